@@ -1,0 +1,1 @@
+"""Markdown and YAML, with positions. Nothing outside this package imports their parsers."""

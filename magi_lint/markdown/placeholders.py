@@ -1,0 +1,16 @@
+"""The mark that `magi-lint new` leaves where a record is still to be filled in."""
+
+from collections.abc import Iterator
+
+from magi_lint.markdown.document import Document, prose
+from magi_lint.markdown.text import Stated, mask_code
+from magi_lint.pattern import pattern
+
+FILL_IN = pattern(r"\[(?:fill in|記入)[:：][^\]\n]{0,200}\]")
+
+
+def unfilled(document: Document) -> Iterator[Stated]:
+    if FILL_IN.search(document.text):
+        for line in prose(document.blocks, ("heading", "text", "table", "definition")):
+            if found := FILL_IN.search(mask_code(line.text)):
+                yield Stated(found[0], line.number)

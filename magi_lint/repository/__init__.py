@@ -1,0 +1,1 @@
+"""What is on disk, in the index or in history."""

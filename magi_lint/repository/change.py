@@ -1,0 +1,100 @@
+"""The change under check: what differs from HEAD, or from the merge base with another branch."""
+
+from functools import cached_property
+
+from magi_lint import limits
+from magi_lint.errors import UsageError
+from magi_lint.repository.git import Difference, Git
+from magi_lint.repository.snapshot import Snapshot
+from magi_lint.repository.tree import Tree
+
+_GET_HISTORY = (
+    "Get the history with `git fetch origin` (add `--unshallow` in a shallow clone), "
+    "or set `fetch-depth: 0` on actions/checkout."
+)
+
+
+def resolve(git: Git, name: str) -> str:
+    commit = git.commit(name)
+    if commit is None:
+        raise UsageError(f"the ref {name!r} names no commit in this clone. {_GET_HISTORY}")
+    return commit
+
+
+class Change:
+    def __init__(self, tree: Tree, git: Git, base: str | None = None, head: str | None = None) -> None:
+        """Without `base` the change starts at HEAD. It ends at `head`, or else at the tree."""
+        self._tree = tree
+        self._git = git
+        self._base = base
+        self._end = [head] if head else ["--cached"] if tree.is_snapshot else []
+        self._fork = None
+        if base is not None:
+            self._fork = git.merge_base(resolve(git, base), head or resolve(git, "HEAD"))
+            if self._fork is None:
+                raise UsageError(f"this clone holds no commit that {base!r} and HEAD share. {_GET_HISTORY}")
+
+    @cached_property
+    def _start(self) -> str | None:
+        return self._fork or self._git.commit("HEAD")
+
+    def _against(self, commit: str | None) -> list[Difference]:
+        if self._end == ["--cached"]:
+            # With no commit named, this also works before the first one.
+            return self._git.differences("--cached", *filter(None, [commit]))
+        commit = commit or self._start
+        if commit is None:
+            return [Difference("A", path, path) for path in self._tree.files]
+        untracked = [] if self._end else self._git.untracked_files()
+        return self._git.differences(commit, *self._end) + [Difference("A", path, path) for path in untracked]
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        return self._against(self._fork)
+
+    @cached_property
+    def paths(self) -> set[str]:
+        return {path for difference in self.differences for path in (difference.path, difference.old_path)}
+
+    @cached_property
+    def authored(self) -> set[str]:
+        """Paths whose content this change writes: not what it only renames or merges in."""
+        paths = {difference.path for difference in self.differences}
+        other = None if self._base else self._git.merging()
+        return paths & {difference.path for difference in self._against(other)} if other else paths
+
+    @cached_property
+    def added(self) -> list[str]:
+        return [difference.path for difference in self.differences if difference.status == "A"]
+
+    @cached_property
+    def renamed(self) -> dict[str, str]:
+        return {found.old_path: found.path for found in self.differences if found.status == "R"}
+
+    def deleted(self, candidates: set[str]) -> list[str]:
+        """Those that are gone, less any that were moved whole to a name that git does not track yet."""
+        gone = [found.path for found in self.differences if found.status == "D" and found.path in candidates]
+        gone = [path for path in gone if not self._tree.has(path)]
+        if not gone:
+            return []
+        moved = set(self._tree.read_all([path for path in self.added if path.endswith(".md")], limits.RECORD_BYTES))
+        before = self.before.read_all(gone, limits.RECORD_BYTES)
+        return [path for path, content in zip(gone, before, strict=True) if content not in moved]
+
+    def _snapshot(self, commit: str | None) -> Snapshot:
+        return Snapshot(self._tree.root, self._git, self._git.entries_at(commit) if commit else {})
+
+    @cached_property
+    def before(self) -> Snapshot:
+        return self._snapshot(self._start)
+
+    @cached_property
+    def added_on_base(self) -> tuple[str, list[str]] | None:
+        """The base branch's name and the files it has gained since the fork; None if that cannot be told."""
+        name = self._base or self._git.default_branch()
+        if self._start is None:
+            return "", []
+        fork = self._fork or (name and self._git.merge_base(name, self._start))
+        if not name or not fork:
+            return None
+        return name, [found.path for found in self._git.differences(fork, name) if found.status == "A"]

@@ -1,0 +1,92 @@
+"""The working tree."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from magi_lint import limits
+from magi_lint.errors import Unreadable
+from magi_lint.language import say
+from magi_lint.repository.git import GitError
+from magi_lint.repository.paths import VENDORED, leaves_root
+from magi_lint.repository.tree import Content, Tree
+
+
+def stays_inside(root: str, path: str) -> bool:
+    real = os.path.realpath(os.path.join(root, path))
+    return real == root or real.startswith(os.path.join(root, ""))
+
+
+class DiskTree(Tree):
+    #: Why git was not consulted, though the root lies in a repository.
+    git_trouble = ""
+
+    @cached_property
+    def files(self) -> list[str]:
+        try:
+            listed = self.git.visible_files() if self.git else []
+            if self.git and not listed and self.git.prefix and self.git.ignored([""]):
+                self.git = None  # a folder that an outer repository ignores is a plain folder
+        except GitError as error:
+            self.git, self.git_trouble = None, str(error)
+        if self.git is None:
+            return sorted(self._walk(".", set(), follow_links=False))
+        return sorted({path for path in listed if not path.endswith("/")})
+
+    def under(self, folder: str) -> list[str]:
+        if not stays_inside(self.root, folder) or not os.path.isdir(os.path.join(self.root, folder)):
+            return [folder + "/"] if os.path.islink(os.path.join(self.root, folder)) or self.has(folder) else []
+        return sorted(self._walk(folder, set(), follow_links=True))
+
+    def _walk(self, top: str, visited: set[str], *, follow_links: bool) -> Iterator[str]:
+        pending = [top]
+        for folder in pending:
+            real = os.path.realpath(os.path.join(self.root, folder))
+            if real in visited:
+                continue
+            visited.add(real)
+            try:
+                entries = sorted(os.scandir(real), key=lambda entry: (entry.is_symlink(), entry.name))
+            except OSError:
+                yield folder + "/"
+                continue
+            for entry in entries:
+                path = entry.name if folder == "." else f"{folder}/{entry.name}"
+                if not (os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()):
+                    yield path
+                elif entry.is_symlink() and not stays_inside(self.root, path):
+                    yield path + "/"
+                elif entry.name not in VENDORED and (follow_links or not entry.is_symlink()):
+                    pending.append(path)
+
+    def has(self, path: str) -> bool:
+        return not leaves_root(path) and os.path.lexists(os.path.join(self.root, path))
+
+    def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
+        folders = {folder: stays_inside(self.root, folder) for folder in set(map(os.path.dirname, paths))}
+        for path in paths:
+            try:
+                yield self._read(path.rstrip("/"), folders[os.path.dirname(path)], limit)
+            except Unreadable as problem:
+                yield problem
+
+    def _read(self, path: str, folder_is_inside: bool, limit: int) -> bytes:
+        full = os.path.join(self.root, path)
+        is_link = os.path.islink(full)
+        if not folder_is_inside or (is_link and not stays_inside(self.root, path)):
+            raise Unreadable(say("it is a symbolic link that leads out of the root"))
+        try:
+            status = os.stat(full)
+            if stat.S_ISDIR(status.st_mode):
+                os.listdir(full)
+            if not stat.S_ISREG(status.st_mode):
+                raise Unreadable(say("it is a folder, pipe or device, and no regular file"))
+            limits.enforce(status.st_size, limit, say("bytes"))
+            with open(full, "rb") as file:
+                return file.read()
+        except OSError as error:
+            if is_link and error.errno in (errno.ENOENT, errno.ELOOP):
+                raise Unreadable(say("it is a symbolic link that is broken or loops")) from None
+            raise Unreadable(error.strerror or str(error)) from None

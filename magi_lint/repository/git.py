@@ -1,0 +1,195 @@
+"""Every call to git. Paths going in and coming out are relative to the project root."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from magi_lint.errors import UsageError
+from magi_lint.repository.paths import leaves_root
+
+_EMPTY_BLOBS = (
+    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+)
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+
+
+class GitError(UsageError):
+    pass
+
+
+class Entry(NamedTuple):
+    mode: str
+    blob: str
+    unmerged: bool = False
+
+
+class Difference(NamedTuple):
+    status: str  # A, D, M, R or T
+    path: str
+    old_path: str
+
+
+def _top_above(folder: str) -> str | None:
+    while not os.path.exists(os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+    return folder
+
+
+class Git:
+    def __init__(self, top: str, root: str) -> None:
+        self.top = top
+        self.prefix = "" if root == top else os.path.relpath(root, top).replace(os.sep, "/") + "/"
+        self._environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0"}
+        # A hook's variables name the index of this very commit, but only for the repository it runs in.
+        if _top_above(os.path.realpath(os.getcwd())) != top:
+            for name in _REPOSITORY_VARIABLES:
+                self._environment.pop(name, None)
+
+    @classmethod
+    def around(cls, root: str) -> "Git | None":
+        top = _top_above(root)
+        return None if top is None else cls(top, root)
+
+    def _start(self, *arguments: str) -> "subprocess.Popen[bytes]":
+        pipe = subprocess.PIPE
+        try:
+            return subprocess.Popen(
+                ["git", *arguments], cwd=self.top, env=self._environment, stdin=pipe, stdout=pipe, stderr=pipe
+            )
+        except OSError as error:
+            raise GitError(f"git could not be started: {error.strerror}") from None
+
+    def _run(self, *arguments: str, feed: bytes = b"", allowed: Sequence[int] = (0,)) -> bytes:
+        with self._start(*arguments) as process:
+            output, complaint = process.communicate(feed)
+        if process.returncode not in allowed:
+            raise GitError(f"git failed: {complaint.decode(errors='replace').strip()}")
+        return output
+
+    def _fields(self, *arguments: str, paths: Iterable[str] = ()) -> list[str]:
+        """NUL-separated output of a command that is limited to `paths`, or else to the project."""
+        limits = [self.prefix + path for path in paths] or [self.prefix or "."]
+        return os.fsdecode(self._run("--literal-pathspecs", *arguments, "--", *limits)).split("\0")[:-1]
+
+    def _local(self, paths: Iterable[str]) -> list[str]:
+        return [path.removeprefix(self.prefix) for path in paths]
+
+    def visible_files(self) -> list[str]:
+        """Tracked files, and untracked ones that are not ignored."""
+        return self._local(self._fields("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+
+    def untracked_files(self) -> list[str]:
+        return self._local(self._fields("ls-files", "-z", "--others", "--exclude-standard"))
+
+    @cached_property
+    def index(self) -> dict[str, Entry]:
+        entries = {}
+        for field in self._fields("ls-files", "-z", "--stage"):
+            facts, path = field.split("\t", 1)
+            mode, blob, stage = facts.split()
+            entries[path.removeprefix(self.prefix)] = Entry(mode, blob, stage != "0")
+        return entries
+
+    def staged_entries(self) -> dict[str, Entry]:
+        """The index less `git add -N` files, which look like empty ones and will not be committed."""
+        if not any(entry.blob in _EMPTY_BLOBS for entry in self.index.values()):
+            return self.index
+        intended = set(self._local(self._fields("diff-files", "-z", "--name-only", "--diff-filter=A")))
+        return {path: entry for path, entry in self.index.items() if path not in intended}
+
+    def entries_at(self, commit: str) -> dict[str, Entry]:
+        entries = {}
+        for field in self._fields("ls-tree", "-rz", commit):
+            facts, path = field.split("\t", 1)
+            mode, _, blob = facts.split()
+            entries[path.removeprefix(self.prefix)] = Entry(mode, blob)
+        return entries
+
+    def blobs(self, names: Iterable[str], limit: int) -> Iterator[bytes | None]:
+        """The objects' contents, from one process. One that is longer than `limit` is cut just past it."""
+        with self._start("cat-file", "--batch") as process:
+            assert process.stdin is not None
+            assert process.stdout is not None
+            for name in names:
+                process.stdin.write(os.fsencode(name) + b"\n")
+                process.stdin.flush()
+                header = process.stdout.readline().split()
+                if not header or not header[-1].isdigit():
+                    yield None
+                    continue
+                size = int(header[-1])
+                data = process.stdout.read(min(size, limit + 1))
+                rest = size - len(data) + 1
+                while rest > 0 and (skipped := process.stdout.read(min(rest, 1 << 20))):
+                    rest -= len(skipped)
+                yield data
+
+    def differences(self, *sides: str) -> list[Difference]:
+        fields = iter(self._fields("diff", "-z", "--name-status", "--find-renames", "--no-ext-diff", *sides))
+        found = []
+        for status in fields:
+            old = next(fields).removeprefix(self.prefix)
+            new = next(fields).removeprefix(self.prefix) if status[0] in "RC" else old
+            found.append(Difference(status[0], new, old))
+        return found
+
+    def commit(self, name: str) -> str | None:
+        found = self._run(
+            "rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}", allowed=(0, 1, 128)
+        )
+        return found.decode().strip() or None
+
+    def merge_base(self, one: str, other: str) -> str | None:
+        return self._run("merge-base", one, other, allowed=(0, 1)).decode().strip() or None
+
+    def default_branch(self) -> str | None:
+        names = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+        return next((name for name in names if self.commit(name)), None)
+
+    def merging(self) -> str | None:
+        """The commit being merged in. Under `pre-merge-commit` only a variable names it."""
+        named = [name.removeprefix("GITHEAD_") for name in self._environment if name.startswith("GITHEAD_")]
+        return self.commit(named[0] if named else "MERGE_HEAD")
+
+    def is_shallow(self) -> bool:
+        return self._run("rev-parse", "--is-shallow-repository").strip() == b"true"
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        feed = b"".join(os.fsencode(f"./{self.prefix}{path}") + b"\0" for path in paths if not leaves_root(path))
+        # 128 is git's answer for a path behind a symbolic link or inside a submodule.
+        output = self._run("check-ignore", "-z", "--stdin", feed=feed, allowed=(0, 1, 128))
+        return set(self._local(path.removeprefix("./") for path in os.fsdecode(output).split("\0")[:-1]))
+
+    def commits_touching(self, paths: Iterable[str]) -> dict[str, list[str]]:
+        """For each file under `paths`, the commits that changed it."""
+        commits: dict[str, list[str]] = {}
+        commit = ""
+        if self.commit("HEAD"):
+            for field in self._fields("log", "-z", "--name-only", "--no-show-signature", "--format=/%H", paths=paths):
+                if field.startswith("/"):
+                    commit = field[1:]
+                else:
+                    commits.setdefault(field.lstrip("\n").removeprefix(self.prefix), []).append(commit)
+        return commits
+
+    def existed(self, pairs: Sequence[tuple[str, str]]) -> set[tuple[str, str]]:
+        """Those of the (commit, path) pairs whose path is in its commit."""
+        names = (f"{commit}:{self.prefix}{path}" for commit, path in pairs)
+        return {pair for data, pair in zip(self.blobs(names, 0), pairs, strict=True) if data is not None}
+
+    def changed_by(self, revisions: str) -> tuple[int, set[str]]:
+        """How many commits a range holds (a lone name is that one commit), and the files that they change."""
+        walk = () if ".." in revisions else ("--no-walk", "--diff-merges=first-parent")
+        options = ("-z", "--name-only", "--no-renames", "--no-show-signature", "--format=/%H", *walk)
+        fields = os.fsdecode(self._run("log", *options, "--end-of-options", revisions, "--")).split("\0")
+        paths = {field.lstrip("\n") for field in fields if field and not field.startswith("/")}
+        changed = {
+            path.removeprefix(self.prefix) if path.startswith(self.prefix) else "../" * self.prefix.count("/") + path
+            for path in paths
+        }
+        return sum(field.startswith("/") for field in fields), changed

@@ -1,0 +1,60 @@
+"""Finding the project's root."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from magi_lint import limits
+from magi_lint.errors import UsageError
+
+CONFIG_NAMES = (".magi-lint.yaml", ".magi-lint.yml")
+
+
+def configures_us(pyproject: bytes) -> bool:
+    return b"tool.magi-lint" in pyproject or b'tool."magi-lint"' in pyproject
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
+
+
+def _is_marked(folder: str) -> bool:
+    if any(os.path.lexists(os.path.join(folder, name)) for name in (*CONFIG_NAMES, ".git")):
+        return True
+    pyproject = os.path.join(folder, "pyproject.toml")
+    if not os.path.isfile(pyproject) or not os.access(pyproject, os.R_OK):
+        return False
+    with open(pyproject, "rb") as file:
+        return configures_us(file.read(limits.RECORD_BYTES))
+
+
+def find_root(given: str | None, paths: Sequence[str] = ()) -> str:
+    if given is not None:
+        if not os.path.isdir(given):
+            raise UsageError(f"the root {given} is no folder; give --root the folder that holds docs/ or .planning/")
+        return os.path.realpath(given)
+    start = os.path.commonpath([os.path.abspath(path) for path in paths] or [os.getcwd()])
+    folders = list(_upwards(start if os.path.isdir(start) else os.path.dirname(start)))
+    marked = next(filter(_is_marked, folders), None)
+    if marked is None:
+        holders = (os.path.dirname(folder) for folder in folders if os.path.basename(folder) in ("docs", ".planning"))
+        holds_records = any(os.path.isdir(os.path.join(folders[0], name)) for name in ("docs", ".planning"))
+        marked = folders[0] if holds_records else next(holders, None)
+    if marked is None:
+        marked = os.getcwd() if os.getcwd() in folders else folders[0]
+    return os.path.realpath(marked)
+
+
+def relative_to(root: str, given: str) -> str:
+    """A path from the command line, relative to the root. It may be given from here or from the root."""
+    for full in (os.path.abspath(given), os.path.normpath(os.path.join(root, given))):
+        if os.path.lexists(full):
+            # The last part stays as it is: a linked record is reported under its own name.
+            real = os.path.join(os.path.realpath(os.path.dirname(full)), os.path.basename(full))
+            real = root if os.path.realpath(full) == root else real
+            if os.path.commonpath([root, real]) == root:
+                return os.path.relpath(real, root).replace(os.sep, "/")
+    if os.path.lexists(given):
+        raise UsageError(f"{given} is outside the root {root}; pass --root, or check one project at a time")
+    raise UsageError(f"{given} does not exist")

@@ -1,0 +1,101 @@
+"""What a commit holds, or what the index would commit."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from magi_lint import limits
+from magi_lint.errors import Unreadable
+from magi_lint.language import say
+from magi_lint.repository.disk import DiskTree
+from magi_lint.repository.git import Entry, Git
+from magi_lint.repository.paths import is_under, leaves_root
+from magi_lint.repository.tree import Content, Tree
+
+_LINK, _SUBMODULE = "120000", "160000"
+_MOST_LINKS = 40
+
+
+class Snapshot(Tree):
+    is_snapshot = True
+    git: Git
+
+    def __init__(self, root: str, git: Git, entries: dict[str, Entry]) -> None:
+        super().__init__(root, git)
+        self.entries = entries
+
+    @cached_property
+    def files(self) -> list[str]:
+        return sorted(self.entries)
+
+    @cached_property
+    def _links(self) -> dict[str, str]:
+        paths = [path for path, entry in self.entries.items() if entry.mode == _LINK]
+        targets = list(self.git.blobs([self.entries[path].blob for path in paths], 4096)) if paths else []
+        return {path: (target or b"").decode(errors="replace") for path, target in zip(paths, targets, strict=True)}
+
+    def _resolve(self, path: str) -> str:
+        """Follow symbolic links as a checkout would."""
+        if path in self.entries and self.entries[path].mode != _LINK:
+            return path
+        for _ in range(_MOST_LINKS):
+            link = next((link for link in self._links if is_under(path, link)), None)
+            if link is None:
+                break
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(link), self._links[link]) + path[len(link) :])
+        return path
+
+    def under(self, folder: str) -> list[str]:
+        real = self._resolve(folder)
+        if leaves_root(real) or real in self.entries:
+            return [folder + "/"]
+        found = [path for path in self.files if is_under(path, real)]
+        return found if real == folder else [folder + path[len(real) :] for path in found]
+
+    def has(self, path: str) -> bool:
+        if path in self.entries or path in self.folders or path == ".":
+            return True
+        real = self._resolve(path)
+        return real in self.entries or real in self.folders or any(is_under(real, top) for top in self._submodules)
+
+    @cached_property
+    def _submodules(self) -> list[str]:
+        return [path for path, entry in self.entries.items() if entry.mode == _SUBMODULE]
+
+    def _entry(self, path: str) -> Entry | Unreadable:
+        real = self._resolve(path.rstrip("/"))
+        entry = self.entries.get(real)
+        if leaves_root(real):
+            return Unreadable(say("it is a symbolic link that leads out of the root"))
+        if real in self.folders or (entry and entry.mode == _SUBMODULE):
+            return Unreadable(say("it is a folder, pipe or device, and no regular file"))
+        if entry is None or entry.mode == _LINK:
+            return Unreadable(say("it is a symbolic link that is broken or loops"))
+        return Unreadable(say("it has an unresolved merge conflict")) if entry.unmerged else entry
+
+    def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
+        entries = [self._entry(path) for path in paths]
+        blobs = self.git.blobs([entry.blob for entry in entries if isinstance(entry, Entry)], limit)
+        for entry in entries:
+            try:
+                if isinstance(entry, Unreadable):
+                    raise entry
+                if (data := next(blobs)) is None:
+                    raise Unreadable(say("git does not have its content"))
+                limits.enforce(len(data), limit, say("bytes"))
+                yield data
+            except Unreadable as problem:
+                yield problem
+
+
+class CheckedOutIndex(Snapshot):
+    """The index's files with the disk's content.
+
+    pre-commit sets unstaged edits aside for a commit, so there the two are one. Under `--all-files` it
+    does not, and the user means the files as they are now.
+    """
+
+    def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
+        disk = DiskTree(self.root, self.git)
+        for path, content in zip(paths, disk.read_all(paths, limit), strict=True):
+            yield content if disk.has(path) else next(super().read_all([path], limit))

@@ -1,0 +1,61 @@
+"""The files under a root, as a run sees them."""
+
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from magi_lint.errors import Unreadable
+from magi_lint.repository.git import Git
+from magi_lint.repository.paths import path_key
+
+Content = bytes | Unreadable
+
+
+class Tree(ABC):
+    #: Whether this is what a commit holds or will hold, and not merely what lies on disk.
+    is_snapshot = False
+
+    def __init__(self, root: str, git: Git | None) -> None:
+        self.root = root
+        self.git = git
+
+    @property
+    @abstractmethod
+    def files(self) -> list[str]:
+        """Every file that git does not ignore, sorted."""
+
+    @abstractmethod
+    def under(self, folder: str) -> list[str]:
+        """Every file in a folder that the user named, sorted. One that cannot be listed stands for itself."""
+
+    @abstractmethod
+    def has(self, path: str) -> bool:
+        """Whether there is a file, folder or link of exactly this name."""
+
+    @abstractmethod
+    def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
+        """The content of each path, in order."""
+
+    def read(self, path: str, limit: int) -> bytes:
+        (content,) = self.read_all([path], limit)
+        if isinstance(content, Unreadable):
+            raise content
+        return content
+
+    @cached_property
+    def folders(self) -> set[str]:
+        found: set[str] = set()
+        for path in self.files:
+            while (path := path.rpartition("/")[0]) and path not in found:
+                found.add(path)
+        return found
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        return {path_key(path): path for path in (*self.files, *self.folders) if not path.isascii()}
+
+    def exists(self, path: str) -> bool:
+        """Like `has`, in either Unicode form."""
+        path = posixpath.normpath(path)
+        return self.has(path) or (not path.isascii() and path_key(path) in self._by_key)

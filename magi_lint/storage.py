@@ -1,0 +1,33 @@
+"""Records as plain JSON, for the cache. Only classes marked `@storable` can come back out."""
+
+import json
+from typing import Any, TypeVar
+
+_Class = TypeVar("_Class", bound=type)
+_classes: dict[str, Any] = {}
+
+
+def storable(cls: _Class) -> _Class:
+    """Mark a NamedTuple whose fields are scalars, storables, or flat tuples of those."""
+    if _classes.setdefault(cls.__name__, cls) is not cls:
+        raise TypeError(f"two storable classes are named {cls.__name__}")
+    return cls
+
+
+def _plain(value: Any) -> Any:
+    if not isinstance(value, tuple):
+        return value
+    items = [_plain(item) if isinstance(item, tuple) else item for item in value]
+    return items if type(value) is tuple else {type(value).__name__: items}
+
+
+def _restore(tagged: dict[str, list[Any]]) -> Any:
+    ((name, fields),) = tagged.items()
+    return _classes[name]._make([tuple(field) if type(field) is list else field for field in fields])
+
+
+def dumps(value: object) -> str:
+    return json.dumps(_plain(value), separators=(",", ":"))
+
+
+loads = json.JSONDecoder(object_hook=_restore).decode
