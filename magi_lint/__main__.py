@@ -1,0 +1,4 @@
+from magi_lint.cli import main
+
+if __name__ == "__main__":
+    main()

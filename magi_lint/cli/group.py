@@ -1,0 +1,49 @@
+"""The `magi-lint` group. A command's module is imported only when it is asked for."""
+
+import os
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from magi_lint import __version__
+from magi_lint.errors import nearest
+
+COMMANDS = ("check", "inspect", "rules", "explain")
+_OWN_OPTIONS = ("-h", "--help", "--version")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command: click.Command = import_module(f"magi_lint.cli.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        first = args[0] if args else ""
+        if first not in (*COMMANDS, *_OWN_OPTIONS):
+            if first.isalpha() and not os.path.lexists(first) and (guess := nearest(first, COMMANDS)):
+                ctx.fail(f"{first!r} is no command and no path. Did you mean `{guess}`?")
+            args = ["check", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="magi-lint %(version)s")
+def group() -> None:
+    """Lint decision records: MAGI logs, ADRs, GSD plans and debate records.
+
+    With no command, `check` runs. Exit status: 0 no errors, 1 errors were found, 2 the run itself is wrong.
+    """
+
+
+def invoke(arguments: Sequence[str]) -> int:
+    try:
+        return int(group.main(list(arguments), "magi-lint", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except click.Abort:
+        raise KeyboardInterrupt from None

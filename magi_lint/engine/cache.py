@@ -1,0 +1,84 @@
+"""What was read from each file, keyed by its content. Whatever goes wrong here costs time and nothing else."""
+
+import os
+from contextlib import suppress
+from hashlib import blake2b
+
+from magi_lint.errors import UsageError
+from magi_lint.repository.writing import write_atomically
+from magi_lint.validation import schema_folder
+
+#: Entries that a run did not use are kept up to this many, for the other branch or the other language.
+_SPARE_ENTRIES = 2000
+
+
+def digest(*parts: bytes | str) -> str:
+    hasher = blake2b(digest_size=16)
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.encode(errors="backslashreplace")
+        hasher.update(b"%d:" % len(data))
+        hasher.update(data)
+    return hasher.hexdigest()
+
+
+def cache_folder() -> str:
+    variable = "LOCALAPPDATA" if os.name == "nt" else "XDG_CACHE_HOME"
+    standard = os.path.join(os.environ.get(variable) or os.path.expanduser("~/.cache"), "magi-lint")
+    return os.path.realpath(os.environ.get("MAGI_LINT_CACHE_DIR") or standard)
+
+
+def _build() -> str:
+    """The version alone would not do: two installs from git can share one and differ in code."""
+    from magi_lint import __version__
+
+    facts = [__version__]
+    folders = [os.path.dirname(os.path.dirname(__file__)), schema_folder()]
+    for folder in folders:
+        for entry in os.scandir(folder):
+            if entry.is_file():
+                status = entry.stat()
+                facts.append(f"{entry.path} {status.st_size} {status.st_mtime_ns}")
+            elif entry.name != "__pycache__":
+                folders.append(entry.path)
+    return digest(*sorted(facts))
+
+
+class Cache:
+    """One file for each root: a checksum, then a line of key and JSON for each entry."""
+
+    def __init__(self, root: str | None, work_tree: str = "") -> None:
+        """With no root it holds nothing. Nor does it from inside the work tree, where a commit could forge it."""
+        folder = cache_folder()
+        usable = root is not None and not os.path.join(folder, "").startswith(os.path.join(work_tree or root, ""))
+        self._path = os.path.join(folder, digest(root)) if root and usable else None
+        self._build = _build() if self._path else ""
+        self._stored = self._load()
+        self._used: dict[str, str] = {}
+        self._changed = False
+
+    def _load(self) -> dict[str, str]:
+        if self._path and os.path.isfile(self._path):
+            with suppress(OSError), open(self._path, "rb") as file:
+                checksum, body = file.readline().strip(), file.read()
+                if checksum == digest(self._build, body).encode():
+                    return {line[:32]: line[32:] for line in body.decode("ascii").split("\n")}
+        return {}
+
+    def get(self, key: str) -> str | None:
+        if key in self._stored:
+            self._used[key] = self._stored.pop(key)
+        return self._used.get(key)
+
+    def put(self, key: str, value: str) -> None:
+        if self._path:
+            self._used[key] = value
+            self._changed = True
+
+    def save(self) -> None:
+        if self._path and self._changed:
+            entries = [*self._used.items(), *list(self._stored.items())[:_SPARE_ENTRIES]]
+            body = "\n".join(key + value for key, value in entries).encode("ascii")
+            with suppress(OSError, UsageError):
+                os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
+                if not os.path.exists(self._path) or os.path.isfile(self._path):
+                    write_atomically(self._path, digest(self._build, body).encode() + b"\n" + body, durable=False)

@@ -1,0 +1,89 @@
+"""The three things that let a fault off: a waiver, a `since` date and the baseline."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
+
+from magi_lint.engine.baseline import Known, load_baseline
+from magi_lint.engine.finding import NotChecked
+from magi_lint.engine.rule import Fault, Rule
+from magi_lint.engine.waivers import Waiver, may_be_waived
+
+if TYPE_CHECKING:
+    from magi_lint.engine.project import Project
+
+
+class Excuses:
+    def __init__(self, project: "Project", ran: set[str], gaps: list[NotChecked]) -> None:
+        self.project = project
+        self._ran = ran
+        self._blind = {(rule, path) for gap in gaps for rule in gap.rules for path in gap.paths or ("",)}
+        self._waivers = {
+            path: [waiver for waiver in reading.waivers if not waiver.flaw(project.rules, project.config.unwaivable)]
+            for path, reading in project.readings.items()
+            if reading.waivers
+        }
+        self._used: set[tuple[str, Waiver]] = set()
+        self.unmatched = load_baseline(project) if project.options.use_baseline else Counter[Known]()
+        self._old_names = (
+            {new: old for old, new in project.change.renamed.items()} if project.change and self.unmatched else {}
+        )
+
+    def excuse(self, rule: Rule, fault: Fault) -> tuple[Literal["waiver", "baseline", "since"], str] | None:
+        if not (rule.excusable and fault.excusable):
+            return None
+        if self._waivers and (waiver := self._waiver(rule, fault)):
+            return "waiver", waiver.reason
+        if rule.needs_change:
+            return None
+        since = self.project.config.since
+        if (start := since.get(rule.name) or since.get(rule.family)) and (date := self._date(fault)) and date < start:
+            return "since", start
+        if self.unmatched:
+            for path in (fault.path, self._old_names.get(fault.path, "")):
+                if self.unmatched[known := Known.of(path, rule.name, fault.subject)] > 0:
+                    self.unmatched[known] -= 1
+                    return "baseline", ""
+        return None
+
+    def _waiver(self, rule: Rule, fault: Fault) -> Waiver | None:
+        if not may_be_waived(rule, self.project.config.unwaivable):
+            return None
+        places = [(fault.path, fault.line), *((other.path, other.line) for other in fault.related)]
+        covering = [
+            (path, waiver)
+            for path, line in places
+            for waiver in self._waivers.get(path, ())
+            if waiver.covers(rule, line)
+        ]
+        self._used.update(covering)
+        return covering[0][1] if covering else None
+
+    def _date(self, fault: Fault) -> str | None:
+        """The date of the newest record involved: a new record that clashes with an old one is a new fault."""
+        records = self.project.records
+        paths = (fault.path, *(other.path for other in fault.related))
+        dates = [fault.date] if fault.date else [records[path].date for path in paths if path in records]
+        return max(map(str, dates)) if dates and None not in dates else None
+
+    def was_judged(self, rule: str, path: str) -> bool:
+        """Whether the rule's silence about the file means that the file is sound."""
+        reading = self.project.readings.get(path)
+        unread = reading is not None and bool(reading.cause) and rule != "file/unreadable"
+        return rule in self._ran and not unread and (rule, "") not in self._blind and (rule, path) not in self._blind
+
+    def unused_waivers(self) -> Iterator[tuple[str, Waiver]]:
+        for path, waivers in self._waivers.items():
+            for waiver in waivers:
+                named = [rule.name for rule in self.project.rules.values() if rule.is_named_by(waiver.names)]
+                # A family is judged by its rules that ran; a rule named outright must have run.
+                due = [name for name in named if name in waiver.names or name in self._ran]
+                if (path, waiver) not in self._used and due and all(self.was_judged(name, path) for name in due):
+                    yield path, waiver
+
+    def stale_entries(self) -> list[Known]:
+        return [
+            known
+            for known in +self.unmatched
+            if known.rule not in self.project.rules or self.was_judged(known.rule, known.path)
+        ]

@@ -1,0 +1,120 @@
+"""The rules that hold for every kind of record."""
+
+from typing import TYPE_CHECKING
+
+from magi_lint import limits
+from magi_lint.engine.excuses import Excuses
+from magi_lint.engine.rule import Fault, Faults, RuleSet
+from magi_lint.language import say
+from magi_lint.repository.decoding import decode, split_lines
+
+if TYPE_CHECKING:
+    from magi_lint.engine.project import Project
+
+EARLY_RULES = RuleSet()
+#: These run last, on what the others left unmatched.
+LATE_RULES = RuleSet()
+
+
+@EARLY_RULES.add("file/unreadable", "error")
+def unreadable(project: "Project") -> Faults:
+    """A record, or a file that belongs with one, cannot be read.
+
+    Nothing in such a file is checked, so passing over it would be green by accident. The causes are bytes that
+    are no text, a broken link or one that leaves the root, a file past a limit, and merge-conflict markers.
+
+    Bad:
+        <<<<<<< HEAD
+        Mode: AoT
+        =======
+        Mode: lightweight
+        >>>>>>> topic
+
+    Good:
+        Mode: lightweight
+    """
+    for path, reading in project.unreadable.items():
+        yield Fault(
+            path.rstrip("/"),
+            reading.line,
+            say("this file cannot be read: {cause}", cause=reading.cause),
+            say("mend the file, or list it under `exclude` in the config if it is no record"),
+            subject=reading.content[:12],
+            involves=tuple(project.companions.get(path, ())),
+            excusable=bool(reading.content),
+        )
+
+
+@EARLY_RULES.add("waiver/invalid", "error", excusable=False)
+def invalid_waiver(project: "Project") -> Faults:
+    """A waiver gives no reason, or names a rule that does not exist or cannot be waived.
+
+    Such a waiver silences nothing. Its writer believes that it does.
+
+    Bad:
+        <!-- magi-lint: ignore-file log/mode-missing -->
+
+    Good:
+        <!-- magi-lint: ignore-file log/mode-missing -- written before modes existed -->
+    """
+    for path, reading in project.readings.items():
+        for waiver in reading.waivers:
+            if flaw := waiver.flaw(project.rules, project.config.unwaivable):
+                help = say("write it as `<!-- magi-lint: ignore RULE -- reason -->`; until then it silences nothing")
+                yield Fault(path, waiver.line, flaw, help, " ".join(waiver.names))
+
+
+@LATE_RULES.add("waiver/unused", "warning", excusable=False)
+def unused_waiver(excuses: Excuses) -> Faults:
+    """A waiver silences nothing.
+
+    Either the fault is mended and the waiver would hide its return, or the waiver stands in the wrong place.
+
+    Bad:
+        <!-- magi-lint: ignore-file log/mode-missing -- written before modes existed -->
+        Mode: lightweight
+
+    Good:
+        Mode: lightweight
+    """
+    for path, waiver in excuses.unused_waivers():
+        names = " ".join(waiver.names)
+        yield Fault(
+            path,
+            waiver.line,
+            say("this waiver of {rules} silences nothing", rules=names),
+            say("remove it, or move it to just above the block or heading that it is for"),
+            names,
+        )
+
+
+@LATE_RULES.add("baseline/stale", "warning", excusable=False)
+def stale_baseline(excuses: Excuses) -> Faults:
+    """An entry of the baseline no longer matches a fault.
+
+    Left in place, it would hide the same fault if that came back.
+
+    Bad:
+        --- .magi-lint-baseline.json
+        {"version": 1, "entries": [{"path": "docs/artifacts/gone.md", "rule": "probe/missing", "subject": ""}]}
+
+    Good:
+        --- .magi-lint-baseline.json
+        {"version": 1, "entries": []}
+    """
+    if stale := excuses.stale_entries():
+        path = excuses.project.config.baseline
+        lines = split_lines(decode(excuses.project.tree.read(path, limits.METRICS_BYTES)).text)
+        places = {text.strip().partition(', "count"')[0].rstrip("},"): number for number, text in enumerate(lines, 1)}
+        for known in stale:
+            yield Fault(
+                path,
+                places.get(known.json.rstrip("}"), 1),
+                say("the entry for {rule} in {path} no longer matches a fault", rule=known.rule, path=known.path),
+                say("run `magi-lint baseline --prune`"),
+                " ".join(known),
+                involves=(known.path,),
+            )
+
+
+OWN_RULES = [*EARLY_RULES, *LATE_RULES]

@@ -1,0 +1,127 @@
+"""One run of the rules over a project."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from magi_lint import language
+from magi_lint.config import check_rule_names
+from magi_lint.engine.excuses import Excuses
+from magi_lint.engine.finding import Finding, LetOff, NotChecked, Report, Severity, Summary
+from magi_lint.engine.kind import Count
+from magi_lint.engine.locating import Locator
+from magi_lint.engine.own_rules import LATE_RULES
+from magi_lint.engine.project import Project
+from magi_lint.engine.rule import Fault, Rule
+from magi_lint.errors import InternalError, UsageError
+from magi_lint.language import count, listing
+
+
+class Outcome(NamedTuple):
+    report: Report
+    excuses: Excuses
+    #: The findings that a baseline may hold.
+    excusable: list[Finding]
+
+
+def _severities(project: Project) -> dict[str, Severity]:
+    """The rules that are on. One that is off by default comes on by its own name alone, not its family's."""
+    select, ignore, levels = project.options.select, project.options.ignore, project.config.rules
+    check_rule_names((*select, *ignore), list(project.rules), "--select or --ignore")
+    chosen: dict[str, Severity] = {}
+    for rule in project.rules.values():
+        level = levels.get(rule.name) or ("off" if rule.default == "off" else levels.get(rule.family, rule.default))
+        if level == "off" and rule.name in select:
+            level = rule.default
+        elif level == "off" or (select and not rule.is_named_by(select) and rule.name != "file/unreadable"):
+            continue
+        if rule.name not in ignore and (rule.family not in ignore or rule.name in select):
+            chosen[rule.name] = "error" if level == "error" else "warning"
+    return chosen
+
+
+def _apply(rules: Iterable[Rule], subject: object, gaps: list[NotChecked]) -> Iterator[tuple[Rule, Fault]]:
+    for rule in rules:
+        try:
+            results = list(rule.check(subject))
+        except (UsageError, InternalError):
+            raise
+        except Exception as error:
+            raise InternalError(f"in the rule {rule.name}{_file_in_hand(error)}: {error!r}") from error
+        gaps.extend(result for result in results if isinstance(result, NotChecked))
+        yield from ((rule, result) for result in results if isinstance(result, Fault))
+
+
+def _file_in_hand(error: Exception) -> str:
+    import traceback
+
+    values = (value for frame, _ in traceback.walk_tb(error.__traceback__) for value in frame.f_locals.values())
+    paths = [
+        path for value in values if isinstance(value, tuple) and isinstance(path := getattr(value, "path", 0), str)
+    ]
+    return f", on {paths[-1]}" if paths else ""
+
+
+def _general_gaps(project: Project, on: dict[str, Severity]) -> Iterator[NotChecked]:
+    if off := [rule.name for rule in project.rules.values() if rule.default != "off" and rule.name not in on]:
+        message = count(len(off), "{n} rule is off: {names}", "{n} rules are off: {names}", names=listing(off, 3))
+        yield NotChecked("rules-off", len(off), message)
+    if unread := project.unread_in_scope():
+        message = count(len(unread), "{n} file could not be read", "{n} files could not be read")
+        yield NotChecked("unreadable", len(unread), message)
+    if nested := [root for root in project.nested_roots if project.in_scope(root)]:
+        message = count(
+            len(nested),
+            "{n} folder is a project of its own, to be checked with --root: {names}",
+            "{n} folders are projects of their own, to be checked with --root: {names}",
+            names=listing(nested, 3),
+        )
+        yield NotChecked("nested-project", len(nested), message, paths=tuple(nested))
+
+
+def lint(project: Project) -> Outcome:
+    on = _severities(project)
+    surveyed = [result for kind in project.kinds for result in kind.survey(project)]
+    gaps = [result for result in surveyed if isinstance(result, NotChecked)]
+    running = [rule for rule in project.rules.values() if rule.name in on and (project.change or not rule.needs_change)]
+    faults = list(_apply((rule for rule in running if rule not in LATE_RULES), project, gaps))
+    excuses = Excuses(project, {rule.name for rule in running}, gaps)
+    judged = [(rule, fault, excuses.excuse(rule, fault)) for rule, fault in faults]
+    judged += [(*late, None) for late in _apply((rule for rule in running if rule in LATE_RULES), excuses, gaps)]
+    judged.sort(key=lambda item: (item[1].path, item[1].line, item[0].name))
+
+    locator = Locator(project.tree)
+    judged = [
+        (rule, fault, excuse)
+        for rule, fault, excuse in judged
+        if project.in_scope(fault.path, *fault.involves, *(other.path for other in fault.related))
+    ]
+    locator.prepare([fault for _, fault, excuse in judged if excuse is None])
+    findings, let_off, excusable = [], [], []
+    for rule, fault, excuse in judged:
+        finding = locator.finding(rule.name, on[rule.name], fault)
+        if excuse:
+            let_off.append(LetOff(finding, *excuse))
+            continue
+        findings.append(finding)
+        if rule.excusable and fault.excusable and not rule.needs_change:
+            excusable.append(finding)
+
+    severities = Counter(finding.severity for finding in findings)
+    excused = Counter(item.by for item in let_off)
+    kinds = Counter(project.kind_of(record).name for record in project.asked_about())
+    summary = Summary(
+        {kind.name: kinds[kind.name] for kind in project.kinds},
+        {result.key: result.number for result in surveyed if isinstance(result, Count)},
+        severities["error"],
+        severities["warning"],
+        excused["waiver"],
+        excused["baseline"],
+        excused["since"],
+        (*gaps, *_general_gaps(project, on)),
+    )
+    notices = [*project.notices, *project.skipped()]
+    prefix = project.tree.git.prefix if project.tree.git else ""
+    return Outcome(
+        Report(project.tree.root, findings, summary, let_off, notices, language.current(), prefix), excuses, excusable
+    )

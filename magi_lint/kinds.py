@@ -1,0 +1,5 @@
+"""The kinds of record. A new kind is a new package and one entry here."""
+
+from magi_lint.magi.kind import MAGI
+
+KINDS = (MAGI,)

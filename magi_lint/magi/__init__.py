@@ -1,0 +1,1 @@
+"""MAGI logs, and the metrics file that belongs with them."""

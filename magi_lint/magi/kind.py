@@ -1,0 +1,101 @@
+"""MAGI logs, as the engine sees them."""
+
+from collections.abc import Iterator
+
+from magi_lint.config import Config
+from magi_lint.engine.finding import NotChecked
+from magi_lint.engine.kind import Count, Kind, Source
+from magi_lint.engine.project import Project
+from magi_lint.language import count
+from magi_lint.magi import inspection
+from magi_lint.magi.ledger import ledger
+from magi_lint.magi.model import Log
+from magi_lint.magi.names import FOLDERS, date_in_name
+from magi_lint.magi.rules import atoms, history, log, metrics, probe, verdict
+from magi_lint.repository.paths import is_markdown
+from magi_lint.repository.tree import Tree
+
+_NEED_METRICS = (
+    "metrics/probe-unlogged",
+    "metrics/mismatch",
+    "metrics/orphan-line",
+    "metrics/invalid-line",
+    "metrics/wrong-action",
+)
+
+
+def find(tree: Tree, config: Config) -> Iterator[str]:
+    for folder in config.folders.get("magi", FOLDERS):
+        yield from (path for path in tree.under(folder) if is_markdown(path) or path.endswith("/"))
+
+
+def read(source: Source) -> Log | None:
+    if date_in_name(source.path) is None and source.placed and not may_deliberate(source.document.text):
+        return None
+    from magi_lint.magi.reader import read_log
+
+    return read_log(source)
+
+
+def may_deliberate(text: str) -> bool:
+    """A quick look for the first column of a decomposition table, which spares most other files the reader."""
+    return ("|" in text or "｜" in text) and any(word in text for word in ("Atom", "atom", "ATOM", "アトム", "AoT"))
+
+
+def home(path: str) -> str | None:
+    folder, found, _ = path.rpartition(f"/{FOLDERS[0]}/")
+    return folder if found and date_in_name(path) else None
+
+
+def phrase(key: str, number: int) -> str:
+    return {
+        "magi": count(number, "{n} log", "{n} logs"),
+        "atoms": count(number, "{n} atom", "{n} atoms"),
+        "probes": count(number, "{n} probe", "{n} probes"),
+        "metrics_lines": count(number, "{n} metrics line", "{n} metrics lines"),
+    }[key]
+
+
+def survey(project: Project) -> Iterator[Count | NotChecked]:
+    book = project.derive(ledger)
+    asked = {record.path for record in project.asked_about()}
+    cases = [case for case in book.cases if case.path in asked]
+    probes = sum(len(case.probes) for case in cases)
+    yield Count("atoms", sum(len(table.atoms) for case in cases for table in case.deliberation.tables))
+    yield Count("probes", probes)
+    yield Count("metrics_lines", len(book.lines))
+    if book.state != "present" and probes:
+        message = count(
+            probes,
+            "{n} probe was not checked against {path}, which is absent or unreadable",
+            "{n} probes were not checked against {path}, which is absent or unreadable",
+            path=book.path,
+        )
+        yield NotChecked(f"metrics-{book.state}", probes, message, _NEED_METRICS)
+    elif book.ignored:
+        excused = [case for case in cases if not book.must_cover(case)]
+        if lacking := sum(judged.line is None for case in excused for judged in case.probes):
+            message = count(
+                lacking,
+                "{n} probe outside this change has no line in the git-ignored {path}, and was not checked",
+                "{n} probes outside this change have no line in the git-ignored {path}, and were not checked",
+                path=book.path,
+            )
+            yield NotChecked(
+                "metrics-ignored", lacking, message, _NEED_METRICS[:2], tuple(case.path for case in excused)
+            )
+
+
+MAGI = Kind(
+    "magi",
+    Log,
+    find,
+    read,
+    [*atoms.RULES, *log.RULES, *probe.RULES, *verdict.RULES, *metrics.RULES, *history.RULES],
+    inspection.describe,
+    inspection.outline,
+    phrase,
+    survey,
+    ("atoms", "probes", "metrics_lines"),
+    home,
+)

@@ -1,0 +1,167 @@
+"""Every deliberation of a project, set against the metrics file and the verdict table."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from magi_lint import limits
+from magi_lint.engine.loading import Reading
+from magi_lint.engine.project import Project
+from magi_lint.errors import Unreadable
+from magi_lint.magi.metrics import Line, read_metrics
+from magi_lint.magi.model import Deliberation, Log, Output, Probe
+from magi_lint.magi.pairing import pair
+from magi_lint.magi.verdicts import RECOMMENDATIONS, Branch, Situation, branch_for
+from magi_lint.repository.disk import DiskTree
+from magi_lint.repository.paths import path_key, tidy
+
+
+class Judged(NamedTuple):
+    probe: Probe
+    round: int
+    line: Line | None
+    #: With what the log omits taken from the line.
+    output: Output
+    #: None when the probe does not tell enough.
+    branch: Branch | None
+    stated_outcome: str | None
+
+    @property
+    def name(self) -> str:
+        """For the baseline."""
+        return f"probe {self.round + 1} ({self.probe.output.verdict})"
+
+    @property
+    def took_wrong_branch(self) -> bool:
+        return self.branch is not None and self.stated_outcome not in (None, self.branch.outcome)
+
+
+class Case(NamedTuple):
+    """A deliberation, in a log or in a record of another kind."""
+
+    path: str
+    log: Log | None
+    deliberation: Deliberation
+    probes: list[Judged]
+    surplus: list[Line]
+
+    @property
+    def is_lightweight(self) -> bool:
+        return self.log is not None and self.log.is_lightweight
+
+    @property
+    def escalation(self) -> Judged | None:
+        """The last probe, if it sent the decision to a person and no ruling is recorded."""
+        last = self.probes[-1] if self.probes else None
+        escalates = last is not None and last.branch is not None and last.branch.outcome == "escalate"
+        return last if escalates and self.deliberation.ending.ruling is None else None
+
+
+class Ledger(NamedTuple):
+    path: str
+    #: present, absent or unreadable
+    state: str
+    ignored: bool
+    lines: list[Line]
+    cases: list[Case]
+    #: Lines whose anchor names no record, by normalised anchor.
+    elsewhere: dict[str, list[Line]]
+    #: The records that the file must cover; None for all.
+    answerable: Collection[str] | None
+
+    def must_cover(self, case: Case) -> bool:
+        return self.state == "present" and (self.answerable is None or case.path in self.answerable)
+
+
+def judge(probe: Probe, round: int, line: Line | None) -> Judged:
+    output, failure = probe.stated, probe.failure
+    if line is not None and not line.flaw:
+        # A line with another verdict is a mismatch, and no source of this probe's values.
+        if line.run.output and line.run.output.verdict in (None, output.verdict):
+            output = output.completed_by(line.run.output)
+        failure = failure or (line.run.failure if output.verdict == "inconclusive" else None)
+    if output.recommended_action is None and probe.handling and probe.handling.names_abort:
+        output = output._replace(recommended_action="abort")
+    situation = Situation(failure, output.recommended_action, output.verdict, output.severity, round > 0)
+    known = probe.is_readable and output.recommended_action in (None, *RECOMMENDATIONS)
+    branch = branch_for(situation) if known else None
+    outcomes = probe.handling.outcomes if probe.handling else ()
+    stated = branch.outcome if branch and branch.outcome in outcomes else next(iter(outcomes), None)
+    return Judged(probe, round, line, output, branch, stated)
+
+
+def anchored_path(anchor: str, project: Project, records: Collection[str]) -> str:
+    """The key of the file that an anchor names, whether or not it exists. `records` holds keys."""
+    whole = path_key(tidy(anchor.strip()))
+    for path in (whole, path_key(tidy(anchor.strip().partition("#")[0]))):
+        if path in records:
+            return path
+    if path.startswith(("/", "~/", "file:")) or path[1:3] == ":/":
+        parts = path.split("/")[-40:]
+        tails = ["/".join(parts[start:]) for start in range(1, len(parts))]
+        return next((tail for tail in tails if tail in records), None) or next(
+            (tail for tail in tails if exists(project, tail)), path
+        )
+    return path
+
+
+def exists(project: Project, path: str) -> bool:
+    return path.isprintable() and len(path) < 1000 and project.tree.exists(path)
+
+
+def metrics_content(project: Project) -> tuple[bytes | None, bool]:
+    """The metrics file's bytes if there is one, and whether git ignores it."""
+    tree, path = project.tree, project.config.metrics_path
+    listed = tree.has(path) if tree.is_snapshot else path in tree.files and tree.has(path)
+    ignored = not listed and tree.git is not None and bool(tree.git.ignored([path]))
+    source = tree if listed or (tree.is_snapshot and not ignored) else DiskTree(tree.root, None)
+    return source.read(path, limits.METRICS_BYTES) if source.has(path) else None, ignored
+
+
+def ledger(project: Project) -> Ledger:
+    held: dict[str, Deliberation] = {
+        path: deliberation
+        for path, record in project.records.items()
+        if (deliberation := getattr(record, "deliberation", None))
+    }
+    path, state, ignored, lines = project.config.metrics_path, "absent", False, []
+    try:
+        data, ignored = metrics_content(project)
+        if data is not None:
+            state, lines = "present", read_metrics(data, project.cache)
+    except Unreadable as problem:
+        state = "unreadable"
+        project.readings[path] = Reading(cause=problem.cause, line=problem.line)
+    if state != "absent":
+        project.companions[path] = list(held)
+
+    keys = {path_key(record): record for record in held}
+    by_anchor: dict[str, list[Line]] = {}
+    for line in lines:
+        if line.anchor:
+            by_anchor.setdefault(line.anchor, []).append(line)
+    anchored: dict[str, list[Line]] = {}
+    for anchor, group in by_anchor.items():
+        anchored.setdefault(anchored_path(anchor, project, keys), []).extend(group)
+    cases = [_case(project, record, held[record], anchored.pop(key, [])) for key, record in keys.items()]
+    in_hook = ignored and project.tree.is_snapshot and project.change is not None
+    return Ledger(
+        path, state, ignored, lines, cases, anchored, project.change.authored if in_hook and project.change else None
+    )
+
+
+def _case(project: Project, path: str, deliberation: Deliberation, lines: list[Line]) -> Case:
+    invoked = sorted((line for line in lines if line.run.invoked), key=lambda line: line.number)
+    paired = pair(deliberation.probes, invoked)
+    used = {line.number for line in paired if line}
+    record = project.records[path]
+    return Case(
+        path,
+        record if isinstance(record, Log) else None,
+        deliberation,
+        [judge(probe, round, paired[round]) for round, probe in enumerate(deliberation.probes)],
+        [line for line in invoked if line.number not in used],
+    )
+
+
+def cases(project: Project) -> list[Case]:
+    return project.derive(ledger).cases

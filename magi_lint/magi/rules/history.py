@@ -1,0 +1,143 @@
+"""Rules on what a change does to earlier records."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from magi_lint import limits
+from magi_lint.engine.project import Project
+from magi_lint.engine.rule import Fault, Faults, RuleSet
+from magi_lint.errors import Unreadable
+from magi_lint.language import count, listing, say
+from magi_lint.magi.ledger import anchored_path, exists, ledger, metrics_content
+from magi_lint.magi.metrics import parse_line, text_lines
+from magi_lint.magi.names import FOLDERS, date_in_name
+from magi_lint.repository.paths import is_markdown, is_under, path_key
+
+RULES = RuleSet()
+
+
+def deleted_logs(project: Project) -> list[str]:
+    from magi_lint.magi.kind import read
+
+    if (change := project.change) is None:
+        return []
+    folders = project.config.folders.get("magi", FOLDERS)
+    candidates = {
+        path for path in change.paths if is_markdown(path) and any(is_under(path, folder) for folder in folders)
+    }
+    gone = [path for path in change.deleted(candidates) if project.includes(path)]
+    readings = project.read_from(change.before, gone, read) if gone else {}
+    return [path for path, reading in readings.items() if reading.record or date_in_name(path)]
+
+
+@RULES.add("log/deleted", "error", needs_change=True)
+def deleted(project: Project) -> Faults:
+    """The change under check deletes a log.
+
+    Only the user may delete one, and says so under `deleted-logs` in the config, where a reviewer sees it. A rename
+    is no deletion.
+
+    Bad:
+        --- docs/artifacts/2026-03-02-magi-flags.md (before)
+        Mode: lightweight
+
+    Good:
+        --- docs/artifacts/2026-03-02-magi-flags.md (before)
+        Mode: lightweight
+        --- .magi-lint.yaml
+        deleted-logs:
+          docs/artifacts/2026-03-02-magi-flags.md: it held customer data
+    """
+    for path in project.derive(deleted_logs):
+        if path_key(path) not in project.config.deleted_logs:
+            help = say(
+                "restore it; to delete it on purpose, list it with the reason under `deleted-logs` in the config"
+            )
+            yield Fault(path, 1, say("this change deletes a MAGI log"), help)
+
+
+@RULES.add("metrics/rewritten", "error", needs_change=True)
+def rewritten(project: Project) -> Faults:
+    """The change under check alters or drops earlier lines of the metrics file.
+
+    The file is only ever appended to. Mending an invalid line is allowed, and so is pointing an anchor that names
+    no file at one that exists, as after a rename.
+
+    Bad:
+        --- .claude/gabriel-metrics.log (before)
+        {"timestamp": "2026-03-02T09:00:00Z", "session_id": "a", "mode": "lightweight", \
+            "gate_decision": "skip_lightweight", "invoked": false}
+        --- .claude/gabriel-metrics.log
+
+    Good:
+        --- .claude/gabriel-metrics.log (before)
+        {"timestamp": "2026-03-0
+        --- .claude/gabriel-metrics.log
+    """
+    change, path = project.change, project.config.metrics_path
+    if (
+        change is None
+        or path not in change.paths
+        or path in change.added
+        or project.derive(ledger).state == "unreadable"
+    ):
+        return
+    before = change.before
+    old_path = next((old for old, new in change.renamed.items() if new == path), path)
+    try:
+        old = before.read(old_path, limits.METRICS_BYTES)
+        new = (metrics_content(project)[0] if project.tree.has(path) else None) or b""
+        if new.startswith(old) and (old.endswith(b"\n") or new[len(old) :][:1] in b"\r\n"):
+            return
+        lost = _lost_lines(project, text_lines(old), text_lines(new))
+    except Unreadable:
+        return  # what could not be read before can only have been mended
+    if lost:
+        yield Fault(
+            path,
+            min(lost[0], max(new.count(b"\n"), 1)),
+            count(
+                len(lost),
+                "this change alters or drops {n} earlier line of the metrics file (it was line {lines})",
+                "this change alters or drops {n} earlier lines of the metrics file (they were lines {lines})",
+                lines=listing(lost),
+            ),
+            say("restore the earlier lines, and only append"),
+        )
+
+
+def _lost_lines(project: Project, old: list[str], new: list[str]) -> list[int]:
+    """Order and spelling are free: a union merge changes the one, and a formatter the other."""
+    fresh = Counter(map(str.strip, new))
+    changed = []
+    for number, text in enumerate(map(str.strip, old), 1):
+        fresh[text] -= 1
+        if text and fresh[text] < 0:
+            changed.append((number, text))
+    keys = set(map(path_key, project.records))
+
+    def meaning(entry: dict[str, Any]) -> tuple[str, str]:
+        rest = json.dumps({key: value for key, value in entry.items() if key != "anchor"}, sort_keys=True)
+        return rest, anchored_path(anchor, project, keys) if isinstance(anchor := entry.get("anchor"), str) else ""
+
+    anchors: dict[str, list[str]] = {}
+    for rest, anchor in (meaning(parse_line(text)[0]) for text in fresh.elements() if text):
+        anchors.setdefault(rest, []).append(anchor)
+    lost = []
+    for number, text in changed:
+        entry, flaw = parse_line(text)
+        if not flaw:
+            rest, anchor = meaning(entry)
+            offers = anchors.get(rest, [])
+            dangling = not anchor or not exists(project, anchor)
+            heir = (
+                anchor
+                if anchor in offers
+                else next((offer for offer in offers if dangling and offer and exists(project, offer)), None)
+            )
+            if heir is None:
+                lost.append(number)
+            else:
+                offers.remove(heir)
+    return lost

@@ -1,0 +1,57 @@
+"""GitHub Actions: annotations, and the job summary."""
+
+from magi_lint.engine.finding import Finding, Report
+from magi_lint.language import say, shorten, speaking
+from magi_lint.report import Style
+from magi_lint.report.safety import inert, markdown_text
+from magi_lint.report.summary import summary_lines
+
+#: GitHub drops a larger summary whole.
+SUMMARY_BYTES = 1024 * 1024
+_MESSAGE_CHARACTERS = 4000
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(inert(text)).replace(":", "%3A").replace(",", "%2C")
+
+
+def _annotation(finding: Finding, prefix: str) -> str:
+    path = prefix + finding.path
+    where = f"file={_property(path)},line={finding.line},endLine={finding.line}"
+    where += f",col={finding.column},endColumn={finding.end_column}"
+    # A step shows ten annotations of a kind; the rest are read in the log, which shows the message alone.
+    message = (
+        f"{inert(path)}:{finding.line}: [{finding.rule}] {inert(finding.message)}\n{say('help')}: {inert(finding.help)}"
+    )
+    return (
+        f"::{finding.severity} {where},title={_property(finding.rule)}::{_data(shorten(message, _MESSAGE_CHARACTERS))}"
+    )
+
+
+def render(report: Report, style: Style) -> str:
+    lines = [
+        f"::warning title=magi-lint::{_data(inert(gap.message))}" for gap in report.summary.not_checked if gap.rules
+    ]
+    lines += [_annotation(finding, report.prefix) for finding in report.findings]
+    return "".join(line + "\n" for line in (*lines, *map(inert, summary_lines(report, style.kinds))))
+
+
+def job_summary(report: Report, style: Style, room: int = SUMMARY_BYTES) -> bytes:
+    with speaking(report.language):
+        head = "## magi-lint\n\n" + "".join(f"- {markdown_text(line)}\n" for line in summary_lines(report, style.kinds))
+        if report.findings:
+            head += f"\n| {say('Severity')} | {say('Rule')} | {say('Where')} | {say('Finding')} |\n|---|---|---|---|\n"
+        parts = [head.encode()]
+        room -= len(parts[0]) + 300
+        for shown, finding in enumerate(sorted(report.findings, key=lambda finding: finding.severity)):
+            where = markdown_text(f"{report.prefix}{finding.path}:{finding.line}")
+            row = f"| {finding.severity} | `{finding.rule}` | {where} | {markdown_text(finding.message)} |\n".encode()
+            if (room := room - len(row)) < 0:
+                parts.append(f"\n{say('{n} more findings are in the log.', n=len(report.findings) - shown)}\n".encode())
+                break
+            parts.append(row)
+        return b"".join(parts) + b"\n"

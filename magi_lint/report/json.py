@@ -1,0 +1,26 @@
+"""The report of schemas/report.schema.json."""
+
+from magi_lint.engine.finding import Report
+from magi_lint.report import Style
+from magi_lint.report.safety import json_text
+
+_KEYS = ("rule", "severity", "path", "line", "column", "end_column", "message", "help", "fingerprint")
+
+
+def render(report: Report, style: Style) -> str:
+    summary = report.summary
+    findings = [
+        {key: getattr(finding, key) for key in _KEYS}
+        | {"related": [{"path": other.path, "line": other.line, "message": other.message} for other in finding.related]}
+        | {"fixable": bool(finding.edits)}
+        for finding in report.findings
+    ]
+    totals = {key: getattr(summary, key) for key in ("errors", "warnings", "waived", "baselined", "before_since")}
+    gaps = [{"reason": gap.reason, "count": gap.count, "message": gap.message} for gap in summary.not_checked]
+    return json_text(
+        {
+            "version": 1,
+            "findings": findings,
+            "summary": {"records": summary.records, **summary.counts, **totals, "not_checked": gaps},
+        }
+    )

@@ -1,0 +1,31 @@
+"""A record's text stays text: it cannot become a terminal escape, a workflow command or markup."""
+
+import json
+
+from magi_lint.pattern import pattern
+
+_UNSAFE = pattern("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE_IN_JSON = pattern("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_MARKUP = pattern(r"[!-/:-@\[-`{-~]")
+
+
+def inert(text: str) -> str:
+    """One line with no control characters. GitHub's runner obeys `##[` anywhere, and `::` at a line's start."""
+    if not text.isprintable():
+        text = _UNSAFE.sub(lambda found: " " if found[0] == "\t" else ascii(found[0])[1:-1], text)
+    text = text.replace("##[", "##\\[")
+    return "\\" + text if text.lstrip().startswith("::") else text
+
+
+def inert_lines(text: str) -> str:
+    return "\n".join(map(inert, text.split("\n")))
+
+
+def markdown_text(text: str) -> str:
+    """Character references are never read as markup, in a table cell or out of one."""
+    return _MARKUP.sub(lambda found: found[0] if found[0] in ",;/-'\"%?=+" else f"&#{ord(found[0])};", inert(text))
+
+
+def json_text(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=2)
+    return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text).replace("##[", "##\\u005b") + "\n"

@@ -1,0 +1,86 @@
+"""Findings as a compiler shows them, with the source line and a caret."""
+
+from collections.abc import Iterator
+from unicodedata import category, east_asian_width
+
+from magi_lint.engine.finding import Finding, Report
+from magi_lint.language import say
+from magi_lint.report import Style
+from magi_lint.report.safety import inert
+from magi_lint.report.summary import has_news, summary_lines
+
+_COLOURS = {"error": "1;31", "warning": "1;33", "frame": "1;34", "bold": "1"}
+_BEFORE, _MARKED, _AFTER = 40, 80, 30
+
+
+def width(text: str) -> int:
+    """In terminal cells."""
+    return sum(0 if category(c) in ("Mn", "Me", "Cf") else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def paint(text: str, role: str, style: Style) -> str:
+    return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if style.colour else text
+
+
+def _clip(text: str, cells: int) -> str:
+    used = 0
+    for place, character in enumerate(text):
+        if (used := used + width(character)) > cells:
+            return text[:place] + "..."
+    return text
+
+
+def _excerpt(finding: Finding) -> tuple[str, int, int]:
+    """The source line cut to fit a screen, and the caret's offset and length."""
+    start, stop = finding.column - 1, finding.end_column - 1
+    before = _clip(finding.source[:start][::-1], _BEFORE)[::-1]
+    marked = _clip(finding.source[start:stop], _MARKED)
+    after = _clip(finding.source[stop:], _AFTER) if len(marked) == stop - start else ""
+    offset = width(inert("|" + before)) - 1
+    return inert("|" + before + marked + after)[1:], offset, max(width(inert("|" + before + marked)) - 1 - offset, 1)
+
+
+def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
+    near = [
+        other for other in finding.related if other.path == finding.path and other.source and other.line != finding.line
+    ]
+    margin = " " * len(str(max([finding.line, *(other.line for other in near)])))
+    bar = paint(f"{margin} |", "frame", style)
+
+    def numbered(line: int) -> str:
+        return paint(f"{line:>{len(margin)}} |", "frame", style)
+
+    yield paint(f"{finding.severity}[{finding.rule}]", finding.severity, style) + paint(
+        f": {inert(finding.message)}", "bold", style
+    )
+    yield f"{margin}{paint('-->', 'frame', style)} {inert(finding.path)}:{finding.line}:{finding.column}"
+    shown = {
+        other.line: [
+            f"{numbered(other.line)} {inert(_clip(other.source, _MARKED))}",
+            f"{bar} {paint('- ' + inert(other.message), 'frame', style)}",
+        ]
+        for other in near
+    }
+    if finding.source.strip():
+        source, offset, length = _excerpt(finding)
+        shown[finding.line] = [
+            f"{numbered(finding.line)} {source}",
+            f"{bar} {' ' * offset}{paint('^' * length, finding.severity, style)}",
+        ]
+    if shown:
+        yield bar
+        yield from (text for line in sorted(shown) for text in shown[line])
+    for other in finding.related:
+        if other not in near:
+            yield f"{margin} = {say('see')}: {inert(other.path)}:{other.line}: {inert(other.message)}"
+    yield f"{margin} = {paint(say('help'), 'bold', style)}: {inert(finding.help)}"
+    yield ""
+
+
+def closing(report: Report, style: Style) -> list[str]:
+    return [] if style.quiet and not has_news(report) else list(map(inert, summary_lines(report, style.kinds)))
+
+
+def render(report: Report, style: Style) -> str:
+    lines = [line for finding in report.findings for line in finding_lines(finding, style)]
+    return "".join(line + "\n" for line in lines + closing(report, style))
