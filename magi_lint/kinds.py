@@ -1,5 +1,6 @@
 """The kinds of record. A new kind is a new package and one entry here."""
 
+from magi_lint.adr.kind import ADR
 from magi_lint.magi.kind import MAGI
 
-KINDS = (MAGI,)
+KINDS = (MAGI, ADR)

@@ -1,11 +1,12 @@
 """What the engine needs to know of a kind of record."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from magi_lint.config import Config
 from magi_lint.engine.finding import NotChecked
 from magi_lint.engine.rule import Rule
+from magi_lint.language import count, listing
 from magi_lint.repository.tree import Tree
 
 if TYPE_CHECKING:
@@ -56,3 +57,15 @@ class Kind(NamedTuple):
     counts: Sequence[str] = ()
     #: The folder that a file would have for its root, if the file is unmistakably a record in the standard layout.
     home: Callable[[str], str | None] = lambda path: None
+
+
+def passed_over(project: "Project", paths: Iterable[str]) -> Iterator[NotChecked]:
+    """For a survey: the files in a kind's own folders that were not taken for records."""
+    if paths := tuple(filter(project.in_scope, paths)):
+        message = count(
+            len(paths),
+            "{n} file among the records was not taken for one: {names}",
+            "{n} files among the records were not taken for any: {names}",
+            names=listing(paths, 3),
+        )
+        yield NotChecked("not-a-record", len(paths), message, paths=paths)

@@ -12,9 +12,11 @@ from magi_lint.magi.ledger import ledger
 from magi_lint.magi.model import Log
 from magi_lint.magi.names import FOLDERS, date_in_name
 from magi_lint.magi.rules import atoms, history, log, metrics, probe, verdict
+from magi_lint.pattern import pattern
 from magi_lint.repository.paths import is_markdown
 from magi_lint.repository.tree import Tree
 
+_ATOM = pattern(r"Atoms?\b|atoms?\b|ATOMS?\b|アトム|AoT")
 _NEED_METRICS = (
     "metrics/probe-unlogged",
     "metrics/mismatch",
@@ -39,7 +41,7 @@ def read(source: Source) -> Log | None:
 
 def may_deliberate(text: str) -> bool:
     """A quick look for the first column of a decomposition table, which spares most other files the reader."""
-    return ("|" in text or "｜" in text) and any(word in text for word in ("Atom", "atom", "ATOM", "アトム", "AoT"))
+    return ("|" in text or "｜" in text) and bool(_ATOM.search(text))
 
 
 def home(path: str) -> str | None:

@@ -55,6 +55,12 @@ class Case(NamedTuple):
         escalates = last is not None and last.branch is not None and last.branch.outcome == "escalate"
         return last if escalates and self.deliberation.ending.ruling is None else None
 
+    @property
+    def is_on_hold(self) -> bool:
+        """Whether it ends waiting for a person."""
+        last = self.escalation
+        return last is not None and not last.took_wrong_branch and self.deliberation.ending.conclusion is None
+
 
 class Ledger(NamedTuple):
     path: str

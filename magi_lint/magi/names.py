@@ -1,10 +1,11 @@
-"""The names of logs."""
+"""The names of logs, and of the records that they cite."""
 
 import posixpath
 
 from magi_lint.pattern import pattern
 
 LOG_NAME = pattern(r"(\d{4}-\d\d-\d\d)-magi-.+\.md")
+ADR_CITATION = pattern(r"(?<![A-Za-z0-9-])ADR(?:-| (?=0)|(?=\d))(\d{1,5})(?!\d|-\d\d-)")
 FOLDERS = ("docs/artifacts",)
 
 

@@ -10,7 +10,7 @@ from magi_lint.magi.atom_ids import prefix
 from magi_lint.magi.handling import NOTICE
 from magi_lint.magi.headings import Role, atoms_of, role_of, sections_of
 from magi_lint.magi.model import AtomTable, Deliberation, Ending, Log
-from magi_lint.magi.names import date_in_name
+from magi_lint.magi.names import ADR_CITATION, date_in_name
 from magi_lint.magi.read_atoms import is_atom_header, read_tables
 from magi_lint.magi.read_claims import parallel_claims
 from magi_lint.magi.read_ending import read_ending, read_opt_outs
@@ -26,7 +26,6 @@ from magi_lint.pattern import pattern
 
 _REFLECTION = pattern(rf"(?:旧 ?|aot )?(?:{words.REFLECTION})(?! ?[のをは]| (?:step )?(?:is|was|of))")
 _ADR_SCAN = pattern(f"(?i){words.ADR_SCAN}")
-_CITATION = pattern(r"(?<![A-Za-z0-9-])ADR(?:-| (?=0)|(?=\d))(\d{1,5})(?![\d]|-\d\d)")
 _TO_BE_WRITTEN = pattern(r"(?i)起票|起草|新規|新設|作成|予定|候補|\b(?:new|draft|write|create|propose|will)\b")
 _PROMPT = pattern(r"(?:^|[:：] ?)(\[[^\[\]]{1,120}\]|\.\.\.|X\.XX|YYYY-MM-DD)$")
 _SYNTHESIS_LABEL = pattern(r"[*_]*(?:統合結論|(?:AoT )?Synthesis)[^:：]{0,30}[:：]")
@@ -150,7 +149,7 @@ def _citations(document: Document) -> Iterator[Stated]:
         for line in prose(document.blocks, ("text", "heading", "table", "definition")):
             if (
                 "ADR" in line.text
-                and (cited := _CITATION.findall(plain(line.text)))
+                and (cited := ADR_CITATION.findall(plain(line.text)))
                 and not _TO_BE_WRITTEN.search(line.text)
             ):
                 yield from (Stated(number, line.number) for number in cited)

@@ -10,6 +10,7 @@ from magi_lint.storage import storable
 LONGEST = 2000
 
 _UNDERSCORES = pattern(r"(?<![A-Za-z0-9_])(_{1,2})(?=[^\s_])(.{1,200}?)(?<=[^\s_])\1(?![A-Za-z0-9_.])")
+_STARS = pattern(r"(\*{1,3})(?=[^\s*])(.{1,300}?)(?<=[^\s*])\1")
 _ESCAPE = pattern(r"\\([!-/:-@\[-`{-~])")
 _BOLD_TAG = pattern(r"</?(?:b|i|em|strong|code)>")
 _CODE_SPAN = pattern(r"(?<!`)(`{1,4})(?!`).{1,1000}?(?<!`)\1(?!`)")
@@ -105,3 +106,10 @@ def split_outside_brackets(text: str, separators: str) -> list[str]:
             parts.append(text[start:place])
             start = place + 1
     return [stripped for part in (*parts, text[start:]) if (stripped := part.strip())]
+
+
+def without_emphasis(text: str) -> str:
+    """For showing, not comparing: code spans and full-width forms stay."""
+    parts = text[:LONGEST].split("`")
+    parts[::2] = [_ESCAPE.sub(r"\1", _UNDERSCORES.sub(r"\2", _STARS.sub(r"\2", part))) for part in parts[::2]]
+    return "`".join(parts).removeprefix("**").removesuffix("**").strip()

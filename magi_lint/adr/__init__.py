@@ -1,0 +1,1 @@
+"""Architecture decision records, in whatever dialect a team writes them."""

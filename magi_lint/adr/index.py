@@ -1,0 +1,64 @@
+"""A README or index file that lists records."""
+
+from collections.abc import Iterator
+
+from magi_lint.adr import vocabulary as words
+from magi_lint.adr.model import Index, IndexEntry
+from magi_lint.adr.read_fields import Vocabulary, read_status
+from magi_lint.adr.read_supersession import references
+from magi_lint.engine.kind import Source
+from magi_lint.markdown.blocks import Block
+from magi_lint.markdown.document import rows
+from magi_lint.markdown.links import links
+from magi_lint.markdown.text import Stated, key
+from magi_lint.pattern import pattern
+
+_COLUMN = pattern(
+    rf"(?P<status>{words.FIELD_LABELS['status']})|(?P<date>{words.FIELD_LABELS['date']})|(?P<title>title|decision|name|タイトル|題名|件名)"
+)
+_TRAILING_STATUS = pattern(r"(?:\) ?[—–:-]+ | \(|（)[*_]*([^()（）\[\]—–*_]{2,40})[*_]*[)）]?\s*$")
+
+
+def read_index(source: Source) -> Index:
+    entries: list[IndexEntry] = []
+    for block in source.document.blocks:
+        if block.kind == "table":
+            entries += _rows(block, source)
+        elif block.kind == "text" and block.starts_item and "](" in block.lines[0][:200].partition("。")[0]:
+            _, marks = references(Stated(block.lines[0], block.line), source.path)
+            linked = [reference for reference in marks.values() if reference.path]
+            if linked and min(marks) < 3:
+                trailing = _TRAILING_STATUS.search(block.lines[0][-100:])
+                status = _status(trailing[1] if trailing else "", source.config.vocabulary, whole=True)
+                line = source.document.lines[block.line - 1]
+                entries.append(IndexEntry(block.end, line, linked[0], *status, line.rfind(status[1]), ()))
+    return Index(source.path, tuple(entries), tuple(link.path for link in links(source.document.blocks, source.path)))
+
+
+def _status(text: str, vocabulary: Vocabulary, *, whole: bool = False) -> tuple[str | None, str]:
+    status = read_status(text, 0, vocabulary) if text else None
+    if status is None or not status.known or (whole and key(status.word) != key(text) and status.value != "superseded"):
+        return None, ""
+    return status.value, text.strip()
+
+
+def _rows(table: Block, source: Source) -> Iterator[IndexEntry]:
+    header, *body = rows(table)
+    columns = tuple(str(named.lastgroup) if (named := _COLUMN.fullmatch(key(cell))) else "" for cell in header.cells)
+    for row in body:
+        cells = dict(zip(columns, row.cells, strict=False))
+        leading = [
+            cell for column, cell in zip(columns[:3], row.cells, strict=False) if column not in ("status", "date")
+        ][:2]
+        found = [
+            reference for cell in leading for reference in references(Stated(cell, row.line), source.path)[1].values()
+        ]
+        reference = next((reference for reference in found if reference.path), None)
+        if reference is None and found and "status" in columns and found[0].written in row.cells[0]:
+            reference = found[0]
+        if reference:
+            status = _status(cells.get("status", ""), source.config.vocabulary)
+            line, column = source.document.lines[row.line - 1], 0
+            for cell in row.cells[: columns.index("status") if "status" in columns else 0]:
+                column = max(line.find(cell, column), column) + len(cell)
+            yield IndexEntry(row.line, line, reference, *status, column, columns)
