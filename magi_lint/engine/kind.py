@@ -7,6 +7,7 @@ from magi_lint.config import Config
 from magi_lint.engine.finding import NotChecked
 from magi_lint.engine.rule import Rule
 from magi_lint.language import count, listing
+from magi_lint.repository.paths import is_markdown
 from magi_lint.repository.tree import Tree
 
 if TYPE_CHECKING:
@@ -69,3 +70,8 @@ def passed_over(project: "Project", paths: Iterable[str]) -> Iterator[NotChecked
             names=listing(paths, 3),
         )
         yield NotChecked("not-a-record", len(paths), message, paths=paths)
+
+
+def markdown_under(tree: Tree, folders: Iterable[str]) -> list[str]:
+    """With any sub-folder that cannot be listed, so that it is reported."""
+    return [path for folder in folders for path in tree.under(folder) if is_markdown(path) or path.endswith("/")]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from magi_lint.engine.finding import Edit, NotChecked, Related
+from magi_lint.language import say, shorten
 
 
 class Fault(NamedTuple):
@@ -82,3 +83,10 @@ class RuleSet(list[Rule]):
             return check
 
         return register
+
+
+def left_in(path: str, placeholders: Iterable[tuple[str, int]]) -> Faults:
+    """The fault that every kind has for template text."""
+    for text, line in placeholders:
+        message = say("template text is left in: {text}", text=shorten(text))
+        yield Fault(path, line, message, say("fill it in, or remove it"), shorten(text), text, pending=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from magi_lint.config import Config
 from magi_lint.engine.finding import NotChecked
-from magi_lint.engine.kind import Count, Kind, Source
+from magi_lint.engine.kind import Count, Kind, Source, markdown_under
 from magi_lint.engine.project import Project
 from magi_lint.language import count
 from magi_lint.magi import inspection
@@ -13,7 +13,6 @@ from magi_lint.magi.model import Log
 from magi_lint.magi.names import FOLDERS, date_in_name
 from magi_lint.magi.rules import atoms, history, log, metrics, probe, verdict
 from magi_lint.pattern import pattern
-from magi_lint.repository.paths import is_markdown
 from magi_lint.repository.tree import Tree
 
 _ATOM = pattern(r"Atoms?\b|atoms?\b|ATOMS?\b|アトム|AoT")
@@ -26,9 +25,8 @@ _NEED_METRICS = (
 )
 
 
-def find(tree: Tree, config: Config) -> Iterator[str]:
-    for folder in config.folders.get("magi", FOLDERS):
-        yield from (path for path in tree.under(folder) if is_markdown(path) or path.endswith("/"))
+def find(tree: Tree, config: Config) -> list[str]:
+    return markdown_under(tree, config.folders.get("magi", FOLDERS))
 
 
 def read(source: Source) -> Log | None:

@@ -5,7 +5,7 @@ from magi_lint.adr.names import name_of
 from magi_lint.adr.shelf import Shelf
 from magi_lint.engine.finding import NotChecked
 from magi_lint.engine.project import Project
-from magi_lint.engine.rule import Fault, Faults, RuleSet
+from magi_lint.engine.rule import Fault, Faults, RuleSet, left_in
 from magi_lint.language import count, listing, say, shorten
 from magi_lint.markdown.links import Link
 from magi_lint.markdown.text import key
@@ -113,9 +113,7 @@ def placeholder(project: Project) -> Faults:
         Date: 2026-04-30
     """
     for adr in project.of(Adr):
-        for text, line in adr.placeholders:
-            message = say("template text is left in: {text}", text=shorten(text))
-            yield Fault(adr.path, line, message, say("fill it in, or remove it"), shorten(text), text, pending=True)
+        yield from left_in(adr.path, adr.placeholders)
 
 
 def leads_somewhere(project: Project, link: Link) -> bool:

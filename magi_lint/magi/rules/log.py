@@ -3,8 +3,8 @@
 from magi_lint.dates import first_date
 from magi_lint.engine.finding import Edit, Related
 from magi_lint.engine.project import Project
-from magi_lint.engine.rule import Fault, Faults, RuleSet
-from magi_lint.language import say, shorten
+from magi_lint.engine.rule import Fault, Faults, RuleSet, left_in
+from magi_lint.language import say
 from magi_lint.magi.ledger import cases
 from magi_lint.magi.model import Log
 from magi_lint.magi.names import date_in_name
@@ -150,10 +150,7 @@ def placeholder(project: Project) -> Faults:
     for log in project.of(Log):
         atoms = (atom for table in log.deliberation.tables for atom in table.atoms)
         reported = {atom.line for atom in atoms if any(cell and cell.lack for cell in (atom.reads, atom.writes))}
-        for text, line in log.placeholders:
-            if line not in reported:
-                message = say("template text is left in: {text}", text=shorten(text))
-                yield Fault(log.path, line, message, say("fill it in, or remove it"), shorten(text), text, pending=True)
+        yield from left_in(log.path, (stated for stated in log.placeholders if stated.line not in reported))
 
 
 @RULES.add("log/notice-not-rendered", "warning")

@@ -1,0 +1,1 @@
+"""Records of a three-round debate between models."""

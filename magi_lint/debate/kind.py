@@ -1,0 +1,77 @@
+"""Debate records, as the engine sees them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from magi_lint.config import Config
+from magi_lint.debate.model import Debate
+from magi_lint.debate.rules import RULES
+from magi_lint.engine.finding import NotChecked
+from magi_lint.engine.kind import Kind, Source, markdown_under, passed_over
+from magi_lint.engine.project import Project
+from magi_lint.language import count
+from magi_lint.magi import names
+from magi_lint.pattern import pattern
+from magi_lint.repository.tree import Tree
+
+OWN_FOLDER = "docs/debates"
+FOLDERS = (OWN_FOLDER, *names.FOLDERS)
+_MAY_DEBATE = pattern(r"軌跡|rajectory|RAJECTORY|ラウンド|[Rr]ound|ROUND|R[1１]")
+
+
+def find(tree: Tree, config: Config) -> list[str]:
+    return markdown_under(tree, config.folders.get("debate", FOLDERS))
+
+
+def read(source: Source) -> Debate | None:
+    if not _MAY_DEBATE.search(source.document.text):
+        return None
+    from magi_lint.debate.reader import read_debate
+
+    return read_debate(source)
+
+
+def describe(project: Project, debate: Debate) -> dict[str, Any]:
+    rounds = [part.present if (part := debate.part(name)) else [] for name in "123"]
+    return {
+        "date": debate.date,
+        "rounds": [[entry.name for entry in entries] for entries in rounds],
+        "stances": {entry.name: entry.stance for entry in rounds[2]},
+    }
+
+
+def outline(project: Project, debate: Debate) -> Iterator[tuple[int, str]]:
+    for part in debate.parts:
+        yield part.line, "round " * part.name.isdigit() + part.name + " (empty)" * part.is_empty
+        for entry in part.entries:
+            yield (
+                entry.line,
+                f"  {entry.name}" + " (absent)" * entry.absent + (f": {entry.stance}" if entry.stance else ""),
+            )
+
+
+def survey(project: Project) -> Iterator[NotChecked]:
+    """The folder of the MAGI logs holds all sorts of things; a folder for debates should hold only those."""
+    shared = project.config.folders.get("magi", names.FOLDERS)
+    own = tuple(f"{folder}/" for folder in project.config.folders.get("debate", FOLDERS) if folder not in shared)
+    return passed_over(
+        project,
+        (
+            path
+            for path, reading in project.readings.items()
+            if path.startswith(own) and not reading.record and not reading.cause
+        ),
+    )
+
+
+DEBATES = Kind(
+    "debate",
+    Debate,
+    find,
+    read,
+    RULES,
+    describe,
+    outline,
+    lambda key, number: count(number, "{n} debate", "{n} debates"),
+    survey,
+)

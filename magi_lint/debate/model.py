@@ -1,0 +1,54 @@
+"""A debate record as it was read."""
+
+from typing import NamedTuple
+
+from magi_lint.markdown.text import Stated
+from magi_lint.storage import storable
+
+STANCES = ("DEFEND", "PARTIAL REVISE", "REVISE")
+
+
+@storable
+class Entry(NamedTuple):
+    line: int
+    name: str
+    #: The name as it is compared across rounds.
+    who: str
+    #: Whom a critique is of, if its heading says.
+    target: str
+    #: The entry only notes that its participant was absent or failed.
+    absent: bool
+    #: One of STANCES, or as written.
+    stance: str | None
+    #: It holds nothing, or only a phrase of agreement.
+    is_bare: bool
+
+
+@storable
+class Part(NamedTuple):
+    name: str  # 1, 2, 3, disputes, judgment or rationale
+    line: int
+    is_empty: bool
+    entries: tuple[Entry, ...] = ()
+
+    @property
+    def present(self) -> list[Entry]:
+        return [entry for entry in self.entries if not entry.absent]
+
+
+@storable
+class Debate(NamedTuple):
+    path: str
+    date: str | None
+    line: int
+    parts: tuple[Part, ...]
+    #: Parts whose heading Markdown does not see: `name: cause`.
+    hidden: tuple[Stated, ...]
+    #: Lower-case lines that tell of a failure or an absence.
+    failure_notes: tuple[str, ...]
+    all_unverified: bool
+    alias: Stated | None
+    placeholders: tuple[Stated, ...]
+
+    def part(self, name: str) -> Part | None:
+        return next((part for part in self.parts if part.name == name), None)

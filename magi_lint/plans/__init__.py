@@ -1,0 +1,1 @@
+"""GSD plans, in `.planning/`."""
