@@ -42,6 +42,8 @@ class Finding(NamedTuple):
     #: Whether writing on could still make it go away.
     pending: bool = False
     edits: tuple[Edit, ...] = ()
+    #: Every file that it concerns, its own among them.
+    involves: tuple[str, ...] = ()
 
 
 class NotChecked(NamedTuple):

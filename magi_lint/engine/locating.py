@@ -55,6 +55,7 @@ class Locator:
             source,
             fault.pending,
             fault.edits,
+            fault.paths,
         )
 
 

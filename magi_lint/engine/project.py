@@ -34,7 +34,8 @@ class Options(NamedTuple):
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
     metrics_optional: bool = False
-    #: What to judge: `disk`, `index`, or `checked-out` (the index's files with the disk's content).
+    #: What to judge: `disk`, `uncommitted` (the disk, and its change from HEAD), `index`, or `checked-out` (the
+    #: index's files with the disk's content).
     view: str = "disk"
     base: str | None = None
     #: A commit to judge in place of the view.
@@ -186,11 +187,25 @@ def _open_tree(root: str, options: Options) -> tuple[Tree, Change | None]:
     tree: Tree
     if head:
         tree = Snapshot(root, git, git.entries_at(head))
-    elif options.view == "disk":
+    elif options.view in ("disk", "uncommitted"):
         tree = DiskTree(root, git)
     else:
         tree = (Snapshot if options.view == "index" else CheckedOutIndex)(root, git, git.staged_entries())
     return tree, Change(tree, git, options.base, head)
+
+
+def _config(kinds: Sequence[Kind], tree: Tree, options: Options) -> tuple[Config, Cache]:
+    cache = Cache(tree.root if options.use_cache else None, tree.git.top if tree.git else tree.root)
+    with language.speaking(options.language or language.from_locale()):
+        config = load_config(tree, cache, list(all_rules(kinds)), [kind.name for kind in kinds])
+    return config._replace(metrics_optional=config.metrics_optional or options.metrics_optional), cache
+
+
+def open_root(kinds: Sequence[Kind], options: Options) -> tuple[Tree, Config]:
+    """For a command that needs one file, and not every record."""
+    root = find_root(options.root, options.paths)
+    tree = DiskTree(root, Git.around(root))
+    return tree, _config(kinds, tree, options)[0]
 
 
 @contextmanager
@@ -198,10 +213,7 @@ def open_project(kinds: Sequence[Kind], options: Options) -> Iterator[Project]:
     """Within the block, messages are in the project's language."""
     root = find_root(options.root, options.paths)
     tree, change = _open_tree(root, options)
-    cache = Cache(root if options.use_cache else None, tree.git.top if tree.git else root)
-    with language.speaking(options.language or language.from_locale()):
-        config = load_config(tree, cache, list(all_rules(kinds)), [kind.name for kind in kinds])
-    config = config._replace(metrics_optional=config.metrics_optional or options.metrics_optional)
+    config, cache = _config(kinds, tree, options)
     with language.speaking(options.language or config.language or language.from_locale()):
         project = Project(
             kinds, options, tree, config, change, Loader(config, cache, options.workers, options.progress)

@@ -28,6 +28,10 @@ class Fault(NamedTuple):
     #: False when letting it off would hide every later fault too.
     excusable: bool = True
 
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return (self.path, *self.involves, *(other.path for other in self.related))
+
 
 Faults = Iterator[Fault | NotChecked]
 _Check = TypeVar("_Check", bound=Callable[[Any], Faults])

@@ -91,11 +91,7 @@ def lint(project: Project) -> Outcome:
     judged.sort(key=lambda item: (item[1].path, item[1].line, item[0].name))
 
     locator = Locator(project.tree)
-    judged = [
-        (rule, fault, excuse)
-        for rule, fault, excuse in judged
-        if project.in_scope(fault.path, *fault.involves, *(other.path for other in fault.related))
-    ]
+    judged = [(rule, fault, excuse) for rule, fault, excuse in judged if project.in_scope(*fault.paths)]
     locator.prepare([fault for _, fault, excuse in judged if excuse is None])
     findings, let_off, excusable = [], [], []
     for rule, fault, excuse in judged:

@@ -1,7 +1,7 @@
 """Every deliberation of a project, set against the metrics file and the verdict table."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from magi_lint import limits
 from magi_lint.engine.loading import Reading
@@ -13,6 +13,7 @@ from magi_lint.magi.pairing import pair
 from magi_lint.magi.verdicts import RECOMMENDATIONS, Branch, Situation, branch_for
 from magi_lint.repository.disk import DiskTree
 from magi_lint.repository.paths import path_key, tidy
+from magi_lint.repository.tree import Tree
 
 
 class Judged(NamedTuple):
@@ -95,7 +96,7 @@ def judge(probe: Probe, round: int, line: Line | None) -> Judged:
     return Judged(probe, round, line, output, branch, stated)
 
 
-def anchored_path(anchor: str, project: Project, records: Collection[str]) -> str:
+def anchored_path(anchor: str, tree: Tree, records: Collection[str]) -> str:
     """The key of the file that an anchor names, whether or not it exists. `records` holds keys."""
     whole = path_key(tidy(anchor.strip()))
     for path in (whole, path_key(tidy(anchor.strip().partition("#")[0]))):
@@ -105,13 +106,9 @@ def anchored_path(anchor: str, project: Project, records: Collection[str]) -> st
         parts = path.split("/")[-40:]
         tails = ["/".join(parts[start:]) for start in range(1, len(parts))]
         return next((tail for tail in tails if tail in records), None) or next(
-            (tail for tail in tails if exists(project, tail)), path
+            (tail for tail in tails if tree.exists(tail)), path
         )
     return path
-
-
-def exists(project: Project, path: str) -> bool:
-    return path.isprintable() and len(path) < 1000 and project.tree.exists(path)
 
 
 def metrics_content(project: Project) -> tuple[bytes | None, bool]:
@@ -124,11 +121,7 @@ def metrics_content(project: Project) -> tuple[bytes | None, bool]:
 
 
 def ledger(project: Project) -> Ledger:
-    held: dict[str, Deliberation] = {
-        path: deliberation
-        for path, record in project.records.items()
-        if (deliberation := getattr(record, "deliberation", None))
-    }
+    held = [path for path, record in project.records.items() if getattr(record, "deliberation", None)]
     path, state, ignored, lines = project.config.metrics_path, "absent", False, []
     try:
         data, ignored = metrics_content(project)
@@ -138,7 +131,7 @@ def ledger(project: Project) -> Ledger:
         state = "unreadable"
         project.readings[path] = Reading(cause=problem.cause, line=problem.line)
     if state != "absent":
-        project.companions[path] = list(held)
+        project.companions[path] = held
 
     keys = {path_key(record): record for record in held}
     by_anchor: dict[str, list[Line]] = {}
@@ -147,19 +140,20 @@ def ledger(project: Project) -> Ledger:
             by_anchor.setdefault(line.anchor, []).append(line)
     anchored: dict[str, list[Line]] = {}
     for anchor, group in by_anchor.items():
-        anchored.setdefault(anchored_path(anchor, project, keys), []).extend(group)
-    cases = [_case(project, record, held[record], anchored.pop(key, [])) for key, record in keys.items()]
+        anchored.setdefault(anchored_path(anchor, project.tree, keys), []).extend(group)
+    cases = [case_for(project.records[record], anchored.pop(key, [])) for key, record in keys.items()]
     in_hook = ignored and project.tree.is_snapshot and project.change is not None
     return Ledger(
         path, state, ignored, lines, cases, anchored, project.change.authored if in_hook and project.change else None
     )
 
 
-def _case(project: Project, path: str, deliberation: Deliberation, lines: list[Line]) -> Case:
+def case_for(record: Any, lines: list[Line]) -> Case:
+    """`lines` are those anchored to the record, which holds a deliberation."""
+    path, deliberation = record.path, record.deliberation
     invoked = sorted((line for line in lines if line.run.invoked), key=lambda line: line.number)
     paired = pair(deliberation.probes, invoked)
     used = {line.number for line in paired if line}
-    record = project.records[path]
     return Case(
         path,
         record if isinstance(record, Log) else None,

@@ -9,7 +9,7 @@ from magi_lint.magi.model import Atom, AtomTable, Cell
 from magi_lint.magi.state import derive_edges, plain_path, read_cell, wanted_conclusions
 from magi_lint.markdown.blocks import Block, cells
 from magi_lint.markdown.document import Row, Section, rows
-from magi_lint.markdown.text import Stated, key, plain, undecorated, without_remarks
+from magi_lint.markdown.text import Stated, key, plain, undecorated, without_emphasis, without_remarks
 from magi_lint.pattern import pattern
 
 _ATOM_COLUMN = pattern(words.ATOM_COLUMN)
@@ -158,7 +158,7 @@ def _read_atom(row: Row, columns: Columns, above: Atom | None, path: str) -> Ato
     return Atom(
         named[1] if named else first[:40] or f"({row.line})",
         row.line,
-        plain(text("decision"))[:200],
+        without_emphasis(text("decision")),
         reads,
         writes,
         wanted_conclusions(reads) if reads else (),

@@ -21,7 +21,7 @@ from magi_lint.magi.state import is_template
 from magi_lint.markdown.document import Document, prose
 from magi_lint.markdown.near_misses import near_misses
 from magi_lint.markdown.placeholders import unfilled
-from magi_lint.markdown.text import Stated, key, mask_code, plain
+from magi_lint.markdown.text import Stated, key, mask_code, plain, without_emphasis
 from magi_lint.pattern import pattern
 
 _REFLECTION = pattern(rf"(?:旧 ?|aot )?(?:{words.REFLECTION})(?! ?[のをは]| (?:step )?(?:is|was|of))")
@@ -102,7 +102,7 @@ def read_log(source: Source) -> Log | None:
     return Log(
         source.path,
         first_date(source.path.rpartition("/")[2]).iso or header.date,
-        Stated(plain(title.title), title.line) if title else Stated("", 1),
+        Stated(without_emphasis(title.title), title.line) if title else Stated("", 1),
         header.mode,
         header.aot_counts,
         deliberation,

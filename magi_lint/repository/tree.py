@@ -58,4 +58,6 @@ class Tree(ABC):
     def exists(self, path: str) -> bool:
         """Like `has`, in either Unicode form."""
         path = posixpath.normpath(path)
+        if "\0" in path or len(path) > 1000:
+            return False
         return self.has(path) or (not path.isascii() and path_key(path) in self._by_key)

@@ -119,7 +119,7 @@ def placeholder(project: Project) -> Faults:
 def leads_somewhere(project: Project, link: Link) -> bool:
     """Site generators serve `page.md` as `page`, `page/` or `page.html`."""
     forms = (link.path, link.path.removesuffix(".html") + ".md")
-    return len(link.path) < 1000 and any(map(project.tree.exists, forms))
+    return any(map(project.tree.exists, forms))
 
 
 def names_a_record(shelf: Shelf, link: Link) -> bool:

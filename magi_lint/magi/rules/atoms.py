@@ -7,7 +7,7 @@ from magi_lint.engine.project import Project
 from magi_lint.engine.rule import Fault, Faults, RuleSet
 from magi_lint.language import count, listing, say
 from magi_lint.magi.atom_ids import prefix, stem
-from magi_lint.magi.ledger import Case, cases, exists
+from magi_lint.magi.ledger import Case, cases
 from magi_lint.magi.model import VOICES, Atom, AtomTable, Log
 from magi_lint.ordering import overlaps
 from magi_lint.repository.paths import leaves_root, tidy
@@ -429,7 +429,7 @@ def _absent_paths(project: Project) -> Iterator[tuple[str, Atom, str]]:
         for atom in atoms:
             for path in map(tidy, atom.paths):
                 folders = (path[:place] for place, character in enumerate(path + "/") if character == "/")
-                if not leaves_root(path) and not exists(project, path) and written.isdisjoint(folders):
+                if not leaves_root(path) and not project.tree.exists(path) and written.isdisjoint(folders):
                     if path.partition("/")[0] in project.tree.folders:
                         yield case.path, atom, path
 

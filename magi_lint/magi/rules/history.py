@@ -9,7 +9,7 @@ from magi_lint.engine.project import Project
 from magi_lint.engine.rule import Fault, Faults, RuleSet
 from magi_lint.errors import Unreadable
 from magi_lint.language import count, listing, say
-from magi_lint.magi.ledger import anchored_path, exists, ledger, metrics_content
+from magi_lint.magi.ledger import anchored_path, ledger, metrics_content
 from magi_lint.magi.metrics import parse_line, text_lines
 from magi_lint.magi.names import FOLDERS, date_in_name
 from magi_lint.repository.paths import is_markdown, is_under, path_key
@@ -119,7 +119,7 @@ def _lost_lines(project: Project, old: list[str], new: list[str]) -> list[int]:
 
     def meaning(entry: dict[str, Any]) -> tuple[str, str]:
         rest = json.dumps({key: value for key, value in entry.items() if key != "anchor"}, sort_keys=True)
-        return rest, anchored_path(anchor, project, keys) if isinstance(anchor := entry.get("anchor"), str) else ""
+        return rest, anchored_path(anchor, project.tree, keys) if isinstance(anchor := entry.get("anchor"), str) else ""
 
     anchors: dict[str, list[str]] = {}
     for rest, anchor in (meaning(parse_line(text)[0]) for text in fresh.elements() if text):
@@ -130,11 +130,11 @@ def _lost_lines(project: Project, old: list[str], new: list[str]) -> list[int]:
         if not flaw:
             rest, anchor = meaning(entry)
             offers = anchors.get(rest, [])
-            dangling = not anchor or not exists(project, anchor)
+            dangling = not anchor or not project.tree.exists(anchor)
             heir = (
                 anchor
                 if anchor in offers
-                else next((offer for offer in offers if dangling and offer and exists(project, offer)), None)
+                else next((offer for offer in offers if dangling and offer and project.tree.exists(offer)), None)
             )
             if heir is None:
                 lost.append(number)

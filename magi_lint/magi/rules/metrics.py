@@ -7,7 +7,7 @@ from magi_lint.engine.project import Project
 from magi_lint.engine.rule import Fault, Faults, RuleSet
 from magi_lint.errors import nearest
 from magi_lint.language import count, listing, say, shorten
-from magi_lint.magi.ledger import Case, Ledger, exists, ledger
+from magi_lint.magi.ledger import Case, Ledger, ledger
 from magi_lint.magi.metrics import Line, Run
 from magi_lint.magi.pairing import comparisons
 from magi_lint.magi.rules.history import deleted_logs
@@ -24,7 +24,7 @@ def _nowhere(project: Project) -> dict[str, list[Line]]:
     return {
         path: lines
         for path, lines in project.derive(ledger).elsewhere.items()
-        if not exists(project, path) and not any(path == log or path.endswith("/" + log) for log in gone)
+        if not project.tree.exists(path) and not any(path == log or path.endswith("/" + log) for log in gone)
     }
 
 

@@ -1,0 +1,1 @@
+"""`init` and `baseline`: from a first run to a green, guarded repository."""
