@@ -43,6 +43,10 @@ def run(arguments: Sequence[str]) -> int:
 def _dispatch(arguments: Sequence[str]) -> int:
     from magi_lint.cli.shortcut import plain_check
 
+    if list(arguments) == ["agent-hook"]:
+        from magi_lint.agent_hook import answer
+
+        return answer(sys.stdin.buffer.read())
     if (request := plain_check(arguments)) is not None:
         from magi_lint.checking import Request, run_check
 

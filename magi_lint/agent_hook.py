@@ -1,0 +1,93 @@
+"""The Claude Code hook. Exit status 2 hands standard error to the agent; 1 only shows it to the user."""
+
+import json
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from magi_lint import terminal
+from magi_lint.errors import InternalError, UsageError
+
+if TYPE_CHECKING:
+    from magi_lint.engine.finding import Finding, Report
+
+_MAY_MATTER = (".md", ".markdown", ".log", ".jsonl")
+_MOST_FINDINGS = 30
+
+
+def answer(data: bytes) -> int:
+    try:
+        event = json.loads(data)
+    except (ValueError, RecursionError):
+        event = None
+    if not isinstance(event, dict):
+        terminal.notify("magi-lint: error: agent-hook expects a Claude Code event, as JSON on standard input")
+        return 1
+    folder = next(filter(lambda name: isinstance(name, str) and os.path.isdir(name), (event.get("cwd"), ".")))
+    try:
+        if event.get("hook_event_name") in ("Stop", "SubagentStop"):
+            # A second refusal would make the agent loop.
+            return 0 if event.get("stop_hook_active") else _on_stop(str(folder))
+        return _after_edit(str(folder), event.get("tool_input"))
+    except (UsageError, InternalError) as error:
+        terminal.notify(f"magi-lint: the records were not checked: {error}")
+        return 1
+
+
+def _after_edit(folder: str, tool_input: Any) -> int:
+    name = tool_input.get("file_path") if isinstance(tool_input, dict) else None
+    if (
+        not isinstance(name, str)
+        or not name.lower().endswith(_MAY_MATTER)
+        or not os.path.isfile(file := os.path.join(folder, name))
+    ):
+        return 0
+    from magi_lint.engine.project import Options, open_project, open_root
+    from magi_lint.engine.run import lint
+    from magi_lint.kinds import KINDS
+    from magi_lint.repository.root import relative_to
+
+    tree, config = open_root(KINDS, Options(paths=[file]))
+    path = relative_to(tree.root, file)
+    if path != config.metrics_path and not any(path in kind.find(tree, config) for kind in KINDS):
+        return 0
+    with open_project(KINDS, Options(tree.root)) as project:
+        report = lint(project).report
+        is_record = path in project.records
+    return _hand_over(
+        report, lambda found: not found.pending and (found.path == path or (is_record and path in found.involves))
+    )
+
+
+def _on_stop(folder: str) -> int:
+    from magi_lint.engine.project import Options, open_project
+    from magi_lint.engine.run import lint
+    from magi_lint.kinds import KINDS
+    from magi_lint.repository.git import Git
+    from magi_lint.repository.root import find_root
+
+    root = find_root(None, [folder])
+    with open_project(KINDS, Options(root, view="uncommitted" if Git.around(root) else "disk")) as project:
+        report = lint(project).report
+        changed = (
+            project.change.paths if project.change else {path for found in report.findings for path in found.involves}
+        )
+        # One line added to the metrics file does not make every old log the agent's concern.
+        records = changed - project.companions.keys()
+    return _hand_over(report, lambda found: found.path in changed or not records.isdisjoint(found.involves))
+
+
+def _hand_over(report: "Report", concerns: "Callable[[Finding], bool]") -> int:
+    errors = [finding for finding in report.findings if finding.severity == "error" and concerns(finding)]
+    if not errors:
+        return 0
+    from magi_lint.language import say, speaking
+    from magi_lint.report import Style
+    from magi_lint.report.text import finding_lines
+
+    with speaking(report.language):
+        lines = [line for finding in errors[:_MOST_FINDINGS] for line in finding_lines(finding, Style(()))]
+        if len(errors) > _MOST_FINDINGS:
+            lines.append(say("`magi-lint check` shows {n} more.", n=len(errors) - _MOST_FINDINGS))
+    terminal.notify("\n".join(lines))
+    return 2

@@ -1,0 +1,1 @@
+"""Writing records: probes, backfilled lines and skeletons."""

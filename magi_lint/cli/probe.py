@@ -1,0 +1,126 @@
+from collections.abc import Callable
+from typing import IO, TYPE_CHECKING, Any
+
+import click
+
+from magi_lint import terminal
+from magi_lint.cli import options
+
+if TYPE_CHECKING:
+    from magi_lint.authoring.recording import Recorded, Target
+
+
+@click.group("probe")
+def command() -> None:
+    """Write a probe's metrics line and its section of the log."""
+
+
+def _on_a_log(function: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        options.lang,
+        options.root,
+        options.format("text", "json"),
+        click.option("--phase", type=click.Choice(["standard", "AUTONOMOUS"]), default="standard", show_default=True),
+        click.option(
+            "--session-id",
+            default="unknown",
+            envvar="MAGI_LINT_SESSION_ID",
+            show_envvar=True,
+            help="The `session_id` field.",
+        ),
+        click.argument("log"),
+    ):
+        function = option(function)
+    return function
+
+
+def _record(
+    action: "Callable[[Target], Recorded]",
+    log: str,
+    root: str | None,
+    session_id: str,
+    phase: str,
+    format: str,
+    lang: str | None,
+) -> None:
+    from magi_lint.authoring.recording import Target
+    from magi_lint.engine.project import Options, open_root
+    from magi_lint.kinds import KINDS
+    from magi_lint.language import from_locale, say, speaking
+    from magi_lint.magi.phrases import next_step
+    from magi_lint.report.safety import json_text
+    from magi_lint.repository.root import relative_to
+
+    tree, config = open_root(KINDS, Options(root, [log]))
+    target = Target(tree, config, relative_to(tree.root, log), session_id, phase)
+    round, branch, resumed = action(target)
+    with speaking(lang or config.language or from_locale()):
+        step = next_step(branch.outcome if branch else "finalise")
+        name = branch.action if branch else "skip_opt_out"
+        if format == "json":
+            facts = {"path": target.path, "round": round, "action": name, "outcome": branch.outcome if branch else None}
+            terminal.emit(json_text({"version": 1, **facts, "next": step, "resumed": resumed}))
+        else:
+            terminal.show(say("Recorded in {path}: {action}\nNext: {step}.", path=target.path, action=name, step=step))
+
+
+@command.command()
+@_on_a_log
+@click.option("--input", "source", type=click.File("rb"), help="gabriel's JSON; - for standard input.")
+@click.option("--elapsed-ms", type=click.IntRange(0, 10**12), metavar="N", help="How long the probe took.")
+@click.option("--timeout", is_flag=True, help="gabriel did not answer in time.")
+@click.option("--format-error", is_flag=True, help="gabriel's answer was unusable.")
+@click.option(
+    "--rejected-opt-out", metavar="REASON", help="The autonomous loop tried to opt out first, for this reason."
+)
+def record(
+    source: IO[bytes] | None,
+    elapsed_ms: int | None,
+    timeout: bool,
+    format_error: bool,
+    rejected_opt_out: str | None,
+    **shared: Any,
+) -> None:
+    """Record one run of gabriel on LOG, and say what to do next."""
+    from magi_lint import limits
+    from magi_lint.authoring.recording import parse_output, record_probe
+    from magi_lint.magi.verdicts import FORMAT_ERROR, TIMEOUT
+
+    if (source is not None) + timeout + format_error != 1:
+        raise click.UsageError("Give one of --input, --timeout and --format-error.")
+    given = parse_output(source.read(limits.RECORD_BYTES)) if source else None
+    failure = TIMEOUT if timeout else FORMAT_ERROR if format_error else None
+    _record(lambda target: record_probe(target, given, failure, elapsed_ms, rejected_opt_out), **shared)
+
+
+@command.command("opt-out")
+@_on_a_log
+@click.option("--reason", required=True, help="Why the probe is skipped.")
+@click.option("--declarer", required=True, type=click.Choice(["user", "L1", "autonomous"]), help="Who says so.")
+def opt_out(reason: str, declarer: str, **shared: Any) -> None:
+    """Record that the user or L1 skips the probe of LOG."""
+    from magi_lint.authoring.recording import record_opt_out
+
+    _record(lambda target: record_opt_out(target, reason, declarer), **shared)
+
+
+@command.command()
+@options.paths
+@options.root
+@options.dry_run
+def backfill(paths: tuple[str, ...], root: str | None, dry_run: bool) -> int:
+    """Add metrics lines for probes that are in logs already.
+
+    They hold only what the log states, and are marked "backfilled". Exit status 1 means that some probe was left.
+    """
+    from magi_lint.authoring import backfill
+    from magi_lint.authoring.metrics_file import as_line
+
+    with options.project_at(root, paths) as project:
+        result = backfill.backfill(project, dry_run=dry_run)
+        project.require_records()
+    for entry in result.entries:
+        terminal.show(as_line(entry))
+    done = f"Lines {'to add' if dry_run else 'added'} to {project.config.metrics_path}: {len(result.entries)}."
+    terminal.notify("\n".join([*result.left, done]))
+    return int(bool(result.left))
