@@ -9,7 +9,21 @@ import click
 from magi_lint import __version__
 from magi_lint.errors import nearest
 
-COMMANDS = ("check", "inspect", "rules", "explain")
+COMMANDS = (
+    "check",
+    "inspect",
+    "rules",
+    "explain",
+    "init",
+    "baseline",
+    "probe",
+    "new",
+    "graph",
+    "stats",
+    "report",
+    "audit",
+    "agent-hook",
+)
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 

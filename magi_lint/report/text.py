@@ -22,7 +22,7 @@ def paint(text: str, role: str, style: Style) -> str:
     return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if style.colour else text
 
 
-def _clip(text: str, cells: int) -> str:
+def clip(text: str, cells: int) -> str:
     used = 0
     for place, character in enumerate(text):
         if (used := used + width(character)) > cells:
@@ -33,9 +33,9 @@ def _clip(text: str, cells: int) -> str:
 def _excerpt(finding: Finding) -> tuple[str, int, int]:
     """The source line cut to fit a screen, and the caret's offset and length."""
     start, stop = finding.column - 1, finding.end_column - 1
-    before = _clip(finding.source[:start][::-1], _BEFORE)[::-1]
-    marked = _clip(finding.source[start:stop], _MARKED)
-    after = _clip(finding.source[stop:], _AFTER) if len(marked) == stop - start else ""
+    before = clip(finding.source[:start][::-1], _BEFORE)[::-1]
+    marked = clip(finding.source[start:stop], _MARKED)
+    after = clip(finding.source[stop:], _AFTER) if len(marked) == stop - start else ""
     offset = width(inert("|" + before)) - 1
     return inert("|" + before + marked + after)[1:], offset, max(width(inert("|" + before + marked)) - 1 - offset, 1)
 
@@ -56,7 +56,7 @@ def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
     yield f"{margin}{paint('-->', 'frame', style)} {inert(finding.path)}:{finding.line}:{finding.column}"
     shown = {
         other.line: [
-            f"{numbered(other.line)} {inert(_clip(other.source, _MARKED))}",
+            f"{numbered(other.line)} {inert(clip(other.source, _MARKED))}",
             f"{bar} {paint('- ' + inert(other.message), 'frame', style)}",
         ]
         for other in near
