@@ -18,3 +18,8 @@ class _Lazy:
 def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
     """`\\b`, `\\d` and `\\w` are ASCII here, so an id is found beside kana."""
     return cast("re.Pattern[str]", _Lazy(source, flags | re.ASCII))
+
+
+def has_any(text: str, *words: str) -> bool:
+    """A quick look that spares a pattern its compiling, and most lines the pattern."""
+    return any(word in text for word in words)

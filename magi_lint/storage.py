@@ -23,7 +23,7 @@ def _plain(value: Any) -> Any:
 
 def _restore(tagged: dict[str, list[Any]]) -> Any:
     ((name, fields),) = tagged.items()
-    return _classes[name]._make([tuple(field) if type(field) is list else field for field in fields])
+    return tuple.__new__(_classes[name], [tuple(field) if type(field) is list else field for field in fields])
 
 
 def dumps(value: object) -> str:

@@ -15,7 +15,7 @@ from magi_lint.pattern import pattern
 _NAMES = "|".join(f"(?P<{name}>{label})" for name, label in words.FIELD_LABELS.items())
 _NAME = pattern(_NAMES)
 _LABEL = pattern(
-    rf"(?i)(?:^[^\w`ぁ-龥]{{0,8}}|[|/·•;,] +[*_]{{0,2}}|\s\*\*|<br ?/?>\W{{0,4}})(?:{_NAMES})"
+    rf"(?i)(?:^(?u:[^\w`]){{0,8}}|[|/·•;,] +[*_]{{0,2}}|\s\*\*|<br ?/?>\W{{0,4}})(?:{_NAMES})"
     rf"(?: ?[(（][^()（）]{{0,30}}[)）])?[*_]{{0,2}} ?[:：][*_]{{0,2}}"
 )
 _HEADING = pattern(rf"(?:{_NAMES})(?:(?: ?:| [—–-]) ?(?P<value>.*))?")

@@ -57,10 +57,8 @@ def _next_name(shelf: Shelf, folder: str, title: str, day: date) -> tuple[str, i
     here = [name for path, name in shelf.named.items() if path.rpartition("/")[0] == folder]
     dated = [name for name in here if name.date]
     if 2 * len(dated) > len(here):
-        return (
-            f"{dated[-1].prefix}{day.isoformat() if '-' in dated[-1].date else day.strftime('%Y%m%d')}-{slug(title)}.md",
-            None,
-        )
+        stamp = day.isoformat() if "-" in dated[-1].date else day.strftime("%Y%m%d")
+        return f"{dated[-1].prefix}{stamp}-{slug(title)}.md", None
     numbered = [name for name in here if name.digits] or [names.Name("", "0000", "", "")]
     prefix = Counter(name.prefix for name in numbered).most_common(1)[0][0]
     last = max(

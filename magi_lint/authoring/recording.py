@@ -127,10 +127,8 @@ class _Log:
         heading = next(
             (part for part in self.document.sections if log and log.synthesis and part.line == log.synthesis.line), None
         )
-        marks = (*found.tables, *found.sections, *found.probes, *found.opt_outs)
-        latest = max([0, *(mark.line for mark in marks), *(probe.next_round or 0 for probe in found.probes)])
         before = len(lines) + 1
-        if log and heading and heading.line > latest and "synthesis" in heading.key:
+        if log and heading and heading.line > found.last_step and "synthesis" in heading.key:
             unwritten = not heading.all_blocks() or any(line > heading.line for _, line in log.placeholders)
             before = heading.line if unwritten or not holds else before
         waivers = {comment.end: comment.line for comment in self.document.comments if not comment.inline}

@@ -15,7 +15,11 @@ _INTERRUPTED = 130
 def main() -> NoReturn:
     # A run makes many small objects and no cycles worth collecting.
     gc.set_threshold(100_000, 50, 100)
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    if "multiprocessing" in sys.modules or "click" in sys.modules:
+        sys.exit(status)
+    # All output is flushed. Taking the interpreter apart would cost a commit's run a twentieth of its time.
+    os._exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

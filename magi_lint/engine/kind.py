@@ -7,12 +7,12 @@ from magi_lint.config import Config
 from magi_lint.engine.finding import NotChecked
 from magi_lint.engine.rule import Rule
 from magi_lint.language import count, listing
+from magi_lint.markdown.document import Document
 from magi_lint.repository.paths import is_markdown
 from magi_lint.repository.tree import Tree
 
 if TYPE_CHECKING:
     from magi_lint.engine.project import Project
-    from magi_lint.markdown.document import Document
 
 
 class Record(Protocol):
@@ -25,7 +25,7 @@ class Record(Protocol):
 
 class Source(NamedTuple):
     path: str
-    document: "Document"
+    document: Document
     config: Config
     #: False for a file that the user named outside the kind's folders: only its content can tell what it is.
     placed: bool = True

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from hashlib import sha256
 
 from magi_lint import limits
 from magi_lint.engine.finding import Finding, Severity
@@ -36,6 +35,8 @@ class Locator:
             self._sources.update(((path, line), lines[line - 1]) for line in wanted[path] if 0 < line <= len(lines))
 
     def finding(self, rule: str, severity: Severity, fault: Fault) -> Finding:
+        from hashlib import sha256
+
         source = self._sources.get((fault.path, fault.line), "")
         start, end = _span(source, fault.mark)
         identity = "\0".join((rule, path_key(fault.path), fault.subject))

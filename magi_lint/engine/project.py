@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -177,8 +177,7 @@ class Project:
                     yield say("skipped {path}: no record was found in it", path=named)
 
 
-def _open_tree(root: str, options: Options) -> tuple[Tree, Change | None]:
-    git = Git.around(root)
+def _open_tree(root: str, git: Git | None, options: Options) -> tuple[Tree, Change | None]:
     if options.view == "disk" and options.base is None:
         return DiskTree(root, git), None
     if git is None:
@@ -194,27 +193,30 @@ def _open_tree(root: str, options: Options) -> tuple[Tree, Change | None]:
     return tree, Change(tree, git, options.base, head)
 
 
-def _config(kinds: Sequence[Kind], tree: Tree, options: Options) -> tuple[Config, Cache]:
-    cache = Cache(tree.root if options.use_cache else None, tree.git.top if tree.git else tree.root)
+def _config(kinds: Sequence[Kind], tree: Tree, cache: Cache, options: Options) -> Config:
     with language.speaking(options.language or language.from_locale()):
         config = load_config(tree, cache, list(all_rules(kinds)), [kind.name for kind in kinds])
-    return config._replace(metrics_optional=config.metrics_optional or options.metrics_optional), cache
+    return config._replace(metrics_optional=config.metrics_optional or options.metrics_optional)
 
 
 def open_root(kinds: Sequence[Kind], options: Options) -> tuple[Tree, Config]:
     """For a command that needs one file, and not every record."""
     root = find_root(options.root, options.paths)
-    tree = DiskTree(root, Git.around(root))
-    return tree, _config(kinds, tree, options)[0]
+    tree = DiskTree(root, git := Git.around(root))
+    return tree, _config(kinds, tree, Cache(root, git.top if git else root), options)
 
 
 @contextmanager
 def open_project(kinds: Sequence[Kind], options: Options) -> Iterator[Project]:
     """Within the block, messages are in the project's language."""
     root = find_root(options.root, options.paths)
-    tree, change = _open_tree(root, options)
-    config, cache = _config(kinds, tree, options)
-    with language.speaking(options.language or config.language or language.from_locale()):
+    with ExitStack() as cleanup:
+        if (git := Git.around(root)) and options.view in ("index", "checked-out"):
+            cleanup.enter_context(git.preparing_index())
+        cache = Cache(root if options.use_cache else None, git.top if git else root)
+        tree, change = _open_tree(root, git, options)
+        config = _config(kinds, tree, cache, options)
+        cleanup.enter_context(language.speaking(options.language or config.language or language.from_locale()))
         project = Project(
             kinds, options, tree, config, change, Loader(config, cache, options.workers, options.progress)
         )

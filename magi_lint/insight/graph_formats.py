@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from magi_lint.insight.graphs import Graph
-from magi_lint.ordering import users
 from magi_lint.report.safety import inert, json_text
 
 _RED = "#d1242f"
@@ -21,11 +21,9 @@ def _text(graph: Graph) -> Iterator[str]:
     for edge in graph.edges:
         yield f"  {name(edge.earlier)} -> {name(edge.later)}: {edge.reason}" + " [in a circle]" * edge.in_circle
     yield from (f"  circle: {', '.join(map(name, cycle))}" for cycle in graph.cycles)
-    partners = users(
-        {node: [one for one, other in graph.parallel or () if other == node] for node in graph.nodes}
-        if graph.parallel
-        else {}
-    )
+    partners: dict[str, list[str]] = {}
+    for one, other in graph.parallel or ():
+        partners.setdefault(one, []).append(other)
     yield from (f"  parallel: {node} with {', '.join(others)}" for node, others in partners.items())
     yield from (
         f"  overlapping writes: {', '.join(found.nodes)} write {', '.join(found.items)}" for found in graph.overlaps
@@ -53,19 +51,22 @@ def as_json(graphs: Sequence[Graph]) -> str:
     return json_text({"version": 1, "graphs": described})
 
 
-class _Link:
+class _Link(NamedTuple):
     """An edge or an overlap, between nodes that have ids of our own making."""
 
-    def __init__(self, ends: Sequence[str], label: str, *, alarming: bool, directed: bool) -> None:
-        self.start, self.end = ends
-        self.label, self.alarming, self.directed = label, alarming, directed
+    start: str
+    end: str
+    label: str
+    alarming: bool
+    directed: bool
 
 
 def _drawn(graph: Graph, number: int) -> tuple[dict[str, str], list[_Link]]:
     ids = {node: f"g{number}n{place}" for place, node in enumerate(graph.nodes)}
     links = [
         _Link(
-            (ids[edge.earlier], ids[edge.later]),
+            ids[edge.earlier],
+            ids[edge.later],
             edge.reason + " (circle)" * edge.in_circle,
             alarming=edge.in_circle,
             directed=True,
@@ -75,7 +76,7 @@ def _drawn(graph: Graph, number: int) -> tuple[dict[str, str], list[_Link]]:
     for found in graph.overlaps:
         label = f"both write {', '.join(found.items)}"
         links += [
-            _Link((ids[found.nodes[0]], ids[other]), label, alarming=False, directed=False) for other in found.nodes[1:]
+            _Link(ids[found.nodes[0]], ids[other], label, alarming=False, directed=False) for other in found.nodes[1:]
         ]
     return {ids[node]: label for node, label in graph.nodes.items()}, links
 

@@ -64,11 +64,11 @@ def _graph(
     graph = Graph(kind, path, line, nodes, edges, order.cycles)
     if writes is None:
         return graph
-    pairs = combinations(nodes, 2) if len(nodes) <= _MOST_FOR_PAIRS else None
+    if len(nodes) <= _MOST_FOR_PAIRS:
+        free = ((a, b) for a, b in combinations(nodes, 2) if not order.ordered(a, b))
+        graph = graph._replace(parallel=[(a, b) for a, b in free if set(writes[a]).isdisjoint(writes[b])])
     return graph._replace(
         waves=order.waves(),
-        parallel=pairs
-        and [(a, b) for a, b in pairs if not order.ordered(a, b) and set(writes[a]).isdisjoint(writes[b])],
         overlaps=[Overlap(*found) for found in overlaps(writes, order.unordered_among).items()],
     )
 

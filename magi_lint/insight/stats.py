@@ -120,7 +120,8 @@ def notes(stats: dict[str, Any]) -> Iterator[str]:
         yield f"{path} is {stats['metrics']['state']}, so there are no figures from it."
     periods = [*((month["month"], month) for month in stats["months"]), ("the total", stats["total"])]
     if high := [name for name, figures in periods if figures["review_rubric"]]:
-        yield f"Inconclusive passes {percent(INCONCLUSIVE_LIMIT)} in {', '.join(high)}: the protocol asks for a review of gabriel's rubric."
+        limit = percent(INCONCLUSIVE_LIMIT)
+        yield f"Inconclusive passes {limit} in {', '.join(high)}: the protocol asks for a review of gabriel's rubric."
     if stats["invalid_lines"]:
         yield f"Invalid lines, left out of the figures: {len(stats['invalid_lines'])}"
         yield from (f"  {path}:{line['line']}: {line['message']}" for line in stats["invalid_lines"])

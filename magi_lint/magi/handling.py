@@ -10,7 +10,7 @@ from magi_lint.magi.verdicts import BY_ACTION
 from magi_lint.markdown.blocks import Block
 from magi_lint.markdown.document import Section, prose, rows
 from magi_lint.markdown.text import LONGEST, Stated, key, mask_remarks, split_label, undecorated
-from magi_lint.pattern import pattern
+from magi_lint.pattern import has_any, pattern
 
 _CODES = {action: branch.outcome for action, branch in BY_ACTION.items()} | words.CLAUSES
 _GROUPS = {outcome.replace("-", "_"): outcome for outcome in words.OUTCOME_WORDS}
@@ -18,7 +18,6 @@ _CODE = "|".join(_CODES)
 _BRANCH = pattern(
     f"(?P<code>{_CODE})|" + "|".join(f"(?P<{group}>{words.OUTCOME_WORDS[name]})" for group, name in _GROUPS.items())
 )
-_DISPATCH = pattern(rf"(?i){_CODE}|分岐は")
 _DENIED_AFTER = pattern(
     rf"[ \0]*(?::|=)? ?(?:{words.BETWEEN}|{words.RE_MAGI}|エスカレーション|保留|\0){{0,14}}?"
     rf"(?:{words.NEGATION})|{words.NEGATION_AFTER}"
@@ -56,7 +55,11 @@ def is_affirmed(text: str, found: re.Match[str]) -> bool:
 
 def _is_deed(text: str, found: re.Match[str]) -> bool:
     before = text[max(found.start() - 60, 0) : found.start()]
-    if not is_affirmed(text, found) or _RECOMMENDED.search(before.replace(" + ", " ")):
+    if not is_affirmed(text, found):
+        return False
+    if has_any(before, "recommend", "推奨", "優先", ">", "+", "after") and _RECOMMENDED.search(
+        before.replace(" + ", " ")
+    ):
         return False
     if found[0] == "保留" and (thing := _HELD_THING.search(before)) and not _THE_CONCLUSION.search(thing[1]):
         return False  # 実装は保留: something else than the conclusion waits
@@ -102,11 +105,11 @@ def handling_texts(sections: list[Section]) -> Iterator[Stated]:
             remark = section.key[len(section.key.partition(":")[0].partition("(")[0]) :]
             yield Stated(_joined([remark, *(line.text for line in lines)]), lines[0].number if lines else section.line)
     for block in blocks:
-        if block.kind == "text" and any(map(_DISPATCH.search, block.lines)):
+        if block.kind == "text" and has_any("".join(block.lines).lower(), *_CODES, "分岐は"):
             for number, text in enumerate(block.lines, block.line):
                 if (pairs := labelled(text)) and pairs[-1][0] == "reasoning":
                     break
-                if _DISPATCH.search(text) and not NOTICE.search(text):
+                if has_any(text.lower(), *_CODES, "分岐は") and not NOTICE.search(text):
                     yield Stated(key(text), number)
 
 
@@ -159,7 +162,7 @@ def read_failure(blocks: list[Block], texts: list[Stated], verdict: Stated | Non
     candidates = [
         mark
         for mark in marks
-        if _FAILURE_MARK.match(mark) and (mark[0] == "(" or "注記" in mark[:20] or len(mark) < 14)
+        if (mark[:1] == "(" or "注記" in mark[:20] or len(mark) < 14) and _FAILURE_MARK.match(mark)
     ]
     if verdict is None or "inconclusive" in verdict.text.lower():
         candidates += [verdict.text.lower()] if verdict else []

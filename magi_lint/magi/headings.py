@@ -8,7 +8,7 @@ from magi_lint.magi.atom_ids import ID_LIST, mentions, prefix
 from magi_lint.markdown.blocks import Block
 from magi_lint.markdown.document import Document, Section, outline
 from magi_lint.markdown.text import heading_key, plain, split_label, without_remarks
-from magi_lint.pattern import pattern
+from magi_lint.pattern import has_any, pattern
 
 #: The level of a bold line or label that stands for a heading.
 LABEL_LEVEL = 7
@@ -45,7 +45,7 @@ class Role(Enum):
 
 
 def ordinal(key: str) -> int | None:
-    found = _ORDINAL.search(key) if key else None
+    found = _ORDINAL.search(key) if has_any(key, *words.ORDINAL_HINTS) else None
     if found is None:
         numbered = _PROBE.fullmatch(without_remarks(key)) if "gabriel" in key else None
         return int(numbered["number"]) if numbered and numbered["number"] else None
@@ -56,22 +56,29 @@ def ordinal(key: str) -> int | None:
 def role_of(key: str) -> Role:
     """For any heading but an atom's."""
     bare = without_remarks(key)
-    unnumbered = " ".join(_ORDINAL.sub(" ", bare).split()).lstrip("の:—- ")
+    counted = has_any(bare, *words.ORDINAL_HINTS)
+    unnumbered = " ".join(_ORDINAL.sub(" ", bare).split()).lstrip("の:—- ") if counted else bare
     if "opt" in key or "オプト" in key:
         if _OPT_OUT.fullmatch(bare):
             return Role.OPT_OUT
-    if "gabriel" in bare and (found := _PROBE.fullmatch(unnumbered)) and not _BEFORE.search(key):
+    if "gabriel" in bare and (found := _PROBE.fullmatch(unnumbered)) and not _is_before(key):
         if found["result"] or found["probe"]:
             return Role.RESULT if found["result"] else Role.PROBE
     if (_SYNTHESIS.search(key) and not bare.startswith(tuple(words.VOICE_NAMES))) or "統合結論" in bare:
         return Role.SYNTHESIS
-    if "magi" in bare and (_RE_MAGI.fullmatch(bare) or _RE_MAGI.fullmatch(unnumbered)):
+    if has_any(bare.replace(" ", "").replace("-", ""), "再magi", "remagi") and (
+        _RE_MAGI.fullmatch(bare) or _RE_MAGI.fullmatch(unnumbered)
+    ):
         return Role.RE_MAGI
-    if (found := _ORDINAL.match(bare)) and bare[found.end() :].lstrip()[:1] in ":—–―-/":
+    if counted and (found := _ORDINAL.match(bare)) and bare[found.end() :].lstrip()[:1] in ":—–―-/":
         return Role.ORDINAL
     if "gabriel" in key or "probe" in key or "プローブ" in key:
-        return Role.BEFORE if _BEFORE.search(key) else Role.MENTION
+        return Role.BEFORE if _is_before(key) else Role.MENTION
     return Role.OTHER
+
+
+def _is_before(key: str) -> bool:
+    return has_any(key, "前", "before", "pre-") and bool(_BEFORE.search(key))
 
 
 def atoms_of(section: Section, known: Collection[str], prefixes: Collection[str]) -> tuple[str, ...]:

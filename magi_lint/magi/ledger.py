@@ -53,14 +53,14 @@ class Case(NamedTuple):
     def escalation(self) -> Judged | None:
         """The last probe, if it sent the decision to a person and no ruling is recorded."""
         last = self.probes[-1] if self.probes else None
-        escalates = last is not None and last.branch is not None and last.branch.outcome == "escalate"
-        return last if escalates and self.deliberation.ending.ruling is None else None
+        if last is None or last.branch is None or last.branch.outcome != "escalate" or last.took_wrong_branch:
+            return None
+        return last if self.deliberation.ending.ruling is None else None
 
     @property
     def is_on_hold(self) -> bool:
         """Whether it ends waiting for a person."""
-        last = self.escalation
-        return last is not None and not last.took_wrong_branch and self.deliberation.ending.conclusion is None
+        return self.escalation is not None and self.deliberation.ending.conclusion is None
 
 
 class Ledger(NamedTuple):

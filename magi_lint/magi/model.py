@@ -176,6 +176,13 @@ class Deliberation(NamedTuple):
     hints: tuple[Stated, ...] = ()
 
     @property
+    def last_step(self) -> int:
+        """The line of its last table, atom, probe, round or opt-out."""
+        lines = [table.line for table in self.tables] + [section.line for section in self.sections]
+        lines += [probe.next_round or probe.line for probe in self.probes] + [opt_out.line for opt_out in self.opt_outs]
+        return max(lines, default=0)
+
+    @property
     def atom_ids(self) -> set[str]:
         rows = {atom.id for table in self.tables for atom in table.atoms}
         return rows.union(*(section.atoms for section in self.sections))
@@ -192,6 +199,7 @@ class Log(NamedTuple):
     deliberation: Deliberation
     voices: tuple[str, ...]
     synthesis: Stated | None
+    #: In a lightweight log, which should have none.
     aot_synthesis: int | None
     reflections: tuple[int, ...]
     placeholders: tuple[Stated, ...]

@@ -13,7 +13,6 @@ from magi_lint.markdown.text import Stated, key, plain, undecorated, without_emp
 from magi_lint.pattern import pattern
 
 _ATOM_COLUMN = pattern(words.ATOM_COLUMN)
-_ID_COLUMN = pattern(words.ID_COLUMN)
 _COLUMNS = {name: pattern(source) for name, source in words.COLUMNS.items()}
 _DECOMPOSITION = pattern(words.DECOMPOSITION)
 _CONCLUDING = pattern(rf"{words.SYNTHESIS}|結論|conclusion|action item")
@@ -83,7 +82,7 @@ def _candidates(section: Section, vocabulary: Vocabulary) -> Iterator[tuple[int,
             first = without_remarks(key(header[0]))
             if _ATOM_COLUMN.fullmatch(first):
                 yield place, columns_of(header, vocabulary), True
-            elif _ID_COLUMN.fullmatch(first) and len(block.lines) > 2 and _starts_with_id(block.lines[2]):
+            elif first in words.ID_COLUMNS and len(block.lines) > 2 and _starts_with_id(block.lines[2]):
                 yield place, columns_of(header, vocabulary), False
 
 

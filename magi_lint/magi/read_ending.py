@@ -32,6 +32,8 @@ def _says_held(text: str) -> bool:
 
 
 def read_ending(document: Document, roles: Mapping[Section, Role], probe: Probe) -> Ending:
+    if probe.handling and "escalate" not in probe.handling.outcomes:
+        return Ending()  # it did not escalate, whether or not it should have
     hold = ruling = None
     for line in prose(document.between(probe.line, len(document.lines)), _ALL_TEXT):
         lowered = line.text[:2000].lower()

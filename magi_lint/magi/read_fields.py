@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from magi_lint import validation
 from magi_lint.magi import vocabulary as words
-from magi_lint.magi.atom_ids import ID, RANGE_MARK
+from magi_lint.magi.atom_ids import ID, IS_ID, RANGE_MARK
 from magi_lint.magi.model import Breach, Output
 from magi_lint.magi.state import is_template
 from magi_lint.magi.verdicts import RECOMMENDATIONS, SEVERITIES, VERDICTS
@@ -20,7 +20,7 @@ from magi_lint.markdown.text import (
     undecorated,
     without_remarks,
 )
-from magi_lint.pattern import pattern
+from magi_lint.pattern import has_any, pattern
 
 _ENUMS = {"verdict": VERDICTS, "severity": SEVERITIES, "recommended_action": RECOMMENDATIONS}
 _NAMES = "|".join(f"(?P<{field}>{label})" for field, label in words.FIELD_LABELS.items())
@@ -28,7 +28,6 @@ _NAME = pattern(rf"(?:gabriel ?の? ?)?(?:{_NAMES})")
 _LABEL = pattern(rf"(?:^(?:gabriel ?の? ?)?|(?<=[ /,、;|。・\0]))(?:{_NAMES})[ \0]*[:=]")
 _ORDINAL = pattern(words.ORDINAL)
 _LEAD = pattern(r"(?:結果|出力|result|output|gabriel) ?: ?")
-_MAY_LABEL = pattern(r"[:：=]")
 _JSON_FIELD = pattern(
     r'(?<!\\)"(verdict|severity|recommended_action|confidence|affected_atoms)"\s*:\s*(\[[^\]]{0,2000}\]|"[^"]{0,200}"|[^\s,}]{1,40})'
 )
@@ -56,7 +55,7 @@ class Fields(NamedTuple):
 
 def labelled(text: str) -> list[tuple[str, str]]:
     """The fields of a line that starts with one: `verdict: refuted / severity: warning`."""
-    if not _MAY_LABEL.search(text, 0, 80):
+    if not has_any(text[:80], ":", "：", "="):
         return []
     text = undecorated(plain(text))
     lowered = text.lower() if len(text.lower()) == len(text) else text
@@ -187,7 +186,10 @@ def _atoms(value: str) -> tuple[str, ...] | None:
     entries = (entry[1:-1] if entry[:1] == entry[-1:] == "'" else entry for entry in entries)
     bare = (_TRAILING_REMARK.sub("", entry) for entry in entries)
     return tuple(
-        name for entry in bare for name in (_JOINED_IDS.split(entry) if entry[:1].isupper() else [entry]) if name
+        name
+        for entry in bare
+        for name in (_JOINED_IDS.split(entry) if entry[:1].isupper() and " " in entry else [entry])
+        if name
     )
 
 
@@ -214,7 +216,9 @@ def read_output(fields: Fields, *, latest: bool = False) -> tuple[Output, dict[s
         stated["recommended_action"],
         confidence if isinstance(confidence, float) else None,
         atoms,
-        None if atoms is None or any(map(_UNCOUNTABLE.search, atoms)) else len(atoms),
+        None
+        if atoms is None or any(not IS_ID.fullmatch(name) and _UNCOUNTABLE.search(name) for name in atoms)
+        else len(atoms),
     )
     return output, {
         name: list(value) if isinstance(value, tuple) else value for name, value in stated.items() if value is not None

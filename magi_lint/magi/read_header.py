@@ -76,9 +76,9 @@ def read_header(document: Document, stop: int) -> Header:
     headings = [section for section in document.sections[1:] if section.line < stop]
     mode = None
     for line, following in zip(lines, [*lines[1:], Stated("", 0)], strict=False):
-        if label := _MODE_LABEL.search(line.text):
+        if mode is None and (label := _MODE_LABEL.search(line.text)):
             value = line.text[label.end() :] or following.text
-            mode = mode or (Stated(found, line.line) if value[:1] != "[" and (found := _mode_in(value)) else None)
+            mode = Stated(found, line.line) if value[:1] != "[" and (found := _mode_in(value)) else None
     for section in headings:
         if mode is None and _MODE_HEADING.match(section.key):
             below = [line for line in lines if section.line <= line.line <= section.end]

@@ -212,8 +212,9 @@ def _region(sections: list[Section], place: int, roles: Mapping[Section, Role], 
     """A probe's own section, its sub-sections, and any later ones that carry on with its reasoning or handling."""
     region = [first := sections[place]]
     for section in map(sections.__getitem__, range(place + 1, len(sections))):
-        carries_on = section.level == first.level and (is_handling_heading(section) or _PROBE_PARTS.match(section.key))
-        if section.line >= stop or roles[section] in _ENDS_A_PROBE or not (section.level > first.level or carries_on):
+        if section.line >= stop or roles[section] in _ENDS_A_PROBE or section.level < first.level:
+            break
+        if section.level == first.level and not (is_handling_heading(section) or _PROBE_PARTS.match(section.key)):
             break
         region.append(section)
     return region

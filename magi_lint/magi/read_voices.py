@@ -7,10 +7,10 @@ from magi_lint.magi.atom_ids import IS_ID
 from magi_lint.magi.model import VOICES, AtomSection
 from magi_lint.markdown.document import Section, rows
 from magi_lint.markdown.text import Stated, key, mask_remarks, plain, undecorated
-from magi_lint.pattern import pattern
+from magi_lint.pattern import has_any, pattern
 
 _NAMES = "|".join(words.VOICE_NAMES)
-_MAY_SPEAK = pattern(rf"(?i)[^A-Za-z0-9ぁ-龥]{{0,10}}(?:{_NAMES})")
+_MAY_SPEAK = pattern(rf"(?i)\W{{0,10}}?(?:{_NAMES})")
 _TURN = pattern(
     rf"[\[【]({_NAMES})(?:[ /:\0][^\]】]{{0,40}})?[\]】](?! ?の)|({_NAMES})[ \0]*(?:$|[:—–―]|- "
     rf"|[^ :、。]{{0,12}}[ \0]*:)"
@@ -20,7 +20,7 @@ _IN_HEADING = pattern(rf"(?:^|[(:/・—] ?)[\[【]?({_NAMES})(?![a-z]| (?!\(|�
 
 def turns(section: Section) -> Iterator[Stated]:
     """The turns under this very heading. A mention is not a turn."""
-    if found := _IN_HEADING.search(section.key) if section.key else None:
+    if has_any(section.key, *words.VOICE_NAMES) and (found := _IN_HEADING.search(section.key)):
         if found.start() == 0 or found[1] != "critical":
             yield Stated(words.VOICE_NAMES[found[1]], section.line)
     for block in section.blocks:

@@ -22,7 +22,7 @@ from magi_lint.markdown.document import Document, prose
 from magi_lint.markdown.near_misses import near_misses
 from magi_lint.markdown.placeholders import unfilled
 from magi_lint.markdown.text import Stated, key, mask_code, plain, without_emphasis
-from magi_lint.pattern import pattern
+from magi_lint.pattern import has_any, pattern
 
 _REFLECTION = pattern(rf"(?:旧 ?|aot )?(?:{words.REFLECTION})(?! ?[のをは]| (?:step )?(?:is|was|of))")
 _ADR_SCAN = pattern(f"(?i){words.ADR_SCAN}")
@@ -98,6 +98,7 @@ def read_log(source: Source) -> Log | None:
     syntheses = [section for section, role in parts.roles.items() if role is Role.SYNTHESIS]
     labels = (Stated("統合結論", line.number) for line in prose(document.blocks) if _SYNTHESIS_LABEL.match(line.text))
     hidden = (miss for miss in parts.misses if not miss.is_table and role_of(miss.key) is Role.SYNTHESIS)
+    aot_syntheses = (section.line for section in syntheses if "aot" in section.key and not says_not_run(section))
     title = next((section for section in document.sections if section.level), None)
     return Log(
         source.path,
@@ -108,12 +109,8 @@ def read_log(source: Source) -> Log | None:
         deliberation,
         tuple(sorted(voices)),
         Stated(syntheses[-1].title[:200], syntheses[-1].line) if syntheses else next(labels, None),
-        next((section.line for section in syntheses if "aot" in section.key and not says_not_run(section)), None),
-        tuple(
-            section.line
-            for section in document.sections
-            if _REFLECTION.match(section.key) and not _abolished(section.key)
-        ),
+        next(aot_syntheses, None) if header.mode and header.mode.text == "lightweight" else None,
+        tuple(section.line for section in document.sections if _is_reflection(section.key)),
         tuple(_placeholders(document)),
         tuple(_hidden_notices(document)),
         tuple(_citations(document)),
@@ -122,8 +119,9 @@ def read_log(source: Source) -> Log | None:
     )
 
 
-def _abolished(heading: str) -> bool:
-    return any(word in heading for word in ("廃止", "省略", "abolished", "skipped"))
+def _is_reflection(heading: str) -> bool:
+    named = has_any(heading, *words.REFLECTION.split("|")) and _REFLECTION.match(heading)
+    return bool(named) and not has_any(heading, "廃止", "省略", "abolished", "skipped")
 
 
 def _placeholders(document: Document) -> Iterator[Stated]:

@@ -22,7 +22,9 @@ _DITTO = pattern(words.DITTO)
 _LOG_ITSELF = pattern(words.THE_LOG_ITSELF)
 _UNDECIDED = pattern(words.UNDECIDED)
 _TEMPLATE = pattern(words.TEMPLATE_TEXT)
-_WANTS = pattern(rf"(?i:{words.CONCLUSION_OF[0]})({ID_LIST})|(?<![A-Za-z0-9-])({ID_LIST})(?:{words.CONCLUSION_OF[1]})")
+_WANTS = pattern(
+    rf"(?P<before>(?i:{words.CONCLUSION_OF[0]}))?(?<![A-Za-z0-9-])(?P<ids>{ID_LIST})(?(before)|(?:{words.CONCLUSION_OF[1]}))"
+)
 _ELSEWHERE = pattern(words.ELSEWHERE)
 _ABSENT = pattern(words.ABSENT)
 _PATH = pattern(r"((?:[^\s/*?{}<>$~:()\[\]]+/)+[^\s/*?{}<>$~:()\[\]#]*)(?::\d[\d-]*|#\S*)?")
@@ -61,7 +63,7 @@ def _is_shared(item: str) -> bool:
 
 def wanted_conclusions(cell: Cell) -> tuple[str, ...]:
     items = (plain(item) for item in cell.items if not _ELSEWHERE.search(item.lower()))
-    lists = (found[1] or found[2] for item in items for found in _WANTS.finditer(item))
+    lists = (found["ids"] for item in items for found in _WANTS.finditer(item))
     return tuple(dict.fromkeys(name for names in lists for name in mentions(names)))
 
 

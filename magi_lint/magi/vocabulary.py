@@ -17,7 +17,7 @@ ADR_SCAN = r"adr.{0,30}(?:走査|棚卸|scan)|(?:走査|scan|既存|existing).{0
 # The decomposition
 DECOMPOSITION = r"decomposition|分解"
 ATOM_COLUMN = r"(?:atoms?|アトム)(?: ?(?:id|#|no\.?|番号))?"
-ID_COLUMN = r"id|#|no\.?|番号"
+ID_COLUMNS = ("id", "#", "no", "no.", "番号")
 COLUMNS = {
     "decision": r"(?:判断(?:内容|事項|ポイント)?|内容|論点|問い|decision(?: point)?|question|topic|description)$",
     "read": r"読む|読(?:み)?(?:込み?|取り?)|reads?\b|state read",
@@ -59,8 +59,10 @@ VOICE_NAMES = {
 # Headings
 ORDINAL = (
     r"第? ?(?:\d{1,2}|[一二三四]) ?(?:巡目|回目|度目|ラウンド目)|第 ?(?:\d{1,2}|[一二三四]) ?(?:回|巡|ラウンド)"
-    r"|(?:round|ラウンド) ?\d{1,2}|初回|\b(?:\d{1,2}(?:st|nd|rd|th)|first|second|third)\b(?: round| run)?"
+    r"|(?:round|ラウンド) ?\d{1,2}|初回|\b(?:1st|2nd|3rd|[45]th|first|second|third)\b(?: round| run)?"
 )
+#: Every ordinal holds one of these.
+ORDINAL_HINTS = ("巡", "回", "度目", "ラウンド", "round", "first", "second", "third", "1st", "2nd", "3rd", "4th", "5th")
 ORDINAL_WORDS = {"一": 1, "初": 1, "first": 1, "二": 2, "second": 2, "三": 3, "third": 3, "四": 4}
 PROBE = r"probe|プローブ|verification|verify|検証"
 PROBE_QUALIFIER = r"の|による|'s|adversarial|independent|敵対的?|独立|再|re-?"

@@ -15,7 +15,7 @@ _TOP_LEVEL_KEY = pattern(r"([^\s#:：-][^:：]{0,80})[:：](.*)")
 
 class FrontMatter(NamedTuple):
     present: bool
-    values: "dict[str, Node]"
+    values: dict[str, "Node"]
     problem: Stated | None = None
 
     def scalar(self, *names: str) -> Stated | None:

@@ -64,7 +64,7 @@ def _content(token: Token, tokens: list[Token], place: int, lines: list[str]) ->
     if token.type == "heading_open":
         return "heading", tokens[place + 1].content.split("\n")
     if token.type == "paragraph_open":
-        return "text", [line.lstrip(" \t") for line in tokens[place + 1].content.split("\n")]
+        return "text", [line.strip(" \t") for line in tokens[place + 1].content.split("\n")]
     if token.type == "html_block":
         return "html", token.content.removesuffix("\n").split("\n")
     if token.type == "table_open" or token.type in _VERBATIM:

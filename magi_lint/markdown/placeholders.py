@@ -10,7 +10,7 @@ FILL_IN = pattern(r"\[(?:fill in|記入)[:：][^\]\n]{0,200}\]")
 
 
 def unfilled(document: Document) -> Iterator[Stated]:
-    if FILL_IN.search(document.text):
+    if "[fill in" in document.text or "[記入" in document.text:
         for line in prose(document.blocks, ("heading", "text", "table", "definition")):
             if found := FILL_IN.search(mask_code(line.text)):
                 yield Stated(found[0], line.number)

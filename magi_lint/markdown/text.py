@@ -58,7 +58,9 @@ def undecorated(text: str) -> str:
 def heading_key(title: str) -> str:
     """`§3. Step 4b: **Gabriel** probe` gives `gabriel probe`."""
     text = undecorated(key(title[:300]))
-    while found := _NUMBERING.match(text):
+    while (text[:1].isdigit() or text.startswith(("§", "step", "phase", "ステップ", "("))) and (
+        found := _NUMBERING.match(text)
+    ):
         text = undecorated(text[found.end() :])
     return text
 

@@ -1,7 +1,6 @@
 """One module for each output format. Each has `render(report, style) -> str`."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from typing import NamedTuple
 
 from magi_lint.engine.finding import Report
@@ -20,4 +19,4 @@ class Style(NamedTuple):
 
 def render(format: str, report: Report, style: Style) -> str:
     with speaking(report.language):
-        return str(import_module(f"{__name__}.{format}").render(report, style))
+        return str(__import__(f"{__name__}.{format}", fromlist=["render"]).render(report, style))

@@ -74,17 +74,19 @@ class DiskTree(Tree):
 
     def _read(self, path: str, folder_is_inside: bool, limit: int) -> bytes:
         full = os.path.join(self.root, path)
-        is_link = os.path.islink(full)
-        if not folder_is_inside or (is_link and not stays_inside(self.root, path)):
-            raise Unreadable(say("it is a symbolic link that leads out of the root"))
+        is_link = False
         try:
-            status = os.stat(full)
+            status = os.lstat(full)
+            is_link = stat.S_ISLNK(status.st_mode)
+            if not folder_is_inside or (is_link and not stays_inside(self.root, path)):
+                raise Unreadable(say("it is a symbolic link that leads out of the root"))
+            status = os.stat(full) if is_link else status
             if stat.S_ISDIR(status.st_mode):
                 os.listdir(full)
             if not stat.S_ISREG(status.st_mode):
                 raise Unreadable(say("it is a folder, pipe or device, and no regular file"))
             limits.enforce(status.st_size, limit, say("bytes"))
-            with open(full, "rb") as file:
+            with open(full, "rb", buffering=0) as file:
                 return file.read()
         except OSError as error:
             if is_link and error.errno in (errno.ENOENT, errno.ELOOP):

@@ -239,9 +239,9 @@ def cycle(project: Project) -> Faults:
     """
     for case, table in _tables(project):
         by_id = {atom.id: atom for atom in table.atoms}
-        for ids in (
-            table.order(named_only=True).cycles if len(table.edges) > 1 and len(by_id) == len(table.atoms) else ()
-        ):
+        # A circle has an edge that runs against the order of the ids; with an id twice, edges mean nothing.
+        may_circle = len(by_id) == len(table.atoms) and any(edge.earlier > edge.later for edge in table.edges)
+        for ids in table.order(named_only=True).cycles if may_circle else ():
             first, *rest = (by_id[name] for name in ids)
             yield Fault(
                 case.path,

@@ -158,7 +158,7 @@ def not_held(project: Project) -> Faults:
     help = say("mark the conclusion `保留` (on hold), or record the user's decision under a `Ruling` heading")
     for case in cases(project):
         judged, ending = case.escalation, case.deliberation.ending
-        if judged is None or judged.took_wrong_branch or case.is_lightweight:
+        if judged is None or case.is_lightweight:
             continue
         line = judged.probe.handling.line if judged.probe.handling else judged.probe.verdict_line
         if ending.conclusion is not None:
