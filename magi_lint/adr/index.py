@@ -9,7 +9,7 @@ from magi_lint.adr.read_supersession import references
 from magi_lint.engine.kind import Source
 from magi_lint.markdown.blocks import Block
 from magi_lint.markdown.document import rows
-from magi_lint.markdown.links import links
+from magi_lint.markdown.links import links, with_inline_links
 from magi_lint.markdown.text import Stated, key
 from magi_lint.pattern import pattern
 
@@ -21,18 +21,23 @@ _TRAILING_STATUS = pattern(r"(?:\) ?[—–:-]+ | \(|（)[*_]*([^()（）\[\]—
 
 def read_index(source: Source) -> Index:
     entries: list[IndexEntry] = []
-    for block in source.document.blocks:
-        if block.kind == "table":
-            entries += _rows(block, source)
-        elif block.kind == "text" and block.starts_item and "](" in block.lines[0][:200].partition("。")[0]:
-            _, marks = references(Stated(block.lines[0], block.line), source.path)
-            linked = [reference for reference in marks.values() if reference.path]
-            if linked and min(marks) < 3:
-                trailing = _TRAILING_STATUS.search(block.lines[0][-100:])
-                status = _status(trailing[1] if trailing else "", source.config.vocabulary, whole=True)
-                line = source.document.lines[block.line - 1]
-                entries.append(IndexEntry(block.end, line, linked[0], *status, line.rfind(status[1]), ()))
+    for section in source.document.sections:
+        group, _ = _status(section.title, source.config.vocabulary, whole=True)
+        for block in section.blocks:
+            found = _rows(block, source) if block.kind == "table" else _item(block, source)
+            entries += (entry._replace(group=group) for entry in found)
     return Index(source.path, tuple(entries), tuple(link.path for link in links(source.document.blocks, source.path)))
+
+
+def _item(block: Block, source: Source) -> Iterator[IndexEntry]:
+    if block.kind == "text" and block.starts_item:
+        _, marks = references(with_inline_links(Stated(block.lines[0], block.line), source.document), source.path)
+        linked = [reference for reference in marks.values() if reference.path]
+        if linked and min(marks) < 3:
+            trailing = _TRAILING_STATUS.search(block.lines[0][-100:])
+            status = _status(trailing[1] if trailing else "", source.config.vocabulary, whole=True)
+            line = source.document.lines[block.line - 1]
+            yield IndexEntry(block.end, line, linked[0], *status, line.rfind(status[1]), ())
 
 
 def _status(text: str, vocabulary: Vocabulary, *, whole: bool = False) -> tuple[str | None, str]:

@@ -82,6 +82,8 @@ class IndexEntry(NamedTuple):
     status_column: int
     #: For a table row, what each column holds; empty for a list item.
     columns: tuple[str, ...]
+    #: The status that its heading names, in an index that is grouped by status.
+    group: str | None = None
 
 
 @storable

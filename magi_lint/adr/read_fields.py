@@ -15,7 +15,7 @@ from magi_lint.pattern import pattern
 _NAMES = "|".join(f"(?P<{name}>{label})" for name, label in words.FIELD_LABELS.items())
 _NAME = pattern(_NAMES)
 _LABEL = pattern(
-    rf"(?i)(?:^(?u:[^\w`]){{0,8}}|[|/·•;,] +[*_]{{0,2}}|\s\*\*|<br ?/?>\W{{0,4}})(?:{_NAMES})"
+    rf"(?i)(?:^(?u:[^\w`]|_){{0,8}}|[|/·•;,] +[*_]{{0,2}}|\s\*\*|<br ?/?>\W{{0,4}})(?:{_NAMES})"
     rf"(?: ?[(（][^()（）]{{0,30}}[)）])?[*_]{{0,2}} ?[:：][*_]{{0,2}}"
 )
 _HEADING = pattern(rf"(?:{_NAMES})(?:(?: ?:| [—–-]) ?(?P<value>.*))?")
@@ -28,6 +28,7 @@ _STRUCK = pattern(
 )
 _LEAD = pattern(r"(?:\[x\]|\[?\d{4}-\d\d-\d\d\]?|status ?:|\[(?=[^\]|]*\]))[ :,—–-]*")
 _CHOICES = pattern(r" ?[|/,] ?(?:or )?")
+_PASSIVE = pattern(rf"{words.BY_AFTER}(?!{words.DENIED_AFTER})")
 _FIRST_WORD = pattern(r"[^ ,.;:(。、\]]{1,40}")
 
 Vocabulary = Mapping[str, Sequence[str]]
@@ -44,7 +45,9 @@ class Field(NamedTuple):
 
 
 def read_status(text: str, line: int, vocabulary: Vocabulary) -> Status | None:
-    written = plain(_STRUCK.sub("", text))
+    written = plain(_STRUCK.sub("", text)) or plain(
+        text.partition("]")[0].removeprefix("![") if text[:2] == "![" else ""
+    )
     lowered = written.lower()
     if _TEMPLATE_STATUS.search(lowered) or _lists_choices(lowered):
         return Status(line, None, written[:80])
@@ -57,6 +60,8 @@ def read_status(text: str, line: int, vocabulary: Vocabulary) -> Status | None:
         if own := next((word for word in vocabulary.get(value, ()) if written.lower().startswith(key(word))), None):
             return Status(line, value, written[: len(key(own))])
     first = _FIRST_WORD.match(written)
+    if written.lower().startswith("adr") and (passive := _PASSIVE.search(written)):
+        return Status(line, "superseded", passive[0].strip())  # ADR-2 により置換
     if found := _STATUSES.match(written.lower()):
         return Status(line, found.lastgroup, written[: found.end()] if found[0].isascii() or not first else first[0])
     return Status(line, "other", first[0] if first else written[:40], known=False)
@@ -109,7 +114,9 @@ def _section_parts(section: Section, in_heading: str | None) -> list[Stated]:
                 if row is not header or not body or first_date(row.cells[1]).iso or _STATUSES.match(key(row.cells[1]))
             ]
             parts += [Stated(row.cells[column], row.line) for row in body if len(row.cells) > column and not pairs]
-        elif block.kind in ("text", "html") and not block.lines[0].startswith("[ ]"):
+        elif (
+            block.kind in ("text", "html") and not block.lines[0].startswith("[ ]") and not _LABEL.match(block.lines[0])
+        ):
             parts.append(Stated("\n".join(block.lines[:40]), block.line))
     return parts
 
@@ -119,6 +126,15 @@ def _labelled(blocks: list[Block], *, expected: bool) -> Iterator[Field]:
         if block.kind == "table" and expected:
             yield from _tabled(block)
         elif block.kind in ("text", "html") and (expected or block.level < 2):
+            if expected and block.lines[0].startswith("**") and (bold := _NAME.fullmatch(key(block.lines[0][:40]))):
+                # `**Status**` alone does for a heading.
+                below = [Stated(text, block.line + 1) for text in block.lines[1:2]]
+                below += [
+                    Stated(other.lines[0], other.line)
+                    for other in blocks[place + 1 : place + 2]
+                    if other.kind == "text"
+                ]
+                yield Field(str(bold.lastgroup), below[:1], block.line)
             for offset, text in enumerate(block.lines):
                 head = text[: LONGEST if expected else 40]
                 labels = list(_LABEL.finditer(head)) if ":" in head or "：" in head else []

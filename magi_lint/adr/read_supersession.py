@@ -20,9 +20,9 @@ _BY_NUMBER = (
 _NUMBERED = pattern(_BY_NUMBER)
 _REFERENCE = pattern(
     r"\[(?P<text>[^\[\]]{0,300})\]\(<?(?P<target>[^\s()<>]{0,500})>?[^()]{0,100}\)"
-    r"|(?<![\w./-])(?P<file>[\w./-]{1,200}\.md|(?:19|20)\d{6}-[\w-]{1,200})"
+    r"|(?<![\w./-])(?P<file>[\w./-]{1,200}\.md|(?:19|20)\d{6}-[\w-]{1,200}|(?<=\[\[)\d[\w-]{1,200})"
     rf"|\[?{_BY_NUMBER}(?:[^\[\]]{{0,200}}\](?:\[[^\[\]]{{0,50}}\])?(?!\())?"
-    r"|(?<![\w./#-])(?P<bare>\d{1,5})(?![\w/-]|\.\d)"
+    r"|(?<![\w./-])#?(?P<bare>0\d{2,4}(?![\w/-])|\d{1,4}(?=\s*(?:$|[,;)|]|\.(?!\d)|and |&| \()))"
 )
 _LEADING_NUMBER = pattern(r"\W{0,3}(\d{1,5})(?:[.:]|$| -)")
 _VERB = pattern(rf"(?P<by>{words.SUPERSEDED_BY})|\b(?:{words.SUPERSEDES})\b")
@@ -37,6 +37,8 @@ _SCOPE_END = pattern(rf"\.(?:\s|$)|[;。]|{words.OTHER_RELATION}|{words.SUPERSED
 _NOBODY = pattern(words.NOBODY)
 _PARTIAL = pattern(words.PARTIAL)
 _PART_OF_IT = pattern(r"'s| ?§| (?:decision|section|clause) | ?の| ?\((?:in )?part| in part| partial")
+_ABOUT_ANOTHER = pattern(rf"{_MARK}[ (:,—–-]*(?:(?:is|was|has been|which is|now) )*$")
+_OTHER_THAN_SEE = pattern(words.OTHER_RELATION.replace("see|", ""))
 _JOINED = pattern(r"(?:[ \n,、・&/+]|and|と)*")
 
 
@@ -125,6 +127,13 @@ def add_field(found: Supersessions, name: str, part: Stated, source: str) -> Non
 def add_sentences(found: Supersessions, part: Stated, source: str) -> None:
     text, marks = references(part, source)
     for verb in _VERB.finditer(text):
+        before = text[max(verb.start() - 20, 0) : verb.start()]
+        if (other := _ABOUT_ANOTHER.search(before)) and not _VERB.search(text, 0, verb.start()):
+            # "ADR-1 (superseded by ...)" tells of ADR-1, and of this record only if it says "this".
+            if text[verb.end() :].lstrip().startswith("this"):
+                reference = marks.get(verb.start() - len(before) + other.start())
+                (found.supersedes if verb["by"] else found.superseded_by).extend(filter(None, [reference]))
+            continue
         subject = _CLAUSE_START.split(text[max(verb.start() - 200, 0) : verb.end()])[-1].removesuffix(verb[0])
         if _ITSELF.fullmatch(without_remarks(subject)) or subject.rstrip().endswith((",", " and", "—", " -")):
             # Within a remark, the scope ends with the remark.
@@ -142,5 +151,20 @@ def add_sentences(found: Supersessions, part: Stated, source: str) -> None:
                 found.successors.append(scope)
     for phrase in _JAPANESE.finditer(text) if marks and not text.isascii() else ():
         named = [reference for place, reference in marks.items() if phrase.start() <= place < phrase.end()]
-        if not _PARTIAL.search(text, max(phrase.start() - 6, 0), phrase.end()):
+        about_another = _ABOUT_ANOTHER.search(text[max(phrase.start() - 20, 0) : phrase.start()])
+        if not about_another and not _PARTIAL.search(text, max(phrase.start() - 6, 0), phrase.end()):
             (found.superseded_by if phrase["by"] or phrase["label"] else found.supersedes).extend(named)
+
+
+def add_implied_successor(found: Supersessions, parts: list[Stated], source: str) -> None:
+    """In "Superseded, see ADR-2" the only record named is the successor, whatever the words between."""
+    for part in parts:
+        text, marks = references(part, source)
+        if (
+            marks
+            and not found.superseded_by
+            and marks[min(marks)] not in found.supersedes
+            and not _PARTIAL.search(text)
+        ):
+            if not _OTHER_THAN_SEE.search(text, 0, min(marks)):
+                found.superseded_by.append(marks[min(marks)])

@@ -7,21 +7,22 @@ from magi_lint.adr import vocabulary as words
 from magi_lint.adr.model import Adr, Reference, Status
 from magi_lint.adr.names import Name
 from magi_lint.adr.read_fields import Field, Vocabulary, fields, read_status
-from magi_lint.adr.read_supersession import Supersessions, add_field, add_sentences, references
+from magi_lint.adr.read_supersession import Supersessions, add_field, add_implied_successor, add_sentences, references
 from magi_lint.dates import Day, first_date
 from magi_lint.engine.kind import Source
 from magi_lint.magi.kind import may_deliberate
 from magi_lint.magi.model import Deliberation
 from magi_lint.markdown.document import Document
 from magi_lint.markdown.front_matter import FrontMatter, front_matter
-from magi_lint.markdown.links import INLINE_LINK, links
+from magi_lint.markdown.links import INLINE_LINK, links, with_inline_links
 from magi_lint.markdown.near_misses import near_misses
 from magi_lint.markdown.placeholders import unfilled
 from magi_lint.markdown.text import Stated, key, plain, without_emphasis, without_remarks
 from magi_lint.pattern import pattern
 
 TITLE_ID = pattern(
-    r"\[?(?:[A-Z]+-){0,3}(?i:adr)(?:-[A-Za-z]+){0,2}[- #]{0,2}(?P<named>\d{1,7})(?![\d]|[-.]\d)[a-z]?\]?"
+    r"\[?(?:[A-Z]+-){0,3}(?i:adr|(?:architectur(?:e|al) )?decision record)(?:-[A-Za-z]+){0,2}[- #]{0,2}"
+    r"(?P<named>\d{1,7})(?![\d]|[-.]\d)[a-z]?\]?"
     r"(?:\s*[:：.—–―|-]+\s*|\s+|$)"
     r"|(?P<plain>\d{1,5})(?:\.\s+|\s?[:：]\s+|\s+[—–-]\s+|．)|\[?(?P<padded>0\d{2,5})\]?(?:[-.:]\s*|\s+)"
 )
@@ -42,9 +43,16 @@ def read_adr(source: Source, name: Name) -> Adr | None:
     status, status_field = _status(found, source.config.vocabulary)
     if not source.placed and not (status and status.known):
         return None
-    title, stated_numbers = _title(document, front)
+    title, stated_numbers = _title(document, front, name.number)
     day, date_text = _date(found)
-    supersessions = _supersessions(source, found, status_field)
+    is_template = status is not None and status.value is None
+    supersessions = _supersessions(
+        source, [field for field in found if not (is_template and field is status_field)], status_field
+    )
+    if status and status_field and status.value == "superseded":
+        add_implied_successor(
+            supersessions, [with_inline_links(part, document) for part in status_field.parts], source.path
+        )
     sentences = _sentences_on_replacing(document) if _ANY_SUPERSESSION.search(document.text) else []
     explained = status is not None and status.value == "superseded" and _explains(sentences, status_field, source.path)
     decision = next((section for section in document.sections if _DECISION.match(section.key)), None)
@@ -63,7 +71,11 @@ def read_adr(source: Source, name: Name) -> Adr | None:
         _unique(supersessions.superseded_by),
         bool(supersessions.successors) or explained,
         _unique([reference for part in sentences for reference in references(part, source.path)[1].values()]),
-        tuple(links(document.blocks, source.path)),
+        tuple(
+            link
+            for link in links(document.blocks, source.path)
+            if not (status and is_template and link.line == status.line)
+        ),
         tuple(_placeholders(document, title, status, date_text if day.iso is None else None)),
         front.problem,
         tuple(without_remarks(section.key) for section in document.sections[1:]),
@@ -95,14 +107,24 @@ def _checksum(lines: tuple[str, ...]) -> int:
     return crc32("".join(text.replace("*", "").split()).encode(errors="replace"))
 
 
-def _title(document: Document, front: FrontMatter) -> tuple[Stated | None, tuple[Stated, ...]]:
+def _title(document: Document, front: FrontMatter, number: int | None) -> tuple[Stated | None, tuple[Stated, ...]]:
     heading = next((section for section in document.sections if section.level == 1), None)
     titles = [Stated(heading.title, heading.line)] if heading and not _BODY_HEADING.match(heading.key) else []
     titles += filter(None, [front.scalar("title")])
     numbers, bare = [], []
     for written, line in titles:
         text = without_emphasis(written)
-        if found := TITLE_ID.match(text):
+        found = TITLE_ID.match(text)
+        # "404: how to answer" starts with a number that is no id.
+        if (
+            found
+            and found["plain"]
+            and "." not in found[0]
+            and found[0][0] != "0"
+            and 99 < int(found["plain"]) != number
+        ):
+            found = None
+        if found:
             numbers.append(Stated(found[str(found.lastgroup)], line))
         bare.append(Stated(text[found.end() :] or text if found else text, line))
     stated = front.scalar(*words.NUMBER_KEYS)
@@ -127,7 +149,7 @@ def _status(found: list[Field], vocabulary: Vocabulary) -> tuple[Status | None, 
 def _date(found: list[Field]) -> tuple[Day, Stated | None]:
     for field in found:
         if field.name == "date" and field.parts and (text := plain(field.parts[0].text)):
-            day = first_date(text)
+            day = first_date(without_remarks(text) or text)
             if field.expected or day.iso:
                 return day, Stated(text[:80], field.parts[0].line)
     return Day(), None
@@ -137,7 +159,7 @@ def _supersessions(source: Source, found: list[Field], status_field: Field | Non
     result = Supersessions([], [], [])
     for field in found:
         for part in field.parts if field.name in ("supersedes", "superseded_by") else ():
-            add_field(result, field.name, part, source.path)
+            add_field(result, field.name, with_inline_links(part, source.document), source.path)
     parts = [
         part
         for field in found
@@ -159,7 +181,7 @@ def _supersessions(source: Source, found: list[Field], status_field: Field | Non
             ]
     for part in parts:
         if _ANY_SUPERSESSION.search(part.text) or "supersede" in part.text.lower():
-            add_sentences(result, part, source.path)
+            add_sentences(result, with_inline_links(part, source.document), source.path)
     return result
 
 

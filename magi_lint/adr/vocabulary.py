@@ -56,6 +56,6 @@ TEMPLATE_TITLE = (
     r"short (?:title|noun phrase|present tense)|^(?:title|タイトル|name)$|title of (?:the )?(?:adr|decision"
     r"|solved)|^fill in|^記入"
 )
-TEMPLATE_ID = r"adr[- ]?(?:n{3,4}|x{3,4}|\{\w*\})|number\. title"
-TEMPLATE_DATE = r"yyyy|^\{|^\[?(?:date|日付|fill in|記入)\b"
+TEMPLATE_ID = r"adr[- ]?(?:n{3,4}|x{3,4}|\{[\w-]*\})|number\. title"
+TEMPLATE_DATE = r"yyyy|-xx|^\{|^\[?(?:date|日付|fill in|記入)\b"
 TEMPLATE_STATUS = r"^\{|^<[a-z ]+>|^\[?(?:status|fill in|記入)\b|what is the status"

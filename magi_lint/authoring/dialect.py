@@ -125,7 +125,8 @@ def _label(document: Document, field: Field) -> tuple[str, str, tuple[str, str]]
         or (field.name == "status") != bool(pattern(words.FIELD_LABELS["status"]).match(found[3].lower()))
     ):
         return "line", field.name.capitalize(), usual
-    return "line", found[3], ((found[1] or "") + found[2], found[4])
+    # In `**Status: Accepted**` the marks close after the value.
+    return "line", found[3], ((found[1] or "") + (found[2] if found[2] in found[4] else ""), found[4])
 
 
 def _title_id(document: Document) -> tuple[str, int, str] | None:

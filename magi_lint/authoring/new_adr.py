@@ -1,5 +1,6 @@
 """A new ADR, with the next number and in its folder's dialect."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
@@ -7,7 +8,8 @@ from datetime import date
 from magi_lint import limits
 from magi_lint.adr import kind, names
 from magi_lint.adr.index_rows import link_to
-from magi_lint.adr.model import Adr
+from magi_lint.adr.model import Adr, Status
+from magi_lint.adr.read_fields import fields, read_status
 from magi_lint.adr.shelf import Shelf
 from magi_lint.authoring.dialect import dialect_of, document_of
 from magi_lint.authoring.sections import literal
@@ -17,7 +19,17 @@ from magi_lint.engine.finding import Edit, Finding
 from magi_lint.engine.fixing import apply_edits
 from magi_lint.engine.project import Project
 from magi_lint.errors import UsageError
+from magi_lint.markdown.document import Document
+from magi_lint.markdown.front_matter import front_matter
 from magi_lint.repository.paths import is_under, tidy
+
+_ARCHIVES = ("archive", "archived", "deprecated", "rejected", "superseded")
+
+
+def _live(folder: str) -> str:
+    """An archive shares its numbers with the folder above, and takes no new record."""
+    above, _, name = folder.rpartition("/")
+    return above if name.lower() in _ARCHIVES else folder
 
 
 def _folder(project: Project, shelf: Shelf, given: str | None, old: Sequence[Adr]) -> str:
@@ -30,8 +42,10 @@ def _folder(project: Project, shelf: Shelf, given: str | None, old: Sequence[Adr
             raise UsageError(f"{folder} is no ADR folder; add it to `folders.adr` in the config first")
         return folder
     declared = names.declared_folders(project.tree, project.config)
-    fullest = Counter(adr.folder for adr in shelf.adrs.values()).most_common(1)
-    return next(iter([*(adr.folder for adr in old), *declared, *(folder for folder, _ in fullest), *homes, "docs/adr"]))
+    fullest = Counter(_live(adr.folder) for adr in shelf.adrs.values()).most_common(1)
+    return next(
+        iter([*(_live(adr.folder) for adr in old), *declared, *(folder for folder, _ in fullest), *homes, "docs/adr"])
+    )
 
 
 def _named(shelf: Shelf, name: str, folder: str | None) -> Adr:
@@ -54,7 +68,7 @@ def _named(shelf: Shelf, name: str, folder: str | None) -> Adr:
 
 
 def _next_name(shelf: Shelf, folder: str, title: str, day: date) -> tuple[str, int | None]:
-    here = [name for path, name in shelf.named.items() if path.rpartition("/")[0] == folder]
+    here = [name for path, name in shelf.named.items() if _live(path.rpartition("/")[0]) == _live(folder)]
     dated = [name for name in here if name.date]
     if 2 * len(dated) > len(here):
         stamp = day.isoformat() if "-" in dated[-1].date else day.strftime("%Y%m%d")
@@ -78,28 +92,39 @@ def _link(path: str, source: str) -> tuple[str, str]:
     return label, f"[{literal(label)}]({link_to(path, source)})"
 
 
+def _status_edit(document: Document, status: Status, label: str, link: str) -> Edit:
+    word, line = status.word, status.line
+    source = document.lines[line - 1]
+    if line <= document.front_matter.stop:
+        new = f"superseded by {label}"
+    else:
+        new = (
+            f"{'superseded' if word.islower() else 'Superseded'} by {link}"
+            if word.isascii()
+            else f"置換済み（{link} により置換）"
+        )
+    marked = re.search(rf"`{re.escape(word)}`|\[{re.escape(word)}\]\([^()]*\)", source)
+    old = marked[0] if marked else word
+    # Whatever goes with the old word, a date or a link or what it superseded, still holds of it.
+    if old[0] == "[" or source.partition(old)[2].strip(" *_|.。\"'"):
+        new += f"; formerly {old}" if word.isascii() else f"。以前は{old}"
+    return Edit(line, old, new)
+
+
 def _superseded(project: Project, old: Adr, successor: str) -> bytes:
     document, (label, link) = document_of(project.tree, old), _link(successor, old.path)
-    if old.status is None and document.front_matter:
-        edit = Edit(document.front_matter.stop - 1, "", f"status: superseded by {label}")
-    elif old.status is None:
-        edit = Edit(old.title_line, "", f"\nStatus: Superseded by {link}")
-    else:
-        word, line = old.status.word, old.status.line
-        source = document.lines[line - 1]
-        if line <= document.front_matter.stop:
-            new = f"superseded by {label}"
-        else:
-            new = (
-                f"{'superseded' if word.islower() else 'Superseded'} by {link}"
-                if word.isascii()
-                else f"置換済み（{link} により置換）"
-            )
-        # Whatever follows the old word, a date or what it superseded, still holds of it.
-        if source.partition(word)[2].strip(" *_|.。\"'"):
-            new += f"; formerly {word}" if word.isascii() else f"。以前は{word}"
-        edit = Edit(line, word, new)
-    data = apply_edits(project.tree.read(old.path, limits.RECORD_BYTES), [edit])
+    found = [field for field in fields(document, front_matter(document)) if field.expected and field.parts]
+    stated = (read_status(*field.parts[0], project.config.vocabulary) for field in found if field.name == "status")
+    statuses = {status.line: status for status in (*stated, old.status) if status and status.value == old.state}
+    edits = [_status_edit(document, status, label, link) for status in statuses.values()]
+    if not edits and document.front_matter:
+        edits.append(Edit(document.front_matter.stop - 1, "", f"status: superseded by {label}"))
+    elif not edits:
+        edits.append(Edit(old.title_line, "", f"\nStatus: Superseded by {link}"))
+    for text, line in (field.parts[0] for field in found if field.name == "superseded_by"):
+        if text.lower() in ("n/a", "none", "なし", "—"):
+            edits.append(Edit(line, text, label if line <= document.front_matter.stop else link))
+    data = apply_edits(project.tree.read(old.path, limits.RECORD_BYTES), edits)
     reading = loading.read(old.path, data, [(kind.read, True)], project.config)
     if reading.record is None or reading.record.state != "superseded" or not reading.record.superseded_by:
         raise UsageError(f"the status of {old.path} is in a form that cannot be updated; nothing was written")

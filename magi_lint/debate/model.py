@@ -14,7 +14,7 @@ class Entry(NamedTuple):
     name: str
     #: The name as it is compared across rounds.
     who: str
-    #: Whom a critique is of, if its heading says.
+    #: What tells it from another entry of that name: the model in brackets, or whom a critique is of.
     target: str
     #: The entry only notes that its participant was absent or failed.
     absent: bool

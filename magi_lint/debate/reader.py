@@ -31,7 +31,8 @@ _STANCE = pattern(rf"(?<![a-z])(?:{words.STANCE})(?![a-z])")
 _STANCE_LABEL = pattern(words.STANCE_LABEL)
 _ANY_STANCE = pattern(r"\b(?:DEFEND|REVISE)\b|(?i:(?:stance\W{1,6}|[:：] ?)(?:defend|revise|partial))")
 _NAME_END = pattern(r":| [—–-] |→|->|—")
-_ABSENT = pattern(words.ABSENT)
+_NOTE_START = pattern(words.NOTE_START)
+_EXCUSE = pattern(rf"(?:{words.FAILURE}).{{0,3}}(?:のため|により).{{0,6}}(?:不在|不参加|欠席|回答|応答|参加|批評)")
 _FAILURE = pattern(words.FAILURE)
 _AGREEMENT = pattern(rf"(?:{words.AGREEMENT}|[ 、。,.!]){{0,20}}")
 _UNVERIFIED = pattern(words.UNVERIFIED)
@@ -189,7 +190,7 @@ def _entry(round: str, line: int, title: str, texts: list[str]) -> Entry:
     if round == "3":
         written, body = _stance(title[len(head) :] if unfilled_name else title, rest, body)
     note = body[0] if len(body) == 1 and len(body[0]) < 80 else ""
-    marked = _ABSENT.search(title.lower()) or _is_note(note) or (body and _ABSENT.search(body[0][:8]))
+    marked = _is_note(note) or (body and _NOTE_START.match(undecorated(body[0]).lstrip("[(")))
     # In round 2 the mark tells of round 1: the absent may still criticise.
     absent = (
         bool(marked or _FAILURE.search(title.lower()))
@@ -201,21 +202,19 @@ def _entry(round: str, line: int, title: str, texts: list[str]) -> Entry:
         if round == "2" and any(mark in title for mark in ("→", "->", "へ", " of ", " on "))
         else ""
     )
+    target += title.lower().partition("(")[2].partition(")")[0] if not absent else ""  # Claude (Opus), Claude (Sonnet)
     who = f"{line}" if unfilled_name else name.lower()
     return Entry(line, name, who, target, absent, written, bool(_AGREEMENT.fullmatch(" ".join(body)[:200])))
 
 
 def _is_note(text: str) -> bool:
-    """Whether an entry's only line tells of the participant's failure, and is no answer about failures."""
-    bare = undecorated(text).strip("[]() ")
+    """Whether a line tells of its participant's absence or failure, and is no answer about such things."""
+    bare = undecorated(text).strip("[]() 。.")
+    if _NOTE_START.match(bare):
+        return True
     found = _FAILURE.search(bare)
-    return bool(
-        found
-        and (
-            _ABSENT.search(bare)
-            or (found.start() < 12 and (text[:1] in "([" or len(bare) - found.end() < 10 or "応答" in bare))
-        )
-    )
+    is_aside = text[:1] in "([" and text.rstrip("。.")[-1:] in ")]"
+    return bool(found and (is_aside or (found.start() < 8 and len(bare) - found.end() < 4) or _EXCUSE.search(bare)))
 
 
 def _stance(title: str, rest: str, body: list[str]) -> tuple[str | None, list[str]]:
@@ -230,7 +229,12 @@ def _stance(title: str, rest: str, body: list[str]) -> tuple[str | None, list[st
     for text, where in candidates:
         stances = list(_STANCE.finditer(text))
         # The template lists all three.
-        if stances and not (len(stances) > 2 and "/" in text) and not FILL_IN.search(text):
+        if (
+            stances
+            and not (len(stances) > 1 and "/" in text[: stances[1].start()])
+            and "partial defend" not in text
+            and not FILL_IN.search(text)
+        ):
             remainder = [text[stances[0].end() :].strip("]:—–-. ")] if where is not None else []
             body = body if where is None else [*body[:where], *filter(None, remainder), *body[where + 1 :]]
             word = stances[0][0]

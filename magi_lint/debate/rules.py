@@ -27,6 +27,13 @@ class _Roll:
         return entry.who in self._names or entry.who in self._first_words or entry.who.partition(" ")[0] in self._names
 
 
+def _failure_is_noted(debate: Debate, entry: Entry) -> bool:
+    """A line such as "Codex's plan fails often" tells of the plan."""
+    name = entry.who.partition(" ")[0]
+    after = (note.partition(name)[2].lstrip() for note in debate.failure_notes if name in note)
+    return any(not text.startswith(("の案", "の回答は", "の主張", "の提案", "'s ")) for text in after)
+
+
 def _opening(debate: Debate) -> Part | None:
     """Round 1, if it can say who takes part."""
     part = debate.part("1")
@@ -269,11 +276,7 @@ def dropped_participant(project: Project) -> Faults:
         failed = _Roll([entry for part, _ in later for entry in part.entries if entry.absent])
         for entry in opening.present if (opening := _opening(debate)) else ():
             part = next((part for part, roll in later if entry not in roll), None)
-            if (
-                part
-                and entry not in failed
-                and not any(entry.who.partition(" ")[0] in note for note in debate.failure_notes)
-            ):
+            if part and entry not in failed and not _failure_is_noted(debate, entry):
                 message = say(
                     "{name} is missing from round {round}, and no failure is noted",
                     name=shorten(entry.name),

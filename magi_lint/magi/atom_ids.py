@@ -11,7 +11,8 @@ ID_LIST = rf"{ID}(?: ?(?:[+/・,、&~〜–-]|と|および|and|, and) ?(?:(?i:a
 
 IS_ID = pattern(ID)
 _MENTION = pattern(
-    rf"(?<![A-Za-z0-9_.])(?<![A-Za-z0-9]-)({ID})([-.]\d{{1,2}}(?!\d))?(?:(?:{RANGE_MARK})({ID}))?(?![A-Za-z0-9_]|\.[a-z])"
+    rf"(?<![A-Za-z0-9_.])(?<![A-Za-z0-9]-)({ID})([-.]\d{{1,2}}(?!\d))?(?:(?:{RANGE_MARK})({ID}))?"
+    rf"(?![A-Za-z0-9_]|\.[a-z]{{1,4}}\b)"
 )
 _PARTS = pattern(r"([A-Z]+)(\d+)")
 

@@ -35,6 +35,7 @@ _CLAUSE_START = pattern(r"[。、,;/→(]|\. ")
 _HELD_THING = pattern(r"([^ 、。]{1,8}) ?[はを][ 「]*$")
 _THE_CONCLUSION = pattern(words.THE_CONCLUSION)
 _A_NOTE = pattern(r"注記|補強|\bnote\b|inconclusive")
+_LEANINGS = {outcome: pattern(source) for outcome, source in words.OUTCOME_LEANINGS.items()}
 _HANDLING_HEADING = pattern(words.HANDLING_HEADING)
 _FAILURES = {failure: pattern(source) for failure, source in words.FAILURES.items()}
 _FAILURE_MARK = pattern(rf"\(?({'|'.join(words.FAILURES.values())})(?: ?(?:注記|note))?(?:\)|$| ?[:(])")
@@ -80,8 +81,12 @@ def outcomes_in(text: str) -> tuple[tuple[str, ...], bool]:
             outcome = _CODES[found[0]] if found["code"] else _GROUPS[str(found.lastgroup)]
             sentence = text[max(found.start() - 80, 0) : found.start()].replace(". ", "。").rpartition("。")[2]
             supposed = bool(_CONDITION.search(sentence))
-            # What is said outright beats a remark or a cited clause, and all of those beat 確定.
+            # What is said outright beats a remark or a cited clause; those beat 確定, and that a supposition.
             rank = 3 if supposed else 2 if outcome == "finalise" else int(in_remark or found[0] in words.CLAUSES)
+            if found.lastgroup == "re_magi" and (
+                text[found.end() :].lstrip()[:1] in ("の", "で") or sentence.endswith("the ")
+            ):
+                rank = 3  # "the re-MAGI's conclusion" looks back on one
             ranked.append((rank, outcome, found.lastgroup == "re_magi"))
     best = min((rank for rank, _, _ in ranked), default=0)
     chosen = [(outcome, worded) for rank, outcome, worded in ranked if rank == best]
@@ -91,7 +96,8 @@ def outcomes_in(text: str) -> tuple[tuple[str, ...], bool]:
 def handling_texts(sections: list[Section]) -> Iterator[Stated]:
     """Where a probe's sections may state the handling, the most explicit place first."""
     blocks = [block for section in sections for block in section.blocks if not block.quoted]
-    for place, block in enumerate(blocks):
+    # A label in a nested list may belong to the reasoning.
+    for place, block in sorted(enumerate(blocks), key=lambda item: item[1].level > 1):
         if block.kind == "table":
             cells = (row for row in rows(block) if len(row.cells) > 1 and field_named(row.cells[0]) == "handling")
             yield from (Stated(key(row.cells[1]), row.line) for row in cells)
@@ -105,11 +111,13 @@ def handling_texts(sections: list[Section]) -> Iterator[Stated]:
             remark = section.key[len(section.key.partition(":")[0].partition("(")[0]) :]
             yield Stated(_joined([remark, *(line.text for line in lines)]), lines[0].number if lines else section.line)
     for block in blocks:
-        if block.kind == "text" and has_any("".join(block.lines).lower(), *_CODES, "分岐は"):
+        if block.kind == "text" and has_any("".join(block.lines).lower(), *_CODES, "分岐は", "→", "⇒"):
             for number, text in enumerate(block.lines, block.line):
                 if (pairs := labelled(text)) and pairs[-1][0] == "reasoning":
                     break
-                if has_any(text.lower(), *_CODES, "分岐は") and not NOTICE.search(text):
+                if (has_any(text.lower(), *_CODES, "分岐は") or text.startswith(("→", "⇒"))) and not NOTICE.search(
+                    text
+                ):
                     yield Stated(key(text), number)
 
 
@@ -132,8 +140,10 @@ def _joined(lines: list[str]) -> str:
 
 def notices_in(blocks: list[Block]) -> Iterator[tuple[str, Stated]]:
     for line in prose(blocks, ("text", "definition", "html", "heading", "table")):
-        if "[" in line.text or "［" in line.text or "【" in line.text:
+        if "[" in line.text or "［" in line.text or "【" in line.text or " by gabriel" in line.text:
             text = key(line.text[:400]).replace("【", "[").replace("】", "]")
+            if "[" not in text[:30] and (label := split_label(text)[0]).endswith(" by gabriel"):
+                text = f"[{label}]"
             if found := NOTICE.search(text):
                 yield (found[1] or found[2]).upper(), Stated(text, line.number)
 
@@ -143,7 +153,8 @@ def read_handling(texts: list[Stated], notices: list[tuple[str, Stated]], verdic
     for text in texts:
         outcomes, worded = outcomes_in(text.text)
         if outcomes:
-            return Handling(text.line, outcomes, worded, names_abort or "escalate_abort" in text.text)
+            leanings = _leanings(text.text) if outcomes == ("finalise",) and verdict == "refuted" else ()
+            return Handling(text.line, outcomes, leanings, worded, names_abort or "escalate_abort" in text.text)
     # Anybody may write a [NOTE]; beside a refutation it is no statement of the branch.
     telling = [
         (label, at) for label, at in notices if label != "NOTE" or verdict != "refuted" or "inconclusive" in at.text
@@ -153,7 +164,15 @@ def read_handling(texts: list[Stated], notices: list[tuple[str, Stated]], verdic
             branch.outcome for label, _ in telling for branch in reversed(BY_ACTION.values()) if branch.notice == label
         )
     )
-    return Handling(telling[0][1].line, outcomes, names_abort=names_abort) if telling else None
+    if telling:
+        return Handling(telling[0][1].line, outcomes, names_abort=names_abort)
+    return Handling(texts[0].line, (), _leanings(texts[0].text)) if texts else None
+
+
+def _leanings(text: str) -> tuple[str, ...]:
+    return tuple(
+        outcome for outcome, form in _LEANINGS.items() if any(is_affirmed(text, found) for found in form.finditer(text))
+    )
 
 
 def read_failure(blocks: list[Block], texts: list[Stated], verdict: Stated | None) -> str | None:

@@ -27,7 +27,7 @@ _SYNTHESIS = pattern(words.SYNTHESIS)
 _OPT_OUT = pattern(
     rf"(?:gabriel ?(?:probe)? ?の? ?)?(?:{words.OPT_OUT})(?: ?の?(?:記録|宣言|試行|record|attempt))?(?: ?[—–―:/-].*)?"
 )
-_ATOMS = pattern(rf"(?P<word>(?i:atoms?|アトム) ?:? ?)?(?P<ids>{ID_LIST})")
+_ATOMS = pattern(rf"(?P<word>(?i:atoms?|アトム) ?[:-]? ?)?(?P<ids>{ID_LIST})")
 _LABEL_HINT = pattern(r"(?i)[*_`]*(?:gabriel|atom |第|初回|round|ラウンド|[0-9１-９一二三] ?(?:巡|回|st|nd|rd))")
 
 
@@ -61,7 +61,7 @@ def role_of(key: str) -> Role:
     if "opt" in key or "オプト" in key:
         if _OPT_OUT.fullmatch(bare):
             return Role.OPT_OUT
-    if "gabriel" in bare and (found := _PROBE.fullmatch(unnumbered)) and not _is_before(key):
+    if "gabriel" in bare and (found := _PROBE.fullmatch(unnumbered)) and not is_before(key):
         if found["result"] or found["probe"]:
             return Role.RESULT if found["result"] else Role.PROBE
     if (_SYNTHESIS.search(key) and not bare.startswith(tuple(words.VOICE_NAMES))) or "統合結論" in bare:
@@ -73,11 +73,11 @@ def role_of(key: str) -> Role:
     if counted and (found := _ORDINAL.match(bare)) and bare[found.end() :].lstrip()[:1] in ":—–―-/":
         return Role.ORDINAL
     if "gabriel" in key or "probe" in key or "プローブ" in key:
-        return Role.BEFORE if _is_before(key) else Role.MENTION
+        return Role.BEFORE if is_before(key) else Role.MENTION
     return Role.OTHER
 
 
-def _is_before(key: str) -> bool:
+def is_before(key: str) -> bool:
     return has_any(key, "前", "before", "pre-") and bool(_BEFORE.search(key))
 
 
@@ -86,11 +86,17 @@ def atoms_of(section: Section, known: Collection[str], prefixes: Collection[str]
     title = plain(section.title[:300])
     title = title[len(title) - len(section.key) :].lstrip("[【")
     found = _ATOMS.match(title)
+    if found is None and "(Atom " in title and "gabriel" not in section.key:
+        found = _ATOMS.fullmatch(title.rstrip(")"), title.index("(Atom ") + 1)  # 保存先（Atom A1）
     if found is None or not (found["word"] or prefix(found["ids"]) in prefixes):
         word, _, name = title.partition(":")[0].rpartition(" ")
         return (name,) if name in known and (word.lower() == "atom" or (not word and not name.isdigit())) else ()
     whole = title[found.start("ids") :].replace(":", " ").split()[0]
-    return (whole,) if whole in known else tuple(dict.fromkeys(mentions(found["ids"], known)))
+    return (
+        (whole,)
+        if whole in known and len(whole) > len(found["ids"])
+        else tuple(dict.fromkeys(mentions(found["ids"], known)))
+    )
 
 
 def sections_of(document: Document) -> list[Section]:

@@ -91,8 +91,8 @@ def judge(probe: Probe, round: int, line: Line | None) -> Judged:
     situation = Situation(failure, output.recommended_action, output.verdict, output.severity, round > 0)
     known = probe.is_readable and output.recommended_action in (None, *RECOMMENDATIONS)
     branch = branch_for(situation) if known else None
-    outcomes = probe.handling.outcomes if probe.handling else ()
-    stated = branch.outcome if branch and branch.outcome in outcomes else next(iter(outcomes), None)
+    outcomes, leanings = (probe.handling.outcomes, probe.handling.leanings) if probe.handling else ((), ())
+    stated = branch.outcome if branch and branch.outcome in outcomes + leanings else next(iter(outcomes), None)
     return Judged(probe, round, line, output, branch, stated)
 
 

@@ -105,6 +105,8 @@ class Handling(NamedTuple):
     line: int
     #: Every outcome that it affirms, in the order of the text.
     outcomes: tuple[str, ...]
+    #: Outcomes that looser words allow.
+    leanings: tuple[str, ...] = ()
     #: Whether it says in words, not by a code name, that a re-MAGI is run.
     tells_of_re_magi: bool = False
     names_abort: bool = False

@@ -6,7 +6,7 @@ from magi_lint.language import say
 from magi_lint.magi import vocabulary as words
 from magi_lint.magi.atom_ids import ID, IS_ID
 from magi_lint.magi.model import Atom, AtomTable, Cell
-from magi_lint.magi.state import derive_edges, plain_path, read_cell, wanted_conclusions
+from magi_lint.magi.state import derive_edges, plain_paths, read_cell, wanted_conclusions
 from magi_lint.markdown.blocks import Block, cells
 from magi_lint.markdown.document import Row, Section, rows
 from magi_lint.markdown.text import Stated, key, plain, undecorated, without_emphasis, without_remarks
@@ -161,5 +161,5 @@ def _read_atom(row: Row, columns: Columns, above: Atom | None, path: str) -> Ato
         reads,
         writes,
         wanted_conclusions(reads) if reads else (),
-        tuple(filter(None, (plain_path(item) for item in reads.items if "/" in item))) if reads else (),
+        plain_paths(reads) if reads else (),
     )

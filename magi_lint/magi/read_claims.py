@@ -17,6 +17,9 @@ _SUBJECT = rf"(?<![A-Za-z0-9])(?P<ids>{ID_LIST})[}})]?"
 _WORDS = r"[^A-Z、,→]"
 _CLAIMS = (
     pattern(
+        rf"^(?i:{words.PARALLEL}|{words.PARALLEL_ENGLISH})(?:実行)?(?:可能?)?: ?{_SUBJECT}(?P<others>)(?: ?\(.*)?$"
+    ),
+    pattern(
         rf"{_SUBJECT} ?(?:は|が|も|を|:)(?: ?(?P<others>{ID_LIST}) ?(?:と|から)は?)?{_WORDS}{{0,16}}?"
         rf"(?:{words.PARALLEL}).{{0,16}}"
     ),

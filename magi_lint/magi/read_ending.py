@@ -7,6 +7,7 @@ from magi_lint.magi.handling import NOTICE, is_affirmed
 from magi_lint.magi.headings import Role
 from magi_lint.magi.model import Ending, OptOut, Probe
 from magi_lint.magi.read_fields import labelled
+from magi_lint.magi.read_probes import says_not_run
 from magi_lint.magi.state import is_template
 from magi_lint.markdown.blocks import Block
 from magi_lint.markdown.document import Document, Section, prose, rows
@@ -17,12 +18,13 @@ _HOLD = pattern(words.HOLD)
 _RULING = pattern(words.RULING)
 _AWAITED = pattern(words.AWAITED)
 _FINAL = pattern(words.FINAL_CONCLUSION)
+_CONCLUSION = pattern(words.CONCLUSION)
 _SYNTHESIS = pattern(words.SYNTHESIS)
 _LABELS = {name: pattern(source) for name, source in words.OPT_OUT_LABELS.items()}
 _USER = pattern(words.USER)
 _AUTONOMOUS = pattern(words.AUTONOMOUS)
 _AUTONOMOUS_PHASE = pattern(rf"(?:フェーズ|phase) ?[:|] ?(?:{words.AUTONOMOUS})")
-_A_MODEL = pattern("|".join(["gabriel", *words.VOICE_NAMES]))
+_A_MODEL = pattern("|".join([words.AN_AGENT, *words.VOICE_NAMES]))
 _BLANK = pattern(rf"[-—–― ]*|{words.UNDECIDED}|yyyy-mm-dd|なし|none|n/a")
 _ALL_TEXT = ("text", "definition", "html", "heading", "table")
 
@@ -32,7 +34,7 @@ def _says_held(text: str) -> bool:
 
 
 def read_ending(document: Document, roles: Mapping[Section, Role], probe: Probe) -> Ending:
-    if probe.handling and "escalate" not in probe.handling.outcomes:
+    if probe.handling and probe.handling.outcomes and "escalate" not in probe.handling.outcomes:
         return Ending()  # it did not escalate, whether or not it should have
     hold = ruling = None
     for line in prose(document.between(probe.line, len(document.lines)), _ALL_TEXT):
@@ -70,7 +72,12 @@ def _awaits(text: str) -> bool:
 def _conclusion(document: Document, roles: Mapping[Section, Role], probe: Probe) -> int | None:
     """The last word is 最終結論 if the log has one, else its synthesis."""
     later = [section for section in roles if section.line > probe.line]
-    finals = [section for section in later if _FINAL.match(section.key)]
+    finals = [
+        section
+        for section in later
+        if _FINAL.match(section.key) or (section.line > probe.end and _CONCLUSION.fullmatch(section.key))
+    ]
+    finals = [section for section in finals if not any(roles.get(above) is Role.ATOM for above in section.lineage())]
     labels = [
         line
         for line in prose(document.between(probe.line, len(document.lines)))
@@ -90,6 +97,12 @@ def _conclusion(document: Document, roles: Mapping[Section, Role], probe: Probe)
         texts.append(line.text[:40].partition(":")[0] if _says_held(key(line.text[:40])) else "")
     elif finals or syntheses:
         section = finals[-1] if finals else syntheses[0]
+        if (
+            says_not_run(section)
+            and len(section.all_blocks()) == 1
+            and len("".join(section.all_blocks()[0].lines)) < 60
+        ):
+            return None
         start, texts = section.line, [line.text for line in prose(section.all_blocks(), _ALL_TEXT)]
         texts += [section.title] if _says_held(section.key) else []
     else:

@@ -23,6 +23,7 @@ from magi_lint.markdown.text import (
 from magi_lint.pattern import has_any, pattern
 
 _ENUMS = {"verdict": VERDICTS, "severity": SEVERITIES, "recommended_action": RECOMMENDATIONS}
+_WORDS = (*VERDICTS, *SEVERITIES, *RECOMMENDATIONS)
 _NAMES = "|".join(f"(?P<{field}>{label})" for field, label in words.FIELD_LABELS.items())
 _NAME = pattern(rf"(?:gabriel ?の? ?)?(?:{_NAMES})")
 _LABEL = pattern(rf"(?:^(?:gabriel ?の? ?)?|(?<=[ /,、;|。・\0]))(?:{_NAMES})[ \0]*[:=]")
@@ -36,7 +37,7 @@ _NUMBER = pattern(r"[約~≈ ]*(-?(?:\d{1,9}(?:[.,]\d{1,20})?|\.\d{1,20})) ?(%)?
 _UNSTATED = pattern(
     r"(?:[-—–―]+|n/a|null|none|なし|該当なし|不明|未記載|未取得|未実施|省略|skipped|opt-out|not run)(?![a-z0-9.])|$"
 )
-_NO_ATOMS = pattern(rf"(?:{words.NOTHING}|空|empty|[-—–―]+)$|$")
+_NO_ATOMS = pattern(rf"(?:{words.NOTHING}|空|empty|0 ?件?|[-—–―]+)$|$")
 _UNCOUNTABLE = pattern(rf"{ID}(?:{RANGE_MARK})[A-Z]*\d|全|すべて|(?i:\ball\b)|ほか|他|など")
 _TRAILING_REMARK = pattern(r"(?<=\S) ?\([^()]*\)$")
 _JOINED_IDS = pattern(rf"(?<=[0-9a-z']) (?:と |and |& |\+ )?(?={ID}(?: |$))")
@@ -162,7 +163,10 @@ def _word(value: str) -> str | None:
         return None
     value = undecorated(value).lstrip("[(「【")
     found = _WORD.match(value)
-    return ("re-magi" if found["again"] else found[0]) if found else without_remarks(value)[:40] or None
+    word = ("re-magi" if found["again"] else found[0]) if found else None
+    # 確認（confirmed） glosses its word.
+    known = (word for word in (word, value.partition("(")[2].rstrip(") ")) if word in _WORDS)
+    return next(known, None) or without_remarks(value)[:40] or None
 
 
 def _confidence(value: str) -> float | str | None:
@@ -198,8 +202,13 @@ def read_output(fields: Fields, *, latest: bool = False) -> tuple[Output, dict[s
     texts = {name: value.text for name, value in fields.values.items()}
     stated: dict[str, Any] = {}
     for name, allowed in _ENUMS.items():
-        steps = [_word(step) for step in split_outside_brackets(texts.get(name, "").replace("->", "→"), "→")] or [None]
-        stated[name] = steps[-1] if latest and steps[-1] in allowed else steps[0]
+        steps = [
+            _word(step)
+            for step in split_outside_brackets(
+                texts.get(name, "").replace("->", "→").replace(")/", ")→").replace(") /", ")→"), "→"
+            )
+        ] or [None]
+        stated[name] = steps[-1] if latest and steps[0] and steps[-1] in allowed else steps[0]
     stated["confidence"] = _confidence(texts.get("confidence", ""))
     stated["affected_atoms"] = _atoms(texts["affected_atoms"]) if "affected_atoms" in texts else None
     for part in split_outside_brackets(texts["verdict"].lower(), "/")[1:]:

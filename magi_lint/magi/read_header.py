@@ -10,7 +10,9 @@ from magi_lint.markdown.text import Stated, key, undecorated, without_remarks
 from magi_lint.pattern import pattern
 
 _LONGEST_HEADER = 150
-_MODE_LABEL = pattern(rf"(?:^|[/|、,;。(] ?|(?<=\d) )(?:{words.MODE_LABEL}) ?(?:\([^()]{{0,40}}\) ?)?[:=] ?")
+_MODE_LABEL = pattern(
+    rf"(?:^|[/|、,;。(·・•—–【] ?| - |(?<=\d) )(?:{words.MODE_LABEL}) ?(?:\([^()]{{0,40}}\) ?)?(?:[:=】—–]| - ) ?"
+)
 _MODE_HEADING = pattern(words.MODE_LABEL)
 _MODE = pattern(rf"(?P<lightweight>{words.LIGHTWEIGHT})|(?P<aot>{words.AOT})")
 _NOT_THIS = pattern(r"(?: ?適用)? ?(?:モード| ?mode)? ?(?:ではな|でなく)")
@@ -63,7 +65,7 @@ def _lines(document: Document, stop: int) -> Iterator[Stated]:
 
 
 def _mode_in(text: str) -> str | None:
-    for candidate in (without_remarks(text), text):
+    for candidate in (without_remarks(text).rpartition("→")[2], without_remarks(text), text):
         for found in _MODE.finditer(candidate):
             if not _NOT_THIS.match(candidate, found.end()):
                 return found.lastgroup
@@ -94,6 +96,9 @@ def read_header(document: Document, stop: int) -> Header:
 
 def _aot_counts(lines: list[Stated], mode_line: int) -> Iterator[Stated]:
     for line in lines:
+        line = line._replace(
+            text=" ".join(words.NUMBER_WORDS.get(word, word) for word in line.text.replace("(", "( ").split())
+        )
         for form, least in _COUNTS:
             # Elsewhere than beside the mode, `選択肢 3: …` is the third option and no count.
             found = (
@@ -105,5 +110,6 @@ def _aot_counts(lines: list[Stated], mode_line: int) -> Iterator[Stated]:
             )
             if found and int(found[1] or found[2]) >= least and not found[4]:
                 quotes_threshold = found[3] or line.text[: found.start()].endswith(("than ", "under ", "below "))
-                if not (quotes_threshold and _NOT_MET.search(line.text)):
+                names_need = line.text[: found.start()].endswith(("needs ", "requires ", "demands "))
+                if not (names_need or (quotes_threshold and _NOT_MET.search(line.text))):
                     yield Stated(found[0].strip(), line.line)

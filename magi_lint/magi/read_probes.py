@@ -7,7 +7,7 @@ from magi_lint import limits
 from magi_lint.language import say
 from magi_lint.magi import vocabulary as words
 from magi_lint.magi.handling import handling_texts, is_handling_heading, notices_in, read_failure, read_handling
-from magi_lint.magi.headings import LABEL_LEVEL, Role, ordinal, role_of
+from magi_lint.magi.headings import LABEL_LEVEL, Role, is_before, ordinal, role_of
 from magi_lint.magi.model import Output, Probe, Recap
 from magi_lint.magi.read_fields import Fields, breaches, read_output, statements
 from magi_lint.markdown.document import Document, Section, prose
@@ -17,7 +17,7 @@ from magi_lint.pattern import pattern
 
 _NOT_RUN = pattern(rf"{words.NOT_RUN}|{words.OPT_OUT}")
 _PROBE_PARTS = pattern(words.PROBE_PARTS)
-_REFLECTION = pattern(words.REFLECTION)
+_ASIDE = pattern(words.ASIDES)
 _ABOUT_A_PROBE = (Role.PROBE, Role.RESULT, Role.MENTION)
 _ENDS_A_PROBE = (Role.ATOM, Role.RE_MAGI, Role.SYNTHESIS, Role.OPT_OUT)
 
@@ -65,7 +65,11 @@ class _Walk:
         )
         context = self._roles[nearest] if nearest else Role.OTHER
         about_probe = role in _ABOUT_A_PROBE or context in _ABOUT_A_PROBE
-        silent = Role.BEFORE in (role, context) or context is Role.OPT_OUT or (context is Role.ATOM and not about_probe)
+        silent = (
+            is_before(section.key)
+            or context in (Role.BEFORE, Role.OPT_OUT)
+            or (context is Role.ATOM and not about_probe)
+        )
         found = [] if silent else statements(section.blocks, under_probe_heading=about_probe)
         while self._hidden and self._hidden[-1].line <= last_line:
             miss = self._hidden.pop()
@@ -166,7 +170,12 @@ class _Walk:
             self._start_round(section.line)
 
     def _hear(self, section: Section, turns: list[Stated]) -> None:
-        if turns and self.drafts and self.drafts[-1].line > self._debate_starts and not _REFLECTION.match(section.key):
+        if not (turns and self.drafts and self.drafts[-1].line > self._debate_starts):
+            return
+        is_atom = any(self._roles[above] is Role.ATOM for above in section.lineage())
+        if is_atom or not (
+            section.is_in(self._synthesis) or any(_ASIDE.match(above.key) for above in section.lineage())
+        ):
             for turn in turns:
                 self._voices.setdefault(turn.text, turn.line)
             if self._voices.keys() >= {"MELCHIOR", "BALTHASAR"}:

@@ -13,7 +13,8 @@ from magi_lint.ordering import Order, users
 from magi_lint.pattern import pattern
 
 _SEPARATOR = pattern(
-    r"(?<=[ \0])/|/(?= )|(?<=[^\x01-\x7f])[/+]|[/+](?=[^\x01-\x7f])|(?<= )\+|[、,;。]|(?<=[ \0])・|<br ?/?>"
+    r"(?<=[ \0])/|/(?= )|(?<=[^\x01-\x7f])[/+]|[/+](?=[^\x01-\x7f])|(?<= )\+|[、,;。]|・(?![ァ-ン])"
+    r"|<br ?/?>|(?<=\0) ?(?:と|and|および) ?(?=\0)"
 )
 _BOLD = pattern(r"(?<!/)\*\*(?!/)|`")
 _DASHES = "-—–―ー−‐_ "
@@ -52,7 +53,10 @@ def _items(text: str) -> Iterator[str]:
     start = 0
     for separator in _SEPARATOR.finditer(mask_remarks(mask_code(text, "\0")) + ","):
         item = " ".join(_BOLD.sub("", text[start : separator.start()]).split())
-        yield item.removeprefix("./")
+        # `src/a.py（新規）` is that file.
+        bare = without_remarks(item) if item.endswith(")") else item
+        item = bare if bare.isascii() and " " not in bare and ("/" in bare or "." in bare) else item
+        yield (item[1:-1] if item[:1] + item[-1:] == "「」" else item).removeprefix("./").removesuffix(".")
         start = separator.end()
 
 
@@ -67,13 +71,23 @@ def wanted_conclusions(cell: Cell) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for names in lists for name in mentions(names)))
 
 
-def plain_path(item: str) -> str | None:
-    """The path that an item is, or starts with."""
+def plain_paths(cell: Cell) -> tuple[str, ...]:
+    """The paths that its items are, or start with; none if the cell says that something is not there."""
+    paths = tuple(filter(None, (_plain_path(item) for item in cell.items if "/" in item)))
+    return () if paths and _ABSENT.search(mask_code(cell.text[:LONGEST]).lower()) else paths
+
+
+def _plain_path(item: str) -> str | None:
     found = _PATH.fullmatch(without_remarks(item[:300]).partition(" ")[0])
-    if found is None or "..." in found[1] or _ABSENT.search(item.lower().replace(found[1].lower(), "")):
+    if found is None or "..." in found[1]:
         return None
     # Japanese runs on from a path with no space: `src/a.pyの設定`.
     return found[1] if found[1][-1:].isascii() else None
+
+
+def _folded(item: str) -> str:
+    """Letter case tells files apart, and not phrases."""
+    return item.lower() if " " in item else item
 
 
 def derive_edges(atoms: Sequence[Atom], line: int) -> tuple[Edge, ...]:
@@ -91,10 +105,10 @@ def derive_edges(atoms: Sequence[Atom], line: int) -> tuple[Edge, ...]:
             if name in ids and name != atom.id:
                 add(name, atom.id, None)
     named = Order(ids, edges)
-    writers = users({atom.id: atom.writes.items for atom in atoms if atom.writes})
+    writers = users({atom.id: map(_folded, atom.writes.items) for atom in atoms if atom.writes})
     for atom in atoms:
         for item in dict.fromkeys(atom.reads.items if atom.reads else ()):
-            for writer in writers.get(item, ()):
+            for writer in writers.get(_folded(item), ()):
                 # An atom may read a file as it stands before a later atom changes it.
                 if not named.leads_to(atom.id, writer):
                     add(writer, atom.id, item)

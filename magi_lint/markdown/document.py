@@ -153,6 +153,12 @@ class Document:
     def sections(self) -> list[Section]:
         return outline(self.blocks, len(self.lines))
 
+    @cached_property
+    def definitions(self) -> dict[str, str]:
+        """Each link label's destination."""
+        parts = (block.lines[0][1:].partition("]:") for block in reversed(self.blocks) if block.kind == "definition")
+        return {label.lower(): words[0].strip("<>") for label, _, rest in parts if (words := rest.split())}
+
     def between(self, first: int, last: int) -> list[Block]:
         """The blocks that start on these lines or between them."""
         return self.blocks[bisect_left(self._starts, first) : bisect_left(self._starts, last + 1)]

@@ -1,17 +1,20 @@
 """Links to other files."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from magi_lint.markdown.blocks import Block
-from magi_lint.markdown.text import mask_code
+from magi_lint.markdown.document import Document
+from magi_lint.markdown.text import LONGEST, Stated, mask_code
 from magi_lint.pattern import pattern
 from magi_lint.storage import storable
 
 _DESTINATION = r"(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))"
 INLINE_LINK = pattern(rf"\]\(\s?{_DESTINATION}(?:\s+[\"'(][^\n]{{0,200}}?[\"')])?\s?\)")
 _DEFINITION = pattern(rf"\[[^\]^][^\]]{{0,300}}\]:\s*{_DESTINATION}")
+_REFERENCE_USE = pattern(r"\[([^\[\]]{1,300})\]\[([^\[\]]{0,100})\]")
 _HTML_LINK = pattern(r"<(?:a|img)\s[^<>]{0,300}?(?:href|src)=\"([^\"]{1,500})\"")
 _NEARLY_A_LINK = pattern(r"\](?:（([^（）]{1,300}\.md)）|\(([^()<>\"\s]{1,200}(?: [^()<>\"\s]{1,100}){1,9}\.md)\))")
 _NO_FILE = pattern(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[#?@{$<%]|[^/@]*@|.*[{}]|\.{3}$")
@@ -71,3 +74,15 @@ def _destinations(text: str, block: Block) -> Iterator[tuple[str, bool]]:
             yield from ((found[1] or found[2], False) for found in _NEARLY_A_LINK.finditer(masked))
     if "<a " in text or "<img " in text:
         yield from ((found[1], True) for found in _HTML_LINK.finditer(mask_code(text)))
+
+
+def with_inline_links(part: Stated, document: Document) -> Stated:
+    """`[text][label]` as `[text](destination)`."""
+    if "][" not in part.text:
+        return part
+    return part._replace(text=_REFERENCE_USE.sub(lambda use: _inline(use, document.definitions), part.text[:LONGEST]))
+
+
+def _inline(use: re.Match[str], definitions: dict[str, str]) -> str:
+    destination = definitions.get((use[2] or use[1]).lower())
+    return f"[{use[1]}]({destination})" if destination else use[0]

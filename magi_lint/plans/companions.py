@@ -11,7 +11,10 @@ from magi_lint.plans.model import Context, Requirements, Settings
 
 _DECISION = pattern(r"[ \t]*[-*+] +\*\*(D\d{0,3}-[A-Za-z]{0,12}-?\d{1,5}[a-z]?)\b(.{0,200})")
 _NEEDS_NO_PLAN = pattern(r"(?i)[\[(][^\])]{0,40}\b(?:informational|folded|deferred)\b")
-_OPTIONAL_SECTION = pattern(r"discretion|deferred|folded|informational|裁量")
+_OPTIONAL_SECTION = pattern(
+    r"discretion|裁量|\b(?:deferred|folded|informational)(?: (?:ideas|todos|items|decisions|to)\b| ?[(:]|$)"
+    r"|^(?:prior|previous|carried)"
+)
 _DECISIONS = pattern(r"decisions|決定")
 _HEADING = pattern(r"(#{1,6}) (.*)")
 

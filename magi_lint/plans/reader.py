@@ -18,13 +18,17 @@ _CHECKPOINT = pattern(r"(?<!`)<task\s[^<>]{0,200}?type\s*=\s*[\"']?checkpoint")
 _PATH = pattern(r"[^\s,<>\"|]*[^\s,<>\"|.:]")
 _EXTENSION = pattern(r"\.[A-Za-z][A-Za-z0-9_]{0,15}$|(?:^|/)[A-Z][a-z]*file$|^LICEN[SC]E$")
 _REMARK = pattern(r"\s(?:\(|[—–#-]+\s)|（")
+_BRACES = pattern(r"(?<![^\s,])([^\s,{}]{0,200})\{([^{}]{0,200},[^{}]{0,200})\}([^\s,{}]{0,200})")
+_READ_ONLY = pattern(r"(?i)\((?:read[ -]only|no changes?|unchanged|reference|verify only)")
 _LINES = pattern(r":L?\d[\d:L-]*$|#L\d.*")
 _NOTHING = ("", "none", "n/a", "-", "[]", "なし")
 _CITATION = pattern(
     r"\b(D\d{0,3}-[A-Za-z]{0,12}-?)(\d{1,5}[a-z]?)\b(?: ?(?:\.{2,3}|…|–|〜|~|-|through|to) ?\1(\d{1,5})|"
     r"(?:\.{2,3}|–)(\d{1,5})|((?:/\d{1,5}\b){1,20}))?"
 )
-REQUIREMENT_ID = pattern(r"\b[A-Z][A-Za-z0-9]{0,15}(?:[-_][A-Z0-9]{1,15}){0,4}-?\d{1,5}(?:\.\d{1,3})?[a-z]?\b")
+REQUIREMENT_ID = pattern(
+    r"(?<![A-Za-z0-9])[A-Z][A-Za-z0-9]{0,15}(?:[-_][A-Z0-9]{1,15}){0,4}-?\d{1,5}(?:\.\d{1,3})?[a-z]?(?![A-Za-z0-9])"
+)
 
 
 def read_plan(source: Source) -> Plan | None:
@@ -119,7 +123,10 @@ def _normal(path: str) -> str:
 def _declared(item: str) -> Iterator[str]:
     """A folder or a glob is no one file."""
     path = _REMARK.split(item[:1000], 1)[0].strip("` ") if not _EXTENSION.search(item[-40:]) else item.strip("` ")
-    if (
+    listed = path.split(", ")
+    if len(listed) > 1 and all(map(_EXTENSION.search, listed)):
+        yield from map(_normal, listed)  # a list that lacks its brackets
+    elif (
         path.lower() not in _NOTHING
         and path[0] not in "(（"
         and not path.endswith("/")
@@ -135,17 +142,24 @@ def _tagged_paths(body: str, tag: str, whole: list[str]) -> Iterator[Stated]:
         content, closed, _ = piece[:_LONGEST_TAG].partition(f"</{tag}>")
         if closed and not before.endswith("`"):
             for number, text in enumerate(content.split("\n"), line):
-                yield from (Stated(path, number) for path in _paths_in(text, whole))
+                yield from (Stated(path, number) for path in _paths_in(text, whole, is_read=tag == "read_first"))
         line, before = line + piece.count("\n"), piece
 
 
-def _paths_in(text: str, whole: list[str]) -> Iterator[str]:
+def _paths_in(text: str, whole: list[str], *, is_read: bool) -> Iterator[str]:
     for path in whole[:50]:
         text = text.replace(path, "")
+    text = text.replace("<file>", "").replace("</file>", ",")
+    if "{" in text:
+        text = _BRACES.sub(
+            lambda found: ",".join(found[1] + choice.strip() + found[3] for choice in found[2].split(",")), text[:2000]
+        )
     # What follows a dash is prose, whatever paths it mentions.
     for item in text.partition(" — ")[0].replace("、", ",").split(","):
+        if not is_read and _READ_ONLY.search(item[-100:]):
+            continue
         words = _REMARK.split(item.strip().removeprefix("- ").removeprefix("* ")[:1000], 1)[0].split()
-        paths = [word.strip("`'\"").removeprefix("@") for word in words]
+        paths = [word.strip("`'\"").removeprefix("@") for word in (words[:1] if is_read else words)]
         if all(
             _PATH.fullmatch(path) and "*" not in path.rpartition("/")[2] and _EXTENSION.search(_normal(path))
             for path in paths

@@ -10,7 +10,7 @@ from magi_lint.report.safety import inert
 from magi_lint.report.summary import has_news, summary_lines
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "frame": "1;34", "bold": "1"}
-_BEFORE, _MARKED, _AFTER = 40, 80, 30
+_BEFORE, _MARKED, _AFTER = 40, 80, 50
 
 
 def width(text: str) -> int:

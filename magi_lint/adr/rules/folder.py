@@ -202,13 +202,16 @@ def index_stale(project: Project) -> Faults:
 
 def _lacking(shelf: Shelf, index: Index, live: list[tuple[IndexEntry, list[str]]]) -> Iterator[Fault]:
     listed = {path for _, paths in live for path in paths}.union(filter(None, map(shelf.at, index.linked)))
-    last_entry = {paths[0].rpartition("/")[0]: entry for entry, paths in live}
-    lacking = [adr for folder in last_entry for adr in shelf.by_folder.get(folder, ()) if adr.path not in listed]
+    folders = dict.fromkeys(paths[0].rpartition("/")[0] for _, paths in live)
+    lacking = [adr for folder in folders for adr in shelf.by_folder.get(folder, ()) if adr.path not in listed]
     if lacking:
         from magi_lint.adr.index_rows import row_like
 
         names = [_file_name(adr.path) for adr in lacking]
-        rows = ((last_entry[adr.folder], adr) for adr in sorted(lacking, key=lambda adr: (adr.number or 0, adr.path)))
+        # Under a heading that names a status, a row says that its record has it.
+        groups = {(paths[0].rpartition("/")[0], entry.group): entry for entry, paths in live}
+        in_order = sorted(lacking, key=lambda adr: (adr.number or 0, adr.path))
+        rows = ((groups.get((adr.folder, adr.state)) or groups.get((adr.folder, None)), adr) for adr in in_order)
         yield Fault(
             index.path,
             live[-1][0].line,
@@ -222,7 +225,9 @@ def _lacking(shelf: Shelf, index: Index, live: list[tuple[IndexEntry, list[str]]
             f"lacks {len(names)}: {' '.join(names[:20])}",
             involves=tuple(adr.path for adr in lacking),
             pending=True,
-            edits=tuple(Edit(entry.line, "", row) for entry, adr in rows if (row := row_like(entry, adr, index.path))),
+            edits=tuple(
+                Edit(entry.line, "", row) for entry, adr in rows if entry and (row := row_like(entry, adr, index.path))
+            ),
         )
 
 
@@ -239,7 +244,7 @@ def _row_faults(project: Project, shelf: Shelf, index: Index, entry: IndexEntry,
             reference.written,
         )
     elif len(paths) == 1 and (adr := shelf.adrs.get(paths[0])) and adr.status and adr.status.known:
-        if entry.status and adr.state and entry.status != adr.state:
+        if (shown := entry.status or entry.group) and adr.state and shown != adr.state:
             # A cell that says more than one word holds something that a fix would lose.
             edit = Edit(reference.line, entry.status_text, adr.status.word, entry.status_column)
             yield Fault(
@@ -248,7 +253,7 @@ def _row_faults(project: Project, shelf: Shelf, index: Index, entry: IndexEntry,
                 say(
                     "the index shows {name} as {shown}, but the record says {status}",
                     name=_file_name(adr.path),
-                    shown=entry.status,
+                    shown=shown,
                     status=adr.state,
                 ),
                 say("correct whichever of the two is out of date"),

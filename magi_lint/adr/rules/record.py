@@ -117,8 +117,12 @@ def placeholder(project: Project) -> Faults:
 
 
 def leads_somewhere(project: Project, link: Link) -> bool:
-    """Site generators serve `page.md` as `page`, `page/` or `page.html`."""
-    forms = (link.path, link.path.removesuffix(".html") + ".md")
+    """Site generators serve `page.md` as `page` or `page.html`, and editors open `code.py:12`."""
+    forms = (
+        link.path,
+        link.path.removesuffix(".html") + ".md",
+        link.path.rstrip("0123456789-").removesuffix(":") if ":" in link.path else link.path,
+    )
     return any(map(project.tree.exists, forms))
 
 

@@ -234,7 +234,10 @@ def ignored_dependency(project: Project) -> Faults:
                     yield Fault(
                         plan.path,
                         dependency.line,
-                        say("GSD does not understand `{name}`, and drops this dependency", name=name),
+                        say(
+                            "GSD does not understand `{name}` as it is written here, and drops this dependency",
+                            name=name,
+                        ),
                         say('write it as an entry of its own: "{entry}"', entry=right),
                         name,
                         dependency.text,
