@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+WITH_TOOLS := PATH="$(CURDIR)/$(BIN):$(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/node_modules/.bin:$$PATH"
+
+.PHONY: demo test lint test-external dev docs benchmark fuzz
+
+demo: .venv-demo/ready
+	.venv-demo/bin/magi-lint check --root examples/healthy
+	@echo
+	@echo "The next project has three faults, so exit status 1 is expected."
+	.venv-demo/bin/magi-lint check --root examples/faulty; test $$? -eq 1
+
+test: dev
+	$(BIN)/pytest -q -n auto --dist loadfile
+
+lint: dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/magi-lint check --strict
+
+# Chromium, Graphviz, Mermaid and actionlint are installed first, or this fails.
+test-external: dev
+	$(WITH_TOOLS) tests/install-tools chromium dot actionlint mermaid
+	$(WITH_TOOLS) pytest -q -m external
+
+dev: .venv/ready
+
+docs: dev
+	$(BIN)/magi-lint rules --format markdown > docs/rules.md
+
+benchmark: dev
+	$(WITH_TOOLS) tests/install-tools markdownlint-cli2 rumdl || echo "A peer that is missing is not measured."
+	$(WITH_TOOLS) python benchmarks/run.py
+
+fuzz: dev
+	$(BIN)/pytest -q -n auto tests/properties --hypothesis-profile fuzz
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+.venv-demo/ready: pyproject.toml
+	$(PYTHON) -m venv .venv-demo
+	.venv-demo/bin/pip install --quiet --editable .
+	touch $@

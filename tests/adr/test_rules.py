@@ -1,0 +1,113 @@
+import unicodedata
+
+import pytest
+
+from tests.support import ADR, CONFIRMED, METRICS, TABLE, metrics_line
+
+
+def test_discovery(folder):
+    records = [
+        "a/b/decisions/0007-x.md",
+        "docs/adr/ADR-7.md",
+        "docs/adr/old/OPS-ADR-Db-0007-x.md",
+        "docs/adr/20240101-x.md",
+        "here/1-x.md",
+    ]
+    passed_over = [
+        "docs/adr/0000-template.md",
+        "docs/adr/0008-x.rst",
+        "docs/adr/README.md",
+        "docs/adr/phase-2-notes.md",
+    ]
+    for path in (*records, *passed_over, "tests/adr/0001-x.md", "node_modules/adr/0001-x.md", "build/adr/0001-x.md"):
+        folder.write(path, "# X\n")
+    seen = (
+        folder.write(".adr-dir", "here\n").write(".gitignore", "build\n").init().cli("inspect", "--format", "json").json
+    )
+    assert ({record["path"] for record in seen["records"]}, seen["not_records"], folder.rules()) == (
+        set(records),
+        passed_over,
+        [],
+    )
+    assert "4 files among the records were not taken" in folder.cli().out
+    assert "docs/adr/0008-x.rst: not taken for a record" in folder.cli("inspect").out
+
+
+@pytest.mark.parametrize(
+    ("link", "rules"),
+    [
+        ("[x](/docs/%E3%82%AC%E3%82%A4%E3%83%89.md#top) [y](../debates) [z](mailto:a@b.c) [w](@desk) `[v](no.md)`", []),
+        ("[x](../nowhere.md)", ["adr/broken-link"]),
+        ("[x]: ../nowhere.md", ["adr/broken-link"]),
+        ("[x](..\\debates\\2026-03-05-overbooking.md)", ["adr/broken-link"]),
+        ("[x]（../debates/2026-03-05-overbooking.md）", ["adr/broken-link"]),
+        ("[x](0009-gone.md)", ["adr/unknown-record"]),
+        ("[x](../../../outside.md)", []),
+    ],
+)
+def test_links(healthy, link, rules):
+    assert (
+        healthy.write(unicodedata.normalize("NFD", "docs/ガイド.md"), "x").append(ADR, f"\n{link}\n").rules() == rules
+    )
+
+
+def test_in_a_hook_a_link_to_an_untracked_file_is_broken(repo):
+    repo.append(ADR, "\n[x](../sketch.md)\n").stage().write("docs/sketch.md", "x")
+    assert (repo.rules(), repo.rules(staged=True)) == ([], ["adr/broken-link"])
+
+
+def test_an_unreadable_record_still_exists(healthy):
+    assert healthy.append(ADR, "\n[x](0002-b.md)\n").write("docs/adr/0002-b.md", b"\xff\0").rules() == [
+        "file/unreadable"
+    ]
+
+
+def test_a_successor_that_is_only_proposed(healthy):
+    assert healthy.write("docs/adr/0002-b.md", "Status: Proposed\nSupersedes: ADR-1\n").rules() == []
+
+
+def test_an_index_grouped_by_status(healthy):
+    index = f"## Accepted\n\n- [One]({ADR.rpartition('/')[2]})\n"
+    healthy.write("docs/adr/README.md", index).write("docs/adr/0002-b.md", "# B\n\nStatus: Rejected\n").cli("--fix")
+    assert healthy.read("docs/adr/README.md") == index
+    assert "as accepted, but the record says deprecated" in healthy.replace(ADR, "Accepted", "Deprecated").cli().out
+
+
+def test_a_near_miss_of_the_status_heading(healthy):
+    (finding,) = healthy.write("docs/adr/0002-b.md", "# B\n\n##Status\n\nAccepted\n").check()
+    assert (finding.rule, finding.line, finding.help) == (
+        "adr/missing-status",
+        3,
+        "a heading needs a space after its #",
+    )
+
+
+def test_a_deliberation_inside_an_adr(healthy):
+    assert healthy.append(ADR, f"\n{CONFIRMED}").rules() == []
+    assert healthy.replace(ADR, "## gabriel", f"{TABLE}\n## gabriel").rules() == ["metrics/probe-unlogged"]
+    assert healthy.append(METRICS, metrics_line(ADR)).rules() == []
+
+
+def test_a_number_taken_on_the_default_branch_stops_a_commit(repo):
+    repo.git("branch", "topic")
+    repo.write("docs/adr/0002-theirs.md", "Status: Draft\n").commit().git("switch", "-q", "topic")
+    assert repo.write("docs/adr/0002-ours.md", "Status: Draft\n").stage().rules(staged=True) == ["adr/number-taken"]
+    repo.commit().git("merge", "-q", "main")
+    assert repo.rules(base="main") == ["adr/duplicate-number"]
+
+
+@pytest.mark.parametrize(
+    ("new", "rewritten"),
+    [("Both write\nto one database.\n\nAnd it is backed up.", False), ("Each keeps its own.", True)],
+)
+def test_an_accepted_decision_may_be_wrapped_and_added_to(repo, new, rewritten):
+    repo.configure("rules: {adr/accepted-edited: error}").replace(ADR, "Both write to one database.", new)
+    assert repo.stage().rules(staged=True) == ["adr/accepted-edited"] * rewritten
+
+
+@pytest.mark.parametrize(("date", "retired"), [("2026-03-01", True), ("2026-03-03", False)])
+def test_an_adr_is_retired_only_once_its_successor_is_dated(healthy, date, retired):
+    healthy.replace(ADR, "Accepted", "Superseded by ADR-2").write(
+        "docs/adr/0002-b.md", f"Status: Accepted. Supersedes ADR-1\nDate: {date}\n"
+    )
+    assert healthy.rules() == ["log/retired-adr"] * retired

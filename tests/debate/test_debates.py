@@ -1,0 +1,69 @@
+import pytest
+
+from tests.support import DEBATE, LOG
+
+ANSWER = "Do not overbook. Fill cancelled slots from a waiting list."
+DEFENCE = "#### Codex: DEFEND\n\nReminders turn most absences into cancellations.\n"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "#### **[Codex]**（OpenAI）：defend\n\nx\n",
+        "#### Codex — DEFEND\n\nx\n",
+        "#### Codex\n\n**STANCE:** DEFEND\n",
+        "#### Codex (DEFEND)\n\nx\n",
+    ],
+)
+def test_forms_of_a_stance(healthy, entry):
+    facts = healthy.replace(DEBATE, DEFENCE, entry).facts(DEBATE)
+    assert facts["rounds"] == [["Gemini", "Codex"], ["Codex", "Gemini"], ["Gemini", "Codex"]]
+    assert (facts["stances"], healthy.rules()) == ({"Gemini": "PARTIAL REVISE", "Codex": "DEFEND"}, [])
+
+
+@pytest.mark.parametrize("stance", ["DEFEND / REVISE", "PARTIAL DEFEND", "YIELD"])
+def test_no_stance(healthy, stance):
+    assert healthy.replace(DEBATE, "Codex: DEFEND", f"Codex: {stance}").rules() == ["debate/invalid-stance"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "absent"),
+    [
+        ("R1不在", True),
+        ("(timed out twice)", True),
+        ("Absent any figures, do not overbook.", False),
+        ("院長が不在の日は増やさない。", False),
+        ("サーバーが無応答なら返す。", False),
+    ],
+)
+def test_an_answer_about_absence_is_no_absence(healthy, answer, absent):
+    assert healthy.replace(DEBATE, ANSWER, answer).rules() == ["debate/too-few-participants"] * absent
+
+
+@pytest.mark.parametrize(
+    ("note", "dropped"),
+    [
+        ("", True),
+        ("Codex's plan would fail.\n", True),
+        ("Codex timed out.\n", False),
+        ("#### Codex（無応答）\n", False),
+    ],
+)
+def test_a_noted_failure(healthy, note, dropped):
+    assert healthy.replace(DEBATE, DEFENCE, note).rules() == ["debate/dropped-participant"] * dropped
+
+
+def test_rounds_out_of_order(healthy):
+    text = healthy.read(DEBATE)
+    second = text[text.index("### Round 2") : text.index("### Round 3")]
+    healthy.replace(DEBATE, second, "").replace(DEBATE, "## Points", second + "## Points")
+    assert [finding.message for finding in healthy.check()] == ["the rounds are out of order"]
+
+
+def test_what_is_a_debate(healthy):
+    text = healthy.read(DEBATE)
+    healthy.write("docs/artifacts/a.md", text.replace("## Debate trajectory", "")).write(
+        "docs/debates/b.md", f"```\n{text}```\n"
+    )
+    summary = healthy.append(LOG, "\n## Debate trajectory\n").cli("--format", "json").json["summary"]
+    assert (summary["records"]["debate"], summary["records"]["magi"], summary["not_checked"][0]["count"]) == (2, 1, 1)

@@ -1,0 +1,80 @@
+import subprocess
+
+import pytest
+
+import magi_lint
+from benchmarks.generate import generate
+from magi_lint.engine.project import Options, open_project
+from magi_lint.engine.run import lint
+from magi_lint.kinds import KINDS
+from magi_lint.terminal import ProgressBar
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("MAGI_LINT_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def faulty(folder):
+    return folder.copy_example("faulty")
+
+
+def test_a_second_run_reads_nothing_again(faulty, cache, monkeypatch):
+    first = faulty.check()
+    monkeypatch.setattr("magi_lint.magi.reader.read_log", None)
+    assert faulty.check() == first
+    monkeypatch.setattr(magi_lint, "__version__", "9")
+    with pytest.raises(magi_lint.InternalError):
+        faulty.check()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[: len(data) // 2], lambda data: data.replace(b"critical", b"warning"), lambda data: b"\xff"],
+)
+def test_a_corrupt_cache_changes_nothing(faulty, cache, damage):
+    first = faulty.check()
+    (file,) = cache.iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    assert faulty.check() == first
+
+
+def test_a_cache_that_cannot_be_written(faulty, cache):
+    cache.write_text("a file in the folder's place")
+    assert len(faulty.check()) == 3
+
+
+def test_no_cache_is_kept_inside_the_work_tree_or_when_turned_off(faulty, cache, monkeypatch):
+    faulty.check(cache=False)
+    monkeypatch.setenv("MAGI_LINT_CACHE_DIR", str(faulty.path / "cache"))
+    faulty.check()
+    assert not cache.exists()
+    assert not (faulty.path / "cache").exists()
+
+
+def test_runs_at_once_share_it(faulty, cache):
+    runs = [subprocess.Popen(["magi-lint"], cwd=faulty.path, stdout=subprocess.PIPE) for _ in range(6)]
+    assert {run.communicate()[0].decode() for run in runs} == {faulty.cli("--no-cache").out}
+    assert len(list(cache.iterdir())) == 1
+
+
+def test_workers_read_as_one_process_does(folder, monkeypatch):
+    generate(folder.path, 30)
+    monkeypatch.setattr("magi_lint.engine.loading._BYTES_WORTH_WORKERS", 0)
+    monkeypatch.setattr("magi_lint.engine.loading._BYTES_IN_A_BATCH", 100_000)
+    results = []
+    for workers in (1, 2):
+        with open_project(KINDS, Options(str(folder.path), use_cache=False, workers=workers)) as project:
+            results.append((project.records, lint(project).report.findings))
+    assert results[0] == results[1]
+    assert (len(results[0][0]), results[0][1]) == (30, [])
+
+
+def test_the_progress_bar_shows_and_clears(capsys, monkeypatch):
+    monkeypatch.setattr(ProgressBar, "_DELAY", 0)
+    bar = ProgressBar()
+    bar(5, 10)
+    bar(10, 10)
+    assert capsys.readouterr().err == f"\r[{'#' * 15}{' ' * 15}] 5/10\r{' ' * 50}\r"
