@@ -6,6 +6,7 @@ import click
 
 from magi_lint import language, terminal
 from magi_lint.cli import options
+from magi_lint.language import say
 
 if TYPE_CHECKING:
     from magi_lint.engine.project import Project
@@ -48,7 +49,7 @@ def magi(words: tuple[str, ...], mode: str, lang: str | None, root: str | None) 
         _create(project, path, log_skeleton(path, title, today, mode, adrs, language.current() == "ja").encode())
         if adrs:
             listed = (f"  {adr.path} ({adr.state or '-'}) {adr.title.text if adr.title else ''}" for adr in adrs)
-            terminal.notify("\n".join([language.say("Scan these ADRs first:"), *listed]))
+            terminal.notify("\n".join([say("Scan these ADRs first:"), *listed]))
 
 
 @command.command()
