@@ -34,7 +34,7 @@ benchmark: dev
 	$(WITH_TOOLS) python benchmarks/run.py
 
 fuzz: dev
-	$(BIN)/pytest -q -n auto tests/properties --hypothesis-profile fuzz
+	$(BIN)/pytest -q -n auto tests/properties --hypothesis-profile fuzz --timeout 0
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv

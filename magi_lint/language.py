@@ -56,5 +56,5 @@ def shorten(text: str, length: int = 60) -> str:
 
 def listing(items: Iterable[object], most: int = 6) -> str:
     names = [shorten(str(item), 200) for item in items]
-    shown = ", ".join(names[:most])
+    shown = say(", ").join(names[:most])
     return shown if len(names) <= most else say("{items} and {n} more", items=shown, n=len(names) - most)
