@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from magi_lint import validation
 from magi_lint.config import check_rule_names
 from magi_lint.errors import Unreadable, UsageError
+from magi_lint.language import say
 from magi_lint.repository.decoding import decode, split_lines
 from magi_lint.repository.paths import leaves_root, tidy
 
@@ -65,6 +66,8 @@ def _from_yaml(text: list[str], lines: dict[_Path, int]) -> Any:
         node = load(text)
     except InvalidYaml as error:
         raise Unreadable(error.cause, error.line) from None
+    if isinstance(node.value, str):
+        raise Unreadable(say("a key needs a plain colon and a plain space after it"), node.line)
     return {} if node.value is None else _typed(node, validation.schema(_SCHEMA), (), lines)
 
 

@@ -18,6 +18,8 @@ from tests.support import ADR, CONFIRMED, LOG, METRICS, NEW_LOG, SYNTHESIS, log,
         ("metrics:\n  path: ../outside.log", "yaml:2: `metrics.path` is '../outside.log', but must be a path inside"),
         ("metrics:\n\toptional: true", "yaml:2: it is indented with a tab"),
         ("lang: ja\nlang: en", "yaml:2: the key `lang` is given twice"),
+        ("version:\xa01", "yaml:1: a key needs a plain colon and a plain space"),
+        ("lang：ja", "yaml:1: a key needs a plain colon and a plain space"),
         ("- a", "must be an object"),
     ],
 )

@@ -75,6 +75,8 @@ def _heading_cause(text: str) -> str:
         return say("a full-width ＃ makes no heading; use #")
     if "\u3000" in text[:8]:
         return say("a full-width space beside # makes no heading; use a plain space")
+    if "\xa0" in text[:8]:
+        return say("a no-break space after # makes no heading; use a plain space")
     return say("a heading needs a space after its #")
 
 

@@ -51,7 +51,7 @@ def load(lines: list[str], first_line: int = 1) -> Node:
 def _cause(problem: str, line: str) -> str:
     if line[:1] in ("\t", "\u3000") or line.lstrip(" ")[:1] in ("\t", "\u3000"):
         return say("it is indented with a tab or a full-width space; use plain spaces")
-    if "：" in line.partition(":")[0] or ":\u3000" in line:
+    if "：" in line.partition(":")[0] or ":\u3000" in line or ":\xa0" in line:
         return say("a key needs a plain colon and a plain space after it")
     if "escape" in problem:
         return say("a backslash in double quotes starts an escape; use single quotes")

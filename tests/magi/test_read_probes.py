@@ -131,6 +131,7 @@ def test_a_handling_in_words_stands_for_the_round_and_a_code_name_does_not(folde
     [
         ("##gabriel probe", "space after"),
         ("##\u3000gabriel probe", "full-width space"),
+        ("##\xa0gabriel probe", "no-break space"),
         ("＃＃ gabriel probe", "full-width ＃"),
         ("```\n## gabriel probe", "never closed"),
         ("<!--\n## gabriel probe", "never closed"),
