@@ -19,6 +19,8 @@ class Reference(NamedTuple):
     series: str = ""
     #: A web address: it may be a record here, and is no fault if it is not.
     remote: bool = False
+    #: Inside a range, which may have gaps.
+    implied: bool = False
 
 
 @storable

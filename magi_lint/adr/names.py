@@ -12,6 +12,7 @@ from magi_lint.repository.decoding import decode
 from magi_lint.repository.paths import is_foreign, is_markdown, leaves_root, tidy
 from magi_lint.repository.tree import Tree
 
+_DOCUMENTS = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".org", ".txt", ".html", ".pdf", ".docx")
 FOLDER_NAMES = frozenset({"adr", "adrs", "decisions", "architecture-decision-records"})
 INDEX_NAMES = frozenset({"readme.md", "index.md", "_index.md"})
 
@@ -85,15 +86,17 @@ def declared_folders(tree: Tree, config: Config) -> list[str]:
 
 def files(tree: Tree, config: Config) -> list[str]:
     """Every file in an ADR folder, record or not."""
-    homes = set(folders(tree, config))
-    inside: dict[str, bool] = {"": False}
+    homes = {"": ""} | {folder: folder for folder in folders(tree, config)}
 
-    def is_inside(folder: str) -> bool:
-        if folder not in inside:
-            inside[folder] = folder in homes or is_inside(folder.rpartition("/")[0])
-        return inside[folder]
+    def home_of(path: str) -> str:
+        if (folder := path.rpartition("/")[0]) not in homes:
+            homes[folder] = home_of(folder)
+        return homes[folder]
 
-    found = {path for path in tree.files if is_inside(path.rpartition("/")[0])} if homes else set()
+    inside = [path for path in tree.files if home_of(path)] if len(homes) > 1 else []
+    # A package of source code may be called `adr` or `decisions` too.
+    written_in = {home_of(path) for path in inside if path.lower().endswith(_DOCUMENTS) or path[-1] == "/"}
+    found = {path for path in inside if home_of(path) in written_in}
     linked = [path for path in tree.files if path.rpartition("/")[2] in FOLDER_NAMES and not is_foreign(path)]
     for folder in (*declared_folders(tree, config), *linked):
         found.update(path for path in tree.under(folder) if folder not in linked or path != folder + "/")

@@ -13,6 +13,7 @@ from magi_lint.pattern import pattern
 
 #: Stands for a reference while the sentence around it is read.
 _MARK = "\ue000"
+_LONGEST_RANGE = 20
 _BY_NUMBER = (
     r"(?<![A-Za-z0-9-])(?P<series>(?:[A-Z]+-){0,3}(?i:adr)(?:-[A-Za-z]+){0,2})s?[- #]{0,2}(?P<number>\d{1,7})"
     r"(?!\d|-\d\d-)"
@@ -61,17 +62,32 @@ def references(part: Stated, source: str) -> tuple[str, dict[int, Reference]]:
         if match["bare"] and not _is_listed(before, bool(found)):
             continue
         if reference := _reference(match, part.line + text.count("\n", 0, match.start()), source):
-            pieces += [text[position : match.start()], _MARK]
-            found.append(reference)
+            between = _between(found[-1], reference) if found and before in words.RANGE else None
+            pieces.append(
+                text[position : match.start()] + _MARK if between is None else f",{_MARK}" * (len(between) + 1)
+            )
+            found += [*(between or ()), reference]
             position = match.end()
     marked = "\n".join(map(key, "".join([*pieces, text[position:]]).split("\n")))
     places = [place for place, character in enumerate(marked) if character == _MARK]
     return marked, dict(zip(places, found, strict=False))
 
 
+def _between(first: Reference, last: Reference) -> list[Reference] | None:
+    """The records inside a range such as "ADR-1 to ADR-4", or None if the two make no range."""
+    if first.number is None or last.number is None or last.series not in ("", first.series):
+        return None
+    if not 0 < last.number - first.number <= _LONGEST_RANGE:
+        return None
+    return [
+        Reference(last.line, f"{first.written}..{last.written}", None, number, first.series, implied=True)
+        for number in range(first.number + 1, last.number)
+    ]
+
+
 def _is_listed(before: str, follows_reference: bool) -> bool:
     """A bare number is a record's only straight after the verb, or in a list of records."""
-    if not before or (follows_reference and before in (",", "and", "&", ", and")):
+    if not before or (follows_reference and before in (",", "and", "&", ", and", *words.RANGE)):
         return True
     verbs = list(_VERB.finditer(before))
     return bool(verbs) and not before[verbs[-1].end() :].strip(": ")

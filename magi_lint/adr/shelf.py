@@ -74,7 +74,7 @@ class Shelf:
         for reference in references:
             if found := self.resolve(reference, adr.path):
                 labels.add(self.label(found[0]))
-            elif not reference.remote:
+            elif not (reference.remote or reference.implied):
                 labels.add(names.stem(reference.path or "") if reference.number is None else reference.number)
         return sorted(labels, key=lambda label: (isinstance(label, str), label))
 

@@ -59,3 +59,5 @@ TEMPLATE_TITLE = (
 TEMPLATE_ID = r"adr[- ]?(?:n{3,4}|x{3,4}|\{[\w-]*\})|number\. title"
 TEMPLATE_DATE = r"yyyy|-xx|^\{|^\[?(?:date|日付|fill in|記入)\b"
 TEMPLATE_STATUS = r"^\{|^<[a-z ]+>|^\[?(?:status|fill in|記入)\b|what is the status"
+#: Between two records, these stand for the records in between too. A dash does not: it often starts a title.
+RANGE = ("to", "through", "..", "~", "〜", "から")

@@ -71,7 +71,7 @@ def unknown_record(project: Project) -> Faults:
             elsewhere = reference.remote or (
                 reference.path is not None and (reference.path.startswith("../") or project.tree.exists(reference.path))
             )
-            if not elsewhere and not shelf.resolve(reference, adr.path):
+            if not (elsewhere or reference.implied) and not shelf.resolve(reference, adr.path):
                 unknown.setdefault(reference.path or reference.written, (reference.line, reference.written))
         for name, (line, written) in unknown.items():
             namesakes = (
