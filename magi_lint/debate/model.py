@@ -1,10 +1,13 @@
 """A debate record as it was read."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from magi_lint.markdown.text import Stated
+from magi_lint.pattern import pattern
 from magi_lint.storage import storable
 
+_WORD = pattern(r"[!-~]+|[^ -~]+")
 STANCES = ("DEFEND", "PARTIAL REVISE", "REVISE")
 
 
@@ -22,6 +25,17 @@ class Entry(NamedTuple):
     stance: str | None
     #: It holds nothing, or only a phrase of agreement.
     is_bare: bool
+
+
+class Roll:
+    """Who took part. A later round may shorten `OpenAI Codex` or `Codex案` to `Codex`, or the reverse."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._names = {entry.who for entry in entries}
+        self._words = {word for name in self._names for word in _WORD.findall(name)}
+
+    def __contains__(self, entry: Entry) -> bool:
+        return entry.who in self._words or not self._names.isdisjoint([entry.who, *_WORD.findall(entry.who)])
 
 
 @storable

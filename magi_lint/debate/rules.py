@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from magi_lint.debate.model import STANCES, Debate, Entry, Part
+from magi_lint.debate.model import STANCES, Debate, Entry, Part, Roll
 from magi_lint.engine.finding import Related
 from magi_lint.engine.project import Project
 from magi_lint.engine.rule import Fault, Faults, RuleSet, left_in
@@ -14,17 +14,6 @@ RULES = RuleSet()
 
 def _entries(project: Project, round: str) -> Iterator[tuple[Debate, Entry]]:
     return ((debate, entry) for debate in project.of(Debate) if (part := debate.part(round)) for entry in part.present)
-
-
-class _Roll:
-    """Who is in a round. `Claude` and `Claude Opus` are one participant."""
-
-    def __init__(self, entries: list[Entry]) -> None:
-        self._names = {entry.who for entry in entries}
-        self._first_words = {name.partition(" ")[0] for name in self._names}
-
-    def __contains__(self, entry: Entry) -> bool:
-        return entry.who in self._names or entry.who in self._first_words or entry.who.partition(" ")[0] in self._names
 
 
 def _failure_is_noted(debate: Debate, entry: Entry) -> bool:
@@ -163,8 +152,11 @@ def duplicate_participant(project: Project) -> Faults:
     for debate in project.of(Debate):
         for part in debate.parts:
             first: dict[tuple[str, str], Entry] = {}
+            # A remark in brackets tells two entries apart only if both have one.
+            bare = {entry.who for entry in part.present if not entry.target and part.name != "2"}
             for entry in part.present:
-                if (earlier := first.setdefault((entry.who, entry.target), entry)) is not entry:
+                target = "" if entry.who in bare else entry.target
+                if (earlier := first.setdefault((entry.who, target), entry)) is not entry:
                     yield Fault(
                         debate.path,
                         entry.line,
@@ -234,7 +226,7 @@ def absent_defender(project: Project) -> Faults:
     """
     for debate in project.of(Debate):
         if (opening := _opening(debate)) and (closing := debate.part("3")):
-            answered = _Roll(opening.present)
+            answered = Roll(opening.present)
             for entry in (entry for entry in closing.present if entry not in answered):
                 message = say("{name} gave no answer in round 1, so has none to defend", name=shorten(entry.name))
                 yield Fault(
@@ -272,8 +264,8 @@ def dropped_participant(project: Project) -> Faults:
         Gemini timed out twice.
     """
     for debate in project.of(Debate):
-        later = [(part, _Roll(list(part.entries))) for name in "23" if (part := debate.part(name)) and part.entries]
-        failed = _Roll([entry for part, _ in later for entry in part.entries if entry.absent])
+        later = [(part, Roll(list(part.entries))) for name in "23" if (part := debate.part(name)) and part.entries]
+        failed = Roll([entry for part, _ in later for entry in part.entries if entry.absent])
         for entry in opening.present if (opening := _opening(debate)) else ():
             part = next((part for part, roll in later if entry not in roll), None)
             if part and entry not in failed and not _failure_is_noted(debate, entry):

@@ -1,28 +1,42 @@
 """The words of a debate record, in Japanese and English, as alternations over lower-case plain text."""
 
 TRAJECTORY = r"議論の軌跡|debate trajectory"
-ROUND = r"(?:ラウンド|round|r) ?([123])(?![\d不]| ?の)|第 ?([123]) ?(?:ラウンド|巡|回)"
+ROUND = r"[【\[]?(?:ラウンド|round|r) ?([123])(?![\d不]| ?の)|第 ?([123]) ?(?:ラウンド|巡|回)"
 PARTS = {
     "disputes": r"(?:主な|残る)?争点|(?:key |main )?(?:points? of (?:dispute|contention)|dispute[sd])",
     "judgment": r"最終判断|最終結論|final (?:judge?ment|decision|verdict)|judge?ment$|verdict$",
     "rationale": r"判断の?(?:根拠|理由)|rationale|reasoning$",
 }
-#: Headings within a round that are nobody's entry.
-ASIDES = r"まとめ|要約|補足|注記|備考|総括|小括|出典|summary|notes?$|sources|overview"
+#: Whole headings that stand for a part only after the rounds, and when it has no plainer heading.
+LOOSE_PARTS = {
+    "disputes": r".{0,8}(?:争点|論点|対立点)(?:の整理)?",
+    "judgment": r".{1,12}(?:最終判断|最終結論)|結論|conclusion",
+    "rationale": r"根拠|理由|reasons?",
+}
+#: Headings and labels within a round that are nobody's entry.
+ASIDES = (
+    r"まとめ|要約|補足|注記|備考|総括|小括|出典|参考|summary|notes?$|sources|overview|references"
+    r"|(?:理由|結論|根拠|主張|reasons?|conclusion|claim)$|[^a-z:]{0,12}(?:合意点|共通点|相違点|一致点|まとめ|一覧|比較)$"
+)
+NAME_COLUMN = r"参加者|批評者|モデル|名前|ai|participant|critic|model|name"
 CRITIQUE = (
     r" ?(?:の|による|からの)批評.*|'s? critiques?.*| critiques?\b.*| ?(?:の回答|の防御|の最終見解|'s (?:answer"
     r"|defen[cs]e))|^critique (?:by|from) "
 )
 STANCE = r"partial(?:ly)?[ _-]?revised?|revised?|defend(?:ed)?"
-STANCE_LABEL = r"stance|スタンス|立場"
-ABSENT = r"不在|欠席|不参加|\babsent\b"
+STANCE_LABEL = r"(?:最終|final )?(?:stance|スタンス|立場)"
+ABSENT = r"不在|欠席|不参加|参加不可|\babsent\b"
+NO_ANSWER = r"(?:回答|応答|参加|批評)[はがを]?(?:な[しいか]|でき|せず|し(?:てい)?な|不可|得られ)"
+#: These mark an absence wherever they stand in a short note.
+ABSENCE_MARK = r"(?:r|ラウンド) ?1 ?(?:は|では)?不在|批評専任|(?:r ?3|ラウンド ?3|防御).{0,3}対象(?:外|なし)"
+_AS_A_TOPIC = r"(?!時|率|値|処理|設計|ハンドリング|した場合)"
 FAILURE = (
-    rf"{ABSENT}|タイムアウト|無応答|応答(?:なし|せず|がな)|失敗|脱落|レート制限|回答(?:でき|なし)|rate limit"
-    r"|エラー|time[d ]?-? ?out|no response|\bfail"
+    rf"{ABSENT}|(?:タイムアウト|失敗|エラー){_AS_A_TOPIC}|無応答|応答(?:なし|せず|がな)|脱落|レート制限|回答(?:でき|なし)"
+    r"|rate limit|time[d ]?-? ?out|no response|\bfail"
     r"|unavailable|dropped out|did not respond"
 )
 AGREEMENT = (
-    r"確かに|たしかに|その通り|そのとおり|おっしゃる(?:通り|とおり)|ご?指摘の?(?:通り|とおり)|同意|なるほど|了解|修正|はい|です|ですね|だ|する|します|ね"
+    r"確かに|たしかに|その通り|そのとおり|おっしゃる(?:通り|とおり)|ご?指摘の?(?:通り|とおり)|同意|なるほど|了解|修正|はい|と思います|と思う|です|ですね|だ|する|します|ね"
     r"|indeed|agreed?|i|you|are|you're|that|that's|is|right|true|good|fair|point|exactly|yes"
 )
 UNVERIFIED = r"[\[【(](?:未検証|unverified)[\]】)]"

@@ -67,3 +67,51 @@ def test_what_is_a_debate(healthy):
     )
     summary = healthy.append(LOG, "\n## Debate trajectory\n").cli("--format", "json").json["summary"]
     assert (summary["records"]["debate"], summary["records"]["magi"], summary["not_checked"][0]["count"]) == (2, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("# Should the clinic overbook?", "# 第1回 討論: 予約"),
+        ("### Round 1: independent", "### 【ラウンド1】independent"),
+        ("## Points of dispute", "#### 立場の変化\n\nGemini が譲った。\n\n## 主要な争点"),
+        ("## Final judgment", "## Claude の最終判断"),
+        ("### Rationale", "### 根拠"),
+        ("### Round 2", "#### 共通点\n\n空きを減らしたい。\n\n### Round 2"),
+        ("#### Codex\n", "#### Codex案: 失敗時に連絡する\n"),
+        ("#### Codex\n", "#### OpenAI Codex\n"),
+        (ANSWER, "接続エラーのため応答が遅れる場合に備える。"),
+        (DEFENCE, DEFENCE + "\n#### Cursor\n\n（批評専任のため R3 は対象外）\n"),
+        (DEFENCE, "#### Codex\n\n**最終スタンス**: DEFEND\n"),
+        (DEFENCE, "#### Codex: REVISE — the count was ten times too low\n"),
+    ],
+)
+def test_a_sound_record_off_the_template(healthy, old, new):
+    assert healthy.replace(DEBATE, old, new).rules() == []
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "- **Gemini**: DEFEND\n  - **理由**: 数字\n- **Codex**: STANCE\n  - **理由**: 記録\n",
+        "| 参加者 | 立場 | 理由 |\n|---|---|---|\n| Gemini | DEFEND | 数字 |\n| Codex | STANCE | 記録 |\n",
+    ],
+    ids=["list", "table"],
+)
+@pytest.mark.parametrize(("stance", "rules"), [("DEFEND", []), ("CONCEDE", ["debate/invalid-stance"])])
+def test_a_round_without_headings(healthy, entries, stance, rules):
+    text = healthy.read(DEBATE)
+    closing = text[text.index("#### Gemini: PARTIAL") : text.index("\n## Points")]
+    assert healthy.replace(DEBATE, closing, entries.replace("STANCE", stance)).rules() == rules
+
+
+@pytest.mark.parametrize(
+    ("entry", "rule"),
+    [
+        ("#### Codex (OpenAI): DEFEND\n\nx\n", "debate/duplicate-participant"),
+        ("#### Cursor: DEFEND\n\nx\n", "debate/absent-defender"),
+    ],
+)
+def test_an_entry_too_many(healthy, entry, rule):
+    healthy.replace(DEBATE, "### Round 2", "#### Cursor\n\n二度失敗したので R1不在とする。\n\n### Round 2")
+    assert healthy.replace(DEBATE, DEFENCE, f"{DEFENCE}\n{entry}").rules() == [rule]
