@@ -13,7 +13,7 @@ _DECISION = pattern(r"[ \t]*[-*+] +\*\*(D\d{0,3}-[A-Za-z]{0,12}-?\d{1,5}[a-z]?)\
 _NEEDS_NO_PLAN = pattern(r"(?i)[\[(][^\])]{0,40}\b(?:informational|folded|deferred)\b")
 _OPTIONAL_SECTION = pattern(
     r"discretion|裁量|\b(?:deferred|folded|informational)(?: (?:ideas|todos|items|decisions|to)\b| ?[(:]|$)"
-    r"|^(?:prior|previous|carried)"
+    r"|^(?:prior|previous(?:ly)?|carried)\b"
 )
 _DECISIONS = pattern(r"decisions|決定")
 _HEADING = pattern(r"(#{1,6}) (.*)")

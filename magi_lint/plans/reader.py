@@ -17,14 +17,16 @@ _FENCE = pattern(r"[ \t]*(`{3,}|~{3,})")
 _CHECKPOINT = pattern(r"(?<!`)<task\s[^<>]{0,200}?type\s*=\s*[\"']?checkpoint")
 _PATH = pattern(r"[^\s,<>\"|]*[^\s,<>\"|.:]")
 _EXTENSION = pattern(r"\.[A-Za-z][A-Za-z0-9_]{0,15}$|(?:^|/)[A-Z][a-z]*file$|^LICEN[SC]E$")
-_REMARK = pattern(r"\s(?:\(|[—–#-]+\s)|（")
+_REMARK = pattern(r"\s(?:\(|\[[A-Za-z ]{1,20}\]$|[—–#-]+\s)|（")
+_BRACKETED = pattern(r"(?:(?<=\s)\(|（)[^()（）]{0,300}[)）]")
+_LEAD = pattern(r"^(?:[-*] |\d{1,3}\. )?(?:(?i:create|modify|new|edit|update|delete): )?")
 _BRACES = pattern(r"(?<![^\s,])([^\s,{}]{0,200})\{([^{}]{0,200},[^{}]{0,200})\}([^\s,{}]{0,200})")
 _READ_ONLY = pattern(r"(?i)\((?:read[ -]only|no changes?|unchanged|reference|verify only)")
 _LINES = pattern(r":L?\d[\d:L-]*$|#L\d.*")
 _NOTHING = ("", "none", "n/a", "-", "[]", "なし")
 _CITATION = pattern(
-    r"\b(D\d{0,3}-[A-Za-z]{0,12}-?)(\d{1,5}[a-z]?)\b(?: ?(?:\.{2,3}|…|–|〜|~|-|through|to) ?\1(\d{1,5})|"
-    r"(?:\.{2,3}|–)(\d{1,5})|((?:/\d{1,5}\b){1,20}))?"
+    r"\b(D\d{0,3}-[A-Za-z]{0,12}-?)(\d{1,5}[a-z]?)\b(?: ?(?:\.{2,3}|…|–|〜|～|~|-|through|to) ?\1(\d{1,5})|"
+    r"(?:\.{2,3}|[–〜～])(\d{1,5})|((?:/\d{1,5}\b){1,20}))?"
 )
 REQUIREMENT_ID = pattern(
     r"(?<![A-Za-z0-9])[A-Z][A-Za-z0-9]{0,15}(?:[-_][A-Z0-9]{1,15}){0,4}-?\d{1,5}(?:\.\d{1,3})?[a-z]?(?![A-Za-z0-9])"
@@ -107,7 +109,14 @@ def _body(document: Document) -> str:
 def _dependencies(front: FrontMatter) -> Iterator[Dependency]:
     node = front.values.get("depends_on")
     for item in [] if node is None else node.value if isinstance(node.value, list) else [node]:
-        if isinstance(item.value, str) and item.value.strip().lower() not in _NOTHING:
+        if isinstance(item.value, dict):  # `- plan: 01-01`, with further keys
+            named = (entry for name, entry in item.value.items() if name in ("plan", "id"))
+            yield from (
+                Dependency(entry.value, entry.line, entry.column, False)
+                for entry in named
+                if isinstance(entry.value, str)
+            )
+        elif isinstance(item.value, str) and item.value.strip().lower() not in _NOTHING:
             names = item.value.replace("、", ",").split(",")
             yield from (
                 Dependency(name.strip(" []\u3000"), item.line, item.column, len(names) == 1)
@@ -154,12 +163,13 @@ def _paths_in(text: str, whole: list[str], *, is_read: bool) -> Iterator[str]:
         text = _BRACES.sub(
             lambda found: ",".join(found[1] + choice.strip() + found[3] for choice in found[2].split(",")), text[:2000]
         )
+    text = _BRACKETED.sub(lambda remark: remark[0].replace(",", " ").replace("、", " "), text)
     # What follows a dash is prose, whatever paths it mentions.
     for item in text.partition(" — ")[0].replace("、", ",").split(","):
         if not is_read and _READ_ONLY.search(item[-100:]):
             continue
-        words = _REMARK.split(item.strip().removeprefix("- ").removeprefix("* ")[:1000], 1)[0].split()
-        paths = [word.strip("`'\"").removeprefix("@") for word in (words[:1] if is_read else words)]
+        words = _REMARK.split(_LEAD.sub("", item.strip()[:1000]), 1)[0].split()
+        paths = [word.removesuffix(":").strip("`'\"").removeprefix("@") for word in (words[:1] if is_read else words)]
         if all(
             _PATH.fullmatch(path) and "*" not in path.rpartition("/")[2] and _EXTENSION.search(_normal(path))
             for path in paths

@@ -15,6 +15,8 @@ from magi_lint.plans.model import Context, Dependency, Plan
 from magi_lint.repository.tree import Tree
 
 _DECORATION = pattern(r"^(?:plan|quick)[ -]?|-plan(?:\.md)?$|\.md$|[ (#].*")
+#: `02-core/01` and `02-core-01`
+_IN_A_PHASE = pattern(r"^(\d{1,4}(?:\.\d{1,4})?)-[a-z][a-z-]*[/-](\d{1,3})$")
 _DIGITS = pattern(r"\d+")
 
 
@@ -37,7 +39,8 @@ class Conflict(NamedTuple):
 
 
 def _as_meant(text: str) -> str:
-    return unpadded(_DECORATION.sub("", text[:300].lower().replace("\\", "/").rpartition("/")[2]))
+    name = _IN_A_PHASE.sub(r"\1-\2", text[:300].lower().replace("\\", "/"))
+    return unpadded(_DECORATION.sub("", name.rpartition("/")[2]))
 
 
 class Phase:

@@ -25,6 +25,8 @@ def test_a_conflict_names_the_plans_the_files_and_the_entry(folder, where):
     [
         ("<files>src/b.py,\n  `src/a.py` (new)</files>", True),
         ("<files>src/{a,b}.py</files>", True),
+        ("<files>Modify: src/a.py [NEW]</files>", True),
+        ("<files>src/b.py (like src/c.py, src/a.py, src/d.py)</files>", False),
         ("<files>src/a.py (read-only)</files>", False),
         ("<files>none, but see src/a.py</files>", False),
         ("```\n<files>src/a.py</files>\n```", False),
@@ -131,3 +133,16 @@ def test_a_configured_folder(folder):
     assert write(folder, plan("09"), where="work/phases/01-a").configure("folders: {plan: [work]}").rules() == [
         "plan/unknown-dependency"
     ]
+
+
+@pytest.mark.parametrize(
+    ("entry", "rules"),
+    [
+        ('["02-core/01"]', ["plan/ignored-dependency"]),
+        ("[02-core-01]", ["plan/ignored-dependency"]),
+        ("[{plan: 01-09, provides: x}]", ["plan/unknown-dependency"]),
+    ],
+)
+def test_a_dependency_keeps_its_phase(folder, entry, rules):
+    write(folder, "---\nwave: 1\n---\n", f"---\nwave: 1\ndepends_on: {entry}\n---\n")
+    assert folder.write(".planning/phases/02-core/02-01-PLAN.md", "---\nwave: 1\n---\n").rules() == rules
