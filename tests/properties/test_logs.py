@@ -1,6 +1,6 @@
 import tempfile
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magi_lint.magi.verdicts import Situation, branch_for
@@ -90,6 +90,7 @@ STEPS = st.tuples(
 )
 
 
+@settings(max_examples=min(settings().max_examples, 500))  # each example runs whole commands
 @given(st.lists(STEPS, max_size=5))
 def test_cached_and_uncached_runs_are_equal(steps):
     with tempfile.TemporaryDirectory() as scratch:

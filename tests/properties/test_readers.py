@@ -1,6 +1,6 @@
 import tempfile
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magi_lint import storage
@@ -69,6 +69,7 @@ def test_no_text_makes_a_reader_raise(data, path):
         assert storage.loads(storage.dumps(reading)) == reading
 
 
+@settings(max_examples=min(settings().max_examples, 500))  # each example runs whole commands
 @given(st.data())
 def test_no_damage_makes_a_command_fail(data):
     with tempfile.TemporaryDirectory() as scratch:
