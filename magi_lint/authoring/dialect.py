@@ -96,7 +96,7 @@ def dialect_of(tree: Tree, adrs: Sequence[Adr], japanese: bool) -> Dialect:
         "front matter" if document.front_matter else "line",
         _title_id(document),
         ("- ", ": "),
-        sections=_sections(adrs, document, japanese),
+        sections=_sections(tree, adrs, japanese),
     )
     found: dict[str, Field] = {}
     for field in fields(document, front_matter(document)):
@@ -137,14 +137,14 @@ def _title_id(document: Document) -> tuple[str, int, str] | None:
     return title[:start], stop - start if title[start] == "0" else 1, title[stop : found.end()] or ": "
 
 
-def _sections(adrs: Sequence[Adr], document: Document, japanese: bool) -> Sequence[str]:
-    """The model's sections that most of the folder has too."""
+def _sections(tree: Tree, adrs: Sequence[Adr], japanese: bool) -> Sequence[str]:
+    """The sections that most of the folder has, as the newest of the records with most of them writes them."""
     usage = Counter(heading for adr in adrs for heading in set(adr.headings))
+    common = {heading for heading, uses in usage.items() if 2 * uses > len(adrs)}
+    typical = max(reversed(adrs), key=lambda adr: len(common.intersection(adr.headings)))
     shared = [
         section.title
-        for section in document.sections
-        if section.level == 2
-        and 2 * usage[without_remarks(section.key)] > len(adrs)
-        and not _NO_BODY.match(section.key)
+        for section in document_of(tree, typical).sections
+        if section.level == 2 and without_remarks(section.key) in common and not _NO_BODY.match(section.key)
     ]
     return shared or _SECTIONS[japanese]

@@ -73,3 +73,10 @@ def test_an_adr_follows_its_folder_and_updates_the_old_record(folder, name, text
 def test_the_first_adr_and_an_unknown_predecessor(folder):
     assert (folder.cli("new", "adr", "B", "--supersedes", "3").status, folder.contents()) == (2, {})
     assert folder.facts(folder.cli("new", "adr", "B").out.strip())["status"] == "proposed"
+
+
+def test_a_new_adr_has_the_usual_sections_though_the_newest_lacks_one(folder):
+    for number, middle in enumerate(["Decision", "Decision", "Proposal"], 1):
+        folder.write(f"docs/adr/000{number}-x.md", f"# X\n\nStatus: Accepted\n\n## Context\n\na\n\n## {middle}\n\nb\n")
+    folder.cli("new", "adr", "y")
+    assert "## Decision" in folder.read("docs/adr/0004-y.md")
