@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from magi_lint import terminal
@@ -54,19 +54,27 @@ def _after_edit(folder: str, tool_input: Any) -> int:
     with open_project(KINDS, Options(tree.root)) as project:
         report = lint(project).report
         is_record = path in project.records
-    return _hand_over(
-        report, lambda found: not found.pending and (found.path == path or (is_record and path in found.involves))
-    )
+    ours = (found for found in report.findings if found.path == path or (is_record and path in found.involves))
+    return _hand_over(report, (found for found in ours if not found.pending))
 
 
 def _on_stop(folder: str) -> int:
+    from magi_lint.checking import moved_into
+    from magi_lint.repository.root import find_root
+
+    report, found, nested = _in_changed_records(root := find_root(None, [folder]))
+    for inner in nested:
+        found += [moved_into(inner, finding) for finding in _in_changed_records(os.path.join(root, inner))[1]]
+    return _hand_over(report, found)
+
+
+def _in_changed_records(root: str) -> "tuple[Report, list[Finding], list[str]]":
+    """The whole report, the findings that concern changed files, and the projects in sub-folders."""
     from magi_lint.engine.project import Options, open_project
     from magi_lint.engine.run import lint
     from magi_lint.kinds import KINDS
     from magi_lint.repository.git import Git
-    from magi_lint.repository.root import find_root
 
-    root = find_root(None, [folder])
     with open_project(KINDS, Options(root, view="uncommitted" if Git.around(root) else "disk")) as project:
         report = lint(project).report
         changed = (
@@ -74,11 +82,14 @@ def _on_stop(folder: str) -> int:
         )
         # One line added to the metrics file does not make every old log the agent's concern.
         records = changed - project.companions.keys()
-    return _hand_over(report, lambda found: found.path in changed or not records.isdisjoint(found.involves))
+        findings = [
+            found for found in report.findings if found.path in changed or not records.isdisjoint(found.involves)
+        ]
+        return report, findings, project.nested_roots
 
 
-def _hand_over(report: "Report", concerns: "Callable[[Finding], bool]") -> int:
-    errors = [finding for finding in report.findings if finding.severity == "error" and concerns(finding)]
+def _hand_over(report: "Report", findings: "Iterable[Finding]") -> int:
+    errors = [finding for finding in findings if finding.severity == "error"]
     if not errors:
         return 0
     from magi_lint.language import say, speaking

@@ -64,9 +64,12 @@ def _options(request: Request) -> Options:
     return for_command_line(options)
 
 
-def _lint(options: Options) -> Report:
+def _lint(options: Options, output: str | None = None) -> Report:
     with open_project(KINDS, options) as project:
-        return lint(project).report
+        report = lint(project).report
+        if output is not None:
+            project.refuse_to_overwrite(output)
+        return report
 
 
 def _with_nested(report: Report, options: Options) -> Report:
@@ -76,7 +79,7 @@ def _with_nested(report: Report, options: Options) -> Report:
     report = report._replace(summary=report.summary._replace(not_checked=gaps))
     for folder in nested:
         inner = _lint(options._replace(root=os.path.join(report.root, folder)))
-        moved = (_moved(finding, folder) for finding in inner.findings)
+        moved = (moved_into(folder, finding) for finding in inner.findings)
         findings = {(f.path, f.line, f.rule, f.subject): f for f in (*moved, *report.findings)}
         ours, theirs = report.summary, inner.summary
         severities = Counter(finding.severity for finding in findings.values())
@@ -98,7 +101,7 @@ def _with_nested(report: Report, options: Options) -> Report:
     return report
 
 
-def _moved(finding: Finding, folder: str) -> Finding:
+def moved_into(folder: str, finding: Finding) -> Finding:
     related = tuple(other._replace(path=f"{folder}/{other.path}") for other in finding.related)
     return finding._replace(path=f"{folder}/{finding.path}", related=related)
 
@@ -123,7 +126,7 @@ def run_check(request: Request) -> int:
     if (request.fix or request.diff) and (request.staged or request.hook):
         raise UsageError("--fix and --diff work on the files on disk; leave out --staged and --hook")
     options = _options(request)
-    report = _lint(options)
+    report = _lint(options, request.output)
     if request.hook and request.root is None and not request.paths:
         report = _with_nested(report, options)
     if not (request.allow_empty or request.hook):

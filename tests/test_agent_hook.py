@@ -52,3 +52,9 @@ def test_trouble_of_its_own_does_not_block_the_agent(repo):
 
 def test_the_snippet_is_what_init_adds():
     assert (CHECKOUT / "hooks/claude-settings.json").read_bytes() == with_agent_hooks(b"")
+
+
+def test_stop_sees_a_project_in_a_sub_folder(repo):
+    ran = hook(repo.write("pkg/.magi-lint.yaml", "").write(f"pkg/{NEW_LOG}", log()), "Stop")
+    assert ran.status == 2
+    assert f"pkg/{NEW_LOG}" in ran.err

@@ -163,3 +163,17 @@ def test_a_fault_of_our_own_is_exit_2_and_names_the_file(folder, monkeypatch):
         assert f"internal error while reading {NEW_LOG}" in ran.err
     monkeypatch.setattr("magi_lint.magi.rules.log.date_in_name", lambda _: 1 / 0)
     assert f"in the rule log/file-name, on {NEW_LOG}" in folder.cli().err
+
+
+@pytest.mark.parametrize("command", ["check", "report"])
+@pytest.mark.parametrize("target", [LOG, METRICS, ".magi-lint.yaml"])
+def test_output_never_replaces_an_input(healthy, command, target):
+    before = healthy.contents()
+    assert healthy.cli(command, "--output", str(healthy.path / target)).status == 2
+    assert healthy.contents() == before
+
+
+def test_output_to_a_redirected_stream_keeps_what_else_is_written(healthy):
+    healthy.run("sh", "-c", "(echo before; magi-lint check --output /dev/stdout; echo after) > out.txt")
+    first, *report, last = healthy.read("out.txt").splitlines()
+    assert (first, report[-1], last) == ("before", "Found 0 errors and 0 warnings.", "after")

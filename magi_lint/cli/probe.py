@@ -42,6 +42,7 @@ def _record(
     phase: str,
     format: str,
     lang: str | None,
+    verdict: str | None = None,
 ) -> None:
     from magi_lint.authoring.recording import Target
     from magi_lint.engine.project import Options, open_root
@@ -57,6 +58,10 @@ def _record(
     with speaking(lang or config.language or from_locale()):
         step = next_step(branch.outcome if branch else "finalise")
         name = branch.action if branch else "skip_opt_out"
+        if verdict and branch and branch.when.failure:
+            terminal.notify(
+                say("gabriel's verdict ({verdict}) came after the time limit, and was not recorded.", verdict=verdict)
+            )
         if format == "json":
             facts = {"path": target.path, "round": round, "action": name, "outcome": branch.outcome if branch else None}
             terminal.emit(json_text({"version": 1, **facts, "next": step, "resumed": resumed}))
@@ -90,7 +95,11 @@ def record(
         raise click.UsageError("Give one of --input, --timeout and --format-error.")
     given = parse_output(source.read(limits.RECORD_BYTES)) if source else None
     failure = TIMEOUT if timeout else FORMAT_ERROR if format_error else None
-    _record(lambda target: record_probe(target, given, failure, elapsed_ms, rejected_opt_out), **shared)
+    _record(
+        lambda target: record_probe(target, given, failure, elapsed_ms, rejected_opt_out),
+        **shared,
+        verdict=given["verdict"] if given else None,
+    )
 
 
 @command.command("opt-out")

@@ -19,5 +19,6 @@ def command(root: str | None, output: str, metrics_optional: bool, lang: str | N
     with options.project_at(root, metrics_optional=metrics_optional, language=lang) as project:
         report = lint(project).report
         refuse_empty(report)
+        project.refuse_to_overwrite(output)
         write_atomically(output, render_page(project, report).encode(errors="backslashreplace"))
     terminal.notify(f"Wrote {output}")

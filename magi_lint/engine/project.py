@@ -97,9 +97,12 @@ class Project:
     def nested_roots(self) -> list[str]:
         """Folders below the root that are projects of their own."""
         homes = {home for kind in self.kinds for home in map(kind.home, self._stray_files) if home}
-        homes = {home for home in homes if _SHOWCASES.isdisjoint(home.split("/"))}
-        roots = sorted(homes.union(self._self_configured))
+        roots = sorted({*filter(self.may_be_a_project, homes), *self._self_configured})
         return [root for root in roots if not is_foreign(root) and not matches_any(root, self.config.exclude)]
+
+    def may_be_a_project(self, folder: str) -> bool:
+        """Whether records in the standard layout below this folder are real ones, and no samples."""
+        return _SHOWCASES.isdisjoint(folder.split("/")) and not is_foreign(folder)
 
     @cached_property
     def _stray_files(self) -> list[str]:
@@ -156,6 +159,12 @@ class Project:
     @property
     def unreadable(self) -> dict[str, Reading]:
         return {path: reading for path, reading in self.readings.items() if reading.cause}
+
+    def refuse_to_overwrite(self, output: str) -> None:
+        settings = (self.config.metrics_path, self.config.baseline, *CONFIG_NAMES, "pyproject.toml")
+        path = os.path.realpath(output).removeprefix(os.path.join(self.tree.root, "")).replace(os.sep, "/")
+        if path_key(path) in map(path_key, (*self.records, *self.companions, *self.unreadable, *settings)):
+            raise UsageError(f"--output {output} names a file that magi-lint reads; nothing was written")
 
     def require_records(self) -> None:
         if not self.asked_about() and not self.unread_in_scope():

@@ -7,6 +7,9 @@ from contextlib import suppress
 from magi_lint.errors import UsageError
 from magi_lint.repository.disk import stays_inside
 
+#: Redirected, these lead to a regular file that others are writing to, so it must not be replaced.
+_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2, "/dev/fd/1": 1, "/dev/fd/2": 2}
+
 
 def inside(root: str, path: str) -> str:
     """The full name of a file that is about to be written under the root."""
@@ -18,8 +21,8 @@ def inside(root: str, path: str) -> str:
 def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
     """Readers see the old content or the new, never a part. The file keeps its mode, and a link its target."""
     try:
-        if os.path.exists(path) and not os.path.isfile(path):
-            with open(path, "wb") as device:  # /dev/stdout and the like cannot be replaced
+        if path in _STREAMS or (os.path.exists(path) and not os.path.isfile(path)):
+            with open(_STREAMS.get(path, path), "wb", closefd=path not in _STREAMS) as device:
                 device.write(data)
         else:
             _replace(os.path.realpath(path), data, durable)

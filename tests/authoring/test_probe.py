@@ -90,7 +90,9 @@ def test_a_refusal_writes_nothing(folder, text, answer, said):
 
 
 def test_a_late_answer_is_a_timeout(debated):
-    assert "handle_timeout" in record(debated, gabriel(), "--elapsed-ms", "360001").out
+    ran = record(debated, gabriel(), "--elapsed-ms", "360001")
+    assert "handle_timeout" in ran.out
+    assert "(confirmed) came after the time limit" in ran.err
     assert debated.rules() == []
 
 

@@ -73,3 +73,15 @@ def test_a_config_that_is_not_staged_does_not_count(repo):
     ran = repo.write(NEW_LOG, log(SYNTHESIS)).stage().configure("rules: {probe: off}").cli("--staged")
     assert ran.status == 1
     assert ".magi-lint.yaml is not staged" in ran.err
+
+
+def test_a_log_deleted_with_its_whole_project(folder):
+    folder.write("pkg/.magi-lint.yaml", "").write(f"pkg/{NEW_LOG}", log()).init().commit().git("rm", "-rq", "pkg")
+    found = folder.check(staged=True, allow_empty=True)
+    assert [(finding.rule, finding.path) for finding in found] == [("log/deleted", f"pkg/{NEW_LOG}")]
+
+
+def test_a_log_renamed_out_of_sight_is_said(repo):
+    repo.git("mv", LOG, LOG + ".bak")
+    gaps = repo.cli("--staged", "--format", "json").json["summary"]["not_checked"]
+    assert "renamed-log" in [gap["reason"] for gap in gaps]

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any
 
 from magi_lint import limits
+from magi_lint.engine.finding import NotChecked
 from magi_lint.engine.project import Project
 from magi_lint.engine.rule import Fault, Faults, RuleSet
 from magi_lint.errors import Unreadable
@@ -12,23 +13,47 @@ from magi_lint.language import count, listing, say
 from magi_lint.magi.ledger import anchored_path, ledger, metrics_content
 from magi_lint.magi.metrics import parse_line, text_lines
 from magi_lint.magi.names import FOLDERS, date_in_name
+from magi_lint.repository.change import Change
 from magi_lint.repository.paths import is_markdown, is_under, path_key
 
 RULES = RuleSet()
 
 
-def deleted_logs(project: Project) -> list[str]:
+def _were_logs(project: Project, change: Change, paths: list[str]) -> list[str]:
     from magi_lint.magi.kind import read
 
+    readings = project.read_from(change.before, paths, read) if paths else {}
+    return [path for path, reading in readings.items() if reading.record or date_in_name(path)]
+
+
+def _is_placed(project: Project, path: str) -> bool:
+    """In a folder of logs: this project's, or that of a project in a sub-folder that is gone as a whole."""
+    from magi_lint.magi.kind import MAGI
+
+    if not (is_markdown(path) and project.includes(path)):
+        return False
+    if any(is_under(path, folder) for folder in project.config.folders.get("magi", FOLDERS)):
+        return True
+    home = MAGI.home(path)
+    return bool(home and project.may_be_a_project(home) and home not in project.nested_roots)
+
+
+def deleted_logs(project: Project) -> list[str]:
     if (change := project.change) is None:
         return []
-    folders = project.config.folders.get("magi", FOLDERS)
-    candidates = {
-        path for path in change.paths if is_markdown(path) and any(is_under(path, folder) for folder in folders)
-    }
-    gone = [path for path in change.deleted(candidates) if project.includes(path)]
-    readings = project.read_from(change.before, gone, read) if gone else {}
-    return [path for path, reading in readings.items() if reading.record or date_in_name(path)]
+    return _were_logs(project, change, change.deleted({path for path in change.paths if _is_placed(project, path)}))
+
+
+def _moved_out_of_sight(project: Project, change: Change) -> list[str]:
+    moved = [
+        old
+        for old, new in change.renamed.items()
+        if new not in project.records
+        and new not in project.unreadable
+        and _is_placed(project, old)
+        and not any(is_under(new, root) for root in project.nested_roots)
+    ]
+    return [change.renamed[old] for old in _were_logs(project, change, moved)]
 
 
 @RULES.add("log/deleted", "error", needs_change=True)
@@ -55,6 +80,9 @@ def deleted(project: Project) -> Faults:
                 "restore it; to delete it on purpose, list it with the reason under `deleted-logs` in the config"
             )
             yield Fault(path, 1, say("this change deletes a MAGI log"), help)
+    for path in _moved_out_of_sight(project, project.change) if project.change else ():
+        message = say("a log was renamed to {path}, where it is not read as one", path=path)
+        yield NotChecked("renamed-log", 1, message, paths=(path,))
 
 
 @RULES.add("metrics/rewritten", "error", needs_change=True)
