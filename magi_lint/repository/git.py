@@ -1,14 +1,17 @@
 """Every call to git. Paths going in and coming out are relative to the project root."""
 
 import os
-import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from magi_lint.errors import UsageError
+from magi_lint.repository.head_start import HeadStart
 from magi_lint.repository.paths import leaves_root
+
+if TYPE_CHECKING:
+    import subprocess
 
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
@@ -47,7 +50,7 @@ class Git:
     def __init__(self, top: str, root: str) -> None:
         self.top = top
         self.prefix = "" if root == top else os.path.relpath(root, top).replace(os.sep, "/") + "/"
-        self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+        self._started: dict[tuple[str, ...], HeadStart] = {}
         self._environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0"}
         # A hook's variables name the index of this very commit, but only for the repository it runs in.
         if _top_above(os.path.realpath(os.getcwd())) != top:
@@ -60,6 +63,8 @@ class Git:
         return None if top is None else cls(top, root)
 
     def _start(self, *arguments: str) -> "subprocess.Popen[bytes]":
+        import subprocess
+
         pipe = subprocess.PIPE
         try:
             return subprocess.Popen(
@@ -69,7 +74,9 @@ class Git:
             raise GitError(f"git could not be started: {error.strerror}") from None
 
     def _run(self, *arguments: str, feed: bytes = b"", allowed: Sequence[int] = (0,)) -> bytes:
-        with self._started.pop(arguments, None) or self._start(*arguments) as process:
+        if (early := self._started.pop(arguments, None)) and (output := early.output()) is not None:
+            return output
+        with self._start(*arguments) as process:
             output, complaint = process.communicate(feed)
         if process.returncode not in allowed:
             raise GitError(f"git failed: {complaint.decode(errors='replace').strip()}")
@@ -88,7 +95,8 @@ class Git:
         """Let git list the index and its changes on another core, while other work goes on."""
         with ExitStack() as running:
             for arguments in map(self._limited, (_INDEX, (*_DIFF, "--cached"))):
-                self._started[arguments] = running.enter_context(self._start(*arguments))
+                self._started[arguments] = HeadStart(["git", "-C", self.top, *arguments], self._environment)
+                running.callback(self._started[arguments].close)
             running.callback(self._started.clear)
             yield
 
