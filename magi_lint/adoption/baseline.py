@@ -1,7 +1,6 @@
 """Writing the baseline."""
 
 from collections import Counter
-from contextlib import suppress
 from typing import NamedTuple
 
 from magi_lint.engine.baseline import Known, load_baseline, render_baseline
@@ -23,9 +22,12 @@ class Draft(NamedTuple):
 
 def draft_baseline(project: Project, *, prune: bool = False) -> Draft:
     """The project must have been opened without its baseline."""
-    old = load_baseline(project) if prune else Counter[Known]()
-    with suppress(UsageError):  # writing it anew is the way to mend a corrupt one
+    try:
         old = load_baseline(project)
+    except UsageError:
+        if prune:
+            raise
+        old = Counter()  # writing it anew is the way to mend a corrupt one
     outcome = lint(project)
     found = Counter(Known.of(finding.path, finding.rule, finding.subject) for finding in outcome.excusable)
     # An entry whose rule could not run here may still be needed elsewhere.

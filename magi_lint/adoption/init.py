@@ -13,7 +13,7 @@ from magi_lint.errors import Unreadable, UsageError
 from magi_lint.magi.ledger import ledger
 from magi_lint.repository.disk import DiskTree
 from magi_lint.repository.root import CONFIG_NAMES
-from magi_lint.repository.writing import inside
+from magi_lint.repository.writing import current_content, inside
 
 _CONFIG = b"# magi-lint needs no settings for the standard layout; this file marks the project's root.\nversion: 1\n"
 _IGNORED_METRICS = """\
@@ -80,11 +80,7 @@ def steps(project: Project, origin: Origin | None, offer: Offer) -> Iterator[Wri
 
 
 def _read(root: str, path: str) -> bytes:
-    disk = DiskTree(root, None)
-    try:
-        return disk.read(path, limits.RECORD_BYTES) if disk.has(path) else b""
-    except Unreadable as problem:
-        raise UsageError(f"{path} cannot be read: {problem.cause}. Nothing was written.") from None
+    return current_content(root, path, limits.RECORD_BYTES)
 
 
 def _amend(root: str, path: str, change: Callable[[bytes], bytes], by_hand: str) -> Write | None:

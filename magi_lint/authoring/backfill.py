@@ -2,11 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from magi_lint.authoring.metrics_file import current_content, flaws, locked, new_entry
+from magi_lint import limits
+from magi_lint.authoring.metrics_file import flaws, locked, new_entry
 from magi_lint.authoring.recording import summary_of
 from magi_lint.engine.project import Project
 from magi_lint.errors import UsageError
 from magi_lint.magi.ledger import Case, Judged, ledger
+from magi_lint.repository.writing import current_content
 
 
 class Backfill(NamedTuple):
@@ -17,7 +19,7 @@ class Backfill(NamedTuple):
 
 def backfill(project: Project, *, dry_run: bool) -> Backfill:
     root, path = project.tree.root, project.config.metrics_path
-    before = current_content(root, path)
+    before = current_content(root, path, limits.METRICS_BYTES)
     book, result = project.derive(ledger), Backfill([], [])
     if book.state == "unreadable":
         raise UsageError(f"{path} cannot be read: {project.unreadable[path].cause}. Nothing was written.")

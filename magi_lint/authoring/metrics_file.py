@@ -8,11 +8,10 @@ from typing import IO, Any
 
 import portalocker
 
-from magi_lint import limits, validation
+from magi_lint import validation
 from magi_lint.errors import Unreadable, UsageError
 from magi_lint.magi.metrics import SCHEMA
 from magi_lint.repository.decoding import Decoded, decode
-from magi_lint.repository.disk import DiskTree
 from magi_lint.repository.writing import inside
 
 _PATIENCE_SECONDS = 120
@@ -36,14 +35,6 @@ def flaws(entry: dict[str, Any]) -> str:
 def as_line(entry: dict[str, Any]) -> str:
     """ASCII, so that it reads the same whatever the file's encoding."""
     return json.dumps(entry)
-
-
-def current_content(root: str, path: str) -> bytes:
-    disk = DiskTree(root, None)
-    try:
-        return disk.read(path, limits.METRICS_BYTES) if disk.has(path) else b""
-    except Unreadable as problem:
-        raise UsageError(f"{path} cannot be read: {problem.cause}. Nothing was written.") from None
 
 
 class LockedMetrics:

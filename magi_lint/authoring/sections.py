@@ -64,8 +64,7 @@ def probe_section(level: int, round: int, output: Output, reasoning: str, branch
         sentence = re.split(r"(?<=。)|(?<=\.) ", " ".join(reasoning.split()), maxsplit=1)[0]
         gist = literal(sentence if len(sentence) <= _GIST_LENGTH else sentence[:_GIST_LENGTH] + "...")
     fields.append(f"{'処理' if japanese else 'Handling'}: {_HANDLING[branch.action][japanese]} (`{branch.action}`)")
-    label = "NOTE" if branch.notice == "NOTE" else f"{branch.notice} by gabriel"
-    notice = ["", f"> **[{label}]**: {gist}"] if branch.notice else []
+    notice = ["", f"> **{branch.notice_label}**: {gist}"] if branch.notice else []
     return [f"{'#' * level} {title}", "", *(f"- {field}" for field in fields), *notice]
 
 

@@ -25,6 +25,10 @@ class Branch(NamedTuple):
     outcome: str
     notice: str | None
 
+    @property
+    def notice_label(self) -> str:
+        return "[NOTE]" if self.notice == "NOTE" else f"[{self.notice} by gabriel]"
+
 
 #: The first row that matches wins.
 TABLE = (

@@ -4,8 +4,8 @@ import os
 import stat
 from contextlib import suppress
 
-from magi_lint.errors import UsageError
-from magi_lint.repository.disk import stays_inside
+from magi_lint.errors import Unreadable, UsageError
+from magi_lint.repository.disk import DiskTree, stays_inside
 
 #: Redirected, these lead to a regular file that others are writing to, so it must not be replaced.
 _STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2, "/dev/fd/1": 1, "/dev/fd/2": 2}
@@ -16,6 +16,15 @@ def inside(root: str, path: str) -> str:
     if not stays_inside(root, path):
         raise UsageError(f"{path} leads out of the root {root}; nothing was written")
     return os.path.join(root, path)
+
+
+def current_content(root: str, path: str, limit: int) -> bytes:
+    """What a file holds before it is added to; nothing if it is absent."""
+    disk = DiskTree(root, None)
+    try:
+        return disk.read(path, limit) if disk.has(path) else b""
+    except Unreadable as problem:
+        raise UsageError(f"{path} cannot be read: {problem.cause}. Nothing was written.") from None
 
 
 def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:

@@ -238,7 +238,7 @@ def missing_notice(project: Project) -> Faults:
     """
     for case, judged, branch in _branches(project):
         if branch.notice and branch.notice not in judged.probe.notices and judged.stated_outcome == branch.outcome:
-            label = "[NOTE]" if branch.notice == "NOTE" else f"[{branch.notice} by gabriel]"
+            label = branch.notice_label
             yield Fault(
                 case.path,
                 judged.probe.line,
