@@ -29,7 +29,7 @@ class Name(NamedTuple):
     prefix: str
     #: As written, with its zeros; empty in a name that has a date in place of a number.
     digits: str
-    #: What, beside the number, sets it apart: `odh-adr-operator`, the `b` of `0007b`, a translation's `.ja`.
+    #: What, beside the number, sets it apart: `ops-adr-db`, the `b` of `0007b`, a translation's `.ja`.
     series: str
     date: str
 

@@ -36,6 +36,7 @@ _HELD_THING = pattern(r"([^ 、。]{1,8}) ?[はを][ 「]*$")
 _THE_CONCLUSION = pattern(words.THE_CONCLUSION)
 _A_NOTE = pattern(r"注記|補強|\bnote\b|inconclusive")
 _LEANINGS = {outcome: pattern(source) for outcome, source in words.OUTCOME_LEANINGS.items()}
+_AS_SUBJECT = pattern(words.HANDLING_AS_SUBJECT)
 _HANDLING_HEADING = pattern(words.HANDLING_HEADING)
 _FAILURES = {failure: pattern(source) for failure, source in words.FAILURES.items()}
 _FAILURE_MARK = pattern(rf"\(?({'|'.join(words.FAILURES.values())})(?: ?(?:注記|note))?(?:\)|$| ?[:(])")
@@ -111,13 +112,12 @@ def handling_texts(sections: list[Section]) -> Iterator[Stated]:
             remark = section.key[len(section.key.partition(":")[0].partition("(")[0]) :]
             yield Stated(_joined([remark, *(line.text for line in lines)]), lines[0].number if lines else section.line)
     for block in blocks:
-        if block.kind == "text" and has_any("".join(block.lines).lower(), *_CODES, "分岐は", "→", "⇒"):
+        if block.kind == "text" and has_any("".join(block.lines).lower(), *_CODES, "分岐", "処理", "→", "⇒"):
             for number, text in enumerate(block.lines, block.line):
                 if (pairs := labelled(text)) and pairs[-1][0] == "reasoning":
                     break
-                if (has_any(text.lower(), *_CODES, "分岐は") or text.startswith(("→", "⇒"))) and not NOTICE.search(
-                    text
-                ):
+                states_it = has_any(text.lower(), *_CODES) or text.startswith(("→", "⇒")) or _AS_SUBJECT.search(text)
+                if states_it and not NOTICE.search(text):
                     yield Stated(key(text), number)
 
 

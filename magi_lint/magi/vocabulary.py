@@ -102,6 +102,8 @@ FIELD_LABELS = {
     "handling": r"(?:暫定|分岐)?処理(?:内容|結果)?|分岐|handling|action(?: taken)?|dispatch|resolved[_ ]action|outcome",
 }
 HANDLING_HEADING = r"(?:verdict ?別)?(?:分岐)?(?:処理|分岐)|handling|dispatch|action(?: taken)?$"
+#: The label as a sentence's subject. 処理 must start the sentence: 「キューの処理は…」 is about something else.
+HANDLING_AS_SUBJECT = r"(?:分岐|(?:^|。)[* ]*処理)[* ]*は"
 FAILURES = {
     "timeout": r"time[ -]?out|timed out|タイムアウト|時間切れ|秒を?超[過え]",
     "format_error": r"format[_ -]?error|フォーマット(?:不備|エラー)|形式不備|malformed|invalid json",

@@ -79,3 +79,16 @@ def test_where_the_handling_stands(folder, text, outcome):
 def test_failures(folder, handling, action):
     folder.write(NEW_LOG, log(f"## gabriel probe\n\n- verdict: inconclusive\n- 処理: {handling}\n"))
     assert folder.facts(NEW_LOG)["probes"][0]["required_action"] == action
+
+
+@pytest.mark.parametrize(
+    ("sentence", "outcome"),
+    [
+        ("今回の分岐は併記とした。", "annotate"),
+        ("**処理**は記録のみとする。", "record"),
+        ("キューの処理は保留される。", None),
+    ],
+)
+def test_a_handling_told_as_a_sentence(folder, sentence, outcome):
+    folder.write(NEW_LOG, f"## gabriel probe\n\n- verdict: refuted\n\n{sentence}\n")
+    assert folder.facts(NEW_LOG)["probes"][0]["stated_outcome"] == outcome
