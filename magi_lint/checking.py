@@ -132,7 +132,11 @@ def run_check(request: Request) -> int:
     if not (request.allow_empty or request.hook):
         refuse_empty(report)
     if request.diff:
-        return int(_fix(report, write=False) > 0 or _fails(report, request))
+        changing = _fix(report, write=False)
+        for notice in report.notices:
+            terminal.notify(notice)
+        _summarise_aside(report)
+        return int(changing > 0 or _fails(report, request))
     if request.fix and _fix(report, write=True):
         report = _lint(options)
     _deliver(report, request)
@@ -141,6 +145,14 @@ def run_check(request: Request) -> int:
 
 def _fails(report: Report, request: Request) -> bool:
     return bool(report.summary.errors or (request.strict and report.summary.warnings))
+
+
+def _summarise_aside(report: Report) -> None:
+    """For output that has no place for the summary."""
+    from magi_lint.report.summary import summary_lines
+
+    with speaking(report.language):
+        terminal.notify("\n".join(summary_lines(report, KINDS)))
 
 
 def _deliver(report: Report, request: Request) -> None:
@@ -156,10 +168,7 @@ def _deliver(report: Report, request: Request) -> None:
     else:
         write_atomically(request.output, text.encode(errors="backslashreplace"))
     if request.output is not None or request.format in ("sarif", "gitlab"):
-        from magi_lint.report.summary import summary_lines
-
-        with speaking(report.language):
-            terminal.notify("\n".join(summary_lines(report, KINDS)))
+        _summarise_aside(report)
     if request.format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
         from magi_lint.report.github import SUMMARY_BYTES, job_summary
 

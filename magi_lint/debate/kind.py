@@ -9,13 +9,14 @@ from magi_lint.debate.rules import RULES
 from magi_lint.engine.finding import NotChecked
 from magi_lint.engine.kind import Kind, Source, markdown_under, passed_over
 from magi_lint.engine.project import Project
-from magi_lint.language import count
+from magi_lint.language import count, listing, say
 from magi_lint.magi import names
 from magi_lint.pattern import pattern
 from magi_lint.repository.tree import Tree
 
 OWN_FOLDER = "docs/debates"
 FOLDERS = (OWN_FOLDER, *names.FOLDERS)
+_NEED_ENTRIES = ("debate/invalid-stance", "debate/absent-defender", "debate/dropped-participant")
 _MAY_DEBATE = pattern(r"軌跡|rajectory|RAJECTORY|ラウンド|[Rr]ound|ROUND|R[1１]")
 
 
@@ -52,9 +53,12 @@ def outline(project: Project, debate: Debate) -> Iterator[tuple[int, str]]:
 
 def survey(project: Project) -> Iterator[NotChecked]:
     """The folder of the MAGI logs holds all sorts of things; a folder for debates should hold only those."""
+    for debate in project.of(Debate):
+        if project.in_scope(debate.path):
+            yield from _unjudged(debate)
     shared = project.config.folders.get("magi", names.FOLDERS)
     own = tuple(f"{folder}/" for folder in project.config.folders.get("debate", FOLDERS) if folder not in shared)
-    return passed_over(
+    yield from passed_over(
         project,
         (
             path
@@ -62,6 +66,21 @@ def survey(project: Project) -> Iterator[NotChecked]:
             if path.startswith(own) and not reading.record and not reading.cause
         ),
     )
+
+
+def _unjudged(debate: Debate) -> Iterator[NotChecked]:
+    gaps = [
+        say("no participant could be read in round {round} of {path}", round=part.name, path=debate.path)
+        for part in debate.parts
+        if part.name in ("2", "3") and not part.is_empty and not part.entries
+    ]
+    if names := [entry.name for part in debate.parts for entry in part.asides if not entry.absent]:
+        gaps.append(
+            say("{names} in round 3 of {path}, taken for no participant", names=listing(names), path=debate.path)
+        )
+    if debate.placeholders:
+        gaps.append(say("the rounds of {path} were not compared, because template text is left in", path=debate.path))
+    return (NotChecked("debate-entries", 1, message, _NEED_ENTRIES, (debate.path,)) for message in gaps)
 
 
 DEBATES = Kind(

@@ -44,6 +44,8 @@ class Part(NamedTuple):
     line: int
     is_empty: bool
     entries: tuple[Entry, ...] = ()
+    #: Headings that were taken for the judge's remarks, and might be a participant's.
+    asides: tuple[Entry, ...] = ()
 
     @property
     def present(self) -> list[Entry]:

@@ -1,11 +1,12 @@
 """Who speaks in a round, and with what stance."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from magi_lint.debate import vocabulary as words
 from magi_lint.debate.model import STANCES, Entry, Part, Roll
 from magi_lint.markdown.blocks import Block, cells
-from magi_lint.markdown.document import Section, prose
+from magi_lint.markdown.document import Section, prose, rows
 from magi_lint.markdown.placeholders import FILL_IN
 from magi_lint.markdown.text import key, plain, split_label, undecorated, without_remarks
 from magi_lint.pattern import pattern
@@ -41,10 +42,16 @@ def read_entries(round: str, group: list[Section]) -> Iterator[Entry]:
 def without_asides(parts: list[Part]) -> tuple[Part, ...]:
     """In round 3, a heading with no stance and no earlier speaker's name is the judge's own remark."""
     earlier = [entry for part in parts if part.name != "3" for entry in part.entries]
+    if not earlier or any(FILL_IN.match(entry.name) for entry in earlier):
+        return tuple(parts)
     known = Roll(earlier)
+
+    def is_aside(entry: Entry) -> bool:
+        return entry not in known and entry.stance not in STANCES
+
     return tuple(
-        part._replace(entries=tuple(entry for entry in part.entries if entry in known or entry.stance in STANCES))
-        if part.name == "3" and earlier and not any(FILL_IN.match(entry.name) for entry in earlier)
+        part._replace(entries=tuple(filterfalse(is_aside, part.entries)), asides=tuple(filter(is_aside, part.entries)))
+        if part.name == "3"
         else part
         for part in parts
     )
@@ -53,8 +60,8 @@ def without_asides(parts: list[Part]) -> tuple[Part, ...]:
 def _table_entries(round: str, blocks: list[Block]) -> Iterator[Entry]:
     for block in blocks:
         if block.kind == "table" and _NAME_COLUMN.fullmatch(key("".join(cells(block.lines[0])[:1]))):
-            for line, row in enumerate(block.lines[2:], block.line + 2):
-                name, *texts = [plain(cell) for cell in cells(row)] or [""]
+            for line, row in rows(block)[1:]:
+                name, *texts = [plain(cell) for cell in row] or [""]
                 title = f"{name}: {texts.pop(0)}" if round == "3" and texts else name
                 if name:
                     entry = _entry(round, line, title, [text for text in texts if text])

@@ -80,7 +80,7 @@ def _paths_in(item: str, cell: Cell, project: Project) -> list[str]:
 
 def _declarations(project: Project, record: Record) -> tuple[list[Declared], list[Declared]]:
     if isinstance(record, Plan):
-        folders = [path for path in record.files_modified if path.endswith("/") or "*" in path.rpartition("/")[2]]
+        folders = record.folders_and_globs
         return [
             Declared(tidy(path), record.name, line) for path, line in (*record.writes, *((path, 1) for path in folders))
         ], []

@@ -43,6 +43,10 @@ class Plan(NamedTuple):
         return self.path.rpartition("/")[0]
 
     @property
+    def folders_and_globs(self) -> list[str]:
+        return [path for path in self.files_modified if path.endswith("/") or "*" in path.rpartition("/")[2]]
+
+    @property
     def name(self) -> str:
         return self.id or self.folder.rpartition("/")[2]
 

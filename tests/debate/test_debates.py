@@ -115,3 +115,16 @@ def test_a_round_without_headings(healthy, entries, stance, rules):
 def test_an_entry_too_many(healthy, entry, rule):
     healthy.replace(DEBATE, "### Round 2", "#### Cursor\n\n二度失敗したので R1不在とする。\n\n### Round 2")
     assert healthy.replace(DEBATE, DEFENCE, f"{DEFENCE}\n{entry}").rules() == [rule]
+
+
+def test_what_was_not_judged_is_said_even_in_a_hook(repo):
+    text = repo.read(DEBATE)
+    closing = text[text.index("#### Gemini: PARTIAL") : text.index("\n## Points")]
+    for new, said in (
+        ("Both held their ground.\n", "no participant could be read in round 3"),
+        (closing + "\n#### Cursor: CONCEDE\n", "Cursor in round 3"),
+        (closing + "\n[fill in: the rest]\n", "were not compared"),
+    ):
+        assert (
+            said in repo.write(DEBATE, text.replace(closing, new)).stage().cli("--hook", "--root", str(repo.path)).out
+        )

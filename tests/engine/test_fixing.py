@@ -60,3 +60,9 @@ def test_diff_writes_nothing_and_git_can_apply_it(repo):
 def test_no_claim_is_ever_fixed(folder):
     before = folder.copy_example("faulty").contents()
     assert (folder.cli("--fix").status, folder.contents()) == (1, before)
+
+
+def test_a_diff_says_what_was_not_checked(healthy):
+    ran = healthy.remove(".claude/gabriel-metrics.log").cli("--diff", "--metrics-optional")
+    assert (ran.status, ran.out) == (0, "")
+    assert "Not checked: 1 probe" in ran.err

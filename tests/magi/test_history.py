@@ -85,3 +85,8 @@ def test_a_log_renamed_out_of_sight_is_said(repo):
     repo.git("mv", LOG, LOG + ".bak")
     gaps = repo.cli("--staged", "--format", "json").json["summary"]["not_checked"]
     assert "renamed-log" in [gap["reason"] for gap in gaps]
+
+
+def test_the_hook_speaks_of_a_log_renamed_out_of_sight(folder):
+    folder.write(NEW_LOG, "Mode: lightweight\n").init().commit().git("mv", NEW_LOG, NEW_LOG + ".bak")
+    assert "not read as one" in folder.cli("--hook", "--root", str(folder.path)).out

@@ -82,7 +82,7 @@ def deleted(project: Project) -> Faults:
             yield Fault(path, 1, say("this change deletes a MAGI log"), help)
     for path in _moved_out_of_sight(project, project.change) if project.change else ():
         message = say("a log was renamed to {path}, where it is not read as one", path=path)
-        yield NotChecked("renamed-log", 1, message, paths=(path,))
+        yield NotChecked("renamed-log", 1, message, ("log/deleted",), (path,))
 
 
 @RULES.add("metrics/rewritten", "error", needs_change=True)

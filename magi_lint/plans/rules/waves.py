@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from magi_lint.engine.finding import Edit, Related
+from magi_lint.engine.finding import Edit, NotChecked, Related
 from magi_lint.engine.project import Project
 from magi_lint.engine.rule import Fault, Faults, RuleSet
 from magi_lint.language import listing, say, shorten
@@ -67,6 +67,14 @@ def write_conflict(project: Project) -> Faults:
             names = _names(phase, conflict)
             message = say("{one} and {other} both run in wave {wave}, and both write {files}", **names)
             yield _conflict(conflict, message, say('add "{entry}" to `depends_on` of {other}', **names))
+        for plan in (plan for group in phase.peers(finished=False) for plan in group):
+            if (loose := plan.folders_and_globs) and project.in_scope(plan.path):
+                message = say(
+                    "{files} in {path}: folders and globs are not compared with the rest of the wave",
+                    files=listing(loose),
+                    path=plan.path,
+                )
+                yield NotChecked("plan-globs", len(loose), message, ("plan/write-conflict",), (plan.path,))
 
 
 @RULES.add("plan/past-write-conflict", "warning")
