@@ -40,7 +40,7 @@ class Request(NamedTuple):
 
 def for_command_line(options: Options) -> Options:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return options._replace(workers=min(cores, _MOST_WORKERS), progress=terminal.ProgressBar.if_terminal())
+    return options._replace(workers=min(cores, _MOST_WORKERS), progress=terminal.with_progress)
 
 
 def _options(request: Request) -> Options:

@@ -1,11 +1,11 @@
 """Dates as people write them."""
 
+from datetime import date
 from typing import NamedTuple
 
 from magi_lint.pattern import pattern
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_DAYS = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>\d{4})"
@@ -27,10 +27,10 @@ class Day(NamedTuple):
 
 
 def _iso(year: int, month: int, day: int) -> str | None:
-    """Without `datetime`, whose import a commit's run cannot afford."""
-    is_leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
-    exists = year > 0 and 1 <= month <= 12 and 1 <= day <= _DAYS[month - 1] + (month == 2 and is_leap)
-    return f"{year:04}-{month:02}-{day:02}" if exists else None
+    try:
+        return date(year, month, day).isoformat()
+    except ValueError:
+        return None
 
 
 def first_date(text: str) -> Day:

@@ -3,10 +3,15 @@
 import io
 import os
 import sys
-import time
-from typing import TextIO
+from collections.abc import Iterable, Iterator
+from typing import TextIO, TypeVar
+
+import click
 
 from magi_lint.report.safety import inert_lines
+
+_T = TypeVar("_T")
+_FILES_WORTH_A_BAR = 500
 
 
 def use_utf8() -> None:
@@ -46,23 +51,8 @@ def wants_colour() -> bool:
     )
 
 
-class ProgressBar:
-    """It shows on a terminal, once a run has lasted long enough to be noticed."""
-
-    _DELAY, _INTERVAL, _WIDTH = 0.5, 0.1, 30
-
-    def __init__(self) -> None:
-        self._next = time.monotonic() + self._DELAY
-        self._shown = False
-
-    @classmethod
-    def if_terminal(cls) -> "ProgressBar | None":
-        return cls() if sys.stderr and sys.stderr.isatty() else None
-
-    def __call__(self, done: int, total: int) -> None:
-        if done == total and self._shown:
-            _write(sys.stderr, "\r" + " " * (self._WIDTH + 20) + "\r")
-            self._shown = False
-        elif done < total and time.monotonic() >= self._next:
-            self._next, self._shown = time.monotonic() + self._INTERVAL, True
-            _write(sys.stderr, f"\r[{'#' * (self._WIDTH * done // total):<{self._WIDTH}}] {done}/{total}")
+def with_progress(items: Iterable[_T], length: int) -> Iterator[_T]:
+    """A bar shows on a terminal, when there are enough files for the wait to be noticed."""
+    hidden = length < _FILES_WORTH_A_BAR or not (sys.stderr and sys.stderr.isatty())
+    with click.progressbar(items, length, show_pos=True, file=sys.stderr, hidden=hidden) as bar:
+        yield from bar

@@ -2,13 +2,13 @@
 
 import json
 import os
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from datetime import date, datetime
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from magi_lint.errors import nearest
 from magi_lint.language import say, shorten
-from magi_lint.quick_schema import Accepts, predicate
 from magi_lint.storage import storable
 
 
@@ -19,19 +19,7 @@ class SchemaFault(NamedTuple):
     message: str
 
 
-def _parses(kind: str) -> Accepts:
-    def accepts(value: object) -> bool:
-        import datetime
-
-        try:
-            return not isinstance(value, str) or bool(getattr(datetime, kind).fromisoformat(value))
-        except ValueError:
-            return False
-
-    return accepts
-
-
-_FORMATS = {"iso-8601": _parses("datetime"), "date": _parses("date")}
+_FORMATS = {"iso-8601": datetime.fromisoformat, "date": date.fromisoformat}
 
 
 def schema_folder() -> str:
@@ -67,25 +55,22 @@ def schema(reference: str) -> Any:
     return _inline(node, file)
 
 
-@cache
-def _quick(reference: str) -> Accepts:
-    return predicate(schema(reference), _FORMATS)
+def _parses(parse: Callable[[str], date], value: object) -> bool:
+    return not isinstance(value, str) or bool(parse(value))
 
 
 @cache
-def _thorough(reference: str) -> Any:
-    import jsonschema
+def _validator(reference: str) -> Any:
+    import jsonschema  # noqa: PLC0415  (on first use: a commit's run seldom has anything new to validate)
 
     formats = jsonschema.FormatChecker(())
-    for name, accepts in _FORMATS.items():
-        formats.checks(name)(accepts)
+    for name, parse in _FORMATS.items():
+        formats.checks(name, ValueError)(partial(_parses, parse))
     return jsonschema.Draft7Validator(schema(reference), format_checker=formats)
 
 
 def faults(reference: str, value: object) -> tuple[SchemaFault, ...]:
-    if _quick(reference)(value):
-        return ()
-    found = dict.fromkeys(fault for error in _thorough(reference).iter_errors(value) for fault in _explain(error))
+    found = dict.fromkeys(fault for error in _validator(reference).iter_errors(value) for fault in _explain(error))
     # A value of the wrong kind breaks cross-field rules too; the first fault of a field is its cause.
     return tuple({fault.path: fault for fault in reversed(found)}.values())[::-1]
 

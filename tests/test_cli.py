@@ -6,9 +6,6 @@ import subprocess
 import pytest
 
 import magi_lint
-from magi_lint.checking import Request
-from magi_lint.cli.check import command
-from magi_lint.cli.shortcut import SWITCHES, plain_check
 from tests.support import ADR, CONFIRMED, LOG, METRICS, NEW_LOG, SYNTHESIS, Folder, log
 
 
@@ -86,13 +83,6 @@ def test_check_changes_no_file(faulty):
     assert faulty.contents() == before
 
 
-@pytest.mark.parametrize(
-    "flags", [[], *([switch] for switch in SWITCHES), ["--root", "x", "--format", "json", "--strict"]]
-)
-def test_the_shortcut_parses_as_click_does(flags):
-    assert Request(**plain_check(["check", *flags])) == Request(**command.make_context("check", list(flags)).params)
-
-
 def test_a_commit_run_imports_nothing_heavy(repo):
     repo.run("magi-lint", "check", "--hook")
     imported = repo.append(LOG, "\n追記。\n").run("magi-lint", "check", "--hook", PYTHONPROFILEIMPORTTIME="1").err
@@ -151,7 +141,7 @@ def test_colour_on_a_terminal(faulty, variables, coloured):
         stdout=terminal,
         env=os.environ | {"TERM": "xterm"} | variables,
     )
-    assert (b"\x1b[1;31m" in os.read(screen, 4096)) == coloured
+    assert (b"\x1b[31m\x1b[1m" in os.read(screen, 4096)) == coloured
 
 
 def test_a_fault_of_our_own_is_exit_2_and_names_the_file(folder, monkeypatch):

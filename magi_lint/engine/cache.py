@@ -2,16 +2,11 @@
 
 import os
 from contextlib import suppress
+from hashlib import blake2b
 
 from magi_lint.errors import UsageError
 from magi_lint.repository.writing import write_atomically
 from magi_lint.validation import schema_folder
-
-try:
-    # As `random` does: importing hashlib loads OpenSSL, which takes longer than all the hashing.
-    from _blake2 import blake2b
-except ImportError:
-    from hashlib import blake2b
 
 #: Entries that a run did not use are kept up to this many, for the other branch or the other language.
 _SPARE_ENTRIES = 2000

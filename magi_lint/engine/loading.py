@@ -18,7 +18,8 @@ from magi_lint.repository.tree import Tree
 _BYTES_WORTH_WORKERS = 2_000_000
 _BYTES_IN_A_BATCH = 16_000_000
 
-Progress = Callable[[int, int], None]
+#: Passes on so many items, and shows how far it has come.
+Progress = Callable[[Iterable[Any], int], Iterable[Any]]
 #: The readers to try on a file, in order, each with whether the file lies in that reader's folders.
 Claims = Sequence[tuple[Reader, bool]]
 
@@ -70,43 +71,36 @@ class Loader:
         self._settings = repr((language.current(), config.vocabulary))
 
     def load(self, tree: Tree, claims: Mapping[str, Claims]) -> dict[str, Reading]:
-        readings: dict[str, Reading] = {}
-
-        def finish(path: str, reading: Reading) -> None:
-            readings[path] = reading
-            if self._progress:
-                self._progress(len(readings), len(claims))
-
-        with ExitStack() as stack:
-            spread: Callable[..., Iterable[str]] = map
-            for jobs, size in self._batches(tree, claims, finish):
-                if spread is map and self._workers > 1 and size > _BYTES_WORTH_WORKERS and len(jobs) > 1:
-                    spread = _pool(stack, self._workers)
-                for job, stored in zip(jobs, spread(_work, jobs), strict=True):
-                    self.cache.put(job.key, stored)
-                    finish(job.path, storage.loads(stored))
+        read = self._read_all(tree, claims)
+        readings = dict(self._progress(read, len(claims)) if self._progress else read)
         return {path: readings[path] for path in claims}
 
-    def _batches(
-        self, tree: Tree, claims: Mapping[str, Claims], finish: Callable[[str, Reading], None]
-    ) -> Iterator[tuple[list[_Job], int]]:
-        """The files that the cache lacks, a bounded number of bytes at a time."""
+    def _read_all(self, tree: Tree, claims: Mapping[str, Claims]) -> Iterator[tuple[str, Reading]]:
+        """What the cache lacks is read a bounded number of bytes at a time."""
         jobs: list[_Job] = []
         size = 0
         for path, content in zip(claims, tree.read_all(list(claims), limits.RECORD_BYTES), strict=True):
             if isinstance(content, Unreadable):
-                finish(path, Reading(cause=content.cause))
+                yield path, Reading(cause=content.cause)
                 continue
             readers = [f"{reader.__module__}.{reader.__name__} {placed}" for reader, placed in claims[path]]
             key = digest(self._settings, *readers, path, content)
             if (stored := self.cache.get(key)) is not None:
-                finish(path, storage.loads(stored))
+                yield path, storage.loads(stored)
                 continue
             jobs.append(_Job(key, path, content, claims[path], self._config, language.current()))
             if (size := size + len(content)) > _BYTES_IN_A_BATCH:
-                yield jobs, size
+                yield from self._carry_out(jobs, size)
                 jobs, size = [], 0
-        yield jobs, size
+        yield from self._carry_out(jobs, size)
+
+    def _carry_out(self, jobs: list[_Job], size: int) -> Iterator[tuple[str, Reading]]:
+        with ExitStack() as stack:
+            worth_workers = self._workers > 1 and size > _BYTES_WORTH_WORKERS and len(jobs) > 1
+            spread = _pool(stack, self._workers) if worth_workers else map
+            for job, stored in zip(jobs, spread(_work, jobs), strict=True):
+                self.cache.put(job.key, stored)
+                yield job.path, storage.loads(stored)
 
 
 def _pool(stack: ExitStack, workers: int) -> Callable[..., Iterable[str]]:

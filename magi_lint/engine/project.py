@@ -220,8 +220,7 @@ def open_project(kinds: Sequence[Kind], options: Options) -> Iterator[Project]:
     """Within the block, messages are in the project's language."""
     root = find_root(options.root, options.paths)
     with ExitStack() as cleanup:
-        if (git := Git.around(root)) and options.view in ("index", "checked-out"):
-            cleanup.enter_context(git.preparing_index())
+        git = Git.around(root)
         cache = Cache(root if options.use_cache else None, git.top if git else root)
         tree, change = _open_tree(root, git, options)
         config = _config(kinds, tree, cache, options)

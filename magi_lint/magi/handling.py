@@ -10,7 +10,7 @@ from magi_lint.magi.verdicts import BY_ACTION
 from magi_lint.markdown.blocks import Block
 from magi_lint.markdown.document import Section, prose, rows
 from magi_lint.markdown.text import LONGEST, Stated, key, mask_remarks, split_label, undecorated
-from magi_lint.pattern import has_any, pattern
+from magi_lint.pattern import pattern
 
 _CODES = {action: branch.outcome for action, branch in BY_ACTION.items()} | words.CLAUSES
 _GROUPS = {outcome.replace("-", "_"): outcome for outcome in words.OUTCOME_WORDS}
@@ -59,9 +59,7 @@ def _is_deed(text: str, found: re.Match[str]) -> bool:
     before = text[max(found.start() - 60, 0) : found.start()]
     if not is_affirmed(text, found):
         return False
-    if has_any(before, "recommend", "推奨", "優先", ">", "+", "after") and _RECOMMENDED.search(
-        before.replace(" + ", " ")
-    ):
+    if _RECOMMENDED.search(before.replace(" + ", " ")):
         return False
     if found[0] == "保留" and (thing := _HELD_THING.search(before)) and not _THE_CONCLUSION.search(thing[1]):
         return False  # 実装は保留: something else than the conclusion waits
@@ -112,11 +110,15 @@ def handling_texts(sections: list[Section]) -> Iterator[Stated]:
             remark = section.key[len(section.key.partition(":")[0].partition("(")[0]) :]
             yield Stated(_joined([remark, *(line.text for line in lines)]), lines[0].number if lines else section.line)
     for block in blocks:
-        if block.kind == "text" and has_any("".join(block.lines).lower(), *_CODES, "分岐", "処理", "→", "⇒"):
+        if block.kind == "text":
             for number, text in enumerate(block.lines, block.line):
                 if (pairs := labelled(text)) and pairs[-1][0] == "reasoning":
                     break
-                states_it = has_any(text.lower(), *_CODES) or text.startswith(("→", "⇒")) or _AS_SUBJECT.search(text)
+                states_it = (
+                    any(code in text.lower() for code in _CODES)
+                    or text.startswith(("→", "⇒"))
+                    or _AS_SUBJECT.search(text)
+                )
                 if states_it and not NOTICE.search(text):
                     yield Stated(key(text), number)
 

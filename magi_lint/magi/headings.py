@@ -8,7 +8,7 @@ from magi_lint.magi.atom_ids import ID_LIST, mentions, prefix
 from magi_lint.markdown.blocks import Block
 from magi_lint.markdown.document import Document, Section, outline
 from magi_lint.markdown.text import heading_key, plain, split_label, without_remarks
-from magi_lint.pattern import has_any, pattern
+from magi_lint.pattern import pattern
 
 #: The level of a bold line or label that stands for a heading.
 LABEL_LEVEL = 7
@@ -45,7 +45,7 @@ class Role(Enum):
 
 
 def ordinal(key: str) -> int | None:
-    found = _ORDINAL.search(key) if has_any(key, *words.ORDINAL_HINTS) else None
+    found = _ORDINAL.search(key)
     if found is None:
         numbered = _PROBE.fullmatch(without_remarks(key)) if "gabriel" in key else None
         return int(numbered["number"]) if numbered and numbered["number"] else None
@@ -56,7 +56,7 @@ def ordinal(key: str) -> int | None:
 def role_of(key: str) -> Role:
     """For any heading but an atom's."""
     bare = without_remarks(key)
-    counted = has_any(bare, *words.ORDINAL_HINTS)
+    counted = _ORDINAL.search(bare)
     unnumbered = " ".join(_ORDINAL.sub(" ", bare).split()).lstrip("の:—- ") if counted else bare
     if "opt" in key or "オプト" in key:
         if _OPT_OUT.fullmatch(bare):
@@ -66,9 +66,7 @@ def role_of(key: str) -> Role:
             return Role.RESULT if found["result"] else Role.PROBE
     if (_SYNTHESIS.search(key) and not bare.startswith(tuple(words.VOICE_NAMES))) or "統合結論" in bare:
         return Role.SYNTHESIS
-    if has_any(bare.replace(" ", "").replace("-", ""), "再magi", "remagi") and (
-        _RE_MAGI.fullmatch(bare) or _RE_MAGI.fullmatch(unnumbered)
-    ):
+    if _RE_MAGI.fullmatch(bare) or _RE_MAGI.fullmatch(unnumbered):
         return Role.RE_MAGI
     if counted and (found := _ORDINAL.match(bare)) and bare[found.end() :].lstrip()[:1] in ":—–―-/":
         return Role.ORDINAL
@@ -78,7 +76,7 @@ def role_of(key: str) -> Role:
 
 
 def is_before(key: str) -> bool:
-    return has_any(key, "前", "before", "pre-") and bool(_BEFORE.search(key))
+    return bool(_BEFORE.search(key))
 
 
 def atoms_of(section: Section, known: Collection[str], prefixes: Collection[str]) -> tuple[str, ...]:

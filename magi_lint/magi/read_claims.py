@@ -8,9 +8,9 @@ from magi_lint.magi.model import AtomTable, ParallelClaim
 from magi_lint.markdown.blocks import Block
 from magi_lint.markdown.document import prose
 from magi_lint.markdown.text import plain
-from magi_lint.pattern import has_any, pattern
+from magi_lint.pattern import pattern
 
-_HINTS = f"{words.PARALLEL}|{words.PARALLEL_ENGLISH}".split("|")
+_PARALLEL = pattern(f"{words.PARALLEL}|{words.PARALLEL_ENGLISH}")
 _QUOTATION = pattern(r"「[^「」]*」|\"[^\"]*\"")
 _CLAUSE_END = pattern(r"。|[.;] |ため|ので|が、|, (?:but|so|while|then) ")
 _SUBJECT = rf"(?<![A-Za-z0-9])(?P<ids>{ID_LIST})[}})]?"
@@ -34,7 +34,7 @@ _DENIED = pattern(r"ない|なく|不可|ず|ません|不能|禁止|否|か$|\?
 def parallel_claims(table: AtomTable, blocks: list[Block]) -> Iterator[ParallelClaim]:
     ids = dict.fromkeys(atom.id for atom in table.atoms)
     for line in prose(blocks):
-        if has_any(line.text, *_HINTS):
+        if _PARALLEL.search(line.text):
             for clause in _CLAUSE_END.split(_QUOTATION.sub("", plain(line.text))):
                 for found in (found for form in _CLAIMS for found in form.finditer(clause)):
                     if not _DENIED.search(clause[found.end("ids") : found.end()].partition("、")[0]):

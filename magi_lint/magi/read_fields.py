@@ -20,7 +20,7 @@ from magi_lint.markdown.text import (
     undecorated,
     without_remarks,
 )
-from magi_lint.pattern import has_any, pattern
+from magi_lint.pattern import pattern
 
 _ENUMS = {"verdict": VERDICTS, "severity": SEVERITIES, "recommended_action": RECOMMENDATIONS}
 _WORDS = (*VERDICTS, *SEVERITIES, *RECOMMENDATIONS)
@@ -56,7 +56,7 @@ class Fields(NamedTuple):
 
 def labelled(text: str) -> list[tuple[str, str]]:
     """The fields of a line that starts with one: `verdict: refuted / severity: warning`."""
-    if not has_any(text[:80], ":", "：", "="):
+    if set(":：=").isdisjoint(text[:80]):
         return []
     text = undecorated(plain(text))
     lowered = text.lower() if len(text.lower()) == len(text) else text

@@ -7,7 +7,7 @@ from magi_lint.magi.atom_ids import IS_ID
 from magi_lint.magi.model import VOICES, AtomSection
 from magi_lint.markdown.document import Section, rows
 from magi_lint.markdown.text import Stated, key, mask_remarks, plain, undecorated
-from magi_lint.pattern import has_any, pattern
+from magi_lint.pattern import pattern
 
 _NAMES = "|".join(words.VOICE_NAMES)
 _MAY_SPEAK = pattern(rf"(?i)\W{{0,10}}?(?:{_NAMES})")
@@ -20,7 +20,7 @@ _IN_HEADING = pattern(rf"(?:^|[(:/・—] ?)[\[【]?({_NAMES})(?![a-z]| (?!\(|�
 
 def turns(section: Section) -> Iterator[Stated]:
     """The turns under this very heading. A mention is not a turn."""
-    if has_any(section.key, *words.VOICE_NAMES) and (found := _IN_HEADING.search(section.key)):
+    if found := _IN_HEADING.search(section.key):
         if found.start() == 0 or found[1] != "critical":
             yield Stated(words.VOICE_NAMES[found[1]], section.line)
     for block in section.blocks:

@@ -22,7 +22,7 @@ from magi_lint.markdown.document import Document, prose
 from magi_lint.markdown.near_misses import near_misses
 from magi_lint.markdown.placeholders import unfilled
 from magi_lint.markdown.text import Stated, key, mask_code, plain, without_emphasis
-from magi_lint.pattern import has_any, pattern
+from magi_lint.pattern import pattern
 
 _REFLECTION = pattern(rf"(?:旧 ?|aot )?(?:{words.REFLECTION})(?! ?[のをは]| (?:step )?(?:is|was|of))")
 _ADR_SCAN = pattern(f"(?i){words.ADR_SCAN}")
@@ -120,8 +120,7 @@ def read_log(source: Source) -> Log | None:
 
 
 def _is_reflection(heading: str) -> bool:
-    named = has_any(heading, *words.REFLECTION.split("|")) and _REFLECTION.match(heading)
-    return bool(named) and not has_any(heading, "廃止", "省略", "abolished", "skipped")
+    return bool(_REFLECTION.match(heading)) and not pattern(words.ABOLISHED).search(heading)
 
 
 def _placeholders(document: Document) -> Iterator[Stated]:

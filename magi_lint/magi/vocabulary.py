@@ -64,8 +64,6 @@ ORDINAL = (
     r"第? ?(?:\d{1,2}|[一二三四]) ?(?:巡目|回目|度目|ラウンド目)|第 ?(?:\d{1,2}|[一二三四]) ?(?:回|巡|ラウンド)"
     r"|(?:round|ラウンド) ?\d{1,2}|初回|\b(?:1st|2nd|3rd|[45]th|first|second|third)\b(?: round| run)?"
 )
-#: Every ordinal holds one of these.
-ORDINAL_HINTS = ("巡", "回", "度目", "ラウンド", "round", "first", "second", "third", "1st", "2nd", "3rd", "4th", "5th")
 ORDINAL_WORDS = {"一": 1, "初": 1, "first": 1, "二": 2, "second": 2, "三": 3, "third": 3, "四": 4}
 PROBE = r"probe|プローブ|verification|verify|検証"
 PROBE_QUALIFIER = r"の|による|'s|adversarial|independent|敵対的?|独立|再|re-?"
@@ -83,6 +81,7 @@ ASIDES = (
 )
 OPT_OUT = r"opt[ -]?out|オプトアウト"
 REFLECTION = r"reflection|リフレクション"
+ABOLISHED = r"廃止|省略|abolished|skipped"
 PROBE_PARTS = r"reasoning|判定理由|理由|指摘|併記|警告|gabriel|\[|メトリクス|metrics|findings|notice"
 NOT_RUN = (
     r"(?:実施|実行|起動|適用)(?:は|を)?(?:しない|せず|しません|していない|しなかった|なし)|行わ(?:ない|ず|なかった)|未実施|省略|スキップ|不要"

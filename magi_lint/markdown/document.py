@@ -10,7 +10,7 @@ from magi_lint.errors import Unreadable
 from magi_lint.language import say
 from magi_lint.markdown.blocks import Block, cells
 from magi_lint.markdown.comments import Comment, without_comments
-from magi_lint.markdown.scanner import scan
+from magi_lint.markdown.parser import parse
 from magi_lint.markdown.text import heading_key
 from magi_lint.pattern import pattern
 from magi_lint.repository.decoding import split_lines
@@ -121,11 +121,7 @@ class Document:
     def _parsed(self) -> tuple[list[Block], list[Comment]]:
         self._check_tables()
         lines = [""] * self.front_matter.stop + self.lines[self.front_matter.stop :]
-        blocks = None if "\f" in self.text or "\v" in self.text else scan(lines)
-        if blocks is None:
-            from magi_lint.markdown.parser import parse
-
-            blocks = parse(lines)
+        blocks = parse(lines)
         return without_comments(blocks) if "<!--" in self.text else (blocks, [])
 
     def _check_tables(self) -> None:

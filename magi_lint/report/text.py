@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from unicodedata import category, east_asian_width
 
+import click
+
 from magi_lint.engine.finding import Finding, Report
 from magi_lint.language import say
 from magi_lint.report import Style
 from magi_lint.report.safety import inert
 from magi_lint.report.summary import has_news, summary_lines
 
-_COLOURS = {"error": "1;31", "warning": "1;33", "frame": "1;34", "bold": "1"}
+_COLOURS = {"error": "red", "warning": "yellow", "frame": "blue", "bold": None}
 _BEFORE, _MARKED, _AFTER = 40, 80, 50
 
 
@@ -19,7 +21,7 @@ def width(text: str) -> int:
 
 
 def paint(text: str, role: str, style: Style) -> str:
-    return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if style.colour else text
+    return click.style(text, fg=_COLOURS[role], bold=True) if style.colour else text
 
 
 def clip(text: str, cells: int) -> str:

@@ -1,24 +1,18 @@
 """Every call to git. Paths going in and coming out are relative to the project root."""
 
 import os
+import subprocess
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from magi_lint.errors import UsageError
-from magi_lint.repository.head_start import HeadStart
 from magi_lint.repository.paths import leaves_root
-
-if TYPE_CHECKING:
-    import subprocess
 
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 )
-_INDEX = ("ls-files", "-z", "--stage")
-_DIFF = ("diff", "-z", "--name-status", "--find-renames", "--no-ext-diff")
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
 
@@ -50,7 +44,6 @@ class Git:
     def __init__(self, top: str, root: str) -> None:
         self.top = top
         self.prefix = "" if root == top else os.path.relpath(root, top).replace(os.sep, "/") + "/"
-        self._started: dict[tuple[str, ...], HeadStart] = {}
         self._environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0"}
         # A hook's variables name the index of this very commit, but only for the repository it runs in.
         if _top_above(os.path.realpath(os.getcwd())) != top:
@@ -62,9 +55,7 @@ class Git:
         top = _top_above(root)
         return None if top is None else cls(top, root)
 
-    def _start(self, *arguments: str) -> "subprocess.Popen[bytes]":
-        import subprocess
-
+    def _start(self, *arguments: str) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE
         try:
             return subprocess.Popen(
@@ -74,8 +65,6 @@ class Git:
             raise GitError(f"git could not be started: {error.strerror}") from None
 
     def _run(self, *arguments: str, feed: bytes = b"", allowed: Sequence[int] = (0,)) -> bytes:
-        if (early := self._started.pop(arguments, None)) and (output := early.output()) is not None:
-            return output
         with self._start(*arguments) as process:
             output, complaint = process.communicate(feed)
         if process.returncode not in allowed:
@@ -84,21 +73,8 @@ class Git:
 
     def _fields(self, *arguments: str, paths: Iterable[str] = ()) -> list[str]:
         """NUL-separated output of a command that is limited to `paths`, or else to the project."""
-        return os.fsdecode(self._run(*self._limited(arguments, paths))).split("\0")[:-1]
-
-    def _limited(self, arguments: Sequence[str], paths: Iterable[str] = ()) -> tuple[str, ...]:
         limits = [self.prefix + path for path in paths] or [self.prefix or "."]
-        return ("--literal-pathspecs", *arguments, "--", *limits)
-
-    @contextmanager
-    def preparing_index(self) -> Iterator[None]:
-        """Let git list the index and its changes on another core, while other work goes on."""
-        with ExitStack() as running:
-            for arguments in map(self._limited, (_INDEX, (*_DIFF, "--cached"))):
-                self._started[arguments] = HeadStart(["git", "-C", self.top, *arguments], self._environment)
-                running.callback(self._started[arguments].close)
-            running.callback(self._started.clear)
-            yield
+        return os.fsdecode(self._run("--literal-pathspecs", *arguments, "--", *limits)).split("\0")[:-1]
 
     def _local(self, paths: Iterable[str]) -> list[str]:
         return [path.removeprefix(self.prefix) for path in paths]
@@ -113,7 +89,7 @@ class Git:
     @cached_property
     def index(self) -> dict[str, Entry]:
         entries = {}
-        for field in self._fields(*_INDEX):
+        for field in self._fields("ls-files", "-z", "--stage"):
             facts, path = field.split("\t", 1)
             mode, blob, stage = facts.split()
             entries[path.removeprefix(self.prefix)] = Entry(mode, blob, stage != "0")
@@ -154,7 +130,7 @@ class Git:
                 yield data
 
     def differences(self, *sides: str) -> list[Difference]:
-        fields = iter(self._fields(*_DIFF, *sides))
+        fields = iter(self._fields("diff", "-z", "--name-status", "--find-renames", "--no-ext-diff", *sides))
         found = []
         for status in fields:
             old = next(fields).removeprefix(self.prefix)

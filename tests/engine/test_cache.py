@@ -7,7 +7,7 @@ from benchmarks.generate import generate
 from magi_lint.engine.project import Options, open_project
 from magi_lint.engine.run import lint
 from magi_lint.kinds import KINDS
-from magi_lint.terminal import ProgressBar
+from magi_lint.terminal import with_progress
 
 
 @pytest.fixture
@@ -72,9 +72,8 @@ def test_workers_read_as_one_process_does(folder, monkeypatch):
     assert (len(results[0][0]), results[0][1]) == (30, [])
 
 
-def test_the_progress_bar_shows_and_clears(capsys, monkeypatch):
-    monkeypatch.setattr(ProgressBar, "_DELAY", 0)
-    bar = ProgressBar()
-    bar(5, 10)
-    bar(10, 10)
-    assert capsys.readouterr().err == f"\r[{'#' * 15}{' ' * 15}] 5/10\r{' ' * 50}\r"
+@pytest.mark.parametrize(("files", "terminal", "shown"), [(600, True, True), (600, False, False), (9, True, False)])
+def test_progress_shows_on_a_terminal_for_many_files(monkeypatch, capsys, files, terminal, shown):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    assert list(with_progress(iter(range(files)), files)) == list(range(files))
+    assert (f"{files}/{files}" in capsys.readouterr().err) == shown
