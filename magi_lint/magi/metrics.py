@@ -135,7 +135,7 @@ def _read_lines(texts: list[str], first: int) -> Iterator[Line]:
 def parse_line(text: str) -> tuple[dict[str, Any], str]:
     """The object as far as there is one, and its flaws."""
     try:
-        if text == "\0":
+        if "\0" in text:
             raise Unreadable(say("its bytes are in another encoding than the rest of the file, or cut short"))
         limits.enforce(len(text), limits.LINE_CHARACTERS, say("characters in a line"))
         entry = strict_json.loads(text)

@@ -7,9 +7,9 @@ from magi_lint.errors import Unreadable
 from magi_lint.language import say
 from magi_lint.pattern import pattern
 
-_MARKS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
-_JAPANESE = pattern("[\u2010-\u26ff\u3000-\u30ff\uff01-\uff5e]")
-_GARBLED = pattern("[\x80-\x9f\ue000-\uf8ff\uff61-\uff9f]")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252")
+#: For writing into the middle of a file that starts with one of these.
+_AFTER_MARK = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _KEEP_ENDS = pattern(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -20,7 +20,7 @@ class Decoded(NamedTuple):
 
     def encode(self, text: str) -> bytes:
         """Text in this file's encoding. What that lacks becomes a character reference, which Markdown renders."""
-        return text.encode(self.encoding, "xmlcharrefreplace")
+        return text.encode(_AFTER_MARK.get(self.mark, self.encoding), "xmlcharrefreplace")
 
     @property
     def line_end(self) -> str:
@@ -28,28 +28,20 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    mark, encoding = next(((mark, name) for mark, name in _MARKS if data.startswith(mark)), (b"", "utf-8"))
-    body = data[len(mark) :]
+    import chardet  # noqa: PLC0415  (part of every reader, so on the first cache miss)
+
+    # What fits no encoding is named UTF-8, and decoding it then shows where the damage is.
+    name = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="utf-8")[
+        "encoding"
+    ]
+    if name is None:
+        raise Unreadable(say("it is no text: it is binary, or UTF-16 with no byte-order mark"))
+    encoding = "utf-8" if name == "ascii" else name
     try:
-        text = body.decode(encoding)
+        return Decoded(data.decode(encoding), encoding, data[: len("".encode(encoding))])
     except UnicodeDecodeError as error:
-        text, encoding = "" if mark else _as_cp932(body), "cp932"
-        if not text:
-            cause = say("its bytes are not UTF-8, UTF-16 with a byte-order mark, or CP932")
-            raise Unreadable(cause, body.count(b"\n", 0, error.start) + 1) from None
-    if (nul := text.find("\0")) >= 0:
-        cause = say("it holds NUL bytes: it is binary, or UTF-16 with no byte-order mark")
-        raise Unreadable(cause, text.count("\n", 0, nul) + 1)
-    return Decoded(text, encoding, mark)
-
-
-def _as_cp932(data: bytes) -> str:
-    """Latin-1, EUC-JP and damaged UTF-8 often decode as CP932 too, but not into kana."""
-    try:
-        text = data.decode("cp932")
-    except UnicodeDecodeError:
-        return ""
-    return text if len(_JAPANESE.findall(text)) > 2 * len(_GARBLED.findall(text)) else ""
+        cause = say("its bytes are damaged, or are not UTF-8, UTF-16, CP932, EUC-JP or Windows-1252")
+        raise Unreadable(cause, data.count(b"\n", 0, error.start) + 1) from None
 
 
 def split_lines(text: str) -> list[str]:

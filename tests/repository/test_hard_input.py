@@ -13,7 +13,7 @@ def causes(folder, **options):
     return [(finding.path, finding.message) for finding in folder.check(select=["file"], **options)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932", "euc-jp"])
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
 def test_files_as_people_save_them(healthy, encoding, line_end):
     clean = healthy.cli("inspect").out
@@ -25,11 +25,10 @@ def test_files_as_people_save_them(healthy, encoding, line_end):
 @pytest.mark.parametrize(
     ("content", "said"),
     [
-        (b"\x89PNG\r\n\x1a\n\0\0", "not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "binary"),
         ("# Mode: AoT".encode("utf-16-le"), "no byte-order mark"),
-        ("モードは軽量です".encode("euc-jp"), "not UTF-8"),
-        ("Un café serré, déjà".encode("latin-1"), "not UTF-8"),
         ("モードは軽量です".encode()[:-1], "not UTF-8"),
+        ("モードは軽量です".encode()[:-1] + "\nこれは続きです\n".encode(), "damaged"),
         (b"a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> topic\n", "merge conflict"),
         (b"x" * (limits.RECORD_BYTES + 1), "5,000,000 bytes"),
         (b"x" * (limits.LINE_CHARACTERS + 1), "characters in a line"),
