@@ -17,6 +17,7 @@ lint: dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/magi-lint check --strict
 
 # Chromium, Graphviz, Mermaid and actionlint are installed first, or this fails.

@@ -3,7 +3,12 @@
 import os
 from collections.abc import Iterable
 
-from magi_lint.engine.finding import Finding, Report
+from magi_lint.base.errors import UsageError
+from magi_lint.base.language import LANGUAGES
+from magi_lint.commands import check as checking
+from magi_lint.commands.projects import refuse_empty
+from magi_lint.core.finding import Finding, Report
+from magi_lint.engine.options import Options
 
 StrPath = str | os.PathLike[str]
 
@@ -21,16 +26,13 @@ def run(
     baseline: bool = True,
     cache: bool = True,
     lang: str | None = None,
+    nested: bool = False,
 ) -> Report:
     """Lint the project at `root`, and give the findings with the summary of what was and was not checked.
 
     The arguments are the flags of `magi-lint check`. What is exit status 2 there raises UsageError here.
+    `nested` checks the projects in sub-folders too, as the hook does.
     """
-    from magi_lint.engine.project import Options, open_project, refuse_empty
-    from magi_lint.engine.run import lint
-    from magi_lint.errors import UsageError
-    from magi_lint.kinds import KINDS
-    from magi_lint.language import LANGUAGES
 
     if lang not in (None, *LANGUAGES):
         raise UsageError(f"lang is {lang!r}, but must be one of {', '.join(LANGUAGES)}")
@@ -45,9 +47,9 @@ def run(
         use_baseline=baseline,
         use_cache=cache,
         language=lang,
+        nested=nested,
     )
-    with open_project(KINDS, options) as project:
-        report = lint(project).report
+    report = checking.check(options)
     if not allow_empty:
         refuse_empty(report)
     return report
@@ -66,6 +68,7 @@ def check(
     baseline: bool = True,
     cache: bool = True,
     lang: str | None = None,
+    nested: bool = False,
 ) -> list[Finding]:
     """The findings of `run`, in order of path, line and rule."""
     return run(
@@ -80,6 +83,7 @@ def check(
         baseline=baseline,
         cache=cache,
         lang=lang,
+        nested=nested,
     ).findings
 
 

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from magi_lint import terminal
+from magi_lint.base.errors import InternalError, UsageError
+from magi_lint.cli import terminal
 from magi_lint.cli.group import invoke
-from magi_lint.errors import InternalError, UsageError
 
 _INTERRUPTED = 130
 

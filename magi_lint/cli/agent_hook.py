@@ -2,6 +2,8 @@ import sys
 
 import click
 
+from magi_lint.cli.agent_answer import answer
+
 
 @click.command("agent-hook")
 def command() -> int:
@@ -10,6 +12,5 @@ def command() -> int:
     After a Write or Edit it reports what is already wrong in that record; on Stop, every error in the records
     changed since HEAD. Findings go to standard error, with exit status 2.
     """
-    from magi_lint.agent_hook import answer
 
     return answer(sys.stdin.buffer.read())

@@ -1,7 +1,9 @@
 import click
 
-from magi_lint import terminal
-from magi_lint.cli import options
+from magi_lint.cli import options, terminal
+from magi_lint.commands.audit import audit
+from magi_lint.report.safety import json_text
+from magi_lint.repository.root import relative_to
 
 
 @click.command("audit")
@@ -14,9 +16,6 @@ def command(record: str, commits: str, root: str | None, format: str) -> int:
 
     Exit status 1 means that a file was written and not declared.
     """
-    from magi_lint.insight.audit import audit
-    from magi_lint.report.safety import json_text
-    from magi_lint.repository.root import relative_to
 
     with options.project_at(root, [record]) as project:
         result = audit(project, relative_to(project.tree.root, record), commits)

@@ -1,7 +1,9 @@
 import click
 
-from magi_lint import terminal
-from magi_lint.cli import options
+from magi_lint.cli import options, terminal
+from magi_lint.commands.adoption.baseline import draft_baseline
+from magi_lint.commands.projects import refuse_empty
+from magi_lint.repository.writing import inside, write_atomically
 
 
 @click.command("baseline")
@@ -12,9 +14,6 @@ from magi_lint.cli import options
 @options.dry_run
 def command(root: str | None, prune: bool, metrics_optional: bool, allow_empty: bool, dry_run: bool) -> None:
     """Write today's faults to the baseline, so that `check` reports only new ones."""
-    from magi_lint.adoption.baseline import draft_baseline
-    from magi_lint.engine.project import refuse_empty
-    from magi_lint.repository.writing import inside, write_atomically
 
     with options.project_at(root, use_baseline=False, metrics_optional=metrics_optional) as project:
         draft, path = draft_baseline(project, prune=prune), project.config.baseline

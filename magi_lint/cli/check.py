@@ -1,9 +1,42 @@
-from typing import Any
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import click
 
-from magi_lint.cli import options
-from magi_lint.report import FORMATS
+from magi_lint.base.errors import UsageError
+from magi_lint.base.language import count, say, speaking
+from magi_lint.cli import options, terminal
+from magi_lint.commands.check import check
+from magi_lint.commands.fixing import fix, mendings
+from magi_lint.commands.projects import refuse_empty
+from magi_lint.core.finding import Report
+from magi_lint.engine.options import Options
+from magi_lint.report.formats import FORMATS, render
+from magi_lint.report.github import SUMMARY_BYTES, job_summary
+from magi_lint.report.style import Style
+from magi_lint.report.summary import summary_lines
+from magi_lint.repository.writing import write_atomically
+
+
+class _Request(NamedTuple):
+    paths: Sequence[str]
+    root: str | None
+    format: str
+    output: str | None
+    select: Sequence[str]
+    ignore: Sequence[str]
+    strict: bool
+    metrics_optional: bool
+    allow_empty: bool
+    staged: bool
+    base: str | None
+    hook: bool
+    no_baseline: bool
+    no_cache: bool
+    fix: bool
+    diff: bool
+    lang: str | None
 
 
 @click.command("check")
@@ -29,6 +62,72 @@ def command(**flags: Any) -> int:
 
     With PATHs, the whole project is still the context, and the findings that involve those files are reported.
     """
-    from magi_lint.checking import Request, run_check
 
-    return run_check(Request(**flags))
+    request = _Request(**flags)
+    if (request.fix or request.diff) and (request.staged or request.hook):
+        raise UsageError("--fix and --diff work on the files on disk; leave out --staged and --hook")
+    report = check(asked := _options(request), request.output)
+    if not (request.allow_empty or request.hook):
+        refuse_empty(report)
+    with speaking(report.language):
+        if request.diff:
+            return int(_show_diff(report) or _fails(report, request))
+        if request.fix:
+            mended = fix(report)
+            terminal.notify(count(len(mended), "mended {n} file", "mended {n} files"))
+            report = check(asked) if mended else report
+        _deliver(report, request)
+    return int(_fails(report, request))
+
+
+def _options(request: _Request) -> Options:
+    asked = Options(
+        root=request.root,
+        paths=request.paths,
+        select=[name.strip() for names in request.select for name in names.split(",")],
+        ignore=[name.strip() for names in request.ignore for name in names.split(",")],
+        metrics_optional=request.metrics_optional,
+        view="index" if request.staged else "checked-out" if request.hook else "disk",
+        base=request.base,
+        use_baseline=not request.no_baseline,
+        use_cache=not request.no_cache,
+        language=request.lang,
+    )
+    if request.hook:
+        # A hook is started once, at the top of its project; prek's nested projects have no other mark.
+        asked = asked._replace(root=request.root or ".", nested=request.root is None)
+        if request.base is None and (base := os.environ.get("PRE_COMMIT_FROM_REF")):
+            asked = asked._replace(base=base, head=os.environ.get("PRE_COMMIT_TO_REF"))
+    return options.for_command_line(asked)
+
+
+def _fails(report: Report, request: _Request) -> bool:
+    return bool(report.summary.errors or (request.strict and report.summary.warnings))
+
+
+def _show_diff(report: Report) -> bool:
+    """Whether any file would change."""
+    mended = mendings(report)
+    for file in mended:
+        terminal.emit(file.diff())
+    terminal.notify(count(len(mended), "{n} file would change", "{n} files would change"))
+    terminal.notify("\n".join([*report.notices, *summary_lines(report)]))
+    return bool(mended)
+
+
+def _deliver(report: Report, request: _Request) -> None:
+    style = Style(colour=request.output is None and terminal.wants_colour(), quiet=request.hook)
+    for notice in report.notices:
+        terminal.notify(notice)
+    if request.hook and report.is_empty:
+        terminal.notify(say("magi-lint: no records to check yet"))
+    text = render(request.format, report, style)
+    if request.output is None:
+        terminal.emit(text)
+    else:
+        write_atomically(request.output, text.encode(errors="backslashreplace"))
+    if request.output is not None or request.format in ("sarif", "gitlab"):
+        terminal.notify("\n".join(summary_lines(report)))
+    if request.format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
+        with open(path, "ab") as file:
+            file.write(job_summary(report, style, SUMMARY_BYTES - file.tell()))

@@ -3,14 +3,16 @@
 import os
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.util import find_spec
 
 import click
 
-from magi_lint import __version__
-from magi_lint.errors import nearest
+from magi_lint.base.errors import nearest
+from magi_lint.base.version import __version__
 
 COMMANDS = (
     "check",
+    "why",
     "inspect",
     "rules",
     "explain",
@@ -18,10 +20,14 @@ COMMANDS = (
     "baseline",
     "probe",
     "new",
+    "mv",
+    "renumber",
+    "supersede",
     "graph",
     "stats",
     "report",
     "audit",
+    "server",
     "agent-hook",
 )
 _OWN_OPTIONS = ("-h", "--help", "--version")
@@ -29,7 +35,7 @@ _OWN_OPTIONS = ("-h", "--help", "--version")
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [name for name in COMMANDS if find_spec(f"magi_lint.cli.{name.replace('-', '_')}")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         command: click.Command = import_module(f"magi_lint.cli.{cmd_name.replace('-', '_')}").command

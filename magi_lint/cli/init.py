@@ -3,8 +3,10 @@ import sys
 
 import click
 
-from magi_lint import terminal
-from magi_lint.cli import options
+from magi_lint.cli import options, terminal
+from magi_lint.commands.adoption.init import Write, steps
+from magi_lint.commands.adoption.origin import find_origin
+from magi_lint.repository.writing import create, write_atomically
 
 
 @click.command("init")
@@ -21,9 +23,6 @@ def command(root: str | None, repo: str | None, rev: str | None, dry_run: bool, 
     It writes a minimal config and adds the pre-commit hook. On a terminal it asks about the rest; elsewhere it
     names the flags. It never overwrites, and does nothing the second time.
     """
-    from magi_lint.adoption.init import Write, steps
-    from magi_lint.adoption.origin import find_origin
-    from magi_lint.repository.writing import create, write_atomically
 
     offers = []
 

@@ -1,7 +1,8 @@
 import click
 
-from magi_lint import terminal
-from magi_lint.cli import options
+from magi_lint.cli import options, terminal
+from magi_lint.commands.projects import require_records
+from magi_lint.report.inspection import Inspection
 
 
 @click.command("inspect")
@@ -12,12 +13,11 @@ from magi_lint.cli import options
 @options.lang
 def command(paths: tuple[str, ...], root: str | None, format: str, allow_empty: bool, lang: str | None) -> int:
     """Show what was read from each record, with line numbers."""
-    from magi_lint.report.inspection import Inspection
 
     with options.project_at(root, paths, language=lang) as project:
         inspection = Inspection(project)
         if not allow_empty:
-            project.require_records()
+            require_records(project)
         for notice in (*project.notices, *project.skipped()):
             terminal.notify(notice)
         terminal.emit(inspection.as_json() if format == "json" else inspection.as_text())

@@ -1,15 +1,21 @@
 import os
 from datetime import date
-from typing import TYPE_CHECKING
 
 import click
 
-from magi_lint import language, terminal
-from magi_lint.cli import options
-from magi_lint.language import say
-
-if TYPE_CHECKING:
-    from magi_lint.engine.project import Project
+from magi_lint.base import language
+from magi_lint.base.language import say
+from magi_lint.cli import options, terminal
+from magi_lint.commands.authoring.new_adr import draft_adr, index_fixes
+from magi_lint.commands.authoring.skeletons import debate_skeleton, log_skeleton, slug
+from magi_lint.commands.projects import lint
+from magi_lint.core.project import Project
+from magi_lint.engine.fixing import mend
+from magi_lint.engine.options import Options
+from magi_lint.kinds.adr.model import Adr
+from magi_lint.kinds.debate.kind import OWN_FOLDER
+from magi_lint.kinds.magi.names import FOLDERS
+from magi_lint.repository.writing import create, inside, write_atomically
 
 _title = click.argument("words", nargs=-1, required=True, metavar="TITLE")
 
@@ -19,14 +25,13 @@ def command() -> None:
     """Start a record. It fails `check --strict` until it is filled in."""
 
 
-def _create(project: "Project", path: str, content: bytes) -> None:
-    from magi_lint.repository.writing import create, inside
+def _create(project: Project, path: str, content: bytes) -> None:
 
     create(full := inside(project.tree.root, path), content)
     terminal.show(full if (shown := os.path.relpath(full)).startswith("..") else shown)
 
 
-def _folder(project: "Project", kind: str, default: str) -> str:
+def _folder(project: Project, kind: str, default: str) -> str:
     return next(iter(project.config.folders.get(kind, ())), default)
 
 
@@ -39,9 +44,6 @@ def _folder(project: "Project", kind: str, default: str) -> str:
 @options.root
 def magi(words: tuple[str, ...], mode: str, lang: str | None, root: str | None) -> None:
     """Start a MAGI log, and list the ADRs to scan first."""
-    from magi_lint.adr.model import Adr
-    from magi_lint.authoring.skeletons import log_skeleton, slug
-    from magi_lint.magi.names import FOLDERS
 
     title, today = " ".join(words), date.today()
     with options.project_at(root, language=lang) as project:
@@ -64,10 +66,6 @@ def adr(
     words: tuple[str, ...], supersedes: tuple[str, ...], folder: str | None, lang: str | None, root: str | None
 ) -> None:
     """Start an ADR with the next number, in its folder's own dialect."""
-    from magi_lint.authoring.new_adr import draft_adr, index_fixes
-    from magi_lint.engine.fixing import mend
-    from magi_lint.engine.run import lint
-    from magi_lint.repository.writing import inside, write_atomically
 
     def update(path: str, content: bytes) -> None:
         write_atomically(inside(project.tree.root, path), content)
@@ -79,8 +77,11 @@ def adr(
     _create(project, new, files[new])
     for path in old:
         update(path, files[path])
-    with options.project_at(project.tree.root, select=["adr/index-stale"], use_baseline=False) as project:
-        for index in mend(project.tree.root, index_fixes(lint(project).report.findings, list(files))):
+    with options.project_at(
+        project.tree.root,
+    ) as project:
+        findings = lint(project, Options(select=["adr/index-stale"], use_baseline=False)).report.findings
+        for index in mend(project.tree, index_fixes(findings, list(files))):
             update(index.path, index.after)
 
 
@@ -93,8 +94,6 @@ def adr(
 @options.root
 def debate(words: tuple[str, ...], participants: str, lang: str | None, root: str | None) -> None:
     """Start a debate record."""
-    from magi_lint.authoring.skeletons import debate_skeleton, slug
-    from magi_lint.debate.kind import OWN_FOLDER
 
     title, names = " ".join(words), [name.strip() for name in participants.split(",") if name.strip()]
     with options.project_at(root, language=lang) as project:

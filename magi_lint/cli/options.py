@@ -1,15 +1,19 @@
 """Options that several commands share."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from magi_lint.language import LANGUAGES
+from magi_lint.base.language import LANGUAGES
+from magi_lint.cli import terminal
+from magi_lint.commands.projects import open_project
+from magi_lint.core.project import Project
+from magi_lint.engine.options import Options
 
-if TYPE_CHECKING:
-    from magi_lint.engine.project import Project
+_MOST_WORKERS = 8
 
 root = click.option(
     "--root", metavar="DIR", help="The project's root.  [default: the nearest folder with a config file or .git]"
@@ -29,9 +33,11 @@ def format(*choices: str) -> Callable[[Any], Any]:
     )
 
 
-def project_at(root: str | None, paths: Sequence[str] = (), **options: Any) -> "AbstractContextManager[Project]":
-    from magi_lint.checking import for_command_line
-    from magi_lint.engine.project import Options, open_project
-    from magi_lint.kinds import KINDS
+def for_command_line(options: Options) -> Options:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return options._replace(workers=min(cores, _MOST_WORKERS), progress=terminal.with_progress)
 
-    return open_project(KINDS, for_command_line(Options(root, paths, **options)))
+
+def project_at(root: str | None, paths: Sequence[str] = (), **options: Any) -> AbstractContextManager[Project]:
+
+    return open_project(for_command_line(Options(root, paths, **options)))

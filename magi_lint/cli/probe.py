@@ -1,13 +1,20 @@
 from collections.abc import Callable
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import click
 
-from magi_lint import terminal
-from magi_lint.cli import options
-
-if TYPE_CHECKING:
-    from magi_lint.authoring.recording import Recorded, Target
+from magi_lint.base import limits
+from magi_lint.base.language import from_locale, say, speaking
+from magi_lint.cli import options, terminal
+from magi_lint.commands.probing.backfill import backfill as add_lines
+from magi_lint.commands.probing.metrics_file import as_line
+from magi_lint.commands.probing.recording import Recorded, Target, parse_output, record_opt_out, record_probe
+from magi_lint.commands.projects import open_root, require_records
+from magi_lint.engine.options import Options
+from magi_lint.kinds.deliberation.phrases import next_step
+from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR, TIMEOUT
+from magi_lint.report.safety import json_text
+from magi_lint.repository.root import relative_to
 
 
 @click.group("probe")
@@ -35,7 +42,7 @@ def _on_a_log(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def _record(
-    action: "Callable[[Target], Recorded]",
+    action: Callable[[Target], Recorded],
     log: str,
     root: str | None,
     session_id: str,
@@ -44,15 +51,8 @@ def _record(
     lang: str | None,
     verdict: str | None = None,
 ) -> None:
-    from magi_lint.authoring.recording import Target
-    from magi_lint.engine.project import Options, open_root
-    from magi_lint.kinds import KINDS
-    from magi_lint.language import from_locale, say, speaking
-    from magi_lint.magi.phrases import next_step
-    from magi_lint.report.safety import json_text
-    from magi_lint.repository.root import relative_to
 
-    tree, config = open_root(KINDS, Options(root, [log]))
+    tree, config = open_root(Options(root, [log]))
     target = Target(tree, config, relative_to(tree.root, log), session_id, phase)
     round, branch, resumed = action(target)
     with speaking(lang or config.language or from_locale()):
@@ -87,9 +87,6 @@ def record(
     **shared: Any,
 ) -> None:
     """Record one run of gabriel on LOG, and say what to do next."""
-    from magi_lint import limits
-    from magi_lint.authoring.recording import parse_output, record_probe
-    from magi_lint.magi.verdicts import FORMAT_ERROR, TIMEOUT
 
     if (source is not None) + timeout + format_error != 1:
         raise click.UsageError("Give one of --input, --timeout and --format-error.")
@@ -108,7 +105,6 @@ def record(
 @click.option("--declarer", required=True, type=click.Choice(["user", "L1", "autonomous"]), help="Who says so.")
 def opt_out(reason: str, declarer: str, **shared: Any) -> None:
     """Record that the user or L1 skips the probe of LOG."""
-    from magi_lint.authoring.recording import record_opt_out
 
     _record(lambda target: record_opt_out(target, reason, declarer), **shared)
 
@@ -122,12 +118,10 @@ def backfill(paths: tuple[str, ...], root: str | None, dry_run: bool) -> int:
 
     They hold only what the log states, and are marked "backfilled". Exit status 1 means that some probe was left.
     """
-    from magi_lint.authoring import backfill
-    from magi_lint.authoring.metrics_file import as_line
 
     with options.project_at(root, paths) as project:
-        result = backfill.backfill(project, dry_run=dry_run)
-        project.require_records()
+        result = add_lines(project, dry_run=dry_run)
+        require_records(project)
     for entry in result.entries:
         terminal.show(as_line(entry))
     done = f"Lines {'to add' if dry_run else 'added'} to {project.config.metrics_path}: {len(result.entries)}."

@@ -1,7 +1,9 @@
 import click
 
-from magi_lint import terminal
-from magi_lint.cli import options
+from magi_lint.cli import options, terminal
+from magi_lint.commands.projects import lint, refuse_empty, refuse_to_overwrite
+from magi_lint.report.page import render_page
+from magi_lint.repository.writing import write_atomically
 
 
 @click.command("report")
@@ -11,14 +13,10 @@ from magi_lint.cli import options
 @options.lang
 def command(root: str | None, output: str, metrics_optional: bool, lang: str | None) -> None:
     """Write one self-contained HTML page on all the records. Findings do not change its exit status."""
-    from magi_lint.engine.project import refuse_empty
-    from magi_lint.engine.run import lint
-    from magi_lint.insight.page import render_page
-    from magi_lint.repository.writing import write_atomically
 
     with options.project_at(root, metrics_optional=metrics_optional, language=lang) as project:
         report = lint(project).report
         refuse_empty(report)
-        project.refuse_to_overwrite(output)
+        refuse_to_overwrite(project, output)
         write_atomically(output, render_page(project, report).encode(errors="backslashreplace"))
     terminal.notify(f"Wrote {output}")

@@ -1,19 +1,17 @@
 import click
 
-from magi_lint import terminal
-from magi_lint.cli import options
+from magi_lint.cli import options, terminal
+from magi_lint.kinds.catalogue import RULES
+from magi_lint.report.manual import reference
+from magi_lint.report.safety import json_text
 
 
 @click.command("rules")
 @options.format("text", "json", "markdown")
 def command(format: str) -> None:
     """List the rules, with their default severity."""
-    from magi_lint.engine.project import all_rules
-    from magi_lint.kinds import KINDS
-    from magi_lint.report.manual import reference
-    from magi_lint.report.safety import json_text
 
-    rules = all_rules(KINDS).values()
+    rules = RULES.values()
     if format == "markdown":
         terminal.emit(reference(rules))
     elif format == "json":

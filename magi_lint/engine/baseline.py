@@ -2,18 +2,17 @@
 
 import json
 from collections import Counter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from magi_lint import limits, strict_json, validation
-from magi_lint.engine.cache import digest
-from magi_lint.errors import Unreadable, UsageError
-from magi_lint.repository.decoding import decode
-from magi_lint.repository.paths import path_key
-
-if TYPE_CHECKING:
-    from magi_lint.engine.project import Project
+from magi_lint.base import limits, strict_json, validation
+from magi_lint.base.decoding import decode, split_lines
+from magi_lint.base.errors import Unreadable, UsageError
+from magi_lint.base.memo import digest
+from magi_lint.base.paths import path_key
+from magi_lint.core.project import Project
 
 VERSION = 1
+_MEND = "Restore it from git, or write it anew with `magi-lint baseline`."
 
 
 class Known(NamedTuple):
@@ -30,25 +29,44 @@ class Known(NamedTuple):
         return json.dumps(self._asdict(), ensure_ascii=False)
 
 
-def load_baseline(project: "Project") -> Counter[Known]:
+class Entry(NamedTuple):
+    known: Known
+    count: int  # type: ignore[assignment]
+    line: int
+
+
+def baseline_entries(project: Project) -> list[Entry]:
     path = project.config.baseline
-    entries: Counter[Known] = Counter()
     if not project.tree.has(path):
-        return entries
-    mend = "Restore it from git, or write it anew with `magi-lint baseline`."
+        return []
     try:
         data = project.tree.read(path, limits.METRICS_BYTES)
-        content = strict_json.loads(decode(data).text)
+        if (stored := project.memo.get(key := digest("baseline", data))) is None:
+            project.memo.put(key, stored := json.dumps(_parse(path, decode(data).text)))
     except Unreadable as problem:
-        raise UsageError(f"{path}:{problem.line}: the baseline is corrupt: {problem.cause}. {mend}") from None
+        raise UsageError(f"{path}:{problem.line}: the baseline is corrupt: {problem.cause}. {_MEND}") from None
+    return [Entry(Known(*known), count, line) for known, count, line in json.loads(stored)]
+
+
+def _parse(path: str, text: str) -> list[Entry]:
+    content = strict_json.loads(text)
     if isinstance(content, dict) and isinstance(content.get("version"), int) and content["version"] > VERSION:
         raise UsageError(f"{path}: the baseline has version {content['version']}; upgrade magi-lint to read it")
-    if project.cache.get(key := digest("baseline", data)) is None:
-        if faults := validation.faults("baseline.schema.json", content):
-            raise UsageError(f"{path}: the baseline is corrupt: {faults[0].message}. {mend}")
-        project.cache.put(key, "true")
-    for entry in content["entries"]:
-        entries[Known.of(entry["path"], entry["rule"], entry["subject"])] += int(entry.get("count", 1))
+    if faults := validation.faults("baseline.schema.json", content):
+        raise UsageError(f"{path}: the baseline is corrupt: {faults[0].message}. {_MEND}")
+    heads = (line.strip().partition(', "count"')[0].rstrip("},") for line in split_lines(text))
+    lines = {head: number for number, head in enumerate(heads, 1)}
+    knowns = (Known.of(entry["path"], entry["rule"], entry["subject"]) for entry in content["entries"])
+    return [
+        Entry(known, int(entry.get("count", 1)), lines.get(known.json.rstrip("}"), 1))
+        for known, entry in zip(knowns, content["entries"], strict=True)
+    ]
+
+
+def load_baseline(project: Project) -> Counter[Known]:
+    entries: Counter[Known] = Counter()
+    for entry in project.derive(baseline_entries):
+        entries[entry.known] += entry.count
     return entries
 
 

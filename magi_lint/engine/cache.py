@@ -2,23 +2,15 @@
 
 import os
 from contextlib import suppress
-from hashlib import blake2b
 
-from magi_lint.errors import UsageError
+from magi_lint.base.errors import UsageError
+from magi_lint.base.memo import digest
+from magi_lint.base.validation import schema_folder
+from magi_lint.base.version import __version__
 from magi_lint.repository.writing import write_atomically
-from magi_lint.validation import schema_folder
 
 #: Entries that a run did not use are kept up to this many, for the other branch or the other language.
 _SPARE_ENTRIES = 2000
-
-
-def digest(*parts: bytes | str) -> str:
-    hasher = blake2b(digest_size=16)
-    for part in parts:
-        data = part if isinstance(part, bytes) else part.encode(errors="backslashreplace")
-        hasher.update(b"%d:" % len(data))
-        hasher.update(data)
-    return hasher.hexdigest()
 
 
 def cache_folder() -> str:
@@ -29,7 +21,6 @@ def cache_folder() -> str:
 
 def _build() -> str:
     """The version alone would not do: two installs from git can share one and differ in code."""
-    from magi_lint import __version__
 
     facts = [__version__]
     folders = [os.path.dirname(os.path.dirname(__file__)), schema_folder()]

@@ -2,19 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from magi_lint.core.finding import NotChecked
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Rule
+from magi_lint.core.waiver import Waiver, may_be_waived
 from magi_lint.engine.baseline import Known, load_baseline
-from magi_lint.engine.finding import NotChecked
-from magi_lint.engine.rule import Fault, Rule
-from magi_lint.engine.waivers import Waiver, may_be_waived
-
-if TYPE_CHECKING:
-    from magi_lint.engine.project import Project
 
 
 class Excuses:
-    def __init__(self, project: "Project", ran: set[str], gaps: list[NotChecked]) -> None:
+    def __init__(self, project: Project, ran: set[str], gaps: list[NotChecked], *, use_baseline: bool) -> None:
         self.project = project
         self._ran = ran
         self._blind = {(rule, path) for gap in gaps for rule in gap.rules for path in gap.paths or ("",)}
@@ -24,7 +22,7 @@ class Excuses:
             if reading.waivers
         }
         self._used: set[tuple[str, Waiver]] = set()
-        self.unmatched = load_baseline(project) if project.options.use_baseline else Counter[Known]()
+        self.unmatched = load_baseline(project) if use_baseline else Counter[Known]()
         self._old_names = (
             {new: old for old, new in project.change.renamed.items()} if project.change and self.unmatched else {}
         )

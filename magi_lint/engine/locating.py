@@ -2,22 +2,26 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from hashlib import sha256
 
-from magi_lint import limits
-from magi_lint.engine.finding import Finding, Severity
-from magi_lint.engine.rule import Fault
-from magi_lint.errors import Unreadable
-from magi_lint.pattern import pattern
-from magi_lint.repository.decoding import decode, split_lines
-from magi_lint.repository.paths import path_key
-from magi_lint.repository.tree import Tree
+from magi_lint.base import limits
+from magi_lint.base.decoding import decode, split_lines
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.paths import path_key
+from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Span
+from magi_lint.core.finding import Edit, Finding, Fix, Severity
+from magi_lint.core.project import Project
+from magi_lint.core.reading import Reading
+from magi_lint.core.rule import Fault
+from magi_lint.engine.fixing import as_fix
 
 _MARKERS = pattern(r"(?:[ \t>]|[-+*] |#{1,6} ){0,40}")
 
 
 class Locator:
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+    def __init__(self, project: Project) -> None:
+        self._project = project
         self._sources: dict[tuple[str, int], str] = {}
         self._seen: Counter[str] = Counter()
 
@@ -27,41 +31,64 @@ class Locator:
         for fault in faults:
             wanted.setdefault(fault.path, set()).add(fault.line)
             wanted[fault.path].update(other.line for other in fault.related if other.path == fault.path)
-        for path, content in zip(wanted, self._tree.read_all(list(wanted), limits.METRICS_BYTES), strict=True):
-            try:
-                lines = [] if isinstance(content, Unreadable) else split_lines(decode(content).text)
-            except Unreadable:
-                continue
+            wanted[fault.path].update(fix.span.line for fix in fault.fixes if fix.path == fault.path)
+            wanted[fault.path].update(edit.line for edit in fault.edits)
+        contents = self._project.tree.read_all(list(wanted), limits.METRICS_BYTES)
+        for path, content in zip(wanted, contents, strict=True):
+            lines = [] if isinstance(content, Unreadable) else self._lines(path, content)
             self._sources.update(((path, line), lines[line - 1]) for line in wanted[path] if 0 < line <= len(lines))
 
+    def _lines(self, path: str, data: bytes) -> list[str]:
+        encoding = self._project.readings.get(path, Reading()).encoding
+        try:
+            return split_lines(data.decode(encoding, "replace") if encoding else decode(data).text)
+        except Unreadable:
+            return []
+
     def finding(self, rule: str, severity: Severity, fault: Fault) -> Finding:
-        from hashlib import sha256
 
         source = self._sources.get((fault.path, fault.line), "")
-        start, end = _span(source, fault.mark)
+        _, start, end = fault.place if isinstance(fault.place, Span) else _whole(fault.line, source, fault.mark)
         identity = "\0".join((rule, path_key(fault.path), fault.subject))
         self._seen[identity] += 1
+        sourced = (other._replace(source=self._sources.get((other.path, other.line), "")) for other in fault.related)
+        fixes = fault.fixes + tuple(
+            fix
+            for edit in fault.edits
+            if (fix := as_fix(fault.path, self._sources.get((fault.path, edit.line), ""), edit))
+        )
         return Finding(
-            rule,
-            severity,
-            fault.path,
-            fault.line,
-            start + 1,
-            max(end, start + 1) + 1,
-            fault.message,
-            fault.help,
-            tuple(other._replace(source=self._sources.get((other.path, other.line), "")) for other in fault.related),
-            fault.subject,
-            sha256(f"{identity}\0{self._seen[identity]}".encode(errors="backslashreplace")).hexdigest(),
-            source,
-            fault.pending,
-            fault.edits,
-            fault.paths,
+            rule=rule,
+            severity=severity,
+            path=fault.path,
+            line=fault.line,
+            column=start + 1,
+            end_column=max(end, start + 1) + 1,
+            message=fault.message,
+            help=fault.help,
+            related=tuple(sourced),
+            subject=fault.subject,
+            fingerprint=sha256(f"{identity}\0{self._seen[identity]}".encode(errors="backslashreplace")).hexdigest(),
+            source=source,
+            pending=fault.pending,
+            edits=tuple(self._edit(fix) for fix in fixes if fix.path == fault.path),
+            involves=fault.paths,
+            fixes=fixes,
         )
 
+    def _edit(self, fix: Fix) -> Edit:
+        line, start, end = fix.span
+        source = self._sources.get((fix.path, line), "")
+        if start >= len(source) and fix.text.startswith("\n"):
+            return Edit(line, "", fix.text[1:])
+        if start == end:
+            return Edit(line, source, source[:start] + fix.text + source[start:])
+        return Edit(line, source[start:end], fix.text, start)
 
-def _span(source: str, mark: str) -> tuple[int, int]:
+
+def _whole(line: int, source: str, mark: str) -> Span:
+    """A line less its list, quote and heading marks."""
     if mark and (start := source.find(mark)) >= 0:
-        return start, start + len(mark)
+        return Span(line, start, start + len(mark))
     markers = _MARKERS.match(source)
-    return markers.end() if markers else 0, len(source.rstrip())
+    return Span(line, markers.end() if markers else 0, len(source.rstrip()))

@@ -1,15 +1,10 @@
 """The rules that hold for every kind of record."""
 
-from typing import TYPE_CHECKING
-
-from magi_lint import limits
+from magi_lint.base.language import say
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.engine.baseline import baseline_entries
 from magi_lint.engine.excuses import Excuses
-from magi_lint.engine.rule import Fault, Faults, RuleSet
-from magi_lint.language import say
-from magi_lint.repository.decoding import decode, split_lines
-
-if TYPE_CHECKING:
-    from magi_lint.engine.project import Project
 
 EARLY_RULES = RuleSet()
 #: These run last, on what the others left unmatched.
@@ -17,7 +12,7 @@ LATE_RULES = RuleSet()
 
 
 @EARLY_RULES.add("file/unreadable", "error")
-def unreadable(project: "Project") -> Faults:
+def unreadable(project: Project) -> Faults:
     """A record, or a file that belongs with one, cannot be read.
 
     Nothing in such a file is checked, so passing over it would be green by accident. The causes are bytes that
@@ -34,19 +29,22 @@ def unreadable(project: "Project") -> Faults:
         Mode: lightweight
     """
     for path, reading in project.unreadable.items():
+        companion = project.companions.get(path)
+        if companion and companion.optional:
+            continue
         yield Fault(
             path.rstrip("/"),
             reading.line,
             say("this file cannot be read: {cause}", cause=reading.cause),
             say("mend the file, or list it under `exclude` in the config if it is no record"),
             subject=reading.content[:12],
-            involves=tuple(project.companions.get(path, ())),
+            involves=tuple(companion.records) if companion else (),
             excusable=bool(reading.content),
         )
 
 
 @EARLY_RULES.add("waiver/invalid", "error", excusable=False)
-def invalid_waiver(project: "Project") -> Faults:
+def invalid_waiver(project: Project) -> Faults:
     """A waiver gives no reason, or names a rule that does not exist or cannot be waived.
 
     Such a waiver silences nothing. Its writer believes that it does.
@@ -104,12 +102,11 @@ def stale_baseline(excuses: Excuses) -> Faults:
     """
     if stale := excuses.stale_entries():
         path = excuses.project.config.baseline
-        lines = split_lines(decode(excuses.project.tree.read(path, limits.METRICS_BYTES)).text)
-        places = {text.strip().partition(', "count"')[0].rstrip("},"): number for number, text in enumerate(lines, 1)}
+        lines = {entry.known: entry.line for entry in excuses.project.derive(baseline_entries)}
         for known in stale:
             yield Fault(
                 path,
-                places.get(known.json.rstrip("}"), 1),
+                lines[known],
                 say("the entry for {rule} in {path} no longer matches a fault", rule=known.rule, path=known.path),
                 say("run `magi-lint baseline --prune`"),
                 " ".join(known),

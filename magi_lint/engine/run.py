@@ -1,20 +1,24 @@
 """One run of the rules over a project."""
 
+import traceback
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from magi_lint import language
-from magi_lint.config import check_rule_names
+from magi_lint.base import language
+from magi_lint.base.errors import InternalError, UsageError
+from magi_lint.base.language import count, listing
+from magi_lint.config.settings import check_rule_names
+from magi_lint.core.finding import Finding, LetOff, NotChecked, Report, Severity, Summary
+from magi_lint.core.kind import Catalogue, Count
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Rule
 from magi_lint.engine.excuses import Excuses
-from magi_lint.engine.finding import Finding, LetOff, NotChecked, Report, Severity, Summary
-from magi_lint.engine.kind import Count
 from magi_lint.engine.locating import Locator
+from magi_lint.engine.options import Options
 from magi_lint.engine.own_rules import LATE_RULES
-from magi_lint.engine.project import Project
-from magi_lint.engine.rule import Fault, Rule
-from magi_lint.errors import InternalError, UsageError
-from magi_lint.language import count, listing
+
+NESTED_PROJECT = "nested-project"
 
 
 class Outcome(NamedTuple):
@@ -24,9 +28,9 @@ class Outcome(NamedTuple):
     excusable: list[Finding]
 
 
-def _severities(project: Project) -> dict[str, Severity]:
+def _severities(project: Project, options: Options) -> dict[str, Severity]:
     """The rules that are on. One that is off by default comes on by its own name alone, not its family's."""
-    select, ignore, levels = project.options.select, project.options.ignore, project.config.rules
+    select, ignore, levels = options.select, options.ignore, project.config.rules
     check_rule_names((*select, *ignore), list(project.rules), "--select or --ignore")
     chosen: dict[str, Severity] = {}
     for rule in project.rules.values():
@@ -53,7 +57,6 @@ def _apply(rules: Iterable[Rule], subject: object, gaps: list[NotChecked]) -> It
 
 
 def _file_in_hand(error: Exception) -> str:
-    import traceback
 
     values = (value for frame, _ in traceback.walk_tb(error.__traceback__) for value in frame.f_locals.values())
     paths = [
@@ -76,21 +79,21 @@ def _general_gaps(project: Project, on: dict[str, Severity]) -> Iterator[NotChec
             "{n} folders are projects of their own, to be checked with --root: {names}",
             names=listing(nested, 3),
         )
-        yield NotChecked("nested-project", len(nested), message, paths=tuple(nested))
+        yield NotChecked(NESTED_PROJECT, len(nested), message, paths=tuple(nested))
 
 
-def lint(project: Project) -> Outcome:
-    on = _severities(project)
-    surveyed = [result for kind in project.kinds for result in kind.survey(project)]
+def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
+    on = _severities(project, options)
+    surveyed = [result for kind in catalogue.kinds for result in kind.survey(project)]
     gaps = [result for result in surveyed if isinstance(result, NotChecked)]
     running = [rule for rule in project.rules.values() if rule.name in on and (project.change or not rule.needs_change)]
     faults = list(_apply((rule for rule in running if rule not in LATE_RULES), project, gaps))
-    excuses = Excuses(project, {rule.name for rule in running}, gaps)
+    excuses = Excuses(project, {rule.name for rule in running}, gaps, use_baseline=options.use_baseline)
     judged = [(rule, fault, excuses.excuse(rule, fault)) for rule, fault in faults]
     judged += [(*late, None) for late in _apply((rule for rule in running if rule in LATE_RULES), excuses, gaps)]
     judged.sort(key=lambda item: (item[1].path, item[1].line, item[0].name))
 
-    locator = Locator(project.tree)
+    locator = Locator(project)
     judged = [(rule, fault, excuse) for rule, fault, excuse in judged if project.in_scope(*fault.paths)]
     locator.prepare([fault for _, fault, excuse in judged if excuse is None])
     findings, let_off, excusable = [], [], []
@@ -105,9 +108,9 @@ def lint(project: Project) -> Outcome:
 
     severities = Counter(finding.severity for finding in findings)
     excused = Counter(item.by for item in let_off)
-    kinds = Counter(project.kind_of(record).name for record in project.asked_about())
+    kinds = Counter(catalogue.kind_of(record).name for record in project.asked_about())
     summary = Summary(
-        {kind.name: kinds[kind.name] for kind in project.kinds},
+        {kind.name: kinds[kind.name] for kind in catalogue.kinds},
         {result.key: result.number for result in surveyed if isinstance(result, Count)},
         severities["error"],
         severities["warning"],

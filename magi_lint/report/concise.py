@@ -1,8 +1,8 @@
 """One line for each finding, as editors and `grep` like it."""
 
-from magi_lint.engine.finding import Finding, Report
-from magi_lint.report import Style
+from magi_lint.core.finding import Finding, Report
 from magi_lint.report.safety import inert
+from magi_lint.report.style import Style
 from magi_lint.report.text import closing, paint
 
 

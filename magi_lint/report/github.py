@@ -1,9 +1,9 @@
 """GitHub Actions: annotations, and the job summary."""
 
-from magi_lint.engine.finding import Finding, Report
-from magi_lint.language import say, shorten, speaking
-from magi_lint.report import Style
+from magi_lint.base.language import say, shorten, speaking
+from magi_lint.core.finding import Finding, Report
 from magi_lint.report.safety import inert, markdown_text
+from magi_lint.report.style import Style
 from magi_lint.report.summary import summary_lines
 
 #: GitHub drops a larger summary whole.
@@ -37,12 +37,12 @@ def render(report: Report, style: Style) -> str:
         f"::warning title=magi-lint::{_data(inert(gap.message))}" for gap in report.summary.not_checked if gap.rules
     ]
     lines += [_annotation(finding, report.prefix) for finding in report.findings]
-    return "".join(line + "\n" for line in (*lines, *map(inert, summary_lines(report, style.kinds))))
+    return "".join(line + "\n" for line in (*lines, *map(inert, summary_lines(report))))
 
 
 def job_summary(report: Report, style: Style, room: int = SUMMARY_BYTES) -> bytes:
     with speaking(report.language):
-        head = "## magi-lint\n\n" + "".join(f"- {markdown_text(line)}\n" for line in summary_lines(report, style.kinds))
+        head = "## magi-lint\n\n" + "".join(f"- {markdown_text(line)}\n" for line in summary_lines(report))
         if report.findings:
             head += f"\n| {say('Severity')} | {say('Rule')} | {say('Where')} | {say('Finding')} |\n|---|---|---|---|\n"
         parts = [head.encode()]

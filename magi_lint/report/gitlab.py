@@ -1,8 +1,8 @@
 """GitLab's Code Quality report."""
 
-from magi_lint.engine.finding import Report
-from magi_lint.report import Style
+from magi_lint.core.finding import Report
 from magi_lint.report.safety import inert, json_text
+from magi_lint.report.style import Style
 
 
 def render(report: Report, style: Style) -> str:

@@ -1,21 +1,22 @@
 """What was read from each record."""
 
-from magi_lint.engine.finding import NotChecked
-from magi_lint.engine.project import Project
+from magi_lint.core.finding import NotChecked
+from magi_lint.core.project import Project
+from magi_lint.kinds.catalogue import CATALOGUE, KINDS
 from magi_lint.report.safety import inert, json_text
 
 
 class Inspection:
     def __init__(self, project: Project) -> None:
         self._project = project
-        surveyed = [result for kind in project.kinds for result in kind.survey(project)]
+        surveyed = [result for kind in KINDS for result in kind.survey(project)]
         self._passed_over = [
             path
             for gap in surveyed
             if isinstance(gap, NotChecked) and gap.reason == "not-a-record"
             for path in gap.paths
         ]
-        self._records = [(project.kind_of(record), record) for record in project.asked_about()]
+        self._records = [(CATALOGUE.kind_of(record), record) for record in project.asked_about()]
         self.unreadable = project.unread_in_scope()
 
     def as_json(self) -> str:

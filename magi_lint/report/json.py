@@ -1,8 +1,8 @@
 """The report of schemas/report.schema.json."""
 
-from magi_lint.engine.finding import Report
-from magi_lint.report import Style
+from magi_lint.core.finding import Report
 from magi_lint.report.safety import json_text
+from magi_lint.report.style import Style
 
 _KEYS = ("rule", "severity", "path", "line", "column", "end_column", "message", "help", "fingerprint")
 
@@ -12,7 +12,7 @@ def render(report: Report, style: Style) -> str:
     findings = [
         {key: getattr(finding, key) for key in _KEYS}
         | {"related": [{"path": other.path, "line": other.line, "message": other.message} for other in finding.related]}
-        | {"fixable": bool(finding.edits)}
+        | {"fixable": bool(finding.fixes)}
         for finding in report.findings
     ]
     totals = {key: getattr(summary, key) for key in ("errors", "warnings", "waived", "baselined", "before_since")}

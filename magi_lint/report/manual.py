@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable
 from itertools import groupby
 
-from magi_lint.engine.rule import Rule
+from magi_lint.core.rule import Rule
 
 
 def _needs(rule: Rule) -> str:

@@ -2,7 +2,7 @@
 
 import json
 
-from magi_lint.pattern import pattern
+from magi_lint.base.pattern import pattern
 
 _UNSAFE = pattern("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSAFE_IN_JSON = pattern("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -3,12 +3,12 @@
 from typing import Any
 from urllib.parse import quote
 
-from magi_lint import __version__
-from magi_lint.engine.finding import Finding, Report
-from magi_lint.engine.project import all_rules
-from magi_lint.engine.rule import Rule
-from magi_lint.report import Style
+from magi_lint.base.version import __version__
+from magi_lint.core.finding import Finding, Report
+from magi_lint.core.rule import Rule
+from magi_lint.kinds.catalogue import RULES
 from magi_lint.report.safety import inert, json_text
+from magi_lint.report.style import Style
 
 _MOST_RESULTS = 25_000
 _ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]", "\\": "\\\\"})
@@ -56,7 +56,7 @@ def _result(finding: Finding, index: int, prefix: str) -> dict[str, Any]:
 
 
 def render(report: Report, style: Style) -> str:
-    rules = all_rules(style.kinds)
+    rules = RULES
     index = {name: place for place, name in enumerate(rules)}
     notes = [gap.message for gap in report.summary.not_checked]
     findings = report.findings

@@ -1,17 +1,17 @@
 """The closing summary: what was checked, what was found, and what was not checked and why."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from magi_lint.engine.finding import Report
-from magi_lint.engine.kind import Kind
-from magi_lint.language import count, say
+from magi_lint.base.language import count, say
+from magi_lint.core.finding import Report
+from magi_lint.kinds.catalogue import KINDS
 
 
-def summary_lines(report: Report, kinds: Sequence[Kind]) -> Iterator[str]:
+def summary_lines(report: Report) -> Iterator[str]:
     summary, comma = report.summary, say(", ")
     checked = [
         kind.phrase(key, number)
-        for kind in kinds
+        for kind in KINDS
         for key, number in (
             (kind.name, summary.records[kind.name]),
             *((key, summary.counts[key]) for key in kind.counts),
@@ -36,7 +36,7 @@ def summary_lines(report: Report, kinds: Sequence[Kind]) -> Iterator[str]:
         count(summary.warnings, "{n} warning", "{n} warnings"),
     )
     yield say("Found {errors} and {warnings}.", errors=errors, warnings=warnings)
-    if fixable := sum(bool(finding.edits) for finding in report.findings):
+    if fixable := sum(bool(finding.fixes) for finding in report.findings):
         yield say("`magi-lint check --fix` can mend {n} of them.", n=fixable)
 
 

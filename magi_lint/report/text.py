@@ -5,10 +5,10 @@ from unicodedata import category, east_asian_width
 
 import click
 
-from magi_lint.engine.finding import Finding, Report
-from magi_lint.language import say
-from magi_lint.report import Style
+from magi_lint.base.language import say
+from magi_lint.core.finding import Finding, Report
 from magi_lint.report.safety import inert
+from magi_lint.report.style import Style
 from magi_lint.report.summary import has_news, summary_lines
 
 _COLOURS = {"error": "red", "warning": "yellow", "frame": "blue", "bold": None}
@@ -80,7 +80,7 @@ def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
 
 
 def closing(report: Report, style: Style) -> list[str]:
-    return [] if style.quiet and not has_news(report) else list(map(inert, summary_lines(report, style.kinds)))
+    return [] if style.quiet and not has_news(report) else list(map(inert, summary_lines(report)))
 
 
 def render(report: Report, style: Style) -> str:

@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from magi_lint import limits
-from magi_lint.errors import UsageError
+from magi_lint.base import limits
+from magi_lint.base.errors import UsageError
 from magi_lint.repository.git import Difference, Git
 from magi_lint.repository.snapshot import Snapshot
 from magi_lint.repository.tree import Tree

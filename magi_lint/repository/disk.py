@@ -6,11 +6,11 @@ import stat
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from magi_lint import limits
-from magi_lint.errors import Unreadable
-from magi_lint.language import say
+from magi_lint.base import limits
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import say
+from magi_lint.base.paths import VENDORED, leaves_root
 from magi_lint.repository.git import GitError
-from magi_lint.repository.paths import VENDORED, leaves_root
 from magi_lint.repository.tree import Content, Tree
 
 

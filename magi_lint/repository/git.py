@@ -1,4 +1,7 @@
-"""Every call to git. Paths going in and coming out are relative to the project root."""
+"""The one place that starts git, and the questions that every run asks it.
+
+Paths going in and coming out are relative to the project root.
+"""
 
 import os
 import subprocess
@@ -6,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from magi_lint.errors import UsageError
-from magi_lint.repository.paths import leaves_root
+from magi_lint.base.errors import UsageError
+from magi_lint.base.paths import leaves_root
 
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
@@ -55,7 +58,7 @@ class Git:
         top = _top_above(root)
         return None if top is None else cls(top, root)
 
-    def _start(self, *arguments: str) -> subprocess.Popen[bytes]:
+    def start(self, *arguments: str) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE
         try:
             return subprocess.Popen(
@@ -64,32 +67,32 @@ class Git:
         except OSError as error:
             raise GitError(f"git could not be started: {error.strerror}") from None
 
-    def _run(self, *arguments: str, feed: bytes = b"", allowed: Sequence[int] = (0,)) -> bytes:
-        with self._start(*arguments) as process:
+    def run(self, *arguments: str, feed: bytes = b"", allowed: Sequence[int] = (0,)) -> bytes:
+        with self.start(*arguments) as process:
             output, complaint = process.communicate(feed)
         if process.returncode not in allowed:
             raise GitError(f"git failed: {complaint.decode(errors='replace').strip()}")
         return output
 
-    def _fields(self, *arguments: str, paths: Iterable[str] = ()) -> list[str]:
+    def fields(self, *arguments: str, paths: Iterable[str] = ()) -> list[str]:
         """NUL-separated output of a command that is limited to `paths`, or else to the project."""
         limits = [self.prefix + path for path in paths] or [self.prefix or "."]
-        return os.fsdecode(self._run("--literal-pathspecs", *arguments, "--", *limits)).split("\0")[:-1]
+        return os.fsdecode(self.run("--literal-pathspecs", *arguments, "--", *limits)).split("\0")[:-1]
 
-    def _local(self, paths: Iterable[str]) -> list[str]:
+    def local(self, paths: Iterable[str]) -> list[str]:
         return [path.removeprefix(self.prefix) for path in paths]
 
     def visible_files(self) -> list[str]:
         """Tracked files, and untracked ones that are not ignored."""
-        return self._local(self._fields("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+        return self.local(self.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
 
     def untracked_files(self) -> list[str]:
-        return self._local(self._fields("ls-files", "-z", "--others", "--exclude-standard"))
+        return self.local(self.fields("ls-files", "-z", "--others", "--exclude-standard"))
 
     @cached_property
     def index(self) -> dict[str, Entry]:
         entries = {}
-        for field in self._fields("ls-files", "-z", "--stage"):
+        for field in self.fields("ls-files", "-z", "--stage"):
             facts, path = field.split("\t", 1)
             mode, blob, stage = facts.split()
             entries[path.removeprefix(self.prefix)] = Entry(mode, blob, stage != "0")
@@ -99,12 +102,12 @@ class Git:
         """The index less `git add -N` files, which look like empty ones and will not be committed."""
         if not any(entry.blob in _EMPTY_BLOBS for entry in self.index.values()):
             return self.index
-        intended = set(self._local(self._fields("diff-files", "-z", "--name-only", "--diff-filter=A")))
+        intended = set(self.local(self.fields("diff-files", "-z", "--name-only", "--diff-filter=A")))
         return {path: entry for path, entry in self.index.items() if path not in intended}
 
     def entries_at(self, commit: str) -> dict[str, Entry]:
         entries = {}
-        for field in self._fields("ls-tree", "-rz", commit):
+        for field in self.fields("ls-tree", "-rz", commit):
             facts, path = field.split("\t", 1)
             mode, _, blob = facts.split()
             entries[path.removeprefix(self.prefix)] = Entry(mode, blob)
@@ -112,7 +115,7 @@ class Git:
 
     def blobs(self, names: Iterable[str], limit: int) -> Iterator[bytes | None]:
         """The objects' contents, from one process. One that is longer than `limit` is cut just past it."""
-        with self._start("cat-file", "--batch") as process:
+        with self.start("cat-file", "--batch") as process:
             assert process.stdin is not None
             assert process.stdout is not None
             for name in names:
@@ -130,7 +133,7 @@ class Git:
                 yield data
 
     def differences(self, *sides: str) -> list[Difference]:
-        fields = iter(self._fields("diff", "-z", "--name-status", "--find-renames", "--no-ext-diff", *sides))
+        fields = iter(self.fields("diff", "-z", "--name-status", "--find-renames", "--no-ext-diff", *sides))
         found = []
         for status in fields:
             old = next(fields).removeprefix(self.prefix)
@@ -139,13 +142,13 @@ class Git:
         return found
 
     def commit(self, name: str) -> str | None:
-        found = self._run(
+        found = self.run(
             "rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}", allowed=(0, 1, 128)
         )
         return found.decode().strip() or None
 
     def merge_base(self, one: str, other: str) -> str | None:
-        return self._run("merge-base", one, other, allowed=(0, 1)).decode().strip() or None
+        return self.run("merge-base", one, other, allowed=(0, 1)).decode().strip() or None
 
     def default_branch(self) -> str | None:
         names = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
@@ -157,20 +160,20 @@ class Git:
         return self.commit(named[0] if named else "MERGE_HEAD")
 
     def is_shallow(self) -> bool:
-        return self._run("rev-parse", "--is-shallow-repository").strip() == b"true"
+        return self.run("rev-parse", "--is-shallow-repository").strip() == b"true"
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         feed = b"".join(os.fsencode(f"./{self.prefix}{path}") + b"\0" for path in paths if not leaves_root(path))
         # 128 is git's answer for a path behind a symbolic link or inside a submodule.
-        output = self._run("check-ignore", "-z", "--stdin", feed=feed, allowed=(0, 1, 128))
-        return set(self._local(path.removeprefix("./") for path in os.fsdecode(output).split("\0")[:-1]))
+        output = self.run("check-ignore", "-z", "--stdin", feed=feed, allowed=(0, 1, 128))
+        return set(self.local(path.removeprefix("./") for path in os.fsdecode(output).split("\0")[:-1]))
 
     def commits_touching(self, paths: Iterable[str]) -> dict[str, list[str]]:
         """For each file under `paths`, the commits that changed it."""
         commits: dict[str, list[str]] = {}
         commit = ""
         if self.commit("HEAD"):
-            for field in self._fields("log", "-z", "--name-only", "--no-show-signature", "--format=/%H", paths=paths):
+            for field in self.fields("log", "-z", "--name-only", "--no-show-signature", "--format=/%H", paths=paths):
                 if field.startswith("/"):
                     commit = field[1:]
                 else:
@@ -186,7 +189,7 @@ class Git:
         """How many commits a range holds (a lone name is that one commit), and the files that they change."""
         walk = () if ".." in revisions else ("--no-walk", "--diff-merges=first-parent")
         options = ("-z", "--name-only", "--no-renames", "--no-show-signature", "--format=/%H", *walk)
-        fields = os.fsdecode(self._run("log", *options, "--end-of-options", revisions, "--")).split("\0")
+        fields = os.fsdecode(self.run("log", *options, "--end-of-options", revisions, "--")).split("\0")
         paths = {field.lstrip("\n") for field in fields if field and not field.startswith("/")}
         changed = {
             path.removeprefix(self.prefix) if path.startswith(self.prefix) else "../" * self.prefix.count("/") + path

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from magi_lint import limits
-from magi_lint.errors import UsageError
+from magi_lint.base import limits
+from magi_lint.base.errors import UsageError
 
 CONFIG_NAMES = (".magi-lint.yaml", ".magi-lint.yml")
 

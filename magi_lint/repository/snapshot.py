@@ -4,12 +4,12 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from magi_lint import limits
-from magi_lint.errors import Unreadable
-from magi_lint.language import say
+from magi_lint.base import limits
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import say
+from magi_lint.base.paths import is_under, leaves_root
 from magi_lint.repository.disk import DiskTree
 from magi_lint.repository.git import Entry, Git
-from magi_lint.repository.paths import is_under, leaves_root
 from magi_lint.repository.tree import Content, Tree
 
 _LINK, _SUBMODULE = "120000", "160000"

@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from magi_lint.errors import Unreadable
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.paths import path_key
 from magi_lint.repository.git import Git
-from magi_lint.repository.paths import path_key
 
 Content = bytes | Unreadable
 

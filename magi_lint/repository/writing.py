@@ -4,7 +4,7 @@ import os
 import stat
 from contextlib import suppress
 
-from magi_lint.errors import Unreadable, UsageError
+from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.repository.disk import DiskTree, stays_inside
 
 #: Redirected, these lead to a regular file that others are writing to, so it must not be replaced.

@@ -4,10 +4,9 @@ import pytest
 
 import magi_lint
 from benchmarks.generate import generate
-from magi_lint.engine.project import Options, open_project
-from magi_lint.engine.run import lint
-from magi_lint.kinds import KINDS
-from magi_lint.terminal import with_progress
+from magi_lint.cli.terminal import with_progress
+from magi_lint.commands.projects import lint, open_project
+from magi_lint.engine.options import Options
 
 
 @pytest.fixture
@@ -23,7 +22,7 @@ def faulty(folder):
 
 def test_a_second_run_reads_nothing_again(faulty, cache, monkeypatch):
     first = faulty.check()
-    monkeypatch.setattr("magi_lint.magi.reader.read_log", None)
+    monkeypatch.setattr("magi_lint.kinds.magi.read.log.read_log", None)
     assert faulty.check() == first
     monkeypatch.setattr(magi_lint, "__version__", "9")
     with pytest.raises(magi_lint.InternalError):
@@ -66,7 +65,7 @@ def test_workers_read_as_one_process_does(folder, monkeypatch):
     monkeypatch.setattr("magi_lint.engine.loading._BYTES_IN_A_BATCH", 100_000)
     results = []
     for workers in (1, 2):
-        with open_project(KINDS, Options(str(folder.path), use_cache=False, workers=workers)) as project:
+        with open_project(Options(str(folder.path), use_cache=False, workers=workers)) as project:
             results.append((project.records, lint(project).report.findings))
     assert results[0] == results[1]
     assert (len(results[0][0]), results[0][1]) == (30, [])

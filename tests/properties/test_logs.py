@@ -3,7 +3,7 @@ import tempfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from magi_lint.magi.verdicts import Situation, branch_for
+from magi_lint.kinds.deliberation.verdicts import Situation, branch_for
 from tests.support import ADR, LOG, METRICS, NEW_LOG, PHASE, Folder, metrics_line
 
 HANDLINGS = {"finalise": "結論を確定する", "annotate": "併記して進む", "record": "記録のみ"}

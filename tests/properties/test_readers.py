@@ -3,10 +3,10 @@ import tempfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from magi_lint import storage
-from magi_lint.config import Config
-from magi_lint.engine import loading
-from magi_lint.kinds import KINDS
+from magi_lint.base import storage
+from magi_lint.config.settings import Config
+from magi_lint.engine.reading import read
+from magi_lint.kinds.catalogue import KINDS
 from tests.support import ADR, CHECKOUT, DEBATE, LOG, METRICS, PHASE, Folder
 
 PATHS = [LOG, ADR, DEBATE, f"{PHASE}/01-02-PLAN.md", f"{PHASE}/01-CONTEXT.md", "docs/adr/README.md", METRICS]
@@ -65,7 +65,7 @@ def texts(draw, path):
 def test_no_text_makes_a_reader_raise(data, path):
     content = data.draw(st.one_of(texts(path).map(str.encode), st.binary(max_size=50)))
     for kind in KINDS:
-        reading = loading.read(path, content, [(kind.read, True)], Config())
+        reading = read(path, content, [(kind.read, True)], Config().for_readers)
         assert storage.loads(storage.dumps(reading)) == reading
 
 

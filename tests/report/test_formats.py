@@ -5,14 +5,16 @@ import pytest
 from markdown_it import MarkdownIt
 
 import magi_lint
-from magi_lint import validation
-from magi_lint.kinds import KINDS
-from magi_lint.report import FORMATS, Style
+from magi_lint.base import validation
+from magi_lint.kinds.catalogue import KINDS
+from magi_lint.report.formats import FORMATS
 from magi_lint.report.github import job_summary
+from magi_lint.report.style import Style
 from tests.support import ADR, METRICS, Folder
 
 HOSTILE = "docs/adr/0002-a,b:判断 #1%\n::error::x.md"
 PAYLOAD = "##[error]<img/src=x>|*a*[b](c){0}\x1b[31m%0A"
+PROSE = "Enough ordinary words for a file with an escape in it to count as text.\n" * 3
 
 
 @pytest.fixture
@@ -22,7 +24,7 @@ def faulty(folder):
 
 @pytest.fixture
 def hostile(healthy):
-    return healthy.write(HOSTILE, f"# {{{PAYLOAD.replace('{0}', '')}}}\n\nStatus: Accepted\n\nDate: {{0}}\n")
+    return healthy.write(HOSTILE, f"# {{{PAYLOAD.replace('{0}', '')}}}\n\nStatus: Accepted\n\nDate: {{0}}\n\n{PROSE}")
 
 
 def test_the_caret_lines_up_under_japanese(folder):

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from magi_lint import limits
+from magi_lint.base import limits
 from tests.support import ADR, CHECKOUT, DEBATE, LOG, METRICS, NEW_LOG, PHASE, TABLE, Folder, log, plan
 
 EVERY_KIND = [LOG, ADR, DEBATE, f"{PHASE}/01-01-PLAN.md", METRICS]

@@ -1,1 +1,0 @@
-"""Architecture decision records, in whatever dialect a team writes them."""

@@ -1,1 +1,0 @@
-"""Writing records: probes, backfilled lines and skeletons."""

@@ -1,0 +1,55 @@
+"""Bytes to text, and back to the same bytes."""
+
+import codecs
+from typing import NamedTuple
+
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import say
+from magi_lint.base.pattern import pattern
+
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252")
+#: For writing into the middle of a file that starts with one of these.
+_AFTER_MARK = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_KEEP_ENDS = pattern(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str = "utf-8"
+    mark: bytes = b""
+
+    def encode(self, text: str) -> bytes:
+        """Text in this file's encoding. What that lacks becomes a character reference, which Markdown renders."""
+        return text.encode(_AFTER_MARK.get(self.mark, self.encoding), "xmlcharrefreplace")
+
+    @property
+    def line_end(self) -> str:
+        return "\r\n" if "\r\n" in self.text else "\r" if "\r" in self.text and "\n" not in self.text else "\n"
+
+
+def decode(data: bytes) -> Decoded:
+    import chardet  # noqa: PLC0415  (part of every reader, so on the first cache miss)
+
+    # What fits no encoding is named UTF-8, and decoding it then shows where the damage is.
+    name = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="utf-8")[
+        "encoding"
+    ]
+    if name is None:
+        raise Unreadable(say("it is no text: it is binary, or UTF-16 with no byte-order mark"))
+    encoding = "utf-8" if name == "ascii" else name
+    try:
+        return Decoded(data.decode(encoding), encoding, data[: len("".encode(encoding))])
+    except UnicodeDecodeError as error:
+        cause = say("its bytes are damaged, or are not UTF-8, UTF-16, CP932, EUC-JP or Windows-1252")
+        raise Unreadable(cause, data.count(b"\n", 0, error.start) + 1) from None
+
+
+def split_lines(text: str) -> list[str]:
+    """Split as Markdown does. `str.splitlines` also splits at U+2028 and form feeds."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.split("\n")
+
+
+def lines_with_ends(text: str) -> list[str]:
+    return _KEEP_ENDS.findall(text)

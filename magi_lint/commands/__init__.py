@@ -1,0 +1,1 @@
+"""One use case a function. Each returns values, and never prints."""

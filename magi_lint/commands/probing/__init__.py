@@ -1,0 +1,1 @@
+"""Recording a probe, in its log and in the metrics file."""

@@ -1,0 +1,109 @@
+"""What a run gives back."""
+
+from typing import Literal, NamedTuple
+
+from magi_lint.base.span import LINE_END, Span
+
+Severity = Literal["error", "warning"]
+
+
+class Related(NamedTuple):
+    """Another place that bears on a finding."""
+
+    path: str
+    line: int
+    message: str
+    source: str = ""
+
+
+class Fix(NamedTuple):
+    """New text for a span. A line break in it becomes the file's own."""
+
+    path: str
+    span: Span
+    text: str
+
+    @classmethod
+    def below(cls, path: str, line: int, text: str) -> "Fix":
+        """Adds lines."""
+        return cls(path, Span(line, LINE_END, LINE_END), "\n" + text)
+
+
+class Edit(NamedTuple):
+    """A fix as `Finding.edits` gives it: `old` stands at `column` (from 0). With no `old`, `new` goes below."""
+
+    line: int
+    old: str
+    new: str
+    column: int = 0
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    #: Relative to the root, with `/`.
+    path: str
+    #: Lines and columns count from 1, columns in characters. `end_column` is exclusive.
+    line: int
+    column: int
+    end_column: int
+    message: str
+    help: str
+    related: tuple[Related, ...] = ()
+    #: What in the file it is about. It is the same in every language, and holds no line number.
+    subject: str = ""
+    fingerprint: str = ""
+    source: str = ""
+    #: Whether writing on could still make it go away.
+    pending: bool = False
+    #: Those of `fixes` that lie in its own file.
+    edits: tuple[Edit, ...] = ()
+    #: Every file that it concerns, its own among them.
+    involves: tuple[str, ...] = ()
+    #: What `--fix` does about it, in any file.
+    fixes: tuple[Fix, ...] = ()
+
+
+class NotChecked(NamedTuple):
+    """Something that the run could not, or was told not to, look at."""
+
+    reason: str
+    count: int  # type: ignore[assignment]
+    message: str
+    #: The rules that lacked their input, so that their silence proves nothing.
+    rules: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+
+
+class Summary(NamedTuple):
+    #: Records checked, by kind.
+    records: dict[str, int]
+    #: What those held: `atoms`, `probes`, `metrics_lines`.
+    counts: dict[str, int]
+    errors: int
+    warnings: int
+    waived: int
+    baselined: int
+    before_since: int
+    not_checked: tuple[NotChecked, ...]
+
+
+class LetOff(NamedTuple):
+    finding: Finding
+    by: Literal["waiver", "baseline", "since"]
+    reason: str
+
+
+class Report(NamedTuple):
+    root: str
+    findings: list[Finding]
+    summary: Summary
+    let_off: list[LetOff]
+    notices: list[str]
+    language: str = "en"
+    #: The root's path within its git repository, with a final `/` unless empty.
+    prefix: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (any(self.summary.records.values()) or self.findings or self.let_off)

@@ -1,0 +1,68 @@
+"""What the engine needs to know of a kind of record."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from magi_lint.base.language import count, listing
+from magi_lint.base.paths import is_markdown
+from magi_lint.config.settings import Config
+from magi_lint.core.finding import NotChecked
+from magi_lint.core.project import Project
+from magi_lint.core.reading import Companion, Reader, Record
+from magi_lint.core.rule import Rule
+from magi_lint.repository.tree import Tree
+
+
+class Count(NamedTuple):
+    key: str
+    number: int
+
+
+class Kind(NamedTuple):
+    name: str
+    record_type: type
+    #: The files in this kind's places. `Project.found` keeps them.
+    find: Callable[[Tree, Config], Iterable[str]]
+    read: Reader
+    rules: Sequence[Rule]
+    #: A record's facts for `inspect --format json`, and as (line, text) for `inspect`.
+    describe: Callable[[Project, Any], dict[str, Any]]
+    outline: Callable[[Project, Any], Iterable[tuple[int, str]]]
+    #: "3 logs", for its own name and for each of `counts`.
+    phrase: Callable[[str, int], str]
+    #: Says what there was to check, and what could not be checked.
+    survey: Callable[[Project], Iterable[Count | NotChecked]] = lambda project: ()
+    #: The keys that `survey` counts.
+    counts: Sequence[str] = ()
+    #: The folder that a file would have for its root, if the file is unmistakably a record in the standard layout.
+    home: Callable[[str], str | None] = lambda path: None
+    #: Whether a file that `find` gave is to be read as a record.
+    may_be_record: Callable[[str], bool] = lambda path: True
+    #: The other files that its rules need. It is given the project with the records alone.
+    companions: Callable[[Project], Iterable[Companion]] = lambda project: ()
+
+
+class Catalogue(NamedTuple):
+    kinds: Sequence[Kind]
+    #: The rules that belong to no one kind.
+    across: Sequence[Rule] = ()
+
+    def kind_of(self, record: Record) -> Kind:
+        return next(kind for kind in self.kinds if isinstance(record, kind.record_type))
+
+
+def passed_over(project: Project, paths: Iterable[str]) -> Iterator[NotChecked]:
+    """For a survey: the files in a kind's own folders that were not taken for records."""
+    if paths := tuple(filter(project.in_scope, paths)):
+        message = count(
+            len(paths),
+            "{n} file among the records was not taken for one: {names}",
+            "{n} files among the records were not taken for any: {names}",
+            names=listing(paths, 3),
+        )
+        yield NotChecked("not-a-record", len(paths), message, paths=paths)
+
+
+def markdown_under(tree: Tree, folders: Iterable[str]) -> list[str]:
+    """With any sub-folder that cannot be listed, so that it is reported."""
+    return [path for folder in folders for path in tree.under(folder) if is_markdown(path) or path.endswith("/")]

@@ -1,0 +1,98 @@
+"""All the records under a root, and their context. The engine loads everything, and then nothing changes."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+from magi_lint.base.language import say
+from magi_lint.base.memo import Memo
+from magi_lint.base.paths import is_under, matches_any, path_key
+from magi_lint.config.settings import Config
+from magi_lint.core.reading import Companion, Reading, Record
+from magi_lint.core.rule import Rule
+from magi_lint.core.territory import Territory
+from magi_lint.repository.change import Change
+from magi_lint.repository.tree import Tree
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    rules: Mapping[str, Rule]
+    tree: Tree
+    config: Config
+    change: Change | None
+    territory: Territory
+    #: The paths that the user asked about; empty for all.
+    named: tuple[str, ...]
+    #: By the name of each kind, the files in its places, be they records, excluded or neither.
+    found: Mapping[str, Sequence[str]]
+    #: Every file that was read, companions too.
+    readings: Mapping[str, Reading]
+    records: Mapping[str, Record]
+    #: Given a kind's name and some paths, reads them as they were before the change under check.
+    earlier: Callable[[str, Sequence[str]], Mapping[str, Reading]]
+    #: For derived views that are costly from one run to the next.
+    memo: Memo
+    companions: Mapping[str, Companion] = field(default_factory=lambda: MappingProxyType({}))
+    #: Folders below the root that are projects of their own.
+    nested_roots: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def includes(self, path: str) -> bool:
+        return self.territory.includes(path)
+
+    @cached_property
+    def _named_keys(self) -> list[str]:
+        return list(map(path_key, self.named))
+
+    def in_scope(self, *paths: str) -> bool:
+        """Whether the user asked about any of these."""
+        return not self.named or any(is_under(path_key(path), named) for path in paths for named in self._named_keys)
+
+    def asked_about(self) -> list[Record]:
+        """The records that were named, or that belong with a named file."""
+        brought = {path for other in self.companions.values() if self.in_scope(other.path) for path in other.records}
+        return [record for path, record in self.records.items() if path in brought or self.in_scope(path)]
+
+    def of(self, record_type: type[_T]) -> Sequence[_T]:
+        """The records of one type, in order of path."""
+        if record_type not in self._derived:
+            self._derived[record_type] = tuple(item for item in self.records.values() if isinstance(item, record_type))
+        found: Sequence[_T] = self._derived[record_type]
+        return found
+
+    def companions_of(self, value_type: type[_T]) -> dict[str, _T]:
+        """By path, the companions that were read as this type."""
+        values = ((path, self.readings[path].record) for path in self.companions)
+        return {path: value for path, value in values if isinstance(value, value_type)}
+
+    def derive(self, function: "Callable[[Project], _T]") -> _T:
+        """A view that several rules share, worked out once."""
+        if function not in self._derived:
+            self._derived[function] = function(self)
+        view: _T = self._derived[function]
+        return view
+
+    @cached_property
+    def unreadable(self) -> Mapping[str, Reading]:
+        return MappingProxyType({path: reading for path, reading in self.readings.items() if reading.cause})
+
+    def unread_in_scope(self) -> dict[str, Reading]:
+        return {path: reading for path, reading in self.unreadable.items() if self.in_scope(path)}
+
+    def skipped(self) -> Iterator[str]:
+        """A notice for each named file that played no part."""
+        known = set(map(path_key, (*self.records, *self.companions, *self.unreadable)))
+        for named in self.named:
+            if not any(is_under(path, path_key(named)) for path in known):
+                if matches_any(named, self.config.exclude):
+                    yield say("skipped {path}: the config excludes it", path=named)
+                elif not self.tree.has(named):
+                    yield say("skipped {path}: it is not staged", path=named)
+                else:
+                    yield say("skipped {path}: no record was found in it", path=named)

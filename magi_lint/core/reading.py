@@ -1,0 +1,55 @@
+"""What a reader is given, and what comes of it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from magi_lint.base.storage import storable
+from magi_lint.config.settings import ReaderSettings
+from magi_lint.core.waiver import Waiver
+from magi_lint.markup.document import Document
+
+
+class Record(Protocol):
+    @property
+    def path(self) -> str: ...
+
+    @property
+    def date(self) -> str | None: ...
+
+
+class Source(NamedTuple):
+    path: str
+    document: Document
+    settings: ReaderSettings
+    #: False for a file that the user named outside the kind's folders: only its content can tell what it is.
+    placed: bool = True
+
+
+#: Gives a `@storable` value, or None for a file that is not of its kind. It is a pure function of the source.
+Reader = Callable[[Source], Any]
+#: The readers to try on a file, in order, each with whether the file lies in that reader's folders.
+Claims = Sequence[tuple[Reader, bool]]
+
+
+@storable
+class Reading(NamedTuple):
+    record: Any = None
+    waivers: tuple[Waiver, ...] = ()
+    #: Why the file could not be read, and where.
+    cause: str = ""
+    line: int = 1
+    content: str = ""  # its digest
+    #: Kept so that quoting a line needs no second detection.
+    encoding: str = ""
+
+
+class Companion(NamedTuple):
+    """A file that is no record, and that rules need: the metrics file, an index, a phase's CONTEXT."""
+
+    path: str
+    #: Its reader; or its reading, for a file that the kind has to read in a way of its own.
+    read: Reader | Reading
+    #: The records that naming it on the command line brings up.
+    records: Sequence[str] = ()
+    #: When it cannot be read, that is counted as not checked, and is no finding.
+    optional: bool = False

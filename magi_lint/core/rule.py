@@ -1,0 +1,113 @@
+"""A rule is a generator of faults. Its docstring is its manual."""
+
+import inspect
+import re
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, TypeVar
+
+from magi_lint.base.language import say, shorten
+from magi_lint.base.span import Place, line_of
+from magi_lint.core.finding import Edit, Fix, NotChecked, Related
+from magi_lint.markup.text import Stated
+
+
+class Fault(NamedTuple):
+    """What a rule reports. The engine adds severity, and applies waivers."""
+
+    path: str
+    #: What to underline.
+    place: Place
+    message: str
+    help: str
+    #: Tells it from the rule's other faults in the file, for the baseline. No line number, no translated text.
+    subject: str = ""
+    #: The text on the line to underline; the whole line if empty or not found.
+    mark: str = ""
+    related: tuple[Related, ...] = ()
+    #: Further files that bring this fault up when they are named on the command line.
+    involves: tuple[str, ...] = ()
+    #: For `since`, when the fault is not in a record.
+    date: str | None = None
+    pending: bool = False
+    edits: tuple[Edit, ...] = ()
+    #: False when letting it off would hide every later fault too.
+    excusable: bool = True
+    fixes: tuple[Fix, ...] = ()
+
+    @property
+    def line(self) -> int:
+        return line_of(self.place)
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return (self.path, *self.involves, *(other.path for other in self.related))
+
+
+Faults = Iterator[Fault | NotChecked]
+_Check = TypeVar("_Check", bound=Callable[[Any], Faults])
+
+
+class Manual(NamedTuple):
+    summary: str
+    why: str
+    bad: str
+    good: str
+
+
+class Rule(NamedTuple):
+    name: str
+    default: str  # error, warning or off
+    check: Callable[[Any], Faults]
+    #: It judges the change under check, so it runs only with `--staged` or `--base`.
+    needs_change: bool = False
+    #: False when no waiver, baseline or `since` date may silence it.
+    excusable: bool = True
+    #: The day on which the protocol brought it in, if records from before that exist.
+    introduced: str | None = None
+
+    @property
+    def family(self) -> str:
+        return self.name.partition("/")[0]
+
+    def is_named_by(self, names: Iterable[str]) -> bool:
+        return any(name in (self.name, self.family) for name in names)
+
+    @property
+    def manual(self) -> Manual:
+
+        prose, _, samples = inspect.cleandoc(self.check.__doc__ or "").partition("\nBad:\n")
+        summary, _, why = prose.partition("\n\n")
+        # A backslash at the end of a docstring's line leaves a run of spaces in the sample.
+        bad, _, good = re.sub(r"(?<=\S) {4,}", " ", samples).partition("\nGood:\n")
+        return Manual(
+            " ".join(summary.split()),
+            " ".join(why.split()),
+            textwrap.dedent(bad).strip(),
+            textwrap.dedent(good).strip(),
+        )
+
+
+class RuleSet(list[Rule]):
+    def add(
+        self,
+        name: str,
+        default: str,
+        *,
+        needs_change: bool = False,
+        excusable: bool = True,
+        introduced: str | None = None,
+    ) -> Callable[[_Check], _Check]:
+        def register(check: _Check) -> _Check:
+            self.append(Rule(name, default, check, needs_change, excusable, introduced))
+            return check
+
+        return register
+
+
+def left_in(path: str, placeholders: Iterable[Stated]) -> Faults:
+    """The fault that every kind has for template text."""
+    for stated in placeholders:
+        text = shorten(stated.text)
+        message, help = say("template text is left in: {text}", text=text), say("fill it in, or remove it")
+        yield Fault(path, stated.place, message, help, subject=text, mark=stated.text, pending=True)

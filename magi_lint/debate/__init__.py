@@ -1,1 +1,0 @@
-"""Records of a three-round debate between models."""

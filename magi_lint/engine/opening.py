@@ -1,0 +1,138 @@
+"""Opening a project: on the disk, the index, a commit, or any other tree."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from types import MappingProxyType
+
+from magi_lint.base import language
+from magi_lint.base.errors import UsageError
+from magi_lint.base.language import say
+from magi_lint.base.memo import Memo
+from magi_lint.config.loading import load_config
+from magi_lint.config.settings import Config
+from magi_lint.core.kind import Catalogue, Kind
+from magi_lint.core.project import Project
+from magi_lint.core.reading import Reading
+from magi_lint.core.rule import Rule
+from magi_lint.engine import discovery
+from magi_lint.engine.cache import Cache
+from magi_lint.engine.loading import Loader
+from magi_lint.engine.options import Options
+from magi_lint.engine.own_rules import OWN_RULES
+from magi_lint.repository.change import Change, resolve
+from magi_lint.repository.disk import DiskTree
+from magi_lint.repository.git import Git
+from magi_lint.repository.root import CONFIG_NAMES, find_root, relative_to
+from magi_lint.repository.snapshot import CheckedOutIndex, Snapshot
+from magi_lint.repository.tree import Tree
+
+
+def all_rules(catalogue: Catalogue) -> dict[str, Rule]:
+    rules = [*OWN_RULES, *catalogue.across, *(rule for kind in catalogue.kinds for rule in kind.rules)]
+    return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}
+
+
+def open_root(catalogue: Catalogue, options: Options) -> tuple[Tree, Config]:
+    """For a command that needs one file, and not every record."""
+    root = find_root(options.root, options.paths)
+    tree = DiskTree(root, git := Git.around(root))
+    return tree, _config(catalogue, tree, Cache(root, git.top if git else root), options)
+
+
+@contextmanager
+def open_project(
+    catalogue: Catalogue, options: Options, tree: Tree | None = None, memo: Memo | None = None
+) -> Iterator[Project]:
+    """Within the block, messages are in the project's language.
+
+    A `tree` takes the place of the options' root and view, and a `memo` that of the cache on disk.
+    """
+    tree = tree or _open_tree(options)
+    change = _change(tree, options)
+    with ExitStack() as cleanup:
+        if memo is None:
+            memo = Cache(tree.root if options.use_cache else None, tree.git.top if tree.git else tree.root)
+            cleanup.callback(memo.save)
+        config = _config(catalogue, tree, memo, options)
+        cleanup.enter_context(language.speaking(options.language or config.language or language.from_locale()))
+        loader = Loader(config.for_readers, memo, options.workers, options.progress)
+        project = _with_records(catalogue, tree, config, change, options.paths, loader)
+        yield _with_companions(project, catalogue.kinds, loader)
+
+
+def _need_git(root: str, git: Git | None) -> Git:
+    if git is None:
+        raise UsageError(f"--staged, --base and --hook need git, and {root} is in no git repository")
+    return git
+
+
+def _open_tree(options: Options) -> Tree:
+    root = find_root(options.root, options.paths)
+    if options.head is None and options.view in ("disk", "uncommitted"):
+        return DiskTree(root, Git.around(root))
+    git = _need_git(root, Git.around(root))
+    if options.head:
+        return Snapshot(root, git, git.entries_at(resolve(git, options.head)))
+    return (Snapshot if options.view == "index" else CheckedOutIndex)(root, git, git.staged_entries())
+
+
+def _change(tree: Tree, options: Options) -> Change | None:
+    if options.view == "disk" and options.base is None:
+        return None
+    git = _need_git(tree.root, tree.git)
+    return Change(tree, git, options.base, resolve(git, options.head) if options.head else None)
+
+
+def _config(catalogue: Catalogue, tree: Tree, memo: Memo, options: Options) -> Config:
+    with language.speaking(options.language or language.from_locale()):
+        config = load_config(tree, memo, list(all_rules(catalogue)), [kind.name for kind in catalogue.kinds])
+    return config._replace(metrics_optional=config.metrics_optional or options.metrics_optional)
+
+
+def _with_records(
+    catalogue: Catalogue, tree: Tree, config: Config, change: Change | None, paths: Sequence[str], loader: Loader
+) -> Project:
+    kinds = {kind.name: kind for kind in catalogue.kinds}
+    named = tuple(relative_to(tree.root, path) for path in paths)
+    territory = discovery.territory_of(tree, config)
+    found = {name: tuple(kind.find(tree, config)) for name, kind in kinds.items()}
+    readings = loader.load(tree, discovery.claims_on(catalogue.kinds, tree, territory, found, named))
+
+    def earlier(kind: str, paths: Sequence[str]) -> Mapping[str, Reading]:
+        claims = {path: [(kinds[kind].read, True)] for path in paths}
+        return loader.load(change.before, claims) if change and claims else {}
+
+    return Project(
+        rules=MappingProxyType(all_rules(catalogue)),
+        tree=tree,
+        config=config,
+        change=change,
+        territory=territory,
+        named=named,
+        found=MappingProxyType(found),
+        readings=MappingProxyType(readings),
+        records=MappingProxyType({path: read.record for path, read in readings.items() if read.record is not None}),
+        earlier=earlier,
+        memo=loader.memo,
+        nested_roots=discovery.nested_roots(catalogue.kinds, tree, territory, readings),
+        notices=tuple(_notices(tree, config)),
+    )
+
+
+def _with_companions(project: Project, kinds: Sequence[Kind], loader: Loader) -> Project:
+    declared = (companion for kind in kinds for companion in kind.companions(project))
+    companions = {companion.path: companion for companion in declared if companion.path not in project.records}
+    ready = {path: other.read for path, other in companions.items() if isinstance(other.read, Reading)}
+    claims = {path: [(other.read, True)] for path, other in companions.items() if not isinstance(other.read, Reading)}
+    readings = {**project.readings, **ready, **loader.load(project.tree, claims)}
+    return replace(project, readings=MappingProxyType(readings), companions=MappingProxyType(companions))
+
+
+def _notices(tree: Tree, config: Config) -> Iterator[str]:
+    if isinstance(tree, DiskTree) and tree.git_trouble:
+        yield say("read as a plain folder, because {trouble}", trouble=tree.git_trouble)
+    for name in (*CONFIG_NAMES, config.baseline) if tree.is_snapshot else ():
+        if not tree.has(name) and os.path.exists(os.path.join(tree.root, name)):
+            yield say("{path} is not staged, so it does not count; `git add` it", path=name)

@@ -1,0 +1,28 @@
+"""What a run is asked to look at, and how."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple
+
+#: Passes on so many items, and shows how far it has come.
+Progress = Callable[[Iterable[Any], int], Iterable[Any]]
+
+
+class Options(NamedTuple):
+    root: str | None = None
+    paths: Sequence[str] = ()
+    select: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    metrics_optional: bool = False
+    #: What to judge: `disk`, `uncommitted` (the disk, and its change from HEAD), `index`, or `checked-out` (the
+    #: index's files with the disk's content).
+    view: Literal["disk", "uncommitted", "index", "checked-out"] = "disk"
+    base: str | None = None
+    #: A commit to judge in place of the view.
+    head: str | None = None
+    use_baseline: bool = True
+    use_cache: bool = True
+    language: str | None = None
+    #: Check the projects in sub-folders too, and report on all as one.
+    nested: bool = False
+    workers: int = 1
+    progress: Progress | None = None

@@ -1,0 +1,1 @@
+"""The kinds of record, and what spans them."""

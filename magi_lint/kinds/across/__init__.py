@@ -1,0 +1,1 @@
+"""What spans kinds of record, or a kind and the code."""

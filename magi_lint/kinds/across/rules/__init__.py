@@ -1,0 +1,1 @@
+"""Rules that span kinds of record."""

@@ -1,0 +1,164 @@
+"""Rules that hold ADRs and MAGI logs against each other."""
+
+from collections.abc import Iterator
+
+from magi_lint.base.language import say
+from magi_lint.base.paths import path_key
+from magi_lint.core.finding import Related
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.adr.model import Adr
+from magi_lint.kinds.adr.names import stem
+from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.deliberation.ledger import cases
+from magi_lint.kinds.deliberation.model import Atom, Log
+from magi_lint.kinds.magi.names import ADR_CITATION
+
+RULES = RuleSet()
+
+
+@RULES.add("adr/held-decision", "error")
+def held_decision(project: Project) -> Faults:
+    """An accepted ADR links to a MAGI log that ends on hold with no ruling.
+
+    The ADR presents as decided what the deliberation handed to a person who has not answered.
+
+    Bad:
+        Status: Accepted
+
+        See [the log](../artifacts/2026-03-02-magi-sessions.md).
+        --- docs/artifacts/2026-03-02-magi-sessions.md
+        ## gabriel probe
+
+        - verdict: refuted / recommended_action: abort
+        - Handling: escalate to the user; the conclusion is on hold
+
+    Good:
+        Status: Proposed
+
+        See [the log](../artifacts/2026-03-02-magi-sessions.md).
+        --- docs/artifacts/2026-03-02-magi-sessions.md
+        ## gabriel probe
+
+        - verdict: refuted / recommended_action: abort
+        - Handling: escalate to the user; the conclusion is on hold
+    """
+    held = {path_key(case.path): case for case in cases(project) if case.log and case.is_on_hold}
+    for adr in project.of(Adr) if held else ():
+        links = {path_key(link.path): link for link in reversed(adr.links)} if adr.state == "accepted" else {}
+        for key in sorted(links.keys() & held.keys()):
+            link, case = links[key], held[key]
+            yield Fault(
+                adr.path,
+                link.line,
+                say("this record is accepted, but {log} ends on hold with no ruling", log=stem(case.path)),
+                say("record the user's ruling in the log, or set this record back to proposed"),
+                case.path,
+                link.written,
+                (Related(case.path, case.probes[-1].probe.line, say("escalated here")),),
+            )
+
+
+@RULES.add("log/unknown-adr", "warning")
+def unknown_adr(project: Project) -> Faults:
+    """The repository has ADRs, and a MAGI log cites a number that none has.
+
+    The deliberation leans on a decision that nobody can look up.
+
+    Bad:
+        This follows ADR-0009.
+        --- docs/adr/0001-queue.md
+        # Use one queue
+
+    Good:
+        This follows ADR-0001.
+        --- docs/adr/0001-queue.md
+        # Use one queue
+    """
+    numbers = project.derive(Shelf).by_number.keys() - {None}
+    for log in project.of(Log) if numbers else ():
+        unknown = {int(cited.text): cited for cited in reversed(log.adr_citations) if int(cited.text) not in numbers}
+        for number, (digits, line, _) in unknown.items():
+            message = say("the log cites ADR-{number}, which does not exist", number=digits)
+            yield Fault(log.path, line, message, say("correct the number"), str(number), f"ADR-{digits}")
+
+
+def _read_by(atom: Atom, shelf: Shelf) -> Iterator[Adr]:
+    numbers = ADR_CITATION.findall(atom.reads.text[:2000]) if atom.reads and "ADR" in atom.reads.text else ()
+    # With the number in use twice, nobody can tell which is meant.
+    paths = [found[0] for number in numbers if len(found := shelf.by_number.get(int(number), [])) == 1]
+    return (shelf.adrs[path] for path in dict.fromkeys([*paths, *map(shelf.at, atom.paths)]) if path in shelf.adrs)
+
+
+@RULES.add("log/retired-adr", "warning")
+def retired_adr(project: Project) -> Faults:
+    """An atom reads an ADR that was rejected, or whose successor is dated before the log.
+
+    The atom starts from a premise that no longer held when it was debated.
+
+    Bad:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Size the queue | ADR-0001 | capacity plan |
+        --- docs/adr/0001-queue.md
+        Status: Rejected
+
+    Good:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Size the queue | ADR-0001 | capacity plan |
+        --- docs/adr/0001-queue.md
+        Status: Accepted
+    """
+    shelf = project.derive(Shelf)
+    for log in project.of(Log) if shelf.adrs else ():
+        for atom in (atom for table in log.deliberation.tables for atom in table.atoms):
+            read = list(_read_by(atom, shelf))
+            for adr in read:
+                successors = [shelf.adrs[path] for path in shelf.order.after[adr.path] if path in shelf.adrs]
+                earlier = [
+                    new
+                    for new in successors
+                    if new.state not in ("proposed", "rejected") and new.date and new.date < (log.date or "")
+                ]
+                if adr.state == "rejected":
+                    message = say("{atom} reads {adr}, which was rejected", atom=atom.id, adr=stem(adr.path))
+                elif earlier and earlier[0] not in read:
+                    message = say(
+                        "{atom} reads {adr}, which {successor} had superseded",
+                        atom=atom.id,
+                        adr=stem(adr.path),
+                        successor=stem(earlier[0].path),
+                    )
+                else:
+                    continue
+                yield Fault(
+                    log.path,
+                    atom.line,
+                    message,
+                    say("read the decision that holds"),
+                    f"{atom.id} {stem(adr.path)}",
+                    involves=(adr.path,),
+                )
+
+
+@RULES.add("log/adr-scan-missing", "off")
+def adr_scan_missing(project: Project) -> Faults:
+    """An AoT log does not record that the existing ADRs were scanned first.
+
+    The protocol asks for that scan, so that a settled question is not debated again.
+
+    Bad:
+        Mode: AoT
+
+    Good:
+        Mode: AoT
+
+        ## Scan of existing ADRs
+
+        None bears on this decision.
+    """
+    for log in project.of(Log):
+        if log.is_aot and not log.scanned_adrs:
+            help = say("add a section on the existing ADRs before the decomposition; `magi-lint new magi` lists them")
+            yield Fault(log.path, log.title.line, say("the log does not record a scan of the existing ADRs"), help)

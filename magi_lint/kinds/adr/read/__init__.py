@@ -1,0 +1,1 @@
+"""From blocks to an Adr or an index."""

@@ -1,0 +1,97 @@
+"""Debate records, as the engine sees them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from magi_lint.base.language import count, listing, say
+from magi_lint.base.pattern import pattern
+from magi_lint.config.settings import Config
+from magi_lint.core.finding import NotChecked
+from magi_lint.core.kind import Kind, markdown_under, passed_over
+from magi_lint.core.project import Project
+from magi_lint.core.reading import Source
+from magi_lint.kinds.debate.model import Debate
+from magi_lint.kinds.debate.rules import RULES
+from magi_lint.kinds.deliberation.places import LOG_FOLDERS
+from magi_lint.repository.tree import Tree
+
+OWN_FOLDER = "docs/debates"
+FOLDERS = (OWN_FOLDER, *LOG_FOLDERS)
+_NEED_ENTRIES = ("debate/invalid-stance", "debate/absent-defender", "debate/dropped-participant")
+_MAY_DEBATE = pattern(r"軌跡|rajectory|RAJECTORY|ラウンド|[Rr]ound|ROUND|R[1１]")
+
+
+def find(tree: Tree, config: Config) -> list[str]:
+    return markdown_under(tree, config.folders.get("debate", FOLDERS))
+
+
+def read(source: Source) -> Debate | None:
+    if not _MAY_DEBATE.search(source.document.text):
+        return None
+    from magi_lint.kinds.debate.read.record import read_debate  # noqa: PLC0415  (on the first cache miss)
+
+    return read_debate(source)
+
+
+def describe(project: Project, debate: Debate) -> dict[str, Any]:
+    rounds = [part.present if (part := debate.part(name)) else [] for name in "123"]
+    return {
+        "date": debate.date,
+        "rounds": [[entry.name for entry in entries] for entries in rounds],
+        "stances": {entry.name: entry.stance for entry in rounds[2]},
+    }
+
+
+def outline(project: Project, debate: Debate) -> Iterator[tuple[int, str]]:
+    for part in debate.parts:
+        yield part.line, "round " * part.name.isdigit() + part.name + " (empty)" * part.is_empty
+        for entry in part.entries:
+            yield (
+                entry.line,
+                f"  {entry.name}" + " (absent)" * entry.absent + (f": {entry.stance}" if entry.stance else ""),
+            )
+
+
+def survey(project: Project) -> Iterator[NotChecked]:
+    """The folder of the MAGI logs holds all sorts of things; a folder for debates should hold only those."""
+    for debate in project.of(Debate):
+        if project.in_scope(debate.path):
+            yield from _unjudged(debate)
+    shared = project.config.folders.get("magi", LOG_FOLDERS)
+    own = tuple(f"{folder}/" for folder in project.config.folders.get("debate", FOLDERS) if folder not in shared)
+    yield from passed_over(
+        project,
+        (
+            path
+            for path, reading in project.readings.items()
+            if path.startswith(own) and not reading.record and not reading.cause
+        ),
+    )
+
+
+def _unjudged(debate: Debate) -> Iterator[NotChecked]:
+    gaps = [
+        say("no participant could be read in round {round} of {path}", round=part.name, path=debate.path)
+        for part in debate.parts
+        if part.name in ("2", "3") and not part.is_empty and not part.entries
+    ]
+    if names := [entry.name for part in debate.parts for entry in part.asides if not entry.absent]:
+        gaps.append(
+            say("{names} in round 3 of {path}, taken for no participant", names=listing(names), path=debate.path)
+        )
+    if debate.placeholders:
+        gaps.append(say("the rounds of {path} were not compared, because template text is left in", path=debate.path))
+    return (NotChecked("debate-entries", 1, message, _NEED_ENTRIES, (debate.path,)) for message in gaps)
+
+
+DEBATES = Kind(
+    "debate",
+    Debate,
+    find,
+    read,
+    RULES,
+    describe,
+    outline,
+    lambda key, number: count(number, "{n} debate", "{n} debates"),
+    survey,
+)

@@ -1,0 +1,1 @@
+"""Atoms, voices, probes and the verdict table, in a log or in an ADR."""

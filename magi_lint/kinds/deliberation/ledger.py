@@ -1,0 +1,187 @@
+"""Every deliberation of a project, set against the metrics file and the verdict table."""
+
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from magi_lint.base import limits
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.paths import path_key, tidy
+from magi_lint.core.project import Project
+from magi_lint.core.reading import Companion, Reading
+from magi_lint.kinds.deliberation.metrics import Line, read_metrics
+from magi_lint.kinds.deliberation.model import Deliberation, Log, Output, Probe
+from magi_lint.kinds.deliberation.pairing import pair
+from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, Branch, Situation, branch_for
+from magi_lint.repository.disk import DiskTree
+from magi_lint.repository.tree import Tree
+
+
+class Judged(NamedTuple):
+    probe: Probe
+    round: int
+    line: Line | None
+    #: With what the log omits taken from the line.
+    output: Output
+    #: None when the probe does not tell enough.
+    branch: Branch | None
+    stated_outcome: str | None
+
+    @property
+    def name(self) -> str:
+        """For the baseline."""
+        return f"probe {self.round + 1} ({self.probe.output.verdict})"
+
+    @property
+    def took_wrong_branch(self) -> bool:
+        return self.branch is not None and self.stated_outcome not in (None, self.branch.outcome)
+
+
+class Case(NamedTuple):
+    """A deliberation, in a log or in a record of another kind."""
+
+    path: str
+    log: Log | None
+    deliberation: Deliberation
+    probes: list[Judged]
+    surplus: list[Line]
+
+    @property
+    def is_lightweight(self) -> bool:
+        return self.log is not None and self.log.is_lightweight
+
+    @property
+    def escalation(self) -> Judged | None:
+        """The last probe, if it sent the decision to a person and no ruling is recorded."""
+        last = self.probes[-1] if self.probes else None
+        if last is None or last.branch is None or last.branch.outcome != "escalate" or last.took_wrong_branch:
+            return None
+        return last if self.deliberation.ending.ruling is None else None
+
+    @property
+    def is_on_hold(self) -> bool:
+        """Whether it ends waiting for a person."""
+        return self.escalation is not None and self.deliberation.ending.conclusion is None
+
+
+class Ledger(NamedTuple):
+    path: str
+    #: present, absent or unreadable
+    state: str
+    ignored: bool
+    lines: list[Line]
+    cases: list[Case]
+    #: Lines whose anchor names no record, by normalised anchor.
+    elsewhere: dict[str, list[Line]]
+    #: The records that the file must cover; None for all.
+    answerable: Collection[str] | None
+    #: Whether the working tree has the file, whatever the tree under check has.
+    on_disk: bool
+
+    def must_cover(self, case: Case) -> bool:
+        return self.state == "present" and (self.answerable is None or case.path in self.answerable)
+
+
+def judge(probe: Probe, round: int, line: Line | None) -> Judged:
+    output, failure = probe.stated, probe.failure
+    if line is not None and not line.flaw:
+        # A line with another verdict is a mismatch, and no source of this probe's values.
+        if line.run.output and line.run.output.verdict in (None, output.verdict):
+            output = output.completed_by(line.run.output)
+        failure = failure or (line.run.failure if output.verdict == "inconclusive" else None)
+    if output.recommended_action is None and probe.handling and probe.handling.names_abort:
+        output = output._replace(recommended_action="abort")
+    situation = Situation(failure, output.recommended_action, output.verdict, output.severity, round > 0)
+    known = probe.is_readable and output.recommended_action in (None, *RECOMMENDATIONS)
+    branch = branch_for(situation) if known else None
+    outcomes, leanings = (probe.handling.outcomes, probe.handling.leanings) if probe.handling else ((), ())
+    stated = branch.outcome if branch and branch.outcome in outcomes + leanings else next(iter(outcomes), None)
+    return Judged(probe, round, line, output, branch, stated)
+
+
+def anchored_path(anchor: str, tree: Tree, records: Collection[str]) -> str:
+    """The key of the file that an anchor names, whether or not it exists. `records` holds keys."""
+    whole = path_key(tidy(anchor.strip()))
+    for path in (whole, path_key(tidy(anchor.strip().partition("#")[0]))):
+        if path in records:
+            return path
+    if path.startswith(("/", "~/", "file:")) or path[1:3] == ":/":
+        parts = path.split("/")[-40:]
+        tails = ["/".join(parts[start:]) for start in range(1, len(parts))]
+        return next((tail for tail in tails if tail in records), None) or next(
+            (tail for tail in tails if tree.exists(tail)), path
+        )
+    return path
+
+
+def _is_listed(project: Project) -> bool:
+    tree, path = project.tree, project.config.metrics_path
+    return tree.has(path) if tree.is_snapshot else path in tree.files and tree.has(path)
+
+
+def _is_ignored(project: Project) -> bool:
+    git = None if _is_listed(project) else project.tree.git
+    return git is not None and bool(git.ignored([project.config.metrics_path]))
+
+
+def metrics_content(project: Project) -> tuple[bytes | None, bool]:
+    """The metrics file's bytes if there is one, and whether git ignores it."""
+    tree, path = project.tree, project.config.metrics_path
+    listed, ignored = _is_listed(project), _is_ignored(project)
+    source = tree if listed or (tree.is_snapshot and not ignored) else DiskTree(tree.root, None)
+    return source.read(path, limits.METRICS_BYTES) if source.has(path) else None, ignored
+
+
+class _MetricsFile(NamedTuple):
+    lines: list[Line]
+
+
+def _holders(project: Project) -> list[str]:
+    return [path for path, record in project.records.items() if getattr(record, "deliberation", None)]
+
+
+def metrics_companion(project: Project) -> Iterator[Companion]:
+    try:
+        if (data := metrics_content(project)[0]) is None:
+            return
+        reading = Reading(_MetricsFile(read_metrics(data, project.memo)))
+    except Unreadable as problem:
+        reading = Reading(cause=problem.cause, line=problem.line)
+    yield Companion(project.config.metrics_path, reading, _holders(project))
+
+
+def ledger(project: Project) -> Ledger:
+    held, path, ignored = _holders(project), project.config.metrics_path, _is_ignored(project)
+    file = project.companions_of(_MetricsFile).get(path)
+    state = "present" if file else "unreadable" if path in project.unreadable else "absent"
+    lines = file.lines if file else []
+    keys = {path_key(record): record for record in held}
+    by_anchor: dict[str, list[Line]] = {}
+    for line in lines:
+        if line.anchor:
+            by_anchor.setdefault(line.anchor, []).append(line)
+    anchored: dict[str, list[Line]] = {}
+    for anchor, group in by_anchor.items():
+        anchored.setdefault(anchored_path(anchor, project.tree, keys), []).extend(group)
+    cases = [case_for(project.records[record], anchored.pop(key, [])) for key, record in keys.items()]
+    in_hook = ignored and project.tree.is_snapshot and project.change is not None
+    answerable = project.change.authored if in_hook and project.change else None
+    return Ledger(path, state, ignored, lines, cases, anchored, answerable, DiskTree(project.tree.root, None).has(path))
+
+
+def case_for(record: Any, lines: list[Line]) -> Case:
+    """`lines` are those anchored to the record, which holds a deliberation."""
+    path, deliberation = record.path, record.deliberation
+    invoked = sorted((line for line in lines if line.run.invoked), key=lambda line: line.number)
+    paired = pair(deliberation.probes, invoked)
+    used = {line.number for line in paired if line}
+    return Case(
+        path,
+        record if isinstance(record, Log) else None,
+        deliberation,
+        [judge(probe, round, paired[round]) for round, probe in enumerate(deliberation.probes)],
+        [line for line in invoked if line.number not in used],
+    )
+
+
+def cases(project: Project) -> list[Case]:
+    return project.derive(ledger).cases

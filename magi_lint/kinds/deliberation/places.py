@@ -1,0 +1,3 @@
+"""Where deliberations are kept, be they logs or debates."""
+
+LOG_FOLDERS = ("docs/artifacts",)

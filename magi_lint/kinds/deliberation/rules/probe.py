@@ -1,0 +1,250 @@
+"""Rules on probes and opt-outs."""
+
+from magi_lint.base.language import listing, say, shorten
+from magi_lint.core.finding import Related
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.deliberation.atom_ids import IS_ID, prefix, stem
+from magi_lint.kinds.deliberation.ledger import cases
+from magi_lint.kinds.deliberation.model import Log
+
+RULES = RuleSet()
+
+
+@RULES.add("probe/missing", "error")
+def missing(project: Project) -> Faults:
+    """An AoT log has no probe and no opt-out.
+
+    The three voices share one context and its blind spots. The probe is the only independent check.
+
+    Bad:
+        Mode: AoT
+
+    Good:
+        Mode: AoT
+
+        ## gabriel probe
+
+        - verdict: confirmed
+    """
+    for log in project.of(Log):
+        found = log.deliberation
+        if log.is_aot and not found.probes and not found.opt_outs:
+            usual = say("run gabriel and record it with `magi-lint probe record`, or record the user's opt-out")
+            help, line = found.hints[-1][:2] if found.hints else (usual, (log.mode or log.title).line)
+            yield Fault(log.path, line, say("this AoT log has no gabriel probe and no opt-out"), help, pending=True)
+
+
+@RULES.add("probe/unreadable", "error")
+def unreadable(project: Project) -> Faults:
+    """A probe section has no verdict that can be read.
+
+    Without the verdict, neither the branch nor the metrics line can be checked.
+
+    Bad:
+        ## gabriel probe
+
+        It went well.
+
+    Good:
+        ## gabriel probe
+
+        - verdict: confirmed
+    """
+    for case in cases(project):
+        for judged in case.probes:
+            probe = judged.probe
+            if not probe.is_readable:
+                yield Fault(
+                    case.path,
+                    probe.line,
+                    say("Markdown does not see this probe's heading")
+                    if probe.hidden_by
+                    else say("this probe has no verdict that can be read"),
+                    probe.hidden_by or say("add a line such as `- verdict: confirmed`"),
+                    judged.name,
+                    pending=not probe.hidden_by and judged is case.probes[-1] and probe.handling is None,
+                )
+
+
+@RULES.add("probe/invalid-output", "error")
+def invalid_output(project: Project) -> Faults:
+    """A field that the probe states breaks gabriel's output contract.
+
+    The verdict table is defined only for outputs that keep the contract. Except under abort, a refuted probe must
+    also state its severity and the affected atoms.
+
+    Bad:
+        ## gabriel probe
+
+        - verdict: confirmed / confidence: 0.2
+
+    Good:
+        ## gabriel probe
+
+        - verdict: inconclusive / confidence: 0.2
+    """
+    help = say("copy the value from gabriel's output; if that was itself invalid, record a format error")
+    for case in cases(project):
+        for judged in case.probes:
+            probe, aborts = judged.probe, judged.output.recommended_action == "abort"
+            for breach in probe.breaches:
+                if not probe.failure and not (aborts and breach.code == "severity-without-refutation"):
+                    yield Fault(case.path, breach.line, breach.message, help, f"{judged.name} {breach.field}")
+            lacking = [name for name in ("severity", "affected_atoms") if getattr(probe.stated, name) is None]
+            if probe.output.verdict == "refuted" and lacking and not aborts and not probe.failure:
+                message = say("a refuted probe must state {fields}", fields=listing(lacking))
+                yield Fault(case.path, probe.verdict_line, message, help, " ".join([judged.name, *lacking]))
+
+
+@RULES.add("probe/in-lightweight", "error")
+def in_lightweight(project: Project) -> Faults:
+    """A lightweight log has a probe.
+
+    The protocol forbids running gabriel in lightweight mode. A decision that needs a probe needs AoT.
+
+    Bad:
+        Mode: lightweight
+
+        ## gabriel probe
+
+        - verdict: confirmed
+
+    Good:
+        Mode: lightweight
+    """
+    for case in cases(project):
+        for judged in case.probes if case.is_lightweight else ():
+            help = say("declare AoT mode and decompose the decision, or leave the probe out")
+            yield Fault(case.path, judged.probe.line, say("a lightweight log must not have a probe"), help, judged.name)
+
+
+@RULES.add("probe/invalid-opt-out", "error")
+def invalid_opt_out(project: Project) -> Faults:
+    """No probe followed an opt-out that is incomplete, or that came from someone who may not declare one.
+
+    Only the user or L1 may skip the probe, with a reason and a date. The voices, gabriel and the autonomous loop
+    may not excuse themselves.
+
+    Bad:
+        ## gabriel opt-out
+
+        - Reason: The release is within the hour.
+        - Declared by: CASPAR
+        - Date: 2026-03-02
+
+    Good:
+        ## gabriel opt-out
+
+        - Reason: The release is within the hour.
+        - Declared by: the user
+        - Date: 2026-03-02
+    """
+    names = {"reason": say("reason"), "declarer": say("declarer"), "date": say("date")}
+    for case in cases(project):
+        found = case.deliberation
+        for opt_out in found.opt_outs[-1:]:
+            if case.is_lightweight or (found.probes and found.probes[-1].line >= opt_out.line):
+                continue
+            if opt_out.forbidden:
+                message = say("`{declarer}` may not opt out of the probe", declarer=shorten(opt_out.forbidden))
+                yield Fault(
+                    case.path,
+                    opt_out.line,
+                    message,
+                    say("run the probe, or have the user declare the opt-out"),
+                    "declarer",
+                )
+            elif opt_out.lacks:
+                message = say("the opt-out lacks its {fields}", fields=listing(names[name] for name in opt_out.lacks))
+                yield Fault(
+                    case.path,
+                    opt_out.line,
+                    message,
+                    say("state `Reason`, `Declared by` and `Date`, or run the probe"),
+                    " ".join(opt_out.lacks),
+                )
+
+
+@RULES.add("probe/recap-mismatch", "error")
+def recap_mismatch(project: Project) -> Faults:
+    """The synthesis restates the last probe with another verdict, severity or recommendation.
+
+    Most readers see the synthesis alone.
+
+    Bad:
+        ## gabriel probe
+
+        - verdict: inconclusive
+
+        ## Synthesis
+
+        **gabriel probe result**:
+        - verdict: confirmed
+
+    Good:
+        ## gabriel probe
+
+        - verdict: inconclusive
+
+        ## Synthesis
+
+        **gabriel probe result**:
+        - verdict: inconclusive
+    """
+    for case in cases(project):
+        for judged in case.probes:
+            probe = judged.probe
+            if probe.recap:
+                pairs = zip(probe.output._fields[:3], probe.output, probe.recap.output, strict=False)
+                if differing := [
+                    f"{name} {said} / {again}" for name, said, again in pairs if said and again and said != again
+                ]:
+                    yield Fault(
+                        case.path,
+                        probe.verdict_line,
+                        say("the probe and its recap in the synthesis differ: {values}", values=listing(differing)),
+                        say("correct whichever of the two does not match gabriel's output"),
+                        judged.name,
+                        related=(Related(case.path, probe.recap.line, say("the recap")),),
+                    )
+
+
+@RULES.add("probe/unknown-atom", "warning")
+def unknown_atom(project: Project) -> Faults:
+    """An affected entry looks like an atom id, and is in no table or section.
+
+    The finding cannot be traced to a conclusion.
+
+    Bad:
+        ## Atom A1: Pick a store
+
+        ## gabriel probe
+
+        - verdict: refuted / severity: info / affected_atoms: A7
+
+    Good:
+        ## Atom A1: Pick a store
+
+        ## gabriel probe
+
+        - verdict: refuted / severity: info / affected_atoms: A1
+    """
+    for case in cases(project):
+        stems = set(map(stem, case.deliberation.atom_ids)) if case.probes else set()
+        for judged in case.probes if stems else ():
+            entries = judged.probe.output.affected_atoms or ()
+            # `G3` beside atoms that all start with A is some other thing's id, unless nothing else was named.
+            doubtful = [name for name in entries if IS_ID.fullmatch(name) and stem(name) not in stems]
+            prefixes = set(map(prefix, stems)) if doubtful else set()
+            for name in doubtful:
+                if prefix(name) in prefixes or len(doubtful) == len(entries):
+                    message = say("the probe names {atom}, which this log does not have", atom=name)
+                    yield Fault(
+                        case.path,
+                        judged.probe.atoms_line,
+                        message,
+                        say("correct the id, or add the atom"),
+                        f"{judged.name} {name}",
+                        name,
+                    )

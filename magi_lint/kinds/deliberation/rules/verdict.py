@@ -1,0 +1,249 @@
+"""Rules on the branch taken after a probe."""
+
+from collections.abc import Iterator
+
+from magi_lint.base.language import say
+from magi_lint.core.finding import Related
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.deliberation.ledger import Case, Judged, cases
+from magi_lint.kinds.deliberation.phrases import cause_of, deed, demand, next_step
+from magi_lint.kinds.deliberation.verdicts import Branch
+
+RULES = RuleSet()
+
+
+def _branches(project: Project) -> Iterator[tuple[Case, Judged, Branch]]:
+    for case in cases(project):
+        if not case.is_lightweight:
+            yield from ((case, judged, judged.branch) for judged in case.probes if judged.branch)
+
+
+def _following(case: Case, judged: Judged) -> Judged | None:
+    return case.probes[judged.round + 1] if judged.round + 1 < len(case.probes) else None
+
+
+@RULES.add("verdict/wrong-branch", "error")
+def wrong_branch(project: Project) -> Faults:
+    """The outcome that the log states is not the one that the verdict table demands.
+
+    The table exists so that nobody decides, after hearing an objection, how seriously to take it.
+
+    Bad:
+        ## gabriel probe
+
+        - verdict: refuted / severity: warning / affected_atoms: A1
+        - Handling: finalise the conclusion
+
+    Good:
+        ## gabriel probe
+
+        - verdict: refuted / severity: warning / affected_atoms: A1
+        - Handling: annotate the conclusion and proceed
+    """
+    for case, judged, branch in _branches(project):
+        if judged.took_wrong_branch and judged.probe.handling and judged.stated_outcome:
+            yield Fault(
+                case.path,
+                judged.probe.handling.line,
+                say(
+                    "{cause} calls for {demand}, but the log {deed}",
+                    cause=cause_of(branch),
+                    demand=demand(branch.outcome),
+                    deed=deed(judged.stated_outcome),
+                ),
+                say("{step}, or waive this with the user's reason", step=next_step(branch.outcome)),
+                f"{judged.name} {judged.stated_outcome}",
+                related=(Related(case.path, judged.probe.verdict_line, say("the verdict")),),
+            )
+
+
+@RULES.add("verdict/missing-re-magi", "error")
+def missing_re_magi(project: Project) -> Faults:
+    """A re-MAGI was due, and no further round with its probe follows.
+
+    A first critical refutation discards the conclusion. Until it is debated and probed again, there is none.
+
+    Bad:
+        ## gabriel probe
+
+        - verdict: refuted / severity: critical / affected_atoms: A1
+
+    Good:
+        ## gabriel probe
+
+        - verdict: refuted / severity: critical / affected_atoms: A1
+
+        ## re-MAGI
+
+        ## gabriel probe (round 2)
+
+        - verdict: confirmed
+    """
+    for case, judged, branch in _branches(project):
+        probe, following = judged.probe, _following(case, judged)
+        if branch.outcome != "re-magi" or judged.took_wrong_branch:
+            continue
+        if probe.next_round is None:
+            if following and probe.handling and probe.handling.tells_of_re_magi:
+                continue
+            message = say("a re-MAGI is owed after this critical refutation, and no further round follows")
+        elif following or any(opt_out.line > probe.next_round for opt_out in case.deliberation.opt_outs):
+            continue
+        else:
+            message = say("the re-MAGI after this critical refutation was never probed")
+        yield Fault(
+            case.path, probe.verdict_line, message, next_step("re-magi"), judged.name, pending=following is None
+        )
+
+
+@RULES.add("verdict/extra-round", "error")
+def extra_round(project: Project) -> Faults:
+    """A further round or probe follows a probe that called for none.
+
+    Probing until the answer is pleasant defeats the probe. The protocol allows one re-MAGI, after a first critical
+    refutation.
+
+    Bad:
+        ## gabriel probe
+
+        - verdict: inconclusive
+
+        ## gabriel probe (round 2)
+
+        - verdict: confirmed
+
+    Good:
+        ## gabriel probe
+
+        - verdict: inconclusive
+    """
+    for case, judged, branch in _branches(project):
+        following = _following(case, judged)
+        places = [
+            (judged.probe.next_round, say("the further round")),
+            (following and following.probe.line, say("the further probe")),
+        ]
+        related = tuple(Related(case.path, line, message) for line, message in places if isinstance(line, int))
+        # A log that says "re-MAGI" here has `verdict/wrong-branch` for the same cause.
+        if related and branch.outcome != "re-magi" and judged.stated_outcome != "re-magi":
+            yield Fault(
+                case.path,
+                judged.probe.verdict_line,
+                say("{cause} calls for no further round, but one follows", cause=cause_of(branch)),
+                say("start a new log for a new deliberation, or waive this with the user's reason"),
+                judged.name,
+                related=related,
+            )
+
+
+@RULES.add("verdict/not-held", "error")
+def not_held(project: Project) -> Faults:
+    """After an escalation with no ruling, the conclusion is not marked as on hold, or a final one follows.
+
+    An escalation hands the decision to a person. Until that person rules, nothing is decided.
+
+    Bad:
+        ## gabriel probe
+
+        - verdict: refuted / recommended_action: abort
+        - Handling: escalate to the user
+
+    Good:
+        ## gabriel probe
+
+        - verdict: refuted / recommended_action: abort
+        - Handling: escalate to the user; the conclusion is on hold
+    """
+    help = say("mark the conclusion `保留` (on hold), or record the user's decision under a `Ruling` heading")
+    for case in cases(project):
+        judged, ending = case.escalation, case.deliberation.ending
+        if judged is None or case.is_lightweight:
+            continue
+        line = judged.probe.handling.line if judged.probe.handling else judged.probe.verdict_line
+        if ending.conclusion is not None:
+            related = (Related(case.path, ending.conclusion, say("the conclusion")),)
+            yield Fault(
+                case.path,
+                line,
+                say("the decision was escalated, but the log concludes with no ruling"),
+                help,
+                judged.name,
+                related=related,
+            )
+        elif ending.hold is None:
+            yield Fault(
+                case.path,
+                line,
+                say("the decision was escalated, but is not marked as on hold"),
+                help,
+                judged.name,
+                pending=True,
+            )
+
+
+@RULES.add("verdict/unstated-branch", "warning")
+def unstated_branch(project: Project) -> Faults:
+    """The log does not say what was done after a probe.
+
+    The branch cannot be checked against the table.
+
+    Bad:
+        ## gabriel probe
+
+        - verdict: confirmed
+
+    Good:
+        ## gabriel probe
+
+        - verdict: confirmed
+        - Handling: finalise the conclusion
+    """
+    for case, judged, branch in _branches(project):
+        if judged.stated_outcome is None:
+            help = say(
+                "add a `Handling:` line; the table calls for {demand} (`{action}`)",
+                demand=demand(branch.outcome),
+                action=branch.action,
+            )
+            yield Fault(
+                case.path,
+                judged.probe.line,
+                say("the log does not say what was done after this probe"),
+                help,
+                judged.name,
+                pending=True,
+            )
+
+
+@RULES.add("verdict/missing-notice", "warning")
+def missing_notice(project: Project) -> Faults:
+    """The notice that the verdict table asks for is absent.
+
+    The notice is what a reader who skims the log sees of gabriel's objection.
+
+    Bad:
+        ## gabriel probe
+
+        - verdict: inconclusive
+        - Handling: finalise the conclusion
+
+    Good:
+        ## gabriel probe
+
+        - verdict: inconclusive
+        - Handling: finalise the conclusion
+
+        > **[NOTE]**: gabriel could not reach the load figures.
+    """
+    for case, judged, branch in _branches(project):
+        if branch.notice and branch.notice not in judged.probe.notices and judged.stated_outcome == branch.outcome:
+            label = branch.notice_label
+            yield Fault(
+                case.path,
+                judged.probe.line,
+                say("this probe lacks its {label} notice", label=label),
+                say("add `> **{label}**: ...` with the gist of the reasoning", label=label),
+                judged.name,
+                pending=True,
+            )

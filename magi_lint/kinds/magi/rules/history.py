@@ -1,0 +1,170 @@
+"""Rules on what a change does to earlier records."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from magi_lint.base import limits
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import count, listing, say
+from magi_lint.base.paths import is_markdown, is_under, path_key
+from magi_lint.core.finding import NotChecked
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.core.territory import may_be_a_project
+from magi_lint.kinds.deliberation.ledger import anchored_path, ledger, metrics_content
+from magi_lint.kinds.deliberation.metrics import parse_line, text_lines
+from magi_lint.kinds.magi.names import FOLDERS, date_in_name, home
+from magi_lint.repository.change import Change
+
+RULES = RuleSet()
+
+
+def _were_logs(project: Project, change: Change, paths: list[str]) -> list[str]:
+
+    readings = project.earlier("magi", paths)
+    return [path for path, reading in readings.items() if reading.record or date_in_name(path)]
+
+
+def _is_placed(project: Project, path: str) -> bool:
+    """In a folder of logs: this project's, or that of a project in a sub-folder that is gone as a whole."""
+
+    if not (is_markdown(path) and project.includes(path)):
+        return False
+    if any(is_under(path, folder) for folder in project.config.folders.get("magi", FOLDERS)):
+        return True
+    folder = home(path)
+    return bool(folder and may_be_a_project(folder) and folder not in project.nested_roots)
+
+
+def deleted_logs(project: Project) -> list[str]:
+    if (change := project.change) is None:
+        return []
+    return _were_logs(project, change, change.deleted({path for path in change.paths if _is_placed(project, path)}))
+
+
+def _moved_out_of_sight(project: Project, change: Change) -> list[str]:
+    moved = [
+        old
+        for old, new in change.renamed.items()
+        if new not in project.records
+        and new not in project.unreadable
+        and _is_placed(project, old)
+        and not any(is_under(new, root) for root in project.nested_roots)
+    ]
+    return [change.renamed[old] for old in _were_logs(project, change, moved)]
+
+
+@RULES.add("log/deleted", "error", needs_change=True)
+def deleted(project: Project) -> Faults:
+    """The change under check deletes a log.
+
+    Only the user may delete one, and says so under `deleted-logs` in the config, where a reviewer sees it. A rename
+    is no deletion.
+
+    Bad:
+        --- docs/artifacts/2026-03-02-magi-flags.md (before)
+        Mode: lightweight
+
+    Good:
+        --- docs/artifacts/2026-03-02-magi-flags.md (before)
+        Mode: lightweight
+        --- .magi-lint.yaml
+        deleted-logs:
+          docs/artifacts/2026-03-02-magi-flags.md: it held customer data
+    """
+    for path in project.derive(deleted_logs):
+        if path_key(path) not in project.config.deleted_logs:
+            help = say(
+                "restore it; to delete it on purpose, list it with the reason under `deleted-logs` in the config"
+            )
+            yield Fault(path, 1, say("this change deletes a MAGI log"), help)
+    for path in _moved_out_of_sight(project, project.change) if project.change else ():
+        message = say("a log was renamed to {path}, where it is not read as one", path=path)
+        yield NotChecked("renamed-log", 1, message, ("log/deleted",), (path,))
+
+
+@RULES.add("metrics/rewritten", "error", needs_change=True)
+def rewritten(project: Project) -> Faults:
+    """The change under check alters or drops earlier lines of the metrics file.
+
+    The file is only ever appended to. Mending an invalid line is allowed, and so is pointing an anchor that names
+    no file at one that exists, as after a rename.
+
+    Bad:
+        --- .claude/gabriel-metrics.log (before)
+        {"timestamp": "2026-03-02T09:00:00Z", "session_id": "a", "mode": "lightweight", \
+            "gate_decision": "skip_lightweight", "invoked": false}
+        --- .claude/gabriel-metrics.log
+
+    Good:
+        --- .claude/gabriel-metrics.log (before)
+        {"timestamp": "2026-03-0
+        --- .claude/gabriel-metrics.log
+    """
+    change, path = project.change, project.config.metrics_path
+    if (
+        change is None
+        or path not in change.paths
+        or path in change.added
+        or project.derive(ledger).state == "unreadable"
+    ):
+        return
+    before = change.before
+    old_path = next((old for old, new in change.renamed.items() if new == path), path)
+    try:
+        old = before.read(old_path, limits.METRICS_BYTES)
+        new = (metrics_content(project)[0] if project.tree.has(path) else None) or b""
+        if new.startswith(old) and (old.endswith(b"\n") or new[len(old) :][:1] in b"\r\n"):
+            return
+        lost = _lost_lines(project, text_lines(old), text_lines(new))
+    except Unreadable:
+        return  # what could not be read before can only have been mended
+    if lost:
+        yield Fault(
+            path,
+            min(lost[0], max(new.count(b"\n"), 1)),
+            count(
+                len(lost),
+                "this change alters or drops {n} earlier line of the metrics file (it was line {lines})",
+                "this change alters or drops {n} earlier lines of the metrics file (they were lines {lines})",
+                lines=listing(lost),
+            ),
+            say("restore the earlier lines, and only append"),
+        )
+
+
+def _lost_lines(project: Project, old: list[str], new: list[str]) -> list[int]:
+    """Order and spelling are free: a union merge changes the one, and a formatter the other."""
+    fresh = Counter(map(str.strip, new))
+    changed = []
+    for number, text in enumerate(map(str.strip, old), 1):
+        fresh[text] -= 1
+        if text and fresh[text] < 0:
+            changed.append((number, text))
+    keys = set(map(path_key, project.records))
+
+    def meaning(entry: dict[str, Any]) -> tuple[str, str]:
+        rest = json.dumps({key: value for key, value in entry.items() if key != "anchor"}, sort_keys=True)
+        return rest, anchored_path(anchor, project.tree, keys) if isinstance(anchor := entry.get("anchor"), str) else ""
+
+    anchors: dict[str, list[str]] = {}
+    for rest, anchor in (meaning(parse_line(text)[0]) for text in fresh.elements() if text):
+        anchors.setdefault(rest, []).append(anchor)
+    lost = []
+    for number, text in changed:
+        entry, flaw = parse_line(text)
+        if not flaw:
+            rest, anchor = meaning(entry)
+            offers = anchors.get(rest, [])
+            dangling = not anchor or not project.tree.exists(anchor)
+            heir = (
+                anchor
+                if anchor in offers
+                else next((offer for offer in offers if dangling and offer and project.tree.exists(offer)), None)
+            )
+            if heir is None:
+                lost.append(number)
+            else:
+                offers.remove(heir)
+    return lost

@@ -1,0 +1,179 @@
+"""Rules on a log as a whole."""
+
+from magi_lint.base.dates import first_date
+from magi_lint.base.language import say
+from magi_lint.core.finding import Edit, Related
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet, left_in
+from magi_lint.kinds.deliberation.ledger import cases
+from magi_lint.kinds.deliberation.model import Log
+from magi_lint.kinds.magi.names import date_in_name
+
+RULES = RuleSet()
+
+
+@RULES.add("log/mode-missing", "error")
+def mode_missing(project: Project) -> Faults:
+    """No mode is declared at the top of the log.
+
+    The mode decides which steps are due. With none, a log that has a decomposition table is held to the AoT rules.
+
+    Bad:
+        # MAGI: flag names
+
+    Good:
+        # MAGI: flag names
+
+        **モード**: 軽量モード
+    """
+    for log in project.of(Log):
+        if log.mode is None:
+            yield Fault(
+                log.path,
+                log.title.line,
+                say("the log declares no mode"),
+                say("add `**Mode**: AoT` or `**Mode**: lightweight` below the title"),
+                pending=not (log.voices or log.deliberation.tables),
+            )
+
+
+@RULES.add("log/mode-mismatch", "error")
+def mode_mismatch(project: Project) -> Faults:
+    """A lightweight log has a decomposition or an AoT synthesis, or states counts that demand AoT.
+
+    Two decision points, three layers or three options call for AoT mode, and so for a probe.
+
+    Bad:
+        Mode: lightweight (decision points: 1, options: 4)
+
+    Good:
+        Mode: lightweight (decision points: 1, options: 2)
+    """
+    for log in project.of(Log):
+        if log.mode and log.is_lightweight:
+            signs = [
+                *((line, say("`{count}` demands AoT", count=text)) for text, line, _ in log.aot_counts),
+                *((table.line, say("it has a decomposition table")) for table in log.deliberation.tables[:1]),
+                *((line, say("it has an AoT synthesis")) for line in filter(None, [log.aot_synthesis])),
+            ]
+            if signs:
+                yield Fault(
+                    log.path,
+                    log.mode.line,
+                    say("the log is declared lightweight, but {sign}", sign=signs[0][1]),
+                    say("declare AoT mode and run its steps, the probe among them"),
+                    related=tuple(Related(log.path, line, sign) for line, sign in signs if line != log.mode.line),
+                )
+
+
+@RULES.add("log/file-name", "warning")
+def file_name(project: Project) -> Faults:
+    """The log's name is not `YYYY-MM-DD-magi-<purpose>.md`, or its date does not exist.
+
+    People and scripts find logs by that pattern, and `since` takes the date from it.
+
+    Bad:
+        --- docs/artifacts/2026-02-31-magi-flags.md
+        Mode: lightweight
+
+    Good:
+        --- docs/artifacts/2026-02-28-magi-flags.md
+        Mode: lightweight
+    """
+    help = say("rename it to YYYY-MM-DD-magi-<purpose>.md, and change its anchors in the metrics file to match")
+    for log in project.of(Log):
+        if (date := date_in_name(log.path)) is None:
+            yield Fault(log.path, log.title.line, say("this is a MAGI log, but it is not named like one"), help)
+        elif first_date(date).impossible:
+            yield Fault(
+                log.path, log.title.line, say("the date {date} in the file name does not exist", date=date), help
+            )
+
+
+@RULES.add("log/synthesis-missing", "warning")
+def synthesis_missing(project: Project) -> Faults:
+    """An AoT log that is not on hold has no synthesis.
+
+    The atoms' conclusions were never put together into one decision.
+
+    Bad:
+        Mode: AoT
+
+    Good:
+        Mode: AoT
+
+        ## Synthesis
+
+        Keep sessions in the database.
+    """
+    for case in cases(project):
+        last = case.probes[-1].branch if case.probes else None
+        waits = case.escalation is not None or (last is not None and last.outcome == "re-magi")
+        if case.log and case.log.is_aot and case.log.synthesis is None and not waits:
+            usual = say("close the log with a `## Synthesis` section"), case.log.title.line
+            help, line = (case.log.hidden_synthesis or usual)[:2]
+            yield Fault(
+                case.path, line, say("this AoT log has no synthesis"), help, pending=not case.log.hidden_synthesis
+            )
+
+
+@RULES.add("log/reflection-step", "warning")
+def reflection_step(project: Project) -> Faults:
+    """The log uses the abolished Reflection step.
+
+    Reflection had the same voices review their own conclusion. gabriel's independent probe replaced it.
+
+    Bad:
+        ## Step 4: Reflection
+
+    Good:
+        ## Step 4: gabriel probe
+    """
+    for log in project.of(Log):
+        for line in log.reflections[:1]:
+            help = say("an AoT log has a gabriel probe in its place, and a lightweight log ends with CASPAR")
+            yield Fault(log.path, line, say("the Reflection step is abolished"), help)
+
+
+@RULES.add("log/placeholder", "warning")
+def placeholder(project: Project) -> Faults:
+    """Template text was left in the log.
+
+    It looks like a finished step, and records nothing.
+
+    Bad:
+        **[CASPAR]**: [fill in: the conclusion]
+
+    Good:
+        **[CASPAR]**: Keep sessions in the database.
+    """
+    for log in project.of(Log):
+        atoms = (atom for table in log.deliberation.tables for atom in table.atoms)
+        reported = {atom.line for atom in atoms if any(cell and cell.lack for cell in (atom.reads, atom.writes))}
+        yield from left_in(log.path, (stated for stated in log.placeholders if stated.line not in reported))
+
+
+@RULES.add("log/notice-not-rendered", "warning")
+def notice_not_rendered(project: Project) -> Faults:
+    """A notice is written so that Markdown takes it for a link definition, and GitHub shows nothing.
+
+    `[label]: text` with no plain space in the text defines a link, which is true of most Japanese sentences.
+    `check --fix` puts the label in bold.
+
+    Bad:
+        > [WARNING by gabriel]: 前提が古い。
+
+    Good:
+        > **[WARNING by gabriel]**: 前提が古い。
+    """
+    for log in project.of(Log):
+        for label, line, _ in log.hidden_notices:
+            yield Fault(
+                log.path,
+                line,
+                say("Markdown takes this notice for a link definition, so GitHub shows nothing"),
+                say("put the label in bold: `**{label}**:`", label=label),
+                label,
+                label,
+                edits=(Edit(line, label, f"**{label}**"),),
+            )

@@ -1,1 +1,0 @@
-"""MAGI logs, and the metrics file that belongs with them."""

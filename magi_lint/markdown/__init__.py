@@ -1,1 +1,0 @@
-"""Markdown and YAML, with positions. Nothing outside this package imports their parsers."""

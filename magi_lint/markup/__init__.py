@@ -1,0 +1,1 @@
+"""Text to blocks, with positions. Nothing outside this package imports a markup parser."""

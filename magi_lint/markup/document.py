@@ -1,0 +1,176 @@
+"""A file as readers see it: headings, lines of prose and tables, with code and comments set aside."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from magi_lint.base import limits
+from magi_lint.base.decoding import split_lines
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import say
+from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Span
+from magi_lint.markup.blocks import Block, cell_slices, cells
+from magi_lint.markup.comments import Comment
+from magi_lint.markup.text import heading_key
+
+_TAG = pattern(r"</?[A-Za-z][^<>]{0,300}>")
+
+#: A format's parser. It is given the source lines, with those of the front matter blank.
+Parse = Callable[[list[str]], tuple[list[Block], list[Comment]]]
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    block: Block
+
+    @property
+    def starts_block(self) -> bool:
+        return self.number == self.block.line
+
+    def span(self, start: int = 0, end: int | None = None) -> Span:
+        """Of a slice of `text`; of the whole line where tags were taken out of it."""
+        is_verbatim = self.text == self.block.lines[self.number - self.block.line]
+        return self.block.span(self.number, start, end) if is_verbatim else self.block.span(self.number)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    table: Block
+
+    @property
+    def spans(self) -> list[Span]:
+        """One for each cell."""
+        text = self.table.lines[self.line - self.table.line]
+        return [self.table.span(self.line, start, end) for start, end in cell_slices(text)]
+
+
+def rows(table: Block) -> list[Row]:
+    """The header and the body, each row with as many cells as the source gives it."""
+    return [
+        Row(number, cells(text), table)
+        for number, text in enumerate(table.lines, table.line)
+        if number != table.line + 1
+    ]
+
+
+def prose(blocks: list[Block], kinds: tuple[str, ...] = ("text", "definition", "html")) -> Iterator[Line]:
+    for block in blocks:
+        if block.kind in kinds:
+            for number, text in enumerate(block.lines, block.line):
+                if (text := _TAG.sub("", text) if block.kind == "html" else text).strip():
+                    yield Line(number, text, block)
+
+
+class Section:
+    """A heading and the blocks up to the next one. The first section of a document has no heading, and level 0."""
+
+    def __init__(self, line: int, level: int, title: str, parent: "Section | None") -> None:
+        self.line = line
+        self.level = level
+        self.title = title
+        self.key = heading_key(title)
+        self.parent = parent
+        self.blocks: list[Block] = []
+        self.children: list[Section] = []
+        self.end = line  # the last line, sub-sections included
+
+    def lineage(self) -> Iterator["Section"]:
+        """Itself, then the sections it stands in."""
+        section: Section | None = self
+        while section is not None and section.level:
+            yield section
+            section = section.parent
+
+    def is_in(self, other: "Section | None") -> bool:
+        return any(section is other for section in self.lineage())
+
+    def all_blocks(self) -> list[Block]:
+        return self.blocks + [block for child in self.children for block in child.all_blocks()]
+
+
+def outline(blocks: list[Block], last_line: int) -> list[Section]:
+    current = Section(0, 0, "", None)
+    sections = [current]
+    for block in blocks:
+        if block.kind != "heading" or block.quoted:
+            current.blocks.append(block)
+            continue
+        while current.parent is not None and current.level >= block.level:
+            current.end = block.line - 1
+            current = current.parent
+        section = Section(block.line, block.level, " ".join(block.lines).strip(), current)
+        current.children.append(section)
+        sections.append(current := section)
+    for section in (*current.lineage(), sections[0]):
+        section.end = last_line
+    return sections
+
+
+class Document:
+    """Each part is worked out when it is first asked for."""
+
+    def __init__(self, text: str, parse: Parse) -> None:
+        self._parse = parse
+        self.text = text
+        limits.enforce(max(text.count("\n"), text.count("\r")), limits.LINES, say("lines"))
+        self.lines = split_lines(text)
+        if len(text) > limits.LINE_CHARACTERS:
+            for number, line in enumerate(self.lines, 1):
+                limits.enforce(len(line), limits.LINE_CHARACTERS, say("characters in a line"), number)
+
+    @cached_property
+    def front_matter(self) -> range:
+        """The indexes of the front matter's lines, both fences included. Empty if it has none, or no end."""
+        start = next((place for place, line in enumerate(self.lines) if line.strip()), 0)
+        if self.lines[start].strip() != "---":
+            return range(0)
+        for place in range(start + 1, len(self.lines)):
+            if self.lines[place].rstrip() in ("---", "..."):
+                body = [line for line in self.lines[start + 1 : place] if line.strip() and line[0] != "#"]
+                # A rule at the top of a page, with another further down, is no front matter.
+                keyed = not body or (body[0][0] not in "*>|" and (":" in body[0] or "：" in body[0]))
+                return range(start, place + 1) if keyed and (body or place <= start + 2) else range(0)
+        return range(0)
+
+    @cached_property
+    def _parsed(self) -> tuple[list[Block], list[Comment]]:
+        return self._parse([""] * self.front_matter.stop + self.lines[self.front_matter.stop :])
+
+    @property
+    def blocks(self) -> list[Block]:
+        return self._parsed[0]
+
+    @property
+    def comments(self) -> list[Comment]:
+        return self._parsed[1]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return outline(self.blocks, len(self.lines))
+
+    @cached_property
+    def definitions(self) -> dict[str, str]:
+        """Each link label's destination."""
+        parts = (block.lines[0][1:].partition("]:") for block in reversed(self.blocks) if block.kind == "definition")
+        return {label.lower(): words[0].strip("<>") for label, _, rest in parts if (words := rest.split())}
+
+    def between(self, first: int, last: int) -> list[Block]:
+        """The blocks that start on these lines or between them."""
+        return self.blocks[bisect_left(self._starts, first) : bisect_left(self._starts, last + 1)]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [block.line for block in self.blocks]
+
+    def refuse_conflict(self) -> None:
+        """Markers that are quoted in a code fence are only text."""
+        if "<<<<<<< " not in self.text or "\n>>>>>>> " not in self.text.replace("\r", "\n"):
+            return
+        fenced = {line for block in self.blocks if block.kind == "fence" for line in range(block.line, block.end + 1)}
+        for number, line in enumerate(self.lines, 1):
+            if line.startswith("<<<<<<< ") and number not in fenced:
+                raise Unreadable(say("it has an unresolved merge conflict"), number)

@@ -1,0 +1,128 @@
+"""Comparison keys for labels and headings. Only keys are normalised; the document never is."""
+
+from typing import NamedTuple
+from unicodedata import normalize
+
+from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Place, Span
+from magi_lint.base.storage import storable
+
+#: No label, heading or stated value is this long, and the cut keeps every later pattern cheap.
+LONGEST = 2000
+
+_UNDERSCORES = pattern(r"(?<![A-Za-z0-9_])(_{1,2})(?=[^\s_])(.{1,200}?)(?<=[^\s_])\1(?![A-Za-z0-9_.])")
+_STARS = pattern(r"(\*{1,3})(?=[^\s*])(.{1,300}?)(?<=[^\s*])\1")
+_ESCAPE = pattern(r"\\([!-/:-@\[-`{-~])")
+_BOLD_TAG = pattern(r"</?(?:b|i|em|strong|code)>")
+_CODE_SPAN = pattern(r"(?<!`)(`{1,4})(?!`).{1,1000}?(?<!`)\1(?!`)")
+_BRACKETED = pattern(r"\([^()]*\)")
+_NUMBERING = pattern(
+    r"(?:(?:§ ?|(?:step|phase|ステップ) ?)-?[0-9][0-9a-z.'-]*|[0-9]+(?:\.[0-9]+)*[.):]|[0-9]+(?:\.[0-9]+)+"
+    r"|[0-9]+(?= (?!巡|回|ラウンド|件))|\([0-9]+\))[ :.)—–―-]*"
+)
+
+
+@storable
+class Stated(NamedTuple):
+    """A text, and where it is stated."""
+
+    text: str
+    line: int
+    #: None where the line as a whole states it.
+    span: Span | None = None
+
+    @classmethod
+    def at(cls, text: str, span: Span) -> "Stated":
+        return cls(text, span.line, span)
+
+    @property
+    def place(self) -> Place:
+        return self.span or self.line
+
+
+def plain(text: str) -> str:
+    """The text less emphasis and code marks, with full-width forms narrowed."""
+    text = text[:LONGEST].replace("*", "").replace("`", "")
+    if not text.isascii():
+        text = normalize("NFKC", text).replace("′", "'").replace("’", "'").replace("\u200b", "").replace("\ufeff", "")
+    if "_" in text:
+        text = _UNDERSCORES.sub(r"\2", text)
+    if "\\" in text:
+        text = _ESCAPE.sub(r"\1", text)
+    if "<" in text:
+        text = _BOLD_TAG.sub("", text)
+    return " ".join(text.split())
+
+
+def key(text: str) -> str:
+    return plain(text).lower()
+
+
+def undecorated(text: str) -> str:
+    """Less the emoji, arrows and bullets that stand before the first word."""
+    for place, character in enumerate(text):
+        if character.isalnum() or character in "[({<§#【「":
+            return text[place:]
+    return ""
+
+
+def heading_key(title: str) -> str:
+    """`§3. Step 4b: **Gabriel** probe` gives `gabriel probe`."""
+    text = undecorated(key(title[:300]))
+    while (text[:1].isdigit() or text.startswith(("§", "step", "phase", "ステップ", "("))) and (
+        found := _NUMBERING.match(text)
+    ):
+        text = undecorated(text[found.end() :])
+    return text
+
+
+def without_remarks(text: str) -> str:
+    """Plain text less what stands in round brackets."""
+    for _ in range(3):
+        if "(" in text:
+            text = _BRACKETED.sub(" ", text)
+    return " ".join(text.split())
+
+
+def mask_remarks(text: str) -> str:
+    """The same length of plain text, with what stands in round brackets turned into NUL."""
+    for _ in range(3):
+        if "(" in text:
+            text = _BRACKETED.sub(lambda remark: "\0" * len(remark[0]), text)
+    return text
+
+
+def mask_code(text: str, blank: str = " ") -> str:
+    """The same length of text, with code spans blanked."""
+    return _CODE_SPAN.sub(lambda span: blank * len(span[0]), text) if "`" in text else text
+
+
+def split_label(text: str) -> tuple[str, str]:
+    """A plain `Label (remark): value` as (`label`, `value`); the label is empty if there is none."""
+    depth = 0
+    for place, character in enumerate(text[:120]):
+        depth += (character == "(") - (character == ")")
+        if character == ":" and depth <= 0:
+            return without_remarks(undecorated(text[:place])).lower(), text[place + 1 :].strip()
+    return "", text
+
+
+def split_outside_brackets(text: str, separators: str) -> list[str]:
+    parts = []
+    depth = start = 0
+    for place, character in enumerate(text):
+        if character in "([{「":
+            depth += 1
+        elif character in ")]}」":
+            depth = max(depth - 1, 0)
+        elif character in separators and not depth:
+            parts.append(text[start:place])
+            start = place + 1
+    return [stripped for part in (*parts, text[start:]) if (stripped := part.strip())]
+
+
+def without_emphasis(text: str) -> str:
+    """For showing, not comparing: code spans and full-width forms stay."""
+    parts = text[:LONGEST].split("`")
+    parts[::2] = [_ESCAPE.sub(r"\1", _UNDERSCORES.sub(r"\2", _STARS.sub(r"\2", part))) for part in parts[::2]]
+    return "`".join(parts).removeprefix("**").removesuffix("**").strip()

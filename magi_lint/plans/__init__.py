@@ -1,1 +1,0 @@
-"""GSD plans, in `.planning/`."""

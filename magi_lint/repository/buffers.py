@@ -1,0 +1,43 @@
+"""A tree as an editor has it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from magi_lint.base import limits
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import say
+from magi_lint.base.paths import is_under
+from magi_lint.repository.tree import Content, Tree
+
+
+class Buffers(Tree):
+    """Another tree, with unsaved contents laid over its files or added to them."""
+
+    def __init__(self, below: Tree, contents: Mapping[str, bytes]) -> None:
+        self._below = below
+        self._contents = contents
+        self._new = [path for path in contents if not below.has(path)]
+        self._listed = below.files  # listing is what finds out whether git can be used
+        super().__init__(below.root, below.git)
+
+    @cached_property
+    def files(self) -> list[str]:
+        return sorted({*self._listed, *self._new})
+
+    def under(self, folder: str) -> list[str]:
+        return sorted({*self._below.under(folder), *(path for path in self._new if is_under(path, folder))})
+
+    def has(self, path: str) -> bool:
+        return self._below.has(path) or any(is_under(new, path) for new in self._new)
+
+    def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
+        saved = self._below.read_all([path for path in paths if path not in self._contents], limit)
+        for path in paths:
+            if path not in self._contents:
+                yield next(saved)
+                continue
+            try:
+                limits.enforce(len(self._contents[path]), limit, say("bytes"))
+                yield self._contents[path]
+            except Unreadable as problem:
+                yield problem
