@@ -1,15 +1,26 @@
 """`.magi-lint.yaml`, or `[tool.magi-lint]` in `pyproject.toml`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from magi_lint.base.errors import UsageError, nearest
+from magi_lint.base.paths import matches_any
 
 
 class ReaderSettings(NamedTuple):
     """All that a reader may know of the config. It is part of the key of every cached reading."""
 
     vocabulary: Mapping[str, Sequence[str]] = {}
+
+
+class AdrTemplate(NamedTuple):
+    """What a team asks of the ADRs in a folder."""
+
+    #: Headings; `Context|背景` takes either.
+    sections: Sequence[str] = ()
+    statuses: Sequence[str] = ()
+    #: A JSON Schema over the fields.
+    fields: Mapping[str, Any] = {}
 
 
 class Config(NamedTuple):
@@ -28,6 +39,13 @@ class Config(NamedTuple):
     deleted_logs: Mapping[str, str] = {}
     required_sections: Sequence[str] = ()
     vocabulary: Mapping[str, Sequence[str]] = {}
+    #: By folder or glob.
+    adr_templates: Mapping[str, AdrTemplate] = {}
+
+    def template_for(self, path: str) -> AdrTemplate | None:
+        """Of several that fit, the one with the longest key, which is the most particular."""
+        fitting = [place for place in self.adr_templates if matches_any(path, [place])]
+        return self.adr_templates[max(fitting, key=len)] if fitting else None
 
     @property
     def for_readers(self) -> ReaderSettings:

@@ -6,7 +6,7 @@ from magi_lint.base.ordering import Order
 from magi_lint.base.paths import path_key
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
-from magi_lint.kinds.adr.model import Adr, Index, Reference
+from magi_lint.kinds.adr.model import RETIRED, Adr, Index, Reference
 
 
 class Shelf:
@@ -88,3 +88,14 @@ class Shelf:
     @cached_property
     def order(self) -> Order:
         return Order(self.named, self.claims)
+
+    def successors(self, path: str) -> list[str]:
+        """The records that supersede this one, by the word of either. One that is proposed or rejected does not."""
+        return [
+            new
+            for new in self.order.after.get(path, ())
+            if new not in self.adrs or self.adrs[new].state not in ("proposed", "rejected")
+        ]
+
+    def is_retired(self, path: str) -> bool:
+        return (path in self.adrs and self.adrs[path].state in RETIRED) or bool(self.successors(path))

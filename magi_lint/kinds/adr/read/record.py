@@ -7,7 +7,7 @@ from magi_lint.base.dates import Day, first_date
 from magi_lint.base.pattern import pattern
 from magi_lint.core.reading import Source
 from magi_lint.kinds.adr import vocabulary as words
-from magi_lint.kinds.adr.model import Adr, Reference, Status
+from magi_lint.kinds.adr.model import Adr, FieldValue, Reference, Relation, Status
 from magi_lint.kinds.adr.names import Name
 from magi_lint.kinds.adr.read.fields import Field, Vocabulary, fields, read_status
 from magi_lint.kinds.adr.read.supersession import (
@@ -66,32 +66,36 @@ def read_adr(source: Source, name: Name) -> Adr | None:
     decision = next((section for section in document.sections if _DECISION.match(section.key)), None)
     hidden = (miss for miss in near_misses(document) if miss.key in ("status", "ステータス")) if status is None else ()
     return Adr(
-        source.path,
-        first_date(name.date.replace("_", "-")[: 10 if "-" in name.date else 8]).iso or day.iso,
-        name.number,
-        name.series,
-        title,
-        stated_numbers,
-        status,
-        day.iso,
-        date_text if day.impossible else None,
-        _unique(supersessions.supersedes),
-        _unique(supersessions.superseded_by),
-        bool(supersessions.successors) or explained,
-        _unique([reference for part in sentences for reference in references(part, source.path)[1].values()]),
-        tuple(
+        path=source.path,
+        date=first_date(name.date.replace("_", "-")[: 10 if "-" in name.date else 8]).iso or day.iso,
+        number=name.number,
+        series=name.series,
+        title=title,
+        stated_numbers=stated_numbers,
+        statuses=(status,) if status else (),
+        stated_date=day.iso,
+        impossible_date=date_text if day.impossible else None,
+        fields=tuple(FieldValue(it.name, Stated(it.name, it.line), tuple(it.parts), "line") for it in found),
+        relations=(
+            *(Relation("supersedes", other) for other in _unique(supersessions.supersedes)),
+            *(Relation("supersedes", other, passive=True) for other in _unique(supersessions.superseded_by)),
+        ),
+        names_successor=bool(supersessions.successors) or explained,
+        mentioned=_unique([reference for part in sentences for reference in references(part, source.path)[1].values()]),
+        links=tuple(
             link
             for link in links(document.blocks, source.path)
             if not (status and is_template and link.line == status.line)
         ),
-        tuple(_placeholders(document, title, status, date_text if day.iso is None else None)),
-        front.problem,
-        tuple(without_remarks(section.key) for section in document.sections[1:]),
-        tuple(_checksum(block.lines) for block in decision.all_blocks()) if decision else (),
-        decision.line if decision else 1,
-        next((Stated(miss.cause, miss.line) for miss in hidden), None),
-        _deliberation(source),
-        read_ties(source, front),
+        log_names=(),
+        placeholders=tuple(_placeholders(document, title, status, date_text if day.iso is None else None)),
+        front_matter_problem=front.problem,
+        headings=tuple(without_remarks(section.key) for section in document.sections[1:]),
+        decision=tuple(_checksum(block.lines) for block in decision.all_blocks()) if decision else (),
+        decision_line=decision.line if decision else 1,
+        hidden_status=next((Stated(miss.cause, miss.line) for miss in hidden), None),
+        deliberation=_deliberation(source),
+        ties=read_ties(source, front),
     )
 
 
