@@ -4,7 +4,16 @@ import posixpath
 import unicodedata
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from typing import Literal
 
+Markup = Literal["markdown", "rst", "asciidoc"]
+MARKUP_SUFFIXES: dict[str, Markup] = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".rst": "rst",
+    ".adoc": "asciidoc",
+    ".asciidoc": "asciidoc",
+}
 VENDORED = frozenset({".git", ".tox", ".venv", "venv", "node_modules", "site-packages", "third_party", "vendor"})
 _SAMPLES = frozenset({"test", "tests", "testdata", "test-data", "__tests__", "fixture", "fixtures", "__fixtures__"})
 
@@ -26,8 +35,16 @@ def is_under(path: str, folder: str) -> bool:
     return folder in (".", path) or path.startswith(folder + "/")
 
 
+def markup_of(path: str) -> Markup | None:
+    return MARKUP_SUFFIXES.get(path[path.rfind(".") :].lower())
+
+
+def is_markup(path: str) -> bool:
+    return markup_of(path) is not None
+
+
 def is_markdown(path: str) -> bool:
-    return path.lower().endswith((".md", ".markdown"))
+    return markup_of(path) == "markdown"
 
 
 def is_foreign(folder: str) -> bool:
