@@ -1,0 +1,1 @@
+"""Coding agents: registering the hook, and answering its events."""
