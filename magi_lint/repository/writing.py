@@ -1,20 +1,28 @@
 """Writing files so that a crash or a full disk loses nothing."""
 
 import os
+import shutil
 import stat
-from contextlib import suppress
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from magi_lint.base.errors import Unreadable, UsageError
+from magi_lint.base.language import say
 from magi_lint.repository.disk import DiskTree, stays_inside
 
 #: Redirected, these lead to a regular file that others are writing to, so it must not be replaced.
 _STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2, "/dev/fd/1": 1, "/dev/fd/2": 2}
+#: Git neither shows nor commits what lies in a folder of this name, from the instant that it is made.
+#: A `.gitignore` of ours would itself be seen if the process were killed while writing it.
+UNSEEN = ".git"
+_ANY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def inside(root: str, path: str) -> str:
     """The full name of a file that is about to be written under the root."""
     if not stays_inside(root, path):
-        raise UsageError(f"{path} leads out of the root {root}; nothing was written")
+        raise UsageError(say("{path} leads out of the root {root}; nothing was written", path=path, root=root))
     return os.path.join(root, path)
 
 
@@ -24,45 +32,70 @@ def current_content(root: str, path: str, limit: int) -> bytes:
     try:
         return disk.read(path, limit) if disk.has(path) else b""
     except Unreadable as problem:
-        raise UsageError(f"{path} cannot be read: {problem.cause}. Nothing was written.") from None
+        message = say("{path} cannot be read: {cause}. Nothing was written.", path=path, cause=problem.cause)
+        raise UsageError(message) from None
+
+
+@contextmanager
+def blaming(path: str) -> Iterator[None]:
+    """The system's error names a draft of ours, or no file at all."""
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or error
+        raise UsageError(
+            say("{path} could not be written: {cause}. Nothing was changed.", path=path, cause=cause)
+        ) from None
+
+
+def refuse_read_only(full: str, path: str) -> None:
+    """A rename would replace such a file all the same, and root may write anything."""
+    if os.path.exists(full) and not (os.stat(full).st_mode & _ANY_WRITE and os.access(full, os.W_OK)):
+        raise UsageError(say("{path} is read-only; nothing was written", path=path))
+
+
+def refuse_existing(full: str, path: str) -> None:
+    if os.path.lexists(full):
+        raise UsageError(say("{path} exists already; nothing was written", path=path))
+
+
+def scratch_name() -> str:
+    return f".magi-lint-{os.urandom(6).hex()}"
+
+
+def write_draft(draft: str, data: bytes, *, like: str | None = None, durable: bool = True) -> None:
+    """A new file, with the mode and, as far as we may give it away, the owner of the file `like`."""
+    os.makedirs(os.path.dirname(draft), exist_ok=True)
+    with open(draft, "xb") as file:
+        if like is not None and os.path.exists(like):
+            status = os.stat(like)
+            if sys.platform != "win32":
+                with suppress(OSError):
+                    os.chown(draft, status.st_uid, status.st_gid)
+            os.chmod(draft, stat.S_IMODE(status.st_mode))
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
     """Readers see the old content or the new, never a part. The file keeps its mode, and a link its target."""
-    try:
+    with blaming(path):
         if path in _STREAMS or (os.path.exists(path) and not os.path.isfile(path)):
             with open(_STREAMS.get(path, path), "wb", closefd=path not in _STREAMS) as device:
                 device.write(data)
-        else:
-            _replace(os.path.realpath(path), data, durable)
-    except OSError as error:
-        raise UsageError(f"{path} could not be written: {error.strerror}") from None
-
-
-def _replace(path: str, data: bytes, durable: bool) -> None:
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    draft = os.path.join(os.path.dirname(path), f".magi-lint-{os.urandom(6).hex()}.tmp")
-    try:
-        with open(draft, "xb") as file:
-            file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
-        os.replace(draft, path)
-    finally:
-        with suppress(OSError):
-            os.unlink(draft)
+            return
+        refuse_read_only(real := os.path.realpath(path), path)
+        scratch = os.path.join(os.path.dirname(real), scratch_name())
+        try:
+            write_draft(draft := os.path.join(scratch, UNSEEN, "draft"), data, like=real, durable=durable)
+            os.replace(draft, real)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def create(path: str, data: bytes) -> None:
     """Write a file that must not exist yet."""
-    try:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        open(path, "xb").close()
-    except FileExistsError:
-        raise UsageError(f"{path} exists already; nothing was written") from None
-    except OSError as error:
-        raise UsageError(f"{path} could not be written: {error.strerror}") from None
+    refuse_existing(path, path)
     write_atomically(path, data)

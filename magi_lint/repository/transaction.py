@@ -1,0 +1,198 @@
+"""The lock that every writing command holds while it reads and writes, and changing several files all or none."""
+
+import os
+import posixpath
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import NamedTuple
+
+import portalocker
+
+from magi_lint.base import limits
+from magi_lint.base.errors import UsageError
+from magi_lint.base.language import say
+from magi_lint.repository.journal import WORK_FOLDER, Journal, Step, fingerprint, recover, work_file
+from magi_lint.repository.writing import (
+    UNSEEN,
+    blaming,
+    current_content,
+    inside,
+    refuse_existing,
+    refuse_read_only,
+    scratch_name,
+    write_draft,
+)
+
+_PATIENCE_SECONDS = 120
+_RETRY_SECONDS = 0.02
+
+
+class FileChange(NamedTuple):
+    """With no `before` the file is created, and with no `after` removed. Paths are from the root."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+    #: The file's new name, if it is renamed too.
+    moved_to: str | None = None
+    #: For a file that is created; others keep theirs.
+    mode: int | None = None
+
+
+class Lock(NamedTuple):
+    root: str
+    #: For the user: what was undone of a command that had been killed.
+    notices: Sequence[str]
+
+    def commit(self, changes: Iterable[FileChange]) -> None:
+        """Makes every change, or raises `UsageError` and has made none."""
+        if vetted := vet(self.root, changes):
+            _carry_out(self.root, vetted)
+
+
+@contextmanager
+def project_lock(root: str) -> Iterator[Lock]:
+    """Waits for other writers. The system frees the lock if the process dies. It cannot be taken twice over."""
+    if os.path.islink(folder := os.path.join(root, WORK_FOLDER)):
+        refuse_existing(folder, WORK_FOLDER)
+    with ExitStack() as stack:
+        with blaming(folder):
+            stack.enter_context(_holding(work_file(root, "lock")))
+            notices = recover(root)
+        yield Lock(root, notices)
+
+
+@contextmanager
+def _holding(path: str) -> Iterator[None]:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with ExitStack() as stack:
+            try:
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+                file = stack.enter_context(portalocker.Lock(path, "ab", timeout=0, fail_when_locked=True))
+                # Each holder removes the file, so the one that we locked may be the last holder's.
+                is_ours = os.path.samestat(os.fstat(file.fileno()), os.stat(path))
+            except (portalocker.AlreadyLocked, FileNotFoundError):
+                is_ours = False
+            if is_ours:
+                stack.callback(_remove_lock, path)
+                yield
+                return
+        time.sleep(_RETRY_SECONDS)
+    raise UsageError(say("another magi-lint has held the lock for {n} s; nothing was written", n=_PATIENCE_SECONDS))
+
+
+def _remove_lock(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(path)
+        os.rmdir(folder := os.path.dirname(path))
+        os.rmdir(os.path.dirname(folder))
+
+
+def vet(root: str, changes: Iterable[FileChange]) -> list[FileChange]:
+    """The changes that do something. Raises what `commit` would refuse them with, so that a dry run can too."""
+    by_file: dict[str, FileChange] = {}
+    for change in changes:
+        if change.before == change.after and change.moved_to is None:
+            continue
+        with blaming(change.path):
+            _vet(root, change)
+        for path in filter(None, (change.path, change.moved_to)):
+            first = by_file.setdefault(_real(root, path), change)
+            if first[1:] != change[1:]:
+                message = say("{one} and {other} are one file; nothing was written", one=first.path, other=path)
+                raise UsageError(message)
+    return list(dict.fromkeys(by_file.values()))
+
+
+def _vet(root: str, change: FileChange) -> None:
+    full = inside(root, change.path)
+    if change.before is None:
+        refuse_existing(full, change.path)
+        return
+    if not os.path.lexists(full) or current_content(root, change.path, limits.METRICS_BYTES) != change.before:
+        raise UsageError(say("{path} was changed meanwhile; nothing was written. Try again.", path=change.path))
+    if change.after != change.before:
+        refuse_read_only(full, change.path)
+    if change.moved_to is not None:
+        target = inside(root, change.moved_to)
+        is_recased = change.moved_to.lower() == change.path.lower() and os.path.exists(target)
+        if not (is_recased and os.path.samefile(full, target)):
+            refuse_existing(target, change.moved_to)
+        if os.path.islink(full) and os.path.dirname(full) != os.path.dirname(target):
+            message = say("{path} is a symbolic link, which a move would break; nothing was written", path=change.path)
+            raise UsageError(message)
+
+
+def _real(root: str, path: str) -> str:
+    return os.path.relpath(os.path.realpath(os.path.join(root, path)), root).replace(os.sep, "/")
+
+
+class _Layout:
+    """Where the drafts go: beside their files, since a rename cannot cross from one mount to another."""
+
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._name = scratch_name()
+        self.scratch_folders: dict[str, None] = {}
+        self.new_folders: dict[str, None] = {}
+
+    def beside(self, path: str, name: str) -> str:
+        folder, missing = posixpath.dirname(path), []
+        while not os.path.lexists(os.path.join(self._root, folder)):
+            missing.append(folder)
+            folder = posixpath.dirname(folder)
+        self.new_folders.update(dict.fromkeys(reversed(missing)))
+        self.scratch_folders[scratch := posixpath.join(folder, self._name)] = None
+        return f"{scratch}/{UNSEEN}/{name}"
+
+    def steps(self, number: int, change: FileChange) -> Iterator[Step]:
+        path, real = change.path, _real(self._root, change.path)
+        if change.after is None:
+            yield Step(path, path, self.beside(path, f"{number}.old"))
+        elif change.after != change.before:
+            backup = None if change.before is None else self.beside(real, f"{number}.old")
+            yield Step(path, self.beside(real, f"{number}.new"), real, fingerprint(change.after), backup)
+        if change.moved_to is not None:
+            self.beside(change.moved_to, "")
+            yield Step(change.moved_to, path, change.moved_to)
+
+
+def _carry_out(root: str, changes: Sequence[FileChange]) -> None:
+    layout = _Layout(root)
+    planned = [(change, step) for number, change in enumerate(changes) for step in layout.steps(number, change)]
+    journal = Journal(root, [step for _, step in planned], list(layout.scratch_folders), list(layout.new_folders))
+    try:
+        with blaming(changes[0].path):
+            journal.store()
+        for change, step in planned:
+            with blaming(step.path):
+                _prepare(journal, change, step)
+        vet(root, changes)  # drafting takes time, and an editor takes no lock
+        with blaming(changes[0].path):
+            journal.begin()
+    except BaseException:
+        journal.close()
+        raise
+    try:
+        for step in journal.steps:
+            with blaming(step.path):
+                os.replace(journal.full(step.source), journal.full(step.target))
+    except BaseException:
+        journal.undo()  # should this fail too, the journal stays for the next command
+        journal.close()
+        raise
+    journal.close()
+
+
+def _prepare(journal: Journal, change: FileChange, step: Step) -> None:
+    """All that needs room on the disk is done here, before any file is touched."""
+    source, target = journal.full(step.source), journal.full(step.target)
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    if step.fingerprint is not None and change.after is not None:
+        write_draft(source, change.after, like=target)
+        if change.before is None and change.mode is not None:
+            os.chmod(source, change.mode)
+    if step.backup is not None and change.before is not None:
+        write_draft(journal.full(step.backup), change.before, like=target)

@@ -1,0 +1,184 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from magi_lint.base.errors import UsageError
+from magi_lint.repository.journal import interruption, work_file
+from magi_lint.repository.transaction import FileChange, project_lock
+from magi_lint.repository.writing import write_atomically
+
+BEFORE = {"a.md": b"a", "docs/b.md": b"b", "docs/c.md": b"c"}
+AFTER = {"a.md": b"A", "new/deep/b.md": b"B", "docs/d.md": b"d" * 5000}
+CHANGES = [
+    FileChange("a.md", b"a", b"A"),
+    FileChange("docs/b.md", b"b", b"B", moved_to="new/deep/b.md"),
+    FileChange("docs/c.md", b"c", None),
+    FileChange("docs/d.md", None, b"d" * 5000),
+]
+posix = pytest.mark.skipif(os.name == "nt", reason="needs fork, signals and resource limits")
+
+
+@pytest.fixture
+def files(folder):
+    for name, content in BEFORE.items():
+        folder.write(name, content)
+    return folder
+
+
+def commit(folder, changes=CHANGES):
+    with project_lock(str(folder.path)) as lock:
+        lock.commit(changes)
+    return lock.notices
+
+
+def leftovers(folder):
+    return list(folder.path.rglob(".magi-lint-*"))
+
+
+def killed_at(moment, work, events=("open", "os.rename", "os.mkdir", "os.remove", "os.rmdir", "os.chmod")):
+    """Whether a child that does `work` lived to be killed just before its nth touch of the disk."""
+    if not (child := os.fork()):
+        seen = iter(range(1_000_000))
+        sys.addaudithook(lambda event, _: event in events and next(seen) == moment and os.kill(os.getpid(), 9))
+        try:
+            work()
+        finally:
+            os._exit(0)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+
+
+def kill_half_way(files):
+    assert killed_at(4, lambda: commit(files), ["os.rename"])
+    assert files.contents() not in (BEFORE, AFTER)
+
+
+def test_it_creates_replaces_renames_and_removes_and_leaves_nothing_of_its_own(files):
+    assert commit(files) == []
+    assert files.contents() == AFTER
+    assert not leftovers(files)
+
+
+@posix
+def test_a_kill_at_any_moment_is_told_of_and_ends_in_all_or_none(files):
+    files.init().commit()
+    moment, half_done = 0, 0
+    while killed_at(moment, lambda: commit(files)):
+        left = files.contents()
+        assert ".magi-lint" not in files.git("status", "--porcelain", "--untracked-files=all")
+        assert bool(interruption(str(files.path))) == (left not in (BEFORE, AFTER))
+        half_done += bool(commit(files, []))
+        assert files.contents() == (AFTER if left == AFTER else BEFORE)
+        assert not leftovers(files)
+        if left == AFTER:
+            files.git("reset", "-q", "--hard")
+            files.git("clean", "-qfd")
+        moment += 1
+    assert half_done == 4
+
+
+@posix
+def test_a_kill_while_undoing_is_undone_too(files):
+    kill_half_way(files)
+    assert killed_at(1, lambda: commit(files, []), ["os.rename"])
+    commit(files, [])
+    assert files.contents() == BEFORE
+
+
+@posix
+def test_undoing_keeps_what_was_edited_since_the_kill(files):
+    kill_half_way(files)
+    files.write("a.md", "mine")
+    assert "left as it is: a.md" in commit(files, [])[-1]
+    assert files.contents() == BEFORE | {"a.md": b"mine"}
+
+
+@posix
+def test_a_killed_single_write_leaves_nothing_that_git_shows(files):
+    files.init().commit()
+    assert killed_at(0, lambda: write_atomically(str(files.path / "a.md"), b"A"), ["os.rename"])
+    assert leftovers(files)
+    assert files.git("status", "--porcelain", "--untracked-files=all") == ""
+
+
+@posix
+@pytest.mark.parametrize(("room", "blamed"), [(0, "a.md"), (4000, "docs/d.md")])
+def test_a_full_disk_changes_nothing_and_names_the_file(files, room, blamed):
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1]))
+    try:
+        with pytest.raises(UsageError, match=f"^{blamed} could not be written: File too large"):
+            commit(files)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert files.contents() == BEFORE
+    assert not leftovers(files)
+    assert not (files.path / "new").exists()
+
+
+def test_a_rename_that_fails_undoes_those_before_it(files):
+    with pytest.raises(UsageError, match=r"^x+ could not be written"):
+        commit(files, [*CHANGES, FileChange("x" * 300, None, b"")])
+    assert files.contents() == BEFORE
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (FileChange("docs/c.md", b"other", b"C"), "docs/c.md was changed meanwhile"),
+        (FileChange("gone.md", b"", b"C"), "gone.md was changed meanwhile"),
+        (FileChange("docs/c.md", None, b"C"), "docs/c.md exists already"),
+        (FileChange("docs/c.md", b"c", b"c", moved_to="docs/b.md"), "docs/b.md exists already"),
+        (FileChange("../out.md", None, b""), "leads out of the root"),
+        (FileChange("a.md", b"a", b"other"), "are one file"),
+        (FileChange("a.md/below.md", None, b""), "a.md/below.md could not be written"),
+    ],
+)
+def test_one_refused_change_stops_all(files, change, message):
+    with pytest.raises(UsageError, match=message):
+        commit(files, [CHANGES[0], change])
+    assert files.contents() == BEFORE
+
+
+def test_a_read_only_file_is_never_replaced(files):
+    (files.path / "docs/b.md").chmod(0o444)
+    with pytest.raises(UsageError, match=r"docs/b\.md is read-only"):
+        commit(files)
+    with pytest.raises(UsageError, match=r"b\.md is read-only"):
+        write_atomically(str(files.path / "docs/b.md"), b"B")
+    assert files.contents() == BEFORE
+
+
+@posix
+def test_modes_and_links_are_kept(files):
+    (files.path / "a.md").chmod(0o750)
+    (files.path / "link.md").symlink_to("a.md")
+    commit(files, [FileChange("link.md", b"a", b"A"), CHANGES[0], FileChange("hook", None, b"", mode=0o755)])
+    assert (files.path / "link.md").is_symlink()
+    assert files.read("a.md") == "A"
+    assert [(files.path / name).stat().st_mode & 0o777 for name in ("a.md", "hook")] == [0o750, 0o755]
+
+
+@pytest.mark.parametrize("journal", ["{", '{"version": 2, "steps": [], "scratch_folders": [], "new_folders": []}'])
+def test_a_journal_that_cannot_be_read_stops_writing(files, journal):
+    files.write(work_file(str(files.path), "journal.json"), journal)
+    assert "cannot read its journal" in interruption(str(files.path))
+    with pytest.raises(UsageError, match="cannot read its journal"):
+        commit(files)
+
+
+def test_writers_take_turns(files):
+    script = """
+import os
+from magi_lint.repository.transaction import FileChange, project_lock
+for _ in range(10):
+    with project_lock(os.path.realpath(".")) as lock:
+        held = open("a.md", "rb").read()
+        lock.commit([FileChange("a.md", held, held + b"+")])
+"""
+    writers = [subprocess.Popen([sys.executable, "-c", script], cwd=files.path) for _ in range(4)]
+    assert [writer.wait() for writer in writers] == [0] * 4
+    assert files.read("a.md") == "a" + "+" * 40
