@@ -20,9 +20,9 @@ lint: dev
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/magi-lint check --strict
 
-# Chromium, Graphviz, Mermaid and actionlint are installed first, or this fails.
+# Chromium, Graphviz, Mermaid, actionlint, Neovim and GSD are installed first, or this fails.
 test-external: dev
-	$(WITH_TOOLS) tests/install-tools chromium dot actionlint mermaid
+	$(WITH_TOOLS) tests/install-tools chromium dot actionlint mermaid nvim gsd
 	$(WITH_TOOLS) pytest -q -m external
 
 dev: .venv/ready
@@ -31,7 +31,7 @@ docs: dev
 	$(BIN)/magi-lint rules --format markdown > docs/rules.md
 
 benchmark: dev
-	$(WITH_TOOLS) tests/install-tools markdownlint-cli2 rumdl || echo "A peer that is missing is not measured."
+	$(WITH_TOOLS) tests/install-tools adrkit rumdl || echo "A peer that is missing is not measured."
 	$(WITH_TOOLS) python benchmarks/run.py
 
 fuzz: dev

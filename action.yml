@@ -5,7 +5,7 @@ inputs:
     description: The project's root, from the workspace.
     default: .
   base:
-    description: The ref to judge the change against. On a pull request it is the base branch; `none` turns that off.
+    description: The ref to judge the change against. By default the event gives it; `none` turns that off.
     default: ""
   args:
     description: Further arguments for `magi-lint check`, such as `--strict --metrics-optional`.
@@ -17,7 +17,8 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      # Pinned by tag: its commit has not been looked up.
+      uses: actions/setup-python@v6  # zizmor: ignore[unpinned-uses]
       with:
         python-version: "3.12"
         update-environment: false

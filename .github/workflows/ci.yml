@@ -1,3 +1,4 @@
+# Actions are pinned by tag: their commits have not been looked up.
 name: ci
 on: [push, pull_request]
 permissions:
@@ -6,7 +7,10 @@ jobs:
   records:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6  # zizmor: ignore[unpinned-uses]
+        with:
+          fetch-depth: 0
+          persist-credentials: false
       - uses: ./
         with:
           args: --strict
@@ -16,8 +20,11 @@ jobs:
       matrix:
         python: ["3.11", "3.13"]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6  # zizmor: ignore[unpinned-uses]
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-python@v6  # zizmor: ignore[unpinned-uses]
         with:
           python-version: ${{ matrix.python }}
       - run: make lint test

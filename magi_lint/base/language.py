@@ -42,8 +42,12 @@ def catalogue(language: str) -> dict[str, str]:
     return {english: text for file in files for english, text in json.loads(file.read_bytes()).items()}
 
 
+def translated(text: str) -> str:
+    return catalogue(current()).get(text, text)
+
+
 def say(template: str, /, **values: object) -> str:
-    return catalogue(current()).get(template, template).format(**values)
+    return translated(template).format(**values)
 
 
 def count(number: int, one: str, many: str, /, **values: object) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from magi_lint.base.errors import InternalError, UsageError
+from magi_lint.base.language import from_locale, speaking
 from magi_lint.cli import terminal
 from magi_lint.cli.group import invoke
 
@@ -22,7 +23,8 @@ def main() -> NoReturn:
 def run(arguments: Sequence[str]) -> int:
     terminal.use_utf8()
     try:
-        return invoke(arguments)
+        with speaking(from_locale()):
+            return invoke(arguments)
     except UsageError as error:
         terminal.notify(f"magi-lint: error: {error}")
     except OSError as error:

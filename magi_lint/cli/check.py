@@ -9,11 +9,14 @@ from magi_lint.base.language import count, say, speaking
 from magi_lint.cli import options, terminal
 from magi_lint.commands.check import check
 from magi_lint.commands.fixing import fix, mendings
+from magi_lint.commands.github_event import with_event
 from magi_lint.commands.projects import refuse_empty
 from magi_lint.core.finding import Report
 from magi_lint.engine.options import Options
+from magi_lint.report import statistics
 from magi_lint.report.formats import FORMATS, render
 from magi_lint.report.github import SUMMARY_BYTES, job_summary
+from magi_lint.report.safety import inert_patch
 from magi_lint.report.style import Style
 from magi_lint.report.summary import summary_lines
 from magi_lint.repository.writing import write_atomically
@@ -36,6 +39,9 @@ class _Request(NamedTuple):
     no_cache: bool
     fix: bool
     diff: bool
+    statistics: bool
+    sarif_file: str | None
+    github_event: bool
     lang: str | None
 
 
@@ -44,6 +50,8 @@ class _Request(NamedTuple):
 @options.root
 @options.format(*FORMATS)
 @click.option("--output", metavar="FILE", help="Write the report to FILE, as UTF-8.")
+@click.option("--sarif-file", metavar="FILE", help="Also write a SARIF report to FILE.")
+@click.option("--statistics", is_flag=True, help="Show a count for each rule, in place of the findings.")
 @click.option("--select", multiple=True, metavar="RULES", help="Run only these rules or families (comma-separated).")
 @click.option("--ignore", multiple=True, metavar="RULES", help="Do not run these rules or families.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
@@ -51,6 +59,9 @@ class _Request(NamedTuple):
 @options.allow_empty
 @click.option("--staged", is_flag=True, help="Judge the index, and its change from HEAD.")
 @click.option("--base", metavar="REF", help="Also judge the change since the merge base with REF.")
+@click.option(
+    "--github-event", is_flag=True, help="Fetch missing history, and take the base from the workflow's event."
+)
 @click.option("--hook", is_flag=True, help="Run as a git hook: tracked files only, and quiet when all is well.")
 @click.option("--no-baseline", is_flag=True, help="Report the faults in the baseline too.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
@@ -66,12 +77,17 @@ def command(**flags: Any) -> int:
     request = _Request(**flags)
     if (request.fix or request.diff) and (request.staged or request.hook):
         raise UsageError("--fix and --diff work on the files on disk; leave out --staged and --hook")
-    report = check(asked := _options(request), request.output)
+    asked = _options(request)
+    if request.github_event:
+        asked, notices = with_event(asked, os.environ)
+        for notice in notices:
+            terminal.notify(notice)
+    report = check(asked, filter(None, (request.output, request.sarif_file)))
     if not (request.allow_empty or request.hook):
         refuse_empty(report)
     with speaking(report.language):
         if request.diff:
-            return int(_show_diff(report) or _fails(report, request))
+            return int(_show_diff(report, request.output) or _fails(report, request))
         if request.fix:
             mended = fix(report)
             terminal.notify(count(len(mended), "mended {n} file", "mended {n} files"))
@@ -95,9 +111,11 @@ def _options(request: _Request) -> Options:
     )
     if request.hook:
         # A hook is started once, at the top of its project; prek's nested projects have no other mark.
-        asked = asked._replace(root=request.root or ".", nested=request.root is None)
-        if request.base is None and (base := os.environ.get("PRE_COMMIT_FROM_REF")):
-            asked = asked._replace(base=base, head=os.environ.get("PRE_COMMIT_TO_REF"))
+        asked = asked._replace(root=request.root or ".", nested=request.root is None, hook=True)
+        # For a push that holds the root commit, pre-commit gives no range and names only the branch.
+        pushed = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
+        if request.base is None:
+            asked = asked._replace(base=os.environ.get("PRE_COMMIT_FROM_REF") or None, head=pushed or None)
     return options.for_command_line(asked)
 
 
@@ -105,14 +123,23 @@ def _fails(report: Report, request: _Request) -> bool:
     return bool(report.summary.errors or (request.strict and report.summary.warnings))
 
 
-def _show_diff(report: Report) -> bool:
+def _show_diff(report: Report, output: str | None) -> bool:
     """Whether any file would change."""
     mended = mendings(report)
-    for file in mended:
-        terminal.emit(file.diff())
+    patch = "".join(file.diff() for file in mended)
+    if output is not None:
+        _write(output, patch)
+    else:
+        terminal.emit(shown := inert_patch(patch))
+        if shown != patch:
+            terminal.notify(say("control sequences are escaped in this diff; --output writes one that applies"))
     terminal.notify(count(len(mended), "{n} file would change", "{n} files would change"))
     terminal.notify("\n".join([*report.notices, *summary_lines(report)]))
     return bool(mended)
+
+
+def _write(path: str, text: str) -> None:
+    write_atomically(path, text.encode(errors="backslashreplace"))
 
 
 def _deliver(report: Report, request: _Request) -> None:
@@ -121,11 +148,18 @@ def _deliver(report: Report, request: _Request) -> None:
         terminal.notify(notice)
     if request.hook and report.is_empty:
         terminal.notify(say("magi-lint: no records to check yet"))
-    text = render(request.format, report, style)
+    if request.sarif_file:
+        _write(request.sarif_file, render("sarif", report, style))
+    for_people = request.format in ("text", "concise")
+    text = (
+        statistics.render(report, style) if request.statistics and for_people else render(request.format, report, style)
+    )
     if request.output is None:
         terminal.emit(text)
     else:
-        write_atomically(request.output, text.encode(errors="backslashreplace"))
+        _write(request.output, text)
+    if request.statistics and not for_people:
+        terminal.notify("\n".join(statistics.rows(report, Style())))
     if request.output is not None or request.format in ("sarif", "gitlab"):
         terminal.notify("\n".join(summary_lines(report)))
     if request.format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):

@@ -1,16 +1,20 @@
 import click
 
-from magi_lint.cli import terminal
+from magi_lint.base.language import speaking
+from magi_lint.cli import options, terminal
+from magi_lint.commands.projects import language_of
 from magi_lint.config.settings import check_rule_names
+from magi_lint.engine.options import Options
 from magi_lint.kinds.catalogue import RULES
 from magi_lint.report.manual import explanation
 
 
 @click.command("explain")
 @click.argument("name", metavar="RULE")
-def command(name: str) -> None:
+@options.lang
+@options.root
+def command(name: str, lang: str | None, root: str | None) -> None:
     """Show a rule's reason, a failing example and the mended one."""
-
-    rules = RULES
-    check_rule_names([name], list(rules), "explain")
-    terminal.emit("\n".join(explanation(rule) for rule in rules.values() if rule.is_named_by([name])))
+    with speaking(language_of(Options(root, language=lang))):
+        check_rule_names([name], list(RULES), "explain")
+        terminal.emit("\n".join(explanation(rule) for rule in RULES.values() if rule.is_named_by([name])))

@@ -1,8 +1,9 @@
 import click
 
 from magi_lint.cli import options, terminal
+from magi_lint.commands.inspecting import inspect
 from magi_lint.commands.projects import require_records
-from magi_lint.report.inspection import Inspection
+from magi_lint.report.inspection import as_json, as_text
 
 
 @click.command("inspect")
@@ -15,10 +16,11 @@ def command(paths: tuple[str, ...], root: str | None, format: str, allow_empty: 
     """Show what was read from each record, with line numbers."""
 
     with options.project_at(root, paths, language=lang) as project:
-        inspection = Inspection(project)
+        inspection = inspect(project)
         if not allow_empty:
             require_records(project)
         for notice in (*project.notices, *project.skipped()):
             terminal.notify(notice)
-        terminal.emit(inspection.as_json() if format == "json" else inspection.as_text())
-    return int(bool(inspection.unreadable))
+        terminal.emit(as_json(inspection) if format == "json" else as_text(inspection))
+    optional = {path for path, companion in project.companions.items() if companion.optional}
+    return int(bool(inspection.unreadable.keys() - optional))

@@ -1,21 +1,18 @@
 import click
 
+from magi_lint.base.language import speaking
 from magi_lint.cli import options, terminal
+from magi_lint.commands.projects import language_of
+from magi_lint.engine.options import Options
 from magi_lint.kinds.catalogue import RULES
-from magi_lint.report.manual import reference
-from magi_lint.report.safety import json_text
+from magi_lint.report import manual
 
 
 @click.command("rules")
 @options.format("text", "json", "markdown")
-def command(format: str) -> None:
+@options.lang
+def command(format: str, lang: str | None) -> None:
     """List the rules, with their default severity."""
-
-    rules = RULES.values()
-    if format == "markdown":
-        terminal.emit(reference(rules))
-    elif format == "json":
-        listed = [{"name": rule.name, "severity": rule.default, "summary": rule.manual.summary} for rule in rules]
-        terminal.emit(json_text({"version": 1, "rules": listed}))
-    else:
-        terminal.emit("".join(f"{rule.name:<30}{rule.default:<9}{rule.manual.summary}\n" for rule in rules))
+    render = {"text": manual.listed, "json": manual.as_json, "markdown": manual.reference}[format]
+    with speaking(language_of(Options(language=lang)) if format == "text" else "en"):
+        terminal.emit(render(RULES.values()))

@@ -1,5 +1,7 @@
 """Checking a project."""
 
+from collections.abc import Iterable
+
 from magi_lint.commands.projects import open_project, refuse_to_overwrite
 from magi_lint.core.finding import Report
 from magi_lint.engine.nesting import report_on
@@ -7,9 +9,9 @@ from magi_lint.engine.options import Options
 from magi_lint.kinds.catalogue import CATALOGUE
 
 
-def check(options: Options, output: str | None = None) -> Report:
-    """`output` is where the report will be written, which must be no file that is checked."""
+def check(options: Options, outputs: Iterable[str] = ()) -> Report:
+    """`outputs` are where the report will be written; none may be a file that is checked."""
     with open_project(options) as project:
-        if output is not None:
+        for output in outputs:
             refuse_to_overwrite(project, output)
         return report_on(CATALOGUE, project, options)

@@ -2,18 +2,20 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack, suppress
 
 from magi_lint.base.errors import UsageError
+from magi_lint.base.language import from_locale, say, speaking
 from magi_lint.base.memo import Memo
 from magi_lint.base.paths import path_key
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import Report
 from magi_lint.core.project import Project
 from magi_lint.engine import opening, run
+from magi_lint.engine.gaps import NO_CHANGE
 from magi_lint.engine.options import Options
 from magi_lint.kinds.catalogue import CATALOGUE
-from magi_lint.repository.root import CONFIG_NAMES
+from magi_lint.repository.root import CONFIG_NAMES, find_root, is_within
 from magi_lint.repository.tree import Tree
 
 _EVERY_RULE = Options()
@@ -34,14 +36,28 @@ def lint(project: Project, options: Options = _EVERY_RULE) -> run.Outcome:
     return run.lint(CATALOGUE, project, options)
 
 
+def language_of(options: Options) -> str:
+    """For a command that reads no record, and that a broken config must not stop."""
+    with suppress(UsageError):
+        return options.language or open_root(options)[1].language or from_locale()
+    return from_locale()
+
+
 def _nothing_found(root: str, notes: Iterable[str]) -> UsageError:
-    advice = "Pass --root, or set `folders` in .magi-lint.yaml; --allow-empty lets `check` pass with none."
-    return UsageError("\n".join([f"no record was found under {root}. {advice}", *notes]))
+    message = say(
+        "no record was found under {root}. Pass --root, or set `folders` in .magi-lint.yaml; "
+        "--allow-empty lets `check` pass with none.",
+        root=root,
+    )
+    return UsageError("\n".join([message, *notes]))
 
 
 def refuse_empty(report: Report) -> None:
     if report.is_empty:
-        raise _nothing_found(report.root, (*report.notices, *(gap.message for gap in report.summary.not_checked)))
+        gaps = (gap.message for gap in report.summary.not_checked if gap.reason != NO_CHANGE)
+        warnings = (f"{finding.path}:{finding.line}: {finding.message}" for finding in report.findings)
+        with speaking(report.language):
+            raise _nothing_found(report.root, (*report.notices, *gaps, *warnings))
 
 
 def require_records(project: Project) -> None:
@@ -50,7 +66,23 @@ def require_records(project: Project) -> None:
 
 
 def refuse_to_overwrite(project: Project, output: str) -> None:
+    """The file may belong to this project, to one in a sub-folder, or to another in the repository."""
+    tree, full = project.tree, os.path.realpath(output)
+    if not is_within(full, tree.git.top if tree.git else tree.root):
+        return
+    nested = (os.path.join(tree.root, folder) for folder in project.nested_roots)
+    others = {root for root in (*nested, find_root(None, [full])) if root != tree.root and is_within(full, root)}
+    with ExitStack() as stack:
+        owners = [project, *(stack.enter_context(open_project(Options(root))) for root in others)]
+        is_read = any(_reads(owner, full) for owner in owners)
+    if is_read:
+        raise UsageError(say("{path} is a file that magi-lint reads; nothing was written", path=output))
+
+
+def _reads(project: Project, full: str) -> bool:
+    """Or would, if the config did not exclude it."""
     settings = (project.config.metrics_path, project.config.baseline, *CONFIG_NAMES, "pyproject.toml")
-    path = os.path.realpath(output).removeprefix(os.path.join(project.tree.root, "")).replace(os.sep, "/")
-    if path_key(path) in map(path_key, (*project.records, *project.companions, *project.unreadable, *settings)):
-        raise UsageError(f"--output {output} names a file that magi-lint reads; nothing was written")
+    excluded = (path for found in project.found.values() for path in found if project.territory.excludes(path))
+    path = full.removeprefix(os.path.join(project.tree.root, "")).replace(os.sep, "/")
+    known = (*project.records, *project.companions, *project.unreadable, *settings, *excluded)
+    return path_key(path) in map(path_key, known)

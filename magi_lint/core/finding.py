@@ -86,6 +86,8 @@ class Summary(NamedTuple):
     baselined: int
     before_since: int
     not_checked: tuple[NotChecked, ...]
+    #: Findings in records that are older than their rule.
+    older_than_rule: int = 0
 
 
 class LetOff(NamedTuple):
@@ -103,7 +105,11 @@ class Report(NamedTuple):
     language: str = "en"
     #: The root's path within its git repository, with a final `/` unless empty.
     prefix: str = ""
+    #: Whether the files that were named, though no records, were held against the project's records.
+    checked_citations: bool = False
 
     @property
     def is_empty(self) -> bool:
-        return not (any(self.summary.records.values()) or self.findings or self.let_off)
+        """Whether there was nothing to judge. A warning alone, as of a stale baseline, does not show otherwise."""
+        unread = any(item.finding.rule == "file/unreadable" for item in self.let_off)
+        return not (any(self.summary.records.values()) or self.checked_citations or self.summary.errors or unread)

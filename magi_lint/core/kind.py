@@ -12,6 +12,8 @@ from magi_lint.core.reading import Companion, Reader, Record
 from magi_lint.core.rule import Rule
 from magi_lint.repository.tree import Tree
 
+NOT_A_RECORD = "not-a-record"
+
 
 class Count(NamedTuple):
     key: str
@@ -60,7 +62,7 @@ def passed_over(project: Project, paths: Iterable[str]) -> Iterator[NotChecked]:
             "{n} files among the records were not taken for any: {names}",
             names=listing(paths, 3),
         )
-        yield NotChecked("not-a-record", len(paths), message, paths=paths)
+        yield NotChecked(NOT_A_RECORD, len(paths), message, paths=paths)
 
 
 def markdown_under(tree: Tree, folders: Iterable[str]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from magi_lint.base.language import say
 from magi_lint.base.memo import Memo
-from magi_lint.base.paths import is_under, matches_any, path_key
+from magi_lint.base.paths import is_markdown, is_under, path_key
 from magi_lint.config.settings import Config
 from magi_lint.core.reading import Companion, Reading, Record
 from magi_lint.core.rule import Rule
@@ -41,6 +41,7 @@ class Project:
     #: Folders below the root that are projects of their own.
     nested_roots: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
+    in_hook: bool = False
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def includes(self, path: str) -> bool:
@@ -86,13 +87,15 @@ class Project:
         return {path: reading for path, reading in self.unreadable.items() if self.in_scope(path)}
 
     def skipped(self) -> Iterator[str]:
-        """A notice for each named file that played no part."""
+        """A notice for each named file that holds no record."""
         known = set(map(path_key, (*self.records, *self.companions, *self.unreadable)))
         for named in self.named:
             if not any(is_under(path, path_key(named)) for path in known):
-                if matches_any(named, self.config.exclude):
+                if self.territory.excludes(named):
                     yield say("skipped {path}: the config excludes it", path=named)
                 elif not self.tree.has(named):
                     yield say("skipped {path}: it is not staged", path=named)
+                elif self.records and not is_markdown(named):
+                    yield say("skipped {path} as a record; its citations were checked", path=named)
                 else:
                     yield say("skipped {path}: no record was found in it", path=named)

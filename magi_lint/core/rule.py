@@ -34,6 +34,8 @@ class Fault(NamedTuple):
     #: False when letting it off would hide every later fault too.
     excusable: bool = True
     fixes: tuple[Fix, ...] = ()
+    #: The reason of a waiver that the rule met itself, in a file that is no record.
+    waiver: str = ""
 
     @property
     def line(self) -> int:

@@ -23,25 +23,22 @@ class Excuses:
         }
         self._used: set[tuple[str, Waiver]] = set()
         self.unmatched = load_baseline(project) if use_baseline else Counter[Known]()
-        self._old_names = (
-            {new: old for old, new in project.change.renamed.items()} if project.change and self.unmatched else {}
-        )
 
     def excuse(self, rule: Rule, fault: Fault) -> tuple[Literal["waiver", "baseline", "since"], str] | None:
         if not (rule.excusable and fault.excusable):
             return None
         if self._waivers and (waiver := self._waiver(rule, fault)):
             return "waiver", waiver.reason
+        if fault.waiver and may_be_waived(rule, self.project.config.unwaivable):
+            return "waiver", fault.waiver
         if rule.needs_change:
             return None
         since = self.project.config.since
-        if (start := since.get(rule.name) or since.get(rule.family)) and (date := self._date(fault)) and date < start:
+        if (start := since.get(rule.name) or since.get(rule.family)) and self.predates(fault, start):
             return "since", start
-        if self.unmatched:
-            for path in (fault.path, self._old_names.get(fault.path, "")):
-                if self.unmatched[known := Known.of(path, rule.name, fault.subject)] > 0:
-                    self.unmatched[known] -= 1
-                    return "baseline", ""
+        if self.unmatched and self.unmatched[known := Known.of(fault.path, rule.name, fault.subject)] > 0:
+            self.unmatched[known] -= 1
+            return "baseline", ""
         return None
 
     def _waiver(self, rule: Rule, fault: Fault) -> Waiver | None:
@@ -57,12 +54,12 @@ class Excuses:
         self._used.update(covering)
         return covering[0][1] if covering else None
 
-    def _date(self, fault: Fault) -> str | None:
-        """The date of the newest record involved: a new record that clashes with an old one is a new fault."""
+    def predates(self, fault: Fault, day: str) -> bool:
+        """By the newest record involved: a new record that clashes with an old one is a new fault."""
         records = self.project.records
         paths = (fault.path, *(other.path for other in fault.related))
         dates = [fault.date] if fault.date else [records[path].date for path in paths if path in records]
-        return max(map(str, dates)) if dates and None not in dates else None
+        return bool(dates) and all(date is not None and date < day for date in dates)
 
     def was_judged(self, rule: str, path: str) -> bool:
         """Whether the rule's silence about the file means that the file is sound."""

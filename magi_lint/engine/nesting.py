@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from magi_lint.core.finding import Finding, NotChecked, Report
 from magi_lint.core.kind import Catalogue
 from magi_lint.core.project import Project
+from magi_lint.engine.gaps import NESTED_PROJECT
 from magi_lint.engine.opening import open_project
 from magi_lint.engine.options import Options
-from magi_lint.engine.run import NESTED_PROJECT, lint
+from magi_lint.engine.run import lint
 
 
 def report_on(catalogue: Catalogue, project: Project, options: Options) -> Report:
@@ -42,6 +43,7 @@ def _merged(outer: Report, folder: str, inner: Report) -> Report:
         waived=ours.waived + theirs.waived,
         baselined=ours.baselined + theirs.baselined,
         before_since=ours.before_since + theirs.before_since,
+        older_than_rule=ours.older_than_rule + theirs.older_than_rule,
         not_checked=tuple(dict.fromkeys(ours.not_checked + _less_nested(theirs.not_checked))),
     )
     return outer._replace(

@@ -26,6 +26,7 @@ from magi_lint.repository.disk import DiskTree
 from magi_lint.repository.git import Git
 from magi_lint.repository.root import CONFIG_NAMES, find_root, relative_to
 from magi_lint.repository.snapshot import CheckedOutIndex, Snapshot
+from magi_lint.repository.sparse import working_tree
 from magi_lint.repository.tree import Tree
 
 
@@ -37,8 +38,9 @@ def all_rules(catalogue: Catalogue) -> dict[str, Rule]:
 def open_root(catalogue: Catalogue, options: Options) -> tuple[Tree, Config]:
     """For a command that needs one file, and not every record."""
     root = find_root(options.root, options.paths)
-    tree = DiskTree(root, git := Git.around(root))
-    return tree, _config(catalogue, tree, Cache(root, git.top if git else root), options)
+    tree = working_tree(root)
+    cache = Cache(root, tree.git.top if tree.git else root)
+    return tree, _config(catalogue, tree, cache, options)
 
 
 @contextmanager
@@ -59,19 +61,19 @@ def open_project(
         cleanup.enter_context(language.speaking(options.language or config.language or language.from_locale()))
         loader = Loader(config.for_readers, memo, options.workers, options.progress)
         project = _with_records(catalogue, tree, config, change, options.paths, loader)
-        yield _with_companions(project, catalogue.kinds, loader)
+        yield _with_companions(replace(project, in_hook=options.hook), catalogue.kinds, loader)
 
 
 def _need_git(root: str, git: Git | None) -> Git:
     if git is None:
-        raise UsageError(f"--staged, --base and --hook need git, and {root} is in no git repository")
+        raise UsageError(say("--staged, --base and --hook need git, and {root} is in no git repository", root=root))
     return git
 
 
 def _open_tree(options: Options) -> Tree:
     root = find_root(options.root, options.paths)
     if options.head is None and options.view in ("disk", "uncommitted"):
-        return DiskTree(root, Git.around(root))
+        return working_tree(root)
     git = _need_git(root, Git.around(root))
     if options.head:
         return Snapshot(root, git, git.entries_at(resolve(git, options.head)))
@@ -82,7 +84,8 @@ def _change(tree: Tree, options: Options) -> Change | None:
     if options.view == "disk" and options.base is None:
         return None
     git = _need_git(tree.root, tree.git)
-    return Change(tree, git, options.base, resolve(git, options.head) if options.head else None)
+    head = resolve(git, options.head) if options.head else None
+    return Change(tree, git, options.base, head, base_is_start=options.base_is_start)
 
 
 def _config(catalogue: Catalogue, tree: Tree, memo: Memo, options: Options) -> Config:

@@ -17,12 +17,16 @@ class Options(NamedTuple):
     #: index's files with the disk's content).
     view: Literal["disk", "uncommitted", "index", "checked-out"] = "disk"
     base: str | None = None
-    #: A commit to judge in place of the view.
+    #: Compare with `base` itself, and not with the commit that the two sides share.
+    base_is_start: bool = False
+    #: A commit to judge in place of the view. With no `base`, all of it is new.
     head: str | None = None
     use_baseline: bool = True
     use_cache: bool = True
     language: str | None = None
     #: Check the projects in sub-folders too, and report on all as one.
     nested: bool = False
+    #: A hook runs unasked, so it keeps to what the change involves where it can.
+    hook: bool = False
     workers: int = 1
     progress: Progress | None = None

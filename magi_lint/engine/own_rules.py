@@ -108,7 +108,9 @@ def stale_baseline(excuses: Excuses) -> Faults:
                 path,
                 lines[known],
                 say("the entry for {rule} in {path} no longer matches a fault", rule=known.rule, path=known.path),
-                say("run `magi-lint baseline --prune`"),
+                say("run `magi-lint baseline --prune`")
+                if excuses.project.tree.exists(known.path)
+                else say("if the file was renamed, run `magi-lint check --fix`; else `magi-lint baseline --prune`"),
                 " ".join(known),
                 involves=(known.path,),
             )

@@ -7,18 +7,16 @@ from typing import NamedTuple
 
 from magi_lint.base import language
 from magi_lint.base.errors import InternalError, UsageError
-from magi_lint.base.language import count, listing
 from magi_lint.config.settings import check_rule_names
 from magi_lint.core.finding import Finding, LetOff, NotChecked, Report, Severity, Summary
 from magi_lint.core.kind import Catalogue, Count
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Rule
 from magi_lint.engine.excuses import Excuses
+from magi_lint.engine.gaps import general_gaps
 from magi_lint.engine.locating import Locator
 from magi_lint.engine.options import Options
 from magi_lint.engine.own_rules import LATE_RULES
-
-NESTED_PROJECT = "nested-project"
 
 
 class Outcome(NamedTuple):
@@ -65,23 +63,6 @@ def _file_in_hand(error: Exception) -> str:
     return f", on {paths[-1]}" if paths else ""
 
 
-def _general_gaps(project: Project, on: dict[str, Severity]) -> Iterator[NotChecked]:
-    if off := [rule.name for rule in project.rules.values() if rule.default != "off" and rule.name not in on]:
-        message = count(len(off), "{n} rule is off: {names}", "{n} rules are off: {names}", names=listing(off, 3))
-        yield NotChecked("rules-off", len(off), message)
-    if unread := project.unread_in_scope():
-        message = count(len(unread), "{n} file could not be read", "{n} files could not be read")
-        yield NotChecked("unreadable", len(unread), message)
-    if nested := [root for root in project.nested_roots if project.in_scope(root)]:
-        message = count(
-            len(nested),
-            "{n} folder is a project of its own, to be checked with --root: {names}",
-            "{n} folders are projects of their own, to be checked with --root: {names}",
-            names=listing(nested, 3),
-        )
-        yield NotChecked(NESTED_PROJECT, len(nested), message, paths=tuple(nested))
-
-
 def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     on = _severities(project, options)
     surveyed = [result for kind in catalogue.kinds for result in kind.survey(project)]
@@ -109,18 +90,27 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     severities = Counter(finding.severity for finding in findings)
     excused = Counter(item.by for item in let_off)
     kinds = Counter(catalogue.kind_of(record).name for record in project.asked_about())
+    reported = ((rule, fault) for rule, fault, excuse in judged if excuse is None)
     summary = Summary(
-        {kind.name: kinds[kind.name] for kind in catalogue.kinds},
-        {result.key: result.number for result in surveyed if isinstance(result, Count)},
-        severities["error"],
-        severities["warning"],
-        excused["waiver"],
-        excused["baseline"],
-        excused["since"],
-        (*gaps, *_general_gaps(project, on)),
+        records={kind.name: kinds[kind.name] for kind in catalogue.kinds},
+        counts={result.key: result.number for result in surveyed if isinstance(result, Count)},
+        errors=severities["error"],
+        warnings=severities["warning"],
+        waived=excused["waiver"],
+        baselined=excused["baseline"],
+        before_since=excused["since"],
+        not_checked=(*dict.fromkeys(gaps), *general_gaps(project, on)),
+        older_than_rule=sum(excuses.predates(fault, rule.introduced) for rule, fault in reported if rule.introduced),
     )
-    notices = [*project.notices, *project.skipped()]
-    prefix = project.tree.git.prefix if project.tree.git else ""
-    return Outcome(
-        Report(project.tree.root, findings, summary, let_off, notices, language.current(), prefix), excuses, excusable
+    named = [path for path in project.named if project.includes(path) and project.tree.has(path)]
+    report = Report(
+        root=project.tree.root,
+        findings=findings,
+        summary=summary,
+        let_off=let_off,
+        notices=[*project.notices, *project.skipped()],
+        language=language.current(),
+        prefix=project.tree.git.prefix if project.tree.git else "",
+        checked_citations=bool(named and project.records),
     )
+    return Outcome(report, excuses, excusable)

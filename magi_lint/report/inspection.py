@@ -1,44 +1,38 @@
 """What was read from each record."""
 
-from magi_lint.core.finding import NotChecked
-from magi_lint.core.project import Project
-from magi_lint.kinds.catalogue import CATALOGUE, KINDS
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from magi_lint.base.language import say
+from magi_lint.core.reading import Reading
 from magi_lint.report.safety import inert, json_text
 
 
-class Inspection:
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        surveyed = [result for kind in KINDS for result in kind.survey(project)]
-        self._passed_over = [
-            path
-            for gap in surveyed
-            if isinstance(gap, NotChecked) and gap.reason == "not-a-record"
-            for path in gap.paths
-        ]
-        self._records = [(CATALOGUE.kind_of(record), record) for record in project.asked_about()]
-        self.unreadable = project.unread_in_scope()
+class Inspected(NamedTuple):
+    kind: str
+    path: str
+    facts: Mapping[str, Any]
+    outline: Sequence[tuple[int, str]]
 
-    def as_json(self) -> str:
-        records = [
-            {"kind": kind.name, "path": record.path, **kind.describe(self._project, record)}
-            for kind, record in self._records
-        ]
-        unreadable = [
-            {"path": path, "line": reading.line, "cause": reading.cause} for path, reading in self.unreadable.items()
-        ]
-        return json_text({"version": 1, "records": records, "unreadable": unreadable, "not_records": self._passed_over})
 
-    def as_text(self) -> str:
-        lines = []
-        for kind, record in self._records:
-            lines.append(f"{record.path} ({kind.name})")
-            lines += [
-                f"{line:>6}  {text}"
-                for line, text in sorted(kind.outline(self._project, record), key=lambda item: item[0])
-            ]
-        lines += [
-            f"{path}:{reading.line}: cannot be read: {reading.cause}" for path, reading in self.unreadable.items()
-        ]
-        lines += [f"{path}: not taken for a record" for path in self._passed_over]
-        return "".join(inert(line) + "\n" for line in lines)
+class Inspection(NamedTuple):
+    records: Sequence[Inspected]
+    unreadable: Mapping[str, Reading]
+    #: Files in a kind's own folders that were not taken for records.
+    passed_over: Sequence[str]
+
+
+def as_json(inspection: Inspection) -> str:
+    records = [{"kind": record.kind, "path": record.path, **record.facts} for record in inspection.records]
+    unread = [{"path": path, "line": read.line, "cause": read.cause} for path, read in inspection.unreadable.items()]
+    return json_text({"version": 1, "records": records, "unreadable": unread, "not_records": inspection.passed_over})
+
+
+def as_text(inspection: Inspection) -> str:
+    lines = []
+    for record in inspection.records:
+        lines += [f"{record.path} ({record.kind})", *(f"{line:>6}  {text}" for line, text in record.outline)]
+    for path, reading in inspection.unreadable.items():
+        lines.append(say("{path}:{line}: cannot be read: {cause}", path=path, line=reading.line, cause=reading.cause))
+    lines += [say("{path}: not taken for a record", path=path) for path in inspection.passed_over]
+    return "".join(inert(line) + "\n" for line in lines)

@@ -2,6 +2,7 @@
 
 from magi_lint.core.finding import Report
 from magi_lint.report.safety import json_text
+from magi_lint.report.statistics import counts_by_rule
 from magi_lint.report.style import Style
 
 _KEYS = ("rule", "severity", "path", "line", "column", "end_column", "message", "help", "fingerprint")
@@ -15,12 +16,22 @@ def render(report: Report, style: Style) -> str:
         | {"fixable": bool(finding.fixes)}
         for finding in report.findings
     ]
-    totals = {key: getattr(summary, key) for key in ("errors", "warnings", "waived", "baselined", "before_since")}
+    totals = {
+        key: getattr(summary, key)
+        for key in ("errors", "warnings", "waived", "baselined", "before_since", "older_than_rule")
+    }
     gaps = [{"reason": gap.reason, "count": gap.count, "message": gap.message} for gap in summary.not_checked]
+    by_rule = {rule: number for (rule, _), number in counts_by_rule(report)}
     return json_text(
         {
             "version": 1,
             "findings": findings,
-            "summary": {"records": summary.records, **summary.counts, **totals, "not_checked": gaps},
+            "summary": {
+                "records": summary.records,
+                **summary.counts,
+                **totals,
+                "not_checked": gaps,
+                "by_rule": by_rule,
+            },
         }
     )

@@ -4,28 +4,48 @@ import textwrap
 from collections.abc import Iterable
 from itertools import groupby
 
-from magi_lint.core.rule import Rule
+from magi_lint.base.language import current, say, translated
+from magi_lint.core.rule import Manual, Rule
+from magi_lint.report.safety import json_text
+
+_WIDTH = 100
+
+
+def manual_of(rule: Rule) -> Manual:
+    """With its prose in the user's language."""
+    manual = rule.manual
+    return manual._replace(summary=translated(manual.summary), why=translated(manual.why))
 
 
 def _needs(rule: Rule) -> str:
     notes = [
-        note
-        for applies, note in (
-            (rule.needs_change, "needs `--staged` or `--base`"),
-            (not rule.excusable, "cannot be waived or baselined"),
-        )
-        if applies
+        (True, say("Default: {severity}", severity=rule.default)),
+        (rule.needs_change, say("needs `--staged` or `--base`")),
+        (not rule.excusable, say("cannot be waived or baselined")),
+        (rule.introduced, say("in the protocol since {day}", day=rule.introduced)),
     ]
-    return "; ".join([f"Default: {rule.default}", *notes]) + "."
+    return say("{sentence}.", sentence=say("; ").join(note for applies, note in notes if applies))
+
+
+def _wrapped(text: str) -> str:
+    """Japanese has no spaces to wrap at, so it is left to the terminal."""
+    return textwrap.fill(text, _WIDTH) if current() == "en" else text
 
 
 def explanation(rule: Rule) -> str:
-    manual = rule.manual
-    paragraphs = [rule.name, *(textwrap.fill(text, 100) for text in (manual.summary, manual.why, _needs(rule)))]
-    samples = [
-        f"{label}:\n\n{textwrap.indent(text, '    ')}" for label, text in (("Bad", manual.bad), ("Good", manual.good))
-    ]
-    return "\n\n".join(paragraphs + samples) + "\n"
+    manual = manual_of(rule)
+    paragraphs = [rule.name, *map(_wrapped, (manual.summary, manual.why, _needs(rule)))]
+    samples = ((say("Bad:"), manual.bad), (say("Good:"), manual.good))
+    return "\n\n".join(paragraphs + [f"{label}\n\n{textwrap.indent(text, '    ')}" for label, text in samples]) + "\n"
+
+
+def listed(rules: Iterable[Rule]) -> str:
+    return "".join(f"{rule.name:<30}{rule.default:<9}{manual_of(rule).summary}\n" for rule in rules)
+
+
+def as_json(rules: Iterable[Rule]) -> str:
+    entries = [{"name": rule.name, "severity": rule.default, "summary": rule.manual.summary} for rule in rules]
+    return json_text({"version": 1, "rules": entries})
 
 
 def reference(rules: Iterable[Rule]) -> str:

@@ -1,11 +1,14 @@
 """A record's text stays text: it cannot become a terminal escape, a workflow command or markup."""
 
 import json
+import re
 
 from magi_lint.base.pattern import pattern
 
 _UNSAFE = pattern("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSAFE_IN_JSON = pattern("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE_IN_A_PATCH = pattern(rf"(?!\t|\r?\n){_UNSAFE.pattern}")
+_COMMAND_AT_LINE_START = re.compile(r"^([^\S\n]*)::(?=\S)", re.MULTILINE)
 _MARKUP = pattern(r"[!-/:-@\[-`{-~]")
 
 
@@ -29,3 +32,9 @@ def markdown_text(text: str) -> str:
 def json_text(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, indent=2)
     return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text).replace("##[", "##\\u005b") + "\n"
+
+
+def inert_patch(patch: str) -> str:
+    """Like `inert`, but tabs and line ends stay, so that a patch of ordinary text still applies."""
+    patch = _UNSAFE_IN_A_PATCH.sub(lambda found: ascii(found[0])[1:-1], patch).replace("##[", "##\\[")
+    return _COMMAND_AT_LINE_START.sub(r"\1\\::", patch)

@@ -36,6 +36,12 @@ def summary_lines(report: Report) -> Iterator[str]:
         count(summary.warnings, "{n} warning", "{n} warnings"),
     )
     yield say("Found {errors} and {warnings}.", errors=errors, warnings=warnings)
+    if summary.older_than_rule:
+        yield count(
+            summary.older_than_rule,
+            "{n} of them is in a record older than its rule; `magi-lint init` offers `since` dates for that.",
+            "{n} of them are in records older than their rule; `magi-lint init` offers `since` dates for those.",
+        )
     if fixable := sum(bool(finding.fixes) for finding in report.findings):
         yield say("`magi-lint check --fix` can mend {n} of them.", n=fixable)
 

@@ -22,21 +22,26 @@ def resolve(git: Git, name: str) -> str:
 
 
 class Change:
-    def __init__(self, tree: Tree, git: Git, base: str | None = None, head: str | None = None) -> None:
-        """Without `base` the change starts at HEAD. It ends at `head`, or else at the tree."""
+    def __init__(
+        self, tree: Tree, git: Git, base: str | None = None, head: str | None = None, *, base_is_start: bool = False
+    ) -> None:
+        """It ends at `head`, or else at the tree. Without `base` it starts at HEAD, or for a `head` at nothing."""
         self._tree = tree
         self._git = git
         self._base = base
+        self._head = head
         self._end = [head] if head else ["--cached"] if tree.is_snapshot else []
         self._fork = None
-        if base is not None:
+        if base is not None and base_is_start:
+            self._fork = resolve(git, base)
+        elif base is not None:
             self._fork = git.merge_base(resolve(git, base), head or resolve(git, "HEAD"))
             if self._fork is None:
                 raise UsageError(f"this clone holds no commit that {base!r} and HEAD share. {_GET_HISTORY}")
 
     @cached_property
     def _start(self) -> str | None:
-        return self._fork or self._git.commit("HEAD")
+        return self._fork or (None if self._head else self._git.commit("HEAD"))
 
     def _against(self, commit: str | None) -> list[Difference]:
         if self._end == ["--cached"]:

@@ -16,6 +16,7 @@ _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 )
+LINK, SUBMODULE = "120000", "160000"
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
 
@@ -27,6 +28,8 @@ class Entry(NamedTuple):
     mode: str
     blob: str
     unmerged: bool = False
+    #: Left out of the working tree by a sparse checkout.
+    skipped: bool = False
 
 
 class Difference(NamedTuple):
@@ -92,10 +95,10 @@ class Git:
     @cached_property
     def index(self) -> dict[str, Entry]:
         entries = {}
-        for field in self.fields("ls-files", "-z", "--stage"):
+        for field in self.fields("ls-files", "-z", "--stage", "-t"):
             facts, path = field.split("\t", 1)
-            mode, blob, stage = facts.split()
-            entries[path.removeprefix(self.prefix)] = Entry(mode, blob, stage != "0")
+            tag, mode, blob, stage = facts.split()
+            entries[path.removeprefix(self.prefix)] = Entry(mode, blob, stage != "0", tag == "S")
         return entries
 
     def staged_entries(self) -> dict[str, Entry]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from magi_lint.base import limits
 from magi_lint.base.errors import UsageError
+from magi_lint.base.language import say
 
 CONFIG_NAMES = (".magi-lint.yaml", ".magi-lint.yml")
 
@@ -32,9 +33,14 @@ def _is_marked(folder: str) -> bool:
 def find_root(given: str | None, paths: Sequence[str] = ()) -> str:
     if given is not None:
         if not os.path.isdir(given):
-            raise UsageError(f"the root {given} is no folder; give --root the folder that holds docs/ or .planning/")
+            raise UsageError(
+                say("the root {path} is no folder; give --root the folder that holds docs/ or .planning/", path=given)
+            )
         return os.path.realpath(given)
-    start = os.path.commonpath([os.path.abspath(path) for path in paths] or [os.getcwd()])
+    try:
+        start = os.path.commonpath([os.path.abspath(path) for path in paths] or [os.getcwd()])
+    except ValueError:
+        raise UsageError(say("the paths lie on different drives; check one project at a time")) from None
     folders = list(_upwards(start if os.path.isdir(start) else os.path.dirname(start)))
     marked = next(filter(_is_marked, folders), None)
     if marked is None:
@@ -46,6 +52,11 @@ def find_root(given: str | None, paths: Sequence[str] = ()) -> str:
     return os.path.realpath(marked)
 
 
+def is_within(full: str, folder: str) -> bool:
+    """Unlike a common path, this has an answer for two drives."""
+    return os.path.normcase(os.path.join(full, "")).startswith(os.path.normcase(os.path.join(folder, "")))
+
+
 def relative_to(root: str, given: str) -> str:
     """A path from the command line, relative to the root. It may be given from here or from the root."""
     for full in (os.path.abspath(given), os.path.normpath(os.path.join(root, given))):
@@ -53,8 +64,10 @@ def relative_to(root: str, given: str) -> str:
             # The last part stays as it is: a linked record is reported under its own name.
             real = os.path.join(os.path.realpath(os.path.dirname(full)), os.path.basename(full))
             real = root if os.path.realpath(full) == root else real
-            if os.path.commonpath([root, real]) == root:
+            if is_within(real, root):
                 return os.path.relpath(real, root).replace(os.sep, "/")
     if os.path.lexists(given):
-        raise UsageError(f"{given} is outside the root {root}; pass --root, or check one project at a time")
-    raise UsageError(f"{given} does not exist")
+        raise UsageError(
+            say("{path} is outside the root {root}; pass --root, or check one project at a time", path=given, root=root)
+        )
+    raise UsageError(say("{path} does not exist", path=given))

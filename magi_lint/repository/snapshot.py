@@ -9,10 +9,9 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, leaves_root
 from magi_lint.repository.disk import DiskTree
-from magi_lint.repository.git import Entry, Git
+from magi_lint.repository.git import LINK, SUBMODULE, Entry, Git
 from magi_lint.repository.tree import Content, Tree
 
-_LINK, _SUBMODULE = "120000", "160000"
 _MOST_LINKS = 40
 
 
@@ -30,13 +29,13 @@ class Snapshot(Tree):
 
     @cached_property
     def _links(self) -> dict[str, str]:
-        paths = [path for path, entry in self.entries.items() if entry.mode == _LINK]
+        paths = [path for path, entry in self.entries.items() if entry.mode == LINK]
         targets = list(self.git.blobs([self.entries[path].blob for path in paths], 4096)) if paths else []
         return {path: (target or b"").decode(errors="replace") for path, target in zip(paths, targets, strict=True)}
 
     def _resolve(self, path: str) -> str:
         """Follow symbolic links as a checkout would."""
-        if path in self.entries and self.entries[path].mode != _LINK:
+        if path in self.entries and self.entries[path].mode != LINK:
             return path
         for _ in range(_MOST_LINKS):
             link = next((link for link in self._links if is_under(path, link)), None)
@@ -56,20 +55,20 @@ class Snapshot(Tree):
         if path in self.entries or path in self.folders or path == ".":
             return True
         real = self._resolve(path)
-        return real in self.entries or real in self.folders or any(is_under(real, top) for top in self._submodules)
+        return real in self.entries or real in self.folders or any(is_under(real, top) for top in self.submodules)
 
     @cached_property
-    def _submodules(self) -> list[str]:
-        return [path for path, entry in self.entries.items() if entry.mode == _SUBMODULE]
+    def submodules(self) -> list[str]:
+        return [path for path, entry in self.entries.items() if entry.mode == SUBMODULE]
 
     def _entry(self, path: str) -> Entry | Unreadable:
         real = self._resolve(path.rstrip("/"))
         entry = self.entries.get(real)
         if leaves_root(real):
             return Unreadable(say("it is a symbolic link that leads out of the root"))
-        if real in self.folders or (entry and entry.mode == _SUBMODULE):
+        if real in self.folders or (entry and entry.mode == SUBMODULE):
             return Unreadable(say("it is a folder, pipe or device, and no regular file"))
-        if entry is None or entry.mode == _LINK:
+        if entry is None or entry.mode == LINK:
             return Unreadable(say("it is a symbolic link that is broken or loops"))
         return Unreadable(say("it has an unresolved merge conflict")) if entry.unmerged else entry
 

@@ -7,9 +7,10 @@ from functools import cached_property
 
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import path_key
-from magi_lint.repository.git import Git
+from magi_lint.repository.git import SUBMODULE, Git
 
 Content = bytes | Unreadable
+_LONGEST_PATH = 1000
 
 
 class Tree(ABC):
@@ -44,6 +45,10 @@ class Tree(ABC):
         return content
 
     @cached_property
+    def submodules(self) -> list[str]:
+        return [path for path, entry in self.git.index.items() if entry.mode == SUBMODULE] if self.git else []
+
+    @cached_property
     def folders(self) -> set[str]:
         found: set[str] = set()
         for path in self.files:
@@ -58,6 +63,6 @@ class Tree(ABC):
     def exists(self, path: str) -> bool:
         """Like `has`, in either Unicode form."""
         path = posixpath.normpath(path)
-        if "\0" in path or len(path) > 1000:
+        if "\0" in path or len(path) > _LONGEST_PATH:
             return False
         return self.has(path) or (not path.isascii() and path_key(path) in self._by_key)

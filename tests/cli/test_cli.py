@@ -18,7 +18,7 @@ def test_the_examples(tmp_path):
     healthy, faulty, plans = (
         Folder(tmp_path / name).copy_example(name) for name in ("healthy", "faulty", "faulty-plans")
     )
-    assert healthy.cli("--strict").out == (
+    assert healthy.init().commit().cli("--strict", "--staged").out == (
         "Checked 1 log, 3 atoms, 1 probe, 1 metrics line, 1 ADR, 2 plans, 1 debate.\nFound 0 errors and 0 warnings.\n"
     )
     assert [(f.rule, f.line) for f in faulty.check()] == [

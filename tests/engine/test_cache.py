@@ -24,7 +24,7 @@ def test_a_second_run_reads_nothing_again(faulty, cache, monkeypatch):
     first = faulty.check()
     monkeypatch.setattr("magi_lint.kinds.magi.read.log.read_log", None)
     assert faulty.check() == first
-    monkeypatch.setattr(magi_lint, "__version__", "9")
+    monkeypatch.setattr("magi_lint.engine.cache.__version__", "9")
     with pytest.raises(magi_lint.InternalError):
         faulty.check()
 

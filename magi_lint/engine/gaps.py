@@ -1,0 +1,69 @@
+"""What a run leaves unchecked, whatever the kind of record."""
+
+from collections.abc import Collection, Iterator
+
+from magi_lint.base.language import count, listing
+from magi_lint.core.finding import NotChecked
+from magi_lint.core.project import Project
+
+NESTED_PROJECT = "nested-project"
+NO_CHANGE = "no-change"
+_NAMES_SHOWN = 3
+
+
+def general_gaps(project: Project, on: Collection[str]) -> Iterator[NotChecked]:
+    yield from _rules_not_run(project, on)
+    yield from _files_not_read(project)
+
+
+def _rules_not_run(project: Project, on: Collection[str]) -> Iterator[NotChecked]:
+    if off := [rule.name for rule in project.rules.values() if rule.default != "off" and rule.name not in on]:
+        names = listing(off, _NAMES_SHOWN)
+        yield NotChecked(
+            "rules-off",
+            len(off),
+            count(len(off), "{n} rule is off: {names}", "{n} rules are off: {names}", names=names),
+        )
+    if project.change is None and (idle := tuple(name for name in on if project.rules[name].needs_change)):
+        message = count(
+            len(idle),
+            "{n} rule judges a change, and needs --staged or --base: {names}",
+            "{n} rules judge a change, and need --staged or --base: {names}",
+            names=listing(idle),
+        )
+        yield NotChecked(NO_CHANGE, len(idle), message, idle)
+
+
+def _files_not_read(project: Project) -> Iterator[NotChecked]:
+    if unread := project.unread_in_scope():
+        message = count(
+            len(unread),
+            "{n} file could not be read: {names}",
+            "{n} files could not be read: {names}",
+            names=listing(unread, _NAMES_SHOWN),
+        )
+        yield NotChecked("unreadable", len(unread), message)
+    known = (
+        {*project.tree.files, *(path for found in project.found.values() for path in found)}
+        if project.config.exclude
+        else ()
+    )
+    if excluded := sum(project.territory.excludes(path) and project.in_scope(path) for path in known):
+        message = count(excluded, "{n} file is excluded by the config", "{n} files are excluded by the config")
+        yield NotChecked("excluded", excluded, message)
+    if submodules := [path for path in project.tree.submodules if project.in_scope(path)]:
+        message = count(
+            len(submodules),
+            "{n} submodule is a repository of its own: {names}",
+            "{n} submodules are repositories of their own: {names}",
+            names=listing(submodules, _NAMES_SHOWN),
+        )
+        yield NotChecked("submodules", len(submodules), message)
+    if nested := [root for root in project.nested_roots if project.in_scope(root)]:
+        message = count(
+            len(nested),
+            "{n} folder is a project of its own, to be checked with --root: {names}",
+            "{n} folders are projects of their own, to be checked with --root: {names}",
+            names=listing(nested, _NAMES_SHOWN),
+        )
+        yield NotChecked(NESTED_PROJECT, len(nested), message, paths=tuple(nested))

@@ -1,0 +1,55 @@
+"""A run says what it left unchecked, and an empty one does not pass."""
+
+import pytest
+
+import magi_lint
+from tests.support import ADR, LOG, METRICS, NEW_LOG, SYNTHESIS, Folder, log
+
+
+def gaps(folder, **options):
+    return {gap.reason: gap for gap in magi_lint.run(folder.path, **options).summary.not_checked}
+
+
+def test_rules_that_want_a_change_are_named(repo):
+    assert {"log/deleted", "metrics/rewritten", "adr/number-taken"} <= set(gaps(repo)["no-change"].rules)
+    assert "rules judge a change, and need --staged or --base: adr/number-taken" in repo.cli().out
+    assert "no-change" not in gaps(repo, staged=True)
+
+
+@pytest.mark.parametrize(
+    ("glob", "count"), [("docs/adr", 1), ("**/0001-*.md", 1), ("docs/**/adr", 1), (".planning/*", 2), ("doc", None)]
+)
+def test_excluded_files_are_counted(healthy, glob, count):
+    gap = gaps(healthy.configure(f"exclude: ['{glob}']")).get("excluded")
+    assert (gap and gap.count) == count
+
+
+def test_a_folder_with_brackets_is_excluded_by_its_name(healthy):
+    assert gaps(healthy.write("app/[id]/a.md", "").configure("exclude: ['app/[id]']"))["excluded"].count == 1
+
+
+@pytest.mark.parametrize("staged", [False, True])
+def test_submodules_are_counted(repo, staged):
+    Folder(repo.path / "library").copy_example("faulty").init().commit()
+    assert gaps(repo.commit(), staged=staged)["submodules"].message.endswith("of its own: library")
+
+
+def test_a_warning_does_not_make_up_for_having_no_record(folder):
+    folder.write(".magi-lint-baseline.json", '{"version": 1, "entries": [{"path": "a", "rule": "x/y", "subject": ""}]}')
+    ran = folder.cli()
+    assert (ran.status, "no record was found" in ran.err, "no longer matches" in ran.err) == (2, True, True)
+
+
+def test_a_named_source_file_is_not_an_empty_project(repo):
+    ran = repo.write("src/desk.py", "print()\n").commit().cli("src/desk.py")
+    assert (ran.status, ran.err) == (0, "skipped src/desk.py as a record; its citations were checked\n")
+    assert repo.configure("exclude: [src]").cli("src/desk.py").status == 2
+
+
+@pytest.mark.parametrize("kept", [".claude", "docs/artifacts", "docs/adr"])
+@pytest.mark.parametrize("flags", [[], ["--hook"], ["--base", "HEAD"]])
+def test_a_sparse_checkout_gives_the_whole_one_s_report(repo, kept, flags):
+    whole = repo.write(NEW_LOG, log(SYNTHESIS)).commit().cli(*flags)
+    repo.git("sparse-checkout", "set", kept)
+    assert sum((repo.path / name).exists() for name in (ADR, LOG, METRICS)) == 1
+    assert repo.cli(*flags) == whole

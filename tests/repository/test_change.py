@@ -1,0 +1,20 @@
+from magi_lint.repository.change import Change
+from magi_lint.repository.git import Git
+from magi_lint.repository.snapshot import Snapshot
+
+
+def staged_change(folder):
+    git = Git.around(str(folder.path))
+    return Change(Snapshot(str(folder.path), git, git.staged_entries()), git)
+
+
+def test_a_merge_authors_only_what_neither_side_had(repo):
+    repo.git("switch", "-qc", "topic")
+    repo.write("theirs.md", "theirs\n").commit().git("switch", "-q", "main")
+    repo.write("ours.md", "ours\n").commit().git("merge", "--no-commit", "--no-ff", "topic")
+    change = staged_change(repo.write("resolved.md", "both\n").stage())
+    assert (change.paths, change.authored) == ({"theirs.md", "resolved.md"}, {"resolved.md"})
+
+
+def test_a_plain_commit_authors_all_that_it_changes(repo):
+    assert staged_change(repo.write("a.md", "a\n").stage()).authored == {"a.md"}
