@@ -15,7 +15,7 @@ class Buffers(Tree):
 
     def __init__(self, below: Tree, contents: Mapping[str, bytes]) -> None:
         self._below = below
-        self._contents = contents
+        self.unsaved = contents
         self._new = [path for path in contents if not below.has(path)]
         self._listed = below.files  # listing is what finds out whether git can be used
         super().__init__(below.root, below.git)
@@ -31,13 +31,13 @@ class Buffers(Tree):
         return self._below.has(path) or any(is_under(new, path) for new in self._new)
 
     def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
-        saved = self._below.read_all([path for path in paths if path not in self._contents], limit)
+        saved = self._below.read_all([path for path in paths if path not in self.unsaved], limit)
         for path in paths:
-            if path not in self._contents:
+            if path not in self.unsaved:
                 yield next(saved)
                 continue
             try:
-                limits.enforce(len(self._contents[path]), limit, say("bytes"))
-                yield self._contents[path]
+                limits.enforce(len(self.unsaved[path]), limit, say("bytes"))
+                yield self.unsaved[path]
             except Unreadable as problem:
                 yield problem
