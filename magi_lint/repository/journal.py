@@ -10,6 +10,7 @@ import os
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from magi_lint.base.errors import UsageError
@@ -30,8 +31,17 @@ def fingerprint(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def content_at(path: str) -> bytes | None:
+    return Path(path).read_bytes() if os.path.isfile(path) else None
+
+
+def _place(root: str) -> int:
+    """Tells a journal that was written here from one that was copied here, or came in an archive."""
+    return os.stat(os.path.join(root, WORK_FOLDER)).st_ino
+
+
 class Step(NamedTuple):
-    """One rename. Paths are from the root."""
+    """One rename. Paths are from the root, or absolute."""
 
     #: The file, as the user knows it.
     path: str
@@ -54,8 +64,14 @@ class Journal(NamedTuple):
         return os.path.join(self.root, path)
 
     def store(self) -> None:
-        facts = {"steps": self.steps, "scratch_folders": self.scratch_folders, "new_folders": self.new_folders}
-        write_draft(work_file(self.root, _UNWRITTEN), json.dumps({"version": _VERSION, **facts}).encode())
+        facts = {
+            "version": _VERSION,
+            "place": _place(self.root),
+            "steps": self.steps,
+            "scratch_folders": self.scratch_folders,
+            "new_folders": self.new_folders,
+        }
+        write_draft(work_file(self.root, _UNWRITTEN), json.dumps(facts).encode())
         self._rename(_UNWRITTEN, _IDLE)
 
     def begin(self) -> None:
@@ -101,10 +117,7 @@ class Journal(NamedTuple):
         return edited
 
     def _holds(self, path: str, expected: str) -> bool:
-        if not os.path.isfile(self.full(path)):
-            return False
-        with open(self.full(path), "rb") as file:
-            return fingerprint(file.read()) == expected
+        return (content := content_at(self.full(path))) is not None and fingerprint(content) == expected
 
 
 def _load(root: str, name: str) -> Journal | None:
@@ -115,9 +128,10 @@ def _load(root: str, name: str) -> Journal | None:
         steps = [Step(*step) for step in stored["steps"]]
         journal = Journal(root, steps, stored["scratch_folders"], stored["new_folders"])
         renamed = (path for step in steps for path in (step.source, step.target, step.backup) if path)
+        paths = (*renamed, *journal.scratch_folders, *journal.new_folders)
         if (
             stored["version"] == _VERSION
-            and all(stays_inside(root, path) for path in (*renamed, *journal.scratch_folders, *journal.new_folders))
+            and (stored["place"] == _place(root) or all(stays_inside(root, path) for path in paths))
             and all(os.path.basename(folder).startswith(".magi-lint-") for folder in journal.scratch_folders)
         ):
             return journal

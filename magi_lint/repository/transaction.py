@@ -9,14 +9,12 @@ from typing import NamedTuple
 
 import portalocker
 
-from magi_lint.base import limits
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
-from magi_lint.repository.journal import WORK_FOLDER, Journal, Step, fingerprint, recover, work_file
+from magi_lint.repository.journal import WORK_FOLDER, Journal, Step, content_at, fingerprint, recover, work_file
 from magi_lint.repository.writing import (
     UNSEEN,
     blaming,
-    current_content,
     inside,
     refuse_existing,
     refuse_read_only,
@@ -29,8 +27,9 @@ _RETRY_SECONDS = 0.02
 
 
 class FileChange(NamedTuple):
-    """With no `before` the file is created, and with no `after` removed. Paths are from the root."""
+    """With no `before` the file is created, and with no `after` removed."""
 
+    #: From the root, which it may not leave; or absolute, for a file that is meant to lie elsewhere, such as a hook.
     path: str
     before: bytes | None
     after: bytes | None
@@ -107,11 +106,11 @@ def vet(root: str, changes: Iterable[FileChange]) -> list[FileChange]:
 
 
 def _vet(root: str, change: FileChange) -> None:
-    full = inside(root, change.path)
+    full = change.path if os.path.isabs(change.path) else inside(root, change.path)
     if change.before is None:
         refuse_existing(full, change.path)
         return
-    if not os.path.lexists(full) or current_content(root, change.path, limits.METRICS_BYTES) != change.before:
+    if content_at(full) != change.before:
         raise UsageError(say("{path} was changed meanwhile; nothing was written. Try again.", path=change.path))
     if change.after != change.before:
         refuse_read_only(full, change.path)
@@ -126,7 +125,7 @@ def _vet(root: str, change: FileChange) -> None:
 
 
 def _real(root: str, path: str) -> str:
-    return os.path.relpath(os.path.realpath(os.path.join(root, path)), root).replace(os.sep, "/")
+    return os.path.realpath(os.path.join(root, path)).removeprefix(os.path.join(root, "")).replace(os.sep, "/")
 
 
 class _Layout:
@@ -150,7 +149,7 @@ class _Layout:
     def steps(self, number: int, change: FileChange) -> Iterator[Step]:
         path, real = change.path, _real(self._root, change.path)
         if change.after is None:
-            yield Step(path, path, self.beside(path, f"{number}.old"))
+            yield Step(path, path, self.beside(path.replace(os.sep, "/"), f"{number}.old"))
         elif change.after != change.before:
             backup = None if change.before is None else self.beside(real, f"{number}.old")
             yield Step(path, self.beside(real, f"{number}.new"), real, fingerprint(change.after), backup)

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from magi_lint.base.errors import UsageError
 from magi_lint.repository.journal import interruption, work_file
 from magi_lint.repository.transaction import FileChange, project_lock
 from magi_lint.repository.writing import write_atomically
+from tests.support import Folder
 
 BEFORE = {"a.md": b"a", "docs/b.md": b"b", "docs/c.md": b"c"}
 AFTER = {"a.md": b"A", "new/deep/b.md": b"B", "docs/d.md": b"d" * 5000}
@@ -182,3 +184,15 @@ for _ in range(10):
     writers = [subprocess.Popen([sys.executable, "-c", script], cwd=files.path) for _ in range(4)]
     assert [writer.wait() for writer in writers] == [0] * 4
     assert files.read("a.md") == "a" + "+" * 40
+
+
+@posix
+def test_a_file_outside_the_root_is_undone_too_but_not_from_a_copy_of_the_project(files, tmp_path):
+    (outside := tmp_path / "hook").write_bytes(b"old")
+    changes = [FileChange(str(outside), b"old", b"new"), *CHANGES]
+    assert killed_at(4, lambda: commit(files, changes), ["os.rename"])
+    with pytest.raises(UsageError, match="cannot read its journal"):
+        commit(Folder(shutil.copytree(files.path, tmp_path / "copy")), [])
+    assert outside.read_bytes() == b"new"
+    commit(files, [])
+    assert (outside.read_bytes(), files.contents()) == (b"old", BEFORE)
