@@ -16,12 +16,13 @@ from magi_lint.base.paths import path_key
 from magi_lint.commands.probing import sections
 from magi_lint.commands.probing.metrics_file import locked, new_entry
 from magi_lint.config.settings import Config
-from magi_lint.core.finding import Edit
-from magi_lint.engine.fixing import apply_edits
+from magi_lint.core.finding import Fix
+from magi_lint.engine.fixing import apply_fixes
 from magi_lint.engine.reading import read
 from magi_lint.kinds.catalogue import KINDS
 from magi_lint.kinds.deliberation.ledger import Case, anchored_path, case_for
-from magi_lint.kinds.deliberation.metrics import Line, read_metrics
+from magi_lint.kinds.deliberation.metrics import Line
+from magi_lint.kinds.deliberation.metrics_cache import read_metrics
 from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.verdicts import TIMEOUT, Branch, Situation, branch_for
 from magi_lint.markup.formats import open_document
@@ -83,7 +84,7 @@ class _Log:
         except Unreadable as problem:
             raise _refusal(f"{target.path} cannot be read: {problem.cause}") from None
         try:
-            lines = read_metrics(metrics, NoMemo())
+            lines = read_metrics(metrics, NoMemo()).lines
         except Unreadable as problem:
             raise _refusal(f"{target.config.metrics_path}:{problem.line} cannot be read: {problem.cause}") from None
         key = path_key(target.path)
@@ -136,7 +137,7 @@ class _Log:
             before = waivers[before - 1]  # a waiver stays with its heading
         last = max((number for number in range(1, before) if lines[number - 1].strip()), default=1)
         added = ["", *section(heading.level if heading else 2), *[""] * (last + 1 == before)]
-        return apply_edits(self.data, [Edit(last, "", "\n".join(added))])
+        return apply_fixes(self.data, [Fix.below(self._target.path, last, "\n".join(added))])
 
 
 def _carry_out(target: Target, plan: Callable[[_Log], _Plan]) -> Recorded:

@@ -8,10 +8,12 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import path_key, tidy
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Reading
-from magi_lint.kinds.deliberation.metrics import Line, read_metrics
+from magi_lint.kinds.deliberation.metrics import Line, MetricsFile
+from magi_lint.kinds.deliberation.metrics_cache import read_metrics
 from magi_lint.kinds.deliberation.model import Deliberation, Log, Output, Probe
 from magi_lint.kinds.deliberation.pairing import pair
 from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, Branch, Situation, branch_for
+from magi_lint.markup.text import Stated
 from magi_lint.repository.disk import DiskTree
 from magi_lint.repository.tree import Tree
 
@@ -44,6 +46,10 @@ class Case(NamedTuple):
     deliberation: Deliberation
     probes: list[Judged]
     surplus: list[Line]
+
+    @property
+    def mode(self) -> Stated | None:
+        return self.log.mode if self.log else None
 
     @property
     def is_lightweight(self) -> bool:
@@ -131,10 +137,6 @@ def metrics_content(project: Project) -> tuple[bytes | None, bool]:
     return source.read(path, limits.METRICS_BYTES) if source.has(path) else None, ignored
 
 
-class _MetricsFile(NamedTuple):
-    lines: list[Line]
-
-
 def _holders(project: Project) -> list[str]:
     return [path for path, record in project.records.items() if getattr(record, "deliberation", None)]
 
@@ -143,7 +145,8 @@ def metrics_companion(project: Project) -> Iterator[Companion]:
     try:
         if (data := metrics_content(project)[0]) is None:
             return
-        reading = Reading(_MetricsFile(read_metrics(data, project.memo)))
+        file = read_metrics(data, project.memo)
+        reading = Reading(file, encoding=file.encoding)
     except Unreadable as problem:
         reading = Reading(cause=problem.cause, line=problem.line)
     yield Companion(project.config.metrics_path, reading, _holders(project))
@@ -151,7 +154,7 @@ def metrics_companion(project: Project) -> Iterator[Companion]:
 
 def ledger(project: Project) -> Ledger:
     held, path, ignored = _holders(project), project.config.metrics_path, _is_ignored(project)
-    file = project.companions_of(_MetricsFile).get(path)
+    file = project.companions_of(MetricsFile).get(path)
     state = "present" if file else "unreadable" if path in project.unreadable else "absent"
     lines = file.lines if file else []
     keys = {path_key(record): record for record in held}

@@ -8,6 +8,7 @@ from magi_lint.base.paths import leaves_root, tidy
 from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.deliberation import editions
 from magi_lint.kinds.deliberation.atom_ids import prefix, stem
 from magi_lint.kinds.deliberation.ledger import Case, cases
 from magi_lint.kinds.deliberation.model import VOICES, Atom, AtomTable, Log
@@ -92,7 +93,7 @@ def broken_table(project: Project) -> Faults:
                 )
 
 
-@RULES.add("atoms/state-columns", "error")
+@RULES.add("atoms/state-columns", "error", introduced=editions.STATE_AND_METRICS)
 def state_columns(project: Project) -> Faults:
     """The decomposition table lacks the read or the write column.
 
@@ -124,7 +125,7 @@ def state_columns(project: Project) -> Faults:
             )
 
 
-@RULES.add("atoms/declared-dependency", "error")
+@RULES.add("atoms/declared-dependency", "error", introduced=editions.STATE_AND_METRICS)
 def declared_dependency(project: Project) -> Faults:
     """The decomposition table declares dependencies, parallelism or independence in a column.
 
@@ -154,7 +155,7 @@ def declared_dependency(project: Project) -> Faults:
             )
 
 
-@RULES.add("atoms/empty-state", "error")
+@RULES.add("atoms/empty-state", "error", introduced=editions.STATE_AND_METRICS)
 def empty_state(project: Project) -> Faults:
     """A read or write cell is blank, a bare dash, or template text.
 

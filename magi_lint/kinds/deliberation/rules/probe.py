@@ -4,6 +4,7 @@ from magi_lint.base.language import listing, say, shorten
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.deliberation import editions
 from magi_lint.kinds.deliberation.atom_ids import IS_ID, prefix, stem
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import Log
@@ -11,7 +12,7 @@ from magi_lint.kinds.deliberation.model import Log
 RULES = RuleSet()
 
 
-@RULES.add("probe/missing", "error")
+@RULES.add("probe/missing", "error", introduced=editions.PROBES)
 def missing(project: Project) -> Faults:
     """An AoT log has no probe and no opt-out.
 
@@ -35,7 +36,7 @@ def missing(project: Project) -> Faults:
             yield Fault(log.path, line, say("this AoT log has no gabriel probe and no opt-out"), help, pending=True)
 
 
-@RULES.add("probe/unreadable", "error")
+@RULES.add("probe/unreadable", "error", introduced=editions.PROBES)
 def unreadable(project: Project) -> Faults:
     """A probe section has no verdict that can be read.
 
@@ -67,7 +68,7 @@ def unreadable(project: Project) -> Faults:
                 )
 
 
-@RULES.add("probe/invalid-output", "error")
+@RULES.add("probe/invalid-output", "error", introduced=editions.PROBES)
 def invalid_output(project: Project) -> Faults:
     """A field that the probe states breaks gabriel's output contract.
 
@@ -97,7 +98,7 @@ def invalid_output(project: Project) -> Faults:
                 yield Fault(case.path, probe.verdict_line, message, help, " ".join([judged.name, *lacking]))
 
 
-@RULES.add("probe/in-lightweight", "error")
+@RULES.add("probe/in-lightweight", "error", introduced=editions.PROBES)
 def in_lightweight(project: Project) -> Faults:
     """A lightweight log has a probe.
 
@@ -119,7 +120,7 @@ def in_lightweight(project: Project) -> Faults:
             yield Fault(case.path, judged.probe.line, say("a lightweight log must not have a probe"), help, judged.name)
 
 
-@RULES.add("probe/invalid-opt-out", "error")
+@RULES.add("probe/invalid-opt-out", "error", introduced=editions.PROBES)
 def invalid_opt_out(project: Project) -> Faults:
     """No probe followed an opt-out that is incomplete, or that came from someone who may not declare one.
 
@@ -166,7 +167,7 @@ def invalid_opt_out(project: Project) -> Faults:
                 )
 
 
-@RULES.add("probe/recap-mismatch", "error")
+@RULES.add("probe/recap-mismatch", "error", introduced=editions.PROBES)
 def recap_mismatch(project: Project) -> Faults:
     """The synthesis restates the last probe with another verdict, severity or recommendation.
 
@@ -210,7 +211,7 @@ def recap_mismatch(project: Project) -> Faults:
                     )
 
 
-@RULES.add("probe/unknown-atom", "warning")
+@RULES.add("probe/unknown-atom", "warning", introduced=editions.PROBES)
 def unknown_atom(project: Project) -> Faults:
     """An affected entry looks like an atom id, and is in no table or section.
 

@@ -6,6 +6,7 @@ from magi_lint.base.language import say
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.deliberation import editions
 from magi_lint.kinds.deliberation.ledger import Case, Judged, cases
 from magi_lint.kinds.deliberation.phrases import cause_of, deed, demand, next_step
 from magi_lint.kinds.deliberation.verdicts import Branch
@@ -23,7 +24,7 @@ def _following(case: Case, judged: Judged) -> Judged | None:
     return case.probes[judged.round + 1] if judged.round + 1 < len(case.probes) else None
 
 
-@RULES.add("verdict/wrong-branch", "error")
+@RULES.add("verdict/wrong-branch", "error", introduced=editions.PROBES)
 def wrong_branch(project: Project) -> Faults:
     """The outcome that the log states is not the one that the verdict table demands.
 
@@ -58,7 +59,7 @@ def wrong_branch(project: Project) -> Faults:
             )
 
 
-@RULES.add("verdict/missing-re-magi", "error")
+@RULES.add("verdict/missing-re-magi", "error", introduced=editions.PROBES)
 def missing_re_magi(project: Project) -> Faults:
     """A re-MAGI was due, and no further round with its probe follows.
 
@@ -97,7 +98,7 @@ def missing_re_magi(project: Project) -> Faults:
         )
 
 
-@RULES.add("verdict/extra-round", "error")
+@RULES.add("verdict/extra-round", "error", introduced=editions.PROBES)
 def extra_round(project: Project) -> Faults:
     """A further round or probe follows a probe that called for none.
 
@@ -137,7 +138,7 @@ def extra_round(project: Project) -> Faults:
             )
 
 
-@RULES.add("verdict/not-held", "error")
+@RULES.add("verdict/not-held", "error", introduced=editions.PROBES)
 def not_held(project: Project) -> Faults:
     """After an escalation with no ruling, the conclusion is not marked as on hold, or a final one follows.
 
@@ -182,7 +183,7 @@ def not_held(project: Project) -> Faults:
             )
 
 
-@RULES.add("verdict/unstated-branch", "warning")
+@RULES.add("verdict/unstated-branch", "warning", introduced=editions.PROBES)
 def unstated_branch(project: Project) -> Faults:
     """The log does not say what was done after a probe.
 
@@ -216,7 +217,7 @@ def unstated_branch(project: Project) -> Faults:
             )
 
 
-@RULES.add("verdict/missing-notice", "warning")
+@RULES.add("verdict/missing-notice", "warning", introduced=editions.PROBES)
 def missing_notice(project: Project) -> Faults:
     """The notice that the verdict table asks for is absent.
 

@@ -1,20 +1,13 @@
 """Rules on what a change does to earlier records."""
 
-import json
-from collections import Counter
-from typing import Any
-
-from magi_lint.base import limits
-from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.paths import is_markdown, is_under, path_key
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.core.territory import may_be_a_project
-from magi_lint.kinds.deliberation.ledger import anchored_path, ledger, metrics_content
-from magi_lint.kinds.deliberation.metrics import parse_line, text_lines
 from magi_lint.kinds.magi.names import FOLDERS, date_in_name, home
+from magi_lint.kinds.magi.rewriting import loss
 from magi_lint.repository.change import Change
 
 RULES = RuleSet()
@@ -102,69 +95,15 @@ def rewritten(project: Project) -> Faults:
         {"timestamp": "2026-03-0
         --- .claude/gabriel-metrics.log
     """
-    change, path = project.change, project.config.metrics_path
-    if (
-        change is None
-        or path not in change.paths
-        or path in change.added
-        or project.derive(ledger).state == "unreadable"
-    ):
-        return
-    before = change.before
-    old_path = next((old for old, new in change.renamed.items() if new == path), path)
-    try:
-        old = before.read(old_path, limits.METRICS_BYTES)
-        new = (metrics_content(project)[0] if project.tree.has(path) else None) or b""
-        if new.startswith(old) and (old.endswith(b"\n") or new[len(old) :][:1] in b"\r\n"):
-            return
-        lost = _lost_lines(project, text_lines(old), text_lines(new))
-    except Unreadable:
-        return  # what could not be read before can only have been mended
-    if lost:
+    if found := project.derive(loss):
         yield Fault(
-            path,
-            min(lost[0], max(new.count(b"\n"), 1)),
+            project.config.metrics_path,
+            found.place,
             count(
-                len(lost),
+                len(found.lines),
                 "this change alters or drops {n} earlier line of the metrics file (it was line {lines})",
                 "this change alters or drops {n} earlier lines of the metrics file (they were lines {lines})",
-                lines=listing(lost),
+                lines=listing(found.lines),
             ),
             say("restore the earlier lines, and only append"),
         )
-
-
-def _lost_lines(project: Project, old: list[str], new: list[str]) -> list[int]:
-    """Order and spelling are free: a union merge changes the one, and a formatter the other."""
-    fresh = Counter(map(str.strip, new))
-    changed = []
-    for number, text in enumerate(map(str.strip, old), 1):
-        fresh[text] -= 1
-        if text and fresh[text] < 0:
-            changed.append((number, text))
-    keys = set(map(path_key, project.records))
-
-    def meaning(entry: dict[str, Any]) -> tuple[str, str]:
-        rest = json.dumps({key: value for key, value in entry.items() if key != "anchor"}, sort_keys=True)
-        return rest, anchored_path(anchor, project.tree, keys) if isinstance(anchor := entry.get("anchor"), str) else ""
-
-    anchors: dict[str, list[str]] = {}
-    for rest, anchor in (meaning(parse_line(text)[0]) for text in fresh.elements() if text):
-        anchors.setdefault(rest, []).append(anchor)
-    lost = []
-    for number, text in changed:
-        entry, flaw = parse_line(text)
-        if not flaw:
-            rest, anchor = meaning(entry)
-            offers = anchors.get(rest, [])
-            dangling = not anchor or not project.tree.exists(anchor)
-            heir = (
-                anchor
-                if anchor in offers
-                else next((offer for offer in offers if dangling and offer and project.tree.exists(offer)), None)
-            )
-            if heir is None:
-                lost.append(number)
-            else:
-                offers.remove(heir)
-    return lost

@@ -5,6 +5,7 @@ from magi_lint.base.language import say
 from magi_lint.core.finding import Edit, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet, left_in
+from magi_lint.kinds.deliberation import editions
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import Log
 from magi_lint.kinds.magi.names import date_in_name
@@ -12,7 +13,7 @@ from magi_lint.kinds.magi.names import date_in_name
 RULES = RuleSet()
 
 
-@RULES.add("log/mode-missing", "error")
+@RULES.add("log/mode-missing", "error", introduced=editions.PROBES)
 def mode_missing(project: Project) -> Faults:
     """No mode is declared at the top of the log.
 
@@ -37,7 +38,7 @@ def mode_missing(project: Project) -> Faults:
             )
 
 
-@RULES.add("log/mode-mismatch", "error")
+@RULES.add("log/mode-mismatch", "error", introduced=editions.PROBES)
 def mode_mismatch(project: Project) -> Faults:
     """A lightweight log has a decomposition or an AoT synthesis, or states counts that demand AoT.
 
@@ -117,7 +118,7 @@ def synthesis_missing(project: Project) -> Faults:
             )
 
 
-@RULES.add("log/reflection-step", "warning")
+@RULES.add("log/reflection-step", "warning", introduced=editions.PROBES)
 def reflection_step(project: Project) -> Faults:
     """The log uses the abolished Reflection step.
 

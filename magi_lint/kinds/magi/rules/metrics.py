@@ -8,6 +8,7 @@ from magi_lint.base.paths import path_key
 from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.deliberation import editions
 from magi_lint.kinds.deliberation.ledger import Case, Ledger, ledger
 from magi_lint.kinds.deliberation.metrics import Line, Run
 from magi_lint.kinds.deliberation.pairing import comparisons
@@ -79,7 +80,7 @@ def file_missing(project: Project) -> Faults:
         )
 
 
-@RULES.add("metrics/probe-unlogged", "error")
+@RULES.add("metrics/probe-unlogged", "error", introduced=editions.STATE_AND_METRICS)
 def probe_unlogged(project: Project) -> Faults:
     """A probe has no line of its own in the metrics file.
 
@@ -259,8 +260,9 @@ def wrong_action(project: Project) -> Faults:
     book, limit = project.derive(ledger), project.config.timeout_seconds
     right_actions = cache(Run.right_actions)
     records = None
-    for number, run, anchor, date, elapsed, flaw, _ in book.lines:
-        if run.invoked and not flaw:
+    for line in book.lines:
+        number, run, elapsed = line.number, line.run, line.elapsed_ms
+        if run.invoked and not line.flaw:
             # Only the side of the limit matters, so like lines share one answer.
             right = right_actions(run, elapsed if elapsed is None or elapsed >= limit * 1000 else 0, limit)
             if right and run.action not in right:
@@ -268,7 +270,7 @@ def wrong_action(project: Project) -> Faults:
                 late = elapsed is not None and elapsed > limit * 1000
                 yield Fault(
                     book.path,
-                    number,
+                    line.action_place,
                     say(
                         "resolved_action is {action}, but the table gives {right} for this line's values",
                         action=run.action,
@@ -277,10 +279,9 @@ def wrong_action(project: Project) -> Faults:
                     say("the probe took over {n} s; `metrics.timeout-seconds` in the config raises that limit", n=limit)
                     if late
                     else say("take the table's branch, and record that"),
-                    f"{date} {anchor} {run.round} {run.action}",
-                    str(run.action),
+                    f"{line.date} {line.anchor} {run.round} {run.action}",
                     involves=records.get(number, ()),
-                    date=date,
+                    date=line.date,
                 )
 
 
@@ -320,7 +321,7 @@ def orphan_line(project: Project) -> Faults:
             continue  # `log/deleted` has the cause
         yield Fault(
             book.path,
-            lines[0].number,
+            lines[0].anchor_span or lines[0].number,
             count(
                 len(lines),
                 "the anchor {anchor} names no file",
@@ -329,7 +330,6 @@ def orphan_line(project: Project) -> Faults:
             ),
             say("correct the anchor or restore the file; list a log that was deleted on purpose under `deleted-logs`"),
             f"{shorten(path, 200)} x{len(lines)}",
-            lines[0].anchor or "",
             involves=(path,),
             date=lines[-1].date,
         )
