@@ -185,3 +185,14 @@ def generate(root: Path, records: int, *, extra_metrics_lines: int = 0, seed: in
             for place in range(extra_metrics_lines):
                 day = date(2025, 1, 1) + timedelta(place // 200)
                 file.write(writer.metrics_line(day, "docs/audit.txt", writer.random.randint(30, 99) / 100))
+
+
+def generate_typed_adrs(root: Path, records: int, seed: int = 1) -> None:
+    """ADRs with the front matter that adrkit asks for, so that both tools read them."""
+    writer, day = Writer(seed), date(2026, 1, 5)
+    (root / "docs/adr").mkdir(parents=True)
+    for number in range(1, records + 1):
+        body = writer.adr(number, day).replace(f"./{number - 1:05}-", f"./{number - 1:04}-")
+        fields = f'schemaVersion: 0.1.0\nid: "{number:04}"\ntitle: Choice {number}\nstatus: accepted\ndate: {day}'
+        text = f'---\n{fields}\ndeciders: ["@team"]\n---\n\n{body}'
+        (root / f"docs/adr/{number:04}-choice.md").write_text(text, encoding="utf-8")

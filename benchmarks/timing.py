@@ -1,5 +1,6 @@
 """Timing whole processes side by side, and the table of ratios."""
 
+import json
 import os
 import statistics
 import subprocess
@@ -54,6 +55,14 @@ def git(folder: Path, *arguments: str) -> None:
 
 def repository(folder: Path, records: int, extra_metrics_lines: int = 0) -> Path:
     generate(folder, records, extra_metrics_lines=extra_metrics_lines)
+    return commit_all(folder)
+
+
+def commit_all(folder: Path) -> Path:
+    """With a source file, and a pre-commit config whose hook does nothing."""
+    hook = {"id": "idle", "name": "idle", "entry": "true", "language": "system", "always_run": True}
+    (folder / ".pre-commit-config.yaml").write_text(json.dumps({"repos": [{"repo": "local", "hooks": [hook]}]}))
+    (folder / "main.py").write_text("# Follows ADR-0001.\n")
     for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "records"]):
         git(folder, *arguments)
     return folder
