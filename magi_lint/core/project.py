@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from magi_lint.base.language import say
 from magi_lint.base.memo import Memo
-from magi_lint.base.paths import is_markdown, is_under, path_key
+from magi_lint.base.paths import is_markup, is_under, path_key
 from magi_lint.config.settings import Config
 from magi_lint.core.reading import Companion, Reading, Record
 from magi_lint.core.rule import Rule
@@ -95,7 +95,7 @@ class Project:
                     yield say("skipped {path}: the config excludes it", path=named)
                 elif not self.tree.has(named):
                     yield say("skipped {path}: it is not staged", path=named)
-                elif self.records and not is_markdown(named):
+                elif self.records and not is_markup(named):
                     yield say("skipped {path} as a record; its citations were checked", path=named)
                 else:
                     yield say("skipped {path}: no record was found in it", path=named)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from magi_lint.base.paths import is_foreign, is_markdown, path_key
+from magi_lint.base.paths import is_foreign, is_markup, path_key
 from magi_lint.config.settings import Config
 from magi_lint.core.kind import Kind
 from magi_lint.core.reading import Claims, Reader
@@ -27,7 +27,7 @@ def claims_on(
                 claims.setdefault(path, []).append((kind.read, True))
     placed = set(map(path_key, claims))
     for path in named:
-        if is_markdown(path) and path_key(path) not in placed and not territory.excludes(path):
+        if is_markup(path) and path_key(path) not in placed and not territory.excludes(path):
             if tree.has(path) and path not in tree.folders:
                 claims[path] = [(kind.read, False) for kind in kinds]
     return dict(sorted(claims.items()))

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from magi_lint.base.language import count, listing
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
+from magi_lint.repository.journal import interruption
 
 NESTED_PROJECT = "nested-project"
 NO_CHANGE = "no-change"
@@ -14,6 +15,8 @@ _NAMES_SHOWN = 3
 def general_gaps(project: Project, on: Collection[str]) -> Iterator[NotChecked]:
     yield from _rules_not_run(project, on)
     yield from _files_not_read(project)
+    if half_done := interruption(project.tree.root):
+        yield NotChecked("interrupted", 1, half_done.rstrip(".。"), ("file/unreadable",))
 
 
 def _rules_not_run(project: Project, on: Collection[str]) -> Iterator[NotChecked]:

@@ -45,7 +45,7 @@ def test_concise(faulty):
         "payment.md:24:3: error[verdict/wrong-branch]: a first critical refutation calls for a re-MAGI, "
         "but the log finalises"
     )
-    assert len(lines) == 5
+    assert [line.split()[0] for line in lines[3:]] == ["Checked", "Not", "Found"]
 
 
 def test_json_keeps_its_schema(faulty):
@@ -59,7 +59,7 @@ def test_json_keeps_its_schema(faulty):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_no_format_lets_an_escape_or_a_command_through(hostile, format):
-    out = hostile.cli("--format", format).out
+    out = hostile.init().commit().cli("--staged", "--format", format).out
     assert "adr/placeholder" in out
     assert "\x1b" not in out
     assert "##[" not in out
