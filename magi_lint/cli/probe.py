@@ -8,7 +8,8 @@ from magi_lint.base.language import from_locale, say, speaking
 from magi_lint.cli import options, terminal
 from magi_lint.commands.probing.backfill import backfill as add_lines
 from magi_lint.commands.probing.metrics_file import as_line
-from magi_lint.commands.probing.recording import Recorded, Target, parse_output, record_opt_out, record_probe
+from magi_lint.commands.probing.recording import Recorded, parse_output, record_opt_out, record_probe
+from magi_lint.commands.probing.target import Target
 from magi_lint.commands.projects import open_root, require_records
 from magi_lint.engine.options import Options
 from magi_lint.kinds.deliberation.phrases import next_step
@@ -49,19 +50,15 @@ def _record(
     phase: str,
     format: str,
     lang: str | None,
-    verdict: str | None = None,
 ) -> None:
-
-    tree, config = open_root(Options(root, [log]))
-    target = Target(tree, config, relative_to(tree.root, log), session_id, phase)
-    round, branch, resumed = action(target)
+    tree, config = open_root(Options(root, [log], language=lang))
     with speaking(lang or config.language or from_locale()):
+        target = Target(tree, config, relative_to(tree.root, log), session_id, phase)
+        round, branch, resumed, notices = action(target)
         step = next_step(branch.outcome if branch else "finalise")
         name = branch.action if branch else "skip_opt_out"
-        if verdict and branch and branch.when.failure:
-            terminal.notify(
-                say("gabriel's verdict ({verdict}) came after the time limit, and was not recorded.", verdict=verdict)
-            )
+        for notice in notices:
+            terminal.notify(notice)
         if format == "json":
             facts = {"path": target.path, "round": round, "action": name, "outcome": branch.outcome if branch else None}
             terminal.emit(json_text({"version": 1, **facts, "next": step, "resumed": resumed}))
@@ -88,15 +85,14 @@ def record(
 ) -> None:
     """Record one run of gabriel on LOG, and say what to do next."""
 
-    if (source is not None) + timeout + format_error != 1:
-        raise click.UsageError("Give one of --input, --timeout and --format-error.")
-    given = parse_output(source.read(limits.RECORD_BYTES)) if source else None
-    failure = TIMEOUT if timeout else FORMAT_ERROR if format_error else None
-    _record(
-        lambda target: record_probe(target, given, failure, elapsed_ms, rejected_opt_out),
-        **shared,
-        verdict=given["verdict"] if given else None,
-    )
+    def action(target: Target) -> Recorded:
+        if (source is not None) + timeout + format_error != 1:
+            raise click.UsageError(say("Give one of --input, --timeout and --format-error."))
+        given = parse_output(source.read(limits.RECORD_BYTES)) if source else None
+        failure = TIMEOUT if timeout else FORMAT_ERROR if format_error else None
+        return record_probe(target, given, failure, elapsed_ms, rejected_opt_out)
+
+    _record(action, **shared)
 
 
 @command.command("opt-out")
@@ -112,18 +108,23 @@ def opt_out(reason: str, declarer: str, **shared: Any) -> None:
 @command.command()
 @options.paths
 @options.root
+@options.lang
 @options.dry_run
-def backfill(paths: tuple[str, ...], root: str | None, dry_run: bool) -> int:
+def backfill(paths: tuple[str, ...], root: str | None, lang: str | None, dry_run: bool) -> int:
     """Add metrics lines for probes that are in logs already.
 
     They hold only what the log states, and are marked "backfilled". Exit status 1 means that some probe was left.
     """
 
-    with options.project_at(root, paths) as project:
+    with options.project_at(root, paths, language=lang) as project:
         result = add_lines(project, dry_run=dry_run)
         require_records(project)
+        path, number = project.config.metrics_path, len(result.entries)
+        if dry_run:
+            done = say("Lines to add to {path}: {n}.", path=path, n=number)
+        else:
+            done = say("Lines added to {path}: {n}.", path=path, n=number)
     for entry in result.entries:
         terminal.show(as_line(entry))
-    done = f"Lines {'to add' if dry_run else 'added'} to {project.config.metrics_path}: {len(result.entries)}."
-    terminal.notify("\n".join([*result.left, done]))
+    terminal.notify("\n".join([*result.notices, *result.left, done]))
     return int(bool(result.left))

@@ -1,20 +1,37 @@
-"""Appending to the metrics file, under a lock that every writer takes."""
+"""New lines for the metrics file."""
 
 import json
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import IO, Any
+from collections.abc import Sequence
+from typing import Any
 
-import portalocker
-
-from magi_lint.base import validation
+from magi_lint.base import limits, validation
 from magi_lint.base.decoding import Decoded, decode
 from magi_lint.base.errors import Unreadable, UsageError
-from magi_lint.kinds.deliberation.metrics import SCHEMA
+from magi_lint.base.language import say
+from magi_lint.base.memo import Memo
+from magi_lint.kinds.deliberation.metrics import SCHEMA, Line
+from magi_lint.kinds.deliberation.metrics_cache import read_metrics
+from magi_lint.kinds.deliberation.model import Output
+from magi_lint.repository.tree import Tree
 from magi_lint.repository.writing import inside
 
-_PATIENCE_SECONDS = 120
+
+def refusal(reason: str) -> UsageError:
+    return UsageError(reason + "\n" + say("Nothing was written."))
+
+
+def cannot_read(path: str, cause: str, line: int = 1) -> UsageError:
+    return refusal(say("{path}:{line} cannot be read: {cause}", path=path, line=line, cause=cause))
+
+
+def held_metrics(tree: Tree, path: str, memo: Memo) -> tuple[bytes | None, list[Line]]:
+    """The file's bytes, if there is one, and its lines."""
+    inside(tree.root, path)
+    try:
+        content = tree.read(path, limits.METRICS_BYTES) if tree.has(path) else None
+        return content, read_metrics(content, memo).lines if content else []
+    except Unreadable as problem:
+        raise cannot_read(path, problem.cause, problem.line) from None
 
 
 def new_entry(timestamp: str, session_id: str, anchor: str, **values: Any) -> dict[str, Any]:
@@ -28,44 +45,33 @@ def new_entry(timestamp: str, session_id: str, anchor: str, **values: Any) -> di
     }
 
 
+def summary_of(output: Output) -> dict[str, Any]:
+    return {
+        "verdict": output.verdict,
+        "severity": output.severity,
+        "affected_atoms_count": output.atom_count,
+        "recommended_action": output.recommended_action,
+        "confidence": output.confidence,
+    }
+
+
 def flaws(entry: dict[str, Any]) -> str:
     return "; ".join(fault.message for fault in validation.faults(SCHEMA, entry))
 
 
 def as_line(entry: dict[str, Any]) -> str:
-    """ASCII, so that it reads the same whatever the file's encoding."""
-    return json.dumps(entry)
+    """Readable, so that a search for a file's name finds its line. What cannot be seen is escaped."""
+    text = json.dumps(entry, ensure_ascii=False)
+    return "".join(character if character.isprintable() else json.dumps(character)[1:-1] for character in text)
 
 
-class LockedMetrics:
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        file.seek(0)
-        # Windows lets nobody read a locked file through another handle.
-        self.content = file.read()
-
-    def append(self, entries: Sequence[dict[str, Any]]) -> None:
-        try:
-            decoded = decode(self.content)
-        except Unreadable:
-            decoded = Decoded(self.content.decode(errors="replace"))
-        lead = decoded.line_end if decoded.text and decoded.text[-1] not in "\r\n" else ""
-        self._file.write(decoded.encode(lead + "".join(as_line(entry) + decoded.line_end for entry in entries)))
-        self._file.flush()
-        os.fsync(self._file.fileno())
-
-
-@contextmanager
-def locked(root: str, path: str) -> Iterator[LockedMetrics]:
-    """The lock is on the file itself, so none is left behind, and the system frees it if the process dies."""
-    full = inside(root, path)
-    if os.path.lexists(full) and not os.path.isfile(full):
-        raise UsageError(f"{path} is no regular file. Nothing was written.")
-    os.makedirs(os.path.dirname(full), exist_ok=True)
+def appended(content: bytes, entries: Sequence[dict[str, Any]]) -> bytes:
+    """The file's whole new content, in its own encoding and line ends."""
     try:
-        with portalocker.Lock(
-            full, "a+b", timeout=_PATIENCE_SECONDS, check_interval=0.02, fail_when_locked=False
-        ) as file:
-            yield LockedMetrics(file)
-    except portalocker.LockException:
-        raise UsageError(f"{path} stayed locked by another process. Nothing was written.") from None
+        decoded = decode(content)
+    except Unreadable:
+        decoded = Decoded(content.decode(errors="replace"))
+    # Escapes read the same in every legacy encoding, whichever the file's really is.
+    lines = map(as_line if decoded.encoding.lower().startswith("utf") else json.dumps, entries)
+    lead = decoded.line_end if decoded.text and decoded.text[-1] not in "\r\n" else ""
+    return content + decoded.encode(lead + "".join(line + decoded.line_end for line in lines))

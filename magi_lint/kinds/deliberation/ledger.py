@@ -42,6 +42,7 @@ class Case(NamedTuple):
     """A deliberation, in a log or in a record of another kind."""
 
     path: str
+    record: Any
     log: Log | None
     deliberation: Deliberation
     probes: list[Judged]
@@ -132,8 +133,8 @@ def _is_ignored(project: Project) -> bool:
 def metrics_content(project: Project) -> tuple[bytes | None, bool]:
     """The metrics file's bytes if there is one, and whether git ignores it."""
     tree, path = project.tree, project.config.metrics_path
-    listed, ignored = _is_listed(project), _is_ignored(project)
-    source = tree if listed or (tree.is_snapshot and not ignored) else DiskTree(tree.root, None)
+    ignored = _is_ignored(project)
+    source = DiskTree(tree.root, None) if tree.is_snapshot and ignored else tree
     return source.read(path, limits.METRICS_BYTES) if source.has(path) else None, ignored
 
 
@@ -179,6 +180,7 @@ def case_for(record: Any, lines: list[Line]) -> Case:
     used = {line.number for line in paired if line}
     return Case(
         path,
+        record,
         record if isinstance(record, Log) else None,
         deliberation,
         [judge(probe, round, paired[round]) for round, probe in enumerate(deliberation.probes)],

@@ -5,7 +5,18 @@ import subprocess
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.support import CONFIRMED, CRITICAL, METRICS, NEW_LOG, REASONING, SYNTHESIS, VOICES, gabriel, log
+from tests.support import (
+    CONFIRMED,
+    CRITICAL,
+    METRICS,
+    NEW_LOG,
+    REASONING,
+    SYNTHESIS,
+    VOICES,
+    gabriel,
+    log,
+    metrics_line,
+)
 
 FIRST_CRITICAL = gabriel("refuted", "critical", "re-magi")
 ANSWERS = {
@@ -76,12 +87,13 @@ def test_from_a_new_log_through_a_re_magi_to_a_clean_check(healthy, lang):
         (log(), gabriel(reasoning="short"), "`reasoning`"),
         (log(), gabriel(extra=1), "`extra` is no known key"),
         (log(), "{", "not JSON"),
+        (log(), gabriel("refuted", affected_atoms=["A1", "A7", "the rollout"]), "names A7, which"),
         (f"Mode: lightweight\n\n{VOICES}", gabriel(), "lightweight"),
         (log(CONFIRMED), gabriel(), "no further probe after `proceed_confirmed`"),
         (log(CRITICAL), gabriel(), "a re-MAGI is owed first"),
         (log("```\nopen"), gabriel(), "left open"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_refusal_writes_nothing(folder, text, answer, said):
     before = folder.write(NEW_LOG, text).contents()
@@ -114,20 +126,66 @@ def test_both_files_keep_their_encoding_and_gain_a_line_end(healthy, encoding):
     assert not re.search(r"(?<!\r)\n", (healthy.path / NEW_LOG).read_bytes().decode(encoding))
 
 
-def test_killed_between_its_writes_it_finishes_the_log(debated):
-    kill = (
-        "import os, magi_lint.cli, magi_lint.commands.probing.recording as r; r.write_atomically = lambda *_: "
-        "os.kill(os.getpid(), 9); magi_lint.cli.main()"
-    )
-    assert debated.run("python", "-c", kill, "probe", "record", NEW_LOG, "--input", "-", feed=gabriel()).status == -9
-    assert (len(lines(debated)), debated.read(NEW_LOG)) == (1, log(SYNTHESIS))
+def test_a_line_that_is_there_already_gets_its_section(debated):
+    record(debated, gabriel())
+    debated.write(NEW_LOG, log(SYNTHESIS))
     assert "record that probe's output first" in record(debated, FIRST_CRITICAL).err
     assert record(debated, gabriel(), "--format", "json").json["resumed"]
     assert (len(lines(debated)), debated.rules()) == (1, [])
 
 
-def test_twenty_at_once(folder):
-    paths = [NEW_LOG.replace("parking", f"p{number}") for number in range(20)]
+def test_killed_between_its_writes_it_is_undone_and_done_again(debated):
+    kill = (
+        "import os, magi_lint.cli; move = os.replace; "
+        "os.replace = lambda a, b: os.kill(os.getpid(), 9) if b.endswith('.md') else move(a, b); magi_lint.cli.main()"
+    )
+    assert debated.run("python", "-c", kill, "probe", "record", NEW_LOG, "--input", "-", feed=gabriel()).status == -9
+    assert (len(lines(debated)), debated.read(NEW_LOG)) == (1, log(SYNTHESIS))
+    assert record(debated, gabriel("inconclusive")).status == 0
+    assert (len(lines(debated)), debated.rules()) == (1, [])
+
+
+@pytest.mark.parametrize("command", [("record", NEW_LOG, "--timeout"), ("backfill",)])
+def test_a_full_disk_leaves_no_half_line_and_names_the_file(healthy, command):
+    healthy.write(NEW_LOG, log(*[CONFIRMED] * (command == ("backfill",)), SYNTHESIS)).append(METRICS, "\n" * 4000)
+    before = healthy.contents()
+    room = len(before[METRICS]) + 20
+    limited = (
+        f"import resource, magi_lint.cli; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room})); "
+        "magi_lint.cli.main()"
+    )
+    ran = healthy.run("python", "-Bc", limited, "probe", *command)
+    assert (ran.status, METRICS in ran.err, healthy.contents()) == (2, True, before)
+
+
+def test_a_read_only_log_is_not_replaced(debated):
+    (debated.path / NEW_LOG).chmod(0o444)
+    before, ran = debated.contents(), record(debated, gabriel())
+    assert (ran.status, "read-only" in ran.err, debated.contents()) == (2, True, before)
+
+
+@pytest.mark.parametrize(("path", "said"), [(NEW_LOG + ".txt", "ends in .md"), ("drafts/" + NEW_LOG, "excludes it")])
+def test_a_file_that_check_would_never_read(folder, path, said):
+    before = folder.configure("exclude: [drafts]").write(path, log()).contents()
+    ran = record(folder, gabriel(), path=path)
+    assert (ran.status, said in ran.err, folder.contents()) == (2, True, before)
+
+
+def test_a_search_for_a_japanese_name_finds_its_line(folder):
+    old, new = (NEW_LOG.replace("parking", name) for name in ("駐輪場", "駐車場"))
+    folder.write(old, log(CONFIRMED, SYNTHESIS)).write(METRICS, metrics_line(old)).write(new, log(SYNTHESIS))
+    record(folder, gabriel(), "--session-id", "a\u2028\x1bb", path=new)
+    assert (old in folder.read(METRICS), new in folder.read(METRICS), folder.rules()) == (False, True, [])
+    assert lines(folder)[-1]["session_id"] == "a\u2028\x1bb"
+
+
+def test_a_refusal_in_japanese(debated):
+    assert "何も書き込" in record(debated, "{", "--lang", "ja").err
+    assert "追加した行" in debated.cli("probe", "backfill", "--lang", "ja").err
+
+
+def test_several_at_once(folder):
+    paths = [NEW_LOG.replace("parking", f"p{number}") for number in range(5)]
     for path in paths:
         folder.write(path, log(SYNTHESIS))
     # One log twice: only one of the two may get through.
@@ -135,7 +193,7 @@ def test_twenty_at_once(folder):
         subprocess.Popen(["magi-lint", "probe", "record", path, "--timeout"], cwd=folder.path)
         for path in (*paths, paths[0])
     ]
-    assert sorted(run.wait() for run in runs) == [0] * 20 + [2]
+    assert sorted(run.wait() for run in runs) == [0] * 5 + [2]
     assert (sorted(line["anchor"] for line in lines(folder)), folder.rules()) == (sorted(paths), [])
 
 

@@ -13,6 +13,7 @@ from magi_lint.kinds.deliberation.ledger import Case, Ledger, ledger
 from magi_lint.kinds.deliberation.metrics import Line, Run
 from magi_lint.kinds.deliberation.pairing import comparisons
 from magi_lint.kinds.magi.rules.history import deleted_logs
+from magi_lint.repository.ignoring import why_ignored
 
 RULES = RuleSet()
 _MOST_GUESSES = 50
@@ -63,8 +64,14 @@ def file_missing(project: Project) -> Faults:
             "{path} is absent, so {n} probes went unchecked",
             path=book.path,
         )
-        if book.ignored:
+        track = say("track the file in git")
+        if book.ignored and project.tree.git and (ignoring := why_ignored(project.tree.git, book.path)):
             message += say(" (git ignores that path)")
+            track = say(
+                "{cause} ignores it: {remedy} and track the file, as `magi-lint init --metrics track` does",
+                cause=ignoring.cause,
+                remedy=ignoring.remedy,
+            )
         elif _may_be_unstaged(project, book):
             message += say(" (it is on disk, but not staged: `git add` it)")
         yield Fault(
@@ -72,8 +79,7 @@ def file_missing(project: Project) -> Faults:
             probed[0].probes[0].probe.line,
             message,
             say(
-                "track the file in git, or allow its absence with --metrics-optional or "
-                "`metrics.optional` in the config"
+                "{track}, or allow its absence with --metrics-optional or `metrics.optional` in the config", track=track
             ),
             involves=(book.path, *(case.path for case in probed)),
             pending=not any(judged.stated_outcome for case in probed for judged in case.probes),
