@@ -1,4 +1,4 @@
-"""`<!-- magi-lint: ignore RULE -- reason -->`, and the lines that it covers."""
+"""`magi-lint: ignore RULE -- reason` in a comment of any format, and the lines that it covers."""
 
 from bisect import bisect_right
 
@@ -12,7 +12,7 @@ _REASON_MARK = pattern(r" --+|[—–―]+|-- ")
 
 
 def read_waivers(document: Document) -> tuple[Waiver, ...]:
-    if "<!--" not in document.text or "magi-lint" not in document.text.lower():
+    if "magi-lint" not in document.text.lower():
         return ()
     found = [
         (comment, directive)

@@ -1,6 +1,6 @@
-"""The block structure of a Markdown text."""
+"""The block structure of a text, the same for every format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,10 +10,17 @@ from magi_lint.base.span import Span
 _CELL_BORDER = pattern(r"(?<!\\)\|")
 
 
+class Cell(NamedTuple):
+    text: str
+    #: Of its first line.
+    span: Span
+
+
 class Block(NamedTuple):
-    kind: str  # heading, text, table, definition, html, fence or code
+    kind: str  # heading, text, table, definition, html, fence, code or pattern
     line: int
     #: One entry for each source line from `line` on, less list and quote markers. A heading has its title alone.
+    #: Links, code spans and labels are spelt as in Markdown, whatever the format.
     lines: tuple[str, ...]
     #: A heading's level; for any other block, how many lists it stands in.
     level: int = 0
@@ -21,6 +28,12 @@ class Block(NamedTuple):
     starts_item: bool = False
     #: Where each of `lines` starts in its source line.
     columns: tuple[int, ...] = ()
+    #: Outside Markdown, the source column of each character of `lines`; `~column` for one that was added there.
+    origins: tuple[Sequence[int], ...] = ()
+    #: Whether it is a reST field, or an AsciiDoc attribute or labelled item. It then reads `**Label:** value`.
+    is_field: bool = False
+    #: Outside Markdown, a table's rows, since one may take many lines.
+    grid: tuple[tuple[Cell, ...], ...] = ()
 
     @property
     def end(self) -> int:
@@ -28,8 +41,28 @@ class Block(NamedTuple):
 
     def span(self, line: int, start: int = 0, end: int | None = None) -> Span:
         """Where a slice of this block's text on a source line stands in that line."""
-        column = self.columns[line - self.line]
-        return Span(line, column + start, column + (len(self.lines[line - self.line]) if end is None else end))
+        place = line - self.line
+        column = self.columns[place]
+        if self.origins:
+            return span_of(line, self.origins[place], start, end) or Span(line, column, column)
+        return Span(line, column + start, column + (len(self.lines[place]) if end is None else end))
+
+    def written(self, line: int, start: int, end: int) -> str:
+        """A slice of the text, less what was added to the source's."""
+        text = self.lines[line - self.line][start:end]
+        if not self.origins:
+            return text
+        origins = self.origins[line - self.line][start:end]
+        return "".join(character for character, origin in zip(text, origins, strict=True) if origin >= 0)
+
+
+def span_of(line: int, origins: Sequence[int], start: int = 0, end: int | None = None) -> Span | None:
+    if own := [origin for origin in origins[start:end] if origin >= 0]:
+        return Span(line, min(own), max(own) + 1)
+    if not origins:
+        return None
+    column = max(origins[start], ~origins[start]) if start < len(origins) else max(origins) + 1
+    return Span(line, column, column)
 
 
 def columns_of(texts: Iterable[str], sources: Iterable[str]) -> tuple[int, ...]:

@@ -1,7 +1,7 @@
 """A file as readers see it: headings, lines of prose and tables, with code and comments set aside."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,12 +9,14 @@ from magi_lint.base import limits
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
+from magi_lint.base.paths import Markup
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
-from magi_lint.markup.blocks import Block, cell_slices, cells
+from magi_lint.markup.blocks import Block, Cell, cell_slices, cells
 from magi_lint.markup.comments import Comment
 from magi_lint.markup.text import heading_key
 
+TOML_FENCE = "+++"
 _TAG = pattern(r"</?[A-Za-z][^<>]{0,300}>")
 
 #: A format's parser. It is given the source lines, with those of the front matter blank.
@@ -40,16 +42,21 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     table: Block
+    placed: tuple[Cell, ...] = ()
 
     @property
     def spans(self) -> list[Span]:
-        """One for each cell."""
+        """One for each cell. Outside Markdown, they need not be on the row's first line."""
+        if self.placed:
+            return [cell.span for cell in self.placed]
         text = self.table.lines[self.line - self.table.line]
         return [self.table.span(self.line, start, end) for start, end in cell_slices(text)]
 
 
 def rows(table: Block) -> list[Row]:
     """The header and the body, each row with as many cells as the source gives it."""
+    if table.grid:
+        return [Row(row[0].span.line, [cell.text for cell in row], table, row) for row in table.grid]
     return [
         Row(number, cells(text), table)
         for number, text in enumerate(table.lines, table.line)
@@ -113,7 +120,8 @@ def outline(blocks: list[Block], last_line: int) -> list[Section]:
 class Document:
     """Each part is worked out when it is first asked for."""
 
-    def __init__(self, text: str, parse: Parse) -> None:
+    def __init__(self, text: str, parse: Parse, format: Markup = "markdown") -> None:
+        self.format = format
         self._parse = parse
         self.text = text
         limits.enforce(max(text.count("\n"), text.count("\r")), limits.LINES, say("lines"))
@@ -126,6 +134,8 @@ class Document:
     def front_matter(self) -> range:
         """The indexes of the front matter's lines, both fences included. Empty if it has none, or no end."""
         start = next((place for place, line in enumerate(self.lines) if line.strip()), 0)
+        if self.lines[start].strip() == TOML_FENCE:
+            return self._toml_front_matter(start)
         if self.lines[start].strip() != "---":
             return range(0)
         for place in range(start + 1, len(self.lines)):
@@ -136,9 +146,21 @@ class Document:
                 return range(start, place + 1) if keyed and (body or place <= start + 2) else range(0)
         return range(0)
 
+    def _toml_front_matter(self, start: int) -> range:
+        for place in range(start + 1, len(self.lines)):
+            if self.lines[place].rstrip() == TOML_FENCE:
+                # In reST the same lines may adorn a short title.
+                is_title = self.format == "rst" and place == start + 2 and "=" not in self.lines[start + 1]
+                return range(0) if is_title else range(start, place + 1)
+        return range(0)
+
     @cached_property
     def _parsed(self) -> tuple[list[Block], list[Comment]]:
-        return self._parse([""] * self.front_matter.stop + self.lines[self.front_matter.stop :])
+        try:
+            return self._parse([""] * self.front_matter.stop + self.lines[self.front_matter.stop :])
+        except Unreadable:
+            self._refuse_conflict_outside(())  # the likelier cause: its ======= is markup in reST and AsciiDoc
+            raise
 
     @property
     def blocks(self) -> list[Block]:
@@ -168,9 +190,12 @@ class Document:
 
     def refuse_conflict(self) -> None:
         """Markers that are quoted in a code fence are only text."""
-        if "<<<<<<< " not in self.text or "\n>>>>>>> " not in self.text.replace("\r", "\n"):
-            return
-        fenced = {line for block in self.blocks if block.kind == "fence" for line in range(block.line, block.end + 1)}
-        for number, line in enumerate(self.lines, 1):
-            if line.startswith("<<<<<<< ") and number not in fenced:
-                raise Unreadable(say("it has an unresolved merge conflict"), number)
+        if "<<<<<<< " in self.text:
+            fences = (block for block in self.blocks if block.kind == "fence")
+            self._refuse_conflict_outside({line for block in fences for line in range(block.line, block.end + 1)})
+
+    def _refuse_conflict_outside(self, fenced: Container[int]) -> None:
+        if "\n>>>>>>> " in self.text.replace("\r", "\n"):
+            for number, line in enumerate(self.lines, 1):
+                if line.startswith("<<<<<<< ") and number not in fenced:
+                    raise Unreadable(say("it has an unresolved merge conflict"), number)

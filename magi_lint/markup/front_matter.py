@@ -1,11 +1,12 @@
-"""Front matter, read as far as it can be even when it is not YAML."""
+"""Front matter, read as far as it can be even when it is not YAML or TOML."""
 
 from typing import NamedTuple
 
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 from magi_lint.base.yaml_nodes import InvalidYaml, Node, load
-from magi_lint.markup.document import Document
+from magi_lint.markup import toml
+from magi_lint.markup.document import TOML_FENCE, Document
 from magi_lint.markup.text import Stated
 
 _TOP_LEVEL_KEY = pattern(r"([^\s#:：-][^:：]{0,80})[:：](.*)")
@@ -15,6 +16,7 @@ class FrontMatter(NamedTuple):
     present: bool
     values: dict[str, Node]
     problem: Stated | None = None
+    language: str = "YAML"
 
     def scalar(self, *names: str) -> Stated | None:
         for name in names:
@@ -33,16 +35,25 @@ class FrontMatter(NamedTuple):
 def front_matter(document: Document) -> FrontMatter:
     span = document.front_matter
     if span:
-        return _read(document.lines[span.start + 1 : span.stop - 1], span.start + 2)
+        read = _read_toml if document.lines[span.start].strip() == TOML_FENCE else _read
+        return read(document.lines[span.start + 1 : span.stop - 1], span.start + 2)
     opener, second = (*document.lines[:2], "")[:2]
     if opener.strip() == "---" and second[:1].isalpha() and _TOP_LEVEL_KEY.match(second):
-        body = document.lines[1 : (*document.lines, "").index("")]
-        return _read(body, 2)._replace(problem=Stated(say("no line of --- closes it"), 1))
+        return _read(_first_paragraph(document), 2)._replace(problem=Stated(say("no line of --- closes it"), 1))
+    if opener.strip() == TOML_FENCE and "=" in second:
+        return _read_toml(_first_paragraph(document), 2)._replace(problem=Stated(say("no line of +++ closes it"), 1))
     return FrontMatter(False, {})
 
 
-def _read(lines: list[str], first_line: int) -> FrontMatter:
+def _first_paragraph(document: Document) -> list[str]:
+    return document.lines[1 : (*document.lines, "").index("")]
 
+
+def _read_toml(lines: list[str], first_line: int) -> FrontMatter:
+    return FrontMatter(True, *toml.load(lines, first_line), language="TOML")
+
+
+def _read(lines: list[str], first_line: int) -> FrontMatter:
     try:
         node = load(lines, first_line)
     except InvalidYaml as error:
@@ -54,7 +65,6 @@ def _read(lines: list[str], first_line: int) -> FrontMatter:
 
 
 def _key_by_key(lines: list[str], first_line: int) -> dict[str, Node]:
-
     starts = [(place, found) for place, line in enumerate(lines) if (found := _TOP_LEVEL_KEY.match(line))]
     values: dict[str, Node] = {}
     for (start, found), stop in zip(starts, [place for place, _ in starts[1:]] + [len(lines)], strict=False):

@@ -3,9 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
+from magi_lint.base.paths import MARKUP_SUFFIXES, is_markup, markup_of
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.base.storage import storable
@@ -14,13 +16,15 @@ from magi_lint.markup.document import Document
 from magi_lint.markup.text import LONGEST, Stated, mask_code
 
 _LONGEST_LABEL = 300
+_ANTORA_FAMILIES = ("pages", "images", "attachments", "assets/images")
+_FILE_PART = pattern("[#?]")
 _DESTINATION = r"(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))"
 INLINE_LINK = pattern(rf"\]\(\s?{_DESTINATION}(?:\s+[\"'(][^\n]{{0,200}}?[\"')])?\s?\)")
 _DEFINITION = pattern(rf"\[[^\]^][^\]]{{0,300}}\]:\s*{_DESTINATION}")
 _REFERENCE_USE = pattern(r"\[([^\[\]]{1,300})\]\[([^\[\]]{0,100})\]")
 _HTML_LINK = pattern(r"<(?:a|img)\s[^<>]{0,300}?(?:href|src)=\"([^\"]{1,500})\"")
 _NEARLY_A_LINK = pattern(r"\](?:（([^（）]{1,300}\.md)）|\(([^()<>\"\s]{1,200}(?: [^()<>\"\s]{1,100}){1,9}\.md)\))")
-_NO_FILE = pattern(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[#?@{$<%]|[^/@]*@|.*[{}]|\.{3}$")
+_NO_FILE = pattern(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[#?@{$<%]|[^/@]*@|.*[{}]|\.{3}$|[a-z]+\$")
 
 
 @storable
@@ -34,6 +38,8 @@ class Link(NamedTuple):
     renders: bool = True
     #: What stands in its square brackets.
     label: str = ""
+    #: Other files that it may mean, where a site's build decides. It is broken only if none is there either.
+    alternatives: tuple[str, ...] = ()
 
     @property
     def line(self) -> int:
@@ -49,8 +55,59 @@ def file_target(written: str, source: str) -> str | None:
         target = unquote(target)
     if "\0" in target:
         return None
-    folder = "" if target.startswith("/") else posixpath.dirname(source)
-    return posixpath.normpath(posixpath.join(folder, target.lstrip("/")))
+    return posixpath.normpath(posixpath.join(_base(target, source), target.lstrip("/")))
+
+
+def _base(target: str, source: str) -> str:
+    """Sphinx starts `/a/b` at its source folder: the one above the file that holds `a`, else the top one."""
+    if not target.startswith("/"):
+        return posixpath.dirname(source)
+    if markup_of(source) != "rst":
+        return ""
+    folders, first = source.split("/")[:-1], target.split("/")[1]
+    return "/".join(folders[: folders.index(first) if first in folders else 1])
+
+
+def _alternatives(written: str, path: str, source: str) -> tuple[str, ...]:
+    format = markup_of(source)
+    if format not in ("rst", "asciidoc"):
+        return ()
+    target, folder = written.partition("#")[0], posixpath.dirname(source)
+    if format == "rst":
+        above = [str(parent) for parent in PurePosixPath(source).parents] if target.startswith("/") else []
+    else:
+        module, pages, _ = f"/{source}".rpartition("/pages/")
+        above = [f"{module[1:] or '.'}/{family}" for family in _ANTORA_FAMILIES] if pages else []
+        above += [] if is_markup(path) else [posixpath.join(folder, "images")]
+    stem, suffix = posixpath.splitext(path)
+    is_page = suffix == ".html" or not target.endswith(suffix)
+    target = target.removesuffix(suffix).lstrip("/")
+    stems = [stem, *(posixpath.normpath(f"{base}/{target}") for base in above)]
+    found = (stem + other for stem in stems for other in ((suffix, *MARKUP_SUFFIXES) if is_page else (suffix,)))
+    return tuple(other for other in dict.fromkeys(found) if other != path)
+
+
+def retarget(link: Link, source: str, new_path: str) -> str:
+    """What to write at `link.span`, in the file `source`, for it to lead to `new_path`. The link's style is kept."""
+    target = _FILE_PART.split(link.written, 1)[0]
+    if not target.endswith(posixpath.splitext(link.path)[1]) and is_markup(link.path):
+        new_path = posixpath.splitext(new_path)[0]
+    new = posixpath.relpath(f"/{new_path}", f"/{_base(target, source)}")
+    if target.startswith("/"):
+        new = f"/{new}"
+    elif target.startswith("./") and not new.startswith("../"):
+        new = f"./{new}"
+    if "%" in target:
+        new = quote(new)
+    elif " " not in target and markup_of(source) != "rst":
+        new = new.replace(" ", "%20")
+    return new + link.written[len(target) :]
+
+
+def listed_patterns(blocks: list[Block], source: str) -> tuple[str, ...]:
+    """The globs, from the root, by which a toctree lists documents. They match a name with or without its suffix."""
+    globs = (file_target(block.lines[0], source) for block in blocks if block.kind == "pattern")
+    return tuple(glob if glob.endswith("*") or is_markup(glob) else f"{glob}.*" for glob in globs if glob)
 
 
 def links(blocks: list[Block], source: str) -> Iterator[Link]:
@@ -61,13 +118,26 @@ def links(blocks: list[Block], source: str) -> Iterator[Link]:
             for found, renders in _destinations(text, block):
                 group = 1 if found[1] else 2
                 if (path := file_target(found[group], source)) is not None:
-                    span = block.span(number, *found.span(group))
-                    yield Link(span, found[group], path, renders, _label(text, found))
+                    written = block.written(number, *found.span(group))
+                    yield Link(
+                        span=block.span(number, *found.span(group)),
+                        written=written,
+                        path=path,
+                        renders=renders,
+                        label=_label(block, number, found),
+                        alternatives=_alternatives(written, path, source),
+                    )
 
 
-def _label(text: str, found: re.Match[str]) -> str:
-    opener = text.rfind("[", max(found.start() - _LONGEST_LABEL, 0), found.start())
-    return text[opener + 1 : found.start()] if found[0][0] == "]" and opener >= 0 else ""
+def _label(block: Block, number: int, found: re.Match[str]) -> str:
+    """It may start on the line above."""
+    if found[0][0] != "]":
+        return ""
+    place = number - block.line
+    before = block.lines[place][max(found.start() - _LONGEST_LABEL, 0) : found.start()]
+    if "[" not in before and place and block.kind == "text":
+        before = f"{block.lines[place - 1][-_LONGEST_LABEL:]} {before}".rstrip()
+    return before.rpartition("[")[2] if "[" in before else ""
 
 
 def _destinations(text: str, block: Block) -> Iterator[tuple[re.Match[str], bool]]:
@@ -99,5 +169,5 @@ def with_inline_links(part: Stated, document: Document) -> Stated:
 
 
 def _inline(use: re.Match[str], definitions: dict[str, str]) -> str:
-    destination = definitions.get((use[2] or use[1]).lower())
+    destination = definitions.get(" ".join((use[2] or use[1]).lower().split()))
     return f"[{use[1]}]({destination})" if destination else use[0]

@@ -1,4 +1,4 @@
-"""Headings and tables that their writer meant, and that Markdown does not see."""
+"""Headings and tables that their writer meant, and that the format does not see."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,10 +7,12 @@ from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 from magi_lint.base.storage import storable
 from magi_lint.markup.blocks import Block, cells
-from magi_lint.markup.document import Document
+from magi_lint.markup.document import Document, prose
 from magi_lint.markup.text import heading_key, key
 
 _HASHES = pattern("[ \t\u3000]*([#＃]{1,6})(?![#＃])(.*)")
+_EQUALS = pattern("[=＝]{2,6}([^=＝].*)")
+_UNDERLINE = pattern(r"([-=~^*#+])\1+")
 _RULE_CELL = pattern("[-:ー－—―：\u3000 ]+")
 
 
@@ -25,6 +27,8 @@ class NearMiss(NamedTuple):
 
 
 def near_misses(document: Document) -> list[NearMiss]:
+    if document.format != "markdown":
+        return list(_titles_as_text(document))
     found: list[NearMiss] = []
     for block in document.blocks:
         if block.kind == "text":
@@ -47,6 +51,16 @@ def near_misses(document: Document) -> list[NearMiss]:
             cause = say("the comment that opens here is never closed")
             found.extend(_hidden(comment.line, tuple(comment.text.split("\n")), cause))
     return found
+
+
+def _titles_as_text(document: Document) -> Iterator[NearMiss]:
+    for line in prose(document.blocks, ("text",)):
+        if document.format == "asciidoc" and (title := _EQUALS.match(line.text)):
+            yield NearMiss(line.number, False, heading_key(title[1]), say("a title needs a plain space after its ="))
+        elif document.format == "rst" and not line.starts_block and _UNDERLINE.fullmatch(line.text):
+            cause = say("a title needs a blank line above it, and an underline at least as wide as itself")
+            above = line.block.lines[line.number - line.block.line - 1]
+            yield NearMiss(line.number - 1, False, heading_key(above), cause)
 
 
 def _is_unclosed(fence: Block) -> bool:

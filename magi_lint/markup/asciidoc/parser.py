@@ -1,0 +1,244 @@
+"""Blocks from AsciiDoc's lines."""
+
+import re
+
+from magi_lint.base import limits
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import say, shorten
+from magi_lint.base.pattern import pattern
+from magi_lint.markup.asciidoc.inline import Inline
+from magi_lint.markup.asciidoc.tables import grid_of
+from magi_lint.markup.blocks import Block
+from magi_lint.markup.comments import Comment
+from magi_lint.markup.respelling import (
+    LONGEST_SUBSTITUTION,
+    NOTHING,
+    Piece,
+    block_of,
+    labelled,
+    respelt_pieces,
+    table_of,
+    wrapped,
+)
+
+#: Each character's column is kept, which costs far more than the character.
+LINE_CHARACTERS = 100_000
+
+_DELIMITER = pattern(
+    r"(?P<verbatim>-{4,}|\.{4,}|\+{4,}|```(?!`)[^`]*)|(?P<comment>/{4,})|(?P<table>[|,:]={3,})"
+    r"|(?P<compound>={4,}|\*{4,}|_{4,}|--)"
+)
+_HEADING = pattern(r"(?P<marks>={1,6}|#{1,6})[ \t]+(?P<title>\S.*)")
+_UNDERLINE = pattern(r"={2,}|-{2,}|~{2,}|\^{2,}|\+{2,}")
+_UNDERLINES = "=-~^+"
+_ATTRIBUTE = pattern(r"(?P<marker>:(?P<label>!?(?u:\w[\w -]{0,80})!?):)(?:[ \t]+(?P<value>.*))?")
+_BLOCK_ATTRIBUTES = pattern(r"\[(?:\[[^\]]+\]|(?P<style>[\w-]*)(?P<more> ?[,=.#%].*)?)\]")
+_BLOCK_TITLE = pattern(r"\.[^\s.].*")
+_ITEM = pattern(r"[ \t]*(?P<marker>\*{1,5}|-|•|\.{1,5}|\d{1,9}\.|<\d{1,3}>)[ \t]+(?=\S)")
+_TERM = pattern(r"[ \t]*(?P<marker>(?P<label>[^\s`][^`]{0,200}?)(?::{2,4}|;;))(?:[ \t]+(?P<value>.*))?")
+_NO_CONTENT = pattern(r"(?:ifdef|ifndef|ifeval|endif|toc)::.*\]|'{3,}|<{3,}|---|\*\*\*|- - -|\* \* \*")
+_VERBATIM_STYLES = {"source", "listing", "literal", "pass", "stem", "plantuml", "mermaid", "ditaa", "graphviz"}
+
+
+def parse(lines: list[str]) -> tuple[list[Block], list[Comment]]:
+    longest = max(lines, key=len)
+    limits.enforce(len(longest), LINE_CHARACTERS, say("characters in a line"), lines.index(longest) + 1)
+    return _Parser(lines).run()
+
+
+class _Parser:
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = [line.rstrip() for line in lines]
+        self._number = 0
+        self._blocks: list[Block] = []
+        self._comments: list[Comment] = []
+        self._values: dict[str, str] = {}
+        self._inline = Inline(self._values)
+        #: The delimiter and the line of each block that is open and holds other blocks.
+        self._open: list[tuple[str, int]] = []
+        self._markers: list[str] = []
+        #: What the `[...]` lines above the next block say.
+        self._style = self._attributes = ""
+        #: Whether the next block belongs to the list item above.
+        self._attached = False
+        self._paragraph: list[Piece] = []
+        self._form = Block("text", 0, ())
+        self._cells = 0
+
+    def run(self) -> tuple[list[Block], list[Comment]]:
+        while self._number < len(self._lines):
+            self._number += 1
+            self._take(self._lines[self._number - 1])
+        self._end_paragraph()
+        if self._open:
+            raise _never_closed(*self._open[-1])
+        return self._blocks, self._comments
+
+    def _take(self, line: str) -> None:
+        if line.startswith("//") and not line.startswith("///"):
+            self._comments.append(Comment(self._number, self._number, line[2:], inline=False, closed=True))
+            self._skip()
+        elif not line or (line == "+" and self._markers):
+            self._end_paragraph()
+            self._attached = self._attached or bool(line)
+        elif found := _DELIMITER.fullmatch(line):
+            self._end_paragraph()
+            self._delimited(str(found.lastgroup), "```" if line[0] == "`" else line)
+        elif _NO_CONTENT.fullmatch(line):
+            self._skip()
+        elif (self._paragraph and self._form.kind == "code") or not self._starts_block(line):
+            self._text(line)
+
+    def _skip(self) -> None:
+        if self._paragraph:
+            self._paragraph.append(Piece(self._number, 0, NOTHING))
+
+    def _piece(self, start: int = 0, end: int | None = None) -> Piece:
+        return Piece.of(self._number, self._lines[self._number - 1], start, end)
+
+    @property
+    def _next(self) -> str:
+        return self._lines[self._number] if self._number < len(self._lines) else ""
+
+    def _starts_block(self, line: str) -> bool:
+        """More lenient than Asciidoctor, which wants a blank line first: the writer meant a new block."""
+        if (found := _BLOCK_ATTRIBUTES.fullmatch(line)) and (
+            self._next or found["more"] or not found["style"] or found["style"] in _VERBATIM_STYLES
+        ):
+            self._end_paragraph()
+            self._style, self._attributes = found["style"] or self._style, self._attributes + line
+        elif self._style in _VERBATIM_STYLES and not _BLOCK_TITLE.fullmatch(line):
+            return False
+        elif (found := _HEADING.fullmatch(line)) and not self._open:
+            title = found["title"].removesuffix(" " + found["marks"])
+            self._heading(self._piece(found.start("title"), found.start("title") + len(title)), len(found["marks"]))
+        elif found := _ATTRIBUTE.fullmatch(line):
+            self._attribute(found)
+        elif found := _ITEM.match(line):
+            self._item("1." if found["marker"][0].isdigit() else found["marker"], self._piece(found.end()))
+        elif ("::" in line or ";;" in line) and (found := _TERM.fullmatch(line)):
+            self._start(self._field(found), is_field=True)
+            self._attached = not found["value"]
+        elif self._paragraph:
+            return False
+        elif _BLOCK_TITLE.fullmatch(line):
+            title = self._piece(1)
+            title = title.saying(wrapped(title.text, "**", title.text, "**"))
+            self._blocks.append(self._placed(block_of("text", respelt_pieces([title], self._inline))))
+        elif _UNDERLINE.fullmatch(self._next) and abs(len(line) - len(self._next)) <= 1 and not self._open:
+            self._heading(self._piece(), _UNDERLINES.index(self._next[0]) + 1)
+            self._number += 1
+        else:
+            return False
+        return True
+
+    def _heading(self, title: Piece, level: int) -> None:
+        self._attached = False
+        self._start(title, "heading")
+        self._form = self._form._replace(level=level)
+        self._end_paragraph()
+
+    def _field(self, found: re.Match[str]) -> Piece:
+        marker, label = self._piece(*found.span("marker")), self._piece(*found.span("label")).text
+        if label.string[0] == label.string[-1] == "*":
+            stars = len(label.string) - len(label.string.lstrip("*"))
+            label = label.cut(stars, -stars)
+        return marker.saying(labelled(marker.text, label, self._piece(found.end("marker")).text))
+
+    def _attribute(self, found: re.Match[str]) -> None:
+        name, value = found["label"].lower(), found["value"] or ""
+        self._end_paragraph()
+        self._values.pop(name.strip("!"), None)
+        if "!" in name:
+            return
+        if len(value) <= LONGEST_SUBSTITUTION:
+            self._values[name] = value
+        self._start(self._field(found), is_field=True)
+        while self._paragraph[-1].text.string.endswith(" \\") and self._next:
+            self._paragraph[-1] = self._paragraph[-1].saying(self._paragraph[-1].text.cut(0, -2))
+            self._number += 1
+            self._paragraph.append(self._piece())
+        self._end_paragraph()
+
+    def _item(self, marker: str, text: Piece) -> None:
+        self._end_paragraph()
+        self._markers = [*self._markers[: (*self._markers, marker).index(marker)], marker]
+        limits.enforce(len(self._markers), limits.NESTING, say("levels of nesting"), self._number)
+        self._attached = True
+        self._start(text, starts_item=True)
+
+    def _text(self, line: str) -> None:
+        is_quote = line.startswith("> ")
+        piece = self._piece(len("> ") * is_quote, -2 if line.endswith(" +") else None)
+        if self._paragraph:
+            self._paragraph.append(piece)
+            return
+        is_code = self._style in (*_VERBATIM_STYLES, "comment") or (line[0] in " \t" and not self._attached)
+        self._start(piece, "code" if is_code else "text")
+        self._form = self._form._replace(quoted=self._form.quoted or is_quote)
+
+    def _start(self, piece: Piece, kind: str = "text", *, starts_item: bool = False, is_field: bool = False) -> None:
+        self._end_paragraph()
+        self._form = self._placed(Block(kind, piece.line, (), starts_item=starts_item, is_field=is_field))
+        self._paragraph = [piece]
+        self._style = self._attributes = ""
+
+    def _placed(self, block: Block) -> Block:
+        """In the list and the quote that are open. A block that is not attached to the list ends it."""
+        if not self._attached:
+            self._markers = []
+        quoted = self._style == "quote" or any(delimiter[0] == "_" for delimiter, _ in self._open)
+        return block._replace(level=len(self._markers), quoted=quoted)
+
+    def _end_paragraph(self) -> None:
+        pieces, form = self._paragraph, self._form
+        if not pieces:
+            return
+        while len(pieces) > 1 and not pieces[-1].text.string:
+            pieces.pop()
+        block = block_of(form.kind, pieces if form.kind == "code" else respelt_pieces(pieces, self._inline))
+        self._blocks.append(form._replace(lines=block.lines, columns=block.columns, origins=block.origins))
+        self._paragraph = []
+        self._attached = self._attached and form.is_field and len(pieces) == 1
+
+    def _delimited(self, kind: str, delimiter: str) -> None:
+        first = self._number
+        if self._open and self._open[-1][0] == delimiter:
+            self._open.pop()
+        elif kind == "compound" and self._style not in (*_VERBATIM_STYLES, "comment"):
+            self._open.append((delimiter, first))
+            limits.enforce(len(self._open), limits.NESTING, say("levels of nesting"), first)
+        else:
+            try:
+                self._number = self._lines.index(delimiter, first) + 1
+            except ValueError:
+                raise _never_closed(delimiter, first) from None
+            self._enclosed(kind, first, self._number)
+        self._style = self._attributes = ""
+        self._attached = False
+
+    def _enclosed(self, kind: str, first: int, last: int) -> None:
+        if kind == "comment" or self._style == "comment":
+            text = "\n".join(self._lines[first : last - 1])
+            self._comments.append(Comment(first, last, text, inline=False, closed=True))
+            return
+        pieces = [Piece.of(number, self._lines[number - 1]) for number in range(first, last + 1)]
+        if kind != "table":
+            self._blocks.append(self._placed(block_of("fence", pieces)))
+            return
+        content = []
+        for piece in pieces[1:-1]:
+            if piece.column == 0 and piece.text.string.startswith("//"):
+                self._comments.append(Comment(piece.line, piece.line, piece.text.string[2:], inline=False, closed=True))
+            else:
+                content.append(piece)
+        if grid := grid_of(pieces[0].text.string, self._attributes, content):
+            self._cells += sum(map(len, grid))
+            limits.enforce(self._cells, limits.TABLE_CELLS, say("table cells"), first)
+            self._blocks.append(self._placed(table_of(grid, first, last, self._inline)))
+
+
+def _never_closed(delimiter: str, line: int) -> Unreadable:
+    return Unreadable(
+        say("the block that `{delimiter}` opens here is never closed", delimiter=shorten(delimiter)), line
+    )

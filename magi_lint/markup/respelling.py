@@ -1,0 +1,176 @@
+"""Text from another format, spelt as inline Markdown, with the source column of each character."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from magi_lint.base import limits
+from magi_lint.base.language import say
+from magi_lint.base.span import Span
+from magi_lint.markup.blocks import Block, Cell, span_of
+
+#: A named value that is longer stays a name, so that no small file expands to a huge one.
+LONGEST_SUBSTITUTION = 100
+#: Only text in another format, unless it plainly names a document.
+NO_LINK = r"(?P<no_link>\]\((?![^\s()]{1,300}\.(?:md|rst|adoc)\b))"
+
+
+class Text(NamedTuple):
+    """Characters and where each came from, as in `Block.origins`. Lines may be joined in it by newlines."""
+
+    string: str
+    origins: Sequence[int]
+
+    def cut(self, start: int, end: int | None = None) -> "Text":
+        return Text(self.string[start:end], self.origins[start:end])
+
+    def stripped(self) -> "Text":
+        return self.cut(len(self.string) - len(self.string.lstrip()), len(self.string.rstrip()))
+
+    def column(self, index: int) -> int:
+        origin = self.origins[index] if self.origins else 0
+        return max(origin, ~origin)
+
+    def standing_for(self, string: str, index: int) -> "Text":
+        """New text in place of the character at an index."""
+        return Text(string, [self.column(index)] * len(string))
+
+    def added(self, string: str, index: int) -> "Text":
+        """New text, beside the character at an index, that the source does not have."""
+        return Text(string, [~self.column(index)] * len(string))
+
+    def replaced_by(self, string: str) -> "Text":
+        return joined([self.standing_for(string[:1], 0), self.standing_for(string[1:], -1)])
+
+    def split_lines(self) -> list["Text"]:
+        parts, start = [], 0
+        for string in self.string.split("\n"):
+            parts.append(self.cut(start, start + len(string)))
+            start += len(string) + 1
+        return parts
+
+
+NOTHING = Text("", ())
+_BREAK = Text("\n", (-1,))
+Respell = Callable[[Text], Text]
+
+
+def joined(parts: Iterable[Text], between: Text = NOTHING) -> Text:
+    spaced = [piece for part in parts for piece in (between, part)][1:]
+    if len(spaced) == 1:
+        return spaced[0]
+    return Text("".join(part.string for part in spaced), [origin for part in spaced for origin in part.origins])
+
+
+def respelt(text: Text, syntax: re.Pattern[str], spell: Callable[[re.Match[str], Text], Text | None]) -> Text:
+    """`spell` is given each match with the whole text, and gives its new spelling, with as many newlines, or None."""
+    parts, position = [], 0
+    for found in syntax.finditer(text.string):
+        match = text.cut(*found.span())
+        new = (
+            joined([match.cut(0, 1), match.added(" ", 1), match.cut(1)])
+            if found.lastgroup == "no_link"
+            else spell(found, text)
+        )
+        if new is not None:
+            parts += [text.cut(position, found.start()), new]
+            parts += [_BREAK] * (found[0].count("\n") - new.string.count("\n"))
+            position = found.end()
+    return joined([*parts, text.cut(position)])
+
+
+def wrapped(whole: Text, opener: str, content: Text, closer: str) -> Text:
+    """The marks stand for the two ends of `whole`."""
+    return joined([whole.standing_for(opener, 0), content, whole.standing_for(closer, -1)])
+
+
+def code_span(whole: Text, content: Text) -> Text:
+    """Readers go line by line, so a wrapped span is closed on each."""
+    marks = "``" if "`" in content.string else "`"
+    if "\n" not in content.string:
+        return wrapped(whole, marks, content, marks)
+    return joined(
+        (wrapped(line, marks, line, marks) if line.string else line for line in content.split_lines()), _BREAK
+    )
+
+
+def link(whole: Text, label: Text, destination: Text) -> Text:
+    opener, closer = ("](<", ">)") if " " in destination.string else ("](", ")")
+    return wrapped(whole, "[", joined([label, destination.added(opener, 0), destination]), closer)
+
+
+def labelled(marker: Text, label: Text, value: Text) -> Text:
+    return joined([wrapped(marker, "**", label, ":**"), marker.added(" " if value.string else "", -1), value])
+
+
+class Piece(NamedTuple):
+    """A source line, or a part of one."""
+
+    line: int
+    column: int
+    text: Text
+
+    @classmethod
+    def of(cls, line: int, source: str, start: int = 0, end: int | None = None) -> "Piece":
+        text = Text(source, range(len(source))).cut(start, end).stripped()
+        return cls(line, text.column(0) if text.string else start, text)
+
+    def saying(self, text: Text) -> "Piece":
+        return Piece(self.line, text.column(0) if text.string else self.column, text)
+
+
+def respelt_pieces(pieces: Sequence[Piece], respell: Respell) -> list[Piece]:
+    """Together, since a link or a code span may be wrapped."""
+    lines = respell(joined((piece.text for piece in pieces), _BREAK)).split_lines()
+    return [piece.saying(text) for piece, text in zip(pieces, lines, strict=True)]
+
+
+def block_of(kind: str, pieces: Sequence[Piece]) -> Block:
+    """The pieces are on consecutive lines."""
+    return Block(
+        kind,
+        pieces[0].line,
+        tuple(piece.text.string for piece in pieces),
+        columns=tuple(piece.column for piece in pieces),
+        origins=tuple(piece.text.origins for piece in pieces),
+    )
+
+
+#: Rows of cells, each of one piece or more.
+Grid = list[list[list[Piece]]]
+
+
+def table_of(grid: Grid, first: int, last: int, respell: Respell) -> Block:
+    on_line: defaultdict[int, list[Text]] = defaultdict(list)
+    rows = []
+    for row in grid:
+        limits.enforce(len(row), limits.TABLE_COLUMNS, say("columns in a table"), first)
+        cells = []
+        for cell in row:
+            pieces = [piece for piece in respelt_pieces(cell, respell) if piece.text.string]
+            for piece in pieces:
+                on_line[piece.line].append(piece.text)
+            line, column, text = (pieces or cell)[0]
+            span = span_of(line, text.origins) or Span(line, column, column)
+            cells.append(Cell(" ".join(piece.text.string for piece in pieces), span))
+        rows.append(tuple(cells))
+    lines = (
+        Piece(line, 0, NOTHING).saying(
+            joined(texts, texts[0].added(" | ", -1)) if (texts := on_line[line]) else NOTHING
+        )
+        for line in range(first, last + 1)
+    )
+    return block_of("table", list(lines))._replace(grid=tuple(rows))
+
+
+def separated(piece: Piece, separator: str) -> list[list[Piece]]:
+    """A line of CSV as a row. The `csv` module gives no positions."""
+    row, start, is_quoted = [], 0, False
+    for place, character in enumerate(piece.text.string + separator):
+        is_quoted ^= character == '"'
+        if character == separator and (not is_quoted or place == len(piece.text.string)):
+            text = piece.text.cut(start, place).stripped()
+            row.append([piece.saying(text.cut(1, -1) if text.string[:1] == text.string[-1:] == '"' else text)])
+            start = place + 1
+    return row
