@@ -11,7 +11,8 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: ./
+      # actionlint does not know the `$/` that zizmor would have here.
+      - uses: ./  # zizmor: ignore[self-repository]
         with:
           args: --strict
   tests:

@@ -3,7 +3,7 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from magi_lint.base.language import say, shorten
@@ -34,8 +34,6 @@ class Fault(NamedTuple):
     #: False when letting it off would hide every later fault too.
     excusable: bool = True
     fixes: tuple[Fix, ...] = ()
-    #: The reason of a waiver that the rule met itself, in a file that is no record.
-    waiver: str = ""
 
     @property
     def line(self) -> int:
@@ -67,6 +65,11 @@ class Rule(NamedTuple):
     excusable: bool = True
     #: The day on which the protocol brought it in, if records from before that exist.
     introduced: str | None = None
+    #: It looks at any file, and what it says depends on the change. So a hook shows only those of its warnings that
+    #: the change involves, and a waiver of it is never called unused.
+    ambient: bool = False
+    #: Gives the waivers that it has met in files of any type, by path.
+    waivers: Callable[[Any], Mapping[str, Sequence[Any]]] | None = None
 
     @property
     def family(self) -> str:
@@ -91,17 +94,11 @@ class Rule(NamedTuple):
 
 
 class RuleSet(list[Rule]):
-    def add(
-        self,
-        name: str,
-        default: str,
-        *,
-        needs_change: bool = False,
-        excusable: bool = True,
-        introduced: str | None = None,
-    ) -> Callable[[_Check], _Check]:
+    def add(self, name: str, default: str, **traits: Any) -> Callable[[_Check], _Check]:
+        """`traits` are the other fields of `Rule`."""
+
         def register(check: _Check) -> _Check:
-            self.append(Rule(name, default, check, needs_change, excusable, introduced))
+            self.append(Rule(name, default, check, **traits))
             return check
 
         return register

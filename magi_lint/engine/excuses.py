@@ -10,27 +10,34 @@ from magi_lint.core.rule import Fault, Rule
 from magi_lint.core.waiver import Waiver, may_be_waived
 from magi_lint.engine.baseline import Known, load_baseline
 
+#: What lets a fault off, and the reason or date given.
+Excuse = tuple[Literal["waiver", "baseline", "since"], str]
+
 
 class Excuses:
     def __init__(self, project: Project, ran: set[str], gaps: list[NotChecked], *, use_baseline: bool) -> None:
         self.project = project
         self._ran = ran
         self._blind = {(rule, path) for gap in gaps for rule in gap.rules for path in gap.paths or ("",)}
-        self._waivers = {
-            path: [waiver for waiver in reading.waivers if not waiver.flaw(project.rules, project.config.unwaivable)]
-            for path, reading in project.readings.items()
-            if reading.waivers
+        #: A waiver that both a reader and a rule have met is there twice, since each gives it its own reach.
+        self._waivers = {path: list(reading.waivers) for path, reading in project.readings.items() if reading.waivers}
+        for find in dict.fromkeys(filter(None, (project.rules[name].waivers for name in ran))):
+            for path, waivers in find(project).items():
+                self._waivers.setdefault(path, []).extend(waivers)
+        self.flaws = {
+            (path, waiver): flaw
+            for path, waivers in self._waivers.items()
+            for waiver in waivers
+            if (flaw := waiver.flaw(project.rules, project.config.unwaivable))
         }
         self._used: set[tuple[str, Waiver]] = set()
         self.unmatched = load_baseline(project) if use_baseline else Counter[Known]()
 
-    def excuse(self, rule: Rule, fault: Fault) -> tuple[Literal["waiver", "baseline", "since"], str] | None:
+    def excuse(self, rule: Rule, fault: Fault) -> Excuse | None:
         if not (rule.excusable and fault.excusable):
             return None
         if self._waivers and (waiver := self._waiver(rule, fault)):
             return "waiver", waiver.reason
-        if fault.waiver and may_be_waived(rule, self.project.config.unwaivable):
-            return "waiver", fault.waiver
         if rule.needs_change:
             return None
         since = self.project.config.since
@@ -49,7 +56,7 @@ class Excuses:
             (path, waiver)
             for path, line in places
             for waiver in self._waivers.get(path, ())
-            if waiver.covers(rule, line)
+            if waiver.covers(rule, line) and (path, waiver) not in self.flaws
         ]
         self._used.update(covering)
         return covering[0][1] if covering else None
@@ -68,9 +75,12 @@ class Excuses:
         return rule in self._ran and not unread and (rule, "") not in self._blind and (rule, path) not in self._blind
 
     def unused_waivers(self) -> Iterator[tuple[str, Waiver]]:
-        for path, waivers in self._waivers.items():
-            for waiver in waivers:
-                named = [rule.name for rule in self.project.rules.values() if rule.is_named_by(waiver.names)]
+        for path, reading in self.project.readings.items():
+            for waiver in reading.waivers:
+                rules = [rule for rule in self.project.rules.values() if rule.is_named_by(waiver.names)]
+                if (path, waiver) in self.flaws or any(rule.ambient for rule in rules):
+                    continue
+                named = [rule.name for rule in rules]
                 # A family is judged by its rules that ran; a rule named outright must have run.
                 due = [name for name in named if name in waiver.names or name in self._ran]
                 if (path, waiver) not in self._used and due and all(self.was_judged(name, path) for name in due):

@@ -1,10 +1,12 @@
 """The rules that hold for every kind of record."""
 
 from magi_lint.base.language import say
+from magi_lint.base.paths import is_markup
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.engine.baseline import baseline_entries
 from magi_lint.engine.excuses import Excuses
+from magi_lint.markup.syntax import syntax_of
 
 EARLY_RULES = RuleSet()
 #: These run last, on what the others left unmatched.
@@ -43,8 +45,8 @@ def unreadable(project: Project) -> Faults:
         )
 
 
-@EARLY_RULES.add("waiver/invalid", "error", excusable=False)
-def invalid_waiver(project: Project) -> Faults:
+@LATE_RULES.add("waiver/invalid", "error", excusable=False)
+def invalid_waiver(excuses: Excuses) -> Faults:
     """A waiver gives no reason, or names a rule that does not exist or cannot be waived.
 
     Such a waiver silences nothing. Its writer believes that it does.
@@ -55,11 +57,11 @@ def invalid_waiver(project: Project) -> Faults:
     Good:
         <!-- magi-lint: ignore-file log/mode-missing -- written before modes existed -->
     """
-    for path, reading in project.readings.items():
-        for waiver in reading.waivers:
-            if flaw := waiver.flaw(project.rules, project.config.unwaivable):
-                help = say("write it as `<!-- magi-lint: ignore RULE -- reason -->`; until then it silences nothing")
-                yield Fault(path, waiver.line, flaw, help, " ".join(waiver.names))
+    flawed = {(path, waiver.line, waiver.names): flaw for (path, waiver), flaw in reversed(excuses.flaws.items())}
+    for (path, line, names), flaw in reversed(flawed.items()):
+        form = syntax_of(path).waiver("RULE", "reason") if is_markup(path) else "magi-lint: ignore RULE -- reason"
+        help = say("write it as `{waiver}`; until then it silences nothing", waiver=form)
+        yield Fault(path, line, flaw, help, " ".join(names))
 
 
 @LATE_RULES.add("waiver/unused", "warning", excusable=False)

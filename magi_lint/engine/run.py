@@ -7,16 +7,19 @@ from typing import NamedTuple
 
 from magi_lint.base import language
 from magi_lint.base.errors import InternalError, UsageError
+from magi_lint.base.language import count
 from magi_lint.config.settings import check_rule_names
 from magi_lint.core.finding import Finding, LetOff, NotChecked, Report, Severity, Summary
 from magi_lint.core.kind import Catalogue, Count
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Rule
-from magi_lint.engine.excuses import Excuses
+from magi_lint.engine.excuses import Excuse, Excuses
 from magi_lint.engine.gaps import general_gaps
 from magi_lint.engine.locating import Locator
 from magi_lint.engine.options import Options
 from magi_lint.engine.own_rules import LATE_RULES
+
+_Judged = tuple[Rule, Fault, Excuse | None]
 
 
 class Outcome(NamedTuple):
@@ -63,6 +66,24 @@ def _file_in_hand(error: Exception) -> str:
     return f", on {paths[-1]}" if paths else ""
 
 
+def _involving(
+    changed: set[str], judged: list[_Judged], on: dict[str, Severity], gaps: list[NotChecked]
+) -> list[_Judged]:
+    kept = [
+        (rule, fault, excuse)
+        for rule, fault, excuse in judged
+        if excuse or not rule.ambient or on[rule.name] == "error" or not changed.isdisjoint(fault.paths)
+    ]
+    if hidden := len(judged) - len(kept):
+        message = count(
+            hidden,
+            "{n} warning on a file that this change leaves alone; `magi-lint check` shows it",
+            "{n} warnings on files that this change leaves alone; `magi-lint check` shows them",
+        )
+        gaps.append(NotChecked("outside-change", hidden, message))
+    return kept
+
+
 def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     on = _severities(project, options)
     surveyed = [result for kind in catalogue.kinds for result in kind.survey(project)]
@@ -76,6 +97,8 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
 
     locator = Locator(project)
     judged = [(rule, fault, excuse) for rule, fault, excuse in judged if project.in_scope(*fault.paths)]
+    if project.in_hook and project.change:
+        judged = _involving(project.change.paths, judged, on, gaps)
     locator.prepare([fault for _, fault, excuse in judged if excuse is None])
     findings, let_off, excusable = [], [], []
     for rule, fault, excuse in judged:

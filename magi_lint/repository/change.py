@@ -29,7 +29,7 @@ class Change:
         self._tree = tree
         self._git = git
         self._base = base
-        self._head = head
+        self.head = head
         self._end = [head] if head else ["--cached"] if tree.is_snapshot else []
         self._fork = None
         if base is not None and base_is_start:
@@ -40,14 +40,14 @@ class Change:
                 raise UsageError(f"this clone holds no commit that {base!r} and HEAD share. {_GET_HISTORY}")
 
     @cached_property
-    def _start(self) -> str | None:
-        return self._fork or (None if self._head else self._git.commit("HEAD"))
+    def start(self) -> str | None:
+        return self._fork or (None if self.head else self._git.commit("HEAD"))
 
     def _against(self, commit: str | None) -> list[Difference]:
         if self._end == ["--cached"]:
             # With no commit named, this also works before the first one.
             return self._git.differences("--cached", *filter(None, [commit]))
-        commit = commit or self._start
+        commit = commit or self.start
         if commit is None:
             return [Difference("A", path, path) for path in self._tree.files]
         untracked = [] if self._end else self._git.untracked_files()
@@ -65,8 +65,12 @@ class Change:
     def authored(self) -> set[str]:
         """Paths whose content this change writes: not what it only renames or merges in."""
         paths = {difference.path for difference in self.differences}
-        other = None if self._base else self._git.merging()
-        return paths & {difference.path for difference in self._against(other)} if other else paths
+        return paths & {difference.path for difference in self._against(self.merged)} if self.merged else paths
+
+    @cached_property
+    def merged(self) -> str | None:
+        """The other parent of the merge that is being committed."""
+        return None if self._base or self.head else self._git.merging()
 
     @cached_property
     def added(self) -> list[str]:
@@ -91,15 +95,15 @@ class Change:
 
     @cached_property
     def before(self) -> Snapshot:
-        return self._snapshot(self._start)
+        return self._snapshot(self.start)
 
     @cached_property
     def added_on_base(self) -> tuple[str, list[str]] | None:
         """The base branch's name and the files it has gained since the fork; None if that cannot be told."""
         name = self._base or self._git.default_branch()
-        if self._start is None:
+        if self.start is None:
             return "", []
-        fork = self._fork or (name and self._git.merge_base(name, self._start))
+        fork = self._fork or (name and self._git.merge_base(name, self.start))
         if not name or not fork:
             return None
         return name, [found.path for found in self._git.differences(fork, name) if found.status == "A"]

@@ -6,6 +6,7 @@ Paths going in and coming out are relative to the project root.
 import os
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -60,6 +61,14 @@ class Git:
     def around(cls, root: str) -> "Git | None":
         top = _top_above(root)
         return None if top is None else cls(top, root)
+
+    @cached_property
+    def offline(self) -> "Git":
+        """The same repository, in which a partial clone's missing objects are not fetched."""
+        twin = copy(self)
+        # Git before 2.45 knows only the second.
+        twin._environment = self._environment | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+        return twin
 
     def start(self, *arguments: str) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE
