@@ -1,17 +1,27 @@
 """GSD plans, as the engine sees them."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from magi_lint.base.language import count, listing
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.kind import Kind, passed_over
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Source
-from magi_lint.kinds.plans.layout import FOLDERS, place_of, stem_of
-from magi_lint.kinds.plans.model import Context, Plan, Requirements, Settings
-from magi_lint.kinds.plans.rules import bookkeeping, waves
-from magi_lint.kinds.plans.schedule import Schedule, phases, planning_files
+from magi_lint.kinds.plans.folders import folders, planning_files, planning_roots
+from magi_lint.kinds.plans.inspection import describe, outline
+from magi_lint.kinds.plans.layout import FOLDERS, is_run, is_workstream, locate, may_be_plan, roadmap_area, split
+from magi_lint.kinds.plans.model import Plan
+from magi_lint.kinds.plans.rules import bookkeeping, conflicts, dependencies, fields, roadmap
+from magi_lint.kinds.plans.schedule import phases
+
+_NAMES_SHOWN = 3
+_NEED_SUMMARIES = (
+    "plan/write-conflict",
+    "plan/past-write-conflict",
+    "plan/undeclared-dependency",
+    "plan/roadmap-drift",
+)
+_NEED_ROADMAPS = ("plan/roadmap-drift", "plan/past-write-conflict", "plan/wave-order")
 
 
 def read(source: Source) -> Plan | None:
@@ -20,82 +30,98 @@ def read(source: Source) -> Plan | None:
     return read_plan(source)
 
 
-def read_companion(source: Source) -> Context | Requirements | Settings:
-    from magi_lint.kinds.plans.read import companions  # noqa: PLC0415  (on the first cache miss)
+def read_companion(source: Source) -> object:
+    from magi_lint.kinds.plans.read.companions import read_by_name  # noqa: PLC0415  (on the first cache miss)
 
-    if source.path.endswith(".json"):
-        return companions.read_settings(source)
-    return (companions.read_requirements if source.path.endswith("REQUIREMENTS.md") else companions.read_context)(
-        source
-    )
+    return read_by_name(source)
+
+
+def _companions(project: Project) -> Iterator[Companion]:
+    homes: dict[str, list[str]] = {}
+    for folder in project.derive(folders).values():
+        plans = [path for path in folder.plans if path in project.records]
+        # A file that the user named has been tried as a plan already.
+        yield from (Companion(path, read, optional=True) for path in folder.others if path not in project.readings)
+        for plan, summaries in folder.summaries_of.items():
+            yield from (Companion(path, read_companion, [plan], optional=True) for path in summaries)
+        if plans and folder.area.kind == "phase":
+            homes.setdefault(folder.area.home, []).extend(plans)
+        if plans and folder.area.kind != "quick" and not (folder.summaries_of and folder.area.milestone):
+            # Once a plan has a summary, the decisions matter only if that is a blocked one.
+            yield from (Companion(path, read_companion, plans, bool(folder.summaries_of)) for path in folder.contexts)
+    roots = planning_roots(project.config)
+    for path in project.found["plan"] if project.of(Plan) else ():
+        parent, name = split(path)
+        is_config = name == "config.json" and (parent in roots or is_workstream(parent))
+        if is_config or name.endswith("REQUIREMENTS.md"):
+            yield Companion(path, read_companion)
+        elif (area := roadmap_area(path)) and area.home in homes:
+            yield Companion(path, read_companion, homes[area.home], optional=True)
 
 
 def companions(project: Project) -> Iterator[Companion]:
-    if not project.of(Plan):
-        return
-    roots = project.config.folders.get("plan", FOLDERS)
-    waiting = {phase.folder: list(phase.by_path) for phase in phases(project) if phase.scheduled and not phase.finished}
-    for path in filter(project.includes, project.found["plan"]):
-        folder, _, name = path.rpartition("/")
-        is_config = name == "config.json" and (folder in roots or path.split("/")[-3:-2] == ["workstreams"])
-        if is_config or name.endswith("REQUIREMENTS.md"):
-            yield Companion(path, read_companion)
-        elif folder in waiting and stem_of(path, "CONTEXT") is not None:
-            yield Companion(path, read_companion, waiting[folder])
+    return (companion for companion in _companions(project) if project.includes(companion.path))
 
 
 def home(path: str) -> str | None:
     folder, found, _ = path.partition(f"/{FOLDERS[0]}/")
-    return folder if found and place_of(path) and stem_of(path, "PLAN") is not None else None
+    return folder if found and locate(path)[0].kind != "other" and is_run(path) else None
 
 
-def describe(project: Project, plan: Plan) -> dict[str, Any]:
-    phase = project.derive(Schedule).phases[plan.folder]
-    return {
-        "id": plan.id,
-        "declared_wave": plan.wave,
-        "computed_wave": phase.waves.get(plan.path),
-        "depends_on": sorted({phase.ids[found.path].full for found in phase.dependencies[plan.path] if found.path}),
-        "files_modified": plan.files_modified,
-        "writes": [file.text for file in plan.writes],
-        "reads": [file.text for file in plan.reads],
-        "finished": plan.path in phase.finished,
-    }
-
-
-def outline(project: Project, plan: Plan) -> Iterator[tuple[int, str]]:
-    facts = describe(project, plan)
-    state = "superseded" if plan.superseded else "finished" if facts["finished"] else "unfinished"
-    yield 1, f"id {plan.id or 'none'}, {state}{', quick task' * plan.is_quick}"
-    if not plan.is_quick:
-        yield plan.wave_line, f"wave: declared {plan.wave}, computed {facts['computed_wave']}"
-    if plan.depends_on:
-        yield plan.depends_on[0].line, f"depends on: {listing(facts['depends_on'], 20) or 'nothing in this folder'}"
-    yield from ((line, f"writes {path}") for path, line, _ in plan.writes)
-    yield from ((line, f"reads {path}") for path, line, _ in plan.reads)
-    if plan.checkpoint:
-        yield plan.checkpoint, "checkpoint task"
+def _unread(project: Project) -> Iterator[NotChecked]:
+    """For each sort of optional file, the rules that had to do without it, and the files that they report on."""
+    optional = [other for path in project.unreadable if (other := project.companions.get(path)) and other.optional]
+    if not (wanted := {other.path for other in optional if project.in_scope(other.path, *other.records)}):
+        return
+    roadmaps = [path for path in project.found["plan"] if roadmap_area(path) and path in wanted]
+    if roadmaps:
+        message = count(
+            len(roadmaps),
+            "{names} could not be read, so the plans were not held against it",
+            "{n} roadmaps could not be read, so the plans were not held against them: {names}",
+            names=listing(roadmaps, _NAMES_SHOWN),
+        )
+        plans = (plan for path in roadmaps for plan in project.companions[path].records)
+        yield NotChecked("roadmap-unreadable", len(roadmaps), message, _NEED_ROADMAPS, (*roadmaps, *plans))
+    lacking = [phase for phase in phases(project) if not wanted.isdisjoint(phase.files.summaries)]
+    if summaries := [path for phase in lacking for path in phase.files.summaries if path in wanted]:
+        message = count(
+            len(summaries),
+            "{names} could not be read: its plan counts as finished, and what it wrote is not known",
+            "{n} summaries could not be read: their plans count as finished, and what they wrote is not known: {names}",
+            names=listing(summaries, _NAMES_SHOWN),
+        )
+        around = (path for phase in lacking for path in (*phase.by_path, *(found.path for found in phase.listings)))
+        paths = (*summaries, *dict.fromkeys(around))
+        yield NotChecked("summary-unreadable", len(summaries), message, _NEED_SUMMARIES, paths)
+    if others := tuple(path for phase in phases(project) for path in phase.files.others if path in wanted):
+        message = count(
+            len(others),
+            "{names} could not be read, so it may be a plan that GSD does not run",
+            "{n} files in phases could not be read, so they may be plans that GSD does not run: {names}",
+            names=listing(others, _NAMES_SHOWN),
+        )
+        yield NotChecked("phase-file-unreadable", len(others), message, ("plan/not-scheduled",), others)
 
 
 def survey(project: Project) -> Iterator[NotChecked]:
-    files = project.derive(Schedule).files
-    near = (path for path in files if path[-7:].upper() == "PLAN.MD" and project.includes(path))
-    return passed_over(
-        project, (path for path in near if path not in project.records and path not in project.unreadable)
-    )
+    near = (path for path in project.found["plan"] if path not in project.records and path not in project.unreadable)
+    named_so = (path for path in near if path.upper().endswith("PLAN.MD") or may_be_plan(path))
+    yield from passed_over(project, filter(project.includes, named_so))
+    yield from _unread(project)
 
 
 PLANS = Kind(
-    "plan",
-    Plan,
-    planning_files,
-    read,
-    [*waves.RULES, *bookkeeping.RULES],
-    describe,
-    outline,
-    lambda key, number: count(number, "{n} plan", "{n} plans"),
-    survey,
+    name="plan",
+    record_type=Plan,
+    find=planning_files,
+    read=read,
+    rules=[*conflicts.RULES, *dependencies.RULES, *fields.RULES, *bookkeeping.RULES, *roadmap.RULES],
+    describe=describe,
+    outline=outline,
+    phrase=lambda key, number: count(number, "{n} plan", "{n} plans"),
+    survey=survey,
     home=home,
-    may_be_record=lambda path: stem_of(path, "PLAN") is not None,
+    may_be_record=may_be_plan,
     companions=companions,
 )

@@ -1,25 +1,34 @@
-"""Where GSD keeps its files, and the ids in their names."""
+"""Where GSD keeps its files, and which of them it runs."""
 
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from magi_lint.base.pattern import pattern
+from magi_lint.kinds.plans import vocabulary
 
 FOLDERS = (".planning",)
-LOCKS = ("STATE.md.lock", ".lock")
+#: The one sub-folder of a phase in which GSD looks for plans.
+NESTED = "plans/"
+_REMEMBERED_FOLDERS = 256
 
-_PHASE = r"(?:[A-Za-z]{1,8}-)?\d{1,9}[A-Za-z]?(?:\.\d{1,9}[A-Za-z]?){0,4}"
-_NUMBER = r"\d{1,9}[A-Za-z]?(?:\.\d{1,9})?"
-_PHASE_NUMBER = pattern(rf"(?i:phase[ -]?)?({_PHASE})(?![A-Za-z0-9])")
-_ID = pattern(rf"({_PHASE})-({_NUMBER})(?:-({_NUMBER}))?(?![^-])")
-_PLAN_NUMBER = pattern(rf"(?:^|-)({_NUMBER})$|^({_NUMBER})-")
-_PADDING = pattern(r"(?<!\d)0+(?=\d)")
-NUMBERED_SUMMARY = pattern(rf"{_PHASE}-{_NUMBER}-SUMMARY\.md")
+_NESTED_PLAN = pattern(r"(?i)(?:^|-)PLAN-\d.*\.md$")
+_NESTED_SUMMARY = pattern(r"(?i)(?:^|-)SUMMARY-\d.*\.md$")
+_DERIVATIVE = pattern(rf"(?i)(?:{vocabulary.DERIVATIVES})\.md$")
+_DOCUMENT = pattern(rf"(?:^|[-_])(?:{vocabulary.DOCUMENTS})\.md$|(?i:(?:^|-)summary(?:-\d.*)?\.md$)")
+_TEXT_FILE = pattern(r"(?i)\.(?:md|markdown|mdx|txt)$")
+_SAYS_PLAN = pattern(r"(?i)(?<![a-z])plan(?![a-z])")
 
 
-class Id(NamedTuple):
-    full: str  # 03-01-auth
-    short: str  # 03-01
-    number: str  # 01
+class Area(NamedTuple):
+    """What a folder is to GSD."""
+
+    kind: Literal["phase", "quick", "other"]
+    #: The folder whose plans are scheduled together: for a sub-folder of a phase, the phase's own.
+    folder: str
+    #: The folder that holds `phases/` and the roadmap: `.planning`, or a workstream.
+    home: str = ""
+    #: The version of the milestone under which it is archived.
+    milestone: str = ""
 
 
 def split(path: str) -> tuple[str, str]:
@@ -27,38 +36,77 @@ def split(path: str) -> tuple[str, str]:
     return folder, name
 
 
-def stem_of(path: str, kind: str) -> str | None:
-    """The name less `-PLAN.md` or `-SUMMARY.md`; empty for a bare one, None for any other file."""
-    name = split(path)[1]
-    return "" if name == f"{kind}.md" else name.removesuffix(f"-{kind}.md") if name.endswith(f"-{kind}.md") else None
+@lru_cache(_REMEMBERED_FOLDERS)
+def area_of(folder: str) -> Area:
+    parts = folder.split("/")
+    start = max((place for place, part in enumerate(parts) if part in FOLDERS), default=0)
+    for place in range(start, len(parts)):
+        above = parts[place - 1] if place else ""
+        milestone, _, word = parts[place].rpartition("-")
+        if above == "workstreams" or (milestone and above != "milestones"):
+            continue
+        if word == "quick":
+            return Area("quick", folder)
+        if word == "phases":
+            return Area("phase", "/".join(parts[: place + 2]), "/".join(parts[: place - bool(milestone)]), milestone)
+    return Area("other", folder)
 
 
-def id_of(stem: str, folder: str) -> Id:
-    found = _ID.match(stem)
-    if found is None:
-        numbered = _PLAN_NUMBER.search(stem)
-        return Id(stem, stem, numbered[1] or numbered[2] if numbered else "")
-    phase, number, third = found.groups()
-    if third and split(folder)[1].startswith(f"{phase}-{number}-"):
-        return Id(stem, found[0], third)  # the phase's own number has two parts
-    return Id(stem, f"{phase}-{number}", number)
+def locate(path: str) -> tuple[Area, str]:
+    """A file's area, and its name from that area's folder."""
+    area = area_of(split(path)[0])
+    return area, path[len(area.folder) :].lstrip("/")
 
 
-def place_of(path: str) -> str | None:
-    """`phase` or `quick` by the nearest folder above that says so; None elsewhere in `.planning/`."""
-    for part in reversed(path.split("/")[:-1]):
-        if part == "phases" or (part.endswith("-phases") and f"milestones/{part}/" in path):
-            return "phase"
-        if part == "quick" or (part.endswith("-quick") and f"milestones/{part}/" in path):
-            return "quick"
+def _is_named(name: str, word: str) -> bool:
+    return "/" not in name and (name == f"{word}.md" or name.endswith(f"-{word}.md"))
+
+
+def _nested(name: str) -> str:
+    return name.removeprefix(NESTED) if name.startswith(NESTED) and name.count("/") == 1 else ""
+
+
+def is_run(path: str) -> bool:
+    """Whether GSD takes a file of this name, in this place, for a plan."""
+    area, name = locate(path)
+    if area.kind == "phase" and area_of(split(area.folder)[0]).kind != "phase":
+        return False  # it lies in `phases/` itself
+    return _is_named(name, "PLAN") or bool(_NESTED_PLAN.search(_nested(name)) and not _DERIVATIVE.search(name))
+
+
+def is_summary(name: str) -> bool:
+    return _is_named(name, "SUMMARY") or bool(_NESTED_SUMMARY.search(_nested(name)))
+
+
+def is_context(name: str) -> bool:
+    return _is_named(name, "CONTEXT")
+
+
+def may_be_stray(path: str) -> bool:
+    """Whether a file that GSD does not run lies in a phase, and could hold a plan."""
+    area, name = locate(path)
+    return area.kind == "phase" and bool(
+        _TEXT_FILE.search(name) and not _DOCUMENT.search(split(name)[1]) and not _DERIVATIVE.search(name)
+    )
+
+
+def says_plan(path: str) -> bool:
+    return bool(_SAYS_PLAN.search(split(path)[1]))
+
+
+def may_be_plan(path: str) -> bool:
+    return says_plan(path) and (is_run(path) or may_be_stray(path))
+
+
+def is_workstream(folder: str) -> bool:
+    return split(split(folder)[0])[1] == "workstreams"
+
+
+def roadmap_area(path: str) -> Area | None:
+    """For a current or archived roadmap, the home that it describes."""
+    folder, name = split(path)
+    if name == "ROADMAP.md" and area_of(folder).kind == "other":
+        return Area("other", folder, folder)
+    if name.endswith("-ROADMAP.md") and split(folder)[1] == "milestones":
+        return Area("other", folder, split(folder)[0], name.removesuffix("-ROADMAP.md"))
     return None
-
-
-def unpadded(text: str) -> str:
-    """`03-01` and `3-1` give the same; `02.10` and `2.1` do not."""
-    return _PADDING.sub("", text.lower())
-
-
-def phase_number(text: str) -> str | None:
-    found = _PHASE_NUMBER.match(text)
-    return unpadded(found[1]) if found else None

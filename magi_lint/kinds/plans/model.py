@@ -2,17 +2,38 @@
 
 from typing import NamedTuple
 
+from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Place, Span
 from magi_lint.base.storage import storable
 from magi_lint.markup.text import Stated
+
+#: Square brackets are a wildcard only around a range: web frameworks have files named `[id].tsx`.
+WILDCARD = pattern(r"\*\*/|[*?]|\[(?:\w-\w)+\]")
+
+
+def is_glob(path: str) -> bool:
+    return WILDCARD.search(path) is not None
 
 
 @storable
 class Dependency(NamedTuple):
     text: str
     line: int
-    column: int
-    #: False when it shares one YAML value with others.
-    alone: bool = True
+    span: Span | None
+    #: True when it is, letter for letter, an entry of `depends_on`: GSD can resolve no other.
+    is_entry: bool
+
+    @property
+    def place(self) -> Place:
+        return self.span or self.line
+
+
+@storable
+class FrontProblem(NamedTuple):
+    cause: Stated
+    is_yaml: bool
+    #: Whether GSD reads the front matter as empty.
+    is_dropped: bool
 
 
 @storable
@@ -20,35 +41,92 @@ class Plan(NamedTuple):
     path: str
     date: str | None
     id: str
+    #: The phase's folder, which is not the parent of a plan under `plans/`.
+    folder: str
     is_quick: bool
+    #: It lies in a phase, under a name or in a place that GSD does not run.
+    is_stray: bool
     has_front_matter: bool
-    front_matter_problem: Stated | None
+    front_matter_problem: FrontProblem | None
     phase: Stated | None
     wave: int | None
-    wave_line: int
+    wave_place: Place
+    #: GSD takes any wave that starts with a lone 0 for wave 0.
+    starts_at_zero: bool
     depends_on: tuple[Dependency, ...]
+    #: What each entry of `coupling_justified` starts with, which should be a plan's id.
+    coupled: tuple[str, ...]
     files_modified: tuple[str, ...]
+    files_line: int
+    #: Files, globs, and folders with a final `/`.
     writes: tuple[Stated, ...]
+    #: Items of `<files>` that may be prose: they count if a file of that name is known.
+    may_write: tuple[Stated, ...]
     reads: tuple[Stated, ...]
     superseded: bool
     gap_closure: bool
     attended: bool
-    checkpoint: int | None
+    checkpoint: Span | None
     requirements: tuple[Stated, ...]
     #: Decision ids, less their padding; a range as `D-4..9`.
     cited: tuple[str, ...]
 
     @property
-    def folder(self) -> str:
-        return self.path.rpartition("/")[0]
-
-    @property
     def folders_and_globs(self) -> list[str]:
-        return [path for path in self.files_modified if path.endswith("/") or "*" in path.rpartition("/")[2]]
+        return [path for path in self.files_modified if path.endswith("/") or is_glob(path)]
 
     @property
     def name(self) -> str:
         return self.id or self.folder.rpartition("/")[2]
+
+    @property
+    def is_blank_to_gsd(self) -> bool:
+        return self.front_matter_problem is not None and self.front_matter_problem.is_dropped
+
+
+@storable
+class PlanSummary(NamedTuple):
+    blocked: bool
+    written: tuple[Stated, ...]
+
+
+@storable
+class PhaseMention(NamedTuple):
+    """How a roadmap names a phase."""
+
+    #: Less its padding and project code.
+    number: str
+    title: str = ""
+    milestone: str = ""
+    #: It stands among the shipped milestones, whose numbers a later one may use again.
+    is_folded: bool = False
+
+
+@storable
+class ListedPlan(NamedTuple):
+    phase: PhaseMention
+    name: Stated
+    is_ticked: bool
+    wave: int | None
+    #: The line that starts the list of that wave; two planning rounds may each have a wave 1.
+    wave_line: int
+
+
+@storable
+class ProgressRow(NamedTuple):
+    phase: PhaseMention
+    cell: Stated
+    finished: int
+    #: None for `0/TBD`.
+    total: int | None
+
+
+@storable
+class Roadmap(NamedTuple):
+    plans: tuple[ListedPlan, ...]
+    rows: tuple[ProgressRow, ...]
+    #: The phases that it has a heading or a bullet for.
+    phases: tuple[PhaseMention, ...]
 
 
 @storable
@@ -64,4 +142,9 @@ class Requirements(NamedTuple):
 
 @storable
 class Settings(NamedTuple):
-    parallel: bool
+    """What one config.json says of `parallelization`."""
+
+    #: None where it says nothing.
+    parallel: bool | None
+    #: An object is merged with another in the root's config, and replaces any other value.
+    is_object: bool

@@ -146,9 +146,3 @@ def test_a_configured_folder(folder):
 def test_a_dependency_keeps_its_phase(folder, entry, rules):
     write(folder, "---\nwave: 1\n---\n", f"---\nwave: 1\ndepends_on: {entry}\n---\n")
     assert folder.write(".planning/phases/02-core/02-01-PLAN.md", "---\nwave: 1\n---\n").rules() == rules
-
-
-@pytest.mark.parametrize(("depends_on", "gaps"), [("", ["plan-globs"]), ("01-01", [])])
-def test_a_folder_written_beside_another_plan_is_not_checked(folder, depends_on, gaps):
-    write(folder, plan("", "src/"), plan(depends_on, "src/a.py"))
-    assert [gap["reason"] for gap in folder.cli("--format", "json").json["summary"]["not_checked"]] == gaps

@@ -1,23 +1,67 @@
-"""The files around the plans: a phase's CONTEXT, the REQUIREMENTS and config.json."""
+"""The files around the plans: a summary, a phase's CONTEXT, the REQUIREMENTS and config.json."""
 
 import json
+from collections.abc import Iterator
 
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Span
+from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
-from magi_lint.kinds.plans.model import Context, Requirements, Settings
+from magi_lint.kinds.plans import vocabulary
+from magi_lint.kinds.plans.layout import FOLDERS, split
+from magi_lint.kinds.plans.model import Context, PlanSummary, Requirements, Roadmap, Settings
+from magi_lint.kinds.plans.read.front import items_of, names_in, read_front
+from magi_lint.kinds.plans.read.paths import declared_paths, first_of_each
 from magi_lint.kinds.plans.read.plan import REQUIREMENT_ID
+from magi_lint.kinds.plans.read.roadmap import read_roadmap
 from magi_lint.markup.text import Stated, key
 
+#: How far after a decision's bold label its tag may stand.
+_TAG_REACH = 30
+
 _DECISION = pattern(r"[ \t]*[-*+] +\*\*(D\d{0,3}-[A-Za-z]{0,12}-?\d{1,5}[a-z]?)\b(.{0,200})")
-_NEEDS_NO_PLAN = pattern(r"(?i)[\[(][^\])]{0,40}\b(?:informational|folded|deferred)\b")
-_OPTIONAL_SECTION = pattern(
-    r"discretion|裁量|\b(?:deferred|folded|informational)(?: (?:ideas|todos|items|decisions|to)\b| ?[(:]|$)"
-    r"|^(?:prior|previous(?:ly)?|carried)\b"
-)
-_DECISIONS = pattern(r"decisions|決定")
+_NEEDS_NO_PLAN = pattern(rf"(?i)[\[(][^\])]{{0,40}}\b(?:{vocabulary.NEEDS_NO_PLAN})\b")
+_OPTIONAL_HEADING = pattern(vocabulary.OPTIONAL_HEADING)
+_DECISIONS_HEADING = pattern(vocabulary.DECISIONS_HEADING)
 _HEADING = pattern(r"(#{1,6}) (.*)")
+
+
+def read_by_name(source: Source) -> Settings | Requirements | Roadmap | Context | PlanSummary:
+    if source.path.endswith("config.json"):
+        return read_settings(source)
+    if source.path.endswith("REQUIREMENTS.md"):
+        return read_requirements(source)
+    if source.path.endswith("ROADMAP.md"):
+        return read_roadmap(source)
+    return read_context(source) if source.path.endswith("CONTEXT.md") else read_summary(source)
+
+
+def read_summary(source: Source) -> PlanSummary:
+    front = read_front(source.document)
+    items = (item for name in vocabulary.KEY_FILES if name in front.values for item in _written(front.values[name]))
+    paths = (path for item in items for name in names_in(item) for path in declared_paths(name))
+    return PlanSummary(
+        blocked=front.has_status(vocabulary.BLOCKED),
+        written=first_of_each(path for path in paths if not _is_bookkeeping(path.text)),
+    )
+
+
+def _written(key_files: Node) -> Iterator[Node]:
+    """A list that is not sorted into created and modified counts whole."""
+    for item in items_of(key_files):
+        groups = item.value if isinstance(item.value, dict) else {}
+        lists = [node for name, node in groups.items() if name.lower() in vocabulary.WRITTEN]
+        if lists or (groups and item is key_files):
+            yield from (inner for node in lists for inner in items_of(node))
+        else:
+            yield item
+
+
+def _is_bookkeeping(path: str) -> bool:
+    folder, name = split(path)
+    return name in vocabulary.BOOKKEEPING and (not folder or not set(FOLDERS).isdisjoint(folder.split("/")))
 
 
 def read_context(source: Source) -> Context:
@@ -30,21 +74,20 @@ def read_context(source: Source) -> Context:
     for number, text in enumerate(document.lines, 1):
         if number not in live:
             continue
-        if text.lstrip().startswith(("<decisions>", "</decisions>")):
+        if text.lstrip().startswith(("<decisions>", "<decisions ", "</decisions>")):
             tagged, headings = "</decisions>" not in text, {}
         elif heading := _HEADING.match(text):
             headings = {level: title for level, title in headings.items() if level < len(heading[1])}
             headings[len(heading[1])] = key(heading[2])
-        elif (found := _DECISION.match(text)) and (tagged or any(map(_DECISIONS.search, headings.values()))):
-            label = found[2].partition("**")[0] + found[2].partition("**")[2][:30]
-            optional = any(_OPTIONAL_SECTION.search(title) for level, title in headings.items() if level > 1)
-            if not optional and not _NEEDS_NO_PLAN.search(label):
-                decisions.append(Stated(found[1], number))
+        elif (found := _DECISION.match(text)) and (tagged or any(map(_DECISIONS_HEADING.search, headings.values()))):
+            label, _, after = found[2].partition("**")
+            optional = any(_OPTIONAL_HEADING.search(title) for level, title in headings.items() if level > 1)
+            if not optional and not _NEEDS_NO_PLAN.search(label + after[:_TAG_REACH]):
+                decisions.append(Stated.at(found[1], Span(number, *found.span(1))))
     return Context(tuple(decisions))
 
 
 def read_requirements(source: Source) -> Requirements:
-
     return Requirements(tuple(dict.fromkeys(REQUIREMENT_ID.findall(source.document.text))))
 
 
@@ -53,7 +96,9 @@ def read_settings(source: Source) -> Settings:
         settings = json.loads(source.document.text)
     except (ValueError, RecursionError) as error:
         raise Unreadable(say("it is not JSON"), getattr(error, "lineno", 1)) from None
-    parallel = settings.get("parallelization") if isinstance(settings, dict) else None
-    if isinstance(parallel, dict):
-        return Settings(parallel.get("enabled") is not False and parallel.get("plan_level") is not False)
-    return Settings(parallel is not False)
+    if not isinstance(settings, dict) or "parallelization" not in settings:
+        return Settings(parallel=None, is_object=False)
+    value = settings["parallelization"]
+    if isinstance(value, dict):
+        return Settings(parallel=bool(value["enabled"]) if "enabled" in value else None, is_object=True)
+    return Settings(parallel=value is not False, is_object=False)

@@ -1,31 +1,30 @@
-"""From a PLAN.md to a Plan. The body is neither XML nor Markdown, so its few tags are found by scanning."""
+"""From a PLAN.md to a Plan."""
 
-import posixpath
 from collections.abc import Iterator
 
 from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
 from magi_lint.core.reading import Source
-from magi_lint.kinds.plans.layout import phase_number, place_of, stem_of, unpadded
-from magi_lint.kinds.plans.model import Dependency, Plan
-from magi_lint.markup.document import Document
-from magi_lint.markup.front_matter import FrontMatter, front_matter
-from magi_lint.markup.text import Stated
+from magi_lint.kinds.plans import vocabulary
+from magi_lint.kinds.plans.ids import full_id, phase_number, unpadded
+from magi_lint.kinds.plans.layout import is_run, locate, may_be_stray, says_plan
+from magi_lint.kinds.plans.model import Dependency, Plan, is_glob
+from magi_lint.kinds.plans.read.body import checkpoint_in, lines_within, live_text
+from magi_lint.kinds.plans.read.front import Front, items_of, names_in, read_front, stated
+from magi_lint.kinds.plans.read.paths import declared_paths, first_of_each, tagged_paths
+from magi_lint.markup.text import LONGEST, Stated, mask_remarks
 
-_LONGEST_TAG = 50_000
-_FENCE = pattern(r"[ \t]*(`{3,}|~{3,})")
-_CHECKPOINT = pattern(r"(?<!`)<task\s[^<>]{0,200}?type\s*=\s*[\"']?checkpoint")
-_PATH = pattern(r"[^\s,<>\"|]*[^\s,<>\"|.:]")
-_EXTENSION = pattern(r"\.[A-Za-z][A-Za-z0-9_]{0,15}$|(?:^|/)[A-Z][a-z]*file$|^LICEN[SC]E$")
-_REMARK = pattern(r"\s(?:\(|\[[A-Za-z ]{1,20}\]$|[—–#-]+\s)|（")
-_BRACKETED = pattern(r"(?:(?<=\s)\(|（)[^()（）]{0,300}[)）]")
-_LEAD = pattern(r"^(?:[-*] |\d{1,3}\. )?(?:(?i:create|modify|new|edit|update|delete): )?")
-_BRACES = pattern(r"(?<![^\s,])([^\s,{}]{0,200})\{([^{}]{0,200},[^{}]{0,200})\}([^\s,{}]{0,200})")
-_READ_ONLY = pattern(r"(?i)\((?:read[ -]only|no changes?|unchanged|reference|verify only)")
-_LINES = pattern(r":L?\d[\d:L-]*$|#L\d.*")
-_NOTHING = ("", "none", "n/a", "-", "[]", "なし")
+_MOST_WHOLE_PATHS = 50
+#: A quick task's id starts with the date, less the century.
+_CENTURY = "20"
+
+_WAVE = pattern(r"\d{1,9}(?![^\s(（])")
+_WAVE_ZERO = pattern(r"[+-]?0+(?!\d)")
+#: Commas, "and", and the space between two ids.
+_BETWEEN_NAMES = pattern(rf"[,、，;]| ?(?<=[\d ])(?:{vocabulary.AND}|&|\+) ?(?=\d)|(?<=\d) +(?=\d+-\d)")
 _CITATION = pattern(
-    r"\b(D\d{0,3}-[A-Za-z]{0,12}-?)(\d{1,5}[a-z]?)\b(?: ?(?:\.{2,3}|…|–|〜|～|~|-|through|to) ?\1(\d{1,5})|"
+    r"\b(D\d{0,3}-[A-Za-z]{0,12}-?)(\d{1,5}[a-z]?)\b"
+    rf"(?: ?(?:\.{{2,3}}|…|–|〜|～|~|-|{vocabulary.RANGE_WORD}) ?\1(\d{{1,5}})|"
     r"(?:\.{2,3}|[–〜～])(\d{1,5})|((?:/\d{1,5}\b){1,20}))?"
 )
 REQUIREMENT_ID = pattern(
@@ -34,151 +33,101 @@ REQUIREMENT_ID = pattern(
 
 
 def read_plan(source: Source) -> Plan | None:
-    document, front = source.document, front_matter(source.document)
-    stem, place = stem_of(source.path, "PLAN"), place_of(source.path)
-    if stem is None or (place is None and not {"wave", "depends_on", "files_modified"} & front.values.keys()):
+    area, name = locate(source.path)
+    is_stray = not is_run(source.path)
+    if is_stray and not may_be_stray(source.path):
         return None
-    body = _body(document)
-    modified = front.scalars("files_modified")
-    declared = [
-        Stated(path, item.line)
-        for item in (*modified, *front.scalars("files_deleted"))
-        for path in _declared(item.text)
-    ]
-    whole = [item.text for item in modified if "," in item.text or " " in item.text]
-    wave, checkpoint, date = front.scalar("wave"), _CHECKPOINT.search(body), front.scalar("date", "created")
+    front = read_front(source.document)
+    if (is_stray or area.kind == "other") and not _has_plan_front_matter(source, front):
+        return None
+    plan_id = full_id(name)
+    body = live_text(source.document.lines, front.length)
+    modified = [stated(item) for item in front.items(*vocabulary.FILES_MODIFIED) if isinstance(item.value, str)]
+    whole = [item.text for item in modified if "," in item.text or " " in item.text][:_MOST_WHOLE_PATHS]
+    listed = front.items(*vocabulary.FILES_MODIFIED, *vocabulary.FILES_DELETED)
+    declared = [path for item in listed for name in names_in(item) for path in declared_paths(name)]
+    in_tasks = _tagged(body, vocabulary.WRITES_TAG, whole)
+    reads = (path for path, is_sure in _tagged(body, vocabulary.READS_TAG, whole) if is_sure)
+    wave, date = front.scalar("wave"), front.scalar(*vocabulary.DATE_KEYS)
+    number = _WAVE.match(wave.text) if wave else None
     return Plan(
-        source.path,
-        first_date(date.text).iso if date else first_date("20" + stem).iso if place == "quick" else None,
-        stem,
-        place == "quick" or (place is None and phase_number(stem) is None),
-        front.present,
-        front.problem,
-        front.scalar("phase"),
-        int(wave.text) if wave and wave.text.isdecimal() and len(wave.text) < 10 else None,
-        wave.line if wave else 1,
-        tuple(_dependencies(front)),
-        tuple(item.text for item in modified),
-        _first_of_each([*declared, *_tagged_paths(body, "files", whole)]),
-        _first_of_each(list(_tagged_paths(body, "read_first", whole))),
-        _word(front, "status") == "superseded",
-        _word(front, "gap_closure") in ("true", "yes"),
-        _word(front, "autonomous") in ("false", "no"),
-        body.count("\n", 0, checkpoint.start()) + 1 if checkpoint else None,
-        tuple(
-            Stated(name, item.line) for item in front.scalars("requirements") for name in _requirement_ids(item.text)
-        ),
-        tuple(dict.fromkeys(_citations(document.text))),
+        path=source.path,
+        date=first_date(date.text).iso
+        if date
+        else first_date(_CENTURY + plan_id).iso
+        if area.kind == "quick"
+        else None,
+        id=plan_id,
+        folder=area.folder,
+        is_quick=area.kind == "quick" or (area.kind == "other" and phase_number(plan_id) is None),
+        is_stray=is_stray,
+        has_front_matter=front.present,
+        front_matter_problem=front.problem,
+        phase=front.scalar("phase"),
+        wave=int(number[0]) if number else None,
+        wave_place=wave.place if wave else 1,
+        starts_at_zero=bool(wave and _WAVE_ZERO.match(wave.text)),
+        depends_on=tuple(_dependencies(front, source.document.lines)),
+        coupled=tuple(_coupled(front)),
+        files_modified=tuple(item.text for item in modified),
+        files_line=next((front.values[key].line for key in vocabulary.FILES_MODIFIED if key in front.values), 1),
+        writes=first_of_each([*declared, *(path for path, is_sure in in_tasks if is_sure)]),
+        may_write=first_of_each(path for path, is_sure in in_tasks if not is_sure),
+        reads=first_of_each(path for path in reads if not path.text.endswith("/") and not is_glob(path.text)),
+        superseded=front.has_status(vocabulary.SUPERSEDED),
+        gap_closure=front.word("gap_closure") in vocabulary.YES,
+        attended=front.word("autonomous") in vocabulary.NO,
+        checkpoint=checkpoint_in(body),
+        requirements=tuple(_requirements(front)),
+        cited=tuple(dict.fromkeys(_citations(source.document.text))),
     )
 
 
-def _word(front: FrontMatter, name: str) -> str:
-    stated = front.scalar(name)
-    return stated.text.lower() if stated else ""
+def _has_plan_front_matter(source: Source, front: Front) -> bool:
+    """One scheduling key is enough where the name or the body says "plan" too."""
+    keys = len(vocabulary.SCHEDULING_KEYS & front.values.keys())
+    has_tasks = any(tag in source.document.text for tag in vocabulary.PLAN_TAGS)
+    is_numbered = {"phase", "plan"} <= front.values.keys()
+    return keys + says_plan(source.path) + has_tasks > 1 if keys else is_numbered and has_tasks
 
 
-def _first_of_each(paths: list[Stated]) -> tuple[Stated, ...]:
-    first: dict[str, Stated] = {}
-    for path in paths:
-        first.setdefault(path.text, path)
-    return tuple(first.values())
+def _tagged(body: str, tag: str, whole: list[str]) -> list[tuple[Stated, bool]]:
+    is_read = tag == vocabulary.READS_TAG
+    return [found for line in lines_within(body, tag) for found in tagged_paths(line, whole, is_read=is_read)]
 
 
-def _body(document: Document) -> str:
-    """The text with its front matter, closed code fences and comments blanked, line for line."""
-    lines = [""] * document.front_matter.stop + document.lines[document.front_matter.stop :]
-    opened: tuple[int, str] | None = None
-    for place, line in enumerate(lines):
-        if ("```" in line or "~~~" in line) and (fence := _FENCE.match(line)) and "`" not in line[fence.end() :]:
-            if opened is None:
-                opened = place, fence[1]
-            elif fence[1].startswith(opened[1]):
-                lines[opened[0] : place] = [""] * (place - opened[0])
-                opened = None
-        elif (
-            opened
-            and line.lstrip().startswith("</action>")
-            and "<action>" not in "".join(lines[max(opened[0], place - 200) : place])
-        ):
-            opened = None  # a fence left open ends with its tag
-    first, *rest = "\n".join(lines).split("<!--")
-    parts = (part.partition("-->") for part in rest)
-    return first + "".join("\n" * inside.count("\n") + after if closed else inside for inside, closed, after in parts)
+def _split_names(entry: Stated) -> Iterator[Stated]:
+    text = entry.text[:LONGEST]
+    gaps = list(_BETWEEN_NAMES.finditer(mask_remarks(text)))
+    for start, stop in zip([0, *(gap.end() for gap in gaps)], [*(gap.start() for gap in gaps), None], strict=True):
+        name = text[start:stop].strip(" []\"'\u3000\n")
+        if name.partition(" (")[0].lower() not in vocabulary.NOTHING:
+            start = text.index(name, start)
+            yield Stated(name, entry.line, entry.span and entry.span.part(start, start + len(name)))
 
 
-def _dependencies(front: FrontMatter) -> Iterator[Dependency]:
-    node = front.values.get("depends_on")
-    for item in [] if node is None else node.value if isinstance(node.value, list) else [node]:
-        if isinstance(item.value, dict):  # `- plan: 01-01`, with further keys
-            named = (entry for name, entry in item.value.items() if name in ("plan", "id"))
-            yield from (
-                Dependency(entry.value, entry.line, entry.column, False)
-                for entry in named
-                if isinstance(entry.value, str)
-            )
-        elif isinstance(item.value, str) and item.value.strip().lower() not in _NOTHING:
-            names = item.value.replace("、", ",").split(",")
-            yield from (
-                Dependency(name.strip(" []\u3000"), item.line, item.column, len(names) == 1)
-                for name in names
-                if name.strip()
-            )
-
-
-def _normal(path: str) -> str:
-    return posixpath.normpath(_LINES.sub("", path[:1000]).replace("\\", "/"))
-
-
-def _declared(item: str) -> Iterator[str]:
-    """A folder or a glob is no one file."""
-    path = _REMARK.split(item[:1000], 1)[0].strip("` ") if not _EXTENSION.search(item[-40:]) else item.strip("` ")
-    listed = path.split(", ")
-    if len(listed) > 1 and all(map(_EXTENSION.search, listed)):
-        yield from map(_normal, listed)  # a list that lacks its brackets
-    elif (
-        path.lower() not in _NOTHING
-        and path[0] not in "(（"
-        and not path.endswith("/")
-        and "*" not in path.rpartition("/")[2]
-    ):
-        yield _normal(path)
-
-
-def _tagged_paths(body: str, tag: str, whole: list[str]) -> Iterator[Stated]:
-    first, *pieces = body.split(f"<{tag}>")
-    line, before = first.count("\n") + 1, first
-    for piece in pieces:
-        content, closed, _ = piece[:_LONGEST_TAG].partition(f"</{tag}>")
-        if closed and not before.endswith("`"):
-            for number, text in enumerate(content.split("\n"), line):
-                yield from (Stated(path, number) for path in _paths_in(text, whole, is_read=tag == "read_first"))
-        line, before = line + piece.count("\n"), piece
-
-
-def _paths_in(text: str, whole: list[str], *, is_read: bool) -> Iterator[str]:
-    for path in whole[:50]:
-        text = text.replace(path, "")
-    text = text.replace("<file>", "").replace("</file>", ",")
-    if "{" in text:
-        text = _BRACES.sub(
-            lambda found: ",".join(found[1] + choice.strip() + found[3] for choice in found[2].split(",")), text[:2000]
-        )
-    text = _BRACKETED.sub(lambda remark: remark[0].replace(",", " ").replace("、", " "), text)
-    # What follows a dash is prose, whatever paths it mentions.
-    for item in text.partition(" — ")[0].replace("、", ",").split(","):
-        if not is_read and _READ_ONLY.search(item[-100:]):
+def _dependencies(front: Front, lines: list[str]) -> Iterator[Dependency]:
+    for key, node in front.values.items():
+        if key.lower() not in vocabulary.MISSPELT_DEPENDS_ON:
             continue
-        words = _REMARK.split(_LEAD.sub("", item.strip()[:1000]), 1)[0].split()
-        paths = [word.removesuffix(":").strip("`'\"").removeprefix("@") for word in (words[:1] if is_read else words)]
-        if all(
-            _PATH.fullmatch(path) and "*" not in path.rpartition("/")[2] and _EXTENSION.search(_normal(path))
-            for path in paths
-        ):
-            yield from map(_normal, paths)
+        for item in items_of(node):
+            for text, line, span in (name for entry in names_in(item) for name in _split_names(entry)):
+                is_verbatim = span is not None and lines[span.line - 1][span.start : span.end] == text
+                is_entry = key == vocabulary.DEPENDS_ON and text == item.value
+                yield Dependency(text=text, line=line, span=span if is_verbatim else None, is_entry=is_entry)
 
 
-def _requirement_ids(text: str) -> Iterator[str]:
-    return (found[0] for part in text[:2000].split(",") if (found := REQUIREMENT_ID.match(part.strip("[] "))))
+def _coupled(front: Front) -> Iterator[str]:
+    for entry in (name for item in front.items("coupling_justified") for name in names_in(item)):
+        if entry.text.lower() not in vocabulary.NO:
+            yield from (name.text for name in _split_names(Stated(entry.text.partition(":")[0], entry.line)))
+
+
+def _requirements(front: Front) -> Iterator[Stated]:
+    for item in (stated(node) for node in front.items("requirements") if isinstance(node.value, str)):
+        for name in _split_names(item):
+            if found := REQUIREMENT_ID.match(name.text):
+                yield Stated(found[0], name.line, name.span and name.span.part(0, found.end()))
 
 
 def _citations(text: str) -> Iterator[str]:

@@ -1,137 +1,42 @@
-"""Rules on a plan's own fields, and on the files around it."""
+"""Rules on the files around the plans."""
 
-from magi_lint.base.language import count, listing, say, shorten
-from magi_lint.base.ordering import users
-from magi_lint.base.paths import is_under
-from magi_lint.core.finding import NotChecked, Related
+from string import ascii_lowercase, digits
+
+from magi_lint.base.language import count, listing, say
+from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.plans.layout import FOLDERS, LOCKS, NUMBERED_SUMMARY, phase_number, place_of, split, unpadded
-from magi_lint.kinds.plans.model import Plan
-from magi_lint.kinds.plans.schedule import Schedule, phases
+from magi_lint.kinds.plans.ids import NUMBERED_SUMMARY, full_id, summary_names, unpadded
+from magi_lint.kinds.plans.model import Context
+from magi_lint.kinds.plans.phase import Phase
+from magi_lint.kinds.plans.rules import subject_of
+from magi_lint.kinds.plans.schedule import Schedule, phases, tracked_locks
 
 RULES = RuleSet()
 
 
-@RULES.add("plan/invalid-front-matter", "error")
-def invalid_front_matter(project: Project) -> Faults:
-    """The front matter is not YAML, or a phase plan has none.
-
-    GSD then reads it as empty, and runs the plan first, whatever it depends on. Each top-level key is still read
-    here, on its own.
-
-    Bad:
-        ---
-        pattern: "open\\(path"
-        ---
-
-    Good:
-        ---
-        pattern: 'open\\(path'
-        ---
-    """
-    for plan in project.of(Plan):
-        if problem := plan.front_matter_problem:
-            yield Fault(plan.path, problem.line, say("the front matter is not valid YAML"), problem.text)
-        elif not plan.has_front_matter and not plan.is_quick:
-            help = say("start the file with `---`, the keys `wave`, `depends_on` and `files_modified`, and `---`")
-            yield Fault(plan.path, 1, say("this plan has no front matter, so GSD runs it first"), help)
-
-
-@RULES.add("plan/duplicate-id", "error")
-def duplicate_id(project: Project) -> Faults:
-    """Two plans in a folder have one short id, ignoring case.
-
-    A dependency on that id, and the summary that finishes it, could mean either.
-
-    Bad:
-        --- .planning/phases/01-base/01-01-api-PLAN.md
-        --- .planning/phases/01-base/01-01-cli-PLAN.md
-
-    Good:
-        --- .planning/phases/01-base/01-01-api-PLAN.md
-        --- .planning/phases/01-base/01-02-cli-PLAN.md
-    """
-    for phase in phases(project):
-        for short, (first, *rest) in users(
-            {plan.path: [phase.ids[plan.path].short.lower()] for plan in phase.scheduled}
-        ).items():
-            for path in rest:
-                message = say("the id {id} is also that of {other}", id=short, other=split(first)[1])
-                related = (Related(first, 1, say("has the same id")),)
-                yield Fault(path, 1, message, say("give this plan the next free number"), short, related=related)
-
-
-@RULES.add("plan/unattended-checkpoint", "warning")
-def unattended_checkpoint(project: Project) -> Faults:
-    """A plan has a checkpoint task, and is not `autonomous: false`.
-
-    GSD starts it with nobody there to answer.
-
-    Bad:
-        ---
-        autonomous: true
-        ---
-        <task type="checkpoint:human-verify">
-
-    Good:
-        ---
-        autonomous: false
-        ---
-        <task type="checkpoint:human-verify">
-    """
-    for plan in project.of(Plan):
-        if plan.checkpoint and not plan.attended and not plan.superseded and plan.has_front_matter:
-            message = say("this checkpoint needs a person, but the plan runs unattended")
-            yield Fault(plan.path, plan.checkpoint, message, say("set `autonomous: false` in the front matter"))
-
-
-@RULES.add("plan/wrong-phase", "warning")
-def wrong_phase(project: Project) -> Faults:
-    """The number in `phase:` is not the folder's.
-
-    The phase was renumbered, or the plan was copied from another.
-
-    Bad:
-        ---
-        phase: 02-base
-        ---
-
-    Good:
-        ---
-        phase: 01-base
-        ---
-    """
-    for plan in project.of(Plan):
-        folder = split(plan.folder)[1]
-        if (
-            plan.phase
-            and not plan.is_quick
-            and (stated := phase_number(plan.phase.text))
-            and (actual := phase_number(folder))
-        ):
-            # A project code may stand on one side only: `CK-01` and `01`.
-            if stated.rpartition("-")[2] != actual.rpartition("-")[2]:
-                message = say(
-                    "the plan says phase {stated}, but lies in {folder}",
-                    stated=shorten(plan.phase.text),
-                    folder=shorten(folder),
-                )
-                yield Fault(
-                    plan.path,
-                    plan.phase.line,
-                    message,
-                    say("correct `phase:`, or move the plan"),
-                    stated,
-                    plan.phase.text,
-                )
+def _unclaimed(phase: Phase, path: str, name: str) -> Fault | None:
+    stem = name.removesuffix("-SUMMARY.md")
+    plan = phase.names.find(name.replace("SUMMARY", "PLAN"))
+    is_numbered = NUMBERED_SUMMARY.fullmatch(name)
+    if plan is None and is_numbered:
+        message = say("there is no plan {name} for this summary", name=stem)
+        return Fault(path, 1, message, say("restore the plan, or rename the summary"))
+    if plan and plan in phase.files.plans and plan not in phase.files.summaries_of:
+        own = phase.files.plans[plan]
+        if is_numbered or stem == full_id(own):
+            message = say("GSD does not take this for the summary of {plan}, which stays unfinished", plan=full_id(own))
+            help = say("rename it to {name}", name=min(summary_names(own), key=len))
+            return Fault(path, 1, message, help, involves=(plan,))
+    return None
 
 
 @RULES.add("plan/orphan-summary", "warning")
 def orphan_summary(project: Project) -> Faults:
     """An `NN-PP-SUMMARY.md` has no plan.
 
-    GSD counts summaries to tell whether a phase is done, so a stray one can hide an unfinished plan.
+    It finishes nothing. Either its plan is gone, or GSD does not match the two names and takes the plan for
+    unfinished.
 
     Bad:
         --- .planning/phases/01-base/01-01-PLAN.md
@@ -142,12 +47,10 @@ def orphan_summary(project: Project) -> Faults:
         --- .planning/phases/01-base/01-01-SUMMARY.md
     """
     for phase in phases(project):
-        planned = {unpadded(name) for found in phase.ids.values() for name in (found.short, found.full)}
-        for path, summary in phase.summaries.items():
-            numbered = NUMBERED_SUMMARY.fullmatch(split(path)[1]) and place_of(path) == "phase"
-            if numbered and planned.isdisjoint(map(unpadded, summary)) and project.includes(path):
-                message = say("there is no plan {name} for this summary", name=summary.short)
-                yield Fault(path, 1, message, say("restore the plan, or rename the summary"))
+        claimed = {path for paths in phase.files.summaries_of.values() for path in paths}
+        for path, name in phase.files.summaries.items() if phase.files.area.kind == "phase" else ():
+            if path not in claimed and project.includes(path) and (fault := _unclaimed(phase, path, name)):
+                yield fault
 
 
 @RULES.add("plan/unknown-requirement", "warning")
@@ -185,31 +88,25 @@ def unknown_requirement(project: Project) -> Faults:
         if unknown := [stated for stated in plan.requirements if unpadded(stated.text) not in known]:
             names = [stated.text for stated in unknown]
             message = say("no REQUIREMENTS file has {ids}", ids=listing(names))
-            yield Fault(
-                plan.path,
-                unknown[0].line,
-                message,
-                say("correct the id, or add the requirement"),
-                " ".join(names[:20]),
-                names[0],
-            )
+            help = say("correct the id, or add the requirement")
+            yield Fault(plan.path, unknown[0].place, message, help, subject=subject_of(names))
 
 
 def _is_cited(decision: str, cited: set[str]) -> bool:
     series, _, number = decision.upper().rpartition("-")
-    series, number = series + "-" + number.rstrip("0123456789") * (not number[:1].isdigit()), unpadded(number)
+    series, number = series + "-" + number.rstrip(digits) * (not number[:1].isdigit()), unpadded(number)
     ranges = (name.removeprefix(series).partition("..") for name in cited if ".." in name and name.startswith(series))
     in_range = number.isdigit() and any(
         low.isdigit() and int(low) <= int(number) <= int(high) for low, _, high in ranges
     )
-    return in_range or series + number.lstrip("abcdefghijklmnopqrstuvwxyz") in cited
+    return in_range or series + number.lstrip(ascii_lowercase) in cited
 
 
 @RULES.add("plan/uncovered-decision", "warning")
 def uncovered_decision(project: Project) -> Faults:
     """In a phase with no finished plan yet, some decisions of its CONTEXT are cited by no plan.
 
-    What the user decided will not be built. Decisions tagged informational, folded or deferred, and those under
+    What the user decided may not get built. Decisions tagged informational, folded or deferred, and those under
     "Claude's Discretion", need no plan.
 
     Bad:
@@ -224,29 +121,30 @@ def uncovered_decision(project: Project) -> Faults:
         ## Decisions
         - **D-01:** Export as CSV.
     """
+    contexts = project.companions_of(Context)
     for phase in phases(project):
-        if phase.context and len(phase.plans) == len(phase.ids):
-            path, context = phase.context
-            cited = {name for plan in phase.scheduled for name in plan.cited}
-            if uncovered := [stated for stated in context.decisions if not _is_cited(stated.text, cited)]:
+        if phase.finished or phase.unread or not phase.scheduled:
+            continue
+        cited = {name for plan in phase.scheduled for name in plan.cited}
+        for path in filter(contexts.__contains__, phase.files.contexts):
+            if uncovered := [stated for stated in contexts[path].decisions if not _is_cited(stated.text, cited)]:
                 names = [stated.text for stated in uncovered]
                 yield Fault(
                     path,
-                    uncovered[0].line,
+                    uncovered[0].place,
                     say("no plan of this phase cites {ids}", ids=listing(names)),
                     say("cite each in the plan that carries it out, or tag it `[deferred]`"),
-                    " ".join(names[:20]),
-                    names[0],
-                    involves=tuple(phase.ids),
+                    subject=subject_of(names),
+                    involves=tuple(phase.by_path),
                     pending=True,
                 )
 
 
 @RULES.add("plan/lock-committed", "error")
 def lock_committed(project: Project) -> Faults:
-    """Git tracks `STATE.md.lock` or `.planning/.lock`.
+    """Git tracks `STATE.md.lock`, `.planning/.lock` or `.planning/milestone.lock`.
 
-    Every clone then starts with the state locked by a process that is long gone.
+    A lock belongs to one process or session on one machine. Every clone then starts with a stale one.
 
     Bad:
         --- .planning/STATE.md.lock
@@ -256,13 +154,6 @@ def lock_committed(project: Project) -> Faults:
         --- .planning/STATE.md.lock (untracked)
         1234
     """
-    tree, roots = project.tree, project.config.folders.get("plan", FOLDERS)
-    locks = [
-        path
-        for path in tree.files
-        if path.endswith(".lock") and split(path)[1] in LOCKS and any(is_under(path, root) for root in roots)
-    ]
-    for path in locks:
-        if tree.git and (tree.is_snapshot or path in tree.git.index) and project.includes(path):
-            help = say("run `git rm --cached {path}`, and add it to .gitignore", path=path)
-            yield Fault(path, 1, say("git tracks this lock file"), help)
+    for path in filter(project.includes, project.derive(tracked_locks)):
+        help = say("run `git rm --cached {path}`, and add it to .gitignore", path=path)
+        yield Fault(path, 1, say("git tracks this lock file"), help)

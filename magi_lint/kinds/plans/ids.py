@@ -1,0 +1,184 @@
+"""The names of a plan: those that GSD knows it by, and those that an author may mean it by."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+from unicodedata import normalize
+
+from magi_lint.base.ordering import users
+from magi_lint.base.pattern import pattern
+from magi_lint.kinds.plans import vocabulary
+from magi_lint.kinds.plans.layout import NESTED, is_summary, split
+
+_LONGEST_NAME = 300
+
+_CODE = r"[A-Za-z][A-Za-z0-9_]{0,15}-"
+PHASE = rf"(?:{_CODE})?\d{{1,9}}[A-Za-z]?(?:\.\d{{1,9}}[A-Za-z]?){{0,4}}"
+_NUMBER = r"\d{1,9}[A-Za-z]?(?:\.\d{1,9})?"
+NUMBERED_SUMMARY = pattern(rf"(?:{PHASE}-{_NUMBER}(?:-\d\d)?-SUMMARY|{NESTED}SUMMARY-\d.*)\.md")
+_PHASE_NUMBER = pattern(rf"(?i:(?:{vocabulary.PHASE_WORD})[ -]?)?({PHASE})(?![A-Za-z0-9])")
+_PHASE_FOLDER = pattern(rf"(?i:(?:{vocabulary.PHASE_WORD})[ -]?)?({PHASE})(-\d\d)?(?![A-Za-z0-9])")
+_ID = pattern(rf"({PHASE})-({_NUMBER})(?:-({_NUMBER}))?(?![^-])")
+_PLAN_NUMBER = pattern(rf"^({_NUMBER})-|(?:^|-)({_NUMBER})$")
+_LEADING_CODE = pattern(rf"^{_CODE}(?=\d)")
+_PADDING = pattern(r"(?<!\d)0+(?=\d)")
+_PLAN_IN_NAME = pattern(r"(?i)plan")
+_SUFFIX = pattern(r"(?i)(?:-PLAN|-SUMMARY)?\.md$")
+
+# The two parts of a short id, as GSD knows them: `1` is neither, and `100` is no plan's number.
+_GSD_PHASE = pattern(r"(?i)(?:\d{2,}[a-z]?|\d[a-z])(?:\.\d+)*")
+_GSD_NUMBER = pattern(r"(?i)(?:\d\d[a-z]?|\d[a-z])(?:\.\d+)*")
+
+_DASHES = str.maketrans("‐‑–−_\\", "-----/")
+#: `02-core/01`, `02-core-01`, `02/01` and `phase 2, plan 1`
+_IN_A_PHASE = pattern(
+    rf"^(?:.*/)?(?:(?:{vocabulary.PHASE_WORD})[ -]?)?(\d{{1,4}}[a-z]?(?:\.\d{{1,4}})?)"
+    rf"(?:(?:-[a-z][a-z-]*)?/|-[a-z][a-z-]*-| (?=[^\d(]))(?:(?:{vocabulary.PLAN_WORD})[ -]?)?(\d{{1,3}})$"
+)
+_BEFORE_THE_ID = pattern(
+    rf"^[@#`\[ ]*(?:(?:{vocabulary.PLAN_WORD})[ -]?|(?:{vocabulary.PHASE_WORD})[ -]?(?=\d+-\d))?#?"
+)
+_REMARK = pattern(r"[ (#:`\]].*")
+_FILE_PARTS = pattern(r"(?:-plan|-summary)?(?:\.md)?$|(?<=\d)-plan(?=-\d)")
+
+
+class Id(NamedTuple):
+    full: str  # CK-03-01-auth
+    short: str  # CK-03-01
+    number: str  # 01
+
+    @property
+    def key(self) -> str:
+        """What two plans of a folder must not share."""
+        return (without_code(self.short) if _ID.fullmatch(without_code(self.short)) else self.short).lower()
+
+
+def unpadded(text: str) -> str:
+    """`03-01` and `3-1` give the same; `02.10` and `2.1` do not."""
+    return _PADDING.sub("", text.lower())
+
+
+def without_code(text: str) -> str:
+    """Less the project code of `CK-01`."""
+    return _LEADING_CODE.sub("", text)
+
+
+def phase_number(text: str) -> str | None:
+    found = _PHASE_NUMBER.match(text)
+    return unpadded(found[1]) if found else None
+
+
+def folder_numbers(folder: str) -> list[str]:
+    """`CK-02-03-x` is phase 2, or phase 3 of milestone 2."""
+    found = _PHASE_FOLDER.match(split(folder)[1])
+    numbers = (found[1], found[1] + (found[2] or "")) if found else ()
+    return list(dict.fromkeys(unpadded(without_code(number)) for number in numbers))
+
+
+def folder_title(folder: str) -> str:
+    return _PHASE_FOLDER.sub("", split(folder)[1], count=1)
+
+
+def full_id(name: str) -> str:
+    """From a plan's name within its phase. That of a plan under `plans/` is the whole of that name."""
+    return name.replace("-PLAN.md", "", 1).replace("PLAN.md", "", 1)
+
+
+def id_of(full: str, folder: str = "") -> Id:
+    found = _ID.match(full)
+    if found is None:
+        numbered = _PLAN_NUMBER.search(as_meant(full))
+        return Id(full, full, numbered[1] or numbered[2] if numbered else "")
+    phase, number, third = found.groups()
+    if third and unpadded(without_code(f"{phase}-{number}")) in folder_numbers(folder):
+        return Id(full, found[0], third)  # the phase's own number has two parts
+    return Id(full, f"{phase}-{number}", number)
+
+
+def gsd_short_id(name: str) -> str:
+    """The first number in the name and the one after it; the whole name where there are not two."""
+    stem = _SUFFIX.sub("", name)
+    parts = [part for part in stem.split("-") if part]
+    first = next((place for place, part in enumerate(parts) if _GSD_PHASE.fullmatch(part)), len(parts))
+    pair = parts[first : first + 2]
+    return "-".join(pair) if pair[1:] and _GSD_NUMBER.fullmatch(pair[1]) else stem
+
+
+def summary_names(name: str) -> list[str]:
+    """The names of the files that finish a plan for GSD, the most particular first."""
+    nested = NESTED if name.startswith(NESTED) else ""
+    stem = name[len(nested) : -len(".md")]
+    # GSD replaces the first "plan" in the name, even one in the slug.
+    stems = [_PLAN_IN_NAME.sub("SUMMARY", stem, count=1), f"{stem}-SUMMARY"]
+    if (short := gsd_short_id(f"{stem}.md")) != _SUFFIX.sub("", f"{stem}.md"):
+        stems.append(f"{short}-SUMMARY")
+    return [summary for stem in dict.fromkeys(stems) if is_summary(summary := f"{nested}{stem}.md")]
+
+
+def as_meant(text: str) -> str:
+    """A way of naming a plan, less its folders, file suffix, remarks, case and padding."""
+    name = normalize("NFKC", text[:_LONGEST_NAME]).lower().translate(_DASHES).strip()
+    name = _IN_A_PHASE.sub(r"\1-\2", name)
+    name = _REMARK.sub("", _BEFORE_THE_ID.sub("", name))
+    return unpadded(_FILE_PARTS.sub("", _BEFORE_THE_ID.sub("", split(name)[1])))
+
+
+class Names:
+    """Finds the plans of one folder by name."""
+
+    def __init__(self, folder: str, ids: Mapping[str, Id], live: list[str]) -> None:
+        """`ids` goes by path, and has every file that could be meant. `live` are those that GSD schedules."""
+        self._folder = folder
+        self._ids = ids
+        self._live = live
+
+    @cached_property
+    def _short_ids(self) -> dict[str, list[str]]:
+        return users({path: [gsd_short_id(self._ids[path].full).lower()] for path in sorted(self._live)})
+
+    @cached_property
+    def _known_to_gsd(self) -> dict[str, str]:
+        """A full id wins over a short one, and that over a number. Of two plans, the last has the short id."""
+        numbers: dict[str, str] = {}
+        for short, paths in self._short_ids.items():
+            phase, _, number = short.rpartition("-")
+            if phase and number.isascii() and number.isdigit():
+                numbers.setdefault(number, paths[0])
+        short_ids = {short: paths[-1] for short, paths in self._short_ids.items()}
+        return numbers | short_ids | {self._ids[path].full.lower(): path for path in self._live}
+
+    def by_gsd(self, text: str) -> str | None:
+        return self._known_to_gsd.get(text.lower()) if text else None
+
+    def _aliases(self, found: Id) -> Iterator[str]:
+        """From the surest to the loosest."""
+        meant, phase = as_meant(found.full), phase_number(split(self._folder)[1])
+        short = id_of(meant, self._folder).short
+        yield from (meant, short, without_code(meant), without_code(short), unpadded(found.number))
+        for prefix in (phase, without_code(phase or "")):
+            yield f"{prefix}-{unpadded(found.number)}" if prefix and found.number else ""
+        yield meant.removeprefix(short).removeprefix("-")  # the slug
+
+    @cached_property
+    def _by_alias(self) -> dict[str, list[str]]:
+        live = set(self._live)
+        ranked: dict[str, dict[tuple[int, bool], list[str]]] = {}
+        for path, found in self._ids.items():
+            for rank, alias in enumerate(self._aliases(found)):
+                ranked.setdefault(alias, {}).setdefault((rank, path not in live), []).append(path)
+        return {alias: ranks[min(ranks)] for alias, ranks in ranked.items() if alias}
+
+    def as_meant(self, text: str) -> list[str]:
+        """The plans that fit best; more than one if the text is ambiguous."""
+        meant = as_meant(text)
+        return self._by_alias.get(meant) or self._by_alias.get(id_of(meant, self._folder).short) or []
+
+    def find(self, text: str) -> str | None:
+        return self.by_gsd(text) or next(iter(self.as_meant(text)), None)
+
+    def entry_for(self, path: str) -> str | None:
+        """The shortest usual entry of `depends_on` that GSD resolves to this plan, and to no other."""
+        full = self._ids[path].full
+        short = gsd_short_id(full)
+        forms = (short, full) if self._short_ids.get(short.lower()) == [path] else (full,)
+        return next((form for form in forms if self.by_gsd(form) == path), None)

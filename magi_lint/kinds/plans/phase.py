@@ -1,0 +1,209 @@
+"""The plans of one folder, as GSD would run them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from magi_lint.base.ordering import Order
+from magi_lint.base.pattern import pattern
+from magi_lint.kinds.plans.folders import Folder
+from magi_lint.kinds.plans.ids import Id, Names, full_id, id_of
+from magi_lint.kinds.plans.model import Dependency, Plan, PlanSummary
+from magi_lint.kinds.plans.overlap import Clash, Write, Writers
+from magi_lint.kinds.plans.roadmaps import Listing
+from magi_lint.repository.tree import Tree
+
+_DIGITS = pattern(r"\d+")
+_WIDEST_NUMBER = 10
+
+
+class Resolved(NamedTuple):
+    dependency: Dependency
+    #: The file in the same phase that it names, as its author meant it.
+    path: str | None
+    #: Whether GSD understands it.
+    honoured: bool
+
+
+class Conflict(NamedTuple):
+    earlier: Plan
+    later: Plan
+    clashes: list[Clash]
+
+    @property
+    def files(self) -> list[str]:
+        return [clash.file for clash in self.clashes]
+
+
+def _id_order(plan: Plan) -> str:
+    return _DIGITS.sub(lambda digits: digits[0].zfill(_WIDEST_NUMBER), plan.id.lower())
+
+
+def _waves(order: Order, plans: Iterable[Plan]) -> dict[str, int]:
+    first = 0 if any(plan.starts_at_zero for plan in plans) else 1
+    return {path: first + depth for path, depth in order.depth.items() if depth is not None}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Phase:
+    files: Folder
+    #: Every plan that was read in it, strays too.
+    found: Sequence[Plan]
+    #: Those that could be read.
+    summaries: Mapping[str, PlanSummary]
+    listings: Sequence[Listing]
+    parallel: bool
+    tree: Tree
+
+    @property
+    def folder(self) -> str:
+        return self.files.area.folder
+
+    @cached_property
+    def plans(self) -> list[Plan]:
+        return sorted((plan for plan in self.found if not plan.is_stray), key=_id_order)
+
+    @cached_property
+    def strays(self) -> list[Plan]:
+        return [plan for plan in self.found if plan.is_stray and not plan.superseded]
+
+    @cached_property
+    def by_path(self) -> dict[str, Plan]:
+        return {plan.path: plan for plan in self.plans}
+
+    @cached_property
+    def scheduled(self) -> list[Plan]:
+        return [plan for plan in self.plans if not plan.superseded and not plan.is_quick]
+
+    @cached_property
+    def unread(self) -> list[str]:
+        """The plans that are known by name alone. They can still be depended on."""
+        return [path for path in self.files.plans if path not in self.by_path]
+
+    @cached_property
+    def ids(self) -> dict[str, Id]:
+        full = {path: full_id(name) for path, name in self.files.plans.items()}
+        full.update((plan.path, plan.id) for plan in self.found)
+        return {path: id_of(name, self.folder) for path, name in full.items()}
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.folder, self.ids, [*(plan.path for plan in self.plans if not plan.superseded), *self.unread])
+
+    @cached_property
+    def finished(self) -> dict[str, str]:
+        """Each finished plan's summary. One that cannot be read finishes its plan, as it does for GSD."""
+        blocked = {path for path, summary in self.summaries.items() if summary.blocked}
+        return {
+            path: summary
+            for path, summaries in self.files.summaries_of.items()
+            if (summary := next((other for other in summaries if other not in blocked), None))
+        }
+
+    def resolve(self, dependency: Dependency) -> Resolved:
+        if path := self.names.by_gsd(dependency.text):
+            return Resolved(dependency, path, dependency.is_entry)
+        return Resolved(dependency, self.names.find(dependency.text), False)
+
+    @cached_property
+    def dependencies(self) -> dict[str, list[Resolved]]:
+        return {plan.path: list(map(self.resolve, plan.depends_on)) for plan in self.plans}
+
+    def _order(self, plans: Iterable[Plan], *, as_meant: bool) -> Order:
+        live = dict.fromkeys((*(plan.path for plan in self.scheduled), *self.unread))
+        edges = (
+            (found.path, plan.path)
+            for plan in plans
+            for found in self.dependencies[plan.path]
+            if found.path and found.path in live and (as_meant or found.honoured)
+        )
+        return Order(live, dict.fromkeys(edges))
+
+    @cached_property
+    def order(self) -> Order:
+        """With each dependency as it was meant, so that one that GSD drops gives one finding and no more."""
+        return self._order(self.scheduled, as_meant=True)
+
+    @cached_property
+    def waves(self) -> dict[str, int]:
+        """Absent for a plan that is out of the schedule, in a circle, or behind one."""
+        return _waves(self.order, self.scheduled)
+
+    @cached_property
+    def gsd_waves(self) -> dict[str, int]:
+        """Without what GSD drops. It schedules nothing in a phase that has a circle."""
+        legible = [plan for plan in self.scheduled if not plan.is_blank_to_gsd]
+        order = self._order(legible, as_meant=False)
+        return {} if order.cycles else _waves(order, legible)
+
+    @cached_property
+    def rounds(self) -> dict[str, int]:
+        rounds, number = {plan.path: 0 for plan in self.scheduled}, 0
+        for before, plan in pairwise(self.scheduled):
+            falls_back = plan.wave is not None and plan.wave <= 1 and plan.wave < (before.wave or 0)
+            number += falls_back or plan.gap_closure != before.gap_closure
+            rounds[plan.path] = number
+        if not number:
+            return rounds
+        # Rounds that a roadmap's wave joins are one: with a link each way, they are the circles of this order.
+        links = [(str(rounds[one]), str(rounds[other])) for one, other in self._listed_together()]
+        joined = Order(map(str, range(number + 1)), [*links, *(link[::-1] for link in links)]).cycles
+        first = {int(member): int(members[0]) for members in joined for member in members}
+        return {path: first.get(own, own) for path, own in rounds.items()}
+
+    def _listed_together(self) -> Iterator[tuple[str, str]]:
+        """A plan that declares another wave was only added to the end of the list."""
+        waves: dict[tuple[str, int, int], list[str]] = {}
+        for listing in self.listings:
+            for listed in listing.plans:
+                plan = self.by_path.get(self.names.find(listed.name.text) or "")
+                if plan and not plan.superseded and listed.wave is not None and plan.wave in (None, listed.wave):
+                    waves.setdefault((listing.path, listed.wave_line, listed.wave), []).append(plan.path)
+        return (pair for paths in waves.values() for pair in pairwise(paths))
+
+    def peers(self, *, finished: bool) -> list[list[Plan]]:
+        """The groups of plans that run, or ran, side by side."""
+        groups: dict[tuple[int, int], list[Plan]] = {}
+        for plan in self.scheduled if self.parallel else ():
+            if (
+                plan.path in self.waves
+                and (plan.path in self.finished) == finished
+                and not (finished and plan.gap_closure)
+            ):
+                groups.setdefault((self.waves[plan.path], self.rounds[plan.path] if finished else 0), []).append(plan)
+        return [group for group in groups.values() if len(group) > 1]
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        return {entry.text for plan in self.plans for entry in plan.writes}
+
+    @cached_property
+    def _plans_finished_by(self) -> Counter[str]:
+        return Counter(self.finished.values())
+
+    def writes(self, plan: Plan) -> Iterator[Write]:
+        yield from map(Write, plan.writes)
+        for entry in plan.may_write:
+            if entry.text in self._declared or (self.tree.has(entry.text) and entry.text not in self.tree.folders):
+                yield Write(entry)
+        path = self.finished.get(plan.path, "")
+        # A summary of two plans does not say which of them wrote what.
+        if path in self.summaries and self._plans_finished_by[path] == 1:
+            yield from (Write(entry, path) for entry in self.summaries[path].written)
+
+    def _writers(self, *, finished: bool) -> list[tuple[list[Plan], Writers]]:
+        groups = self.peers(finished=finished)
+        return [(group, Writers({plan.path: self.writes(plan) for plan in group})) for group in groups]
+
+    @cached_property
+    def waiting(self) -> list[tuple[list[Plan], Writers]]:
+        """Each group of unfinished plans that will run side by side, with what they write."""
+        return self._writers(finished=False)
+
+    def conflicts(self, *, finished: bool) -> Iterator[Conflict]:
+        for _, writers in self._writers(finished=True) if finished else self.waiting:
+            for (one, other), clashes in writers.clashes(None if finished else self.tree).items():
+                yield Conflict(self.by_path[one], self.by_path[other], clashes)

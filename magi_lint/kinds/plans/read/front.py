@@ -1,0 +1,157 @@
+"""Front matter, read twice over: as its author meant it, and for whether GSD can read it at all."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import yaml
+
+from magi_lint.base.language import say
+from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Span
+from magi_lint.base.yaml_nodes import InvalidYaml, Node, load
+from magi_lint.kinds.plans import vocabulary
+from magi_lint.kinds.plans.model import FrontProblem
+from magi_lint.kinds.plans.read.salvage import KEY, salvage
+from magi_lint.markup.document import Document
+from magi_lint.markup.text import Stated
+
+_FENCE = "---"
+#: How far down a displaced front matter is looked for.
+_LONGEST_PREAMBLE = 20
+
+_MAY_HAVE_PROPERTY = pattern(r"(?<![^\s\[{,])[&!]")
+_SURROGATE = pattern(r"(?<=\\)u[dD][89a-fA-F][0-9a-fA-F]{2}")
+_TAGS_OF_TEXT = (None, "!", *(f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map")))
+#: GSD tries a second time, with each such top-level value taken as plain text.
+_VALUE_WITH_COLON = pattern(r"(\w[\w-]*):[ \t](?![\"'\[{]).*:(?:[ \t]|$)")
+
+
+class Front(NamedTuple):
+    values: dict[str, Node]
+    problem: FrontProblem | None = None
+    present: bool = True
+    #: How many lines of the file are surely no part of its body.
+    length: int = 0
+
+    def scalar(self, *names: str) -> Stated | None:
+        nodes = (node for name in names if (node := self.values.get(name)) is not None)
+        return next((stated(node) for node in nodes if isinstance(node.value, str)), None)
+
+    def word(self, name: str) -> str:
+        found = self.scalar(name)
+        return found.text.lower() if found else ""
+
+    def has_status(self, status: str) -> bool:
+        """As GSD sees it."""
+        return self.word("status") == status and not (self.problem and self.problem.is_dropped)
+
+    def items(self, *names: str) -> list[Node]:
+        return [item for name in names if name in self.values for item in items_of(self.values[name])]
+
+
+def items_of(node: Node) -> list[Node]:
+    """A list, or one value standing for a list of one."""
+    return node.value if isinstance(node.value, list) else [node]
+
+
+def stated(node: Node) -> Stated:
+    return Stated(str(node.value).strip(), node.span.line if node.span else node.line, node.span)
+
+
+def names_in(item: Node) -> Iterator[Stated]:
+    """What an item of a list names: `x`, `[x]`, `path: x` and `x: a remark` all name x."""
+    if isinstance(item.value, str):
+        yield stated(item)
+    elif isinstance(item.value, list):
+        yield from (name for inner in item.value for name in names_in(inner))
+    elif item.value:
+        key = next((key for key in vocabulary.NAMING_KEYS if key in item.value), None)
+        first, value = next(iter(item.value.items()))
+        span = None if item.flow else Span(value.line, item.column, item.column + len(first))
+        yield from names_in(item.value[key]) if key else [Stated(first, value.line, span)]
+
+
+def read_front(document: Document) -> Front:
+    lines = document.lines
+    opener = _opener(lines)
+    if opener is None:
+        return Front({}, present=False)
+    closer = next((place for place in range(opener + 1, len(lines)) if lines[place].startswith(_FENCE)), None)
+    if closer is None:
+        block = lines[opener + 1 : (*lines, "").index("", opener + 1)]
+        if not (block and KEY.match(block[0])):
+            return Front({}, present=False)
+        cause = Stated(say("no line of --- closes it"), opener + 1)
+        return Front(salvage(block, opener + 2), FrontProblem(cause, is_yaml=False, is_dropped=True))
+    # GSD reads a NUL, and an emoji escaped as in JSON. PyYAML refuses both.
+    block = [_SURROGATE.sub("ufffd", line.replace("\0", "\ufffd")) for line in lines[opener + 1 : closer]]
+    front = _read_block(block, opener + 2)
+    if not front.values and any(line.strip() and line[0] != "#" for line in block):
+        return Front({}, present=False)  # two rules across the page, with prose between them
+    if document.text.startswith((_FENCE + "\n", _FENCE + "\r\n")):
+        return front
+    if not any(map(str.strip, lines[:opener])) or vocabulary.PLAN_KEYS & front.values.keys():
+        cause = Stated(say("the file must start with a line that holds --- and nothing else"), 1)
+        return front._replace(problem=FrontProblem(cause, is_yaml=True, is_dropped=True))
+    return Front({}, present=False)
+
+
+def _opener(lines: list[str]) -> int | None:
+    for place, line in enumerate(lines[:_LONGEST_PREAMBLE]):
+        if line.strip(" \t\u3000\ufeff\u200b") == _FENCE:
+            return place
+        if line.lstrip().startswith(vocabulary.PLAN_TAGS):
+            break
+    return None
+
+
+def _read_block(block: list[str], first_line: int) -> Front:
+    try:
+        root = load(block, first_line)
+    except InvalidYaml as error:
+        cause = Stated(error.cause, error.line)
+    else:
+        if root.value is None or isinstance(root.value, dict):
+            refused = _refused(block, first_line) if any(map(_MAY_HAVE_PROPERTY.search, block)) else None
+            problem = FrontProblem(refused, is_yaml=True, is_dropped=True) if refused else None
+            return Front(root.value or {}, problem, length=first_line + len(block))
+        cause = Stated(say("a key needs a plain colon and a plain space after it"), root.line)
+    problem = FrontProblem(cause, is_yaml=False, is_dropped=not _gsd_reads(block))
+    return Front(salvage(block, first_line), problem)
+
+
+def _events(block: list[str]) -> Iterator[yaml.Event]:
+    return yaml.parse("\n".join(block), Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+
+
+def _refused(block: list[str], first_line: int) -> Stated | None:
+    """The first piece of sound YAML that GSD refuses."""
+    for event in _events(block):
+        line = first_line + (event.start_mark.line if event.start_mark else 0)
+        if getattr(event, "anchor", None):
+            return Stated(say("GSD refuses YAML anchors; write the value out, or quote one that starts with &"), line)
+        if getattr(event, "tag", None) not in _TAGS_OF_TEXT:
+            return Stated(say("GSD refuses YAML tags; quote a value that starts with !"), line)
+    return None
+
+
+def _gsd_reads(block: list[str]) -> bool:
+    """Of a block that is not YAML. GSD puts up with a repeated key, and with a colon in a top-level value."""
+    try:
+        return not _refused(block, 1) and _is_one_mapping(block)
+    except (yaml.YAMLError, UnicodeError):
+        repaired = [f"{found[1]}: text" if (found := _VALUE_WITH_COLON.match(line)) else line for line in block]
+    try:
+        return _is_one_mapping(repaired)  # it does not look for anchors again
+    except (yaml.YAMLError, UnicodeError):
+        return False
+
+
+def _is_one_mapping(block: list[str]) -> bool:
+    events = list(_events(block))
+    roots = [root for event, root in pairwise(events) if isinstance(event, yaml.DocumentStartEvent)]
+    aliases = {event.anchor for event in events if isinstance(event, yaml.AliasEvent)}
+    anchors = {getattr(event, "anchor", None) for event in events if not isinstance(event, yaml.AliasEvent)}
+    is_text = all(getattr(event, "tag", None) in _TAGS_OF_TEXT for event in events)
+    return list(map(type, roots)) == [yaml.MappingStartEvent] and aliases <= anchors and is_text

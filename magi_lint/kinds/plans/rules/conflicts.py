@@ -1,0 +1,197 @@
+"""Rules on what runs side by side."""
+
+from collections.abc import Iterator
+
+from magi_lint.base.language import listing, say
+from magi_lint.core.finding import Related
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.plans.model import Plan
+from magi_lint.kinds.plans.overlap import Write, Writers
+from magi_lint.kinds.plans.phase import Conflict, Phase
+from magi_lint.kinds.plans.rules import subject_of
+from magi_lint.kinds.plans.schedule import phases
+from magi_lint.markup.text import Stated
+
+RULES = RuleSet()
+
+
+def _stated_in(plan: Plan, write: Write) -> Related:
+    if write.summary:
+        return Related(write.summary, write.entry.line, say("the summary of {plan} lists it", plan=plan.name))
+    return Related(plan.path, write.entry.line, say("also written here"))
+
+
+def _conflict(conflict: Conflict, message: str, help: str) -> Fault:
+    earlier, later, clashes = conflict
+    # What both plans name is the fault, so a summary that adds a file does not make it a new one.
+    main = [clash for clash in clashes if clash.is_declared_outright] or clashes
+    first = main[0]
+    return Fault(
+        later.path,
+        later.files_line if first.later.summary else first.later.entry.place,
+        message,
+        help,
+        subject=f"{earlier.id} {subject_of([clash.file for clash in main])}",
+        related=(
+            _stated_in(earlier, first.earlier),
+            *([_stated_in(later, first.later)] if first.later.summary else []),
+        ),
+        involves=(earlier.path,) if first.earlier.summary else (),
+    )
+
+
+def _names(phase: Phase, conflict: Conflict) -> dict[str, object]:
+    return {
+        "one": conflict.earlier.name,
+        "other": conflict.later.name,
+        "wave": phase.waves[conflict.later.path],
+        "files": listing(conflict.files),
+    }
+
+
+def _how_to_order(phase: Phase, first: Plan, then: Plan) -> str:
+    if entry := phase.names.entry_for(first.path):
+        return say('add "{entry}" to `depends_on` of {other}', entry=entry, other=then.name)
+    return say(
+        "give {path} an id of its own, and add that to `depends_on` of {other}", path=first.path, other=then.name
+    )
+
+
+@RULES.add("plan/write-conflict", "error")
+def write_conflict(project: Project) -> Faults:
+    """Two unfinished plans that share a computed wave write one file.
+
+    GSD's scheduler does not notice. Its orchestrating agent is told to compare `files_modified`, and then to run the
+    whole wave one plan at a time; an overlap that it misses is written from both sides at once. Waves go by
+    `depends_on`, so a later declared wave keeps nothing apart. A folder or a glob overlaps the paths that it covers.
+    The rule is silent when `config.json` turns `parallelization` off.
+
+    Bad:
+        ---
+        files_modified: [src/app.py]
+        ---
+        --- .planning/phases/01-base/01-02-PLAN.md
+        ---
+        files_modified: [src/app.py]
+        ---
+
+    Good:
+        ---
+        files_modified: [src/app.py]
+        ---
+        --- .planning/phases/01-base/01-02-PLAN.md
+        ---
+        depends_on: ["01-01"]
+        files_modified: [src/app.py]
+        ---
+    """
+    for phase in phases(project):
+        for conflict in phase.conflicts(finished=False):
+            message = say(
+                "{one} and {other} both run in wave {wave}, and both write {files}", **_names(phase, conflict)
+            )
+            yield _conflict(conflict, message, _how_to_order(phase, conflict.earlier, conflict.later))
+
+
+@RULES.add("plan/past-write-conflict", "warning")
+def past_write_conflict(project: Project) -> Faults:
+    """Two finished plans of one planning round shared a wave and wrote one file.
+
+    Nothing in the plans ordered the two changes. What a plan wrote includes the `key-files` of its summary.
+    Gap-closure plans are left out, since their rounds cannot be told apart.
+
+    Bad:
+        ---
+        files_modified: [src/app.py]
+        ---
+        --- .planning/phases/01-base/01-02-PLAN.md
+        ---
+        files_modified: [src/app.py]
+        ---
+        --- .planning/phases/01-base/01-01-SUMMARY.md
+        --- .planning/phases/01-base/01-02-SUMMARY.md
+
+    Good:
+        ---
+        files_modified: [src/app.py]
+        ---
+        --- .planning/phases/01-base/01-02-PLAN.md
+        ---
+        files_modified: [src/cli.py]
+        ---
+        --- .planning/phases/01-base/01-01-SUMMARY.md
+        --- .planning/phases/01-base/01-02-SUMMARY.md
+    """
+    for phase in phases(project):
+        for conflict in phase.conflicts(finished=True):
+            names = _names(phase, conflict)
+            message = say("{one} and {other} both ran in wave {wave}, and both wrote {files}", **names)
+            help = say("check that both changes survived")
+            if entry := phase.names.entry_for(conflict.earlier.path):
+                help = say(
+                    'check that both changes survived; "{entry}" in `depends_on` of {other} would have ordered them',
+                    entry=entry,
+                    **names,
+                )
+            yield _conflict(conflict, message, help)
+
+
+def _accepts(phase: Phase, plan: Plan, other: Plan) -> bool:
+    """Whether `coupling_justified` names the other plan, or gives a reason and names none."""
+    return any(not any(map(str.isdigit, name)) or phase.names.find(name) == other.path for name in plan.coupled)
+
+
+def _unordered_reads(phase: Phase, plan: Plan, writers: Writers) -> Iterator[tuple[Plan, Stated, Write]]:
+    own = {write.entry.text.rstrip("/") for write in phase.writes(plan)}
+    for read in plan.reads:
+        if own.isdisjoint(names := writers.names_for(read.text)):  # else it has `plan/write-conflict`
+            for writer, write in ((phase.by_path[path], write) for name in names for path, write in writers.of(name)):
+                if not _accepts(phase, plan, writer) and not _accepts(phase, writer, plan):
+                    yield writer, read, write
+                    break
+
+
+@RULES.add("plan/undeclared-dependency", "warning")
+def undeclared_dependency(project: Project) -> Faults:
+    """An unfinished plan reads a file that another plan of its wave writes.
+
+    Whether it sees the change is left to chance. An entry of `coupling_justified`, in either plan, that names the
+    other says that this does not matter.
+
+    Bad:
+        ---
+        files_modified: [src/app.py]
+        ---
+        --- .planning/phases/01-base/01-02-PLAN.md
+        ---
+        depends_on: []
+        ---
+        <read_first>src/app.py</read_first>
+
+    Good:
+        ---
+        files_modified: [src/app.py]
+        ---
+        --- .planning/phases/01-base/01-02-PLAN.md
+        ---
+        depends_on: ["01-01"]
+        ---
+        <read_first>src/app.py</read_first>
+    """
+    for phase in phases(project):
+        for plan, writers in ((plan, writers) for group, writers in phase.waiting for plan in group):
+            by_writer: dict[str, list[tuple[Plan, Stated, Write]]] = {}
+            for found in _unordered_reads(phase, plan, writers):
+                by_writer.setdefault(found[0].path, []).append(found)
+            for reads in by_writer.values():
+                writer, first, write = reads[0]
+                message = say(
+                    "{plan} reads {files}, which {writer} writes in the same wave",
+                    plan=plan.name,
+                    files=listing(read.text for _, read, _ in reads),
+                    writer=writer.name,
+                )
+                related = (Related(writer.path, write.entry.line, say("written here")),)
+                help = _how_to_order(phase, writer, plan)
+                yield Fault(plan.path, first.place, message, help, subject=writer.id, related=related)

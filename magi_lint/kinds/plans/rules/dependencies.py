@@ -1,0 +1,213 @@
+"""Rules on `depends_on`, and on the order that it gives."""
+
+import re
+from collections.abc import Iterator
+
+from magi_lint.base.language import listing, say, shorten
+from magi_lint.base.span import line_of
+from magi_lint.core.finding import Fix, Related
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.plans.model import Dependency, Plan
+from magi_lint.kinds.plans.phase import Phase
+from magi_lint.kinds.plans.rules import subject_of
+from magi_lint.kinds.plans.schedule import Schedule, phases
+
+RULES = RuleSet()
+
+_MOST_IDS_OFFERED = 100
+_MEMBERS_SHOWN = 6
+#: What means the same in YAML with quotes and without.
+_PLAIN_ENTRY = re.compile(r"\w[\w./-]*")
+
+
+def _how_to_name(phase: Phase, plan: Plan) -> str:
+    others = (
+        [other.path for other in phase.scheduled if other is not plan] if len(phase.ids) < _MOST_IDS_OFFERED else []
+    )
+    if entries := listing(filter(None, map(phase.names.entry_for, others))):
+        return say("name a plan of this folder: {ids}", ids=entries)
+    return say("correct the id, or remove it")
+
+
+@RULES.add("plan/unknown-dependency", "error")
+def unknown_dependency(project: Project) -> Faults:
+    """`depends_on` names no plan anywhere.
+
+    GSD drops the entry, and schedules the plan as if it were not there.
+
+    Bad:
+        ---
+        depends_on: ["01-09"]
+        ---
+
+    Good:
+        ---
+        depends_on: []
+        ---
+    """
+    schedule = project.derive(Schedule)
+    for phase in phases(project):
+        for plan in (plan for plan in phase.plans if not plan.superseded):
+            for dependency, path, _ in phase.dependencies[plan.path]:
+                if path is None and not schedule.exists_anywhere(dependency):
+                    name = shorten(dependency.text)
+                    message, help = say("there is no plan {name}", name=name), _how_to_name(phase, plan)
+                    yield Fault(plan.path, dependency.place, message, help, subject=name, pending=True)
+
+
+def _rewriting(phase: Phase, plan: Plan, dependency: Dependency, entry: str) -> tuple[Fix, ...]:
+    """Only where nothing is guessed or lost, and GSD then has the edge without a circle."""
+    is_whole = dependency.is_entry and " " not in dependency.text and not plan.is_blank_to_gsd
+    is_clear = len(phase.names.as_meant(dependency.text)) == 1 and plan.path in phase.waves
+    if dependency.span and is_whole and is_clear and _PLAIN_ENTRY.fullmatch(entry):
+        return (Fix(plan.path, dependency.span, entry),)
+    return ()
+
+
+def _dropped(phase: Phase, plan: Plan, dependency: Dependency, path: str) -> Fault:
+    name, fixes = shorten(dependency.text), tuple[Fix, ...]()
+    message = say("GSD does not understand `{name}` as it is written here, and drops this dependency", name=name)
+    if path not in phase.files.plans:
+        message = say("GSD does not run {path}, and drops this dependency", path=path)
+        help = say("rename or move that file first")
+    elif path not in phase.order.after:
+        message = say("{name} is superseded, and GSD drops this dependency", name=name)
+        help = say("name the plan that replaces it, or remove the entry")
+    elif entry := phase.names.entry_for(path):
+        help = say('write it as an entry of its own in `depends_on`: "{entry}"', entry=entry)
+        fixes = _rewriting(phase, plan, dependency, entry)
+    else:
+        help = say("give {path} an id of its own, and add that to `depends_on` of {other}", path=path, other=plan.name)
+    return Fault(plan.path, dependency.place, message, help, subject=name, fixes=fixes)
+
+
+@RULES.add("plan/ignored-dependency", "warning")
+def ignored_dependency(project: Project) -> Faults:
+    """`depends_on` names a plan in a form that GSD drops.
+
+    GSD knows full ids, short ids and padded plan numbers, within the folder. It drops every other form, a superseded
+    plan and a plan of another phase, so the plan may start before the one that it needs. Where it is clear which plan
+    is meant, `check --fix` writes a form that GSD resolves.
+
+    Bad:
+        --- .planning/phases/01-base/01-01-PLAN.md
+        --- .planning/phases/01-base/01-02-PLAN.md
+        ---
+        depends_on: [1]
+        ---
+
+    Good:
+        --- .planning/phases/01-base/01-01-PLAN.md
+        --- .planning/phases/01-base/01-02-PLAN.md
+        ---
+        depends_on: [01-01]
+        ---
+    """
+    schedule = project.derive(Schedule)
+    for phase in phases(project):
+        for plan in phase.scheduled:
+            for dependency, path, honoured in phase.dependencies[plan.path]:
+                if path is not None and not honoured:
+                    yield _dropped(phase, plan, dependency, path)
+                # Once the plan has run, nothing is left to do about the order of phases.
+                elif path is None and plan.path not in phase.finished and schedule.exists_anywhere(dependency):
+                    name = shorten(dependency.text)
+                    message = say("{name} is a plan of another phase, and GSD drops this dependency", name=name)
+                    help = say("remove it; phases are ordered in the roadmap")
+                    yield Fault(plan.path, dependency.place, message, help, subject=name)
+
+
+@RULES.add("plan/cycle", "error")
+def cycle(project: Project) -> Faults:
+    """Plans depend on each other in a circle.
+
+    None of them can start, and GSD refuses to schedule a phase in which it finds a circle.
+
+    Bad:
+        ---
+        depends_on: ["01-02"]
+        ---
+        --- .planning/phases/01-base/01-02-PLAN.md
+        ---
+        depends_on: ["01-01"]
+        ---
+
+    Good:
+        ---
+        depends_on: []
+        ---
+        --- .planning/phases/01-base/01-02-PLAN.md
+        ---
+        depends_on: ["01-01"]
+        ---
+    """
+    for phase in phases(project):
+        for paths in phase.order.cycles:
+            members = set(paths)
+            (path, entry), *rest = (
+                (path, next(found.dependency for found in phase.dependencies[path] if found.path in members))
+                for path in paths[:_MEMBERS_SHOWN]
+            )
+            names = [phase.by_path[path].name for path in paths]
+            yield Fault(
+                path,
+                entry.place,
+                say("{plans} depend on each other in a circle", plans=listing(names))
+                if rest
+                else say("{plan} depends on itself", plan=names[0]),
+                say("remove one of these dependencies, or merge the plans"),
+                subject=subject_of(names),
+                related=tuple(Related(other, its.line, say("part of the circle")) for other, its in rest),
+                involves=tuple(paths),
+            )
+
+
+def _earlier_in_round(phase: Phase, plan: Plan) -> Iterator[Plan]:
+    paths = (found.path for found in phase.dependencies[plan.path])
+    return (phase.by_path[path] for path in paths if path and phase.rounds.get(path) == phase.rounds[plan.path])
+
+
+@RULES.add("plan/wave-order", "error")
+def wave_order(project: Project) -> Faults:
+    """The declared wave is not after that of a dependency from the same planning round.
+
+    The plan tells its reader one schedule, and GSD runs another.
+
+    Bad:
+        ---
+        wave: 1
+        ---
+        --- .planning/phases/01-base/01-02-PLAN.md
+        ---
+        wave: 1
+        depends_on: ["01-01"]
+        ---
+
+    Good:
+        ---
+        wave: 1
+        ---
+        --- .planning/phases/01-base/01-02-PLAN.md
+        ---
+        wave: 2
+        depends_on: ["01-01"]
+        ---
+    """
+    for phase in phases(project):
+        for plan in phase.scheduled:
+            if plan.wave is None or plan.path not in phase.waves:
+                continue
+            waves = [(other.wave, other) for other in _earlier_in_round(phase, plan) if other.wave is not None]
+            wave, latest = max(waves, key=lambda pair: pair[0], default=(None, plan))
+            if wave is not None and wave >= plan.wave:
+                message = say(
+                    "{plan} declares wave {wave}, but depends on {other} of wave {other_wave}",
+                    plan=plan.name,
+                    wave=plan.wave,
+                    other=latest.name,
+                    other_wave=wave,
+                )
+                help = say("set `wave: {wave}`", wave=max(phase.waves[plan.path], wave + 1))
+                related = (Related(latest.path, line_of(latest.wave_place), say("its wave")),)
+                yield Fault(plan.path, plan.wave_place, message, help, subject=latest.id, related=related)
