@@ -147,7 +147,7 @@ def _destinations(text: str, block: Block) -> Iterator[tuple[re.Match[str], bool
         if (
             found
             and (written := found[1] or found[2])
-            and ("/" in written[:3] or posixpath.splitext(written)[1][1:3].isalpha())
+            and ("/" in written[: len("../")] or posixpath.splitext(written)[1][1:3].isalpha())
         ):
             if posixpath.splitext(written.partition("#")[0])[1].isascii():
                 yield found, True

@@ -17,13 +17,16 @@ _MARKERS = pattern(r"(?:[ \t>]|[-+*][ \t]|[0-9]{1,9}[.)][ \t])*")
 _DELIMITER_ROW = pattern(r"[ \t>|:-]+")
 _VERBATIM = {"definition": "definition", "fence": "fence", "code_block": "code"}
 _STEPS_PER_LINE = 40
+_SPARE_STEPS = 100_000
+#: Opening, content and closing.
+_TOKENS_PER_BLOCK = 3
 
 
 def _guard(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Runs before every other rule. markdown-it drops what is nested too deeply, and says nothing."""
     if state.level > limits.NESTING:
         limits.enforce(state.level, limits.NESTING, say("levels of nesting"), start + 1)
-    if len(state.tokens) > 3 * (limits.BLOCKS + limits.TABLE_CELLS):
+    if len(state.tokens) > _TOKENS_PER_BLOCK * (limits.BLOCKS + limits.TABLE_CELLS):
         limits.enforce(len(state.tokens), limits.BLOCKS, say("blocks"), start + 1)
     state.env["steps"] -= 1
     if state.env["steps"] < 0:
@@ -33,7 +36,7 @@ def _guard(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 @cache
 def _markdown() -> MarkdownIt:
-    markdown = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 10, "inline_definitions": True})
+    markdown = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING, "inline_definitions": True})
     markdown.enable("table")
     markdown.block.ruler.before("table", "guard", _guard, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     markdown.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
@@ -61,7 +64,7 @@ def _check_tables(lines: list[str]) -> None:
 def _blocks(lines: list[str]) -> list[Block]:
     tokens: list[Token] = []
     markdown = _markdown()
-    markdown.block.parse("\n".join(lines), markdown, {"steps": _STEPS_PER_LINE * len(lines) + 100_000}, tokens)
+    markdown.block.parse("\n".join(lines), markdown, {"steps": _STEPS_PER_LINE * len(lines) + _SPARE_STEPS}, tokens)
     blocks = []
     depth = quotes = 0
     starts_item = False

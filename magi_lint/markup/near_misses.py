@@ -14,6 +14,9 @@ _HASHES = pattern("[ \t\u3000]*([#＃]{1,6})(?![#＃])(.*)")
 _EQUALS = pattern("[=＝]{2,6}([^=＝].*)")
 _UNDERLINE = pattern(r"([-=~^*#+])\1+")
 _RULE_CELL = pattern("[-:ー－—―：\u3000 ]+")
+#: As far as a heading's marks, and the space after them, can reach.
+_OPENING = 8
+_CODE_INDENT = 4
 
 
 @storable
@@ -65,7 +68,7 @@ def _titles_as_text(document: Document) -> Iterator[NearMiss]:
 
 def _is_unclosed(fence: Block) -> bool:
     last = fence.lines[-1].strip()
-    return len(fence.lines) == 1 or len(last) < 3 or bool(last.strip(fence.lines[0][:1]))
+    return len(fence.lines) == 1 or len(last) < len("```") or bool(last.strip(fence.lines[0][:1]))
 
 
 def _hidden(opener: int, lines: tuple[str, ...], cause: str) -> Iterator[NearMiss]:
@@ -77,7 +80,7 @@ def _hidden(opener: int, lines: tuple[str, ...], cause: str) -> Iterator[NearMis
 
 
 def _is_row(text: str) -> bool:
-    return text[:4].lstrip()[:1] in ("|", "｜") and text.count("|") + text.count("｜") > 1
+    return text[:_CODE_INDENT].lstrip()[:1] in ("|", "｜") and text.count("|") + text.count("｜") > 1
 
 
 def _header(text: str) -> str:
@@ -85,11 +88,11 @@ def _header(text: str) -> str:
 
 
 def _heading_cause(text: str) -> str:
-    if "＃" in text[:8]:
+    if "＃" in text[:_OPENING]:
         return say("a full-width ＃ makes no heading; use #")
-    if "\u3000" in text[:8]:
+    if "\u3000" in text[:_OPENING]:
         return say("a full-width space beside # makes no heading; use a plain space")
-    if "\xa0" in text[:8]:
+    if "\xa0" in text[:_OPENING]:
         return say("a no-break space after # makes no heading; use a plain space")
     return say("a heading needs a space after its #")
 

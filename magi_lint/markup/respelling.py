@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from magi_lint.base import limits
@@ -10,6 +10,9 @@ from magi_lint.base.language import say
 from magi_lint.base.span import Span
 from magi_lint.markup.blocks import Block, Cell, span_of
 
+#: Each character's column is kept, which costs far more than the character.
+CHARACTERS = 1_000_000
+INLINE_MARKS = 50_000
 #: A named value that is longer stays a name, so that no small file expands to a huge one.
 LONGEST_SUBSTITUTION = 100
 #: Only text in another format, unless it plainly names a document.
@@ -53,7 +56,6 @@ class Text(NamedTuple):
 
 NOTHING = Text("", ())
 _BREAK = Text("\n", (-1,))
-Respell = Callable[[Text], Text]
 
 
 def joined(parts: Iterable[Text], between: Text = NOTHING) -> Text:
@@ -63,21 +65,36 @@ def joined(parts: Iterable[Text], between: Text = NOTHING) -> Text:
     return Text("".join(part.string for part in spaced), [origin for part in spaced for origin in part.origins])
 
 
-def respelt(text: Text, syntax: re.Pattern[str], spell: Callable[[re.Match[str], Text], Text | None]) -> Text:
-    """`spell` is given each match with the whole text, and gives its new spelling, with as many newlines, or None."""
-    parts, position = [], 0
-    for found in syntax.finditer(text.string):
-        match = text.cut(*found.span())
-        new = (
-            joined([match.cut(0, 1), match.added(" ", 1), match.cut(1)])
-            if found.lastgroup == "no_link"
-            else spell(found, text)
-        )
-        if new is not None:
-            parts += [text.cut(position, found.start()), new]
-            parts += [_BREAK] * (found[0].count("\n") - new.string.count("\n"))
-            position = found.end()
-    return joined([*parts, text.cut(position)])
+class Respeller:
+    """One file's inline markup. A format gives its `syntax`, and the new spelling of each match."""
+
+    syntax: re.Pattern[str]
+    _matches = 0
+
+    def spell(self, found: re.Match[str], text: Text) -> Text | None:
+        """With no more newlines than the match has. None leaves it as it is."""
+        raise NotImplementedError
+
+    def __call__(self, text: Text) -> Text:
+        parts, position = [], 0
+        for found in self.syntax.finditer(text.string):
+            self._matches += 1
+            if self._matches > INLINE_MARKS:
+                limits.enforce(self._matches, INLINE_MARKS, say("links and other inline marks"))
+            new = _broken(text.cut(*found.span())) if found.lastgroup == "no_link" else self.spell(found, text)
+            if new is not None:
+                parts += [text.cut(position, found.start()), new]
+                parts += [_BREAK] * (found[0].count("\n") - new.string.count("\n"))
+                position = found.end()
+        return joined([*parts, text.cut(position)])
+
+
+def _broken(brackets: Text) -> Text:
+    return joined([brackets.cut(0, 1), brackets.added(" ", 1), brackets.cut(1)])
+
+
+def refuse_huge(lines: list[str]) -> None:
+    limits.enforce(sum(map(len, lines)), CHARACTERS, say("characters of reStructuredText or AsciiDoc"))
 
 
 def wrapped(whole: Text, opener: str, content: Text, closer: str) -> Text:
@@ -120,7 +137,7 @@ class Piece(NamedTuple):
         return Piece(self.line, text.column(0) if text.string else self.column, text)
 
 
-def respelt_pieces(pieces: Sequence[Piece], respell: Respell) -> list[Piece]:
+def respelt_pieces(pieces: Sequence[Piece], respell: Respeller) -> list[Piece]:
     """Together, since a link or a code span may be wrapped."""
     lines = respell(joined((piece.text for piece in pieces), _BREAK)).split_lines()
     return [piece.saying(text) for piece, text in zip(pieces, lines, strict=True)]
@@ -141,7 +158,7 @@ def block_of(kind: str, pieces: Sequence[Piece]) -> Block:
 Grid = list[list[list[Piece]]]
 
 
-def table_of(grid: Grid, first: int, last: int, respell: Respell) -> Block:
+def table_of(grid: Grid, first: int, last: int, respell: Respeller) -> Block:
     on_line: defaultdict[int, list[Text]] = defaultdict(list)
     rows = []
     for row in grid:

@@ -9,6 +9,9 @@ from magi_lint.base.storage import storable
 
 #: No label, heading or stated value is this long, and the cut keeps every later pattern cheap.
 LONGEST = 2000
+_LONGEST_TITLE = 300
+_LONGEST_LABEL = 120
+_NESTED_REMARKS = 3
 
 _UNDERSCORES = pattern(r"(?<![A-Za-z0-9_])(_{1,2})(?=[^\s_])(.{1,200}?)(?<=[^\s_])\1(?![A-Za-z0-9_.])")
 _STARS = pattern(r"(\*{1,3})(?=[^\s*])(.{1,300}?)(?<=[^\s*])\1")
@@ -58,6 +61,19 @@ def key(text: str) -> str:
     return plain(text).lower()
 
 
+def slice_of(part: str, text: str, start: int = 0) -> tuple[int, int] | None:
+    """Where a part of `plain(text)` or `key(text)` stands in the text itself, from `start` on."""
+    folded = [(place, one) for place in range(start, min(len(text), LONGEST)) for one in _folded(text[place])]
+    wanted = "".join(map(_folded, part))
+    first = "".join(one for _, one in folded).find(wanted)
+    return (folded[first][0], folded[first + len(wanted) - 1][0] + 1) if wanted and first >= 0 else None
+
+
+def _folded(character: str) -> str:
+    """Decomposed, since a half-width kana and its voicing mark are one character only together."""
+    return "" if character in "_\\" else normalize("NFD", key(character)).replace(" ", "")
+
+
 def undecorated(text: str) -> str:
     """Less the emoji, arrows and bullets that stand before the first word."""
     for place, character in enumerate(text):
@@ -68,7 +84,7 @@ def undecorated(text: str) -> str:
 
 def heading_key(title: str) -> str:
     """`§3. Step 4b: **Gabriel** probe` gives `gabriel probe`."""
-    text = undecorated(key(title[:300]))
+    text = undecorated(key(title[:_LONGEST_TITLE]))
     while (text[:1].isdigit() or text.startswith(("§", "step", "phase", "ステップ", "("))) and (
         found := _NUMBERING.match(text)
     ):
@@ -78,7 +94,7 @@ def heading_key(title: str) -> str:
 
 def without_remarks(text: str) -> str:
     """Plain text less what stands in round brackets."""
-    for _ in range(3):
+    for _ in range(_NESTED_REMARKS):
         if "(" in text:
             text = _BRACKETED.sub(" ", text)
     return " ".join(text.split())
@@ -86,7 +102,7 @@ def without_remarks(text: str) -> str:
 
 def mask_remarks(text: str) -> str:
     """The same length of plain text, with what stands in round brackets turned into NUL."""
-    for _ in range(3):
+    for _ in range(_NESTED_REMARKS):
         if "(" in text:
             text = _BRACKETED.sub(lambda remark: "\0" * len(remark[0]), text)
     return text
@@ -100,7 +116,7 @@ def mask_code(text: str, blank: str = " ") -> str:
 def split_label(text: str) -> tuple[str, str]:
     """A plain `Label (remark): value` as (`label`, `value`); the label is empty if there is none."""
     depth = 0
-    for place, character in enumerate(text[:120]):
+    for place, character in enumerate(text[:_LONGEST_LABEL]):
         depth += (character == "(") - (character == ")")
         if character == ":" and depth <= 0:
             return without_remarks(undecorated(text[:place])).lower(), text[place + 1 :].strip()

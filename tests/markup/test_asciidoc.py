@@ -198,7 +198,8 @@ def test_a_title_with_no_space_is_a_near_miss():
         ("<<<<<<< ours\nA\n\n=======\nB\n>>>>>>> theirs\n", 1, "merge conflict"),
         ("\n".join("=" * width for width in range(4, 200)), 91, "levels of nesting"),
         ("|===\n" + "|a" * 201 + "\n|===", 1, "columns in a table"),
-        ("x\n" + "x" * 100_001, 2, "characters in a line"),
+        ("x" * 1_000_001, 1, "1,000,000 characters"),
+        ("{a}" * 50_001, 1, "50,000 links"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -2,6 +2,7 @@ import pytest
 
 from magi_lint.markup.document import prose
 from magi_lint.markup.links import links, retarget
+from magi_lint.markup.text import slice_of
 from tests.markup.reading import at, linked, opened, table
 
 PATH = "docs/adr/0002-kiln.md"
@@ -50,3 +51,13 @@ def test_a_comment_is_set_aside_and_the_columns_hold():
 def test_a_link_keeps_its_style_when_its_file_moves(written, new):
     (link,) = links(opened(PATH, f"[x]({written})").blocks, PATH)
     assert retarget(link, PATH, "docs/adr/old/新 a.md") == new
+
+
+@pytest.mark.parametrize(
+    ("part", "written"),
+    [("codex (x)", "Ｃodex**（x）"), ("ガイド", "ｶﾞｲﾄﾞ"), ("a b", "a  b"), ("none", None), ("", None)],
+)
+def test_a_part_of_a_key_is_found_in_its_text(part, written):
+    text = "**Ｃodex**（x） ｶﾞｲﾄﾞ a  b"
+    found = slice_of(part, text)
+    assert (found and text[slice(*found)]) == written

@@ -5,14 +5,14 @@ import re
 from collections.abc import Mapping
 
 from magi_lint.base.pattern import pattern
-from magi_lint.markup.respelling import NO_LINK, NOTHING, Text, code_span, joined, link, respelt, wrapped
+from magi_lint.markup.respelling import NO_LINK, NOTHING, Respeller, Text, code_span, joined, link, wrapped
 
 _INLINE = pattern(
     r"(?<!`)(?P<ticks>``?)(?P<plus>\+?)(?P<code>[^`\s][^`]{0,1000}?)(?P=plus)(?P=ticks)"
     r"|(?<![\w+])(?P<pluses>\+{1,3})(?P<passed>[^\s+](?:[^+\n]{0,300}[^\s+])?)(?P=pluses)(?![\w+])"
     r"|\bpass:[a-z,]{0,40}\[(?P<literal>(?:[^\]\\\n]|\\.){1,1000}+)\]"
     r"|(?<![\w\\])(?:(?P<macro>link|xref|image|include)::?(?:\+\+)?|(?=https?://))"
-    r"(?P<target>[^\s\[:][^\s\[]{0,500}?)(?:\+\+)?\[(?P<text>(?:[^\]\\]|\\.){0,1000}+)\]"
+    r"(?P<target>[^\s\[:][^\s\[]{0,500}+)\[(?P<text>(?:[^\]\\]|\\.){0,1000}+)\]"
     r"|(?<!\\)<<(?P<id>[\w#./][^,<>\n]{0,300})(?:, ?(?P<caption>[^<>]{0,300}))?>>"
     r"|\[\.?line-through\](?P<marks>[#*_]{1,2})(?P<struck>[^#*\n]{1,300}?)(?P=marks)"
     r"|(?P<anchor>\[\[[A-Za-z_][\w:.-]{0,100}\]\] ?)"
@@ -23,14 +23,13 @@ _INLINE = pattern(
 _SUFFIX = ".adoc"
 
 
-class Inline:
+class Inline(Respeller):
+    syntax = _INLINE
+
     def __init__(self, attributes: Mapping[str, str]) -> None:
         self._attributes = attributes
 
-    def __call__(self, text: Text) -> Text:
-        return respelt(text, _INLINE, self._spell)
-
-    def _spell(self, found: re.Match[str], text: Text) -> Text | None:
+    def spell(self, found: re.Match[str], text: Text) -> Text | None:
         def part(name: str) -> Text:
             return text.cut(*found.span(name)) if found[name] else NOTHING
 
@@ -53,6 +52,7 @@ class Inline:
         return None if value is None else whole.replaced_by(value)
 
     def _macro(self, macro: str | None, whole: Text, target: Text, text: Text) -> Text:
+        target = target.cut(0, len(target.string.removesuffix("++")))
         if macro == "xref":
             return _cross_reference(whole, target, text)
         folder = self._attributes.get("imagesdir") if macro == "image" else None

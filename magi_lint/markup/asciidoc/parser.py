@@ -16,13 +16,11 @@ from magi_lint.markup.respelling import (
     Piece,
     block_of,
     labelled,
+    refuse_huge,
     respelt_pieces,
     table_of,
     wrapped,
 )
-
-#: Each character's column is kept, which costs far more than the character.
-LINE_CHARACTERS = 100_000
 
 _DELIMITER = pattern(
     r"(?P<verbatim>-{4,}|\.{4,}|\+{4,}|```(?!`)[^`]*)|(?P<comment>/{4,})|(?P<table>[|,:]={3,})"
@@ -41,8 +39,7 @@ _VERBATIM_STYLES = {"source", "listing", "literal", "pass", "stem", "plantuml", 
 
 
 def parse(lines: list[str]) -> tuple[list[Block], list[Comment]]:
-    longest = max(lines, key=len)
-    limits.enforce(len(longest), LINE_CHARACTERS, say("characters in a line"), lines.index(longest) + 1)
+    refuse_huge(lines)
     return _Parser(lines).run()
 
 

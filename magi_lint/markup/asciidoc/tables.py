@@ -6,7 +6,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.markup.respelling import Grid, Piece, separated
 
 _BORDER = pattern(
-    r"(?:(?<!\S)(?:(?P<across>\d{1,3})?(?:\.(?P<down>\d{1,3}))?(?P<operator>[+*]))?[<^>]?(?:\.[<^>])?[adehlms]?)?"
+    r"(?:(?<!\S)(?:(?P<across>\d{1,3})?(?:\.(?P<down>\d{1,2}))?(?P<operator>[+*]))?[<^>]?(?:\.[<^>])?[adehlms]?)?"
     r"(?<!\\)\|"
 )
 _COLUMNS = pattern(r"""\bcols=(?:"([^"]*)"|'([^']*)'|([^,\]]*))""")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Mapping
 
 from magi_lint.base.pattern import pattern
-from magi_lint.markup.respelling import NO_LINK, NOTHING, Text, code_span, joined, link, respelt, wrapped
+from magi_lint.markup.respelling import NO_LINK, NOTHING, Respeller, Text, code_span, joined, link, wrapped
 
 _INLINE = pattern(
     r"(?s)\\[`|]"
@@ -42,15 +42,14 @@ def document_link(whole: Text, content: Text) -> Text:
     return link(whole, title, joined([target, target.added(suffix, -1)]))
 
 
-class Inline:
+class Inline(Respeller):
+    syntax = _INLINE
+
     def __init__(self, targets: Container[str], substitutions: Mapping[str, str]) -> None:
         self._targets = targets
         self._substitutions = substitutions
 
-    def __call__(self, text: Text) -> Text:
-        return respelt(text, _INLINE, self._spell)
-
-    def _spell(self, found: re.Match[str], text: Text) -> Text | None:
+    def spell(self, found: re.Match[str], text: Text) -> Text | None:
         whole = text.cut(*found.span())
         if found["literal"]:
             return code_span(whole, text.cut(*found.span("literal")))

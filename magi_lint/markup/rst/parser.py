@@ -9,6 +9,7 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.comments import Comment
+from magi_lint.markup.respelling import refuse_huge
 from magi_lint.markup.rst.recorder import Recorder
 from magi_lint.markup.rst.states import STATES
 
@@ -25,6 +26,7 @@ _SETTINGS.report_level = _SETTINGS.halt_level = _SILENT
 
 def parse(lines: list[str]) -> tuple[list[Block], list[Comment]]:
     limits.enforce(len(lines), LINES, say("lines of reStructuredText"))
+    refuse_huge(lines)
     recorder = Recorder(lines)
     longest = max(recorder.lines, key=len)
     limits.enforce(len(longest), LINE_CHARACTERS, say("characters in a line"), recorder.lines.index(longest) + 1)
