@@ -10,15 +10,16 @@ from magi_lint.core.finding import NotChecked
 from magi_lint.core.kind import Kind, markdown_under, passed_over
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Source
+from magi_lint.kinds.debate import vocabulary as words
 from magi_lint.kinds.debate.model import Debate
-from magi_lint.kinds.debate.rules import RULES
+from magi_lint.kinds.debate.rules import leftovers, participants, record, stances
 from magi_lint.kinds.deliberation.places import LOG_FOLDERS
 from magi_lint.repository.tree import Tree
 
 OWN_FOLDER = "docs/debates"
 FOLDERS = (OWN_FOLDER, *LOG_FOLDERS)
 _NEED_ENTRIES = ("debate/invalid-stance", "debate/absent-defender", "debate/dropped-participant")
-_MAY_DEBATE = pattern(r"軌跡|rajectory|RAJECTORY|ラウンド|[Rr]ound|ROUND|R[1１]")
+_MAY_DEBATE = pattern(words.MAY_DEBATE)
 
 
 def find(tree: Tree, config: Config) -> list[str]:
@@ -43,13 +44,13 @@ def describe(project: Project, debate: Debate) -> dict[str, Any]:
 
 
 def outline(project: Project, debate: Debate) -> Iterator[tuple[int, str]]:
+    titles = {"disputes": say("disputes"), "judgment": say("judgment"), "rationale": say("rationale")}
     for part in debate.parts:
-        yield part.line, "round " * part.name.isdigit() + part.name + " (empty)" * part.is_empty
+        title = titles.get(part.name) or say("round {round}", round=part.name)
+        yield part.line, say("{part} (empty)", part=title) if part.is_empty else title
         for entry in part.entries:
-            yield (
-                entry.line,
-                f"  {entry.name}" + " (absent)" * entry.absent + (f": {entry.stance}" if entry.stance else ""),
-            )
+            name = say("{name} (absent)", name=entry.name) if entry.absent else entry.name
+            yield entry.line, f"  {name}: {entry.stance}" if entry.stance else f"  {name}"
 
 
 def survey(project: Project) -> Iterator[NotChecked]:
@@ -85,13 +86,13 @@ def _unjudged(debate: Debate) -> Iterator[NotChecked]:
 
 
 DEBATES = Kind(
-    "debate",
-    Debate,
-    find,
-    read,
-    RULES,
-    describe,
-    outline,
-    lambda key, number: count(number, "{n} debate", "{n} debates"),
-    survey,
+    name="debate",
+    record_type=Debate,
+    find=find,
+    read=read,
+    rules=[*record.RULES, *participants.RULES, *stances.RULES, *leftovers.RULES],
+    describe=describe,
+    outline=outline,
+    phrase=lambda key, number: count(number, "{n} debate", "{n} debates"),
+    survey=survey,
 )

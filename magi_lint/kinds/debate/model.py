@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Place, Span
 from magi_lint.base.storage import storable
 from magi_lint.markup.text import Stated
 
 _WORD = pattern(r"[!-~]+|[^ -~]+")
-STANCES = ("DEFEND", "PARTIAL REVISE", "REVISE")
+STANCES = DEFEND, PARTIAL_REVISE, REVISE = ("DEFEND", "PARTIAL REVISE", "REVISE")
 
 
 @storable
@@ -25,6 +26,12 @@ class Entry(NamedTuple):
     stance: str | None
     #: It holds nothing, or only a phrase of agreement.
     is_bare: bool
+    name_span: Span | None = None
+    stance_span: Span | None = None
+
+    @property
+    def place(self) -> Place:
+        return self.name_span or self.line
 
 
 class Roll:
@@ -53,13 +60,21 @@ class Part(NamedTuple):
 
 
 @storable
+class HiddenPart(NamedTuple):
+    """A part whose heading Markdown does not see."""
+
+    name: str
+    line: int
+    cause: str
+
+
+@storable
 class Debate(NamedTuple):
     path: str
     date: str | None
     line: int
     parts: tuple[Part, ...]
-    #: Parts whose heading Markdown does not see: `name: cause`.
-    hidden: tuple[Stated, ...]
+    hidden: tuple[HiddenPart, ...]
     #: Lower-case lines that tell of a failure or an absence.
     failure_notes: tuple[str, ...]
     all_unverified: bool

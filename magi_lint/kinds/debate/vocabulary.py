@@ -46,3 +46,27 @@ NOTE_START = (
     r"(?:r ?1|ラウンド ?1|round 1)? ?(?:は|では)?(?:不在|欠席|不参加|absent)(?:$|[(。.:;,、—]| [(—-]| (?:from"
     r"|in|after)\b|のため|につき)"
 )
+#: What may follow a name in a line on a failure, when the line is about that participant's answer.
+OF_THE_ANSWER = ("の案", "の回答は", "の主張", "の提案", "'s ")
+#: In the heading of a critique, they say whom it is of.
+ADDRESSED = ("→", "->", "へ", " of ", " on ")
+#: Looks like a stance, and is none.
+NO_STANCE = "partial defend"
+#: A line that has one tells of the blind judgment, and may name the aliases.
+ANONYMITY = ("匿名", "anonym")
+DATE_LABELS = ("date", "日付")
+
+# These are held against the text as it is written.
+MAY_DEBATE = r"軌跡|rajectory|RAJECTORY|ラウンド|[Rr]ound|ROUND|R[1１]"
+ANY_STANCE = r"\b(?:DEFEND|REVISE)\b|(?i:(?:stance\W{1,6}|[:：] ?)(?:defend|revise|partial))"
+TEMPLATE_TEXT = r"\[(?:参加者名|要約|他3者への批評要約|技術的争点を列挙|最終回答|採用した議論とその理由)\]"
+
+#: The six parts in their order, as a message names them.
+TITLES = {
+    "1": "ラウンド1 (Round 1)",
+    "2": "ラウンド2 (Round 2)",
+    "3": "ラウンド3 (Round 3)",
+    "disputes": "争点 (Points of dispute)",
+    "judgment": "最終判断 (Final judgment)",
+    "rationale": "判断根拠 (Rationale)",
+}

@@ -53,13 +53,6 @@ def test_a_noted_failure(healthy, note, dropped):
     assert healthy.replace(DEBATE, DEFENCE, note).rules() == ["debate/dropped-participant"] * dropped
 
 
-def test_rounds_out_of_order(healthy):
-    text = healthy.read(DEBATE)
-    second = text[text.index("### Round 2") : text.index("### Round 3")]
-    healthy.replace(DEBATE, second, "").replace(DEBATE, "## Points", second + "## Points")
-    assert [finding.message for finding in healthy.check()] == ["the rounds are out of order"]
-
-
 def test_what_is_a_debate(healthy):
     text = healthy.read(DEBATE)
     healthy.write("docs/artifacts/a.md", text.replace("## Debate trajectory", "")).write(

@@ -1,20 +1,20 @@
-"""Who speaks in a round, and with what stance."""
+"""Who speaks in a round, and who is absent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import filterfalse
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.debate import vocabulary as words
 from magi_lint.kinds.debate.model import STANCES, Entry, Part, Roll
-from magi_lint.markup.blocks import Block, cells
+from magi_lint.kinds.debate.read.places import rest_of, span_in, stated
+from magi_lint.kinds.debate.read.stances import STANCE, STANCE_LABEL, Stance, read_stance
+from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Section, prose, rows
 from magi_lint.markup.placeholders import FILL_IN
-from magi_lint.markup.text import key, plain, split_label, undecorated, without_remarks
+from magi_lint.markup.text import Stated, key, plain, split_label, undecorated, without_remarks
 
 _ASIDE = pattern(words.ASIDES)
 _CRITIQUE = pattern(f"(?i){words.CRITIQUE}")
-_STANCE = pattern(rf"(?<![a-z])(?:{words.STANCE})(?![a-z])")
-_STANCE_LABEL = pattern(words.STANCE_LABEL)
 _NAME_END = pattern(r":| [—–-] |→|->|—")
 _NOTE_START = pattern(words.NOTE_START)
 _EXCUSE = pattern(rf"(?:{words.FAILURE}).{{0,3}}(?:のため|により).{{0,6}}(?:{words.ABSENT}|{words.NO_ANSWER})")
@@ -23,18 +23,24 @@ _TEXT = ("text", "definition", "html", "table", "fence", "code")
 _FAILURE = pattern(words.FAILURE)
 _ABSENCE_MARK = pattern(words.ABSENCE_MARK)
 _NAME_COLUMN = pattern(words.NAME_COLUMN)
-_NAME_AND_DASH = pattern(r"([^:]{1,39}?) ?[—–] ?(.*)")
+_LONGEST_NAME = 39
+_NAME_AND_DASH = pattern(rf"([^:]{{1,{_LONGEST_NAME}}}?) ?[—–] ?(.*)")
+_LINES_READ = 40
+_LONGEST_NOTE = 79
+_LONGEST_AGREEMENT = 200
+#: A note of a failure has at most so many characters before and after the word.
+_BEFORE_FAILURE, _AFTER_FAILURE = 7, 3
 
 
-def read_entries(round: str, group: list[Section]) -> Iterator[Entry]:
+def read_entries(round: str, group: list[Section], headings: Mapping[int, Stated]) -> Iterator[Entry]:
     if not round.isdigit():
         return
     first, *rest = group
     for section in rest:
         if section.parent in (first, first.parent) and not _ASIDE.match(section.key):
             title = plain(section.title)
-            texts = [line.text for line in prose(section.all_blocks(), _TEXT)]
-            yield _entry(round, section.line, title[len(title) - len(section.key) :], texts)
+            texts = list(map(stated, prose(section.all_blocks(), _TEXT)))
+            yield _entry(round, headings[section.line], title[len(title) - len(section.key) :], texts)
     if all(_ASIDE.match(section.key) for section in rest):
         yield from list(_table_entries(round, first.blocks)) or _labelled_entries(round, first.blocks)
 
@@ -59,72 +65,90 @@ def without_asides(parts: list[Part]) -> tuple[Part, ...]:
 
 def _table_entries(round: str, blocks: list[Block]) -> Iterator[Entry]:
     for block in blocks:
-        if block.kind == "table" and _NAME_COLUMN.fullmatch(key("".join(cells(block.lines[0])[:1]))):
-            for line, row, _ in rows(block)[1:]:
-                name, *texts = [plain(cell) for cell in row] or [""]
-                title = f"{name}: {texts.pop(0)}" if round == "3" and texts else name
-                if name:
-                    entry = _entry(round, line, title, [text for text in texts if text])
-                    # A critic has a row for each answer.
-                    yield entry._replace(target=str(line)) if round == "2" else entry
+        if block.kind != "table":
+            continue
+        header, *body = rows(block)
+        for row in body if _NAME_COLUMN.fullmatch(key("".join(header.cells[:1]))) else ():
+            name, *texts = [plain(cell) for cell in row.cells] or [""]
+            title = f"{name}: {texts.pop(0)}" if round == "3" and texts else name
+            if name:
+                whole = Stated.at(block.lines[row.line - block.line], block.span(row.line))
+                cells = [Stated.at(cell, span) for cell, span in zip(row.cells, row.spans, strict=False)]
+                entry = _entry(round, whole, title, [it for it in cells[len(cells) - len(texts) :] if plain(it.text)])
+                # A critic has a row for each answer.
+                yield entry._replace(target=str(row.line)) if round == "2" else entry
 
 
 def _labelled_entries(round: str, blocks: list[Block]) -> Iterator[Entry]:
     """`**Codex**: ...`, or `- Codex: ...`, in a round that has no headings."""
-    found: list[tuple[int, str, list[str]]] = []
+    found: list[tuple[Stated, str, list[Stated]]] = []
     depth = None
     for line in prose(blocks):
         title, colon, value = plain(line.text).partition(":")
-        if len(title) >= 40 and (dashed := _NAME_AND_DASH.match(plain(line.text))):
+        if len(title) > _LONGEST_NAME and (dashed := _NAME_AND_DASH.match(plain(line.text))):
             title, value = dashed.groups()
         is_label = line.text.startswith("**") or (
             colon and line.starts_block and line.block.starts_item and line.block.level == 1
         )
-        if (
-            is_label
-            and depth in (None, line.block.level)
-            and len(title) < 40
-            and not _STANCE_LABEL.fullmatch(title.lower())
-            and not _ASIDE.match(title.lower())
-        ):
-            depth = line.block.level
-            found.append((line.number, title, [value.strip()] if value.strip() else []))
+        if is_label and depth in (None, line.block.level) and _may_be_name(title.lower()):
+            depth, whole = line.block.level, stated(line)
+            found.append((whole, title, [rest_of(whole, value.strip(), after=title)] if value.strip() else []))
         elif found:
-            found[-1][2].append(line.text)
+            found[-1][2].append(stated(line))
     return (_entry(round, *entry) for entry in found)
 
 
-def _entry(round: str, line: int, title: str, texts: list[str]) -> Entry:
-    unfilled_name = FILL_IN.match(title)
-    head, rest = (
-        (unfilled_name[0], title[unfilled_name.end() :])
-        if unfilled_name
-        else (*_NAME_END.split(without_remarks(title), 1), "")[:2]
-    )
-    stance = _STANCE.search(head.lower()) if round == "3" and not unfilled_name else None
-    name = _CRITIQUE.sub("", head[: stance.start()] if stance else head).strip("[]【】「」 ")
-    name = name.partition("[")[0].partition("【")[0].strip("[] ") or name
-    body = [key(text) for text in texts[:40]]
-    written = None
+def _may_be_name(label: str) -> bool:
+    return len(label) <= _LONGEST_NAME and not STANCE_LABEL.fullmatch(label) and not _ASIDE.match(label)
+
+
+def _entry(round: str, opening: Stated, title: str, texts: list[Stated]) -> Entry:
+    """`title` is the plain text of the name and what goes with it, out of the line `opening`."""
+    unfilled = FILL_IN.match(title)
+    if unfilled:
+        head, after_name = unfilled[0], title[unfilled.end() :]
+    else:
+        head, after_name = (*_NAME_END.split(without_remarks(title), 1), "")[:2]
+    name = _name(head, may_hold_stance=round == "3" and not unfilled)
+    stance = Stance(None, "", None, [key(text.text) for text in texts[:_LINES_READ]])
     if round == "3":
-        written, body = _stance(title[len(head) :] if unfilled_name else title, rest, body)
-    note = body[0] if len(body) == 1 and len(body[0]) < 80 else ""
-    marked = _is_note(note) or (body and _NOTE_START.match(undecorated(body[0]).lstrip("[(")))
-    # In round 2 the mark tells of round 1: the absent may still criticise.
-    absent = (
-        bool(marked or _FAILURE.search(title.lower()))
-        and written is None
-        and (round != "2" or not body or _is_note(note))
+        stance = read_stance(after_name if unfilled else title, after_name, stance.body)
+    absent = stance.value is None and _is_absent(round, title, stance.body)
+    return Entry(
+        line=opening.line,
+        name=name,
+        who=str(opening.line) if unfilled else name.lower(),
+        target=_target(round, title, name, absent=absent),
+        absent=absent,
+        stance=stance.value,
+        is_bare=bool(_AGREEMENT.fullmatch(" ".join(stance.body)[:_LONGEST_AGREEMENT])),
+        name_span=span_in(opening, name),
+        stance_span=(
+            span_in(opening, stance.written, after=name)
+            if stance.where is None
+            else span_in(texts[stance.where], stance.written, after=split_label(key(texts[stance.where].text))[0])
+        ),
     )
-    target = (
-        title.lower()[len(name) :]
-        if round == "2" and any(mark in title for mark in ("→", "->", "へ", " of ", " on "))
-        else ""
-    )
-    if not absent:  # Claude (Opus), Claude (Sonnet)
-        target += _STANCE.sub("", title.lower().partition("(")[2].partition(")")[0])
-    who = f"{line}" if unfilled_name else name.lower()
-    return Entry(line, name, who, target, absent, written, bool(_AGREEMENT.fullmatch(" ".join(body)[:200])))
+
+
+def _name(head: str, *, may_hold_stance: bool) -> str:
+    stance = STANCE.search(head.lower()) if may_hold_stance else None
+    name = _CRITIQUE.sub("", head[: stance.start()] if stance else head).strip("[]【】「」 ")
+    return name.partition("[")[0].partition("【")[0].strip("[] ") or name
+
+
+def _target(round: str, title: str, name: str, *, absent: bool) -> str:
+    whom = title.lower()[len(name) :] if round == "2" and any(mark in title for mark in words.ADDRESSED) else ""
+    model = title.lower().partition("(")[2].partition(")")[0]  # Claude (Opus), Claude (Sonnet)
+    return whom if absent else whom + STANCE.sub("", model)
+
+
+def _is_absent(round: str, title: str, body: list[str]) -> bool:
+    if len(body) == 1 and len(body[0]) <= _LONGEST_NOTE and _is_note(body[0]):
+        return True
+    if round == "2" and body:  # the mark tells of round 1: the absent may still criticise
+        return False
+    return bool(_FAILURE.search(title.lower()) or (body and _NOTE_START.match(undecorated(body[0]).lstrip("[("))))
 
 
 def _is_note(text: str) -> bool:
@@ -134,31 +158,7 @@ def _is_note(text: str) -> bool:
         return True
     found = _FAILURE.search(bare)
     is_aside = text[:1] in "([" and text.rstrip("。.")[-1:] in ")]"
-    return bool(found and (is_aside or (found.start() < 8 and len(bare) - found.end() < 4) or _EXCUSE.search(bare)))
-
-
-def _stance(title: str, rest: str, body: list[str]) -> tuple[str | None, list[str]]:
-    """The stance, from the heading or a line below, and the body without it."""
-    candidates: list[tuple[str, int | None]] = (
-        [(title.lower(), None)] if _STANCE.search(title.lower()) or rest.strip() else []
-    )
-    for place, text in enumerate(body):
-        label, value = split_label(text)
-        if _STANCE_LABEL.fullmatch(label) or (not place and _STANCE.match(undecorated(text).lstrip("["))):
-            candidates.append((value if _STANCE_LABEL.fullmatch(label) else text, place))
-    for text, where in candidates:
-        stances = list(_STANCE.finditer(text))
-        # The template lists all three.
-        if (
-            stances
-            and not (len(stances) > 1 and "/" in text[: stances[1].start()])
-            and "partial defend" not in text
-            and not FILL_IN.search(text)
-        ):
-            after = text[stances[0].end() :]
-            remainder = filter(None, [(without_remarks(after) if where is None else after).strip("])】:—–-. ")])
-            body = [*remainder, *body] if where is None else [*body[:where], *remainder, *body[where + 1 :]]
-            word = stances[0][0]
-            return "PARTIAL REVISE" if word[0] == "p" else "REVISE" if word[0] == "r" else "DEFEND", body
-    unknown = next((rest.strip(": ") if place is None else text for text, place in candidates), "")
-    return (unknown[:40] or None) if not _FAILURE.search(unknown.lower()) else None, body
+    if found is None:
+        return False
+    is_brief = found.start() <= _BEFORE_FAILURE and len(bare) - found.end() <= _AFTER_FAILURE
+    return is_aside or is_brief or bool(_EXCUSE.search(bare))
