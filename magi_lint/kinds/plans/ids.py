@@ -180,5 +180,6 @@ class Names:
         """The shortest usual entry of `depends_on` that GSD resolves to this plan, and to no other."""
         full = self._ids[path].full
         short = gsd_short_id(full)
-        forms = (short, full) if self._short_ids.get(short.lower()) == [path] else (full,)
+        has_three_numbers = (found := _ID.match(full)) and found[3]
+        forms = (short, full) if self._short_ids.get(short.lower()) == [path] and not has_three_numbers else (full,)
         return next((form for form in forms if self.by_gsd(form) == path), None)

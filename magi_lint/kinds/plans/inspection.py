@@ -10,6 +10,7 @@ from magi_lint.kinds.plans.model import Plan
 from magi_lint.kinds.plans.schedule import Schedule
 
 _DEPENDENCIES_SHOWN = 20
+_NO_VALUE = "-"
 
 
 def describe(project: Project, plan: Plan) -> dict[str, Any]:
@@ -32,23 +33,26 @@ def describe(project: Project, plan: Plan) -> dict[str, Any]:
     }
 
 
-def _state(plan: Plan, *, finished: bool) -> str:
+def _title(plan: Plan, *, finished: bool) -> str:
+    name = plan.id or _NO_VALUE
     if plan.is_stray:
-        return say("not run by GSD")
-    return say("superseded") if plan.superseded else say("finished") if finished else say("unfinished")
+        return say("id {id}, not run by GSD", id=name)
+    if plan.superseded:
+        return say("id {id}, superseded", id=name)
+    title = say("id {id}, finished", id=name) if finished else say("id {id}, unfinished", id=name)
+    return say("{plan}, quick task", plan=title) if plan.is_quick else title
 
 
 def outline(project: Project, plan: Plan) -> Iterator[tuple[int, str]]:
-    phase, facts, none = project.derive(Schedule).phases[plan.folder], describe(project, plan), say("none")
-    names = {"id": plan.id or none, "state": _state(plan, finished=facts["finished"])}
-    yield 1, say("id {id}, {state}, quick task", **names) if plan.is_quick else say("id {id}, {state}", **names)
+    phase, facts = project.derive(Schedule).phases[plan.folder], describe(project, plan)
+    yield 1, _title(plan, finished=facts["finished"])
     if not plan.is_quick:
         declared, computed, actual = (
-            none if facts[key] is None else facts[key] for key in ("declared_wave", "computed_wave", "gsd_wave")
+            _NO_VALUE if facts[key] is None else facts[key] for key in ("declared_wave", "computed_wave", "gsd_wave")
         )
         line = line_of(plan.wave_place)
         yield line, say("wave: declared {declared}, computed {computed}", declared=declared, computed=computed)
-        if actual not in (computed, none):
+        if actual not in (computed, _NO_VALUE):
             yield line, say("GSD runs it in wave {wave}, because of what it drops", wave=actual)
     if plan.depends_on:
         line = plan.depends_on[0].line

@@ -56,7 +56,11 @@ def items_of(node: Node) -> list[Node]:
 
 
 def stated(node: Node) -> Stated:
-    return Stated(str(node.value).strip(), node.span.line if node.span else node.line, node.span)
+    source, span = str(node.value), node.span
+    text = source.strip()
+    if span is None:
+        return Stated(text, node.line)
+    return Stated.at(text, span if text == source else span.part(source.find(text), source.find(text) + len(text)))
 
 
 def names_in(item: Node) -> Iterator[Stated]:

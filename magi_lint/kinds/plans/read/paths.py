@@ -72,11 +72,11 @@ def _names_a_file(path: str) -> bool:
 
 
 def _names_nothing(text: str) -> bool:
-    return text.lower() in vocabulary.NOTHING or text.lower() in vocabulary.UNDECIDED or not text.strip(".…")
+    return text.lower() in vocabulary.NOTHING or text.lower() in vocabulary.UNDECIDED or text in ("...", "…")
 
 
 def _has_path_shape(path: str) -> bool:
-    has_folders = "/" in path.replace("\\", "/") and "://" not in path and not _SLASHED_WORDS.fullmatch(path)
+    has_folders = "/" in path.replace("\\", "/") and not _SLASHED_WORDS.fullmatch(path)
     return _names_a_file(path) or (has_folders and bool(_PATH.fullmatch(path)))
 
 
@@ -118,7 +118,7 @@ def tagged_paths(line: Stated, whole: Sequence[str], *, is_read: bool) -> Iterat
         if not is_read and _NOT_WRITTEN.search(item.text):
             continue
         head = _without_remark(item)
-        if _names_nothing(head.text):
+        if _names_nothing(head.text) or "://" in head.text:
             continue
         spaced = _BRACES.sub(lambda braces: braces[0].replace(" ", _KEPT), head.text)
         words = [_part(head, found.start(), head.text[found.start() : found.end()]) for found in _WORD.finditer(spaced)]

@@ -27,6 +27,7 @@ _PLAN_NAME = pattern(
 _WAVE = pattern(rf"(?i:{vocabulary.WAVE_WORD}) ?(\d{{1,4}})(?!\d)")
 #: `01-02-PLAN.md — Wave 2: text`, or `(wave 2)` anywhere in the text.
 _WAVE_OF_ITEM = pattern(rf"^[*`\]\s:—–-]*{_WAVE.pattern}|[(\[]{_WAVE.pattern}[)\],]")
+_OTHER_DOCUMENT = pattern(rf"-(?:{vocabulary.DOCUMENTS})\.md$")
 _PLANS_LABEL = pattern(rf"(?i)(?:{vocabulary.PLANS_LABEL}):?")
 _PROGRESS_COLUMN = pattern(vocabulary.PROGRESS_COLUMNS)
 _PROGRESS = pattern(r"(?<![\d/])(\d{1,6}) ?/ ?(?:(\d{1,6})(?![\d/+])|\d+\+|[^\s\d*_`|()]+)")
@@ -102,7 +103,7 @@ class _Lists:
         if first and not (phase and unpadded(without_code(name)).startswith(phase.number + "-")):
             phase = _mention(f"{first}-{second}" if third else first, is_folded=is_folded)
         own_wave = _WAVE_OF_ITEM.search(found.string[found.end() :])
-        if phase:
+        if phase and not _OTHER_DOCUMENT.search(name):
             self.plans.append(
                 ListedPlan(
                     phase=phase,

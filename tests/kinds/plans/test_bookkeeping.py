@@ -1,0 +1,98 @@
+import pytest
+
+from tests.kinds.plans.planning import PHASE, gaps, marked, path_of, write
+from tests.support import plan
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "short"),
+    [("01-01b-a", "01-01B-b", "01-01b"), ("01-01-a", "CK-01-01-b", "ck-01-01"), ("01-01-a", "01-01b", None)],
+)
+def test_duplicate_id(folder, one, other, short):
+    findings = folder.write(f"{PHASE}/{one}-PLAN.md", plan()).write(f"{PHASE}/{other}-PLAN.md", plan()).check()
+    assert [(finding.rule, finding.line, finding.subject, finding.message) for finding in findings] == [
+        ("plan/duplicate-id", 1, short, f"the id {short} is also that of {one}-PLAN.md")
+    ] * bool(short)
+
+
+def test_unattended_checkpoint(folder):
+    body = "`<task type='checkpoint'>`\n<task id='2' type='checkpoint:human-verify' gate='blocking'>"
+    (finding,) = write(folder, plan(body=body)).check()
+    assert marked(finding) == ("plan/unattended-checkpoint", 7, "type='checkpoint:human-verify'")
+    assert finding.message == "this checkpoint needs a person, but the plan is not `autonomous: false`"
+    for line in ("autonomous: False", "status: superseded"):
+        assert write(folder, plan(extra=line, body=body)).rules() == []
+
+
+def test_wrong_phase(folder):
+    (finding,) = write(folder, plan(extra="phase: 01.10-kiln")).check()
+    assert (marked(finding), finding.subject) == (("plan/wrong-phase", 4, "01.10-kiln"), "1.10")
+    assert finding.message == "the plan says phase 01.10-kiln, but lies in 01-kiln"
+    for phase in ("1", "Phase 01", "CK-01-other", "kiln"):
+        assert write(folder, plan(extra=f"phase: {phase}")).rules() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "summary", "message", "help"),
+    [
+        ("01-01-PLAN.md", "01-02-SUMMARY.md", "there is no plan 01-02 for this summary", "restore the plan"),
+        ("01-01-PLAN.md", "1-1-SUMMARY.md", "GSD does not take this for the summary of 01-01,", "to 01-01-SUMMARY.md"),
+        ("CK-01-01-a-PLAN.md", "CK-01-01-SUMMARY.md", "GSD does not take", "to 01-01-SUMMARY.md"),
+        ("01-01-planner-PLAN.md", "01-01-planner-SUMMARY.md", "GSD does not take", "to 01-01-SUMMARY.md"),
+        ("plans/PLAN-01-a.md", "01-01-SUMMARY.md", "GSD does not take", "to plans/SUMMARY-01-a.md"),
+    ],
+)
+def test_orphan_summary(folder, name, summary, message, help):
+    (finding,) = folder.write(f"{PHASE}/{name}", plan()).write(f"{PHASE}/{summary}", "Done.\n").check()
+    assert (finding.rule, finding.path, finding.line) == ("plan/orphan-summary", f"{PHASE}/{summary}", 1)
+    assert (finding.message.startswith(message), help in finding.help) == (True, True)
+    assert folder.configure(f"exclude: ['{PHASE}/{summary}']").rules() == []
+
+
+def test_unknown_requirement(folder):
+    write(folder, plan(extra="requirements: OLD-1, NEW-02 (in part), NEW-03"))
+    assert gaps(folder)["no-requirements"].count == 1
+    (finding,) = folder.write(".planning/milestones/v1-REQUIREMENTS.md", "- __OLD-01__: x").check()
+    assert (marked(finding), finding.subject) == (("plan/unknown-requirement", 4, "NEW-02"), "NEW-02 NEW-03")
+    assert finding.message == "no REQUIREMENTS file has NEW-02, NEW-03"
+    assert folder.write(".planning/REQUIREMENTS.md", bytes(range(256))).rules() == ["file/unreadable"]
+
+
+def test_uncovered_decision(folder):
+    labels = ["", " — title", "", " [deferred]", "", "", ""]
+    decisions = "".join(f"- **D-0{number}{label}**: x\n" for number, label in enumerate(labels, 1))
+    context = f"<decisions>\n{decisions}### Claude's Discretion\n- **D-08:** x\n</decisions>\n- **D-09:** x\n"
+    write(folder, plan(body="D-01..D-03, D-6/07")).write(f"{PHASE}/01-CONTEXT.md", context)
+    (finding,) = folder.check(path_of(1))
+    assert (marked(finding), finding.subject) == (("plan/uncovered-decision", 6, "D-05"), "D-05")
+    assert finding.message == "no plan of this phase cites D-05"
+    assert folder.write(path_of(1, "SUMMARY"), "---\nstatus: blocked\n---\n").rules() == ["plan/uncovered-decision"]
+    assert folder.write(path_of(1, "SUMMARY"), "").rules() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "is_lock"),
+    [
+        ("STATE.md.lock", True),
+        (".lock", True),
+        ("milestone.lock", True),
+        ("workstreams/web/milestone.lock", True),
+        ("spikes/demo/.lock", False),
+        ("uv.lock", False),
+    ],
+)
+def test_lock_committed(folder, name, is_lock):
+    assert write(folder, plan()).init().commit().write(f".planning/{name}", "4711\n").rules() == []
+    assert [(finding.rule, finding.line, finding.message) for finding in folder.stage().check()] == [
+        ("plan/lock-committed", 1, "git tracks this lock file")
+    ] * is_lock
+
+
+def test_a_config_that_is_not_json(folder):
+    (finding,) = write(folder, plan()).write(".planning/config.json", "{\n,}").check()
+    assert (finding.rule, finding.line, "not JSON" in finding.message) == ("file/unreadable", 2, True)
+
+
+def test_an_unreadable_note_is_counted(folder):
+    write(folder, plan()).write(f"{PHASE}/notes.md", bytes(range(256)))
+    assert (folder.rules(), gaps(folder)["phase-file-unreadable"].rules) == ([], ("plan/not-scheduled",))
