@@ -1,8 +1,23 @@
 """A linter for decision records: MAGI logs, ADRs, GSD plans and debate records."""
 
-from magi_lint.api import check, run
+from magi_lint.api import check, run, why
 from magi_lint.base.errors import InternalError, UsageError
 from magi_lint.base.version import __version__ as __version__
 from magi_lint.core.finding import Finding, NotChecked, Related, Report, Summary
+from magi_lint.kinds.across.reasons import Answer, Decision, Reasons
 
-__all__ = ["Finding", "InternalError", "NotChecked", "Related", "Report", "Summary", "UsageError", "check", "run"]
+__all__ = [
+    "Answer",
+    "Decision",
+    "Finding",
+    "InternalError",
+    "NotChecked",
+    "Reasons",
+    "Related",
+    "Report",
+    "Summary",
+    "UsageError",
+    "check",
+    "run",
+    "why",
+]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from typing import Literal
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import LANGUAGES
@@ -9,6 +10,7 @@ from magi_lint.commands import check as checking
 from magi_lint.commands.projects import refuse_empty
 from magi_lint.core.finding import Finding, Report
 from magi_lint.engine.options import Options
+from magi_lint.kinds.across.reasons import Answer
 
 StrPath = str | os.PathLike[str]
 
@@ -33,9 +35,6 @@ def run(
     The arguments are the flags of `magi-lint check`. What is exit status 2 there raises UsageError here.
     `nested` checks the projects in sub-folders too, as the hook does.
     """
-
-    if lang not in (None, *LANGUAGES):
-        raise UsageError(f"lang is {lang!r}, but must be one of {', '.join(LANGUAGES)}")
     options = Options(
         os.fspath(root),
         _names(paths),
@@ -46,7 +45,7 @@ def run(
         base=base,
         use_baseline=baseline,
         use_cache=cache,
-        language=lang,
+        language=_language(lang),
         nested=nested,
     )
     report = checking.check(options)
@@ -85,6 +84,31 @@ def check(
         lang=lang,
         nested=nested,
     ).findings
+
+
+def why(
+    root: StrPath = ".",
+    paths: Iterable[StrPath] = (),
+    *,
+    staged: bool = False,
+    base: str | None = None,
+    cache: bool = True,
+    lang: str | None = None,
+) -> Answer:
+    """The decisions that bear on each of `paths`, or on each file of the change that `staged` or `base` gives.
+
+    The arguments are the flags of `magi-lint why`. What is exit status 2 there raises UsageError here.
+    """
+    from magi_lint.commands.why import ask  # noqa: PLC0415  (the command that was asked for)
+
+    view: Literal["index", "disk"] = "index" if staged else "disk"
+    return ask(Options(os.fspath(root), _names(paths), view=view, base=base, use_cache=cache, language=_language(lang)))
+
+
+def _language(lang: str | None) -> str | None:
+    if lang not in (None, *LANGUAGES):
+        raise UsageError(f"lang is {lang!r}, but must be one of {', '.join(LANGUAGES)}")
+    return lang
 
 
 def _names(given: Iterable[StrPath] | StrPath) -> list[str]:

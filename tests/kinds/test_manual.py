@@ -24,6 +24,7 @@ def build(folder, rule, sample):
         return [folder.write(path, text.rstrip("\n") + "\n") and path for path, when, text in files if when == state]
 
     folder.init()
+    write("committed")
     before = write("before")
     folder.commit().git("branch", "topic")
     write("on the base branch")

@@ -1,0 +1,251 @@
+"""The citations of records, in any file."""
+
+import os
+import posixpath
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+from urllib.parse import quote, unquote
+
+from magi_lint.base.paths import is_markup, is_under, leaves_root, path_key
+from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Span
+from magi_lint.core.project import Project
+from magi_lint.core.waiver import Waiver
+from magi_lint.kinds.across import vocabulary as words
+from magi_lint.kinds.across.directory import Directory, Id, Places, ancestors
+from magi_lint.kinds.across.living import Living
+from magi_lint.kinds.across.mentions import Mention, Sought
+from magi_lint.kinds.across.search import Obstacle, Search, scan_text
+from magi_lint.kinds.adr.names import stem
+from magi_lint.repository.searching import remote_names
+
+_FILE_IN_ADDRESS = rf"(?i)/(?:-/)?(?:blob/|tree/|raw/|src/(?:branch/)?|refs/heads/)?(?:{words.MAIN_BRANCHES})/(.+)"
+
+
+class Citation(NamedTuple):
+    #: The file that it stands in.
+    path: str
+    span: Span
+    written: str
+    #: Of a citation by number.
+    id: Id | None
+    #: Of a citation by path: what it names, from the root, be that there or not.
+    target: str | None
+    #: None if it is dead, and several if they share its number.
+    records: tuple[str, ...]
+    mention: Mention
+
+    @property
+    def form(self) -> Literal["path", "number"]:
+        return "number" if self.id else "path"
+
+    @property
+    def number(self) -> int | None:
+        return self.id.number if self.id else None
+
+    @property
+    def digits(self) -> Span | None:
+        end = self.span.end - len(self.mention.variant)
+        return Span(self.span.line, end - len(self.mention.digits), end) if self.id else None
+
+    @property
+    def tells_removal(self) -> bool:
+        return self.mention.tells_removal
+
+
+class Resolver:
+    """From mentions to citations."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.places = project.derive(Places)
+        self.directory = Directory(self.places, self.places.records)
+        self.removed = _removed_records(project, self.places)
+        #: With what the change under check takes away.
+        self.before = Directory(self.places, [*self.places.records, *self.removed]) if self.removed else self.directory
+        self._targets: dict[tuple[str, str], str | None] = {}
+        self._holders: dict[tuple[Id, str], tuple[str, ...]] = {}
+        own = (prefix.rstrip("0123456789-") for prefix in self.before.prefixes)
+        homes = (*self.places.debate_folders, *self.places.log_folders)
+        self.sought = Sought(
+            prefixes=tuple(sorted({prefix for prefix in own if prefix})),
+            folders=tuple(sorted({folder.rpartition("/")[2] for folder in homes})),
+        )
+
+    def citations(self, source: str, mentions: Iterable[Mention]) -> Iterator[Citation]:
+        folder = source.rpartition("/")[0]
+        for mention in mentions:
+            if mention.address and not self._is_our_address(mention.address):
+                continue
+            line, start, written, digits = mention[:4]
+            span = Span(line, start, start + len(written))
+            if digits:
+                cited = Id(mention.prefix, int(digits), mention.variant)
+                if (records := self._by_number(cited, mention.owner, source, folder)) is not None:
+                    yield Citation(source, span, written, cited, None, records, mention)
+                continue
+            if (key := (folder, written)) not in self._targets:
+                self._targets[key] = self._target(written, source)
+            if target := self._targets[key]:
+                record = self.directory.by_key.get(path_key(target))
+                # Whatever word stands before it, a path that is to the letter a record's is that record's.
+                if record or target in self.removed or self._is_ours(mention.owner):
+                    yield Citation(source, span, written, None, target, (record,) if record else (), mention)
+
+    def _by_number(self, cited: Id, owner: str, source: str, folder: str) -> tuple[str, ...] | None:
+        """None for another project's id. A package of this project may be named too."""
+        if not self._is_ours(owner):
+            found = self.directory.holders(cited)
+            return tuple(path for path in found if f"/{owner.lower()}/" in f"/{path.lower()}") or None
+        if (key := (cited, folder)) not in self._holders:
+            self._holders[key] = tuple(self.directory.nearest(cited, source))
+        return self._holders[key]
+
+    @cached_property
+    def _remotes(self) -> set[str]:
+        git = self._project.tree.git
+        return remote_names(git) if git else set()
+
+    @cached_property
+    def _own_names(self) -> set[str]:
+        names = {*self._remotes, *(remote.rpartition("/")[2] for remote in self._remotes)}
+        return {*names, os.path.basename(self._project.tree.root).lower()}
+
+    def _is_ours(self, owner: str) -> bool:
+        return not owner or owner.lower() in self._own_names
+
+    def _is_our_address(self, address: str) -> bool:
+        return any(f"/{remote}/" in address.lower() for remote in self._remotes)
+
+    def _readings(self, written: str, source: str) -> list[str]:
+        """The paths from the root that it may mean, the likeliest first."""
+        written = unquote(written) if "%" in written else written
+        if written.startswith("//"):
+            # An address of a tag or a commit is of the past, and stays good.
+            git, found = self._project.tree.git, pattern(_FILE_IN_ADDRESS).search(written)
+            return [found[1].removeprefix(git.prefix)] if git and found else []
+        folders = list(ancestors(source))
+        if written.startswith("../"):
+            folders = folders[:1]
+        elif written.startswith("/"):
+            folders.reverse()
+        elif "/" in written and not written.startswith("./"):
+            folders.insert(1, "")
+        joined = (posixpath.normpath(posixpath.join(folder, written.lstrip("/"))) for folder in folders)
+        return [path for path in dict.fromkeys(joined) if not leaves_root(path)]
+
+    def _target(self, written: str, source: str) -> str | None:
+        """None when it names no record, present or not."""
+        readings = self._readings(written, source)
+        name = posixpath.basename(readings[0]) if readings else ""
+        # A site generator serves a record without its suffix, or as HTML.
+        is_served = not is_markup(name)
+        namesakes = self.before.with_stem(name.removesuffix(".html") if is_served else stem(name))
+        namesakes = [path for path in namesakes if is_served or path_key(path).endswith(path_key(name))]
+        for reading in readings:
+            folder = path_key(reading.rpartition("/")[0])
+            if found := [path for path in namesakes if path_key(path.rpartition("/")[0]) == folder]:
+                return found[0]
+            if namesakes and self._project.tree.exists(reading):
+                return None
+        tail = path_key("/" + posixpath.dirname(written.lstrip("/")) + "/").replace("//", "/")
+        fitting = [path for path in namesakes if path_key(f"/{path}").rpartition("/")[0].endswith(tail[:-1])]
+        # Every phase has a plan of the same name, sooner or later.
+        if len(fitting) == 1 and (tail != "/" or self.places.kind_of(fitting[0]) != "plan"):
+            return fitting[0]
+        if is_served:
+            return None
+        dead = [path for path in readings if self.places.kind_of(path)]
+        if "/" not in written:
+            # A bare name can only be missed among its neighbours, and a roadmap lists plans that are yet to come.
+            dead = [path for path in dead if path == readings[0] and self.places.kind_of(path) != "plan"]
+        if not dead or any(map(self._project.tree.exists, readings)):
+            return None
+        return min(dead, key=lambda path: (path.rpartition("/")[0] not in self._project.tree.folders, len(path)))
+
+
+def _removed_records(project: Project, places: Places) -> dict[str, str | None]:
+    """Each record that the change under check takes from its path, with its new path if it has one."""
+    if project.change is None:
+        return {}
+    gone = {
+        found.old_path: found.path if found.status == "R" else None
+        for found in project.change.differences
+        if found.status in "DR" and is_markup(found.old_path) and not project.tree.has(found.old_path)
+    }
+    records = {path for path in gone if places.kind_of(path) in ("adr", "magi", "plan")}
+    # A debate, and a log that lacks the usual name, are known by their content alone.
+    for kind, homes in (("magi", places.log_folders), ("debate", (*places.debate_folders, *places.log_folders))):
+        unsure = [path for path in gone if path not in records and any(is_under(path, home) for home in homes)]
+        records.update(path for path, reading in project.earlier(kind, unsure).items() if reading.record)
+    return {path: new for path, new in gone.items() if path in records and project.includes(path)}
+
+
+class Citations:
+    """Those of the whole project."""
+
+    def __init__(self, project: Project) -> None:
+        resolver = project.derive(Resolver)
+        self._living = project.derive(Living)
+        search = Search(project, resolver.sought)
+        if resolver.before.by_key:
+            search.everywhere()
+        self.passed_over: dict[str, Obstacle] = search.passed_over
+        self.waivers: dict[str, list[Waiver]] = {path: it.waivers for path, it in search.scans.items() if it.waivers}
+        self._resolver = resolver
+        self._scans = dict(sorted(search.scans.items()))
+        #: The files that may cite something.
+        self.citing = list(self._scans)
+
+    def is_living(self, path: str) -> bool:
+        return path in self._living
+
+    def in_file(self, path: str) -> list[Citation]:
+        return list(self._resolver.citations(path, self._scans[path].mentions)) if path in self._scans else []
+
+    @cached_property
+    def living(self) -> list[Citation]:
+        return [citation for path in self._scans if path in self._living for citation in self.in_file(path)]
+
+    @cached_property
+    def all(self) -> list[Citation]:
+        return [citation for path in self._scans for citation in self.in_file(path)]
+
+    def of_record(self, record: str) -> list[Citation]:
+        """Living or not. A record's own title cites it too."""
+        return [citation for citation in self.all if record in citation.records]
+
+    def of_path(self, target: str) -> list[Citation]:
+        """By path alone, be the record there or not."""
+        return [it for it in self.all if it.target is not None and path_key(it.target) == path_key(target)]
+
+
+def line_waivers(project: Project) -> dict[str, list[Waiver]]:
+    book = project.derive(Citations)
+    return {path: waivers for path, waivers in book.waivers.items() if book.is_living(path)}
+
+
+def citations_in(project: Project, path: str, text: str) -> list[Citation]:
+    resolver = project.derive(Resolver)
+    return list(resolver.citations(path, scan_text(text, resolver.sought).mentions))
+
+
+def retargeted(citation: Citation, new_path: str) -> str:
+    """What to write in place of a citation by path, in its own style."""
+    old_path, written = citation.target or "", unquote(citation.written)
+    if not is_markup(written):
+        ending = ".html" * written.endswith(".html")
+        old_path, new_path = (posixpath.splitext(path)[0] + ending for path in (old_path, new_path))
+    folder = posixpath.dirname(citation.path)
+    from_here = path_key(posixpath.normpath(posixpath.join(folder, written))) == path_key(old_path)
+    if from_here and (folder or written.startswith("./")):
+        text = posixpath.relpath(f"/{new_path}", f"/{folder}")
+        text = "./" + text if written.startswith("./") and not text.startswith("../") else text
+    elif path_key(written).endswith(path_key(old_path)):
+        text = written[: len(path_key(written)) - len(path_key(old_path))] + new_path
+    else:
+        # It leaves out the folders above; so does the new one, while it still lies in them.
+        above = "/".join(old_path.split("/")[: -len(written.strip("/").split("/"))]) + "/"
+        text = new_path if not new_path.startswith(above) else "/" * written.startswith("/") + new_path[len(above) :]
+    return quote(text) if "%" in citation.written else text.replace(" ", "%20")

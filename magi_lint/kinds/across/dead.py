@@ -1,0 +1,148 @@
+"""The citations in living files that lead nowhere, each with the evidence that it is a fault.
+
+Most dead citations are none: an abandoned numbering, another project's records, an example.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from magi_lint.base.paths import path_key
+from magi_lint.core.project import Project
+from magi_lint.kinds.across.citations import Citation, Citations, Resolver
+from magi_lint.kinds.across.directory import Directory, Id, id_of
+from magi_lint.kinds.across.novelty import on_added_lines
+from magi_lint.kinds.across.past import Past
+from magi_lint.kinds.adr import names
+from magi_lint.kinds.adr.dead_links import dead_links
+from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.plans.model import Plan
+
+
+class Dead(NamedTuple):
+    citation: Citation
+    #: `change`: the change under check took the record away. `history`: a commit did. `place`: the path has a
+    #: record's name and folder. `added`: the change adds the line.
+    evidence: Literal["change", "history", "place", "added"]
+    #: The record that it meant, under the path that it had then.
+    old_path: str | None = None
+    new_path: str | None = None
+
+
+class DeadCitations:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._resolver = project.derive(Resolver)
+        self._places = self._resolver.places
+        self._shelf = project.derive(Shelf)
+
+    @cached_property
+    def broken(self) -> list[Dead]:
+        if not self._resolver.removed:
+            return []
+        found = (self._broken(citation) for citation in self._project.derive(Citations).living)
+        return list(self._once(dead for dead in found if dead and not dead.citation.tells_removal))
+
+    @cached_property
+    def unresolved(self) -> list[Citation]:
+        """Those that history, or the lines of the change, may show to be faults."""
+        living = self._project.derive(Citations).living
+        return [it for it in living if not (it.records or it.tells_removal or self._broken(it))]
+
+    @cached_property
+    def missing(self) -> list[Dead]:
+        judged = {it: self._by_number(it, it.id) if it.id else self._by_path(it) for it in self.unresolved}
+        rest = [it for it, dead in judged.items() if dead is None and it.id and self._may_be_ours(it, it.id)]
+        found = [*filter(None, judged.values()), *(Dead(it, "added") for it in on_added_lines(self._project, rest))]
+        return list(self._once(dead for dead in found if not self._is_index_row(dead.citation)))
+
+    def _broken(self, citation: Citation) -> Dead | None:
+        removed = self._resolver.removed
+        if citation.id is None:
+            old_path = citation.target
+            return Dead(citation, "change", old_path, removed[old_path]) if old_path in removed else None
+        meant = self._resolver.before.nearest(citation.id, citation.path) if removed else []
+        if not meant or any(path not in removed for path in meant) or self._is_kept(meant[0], removed[meant[0]]):
+            return None
+        # It may name another of this project's packages, and then resolves there.
+        is_qualified = citation.records and citation.mention.owner
+        return None if is_qualified else Dead(citation, "change", meant[0], removed[meant[0]])
+
+    def _is_kept(self, old_path: str, new_path: str | None) -> bool:
+        """Whether its number still stands for a record: the same one moved, or another in its folder."""
+        cited, home = id_of(old_path), self._places.home_of(old_path)
+        holders = self._resolver.directory.holders(cited) if cited else []
+        return any(path == new_path or self._places.home_of(path) == home or self._is_new(path) for path in holders)
+
+    def _is_new(self, path: str) -> bool:
+        return self._project.change is not None and path in self._project.change.added
+
+    @cached_property
+    def _former(self) -> Directory:
+        """The ADRs that history removed from a series which is still in use."""
+        ids = self._resolver.directory.ids
+        in_use = {(self._places.home_of(path), cited.prefix) for path, cited in ids.items()}
+        removed = (path for path in self._project.derive(Past).removals if self._places.kind_of(path) == "adr")
+        known = ((path, id_of(path)) for path in removed)
+        return Directory(
+            self._places, (it for it, id in known if id and (self._places.home_of(it), id.prefix) in in_use)
+        )
+
+    def _by_number(self, citation: Citation, cited: Id) -> Dead | None:
+        if not self._resolver.directory.ids or citation.mention.is_sample:
+            return None
+        past = self._project.derive(Past)
+        if not (meant := self._former.nearest(cited, citation.path)):
+            return None
+        old_path = min(meant, key=past.removals.__getitem__)
+        return Dead(citation, "history", old_path, past.destination(old_path))
+
+    def _by_path(self, citation: Citation) -> Dead | None:
+        past, target = self._project.derive(Past), str(citation.target)
+        if target in past.removals:
+            return Dead(citation, "history", target, past.destination(target))
+        is_placed = self._places.kind_of(target) != "adr" or target.rpartition("/")[0] in self._places.adr_folders
+        if not is_placed or citation.mention.is_sample or self._is_planned(citation):
+            return None
+        return Dead(citation, "place")
+
+    def _is_planned(self, citation: Citation) -> bool:
+        """Whether a plan declares that it will write the record."""
+        return any(citation.target in plan.files_modified for plan in self._project.of(Plan))
+
+    def _may_be_ours(self, citation: Citation, cited: Id) -> bool:
+        """Whether a number that no record has is written as one of a series that is in use."""
+        directory, digits = self._resolver.directory, citation.mention.digits
+        if citation.mention.is_sample or not directory.ids or (cited.prefix and cited.prefix not in directory.prefixes):
+            return False
+        # `RFC-7231` is the IETF's, though the project's own series is `RFC-001`.
+        widths = {len(name.digits) for name in self._shelf.named.values()}
+        return not cited.prefix or (digits[0] == "0" and len(digits) in widths)
+
+    def _is_index_row(self, citation: Citation) -> bool:
+        index = self._shelf.indexes.get(citation.path)
+        return index is not None and any(entry.line == citation.span.line for entry in index.entries)
+
+    def _once(self, found: Iterator[Dead]) -> Iterator[Dead]:
+        """A link and its label are one fault, and so is what an `adr/` rule reports."""
+        seen: set[tuple[str, int, object]] = set()
+        for dead in sorted(found, key=lambda dead: dead.citation.form != "path"):
+            citation = dead.citation
+            cited = citation.id or id_of(str(citation.target))
+            place = (citation.path, citation.span.line)
+            keys = {(*place, citation.target or cited)}
+            if keys.isdisjoint(seen) and not self._is_reported(citation):
+                yield dead
+            seen |= {*keys, (*place, cited)}
+
+    def _is_reported(self, citation: Citation) -> bool:
+        if (adr := self._shelf.adrs.get(citation.path)) is None:
+            return False
+        line, target = citation.span.line, citation.target
+        links = [dead.link for dead in self._project.derive(dead_links).get(adr.path, ())]
+        claims = [it for it in (*adr.supersedes, *adr.superseded_by) if not self._shelf.resolve(it, adr.path)]
+        beside = [link.path for link in links if link.line == line]
+        if target is None:
+            return citation.id in map(id_of, beside) or any(it.number == citation.number for it in claims)
+        named = {path_key(it.path or "") for it in links} | {path_key(it.path or "") for it in claims}
+        return path_key(target) in named or names.stem(target) in map(names.stem, beside)

@@ -1,0 +1,120 @@
+"""Looking a record up by its number or its path, among a given set of records."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from magi_lint.base.paths import is_foreign, is_markdown, is_under, leaves_root, path_key
+from magi_lint.core.project import Project
+from magi_lint.kinds.across.vocabulary import DOCUMENT_FOLDERS
+from magi_lint.kinds.adr import names
+from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.debate.kind import OWN_FOLDER
+from magi_lint.kinds.magi import names as logs
+from magi_lint.kinds.plans import layout
+
+
+class Id(NamedTuple):
+    #: A series' key; empty for `ADR`.
+    prefix: str
+    number: int
+    variant: str = ""
+
+
+class Places:
+    """Where records lie, and what they are called there."""
+
+    def __init__(self, project: Project) -> None:
+        shelf, folders = project.derive(Shelf), project.config.folders
+        self.records = list(dict.fromkeys((*shelf.named, *project.records, *project.unreadable)))
+        self.adr_folders = {path.rpartition("/")[0] for path in shelf.named} | set(folders.get("adr", ()))
+        self.log_folders = folders.get("magi", logs.FOLDERS)
+        self.debate_folders = [it for it in folders.get("debate", [OWN_FOLDER]) if it not in self.log_folders]
+        self.plan_folders = folders.get("plan", layout.FOLDERS)
+        self._homes: dict[str, str] = {}
+
+    def kind_of(self, path: str) -> str | None:
+        """The kind of record that a file of this path would be, by its name and folder alone."""
+        folder, _, name = path.rpartition("/")
+        if logs.date_in_name(path):
+            return "magi" if any(is_under(path, home) for home in self.log_folders) else None
+        if any(is_under(path, home) for home in self.plan_folders):
+            return "plan" if layout.is_run(path) else None
+        if any(is_under(path, home) for home in self.debate_folders):
+            return "debate" if is_markdown(name) and name.lower() not in names.INDEX_NAMES else None
+        if (found := names.name_of(path)) is None or leaves_root(path):
+            return None
+        is_called_so = "adr" in found.prefix.lower() or not names.FOLDER_NAMES.isdisjoint(folder.lower().split("/"))
+        return "adr" if folder in self.adr_folders or (is_called_so and not is_foreign(folder)) else None
+
+    def home_of(self, path: str) -> str:
+        """The ADR folder that a record is numbered in, though it may lie in `archive/` below it."""
+        folder = path.rpartition("/")[0]
+        if folder not in self._homes:
+            self._homes[folder] = next(filter(self._is_adr_folder, [*ancestors(path)][-2::-1]), folder)
+        return self._homes[folder]
+
+    def _is_adr_folder(self, folder: str) -> bool:
+        return folder in self.adr_folders or folder.rpartition("/")[2].lower() in names.FOLDER_NAMES
+
+    def nearness(self, record: str, source: str) -> tuple[int, int]:
+        """Greater for an ADR folder that serves a smaller part of the project around `source`."""
+        home = self.home_of(record)
+        parts = home.split("/")
+        served = parts[: next((n for n, part in enumerate(parts) if part.lower() in DOCUMENT_FOLDERS), len(parts) - 1)]
+        return len(served) if source.split("/")[: len(served)] == served else -1, is_under(source, home)
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above a path, the nearest first and the root, as an empty name, last."""
+    while path:
+        yield (path := path.rpartition("/")[0])
+
+
+def id_of(path: str) -> Id | None:
+    """A translation has the id of its original."""
+    name = names.name_of(path)
+    if name is None or name.number is None:
+        return None
+    prefix = names.series_key(name.prefix)
+    rest = name.series.removeprefix(prefix)
+    year, dash, rest = rest.partition("-") if rest[:1].isdigit() else ("", "", rest)
+    variant = "" if rest[1:2].isalpha() and rest[0] == "." else rest[0] + rest[1:].partition(".")[0] if rest else ""
+    return Id(prefix + year + dash, name.number, variant)
+
+
+class Directory:
+    def __init__(self, places: Places, paths: Iterable[str]) -> None:
+        self._places = places
+        self.by_key = {path_key(path): path for path in paths}
+        self.ids = {path: it for path in self.by_key.values() if places.kind_of(path) == "adr" and (it := id_of(path))}
+        self.prefixes = {it.prefix for it in self.ids.values()}
+        self._by_id: dict[Id, list[str]] = {}
+        self._by_stem: dict[str, list[str]] = {}
+        for path, found in self.ids.items():
+            self._by_id.setdefault(found, []).append(path)
+        for key, path in self.by_key.items():
+            self._by_stem.setdefault(names.stem(key), []).append(path)
+
+    def with_stem(self, stem: str) -> list[str]:
+        return self._by_stem.get(path_key(stem), [])
+
+    def holders(self, cited: Id) -> list[str]:
+        """Every record with this id. `ADR-7` means `ARCH-007` where no record is called `ADR`."""
+        prefixes = [cited.prefix] if cited.prefix or "" in self.prefixes else sorted(self.prefixes)
+        # `ADR 12.3` is a clause, unless a record is numbered so.
+        for variant in dict.fromkeys((cited.variant, "")):
+            if found := [path for it in prefixes for path in self._by_id.get(Id(it, cited.number, variant), ())]:
+                return found
+        return []
+
+    def nearest(self, cited: Id, source: str) -> list[str]:
+        """More than one means that the number is used twice."""
+        found = self.holders(cited)
+        if len(found) > 1:
+            best = max(self._places.nearness(path, source) for path in found)
+            found = [path for path in found if self._places.nearness(path, source) == best]
+            translated = tuple(names.stem(path) + "." for path in found)
+            originals = [path for path in found if not names.stem(path).startswith(translated)]
+            folder = source.rpartition("/")[0]
+            found = [path for path in originals if path.rpartition("/")[0] == folder] or originals
+        return found

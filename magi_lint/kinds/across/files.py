@@ -1,0 +1,106 @@
+"""The files of a tree that a path or a glob in a record stands for."""
+
+import posixpath
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+
+from magi_lint.base.paths import is_under, leaves_root, path_key
+from magi_lint.core.project import Project
+from magi_lint.kinds.across.directory import ancestors
+from magi_lint.kinds.adr.model import Adr
+from magi_lint.kinds.adr.ties import Glob
+
+
+def readings_of(text: str, record: str) -> list[str]:
+    """The paths from the root that it may mean: from the root itself, else from the record's folder or one above."""
+    folders = list(ancestors(record))
+    folders = folders[:1] if text.startswith("../") else [""] if text.startswith("/") else ["", *folders[:-1]]
+    joined = (posixpath.normpath(posixpath.join(folder, text.strip("/"))) for folder in folders)
+    return [path for path in joined if not leaves_root(path) and path != "."]
+
+
+def tail_of(text: str) -> str | None:
+    """How a longer path would end, if this one is given from a package's folder."""
+    return None if text.startswith(("../", "/")) else text.removeprefix("./").rstrip("/")
+
+
+def covers(glob: Glob, path: str) -> bool:
+    """A glob that matches a folder covers its files."""
+    path, head = path_key(path), path_key(glob.head)
+    if not glob.regex:
+        return glob.regex is not None and is_under(path, head or ".")
+    if not path.startswith(head):
+        return False
+    # `src/*` is the files in that folder, and not those below it.
+    above = () if glob.text.endswith("*") else ancestors(path)
+    return any(it and re.match(glob.regex, it) for it in (path, *above))
+
+
+class Files:
+    def __init__(self, project: Project) -> None:
+        self._tree = project.tree
+        self._bases: dict[str, str] = {}
+
+    @cached_property
+    def _listed(self) -> list[str]:
+        return sorted(map(path_key, self._tree.files))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in (*self._listed, *map(path_key, self._tree.folders)):
+            found.setdefault(path.rpartition("/")[2], []).append(path)
+        return found
+
+    def starting(self, head: str) -> Iterator[str]:
+        head = path_key(head)
+        place = bisect_left(self._listed, head)
+        while place < len(self._listed) and self._listed[place].startswith(head):
+            yield self._listed[place]
+            place += 1
+
+    def ending_in(self, tail: str) -> list[str]:
+        """Files and folders."""
+        tail = path_key("/" + tail)
+        found = (path for path in self._by_name.get(tail.rpartition("/")[2], ()) if f"/{path}".endswith(tail))
+        return [path for path in found if self._tree.exists(path)]
+
+    def named_by(self, text: str, record: str) -> str | None:
+        """The one file or folder that it fits."""
+        tail = tail_of(text)
+        if exact := next(filter(self._tree.exists, readings_of(text, record)), None):
+            return path_key(exact)
+        fitting = self.ending_in(tail) if tail else []
+        return fitting[0] if len(fitting) == 1 else None
+
+    def matching(self, glob: Glob, base: str) -> Iterator[str]:
+        found = (path for path in self.starting(base + glob.head) if covers(glob, path[len(base) :]))
+        return filter(self._tree.exists, found)
+
+    def base_of(self, adr: Adr) -> str:
+        """Where its globs start, with a final `/`: the root, unless they match only from a folder above the ADR."""
+        if adr.path not in self._bases:
+            bases = ["", *(f"{folder}/" for folder in ancestors(adr.folder) if folder)]
+            globs = [glob for glob in adr.ties.scope if not glob.negated]
+            used = (base for base in bases if any(any(self.matching(glob, base)) for glob in globs))
+            self._bases[adr.path] = next(used, "")
+        return self._bases[adr.path]
+
+    def lies_beyond(self, head: str) -> bool:
+        """Whether it leads into a submodule or out of the root, where the files are not known."""
+        return leaves_root(head) or any(is_under(head, top) for top in self._tree.submodules)
+
+    @staticmethod
+    def may_cover(adr: Adr, glob: Glob, path: str) -> bool:
+        """For a file that is gone, and so cannot show where the globs start."""
+        bases = (f"{folder}/".lstrip("/") for folder in ancestors(adr.path))
+        return any(path.startswith(base) and covers(glob, path[len(base) :]) for base in bases)
+
+    def scope_over(self, adr: Adr, path: str) -> Glob | None:
+        """The glob by which an ADR's scope covers a file."""
+        if not adr.ties.scope or not path.startswith(base := self.base_of(adr)):
+            return None
+        found = [glob for glob in adr.ties.scope if covers(glob, path[len(base) :])]
+        return found[0] if found and not any(glob.negated for glob in found) else None

@@ -1,0 +1,78 @@
+"""The paths that accepted ADRs name, and that were there once."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from magi_lint.base.paths import is_under, path_key
+from magi_lint.core.project import Project
+from magi_lint.kinds.across.directory import Places
+from magi_lint.kinds.across.files import Files, readings_of, tail_of
+from magi_lint.kinds.across.past import Departure, Past
+from magi_lint.kinds.adr.model import Adr
+from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.adr.ties import NamedPath
+
+
+class Gone(NamedTuple):
+    adr: Adr
+    #: Each place where the ADR names it.
+    namings: list[NamedPath]
+    path: str
+    #: The commit that removed it; empty while that is not committed.
+    commit: str
+    destination: str | None
+
+
+def in_force(project: Project) -> list[Adr]:
+    shelf = project.derive(Shelf)
+    return [adr for adr in project.of(Adr) if adr.state == "accepted" and not shelf.is_retired(adr.path)]
+
+
+def absent_paths(project: Project) -> list[tuple[Adr, list[NamedPath]]]:
+    """What ADRs name and the tree lacks. Most of it never was a path."""
+    found = []
+    for adr in in_force(project):
+        retold = {named.text.strip("/") for named in adr.ties.named if named.is_retold}
+        by_text: dict[str, list[NamedPath]] = {}
+        for named in adr.ties.named:
+            by_text.setdefault(named.text.rstrip("/"), []).append(named)
+        for text, namings in by_text.items():
+            if not any(map(project.tree.exists, readings_of(text, adr.path))):
+                # An ADR that orders a removal once may describe the file in other sentences too.
+                if not any(is_under(text.lstrip("/"), other) or text.endswith("/" + other) for other in retold):
+                    found.append((adr, namings))
+    return found
+
+
+def gone_paths(project: Project) -> list[Gone]:
+    found = [gone for adr, namings in project.derive(absent_paths) for gone in _gone(project, adr, namings)]
+    git = project.tree.git
+    # A file that is now built, or kept on each machine, has left git and not the project.
+    ignored = git.ignored({path for gone in found for path in (gone.path, gone.path + "/")}) if git and found else set()
+    kept = {(gone.adr.path, gone.path): gone for gone in reversed(found)}
+    return [gone for gone in kept.values() if gone.destination or ignored.isdisjoint((gone.path, gone.path + "/"))]
+
+
+def _gone(project: Project, adr: Adr, namings: list[NamedPath]) -> Iterator[Gone]:
+    past, text = project.derive(Past), namings[0].text
+    left = _departure(project, adr, text)
+    # A record's path is a citation, and a link has a rule of its own.
+    if left is None or project.derive(Places).kind_of(left.path) or any(left.path == it.path for it in adr.links):
+        return
+    if past.left_after(left, adr.path):
+        destination = past.destination(left.path)
+        tail = tail_of(text)
+        fitting = project.derive(Files).ending_in(tail) if tail else []
+        # A path that still fits a file is gone only if it was given in full, and that very file has moved.
+        if not fitting or (tail == left.path and "/" in tail and fitting == [path_key(destination or "")]):
+            yield Gone(adr, namings, left.path, past.commits[left.age].id, destination)
+
+
+def _departure(project: Project, adr: Adr, text: str) -> Departure | None:
+    past = project.derive(Past)
+    if not past.ending_in(text.rstrip("/").rpartition("/")[2]):
+        return None
+    if exact := next(filter(None, map(past.departure, readings_of(text, adr.path))), None):
+        return exact
+    tail = tail_of(text)
+    return next((it for it in past.ending_in(tail) if not project.tree.exists(it.path)), None) if tail else None

@@ -1,0 +1,126 @@
+"""What became of a path, by history and by what is not committed yet."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from magi_lint.base.paths import is_under, path_key
+from magi_lint.core.project import Project
+from magi_lint.repository.git import Difference, GitError
+from magi_lint.repository.history import Commit, History
+
+#: The id of the commit that is yet to be made.
+PENDING = ""
+
+
+class Departure(NamedTuple):
+    """The last removal of a file, or of the last file in a folder."""
+
+    path: str
+    #: Its commit's place in `Past.commits`: the greater, the older.
+    age: int
+
+
+class Past:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        git, head = project.tree.git, project.change.head if project.change else None
+        self.history = History(git, project.memo, head or "HEAD") if git else None
+
+    @cached_property
+    def _pending(self) -> list[Difference]:
+        tree, change = self._project.tree, self._project.change
+        if not (tree.git and self.history and self.history.tip) or (change and change.head):
+            return []
+        if change and change.start == self.history.tip:
+            return change.differences
+        try:
+            return tree.git.offline.differences(*["--cached"] * tree.is_snapshot, self.history.tip)
+        except GitError:
+            self.history.has_holes = True
+            return []
+
+    @cached_property
+    def commits(self) -> list[Commit]:
+        """The newest first."""
+        removed = [found.old_path for found in self._pending if found.status in "DR"]
+        added = [found.path for found in self._pending if found.status in "AR"]
+        return [Commit(PENDING, removed, added), *(self.history.commits if self.history else ())]
+
+    @cached_property
+    def removals(self) -> dict[str, int]:
+        """The age of each file's last removal. It may have come back since."""
+        return {path: age for age in range(len(self.commits) - 1, -1, -1) for path in self.commits[age].removed}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Departure]]:
+        ages: dict[str, int] = {}
+        for age, commit in enumerate(self.commits):
+            for path in commit.removed:
+                while path and path not in ages:
+                    ages[path] = age
+                    path = path.rpartition("/")[0]
+        found: dict[str, list[Departure]] = {}
+        for path, age in ages.items():
+            found.setdefault(path_key(path.rpartition("/")[2]), []).append(Departure(path, age))
+        return found
+
+    def ending_in(self, tail: str) -> list[Departure]:
+        """The files and folders that lost a file and whose paths end so, the latest first."""
+        tail = path_key("/" + tail)
+        return [it for it in self._by_name.get(tail.rpartition("/")[2], ()) if path_key(f"/{it.path}").endswith(tail)]
+
+    def departure(self, path: str) -> Departure | None:
+        return next((it for it in self.ending_in(path) if path_key(it.path) == path_key(path)), None)
+
+    def _moves(self, age: int) -> dict[str, str]:
+        if age == 0 or self.history is None:
+            return {found.old_path: found.path for found in self._pending if found.status == "R"}
+        return self.history.moves(self.commits[age].id)
+
+    def destination(self, path: str) -> str | None:
+        """Where a file or folder that is gone now lies, if renames alone took it there."""
+        tree, age = self._project.tree, len(self.commits)
+        while (left := self.departure(path)) and left.age < age:
+            age, moves = left.age, self._moves(left.age)
+            if (new := moves.get(left.path) or self._folder_move(left, moves)) is None:
+                return None
+            if tree.has(path := new):
+                return path
+        return None
+
+    def _folder_move(self, left: Departure, moves: dict[str, str]) -> str | None:
+        """The folder that took most of its files, under the names that they had in it."""
+        files = [path for path in self.commits[left.age].removed if is_under(path, left.path) and path != left.path]
+        tails = ((moves.get(path, ""), path[len(left.path) :]) for path in files)
+        homes = Counter(new.removesuffix(tail) for new, tail in tails if new.endswith(tail))
+        return next((home for home, moved in homes.most_common(1) if 2 * moved > len(files)), None)
+
+    @cached_property
+    def _additions(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for age, commit in enumerate(self.commits):
+            for path in commit.added:
+                found.setdefault(path, []).append(age)
+        return found
+
+    def _arrivals(self, record: str) -> Iterator[int]:
+        """The ages at which a record got its name and each earlier one. The last is when it was written."""
+        age = -1
+        while (ages := self._additions.get(record)) and ages[-1] > age:
+            yield (age := ages[-1])
+            if not any(path.endswith(record[record.rfind(".") :]) for path in self.commits[age].removed):
+                return
+            record = next((old for old, new in self._moves(age).items() if new == record), "")
+
+    def left_after(self, left: Departure, record: str) -> bool:
+        """Whether git tracked it when the record was written or later, and a commit but the record's own removed it."""
+        written = 0
+        for written in self._arrivals(record):
+            if written > left.age:
+                return True
+        if written in (0, left.age) or self.history is None:
+            return False
+        # The removal is the older, yet the record may have been written on a branch that had not seen it.
+        return self.history.holds(self.commits[written].id, left.path)

@@ -1,0 +1,1 @@
+"""From the text of any file to what may be citations."""

@@ -1,0 +1,231 @@
+"""Rules on the citations of records, from any living file."""
+
+from collections.abc import Iterator, Sequence
+
+from magi_lint.base.language import count, listing, say, shorten
+from magi_lint.core.finding import Fix, Related
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.across.citations import Citation, Citations, Resolver, line_waivers, retargeted
+from magi_lint.kinds.across.dead import Dead, DeadCitations
+from magi_lint.kinds.across.directory import id_of
+from magi_lint.kinds.across.novelty import all_successors, newly_retired, on_added_lines
+from magi_lint.kinds.across.rules.gaps import history_gaps, unsearched
+from magi_lint.kinds.adr.names import stem
+from magi_lint.kinds.adr.shelf import Shelf
+
+RULES = RuleSet()
+_LONGEST_SHOWN = 160
+
+
+def _name(citation: Citation) -> str:
+    """The later numbers of `ADR-0028/0051` are written with digits alone."""
+    is_bare = citation.written == citation.mention.digits
+    return f"ADR-{citation.written}" if is_bare else shorten(citation.written, _LONGEST_SHOWN)
+
+
+def _subject(citation: Citation) -> str:
+    return citation.target or "".join(map(str, citation.id or ()))
+
+
+def _fault(dead: Dead, message: str, help: str) -> Fault:
+    citation, new_path = dead.citation, dead.new_path
+    follows = citation.target and new_path and new_path.endswith(citation.target[citation.target.rfind(".") :])
+    return Fault(
+        path=citation.path,
+        place=citation.span,
+        message=message,
+        help=help,
+        subject=_subject(citation),
+        involves=tuple(filter(None, (dead.old_path or citation.target, new_path))),
+        pending=dead.evidence in ("place", "added"),
+        fixes=(Fix(citation.path, citation.span, retargeted(citation, str(new_path))),) if follows else (),
+    )
+
+
+def _advice(dead: Dead) -> str:
+    if dead.new_path is None:
+        return say("cite the record that holds now, or take the citation out")
+    if dead.citation.id:
+        return say("cite it by its new number")
+    return say("cite the new path; `magi-lint check --fix` does that")
+
+
+@RULES.add("ref/broken-by-change", "error", needs_change=True, ambient=True, waivers=line_waivers)
+def broken_by_change(project: Project) -> Faults:
+    """The change removes, renames or renumbers a record that a living file still cites.
+
+    The citation held until this change, and nobody who follows it later will know where the record went.
+    `magi-lint mv` and `magi-lint renumber` change a record and its citations together. A line may tell of the removal.
+
+    Bad:
+        --- docs/adr/0001-queue.md (before)
+        # Use one queue
+        --- src/jobs.py
+        # One queue, by ADR-0001.
+
+    Good:
+        --- docs/adr/0001-queue.md (before)
+        # Use one queue
+        --- src/jobs.py
+        # One queue.
+    """
+    for dead in project.derive(DeadCitations).broken:
+        name, old_path, new_path = _name(dead.citation), dead.old_path, dead.new_path
+        if new_path is None and dead.citation.id:
+            message = say("this change removes {path}, which is cited here as {name}", path=old_path, name=name)
+        elif new_path is None:
+            message = say("this change removes {name}, which is cited here", name=name)
+        else:
+            message = say("this change makes {name} {path}, and it is still cited here", name=name, path=new_path)
+        yield _fault(dead, message, _advice(dead))
+    yield from unsearched(project)
+
+
+@RULES.add("ref/missing-record", "warning", ambient=True, waivers=line_waivers)
+def missing_record(project: Project) -> Faults:
+    """A living file cites a record that is not there.
+
+    The reason that the file gives cannot be looked up. A path counts when it has a record's name and folder. A
+    number alone counts only when history shows that its record was removed, or on a line that the change adds,
+    since most such numbers are another project's or an abandoned numbering.
+
+    Bad:
+        --- docs/adr/0001-one-queue.md
+        # Use one queue
+        --- src/jobs.py
+        # See docs/adr/0001-queues.md.
+
+    Good:
+        --- docs/adr/0001-one-queue.md
+        # Use one queue
+        --- src/jobs.py
+        # See docs/adr/0001-one-queue.md.
+    """
+    found = project.derive(DeadCitations)
+    for dead in found.missing:
+        name, help = _name(dead.citation), _advice(dead)
+        if dead.new_path:
+            message = say("there is no record {name}; it is now {path}", name=name, path=dead.new_path)
+        elif dead.old_path and dead.citation.id:
+            message = say("there is no record {name}; {path} was removed", name=name, path=dead.old_path)
+        elif dead.old_path:
+            message = say("there is no record {name}; it was removed", name=name)
+        else:
+            message = say("there is no record {name}", name=name)
+            likely = _likely(project, dead.citation)
+            help = say("did you mean {name}?", name=likely) if likely else say("correct the name, or add the record")
+        yield _fault(dead, message, help)
+    yield from unsearched(project)
+    yield from history_gaps(project)
+
+
+def _likely(project: Project, citation: Citation) -> str | None:
+    """The record that has a dead path's slug, or else its number."""
+    if citation.target is None:
+        return None
+    directory, cited = project.derive(Resolver).directory, id_of(citation.target)
+    slug = stem(citation.target).lstrip("0123456789-").lower().removeprefix("adr-").lstrip("0123456789-")
+    same_slug = [path for path in directory.by_key.values() if slug and stem(path).lower().endswith(f"-{slug}")]
+    found = same_slug if len(same_slug) == 1 else directory.nearest(cited, citation.target) if cited else []
+    return next(iter(found), None)
+
+
+@RULES.add("ref/retired-record", "warning", needs_change=True, ambient=True, waivers=line_waivers)
+def retired_record(project: Project) -> Faults:
+    """A new line cites a retired ADR without its successor, or the change retires one that living files cite.
+
+    The file leans on a decision that no longer holds. Old citations of old ADRs are mostly meant, so this is said
+    once: when the line or the retirement is new.
+
+    Bad:
+        --- docs/adr/0001-queue.md
+        Status: Superseded by ADR-0002
+        --- docs/adr/0002-two-queues.md
+        Status: Accepted. Supersedes ADR-0001.
+        --- src/jobs.py
+        # The queues of ADR-0001.
+
+    Good:
+        --- docs/adr/0001-queue.md
+        Status: Superseded by ADR-0002
+        --- docs/adr/0002-two-queues.md
+        Status: Accepted. Supersedes ADR-0001.
+        --- src/jobs.py
+        # The queues of ADR-0002.
+    """
+    shelf, book = project.derive(Shelf), project.derive(Citations)
+    if not any(map(shelf.is_retired, shelf.adrs)) or project.change is None:
+        return
+    retired_now = project.derive(newly_retired)
+    paths = book.citing if retired_now else sorted(project.change.paths)
+    stale = [it for path in paths if book.is_living(path) for it in _stale(shelf, path, book.in_file(path))]
+    new = on_added_lines(project, stale)
+    for citation in new:
+        (record,) = citation.records
+        yield Fault(
+            path=citation.path,
+            place=citation.span,
+            message=say("this line cites {name}, which {fate}", name=_name(citation), fate=_fate(shelf, record)),
+            help=_retirement_advice(shelf, record),
+            subject=record,
+            involves=(record,),
+        )
+    for record in retired_now:
+        old = [it for it in stale if record in it.records and it not in new and not _is_waived(project, it)]
+        if old:
+            yield _retirement(shelf, record, old)
+
+
+def _stale(shelf: Shelf, path: str, citations: Sequence[Citation]) -> Iterator[Citation]:
+    """A retired ADR, an index and a successor cite retired ADRs as a matter of course."""
+    if path in shelf.indexes or (path in shelf.adrs and shelf.is_retired(path)):
+        return
+    cited = {(it.span.line, record) for it in citations for record in it.records}
+    seen = set()
+    for citation in citations:
+        line, records = citation.span.line, citation.records
+        if len(records) == 1 and records[0] in shelf.adrs and shelf.is_retired(records[0]):
+            successors = all_successors(shelf, records[0])
+            with_successor = path in successors or any((line, new) in cited for new in successors)
+            if not (with_successor or (citation.tells_removal and not successors) or (line, records) in seen):
+                yield citation
+            seen.add((line, records))
+
+
+def _is_waived(project: Project, citation: Citation) -> bool:
+    """The engine would let off the whole list for one waiver among its citations."""
+    rule, unwaivable = project.rules["ref/retired-record"], project.config.unwaivable
+    waivers = [*project.derive(Citations).waivers.get(citation.path, ())]
+    waivers += project.readings[citation.path].waivers if citation.path in project.readings else ()
+    return any(it.covers(rule, citation.span.line) and not it.flaw(project.rules, unwaivable) for it in waivers)
+
+
+def _fate(shelf: Shelf, record: str) -> str:
+    if successors := shelf.successors(record):
+        return say("is superseded by {names}", names=listing(map(stem, successors)))
+    fates = {"rejected": say("was rejected"), "deprecated": say("is deprecated")}
+    return fates.get(str(shelf.adrs[record].state), say("is superseded"))
+
+
+def _retirement_advice(shelf: Shelf, record: str) -> str:
+    if holding := [path for path in all_successors(shelf, record) if not shelf.is_retired(path)]:
+        return say("cite {names} in its place, or beside it", names=listing(holding))
+    return say("cite a decision that holds, or say on the line that this one does not")
+
+
+def _retirement(shelf: Shelf, record: str, citations: Sequence[Citation]) -> Fault:
+    status, files = shelf.adrs[record].status, list(dict.fromkeys(it.path for it in citations))
+    return Fault(
+        path=record,
+        place=(status.span or status.line) if status else shelf.adrs[record].title_line,
+        message=count(
+            len(files),
+            "this change retires this record, which {n} file cites: {names}",
+            "this change retires this record, which {n} files cite: {names}",
+            names=listing(files),
+        ),
+        help=_retirement_advice(shelf, record),
+        related=tuple(Related(it.path, it.span.line, say("cited here")) for it in citations),
+        involves=tuple(shelf.successors(record)),
+    )

@@ -1,0 +1,136 @@
+"""The mentions in every file of a project. A blob is scanned once, and git says which need no scan at all."""
+
+import codecs
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal
+
+from magi_lint.base import limits
+from magi_lint.base.decoding import decode
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.memo import digest
+from magi_lint.core.project import Project
+from magi_lint.core.waiver import Waiver
+from magi_lint.kinds.across.mentions import Mention, Scan, Sought
+from magi_lint.repository.searching import Tracked, size_on_disk
+
+#: Why a file was not searched.
+Obstacle = Literal["binary", "huge", "missing"]
+
+#: Reading this many files takes about as long as starting `git grep`.
+_FILES_WORTH_A_GREP = 100
+#: As far as git looks for a NUL.
+_BINARY_PROBE = 8000
+#: Of a blob's id, enough to tell it from the others of one tree.
+_ID_LENGTH = 14
+_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+def scan_text(text: str, sought: Sought) -> Scan:
+    from magi_lint.kinds.across.read.mentions import scan  # noqa: PLC0415  (on the first cache miss)
+
+    return scan(text, sought)
+
+
+def text_of(data: bytes, encoding: str = "") -> str | None:
+    """None for what is no text. Code is UTF-8 almost always, and must not cost a commit the detector's start-up."""
+    try:
+        return data.decode(encoding or "utf-8-sig")
+    except UnicodeDecodeError:
+        try:
+            return decode(data).text
+        except Unreadable:
+            return None
+
+
+def _restored(row: Any) -> Scan:
+    mentions, waivers = row
+    restored = [waiver._replace(names=tuple(waiver.names)) for waiver in map(Waiver._make, waivers)]
+    return Scan(list(map(Mention._make, mentions)), restored)
+
+
+class Search:
+    def __init__(self, project: Project, sought: Sought) -> None:
+        self._project = project
+        self._sought = sought
+        self._needles = [needle.encode() for needle in sought.needles]
+        #: Only the files that mention something.
+        self.scans: dict[str, Scan] = {}
+        self.passed_over: dict[str, Obstacle] = {}
+
+    def everywhere(self) -> "Search":
+        """The tracked files, the records, and any other file that the user named or is editing."""
+        project, tree = self._project, self._project.tree
+        if not tree.files or tree.git is None:
+            return self.among(path for path in tree.files if not path.endswith("/"))
+        tracked = Tracked(tree, tree.git)
+        self._tracked(tracked)
+        named = (path for path in project.named if path not in tree.folders)
+        others = (*project.records, *named, *getattr(tree, "unsaved", ()))
+        return self.among(path for path in dict.fromkeys(others) if path not in tracked.blobs)
+
+    def among(self, paths: Iterable[str]) -> "Search":
+        tree = self._project.tree
+        if present := [path for path in paths if path != "." and tree.has(path)]:
+            for path, content in zip(present, tree.read_all(present, limits.RECORD_BYTES), strict=True):
+                self._keep(path, self._by_content(path, content))
+        return self
+
+    def _keep(self, path: str, row: Any) -> None:
+        if isinstance(row, str):
+            self.passed_over[path] = row  # type: ignore[assignment]
+        elif row:
+            self.scans[path] = _restored(row)
+
+    def _tracked(self, tracked: Tracked) -> None:
+        # One entry for the whole tree, so that the cache does not grow with each commit.
+        key = digest("mentions", repr(self._sought))
+        blank_ids, known = json.loads(self._project.memo.get(key) or '["", {}]')
+        blank = set(blank_ids.split())
+        ids = {path: short for path, blob in tracked.blobs.items() if (short := blob[:_ID_LENGTH]) not in blank}
+        rows = {path: known[short] for path, short in ids.items() if short in known}
+        rows.update(fresh := dict(self._read(tracked, [path for path in ids if path not in rows])))
+        for path, row in rows.items():
+            self._keep(path, row)
+        # A blob that is missing now may be there next time.
+        if any(ids[path] and row != "missing" for path, row in fresh.items()):
+            found = {ids[path]: row for path, row in rows.items() if ids[path] and row and row != "missing"}
+            blanks = (blob[:_ID_LENGTH] for path, blob in tracked.blobs.items() if not rows.get(path))
+            self._project.memo.put(key, json.dumps([" ".join(blanks), found], separators=(",", ":")))
+
+    def _read(self, tracked: Tracked, paths: Sequence[str]) -> Iterator[tuple[str, Any]]:
+        lacking: set[str] = set()
+        if len(paths) > _FILES_WORTH_A_GREP:
+            lacking = tracked.lacking(paths, self._sought.needles, limits.RECORD_BYTES)
+            yield from ((path, None) for path in lacking)
+        for path, content in tracked.contents([path for path in paths if path not in lacking], limits.RECORD_BYTES):
+            yield path, self._row(path, content) if tracked.blobs[path] else self._by_content(path, content)
+
+    def _by_content(self, path: str, content: bytes | Unreadable | None) -> Any:
+        """For a file that has no blob."""
+        if not isinstance(content, bytes) or not self._may_mention(content):
+            return self._row(path, content)
+        key = digest("mentions", repr(self._sought), content)
+        if (stored := self._project.memo.get(key)) is None:
+            self._project.memo.put(key, stored := json.dumps(self._row(path, content)))
+        return json.loads(stored)
+
+    def _may_mention(self, data: bytes) -> bool:
+        lower = data.lower()
+        return data.startswith(_UTF_16) or any(needle in lower for needle in self._needles)
+
+    def _row(self, path: str, content: bytes | Unreadable | None) -> Scan | Obstacle | None:
+        if not isinstance(content, bytes):
+            return "huge" if content and size_on_disk(self._project.tree, path) > limits.RECORD_BYTES else "missing"
+        if len(content) > limits.RECORD_BYTES:
+            return "huge"
+        reading = self._project.readings.get(path)
+        encoding = reading.encoding if reading else ""
+        if not encoding and b"\0" in content[:_BINARY_PROBE] and not content.startswith(_UTF_16):
+            return "binary"
+        if not self._may_mention(content):
+            return None
+        if (text := text_of(content, encoding)) is None:
+            return "binary"
+        found = scan_text(text, self._sought)
+        return found if found.mentions else None

@@ -1,0 +1,32 @@
+"""The words with which an ADR speaks of files, as alternations over lower-case text."""
+
+#: Front-matter keys, and the labels of fields.
+SCOPE_KEYS = ("governs", "files", "affects")
+#: Files whose names have no suffix.
+BARE_FILES = r"[A-Za-z]*file|CODEOWNERS|LICENSE"
+
+#: In a sentence with a path, these order or recall its removal.
+REMOVAL = (
+    r"\b(?:(?:re)?mov(?:e|ed|es|ing|al)|delet(?:e|ed|es|ing|ion)|drop(?:s|ped|ping)?|renam(?:e|ed|es|ing)"
+    r"|replac(?:e|ed|es|ing|ement)|retir(?:e|ed|es|ing|ement)|relocat\w+|migrat(?:e|ed|es|ing)|decommission\w*"
+    r"|(?:split|merged?|fold(?:ed|s)?|collapsed?|consolidated?|extract(?:ed)?|absorbed)\b.{0,80}\b(?:into|out|from)"
+    r"|deprecated?|super[sc]ede[sd]?|abandon\w*|archived?|eliminat\w+|torn down|tear down|gone|go(?:es)? away"
+    r"|becomes?|became|in favou?r of|instead of|no longer"
+    r"|supprim\w+|déplac\w+|renomm\w+|remplac\w+|entfern\w+|gelöscht|löschen|verschoben|umbenannt|ersetz\w+"
+    r"|elimin\w+|borra\w+|movid[oa]|mover|renombr\w+|renome\w+|reemplaz\w+|substitu[ií]\w*|removid[oa]|remover)\b"
+    r"|削除|廃止|撤去|撤廃|除去|移動|移設|移行|移管|移す|移し|改名|リネーム|置換|置き?換え|統合|分割|退役"
+    r"|删除|移除|移动|迁移|重命名|替换|废弃|삭제|제거|이동|폐기|이관|대체|통합|분리"
+)
+#: These tell of a former state.
+FORMER = (
+    r"\b(?:former(?:ly)?|previous(?:ly)?|original(?:ly)?|old|legacy|earlier|prior|historically|used to|until now"
+    r"|at the time|was|were|had|lived|today|currently|existing|ancien\w*|früher|bisher\w*|anterior\w*|antig[uo]\w*)\b"
+    r"|旧|以前|従来|かつて|当時|現状|現行|既存|これまで|原来|기존|이전|과거"
+)
+#: Before a path, these make it the place or the agent of a removal, and not what is removed.
+AGENT_BEFORE = r"\b(?:by|in|inside|via|through|per|see|using)(?: the)?"
+AGENT_AFTER = r"(?:removes|deletes|drops|moves|renames|replaces|migrates|archives)\b|が[^。]*を|(?:の中)?で"
+#: Between an old path and a new one.
+ARROW = r"→|->|=>|⇒"
+#: Headings and table columns under which paths are of the past, or of a way not taken.
+PAST_HEADING = r"\b(?:before|from|alternatives?|options?|rejected|history)\b|変更前|移行前|代替案|選択肢|却下"
