@@ -5,21 +5,19 @@ from typing import Any, NamedTuple
 import click
 
 from magi_lint.base.errors import UsageError
-from magi_lint.base.language import count, say, speaking
+from magi_lint.base.language import say, speaking
 from magi_lint.cli import options, terminal
 from magi_lint.commands.check import check
-from magi_lint.commands.fixing import fix, mendings
 from magi_lint.commands.github_event import with_event
 from magi_lint.commands.projects import refuse_empty
+from magi_lint.commands.why import ask
 from magi_lint.core.finding import Report
 from magi_lint.engine.options import Options
 from magi_lint.report import statistics
 from magi_lint.report.formats import FORMATS, render
 from magi_lint.report.github import SUMMARY_BYTES, job_summary
-from magi_lint.report.safety import inert_patch
 from magi_lint.report.style import Style
 from magi_lint.report.summary import summary_lines
-from magi_lint.repository.writing import write_atomically
 
 
 class _Request(NamedTuple):
@@ -86,13 +84,15 @@ def command(**flags: Any) -> int:
     if not (request.allow_empty or request.hook):
         refuse_empty(report)
     with speaking(report.language):
-        if request.diff:
-            return int(_show_diff(report, request.output) or _fails(report, request))
-        if request.fix:
-            mended = fix(report)
-            terminal.notify(count(len(mended), "mended {n} file", "mended {n} files"))
-            report = check(asked) if mended else report
+        if request.fix or request.diff:
+            from magi_lint.cli import fix  # noqa: PLC0415  (a command of its own, in all but name)
+
+            if request.diff:
+                return int(fix.show_diff(report, request.output) or _fails(report, request))
+            report = fix.mend(report, asked)
         _deliver(report, request)
+        if request.format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
+            _add_job_summary(path, report, asked)
     return int(_fails(report, request))
 
 
@@ -123,25 +123,6 @@ def _fails(report: Report, request: _Request) -> bool:
     return bool(report.summary.errors or (request.strict and report.summary.warnings))
 
 
-def _show_diff(report: Report, output: str | None) -> bool:
-    """Whether any file would change."""
-    mended = mendings(report)
-    patch = "".join(file.diff() for file in mended)
-    if output is not None:
-        _write(output, patch)
-    else:
-        terminal.emit(shown := inert_patch(patch))
-        if shown != patch:
-            terminal.notify(say("control sequences are escaped in this diff; --output writes one that applies"))
-    terminal.notify(count(len(mended), "{n} file would change", "{n} files would change"))
-    terminal.notify("\n".join([*report.notices, *summary_lines(report)]))
-    return bool(mended)
-
-
-def _write(path: str, text: str) -> None:
-    write_atomically(path, text.encode(errors="backslashreplace"))
-
-
 def _deliver(report: Report, request: _Request) -> None:
     style = Style(colour=request.output is None and terminal.wants_colour(), quiet=request.hook)
     for notice in report.notices:
@@ -149,7 +130,7 @@ def _deliver(report: Report, request: _Request) -> None:
     if request.hook and report.is_empty:
         terminal.notify(say("magi-lint: no records to check yet"))
     if request.sarif_file:
-        _write(request.sarif_file, render("sarif", report, style))
+        options.write_output(request.sarif_file, render("sarif", report, style))
     for_people = request.format in ("text", "concise")
     text = (
         statistics.render(report, style) if request.statistics and for_people else render(request.format, report, style)
@@ -157,11 +138,14 @@ def _deliver(report: Report, request: _Request) -> None:
     if request.output is None:
         terminal.emit(text)
     else:
-        _write(request.output, text)
+        options.write_output(request.output, text)
     if request.statistics and not for_people:
         terminal.notify("\n".join(statistics.rows(report, Style())))
     if request.output is not None or request.format in ("sarif", "gitlab"):
         terminal.notify("\n".join(summary_lines(report)))
-    if request.format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
-        with open(path, "ab") as file:
-            file.write(job_summary(report, style, SUMMARY_BYTES - file.tell()))
+
+
+def _add_job_summary(path: str, report: Report, asked: Options) -> None:
+    decisions = ask(asked) if asked.base else None
+    with open(path, "ab") as file:
+        file.write(job_summary(report, SUMMARY_BYTES - file.tell(), decisions))

@@ -12,6 +12,7 @@ from magi_lint.cli import terminal
 from magi_lint.commands.projects import open_project
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
+from magi_lint.repository.writing import write_atomically
 
 _MOST_WORKERS = 8
 
@@ -41,3 +42,7 @@ def for_command_line(options: Options) -> Options:
 def project_at(root: str | None, paths: Sequence[str] = (), **options: Any) -> AbstractContextManager[Project]:
 
     return open_project(for_command_line(Options(root, paths, **options)))
+
+
+def write_output(path: str, text: str) -> None:
+    write_atomically(path, text.encode(errors="backslashreplace"))

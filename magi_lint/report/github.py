@@ -2,12 +2,15 @@
 
 from magi_lint.base.language import say, shorten, speaking
 from magi_lint.core.finding import Finding, Report
+from magi_lint.kinds.across.reasons import Answer
 from magi_lint.report.safety import inert, markdown_text
 from magi_lint.report.style import Style
 from magi_lint.report.summary import summary_lines
+from magi_lint.report.why import as_markdown
 
 #: GitHub drops a larger summary whole.
 SUMMARY_BYTES = 1024 * 1024
+_CLOSING_BYTES = 300
 _MESSAGE_CHARACTERS = 4000
 
 
@@ -40,13 +43,15 @@ def render(report: Report, style: Style) -> str:
     return "".join(line + "\n" for line in (*lines, *map(inert, summary_lines(report))))
 
 
-def job_summary(report: Report, style: Style, room: int = SUMMARY_BYTES) -> bytes:
+def job_summary(report: Report, room: int = SUMMARY_BYTES, decisions: Answer | None = None) -> bytes:
+    """The findings, then the decisions that the change touches, which get at most a quarter of the room."""
     with speaking(report.language):
+        tail = as_markdown(decisions, room // 4).encode(errors="backslashreplace") if decisions else b""
         head = "## magi-lint\n\n" + "".join(f"- {markdown_text(line)}\n" for line in summary_lines(report))
         if report.findings:
             head += f"\n| {say('Severity')} | {say('Rule')} | {say('Where')} | {say('Finding')} |\n|---|---|---|---|\n"
         parts = [head.encode()]
-        room -= len(parts[0]) + 300
+        room -= len(parts[0]) + len(tail) + _CLOSING_BYTES
         for shown, finding in enumerate(sorted(report.findings, key=lambda finding: finding.severity)):
             where = markdown_text(f"{report.prefix}{finding.path}:{finding.line}")
             row = f"| {finding.severity} | `{finding.rule}` | {where} | {markdown_text(finding.message)} |\n".encode()
@@ -54,4 +59,4 @@ def job_summary(report: Report, style: Style, room: int = SUMMARY_BYTES) -> byte
                 parts.append(f"\n{say('{n} more findings are in the log.', n=len(report.findings) - shown)}\n".encode())
                 break
             parts.append(row)
-        return b"".join(parts) + b"\n"
+        return b"".join(parts) + b"\n" + tail

@@ -6,10 +6,8 @@ from markdown_it import MarkdownIt
 
 import magi_lint
 from magi_lint.base import validation
-from magi_lint.kinds.catalogue import KINDS
 from magi_lint.report.formats import FORMATS
 from magi_lint.report.github import job_summary
-from magi_lint.report.style import Style
 from tests.support import ADR, METRICS, Folder
 
 HOSTILE = "docs/adr/0002-a,b:判断 #1%\n::error::x.md"
@@ -87,7 +85,7 @@ def test_the_job_summary_holds_text_and_no_markup(hostile, tmp_path, monkeypatch
 
 def test_the_job_summary_stays_within_its_size(faulty):
     report = magi_lint.run(faulty.path, lang="ja")
-    summary = job_summary(report._replace(findings=report.findings * 5000), Style(KINDS))
+    summary = job_summary(report._replace(findings=report.findings * 5000))
     assert 1_000_000 < len(summary) <= 1024 * 1024
     assert "ログ" in summary.decode().splitlines()[-2]
 
