@@ -6,42 +6,70 @@ from typing import Any
 
 from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable, UsageError
+from magi_lint.base.language import say
 from magi_lint.base.memo import Memo, digest
 from magi_lint.base.paths import path_key, tidy
-from magi_lint.config.settings import Config
+from magi_lint.config.settings import AdrTemplate, Config
 from magi_lint.repository.root import CONFIG_NAMES, configures_us
 from magi_lint.repository.tree import Tree
 
-
-def _sources(tree: Tree) -> dict[str, bytes]:
-    found = {}
-    for name in filter(tree.has, (*CONFIG_NAMES, "pyproject.toml")):
-        try:
-            data = tree.read(name, limits.RECORD_BYTES)
-        except Unreadable as problem:
-            raise UsageError(f"{name} cannot be read: {problem.cause}") from None
-        if name in CONFIG_NAMES or configures_us(data):
-            found[name] = data
-    return found
+_ADR_DIR = ".adr-dir"
+_SECTION_RULE = "adr/missing-section"
 
 
 def load_config(tree: Tree, memo: Memo, rules: Sequence[str], kinds: Sequence[str]) -> Config:
     found = {}
-    for name, data in _sources(tree).items():
-        if (stored := memo.get(key := digest("config", name, data))) is None:
-            from magi_lint.config.file import parse_config  # noqa: PLC0415  (on the first cache miss)
-
-            memo.put(key, stored := json.dumps(parse_config(name, data, rules, kinds)))
-        if (settings := json.loads(stored)) is not None:
-            found[name] = settings
+    for name in filter(tree.has, (*CONFIG_NAMES, "pyproject.toml")):
+        data = _read(tree, name, name)
+        if name in CONFIG_NAMES or configures_us(data):
+            settings = _parsed(memo, "config", name, data, rules, kinds)
+            if settings is not None:
+                found[name] = settings
     if len(found) > 1:
-        raise UsageError(f"{' and '.join(found)} both configure magi-lint; keep one")
-    return _build(*found.popitem()) if found else Config()
+        raise UsageError(say("{names} both configure magi-lint; keep one", names=say(" and ").join(found)))
+    source, settings = found.popitem() if found else ("", {})
+    languages = tuple(
+        json.dumps(_parsed(memo, "language", path, _read(tree, path, f"{where}: {path}")))
+        for path, where in settings.get("adr-languages", {}).items()
+    )
+    return _build(source, settings)._replace(adr_languages=languages, adr_dir=_adr_dir(tree, memo))
+
+
+def _read(tree: Tree, path: str, shown: str) -> bytes:
+    try:
+        return tree.read(path, limits.RECORD_BYTES)
+    except Unreadable as problem:
+        raise UsageError(say("{name} cannot be read: {cause}", name=shown, cause=problem.cause)) from None
+
+
+def _parsed(memo: Memo, format: str, name: str, data: bytes, *more: Sequence[str]) -> Any:
+    if (stored := memo.get(key := digest(format, name, data))) is None:
+        from magi_lint.config.file import PARSERS  # noqa: PLC0415  (on the first cache miss)
+
+        memo.put(key, stored := json.dumps(PARSERS[format](name, data, *more)))
+    return json.loads(stored)
+
+
+def _adr_dir(tree: Tree, memo: Memo) -> str:
+    if not tree.has(_ADR_DIR):
+        return ""
+    try:
+        return str(_parsed(memo, "folder", _ADR_DIR, tree.read(_ADR_DIR, limits.RECORD_BYTES)))
+    except Unreadable:
+        return _ADR_DIR
 
 
 def _build(source: str, settings: dict[str, Any]) -> Config:
     default = Config()
     metrics = settings.get("metrics", {})
+    templates = {
+        path_key(tidy(place)).lstrip("/"): AdrTemplate(**template)
+        for place, template in settings.get("adr-templates", {}).items()
+    }
+    levels, required_sections = settings.get("rules", {}), settings.get("required-sections", ())
+    if any(template.sections for template in templates.values()) and _SECTION_RULE not in levels:
+        # A template turns the rule on for its own folder alone.
+        levels, required_sections = {_SECTION_RULE: levels.get("adr", "warning"), **levels}, ()
     return Config(
         source=source,
         language=settings.get("lang"),
@@ -50,11 +78,13 @@ def _build(source: str, settings: dict[str, Any]) -> Config:
         metrics_path=tidy(metrics.get("path", default.metrics_path)),
         metrics_optional=metrics.get("optional", False),
         timeout_seconds=metrics.get("timeout-seconds", default.timeout_seconds),
-        rules=settings.get("rules", {}),
+        rules=levels,
         since=settings.get("since", {}),
         unwaivable=settings.get("unwaivable", ()),
         baseline=tidy(settings.get("baseline", default.baseline)),
         deleted_logs={path_key(tidy(path)): reason for path, reason in settings.get("deleted-logs", {}).items()},
-        required_sections=settings.get("required-sections", ()),
+        required_sections=required_sections,
+        adr_templates=templates,
+        proposal_days=settings.get("proposal-days", default.proposal_days),
         vocabulary=settings.get("vocabulary", {}),
     )

@@ -4,13 +4,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from magi_lint.base.errors import UsageError, nearest
+from magi_lint.base.language import say
 from magi_lint.base.paths import matches_any
+
+_NEAR_ENOUGH = 0.4
 
 
 class ReaderSettings(NamedTuple):
     """All that a reader may know of the config. It is part of the key of every cached reading."""
 
     vocabulary: Mapping[str, Sequence[str]] = {}
+    #: The content of each of the team's own language files, as JSON.
+    adr_languages: tuple[str, ...] = ()
+    #: The fields that the team's templates name. A section of such a name is a field too.
+    adr_fields: tuple[str, ...] = ()
 
 
 class AdrTemplate(NamedTuple):
@@ -21,6 +28,8 @@ class AdrTemplate(NamedTuple):
     statuses: Sequence[str] = ()
     #: A JSON Schema over the fields.
     fields: Mapping[str, Any] = {}
+    #: The keys that the schema names, at any depth.
+    field_names: Sequence[str] = ()
 
 
 class Config(NamedTuple):
@@ -41,6 +50,11 @@ class Config(NamedTuple):
     vocabulary: Mapping[str, Sequence[str]] = {}
     #: By folder or glob.
     adr_templates: Mapping[str, AdrTemplate] = {}
+    #: See ReaderSettings.
+    adr_languages: tuple[str, ...] = ()
+    #: The folder that `.adr-dir` names; or `.adr-dir` itself, to be reported, if it names none that can be read.
+    adr_dir: str = ""
+    proposal_days: int = 90
 
     def template_for(self, path: str) -> AdrTemplate | None:
         """Of several that fit, the one with the longest key, which is the most particular."""
@@ -49,13 +63,19 @@ class Config(NamedTuple):
 
     @property
     def for_readers(self) -> ReaderSettings:
-        return ReaderSettings(vocabulary=self.vocabulary)
+        names = {name for template in self.adr_templates.values() for name in template.field_names}
+        return ReaderSettings(self.vocabulary, adr_languages=self.adr_languages, adr_fields=tuple(sorted(names)))
 
 
 def check_rule_names(names: Iterable[str], rules: Sequence[str], where: str) -> None:
     known = {*rules, *(rule.partition("/")[0] for rule in rules)}
     for name in names:
         if name not in known:
-            guess = next((rule for rule in rules if rule.endswith("/" + name)), None) or nearest(name, known, 0.4)
-            advice = f"Did you mean `{guess}`? " if guess else ""
-            raise UsageError(f"{where}: there is no rule or family `{name}`. {advice}`magi-lint rules` lists them.")
+            guess = next((rule for rule in rules if rule.endswith("/" + name)), None) or nearest(
+                name, known, _NEAR_ENOUGH
+            )
+            advice = say("Did you mean `{name}`? ", name=guess) if guess else ""
+            message = say(
+                "there is no rule or family `{name}`. {advice}`magi-lint rules` lists them.", name=name, advice=advice
+            )
+            raise UsageError(f"{where}: {message}")

@@ -3,11 +3,14 @@
 from typing import NamedTuple
 
 from magi_lint.base.paths import leaves_root
+from magi_lint.base.pattern import pattern
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.names import name_of
 from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.adr.site import Site
 from magi_lint.markup.links import Link
+
+_LINE_NUMBER = pattern(r":[\d:-]+$")
 
 
 class DeadLink(NamedTuple):
@@ -22,17 +25,17 @@ def dead_links(project: Project) -> dict[str, list[DeadLink]]:
     found: dict[str, list[DeadLink]] = {}
     for adr in project.of(Adr):
         for link in adr.links:
-            if not leaves_root(link.path) and not (link.renders and _leads_somewhere(project, link)):
-                is_record = link.path.rpartition("/")[0] in shelf.folders and name_of(link.path) is not None
+            if not leaves_root(link.path) and not (link.renders and leads_somewhere(project, link, adr.path)):
+                is_record = shelf.is_records_place(link.path)
                 found.setdefault(adr.path, []).append(DeadLink(link, link.renders and is_record))
     return found
 
 
-def _leads_somewhere(project: Project, link: Link) -> bool:
+def leads_somewhere(project: Project, link: Link, source: str) -> bool:
+    return any(map(project.tree.exists, _files_meant(link))) or project.derive(Site).serves(link, source)
+
+
+def _files_meant(link: Link) -> tuple[str, ...]:
     """Site generators serve `page.md` as `page` or `page.html`, and editors open `code.py:12`."""
-    forms = (
-        link.path,
-        link.path.removesuffix(".html") + ".md",
-        link.path.rstrip("0123456789-").removesuffix(":") if ":" in link.path else link.path,
-    )
-    return any(map(project.tree.exists, forms))
+    page = link.path.removesuffix(".html")
+    return link.path, page + ".md", _LINE_NUMBER.sub("", link.path), *link.alternatives

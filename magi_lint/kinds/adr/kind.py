@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from magi_lint.base.language import count
+from magi_lint.base.language import count, listing, say
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.kind import Kind, passed_over
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Source
 from magi_lint.kinds.adr import names
-from magi_lint.kinds.adr.model import Adr, Index
-from magi_lint.kinds.adr.rules import folder, record, supersession
+from magi_lint.kinds.adr.model import Adr, Index, Relation
+from magi_lint.kinds.adr.rules import index, links, numbers, record, status, supersession, template
+from magi_lint.kinds.adr.rules.limits import MOST_NAMED
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.deliberation.inspection import describe_deliberation, outline_deliberation
 
@@ -23,25 +24,26 @@ def read(source: Source) -> Adr | None:
     return read_adr(source, name)
 
 
-def read_index(source: Source) -> Index | None:
-    if ".md" not in source.document.text and "|" not in source.document.text:
-        return None
-    from magi_lint.kinds.adr.read import index  # noqa: PLC0415  (on the first cache miss)
+def read_index(source: Source) -> Index:
+    from magi_lint.kinds.adr.read.index import read_entries  # noqa: PLC0415  (on the first cache miss)
 
-    return index.read_index(source)
+    return read_entries(source)
 
 
 def companions(project: Project) -> Iterator[Companion]:
-    for path in project.found["adr"]:
-        if path.rpartition("/")[2].lower() in names.INDEX_NAMES and project.includes(path):
-            yield Companion(path, read_index)
+    found = project.found["adr"]
+    loose = {path.rpartition("/")[0] for path in found if names.has_loose_name(path)}
+    beside = [path for path in project.tree.files if path.rpartition("/")[0] in loose] if loose else []
+    for path in dict.fromkeys((*found, *beside)):
+        if names.is_index(path) and project.includes(path):
+            yield Companion(path, read_index, optional=path not in found)
 
 
 def describe(project: Project, adr: Adr) -> dict[str, Any]:
     shelf = project.derive(Shelf)
     return {
         "number": adr.number,
-        "title": adr.title.text if adr.title else None,
+        "title": shelf.title_of(adr),
         "status": adr.state,
         "date": adr.stated_date,
         "supersedes": shelf.declared(adr, adr.supersedes),
@@ -51,35 +53,63 @@ def describe(project: Project, adr: Adr) -> dict[str, Any]:
 
 
 def outline(project: Project, adr: Adr) -> Iterator[tuple[int, str]]:
-    yield (
-        adr.title_line,
-        f"number {adr.number}, " * (adr.number is not None) + f"title: {adr.title.text if adr.title else 'none'}",
-    )
-    yield adr.title_line, f"date: {adr.stated_date or 'not stated'}"
-    yield (
-        (adr.status.line, f"status: {adr.state} ({adr.status.word})")
-        if adr.status
-        else (adr.title_line, "status: not stated")
-    )
-    yield from ((reference.line, f"supersedes {reference.written}") for reference in adr.supersedes)
-    yield from ((reference.line, f"superseded by {reference.written}") for reference in adr.superseded_by)
+    title = project.derive(Shelf).title_of(adr) or say("none")
+    if adr.number is None:
+        yield adr.title_line, say("title: {title}", title=title)
+    else:
+        yield adr.title_line, say("number {number}, title: {title}", number=adr.number, title=title)
+    yield adr.title_line, say("date: {date}", date=adr.stated_date or say("not stated"))
+    for stated in adr.statuses:
+        yield stated.line, say("status: {state} ({word})", state=stated.value or say("not stated"), word=stated.word)
+    if not adr.statuses:
+        yield adr.title_line, say("status: not stated")
+    yield from ((it.reference.line, _sentence(it)) for it in adr.relations if it.kind != "cites")
     yield from outline_deliberation(project, adr.path)
 
 
+def _sentence(relation: Relation) -> str:
+    other = relation.reference.written
+    active, passive = {
+        "supersedes": (say("supersedes {other}", other=other), say("superseded by {other}", other=other)),
+        "partly supersedes": (
+            say("partly supersedes {other}", other=other),
+            say("partly superseded by {other}", other=other),
+        ),
+        "amends": (say("amends {other}", other=other), say("amended by {other}", other=other)),
+        "extends": (say("extends {other}", other=other), say("extended by {other}", other=other)),
+    }[relation.kind]
+    return passive if relation.passive else active
+
+
 def survey(project: Project) -> Iterator[NotChecked]:
-    return passed_over(project, project.derive(Shelf).others)
+    shelf = project.derive(Shelf)
+    yield from passed_over(project, shelf.others)
+    unread = tuple(
+        folder or "."
+        for folder, adrs in shelf.by_folder.items()
+        if not any(adr.status and adr.status.known and adr.state for adr in adrs)
+        and project.in_scope(*(adr.path for adr in adrs))
+    )
+    if unread:
+        message = count(
+            len(unread),
+            "no ADR's status could be read in {n} folder: {names}",
+            "no ADR's status could be read in {n} folders: {names}",
+            names=listing(unread, MOST_NAMED),
+        )
+        yield NotChecked("no-status", len(unread), message, paths=unread)
 
 
 ADR = Kind(
-    "adr",
-    Adr,
-    names.files,
-    read,
-    [*record.RULES, *folder.RULES, *supersession.RULES],
-    describe,
-    outline,
-    lambda key, number: count(number, "{n} ADR", "{n} ADRs"),
-    survey,
+    name="adr",
+    record_type=Adr,
+    find=names.files,
+    read=read,
+    rules=[rule for part in (record, numbers, status, links, supersession, index, template) for rule in part.RULES],
+    describe=describe,
+    outline=outline,
+    phrase=lambda key, number: count(number, "{n} ADR", "{n} ADRs"),
+    survey=survey,
     may_be_record=lambda path: names.name_of(path) is not None,
     companions=companions,
 )

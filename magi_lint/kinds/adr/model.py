@@ -28,14 +28,24 @@ class Reference(NamedTuple):
     series: str = ""
     #: Another repository's, or at a web address: it may be a record here, and is no fault if it is not.
     remote: bool = False
-    #: Inside a range, which may have gaps.
+    #: Inside a range, or a number that may be something else's: it is no fault if no record has it.
     implied: bool = False
     #: Of `written`.
     span: Span | None = None
+    #: The `a` of `ADR-2210-a`.
+    letter: str = ""
 
     @property
     def place(self) -> Place:
         return self.span or self.line
+
+
+@storable
+class CrossedLink(NamedTuple):
+    """A link whose text opens with another number than its target's name has."""
+
+    shown: int
+    reference: Reference
 
 
 @storable
@@ -46,6 +56,10 @@ class Relation(NamedTuple):
     reference: Reference
     #: True where the other record is the one that acts: "superseded by", "amended by".
     passive: bool = False
+
+    @property
+    def is_replacing(self) -> bool:
+        return self.kind in ("supersedes", "partly supersedes")
 
 
 @storable
@@ -60,6 +74,22 @@ class Status(NamedTuple):
     form: Form = "line"
     #: The code of the language that has the word; empty if none has.
     language: str = ""
+    #: For an `other` word, the state that it goes with: "Implemented" with accepted.
+    like: str = ""
+    #: The word, and some of the prose after it.
+    text: str = ""
+
+    @property
+    def standing(self) -> str | None:
+        return self.like or self.value
+
+    def differs_from(self, other: "Status") -> bool:
+        """Only known words can. "Implemented" goes with accepted, and "Withdrawn" with any retired state."""
+        if not (self.known and other.known and self.value and other.value) or self.value == other.value != "other":
+            return False
+        if "deprecated" in (self.like, other.like):
+            return not {self.standing, other.standing} <= RETIRED
+        return self.standing != other.standing and not (self.value == other.value and not (self.like and other.like))
 
     @property
     def place(self) -> Place:
@@ -78,6 +108,8 @@ class FieldValue(NamedTuple):
     values: tuple[Stated, ...]
     form: Form
     is_list: bool = False
+    #: As JSON, a front-matter value that is more than a list of texts.
+    nested: str = ""
 
 
 @storable
@@ -88,8 +120,12 @@ class Adr(NamedTuple):
     number: int | None
     series: str
     title: Stated | None
+    #: The series in its title's id, which its file name may lack.
+    title_series: str
     #: The digits of the numbers that its title and front matter give it.
     stated_numbers: tuple[Stated, ...]
+    #: Not its own, and with no mark after it, at the start of its title: only the folder can tell if it is an id.
+    loose_number: Stated | None
     #: The first is its status. Front matter and body may each have one.
     statuses: tuple[Status, ...]
     stated_date: str | None
@@ -102,10 +138,12 @@ class Adr(NamedTuple):
     #: Records that some sentence about replacing mentions, in whichever direction.
     mentioned: tuple[Reference, ...]
     links: tuple[Link, ...]
+    crossed_links: tuple[CrossedLink, ...]
     #: What looks like a MAGI log's path or name, outside any link.
     log_names: tuple[Stated, ...]
     placeholders: tuple[Stated, ...]
     front_matter_problem: Stated | None
+    front_matter_language: str
     headings: tuple[str, ...]
     #: A checksum of each block of its Decision section, with the section's line.
     decision: tuple[int, ...]
@@ -127,6 +165,11 @@ class Adr(NamedTuple):
         return self.statuses[0].value if self.statuses else None
 
     @property
+    def has_taken_effect(self) -> bool:
+        """As far as is known: with no status, it has."""
+        return self.status is None or self.status.standing not in ("proposed", "rejected")
+
+    @property
     def title_line(self) -> int:
         return self.title.line if self.title else 1
 
@@ -143,17 +186,31 @@ class Adr(NamedTuple):
 
 
 @storable
+class Slot(NamedTuple):
+    """A part of an index's entry that another record's entry has in its own way."""
+
+    #: In a table: link, id, title, status, date or other. In a list: number, badge or tail. In a link: label.
+    role: str
+    span: Span
+
+
+@storable
 class IndexEntry(NamedTuple):
-    line: int
-    source: str
     reference: Reference
-    status: str | None
-    status_text: str
-    status_column: int
-    #: For a table row, what each column holds; empty for a list item.
-    columns: tuple[str, ...]
+    #: Its lines, with the border or blank line that sets it apart, and the number of the last.
+    source: tuple[str, ...]
+    line: int
+    link: Link | None
+    #: Empty if no entry can safely be made in its form.
+    slots: tuple[Slot, ...]
+    status: Status | None
+    #: Whether the status is one word, so that changing it loses nothing.
+    has_bare_status: bool = False
+    is_row: bool = False
+    #: For a reST table whose columns have a fixed width, its top border.
+    border: str = ""
     #: The status that its heading names, in an index that is grouped by status.
-    group: str | None = None
+    group: Status | None = None
 
 
 @storable
@@ -161,3 +218,6 @@ class Index(NamedTuple):
     path: str
     entries: tuple[IndexEntry, ...]
     linked: tuple[str, ...]
+    #: The globs of a toctree.
+    patterns: tuple[str, ...]
+    crossed_links: tuple[CrossedLink, ...]

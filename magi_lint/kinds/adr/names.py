@@ -1,20 +1,31 @@
 """Which files are ADRs, and the id in a file's name."""
 
 import posixpath
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from magi_lint.base import limits
-from magi_lint.base.decoding import decode
-from magi_lint.base.errors import Unreadable
-from magi_lint.base.paths import is_foreign, is_markdown, leaves_root, tidy
+from magi_lint.base.dates import first_date
+from magi_lint.base.paths import MARKUP_SUFFIXES, is_foreign, is_markup
 from magi_lint.base.pattern import pattern
 from magi_lint.config.settings import Config
 from magi_lint.repository.tree import Tree
 
 _DOCUMENTS = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".org", ".txt", ".html", ".pdf", ".docx")
-FOLDER_NAMES = frozenset({"adr", "adrs", "decisions", "architecture-decision-records"})
-INDEX_NAMES = frozenset({"readme.md", "index.md", "_index.md"})
+_SINGULAR = ("adr", "decision", "decision-record", "architecture-decision", "architecture-decision-record")
+FOLDER_NAMES = frozenset(
+    (name + plural).replace("-", gap).replace("architecture", adjective)
+    for name in _SINGULAR
+    for plural in ("", "s")
+    for gap in "-_ "
+    for adjective in ("architecture", "architectural")
+)
+_INDEXES = ("readme", "index", "_index")
+INDEX_NAMES = frozenset(name + suffix for name in _INDEXES for suffix in MARKUP_SUFFIXES)
+#: Outside an ADR folder, one file with such a name may be about a record. Two are records.
+_FEWEST_LOOSE_RECORDS = 2
+_LOOSE = pattern(r"(?i)adr[-_ ]?\d")
+_TEMPLATE = pattern(r"(?i)_?(?:adr[-_. ]?)?(?:(?:\d+|n{3,8}|x{3,8})[-_. ])?(?:adr[-_. ])?template(?:[-_. ]adr)?")
 
 _NAME = pattern(
     r"(?P<prefix>(?:[A-Za-z]+[-_ ]){0,5}?(?:[A-Za-z]+[-_ ]|(?i:adr))|)"
@@ -32,10 +43,16 @@ class Name(NamedTuple):
     #: What, beside the number, sets it apart: `ops-adr-db`, the `b` of `0007b`, a translation's `.ja`.
     series: str
     date: str
+    slug: str = ""
 
     @property
     def number(self) -> int | None:
         return int(self.digits) if self.digits else None
+
+    @property
+    def day(self) -> str | None:
+        """Its date, less any time of day."""
+        return first_date(self.date.replace("_", "").replace("-", "")[: len("YYYYMMDD")]).iso
 
 
 def stem(path: str) -> str:
@@ -47,24 +64,45 @@ def series_key(prefix: str) -> str:
     return "" if words == ["adr"] else "-".join(words)
 
 
+def is_index(path: str) -> bool:
+    """Also a translated one: `README.ja.md`."""
+    return (_TRANSLATION.sub("", stem(path)) + posixpath.splitext(path)[1]).lower() in INDEX_NAMES
+
+
+def is_template(path: str) -> bool:
+    slug = found["slug"] if (found := _NAME.fullmatch(stem(path))) else None
+    return is_markup(path) and _TEMPLATE.fullmatch(slug or stem(path)) is not None
+
+
+def has_loose_name(path: str) -> bool:
+    """Whether its name begins with `adr` and a number."""
+    return _LOOSE.match(path.rpartition("/")[2]) is not None and name_of(path) is not None
+
+
+def translation(path: str) -> str:
+    """The `.ja` of `0007-x.ja.md`."""
+    found = _TRANSLATION.search(stem(path))
+    return found[0] if found else ""
+
+
 @lru_cache(maxsize=1 << 16)
 def name_of(path: str) -> Name | None:
-    """None for a file whose name carries no id, and for a template."""
-    found = _NAME.fullmatch(stem(path)) if is_markdown(path) else None
-    if found is None or (found["slug"] or "").lower().replace("_", "-") in ("template", "adr-template"):
+    """None for a file whose name carries no id, for a template, and for an index that is numbered 0."""
+    found = _NAME.fullmatch(stem(path)) if is_markup(path) else None
+    if found is None or is_template(path):
         return None
-    prefix, digits = found["prefix"], found["digits"] or ""
+    prefix, digits, slug = found["prefix"], found["digits"] or "", found["slug"] or ""
     # `phase-2-notes` and `minutes-2024-05-01` carry no id.
     if prefix and "adr" not in prefix.lower() and not (len(digits) > 2 and (digits[0] == "0" or prefix.isupper())):
         return None
-    translation = _TRANSLATION.search(found["slug"] or "")
-    series = (
-        series_key(prefix) + (found["year"] or "") + (found["variant"] or "") + (translation[0] if translation else "")
-    )
-    return Name(prefix, digits, series, found["date"] or "")
+    if digits and not int(digits) and slug.lower() in _INDEXES:
+        return None
+    series = series_key(prefix) + (found["year"] or "") + (found["variant"] or "") + (translation(path) if slug else "")
+    return Name(prefix, digits, series, found["date"] or "", slug)
 
 
 def folders(tree: Tree, config: Config) -> list[str]:
+    """Those that are ADR folders by their name, or by the user's word."""
     named = [
         folder
         for folder in tree.folders
@@ -74,18 +112,11 @@ def folders(tree: Tree, config: Config) -> list[str]:
 
 
 def declared_folders(tree: Tree, config: Config) -> list[str]:
-    declared = list(config.folders.get("adr", ()))
-    if tree.has(".adr-dir"):
-        try:
-            folder = tidy(decode(tree.read(".adr-dir", limits.RECORD_BYTES)).text.strip().partition("\n")[0].strip())
-        except Unreadable:
-            return [*declared, ".adr-dir"]  # listed as a folder, it is reported as one that cannot be read
-        declared.append(".adr-dir" if leaves_root(folder) or not folder.isprintable() else folder)
-    return declared
+    return [*config.folders.get("adr", ()), *filter(None, [config.adr_dir])]
 
 
 def files(tree: Tree, config: Config) -> list[str]:
-    """Every file in an ADR folder, record or not."""
+    """Every file in an ADR folder, record or not; and the records that lie loose, with their template."""
     homes = {"": ""} | {folder: folder for folder in folders(tree, config)}
 
     def home_of(path: str) -> str:
@@ -100,4 +131,15 @@ def files(tree: Tree, config: Config) -> list[str]:
     linked = [path for path in tree.files if path.rpartition("/")[2] in FOLDER_NAMES and not is_foreign(path)]
     for folder in (*declared_folders(tree, config), *linked):
         found.update(path for path in tree.under(folder) if folder not in linked or path != folder + "/")
-    return sorted(path for path in found if tree.has(path.rstrip("/")))
+    return sorted(path for path in {*found, *_loose(tree)} if tree.has(path.rstrip("/")))
+
+
+def _loose(tree: Tree) -> Iterator[str]:
+    by_folder: dict[str, list[str]] = {}
+    for path in tree.files:
+        folder, _, name = path.rpartition("/")
+        if name[: len("adr")].lower() == "adr" and (has_loose_name(path) or is_template(path)):
+            by_folder.setdefault(folder, []).append(path)
+    for folder, paths in by_folder.items():
+        if sum(map(has_loose_name, paths)) >= _FEWEST_LOOSE_RECORDS and not is_foreign(folder):
+            yield from paths

@@ -8,7 +8,6 @@ from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr, RelationKind
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.adr.shelf import Shelf
-from magi_lint.kinds.deliberation.model import Log
 from magi_lint.markup.text import Stated
 
 
@@ -42,7 +41,8 @@ def edges(project: Project) -> list[Edge]:
 
 def cited_logs(project: Project) -> dict[str, dict[str, Stated]]:
     """By the path of an ADR, the path of each MAGI log that it cites, with the first citation."""
-    by_path = {path_key(log.path): log.path for log in project.of(Log)}
+    logs = set(project.found["magi"])
+    by_path = {path_key(path): path for path in project.records if path in logs}
     by_stem: dict[str, list[str]] = {}
     for key in by_path:
         by_stem.setdefault(stem(key), []).append(key)

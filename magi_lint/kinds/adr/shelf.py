@@ -1,12 +1,15 @@
 """All the ADRs of a project, and how references between them resolve."""
 
+import posixpath
 from functools import cached_property
 
+from magi_lint.base.folding import squeeze
 from magi_lint.base.ordering import Order
-from magi_lint.base.paths import path_key
+from magi_lint.base.paths import MARKUP_SUFFIXES, path_key
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.model import RETIRED, Adr, Index, Reference
+from magi_lint.markup.text import Stated
 
 
 class Shelf:
@@ -35,25 +38,81 @@ class Shelf:
     def at(self, path: str) -> str | None:
         return self._by_key.get(path_key(path))
 
+    def linked(self, path: str) -> str | None:
+        """The record that a link leads to, be it by the name under which a site serves it."""
+        page = path.removesuffix(".html")
+        return self.at(path) or next(filter(None, (self.at(page + suffix) for suffix in MARKUP_SUFFIXES)), None)
+
+    def series_of(self, path: str) -> str:
+        return self.adrs[path].series if path in self.adrs else self.named[path].series
+
+    def is_records_place(self, path: str) -> bool:
+        """Whether a file there would be a record. Where records lie loose, it must be named as they are."""
+        folder = path.rpartition("/")[0]
+        if folder not in self.folders or names.name_of(path) is None:
+            return False
+        return names.has_loose_name(path) or folder in self._with_plain_names or folder not in self.by_folder
+
+    @cached_property
+    def _with_plain_names(self) -> set[str]:
+        return {path.rpartition("/")[0] for path in self.named if not names.has_loose_name(path)}
+
+    @cached_property
+    def _by_slug(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path, name in self.named.items():
+            found.setdefault(squeeze(name.slug), []).append(path)
+        return found
+
+    @cached_property
+    def _series(self) -> set[str]:
+        in_names = (names.series_key(name.prefix) for name in self.named.values())
+        return {"", *in_names, *(adr.title_series for adr in self.adrs.values())}
+
+    def is_foreign(self, reference: Reference) -> bool:
+        """Whether it may well be another repository's: it says so, or no record here is of its series."""
+        return reference.remote or (reference.path is None and reference.series not in self._series)
+
+    def by_slug(self, path: str) -> list[str]:
+        """The records that have the slug of this file's name, whatever their id and suffix."""
+        name = names.name_of(posixpath.splitext(path)[0] + ".md")
+        return self._by_slug.get(squeeze(name.slug), []) if name and squeeze(name.slug) else []
+
     def resolve(self, reference: Reference, source: str) -> list[str]:
-        """By path, then by number, nearest first. More than one means that the number is used twice."""
+        """By path, by slug, then by number, nearest first. More than one means that the number is used twice."""
+        candidates: list[str] = []
         if reference.path is not None:
-            if found := self.at(reference.path):
+            if found := self.linked(reference.path):
                 return [found]
-            if namesakes := self._by_stem.get(path_key(names.stem(reference.path))):
-                return namesakes
-        if reference.number is None or reference.remote:
-            return []
+            candidates = self._by_stem.get(path_key(names.stem(reference.path)), [])
+            if not candidates and not reference.remote:
+                candidates = [path for path in self.by_slug(reference.path) if path != source]
+        if not candidates and reference.number is not None and not self.is_foreign(reference):
+            candidates = self.by_number.get(reference.number, [])
+        return self._nearest(candidates, reference, source) if len(candidates) > 1 else candidates
+
+    def _nearest(self, candidates: list[str], reference: Reference, source: str) -> list[str]:
         folder = source.rpartition("/")[0]
         series = reference.series or (self.named[source].series if source in self.named else "")
-        candidates = self.by_number.get(reference.number, [])
         for narrower in (
             lambda path: path != source,
+            lambda path: self.named[path].number == reference.number,
+            lambda path: reference.letter and self.series_of(path) == reference.series + reference.letter,
             lambda path: self.named[path].series == series,
             lambda path: path.rpartition("/")[0] == folder,
         ):
             candidates = list(filter(narrower, candidates)) or candidates
         return candidates
+
+    def title_id(self, adr: Adr) -> Stated | None:
+        """A bare number at the start of its title is an id if a file in its folder has that number."""
+        number = adr.loose_number
+        holders = self.by_number.get(int(number.text), ()) if number else ()
+        return number if any(path.rpartition("/")[0] == adr.folder for path in holders) else None
+
+    def title_of(self, adr: Adr) -> str | None:
+        number = self.title_id(adr)
+        return adr.title.text.removeprefix(number.text if number else "").lstrip() if adr.title else None
 
     def label(self, path: str) -> int | str:
         number = self.named[path].number
@@ -64,7 +123,7 @@ class Shelf:
         for reference in references:
             if found := self.resolve(reference, adr.path):
                 labels.add(self.label(found[0]))
-            elif not (reference.remote or reference.implied):
+            elif not (self.is_foreign(reference) or reference.implied):
                 labels.add(names.stem(reference.path or "") if reference.number is None else reference.number)
         return sorted(labels, key=lambda label: (isinstance(label, str), label))
 
@@ -92,9 +151,7 @@ class Shelf:
     def successors(self, path: str) -> list[str]:
         """The records that supersede this one, by the word of either. One that is proposed or rejected does not."""
         return [
-            new
-            for new in self.order.after.get(path, ())
-            if new not in self.adrs or self.adrs[new].state not in ("proposed", "rejected")
+            new for new in self.order.after.get(path, ()) if new not in self.adrs or self.adrs[new].has_taken_effect
         ]
 
     def is_retired(self, path: str) -> bool:

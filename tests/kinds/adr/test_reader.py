@@ -70,7 +70,8 @@ def test_dates(folder, text, date, impossible):
         ("ADR-001: T", "T"),
         ("ADR 1 — T", "T"),
         ("OPS-ADR-Db-0001 - T", "T"),
-        ("3 tiers", "3 tiers"),
+        ("9 tiers", "9 tiers"),
+        ("3 tiers", "tiers"),
         ("404: how to answer", "404: how to answer"),
     ],
 )

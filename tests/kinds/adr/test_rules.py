@@ -15,7 +15,7 @@ def test_discovery(folder):
     ]
     passed_over = [
         "docs/adr/0000-template.md",
-        "docs/adr/0008-x.rst",
+        "docs/adr/0008-x.org",
         "docs/adr/README.md",
         "docs/adr/phase-2-notes.md",
     ]
@@ -30,7 +30,7 @@ def test_discovery(folder):
         [],
     )
     assert "4 files among the records were not taken" in folder.cli().out
-    assert "docs/adr/0008-x.rst: not taken for a record" in folder.cli("inspect").out
+    assert "docs/adr/0008-x.org: not taken for a record" in folder.cli("inspect").out
 
 
 @pytest.mark.parametrize(
@@ -114,9 +114,9 @@ def test_an_adr_is_retired_only_once_its_successor_is_dated(healthy, date, retir
 
 
 def test_a_package_called_adr_is_no_adr_folder(healthy):
-    healthy.write("src/adr/__init__.py", "").write("src/adr/rules/x.py", "").write("old/adr/0001-x.rst", "X\n")
+    healthy.write("src/adr/__init__.py", "").write("src/adr/rules/x.py", "").write("old/adr/0001-x.org", "X\n")
     gaps = healthy.cli("check", "--format", "json").json["summary"]["not_checked"]
-    assert "0001-x.rst" in str(gaps)
+    assert "0001-x.org" in str(gaps)
     assert ".py" not in str(gaps)
 
 

@@ -3,23 +3,25 @@
 from collections.abc import Iterator
 
 from magi_lint.base.language import say
-from magi_lint.base.paths import path_key
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.names import stem
+from magi_lint.kinds.adr.relations import cited_logs
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.deliberation.ledger import cases
-from magi_lint.kinds.deliberation.model import Atom, Log
+from magi_lint.kinds.deliberation.model import Atom
+from magi_lint.kinds.magi.model import Log
 from magi_lint.kinds.magi.names import ADR_CITATION
+from magi_lint.markup.text import LONGEST
 
 RULES = RuleSet()
 
 
 @RULES.add("adr/held-decision", "error")
 def held_decision(project: Project) -> Faults:
-    """An accepted ADR links to a MAGI log that ends on hold with no ruling.
+    """An accepted ADR cites a MAGI log, by link or by path, that ends on hold with no ruling.
 
     The ADR presents as decided what the deliberation handed to a person who has not answered.
 
@@ -43,20 +45,18 @@ def held_decision(project: Project) -> Faults:
         - verdict: refuted / recommended_action: abort
         - Handling: escalate to the user; the conclusion is on hold
     """
-    held = {path_key(case.path): case for case in cases(project) if case.log and case.is_on_hold}
-    for adr in project.of(Adr) if held else ():
-        links = {path_key(link.path): link for link in reversed(adr.links)} if adr.state == "accepted" else {}
-        for key in sorted(links.keys() & held.keys()):
-            link, case = links[key], held[key]
-            yield Fault(
-                adr.path,
-                link.line,
-                say("this record is accepted, but {log} ends on hold with no ruling", log=stem(case.path)),
-                say("record the user's ruling in the log, or set this record back to proposed"),
-                case.path,
-                link.written,
-                (Related(case.path, case.probes[-1].probe.line, say("escalated here")),),
-            )
+    held = {case.path: case for case in cases(project) if case.is_on_hold}
+    for path, cited in project.derive(cited_logs).items() if held else ():
+        if project.derive(Shelf).adrs[path].state == "accepted":
+            for log in sorted(cited.keys() & held.keys()):
+                yield Fault(
+                    path,
+                    cited[log].place,
+                    say("this record is accepted, but {log} ends on hold with no ruling", log=stem(log)),
+                    say("record the user's ruling in the log, or set this record back to proposed"),
+                    log,
+                    related=(Related(log, held[log].probes[-1].probe.line, say("escalated here")),),
+                )
 
 
 @RULES.add("log/unknown-adr", "warning")
@@ -78,13 +78,13 @@ def unknown_adr(project: Project) -> Faults:
     numbers = project.derive(Shelf).by_number.keys() - {None}
     for log in project.of(Log) if numbers else ():
         unknown = {int(cited.text): cited for cited in reversed(log.adr_citations) if int(cited.text) not in numbers}
-        for number, (digits, line, _) in unknown.items():
-            message = say("the log cites ADR-{number}, which does not exist", number=digits)
-            yield Fault(log.path, line, message, say("correct the number"), str(number), f"ADR-{digits}")
+        for number, cited in unknown.items():
+            message = say("the log cites ADR-{number}, which does not exist", number=cited.text)
+            yield Fault(log.path, cited.place, message, say("correct the number"), str(number))
 
 
 def _read_by(atom: Atom, shelf: Shelf) -> Iterator[Adr]:
-    numbers = ADR_CITATION.findall(atom.reads.text[:2000]) if atom.reads and "ADR" in atom.reads.text else ()
+    numbers = ADR_CITATION.findall(atom.reads.text[:LONGEST]) if atom.reads and "ADR" in atom.reads.text else ()
     # With the number in use twice, nobody can tell which is meant.
     paths = [found[0] for number in numbers if len(found := shelf.by_number.get(int(number), [])) == 1]
     return (shelf.adrs[path] for path in dict.fromkeys([*paths, *map(shelf.at, atom.paths)]) if path in shelf.adrs)
@@ -115,12 +115,8 @@ def retired_adr(project: Project) -> Faults:
         for atom in (atom for table in log.deliberation.tables for atom in table.atoms):
             read = list(_read_by(atom, shelf))
             for adr in read:
-                successors = [shelf.adrs[path] for path in shelf.order.after[adr.path] if path in shelf.adrs]
-                earlier = [
-                    new
-                    for new in successors
-                    if new.state not in ("proposed", "rejected") and new.date and new.date < (log.date or "")
-                ]
+                successors = [shelf.adrs[path] for path in shelf.successors(adr.path) if path in shelf.adrs]
+                earlier = [new for new in successors if new.date and new.date < (log.date or "")]
                 if adr.state == "rejected":
                     message = say("{atom} reads {adr}, which was rejected", atom=atom.id, adr=stem(adr.path))
                 elif earlier and earlier[0] not in read:

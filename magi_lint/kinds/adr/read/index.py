@@ -2,68 +2,179 @@
 
 from collections.abc import Iterator
 
+from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Span
 from magi_lint.core.reading import Source
-from magi_lint.kinds.adr import vocabulary as words
-from magi_lint.kinds.adr.model import Index, IndexEntry
-from magi_lint.kinds.adr.read.fields import Vocabulary, read_status
-from magi_lint.kinds.adr.read.supersession import references
+from magi_lint.kinds.adr.model import CrossedLink, Index, IndexEntry, Reference, Slot, Status
+from magi_lint.kinds.adr.read.lexicon import lexicon_for
+from magi_lint.kinds.adr.read.passages import Passage
+from magi_lint.kinds.adr.read.references import Mention, Mentions, bare_numbers, crossed_links
+from magi_lint.kinds.adr.read.status import read_status
 from magi_lint.markup.blocks import Block
-from magi_lint.markup.document import rows
-from magi_lint.markup.links import links, with_inline_links
-from magi_lint.markup.text import Stated, key
+from magi_lint.markup.document import Row, rows
+from magi_lint.markup.links import Link, links, listed_patterns
+from magi_lint.markup.text import key, plain, undecorated
 
-_COLUMN = pattern(
-    rf"(?P<status>{words.FIELD_LABELS['status']})|(?P<date>{words.FIELD_LABELS['date']})|(?P<title>title|decision|name|タイトル|題名|件名)"
-)
-_TRAILING_STATUS = pattern(r"(?:\) ?[—–:-]+ | \(|（)[*_]*([^()（）\[\]—–*_]{2,40})[*_]*[)）]?\s*$")
-
-
-def read_index(source: Source) -> Index:
-    entries: list[IndexEntry] = []
-    for section in source.document.sections:
-        group, _ = _status(section.title, source.settings.vocabulary, whole=True)
-        for block in section.blocks:
-            found = _rows(block, source) if block.kind == "table" else _item(block, source)
-            entries += (entry._replace(group=group) for entry in found)
-    return Index(source.path, tuple(entries), tuple(link.path for link in links(source.document.blocks, source.path)))
+#: A row names its record in one of its first cells.
+_NAMING_CELLS = 3
+#: Before its link, an item has at most a badge, or a number or date.
+_LEAD = pattern(r"(?P<badge>[^\x00-\x7f\w]+ ?)?(?u:[\W_])*(?i:adr)?[\d\W_]*")
+_TRAILING_STATUS = pattern(r"(?:\) ?[—–:-]+ | \(|（)[*_`]*([^()（）\[\]—–*_`]{2,40})[*_`]*[)）]?\s*$")
+_LONGEST_TRAILING_STATUS = 100
+_LABEL = pattern(r"\[([^\[\]]{1,300})\]\(")
+_DESTINATION = pattern(r"\]\([^()]*\)")
+_BORDER = pattern(r"\s*(?:\+[-=+]+\+|=+(?: +=+)+)\s*")
 
 
-def _item(block: Block, source: Source) -> Iterator[IndexEntry]:
-    if block.kind == "text" and block.starts_item:
-        _, marks = references(with_inline_links(Stated(block.lines[0], block.line), source.document), source.path)
-        linked = [reference for reference in marks.values() if reference.path]
-        if linked and min(marks) < 3:
-            trailing = _TRAILING_STATUS.search(block.lines[0][-100:])
-            status = _status(trailing[1] if trailing else "", source.settings.vocabulary, whole=True)
-            line = source.document.lines[block.line - 1]
-            yield IndexEntry(block.end, line, linked[0], *status, line.rfind(status[1]), ())
+def read_entries(source: Source) -> Index:
+    return _Reader(source).index()
 
 
-def _status(text: str, vocabulary: Vocabulary, *, whole: bool = False) -> tuple[str | None, str]:
-    status = read_status(text, 0, vocabulary) if text else None
-    if status is None or not status.known or (whole and key(status.word) != key(text) and status.value != "superseded"):
-        return None, ""
-    return status.value, text.strip()
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self._path, self._document = source.path, source.document
+        self._lexicon = lexicon_for(source.settings)
+        self._mentions = Mentions(source.path, source.document)
+        self._crossed: list[CrossedLink] = []
+
+    def index(self) -> Index:
+        entries: list[IndexEntry] = []
+        for section in self._document.sections:
+            group = self._status(Passage(section.title, section.line), whole=True)
+            for block in section.blocks:
+                found = self._table(block) if block.kind == "table" else self._item(block)
+                entries += (entry._replace(group=group) for entry in found)
+        blocks = self._document.blocks
+        return Index(
+            path=self._path,
+            entries=tuple(entries),
+            linked=tuple(link.path for link in links(blocks, self._path)),
+            patterns=listed_patterns(blocks, self._path),
+            crossed_links=tuple(self._crossed),
+        )
+
+    def _status(self, passage: Passage, *, whole: bool = False) -> Status | None:
+        """With `whole`, only if the text is no more than a status."""
+        status = read_status(passage, self._lexicon)
+        if status is None or not status.known or status.value is None:
+            return None
+        return status if not whole or status.value == "superseded" or key(status.word) == key(status.text) else None
+
+    def _item(self, block: Block) -> Iterator[IndexEntry]:
+        if block.kind != "text" or not block.starts_item:
+            return
+        line = Passage.of(block, 0, 1)
+        mention = next((it for it in self._mentions.within(line) if it.reference.path and not it.quoted), None)
+        if mention is None or not (lead := _LEAD.fullmatch(line.text, 0, mention.start)):
+            return
+        self._crossed += crossed_links([mention])
+        trailing = _TRAILING_STATUS.search(line.text, max(len(line.text) - _LONGEST_TRAILING_STATUS, 0))
+        status = self._status(line.cut(*trailing.span(1)), whole=True) if trailing else None
+        link = next(links([block], self._path), None)
+        slots = [*self._label(block, block.line)]
+        # What closes the emphasis around a link belongs to the form, and the rest to the record.
+        rest = len(line.text) - len(line.text[mention.end :].lstrip("*_"))
+        for role, start, end in (("badge", *lead.span("badge")), ("tail", rest, len(line.text))):
+            slots += [Slot(role, block.span(block.line, start, end))] if start < end else []
+        source = self._document.lines[block.line - 1]
+        before = source[: block.span(block.line, mention.start, mention.end).start]
+        if link and mention.reference.number is not None:
+            digits = pattern(rf"(?<!\d)0*{mention.reference.number}(?!\d)").finditer(before)
+            taken = [link.span, *(slot.span for slot in slots)]
+            numbers = [Span(block.line, *found.span()) for found in digits]
+            slots += [Slot("number", it) for it in numbers if all(it.end <= span.start for span in taken[:2])]
+        is_own = link is not None and link.path == mention.reference.path and link.line == block.line
+        yield IndexEntry(
+            reference=mention.reference,
+            source=(source,),
+            line=block.end,
+            link=link if is_own else None,
+            slots=tuple(slots),
+            status=status,
+            has_bare_status=status is not None and status.word == status.text.strip(),
+        )
+
+    def _label(self, block: Block, line: int) -> Iterator[Slot]:
+        """The text of the first link on a line."""
+        text = block.lines[line - block.line]
+        if (found := _LABEL.search(text)) and text.find("](") == found.end(1):
+            span = block.span(line, *found.span(1))
+            yield from [Slot("label", span)] if span.end > span.start else []
+
+    def _column(self, heading: str) -> str:
+        name = self._lexicon.field_name(key(heading))
+        if name in ("status", "date"):
+            return name
+        return "title" if self._lexicon.pattern("labels", "title").fullmatch(fold(key(heading))) else "other"
+
+    def _table(self, table: Block) -> Iterator[IndexEntry]:
+        header, *body = rows(table)
+        columns = list(map(self._column, header.cells))
+        by_line: dict[int, list[Link]] = {}
+        for link in links([table], self._path):
+            by_line.setdefault(link.line, []).append(link)
+        named = [(row, self._named(row, columns)) for row in body]
+        linked = [(mentions[0], it) for _, mentions in named if (it := _first_with_path(mentions))]
+        renumbered = [it for first, it in linked if first.reference.number != it.reference.number]
+        if 2 * len(renumbered) > len(linked):
+            return  # it maps former numbers to the present records
+        for row, mentions in named:
+            mention = _first_with_path(mentions) or (mentions[0] if mentions and "status" in columns else None)
+            if mention:
+                self._crossed += crossed_links([mention])
+                own = [it for it in by_line.get(mention.reference.line, ()) if it.path == mention.reference.path]
+                yield self._row(row, columns, mention.reference, next(iter(own), None))
+
+    def _named(self, row: Row, columns: list[str]) -> list[Mention]:
+        cells = zip(columns[:_NAMING_CELLS], Passage.cells(row), strict=False)
+        naming = [cell for column, cell in cells if column not in ("status", "date")]
+        found: list[Mention] = []
+        for first in naming[:1]:
+            digits = first._replace(text=plain(first.text))
+            found += bare_numbers(digits) if digits.text.isdecimal() else self._mentions.within(first)
+        for second in naming[1:2]:
+            # Here a link within a sentence is a cross-reference.
+            opening = (it for it in self._mentions.within(second) if not undecorated(second.text[: it.start]))
+            found += (it for it in opening if it.reference.path)
+        return found
+
+    def _row(self, row: Row, columns: list[str], reference: Reference, link: Link | None) -> IndexEntry:
+        cells = list(zip(columns, Passage.cells(row), row.spans, strict=False))
+        slots = [*self._label(row.table, link.line)] if link else []
+        for place, (column, _, span) in enumerate(cells):
+            if link and link.line == span.line and span.start <= link.span.start < span.end:
+                slots.append(Slot("link", span))
+            else:
+                slots.append(Slot("id" if place == 0 and column == "other" else column, span))
+        status = next((self._status(cell) for column, cell, _ in cells if column == "status"), None)
+        lines, first, last = self._document.lines, row.line, max(span.line for span in row.spans)
+        top = lines[row.table.line - 1]
+        border = top if self._document.format == "rst" and _BORDER.fullmatch(top) else ""
+        following = "".join(lines[last : last + 1])
+        if "+" in border:
+            last += 1
+        elif self._document.format == "asciidoc" and not lines[first - 2].strip():
+            first -= 1
+        # A cell that wraps, and one that needs the quoting of CSV, cannot be imitated.
+        is_whole = all(span.end - span.start >= len(plain(_shown(cell.text))) for _, cell, span in cells)
+        can_follow = is_whole and "csv-table" not in top and ("+" not in border or _BORDER.fullmatch(following))
+        return IndexEntry(
+            reference=reference._replace(span=link.span) if link else reference,
+            source=tuple(lines[first - 1 : last]),
+            line=last,
+            link=link,
+            slots=tuple(slots) if can_follow and (link or not reference.path) else (),
+            status=status,
+            has_bare_status=any(column == "status" and len(cell.text.split()) == 1 for column, cell, _ in cells),
+            is_row=True,
+            border=border,
+        )
 
 
-def _rows(table: Block, source: Source) -> Iterator[IndexEntry]:
-    header, *body = rows(table)
-    columns = tuple(str(named.lastgroup) if (named := _COLUMN.fullmatch(key(cell))) else "" for cell in header.cells)
-    for row in body:
-        cells = dict(zip(columns, row.cells, strict=False))
-        leading = [
-            cell for column, cell in zip(columns[:3], row.cells, strict=False) if column not in ("status", "date")
-        ][:2]
-        found = [
-            reference for cell in leading for reference in references(Stated(cell, row.line), source.path)[1].values()
-        ]
-        reference = next((reference for reference in found if reference.path), None)
-        if reference is None and found and "status" in columns and found[0].written in row.cells[0]:
-            reference = found[0]
-        if reference:
-            status = _status(cells.get("status", ""), source.settings.vocabulary)
-            line, column = source.document.lines[row.line - 1], 0
-            for cell in row.cells[: columns.index("status") if "status" in columns else 0]:
-                column = max(line.find(cell, column), column) + len(cell)
-            yield IndexEntry(row.line, line, reference, *status, column, columns)
+def _shown(text: str) -> str:
+    return _DESTINATION.sub("", text)
+
+
+def _first_with_path(mentions: list[Mention]) -> Mention | None:
+    return next((mention for mention in mentions if mention.reference.path), None)

@@ -1,115 +1,133 @@
-"""From Markdown to an Adr. It reads what it can, and never supplies a default."""
+"""From blocks, in any markup, to an Adr. It reads what it can, and never supplies a default."""
 
+import json
 from collections.abc import Iterator
+from typing import Any
 from zlib import crc32
 
 from magi_lint.base.dates import Day, first_date
+from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern
+from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
-from magi_lint.kinds.adr import vocabulary as words
-from magi_lint.kinds.adr.model import Adr, FieldValue, Reference, Relation, Status
+from magi_lint.kinds.adr.model import Adr, FieldValue, Status
 from magi_lint.kinds.adr.names import Name
-from magi_lint.kinds.adr.read.fields import Field, Vocabulary, fields, read_status
-from magi_lint.kinds.adr.read.supersession import (
-    Supersessions,
-    add_field,
-    add_implied_successor,
-    add_sentences,
-    references,
-)
+from magi_lint.kinds.adr.read.head import Field, Head
+from magi_lint.kinds.adr.read.lexicon import Lexicon, lexicon_for
+from magi_lint.kinds.adr.read.relations import read_relations
+from magi_lint.kinds.adr.read.status import QUOTED, read_status
+from magi_lint.kinds.adr.read.successor import names_successor
 from magi_lint.kinds.adr.read.ties import read_ties
-from magi_lint.kinds.deliberation.model import Deliberation
+from magi_lint.kinds.adr.read.title import TITLE_ID as TITLE_ID
+from magi_lint.kinds.adr.read.title import read_title
 from magi_lint.kinds.deliberation.read.parts import read_deliberation
 from magi_lint.kinds.deliberation.recognition import may_deliberate
-from magi_lint.markup.document import Document
-from magi_lint.markup.front_matter import FrontMatter, front_matter
-from magi_lint.markup.links import INLINE_LINK, links, with_inline_links
+from magi_lint.markup.document import Document, prose
+from magi_lint.markup.front_matter import front_matter
+from magi_lint.markup.links import INLINE_LINK, links
 from magi_lint.markup.near_misses import near_misses
 from magi_lint.markup.placeholders import unfilled
 from magi_lint.markup.text import Stated, key, plain, without_emphasis, without_remarks
 
-TITLE_ID = pattern(
-    r"\[?(?:[A-Z]+-){0,3}(?i:adr|(?:architectur(?:e|al) )?decision record)(?:-[A-Za-z]+){0,2}[- #]{0,2}"
-    r"(?P<named>\d{1,7})(?![\d]|[-.]\d)[a-z]?\]?"
-    r"(?:\s*[:：.—–―|-]+\s*|\s+|$)"
-    r"|(?P<plain>\d{1,5})(?:\.\s+|\s?[:：]\s+|\s+[—–-]\s+|．)|\[?(?P<padded>0\d{2,5})\]?(?:[-.:]\s*|\s+)"
+#: Under a Status heading, the word stands in one of the first few paragraphs.
+_MOST_PARTS_BEFORE_A_STATUS = 8
+_TEMPLATE_ID = pattern(r"adr[- ]?(?:n{3,4}|x{3,4}|\{[\w-]*\})|number\. title")
+_DIGIT = pattern(r"\d")
+_PATH_CHARACTER = r"[^\s`'\"()<>\[\]{}|*,;:、。（）「」]"
+_LOG_NAME = pattern(
+    rf"(?:(?<![\w./-])[\w./-]{{0,200}}/)?\d{{4}}-\d\d-\d\d-magi-(?:{_PATH_CHARACTER}{{1,200}}?\.md|[\w-]+)"
 )
-_FRONT_NUMBER = pattern(r"(?i)(?:[a-z]+[-_ ]){0,3}?(?:adr[-_ ]?)?(\d{1,5})")
-_BODY_HEADING = pattern(rf"(?:{words.BODY_HEADINGS})$")
-_LINK_SECTION = pattern(words.LINK_SECTIONS)
-_DECISION = pattern(words.DECISION)
-_ANY_SUPERSESSION = pattern(words.ANY_SUPERSESSION)
-_SAYS_BY = pattern(rf"{words.SUPERSEDED_BY}|{words.BY_AFTER}|in favou?r of|https?:")
-_TEMPLATE_TITLE = pattern(words.TEMPLATE_TITLE)
-_TEMPLATE_ID = pattern(words.TEMPLATE_ID)
-_TEMPLATE_DATE = pattern(words.TEMPLATE_DATE)
 
 
 def read_adr(source: Source, name: Name) -> Adr | None:
-    document, front = source.document, front_matter(source.document)
-    found = list(fields(document, front))
-    status, status_field = _status(found, source.settings.vocabulary)
+    document, front, lexicon = source.document, front_matter(source.document), lexicon_for(source.settings)
+    head = Head(source, front)
+    statuses = _statuses(head, lexicon)
+    status = next(iter(statuses), None)
     if not source.placed and not (status and status.known):
         return None
-    title, stated_numbers = _title(document, front, name.number)
-    day, date_text = _date(found)
-    is_template = status is not None and status.value is None
-    supersessions = _supersessions(
-        source, [field for field in found if not (is_template and field is status_field)], status_field
-    )
-    if status and status_field and status.value == "superseded":
-        add_implied_successor(
-            supersessions, [with_inline_links(part, document) for part in status_field.parts], source.path
-        )
-    sentences = _sentences_on_replacing(document) if _ANY_SUPERSESSION.search(document.text) else []
-    explained = status is not None and status.value == "superseded" and _explains(sentences, status_field, source.path)
-    decision = next((section for section in document.sections if _DECISION.match(section.key)), None)
-    hidden = (miss for miss in near_misses(document) if miss.key in ("status", "ステータス")) if status is None else ()
+    title = read_title(document, head, name, lexicon)
+    day, date_text = _date(head, lexicon)
+    related = read_relations(source, head, status)
+    decision = next((section for section in document.sections if lexicon.is_decision_heading(section.key)), None)
+    template_line = status.line if status and status.value is None else None
     return Adr(
         path=source.path,
-        date=first_date(name.date.replace("_", "-")[: 10 if "-" in name.date else 8]).iso or day.iso,
+        date=name.day or day.iso,
         number=name.number,
-        series=name.series,
-        title=title,
-        stated_numbers=stated_numbers,
-        statuses=(status,) if status else (),
+        series=name.series + title.letter,
+        title=title.title,
+        title_series=title.series,
+        stated_numbers=title.numbers,
+        loose_number=title.loose_number,
+        statuses=statuses,
         stated_date=day.iso,
         impossible_date=date_text if day.impossible else None,
-        fields=tuple(FieldValue(it.name, Stated(it.name, it.line), tuple(it.parts), "line") for it in found),
-        relations=(
-            *(Relation("supersedes", other) for other in _unique(supersessions.supersedes)),
-            *(Relation("supersedes", other, passive=True) for other in _unique(supersessions.superseded_by)),
-        ),
-        names_successor=bool(supersessions.successors) or explained,
-        mentioned=_unique([reference for part in sentences for reference in references(part, source.path)[1].values()]),
-        links=tuple(
-            link
-            for link in links(document.blocks, source.path)
-            if not (status and is_template and link.line == status.line)
-        ),
-        log_names=(),
-        placeholders=tuple(_placeholders(document, title, status, date_text if day.iso is None else None)),
+        fields=tuple(_value(field) for field in head.fields if field.expected or field.name != "status"),
+        relations=related.relations,
+        names_successor=status is not None and status.value == "superseded" and names_successor(source, head),
+        mentioned=related.mentioned,
+        links=tuple(link for link in links(document.blocks, source.path) if link.line != template_line),
+        crossed_links=related.crossed_links,
+        log_names=tuple(_log_names(document, head)),
+        placeholders=_placeholders(document, title.title, status, None if day.iso else date_text, lexicon),
         front_matter_problem=front.problem,
+        front_matter_language=front.language,
         headings=tuple(without_remarks(section.key) for section in document.sections[1:]),
         decision=tuple(_checksum(block.lines) for block in decision.all_blocks()) if decision else (),
         decision_line=decision.line if decision else 1,
-        hidden_status=next((Stated(miss.cause, miss.line) for miss in hidden), None),
-        deliberation=_deliberation(source),
+        hidden_status=None if status else _hidden_status(document, lexicon),
+        deliberation=read_deliberation(source) if may_deliberate(document.text) else None,
         ties=read_ties(source, front),
     )
 
 
-def _deliberation(source: Source) -> Deliberation | None:
-    if not may_deliberate(source.document.text):
-        return None
+def _statuses(head: Head, lexicon: Lexicon) -> tuple[Status, ...]:
+    """The first in the front matter, and the first in the body."""
+    found: dict[bool, Status] = {}
+    for field in head.named("status"):
+        parts = field.parts[:_MOST_PARTS_BEFORE_A_STATUS]
+        statuses = filter(None, (read_status(part, lexicon, field.form) for part in parts))
+        status = next(statuses, None)
+        # Under a Status heading, a date or a note may come before the word.
+        if status and not status.known and field.form == "section":
+            status = next((other for other in statuses if other.known and other.value != "superseded"), status)
+        # Further down, a labelled line may tell the status of something else.
+        if status and (field.expected or (status.known and not found)):
+            found.setdefault(field.form == "front matter", status)
+    return tuple(found.values())
 
-    return read_deliberation(source)
+
+def _date(head: Head, lexicon: Lexicon) -> tuple[Day, Stated | None]:
+    for field in head.named("date"):
+        if field.parts and (text := plain(field.parts[0].text)):
+            day = first_date(without_remarks(text) or text, lexicon.months)
+            if day.iso or (field.expected and (_DIGIT.search(text) or _is_template_date(text, lexicon))):
+                return day, field.parts[0].at(text[:QUOTED])
+    return Day(), None
 
 
-def _unique(found: list[Reference]) -> tuple[Reference, ...]:
-    return tuple(
-        {(reference.path, reference.number, reference.series): reference for reference in reversed(found)}.values()
-    )[::-1]
+def _value(field: Field) -> FieldValue:
+    parts = field.parts if field.is_list else field.parts[:1]
+    values = tuple(part.at(" ".join(without_emphasis(part.text).split())) for part in parts)
+    is_nested = field.node is not None and isinstance(data := _data(field.node), dict | list) and len(data) > len(parts)
+    return FieldValue(field.name, field.label, values, field.form, field.is_list, json.dumps(data) if is_nested else "")
+
+
+def _data(node: Node) -> Any:
+    if isinstance(node.value, dict):
+        return {name: _data(item) for name, item in node.value.items()}
+    return list(map(_data, node.value)) if isinstance(node.value, list) else node.value
+
+
+def _log_names(document: Document, head: Head) -> Iterator[Stated]:
+    if "-magi-" in document.text:
+        for part in (part for field in head.fields if field.form == "front matter" for part in field.parts):
+            yield from (part.at(found[0], *found.span()) for found in _LOG_NAME.finditer(part.text))
+        for line in prose(document.blocks, ("heading", "text", "table", "html")):
+            if "-magi-" in line.text:
+                text = INLINE_LINK.sub(lambda link: " " * len(link[0]), line.text)
+                yield from (Stated.at(found[0], line.span(*found.span())) for found in _LOG_NAME.finditer(text))
 
 
 def _checksum(lines: tuple[str, ...]) -> int:
@@ -119,110 +137,32 @@ def _checksum(lines: tuple[str, ...]) -> int:
     return crc32("".join(text.replace("*", "").split()).encode(errors="replace"))
 
 
-def _title(document: Document, front: FrontMatter, number: int | None) -> tuple[Stated | None, tuple[Stated, ...]]:
-    heading = next((section for section in document.sections if section.level == 1), None)
-    titles = [Stated(heading.title, heading.line)] if heading and not _BODY_HEADING.match(heading.key) else []
-    titles += filter(None, [front.scalar("title")])
-    numbers, bare = [], []
-    for written, line, _ in titles:
-        text = without_emphasis(written)
-        found = TITLE_ID.match(text)
-        # "404: how to answer" starts with a number that is no id.
-        if (
-            found
-            and found["plain"]
-            and "." not in found[0]
-            and found[0][0] != "0"
-            and 99 < int(found["plain"]) != number
-        ):
-            found = None
-        if found:
-            numbers.append(Stated(found[str(found.lastgroup)], line))
-        bare.append(Stated(text[found.end() :] or text if found else text, line))
-    stated = front.scalar(*words.NUMBER_KEYS)
-    if stated and (found := _FRONT_NUMBER.fullmatch(stated.text)):
-        numbers.append(Stated(found[1], stated.line))
-    return next(iter(bare), None), tuple(numbers)
+def _hidden_status(document: Document, lexicon: Lexicon) -> Stated | None:
+    misses = (miss for miss in near_misses(document) if lexicon.field_name(miss.key) == "status")
+    return next((Stated(miss.cause, miss.line) for miss in misses), None)
 
 
-def _status(found: list[Field], vocabulary: Vocabulary) -> tuple[Status | None, Field | None]:
-    for field in found:
-        if field.name == "status":
-            statuses = filter(None, (read_status(part.text, part.line, vocabulary) for part in field.parts[:8]))
-            status = next(statuses, None)
-            # Under a Status heading, a date or a note may come before the word.
-            if status and not status.known and field.is_section:
-                status = next((other for other in statuses if other.known and other.value != "superseded"), status)
-            if status and (field.expected or status.known):
-                return status, field
-    return None, None
+def _is_template_text(text: str, label: str, lexicon: Lexicon) -> bool:
+    inner = fold(text).strip("{}[]<> ")
+    return bool(lexicon.pattern("template", "text").match(inner) or lexicon.pattern("labels", label).fullmatch(inner))
 
 
-def _date(found: list[Field]) -> tuple[Day, Stated | None]:
-    for field in found:
-        if field.name == "date" and field.parts and (text := plain(field.parts[0].text)):
-            day = first_date(without_remarks(text) or text)
-            if field.expected or day.iso:
-                return day, Stated(text[:80], field.parts[0].line)
-    return Day(), None
-
-
-def _supersessions(source: Source, found: list[Field], status_field: Field | None) -> Supersessions:
-    result = Supersessions([], [], [])
-    for field in found:
-        for part in field.parts if field.name in ("supersedes", "superseded_by") else ():
-            add_field(result, field.name, with_inline_links(part, source.document), source.path)
-    parts = [
-        part
-        for field in found
-        if field.name == "status" and (field is status_field or field.is_section)
-        for part in field.parts
-    ]
-    if status_field and not status_field.is_section:
-        last = status_field.parts[-1]
-        end = last.line + last.text.count("\n")
-        parts += [
-            Stated("\n".join(block.lines[:8]), block.line)
-            for block in source.document.between(end + 1, end + 2)[:1]
-            if block.kind == "text"
-        ]
-    for section in source.document.sections:
-        if _LINK_SECTION.match(section.key):
-            parts += [
-                Stated("\n".join(block.lines[:40]), block.line) for block in section.blocks if block.kind == "text"
-            ]
-    for part in parts:
-        if _ANY_SUPERSESSION.search(part.text) or "supersede" in part.text.lower():
-            add_sentences(result, with_inline_links(part, source.document), source.path)
-    return result
-
-
-def _sentences_on_replacing(document: Document) -> list[Stated]:
-    blocks = (block for block in document.blocks if block.kind in ("text", "table", "heading"))
-    texts = (Stated("\n".join(block.lines[:40]), block.line) for block in blocks)
-    return [text for text in texts if _ANY_SUPERSESSION.search(text.text)][:40]
-
-
-def _explains(sentences: list[Stated], status_field: Field | None, path: str) -> bool:
-    """An error must be right, so any word of a successor will do, wherever it stands."""
-    parts = status_field.parts if status_field else []
-    if any(references(part, path)[1] or "](" in part.text for part in parts):
-        return True
-    keys = (key(text.text) for text in (*sentences, *parts))
-    return any((by := _SAYS_BY.search(text)) and text[by.end() :].strip(" :.|-—n/a") for text in keys)
+def _is_template_date(text: str, lexicon: Lexicon) -> bool:
+    has_slot = text.startswith("{") or "-xx" in text.lower() or lexicon.pattern("template", "year").search(fold(text))
+    return bool(has_slot) or _is_template_text(text, "date", lexicon)
 
 
 def _placeholders(
-    document: Document, title: Stated | None, status: Status | None, date: Stated | None
-) -> Iterator[Stated]:
+    document: Document, title: Stated | None, status: Status | None, date: Stated | None, lexicon: Lexicon
+) -> tuple[Stated, ...]:
     found = {stated.line: stated for stated in unfilled(document)}
     if title:
         text = key(title.text)
-        bracketed = text[:1] + text[-1:] in ("{}", "[]", "<>") and text.count(text[0]) == 1
-        if bracketed or _TEMPLATE_TITLE.search(text.strip("{}[]<>")) or _TEMPLATE_ID.match(text):
+        is_bracketed = text[:1] + text[-1:] in ("{}", "[]", "<>") and text.count(text[0]) == 1
+        if is_bracketed or _TEMPLATE_ID.match(text) or _is_template_text(text, "title", lexicon):
             found.setdefault(title.line, title)
     if status and status.value is None:
-        found.setdefault(status.line, Stated(status.word, status.line))
-    if date and _TEMPLATE_DATE.search(date.text.lower()):
+        found.setdefault(status.line, Stated(status.word, status.line, status.span))
+    if date and _is_template_date(date.text, lexicon):
         found.setdefault(date.line, date)
-    yield from (found[line] for line in sorted(found))
+    return tuple(found[line] for line in sorted(found))

@@ -1,0 +1,86 @@
+"""How an ADR breaks its team's template. The schema library is asked only about fields that it has not seen."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from magi_lint.base import language
+from magi_lint.base.folding import fold, squeeze
+from magi_lint.base.language import say
+from magi_lint.base.memo import digest
+from magi_lint.base.span import Place, line_of
+from magi_lint.core.project import Project
+from magi_lint.kinds.adr.model import Adr, FieldValue, Status
+
+
+class Breach(NamedTuple):
+    field: str
+    place: Place
+    message: str
+    is_absence: bool = False
+
+
+def required_fields(project: Project, adr: Adr) -> set[str]:
+    template = project.config.template_for(adr.path)
+    return set(map(squeeze, template.fields.get("required", ()))) if template else set()
+
+
+def breaches(project: Project, adr: Adr) -> Iterator[Breach]:
+    if (template := project.config.template_for(adr.path)) is None:
+        return
+    # What broken front matter or template text does to a field is reported once, as that.
+    unfilled = {stated.line for stated in adr.placeholders}
+    status = adr.status
+    is_refused = bool(status and status.value and template.statuses and not _allows(template.statuses, status))
+    if status and is_refused:
+        allowed = ", ".join(template.statuses)
+        message = say("the status is `{word}`, but the template allows {allowed}", word=status.word, allowed=allowed)
+        yield Breach("status", status.place, message)
+    for breach in _against_schema(project, adr, template.fields, template.field_names) if template.fields else ():
+        is_told = line_of(breach.place) in unfilled or (is_refused and breach.field == "status")
+        if not (adr.front_matter_problem if breach.is_absence else is_told):
+            yield breach
+
+
+def _allows(allowed: Sequence[str], status: Status) -> bool:
+    """A state's name allows each word for it, and any other word allows itself."""
+    text, words = fold(status.text), list(map(fold, allowed))
+    if fold(status.word) in words or (status.known and status.value in words):
+        return True
+    return any(text.startswith(word) and not text.removeprefix(word)[:1].isalpha() for word in words)
+
+
+def _against_schema(project: Project, adr: Adr, schema: Mapping[str, Any], names: Sequence[str]) -> Iterator[Breach]:
+    spelt = {squeeze(name): name for name in names}
+    fields: dict[str, FieldValue] = {}
+    for field in adr.fields:
+        # `ステータス` is the schema's `status`, unless the schema has it by that very label.
+        name = spelt.get(squeeze(field.label.text)) or spelt.get(squeeze(field.name), field.name)
+        if field.nested or any(value.text for value in field.values):
+            fields.setdefault(name, field)
+    values = {name: _value(field) for name, field in fields.items()}
+    if adr.title and "title" in spelt:
+        values.setdefault(spelt["title"], adr.title.text)
+    readings = [values]
+    if (status := adr.status) and (name := next((it for it in fields if fields[it].name == "status"), "")):
+        readings += ({**values, name: word} for word in (status.word, status.word.lower(), status.value) if word)
+    for name, item, message in _faults(project, schema, readings):
+        field_values = fields[name].values if name in fields else ()
+        stated = field_values[item] if item < len(field_values) else fields[name].label if name in fields else None
+        yield Breach(name, stated.place if stated else adr.title_line, message, is_absence=name not in values)
+
+
+def _value(field: FieldValue) -> Any:
+    if field.nested:
+        return json.loads(field.nested)
+    return [value.text for value in field.values] if field.is_list else field.values[0].text
+
+
+def _faults(project: Project, schema: Mapping[str, Any], readings: list[dict[str, Any]]) -> list[tuple[str, int, str]]:
+    """Those of the reading that has the fewest."""
+    key = digest("adr fields", language.current(), json.dumps([schema, readings]))
+    if (stored := project.memo.get(key)) is None:
+        from magi_lint.config.field_schema import faults  # noqa: PLC0415  (the schema library, on first use)
+
+        project.memo.put(key, stored := json.dumps(min((faults(schema, values) for values in readings), key=len)))
+    return [(name, item, message) for name, item, message in json.loads(stored)]

@@ -1,0 +1,230 @@
+"""An ADR's fields, from front matter, a section, a labelled line or a table."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from magi_lint.base.dates import first_date
+from magi_lint.base.folding import fold, squeeze
+from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Span
+from magi_lint.base.yaml_nodes import Node
+from magi_lint.core.reading import Source
+from magi_lint.kinds.adr.model import Form
+from magi_lint.kinds.adr.read.lexicon import Lexicon, lexicon_for
+from magi_lint.kinds.adr.read.passages import Passage
+from magi_lint.markup.blocks import Block
+from magi_lint.markup.document import Section, rows
+from magi_lint.markup.front_matter import FrontMatter
+from magi_lint.markup.text import LONGEST, Stated, heading_key, key, plain, undecorated, without_remarks
+
+_MOST_PARTS = 200
+_MOST_WRAPPED_LINES = 8
+_MOST_WORDS_IN_A_LABEL = 5
+#: Sections below this level belong to the body's argument, whatever they are called.
+_DEEPEST_FIELD_SECTION = 2
+#: Where Hugo and Zola keep a page's own keys.
+_OWN_KEYS = ("params", "extra")
+
+_NAME = r"(?!(?i:adr)\W?\d)(?P<label>(?u:[^\W\d_])[^:：*`\[\]()（）|<>.,;。、]{0,40}?(?: ?[(（][^()（）]{0,40}[)）])?)"
+_LABEL = pattern(
+    rf"(?:^(?u:[^\w`\[]|_){{0,8}}|(?P<inline>[|/·•;,] +[*_]{{0,2}}|\s\*\*|<br ?/?>\W{{0,4}})){_NAME}"
+    r"[*_]{0,2}[ \xa0\u202f]?[:：](?!//)(?:[*_]{1,2}(?![*_]*[A-Za-z0-9])|\*\*)?"
+)
+_WITHOUT_COLON = pattern(r"[*_]{0,2}(?P<label>[^\s*_:]{2,20})[*_]{0,2}(?:$| +(?:[-–—=] +)?)")
+_IN_HEADING = pattern(r"\s?[:：]|\s[—–-]\s")
+
+
+class Field(NamedTuple):
+    #: See FieldValue.name.
+    name: str
+    label: Stated
+    #: The value as written, in the parts that the markup sets apart.
+    parts: list[Passage]
+    form: Form
+    #: Whether it stands at the top or under a heading of its own, where a field is expected.
+    expected: bool = True
+    is_list: bool = False
+    node: Node | None = None
+
+
+def opens_with_label(line: str) -> bool:
+    found = _LABEL.match(line)
+    return bool(found and len(found["label"].split()) <= _MOST_WORDS_IN_A_LABEL)
+
+
+class Head:
+    """What stands before the body of a record: its fields, and the blocks among them."""
+
+    def __init__(self, source: Source, front: FrontMatter) -> None:
+        self._lexicon = lexicon_for(source.settings)
+        self._document = source.document
+        self._asked_for = frozenset(map(squeeze, source.settings.adr_fields))
+        self.blocks: list[Block] = []
+        #: In the order of the file.
+        self.fields = [*self._in_front_matter(front.values), *self._in_body(source.document.sections)]
+
+    def named(self, *names: str) -> list[Field]:
+        return [field for field in self.fields if field.name in names]
+
+    def _known(self, label: str) -> str | None:
+        """The name of a field that has a meaning, to us or to the team's template."""
+        text = without_remarks(key(label)).rstrip(": ")
+        return self._lexicon.field_name(text) or (text if squeeze(text) in self._asked_for else None)
+
+    def _name(self, label: str) -> str:
+        return self._known(label) or without_remarks(key(label)).rstrip(": ")
+
+    def _in_front_matter(self, values: dict[str, Node]) -> Iterator[Field]:
+        for label, node in values.items():
+            if label in _OWN_KEYS and isinstance(node.value, dict):
+                yield from self._in_front_matter(node.value)
+                continue
+            items = node.value if isinstance(node.value, list) else [node]
+            parts = [Passage(it.value.strip(), it.line, whole=it.span) for it in items if isinstance(it.value, str)]
+            source = self._document.lines[node.line - 1]
+            if node.flow and isinstance(node.value, dict) and not any(it.value for it in node.value.values()):
+                # A template's `{proposed | accepted}` is a mapping to YAML.
+                parts = [Passage(source, node.line, whole=Span(node.line, 0, len(source))).cut(node.column)]
+            start = source.find(label)
+            stated = Stated(label, node.line, Span(node.line, start, start + len(label)) if start >= 0 else None)
+            yield Field(self._name(label), stated, parts, "front matter", is_list=items is node.value, node=node)
+
+    def _in_body(self, sections: list[Section]) -> Iterator[Field]:
+        at_top = True
+        for place, section in enumerate(sections):
+            field = self._section(section, is_first=place == 1) if place else None
+            is_title = place < 2 and not is_plain_section(section, self._lexicon)
+            is_metadata = self._lexicon.pattern("headings", "metadata").match(fold(section.key))
+            at_top = at_top and bool(is_title or field or is_metadata)
+            is_near = at_top or section.level <= _DEEPEST_FIELD_SECTION
+            if field and (is_near or squeeze(field.name) in self._asked_for):
+                # Further down, "State" and "Data" are about the design.
+                if at_top or section.key == "status" or field.name not in ("status", "date") or self._parses(field):
+                    yield field
+            if at_top:
+                self.blocks += section.blocks
+            if is_near:
+                has_fields = at_top or (field is not None and field.name in ("status", "date"))
+                yield from self._labelled(section.blocks, expected=has_fields)
+
+    def _parses(self, field: Field) -> bool:
+        return bool(field.parts) and self._is_value(field.name, field.parts[0].text)
+
+    def _is_value(self, name: str | None, text: str) -> bool:
+        """Whether the text opens with a date, or with a status."""
+        text = fold(plain(text)).lstrip("[( ")
+        if name == "date":
+            opening = " ".join(text.split()[:_MOST_WORDS_IN_A_LABEL])
+            return any(first_date(opening, self._lexicon.months))
+        return self._lexicon.status_word(undecorated(text)) is not None
+
+    def _section(self, section: Section, *, is_first: bool) -> Field | None:
+        split = _IN_HEADING.search(section.title)
+        label = section.title[: split.start()] if split else section.title
+        # A first heading such as "State: keep it on the server" is a title.
+        if (split and is_first and section.level == 1) or not (name := self._known(heading_key(label))):
+            return None
+        heading = Passage.heading(self._document, section)
+        parts = [heading.cut(split.end())] if split and section.title[split.end() :].strip("*_ ") else []
+        for block in section.blocks[:_MOST_PARTS]:
+            if block.kind == "table":
+                parts += self._column(block, name)
+            elif block.kind in ("text", "html") and not block.lines[0].startswith("[ ]"):
+                own = _LABEL.match(block.lines[0])
+                if not (own and self._known(own["label"]) in (name, "status", "date", "supersedes")):
+                    parts.append(Passage.of(block))
+        is_list = bool(section.blocks) and section.blocks[0].starts_item
+        return Field(name, heading.at(label.strip(), 0, len(label)), parts, "section", is_list=is_list)
+
+    def _column(self, table: Block, name: str) -> list[Passage]:
+        """What a table says under a field's own heading: the field's row, or else its column."""
+        header, *body = map(Passage.cells, rows(table)[:_MOST_PARTS])
+        pairs = [row for row in (header, *body) if len(row) == 2 and self._known(row[0].text) == name]
+        if pairs := [row for row in pairs if row is not header or self._is_pair(header, body)]:
+            return [value for _, value in pairs]
+        names = [self._known(cell.text) for cell in header]
+        column = names.index(name) if name in names else 0
+        return [row[column] for row in body if len(row) > column]
+
+    def _is_pair(self, header: list[Passage], body: list[list[Passage]]) -> bool:
+        """Whether a header row is a label and its value, and not the names of columns."""
+        if len(header) < 2 or not header[1].text or self._known(header[1].text):
+            return False
+        name = self._known(header[0].text)
+        return name is not None and ((len(body) != 1 and len(header) == 2) or self._is_value(name, header[1].text))
+
+    def _tabled(self, table: Block) -> Iterator[Field]:
+        header, *body = map(Passage.cells, rows(table)[:_MOST_PARTS])
+        if any(self._known(cell.text) for cell in header) and not self._is_pair(header, body):
+            is_labelled = len(header) == 2 and any(self._known(row[0].text) == "status" for row in body if row)
+            pairs = list(zip(header, body[0], strict=False)) if len(body) == 1 else []
+            pairs = [(row[0], row[1]) for row in (header, *body) if len(row) > 1] if is_labelled else pairs
+        else:
+            labelled = [header, *body] if self._is_pair(header, body) else body
+            pairs = [(row[0], row[1]) for row in labelled if len(row) > 1]
+        for label, value in pairs:
+            if bare := label.text.strip("*_:： "):
+                start = label.text.index(bare)
+                yield Field(self._name(bare), label.at(bare, start, start + len(bare)), [value], "table")
+
+    def _labelled(self, blocks: list[Block], *, expected: bool) -> Iterator[Field]:
+        for place, block in enumerate(blocks):
+            if block.kind == "table" and expected:
+                yield from self._tabled(block)
+            elif block.kind in ("text", "html") and (expected or block.level < 2):
+                for offset, text in enumerate(block.lines):
+                    # In the body, a wrapped sentence may have "status:" at the start of a line.
+                    if expected or not offset or text.startswith("**") or _LABEL.match(block.lines[0]):
+                        for label, stop in self._labels(text[:LONGEST], expected=expected):
+                            yield self._line(label, stop, blocks[place : place + _MOST_PARTS], offset, expected)
+
+    def _labels(self, text: str, *, expected: bool) -> list[tuple[re.Match[str], int | None]]:
+        """Each label on a line, and where its value ends if another label follows."""
+        if ":" not in text and "：" not in text:
+            found = _WITHOUT_COLON.match(text) if expected else None
+            return [(found, None)] if found and self._is_bare_label(found) else []
+        if not expected and not ((first := _LABEL.match(text)) and self._known(first["label"])):
+            return []
+        labels = [
+            label
+            for label in _LABEL.finditer(text)
+            if self._known(label["label"])
+            or (expected and ("**" in label[0] or (not label["inline"] and opens_with_label(text))))
+        ]
+        return list(zip(labels, [*(label.start() for label in labels[1:]), None], strict=False))
+
+    def _is_bare_label(self, found: re.Match[str]) -> bool:
+        """`Date 2026-03-02`; and `**Status**` alone, which does for a heading."""
+        name, value = self._known(found["label"]), found.string[found.end() :]
+        if not value:
+            return name is not None and found[0].startswith("**")
+        return name in ("status", "date") and self._is_value(name, value)
+
+    def _line(self, label: re.Match[str], stop: int | None, blocks: list[Block], offset: int, expected: bool) -> Field:
+        """With its wrapped lines, its nested list, or else the next paragraph."""
+        block, *below = blocks
+        wrapped = block.lines[offset + 1 : offset + _MOST_WRAPPED_LINES] if stop is None else ()
+        length = 1 + next((place for place, text in enumerate(wrapped) if opens_with_label(text)), len(wrapped))
+        whole = Passage.of(block, offset, offset + length)
+        value = whole.cut(label.end(), stop)
+        if value.text.startswith("\n"):
+            value = Passage.of(block, offset + 1, offset + length)
+        items: list[Passage] = []
+        if stop is None and offset + length == len(block.lines):
+            for other in below:
+                if other.kind != "text" or other.level <= block.level or (value.text and not block.level):
+                    break
+                items.append(Passage.of(other))
+            is_heading = not value.text and not items and label.re is _WITHOUT_COLON
+            if is_heading and below and below[0].kind == "text":
+                value = Passage.of(below[0])
+        written = whole.at(label["label"].strip(), *label.span("label"))
+        parts = [value, *items] if value.text or not items else items
+        return Field(self._name(written.text), written, parts, "line", expected, is_list=bool(items) and not value.text)
+
+
+def is_plain_section(section: Section, lexicon: Lexicon) -> bool:
+    """Whether its heading is one that many records have, and so no title."""
+    folded = fold(section.key)
+    return bool(lexicon.pattern("headings", "body", "decision").fullmatch(folded) or lexicon.field_name(folded))

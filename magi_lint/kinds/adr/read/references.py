@@ -1,0 +1,155 @@
+"""Where a text names another record: by a link, a file name or a number."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from magi_lint.base.paths import is_markup
+from magi_lint.base.pattern import pattern
+from magi_lint.kinds.adr.model import CrossedLink, Reference
+from magi_lint.kinds.adr.names import Name, name_of, series_key
+from magi_lint.kinds.adr.read.passages import Passage
+from magi_lint.markup.document import Document
+from magi_lint.markup.links import file_target
+from magi_lint.markup.text import Stated, mask_code, plain
+
+#: A bare number from here on may as well be a year.
+_FIRST_YEAR = 1900
+
+_LINK = (
+    r"\[(?P<text>(?:[^\[\]]|\[[^\[\]]{0,100}\]){0,300}+)\]"
+    r"(?:\(\s?(?:<(?P<spaced>[^<>\n]{1,500})>|(?P<target>[^\s()<>]{0,500}))[^()]{0,100}\)|\[(?P<label>[^\[\]]{0,100})\])?"
+)
+_FILE = (
+    r"(?<![\w./:-])(?P<file>(?:https?://)?[\w./-]{1,200}+(?:(?<=\.md)|(?<=\.rst)|(?<=\.adoc)|(?<=\.md\.))"
+    r"|(?:19|20)\d{6}-[\w-]{1,200}|0\d{2,4}-[a-z][\w-]{1,200}|(?<=\[\[)\d[\w-]{1,200})"
+)
+_ADR = r"(?:[A-Z]+-){0,3}(?i:adr)(?:-[A-Za-z]+){0,2}"
+_NUMBER = r"s?[-_ #‑\xa0\n]{0,2}(?P<number>\d{1,7})(?!\d|-\d\d-)(?:-?(?P<letter>[a-z])(?![\w'-]))?"
+_BARE = pattern(r"(?<![\w./-])(#?)(0\d{2,4}(?![\w/-])|\d{1,4}(?=\s*(?:$|[,;)|]|\.(?!\d)|and |&| \()))")
+_LEADING_NUMBER = pattern(r"\W{0,3}(0\d{1,4}(?![\d.]\d)|\d{1,5}(?=[.:](?!\d)|$| [-—–]))")
+#: Straight before a number, a repository's address or its name in code.
+_REPOSITORY = pattern(r"(?:[a-z][\w.-]*/[\w.-]*[a-z][\w.-]*`?(?:'s)?[ #:]|`[\w.-]+`'s )$")
+_LONGEST_REPOSITORY = 80
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    reference: Reference
+    #: Within code that says more than the record's name.
+    quoted: bool = False
+    #: For a link, the digits that open its text.
+    shown_number: str = ""
+
+
+@lru_cache(maxsize=64)
+def _patterns(prefix: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """An id, and any mention. A series is also cited by its own prefix: `ARCH-001`."""
+    series = f"{_ADR}|{re.escape(prefix)}" if prefix else _ADR
+    by_number = rf"(?<![A-Za-z0-9-])(?P<series>{series}){_NUMBER}"
+    return pattern(by_number), pattern(f"{_LINK}|{_FILE}|{by_number}")
+
+
+class Mentions:
+    """Finds them in one file."""
+
+    def __init__(self, path: str, document: Document) -> None:
+        self._path = path
+        self._definitions = document.definitions
+        name = name_of(path)
+        prefix = name.prefix.rstrip("-_ ").upper() if name and "adr" not in name.prefix.lower() else ""
+        self._id, self._any = _patterns(prefix)
+
+    def within(self, passage: Passage) -> list[Mention]:
+        text, position, found = passage.text, 0, []
+        masked = mask_code(text, "\0")
+        while match := self._any.search(text, position):
+            mention = self._mention(match, passage)
+            # Square brackets that lead to no record may still hold an id.
+            is_opaque = mention or match["text"] is None or self._destination(match)
+            position = match.end() if is_opaque else match.start() + 1
+            if mention and masked[mention.start] == "\0":
+                is_alone = text[mention.start - 1 : mention.start] == "`" == text[mention.end : mention.end + 1]
+                mention = mention._replace(start=mention.start - is_alone, end=mention.end + is_alone)
+                mention = mention._replace(quoted=not is_alone)
+            found += [mention] if mention else []
+        return found
+
+    def _destination(self, match: re.Match[str]) -> str:
+        label = (match["label"] or match["text"]).lower()
+        return match["spaced"] or match["target"] or self._definitions.get(label, "")
+
+    def _mention(self, match: re.Match[str], passage: Passage) -> Mention | None:
+        if match["number"]:
+            before = passage.text[max(match.start() - _LONGEST_REPOSITORY, 0) : match.start()]
+            remote = ("/" in before or "`" in before) and _REPOSITORY.search(before) is not None
+            return Mention(*match.span(), self._by_number(match, passage, 0)._replace(remote=remote))
+        if written := match["file"]:
+            written = written.removesuffix(".")
+            end = match.start() + len(written)
+            target = written if is_markup(written) else written + posixpath.splitext(self._path)[1]
+            reference = self._by_path(target, passage.at(written, match.start(), end))
+            return Mention(match.start(), end, reference) if reference else None
+        return self._link(match, passage)
+
+    def _link(self, match: re.Match[str], passage: Passage) -> Mention | None:
+        destination, text = self._destination(match), plain(match["text"])
+        group = next((group for group in ("spaced", "target") if match[group]), "text")
+        numbered, leading = self._id.search(match["text"]), _LEADING_NUMBER.match(text)
+        reference = self._by_path(destination, passage.at(destination, *match.span(group))) if destination else None
+        if reference:
+            ids = list(self._id.finditer(text))
+            shown = (
+                ids[0]["number"] if len(ids) == 1 and not ids[0].start() else leading[1] if leading and not ids else ""
+            )
+            return Mention(*match.span(), reference, shown_number=shown)
+        remote = "://" in destination
+        path = (
+            file_target(destination.rpartition("/")[2] if remote else destination, self._path) if destination else None
+        )
+        if numbered and (destination or numbered.start() == 0):
+            reference = self._by_number(numbered, passage, match.start("text"))
+            return Mention(*match.span(), reference._replace(path=path, remote=remote))
+        if leading and path and not remote:
+            _, line, span = passage.at(text, *match.span("text"))
+            return Mention(*match.span(), Reference(line, match["text"], path, int(leading[1]), span=span))
+        return None
+
+    def _by_number(self, found: re.Match[str], passage: Passage, shift: int) -> Reference:
+        written, line, span = passage.at(" ".join(found[0].split()), found.start() + shift, found.end() + shift)
+        series = series_key(found["series"])
+        return Reference(line, written, None, int(found["number"]), series, span=span, letter=found["letter"] or "")
+
+    def _by_path(self, target: str, written: Stated) -> Reference | None:
+        remote = "://" in target
+        target = target.rstrip("/").rpartition("/")[2] if remote else target
+        path = file_target(target, self._path) if target else None
+        name = _name_served_as(path) if path else None
+        if name is None:
+            return None
+        return Reference(written.line, written.text, path, name.number, name.series, remote, span=written.span)
+
+
+def _name_served_as(path: str) -> Name | None:
+    """A site serves a record as `.html`, or with no suffix."""
+    page = path.removesuffix(".html")
+    return name_of(path) or (name_of(page + ".md") if page != path or "." not in posixpath.basename(path) else None)
+
+
+def bare_numbers(passage: Passage) -> Iterator[Mention]:
+    """Only the words before one can tell whether it is a record's."""
+    for found in _BARE.finditer(mask_code(passage.text)):
+        written, line, span = passage.at(found[0], *found.span())
+        # `#305` may as well be a pull request.
+        unsure = found[2][0] != "0" and (bool(found[1]) or int(found[2]) >= _FIRST_YEAR)
+        yield Mention(*found.span(), Reference(line, written, None, int(found[2]), implied=unsure, span=span))
+
+
+def crossed_links(mentions: list[Mention]) -> Iterator[CrossedLink]:
+    for mention in mentions:
+        reference, shown = mention.reference, mention.shown_number
+        if shown and not (mention.quoted or reference.remote) and reference.number not in (None, int(shown)):
+            yield CrossedLink(int(shown), reference)

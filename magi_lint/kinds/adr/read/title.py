@@ -1,0 +1,98 @@
+"""A record's title, and the numbers that it gives itself."""
+
+import re
+from typing import NamedTuple
+
+from magi_lint.base.pattern import pattern
+from magi_lint.kinds.adr.names import Name, series_key
+from magi_lint.kinds.adr.read.head import Head, is_plain_section, opens_with_label
+from magi_lint.kinds.adr.read.lexicon import Lexicon
+from magi_lint.kinds.adr.read.passages import Passage
+from magi_lint.markup.document import Document
+from magi_lint.markup.text import Stated, key, without_emphasis
+
+TITLE_ID = pattern(
+    r"\[?(?P<series>(?:[A-Z]+-){0,3}(?i:adr|(?:architectur(?:e|al) )?decision record)(?:-[A-Za-z]+){0,2})[-_ #]{0,2}"
+    r"(?P<named>\d{1,7})(?![\d]|[-.]\d)(?:[a-z]|-[a-z](?=[\]:：.]|\s+[—–-]\s))?\]?"
+    r"(?:\s*[:：.—–―|-]+\s*|\s+|$)"
+    r"|(?P<plain>\d{1,5})(?:-?[a-z](?=[:.]))?(?:\.\s+|\s?[:：]\s+|\s+[—–-]\s+|．)"
+    r"|\[?(?P<padded>0\d{2,5})\]?(?:[-.:]\s*|\s+)"
+)
+_BARE_NUMBER = pattern(r"(?P<bare>\d{1,5})\s+(?=\S)")
+_FRONT_NUMBER = pattern(r"(?i)(?:[a-z]+[-_ ]){0,3}?(?:adr[-_ ]?)?(\d{1,5})")
+_LETTER_AFTER_NUMBER = pattern(r"-?([a-z])(?![a-z])")
+#: Above this, a number before a colon is no id unless it is the record's: "404: how to answer".
+_LARGEST_LIKELY_ID = 99
+
+
+class Title(NamedTuple):
+    title: Stated | None = None
+    numbers: tuple[Stated, ...] = ()
+    #: See the fields of Adr.
+    loose_number: Stated | None = None
+    series: str = ""
+    #: The `a` of `2210-a-x`, if the title repeats it.
+    letter: str = ""
+
+
+def read_title(document: Document, head: Head, name: Name, lexicon: Lexicon) -> Title:
+    front = [field for field in head.fields if field.form == "front matter" and field.parts and not field.is_list]
+    in_front = [field.parts[0] for field in front if field.name == "title"][:1]
+    titles = [_split(passage, name) for passage in (*_heading(document, lexicon, has_other=bool(in_front)), *in_front)]
+    numbers = [number for title in titles for number in title.numbers]
+    stated = next((it.parts[0] for it in front if lexicon.pattern("labels", "number").fullmatch(it.name)), None)
+    if stated and (found := _FRONT_NUMBER.fullmatch(stated.text)):
+        numbers.append(stated.at(found[1], *found.span(1)))
+    return next(iter(titles), Title())._replace(numbers=tuple(numbers))
+
+
+def _heading(document: Document, lexicon: Lexicon, *, has_other: bool) -> list[Passage]:
+    preamble, *sections = document.sections
+    # A licence in a comment, an anchor or an AsciiDoc attribute may come first.
+    prose = [block for block in preamble.blocks if block.kind == "text" and not opens_with_label(block.lines[0])]
+    opening = sections[:1] if not prose and not has_other else []
+    heading = next((it for it in sections if it.level == 1 or it in opening), None)
+    if (
+        heading
+        and not is_plain_section(heading, lexicon)
+        and (heading.level == 1 or lexicon.is_body_heading(heading.key))
+    ):
+        return [Passage.heading(document, heading)]
+    # A first line with the record's id is its title, though the heading's mark was forgotten.
+    first = [Passage.of(block, 0, 1) for block in preamble.blocks[:1] if block.kind == "text"]
+    return [line for line in first if (found := TITLE_ID.match(line.text)) and found["named"]]
+
+
+def _split(passage: Passage, name: Name) -> Title:
+    text = without_emphasis(passage.text.replace("\n", " "))
+    found = TITLE_ID.match(text) or _own_id(text, name) or _BARE_NUMBER.match(text)
+    if found is None:
+        return Title(passage.at(text))
+    group = str(found.lastgroup)
+    digits, rest = found[group], text[found.end() :]
+    start = passage.text.find(digits)
+    number = passage.at(digits, start, start + len(digits))
+    if int(digits) != name.number:
+        if group == "bare":
+            return Title(passage.at(text), loose_number=number)
+        if group == "plain" and "." not in found[0] and digits[0] != "0" and int(digits) > _LARGEST_LIKELY_ID:
+            return Title(passage.at(text))
+    letter = _LETTER_AFTER_NUMBER.match(text, found.end(group))
+    series = found.groupdict().get("series") or ""
+    # Emphasis marks may stand anywhere in the id.
+    rest_at = start + len(digits) + found.end() - found.end(group)
+    rest_at = max(passage.text.find(rest[:1], rest_at), rest_at)
+    return Title(
+        title=passage.at(rest, rest_at) if rest else passage.at(text),
+        numbers=(number,),
+        series="" if " " in series else series_key(series),
+        letter=letter[1] if letter and key(name.slug).replace("_", "-").partition("-")[0] == letter[1] else "",
+    )
+
+
+def _own_id(text: str, name: Name) -> re.Match[str] | None:
+    """An id with the prefix of the file's own name: `API-0007: `."""
+    prefix = re.escape(name.prefix.rstrip("-_ "))
+    return (
+        re.match(rf"(?ia)\[?{prefix}[-_ ]?(?P<named>\d{{1,7}})\]?(?:\s*[:：.—–―|-]+\s*|\s+)", text) if prefix else None
+    )

@@ -1,0 +1,176 @@
+"""Rules on the numbers of ADRs."""
+
+from itertools import pairwise
+from posixpath import basename
+
+from magi_lint.base.language import count, listing, say
+from magi_lint.core.finding import NotChecked, Related
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.adr.model import Adr
+from magi_lint.kinds.adr.names import name_of
+from magi_lint.kinds.adr.rules.limits import MOST_RELATED
+from magi_lint.kinds.adr.shelf import Shelf
+
+RULES = RuleSet()
+
+
+def _numbered(project: Project) -> dict[tuple[str, str, int], list[Adr]]:
+    groups: dict[tuple[str, str, int], list[Adr]] = {}
+    for adr in project.of(Adr):
+        if adr.number is not None:
+            groups.setdefault((adr.folder, adr.series, adr.number), []).append(adr)
+    return groups
+
+
+@RULES.add("adr/duplicate-number", "error")
+def duplicate_number(project: Project) -> Faults:
+    """Two records of one folder and series share a number.
+
+    A citation of that number no longer says which decision it means.
+
+    Bad:
+        # Keep sessions in the database
+        --- docs/adr/0001-queue.md
+        # Use one queue
+
+    Good:
+        # Keep sessions in the database
+        --- docs/adr/0002-queue.md
+        # Use one queue
+    """
+    for (_, _, number), group in _numbered(project).items():
+        for adr in group[1:]:
+            others = [other for other in group[: MOST_RELATED + 1] if other is not adr]
+            yield Fault(
+                adr.path,
+                adr.title_line,
+                say(
+                    "the number {number} is also used by {others}",
+                    number=number,
+                    others=listing(basename(other.path) for other in others),
+                ),
+                say("give the newer record the next free number"),
+                str(number),
+                related=tuple(Related(other.path, other.title_line, say("has the same number")) for other in others),
+            )
+
+
+@RULES.add("adr/number-mismatch", "error")
+def number_mismatch(project: Project) -> Faults:
+    """The title or the front matter has another number than the file name.
+
+    The record was copied or renumbered, and a citation of either number is now ambiguous.
+
+    Bad:
+        # 3. Keep sessions in the database
+
+    Good:
+        # 1. Keep sessions in the database
+    """
+    shelf = project.derive(Shelf)
+    for adr in project.of(Adr):
+        wrong = [stated for stated in adr.stated_numbers if int(stated.text) != adr.number]
+        if (loose := shelf.title_id(adr)) and _is_meant_as_id(shelf, adr):
+            wrong.insert(0, loose)
+        if wrong and adr.number is not None:
+            message = say(
+                "the record calls itself {stated}, but its file name says {number}",
+                stated=int(wrong[0].text),
+                number=adr.number,
+            )
+            yield Fault(adr.path, wrong[0].place, message, say("use one number in both places"), wrong[0].text)
+
+
+def _is_meant_as_id(shelf: Shelf, adr: Adr) -> bool:
+    """Not so in "3 tiers", nor in a folder whose titles have no numbers."""
+    neighbours = shelf.by_folder[adr.folder]
+    in_titles = (other for other in neighbours if any(it.line == other.title_line for it in other.stated_numbers))
+    return not (shelf.title_of(adr) or "")[:1].islower() and any(in_titles)
+
+
+@RULES.add("adr/number-taken", "error", needs_change=True)
+def number_taken(project: Project) -> Faults:
+    """A new record's number is already used on the base branch.
+
+    The two branches would merge cleanly, into a duplicate. With `--staged` alone, the base branch is the remote's
+    default branch, or else `main` or `master`.
+
+    Bad:
+        # Keep sessions in the database
+        --- docs/adr/0001-queue.md (on the base branch)
+        # Use one queue
+
+    Good:
+        --- docs/adr/0002-sample.md
+        # Keep sessions in the database
+        --- docs/adr/0001-queue.md (on the base branch)
+        # Use one queue
+    """
+    change, adrs = project.change, project.derive(Shelf).adrs
+    if change is None or not (
+        new := [adrs[found.path] for found in change.differences if found.status in "AR" and found.path in adrs]
+    ):
+        return
+    if change.added_on_base is None:
+        message = count(
+            len(new),
+            "the number of {n} new ADR was not compared with a base branch: none was found, so pass --base",
+            "the numbers of {n} new ADRs were not compared with a base branch: none was found, so pass --base",
+        )
+        yield NotChecked("no-history", len(new), message, ("adr/number-taken",))
+        return
+    branch, paths = change.added_on_base
+    # One that is here too has `adr/duplicate-number`.
+    theirs = {
+        (path.rpartition("/")[0], series, name.number): path
+        for path in paths
+        if path not in adrs and (name := name_of(path))
+        # Their title is not at hand, so a letter after the number may or may not be part of the id.
+        for series in (name.series, name.series + name.slug.partition("-")[0])
+    }
+    for adr in new:
+        if adr.number is not None and (other := theirs.get((adr.folder, adr.series, adr.number))):
+            message = say(
+                "the number {number} is taken on {branch}, by {other}",
+                number=adr.number,
+                branch=branch,
+                other=basename(other),
+            )
+            yield Fault(
+                adr.path, adr.title_line, message, say("merge that branch, and give this record the next free number")
+            )
+
+
+@RULES.add("adr/number-gap", "off")
+def number_gap(project: Project) -> Faults:
+    """A number is skipped.
+
+    For teams that never delete a record: a gap then means that one is lost.
+
+    Bad:
+        # Keep sessions in the database
+        --- docs/adr/0003-queue.md
+        # Use one queue
+
+    Good:
+        # Keep sessions in the database
+        --- docs/adr/0002-queue.md
+        # Use one queue
+    """
+    shelf = project.derive(Shelf)
+    taken = {
+        (path.rpartition("/")[0], name.series, name.number): path
+        for path, name in shelf.named.items()
+        if name.number is not None
+    }
+    for before, after in pairwise(sorted(taken)):
+        if before[:2] == after[:2] and after[2] > before[2] + 1 and (adr := shelf.adrs.get(taken[after])):
+            message = say("the numbers jump from {before} to {after}", before=before[2], after=after[2])
+            yield Fault(
+                adr.path,
+                adr.title_line,
+                message,
+                say("restore the missing record, or renumber this one"),
+                str(before[2]),
+            )
