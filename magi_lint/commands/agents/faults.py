@@ -1,0 +1,68 @@
+"""The errors that are an agent's to mend."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from magi_lint.commands.projects import lint, open_project, open_root
+from magi_lint.core.finding import Finding
+from magi_lint.core.project import Project
+from magi_lint.engine.nesting import report_on
+from magi_lint.engine.options import Options
+from magi_lint.kinds.catalogue import CATALOGUE
+from magi_lint.repository.change import Change
+from magi_lint.repository.new_commits import committed_since
+from magi_lint.repository.sparse import working_tree
+
+
+class Errors(NamedTuple):
+    root: str
+    language: str
+    findings: list[Finding]
+
+
+def after_edit(project: Project, paths: Collection[str]) -> list[Finding]:
+    """What is already wrong in these files. What writing on could mend waits for the end."""
+    read = {path for path in paths if path in project.readings}
+    if not read:
+        return []
+    findings = _concerning(lint(project).report.findings, read, project.companions)
+    return [finding for finding in findings if not finding.pending]
+
+
+def in_changed_files(root: str, first_tips: Sequence[str], language: str | None) -> Errors:
+    """In what is uncommitted, or was committed since the tips were noted. Outside git, in every file."""
+    tree = working_tree(root)
+    git = tree.git
+    committed = committed_since(git, first_tips) if git else None
+    options = Options(
+        root,
+        view="uncommitted" if git else "disk",
+        base=committed.base if committed else None,
+        nested=True,
+        language=language,
+    )
+    with open_project(options, tree) as project:
+        report = report_on(CATALOGUE, project, options)
+        if git and committed:
+            changed = committed.paths | Change(tree, git).paths
+        else:
+            changed = {path for finding in report.findings for path in finding.involves}
+        shared = {*project.companions, *_nested_metrics_files(project)}
+        return Errors(root, report.language, _concerning(report.findings, changed, shared))
+
+
+def _nested_metrics_files(project: Project) -> Iterator[str]:
+    for folder in project.nested_roots:
+        _, config = open_root(Options(os.path.join(project.tree.root, folder)))
+        yield f"{folder}/{config.metrics_path}"
+
+
+def _concerning(findings: Sequence[Finding], changed: set[str], shared: Collection[str]) -> list[Finding]:
+    # One line added to the metrics file does not make every old log the agent's concern.
+    own = changed.difference(shared)
+    return [
+        finding
+        for finding in findings
+        if finding.severity == "error" and (finding.path in changed or not own.isdisjoint(finding.involves))
+    ]

@@ -1,0 +1,41 @@
+"""What has been committed in a repository since an earlier moment."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from magi_lint.repository.git import Git
+
+_MOST_BRANCHES = 200
+
+
+class Committed(NamedTuple):
+    #: The commit that the new ones build on; None if there are no new ones.
+    base: str | None
+    paths: set[str]
+
+
+def common_folder(git: Git) -> str:
+    """The git folder that all of a repository's work trees share."""
+    return os.path.realpath(os.path.join(git.top, os.fsdecode(git.run("rev-parse", "--git-common-dir")).rstrip("\n")))
+
+
+def tips(git: Git) -> list[str]:
+    """HEAD, and the tips of the branches most lately worked on: checking one of those out makes no commit new."""
+    newest = ("--sort=-committerdate", f"--count={_MOST_BRANCHES}", "--format=%(objectname)")
+    branches = git.run("for-each-ref", *newest, "refs/heads", "refs/remotes").decode().split()
+    return sorted({*branches, *filter(None, [git.commit("HEAD")])})
+
+
+def committed_since(git: Git, earlier_tips: Sequence[str]) -> Committed:
+    """The commits under HEAD that lie under none of those tips, so amended and rebased ones too."""
+    if git.commit("HEAD") is None:
+        return Committed(None, set())
+    new = ("--ignore-missing", "HEAD", "--not", *earlier_tips)
+    line = git.run("rev-list", "--first-parent", "--parents", *new, "--").decode().splitlines()
+    if not line:
+        return Committed(None, set())
+    oldest, *parents = line[-1].split()
+    listing = ("-z", "--name-only", "--no-renames", "--no-show-signature", "--root", "-c", "--format=")
+    paths = git.local(field.lstrip("\n") for field in git.fields("log", *listing, *new))
+    return Committed(parents[0] if parents else oldest, set(filter(None, paths)))
