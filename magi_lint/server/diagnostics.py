@@ -1,0 +1,75 @@
+"""Findings, and the reasons why there could be none, as diagnostics."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from magi_lint.base.decoding import split_lines
+from magi_lint.base.language import say, speaking
+from magi_lint.base.paths import is_markup
+from magi_lint.base.span import LINE_END, Span
+from magi_lint.commands.editing.watched import Checked, Trouble
+from magi_lint.commands.editing.workspace import Workspace, full_name
+from magi_lint.core.finding import Finding
+from magi_lint.report.safety import inert, inert_lines
+from magi_lint.server.files import Files
+
+SOURCE = "magi-lint"
+_SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
+
+
+def diagnostic(files: Files, checked: Checked, finding: Finding) -> types.Diagnostic:
+    root = checked.project.tree.root
+    span = Span(finding.line, finding.column - 1, finding.end_column - 1)
+    related = [
+        types.DiagnosticRelatedInformation(
+            files.line_start(full_name(root, other.path), other.line), inert(other.message)
+        )
+        for other in finding.related
+    ]
+    with speaking(checked.language):
+        message = f"{inert(finding.message)}\n{say('help')}: {inert(finding.help)}"
+    return types.Diagnostic(
+        range=files.range(full_name(root, finding.path), span, finding.source),
+        message=message,
+        severity=_SEVERITIES[finding.severity],
+        code=finding.rule,
+        source=SOURCE,
+        related_information=related or None,
+    )
+
+
+def by_file(files: Files, workspace: Workspace) -> dict[str, list[types.Diagnostic]]:
+    found: dict[str, list[types.Diagnostic]] = {}
+    for root, watched in workspace.projects.items():
+        own: list[tuple[str, types.Diagnostic]] = []
+        if checked := watched.checked:
+            findings = checked.outcome.report.findings
+            own = [(full_name(root, finding.path), diagnostic(files, checked, finding)) for finding in findings]
+        elif watched.trouble:
+            own = list(_about_trouble(files, workspace, root, watched.trouble))
+        # A folder with no config of its own lies in two projects, so both may find a fault in it.
+        for file, item in [(file, item) for file, item in own if item not in found.get(file, ())]:
+            found.setdefault(file, []).append(item)
+    return found
+
+
+def _about_trouble(
+    files: Files, workspace: Workspace, root: str, trouble: Trouble
+) -> Iterator[tuple[str, types.Diagnostic]]:
+    """On the file to blame, and on each open file that may be a record: a blank margin would pass for a sound one."""
+
+    def on_line(file: str, line: int, message: str, severity: str) -> tuple[str, types.Diagnostic]:
+        source = next(iter(split_lines(workspace.texts.get(file, ""))[line - 1 : line]), "")
+        place = files.range(file, Span(line, 0, LINE_END), source)
+        return file, types.Diagnostic(place, inert_lines(message), _SEVERITIES[severity], source=SOURCE)
+
+    if trouble.path:
+        yield on_line(full_name(root, trouble.path), trouble.line, trouble.message, "error")
+    for file in filter(is_markup, workspace.texts):
+        if workspace.projects[root] in workspace.projects_of(file):
+            yield on_line(file, 1, not_checked(trouble), "warning")
+
+
+def not_checked(trouble: Trouble) -> str:
+    return say("the records were not checked: {cause}", cause=trouble.message)

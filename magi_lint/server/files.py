@@ -1,0 +1,64 @@
+"""Between our names and places, and the protocol's: URIs, and columns in the client's own units."""
+
+import os
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+from pygls.workspace import PositionCodec
+
+from magi_lint.base.span import Span
+
+_MARK = "\ufeff"
+
+
+def file_at(uri: str) -> str | None:
+    """None for what lies on no disk, such as an unnamed buffer or one side of a diff."""
+    path = to_fs_path(uri)
+    if not path or "\0" in path:
+        return None
+    return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+
+
+class Files:
+    def __init__(self, codec: PositionCodec) -> None:
+        self._codec = codec
+        self._uris: dict[str, str] = {}
+        #: The files whose text the client sent with its byte-order mark, which no reader counts as a column.
+        self._marked: set[str] = set()
+
+    def note(self, file: str, uri: str, text: str) -> str:
+        """The text as a reader sees it."""
+        self._uris[file] = uri
+        (self._marked.add if text.startswith(_MARK) else self._marked.discard)(file)
+        return text.removeprefix(_MARK)
+
+    def forget(self, file: str) -> None:
+        self._uris.pop(file, None)
+        self._marked.discard(file)
+
+    def uri(self, file: str) -> str:
+        """As the client spells it, if the file is open."""
+        return self._uris.get(file) or Path(file).as_uri()
+
+    def _lead(self, file: str, line: int) -> str:
+        return _MARK if line == 1 and file in self._marked else ""
+
+    def range(self, file: str, span: Span, source: str) -> types.Range:
+        """`source` is the text of the span's line."""
+        lead = self._lead(file, span.line)
+        start, end = (
+            types.Position(max(span.line - 1, 0), self._codec.client_num_units(lead + source[:column]))
+            for column in (span.start, span.end)
+        )
+        return types.Range(start, end)
+
+    def line_start(self, file: str, line: int) -> types.Location:
+        return types.Location(self.uri(file), self.range(file, Span(line, 0, 0), ""))
+
+    def column(self, file: str, position: types.Position, source: str) -> int:
+        """In characters, from 0."""
+        lead = self._lead(file, position.line + 1)
+        # With a line end, a position just past the text stays there.
+        found = self._codec.position_from_client_units([lead + source + "\n"], types.Position(0, position.character))
+        return max(int(found.character) - len(lead), 0)
