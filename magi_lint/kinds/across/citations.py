@@ -14,6 +14,7 @@ from magi_lint.core.project import Project
 from magi_lint.core.waiver import Waiver
 from magi_lint.kinds.across import vocabulary as words
 from magi_lint.kinds.across.directory import Directory, Id, Places, ancestors
+from magi_lint.kinds.across.files import Files
 from magi_lint.kinds.across.living import Living
 from magi_lint.kinds.across.mentions import Mention, Sought
 from magi_lint.kinds.across.search import Obstacle, Search, scan_text
@@ -158,8 +159,9 @@ class Resolver:
             return None
         dead = [path for path in readings if self.places.kind_of(path)]
         if "/" not in written:
-            # A bare name can only be missed among its neighbours, and a roadmap lists plans that are yet to come.
-            dead = [path for path in dead if path == readings[0] and self.places.kind_of(path) != "plan"]
+            # A bare name can only be missed among neighbours that are named as it is.
+            dead = [path for path in dead if path == readings[0] and self.places.is_named_alike(path)]
+            dead = [] if dead and self._project.derive(Files).ending_in(name) else dead
         if not dead or any(map(self._project.tree.exists, readings)):
             return None
         return min(dead, key=lambda path: (path.rpartition("/")[0] not in self._project.tree.folders, len(path)))

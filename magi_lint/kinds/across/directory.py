@@ -1,6 +1,7 @@
 """Looking a record up by its number or its path, among a given set of records."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from magi_lint.base.paths import is_foreign, is_markdown, is_under, leaves_root, path_key
@@ -46,6 +47,15 @@ class Places:
         is_called_so = "adr" in found.prefix.lower() or not names.FOLDER_NAMES.isdisjoint(folder.lower().split("/"))
         return "adr" if folder in self.adr_folders or (is_called_so and not is_foreign(folder)) else None
 
+    @cached_property
+    def _styles(self) -> set[tuple[str, str, int]]:
+        return set(filter(None, map(_style, self.records)))
+
+    def is_named_alike(self, path: str) -> bool:
+        """Whether its folder has records with names of this make. Plans are listed before they are written."""
+        kind = self.kind_of(path)
+        return kind == "magi" or (kind == "adr" and _style(path) in self._styles)
+
     def home_of(self, path: str) -> str:
         """The ADR folder that a record is numbered in, though it may lie in `archive/` below it."""
         folder = path.rpartition("/")[0]
@@ -62,6 +72,11 @@ class Places:
         parts = home.split("/")
         served = parts[: next((n for n, part in enumerate(parts) if part.lower() in DOCUMENT_FOLDERS), len(parts) - 1)]
         return len(served) if source.split("/")[: len(served)] == served else -1, is_under(source, home)
+
+
+def _style(path: str) -> tuple[str, str, int] | None:
+    name = names.name_of(path)
+    return name and (path.rpartition("/")[0], name.prefix.lower(), len(name.digits))
 
 
 def ancestors(path: str) -> Iterator[str]:

@@ -32,14 +32,15 @@ def absent_paths(project: Project) -> list[tuple[Adr, list[NamedPath]]]:
     """What ADRs name and the tree lacks. Most of it never was a path."""
     found = []
     for adr in in_force(project):
-        retold = {named.text.strip("/") for named in adr.ties.named if named.is_retold}
+        removed = {named.text.strip("/") for named in adr.ties.named if named.is_removed}
         by_text: dict[str, list[NamedPath]] = {}
         for named in adr.ties.named:
-            by_text.setdefault(named.text.rstrip("/"), []).append(named)
+            if not named.is_retold:
+                by_text.setdefault(named.text.rstrip("/"), []).append(named)
         for text, namings in by_text.items():
             if not any(map(project.tree.exists, readings_of(text, adr.path))):
                 # An ADR that orders a removal once may describe the file in other sentences too.
-                if not any(is_under(text.lstrip("/"), other) or text.endswith("/" + other) for other in retold):
+                if not any(is_under(text.lstrip("/"), other) or text.endswith("/" + other) for other in removed):
                     found.append((adr, namings))
     return found
 

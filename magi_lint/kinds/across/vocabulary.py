@@ -19,15 +19,17 @@ GONE_AFTER = (
 #: Anywhere near one.
 GONE_NEARBY = (
     rf"\b(?:(?:was|were|has been|have been|had been)(?: since| later)? (?:{_GONE})|renumber\w*|withdrawn|formerly"
-    r"|no longer exists?|used to)\b|欠番|改番"
+    r"|no longer exists?|used to)\b|欠番|改番|不在|存在しな|されなかった"
 )
 #: Before a citation, in the same sentence.
 SAMPLE_BEFORE = (
-    r"\b(?:e\.g\b|eg\.|for (?:example|instance)|examples?\b|such as|like\b|say\b|create\b|write\b|add\b|draft\b"
+    r"\b(?:e\.g\b|eg\.|for (?:example|instance)|examples?\b|such as|like\b|say\b"
+    r"|creates?\b|writes?\b|generates?\b|add\b|draft\b"
     r"|new\b|next\b|future\b|planned\b|upcoming\b|reserved?\b)|例|たとえば|新規"
 )
 SAMPLE_AFTER = (
-    r"(?:(?:is|will|be|to|not|yet) )+(?:written|created|added|drafted|reserved|come)\b|(?:planned|reserved|new|tbd)\b"
+    r"(?:(?:is|will|be|to|not|yet) )+(?:written|created|added|drafted|reserved|come)\b"
+    r"|(?:planned|reserved|new|next free|tbd)\b"
     r"|[をに] ?(?:新規)?(?:作成|起票|起草)(?:する|予定)|新規|予定|など"
 )
 #: In place of a record's own name.

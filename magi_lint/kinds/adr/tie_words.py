@@ -19,13 +19,20 @@ REMOVAL = (
 )
 #: These tell of a former state.
 FORMER = (
-    r"\b(?:former(?:ly)?|previous(?:ly)?|original(?:ly)?|old|legacy|earlier|prior|historically|used to|until now"
-    r"|at the time|was|were|had|lived|today|currently|existing|ancien\w*|früher|bisher\w*|anterior\w*|antig[uo]\w*)\b"
-    r"|旧|以前|従来|かつて|当時|現状|現行|既存|これまで|原来|기존|이전|과거"
+    r"\b(?:former(?:ly)?|previously|originally|old|legacy|historically|used to|until now|at the time|lived"
+    r"|ancien\w*|früher|bisher\w*|anteriormente|antig[uo]\w*)\b|旧|以前|従来|かつて|当時|これまで|原来|이전|과거"
 )
-#: Before a path, these make it the place or the agent of a removal, and not what is removed.
-AGENT_BEFORE = r"\b(?:by|in|inside|via|through|per|see|using)(?: the)?"
-AGENT_AFTER = r"(?:removes|deletes|drops|moves|renames|replaces|migrates|archives)\b|が[^。]*を|(?:の中)?で"
+#: So do these, outside the decision itself.
+AT_THE_TIME = r"\b(?:was|were|had|today|current(?:ly)?|existing|previous|original|prior)\b|現状|現行|既存|기존"
+#: What may stand between a word of removal and the path that it is said of.
+FILLER = (
+    r"the|an?|of|from|and|or|both|all|old|legacy|entire|whole|file|files|folder|directory|module|script|which|that"
+    r"|is|are|was|were|will|shall|should|must|to|be|been|has|have|gets?|now|also|then|later|since|therefore"
+)
+PARTICLES = r"[をはがもとや、]|から"
+#: Before a path, these make it the agent of a removal, and not what is removed.
+AGENT_BEFORE = r"\b(?:by|via|through|per|see|using)(?: the)?"
+AGENT_AFTER = r"(?:removes|deletes|drops|moves|renames|replaces|migrates|archives)\b|(?:が|(?:の中)?で)[^。]*を"
 #: Between an old path and a new one.
 ARROW = r"→|->|=>|⇒"
 #: Headings and table columns under which paths are of the past, or of a way not taken.

@@ -30,6 +30,8 @@ class NamedPath(NamedTuple):
     span: Span
     #: Whether its sentence orders or recalls its removal, or speaks of how things used to be.
     is_retold: bool = False
+    #: Whether it is the very thing that is removed, so that the whole ADR knows it to be gone.
+    is_removed: bool = False
 
 
 @storable

@@ -31,6 +31,7 @@ _NAME_AFTER = pattern(
     rf"[`*\]]* (?:of|in|from) (?:the )?(?:`?(?P<name>{_NAME})`? (?:repo|repository|project)\b|upstream\b"
     r"|`?(?P<slug>[\w-]+/[\w-]+)(?![\w/-]|\.\w))"
 )
+_WRAPPED = pattern(r"[\s#/>`\[]{0,40}")
 _ELSEWHERE = pattern(words.ELSEWHERE)
 _OURS = pattern(words.OURS)
 _NO_NAME = pattern(words.NO_NAME)
@@ -71,18 +72,20 @@ def address_around(line: str, start: int, end: int, digits: str) -> str:
     return ""
 
 
-def owner_of(line: str, start: int, end: int, *, is_path: bool) -> str:
+def owner_of(line: str, start: int, end: int, above: str, *, is_path: bool) -> str:
     """The project's name in `Cosmos SDK ADR 19`, `billing-api's ADR-7` or `ADR-7 in the billing repo`."""
     if (after := _NAME_AFTER.match(line, end, end + _REACH)) and not _OURS.fullmatch(after["name"] or ""):
         return after["name"] or after["slug"] or "upstream"
     found = _NAME_BEFORE.search(line, max(start - _REACH, 0), start)
+    if above.endswith("`") and _WRAPPED.fullmatch(line, 0, start):
+        found = _NAME_BEFORE.search(above[-_REACH:] + " ")
     if found is None:
         return ""
     earlier, name, link = (found["earlier"] or "").strip(), found["name"], found["link"]
     if _ELSEWHERE.fullmatch(name.lower()):
         is_noun = name.lower() in ("repo", "repository", "project")
         return name if not is_noun else "" if _OURS.fullmatch(earlier.lower()) else earlier
-    if _NO_NAME.fullmatch(name.lower()) or name.lower().startswith("adr") or "." in name:
+    if earlier.lower() == "our" or _NO_NAME.fullmatch(name.lower()) or name.lower().startswith("adr") or "." in name:
         return ""
     if _PROJECT_SHAPE.fullmatch(name) or link in ("#", "-"):
         return name

@@ -58,12 +58,12 @@ def scan(text: str, sought: Sought) -> Scan:
         if ("```" in line or "~~~" in line) and _FENCE.match(line):
             fenced = not fenced
         elif needles.search(line.lower()):
-            found = _in_line(number, line, sought)
+            found = _in_line(number, line, lines[number - 2] if number > 1 else "", sought)
             mentions += [mention._replace(is_sample=True) for mention in found] if fenced else found
     return Scan(mentions, waivers_for(lines, {mention.line for mention in mentions}))
 
 
-def _in_line(number: int, line: str, sought: Sought) -> list[Mention]:
+def _in_line(number: int, line: str, above: str, sought: Sought) -> list[Mention]:
     def mention(start: int, end: int, digits: str = "", prefix: str = "", variant: str = "", head: int = -1) -> Mention:
         head = start if head < 0 else head  # where the `ADR` that it shares stands
         return Mention(
@@ -73,7 +73,7 @@ def _in_line(number: int, line: str, sought: Sought) -> list[Mention]:
             digits=digits,
             prefix=prefix,
             variant=variant,
-            owner=owner_of(line, head, end, is_path=not digits),
+            owner=owner_of(line, head, end, above, is_path=not digits),
             address=address_around(line, head, end, digits),
             tells_removal=tells_removal(line, head, end),
             is_sample=is_sample(line, head, end) or bool(_SAMPLE_NAME.search(line[start:end])),

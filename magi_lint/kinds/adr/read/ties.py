@@ -32,17 +32,23 @@ _LINK = pattern(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _WRAPPED_WIDE = pattern(r"(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])")
 
 _REMOVAL = re.compile(words.REMOVAL)
+_ANY_REMOVAL = re.compile(f"{words.REMOVAL}|{words.ARROW}")
 _FORMER = re.compile(words.FORMER)
+_AT_THE_TIME = re.compile(words.AT_THE_TIME)
+_BETWEEN = rf"(?:[\s*\0,:(（]|\b(?:{words.FILLER})\b|{words.PARTICLES}){{0,200}}+"
+_REMOVES = re.compile(rf"(?:{words.REMOVAL}){_BETWEEN}$")
+_IS_REMOVED = re.compile(rf"{_BETWEEN}(?:{words.REMOVAL}|{words.ARROW})")
+#: In a list of paths, a remark in brackets is of the one before it.
+_REMARK_ON_ANOTHER = pattern(r"(?<=\0) ?\([^()]*\)(?=,? )")
 _AGENT_BEFORE = pattern(rf"(?:{words.AGENT_BEFORE})[\s*(\0]*$")
 _AGENT_AFTER = pattern(rf"[\s*\0]*(?:{words.AGENT_AFTER})")
-_ARROW = pattern(rf"[\s*\0]*(?:{words.ARROW})")
 _PAST_HEADING = pattern(words.PAST_HEADING)
 
 
 def read_ties(source: Source, front: FrontMatter, decision: Section | None = None) -> Ties:
     scope = read_scope(source.document, front)
     declared = {(line_of(glob.place), glob.head.rstrip("/")) for glob in scope}
-    named = list(_named(source.document))
+    named = list(_named(source.document, decision))
     retold = {(it.span.line, it.text.strip("/")) for it in named if it.is_retold}
     # Under a heading such as Files, the list may say which of them the decision removes.
     scope = tuple(it._replace(is_path=False) if (line_of(it.place), it.head) in retold else it for it in scope)
@@ -64,39 +70,37 @@ def _opening(decision: Section) -> str:
     return shorten(text[: end.end()] if end else text, _OPENING_LENGTH)
 
 
-def _named(document: Document) -> Iterator[NamedPath]:
+def _named(document: Document, decision: Section | None) -> Iterator[NamedPath]:
     for section in document.sections:
-        titles = (above.title.lower() for above in section.lineage() if above.level > 1)
-        under_past = any(_PAST_HEADING.search(title) or _REMOVAL.search(title) for title in titles)
+        titles = [above.title.lower() for above in section.lineage() if above.level > 1]
+        is_past = any(_PAST_HEADING.search(title) or _REMOVAL.search(title) for title in titles)
         #: What introduces the list at each depth.
         lead_ins: dict[int, str] = {}
-        for block in section.blocks:
-            if block.kind not in ("text", "table"):
-                continue
-            lead_ins = {
-                level: text for level, text in lead_ins.items() if level < block.level + (block.kind == "table")
-            }
+        for block in (block for block in section.blocks if block.kind in ("text", "table")):
+            depth = block.level + (block.kind == "table")
+            lead_ins = {level: text for level, text in lead_ins.items() if level < depth}
             if any("`" in line or "/" in line for line in block.lines):
-                heads = [*lead_ins.values(), *([block.lines[0]] if block.kind == "table" else [])]
-                is_retold = under_past or any(_REMOVAL.search(mask_code(text).lower()) for text in heads)
-                yield from _in_block(block, is_retold=is_retold)
+                heads = [*lead_ins.values(), *block.lines[: block.kind == "table"]]
+                is_listed = is_past or any(_REMOVAL.search(mask_code(text).lower()) for text in heads)
+                for named in _in_block(block, decides=section.is_in(decision)):
+                    yield named._replace(is_retold=True) if is_listed else named
             if block.lines[-1].rstrip("*_ ").endswith((":", "：")):
                 lead_ins[block.level] = _SENTENCE_END.split(" ".join(block.lines)[-LONGEST:])[-1]
 
 
-def _in_block(block: Block, *, is_retold: bool) -> Iterator[NamedPath]:
+def _in_block(block: Block, *, decides: bool) -> Iterator[NamedPath]:
     # A table's row is one statement, whatever full stops it holds.
-    prose = mask_code("\n".join(block.lines) if block.kind == "table" else " ".join(block.lines), "\0")
+    is_table = block.kind == "table"
+    prose = mask_code(("\n" if is_table else " ").join(block.lines), "\0")
     offset = 0
     for number, line in enumerate(block.lines, block.line):
         for start, end in _paths_in(line) if "`" in line or "/" in line else ():
             before = prose[max(offset + start - _SENTENCE_REACH, 0) : offset + start].lower()
-            after = prose[offset + end : offset + end + _SENTENCE_REACH].lower()
-            if block.kind == "table":
-                before, after = before.rpartition("\n")[2], after.partition("\n")[0]
-            else:
-                before, after = _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0]
-            yield NamedPath(line[start:end], block.span(number, start, end), is_retold or _retells(before, after))
+            after = prose[offset + end : offset + end + _SENTENCE_REACH].lower().lstrip("\0")
+            before = before.rpartition("\n")[2] if is_table else _SENTENCE_END.split(before)[-1]
+            after = after.partition("\n")[0] if is_table else _SENTENCE_END.split(after)[0]
+            is_retold, is_removed = _fate(before, after, decides=decides)
+            yield NamedPath(line[start:end], block.span(number, start, end), is_retold, is_removed)
         offset += len(line) + 1
 
 
@@ -114,8 +118,12 @@ def _paths_in(line: str) -> Iterator[tuple[int, int]]:
         yield from (found.span() for found in _PATH_IN_TEXT.finditer(rest))
 
 
-def _retells(before: str, after: str) -> bool:
-    if _ARROW.match(after) or _FORMER.search(f"{before} {after}"):
-        return True
-    is_agent = _AGENT_BEFORE.search(before) or _AGENT_AFTER.match(after)
-    return not is_agent and bool(_REMOVAL.search(f"{before} {after}"))
+def _fate(before: str, after: str, *, decides: bool) -> tuple[bool, bool]:
+    """Whether the sentence around a path is about a removal or the past, and whether it is this path that goes."""
+    before, after = (_REMARK_ON_ANOTHER.sub("", side) for side in (before, after))
+    sentence = f"{before} {after}"
+    if _ANY_REMOVAL.search(sentence) and not (_AGENT_BEFORE.search(before) or _AGENT_AFTER.match(after)):
+        is_removed = bool(_REMOVES.search(before) or _IS_REMOVED.match(after))
+        if is_removed or _REMOVAL.search(sentence):
+            return True, is_removed
+    return bool(_FORMER.search(sentence) or (not decides and _AT_THE_TIME.search(sentence))), False
