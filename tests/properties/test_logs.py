@@ -14,7 +14,7 @@ FAULTS = {
     "log/mode-missing": ("**モード**", "**モデル**"),
     "verdict/wrong-branch": ("**処理**: ", "**処理**: 再 MAGI を行う\n- 参考: "),
     "metrics/mismatch": ("0.8", "0.9"),
-    "probe/unreadable": ("**verdict**", "**所感**"),
+    "probe/unreadable": ("**verdict**: ", "**所感**: un"),
 }
 SPELLINGS = {
     "crlf": lambda text: text.replace("\n", "\r\n"),

@@ -72,7 +72,7 @@ class OpenLog:
                 return say("this probe's verdict cannot be read; mend the section, or remove it")
             if last.branch.outcome != "re-magi":
                 return say("the verdict table allows no further probe after `{action}`", action=last.branch.action)
-            if last.probe.next_round is None and not (last.probe.handling and last.probe.handling.tells_of_re_magi):
+            if last.probe.re_magi_evidence is None:
                 return say("a re-MAGI is owed first; debate the affected atoms again under a `re-MAGI` heading")
         return None
 

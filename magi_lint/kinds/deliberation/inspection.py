@@ -1,11 +1,14 @@
-"""What `inspect` shows of a deliberation."""
+"""What `inspect` shows of a deliberation, and what each conclusion rests on."""
 
 from collections.abc import Iterator
 from typing import Any
 
+from magi_lint.base.language import listing, say, shorten
 from magi_lint.core.project import Project
-from magi_lint.kinds.deliberation.ledger import Case, Judged, cases
-from magi_lint.kinds.deliberation.model import Log
+from magi_lint.kinds.deliberation.judging import Judged
+from magi_lint.kinds.deliberation.ledger import Case, cases
+from magi_lint.kinds.deliberation.model import Ending, Handling
+from magi_lint.kinds.deliberation.phrases import cause_of
 
 
 def _by_path(project: Project) -> dict[str, Case]:
@@ -16,23 +19,22 @@ def case_of(project: Project, path: str) -> Case | None:
     return project.derive(_by_path).get(path)
 
 
-def describe(project: Project, log: Log) -> dict[str, Any]:
-    return {"date": log.date, "mode": log.mode.text if log.mode else None, **describe_deliberation(project, log.path)}
-
-
 def describe_deliberation(project: Project, path: str) -> dict[str, Any]:
-    case = case_of(project, path)
+    if (case := case_of(project, path)) is None:
+        return {"atom_tables": [], "probes": []}
     tables = [
         {"line": table.line, "atoms": [atom.id for atom in table.atoms], "edges": [edge[:2] for edge in table.edges]}
-        for table in (case.deliberation.tables if case else ())
+        for table in case.deliberation.tables
     ]
-    return {"atom_tables": tables, "probes": [_probe(judged) for judged in case.probes] if case else []}
+    probes = [
+        {"line": judged.probe.line, **_facts(judged), "rests_on": _grounds(case, judged)} for judged in case.probes
+    ]
+    return {"atom_tables": tables, "probes": probes}
 
 
-def _probe(judged: Judged) -> dict[str, Any]:
+def _facts(judged: Judged) -> dict[str, Any]:
     stated = judged.probe.stated
     return {
-        "line": judged.probe.line,
         "verdict": stated.verdict,
         "severity": stated.severity,
         "recommended_action": stated.recommended_action,
@@ -44,35 +46,96 @@ def _probe(judged: Judged) -> dict[str, Any]:
     }
 
 
-def outline(project: Project, log: Log) -> Iterator[tuple[int, str]]:
-    yield (log.mode.line, f"mode: {log.mode.text}") if log.mode else (1, "mode: not declared")
-    yield from outline_deliberation(project, log.path)
-    if log.synthesis:
-        yield log.synthesis.line, "synthesis"
+def _ending(case: Case, judged: Judged) -> Ending:
+    escalates = judged is case.probes[-1] and judged.branch is not None and judged.branch.outcome == "escalate"
+    return case.deliberation.ending if escalates else Ending()
+
+
+def _borrowed(judged: Judged) -> list[str]:
+    """The fields that decide the branch, and that the probe's own section omits."""
+    names = ("severity", "recommended_action")
+    return [name for name in names if getattr(judged.output, name) and not getattr(judged.probe.output, name)]
+
+
+def _grounds(case: Case, judged: Judged) -> dict[str, Any]:
+    probe, handling, ending = judged.probe, judged.probe.handling, _ending(case, judged)
+    return {
+        "verdict": probe.verdict_line if probe.is_readable else None,
+        "borrowed_fields": _borrowed(judged),
+        "handling": handling
+        and {
+            "line": handling.line,
+            "basis": handling.basis,
+            "text": handling.stated.text,
+            **{name: getattr(handling, name) for name in ("affirmed", "denied", "unclear", "loose")},
+        },
+        "further_round": probe.round and probe.round._asdict(),
+        "recap": probe.recap and probe.recap.line,
+        "hold": ending.hold,
+        "ruling": ending.ruling,
+        "conclusion": ending.conclusion,
+    }
 
 
 def outline_deliberation(project: Project, path: str) -> Iterator[tuple[int, str]]:
     if (case := case_of(project, path)) is None:
         return
-    for table in case.deliberation.tables:
-        edges = ", ".join(f"{edge.earlier} -> {edge.later}" for edge in table.edges)
-        yield table.line, f"atom table: {', '.join(atom.id for atom in table.atoms)}; edges: {edges or 'none'}"
-    for section in case.deliberation.sections:
-        yield section.line, f"section of {', '.join(section.atoms)}: {', '.join(section.voices) or 'no voices'}"
-    yield from ((miss.line, f"not a table: {miss.text}") for miss in case.deliberation.broken_tables)
-    yield from ((opt_out.line, "opt-out") for opt_out in case.deliberation.opt_outs)
+    found = case.deliberation
+    for table in found.tables:
+        atoms = ", ".join(atom.id for atom in table.atoms)
+        edges = ", ".join(f"{edge.earlier} -> {edge.later}" for edge in table.edges) or say("no edges")
+        yield table.line, say("atom table: {atoms}; {edges}", atoms=atoms, edges=edges)
+    for section in found.sections:
+        voices = ", ".join(section.voices) or say("no voices")
+        yield section.line, say("section of {atoms}: {voices}", atoms=", ".join(section.atoms), voices=voices)
+    yield from ((miss.line, say("not a table: {cause}", cause=miss.text)) for miss in found.broken_tables)
+    yield from ((opt_out.line, "opt-out") for opt_out in found.opt_outs)
     for judged in case.probes:
-        probe = judged.probe
-        facts = {name: value for name, value in _probe(judged).items() if name != "line" and value is not None}
-        shown = ", ".join(
-            f"{name} {f'[{chr(32).join(value)}]' if isinstance(value, tuple) else value}"
-            for name, value in facts.items()
+        yield from _outline_probe(judged)
+        ending = _ending(case, judged)
+        deeds = (
+            (ending.hold, say("the conclusion is marked as on hold")),
+            (ending.ruling, say("a ruling is given")),
+            (ending.conclusion, say("a conclusion that is not itself on hold")),
         )
-        yield probe.line, f"probe {judged.round + 1}: {shown if probe.is_readable else probe.hidden_by or 'no verdict'}"
-        if probe.recap:
-            yield probe.recap.line, f"recap of probe {judged.round + 1}"
-        if probe.next_round:
-            yield probe.next_round, "further round"
-    if case.escalation or case.deliberation.ending.ruling:
-        ending = case.deliberation.ending
-        yield from ((line, name) for line, name in ((ending.hold, "on hold"), (ending.ruling, "ruling")) if line)
+        yield from ((line, text) for line, text in deeds if line)
+
+
+def _outline_probe(judged: Judged) -> Iterator[tuple[int, str]]:
+    probe, number = judged.probe, judged.round + 1
+    facts = ", ".join(
+        f"{name} {f'[{chr(32).join(value)}]' if isinstance(value, tuple) else value}"
+        for name, value in _facts(judged).items()
+        if value is not None
+    )
+    shown = facts if probe.is_readable else probe.hidden_by or say("no verdict")
+    yield probe.line, f"probe {number}: {shown}"
+    if judged.branch:
+        text = say("{cause} calls for `{action}`", cause=cause_of(judged.branch), action=judged.branch.action)
+        if borrowed := _borrowed(judged):
+            text += say(" ({fields} taken from its recap, notice or metrics line)", fields=listing(borrowed))
+        yield probe.verdict_line, text
+    if probe.handling:
+        yield probe.handling.line, _reading_of(probe.handling)
+    if probe.recap:
+        yield probe.recap.line, say("recap of probe {n}", n=number)
+    if probe.round:
+        texts = {
+            "voices": say("further round: the voices debate again"),
+            "heading": say("further round: a heading with something under it"),
+            "doubtful": say("a round's heading, whose text may say that it was not held"),
+            "not held": say("no further round: the heading is empty, or says that it was not held"),
+        }
+        yield probe.round.line, texts[probe.round.state]
+
+
+def _reading_of(handling: Handling) -> str:
+    bases = {"handling": say("handling"), "prose": say("unlabelled prose"), "notice": say("no handling, only a notice")}
+    readings = (
+        handling.affirmed and say("affirms {outcomes}", outcomes=listing(handling.affirmed)),
+        handling.denied and say("denies {outcomes}", outcomes=listing(handling.denied)),
+        handling.unclear and say("is unclear on {outcomes}", outcomes=listing(handling.unclear)),
+        handling.loose and say("would fit {outcomes}", outcomes=listing(handling.loose)),
+    )
+    reading = "; ".join(text for text in readings if text) or say("has no known word")
+    return f'{bases[handling.basis]} "{shorten(handling.stated.text)}": {reading}'

@@ -8,34 +8,17 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import path_key, tidy
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Reading
+from magi_lint.kinds.deliberation.judging import Judged as Judged
+from magi_lint.kinds.deliberation.judging import judge
 from magi_lint.kinds.deliberation.metrics import Line, MetricsFile
 from magi_lint.kinds.deliberation.metrics_cache import read_metrics
-from magi_lint.kinds.deliberation.model import Deliberation, Log, Output, Probe
+from magi_lint.kinds.deliberation.model import Deliberation
 from magi_lint.kinds.deliberation.pairing import pair
-from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, Branch, Situation, branch_for
 from magi_lint.markup.text import Stated
 from magi_lint.repository.disk import DiskTree
 from magi_lint.repository.tree import Tree
 
-
-class Judged(NamedTuple):
-    probe: Probe
-    round: int
-    line: Line | None
-    #: With what the log omits taken from the line.
-    output: Output
-    #: None when the probe does not tell enough.
-    branch: Branch | None
-    stated_outcome: str | None
-
-    @property
-    def name(self) -> str:
-        """For the baseline."""
-        return f"probe {self.round + 1} ({self.probe.output.verdict})"
-
-    @property
-    def took_wrong_branch(self) -> bool:
-        return self.branch is not None and self.stated_outcome not in (None, self.branch.outcome)
+_DEEPEST_PATH = 40
 
 
 class Case(NamedTuple):
@@ -43,18 +26,21 @@ class Case(NamedTuple):
 
     path: str
     record: Any
-    log: Log | None
     deliberation: Deliberation
     probes: list[Judged]
     surplus: list[Line]
 
     @property
+    def log(self) -> Any:
+        return self.record if hasattr(self.record, "synthesis") else None
+
+    @property
     def mode(self) -> Stated | None:
-        return self.log.mode if self.log else None
+        return self.deliberation.mode
 
     @property
     def is_lightweight(self) -> bool:
-        return self.log is not None and self.log.is_lightweight
+        return self.deliberation.is_lightweight
 
     @property
     def escalation(self) -> Judged | None:
@@ -67,7 +53,8 @@ class Case(NamedTuple):
     @property
     def is_on_hold(self) -> bool:
         """Whether it ends waiting for a person."""
-        return self.escalation is not None and self.deliberation.ending.conclusion is None
+        ending = self.deliberation.ending
+        return self.escalation is not None and (ending.conclusion is None or ending.is_doubtful)
 
 
 class Ledger(NamedTuple):
@@ -88,23 +75,6 @@ class Ledger(NamedTuple):
         return self.state == "present" and (self.answerable is None or case.path in self.answerable)
 
 
-def judge(probe: Probe, round: int, line: Line | None) -> Judged:
-    output, failure = probe.stated, probe.failure
-    if line is not None and not line.flaw:
-        # A line with another verdict is a mismatch, and no source of this probe's values.
-        if line.run.output and line.run.output.verdict in (None, output.verdict):
-            output = output.completed_by(line.run.output)
-        failure = failure or (line.run.failure if output.verdict == "inconclusive" else None)
-    if output.recommended_action is None and probe.handling and probe.handling.names_abort:
-        output = output._replace(recommended_action="abort")
-    situation = Situation(failure, output.recommended_action, output.verdict, output.severity, round > 0)
-    known = probe.is_readable and output.recommended_action in (None, *RECOMMENDATIONS)
-    branch = branch_for(situation) if known else None
-    outcomes, leanings = (probe.handling.outcomes, probe.handling.leanings) if probe.handling else ((), ())
-    stated = branch.outcome if branch and branch.outcome in outcomes + leanings else next(iter(outcomes), None)
-    return Judged(probe, round, line, output, branch, stated)
-
-
 def anchored_path(anchor: str, tree: Tree, records: Collection[str]) -> str:
     """The key of the file that an anchor names, whether or not it exists. `records` holds keys."""
     whole = path_key(tidy(anchor.strip()))
@@ -112,7 +82,7 @@ def anchored_path(anchor: str, tree: Tree, records: Collection[str]) -> str:
         if path in records:
             return path
     if path.startswith(("/", "~/", "file:")) or path[1:3] == ":/":
-        parts = path.split("/")[-40:]
+        parts = path.split("/")[-_DEEPEST_PATH:]
         tails = ["/".join(parts[start:]) for start in range(1, len(parts))]
         return next((tail for tail in tails if tail in records), None) or next(
             (tail for tail in tails if tree.exists(tail)), path
@@ -181,7 +151,6 @@ def case_for(record: Any, lines: list[Line]) -> Case:
     return Case(
         path,
         record,
-        record if isinstance(record, Log) else None,
         deliberation,
         [judge(probe, round, paired[round]) for round, probe in enumerate(deliberation.probes)],
         [line for line in invoked if line.number not in used],

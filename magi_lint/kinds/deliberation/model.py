@@ -1,12 +1,16 @@
-"""A MAGI log as it was read."""
+"""A deliberation as it was read, from a log or from an ADR."""
 
 from typing import NamedTuple
 
 from magi_lint.base.ordering import Order
+from magi_lint.base.span import Place, Span
 from magi_lint.base.storage import storable
+from magi_lint.kinds.deliberation.atom_ids import IS_ID, stem
 from magi_lint.markup.text import Stated
 
 VOICES = ("MELCHIOR", "BALTHASAR", "CASPAR")
+#: Two confidences agree if they round to the same two decimals.
+ROUNDING = 0.00501
 
 
 @storable
@@ -16,6 +20,7 @@ class Cell(NamedTuple):
     items: tuple[str, ...] = ()
     #: `blank` or `template` when it declares nothing.
     lack: str | None = None
+    span: Span | None = None
 
 
 @storable
@@ -27,9 +32,22 @@ class Atom(NamedTuple):
     reads: Cell | None
     writes: Cell | None
     #: The atoms whose conclusions its read cell asks for in so many words.
-    wants: tuple[str, ...] = ()
+    wants: tuple[Stated, ...] = ()
     #: The plain repository paths in its read cell.
-    paths: tuple[str, ...] = ()
+    named_paths: tuple[Stated, ...] = ()
+    #: Of its id.
+    span: Span | None = None
+
+    @property
+    def place(self) -> Place:
+        return self.span or self.line
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return tuple(path.text for path in self.named_paths)
+
+    def place_of(self, cell: Cell | None) -> Place:
+        return cell.span if cell and cell.span else self.line
 
 
 @storable
@@ -51,7 +69,7 @@ class AtomTable(NamedTuple):
     line: int
     has_reads: bool
     has_writes: bool
-    dependency_columns: tuple[str, ...]
+    dependency_columns: tuple[Stated, ...]
     atoms: tuple[Atom, ...]
     edges: tuple[Edge, ...]
     claims: tuple[ParallelClaim, ...] = ()
@@ -89,6 +107,29 @@ class Output(NamedTuple):
     def completed_by(self, other: "Output") -> "Output":
         return Output._make(mine if mine is not None else theirs for mine, theirs in zip(self, other, strict=True))
 
+    def differences(self, other: "Output") -> list[tuple[str, object, object]]:
+        """Each field that both state, and differently."""
+        found: list[tuple[str, object, object]] = [
+            (name, mine, theirs)
+            for name, mine, theirs in zip(("verdict", "severity", "recommended_action"), self, other, strict=False)
+            if mine and theirs and mine != theirs
+        ]
+        if (
+            None not in (self.confidence, other.confidence)
+            and abs((self.confidence or 0) - (other.confidence or 0)) > ROUNDING
+        ):
+            found.append(("confidence", self.confidence, other.confidence))
+        ours, others = self._atom_stems, other._atom_stems
+        if ours is not None and others is not None and ours != others:
+            found.append(("affected_atoms", f"[{', '.join(ours)}]", f"[{', '.join(others)}]"))
+        return found
+
+    @property
+    def _atom_stems(self) -> list[str] | None:
+        """None unless it lists ids alone: words for the same atoms may differ."""
+        atoms = self.affected_atoms
+        return sorted(set(map(stem, atoms))) if atoms is not None and all(map(IS_ID.fullmatch, atoms)) else None
+
 
 @storable
 class Breach(NamedTuple):
@@ -102,14 +143,35 @@ class Breach(NamedTuple):
 
 @storable
 class Handling(NamedTuple):
-    line: int
-    #: Every outcome that it affirms, in the order of the text.
-    outcomes: tuple[str, ...]
-    #: Outcomes that looser words allow.
-    leanings: tuple[str, ...] = ()
-    #: Whether it says in words, not by a code name, that a re-MAGI is run.
-    tells_of_re_magi: bool = False
+    """What a log says was done after a probe, as the outcomes that its words name."""
+
+    stated: Stated
+    #: `handling`: it is marked as one. `prose`: it only seems to be one. `notice`: there is nothing but a notice.
+    basis: str
+    affirmed: tuple[str, ...]
+    denied: tuple[str, ...] = ()
+    #: Named under a condition, or beside words that may deny it.
+    unclear: tuple[str, ...] = ()
+    #: Named in words that can agree with the table, and never accuse.
+    loose: tuple[str, ...] = ()
+    #: It speaks of gabriel's point, so words that we do not know may be what annotates or records it.
+    speaks_of_the_point: bool = False
+    #: `run` or `announced`, where it says so of a re-MAGI in words, not by a code name.
+    re_magi: str | None = None
     names_abort: bool = False
+
+    @property
+    def line(self) -> int:
+        return self.stated.line
+
+
+@storable
+class Round(NamedTuple):
+    """A further round, between a probe and the next."""
+
+    line: int
+    #: What shows it: `voices`, or a `heading` with something under it. Else `doubtful`, or `not held`.
+    state: str
 
 
 @storable
@@ -123,17 +185,31 @@ class Probe(NamedTuple):
     line: int
     end: int
     verdict_line: int
-    atoms_line: int
     output: Output
+    #: Each entry of `affected_atoms`, with its place.
+    affected: tuple[Stated, ...] = ()
+    #: Its values were taken from a sentence, which may hold more of them.
+    is_told: bool = False
     failure: str | None = None
     breaches: tuple[Breach, ...] = ()
     handling: Handling | None = None
     notices: tuple[str, ...] = ()
     recap: Recap | None = None
-    #: Where a further round starts, between this probe and the next.
-    next_round: int | None = None
+    round: Round | None = None
     #: Why Markdown does not see its heading.
     hidden_by: str | None = None
+
+    @property
+    def next_round(self) -> int | None:
+        """Where a further round starts that was surely held."""
+        return self.round.line if self.round and self.round.state in ("voices", "heading") else None
+
+    @property
+    def re_magi_evidence(self) -> str | None:
+        """`shown`, `told` or `doubtful`. A round's own heading outweighs the handling."""
+        if self.round:
+            return {"not held": None, "doubtful": "doubtful"}.get(self.round.state, "shown")
+        return {"run": "told", "announced": "doubtful"}.get((self.handling and self.handling.re_magi) or "")
 
     @property
     def is_readable(self) -> bool:
@@ -162,6 +238,8 @@ class Ending(NamedTuple):
     ruling: int | None = None
     #: A final conclusion that is not itself on hold.
     conclusion: int | None = None
+    #: That conclusion has words that may put it on hold.
+    is_doubtful: bool = False
 
 
 @storable
@@ -176,6 +254,12 @@ class Deliberation(NamedTuple):
     #: Atom tables that Markdown does not see, each with the cause.
     broken_tables: tuple[Stated, ...]
     hints: tuple[Stated, ...] = ()
+    #: As declared. Only a log declares one.
+    mode: Stated | None = None
+
+    @property
+    def is_lightweight(self) -> bool:
+        return self.mode is not None and self.mode.text == "lightweight"
 
     @property
     def last_step(self) -> int:
@@ -195,7 +279,6 @@ class Log(NamedTuple):
     path: str
     date: str | None
     title: Stated
-    mode: Stated | None
     #: Counts in the header that demand AoT, as written.
     aot_counts: tuple[Stated, ...]
     deliberation: Deliberation
@@ -212,8 +295,12 @@ class Log(NamedTuple):
     hidden_synthesis: Stated | None = None
 
     @property
+    def mode(self) -> Stated | None:
+        return self.deliberation.mode
+
+    @property
     def is_lightweight(self) -> bool:
-        return self.mode is not None and self.mode.text == "lightweight"
+        return self.deliberation.is_lightweight
 
     @property
     def is_aot(self) -> bool:

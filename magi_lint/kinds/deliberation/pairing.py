@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from magi_lint.kinds.deliberation.metrics import Line, Run
-from magi_lint.kinds.deliberation.model import Output, Probe
+from magi_lint.kinds.deliberation.model import ROUNDING, Output, Probe
 
-_ROUNDING = 0.00501
 #: Past this many pairs to weigh, file order alone decides.
 _MOST_PAIRS = 50_000
 
@@ -17,7 +16,7 @@ def comparisons(probe: Probe, round: int, run: Run) -> Iterator[tuple[str, objec
     for name in ("verdict", "severity", "recommended_action", "confidence", "atom_count"):
         mine, theirs = getattr(stated, name), getattr(logged, name)
         if mine is not None and theirs is not None and name.replace("atom_count", "affected_atoms") not in broken:
-            yield name, mine, theirs, abs(mine - theirs) < _ROUNDING if name == "confidence" else mine == theirs
+            yield name, mine, theirs, abs(mine - theirs) < ROUNDING if name == "confidence" else mine == theirs
     if run.round is not None:
         yield "retry_count", round, run.round, round == run.round
 

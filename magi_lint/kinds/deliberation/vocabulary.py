@@ -1,40 +1,34 @@
-"""The words of a MAGI log, in Japanese and English, as alternations over lower-case plain text."""
-
-# The header
-MODE_LABEL = (
-    r"(?:magi ?|適用|実行|動作|合議|審議|採用)?モード(?:宣言|判定)?|(?:magi |declared |deliberation |execution )?mode"
-)
-LIGHTWEIGHT = (
-    r"軽量|light[ -]?weight|(?:非|non[ -]?|not |no )aot|aot ?(?:は|を)?(?:[非不]適用|適用(?:外|なし|しない|せず)|なし)"
-)
-AOT = r"\baot\b|atom of thought"
-DATE_LABEL = r"日付|日時|実施日|開始|作成日|date"
-AOT_THRESHOLDS = (
-    (r"判断(?:ポイント|点)|decision points?", 2),
-    (r"(?:影響(?:する)?)?(?:レイヤー?(?:/モジュール)?|モジュール)|影響|(?:affected )?(?:layers?|modules?)", 3),
-    (r"選択肢|options?|alternatives", 3),
-)
-NUMBER_WORDS = {"two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
-ADR_SCAN = r"adr.{0,30}(?:走査|棚卸|scan)|(?:走査|scan|既存|existing).{0,20}adr"
+"""The words of a deliberation, in Japanese and English, as alternations over lower-case plain text."""
 
 # The decomposition
-DECOMPOSITION = r"decomposition|分解"
+DECOMPOSITION = r"decompos|分解|^atoms?$|atom ?(?:一覧|表|table|list)"
 ATOM_COLUMN = r"(?:atoms?|アトム)(?: ?(?:id|#|no\.?|番号))?"
-ID_COLUMNS = ("id", "#", "no", "no.", "番号")
 COLUMNS = {
-    "decision": r"(?:判断(?:内容|事項|ポイント)?|内容|論点|問い|decision(?: point)?|question|topic|description)$",
-    "read": r"読む|読(?:み)?(?:込み?|取り?)|(?:what it )?reads?\b|state read",
-    "write": r"書く|書き?込み?|(?:what it )?writes?\b|written|state written",
-    "dependency": r"依存|並列|独立|depend|deps?$|parallel|independen",
-    "result": r"結論|最終結論|結果|(?:final )?conclusion|result|outcome",
+    "decision": (
+        r"(?:判断|決定|検討)(?:内容|事項|ポイント|対象|すること)?$|(?:内容|論点|問い|議題|決めること|テーマ)$"
+        r"|(?:decision(?: point| to make)?|question|topic|description|judge?ment|issue|what (?:is|to|we) decided?)$"
+    ),
+    "read": r"読む|読(?:み)?(?:込み?|取り?)|読み$|参照する状態|(?:what it |state (?:it |to )?)?reads?\b",
+    "write": r"書く|書き?込み?|書き(?:$|換え)|変更する状態|(?:what it |state (?:it |to )?)?writ(?:es?|ten)\b",
+    "dependency": r"依存|並列|並行|独立|先行|前提 ?atom|depend|deps?$|parallel|independen|prerequisite|blocked by",
+    "result": r"結論|最終結論|結果|(?:final |revised )?(?:conclusion|result|outcome)",
 }
+STATE_COLUMN_NAMES = r"[読書][むく]状態|reads?|writes?|(?:read|write) state|state (?:read|written)"
+CONCLUDING = r"synthesis|結論|収束|conclusion|convergence|action item"
 NOTHING = r"(?:特に|該当|変更|書込み?|書き込み)?(?:なし|無し|ない)|none|nothing|n/a|no (?:changes?|writes?|reads?)"
 DITTO = r"同上|〃|ditto|same as above"
 THE_LOG_ITSELF = (
     r"(?:本|この|当) ?(?:アンカー|ログ|記録|magi|合議|ファイル|文書)|アンカー|(?:this|the) (?:log|record"
     r"|anchor)\b|this (?:file|document)"
 )
-UNDECIDED = r"tbd|todo|未定|未記入|\?+|\.{3}"
+#: How an answer that is put off begins. `TODO.md` and `TODO コメント` are things, and 未定義 is another word.
+PUT_OFF = (
+    r"tb[adc](?![\w/-]|\.\w)|todo(?: ?[:-]|$| (?:fill|later|add|write|decide|あと|後|記入))|未定(?!義)|未記[入載]"
+    r"|要記入"
+    r"|(?:あと|後)で|後ほど|後日(?:$|記|追|決|確)|追って|(?:検討中|調査中|要確認|要検討|保留|不明|later|pending"
+    r"|unknown)(?:$| ?:)"
+    r"|to be (?:determined|decided|filled|confirmed|written|done)|fill (?:in|me)|not yet\b(?!-)|\?+$|\.{3}$|x{3,}$"
+)
 CONCLUSION_OF = (
     r"(?:conclusions?|results?|decisions?|outcomes?) (?:of|from) ",
     r" ?(?:の ?)?(?:結論|結果|決定)|'?s? (?:conclusion|result)",
@@ -43,6 +37,15 @@ ELSEWHERE = r"前回|前々回|別の?|過去|previous|earlier|another|\.md|\d{4
 ABSENT = r"存在しない|不在|未作成|新規|新設|削除済|does not exist|absent|missing|\bnew\b|removed|deleted"
 PARALLEL = r"並列|独立|並行"
 PARALLEL_ENGLISH = r"parallel|independent|concurrent"
+CLAIM_END = r"。|[.;] |ため|ので|が、|, (?:but|so|while|then) "
+#: Each way to call atoms parallel. `{ids}` are the atoms, and `{others}` those that they are set against.
+CLAIMS = (
+    rf"^(?i:{PARALLEL}|{PARALLEL_ENGLISH})(?:実行)?(?:可能?)?: ?{{ids}}(?P<others>)(?: ?\(.*)?$",
+    rf"{{ids}} ?(?:は|が|も|を|:)(?: ?{{others}} ?(?:と|から)は?)?[^A-Z、,→]{{0,16}}?(?:{PARALLEL}).{{0,16}}",
+    rf"{{ids}} (?:are|is|can|may|runs?)\b[^A-Z、,→]{{0,24}}?(?:{PARALLEL_ENGLISH})\w*(?: (?:of|with|to"
+    rf"|from) {{others}})?",
+)
+NO_CLAIM = r"ない|なく|不可|ず|ません|不能|禁止|否|か$|\?|\b(?:not|never|cannot)\b|n't"
 
 # The voices
 VOICE_NAMES = {
@@ -58,115 +61,259 @@ VOICE_NAMES = {
     "カスパー": "CASPAR",
     "mediator": "CASPAR",
 }
+VOICE = "|".join(VOICE_NAMES)
+AFTER_A_SPEAKER_IN_A_HEADING = r"\(|の|結論|conclusion|[—–/:-]"
 
 # Headings
 ORDINAL = (
     r"第? ?(?:\d{1,2}|[一二三四]) ?(?:巡目|回目|度目|ラウンド目)|第 ?(?:\d{1,2}|[一二三四]) ?(?:回|巡|ラウンド)"
-    r"|(?:round|ラウンド) ?\d{1,2}|初回|\b(?:1st|2nd|3rd|[45]th|first|second|third)\b(?: round| run)?"
+    r"|(?:round|ラウンド|attempt) ?\d{1,2}|初回|\b(?:1st|2nd|3rd|[45]th|first|second|third)\b(?: round| run| pass)?"
 )
 ORDINAL_WORDS = {"一": 1, "初": 1, "first": 1, "二": 2, "second": 2, "三": 3, "third": 3, "四": 4}
-PROBE = r"probe|プローブ|verification|verify|検証"
-PROBE_QUALIFIER = r"の|による|'s|adversarial|independent|敵対的?|独立|再|re-?"
-RESULT = r"結果|要約|サマリー?|まとめ|results?|summary|recap"
+_SUBTITLE = r"(?: ?[—–―:/,-].*)?"
+RE_MAGI = r"再 ?-?magi|\bre[ -]?magi"
+OPT_OUT = r"opt(?:ed)?[ -]?out|オプトアウト"
+PROBE_HEADING = (
+    rf"(?:(?:{RE_MAGI}) ?後の)? ?(?:\[?gabriel\]?|(?=probe ?の? ?(?:結果|result|recap))) ?(?:(?:の|による|'s"
+    rf"|adversarial|independent|敵対的?|独立|再"
+    rf"|re-?) ?){{0,3}}"
+    r"(?P<probe>probe|プローブ|verification|verify|検証)? ?#?(?P<number>\d{1,2})? ?の? ?(?:実施|実行)?(?:記録)?"
+    rf"(?P<result>結果|要約|サマリー?|まとめ|results?|summary|recap)?{_SUBTITLE}"
+)
+ROUND_HEADING = (
+    rf"(?:{RE_MAGI}|再審議|再合議|再議論|re-?deliberation|re-?debate)(?: ?\d? ?(?:ラウンド|round)? ?\d?)"
+    rf"(?: ?の?(?:実施|実行|記録|合議|議論))?{_SUBTITLE}"
+)
+OPT_OUT_HEADING = (
+    rf"(?:gabriel ?(?:probe)? ?の? ?)?(?:probe )?(?:{OPT_OUT})(?: ?の?(?:記録|宣言|試行|record|attempt))?{_SUBTITLE}"
+)
+RERUN = (
+    r"再実行|再検証|再 ?probe|再度|もう一度|2 ?[回度巡]目|\bre-?(?:r[au]n|probed?)\b|\bagain\b|second (?:probe|run"
+    r"|time)"
+)
+ABOUT_A_PROBE = r"gabriel|probe|プローブ|再実行|再検証|独立検証|\bre-?r[au]n\b|verifier"
 BEFORE_THE_PROBE = (
     r"(?:probe|プローブ|検証|gabriel) ?(?:実施|実行)?の? ?直?前(?!提|回)|before (?:the )?(?:gabriel|probe)|pre-probe"
 )
-RE_MAGI = r"再 ?-?magi|\bre[ -]?magi"
-SYNTHESIS = r"synthesis|統合結論"
-FINAL_CONCLUSION = r"最終結論|最終決定|final (?:conclusion|decision)"
-CONCLUSION = r"結論|conclusion"
+SYNTHESIS = r"synthesis|統合結論|^(?:aot ?)?[統総]合(?:判断|と結論)?(?: ?\(|$)"
+FINAL_CONCLUSION = r"最終(?:的な)?(?:結論|決定|判断)|final (?:conclusion|decision|call|answer)"
+CONCLUSION = r"結論|決定(?:事項)?|conclusion|decision"
 #: Sections in which the voices are listed or look back, and debate nothing.
 ASIDES = (
     r"reflection|リフレクション|振り返り|付録|参加者|出席|メタ情報|action items?|appendix|participants|retrospective"
 )
-OPT_OUT = r"opt[ -]?out|オプトアウト"
-REFLECTION = r"reflection|リフレクション"
-ABOLISHED = r"廃止|省略|abolished|skipped"
 PROBE_PARTS = r"reasoning|判定理由|理由|指摘|併記|警告|gabriel|\[|メトリクス|metrics|findings|notice"
+REASONING_HEADING = r"reasoning|判定理由|理由|根拠|findings"
 NOT_RUN = (
-    r"(?:実施|実行|起動|適用)(?:は|を)?(?:しない|せず|しません|していない|しなかった|なし)|行わ(?:ない|ず|なかった)|未実施|省略|スキップ|不要"
-    r"|該当なし|存在しない|対象外|廃止|^なし|\bn/a\b|^none\b|\bskip|\bomitted|\bnot (?:run|performed"
-    r"|invoked|needed|required"
-    r"|applicable|held)|abolished"
+    r"(?:実施|実行|起動|適用|開催)(?:は|を)?(?:しない|せず|しません|していない|しなかった|なし|でき)|行わ(?:ない|ず"
+    r"|なかった)|未実施|省略"
+    r"|スキップ|不要|見送|中止|該当なし|存在しない|対象外|廃止|^なし|\bn/a\b|^none\b|\bskip|\bomitted|\bwaived"
+    r"|\bcancell?ed"
+    r"|(?:\bnot|n't|never) (?:yet |been |be )?(?:run|performed|invoked|needed|required|applicable|held|hold|done"
+    r"|convened?|carried)|^no (?:further |second )?(?:re-?magi|round)|abolished"
 )
 
 # A probe's fields
 FIELD_LABELS = {
-    "verdict": r"verdict|判定|評決",
+    "verdict": r"verdict|判定(?:結果)?|評決",
     "severity": r"severity|重大度|深刻度|重要度",
-    "recommended_action": r"recommended[_ -]action|recommendation|推奨(?:アクション|対応)?",
+    "recommended_action": r"recommended[_ -]action|recommend(?:ation|ed|s|ing)|推奨(?:アクション|対応|行動|処理)?",
     "confidence": r"confidence|確信度|信頼度",
-    "affected_atoms": r"affected(?:[_ -]atoms?)?|(?:影響|対象) ?(?:atoms?|アトム)",
-    "reasoning": r"reasoning|判定理由|理由|根拠",
-    "handling": r"(?:暫定|分岐)?処理(?:内容|結果)?|分岐|handling|action(?: taken)?|dispatch|resolved[_ ]action|outcome",
+    "affected_atoms": (
+        r"affect(?:ed|ing|s)(?:[_ -]atoms?)?|atoms? affected|(?:影響(?:を受ける|する)?|対象) ?(?:atoms?|アトム)"
+    ),
+    "reasoning": r"reasoning|判定理由|理由|根拠|rationale",
+    "handling": (
+        r"(?:暫定|分岐)?処理(?:内容|結果)?|分岐|対応|処置|対処|措置|扱い|handling|action(?: taken)?|dispatch"
+        r"|disposition"
+        r"|resolved[_ ]action|outcome|branch(?: taken)?|resolution"
+    ),
 }
-HANDLING_HEADING = r"(?:verdict ?別)?(?:分岐)?(?:処理|分岐)|handling|dispatch|action(?: taken)?$"
-#: The label as a sentence's subject. 処理 must start the sentence: 「キューの処理は…」 is about something else.
-HANDLING_AS_SUBJECT = r"(?:分岐|(?:^|。)[* ]*処理)[* ]*は"
+#: Between a label and its value in a sentence.
+COPULA = r"は|が|is|was|of|were|are"
+BEFORE_A_FIELD = r"(?:結果|出力|result|output|gabriel) ?: ?|gabriel ?(?:の|'s)? ?"
+UNSTATED = r"[-—–―]+|n/a|null|none|なし|該当なし|不明|未記載|未取得|未実施|省略|skipped|opt-out|not run"
+NO_ATOMS = rf"{NOTHING}|空|empty|0 ?件?|[-—–―]+"
+UNCOUNTABLE = r"全|すべて|(?i:\ball\b)|ほか|他|など"
+ATOM_JOINERS = r"と |and |& |\+ |および "
+#: A sentence with one of these quotes the verdict table, or tells of another log.
+NO_RESULT = r"&|場合|なら|れば|たら|まで|前回の|別の|\b(?:if|when|unless|until|would|should|previous log|another)\b"
+HANDLING_HEADING = r"(?:verdict ?別)?(?:分岐)?(?:処理|分岐)|対応$|handling|dispatch|disposition|action(?: taken)?$"
+#: What marks a paragraph as the handling. 処理 must start the sentence: 「キューの処理は…」 is about something else.
+DISPATCH = r"(?:分岐|(?:^|。)処理)は|^[→⇒]"
 FAILURES = {
     "timeout": r"time[ -]?out|timed out|タイムアウト|時間切れ|秒を?超[過え]",
     "format_error": r"format[_ -]?error|フォーマット(?:不備|エラー)|形式不備|malformed|invalid json",
 }
+FAILURE_NOTE = r"注記|note"
+AS_INCONCLUSIVE = r"inconclusive ?(?:として|扱い)|as inconclusive"
+WITHIN_TIME = (
+    r"\b(?:within|under|below|before)\b[^,;.]{0,20}time|(?:タイムアウト|time[ -]?out)[ (:]*(?:上限|目安|limit"
+    r"|of)?[ (の]*"
+    r"(?:\d+ ?(?:秒|s|sec|seconds)\)? ?)?(?:以内|未満|内|false)"
+)
 
 # What was done after a probe
+_POINT = r"(?:finding|point|warning|objection|concern|refutation|caveat|remark)s?"
+THE_POINT = rf"指摘|警告|懸念|反証|\b{_POINT}\b"
+#: These words can accuse a log of taking their branch. On hold is an escalation too.
 OUTCOME_WORDS = {
-    "escalate": (
-        r"エスカレーション|エスカレート|保留|escalat(?:e[sd]?|ion|ing)\b|on[ -]hold|\bheld\b|\bhold (?:the|it"
-        r"|this)\b"
-    ),
+    "escalate": r"エスカレーション|エスカレート|escalat(?:e[sd]?|ion|ing)\b",
     "re-magi": RE_MAGI,
-    "annotate": r"併記|annotat(?:e[sd]?|ion|ing)\b",
+    "annotate": r"併記|警告ラベル|annotat(?:e[sd]?|ion|ing)\b|warning label",
     "record": (
-        r"記録(?:する|した|を行う)?(?:のみ|だけ|に(?:留|とど|止)め)|\brecord(?:ed)?(?:[ -](?:it"
-        r"|the \w{1,12}))?[ -]only|\bonly record(?:ed)?"
+        r"記録(?:する|した|を行う)?(?:のみ|だけ|に(?:留|とど|止)め)|\b(?:record|log|note)(?:e?d|ged)?(?:[ -](?:it"
+        r"|the \w{1,12}))?"
+        r"[ -]only|\b(?:only|merely|just) record(?:ed)?|for the record only"
     ),
-    "finalise": r"確定|finali[sz](?:e[sd]?|ation|ing)\b",
+    "finalise": r"確定|finali[sz](?:e[sd]?|ation|ing)\b|\b(?:is|as|now|made|becomes) final\b|inconclusive ?の?注記",
 }
-#: Looser words. They can agree with the table, and never contradict it.
-OUTCOME_LEANINGS = {
-    "annotate": r"付記|注記|追記|添え|警告(?:ラベル|付き|を付)|warning label|append|attach|with (?:the|a) warning",
-    "record": r"記録|\b(?:record|log|note)(?:ed)?\b|変更しない|不変|unchanged",
-    "finalise": r"進む|進め|維持|採用|\b(?:proceed|stands?|confirmed|adopt(?:ed)?|accept(?:ed)?)\b",
+#: These can agree with the table, and never accuse.
+LOOSE_WORDS = {
+    "escalate": (
+        r"(?:人間|ユーザー?|l1)[^、。]{0,12}(?:委ね|仰|上げ|待)|\b(?:hand|refer|pass|sen[dt])\w* .{0,24}\b(?:user"
+        r"|human|l1)\b"
+    ),
+    "re-magi": (
+        r"結論[をは]?(?:破棄|撤回|取り下げ)|再(?:審議|合議|議論|検討)|やり直|し直|差し?戻|(?:step ?1"
+        r"|divergence) ?[にへ]戻"
+        r"|(?:second|another|further|one more|new) round|back to (?:step 1|divergence)|\bre-?(?:debat|deliberat|open"
+        r"|do)\w*"
+        r"|debate.{0,24} again|discard\w* the (?:\w+ )?conclusion|conclusion (?:is |was )?discarded"
+    ),
+    "annotate": (
+        r"付記|注記|追記|添え|添付|書き[加足]|警告(?:付き|を付)|\b(?:append|attach)\w*|with (?:the|a|this) "
+        r"(?:warning|caveat)"
+        r"|alongside|next to|beside"
+    ),
+    "record": r"記録|\b(?:record|logg?|note?)(?:ed)?\b(?<!not)|変更しない|不変|unchanged",
+    "finalise": (
+        r"進む|進め|維持|採用|\b(?:proceed|stands?|confirmed|adopt(?:ed)?|accept(?:ed)?|upheld|go(?:es)? ahead)\b"
+    ),
 }
+DISMISSAL = (
+    rf"(?:指摘|警告)[^、。]{{0,8}}(?:却下|無視|棄却|退け|黙殺|取り合わ)|\b(?:ignor|dismiss|disregard|overrul"
+    rf"|reject)\w* "
+    rf"(?:\S+ ){{0,2}}{_POINT}|{_POINT} (?:\w+ )?(?:ignor|dismiss|disregard|overrul|reject)ed"
+)
 CLAUSES = {"ac-w-c-5": "re-magi", "ac-w-c-6": "annotate", "ac-w-c-7": "escalate"}
-#: What may stand between a branch and its negation: 再 MAGI [1 ラウンド][は][実施][し]ない.
-BETWEEN = (
-    r" |」|「|\d ?(?:ラウンド|回)|や|および|及び|または|・|は|を|も|に|へ|の|と|で(?!は?な)|が|する|こと|し"
-    r"|さ|れ|て|い|行[わう]?|戻ら|す?べき|事項|指摘|なら|あり|至ら|進ま|当たら"
-    r"|実施|実行|必要|発動|要求|要さ?|指示|対象|到達|達|該当|扱い|適用|開始|起動|発生|超過|人間|ユーザー|即時|条件|経路"
+#: A re-MAGI that was run, and one that is only to be.
+WAS_RUN = (
+    r"(?:実施|実行)(?:した|済|しました)|行った|行いました|\b(?:ran|(?:was|been) (?:run|held)|held|done|performed"
+    r"|completed)\b"
 )
-NEGATION = (
-    r"0 ?回|なし|無し|ない|無い|なく|なかった|ません|せず|ず|不要|では?な|じゃな|見送|省略|スキップ|回避|対象外|不可"
-    r"|禁止|解除|未到達|未達|[非不]該当"
+IS_TO_RUN = r"実施|実行|行う|\brun\b"
+
+# How a word is meant
+CLAUSE_END = r"[。、,;/→()]|\. | [—–-] |して(?![いはおな])|ので|ため|つつ|\b(?:and|but|so|then|because|while)\b"
+_OTHER_BRANCH = rf"{RE_MAGI}|エスカレーション|保留|併記|警告ラベル"
+#: Right after the word, past what may stand between: 再 MAGI [1 ラウンド][は][実施][し]ない.
+DENIED_AFTER = (
+    rf"[:=]?(?:(?:や|も|および|及び|または|・) ?(?:人間)?(?:{_OTHER_BRANCH})|[ 」「はをもにへのとがしされてい]|\d ?"
+    rf"(?:ラウンド|回)|で(?!は?な)"
+    r"|する|こと|行[わうっ]?|戻ら|す?べき|事項|指摘|なら|あり|至ら|進ま|当たら|付け|でき|得|今回|特に|あえて|まだ|一切"
+    r"|実施|実行|必要|発動|要求|要さ?|指示|対象|到達|達|該当|扱い|適用|開始|起動|発生|超過|即時|条件|経路|付与){0,14}?"
+    r"(?:0 ?回|なし|無し|ない|無い|なく|なかった|ません|せず|ず|不要|では?な|じゃな|見送|省略|省く|スキップ|回避"
+    r"|対象外|不可|禁止|解除"
+    r"|未(?:到達|達|実施)|[非不]該当)"
+    r"|(?: (?:is|was|are|were|will|has|have|been|round|therefore)){0,3} (?:not(?! only)|unnecessary|unneeded|skipped"
+    r"|avoided|omitted|waived|lifted|(?:is|was|wo|has)n't)\b|: ?(?:no|none)\b"
 )
-NEGATION_BEFORE = r"\b(?:no|not|nothing|never|without|instead of|rather than|skip(?:ped|ping)?|neither|nor)\b|n't"
-NEGATION_AFTER = r"(?: \w{1,9}){0,2}? (?:not|unnecessary|unneeded|skipped|\w{1,6}n't)\b|: ?(?:no|none)\b"
-#: After a branch's name, these make it a topic and no deed: 再 MAGI 上限, re-MAGI limit.
-TOPIC = r" ?の? ?(?:上限|後|前|カウンタ|回数|要否|推奨|を推奨|済み? ?の|でも|limit|cap\b|count|budget)"
-CONDITION = r"場合|なら(?!な|ず)|れば|たら|\bif\b|\bunless\b|\bshould\b"
-THE_CONCLUSION = r"結論|判断|決定|合議|これ|本件|magi"
+DENIED_BEFORE = (
+    r"(?:\b(?:no|not|nothing|never|without|instead of|rather than|skip(?:ped|ping)?|omit(?:ted)?|avoid(?:ed)?"
+    r"|neither|nor"
+    r"|cannot|declined?|refused?)\b|n't)(?: (?:an?|the|be|been|being|to|any|need|needs|for|run|running|hold|do|put"
+    r"|further"
+    r"|second|another|human|or|yet|longer|add|adding|re-?magi|escalation|annotation|it|one))*[ \"]*$|[未非不]$"
+)
+NEGATIVE = r"ない|なく|なかった|なし|ません|せず|ずに|不要|\b(?:no|not|never|without|nothing)\b|n't"
+#: The word is the subject, and what is said of it is unknown: 併記は過剰.
+COMMENTED_ON = (
+    r" ?(?:は|については)(?! ?(?:実施|行|する|済))| (?:is|was|seems|seemed|felt) (?!run|held|added|attached|due"
+    r"|required|done)"
+)
+CONDITION = r"場合|なら(?!な|ず)|れば|たら|\b(?:if|unless|should|would|could)\b"
+#: The word names a topic or gabriel's advice, and no deed: 再 MAGI 上限, after the re-MAGI.
+TOPIC_AFTER = (
+    r" ?(?:の ?(?:結論|結果)|の? ?(?:上限|後|前|カウンタ|回数|要否|推奨|を推奨|済み? ?の|でも|を経)|'s\b"
+    r"|limit|cap\b|count|budget)"
+)
+TOPIC_BEFORE = (
+    r"(?:recommend(?:ed|s|ation)?(?:[_ ]action)?|推奨(?:アクション)?|優先順位|>|critical\+|after(?: the| a| one)?)"
+    r" ?(?:[:=はがの]|is|was)? ?$"
+)
 
 # After an escalation
-HOLD = r"保留|on[ -]hold|\bheld\b|\bhold (?:the|it|this)\b|未確定|判断待ち|waiting for|awaiting"
-RULING = (
-    r"裁定|(?:ユーザー?|利用者|人間|l1(?: ?統括)?) ?(?:の|による|が)? ?(?:最終)?(?:判断|決定|承認|回答|決裁)"
-    r"|\bruling\b|\bruled\b|(?:user|human|l1)(?:'s)? (?:decision|decided|approv)|(?:decided|approved"
-    r"|decision) by (?:the )?(?:user|human|l1)"
+_PERSON = r"(?:ユーザー?|利用者|人間|l1(?: ?統括)?|オーナー|責任者)"
+_SOMEONE = r"(?:(?:the )?user|(?:a |the )?human|l1|the owner)"
+HOLD = (
+    r"保留(?!中?の(?!結論|まま|扱い|状態)|事項|して(?:いた|いる)[^。、 ]|され(?:た|ている)[^。、 ]|中?[ァ-ン])"
+    r"|on[ -]hold|未確定(?!の|事)"
+    r"|(?:\bis|\bwas|\bbe|remains?|stays?|conclusion|decision|^|:) ?(?:suspended|undecided|deferred"
+    r"|(?<!conclusion )(?<!decision )held|pending|hold)\b"
+    r"(?! (?!(?:for|pending|until|an?|the|user|human|l1|ruling)\b)\w)|\bheld (?:for|pending|until)"
+    r"|\bh[eo]ld (?:the (?:\w+ )?(?:conclusion|decision)|it\b)"
+    r"|結論[はを]?(?:確定|出さ)(?:しない|せず|していない|ない|ず)|\bno final (?:conclusion|decision)|\bnot "
+    r"(?:yet )?final\b"
 )
-AWAITED = (
-    r"待ち|待つ|待っ|仰|求め|委ね|必須|必要|要す|まだ|未|なし|ない|予定|依頼|次第|まで|\b(?:await|pending|wait"
-    r"|need|requir|until|yet|no\b|none|ask)"
+#: What a hold must be said of, if it has a subject.
+THE_CONCLUSION = (
+    r"結論|判断|決定|合議|議題|これ|本件|以上|上記|現在|現時点|状態|ステータス|まで|\b(?:magi|conclusions?"
+    r"|decisions?|it|this"
+    r"|everything|status|synthesis|outcome|matter|[a-z]\d)\b"
+)
+HAS_A_SUBJECT = r"[^ ] ?[はを]|\w \b(?:is|are|was|were|remains?|stays?)\b|\b(?:put|puts|keep|kept|place)s? (?!on\b)\w"
+STATUS_LABEL = r"ステータス|状態|状況|status|state"
+WAITS_FOR_A_PERSON = (
+    rf"(?:{_PERSON}|裁定|判断)[^、。]{{0,12}}(?:待ち(?!せず)|待つ|待って)|\b(?:await\w*|waiting (?:for|on)|pending"
+    rf"|until)"
+    rf" .{{0,16}}(?:{_SOMEONE}|ruling)"
+)
+PROVISIONAL = r"暫定|仮の|参考|provisional|tentative|for reference"
+WENT_AHEAD = r"(?:判断|裁定|回答|承認)を待たず|without (?:waiting|awaiting)"
+#: As a heading or a label.
+RULING = (
+    rf"裁定|裁決|{_PERSON} ?(?:\([^()]*\))? ?(?:の|による|からの)? ?(?:最終)?(?:判断|決定|承認|回答|決裁|指示)"
+    rf"|エスカレーション(?:の|後の)?(?:結果|回答)"
+    rf"|\bruling\b|{_SOMEONE}(?:'s)? (?:final )?(?:decision|approval|answer|response|call)|(?:decision|answer"
+    rf"|reply) (?:by|from)"
+    r"|escalation (?:outcome|result)"
+)
+#: As a sentence.
+RULING_GIVEN = (
+    rf"(?:裁定|{_PERSON} ?の?(?:判断|決定|承認))(?:により|に従い|に基づ|を受け|を得た|が下[りっ]た?|があった|済)"
+    rf"|裁定(?:した|しました)"
+    rf"|{_PERSON}[^。]{{0,60}}(?:承認|決定|判断|回答|指示|選択)(?:した|しました|された|があった)(?:$|[:( ])"
+    rf"|(?:{_SOMEONE})(?: \([^()]*\))? (?:has |then )?(?:decided|approved|chose|answered|replied)|\bruled\b(?! out)"
+    rf"|(?:decided|approved) by {_SOMEONE}|\b(?:per|following) (?:{_SOMEONE}'s |the )(?:ruling|decision of)"
+)
+#: Under a ruling's heading or label: that there is none.
+NO_ANSWER = (
+    r"^(?:未[^来]|まだ|なし|無し|不要|省略|none|n/a|not yet|pending|outstanding|skipped|not (?:given|sought|obtained"
+    r"|received))"
+    r"|待ち|待つ|待って|待たず|仰ぐ|依頼(?:中|した|済)|確認中|(?:得|経)(?:ず|ていない|ておらず|られていない)"
+    r"|出ていない|未(?:了|回答|取得|受領)"
+    r"|(?:回答|返答|裁定|判断)[はが]?(?:まだ)?な[いし]|\bawait|waiting (?:for|on)|yet to\b|to come\b"
+    r"|\bno (?:ruling|answer|decision|reply|response)|(?:not|n't) (?:yet )?(?:ruled|answered|replied|responded"
+    r"|decided|been)"
+)
+#: In that heading or label itself.
+ONLY_ASKED = (
+    r"待|仰|求め|委ね|必須|必要|を要す|まだ|未|なし|予定|依頼|事項|不要|省略|\b(?:await\w*|pending|waiting|need(?:ed"
+    r"|s)?|required"
+    r"|request(?:ed)?|yet|none|no|not|without|skipped)\b"
 )
 
 # Opting out
 OPT_OUT_LABELS = {
-    "reason": r"(?:opt-out ?の?)?(?:理由|reason)",
-    "declarer": r"(?:opt-out ?)?(?:宣言者|declared by|declarer)",
-    "date": r"記録日時?|宣言日時?|日時|日付|date|recorded(?: at| on)?",
+    "reason": r"(?:opt-out ?の?)?(?:理由|reason|rationale|justification|why)",
+    "declarer": r"(?:opt-out ?の?)?(?:宣言者|宣言した人|declarer|(?:declared|requested|opted out|authori[sz]ed) by)",
+    "date": r"(?:記録|宣言)?(?:日時?|日付)|date(?: recorded)?|recorded(?: at| on)?|declared (?:at|on)|timestamp",
 }
 USER = r"ユーザ|利用者|(?:the )?user|human|人間"
 AN_AGENT = r"gabriel(?! (?!probe|agent|subagent|verifier)[a-z])|\bl[2-9]\b|sub-?agent|サブエージェント|^magi$"
 AUTONOMOUS = r"autonomous|自律"
+PHASE_LABEL = r"フェーズ|phase"
 
 # The protocol's templates put these in square brackets.
 TEMPLATE_TEXT = (
@@ -174,3 +321,4 @@ TEMPLATE_TEXT = (
     r"|^0\.0-1\.0$|^fill in|^記入|^tbd$|^todo"
     r"|^(?:describe|decision \d|your )|^(?:confirmed|critical|proceed|ユーザー) / "
 )
+NOTICE = r"(?i)\[!?(?:(critical|warning|info|abort|note)[^\[\]]{0,20} by gabriel[^\[\]]{0,80}|(note))\\?\]"

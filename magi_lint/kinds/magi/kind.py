@@ -1,29 +1,25 @@
 """MAGI logs, as the engine sees them."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from magi_lint.base.language import count
+from magi_lint.base.language import count, say
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.kind import Count, Kind, markdown_under
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Source
-from magi_lint.kinds.deliberation import inspection
+from magi_lint.kinds.deliberation.inspection import describe_deliberation, outline_deliberation
 from magi_lint.kinds.deliberation.ledger import ledger, metrics_companion
-from magi_lint.kinds.deliberation.model import Log
 from magi_lint.kinds.deliberation.recognition import may_deliberate
-from magi_lint.kinds.deliberation.rules import atoms, probe, verdict
+from magi_lint.kinds.deliberation.rules import probe, state, tables, verdict
+from magi_lint.kinds.magi.model import Log
 from magi_lint.kinds.magi.names import FOLDERS, date_in_name, home
-from magi_lint.kinds.magi.rules import history, log, metrics
+from magi_lint.kinds.magi.rules import coverage, history, log, metrics, steps
 from magi_lint.repository.tree import Tree
 
-_NEED_METRICS = (
-    "metrics/probe-unlogged",
-    "metrics/mismatch",
-    "metrics/orphan-line",
-    "metrics/invalid-line",
-    "metrics/wrong-action",
-)
+_NEED_A_LINE = ("metrics/probe-unlogged", "metrics/mismatch")
+_NEED_METRICS = (*_NEED_A_LINE, "metrics/orphan-line", "metrics/invalid-line", "metrics/wrong-action")
 
 
 def find(tree: Tree, config: Config) -> list[str]:
@@ -72,22 +68,35 @@ def survey(project: Project) -> Iterator[Count | NotChecked]:
                 "{n} probes outside this change have no line in the git-ignored {path}, and were not checked",
                 path=book.path,
             )
-            yield NotChecked(
-                "metrics-ignored", lacking, message, _NEED_METRICS[:2], tuple(case.path for case in excused)
-            )
+            yield NotChecked("metrics-ignored", lacking, message, _NEED_A_LINE, tuple(case.path for case in excused))
+
+
+def describe(project: Project, log: Log) -> dict[str, Any]:
+    return {"date": log.date, "mode": log.mode.text if log.mode else None, **describe_deliberation(project, log.path)}
+
+
+def outline(project: Project, log: Log) -> Iterator[tuple[int, str]]:
+    yield (log.mode.line, say("mode: {mode}", mode=log.mode.text)) if log.mode else (1, say("mode: not declared"))
+    yield from outline_deliberation(project, log.path)
+    if log.synthesis:
+        yield log.synthesis.line, say("synthesis")
 
 
 MAGI = Kind(
-    "magi",
-    Log,
-    find,
-    read,
-    [*atoms.RULES, *log.RULES, *probe.RULES, *verdict.RULES, *metrics.RULES, *history.RULES],
-    inspection.describe,
-    inspection.outline,
-    phrase,
-    survey,
-    ("atoms", "probes", "metrics_lines"),
-    home,
+    name="magi",
+    record_type=Log,
+    find=find,
+    read=read,
+    rules=[
+        rule
+        for module in (tables, state, steps, log, probe, verdict, coverage, metrics, history)
+        for rule in module.RULES
+    ],
+    describe=describe,
+    outline=outline,
+    phrase=phrase,
+    survey=survey,
+    counts=("atoms", "probes", "metrics_lines"),
+    home=home,
     companions=metrics_companion,
 )

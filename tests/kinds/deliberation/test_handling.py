@@ -1,8 +1,14 @@
 import pytest
 
-from magi_lint.kinds.deliberation.read.handling import outcomes_in
-from magi_lint.markup.text import key
+from magi_lint.kinds.deliberation.judging import outcome_of
+from magi_lint.kinds.deliberation.read.handling import weigh
+from magi_lint.kinds.deliberation.verdicts import OUTCOMES
+from magi_lint.markup.text import Stated, plain
 from tests.support import NEW_LOG, log
+
+
+def judged(text, due):
+    return outcome_of(weigh(Stated(plain(text), 1), "handling"), due)
 
 
 @pytest.mark.parametrize(
@@ -35,11 +41,76 @@ from tests.support import NEW_LOG, log
         ("The re-MAGI resolved it; finalise", "finalise"),
         ("Finalise; re-MAGI isn't needed and there is nothing to escalate", "finalise"),
         ("All premises hold, so finalise", "finalise"),
-        ("あとで考える", None),
+        ("The conclusion held, so finalise", "finalise"),
+        ("Finalise. Escalation avoided.", "finalise"),
+        ("確定する。再 MAGI は過剰と判断", "finalise"),
+        ("run the re-MAGI on A2, then finalise", "re-magi"),
+        ("conclusion is final", "finalise"),
+        ("併記し再 MAGI なし", "annotate"),
+        ("指摘を併記して結論は変更しない", "annotate"),
+        ("再 MAGI（AC-W-C-5）は行わない。併記する", "annotate"),
+        ("警告ラベルを付けて確定", "annotate"),
+        ("指摘を結論の脇に書き添えて確定", "annotate"),
+        ("carry the finding alongside the conclusion and finalise", "annotate"),
+        ("記録のみで再 MAGI なし", "record"),
+        ("noted for the record only; the conclusion is unchanged", "record"),
+        ("指摘は採用せず、記録に留める", "record"),
+        ("結論を撤回し、Step 1 に戻る", "re-magi"),
+        ("discard the conclusion and go back to Divergence", "re-magi"),
+        ("MAGI conclusion held pending the user's decision (no re-MAGI)", "escalate"),
+        ("結論は確定せず、人間に判断を仰ぐ", "escalate"),
+        ("no re-MAGI or escalation; the conclusion stands", "finalise"),
+        ("inconclusive の注記を併記して進む", "finalise"),
     ],
 )
-def test_the_branch_not_taken_is_not_the_outcome(text, outcome):
-    assert outcomes_in(key(text))[0] == ((outcome,) if outcome else ())
+def test_a_right_handling_passes(text, outcome):
+    assert judged(text, outcome) == (outcome, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "due", "stated"),
+    [
+        ("指摘は併記せず、そのまま進む", "annotate", None),
+        ("no annotation needed", "annotate", None),
+        ("proceed without annotating", "annotate", None),
+        ("併記（警告ラベル）はしない", "annotate", None),
+        ("警告ラベルは付けず確定", "annotate", "finalise"),
+        ("指摘を却下", "annotate", None),
+        ("the finding is dismissed; finalise", "annotate", "finalise"),
+        ("record only", "annotate", "record"),
+        ("再 MAGI や人間エスカレーションは不要。併記する", "re-magi", "annotate"),
+        ("skip the re-MAGI and finalise", "re-magi", "finalise"),
+        ("再 MAGI 上限に達したので保留", "re-magi", "escalate"),
+        ("確定する（`recommended_action=re-magi`）", "re-magi", "finalise"),
+        ("結論を確定する。実装は保留", "escalate", "finalise"),
+        ("The conclusion held, so finalise", "escalate", "finalise"),
+        ("保留にはしない", "escalate", None),
+        ("escalation is not needed", "escalate", None),
+        ("annotate and proceed", "finalise", "annotate"),
+        ("確定しない", "finalise", None),
+    ],
+)
+def test_unmistakable_words_accuse(text, due, stated):
+    assert judged(text, due) == (stated, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "due"),
+    [
+        *(("we slept on it", due) for due in OUTCOMES),
+        ("併記は過剰と判断", "annotate"),
+        ("annotation seemed excessive", "annotate"),
+        ("併記する理由が見当たらない", "annotate"),
+        ("we would annotate if it mattered", "annotate"),
+        ("併記する。いや、併記しない", "annotate"),
+        ("指摘を結論に織り込んで確定", "annotate"),
+        ("weave the point into the conclusion and finalise", "annotate"),
+        ("結論を保留し、承認後に確定", "finalise"),
+        ("必要なら再 MAGI。今は確定", "re-magi"),
+    ],
+)
+def test_doubtful_words_neither_accuse_nor_pass(text, due):
+    assert judged(text, due) == (None, False)
 
 
 @pytest.mark.parametrize(
@@ -58,6 +129,12 @@ def test_the_branch_not_taken_is_not_the_outcome(text, outcome):
         ("- 処理: そのまま進む", None),
         ("- reasoning:\n  - Action: escalate alerts are missing\n- Handling: annotate", "annotate"),
         ("\n→ 結論に併記する。", "annotate"),
+        ("\nこれを受け、指摘を結論に併記した。", "annotate"),
+        ("\n指摘は無視する。\n\n> **[WARNING by gabriel]**: 古い。", None),
+        ("- 処理: あとで考える\n\n> **[WARNING by gabriel]**: 古い。", None),
+        ("- 処理: ~~併記する~~ 確定", "finalise"),
+        ("\n| 項目 | 値 |\n|--|--|\n| 処理 | 併記する |", "annotate"),
+        ("\n**Handling:**\n\nAnnotate and proceed.", "annotate"),
         ("\n> [!NOTE]\n> 余談。", None),
     ],
 )

@@ -18,7 +18,7 @@ def probed(folder):
     ("lines", "unlogged"), [(FIRST + SECOND, []), (SECOND + FIRST, []), (FIRST, [2]), (SECOND, [1]), ("", [1, 2])]
 )
 def test_the_finding_is_at_the_probe_that_lacks_its_line(folder, lines, unlogged):
-    folder.write(NEW_LOG, log(CRITICAL, "## re-MAGI\n", CONFIRMED)).write(METRICS, lines)
+    folder.write(NEW_LOG, log(CRITICAL, "## re-MAGI\n\nA1 is revised.\n", CONFIRMED)).write(METRICS, lines)
     found = folder.check(select=["metrics"])
     assert [finding.message for finding in found] == [f"probe {n} of 2 has no line in {METRICS}" for n in unlogged]
 

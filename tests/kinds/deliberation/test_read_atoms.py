@@ -43,7 +43,11 @@ def test_edges(folder, cells, edges):
         ("", True),
         ("—", True),
         ("[この Atom が変える対象]", True),
-        ("TBD", True),
+        *(
+            (cell, True)
+            for cell in ("TBD", "(TBD)", "TODO: fill in", "[ ]", "あとで書く", "<書く状態>", "~~policy~~", "?")
+        ),
+        *((cell, False) for cell in ("TODO.md の一覧", "TODO コメント", "未定義の型", "（なし）", "pending jobs")),
         ("なし", False),
         ("[a.py, b.py]", False),
     ],

@@ -99,7 +99,15 @@ def test_each_synthesis_recaps_the_probe_before_it(folder):
 
 
 @pytest.mark.parametrize(
-    "round", ["## 再 MAGI（上限 1 回）\n", "## re-MAGI round 1\n", "# Round 2\n", f"## Atom A1'\n\n{VOICES}"]
+    "round",
+    [
+        "## 再 MAGI（上限 1 回）\n\nA1 を改めた。\n",
+        "## re-MAGI round 1\n\nWe park by the gate.\n",
+        f"# Round 2\n\n{VOICES}",
+        f"## Atom A1'\n\n{VOICES}",
+        f"**再 MAGI**\n\n{VOICES}",
+        f"## Another look\n\n{VOICES}",
+    ],
 )
 def test_a_further_round(folder, round):
     assert errors(folder, CRITICAL, round, CONFIRMED) == []
@@ -139,7 +147,7 @@ def test_a_handling_in_words_stands_for_the_round_and_a_code_name_does_not(folde
     ],
 )
 def test_a_heading_that_markdown_does_not_see_is_one_finding_with_its_cause(folder, heading, cause):
-    folder.write(NEW_LOG, log(SYNTHESIS, CRITICAL, "## re-MAGI\n", f"{heading}\n\n- verdict: confirmed\n"))
+    folder.write(NEW_LOG, log(SYNTHESIS, CRITICAL, "## re-MAGI\n", VOICES, f"{heading}\n\n- verdict: confirmed\n"))
     (finding,) = (finding for finding in folder.check(metrics_optional=True) if finding.severity == "error")
     assert finding.rule == "probe/unreadable"
     assert cause in finding.help

@@ -58,7 +58,7 @@ HANDLINGS = {
 @pytest.mark.parametrize("stated", OUTCOMES)
 def test_every_stated_outcome_against_every_required_one(folder, action, stated):
     required, fields = PROBES[action]
-    earlier = [CRITICAL, "## re-MAGI\n"] * (action == "escalate_critical_max")
+    earlier = [CRITICAL, "## re-MAGI\n\nA1 is revised.\n"] * (action == "escalate_critical_max")
     for handling in HANDLINGS[stated]:
         folder.write(NEW_LOG, log(*earlier, f"## gabriel probe\n\n{fields}\n- 処理: {handling}\n"))
         probe = folder.facts(NEW_LOG)["probes"][-1]

@@ -1,118 +1,193 @@
-"""Decomposition tables."""
+"""Decomposition tables, and lists that serve as one."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.atom_ids import ID, IS_ID
-from magi_lint.kinds.deliberation.model import Atom, AtomTable, Cell
-from magi_lint.kinds.deliberation.read.state import derive_edges, plain_paths, read_cell, wanted_conclusions
+from magi_lint.kinds.deliberation.atom_ids import ID, IS_ID, prefix
+from magi_lint.kinds.deliberation.model import Atom, AtomTable
+from magi_lint.kinds.deliberation.read.headings import Role, role_of
+from magi_lint.kinds.deliberation.read.lines import Said, span_within, value_at
+from magi_lint.kinds.deliberation.read.state import derive_edges, read_atom
 from magi_lint.markup.blocks import Block, cells
 from magi_lint.markup.document import Row, Section, rows
-from magi_lint.markup.text import Stated, key, plain, undecorated, without_emphasis, without_remarks
+from magi_lint.markup.text import Stated, key, plain, undecorated, without_remarks
 
-_ATOM_COLUMN = pattern(words.ATOM_COLUMN)
+_ATOM_COLUMN, _VOICE = pattern(words.ATOM_COLUMN), pattern(words.VOICE)
 _COLUMNS = {name: pattern(source) for name, source in words.COLUMNS.items()}
-_DECOMPOSITION = pattern(words.DECOMPOSITION)
-_CONCLUDING = pattern(rf"{words.SYNTHESIS}|結論|conclusion|action item")
+_DECOMPOSITION, _CONCLUDING = pattern(words.DECOMPOSITION), pattern(words.CONCLUDING)
 _ROW_ID = pattern(rf"(?:(?i:atom) ?)?({ID}(?:[-.]\w{{1,3}})?)(?![A-Za-z0-9])")
+_LABEL = pattern(r"(?:^|(?<=[/|、,;。.(—–] )|(?<=[/|、,;。(]))([^:/|、,;。.(—–]{1,24}):")
+_STATE = {"read", "write"}
+_DESCRIBING = {"decision", *_STATE}
+_LONGEST_ID = 40
 
 Vocabulary = Mapping[str, Sequence[str]]
 #: For each kind of column, where the table has it.
 Columns = dict[str, list[int]]
 
 
-def columns_of(header: list[str], vocabulary: Vocabulary) -> Columns:
+class _Candidate(NamedTuple):
+    section: Section
+    place: int
+    columns: Columns
+    #: Whether its id column is headed `Atom`.
+    is_named: bool
+    prefixes: set[str]
+
+
+def _column_named(name: str, vocabulary: Vocabulary) -> str | None:
+    bare = without_remarks(undecorated(key(name)))
+    own = (kind for kind in _COLUMNS if bare in map(key, vocabulary.get(f"{kind}-columns", ())))
+    usual = (kind for kind, form in _COLUMNS.items() if form.match(bare))
+    return next(own, None) or next(
+        usual, "id" if _ATOM_COLUMN.fullmatch(bare) else "voice" if _VOICE.match(bare) else None
+    )
+
+
+def _columns(header: list[str], vocabulary: Vocabulary) -> Columns:
     found: Columns = {}
-    for place, name in enumerate(header[1:], 1):
-        bare = without_remarks(undecorated(key(name)))
-        own = (kind for kind in _COLUMNS if bare in map(key, vocabulary.get(f"{kind}-columns", ())))
-        if kind := next(own, None) or next((kind for kind, form in _COLUMNS.items() if form.match(bare)), None):
+    for place, name in enumerate(header):
+        if (kind := _column_named(name, vocabulary)) and (place < 2 if kind == "id" else place):
             found.setdefault(kind, []).append(place)
     return found
 
 
 def is_atom_header(header: list[str], vocabulary: Vocabulary) -> bool:
     """Whether a header alone shows a decomposition table."""
-    columns = columns_of(header, vocabulary)
-    return bool(header and _ATOM_COLUMN.fullmatch(header[0]) and columns.keys() & {"decision", "read", "write"})
+    columns = _columns(header, vocabulary).keys()
+    return "id" in columns and bool(columns & _DESCRIBING)
 
 
-def read_tables(sections: list[Section], path: str, vocabulary: Vocabulary) -> list[AtomTable]:
-    tables: list[AtomTable] = []
-    served: set[Section | None] = set()
+def _home(section: Section) -> Section | None:
+    """The decomposition or re-MAGI heading that a section stands under."""
+    above = (above for above in section.lineage() if above.level > 1 or above.line > 1)
+    return next((home for home in above if _DECOMPOSITION.search(home.key) or role_of(home.key) is Role.RE_MAGI), None)
+
+
+def _candidates(sections: list[Section], vocabulary: Vocabulary) -> Iterator[_Candidate]:
     for section in sections:
-        candidates = list(_candidates(section, vocabulary))
-        if not candidates:
-            continue
-        home = next((above for above in section.lineage() if _DECOMPOSITION.search(above.key)), None)
-        concluding = home is not section and any(
-            _CONCLUDING.search(s.key) for s in section.lineage() if s.parent and (s is section or s.level > 1)
+        for place, block in enumerate(section.blocks):
+            if block.kind == "table":
+                header, *body = rows(block)
+                columns = _columns(header.cells, vocabulary)
+                ids = [
+                    found[1] for row in body if row.cells and (found := _ROW_ID.match(undecorated(plain(row.cells[0]))))
+                ]
+                if "id" in columns or 2 * len(ids) > len(body):
+                    yield _Candidate(section, place, {"id": [0]} | columns, "id" in columns, set(map(prefix, ids)))
+
+
+def read_tables(sections: list[Section], lines: Sequence[Said], path: str, vocabulary: Vocabulary) -> list[AtomTable]:
+    candidates = list(_candidates(sections, vocabulary))
+    sure = [
+        one for one in candidates if one.columns.keys() >= _STATE or (one.is_named and one.columns.keys() & _DESCRIBING)
+    ]
+    tables: list[AtomTable] = []
+    for section, place, columns, is_named, prefixes in candidates:
+        has, home = columns.keys(), _home(section)
+        concludes = home is not section and any(
+            _CONCLUDING.search(above.key) for above in section.lineage() if above.level > 1 or above is section
         )
-        described = any(columns.keys() & {"decision", "read", "write"} for _, columns, _ in candidates)
-        for place, columns, first_column_is_atom in candidates:
-            has = columns.keys()
-            first_of_home = home is not None and home not in served
-            if not first_column_is_atom:
-                accepted = first_of_home and bool(has & {"decision", "read", "write"})
-            elif has >= {"read", "write"}:
-                accepted = not (concluding and tables) and (
-                    "decision" in has or first_of_home or not tables or "dependency" not in has
-                )
-            elif concluding:
-                accepted = False
-            elif first_of_home:
-                accepted = bool(has & {"decision", "read", "write"}) or (
-                    not described and (home is section or "result" not in has)
-                )
-            elif tables:
-                accepted = "decision" in has and bool(has & {"read", "write", "dependency"})
-            else:
-                accepted = bool(has & {"decision", "read", "write"})
-            if accepted:
-                served.add(home)
-                tables.append(_read_table(section.blocks, place, columns, path))
-    return tables
+        # Facts and steps have ids too, but not those of the atoms.
+        holds_atoms = is_named or not sure or any(prefixes & one.prefixes for one in sure[:1])
+        if has >= _STATE:
+            is_schedule = "dependency" in has and "decision" not in has and not home
+            accepted = (holds_atoms or bool(home)) and not (tables and (concludes or is_schedule))
+        elif concludes or not holds_atoms or "voice" in has:
+            accepted = False
+        elif tables:
+            accepted = "decision" in has and (
+                bool(has & {*_STATE, "dependency"} and (is_named or home)) or (home is section and "result" not in has)
+            )
+        else:
+            is_bare = home is not None and not sure and (is_named and (home is section or "result" not in has))
+            accepted = is_bare or (bool(has & _DESCRIBING) and (is_named or home is not None))
+        if accepted:
+            tables.append(_read_table(section.blocks, place, columns, path))
+    return sorted([*tables, *_lists(lines, path, vocabulary, is_first=not tables)])
 
 
-def _candidates(section: Section, vocabulary: Vocabulary) -> Iterator[tuple[int, Columns, bool]]:
-    for place, block in enumerate(section.blocks):
-        if block.kind == "table" and (header := cells(block.lines[0])):
-            first = without_remarks(key(header[0]))
-            if _ATOM_COLUMN.fullmatch(first):
-                yield place, columns_of(header, vocabulary), True
-            elif first in words.ID_COLUMNS and len(block.lines) > 2 and _starts_with_id(block.lines[2]):
-                yield place, columns_of(header, vocabulary), False
+def _lists(lines: Sequence[Said], path: str, vocabulary: Vocabulary, *, is_first: bool) -> Iterator[AtomTable]:
+    homes = {section: _home(section) for section in {said.section for said in lines}}
+    items: dict[Section, list[dict[str, Stated]]] = {}
+    for place, said in enumerate(lines):
+        if (home := homes[said.section]) is None or said.block.kind not in ("text", "heading"):
+            continue
+        text = undecorated(said.text)
+        if (found := _ROW_ID.match(text)) and not (home in items and items[home][-1]["id"].text == found[1]):
+            title = text[found.end() :].strip(" :—-")
+            items.setdefault(home, []).append(
+                {"id": Stated(found[1], said.line, span_within(said, found[1])), "decision": said.states(title)}
+            )
+        labels = [(label, kind) for label in _LABEL.finditer(text) if (kind := _column_named(label[1], vocabulary))]
+        for (label, kind), stop in zip(labels, [*(label.start() for label, _ in labels[1:]), len(text)], strict=False):
+            value = text[label.end() : stop].strip(" /|、,;。") or (
+                value_at(lines, place)
+                if label.start() == 0
+                and not said.labelled[1]
+                and place + 1 < len(lines)
+                and lines[place + 1].block.level > said.block.level
+                else ""
+            )
+            for item in items.get(home, [])[-1:]:
+                item.setdefault(kind, said.states(value) if kind != "dependency" else said.states(label[1].strip()))
+    for home, listed in items.items():
+        has = {kind for item in listed for kind in item} & {*_STATE, "dependency"}
+        if has >= _STATE or (is_first and has and role_of(home.key) is not Role.RE_MAGI):
+            listed = [
+                item
+                for item in listed
+                if item.keys() & has
+                or item["id"].text not in {other["id"].text for other in listed if other.keys() & has}
+            ]
+            blanks = [{kind: Stated("", item["id"].line) for kind in has & _STATE} | item for item in listed]
+            declared = [item["dependency"] for item in listed if "dependency" in item][:1]
+            yield _table(listed[0]["id"].line, blanks, has, declared, [], path)
 
 
-def _starts_with_id(row: str) -> bool:
-    return bool(IS_ID.match(plain(row[:40]).lstrip("| ")))
+def _table(
+    line: int, items: list[dict[str, Stated]], has: set[str], declared: list[Stated], damage: list[Stated], path: str
+) -> AtomTable:
+    atoms: list[Atom] = []
+    for item in items:
+        atoms.append(read_atom(item, atoms[-1] if atoms else None, path))
+    return AtomTable(
+        line,
+        "read" in has,
+        "write" in has,
+        tuple(declared),
+        tuple(atoms),
+        derive_edges(atoms, line),
+        damage=tuple(damage),
+    )
 
 
 def _read_table(blocks: list[Block], place: int, columns: Columns, path: str) -> AtomTable:
     header, *body = rows(blocks[place])
-    damage = []
+    damage, items = [], []
     for block in map(blocks.__getitem__, range(place + 1, len(blocks))):
-        if block.kind != "text" or block.lines[0].lstrip()[:1] != "|" or not _starts_with_id(block.lines[0]):
+        if block.kind != "text" or block.lines[0][:1] != "|" or not IS_ID.match(plain(block.lines[0]).lstrip("| ")):
             break
         damage.append(Stated(say("a blank line or a comment cuts these rows off from their table"), block.line))
         body += [Row(number, cells(text), block) for number, text in enumerate(block.lines, block.line)]
     if blocks[place].lines[0].rstrip(" \t").endswith("\u3000"):
         damage.append(Stated(say("GitHub shows no table when a full-width space follows the header"), header.line))
-
-    atoms: list[Atom] = []
     for row in body:
+        found = list(map(Stated.at, row.cells, row.spans))
         if cause := _damage(row, len(header.cells)):
             damage.append(Stated(cause, row.line))
-            row = row._replace(cells=_mended(row.cells))
-        if (len(row.cells) > 1 and any(row.cells[1:])) or (row.cells and IS_ID.fullmatch(plain(row.cells[0]))):
-            atoms.append(_read_atom(row, columns, atoms[-1] if atoms else None, path))
-    dependency_columns = tuple(header.cells[column] for column in columns.get("dependency", ()))
-    edges = derive_edges(atoms, header.line)
-    return AtomTable(
-        header.line, "read" in columns, "write" in columns, dependency_columns, tuple(atoms), edges, (), tuple(damage)
-    )
+            found = [Stated(text, row.line) for text in _mended(row.cells)]
+        if any(cell.text for cell in found[1:]) or (found and IS_ID.fullmatch(plain(found[0].text))):
+            item = {kind: found[at[0]] if at[0] < len(found) else Stated("", row.line) for kind, at in columns.items()}
+            named = _ROW_ID.match(undecorated(first := plain(item["id"].text)))
+            items.append(
+                item | {"id": item["id"]._replace(text=named[1] if named else first[:_LONGEST_ID] or f"({row.line})")}
+            )
+    declared = [Stated.at(header.cells[column], header.spans[column]) for column in columns.get("dependency", ())]
+    return _table(header.line, items, set(columns), declared, damage, path)
 
 
 def _damage(row: Row, width: int) -> str | None:
@@ -142,24 +217,3 @@ def _mended(row: list[str]) -> list[str]:
             mended.append([cell])
         in_code ^= cell.count("`") % 2 == 1
     return ["|".join(parts) for parts in mended]
-
-
-def _read_atom(row: Row, columns: Columns, above: Atom | None, path: str) -> Atom:
-    def text(kind: str) -> str:
-        return next((row.cells[column] for column in columns.get(kind, ()) if column < len(row.cells)), "")
-
-    def state(kind: str, cell_above: Cell | None) -> Cell | None:
-        return read_cell(text(kind), cell_above, path) if kind in columns else None
-
-    first = plain(row.cells[0])
-    named = _ROW_ID.match(undecorated(first))
-    reads, writes = state("read", above.reads if above else None), state("write", above.writes if above else None)
-    return Atom(
-        named[1] if named else first[:40] or f"({row.line})",
-        row.line,
-        without_emphasis(text("decision")),
-        reads,
-        writes,
-        wanted_conclusions(reads) if reads else (),
-        plain_paths(reads) if reads else (),
-    )

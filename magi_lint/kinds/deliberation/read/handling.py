@@ -1,201 +1,119 @@
-"""What a log says was done after a probe. Its words often name the branch not taken."""
+"""What a log says was done after a probe. Which branch was due plays no part here."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Handling
-from magi_lint.kinds.deliberation.read.fields import field_named, labelled, nested_under
-from magi_lint.kinds.deliberation.verdicts import BY_ACTION
-from magi_lint.markup.blocks import Block
-from magi_lint.markup.document import Section, prose, rows
-from magi_lint.markup.text import LONGEST, Stated, key, mask_remarks, split_label, undecorated
+from magi_lint.kinds.deliberation.read.fields import NOTICE, labelled
+from magi_lint.kinds.deliberation.read.lines import Said, below
+from magi_lint.kinds.deliberation.read.stance import affirms, holds, stance
+from magi_lint.kinds.deliberation.verdicts import BY_ACTION, TABLE
+from magi_lint.markup.text import LONGEST, Stated, undecorated
 
 _CODES = {action: branch.outcome for action, branch in BY_ACTION.items()} | words.CLAUSES
-_GROUPS = {outcome.replace("-", "_"): outcome for outcome in words.OUTCOME_WORDS}
-_CODE = "|".join(_CODES)
-_BRANCH = pattern(
-    f"(?P<code>{_CODE})|" + "|".join(f"(?P<{group}>{words.OUTCOME_WORDS[name]})" for group, name in _GROUPS.items())
-)
-_DENIED_AFTER = pattern(
-    rf"[ \0]*(?::|=)? ?(?:{words.BETWEEN}|{words.RE_MAGI}|エスカレーション|保留|\0){{0,14}}?"
-    rf"(?:{words.NEGATION})|{words.NEGATION_AFTER}"
-)
-_DENIED_BEFORE = pattern(
-    rf"(?:{words.NEGATION_BEFORE})(?: (?!and\b|but\b|so\b|then\b|just\b)[\w-]{{1,14}}){{0,4}} ?$|[未非不]$"
-)
-_TOPIC = pattern(words.TOPIC)
-_RECOMMENDED = pattern(
-    r"(?:recommend(?:ed|s|ation)?(?:[_ ]action)?|推奨(?:アクション)?|優先順位|[>+]|after(?: the| a"
-    r"| one)?) ?(?:[:=はがの]|is|was)? ?$"
-)
-_CONDITION = pattern(words.CONDITION)
-_CLAUSE_START = pattern(r"[。、,;/→(]|\. ")
-_HELD_THING = pattern(r"([^ 、。]{1,8}) ?[はを][ 「]*$")
-_THE_CONCLUSION = pattern(words.THE_CONCLUSION)
-_A_NOTE = pattern(r"注記|補強|\bnote\b|inconclusive")
-_LEANINGS = {outcome: pattern(source) for outcome, source in words.OUTCOME_LEANINGS.items()}
-_AS_SUBJECT = pattern(words.HANDLING_AS_SUBJECT)
-_HANDLING_HEADING = pattern(words.HANDLING_HEADING)
+_CODE = pattern("|".join(_CODES))
+_SURE = {outcome: pattern(source) for outcome, source in words.OUTCOME_WORDS.items()}
+_LOOSE = {outcome: pattern(source) for outcome, source in words.LOOSE_WORDS.items()}
+_DISMISSAL, _POINT = pattern(words.DISMISSAL), pattern(words.THE_POINT)
+_WAS_RUN, _IS_TO_RUN = pattern(words.WAS_RUN), pattern(words.IS_TO_RUN)
+_DISPATCH, _REASONING = pattern(words.DISPATCH), pattern(words.REASONING_HEADING)
+HANDLING_HEADING = pattern(words.HANDLING_HEADING)
 _FAILURES = {failure: pattern(source) for failure, source in words.FAILURES.items()}
-_FAILURE_MARK = pattern(rf"\(?({'|'.join(words.FAILURES.values())})(?: ?(?:注記|note))?(?:\)|$| ?[:(])")
-_WITHIN_TIME = pattern(
-    r"[ (:]*(?:上限|目安|limit|of)?[ (の]*(?:\d+ ?(?:秒|s|sec|seconds)\)? ?)?(?:以内|未満|内|no\b|none|false)"
-)
-_WITHIN_BEFORE = pattern(r"\b(?:within|under|below|before)\b[^,;.]{0,20}$")
-NOTICE = pattern(r"(?i)\[!?(?:(critical|warning|info|abort|note)[^\[\]]{0,20} by gabriel[^\[\]]{0,80}|(note))\\?\]")
+_FAILURE_MARK = pattern(rf"\(?({'|'.join(words.FAILURES.values())})(?: ?(?:{words.FAILURE_NOTE}))?(?:\)|$| ?[:(])")
+_AS_INCONCLUSIVE, _WITHIN_TIME = pattern(words.AS_INCONCLUSIVE), pattern(words.WITHIN_TIME)
+_LONGEST_LABEL = 20
 
 
-def is_affirmed(text: str, found: re.Match[str]) -> bool:
-    """Whether the word that was found in lower-case plain text is stated, and not denied or merely spoken of."""
-    before = _CLAUSE_START.split(text[max(found.start() - 60, 0) : found.start()])[-1]
-    return not (
-        _DENIED_AFTER.match(text, found.end()) or _DENIED_BEFORE.search(before) or _TOPIC.match(text, found.end())
+def weigh(stated: Stated, basis: str) -> Handling:
+    text = stated.text.lower()
+    named = [(stance(found), outcome) for outcome, form in _SURE.items() for found in form.finditer(text)]
+    is_worded = ("affirmed", "re-magi") in named
+    named += [(stance(found), _CODES[found[0]]) for found in _CODE.finditer(text)]
+    named += [(meant, "escalate") for meant in holds(text)]
+    named += [("denied", outcome) for outcome in ("annotate", "re-magi", "escalate") if affirms(_DISMISSAL, text)]
+
+    def those(wanted: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(outcome for meant, outcome in named if meant == wanted))
+
+    return Handling(
+        stated=stated,
+        basis=basis,
+        affirmed=those("affirmed"),
+        denied=those("denied"),
+        unclear=those("unclear"),
+        loose=tuple(outcome for outcome, form in _LOOSE.items() if affirms(form, text)),
+        speaks_of_the_point=bool(_POINT.search(text)),
+        re_magi=("run" if _WAS_RUN.search(text) else "announced" if _IS_TO_RUN.search(text) else None)
+        if is_worded
+        else None,
+        names_abort="escalate_abort" in text,
     )
 
 
-def _is_deed(text: str, found: re.Match[str]) -> bool:
-    before = text[max(found.start() - 60, 0) : found.start()]
-    if not is_affirmed(text, found):
-        return False
-    if _RECOMMENDED.search(before.replace(" + ", " ")):
-        return False
-    if found[0] == "保留" and (thing := _HELD_THING.search(before)) and not _THE_CONCLUSION.search(thing[1]):
-        return False  # 実装は保留: something else than the conclusion waits
-    if found.lastgroup == "annotate" and "確定" in text and _A_NOTE.search(_CLAUSE_START.split(before)[-1]):
-        return False  # a finalised conclusion may carry a note too
-    return not (
-        found.lastgroup == "annotate" and "finali" in text and _A_NOTE.search(text, found.end(), found.end() + 40)
-    )
+def _candidates(lines: Sequence[Said]) -> Iterator[tuple[int, Handling]]:
+    """Each with its rank. A label in a nested list may belong to the reasoning."""
+    reasoning: set[int] = set()
+    for place, said in enumerate(lines):
+        name, value = (labelled(said) or [("", "")])[-1]
+        if said.is_heading and HANDLING_HEADING.match(said.section.key):
+            name, value = "handling", said.labelled[1] if said.labelled[0] else said.text.partition("(")[2]
+        if name == "reasoning" or NOTICE.search(said.text):
+            reasoning.update(other.line for other in (said, *below(lines, place)))
+        elif name == "handling":
+            rest = (
+                [other for other in lines if other.section is said.section] if said.is_heading else below(lines, place)
+            )
+            wrapped = [other for other in rest if other is not said and _carries_on(said, other)]
+            texts = [value, *(("" if other.block is said.block else "; ") + other.text for other in wrapped)]
+            at = wrapped[0] if said.is_heading and wrapped else said
+            yield said.block.level > 1, weigh(at.states(" ".join(texts).strip("; ")[:LONGEST]), "handling")
+        elif not (name or said.is_heading or said.block.quoted or said.block.kind == "fence" or said.line in reasoning):
+            if _CODE.search(said.lowered) or _DISPATCH.search(said.lowered):
+                yield 2, weigh(said.states(said.text), "handling")
+            elif not _REASONING.match(said.section.key):
+                yield 3, weigh(said.states(said.text), "prose")
 
 
-def outcomes_in(text: str) -> tuple[tuple[str, ...], bool]:
-    """The outcomes that a handling states, and whether it tells of a re-MAGI in words."""
-    main = mask_remarks(text)
-    ranked: list[tuple[int, str, bool]] = []
-    for found in _BRANCH.finditer(text):
-        in_remark = main[found.start()] == "\0"
-        if _is_deed(text if in_remark else main, found):
-            outcome = _CODES[found[0]] if found["code"] else _GROUPS[str(found.lastgroup)]
-            sentence = text[max(found.start() - 80, 0) : found.start()].replace(". ", "。").rpartition("。")[2]
-            supposed = bool(_CONDITION.search(sentence))
-            # What is said outright beats a remark or a cited clause; those beat 確定, and that a supposition.
-            rank = 3 if supposed else 2 if outcome == "finalise" else int(in_remark or found[0] in words.CLAUSES)
-            if found.lastgroup == "re_magi" and (
-                text[found.end() :].lstrip()[:1] in ("の", "で") or sentence.endswith("the ")
-            ):
-                rank = 3  # "the re-MAGI's conclusion" looks back on one
-            ranked.append((rank, outcome, found.lastgroup == "re_magi"))
-    best = min((rank for rank, _, _ in ranked), default=0)
-    chosen = [(outcome, worded) for rank, outcome, worded in ranked if rank == best]
-    return tuple(dict.fromkeys(outcome for outcome, _ in chosen)), any(worded for _, worded in chosen)
+def _carries_on(first: Said, other: Said) -> bool:
+    is_new_label = other.block is first.block and 0 < len(other.labelled[0]) < _LONGEST_LABEL
+    return not (is_new_label or NOTICE.search(other.text) or other.block.quoted > first.block.quoted)
 
 
-def handling_texts(sections: list[Section]) -> Iterator[Stated]:
-    """Where a probe's sections may state the handling, the most explicit place first."""
-    blocks = [block for section in sections for block in section.blocks if not block.quoted]
-    # A label in a nested list may belong to the reasoning.
-    for place, block in sorted(enumerate(blocks), key=lambda item: item[1].level > 1):
-        if block.kind == "table":
-            cells = (row for row in rows(block) if len(row.cells) > 1 and field_named(row.cells[0]) == "handling")
-            yield from (Stated(key(row.cells[1]), row.line) for row in cells)
-        elif block.kind in ("text", "html"):
-            for offset, text in enumerate(block.lines):
-                if (pairs := labelled(text)) and pairs[-1][0] == "handling":
-                    yield Stated(_joined([pairs[-1][1], *_wrapped(blocks, place, offset)]), block.line + offset)
-    for section in sections[1:]:
-        if is_handling_heading(section):
-            lines = list(prose([block for block in section.blocks if not block.quoted][:4]))
-            remark = section.key[len(section.key.partition(":")[0].partition("(")[0]) :]
-            yield Stated(_joined([remark, *(line.text for line in lines)]), lines[0].number if lines else section.line)
-    for block in blocks:
-        if block.kind == "text":
-            for number, text in enumerate(block.lines, block.line):
-                if (pairs := labelled(text)) and pairs[-1][0] == "reasoning":
-                    break
-                states_it = (
-                    any(code in text.lower() for code in _CODES)
-                    or text.startswith(("→", "⇒"))
-                    or _AS_SUBJECT.search(text)
-                )
-                if states_it and not NOTICE.search(text):
-                    yield Stated(key(text), number)
+def notices_in(lines: Sequence[Said]) -> Iterator[Stated]:
+    for said in (said for said in lines if said.block.kind != "fence"):
+        text = said.lowered.replace("【", "[").replace("】", "]")
+        if " by gabriel" in text and "[" not in text:
+            text = f"[{said.labelled[0] or undecorated(text)}]"
+        if found := NOTICE.search(text):
+            yield said.states((found[1] or found[2]).upper())
 
 
-def is_handling_heading(section: Section) -> bool:
-    return bool(_HANDLING_HEADING.match(section.key))
-
-
-def _wrapped(blocks: list[Block], place: int, offset: int) -> Iterator[str]:
-    for text in blocks[place].lines[offset + 1 : offset + 8]:
-        if NOTICE.search(text) or 0 < len(split_label(key(text))[0]) < 20:
-            return
-        yield text
-    if not labelled(blocks[place].lines[offset])[-1][1]:
-        yield from (f"。{below.lines[0]}" for below in nested_under(blocks, place))
-
-
-def _joined(lines: list[str]) -> str:
-    return " ".join(map(key, lines))[:LONGEST]
-
-
-def notices_in(blocks: list[Block]) -> Iterator[tuple[str, Stated]]:
-    for line in prose(blocks, ("text", "definition", "html", "heading", "table")):
-        if "[" in line.text or "［" in line.text or "【" in line.text or " by gabriel" in line.text:
-            text = key(line.text[:400]).replace("【", "[").replace("】", "]")
-            if "[" not in text[:30] and (label := split_label(text)[0]).endswith(" by gabriel"):
-                text = f"[{label}]"
-            if found := NOTICE.search(text):
-                yield (found[1] or found[2]).upper(), Stated(text, line.number)
-
-
-def read_handling(texts: list[Stated], notices: list[tuple[str, Stated]], verdict: str | None) -> Handling | None:
-    names_abort = any(label == "ABORT" for label, _ in notices)
-    for text in texts:
-        outcomes, worded = outcomes_in(text.text)
-        if outcomes:
-            leanings = _leanings(text.text) if outcomes == ("finalise",) and verdict == "refuted" else ()
-            return Handling(text.line, outcomes, leanings, worded, names_abort or "escalate_abort" in text.text)
+def read_handling(lines: Sequence[Said], verdict: str | None) -> Handling | None:
+    ranked = sorted(_candidates(lines), key=lambda candidate: candidate[0])
+    stated = [handling for _, handling in ranked if handling.basis == "handling"]
+    telling = [handling for handling in stated if handling.affirmed or handling.denied]
+    told = [handling for _, handling in ranked if handling.affirmed or "annotate" in handling.denied]
     # Anybody may write a [NOTE]; beside a refutation it is no statement of the branch.
-    telling = [
-        (label, at) for label, at in notices if label != "NOTE" or verdict != "refuted" or "inconclusive" in at.text
-    ]
-    outcomes = tuple(
-        dict.fromkeys(
-            branch.outcome for label, _ in telling for branch in reversed(BY_ACTION.values()) if branch.notice == label
-        )
-    )
-    if telling:
-        return Handling(telling[0][1].line, outcomes, names_abort=names_abort)
-    return Handling(texts[0].line, (), _leanings(texts[0].text)) if texts else None
-
-
-def _leanings(text: str) -> tuple[str, ...]:
-    return tuple(
-        outcome for outcome, form in _LEANINGS.items() if any(is_affirmed(text, found) for found in form.finditer(text))
-    )
-
-
-def read_failure(blocks: list[Block], texts: list[Stated], verdict: Stated | None) -> str | None:
-    """A timeout or a format error, from its mark, or from the handling of an inconclusive probe."""
-    marks = (undecorated(key(line.text[:200])) for line in prose([block for block in blocks if not block.quoted]))
-    candidates = [
-        mark
-        for mark in marks
-        if (mark[:1] == "(" or "注記" in mark[:20] or len(mark) < 14) and _FAILURE_MARK.match(mark)
-    ]
-    if verdict is None or "inconclusive" in verdict.text.lower():
-        candidates += [verdict.text.lower()] if verdict else []
-        candidates += [text.text for text in texts[:1]]
+    notices = [notice for notice in notices_in(lines) if notice.text != "NOTE" or verdict != "refuted"]
+    labels = [notice.text for notice in notices]
+    if telling or stated:
+        handling = (telling or stated)[0]
+    elif told:
+        handling = weigh(told[0].stated._replace(text="; ".join(one.stated.text for one in told)[:LONGEST]), "prose")
+    elif notices:
+        outcomes = (branch.outcome for label in labels for branch in reversed(TABLE) if branch.notice == label)
+        handling = Handling(notices[0], "notice", tuple(dict.fromkeys(outcomes)))
     else:
-        candidates += [
-            text.text for text in texts[:1] if "inconclusive として" in text.text or "as inconclusive" in text.text
-        ]
-    for text in candidates:
-        for failure, form in _FAILURES.items():
-            for found in form.finditer(text):
-                within = _WITHIN_TIME.match(text, found.end()) or _WITHIN_BEFORE.search(text[: found.start()][-40:])
-                if is_affirmed(text, found) and not within:
-                    return failure
-    return None
+        return None
+    return handling._replace(names_abort=handling.names_abort or "ABORT" in labels)
+
+
+def read_failure(lines: Sequence[Said], handling: Handling | None, verdict: str) -> str | None:
+    """A timeout or a format error, from its mark, or from what is said of an inconclusive probe."""
+    texts = [text for said in lines if not said.block.quoted and _FAILURE_MARK.match(text := undecorated(said.lowered))]
+    words_used = handling.stated.text.lower() if handling else ""
+    if not verdict or "inconclusive" in verdict or _AS_INCONCLUSIVE.search(words_used):
+        texts += [verdict, words_used]
+    texts = [text for text in texts if not _WITHIN_TIME.search(text)]
+    return next((failure for text in texts for failure, form in _FAILURES.items() if affirms(form, text)), None)

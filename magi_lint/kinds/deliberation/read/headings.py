@@ -1,34 +1,29 @@
 """The outline of a deliberation, and the part that each heading plays in it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from enum import Enum, auto
+from itertools import islice
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions, prefix
 from magi_lint.markup.blocks import Block
-from magi_lint.markup.document import Document, Section, outline
-from magi_lint.markup.text import heading_key, plain, split_label, without_remarks
+from magi_lint.markup.document import Document, Section, outline, prose
+from magi_lint.markup.text import heading_key, key, plain, split_label, without_remarks
 
 #: The level of a bold line or label that stands for a heading.
 LABEL_LEVEL = 7
 
 _ORDINAL = pattern(words.ORDINAL)
 _NUMBER = pattern(rf"\d+|{'|'.join(words.ORDINAL_WORDS)}")
-_PROBE = pattern(
-    rf"(?:{words.RE_MAGI} ?後の)? ?\[?gabriel\]? ?(?:(?:{words.PROBE_QUALIFIER}) ?){{0,3}}(?P<probe>{words.PROBE})?"
-    rf" ?#?(?P<number>\d{{1,2}})? ?の? ?(?:実施|実行)?(?:記録)?(?P<result>{words.RESULT})?(?: ?[—–―:/-].*)?"
-)
-_BEFORE = pattern(words.BEFORE_THE_PROBE)
-_RE_MAGI = pattern(
-    rf"(?:{words.RE_MAGI})(?: ?\d? ?(?:ラウンド|round)? ?\d?)(?: ?の?(?:実施|実行|記録|合議|議論))?(?: ?[—–―:/-].*)?"
-)
-_SYNTHESIS = pattern(words.SYNTHESIS)
-_OPT_OUT = pattern(
-    rf"(?:gabriel ?(?:probe)? ?の? ?)?(?:{words.OPT_OUT})(?: ?の?(?:記録|宣言|試行|record|attempt))?(?: ?[—–―:/-].*)?"
-)
+_PROBE, _ROUND = pattern(words.PROBE_HEADING), pattern(words.ROUND_HEADING)
+_ABOUT, _BEFORE = pattern(words.ABOUT_A_PROBE), pattern(words.BEFORE_THE_PROBE)
+_SYNTHESIS, _OPT_OUT = pattern(words.SYNTHESIS), pattern(words.OPT_OUT_HEADING)
+_NOT_RUN = pattern(rf"{words.NOT_RUN}|{words.OPT_OUT}")
 _ATOMS = pattern(rf"(?P<word>(?i:atoms?|アトム) ?[:-]? ?)?(?P<ids>{ID_LIST})")
-_LABEL_HINT = pattern(r"(?i)[*_`]*(?:gabriel|atom |第|初回|round|ラウンド|[0-9１-９一二三] ?(?:巡|回|st|nd|rd))")
+_LABEL_HINT = pattern(rf"(?i)[*_`]*(?:gabriel|{words.ORDINAL})")
+_LONGEST_TITLE = 300
+_LONGEST_LABEL = 80
 
 
 class Role(Enum):
@@ -44,6 +39,15 @@ class Role(Enum):
     OPT_OUT = auto()
 
 
+PROBING = (Role.PROBE, Role.RESULT, Role.MENTION)
+
+
+def context_of(section: Section, roles: Mapping[Section, Role]) -> Role:
+    """The role of the nearest heading that settles what its sub-sections are about."""
+    above = map(roles.__getitem__, section.lineage())
+    return next((role for role in above if role not in (Role.OTHER, Role.MENTION, Role.ORDINAL)), Role.OTHER)
+
+
 def ordinal(key: str) -> int | None:
     found = _ORDINAL.search(key)
     if found is None:
@@ -56,32 +60,34 @@ def ordinal(key: str) -> int | None:
 def role_of(key: str) -> Role:
     """For any heading but an atom's."""
     bare = without_remarks(key)
-    counted = _ORDINAL.search(bare)
-    unnumbered = " ".join(_ORDINAL.sub(" ", bare).split()).lstrip("の:—- ") if counted else bare
-    if "opt" in key or "オプト" in key:
-        if _OPT_OUT.fullmatch(bare):
-            return Role.OPT_OUT
-    if "gabriel" in bare and (found := _PROBE.fullmatch(unnumbered)) and not is_before(key):
-        if found["result"] or found["probe"]:
-            return Role.RESULT if found["result"] else Role.PROBE
-    if (_SYNTHESIS.search(key) and not bare.startswith(tuple(words.VOICE_NAMES))) or "統合結論" in bare:
+    counted = _ORDINAL.match(bare)
+    unnumbered = " ".join(_ORDINAL.sub(" ", bare).split()).lstrip("の:—- ")
+    if _OPT_OUT.fullmatch(bare):
+        return Role.OPT_OUT
+    if (found := _PROBE.fullmatch(unnumbered)) and (found["result"] or found["probe"]) and not is_before(key):
+        return Role.RESULT if found["result"] else Role.PROBE
+    if _SYNTHESIS.search(bare) or (_SYNTHESIS.search(key) and not bare.startswith(tuple(words.VOICE_NAMES))):
         return Role.SYNTHESIS
-    if _RE_MAGI.fullmatch(bare) or _RE_MAGI.fullmatch(unnumbered):
+    if _ROUND.fullmatch(bare) or _ROUND.fullmatch(unnumbered):
         return Role.RE_MAGI
-    if counted and (found := _ORDINAL.match(bare)) and bare[found.end() :].lstrip()[:1] in ":—–―-/":
+    if counted and bare[counted.end() :].lstrip()[:1] in ":—–―-/":
         return Role.ORDINAL
-    if "gabriel" in key or "probe" in key or "プローブ" in key:
-        return Role.BEFORE if is_before(key) else Role.MENTION
-    return Role.OTHER
+    return Role.OTHER if not _ABOUT.search(key) else Role.BEFORE if is_before(key) else Role.MENTION
 
 
 def is_before(key: str) -> bool:
     return bool(_BEFORE.search(key))
 
 
+def says_not_run(section: Section, *, title_only: bool = False) -> bool:
+    """Whether a heading, or the start of its text, says that the step was left out."""
+    texts = [section.key, *(key(line.text) for line in islice(prose(section.blocks), not title_only))]
+    return any(_NOT_RUN.search(text.partition("。")[0][:_LONGEST_LABEL]) for text in texts)
+
+
 def atoms_of(section: Section, known: Collection[str], prefixes: Collection[str]) -> tuple[str, ...]:
     """The atoms that a heading is the section of. With no word "Atom", the id must look like the table's."""
-    title = plain(section.title[:300])
+    title = plain(section.title[:_LONGEST_TITLE])
     title = title[len(title) - len(section.key) :].lstrip("[【")
     found = _ATOMS.match(title)
     if found is None and "(Atom " in title and "gabriel" not in section.key:
@@ -90,11 +96,8 @@ def atoms_of(section: Section, known: Collection[str], prefixes: Collection[str]
         word, _, name = title.partition(":")[0].rpartition(" ")
         return (name,) if name in known and (word.lower() == "atom" or (not word and not name.isdigit())) else ()
     whole = title[found.start("ids") :].replace(":", " ").split()[0]
-    return (
-        (whole,)
-        if whole in known and len(whole) > len(found["ids"])
-        else tuple(dict.fromkeys(mentions(found["ids"], known)))
-    )
+    is_whole = whole in known and len(whole) > len(found["ids"])
+    return (whole,) if is_whole else tuple(dict.fromkeys(mentions(found["ids"], known)))
 
 
 def sections_of(document: Document) -> list[Section]:
@@ -103,29 +106,30 @@ def sections_of(document: Document) -> list[Section]:
 
 def _with_label_headings(block: Block) -> Iterator[Block]:
     """`**gabriel probe 結果**:` and `**2 巡目**` divide a log as headings do."""
-    if block.kind != "text" or block.quoted or not any(map(_LABEL_HINT.match, block.lines)):
-        yield block
-        return
-    start, lines = 0, list(block.lines)
-    for place, text in enumerate(block.lines):
-        if _LABEL_HINT.match(text) and (found := _as_heading(text)):
-            if place > start:
-                yield block._replace(line=block.line + start, lines=tuple(lines[start:place]))
-            yield Block("heading", block.line + place, (found[0],), LABEL_LEVEL)
-            start, lines[place] = place, found[1]
-    yield block._replace(line=block.line + start, lines=tuple(lines[start:]))
+    start = 0
+    for place, text in enumerate(block.lines if block.kind == "text" and not block.quoted else ()):
+        if found := _as_heading(text):
+            title, has_value = found
+            yield from _part(block, start, place)
+            yield Block("heading", block.line + place, (title,), LABEL_LEVEL)
+            start = place + (not has_value)
+    yield from _part(block, start, len(block.lines)) if start else [block]
 
 
-def _as_heading(text: str) -> tuple[str, str] | None:
-    """The title, and the rest of the line."""
-    whole = plain(text)
+def _part(block: Block, start: int, stop: int) -> Iterator[Block]:
+    if start < stop:
+        yield block._replace(line=block.line + start, lines=block.lines[start:stop], columns=block.columns[start:stop])
+
+
+def _as_heading(text: str) -> tuple[str, bool] | None:
+    """The title, and whether the line goes on after it."""
     is_bold = text.startswith("**") and text.rstrip(":： ").endswith("**") and text.count("**") == 2
-    if is_bold and whole.lower().startswith("atom "):
-        return whole, ""
-    label, value = split_label(whole)
-    if not label and not text.startswith("**"):
+    if not (is_bold or _LABEL_HINT.match(text)):
         return None
+    label, value = split_label(whole := plain(text))
+    if is_bold and (whole.lower().startswith("atom ") or role_of(heading_key(whole)) in (Role.RE_MAGI, Role.SYNTHESIS)):
+        return whole.rstrip(":"), False
     title = whole[: len(whole) - len(value)].rstrip(": ") if label else whole
-    if role_of(heading_key(title)) in (Role.PROBE, Role.RESULT, Role.ORDINAL, Role.OPT_OUT):
-        return title, value if label else ""
+    if (label or is_bold) and role_of(heading_key(title)) in (Role.PROBE, Role.RESULT, Role.ORDINAL, Role.OPT_OUT):
+        return title, bool(label and value)
     return None

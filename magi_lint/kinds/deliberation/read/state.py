@@ -1,6 +1,6 @@
 """The read and write cells of an atom table, and the order that follows from them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from unicodedata import normalize
 
 from magi_lint.base import limits
@@ -10,19 +10,29 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions
 from magi_lint.kinds.deliberation.model import Atom, Cell, Edge
-from magi_lint.markup.text import LONGEST, key, mask_code, mask_remarks, plain, without_remarks
+from magi_lint.kinds.deliberation.read.lines import is_unwritten, unstruck
+from magi_lint.markup.text import (
+    LONGEST,
+    Stated,
+    key,
+    mask_code,
+    mask_remarks,
+    plain,
+    without_emphasis,
+    without_remarks,
+)
 
 _SEPARATOR = pattern(
     r"(?<=[ \0])/|/(?= )|(?<=[^\x01-\x7f])[/+]|[/+](?=[^\x01-\x7f])|(?<= )\+|[、,;。]|・(?![ァ-ン])"
     r"|<br ?/?>|(?<=\0) ?(?:と|and|および) ?(?=\0)"
 )
 _BOLD = pattern(r"(?<!/)\*\*(?!/)|`")
+_LONGEST_CELL, _LONGEST_PATH = 20_000, 300
 _DASHES = "-—–―ー−‐_ "
 _NOTHING = pattern(words.NOTHING)
 _DITTO = pattern(words.DITTO)
 _LOG_ITSELF = pattern(words.THE_LOG_ITSELF)
-_UNDECIDED = pattern(words.UNDECIDED)
-_TEMPLATE = pattern(words.TEMPLATE_TEXT)
+_COLUMN_NAME = pattern(rf"[(\[<{{]*(?:{words.STATE_COLUMN_NAMES})[)\]>}}]*|&nbsp;|<br>")
 _WANTS = pattern(
     rf"(?P<before>(?i:{words.CONCLUSION_OF[0]}))?(?<![A-Za-z0-9-])(?P<ids>{ID_LIST})(?(before)|(?:{words.CONCLUSION_OF[1]}))"
 )
@@ -31,25 +41,41 @@ _ABSENT = pattern(words.ABSENT)
 _PATH = pattern(r"((?:[^\s/*?{}<>$~:()\[\]]+/)+[^\s/*?{}<>$~:()\[\]#]*)(?::\d[\d-]*|#\S*)?")
 
 
-def is_template(text: str) -> bool:
-    """Whether a lower-case plain value is one of the protocol's bracketed prompts."""
-    return text[:1] == "[" and text[-1:] == "]" and "]" not in text[:-1] and bool(_TEMPLATE.search(text[1:-1]))
+def read_atom(cells: Mapping[str, Stated], above: Atom | None, path: str) -> Atom:
+    reads = _read_cell(cells["read"], above and above.reads, path) if "read" in cells else None
+    return Atom(
+        id=cells["id"].text,
+        line=cells["id"].line,
+        span=cells["id"].span,
+        title=without_emphasis(cells["decision"].text) if "decision" in cells else "",
+        reads=reads,
+        writes=_read_cell(cells["write"], above and above.writes, path) if "write" in cells else None,
+        wants=tuple(_within(cells["read"], name) for name in _wanted_conclusions(reads)) if reads else (),
+        named_paths=tuple(_within(cells["read"], name) for name in _plain_paths(reads)) if reads else (),
+    )
 
 
-def read_cell(text: str, above: Cell | None, own_path: str) -> Cell:
+def _within(cell: Stated, word: str) -> Stated:
+    start = cell.text.find(word)
+    is_verbatim = cell.span and start >= 0 and cell.span.end - cell.span.start == len(cell.text)
+    return Stated(word, cell.line, cell.span.part(start, start + len(word)) if cell.span and is_verbatim else cell.span)
+
+
+def _read_cell(stated: Stated, above: Cell | None, own_path: str) -> Cell:
+    text = unstruck(stated.text).strip()
     whole = key(text)
-    if not whole.strip(_DASHES) or whole in ("&nbsp;", "<br>"):
-        return Cell(text, lack="blank")
-    if is_template(whole) or _UNDECIDED.fullmatch(whole):
-        return Cell(text, lack="template")
-    if _DITTO.fullmatch(whole):
-        return above._replace(lack=None) if above else Cell(text, lack="blank")
+    if is_unwritten(whole) or _COLUMN_NAME.fullmatch(whole) or (_DITTO.fullmatch(whole) and not above):
+        return Cell(text, lack="template" if whole.strip(_DASHES) else "blank", span=stated.span)
+    if above and _DITTO.fullmatch(whole):
+        return above._replace(lack=None, span=stated.span)
     own_names = (own_path, own_path.rpartition("/")[2])
-    return Cell(text, tuple(item for item in _items(text) if _is_shared(item) and item not in own_names))
+    return Cell(
+        text, tuple(item for item in _items(text) if _is_shared(item) and item not in own_names), span=stated.span
+    )
 
 
 def _items(text: str) -> Iterator[str]:
-    text = normalize("NFKC", text[: 10 * LONGEST].replace("＋", " + "))
+    text = normalize("NFKC", text[:_LONGEST_CELL].replace("＋", " + "))
     start = 0
     for separator in _SEPARATOR.finditer(mask_remarks(mask_code(text, "\0")) + ","):
         item = " ".join(_BOLD.sub("", text[start : separator.start()]).split())
@@ -65,20 +91,20 @@ def _is_shared(item: str) -> bool:
     return bool(bare.strip(_DASHES)) and not _NOTHING.fullmatch(bare) and not _LOG_ITSELF.match(bare)
 
 
-def wanted_conclusions(cell: Cell) -> tuple[str, ...]:
+def _wanted_conclusions(cell: Cell) -> tuple[str, ...]:
     items = (plain(item) for item in cell.items if not _ELSEWHERE.search(item.lower()))
     lists = (found["ids"] for item in items for found in _WANTS.finditer(item))
     return tuple(dict.fromkeys(name for names in lists for name in mentions(names)))
 
 
-def plain_paths(cell: Cell) -> tuple[str, ...]:
+def _plain_paths(cell: Cell) -> tuple[str, ...]:
     """The paths that its items are, or start with; none if the cell says that something is not there."""
     paths = tuple(filter(None, (_plain_path(item) for item in cell.items if "/" in item)))
     return () if paths and _ABSENT.search(mask_code(cell.text[:LONGEST]).lower()) else paths
 
 
 def _plain_path(item: str) -> str | None:
-    found = _PATH.fullmatch(without_remarks(item[:300]).partition(" ")[0])
+    found = _PATH.fullmatch(without_remarks(item[:_LONGEST_PATH]).partition(" ")[0])
     if found is None or "..." in found[1]:
         return None
     # Japanese runs on from a path with no space: `src/a.pyの設定`.

@@ -1,72 +1,84 @@
 """Who speaks, and about which atom."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.atom_ids import IS_ID
-from magi_lint.kinds.deliberation.model import VOICES, AtomSection
-from magi_lint.markup.document import Section, rows
-from magi_lint.markup.text import Stated, key, mask_remarks, plain, undecorated
+from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions
+from magi_lint.kinds.deliberation.model import AtomSection
+from magi_lint.kinds.deliberation.read.lines import Said
+from magi_lint.markup.document import Section
+from magi_lint.markup.text import mask_remarks, undecorated
 
-_NAMES = "|".join(words.VOICE_NAMES)
-_MAY_SPEAK = pattern(rf"(?i)\W{{0,10}}?(?:{_NAMES})")
+_VOICE = pattern(words.VOICE)
 _TURN = pattern(
-    rf"[\[【]({_NAMES})(?:[ /:\0][^\]】]{{0,40}})?[\]】](?! ?の)|({_NAMES})[ \0]*(?:$|[:—–―]|- "
-    rf"|[^ :、。]{{0,12}}[ \0]*:)"
+    rf"(?:[a-z]{{1,2}}\d{{1,5}}'* ?[/:—-]? ?)?(?:[\[【]({words.VOICE})(?:[ /:\0][^\]】]{{0,40}})?[\]】](?! ?の)"
+    rf"|({words.VOICE})[ \0]*(?:$|[:—–―「]|- |[^ :、。]{{0,12}}[ \0]*:|on \w+'*:))"
 )
-_IN_HEADING = pattern(rf"(?:^|[(:/・—] ?)[\[【]?({_NAMES})(?![a-z]| (?!\(|の|結論|conclusion|[—–/:-]))")
+_IN_HEADING = pattern(
+    rf"(?:^|[(:/・—] ?(?!critical))[\[【]?({words.VOICE})(?![a-z]| (?!{words.AFTER_A_SPEAKER_IN_A_HEADING}))"
+)
+_LEADING_ATOMS = pattern(rf"[\[【]?(?i:atom:? )?({ID_LIST})")
+_OPENING = 160
 
 
-def turns(section: Section) -> Iterator[Stated]:
-    """The turns under this very heading. A mention is not a turn."""
-    if found := _IN_HEADING.search(section.key):
-        if found.start() == 0 or found[1] != "critical":
-            yield Stated(words.VOICE_NAMES[found[1]], section.line)
-    for block in section.blocks:
-        if block.kind in ("text", "definition", "heading"):
-            for number, text in enumerate(block.lines, block.line):
-                if _MAY_SPEAK.match(text) and (found := _TURN.match(mask_remarks(undecorated(key(text[:160]))))):
-                    yield Stated(words.VOICE_NAMES[found[1] or found[2]], number)
+class Turn(NamedTuple):
+    voice: str
+    said: Said
 
 
-def tabled_voices(section: Section) -> Iterator[AtomSection]:
-    """Voices as the columns of a table of atoms, or as the rows of any table (then with no atoms)."""
-    for block in section.blocks:
-        if block.kind == "table" and any(name in "".join(block.lines[:8]) for name in VOICES):
-            header, *body = rows(block)
-            in_columns = [_voice(cell) for cell in header.cells]
-            for row in filter(lambda row: row.cells, body):
-                if voice := _voice(row.cells[0]):
-                    yield AtomSection(row.line, (), (voice,))
-                elif any(in_columns):
-                    spoke = tuple(name for name, cell in zip(in_columns, row.cells, strict=False) if name and cell)
-                    atom = IS_ID.match(plain(row.cells[0]))
-                    yield AtomSection(row.line, (atom[0],) if atom else (), spoke)
-
-
-def _voice(cell: str) -> str | None:
-    found = _MAY_SPEAK.match(cell) and _TURN.fullmatch(mask_remarks(key(cell[:160])))
-    return words.VOICE_NAMES[found[1] or found[2]] if found else None
+def speaker(said: Said) -> str | None:
+    """A mention is not a turn, nor is an empty cell."""
+    if said.block.kind == "fence" or not _VOICE.search(said.lowered, 0, _OPENING):
+        return None
+    if said.is_heading:
+        found = _IN_HEADING.search(said.section.key)
+    else:
+        found = _TURN.match(mask_remarks(undecorated(said.lowered[:_OPENING])))
+    is_blank = said.block.kind == "table" and not said.labelled[1].strip("-— ")
+    return words.VOICE_NAMES[found[found.lastindex or 0]] if found and not is_blank else None
 
 
 def atom_sections(
-    atoms: Mapping[Section, tuple[str, ...]], spoken: Mapping[Section, list[Stated]]
-) -> tuple[list[AtomSection], set[str]]:
-    """The sections of atoms with the voices heard in each, and all the voices of the record."""
-    heard: dict[Section, set[str]] = {section: set() for section in atoms}
-    tabled = []
-    everyone: set[str] = set()
-    latest = None
-    for section, section_turns in spoken.items():
-        in_tables = list(tabled_voices(section))
-        tabled += [row for row in in_tables if row.atoms]
-        voices = {turn.text for turn in section_turns}.union(*(row.voices for row in in_tables if not row.atoms))
-        everyone.update(voices, *(row.voices for row in in_tables))
-        owners = [above for above in section.lineage() if above in heard]
-        # Voices may have headings of the same level as their atom's.
-        latest = owners[0] if owners else latest if latest and section.level >= latest.level and voices else None
-        for owner in owners or ([latest] if latest else []):
-            heard[owner] |= voices
-    found = [AtomSection(section.line, atoms[section], tuple(sorted(heard[section]))) for section in atoms]
-    return found + tabled, everyone
+    lines: Sequence[Said], turns: Sequence[Turn], atoms: Mapping[Section, tuple[str, ...]], known: Collection[str]
+) -> list[AtomSection]:
+    """An atom's voices stand under its heading. Grouped by step, an atom stands under each voice or beside it."""
+    heard: dict[tuple[int, tuple[str, ...]], set[str]] = {(section.line, ids): set() for section, ids in atoms.items()}
+    for line, ids, voice in _pairs(lines, {id(turn.said): turn.voice for turn in turns}, atoms, known):
+        heard.setdefault((line, ids), set()).add(voice)
+    return [AtomSection(line, ids, tuple(sorted(voices))) for (line, ids), voices in sorted(heard.items())]
+
+
+def _pairs(
+    lines: Sequence[Said], voices: Mapping[int, str], atoms: Mapping[Section, tuple[str, ...]], known: Collection[str]
+) -> Iterator[tuple[int, tuple[str, ...], str]]:
+    owners: list[Section] = []
+    item: tuple[int, tuple[str, ...]] | None = None
+    speaking: Turn | None = None
+    for said in lines:
+        voice = voices.get(id(said))
+        if said.is_heading:
+            # Voices may have headings of the same level as their atom's.
+            is_sibling = voice and owners and said.section.level >= owners[0].level
+            owners, item = (
+                [above for above in said.section.lineage() if above in atoms] or (owners if is_sibling else []),
+                None,
+            )
+            speaking = (
+                speaking
+                if speaking and speaking.said.is_heading and said.section.is_in(speaking.said.section)
+                else None
+            )
+        speaking = Turn(voice, said) if voice else speaking
+        if speaking and (voice or said.section in atoms):
+            yield from ((owner.line, atoms[owner], speaking.voice) for owner in owners)
+        if said.block.kind == "table" or not (owners or said.block.kind == "fence"):
+            led = _LEADING_ATOMS.match(undecorated(said.text))
+            names = led[1] if led else said.text[:_OPENING] if voice else ""
+            if ids := tuple(name for name in mentions(names, known) if name in known):
+                item = (said.line, ids) if led else item
+                if speaking and (voice or said.block.kind != "table" or speaking.said.block is not said.block):
+                    yield said.line, ids, speaking.voice
+            if voice and item:
+                yield *item, voice

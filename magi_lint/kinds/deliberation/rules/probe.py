@@ -7,33 +7,8 @@ from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import editions
 from magi_lint.kinds.deliberation.atom_ids import IS_ID, prefix, stem
 from magi_lint.kinds.deliberation.ledger import cases
-from magi_lint.kinds.deliberation.model import Log
 
 RULES = RuleSet()
-
-
-@RULES.add("probe/missing", "error", introduced=editions.PROBES)
-def missing(project: Project) -> Faults:
-    """An AoT log has no probe and no opt-out.
-
-    The three voices share one context and its blind spots. The probe is the only independent check.
-
-    Bad:
-        Mode: AoT
-
-    Good:
-        Mode: AoT
-
-        ## gabriel probe
-
-        - verdict: confirmed
-    """
-    for log in project.of(Log):
-        found = log.deliberation
-        if log.is_aot and not found.probes and not found.opt_outs:
-            usual = say("run gabriel and record it with `magi-lint probe record`, or record the user's opt-out")
-            help, line = found.hints[-1][:2] if found.hints else (usual, (log.mode or log.title).line)
-            yield Fault(log.path, line, say("this AoT log has no gabriel probe and no opt-out"), help, pending=True)
 
 
 @RULES.add("probe/unreadable", "error", introduced=editions.PROBES)
@@ -92,32 +67,12 @@ def invalid_output(project: Project) -> Faults:
             for breach in probe.breaches:
                 if not probe.failure and not (aborts and breach.code == "severity-without-refutation"):
                     yield Fault(case.path, breach.line, breach.message, help, f"{judged.name} {breach.field}")
-            lacking = [name for name in ("severity", "affected_atoms") if getattr(probe.stated, name) is None]
+            # A sentence may name its atoms in words that we cannot pick out.
+            due = ("severity",) if probe.is_told else ("severity", "affected_atoms")
+            lacking = [name for name in due if getattr(probe.stated, name) is None]
             if probe.output.verdict == "refuted" and lacking and not aborts and not probe.failure:
                 message = say("a refuted probe must state {fields}", fields=listing(lacking))
                 yield Fault(case.path, probe.verdict_line, message, help, " ".join([judged.name, *lacking]))
-
-
-@RULES.add("probe/in-lightweight", "error", introduced=editions.PROBES)
-def in_lightweight(project: Project) -> Faults:
-    """A lightweight log has a probe.
-
-    The protocol forbids running gabriel in lightweight mode. A decision that needs a probe needs AoT.
-
-    Bad:
-        Mode: lightweight
-
-        ## gabriel probe
-
-        - verdict: confirmed
-
-    Good:
-        Mode: lightweight
-    """
-    for case in cases(project):
-        for judged in case.probes if case.is_lightweight else ():
-            help = say("declare AoT mode and decompose the decision, or leave the probe out")
-            yield Fault(case.path, judged.probe.line, say("a lightweight log must not have a probe"), help, judged.name)
 
 
 @RULES.add("probe/invalid-opt-out", "error", introduced=editions.PROBES)
@@ -169,7 +124,7 @@ def invalid_opt_out(project: Project) -> Faults:
 
 @RULES.add("probe/recap-mismatch", "error", introduced=editions.PROBES)
 def recap_mismatch(project: Project) -> Faults:
-    """The synthesis restates the last probe with another verdict, severity or recommendation.
+    """The synthesis restates the last probe with another value.
 
     Most readers see the synthesis alone.
 
@@ -197,10 +152,8 @@ def recap_mismatch(project: Project) -> Faults:
         for judged in case.probes:
             probe = judged.probe
             if probe.recap:
-                pairs = zip(probe.output._fields[:3], probe.output, probe.recap.output, strict=False)
-                if differing := [
-                    f"{name} {said} / {again}" for name, said, again in pairs if said and again and said != again
-                ]:
+                pairs = probe.output.differences(probe.recap.output)
+                if differing := [f"{name} {said} / {again}" for name, said, again in pairs]:
                     yield Fault(
                         case.path,
                         probe.verdict_line,
@@ -234,18 +187,12 @@ def unknown_atom(project: Project) -> Faults:
     for case in cases(project):
         stems = set(map(stem, case.deliberation.atom_ids)) if case.probes else set()
         for judged in case.probes if stems else ():
-            entries = judged.probe.output.affected_atoms or ()
+            entries = judged.probe.affected
             # `G3` beside atoms that all start with A is some other thing's id, unless nothing else was named.
-            doubtful = [name for name in entries if IS_ID.fullmatch(name) and stem(name) not in stems]
+            doubtful = [entry for entry in entries if IS_ID.fullmatch(entry.text) and stem(entry.text) not in stems]
             prefixes = set(map(prefix, stems)) if doubtful else set()
-            for name in doubtful:
-                if prefix(name) in prefixes or len(doubtful) == len(entries):
-                    message = say("the probe names {atom}, which this log does not have", atom=name)
-                    yield Fault(
-                        case.path,
-                        judged.probe.atoms_line,
-                        message,
-                        say("correct the id, or add the atom"),
-                        f"{judged.name} {name}",
-                        name,
-                    )
+            for entry in doubtful:
+                if prefix(entry.text) in prefixes or len(doubtful) == len(entries):
+                    message = say("the probe names {atom}, which this log does not have", atom=entry.text)
+                    help = say("correct the id, or add the atom")
+                    yield Fault(case.path, entry.place, message, help, f"{judged.name} {entry.text}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from magi_lint.base.language import say
+from magi_lint.base.language import say, shorten
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
@@ -28,7 +28,8 @@ def _following(case: Case, judged: Judged) -> Judged | None:
 def wrong_branch(project: Project) -> Faults:
     """The outcome that the log states is not the one that the verdict table demands.
 
-    The table exists so that nobody decides, after hearing an objection, how seriously to take it.
+    The table exists so that nobody decides, after hearing an objection, how seriously to take it. Only unmistakable
+    words count: the handling denies the due outcome, or affirms another and nowhere names the due one.
 
     Bad:
         ## gabriel probe
@@ -43,7 +44,7 @@ def wrong_branch(project: Project) -> Faults:
         - Handling: annotate the conclusion and proceed
     """
     for case, judged, branch in _branches(project):
-        if judged.took_wrong_branch and judged.probe.handling and judged.stated_outcome:
+        if judged.took_wrong_branch and judged.probe.handling:
             yield Fault(
                 case.path,
                 judged.probe.handling.line,
@@ -51,7 +52,7 @@ def wrong_branch(project: Project) -> Faults:
                     "{cause} calls for {demand}, but the log {deed}",
                     cause=cause_of(branch),
                     demand=demand(branch.outcome),
-                    deed=deed(judged.stated_outcome),
+                    deed=deed(judged.stated_outcome) if judged.stated_outcome else say("does not take that branch"),
                 ),
                 say("{step}, or waive this with the user's reason", step=next_step(branch.outcome)),
                 f"{judged.name} {judged.stated_outcome}",
@@ -77,6 +78,10 @@ def missing_re_magi(project: Project) -> Faults:
 
         ## re-MAGI
 
+        - MELCHIOR: Drain the old queue first.
+        - BALTHASAR: That needs a key against double sends.
+        - CASPAR: Drain it, with a key.
+
         ## gabriel probe (round 2)
 
         - verdict: confirmed
@@ -85,16 +90,25 @@ def missing_re_magi(project: Project) -> Faults:
         probe, following = judged.probe, _following(case, judged)
         if branch.outcome != "re-magi" or judged.took_wrong_branch:
             continue
+        related: tuple[Related, ...] = ()
         if probe.next_round is None:
-            if following and probe.handling and probe.handling.tells_of_re_magi:
+            if following and probe.re_magi_evidence:
                 continue
             message = say("a re-MAGI is owed after this critical refutation, and no further round follows")
+            if probe.round:
+                related = (Related(case.path, probe.round.line, say("this round is empty, or was not held")),)
         elif following or any(opt_out.line > probe.next_round for opt_out in case.deliberation.opt_outs):
             continue
         else:
             message = say("the re-MAGI after this critical refutation was never probed")
         yield Fault(
-            case.path, probe.verdict_line, message, next_step("re-magi"), judged.name, pending=following is None
+            case.path,
+            probe.verdict_line,
+            message,
+            next_step("re-magi"),
+            judged.name,
+            related=related,
+            pending=following is None,
         )
 
 
@@ -162,7 +176,7 @@ def not_held(project: Project) -> Faults:
         if judged is None or case.is_lightweight:
             continue
         line = judged.probe.handling.line if judged.probe.handling else judged.probe.verdict_line
-        if ending.conclusion is not None:
+        if ending.conclusion is not None and not ending.is_doubtful:
             related = (Related(case.path, ending.conclusion, say("the conclusion")),)
             yield Fault(
                 case.path,
@@ -185,9 +199,9 @@ def not_held(project: Project) -> Faults:
 
 @RULES.add("verdict/unstated-branch", "warning", introduced=editions.PROBES)
 def unstated_branch(project: Project) -> Faults:
-    """The log does not say what was done after a probe.
+    """The log does not say what was done after a probe, or not in words that can be read.
 
-    The branch cannot be checked against the table.
+    The branch cannot be checked against the table. The action's code name is always understood.
 
     Bad:
         ## gabriel probe
@@ -201,20 +215,32 @@ def unstated_branch(project: Project) -> Faults:
         - Handling: finalise the conclusion
     """
     for case, judged, branch in _branches(project):
-        if judged.stated_outcome is None:
-            help = say(
-                "add a `Handling:` line; the table calls for {demand} (`{action}`)",
-                demand=demand(branch.outcome),
-                action=branch.action,
-            )
-            yield Fault(
-                case.path,
-                judged.probe.line,
-                say("the log does not say what was done after this probe"),
-                help,
-                judged.name,
-                pending=True,
-            )
+        if doubt := _doubt(case, judged, branch):
+            line, message, help = doubt
+            yield Fault(case.path, line, message, help, judged.name, pending=True)
+
+
+def _doubt(case: Case, judged: Judged, branch: Branch) -> tuple[int, str, str] | None:
+    probe, ending = judged.probe, case.deliberation.ending
+    due = {"demand": demand(branch.outcome), "action": branch.action}
+    if judged.took_wrong_branch:
+        return None
+    if probe.handling is None:
+        help = say("add a `Handling:` line; the table calls for {demand} (`{action}`)", **due)
+        return probe.line, say("the log does not say what was done after this probe"), help
+    if judged.stated_outcome is None:
+        help = say("the table calls for {demand}; if that was done, write `Handling: {action}`", **due)
+        message = say(
+            'the branch that was taken cannot be told from "{words}"', words=shorten(probe.handling.stated.text)
+        )
+        return probe.handling.line, message, help
+    if branch.outcome == "re-magi" and probe.re_magi_evidence == "doubtful" and _following(case, judged):
+        help = say("record the round under a `re-MAGI` heading, with the turns of the voices")
+        return probe.handling.line, say("the log does not show that the re-MAGI was held"), help
+    if case.escalation is judged and ending.is_doubtful:
+        message = say("it cannot be told whether the conclusion at line {line} is on hold", line=ending.conclusion)
+        return probe.handling.line, message, say("begin it with `保留` (on hold), or record the ruling")
+    return None
 
 
 @RULES.add("verdict/missing-notice", "warning", introduced=editions.PROBES)

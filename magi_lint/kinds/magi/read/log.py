@@ -5,85 +5,74 @@ from collections.abc import Iterator
 from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
 from magi_lint.core.reading import Source
-from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.model import Log
-from magi_lint.kinds.deliberation.read.handling import NOTICE
-from magi_lint.kinds.deliberation.read.headings import Role, role_of
+from magi_lint.kinds.deliberation.read.fields import NOTICE
+from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
+from magi_lint.kinds.deliberation.read.lines import is_template, span_within
 from magi_lint.kinds.deliberation.read.parts import Parts
-from magi_lint.kinds.deliberation.read.probes import says_not_run
-from magi_lint.kinds.deliberation.read.state import is_template
+from magi_lint.kinds.magi import vocabulary as words
+from magi_lint.kinds.magi.model import Log
 from magi_lint.kinds.magi.names import ADR_CITATION, date_in_name
+from magi_lint.kinds.magi.read.header import read_header
 from magi_lint.markup.document import Document, prose
 from magi_lint.markup.placeholders import unfilled
-from magi_lint.markup.text import Stated, key, mask_code, plain, without_emphasis
+from magi_lint.markup.text import Stated, key, mask_code, without_emphasis
 
-_REFLECTION = pattern(rf"(?:旧 ?|aot )?(?:{words.REFLECTION})(?! ?[のをは]| (?:step )?(?:is|was|of))")
-_ADR_SCAN = pattern(f"(?i){words.ADR_SCAN}")
-_TO_BE_WRITTEN = pattern(r"(?i)起票|起草|新規|新設|作成|予定|候補|\b(?:new|draft|write|create|propose|will)\b")
+_REFLECTION, _ABOLISHED = pattern(words.REFLECTION), pattern(words.ABOLISHED)
+_ADR_SCAN, _TO_BE_WRITTEN = pattern(words.ADR_SCAN), pattern(words.ADR_TO_BE_WRITTEN)
+_SYNTHESIS_LABEL = pattern(rf"(?:{words.SYNTHESIS_LABEL})[^:]{{0,30}}:")
 _PROMPT = pattern(r"(?:^|[:：] ?)(\[[^\[\]]{1,120}\]|\.\.\.|X\.XX|YYYY-MM-DD)$")
-_SYNTHESIS_LABEL = pattern(r"[*_]*(?:統合結論|(?:AoT )?Synthesis)[^:：]{0,30}[:：]")
 
 
 def read_log(source: Source) -> Log | None:
-    document, named = source.document, date_in_name(source.path)
-    parts = Parts(source)
-    if named is None and source.placed and not (parts.tables or parts.broken_tables):
-        return None
-    deliberation, voices, header = parts.read()
-    if named is None and (len(voices) < 2 or not (parts.tables or parts.broken_tables or header.mode)):
+    document, parts = source.document, Parts(source)
+    header, voices = read_header(document, parts), sorted({turn.voice for turn in parts.turns})
+    deliberates = parts.tables or parts.broken_tables or (header.mode and not source.placed)
+    if date_in_name(source.path) is None and (len(voices) < 2 or not deliberates):
         return None
     syntheses = [section for section, role in parts.roles.items() if role is Role.SYNTHESIS]
-    labels = (Stated("統合結論", line.number) for line in prose(document.blocks) if _SYNTHESIS_LABEL.match(line.text))
+    labels = (
+        Stated(said.labelled[0], said.line)
+        for said in parts.lines
+        if said.block.kind == "text" and _SYNTHESIS_LABEL.match(said.lowered)
+    )
     hidden = (miss for miss in parts.misses if not miss.is_table and role_of(miss.key) is Role.SYNTHESIS)
     aot_syntheses = (section.line for section in syntheses if "aot" in section.key and not says_not_run(section))
     title = next((section for section in document.sections if section.level), None)
+    notices = ((block, NOTICE.match(block.lines[0])) for block in document.blocks if block.kind == "definition")
     return Log(
-        source.path,
-        first_date(source.path.rpartition("/")[2]).iso or header.date,
-        Stated(without_emphasis(title.title), title.line) if title else Stated("", 1),
-        header.mode,
-        header.aot_counts,
-        deliberation,
-        tuple(sorted(voices)),
-        Stated(syntheses[-1].title[:200], syntheses[-1].line) if syntheses else next(labels, None),
-        next(aot_syntheses, None) if header.mode and header.mode.text == "lightweight" else None,
-        tuple(section.line for section in document.sections if _is_reflection(section.key)),
-        tuple(_placeholders(document)),
-        tuple(_hidden_notices(document)),
-        tuple(_citations(document)),
-        "adr" in document.text.lower() and bool(_ADR_SCAN.search(document.text, 0, 100_000)),
-        next((Stated(miss.cause, miss.line) for miss in hidden), None),
+        path=source.path,
+        date=first_date(source.path.rpartition("/")[2]).iso or header.date,
+        title=Stated(without_emphasis(title.title), title.line) if title else Stated("", 1),
+        aot_counts=header.aot_counts,
+        deliberation=parts.read(header.mode),
+        voices=tuple(voices),
+        synthesis=Stated(syntheses[-1].key, syntheses[-1].line) if syntheses else next(labels, None),
+        aot_synthesis=next(aot_syntheses, None) if header.mode and header.mode.text == "lightweight" else None,
+        reflections=tuple(
+            section.line
+            for section in document.sections
+            if _REFLECTION.match(section.key) and not _ABOLISHED.search(section.key)
+        ),
+        placeholders=tuple(_placeholders(document)),
+        hidden_notices=tuple(
+            Stated.at(found[0], block.span(block.line, *found.span())) for block, found in notices if found
+        ),
+        adr_citations=tuple(dict.fromkeys(_citations(parts))),
+        scanned_adrs=any("adr" in said.lowered and _ADR_SCAN.search(said.lowered) for said in parts.lines),
+        hidden_synthesis=next((Stated(miss.cause, miss.line) for miss in hidden), None),
     )
-
-
-def _is_reflection(heading: str) -> bool:
-    return bool(_REFLECTION.match(heading)) and not pattern(words.ABOLISHED).search(heading)
 
 
 def _placeholders(document: Document) -> Iterator[Stated]:
     ours = {stated.line: stated for stated in unfilled(document)}
     for line in prose(document.blocks, ("text", "heading", "definition")):
-        if line.number not in ours and line.text.endswith(("]", "...", "XX", "DD")):
-            found = _PROMPT.search(mask_code(line.text[-200:], "`"))
-            if found and (
-                is_template(key(found[1])) if found[1][0] == "[" else found.start(1) > 0 or line.block.starts_item
-            ):
-                ours[line.number] = Stated(found[1], line.number)
+        if line.text.endswith(("]", "...", "XX", "DD")) and (found := _PROMPT.search(mask_code(line.text, "`"))):
+            if is_template(key(found[1])) if found[1][0] == "[" else found.start(1) > 0 or line.block.starts_item:
+                ours.setdefault(line.number, Stated.at(found[1], line.span(*found.span(1))))
     yield from (ours[line] for line in sorted(ours))
 
 
-def _hidden_notices(document: Document) -> Iterator[Stated]:
-    for block in document.blocks:
-        if block.kind == "definition" and (found := NOTICE.match(block.lines[0])):
-            yield Stated(found[0], block.line)
-
-
-def _citations(document: Document) -> Iterator[Stated]:
-    if "ADR" in document.text:
-        for line in prose(document.blocks, ("text", "heading", "table", "definition")):
-            if (
-                "ADR" in line.text
-                and (cited := ADR_CITATION.findall(plain(line.text)))
-                and not _TO_BE_WRITTEN.search(line.text)
-            ):
-                yield from (Stated(number, line.number) for number in cited)
+def _citations(parts: Parts) -> Iterator[Stated]:
+    for said in (said for said in parts.lines if "ADR" in said.text and said.block.kind != "fence"):
+        for found in ADR_CITATION.finditer(said.text) if not _TO_BE_WRITTEN.search(said.lowered) else ():
+            yield Stated(found[1], said.line, span_within(said, found[0]))

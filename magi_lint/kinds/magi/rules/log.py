@@ -2,12 +2,12 @@
 
 from magi_lint.base.dates import first_date
 from magi_lint.base.language import say
-from magi_lint.core.finding import Edit, Related
+from magi_lint.core.finding import Fix, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet, left_in
 from magi_lint.kinds.deliberation import editions
 from magi_lint.kinds.deliberation.ledger import cases
-from magi_lint.kinds.deliberation.model import Log
+from magi_lint.kinds.magi.model import Log
 from magi_lint.kinds.magi.names import date_in_name
 
 RULES = RuleSet()
@@ -110,12 +110,11 @@ def synthesis_missing(project: Project) -> Faults:
     for case in cases(project):
         last = case.probes[-1].branch if case.probes else None
         waits = case.escalation is not None or (last is not None and last.outcome == "re-magi")
-        if case.log and case.log.is_aot and case.log.synthesis is None and not waits:
-            usual = say("close the log with a `## Synthesis` section"), case.log.title.line
-            help, line = (case.log.hidden_synthesis or usual)[:2]
-            yield Fault(
-                case.path, line, say("this AoT log has no synthesis"), help, pending=not case.log.hidden_synthesis
-            )
+        log = case.record
+        if isinstance(log, Log) and log.is_aot and log.synthesis is None and not waits:
+            usual = say("close the log with a `## Synthesis` section"), log.title.line
+            help, line = (log.hidden_synthesis or usual)[:2]
+            yield Fault(case.path, line, say("this AoT log has no synthesis"), help, pending=not log.hidden_synthesis)
 
 
 @RULES.add("log/reflection-step", "warning", introduced=editions.PROBES)
@@ -168,13 +167,12 @@ def notice_not_rendered(project: Project) -> Faults:
         > **[WARNING by gabriel]**: 前提が古い。
     """
     for log in project.of(Log):
-        for label, line, _ in log.hidden_notices:
+        for label, line, span in log.hidden_notices:
             yield Fault(
                 log.path,
-                line,
+                span or line,
                 say("Markdown takes this notice for a link definition, so GitHub shows nothing"),
                 say("put the label in bold: `**{label}**:`", label=label),
                 label,
-                label,
-                edits=(Edit(line, label, f"**{label}**"),),
+                fixes=(Fix(log.path, span, f"**{label}**"),) if span else (),
             )

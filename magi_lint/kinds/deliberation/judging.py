@@ -1,0 +1,65 @@
+"""A probe set against the verdict table. Words accuse only where they are unmistakable."""
+
+from typing import NamedTuple
+
+from magi_lint.kinds.deliberation.metrics import Line
+from magi_lint.kinds.deliberation.model import Handling, Output, Probe
+from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, Branch, Situation, branch_for
+
+#: Here the handling's words are themselves the deed. The others' deeds are checked apart from the words.
+_DONE_IN_WORDS = ("annotate", "record")
+
+
+class Judged(NamedTuple):
+    probe: Probe
+    round: int
+    line: Line | None
+    #: With what the log omits taken from the line.
+    output: Output
+    #: None when the probe does not tell enough.
+    branch: Branch | None
+    #: None when the log does not say, or not in words that can be read.
+    stated_outcome: str | None
+    took_wrong_branch: bool
+
+    @property
+    def name(self) -> str:
+        """For the baseline."""
+        return f"probe {self.round + 1} ({self.probe.output.verdict})"
+
+
+def judge(probe: Probe, round: int, line: Line | None) -> Judged:
+    output, failure = probe.stated, probe.failure
+    if line is not None and not line.flaw:
+        # A line with another verdict is a mismatch, and no source of this probe's values.
+        if line.run.output and line.run.output.verdict in (None, output.verdict):
+            output = output.completed_by(line.run.output)
+        failure = failure or (line.run.failure if output.verdict == "inconclusive" else None)
+    if output.recommended_action is None and probe.handling and probe.handling.names_abort:
+        output = output._replace(recommended_action="abort")
+    situation = Situation(failure, output.recommended_action, output.verdict, output.severity, round > 0)
+    known = probe.is_readable and output.recommended_action in (None, *RECOMMENDATIONS)
+    branch = branch_for(situation) if known else None
+    stated, is_wrong = (
+        outcome_of(probe.handling, branch.outcome if branch else None) if probe.handling else (None, False)
+    )
+    return Judged(probe, round, line, output, branch, stated, is_wrong)
+
+
+def outcome_of(handling: Handling, due: str | None) -> tuple[str | None, bool]:
+    """The outcome that a handling states, and whether that is unmistakably not the due one."""
+    # Every branch but one ends by finalising, so that word yields to any other.
+    rivals = sorted((outcome for outcome in handling.affirmed if outcome != due), key="finalise".__eq__)
+    rival, is_denied = next(iter(rivals), None), due in handling.denied
+    if due is None:
+        return rival, False
+    if due in handling.affirmed:
+        is_at_odds = is_denied if due in _DONE_IN_WORDS else due == "finalise" and "escalate" in rivals
+        return None if is_at_odds else due, False
+    if due in handling.loose and not (due == "finalise" and (rival or is_denied)):
+        return None if is_denied else due, False
+    if handling.basis == "prose" or (due in handling.unclear and not is_denied):
+        return None, False
+    if rival == "finalise" and due in _DONE_IN_WORDS and handling.speaks_of_the_point and not is_denied:
+        return None, False
+    return rival, is_denied or rival is not None

@@ -1,0 +1,72 @@
+"""Declarations that the probe is skipped."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from magi_lint.base.pattern import pattern
+from magi_lint.kinds.deliberation import vocabulary as words
+from magi_lint.kinds.deliberation.model import OptOut
+from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, Role
+from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten, value_at
+from magi_lint.kinds.deliberation.read.stance import affirms
+from magi_lint.markup.document import Section
+from magi_lint.markup.text import without_remarks
+
+_LABEL = pattern(
+    "(?:^|(?<=[(/、,;] )|(?<=[(/、,;])|(?<=: ))(?:"
+    + "|".join(f"(?P<{name}>{source})" for name, source in words.OPT_OUT_LABELS.items())
+    + r") ?(?:\([^()]*\))? ?:"
+)
+_OPT_OUT, _USER, _AUTONOMOUS = pattern(words.OPT_OUT), pattern(words.USER), pattern(words.AUTONOMOUS)
+_AUTONOMOUS_PHASE = pattern(rf"(?:{words.PHASE_LABEL}) ?: ?(?:{words.AUTONOMOUS})")
+_A_MODEL = pattern(f"{words.AN_AGENT}|{words.VOICE}")
+_BLANK = pattern(rf"(?:yyyy-mm-dd|{words.NOTHING})[。.]?")
+
+
+def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_starts: int) -> Iterator[OptOut]:
+    def home(said: Said) -> Section:
+        return next((above for above in said.section.lineage() if roles[above] is Role.OPT_OUT), said.section)
+
+    header = [said for said in lines if said.line < debate_starts]
+    for section, group in groupby(lines, home):
+        own, is_headed = list(group), roles[section] is Role.OPT_OUT
+        if not (mentions := [said for said in own if said.block.kind != "fence" and _OPT_OUT.search(said.lowered)]):
+            continue
+        stated = dict(reversed(list(_values(own))))
+        is_empty = all(said.is_heading or _BLANK.fullmatch(said.lowered) for said in own)
+        if "declarer" in stated or (is_headed and not is_empty):
+            given = {
+                name
+                for name, text in stated.items()
+                if not (is_unwritten(text.lower()) or _BLANK.fullmatch(text.lower()))
+            }
+            # Upstream's one-line form is dated by the log.
+            is_one_line = (not is_headed or section.level == LABEL_LEVEL) and any(
+                len(_LABEL.findall(said.lowered)) > 1 for said in mentions
+            )
+            lacks = tuple(
+                name for name in words.OPT_OUT_LABELS if name not in given | ({"date"} if is_one_line else set())
+            )
+            declarer = stated["declarer"] if "declarer" in given else ""
+            is_autonomous = any(_AUTONOMOUS_PHASE.search(said.lowered) for said in (*header, *own))
+            line = section.line if is_headed or roles[section] is Role.PROBE else mentions[0].line
+            yield OptOut(line, lacks, declarer if _is_forbidden(declarer.lower(), is_autonomous) else None)
+
+
+def _values(lines: Sequence[Said]) -> Iterator[tuple[str, str]]:
+    for place, said in enumerate(lines):
+        labels = list(_LABEL.finditer(said.lowered)) if said.block.kind != "fence" else []
+        for label, stop in zip(labels, [*(label.start() for label in labels[1:]), len(said.text)], strict=False):
+            text = said.text[label.end() : stop].strip(" /、,;")
+            yield (
+                str(label.lastgroup),
+                text.removesuffix(")" * ("(" not in text)) if said.labelled[1] else value_at(lines, place),
+            )
+
+
+def _is_forbidden(declarer: str, in_autonomous_phase: bool) -> bool:
+    if not declarer or _USER.match(declarer):
+        return False
+    if declarer.startswith("l1"):
+        return in_autonomous_phase or affirms(_AUTONOMOUS, declarer)
+    return bool(_A_MODEL.search(without_remarks(declarer)) or _AUTONOMOUS.search(declarer))

@@ -1,0 +1,231 @@
+"""Rules on what atoms read and write."""
+
+from collections.abc import Iterator
+
+from magi_lint.base.language import count, listing, say
+from magi_lint.base.ordering import overlaps
+from magi_lint.base.paths import leaves_root, tidy
+from magi_lint.core.finding import NotChecked
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.deliberation.atom_ids import prefix, stem
+from magi_lint.kinds.deliberation.ledger import cases
+from magi_lint.kinds.deliberation.model import Atom
+from magi_lint.kinds.deliberation.rules.shared import places, subject_of, tables
+
+RULES = RuleSet()
+_MOST_ATOMS_IN_A_CLAIM = 200
+
+
+@RULES.add("atoms/cycle", "error")
+def cycle(project: Project) -> Faults:
+    """Atoms read each other's conclusions in a circle.
+
+    None of them can be decided first.
+
+    Bad:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Pick a store | the conclusion of A2 | storage policy |
+        | A2 | Size it | the conclusion of A1 | capacity plan |
+
+    Good:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Pick a store | load figures | storage policy |
+        | A2 | Size it | the conclusion of A1 | capacity plan |
+    """
+    for case, table in tables(project):
+        by_id = {atom.id: atom for atom in table.atoms}
+        # A circle has an edge that runs against the order of the ids; with an id twice, edges mean nothing.
+        may_circle = len(by_id) == len(table.atoms) and any(edge.earlier > edge.later for edge in table.edges)
+        for ids in table.order(named_only=True).cycles if may_circle else ():
+            first, *rest = (by_id[name] for name in ids)
+            yield Fault(
+                case.path,
+                first.place_of(first.reads),
+                say("{atoms} read each other's conclusions in a circle", atoms=listing(ids)),
+                say("merge them into one atom, or let one of them read facts only"),
+                subject_of(ids),
+                related=places(case.path, rest, say("part of the circle")),
+            )
+
+
+@RULES.add("atoms/unknown-reference", "warning")
+def unknown_reference(project: Project) -> Faults:
+    """A read cell wants the conclusion of an atom that the log does not have.
+
+    The id is mistyped, or the atom was dropped and its readers were not revisited.
+
+    Bad:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Size the store | the conclusion of A4 | capacity plan |
+
+    Good:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Size the store | load figures | capacity plan |
+    """
+    for case in cases(project):
+        ids = case.deliberation.atom_ids
+        for atom in (atom for table in case.deliberation.tables for atom in table.atoms):
+            for wanted in atom.wants:
+                name = wanted.text
+                if name not in ids and prefix(name) == prefix(atom.id) and stem(name) not in map(stem, ids):
+                    yield Fault(
+                        case.path,
+                        wanted.place,
+                        say(
+                            "{atom} reads the conclusion of {other}, which this log does not have",
+                            atom=atom.id,
+                            other=name,
+                        ),
+                        say("correct the id, or add the atom"),
+                        f"{atom.id} {name}",
+                    )
+
+
+@RULES.add("atoms/write-overlap", "warning")
+def write_overlap(project: Project) -> Faults:
+    """Two atoms with no order between them write one item.
+
+    Each is decided without knowing the other's conclusion, and the later write undoes the earlier.
+
+    Bad:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Set the limit | load figures | `app.toml` |
+        | A2 | Set the retries | outage report | `app.toml` |
+
+    Good:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Set the limit | load figures | `app.toml` |
+        | A2 | Set the retries | the conclusion of A1 | `app.toml` |
+    """
+    for case, table in tables(project):
+        by_id = {atom.id: atom for atom in table.atoms}
+        for ids, items in overlaps(table.writes, table.order().unordered_among).items():
+            *others, last = (by_id[name] for name in ids)
+            yield Fault(
+                case.path,
+                last.place_of(last.writes),
+                say("{atoms} all write {items}, with no order between them", atoms=listing(ids), items=listing(items)),
+                say("let one read the other's conclusion, or merge them"),
+                subject_of(ids),
+                related=places(case.path, others, say("also written here")),
+            )
+
+
+@RULES.add("atoms/false-parallel", "warning")
+def false_parallel(project: Project) -> Faults:
+    """The prose calls atoms parallel or independent, and the table shows otherwise.
+
+    Work that is split on that claim runs on a conclusion that is not there yet.
+
+    Bad:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Pick a store | load figures | storage policy |
+        | A2 | Size it | the conclusion of A1 | capacity plan |
+
+        A1 and A2 are independent.
+
+    Good:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Pick a store | load figures | storage policy |
+        | A2 | Size it | the conclusion of A1 | capacity plan |
+
+        A2 follows A1.
+    """
+    for case, table in tables(project):
+        order, writes = table.order(), table.writes
+        reported = set()
+        for claim in table.claims:
+            named = claim.atoms[:_MOST_ATOMS_IN_A_CLAIM]
+            reasons = [
+                *(
+                    say("{later} depends on {earlier}", earlier=one, later=other)
+                    for one in named
+                    for other in named
+                    if one != other and order.leads_to(one, other)
+                ),
+                *(
+                    say("both write {items}", items=listing(items))
+                    for items in overlaps({name: writes[name] for name in named}).values()
+                ),
+            ]
+            if reasons and claim.line not in reported:
+                reported.add(claim.line)
+                yield Fault(
+                    case.path,
+                    claim.line,
+                    say("{atoms} are called parallel, but {reason}", atoms=listing(named), reason=reasons[0]),
+                    say("correct the claim, or the table; `magi-lint graph` shows the derived order"),
+                    subject_of(named),
+                )
+
+
+@RULES.add("atoms/missing-path", "warning")
+def missing_path(project: Project) -> Faults:
+    """A read cell names a repository path that is not there, and was not when the log was committed.
+
+    The atom cannot have read it. Only plain paths whose first folder exists are judged, and none that an atom
+    writes or that git ignores.
+
+    Bad:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Set the limit | `docs/limts.md` | limit policy |
+        --- docs/limits.md
+        Ten requests a second.
+
+    Good:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Set the limit | `docs/limits.md` | limit policy |
+        --- docs/limits.md
+        Ten requests a second.
+    """
+    missing = list(_absent_paths(project))
+    if missing and (git := project.tree.git):
+        ignored = git.ignored({path for _, _, path in missing})
+        commits = git.commits_touching({record.rpartition("/")[0] or "." for record, _, _ in missing})
+        existed = git.existed([(commit, path) for record, _, path in missing for commit in commits.get(record, ())])
+        missing = [
+            (record, atom, path)
+            for record, atom, path in missing
+            if path not in ignored and not any((commit, path) in existed for commit in commits.get(record, ()))
+        ]
+        if (unknown := [item for item in missing if item[0] in commits]) and git.is_shallow():
+            message = count(
+                len(unknown),
+                "{n} absent path in a read cell was not looked up, because this clone has no history",
+                "{n} absent paths in read cells were not looked up, because this clone has no history",
+            )
+            yield NotChecked("no-history", len(unknown), message, ("atoms/missing-path",))
+            missing = [item for item in missing if item[0] not in commits]
+    for record, atom, path in missing:
+        place = next(named.place for named in atom.named_paths if tidy(named.text) == path)
+        message = say("{atom} reads {path}, which does not exist", atom=atom.id, path=path)
+        yield Fault(record, place, message, say("correct the path"), f"{atom.id} {path}")
+
+
+def _absent_paths(project: Project) -> Iterator[tuple[str, Atom, str]]:
+    for case in cases(project):
+        atoms = [atom for table in case.deliberation.tables for atom in table.atoms]
+        written = {
+            tidy(word)
+            for atom in atoms
+            if atom.writes
+            for item in atom.writes.items
+            for word in item.replace("(", " ").split()
+        }
+        for atom in atoms:
+            for path in map(tidy, atom.paths):
+                folders = (path[:place] for place, character in enumerate(path + "/") if character == "/")
+                if not leaves_root(path) and not project.tree.exists(path) and written.isdisjoint(folders):
+                    if path.partition("/")[0] in project.tree.folders:
+                        yield case.path, atom, path

@@ -1,0 +1,218 @@
+"""Rules that hold each probe to a line of the metrics file."""
+
+from magi_lint.base.errors import nearest
+from magi_lint.base.language import count, say, shorten
+from magi_lint.core.finding import Related
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.deliberation import editions
+from magi_lint.kinds.deliberation.ledger import Case, Ledger, ledger
+from magi_lint.kinds.deliberation.pairing import comparisons
+from magi_lint.kinds.magi.anchors import LONGEST_ANCHOR, unanchored
+from magi_lint.repository.ignoring import why_ignored
+
+RULES = RuleSet()
+#: Seeking a misspelt anchor is slow, so it is done for so many logs, among so many anchors.
+_MOST_GUESSES, _MOST_CANDIDATES = 50, 200
+_NEAR_ENOUGH = 0.85
+
+
+def _may_be_unstaged(project: Project, book: Ledger) -> bool:
+    tree = project.tree
+    return tree.is_snapshot and not book.ignored and book.on_disk
+
+
+@RULES.add("metrics/file-missing", "error", excusable=False)
+def file_missing(project: Project) -> Faults:
+    """There are probes and no metrics file.
+
+    No probe can be checked then. Where the file is git-ignored, a CI checkout never has it. This rule can be
+    neither waived nor baselined, since that would hide every later probe.
+
+    Bad:
+        ## gabriel probe
+
+        - verdict: confirmed
+
+    Good:
+        ## gabriel probe
+
+        - verdict: confirmed
+        --- .magi-lint.yaml
+        metrics:
+          optional: true
+    """
+    book = project.derive(ledger)
+    probed = [case for case in book.cases if case.probes]
+    if book.state == "absent" and probed and not project.config.metrics_optional:
+        number = sum(len(case.probes) for case in probed)
+        message = count(
+            number,
+            "{path} is absent, so {n} probe went unchecked",
+            "{path} is absent, so {n} probes went unchecked",
+            path=book.path,
+        )
+        track = say("track the file in git")
+        if book.ignored and project.tree.git and (ignoring := why_ignored(project.tree.git, book.path)):
+            message += say(" (git ignores that path)")
+            track = say(
+                "{cause} ignores it: {remedy} and track the file, as `magi-lint init --metrics track` does",
+                cause=ignoring.cause,
+                remedy=ignoring.remedy,
+            )
+        elif _may_be_unstaged(project, book):
+            message += say(" (it is on disk, but not staged: `git add` it)")
+        yield Fault(
+            probed[0].path,
+            probed[0].probes[0].probe.line,
+            message,
+            say(
+                "{track}, or allow its absence with --metrics-optional or `metrics.optional` in the config", track=track
+            ),
+            involves=(book.path, *(case.path for case in probed)),
+            pending=not any(judged.stated_outcome for case in probed for judged in case.probes),
+        )
+
+
+@RULES.add("metrics/probe-unlogged", "error", introduced=editions.STATE_AND_METRICS)
+def probe_unlogged(project: Project) -> Faults:
+    """A probe has no line of its own in the metrics file.
+
+    The monthly review counts lines, so a probe with none never happened. A line covers a probe when `invoked` is
+    true and `anchor` names the record.
+
+    Bad:
+        ## gabriel probe
+
+        - verdict: inconclusive
+        --- .claude/gabriel-metrics.log
+
+    Good:
+        ## gabriel probe
+
+        - verdict: inconclusive
+        --- .claude/gabriel-metrics.log
+        {"timestamp": "2026-03-02T09:00:00Z", "session_id": "a", "mode": "aot", "gate_decision": "run", \
+            "invoked": true, "resolved_action": "handle_timeout", \
+            "anchor": "docs/artifacts/2026-03-02-magi-sample.md"}
+    """
+    book = project.derive(ledger)
+    guesses = 0
+    for case in filter(book.must_cover, book.cases):
+        if lacking := [judged for judged in case.probes if judged.line is None and judged.probe.is_readable]:
+            guesses += 1
+            help, related = _advice(project, book, case, guess=guesses <= _MOST_GUESSES)
+            for judged in lacking:
+                yield Fault(
+                    case.path,
+                    judged.probe.line,
+                    say(
+                        "probe {n} of {total} has no line in {path}",
+                        n=judged.round + 1,
+                        total=len(case.probes),
+                        path=book.path,
+                    )
+                    + "".join(f" ({other.message})" for other in related),
+                    help,
+                    judged.name,
+                    related=related,
+                    involves=(book.path,),
+                    pending=judged is case.probes[-1]
+                    and judged.stated_outcome is None
+                    and judged.probe.next_round is None,
+                )
+
+
+def _advice(project: Project, book: Ledger, case: Case, *, guess: bool) -> tuple[str, tuple[Related, ...]]:
+    nowhere = project.derive(unanchored)
+    names = {path.rpartition("/")[2]: path for path in list(nowhere)[-_MOST_CANDIDATES:]} if guess else {}
+    if names and (near := nearest(case.path.rpartition("/")[2], names, _NEAR_ENOUGH)):
+        message = say("a line is anchored to {anchor}", anchor=shorten(names[near], LONGEST_ANCHOR))
+        return say("if that line is this probe's, set its anchor to {path}", path=case.path), (
+            Related(book.path, nowhere[names[near]][0].number, message),
+        )
+    help = say("append its line with `anchor` set to this file, or run `magi-lint probe backfill`")
+    if _may_be_unstaged(project, book):
+        help += say("; if the line is there already, `git add {path}`", path=book.path)
+    return help, ()
+
+
+@RULES.add("metrics/mismatch", "error")
+def mismatch(project: Project) -> Faults:
+    """A line and its probe differ in verdict, severity, recommendation, confidence, atom count or round.
+
+    One of the two misreports what gabriel said. Only values that both sides state are compared.
+
+    Bad:
+        ## gabriel probe
+
+        - verdict: inconclusive
+        --- .claude/gabriel-metrics.log
+        {"timestamp": "2026-03-02T09:00:00Z", "session_id": "a", "mode": "aot", "gate_decision": "run", \
+            "invoked": true, "resolved_action": "handle_timeout", "retry_count": 1, \
+            "anchor": "docs/artifacts/2026-03-02-magi-sample.md"}
+
+    Good:
+        ## gabriel probe
+
+        - verdict: inconclusive
+        --- .claude/gabriel-metrics.log
+        {"timestamp": "2026-03-02T09:00:00Z", "session_id": "a", "mode": "aot", "gate_decision": "run", \
+            "invoked": true, "resolved_action": "handle_timeout", "retry_count": 0, \
+            "anchor": "docs/artifacts/2026-03-02-magi-sample.md"}
+    """
+    book = project.derive(ledger)
+    for case in filter(book.must_cover, book.cases):
+        for judged in case.probes:
+            if judged.line and not judged.line.flaw:
+                rows = [row for row in comparisons(judged.probe, judged.round, judged.line.run) if not row[3]]
+                # After a failure the log says "inconclusive" by rule, whatever gabriel said in the end.
+                if rows := [
+                    row
+                    for row in rows
+                    if row[0] == "retry_count" or not (judged.probe.failure and judged.line.run.failure)
+                ]:
+                    values = (
+                        say("{field} is {stated} here and {logged} there", field=name, stated=a, logged=b)
+                        for name, a, b, _ in rows
+                    )
+                    yield Fault(
+                        case.path,
+                        judged.probe.verdict_line,
+                        say(
+                            "this probe differs from line {line} of {path}: {values}",
+                            line=judged.line.number,
+                            path=book.path,
+                            values="; ".join(values),
+                        ),
+                        say("correct whichever of the two does not match gabriel's output"),
+                        " ".join([judged.name, *(row[0] for row in rows)]),
+                        related=(Related(book.path, judged.line.number, say("its metrics line")),),
+                    )
+
+
+@RULES.add("metrics/untracked", "warning")
+def untracked(project: Project) -> Faults:
+    """The metrics file exists here, and git neither tracks nor ignores it.
+
+    CI and colleagues will not have it.
+
+    Bad:
+        --- .claude/gabriel-metrics.log (untracked)
+
+    Good:
+        --- .claude/gabriel-metrics.log
+    """
+    book, tree = project.derive(ledger), project.tree
+    if tree.git is None or book.ignored or book.path in tree.git.index:
+        return
+    # In a hook, `metrics/file-missing` has said the same.
+    said = tree.is_snapshot and not project.config.metrics_optional and any(case.probes for case in book.cases)
+    if not said and book.on_disk and not (tree.is_snapshot and tree.has(book.path)):
+        yield Fault(
+            book.path,
+            1,
+            say("git neither tracks nor ignores the metrics file, so CI will not have it"),
+            say("run `git add {path}`", path=book.path),
+            pending=True,
+        )

@@ -1,0 +1,136 @@
+"""Rules on the steps that a log's mode calls for."""
+
+from magi_lint.base.language import listing, say
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.deliberation import editions
+from magi_lint.kinds.deliberation.atom_ids import stem
+from magi_lint.kinds.deliberation.ledger import cases
+from magi_lint.kinds.deliberation.model import VOICES
+from magi_lint.kinds.deliberation.rules.shared import subject_of
+from magi_lint.kinds.magi.model import Log
+
+RULES = RuleSet()
+
+
+@RULES.add("atoms/not-debated", "warning")
+def not_debated(project: Project) -> Faults:
+    """A row of the first decomposition table has no section.
+
+    The atom was listed, and then nobody debated it.
+
+    Bad:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Pick a store | load figures | storage policy |
+
+    Good:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Pick a store | load figures | storage policy |
+
+        ## Atom A1: Pick a store
+    """
+    for log in project.of(Log):
+        if log.is_aot and log.deliberation.tables:
+            debated = {
+                form for section in log.deliberation.sections for name in section.atoms for form in (name, stem(name))
+            }
+            lacking = [atom for atom in log.deliberation.tables[0].atoms if atom.id not in debated]
+            # A log with no sections at all has one fault, not one for each row.
+            for atoms in [[atom] for atom in lacking] if debated or not lacking else [lacking]:
+                ids = [atom.id for atom in atoms]
+                yield Fault(
+                    log.path,
+                    atoms[0].place,
+                    say("no section debates {atoms}", atoms=listing(ids)),
+                    say("add a heading such as `## Atom {atom}: ...`, with the three voices", atom=ids[0]),
+                    subject_of(ids),
+                    pending=True,
+                )
+
+
+@RULES.add("atoms/missing-voice", "warning")
+def missing_voice(project: Project) -> Faults:
+    """A first-round atom, or a lightweight log, lacks one of the three voices.
+
+    A conclusion that nobody argued against has not been through the protocol.
+
+    Bad:
+        Mode: lightweight
+
+        - MELCHIOR: Short names are quicker to type.
+        - CASPAR: Use short names.
+
+    Good:
+        Mode: lightweight
+
+        - MELCHIOR: Short names are quicker to type.
+        - BALTHASAR: They collide with shell commands.
+        - CASPAR: Use short names with a prefix.
+    """
+    help = say("give each voice a turn, as in `**[BALTHASAR]**: ...`")
+    for log in project.of(Log):
+        found = log.deliberation
+        if log.is_lightweight or (found.sections and not log.voices):
+            if lacking := [voice for voice in VOICES if voice not in log.voices]:
+                message = say("this log has no turn of {voices}", voices=listing(lacking))
+                yield Fault(log.path, (log.mode or log.title).line, message, help, " ".join(lacking), pending=True)
+        elif found.tables:
+            heard: dict[str, set[str]] = {}
+            lines: dict[str, int] = {}
+            for section in found.sections:
+                if not found.probes or section.line < found.probes[0].line:
+                    for name in section.atoms:
+                        heard.setdefault(name, set()).update(section.voices)
+                        lines.setdefault(name, section.line)
+            for name in dict.fromkeys(atom.id for atom in found.tables[0].atoms if atom.id in heard):
+                if lacking := [voice for voice in VOICES if voice not in heard[name]]:
+                    message = say("{atom} has no turn of {voices}", atom=name, voices=listing(lacking))
+                    yield Fault(log.path, lines[name], message, help, " ".join([name, *lacking]), pending=True)
+
+
+@RULES.add("probe/missing", "error", introduced=editions.PROBES)
+def missing(project: Project) -> Faults:
+    """An AoT log has no probe and no opt-out.
+
+    The three voices share one context and its blind spots. The probe is the only independent check.
+
+    Bad:
+        Mode: AoT
+
+    Good:
+        Mode: AoT
+
+        ## gabriel probe
+
+        - verdict: confirmed
+    """
+    for log in project.of(Log):
+        found = log.deliberation
+        if log.is_aot and not found.probes and not found.opt_outs:
+            usual = say("run gabriel and record it with `magi-lint probe record`, or record the user's opt-out")
+            help, line = found.hints[-1][:2] if found.hints else (usual, (log.mode or log.title).line)
+            yield Fault(log.path, line, say("this AoT log has no gabriel probe and no opt-out"), help, pending=True)
+
+
+@RULES.add("probe/in-lightweight", "error", introduced=editions.PROBES)
+def in_lightweight(project: Project) -> Faults:
+    """A lightweight log has a probe.
+
+    The protocol forbids running gabriel in lightweight mode. A decision that needs a probe needs AoT.
+
+    Bad:
+        Mode: lightweight
+
+        ## gabriel probe
+
+        - verdict: confirmed
+
+    Good:
+        Mode: lightweight
+    """
+    for case in cases(project):
+        for judged in case.probes if case.is_lightweight else ():
+            help = say("declare AoT mode and decompose the decision, or leave the probe out")
+            yield Fault(case.path, judged.probe.line, say("a lightweight log must not have a probe"), help, judged.name)

@@ -1,0 +1,37 @@
+"""The words that only a log has, in Japanese and English, as alternations over lower-case plain text."""
+
+MODE_LABEL = (
+    r"(?:magi ?|適用|実行|動作|合議|審議|採用)?モード(?:宣言|判定)?|(?:magi |declared |deliberation |execution )?mode"
+)
+LIGHTWEIGHT = (
+    r"軽量|light[ -]?weight|(?:非|non[ -]?|not |no )aot|aot ?(?:は|を)?(?:[非不]適用|適用(?:外|なし|しない|せず)|なし)"
+)
+AOT = r"\baot\b|atom of thought"
+NOT_THIS_MODE = r"(?: ?適用)? ?(?:モード| ?mode)? ?(?:ではな|でなく)"
+#: A declaration with no label. 「軽量モードの廃止」 is a subject.
+UNLABELLED_MODE = (
+    r"(?:(?:軽量|aot ?(?:適用)?) ?モード|(?:lightweight|aot)(?: magi)? mode|軽量 ?magi|lightweight magi"
+    r"|magi ?軽量)(?! ?(?:モード)?[のをがはに]|\w| of)|[(\[](?:軽量|lightweight|非 ?aot|aot(?: ?適用)?)[)\]]"
+    r"|^aot ?適用(?![の条外])"
+)
+DATE_LABEL = r"日付|日時|実施日|開始|作成日|date"
+AOT_THRESHOLDS = (
+    (r"判断(?:ポイント|点)|decision points?", 2),
+    (r"(?:影響(?:する)?)?(?:レイヤー?(?:/モジュール)?|モジュール)|影響|(?:affected )?(?:layers?|modules?)", 3),
+    (r"選択肢|options?|alternatives", 3),
+)
+#: `{label}` with its number, then the marks of a threshold and of an upper bound.
+COUNT = (
+    r"(?:(?:{label})(?:数|は|が)? ?[:=]? ?(\d{1,3})|(\d{1,3}) (?:{label}))(?![\d.]) ?(?:つ|個|件|点)?"
+    r"(\+| ?以上| or more)?( ?未満| ?以下)?"
+)
+NUMBER_WORDS = {"two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
+BEFORE_A_THRESHOLD = ("than ", "under ", "below ")
+BEFORE_A_NEED = ("needs ", "requires ", "demands ")
+NOT_MET = r"満たさ|該当(?:しな|せず|なし)|[非不]該当|未満|ない|\b(?:not|none|no|neither|fewer|less|under|below)\b|<|❌"
+
+ADR_SCAN = r"adr.{0,30}(?:走査|棚卸|scan)|(?:走査|scan|既存|existing).{0,20}adr"
+ADR_TO_BE_WRITTEN = r"起票|起草|新規|新設|作成|予定|候補|\b(?:new|draft|write|create|propose|will)\b"
+REFLECTION = r"(?:旧 ?|aot )?(?:reflection|リフレクション)(?! ?[のをは]| (?:step )?(?:is|was|of))"
+ABOLISHED = r"廃止|省略|abolished|skipped"
+SYNTHESIS_LABEL = r"統合結論|(?:aot )?synthesis"
