@@ -93,4 +93,4 @@ def _record_gaps(project: Project) -> list[NotChecked]:
             names=listing(unread),
         )
         return [NotChecked("unreadable", len(unread), message, paths=unread)]
-    return [] if project.records else [NotChecked("no-records", 0, say("anything, since the project has no records"))]
+    return [] if project.records else [NotChecked("no-records", 0, say("the decisions, since no record was found"))]

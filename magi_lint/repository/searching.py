@@ -56,7 +56,7 @@ class Tracked:
         limits += [f":(literal,exclude){self._git.prefix}{path}" for path in huge[:_MOST_EXCLUDED]]
         patterns = [part for needle in needles for part in ("-e", needle)]
         asked = ("grep", "-zILiF", "--no-color", "--no-recurse-submodules", *patterns, "--", *limits)
-        listed = os.fsdecode(self._git.offline.run(*asked, allowed=(0, 1))).split("\0")[:-1]
+        listed = os.fsdecode(self._git.offline.run("--no-literal-pathspecs", *asked, allowed=(0, 1))).split("\0")[:-1]
         return set(self._git.local(listed)).intersection(sizes).difference(huge)
 
     def contents(self, paths: Sequence[str], limit: int) -> Iterator[tuple[str, bytes | Unreadable | None]]:

@@ -101,8 +101,11 @@ class DeadCitations:
         past, target = self._project.derive(Past), str(citation.target)
         if target in past.removals:
             return Dead(citation, "history", target, past.destination(target))
-        is_placed = self._places.kind_of(target) != "adr" or target.rpartition("/")[0] in self._places.adr_folders
-        if not is_placed or citation.mention.is_sample or self._is_planned(citation):
+        if (
+            target.rpartition("/")[0] not in self._places.folders
+            or citation.mention.is_sample
+            or self._is_planned(citation)
+        ):
             return None
         return Dead(citation, "place")
 
@@ -142,6 +145,8 @@ class DeadCitations:
         links = [dead.link for dead in self._project.derive(dead_links).get(adr.path, ())]
         claims = [it for it in (*adr.supersedes, *adr.superseded_by) if not self._shelf.resolve(it, adr.path)]
         beside = [link.path for link in links if link.line == line]
+        if target is None and any(number.line == line for number in adr.stated_numbers):
+            return True  # its own title, which has fallen behind its name
         if target is None:
             return citation.id in map(id_of, beside) or any(it.number == citation.number for it in claims)
         named = {path_key(it.path or "") for it in links} | {path_key(it.path or "") for it in claims}

@@ -27,6 +27,7 @@ class Places:
     def __init__(self, project: Project) -> None:
         shelf, folders = project.derive(Shelf), project.config.folders
         self.records = list(dict.fromkeys((*shelf.named, *project.records, *project.unreadable)))
+        self.folders = {path.rpartition("/")[0] for path in self.records}
         self.adr_folders = {path.rpartition("/")[0] for path in shelf.named} | set(folders.get("adr", ()))
         self.log_folders = folders.get("magi", logs.FOLDERS)
         self.debate_folders = [it for it in folders.get("debate", [OWN_FOLDER]) if it not in self.log_folders]

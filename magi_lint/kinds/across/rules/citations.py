@@ -77,7 +77,9 @@ def broken_by_change(project: Project) -> Faults:
         elif new_path is None:
             message = say("this change removes {name}, which is cited here", name=name)
         else:
-            message = say("this change makes {name} {path}, and it is still cited here", name=name, path=new_path)
+            message = say(
+                "{name} is cited here, but this change renames the record to {path}", name=name, path=new_path
+            )
         yield _fault(dead, message, _advice(dead))
     yield from unsearched(project)
 
