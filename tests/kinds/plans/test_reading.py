@@ -154,7 +154,9 @@ def test_no_front_matter(folder, text):
     assert finding.message == "this plan has no front matter, so GSD runs it first"
 
 
-@pytest.mark.parametrize("line", ["a: R&D, yes ! no", "a: !!str 5", "a: |\n  &x", 'a: "\\ud83d\\ude80"', "a: x\0y"])
+@pytest.mark.parametrize(
+    "line", ["a: R&D, yes ! no\u2028more", "a: !!str 5", "a: |\n  &x", 'a: "\\ud83d\\ude80"', "a: x\0y"]
+)
 def test_sound_front_matter(folder, line):
     assert write(folder, plan(extra=line, body="Fire the kiln. " * 20)).rules() == []
 
@@ -257,3 +259,9 @@ def test_the_outline(folder):
         "8 checkpoint task",
     ]
     assert "ID 01-02、完了" in folder.configure("lang: ja").cli("inspect", path_of(2)).out
+
+
+def test_a_glob_that_could_take_too_long_is_refused(folder):
+    assert write(folder, plan("", "a*" * 8)).rules() == []
+    (finding,) = write(folder, plan("", "a*" * 9)).check()
+    assert (finding.rule, finding.line, "limit of 8" in finding.message) == ("file/unreadable", 3, True)

@@ -21,6 +21,8 @@ _FENCE = "---"
 _LONGEST_PREAMBLE = 20
 
 _MAY_HAVE_PROPERTY = pattern(r"(?<![^\s\[{,])[&!]")
+#: PyYAML takes these for line ends, and GSD does not.
+_NO_LINE_ENDS = str.maketrans("\u2028\u2029\x85", "   ")
 _SURROGATE = pattern(r"(?<=\\)u[dD][89a-fA-F][0-9a-fA-F]{2}")
 _TAGS_OF_TEXT = (None, "!", *(f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map")))
 #: GSD tries a second time, with each such top-level value taken as plain text.
@@ -126,7 +128,7 @@ def _read_block(block: list[str], first_line: int) -> Front:
 
 
 def _events(block: list[str]) -> Iterator[yaml.Event]:
-    return yaml.parse("\n".join(block), Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    return yaml.parse("\n".join(block).translate(_NO_LINE_ENDS), Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
 
 
 def _refused(block: list[str], first_line: int) -> Stated | None:

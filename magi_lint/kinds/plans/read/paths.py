@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from re import Match
 
+from magi_lint.base import limits
+from magi_lint.base.language import say
 from magi_lint.base.paths import path_key, tidy
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.plans import vocabulary
@@ -11,11 +13,14 @@ from magi_lint.markup.text import Stated
 
 _LONGEST_ITEM = 1_000
 _MOST_BRACE_FORMS = 256
+#: The time that a glob can take to fail grows with the power of this.
+_MOST_STARS = 8
 #: Stands for a separator inside brackets while a line is split, so that every column stays.
 _KEPT = "\x1f"
 
 _WORD = pattern(r"[^\s\u3000]+")
 _ITEM = pattern(r"[^,、，;]+")
+_STARS = pattern(r"\*+")
 _SEPARATOR = pattern(r"[,、，;]")
 _PATH = pattern(r"[^\s<>\"|]*[^\s<>\"|.:]")
 _NAMES_A_FILE = pattern(rf"\.[A-Za-z][A-Za-z0-9_]{{0,15}}$|(?:^|/)(?:{vocabulary.BARE_FILES})$")
@@ -64,6 +69,7 @@ def _forms(path: Stated) -> Iterator[Stated]:
         if (braces := _BRACES.search(form)) and len(forms) < _MOST_BRACE_FORMS:
             forms += [form[: braces.start()] + choice.strip() + form[braces.end() :] for choice in braces[1].split(",")]
         else:
+            limits.enforce(len(_STARS.findall(form)), _MOST_STARS, say("runs of * in a path"), path.line)
             yield path._replace(text=_normal(form))
 
 
