@@ -1,9 +1,9 @@
 import click
 
+from magi_lint.base.language import say, speaking
 from magi_lint.cli import options, terminal
-from magi_lint.commands.adoption.baseline import draft_baseline
-from magi_lint.commands.projects import refuse_empty
-from magi_lint.repository.writing import inside, write_atomically
+from magi_lint.commands.adoption.baseline import write_baseline
+from magi_lint.engine.options import Options
 
 
 @click.command("baseline")
@@ -12,18 +12,25 @@ from magi_lint.repository.writing import inside, write_atomically
 @options.metrics_optional
 @options.allow_empty
 @options.dry_run
-def command(root: str | None, prune: bool, metrics_optional: bool, allow_empty: bool, dry_run: bool) -> None:
+@options.lang
+def command(
+    root: str | None, prune: bool, metrics_optional: bool, allow_empty: bool, dry_run: bool, lang: str | None
+) -> None:
     """Write today's faults to the baseline, so that `check` reports only new ones."""
-
-    with options.project_at(root, use_baseline=False, metrics_optional=metrics_optional) as project:
-        draft, path = draft_baseline(project, prune=prune), project.config.baseline
-    if not (allow_empty or prune):
-        refuse_empty(draft.report)
-    if not dry_run:
-        write_atomically(inside(project.tree.root, path), draft.content)
-    verb = "Would write" if dry_run else "Wrote"
-    terminal.show(f"{verb} {path}. Entries: {draft.entries} ({draft.added} added, {draft.dropped} dropped).")
-    for finding in draft.remaining:
-        terminal.notify(
-            f"A baseline cannot hold {finding.rule}, so `check` still fails: {finding.message}\n  {finding.help}"
+    asked = options.for_command_line(Options(root, metrics_optional=metrics_optional, language=lang))
+    done = write_baseline(asked, prune=prune, allow_empty=allow_empty, dry_run=dry_run)
+    with speaking(done.language):
+        for notice in done.notices:
+            terminal.notify(notice)
+        deed = say("Would write {path}.", path=done.path) if dry_run else say("Wrote {path}.", path=done.path)
+        entries = say(
+            "Entries: {n} ({added} added, {dropped} dropped).", n=done.entries, added=done.added, dropped=done.dropped
         )
+        terminal.show(f"{deed} {entries}")
+        for finding in done.remaining:
+            fact = say(
+                "A baseline cannot hold {rule}, so `check` still fails: {message}",
+                rule=finding.rule,
+                message=finding.message,
+            )
+            terminal.notify(f"{fact}\n  {finding.help}")

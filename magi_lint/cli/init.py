@@ -1,54 +1,89 @@
-import os
 import sys
+from collections.abc import Iterator, Sequence
 
 import click
 
+from magi_lint.base.language import listing, say, speaking
 from magi_lint.cli import options, terminal
-from magi_lint.commands.adoption.init import Write, steps
-from magi_lint.commands.adoption.origin import find_origin
-from magi_lint.repository.writing import create, write_atomically
+from magi_lint.commands.adoption.agents import agent_flag
+from magi_lint.commands.adoption.choices import Choices
+from magi_lint.commands.adoption.init import Adoption, init
+from magi_lint.commands.adoption.metrics import OPTIONAL, TRACK
+from magi_lint.commands.agents.registration import NAMES
+from magi_lint.engine.options import Options
+from magi_lint.report.safety import inert_lines
 
 
 @click.command("init")
 @options.root
-@click.option("--workflow/--no-workflow", default=None, help="Add a GitHub Actions workflow.")
+@click.option("-y", "--yes", is_flag=True, help="Take every step that leaves the repository passing and guarded.")
+@click.option(
+    "--metrics", type=click.Choice(["optional", "track"]), help="Allow the metrics file to be absent, or commit it."
+)
+@click.option("--since/--no-since", default=None, help="Write the protocol's dates for rules that older logs fail.")
 @click.option("--baseline/--no-baseline", default=None, help="Write a baseline of today's findings.")
-@click.option("--claude-hook/--no-claude-hook", default=None, help="Add the Claude Code hook to .claude/settings.json.")
+@click.option("--hooks/--no-hooks", default=None, help="Install the git hooks, and stage the files that they need.")
+@click.option("--workflow/--no-workflow", default=None, help="Add a GitHub Actions workflow.")
+@click.option(
+    "--agent", "agents", type=click.Choice(NAMES), multiple=True, help="Add a coding agent's hook; repeatable."
+)
+@click.option("--claude-hook/--no-claude-hook", default=None, help="The same as --agent claude.")
 @click.option("--repo", metavar="URL", help="The git URL that the hook and the workflow get magi-lint from.")
 @click.option("--rev", metavar="REVISION", help="The tag or commit of --repo.")
 @options.dry_run
-def command(root: str | None, repo: str | None, rev: str | None, dry_run: bool, **wanted: bool | None) -> None:
+@options.lang
+def command(
+    root: str | None,
+    yes: bool,
+    metrics: str | None,
+    agents: Sequence[str],
+    claude_hook: bool | None,
+    repo: str | None,
+    rev: str | None,
+    dry_run: bool,
+    lang: str | None,
+    **steps: bool | None,
+) -> None:
     """Adopt magi-lint in a repository.
 
-    It writes a minimal config and adds the pre-commit hook. On a terminal it asks about the rest; elsewhere it
-    names the flags. It never overwrites, and does nothing the second time.
+    With --yes it lets today's faults off and installs the git hooks, so that the next new fault is stopped. On a
+    terminal it offers those steps one by one. Elsewhere it writes a minimal config and the pre-commit entry, and
+    names the flags. It only adds, and does nothing the second time.
     """
+    flags = steps | {agent_flag("claude"): claude_hook} | {agent_flag(NAMES[name]): True for name in agents}
+    if metrics:
+        flags |= {TRACK: metrics == "track", OPTIONAL: metrics == "optional"}
+    choices = Choices(
+        {flag: answer for flag, answer in flags.items() if answer is not None},
+        yes=yes,
+        ask=_ask if _is_terminal() and not dry_run else None,
+    )
+    done = init(options.for_command_line(Options(root, language=lang)), choices, repo, rev, dry_run=dry_run)
+    with speaking(done.language):
+        terminal.show("\n".join(filter(None, _lines(done, dry_run))))
 
-    offers = []
 
-    def offer(flag: str, thing: str) -> bool:
-        answer = wanted[flag.replace("-", "_")]
-        if answer is None and sys.stdin.isatty() and sys.stdout.isatty() and not dry_run:
-            return click.confirm(f"Add {thing}?")
-        if answer is None:
-            offers.append(f"`magi-lint init --{flag}` adds {thing}.")
-        return bool(answer)
+def _is_terminal() -> bool:
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
-    with options.project_at(root, use_baseline=False, language="en") as project:
-        planned = list(steps(project, find_origin(repo, rev), offer))
-    for step in planned:
-        if isinstance(step, Write):
-            if not dry_run:
-                (create if step.is_new else write_atomically)(step.path, step.content)
-            verb = (
-                ("Would create" if step.is_new else "Would add to")
-                if dry_run
-                else ("Created" if step.is_new else "Added to")
-            )
-            terminal.show(f"{verb} {os.path.relpath(step.path, project.tree.root)}")
-        else:
-            terminal.show(step)
-    if not any(isinstance(step, Write) for step in planned):
-        terminal.show("Nothing to write.")
-    for line in offers:
-        terminal.show(line)
+
+def _ask(question: str, default: bool) -> bool:
+    return click.confirm(inert_lines(question), default)
+
+
+def _lines(done: Adoption, dry_run: bool) -> Iterator[str]:
+    yield done.found
+    for path in done.created:
+        yield say("Would create {path}", path=path) if dry_run else say("Created {path}", path=path)
+    for path in done.added_to:
+        yield say("Would add to {path}", path=path) if dry_run else say("Added to {path}", path=path)
+    if not (done.created or done.added_to or done.switched_on):
+        yield say("Nothing to write.")
+    yield from done.notes
+    if done.staged:
+        paths = listing(done.staged, len(done.staged))
+        yield say("Would stage {paths}.", paths=paths) if dry_run else say("Staged {paths}.", paths=paths)
+    yield from done.hints
+    if done.chores:
+        yield "\n" + say("Left for you:")
+        yield from ("- " + chore for chore in done.chores)

@@ -5,6 +5,7 @@ import shutil
 import pytest
 import yaml
 
+from magi_lint.repository.hooks import plain_hook
 from tests.support import CHECKOUT, CONFIRMED, LOG, METRICS, NEW_LOG, PHASE, SYNTHESIS, Folder, log, metrics_line, plan
 
 UNLOGGED = log(CONFIRMED, SYNTHESIS)
@@ -106,3 +107,16 @@ def test_a_nested_prek_project(folder):
 def test_the_plain_hook_fails_without_the_tool(healthy):
     ran = install(healthy, "plain").stage().run("git", "commit", "-m", "x", MAGI_LINT="no-such-program")
     assert (ran.status, "were not checked" in ran.err) == (1, True)
+
+
+def test_the_shipped_hook_is_the_one_that_init_writes():
+    assert (CHECKOUT / "hooks/pre-commit").read_bytes() == plain_hook("")
+
+
+def test_a_clone_with_autocrlf_keeps_scripts_and_examples(folder, tmp_path):
+    shutil.copytree(CHECKOUT / "hooks", folder.path / "hooks")
+    shutil.copy(CHECKOUT / ".gitattributes", folder.copy_example("healthy").path)
+    folder.init().commit().git("clone", "-q", "--config", "core.autocrlf=true", ".", str(tmp_path / "clone"))
+    clone = Folder(tmp_path / "clone")
+    assert clone.contents() == folder.contents()
+    assert clone.run("hooks/pre-commit").status == 0

@@ -1,99 +1,152 @@
-"""`magi-lint init`. It adds what is missing, and never replaces what is there."""
+"""`magi-lint init`. It plans every step, then writes all of the files or none. It only ever adds."""
 
-import os
+from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
 from typing import NamedTuple
 
-from magi_lint.base import limits
-from magi_lint.base.errors import Unreadable, UsageError
-from magi_lint.commands.adoption import snippets
-from magi_lint.commands.adoption.baseline import draft_baseline
-from magi_lint.commands.adoption.origin import Origin
+from magi_lint.base import language
+from magi_lint.base.errors import UsageError
+from magi_lint.base.language import say
+from magi_lint.commands.adoption.agents import plan_agents
+from magi_lint.commands.adoption.choices import Choices
+from magi_lint.commands.adoption.draft import Draft
+from magi_lint.commands.adoption.guard import Guard, Switches
+from magi_lint.commands.adoption.metrics import TRACK, plan_metrics
+from magi_lint.commands.adoption.old_faults import plan_baseline, plan_since
+from magi_lint.commands.adoption.origin import Origin, find_origin
+from magi_lint.commands.adoption.settings import ensure_config
+from magi_lint.commands.adoption.views import Views
+from magi_lint.commands.adoption.workflow import plan_workflow
+from magi_lint.commands.projects import language_of, open_project, open_root
 from magi_lint.core.project import Project
-from magi_lint.kinds.catalogue import KINDS
-from magi_lint.kinds.deliberation.ledger import ledger
-from magi_lint.repository.disk import DiskTree
-from magi_lint.repository.root import CONFIG_NAMES
-from magi_lint.repository.writing import current_content, inside
-
-_CONFIG = b"# magi-lint needs no settings for the standard layout; this file marks the project's root.\nversion: 1\n"
-_IGNORED_METRICS = """\
-Git ignores {path}, so CI and colleagues do not have it. The choice is yours:
-  1. Track it, and every probe is checked everywhere. Take it out of .gitignore, and add this to .gitattributes
-     so that branches merge: {path} merge=union
-  2. Keep it private, and allow its absence in CI with --metrics-optional. CI then counts the probes that it
-     could not check."""
-
-#: Whether the user wants something: the name of its flag, and the question.
-Offer = Callable[[str, str], bool]
+from magi_lint.engine.options import Options
+from magi_lint.kinds.catalogue import CATALOGUE
+from magi_lint.repository.git import Git
+from magi_lint.repository.staging import stage, unstaged
+from magi_lint.repository.transaction import Lock, project_lock, vet
 
 
-class Write(NamedTuple):
-    path: str
-    content: bytes
-    is_new: bool
+class Adoption(NamedTuple):
+    """Paths are from the root."""
+
+    found: str
+    created: list[str]
+    added_to: list[str]
+    staged: list[str]
+    #: Whether anything was done that shows in no file of those.
+    switched_on: bool
+    notes: list[str]
+    #: What is left for the user to do.
+    chores: list[str]
+    #: The flags of the steps that were not taken.
+    hints: list[str]
+    language: str
 
 
-def steps(project: Project, origin: Origin | None, offer: Offer) -> Iterator[Write | str]:
-    """The files to write, and the things to say, in order."""
-    tree, config = project.tree, project.config
-    draft = draft_baseline(project)
-    found = [kind.phrase(kind.name, number) for kind in KINDS if (number := draft.report.summary.records[kind.name])]
-    yield f"Found {', '.join(found)}." if found else "Found no records yet."
-    if not config.source:
-        yield Write(inside(tree.root, CONFIG_NAMES[0]), _CONFIG, True)
+class _Plan(NamedTuple):
+    draft: Draft
+    switches: Switches
+    to_stage: list[str]
 
-    if tree.git is None:
-        yield "This is no git repository, so no hook or workflow is added."
+
+def init(options: Options, choices: Choices, repo: str | None, rev: str | None, *, dry_run: bool) -> Adoption:
+    with language.speaking(language_of(options)), ExitStack() as stack:
+        origin, options = find_origin(repo, rev), options._replace(language=language.current())
+        tree, _ = open_root(options)
+        if choices.is_interactive:
+            _plan(options, choices, origin, lambda folder: None)  # nobody should wait on a lock while the user thinks
+        locks: dict[Path, Lock] = {}
+
+        def lock(folder: Path) -> None:
+            if not dry_run and folder not in locks:
+                locks[folder] = stack.enter_context(project_lock(str(folder)))
+
+        lock(Path(tree.git.top if tree.git else tree.root))
+        lock(Path(tree.root))
+        draft, switches, to_stage = _plan(options, choices, origin, lock)
+        if dry_run:
+            vet(str(draft.top), draft.changes())
+        else:
+            locks[draft.top].commit(draft.changes())
+            if draft.git:
+                _switch_on(draft.git, switches, to_stage)
+        return Adoption(
+            found="" if choices.has_asked else choices.preface,
+            created=[draft.shown(path) for path, file in draft.files.items() if file.before is None],
+            added_to=[draft.shown(path) for path, file in draft.files.items() if file.before is not None],
+            staged=[draft.shown(draft.top / path) for path in to_stage],
+            switched_on=bool(switches.events),
+            notes=[*(notice for held in locks.values() for notice in held.notices), *dict.fromkeys(draft.notes)],
+            chores=list(dict.fromkeys(draft.chores)),
+            hints=list(choices.hints.values()),
+            language=language.current(),
+        )
+
+
+def _plan(options: Options, choices: Choices, origin: Origin | None, lock: Callable[[Path], None]) -> _Plan:
+    with open_project(options) as project:
+        git, draft = project.tree.git, Draft(project.tree.root, project.tree.git)
+        choices.preface = _found(project)
+        ensure_config(project, draft)
+    guard = git and Guard(git, draft)
+    # Once a project is guarded, a finding is a new fault: running `init` again must not let it off unasked.
+    is_adopted = guard.is_on if guard else project.tree.has(project.config.baseline)
+    default = not (is_adopted and project.config.source)
+
+    # A hook at the top checks the projects below it too. They go first, since a config takes one out of the outer.
+    judges_nested = git is not None and not git.prefix and choices.takes("hooks")
+    nested = [draft.root / folder for folder in project.nested_roots] if judges_nested else []
+    for root in nested:
+        lock(root)
+    for root in (*reversed(nested), draft.root):
+        views = Views(root, draft, options)
+        with views.on_disk() as part:
+            if part.config.source:
+                ensure_config(part, draft)
+            plan_metrics(part, draft, choices)
+        with views.on_disk() as part:
+            plan_since(part, draft, choices, default=default)
+        plan_baseline(views, draft, choices, default=default)
+
+    switches = guard.plan(choices, origin) if guard else None
+    if git:
+        plan_workflow(git, draft, choices, origin, has_records=bool(project.records))
     else:
-        top, folder = tree.git.top, tree.git.prefix.rstrip("/")
-        entry = snippets.hook_entry(origin, folder)
-        if hook := _amend(
-            top, ".pre-commit-config.yaml", lambda data: snippets.with_hook(data, entry, folder), "\n".join(entry)
-        ):
-            yield hook
-            yield "Run `pre-commit install` to switch the hook on."
-            if origin is None:
-                yield "The hook calls the magi-lint on your PATH; --repo and --rev make pre-commit install it."
-        if not _has_workflow(top) and offer("workflow", "a GitHub Actions workflow"):
-            yield Write(
-                inside(top, ".github/workflows/magi-lint.yml"), snippets.workflow(origin, folder).encode(), True
-            )
-            if origin is None:
-                yield "The workflow installs from the repository variable MAGI_LINT_SOURCE: git+URL@REVISION."
-
-    settings = _read(tree.root, ".claude/settings.json")
-    if snippets.AGENT_COMMAND.encode() not in settings and offer("claude-hook", "the Claude Code hook"):
-        by_hand = "see hooks/claude-settings.json in magi-lint's repository"
-        yield from filter(None, [_amend(tree.root, ".claude/settings.json", snippets.with_agent_hooks, by_hand)])
-    if (
-        draft.entries
-        and not tree.has(config.baseline)
-        and offer("baseline", f"a baseline of today's {draft.entries} findings")
-    ):
-        yield Write(inside(tree.root, config.baseline), draft.content, True)
-    if project.derive(ledger).ignored and not config.metrics_optional:
-        yield _IGNORED_METRICS.format(path=config.metrics_path)
-    elif draft.remaining:
-        yield from (f"`check` will still fail: {finding.message}\n  {finding.help}" for finding in draft.remaining)
+        draft.notes.append(say("This is no git repository, so no hook or workflow is added."))
+    plan_agents(draft, choices)
+    stages = switches is not None or choices.flagged(TRACK)
+    return _Plan(draft, switches or Switches(), list(_to_stage(draft.git, draft)) if stages and draft.git else [])
 
 
-def _read(root: str, path: str) -> bytes:
-    return current_content(root, path, limits.RECORD_BYTES)
+def _found(project: Project) -> str:
+    numbers = Counter(CATALOGUE.kind_of(record).name for record in project.records.values())
+    found = [kind.phrase(kind.name, numbers[kind.name]) for kind in CATALOGUE.kinds if numbers[kind.name]]
+    return say("Found {records}.", records=say(", ").join(found)) if found else say("Found no records yet.")
 
 
-def _amend(root: str, path: str, change: Callable[[bytes], bytes], by_hand: str) -> Write | None:
-    before = _read(root, path)
+def _to_stage(git: Git, draft: Draft) -> Iterator[str]:
+    """A hook counts only what is staged. Edits of the user's own are theirs to stage, though."""
+    paths = {draft.from_top(path): path for path in (*draft.files, *draft.essential) if path.is_relative_to(draft.top)}
+    names = sorted(name for name in paths if not name.startswith(".git/"))
+    edited, ignored = unstaged(git, names), git.ignored(names)
+    for name in names:
+        path, file = paths[name], draft.files.get(paths[name])
+        if name in git.index:
+            if file and name in edited:
+                chore = say("{path} also holds edits of yours, so `git add` it yourself.", path=draft.shown(path))
+                draft.chores.append(chore)
+            elif file:
+                yield name
+        elif path in draft.essential or (file and file.before is None and name not in ignored):
+            yield name
+
+
+def _switch_on(git: Git, switches: Switches, to_stage: list[str]) -> None:
     try:
-        after = change(before)
-    except Unreadable as problem:
-        raise UsageError(
-            f"{path}:{problem.line}: {problem.cause}. Nothing was written. Mend the file, or add the hook "
-            f"by hand:\n{by_hand}"
-        ) from None
-    return Write(inside(root, path), after, not os.path.exists(os.path.join(root, path))) if after != before else None
-
-
-def _has_workflow(top: str) -> bool:
-    paths = DiskTree(top, None).under(".github/workflows")
-    return any(path.endswith("/magi-lint.yml") or b"magi-lint" in _read(top, path) for path in paths)
+        stage(git, to_stage)
+        switches.throw(git)
+    except UsageError as error:
+        advice = say("The files are written, but the hooks are not on. Mend that, and run the same command again.")
+        raise UsageError(f"{error}\n{advice}") from None

@@ -6,6 +6,7 @@ from importlib import metadata
 from typing import NamedTuple
 
 from magi_lint.base.errors import UsageError
+from magi_lint.base.language import say
 
 
 class Origin(NamedTuple):
@@ -21,7 +22,7 @@ class Origin(NamedTuple):
 def find_origin(url: str | None, revision: str | None) -> Origin | None:
     """The flags, else the git URL that this copy was installed from. A local path would not reach colleagues."""
     if bool(url) != bool(revision):
-        raise UsageError("--repo and --rev go together")
+        raise UsageError(say("--repo and --rev go together"))
     if url and revision:
         return Origin(url, revision)
     try:

@@ -1,0 +1,178 @@
+"""Adding to a YAML or TOML file, with every line that is there kept as it is.
+
+The parser says where the new text goes, and the result counts only if it reads as the old file plus the addition.
+"""
+
+import re
+import sys
+import tomllib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from textwrap import indent
+from typing import Any
+
+import tomlkit
+import yaml
+from tomlkit.exceptions import TOMLKitError
+
+from magi_lint.base import yaml_nodes
+from magi_lint.base.decoding import decode, split_lines
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.span import Span
+from magi_lint.core.finding import Fix
+from magi_lint.engine.fixing import apply_fixes
+
+#: Nested mappings are merged into those of the file, and a list's items follow those of the file.
+Addition = dict[str, Any]
+_STEP = 2
+
+
+class CannotAdd(Exception):
+    """The file is sound, but gives one of the keys another value, or has a shape that cannot be kept."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_list(self, data: Any) -> yaml.SequenceNode:
+        is_flow = self.default_flow_style or all(isinstance(item, str) for item in data)
+        return self.represent_sequence("tag:yaml.org,2002:seq", data, is_flow)
+
+
+_Dumper.add_representer(list, _Dumper.represent_list)
+
+
+def _is_toml(name: str) -> bool:
+    return name.endswith(".toml")
+
+
+def _as_yaml(value: Any, *, flow: bool = False) -> str:
+    options: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "width": sys.maxsize}
+    return str(yaml.dump(value, Dumper=_Dumper, default_flow_style=flow, **options)).rstrip("\n")
+
+
+def as_text(name: str, addition: Addition) -> str:
+    return tomlkit.dumps(addition).strip() if _is_toml(name) else _as_yaml(addition)
+
+
+def _text(data: bytes) -> str:
+    return "\n".join(split_lines(decode(data).text)).removesuffix("\n") + "\n"
+
+
+def parsed(name: str, data: bytes) -> Any:
+    """Raises Unreadable."""
+    text = _text(data)
+    try:
+        if _is_toml(name):
+            return tomllib.loads(text)
+        yaml_nodes.load(text.split("\n"))  # for its limits, and its wording of what is wrong
+        return yaml.safe_load(text)
+    except yaml_nodes.InvalidYaml as error:
+        raise Unreadable(error.cause, error.line) from None
+    except (ValueError, yaml.YAMLError) as error:
+        line = re.search(r"line (\d+)", str(error))
+        raise Unreadable(str(error).partition("\n")[0], int(line[1]) if line else 1) from None
+
+
+def with_added(name: str, data: bytes, addition: Addition) -> bytes:
+    """Raises CannotAdd, or Unreadable for a file that is faulty already."""
+    attempts: Callable[[bytes, Addition], Iterator[bytes]] = _toml_attempts if _is_toml(name) else _yaml_attempts
+    for key, value in addition.items():
+        wanted = _merged(parsed(name, data), {key: value})
+        found = next((new for new in attempts(data, {key: value}) if _reads_as(name, new, wanted)), None)
+        if found is None:
+            raise CannotAdd
+        data = found
+    return data
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if old is None:
+        return new
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: _merged(old.get(key), value) for key, value in new.items()}
+    if isinstance(old, list) and isinstance(new, list):
+        return old + new
+    raise CannotAdd
+
+
+def _reads_as(name: str, data: bytes, wanted: Any) -> bool:
+    with suppress(Unreadable):
+        return bool(parsed(name, data) == wanted)
+    return False
+
+
+def _toml_attempts(data: bytes, addition: Addition) -> Iterator[bytes]:
+    decoded = decode(data)
+    with suppress(TOMLKitError, ValueError):
+        document = tomlkit.parse(decoded.text.replace(decoded.line_end, "\n"))
+        _merge_into(document, addition)
+        text = tomlkit.dumps(document).replace("\n", decoded.line_end)
+        rest = iter(text)
+        if all(character in rest for character in decoded.text):  # nothing was dropped or moved
+            yield decoded.mark + decoded.encode(text)
+
+
+def _merge_into(table: Any, addition: Addition) -> None:
+    for key, value in addition.items():
+        if key not in table:
+            table[key] = value
+        elif isinstance(value, dict):
+            _merge_into(table[key], value)
+        else:
+            table[key].extend(value)
+
+
+def _yaml_attempts(data: bytes, addition: Addition) -> Iterator[bytes]:
+    text = _text(data)
+    root = yaml.compose(text, Loader=yaml.SafeLoader)
+    if not isinstance(root, yaml.MappingNode):
+        decoded = decode(data)
+        lead = "\n" if decoded.text and decoded.text[-1] not in "\r\n" else ""
+        yield data + decoded.encode(f"{lead}{_as_yaml(addition)}\n".replace("\n", decoded.line_end))
+        return
+    ((name, value),) = addition.items()
+    key, node = next(((key, node) for key, node in root.value if key.value == name), (None, root))
+    for fixes in _splices(text, key, node, addition if key is None else value):
+        yield apply_fixes(data, fixes)
+
+
+def _splices(text: str, key: yaml.Node | None, node: yaml.Node, value: Any) -> Iterator[Sequence[Fix]]:
+    """Ways to add to a node, the most natural first."""
+    is_empty = isinstance(node, yaml.ScalarNode) or not node.value
+    if is_empty and key is not None:
+        blank = _span(text, len(text[: node.start_mark.index].rstrip(" ")), node.end_mark.index)
+        yield Fix("", blank, ""), _below(blank.line, key.start_mark.column + _STEP, value)
+    if getattr(node, "flow_style", False):
+        last = node if is_empty else node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+        end = last.end_mark.index - is_empty
+        yield [Fix("", _span(text, end, end), ", " * (not is_empty) + _as_yaml(value, flow=True)[1:-1])]
+    elif not is_empty:
+        lines, column = text[: node.end_mark.index].split("\n")[:-1], _column(text, node)
+        end = len(lines)
+        # Blank lines and outer comments lead up to what follows. A deeper `#` line may be a block scalar's text.
+        while re.match(rf"\s*$| {{0,{column}}}#", lines[end - 1]):
+            end -= 1
+        yield from ([_below(line, column, value)] for line in (end, len(lines)))
+
+
+def _column(text: str, node: yaml.Node) -> int:
+    """Of a block's keys or dashes. The node itself may start earlier, at an anchor or a tag."""
+    return next(
+        int(token.start_mark.column)
+        for token in yaml.scan(text)
+        if isinstance(token, yaml.BlockEntryToken | yaml.KeyToken) and token.start_mark.index >= node.start_mark.index
+    )
+
+
+def _below(line: int, column: int, value: Any) -> Fix:
+    return Fix.below("", line, indent(_as_yaml(value), " " * column))
+
+
+def _span(text: str, start: int, end: int) -> Span:
+    line_start = text.rfind("\n", 0, start) + 1
+    return Span(text.count("\n", 0, start) + 1, start - line_start, end - line_start)

@@ -1,0 +1,155 @@
+"""Switching the git hooks on, for commits and for merges. No hook of anyone else's is touched."""
+
+import os
+import shlex
+import shutil
+import sys
+import sysconfig
+from typing import NamedTuple
+
+from magi_lint.base.language import listing, say
+from magi_lint.commands.adoption import pre_commit_config
+from magi_lint.commands.adoption.choices import Choices
+from magi_lint.commands.adoption.draft import Draft
+from magi_lint.commands.adoption.origin import Origin
+from magi_lint.repository import frameworks, hooks
+from magi_lint.repository.git import Git
+
+_EXECUTABLE = 0o755
+
+
+class Switches(NamedTuple):
+    """What is done by other programs, once the files are written."""
+
+    framework: str | None = None
+    #: The hooks that the framework is to install.
+    events: tuple[str, ...] = ()
+    #: The magi-lint for the clone's git config.
+    program: str | None = None
+
+    def throw(self, git: Git) -> None:
+        if self.program:
+            hooks.remember_program(git, self.program)
+        if self.framework and self.events:
+            frameworks.install(git, self.framework, self.events)
+
+
+class Guard:
+    def __init__(self, git: Git, draft: Draft) -> None:
+        self._git, self._draft, self._project = git, draft, git.prefix.rstrip("/")
+        self._folder = hooks.hook_folder(git)
+        self._installed = next(filter(None, (hook.framework for hook in self._folder.hooks)), None)
+        self._config = pre_commit_config.config_file(draft, self._installed)
+
+    def _open_hooks(self) -> list[hooks.Hook]:
+        """Those that let a faulty record through."""
+        stages = pre_commit_config.checked_stages(self._draft, self._config, self._project)
+        return [
+            hook
+            for hook in self._folder.hooks
+            if not (hook.is_live and (hook.event in stages if hook.framework else hook.checks(self._project)))
+        ]
+
+    @property
+    def is_on(self) -> bool:
+        """Whether an earlier run has switched on all the hooks that it could."""
+        still_open = self._open_hooks()
+        can_do_more = any(hook.script is None or hook.is_ours or hook.framework for hook in still_open)
+        return len(still_open) < len(self._folder.hooks) and not can_do_more
+
+    def plan(self, choices: Choices, origin: Origin | None) -> Switches | None:
+        """None unless the hooks are wanted."""
+        if not self._open_hooks():
+            return self._install(origin) if choices.takes("hooks") else None
+        wanted = choices.wants(
+            "hooks",
+            say("Install the git hooks, for commits and merges?"),
+            say("`magi-lint init --hooks` switches the hook on, for commits and merges."),
+            default=True,
+        )
+        if wanted is None:
+            pre_commit_config.plan_entry(self._draft, self._config, origin, self._project, anywhere=False)
+            is_usual = self._config.name == pre_commit_config.USUAL_NAME
+            if is_usual and self._config in self._draft.files and not self._installed:
+                self._draft.notes.append(say("Run `pre-commit install` to switch the hook on."))
+        return self._install(origin) if wanted else None
+
+    def _install(self, origin: Origin | None) -> Switches:
+        draft, framework, program = self._draft, self._framework(), self._program_to_remember()
+        if origin and framework and not frameworks.can_build_us(framework):
+            origin = None
+            draft.notes.append(say("pre-commit runs on a Python before 3.11 here, so it cannot install magi-lint."))
+        if self._open_hooks() and (framework or self._installed or draft.exists(self._config)):
+            pre_commit_config.plan_entry(draft, self._config, origin, self._project, anywhere=True)
+        stages = pre_commit_config.checked_stages(draft, self._config, self._project)
+        if stages and (framework or self._installed):
+            draft.essential.add(self._config)
+            if shutil.which("magi-lint") is None:
+                pre_commit_config.reach_beyond_path(draft, self._config)
+        events = []
+        for hook in self._open_hooks():
+            if framework and hook.script is None and hook.event in stages:
+                events.append(hook.event)
+            else:
+                self._close(hook)
+        if events:
+            draft.notes.append(
+                say("The git hooks go through {framework}: {events}.", framework=framework, events=listing(events))
+            )
+        if not (program or hooks.remembered_program(self._git)):
+            draft.chores.append(say("The hooks cannot find a `magi-lint` program. Install it, and put it on PATH."))
+        return Switches(framework, tuple(events), program)
+
+    def _framework(self) -> str | None:
+        """The one to install with. Both would move another hook aside, so beside one the plain hook is used."""
+        folder = self._folder
+        if (
+            folder.is_moved
+            or folder.is_shared
+            or any(hook.script is not None and not hook.framework for hook in folder.hooks)
+        ):
+            return None
+        readers = ("pre-commit", "prek") if self._config.name == pre_commit_config.USUAL_NAME else ("prek",)
+        return next(filter(frameworks.is_usable, [self._installed] if self._installed else readers), None)
+
+    def _close(self, hook: hooks.Hook) -> None:
+        draft, path = self._draft, self._draft.shown(hook.path)
+        line = hooks.check_line(self._project, _command())
+        if self._folder.is_shared:
+            chore = say(
+                "Other repositories may share {path}, so it is left alone. Have it run: {line}", path=path, line=line
+            )
+        elif hook.script is None:
+            return draft.put(hook.path, hooks.plain_hook(self._project), _EXECUTABLE)
+        elif not hook.is_live and (hook.framework or hook.checks(self._project)):
+            chore = say("Git passes over {path} until you make it executable.", path=path)
+        elif hook.is_ours:
+            return draft.append(hook.path, [hooks.check_line(self._project)])
+        elif hook.framework:
+            config = draft.shown(self._config)
+            chore = say(
+                "Nothing checks the records at {event} until {path} runs magi-lint there.",
+                event=hook.event,
+                path=config,
+            )
+        else:
+            chore = say(
+                "{path} is another hook, so it is left alone, and checks no record. Add this line near its top: {line}",
+                path=path,
+                line=line,
+            )
+        return draft.chores.append(chore)
+
+    def _program_to_remember(self) -> str | None:
+        return None if hooks.remembered_program(self._git) else _own_program()
+
+
+def _own_program() -> str | None:
+    """Its environment need not be active when the user commits, or even now."""
+    folders = [sysconfig.get_path("scripts"), os.path.dirname(sys.argv[0]), *os.get_exec_path()]
+    found = shutil.which("magi-lint", path=os.pathsep.join(filter(None, folders)))
+    return found and os.path.abspath(found)
+
+
+def _command() -> str:
+    return "magi-lint" if shutil.which("magi-lint") else shlex.quote(_own_program() or "magi-lint")
