@@ -63,7 +63,10 @@ def _against_schema(project: Project, adr: Adr, schema: Mapping[str, Any], names
         values.setdefault(spelt["title"], adr.title.text)
     readings = [values]
     if (status := adr.status) and (name := next((it for it in fields if fields[it].name == "status"), "")):
+        # The schema may name a status as it is written, by its word, or by its state.
         readings += ({**values, name: word} for word in (status.word, status.word.lower(), status.value) if word)
+        spelt_out = json.dumps(schema)
+        readings = [it for it in readings if json.dumps(it[name]) in spelt_out][:1] or readings
     for name, item, message in _faults(project, schema, readings):
         field_values = fields[name].values if name in fields else ()
         stated = field_values[item] if item < len(field_values) else fields[name].label if name in fields else None

@@ -109,6 +109,7 @@ class _Imitation:
         link, path, source = self._model.link, self._adr.path, self._index_path
         if link is None:
             return []
+        path = posixpath.splitext(path)[0] + ".html" if link.path.endswith(".html") else path
         target = retarget(link._replace(written=link.written.partition("#")[0]), source, path)
         if markup_of(source) == "markdown":
             target = re.sub(r"[()#?|]", lambda found: f"%{ord(found[0]):02X}", target)

@@ -1,6 +1,8 @@
+import unicodedata
+
 import pytest
 
-FIRST, SECOND, THIRD = (f"docs/adr/000{number}-{slug}.md" for number, slug in enumerate("abc", 1))
+from tests.kinds.adr.support import FIRST, SECOND, THIRD, adr, covered
 
 
 def facts(folder, text, path=FIRST):
@@ -43,7 +45,7 @@ def test_dialects(folder, header):
     ],
 )
 def test_statuses(folder, text, status, rules):
-    assert (facts(folder, f"# T\n\n## Status\n\n{text}\n")["status"], folder.rules()) == (status, rules)
+    assert (facts(folder, f"# T\n\n## Status\n\n{text}\n")["status"], folder.rules(ignore=["ref"])) == (status, rules)
 
 
 @pytest.mark.parametrize(
@@ -80,31 +82,6 @@ def test_titles(folder, heading, title):
 
 
 @pytest.mark.parametrize(
-    ("text", "supersedes", "superseded_by"),
-    [
-        ("Status: Superseded by\n[B](0002-b.md)", [], [2]),
-        ("Status: Superseded by [ADR-3](0002-b.md)", [], [2]),
-        ("Status: Superseded. See [B][b].\n\n[b]: 0002-b.md", [], [2]),
-        ("ステータス: 廃止（ADR-2 により置換）", [], [2]),
-        ("ステータス: ADR-0002 に置き換えられた", [], [2]),
-        ("Status: Accepted (supersedes ADR-2 and ADR-3)", [2, 3], []),
-        ("Status: Accepted\n\nSupersedes 0002", [2], []),
-        ("## Supersedes\n\n- [B](0002-b.md), which ADR-3 extends", [2], []),
-        ("## Links\n\n- [B](0002-b.md) (superseded by this record)", [2], []),
-        ("## Links\n\n- [B](0002-b.md) (superseded by ADR-3)", [], []),
-        ("Supersedes: nothing. Extends ADR-2", [], []),
-        ("Status: Accepted. Replaces 3 cron jobs.", [], []),
-        ("Status: Accepted. Supersedes section 4 of ADR-2.", [], []),
-        ("Status: Accepted. Amended by ADR-2. Write `Supersedes ADR-3` there.", [], []),
-        ("ステータス: 承認済み（ADR-2 を supersede しない）", [], []),
-    ],
-)
-def test_supersession(folder, text, supersedes, superseded_by):
-    found = facts(folder, f"# A\n\n{text}\n")
-    assert (found["supersedes"], found["superseded_by"], folder.errors()) == (supersedes, superseded_by, [])
-
-
-@pytest.mark.parametrize(
     ("front", "line"), [("title: a: b", 3), ("status: rejected", 3), ("date：2024-01-01", 3), ("\ttitle: x", 3)]
 )
 def test_broken_front_matter_is_one_finding_and_the_rest_is_read(folder, front, line):
@@ -115,3 +92,112 @@ def test_broken_front_matter_is_one_finding_and_the_rest_is_read(folder, front, 
 
 def test_a_front_matter_number_is_not_octal(folder):
     assert folder.write("docs/adr/0010-a.md", "---\nid: 0010\n---\n").rules() == []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        ("md", "## ADR-0001: T\n\n* Status Accepted\n* Date 2024-03-05"),
+        ("md", "# 1 T\n\n* Date started: 2024-03-05\n\n## Context\n\n## Decision\n\n### Status\n\nAccepted."),
+        ("md", "# T\n\n## Status: **Accepted**\n\n## Date — 5 Mar 2024"),
+        ("md", "# T\n\n> **Status**: `accepted` · **Date**: 2024-03-05 · **Owner**: desk"),
+        ("md", "# T\n\n**Status: Accepted**<br>**Date: 2024-03-05**"),
+        ("md", "# T\n\nStatus:\nAccepted\n\nDate:\n\n2024-03-05"),
+        ("md", "# T\n\n## Status\n\n- [ ] Proposed\n- [x] Accepted\n\n## Date\n\n2024-03-05"),
+        ("md", "# T\n\nStatus: ![Accepted](badge.svg)\nData: none\nDate: 2024-03-05"),
+        ("md", "# T\n\n| **Status:** | Accepted |\n|--|--|\n| **Date:** | 2024-03-05 |"),
+        ("md", "# T\n\n| Author | desk |\n|--|--|\n| Status | Accepted |\n| Date | 2024-03-05 |"),
+        ("md", "# T\n\n| Date | Status |\n|--|--|\n| 2024-03-05 | Accepted |"),
+        ("md", "+++\ntitle = '1. T'\ndate = 2024-03-05\n[extra]\nstatus = 'accepted'\n+++"),
+        ("md", "---\ntitle: T\nStatus: [accepted]\ndate: 2024-03-05T10:00:00Z\n---\n## Overview"),
+        ("md", "# T\n\n**Statut :** Acceptée\n\n**Date :** mardi 5 mars 2024"),
+        ("md", "# T\n\n## État\n\nAPPROUVE\n\n## Date de la décision\n\n5 mars 2024"),
+        ("md", "# T\n\nStatus: Angenommen\nDatum: 5. März 2024"),
+        ("md", "# T\n\n- Estado: Aprobada\n- Fecha: 5 de marzo de 2024"),
+        ("md", "# T\n\n- Situação: Aceita\n- Data: 05 de março de 2024"),
+        ("md", "# T\n\n- 状态：已接受\n- 日期：2024 年 3 月 5 日"),
+        ("md", "# T\n\n- 狀態：已採納\n- 日期：2024年三月5日"),
+        ("md", "# T\n\n## 상태\n\n승인됨\n\n## 날짜\n\n2024년 3월 5일"),
+        ("md", unicodedata.normalize("NFD", "# T\n\n상태: 채택\n작성일: 2024. 3. 5.")),
+        ("rst", ".. licence\n\n.. _ADR-1:\n\n1. T\n####\n\n:Status: Accepted\n:Date: 2024-03-05"),
+        ("rst", "====\nT\n====\n\nStatus\n======\n\n**Accepted** *in May*\n\nDate\n====\n\n2024-03-05"),
+        ("rst", "T\n====\n\n======  ==========\nStatus  Accepted\nDate    2024-03-05\n======  =========="),
+        ("rst", "T\n====\n\nStatus\n   Accepted\n\nDate\n   2024-03-05"),
+        ("adoc", "// licence\n:status: accepted\n:date: 2024-03-05\n\n= [ADR-001] T"),
+        ("adoc", "= ADR-001 - T\n\nStatus:: Accepted\nDate:: 2024-03-05"),
+        ("adoc", "ADR-001 T\n\n|===\n|Status |Accepted\n|Date |2024-03-05\n|==="),
+    ],
+)
+def test_forms_formats_and_languages(suffix, text):
+    found = adr(text + "\n", f"adr/0001-a.{suffix}")
+    assert (found.title.text, found.state, found.stated_date) == ("T", "accepted", "2024-03-05")
+    assert (covered(text, found.title.span), covered(text, found.status.span).lower()) == (
+        "T",
+        unicodedata.normalize(
+            "NFD" if "\u1100" <= covered(text, found.status.span) < "\u1200" else "NFC", found.status.word
+        ).lower(),
+    )
+
+
+@pytest.mark.parametrize(
+    ("state", "words"),
+    [
+        (
+            "proposed",
+            "Pending, In review, 承認待ち, Proposé, En attente, Entwurf, Borrador, Em análise, 草稿, 승인 대기",
+        ),
+        ("rejected", "Not accepted, 採用しない, Rejetée, Abgelehnt, Rechazado, Rejeitada, 已拒绝, 기각"),
+        ("deprecated", "Obsolete, 非推奨, Obsolète, Veraltet, Obsoleta, Descontinuado, 已弃用, 폐기됨"),
+        ("superseded", "Superceded, 置換済み, Remplacé, Abgelöst, Sustituida, Substituído, 已被取代, 대체됨"),
+        ("other", "On hold, on-hold, Legacy, Partly superseded, Reverted, WIP, Implemented, 保留, Reporté, 보류"),
+    ],
+)
+def test_status_words(state, words):
+    read = [adr(f"Status: {word}\n").status for word in words.split(", ")]
+    assert [(it.value, it.word, it.known) for it in read] == [(state, word, True) for word in words.split(", ")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# T\n\n## Context\n\n## State\n\nThe server keeps none between requests.\n\n## Data\n\nWe kept all of the rows until 2023-02-30.",
+        "# State: keep it on the server",
+        "# T\n\n## Options\n\n### A\n\n#### Status\n\nRejected\n\n### B\n\n#### Status\n\nAccepted",
+        "# T\n\n## Context\n\nThe server answers with\nstatus: pending",
+        "# T\n\n```\nStatus: Accepted\n```\n\n<!-- Status: Accepted -->",
+    ],
+)
+def test_what_is_no_field(text):
+    found = adr(text + "\n")
+    assert (found.status, found.stated_date, found.impossible_date) == (None, None, None)
+
+
+def test_every_field_has_its_label_and_values():
+    text = "---\nid: ADR-0001\ntags: [a, b]\n---\n# ADR-001: T\n\n- **Deciders:** Ann,\n  Bo\n- Links:\n  - x\n  - y\n"
+    found = adr(text)
+    assert [(it.name, it.form, it.is_list, [value.text for value in it.values]) for it in found.fields] == [
+        ("id", "front matter", False, ["ADR-0001"]),
+        ("tags", "front matter", True, ["a", "b"]),
+        ("deciders", "line", False, ["Ann, Bo"]),
+        ("links", "line", True, ["x", "y"]),
+    ]
+    assert [covered(text, it.label.span) for it in found.fields] == ["id", "tags", "Deciders", "Links"]
+    assert [covered(text, number.span) for number in found.stated_numbers] == ["001", "0001"]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Intro.\n\n# T", "T"),
+        ("Intro.\n\n## T", None),
+        ("## Context\n\nx", None),
+        ("## Status\n\nAccepted", None),
+        ("---\ntitle: T\n---\n## Why", "T"),
+        ("---\ntitle: Short\n---\n# T", "T"),
+        ("# **ADR-1:** T", "T"),
+        ("# ADR-1", "ADR-1"),
+    ],
+)
+def test_which_heading_is_the_title(text, title):
+    found = adr(text + "\n").title
+    assert (found and found.text) == title

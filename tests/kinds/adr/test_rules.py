@@ -118,15 +118,3 @@ def test_a_package_called_adr_is_no_adr_folder(healthy):
     gaps = healthy.cli("check", "--format", "json").json["summary"]["not_checked"]
     assert "0001-x.org" in str(gaps)
     assert ".py" not in str(gaps)
-
-
-@pytest.mark.parametrize(
-    "claim",
-    ["Supersedes ADR-1 to ADR-4.", "Supersedes ADR-0001 through 0004.", "ADR-1〜ADR-4 を置き換える"],
-)
-def test_a_range_names_the_records_that_exist_in_it(folder, claim):
-    for number in (1, 2, 4):
-        folder.write(f"docs/adr/000{number}-old.md", "# Old\n\nStatus: Superseded\n")
-    folder.write("docs/adr/0005-new.md", f"# New\n\nStatus: Accepted. {claim}\n")
-    assert folder.errors() == []
-    assert folder.facts("docs/adr/0005-new.md")["supersedes"] == [1, 2, 4]

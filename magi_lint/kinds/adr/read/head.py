@@ -20,6 +20,7 @@ from magi_lint.markup.text import LONGEST, Stated, heading_key, key, plain, unde
 
 _MOST_PARTS = 200
 _MOST_WRAPPED_LINES = 8
+_LONGEST_WORD = 20
 _MOST_WORDS_IN_A_LABEL = 5
 #: Sections below this level belong to the body's argument, whatever they are called.
 _DEEPEST_FIELD_SECTION = 2
@@ -49,7 +50,7 @@ class Field(NamedTuple):
 
 
 def opens_with_label(line: str) -> bool:
-    found = _LABEL.match(line)
+    found = _LABEL.match(line) if ":" in line or "：" in line else None
     return bool(found and len(found["label"].split()) <= _MOST_WORDS_IN_A_LABEL)
 
 
@@ -70,7 +71,9 @@ class Head:
     def _known(self, label: str) -> str | None:
         """The name of a field that has a meaning, to us or to the team's template."""
         text = without_remarks(key(label)).rstrip(": ")
-        return self._lexicon.field_name(text) or (text if squeeze(text) in self._asked_for else None)
+        return self._lexicon.field_name(text) or (
+            text if self._asked_for and squeeze(text) in self._asked_for else None
+        )
 
     def _name(self, label: str) -> str:
         return self._known(label) or without_remarks(key(label)).rstrip(": ")
@@ -98,18 +101,27 @@ class Head:
             is_metadata = self._lexicon.pattern("headings", "metadata").match(fold(section.key))
             at_top = at_top and bool(is_title or field or is_metadata)
             is_near = at_top or section.level <= _DEEPEST_FIELD_SECTION
-            if field and (is_near or squeeze(field.name) in self._asked_for):
-                # Further down, "State" and "Data" are about the design.
-                if at_top or section.key == "status" or field.name not in ("status", "date") or self._parses(field):
-                    yield field
+            if field and (at_top or self._counts_further_down(field, section, sections)):
+                yield field
             if at_top:
                 self.blocks += section.blocks
             if is_near:
                 has_fields = at_top or (field is not None and field.name in ("status", "date"))
                 yield from self._labelled(section.blocks, expected=has_fields)
 
-    def _parses(self, field: Field) -> bool:
-        return bool(field.parts) and self._is_value(field.name, field.parts[0].text)
+    def _counts_further_down(self, field: Field, section: Section, sections: list[Section]) -> bool:
+        """There "State" and "Data" may be about the design, and each option may have a status of its own."""
+        is_near = section.level <= _DEEPEST_FIELD_SECTION
+        if field.name not in ("status", "date"):
+            return is_near or squeeze(field.name) in self._asked_for
+        parses = bool(field.parts) and self._is_value(field.name, field.parts[0].text)
+        if is_near:
+            return parses or section.key in ("status", "date") or self._is_one_word(field)
+        return parses and field.name == "status" and sum(other.key == section.key for other in sections) == 1
+
+    @staticmethod
+    def _is_one_word(field: Field) -> bool:
+        return len(field.parts) == 1 and len(field.parts[0].text) < _LONGEST_WORD
 
     def _is_value(self, name: str | None, text: str) -> bool:
         """Whether the text opens with a date, or with a status."""
@@ -156,13 +168,12 @@ class Head:
 
     def _tabled(self, table: Block) -> Iterator[Field]:
         header, *body = map(Passage.cells, rows(table)[:_MOST_PARTS])
-        if any(self._known(cell.text) for cell in header) and not self._is_pair(header, body):
-            is_labelled = len(header) == 2 and any(self._known(row[0].text) == "status" for row in body if row)
-            pairs = list(zip(header, body[0], strict=False)) if len(body) == 1 else []
-            pairs = [(row[0], row[1]) for row in (header, *body) if len(row) > 1] if is_labelled else pairs
+        has_labelled_rows = len(header) == 2 and any(self._known(row[0].text) for row in body if row)
+        is_pair = self._is_pair(header, body) or (has_labelled_rows and self._known(header[0].text))
+        if is_pair or has_labelled_rows or not any(self._known(cell.text) for cell in header):
+            pairs = [(row[0], row[1]) for row in ([header, *body] if is_pair else body) if len(row) > 1]
         else:
-            labelled = [header, *body] if self._is_pair(header, body) else body
-            pairs = [(row[0], row[1]) for row in labelled if len(row) > 1]
+            pairs = list(zip(header, body[0], strict=False)) if len(body) == 1 else []
         for label, value in pairs:
             if bare := label.text.strip("*_:： "):
                 start = label.text.index(bare)
@@ -173,9 +184,10 @@ class Head:
             if block.kind == "table" and expected:
                 yield from self._tabled(block)
             elif block.kind in ("text", "html") and (expected or block.level < 2):
+                opens_labelled = opens_with_label(block.lines[0])
                 for offset, text in enumerate(block.lines):
                     # In the body, a wrapped sentence may have "status:" at the start of a line.
-                    if expected or not offset or text.startswith("**") or _LABEL.match(block.lines[0]):
+                    if expected or not offset or text.startswith("**") or opens_labelled:
                         for label, stop in self._labels(text[:LONGEST], expected=expected):
                             yield self._line(label, stop, blocks[place : place + _MOST_PARTS], offset, expected)
 
@@ -216,9 +228,11 @@ class Head:
                 if other.kind != "text" or other.level <= block.level or (value.text and not block.level):
                     break
                 items.append(Passage.of(other))
-            is_heading = not value.text and not items and label.re is _WITHOUT_COLON
-            if is_heading and below and below[0].kind == "text":
-                value = Passage.of(below[0])
+            following = next((Passage.of(other) for other in below[:1] if other.kind == "text"), None)
+            if following and not value.text and not items:
+                name = self._known(label["label"])
+                if label.re is _WITHOUT_COLON or (name in ("status", "date") and self._is_value(name, following.text)):
+                    value = following
         written = whole.at(label["label"].strip(), *label.span("label"))
         parts = [value, *items] if value.text or not items else items
         return Field(self._name(written.text), written, parts, "line", expected, is_list=bool(items) and not value.text)

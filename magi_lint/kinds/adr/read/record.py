@@ -48,7 +48,7 @@ def read_adr(source: Source, name: Name) -> Adr | None:
         return None
     title = read_title(document, head, name, lexicon)
     day, date_text = _date(head, lexicon)
-    related = read_relations(source, head, status)
+    related = read_relations(source, head, status, name, title)
     decision = next((section for section in document.sections if lexicon.is_decision_heading(section.key)), None)
     template_line = status.line if status and status.value is None else None
     return Adr(
@@ -78,7 +78,7 @@ def read_adr(source: Source, name: Name) -> Adr | None:
         decision_line=decision.line if decision else 1,
         hidden_status=None if status else _hidden_status(document, lexicon),
         deliberation=read_deliberation(source) if may_deliberate(document.text) else None,
-        ties=read_ties(source, front),
+        ties=read_ties(source, front, decision),
     )
 
 

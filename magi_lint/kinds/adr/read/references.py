@@ -23,9 +23,11 @@ _LINK = (
     r"(?:\(\s?(?:<(?P<spaced>[^<>\n]{1,500})>|(?P<target>[^\s()<>]{0,500}))[^()]{0,100}\)|\[(?P<label>[^\[\]]{0,100})\])?"
 )
 _FILE = (
-    r"(?<![\w./:-])(?P<file>(?:https?://)?[\w./-]{1,200}+(?:(?<=\.md)|(?<=\.rst)|(?<=\.adoc)|(?<=\.md\.))"
-    r"|(?:19|20)\d{6}-[\w-]{1,200}|0\d{2,4}-[a-z][\w-]{1,200}|(?<=\[\[)\d[\w-]{1,200})"
+    r"(?P<file>(?:https?://)?[\w./-]{1,200}+(?:(?<=\.md)|(?<=\.rst)|(?<=\.adoc)|(?<=\.md\.))"
+    r"|(?:19|20)\d{6}-[\w-]{1,200}|0\d{2,4}-[a-z][\w-]{0,200}|(?<=\[\[)\d[\w-]{1,200})"
 )
+#: Every way to name a record has a digit, but for a link by label.
+_DIGIT = pattern(r"\d")
 _ADR = r"(?:[A-Z]+-){0,3}(?i:adr)(?:-[A-Za-z]+){0,2}"
 _NUMBER = r"s?[-_ #‑\xa0\n]{0,2}(?P<number>\d{1,7})(?!\d|-\d\d-)(?:-?(?P<letter>[a-z])(?![\w'-]))?"
 _BARE = pattern(r"(?<![\w./-])(#?)(0\d{2,4}(?![\w/-])|\d{1,4}(?=\s*(?:$|[,;)|]|\.(?!\d)|and |&| \()))")
@@ -49,8 +51,10 @@ class Mention(NamedTuple):
 def _patterns(prefix: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """An id, and any mention. A series is also cited by its own prefix: `ARCH-001`."""
     series = f"{_ADR}|{re.escape(prefix)}" if prefix else _ADR
-    by_number = rf"(?<![A-Za-z0-9-])(?P<series>{series}){_NUMBER}"
-    return pattern(by_number), pattern(f"{_LINK}|{_FILE}|{by_number}")
+    by_number = rf"(?P<series>{series}){_NUMBER}"
+    return pattern(f"(?<![A-Za-z0-9-]){by_number}"), pattern(
+        rf"{_LINK}|(?<![A-Za-z0-9-])(?:(?<![\w./:]){_FILE}|{by_number})"
+    )
 
 
 class Mentions:
@@ -64,10 +68,13 @@ class Mentions:
         self._id, self._any = _patterns(prefix)
 
     def within(self, passage: Passage) -> list[Mention]:
-        text, position, found = passage.text, 0, []
-        masked = mask_code(text, "\0")
+        text, position = passage.text, 0
+        found: list[Mention] = []
+        if not (_DIGIT.search(text) or "]" in text):
+            return found
+        masked = ""
         while match := self._any.search(text, position):
-            mention = self._mention(match, passage)
+            mention, masked = self._mention(match, passage), masked or mask_code(text, "\0")
             # Square brackets that lead to no record may still hold an id.
             is_opaque = mention or match["text"] is None or self._destination(match)
             position = match.end() if is_opaque else match.start() + 1

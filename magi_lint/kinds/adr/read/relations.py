@@ -4,24 +4,25 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from magi_lint.base.folding import fold
-from magi_lint.base.pattern import pattern
 from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.model import CrossedLink, Reference, Relation, Status
+from magi_lint.kinds.adr.names import Name
 from magi_lint.kinds.adr.read.head import Field, Head
 from magi_lint.kinds.adr.read.lexicon import VERBS, lexicon_for
 from magi_lint.kinds.adr.read.marking import marked
 from magi_lint.kinds.adr.read.passages import Passage
-from magi_lint.kinds.adr.read.references import Mention, Mentions, crossed_links
+from magi_lint.kinds.adr.read.references import Mentions, crossed_links
 from magi_lint.kinds.adr.read.sentences import Claim, Extent, claims
+from magi_lint.kinds.adr.read.title import Title
 from magi_lint.markup.blocks import Block
 
 #: In a record with no headings, the head does not go on for ever.
 _MOST_BLOCKS_IN_THE_HEAD = 30
+_NEAR_THE_START = 120
 #: The keys of an item in a list of relations.
 _KIND_KEYS, _TARGET_KEYS = ("kind", "type", "rel", "relation"), ("target", "id", "adr", "ref", "to")
 _VERB_FIELDS = tuple(key.replace("-", "_") for key in VERBS)
-_MAY_NAME = pattern(r"\d|\]")
 
 
 class Relations(NamedTuple):
@@ -32,42 +33,72 @@ class Relations(NamedTuple):
     crossed_links: tuple[CrossedLink, ...]
 
 
-def read_relations(source: Source, head: Head, status: Status | None) -> Relations:
-    lexicon, finder = lexicon_for(source.settings), Mentions(source.path, source.document)
-    is_template = status is not None and status.value is None
-    statuses = [part for field in head.named("status") if field.expected for part in field.parts]
-    unread = {part.line for part in statuses[:1] if is_template}
-    declaring = _declaring_lines(source, head, statuses)
-    found: list[Claim] = []
-    mentions: list[Mention] = []
-    mentioned: list[Reference] = []
-    for lead, passage in _values(head):
-        if passage.line not in unread:
-            text = marked(passage, finder.within(passage), lexicon, lead, bare=True)
-            found += claims(text, lexicon)
-            mentions += [Mention(0, 0, reference) for reference in text.marks.values()]
-    for passage in _prose(source.document.blocks):
-        is_declaring = passage.line in declaring
-        named = finder.within(passage) if passage.line not in unread and _MAY_NAME.search(passage.text) else []
-        if named or (is_declaring and passage.line not in unread):
-            text = marked(passage, named, lexicon, bare=is_declaring)
-            # In the body, a sentence on superseding is as likely to be history or an option.
-            found += (it for it in claims(text, lexicon) if is_declaring or it.kind != "supersedes" or it.extent)
-            mentions += named
-            if lexicon.words("replacing").search(text.text):
-                mentioned += text.marks.values()
+def read_relations(source: Source, head: Head, status: Status | None, name: Name, title: Title) -> Relations:
+    def is_own(reference: Reference) -> bool:
+        if reference.path is not None:
+            return reference.path == source.path
+        is_of_series = reference.series in ("", name.series, title.series) and reference.letter in ("", title.letter)
+        return reference.number == name.number and is_of_series
+
+    reading = _Reading(source, head, status)
     is_superseded = status is not None and status.value == "superseded"
-    relations = _typed(found, is_superseded=is_superseded)
-    settled = {_occurrence(claim.reference) for claim in found}
-    if is_superseded and not any(it.passive and it.is_replacing for it in relations):
-        # In "Superseded, see ADR-2" the first record named is the successor, whatever the words between.
-        named = [it for part in statuses for it in finder.within(part) if not it.quoted]
-        others = [it.reference for it in named if _occurrence(it.reference) not in settled and not it.reference.remote]
-        relations += [Relation("supersedes", other, passive=True) for other in others[:1]]
+    declared = _typed(reading.declared, is_superseded=is_superseded)
+    if is_superseded and not any(it.passive and it.is_replacing for it in declared):
+        declared += reading.implied_successor()
+    # What the body tells of a record never overrules what is declared of it.
+    taken = {it.reference.number or it.reference.path for it in declared}
+    told = _typed(reading.told, is_superseded=False)
+    relations = [*declared, *(it for it in told if (it.reference.number or it.reference.path) not in taken)]
     related = {_target(relation.reference) for relation in relations}
-    cited = (it.reference for it in mentions if _occurrence(it.reference) not in settled)
+    cited = (reference for reference in reading.references if not reading.is_claimed(reference))
     relations += (Relation("cites", other) for other in _unique(cited) if _target(other) not in related)
-    return Relations(tuple(relations), _unique(mentioned), tuple(crossed_links(mentions)))
+    # A record's own id, as in its title, must not be taken for another's that shares the number.
+    kept = (it for it in relations if it.kind == "supersedes" or not is_own(it.reference))
+    return Relations(
+        tuple(kept), _unique(it for it in reading.mentioned if not is_own(it)), tuple(reading.crossed_links)
+    )
+
+
+class _Reading:
+    def __init__(self, source: Source, head: Head, status: Status | None) -> None:
+        self._lexicon, self._finder = lexicon_for(source.settings), Mentions(source.path, source.document)
+        self._statuses = [part for field in head.named("status") if field.expected for part in field.parts]
+        self._template_line = status.line if status and status.value is None else None
+        self.declared: list[Claim] = []
+        self.told: list[Claim] = []
+        self.references: list[Reference] = []
+        self.mentioned: list[Reference] = []
+        self.crossed_links: list[CrossedLink] = []
+        for lead, passage in _values(head):
+            self._read(passage, lead, declares=True)
+        declaring = _declaring_lines(source, head, self._statuses)
+        for passage in _prose(source.document.blocks):
+            self._read(passage, "", declares=passage.line in declaring)
+        self._claimed = {_occurrence(claim.reference) for claim in (*self.declared, *self.told)}
+
+    def _read(self, passage: Passage, lead: str, *, declares: bool) -> None:
+        if passage.line == self._template_line or not ((mentions := self._finder.within(passage)) or declares):
+            return
+        text = marked(passage, mentions, self._lexicon, lead, bare=declares)
+        found = claims(text, self._lexicon)
+        if declares:
+            self.declared += found
+        else:
+            # In the body, a sentence on superseding is as likely to be history or an option.
+            self.told += (claim for claim in found if claim.kind != "supersedes" or claim.extent != Extent.WHOLE)
+        self.references += [*(mention.reference for mention in mentions), *text.marks.values()]
+        self.crossed_links += crossed_links(mentions)
+        if text.marks and self._lexicon.words("replacing").search(text.text):
+            self.mentioned += text.marks.values()
+
+    def is_claimed(self, reference: Reference) -> bool:
+        return _occurrence(reference) in self._claimed
+
+    def implied_successor(self) -> list[Relation]:
+        """In "Superseded, see ADR-2" the first record named is the successor, whatever the words between."""
+        near = (it for part in self._statuses for it in self._finder.within(part) if it.start < _NEAR_THE_START)
+        free = [it.reference for it in near if not (it.quoted or it.reference.remote or self.is_claimed(it.reference))]
+        return [Relation("supersedes", reference, passive=True) for reference in free[:1]]
 
 
 def _values(head: Head) -> Iterator[tuple[str, Passage]]:

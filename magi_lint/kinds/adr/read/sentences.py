@@ -22,9 +22,13 @@ _DENIAL_REACH = 12
 
 _SENTENCE_END = pattern(r"[.!?](?=\s|$)|[;。|\n]")
 _CLAUSE_END = pattern(r"[,:(、—–→]| - ")
-_WORD = re.compile(rf"[^\W\d_]|{CODE}")
+_PHRASE_END = pattern(r"[,:()、—–]| - ")
+_WORD = re.compile(rf"[^\W\d_]|[§{CODE}]")
 _QUALIFIER = re.compile(rf"(?:{LETTER}|{CODE})\S* $")
+_IN_A_REPOSITORY = pattern(rf"[a-z]{{2,4}} (?:{CODE}|[a-z][\w.-]+/[\w.-]+)")
 _DATE = pattern(r"(?:\S+ ){0,3}?(?:19|20)\d\d\b")
+#: Stands for each bracket around a record that follows its title.
+_BRACKET = "\1"
 _AROUND = " ,:;.—–-()"
 
 
@@ -146,20 +150,22 @@ class _Sentences:
         return self._lexicon.words("partly", "part").search(text) is not None
 
     def _limits(self, text: str) -> bool:
-        """Whether it opens or closes with a word such as "for" or "only"."""
-        text = text.strip(_AROUND)
-        if _DATE.match(text) or self._is_only(text.replace("(", " "), "filler"):
-            return False
-        found = list(self._lexicon.words("limit").finditer(text))
-        opens = bool(found) and found[0].start() == 0 and text[found[0].end() : found[0].end() + 1] != "-"
-        return opens or (bool(found) and found[-1].end() == len(text) and text[: found[-1].start()].endswith(" "))
+        """Whether one of its phrases opens or closes with a word such as "for" or "only"."""
+        for phrase in (part.strip(_AROUND) for part in _PHRASE_END.split(text)):
+            found = list(self._lexicon.words("limit").finditer(phrase))
+            if found and not _DATE.match(phrase) and self._lexicon.words("filler").sub("", phrase).strip():
+                first, last = found[0], found[-1]
+                opens = first.start() == 0 and not phrase.startswith("-", first.end())
+                if opens or (last.end() == len(phrase) and phrase[: last.start()].endswith(" ")):
+                    return True
+        return False
 
     def _enclosed(self, verb: _Verb) -> Iterator[tuple[int, Reference, Extent]]:
         return ((place, other, Extent.WHOLE) for place, other in self._marks.items() if verb.start <= place < verb.end)
 
     def _scope(self, verb: _Verb) -> str:
         """What follows the verb, as far as it governs, with remarks masked. A record alone in brackets is no remark."""
-        scope = mask_remarks(self._text[verb.end :].replace(f"({MARK})", f"\1{MARK}\1")).partition(")")[0]
+        scope = mask_remarks(self._text[verb.end :].replace(f"({MARK})", _BRACKET + MARK + _BRACKET)).partition(")")[0]
         ends = [other.start - verb.end for other in self._verbs if other.start >= verb.end]
         ends = [end for end in ends if scope[end : end + 1] != "\0"]
         ends += [end.start() for end in _SENTENCE_END.finditer(scope)]
@@ -171,43 +177,62 @@ class _Sentences:
         places = [place for place, character in enumerate(scope) if character == MARK]
         if not places or places[0] > _LONGEST_LEAD or self._lexicon.words("nobody").match(text.lstrip(": (")):
             return
-        start = 0
+        # What qualifies the first record of a list qualifies them all: "Supersedes (in part): ADR-1, ADR-2".
+        start, least, is_foreign = 0, Extent.WHOLE, False
         for place, following in zip(places, [*places[1:], None], strict=True):
             joint = self._last_joint(scope, place + 1, following) if following else None
             lead, tail = text[start:place], text[place + 1 : joint[0] if joint else following]
-            is_titled = scope[place - 1 : place] == "\1"
-            is_named = self._is_only(lead, "filler") or is_titled
-            is_subject = tail[:1] == " " and _WORD.match(tail, 1) and not (self._limits(tail) or self._narrows(tail))
-            if start and (not (is_named or self._narrows(lead)) or (is_subject and not self._is_only(tail, "filler"))):
+            is_named = self._is_only(lead, "filler") or scope[place - 1 : place] == _BRACKET
+            if start and (not (is_named or self._narrows(lead)) or self._goes_on(tail)):
                 return  # "Supersedes ADR-1, and ADR-3 explains why"
+            least = max(least, self._extent_before(lead, verb, is_named=is_named))
+            is_foreign = is_foreign or self._is_foreign_before(lead)
             reference = self._marks[verb.end + place]
-            if reference.path is None and self._is_foreign(lead, tail):
+            if reference.path is None and (is_foreign or self._is_foreign_after(tail)):
                 reference = reference._replace(remote=True)
-            if self._has("partly", f"{lead} {tail}"):
-                extent = Extent.PART
-            else:
-                names_part = not verb.passive and (not is_named or self._narrows(lead))
-                extent = Extent.LIMITED if names_part or self._narrows(tail) or self._limits(tail) else Extent.WHOLE
-            yield verb.end + place, reference, extent
+            yield verb.end + place, reference, max(least, self._extent_after(tail))
             if joint is None:
                 return
             start = joint[1]
 
+    def _goes_on(self, tail: str) -> bool:
+        """Whether the words after a record make it the subject of a clause of its own."""
+        is_prose = tail[:1] == " " and _WORD.match(tail, 1) is not None
+        return is_prose and not (self._extent_after(tail) or self._is_only(tail, "filler"))
+
+    def _extent_before(self, lead: str, verb: _Verb, *, is_named: bool) -> Extent:
+        """After "superseded by", words before the record tell of a part of the successor, and limit nothing."""
+        if self._has("partly", lead):
+            return Extent.PART
+        label_remark = lead.partition(")")[0] if lead.lstrip().startswith("(") else ""
+        names_part = not verb.passive and (not is_named or self._narrows(lead))
+        return Extent.LIMITED if names_part or self._extent_after(label_remark) else Extent.WHOLE
+
+    def _extent_after(self, tail: str) -> Extent:
+        if self._has("partly", tail):
+            return Extent.PART
+        return Extent.LIMITED if self._narrows(tail) or self._limits(tail) else Extent.WHOLE
+
     def _last_joint(self, scope: str, start: int, end: int) -> tuple[int, int] | None:
         """The comma or "and" between two records of a list."""
-        if not scope[start:end].strip(" \0\1"):
+        if not scope[start:end].strip(" \0" + _BRACKET):
             return end, end
         joints = [found.span() for found in self._lexicon.words("and").finditer(scope, start, end)]
         joints += [(place, place + 1) for place in range(start, end) if scope[place] in ",、&/+"]
         return max(joints, default=None)
 
-    def _is_foreign(self, lead: str, tail: str) -> bool:
-        """Whether another repository's name stands before the number, or a word says that it lies elsewhere."""
+    def _is_foreign_before(self, lead: str) -> bool:
+        """Whether another project's name stands straight before the number, or a word says that it lies elsewhere."""
         qualifier = _QUALIFIER.search(lead.rpartition(":")[2])
-        if qualifier and not self._is_only(qualifier[0], "filler", "and"):
+        if qualifier and not self._is_only(qualifier[0], "filler", "and", "partly", "part"):
             return True
-        elsewhere = self._lexicon.words("elsewhere")
-        found = elsewhere.search(lead) or elsewhere.match(tail.lstrip(_AROUND))
+        return self._is_elsewhere(self._lexicon.words("elsewhere").search(lead))
+
+    def _is_foreign_after(self, tail: str) -> bool:
+        tail = tail.lstrip(_AROUND)
+        return self._is_elsewhere(self._lexicon.words("elsewhere").match(tail) or _IN_A_REPOSITORY.match(tail))
+
+    def _is_elsewhere(self, found: re.Match[str] | None) -> bool:
         return found is not None and not self._has("this", found[0])
 
 

@@ -7,8 +7,8 @@ from magi_lint.base.paths import leaves_root
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.adr.dead_links import dead_links
-from magi_lint.kinds.adr.model import Adr, Index, Reference
+from magi_lint.kinds.adr.dead_links import dead_links, missing_records
+from magi_lint.kinds.adr.model import Adr, Index
 from magi_lint.kinds.adr.names import name_of, stem
 from magi_lint.kinds.adr.rules.limits import LONGEST_SHOWN, LONGEST_SUBJECT
 from magi_lint.kinds.adr.shelf import Shelf
@@ -70,10 +70,9 @@ def unknown_record(project: Project) -> Faults:
     for adr in project.of(Adr):
         links = dead.get(adr.path, ())
         unknown = {it.link.path: Stated.at(it.link.written, it.link.span) for it in reversed(links) if it.names_record}
-        for reference in (*adr.supersedes, *adr.superseded_by):
-            if _is_missing(project, reference, adr.path):
-                stated = Stated(reference.written, reference.line, reference.span)
-                unknown.setdefault(reference.path or reference.written, stated)
+        for reference in missing_records(project, adr):
+            stated = Stated(reference.written, reference.line, reference.span)
+            unknown.setdefault(reference.path or reference.written, stated)
         for name, stated in unknown.items():
             number = found.number if (found := name_of(name)) else None
             meant = shelf.by_slug(name) or (shelf.by_number.get(number, []) if number is not None else [])
@@ -86,14 +85,6 @@ def unknown_record(project: Project) -> Faults:
                 involves=(name,),
                 pending=not meant,
             )
-
-
-def _is_missing(project: Project, reference: Reference, source: str) -> bool:
-    shelf, path = project.derive(Shelf), reference.path
-    is_elsewhere = shelf.is_foreign(reference) or (
-        path is not None and (leaves_root(path) or project.tree.exists(path))
-    )
-    return not (is_elsewhere or reference.implied or shelf.resolve(reference, source))
 
 
 @RULES.add("adr/link-mismatch", "warning")

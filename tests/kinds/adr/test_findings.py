@@ -1,0 +1,348 @@
+"""Each rule's place and words, in each format."""
+
+import pytest
+
+from tests.kinds.adr.support import FIRST, SECOND, THIRD, shown
+from tests.support import ADR, CRITICAL, LOG, NEW_LOG, log
+
+FORMS = {
+    "md": ("# {title}\n\n- Status: {status}\n- Date: {date}\n\n## Decision\n\n{body}\n", "[{}]({})"),
+    "rst": (
+        "{title}\n" + "=" * 40 + "\n\n:Status: {status}\n:Date: {date}\n\nDecision\n--------\n\n{body}\n",
+        "`{} <{}>`_",
+    ),
+    "adoc": ("= {title}\n:status: {status}\n:date: {date}\n\n== Decision\n\n{body}\n", "link:{1}[{0}]"),
+}
+
+
+class Shelf:
+    def __init__(self, folder, suffix):
+        self.folder, self.suffix = folder, suffix
+        self._form, self._link = FORMS[suffix]
+
+    def add(self, name, title="Queue", status="Accepted", date="2026-03-02", body="So."):
+        text = self._form.format(title=title, status=status, date=date, body=body)
+        self.folder.write(f"docs/adr/{name}.{self.suffix}", text)
+        return self
+
+    def link(self, label, name):
+        return self._link.format(label, f"{name}.{self.suffix}")
+
+    def line(self, part):
+        return next(number for number, line in enumerate(self._form.split("\n"), 1) if f"{{{part}}}" in line)
+
+    def found(self, **options):
+        return [(*rest, message.replace(f".{self.suffix}", "")) for *rest, message in shown(self.folder, **options)]
+
+
+@pytest.fixture(params=FORMS)
+def shelf(request, folder):
+    return Shelf(folder, request.param)
+
+
+def test_duplicate_number(shelf):
+    ((rule, line, _, message),) = shelf.add("0001-a").add("1-b").add("0002-c").found()
+    assert (rule, line, message) == ("adr/duplicate-number", 1, "the number 1 is also used by 0001-a")
+
+
+def test_number_mismatch(shelf):
+    assert shelf.add("0001-a", "ADR-0007: Queue").found() == [
+        ("adr/number-mismatch", 1, "0007", "the record calls itself 7, but its file name says 1")
+    ]
+
+
+def test_invalid_date(shelf):
+    assert shelf.add("0001-a", date="31 avril 2026").found() == [
+        ("adr/invalid-date", shelf.line("date"), "31 avril 2026", "the date 31 avril 2026 does not exist")
+    ]
+
+
+def test_placeholder(shelf):
+    assert shelf.add("0001-a", "1. Short title", date="YYYY-MM-DD").found() == [
+        ("adr/placeholder", 1, "Short title", "template text is left in: Short title"),
+        ("adr/placeholder", shelf.line("date"), "YYYY-MM-DD", "template text is left in: YYYY-MM-DD"),
+    ]
+
+
+def test_unknown_status_once_a_word(shelf):
+    shelf.add("0001-a", status="Maybe so").add("0002-b", status="maybe").add("0003-c", status="TBD")
+    assert shelf.found() == [
+        ("adr/unknown-status", shelf.line("status"), "Maybe", "`Maybe` is no known status"),
+        ("adr/unknown-status", shelf.line("status"), "TBD", "`TBD` is no known status"),
+    ]
+    assert shelf.folder.rules(shelf.folder.path / f"docs/adr/0002-b.{shelf.suffix}") == ["adr/unknown-status"]
+
+
+def test_missing_status_from_half_of_the_folder(shelf):
+    ((rule, line, _, message),) = shelf.add("0001-a").add("0002-b", status="").found()
+    assert (rule, line, message) == ("adr/missing-status", 1, "this record has no status")
+    assert shelf.add("0003-c", status="").found() == []
+
+
+def test_no_successor(shelf):
+    assert shelf.add("0001-a", status="Superseded").found() == [
+        ("adr/no-successor", shelf.line("status"), "Superseded", "this record is superseded, but nothing says by what")
+    ]
+    assert shelf.add("0002-b", body="It replaces what ADR-1 chose.").found() == []
+
+
+def test_unknown_record(shelf):
+    shelf.add("0001-a", status="Superseded by ADR-9", body=f"Not 0008-x but {shelf.link('it', '0008-x')}.")
+    assert shelf.found() == [
+        ("adr/unknown-record", shelf.line("status"), "ADR-9", "there is no record ADR-9"),
+        ("adr/unknown-record", shelf.line("body"), f"0008-x.{shelf.suffix}", "there is no record 0008-x"),
+    ]
+
+
+def test_supersession_cycle(shelf):
+    assert shelf.add("0001-a", status="Superseded by ADR-2").add("0002-b", status="Superseded by ADR-1").found() == [
+        ("adr/supersession-cycle", shelf.line("status"), "ADR-2", "0001-a, 0002-b supersede each other in a circle")
+    ]
+
+
+def test_one_sided_supersession(shelf):
+    shelf.add("0001-a").add("0002-b", status=f"Accepted. Supersedes {shelf.link('A', '0001-a')}")
+    message = "0002-b supersedes this record, which does not say so"
+    assert shelf.found() == [("adr/one-sided-supersession", shelf.line("status"), "Accepted", message)]
+
+
+def test_status_conflict(shelf):
+    message = "this record is accepted, but says that 0002-b supersedes it"
+    assert shelf.add("0001-a", status="Accepted, superseded by ADR-2").add("0002-b").found() == [
+        ("adr/status-conflict", shelf.line("status"), "Accepted", message)
+    ]
+
+
+def test_link_mismatch(shelf):
+    shelf.add("0001-a", body=f"See {shelf.link('ADR 3', '0002-b')}.").add("0002-b")
+    message = "the link's text says 3, but it leads to 0002-b"
+    assert shelf.found() == [("adr/link-mismatch", shelf.line("body"), f"0002-b.{shelf.suffix}", message)]
+
+
+def test_broken_link(shelf):
+    shelf.add("0001-a", body=f"The file gone.{shelf.suffix} is in {shelf.link('the notes', 'gone')}.")
+    assert shelf.found() == [
+        ("adr/broken-link", shelf.line("body"), f"gone.{shelf.suffix}", "the link to gone leads nowhere")
+    ]
+    assert shelf.folder.check()[0].column > len("The file gone.md is")
+
+
+def test_number_gap(shelf):
+    ((rule, line, _, message),) = shelf.add("0001-a").add("0002-b").add("0004-d").found(select=["adr/number-gap"])
+    assert (rule, line, message) == ("adr/number-gap", 1, "the numbers jump from 2 to 4")
+
+
+def test_number_taken(shelf):
+    folder = shelf.add("0001-a").folder.init().commit()
+    folder.git("branch", "topic")
+    shelf.add("0002-theirs").folder.commit().git("switch", "-q", "topic")
+    shelf.add("0002-ours").folder.stage()
+    ((rule, line, _, message),) = shelf.found(staged=True)
+    assert (rule, line, message) == ("adr/number-taken", 1, "the number 2 is taken on main, by 0002-theirs")
+
+
+def test_accepted_edited(shelf):
+    shelf.add("0001-a").folder.configure("rules: {adr/accepted-edited: error}").init().commit()
+    shelf.add("0001-a", body="Otherwise.").folder.stage()
+    assert [(rule, text, message) for rule, _, text, message in shelf.found(staged=True)] == [
+        (
+            "adr/accepted-edited",
+            "== Decision" if shelf.suffix == "adoc" else "Decision",
+            "this change rewrites the decision of an accepted record",
+        )
+    ]
+
+
+def test_held_decision(shelf):
+    shelf.folder.write(NEW_LOG, log(CRITICAL + "- recommended_action: abort\n- Handling: escalate to the user\n"))
+    message = "this record is accepted, but 2026-05-11-magi-parking ends on hold with no ruling"
+    assert shelf.add("0001-a", body=f"As in ``{NEW_LOG}``.").found(select=["adr"]) == [
+        ("adr/held-decision", shelf.line("body"), NEW_LOG, message)
+    ]
+
+
+def test_a_waiver(shelf):
+    comment = {"md": "<!-- {} -->", "rst": ".. {}", "adoc": "// {}"}[shelf.suffix]
+    waiver = comment.format("magi-lint: ignore adr/broken-link -- it is built")
+    assert shelf.add("0001-a", body=f"{waiver}\n\n{shelf.link('x', 'gone')}").found() == []
+
+
+@pytest.mark.parametrize(
+    ("front", "language", "line"), [("---\na: 1\na: 2\n---", "YAML", 3), ("+++\na =\n+++", "TOML", 2)]
+)
+def test_invalid_front_matter(folder, front, language, line):
+    ((rule, found_line, _, message),) = shown(folder.write(FIRST, front + "\n# T\n"))
+    assert (rule, found_line, message) == (
+        "adr/invalid-front-matter",
+        line,
+        f"the front matter is not valid {language}",
+    )
+
+
+@pytest.mark.parametrize(
+    ("front", "body", "differ"),
+    [
+        ("accepted", "Rejected", True),
+        ("accepted", "On hold", True),
+        ("proposed", "Implemented", True),
+        ("WIP", "Implemented", True),
+        ("accepted", "Withdrawn", True),
+        ("accepted", "承認済み", False),
+        ("accepted", "Implemented", False),
+        ("rejected", "Withdrawn", False),
+        ("deferred", "On hold", False),
+        ("accepted", "Whatever", False),
+    ],
+)
+def test_front_matter_and_body(folder, front, body, differ):
+    folder.write(FIRST, f"---\nstatus: {front}\n---\n# T\n\nStatus: {body}\n")
+    message = f"the body says {body}, but the front matter says {front}"
+    assert shown(folder) == [("adr/status-conflict", 6, body, message)] * differ
+
+
+@pytest.mark.parametrize(
+    ("status", "is_explained"),
+    [
+        ("Superseded (2024-03-05)", False),
+        ("Superseded on 5 September 2024", False),
+        ("Superseded by TBD", False),
+        ("Superseded by ADR-XXXX", False),
+        ("Superseded\nSuperseded by: none", False),
+        ("Superseded\n\nWe keep all of the bookings in one queue.", False),
+        ("置換済み", False),
+        ("Superseded in #305", True),
+        ("Superseded, see https://example.org/x", True),
+        ("Superseded by Kafka", True),
+        ("Superseded\nSuperseded by: the wiki", True),
+        ("Superseded; the table was dropped altogether", True),
+        ("Superseded\n\n> What was built is something else.", True),
+        ("Superseded\n\n## Notes\n\nIt was replaced by a folder of files.", True),
+        ("置換済み（予約テーブルを廃したため）", True),
+    ],
+)
+def test_what_says_by_what(folder, status, is_explained):
+    assert folder.write(FIRST, f"# T\n\nStatus: {status}\n").errors() == ["adr/no-successor"] * (not is_explained)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warns"),
+    [
+        ("Deprecated", "Accepted. Supersedes ADR-1", True),
+        ("Accepted", "Accepted. Supersedes ADR-1\n\n## Context\n\nIt replaces ADR-1's queue.", True),
+        ("Superseded", "Accepted. Supersedes ADR-1", False),
+        ("Rejected", "Accepted. Supersedes ADR-1", False),
+        ("Deprecated in favour of ADR-2", "Accepted. Supersedes ADR-1", False),
+        ("Partly superseded by ADR-2", "Accepted. Supersedes ADR-1", False),
+        ("Accepted", "WIP. Supersedes ADR-1", False),
+        ("Accepted", "Rejected. Supersedes ADR-1", False),
+        ("Superseded by ADR-2", "Accepted", False),
+    ],
+)
+def test_when_one_side_is_enough(folder, old, new, warns):
+    folder.write(FIRST, f"Status: {old}\n").write(SECOND, f"Status: {new}\n")
+    assert folder.rules() == ["adr/one-sided-supersession"] * warns
+
+
+@pytest.mark.parametrize(
+    ("link", "warns"),
+    [
+        ("[3. C](0002-b.md)", True),
+        ("[0003](./0002-b.html#why)", True),
+        ("[ADR-3][b]\n\n[b]: 0002-b.md", True),
+        ("[ADR-2: B](0002-b.md)", False),
+        ("[the successor of ADR-3](0002-b.md)", False),
+        ("[ADR-3 and ADR-2](0002-b.md)", False),
+        ("[3 tiers](0002-b.md)", False),
+        ("[3.1](0002-b.md#limits)", False),
+        ("[ADR-3](https://example.org/0002-b.md)", False),
+        ("`[ADR-3](0002-b.md) is wrong`", False),
+    ],
+)
+def test_which_link_texts_name_a_number(folder, link, warns):
+    folder.write(FIRST, f"# A\n\n## Context\n\n{link}\n").write(SECOND, "# B\n").write(THIRD, "# C\n")
+    assert folder.rules() == ["adr/link-mismatch"] * warns
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "errs"),
+    [
+        ("1 A", "1 A", True),
+        ("1. A", "1 Other", True),
+        ("1. A", "1 queue", False),
+        ("A", "1 Queue", False),
+        ("1 A", "9 B", False),
+    ],
+)
+def test_a_bare_number_in_a_title(folder, first, second, errs):
+    folder.write(FIRST, f"# {first}\n").write(SECOND, f"# {second}\n")
+    assert [found[:3] for found in shown(folder)] == [("adr/number-mismatch", 1, "1")] * errs
+
+
+def test_a_letter_is_part_of_the_id_only_if_the_title_repeats_it(folder):
+    folder.write("docs/adr/7-a-queue.md", "# ADR 7-a: Queue\n").write("docs/adr/7-b-cache.md", "# 7b. Cache\n")
+    assert (folder.rules(), folder.facts("docs/adr/7-a-queue.md")["title"]) == ([], "Queue")
+    folder.write("docs/adr/7-a-queue.md", "# ADR 7: A queue\n").write("docs/adr/7-b-cache.md", "# 7. B cache\n")
+    assert folder.rules() == ["adr/duplicate-number"]
+
+
+@pytest.mark.parametrize(
+    ("link", "is_served"),
+    [
+        ("/guide/setup", True),
+        ("/base/guide/setup/#top", True),
+        ("/guide", True),
+        ("/img/flow.png", True),
+        ("../guide/setup", True),
+        ("../../guide/setup/", True),
+        ("../guide/setup.md", False),
+        ("/guide/gone", False),
+        ("/other/place/setup", False),
+    ],
+)
+def test_routes_count_only_under_a_site_generator(folder, link, is_served):
+    for path in ("docs/guide/02-setup.mdx", "docs/guide/index.md", "web/static/img/flow.png"):
+        folder.write(path, "x")
+    assert folder.write(FIRST, f"[x]({link})\n").rules() == ["adr/broken-link"]
+    assert folder.write("web/docusaurus.config.ts", "").rules() == ["adr/broken-link"] * (not is_served)
+
+
+def test_a_dead_supersession_link_is_one_finding(folder):
+    assert folder.write(FIRST, "Status: Superseded by [9](0009-x.html)\n").rules() == ["adr/unknown-record"]
+
+
+def test_stale_proposal(folder, monkeypatch):
+    def commit_on(day):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{day}T12:00:00Z")
+        folder.commit()
+
+    folder.write(FIRST, "Date: 2020-01-01\nStatus: Draft\n").write(SECOND, "Status: WIP\n")
+    folder.write(THIRD, "Date: 2019-01-01\nStatus: Accepted\n")
+    folder.configure("rules: {adr/stale-proposal: warning}\nproposal-days: 10")
+    assert "the ages of 2 proposals are not known" in folder.cli().out
+    folder.init()
+    commit_on("2020-01-11")
+    assert shown(folder) == []
+    commit_on("2020-01-22")
+    assert shown(folder) == [
+        ("adr/stale-proposal", 2, "Draft", "this record has been proposed for 21 days; the limit is 10"),
+        ("adr/stale-proposal", 1, "WIP", "this record has been proposed for 11 days; the limit is 10"),
+    ]
+
+
+def test_unknown_adr(healthy):
+    line = healthy.read(LOG).count("\n") + 2
+    assert shown(healthy.append(LOG, "\nNot ADR-0001 but ADR-0009.\n")) == [
+        ("log/unknown-adr", line, "ADR-0009", "the log cites ADR-0009, which does not exist")
+    ]
+
+
+def test_retired_adr(healthy):
+    ((rule, line, _, message),) = shown(healthy.replace(ADR, "Accepted", "Rejected"))
+    assert (rule, message) == ("log/retired-adr", "A1 reads 0001-keep-bookings-in-one-database, which was rejected")
+    assert healthy.read(LOG).split("\n")[line - 1].startswith("| A1 ")
+
+
+def test_adr_scan_missing(folder):
+    assert shown(folder.write(NEW_LOG, log()), select=["log/adr-scan-missing"]) == [
+        ("log/adr-scan-missing", 1, "MAGI: parking", "the log does not record a scan of the existing ADRs")
+    ]

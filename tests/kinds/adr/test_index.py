@@ -1,0 +1,131 @@
+import pytest
+
+from tests.kinds.adr.support import shown
+
+RECORDS = {
+    "md": "# {}\n\nStatus: {}\n",
+    "rst": "{}\n====================\n\n:Status: {}\n",
+    "adoc": "= {}\n:status: {}\n",
+}
+
+
+def shelve(folder, suffix, index, title="Two"):
+    folder.write(f"adr/0001-a.{suffix}", RECORDS[suffix].format("One", "Accepted"))
+    folder.write(f"adr/0002-b.{suffix}", RECORDS[suffix].format(title, "Draft"))
+    return folder.write(f"adr/README.{suffix}", index)
+
+
+GRID = "+----------------+----------+\n"
+FORMS = [
+    (
+        "md",
+        "| ADR | Title | Status | Note |\n|--|--|--|--|\n| [0001](./0001-a.md) | One | Accepted | x |\n",
+        "| [0002](./0002-b.md) | Two | Draft |  |\n",
+        "",
+    ),
+    (
+        "md",
+        "| No | Title | Status |\n|--|--|--|\n| 1 | [One](0001-a.md) | **Accepted** |\n",
+        "| 2 | [Two](0002-b.md) | Draft |\n",
+        "",
+    ),
+    ("md", "| ADR | Status |\n|--|--|\n| ADR-001 | Accepted |\n", "| ADR-002 | Draft |\n", ""),
+    (
+        "md",
+        "1. **[ADR-1](0001-a.md#top)** - One, which\n   wraps\n",
+        "2. **[ADR-2](0002-b.md)** - Two\n",
+        "\nThe end.\n",
+    ),
+    ("md", "- ✅ [1. One](0001-a.html) (Accepted)\n", "- [2. Two](0002-b.html) (Draft)\n", ""),
+    ("rst", ".. toctree::\n   :maxdepth: 1\n\n   0001-a\n", "   0002-b\n", ""),
+    ("rst", ".. toctree::\n\n   One <0001-a.rst>\n", "   Two <0002-b.rst>\n", ""),
+    ("rst", "- :doc:`ADR 1 <0001-a>` (Accepted)\n", "- :doc:`ADR 2 <0002-b>` - Two (Draft)\n", ""),
+    ("rst", "* `One <0001-a.rst>`_\n", "* `Two <0002-b.rst>`_\n", ""),
+    (
+        "rst",
+        ".. list-table::\n\n   * - ADR\n     - Status\n   * - :doc:`0001-a`\n     - Accepted\n",
+        "   * - :doc:`0002-b`\n     - Draft\n",
+        "",
+    ),
+    (
+        "rst",
+        f"{GRID}| ADR            | Status   |\n{GRID.replace('-', '=')}| :doc:`0001-a`  | Accepted |\n{GRID}",
+        f"| :doc:`0002-b`  | Draft    |\n{GRID}",
+        "",
+    ),
+    (
+        "rst",
+        "=============  ========  =====\nADR            Status    Title\n=============  ========  =====\n:doc:`0001-a`  Accepted  One\n",
+        ":doc:`0002-b`  Draft     Two\n",
+        "=============  ========  =====\n",
+    ),
+    ("adoc", "* xref:0001-a.adoc[ADR-001 One]\n", "* xref:0002-b.adoc[ADR-002 Two]\n", ""),
+    ("adoc", "* <<0001-a.adoc#,One>>\n", "* <<0002-b.adoc#,Two>>\n", ""),
+    ("adoc", "|===\n|ADR |Status\n|link:0001-a.adoc[1] |Accepted\n", "|link:0002-b.adoc[2] |Draft\n", "|===\n"),
+    ("adoc", "|===\n|ADR |Status\n\n|xref:0001-a.adoc[1]\n|Accepted\n", "\n|xref:0002-b.adoc[2]\n|Draft\n", "|===\n"),
+]
+
+
+@pytest.mark.parametrize(("suffix", "before", "added", "after"), FORMS)
+def test_fix_adds_an_entry_in_the_form_of_the_others(folder, suffix, before, added, after):
+    ((rule, line, _, message),) = shown(shelve(folder, suffix, before + after))
+    assert (rule, message) == ("adr/index-stale", f"the index lacks 1 record: 0002-b.{suffix}")
+    assert "001" in before.split("\n")[line - 1]
+    folder.cli("--fix")
+    assert (folder.read(f"adr/README.{suffix}"), folder.rules()) == (before + added + after, [])
+
+
+@pytest.mark.parametrize(("suffix", "before", "added", "after"), [form for form in FORMS if "Accepted" in form[1]])
+def test_fix_corrects_a_status(folder, suffix, before, added, after):
+    shelve(folder, suffix, before + added + after).replace(f"adr/0002-b.{suffix}", "Draft", "Rejected")
+    message = f"the index shows 0002-b.{suffix} as proposed, but the record says rejected"
+    assert [(rule, text, said) for rule, _, text, said in shown(folder)] == [("adr/index-stale", "Draft", message)]
+    folder.cli("--fix")
+    mended = added.replace("Draft   ", "Rejected").replace("Draft", "Rejected")
+    assert (folder.read(f"adr/README.{suffix}"), folder.rules()) == (before + mended + after, [])
+
+
+@pytest.mark.parametrize(("suffix", "before", "added", "after"), FORMS)
+def test_a_title_with_markup_breaks_no_index(folder, suffix, before, added, after):
+    shelve(folder, suffix, before + after, "a|b [c] <d> ``e``").cli("--fix")
+    assert folder.rules() == []
+
+
+def test_what_does_not_fit_its_column_is_left_to_a_person(folder):
+    index = f"{GRID}| ADR            | Status   |\n{GRID}| :doc:`0001-a`  | Proposed |\n{GRID}"
+    shelve(folder, "rst", index).replace("adr/0001-a.rst", "Accepted", "Deprecated")
+    folder.replace("adr/0002-b.rst", "Draft", "Deprecated").cli("--fix")
+    assert (folder.read("adr/README.rst"), folder.rules()) == (index, ["adr/index-stale"] * 2)
+
+
+def test_a_badge_comes_from_a_record_of_the_same_status(folder):
+    index = "- ✅ [One](0001-a.md)\n- 🤔 [Two](0002-b.md)\n"
+    shelve(folder, "md", index).write("adr/0003-c.md", "# Three\n\nStatus: Accepted\n").cli("--fix")
+    assert folder.read("adr/README.md") == index + "- ✅ [Three](0003-c.md)\n"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "index"),
+    [
+        ("rst", ".. toctree::\n   :glob:\n\n   0001-a\n   *\n"),
+        ("md", "| Former | File |\n|--|--|\n| ADR-17 | [x](0001-a.md) |\n"),
+        ("md", "- To see why we keep these, read [the first](0001-a.md)\n"),
+        ("md", "- [One](0001-a.md) (Implemented)\n\nAnd [two](0002-b.md).\n"),
+    ],
+)
+def test_what_lacks_nothing(folder, suffix, index):
+    assert shelve(folder, suffix, index).rules() == []
+
+
+def test_an_index_lists_the_records_of_its_own_language(folder):
+    shelve(folder, "md", "- [One](0001-a.md)\n- [Two](0002-b.md)\n").write("adr/0001-a.ja.md", "状態: 採用\n")
+    assert folder.rules() == []
+
+
+def test_an_entry_for_a_file_that_is_gone(folder):
+    shelve(folder, "md", "- [One](0001-a.md)\n- [Two](0002-b.md)\n- [Nine](0009-x.md)\n")
+    assert shown(folder) == [("adr/index-stale", 3, "0009-x.md", "the index lists 0009-x.md, which does not exist")]
+
+
+def test_an_entry_whose_text_has_another_number(folder):
+    assert shelve(folder, "md", "- [ADR-1](0001-a.md)\n- [ADR-1](0002-b.md)\n").rules() == ["adr/link-mismatch"]

@@ -1,0 +1,258 @@
+import pytest
+
+from magi_lint.commands.projects import open_project
+from magi_lint.engine.options import Options
+from magi_lint.kinds.adr.relations import cited_logs, edges
+from tests.kinds.adr.support import FIRST, SECOND, THIRD, adr, covered
+from tests.support import ADR, LOG
+
+SIGNS = {"supersedes": "S", "partly supersedes": "P", "amends": "A", "extends": "E", "cites": "c"}
+
+
+def relations(text, path=FIRST):
+    """`S2`: it supersedes 2. `<S2`: it is superseded by 2. `!`: another repository's."""
+    found = adr(text, path).relations
+    return " ".join(
+        sorted("<" * it.passive + f"{SIGNS[it.kind]}{it.reference.number}" + "!" * it.reference.remote for it in found)
+    )
+
+
+def table(text):
+    return [tuple(part.strip().replace("⏎", "\n") for part in row.rsplit("=>", 1)) for row in text.strip().split("\n")]
+
+
+WHOLE = """
+Status: Superseded by⏎[B](0002-b.md) => <S2
+Status: Superseded by [ADR-3](0002-b.md) => <S2
+Status: Superseded. See [B][b].⏎⏎[b]: 0002-b.md => <S2
+Status: Superseded → ADR-2 => <S2
+Status: Superseded by `0002-b.md` => <S2
+Status: Superseded by [[0002-b]] => <S2
+Status: superseded by 0002-b => <S2
+Status: Superseded by ADR-2 and ADR-3 => <S2 <S3
+Status: Superseded by the new approach in ADR-2 => <S2
+Status: Superseded on 5 March 2024 by ADR-2 => <S2
+Status: Superseded (2024-03-05) by ADR-2 (see its section 3) => <S2
+Status: Superseded⏎⏎Superseded for the first release by⏎[B](0002-b.md). => <S2
+Status: ~~Superseded by ADR-3~~ Superseded by ADR-2 => <S2 c3
+Status: Superseded⏎Superseded: 2025-05-07 by ADR-2 (too slow) => <S2
+Status: Superseded by ADR-3. Supersedes ADR-2. => <S3 S2
+Status: Deprecated, replaced by ADR 2 => <S2
+Status: Accepted (supersedes ADR-2 and ADR-3) => S2 S3
+Status: Accepted⏎⏎Supersedes 0002 => S2
+Status: Accepted; supersedes ADRs 2, 3 and 4 => S2 S3 S4
+Status: Accepted on 2024-03-05, supersedes ADR-2 in its entirety => S2
+Status: Accepted. This ADR fully replaces the decision recorded in ADR-2. => S2
+Status: Accepted. Supersedes ADR-2 because it was slow. => S2
+Status: Accepted. Supersedes ADR-2 as of 2024-03-05. => S2
+Status: Accepted. Supersedes ADR-2 on 2024-03-05. => S2
+Status: Accepted. Extends ADR-3 and supersedes ADR-2. => E3 S2
+Status: Accepted. Supersedes ADR-2, and ADR-3 explains why. => S2 c3
+Deciders: the desk⏎Supersedes ADR-2 => S2
+**Supersedes:** Queue sizing (ADR-2), Read-only replicas (ADR-3) => S2 S3
+**Supersedes:** ADR-2 (Read-only replicas), ADR-3: In-memory cache => S2 S3
+**Supersedes**: `ADR-2` => S2
+- Supersedes:⏎  - [B](0002-b.md)⏎  - [C](0003-c.md) => S2 S3
+| Field | Value |⏎|--|--|⏎| Status | Accepted |⏎| Replaces | ADR-2 | => S2
+## Status⏎⏎Superseded by: [B](0002-b.md) => <S2
+## Status⏎⏎Accepted⏎⏎Supersedes:⏎⏎- ADR-2⏎- Parts of ADR-3 => P3 S2
+## Supersedes⏎⏎- [B](0002-b.md), which ADR-3 extends => S2 c3
+## Supersedes⏎⏎| ADR | Why |⏎|--|--|⏎| ADR-2 | ADR-3 showed it | => S2 c3
+## Links⏎⏎- [B](0002-b.md) (superseded by this record) => S2
+## Links⏎⏎- ADR-2 supersedes this decision => <S2
+## More Information⏎⏎Supersedes [ADR-0002](0002-b.md). => S2
+"""
+PARTS = """
+Status: Accepted. Supersedes section 4 of ADR-2. => P2
+Status: Accepted. Partially supersedes ADR-2. => P2
+Status: Accepted. Supersedes ADR-2 in part. => P2
+Status: Accepted. Supersedes ADR-2 (partially) => P2
+Status: Accepted. Supersedes ADR-2 §3. => P2
+Status: Accepted. Supersedes ADR-2's retry policy. => P2
+Status: Accepted. Supersedes ADR-2 for batch jobs. => P2
+Status: Accepted. Supersedes ADR-2, with respect to retries. => P2
+Status: Accepted. Supersedes ADR-2 where they conflict. => P2
+Status: Accepted. Supersedes ADR-2 decision 3. => P2
+Status: Accepted. Supersedes the engine of ADR-2. => P2
+Status: Accepted. Supersedes ADR-2; everything else in it still holds. => P2
+Status: Accepted. Supersedes ADR-2 and parts of ADR-3. => P3 S2
+Status: Accepted. Supersedes ADR-2 (retries only) and ADR-3. => P2 S3
+Supersedes: ADR-2 — **serving mode only** (its exposure stands) => P2
+Supersedes (in part): ADR-2, ADR-3 => P2 P3
+Partially supersedes: ADR-2 => P2
+**Partly superseded by:** ADR-2 => <P2
+Status: Partially superseded by ADR-2 => <P2
+Status: Accepted. Superseded in part by ADR-2. => <P2
+Status: Accepted. Superseded for batch jobs by ADR-2. => <P2
+Status: Accepted. The retry policy is superseded by ADR-2. => <P2
+Status: Accepted; §3 superseded by ADR-2 => <P2
+## Links⏎⏎- The cache in ADR-2 is superseded by this record. => P2
+---⏎relations:⏎  - type: partially-superseded-by⏎    target: ADR-2⏎--- => <P2
+"""
+OTHERS = """
+Supersedes: nothing. Extends ADR-2 => E2
+Supersedes: None (extends ADR-2) => E2
+Supersedes: n/a, but see ADR-2 => c2
+Status: Accepted. Replaces 3 cron jobs. =>
+Status: Accepted. Amended by ADR-2. Write `Supersedes ADR-3` there. => <A2 c3
+Status: Accepted. Subsumed by ADR-2 => <A2
+Status: Accepted. Does not supersede ADR-2. =>
+Status: Accepted. Amends, but does not supersede, ADR-2. => 
+Status: Accepted. Not superseded by ADR-2. =>
+Status: Accepted. Will be superseded by ADR-2. => c2
+Status: Accepted. Builds on ADR-2 (which superseded ADR-3). => E2 c3
+Status: Accepted. Extends ADR-2, which supersedes ADR-3. => E2 c3
+Status: Accepted. Extends ADR-2 (supersedes ADR-3). => E2 c3
+## Links⏎⏎- [B](0002-b.md) (superseded by ADR-3) => c2 c3
+## Links⏎⏎- [B](0002-b.md): queues; supersedes ADR-3 => c2 c3
+## Links⏎⏎- [B](0002-b.md) also covers the⏎  queue and supersedes ADR 3. => c2 c3
+## Context⏎⏎This supersedes ADR-2, and amends ADR-3. => A3 c2
+## Context⏎⏎```⏎Supersedes ADR-2⏎``` =>
+Status: Superseded by platform-core ADR-15 => <S15!
+Status: Superseded by ADR-15 in the platform repository => <S15!
+Status: Superseded by ADR-15 in this repository => <S15
+Status: Superseded by acme/platform#ADR-15 => <S15!
+Status: Superseded by ADR-15 of `acme/platform` => <S15!
+Status: Superseded by [ADR-15](https://example.org/x/0015-y.md) => <S15!
+Supersedes (cross-repo): ADR-15 => S15!
+---⏎supersededBy: "0002"⏎relatesTo: ["0003"]⏎--- => <S2 c3
+---⏎links:⏎  - {kind: amendedby, target: 2}⏎  - {kind: Extends, target: [3]}⏎  - {kind: see-also, target: ADR-4}⏎--- => <A2 E3 c4
++++⏎[[extra.links]]⏎kind = "supersedes"⏎target = 2⏎+++ => S2
+"""
+LANGUAGES = """
+ステータス: 廃止（ADR-2 により置換） => <S2
+ステータス: ADR-0002 に置き換えられた => <S2
+ステータス: 承認済み（ADR-2 を supersede しない） =>
+ステータス: 承認済み（ADR-2（旧方式）と ADR-3 を置き換える） => S2 S3
+ステータス: 承認済み（ADR-2 の決定 3 を置換） => P2
+ステータス: 承認済み（ADR-2 により一部置換） => <P2
+ステータス: 承認済み（決定 2 は ADR-3 により置換） => <P3
+ステータス: 承認済み。ADR-2 は ADR-3 により置換された。 => c2 c3
+ステータス: 承認済み。ADR-2 を置換し、ADR-3 を補足する。 => E3 S2
+置換対象: ADR-2 => S2
+後継: [B](0002-b.md) => <S2
+Statut : Remplacée par l'ADR-2 => <S2
+Statut : Accepté. Annule et remplace l’ADR-2. => S2
+Statut : Accepté, remplace partiellement ADR-2 => P2
+Statut : Accepté. Ne remplace pas ADR-2. =>
+Status: Ersetzt durch ADR-2 => <S2
+Status: Durch ADR-2 ersetzt => <S2
+Status: Akzeptiert, ersetzt ADR-2 => S2
+Status: Akzeptiert. Diese Entscheidung löst ADR-2 ab. => S2
+Status: Akzeptiert. Ersetzt ADR-2 nicht. =>
+Estado: Reemplazada por el ADR-2 => <S2
+Estado: Aceptado. Sustituye al ADR-2. => S2
+Estado: Aceptado. No reemplaza a ADR-2. =>
+Status: Substituída pela ADR-2 => <S2
+Status: Aceito (substitui a ADR-2) => S2
+状态：已被 ADR-2 取代 => <S2
+状态：已接受，取代 ADR-2 => S2
+状态：已接受，部分取代 ADR-2 => P2
+상태: ADR-2로 대체됨 => <S2
+상태: 대체됨 (ADR-2) => <S2
+상태: 승인됨. ADR-2를 대체한다. => S2
+상태: 승인됨. ADR-2를 대체하지 않는다. =>
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [row for rows in (WHOLE, PARTS, OTHERS, LANGUAGES) for row in table(rows)]
+)
+def test_spellings(text, expected):
+    assert relations(f"{text}\n" if text.startswith(("---", "+++")) else f"# A\n\n{text}\n") == expected
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "written"),
+    [
+        ("md", "# A\n\n> **Status:** Superseded, at last,\n> by [B](0002-b.md)\n", "0002-b.md"),
+        ("md", "---\nsuperseded_by: ['ADR-2']\n---\n", "ADR-2"),
+        ("md", "| Status | Superseded by ADR-2 |\n|--|--|\n", "ADR-2"),
+        ("rst", "A\n====\n\n:Status: Superseded by :doc:`0002-b`\n", "0002-b"),
+        ("rst", "A\n====\n\nStatus\n------\n\nSuperseded by B_.\n\n.. _B: 0002-b.rst\n", "B"),
+        ("adoc", "= A\n:superseded-by: ADR-2\n", "ADR-2"),
+        ("adoc", "= A\n\n== Status\n\nSuperseded by xref:0002-b.adoc[B]\n", "0002-b.adoc"),
+    ],
+)
+def test_a_reference_has_its_span_in_every_format(suffix, text, written):
+    (reference,) = adr(text, f"adr/0001-a.{suffix}").superseded_by
+    assert (reference.number, covered(text, reference.span)) == (2, written)
+
+
+def test_a_series_is_cited_by_its_own_prefix():
+    assert relations("Status: Accepted. Supersedes ARCH-002, OPS-12", "adr/ARCH-005-x.md") == "S2"
+
+
+@pytest.mark.parametrize(
+    "claim", ["Supersedes ADR-1 to ADR-4.", "Supersedes ADR-0001 through 0004.", "ADR-1〜ADR-4 を置き換える"]
+)
+def test_a_range_names_the_records_that_exist_in_it(folder, claim):
+    for number in (1, 2, 4):
+        folder.write(f"docs/adr/000{number}-old.md", "# Old\n\nStatus: Superseded\n")
+    folder.write("docs/adr/0005-new.md", f"# New\n\nStatus: Accepted. {claim}\n")
+    assert folder.errors() == []
+    assert folder.facts("docs/adr/0005-new.md")["supersedes"] == [1, 2, 4]
+
+
+def derived(folder, view):
+    with open_project(Options(root=str(folder.path))) as project:
+        return project.derive(view)
+
+
+def pairs(folder):
+    return [edge[:3] for edge in derived(folder, edges)]
+
+
+def test_a_number_means_the_record_in_the_same_folder(folder):
+    for home in ("api/adr", "web/adr"):
+        folder.write(f"{home}/0001-old.md", "Status: Accepted\n")
+    folder.write("web/adr/0002-new.md", "Status: Accepted. Supersedes ADR-1\n")
+    assert pairs(folder) == [("web/adr/0002-new.md", "supersedes", "web/adr/0001-old.md")]
+    assert [(it.rule, it.path) for it in folder.check()] == [("adr/one-sided-supersession", "web/adr/0001-old.md")]
+
+
+@pytest.mark.parametrize(
+    ("named", "meant"),
+    [
+        ("[ADR-2](0003-c.md)", "0003-c.md"),
+        ("[ADR-2](0003-c.html)", "0003-c.md"),
+        ("[ADR-2](../old/0002-c.md)", "0003-c.md"),
+        ("[ADR-3](0002-renamed.md)", "0002-b.md"),
+        ("ADR-2", "0002-b.md"),
+        ("OPS-ADR-2", "OPS-ADR-0002-x.md"),
+        ("ADR-7-b", "7-b-y.md"),
+        ("WEB-ADR-2", None),
+        ("#305", None),
+    ],
+)
+def test_by_path_then_slug_then_number(folder, named, meant):
+    for path in (SECOND, THIRD, "docs/adr/OPS-ADR-0002-x.md"):
+        folder.write(path, "Status: Accepted\n")
+    folder.write("docs/adr/7-a-x.md", "# ADR 7-a: X\n").write("docs/adr/7-b-y.md", "# ADR 7-b: Y\n")
+    folder.write(FIRST, f"Status: Superseded by {named}\n")
+    assert pairs(folder) == [(f"docs/adr/{meant}", "supersedes", FIRST)] * bool(meant)
+    assert meant or folder.errors() == []
+
+
+def test_each_pair_is_drawn_once_by_its_closest_relation(folder):
+    folder.write(FIRST, "Status: Accepted. Amended by ADR-2.\n\n## Context\n\nADR-1 is unlike ADR-2 and ADR-3.\n")
+    folder.write(SECOND, "Status: Accepted. Amends ADR-1\n").write(THIRD, "Status: Accepted\n")
+    assert pairs(folder) == [(SECOND, "amends", FIRST), (FIRST, "cites", THIRD)]
+
+
+@pytest.mark.parametrize(
+    ("citation", "is_cited"),
+    [
+        (f"`{LOG}`", True),
+        (f"詳細は{LOG}を参照", True),
+        ("`../artifacts/2026-03-02-magi-reminders.md` §3", True),
+        ("2026-03-02-magi-reminders", True),
+        ("[the log](../artifacts/2026-03-02-magi-reminders.md)", True),
+        ("`other/2026-03-02-magi-reminders.md`", False),
+        ("https://example.org/docs/artifacts/2026-03-02-magi-reminders.md", False),
+        (f"```\n{LOG}\n```", False),
+    ],
+)
+def test_cited_logs(healthy, citation, is_cited):
+    healthy.write(ADR, f"# A\n\n{citation}\n")
+    assert list(derived(healthy, cited_logs).get(ADR, ())) == [LOG] * is_cited
