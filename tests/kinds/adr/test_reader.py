@@ -160,7 +160,8 @@ def test_status_words(state, words):
 @pytest.mark.parametrize(
     "text",
     [
-        "# T\n\n## Context\n\n## State\n\nThe server keeps none between requests.\n\n## Data\n\nWe kept all of the rows until 2023-02-30.",
+        "# T\n\n## Context\n\n## State\n\nThe server keeps none between requests.\n\n"
+        "## Data\n\nWe kept all of the rows until 2023-02-30.",
         "# State: keep it on the server",
         "# T\n\n## Options\n\n### A\n\n#### Status\n\nRejected\n\n### B\n\n#### Status\n\nAccepted",
         "# T\n\n## Context\n\nThe server answers with\nstatus: pending",

@@ -97,7 +97,7 @@ Status: Accepted. Replaces 3 cron jobs. =>
 Status: Accepted. Amended by ADR-2. Write `Supersedes ADR-3` there. => <A2 c3
 Status: Accepted. Subsumed by ADR-2 => <A2
 Status: Accepted. Does not supersede ADR-2. =>
-Status: Accepted. Amends, but does not supersede, ADR-2. => 
+Status: Accepted. Amends, but does not supersede, ADR-2. =>
 Status: Accepted. Not superseded by ADR-2. =>
 Status: Accepted. Will be superseded by ADR-2. => c2
 Status: Accepted. Builds on ADR-2 (which superseded ADR-3). => E2 c3
@@ -116,7 +116,8 @@ Status: Superseded by ADR-15 of `acme/platform` => <S15!
 Status: Superseded by [ADR-15](https://example.org/x/0015-y.md) => <S15!
 Supersedes (cross-repo): ADR-15 => S15!
 ---⏎supersededBy: "0002"⏎relatesTo: ["0003"]⏎--- => <S2 c3
----⏎links:⏎  - {kind: amendedby, target: 2}⏎  - {kind: Extends, target: [3]}⏎  - {kind: see-also, target: ADR-4}⏎--- => <A2 E3 c4
+---⏎links:⏎  - {kind: amendedby, target: 2}⏎  - {kind: Extends, target: [3]}⏎--- => <A2 E3
+---⏎links:⏎  - {kind: see-also, target: ADR-4}⏎--- => c4
 +++⏎[[extra.links]]⏎kind = "supersedes"⏎target = 2⏎+++ => S2
 """
 LANGUAGES = """
