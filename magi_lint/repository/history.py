@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -33,6 +33,7 @@ class History:
         self.tip = found[0] if found else None
         #: Whether git lacked the objects to answer some question.
         self.has_holes = False
+        self._moves: dict[str, dict[str, str]] = {}
 
     @cached_property
     def commits(self) -> list[Commit]:
@@ -83,20 +84,34 @@ class History:
 
     def moves(self, commit: str) -> dict[str, str]:
         """The files that a commit renamed. Git compares contents for this, so it is asked only where it matters."""
-        key = digest("moves", self._git.prefix, commit)
-        if stored := self._memo.get(key):
-            return dict(json.loads(stored))
-        try:
-            found = self._renames(commit, "-M")
-        except GitError:
+        self.learn_moves([commit])
+        if commit not in self._moves:
             self.has_holes = True
-            return self._renames(commit, "-M100%")  # needs no content
-        self._memo.put(key, json.dumps(found))
-        return found
+            self._moves |= self._renames([commit], "-M100%")  # needs no content
+        return self._moves[commit]
 
-    def _renames(self, commit: str, likeness: str) -> dict[str, str]:
-        fields = self._git.fields("diff-tree", "-r", "--no-commit-id", *_PLAIN, likeness, "--diff-filter=R", commit)
-        return dict(zip(self._git.local(fields[1::3]), self._git.local(fields[2::3]), strict=True))
+    def learn_moves(self, commits: Iterable[str]) -> None:
+        """Asks about many commits in one process."""
+        keys = {it: digest("moves", self._git.prefix, it) for it in commits if it not in self._moves}
+        self._moves |= {it: json.loads(stored) for it, key in keys.items() if (stored := self._memo.get(key))}
+        if unknown := [commit for commit in keys if commit not in self._moves]:
+            with suppress(GitError):  # a blob is missing
+                for commit, renames in self._renames(unknown, "-M").items():
+                    self._moves[commit] = renames
+                    self._memo.put(keys[commit], json.dumps(renames))
+
+    def _renames(self, commits: Sequence[str], likeness: str) -> dict[str, dict[str, str]]:
+        asked = ("diff-tree", "--stdin", "-r", *_PLAIN, likeness, "--diff-filter=R", "--", self._git.prefix or ".")
+        output = self._git.run("--literal-pathspecs", *asked, feed="".join(it + "\n" for it in commits).encode())
+        found: dict[str, dict[str, str]] = {commit: {} for commit in commits}
+        fields, renames = iter(os.fsdecode(output).split("\0")[:-1]), found[commits[0]]
+        for field in fields:
+            if field in found:
+                renames = found[field]
+            else:
+                old, new = self._git.local([next(fields), next(fields)])
+                renames[old] = new
+        return found
 
     def holds(self, commit: str, path: str) -> bool:
         """Whether a file or folder is in a commit."""

@@ -66,6 +66,7 @@ class Resolver:
         #: With what the change under check takes away.
         self.before = Directory(self.places, [*self.places.records, *self.removed]) if self.removed else self.directory
         self._targets: dict[tuple[str, str], str | None] = {}
+        self._sound: dict[tuple[str, str, str], bool] = {}
         self._holders: dict[tuple[Id, str], tuple[str, ...]] = {}
         own = (prefix.rstrip("0123456789-") for prefix in self.before.prefixes)
         homes = (*self.places.debate_folders, *self.places.log_folders)
@@ -93,6 +94,14 @@ class Resolver:
                 # Whatever word stands before it, a path that is to the letter a record's is that record's.
                 if record or target in self.removed or self._is_ours(mention.owner):
                     yield Citation(source, span, written, None, target, (record,) if record else (), mention)
+
+    def is_sound(self, mention: Mention) -> bool:
+        """Whether it is an id that a record has, and that no record loses in the change."""
+        if (written := (mention.digits, mention.prefix, mention.variant)) not in self._sound:
+            cited = mention.digits and Id(mention.prefix, int(mention.digits), mention.variant)
+            holders = self.before.holders(cited) if cited else []
+            self._sound[written] = bool(holders) and self.removed.keys().isdisjoint(holders)
+        return self._sound[written]
 
     def _by_number(self, cited: Id, owner: str, source: str, folder: str) -> tuple[str, ...] | None:
         """None for another project's id. A package of this project may be named too."""
@@ -209,6 +218,15 @@ class Citations:
     @cached_property
     def living(self) -> list[Citation]:
         return [citation for path in self._scans if path in self._living for citation in self.in_file(path)]
+
+    @cached_property
+    def doubtful(self) -> list[Citation]:
+        """Those in living files that are dead, or that the change may break. Few are, so the rest cost little."""
+        is_sound, found = self._resolver.is_sound, []
+        for path, scan in self._scans.items():
+            if (mentions := [it for it in scan.mentions if not is_sound(it)]) and path in self._living:
+                found += self._resolver.citations(path, mentions)
+        return found
 
     @cached_property
     def all(self) -> list[Citation]:

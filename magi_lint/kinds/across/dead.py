@@ -40,14 +40,14 @@ class DeadCitations:
     def broken(self) -> list[Dead]:
         if not self._resolver.removed:
             return []
-        found = (self._broken(citation) for citation in self._project.derive(Citations).living)
+        found = (self._broken(citation) for citation in self._project.derive(Citations).doubtful)
         return list(self._once(dead for dead in found if dead and not dead.citation.tells_removal))
 
     @cached_property
     def unresolved(self) -> list[Citation]:
         """Those that history, or the lines of the change, may show to be faults."""
-        living = self._project.derive(Citations).living
-        return [it for it in living if not (it.records or it.tells_removal or self._broken(it))]
+        doubtful = self._project.derive(Citations).doubtful
+        return [it for it in doubtful if not (it.records or it.tells_removal or self._broken(it))]
 
     @cached_property
     def missing(self) -> list[Dead]:

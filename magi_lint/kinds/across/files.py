@@ -42,17 +42,21 @@ class Files:
     def __init__(self, project: Project) -> None:
         self._tree = project.tree
         self._bases: dict[str, str] = {}
+        self._endings: dict[str, list[str]] = {}
 
     @cached_property
     def _listed(self) -> list[str]:
-        return sorted(map(path_key, self._tree.files))
+        files = self._tree.files
+        return files if "".join(files).isascii() else sorted(map(path_key, files))
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in (*self._listed, *map(path_key, self._tree.folders)):
-            found.setdefault(path.rpartition("/")[2], []).append(path)
-        return found
+    def _names(self) -> set[str]:
+        return {path[path.rfind("/") + 1 :] for path in (*self._listed, *map(path_key, self._tree.folders))}
+
+    @cached_property
+    def _joined(self) -> str:
+        """Searching one text is much faster than building an index of a large tree."""
+        return "\0/" + "\0/".join((*self._listed, *map(path_key, self._tree.folders))) + "\0"
 
     def starting(self, head: str) -> Iterator[str]:
         head = path_key(head)
@@ -63,9 +67,13 @@ class Files:
 
     def ending_in(self, tail: str) -> list[str]:
         """Files and folders."""
-        tail = path_key("/" + tail)
-        found = (path for path in self._by_name.get(tail.rpartition("/")[2], ()) if f"/{path}".endswith(tail))
-        return [path for path in found if self._tree.exists(path)]
+        if (tail := path_key(tail)) not in self._endings:
+            found, end = [], 0
+            while tail.rpartition("/")[2] in self._names and (start := self._joined.find(f"/{tail}\0", end)) >= 0:
+                end = start + len(tail) + 1
+                found.append(self._joined[self._joined.rfind("\0", 0, start) + 2 : end])
+            self._endings[tail] = list(filter(self._tree.exists, found))
+        return self._endings[tail]
 
     def named_by(self, text: str, record: str) -> str | None:
         """The one file or folder that it fits."""

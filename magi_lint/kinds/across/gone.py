@@ -28,7 +28,7 @@ def in_force(project: Project) -> list[Adr]:
     return [adr for adr in project.of(Adr) if adr.state == "accepted" and not shelf.is_retired(adr.path)]
 
 
-def absent_paths(project: Project) -> list[tuple[Adr, list[NamedPath]]]:
+def _absent(project: Project) -> list[tuple[Adr, list[NamedPath]]]:
     """What ADRs name and the tree lacks. Most of it never was a path."""
     found = []
     for adr in in_force(project):
@@ -46,7 +46,11 @@ def absent_paths(project: Project) -> list[tuple[Adr, list[NamedPath]]]:
 
 
 def gone_paths(project: Project) -> list[Gone]:
-    found = [gone for adr, namings in project.derive(absent_paths) for gone in _gone(project, adr, namings)]
+    past = project.derive(Past)
+    absent = ((adr, namings, _departure(project, adr, namings[0].text)) for adr, namings in _absent(project))
+    departed = [(adr, namings, left) for adr, namings, left in absent if left and _counts(project, adr, left)]
+    past.expect(left for _, _, left in departed)
+    found = [gone for adr, namings, left in departed for gone in _gone(project, adr, namings, left)]
     git = project.tree.git
     # A file that is now built, or kept on each machine, has left git and not the project.
     ignored = git.ignored({path for gone in found for path in (gone.path, gone.path + "/")}) if git and found else set()
@@ -54,18 +58,20 @@ def gone_paths(project: Project) -> list[Gone]:
     return [gone for gone in kept.values() if gone.destination or ignored.isdisjoint((gone.path, gone.path + "/"))]
 
 
-def _gone(project: Project, adr: Adr, namings: list[NamedPath]) -> Iterator[Gone]:
-    past, text = project.derive(Past), namings[0].text
-    left = _departure(project, adr, text)
-    # A record's path is a citation, and a link has a rule of its own.
-    if left is None or project.derive(Places).kind_of(left.path) or any(left.path == it.path for it in adr.links):
-        return
-    if past.left_after(left, adr.path):
+def _counts(project: Project, adr: Adr, left: Departure) -> bool:
+    """A record's path is a citation, and a link has a rule of its own."""
+    if project.derive(Places).kind_of(left.path) or any(left.path == link.path for link in adr.links):
+        return False
+    return project.derive(Past).left_after(left, adr.path)
+
+
+def _gone(project: Project, adr: Adr, namings: list[NamedPath], left: Departure) -> Iterator[Gone]:
+    past, tail = project.derive(Past), tail_of(namings[0].text)
+    fitting = project.derive(Files).ending_in(tail) if tail else []
+    # A path that still fits a file is gone only if it was given in full, and that very file has moved.
+    if not fitting or (tail == left.path and "/" in left.path):
         destination = past.destination(left.path)
-        tail = tail_of(text)
-        fitting = project.derive(Files).ending_in(tail) if tail else []
-        # A path that still fits a file is gone only if it was given in full, and that very file has moved.
-        if not fitting or (tail == left.path and "/" in tail and fitting == [path_key(destination or "")]):
+        if fitting in ([], [path_key(destination or "")]):
             yield Gone(adr, namings, left.path, past.commits[left.age].id, destination)
 
 

@@ -1,6 +1,6 @@
 """Which files speak of the project as it is, so that what they cite must be there."""
 
-from magi_lint.base.paths import is_foreign, is_markup, is_under
+from magi_lint.base.paths import is_foreign, is_under
 from magi_lint.base.pattern import pattern
 from magi_lint.core.project import Project
 from magi_lint.kinds.across import vocabulary as words
@@ -41,7 +41,7 @@ class Living:
             return False
         if any(is_under(path, home) for home in self._project.config.folders.get("plan", layout.FOLDERS)):
             return self._is_current_planning(path, record)
-        is_dated = is_markup(name) and _DATED.search(name)
+        is_dated = _DATED.search(name)
         return not (record or is_dated or _DEAD_FILE.fullmatch(name.lower()) or _TEST_CLASS.search(name))
 
     def _is_current_planning(self, path: str, record: object) -> bool:

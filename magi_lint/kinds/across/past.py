@@ -1,7 +1,7 @@
 """What became of a path, by history and by what is not committed yet."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -78,6 +78,11 @@ class Past:
         if age == 0 or self.history is None:
             return {found.old_path: found.path for found in self._pending if found.status == "R"}
         return self.history.moves(self.commits[age].id)
+
+    def expect(self, departures: Iterable[Departure]) -> None:
+        """Saves starting git once for each."""
+        if self.history:
+            self.history.learn_moves({self.commits[left.age].id for left in departures if left.age})
 
     def destination(self, path: str) -> str | None:
         """Where a file or folder that is gone now lies, if renames alone took it there."""

@@ -19,6 +19,7 @@ Obstacle = Literal["binary", "huge", "missing"]
 
 #: Reading this many files takes about as long as starting `git grep`.
 _FILES_WORTH_A_GREP = 100
+_FILES_FOR_EACH_UNSTORED = 1000
 #: As far as git looks for a NUL.
 _BINARY_PROBE = 8000
 #: Of a blob's id, enough to tell it from the others of one tree.
@@ -89,25 +90,29 @@ class Search:
         blank = set(blank_ids.split())
         ids = {path: short for path, blob in tracked.blobs.items() if (short := blob[:_ID_LENGTH]) not in blank}
         rows = {path: known[short] for path, short in ids.items() if short in known}
-        rows.update(fresh := dict(self._read(tracked, [path for path in ids if path not in rows])))
+        unknown = [path for path in ids if path not in rows]
+        # Writing the entry anew costs more in a large tree than looking a few files up by their content.
+        is_due = sum(bool(ids[path]) for path in unknown) > len(tracked.blobs) // _FILES_FOR_EACH_UNSTORED
+        rows.update(self._read(tracked, unknown, is_stored=is_due))
         for path, row in rows.items():
             self._keep(path, row)
         # A blob that is missing now may be there next time.
-        if any(ids[path] and row != "missing" for path, row in fresh.items()):
+        if is_due and any(ids[path] and rows[path] != "missing" for path in unknown):
             found = {ids[path]: row for path, row in rows.items() if ids[path] and row and row != "missing"}
             blanks = (blob[:_ID_LENGTH] for path, blob in tracked.blobs.items() if not rows.get(path))
             self._project.memo.put(key, json.dumps([" ".join(blanks), found], separators=(",", ":")))
 
-    def _read(self, tracked: Tracked, paths: Sequence[str]) -> Iterator[tuple[str, Any]]:
+    def _read(self, tracked: Tracked, paths: Sequence[str], *, is_stored: bool) -> Iterator[tuple[str, Any]]:
         lacking: set[str] = set()
         if len(paths) > _FILES_WORTH_A_GREP:
             lacking = tracked.lacking(paths, self._sought.needles, limits.RECORD_BYTES)
             yield from ((path, None) for path in lacking)
         for path, content in tracked.contents([path for path in paths if path not in lacking], limits.RECORD_BYTES):
-            yield path, self._row(path, content) if tracked.blobs[path] else self._by_content(path, content)
+            has_blob = is_stored and tracked.blobs[path]
+            yield path, self._row(path, content) if has_blob else self._by_content(path, content)
 
     def _by_content(self, path: str, content: bytes | Unreadable | None) -> Any:
-        """For a file that has no blob."""
+        """For a file that is not stored under its blob."""
         if not isinstance(content, bytes) or not self._may_mention(content):
             return self._row(path, content)
         key = digest("mentions", repr(self._sought), content)

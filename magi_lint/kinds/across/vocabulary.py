@@ -66,7 +66,7 @@ TEST_FILES = (
 PAST_FILES = (
     r"(?:change[-_]?log|release[-_]?notes|変更履歴|更新履歴)(?:[-_][\w.-]*)?(?:\.[a-z]{2})?(?:\.(?:md|markdown|mdx|rst|adoc|txt))?"
     r"|(?:changes|history|news|releases)(?:\.[a-z]{2})?(?:\.(?:md|markdown|mdx|rst|adoc|txt))?"
-    r"|.*\.(?:log|jsonl|ndjson|patch|diff)"
+    r"|.*\.(?:log|out|jsonl|ndjson|patch|diff)"
 )
 #: The folder that ADRs lie under, when it belongs to the folder above it.
 DOCUMENT_FOLDERS = frozenset({"doc", "docs", "documentation", "architecture", ".archgate"})

@@ -1,7 +1,8 @@
 """Finding the ids and paths in a text of any type."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from magi_lint.base.decoding import split_lines
@@ -51,16 +52,24 @@ def _ids(prefixes: tuple[str, ...]) -> re.Pattern[str]:
 
 def scan(text: str, sought: Sought) -> Scan:
     lines = split_lines(text)
-    needles = pattern("|".join(map(re.escape, sought.needles)))
+    has_fences = "```" in text or "~~~" in text
+    fences = [number for number, line in enumerate(lines, 1) if _FENCE.match(line)] if has_fences else []
     mentions: list[Mention] = []
-    fenced = False
-    for number, line in enumerate(lines, 1):
-        if ("```" in line or "~~~" in line) and _FENCE.match(line):
-            fenced = not fenced
-        elif needles.search(line.lower()):
-            found = _in_line(number, line, lines[number - 2] if number > 1 else "", sought)
-            mentions += [mention._replace(is_sample=True) for mention in found] if fenced else found
-    return Scan(mentions, waivers_for(lines, {mention.line for mention in mentions}))
+    for number in _lines_with(sought.needles, "\n".join(lines).lower()):
+        found = _in_line(number, lines[number - 1], lines[number - 2] if number > 1 else "", sought)
+        is_fenced = bisect_left(fences, number) % 2
+        mentions += [mention._replace(is_sample=True) for mention in found] if is_fenced else found
+    return Scan(mentions, waivers_for(lines, {it.line for it in mentions}) if "magi-lint" in text else [])
+
+
+def _lines_with(needles: Sequence[str], text: str) -> list[int]:
+    numbers = set()
+    for needle in needles:
+        number, position = 1, 0
+        while position >= 0 and (found := text.find(needle, position)) >= 0:
+            numbers.add(number := number + text.count("\n", position, found))
+            position = text.find("\n", found)
+    return sorted(numbers)
 
 
 def _in_line(number: int, line: str, above: str, sought: Sought) -> list[Mention]:

@@ -189,7 +189,9 @@ def _stale(shelf: Shelf, path: str, citations: Sequence[Citation]) -> Iterator[C
         line, records = citation.span.line, citation.records
         if len(records) == 1 and records[0] in shelf.adrs and shelf.is_retired(records[0]):
             successors = all_successors(shelf, records[0])
-            with_successor = path in successors or any((line, new) in cited for new in successors)
+            # One that is still proposed has to name what it would replace.
+            heirs = {*successors, *shelf.order.after.get(records[0], ())}
+            with_successor = path in heirs or any((line, new) in cited for new in heirs)
             if not (with_successor or (citation.tells_removal and not successors) or (line, records) in seen):
                 yield citation
             seen.add((line, records))
