@@ -26,15 +26,15 @@ def tail_of(text: str) -> str | None:
     return None if text.startswith(("../", "/")) else text.removeprefix("./").rstrip("/")
 
 
-def covers(glob: Glob, path: str) -> bool:
+def covers(glob: Glob, path: str, *, loosely: bool = False) -> bool:
     """A glob that matches a folder covers its files."""
     path, head = path_key(path), path_key(glob.head)
     if not glob.regex:
         return glob.regex is not None and is_under(path, head or ".")
     if not path.startswith(head):
         return False
-    # `src/*` is the files in that folder, and not those below it.
-    above = () if glob.text.endswith("*") else ancestors(path)
+    # `src/*` is the files in that folder, though people also write it for the folders in it.
+    above = () if glob.text.endswith("/*") and not loosely else ancestors(path)
     return any(it and re.match(glob.regex, it) for it in (path, *above))
 
 
@@ -84,7 +84,7 @@ class Files:
         return fitting[0] if len(fitting) == 1 else None
 
     def matching(self, glob: Glob, base: str) -> Iterator[str]:
-        found = (path for path in self.starting(base + glob.head) if covers(glob, path[len(base) :]))
+        found = (path for path in self.starting(base + glob.head) if covers(glob, path[len(base) :], loosely=True))
         return filter(self._tree.exists, found)
 
     def base_of(self, adr: Adr) -> str:

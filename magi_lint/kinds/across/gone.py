@@ -54,7 +54,10 @@ def gone_paths(project: Project) -> list[Gone]:
     git = project.tree.git
     # A file that is now built, or kept on each machine, has left git and not the project.
     ignored = git.ignored({path for gone in found for path in (gone.path, gone.path + "/")}) if git and found else set()
-    kept = {(gone.adr.path, gone.path): gone for gone in reversed(found)}
+    kept: dict[tuple[str, str], Gone] = {}
+    for gone in found:
+        first = kept.setdefault((gone.adr.path, gone.path), gone._replace(namings=[]))
+        first.namings.extend(gone.namings)
     return [gone for gone in kept.values() if gone.destination or ignored.isdisjoint((gone.path, gone.path + "/"))]
 
 

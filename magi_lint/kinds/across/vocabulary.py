@@ -43,9 +43,11 @@ LIST = r"/|·|・|、|, ?(?:and |or )?| (?:and|or|&|\+) |\+"
 #: These say outright that what follows, or what stands before `of` or `in`, is not ours.
 ELSEWHERE = r"upstream|their|sibling|external|repo|repository|project|上流"
 OURS = r"this|our|the|current|same|local|a|an|each|every"
+#: A name may end so too, but then something else must show it to be one.
+PARTICIPLE = r".*(?:ed|ing|ly)"
 #: Words with a name's shape that name no project.
 NO_NAME = (
-    r".*(?:ed|ing|ly)|.*-(?:by|to|on|of|in|up|out|also|from|with|only|level|specific|wide)"
+    r"and/or|.*-(?:by|to|on|of|in|up|out|also|from|with|only|level|specific|wide)"
     r"|(?:pre|post|non|re|per|see|cross|read|follow|ex|anti|self|co)(?:-.*)?"
     r"|see|per|the|an?|in|on|of|by|to|and|or|for|from|with|under|since|after|before|as|cf|also|why|how|is|not|no|new"
     r"|todo|fixme|note|nb|xxx|hack|warning|important|must|shall|should|may|refs?|references?|decisions?|records?|adrs?"
@@ -63,10 +65,10 @@ PAST_FOLDERS = r"_?archived?|_?archives|\.changesets?|changelogs?(?:\.d)?|releas
 TEST_FILES = (
     r"test_.*\.(?:py|sh|c|cpp|rb)|.*[._-](?:test|tests)\.\w+|.*[._]spec\.(?:[cm]?[jt]sx?|rb)|conftest\.py|.*\.snap"
 )
+_DOCUMENT = r"(?:(?:[._-][\w-]+)?\.(?:md|markdown|mdx|rst|adoc|txt))?"
 PAST_FILES = (
-    r"(?:change[-_]?log|release[-_]?notes|変更履歴|更新履歴)(?:[-_][\w.-]*)?(?:\.[a-z]{2})?(?:\.(?:md|markdown|mdx|rst|adoc|txt))?"
-    r"|(?:changes|history|news|releases)(?:\.[a-z]{2})?(?:\.(?:md|markdown|mdx|rst|adoc|txt))?"
-    r"|.*\.(?:log|out|jsonl|ndjson|patch|diff)"
+    rf"(?:change[-_]?log|release[-_]?notes|変更履歴|更新履歴)(?:[-_]v?\d[\d.]*)?{_DOCUMENT}"
+    rf"|(?:changes|history|news|releases)(?=\.|$){_DOCUMENT}|.*\.(?:log|out|jsonl|ndjson|patch|diff)"
 )
 #: The folder that ADRs lie under, when it belongs to the folder above it.
 DOCUMENT_FOLDERS = frozenset({"doc", "docs", "documentation", "architecture", ".archgate"})

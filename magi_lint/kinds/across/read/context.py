@@ -35,6 +35,7 @@ _WRAPPED = pattern(r"[\s#/>`\[]{0,40}")
 _ELSEWHERE = pattern(words.ELSEWHERE)
 _OURS = pattern(words.OURS)
 _NO_NAME = pattern(words.NO_NAME)
+_PARTICIPLE = pattern(words.PARTICIPLE)
 _PROJECT_SHAPE = pattern(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*-[a-z][a-z0-9]*|[\w-]+/[\w-]+")
 _INNER_CAPITAL = pattern(r"[A-Z]?[a-z]+[A-Z]\w*")
 
@@ -86,6 +87,9 @@ def owner_of(line: str, start: int, end: int, above: str, *, is_path: bool) -> s
         is_noun = name.lower() in ("repo", "repository", "project")
         return name if not is_noun else "" if _OURS.fullmatch(earlier.lower()) else earlier
     if earlier.lower() == "our" or _NO_NAME.fullmatch(name.lower()) or name.lower().startswith("adr") or "." in name:
+        return ""
+    is_marked = "/" in name or link == "#" or f"{name}`" in found[0] or (earlier.islower() and name[0].isupper())
+    if _PARTICIPLE.fullmatch(name) and not is_marked and link[0] not in "'’":
         return ""
     if _PROJECT_SHAPE.fullmatch(name) or link in ("#", "-"):
         return name

@@ -1,0 +1,11 @@
+import pytest
+
+from tests.kinds.across.records import ONE, THREE, TWO, adr
+
+
+@pytest.fixture
+def shelf(folder):
+    """Three accepted ADRs, committed."""
+    for number, path in enumerate((ONE, TWO, THREE), 1):
+        folder.write(path, adr(number))
+    return folder.init().commit()

@@ -1,0 +1,256 @@
+"""ref/broken-by-change, ref/missing-record and ref/retired-record, with real git."""
+
+import pytest
+
+import magi_lint
+from tests.kinds.across.records import FOUR, ONE, THREE, TWO, adr, gaps, places, refs, underlined
+from tests.support import DEBATE, LOG
+
+CODE = "src/jobs.py"
+BROKEN, MISSING, RETIRED = "broken-by-change", "missing-record", "retired-record"
+
+
+def supersede(folder):
+    folder.write(TWO, adr(2, status="Superseded by ADR-0003"))
+    return folder.write(THREE, adr(3, status="Accepted. Supersedes ADR-0002."))
+
+
+def test_the_commit_that_removes_a_cited_record_fails_and_the_next_does_not(shelf):
+    shelf.write(CODE, f"# By ADR-0002.\n# See {TWO}\n").commit().remove(TWO).stage()
+    by_number, by_path = refs(shelf, staged=True)
+    assert (by_number.rule, by_number.severity, by_number.path) == ("ref/broken-by-change", "error", CODE)
+    assert by_number.message == f"this change removes {TWO}, which is cited here as ADR-0002"
+    assert (by_number.line, by_number.column, by_number.end_column) == (1, 6, 14)
+    assert (by_path.line, by_path.message) == (2, f"this change removes {TWO}, which is cited here")
+    assert shelf.cli("check", "--hook").status == 1
+
+    shelf.commit().write("other.txt", "x").stage()
+    ran = shelf.cli("check", "--hook")
+    assert (ran.status, "missing-record" in ran.text) == (0, False)
+    assert gaps(magi_lint.run(shelf.path, staged=True)).keys() <= {"no-change"}
+    assert [(it.rule, it.message) for it in refs(shelf)] == [
+        ("ref/missing-record", f"there is no record ADR-0002; {TWO} was removed"),
+        ("ref/missing-record", f"there is no record {TWO}; it was removed"),
+    ]
+
+
+def test_a_rename_breaks_the_path_alone_and_fix_follows_it(shelf):
+    new = "docs/adr/0002-one-queue.md"
+    shelf.write(CODE, f"# ADR-0002\r\n# {TWO}\r\n").commit().git("mv", TWO, new)
+    (finding,) = refs(shelf, staged=True)
+    assert (finding.line, finding.message) == (2, f"{TWO} is cited here, but this change renames the record to {new}")
+    shelf.commit().git("mv", new, new := "docs/adr/0002-the-queue.md")
+    assert [it.message for it in refs(shelf.commit())] == [f"there is no record {TWO}; it is now {new}"]
+    shelf.cli("check", "--fix")
+    assert shelf.read(CODE) == f"# ADR-0002\r\n# {new}\r\n"
+
+
+def test_renumbering_breaks_the_number_once_for_a_link_and_never_for_the_title(shelf):
+    shelf.write(TWO, adr(2).replace("# 2.", "# ADR-0002:"))
+    shelf.write("README.md", f"[ADR-0002]({TWO})\n\nADR-2\n").commit().git("mv", TWO, "docs/adr/0009-queue.md")
+    assert places(shelf, staged=True) == [(BROKEN, "README.md", 1), (BROKEN, "README.md", 3)]
+
+
+def test_a_number_that_some_record_still_has_is_not_broken(shelf):
+    shelf.write("docs/adr/0002-twin.md", adr(2, "Another.")).write(CODE, "# ADR-2, ADR-3\n").commit().remove(TWO)
+    shelf.write("docs/adr/archive/0003-cache.md", shelf.read(THREE)).remove(THREE).stage()
+    assert places(shelf, staged=True) == []
+
+
+def test_a_package_loses_its_own_number_though_the_root_has_it(shelf):
+    own = "packages/api/docs/adr/0002-rest.md"
+    shelf.write(own, adr(2, "Rest.")).write("packages/api/a.py", "# ADR-2\n").write(CODE, "# ADR-2\n").commit()
+    assert places(shelf.remove(own).stage(), staged=True) == [(BROKEN, "packages/api/a.py", 1)]
+
+
+def test_removing_every_record_still_fails(shelf):
+    shelf.write(CODE, "# ADR-2\n").commit().remove(ONE).remove(TWO).remove(THREE).stage()
+    assert shelf.cli("check", "--hook").status == 1
+
+
+@pytest.mark.parametrize("record", [LOG, DEBATE])
+def test_records_of_other_kinds(repo, record):
+    repo.write("docs/spec.md", f"根拠: `{record}`\n").commit().remove(record).stage()
+    assert (BROKEN, "docs/spec.md", 1) in places(repo, staged=True)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_fault"),
+    [
+        ("ADR-0002 was removed in March.", False),
+        ("Formerly ADR-0002.", False),
+        ("| ADR-0002 | withdrawn |", False),
+        ("ADR-0002 は削除済み。", False),
+        ("Expired rows are deleted nightly (ADR-0002).", True),
+        ("ADR-0002: remove stale rows first.", True),
+        ("ADR-0002 に従い、古い行を毎晩まとめて削除する。", True),
+    ],
+)
+def test_a_line_may_tell_of_the_removal(shelf, line, is_fault):
+    shelf.write("notes.md", line).commit().remove(TWO).stage()
+    assert places(shelf, staged=True) == [(BROKEN, "notes.md", 1)] * is_fault
+
+
+def test_only_living_files_count(shelf):
+    for path in ("CHANGELOG.md", "tests/test_a.py", "vendor/a.go", "old/a.py"):
+        shelf.write(path, f"# ADR-2 {TWO}\n")
+    shelf.configure("exclude: [old]").commit().remove(TWO).stage().write("untracked.py", "# ADR-2\n")
+    assert places(shelf, base="HEAD") == []
+
+
+def test_each_view_judges_its_own_content(shelf):
+    shelf.write(CODE, "# ADR-2\n").commit().git("switch", "-qc", "topic")
+    shelf.remove(TWO).stage().write(CODE, "# none\n")
+    assert places(shelf, staged=True) == [(BROKEN, CODE, 1)]
+    assert places(shelf, base="main") == []
+    shelf.git("commit", "-qm", "remove")
+    shelf.commit()
+    pushed = shelf.run("magi-lint", "check", "--hook", PRE_COMMIT_FROM_REF="main", PRE_COMMIT_TO_REF="HEAD~")
+    assert (pushed.status, "ref/broken-by-change" in pushed.out) == (1, True)
+
+
+def test_what_an_adr_rule_reports_is_not_reported_again(shelf):
+    shelf.write(ONE, adr(1, "See [ADR-0002](0002-queue.md).", status="Superseded by ADR-0002")).commit()
+    assert set(shelf.remove(TWO).stage().rules(staged=True)) == {"adr/unknown-record"}
+    assert places(shelf.commit()) == []
+
+
+def test_a_path_with_an_old_slug(shelf):
+    (finding,) = refs(shelf.write(CODE, "# 詳細は docs/adr/0002-first.md を参照\n").commit())
+    assert (finding.rule, finding.severity, finding.line) == ("ref/missing-record", "warning", 1)
+    assert (finding.message, finding.help) == ("there is no record docs/adr/0002-first.md", f"did you mean {TWO}?")
+    assert underlined(finding) == "docs/adr/0002-first.md"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ADR-0031",
+        "other/adr/0009-x.md and docs/artifacts/2026-03-02-magi-x.md",
+        "For example, docs/adr/0009-cache.md",
+        "docs/adr/0009-title.md",
+        "```\ndocs/adr/0009-cache.md\n```",
+    ],
+)
+def test_a_pattern_alone_proves_nothing(shelf, text):
+    assert places(shelf.write("README.md", text).commit()) == []
+
+
+def test_an_abandoned_numbering_is_no_fault(shelf):
+    for day, path in enumerate((ONE, TWO, THREE), 1):
+        shelf.git("mv", path, f"docs/adr/2026030{day}-choice.md")
+    assert places(shelf.write(CODE, "# ADR-2\n").commit().append(CODE, "# ADR-7\n"), base="HEAD") == []
+
+
+def test_an_unknown_number_counts_on_an_added_line_alone(shelf):
+    shelf.write(CODE, "# ADR-0031\n").commit().write(CODE, "x = 1\n  # ADR-0031\n# ADR-0001/0032\n").stage()
+    (finding,) = refs(shelf, staged=True)
+    assert (finding.line, finding.message, underlined(finding)) == (3, "there is no record ADR-0032", "0032")
+    shelf.commit().git("mv", CODE, "jobs.py")
+    assert places(shelf, staged=True) == []
+
+
+def test_the_first_commit(folder):
+    folder.init().write(ONE, adr(1)).write(CODE, "# ADR-7\n").stage()
+    assert places(folder, staged=True) == [(MISSING, CODE, 1)]
+
+
+def test_a_merge_adds_no_line_of_the_other_branch(shelf):
+    shelf.git("switch", "-qc", "topic")
+    shelf.write(CODE, "# ADR-0031\n").commit().git("switch", "-q", "main")
+    shelf.write("other.txt", "x").commit().git("merge", "--no-commit", "topic")
+    assert places(shelf.append(CODE, "# ADR-0032\n").stage(), staged=True) == [(MISSING, CODE, 2)]
+
+
+def test_a_new_line_cites_a_retired_adr(shelf):
+    supersede(shelf).write(CODE, "# old, ADR-0002\n").commit()
+    shelf.append(CODE, "# By ADR-0002.\n# ADR-0002, now ADR-0003\n").stage()
+    (finding,) = refs(shelf, staged=True)
+    assert (finding.rule, finding.line, underlined(finding)) == ("ref/retired-record", 2, "ADR-0002")
+    assert finding.message == "this line cites ADR-0002, which is superseded by 0003-cache"
+    assert places(shelf.commit(), staged=True) == []
+
+
+def test_a_rejected_adr_may_be_cited_as_such(shelf):
+    shelf.write(TWO, adr(2, status="Rejected")).commit().write(CODE, "# By ADR-2\n# ADR-2 was rejected\n").stage()
+    assert [it.message for it in refs(shelf, staged=True)] == ["this line cites ADR-2, which was rejected"]
+
+
+def test_a_retirement_is_one_finding_that_lists_the_files(shelf):
+    shelf.write(CODE, "# ADR-2\n").write("README.md", f"\n{TWO}\n").write("tests/test_a.py", "# ADR-2\n")
+    shelf.write("kept.py", "# ADR-2  magi-lint: ignore ref/retired-record -- the pattern is still that one\n").commit()
+    (finding,) = refs(supersede(shelf).stage(), staged=True)
+    assert (finding.rule, finding.path, finding.line) == ("ref/retired-record", TWO, 5)
+    assert finding.message == f"this change retires this record, which 2 files cite: README.md, {CODE}"
+    assert [(it.path, it.line) for it in finding.related] == [("README.md", 2), (CODE, 1)]
+    assert places(shelf.commit().append(TWO, "\nA note.\n").append(THREE, "\nA note.\n").stage(), staged=True) == []
+
+
+def test_a_proposed_successor_names_what_it_replaces(shelf):
+    shelf.write(TWO, adr(2, status="Deprecated")).commit()
+    assert places(shelf.write(FOUR, adr(4, status="Proposed. Supersedes ADR-0002.")).stage(), staged=True) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# magi-lint: ignore ref/missing-record -- lands next\n# docs/adr/0009-next.md\n",
+        "/* docs/adr/0009-next.md  magi-lint: ignore ref -- lands next */\n",
+        "<!-- magi-lint: ignore-file ref/missing-record -- lands next -->\n\n\ndocs/adr/0009-next.md\n",
+    ],
+)
+def test_a_waiver_in_any_file(shelf, text):
+    report = magi_lint.run(shelf.write(CODE, text).commit().path)
+    assert (report.findings, report.summary.waived, report.let_off[0].reason) == ([], 1, "lands next")
+
+
+@pytest.mark.parametrize(
+    ("waiver", "rules"),
+    [
+        ("# magi-lint: ignore ref/missing-record\n", ["waiver/invalid", "ref/missing-record"]),
+        ("<!-- magi-lint: ignore ref/missing-record -->\n", ["waiver/invalid", "ref/missing-record"]),
+        ("# magi-lint: ignore ref/mising-record -- typo\n", ["waiver/invalid", "ref/missing-record"]),
+        ("# magi-lint: ignore ref/gone-path -- another rule\n", ["ref/missing-record"]),
+        ("# magi-lint: ignore ref/missing-record -- too far\n\n", ["ref/missing-record"]),
+        ("Write `magi-lint: ignore ref/missing-record -- why`.\n", ["ref/missing-record"]),
+    ],
+)
+def test_a_waiver_that_silences_nothing(shelf, waiver, rules):
+    assert shelf.write(CODE, waiver + "# docs/adr/0009-next.md\n").commit().rules() == rules
+
+
+def test_a_waiver_in_a_record_is_neither_unused_nor_invalid_twice(shelf):
+    text = "<!-- magi-lint: ignore ref/missing-record -- next week -->\nADR-0009 goes further."
+    report = magi_lint.run(shelf.write(FOUR, adr(4, text)).stage().path, staged=True)
+    assert (report.findings, report.summary.waived) == ([], 1)
+    assert shelf.commit().rules() == []
+    assert shelf.replace(FOUR, " -- next week", "").rules() == ["waiver/invalid"]
+
+
+def test_a_hook_shows_what_its_change_involves_and_counts_the_rest(shelf):
+    shelf.write(CODE, "# docs/adr/0008-a.md\n").commit().write("new.py", "# docs/adr/0009-b.md\n").stage()
+    report = shelf.cli("check", "--hook", "--format", "json").json
+    assert [finding["path"] for finding in report["findings"]] == ["new.py"]
+    assert [gap["count"] for gap in report["summary"]["not_checked"]] == [1]
+
+
+def test_a_baselined_finding_stays_let_off_in_a_hook(shelf):
+    shelf.write(CODE, "# docs/adr/0008-a.md\n").commit().cli("baseline")
+    assert shelf.commit().write("other.txt", "x").stage().cli("check", "--hook") == (0, "", "")
+
+
+def test_check_on_a_source_file(shelf):
+    shelf.write(CODE, "# docs/adr/0008-a.md\n").write("sound.py", "# ADR-1\n").commit()
+    shelf.write("untracked.py", "# docs/adr/0009-a.md\n")
+    assert places(shelf, CODE) == [(MISSING, CODE, 1)]
+    assert places(shelf, "untracked.py") == [(MISSING, "untracked.py", 1)]
+    assert shelf.cli("check", "--strict", "sound.py").status == 0
+
+
+def test_a_project_below_the_top_of_its_repository(folder):
+    folder.init().write("app/.magi-lint.yaml", "{}").write(f"app/{ONE}", adr(1)).write(f"app/{TWO}", adr(2))
+    folder.write(f"app/{CODE}", f"# ADR-2 {TWO}\n").write("outside.py", "# ADR-2\n").commit()
+    folder.git("mv", f"app/{TWO}", "app/docs/adr/0005-queue.md")
+    assert [it.path for it in magi_lint.check(folder.path / "app", staged=True, select="ref")] == [CODE]
+    (finding,) = magi_lint.check(folder.commit().path / "app", select="ref")
+    assert finding.message.endswith("it is now docs/adr/0005-queue.md")

@@ -1,0 +1,173 @@
+"""What counts as a citation, and of which record."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from magi_lint.commands.projects import open_project
+from magi_lint.engine.options import Options
+from magi_lint.kinds.across.citations import Citations, citations_in, retargeted
+from magi_lint.kinds.across.living import Living
+from magi_lint.kinds.across.mentions import Sought
+from magi_lint.kinds.across.read.mentions import scan
+from tests.kinds.across.records import ONE, THREE, TWO, adr
+from tests.support import Folder, plan
+
+API, WEB = "packages/api/docs/adr/0001-rest.md", "packages/web/docs/adr/0001-spa.md"
+ARCH, WIDE = "docs/adr/ARCH-001-layers.md", "docs/adr/0005-キュー.md"
+DONE, OPEN = ".planning/phases/01-a/01-01-PLAN.md", ".planning/phases/01-a/01-02-PLAN.md"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = Folder(tmp_path_factory.mktemp("citations") / "shop").init()
+    for number, path in ((1, ONE), (2, TWO), (3, THREE), (1, API), (1, WEB), (1, ARCH), (5, WIDE)):
+        folder.write(path, adr(number))
+    folder.write("docs/adr/0003-cache.ja.md", adr(3)).write("docs/guide/01-intro.md", "# Intro\n")
+    folder.write(DONE, plan()).write(DONE.replace("PLAN", "SUMMARY"), "Done.\n").write(OPEN, plan())
+    folder.write("tests/test_jobs.py", "# ADR-2\n").write("jobs.py", f"# {TWO}\n").commit()
+    folder.git("remote", "add", "origin", "git@example.invalid:acme/shop.git")
+    with open_project(Options(str(folder.path), use_cache=False)) as opened:
+        yield opened
+
+
+def cited(project, text, path="src/a.py"):
+    return [(it.written, *it.records) for it in citations_in(project, path, text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        *((f"# See {id}.", id) for id in ("ADR-0002", "ADR-2", "ADR 2", "adr0002", "ADR_002", "@adr 0002", "ADR #2")),
+        ("キューはADR-0002に従う", "ADR-0002"),
+        ("Implements ADR-2", "ADR-2"),
+        ("the load-bearing ADR-2, amended-by it", "ADR-2"),
+        ("our rate-limit ADR-2", "ADR-2"),
+        ("in shop's ADR-2", "ADR-2"),
+        ("# TODO: ADR-2 - 3 retries", "ADR-2"),
+        ("as ADR 2.1 says", "ADR 2.1"),
+        ("see docs/adr/0002 for why", "adr/0002"),
+        (f"({TWO}#decision)", TWO),
+        (f"詳細は{TWO}を参照", TWO),
+        (f'"why:\\n{TWO}"', TWO),
+        (f"[why](../{TWO})", f"../{TWO}"),
+        (f"${{ROOT}}/{TWO}", f"/{TWO}"),
+        ("`0002-queue.md`", "0002-queue.md"),
+        ("adr/0002-queue.md", "adr/0002-queue.md"),
+        ("[why](/adr/0002-queue)", "/adr/0002-queue"),
+        (f"https://example.invalid/acme/shop/blob/main/{TWO}", f"//example.invalid/acme/shop/blob/main/{TWO}"),
+    ],
+)
+def test_forms(project, text, written):
+    (citation,) = citations_in(project, "src/a.py", "\r\n" + text)
+    assert (citation.written, citation.records) == (written, (TWO,))
+    assert (citation.span.line, text[citation.span.start : citation.span.end]) == (2, written)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"ADR-0001{mark}ADR-0003" for mark in ("..", "〜", " to ", " through ", "–", " - ")),
+        "ADR-0001-0003",
+        "ADRs 0001–0003",
+        "as in Cosmos SDK ADR 002",
+        "billing-api ADR-0002",
+        "`acme/billing` ADR-2",
+        "billing#ADR-2",
+        "Kafka's ADR-2",
+        "the billing repo's ADR-2",
+        "upstream ADR-2",
+        "as in the Spring ADR-2",
+        "ADR-2 in the billing repository",
+        "ADR-2 of acme/billing",
+        "[ADR-2](https://example.invalid/acme/billing/2)",
+        "[ADR-2]: https://example.invalid/x",
+        "`ADR 2 <https://example.invalid/x>`_",
+        "https://example.invalid/x[ADR 2]",
+        f"https://example.invalid/acme/billing/blob/main/{TWO}",
+        f"https://example.invalid/acme/shop/blob/v1.0/{TWO}",
+        "recorded in `billing-api`\n`docs/adr/0009-tax.md`",
+        "adr2 = padr-2 + QUADR-2",
+        "ADR-2026-03-02",
+        "docs/adr/NNNN-title.md, docs/guide/01-intro.md",
+    ],
+)
+def test_what_is_no_citation(project, text):
+    assert cited(project, text) == []
+
+
+def test_numbers_that_share_one_prefix(project):
+    assert cited(project, "ADR-0001/0002, 0003 and 12 more") == [("ADR-0001", ONE), ("0002", TWO), ("0003", THREE)]
+
+
+def test_a_series_has_its_own_prefix(project):
+    assert cited(project, "ARCH-001, ARCH-002") == [("ARCH-001", ARCH), ("ARCH-002",)]
+
+
+def test_a_name_in_japanese(project):
+    assert cited(project, f"詳細は{WIDE}、docs/adr/0005-%E3%82%AD%E3%83%A5%E3%83%BC.md")[1][1:] == (WIDE,)
+    assert cited(project, f"詳細は{WIDE}。") == [(WIDE, WIDE)]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "record"),
+    [
+        ("packages/api/src/a.py", "ADR-1", API),
+        ("packages/web/a.py", "ADR-1", WEB),
+        ("packages/cli/a.py", "ADR-1", ONE),
+        ("packages/api/a.py", "ADR-2", TWO),
+        ("packages/api/a.py", "docs/adr/0001-rest.md", API),
+        ("README.md", "the Web ADR-1", WEB),
+    ],
+)
+def test_the_nearest_folder_counts(project, path, text, record):
+    assert [it[1:] for it in cited(project, text, path)] == [(record,)]
+
+
+def test_the_digits_have_their_own_span(project):
+    (citation,) = citations_in(project, "a.py", "by ADR-0002b")
+    assert (citation.form, citation.number, citation.digits) == ("number", 2, (1, 7, 11))
+
+
+def test_all_citations_of_a_record_are_found_living_or_not(project):
+    book = project.derive(Citations)
+    assert [(it.path, it.form) for it in book.of_record(TWO)] == [("jobs.py", "path"), ("tests/test_jobs.py", "number")]
+    assert [it.path for it in book.of_path(TWO)] == ["jobs.py"]
+
+
+@pytest.mark.parametrize(
+    ("path", "written", "new"),
+    [
+        ("a.py", TWO, "docs/adr/old/0009-q.md"),
+        ("src/a.py", f"/{TWO}", "/docs/adr/old/0009-q.md"),
+        ("src/a.py", f"../{TWO}", "../docs/adr/old/0009-q.md"),
+        (ONE, "./0002-queue.md", "./old/0009-q.md"),
+        (ONE, "0002-queue.md", "old/0009-q.md"),
+        ("src/a.py", "adr/0002-queue.md", "adr/old/0009-q.md"),
+        ("docs/a.md", "adr/0002-queue.html", "adr/old/0009-q.html"),
+    ],
+)
+def test_a_path_is_rewritten_in_its_own_style(project, path, written, new):
+    (citation,) = citations_in(project, path, written)
+    assert retargeted(citation, "docs/adr/old/0009-q.md") == new
+
+
+def test_living_files(project):
+    living = [ONE, OPEN, "justfile", "docs/specs/a.md", "src/history.py", "src/contest.py", ".planning/STATE.md"]
+    others = [
+        *(DONE, DONE.replace("PLAN", "SUMMARY"), ".planning/milestones/v1-ROADMAP.md", "docs/2026-03-02-retro.md"),
+        *("CHANGELOG.md", "docs/release-notes/1.md", "tests/a.py", "a.test.ts", "a_test.go", "src/QueueTest.java"),
+        *("vendor/a.go", "src/__fixtures__/a.md", ".magi-lint-baseline.json", ".claude/gabriel-metrics.log"),
+    ]
+    assert [path for path in (*living, *others) if path in project.derive(Living)] == living
+
+
+PIECES = ["ADR", "-", " ", "0002", "/", ".md", "docs/adr/", "\n", "\r", "İ", "の", "[", "](", "https://a/", "`", ".."]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_a_mention_stands_where_it_says(text):
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    for mention in scan(text, Sought((), ())).mentions:
+        assert mention.written
+        assert lines[mention.line - 1][mention.start :].startswith(mention.written)

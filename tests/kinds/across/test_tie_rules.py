@@ -1,0 +1,191 @@
+"""ref/gone-path and ref/empty-scope, with real git."""
+
+import pytest
+
+from tests.kinds.across.records import DECISION_LINE, FOUR, adr, places, refs, underlined
+
+QUEUE = "src/jobs/queue.py"
+GONE = [("gone-path", FOUR, DECISION_LINE)]
+
+
+def naming(folder, text, path=QUEUE, **parts):
+    return folder.write(path, "QUEUE = []\nLIMIT = 10\n").write(FOUR, adr(4, text, **parts)).commit()
+
+
+def move(folder, old, new):
+    (folder.path / new).parent.mkdir(parents=True, exist_ok=True)
+    folder.git("mv", old, new)
+    return folder
+
+
+def test_it_fires_on_the_commit_that_removes_the_code_and_on_no_other(shelf):
+    naming(shelf, f"Jobs wait in `{QUEUE}:12`.").remove(QUEUE).stage()
+    (finding,) = shelf.cli("check", "--hook", "--format", "json").json["findings"]
+    assert (finding["rule"], finding["message"]) == ("ref/gone-path", f"{QUEUE} is gone: this change removes it")
+    commit = shelf.commit().git("rev-parse", "HEAD")[:10]
+    assert "gone-path" not in shelf.write("other.txt", "x").stage().cli("check", "--hook").text
+    (finding,) = refs(shelf)
+    assert (finding.line, underlined(finding), finding.fixes) == (DECISION_LINE, QUEUE, ())
+    assert finding.message == f"{QUEUE} is gone: commit {commit} removed it"
+
+
+def test_fix_follows_a_chain_of_renames_wherever_the_path_stands(shelf):
+    naming(shelf, f"ジョブは `{QUEUE}` で待つ。\n\nSee {QUEUE}.")
+    move(shelf, QUEUE, "lib/queue.py").append("lib/queue.py", "A = 1\n").commit()
+    (finding,) = refs(move(shelf, "lib/queue.py", "lib/line.py"))
+    assert finding.message == f"{QUEUE} is gone: it has moved to lib/line.py"
+    shelf.cli("check", "--fix")
+    assert shelf.read(FOUR) == adr(4, "ジョブは `lib/line.py` で待つ。\n\nSee lib/line.py.")
+
+
+@pytest.mark.parametrize(
+    ("written", "old", "new", "mended"),
+    [
+        ("src/jobs/", "src/jobs", "src/work", "src/work/"),
+        ("src/jobs/**", "src/jobs", "lib", "lib/**"),
+        ("jobs/queue.py", QUEUE, "src/work/queue.py", "work/queue.py"),
+        ("jobs/queue.py", QUEUE, "lib/queue.py", "lib/queue.py"),
+        ("queue.py", QUEUE, "src/jobs/line.py", "line.py"),
+        (f"../../{QUEUE}", QUEUE, "lib/queue.py", "../../lib/queue.py"),
+        (QUEUE, QUEUE, f"app/{QUEUE}", f"app/{QUEUE}"),
+    ],
+)
+def test_fix_keeps_the_way_it_was_written(shelf, written, old, new, mended):
+    move(naming(shelf, f"Jobs wait in `{written}`."), old, new)
+    assert "gone-path" in shelf.cli("check", "--hook").out
+    shelf.commit().cli("check", "--fix")
+    assert shelf.read(FOUR) == adr(4, f"Jobs wait in `{mended}`.")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_stale"),
+    [
+        ("We will delete `{}`.", False),
+        ("We remove the module that\nholds the jobs, in `{}`.", False),
+        ("`{}` → `lib/queue.py`", False),
+        ("`{}` を削除する。", False),
+        ("Jobs used to wait in `{}`.", False),
+        ("These are removed:\n\n- `{}`", False),
+        ("| Moved from | To |\n|---|---|\n| `{}` | lib |", False),
+        ("`{0}` is slow. So `{0}` is retired.", False),
+        ("See [`{0}`](../../{0}).", False),
+        ("```\n{}\n```", False),
+        ("Keep.\n\n## Context\n\nJobs currently wait in `{}`.", False),
+        ("We keep the existing `{}`.", True),
+        ("Expired jobs are removed by `{}`.", True),
+        ("`{}` removes expired jobs.", True),
+        ("We drop Redis. Jobs wait in `{}`.", True),
+        ("Files: `a.py` (deleted), `{}`", True),
+        ("Run `python {} --all` each night.", True),
+    ],
+)
+def test_it_is_silent_where_the_sentence_orders_or_recalls_the_removal(shelf, text, is_stale):
+    assert places(naming(shelf, text.format(QUEUE)).remove(QUEUE)) == GONE * is_stale
+
+
+def test_it_is_silent_where_the_adrs_own_commit_or_an_earlier_one_made_it(shelf):
+    shelf.write(QUEUE, "A = 1\n").write("src/a.py", "B = 1\n").commit().remove("src/a.py").commit()
+    shelf.remove(QUEUE).write(FOUR, adr(4, f"About `{QUEUE}` and `src/a.py`.")).stage()
+    assert places(shelf, staged=True) == places(shelf.commit()) == []
+
+
+def test_a_renamed_adr_keeps_its_age(shelf):
+    naming(shelf, f"Jobs wait in `{QUEUE}`.").remove(QUEUE).commit()
+    assert len(places(move(shelf, FOUR, "docs/adr/0004-work.md").commit())) == 1
+
+
+def test_an_adr_from_a_branch_that_had_not_seen_the_removal(shelf, monkeypatch):
+    shelf.write(QUEUE, "A = 1\n").commit().git("branch", "topic")
+    shelf.remove(QUEUE).commit().git("switch", "-q", "topic")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2090-01-01T00:00:00Z")
+    shelf.write(FOUR, adr(4, f"Jobs wait in `{QUEUE}`.")).commit().git("merge", "-q", "main")
+    assert places(shelf) == GONE
+
+
+def test_the_cached_history_follows_a_switch_of_branch(shelf):
+    naming(shelf, f"Jobs wait in `{QUEUE}` and `src/b.py`.").git("branch", "topic")
+    assert places(shelf.write("src/b.py", "").commit().remove("src/b.py").commit()) == GONE
+    shelf.git("switch", "-q", "topic")
+    assert places(shelf) == []
+    assert places(shelf.remove(QUEUE).commit()) == GONE
+
+
+@pytest.mark.parametrize("status", ["Proposed", "Rejected", "Deprecated"])
+def test_only_accepted_adrs(shelf, status):
+    naming(shelf, f"In `{QUEUE}`.", status=status, front="governs: [none/**]")
+    assert places(shelf.remove(QUEUE).commit()) == []
+
+
+def test_a_path_that_fits_another_file_or_that_git_now_ignores(shelf):
+    shelf.write("web/jobs/queue.py", "").write("conf/local.env", "A=1\n")
+    naming(shelf, "In `jobs/queue.py` and `conf/local.env`.").remove(QUEUE).remove("conf/local.env")
+    assert places(shelf.write(".gitignore", "*.env\n").commit()) == []
+
+
+def test_a_waiver_in_the_adr(shelf):
+    naming(shelf, f"<!-- magi-lint: ignore ref/gone-path -- kept as written -->\nIn `{QUEUE}`.")
+    assert shelf.remove(QUEUE).commit().rules() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("0004-jobs.rst", f"Jobs\n====\n\n:Status: Accepted\n\nThey wait in ``{QUEUE}``.\n"),
+        ("0004-jobs.adoc", f"= Jobs\n\n== Status\n\nAccepted\n\n== Decision\n\nThey wait in `{QUEUE}`.\n"),
+    ],
+)
+def test_other_formats(shelf, name, text):
+    shelf.write(QUEUE, "A = 1\n").write(f"docs/adr/{name}", text).commit()
+    move(shelf, QUEUE, "lib/queue.py").commit().cli("check", "--fix")
+    assert shelf.read(f"docs/adr/{name}") == text.replace(QUEUE, "lib/queue.py")
+
+
+def test_an_empty_scope_on_the_commit_that_empties_it(shelf):
+    naming(shelf, "Keep.", front='governs: ["docs/**", "src/jobs/*.py"]')
+    assert places(shelf) == []
+    assert "ref/empty-scope" in shelf.remove(QUEUE).stage().cli("check", "--hook").out
+    (finding,) = refs(shelf)
+    assert (finding.rule, finding.line, underlined(finding)) == ("ref/empty-scope", 2, "src/jobs/*.py")
+    assert finding.message == "the scope's src/jobs/*.py matches no file"
+
+
+@pytest.mark.parametrize(
+    ("front", "empty"),
+    [
+        ("governs: [src, src/jobs/, './src/**/*.{py,ts}', 'src/j*', '!dist/**', 'app/[id]/*']", []),
+        ("governs: [lib, '*.py', 'src/*']", ["lib", "*.py"]),
+        ("files: src/**/*.{ts,js}, src/**", ["src/**/*.{ts,js}"]),
+        ("affects: [billing, all teams, lib/**]", ["lib/**"]),
+        ("affects:\n- {type: path, pattern: lib/**}\n- {type: package, pattern: zod}", ["lib/**"]),
+        ("affects:\n- {type: path, pattern: lib/**, negate: true}\n- {type: path, pattern: x/**, repo: a/b}", []),
+    ],
+)
+def test_scopes_in_front_matter(folder, front, empty):
+    folder.write(QUEUE, "").write("app/[id]/page.tsx", "").write(FOUR, adr(4, front=front))
+    assert [underlined(finding) for finding in refs(folder)] == empty
+
+
+@pytest.mark.parametrize(
+    ("field", "empty"),
+    [
+        ("Governs: src/**, lib/**", ["lib/**"]),
+        ("- **Affects:** `lib/a.py` and `src/jobs`", ["lib/a.py"]),
+        ("**Files**:\n\n- `lib/a.py`: the store\n- `lib/b.py` (deleted)\n\nAnd `lib/c.py`.", ["lib/a.py"]),
+        ("| Field | Value |\n|---|---|\n| Governs | `lib/**` |", ["lib/**"]),
+        ("## Governs\n\n- `lib/**`", ["lib/**"]),
+        ("Affects: frontend/backend teams, and Node.js", []),
+    ],
+)
+def test_scopes_in_fields(folder, field, empty):
+    folder.write(QUEUE, "").write(FOUR, f"# Jobs\n\nStatus: Accepted\n\n{field}\n")
+    assert [underlined(finding) for finding in refs(folder)] == empty
+
+
+def test_a_packages_adr_may_give_globs_from_the_package(folder):
+    folder.write(f"api/{QUEUE}", "").write(f"api/{FOUR}", adr(4, front="governs: [src/**]"))
+    assert refs(folder) == []
+
+
+def test_a_glob_that_would_never_finish_is_counted(folder):
+    folder.write("a" * 60, "").write(FOUR, adr(4, front=f"governs: ['{'*a' * 30}b', '{'{a,b}' * 20}']"))
+    assert "2 globs are too intricate" in folder.cli("check").out
