@@ -1,21 +1,14 @@
-import os
 from datetime import date
+from pathlib import Path
 
 import click
 
-from magi_lint.base import language
-from magi_lint.base.language import say
+from magi_lint.base.language import speaking
 from magi_lint.cli import options, terminal
-from magi_lint.commands.authoring.new_adr import draft_adr, index_fixes
-from magi_lint.commands.authoring.skeletons import debate_skeleton, log_skeleton, slug
-from magi_lint.commands.projects import lint
-from magi_lint.core.project import Project
-from magi_lint.engine.fixing import mend
+from magi_lint.commands.authoring.new_adr import new_adr
+from magi_lint.commands.authoring.new_record import new_debate, new_log
 from magi_lint.engine.options import Options
-from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.debate.kind import OWN_FOLDER
-from magi_lint.kinds.magi.names import FOLDERS
-from magi_lint.repository.writing import create, inside, write_atomically
+from magi_lint.report.changes import Changed, change_line, left_lines
 
 _title = click.argument("words", nargs=-1, required=True, metavar="TITLE")
 
@@ -25,14 +18,23 @@ def command() -> None:
     """Start a record. It fails `check --strict` until it is filled in."""
 
 
-def _create(project: Project, path: str, content: bytes) -> None:
-
-    create(full := inside(project.tree.root, path), content)
-    terminal.show(full if (shown := os.path.relpath(full)).startswith("..") else shown)
+def _options(root: str | None, lang: str | None) -> Options:
+    return options.for_command_line(Options(root=root, language=lang))
 
 
-def _folder(project: Project, kind: str, default: str) -> str:
-    return next(iter(project.config.folders.get(kind, ())), default)
+def _show(changed: Changed) -> None:
+    """Standard output holds the new file's path alone, for a script or an editor to open."""
+    created, *others = changed.changes
+    full = Path(changed.root, created.path)
+    terminal.show(str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full))
+    with speaking(changed.language):
+        told = changed.changes if changed.dry_run else others
+        for line in (
+            *(change_line(it, dry_run=changed.dry_run) for it in told),
+            *changed.notices,
+            *left_lines(changed),
+        ):
+            terminal.notify(line)
 
 
 @command.command()
@@ -40,18 +42,12 @@ def _folder(project: Project, kind: str, default: str) -> str:
 @click.option(
     "--mode", type=click.Choice(["aot", "lightweight"], case_sensitive=False), default="aot", show_default=True
 )
+@options.dry_run
 @options.lang
 @options.root
-def magi(words: tuple[str, ...], mode: str, lang: str | None, root: str | None) -> None:
+def magi(words: tuple[str, ...], mode: str, dry_run: bool, lang: str | None, root: str | None) -> None:
     """Start a MAGI log, and list the ADRs to scan first."""
-
-    title, today = " ".join(words), date.today()
-    with options.project_at(root, language=lang) as project:
-        path, adrs = f"{_folder(project, 'magi', FOLDERS[0])}/{today}-magi-{slug(title)}.md", project.of(Adr)
-        _create(project, path, log_skeleton(path, title, today, mode, adrs, language.current() == "ja").encode())
-        if adrs:
-            listed = (f"  {adr.path} ({adr.state or '-'}) {adr.title.text if adr.title else ''}" for adr in adrs)
-            terminal.notify("\n".join([say("Scan these ADRs first:"), *listed]))
+    _show(new_log(_options(root, lang), " ".join(words), date.today(), mode, dry_run=dry_run))
 
 
 @command.command()
@@ -60,29 +56,20 @@ def magi(words: tuple[str, ...], mode: str, lang: str | None, root: str | None) 
 @click.option(
     "--folder", metavar="DIR", help="The ADR folder, from the root.  [default: the configured one, else the fullest]"
 )
+@options.dry_run
 @options.lang
 @options.root
 def adr(
-    words: tuple[str, ...], supersedes: tuple[str, ...], folder: str | None, lang: str | None, root: str | None
+    words: tuple[str, ...],
+    supersedes: tuple[str, ...],
+    folder: str | None,
+    dry_run: bool,
+    lang: str | None,
+    root: str | None,
 ) -> None:
-    """Start an ADR with the next number, in its folder's own dialect."""
-
-    def update(path: str, content: bytes) -> None:
-        write_atomically(inside(project.tree.root, path), content)
-        terminal.notify(f"Updated {path}")
-
-    with options.project_at(root, language=lang) as project:
-        files = draft_adr(project, " ".join(words), date.today(), folder, supersedes, language.current() == "ja")
-    new, *old = files
-    _create(project, new, files[new])
-    for path in old:
-        update(path, files[path])
-    with options.project_at(
-        project.tree.root,
-    ) as project:
-        findings = lint(project, Options(select=["adr/index-stale"], use_baseline=False)).report.findings
-        for index in mend(project.tree, index_fixes(findings, list(files))):
-            update(index.path, index.after)
+    """Start an ADR with the next number, in its folder's own style."""
+    asked, title = _options(root, lang), " ".join(words)
+    _show(new_adr(asked, title, date.today(), folder=folder, supersedes=supersedes, dry_run=dry_run))
 
 
 @command.command()
@@ -90,12 +77,10 @@ def adr(
 @click.option(
     "--participants", default="Claude,Codex,Gemini,Cursor", show_default=True, help="Their names, comma-separated."
 )
+@options.dry_run
 @options.lang
 @options.root
-def debate(words: tuple[str, ...], participants: str, lang: str | None, root: str | None) -> None:
+def debate(words: tuple[str, ...], participants: str, dry_run: bool, lang: str | None, root: str | None) -> None:
     """Start a debate record."""
-
-    title, names = " ".join(words), [name.strip() for name in participants.split(",") if name.strip()]
-    with options.project_at(root, language=lang) as project:
-        path = f"{_folder(project, 'debate', OWN_FOLDER)}/{date.today()}-{slug(title).removeprefix('magi-')}.md"
-        _create(project, path, debate_skeleton(title, names, language.current() == "ja").encode())
+    names = [name.strip() for name in participants.split(",") if name.strip()]
+    _show(new_debate(_options(root, lang), " ".join(words), date.today(), names, dry_run=dry_run))

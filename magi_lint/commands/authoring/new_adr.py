@@ -1,160 +1,134 @@
-"""A new ADR, with the next number and in its folder's dialect."""
+"""A new ADR, with the next number and in its folder's style."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
-from magi_lint.base import limits
+from magi_lint.base import language
 from magi_lint.base.errors import UsageError
-from magi_lint.base.paths import is_under, tidy
-from magi_lint.commands.authoring.dialect import dialect_of, document_of
-from magi_lint.commands.authoring.skeletons import slug
-from magi_lint.commands.probing.sections import literal
-from magi_lint.core.finding import Edit, Finding, Fix
+from magi_lint.base.language import say
+from magi_lint.base.paths import is_markup, is_under, markup_of, tidy
+from magi_lint.commands.authoring.adr_draft import Drafter, Request
+from magi_lint.commands.authoring.skeletons import one_line, slug
+from magi_lint.commands.changing.indexes import add_entry
+from magi_lint.commands.changing.numbering import Taken, adr_called, live_folder, next_number, taken_in, tell_of_skipped
+from magi_lint.commands.changing.revision import Revision, revise
+from magi_lint.commands.changing.settling import judged, leave_findings, settle
+from magi_lint.commands.changing.superseding import leave_citations, mark
 from magi_lint.core.project import Project
-from magi_lint.engine.fixing import apply_edits
-from magi_lint.engine.reading import read
-from magi_lint.kinds.adr import kind, names
-from magi_lint.kinds.adr.index_rows import link_to
-from magi_lint.kinds.adr.model import Adr, Status
-from magi_lint.kinds.adr.read.fields import fields, read_status
+from magi_lint.engine.options import Options
+from magi_lint.kinds.adr import names
+from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.shelf import Shelf
-from magi_lint.markup.document import Document
-from magi_lint.markup.front_matter import front_matter
+from magi_lint.report.changes import Changed
 
-_ARCHIVES = ("archive", "archived", "deprecated", "rejected", "superseded")
-
-
-def _live(folder: str) -> str:
-    """An archive shares its numbers with the folder above, and takes no new record."""
-    above, _, name = folder.rpartition("/")
-    return above if name.lower() in _ARCHIVES else folder
+_DEFAULT_FOLDER = "docs/adr"
+_FIRST_DIGITS = "0000"
 
 
-def _folder(project: Project, shelf: Shelf, given: str | None, old: Sequence[Adr]) -> str:
-    homes = names.folders(project.tree, project.config)
+def new_adr(
+    options: Options,
+    title: str,
+    day: date,
+    *,
+    folder: str | None = None,
+    supersedes: Sequence[str] = (),
+    dry_run: bool = False,
+) -> Changed:
+    def plan(revision: Revision) -> None:
+        project = revision.project
+        old = list(dict.fromkeys(adr_called(project, name, folder) for name in supersedes))
+        home = _folder(project, folder, old)
+        template = _template(project, home)
+        path, digits = _next_path(revision, home, title, day, template)
+        request = Request(path, digits, one_line(title), day, "accepted" if old else "proposed", language.current())
+        outcome = judged(project)
+        revision.create(path, _content(revision, request, template))
+        if path not in revision.project.derive(Shelf).adrs:
+            raise UsageError(say("{path} would not be read as an ADR; choose another title or folder", path=path))
+        for adr in old:
+            mark(revision, adr.path, path)
+        add_entry(revision, path)
+        leave_findings(revision, [it for it in settle(revision, {}, outcome) if it.rule != "adr/placeholder"])
+        if old:
+            leave_citations(revision, [adr.path for adr in old], path)
+
+    return revise(options, plan, dry_run=dry_run)
+
+
+def _content(revision: Revision, request: Request, template: str | None) -> bytes:
+    adrs = revision.project.derive(Shelf).by_folder.get(posixpath.dirname(request.path), [])
+    alike = (adr for adr in adrs if markup_of(adr.path) == markup_of(request.path))
+    neighbours = sorted(alike, key=lambda adr: (adr.number or 0, adr.date or ""))
+    drafter = Drafter(revision, request, neighbours)
+    if template:
+        return drafter.from_template(template)
+    return drafter.from_records() if neighbours else drafter.from_nothing()
+
+
+def _folder(project: Project, given: str | None, old: Sequence[Adr]) -> str:
+    shelf, homes = project.derive(Shelf), names.folders(project.tree, project.config)
     if given is not None:
-        folder = tidy(given)
-        if names.FOLDER_NAMES.isdisjoint(folder.lower().split("/")) and not any(
-            is_under(folder, home) for home in homes
-        ):
-            raise UsageError(f"{folder} is no ADR folder; add it to `folders.adr` in the config first")
+        folder = "" if tidy(given) == "." else tidy(given)
+        is_known = folder in shelf.by_folder or any(is_under(folder, home) for home in homes)
+        if not is_known and names.FOLDER_NAMES.isdisjoint(folder.lower().split("/")):
+            raise UsageError(say("{path} is no ADR folder; add it to `folders.adr` in the config first", path=given))
         return folder
     declared = names.declared_folders(project.tree, project.config)
-    fullest = Counter(_live(adr.folder) for adr in shelf.adrs.values()).most_common(1)
-    return next(
-        iter([*(_live(adr.folder) for adr in old), *declared, *(folder for folder, _ in fullest), *homes, "docs/adr"])
-    )
+    fullest = [folder for folder, _ in Counter(live_folder(adr.folder) for adr in shelf.adrs.values()).most_common(1)]
+    folder = next(iter([*(live_folder(adr.folder) for adr in old), *declared, *fullest, *homes, _DEFAULT_FOLDER]))
+    return "" if folder == "." else folder
 
 
-def _named(shelf: Shelf, name: str, folder: str | None) -> Adr:
-    digits = name.upper().removeprefix("ADR").lstrip("- ")
+def _template(project: Project, folder: str) -> str | None:
+    """adr-tools keeps it in `templates/`, and a sub-folder goes by the one above."""
+    shelf, above = project.derive(Shelf), posixpath.dirname(folder)
+    usual = Counter(markup_of(adr.path) for adr in shelf.by_folder.get(folder, ()))
+    places = [folder, posixpath.join(folder, "templates"), *[above] * (bool(above) and above in shelf.folders)]
+    is_adr_folder = any(is_under(folder, home) for home in names.folders(project.tree, project.config))
     found = [
-        adr
-        for adr in shelf.adrs.values()
-        if (digits.isdecimal() and len(digits) < 9 and adr.number == int(digits))
-        or tidy(name) in (adr.path, names.stem(adr.path), adr.path.rpartition("/")[2])
+        path
+        for path in project.tree.files
+        if posixpath.dirname(path) in places
+        and is_markup(path)
+        and names.is_template(path)
+        and project.tree.has(path)
+        # Among other documents, a bare `template.md` may be for any of them.
+        and (is_adr_folder or "adr" in names.stem(path).lower())
     ]
-    found = [adr for adr in found if folder and adr.folder == tidy(folder)] or found
-    if len(found) != 1:
-        choices = (
-            f"it could be {', '.join(adr.path for adr in found)}; give the path" if found else "there is no such ADR"
-        )
-        raise UsageError(f"--supersedes {name}: {choices}")
-    if found[0].state == "superseded":
-        raise UsageError(f"--supersedes {name}: {found[0].path} is superseded already; supersede its successor")
-    return found[0]
+    return min(
+        found, key=lambda it: (places.index(posixpath.dirname(it)), -usual[markup_of(it)], len(it)), default=None
+    )
 
 
-def _next_name(shelf: Shelf, folder: str, title: str, day: date) -> tuple[str, int | None]:
-    here = [name for path, name in shelf.named.items() if _live(path.rpartition("/")[0]) == _live(folder)]
-    dated = [name for name in here if name.date]
+def _next_path(revision: Revision, folder: str, title: str, day: date, template: str | None) -> tuple[str, str]:
+    """With its digits."""
+    taken = taken_in(revision.project, folder)
+    here = [it for it in taken if not it.branch] or taken
+    suffix = _commonest([posixpath.splitext(it.path)[1] for it in here if not it.branch], ".md")
+    suffix = posixpath.splitext(template)[1] if template else suffix
+    dated, digits = [it.name for it in here if it.name.date], ""
     if 2 * len(dated) > len(here):
-        stamp = day.isoformat() if "-" in dated[-1].date else day.strftime("%Y%m%d")
-        return f"{dated[-1].prefix}{stamp}-{slug(title)}.md", None
-    numbered = [name for name in here if name.digits] or [names.Name("", "0000", "", "")]
-    prefix = Counter(name.prefix for name in numbered).most_common(1)[0][0]
-    last = max(
-        (name for name in numbered if names.series_key(name.prefix) == names.series_key(prefix)),
-        key=lambda name: int(name.digits),
-    )
-    number = int(last.digits) + 1
-    return f"{prefix}{number:0{len(last.digits)}}-{slug(title)}.md", number
-
-
-def _link(path: str, source: str) -> tuple[str, str]:
-    """A record's id, and a link to it."""
-    name = names.name_of(path)
-    label = (
-        f"{name.prefix.upper() if name.series else 'ADR-'}{name.digits}" if name and name.digits else names.stem(path)
-    )
-    return label, f"[{literal(label)}]({link_to(path, source)})"
-
-
-def _status_edit(document: Document, status: Status, label: str, link: str) -> Edit:
-    word, line = status.word, status.line
-    source = document.lines[line - 1]
-    if line <= document.front_matter.stop:
-        new = f"superseded by {label}"
+        prefix = dated[-1].prefix
+        id = day.strftime("%Y{0}%m{0}%d".format(re.sub(r"\d", "", dated[-1].date)[:1]))
     else:
-        new = (
-            f"{'superseded' if word.islower() else 'Superseded'} by {link}"
-            if word.isascii()
-            else f"置換済み（{link} により置換）"
-        )
-    marked = re.search(rf"`{re.escape(word)}`|\[{re.escape(word)}\]\([^()]*\)", source)
-    old = marked[0] if marked else word
-    # Whatever goes with the old word, a date or a link or what it superseded, still holds of it.
-    if old[0] == "[" or source.partition(old)[2].strip(" *_|.。\"'"):
-        new += f"; formerly {old}" if word.isascii() else f"。以前は{old}"
-    return Edit(line, old, new)
+        prefix = _commonest([it.name.prefix for it in here if it.name.digits], "")
+        revision.notices += tell_of_skipped(taken, prefix)
+        series = [it.name.digits for it in here if it.name.digits and it.name.prefix == prefix]
+        last = max(series, key=int, default=_FIRST_DIGITS)
+        id = digits = str(next_number(taken, prefix)).zfill(len(last))
+    after_id, between_words = _separators(here)
+    return posixpath.join(folder, f"{prefix}{id}{after_id}{slug(title).replace('-', between_words)}{suffix}"), digits
 
 
-def _superseded(project: Project, old: Adr, successor: str) -> bytes:
-    document, (label, link) = document_of(project.tree, old), _link(successor, old.path)
-    found = [field for field in fields(document, front_matter(document)) if field.expected and field.parts]
-    stated = (read_status(*field.parts[0][:2], project.config.vocabulary) for field in found if field.name == "status")
-    statuses = {status.line: status for status in (*stated, old.status) if status and status.value == old.state}
-    edits = [_status_edit(document, status, label, link) for status in statuses.values()]
-    if not edits and document.front_matter:
-        edits.append(Edit(document.front_matter.stop - 1, "", f"status: superseded by {label}"))
-    elif not edits:
-        edits.append(Edit(old.title_line, "", f"\nStatus: Superseded by {link}"))
-    for text, line, _ in (field.parts[0] for field in found if field.name == "superseded_by"):
-        if text.lower() in ("n/a", "none", "なし", "—"):
-            edits.append(Edit(line, text, label if line <= document.front_matter.stop else link))
-    data = apply_edits(project.tree.read(old.path, limits.RECORD_BYTES), edits)
-    reading = read(old.path, data, [(kind.read, True)], project.config.for_readers)
-    if reading.record is None or reading.record.state != "superseded" or not reading.record.superseded_by:
-        raise UsageError(f"the status of {old.path} is in a form that cannot be updated; nothing was written")
-    return data
+def _separators(taken: list[Taken]) -> tuple[str, str]:
+    """`0007-use-a-queue`, or `007_use_a_queue`."""
+    slugs = [names.stem(it.path).partition(it.name.date or it.name.digits)[2] for it in taken]
+    after_id = _commonest([it[0] for it in slugs if it[:1] in ("-", "_")], "-")
+    return after_id, _commonest([mark for it in slugs for mark in it[1:] if mark in "-_"], after_id)
 
 
-def draft_adr(
-    project: Project, title: str, day: date, folder: str | None, supersedes: Sequence[str], japanese: bool
-) -> dict[str, bytes]:
-    """The new record, then each old one as it should become."""
-    shelf = project.derive(Shelf)
-    old = list(dict.fromkeys(_named(shelf, name, folder) for name in supersedes))
-    folder = _folder(project, shelf, folder, old)
-    name, number = _next_name(shelf, folder, title, day)
-    path = tidy(f"{folder}/{name}")
-    if names.name_of(path) is None:
-        raise UsageError(f"{path} would be taken for a template; choose another title")
-    neighbours = sorted(shelf.by_folder.get(folder, []), key=lambda adr: (adr.date or "", adr.number or 0))
-    text = dialect_of(project.tree, neighbours, japanese).render(
-        number, literal(title), day, [_link(adr.path, path)[1] for adr in old]
-    )
-    return {path: text.encode(), **{adr.path: _superseded(project, adr, path) for adr in old}}
-
-
-def index_fixes(findings: Sequence[Finding], paths: Sequence[str]) -> list[Fix]:
-    """The index's fixes, narrowed to the rows of these records; `paths[0]` is the new one."""
-    return [
-        fix
-        for finding in findings
-        if finding.rule == "adr/index-stale" and not set(paths).isdisjoint(finding.involves)
-        for fix in finding.fixes
-        if fix.span.end > fix.span.start or link_to(paths[0], finding.path) in fix.text or len(finding.fixes) == 1
-    ]
+def _commonest(values: list[str], default: str) -> str:
+    return next((value for value, _ in Counter(values).most_common(1)), default)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from magi_lint.base.errors import UsageError
+from magi_lint.base.language import say
 from magi_lint.commands.probing.sections import literal
 from magi_lint.kinds.adr.index_rows import link_to
 from magi_lint.kinds.adr.model import Adr
@@ -47,8 +48,12 @@ _LONGEST_SLUG = 60
 def slug(title: str) -> str:
     words = "-".join(re.findall(r"[^\W_]+", title.lower()))[:_LONGEST_SLUG].strip("-")
     if not words:
-        raise UsageError(f"{title!r} has no letter or digit to name the file by")
+        raise UsageError(say("{title} has no letter or digit to name the file by", title=repr(title)))
     return words
+
+
+def one_line(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(text.split())))
 
 
 def fill_in(prompt: str, japanese: bool) -> str:
@@ -90,7 +95,7 @@ def log_skeleton(path: str, title: str, day: date, mode: str, adrs: Sequence[Adr
 
 def debate_skeleton(title: str, participants: Sequence[str], japanese: bool) -> str:
     if len({name.lower() for name in participants}) < max(len(participants), 2):
-        raise UsageError("a debate needs two participants at least, each named once")
+        raise UsageError(say("a debate needs two participants at least, each named once"))
     words, names = _Words(japanese), list(map(literal, participants))
     blocks = [f"# {literal(title)}", f"## {words['trajectory']}"]
     for round, suffix, body in (

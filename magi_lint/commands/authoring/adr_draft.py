@@ -1,0 +1,241 @@
+"""The text of a new ADR: from its folder's template file, else from what the folder's records share."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from magi_lint.base.decoding import decode
+from magi_lint.base.folding import fold, squeeze
+from magi_lint.base.span import LINE_END, Span
+from magi_lint.commands.authoring import vocabulary as words
+from magi_lint.commands.authoring.adr_outline import RELATIONS, Heading, Outline
+from magi_lint.commands.authoring.skeletons import fill_in
+from magi_lint.commands.changing.adr_text import AdrText
+from magi_lint.commands.changing.marking import cased
+from magi_lint.commands.changing.numbering import padded
+from magi_lint.commands.changing.revision import Revision
+from magi_lint.commands.probing.sections import is_japanese
+from magi_lint.config.settings import AdrTemplate
+from magi_lint.kinds.adr.model import Adr, FieldValue
+from magi_lint.kinds.adr.read.lexicon import lexicon_for
+from magi_lint.markup.text import Stated, heading_key, without_remarks
+
+#: An id in a title, or the place for one: `7. `, `ADR-NNNN: `, `[ADR-{number}] `.
+_ID = re.compile(
+    r"(?P<before>[\[*]*(?:(?:[A-Z]+[-_])*(?i:adr|(?:architectur\w+ )?decision record)(?:-[A-Za-z]+)*?[-_ #]*"
+    r"|(?:[A-Z]+-)+)?)"
+    r"(?P<slot>\d+|N{1,5}\b|X{2,5}\b|n{3,5}\b|x{3,5}\b|#{3,5}|NUMBER"
+    rf"|\\?[{{<\[]+(?i:[^{{}}<>\[\]]*?(?:{words.NUMBER_SLOT})[^{{}}<>\[\]]*?)\\?[}}>\]]+)"
+    r"(?P<after>[a-z]?[\]*]*\s*[-:：.．—–―|]*\s*)"
+)
+_HEADING_MARKS = re.compile(r"^\s*[#=]+\s+")
+_SHORTEST_UNDERLINE = 4
+
+
+class Request(NamedTuple):
+    path: str
+    #: As in the file's name; empty where names have dates.
+    digits: str
+    title: str
+    day: date
+    #: `proposed` or `accepted`.
+    state: str
+    #: For a folder that shows no language of its own.
+    language: str
+
+
+class Drafter:
+    def __init__(self, revision: Revision, request: Request, neighbours: Sequence[Adr]) -> None:
+        """`neighbours` are the folder's records of the same format, the oldest first."""
+        self._revision = revision
+        self._request = request
+        self._neighbours = neighbours
+        self._settings = revision.project.config.for_readers
+        self._lexicon = lexicon_for(self._settings)
+        self._rules = revision.project.config.template_for(request.path) or AdrTemplate()
+        self._is_japanese = request.language == "ja"
+        self._spelling = self._lexicon.spelling(request.language)
+
+    def _text(self, data: bytes) -> AdrText:
+        return AdrText(self._request.path, data, self._settings)
+
+    def _speak_like(self, model: AdrText) -> None:
+        self._is_japanese = is_japanese(model.document.text)
+        statuses = [adr.status for adr in (*reversed(self._neighbours), model.adr) if adr.status]
+        spoken = Counter(status.language for status in statuses if status.language)
+        self._spelling = self._lexicon.spelling(max(spoken, key=spoken.__getitem__, default=""))
+
+    def _blank(self, prompt: str) -> str:
+        return fill_in(re.sub(r"[\[\]*`|]", "", prompt), self._is_japanese)
+
+    def _start_value(self, name: str, label: str) -> str:
+        return str(self._request.day) if name == "date" else self._blank(label)
+
+    def from_template(self, path: str) -> bytes:
+        text = self._text(self._revision.read(path))
+        self._speak_like(text)
+        text = self._filled(text, is_template=True)
+        has_status = 2 * sum(adr.state is not None for adr in self._neighbours) >= len(self._neighbours)
+        if text.field("status") is None and has_status:
+            text = text.with_field(self._spelling.status, self._status("a" if text.document.front_matter else "Aa"))
+        text = self._with_required(text)
+        # A template's own prompts are no findings, so one of ours keeps it from passing unwritten.
+        body = [it for it in text.document.sections[1:] if it.line > text.adr.title_line]
+        body = [it for it in body if self._lexicon.is_body_heading(it.key)]
+        section = next((it for it in body if self._lexicon.is_decision_heading(it.key)), next(iter(body), None))
+        line = text.block_end(section.line) if section else len(text.document.text.rstrip().split("\n"))
+        prompt = section.title.partition("<!--")[0].strip() if section else self._spelling.sections[1]
+        return text.paragraph_below(line, self._blank(prompt)).data
+
+    def from_records(self) -> bytes:
+        def open_text(adr: Adr) -> AdrText:
+            return AdrText(adr.path, self._revision.read(adr.path), self._settings)
+
+        outline = Outline(self._neighbours, open_text, self._lexicon)
+        model = outline.typical
+        self._speak_like(model)
+        sections = outline.sections()
+        if not any(self._lexicon.is_body_heading(heading_key(it.title)) for it in sections):
+            usual = self._lexicon.spelling("ja") if self._is_japanese else self._spelling
+            sections = [*(Heading(title, 2) for title in usual.sections), *sections]
+        head = outline.head() if model.adr.title else model.syntax.heading("-", 1) + "\n\n" + outline.head()
+        text = self._filled(self._with_sections(self._text(head.encode()), sections, model), is_template=False)
+        if text.field("status") is None:
+            text = text.with_field(self._spelling.status, self._status("a" if text.document.front_matter else "Aa"))
+        for field in outline.fields():
+            if text.field(field.name) is None and field.form != "section" and field.name not in ("title", *RELATIONS):
+                text = text.with_field(field.label.text, self._start_value(field.name, field.label.text))
+        text = self._with_required(text)
+        return text.data.replace(b"\n", decode(model.data).line_end.encode())
+
+    def from_nothing(self) -> bytes:
+        spelt, number = self._spelling, self._request.digits.lstrip("0")
+        head = f"# {number}{'. ' * bool(number)}-\n\n{spelt.date}: -\n\n## {spelt.status}\n\n{spelt.proposed}\n"
+        text = self._text(head.encode())
+        # A team that names its sections wants no others.
+        sections = [] if self._rules.sections else [Heading(title, 2) for title in spelt.sections]
+        return self._with_required(self._filled(self._with_sections(text, sections, text), is_template=False)).data
+
+    def _with_sections(self, text: AdrText, sections: Sequence[Heading], model: AdrText) -> AdrText:
+        blocks = [f"{model.syntax.heading(*section)}\n\n{self._blank(section.title)}" for section in sections]
+        last = max((number for number, line in enumerate(text.document.lines, 1) if line.strip()), default=1)
+        return text.paragraph_below(last, "\n\n".join(blocks)) if blocks else text
+
+    def _with_required(self, text: AdrText) -> AdrText:
+        """What `adr-templates` asks for."""
+        for label in self._rules.fields.get("required", ()):
+            name = self._lexicon.field_name(label) or label
+            if not any(squeeze(field.name) == squeeze(name) for field in text.adr.fields):
+                text = text.with_field(label.capitalize(), self._start_value(name, label))
+        choices = (section.split("|") for section in self._rules.sections)
+        lacking = [
+            it for it in choices if {without_remarks(heading_key(one)) for one in it}.isdisjoint(text.adr.headings)
+        ]
+        return self._with_sections(text, [Heading(it[0].strip(), 2) for it in lacking], text)
+
+    def _status(self, like: str) -> str:
+        """The folder's own word for the state, if it has one and the team allows it."""
+        state = self._request.state
+        used = Counter(it.status.word for it in self._neighbours if it.status and it.state == state)
+        usual = cased(self._spelling.accepted if state == "accepted" else self._spelling.proposed, like)
+        if allowed := self._rules.statuses:
+            fitting = (word for word in allowed if self._state_of(word) == state)
+            word = next(fitting, allowed[0])
+            return usual if word.lower() == state else cased(word.capitalize(), like)
+        own = [like] if self._state_of(like) == state else []
+        return next(iter([*own, *(word for word, uses in used.most_common(1) if uses > 1), usual]))
+
+    def _state_of(self, word: str) -> str | None:
+        found = self._lexicon.status_word(fold(word))
+        return found.state if found and found.length >= len(fold(word)) else None
+
+    def _filled(self, text: AdrText, *, is_template: bool) -> AdrText:
+        # From the end, so that an edit moves no field that is yet to be filled.
+        for field in sorted(text.adr.fields, key=lambda it: it.label.span or (it.label.line,), reverse=True):
+            if field.name == "status":
+                text = self._with_status(text, field)
+            elif (value := self._value(text, field, is_template=is_template)) is not None:
+                text = text.with_value(field, value)
+            elif not is_template and squeeze(field.name) not in words.SETTINGS and field.name not in RELATIONS:
+                is_collection = field.form == "front matter" and (field.is_list or field.nested)
+                empty = "[]" if field.is_list else "{}"
+                text = (
+                    text.with_entry(field, empty)
+                    if is_collection
+                    else text.with_value(field, self._blank(field.label.text))
+                )
+        return self._with_title(text)
+
+    def _with_status(self, text: AdrText, field: FieldValue) -> AdrText:
+        is_in_front = field.form == "front matter"
+        stated = next((it for it in text.adr.statuses if (it.form == "front matter") == is_in_front), None)
+        newest = next((adr.status.word for adr in reversed(self._neighbours) if adr.status and adr.status.known), None)
+        # Among a template's choices, the first shows whether statuses start with a capital.
+        first = re.sub(r"^\W*(\w?).*", r"\1x", stated.word) if stated else "Xx"
+        word = self._status(stated.word if stated and stated.value and stated.known else newest or first)
+        if stated is None or stated.span is None or is_in_front:
+            return text.with_value(field, word)
+        line = text.line(stated.line)
+        value = next((it.span for it in field.values if it.span and it.line == stated.line), None)
+        value = value or Span(stated.line, len(line) - len(line.lstrip("-* ")), len(line))
+        around = line[value.start : stated.span.start] + line[stated.span.end : value.end]
+        if stated.value and not around.strip("*_` "):
+            return text.edited([(stated.span, word)])
+        return text.with_value(field._replace(values=(Stated.at("", value),)), word)
+
+    def _value(self, text: AdrText, field: FieldValue, *, is_template: bool) -> str | None:
+        """For a field that the command knows the value of."""
+        request, old = self._request, field.values[0].text if field.values else ""
+        if field.name == "date":
+            return str(request.day)
+        if field.name == "title":
+            return self._titled(old, request.title, has_id=is_template or self._is_numbered(text, field.label.line))
+        if request.digits and squeeze(field.name) in words.ORDER_KEYS:
+            return str(int(request.digits))
+        if self._lexicon.pattern("labels", "number").fullmatch(field.name) and (found := _ID.match(old)):
+            return self._id(found) if request.digits else None
+        return None
+
+    @staticmethod
+    def _is_numbered(text: AdrText, line: int) -> bool:
+        return any(number.line == line for number in (*text.adr.stated_numbers, *filter(None, [text.adr.loose_number])))
+
+    def _id(self, found: re.Match[str]) -> str:
+        slot, digits = found["slot"], self._request.digits
+        # adr-tools writes no zeros for NUMBER.
+        if slot in ("NUMBER", "N") or (slot.isdigit() and (slot == "0" or not slot.startswith("0"))):
+            digits = str(int(digits))
+        elif slot.isdigit():
+            digits = padded(int(digits), slot)
+        return found["before"] + digits
+
+    def _titled(self, old: str, title: str, *, has_id: bool) -> str:
+        found = _ID.match(old) if has_id and self._request.digits else None
+        if found is None:
+            return title
+        after = found["after"].lstrip("abcdefghijklmnopqrstuvwxyz")
+        written = self._id(found) + (after if after.strip("]*") else after + ": ") + title
+        return written + "**" * (written.count("**") % 2 if old.endswith("**") else 0)
+
+    def _with_title(self, text: AdrText) -> AdrText:
+        title = text.syntax.literal(self._request.title)
+        number = text.adr.title_line
+        if text.adr.title is None:
+            top = text.document.front_matter.stop
+            return text.paragraph_below(top, text.syntax.heading(title, 1))
+        if number <= text.document.front_matter.stop:
+            return text
+        line = text.line(number)
+        old = _HEADING_MARKS.sub("", line)
+        has_id = self._is_numbered(text, number) or not old[:1].isdigit()
+        new = line[: len(line) - len(old)] + self._titled(old, title, has_id=has_id)
+        # An underline is cut to the shortest that is one, and then grown to fit.
+        borders = {it: text.line(it)[:_SHORTEST_UNDERLINE] for it in text.heading_lines(number) if it != number}
+        changed = {**borders, number: new}
+        lines = [changed.get(place, source) for place, source in enumerate(text.document.lines, 1)]
+        changed |= text.syntax.refit(lines, number)
+        if (anchor := text.anchor_line()) and (digits := self._request.digits):
+            changed[anchor] = re.sub(r"\d+", lambda it: padded(int(digits), it[0]), text.line(anchor))
+        return text.edited((Span(place, 0, LINE_END), source) for place, source in changed.items())

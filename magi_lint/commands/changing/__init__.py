@@ -1,0 +1,1 @@
+"""Changing a record, and all that points at it."""

@@ -1,0 +1,94 @@
+"""The baseline follows a change: the same faults stay let off, under their new paths and subjects."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from magi_lint.base.decoding import decode
+from magi_lint.base.paths import path_key
+from magi_lint.commands.changing.revision import Revision
+from magi_lint.core.finding import Finding
+from magi_lint.engine.baseline import Known
+from magi_lint.engine.run import Outcome
+
+_STRING = r'"(?:[^"\\]|\\.)*"'
+#: The file has been validated, so its innermost objects are its entries.
+_ENTRY = re.compile(rf'(\{{(?:[^{{}}\["]|{_STRING})*\}})')
+_MEMBER = re.compile(rf"({_STRING})(\s*:\s*)({_STRING}|[^\s,}}]+)")
+
+#: For an entry, what each of the faults that it lets off becomes; None for one that the change mends.
+_Heirs = dict[Known, list[Known | None]]
+
+
+def follow_baseline(revision: Revision, moves: Mapping[str, str], before: Outcome, after: Outcome) -> None:
+    renamed = {path_key(old): new for old, new in moves.items()}
+    heirs = _heirs(renamed, before, after)
+    path = revision.project.config.baseline
+    if not revision.project.tree.has(path):
+        return
+    decoded = decode(revision.read(path))
+    # Entries, and between them what is no entry.
+    head, *parts = _ENTRY.split(decoded.text)
+    if not parts:
+        return
+    entries, gaps = parts[::2], parts[1::2]
+    gap = gaps[0] if len(gaps) > 1 else "," + head[len(head.rstrip()) :]
+    pieces = [
+        piece
+        for entry, following in zip(entries, [*gaps[:-1], gap], strict=True)
+        for text in _rewritten(entry, renamed, heirs)
+        for piece in (text, following)
+    ]
+    text = "".join([head, *pieces[:-1], gaps[-1]]) if pieces else head.rstrip() + gaps[-1].lstrip()
+    if text != decoded.text:
+        revision.write(path, decoded.mark + decoded.encode(text))
+
+
+def _heirs(renamed: Mapping[str, str], before: Outcome, after: Outcome) -> _Heirs:
+    """A subject may hold a name or a number in any form, so a fault is known again by its rule and its line."""
+
+    def known(finding: Finding) -> Known:
+        return Known.of(renamed.get(path_key(finding.path), finding.path), finding.rule, finding.subject)
+
+    let_off = [item.finding for item in before.report.let_off if item.by == "baseline"]
+    present = [*after.excusable, *(item.finding for item in after.report.let_off if item.by == "baseline")]
+    fresh = Counter(map(known, present)) - Counter(map(known, [*before.excusable, *let_off]))
+    lasting = Counter(map(known, present))
+    heirs: _Heirs = {}
+    for finding in let_off:
+        heir: Known | None = (same := known(finding))
+        if lasting[same] > 0:
+            lasting[same] -= 1
+        elif after.excuses.was_judged(same.rule, same.path):
+            heir = next((it for it in map(known, _likeliest(finding, same, present)) if fresh[it] > 0), None)
+            fresh.subtract(filter(None, [heir]))
+        heirs.setdefault(Known.of(finding.path, finding.rule, finding.subject), []).append(heir)
+    return heirs
+
+
+def _likeliest(finding: Finding, same: Known, present: Sequence[Finding]) -> list[Finding]:
+    """A fault of several records is reported on one of them, and a new name may make that another."""
+    alike = [other for other in present if other.rule == same.rule and same.path in map(path_key, other.involves)]
+    return sorted(alike, key=lambda other: (path_key(other.path) != same.path, abs(other.line - finding.line)))
+
+
+def _rewritten(text: str, renamed: Mapping[str, str], heirs: _Heirs) -> Iterator[str]:
+    entry = json.loads(text)
+    old = Known.of(entry["path"], entry["rule"], entry["subject"])
+    unused = old._replace(path=path_key(renamed.get(old.path, old.path)))
+    own = heirs.get(old, [])
+    number = int(entry.get("count", 1))
+    followed, own[:number] = own[:number], []
+    counts = Counter(filter(None, followed)) + Counter({unused: number - len(followed)})
+    for new, count in counts.items():
+        values = {"path": (old.path, new.path), "subject": (old.subject, new.subject), "count": (number, count)}
+        yield _with_values(text, {key: now for key, (was, now) in values.items() if now != was})
+
+
+def _with_values(text: str, values: Mapping[str, object]) -> str:
+    def member(found: re.Match[str]) -> str:
+        key = json.loads(found[1])
+        return found[1] + found[2] + json.dumps(values[key], ensure_ascii=False) if key in values else found[0]
+
+    return _MEMBER.sub(member, text)

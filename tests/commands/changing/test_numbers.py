@@ -1,0 +1,108 @@
+import pytest
+
+from tests.commands.changing.test_moving import BASELINE, adr, every_way
+from tests.support import ADR, LOG
+
+QUEUE, CACHE = "docs/adr/0002-queue.md", "docs/adr/0002-cache.md"
+INDEX = "docs/adr/README.md"
+
+
+@every_way
+def test_a_new_number_goes_everywhere_that_means_the_record(repo, move):
+    files = {
+        "docs/adr/000{0}-queue.md": '---\nid: "000{0}"\n---\n# ADR-{0}: Use 2 queues\n\nStatus: Superseded by ADR-3\n',
+        "docs/adr/0003-bus.md": "---\nstatus: accepted\nsupersedes: [{0}]\n---\n# Bus\n\n[{0}. Queue](000{0}-queue.md)\n",
+        "src/a.py": "# ADR-000{0}, ADR {0}, adr000{0}; not ADR-0020, 2 or billing-api's ADR-2\n",
+        INDEX: f"| No | Title |\n|--|--|\n| 1 | [One]({ADR[9:]}) |\n"
+        "| {0} | [2 queues](000{0}-queue.md) |\n| 3 | [Bus](0003-bus.md) |\n",
+        LOG: repo.read(LOG) + "\nThis follows ADR-000{0}.\n",
+        "CHANGELOG.md": "Added ADR-0002.\n",
+    }
+    for name, text in files.items():
+        repo.write(name.format(2), text.replace("{0}", "2"))
+    move(repo.commit(), QUEUE, "docs/adr/0007-queue.md")
+    for name, text in files.items():
+        assert repo.read(name.format(7)) == text.replace("{0}", "7")
+    assert repo.errors() == []
+
+
+@pytest.fixture
+def merging(repo):
+    """Two branches have each added an ADR-2, and cited it."""
+    repo.git("switch", "-qc", "topic")
+    repo.write(CACHE, adr(2, "Use a cache")).write("src/cache.py", "# ADR-0002\n").commit().git("switch", "-q", "main")
+    repo.write(QUEUE, adr(2)).write("src/queue.py", "# ADR-0002\n").commit()
+    repo.git("merge", "-q", "--no-commit", "topic")
+    return repo
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_shared_number_is_rewritten_only_where_history_tells(merging, is_committed):
+    merging.write("README.md", f"ADR-0002\n[ADR-0002]({CACHE}) [ADR-0002]({QUEUE})\n")
+    ran = (merging.commit() if is_committed else merging).cli("renumber", CACHE)
+    assert merging.read("docs/adr/0003-cache.md").startswith("# 3. Use a cache")
+    assert merging.read(QUEUE) == adr(2)
+    assert [merging.read(f"src/{name}.py") for name in ("cache", "queue")] == ["# ADR-0003\n", "# ADR-0002\n"]
+    assert merging.read("README.md") == f"ADR-0002\n[ADR-0003](docs/adr/0003-cache.md) [ADR-0002]({QUEUE})\n"
+    assert ran.out.partition("Left for you:\n")[2] == f"  README.md:1: the number 0002 may mean {CACHE}, {QUEUE}\n"
+    assert merging.stage().errors(staged=True) == []
+
+
+def test_fix_tells_the_two_apart_after_a_plain_rename(merging):
+    merging.commit().git("mv", CACHE, "docs/adr/0003-cache.md")
+    assert merging.cli("--fix", "--strict").status == 0
+    assert [merging.read(f"src/{name}.py") for name in ("cache", "queue")] == ["# ADR-0003\n", "# ADR-0002\n"]
+
+
+def test_fix_twice_does_not_move_a_citation_twice(repo):
+    repo.write(QUEUE, adr(2)).write("docs/adr/0003-bus.md", adr(3, "Bus")).write(
+        "a.py", "# q: ADR-2\n# b: ADR-3\n"
+    ).commit()
+    repo.git("mv", "docs/adr/0003-bus.md", "docs/adr/0004-bus.md")
+    repo.git("mv", QUEUE, "docs/adr/0003-queue.md")
+    for _ in range(2):
+        repo.cli("--fix")
+        assert repo.read("a.py") == "# q: ADR-3\n# b: ADR-4\n"
+    repo.commit().cli("--fix")
+    assert repo.read("a.py") == "# q: ADR-3\n# b: ADR-4\n"
+
+
+def test_without_git_a_shared_number_is_only_listed_and_its_baseline_entry_goes(healthy):
+    healthy.write(QUEUE, adr(2)).write(CACHE, adr(2)).write("a.py", "# ADR-2\n").cli("baseline")
+    assert "could be" in healthy.cli("renumber", "2").err
+    assert "a.py:1: the number 2 may mean" in healthy.cli("renumber", CACHE).out
+    assert (healthy.read("a.py"), healthy.rules()) == ("# ADR-2\n", [])
+    assert '"entries": []' in healthy.read(BASELINE)
+
+
+def test_a_number_on_any_branch_is_taken(repo):
+    repo.git("switch", "-qc", "topic")
+    repo.write(QUEUE, adr(2)).commit().git("switch", "-qc", "gone")
+    repo.write("docs/adr/0005-bus.md", adr(5)).commit().git("update-ref", "refs/remotes/origin/bus", "HEAD")
+    repo.git("switch", "-q", "main")
+    repo.git("branch", "-qD", "gone")
+    assert "the number 5 is taken by origin/bus:docs/adr/0005-bus.md" in repo.cli("renumber", ADR, "5").err
+    assert "the number 2 is taken by " in repo.cli("renumber", ADR, "2").err
+    assert "has the number 1 already" in repo.cli("renumber", ADR, "1").err
+    assert "to docs/adr/0006-keep" in repo.cli("renumber", "1", "--dry-run").out
+    assert repo.cli("new", "adr", "x")[1:] == ("docs/adr/0006-x.md\n", "origin/bus has the number 5 already.\n")
+
+
+def test_a_rest_title_keeps_an_underline_that_fits_and_its_toctree_entry(folder):
+    text = ".. _ADR-{0}:\n\n{0}. Queue\n{1}\n\n:Status: Accepted\n"
+    index = "ADRs\n====\n\n.. toctree::\n\n   {0:04}-queue\n\nSee :doc:`ADR-{0} <{0:04}-queue>`.\n"
+    folder.write("docs/adr/0009-queue.rst", text.format(9, "=" * 8)).write("docs/adr/index.rst", index.format(9))
+    assert folder.cli("renumber", "9").status == 0
+    assert folder.read("docs/adr/0010-queue.rst") == text.format(10, "=" * 9)
+    assert (folder.read("docs/adr/index.rst"), folder.rules()) == (index.format(10), [])
+
+
+def test_another_folders_number_is_not_touched(folder):
+    for package in ("a", "b"):
+        folder.write(f"{package}/docs/adr/0001-x.md", adr(1)).write(f"{package}/main.py", "# ADR-0001\n")
+    folder.cli("renumber", "a/docs/adr/0001-x.md")
+    assert [folder.read(f"{package}/main.py") for package in "ab"] == ["# ADR-0002\n", "# ADR-0001\n"]
+
+
+def test_a_dated_record_has_no_number(folder):
+    assert "has no number" in folder.write("adr/20240101-a.md", "# A\n").cli("renumber", "adr/20240101-a.md").err
