@@ -83,10 +83,14 @@ def _citations(moves: Moves, text: Text) -> Iterator[_Mention]:
     for citation in citations_in(moves.before, text.path, text.text):
         if old := moves.moved(citation.target):
             line, span, new = text.lines[citation.span.line - 1], citation.span, moves.now(old)
+            if line[: span.start].endswith("\\"):
+                continue  # the end of a Windows path
+            is_label = line[span.end :].lstrip("`*").startswith(("]", " <"))
+            is_from_here = posixpath.dirname(text.path) == posixpath.dirname(old) and not is_label
             if moves.made == "committed" and citation.tells_removal:
                 yield span, old, citation.written
-            elif "/" not in citation.written and line[span.end :].lstrip("`*").startswith(("]", " <")):
-                yield span, old, posixpath.basename(retargeted(citation, new))  # the label of a link
+            elif "/" not in citation.written and not is_from_here:
+                yield span, old, posixpath.basename(retargeted(citation, new))
             else:
                 yield span, old, retargeted(citation._replace(path=moves.now(text.path)), new)
 

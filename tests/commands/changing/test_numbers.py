@@ -10,8 +10,8 @@ INDEX = "docs/adr/README.md"
 @every_way
 def test_a_new_number_goes_everywhere_that_means_the_record(repo, move):
     files = {
-        "docs/adr/000{0}-queue.md": '---\nid: "000{0}"\n---\n# ADR-{0}: Use 2 queues\n\nStatus: Superseded by ADR-3\n',
-        "docs/adr/0003-bus.md": "---\nstatus: accepted\nsupersedes: [{0}]\n---\n# Bus\n\n[{0}. Queue](000{0}-queue.md)\n",
+        "docs/adr/000{0}-queue.md": '---\nid: "000{0}"\n---\n# ADR-{0}: 2 queues\n\nStatus: Superseded by ADR-3\n',
+        "docs/adr/0003-bus.md": "---\nstatus: accepted\nsupersedes: [{0}]\n---\n# Bus\n\n[{0}. Q](000{0}-queue.md)\n",
         "src/a.py": "# ADR-000{0}, ADR {0}, adr000{0}; not ADR-0020, 2 or billing-api's ADR-2\n",
         INDEX: f"| No | Title |\n|--|--|\n| 1 | [One]({ADR[9:]}) |\n"
         "| {0} | [2 queues](000{0}-queue.md) |\n| 3 | [Bus](0003-bus.md) |\n",
