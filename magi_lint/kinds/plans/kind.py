@@ -9,7 +9,16 @@ from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Source
 from magi_lint.kinds.plans.folders import folders, planning_files, planning_roots
 from magi_lint.kinds.plans.inspection import describe, outline
-from magi_lint.kinds.plans.layout import FOLDERS, is_run, is_workstream, locate, may_be_plan, roadmap_area, split
+from magi_lint.kinds.plans.layout import (
+    FOLDERS,
+    is_plan_like,
+    is_run,
+    is_workstream,
+    locate,
+    may_be_plan,
+    roadmap_area,
+    split,
+)
 from magi_lint.kinds.plans.model import Plan
 from magi_lint.kinds.plans.rules import bookkeeping, conflicts, dependencies, fields, roadmap
 from magi_lint.kinds.plans.schedule import phases
@@ -105,9 +114,9 @@ def _unread(project: Project) -> Iterator[NotChecked]:
 
 
 def survey(project: Project) -> Iterator[NotChecked]:
-    near = (path for path in project.found["plan"] if path not in project.records and path not in project.unreadable)
-    named_so = (path for path in near if path.upper().endswith("PLAN.MD") or may_be_plan(path))
-    yield from passed_over(project, filter(project.includes, named_so))
+    known = {*project.records, *project.unreadable, *project.companions_of(Plan)}
+    near = (path for path in project.found["plan"] if path not in known and is_plan_like(split(path)[1]))
+    yield from passed_over(project, filter(project.includes, near))
     yield from _unread(project)
 
 

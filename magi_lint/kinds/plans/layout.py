@@ -14,7 +14,8 @@ _REMEMBERED_FOLDERS = 256
 _NESTED_PLAN = pattern(r"(?i)(?:^|-)PLAN-\d.*\.md$")
 _NESTED_SUMMARY = pattern(r"(?i)(?:^|-)SUMMARY-\d.*\.md$")
 _DERIVATIVE = pattern(rf"(?i)(?:{vocabulary.DERIVATIVES})\.md$")
-_DOCUMENT = pattern(rf"(?:^|[-_])(?:{vocabulary.DOCUMENTS})\.md$|(?i:(?:^|-)summary(?:-\d.*)?\.md$)")
+_DOCUMENT = pattern(rf"(?:^|[-_])(?:{vocabulary.DOCUMENTS})\.md$")
+_ANY_SUMMARY = pattern(r"(?:^|[-_])SUMMARY(?:-.*)?\.md$|\d-summary\.md$")
 _TEXT_FILE = pattern(r"(?i)\.(?:md|markdown|mdx|txt)$")
 _SAYS_PLAN = pattern(r"(?i)(?<![a-z])plan(?![a-z])")
 
@@ -84,10 +85,16 @@ def is_context(name: str) -> bool:
 
 def may_be_stray(path: str) -> bool:
     """Whether a file that GSD does not run lies in a phase, and could hold a plan."""
-    area, name = locate(path)
-    return area.kind == "phase" and bool(
-        _TEXT_FILE.search(name) and not _DOCUMENT.search(split(name)[1]) and not _DERIVATIVE.search(name)
+    folder, name = split(path)
+    is_other = (
+        _ANY_SUMMARY.search(name) or _DERIVATIVE.search(name) or (_DOCUMENT.search(name) and not is_plan_like(name))
     )
+    return area_of(folder).kind == "phase" and bool(_TEXT_FILE.search(name)) and not is_other
+
+
+def is_plan_like(name: str) -> bool:
+    """Whether GSD would run a file of this name in some place, or with some capitals."""
+    return name.upper().endswith("PLAN.MD") or bool(_NESTED_PLAN.search(name) and not _ANY_SUMMARY.search(name))
 
 
 def says_plan(path: str) -> bool:

@@ -96,3 +96,9 @@ def test_a_config_that_is_not_json(folder):
 def test_an_unreadable_note_is_counted(folder):
     write(folder, plan()).write(f"{PHASE}/notes.md", bytes(range(256)))
     assert (folder.rules(), gaps(folder)["phase-file-unreadable"].rules) == ([], ("plan/not-scheduled",))
+
+
+def test_decisions_under_a_heading(folder):
+    context = "## Goal\n- **D-01:** x\n## Decisions\n- **D9-02 — y**\n### Deferred\n- **D-03:** z\n"
+    (finding,) = write(folder, plan()).write(f"{PHASE}/CONTEXT.md", context).check()
+    assert finding.message == "no plan of this phase cites D9-02"

@@ -23,6 +23,7 @@ def pair(folder, phase, name, value):
         ("CK-01-a", "CK-01-02-PLAN.md", "CK-01-02"),
         ("01-a", "plans/PLAN-02-x.md", "plans/PLAN-02-x"),
         ("01-a", "plans/PLAN-02.md", "02"),
+        ("unnumbered", "schema-PLAN.md", "Schema"),
     ],
 )
 def test_forms_that_gsd_resolves(folder, phase, name, entry):
@@ -175,3 +176,7 @@ def test_plans_are_in_order_of_number_and_not_of_text(folder):
     for number, entry, wave in (("9", "", 2), ("10", "01-9", 1)):
         folder.write(f"{PHASE}/01-{number}-PLAN.md", plan(entry, "", f"wave: {wave}"))
     assert folder.rules() == []
+
+
+def test_a_nested_plan_of_another_phase_is_known_by_its_numbers(folder):
+    assert write(folder, plan("02-01")).write(".planning/phases/02-b/plans/PLAN-01-x.md", plan()).rules() == [IGNORED]

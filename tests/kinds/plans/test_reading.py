@@ -64,6 +64,7 @@ def test_which_tags_count(folder, body, is_read):
     ("front", "paths"),
     [
         ("files-modified: a.py\nfiles-deleted: [b.py]\nfiles_deleted: [c]", ["a.py", "c", "b.py"]),
+        ("files_modified: >\n  a.py,\n  b.py", ["a.py", "b.py"]),
         ("files_modified: a.py, lib/b", ["a.py", "lib/b"]),
         ("files_modified:\n- a.py (new, like b.py)\n- c.py — beside d.py\n- e.py: why", ["a.py", "c.py", "e.py"]),
         ("files_modified:\n- path: a.py\n  change: new", ["a.py"]),
@@ -177,6 +178,8 @@ def test_a_stray_nul_does_not_drop_a_plan(folder):
         "01-02-PLAN-v2.md",
         "01-02-PLAN.markdown",
         "01-02.md",
+        "01-PLAN-02-SECURITY.md",
+        "MASTERPLAN.md",
         "../01-02-PLAN.md",
     ],
 )
@@ -185,7 +188,8 @@ def test_a_plan_that_gsd_does_not_run(folder, name):
     (finding,) = folder.check()
     assert (finding.rule, finding.line, finding.path.endswith(name.lstrip("./"))) == ("plan/not-scheduled", 1, True)
     assert finding.message == "this file has a plan's front matter, but GSD does not run it"
-    assert folder.rules(finding.path) == ["plan/not-scheduled"]
+    assert (folder.rules(finding.path), "not-a-record" in gaps(folder)) == (["plan/not-scheduled"], False)
+    assert ", not run by GSD\n" in folder.cli("inspect", finding.path).out
 
 
 @pytest.mark.parametrize(
@@ -212,7 +216,17 @@ def test_a_stray_causes_no_other_finding_than_its_own_and_the_dropped_edge(folde
 
 def test_what_is_named_like_a_plan_and_is_none_is_counted(folder):
     write(folder, plan()).write(f"{PHASE}/sub/PLAN.md", "Ideas.").write(".planning/research/TEST-PLAN.md", "Ideas.")
-    assert (folder.rules(), gaps(folder)["not-a-record"].count) == ([], 2)
+    folder.write(".planning/quick/001-x/PLAN-01.md", plan())
+    assert (folder.rules(), gaps(folder)["not-a-record"].count) == ([], 3)
+
+
+def test_a_stray_with_no_scheduling_key_is_known_by_its_tasks(folder):
+    assert folder.write(f"{PHASE}/step-2.md", "---\nphase: 01\nplan: 02\n---\n<task>").rules() == ["plan/not-scheduled"]
+
+
+def test_plans_under_another_planning_folder_make_a_project_of_their_own(folder):
+    write(folder, plan()).write(f"web/{path_of(1)}", plan()).write("api/.planning/notes/PLAN.md", plan())
+    assert gaps(folder)["nested-project"].paths == ("web",)
 
 
 def test_plans_under_plans_are_scheduled_with_their_phase(folder):
