@@ -123,6 +123,7 @@ def _outline_probe(judged: Judged) -> Iterator[tuple[int, str]]:
         texts = {
             "voices": say("further round: the voices debate again"),
             "heading": say("further round: a heading with something under it"),
+            "narrated": say("further round, if one was due: the prose tells of the voices"),
             "doubtful": say("a round's heading, whose text may say that it was not held"),
             "not held": say("no further round: the heading is empty, or says that it was not held"),
         }

@@ -75,6 +75,8 @@ class AtomTable(NamedTuple):
     claims: tuple[ParallelClaim, ...] = ()
     #: Rows that do not render as they were meant, each with the cause.
     damage: tuple[Stated, ...] = ()
+    #: The read and write columns, if only their position tells them.
+    guessed_columns: tuple[Stated, ...] = ()
 
     def order(self, *, named_only: bool = False) -> Order:
         edges = ((edge.earlier, edge.later) for edge in self.edges if not (named_only and edge.item))
@@ -170,7 +172,7 @@ class Round(NamedTuple):
     """A further round, between a probe and the next."""
 
     line: int
-    #: What shows it: `voices`, or a `heading` with something under it. Else `doubtful`, or `not held`.
+    #: What shows it: `voices`, or a `heading` with something under it. Else `narrated`, `doubtful` or `not held`.
     state: str
 
 

@@ -1,18 +1,34 @@
 """The words of a deliberation, in Japanese and English, as alternations over lower-case plain text."""
 
 # The decomposition
-DECOMPOSITION = r"decompos|分解|^atoms?$|atom ?(?:一覧|表|table|list)"
+DECOMPOSITION = r"decompos|分解|^(?:atoms?|breakdown|判断単位)$|atom ?(?:一覧|表|table|list)|^(?:step|ステップ) ?0\b"
 ATOM_COLUMN = r"(?:atoms?|アトム)(?: ?(?:id|#|no\.?|番号))?"
 COLUMNS = {
     "decision": (
-        r"(?:判断|決定|検討)(?:内容|事項|ポイント|対象|すること)?$|(?:内容|論点|問い|議題|決めること|テーマ)$"
-        r"|(?:decision(?: point| to make)?|question|topic|description|judge?ment|issue|what (?:is|to|we) decided?)$"
+        r"(?:判断|決定|検討)(?:内容|事項|ポイント|対象|すること)?$|(?:内容|論点|問い|議題|決めること|テーマ|項目)$"
+        r"|(?:decision(?: point| to make)?|question|topic|description|subject|choice|decide|judge?ment|issue|what "
+        r"(?:is|to|we) decided?)$"
     ),
-    "read": r"読む|読(?:み)?(?:込み?|取り?)|読み$|参照する状態|(?:what it |state (?:it |to )?)?reads?\b",
-    "write": r"書く|書き?込み?|書き(?:$|換え)|変更する状態|(?:what it |state (?:it |to )?)?writ(?:es?|ten)\b",
+    "read": r".{0,16}(?:読(?:む|み|込|取)|\(読\))|読$|.{0,24}\bread(?:s|ing)?\b",
+    "write": r".{0,16}(?:書(?:く|き|込|出)|\(書\))|書$|.{0,24}\bwrit(?:es?|ten|ing)\b",
     "dependency": r"依存|並列|並行|独立|先行|前提 ?atom|depend|deps?$|parallel|independen|prerequisite|blocked by",
     "result": r"結論|最終結論|結果|(?:final |revised )?(?:conclusion|result|outcome)",
 }
+#: These name the state only as a pair: alone, `Changes` may be anything.
+LOOSE_COLUMNS = {
+    "read": (
+        r"参照|入力|見る|材料|前提|根拠|\b(?:inputs?|looks?|consum\w+|consult\w*|uses|sources?|inspect\w*|given|in)\b"
+    ),
+    "write": (
+        r"更新|変更|変え|出力|成果|反映|触る|\b(?:outputs?|chang\w+|mutat\w+|modif\w+|updat\w+|touch\w*|produc\w+"
+        r"|edits?|out)\b"
+    ),
+}
+#: Columns that are known to hold no state.
+OTHER_COLUMNS = (
+    r"備考|メモ|担当|優先|期限|理由|状況|選択肢|\b(?:notes?|remarks?|comments?|owner|priority|status|due|reason"
+    r"|options?)\b"
+)
 STATE_COLUMN_NAMES = r"[読書][むく]状態|reads?|writes?|(?:read|write) state|state (?:read|written)"
 CONCLUDING = r"synthesis|結論|収束|conclusion|convergence|action item"
 NOTHING = r"(?:特に|該当|変更|書込み?|書き込み)?(?:なし|無し|ない)|none|nothing|n/a|no (?:changes?|writes?|reads?)"
@@ -23,11 +39,16 @@ THE_LOG_ITSELF = (
 )
 #: How an answer that is put off begins. `TODO.md` and `TODO コメント` are things, and 未定義 is another word.
 PUT_OFF = (
-    r"tb[adc](?![\w/-]|\.\w)|todo(?: ?[:-]|$| (?:fill|later|add|write|decide|あと|後|記入))|未定(?!義)|未記[入載]"
+    r"tb[adc](?![\w/-]|\.\w)|todo(?: ?[:-]|$| (?:fill|later|add|write|decide|あと|後|記入))|未定(?!義)|未(?:記[入載]"
+    r"|調査$|確認$|検討$|着手$)|まだ.{0,12}(?:ない|ません)$"
     r"|要記入"
     r"|(?:あと|後)で|後ほど|後日(?:$|記|追|決|確)|追って|(?:検討中|調査中|要確認|要検討|保留|不明|later|pending"
     r"|unknown)(?:$| ?:)"
-    r"|to be (?:determined|decided|filled|confirmed|written|done)|fill (?:in|me)|not yet\b(?!-)|\?+$|\.{3}$|x{3,}$"
+    r"|to be (?:determined|decided|filled|confirmed|written|done)|.{0,40}\bfill (?:in|out|me)$|left (?:for|to|blank"
+    r"|open)|not yet\b(?!-)|\?+$|\.{3}$|x{3,}$"
+    r"|(?:いろいろ|色々|諸々|適宜|その他|various|stuff|things|misc|etc|whatever|unclear|undecided|not sure)\.?$"
+    r"|.{0,12}(?:時に|後に|てから|たら|ながら|次第)(?:詰め|決め|考え|検討す|確定す|分か|わか)る?$|.{0,20}\bwill "
+    r"(?:know|decide|see|figure)\b"
 )
 CONCLUSION_OF = (
     r"(?:conclusions?|results?|decisions?|outcomes?) (?:of|from) ",
@@ -62,14 +83,31 @@ VOICE_NAMES = {
     "mediator": "CASPAR",
 }
 VOICE = "|".join(VOICE_NAMES)
+#: After a voice's name.
+ONLY_A_MENTION = r"[のもとをにへやで・/&+,.、。']|and\b|or\b"
+#: Ordinary words too, so they name a voice only as a label.
+OLD_VOICE_NAMES = ("affirmative", "critical", "mediator")
 AFTER_A_SPEAKER_IN_A_HEADING = r"\(|の|結論|conclusion|[—–/:-]"
 
 # Headings
 ORDINAL = (
     r"第? ?(?:\d{1,2}|[一二三四]) ?(?:巡目|回目|度目|ラウンド目)|第 ?(?:\d{1,2}|[一二三四]) ?(?:回|巡|ラウンド)"
-    r"|(?:round|ラウンド|attempt) ?\d{1,2}|初回|\b(?:1st|2nd|3rd|[45]th|first|second|third)\b(?: round| run| pass)?"
+    r"|(?:round|ラウンド|attempt) ?(?:\d{1,2}|one|two|three)|初回|\b(?:1st|2nd|3rd|[45]th|first|second|third)\b"
+    r"(?: round| run| pass)?"
 )
-ORDINAL_WORDS = {"一": 1, "初": 1, "first": 1, "二": 2, "second": 2, "三": 3, "third": 3, "四": 4}
+ORDINAL_WORDS = {
+    "一": 1,
+    "初": 1,
+    "first": 1,
+    "one": 1,
+    "二": 2,
+    "second": 2,
+    "two": 2,
+    "三": 3,
+    "third": 3,
+    "three": 3,
+    "四": 4,
+}
 _SUBTITLE = r"(?: ?[—–―:/,-].*)?"
 RE_MAGI = r"再 ?-?magi|\bre[ -]?magi"
 OPT_OUT = r"opt(?:ed)?[ -]?out|オプトアウト"
@@ -81,17 +119,27 @@ PROBE_HEADING = (
     rf"(?P<result>結果|要約|サマリー?|まとめ|results?|summary|recap)?{_SUBTITLE}"
 )
 ROUND_HEADING = (
-    rf"(?:{RE_MAGI}|再審議|再合議|再議論|re-?deliberation|re-?debate)(?: ?\d? ?(?:ラウンド|round)? ?\d?)"
+    rf"(?:{RE_MAGI}|再(?:審議|合議|議論|討議)|やり直し|re-?deliberation|re-?debate)(?: ?\d? ?(?:ラウンド|round)? ?\d?)"
     rf"(?: ?の?(?:実施|実行|記録|合議|議論))?{_SUBTITLE}"
 )
 OPT_OUT_HEADING = (
     rf"(?:gabriel ?(?:probe)? ?の? ?)?(?:probe )?(?:{OPT_OUT})(?: ?の?(?:記録|宣言|試行|record|attempt))?{_SUBTITLE}"
 )
 RERUN = (
-    r"再実行|再検証|再 ?probe|再度|もう一度|2 ?[回度巡]目|\bre-?(?:r[au]n|probed?)\b|\bagain\b|second (?:probe|run"
+    r"再実行|再検証|再 ?probe|再度|もう一度|[2二] ?[回度巡]目|[見せげい]直し|retr(?:y|ied)|\bre-?(?:r[au]n"
+    r"|probed?)\b|\bagain\b|second (?:probe|run"
     r"|time)"
 )
-ABOUT_A_PROBE = r"gabriel|probe|プローブ|再実行|再検証|独立検証|\bre-?r[au]n\b|verifier"
+GABRIEL_SAYS = (
+    r"\[?gabriel(?:\]|:| ?[はが]| ?の?(?:判定|返|結果|回答|出力|応答)|'s (?:verdict|reply|answer|output)| (?!is\b"
+    r"|was not|in\b)[a-z])"
+)
+ABOUT_A_PROBE = (
+    r"gabriel|probe|プローブ|再実行|再検証|独立(?:した)?(?:検証|チェック)|independent (?:check|review|verif)"
+    r"|\bre-?r[au]n\b|verifier"
+)
+#: The protocol numbers its steps, so the number alone tells the probe and the synthesis.
+STEP = r"(?i)(?:step|ステップ) ?([45])(?![\d.])(?!.*(?:reflection|リフレクション))"
 BEFORE_THE_PROBE = (
     r"(?:probe|プローブ|検証|gabriel) ?(?:実施|実行)?の? ?直?前(?!提|回)|before (?:the )?(?:gabriel|probe)|pre-probe"
 )
@@ -118,7 +166,7 @@ FIELD_LABELS = {
     "verdict": r"verdict|判定(?:結果)?|評決",
     "severity": r"severity|重大度|深刻度|重要度",
     "recommended_action": r"recommended[_ -]action|recommend(?:ation|ed|s|ing)|推奨(?:アクション|対応|行動|処理)?",
-    "confidence": r"confidence|確信度|信頼度",
+    "confidence": r"conf(?:idence)?|確信度|信頼度",
     "affected_atoms": (
         r"affect(?:ed|ing|s)(?:[_ -]atoms?)?|atoms? affected|(?:影響(?:を受ける|する)?|対象) ?(?:atoms?|アトム)"
     ),
@@ -129,6 +177,8 @@ FIELD_LABELS = {
         r"|resolved[_ ]action|outcome|branch(?: taken)?|resolution"
     ),
 }
+#: It labels the affected atoms only if ids follow.
+TARGET_LABEL = r"対象|影響(?:範囲)?|該当|targets?|\batoms(?==)"
 #: Between a label and its value in a sentence.
 COPULA = r"は|が|is|was|of|were|are"
 BEFORE_A_FIELD = r"(?:結果|出力|result|output|gabriel) ?: ?|gabriel ?(?:の|'s)? ?"
@@ -137,7 +187,11 @@ NO_ATOMS = rf"{NOTHING}|空|empty|0 ?件?|[-—–―]+"
 UNCOUNTABLE = r"全|すべて|(?i:\ball\b)|ほか|他|など"
 ATOM_JOINERS = r"と |and |& |\+ |および "
 #: A sentence with one of these quotes the verdict table, or tells of another log.
-NO_RESULT = r"&|場合|なら|れば|たら|まで|前回の|別の|\b(?:if|when|unless|until|would|should|previous log|another)\b"
+NO_RESULT = (
+    r"&|場合|なら|れば|たら(?!.*(?:た|とのこと)\)?$)|まで|前回の|別の|\b(?:if|when|unless|until|would|should"
+    r"|previous log|another)\b"
+    r"|起動(?:しな|せず)|\bnot (?:run|invoked|confirmed|refuted)|\bconfirmed (?:that|by (?!gabriel))"
+)
 HANDLING_HEADING = r"(?:verdict ?別)?(?:分岐)?(?:処理|分岐)|対応$|handling|dispatch|disposition|action(?: taken)?$"
 #: What marks a paragraph as the handling. 処理 must start the sentence: 「キューの処理は…」 is about something else.
 DISPATCH = r"(?:分岐|(?:^|。)処理)は|^[→⇒]"
@@ -162,7 +216,8 @@ OUTCOME_WORDS = {
     "re-magi": RE_MAGI,
     "annotate": r"併記|警告ラベル|annotat(?:e[sd]?|ion|ing)\b|warning label",
     "record": (
-        r"記録(?:する|した|を行う)?(?:のみ|だけ|に(?:留|とど|止)め)|\b(?:record|log|note)(?:e?d|ged)?(?:[ -](?:it"
+        r"(?:記録|メモ|書き留める)(?:する|した|を行う)?(?:のみ|だけ|に(?:留|とど|止)め)|\b(?:record|log|note)(?:e?d"
+        r"|ged)?(?:[ -](?:it"
         r"|the \w{1,12}))?"
         r"[ -]only|\b(?:only|merely|just) record(?:ed)?|for the record only"
     ),
@@ -175,7 +230,8 @@ LOOSE_WORDS = {
         r"|human|l1)\b"
     ),
     "re-magi": (
-        r"結論[をは]?(?:破棄|撤回|取り下げ)|再(?:審議|合議|議論|検討)|やり直|し直|差し?戻|(?:step ?1"
+        r"結論[をは]?(?:破棄|撤回|取り下げ)|再(?:審議|合議|議論|討議|検討)|もう ?[1一] ?(?:ラウンド|巡|度)|やり直"
+        r"|し直|差し?戻|(?:step ?1"
         r"|divergence) ?[にへ]戻"
         r"|(?:second|another|further|one more|new) round|back to (?:step 1|divergence)|\bre-?(?:debat|deliberat|open"
         r"|do)\w*"
@@ -247,13 +303,15 @@ TOPIC_BEFORE = (
 _PERSON = r"(?:ユーザー?|利用者|人間|l1(?: ?統括)?|オーナー|責任者)"
 _SOMEONE = r"(?:(?:the )?user|(?:a |the )?human|l1|the owner)"
 HOLD = (
-    r"保留(?!中?の(?!結論|まま|扱い|状態)|事項|して(?:いた|いる)[^。、 ]|され(?:た|ている)[^。、 ]|中?[ァ-ン])"
+    r"棚上げ|保留(?!中?の(?!結論|まま|扱い|状態)|事項|して(?:いた|いる)[^。、 ]|され(?:た|ている)[^。、 ]|中?[ァ-ン])"
     r"|on[ -]hold|未確定(?!の|事)"
-    r"|(?:\bis|\bwas|\bbe|remains?|stays?|conclusion|decision|^|:) ?(?:suspended|undecided|deferred"
+    r"|(?:\bis|\bwas|\bbe|remains?|stays?|conclusion|decision|^|:) ?(?:suspended|parked|shelved|frozen|undecided"
+    r"|deferred"
     r"|(?<!conclusion )(?<!decision )held|pending|hold)\b"
-    r"(?! (?!(?:for|pending|until|an?|the|user|human|l1|ruling)\b)\w)|\bheld (?:for|pending|until)"
+    r"(?! (?!(?:for|pending|until|and|but|while|an?|the|user|human|l1|ruling)\b)\w)|\bheld (?:for|pending|until)"
     r"|\bh[eo]ld (?:the (?:\w+ )?(?:conclusion|decision)|it\b)"
-    r"|結論[はを]?(?:確定|出さ)(?:しない|せず|していない|ない|ず)|\bno final (?:conclusion|decision)|\bnot "
+    r"|結論[はを]?(?:確定|出さ)(?:しない|せず|していない|ない|ず)|\bno (?:final (?:conclusion|decision)|decision "
+    r"(?:is|has been) (?:made|taken))|\bnot "
     r"(?:yet )?final\b"
 )
 #: What a hold must be said of, if it has a subject.
@@ -279,6 +337,10 @@ RULING = (
     rf"|reply) (?:by|from)"
     r"|escalation (?:outcome|result)"
 )
+A_MODEL_RULES = (
+    rf"(?:{VOICE}|gabriel|autonomous|自律)(?: ?の?裁定| ?[がは][^。]{{0,30}}裁定し|'s ruling|(?: \w+)? rul(?:es|ed))"
+)
+A_PERSON_IS_QUOTED = rf"(?:{_PERSON}|{_SOMEONE}) ?(?:\([^()]*\))? ?(?:: ?[「\"]|「)"
 #: As a sentence.
 RULING_GIVEN = (
     rf"(?:裁定|{_PERSON} ?の?(?:判断|決定|承認))(?:により|に従い|に基づ|を受け|を得た|が下[りっ]た?|があった|済)"
@@ -310,6 +372,16 @@ OPT_OUT_LABELS = {
     "declarer": r"(?:opt-out ?の?)?(?:宣言者|宣言した人|declarer|(?:declared|requested|opted out|authori[sz]ed) by)",
     "date": r"(?:記録|宣言)?(?:日時?|日付)|date(?: recorded)?|recorded(?: at| on)?|declared (?:at|on)|timestamp",
 }
+#: Under an opt-out's heading, a sentence may give each with no label.
+OPT_OUT_IN_A_SENTENCE = {
+    "reason": r"(?:ため|ので|理由は|reason|because|since|\bas\b|due to).*",
+    "declarer": (
+        r"(?:ユーザー?|利用者|l1(?: ?統括)?) ?(?:\([^()]*\))? ?(?:が|の指示|から)|(?:the user|l1)(?: \w+ly)? "
+        r"(?:\w+ed|told|said|chose)\b"
+    ),
+    "date": r"\d{4}[-/年]\d\d?[-/月]\d\d?",
+}
+SKIPPED = rf"{OPT_OUT}|スキップ|省略|\bskip"
 USER = r"ユーザ|利用者|(?:the )?user|human|人間"
 AN_AGENT = r"gabriel(?! (?!probe|agent|subagent|verifier)[a-z])|\bl[2-9]\b|sub-?agent|サブエージェント|^magi$"
 AUTONOMOUS = r"autonomous|自律"

@@ -1,19 +1,23 @@
 """The words that only a log has, in Japanese and English, as alternations over lower-case plain text."""
 
 MODE_LABEL = (
-    r"(?:magi ?|適用|実行|動作|合議|審議|採用)?モード(?:宣言|判定)?|(?:magi |declared |deliberation |execution )?mode"
+    r"(?:magi ?|適用|実行|実施|動作|合議|審議|採用|運用|進行)?(?:モード|方式(?=: ?(?:aot|軽量)))(?:宣言|判定)?|"
+    r"(?:magi |declared |deliberation |execution )?mode"
 )
 LIGHTWEIGHT = (
     r"軽量|light[ -]?weight|(?:非|non[ -]?|not |no )aot|aot ?(?:は|を)?(?:[非不]適用|適用(?:外|なし|しない|せず)|なし)"
 )
 AOT = r"\baot\b|atom of thought"
 NOT_THIS_MODE = r"(?: ?適用)? ?(?:モード| ?mode)? ?(?:ではな|でなく)"
-#: A declaration with no label. 「軽量モードの廃止」 is a subject.
+#: A declaration with no label. 軽量 alone may be said of anything, and 「軽量モードの廃止」 is a subject.
 UNLABELLED_MODE = (
-    r"(?:(?:軽量|aot ?(?:適用)?) ?モード|(?:lightweight|aot)(?: magi)? mode|軽量 ?magi|lightweight magi"
-    r"|magi ?軽量)(?! ?(?:モード)?[のをがはに]|\w| of)|[(\[](?:軽量|lightweight|非 ?aot|aot(?: ?適用)?)[)\]]"
-    r"|^aot ?適用(?![の条外])"
+    r"(?:軽量 ?(?:モード|magi)|lightweight(?: magi)?[ -]mode|lightweight (?:magi|session|run)|magi ?軽量)(?! ?"
+    r"(?:モード)?[のをがはに]|\w| of)"
+    r"|[(\[](?:軽量|lightweight|非 ?aot)[)\]]"
+    r"|(?<!non-)(?<!非 )\baot\b(?! ?(?:適用|モード)? ?(?:[のがはに条外+]|decomp|分解|synth|compil|コンパイル|対応))"
 )
+#: What follows these labels is no mode.
+OTHER_LABELS = r"モデル|議題|参考|関連|手法|フレームワーク|model|topic|subject|related|see also|method|framework"
 DATE_LABEL = r"日付|日時|実施日|開始|作成日|date"
 AOT_THRESHOLDS = (
     (r"判断(?:ポイント|点)|decision points?", 2),

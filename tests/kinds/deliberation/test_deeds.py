@@ -35,6 +35,10 @@ def rules(folder, *sections, **parts):
         ("re_magi", f"## 再 MAGI\n\nA2 の再審議は不要。\n\n{VOICES}", []),
         ("re_magi", "## re-MAGI\n\n| Voice | View |\n|-|-|\n| MELCHIOR | a |\n| BALTHASAR | b |\n", []),
         ("re_magi", "## 再審議\n\nA1 は門の脇に改める。\n", []),
+        ("re_magi", "MELCHIOR は門を推し、BALTHASAR は柵を求めた。\n", []),
+        ("re_magi", "MELCHIOR: the gate. BALTHASAR: fence it.\n", []),
+        ("re_magi", "MELCHIOR → 門の脇。\n\n（BALTHASAR）柵が要る。\n", []),
+        ("re_magi", "MELCHIOR と BALTHASAR の意見は変わらない。\n", NO_ROUND),
         ("we slept on it", f"## re-MAGI\n\n{VOICES}", DOUBT),
     ],
 )
@@ -73,6 +77,8 @@ def test_a_further_round(folder, handling, round, found):
         (f"## Decision by Priya\n\n> Use the hall.\n\n{SYNTHESIS}", []),
         (f"**ユーザーの判断**: 裏に置く。\n\n{SYNTHESIS}", []),
         (f"翌日、ユーザーが案 B を承認した。\n\n{SYNTHESIS}", []),
+        (f"ユーザー:「裏でよい」\n\n{SYNTHESIS}", []),
+        (f"## 裁定\n\nCASPAR が代わりに「裏」と裁定した。\n\n{SYNTHESIS}", NOT_HELD),
         (f"On Monday the user chose the hall.\n\n{SYNTHESIS}", []),
     ],
 )
@@ -188,6 +194,7 @@ def test_every_table_of_atoms_is_accounted_for(folder, table, found):
 @pytest.mark.parametrize(
     "debate",
     [
+        "| Voice | A1 |\n|-|-|\n| MELCHIOR | a |\n| BALTHASAR | b |\n| CASPAR | c |\n",
         "## Step 1\n\n**MELCHIOR**\n- A1: a\n\n**BALTHASAR**\n- A1: b\n\n## Step 3\n\n### CASPAR\n\n- A1: c\n",
         "## Step 1\n\n| Atom | MELCHIOR | BALTHASAR |\n|-|-|-|\n| A1 | a | b |\n\n## Step 3\n\n- CASPAR (A1): c\n",
         "## Step 1\n\n- A1\n  - MELCHIOR: a\n  - BALTHASAR: b\n\n"
@@ -210,6 +217,8 @@ def test_voices_grouped_by_step(folder, debate):
         ("## gabriel opt-out\n\n| 項目 | 値 |\n|-|-|\n| 理由 | 急ぐ |\n| 宣言者 | L1 |\n| 日付 | 2026-05-11 |", True),
         ("## gabriel opt-out\n\n- Reason:\n  It is urgent.\n- Declared by: Ana\n- Date: 2026-05-11", True),
         ("## gabriel opt-out\n\n- Reason:\n- Declared by: Ana\n- Date: 2026-05-11", False),
+        ("## gabriel opt-out\n\n障害対応中のため、2026-05-11 にユーザーが省略を指示した。", True),
+        ("## gabriel opt-out\n\n急ぐため、2026-05-11 に省略した。", False),
         ("## gabriel opt-out\n\n- Reason: urgent\n- Declared by: Ana", False),
     ],
 )
@@ -229,3 +238,72 @@ def test_inspect_says_what_each_conclusion_rests_on(folder):
     ]
     assert (one["further_round"], two["hold"], two["ruling"]) == ({"line": 22, "state": "voices"}, 31, 35)
     assert '"no finalising; run a re-MAGI": affirms re-magi; denies finalise' in folder.cli("inspect").out
+
+
+@pytest.mark.parametrize(
+    ("header", "found"),
+    [
+        ("入力（読む） | 出力（書く）", []),
+        ("Looks at | Changes", []),
+        ("参照するもの | 変更するもの", []),
+        ("Before | Afterwards", ["atoms/unknown-columns"]),
+        ("Reads | Afterwards", ["atoms/state-columns"]),
+        ("Owner | Notes", ["atoms/state-columns"]),
+    ],
+)
+def test_names_of_the_state_columns(folder, header, found):
+    table = TABLE.replace("Reads | Writes", header)
+    assert rules(folder, CONFIRMED, table=table) == found
+    if found != ["atoms/state-columns"]:
+        assert "atoms/empty-state" in rules(folder, CONFIRMED, table=table.replace("policy", "作りながら決める"))
+
+
+@pytest.mark.parametrize(("cell", "declares"), [("A1", True), ("A1 と並行可", True), ("see A1's notes", False)])
+def test_a_column_that_orders_the_atoms_under_any_name(folder, cell, declares):
+    table = "| Atom | Decision | Reads | Writes | Timing |\n|-|-|-|-|-|\n| A1 | a | b | c | - |\n"
+    table += f"| A2 | d | e | f | {cell} |\n"
+    assert rules(folder, f"## Atom A2\n\n{VOICES}", CONFIRMED, table=table) == ["atoms/declared-dependency"] * declares
+
+
+@pytest.mark.parametrize(
+    ("sections", "actions"),
+    [
+        (["## Step 4\n\ngabriel timed out.\n"], ["handle_timeout"]),
+        (["## gabriel\n\nConfirmed at 0.9.\n"], ["proceed_confirmed"]),
+        (["> gabriel: inconclusive (0.4)\n"], ["proceed_inconclusive"]),
+        (["gabriel 判定: refuted・info（A1、0.6）。\n"], ["record_only"]),
+        (["## gabriel\n\n- 判定: refuted（重大度 warning）\n- 対象: A1\n"], ["annotate_warning"]),
+        (
+            ["gabriel refuted A1 as critical.\n", VOICES, "gabriel refuted A1 as critical.\n"],
+            ["re_magi", "escalate_critical_max"],
+        ),
+        (
+            [CRITICAL, f"## re-MAGI\n\n{VOICES}", "gabriel が refuted とした点は解消した。\n", CONFIRMED],
+            ["re_magi", "proceed_confirmed"],
+        ),
+        (["**Gabriel**\n\nThe answer was malformed.\n"], ["handle_format_error"]),
+        (["## gabriel\n\n    verdict: confirmed\n"], ["proceed_confirmed"]),
+        (["## gabriel\n\nA1 を warning で退けた（refuted）。\n"], ["annotate_warning"]),
+        (["## gabriel\n\nverdict=refuted severity=info atoms=A1 conf=0.7\n"], ["record_only"]),
+        (["## gabriel\n\n時間切れ。\n\n二度目も時間切れ。\n"], ["handle_timeout"] * 2),
+        (["## gabriel\n\nThe timeout was set to 360 s.\n\nConfirmed.\n"], ["proceed_confirmed"]),
+        (["gabriel is not run, so nothing is confirmed.\n"], []),
+    ],
+)
+def test_probes_that_are_told_in_prose(folder, sections, actions):
+    assert [
+        probe["required_action"] for probe in folder.write(NEW_LOG, log(*sections)).facts(NEW_LOG)["probes"]
+    ] == actions
+    assert "probe/invalid-output" not in folder.rules()
+
+
+@pytest.mark.parametrize(
+    ("synthesis", "found"),
+    [
+        ("> **[WARNING by gabriel]**: It floods.", []),
+        ("指摘を併記する。", ["verdict/missing-notice"]),
+        ("裏に置く。", DOUBT),
+    ],
+)
+def test_with_no_handling_the_synthesis_may_tell(folder, synthesis, found):
+    assert rules(folder, WARNED, f"## Synthesis\n\n{synthesis}\n") == found

@@ -121,6 +121,7 @@ def test_a_further_round(folder, round):
         "## 再 MAGI\n\n実施しない。\n",
         "- Critical: none\n- Warning: two\n",
         "**[CASPAR]**: 了解。\n",
+        "MELCHIOR は当初から賛成で、BALTHASAR は慎重だった。\n",
         f"{SYNTHESIS}\n{VOICES}",
         f"## 付録: 参加者\n\n{VOICES}",
     ],

@@ -1,6 +1,6 @@
 """Decomposition tables, and lists that serve as one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from magi_lint.base.language import say
@@ -8,25 +8,18 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID, IS_ID, prefix
 from magi_lint.kinds.deliberation.model import Atom, AtomTable
+from magi_lint.kinds.deliberation.read.columns import DESCRIBING, STATE, Columns, Vocabulary, column_named, columns_of
 from magi_lint.kinds.deliberation.read.headings import Role, role_of
 from magi_lint.kinds.deliberation.read.lines import Said, span_within, value_at
 from magi_lint.kinds.deliberation.read.state import derive_edges, read_atom
 from magi_lint.markup.blocks import Block, cells
 from magi_lint.markup.document import Row, Section, rows
-from magi_lint.markup.text import Stated, key, plain, undecorated, without_remarks
+from magi_lint.markup.text import Stated, key, plain, undecorated
 
-_ATOM_COLUMN, _VOICE = pattern(words.ATOM_COLUMN), pattern(words.VOICE)
-_COLUMNS = {name: pattern(source) for name, source in words.COLUMNS.items()}
 _DECOMPOSITION, _CONCLUDING = pattern(words.DECOMPOSITION), pattern(words.CONCLUDING)
 _ROW_ID = pattern(rf"(?:(?i:atom) ?)?({ID}(?:[-.]\w{{1,3}})?)(?![A-Za-z0-9])")
 _LABEL = pattern(r"(?:^|(?<=[/|、,;。.(—–] )|(?<=[/|、,;。(]))([^:/|、,;。.(—–]{1,24}):")
-_STATE = {"read", "write"}
-_DESCRIBING = {"decision", *_STATE}
 _LONGEST_ID = 40
-
-Vocabulary = Mapping[str, Sequence[str]]
-#: For each kind of column, where the table has it.
-Columns = dict[str, list[int]]
 
 
 class _Candidate(NamedTuple):
@@ -38,33 +31,23 @@ class _Candidate(NamedTuple):
     prefixes: set[str]
 
 
-def _column_named(name: str, vocabulary: Vocabulary) -> str | None:
-    bare = without_remarks(undecorated(key(name)))
-    own = (kind for kind in _COLUMNS if bare in map(key, vocabulary.get(f"{kind}-columns", ())))
-    usual = (kind for kind, form in _COLUMNS.items() if form.match(bare))
-    return next(own, None) or next(
-        usual, "id" if _ATOM_COLUMN.fullmatch(bare) else "voice" if _VOICE.match(bare) else None
-    )
-
-
-def _columns(header: list[str], vocabulary: Vocabulary) -> Columns:
-    found: Columns = {}
-    for place, name in enumerate(header):
-        if (kind := _column_named(name, vocabulary)) and (place < 2 if kind == "id" else place):
-            found.setdefault(kind, []).append(place)
-    return found
-
-
 def is_atom_header(header: list[str], vocabulary: Vocabulary) -> bool:
     """Whether a header alone shows a decomposition table."""
-    columns = _columns(header, vocabulary).keys()
-    return "id" in columns and bool(columns & _DESCRIBING)
+    columns = columns_of(header, (), vocabulary).keys()
+    return "id" in columns and bool(columns & DESCRIBING)
 
 
 def _home(section: Section) -> Section | None:
     """The decomposition or re-MAGI heading that a section stands under."""
     above = (above for above in section.lineage() if above.level > 1 or above.line > 1)
-    return next((home for home in above if _DECOMPOSITION.search(home.key) or role_of(home.key) is Role.RE_MAGI), None)
+    return next(
+        (
+            home
+            for home in above
+            if _DECOMPOSITION.search(home.key or key(home.title)) or role_of(home.key) is Role.RE_MAGI
+        ),
+        None,
+    )
 
 
 def _candidates(sections: list[Section], vocabulary: Vocabulary) -> Iterator[_Candidate]:
@@ -72,7 +55,7 @@ def _candidates(sections: list[Section], vocabulary: Vocabulary) -> Iterator[_Ca
         for place, block in enumerate(section.blocks):
             if block.kind == "table":
                 header, *body = rows(block)
-                columns = _columns(header.cells, vocabulary)
+                columns = columns_of(header.cells, [row.cells for row in body], vocabulary)
                 ids = [
                     found[1] for row in body if row.cells and (found := _ROW_ID.match(undecorated(plain(row.cells[0]))))
                 ]
@@ -82,36 +65,41 @@ def _candidates(sections: list[Section], vocabulary: Vocabulary) -> Iterator[_Ca
 
 def read_tables(sections: list[Section], lines: Sequence[Said], path: str, vocabulary: Vocabulary) -> list[AtomTable]:
     candidates = list(_candidates(sections, vocabulary))
-    sure = [
-        one for one in candidates if one.columns.keys() >= _STATE or (one.is_named and one.columns.keys() & _DESCRIBING)
-    ]
+    named = [one for one in candidates if "guessed" not in one.columns]
+    sure = [one for one in named if one.columns.keys() >= STATE or (one.is_named and one.columns.keys() & DESCRIBING)]
     tables: list[AtomTable] = []
     for section, place, columns, is_named, prefixes in candidates:
-        has, home = columns.keys(), _home(section)
+        home = _home(section)
+        if "guessed" in columns and (sure or tables or not (is_named or home or prefixes == {"A"})):
+            columns = {kind: at for kind, at in columns.items() if kind in ("id", "decision")}
+        has = columns.keys()
         concludes = home is not section and any(
             _CONCLUDING.search(above.key) for above in section.lineage() if above.level > 1 or above is section
         )
         # Facts and steps have ids too, but not those of the atoms.
         holds_atoms = is_named or not sure or any(prefixes & one.prefixes for one in sure[:1])
-        if has >= _STATE:
+        if has >= STATE:
             is_schedule = "dependency" in has and "decision" not in has and not home
             accepted = (holds_atoms or bool(home)) and not (tables and (concludes or is_schedule))
         elif concludes or not holds_atoms or "voice" in has:
             accepted = False
         elif tables:
             accepted = "decision" in has and (
-                bool(has & {*_STATE, "dependency"} and (is_named or home)) or (home is section and "result" not in has)
+                bool(has & {*STATE, "dependency"} and (is_named or home)) or (home is section and "result" not in has)
             )
         else:
             is_bare = home is not None and not sure and (is_named and (home is section or "result" not in has))
-            accepted = is_bare or (bool(has & _DESCRIBING) and (is_named or home is not None))
+            accepted = is_bare or (bool(has & DESCRIBING) and (is_named or home is not None))
         if accepted:
             tables.append(_read_table(section.blocks, place, columns, path))
     return sorted([*tables, *_lists(lines, path, vocabulary, is_first=not tables)])
 
 
 def _lists(lines: Sequence[Said], path: str, vocabulary: Vocabulary, *, is_first: bool) -> Iterator[AtomTable]:
-    homes = {section: _home(section) for section in {said.section for said in lines}}
+    homes = {
+        section: _home(section) or (lines[0].section if is_first else None)
+        for section in {said.section for said in lines}
+    }
     items: dict[Section, list[dict[str, Stated]]] = {}
     for place, said in enumerate(lines):
         if (home := homes[said.section]) is None or said.block.kind not in ("text", "heading"):
@@ -122,7 +110,7 @@ def _lists(lines: Sequence[Said], path: str, vocabulary: Vocabulary, *, is_first
             items.setdefault(home, []).append(
                 {"id": Stated(found[1], said.line, span_within(said, found[1])), "decision": said.states(title)}
             )
-        labels = [(label, kind) for label in _LABEL.finditer(text) if (kind := _column_named(label[1], vocabulary))]
+        labels = [(label, kind) for label in _LABEL.finditer(text) if (kind := column_named(label[1], vocabulary))]
         for (label, kind), stop in zip(labels, [*(label.start() for label, _ in labels[1:]), len(text)], strict=False):
             value = text[label.end() : stop].strip(" /|、,;。") or (
                 value_at(lines, place)
@@ -135,22 +123,20 @@ def _lists(lines: Sequence[Said], path: str, vocabulary: Vocabulary, *, is_first
             for item in items.get(home, [])[-1:]:
                 item.setdefault(kind, said.states(value) if kind != "dependency" else said.states(label[1].strip()))
     for home, listed in items.items():
-        has = {kind for item in listed for kind in item} & {*_STATE, "dependency"}
-        if has >= _STATE or (is_first and has and role_of(home.key) is not Role.RE_MAGI):
+        has = {kind for item in listed for kind in item} & {*STATE, "dependency"}
+        if has >= STATE or (is_first and has and _DECOMPOSITION.search(home.key or key(home.title))):
             listed = [
                 item
                 for item in listed
                 if item.keys() & has
                 or item["id"].text not in {other["id"].text for other in listed if other.keys() & has}
             ]
-            blanks = [{kind: Stated("", item["id"].line) for kind in has & _STATE} | item for item in listed]
+            blanks = [{kind: Stated("", item["id"].line) for kind in has & STATE} | item for item in listed]
             declared = [item["dependency"] for item in listed if "dependency" in item][:1]
-            yield _table(listed[0]["id"].line, blanks, has, declared, [], path)
+            yield _table(listed[0]["id"].line, blanks, has, declared, path)
 
 
-def _table(
-    line: int, items: list[dict[str, Stated]], has: set[str], declared: list[Stated], damage: list[Stated], path: str
-) -> AtomTable:
+def _table(line: int, items: list[dict[str, Stated]], has: set[str], declared: list[Stated], path: str) -> AtomTable:
     atoms: list[Atom] = []
     for item in items:
         atoms.append(read_atom(item, atoms[-1] if atoms else None, path))
@@ -161,7 +147,6 @@ def _table(
         tuple(declared),
         tuple(atoms),
         derive_edges(atoms, line),
-        damage=tuple(damage),
     )
 
 
@@ -186,8 +171,13 @@ def _read_table(blocks: list[Block], place: int, columns: Columns, path: str) ->
             items.append(
                 item | {"id": item["id"]._replace(text=named[1] if named else first[:_LONGEST_ID] or f"({row.line})")}
             )
-    declared = [Stated.at(header.cells[column], header.spans[column]) for column in columns.get("dependency", ())]
-    return _table(header.line, items, set(columns), declared, damage, path)
+    declared, guessed = (
+        [Stated.at(header.cells[at], header.spans[at]) for at in columns.get(kind, ())]
+        for kind in ("dependency", "guessed")
+    )
+    return _table(header.line, items, set(columns), declared, path)._replace(
+        damage=tuple(damage), guessed_columns=tuple(guessed)
+    )
 
 
 def _damage(row: Row, width: int) -> str | None:

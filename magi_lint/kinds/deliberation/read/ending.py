@@ -13,7 +13,8 @@ from magi_lint.markup.document import Section
 
 _RULING, _GIVEN = pattern(words.RULING), pattern(words.RULING_GIVEN)
 _NO_ANSWER, _ONLY_ASKED = pattern(words.NO_ANSWER), pattern(words.ONLY_ASKED)
-_A_MODEL = pattern(rf"(?:{words.VOICE}|gabriel|{words.AUTONOMOUS})[^、。,]{{0,8}}(?:裁定|rul)")
+_A_MODEL = pattern(words.A_MODEL_RULES)
+_QUOTED = pattern(words.A_PERSON_IS_QUOTED)
 _WAITS, _PROVISIONAL = pattern(words.WAITS_FOR_A_PERSON), pattern(words.PROVISIONAL)
 _WENT_AHEAD, _STATUS = pattern(words.WENT_AHEAD), pattern(words.STATUS_LABEL)
 #: The last word is the final conclusion if the log has one, else its synthesis.
@@ -22,7 +23,7 @@ _LONGEST_LABEL = 40
 
 
 def read_ending(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Probe) -> Ending:
-    later = [said for said in lines if said.line >= probe.line and said.block.kind != "fence"]
+    later = [said for said in lines if said.line >= probe.line and not said.is_code]
     # gabriel's own words neither rule nor conclude.
     later = [said for said in later if "reasoning" not in dict(labelled(said))]
     statuses = [
@@ -69,9 +70,14 @@ def _is_ruling(lines: Sequence[Said], place: int) -> bool:
         )
         value = value or next(rest if said.is_heading else (other.lowered for other in below(lines, place)), "")
         return not (
-            is_unwritten(value) or _NO_ANSWER.search(sentences(value)[0].strip("()")) or _ONLY_ASKED.search(title)
+            _A_MODEL.search(value)
+            or is_unwritten(value)
+            or _NO_ANSWER.search(sentences(value)[0].strip("()"))
+            or _ONLY_ASKED.search(title)
         )
-    return any(affirms(_GIVEN, text) and not _WAITS.search(text) for text in sentences(said.lowered))
+    return bool(_QUOTED.match(said.lowered)) or any(
+        affirms(_GIVEN, text) and not _WAITS.search(text) for text in sentences(said.lowered)
+    )
 
 
 def _last_word(lines: Sequence[Said], roles: Mapping[Section, Role]) -> list[Said]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -11,10 +11,10 @@ from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID, ID_LIST
 from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.read.headings import PROBING, Role, context_of, is_before
-from magi_lint.kinds.deliberation.read.lines import Said, below
-from magi_lint.kinds.deliberation.read.stance import sentences
+from magi_lint.kinds.deliberation.read.lines import Said, below, value_at
+from magi_lint.kinds.deliberation.read.stance import affirms, failure_in, sentences
 from magi_lint.kinds.deliberation.read.values import ENUMS, as_output, enum_word, stated_values
-from magi_lint.kinds.deliberation.read.voices import speaker
+from magi_lint.kinds.deliberation.read.voices import turns
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.markup.document import Section
 from magi_lint.markup.text import mask_remarks, undecorated
@@ -25,16 +25,19 @@ _NAMES = "|".join(f"(?P<{field}>{label})" for field, label in words.FIELD_LABELS
 _NAME = pattern(_NAMES)
 _LABEL = pattern(rf"(?:^|(?<=[ /,、;|。・\0\"]))(?:{_NAMES})[ \0\"]*[:=]")
 _LEAD = pattern(rf'(?:{words.BEFORE_A_FIELD})?[{{\[" ]*')
-_VALUES = {name: "|".join(allowed) for name, allowed in ENUMS.items()}
-_VALUES |= {
-    "confidence": r"[01]?\.\d+|\d+ ?%",
-    "affected_atoms": rf"(?:atoms? )?{ID_LIST.replace('A-Z]{1,2}', 'a-z]{1,2}')}",
-}
+_VALUES = {name: f"(?i:{'|'.join(allowed)})" for name, allowed in ENUMS.items()}
+_VALUES |= {"confidence": r"[01]?\.\d+|\d+ ?%", "affected_atoms": ID_LIST}
+_LABELS = words.FIELD_LABELS | {"affected_atoms": f"{words.FIELD_LABELS['affected_atoms']}|{words.TARGET_LABEL}"}
 _IN_A_SENTENCE = {
-    name: pattern(rf"(?:{words.FIELD_LABELS[name]})\"? ?(?:[:=]|{words.COPULA})? ?[\"\[「]*({value})")
+    name: pattern(rf"(?i:(?:{_LABELS[name]})\"? ?(?:[:=]|{words.COPULA})? ?[\"\[「]*(?:atoms? )?)({value})")
     for name, value in _VALUES.items()
 }
-_BARE = {name: pattern(rf"(?<![a-z_])({_VALUES[name]})(?![a-z_]| by gabriel)") for name in ("verdict", "severity")}
+_BARE = {
+    name: pattern(rf"(?<![\w.])(?:{value})(?![\w%]| by gabriel)")
+    for name, value in (_VALUES | {"confidence": r"0\.\d+"}).items()
+}
+_GABRIEL_SAYS, _RERUN = pattern(words.GABRIEL_SAYS), pattern(words.RERUN)
+_TARGET = pattern(words.TARGET_LABEL)
 _NO_RESULT = pattern(words.NO_RESULT)
 _STARTS_WITH_ID = pattern(ID)
 
@@ -42,6 +45,8 @@ _STARTS_WITH_ID = pattern(ID)
 class Value(NamedTuple):
     text: str
     said: Said
+    #: No label names it.
+    is_guess: bool = False
 
 
 class Result(NamedTuple):
@@ -55,11 +60,25 @@ class Result(NamedTuple):
     def said(self) -> Said:
         return self.values["verdict"].said
 
+    @property
+    def is_gabriels(self) -> bool:
+        """Whether gabriel is the subject of its line."""
+        return bool(_GABRIEL_SAYS.match(undecorated(self.said.lowered)))
+
+    @property
+    def is_rerun(self) -> bool:
+        return _is_rerun(self.said)
+
     def stated(self, *, latest: bool = False) -> dict[str, Any]:
         return stated_values({name: value.text for name, value in self.values.items()}, latest=latest)
 
     def output(self, *, latest: bool = False) -> Output:
-        return as_output(self.stated(latest=latest))
+        output, atoms = as_output(self.stated(latest=latest)), self.values.get("affected_atoms")
+        return output._replace(atom_count=None) if atoms and atoms.is_guess else output
+
+
+def _is_rerun(said: Said) -> bool:
+    return affirms(_RERUN, said.lowered)
 
 
 def labelled(said: Said) -> list[tuple[str, str]]:
@@ -104,6 +123,12 @@ def _labelled_results(lines: Sequence[Said]) -> Iterator[Result]:
             and not any(said.section.is_in(value.said.section) for value in run.values.values())
         ):
             yield (run := Result({}))
+        if (
+            not pairs
+            and _TARGET.fullmatch(said.labelled[0])
+            and _STARTS_WITH_ID.match(value := value_at(lines, place).lstrip("["))
+        ):
+            pairs = [("affected_atoms", value)]
         for name, text in pairs:
             text = text if text and (text[0] != "[" or "]" in text) else _value_below(lines, place, text)
             # `verdict=refuted & severity=critical` quotes a rule, and 判定 labels other things too.
@@ -114,48 +139,61 @@ def _labelled_results(lines: Sequence[Said]) -> Iterator[Result]:
                 run.values.setdefault(name, Value(text, said))
 
 
-def _told(lines: Sequence[Said], place: int) -> dict[str, Value]:
+def _mined(verdict: Value, sentence: str, rest: Iterable[Said]) -> dict[str, Value]:
+    """What the words around a verdict give: `refuted・critical (A1, 0.9)`, `the confidence was 0.7`."""
+    said = verdict.said
+    values: dict[str, Value] = {}
+    for other, (name, form) in product((said, *rest), _IN_A_SENTENCE.items()):
+        if (found := form.search(other.text)) and (other is said or not NOTICE.search(other.text)):
+            values.setdefault(name, Value(found[1], other))
+    for name in ("confidence", "severity", "affected_atoms") if "refuted" in verdict.text.lower() else ("confidence",):
+        if found := _BARE[name].search(sentence):
+            values.setdefault(name, Value(found[0], said, is_guess=True))
+    return values | {"verdict": verdict}
+
+
+def _told(lines: Sequence[Said], place: int, *, may_have_failed: bool) -> dict[str, Value]:
     said = lines[place]
-    verdicts = set(_BARE["verdict"].findall(said.lowered))
-    if len(verdicts) != 1 or said.block.kind == "fence" or labelled(said) or speaker(said) or NOTICE.search(said.text):
+    verdicts = [(found[0].lower(), text) for text in sentences(said.text) for found in _BARE["verdict"].finditer(text)]
+    if not verdicts and may_have_failed and failure_in(said.lowered):
+        verdicts = [("inconclusive", said.text)]
+    if not verdicts or said.is_code or NOTICE.search(said.text) or dict(labelled(said)).keys() - {"handling"}:
         return {}
-    if _NO_RESULT.search(next(text for text in sentences(said.lowered) if _BARE["verdict"].search(text))):
+    (verdict, sentence), *others = verdicts
+    if (others and not undecorated(said.lowered).startswith(verdict)) or _NO_RESULT.search(sentence.lower()):
         return {}
-    values = {"verdict": Value(verdicts.pop(), said)}
-    for other, (name, form) in product((said, *below(lines, place)), _IN_A_SENTENCE.items()):
-        if found := form.search(other.lowered):
-            values.setdefault(name, Value(other.text[slice(*found.span(1))], other))
-    if values["verdict"].text == "refuted" and (severity := _BARE["severity"].search(said.lowered)):
-        values.setdefault("severity", Value(severity[0], said))
-    return values
+    opening = sentence[: sentence.lower().find(verdict)]
+    return _mined(Value(verdict, said), opening + sentence[len(opening) :].partition(": ")[0], below(lines, place))
 
 
 def results(lines: Sequence[Said], roles: Mapping[Section, Role], debate_starts: int) -> Iterator[Result]:
     """Away from a probe's heading, it takes more to tell a result from an example or a mention."""
-    runs = [run for run in list(_labelled_results(lines)) if run.values]
-    found = [run for run in runs if "verdict" in run.values]
+    runs = [run.values for run in list(_labelled_results(lines))]
+    found = [
+        Result(_mined(run["verdict"], sentences(run["verdict"].text)[0], ()) | run) for run in runs if "verdict" in run
+    ]
+    with_verdict = {above for said in lines if _BARE["verdict"].search(said.text) for above in said.section.lineage()}
     labelled_in = {above for run in found for above in run.said.section.lineage()}
-    rest = {
-        value.said.section: run.values for run in runs for value in run.values.values() if "verdict" not in run.values
-    }
+    rest = {value.said.section: run for run in runs for value in run.values() if "verdict" not in run}
     for place, said in enumerate(lines):
-        if (values := _told(lines, place)) and (said.section not in labelled_in or len(values) > 2):
+        is_about = roles[said.section] in PROBING or "gabriel" in said.lowered
+        may_have_failed = is_about and not said.is_heading and (said.section not in with_verdict or _is_rerun(said))
+        values = _told(lines, place, may_have_failed=may_have_failed)
+        if values and (said.section not in labelled_in or len(values) > 1) and not any(turns(said)):
             found.append(Result(values | rest.get(said.section, {}), is_told=True))
     failed = {run.said.section for run in found if run.output().verdict == "inconclusive"}
     for result in found:
         said, context = result.said, context_of(result.said.section, roles)
-        is_loose = result.is_told or said.block.kind == "fence"
-        is_set_aside = is_loose and said.section in failed and result.output().verdict != "inconclusive"
-        lead = bisect_left(lines, said.block.line, key=lambda other: other.line) - 1
-        is_announced = any(
-            _ABOUT_A_PROBE.search(other.lowered) for other in (said, lines[lead]) if not other.is_heading
+        is_loose = result.is_told or said.is_code
+        is_set_aside = (
+            is_loose and said.section in failed and result.output().verdict != "inconclusive" and not result.is_rerun
         )
+        lead = lines[bisect_left(lines, said.block.line, key=lambda other: other.line) - 1]
         signs = (
-            is_announced
-            + (len(result.values) > 1)
-            + (not is_loose and context is not Role.ATOM and "verdict" in said.lowered)
+            any(_ABOUT_A_PROBE.search(other.lowered) for other in (said, lead) if not other.is_heading),
+            len(result.values) > 1 or result.is_gabriels,
+            not is_loose and context is not Role.ATOM and "verdict" in said.lowered,
         )
-        if not (is_set_aside or is_before(said.section.key) or context in (Role.BEFORE, Role.OPT_OUT)):
-            is_sure = said.line > debate_starts and result.output().verdict in VERDICTS and signs > is_loose
-            if is_sure or context in PROBING or roles[said.section] in PROBING:
-                yield result
+        is_sure = said.line > debate_starts and result.output().verdict in VERDICTS and sum(signs) > is_loose
+        if not (is_set_aside or is_before(said.section.key) or context is Role.BEFORE):
+            yield from [result] * (is_sure or context in PROBING or roles[said.section] in PROBING)

@@ -1,13 +1,13 @@
 """What a log says was done after a probe. Which branch was due plays no part here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Handling
 from magi_lint.kinds.deliberation.read.fields import NOTICE, labelled
 from magi_lint.kinds.deliberation.read.lines import Said, below
-from magi_lint.kinds.deliberation.read.stance import affirms, holds, stance
+from magi_lint.kinds.deliberation.read.stance import affirms, failure_in, holds, stance
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, TABLE
 from magi_lint.markup.text import LONGEST, Stated, undecorated
 
@@ -19,9 +19,8 @@ _DISMISSAL, _POINT = pattern(words.DISMISSAL), pattern(words.THE_POINT)
 _WAS_RUN, _IS_TO_RUN = pattern(words.WAS_RUN), pattern(words.IS_TO_RUN)
 _DISPATCH, _REASONING = pattern(words.DISPATCH), pattern(words.REASONING_HEADING)
 HANDLING_HEADING = pattern(words.HANDLING_HEADING)
-_FAILURES = {failure: pattern(source) for failure, source in words.FAILURES.items()}
 _FAILURE_MARK = pattern(rf"\(?({'|'.join(words.FAILURES.values())})(?: ?(?:{words.FAILURE_NOTE}))?(?:\)|$| ?[:(])")
-_AS_INCONCLUSIVE, _WITHIN_TIME = pattern(words.AS_INCONCLUSIVE), pattern(words.WITHIN_TIME)
+_AS_INCONCLUSIVE = pattern(words.AS_INCONCLUSIVE)
 _LONGEST_LABEL = 20
 
 
@@ -68,7 +67,13 @@ def _candidates(lines: Sequence[Said]) -> Iterator[tuple[int, Handling]]:
             texts = [value, *(("" if other.block is said.block else "; ") + other.text for other in wrapped)]
             at = wrapped[0] if said.is_heading and wrapped else said
             yield said.block.level > 1, weigh(at.states(" ".join(texts).strip("; ")[:LONGEST]), "handling")
-        elif not (name or said.is_heading or said.block.quoted or said.block.kind == "fence" or said.line in reasoning):
+        elif not (
+            name not in ("", "verdict", "confidence")
+            or said.is_heading
+            or said.block.quoted
+            or said.is_code
+            or said.line in reasoning
+        ):
             if _CODE.search(said.lowered) or _DISPATCH.search(said.lowered):
                 yield 2, weigh(said.states(said.text), "handling")
             elif not _REASONING.match(said.section.key):
@@ -81,7 +86,7 @@ def _carries_on(first: Said, other: Said) -> bool:
 
 
 def notices_in(lines: Sequence[Said]) -> Iterator[Stated]:
-    for said in (said for said in lines if said.block.kind != "fence"):
+    for said in (said for said in lines if not said.is_code):
         text = said.lowered.replace("【", "[").replace("】", "]")
         if " by gabriel" in text and "[" not in text:
             text = f"[{said.labelled[0] or undecorated(text)}]"
@@ -89,17 +94,32 @@ def notices_in(lines: Sequence[Said]) -> Iterator[Stated]:
             yield said.states((found[1] or found[2]).upper())
 
 
-def read_handling(lines: Sequence[Said], verdict: str | None) -> Handling | None:
+def _telling(candidates: Iterable[tuple[int, Handling]]) -> Sequence[Handling]:
+    return [
+        one
+        for _, one in candidates
+        if one.affirmed
+        or "annotate" in one.denied
+        or {"re-magi", "escalate", "annotate" * one.speaks_of_the_point} & {*one.loose}
+    ]
+
+
+def read_handling(lines: Sequence[Said], later: Sequence[Said], verdict: str | None) -> Handling | None:
+    """From a probe's own lines. Failing those, the `later` ones may hold its notice, or tell what was done."""
     ranked = sorted(_candidates(lines), key=lambda candidate: candidate[0])
     stated = [handling for _, handling in ranked if handling.basis == "handling"]
     telling = [handling for handling in stated if handling.affirmed or handling.denied]
-    told = [handling for _, handling in ranked if handling.affirmed or "annotate" in handling.denied]
+    told = _telling(ranked)
     # Anybody may write a [NOTE]; beside a refutation it is no statement of the branch.
-    notices = [notice for notice in notices_in(lines) if notice.text != "NOTE" or verdict != "refuted"]
+    notices = [
+        notice
+        for notice in list(notices_in(lines)) or notices_in(later)
+        if notice.text != "NOTE" or verdict != "refuted"
+    ]
     labels = [notice.text for notice in notices]
     if telling or stated:
         handling = (telling or stated)[0]
-    elif told:
+    elif told := told or (() if notices else _telling(_candidates(later))):
         handling = weigh(told[0].stated._replace(text="; ".join(one.stated.text for one in told)[:LONGEST]), "prose")
     elif notices:
         outcomes = (branch.outcome for label in labels for branch in reversed(TABLE) if branch.notice == label)
@@ -109,11 +129,10 @@ def read_handling(lines: Sequence[Said], verdict: str | None) -> Handling | None
     return handling._replace(names_abort=handling.names_abort or "ABORT" in labels)
 
 
-def read_failure(lines: Sequence[Said], handling: Handling | None, verdict: str) -> str | None:
+def read_failure(lines: Sequence[Said], handling: Handling | None, verdict: str | None, beside_it: str) -> str | None:
     """A timeout or a format error, from its mark, or from what is said of an inconclusive probe."""
     texts = [text for said in lines if not said.block.quoted and _FAILURE_MARK.match(text := undecorated(said.lowered))]
     words_used = handling.stated.text.lower() if handling else ""
-    if not verdict or "inconclusive" in verdict or _AS_INCONCLUSIVE.search(words_used):
-        texts += [verdict, words_used]
-    texts = [text for text in texts if not _WITHIN_TIME.search(text)]
-    return next((failure for text in texts for failure, form in _FAILURES.items() if affirms(form, text)), None)
+    if verdict in (None, "inconclusive") or _AS_INCONCLUSIVE.search(words_used):
+        texts += [beside_it, words_used]
+    return next(filter(None, map(failure_in, texts)), None)

@@ -9,7 +9,7 @@ from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions, prefix
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Document, Section, outline, prose
-from magi_lint.markup.text import heading_key, key, plain, split_label, without_remarks
+from magi_lint.markup.text import heading_key, key, plain, split_label, undecorated, without_remarks
 
 #: The level of a bold line or label that stands for a heading.
 LABEL_LEVEL = 7
@@ -19,6 +19,8 @@ _NUMBER = pattern(rf"\d+|{'|'.join(words.ORDINAL_WORDS)}")
 _PROBE, _ROUND = pattern(words.PROBE_HEADING), pattern(words.ROUND_HEADING)
 _ABOUT, _BEFORE = pattern(words.ABOUT_A_PROBE), pattern(words.BEFORE_THE_PROBE)
 _SYNTHESIS, _OPT_OUT = pattern(words.SYNTHESIS), pattern(words.OPT_OUT_HEADING)
+_OPTS_OUT = pattern(words.OPT_OUT)
+_STEP = pattern(words.STEP)
 _NOT_RUN = pattern(rf"{words.NOT_RUN}|{words.OPT_OUT}")
 _ATOMS = pattern(rf"(?P<word>(?i:atoms?|アトム) ?[:-]? ?)?(?P<ids>{ID_LIST})")
 _LABEL_HINT = pattern(rf"(?i)[*_`]*(?:gabriel|{words.ORDINAL})")
@@ -66,6 +68,8 @@ def role_of(key: str) -> Role:
         return Role.OPT_OUT
     if (found := _PROBE.fullmatch(unnumbered)) and (found["result"] or found["probe"]) and not is_before(key):
         return Role.RESULT if found["result"] else Role.PROBE
+    if _OPTS_OUT.search(key) and _ABOUT.search(key):
+        return Role.OPT_OUT
     if _SYNTHESIS.search(bare) or (_SYNTHESIS.search(key) and not bare.startswith(tuple(words.VOICE_NAMES))):
         return Role.SYNTHESIS
     if _ROUND.fullmatch(bare) or _ROUND.fullmatch(unnumbered):
@@ -73,6 +77,11 @@ def role_of(key: str) -> Role:
     if counted and bare[counted.end() :].lstrip()[:1] in ":—–―-/":
         return Role.ORDINAL
     return Role.OTHER if not _ABOUT.search(key) else Role.BEFORE if is_before(key) else Role.MENTION
+
+
+def role_of_section(section: Section) -> Role:
+    role, step = role_of(section.key), _STEP.match(undecorated(plain(section.title)))
+    return {"4": Role.MENTION, "5": Role.SYNTHESIS}[step[1]] if step and role is Role.OTHER else role
 
 
 def is_before(key: str) -> bool:
@@ -127,7 +136,14 @@ def _as_heading(text: str) -> tuple[str, bool] | None:
     if not (is_bold or _LABEL_HINT.match(text)):
         return None
     label, value = split_label(whole := plain(text))
-    if is_bold and (whole.lower().startswith("atom ") or role_of(heading_key(whole)) in (Role.RE_MAGI, Role.SYNTHESIS)):
+    if is_bold and (
+        whole.lower().startswith("atom ")
+        or (
+            role_of(heading_key(whole)) in (Role.RE_MAGI, Role.SYNTHESIS, Role.MENTION)
+            and len(whole) < _LONGEST_LABEL
+            and not (label and value)
+        )
+    ):
         return whole.rstrip(":"), False
     title = whole[: len(whole) - len(value)].rstrip(": ") if label else whole
     if (label or is_bold) and role_of(heading_key(title)) in (Role.PROBE, Role.RESULT, Role.ORDINAL, Role.OPT_OUT):

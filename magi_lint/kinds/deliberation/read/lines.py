@@ -34,6 +34,10 @@ class Said(NamedTuple):
         return self.block.kind == "heading"
 
     @property
+    def is_code(self) -> bool:
+        return self.block.kind in ("fence", "code")
+
+    @property
     def labelled(self) -> tuple[str, str]:
         return split_label(self.lowered)
 
@@ -73,7 +77,7 @@ def _texts(block: Block) -> Iterator[tuple[str, Span]]:
         yield block.lines[0], Span(block.line, 0, 0)
     elif block.kind == "table":
         yield from _cells(block)
-    elif block.kind != "code":
+    else:
         yield from ((line.text, line.span()) for line in prose([block], (block.kind,)))
 
 

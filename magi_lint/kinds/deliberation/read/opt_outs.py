@@ -6,7 +6,7 @@ from itertools import groupby
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import OptOut
-from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, Role
+from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, PROBING, Role
 from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten, value_at
 from magi_lint.kinds.deliberation.read.stance import affirms
 from magi_lint.markup.document import Section
@@ -17,8 +17,10 @@ _LABEL = pattern(
     + "|".join(f"(?P<{name}>{source})" for name, source in words.OPT_OUT_LABELS.items())
     + r") ?(?:\([^()]*\))? ?:"
 )
-_OPT_OUT, _USER, _AUTONOMOUS = pattern(words.OPT_OUT), pattern(words.USER), pattern(words.AUTONOMOUS)
+_OPT_OUT, _USER, _AUTONOMOUS = pattern(words.SKIPPED), pattern(words.USER), pattern(words.AUTONOMOUS)
 _AUTONOMOUS_PHASE = pattern(rf"(?:{words.PHASE_LABEL}) ?: ?(?:{words.AUTONOMOUS})")
+_IN_A_SENTENCE = {name: pattern(source) for name, source in words.OPT_OUT_IN_A_SENTENCE.items()}
+_OPTS_OUT = pattern(words.OPT_OUT)
 _A_MODEL = pattern(f"{words.AN_AGENT}|{words.VOICE}")
 _BLANK = pattern(rf"(?:yyyy-mm-dd|{words.NOTHING})[。.]?")
 
@@ -30,9 +32,16 @@ def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_s
     header = [said for said in lines if said.line < debate_starts]
     for section, group in groupby(lines, home):
         own, is_headed = list(group), roles[section] is Role.OPT_OUT
-        if not (mentions := [said for said in own if said.block.kind != "fence" and _OPT_OUT.search(said.lowered)]):
+        if not (mentions := [said for said in own if not said.is_code and _OPT_OUT.search(said.lowered)]):
             continue
-        stated = dict(reversed(list(_values(own))))
+        may_be_told = is_headed or (
+            roles[section] in PROBING and any(_OPTS_OUT.search(said.lowered) for said in mentions)
+        )
+        prose = " ".join(
+            said.lowered for said in own if may_be_told and not (said.is_heading or _LABEL.search(said.lowered))
+        )
+        stated = {name: found[0] for name, form in _IN_A_SENTENCE.items() if (found := form.search(prose))}
+        stated |= dict(reversed(list(_values(own))))
         is_empty = all(said.is_heading or _BLANK.fullmatch(said.lowered) for said in own)
         if "declarer" in stated or (is_headed and not is_empty):
             given = {
@@ -55,7 +64,7 @@ def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_s
 
 def _values(lines: Sequence[Said]) -> Iterator[tuple[str, str]]:
     for place, said in enumerate(lines):
-        labels = list(_LABEL.finditer(said.lowered)) if said.block.kind != "fence" else []
+        labels = list(_LABEL.finditer(said.lowered)) if not said.is_code else []
         for label, stop in zip(labels, [*(label.start() for label in labels[1:]), len(said.text)], strict=False):
             text = said.text[label.end() : stop].strip(" /、,;")
             yield (

@@ -6,11 +6,11 @@ from magi_lint.kinds.deliberation.model import AtomTable, Deliberation, Ending
 from magi_lint.kinds.deliberation.read.atoms import is_atom_header, read_tables
 from magi_lint.kinds.deliberation.read.claims import parallel_claims
 from magi_lint.kinds.deliberation.read.ending import read_ending
-from magi_lint.kinds.deliberation.read.headings import Role, atoms_of, role_of, sections_of
+from magi_lint.kinds.deliberation.read.headings import Role, atoms_of, role_of_section, sections_of
 from magi_lint.kinds.deliberation.read.lines import lines_of
 from magi_lint.kinds.deliberation.read.opt_outs import read_opt_outs
 from magi_lint.kinds.deliberation.read.probes import read_probes
-from magi_lint.kinds.deliberation.read.voices import Turn, atom_sections, speaker
+from magi_lint.kinds.deliberation.read.voices import atom_sections, turns
 from magi_lint.markup.near_misses import near_misses
 from magi_lint.markup.text import Stated
 
@@ -28,13 +28,17 @@ class Parts:
         self._known = dict.fromkeys(atom.id for table in self.tables for atom in table.atoms)
         prefixes = set(map(prefix, self._known)) or {"A"}
         self._atoms = {section: ids for section in sections if (ids := atoms_of(section, self._known, prefixes))}
-        self.roles = {section: Role.ATOM if section in self._atoms else role_of(section.key) for section in sections}
+        self.roles = {
+            section: Role.ATOM if section in self._atoms else role_of_section(section) for section in sections
+        }
         if len(sections) > 1 and sections[1].level == 1 and sections[1].key.startswith("magi"):
             self.roles[sections[1]] = Role.OTHER  # the title, whatever it is about
-        self.turns = [Turn(voice, said) for said in self.lines if (voice := speaker(said))]
-        starts = [table.line for table in self.tables[:1]] + [turn.said.line for turn in self.turns[:1]]
+        self.turns = [turn for said in self.lines for turn in turns(said)]
+        starts = [table.line for table in self.tables[:1]] + [
+            turn.said.line for turn in self.turns if not turn.is_narrated
+        ][:1]
         self._end = len(document.lines) + 1
-        self.debate_starts = min(starts, default=self._end)
+        self.debate_starts = min(starts, default=self.turns[0].said.line if self.turns else self._end)
 
     def read(self, mode: Stated | None = None) -> Deliberation:
         probes = tuple(read_probes(self.lines, self.roles, self.turns, self.misses, self.debate_starts))

@@ -9,7 +9,7 @@ from magi_lint.base import validation
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Breach, Probe
-from magi_lint.kinds.deliberation.read.fields import results
+from magi_lint.kinds.deliberation.read.fields import Result, results
 from magi_lint.kinds.deliberation.read.handling import HANDLING_HEADING, notices_in, read_failure, read_handling
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
 from magi_lint.kinds.deliberation.read.lines import Said, span_within
@@ -56,26 +56,21 @@ def _finish(draft: Draft, stretch: Sequence[Said], roles: Mapping[Section, Role]
         return roles[said.section] not in _ENDS_A_PROBE and said.section.level + bool(is_part) > draft.section.level
 
     own = list(takewhile(carries_on, stretch))
-    values = draft.result.values if draft.result else {}
-    stated = draft.result.stated(latest=draft.provisional) if draft.result else {}
+    result = draft.result or Result({})
+    values, stated = result.values, result.stated(latest=draft.provisional) if result.values else {}
     faults = validation.faults("gabriel-output.schema.json#/definitions/stated", stated) if stated else ()
-    handling, verdict, atoms = (
-        read_handling(own, draft.output.verdict),
-        values.get("verdict"),
-        values.get("affected_atoms"),
-    )
+    handling = read_handling(own, [] if draft.has_round else stretch[len(own) :], draft.output.verdict)
+    verdict, atoms = values.get("verdict"), values.get("affected_atoms")
+    beside_verdict = (verdict.said.text if result.is_told else verdict.text).lower() if verdict else ""
+    names = stated.get("affected_atoms", ()) if atoms and not atoms.is_guess else ()
     return Probe(
         line=draft.line,
         end=own[-1].line if own else draft.line,
         verdict_line=verdict.said.line if verdict else draft.line,
         output=draft.output,
-        affected=tuple(
-            Stated(name, atoms.said.line, span_within(atoms.said, name)) for name in stated.get("affected_atoms", ())
-        )
-        if atoms
-        else (),
-        is_told=bool(draft.result and draft.result.is_told),
-        failure=read_failure(own, handling, verdict.text.lower() if verdict else ""),
+        affected=tuple(Stated(name, atoms.said.line, span_within(atoms.said, name)) for name in names if atoms),
+        is_told=result.is_told,
+        failure=read_failure(own, handling, draft.output.verdict, beside_verdict),
         breaches=tuple(
             Breach(values.get(path[0], values["verdict"]).said.line, path[0], code, message)
             for path, code, message in faults

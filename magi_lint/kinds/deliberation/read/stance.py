@@ -17,6 +17,8 @@ _SENTENCE_END = pattern(r"。|[.;] ")
 _DENIED_AFTER, _DENIED_BEFORE = pattern(words.DENIED_AFTER), pattern(words.DENIED_BEFORE)
 _TOPIC_AFTER, _TOPIC_BEFORE = pattern(words.TOPIC_AFTER), pattern(words.TOPIC_BEFORE)
 _NEGATIVE, _CONDITION = pattern(words.NEGATIVE), pattern(words.CONDITION)
+_FAILURES = {failure: pattern(source) for failure, source in words.FAILURES.items()}
+_WITHIN_TIME = pattern(words.WITHIN_TIME)
 _COMMENTED_ON = pattern(words.COMMENTED_ON)
 _HOLD, _SUBJECT, _CONCLUSION = pattern(words.HOLD), pattern(words.HAS_A_SUBJECT), pattern(words.THE_CONCLUSION)
 
@@ -49,3 +51,8 @@ def holds(text: str) -> Iterator[Stance]:
         clause = _CLAUSE_END.split(text[max(found.start() - _REACH, 0) : found.start()])[-1].rpartition(": ")[2]
         if not _SUBJECT.search(clause + found[0]) or _CONCLUSION.search(clause + found[0]):
             yield stance(found)
+
+
+def failure_in(text: str) -> str | None:
+    named = (failure for failure, form in _FAILURES.items() if affirms(form, text))
+    return None if _WITHIN_TIME.search(text) else next(named, None)

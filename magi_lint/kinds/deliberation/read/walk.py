@@ -18,7 +18,6 @@ from magi_lint.markup.near_misses import NearMiss
 from magi_lint.markup.text import key
 
 _ASIDE, _NEGATIVE = pattern(words.ASIDES), pattern(words.NEGATIVE)
-_RERUN = pattern(words.RERUN)
 _DEBATED = pattern(rf"(?i){words.VOICE}|{words.CONCLUSION}|\b{ID}")
 
 
@@ -31,7 +30,7 @@ class Draft:
     hidden_by: str | None = None
     recap: Recap | None = None
     round: Round | None = None
-    #: It stands in a synthesis, and may yet turn out to restate the probe that follows.
+    #: It stands in a synthesis or a mere sentence, and gives way to a probe that follows in the same round.
     provisional: bool = False
 
     @property
@@ -50,8 +49,9 @@ class Walk:
         self.drafts: list[Draft] = []
         self._roles, self._debate_starts = roles, debate_starts
         self._with_result = {result.said.section for result in results}
-        self._voices: dict[str, int] = {}
+        self._voices: dict[str, Turn] = {}
         self._synthesis: Section | None = None
+        self._spoken_in: Section | None = None
 
     @property
     def _last(self) -> Draft | None:
@@ -60,13 +60,19 @@ class Walk:
     def _add(self, draft: Draft) -> None:
         if (last := self._last) and not last.has_round:
             is_parent = last.awaits_result and (draft.section.is_in(last.section) or not last.section.blocks)
-            if is_parent or (last.provisional and not draft.result):
-                draft.recap = Recap(last.result.said.line, last.output) if last.result else None
+            if is_parent or (last.provisional and not (draft.result and (draft.result.is_told or self._synthesis))):
+                draft.recap = (
+                    Recap(last.result.said.line, last.output) if last.result and not last.result.is_told else None
+                )
                 self.drafts.pop()
         self.drafts.append(draft)
         limits.enforce(len(self.drafts), limits.PROBES, say("probes"), draft.line)
         self._voices = {}
-        self._synthesis = self._synthesis if draft.section.is_in(self._synthesis) or draft.provisional else None
+        self._synthesis = (
+            self._synthesis
+            if draft.section.is_in(self._synthesis) or self._roles[draft.section] is Role.RESULT
+            else None
+        )
 
     def _is_later(self, section: Section) -> bool:
         """Whether its heading gives it a number that no probe has had."""
@@ -91,7 +97,9 @@ class Walk:
 
     def _open_round(self, section: Section, last: Draft) -> None:
         parts = [
-            child for child in section.children if self._roles[child] not in (Role.PROBE, Role.RESULT, Role.SYNTHESIS)
+            child
+            for child in section.children
+            if self._roles[child] not in (Role.PROBE, Role.RESULT, Role.SYNTHESIS) and child not in self._with_result
         ]
         blocks = [*section.blocks, *(block for part in parts for block in part.all_blocks())]
         body = " ".join(
@@ -107,12 +115,17 @@ class Walk:
 
     def hear(self, turn: Turn) -> None:
         section, last = turn.said.section, self._last
+        self._spoken_in = section
         is_aside = section.is_in(self._synthesis) or any(_ASIDE.match(above.key) for above in section.lineage())
         if last and last.line > self._debate_starts and (not is_aside or context_of(section, self._roles) is Role.ATOM):
-            self._voices.setdefault(turn.voice, turn.said.line)
-            if self._voices.keys() >= {"MELCHIOR", "BALTHASAR"}:
-                start = last.round.line if last.round and last.has_round else min(self._voices.values())
-                last.round, self._synthesis = Round(start, "voices"), None
+            if turn.voice not in self._voices or self._voices[turn.voice].is_narrated:
+                self._voices[turn.voice] = turn
+            if len(both := [self._voices[name] for name in ("MELCHIOR", "BALTHASAR") if name in self._voices]) > 1:
+                start = last.round.line if last.round and last.has_round else min(one.said.line for one in both)
+                if not any(one.is_narrated for one in both):
+                    last.round, self._synthesis = Round(start, "voices"), None
+                elif not last.round:
+                    last.round = Round(start, "narrated")
 
     def account_for(self, result: Result) -> None:
         """It is what a probe's heading promised, or a further probe, or it restates one."""
@@ -126,12 +139,12 @@ class Walk:
         if last and last.awaits_result and not (synthesis and synthesis.line > last.line):
             last.result, last.output = result, output
         elif not last or not last.result or self._is_further(result, last, restates, in_recap):
-            if len(result.values) > 1 or not result.is_told or self._roles[section] is Role.RESULT:
-                is_own = self._roles[section] in (*PROBING, Role.ORDINAL, Role.OTHER) and not (
-                    last and last.section is section
-                )
-                line = (is_own and section.line) or min(value.said.line for value in result.values.values())
-                self._add(Draft(section, line, result, output, provisional=not last and synthesis is not None))
+            is_own = self._roles[section] in (*PROBING, Role.ORDINAL, Role.OTHER) and section is not self._spoken_in
+            line = section.line if is_own and not (last and last.section is section) else 0
+            is_passing = result.is_told and not result.is_rerun and self._roles[section] not in PROBING
+            provisional = is_passing or (not last and synthesis is not None)
+            line = line or min(value.said.line for value in result.values.values())
+            self._add(Draft(section, line, result, output, provisional=provisional))
         elif in_recap and (len(result.values) > 1 or not result.is_told or result.said.line == section.line):
             target = self.drafts[min(ordinal(section.key) or 0, len(self.drafts)) - 1]
             # A block may restate an earlier round beside the last.
@@ -144,12 +157,13 @@ class Walk:
         """Other values show a further probe, unless they are a recap's. The same values, or a sentence, need a sign."""
         role = self._roles[result.said.section]
         is_numbered = role in (*PROBING, Role.ORDINAL) and self._is_later(result.said.section)
+        follows_debate = last.has_round and len(self._voices) > 1 and not self._synthesis
         if result.is_told:
-            return not restates and (last.has_round or is_numbered or bool(_RERUN.search(result.said.lowered)))
-        if not restates and (
-            last.has_round or not in_recap or (last.recap and not last.output.differences(last.recap.output))
-        ):
-            return True
+            is_reported = role in PROBING or result.is_gabriels
+            is_signed = is_numbered or result.is_rerun or (last.has_round and role in PROBING)
+            is_second = result.is_rerun and len(self.drafts) == 1 and not (in_recap or last.has_round)
+            return is_second or (follows_debate and is_reported) or (not restates and (is_signed or follows_debate))
+        is_recapped = last.recap and not last.output.differences(last.recap.output)
         is_handled_anew = last.result and "handling" in result.values and "handling" in last.result.values
-        follows_debate = last.has_round and len(self._voices) > 1
-        return is_numbered or (not self._synthesis and bool(is_handled_anew or follows_debate))
+        is_other = not restates and (last.has_round or not in_recap or is_recapped)
+        return bool(is_other or is_numbered or follows_debate or (is_handled_anew and not self._synthesis))

@@ -67,9 +67,9 @@ def invalid_output(project: Project) -> Faults:
             for breach in probe.breaches:
                 if not probe.failure and not (aborts and breach.code == "severity-without-refutation"):
                     yield Fault(case.path, breach.line, breach.message, help, f"{judged.name} {breach.field}")
-            # A sentence may name its atoms in words that we cannot pick out.
-            due = ("severity",) if probe.is_told else ("severity", "affected_atoms")
-            lacking = [name for name in due if getattr(probe.stated, name) is None]
+            lacking = [name for name in ("severity", "affected_atoms") if getattr(probe.stated, name) is None]
+            if probe.is_told:  # a sentence may hold them in words that cannot be picked out
+                lacking = ["severity"] * (judged.output.severity is None)
             if probe.output.verdict == "refuted" and lacking and not aborts and not probe.failure:
                 message = say("a refuted probe must state {fields}", fields=listing(lacking))
                 yield Fault(case.path, probe.verdict_line, message, help, " ".join([judged.name, *lacking]))

@@ -17,6 +17,7 @@ _MODE_LABEL = pattern(
 _MODE_HEADING, _UNLABELLED = pattern(words.MODE_LABEL), pattern(words.UNLABELLED_MODE)
 _MODE = pattern(rf"(?P<lightweight>{words.LIGHTWEIGHT})|(?P<aot>{words.AOT})")
 _NOT_THIS, _NOT_MET = pattern(words.NOT_THIS_MODE), pattern(words.NOT_MET)
+_OTHER_LABEL = pattern(words.OTHER_LABELS)
 _DATE = pattern(rf"(?:^|/ )(?:{words.DATE_LABEL}) ?: ?(.*)")
 _COUNTS = [(pattern(words.COUNT.replace("{label}", label)), least) for label, least in words.AOT_THRESHOLDS]
 
@@ -31,9 +32,7 @@ def read_header(document: Document, parts: Parts) -> Header:
     front, stop = document.front_matter, min(parts.debate_starts, document.front_matter.stop + _LONGEST_HEADER)
     lines = [Stated(key(document.lines[place]).replace('"', ""), place + 1) for place in front[1:-1][:_LONGEST_HEADER]]
     lines += [
-        Stated(undecorated(said.lowered), said.line)
-        for said in parts.lines
-        if said.line < stop and said.block.kind != "fence"
+        Stated(undecorated(said.lowered), said.line) for said in parts.lines if said.line < stop and not said.is_code
     ]
     mode = next(
         (Stated(found, line) for text, line in _declarations(document, lines, stop) if (found := _mode_in(text))), None
@@ -55,7 +54,7 @@ def _declarations(document: Document, lines: list[Stated], stop: int) -> Iterato
         yield from (line[:2] for line in lines if section.line <= line.line <= section.end)
     block_end = next((section.line for section in headings if section.level > 1 and section.line > 1), stop)
     for line in lines:
-        if line.line <= block_end and (phrase := _UNLABELLED.search(line.text)):
+        if line.line <= block_end and not _OTHER_LABEL.match(line.text) and (phrase := _UNLABELLED.search(line.text)):
             yield line.text[phrase.start() :].strip("([])"), line.line
 
 

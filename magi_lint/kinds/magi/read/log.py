@@ -73,6 +73,6 @@ def _placeholders(document: Document) -> Iterator[Stated]:
 
 
 def _citations(parts: Parts) -> Iterator[Stated]:
-    for said in (said for said in parts.lines if "ADR" in said.text and said.block.kind != "fence"):
+    for said in (said for said in parts.lines if "ADR" in said.text and not said.is_code):
         for found in ADR_CITATION.finditer(said.text) if not _TO_BE_WRITTEN.search(said.lowered) else ():
             yield Stated(found[1], said.line, span_within(said, found[0]))
