@@ -34,6 +34,8 @@ class Reference(NamedTuple):
     span: Span | None = None
     #: The `a` of `ADR-2210-a`.
     letter: str = ""
+    #: For a link, whether its text calls the target an ADR.
+    is_called_adr: bool = False
 
     @property
     def place(self) -> Place:

@@ -14,6 +14,7 @@ from magi_lint.markup.text import Stated
 
 class Shelf:
     def __init__(self, project: Project) -> None:
+        self._tree = project.tree
         self.adrs = {adr.path: adr for adr in project.of(Adr)}
         files = project.found["adr"]
         #: Every file with a record's name. One that is excluded or unreadable still exists.
@@ -70,8 +71,15 @@ class Shelf:
         return {"", *in_names, *(adr.title_series for adr in self.adrs.values())}
 
     def is_foreign(self, reference: Reference) -> bool:
-        """Whether it may well be another repository's: it says so, or no record here is of its series."""
-        return reference.remote or (reference.path is None and reference.series not in self._series)
+        """Whether it may well be no ADR of this repository: by its own word, by its series, or by its folder."""
+        if reference.remote or reference.path is None:
+            return reference.remote or reference.series not in self._series
+        folder = posixpath.basename(posixpath.dirname(reference.path))
+        return not (reference.is_called_adr or folder in self._folder_names)
+
+    @cached_property
+    def _folder_names(self) -> set[str]:
+        return set(map(posixpath.basename, self.folders)) | names.FOLDER_NAMES
 
     def by_slug(self, path: str) -> list[str]:
         """The records that have the slug of this file's name, whatever their id and suffix."""
@@ -84,8 +92,10 @@ class Shelf:
         if reference.path is not None:
             if found := self.linked(reference.path):
                 return [found]
+            if self._tree.exists(reference.path) and not reference.is_called_adr:
+                return []  # a design note or a spec, with a number of its own
             candidates = self._by_stem.get(path_key(names.stem(reference.path)), [])
-            if not candidates and not reference.remote:
+            if not candidates and not self.is_foreign(reference):
                 candidates = [path for path in self.by_slug(reference.path) if path != source]
         if not candidates and reference.number is not None and not self.is_foreign(reference):
             candidates = self.by_number.get(reference.number, [])

@@ -48,6 +48,10 @@ Status: Accepted. Supersedes ADR-2 as of 2024-03-05. => S2
 Status: Accepted. Supersedes ADR-2 on 2024-03-05. => S2
 Status: Accepted. Extends ADR-3 and supersedes ADR-2. => E3 S2
 Status: Accepted. Supersedes ADR-2, and ADR-3 explains why. => S2 c3
+Status: Accepted. This proposal supersedes the withdrawn ADR-2 for the reasons below. => S2
+Status: Accepted. Supersedes and extends ADR-2. => E2 S2
+Status: Superseded by Decision 0002 => <S2
+Supersedes ADRs: 2, 3 => S2 S3
 Deciders: the desk⏎Supersedes ADR-2 => S2
 **Supersedes:** Queue sizing (ADR-2), Read-only replicas (ADR-3) => S2 S3
 **Supersedes:** ADR-2 (Read-only replicas), ADR-3: In-memory cache => S2 S3
@@ -78,6 +82,7 @@ Status: Accepted. Supersedes ADR-2; everything else in it still holds. => P2
 Status: Accepted. Supersedes ADR-2 and parts of ADR-3. => P3 S2
 Status: Accepted. Supersedes ADR-2 (retries only) and ADR-3. => P2 S3
 Supersedes: ADR-2 — **serving mode only** (its exposure stands) => P2
+Status: Accepted. Supersedes ADR-2, but only the schema. => P2
 Supersedes (in part): ADR-2, ADR-3 => P2 P3
 Partially supersedes: ADR-2 => P2
 **Partly superseded by:** ADR-2 => <P2
@@ -130,6 +135,8 @@ LANGUAGES = """
 ステータス: 承認済み（決定 2 は ADR-3 により置換） => <P3
 ステータス: 承認済み。ADR-2 は ADR-3 により置換された。 => c2 c3
 ステータス: 承認済み。ADR-2 を置換し、ADR-3 を補足する。 => E3 S2
+ステータス: 承認済み（ADR-2 を全面的に置き換える） => S2
+ステータス: 承認済み（将来 ADR-2 により置換される予定） => c2
 置換対象: ADR-2 => S2
 後継: [B](0002-b.md) => <S2
 Statut : Remplacée par l'ADR-2 => <S2
@@ -224,11 +231,16 @@ def test_a_number_means_the_record_in_the_same_folder(folder):
         ("ADR-7-b", "7-b-y.md"),
         ("WEB-ADR-2", None),
         ("#305", None),
+        ("305 (merged)", None),
+        ("docs/specs/002-c.md", None),
+        ("[2. The spec](../specs/002-c.md)", None),
+        ("docs/adr/0002-b.md", "0002-b.md"),
     ],
 )
 def test_by_path_then_slug_then_number(folder, named, meant):
     for path in (SECOND, THIRD, "docs/adr/OPS-ADR-0002-x.md"):
         folder.write(path, "Status: Accepted\n")
+    folder.write("docs/specs/002-c.md", "")
     folder.write("docs/adr/7-a-x.md", "# ADR 7-a: X\n").write("docs/adr/7-b-y.md", "# ADR 7-b: Y\n")
     folder.write(FIRST, f"Status: Superseded by {named}\n")
     assert pairs(folder) == [(f"docs/adr/{meant}", "supersedes", FIRST)] * bool(meant)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from magi_lint.base.dates import first_date
@@ -18,6 +19,7 @@ from magi_lint.markup.document import Section, rows
 from magi_lint.markup.front_matter import FrontMatter
 from magi_lint.markup.text import LONGEST, Stated, heading_key, key, plain, undecorated, without_remarks
 
+_MOST_FIELDS = 300
 _MOST_PARTS = 200
 _MOST_WRAPPED_LINES = 8
 _LONGEST_WORD = 20
@@ -63,7 +65,10 @@ class Head:
         self._asked_for = frozenset(map(squeeze, source.settings.adr_fields))
         self.blocks: list[Block] = []
         #: In the order of the file.
-        self.fields = [*self._in_front_matter(front.values), *self._in_body(source.document.sections)]
+        self.fields = [
+            *self._in_front_matter(front.values),
+            *islice(self._in_body(source.document.sections), _MOST_FIELDS),
+        ]
 
     def named(self, *names: str) -> list[Field]:
         return [field for field in self.fields if field.name in names]

@@ -1,5 +1,6 @@
 """A passage made ready for its sentences to be read: folded, with one mark for each record that it names."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from magi_lint.base.folding import fold
@@ -13,6 +14,7 @@ from magi_lint.kinds.adr.read.references import Mention, bare_numbers
 from magi_lint.markup.text import LONGEST, mask_code, undecorated, without_remarks
 
 _LONGEST_RANGE = 20
+_MOST_RECORDS = 40
 #: How far before a bare number its verb may start.
 _REACH = 100
 #: A dash makes no range: it often starts a title.
@@ -36,18 +38,19 @@ def marked(
     """`lead` is the label that the passage is the value of. With `bare`, a number alone may name a record."""
     source = passage.text[:LONGEST].replace(MARK, " ")
     text = _STRUCK.sub(lambda struck: "*" * len(struck[0]), _unwrapped(mask_code(source, CODE), lexicon))
-    named = [it for it in mentions if not it.quoted and it.end <= len(text) and text[it.start] != "*"]
+    named = [it for it in mentions if not it.quoted and it.end <= len(text) and text[it.start] != "*"][:_MOST_RECORDS]
     loose = [
         number
-        for number in (bare_numbers(passage._replace(text=source)) if bare else ())
+        for number in islice(bare_numbers(passage._replace(text=source)), _MOST_RECORDS if bare else 0)
         if not any(it.start <= number.start < it.end for it in mentions) and text[number.start] != "*"
     ]
+    bare_starts = {number.start for number in loose}
     result, position = f"{_folded(lead)}: " if lead else "", 0
     found: list[Reference] = []
     for mention in sorted([*named, *loose], key=lambda mention: mention.start):
         gap = _folded(text[position : mention.start])
         is_range = bool(found) and (gap.strip() in _RANGE_SIGNS or bool(lexicon.words("range").fullmatch(gap.strip())))
-        if mention in loose and not (is_range or _is_listed(result + gap, lexicon)):
+        if mention.start in bare_starts and not (is_range or _is_listed(result + gap, mention.reference, lexicon)):
             continue
         between = _between(found[-1], mention.reference) if is_range else None
         result += gap + MARK if between is None else f",{MARK}" * (len(between) + 1)
@@ -72,12 +75,17 @@ def _unwrapped(text: str, lexicon: Lexicon) -> str:
     return result
 
 
-def _is_listed(before: str, lexicon: Lexicon) -> bool:
+def _is_listed(before: str, number: Reference, lexicon: Lexicon) -> bool:
     """A bare number is a record's only straight after the verb, or in a list of records."""
     before = before[-_REACH:]
     if MARK in before and not lexicon.words("and").sub("", before.rpartition(MARK)[2]).strip(" ,&、"):
         return True
-    return any(not without_remarks(before[verb.end() :]).strip(": ") for verb in lexicon.leading_verbs.finditer(before))
+    gaps = [without_remarks(before[verb.end() :]) for verb in lexicon.leading_verbs.finditer(before)]
+    # "Decision 0002" is a record, and "decision 2" may be a part of one.
+    return any(
+        not (lexicon.words("filler").sub("", gap) if number.written[0] == "0" or "adr" in gap else gap).strip(": ")
+        for gap in gaps
+    )
 
 
 def _between(first: Reference, last: Reference) -> list[Reference] | None:

@@ -112,14 +112,14 @@ class Mentions:
             shown = (
                 ids[0]["number"] if len(ids) == 1 and not ids[0].start() else leading[1] if leading and not ids else ""
             )
-            return Mention(*match.span(), reference, shown_number=shown)
+            return Mention(*match.span(), reference._replace(is_called_adr=bool(ids)), shown_number=shown)
         remote = "://" in destination
         path = (
             file_target(destination.rpartition("/")[2] if remote else destination, self._path) if destination else None
         )
         if numbered and (destination or numbered.start() == 0):
             reference = self._by_number(numbered, passage, match.start("text"))
-            return Mention(*match.span(), reference._replace(path=path, remote=remote))
+            return Mention(*match.span(), reference._replace(path=path, remote=remote, is_called_adr=True))
         if leading and path and not remote:
             _, line, span = passage.at(text, *match.span("text"))
             return Mention(*match.span(), Reference(line, match["text"], path, int(leading[1]), span=span))
@@ -150,8 +150,9 @@ def bare_numbers(passage: Passage) -> Iterator[Mention]:
     """Only the words before one can tell whether it is a record's."""
     for found in _BARE.finditer(mask_code(passage.text)):
         written, line, span = passage.at(found[0], *found.span())
-        # `#305` may as well be a pull request.
-        unsure = found[2][0] != "0" and (bool(found[1]) or int(found[2]) >= _FIRST_YEAR)
+        # `#305` may as well be a pull request, and so may `305 (merged)`.
+        is_glossed = bool(found[1]) or passage.text.startswith(" (", found.end())
+        unsure = found[2][0] != "0" and (is_glossed or int(found[2]) >= _FIRST_YEAR)
         yield Mention(*found.span(), Reference(line, written, None, int(found[2]), implied=unsure, span=span))
 
 

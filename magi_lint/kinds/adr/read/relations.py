@@ -1,6 +1,7 @@
 """A record's relations to others. Supersession counts only where it is declared; the body only tells of it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import NamedTuple
 
 from magi_lint.base.folding import fold
@@ -19,6 +20,8 @@ from magi_lint.markup.blocks import Block
 
 #: In a record with no headings, the head does not go on for ever.
 _MOST_BLOCKS_IN_THE_HEAD = 30
+#: Past this many that name a record, a passage only cites.
+_MOST_PASSAGES = 400
 _NEAR_THE_START = 120
 #: The keys of an item in a list of relations.
 _KIND_KEYS, _TARGET_KEYS = ("kind", "type", "rel", "relation"), ("target", "id", "adr", "ref", "to")
@@ -64,6 +67,7 @@ class _Reading:
         self._lexicon, self._finder = lexicon_for(source.settings), Mentions(source.path, source.document)
         self._statuses = [part for field in head.named("status") if field.expected for part in field.parts]
         self._template_line = status.line if status and status.value is None else None
+        self._passages = count()
         self.declared: list[Claim] = []
         self.told: list[Claim] = []
         self.references: list[Reference] = []
@@ -79,6 +83,10 @@ class _Reading:
     def _read(self, passage: Passage, lead: str, *, declares: bool) -> None:
         if passage.line == self._template_line or not ((mentions := self._finder.within(passage)) or declares):
             return
+        self.references += (mention.reference for mention in mentions)
+        self.crossed_links += crossed_links(mentions)
+        if next(self._passages) >= _MOST_PASSAGES:
+            return
         text = marked(passage, mentions, self._lexicon, lead, bare=declares)
         found = claims(text, self._lexicon)
         if declares:
@@ -86,8 +94,7 @@ class _Reading:
         else:
             # In the body, a sentence on superseding is as likely to be history or an option.
             self.told += (claim for claim in found if claim.kind != "supersedes" or claim.extent != Extent.WHOLE)
-        self.references += [*(mention.reference for mention in mentions), *text.marks.values()]
-        self.crossed_links += crossed_links(mentions)
+        self.references += text.marks.values()
         if text.marks and self._lexicon.words("replacing").search(text.text):
             self.mentioned += text.marks.values()
 

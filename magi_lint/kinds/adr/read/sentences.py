@@ -15,6 +15,7 @@ from magi_lint.kinds.adr.read.marking import Marked
 from magi_lint.kinds.adr.read.phrases import CODE, LETTER, MARK
 from magi_lint.markup.text import mask_remarks, without_remarks
 
+_MOST_VERBS = 20
 #: Between a verb and the first record that it governs.
 _LONGEST_LEAD = 80
 #: How far after a verb its denial may stand. Folding makes two or three characters of a syllable.
@@ -66,7 +67,7 @@ class _Sentences:
         enclosing = [_verb(found, encloses=True) for found in lexicon.enclosing_verbs.finditer(self._text)]
         leading = [_verb(found, encloses=False) for found in lexicon.leading_verbs.finditer(self._text)]
         free = [it for it in leading if not any(it.start < other.end and other.start < it.end for other in enclosing)]
-        self._verbs = sorted([*enclosing, *free])
+        self._verbs = sorted([*enclosing, *free])[:_MOST_VERBS]
         self._governed: set[int] = set()
 
     def claims(self) -> Iterator[Claim]:
@@ -151,7 +152,8 @@ class _Sentences:
 
     def _limits(self, text: str) -> bool:
         """Whether one of its phrases opens or closes with a word such as "for" or "only"."""
-        for phrase in (part.strip(_AROUND) for part in _PHRASE_END.split(text)):
+        parts = (part for whole in _PHRASE_END.split(text) for part in self._lexicon.words("and").split(whole))
+        for phrase in (part.strip(_AROUND) for part in parts):
             found = list(self._lexicon.words("limit").finditer(phrase))
             if found and not _DATE.match(phrase) and self._lexicon.words("filler").sub("", phrase).strip():
                 first, last = found[0], found[-1]
@@ -172,6 +174,10 @@ class _Sentences:
         return scope[: min(ends, default=len(scope))]
 
     def _following(self, verb: _Verb) -> Iterator[tuple[int, Reference, Extent]]:
+        for other in self._verbs:
+            # "Supersedes and extends ADR-2"
+            if self._lexicon.words("and").fullmatch(self._text[verb.end : other.start].strip()) and not other.encloses:
+                verb = verb._replace(end=other.end)
         scope = self._scope(verb)
         text = self._text[verb.end : verb.end + len(scope)]
         places = [place for place, character in enumerate(scope) if character == MARK]
