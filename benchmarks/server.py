@@ -82,7 +82,7 @@ def measure(table: Table, work: Path, rounds: int) -> None:
         after = editor.megabytes()
     against = "a commit's run that edits a log"
     table.row(
-        "Server: an edit to its diagnostics", statistics.median(edits), against, statistics.median(commits), 1 / 3
+        "Server: an edit to its diagnostics", statistics.median(edits), against, statistics.median(commits), 0.33
     )
     growth = after / before
     table.line(
