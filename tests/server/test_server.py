@@ -128,6 +128,14 @@ async def test_unsaved_text_gets_the_findings_that_check_would_give(editor, repo
     ]
 
 
+async def test_a_citation_in_unsaved_source_text(editor, repo):
+    repo.write("a.py", "pass\n").commit()
+    await editor.show("a.py", "# docs/adr/0009-gone.md\n")
+    assert editor.codes("a.py") == ["ref/missing-record"]
+    repo.write("a.py", editor.texts["a.py"])
+    assert not await editor.show("a.py", "pass\n")
+
+
 async def test_closing_without_saving_goes_back_to_the_disk(editor):
     assert not await editor.show(ADR)
     await editor.show(LOG, "")

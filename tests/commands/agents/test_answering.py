@@ -183,6 +183,11 @@ def test_a_committed_deletion(repo, send):
     assert "log/deleted" in send(repo.remove(LOG).commit(), claude(repo, "Stop")).err
 
 
+def test_a_citation_that_the_agent_broke_in_a_file_that_it_never_touched(governed, send):
+    send(governed.write(CODE, "# ADR-0002\n").commit(), claude(governed, "SessionStart"))
+    assert "ref/broken-by-change" in send(governed.remove(QUEUE_ADR).commit(), claude(governed, "Stop")).err
+
+
 def test_an_amended_commit(repo, send):
     send(repo.commit(), claude(repo, "SessionStart"))
     repo.write(NEW_LOG, FAULTY).stage().git("commit", "-q", "--amend", "--no-edit")
@@ -255,6 +260,7 @@ def test_each_agent_is_told_in_its_own_way(governed, send):
 
 def test_nothing_is_said_when_no_accepted_decision_bears(governed, send):
     assert send(governed, tool(governed, "Read", "setup.py")) == SILENCE
+    assert send(governed.append(QUEUE_ADR, "\nThis is ADR-0002.\n"), tool(governed, "Read", QUEUE_ADR)) == SILENCE
     for status in ("proposed", "deprecated"):
         assert send(governed.write(QUEUE_ADR, adr(status)), tool(governed, "Read", CODE)) == SILENCE
 
