@@ -81,9 +81,7 @@ def measure(table: Table, work: Path, rounds: int) -> None:
             editor.edit(log)
         after = editor.megabytes()
     against = "a commit's run that edits a log"
-    table.row(
-        "Server: an edit to its diagnostics", statistics.median(edits), against, statistics.median(commits), 0.33
-    )
+    table.row("Server: an edit to its diagnostics", statistics.median(edits), against, statistics.median(commits), 0.33)
     growth = after / before
     table.line(
         f"Server: memory after {EDITS:,} edits",
