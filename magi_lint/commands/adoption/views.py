@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 
-from magi_lint.base.paths import is_under
 from magi_lint.commands.adoption.draft import Draft
 from magi_lint.commands.projects import open_project
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.repository.buffers import Buffers
+from magi_lint.repository.git import Entry, Git
 from magi_lint.repository.snapshot import Snapshot
 from magi_lint.repository.sparse import working_tree
 from magi_lint.repository.tree import Content, Tree
+
+_NO_BLOB_YET = Entry("100644", "")
 
 
 class Cloned(Tree):
@@ -44,20 +47,32 @@ class Cloned(Tree):
         return self._disk.read_all(paths, limit)
 
 
+class _AllAdded(Cloned):
+    """After `git add -A`. Citations are looked for in tracked files alone."""
+
+    def __init__(self, disk: Tree, git: Git) -> None:
+        super().__init__(disk)
+        self.git = copy(git)
+        self.git.index = dict.fromkeys(disk.files, _NO_BLOB_YET) | git.index
+
+
 class _Drafted(Buffers):
     """Unlike an editor's buffers, these files are going to be committed, ignored or not."""
 
-    def __init__(self, below: Tree, contents: Mapping[str, bytes]) -> None:
-        super().__init__(below, contents)
-        self.is_snapshot = below.is_snapshot
-        self._drafted = contents
-
     @cached_property
     def files(self) -> list[str]:
-        return sorted({*self._below.files, *self._drafted})
+        return sorted({*self._below.files, *self.unsaved})
 
-    def has(self, path: str) -> bool:
-        return self._below.has(path) or any(is_under(name, path) for name in self._drafted)
+
+class _DraftedIndex(Snapshot):
+    def __init__(self, root: str, git: Git, contents: Mapping[str, bytes]) -> None:
+        staged = git.staged_entries()
+        super().__init__(root, git, staged | dict.fromkeys(contents, _NO_BLOB_YET))
+        self.unsaved = contents
+        self._contents = Buffers(Snapshot(root, git, staged), contents)
+
+    def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
+        return self._contents.read_all(paths, limit)
 
 
 class Views:
@@ -69,18 +84,17 @@ class Views:
         self._options = options._replace(root=str(root))
         self._disk = working_tree(str(root))
 
-    def _opened(self, tree: Tree, options: Options) -> AbstractContextManager[Project]:
+    def _drafted(self) -> dict[str, bytes]:
         unadded = (path for path in self._draft.essential if not self._draft.is_tracked(path))
-        return open_project(options, _Drafted(tree, self._draft.contents_under(self.root, unadded)))
+        return self._draft.contents_under(self.root, unadded)
 
     def on_disk(self) -> AbstractContextManager[Project]:
-        return self._opened(self._disk, self._options)
+        return open_project(self._options, _Drafted(self._disk, self._drafted()))
 
     def every(self) -> Iterator[AbstractContextManager[Project]]:
-        """The disk comes first. The index counts because the first commit may take nothing but `init`'s files."""
+        """The first commit may take everything on disk, or nothing but `init`'s files."""
         yield self.on_disk()
         if (git := self._disk.git) is not None:
-            yield self._opened(Cloned(self._disk), self._options._replace(view="uncommitted"))
-            yield self._opened(
-                Snapshot(str(self.root), git, git.staged_entries()), self._options._replace(view="index")
-            )
+            options, drafted = self._options, self._drafted()
+            yield open_project(options._replace(view="uncommitted"), _Drafted(_AllAdded(self._disk, git), drafted))
+            yield open_project(options._replace(view="index"), _DraftedIndex(str(self.root), git, drafted))

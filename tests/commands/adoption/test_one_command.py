@@ -121,6 +121,14 @@ def test_what_only_the_hook_or_a_clone_would_find(repo, plain):
     assert commits(repo.stage()).errors() == []
 
 
+def test_citations_in_an_untracked_file_and_in_the_index_alone(repo, plain):
+    repo.configure("rules: {ref: error}").write("src/old.py", "# See ADR-0007.\n").commit()
+    adopt(repo.write("src/old.py", "").write("src/new.py", "# See ADR-0008.\n"))
+    assert clone(commits(repo)).errors() == []
+    assert commits(repo.stage()).errors() == []
+    assert stops(repo, "ref/missing-record", "src/next.py", "# See ADR-0009.\n")
+
+
 def test_the_baseline_command_covers_a_clone_too(repo):
     repo.write(".gitignore", "*-gates.md\n").write(LATE_LOG, UNLOGGED).append(METRICS, metrics_line(LATE_LOG))
     repo.cli("baseline")
