@@ -1,7 +1,7 @@
 """What `init` is going to write and say, held back until every step is planned."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,10 @@ class Drafted(NamedTuple):
     before: bytes | None
     after: bytes
     mode: int | None = None
+
+
+def sentences(fact: str, sequel: str) -> str:
+    return say("{fact} {sequel}", fact=fact, sequel=sequel)
 
 
 class Draft:
@@ -86,8 +90,9 @@ class Draft:
             say("{path} cannot be added to safely. Merge this into it by hand:", path=self.shown(path)) + "\n" + text
         )
 
-    def contents_under(self, root: Path, also: Iterable[Path] = ()) -> dict[str, bytes]:
-        paths = (path for path in (*self.files, *also) if path.is_relative_to(root))
+    def contents_under(self, root: Path) -> dict[str, bytes]:
+        """What the next commit gains there."""
+        paths = (path for path in (*self.files, *self.essential) if path.is_relative_to(root))
         inner = {path.relative_to(root).as_posix(): self.read(path) for path in paths}
         return {name: content for name, content in inner.items() if not name.startswith(".git/")}
 

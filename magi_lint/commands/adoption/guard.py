@@ -1,7 +1,6 @@
 """Switching the git hooks on, for commits and for merges. No hook of anyone else's is touched."""
 
 import os
-import shlex
 import shutil
 import sys
 import sysconfig
@@ -68,7 +67,7 @@ class Guard:
             default=True,
         )
         if wanted is None:
-            pre_commit_config.plan_entry(self._draft, self._config, origin, self._project, anywhere=False)
+            self._add_entry(origin, None, anywhere=False)
             is_usual = self._config.name == pre_commit_config.USUAL_NAME
             if is_usual and self._config in self._draft.files and not self._installed:
                 self._draft.notes.append(say("Run `pre-commit install` to switch the hook on."))
@@ -76,11 +75,8 @@ class Guard:
 
     def _install(self, origin: Origin | None) -> Switches:
         draft, framework, program = self._draft, self._framework(), self._program_to_remember()
-        if origin and framework and not frameworks.can_build_us(framework):
-            origin = None
-            draft.notes.append(say("pre-commit runs on a Python before 3.11 here, so it cannot install magi-lint."))
         if self._open_hooks() and (framework or self._installed or draft.exists(self._config)):
-            pre_commit_config.plan_entry(draft, self._config, origin, self._project, anywhere=True)
+            self._add_entry(origin, framework, anywhere=True)
         stages = pre_commit_config.checked_stages(draft, self._config, self._project)
         if stages and (framework or self._installed):
             draft.essential.add(self._config)
@@ -100,21 +96,27 @@ class Guard:
             draft.chores.append(say("The hooks cannot find a `magi-lint` program. Install it, and put it on PATH."))
         return Switches(framework, tuple(events), program)
 
+    def _add_entry(self, origin: Origin | None, framework: str | None, *, anywhere: bool) -> None:
+        source = origin if origin and (framework is None or frameworks.can_build_us(framework)) else None
+        is_added = pre_commit_config.plan_entry(self._draft, self._config, source, self._project, anywhere=anywhere)
+        if is_added and source is None:
+            self._draft.notes.append(
+                say("The hook calls each person's own magi-lint, since pre-commit runs on a Python before 3.11 here.")
+                if origin
+                else say("The hook calls each person's own magi-lint; --repo and --rev make pre-commit install it.")
+            )
+
     def _framework(self) -> str | None:
         """The one to install with. Both would move another hook aside, so beside one the plain hook is used."""
-        folder = self._folder
-        if (
-            folder.is_moved
-            or folder.is_shared
-            or any(hook.script is not None and not hook.framework for hook in folder.hooks)
-        ):
+        has_other = any(hook.script is not None and not hook.framework for hook in self._folder.hooks)
+        if self._folder.is_moved or self._folder.is_shared or has_other:
             return None
         readers = ("pre-commit", "prek") if self._config.name == pre_commit_config.USUAL_NAME else ("prek",)
         return next(filter(frameworks.is_usable, [self._installed] if self._installed else readers), None)
 
     def _close(self, hook: hooks.Hook) -> None:
         draft, path = self._draft, self._draft.shown(hook.path)
-        line = hooks.check_line(self._project, _command())
+        line = hooks.check_line(self._project, f'"{hooks.FIND_PROGRAM}"')
         if self._folder.is_shared:
             chore = say(
                 "Other repositories may share {path}, so it is left alone. Have it run: {line}", path=path, line=line
@@ -149,7 +151,3 @@ def _own_program() -> str | None:
     folders = [sysconfig.get_path("scripts"), os.path.dirname(sys.argv[0]), *os.get_exec_path()]
     found = shutil.which("magi-lint", path=os.pathsep.join(filter(None, folders)))
     return found and os.path.abspath(found)
-
-
-def _command() -> str:
-    return "magi-lint" if shutil.which("magi-lint") else shlex.quote(_own_program() or "magi-lint")

@@ -27,6 +27,8 @@ from magi_lint.repository.git import Git
 from magi_lint.repository.staging import stage, unstaged
 from magi_lint.repository.transaction import Lock, project_lock, vet
 
+_SHARED_CONFIG = "pyproject.toml"
+
 
 class Adoption(NamedTuple):
     """Paths are from the root."""
@@ -98,6 +100,7 @@ def _plan(options: Options, choices: Choices, origin: Origin | None, lock: Calla
     # A hook at the top checks the projects below it too. They go first, since a config takes one out of the outer.
     judges_nested = git is not None and not git.prefix and choices.takes("hooks")
     nested = [draft.root / folder for folder in project.nested_roots] if judges_nested else []
+    nested = [root for root in nested if root.is_dir()]  # a sparse checkout may lack it
     for root in nested:
         lock(root)
     for root in (*reversed(nested), draft.root):
@@ -127,19 +130,21 @@ def _found(project: Project) -> str:
 
 
 def _to_stage(git: Git, draft: Draft) -> Iterator[str]:
-    """A hook counts only what is staged. Edits of the user's own are theirs to stage, though."""
+    """A hook counts only what is staged. The user's edits to other tools' files are theirs to stage."""
     paths = {draft.from_top(path): path for path in (*draft.files, *draft.essential) if path.is_relative_to(draft.top)}
     names = sorted(name for name in paths if not name.startswith(".git/"))
     edited, ignored = unstaged(git, names), git.ignored(names)
     for name in names:
         path, file = paths[name], draft.files.get(paths[name])
-        if name in git.index:
-            if file and name in edited:
+        is_ours = path in draft.essential and path.name != _SHARED_CONFIG
+        if name not in git.index:
+            if path in draft.essential or (file and file.before is None and name not in ignored):
+                yield name
+        elif name in edited and not is_ours:
+            if file:
                 chore = say("{path} also holds edits of yours, so `git add` it yourself.", path=draft.shown(path))
                 draft.chores.append(chore)
-            elif file:
-                yield name
-        elif path in draft.essential or (file and file.before is None and name not in ignored):
+        elif file or name in edited:
             yield name
 
 

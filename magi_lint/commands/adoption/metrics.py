@@ -7,7 +7,7 @@ from pathlib import Path
 
 from magi_lint.base.language import count, say
 from magi_lint.commands.adoption.choices import Choices
-from magi_lint.commands.adoption.draft import Draft
+from magi_lint.commands.adoption.draft import Draft, sentences
 from magi_lint.commands.adoption.settings import add_settings, config_path
 from magi_lint.commands.probing.backfill import backfill
 from magi_lint.commands.probing.metrics_file import appended
@@ -26,7 +26,7 @@ def plan_metrics(project: Project, draft: Draft, choices: Choices) -> None:
     path = Path(project.tree.root, book.path)
     ignoring = why_ignored(git, book.path) if git and book.ignored else None
     is_needed = any(case.probes and draft.is_tracked(Path(project.tree.root, case.path)) for case in book.cases)
-    if book.state == "present" and ignoring is None and is_needed:
+    if book.state == "present" and ignoring is None and is_needed and not draft.is_tracked(path):
         draft.essential.add(path)
     in_use = bool(book.cases) or book.on_disk
     # A flag speaks for the project that it was given for, and for those below it that have probes to log.
@@ -70,7 +70,7 @@ def _offer_ways_out(project: Project, draft: Draft, choices: Choices, ignoring: 
         draft.notes.append(fact)
         _allow_absence(project, draft)
     else:
-        draft.chores.append(f"{fact} {ways}")
+        draft.chores.append(sentences(fact, ways))
         draft.explained.add("metrics/file-missing")
 
 

@@ -9,7 +9,7 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say
 from magi_lint.commands.adoption.baseline import entries_for, inexcusable_errors, without_baseline
 from magi_lint.commands.adoption.choices import Choices
-from magi_lint.commands.adoption.draft import Draft
+from magi_lint.commands.adoption.draft import Draft, sentences
 from magi_lint.commands.adoption.settings import add_settings
 from magi_lint.commands.adoption.views import Views
 from magi_lint.core.finding import Finding
@@ -44,12 +44,12 @@ def plan_since(project: Project, draft: Draft, choices: Choices, *, default: boo
         "{n} finding is in a record older than its rule.",
         "{n} findings are in records older than their rule.",
     )
-    question = fact + " " + say("Write the protocol's dates to the config, as `since`?")
-    hint = fact + " " + say("`magi-lint init --since` writes the protocol's dates to the config.")
+    question = sentences(fact, say("Write the protocol's dates to the config, as `since`?"))
+    hint = sentences(fact, say("`magi-lint init --since` writes the protocol's dates to the config."))
     if choices.wants("since", question, hint, default=default):
         if add_settings(project, draft, {"since": {rule: date.fromisoformat(dates[rule]) for rule in older}}):
             draft.notes.append(
-                fact + " " + say("The config now has `since` dates for {rules}.", rules=listing(older, len(older)))
+                sentences(fact, say("The config now has `since` dates for {rules}.", rules=listing(older, len(older))))
             )
 
 

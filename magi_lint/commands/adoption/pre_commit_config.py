@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from magi_lint.base.errors import Unreadable
-from magi_lint.base.language import say
 from magi_lint.commands.adoption.additions import Addition, CannotAdd, as_text, parsed, with_added
 from magi_lint.commands.adoption.draft import Draft
 from magi_lint.commands.adoption.origin import Origin
@@ -68,10 +67,10 @@ def checked_stages(draft: Draft, path: Path, folder: str) -> set[str]:
         return set()
 
 
-def plan_entry(draft: Draft, path: Path, origin: Origin | None, folder: str, *, anywhere: bool) -> None:
-    """With `anywhere`, a local entry also finds a magi-lint that is not on PATH."""
+def plan_entry(draft: Draft, path: Path, origin: Origin | None, folder: str, *, anywhere: bool) -> bool:
+    """Whether one is added. With `anywhere`, a local entry also finds a magi-lint that is not on PATH."""
     if checked_stages(draft, path, folder):
-        return
+        return False
     addition: Addition = {"repos": [_repo(origin, folder, anywhere=anywhere)]}
     if not draft.exists(path):
         addition = {"default_install_hook_types": list(EVENTS)} | addition
@@ -81,11 +80,8 @@ def plan_entry(draft: Draft, path: Path, origin: Origin | None, folder: str, *, 
         raise draft.refusal(path, problem, as_text(path.name, addition)) from None
     except CannotAdd:
         draft.leave_by_hand(path, as_text(path.name, addition))
-        return
-    if origin is None:
-        draft.notes.append(
-            say("The hook calls each person's own magi-lint; --repo and --rev make pre-commit install it.")
-        )
+        return False
+    return True
 
 
 def reach_beyond_path(draft: Draft, path: Path) -> None:

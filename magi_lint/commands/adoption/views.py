@@ -84,17 +84,13 @@ class Views:
         self._options = options._replace(root=str(root))
         self._disk = working_tree(str(root))
 
-    def _drafted(self) -> dict[str, bytes]:
-        unadded = (path for path in self._draft.essential if not self._draft.is_tracked(path))
-        return self._draft.contents_under(self.root, unadded)
-
     def on_disk(self) -> AbstractContextManager[Project]:
-        return open_project(self._options, _Drafted(self._disk, self._drafted()))
+        return open_project(self._options, _Drafted(self._disk, self._draft.contents_under(self.root)))
 
     def every(self) -> Iterator[AbstractContextManager[Project]]:
         """The first commit may take everything on disk, or nothing but `init`'s files."""
         yield self.on_disk()
         if (git := self._disk.git) is not None:
-            options, drafted = self._options, self._drafted()
+            options, drafted = self._options, self._draft.contents_under(self.root)
             yield open_project(options._replace(view="uncommitted"), _Drafted(_AllAdded(self._disk, git), drafted))
             yield open_project(options._replace(view="index"), _DraftedIndex(str(self.root), git, drafted))

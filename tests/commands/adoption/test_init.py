@@ -9,6 +9,7 @@ import threading
 
 import pytest
 import yaml
+from pre_commit.clientlib import load_config
 
 from magi_lint.repository.transaction import project_lock
 from tests.support import CONFIRMED, METRICS, NEW_LOG, SYNTHESIS, Folder, log
@@ -66,7 +67,7 @@ def test_the_pre_commit_config_is_only_added_to(team, head, tail):
     team.write(HOOKS, head + tail).cli("init", "--repo", "https://example.invalid/magi-lint", "--rev", "1.0")
     text = team.read(HOOKS)
     assert (text.startswith(head), text.endswith(tail), text.count("id: magi-lint")) == (True, True, 1)
-    assert team.run("pre-commit", "validate-config").status == 0
+    assert load_config(str(team.path / HOOKS))["repos"][-1]["rev"] == "1.0"
 
 
 def test_a_broken_pre_commit_config_stops_everything(team):

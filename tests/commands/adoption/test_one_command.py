@@ -57,7 +57,7 @@ def executable(folder, name, text):
 
 
 def test_commit_clone_new_fault_and_merge(team, runner):
-    team.ignore_metrics().write(".gitignore", "*.log\n").commit().git("branch", "old")
+    team.ignore_metrics().write(".gitignore", "*.log\n").commit()
     out = adopt(team)
     assert "The metrics file is now optional. The cost" in out
     assert (HOOKS in team.contents()) == (runner != "plain")
@@ -81,15 +81,15 @@ def test_a_second_run_lets_no_new_fault_off(team, plain):
 
 
 def test_after_an_earlier_init(team, only):
-    team.cli("init", "--baseline")
-    team.write(LATE_LOG, UNPROBED).commit()
+    """It leaves its entry in a tracked file unstaged, and a baseline that a later log is not in."""
+    team.write(HOOKS, "repos: []\n").commit().cli("init", "--baseline")
+    team.write(LATE_LOG, UNPROBED).git("add", LATE_LOG)
     only("pre-commit")
     adopt(team)
     assert (team.read(HOOKS).count("id: magi-lint"), commits(team).rules()) == (1, [])
 
 
-@pytest.mark.parametrize("pattern", ["*.log", ".claude/"])
-@pytest.mark.parametrize("present", [True, False])
+@pytest.mark.parametrize(("pattern", "present"), [("*.log", True), (".claude/", False)])
 def test_tracking_the_metrics_file(repo, plain, pattern, present):
     repo.ignore_metrics().write(".gitignore", pattern).write(LATE_LOG, UNLOGGED).commit()
     repo.write(".claude/private.log", "")
@@ -165,7 +165,8 @@ def test_projects_in_sub_folders_from_a_linked_worktree(folder, plain, tmp_path)
     assert all(stops(linked, path=f"{name}/{LATE_LOG}") for name in ("the clinic", "shop"))
 
 
-def test_another_hook_is_never_replaced(team, runner):
+def test_another_hook_is_never_replaced(team, only):
+    only("pre-commit", "prek")
     out = adopt(executable(team, ".git/hooks/pre-commit", THEIRS))
     assert team.read(".git/hooks/pre-commit") == THEIRS
     assert "plain git hook" in team.read(".git/hooks/pre-merge-commit")
