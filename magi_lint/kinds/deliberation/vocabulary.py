@@ -1,7 +1,11 @@
-"""The words of a deliberation, in Japanese and English, as alternations over lower-case plain text."""
+"""The words of a deliberation, in Japanese and English, as patterns over lower-case plain text."""
+
+from magi_lint.base.pattern import pattern
 
 # The decomposition
-DECOMPOSITION = r"decompos|分解|^(?:atoms?|breakdown|判断単位)$|atom ?(?:一覧|表|table|list)|^(?:step|ステップ) ?0\b"
+DECOMPOSITION = pattern(
+    r"decompos|分解|^(?:atoms?|breakdown|判断単位)$|atom ?(?:一覧|表|table|list)|^(?:step|ステップ) ?0\b"
+)
 ATOM_COLUMN = r"(?:atoms?|アトム)(?: ?(?:id|#|no\.?|番号))?"
 COLUMNS = {
     "decision": (
@@ -25,20 +29,22 @@ LOOSE_COLUMNS = {
     ),
 }
 #: Columns that are known to hold no state.
-OTHER_COLUMNS = (
+OTHER_COLUMNS = pattern(
     r"備考|メモ|担当|優先|期限|理由|状況|選択肢|\b(?:notes?|remarks?|comments?|owner|priority|status|due|reason"
     r"|options?)\b"
 )
 STATE_COLUMN_NAMES = r"[読書][むく]状態|reads?|writes?|(?:read|write) state|state (?:read|written)"
-CONCLUDING = r"synthesis|結論|収束|conclusion|convergence|action item"
-NOTHING = r"(?:特に|該当|変更|書込み?|書き込み)?(?:なし|無し|ない)|none|nothing|n/a|no (?:changes?|writes?|reads?)"
-DITTO = r"同上|〃|ditto|same as above"
-THE_LOG_ITSELF = (
+CONCLUDING = pattern(r"synthesis|結論|収束|conclusion|convergence|action item")
+NOTHING = pattern(
+    r"(?:特に|該当|変更|書込み?|書き込み)?(?:なし|無し|ない)|none|nothing|n/a|no (?:changes?|writes?|reads?)"
+)
+DITTO = pattern(r"同上|〃|ditto|same as above")
+THE_LOG_ITSELF = pattern(
     r"(?:本|この|当) ?(?:アンカー|ログ|記録|magi|合議|ファイル|文書)|アンカー|(?:this|the) (?:log|record"
     r"|anchor)\b|this (?:file|document)"
 )
 #: How an answer that is put off begins. `TODO.md` and `TODO コメント` are things, and 未定義 is another word.
-PUT_OFF = (
+PUT_OFF = pattern(
     r"tb[adc](?![\w/-]|\.\w)|todo(?: ?[:-]|$| (?:fill|later|add|write|decide|あと|後|記入))|未定(?!義)|未(?:記[入載]"
     r"|調査$|確認$|検討$|着手$)|まだ.{0,12}(?:ない|ません)$"
     r"|要記入"
@@ -54,11 +60,11 @@ CONCLUSION_OF = (
     r"(?:conclusions?|results?|decisions?|outcomes?) (?:of|from) ",
     r" ?(?:の ?)?(?:結論|結果|決定)|'?s? (?:conclusion|result)",
 )
-ELSEWHERE = r"前回|前々回|別の?|過去|previous|earlier|another|\.md|\d{4}-\d\d|adr"
-ABSENT = r"存在しない|不在|未作成|新規|新設|削除済|does not exist|absent|missing|\bnew\b|removed|deleted"
+ELSEWHERE = pattern(r"前回|前々回|別の?|過去|previous|earlier|another|\.md|\d{4}-\d\d|adr")
+ABSENT = pattern(r"存在しない|不在|未作成|新規|新設|削除済|does not exist|absent|missing|\bnew\b|removed|deleted")
 PARALLEL = r"並列|独立|並行"
 PARALLEL_ENGLISH = r"parallel|independent|concurrent"
-CLAIM_END = r"。|[.;] |ため|ので|が、|, (?:but|so|while|then) "
+CLAIM_END = pattern(r"。|[.;] |ため|ので|が、|, (?:but|so|while|then) ")
 #: Each way to call atoms parallel. `{ids}` are the atoms, and `{others}` those that they are set against.
 CLAIMS = (
     rf"^(?i:{PARALLEL}|{PARALLEL_ENGLISH})(?:実行)?(?:可能?)?: ?{{ids}}(?P<others>)(?: ?\(.*)?$",
@@ -66,7 +72,7 @@ CLAIMS = (
     rf"{{ids}} (?:are|is|can|may|runs?)\b[^A-Z、,→]{{0,24}}?(?:{PARALLEL_ENGLISH})\w*(?: (?:of|with|to"
     rf"|from) {{others}})?",
 )
-NO_CLAIM = r"ない|なく|不可|ず|ません|不能|禁止|否|か$|\?|\b(?:not|never|cannot)\b|n't"
+NO_CLAIM = pattern(r"ない|なく|不可|ず|ません|不能|禁止|否|か$|\?|\b(?:not|never|cannot)\b|n't")
 
 # The voices
 VOICE_NAMES = {
@@ -82,7 +88,7 @@ VOICE_NAMES = {
     "カスパー": "CASPAR",
     "mediator": "CASPAR",
 }
-VOICE = "|".join(VOICE_NAMES)
+VOICE = pattern("|".join(VOICE_NAMES))
 #: After a voice's name.
 ONLY_A_MENTION = r"[のもとをにへやで・/&+,.、。']|and\b|or\b"
 #: Ordinary words too, so they name a voice only as a label.
@@ -90,7 +96,7 @@ OLD_VOICE_NAMES = ("affirmative", "critical", "mediator")
 AFTER_A_SPEAKER_IN_A_HEADING = r"\(|の|結論|conclusion|[—–/:-]"
 
 # Headings
-ORDINAL = (
+ORDINAL = pattern(
     r"第? ?(?:\d{1,2}|[一二三四]) ?(?:巡目|回目|度目|ラウンド目)|第 ?(?:\d{1,2}|[一二三四]) ?(?:回|巡|ラウンド)"
     r"|(?:round|ラウンド|attempt) ?(?:\d{1,2}|one|two|three)|初回|\b(?:1st|2nd|3rd|[45]th|first|second|third)\b"
     r"(?: round| run| pass)?"
@@ -110,48 +116,48 @@ ORDINAL_WORDS = {
 }
 _SUBTITLE = r"(?: ?[—–―:/,-].*)?"
 RE_MAGI = r"再 ?-?magi|\bre[ -]?magi"
-OPT_OUT = r"opt(?:ed)?[ -]?out|オプトアウト"
-PROBE_HEADING = (
+OPT_OUT = pattern(r"opt(?:ed)?[ -]?out|オプトアウト")
+PROBE_HEADING = pattern(
     rf"(?:(?:{RE_MAGI}) ?後の)? ?(?:\[?gabriel\]?|(?=probe ?の? ?(?:結果|result|recap))) ?(?:(?:の|による|'s"
     rf"|adversarial|independent|敵対的?|独立|再"
     rf"|re-?) ?){{0,3}}"
     r"(?P<probe>probe|プローブ|verification|verify|検証)? ?#?(?P<number>\d{1,2})? ?の? ?(?:実施|実行)?(?:記録)?"
     rf"(?P<result>結果|要約|サマリー?|まとめ|results?|summary|recap)?{_SUBTITLE}"
 )
-ROUND_HEADING = (
+ROUND_HEADING = pattern(
     rf"(?:{RE_MAGI}|再(?:審議|合議|議論|討議)|やり直し|re-?deliberation|re-?debate)(?: ?\d? ?(?:ラウンド|round)? ?\d?)"
     rf"(?: ?の?(?:実施|実行|記録|合議|議論))?{_SUBTITLE}"
 )
-OPT_OUT_HEADING = (
-    rf"(?:gabriel ?(?:probe)? ?の? ?)?(?:probe )?(?:{OPT_OUT})(?: ?の?(?:記録|宣言|試行|record|attempt))?{_SUBTITLE}"
+OPT_OUT_HEADING = pattern(
+    rf"(?:gabriel ?(?:probe)? ?の? ?)?(?:probe )?(?:{OPT_OUT.pattern})(?: ?の?(?:記録|宣言|試行|record|attempt))?{_SUBTITLE}"
 )
-RERUN = (
+RERUN = pattern(
     r"再実行|再検証|再 ?probe|再度|もう一度|[2二] ?[回度巡]目|[見せげい]直し|retr(?:y|ied)|\bre-?(?:r[au]n"
     r"|probed?)\b|\bagain\b|second (?:probe|run"
     r"|time)"
 )
-GABRIEL_SAYS = (
+GABRIEL_SAYS = pattern(
     r"\[?gabriel(?:\]|:| ?[はが]| ?の?(?:判定|返|結果|回答|出力|応答)|'s (?:verdict|reply|answer|output)| (?!is\b"
     r"|was not|in\b)[a-z])"
 )
-ABOUT_A_PROBE = (
+ABOUT_A_PROBE = pattern(
     r"gabriel|probe|プローブ|再実行|再検証|独立(?:した)?(?:検証|チェック)|independent (?:check|review|verif)"
     r"|\bre-?r[au]n\b|verifier"
 )
 #: The protocol numbers its steps, so the number alone tells the probe and the synthesis.
-STEP = r"(?i)(?:step|ステップ) ?([45])(?![\d.])(?!.*(?:reflection|リフレクション))"
-BEFORE_THE_PROBE = (
+STEP = pattern(r"(?i)(?:step|ステップ) ?([45])(?![\d.])(?!.*(?:reflection|リフレクション))")
+BEFORE_THE_PROBE = pattern(
     r"(?:probe|プローブ|検証|gabriel) ?(?:実施|実行)?の? ?直?前(?!提|回)|before (?:the )?(?:gabriel|probe)|pre-probe"
 )
-SYNTHESIS = r"synthesis|統合結論|^(?:aot ?)?[統総]合(?:判断|と結論)?(?: ?\(|$)"
+SYNTHESIS = pattern(r"synthesis|統合結論|^(?:aot ?)?[統総]合(?:判断|と結論)?(?: ?\(|$)")
 FINAL_CONCLUSION = r"最終(?:的な)?(?:結論|決定|判断)|final (?:conclusion|decision|call|answer)"
 CONCLUSION = r"結論|決定(?:事項)?|conclusion|decision"
 #: Sections in which the voices are listed or look back, and debate nothing.
-ASIDES = (
+ASIDES = pattern(
     r"reflection|リフレクション|振り返り|付録|参加者|出席|メタ情報|action items?|appendix|participants|retrospective"
 )
-PROBE_PARTS = r"reasoning|判定理由|理由|指摘|併記|警告|gabriel|\[|メトリクス|metrics|findings|notice"
-REASONING_HEADING = r"reasoning|判定理由|理由|根拠|findings"
+PROBE_PARTS = pattern(r"reasoning|判定理由|理由|指摘|併記|警告|gabriel|\[|メトリクス|metrics|findings|notice")
+REASONING_HEADING = pattern(r"reasoning|判定理由|理由|根拠|findings")
 NOT_RUN = (
     r"(?:実施|実行|起動|適用|開催)(?:は|を)?(?:しない|せず|しません|していない|しなかった|なし|でき)|行わ(?:ない|ず"
     r"|なかった)|未実施|省略"
@@ -178,30 +184,32 @@ FIELD_LABELS = {
     ),
 }
 #: It labels the affected atoms only if ids follow.
-TARGET_LABEL = r"対象|影響(?:範囲)?|該当|targets?|\batoms(?==)"
+TARGET_LABEL = pattern(r"対象|影響(?:範囲)?|該当|targets?|\batoms(?==)")
 #: Between a label and its value in a sentence.
 COPULA = r"は|が|is|was|of|were|are"
 BEFORE_A_FIELD = r"(?:結果|出力|result|output|gabriel) ?: ?|gabriel ?(?:の|'s)? ?"
 UNSTATED = r"[-—–―]+|n/a|null|none|なし|該当なし|不明|未記載|未取得|未実施|省略|skipped|opt-out|not run"
-NO_ATOMS = rf"{NOTHING}|空|empty|0 ?件?|[-—–―]+"
+NO_ATOMS = rf"{NOTHING.pattern}|空|empty|0 ?件?|[-—–―]+"
 UNCOUNTABLE = r"全|すべて|(?i:\ball\b)|ほか|他|など"
 ATOM_JOINERS = r"と |and |& |\+ |および "
 #: A sentence with one of these quotes the verdict table, or tells of another log.
-NO_RESULT = (
+NO_RESULT = pattern(
     r"&|場合|なら|れば|たら(?!.*(?:た|とのこと)\)?$)|まで|前回の|別の|\b(?:if|when|unless|until|would|should"
     r"|previous log|another)\b"
     r"|起動(?:しな|せず)|\bnot (?:run|invoked|confirmed|refuted)|\bconfirmed (?:that|by (?!gabriel))"
 )
-HANDLING_HEADING = r"(?:verdict ?別)?(?:分岐)?(?:処理|分岐)|対応$|handling|dispatch|disposition|action(?: taken)?$"
+HANDLING_HEADING = pattern(
+    r"(?:verdict ?別)?(?:分岐)?(?:処理|分岐)|対応$|handling|dispatch|disposition|action(?: taken)?$"
+)
 #: What marks a paragraph as the handling. 処理 must start the sentence: 「キューの処理は…」 is about something else.
-DISPATCH = r"(?:分岐|(?:^|。)処理)は|^[→⇒]"
+DISPATCH = pattern(r"(?:分岐|(?:^|。)処理)は|^[→⇒]")
 FAILURES = {
     "timeout": r"time[ -]?out|timed out|タイムアウト|時間切れ|秒を?超[過え]",
     "format_error": r"format[_ -]?error|フォーマット(?:不備|エラー)|形式不備|malformed|invalid json",
 }
 FAILURE_NOTE = r"注記|note"
-AS_INCONCLUSIVE = r"inconclusive ?(?:として|扱い)|as inconclusive"
-WITHIN_TIME = (
+AS_INCONCLUSIVE = pattern(r"inconclusive ?(?:として|扱い)|as inconclusive")
+WITHIN_TIME = pattern(
     r"\b(?:within|under|below|before)\b[^,;.]{0,20}time|(?:タイムアウト|time[ -]?out)[ (:]*(?:上限|目安|limit"
     r"|of)?[ (の]*"
     r"(?:\d+ ?(?:秒|s|sec|seconds)\)? ?)?(?:以内|未満|内|false)"
@@ -209,7 +217,7 @@ WITHIN_TIME = (
 
 # What was done after a probe
 _POINT = r"(?:finding|point|warning|objection|concern|refutation|caveat|remark)s?"
-THE_POINT = rf"指摘|警告|懸念|反証|\b{_POINT}\b"
+THE_POINT = pattern(rf"指摘|警告|懸念|反証|\b{_POINT}\b")
 #: These words can accuse a log of taking their branch. On hold is an escalation too.
 OUTCOME_WORDS = {
     "escalate": r"エスカレーション|エスカレート|escalat(?:e[sd]?|ion|ing)\b",
@@ -247,24 +255,26 @@ LOOSE_WORDS = {
         r"進む|進め|維持|採用|\b(?:proceed|stands?|confirmed|adopt(?:ed)?|accept(?:ed)?|upheld|go(?:es)? ahead)\b"
     ),
 }
-DISMISSAL = (
+DISMISSAL = pattern(
     rf"(?:指摘|警告)[^、。]{{0,8}}(?:却下|無視|棄却|退け|黙殺|取り合わ)|\b(?:ignor|dismiss|disregard|overrul"
     rf"|reject)\w* "
     rf"(?:\S+ ){{0,2}}{_POINT}|{_POINT} (?:\w+ )?(?:ignor|dismiss|disregard|overrul|reject)ed"
 )
 CLAUSES = {"ac-w-c-5": "re-magi", "ac-w-c-6": "annotate", "ac-w-c-7": "escalate"}
 #: A re-MAGI that was run, and one that is only to be.
-WAS_RUN = (
+WAS_RUN = pattern(
     r"(?:実施|実行)(?:した|済|しました)|行った|行いました|\b(?:ran|(?:was|been) (?:run|held)|held|done|performed"
     r"|completed)\b"
 )
-IS_TO_RUN = r"実施|実行|行う|\brun\b"
+IS_TO_RUN = pattern(r"実施|実行|行う|\brun\b")
 
 # How a word is meant
-CLAUSE_END = r"[。、,;/→()]|\. | [—–-] |して(?![いはおな])|ので|ため|つつ|\b(?:and|but|so|then|because|while)\b"
+CLAUSE_END = pattern(
+    r"[。、,;/→()]|\. | [—–-] |して(?![いはおな])|ので|ため|つつ|\b(?:and|but|so|then|because|while)\b"
+)
 _OTHER_BRANCH = rf"{RE_MAGI}|エスカレーション|保留|併記|警告ラベル"
 #: Right after the word, past what may stand between: 再 MAGI [1 ラウンド][は][実施][し]ない.
-DENIED_AFTER = (
+DENIED_AFTER = pattern(
     rf"[:=]?(?:(?:や|も|および|及び|または|・) ?(?:人間)?(?:{_OTHER_BRANCH})|[ 」「はをもにへのとがしされてい]|\d ?"
     rf"(?:ラウンド|回)|で(?!は?な)"
     r"|する|こと|行[わうっ]?|戻ら|す?べき|事項|指摘|なら|あり|至ら|進ま|当たら|付け|でき|得|今回|特に|あえて|まだ|一切"
@@ -275,26 +285,26 @@ DENIED_AFTER = (
     r"|(?: (?:is|was|are|were|will|has|have|been|round|therefore)){0,3} (?:not(?! only)|unnecessary|unneeded|skipped"
     r"|avoided|omitted|waived|lifted|(?:is|was|wo|has)n't)\b|: ?(?:no|none)\b"
 )
-DENIED_BEFORE = (
+DENIED_BEFORE = pattern(
     r"(?:\b(?:no|not|nothing|never|without|instead of|rather than|skip(?:ped|ping)?|omit(?:ted)?|avoid(?:ed)?"
     r"|neither|nor"
     r"|cannot|declined?|refused?)\b|n't)(?: (?:an?|the|be|been|being|to|any|need|needs|for|run|running|hold|do|put"
     r"|further"
     r"|second|another|human|or|yet|longer|add|adding|re-?magi|escalation|annotation|it|one))*[ \"]*$|[未非不]$"
 )
-NEGATIVE = r"ない|なく|なかった|なし|ません|せず|ずに|不要|\b(?:no|not|never|without|nothing)\b|n't"
+NEGATIVE = pattern(r"ない|なく|なかった|なし|ません|せず|ずに|不要|\b(?:no|not|never|without|nothing)\b|n't")
 #: The word is the subject, and what is said of it is unknown: 併記は過剰.
-COMMENTED_ON = (
+COMMENTED_ON = pattern(
     r" ?(?:は|については)(?! ?(?:実施|行|する|済))| (?:is|was|seems|seemed|felt) (?!run|held|added|attached|due"
     r"|required|done)"
 )
-CONDITION = r"場合|なら(?!な|ず)|れば|たら|\b(?:if|unless|should|would|could)\b"
+CONDITION = pattern(r"場合|なら(?!な|ず)|れば|たら|\b(?:if|unless|should|would|could)\b")
 #: The word names a topic or gabriel's advice, and no deed: 再 MAGI 上限, after the re-MAGI.
-TOPIC_AFTER = (
+TOPIC_AFTER = pattern(
     r" ?(?:の ?(?:結論|結果)|の? ?(?:上限|後|前|カウンタ|回数|要否|推奨|を推奨|済み? ?の|でも|を経)|'s\b"
     r"|limit|cap\b|count|budget)"
 )
-TOPIC_BEFORE = (
+TOPIC_BEFORE = pattern(
     r"(?:recommend(?:ed|s|ation)?(?:[_ ]action)?|推奨(?:アクション)?|優先順位|>|critical\+|after(?: the| a| one)?)"
     r" ?(?:[:=はがの]|is|was)? ?$"
 )
@@ -302,7 +312,7 @@ TOPIC_BEFORE = (
 # After an escalation
 _PERSON = r"(?:ユーザー?|利用者|人間|l1(?: ?統括)?|オーナー|責任者)"
 _SOMEONE = r"(?:(?:the )?user|(?:a |the )?human|l1|the owner)"
-HOLD = (
+HOLD = pattern(
     r"棚上げ|保留(?!中?の(?!結論|まま|扱い|状態)|事項|して(?:いた|いる)[^。、 ]|され(?:た|ている)[^。、 ]|中?[ァ-ン])"
     r"|on[ -]hold|未確定(?!の|事)"
     r"|(?:\bis|\bwas|\bbe|remains?|stays?|conclusion|decision|^|:) ?(?:suspended|parked|shelved|frozen|undecided"
@@ -315,34 +325,36 @@ HOLD = (
     r"(?:yet )?final\b"
 )
 #: What a hold must be said of, if it has a subject.
-THE_CONCLUSION = (
+THE_CONCLUSION = pattern(
     r"結論|判断|決定|合議|議題|これ|本件|以上|上記|現在|現時点|状態|ステータス|まで|\b(?:magi|conclusions?"
     r"|decisions?|it|this"
     r"|everything|status|synthesis|outcome|matter|[a-z]\d)\b"
 )
-HAS_A_SUBJECT = r"[^ ] ?[はを]|\w \b(?:is|are|was|were|remains?|stays?)\b|\b(?:put|puts|keep|kept|place)s? (?!on\b)\w"
-STATUS_LABEL = r"ステータス|状態|状況|status|state"
-WAITS_FOR_A_PERSON = (
+HAS_A_SUBJECT = pattern(
+    r"[^ ] ?[はを]|\w \b(?:is|are|was|were|remains?|stays?)\b|\b(?:put|puts|keep|kept|place)s? (?!on\b)\w"
+)
+STATUS_LABEL = pattern(r"ステータス|状態|状況|status|state")
+WAITS_FOR_A_PERSON = pattern(
     rf"(?:{_PERSON}|裁定|判断)[^、。]{{0,12}}(?:待ち(?!せず)|待つ|待って)|\b(?:await\w*|waiting (?:for|on)|pending"
     rf"|until)"
     rf" .{{0,16}}(?:{_SOMEONE}|ruling)"
 )
-PROVISIONAL = r"暫定|仮の|参考|provisional|tentative|for reference"
-WENT_AHEAD = r"(?:判断|裁定|回答|承認)を待たず|without (?:waiting|awaiting)"
+PROVISIONAL = pattern(r"暫定|仮の|参考|provisional|tentative|for reference")
+WENT_AHEAD = pattern(r"(?:判断|裁定|回答|承認)を待たず|without (?:waiting|awaiting)")
 #: As a heading or a label.
-RULING = (
+RULING = pattern(
     rf"裁定|裁決|{_PERSON} ?(?:\([^()]*\))? ?(?:の|による|からの)? ?(?:最終)?(?:判断|決定|承認|回答|決裁|指示)"
     rf"|エスカレーション(?:の|後の)?(?:結果|回答)"
     rf"|\bruling\b|{_SOMEONE}(?:'s)? (?:final )?(?:decision|approval|answer|response|call)|(?:decision|answer"
     rf"|reply) (?:by|from)"
     r"|escalation (?:outcome|result)"
 )
-A_MODEL_RULES = (
-    rf"(?:{VOICE}|gabriel|autonomous|自律)(?: ?の?裁定| ?[がは][^。]{{0,30}}裁定し|'s ruling|(?: \w+)? rul(?:es|ed))"
+A_MODEL_RULES = pattern(
+    rf"(?:{VOICE.pattern}|gabriel|autonomous|自律)(?: ?の?裁定| ?[がは][^。]{{0,30}}裁定し|'s ruling|(?: \w+)? rul(?:es|ed))"
 )
-A_PERSON_IS_QUOTED = rf"(?:{_PERSON}|{_SOMEONE}) ?(?:\([^()]*\))? ?(?:: ?[「\"]|「)"
+A_PERSON_IS_QUOTED = pattern(rf"(?:{_PERSON}|{_SOMEONE}) ?(?:\([^()]*\))? ?(?:: ?[「\"]|「)")
 #: As a sentence.
-RULING_GIVEN = (
+RULING_GIVEN = pattern(
     rf"(?:裁定|{_PERSON} ?の?(?:判断|決定|承認))(?:により|に従い|に基づ|を受け|を得た|が下[りっ]た?|があった|済)"
     rf"|裁定(?:した|しました)"
     rf"|{_PERSON}[^。]{{0,60}}(?:承認|決定|判断|回答|指示|選択)(?:した|しました|された|があった)(?:$|[:( ])"
@@ -350,7 +362,7 @@ RULING_GIVEN = (
     rf"|(?:decided|approved) by {_SOMEONE}|\b(?:per|following) (?:{_SOMEONE}'s |the )(?:ruling|decision of)"
 )
 #: Under a ruling's heading or label: that there is none.
-NO_ANSWER = (
+NO_ANSWER = pattern(
     r"^(?:未[^来]|まだ|なし|無し|不要|省略|none|n/a|not yet|pending|outstanding|skipped|not (?:given|sought|obtained"
     r"|received))"
     r"|待ち|待つ|待って|待たず|仰ぐ|依頼(?:中|した|済)|確認中|(?:得|経)(?:ず|ていない|ておらず|られていない)"
@@ -360,7 +372,7 @@ NO_ANSWER = (
     r"|decided|been)"
 )
 #: In that heading or label itself.
-ONLY_ASKED = (
+ONLY_ASKED = pattern(
     r"待|仰|求め|委ね|必須|必要|を要す|まだ|未|なし|予定|依頼|事項|不要|省略|\b(?:await\w*|pending|waiting|need(?:ed"
     r"|s)?|required"
     r"|request(?:ed)?|yet|none|no|not|without|skipped)\b"
@@ -381,16 +393,16 @@ OPT_OUT_IN_A_SENTENCE = {
     ),
     "date": r"\d{4}[-/年]\d\d?[-/月]\d\d?",
 }
-SKIPPED = rf"{OPT_OUT}|スキップ|省略|\bskip"
-USER = r"ユーザ|利用者|(?:the )?user|human|人間"
+SKIPPED = pattern(rf"{OPT_OUT.pattern}|スキップ|省略|\bskip")
+USER = pattern(r"ユーザ|利用者|(?:the )?user|human|人間")
 AN_AGENT = r"gabriel(?! (?!probe|agent|subagent|verifier)[a-z])|\bl[2-9]\b|sub-?agent|サブエージェント|^magi$"
-AUTONOMOUS = r"autonomous|自律"
+AUTONOMOUS = pattern(r"autonomous|自律")
 PHASE_LABEL = r"フェーズ|phase"
 
 # The protocol's templates put these in square brackets.
-TEMPLATE_TEXT = (
+TEMPLATE_TEXT = pattern(
     r"記述|判断(?:内容|\d)|判定理由|の要約|識別子リスト|^任意$|^同上|参照する事実|が変える対象|反映した後"
     r"|^0\.0-1\.0$|^fill in|^記入|^tbd$|^todo"
     r"|^(?:describe|decision \d|your )|^(?:confirmed|critical|proceed|ユーザー) / "
 )
-NOTICE = r"(?i)\[!?(?:(critical|warning|info|abort|note)[^\[\]]{0,20} by gabriel[^\[\]]{0,80}|(note))\\?\]"
+NOTICE = pattern(r"(?i)\[!?(?:(critical|warning|info|abort|note)[^\[\]]{0,20} by gabriel[^\[\]]{0,80}|(note))\\?\]")

@@ -16,7 +16,6 @@ from magi_lint.markup.blocks import Block, cells
 from magi_lint.markup.document import Row, Section, rows
 from magi_lint.markup.text import Stated, key, plain, undecorated
 
-_DECOMPOSITION, _CONCLUDING = pattern(words.DECOMPOSITION), pattern(words.CONCLUDING)
 _ROW_ID = pattern(rf"(?:(?i:atom) ?)?({ID}(?:[-.]\w{{1,3}})?)(?![A-Za-z0-9])")
 _LABEL = pattern(r"(?:^|(?<=[/|、,;。.(—–] )|(?<=[/|、,;。(]))([^:/|、,;。.(—–]{1,24}):")
 _LONGEST_ID = 40
@@ -44,7 +43,7 @@ def _home(section: Section) -> Section | None:
         (
             home
             for home in above
-            if _DECOMPOSITION.search(home.key or key(home.title)) or role_of(home.key) is Role.RE_MAGI
+            if words.DECOMPOSITION.search(home.key or key(home.title)) or role_of(home.key) is Role.RE_MAGI
         ),
         None,
     )
@@ -74,7 +73,7 @@ def read_tables(sections: list[Section], lines: Sequence[Said], path: str, vocab
             columns = {kind: at for kind, at in columns.items() if kind in ("id", "decision")}
         has = columns.keys()
         concludes = home is not section and any(
-            _CONCLUDING.search(above.key) for above in section.lineage() if above.level > 1 or above is section
+            words.CONCLUDING.search(above.key) for above in section.lineage() if above.level > 1 or above is section
         )
         # Facts and steps have ids too, but not those of the atoms.
         holds_atoms = is_named or not sure or any(prefixes & one.prefixes for one in sure[:1])
@@ -124,7 +123,7 @@ def _lists(lines: Sequence[Said], path: str, vocabulary: Vocabulary, *, is_first
                 item.setdefault(kind, said.states(value) if kind != "dependency" else said.states(label[1].strip()))
     for home, listed in items.items():
         has = {kind for item in listed for kind in item} & {*STATE, "dependency"}
-        if has >= STATE or (is_first and has and _DECOMPOSITION.search(home.key or key(home.title))):
+        if has >= STATE or (is_first and has and words.DECOMPOSITION.search(home.key or key(home.title))):
             listed = [
                 item
                 for item in listed

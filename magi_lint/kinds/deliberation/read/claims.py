@@ -10,7 +10,6 @@ from magi_lint.kinds.deliberation.read.lines import Said
 
 _PARALLEL = pattern(f"{words.PARALLEL}|{words.PARALLEL_ENGLISH}")
 _QUOTATION = pattern(r"「[^「」]*」|\"[^\"]*\"")
-_CLAUSE_END, _DENIED = pattern(words.CLAIM_END), pattern(words.NO_CLAIM)
 _CLAIMS = [
     pattern(
         form.replace("{ids}", rf"(?<![A-Za-z0-9])(?P<ids>{ID_LIST})[}})]?").replace(
@@ -25,9 +24,9 @@ _MOST_ATOMS = 50
 def parallel_claims(table: AtomTable, lines: Iterable[Said]) -> Iterator[ParallelClaim]:
     ids = dict.fromkeys(atom.id for atom in table.atoms)
     for said in (said for said in lines if said.block.kind == "text" and _PARALLEL.search(said.text)):
-        for clause in _CLAUSE_END.split(_QUOTATION.sub("", said.text)):
+        for clause in words.CLAIM_END.split(_QUOTATION.sub("", said.text)):
             for found in (found for form in _CLAIMS for found in form.finditer(clause)):
-                if _DENIED.search(clause[found.end("ids") : found.end()].partition("、")[0]):
+                if words.NO_CLAIM.search(clause[found.end("ids") : found.end()].partition("、")[0]):
                     continue
                 named, others = (
                     [name for name in dict.fromkeys(mentions(found[side] or "", ids)) if name in ids]

@@ -13,10 +13,9 @@ Columns = dict[str, list[int]]
 STATE = {"read", "write"}
 DESCRIBING = {"decision", *STATE}
 
-_NAMES = {"id": rf"(?:{words.ATOM_COLUMN})$", "voice": words.VOICE, **words.COLUMNS}
+_NAMES = {"id": rf"(?:{words.ATOM_COLUMN})$", "voice": words.VOICE.pattern, **words.COLUMNS}
 _KINDS = {kind: pattern(source) for kind, source in _NAMES.items()}
 _LOOSE = {kind: pattern(source) for kind, source in words.LOOSE_COLUMNS.items()}
-_OTHER = pattern(words.OTHER_COLUMNS)
 _ORDER = pattern(
     rf"{ID_LIST}$|.*(?:{ID_LIST}).*(?:{words.PARALLEL}|{words.PARALLEL_ENGLISH})|(?i:after|with) {ID_LIST}$"
 )
@@ -37,7 +36,9 @@ def columns_of(header: list[str], body: Sequence[list[str]], vocabulary: Vocabul
         if (kind := column_named(name, vocabulary)) and (place < 2 if kind == "id" else place):
             found.setdefault(kind, []).append(place)
     known = {0, *(place for places in found.values() for place in places)}
-    unknown = [place for place, name in enumerate(header) if place not in known and not _OTHER.search(key(name))]
+    unknown = [
+        place for place, name in enumerate(header) if place not in known and not words.OTHER_COLUMNS.search(key(name))
+    ]
     loose = {
         kind: at
         for kind, form in _LOOSE.items()

@@ -5,20 +5,14 @@ from collections.abc import Mapping, Sequence
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Ending, Probe
-from magi_lint.kinds.deliberation.read.fields import NOTICE, labelled
+from magi_lint.kinds.deliberation.read.fields import labelled
 from magi_lint.kinds.deliberation.read.headings import Role, says_not_run
 from magi_lint.kinds.deliberation.read.lines import Said, below, is_unwritten
 from magi_lint.kinds.deliberation.read.stance import affirms, holds, sentences
 from magi_lint.markup.document import Section
 
-_RULING, _GIVEN = pattern(words.RULING), pattern(words.RULING_GIVEN)
-_NO_ANSWER, _ONLY_ASKED = pattern(words.NO_ANSWER), pattern(words.ONLY_ASKED)
-_A_MODEL = pattern(words.A_MODEL_RULES)
-_QUOTED = pattern(words.A_PERSON_IS_QUOTED)
-_WAITS, _PROVISIONAL = pattern(words.WAITS_FOR_A_PERSON), pattern(words.PROVISIONAL)
-_WENT_AHEAD, _STATUS = pattern(words.WENT_AHEAD), pattern(words.STATUS_LABEL)
 #: The last word is the final conclusion if the log has one, else its synthesis.
-_LAST_WORDS = (pattern(words.FINAL_CONCLUSION), pattern(words.SYNTHESIS), pattern(rf"^(?:{words.CONCLUSION})$"))
+_LAST_WORDS = (pattern(words.FINAL_CONCLUSION), pattern(words.SYNTHESIS.pattern), pattern(rf"^(?:{words.CONCLUSION})$"))
 _LONGEST_LABEL = 40
 
 
@@ -29,12 +23,14 @@ def read_ending(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Pro
     statuses = [
         said
         for said in lines
-        if said.line < probe.line and said.section.level < 2 and _STATUS.fullmatch(said.labelled[0])
+        if said.line < probe.line and said.section.level < 2 and words.STATUS_LABEL.fullmatch(said.labelled[0])
     ]
     hold = next((said.line for said in (*later, *statuses) if "affirmed" in holds(said.lowered)), None)
-    later = [said for said in later if not (NOTICE.search(said.text) or (said.block.quoted and said.line <= probe.end))]
+    later = [
+        said for said in later if not (words.NOTICE.search(said.text) or (said.block.quoted and said.line <= probe.end))
+    ]
     ruling = next((said.line for place, said in enumerate(later) if _is_ruling(later, place)), None)
-    if went_ahead := next((said.line for said in later if _WENT_AHEAD.search(said.lowered)), None):
+    if went_ahead := next((said.line for said in later if words.WENT_AHEAD.search(said.lowered)), None):
         return Ending(hold, ruling, went_ahead)
     last_word = _last_word(later, roles)
     texts = [
@@ -50,9 +46,12 @@ def read_ending(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Pro
     ):
         return Ending(hold, ruling)
     texts.append(last_word[0].lowered if last_word[0].is_heading else last_word[0].lowered.partition(":")[0])
-    if any("affirmed" in holds(text) for text in texts) or _WAITS.search(sentences(texts[0])[0]):
+    if any("affirmed" in holds(text) for text in texts) or words.WAITS_FOR_A_PERSON.search(sentences(texts[0])[0]):
         return Ending(hold or last_word[0].line, ruling)
-    is_doubtful = any(_WAITS.search(text) or _PROVISIONAL.search(text) or "unclear" in holds(text) for text in texts)
+    is_doubtful = any(
+        words.WAITS_FOR_A_PERSON.search(text) or words.PROVISIONAL.search(text) or "unclear" in holds(text)
+        for text in texts
+    )
     return Ending(hold, ruling, last_word[0].line, is_doubtful=bool(hold and is_doubtful))
 
 
@@ -61,22 +60,23 @@ def _is_ruling(lines: Sequence[Said], place: int) -> bool:
     said = lines[place]
     label, value = said.labelled
     label, value = (said.lowered, "") if said.is_heading and not label else (label, value)
-    if _A_MODEL.search(said.lowered):
+    if words.A_MODEL_RULES.search(said.lowered):
         return False
-    if _RULING.search(label) and (said.is_heading or len(label) < _LONGEST_LABEL):
+    if words.RULING.search(label) and (said.is_heading or len(label) < _LONGEST_LABEL):
         title = said.lowered.removesuffix(value)
         rest = (
             other.lowered for other in lines[place + 1 :] if other.section.is_in(said.section) and not other.is_heading
         )
         value = value or next(rest if said.is_heading else (other.lowered for other in below(lines, place)), "")
         return not (
-            _A_MODEL.search(value)
+            words.A_MODEL_RULES.search(value)
             or is_unwritten(value)
-            or _NO_ANSWER.search(sentences(value)[0].strip("()"))
-            or _ONLY_ASKED.search(title)
+            or words.NO_ANSWER.search(sentences(value)[0].strip("()"))
+            or words.ONLY_ASKED.search(title)
         )
-    return bool(_QUOTED.match(said.lowered)) or any(
-        affirms(_GIVEN, text) and not _WAITS.search(text) for text in sentences(said.lowered)
+    return bool(words.A_PERSON_IS_QUOTED.match(said.lowered)) or any(
+        affirms(words.RULING_GIVEN, text) and not words.WAITS_FOR_A_PERSON.search(text)
+        for text in sentences(said.lowered)
     )
 
 

@@ -19,15 +19,15 @@ from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.markup.document import Section
 from magi_lint.markup.text import mask_remarks, undecorated
 
-NOTICE = pattern(words.NOTICE)
-_ABOUT_A_PROBE = pattern(words.ABOUT_A_PROBE)
 _NAMES = "|".join(f"(?P<{field}>{label})" for field, label in words.FIELD_LABELS.items())
 _NAME = pattern(_NAMES)
 _LABEL = pattern(rf"(?:^|(?<=[ /,、;|。・\0\"]))(?:{_NAMES})[ \0\"]*[:=]")
 _LEAD = pattern(rf'(?:{words.BEFORE_A_FIELD})?[{{\[" ]*')
 _VALUES = {name: f"(?i:{'|'.join(allowed)})" for name, allowed in ENUMS.items()}
 _VALUES |= {"confidence": r"[01]?\.\d+|\d+ ?%", "affected_atoms": ID_LIST}
-_LABELS = words.FIELD_LABELS | {"affected_atoms": f"{words.FIELD_LABELS['affected_atoms']}|{words.TARGET_LABEL}"}
+_LABELS = words.FIELD_LABELS | {
+    "affected_atoms": f"{words.FIELD_LABELS['affected_atoms']}|{words.TARGET_LABEL.pattern}"
+}
 _IN_A_SENTENCE = {
     name: pattern(rf"(?i:(?:{_LABELS[name]})\"? ?(?:[:=]|{words.COPULA})? ?[\"\[「]*(?:atoms? )?)({value})")
     for name, value in _VALUES.items()
@@ -36,9 +36,6 @@ _BARE = {
     name: pattern(rf"(?<![\w.])(?:{value})(?![\w%]| by gabriel)")
     for name, value in (_VALUES | {"confidence": r"0\.\d+"}).items()
 }
-_GABRIEL_SAYS, _RERUN = pattern(words.GABRIEL_SAYS), pattern(words.RERUN)
-_TARGET = pattern(words.TARGET_LABEL)
-_NO_RESULT = pattern(words.NO_RESULT)
 _STARTS_WITH_ID = pattern(ID)
 
 
@@ -63,7 +60,7 @@ class Result(NamedTuple):
     @property
     def is_gabriels(self) -> bool:
         """Whether gabriel is the subject of its line."""
-        return bool(_GABRIEL_SAYS.match(undecorated(self.said.lowered)))
+        return bool(words.GABRIEL_SAYS.match(undecorated(self.said.lowered)))
 
     @property
     def is_rerun(self) -> bool:
@@ -78,7 +75,7 @@ class Result(NamedTuple):
 
 
 def _is_rerun(said: Said) -> bool:
-    return affirms(_RERUN, said.lowered)
+    return affirms(words.RERUN, said.lowered)
 
 
 def labelled(said: Said) -> list[tuple[str, str]]:
@@ -125,7 +122,7 @@ def _labelled_results(lines: Sequence[Said]) -> Iterator[Result]:
             yield (run := Result({}))
         if (
             not pairs
-            and _TARGET.fullmatch(said.labelled[0])
+            and words.TARGET_LABEL.fullmatch(said.labelled[0])
             and _STARTS_WITH_ID.match(value := value_at(lines, place).lstrip("["))
         ):
             pairs = [("affected_atoms", value)]
@@ -144,7 +141,7 @@ def _mined(verdict: Value, sentence: str, rest: Iterable[Said]) -> dict[str, Val
     said = verdict.said
     values: dict[str, Value] = {}
     for other, (name, form) in product((said, *rest), _IN_A_SENTENCE.items()):
-        if (found := form.search(other.text)) and (other is said or not NOTICE.search(other.text)):
+        if (found := form.search(other.text)) and (other is said or not words.NOTICE.search(other.text)):
             values.setdefault(name, Value(found[1], other))
     for name in ("confidence", "severity", "affected_atoms") if "refuted" in verdict.text.lower() else ("confidence",):
         if found := _BARE[name].search(sentence):
@@ -157,10 +154,10 @@ def _told(lines: Sequence[Said], place: int, *, may_have_failed: bool) -> dict[s
     verdicts = [(found[0].lower(), text) for text in sentences(said.text) for found in _BARE["verdict"].finditer(text)]
     if not verdicts and may_have_failed and failure_in(said.lowered):
         verdicts = [("inconclusive", said.text)]
-    if not verdicts or said.is_code or NOTICE.search(said.text) or dict(labelled(said)).keys() - {"handling"}:
+    if not verdicts or said.is_code or words.NOTICE.search(said.text) or dict(labelled(said)).keys() - {"handling"}:
         return {}
     (verdict, sentence), *others = verdicts
-    if (others and not undecorated(said.lowered).startswith(verdict)) or _NO_RESULT.search(sentence.lower()):
+    if (others and not undecorated(said.lowered).startswith(verdict)) or words.NO_RESULT.search(sentence.lower()):
         return {}
     opening = sentence[: sentence.lower().find(verdict)]
     return _mined(Value(verdict, said), opening + sentence[len(opening) :].partition(": ")[0], below(lines, place))
@@ -190,7 +187,7 @@ def results(lines: Sequence[Said], roles: Mapping[Section, Role], debate_starts:
         )
         lead = lines[bisect_left(lines, said.block.line, key=lambda other: other.line) - 1]
         signs = (
-            any(_ABOUT_A_PROBE.search(other.lowered) for other in (said, lead) if not other.is_heading),
+            any(words.ABOUT_A_PROBE.search(other.lowered) for other in (said, lead) if not other.is_heading),
             len(result.values) > 1 or result.is_gabriels,
             not is_loose and context is not Role.ATOM and "verdict" in said.lowered,
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Handling
-from magi_lint.kinds.deliberation.read.fields import NOTICE, labelled
+from magi_lint.kinds.deliberation.read.fields import labelled
 from magi_lint.kinds.deliberation.read.lines import Said, below
 from magi_lint.kinds.deliberation.read.stance import affirms, failure_in, holds, stance
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, TABLE
@@ -15,12 +15,7 @@ _CODES = {action: branch.outcome for action, branch in BY_ACTION.items()} | word
 _CODE = pattern("|".join(_CODES))
 _SURE = {outcome: pattern(source) for outcome, source in words.OUTCOME_WORDS.items()}
 _LOOSE = {outcome: pattern(source) for outcome, source in words.LOOSE_WORDS.items()}
-_DISMISSAL, _POINT = pattern(words.DISMISSAL), pattern(words.THE_POINT)
-_WAS_RUN, _IS_TO_RUN = pattern(words.WAS_RUN), pattern(words.IS_TO_RUN)
-_DISPATCH, _REASONING = pattern(words.DISPATCH), pattern(words.REASONING_HEADING)
-HANDLING_HEADING = pattern(words.HANDLING_HEADING)
 _FAILURE_MARK = pattern(rf"\(?({'|'.join(words.FAILURES.values())})(?: ?(?:{words.FAILURE_NOTE}))?(?:\)|$| ?[:(])")
-_AS_INCONCLUSIVE = pattern(words.AS_INCONCLUSIVE)
 _LONGEST_LABEL = 20
 
 
@@ -30,7 +25,7 @@ def weigh(stated: Stated, basis: str) -> Handling:
     is_worded = ("affirmed", "re-magi") in named
     named += [(stance(found), _CODES[found[0]]) for found in _CODE.finditer(text)]
     named += [(meant, "escalate") for meant in holds(text)]
-    named += [("denied", outcome) for outcome in ("annotate", "re-magi", "escalate") if affirms(_DISMISSAL, text)]
+    named += [("denied", outcome) for outcome in ("annotate", "re-magi", "escalate") if affirms(words.DISMISSAL, text)]
 
     def those(wanted: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(outcome for meant, outcome in named if meant == wanted))
@@ -42,8 +37,8 @@ def weigh(stated: Stated, basis: str) -> Handling:
         denied=those("denied"),
         unclear=those("unclear"),
         loose=tuple(outcome for outcome, form in _LOOSE.items() if affirms(form, text)),
-        speaks_of_the_point=bool(_POINT.search(text)),
-        re_magi=("run" if _WAS_RUN.search(text) else "announced" if _IS_TO_RUN.search(text) else None)
+        speaks_of_the_point=bool(words.THE_POINT.search(text)),
+        re_magi=("run" if words.WAS_RUN.search(text) else "announced" if words.IS_TO_RUN.search(text) else None)
         if is_worded
         else None,
         names_abort="escalate_abort" in text,
@@ -55,9 +50,9 @@ def _candidates(lines: Sequence[Said]) -> Iterator[tuple[int, Handling]]:
     reasoning: set[int] = set()
     for place, said in enumerate(lines):
         name, value = (labelled(said) or [("", "")])[-1]
-        if said.is_heading and HANDLING_HEADING.match(said.section.key):
+        if said.is_heading and words.HANDLING_HEADING.match(said.section.key):
             name, value = "handling", said.labelled[1] if said.labelled[0] else said.text.partition("(")[2]
-        if name == "reasoning" or NOTICE.search(said.text):
+        if name == "reasoning" or words.NOTICE.search(said.text):
             reasoning.update(other.line for other in (said, *below(lines, place)))
         elif name == "handling":
             rest = (
@@ -74,15 +69,15 @@ def _candidates(lines: Sequence[Said]) -> Iterator[tuple[int, Handling]]:
             or said.is_code
             or said.line in reasoning
         ):
-            if _CODE.search(said.lowered) or _DISPATCH.search(said.lowered):
+            if _CODE.search(said.lowered) or words.DISPATCH.search(said.lowered):
                 yield 2, weigh(said.states(said.text), "handling")
-            elif not _REASONING.match(said.section.key):
+            elif not words.REASONING_HEADING.match(said.section.key):
                 yield 3, weigh(said.states(said.text), "prose")
 
 
 def _carries_on(first: Said, other: Said) -> bool:
     is_new_label = other.block is first.block and 0 < len(other.labelled[0]) < _LONGEST_LABEL
-    return not (is_new_label or NOTICE.search(other.text) or other.block.quoted > first.block.quoted)
+    return not (is_new_label or words.NOTICE.search(other.text) or other.block.quoted > first.block.quoted)
 
 
 def notices_in(lines: Sequence[Said]) -> Iterator[Stated]:
@@ -90,7 +85,7 @@ def notices_in(lines: Sequence[Said]) -> Iterator[Stated]:
         text = said.lowered.replace("【", "[").replace("】", "]")
         if " by gabriel" in text and "[" not in text:
             text = f"[{said.labelled[0] or undecorated(text)}]"
-        if found := NOTICE.search(text):
+        if found := words.NOTICE.search(text):
             yield said.states((found[1] or found[2]).upper())
 
 
@@ -133,6 +128,6 @@ def read_failure(lines: Sequence[Said], handling: Handling | None, verdict: str 
     """A timeout or a format error, from its mark, or from what is said of an inconclusive probe."""
     texts = [text for said in lines if not said.block.quoted and _FAILURE_MARK.match(text := undecorated(said.lowered))]
     words_used = handling.stated.text.lower() if handling else ""
-    if verdict in (None, "inconclusive") or _AS_INCONCLUSIVE.search(words_used):
+    if verdict in (None, "inconclusive") or words.AS_INCONCLUSIVE.search(words_used):
         texts += [beside_it, words_used]
     return next(filter(None, map(failure_in, texts)), None)

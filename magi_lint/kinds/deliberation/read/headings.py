@@ -14,16 +14,10 @@ from magi_lint.markup.text import heading_key, key, plain, split_label, undecora
 #: The level of a bold line or label that stands for a heading.
 LABEL_LEVEL = 7
 
-_ORDINAL = pattern(words.ORDINAL)
 _NUMBER = pattern(rf"\d+|{'|'.join(words.ORDINAL_WORDS)}")
-_PROBE, _ROUND = pattern(words.PROBE_HEADING), pattern(words.ROUND_HEADING)
-_ABOUT, _BEFORE = pattern(words.ABOUT_A_PROBE), pattern(words.BEFORE_THE_PROBE)
-_SYNTHESIS, _OPT_OUT = pattern(words.SYNTHESIS), pattern(words.OPT_OUT_HEADING)
-_OPTS_OUT = pattern(words.OPT_OUT)
-_STEP = pattern(words.STEP)
-_NOT_RUN = pattern(rf"{words.NOT_RUN}|{words.OPT_OUT}")
+_NOT_RUN = pattern(rf"{words.NOT_RUN}|{words.OPT_OUT.pattern}")
 _ATOMS = pattern(rf"(?P<word>(?i:atoms?|アトム) ?[:-]? ?)?(?P<ids>{ID_LIST})")
-_LABEL_HINT = pattern(rf"(?i)[*_`]*(?:gabriel|{words.ORDINAL})")
+_LABEL_HINT = pattern(rf"(?i)[*_`]*(?:gabriel|{words.ORDINAL.pattern})")
 _LONGEST_TITLE = 300
 _LONGEST_LABEL = 80
 
@@ -51,9 +45,9 @@ def context_of(section: Section, roles: Mapping[Section, Role]) -> Role:
 
 
 def ordinal(key: str) -> int | None:
-    found = _ORDINAL.search(key)
+    found = words.ORDINAL.search(key)
     if found is None:
-        numbered = _PROBE.fullmatch(without_remarks(key)) if "gabriel" in key else None
+        numbered = words.PROBE_HEADING.fullmatch(without_remarks(key)) if "gabriel" in key else None
         return int(numbered["number"]) if numbered and numbered["number"] else None
     number = _NUMBER.findall(found[0])[0]
     return words.ORDINAL_WORDS.get(number) or int(number)
@@ -62,30 +56,34 @@ def ordinal(key: str) -> int | None:
 def role_of(key: str) -> Role:
     """For any heading but an atom's."""
     bare = without_remarks(key)
-    counted = _ORDINAL.match(bare)
-    unnumbered = " ".join(_ORDINAL.sub(" ", bare).split()).lstrip("の:—- ")
-    if _OPT_OUT.fullmatch(bare):
+    counted = words.ORDINAL.match(bare)
+    unnumbered = " ".join(words.ORDINAL.sub(" ", bare).split()).lstrip("の:—- ")
+    if words.OPT_OUT_HEADING.fullmatch(bare):
         return Role.OPT_OUT
-    if (found := _PROBE.fullmatch(unnumbered)) and (found["result"] or found["probe"]) and not is_before(key):
+    if (
+        (found := words.PROBE_HEADING.fullmatch(unnumbered))
+        and (found["result"] or found["probe"])
+        and not is_before(key)
+    ):
         return Role.RESULT if found["result"] else Role.PROBE
-    if _OPTS_OUT.search(key) and _ABOUT.search(key):
+    if words.OPT_OUT.search(key) and words.ABOUT_A_PROBE.search(key):
         return Role.OPT_OUT
-    if _SYNTHESIS.search(bare) or (_SYNTHESIS.search(key) and not bare.startswith(tuple(words.VOICE_NAMES))):
+    if words.SYNTHESIS.search(bare) or (words.SYNTHESIS.search(key) and not bare.startswith(tuple(words.VOICE_NAMES))):
         return Role.SYNTHESIS
-    if _ROUND.fullmatch(bare) or _ROUND.fullmatch(unnumbered):
+    if words.ROUND_HEADING.fullmatch(bare) or words.ROUND_HEADING.fullmatch(unnumbered):
         return Role.RE_MAGI
     if counted and bare[counted.end() :].lstrip()[:1] in ":—–―-/":
         return Role.ORDINAL
-    return Role.OTHER if not _ABOUT.search(key) else Role.BEFORE if is_before(key) else Role.MENTION
+    return Role.OTHER if not words.ABOUT_A_PROBE.search(key) else Role.BEFORE if is_before(key) else Role.MENTION
 
 
 def role_of_section(section: Section) -> Role:
-    role, step = role_of(section.key), _STEP.match(undecorated(plain(section.title)))
+    role, step = role_of(section.key), words.STEP.match(undecorated(plain(section.title)))
     return {"4": Role.MENTION, "5": Role.SYNTHESIS}[step[1]] if step and role is Role.OTHER else role
 
 
 def is_before(key: str) -> bool:
-    return bool(_BEFORE.search(key))
+    return bool(words.BEFORE_THE_PROBE.search(key))
 
 
 def says_not_run(section: Section, *, title_only: bool = False) -> bool:

@@ -11,9 +11,6 @@ from magi_lint.markup.document import Section, prose, rows
 from magi_lint.markup.text import Stated, plain, split_label, undecorated
 
 _STRUCK = pattern(r"~~.{1,2000}?~~|<(s|del|strike)>.{0,2000}?</\1>")
-_TEMPLATE = pattern(words.TEMPLATE_TEXT)
-_PUT_OFF = pattern(words.PUT_OFF)
-_ORDINAL = pattern(words.ORDINAL)
 _MOST_LINES_BELOW = 50
 
 
@@ -51,13 +48,15 @@ def unstruck(text: str) -> str:
 
 def is_template(text: str) -> bool:
     """Whether a lower-case plain value is one of the protocol's bracketed prompts."""
-    return text[:1] == "[" and text[-1:] == "]" and "]" not in text[:-1] and bool(_TEMPLATE.search(text[1:-1]))
+    return (
+        text[:1] == "[" and text[-1:] == "]" and "]" not in text[:-1] and bool(words.TEMPLATE_TEXT.search(text[1:-1]))
+    )
 
 
 def is_unwritten(text: str) -> bool:
     """Whether a lower-case plain value is blank, a prompt, or an answer that is put off."""
     bare = text.strip("()[]<>{}【】「」-—–―ー−‐_。 ")
-    return not bare or is_template(text) or bool(_PUT_OFF.match(bare))
+    return not bare or is_template(text) or bool(words.PUT_OFF.match(bare))
 
 
 def lines_of(sections: list[Section]) -> list[Said]:
@@ -85,7 +84,7 @@ def _cells(table: Block) -> Iterator[tuple[str, Span]]:
     """Labels may run down the first column or along the header, so a cell is given with each."""
     header, *body = rows(table)
     # A table that sets rounds side by side has the newest last.
-    column = -1 if len(header.cells) > 2 and _ORDINAL.search(header.cells[-1].lower()) else 1
+    column = -1 if len(header.cells) > 2 and words.ORDINAL.search(header.cells[-1].lower()) else 1
     for row in (header, *body):
         span = table.span(row.line)
         if len(row.cells) > 1:

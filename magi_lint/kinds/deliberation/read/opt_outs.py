@@ -17,12 +17,10 @@ _LABEL = pattern(
     + "|".join(f"(?P<{name}>{source})" for name, source in words.OPT_OUT_LABELS.items())
     + r") ?(?:\([^()]*\))? ?:"
 )
-_OPT_OUT, _USER, _AUTONOMOUS = pattern(words.SKIPPED), pattern(words.USER), pattern(words.AUTONOMOUS)
-_AUTONOMOUS_PHASE = pattern(rf"(?:{words.PHASE_LABEL}) ?: ?(?:{words.AUTONOMOUS})")
+_AUTONOMOUS_PHASE = pattern(rf"(?:{words.PHASE_LABEL}) ?: ?(?:{words.AUTONOMOUS.pattern})")
 _IN_A_SENTENCE = {name: pattern(source) for name, source in words.OPT_OUT_IN_A_SENTENCE.items()}
-_OPTS_OUT = pattern(words.OPT_OUT)
-_A_MODEL = pattern(f"{words.AN_AGENT}|{words.VOICE}")
-_BLANK = pattern(rf"(?:yyyy-mm-dd|{words.NOTHING})[。.]?")
+_A_MODEL = pattern(f"{words.AN_AGENT}|{words.VOICE.pattern}")
+_BLANK = pattern(rf"(?:yyyy-mm-dd|{words.NOTHING.pattern})[。.]?")
 
 
 def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_starts: int) -> Iterator[OptOut]:
@@ -32,10 +30,10 @@ def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_s
     header = [said for said in lines if said.line < debate_starts]
     for section, group in groupby(lines, home):
         own, is_headed = list(group), roles[section] is Role.OPT_OUT
-        if not (mentions := [said for said in own if not said.is_code and _OPT_OUT.search(said.lowered)]):
+        if not (mentions := [said for said in own if not said.is_code and words.SKIPPED.search(said.lowered)]):
             continue
         may_be_told = is_headed or (
-            roles[section] in PROBING and any(_OPTS_OUT.search(said.lowered) for said in mentions)
+            roles[section] in PROBING and any(words.OPT_OUT.search(said.lowered) for said in mentions)
         )
         prose = " ".join(
             said.lowered for said in own if may_be_told and not (said.is_heading or _LABEL.search(said.lowered))
@@ -74,8 +72,8 @@ def _values(lines: Sequence[Said]) -> Iterator[tuple[str, str]]:
 
 
 def _is_forbidden(declarer: str, in_autonomous_phase: bool) -> bool:
-    if not declarer or _USER.match(declarer):
+    if not declarer or words.USER.match(declarer):
         return False
     if declarer.startswith("l1"):
-        return in_autonomous_phase or affirms(_AUTONOMOUS, declarer)
-    return bool(_A_MODEL.search(without_remarks(declarer)) or _AUTONOMOUS.search(declarer))
+        return in_autonomous_phase or affirms(words.AUTONOMOUS, declarer)
+    return bool(_A_MODEL.search(without_remarks(declarer)) or words.AUTONOMOUS.search(declarer))

@@ -6,11 +6,10 @@ from functools import partial
 from itertools import takewhile
 
 from magi_lint.base import validation
-from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Breach, Probe
 from magi_lint.kinds.deliberation.read.fields import Result, results
-from magi_lint.kinds.deliberation.read.handling import HANDLING_HEADING, notices_in, read_failure, read_handling
+from magi_lint.kinds.deliberation.read.handling import notices_in, read_failure, read_handling
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
 from magi_lint.kinds.deliberation.read.lines import Said, span_within
 from magi_lint.kinds.deliberation.read.voices import Turn
@@ -19,7 +18,6 @@ from magi_lint.markup.document import Section
 from magi_lint.markup.near_misses import NearMiss
 from magi_lint.markup.text import Stated
 
-_PROBE_PARTS = pattern(words.PROBE_PARTS)
 _ENDS_A_PROBE = (Role.ATOM, Role.RE_MAGI, Role.SYNTHESIS, Role.OPT_OUT)
 
 
@@ -52,7 +50,7 @@ def _finish(draft: Draft, stretch: Sequence[Said], roles: Mapping[Section, Role]
             return False
         if not said.is_heading or said.section is draft.section:
             return True
-        is_part = HANDLING_HEADING.match(said.section.key) or _PROBE_PARTS.match(said.section.key)
+        is_part = words.HANDLING_HEADING.match(said.section.key) or words.PROBE_PARTS.match(said.section.key)
         return roles[said.section] not in _ENDS_A_PROBE and said.section.level + bool(is_part) > draft.section.level
 
     own = list(takewhile(carries_on, stretch))

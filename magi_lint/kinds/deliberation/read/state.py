@@ -29,15 +29,10 @@ _SEPARATOR = pattern(
 _BOLD = pattern(r"(?<!/)\*\*(?!/)|`")
 _LONGEST_CELL, _LONGEST_PATH = 20_000, 300
 _DASHES = "-—–―ー−‐_ "
-_NOTHING = pattern(words.NOTHING)
-_DITTO = pattern(words.DITTO)
-_LOG_ITSELF = pattern(words.THE_LOG_ITSELF)
 _COLUMN_NAME = pattern(rf"[(\[<{{]*(?:{words.STATE_COLUMN_NAMES})[)\]>}}]*|&nbsp;|<br>")
 _WANTS = pattern(
     rf"(?P<before>(?i:{words.CONCLUSION_OF[0]}))?(?<![A-Za-z0-9-])(?P<ids>{ID_LIST})(?(before)|(?:{words.CONCLUSION_OF[1]}))"
 )
-_ELSEWHERE = pattern(words.ELSEWHERE)
-_ABSENT = pattern(words.ABSENT)
 _PATH = pattern(r"((?:[^\s/*?{}<>$~:()\[\]]+/)+[^\s/*?{}<>$~:()\[\]#]*)(?::\d[\d-]*|#\S*)?")
 
 
@@ -64,9 +59,9 @@ def _within(cell: Stated, word: str) -> Stated:
 def _read_cell(stated: Stated, above: Cell | None, own_path: str) -> Cell:
     text = unstruck(stated.text).strip()
     whole = key(text)
-    if is_unwritten(whole) or _COLUMN_NAME.fullmatch(whole) or (_DITTO.fullmatch(whole) and not above):
+    if is_unwritten(whole) or _COLUMN_NAME.fullmatch(whole) or (words.DITTO.fullmatch(whole) and not above):
         return Cell(text, lack="template" if whole.strip(_DASHES) else "blank", span=stated.span)
-    if above and _DITTO.fullmatch(whole):
+    if above and words.DITTO.fullmatch(whole):
         return above._replace(lack=None, span=stated.span)
     own_names = (own_path, own_path.rpartition("/")[2])
     return Cell(
@@ -88,11 +83,11 @@ def _items(text: str) -> Iterator[str]:
 
 def _is_shared(item: str) -> bool:
     bare = without_remarks(item.lower())
-    return bool(bare.strip(_DASHES)) and not _NOTHING.fullmatch(bare) and not _LOG_ITSELF.match(bare)
+    return bool(bare.strip(_DASHES)) and not words.NOTHING.fullmatch(bare) and not words.THE_LOG_ITSELF.match(bare)
 
 
 def _wanted_conclusions(cell: Cell) -> tuple[str, ...]:
-    items = (plain(item) for item in cell.items if not _ELSEWHERE.search(item.lower()))
+    items = (plain(item) for item in cell.items if not words.ELSEWHERE.search(item.lower()))
     lists = (found["ids"] for item in items for found in _WANTS.finditer(item))
     return tuple(dict.fromkeys(name for names in lists for name in mentions(names)))
 
@@ -100,7 +95,7 @@ def _wanted_conclusions(cell: Cell) -> tuple[str, ...]:
 def _plain_paths(cell: Cell) -> tuple[str, ...]:
     """The paths that its items are, or start with; none if the cell says that something is not there."""
     paths = tuple(filter(None, (_plain_path(item) for item in cell.items if "/" in item)))
-    return () if paths and _ABSENT.search(mask_code(cell.text[:LONGEST]).lower()) else paths
+    return () if paths and words.ABSENT.search(mask_code(cell.text[:LONGEST]).lower()) else paths
 
 
 def _plain_path(item: str) -> str | None:

@@ -12,16 +12,15 @@ from magi_lint.kinds.deliberation.read.lines import Said
 from magi_lint.markup.document import Section
 from magi_lint.markup.text import undecorated
 
-_VOICE = pattern(words.VOICE)
 _SENTENCE_START = r"^(?:[a-z]{1,2}\d{1,5}'* ?[/:—-]? ?|[^ :]{1,4} )?|(?<=[。、])|(?<=[.;,] )"
 _CLOSING = r"(?(open)(?:[ /:][^\]】)]{0,40})?[\]】)]|(?: ?\([^()]{0,40}\))?)"
-_LABEL_END = rf"$|\.\.\.|[^\w\s、。,.'ぁ-鿿](?! ?(?:{words.VOICE}))|[^ :、。]{{0,12}} ?:|on \w+'*:"
+_LABEL_END = rf"$|\.\.\.|[^\w\s、。,.'ぁ-鿿](?! ?(?:{words.VOICE.pattern}))|[^ :、。]{{0,12}} ?:|on \w+'*:"
 _TURN = pattern(
-    rf"(?:{_SENTENCE_START})(?P<open>[\[【(])?(?P<name>{words.VOICE})(?![a-z]){_CLOSING} ?"
+    rf"(?:{_SENTENCE_START})(?P<open>[\[【(])?(?P<name>{words.VOICE.pattern})(?![a-z]){_CLOSING} ?"
     rf"(?:(?P<colon>{_LABEL_END})|(?!{words.ONLY_A_MENTION})\S)"
 )
 _IN_HEADING = pattern(
-    rf"(?:^|(?:[(:/・—] ?|(?<=[^\x00-\x7f]) )(?!critical))[\[【]?({words.VOICE})"
+    rf"(?:^|(?:[(:/・—] ?|(?<=[^\x00-\x7f]) )(?!critical))[\[【]?({words.VOICE.pattern})"
     rf"(?![a-z]| (?!{words.AFTER_A_SPEAKER_IN_A_HEADING}))"
 )
 _LEADING_ATOMS = pattern(rf"[\[【]?(?i:atom:? )?({ID_LIST})")
@@ -40,7 +39,7 @@ def turns(said: Said) -> Iterator[Turn]:
     """A mention is not a turn, nor is an empty cell."""
     if (
         said.is_code
-        or not _VOICE.search(said.lowered)
+        or not words.VOICE.search(said.lowered)
         or (said.block.kind == "table" and not said.labelled[1].strip("-— "))
     ):
         return

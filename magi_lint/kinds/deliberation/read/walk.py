@@ -17,8 +17,7 @@ from magi_lint.markup.document import Section, prose
 from magi_lint.markup.near_misses import NearMiss
 from magi_lint.markup.text import key
 
-_ASIDE, _NEGATIVE = pattern(words.ASIDES), pattern(words.NEGATIVE)
-_DEBATED = pattern(rf"(?i){words.VOICE}|{words.CONCLUSION}|\b{ID}")
+_DEBATED = pattern(rf"(?i){words.VOICE.pattern}|{words.CONCLUSION}|\b{ID}")
 
 
 @dataclass
@@ -110,13 +109,13 @@ class Walk:
                 Round(section.line, "not held") if self._roles[section] is Role.RE_MAGI else None
             )
         elif not last.has_round and (parts or not section.is_in(self._synthesis)):
-            is_doubtful = not _DEBATED.search(body) and _NEGATIVE.search(body)
+            is_doubtful = not _DEBATED.search(body) and words.NEGATIVE.search(body)
             last.round, self._synthesis = Round(section.line, "doubtful" if is_doubtful else "heading"), None
 
     def hear(self, turn: Turn) -> None:
         section, last = turn.said.section, self._last
         self._spoken_in = section
-        is_aside = section.is_in(self._synthesis) or any(_ASIDE.match(above.key) for above in section.lineage())
+        is_aside = section.is_in(self._synthesis) or any(words.ASIDES.match(above.key) for above in section.lineage())
         if last and last.line > self._debate_starts and (not is_aside or context_of(section, self._roles) is Role.ATOM):
             if turn.voice not in self._voices or self._voices[turn.voice].is_narrated:
                 self._voices[turn.voice] = turn

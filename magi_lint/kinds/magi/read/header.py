@@ -12,12 +12,9 @@ from magi_lint.markup.text import Stated, key, undecorated, without_remarks
 
 _LONGEST_HEADER = 150
 _MODE_LABEL = pattern(
-    rf"(?:^|[/|、,;。(·・•—–【] ?| - |(?<=\d) )(?:{words.MODE_LABEL}) ?(?:\([^()]{{0,40}}\) ?)?(?:[:=】—–]| - ) ?"
+    rf"(?:^|[/|、,;。(·・•—–【] ?| - |(?<=\d) )(?:{words.MODE_LABEL.pattern}) ?(?:\([^()]{{0,40}}\) ?)?(?:[:=】—–]| - ) ?"
 )
-_MODE_HEADING, _UNLABELLED = pattern(words.MODE_LABEL), pattern(words.UNLABELLED_MODE)
 _MODE = pattern(rf"(?P<lightweight>{words.LIGHTWEIGHT})|(?P<aot>{words.AOT})")
-_NOT_THIS, _NOT_MET = pattern(words.NOT_THIS_MODE), pattern(words.NOT_MET)
-_OTHER_LABEL = pattern(words.OTHER_LABELS)
 _DATE = pattern(rf"(?:^|/ )(?:{words.DATE_LABEL}) ?: ?(.*)")
 _COUNTS = [(pattern(words.COUNT.replace("{label}", label)), least) for label, least in words.AOT_THRESHOLDS]
 
@@ -50,18 +47,22 @@ def _declarations(document: Document, lines: list[Stated], stop: int) -> Iterato
         ] != "[":
             yield value, line.line
     headings = [section for section in document.sections[1:] if section.line < stop]
-    for section in (section for section in headings if _MODE_HEADING.match(section.key)):
+    for section in (section for section in headings if words.MODE_LABEL.match(section.key)):
         yield from (line[:2] for line in lines if section.line <= line.line <= section.end)
     block_end = next((section.line for section in headings if section.level > 1 and section.line > 1), stop)
     for line in lines:
-        if line.line <= block_end and not _OTHER_LABEL.match(line.text) and (phrase := _UNLABELLED.search(line.text)):
+        if (
+            line.line <= block_end
+            and not words.OTHER_LABELS.match(line.text)
+            and (phrase := words.UNLABELLED_MODE.search(line.text))
+        ):
             yield line.text[phrase.start() :].strip("([])"), line.line
 
 
 def _mode_in(text: str) -> str | None:
     candidates = (without_remarks(text).rpartition("→")[2], without_remarks(text), text)
     named = (found for candidate in candidates for found in _MODE.finditer(candidate))
-    return next((found.lastgroup for found in named if not _NOT_THIS.match(found.string, found.end())), None)
+    return next((found.lastgroup for found in named if not words.NOT_THIS_MODE.match(found.string, found.end())), None)
 
 
 def _aot_counts(lines: list[Stated], mode_line: int) -> Iterator[Stated]:
@@ -73,6 +74,7 @@ def _aot_counts(lines: list[Stated], mode_line: int) -> Iterator[Stated]:
             if found and int(found[1] or found[2]) >= least and not found[4]:
                 quotes_threshold = found[3] or text[: found.start()].endswith(words.BEFORE_A_THRESHOLD)
                 if not (
-                    text[: found.start()].endswith(words.BEFORE_A_NEED) or (quotes_threshold and _NOT_MET.search(text))
+                    text[: found.start()].endswith(words.BEFORE_A_NEED)
+                    or (quotes_threshold and words.NOT_MET.search(text))
                 ):
                     yield Stated(found[0].strip(), line.line)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
 from magi_lint.core.reading import Source
-from magi_lint.kinds.deliberation.read.fields import NOTICE
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
 from magi_lint.kinds.deliberation.read.lines import is_template, span_within
 from magi_lint.kinds.deliberation.read.parts import Parts
+from magi_lint.kinds.deliberation.vocabulary import NOTICE
 from magi_lint.kinds.magi import vocabulary as words
 from magi_lint.kinds.magi.model import Log
 from magi_lint.kinds.magi.names import ADR_CITATION, date_in_name
@@ -17,8 +17,6 @@ from magi_lint.markup.document import Document, prose
 from magi_lint.markup.placeholders import unfilled
 from magi_lint.markup.text import Stated, key, mask_code, without_emphasis
 
-_REFLECTION, _ABOLISHED = pattern(words.REFLECTION), pattern(words.ABOLISHED)
-_ADR_SCAN, _TO_BE_WRITTEN = pattern(words.ADR_SCAN), pattern(words.ADR_TO_BE_WRITTEN)
 _SYNTHESIS_LABEL = pattern(rf"(?:{words.SYNTHESIS_LABEL})[^:]{{0,30}}:")
 _PROMPT = pattern(r"(?:^|[:：] ?)(\[[^\[\]]{1,120}\]|\.\.\.|X\.XX|YYYY-MM-DD)$")
 
@@ -51,14 +49,14 @@ def read_log(source: Source) -> Log | None:
         reflections=tuple(
             section.line
             for section in document.sections
-            if _REFLECTION.match(section.key) and not _ABOLISHED.search(section.key)
+            if words.REFLECTION.match(section.key) and not words.ABOLISHED.search(section.key)
         ),
         placeholders=tuple(_placeholders(document)),
         hidden_notices=tuple(
             Stated.at(found[0], block.span(block.line, *found.span())) for block, found in notices if found
         ),
         adr_citations=tuple(dict.fromkeys(_citations(parts))),
-        scanned_adrs=any("adr" in said.lowered and _ADR_SCAN.search(said.lowered) for said in parts.lines),
+        scanned_adrs=any("adr" in said.lowered and words.ADR_SCAN.search(said.lowered) for said in parts.lines),
         hidden_synthesis=next((Stated(miss.cause, miss.line) for miss in hidden), None),
     )
 
@@ -74,5 +72,5 @@ def _placeholders(document: Document) -> Iterator[Stated]:
 
 def _citations(parts: Parts) -> Iterator[Stated]:
     for said in (said for said in parts.lines if "ADR" in said.text and not said.is_code):
-        for found in ADR_CITATION.finditer(said.text) if not _TO_BE_WRITTEN.search(said.lowered) else ():
+        for found in ADR_CITATION.finditer(said.text) if not words.ADR_TO_BE_WRITTEN.search(said.lowered) else ():
             yield Stated(found[1], said.line, span_within(said, found[0]))
