@@ -1,10 +1,11 @@
 import tempfile
+from collections import Counter
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magi_lint.kinds.deliberation.verdicts import Situation, branch_for
-from tests.support import ADR, LOG, METRICS, NEW_LOG, PHASE, Folder, metrics_line
+from tests.support import ADR, CONFIRMED, LOG, METRICS, NEW_LOG, PHASE, VOICES, Folder, log, metrics_line
 
 HANDLINGS = {"finalise": "結論を確定する", "annotate": "併記して進む", "record": "記録のみ"}
 FAULTS = {
@@ -81,6 +82,76 @@ def test_a_valid_log_is_clean_a_planted_fault_is_found_and_spelling_changes_neit
         assert [
             (finding.rule, finding.line) for finding in folder.write(NEW_LOG, text.encode(encoding)).check(cache=False)
         ] == found
+
+
+ASIDES = [
+    "保留中のメッセージは破棄する。",
+    "請求書の発行は保留する。",
+    "The landlord confirmed the rent.",
+    "Pending jobs are dropped at midnight.",
+    "The invoices are on hold.",
+    "That vendor was ruled out.",
+    "ユーザーが承認した注文だけを発送する。",
+    "障害時のエスカレーション先は当番表にある。",
+    "価格には税込額を併記する。",
+    "The second round of interviews is in May.",
+    "Users can opt out of the newsletter.",
+    "The request timeout is 30 s.",
+]
+ROUND = ["## 再 MAGI", *VOICES.splitlines()]
+HEAD = log().strip().split("\n\n")
+
+
+def probe(severity, handling, notice, advice="re-magi"):
+    fields = f"- verdict: refuted / severity: {severity} / affected_atoms: A1 / recommended_action: {advice}"
+    return ["## gabriel probe", f"{fields}\n- 処理: {handling}", f"> **[{notice} by gabriel]**: It floods."]
+
+
+@st.composite
+def deeds(draw):
+    """A sound log as blocks, the same with its due deed taken away, and whether that must be an error."""
+
+    def one_of(*choices):
+        return draw(st.sampled_from(choices))
+
+    due, end = one_of("re-magi", "hold", "ruling", "annotate"), ["## Synthesis", "Park behind the hall."]
+    if due == "re-magi":
+        first = probe("critical", one_of("再 MAGI を指示する", "`re_magi`", "結論を破棄し Step 1 に戻る"), "CRITICAL")
+        lack = one_of([], ROUND[:1], ["## 再 MAGI（見送り）", "A1 はそのまま。"], [ROUND[0], "We did not hold it."])
+        rest = [*CONFIRMED.strip().split("\n\n"), *end]
+        return [*first, *ROUND, *rest], [*first, *one_of([*lack, *rest], [*ROUND, *end], end)], True
+    if due == "annotate":
+        sound = probe("warning", one_of("併記して進む", "annotate", "AC-W-C-6"), "WARNING")
+        lack, is_sure = one_of(("併記しない", True), ("確定", True), ("~~併記~~", False), ("よしなに", False))
+        return [*sound, *end], [*probe("warning", lack, "WARNING"), *end], is_sure
+    first = probe("critical", one_of("人間にエスカレーション", "`escalate_abort`"), "ABORT", "abort")
+    if due == "hold":
+        sound = one_of(["Status: on hold"], ["## Synthesis", "保留。"], ["**最終結論**: 保留とする"])
+        return [*first, *sound], [*first, *one_of([], end)], True
+    sound = one_of(["## 裁定", "裏に置く。"], ["The user chose the hall."])
+    return [*first, *sound, *end], [*first, *one_of([], ["裁定を仰ぐ。"], ["Ruling: pending"]), *end], True
+
+
+def findings(blocks):
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Folder(scratch).write(NEW_LOG, "\n\n".join(blocks) + "\n")
+        found = folder.check(cache=False, select=["atoms", "probe", "verdict"])
+    return Counter((finding.severity, finding.rule) for finding in found)
+
+
+@given(deeds())
+def test_taking_a_due_deed_away_never_passes(logs):
+    sound, lacking, is_sure = logs
+    assert not findings([*HEAD, *sound])
+    assert ("error" if is_sure else "warning") in dict(findings([*HEAD, *lacking]).keys())
+
+
+@given(deeds(), st.sampled_from(ASIDES), st.data())
+def test_a_sentence_about_something_else_never_removes_an_error(logs, aside, data):
+    blocks = [*HEAD, *logs[1]]
+    place = data.draw(st.integers(0, len(blocks)))
+    lost = findings(blocks) - findings([*blocks[:place], aside, *blocks[place:]])
+    assert "error" not in dict(lost.keys())
 
 
 STEPS = st.tuples(

@@ -10,6 +10,7 @@ RANGE_MARK = r" ?(?:[~〜–]|\.\.|から|through|to) ?|-"
 ID_LIST = rf"{ID}(?: ?(?:[+/・,、&~〜–-]|と|および|and|, and) ?(?:(?i:atom) )?{ID}){{0,50}}(?![A-Za-z0-9])"
 
 IS_ID = pattern(ID)
+LEADING_ID = pattern(rf"(?:(?i:atom) ?)?({ID}(?:[-.]\w{{1,3}})?)(?![A-Za-z0-9])")
 _MENTION = pattern(
     rf"(?<![A-Za-z0-9_.])(?<![A-Za-z0-9]-)({ID})([-.]\d{{1,2}}(?!\d))?(?:(?:{RANGE_MARK})({ID}))?"
     rf"(?![A-Za-z0-9_]|\.[a-z]{{1,4}}\b)"

@@ -10,8 +10,8 @@ ATOM_COLUMN = r"(?:atoms?|アトム)(?: ?(?:id|#|no\.?|番号))?"
 COLUMNS = {
     "decision": (
         r"(?:判断|決定|検討)(?:内容|事項|ポイント|対象|すること)?$|(?:内容|論点|問い|議題|決めること|テーマ|項目)$"
-        r"|(?:decision(?: point| to make)?|question|topic|description|subject|choice|decide|judge?ment|issue|what "
-        r"(?:is|to|we) decided?)$"
+        r"|(?:decision(?: point| to make)?|question|topic|description|subject|choice|decide|judge?ment|issue"
+        r"|what (?:is|to|we) decided?)$"
     ),
     "read": r".{0,16}(?:読(?:む|み|込|取)|\(読\))|読$|.{0,24}\bread(?:s|ing)?\b",
     "write": r".{0,16}(?:書(?:く|き|込|出)|\(書\))|書$|.{0,24}\bwrit(?:es?|ten|ing)\b",
@@ -40,21 +40,19 @@ NOTHING = pattern(
 )
 DITTO = pattern(r"同上|〃|ditto|same as above")
 THE_LOG_ITSELF = pattern(
-    r"(?:本|この|当) ?(?:アンカー|ログ|記録|magi|合議|ファイル|文書)|アンカー|(?:this|the) (?:log|record"
-    r"|anchor)\b|this (?:file|document)"
+    r"(?:本|この|当) ?(?:アンカー|ログ|記録|magi|合議|ファイル|文書)|アンカー|(?:this|the) (?:log|record|anchor)\b"
+    r"|this (?:file|document)"
 )
 #: How an answer that is put off begins. `TODO.md` and `TODO コメント` are things, and 未定義 is another word.
 PUT_OFF = pattern(
-    r"tb[adc](?![\w/-]|\.\w)|todo(?: ?[:-]|$| (?:fill|later|add|write|decide|あと|後|記入))|未定(?!義)|未(?:記[入載]"
-    r"|調査$|確認$|検討$|着手$)|まだ.{0,12}(?:ない|ません)$"
-    r"|要記入"
-    r"|(?:あと|後)で|後ほど|後日(?:$|記|追|決|確)|追って|(?:検討中|調査中|要確認|要検討|保留|不明|later|pending"
-    r"|unknown)(?:$| ?:)"
-    r"|to be (?:determined|decided|filled|confirmed|written|done)|.{0,40}\bfill (?:in|out|me)$|left (?:for|to|blank"
-    r"|open)|not yet\b(?!-)|\?+$|\.{3}$|x{3,}$"
+    r"tb[adc](?![\w/-]|\.\w)|todo(?: ?[:-]|$| (?:fill|later|add|write|decide|あと|後|記入))|未定(?!義)"
+    r"|未(?:記[入載]|調査$|確認$|検討$|着手$)|まだ.{0,12}(?:ない|ません)$|要記入|(?:あと|後)で|後ほど"
+    r"|後日(?:$|記|追|決|確)|追って|(?:検討中|調査中|要確認|要検討|保留|不明|later|pending|unknown)(?:$| ?:)"
+    r"|to be (?:determined|decided|filled|confirmed|written|done)|.{0,40}\bfill (?:in|out|me)$"
+    r"|left (?:for|to|blank|open)|not yet\b(?!-)|\?+$|\.{3}$|x{3,}$"
     r"|(?:いろいろ|色々|諸々|適宜|その他|various|stuff|things|misc|etc|whatever|unclear|undecided|not sure)\.?$"
-    r"|.{0,12}(?:時に|後に|てから|たら|ながら|次第)(?:詰め|決め|考え|検討す|確定す|分か|わか)る?$|.{0,20}\bwill "
-    r"(?:know|decide|see|figure)\b"
+    r"|.{0,12}(?:時に|後に|てから|たら|ながら|次第)(?:詰め|決め|考え|検討す|確定す|分か|わか)る?$"
+    r"|.{0,20}\bwill (?:know|decide|see|figure)\b"
 )
 CONCLUSION_OF = (
     r"(?:conclusions?|results?|decisions?|outcomes?) (?:of|from) ",
@@ -69,8 +67,8 @@ CLAIM_END = pattern(r"。|[.;] |ため|ので|が、|, (?:but|so|while|then) ")
 CLAIMS = (
     rf"^(?i:{PARALLEL}|{PARALLEL_ENGLISH})(?:実行)?(?:可能?)?: ?{{ids}}(?P<others>)(?: ?\(.*)?$",
     rf"{{ids}} ?(?:は|が|も|を|:)(?: ?{{others}} ?(?:と|から)は?)?[^A-Z、,→]{{0,16}}?(?:{PARALLEL}).{{0,16}}",
-    rf"{{ids}} (?:are|is|can|may|runs?)\b[^A-Z、,→]{{0,24}}?(?:{PARALLEL_ENGLISH})\w*(?: (?:of|with|to"
-    rf"|from) {{others}})?",
+    rf"{{ids}} (?:are|is|can|may|runs?)\b[^A-Z、,→]{{0,24}}?(?:{PARALLEL_ENGLISH})\w*"
+    r"(?: (?:of|with|to|from) {others})?",
 )
 NO_CLAIM = pattern(r"ない|なく|不可|ず|ません|不能|禁止|否|か$|\?|\b(?:not|never|cannot)\b|n't")
 
@@ -98,47 +96,34 @@ AFTER_A_SPEAKER_IN_A_HEADING = r"\(|の|結論|conclusion|[—–/:-]"
 # Headings
 ORDINAL = pattern(
     r"第? ?(?:\d{1,2}|[一二三四]) ?(?:巡目|回目|度目|ラウンド目)|第 ?(?:\d{1,2}|[一二三四]) ?(?:回|巡|ラウンド)"
-    r"|(?:round|ラウンド|attempt) ?(?:\d{1,2}|one|two|three)|初回|\b(?:1st|2nd|3rd|[45]th|first|second|third)\b"
-    r"(?: round| run| pass)?"
+    r"|(?:round|ラウンド|attempt) ?(?:\d{1,2}|one|two|three)|初回"
+    r"|\b(?:1st|2nd|3rd|[45]th|first|second|third)\b(?: round| run| pass)?"
 )
-ORDINAL_WORDS = {
-    "一": 1,
-    "初": 1,
-    "first": 1,
-    "one": 1,
-    "二": 2,
-    "second": 2,
-    "two": 2,
-    "三": 3,
-    "third": 3,
-    "three": 3,
-    "四": 4,
-}
+ORDINAL_WORDS = {1: "一|初|first|one", 2: "二|second|two", 3: "三|third|three", 4: "四"}
 _SUBTITLE = r"(?: ?[—–―:/,-].*)?"
 RE_MAGI = r"再 ?-?magi|\bre[ -]?magi"
 OPT_OUT = pattern(r"opt(?:ed)?[ -]?out|オプトアウト")
 PROBE_HEADING = pattern(
-    rf"(?:(?:{RE_MAGI}) ?後の)? ?(?:\[?gabriel\]?|(?=probe ?の? ?(?:結果|result|recap))) ?(?:(?:の|による|'s"
-    rf"|adversarial|independent|敵対的?|独立|再"
-    rf"|re-?) ?){{0,3}}"
-    r"(?P<probe>probe|プローブ|verification|verify|検証)? ?#?(?P<number>\d{1,2})? ?の? ?(?:実施|実行)?(?:記録)?"
-    rf"(?P<result>結果|要約|サマリー?|まとめ|results?|summary|recap)?{_SUBTITLE}"
+    rf"(?:(?:{RE_MAGI}) ?後の)? ?(?:\[?gabriel\]?|(?=probe ?の? ?(?:結果|result|recap))) ?"
+    r"(?:(?:の|による|'s|adversarial|independent|敵対的?|独立|再|re-?) ?){0,3}(?P<probe>probe|プローブ|verification"
+    r"|verify|検証)? ?#?(?P<number>\d{1,2})? ?の? ?(?:実施|実行)?(?:記録)?(?P<result>結果|要約|サマリー?|まとめ"
+    rf"|results?|summary|recap)?{_SUBTITLE}"
 )
 ROUND_HEADING = pattern(
     rf"(?:{RE_MAGI}|再(?:審議|合議|議論|討議)|やり直し|re-?deliberation|re-?debate)(?: ?\d? ?(?:ラウンド|round)? ?\d?)"
     rf"(?: ?の?(?:実施|実行|記録|合議|議論))?{_SUBTITLE}"
 )
 OPT_OUT_HEADING = pattern(
-    rf"(?:gabriel ?(?:probe)? ?の? ?)?(?:probe )?(?:{OPT_OUT.pattern})(?: ?の?(?:記録|宣言|試行|record|attempt))?{_SUBTITLE}"
+    rf"(?:gabriel ?(?:probe)? ?の? ?)?(?:probe )?(?:{OPT_OUT.pattern})(?: ?の?(?:記録|宣言|試行|record"
+    rf"|attempt))?{_SUBTITLE}"
 )
 RERUN = pattern(
-    r"再実行|再検証|再 ?probe|再度|もう一度|[2二] ?[回度巡]目|[見せげい]直し|retr(?:y|ied)|\bre-?(?:r[au]n"
-    r"|probed?)\b|\bagain\b|second (?:probe|run"
-    r"|time)"
+    r"再実行|再検証|再 ?probe|再度|もう一度|[2二] ?[回度巡]目|[見せげい]直し|retr(?:y|ied)|\bre-?(?:r[au]n|probed?)\b"
+    r"|\bagain\b|second (?:probe|run|time)"
 )
 GABRIEL_SAYS = pattern(
-    r"\[?gabriel(?:\]|:| ?[はが]| ?の?(?:判定|返|結果|回答|出力|応答)|'s (?:verdict|reply|answer|output)| (?!is\b"
-    r"|was not|in\b)[a-z])"
+    r"\[?gabriel(?:\]|:| ?[はが]| ?の?(?:判定|返|結果|回答|出力|応答)|'s (?:verdict|reply|answer|output)"
+    r"| (?!is\b|was not|in\b)[a-z])"
 )
 ABOUT_A_PROBE = pattern(
     r"gabriel|probe|プローブ|再実行|再検証|独立(?:した)?(?:検証|チェック)|independent (?:check|review|verif)"
@@ -158,13 +143,18 @@ ASIDES = pattern(
 )
 PROBE_PARTS = pattern(r"reasoning|判定理由|理由|指摘|併記|警告|gabriel|\[|メトリクス|metrics|findings|notice")
 REASONING_HEADING = pattern(r"reasoning|判定理由|理由|根拠|findings")
-NOT_RUN = (
-    r"(?:実施|実行|起動|適用|開催)(?:は|を)?(?:しない|せず|しません|していない|しなかった|なし|でき)|行わ(?:ない|ず"
-    r"|なかった)|未実施|省略"
-    r"|スキップ|不要|見送|中止|該当なし|存在しない|対象外|廃止|^なし|\bn/a\b|^none\b|\bskip|\bomitted|\bwaived"
-    r"|\bcancell?ed"
-    r"|(?:\bnot|n't|never) (?:yet |been |be )?(?:run|performed|invoked|needed|required|applicable|held|hold|done"
-    r"|convened?|carried)|^no (?:further |second )?(?:re-?magi|round)|abolished"
+NOT_RUN = pattern(
+    r"(?:実施|実行|起動|適用|開催)(?:は|を)?(?:しない|せず|しません|していない|しなかった|なし|でき)"
+    r"|行わ(?:ない|ず|なかった)|未実施|省略|スキップ|不要|見送|中止|該当なし|存在しない|対象外|廃止|^なし|\bn/a\b"
+    r"|^none\b|\bskip|\bomitted|\bwaived|\bcancell?ed|(?:\bnot|n't|never) (?:yet |been |be )?(?:run|performed|invoked"
+    r"|needed|required|applicable|held|hold|done|convened?|carried)|^no (?:further |second )?(?:re-?magi|round)"
+    r"|abolished"
+)
+
+#: Under a round's heading, a line with none of these, and no voice or atom, is about something else.
+REVISION = pattern(
+    r"改[め訂定]|変[更え]|見直|採[用るら]|決[めまるし定]|案|修正|指摘|こととした|gabriel"
+    r"|\b(?:revis|chang|decid|adopt|agree|conclu|switch)|\b(?:instead|now)\b"
 )
 
 # A probe's fields
@@ -179,8 +169,7 @@ FIELD_LABELS = {
     "reasoning": r"reasoning|判定理由|理由|根拠|rationale",
     "handling": (
         r"(?:暫定|分岐)?処理(?:内容|結果)?|分岐|対応|処置|対処|措置|扱い|handling|action(?: taken)?|dispatch"
-        r"|disposition"
-        r"|resolved[_ ]action|outcome|branch(?: taken)?|resolution"
+        r"|disposition|resolved[_ ]action|outcome|branch(?: taken)?|resolution"
     ),
 }
 #: It labels the affected atoms only if ids follow.
@@ -194,9 +183,13 @@ UNCOUNTABLE = r"全|すべて|(?i:\ball\b)|ほか|他|など"
 ATOM_JOINERS = r"と |and |& |\+ |および "
 #: A sentence with one of these quotes the verdict table, or tells of another log.
 NO_RESULT = pattern(
-    r"&|場合|なら|れば|たら(?!.*(?:た|とのこと)\)?$)|まで|前回の|別の|\b(?:if|when|unless|until|would|should"
-    r"|previous log|another)\b"
-    r"|起動(?:しな|せず)|\bnot (?:run|invoked|confirmed|refuted)|\bconfirmed (?:that|by (?!gabriel))"
+    r"&|場合|なら|れば|たら(?!.*(?:た|とのこと)\)?$)|まで|前回の|別の"
+    r"|\b(?:if|when|unless|until|would|should|previous log|another)\b|起動(?:しな|せず)"
+    r"|\bnot (?:run|invoked|confirmed|refuted)|\bconfirmed (?:that|by (?!gabriel))"
+)
+#: Before "confirmed": a subject that is neither gabriel nor its verdict.
+SOMEONE_ELSE = pattern(
+    r"^(?!.*\b(?:gabriel|probe|verifier|verdict|result|conclusion|it|back|returned)\b)[\x20-\x7e]*[a-z] $"
 )
 HANDLING_HEADING = pattern(
     r"(?:verdict ?別)?(?:分岐)?(?:処理|分岐)|対応$|handling|dispatch|disposition|action(?: taken)?$"
@@ -211,8 +204,7 @@ FAILURE_NOTE = r"注記|note"
 AS_INCONCLUSIVE = pattern(r"inconclusive ?(?:として|扱い)|as inconclusive")
 WITHIN_TIME = pattern(
     r"\b(?:within|under|below|before)\b[^,;.]{0,20}time|(?:タイムアウト|time[ -]?out)[ (:]*(?:上限|目安|limit"
-    r"|of)?[ (の]*"
-    r"(?:\d+ ?(?:秒|s|sec|seconds)\)? ?)?(?:以内|未満|内|false)"
+    r"|of)?[ (の]*(?:\d+ ?(?:秒|s|sec|seconds)\)? ?)?(?:以内|未満|内|false)"
 )
 
 # What was done after a probe
@@ -224,10 +216,9 @@ OUTCOME_WORDS = {
     "re-magi": RE_MAGI,
     "annotate": r"併記|警告ラベル|annotat(?:e[sd]?|ion|ing)\b|warning label",
     "record": (
-        r"(?:記録|メモ|書き留める)(?:する|した|を行う)?(?:のみ|だけ|に(?:留|とど|止)め)|\b(?:record|log|note)(?:e?d"
-        r"|ged)?(?:[ -](?:it"
-        r"|the \w{1,12}))?"
-        r"[ -]only|\b(?:only|merely|just) record(?:ed)?|for the record only"
+        r"(?:記録|メモ|書き留める)(?:する|した|を行う)?(?:のみ|だけ|に(?:留|とど|止)め)"
+        r"|\b(?:record|log|note)(?:e?d|ged)?(?:[ -](?:it|the \w{1,12}))?[ -]only"
+        r"|\b(?:only|merely|just) record(?:ed)?|for the record only"
     ),
     "finalise": r"確定|finali[sz](?:e[sd]?|ation|ing)\b|\b(?:is|as|now|made|becomes) final\b|inconclusive ?の?注記",
 }
@@ -239,16 +230,13 @@ LOOSE_WORDS = {
     ),
     "re-magi": (
         r"結論[をは]?(?:破棄|撤回|取り下げ)|再(?:審議|合議|議論|討議|検討)|もう ?[1一] ?(?:ラウンド|巡|度)|やり直"
-        r"|し直|差し?戻|(?:step ?1"
-        r"|divergence) ?[にへ]戻"
-        r"|(?:second|another|further|one more|new) round|back to (?:step 1|divergence)|\bre-?(?:debat|deliberat|open"
-        r"|do)\w*"
-        r"|debate.{0,24} again|discard\w* the (?:\w+ )?conclusion|conclusion (?:is |was )?discarded"
+        r"|し直|差し?戻|(?:step ?1|divergence) ?[にへ]戻|(?:second|another|further|one more|new) round"
+        r"|back to (?:step 1|divergence)|\bre-?(?:debat|deliberat|open|do)\w*|debate.{0,24} again"
+        r"|discard\w* the (?:\w+ )?conclusion|conclusion (?:is |was )?discarded"
     ),
     "annotate": (
-        r"付記|注記|追記|添え|添付|書き[加足]|警告(?:付き|を付)|\b(?:append|attach)\w*|with (?:the|a|this) "
-        r"(?:warning|caveat)"
-        r"|alongside|next to|beside"
+        r"付記|注記|追記|添え|添付|書き[加足]|警告(?:付き|を付)|\b(?:append|attach)\w*"
+        r"|with (?:the|a|this) (?:warning|caveat)|alongside|next to|beside"
     ),
     "record": r"記録|\b(?:record|logg?|note?)(?:ed)?\b(?<!not)|変更しない|不変|unchanged",
     "finalise": (
@@ -256,9 +244,9 @@ LOOSE_WORDS = {
     ),
 }
 DISMISSAL = pattern(
-    rf"(?:指摘|警告)[^、。]{{0,8}}(?:却下|無視|棄却|退け|黙殺|取り合わ)|\b(?:ignor|dismiss|disregard|overrul"
-    rf"|reject)\w* "
-    rf"(?:\S+ ){{0,2}}{_POINT}|{_POINT} (?:\w+ )?(?:ignor|dismiss|disregard|overrul|reject)ed"
+    r"(?:指摘|警告)[^、。]{0,8}(?:却下|無視|棄却|退け|黙殺|取り合わ)"
+    rf"|\b(?:ignor|dismiss|disregard|overrul|reject)\w* (?:\S+ ){{0,2}}{_POINT}"
+    rf"|{_POINT} (?:\w+ )?(?:ignor|dismiss|disregard|overrul|reject)ed"
 )
 CLAUSES = {"ac-w-c-5": "re-magi", "ac-w-c-6": "annotate", "ac-w-c-7": "escalate"}
 #: A re-MAGI that was run, and one that is only to be.
@@ -275,22 +263,19 @@ CLAUSE_END = pattern(
 _OTHER_BRANCH = rf"{RE_MAGI}|エスカレーション|保留|併記|警告ラベル"
 #: Right after the word, past what may stand between: 再 MAGI [1 ラウンド][は][実施][し]ない.
 DENIED_AFTER = pattern(
-    rf"[:=]?(?:(?:や|も|および|及び|または|・) ?(?:人間)?(?:{_OTHER_BRANCH})|[ 」「はをもにへのとがしされてい]|\d ?"
-    rf"(?:ラウンド|回)|で(?!は?な)"
-    r"|する|こと|行[わうっ]?|戻ら|す?べき|事項|指摘|なら|あり|至ら|進ま|当たら|付け|でき|得|今回|特に|あえて|まだ|一切"
-    r"|実施|実行|必要|発動|要求|要さ?|指示|対象|到達|達|該当|扱い|適用|開始|起動|発生|超過|即時|条件|経路|付与){0,14}?"
-    r"(?:0 ?回|なし|無し|ない|無い|なく|なかった|ません|せず|ず|不要|では?な|じゃな|見送|省略|省く|スキップ|回避"
-    r"|対象外|不可|禁止|解除"
-    r"|未(?:到達|達|実施)|[非不]該当)"
-    r"|(?: (?:is|was|are|were|will|has|have|been|round|therefore)){0,3} (?:not(?! only)|unnecessary|unneeded|skipped"
-    r"|avoided|omitted|waived|lifted|(?:is|was|wo|has)n't)\b|: ?(?:no|none)\b"
+    rf"[:=]?(?:(?:や|も|および|及び|または|・) ?(?:人間)?(?:{_OTHER_BRANCH})|[ 」「はをもにへのとがしされてい]"
+    r"|\d ?(?:ラウンド|回)|で(?!は?な)|する|こと|行[わうっ]?|戻ら|す?べき|事項|指摘|なら|あり|至ら|進ま|当たら|付け"
+    r"|でき|得|今回|特に|あえて|まだ|一切|実施|実行|必要|発動|要求|要さ?|指示|対象|到達|達|該当|扱い|適用|開始|起動"
+    r"|発生|超過|即時|条件|経路|付与){0,14}?(?:0 ?回|なし|無し|ない|無い|なく|なかった|ません|せず|ず|不要|では?な"
+    r"|じゃな|見送|省略|省く|スキップ|回避|対象外|不可|禁止|解除|未(?:到達|達|実施)|[非不]該当)"
+    r"|(?: (?:is|was|are|were|will|has|have|been|round|therefore)){0,3} (?:not(?! only)|unnecessary|unneeded"
+    r"|skipped|avoided|omitted|waived|lifted|(?:is|was|wo|has)n't)\b|: ?(?:no|none)\b"
 )
 DENIED_BEFORE = pattern(
-    r"(?:\b(?:no|not|nothing|never|without|instead of|rather than|skip(?:ped|ping)?|omit(?:ted)?|avoid(?:ed)?"
-    r"|neither|nor"
-    r"|cannot|declined?|refused?)\b|n't)(?: (?:an?|the|be|been|being|to|any|need|needs|for|run|running|hold|do|put"
-    r"|further"
-    r"|second|another|human|or|yet|longer|add|adding|re-?magi|escalation|annotation|it|one))*[ \"]*$|[未非不]$"
+    r"(?:\b(?:no|not|nothing|never|without|instead of|rather than|skip(?:ped|ping)?|omit(?:ted)?|avoid(?:ed)?|neither"
+    r"|nor|cannot|declined?|refused?)\b|n't)(?: (?:an?|the|be|been|being|to|any|need|needs|for|run|running|hold|do"
+    r"|put|further|second|another|human|or|yet|longer|add|adding|re-?magi|escalation|annotation|it|one))*[ \"]*$"
+    r"|[未非不]$"
 )
 NEGATIVE = pattern(r"ない|なく|なかった|なし|ません|せず|ずに|不要|\b(?:no|not|never|without|nothing)\b|n't")
 #: The word is the subject, and what is said of it is unknown: 併記は過剰.
@@ -301,12 +286,12 @@ COMMENTED_ON = pattern(
 CONDITION = pattern(r"場合|なら(?!な|ず)|れば|たら|\b(?:if|unless|should|would|could)\b")
 #: The word names a topic or gabriel's advice, and no deed: 再 MAGI 上限, after the re-MAGI.
 TOPIC_AFTER = pattern(
-    r" ?(?:の ?(?:結論|結果)|の? ?(?:上限|後|前|カウンタ|回数|要否|推奨|を推奨|済み? ?の|でも|を経)|'s\b"
-    r"|limit|cap\b|count|budget)"
+    r" ?(?:の ?(?:結論|結果)|の? ?(?:上限|後|前|カウンタ|回数|要否|推奨|を推奨|済み? ?の|でも|を経)|'s\b|limit|cap\b"
+    r"|count|budget)"
 )
 TOPIC_BEFORE = pattern(
-    r"(?:recommend(?:ed|s|ation)?(?:[_ ]action)?|推奨(?:アクション)?|優先順位|>|critical\+|after(?: the| a| one)?)"
-    r" ?(?:[:=はがの]|is|was)? ?$"
+    r"(?:recommend(?:ed|s|ation)?(?:[_ ]action)?|推奨(?:アクション)?|優先順位|>|critical\+|after(?: the| a| one)?) ?"
+    r"(?:[:=はがの]|is|was)? ?$"
 )
 
 # After an escalation
@@ -314,68 +299,61 @@ _PERSON = r"(?:ユーザー?|利用者|人間|l1(?: ?統括)?|オーナー|責�
 _SOMEONE = r"(?:(?:the )?user|(?:a |the )?human|l1|the owner)"
 HOLD = pattern(
     r"棚上げ|保留(?!中?の(?!結論|まま|扱い|状態)|事項|して(?:いた|いる)[^。、 ]|され(?:た|ている)[^。、 ]|中?[ァ-ン])"
-    r"|on[ -]hold|未確定(?!の|事)"
-    r"|(?:\bis|\bwas|\bbe|remains?|stays?|conclusion|decision|^|:) ?(?:suspended|parked|shelved|frozen|undecided"
-    r"|deferred"
-    r"|(?<!conclusion )(?<!decision )held|pending|hold)\b"
-    r"(?! (?!(?:for|pending|until|and|but|while|an?|the|user|human|l1|ruling)\b)\w)|\bheld (?:for|pending|until)"
-    r"|\bh[eo]ld (?:the (?:\w+ )?(?:conclusion|decision)|it\b)"
-    r"|結論[はを]?(?:確定|出さ)(?:しない|せず|していない|ない|ず)|\bno (?:final (?:conclusion|decision)|decision "
-    r"(?:is|has been) (?:made|taken))|\bnot "
-    r"(?:yet )?final\b"
+    r"|on[ -]hold|未確定(?!の|事)|(?:\bis|\bwas|\bbe|remains?|stays?|conclusion|decision|^|:) ?(?:suspended|parked"
+    r"|shelved|frozen|undecided|deferred|(?<!conclusion )(?<!decision )held|pending"
+    r"|hold)\b(?! (?!(?:for|pending|until|and|but|while|an?|the|user|human|l1|ruling)\b)\w)"
+    r"|\bheld (?:for|pending|until)|\bh[eo]ld (?:the (?:\w+ )?(?:conclusion|decision)|it\b)"
+    r"|結論[はを]?(?:確定|出さ)(?:しない|せず|していない|ない|ず)"
+    r"|\bno (?:final (?:conclusion|decision)|decision (?:is|has been) (?:made|taken))|\bnot (?:yet )?final\b"
 )
 #: What a hold must be said of, if it has a subject.
 THE_CONCLUSION = pattern(
-    r"結論|判断|決定|合議|議題|これ|本件|以上|上記|現在|現時点|状態|ステータス|まで|\b(?:magi|conclusions?"
-    r"|decisions?|it|this"
-    r"|everything|status|synthesis|outcome|matter|[a-z]\d)\b"
+    r"結論|判断|決定|合議|議題|これ|本件|ステータス|^(?:状[態況]|処理|対応|扱い)は?$"
+    r"|(?:以上|上記|現在|現時点|まで)で?[はを]?$|\b(?:magi|caspar|conclusions?|decisions?|everything|status|state"
+    r"|synthesis|outcome|matter|handling|action|[a-z]\d)\b|\b(?:it|this)(?: is| was| stays| remains)? ?$"
 )
 HAS_A_SUBJECT = pattern(
     r"[^ ] ?[はを]|\w \b(?:is|are|was|were|remains?|stays?)\b|\b(?:put|puts|keep|kept|place)s? (?!on\b)\w"
 )
 STATUS_LABEL = pattern(r"ステータス|状態|状況|status|state")
 WAITS_FOR_A_PERSON = pattern(
-    rf"(?:{_PERSON}|裁定|判断)[^、。]{{0,12}}(?:待ち(?!せず)|待つ|待って)|\b(?:await\w*|waiting (?:for|on)|pending"
-    rf"|until)"
-    rf" .{{0,16}}(?:{_SOMEONE}|ruling)"
+    rf"(?:{_PERSON}|裁定|判断)[^、。]{{0,12}}(?:待ち(?!せず)|待つ|待って)"
+    rf"|\b(?:await\w*|waiting (?:for|on)|pending|until) .{{0,16}}(?:{_SOMEONE}|ruling)"
 )
 PROVISIONAL = pattern(r"暫定|仮の|参考|provisional|tentative|for reference")
 WENT_AHEAD = pattern(r"(?:判断|裁定|回答|承認)を待たず|without (?:waiting|awaiting)")
 #: As a heading or a label.
 RULING = pattern(
     rf"裁定|裁決|{_PERSON} ?(?:\([^()]*\))? ?(?:の|による|からの)? ?(?:最終)?(?:判断|決定|承認|回答|決裁|指示)"
-    rf"|エスカレーション(?:の|後の)?(?:結果|回答)"
-    rf"|\bruling\b|{_SOMEONE}(?:'s)? (?:final )?(?:decision|approval|answer|response|call)|(?:decision|answer"
-    rf"|reply) (?:by|from)"
-    r"|escalation (?:outcome|result)"
+    rf"|エスカレーション(?:の|後の)?(?:結果|回答)|\bruling\b|{_SOMEONE}(?:'s)? (?:final )?(?:decision|approval|answer"
+    r"|response|call)|(?:decision|answer|reply) (?:by|from)|escalation (?:outcome|result)"
 )
 A_MODEL_RULES = pattern(
-    rf"(?:{VOICE.pattern}|gabriel|autonomous|自律)(?: ?の?裁定| ?[がは][^。]{{0,30}}裁定し|'s ruling|(?: \w+)? rul(?:es|ed))"
+    rf"(?:{VOICE.pattern}|gabriel|autonomous|自律)(?: ?の?裁定| ?[がは][^。]{{0,30}}裁定し|'s ruling"
+    r"|(?: \w+)? rul(?:es|ed))"
 )
 A_PERSON_IS_QUOTED = pattern(rf"(?:{_PERSON}|{_SOMEONE}) ?(?:\([^()]*\))? ?(?:: ?[「\"]|「)")
 #: As a sentence.
 RULING_GIVEN = pattern(
     rf"(?:裁定|{_PERSON} ?の?(?:判断|決定|承認))(?:により|に従い|に基づ|を受け|を得た|が下[りっ]た?|があった|済)"
-    rf"|裁定(?:した|しました)"
-    rf"|{_PERSON}[^。]{{0,60}}(?:承認|決定|判断|回答|指示|選択)(?:した|しました|された|があった)(?:$|[:( ])"
-    rf"|(?:{_SOMEONE})(?: \([^()]*\))? (?:has |then )?(?:decided|approved|chose|answered|replied)|\bruled\b(?! out)"
-    rf"|(?:decided|approved) by {_SOMEONE}|\b(?:per|following) (?:{_SOMEONE}'s |the )(?:ruling|decision of)"
+    rf"|裁定(?:した|しました)|{_PERSON}[^。]{{0,60}}(?:承認|決定|判断|回答|指示|選択)(?:した|しました|された"
+    rf"|があった)(?:$|[:( ])|(?:{_SOMEONE})(?: \([^()]*\))? (?:has |then )?(?:decided|approved|chose|answered|replied)"
+    rf"|\bruled\b(?! out)|(?:decided|approved) by {_SOMEONE}|\b(?:per|following) (?:{_SOMEONE}'s |the )(?:ruling"
+    r"|decision of)"
 )
 #: Under a ruling's heading or label: that there is none.
 NO_ANSWER = pattern(
-    r"^(?:未[^来]|まだ|なし|無し|不要|省略|none|n/a|not yet|pending|outstanding|skipped|not (?:given|sought|obtained"
-    r"|received))"
-    r"|待ち|待つ|待って|待たず|仰ぐ|依頼(?:中|した|済)|確認中|(?:得|経)(?:ず|ていない|ておらず|られていない)"
-    r"|出ていない|未(?:了|回答|取得|受領)"
+    r"^(?:未[^来]|まだ|なし|無し|不要|省略|none|n/a|not yet|pending|outstanding|skipped"
+    r"|not (?:given|sought|obtained|received))|待ち|待つ|待って|待たず|仰ぐ|依頼(?:中|した|済)|確認中"
+    r"|(?:得|経)(?:ず|ていない|ておらず|られていない)|出ていない|未(?:了|回答|取得|受領)"
     r"|(?:回答|返答|裁定|判断)[はが]?(?:まだ)?な[いし]|\bawait|waiting (?:for|on)|yet to\b|to come\b"
     r"|\bno (?:ruling|answer|decision|reply|response)|(?:not|n't) (?:yet )?(?:ruled|answered|replied|responded"
     r"|decided|been)"
 )
 #: In that heading or label itself.
 ONLY_ASKED = pattern(
-    r"待|仰|求め|委ね|必須|必要|を要す|まだ|未|なし|予定|依頼|事項|不要|省略|\b(?:await\w*|pending|waiting|need(?:ed"
-    r"|s)?|required"
-    r"|request(?:ed)?|yet|none|no|not|without|skipped)\b"
+    r"待|仰|求め|委ね|必須|必要|を要す|まだ|未|なし|予定|依頼|事項|不要|省略"
+    r"|\b(?:await\w*|pending|waiting|need(?:ed|s)?|required|request(?:ed)?|yet|none|no|not|without|skipped)\b"
 )
 
 # Opting out
@@ -388,8 +366,8 @@ OPT_OUT_LABELS = {
 OPT_OUT_IN_A_SENTENCE = {
     "reason": r"(?:ため|ので|理由は|reason|because|since|\bas\b|due to).*",
     "declarer": (
-        r"(?:ユーザー?|利用者|l1(?: ?統括)?) ?(?:\([^()]*\))? ?(?:が|の指示|から)|(?:the user|l1)(?: \w+ly)? "
-        r"(?:\w+ed|told|said|chose)\b"
+        r"(?:ユーザー?|利用者|l1(?: ?統括)?) ?(?:\([^()]*\))? ?(?:が|の指示|から)"
+        r"|(?:the user|l1)(?: \w+ly)? (?:\w+ed|told|said|chose)\b"
     ),
     "date": r"\d{4}[-/年]\d\d?[-/月]\d\d?",
 }
@@ -401,8 +379,7 @@ PHASE_LABEL = r"フェーズ|phase"
 
 # The protocol's templates put these in square brackets.
 TEMPLATE_TEXT = pattern(
-    r"記述|判断(?:内容|\d)|判定理由|の要約|識別子リスト|^任意$|^同上|参照する事実|が変える対象|反映した後"
-    r"|^0\.0-1\.0$|^fill in|^記入|^tbd$|^todo"
-    r"|^(?:describe|decision \d|your )|^(?:confirmed|critical|proceed|ユーザー) / "
+    r"記述|判断(?:内容|\d)|判定理由|の要約|識別子リスト|^任意$|^同上|参照する事実|が変える対象|反映した後|^0\.0-1\.0$"
+    r"|^fill in|^記入|^tbd$|^todo|^(?:describe|decision \d|your )|^(?:confirmed|critical|proceed|ユーザー) / "
 )
 NOTICE = pattern(r"(?i)\[!?(?:(critical|warning|info|abort|note)[^\[\]]{0,20} by gabriel[^\[\]]{0,80}|(note))\\?\]")

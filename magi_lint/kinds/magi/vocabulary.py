@@ -3,8 +3,8 @@
 from magi_lint.base.pattern import pattern
 
 MODE_LABEL = pattern(
-    r"(?:magi ?|適用|実行|実施|動作|合議|審議|採用|運用|進行)?(?:モード|方式(?=: ?(?:aot|軽量)))(?:宣言|判定)?|"
-    r"(?:magi |declared |deliberation |execution )?mode"
+    r"(?:magi ?|適用|実行|実施|動作|合議|審議|採用|運用|進行)?(?:モード|方式(?=: ?(?:aot|軽量)))(?:宣言|判定)?"
+    r"|(?:magi |declared |deliberation |execution )?mode"
 )
 LIGHTWEIGHT = (
     r"軽量|light[ -]?weight|(?:非|non[ -]?|not |no )aot|aot ?(?:は|を)?(?:[非不]適用|適用(?:外|なし|しない|せず)|なし)"
@@ -13,9 +13,8 @@ AOT = r"\baot\b|atom of thought"
 NOT_THIS_MODE = pattern(r"(?: ?適用)? ?(?:モード| ?mode)? ?(?:ではな|でなく)")
 #: A declaration with no label. 軽量 alone may be said of anything, and 「軽量モードの廃止」 is a subject.
 UNLABELLED_MODE = pattern(
-    r"(?:軽量 ?(?:モード|magi)|lightweight(?: magi)?[ -]mode|lightweight (?:magi|session|run)|magi ?軽量)(?! ?"
-    r"(?:モード)?[のをがはに]|\w| of)"
-    r"|[(\[](?:軽量|lightweight|非 ?aot)[)\]]"
+    r"(?:軽量 ?(?:モード|magi)|lightweight(?: magi)?[ -]mode|lightweight (?:magi|session|run)"
+    r"|magi ?軽量)(?! ?(?:モード)?[のをがはに]|\w| of)|[(\[](?:軽量|lightweight|非 ?aot)[)\]]"
     r"|(?<!non-)(?<!非 )\baot\b(?! ?(?:適用|モード)? ?(?:[のがはに条外+]|decomp|分解|synth|compil|コンパイル|対応))"
 )
 #: What follows these labels is no mode.
@@ -30,8 +29,8 @@ AOT_THRESHOLDS = (
 )
 #: `{label}` with its number, then the marks of a threshold and of an upper bound.
 COUNT = (
-    r"(?:(?:{label})(?:数|は|が)? ?[:=]? ?(\d{1,3})|(\d{1,3}) (?:{label}))(?![\d.]) ?(?:つ|個|件|点)?"
-    r"(\+| ?以上| or more)?( ?未満| ?以下)?"
+    r"(?:(?:{label})(?:数|は|が)? ?[:=]? ?(\d{1,3})|(\d{1,3}) (?:{label}))(?![\d.]) ?(?:つ|個|件|点)?(\+"
+    r"| ?以上| or more)?( ?未満| ?以下)?"
 )
 NUMBER_WORDS = {"two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
 BEFORE_A_THRESHOLD = ("than ", "under ", "below ")

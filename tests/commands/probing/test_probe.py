@@ -101,6 +101,11 @@ def test_a_refusal_writes_nothing(folder, text, answer, said):
     assert (ran.status, said in ran.err, folder.contents()) == (2, True, before)
 
 
+def test_an_answer_at_the_limit_is_in_time(debated):
+    assert "contradicts" in record(debated, "--timeout", "--elapsed-ms", "359999").err
+    assert "proceed_confirmed" in record(debated, gabriel(), "--elapsed-ms", "360000").out
+
+
 def test_a_late_answer_is_a_timeout(debated):
     ran = record(debated, gabriel(), "--elapsed-ms", "360001")
     assert "handle_timeout" in ran.out

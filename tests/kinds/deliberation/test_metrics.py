@@ -3,6 +3,9 @@ import unicodedata
 
 import pytest
 
+from magi_lint.base import validation
+from magi_lint.kinds.deliberation.metrics import SCHEMA
+from magi_lint.kinds.deliberation.read import metrics as reader
 from tests.support import CONFIRMED, CRITICAL, LOG, METRICS, NEW_LOG, SYNTHESIS, gabriel, log, metrics_line
 
 FIRST = metrics_line(NEW_LOG, "refuted", "critical", "re-magi", resolved_action="re_magi")
@@ -118,3 +121,70 @@ def test_in_a_hook_an_ignored_file_answers_only_for_the_logs_touched(repo):
     assert ran.status == 0
     assert "1 probe outside this change has no line" in ran.out
     assert repo.append(LOG, "\n追記。\n").stage().rules(staged=True) == ["metrics/probe-unlogged"]
+
+
+@pytest.mark.parametrize(
+    ("confidence", "differs"), [("0.805", False), ("0.795", False), ("0.806", True), ("0.79", True)]
+)
+def test_confidences_agree_within_rounding(folder, confidence, differs):
+    folder.write(NEW_LOG, log(f"{CONFIRMED}- confidence: {confidence}\n", SYNTHESIS)).write(METRICS, SECOND)
+    assert folder.rules() == ["metrics/mismatch"] * differs
+
+
+@pytest.mark.parametrize(
+    ("elapsed", "verdict", "action", "wrong"),
+    [
+        (360_000, "confirmed", "proceed_confirmed", False),
+        (360_001, "confirmed", "proceed_confirmed", True),
+        (360_000, "inconclusive", "handle_timeout", False),
+        (359_999, "inconclusive", "handle_timeout", True),
+    ],
+)
+def test_the_time_limit_to_the_millisecond(healthy, elapsed, verdict, action, wrong):
+    healthy.append(METRICS, metrics_line(".magi-lint.yaml", verdict, resolved_action=action, elapsed_ms=elapsed))
+    assert healthy.rules() == ["metrics/wrong-action"] * wrong
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc-jp"])
+@pytest.mark.parametrize("damage", [b"", b'{"a": "\xe3\x81\n', '{"a": "案内"}\n'.encode("cp932")])
+def test_a_japanese_anchor_outlives_a_damaged_neighbour(folder, encoding, damage):
+    name = NEW_LOG.replace("parking", "ガイド")
+    line = json.dumps(json.loads(metrics_line(name)), ensure_ascii=False).encode(encoding)
+    folder.write(name, log(CONFIRMED, SYNTHESIS)).write(METRICS, damage + line + b"\n" + damage)
+    assert folder.rules() == ["metrics/invalid-line"] * (2 * bool(damage))
+
+
+def test_an_unchanged_file_is_not_decoded_again(healthy, monkeypatch):
+    first = healthy.append(METRICS, "{broken\n").check()
+    monkeypatch.setattr(reader, "decode", None)
+    monkeypatch.setattr("magi_lint.engine.locating.decode", None)
+    assert healthy.check() == first
+
+
+def test_like_lines_are_validated_once(monkeypatch):
+    calls = []
+    monkeypatch.setattr(validation, "faults", lambda *given: calls.append(given) or ())
+    for number in range(1, 10):
+        varied = {"timestamp": f"2026-05-0{number}", "session_id": str(number), "elapsed_ms": number, "own": number}
+        reader.parse_line(metrics_line(f"{number}.md", retry_count=77, **varied))
+    assert len(calls) == 1
+
+
+@pytest.mark.parametrize("value", [None, "", "x", "2026-05-11", -1, 0, 7, 1.5, True, [], {}], ids=repr)
+def test_sharing_a_validation_changes_no_answer(value):
+    for key in validation.schema(SCHEMA)["properties"]:
+        entry = json.loads(SECOND) | {key: value}
+        assert bool(reader.parse_line(json.dumps(entry))[1]) == bool(validation.faults(SCHEMA, entry)), key
+
+
+@pytest.mark.parametrize(("pattern", "remedy"), [("*.log", f"`!{METRICS}`"), (".claude/", "`!/.claude/`")])
+def test_the_advice_names_what_ignores_the_file(repo, pattern, remedy):
+    (finding,) = repo.ignore_metrics().remove(METRICS).write(".gitignore", pattern + "\n").check()
+    assert f"`{pattern}` at .gitignore:1" in finding.help
+    assert remedy in finding.help
+
+
+def test_an_anchor_outside_a_sparse_checkout_is_no_orphan(repo):
+    repo.write("audits/june.md", "x").append(METRICS, metrics_line("audits/june.md")).commit()
+    repo.git("sparse-checkout", "set", ".claude")
+    assert repo.rules(select=["metrics"]) == []

@@ -102,7 +102,7 @@ def test_each_synthesis_recaps_the_probe_before_it(folder):
     "round",
     [
         "## 再 MAGI（上限 1 回）\n\nA1 を改めた。\n",
-        "## re-MAGI round 1\n\nWe park by the gate.\n",
+        "## re-MAGI round 1\n\nWe park by the gate instead.\n",
         f"# Round 2\n\n{VOICES}",
         f"## Atom A1'\n\n{VOICES}",
         f"**再 MAGI**\n\n{VOICES}",

@@ -1,23 +1,21 @@
-"""Decomposition tables, and lists that serve as one."""
+"""Which tables hold atoms, and their rows."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from magi_lint.base.language import say
-from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.atom_ids import ID, IS_ID, prefix
-from magi_lint.kinds.deliberation.model import Atom, AtomTable
-from magi_lint.kinds.deliberation.read.columns import DESCRIBING, STATE, Columns, Vocabulary, column_named, columns_of
-from magi_lint.kinds.deliberation.read.headings import Role, role_of
-from magi_lint.kinds.deliberation.read.lines import Said, span_within, value_at
-from magi_lint.kinds.deliberation.read.state import derive_edges, read_atom
+from magi_lint.kinds.deliberation.atom_ids import IS_ID, LEADING_ID, prefix
+from magi_lint.kinds.deliberation.model import AtomTable
+from magi_lint.kinds.deliberation.read.atom_lists import read_lists
+from magi_lint.kinds.deliberation.read.columns import DESCRIBING, STATE, Columns, Vocabulary, columns_of
+from magi_lint.kinds.deliberation.read.headings import home_of
+from magi_lint.kinds.deliberation.read.lines import Said
+from magi_lint.kinds.deliberation.read.state import atom_table
 from magi_lint.markup.blocks import Block, cells
 from magi_lint.markup.document import Row, Section, rows
-from magi_lint.markup.text import Stated, key, plain, undecorated
+from magi_lint.markup.text import Stated, plain, undecorated
 
-_ROW_ID = pattern(rf"(?:(?i:atom) ?)?({ID}(?:[-.]\w{{1,3}})?)(?![A-Za-z0-9])")
-_LABEL = pattern(r"(?:^|(?<=[/|、,;。.(—–] )|(?<=[/|、,;。(]))([^:/|、,;。.(—–]{1,24}):")
 _LONGEST_ID = 40
 
 
@@ -36,19 +34,6 @@ def is_atom_header(header: list[str], vocabulary: Vocabulary) -> bool:
     return "id" in columns and bool(columns & DESCRIBING)
 
 
-def _home(section: Section) -> Section | None:
-    """The decomposition or re-MAGI heading that a section stands under."""
-    above = (above for above in section.lineage() if above.level > 1 or above.line > 1)
-    return next(
-        (
-            home
-            for home in above
-            if words.DECOMPOSITION.search(home.key or key(home.title)) or role_of(home.key) is Role.RE_MAGI
-        ),
-        None,
-    )
-
-
 def _candidates(sections: list[Section], vocabulary: Vocabulary) -> Iterator[_Candidate]:
     for section in sections:
         for place, block in enumerate(section.blocks):
@@ -56,7 +41,9 @@ def _candidates(sections: list[Section], vocabulary: Vocabulary) -> Iterator[_Ca
                 header, *body = rows(block)
                 columns = columns_of(header.cells, [row.cells for row in body], vocabulary)
                 ids = [
-                    found[1] for row in body if row.cells and (found := _ROW_ID.match(undecorated(plain(row.cells[0]))))
+                    found[1]
+                    for row in body
+                    if row.cells and (found := LEADING_ID.match(undecorated(plain(row.cells[0]))))
                 ]
                 if "id" in columns or 2 * len(ids) > len(body):
                     yield _Candidate(section, place, {"id": [0]} | columns, "id" in columns, set(map(prefix, ids)))
@@ -67,8 +54,9 @@ def read_tables(sections: list[Section], lines: Sequence[Said], path: str, vocab
     named = [one for one in candidates if "guessed" not in one.columns]
     sure = [one for one in named if one.columns.keys() >= STATE or (one.is_named and one.columns.keys() & DESCRIBING)]
     tables: list[AtomTable] = []
+    served: set[Section | None] = set()
     for section, place, columns, is_named, prefixes in candidates:
-        home = _home(section)
+        home = home_of(section)
         if "guessed" in columns and (sure or tables or not (is_named or home or prefixes == {"A"})):
             columns = {kind: at for kind, at in columns.items() if kind in ("id", "decision")}
         has = columns.keys()
@@ -90,63 +78,9 @@ def read_tables(sections: list[Section], lines: Sequence[Said], path: str, vocab
             is_bare = home is not None and not sure and (is_named and (home is section or "result" not in has))
             accepted = is_bare or (bool(has & DESCRIBING) and (is_named or home is not None))
         if accepted:
+            served.add(home)
             tables.append(_read_table(section.blocks, place, columns, path))
-    return sorted([*tables, *_lists(lines, path, vocabulary, is_first=not tables)])
-
-
-def _lists(lines: Sequence[Said], path: str, vocabulary: Vocabulary, *, is_first: bool) -> Iterator[AtomTable]:
-    homes = {
-        section: _home(section) or (lines[0].section if is_first else None)
-        for section in {said.section for said in lines}
-    }
-    items: dict[Section, list[dict[str, Stated]]] = {}
-    for place, said in enumerate(lines):
-        if (home := homes[said.section]) is None or said.block.kind not in ("text", "heading"):
-            continue
-        text = undecorated(said.text)
-        if (found := _ROW_ID.match(text)) and not (home in items and items[home][-1]["id"].text == found[1]):
-            title = text[found.end() :].strip(" :—-")
-            items.setdefault(home, []).append(
-                {"id": Stated(found[1], said.line, span_within(said, found[1])), "decision": said.states(title)}
-            )
-        labels = [(label, kind) for label in _LABEL.finditer(text) if (kind := column_named(label[1], vocabulary))]
-        for (label, kind), stop in zip(labels, [*(label.start() for label, _ in labels[1:]), len(text)], strict=False):
-            value = text[label.end() : stop].strip(" /|、,;。") or (
-                value_at(lines, place)
-                if label.start() == 0
-                and not said.labelled[1]
-                and place + 1 < len(lines)
-                and lines[place + 1].block.level > said.block.level
-                else ""
-            )
-            for item in items.get(home, [])[-1:]:
-                item.setdefault(kind, said.states(value) if kind != "dependency" else said.states(label[1].strip()))
-    for home, listed in items.items():
-        has = {kind for item in listed for kind in item} & {*STATE, "dependency"}
-        if has >= STATE or (is_first and has and words.DECOMPOSITION.search(home.key or key(home.title))):
-            listed = [
-                item
-                for item in listed
-                if item.keys() & has
-                or item["id"].text not in {other["id"].text for other in listed if other.keys() & has}
-            ]
-            blanks = [{kind: Stated("", item["id"].line) for kind in has & STATE} | item for item in listed]
-            declared = [item["dependency"] for item in listed if "dependency" in item][:1]
-            yield _table(listed[0]["id"].line, blanks, has, declared, path)
-
-
-def _table(line: int, items: list[dict[str, Stated]], has: set[str], declared: list[Stated], path: str) -> AtomTable:
-    atoms: list[Atom] = []
-    for item in items:
-        atoms.append(read_atom(item, atoms[-1] if atoms else None, path))
-    return AtomTable(
-        line,
-        "read" in has,
-        "write" in has,
-        tuple(declared),
-        tuple(atoms),
-        derive_edges(atoms, line),
-    )
+    return sorted([*tables, *read_lists(lines, served, path, vocabulary)])
 
 
 def _read_table(blocks: list[Block], place: int, columns: Columns, path: str) -> AtomTable:
@@ -166,7 +100,7 @@ def _read_table(blocks: list[Block], place: int, columns: Columns, path: str) ->
             found = [Stated(text, row.line) for text in _mended(row.cells)]
         if any(cell.text for cell in found[1:]) or (found and IS_ID.fullmatch(plain(found[0].text))):
             item = {kind: found[at[0]] if at[0] < len(found) else Stated("", row.line) for kind, at in columns.items()}
-            named = _ROW_ID.match(undecorated(first := plain(item["id"].text)))
+            named = LEADING_ID.match(undecorated(first := plain(item["id"].text)))
             items.append(
                 item | {"id": item["id"]._replace(text=named[1] if named else first[:_LONGEST_ID] or f"({row.line})")}
             )
@@ -174,7 +108,7 @@ def _read_table(blocks: list[Block], place: int, columns: Columns, path: str) ->
         [Stated.at(header.cells[at], header.spans[at]) for at in columns.get(kind, ())]
         for kind in ("dependency", "guessed")
     )
-    return _table(header.line, items, set(columns), declared, path)._replace(
+    return atom_table(header.line, items, set(columns), declared, path)._replace(
         damage=tuple(damage), guessed_columns=tuple(guessed)
     )
 

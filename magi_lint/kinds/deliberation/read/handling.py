@@ -1,12 +1,12 @@
 """What a log says was done after a probe. Which branch was due plays no part here."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Handling
 from magi_lint.kinds.deliberation.read.fields import labelled
-from magi_lint.kinds.deliberation.read.lines import Said, below
+from magi_lint.kinds.deliberation.read.lines import Said, below, under
 from magi_lint.kinds.deliberation.read.stance import affirms, failure_in, holds, stance
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, TABLE
 from magi_lint.markup.text import LONGEST, Stated, undecorated
@@ -26,6 +26,7 @@ def weigh(stated: Stated, basis: str) -> Handling:
     named += [(stance(found), _CODES[found[0]]) for found in _CODE.finditer(text)]
     named += [(meant, "escalate") for meant in holds(text)]
     named += [("denied", outcome) for outcome in ("annotate", "re-magi", "escalate") if affirms(words.DISMISSAL, text)]
+    tense = "run" if words.WAS_RUN.search(text) else "announced" if words.IS_TO_RUN.search(text) else None
 
     def those(wanted: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(outcome for meant, outcome in named if meant == wanted))
@@ -38,9 +39,7 @@ def weigh(stated: Stated, basis: str) -> Handling:
         unclear=those("unclear"),
         loose=tuple(outcome for outcome, form in _LOOSE.items() if affirms(form, text)),
         speaks_of_the_point=bool(words.THE_POINT.search(text)),
-        re_magi=("run" if words.WAS_RUN.search(text) else "announced" if words.IS_TO_RUN.search(text) else None)
-        if is_worded
-        else None,
+        re_magi=tense if is_worded else None,
         names_abort="escalate_abort" in text,
     )
 
@@ -55,20 +54,13 @@ def _candidates(lines: Sequence[Said]) -> Iterator[tuple[int, Handling]]:
         if name == "reasoning" or words.NOTICE.search(said.text):
             reasoning.update(other.line for other in (said, *below(lines, place)))
         elif name == "handling":
-            rest = (
-                [other for other in lines if other.section is said.section] if said.is_heading else below(lines, place)
-            )
-            wrapped = [other for other in rest if other is not said and _carries_on(said, other)]
+            wrapped = [other for other in under(lines, place) if _carries_on(said, other)]
             texts = [value, *(("" if other.block is said.block else "; ") + other.text for other in wrapped)]
             at = wrapped[0] if said.is_heading and wrapped else said
             yield said.block.level > 1, weigh(at.states(" ".join(texts).strip("; ")[:LONGEST]), "handling")
-        elif not (
-            name not in ("", "verdict", "confidence")
-            or said.is_heading
-            or said.block.quoted
-            or said.is_code
-            or said.line in reasoning
-        ):
+        elif name in ("", "verdict", "confidence") and said.line not in reasoning:
+            if said.is_heading or said.block.quoted or said.is_code:
+                continue
             if _CODE.search(said.lowered) or words.DISPATCH.search(said.lowered):
                 yield 2, weigh(said.states(said.text), "handling")
             elif not words.REASONING_HEADING.match(said.section.key):
@@ -77,7 +69,9 @@ def _candidates(lines: Sequence[Said]) -> Iterator[tuple[int, Handling]]:
 
 def _carries_on(first: Said, other: Said) -> bool:
     is_new_label = other.block is first.block and 0 < len(other.labelled[0]) < _LONGEST_LABEL
-    return not (is_new_label or words.NOTICE.search(other.text) or other.block.quoted > first.block.quoted)
+    return other.section is first.section and not (
+        is_new_label or words.NOTICE.search(other.text) or other.block.quoted > first.block.quoted
+    )
 
 
 def notices_in(lines: Sequence[Said]) -> Iterator[Stated]:
@@ -89,14 +83,9 @@ def notices_in(lines: Sequence[Said]) -> Iterator[Stated]:
             yield said.states((found[1] or found[2]).upper())
 
 
-def _telling(candidates: Iterable[tuple[int, Handling]]) -> Sequence[Handling]:
-    return [
-        one
-        for _, one in candidates
-        if one.affirmed
-        or "annotate" in one.denied
-        or {"re-magi", "escalate", "annotate" * one.speaks_of_the_point} & {*one.loose}
-    ]
+def _tells(prose: Handling) -> bool:
+    telling = {"re-magi", "escalate", *["annotate"] * prose.speaks_of_the_point}
+    return bool(prose.affirmed or "annotate" in prose.denied or telling.intersection(prose.loose))
 
 
 def read_handling(lines: Sequence[Said], later: Sequence[Said], verdict: str | None) -> Handling | None:
@@ -104,17 +93,14 @@ def read_handling(lines: Sequence[Said], later: Sequence[Said], verdict: str | N
     ranked = sorted(_candidates(lines), key=lambda candidate: candidate[0])
     stated = [handling for _, handling in ranked if handling.basis == "handling"]
     telling = [handling for handling in stated if handling.affirmed or handling.denied]
-    told = _telling(ranked)
+    told = [handling for _, handling in ranked if _tells(handling)]
+    notices = list(notices_in(lines)) or list(notices_in(later))
     # Anybody may write a [NOTE]; beside a refutation it is no statement of the branch.
-    notices = [
-        notice
-        for notice in list(notices_in(lines)) or notices_in(later)
-        if notice.text != "NOTE" or verdict != "refuted"
-    ]
+    notices = [notice for notice in notices if notice.text != "NOTE" or verdict != "refuted"]
     labels = [notice.text for notice in notices]
     if telling or stated:
         handling = (telling or stated)[0]
-    elif told := told or (() if notices else _telling(_candidates(later))):
+    elif told := told or [one for _, one in _candidates(() if notices else later) if _tells(one)]:
         handling = weigh(told[0].stated._replace(text="; ".join(one.stated.text for one in told)[:LONGEST]), "prose")
     elif notices:
         outcomes = (branch.outcome for label in labels for branch in reversed(TABLE) if branch.notice == label)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import islice
 
 from magi_lint.base.pattern import pattern
@@ -14,8 +15,8 @@ from magi_lint.markup.text import heading_key, key, plain, split_label, undecora
 #: The level of a bold line or label that stands for a heading.
 LABEL_LEVEL = 7
 
-_NUMBER = pattern(rf"\d+|{'|'.join(words.ORDINAL_WORDS)}")
-_NOT_RUN = pattern(rf"{words.NOT_RUN}|{words.OPT_OUT.pattern}")
+_DIGITS = pattern(r"\d+")
+_NOT_RUN = pattern(rf"{words.NOT_RUN.pattern}|{words.OPT_OUT.pattern}")
 _ATOMS = pattern(rf"(?P<word>(?i:atoms?|アトム) ?[:-]? ?)?(?P<ids>{ID_LIST})")
 _LABEL_HINT = pattern(rf"(?i)[*_`]*(?:gabriel|{words.ORDINAL.pattern})")
 _LONGEST_TITLE = 300
@@ -49,10 +50,11 @@ def ordinal(key: str) -> int | None:
     if found is None:
         numbered = words.PROBE_HEADING.fullmatch(without_remarks(key)) if "gabriel" in key else None
         return int(numbered["number"]) if numbered and numbered["number"] else None
-    number = _NUMBER.findall(found[0])[0]
-    return words.ORDINAL_WORDS.get(number) or int(number)
+    spelt = (number for number, spellings in words.ORDINAL_WORDS.items() if pattern(spellings).search(found[0]))
+    return next(spelt, None) or int(_DIGITS.findall(found[0])[0])
 
 
+@lru_cache
 def role_of(key: str) -> Role:
     """For any heading but an atom's."""
     bare = without_remarks(key)
@@ -80,6 +82,16 @@ def role_of(key: str) -> Role:
 def role_of_section(section: Section) -> Role:
     role, step = role_of(section.key), words.STEP.match(undecorated(plain(section.title)))
     return {"4": Role.MENTION, "5": Role.SYNTHESIS}[step[1]] if step and role is Role.OTHER else role
+
+
+def is_decomposition(section: Section) -> bool:
+    return bool(words.DECOMPOSITION.search(section.key or key(section.title)))
+
+
+def home_of(section: Section) -> Section | None:
+    """The decomposition or re-MAGI heading that a section stands under. The title is neither."""
+    above = (above for above in section.lineage() if above.level > 1 or above.line > 1)
+    return next((home for home in above if is_decomposition(home) or role_of(home.key) is Role.RE_MAGI), None)
 
 
 def is_before(key: str) -> bool:

@@ -1,5 +1,6 @@
 """A deliberation as one run of lines, so that a label reads the same in prose, a list, a table and JSON."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -91,6 +92,17 @@ def _cells(table: Block) -> Iterator[tuple[str, Span]]:
             yield f"{row.cells[0]}: {row.cells[column]}", span
         if row is not header:
             yield from ((f"{name}: {cell}", span) for name, cell in zip(header.cells, row.cells, strict=False))
+
+
+def place_of(lines: Sequence[Said], line: int) -> int:
+    return bisect_left(lines, line, key=lambda said: said.line)
+
+
+def under(lines: Sequence[Said], place: int) -> Iterator[Said]:
+    """The text of a heading's whole section, or what is below any other line."""
+    if not (first := lines[place]).is_heading:
+        return below(lines, place)
+    return (said for said in lines[place + 1 : place_of(lines, first.section.end + 1)] if not said.is_heading)
 
 
 def below(lines: Sequence[Said], place: int) -> Iterator[Said]:

@@ -24,11 +24,12 @@ _BLANK = pattern(rf"(?:yyyy-mm-dd|{words.NOTHING.pattern})[。.]?")
 
 
 def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_starts: int) -> Iterator[OptOut]:
-    def home(said: Said) -> Section:
-        return next((above for above in said.section.lineage() if roles[above] is Role.OPT_OUT), said.section)
-
+    homes = {
+        section: next((above for above in section.lineage() if roles[above] is Role.OPT_OUT), section)
+        for section in roles
+    }
     header = [said for said in lines if said.line < debate_starts]
-    for section, group in groupby(lines, home):
+    for section, group in groupby(lines, lambda said: homes[said.section]):
         own, is_headed = list(group), roles[section] is Role.OPT_OUT
         if not (mentions := [said for said in own if not said.is_code and words.SKIPPED.search(said.lowered)]):
             continue

@@ -7,7 +7,7 @@ from magi_lint.kinds.deliberation.read.atoms import is_atom_header, read_tables
 from magi_lint.kinds.deliberation.read.claims import parallel_claims
 from magi_lint.kinds.deliberation.read.ending import read_ending
 from magi_lint.kinds.deliberation.read.headings import Role, atoms_of, role_of_section, sections_of
-from magi_lint.kinds.deliberation.read.lines import lines_of
+from magi_lint.kinds.deliberation.read.lines import lines_of, place_of
 from magi_lint.kinds.deliberation.read.opt_outs import read_opt_outs
 from magi_lint.kinds.deliberation.read.probes import read_probes
 from magi_lint.kinds.deliberation.read.voices import atom_sections, turns
@@ -58,7 +58,9 @@ class Parts:
     def _with_claims(self, table: AtomTable, borders: list[int]) -> AtomTable:
         stop = min(line for line in borders if line > table.line) if table.has_reads and table.has_writes else 0
         return table._replace(
-            claims=tuple(parallel_claims(table, (said for said in self.lines if table.line < said.line < stop)))
+            claims=tuple(
+                parallel_claims(table, self.lines[place_of(self.lines, table.line) : place_of(self.lines, stop)])
+            )
         )
 
 

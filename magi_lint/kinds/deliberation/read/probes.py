@@ -1,6 +1,5 @@
 """Each probe, with all that its section says."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import takewhile
@@ -8,10 +7,10 @@ from itertools import takewhile
 from magi_lint.base import validation
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Breach, Probe
-from magi_lint.kinds.deliberation.read.fields import Result, results
 from magi_lint.kinds.deliberation.read.handling import notices_in, read_failure, read_handling
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
-from magi_lint.kinds.deliberation.read.lines import Said, span_within
+from magi_lint.kinds.deliberation.read.lines import Said, place_of, span_within
+from magi_lint.kinds.deliberation.read.results import Result, results
 from magi_lint.kinds.deliberation.read.voices import Turn
 from magi_lint.kinds.deliberation.read.walk import Draft, Walk
 from magi_lint.markup.document import Section
@@ -36,7 +35,7 @@ def read_probes(
     for _, step in sorted(steps, key=lambda step: step[0]):
         step()
     drafts = walk.drafts
-    starts = [bisect_left(lines, draft.line, key=lambda said: said.line) for draft in drafts]
+    starts = [place_of(lines, draft.line) for draft in drafts]
     for draft, start, stop in zip(drafts, starts, [*starts[1:], len(lines)], strict=False):
         probe = _finish(draft, lines[start:stop], roles)
         if probe.is_readable or draft.hidden_by or (draft.section.all_blocks() and not says_not_run(draft.section)):

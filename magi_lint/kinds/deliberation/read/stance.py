@@ -43,8 +43,11 @@ def affirms(form: re.Pattern[str], text: str) -> bool:
 def holds(text: str) -> Iterator[Stance]:
     """Each place where the conclusion, and not something else, is spoken of as on hold."""
     for found in words.HOLD.finditer(text):
-        clause = words.CLAUSE_END.split(text[max(found.start() - _REACH, 0) : found.start()])[-1].rpartition(": ")[2]
-        if not words.HAS_A_SUBJECT.search(clause + found[0]) or words.THE_CONCLUSION.search(clause + found[0]):
+        before = words.CLAUSE_END.split(text[max(found.start() - _REACH, 0) : found.start()])[-1]
+        label, _, clause = before.rpartition(": ") if found[0][0] != ":" else (before, "", "")
+        subject = clause if words.HAS_A_SUBJECT.search(clause + found[0]) else label
+        is_conclusion = any(map(words.THE_CONCLUSION.search, (subject, found[0])))
+        if not subject or is_conclusion or words.WAITS_FOR_A_PERSON.search(sentences(text[found.start() :])[0]):
             yield stance(found)
 
 

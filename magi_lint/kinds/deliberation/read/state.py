@@ -9,7 +9,7 @@ from magi_lint.base.ordering import Order, users
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions
-from magi_lint.kinds.deliberation.model import Atom, Cell, Edge
+from magi_lint.kinds.deliberation.model import Atom, AtomTable, Cell, Edge
 from magi_lint.kinds.deliberation.read.lines import is_unwritten, unstruck
 from magi_lint.markup.text import (
     LONGEST,
@@ -36,7 +36,17 @@ _WANTS = pattern(
 _PATH = pattern(r"((?:[^\s/*?{}<>$~:()\[\]]+/)+[^\s/*?{}<>$~:()\[\]#]*)(?::\d[\d-]*|#\S*)?")
 
 
-def read_atom(cells: Mapping[str, Stated], above: Atom | None, path: str) -> Atom:
+def atom_table(
+    line: int, items: list[dict[str, Stated]], has: set[str], declared: list[Stated], path: str
+) -> AtomTable:
+    """Each item holds an atom's cells by their kind. `declared` are the names of dependency columns."""
+    atoms: list[Atom] = []
+    for item in items:
+        atoms.append(_read_atom(item, atoms[-1] if atoms else None, path))
+    return AtomTable(line, "read" in has, "write" in has, tuple(declared), tuple(atoms), derive_edges(atoms, line))
+
+
+def _read_atom(cells: Mapping[str, Stated], above: Atom | None, path: str) -> Atom:
     reads = _read_cell(cells["read"], above and above.reads, path) if "read" in cells else None
     return Atom(
         id=cells["id"].text,

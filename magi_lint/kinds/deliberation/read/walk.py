@@ -9,9 +9,9 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID
 from magi_lint.kinds.deliberation.model import Output, Recap, Round
-from magi_lint.kinds.deliberation.read.fields import Result
 from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, PROBING, Role, context_of, ordinal, says_not_run
 from magi_lint.kinds.deliberation.read.lines import is_unwritten, unstruck
+from magi_lint.kinds.deliberation.read.results import Result
 from magi_lint.kinds.deliberation.read.voices import Turn
 from magi_lint.markup.document import Section, prose
 from magi_lint.markup.near_misses import NearMiss
@@ -60,18 +60,14 @@ class Walk:
         if (last := self._last) and not last.has_round:
             is_parent = last.awaits_result and (draft.section.is_in(last.section) or not last.section.blocks)
             if is_parent or (last.provisional and not (draft.result and (draft.result.is_told or self._synthesis))):
-                draft.recap = (
-                    Recap(last.result.said.line, last.output) if last.result and not last.result.is_told else None
-                )
+                if last.result and not last.result.is_told:
+                    draft.recap = Recap(last.result.said.line, last.output)
                 self.drafts.pop()
         self.drafts.append(draft)
         limits.enforce(len(self.drafts), limits.PROBES, say("probes"), draft.line)
         self._voices = {}
-        self._synthesis = (
-            self._synthesis
-            if draft.section.is_in(self._synthesis) or self._roles[draft.section] is Role.RESULT
-            else None
-        )
+        if not (draft.section.is_in(self._synthesis) or self._roles[draft.section] is Role.RESULT):
+            self._synthesis = None
 
     def _is_later(self, section: Section) -> bool:
         """Whether its heading gives it a number that no probe has had."""
@@ -95,21 +91,17 @@ class Walk:
         self._add(Draft(section, heading.line, hidden_by=heading.cause))
 
     def _open_round(self, section: Section, last: Draft) -> None:
-        parts = [
-            child
-            for child in section.children
-            if self._roles[child] not in (Role.PROBE, Role.RESULT, Role.SYNTHESIS) and child not in self._with_result
-        ]
+        others = (Role.PROBE, Role.RESULT, Role.SYNTHESIS)
+        parts = [part for part in section.children if self._roles[part] not in others and part not in self._with_result]
         blocks = [*section.blocks, *(block for part in parts for block in part.all_blocks())]
-        body = " ".join(
-            text for line in prose(blocks, ("text", "table")) if not is_unwritten(text := key(unstruck(line.text)))
-        )
-        if not body or says_not_run(section, title_only=bool(parts)):
-            last.round = last.round or (
-                Round(section.line, "not held") if self._roles[section] is Role.RE_MAGI else None
-            )
+        texts = [key(unstruck(line.text)) for line in prose(blocks, ("text", "table"))]
+        texts = [text for text in texts if not (is_unwritten(text) or words.NOT_RUN.search(text))]
+        is_debated = any(map(_DEBATED.search, texts))
+        if not (is_debated or any(map(words.REVISION.search, texts))) or says_not_run(section, title_only=bool(parts)):
+            if self._roles[section] is Role.RE_MAGI and not last.round:
+                last.round = Round(section.line, "not held")
         elif not last.has_round and (parts or not section.is_in(self._synthesis)):
-            is_doubtful = not _DEBATED.search(body) and words.NEGATIVE.search(body)
+            is_doubtful = not is_debated and any(map(words.NEGATIVE.search, texts))
             last.round, self._synthesis = Round(section.line, "doubtful" if is_doubtful else "heading"), None
 
     def hear(self, turn: Turn) -> None:

@@ -12,7 +12,8 @@ from magi_lint.markup.text import Stated, key, undecorated, without_remarks
 
 _LONGEST_HEADER = 150
 _MODE_LABEL = pattern(
-    rf"(?:^|[/|、,;。(·・•—–【] ?| - |(?<=\d) )(?:{words.MODE_LABEL.pattern}) ?(?:\([^()]{{0,40}}\) ?)?(?:[:=】—–]| - ) ?"
+    rf"(?:^|[/|、,;。(·・•—–【] ?| - |(?<=\d) )(?:{words.MODE_LABEL.pattern}) ?"
+    r"(?:\([^()]{0,40}\) ?)?(?:[:=】—–]| - ) ?"
 )
 _MODE = pattern(rf"(?P<lightweight>{words.LIGHTWEIGHT})|(?P<aot>{words.AOT})")
 _DATE = pattern(rf"(?:^|/ )(?:{words.DATE_LABEL}) ?: ?(.*)")
