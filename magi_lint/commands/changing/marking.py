@@ -14,7 +14,7 @@ from magi_lint.kinds.adr.index_rows import link_to
 from magi_lint.kinds.adr.model import Adr, FieldValue, Status
 from magi_lint.kinds.adr.read.lexicon import Lexicon, Spelling
 from magi_lint.markup.syntax import syntax_of
-from magi_lint.markup.text import Stated
+from magi_lint.markup.text import Stated, key, without_remarks
 
 _ENCLOSING = ("``", "`", "**", "__", "*", "_")
 _LINK_END = re.compile(r"\]\([^()]*\)")
@@ -56,6 +56,8 @@ class Marker:
         """The newest such field of the folder, and one that holds something if any does."""
         fields = [it for adr in self._neighbours for it in adr.fields if it.name == name]
         alike = [it for it in fields if (it.form == "front matter") == in_front and it.form != "section"]
+        # A remark in a label is about that one record.
+        alike = [it for it in alike if key(it.label.text) == without_remarks(key(it.label.text))]
         return max(reversed(alike), key=lambda it: any(map(_holds_a_record, it.values)), default=None)
 
     def _in_front(self, path: str, source: str, name: str) -> str:
@@ -104,8 +106,8 @@ class Marker:
         if text.document.front_matter and (status is None or status.form == "front matter"):
             model = self._precedent(name, in_front=True)
             written = json.dumps(plain, ensure_ascii=False) if plain.isdigit() else text.scalar(plain)
-            key = model.label.text if model else name
-            return text.with_key(key, f"[{written}]" if model and model.is_list else written, status)
+            label = model.label.text if model else name
+            return text.with_key(label, f"[{written}]" if model and model.is_list else written, status)
         model = self._precedent(name, in_front=False)
         sentence = self._spelling(text).supersedes.format(link=linked)
         return text.with_field(model.label.text if model else "Supersedes", linked, sentence=sentence)

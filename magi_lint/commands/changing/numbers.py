@@ -47,12 +47,10 @@ class _Renumbering:
         self._holders = cache(self._holders_at)
 
     def fixes(self) -> Iterator[Fix]:
-        adr = self._shelf.adrs.get(self._record)
-        own = [number.span for number in adr.stated_numbers if number.span] if adr else []
-        #: Digits that are known to stand for a record: its own, and those that label a link to it.
-        known = {
-            (self._record, span): self._record for span in own if self._digits.fullmatch(self._at(self._record, span))
-        }
+        rivals = [adr for adr in self._shelf.adrs.values() if id_of(adr.path) == id_of(self._record)]
+        # Digits that are known to stand for one record: its own, and those that label a link to it.
+        own = ((adr.path, number.span) for adr in rivals for number in adr.stated_numbers if number.span)
+        known = {(path, span): path for path, span in own if self._digits.fullmatch(self._at(path, span))}
         citations = list({cited[:2]: cited for cited in self._citations()}.values())
         for path in dict.fromkeys((*self._moves.texts, *(cited.path for cited in citations))):
             known.update(((path, span), target) for span, target in self._labels(self._text(path), citations))
@@ -81,10 +79,14 @@ class _Renumbering:
             found += (it for it in citations_in(project, text.path, text.text) if self._record in it.records)
         yield from (_Cited(it.path, it.digits, it.records, it.tells_removal) for it in found if it.digits)
         # In a field or an index, a bare number is a citation too.
-        references = [(adr.path, it.reference) for adr in self._shelf.adrs.values() for it in adr.relations]
-        references += [(path, it.reference) for path, index in self._shelf.indexes.items() for it in index.entries]
-        for path, reference in references:
+        references = [(adr.path, it.reference, it.kind) for adr in self._shelf.adrs.values() for it in adr.relations]
+        references += [
+            (path, it.reference, "cites") for path, index in self._shelf.indexes.items() for it in index.entries
+        ]
+        for path, reference, kind in references:
             records = tuple(self._shelf.resolve(reference, path))
+            # A record does not supersede itself, but it may well speak of itself.
+            records += (path,) * (path not in records and id_of(path) == id_of(self._record) and kind == "cites")
             if self._record in records and reference.path is None and (span := reference.span):
                 if digits := self._digits.search(self._at(path, span)):
                     yield _Cited(path, span.part(*digits.span()), records)

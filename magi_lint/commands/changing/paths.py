@@ -85,8 +85,7 @@ def _citations(moves: Moves, text: Text) -> Iterator[_Mention]:
             line, span, new = text.lines[citation.span.line - 1], citation.span, moves.now(old)
             if line[: span.start].endswith("\\"):
                 continue  # the end of a Windows path
-            is_label = line[span.end :].lstrip("`*").startswith(("]", " <"))
-            is_from_here = posixpath.dirname(text.path) == posixpath.dirname(old) and not is_label
+            is_from_here = posixpath.dirname(text.path) == posixpath.dirname(old)
             if moves.made == "committed" and citation.tells_removal:
                 yield span, old, citation.written
             elif "/" not in citation.written and not is_from_here:

@@ -75,11 +75,13 @@ def test_links_into_and_out_of_a_record_that_changes_folder(repo, move):
     repo.write("mkdocs.yml", f"nav:\n  - adr/{name}\n").write("run.bat", "type " + ADR.replace("/", "\\"))
     move(repo.commit(), ADR, new)
     assert repo.read(new).endswith("![a](../img/a.png) [q][2] [root](/README.md)\n\n[2]: ../0002-queue.md\n")
-    assert "[`0001-one-database.md`](./archive/0001-one-database.md#context)" in repo.read("docs/adr/0002-queue.md")
+    assert "[`archive/0001-one-database.md`](./archive/0001-one-database.md#context)" in repo.read(
+        "docs/adr/0002-queue.md"
+    )
     assert repo.read("README.md") == f"[one]({new}), `{new}` and [[0001-one-database]]\n"
     assert repo.read("mkdocs.yml") == "nav:\n  - adr/archive/0001-one-database.md\n"
     assert repo.read("run.bat") == "type " + new.replace("/", "\\")
-    assert repo.rules() == []
+    assert repo.stage().rules(staged=True) == []
 
 
 def test_links_to_a_folder_to_a_namesake_and_out_of_the_root(healthy):

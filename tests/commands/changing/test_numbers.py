@@ -106,3 +106,10 @@ def test_another_folders_number_is_not_touched(folder):
 
 def test_a_dated_record_has_no_number(folder):
     assert "has no number" in folder.write("adr/20240101-a.md", "# A\n").cli("renumber", "adr/20240101-a.md").err
+
+
+def test_the_other_record_of_a_shared_number_keeps_its_title_and_its_own_mentions(repo):
+    text = "# ADR-0002: Queue\n\nStatus: Accepted\n\n## Context\n\nThis is ADR-0002.\n"
+    repo.write(QUEUE, text).commit().write(CACHE, adr(2, "Use a cache")).commit()
+    assert "Left for you" not in repo.cli("renumber", CACHE).out
+    assert repo.read(QUEUE) == text
