@@ -15,31 +15,34 @@ from magi_lint.engine.options import Options
 from magi_lint.report.changes import Changed
 
 #: The rules that report what a rename leaves behind. To select none of them is to ask for other fixes.
-_AFTER_A_RENAME = ("ref/broken-by-change", "ref/missing-record", "baseline/stale", "metrics/orphan-line")
+AFTER_A_RENAME = ("ref/broken-by-change", "ref/missing-record", "baseline/stale", "metrics/orphan-line")
 
 
 def mend(options: Options, *, dry_run: bool = False) -> Changed:
     """Follows the records that git saw renamed, and then makes the fixes that the findings carry."""
 
     def plan(revision: Revision) -> None:
-        found = renames(revision.project)
-        wanted = _wanted(revision.project, options, found)
-        for group in _groups([rename for rename in wanted if rename.is_sure]):
-            _follow(revision, group)
-        for old, new, is_committed, is_sure in wanted:
-            if not (is_sure or is_committed):
-                revision.leave(
-                    new, 1, say("git takes it for {old} renamed, but they differ too much to be sure", old=old)
-                )
-        doubted = {rename.old for rename in found if not rename.is_sure}
+        doubted = {rename.old for rename in follow_renames(revision) if not rename.is_sure}
         findings = lint(revision.project, options).report.findings
         revision.edit(fix for finding in findings if doubted.isdisjoint(finding.involves) for fix in finding.fixes)
 
     return revise(options, plan, dry_run=dry_run)
 
 
+def follow_renames(revision: Revision) -> list[Rename]:
+    """Those that the options ask about, and that are sure. It gives all that git saw."""
+    found = renames(revision.project)
+    wanted = _wanted(revision.project, revision.options, found)
+    for group in _groups([rename for rename in wanted if rename.is_sure]):
+        _follow(revision, group)
+    for old, new, is_committed, is_sure in wanted:
+        if not (is_sure or is_committed):
+            revision.leave(new, 1, say("git takes it for {old} renamed, but they differ too much to be sure", old=old))
+    return found
+
+
 def _wanted(project: Project, options: Options, found: list[Rename]) -> list[Rename]:
-    rules = [project.rules[name] for name in _AFTER_A_RENAME]
+    rules = [project.rules[name] for name in AFTER_A_RENAME]
     if options.select and not any(rule.is_named_by(options.select) for rule in rules):
         return []
     return [rename for rename in found if project.in_scope(rename.new)]

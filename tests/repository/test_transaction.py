@@ -20,6 +20,7 @@ CHANGES = [
     FileChange("docs/c.md", b"c", None),
     FileChange("docs/d.md", None, b"d" * 5000),
 ]
+TOUCHES = ("open", "os.rename", "os.mkdir", "os.remove", "os.rmdir", "os.chmod")
 posix = pytest.mark.skipif(os.name == "nt", reason="needs fork, signals and resource limits")
 
 
@@ -40,11 +41,16 @@ def leftovers(folder):
     return list(folder.path.rglob(".magi-lint-*"))
 
 
-def killed_at(moment, work, events=("open", "os.rename", "os.mkdir", "os.remove", "os.rmdir", "os.chmod")):
+def killed_at(moment, work, events=TOUCHES, naming=""):
     """Whether a child that does `work` lived to be killed just before its nth touch of the disk."""
     if not (child := os.fork()):
         seen = iter(range(1_000_000))
-        sys.addaudithook(lambda event, _: event in events and next(seen) == moment and os.kill(os.getpid(), 9))
+
+        def watch(event, arguments):
+            if event in events and naming in str(arguments) and next(seen) == moment:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        sys.addaudithook(watch)
         try:
             work()
         finally:
@@ -53,7 +59,7 @@ def killed_at(moment, work, events=("open", "os.rename", "os.mkdir", "os.remove"
 
 
 def kill_half_way(files):
-    assert killed_at(4, lambda: commit(files), ["os.rename"])
+    assert killed_at(0, lambda: commit(files), ["os.rename"], naming="new/deep/b.md")
     assert files.contents() not in (BEFORE, AFTER)
 
 

@@ -110,7 +110,9 @@ class Marker:
             return text.with_key(label, f"[{written}]" if model and model.is_list else written, status)
         model = self._precedent(name, in_front=False)
         sentence = self._spelling(text).supersedes.format(link=linked)
-        return text.with_field(model.label.text if model else "Supersedes", linked, sentence=sentence)
+        # Where the verb comes first, it does for a label.
+        label = sentence.removesuffix(linked).strip() if sentence.endswith(linked) else "Supersedes"
+        return text.with_field(model.label.text if model else label, linked, sentence=sentence)
 
 
 def _holds_a_record(value: Stated) -> bool:

@@ -20,6 +20,7 @@ from magi_lint.commands.changing.numbering import (
 from magi_lint.commands.changing.plans import summary_moves
 from magi_lint.commands.changing.revision import Revision, revise
 from magi_lint.commands.changing.settling import judged, leave_findings, refuse_errors, settle
+from magi_lint.commands.changing.texts import is_link
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.kinds.across.citations import Citations
@@ -103,6 +104,19 @@ def _move(revision: Revision, old: str, new: str, *, may_reveal: bool) -> None:
     if not (may_reveal and outcome.report.summary.errors):
         refuse_errors(brought)
     leave_findings(revision, brought)
+    _leave_links(revision, old)
+    _tell_of_unsearched(revision, before)
+
+
+def _leave_links(revision: Revision, old: str) -> None:
+    project = revision.original
+    root = project.tree.root
+    for path in project.tree.files:
+        if is_link(project, path) and os.path.realpath(os.path.join(root, path)) == os.path.normpath(f"{root}/{old}"):
+            revision.leave(path, 1, say("is a symbolic link to {name}", name=old))
+
+
+def _tell_of_unsearched(revision: Revision, before: Project) -> None:
     unsearched = [path for path, why in before.derive(Citations).passed_over.items() if why != "binary"]
     if unsearched:
         revision.notices.append(

@@ -51,7 +51,8 @@ class _Renumbering:
         # Digits that are known to stand for one record: its own, and those that label a link to it.
         own = ((adr.path, number.span) for adr in rivals for number in adr.stated_numbers if number.span)
         known = {(path, span): path for path, span in own if self._digits.fullmatch(self._at(path, span))}
-        citations = list({cited[:2]: cited for cited in self._citations()}.values())
+        # What a symbolic link holds is met under its target's name.
+        citations = list({it[:2]: it for it in self._citations() if self._text(it.path).text}.values())
         for path in dict.fromkeys((*self._moves.texts, *(cited.path for cited in citations))):
             known.update(((path, span), target) for span, target in self._labels(self._text(path), citations))
         for (path, span), target in known.items():

@@ -9,7 +9,7 @@ from magi_lint.base.paths import is_markup
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.names import name_of
 from magi_lint.repository.git import Git, GitError
-from magi_lint.repository.history import History
+from magi_lint.repository.history import Commit, History
 
 #: Git takes half for a rename, and two records from one template may be that much alike.
 _SURELY_RENAMED = "--find-renames=80%"
@@ -29,36 +29,64 @@ def renames(project: Project) -> list[Rename]:
     git = project.tree.git
     if git is None or (history := History(git, project.memo)).tip is None:
         return []
-    #: By the name that it had at the commit in hand, each file's name now.
-    traced = {path: path for path in (*project.records, *project.found["plan"]) if is_markup(path)}
-    found: list[Rename] = []
-
-    def go_back(moves: Mapping[str, str], added: Iterable[str], sides: Sequence[str]) -> list[Rename]:
-        is_committed = "HEAD" not in sides
-        step = [
-            Rename(old, traced[new], is_committed, _are_akin(old, new) or _are_alike(git, sides, old, new))
-            for old, new in moves.items()
-            if new in traced
-        ]
-        for path in (*moves.values(), *added):
-            traced.pop(path, None)
-        traced.update((rename.old, rename.new) for rename in step if rename.is_sure)
-        return step
-
-    # The index knows a rename however much the file was edited since.
-    for sides in (["--cached", "HEAD"], ["HEAD"]):
-        with suppress(GitError):  # a partial clone may lack the contents to compare
-            moves = {it.old_path: it.path for it in git.offline.differences(*sides) if it.status == "R"}
-            found += go_back(moves, (), sides)
-    used_later: set[str] = set()
+    trace = _Trace(git.offline, (*project.records, *project.found["plan"]))
+    for start in filter(None, (history.tip, git.merging())):
+        # The index knows a rename however much the file was edited since.
+        trace.compare("--cached", start, is_committed=False)
+        trace.compare(start, is_committed=False)
+    # The history lists no merges, so a tracked file that no commit of it added got its name in one.
+    added = {path for commit in history.commits for path in commit.added}
+    for path in [path for path in trace.names if path not in added and history.commits]:
+        for merge, parent in _first_commit(git, path):
+            trace.compare(parent, merge, is_committed=True)
     for commit in history.commits:
-        if not traced.keys().isdisjoint(commit.added):
-            moves = history.moves(commit.id) if commit.removed else {}
-            step = go_back(moves, commit.added, [f"{commit.id}^", commit.id])
-            found += (rename for rename in step if rename.old not in used_later)
-        used_later.update(commit.added, commit.removed)
+        if commit.removed and not trace.names.keys().isdisjoint(commit.added):
+            trace.go_back(history.moves(commit.id), [f"{commit.id}^", commit.id], is_committed=True)
+        trace.pass_over(commit)
     present = set(project.tree.files)
-    return [it for it in dict.fromkeys(found) if not (it.old in present and project.tree.has(it.old))]
+    return [it for it in dict.fromkeys(trace.found) if not (it.old in present and project.tree.has(it.old))]
+
+
+class _Trace:
+    """Follows some files back through history."""
+
+    def __init__(self, git: Git, paths: Iterable[str]) -> None:
+        self._git = git
+        #: By the name that it had at the commit in hand, each file's name now.
+        self.names = {path: path for path in paths if is_markup(path)}
+        self.found: list[Rename] = []
+        self._used_later: set[str] = set()
+
+    def compare(self, *sides: str, is_committed: bool) -> None:
+        with suppress(GitError):  # a partial clone may lack the contents
+            moves = {it.old_path: it.path for it in self._git.differences(*sides) if it.status == "R"}
+            self.go_back(moves, sides, is_committed=is_committed)
+
+    def go_back(self, moves: Mapping[str, str], sides: Sequence[str], *, is_committed: bool) -> None:
+        step = [
+            Rename(
+                old, self.names.pop(new), is_committed, _are_akin(old, new) or _are_alike(self._git, sides, old, new)
+            )
+            for old, new in moves.items()
+            if new in self.names
+        ]
+        self.names.update((rename.old, rename.new) for rename in step if rename.is_sure)
+        self.found += (rename for rename in step if rename.old not in self._used_later)
+
+    def pass_over(self, commit: Commit) -> None:
+        for path in commit.added:
+            self.names.pop(path, None)
+        self._used_later.update(commit.added, commit.removed)
+
+
+def _first_commit(git: Git, path: str) -> list[tuple[str, str]]:
+    """The oldest commit that has the file, with each of its parents."""
+    if path not in git.index:
+        return []
+    asked = ("--literal-pathspecs", "rev-list", "--reverse", "HEAD", "--", git.prefix + path)
+    commit = git.offline.run(*asked).decode().partition("\n")[0]
+    parents = git.run("rev-parse", f"{commit}^@").decode().split() if commit else []
+    return [(commit, parent) for parent in parents]
 
 
 def _are_akin(old: str, new: str) -> bool:

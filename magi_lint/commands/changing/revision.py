@@ -123,10 +123,14 @@ def revise(options: Options, plan: Callable[[Revision], None], *, dry_run: bool 
     with ExitStack() as stack:
         stack.enter_context(language.speaking(spoken))
         lock = None if dry_run else stack.enter_context(project_lock(tree.root))
-        revision = Revision(stack.enter_context(open_project(options)), options._replace(root=tree.root))
-        plan(revision)
-        changes = vet(tree.root, revision.changes)
-        if lock:
-            lock.commit(changes)
-        notices = lock.notices if lock else filter(None, [interruption(tree.root)])
+        notices = list(lock.notices if lock else filter(None, [interruption(tree.root)]))
+        try:
+            revision = Revision(stack.enter_context(open_project(options)), options._replace(root=tree.root))
+            plan(revision)
+            changes = vet(tree.root, revision.changes)
+            if lock:
+                lock.commit(changes)
+        except UsageError as error:
+            # What was undone stays undone, and may be why the request no longer fits.
+            raise UsageError("\n".join([str(error), *notices])) from None
     return Changed(tree.root, spoken, changes, sorted(set(revision.left)), [*notices, *revision.notices], dry_run)

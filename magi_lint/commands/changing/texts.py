@@ -24,9 +24,16 @@ class Text(NamedTuple):
     links: list[Link]
 
 
+def is_link(project: Project, path: str) -> bool:
+    return os.path.islink(os.path.join(project.tree.root, path))
+
+
 def read_texts(project: Project, paths: Iterable[str], needles: Iterable[str] = ("",)) -> Iterator[Text]:
-    """Those that are text, and hold one of the needles."""
-    paths, needles = list(filter(project.tree.has, paths)), list(needles)
+    """Those that are text, and hold one of the needles. A symbolic link is met under its target's name."""
+    paths = [
+        path for path in paths if project.tree.has(path) and (path in project.records or not is_link(project, path))
+    ]
+    needles = list(needles)
     for path, data in zip(paths, project.tree.read_all(paths, limits.RECORD_BYTES), strict=True):
         reading = project.readings.get(path)
         text = text_of(data, reading.encoding if reading else "") if isinstance(data, bytes) else None
@@ -51,6 +58,4 @@ def texts_naming(project: Project, records: Iterable[str]) -> Iterator[Text]:
         lacking = tracked.lacking(list(tracked.blobs), needles, limits.RECORD_BYTES)
         paths = [path for path in paths if path not in lacking]
     bookkeeping = (project.config.baseline, project.config.metrics_path)
-    # A link is met under the name of the file that it leads to.
-    own = (path for path in paths if path not in bookkeeping and not os.path.islink(os.path.join(tree.root, path)))
-    return read_texts(project, own, needles)
+    return read_texts(project, (path for path in paths if path not in bookkeeping), needles)

@@ -4,6 +4,7 @@ import unicodedata
 
 import pytest
 
+from tests.repository.test_transaction import killed_at, posix
 from tests.support import ADR, CHECKOUT, DEBATE, LOG, METRICS, PHASE, log, plan
 
 BASELINE = ".magi-lint-baseline.json"
@@ -230,3 +231,22 @@ def test_fix_with_other_rules_selected_follows_nothing(repo):
     repo.write("docs/artifacts/2026-05-11-magi-parking.md", log()).git("mv", LOG, MOVED_LOG)
     repo.cli("--fix", "--select", "adr/index-stale")
     assert LOG in repo.read(METRICS)
+
+
+def test_a_linked_file_is_changed_once_and_a_link_to_the_record_is_listed(healthy):
+    healthy.write("AGENTS.md", f"ADR-0001 is {ADR}\n")
+    (healthy.path / "CLAUDE.md").symlink_to("AGENTS.md")
+    (healthy.path / "first.md").symlink_to(ADR)
+    assert f"first.md:1: is a symbolic link to {ADR}" in by_command(healthy, ADR, "docs/adr/0002-x.md")
+    assert (healthy.path / "CLAUDE.md").is_symlink()
+    assert healthy.read("CLAUDE.md") == "ADR-0002 is docs/adr/0002-x.md\n"
+
+
+@posix
+def test_after_a_kill_half_way_check_says_so_and_the_same_command_succeeds(repo):
+    assert killed_at(0, lambda: repo.cli("mv", LOG, MOVED_LOG), ["os.rename"], naming=METRICS)
+    assert f"cut short after it had changed only {MOVED_LOG}" in repo.cli("check").text
+    assert ".magi-lint" not in repo.git("status", "--porcelain", "-uall")
+    ran = repo.cli("mv", LOG, MOVED_LOG)
+    assert (ran.status, repo.rules()) == (0, [])
+    assert "were undone" in ran.err

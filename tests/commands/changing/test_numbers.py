@@ -48,8 +48,11 @@ def test_a_shared_number_is_rewritten_only_where_history_tells(merging, is_commi
     assert merging.stage().errors(staged=True) == []
 
 
-def test_fix_tells_the_two_apart_after_a_plain_rename(merging):
-    merging.commit().git("mv", CACHE, "docs/adr/0003-cache.md")
+@pytest.mark.parametrize("when", ["while merging", "in the merge commit", "after the merge"])
+def test_fix_tells_the_two_apart_after_a_plain_rename(merging, when):
+    (merging.commit() if when == "after the merge" else merging).git("mv", CACHE, "docs/adr/0003-cache.md")
+    if when == "in the merge commit":
+        merging.commit()
     assert merging.cli("--fix", "--strict").status == 0
     assert [merging.read(f"src/{name}.py") for name in ("cache", "queue")] == ["# ADR-0003\n", "# ADR-0002\n"]
 
