@@ -1,5 +1,6 @@
 import click
 
+from magi_lint.base.language import say
 from magi_lint.cli import options, terminal
 from magi_lint.commands.projects import lint, refuse_empty, refuse_to_overwrite
 from magi_lint.report.page import render_page
@@ -19,4 +20,4 @@ def command(root: str | None, output: str, metrics_optional: bool, lang: str | N
         refuse_empty(report)
         refuse_to_overwrite(project, output)
         write_atomically(output, render_page(project, report).encode(errors="backslashreplace"))
-    terminal.notify(f"Wrote {output}")
+        terminal.notify(say("Wrote {path}", path=output))

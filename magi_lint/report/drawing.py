@@ -1,33 +1,39 @@
-"""Positions for the page's SVG: a graph in columns, and verdicts as stacked bars."""
+"""Positions for the page's SVG: a graph in columns, related ADRs in a list with arcs, and verdicts as stacked bars."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from magi_lint.base.ordering import Order
-from magi_lint.kinds.across.graphs import Graph
+from magi_lint.kinds.across.graphs import Arrow, Graph, Node
+from magi_lint.kinds.across.kinship import CITES
+from magi_lint.kinds.across.statistics import FAILED
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.report.text import clip
 
 BOX_WIDTH, BOX_HEIGHT = 200, 32
 _COLUMN, _ROW, _MARGIN, _LABEL_CELLS = 250, 46, 4, 26
 #: A larger graph is shown as its list of edges alone.
-_MOST_NODES = 60
+_MOST_NODES, _MOST_ARCS = 60, 150
+_ROOM_BENEATH = 26
+_ADR_WIDTH, _LOG_WIDTH, _GAP, _LIST_ROW, _CELL_WIDTH = 460, 300, 44, 38, 6
+_NARROWEST_ARC, _ARC_STEP, _WIDEST_ARC = 16, 15, 150
 CHART_HEIGHT, BAR_WIDTH = 150, 48
 
 
 class Box(NamedTuple):
+    id: str
     x: int
     y: int
+    width: int
     text: str
-    label: str
+    node: Node
     in_circle: bool
 
 
 class Curve(NamedTuple):
     path: str
-    label: str
-    in_circle: bool
+    edge: Arrow
 
 
 class Drawing(NamedTuple):
@@ -50,19 +56,61 @@ def draw(graph: Graph) -> Drawing | None:
     }
     circling = {node for cycle in graph.cycles for node in cycle}
     boxes = [
-        Box(*corners[node], clip(label, _LABEL_CELLS), label, node in circling) for node, label in graph.nodes.items()
+        Box(id, *corners[id], BOX_WIDTH, clip(node.label, _LABEL_CELLS), node, id in circling)
+        for id, node in graph.nodes.items()
     ]
-    curves = [
-        Curve(
-            _curve(corners[edge.earlier], corners[edge.later]),
-            f"{edge.earlier} → {edge.later}: {edge.reason}",
-            edge.in_circle,
-        )
-        for edge in graph.edges
-    ]
-    return Drawing(
-        max(box.x for box in boxes) + BOX_WIDTH + _MARGIN, max(box.y for box in boxes) + BOX_HEIGHT + 26, boxes, curves
-    )
+    curves = [Curve(_curve(corners[edge.earlier], corners[edge.later]), edge) for edge in graph.edges]
+    return _drawing(boxes, curves, _ROOM_BENEATH)
+
+
+def _drawing(boxes: list[Box], curves: list[Curve], beneath: int) -> Drawing:
+    width, height = max(box.x + box.width for box in boxes), max(box.y for box in boxes) + BOX_HEIGHT
+    return Drawing(width + _MARGIN, height + beneath, boxes, curves)
+
+
+def draw_relations(graph: Graph) -> Drawing | None:
+    """Records that have a relation, in their order, joined by arcs on the left; the logs stand on the right.
+
+    Citations make a web that no layout in columns shows well. Where they are too many, they are left out.
+    """
+    edges = list(graph.edges)
+    if len(_ends(edges)) > _MOST_NODES or len(edges) > _MOST_ARCS:
+        edges = [edge for edge in edges if edge.kind != CITES]
+    related = _ends(edges)
+    if not 0 < len(related) <= _MOST_NODES:
+        return None
+    adrs = [id for id, node in graph.nodes.items() if id in related and node.kind != "log"]
+    rows = {id: row for row, id in enumerate(adrs)}
+    arcs = [abs(rows[edge.earlier] - rows[edge.later]) for edge in edges if edge.later in rows]
+    step = min(_ARC_STEP, _WIDEST_ARC / max([1, *arcs]))
+    left = _MARGIN + (round(_NARROWEST_ARC + max(arcs) * step) if arcs else 0)
+    log_rows: dict[str, int] = {}
+    for edge in sorted((edge for edge in edges if edge.later not in rows), key=lambda edge: rows[edge.earlier]):
+        log_rows.setdefault(edge.later, max([rows[edge.earlier], *(row + 1 for row in log_rows.values())]))
+    circling = {id for cycle in graph.cycles for id in cycle}
+
+    def box(id: str, x: int, row: int, width: int) -> Box:
+        text = clip(graph.nodes[id].label, width // _CELL_WIDTH - len("......"))
+        return Box(id, x, _MARGIN + row * _LIST_ROW, width, text, graph.nodes[id], id in circling)
+
+    boxes = {id: box(id, left, row, _ADR_WIDTH) for id, row in rows.items()}
+    boxes |= {id: box(id, left + _ADR_WIDTH + _GAP, row, _LOG_WIDTH) for id, row in log_rows.items()}
+    curves = [Curve(_arc(boxes[edge.earlier], boxes[edge.later], step), edge) for edge in reversed(edges)]
+    return _drawing(list(boxes.values()), curves, _MARGIN)
+
+
+def _ends(edges: Sequence[Arrow]) -> set[str]:
+    return {id for edge in edges for id in (edge.earlier, edge.later)}
+
+
+def _arc(start: Box, end: Box, step: float) -> str:
+    if end.x > start.x:
+        x, y1, y2 = start.x + start.width, start.y + BOX_HEIGHT // 2, end.y + BOX_HEIGHT // 2
+        return f"M{x},{y1} C{x + _GAP // 2},{y1} {x + _GAP // 2},{y2} {end.x},{y2}"
+    # Arcs leave a box above its middle and arrive below it, so that two ways between one pair stay apart.
+    y1, y2 = start.y + BOX_HEIGHT // 3, end.y + 2 * BOX_HEIGHT // 3
+    x = round(start.x - 4 / 3 * (_NARROWEST_ARC + abs(end.y - start.y) / _LIST_ROW * step))
+    return f"M{start.x},{y1} C{x},{y1} {x},{y2} {end.x},{y2}"
 
 
 def _curve(start: tuple[int, int], end: tuple[int, int]) -> str:
@@ -84,18 +132,18 @@ class Segment(NamedTuple):
 
 
 class Bar(NamedTuple):
-    month: str
+    month: str | None
     x: int
     total: int
     segments: list[Segment]
 
 
-def bars(months: Sequence[tuple[str, Counter[str]]]) -> list[Bar]:
+def bars(months: Sequence[tuple[str | None, Counter[str]]]) -> list[Bar]:
     scale = (CHART_HEIGHT - 20) / max([1, *(counts.total() for _, counts in months)])
     drawn = []
     for place, (month, counts) in enumerate(months):
         segments, top = [], float(CHART_HEIGHT)
-        for verdict in filter(counts.get, (*VERDICTS, "failed")):
+        for verdict in filter(counts.get, (*VERDICTS, FAILED)):
             top -= counts[verdict] * scale
             segments.append(Segment(verdict, counts[verdict], round(top, 1), round(counts[verdict] * scale, 1)))
         drawn.append(Bar(month, 16 + place * (BAR_WIDTH + 28), counts.total(), segments))

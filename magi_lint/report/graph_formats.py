@@ -4,51 +4,74 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from magi_lint.kinds.across.graphs import Graph
+from magi_lint.base.language import say
+from magi_lint.kinds.across.graphs import Arrow, Graph, Node
+from magi_lint.kinds.across.kinship import CITES, DECIDED_IN, SUPERSEDES
 from magi_lint.report.safety import inert, json_text
 
-_RED = "#d1242f"
+_RED, _GREY = "#d1242f", "#818b98"
 
 
 def _text(graph: Graph) -> Iterator[str]:
-    def name(node: str) -> str:
-        return graph.nodes[node] if graph.kind == "adr" else node
+    def names(*nodes: str) -> str:
+        return say(", ").join(graph.nodes[node].name for node in nodes)
 
-    yield graph.title
     waves = {node: number for number, wave in enumerate(graph.waves, graph.first_wave) for node in wave}
     for node in sorted(graph.nodes, key=lambda node: waves.get(node, len(graph.nodes) + 1)):
-        yield f"  {f'wave {waves[node]}  ' if node in waves else ''}{graph.nodes[node]}"
+        label = graph.nodes[node].label
+        yield say("wave {n}  {node}", n=waves[node], node=label) if node in waves else label
     for edge in graph.edges:
-        yield f"  {name(edge.earlier)} -> {name(edge.later)}: {edge.reason}" + " [in a circle]" * edge.in_circle
-    yield from (f"  circle: {', '.join(map(name, cycle))}" for cycle in graph.cycles)
+        yield f"{names(edge.earlier)} -> {names(edge.later)}: {edge.reason}" + say(" [in a circle]") * edge.in_circle
+    yield from (say("circle: {nodes}", nodes=names(*cycle)) for cycle in graph.cycles)
     partners: dict[str, list[str]] = {}
     for one, other in graph.parallel or ():
         partners.setdefault(one, []).append(other)
-    yield from (f"  parallel: {node} with {', '.join(others)}" for node, others in partners.items())
-    yield from (
-        f"  overlapping writes: {', '.join(found.nodes)} write {', '.join(found.items)}" for found in graph.overlaps
-    )
-    yield from (f"  hint: {hint}" for hint in graph.hints)
+    for node, others in partners.items():
+        yield say("parallel: {node} with {others}", node=node, others=names(*others))
+    for nodes, items in graph.overlaps:
+        yield say("overlapping writes: {nodes} write {items}", nodes=names(*nodes), items=say(", ").join(items))
+    yield from (say("hint: {hint}", hint=hint) for hint in graph.hints)
 
 
 def as_text(graphs: Sequence[Graph]) -> str:
-    return "\n".join("".join(inert(line) + "\n" for line in _text(graph)) for graph in graphs)
+    pages = ([graph.title, *(f"  {line}" for line in _text(graph))] for graph in graphs)
+    return "\n".join("".join(inert(line) + "\n" for line in page) for page in pages)
 
 
 def as_json(graphs: Sequence[Graph]) -> str:
     described = [
         graph._asdict()
         | {
-            "nodes": [{"id": node, "label": label} for node, label in graph.nodes.items()],
-            "edges": [
-                {"from": a, "to": b, "reason": reason, "in_circle": in_circle}
-                for a, b, reason, in_circle in graph.edges
+            "nodes": [
+                {"id": id, "label": node.label, "kind": node.kind, "status": node.status}
+                for id, node in graph.nodes.items()
             ],
+            "edges": list(map(_described, graph.edges)),
             "overlaps": [found._asdict() for found in graph.overlaps],
         }
         for graph in graphs
     ]
     return json_text({"version": 1, "graphs": described})
+
+
+def _described(edge: Arrow) -> dict[str, object]:
+    return {
+        "from": edge.earlier,
+        "to": edge.later,
+        "reason": CITES if edge.kind == DECIDED_IN else edge.reason,  # version 1 calls every edge to a log so
+        "in_circle": edge.in_circle,
+        "kind": edge.kind or None,
+    }
+
+
+class _Stroke(NamedTuple):
+    mermaid: str
+    dot: str
+
+
+_PLAIN = _Stroke("-->", "")
+_OVERLAP = _Stroke("-.-", ", style=dashed, dir=none")
+_BY_KIND = {SUPERSEDES: _Stroke("==>", ", style=bold"), CITES: _Stroke("-.->", ", style=dotted")}
 
 
 class _Link(NamedTuple):
@@ -58,27 +81,25 @@ class _Link(NamedTuple):
     end: str
     label: str
     alarming: bool
-    directed: bool
+    stroke: _Stroke
 
 
-def _drawn(graph: Graph, number: int) -> tuple[dict[str, str], list[_Link]]:
+def _drawn(graph: Graph, number: int) -> tuple[dict[str, Node], list[_Link]]:
     ids = {node: f"g{number}n{place}" for place, node in enumerate(graph.nodes)}
     links = [
         _Link(
-            ids[edge.earlier],
-            ids[edge.later],
-            edge.reason + " (circle)" * edge.in_circle,
+            start=ids[edge.earlier],
+            end=ids[edge.later],
+            label=edge.reason + say(" (circle)") * edge.in_circle,
             alarming=edge.in_circle,
-            directed=True,
+            stroke=_BY_KIND.get(edge.kind, _PLAIN),
         )
         for edge in graph.edges
     ]
-    for found in graph.overlaps:
-        label = f"both write {', '.join(found.items)}"
-        links += [
-            _Link(ids[found.nodes[0]], ids[other], label, alarming=False, directed=False) for other in found.nodes[1:]
-        ]
-    return {ids[node]: label for node, label in graph.nodes.items()}, links
+    for (first, *others), items in graph.overlaps:
+        label = say("both write {items}", items=say(", ").join(items))
+        links += [_Link(ids[first], ids[other], label, alarming=False, stroke=_OVERLAP) for other in others]
+    return {ids[id]: node for id, node in graph.nodes.items()}, links
 
 
 def _mermaid(text: str) -> str:
@@ -89,13 +110,14 @@ def as_mermaid(graphs: Sequence[Graph]) -> str:
     lines, drawn = ["flowchart LR"], 0
     for number, graph in enumerate(graphs):
         nodes, links = _drawn(graph, number)
-        lines += [
-            f"  subgraph g{number}[{_mermaid(graph.title)}]",
-            *(f"    {node}[{_mermaid(label)}]" for node, label in nodes.items()),
-            "  end",
-        ]
+        lines.append(f"  subgraph g{number}[{_mermaid(graph.title)}]")
+        for id, node in nodes.items():
+            box = f"[{_mermaid(node.label)}]"
+            lines.append(f"    {id}({box})" if node.kind == "log" else f"    {id}{box}")
+        lines.append("  end")
+        lines += [f"  style {id} color:{_GREY},stroke-dasharray:4" for id, node in nodes.items() if node.is_retired]
         for link in links:
-            lines.append(f"  {link.start} {'-->' if link.directed else '-.-'}|{_mermaid(link.label)}| {link.end}")
+            lines.append(f"  {link.start} {link.stroke.mermaid}|{_mermaid(link.label)}| {link.end}")
             lines += [f"  linkStyle {drawn} stroke:{_RED},stroke-width:3px"] * link.alarming
             drawn += 1
     return "\n".join(lines) + "\n"
@@ -110,9 +132,11 @@ def as_dot(graphs: Sequence[Graph]) -> str:
     for number, graph in enumerate(graphs):
         nodes, links = _drawn(graph, number)
         lines += [f"  subgraph cluster_{number} {{", f"    label={_dot(graph.title)};"]
-        lines += [f"    {node} [label={_dot(label)}];" for node, label in nodes.items()]
+        for id, node in nodes.items():
+            style = ", shape=note" * (node.kind == "log") + f', style=dashed, fontcolor="{_GREY}"' * node.is_retired
+            lines.append(f"    {id} [label={_dot(node.label)}{style}];")
         for link in links:
-            style = f', color="{_RED}", penwidth=3' * link.alarming + ", style=dashed, dir=none" * (not link.directed)
+            style = f', color="{_RED}", penwidth=3' * link.alarming + link.stroke.dot
             lines.append(f"    {link.start} -> {link.end} [label={_dot(link.label)}{style}];")
         lines.append("  }")
     return "\n".join([*lines, "}"]) + "\n"

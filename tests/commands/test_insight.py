@@ -1,11 +1,14 @@
 import json
 import random
+import re
 from collections import Counter
 from statistics import median
 
 import pytest
 
-from tests.support import ADR, CONFIRMED, LOG, METRICS, NEW_LOG, PHASE, TABLE, log, metrics_line
+from magi_lint.report.text import width
+from tests.commands.related import with_related_adrs
+from tests.support import ADR, CONFIRMED, LOG, METRICS, NEW_LOG, PHASE, TABLE, log, metrics_line, plan
 
 
 def test_the_graph_of_a_log(healthy):
@@ -31,13 +34,125 @@ def test_a_circle_is_drawn_and_marked(healthy):
     ]
 
 
-def test_the_graph_of_adrs(healthy):
-    healthy.write("docs/adr/0002-b.md", f"# B\n\nSupersedes: ADR-1\n\n[log](/{LOG})\n")
-    (graph,) = healthy.cli("graph", "docs/adr", "--format", "json").json["graphs"]
-    assert [(edge["from"], edge["reason"], edge["to"]) for edge in graph["edges"]] == [
-        (ADR, "superseded by", "docs/adr/0002-b.md"),
-        ("docs/adr/0002-b.md", "cites", LOG),
+def test_a_glob_makes_two_plans_overlap(healthy):
+    healthy.write(f"{PHASE}/01-01-PLAN.md", plan(files="src/")).write(f"{PHASE}/01-02-PLAN.md", plan(files="src/a.py"))
+    (graph,) = healthy.cli("graph", PHASE, "--format", "json").json["graphs"]
+    assert (graph["parallel"], graph["overlaps"]) == ([], [{"nodes": ["01-01", "01-02"], "items": ["src/a.py"]}])
+
+
+@pytest.fixture
+def related(repo):
+    return with_related_adrs(repo)
+
+
+def test_the_graph_of_adrs_has_every_relation(related):
+    assert related.cli("graph", "docs/adr").out.splitlines()[2:] == [
+        "  ADR-2: Split the database (accepted)",
+        "  ADR-3: Archive old bookings (accepted)",
+        "  ADR-4: Cache the calendar (proposed)",
+        "  2026-03-02-magi-reminders",
+        "  2026-05-11-magi-parking",
+        "  ADR-1 -> ADR-2: superseded by",
+        "  ADR-2 -> ADR-3: amended by",
+        "  ADR-3 -> ADR-4: extended by",
+        "  ADR-2 -> 2026-03-02-magi-reminders: decided in",
+        "  ADR-2 -> ADR-4: cites",
+        "  ADR-4 -> ADR-2: cites",
+        "  ADR-2 -> 2026-05-11-magi-parking: cites",
     ]
+
+
+def test_the_json_of_adrs_keeps_its_keys_and_words_in_any_language(related):
+    ran = related.cli("graph", ADR, "docs/adr/0002-split.md", "--format", "json", "--lang", "ja")
+    (graph,) = ran.json["graphs"]
+    assert list(graph) == [
+        "kind",
+        "path",
+        "line",
+        "nodes",
+        "edges",
+        "cycles",
+        "waves",
+        "first_wave",
+        "parallel",
+        "overlaps",
+        "hints",
+    ]
+    assert (graph["nodes"][1]["label"], graph["cycles"]) == ("ADR-2: Split the database (accepted)", [])
+    assert [(edge["from"], edge["to"], edge["reason"], edge["kind"]) for edge in graph["edges"][:3]] == [
+        (ADR, "docs/adr/0002-split.md", "superseded by", "supersedes"),
+        ("docs/adr/0002-split.md", "docs/adr/0003-archive.md", "amended by", "amends"),
+        ("docs/adr/0002-split.md", LOG, "cites", "decided in"),
+    ]
+    assert "extends" not in [edge["kind"] for edge in graph["edges"]]
+
+
+@pytest.mark.parametrize("format", ["mermaid", "dot"])
+def test_each_drawing_names_each_relation(related, format):
+    out = related.cli("graph", "docs/adr", "--format", format).out
+    words = ("superseded by", "amended by", "extended by", "decided in", "cites", "circle")
+    assert [out.count(word) for word in words] == [1, 1, 1, 1, 3, 0]
+
+
+def test_only_supersessions_make_a_circle(related):
+    related.replace("docs/adr/0002-split.md", "Supersedes: ADR-1", "Supersedes: ADR-1\n- Superseded by: ADR-1")
+    assert "  circle: ADR-1, ADR-2" in related.cli("graph", "docs/adr").out.splitlines()
+
+
+def test_records_that_share_a_number_are_told_apart(related):
+    related.write("docs/adr/0003-other.md", "# Other\n\nSee [that](0003-archive.md).\n")
+    assert "  0003-other -> 0003-archive: cites" in related.cli("graph", "docs/adr").out.splitlines()
+
+
+def test_the_page_gives_each_adr_its_relations_and_files(related):
+    related.cli("report", "--output", "page.html")
+    card = related.read("page.html").partition('id="adr-1"')[2].partition('<li class="adr"')[0]
+    assert " ".join(re.sub("<[^>]*>", " ", "<" + card).split()) == (
+        "ADR-2 Split the database docs/adr/0002-split.md supersedes ADR-1 amended by ADR-3 "
+        "decided in 2026-03-02-magi-reminders cites ADR-4 2026-05-11-magi-parking cited by ADR-4 "
+        "bears on src/db/pool.py cited in src/app.py:2"
+    )
+
+
+def test_the_page_of_a_team_with_only_adrs_opens_with_them(folder):
+    folder.write(ADR, "# 1. One\n").cli("report", "--output", "page.html")
+    assert re.findall(r'<section id="(\w+)"', folder.read("page.html")) == ["adrs", "plans", "findings", "waivers"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["graph"],
+        ["graph", "--format", "mermaid"],
+        ["graph", "--format", "dot"],
+        ["stats"],
+        ["stats", "--since", "2026-02-02", "--until", "2026-01-01"],
+        ["audit", LOG, "--commits", "HEAD"],
+        ["audit", ADR, "--commits", "HEAD"],
+        ["report", "--output", "page.html"],
+    ],
+    ids=" ".join,
+)
+def test_no_english_is_left_in_japanese(related, command):
+    def said(*flags):
+        text = related.cli(*command, *flags).text
+        if command[0] == "report":
+            text += re.sub(r"(?s)<(style|script)>.*?</\1>|<[^>]*>", " ", related.read("page.html"))
+        return text
+
+    def words(text):
+        return set(re.findall(r"\b(?:the|of|by|in|no|not|is|and|with|line|writes?|names|cites|total|accepted)\b", text))
+
+    own_words = r"Split the database|Cache the calendar|(?i:Keep.bookings.in.one.database)|proceed_\w+"
+    japanese = said("--lang", "ja")
+    assert words(said("--lang", "en"))
+    assert not words(re.sub(own_words, "", japanese))
+    related.configure("lang: ja\n")
+    assert said() == japanese
+
+
+def test_the_columns_of_stats_line_up_in_japanese(healthy):
+    assert len({width(line) for line in healthy.cli("stats", "--lang", "ja").out.splitlines()}) == 1
 
 
 def test_stats_equal_an_independent_count(healthy):

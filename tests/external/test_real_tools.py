@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.commands.related import with_related_adrs
 from tests.support import ADR, CHECKOUT, CONFIRMED, LOG, NEW_LOG, TABLE, log
 
 pytestmark = pytest.mark.external
@@ -56,7 +57,9 @@ def test_the_page(awkward, browser, scheme, width, background):
     page, requests = browser.new_page(color_scheme=scheme, viewport={"width": width, "height": 800}), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((awkward.path / "page.html").as_uri())
-    assert (len(requests), page.locator("script, img, b").count()) == (1, 0)
+    assert (len(requests), page.locator("img, b").count(), page.locator("script").count()) == (1, 0, 1)
+    page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}))")
+    assert page.evaluate("window.ran") is None
     assert page.locator("section").first.get_attribute("id") == "held"
     assert page.locator("#held a").all_inner_texts() == ["MAGI: <script>alert(1)</script>"]
     assert page.locator("#unlogged li").count() == 2
@@ -70,6 +73,57 @@ def test_the_page(awkward, browser, scheme, width, background):
         width,
         background,
     ]
+
+
+def test_both_programs_draw_every_relation(repo, browser):
+    with_related_adrs(repo)
+    relations = {"superseded by", "amended by", "extended by", "decided in", "cites"}
+    svg = repo.run("dot", "-Tsvg", feed=repo.cli("graph", "docs/adr", "--format", "dot").out).out
+    assert relations <= {text.strip() for text in ElementTree.fromstring(svg).itertext()}
+    page = browser.new_page()
+    page.add_script_tag(path=CHECKOUT / ".tools/node_modules/mermaid/dist/mermaid.min.js")
+    draw = "async source => { document.body.innerHTML = (await mermaid.render('graph', source)).svg }"
+    page.evaluate(draw, repo.cli("graph", "docs/adr", "--format", "mermaid").out)
+    assert relations <= set(page.locator(".edgeLabel").all_text_contents())
+
+
+@pytest.mark.parametrize(("language", "proposed"), [("en", "Proposed"), ("ja", "提案中")])
+def test_the_filter(repo, browser, language, proposed):
+    with_related_adrs(repo).cli("report", "--output", "page.html", "--lang", language)
+    page, problems = browser.new_page(), []
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("pageerror", problems.append)
+    page.goto((repo.path / "page.html").as_uri())
+
+    def shown(typed):
+        page.fill("#filter", typed)
+        return sorted(title.split()[0] for title in page.locator(".adr:visible h3").all_inner_texts())
+
+    assert page.locator("#adrs .graph path").count() == 7
+    assert shown("") == ["ADR-1", "ADR-2", "ADR-3", "ADR-4"]
+    assert shown(proposed) == shown("calendar CACHE") == shown("ａｄｒ-0004") == ["ADR-4"]
+    assert (shown("no such thing"), page.locator("#none").is_visible()) == ([], True)
+    assert shown("src/app.py") == shown("pool") == ["ADR-2"]
+    assert (page.locator("#shown").inner_text(), page.locator(".match").all_inner_texts()) == (
+        "1 / 4",
+        ["src/db/pool.py"],
+    )
+    assert page.locator("#adrs .graph path.faint").count() == 1
+    page.locator("#adr-1").get_by_role("link", name="ADR-3").click()
+    assert (page.locator(".adr:target h3").inner_text(), page.input_value("#filter")) == (
+        "ADR-3 Archive old bookings",
+        "",
+    )
+    page.locator("#adrs .graph g").first.hover()
+    assert page.locator("#adrs .graph path:not(.faint)").count() == 1
+    assert problems == []
+
+
+def test_the_page_is_whole_with_scripts_off(repo, browser):
+    with_related_adrs(repo).cli("report", "--output", "page.html")
+    page = browser.new_page(java_script_enabled=False)
+    page.goto((repo.path / "page.html").as_uri())
+    assert (page.locator(".adr:visible").count(), page.locator("#filter").is_visible()) == (4, False)
 
 
 @pytest.mark.parametrize("origin", [[], ["--repo", "https://github.com/OWNER/magi-lint", "--rev", "v1"]])

@@ -1,21 +1,33 @@
-"""The derived order of a log's atoms, a phase's plans, or the ADRs."""
+"""The derived order of a log's atoms or a phase's plans, and the relations of the ADRs."""
 
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from itertools import combinations
 from typing import NamedTuple
 
+from magi_lint.base.language import say
 from magi_lint.base.ordering import Order, overlaps
-from magi_lint.base.paths import path_key
 from magi_lint.core.project import Project
+from magi_lint.kinds.across.kinship import (
+    CITES,
+    DECIDED_IN,
+    SUPERSEDES,
+    Kinship,
+    kinships,
+    short_names,
+    state_name,
+    verbs,
+)
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.deliberation.ledger import cases
-from magi_lint.kinds.deliberation.model import AtomTable, Log
+from magi_lint.kinds.deliberation.model import AtomTable
 from magi_lint.kinds.plans.schedule import Phase, phases
 
 #: Past this many nodes, pairs are too many to list; the waves still say what runs side by side.
 _MOST_FOR_PAIRS = 100
+_LONGEST_GLOB = 200
 
 
 class Arrow(NamedTuple):
@@ -23,6 +35,22 @@ class Arrow(NamedTuple):
     later: str
     reason: str
     in_circle: bool = False
+    #: Between ADRs and logs, one of `kinship.KINDS`.
+    kind: str = ""
+
+    @property
+    def orders(self) -> bool:
+        """Two records may well cite or amend each other."""
+        return self.kind in ("", SUPERSEDES)
+
+
+class Node(NamedTuple):
+    #: As an edge names it.
+    name: str
+    label: str
+    kind: str  # atom, plan, adr or log
+    status: str | None = None
+    is_retired: bool = False
 
 
 class Overlap(NamedTuple):
@@ -34,8 +62,7 @@ class Graph(NamedTuple):
     kind: str
     path: str
     line: int | None
-    #: Each node's label.
-    nodes: Mapping[str, str]
+    nodes: Mapping[str, Node]
     edges: Sequence[Arrow]
     cycles: Sequence[Sequence[str]]
     waves: Sequence[Sequence[str]] = ()
@@ -46,21 +73,23 @@ class Graph(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"{self.path}:{self.line}" if self.line else self.path
+        return f"{self.path}:{self.line}" if self.line else self.path or "."
 
 
 def _graph(
     kind: str,
     path: str,
     line: int | None,
-    nodes: Mapping[str, str],
+    nodes: Mapping[str, Node],
     edges: Sequence[Arrow],
     writes: Mapping[str, Sequence[str]] | None,
 ) -> Graph:
     """With no `writes` there is nothing to prove parallel work by, so none is claimed."""
-    order = Order(nodes, (edge[:2] for edge in edges))
+    order = Order(nodes, (edge[:2] for edge in edges if edge.orders))
     knot = {node: place for place, cycle in enumerate(order.cycles) for node in cycle}
-    edges = [edge._replace(in_circle=knot.get(edge.earlier, -1) == knot.get(edge.later)) for edge in edges]
+    edges = [
+        edge._replace(in_circle=edge.orders and knot.get(edge.earlier, -1) == knot.get(edge.later)) for edge in edges
+    ]
     graph = Graph(kind, path, line, nodes, edges, order.cycles)
     if writes is None:
         return graph
@@ -74,12 +103,13 @@ def _graph(
 
 
 def table_graph(path: str, table: AtomTable) -> Graph:
-    nodes = {atom.id: f"{atom.id}: {atom.title}".removesuffix(": ") for atom in table.atoms}
+    nodes = {atom.id: Node(atom.id, f"{atom.id}: {atom.title}".removesuffix(": "), "atom") for atom in table.atoms}
     edges = [
-        Arrow(earlier, later, f"reads {item}" if item else f"names {earlier}") for earlier, later, item in table.edges
+        Arrow(earlier, later, say("reads {item}", item=item) if item else say("names {atom}", atom=earlier))
+        for earlier, later, item in table.edges
     ]
     if not (table.has_reads and table.has_writes):
-        hint = "the table does not declare read and write state, so its order cannot be derived"
+        hint = say("the table does not declare read and write state, so its order cannot be derived")
         return _graph("magi", path, table.line, nodes, edges, None)._replace(hints=[hint])
     graph = _graph("magi", path, table.line, nodes, edges, table.writes)
     return graph._replace(hints=list(_glob_hints(table)) if len(nodes) <= _MOST_FOR_PAIRS else [])
@@ -89,25 +119,35 @@ def _glob_hints(table: AtomTable) -> Iterator[str]:
     for writer in table.atoms:
         for written in writer.writes.items if writer.writes else ():
             for other in (other for other in table.atoms if other is not writer):
-                for verb, cell in (("reads", other.reads), ("writes", other.writes)):
-                    for item in cell.items if cell else ():
-                        if item != written and (_covers(written, item) or (verb == "reads" and _covers(item, written))):
-                            yield f"{writer.id} writes {written}, which may overlap {item}, which {other.id} {verb}"
+                names = {"writer": writer.id, "glob": written, "other": other.id}
+                for item in other.reads.items if other.reads else ():
+                    if item != written and (_covers(written, item) or _covers(item, written)):
+                        yield say(
+                            "{writer} writes {glob}, which may overlap {item}, which {other} reads", item=item, **names
+                        )
+                for item in other.writes.items if other.writes else ():
+                    if item != written and _covers(written, item):
+                        yield say(
+                            "{writer} writes {glob}, which may overlap {item}, which {other} writes", item=item, **names
+                        )
 
 
 def _covers(glob: str, item: str) -> bool:
     glob = glob.partition(" ")[0]
-    return "*" in glob and len(glob) < 200 and fnmatchcase(item.partition(" ")[0], glob)
+    return "*" in glob and len(glob) < _LONGEST_GLOB and fnmatchcase(item.partition(" ")[0], glob)
 
 
 def phase_graph(phase: Phase) -> Graph:
     names = {path: phase.ids[path].full or "PLAN" for path in phase.order.after}
-    nodes = {name: name + " (finished)" * (path in phase.finished) for path, name in names.items()}
+    nodes = {
+        name: Node(name, say("{plan} (finished)", plan=name) if path in phase.finished else name, "plan")
+        for path, name in names.items()
+    }
     edges = {
         (found.path, plan.path): Arrow(
             names[found.path],
             names[plan.path],
-            f"depends_on: {found.dependency.text}" + " (GSD drops this form)" * (not found.honoured),
+            f"depends_on: {found.dependency.text}" + ("" if found.honoured else say(" (GSD drops this form)")),
         )
         for plan in phase.scheduled
         for found in phase.dependencies[plan.path]
@@ -119,32 +159,54 @@ def phase_graph(phase: Phase) -> Graph:
     }
     graph = _graph("plan", phase.folder, None, nodes, list(edges.values()), writes)
     rounds = len(set(phase.rounds.values()))
-    hints = [f"it was planned in {rounds} rounds; plans of different rounds did not run together"] * (rounds > 1)
-    return graph._replace(first_wave=min(phase.waves.values(), default=1), hints=hints)
+    hint = say("it was planned in {n} rounds; plans of different rounds did not run together", n=rounds)
+    graph = graph._replace(first_wave=min(phase.waves.values(), default=1), hints=[hint] if rounds > 1 else [])
+    return _with_conflicts(graph, phase, names)
+
+
+def _with_conflicts(graph: Graph, phase: Phase, names: Mapping[str, str]) -> Graph:
+    """Folders, globs and summaries make conflicts that a comparison of the declared paths does not show."""
+    if graph.parallel is None:
+        return graph
+    files = {
+        frozenset((names[conflict.earlier.path], names[conflict.later.path])): conflict.files
+        for finished in (False, True)
+        for conflict in phase.conflicts(finished=finished)
+    }
+    hidden = [Overlap(pair, files[frozenset(pair)]) for pair in graph.parallel if frozenset(pair) in files]
+    parallel = [pair for pair in graph.parallel if frozenset(pair) not in files]
+    return graph._replace(parallel=parallel, overlaps=[*graph.overlaps, *hidden])
 
 
 def adr_graph(project: Project, folder: str) -> Graph:
-    shelf, logs = project.derive(Shelf), {path_key(log.path): log for log in project.of(Log)}
-    asked = {adr.path: adr for adr in shelf.by_folder[folder] if project.in_scope(adr.path)}
-    edges = [Arrow(*pair, "superseded by") for pair in shelf.claims if not asked.keys().isdisjoint(pair)]
-    for adr in asked.values():
-        cited = dict.fromkeys(logs[path_key(link.path)].path for link in adr.links if path_key(link.path) in logs)
-        edges += [Arrow(adr.path, path, "cites") for path in cited]
+    asked = dict.fromkeys(adr.path for adr in project.derive(Shelf).by_folder[folder] if project.in_scope(adr.path))
+    edges = [_arrow(found) for found in project.derive(kinships) if found.subject in asked or found.object in asked]
+    paths = (*asked, *(path for edge in edges for path in (edge.earlier, edge.later)))
+    return _graph("adr", folder, None, {path: node_of(project, path, folder) for path in paths}, edges, None)
 
-    def label(path: str) -> str:
-        if (adr := shelf.adrs.get(path)) is None:
-            return stem(path)
-        number = f"ADR-{adr.number}: " if adr.number is not None else ""
-        return f"{number}{adr.title.text if adr.title else stem(path)} ({adr.state or 'no status'})"
 
-    return _graph(
-        "adr",
-        folder,
-        None,
-        {path: label(path) for path in (*asked, *(path for edge in edges for path in edge[:2]))},
-        edges,
-        None,
-    )
+def _arrow(kinship: Kinship) -> Arrow:
+    """A change points from the old record to the new one, and a citation at what is cited."""
+    subject, kind, other = kinship
+    active, passive = verbs(kind)
+    if kind in (CITES, DECIDED_IN):
+        return Arrow(subject, other, active, kind=kind)
+    return Arrow(other, subject, passive, kind=kind)
+
+
+def node_of(project: Project, path: str, seen_from: str) -> Node:
+    """An ADR or a log. An ADR in another folder than `seen_from` is named with its own."""
+    shelf, folder = project.derive(Shelf), path.rpartition("/")[0]
+    if path not in shelf.named:
+        return Node(stem(path), stem(path), "log")
+    name = project.derive(short_names)[path]
+    name = name if folder == seen_from else posixpath.join(folder, name)
+    if (adr := shelf.adrs.get(path)) is None:
+        return Node(name, name, "adr")
+    title = adr.title.text if adr.title else stem(path)
+    label = title if adr.number is None else f"{name}: {title}"
+    label = say("{title} ({status})", title=label, status=state_name(adr.state))
+    return Node(name, label, "adr", adr.state, shelf.is_retired(path))
 
 
 def graphs(project: Project) -> Iterator[Graph]:

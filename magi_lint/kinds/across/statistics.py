@@ -1,0 +1,156 @@
+"""The figures of the protocol's monthly review. Field names are the keys of `stats --format json`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+from magi_lint.core.project import Project
+from magi_lint.kinds.deliberation.ledger import Judged, ledger
+from magi_lint.kinds.deliberation.metrics import Line
+from magi_lint.kinds.deliberation.verdicts import BY_ACTION, VERDICTS
+
+#: The protocol reviews gabriel's rubric when more than this share of its probes is inconclusive.
+INCONCLUSIVE_LIMIT = 0.2
+#: In place of a verdict, for a time-out or a format error.
+FAILED = "failed"
+
+
+class Runs(NamedTuple):
+    """What some metrics lines add up to."""
+
+    probes: int
+    confirmed: int
+    refuted: int
+    inconclusive: int
+    refuted_rate: float | None
+    inconclusive_rate: float | None
+    actions: dict[str, int]
+    timeouts: int
+    format_errors: int
+    median_ms: float | None
+    longest_ms: float | None
+    opt_outs: int
+    rejected_opt_outs: int
+
+
+class Coverage(NamedTuple):
+    probes_in_logs: int
+    with_line: int
+    with_backfilled_line: int
+    rate: float | None
+
+
+class Figures(NamedTuple):
+    recorded: Runs
+    backfilled: Runs
+    coverage: Coverage
+
+    @property
+    def review_rubric(self) -> bool:
+        return (self.recorded.inconclusive_rate or 0) > INCONCLUSIVE_LIMIT
+
+
+class Statistics(NamedTuple):
+    since: str | None
+    until: str | None
+    metrics_path: str
+    metrics_state: str
+    months: dict[str, Figures]
+    total: Figures
+    invalid_lines: list[Line]
+    undated_probes: int
+    unreadable: list[str]
+
+
+def _rate(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+def _month(date: str) -> str:
+    return date[: len("YYYY-MM")]
+
+
+def _runs(lines: Sequence[Line]) -> Runs:
+    probes = [line for line in lines if line.run.invoked]
+    verdicts = Counter(line.run.output.verdict for line in probes if line.run.output)
+    actions, gates = Counter(line.run.action for line in probes), Counter(line.run.gate for line in lines)
+    times = [line.elapsed_ms for line in probes if line.elapsed_ms is not None]
+    return Runs(
+        probes=len(probes),
+        confirmed=verdicts["confirmed"],
+        refuted=verdicts["refuted"],
+        inconclusive=verdicts["inconclusive"],
+        refuted_rate=_rate(verdicts["refuted"], len(probes)),
+        inconclusive_rate=_rate(verdicts["inconclusive"], len(probes)),
+        actions={action: actions[action] for action in BY_ACTION},
+        timeouts=actions["handle_timeout"],
+        format_errors=actions["handle_format_error"],
+        median_ms=median(times) if times else None,
+        longest_ms=max(times, default=None),
+        opt_outs=gates["skip_opt_out"],
+        rejected_opt_outs=gates["reject_opt_out"],
+    )
+
+
+def _figures(lines: Sequence[Line], probes: Sequence[Judged], *, has_file: bool) -> Figures:
+    covered = [judged.line for judged in probes if judged.line]
+    return Figures(
+        recorded=_runs([line for line in lines if not line.run.backfilled]),
+        backfilled=_runs([line for line in lines if line.run.backfilled]),
+        coverage=Coverage(
+            probes_in_logs=len(probes),
+            with_line=len(covered),
+            with_backfilled_line=sum(line.run.backfilled for line in covered),
+            rate=_rate(len(covered), len(probes)) if has_file else None,
+        ),
+    )
+
+
+def statistics(project: Project, since: str | None = None, until: str | None = None) -> Statistics:
+    """A line counts on the day of its timestamp, and a probe in a log on the log's date."""
+
+    def in_range(date: str | None) -> bool:
+        return (since or date) <= date <= (until or date) if date else not (since or until)
+
+    book = project.derive(ledger)
+    lines = [line for line in book.lines if not line.flaw and in_range(line.date)]
+    dated = [(project.records[case.path].date, judged) for case in book.cases for judged in case.probes]
+    months: defaultdict[str, tuple[list[Line], list[Judged]]] = defaultdict(lambda: ([], []))
+    for line in lines:
+        months[_month(str(line.date))][0].append(line)
+    for date, judged in dated:
+        if date and in_range(date):
+            months[_month(date)][1].append(judged)
+    has_file = book.state == "present"
+    return Statistics(
+        since=since,
+        until=until,
+        metrics_path=book.path,
+        metrics_state=book.state,
+        months={month: _figures(*months[month], has_file=has_file) for month in sorted(months)},
+        total=_figures(lines, [judged for date, judged in dated if in_range(date)], has_file=has_file),
+        invalid_lines=[line for line in book.lines if line.flaw],
+        undated_probes=sum(date is None for date, _ in dated),
+        unreadable=list(project.unreadable),
+    )
+
+
+def verdicts_by_month(project: Project) -> list[tuple[str | None, Counter[str]]]:
+    """Each probe once: those in logs, and those that only the metrics file has. The undated come last."""
+    book = project.derive(ledger)
+    probes = [
+        (project.records[case.path].date, FAILED if judged.probe.failure else judged.output.verdict)
+        for case in book.cases
+        for judged in case.probes
+    ]
+    paired = {judged.line.number for case in book.cases for judged in case.probes if judged.line}
+    lines = (line for line in book.lines if line.run.invoked and not line.flaw and line.number not in paired)
+    probes += [
+        (line.date, FAILED if line.run.failure or not line.run.output else line.run.output.verdict) for line in lines
+    ]
+    months: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
+    for date, verdict in probes:
+        if verdict in (*VERDICTS, FAILED):
+            months[date and _month(date)][verdict] += 1
+    return sorted(months.items(), key=lambda month: (month[0] is None, month[0]))
