@@ -16,7 +16,7 @@ _COLUMN, _ROW, _MARGIN, _LABEL_CELLS = 250, 46, 4, 26
 #: A larger graph is shown as its list of edges alone.
 _MOST_NODES, _MOST_ARCS = 60, 150
 _ROOM_BENEATH = 26
-_ADR_WIDTH, _LOG_WIDTH, _GAP, _LIST_ROW, _CELL_WIDTH = 460, 300, 44, 38, 6
+_ADR_WIDTH, _LOG_WIDTH, _GAP, _LIST_ROW, _CELL_WIDTH = 480, 290, 44, 38, 6.6
 _NARROWEST_ARC, _ARC_STEP, _WIDEST_ARC = 16, 15, 150
 CHART_HEIGHT, BAR_WIDTH = 150, 48
 
@@ -90,7 +90,7 @@ def draw_relations(graph: Graph) -> Drawing | None:
     circling = {id for cycle in graph.cycles for id in cycle}
 
     def box(id: str, x: int, row: int, width: int) -> Box:
-        text = clip(graph.nodes[id].label, width // _CELL_WIDTH - len("......"))
+        text = clip(graph.nodes[id].label, int(width / _CELL_WIDTH) - len(" ... "))
         return Box(id, x, _MARGIN + row * _LIST_ROW, width, text, graph.nodes[id], id in circling)
 
     boxes = {id: box(id, left, row, _ADR_WIDTH) for id, row in rows.items()}

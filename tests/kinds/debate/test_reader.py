@@ -121,3 +121,80 @@ def test_what_was_not_judged_is_said_even_in_a_hook(repo):
         assert (
             said in repo.write(DEBATE, text.replace(closing, new)).stage().cli("--hook", "--root", str(repo.path)).out
         )
+
+
+def outline(folder, text):
+    out = folder.write(DEBATE, text).cli("inspect", DEBATE).out
+    return [" ".join(line.split()) for line in out.splitlines()[1:] if line.strip()]
+
+
+def test_labelled_entries_and_what_only_looks_like_one(folder):
+    text = """### Round 1
+- Codex: Use a queue: it is there.
+  Wrapped: no entry
+  - Nested: no entry
+- An item with no colon
+- Summary: no entry
+- A label that is far too long to be anyone's name: no entry
+
+**Gemini** — polling is simpler than anything that needs a broker
+
+Prose: no entry
+### Round 3
+**Codex**
+
+**Stance**: DEFEND
+
+**Gemini** — REVISE, since the broker is there already and is paid for
+## Disputes
+x
+## Final judgment
+"""
+    assert outline(folder, text) == [
+        "1 round 1",
+        "2 Codex",
+        "12 round 3",
+        "13 Codex: DEFEND",
+        "17 Gemini: REVISE",
+        "18 disputes",
+        "20 judgment (empty)",
+    ]
+    assert folder.facts(DEBATE)["rounds"] == [["Codex"], [], ["Codex", "Gemini"]]
+
+
+def test_rounds_as_tables(folder):
+    text = """## Debate trajectory
+### Round 1
+Their answers, after the costs:
+
+| Option | Cost |
+|---|---|
+| Queue | 3 |
+
+| Model | Answer |
+|---|---|
+| Codex | A queue | and a cell too many |
+| Codex | Polling |
+| Cursor | (timed out) |
+### Round 2
+| Critic | Of | Point |
+|---|---|---|
+| Codex | Gemini | Slow |
+| Codex | Cursor | Dear |
+### Round 3
+| Name | Stance | Why |
+|---|---|---|
+| Codex | REVISE | It keeps no order |
+| Gemini | REVISE | Good point |
+"""
+    found = folder.write(DEBATE, text).check(ignore=["debate/missing-section", "debate/absent-defender"])
+    assert [(finding.line, finding.rule) for finding in found] == [
+        (12, "debate/duplicate-participant"),
+        (23, "debate/bare-revision"),
+    ]
+    assert folder.facts(DEBATE)["rounds"] == [["Codex", "Codex"], ["Codex", "Codex"], ["Codex", "Gemini"]]
+
+
+def test_a_failure_may_be_noted_by_a_short_name(healthy):
+    healthy.replace(DEBATE, "#### Codex\n", "#### Codex Max\n").replace(DEBATE, DEFENCE, "Codex timed out.\n")
+    assert healthy.rules() == []
