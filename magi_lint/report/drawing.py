@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from magi_lint.base.ordering import Order
 from magi_lint.kinds.across.graphs import Arrow, Graph, Node
-from magi_lint.kinds.across.kinship import CITES
+from magi_lint.kinds.across.kinship import KINDS
 from magi_lint.kinds.across.statistics import FAILED
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.report.text import clip
@@ -71,13 +71,13 @@ def _drawing(boxes: list[Box], curves: list[Curve], beneath: int) -> Drawing:
 def draw_relations(graph: Graph) -> Drawing | None:
     """Records that have a relation, in their order, joined by arcs on the left; the logs stand on the right.
 
-    Citations make a web that no layout in columns shows well. Where they are too many, they are left out.
+    Citations make a web that no layout in columns shows well. The loosest kinds are left out until the rest fit.
     """
     edges = list(graph.edges)
-    if len(_ends(edges)) > _MOST_NODES or len(edges) > _MOST_ARCS:
-        edges = [edge for edge in edges if edge.kind != CITES]
-    related = _ends(edges)
-    if not 0 < len(related) <= _MOST_NODES:
+    for kind in reversed(KINDS):
+        if len(_ends(edges)) > _MOST_NODES or len(edges) > _MOST_ARCS:
+            edges = [edge for edge in edges if edge.kind != kind]
+    if not (related := _ends(edges)):
         return None
     adrs = [id for id, node in graph.nodes.items() if id in related and node.kind != "log"]
     rows = {id: row for row, id in enumerate(adrs)}

@@ -114,6 +114,15 @@ def test_the_page_gives_each_adr_its_relations_and_files(related):
     )
 
 
+def test_a_crowded_drawing_keeps_the_closest_relations_and_says_so(folder):
+    for number in range(2, 72):
+        folder.write(f"docs/adr/{number:04}-x.md", f"# X\n\n## Context\n\nSee [it]({number - 1:04}-x.md).\n")
+    folder.write("docs/adr/0001-x.md", "# X\n\nSuperseded by: ADR-9\n").cli("report", "--output", "page.html")
+    page = folder.read("page.html")
+    assert re.findall(r'<path d="[^"]*" class="([\w-]+)"', page) == ["supersedes"]
+    assert "Too many to draw, and listed under each ADR: 70" in page
+
+
 def test_the_page_of_a_team_with_only_adrs_opens_with_them(folder):
     folder.write(ADR, "# 1. One\n").cli("report", "--output", "page.html")
     assert re.findall(r'<section id="(\w+)"', folder.read("page.html")) == ["adrs", "plans", "findings", "waivers"]
@@ -137,13 +146,13 @@ def test_no_english_is_left_in_japanese(related, command):
     def said(*flags):
         text = related.cli(*command, *flags).text
         if command[0] == "report":
-            text += re.sub(r"(?s)<(style|script)>.*?</\1>|<[^>]*>", " ", related.read("page.html"))
+            text += re.sub(r"(?s)<(style|script)\b.*?</\1>|<[^>]*>", " ", related.read("page.html"))
         return text
 
     def words(text):
         return set(re.findall(r"\b(?:the|of|by|in|no|not|is|and|with|line|writes?|names|cites|total|accepted)\b", text))
 
-    own_words = r"Split the database|Cache the calendar|(?i:Keep.bookings.in.one.database)|proceed_\w+"
+    own_words = r"Split the database|Cache the calendar|(?i:Keep.bookings.in.one.database)|broken-by-change"
     japanese = said("--lang", "ja")
     assert words(said("--lang", "en"))
     assert not words(re.sub(own_words, "", japanese))

@@ -1,4 +1,3 @@
-"use strict";
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const folded = (text) => text.normalize("NFKC").toLowerCase();
 const box = document.getElementById("filter");
