@@ -70,9 +70,9 @@ def test_exclude(healthy, glob):
 
 
 def test_vocabulary(healthy):
-    healthy.replace(LOG, "書く状態", "出力").replace(ADR, "Accepted", "Blessed")
+    healthy.replace(LOG, "書く状態", "帰結先").replace(ADR, "Accepted", "Blessed")
     assert healthy.rules() == ["adr/unknown-status", "atoms/state-columns"]
-    assert healthy.configure("vocabulary:\n  write-columns: [出力]\n  accepted: [Blessed]").rules() == []
+    assert healthy.configure("vocabulary:\n  write-columns: [帰結先]\n  accepted: [Blessed]").rules() == []
     assert healthy.facts(ADR)["status"] == "accepted"
 
 

@@ -29,7 +29,8 @@ def test_a_shipped_language_is_valid_and_reads_what_it_spells(code):
     assert [other.number for other in old.superseded_by] == [2]
     new = adr(f"## {spelt.status}\n\n{spelt.accepted}\n\n{spelt.supersedes.format(link=link)}\n")
     assert (new.state, [other.number for other in new.supersedes]) == ("accepted", [2])
-    assert adr(f"{spelt.status}: {spelt.proposed}\n").state == "proposed"
+    draft = adr(f"{spelt.status}: {spelt.proposed}\n{spelt.supersedes_label}: {link}\n")
+    assert (draft.state, draft.fields[1].name, len(draft.supersedes)) == ("proposed", "supersedes", 1)
 
 
 def test_a_team_adds_a_language_and_edits_it(folder):

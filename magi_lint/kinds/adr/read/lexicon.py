@@ -42,6 +42,8 @@ class Spelling(NamedTuple):
     #: Templates, with `{link}`.
     superseded_by: str
     supersedes: str
+    #: For a field or a table row.
+    supersedes_label: str
     #: A template, with `{status}`.
     formerly: str
     sections: Sequence[str]

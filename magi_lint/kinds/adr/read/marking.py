@@ -56,6 +56,8 @@ def marked(
         result += gap + MARK if between is None else f",{MARK}" * (len(between) + 1)
         found += [*(between or ()), mention.reference]
         position = mention.end
+        if len(found) >= _MOST_RECORDS:
+            break
     result += _folded(text[position:])
     places = [place for place, character in enumerate(result) if character == MARK]
     return Marked(result, dict(zip(places, found, strict=True)))

@@ -18,7 +18,6 @@ from magi_lint.kinds.adr.read.relations import read_relations
 from magi_lint.kinds.adr.read.status import QUOTED, read_status
 from magi_lint.kinds.adr.read.successor import names_successor
 from magi_lint.kinds.adr.read.ties import read_ties
-from magi_lint.kinds.adr.read.title import TITLE_ID as TITLE_ID
 from magi_lint.kinds.adr.read.title import read_title
 from magi_lint.kinds.deliberation.read.parts import read_deliberation
 from magi_lint.kinds.deliberation.recognition import may_deliberate

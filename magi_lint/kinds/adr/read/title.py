@@ -11,7 +11,7 @@ from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.markup.document import Document
 from magi_lint.markup.text import Stated, key, without_emphasis
 
-TITLE_ID = pattern(
+_TITLE_ID = pattern(
     r"\[?(?P<series>(?:[A-Z]+-){0,3}(?i:adr|(?:architectur(?:e|al) )?decision record)(?:-[A-Za-z]+){0,2})[-_ #]{0,2}"
     r"(?P<named>\d{1,7})(?![\d]|[-.]\d)(?:[a-z]|-[a-z](?=[\]:：.]|\s+[—–-]\s))?\]?"
     r"(?:\s*[:：.—–―|-]+\s*|\s+|$)"
@@ -60,12 +60,12 @@ def _heading(document: Document, lexicon: Lexicon, *, has_other: bool) -> list[P
         return [Passage.heading(document, heading)]
     # A first line with the record's id is its title, though the heading's mark was forgotten.
     first = [Passage.of(block, 0, 1) for block in preamble.blocks[:1] if block.kind == "text"]
-    return [line for line in first if (found := TITLE_ID.match(line.text)) and found["named"]]
+    return [line for line in first if (found := _TITLE_ID.match(line.text)) and found["named"]]
 
 
 def _split(passage: Passage, name: Name) -> Title:
     text = without_emphasis(passage.text.replace("\n", " "))
-    found = TITLE_ID.match(text) or _own_id(text, name) or _BARE_NUMBER.match(text)
+    found = _TITLE_ID.match(text) or _own_id(text, name) or _BARE_NUMBER.match(text)
     if found is None:
         return Title(passage.at(text))
     group = str(found.lastgroup)
