@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lsprotocol import types
 
-from magi_lint.base.decoding import split_lines
+from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.language import count, say, shorten, speaking
-from magi_lint.commands.editing.edits import compatible, text_of
+from magi_lint.commands.editing.edits import after_renames, compatible, text_of
 from magi_lint.commands.editing.waiving import waiver_for
 from magi_lint.commands.editing.workspace import Member, full_name
+from magi_lint.commands.fixing import AFTER_A_RENAME
 from magi_lint.core.finding import Finding, Fix
 from magi_lint.core.project import Project
 from magi_lint.report.safety import inert
+from magi_lint.repository.transaction import FileChange
 from magi_lint.server.diagnostics import diagnostic
 from magi_lint.server.files import Files
 
@@ -51,6 +53,14 @@ def _quick_fixes(files: Files, member: Member, findings: Sequence[Finding]) -> I
             edit=_edit(files, checked.project, fixes),
         )
 
+    left_behind = [finding for finding in findings if finding.rule in AFTER_A_RENAME]
+    if left_behind and (changes := checked.project.derive(after_renames)):
+        yield types.CodeAction(
+            title=count(len(changes), "Follow renamed records, in {n} file", "Follow renamed records, in {n} files"),
+            kind=QUICK_FIX,
+            diagnostics=[diagnostic(files, checked, finding) for finding in left_behind],
+            edit=_whole_files(files, checked.project.tree.root, changes),
+        )
     for finding in findings:
         if finding.fixes:
             title = say("Fix {rule}: {message}", rule=finding.rule, message=inert(finding.message))
@@ -76,3 +86,22 @@ def _edit(files: Files, project: Project, fixes: Iterable[Fix]) -> types.Workspa
             if fix.span.line <= len(lines)
         ]
     return types.WorkspaceEdit(changes=changes)
+
+
+def _whole_files(files: Files, root: str, changes: Sequence[FileChange]) -> types.WorkspaceEdit:
+    edits: dict[str, Sequence[types.TextEdit]] = {}
+    moves = []
+    for change in changes:
+        file = full_name(root, change.path)
+        if change.before != change.after:
+            before, after = (decode(content or b"").text for content in (change.before, change.after))
+            edits[files.uri(file)] = [types.TextEdit(files.whole(file, before), after)]
+        if change.moved_to:
+            moves.append(types.RenameFile(files.uri(file), files.uri(full_name(root, change.moved_to))))
+    if not moves:
+        return types.WorkspaceEdit(changes=edits)
+    # Only this form can rename a file, and not every client takes it.
+    named = (
+        types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri), own) for uri, own in edits.items()
+    )
+    return types.WorkspaceEdit(document_changes=[*named, *moves])

@@ -7,7 +7,8 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
-from magi_lint.base.span import Span
+from magi_lint.base.decoding import split_lines
+from magi_lint.base.span import LINE_END, Span
 
 _MARK = "\ufeff"
 
@@ -52,6 +53,11 @@ class Files:
             for column in (span.start, span.end)
         )
         return types.Range(start, end)
+
+    def whole(self, file: str, text: str) -> types.Range:
+        lines = split_lines(text)
+        last = self.range(file, Span(len(lines), 0, LINE_END), lines[-1])
+        return types.Range(self.line_start(file, 1).range.start, last.end)
 
     def line_start(self, file: str, line: int) -> types.Location:
         return types.Location(self.uri(file), self.range(file, Span(line, 0, 0), ""))

@@ -11,7 +11,7 @@ from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient
 
 from magi_lint.base.decoding import lines_with_ends
-from tests.support import ADR, CONFIRMED, LOG, METRICS, NEW_LOG, SYNTHESIS, TABLE, log, metrics_line
+from tests.support import ADR, CONFIRMED, LOG, METRICS, NEW_LOG, PHASE, SYNTHESIS, TABLE, log, metrics_line
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -88,13 +88,15 @@ class Editor:
 
     def applied(self, action, path):
         """The file's text after the action, in UTF-16 units as a client applies it."""
-        lines = [line.encode("utf-16-le") for line in lines_with_ends(self.texts.get(path) or self.folder.read(path))]
+        text = self.texts.get(path) or self.folder.read(path)
+        data, lines = text.encode("utf-16-le"), lines_with_ends(text)
         for edit in reversed(action.edit.changes[self.uri(path)]):
-            start, end, line = edit.range.start, edit.range.end, lines[edit.range.start.line]
-            lines[start.line] = (
-                line[: 2 * start.character] + edit.new_text.encode("utf-16-le") + line[2 * end.character :]
+            start, end = (
+                len("".join(lines[: place.line]).encode("utf-16-le")) + 2 * place.character
+                for place in (edit.range.start, edit.range.end)
             )
-        return b"".join(lines).decode("utf-16-le")
+            data = data[:start] + edit.new_text.encode("utf-16-le") + data[end:]
+        return data.decode("utf-16-le")
 
     def at(self, path, word, encoding="utf-16"):
         """The range of a word's last occurrence."""
@@ -271,6 +273,27 @@ async def test_a_waiver_works_once_it_has_a_reason(editor, repo, path, text, rul
     assert not [action for action in await editor.actions(path) if "waiver/" in action.title]
     await editor.show(path, re.sub(f"magi-lint: {verb} {rule} -- ", r"\g<0>agreed", editor.texts[path]))
     assert editor.codes(path) == others
+
+
+async def test_a_renamed_log_is_followed_as_on_the_command_line(editor, repo):
+    repo.write("a.py", f"# 😀 {LOG}").commit().git("mv", LOG, LOG.replace("reminders", "calls"))
+    await editor.show("a.py")
+    (action,) = (action for action in await editor.actions("a.py") if action.title.startswith("Follow"))
+    edited = {path: editor.applied(action, path) for path in ("a.py", METRICS)}
+    repo.cli("check", "--fix")
+    assert edited == {path: repo.read(path) for path in edited}
+    assert "calls" in edited[METRICS]
+
+
+async def test_a_renamed_plan_takes_its_summary_along(editor, repo):
+    old, new = (f"{PHASE}/01-0{number}" for number in (2, 3))
+    repo.write(f"{old}-SUMMARY.md", "# Done\n").write("a.py", f"# {old}-PLAN.md\n").commit()
+    repo.git("mv", f"{old}-PLAN.md", f"{new}-PLAN.md")
+    await editor.show("a.py")
+    (action,) = (action for action in await editor.actions("a.py") if action.title.startswith("Follow"))
+    *edits, move = action.edit.document_changes
+    assert editor.uri("a.py") in [edit.text_document.uri for edit in edits]
+    assert (move.old_uri, move.new_uri) == (editor.uri(f"{old}-SUMMARY.md"), editor.uri(f"{new}-SUMMARY.md"))
 
 
 async def test_no_waiver_is_offered_that_would_not_work(editor, repo):
