@@ -18,6 +18,7 @@ from magi_lint.kinds.across.files import Files
 from magi_lint.kinds.across.living import Living
 from magi_lint.kinds.across.mentions import Mention, Sought
 from magi_lint.kinds.across.search import Obstacle, Search, scan_text
+from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.names import stem
 from magi_lint.repository.searching import remote_names
 
@@ -203,34 +204,31 @@ class Citations:
         if resolver.before.by_key:
             search.everywhere()
         self.passed_over: dict[str, Obstacle] = search.passed_over
-        self.waivers: dict[str, list[Waiver]] = {path: it.waivers for path, it in search.scans.items() if it.waivers}
         self._resolver = resolver
-        self._scans = dict(sorted(search.scans.items()))
-        #: The files that may cite something.
-        self.citing = list(self._scans)
+        self.scans = dict(sorted(search.scans.items()))
 
     def is_living(self, path: str) -> bool:
         return path in self._living
 
     def in_file(self, path: str) -> list[Citation]:
-        return list(self._resolver.citations(path, self._scans[path].mentions)) if path in self._scans else []
+        return list(self._resolver.citations(path, self.scans[path].mentions)) if path in self.scans else []
 
     @cached_property
     def living(self) -> list[Citation]:
-        return [citation for path in self._scans if path in self._living for citation in self.in_file(path)]
+        return [citation for path in self.scans if path in self._living for citation in self.in_file(path)]
 
     @cached_property
     def doubtful(self) -> list[Citation]:
         """Those in living files that are dead, or that the change may break. Few are, so the rest cost little."""
         is_sound, found = self._resolver.is_sound, []
-        for path, scan in self._scans.items():
+        for path, scan in self.scans.items():
             if (mentions := [it for it in scan.mentions if not is_sound(it)]) and path in self._living:
                 found += self._resolver.citations(path, mentions)
         return found
 
     @cached_property
     def all(self) -> list[Citation]:
-        return [citation for path in self._scans for citation in self.in_file(path)]
+        return [citation for path in self.scans for citation in self.in_file(path)]
 
     def of_record(self, record: str) -> list[Citation]:
         """Living or not. A record's own title cites it too."""
@@ -242,8 +240,14 @@ class Citations:
 
 
 def line_waivers(project: Project) -> dict[str, list[Waiver]]:
-    book = project.derive(Citations)
-    return {path: waivers for path, waivers in book.waivers.items() if book.is_living(path)}
+    """Outside an ADR, words that reach no mention are about waivers, and are none."""
+    book, found = project.derive(Citations), {}
+    for path, (mentions, waivers) in book.scans.items():
+        if waivers and book.is_living(path):
+            lines = {mention.line for mention in mentions}
+            reaching = [it for it in waivers if any(it.first <= line <= it.last for line in lines)]
+            found[path] = waivers if isinstance(project.records.get(path), Adr) else reaching
+    return found
 
 
 def citations_in(project: Project, path: str, text: str) -> list[Citation]:

@@ -53,7 +53,11 @@ def gone_paths(project: Project) -> list[Gone]:
     found = [gone for adr, namings, left in departed for gone in _gone(project, adr, namings, left)]
     git = project.tree.git
     # A file that is now built, or kept on each machine, has left git and not the project.
-    ignored = git.ignored({path for gone in found for path in (gone.path, gone.path + "/")}) if git and found else set()
+    ignored = (
+        git.offline.ignored({path for gone in found for path in (gone.path, gone.path + "/")})
+        if git and found
+        else set()
+    )
     kept: dict[tuple[str, str], Gone] = {}
     for gone in found:
         first = kept.setdefault((gone.adr.path, gone.path), gone._replace(namings=[]))

@@ -5,6 +5,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.core.project import Project
 from magi_lint.kinds.across import vocabulary as words
 from magi_lint.kinds.adr.model import Adr
+from magi_lint.kinds.adr.names import is_template
 from magi_lint.kinds.plans import layout
 from magi_lint.kinds.plans.model import Plan
 from magi_lint.kinds.plans.schedule import Schedule
@@ -42,7 +43,16 @@ class Living:
         if any(is_under(path, home) for home in self._project.config.folders.get("plan", layout.FOLDERS)):
             return self._is_current_planning(path, record)
         is_dated = _DATED.search(name)
-        return not (record or is_dated or _DEAD_FILE.fullmatch(name.lower()) or _TEST_CLASS.search(name))
+        return not (
+            record
+            or is_dated
+            or _DEAD_FILE.fullmatch(name.lower())
+            or _TEST_CLASS.search(name)
+            or self._is_template(path)
+        )
+
+    def _is_template(self, path: str) -> bool:
+        return is_template(path) and path in self._project.found["adr"]
 
     def _is_current_planning(self, path: str, record: object) -> bool:
         """A phase's notes were written for its plans, and are an account of the past once one of those has run."""

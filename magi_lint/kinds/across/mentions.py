@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from magi_lint.base.paths import MARKUP_SUFFIXES
 from magi_lint.core.waiver import Waiver
 
 
@@ -41,6 +42,6 @@ class Sought(NamedTuple):
 
     @property
     def needles(self) -> tuple[str, ...]:
-        """A line with a mention holds one of these, in lower case."""
+        """A line with a mention or a waiver holds one of these, in lower case."""
         ids = (prefix.partition("-")[0] + "-" for prefix in self.prefixes)
-        return ("adr", ".md", ".markdown", ".rst", ".adoc", ".asciidoc", "decisions/", "decision-records/", *ids)
+        return ("adr", *MARKUP_SUFFIXES, "decisions/", "decision-records/", "magi-lint", *ids)

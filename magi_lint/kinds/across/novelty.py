@@ -9,6 +9,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.core.project import Project
 from magi_lint.kinds.across.citations import Citation
+from magi_lint.kinds.across.past import Past
 from magi_lint.kinds.across.search import text_of
 from magi_lint.kinds.adr.shelf import Shelf
 
@@ -19,14 +20,16 @@ def on_added_lines(project: Project, citations: Sequence[Citation]) -> list[Cita
     if change is None or git is None or not citations:
         return []
     old_paths = {new: old for old, new in change.renamed.items()}
+    new_files = set(change.added)
     paths = sorted({citation.path for citation in citations} & change.authored)
     added: dict[str, set[int]] = {}
     for path, content in zip(paths, project.tree.read_all(paths, limits.RECORD_BYTES), strict=True):
-        names = [f"{change.start}:{git.prefix}{old_paths.get(path, path)}"] * (path not in change.added)
+        names = [f"{change.start}:{git.prefix}{old_paths.get(path, path)}"] * (path not in new_files)
         names += [f"{change.merged}:{git.prefix}{path}"] * bool(change.merged)
-        parents = list(git.offline.blobs(names, limits.RECORD_BYTES)) if names else []
-        # Without the file as it was, nobody can tell which lines are new.
-        if not isinstance(content, Unreadable) and (path in change.added or parents[0] is not None):
+        parents = [data for name in names for data in git.offline.blobs([name], limits.RECORD_BYTES)]
+        if path not in new_files and parents[0] is None:
+            project.derive(Past).note_hole()  # without the file as it was, nobody can tell which lines are new
+        elif not isinstance(content, Unreadable):
             added[path] = _new_lines(content, parents)
     return [citation for citation in citations if citation.span.line in added.get(citation.path, ())]
 

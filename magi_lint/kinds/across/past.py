@@ -28,6 +28,10 @@ class Past:
         git, head = project.tree.git, project.change.head if project.change else None
         self.history = History(git, project.memo, head or "HEAD") if git else None
 
+    def note_hole(self) -> None:
+        if self.history:
+            self.history.has_holes = True
+
     @cached_property
     def _pending(self) -> list[Difference]:
         tree, change = self._project.tree, self._project.change
@@ -38,7 +42,7 @@ class Past:
         try:
             return tree.git.offline.differences(*["--cached"] * tree.is_snapshot, self.history.tip)
         except GitError:
-            self.history.has_holes = True
+            self.note_hole()
             return []
 
     @cached_property

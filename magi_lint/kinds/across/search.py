@@ -55,7 +55,7 @@ class Search:
         self._project = project
         self._sought = sought
         self._needles = [needle.encode() for needle in sought.needles]
-        #: Only the files that mention something.
+        #: Only the files that have a mention or a waiver.
         self.scans: dict[str, Scan] = {}
         self.passed_over: dict[str, Obstacle] = {}
 
@@ -138,4 +138,4 @@ class Search:
         if (text := text_of(content, encoding)) is None:
             return "binary"
         found = scan_text(text, self._sought)
-        return found if found.mentions else None
+        return found if found.mentions or found.waivers else None

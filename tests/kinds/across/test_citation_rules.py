@@ -92,7 +92,7 @@ def test_a_line_may_tell_of_the_removal(shelf, line, is_fault):
 
 
 def test_only_living_files_count(shelf):
-    for path in ("CHANGELOG.md", "tests/test_a.py", "vendor/a.go", "old/a.py"):
+    for path in ("CHANGELOG.md", "tests/test_a.py", "vendor/a.go", "old/a.py", "docs/adr/template.md"):
         shelf.write(path, f"# ADR-2 {TWO}\n")
     shelf.configure("exclude: [old]").commit().remove(TWO).stage().write("untracked.py", "# ADR-2\n")
     assert places(shelf, base="HEAD") == []

@@ -181,6 +181,11 @@ def test_scopes_in_fields(folder, field, empty):
     assert [underlined(finding) for finding in refs(folder)] == empty
 
 
+def test_a_waiver_in_front_matter(folder):
+    front = "governs:\n  - lib/**\n  # magi-lint: ignore ref/empty-scope -- comes in spring\n  - web/**"
+    assert [underlined(finding) for finding in folder.write(FOUR, adr(4, front=front)).check()] == ["lib/**"]
+
+
 def test_a_packages_adr_may_give_globs_from_the_package(folder):
     folder.write(f"api/{QUEUE}", "").write(f"api/{FOUR}", adr(4, front="governs: [src/**]"))
     assert refs(folder) == []

@@ -1,7 +1,5 @@
 """What the words around a mention say of it. Each question looks only so far, since a line may be a whole file."""
 
-from collections.abc import Sequence
-
 from magi_lint.base.pattern import pattern
 from magi_lint.core.waiver import Waiver
 from magi_lint.kinds.across import vocabulary as words
@@ -39,9 +37,9 @@ _PARTICIPLE = pattern(words.PARTICIPLE)
 _PROJECT_SHAPE = pattern(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*-[a-z][a-z0-9]*|[\w-]+/[\w-]+")
 _INNER_CAPITAL = pattern(r"[A-Z]?[a-z]+[A-Z]\w*")
 
-_DIRECTIVE = pattern(r"(?i)magi-lint ?[:：] ?(ignore(?:-file)?) +((?:[\w/-]+[, ]+){0,9}?ref\b.*)")
+_DIRECTIVE = pattern(r"(?i)magi-lint ?[:：] ?(ignore(?:-file)?) +((?:[\w/-]+[, ]+){0,9}?ref\b.{0,1000})")
 _REASON_MARK = pattern(r" --+|[—–―]+|-- ")
-_COMMENT_END = pattern(r"""\s*(?:-->|\*/|\*\)|-\}|#\}|--\}\}|--%>|%>|\"\"\"|''').*""")
+_COMMENT_END = pattern(r"""(?:-->|\*/|\*\)|-\}|#\}|--\}\}|--%>|%>|\"\"\"|''').*""")
 
 
 def _sides(line: str, start: int, end: int) -> tuple[str, str]:
@@ -100,15 +98,12 @@ def owner_of(line: str, start: int, end: int, above: str, *, is_path: bool) -> s
     return name if is_proper or _INNER_CAPITAL.fullmatch(name) else ""
 
 
-def waivers_for(lines: Sequence[str], cited: set[int]) -> list[Waiver]:
-    """Those of `ref/` rules that reach a line with a mention. Elsewhere, or in a code span, such words are text."""
-    waivers = []
-    for number, line in enumerate(lines if cited else (), 1):
-        if "magi-lint" in line and (found := _DIRECTIVE.search(line)) and not line.count("`", 0, found.start()) % 2:
-            names, reason = (*_REASON_MARK.split(_COMMENT_END.sub("", found[2]), 1), "")[:2]
-            verb, rules = found[1].lower(), tuple(names.replace(",", " ").split())
-            if verb == "ignore-file":
-                waivers.append(Waiver(number, verb, rules, reason.strip(), 1, len(lines)))
-            elif number in cited or number + 1 in cited:
-                waivers.append(Waiver(number, verb, rules, reason.strip(), number, number + 1))
-    return waivers
+def waiver_on(number: int, line: str, last_line: int) -> Waiver | None:
+    """One of a `ref/` rule, in a comment of any language. In a code span such words are only text."""
+    found = _DIRECTIVE.search(line)
+    if found is None or line.count("`", 0, found.start()) % 2:
+        return None
+    names, reason = (*_REASON_MARK.split(_COMMENT_END.sub("", found[2]), 1), "")[:2]
+    verb = found[1].lower()
+    first, last = (1, last_line) if verb == "ignore-file" else (number, number + 1)
+    return Waiver(number, verb, tuple(names.replace(",", " ").split()), reason.strip(), first, last)

@@ -9,7 +9,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.across import vocabulary as words
 from magi_lint.kinds.across.mentions import Mention, Scan, Sought
-from magi_lint.kinds.across.read.context import address_around, is_sample, owner_of, tells_removal, waivers_for
+from magi_lint.kinds.across.read.context import address_around, is_sample, owner_of, tells_removal, waiver_on
 from magi_lint.kinds.adr.names import series_key
 
 _LONGEST_PATH = 400
@@ -54,12 +54,17 @@ def scan(text: str, sought: Sought) -> Scan:
     lines = split_lines(text)
     has_fences = "```" in text or "~~~" in text
     fences = [number for number, line in enumerate(lines, 1) if _FENCE.match(line)] if has_fences else []
-    mentions: list[Mention] = []
+    fences = fences[: len(fences) // 2 * 2]
+    found = Scan([], [])
     for number in _lines_with(sought.needles, "\n".join(lines).lower()):
-        found = _in_line(number, lines[number - 1], lines[number - 2] if number > 1 else "", sought)
-        is_fenced = bisect_left(fences, number) % 2
-        mentions += [mention._replace(is_sample=True) for mention in found] if is_fenced else found
-    return Scan(mentions, waivers_for(lines, {it.line for it in mentions}) if "magi-lint" in text else [])
+        line = lines[number - 1]
+        mentions = _in_line(number, line, lines[number - 2] if number > 1 else "", sought)
+        if bisect_left(fences, number) % 2:
+            mentions = [mention._replace(is_sample=True) for mention in mentions]
+        elif "magi-lint" in line and (waiver := waiver_on(number, line, len(lines))):
+            found.waivers.append(waiver)
+        found.mentions.extend(mentions)
+    return found
 
 
 def _lines_with(needles: Sequence[str], text: str) -> list[int]:

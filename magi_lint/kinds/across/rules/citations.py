@@ -160,7 +160,7 @@ def retired_record(project: Project) -> Faults:
     if not any(map(shelf.is_retired, shelf.adrs)) or project.change is None:
         return
     retired_now = project.derive(newly_retired)
-    paths = book.citing if retired_now else sorted(project.change.paths)
+    paths = [path for path in book.scans if retired_now or path in project.change.paths]
     stale = [it for path in paths if book.is_living(path) for it in _stale(shelf, path, book.in_file(path))]
     new = on_added_lines(project, stale)
     for citation in new:
@@ -177,6 +177,8 @@ def retired_record(project: Project) -> Faults:
         old = [it for it in stale if record in it.records and it not in new and not _is_waived(project, it)]
         if old:
             yield _retirement(shelf, record, old)
+    yield from unsearched(project)
+    yield from history_gaps(project)
 
 
 def _stale(shelf: Shelf, path: str, citations: Sequence[Citation]) -> Iterator[Citation]:
@@ -200,7 +202,7 @@ def _stale(shelf: Shelf, path: str, citations: Sequence[Citation]) -> Iterator[C
 def _is_waived(project: Project, citation: Citation) -> bool:
     """The engine would let off the whole list for one waiver among its citations."""
     rule, unwaivable = project.rules["ref/retired-record"], project.config.unwaivable
-    waivers = [*project.derive(Citations).waivers.get(citation.path, ())]
+    waivers = [*project.derive(line_waivers).get(citation.path, ())]
     waivers += project.readings[citation.path].waivers if citation.path in project.readings else ()
     return any(it.covers(rule, citation.span.line) and not it.flaw(project.rules, unwaivable) for it in waivers)
 

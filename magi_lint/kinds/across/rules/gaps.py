@@ -62,7 +62,10 @@ def history_gaps(project: Project) -> Iterator[NotChecked]:
         reason = "shallow"
         message = say("gone paths and removed records from before this shallow clone; run `git fetch --unshallow`")
     elif history.has_holes:
-        reason, message = "missing-objects", say("where some files went, since git lacks objects of its history")
+        reason, message = (
+            "missing-objects",
+            say("some renames and added lines, since git lacks older versions of the files"),
+        )
     else:
         return
     yield NotChecked(reason, adrs, message, _NEED_HISTORY)
