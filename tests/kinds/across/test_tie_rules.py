@@ -1,5 +1,7 @@
 """ref/gone-path and ref/empty-scope, with real git."""
 
+import unicodedata
+
 import pytest
 
 from tests.kinds.across.records import DECISION_LINE, FOUR, adr, places, refs, underlined
@@ -194,3 +196,18 @@ def test_a_packages_adr_may_give_globs_from_the_package(folder):
 def test_a_glob_that_would_never_finish_is_counted(folder):
     folder.write("a" * 60, "").write(FOUR, adr(4, front=f"governs: ['{'*a' * 30}b', '{'{a,b}' * 20}']"))
     assert "2 globs are too intricate" in folder.cli("check").out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
+def test_fix_keeps_the_encoding_and_line_ends(shelf, encoding):
+    text = adr(4, f"予約の確認メールは、送信に時間がかかるので `{QUEUE}` で待たせる。").replace("\n", "\r\n")
+    shelf.write(QUEUE, "A = 1\n").write(FOUR, text.encode(encoding)).commit()
+    move(shelf, QUEUE, "lib/queue.py").cli("check", "--fix")
+    assert (shelf.path / FOUR).read_bytes() == text.replace(QUEUE, "lib/queue.py").encode(encoding)
+
+
+def test_a_file_name_in_the_other_unicode_form(shelf):
+    stored = unicodedata.normalize("NFD", "src/ガイド/ジョブ.py")
+    naming(shelf, "In `src/ガイド/ジョブ.py`.", stored, front="governs: [src/ガイド/*.py]")
+    assert places(shelf) == []
+    assert [rule for rule, _, _ in places(shelf.remove(stored).commit())] == ["empty-scope", "gone-path"]

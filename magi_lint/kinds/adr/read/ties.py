@@ -1,7 +1,7 @@
 """From an ADR's blocks to its ties to the code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import shorten
 from magi_lint.base.pattern import pattern
@@ -29,15 +29,13 @@ _FILE_OR_FOLDER = re.compile(rf"(?:.*\w/.*|.*\.[A-Za-z][\w-]*|{words.BARE_FILES}
 _PATH_IN_TEXT = pattern(r"(?<![\w./@:$~*{}<>-])(?:[\w.-]{1,100}/){1,20}(?:[\w.-]{0,100}\.[A-Za-z]\w*)?(?![\w/*{<-])")
 _SENTENCE_END = pattern(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][*_)\"]{0,3}(?=\s|$)|[。！？]")
 _LINK = pattern(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
-_WRAPPED_WIDE = pattern(r"(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])")
 
 _REMOVAL = re.compile(words.REMOVAL)
-_ANY_REMOVAL = re.compile(f"{words.REMOVAL}|{words.ARROW}")
 _FORMER = re.compile(words.FORMER)
 _AT_THE_TIME = re.compile(words.AT_THE_TIME)
 _BETWEEN = rf"(?:[\s*\0,:(（]|\b(?:{words.FILLER})\b|{words.PARTICLES}){{0,200}}+"
-_REMOVES = re.compile(rf"(?:{words.REMOVAL}){_BETWEEN}$")
-_IS_REMOVED = re.compile(rf"{_BETWEEN}(?:{words.REMOVAL}|{words.ARROW})")
+_ADJACENT = re.compile(_BETWEEN)
+_ARROW = re.compile(words.ARROW)
 #: In a list of paths, a remark in brackets is of the one before it.
 _REMARK_ON_ANOTHER = pattern(r"(?<=\0) ?\([^()]*\)(?=,? )")
 _AGENT_BEFORE = pattern(rf"(?:{words.AGENT_BEFORE})[\s*(\0]*$")
@@ -62,68 +60,97 @@ def read_ties(source: Source, front: FrontMatter, decision: Section | None = Non
 def _opening(decision: Section) -> str:
     text = ""
     for block in (block for block in decision.all_blocks() if block.kind == "text"):
-        text = f"{text} {without_emphasis(' '.join(block.lines))}".strip()
+        text = _unwrapped([text, without_emphasis(_unwrapped(block.lines))])
         if len(text) >= _SHORT_OPENING or not (text.endswith((":", "：")) or block.level):
             break
-    text = _WRAPPED_WIDE.sub("", _LINK.sub(r"\1", " ".join(text.split())))
+    text = _LINK.sub(r"\1", text)
     end = _SENTENCE_END.search(mask_code(text, "x"), _SHORT_OPENING)
     return shorten(text[: end.end()] if end else text, _OPENING_LENGTH)
+
+
+def _unwrapped(lines: Sequence[str]) -> str:
+    """Japanese and Chinese have no space where a line was broken."""
+    text = ""
+    for line in filter(None, map(str.strip, lines)):
+        is_spaced = text and not all("\u3000" <= side <= "\u9fff" for side in (text[-1], line[0]))
+        text += f" {line}" if is_spaced else line
+    return text
 
 
 def _named(document: Document, decision: Section | None) -> Iterator[NamedPath]:
     for section in document.sections:
         titles = [above.title.lower() for above in section.lineage() if above.level > 1]
-        is_past = any(_PAST_HEADING.search(title) or _REMOVAL.search(title) for title in titles)
         #: What introduces the list at each depth.
         lead_ins: dict[int, str] = {}
         for block in (block for block in section.blocks if block.kind in ("text", "table")):
             depth = block.level + (block.kind == "table")
             lead_ins = {level: text for level, text in lead_ins.items() if level < depth}
-            if any("`" in line or "/" in line for line in block.lines):
+            if found := list(_in_block(block, decides=section.is_in(decision))):
                 heads = [*lead_ins.values(), *block.lines[: block.kind == "table"]]
-                is_listed = is_past or any(_REMOVAL.search(mask_code(text).lower()) for text in heads)
-                for named in _in_block(block, decides=section.is_in(decision)):
-                    yield named._replace(is_retold=True) if is_listed else named
+                is_past = any(map(_PAST_HEADING.search, titles))
+                is_listed = is_past or any(_REMOVAL.search(mask_code(text).lower()) for text in (*titles, *heads))
+                yield from (named._replace(is_retold=True) if is_listed else named for named in found)
             if block.lines[-1].rstrip("*_ ").endswith((":", "：")):
                 lead_ins[block.level] = _SENTENCE_END.split(" ".join(block.lines)[-LONGEST:])[-1]
 
 
 def _in_block(block: Block, *, decides: bool) -> Iterator[NamedPath]:
-    # A table's row is one statement, whatever full stops it holds.
+    spans = [_paths_in(line) if "`" in line or "/" in line else [] for line in block.lines]
+    if not any(spans):
+        return
     is_table = block.kind == "table"
     prose = mask_code(("\n" if is_table else " ").join(block.lines), "\0")
+    # Most blocks have no such word, and then no sentence needs finding.
+    has_cue = any(cue.search(prose.lower()) for cue in (_ARROW, _AT_THE_TIME, _FORMER, _REMOVAL))
     offset = 0
     for number, line in enumerate(block.lines, block.line):
-        for start, end in _paths_in(line) if "`" in line or "/" in line else ():
-            before = prose[max(offset + start - _SENTENCE_REACH, 0) : offset + start].lower()
-            after = prose[offset + end : offset + end + _SENTENCE_REACH].lower().lstrip("\0")
-            before = before.rpartition("\n")[2] if is_table else _SENTENCE_END.split(before)[-1]
-            after = after.partition("\n")[0] if is_table else _SENTENCE_END.split(after)[0]
-            is_retold, is_removed = _fate(before, after, decides=decides)
-            yield NamedPath(line[start:end], block.span(number, start, end), is_retold, is_removed)
+        for start, end in spans[number - block.line]:
+            named = NamedPath(line[start:end], block.span(number, start, end))
+            if has_cue:
+                before, after = _sentence(prose, offset + start, offset + end, is_row=is_table)
+                is_retold, is_removed = _fate(before, after, decides=decides)
+                named = named._replace(is_retold=is_retold, is_removed=is_removed)
+            yield named
         offset += len(line) + 1
 
 
-def _paths_in(line: str) -> Iterator[tuple[int, int]]:
-    def blank(found: re.Match[str]) -> str:
-        return " " * len(found[0])
+def _sentence(prose: str, start: int, end: int, *, is_row: bool) -> tuple[str, str]:
+    """Its parts before and after a path. A table's row is one statement, whatever full stops it holds."""
+    before = prose[max(start - _SENTENCE_REACH, 0) : start].lower()
+    after = prose[end : end + _SENTENCE_REACH].lower().lstrip("\0")
+    if is_row:
+        return before.rpartition("\n")[2], after.partition("\n")[0]
+    return _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after, 1)[0]
 
-    rest = line = _NO_PATHS.sub(blank, line) if "](" in line or "][" in line or "://" in line else line
-    for code in _CODE.finditer(line):
-        whole = _WHOLE_PATH.fullmatch(line, *code.span(1))
-        if whole and (_FILE_OR_FOLDER.fullmatch(whole["path"]) or line.startswith("/*", whole.end("path"))):
-            yield whole.span("path")
-            rest = rest[: code.start()] + blank(code) + rest[code.end() :]
-    if "/" in rest:
-        yield from (found.span() for found in _PATH_IN_TEXT.finditer(rest))
+
+def _paths_in(line: str) -> list[tuple[int, int]]:
+    spans = []
+
+    def take_whole(code: re.Match[str]) -> str:
+        whole = _WHOLE_PATH.fullmatch(code.string, *code.span(1))
+        if whole and (_FILE_OR_FOLDER.fullmatch(whole["path"]) or code.string.startswith("/*", whole.end("path"))):
+            spans.append(whole.span("path"))
+            return _blank(code)
+        return code[0]
+
+    rest = _NO_PATHS.sub(_blank, line) if "](" in line or "][" in line or "://" in line else line
+    rest = _CODE.sub(take_whole, rest)
+    return sorted([*spans, *(found.span() for found in _PATH_IN_TEXT.finditer(rest))]) if "/" in rest else spans
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def _fate(before: str, after: str, *, decides: bool) -> tuple[bool, bool]:
     """Whether the sentence around a path is about a removal or the past, and whether it is this path that goes."""
     before, after = (_REMARK_ON_ANOTHER.sub("", side) for side in (before, after))
     sentence = f"{before} {after}"
-    if _ANY_REMOVAL.search(sentence) and not (_AGENT_BEFORE.search(before) or _AGENT_AFTER.match(after)):
-        is_removed = bool(_REMOVES.search(before) or _IS_REMOVED.match(after))
-        if is_removed or _REMOVAL.search(sentence):
+    if not (_AGENT_BEFORE.search(before) or _AGENT_AFTER.match(after)):
+        verbs = list(_REMOVAL.finditer(before))
+        gap = filler.end() if (filler := _ADJACENT.match(after)) else 0
+        is_object = verbs and _ADJACENT.fullmatch(before, verbs[-1].end())
+        is_removed = bool(is_object or _REMOVAL.match(after, gap) or _ARROW.match(after, gap))
+        if is_removed or verbs or _REMOVAL.search(sentence):
             return True, is_removed
     return bool(_FORMER.search(sentence) or (not decides and _AT_THE_TIME.search(sentence))), False
