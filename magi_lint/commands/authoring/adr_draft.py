@@ -74,7 +74,7 @@ class Drafter:
         return str(self._request.day) if name == "date" else self._blank(label)
 
     def from_template(self, path: str) -> bytes:
-        text = self._text(self._revision.read(path))
+        text = self._text(self._revision.document(path).text.encode())
         self._speak_like(text)
         text = self._filled(text, is_template=True)
         has_status = 2 * sum(adr.state is not None for adr in self._neighbours) >= len(self._neighbours)

@@ -78,6 +78,8 @@ class Outline:
                 yield from self._field_lines(field)
 
     def _holds_fields(self, section: Section) -> bool:
+        if self._lexicon.field_name(section.key) in RELATIONS:
+            return False
         lines = [field.label.line for field in self.typical.adr.fields]
         last = max((block.end for block in section.blocks), default=section.line)
         return not self._lexicon.is_body_heading(section.key) and any(section.line <= line <= last for line in lines)

@@ -54,10 +54,8 @@ class Marker:
 
     def _precedent(self, name: str, *, in_front: bool) -> FieldValue | None:
         """The newest such field of the folder, and one that holds something if any does."""
-        fields = [it for adr in self._neighbours for it in adr.fields if it.name == name]
+        fields = [it for adr in self._neighbours for it in adr.fields if _is_plainly(it, name)]
         alike = [it for it in fields if (it.form == "front matter") == in_front and it.form != "section"]
-        # A remark in a label is about that one record.
-        alike = [it for it in alike if key(it.label.text) == without_remarks(key(it.label.text))]
         return max(reversed(alike), key=lambda it: any(map(_holds_a_record, it.values)), default=None)
 
     def _in_front(self, path: str, source: str, name: str) -> str:
@@ -100,7 +98,7 @@ class Marker:
 
     def _named(self, text: AdrText, name: str, other: str) -> AdrText:
         plain, linked = self._in_front(other, text.path, name), link(other, text.path)
-        if field := text.field(name):
+        if field := next((it for it in text.adr.fields if _is_plainly(it, name)), None):
             return _with_another(text, field, plain if field.form == "front matter" else linked)
         status = text.last_field()
         if text.document.front_matter and (status is None or status.form == "front matter"):
@@ -113,6 +111,11 @@ class Marker:
         # Where the verb comes first, it does for a label.
         label = sentence.removesuffix(linked).strip() if sentence.endswith(linked) else "Supersedes"
         return text.with_field(model.label.text if model else label, linked, sentence=sentence)
+
+
+def _is_plainly(field: FieldValue, name: str) -> bool:
+    """A remark in a label, such as "(in part)", is about the records that it names."""
+    return field.name == name and key(field.label.text) == without_remarks(key(field.label.text))
 
 
 def _holds_a_record(value: Stated) -> bool:

@@ -60,9 +60,12 @@ class Revision:
 
     def document(self, path: str) -> Document:
         try:
-            return open_document(path, decode(self.read(path)).text)
+            document = open_document(path, decode(self.read(path)).text)
+            document.refuse_conflict()
+            _ = document.blocks  # so that a malformed file is named here
         except Unreadable as problem:
             raise _unreadable(path, problem) from None
+        return document
 
     def _put(self, path: str, change: FileChange) -> None:
         self._changes[path] = change

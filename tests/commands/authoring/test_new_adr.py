@@ -160,3 +160,7 @@ def test_several_at_once_take_different_numbers_and_lose_no_row(folder):
     assert [run.wait() for run in runs] == [0, 0, 0]
     assert sorted(name[4:8] for name in folder.contents()) == ["0001", "0002", "0003", "0004", "READ"]
     assert len(folder.read("adr/README.md").splitlines()) == 4
+
+
+def test_a_template_that_cannot_be_read_is_named(folder):
+    assert "adr/template.md cannot be read" in folder.write("adr/template.md", b"\0\1\2").cli("new", "adr", "x").err

@@ -99,6 +99,7 @@ def test_each_record_is_marked_in_its_own_style_and_only_once(folder, suffix, te
     "text",
     [
         "# T\n\n- Status: Accepted\n",
+        "# T\n\n- Status: Accepted\n- Supersedes (in part): ADR-0004\n",
         "# T\n\n## Status\n\nAccepted\n",
         "---\nstatus: accepted\n---\n# T\n",
         "---\nstatus: accepted\nsupersedes:\n  - ADR-0004\n---\n# T\n",
