@@ -107,10 +107,9 @@ class Marker:
             label = model.label.text if model else name
             return text.with_key(label, f"[{written}]" if model and model.is_list else written, status)
         model = self._precedent(name, in_front=False)
-        sentence = self._spelling(text).supersedes.format(link=linked)
-        # Where the verb comes first, it does for a label.
-        label = sentence.removesuffix(linked).strip() if sentence.endswith(linked) else "Supersedes"
-        return text.with_field(model.label.text if model else label, linked, sentence=sentence)
+        spelling = self._spelling(text)
+        label = model.label.text if model else spelling.supersedes_label
+        return text.with_field(label, linked, sentence=spelling.supersedes.format(link=linked))
 
 
 def _is_plainly(field: FieldValue, name: str) -> bool:
