@@ -43,6 +43,9 @@ def judge(probe: Probe, round: int, line: Line | None) -> Judged:
     stated, is_wrong = (
         outcome_of(probe.handling, branch.outcome if branch else None) if probe.handling else (None, False)
     )
+    # A conclusion also rests while it is debated again.
+    if branch and branch.outcome == "re-magi" and stated == "escalate" and probe.next_round:
+        stated, is_wrong = None, False
     return Judged(probe, round, line, output, branch, stated, is_wrong)
 
 
@@ -56,8 +59,8 @@ def outcome_of(handling: Handling, due: str | None) -> tuple[str | None, bool]:
     if due in handling.affirmed:
         is_at_odds = is_denied if due in _DONE_IN_WORDS else due == "finalise" and "escalate" in rivals
         return None if is_at_odds else due, False
-    if due in handling.loose and not (due == "finalise" and (rival or is_denied)):
-        return None if is_denied else due, False
+    if due in handling.loose and not (due == "finalise" and is_denied):
+        return None if is_denied or (due == "finalise" and rival) else due, False
     if handling.basis == "prose" or (due in handling.unclear and not is_denied):
         return None, False
     if rival == "finalise" and due in _DONE_IN_WORDS and handling.speaks_of_the_point and not is_denied:

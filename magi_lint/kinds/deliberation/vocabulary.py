@@ -209,7 +209,7 @@ WITHIN_TIME = pattern(
 
 # What was done after a probe
 _POINT = r"(?:finding|point|warning|objection|concern|refutation|caveat|remark)s?"
-THE_POINT = pattern(rf"指摘|警告|懸念|反証|\b{_POINT}\b")
+THE_POINT = pattern(rf"指摘|意見|参考|注意|コメント|\bfyi\b|\bnotes?\b|gabriel's|警告|懸念|反証|\b{_POINT}\b")
 #: These words can accuse a log of taking their branch. On hold is an escalation too.
 OUTCOME_WORDS = {
     "escalate": r"エスカレーション|エスカレート|escalat(?:e[sd]?|ion|ing)\b",
@@ -240,9 +240,12 @@ LOOSE_WORDS = {
     ),
     "record": r"記録|\b(?:record|logg?|note?)(?:ed)?\b(?<!not)|変更しない|不変|unchanged",
     "finalise": (
-        r"進む|進め|維持|採用|\b(?:proceed|stands?|confirmed|adopt(?:ed)?|accept(?:ed)?|upheld|go(?:es)? ahead)\b"
+        r"どおり|通り|unverified|維持|採用|\b(?:stands?|kept|approved|confirmed|adopt(?:ed)?|accept(?:ed)?|upheld"
+        r"|go(?:es)? ahead)\b"
     ),
 }
+#: This fits finalising, unless it is how an annotation or a record goes on.
+PROCEEDS = pattern(r"進む|進め|\bproceed")
 DISMISSAL = pattern(
     r"(?:指摘|警告)[^、。]{0,8}(?:却下|無視|棄却|退け|黙殺|取り合わ)"
     rf"|\b(?:ignor|dismiss|disregard|overrul|reject)\w* (?:\S+ ){{0,2}}{_POINT}"
@@ -264,10 +267,10 @@ _OTHER_BRANCH = rf"{RE_MAGI}|エスカレーション|保留|併記|警告ラベ
 #: Right after the word, past what may stand between: 再 MAGI [1 ラウンド][は][実施][し]ない.
 DENIED_AFTER = pattern(
     rf"[:=]?(?:(?:や|も|および|及び|または|・) ?(?:人間)?(?:{_OTHER_BRANCH})|[ 」「はをもにへのとがしされてい]"
-    r"|\d ?(?:ラウンド|回)|で(?!は?な)|する|こと|行[わうっ]?|戻ら|す?べき|事項|指摘|なら|あり|至ら|進ま|当たら|付け"
-    r"|でき|得|今回|特に|あえて|まだ|一切|実施|実行|必要|発動|要求|要さ?|指示|対象|到達|達|該当|扱い|適用|開始|起動"
-    r"|発生|超過|即時|条件|経路|付与){0,14}?(?:0 ?回|なし|無し|ない|無い|なく|なかった|ません|せず|ず|不要|では?な"
-    r"|じゃな|見送|省略|省く|スキップ|回避|対象外|不可|禁止|解除|未(?:到達|達|実施)|[非不]該当)"
+    r"|\d ?(?:ラウンド|回)|で(?!は?な)|する|こと|行[わうっ]?|戻ら|要ら|いら|す?べき|事項|指摘|なら|あり|至ら|進ま"
+    r"|当たら|付け|でき|得|今回|特に|あえて|まだ|一切|実施|実行|必要|発動|要求|要さ?|指示|対象|到達|達|該当|扱い|適用"
+    r"|開始|起動|発生|超過|即時|条件|経路|付与){0,14}?(?:0 ?回|なし|無し|ない|無い|なく|なかった|ません|せず|ず"
+    r"|不要|では?な|じゃな|見送|省略|省[くいき]|スキップ|回避|対象外|不可|禁止|解除|未(?:到達|達|実施)|[非不]該当)"
     r"|(?: (?:is|was|are|were|will|has|have|been|round|therefore)){0,3} (?:not(?! only)|unnecessary|unneeded"
     r"|skipped|avoided|omitted|waived|lifted|(?:is|was|wo|has)n't)\b|: ?(?:no|none)\b"
 )
@@ -280,13 +283,15 @@ DENIED_BEFORE = pattern(
 NEGATIVE = pattern(r"ない|なく|なかった|なし|ません|せず|ずに|不要|\b(?:no|not|never|without|nothing)\b|n't")
 #: The word is the subject, and what is said of it is unknown: 併記は過剰.
 COMMENTED_ON = pattern(
-    r" ?(?:は|については)(?! ?(?:実施|行|する|済))| (?:is|was|seems|seemed|felt) (?!run|held|added|attached|due"
-    r"|required|done)"
+    r" ?(?:(?:は|については)(?! ?(?:実施|行|する|済))|の(?! ?(?:上|うえ|み|まま|扱い|状態|ため|注記|実施))"
+    r"|を(?:検討|考え|避け|やめ)|したかった|する(?:予定|つもり))| (?:is|was|seems|seemed|felt|would) (?!run|held"
+    r"|added|attached|due|required|done)| dropped|: ?(?:tbd|todo|later)"
 )
-CONDITION = pattern(r"場合|なら(?!な|ず)|れば|たら|\b(?:if|unless|should|would|could)\b")
+CONDITION = pattern(r"場合|なら(?!な|ず)|れば|たら|後日|次[はも回]|\b(?:if|unless|should|would|could|too|no reason)\b")
 #: The word names a topic or gabriel's advice, and no deed: 再 MAGI 上限, after the re-MAGI.
 TOPIC_AFTER = pattern(
-    r" ?(?:の ?(?:結論|結果)|の? ?(?:上限|後|前|カウンタ|回数|要否|推奨|を推奨|済み? ?の|でも|を経)|'s\b|limit|cap\b"
+    r"(?<=magi) ?(?:で(?!は?な)|により|(?:fixed|resolved|addressed)\b)"
+    r"| ?(?:の ?(?:結論|結果)|の? ?(?:上限|後|前|カウンタ|回数|要否|推奨|を推奨|済み? ?の|でも|を経)|'s\b|limit|cap\b"
     r"|count|budget)"
 )
 TOPIC_BEFORE = pattern(
@@ -298,9 +303,10 @@ TOPIC_BEFORE = pattern(
 _PERSON = r"(?:ユーザー?|利用者|人間|l1(?: ?統括)?|オーナー|責任者)"
 _SOMEONE = r"(?:(?:the )?user|(?:a |the )?human|l1|the owner)"
 HOLD = pattern(
-    r"棚上げ|保留(?!中?の(?!結論|まま|扱い|状態)|事項|して(?:いた|いる)[^。、 ]|され(?:た|ている)[^。、 ]|中?[ァ-ン])"
-    r"|on[ -]hold|未確定(?!の|事)|(?:\bis|\bwas|\bbe|remains?|stays?|conclusion|decision|^|:) ?(?:suspended|parked"
-    r"|shelved|frozen|undecided|deferred|(?<!conclusion )(?<!decision )held|pending"
+    r"棚上げ|凍結|ペンディング|保留(?!中?の(?!結論|まま|扱い|状態)|事項|して(?:いた|いる)[^。、 ]"
+    r"|され(?:た|ている)[^。、 ]|中?[ァ-ン])|on hold|on-hold(?! [a-z])|\bas held\b|未確定(?!の|事)"
+    r"|(?:\bis|\bwas|\bbe|remains?|stays?|conclusion|decision|^|:) ?(?:suspended|paused|withheld|parked|shelved"
+    r"|frozen|undecided|deferred|(?<!conclusion )(?<!decision )held|pending"
     r"|hold)\b(?! (?!(?:for|pending|until|and|but|while|an?|the|user|human|l1|ruling)\b)\w)"
     r"|\bheld (?:for|pending|until)|\bh[eo]ld (?:the (?:\w+ )?(?:conclusion|decision)|it\b)"
     r"|結論[はを]?(?:確定|出さ)(?:しない|せず|していない|ない|ず)"

@@ -40,6 +40,7 @@ def rules(folder, *sections, **parts):
         ("re_magi", "MELCHIOR: the gate. BALTHASAR: fence it.\n", []),
         ("re_magi", "MELCHIOR → 門の脇。\n\n（BALTHASAR）柵が要る。\n", []),
         ("re_magi", "MELCHIOR と BALTHASAR の意見は変わらない。\n", NO_ROUND),
+        ("結論はいったん保留", f"## re-MAGI\n\n{VOICES}", DOUBT),
         ("we slept on it", f"## re-MAGI\n\n{VOICES}", DOUBT),
     ],
 )

@@ -31,13 +31,15 @@ def weigh(stated: Stated, basis: str) -> Handling:
     def those(wanted: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(outcome for meant, outcome in named if meant == wanted))
 
+    loose = [outcome for outcome, form in _LOOSE.items() if affirms(form, text)]
+    loose += ["finalise"] * (affirms(words.PROCEEDS, text) and {"annotate", "record"}.isdisjoint(those("affirmed")))
     return Handling(
         stated=stated,
         basis=basis,
         affirmed=those("affirmed"),
         denied=those("denied"),
         unclear=those("unclear"),
-        loose=tuple(outcome for outcome, form in _LOOSE.items() if affirms(form, text)),
+        loose=tuple(dict.fromkeys(loose)),
         speaks_of_the_point=bool(words.THE_POINT.search(text)),
         re_magi=tense if is_worded else None,
         names_abort="escalate_abort" in text,
