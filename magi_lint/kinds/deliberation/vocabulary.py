@@ -46,13 +46,14 @@ THE_LOG_ITSELF = pattern(
 #: How an answer that is put off begins. `TODO.md` and `TODO コメント` are things, and 未定義 is another word.
 PUT_OFF = pattern(
     r"tb[adc](?![\w/-]|\.\w)|todo(?: ?[:-]|$| (?:fill|later|add|write|decide|あと|後|記入))|未定(?!義)"
-    r"|未(?:記[入載]|調査$|確認$|検討$|着手$)|まだ.{0,12}(?:ない|ません)$|要記入|(?:あと|後)で|後ほど"
-    r"|後日(?:$|記|追|決|確)|追って|(?:検討中|調査中|要確認|要検討|保留|不明|later|pending|unknown)(?:$| ?:)"
+    r"|未(?:記[入載]|(?:調査|確認|検討|着手)(?:$| ?[(:。、]))|whatever\b|.{0,24}(?:追記|記入|記載)予定"
+    r"|まだ.{0,12}(?:ない|ません)$|要記入|(?:あと|後)で|後ほど|後日(?:$|記|追|決|確)|追って"
+    r"|(?:検討中|調査中|要確認|要検討|保留|不明|later|pending|unknown)(?:$| ?:)"
     r"|to be (?:determined|decided|filled|confirmed|written|done)|.{0,40}\bfill (?:in|out|me)$"
     r"|left (?:for|to|blank|open)|not yet\b(?!-)|\?+$|\.{3}$|x{3,}$"
-    r"|(?:いろいろ|色々|諸々|適宜|その他|various|stuff|things|misc|etc|whatever|unclear|undecided|not sure)\.?$"
-    r"|.{0,12}(?:時に|後に|てから|たら|ながら|次第)(?:詰め|決め|考え|検討す|確定す|分か|わか)る?$"
-    r"|.{0,20}\bwill (?:know|decide|see|figure)\b"
+    r"|(?:いろいろ|色々|諸々|適宜|その他|various|stuff|things|misc|etc|unclear|undecided|not sure)\.?$"
+    r"|.{0,12}(?:時に|後に|てから|たら|ながら|次第)(?:詰め|決め|洗い出す|調べ|埋め|書く|考え|検討す|確定す|分か"
+    r"|わか)る?$|.{0,20}\bwill (?:know|decide|see|figure)\b"
 )
 CONCLUSION_OF = (
     r"(?:conclusions?|results?|decisions?|outcomes?) (?:of|from) ",
@@ -118,8 +119,9 @@ OPT_OUT_HEADING = pattern(
     rf"|attempt))?{_SUBTITLE}"
 )
 RERUN = pattern(
-    r"再実行|再検証|再 ?probe|再度|もう一度|[2二] ?[回度巡]目|[見せげい]直し|retr(?:y|ied)|\bre-?(?:r[au]n|probed?)\b"
-    r"|\bagain\b|second (?:probe|run|time)"
+    r"再実行|再検証|追加[でのに]? ?(?:検証|probe|実行)|(?:earlier|additional|extra|later) (?:gabriel )?(?:run|probe)"
+    r"|再 ?probe|再度|もう一度|[2二] ?[回度巡]目|[見せげい]直し|retr(?:y|ied)|\bre-?(?:r[au]n|probed?)\b|\bagain\b"
+    r"|second (?:probe|run|time)"
 )
 GABRIEL_SAYS = pattern(
     r"\[?gabriel(?:\]|:| ?[はが]| ?の?(?:判定|返|結果|回答|出力|応答)|'s (?:verdict|reply|answer|output)"
@@ -173,7 +175,7 @@ FIELD_LABELS = {
     ),
 }
 #: It labels the affected atoms only if ids follow.
-TARGET_LABEL = pattern(r"対象|影響(?:範囲)?|該当|targets?|\batoms(?==)")
+TARGET_LABEL = pattern(r"対象|影響(?:範囲)?|該当|targets?|\batoms(?= ?[=:])")
 #: Between a label and its value in a sentence.
 COPULA = r"は|が|is|was|of|were|are"
 BEFORE_A_FIELD = r"(?:結果|出力|result|output|gabriel) ?: ?|gabriel ?(?:の|'s)? ?"
@@ -230,7 +232,8 @@ LOOSE_WORDS = {
     ),
     "re-magi": (
         r"結論[をは]?(?:破棄|撤回|取り下げ)|再(?:審議|合議|議論|討議|検討)|もう ?[1一] ?(?:ラウンド|巡|度)|やり直"
-        r"|し直|差し?戻|(?:step ?1|divergence) ?[にへ]戻|(?:second|another|further|one more|new) round"
+        r"|再度[^、。]{0,8}(?:議論|合議)|もう一周|\bre(?:convene|run the)|し直|差し?戻"
+        r"|(?:step ?1|divergence) ?[にへ]戻|(?:second|another|further|one more|new) round"
         r"|back to (?:step 1|divergence)|\bre-?(?:debat|deliberat|open|do)\w*|debate.{0,24} again"
         r"|discard\w* the (?:\w+ )?conclusion|conclusion (?:is |was )?discarded"
     ),
@@ -323,11 +326,17 @@ HAS_A_SUBJECT = pattern(
 )
 STATUS_LABEL = pattern(r"ステータス|状態|状況|status|state")
 WAITS_FOR_A_PERSON = pattern(
-    rf"(?:{_PERSON}|裁定|判断)[^、。]{{0,12}}(?:待ち(?!せず)|待つ|待って)"
+    rf"(?:{_PERSON}|裁定|判断)[^、。]{{0,12}}(?:待ち(?!せず)|待つ|待って(?!いられ)|仰ぐ)"
     rf"|\b(?:await\w*|waiting (?:for|on)|pending|until) .{{0,16}}(?:{_SOMEONE}|ruling)"
 )
+#: A sentence that ends by concluding, under whatever heading.
+CONCLUDES = pattern(
+    r"^(?!.*(?:後|から|次第|得て|裁定|after|once)).*(?:で確定(?:する|した)?|\bis (?:now )?(?:final|adopted))[。.]?$"
+)
 PROVISIONAL = pattern(r"暫定|仮の|参考|provisional|tentative|for reference")
-WENT_AHEAD = pattern(r"(?:判断|裁定|回答|承認)を待たず|without (?:waiting|awaiting)")
+WENT_AHEAD = pattern(
+    r"(?:判断|裁定|回答|承認)を待たず|待っていられな|待てない|without (?:waiting|awaiting)|(?:cannot|can't) wait"
+)
 #: As a heading or a label.
 RULING = pattern(
     rf"裁定|裁決|{_PERSON} ?(?:\([^()]*\))? ?(?:の|による|からの)? ?(?:最終)?(?:判断|決定|承認|回答|決裁|指示)"

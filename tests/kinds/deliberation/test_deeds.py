@@ -100,6 +100,8 @@ def test_a_hold_or_a_ruling(folder, ending, found):
         ("## Synthesis\n\n裏が有力。ユーザーの裁定を待つ。\n", DOUBT),
         ("## Synthesis\n\n保留を解除し、裏に置く。\n", NOT_HELD),
         ("We went ahead without waiting for the user.\n", NOT_HELD),
+        ("## その後\n\n裏に置く案で確定する。\n", DOUBT),
+        ("## その後\n\n回答を得てからどちらかで確定する。\n", []),
         ("## Decision\n\nThe hall.\n", NOT_HELD),
     ],
 )
@@ -294,6 +296,12 @@ def test_a_column_that_orders_the_atoms_under_any_name(folder, cell, declares):
         (["## gabriel\n\nverdict=refuted severity=info atoms=A1 conf=0.7\n"], ["record_only"]),
         (["## gabriel\n\n時間切れ。\n\n二度目も時間切れ。\n"], ["handle_timeout"] * 2),
         (["## gabriel\n\nThe timeout was set to 360 s.\n\nConfirmed.\n"], ["proceed_confirmed"]),
+        (["## gabriel\n\n- verdict: refuted\n- severity: info (A1, confidence 0.6)\n"], ["record_only"]),
+        (["## gabriel\n\n- verdict: refuted / severity: info\n- Atoms: A1\n"], ["record_only"]),
+        (
+            [CONFIRMED, "It was confirmed. A later gabriel run gave inconclusive at 0.2.\n"],
+            ["proceed_confirmed", "proceed_inconclusive"],
+        ),
         (["gabriel is not run, so nothing is confirmed.\n"], []),
     ],
 )

@@ -31,7 +31,10 @@ def read_ending(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Pro
     if went_ahead := next((said.line for said in later if words.WENT_AHEAD.search(said.lowered)), None):
         return Ending(hold, ruling, went_ahead)
     if (place := _last_word(later, roles)) is None:
-        return Ending(hold, ruling)
+        told = (
+            said.line for said in later if said.line > (hold or probe.end) and affirms(words.CONCLUDES, said.lowered)
+        )
+        return Ending(hold, ruling, line := next(told, None), is_doubtful=bool(hold and line))
     first = later[place]
     title, value = (first.lowered, "") if first.is_heading else first.lowered.partition(":")[::2]
     texts = [

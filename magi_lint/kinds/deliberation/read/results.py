@@ -85,7 +85,7 @@ def _told(lines: Sequence[Said], place: int, *, may_have_failed: bool) -> dict[s
         verdicts = [("inconclusive", said.text)]
     if not verdicts or said.is_code or words.NOTICE.search(said.text) or dict(labelled(said)).keys() - {"handling"}:
         return {}
-    (verdict, sentence), *others = verdicts
+    (verdict, sentence), *others = [one for one in verdicts if affirms(words.RERUN, one[1].lower())] or verdicts
     if (others and not undecorated(said.lowered).startswith(verdict)) or words.NO_RESULT.search(sentence.lower()):
         return {}
     opening = sentence[: sentence.lower().find(verdict)]
@@ -100,7 +100,9 @@ def _statements(lines: Sequence[Said], roles: Mapping[Section, Role]) -> Iterato
     labelled_in: set[Section] = set()
     for run in (run for run in runs if "verdict" in run):
         labelled_in.update(run["verdict"].said.section.lineage())
-        yield Result(_mined(run["verdict"], sentences(run["verdict"].text)[0], ()) | run)
+        beside = [run[name] for name in ("verdict", "severity", "confidence") if name in run]
+        remarks = " ".join(sentences(value.text)[0] for value in beside)
+        yield Result(_mined(run["verdict"], remarks, ()) | run)
     rest = {value.said.section: run for run in runs for value in run.values() if "verdict" not in run}
     worded = {id(said): said.section for said in lines if any(word in said.lowered for word in VERDICTS)}
     with_verdict = {above for section in worded.values() for above in section.lineage()}

@@ -27,7 +27,7 @@ def stance(found: re.Match[str]) -> Stance:
     after = without_remarks("x" + rest.removeprefix(")"))[1:]
     if words.DENIED_AFTER.match(after) or words.DENIED_BEFORE.search(clause):
         return "denied"
-    if words.TOPIC_AFTER.match(after) or words.TOPIC_BEFORE.search(before):
+    if words.TOPIC_AFTER.match(found.string, found.end()) or words.TOPIC_BEFORE.search(before):
         return "topic"
     # Japanese negates at the end of a clause, and English before the verb.
     negated = words.NEGATIVE.search(_NEXT_SUBJECT.split(after)[0]) or (
