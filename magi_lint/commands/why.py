@@ -77,6 +77,7 @@ def _decision(project: Project, tie: Tie) -> Decision:
     if not isinstance(record, Adr):
         return decision
     return decision._replace(
+        title=shelf.title_of(record) or decision.title,
         status=record.state,
         opening=record.ties.opening,
         retired=shelf.is_retired(record.path),

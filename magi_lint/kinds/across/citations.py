@@ -7,22 +7,17 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
-from magi_lint.base.paths import is_markup, is_under, leaves_root, path_key
-from magi_lint.base.pattern import pattern
+from magi_lint.base.paths import is_markup, is_under, path_key
 from magi_lint.base.span import Span
 from magi_lint.core.project import Project
 from magi_lint.core.waiver import Waiver
-from magi_lint.kinds.across import vocabulary as words
-from magi_lint.kinds.across.directory import Directory, Id, Places, ancestors
-from magi_lint.kinds.across.files import Files
+from magi_lint.kinds.across.directory import Directory, Id, Places
 from magi_lint.kinds.across.living import Living
 from magi_lint.kinds.across.mentions import Mention, Sought
 from magi_lint.kinds.across.search import Obstacle, Search, scan_text
+from magi_lint.kinds.across.targets import Targets
 from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.names import stem
 from magi_lint.repository.searching import remote_names
-
-_FILE_IN_ADDRESS = rf"(?i)/(?:-/)?(?:blob/|tree/|raw/|src/(?:branch/)?|refs/heads/)?(?:{words.MAIN_BRANCHES})/(.+)"
 
 
 class Citation(NamedTuple):
@@ -34,7 +29,7 @@ class Citation(NamedTuple):
     id: Id | None
     #: Of a citation by path: what it names, from the root, be that there or not.
     target: str | None
-    #: None if it is dead, and several if they share its number.
+    #: Empty if it is dead, and several if they share its number.
     records: tuple[str, ...]
     mention: Mention
 
@@ -66,7 +61,7 @@ class Resolver:
         self.removed = _removed_records(project, self.places)
         #: With what the change under check takes away.
         self.before = Directory(self.places, [*self.places.records, *self.removed]) if self.removed else self.directory
-        self._targets: dict[tuple[str, str], str | None] = {}
+        self._targets = Targets(project, self.before)
         self._sound: dict[tuple[str, str, str], bool] = {}
         self._holders: dict[tuple[Id, str], tuple[str, ...]] = {}
         own = (prefix.rstrip("0123456789-") for prefix in self.before.prefixes)
@@ -88,9 +83,7 @@ class Resolver:
                 if (records := self._by_number(cited, mention.owner, source, folder)) is not None:
                     yield Citation(source, span, written, cited, None, records, mention)
                 continue
-            if (key := (folder, written)) not in self._targets:
-                self._targets[key] = self._target(written, source)
-            if target := self._targets[key]:
+            if target := self._targets.of(written, source):
                 record = self.directory.by_key.get(path_key(target))
                 # Whatever word stands before it, a path that is to the letter a record's is that record's.
                 if record or target in self.removed or self._is_ours(mention.owner):
@@ -128,53 +121,6 @@ class Resolver:
 
     def _is_our_address(self, address: str) -> bool:
         return any(f"/{remote}/" in address.lower() for remote in self._remotes)
-
-    def _readings(self, written: str, source: str) -> list[str]:
-        """The paths from the root that it may mean, the likeliest first."""
-        written = unquote(written) if "%" in written else written
-        if written.startswith("//"):
-            # An address of a tag or a commit is of the past, and stays good.
-            git, found = self._project.tree.git, pattern(_FILE_IN_ADDRESS).search(written)
-            return [found[1].removeprefix(git.prefix)] if git and found else []
-        folders = list(ancestors(source))
-        if written.startswith("../"):
-            folders = folders[:1]
-        elif written.startswith("/"):
-            folders.reverse()
-        elif "/" in written and not written.startswith("./"):
-            folders.insert(1, "")
-        joined = (posixpath.normpath(posixpath.join(folder, written.lstrip("/"))) for folder in folders)
-        return [path for path in dict.fromkeys(joined) if not leaves_root(path)]
-
-    def _target(self, written: str, source: str) -> str | None:
-        """None when it names no record, present or not."""
-        readings = self._readings(written, source)
-        name = posixpath.basename(readings[0]) if readings else ""
-        # A site generator serves a record without its suffix, or as HTML.
-        is_served = not is_markup(name)
-        namesakes = self.before.with_stem(name.removesuffix(".html") if is_served else stem(name))
-        namesakes = [path for path in namesakes if is_served or path_key(path).endswith(path_key(name))]
-        for reading in readings:
-            folder = path_key(reading.rpartition("/")[0])
-            if found := [path for path in namesakes if path_key(path.rpartition("/")[0]) == folder]:
-                return found[0]
-            if namesakes and self._project.tree.exists(reading):
-                return None
-        tail = path_key("/" + posixpath.dirname(written.lstrip("/")) + "/").replace("//", "/")
-        fitting = [path for path in namesakes if path_key(f"/{path}").rpartition("/")[0].endswith(tail[:-1])]
-        # Every phase has a plan of the same name, sooner or later.
-        if len(fitting) == 1 and (tail != "/" or self.places.kind_of(fitting[0]) != "plan"):
-            return fitting[0]
-        if is_served:
-            return None
-        dead = [path for path in readings if self.places.kind_of(path)]
-        if "/" not in written:
-            # A bare name can only be missed among neighbours that are named as it is.
-            dead = [path for path in dead if path == readings[0] and self.places.is_named_alike(path)]
-            dead = [] if dead and self._project.derive(Files).ending_in(name) else dead
-        if not dead or any(map(self._project.tree.exists, readings)):
-            return None
-        return min(dead, key=lambda path: (path.rpartition("/")[0] not in self._project.tree.folders, len(path)))
 
 
 def _removed_records(project: Project, places: Places) -> dict[str, str | None]:
@@ -220,7 +166,8 @@ class Citations:
     @cached_property
     def doubtful(self) -> list[Citation]:
         """Those in living files that are dead, or that the change may break. Few are, so the rest cost little."""
-        is_sound, found = self._resolver.is_sound, []
+        is_sound = self._resolver.is_sound
+        found: list[Citation] = []
         for path, scan in self.scans.items():
             if (mentions := [it for it in scan.mentions if not is_sound(it)]) and path in self._living:
                 found += self._resolver.citations(path, mentions)

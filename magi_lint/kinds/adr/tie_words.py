@@ -2,6 +2,7 @@
 
 #: Front-matter keys, and the labels of fields.
 SCOPE_KEYS = ("governs", "files", "affects")
+SCOPE_ANYWHERE = r"governs|affects"
 #: Files whose names have no suffix.
 BARE_FILES = r"[A-Za-z]*file|CODEOWNERS|LICENSE"
 

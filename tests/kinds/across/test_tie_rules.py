@@ -175,6 +175,7 @@ def test_scopes_in_front_matter(folder, front, empty):
         ("**Files**:\n\n- `lib/a.py`: the store\n- `lib/b.py` (deleted)\n\nAnd `lib/c.py`.", ["lib/a.py"]),
         ("| Field | Value |\n|---|---|\n| Governs | `lib/**` |", ["lib/**"]),
         ("## Governs\n\n- `lib/**`", ["lib/**"]),
+        ("## Context\n\n## Steps\n\n- Files: `lib/a.py`\n- Governs: `lib/**`", ["lib/**"]),
         ("Affects: frontend/backend teams, and Node.js", []),
     ],
 )
@@ -194,8 +195,8 @@ def test_a_packages_adr_may_give_globs_from_the_package(folder):
 
 
 def test_a_glob_that_would_never_finish_is_counted(folder):
-    folder.write("a" * 60, "").write(FOUR, adr(4, front=f"governs: ['{'*a' * 30}b', '{'{a,b}' * 20}']"))
-    assert "2 globs are too intricate" in folder.cli("check").out
+    folder.write("a" * 60, "").write(FOUR, adr(4, front=f"governs: ['{'*a' * 30}b', '{'{a,b}' * 9}', '{{-5..9999}}']"))
+    assert "3 globs are too intricate" in folder.cli("check").out
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from math import prod
 
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Place
@@ -16,12 +17,15 @@ from magi_lint.markup.front_matter import FrontMatter
 _MOST_WILDCARDS = 8
 _MOST_FORMS = 256
 
-_KEYS = "|".join(words.SCOPE_KEYS)
-_LABEL = pattern(rf"(?i)\|? ?[*_]{{0,2}}(?:{_KEYS})(?:[:：][*_]{{0,2}}(?![/.])|[*_]{{0,2}} ?[:：]|[*_]{{0,2}} *\|)")
+_LABEL_END = r"(?:[:：][*_]{0,2}(?![/.])|[*_]{0,2} ?[:：]|[*_]{0,2} *\|)"
+_LABEL = pattern(rf"(?i)\|? ?[*_]{{0,2}}(?:{'|'.join(words.SCOPE_KEYS)}){_LABEL_END}")
+_LABEL_IN_BODY = pattern(rf"(?i)\|? ?[*_]{{0,2}}(?:{words.SCOPE_ANYWHERE}){_LABEL_END}")
 _ITEM = pattern(r"[\s,;、|\[]*(?:and )?(?:`([^`]+)`|\"([^\"]+)\"|'([^']+)'|((?:\{[^{}\s]*\}|[^\s,;、|`\"'（])+))")
 _IN_LIST = pattern(r"(?:\{[^{}]*\}|[^,\s])(?:\{[^{}]*\}|[^,\n])*")
 _WILDCARD = pattern(r"[*?\[{]|[@+!]\(")
 _STARS = pattern(r"\*+")
+#: A range in braces, a group that repeats, or more brackets than any real glob has.
+_UNBOUNDED = pattern(r"\.\.[-+\w]+\}|[*+]\([^()]*[*+(]|(?:[{(][^{(]*+){20}")
 _PATH_SHAPE = re.compile(rf"[^\s:@]*(?:[/*]\S*|\.[A-Za-z]\w*)|{words.BARE_FILES}")
 _SURELY_A_PATH = re.compile(r".*(?:\*|/$|/.*\.[A-Za-z]\w*$)")
 
@@ -56,15 +60,18 @@ def _of_matcher(matcher: dict[str, Node]) -> Iterator[Glob]:
 
 
 def _of_fields(document: Document) -> Iterator[Glob]:
+    first = next((section for section in document.sections if section.level > 1), None)
     for section in document.sections:
+        # Further down, "Files:" lists what one step of the work touches.
+        labels = _LABEL if section.level <= 1 or section is first else _LABEL_IN_BODY
         blocks = [block for block in section.blocks if block.kind in ("text", "table")]
         # A field's value may be the list below it, and a heading's the section.
-        depth = -1 if section.key.rstrip(":") in words.SCOPE_KEYS else None
+        depth = -1 if section.level <= 2 and section.key.rstrip(":") in words.SCOPE_KEYS else None
         for block in blocks:
             if depth is not None and block.level <= depth:
                 depth = None
             for number, text in enumerate(block.lines, block.line):
-                if label := _LABEL.match(text):
+                if label := labels.match(text):
                     if block.kind != "table" or text.count("|") <= 3:
                         yield from _of_line(block, number, label.end())
                     depth = None if text[label.end() :].strip() else block.level
@@ -96,15 +103,12 @@ def _glob(text: str, place: Place, *, is_path: bool = True) -> Glob:
 
 
 def _regex(form: str) -> str | None:
-    from wcmatch import _wcparse, glob  # noqa: PLC0415  (part of the reader, for the few ADRs that have a glob)
+    from wcmatch import glob  # noqa: PLC0415  (part of the reader, for the few ADRs that have a glob)
 
-    if len(_STARS.findall(form)) > _MOST_WILDCARDS:
+    most_forms = prod(choices.count(",") + 1 for choices in form.split("{")[1:])
+    if len(_STARS.findall(form)) > _MOST_WILDCARDS or most_forms > _MOST_FORMS or _UNBOUNDED.search(form):
         return None
     flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.EXTGLOB | glob.FORCEUNIX | glob.CASE
     # Brackets are also the name of a folder, in a web framework's routes.
-    forms = {form, form.replace("[", r"\[")}
-    try:
-        included, _ = glob.translate(sorted(forms), flags=flags, limit=_MOST_FORMS)
-    except _wcparse.PatternLimitException:
-        return None
+    included, _ = glob.translate(sorted({form, form.replace("[", r"\[")}), flags=flags)
     return "|".join(included)

@@ -22,7 +22,7 @@ _SENTENCE_REACH = 300
 
 #: A link is `adr/broken-link`'s to judge, label and all; an address is of somewhere else.
 _NO_PATHS = pattern(r"\[[^\[\]]{0,300}\](?:\([^\s()]{0,500}\)|\[[^\[\]]{0,100}\])|[a-z]{2,10}://[^\s`]+")
-_CODE = pattern(r"`+([^`]{1,300})`+")
+_CODE = pattern(r"(?<!`)`++([^`]{1,300}+)`++")
 _PLACE_IN_FILE = r"(?::[\d:,~–-]+|#[\w-]+|::?[A-Za-z_][\w:.()]*| ?§.*)?"
 _WHOLE_PATH = re.compile(rf"(?P<path>[\w.@/+\[\]()-]+?)(?:/\*\*(?:/\*)?|/\*)?{_PLACE_IN_FILE}")
 _FILE_OR_FOLDER = re.compile(rf"(?:.*\w/.*|.*\.[A-Za-z][\w-]*|{words.BARE_FILES})")
@@ -43,7 +43,7 @@ _AGENT_AFTER = pattern(rf"[\s*\0]*(?:{words.AGENT_AFTER})")
 _PAST_HEADING = pattern(words.PAST_HEADING)
 
 
-def read_ties(source: Source, front: FrontMatter, decision: Section | None = None) -> Ties:
+def read_ties(source: Source, front: FrontMatter, decision: Section | None) -> Ties:
     scope = read_scope(source.document, front)
     declared = {(line_of(glob.place), glob.head.rstrip("/")) for glob in scope}
     named = list(_named(source.document, decision))
