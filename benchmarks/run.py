@@ -13,6 +13,9 @@ import tempfile
 from pathlib import Path
 
 import click
+import plans
+import references
+import server
 from generate import METRICS, generate, generate_typed_adrs
 from timing import MAGI_LINT, RECORDS_IN_A_MEGABYTE, Job, Table, append, commit_all, git, once, repository, side_by_side
 
@@ -112,7 +115,13 @@ def large_inputs(table: Table, work: Path, rounds: int) -> None:
     table.line("10,000 records, cold: peak memory of the largest process", measured, "", "", 500, large.megabytes)
 
 
-PARTS = {"commits": own_measures, "large": large_inputs}
+PARTS = {
+    "commits": own_measures,
+    "large": large_inputs,
+    "plans": plans.measure,
+    "references": references.measure,
+    "server": server.measure,
+}
 
 
 @click.command(help=__doc__)
