@@ -1,9 +1,12 @@
 """Root-relative paths with `/`, as they are compared."""
 
 import posixpath
+import re
 import unicodedata
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import lru_cache
+from glob import escape
 from typing import Literal
 
 Markup = Literal["markdown", "rst", "asciidoc"]
@@ -53,10 +56,12 @@ def is_foreign(folder: str) -> bool:
 
 
 def matches_any(path: str, globs: Iterable[str]) -> bool:
-    """Whether a glob names the path or a folder above it. `*` crosses folders."""
-    path = path_key(path)
-    for glob in globs:
-        for form in {glob, glob.removeprefix("**/"), glob.replace("/**/", "/")}:
-            if is_under(path, form) or fnmatchcase(path, form) or fnmatchcase(path, form + "/*"):
-                return True
-    return False
+    """Whether a glob names the path or a folder above it, as a pattern or to the letter. `*` crosses folders."""
+    return _any_of(tuple(globs)).match(path_key(path)) is not None
+
+
+@lru_cache
+def _any_of(globs: tuple[str, ...]) -> re.Pattern[str]:
+    forms = {form for glob in globs for form in (glob, glob.removeprefix("**/"), glob.replace("/**/", "/"))}
+    patterns = (glob + end for form in forms for glob in (form, escape(form)) for end in ("", "/*"))
+    return re.compile("" if "." in forms else "|".join(map(translate, patterns)) or "(?!)")

@@ -88,7 +88,7 @@ def command(**flags: Any) -> int:
             from magi_lint.cli import fix  # noqa: PLC0415  (a command of its own, in all but name)
 
             if request.diff:
-                return int(fix.show_diff(report, request.output) or _fails(report, request))
+                return int(fix.show_diff(report, request.output, asked) or _fails(report, request))
             report = fix.mend(report, asked)
         _deliver(report, request)
         if request.format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):

@@ -20,9 +20,9 @@ def mend(report: Report, asked: Options) -> Report:
     return check(asked) if changed.changes or changed.notices else report
 
 
-def show_diff(report: Report, output: str | None, asked: Options | None = None) -> bool:
+def show_diff(report: Report, output: str | None, asked: Options) -> bool:
     """Whether any file would change."""
-    changed = fixing.mend(asked or Options(root=report.root, language=report.language), dry_run=True)
+    changed = fixing.mend(asked, dry_run=True)
     patch = changed.diff()
     if output is not None:
         options.write_output(output, patch)

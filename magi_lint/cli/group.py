@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
@@ -35,7 +34,7 @@ _OWN_OPTIONS = ("-h", "--help", "--version")
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if find_spec(f"magi_lint.cli.{name.replace('-', '_')}")]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         command: click.Command = import_module(f"magi_lint.cli.{cmd_name.replace('-', '_')}").command

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from magi_lint.base.language import say, shorten
 from magi_lint.base.span import Place, line_of
-from magi_lint.core.finding import Edit, Fix, NotChecked, Related
+from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.markup.text import Stated
 
 
@@ -22,15 +22,12 @@ class Fault(NamedTuple):
     help: str
     #: Tells it from the rule's other faults in the file, for the baseline. No line number, no translated text.
     subject: str = ""
-    #: The text on the line to underline; the whole line if empty or not found.
-    mark: str = ""
     related: tuple[Related, ...] = ()
     #: Further files that bring this fault up when they are named on the command line.
     involves: tuple[str, ...] = ()
     #: For `since`, when the fault is not in a record.
     date: str | None = None
     pending: bool = False
-    edits: tuple[Edit, ...] = ()
     #: False when letting it off would hide every later fault too.
     excusable: bool = True
     fixes: tuple[Fix, ...] = ()
@@ -109,4 +106,4 @@ def left_in(path: str, placeholders: Iterable[Stated]) -> Faults:
     for stated in placeholders:
         text = shorten(stated.text)
         message, help = say("template text is left in: {text}", text=text), say("fill it in, or remove it")
-        yield Fault(path, stated.place, message, help, subject=text, mark=stated.text, pending=True)
+        yield Fault(path, stated.place, message, help, subject=text, pending=True)

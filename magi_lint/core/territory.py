@@ -1,26 +1,20 @@
 """Which files under a root are the project's own."""
 
-import re
 from collections.abc import Sequence
-from fnmatch import translate
-from glob import escape
+from typing import NamedTuple
 
-from magi_lint.base.paths import is_foreign, is_under, path_key
+from magi_lint.base.paths import is_foreign, is_under, matches_any
 
 _SHOWCASES = frozenset({"example", "examples", "sample", "samples", "template", "templates"})
 
 
-class Territory:
-    def __init__(self, exclude: Sequence[str], self_configured: Sequence[str]) -> None:
-        #: The folders that have a config file of their own.
-        self.self_configured = tuple(self_configured)
-        forms = {form for glob in exclude for form in (glob, glob.removeprefix("**/"), glob.replace("/**/", "/"))}
-        # A glob names a path or a folder above it, as a pattern or to the letter. `*` crosses folders.
-        globs = (glob + end for form in forms for glob in (form, escape(form)) for end in ("", "/*"))
-        self._excluded = re.compile("" if "." in forms else "|".join(map(translate, globs))) if forms else None
+class Territory(NamedTuple):
+    exclude: Sequence[str]
+    #: The folders that have a config file of their own.
+    self_configured: Sequence[str]
 
     def excludes(self, path: str) -> bool:
-        return self._excluded is not None and self._excluded.match(path_key(path)) is not None
+        return bool(self.exclude) and matches_any(path, self.exclude)
 
     def includes(self, path: str) -> bool:
         return not (self.excludes(path) or any(is_under(path, folder) for folder in self.self_configured))

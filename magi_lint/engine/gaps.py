@@ -38,7 +38,9 @@ def _rules_not_run(project: Project, on: Collection[str]) -> Iterator[NotChecked
 
 
 def _files_not_read(project: Project) -> Iterator[NotChecked]:
-    if unread := project.unread_in_scope():
+    # A kind tells of its own optional files, with the rules that lacked them.
+    optional = {path for path, companion in project.companions.items() if companion.optional}
+    if unread := [path for path in project.unread_in_scope() if path not in optional]:
         message = count(
             len(unread),
             "{n} file could not be read: {names}",

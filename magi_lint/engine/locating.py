@@ -14,7 +14,6 @@ from magi_lint.core.finding import Edit, Finding, Fix, Severity
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Reading
 from magi_lint.core.rule import Fault
-from magi_lint.engine.fixing import as_fix
 
 _MARKERS = pattern(r"(?:[ \t>]|[-+*] |#{1,6} ){0,40}")
 
@@ -32,7 +31,6 @@ class Locator:
             wanted.setdefault(fault.path, set()).add(fault.line)
             wanted[fault.path].update(other.line for other in fault.related if other.path == fault.path)
             wanted[fault.path].update(fix.span.line for fix in fault.fixes if fix.path == fault.path)
-            wanted[fault.path].update(edit.line for edit in fault.edits)
         contents = self._project.tree.read_all(list(wanted), limits.METRICS_BYTES)
         for path, content in zip(wanted, contents, strict=True):
             lines = [] if isinstance(content, Unreadable) else self._lines(path, content)
@@ -48,15 +46,10 @@ class Locator:
     def finding(self, rule: str, severity: Severity, fault: Fault) -> Finding:
 
         source = self._sources.get((fault.path, fault.line), "")
-        _, start, end = fault.place if isinstance(fault.place, Span) else _whole(fault.line, source, fault.mark)
+        _, start, end = fault.place if isinstance(fault.place, Span) else _whole(fault.line, source)
         identity = "\0".join((rule, path_key(fault.path), fault.subject))
         self._seen[identity] += 1
         sourced = (other._replace(source=self._sources.get((other.path, other.line), "")) for other in fault.related)
-        fixes = fault.fixes + tuple(
-            fix
-            for edit in fault.edits
-            if (fix := as_fix(fault.path, self._sources.get((fault.path, edit.line), ""), edit))
-        )
         return Finding(
             rule=rule,
             severity=severity,
@@ -71,9 +64,9 @@ class Locator:
             fingerprint=sha256(f"{identity}\0{self._seen[identity]}".encode(errors="backslashreplace")).hexdigest(),
             source=source,
             pending=fault.pending,
-            edits=tuple(self._edit(fix) for fix in fixes if fix.path == fault.path),
+            edits=tuple(self._edit(fix) for fix in fault.fixes if fix.path == fault.path),
             involves=fault.paths,
-            fixes=fixes,
+            fixes=fault.fixes,
         )
 
     def _edit(self, fix: Fix) -> Edit:
@@ -86,9 +79,7 @@ class Locator:
         return Edit(line, source[start:end], fix.text, start)
 
 
-def _whole(line: int, source: str, mark: str) -> Span:
+def _whole(line: int, source: str) -> Span:
     """A line less its list, quote and heading marks."""
-    if mark and (start := source.find(mark)) >= 0:
-        return Span(line, start, start + len(mark))
     markers = _MARKERS.match(source)
     return Span(line, markers.end() if markers else 0, len(source.rstrip()))

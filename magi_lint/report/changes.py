@@ -1,10 +1,11 @@
 """What a writing command changed, and what it left for a person."""
 
+import difflib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from magi_lint.base.decoding import decode, lines_with_ends
 from magi_lint.base.language import say
-from magi_lint.engine.fixing import Mended
 from magi_lint.repository.transaction import FileChange
 
 
@@ -30,7 +31,7 @@ class Changed(NamedTuple):
 
 def _diff(change: FileChange) -> str:
     old, new = change.path, change.moved_to
-    patch = Mended(old, change.before or b"", change.after or b"").diff()
+    patch = _diff(old, change.before or b"", change.after or b"")
     if new is None:
         return patch
     header = f"diff --git a/{old} b/{new}\nrename from {old}\nrename to {new}\n"
@@ -63,3 +64,9 @@ def lines(changed: Changed) -> Iterator[str]:
     if not changed.changes:
         yield say("Nothing to change.")
     yield from left_lines(changed)
+
+
+def _diff(path: str, before: bytes, after: bytes) -> str:
+    old, new = (lines_with_ends(decode(data).text) for data in (before, after))
+    lines = difflib.unified_diff(old, new, f"a/{path}", f"b/{path}")
+    return "".join(line if line[-1] in "\r\n" else line + "\n\\ No newline at end of file\n" for line in lines)

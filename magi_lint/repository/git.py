@@ -145,7 +145,12 @@ class Git:
                 yield data
 
     def differences(self, *sides: str) -> list[Difference]:
-        fields = iter(self.fields("diff", "-z", "--name-status", "--find-renames", "--no-ext-diff", *sides))
+        diff = ("diff", "-z", "--name-status", "--no-ext-diff")
+        try:
+            fields = iter(self.fields(*diff, "--find-renames", *sides))
+        except GitError:
+            # A partial clone may lack a deleted file's content. A file that only moved is still known by its id.
+            fields = iter(self.fields(*diff, "--find-renames=100%", *sides))
         found = []
         for status in fields:
             old = next(fields).removeprefix(self.prefix)

@@ -18,3 +18,9 @@ def test_a_merge_authors_only_what_neither_side_had(repo):
 
 def test_a_plain_commit_authors_all_that_it_changes(repo):
     assert staged_change(repo.write("a.md", "a\n").stage()).authored == {"a.md"}
+
+
+def test_a_deleted_file_whose_content_git_lacks_does_not_stop_the_check(repo):
+    blob = repo.write("large.bin", "large\n").commit().git("rev-parse", "HEAD:large.bin")
+    repo.remove(f".git/objects/{blob[:2]}/{blob[2:]}").remove("large.bin").write("other.txt", "other\n").stage()
+    assert staged_change(repo).paths == {"large.bin", "other.txt"}

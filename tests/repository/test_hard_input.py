@@ -18,8 +18,15 @@ def causes(folder, **options):
 def test_files_as_people_save_them(healthy, encoding, line_end):
     clean = healthy.cli("inspect").out
     for path in EVERY_KIND:
-        healthy.write(path, healthy.read(path).replace("\n", line_end).encode(encoding))
+        ending = "\r\n" if path.startswith(PHASE) else line_end  # see the next test
+        healthy.write(path, healthy.read(path).replace("\n", ending).encode(encoding))
     assert (healthy.cli("inspect").out, healthy.rules()) == (clean, [])
+
+
+def test_a_plan_with_bare_carriage_returns_is_reported_since_gsd_cannot_read_it(healthy):
+    path = f"{PHASE}/01-01-PLAN.md"
+    (finding,) = healthy.write(path, healthy.read(path).replace("\n", "\r")).check()
+    assert (finding.rule, "carriage return" in finding.message) == ("plan/invalid-front-matter", True)
 
 
 @pytest.mark.parametrize(

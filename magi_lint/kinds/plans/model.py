@@ -72,10 +72,6 @@ class Plan(NamedTuple):
     cited: tuple[str, ...]
 
     @property
-    def folders_and_globs(self) -> list[str]:
-        return [path for path in self.files_modified if path.endswith("/") or is_glob(path)]
-
-    @property
     def name(self) -> str:
         return self.id or self.folder.rpartition("/")[2]
 

@@ -99,6 +99,8 @@ def read_front(document: Document) -> Front:
         return front
     if not any(map(str.strip, lines[:opener])) or vocabulary.PLAN_KEYS & front.values.keys():
         cause = Stated(say("the file must start with a line that holds --- and nothing else"), 1)
+        if document.text.startswith(_FENCE + "\r"):
+            cause = Stated(say("its lines end in a bare carriage return; save it with LF or CRLF"), 1)
         return front._replace(problem=FrontProblem(cause, is_yaml=True, is_dropped=True))
     return Front({}, present=False)
 
