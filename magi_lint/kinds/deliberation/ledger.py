@@ -31,10 +31,6 @@ class Case(NamedTuple):
     surplus: list[Line]
 
     @property
-    def log(self) -> Any:
-        return self.record if hasattr(self.record, "synthesis") else None
-
-    @property
     def mode(self) -> Stated | None:
         return self.deliberation.mode
 

@@ -274,36 +274,3 @@ class Deliberation(NamedTuple):
     def atom_ids(self) -> set[str]:
         rows = {atom.id for table in self.tables for atom in table.atoms}
         return rows.union(*(section.atoms for section in self.sections))
-
-
-@storable
-class Log(NamedTuple):
-    path: str
-    date: str | None
-    title: Stated
-    #: Counts in the header that demand AoT, as written.
-    aot_counts: tuple[Stated, ...]
-    deliberation: Deliberation
-    voices: tuple[str, ...]
-    synthesis: Stated | None
-    #: In a lightweight log, which should have none.
-    aot_synthesis: int | None
-    reflections: tuple[int, ...]
-    placeholders: tuple[Stated, ...]
-    hidden_notices: tuple[Stated, ...]
-    adr_citations: tuple[Stated, ...]
-    scanned_adrs: bool
-    #: Why Markdown does not see the synthesis heading.
-    hidden_synthesis: Stated | None = None
-
-    @property
-    def mode(self) -> Stated | None:
-        return self.deliberation.mode
-
-    @property
-    def is_lightweight(self) -> bool:
-        return self.deliberation.is_lightweight
-
-    @property
-    def is_aot(self) -> bool:
-        return self.mode.text == "aot" if self.mode else bool(self.deliberation.tables)

@@ -1,3 +1,40 @@
 """A MAGI log as it was read."""
 
-from magi_lint.kinds.deliberation.model import Log as Log
+from typing import NamedTuple
+
+from magi_lint.base.storage import storable
+from magi_lint.kinds.deliberation.model import Deliberation
+from magi_lint.markup.text import Stated
+
+
+@storable
+class Log(NamedTuple):
+    path: str
+    date: str | None
+    title: Stated
+    #: Counts in the header that demand AoT, as written.
+    aot_counts: tuple[Stated, ...]
+    deliberation: Deliberation
+    voices: tuple[str, ...]
+    synthesis: Stated | None
+    #: In a lightweight log, which should have none.
+    aot_synthesis: int | None
+    reflections: tuple[int, ...]
+    placeholders: tuple[Stated, ...]
+    hidden_notices: tuple[Stated, ...]
+    adr_citations: tuple[Stated, ...]
+    scanned_adrs: bool
+    #: Why Markdown does not see the synthesis heading.
+    hidden_synthesis: Stated | None = None
+
+    @property
+    def mode(self) -> Stated | None:
+        return self.deliberation.mode
+
+    @property
+    def is_lightweight(self) -> bool:
+        return self.deliberation.is_lightweight
+
+    @property
+    def is_aot(self) -> bool:
+        return self.mode.text == "aot" if self.mode else bool(self.deliberation.tables)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal
 
 from magi_lint.base.pattern import pattern
@@ -11,6 +12,7 @@ from magi_lint.markup.text import without_remarks
 Stance = Literal["affirmed", "denied", "unclear", "topic"]
 
 _REACH = 80
+_MOST_HOLDS_IN_A_LINE = 10
 _NEXT_SUBJECT = pattern(rf"{words.CLAUSE_END.pattern}|{words.RE_MAGI}|エスカレ|保留|結論|変更|\b(?:with|without|as)\b")
 _SENTENCE_END = pattern(r"。|[.;] ")
 _FAILURES = {failure: pattern(source) for failure, source in words.FAILURES.items()}
@@ -42,7 +44,7 @@ def affirms(form: re.Pattern[str], text: str) -> bool:
 
 def holds(text: str) -> Iterator[Stance]:
     """Each place where the conclusion, and not something else, is spoken of as on hold."""
-    for found in words.HOLD.finditer(text):
+    for found in islice(words.HOLD.finditer(text), _MOST_HOLDS_IN_A_LINE):
         before = words.CLAUSE_END.split(text[max(found.start() - _REACH, 0) : found.start()])[-1]
         label, _, clause = before.rpartition(": ") if found[0][0] != ":" else (before, "", "")
         subject = clause if words.HAS_A_SUBJECT.search(clause + found[0]) else label
