@@ -51,3 +51,9 @@ def test_a_warm_run_loads_no_reader_and_no_library(folder):
     imported = folder.run("magi-lint", "check", PYTHONPROFILEIMPORTTIME="1").err
     late = ("chardet", "jsonschema", "markdown_it", "adr.read.lexicon", "config.file")
     assert [name for name in late if f"{name}\n" in imported] == []
+
+
+@pytest.mark.parametrize(("name", "text"), [("0002-b.rst", "====\nB\n"), ("0002-b.adoc", "= B\n\n----\nx\n")])
+def test_a_malformed_file_is_one_finding_and_the_others_are_checked(folder, name, text):
+    folder.write(FIRST, "Date: 2026-02-30\n").write(f"docs/adr/{name}", text)
+    assert folder.rules() == ["adr/invalid-date", "file/unreadable"]

@@ -130,3 +130,14 @@ def test_an_entry_for_a_file_that_is_gone(folder):
 
 def test_an_entry_whose_text_has_another_number(folder):
     assert shelve(folder, "md", "- [ADR-1](0001-a.md)\n- [ADR-1](0002-b.md)\n").rules() == ["adr/link-mismatch"]
+
+
+def test_missing_entries_come_in_the_order_of_their_numbers(folder):
+    shelve(folder, "md", "| ADR | Status |\n|--|--|\n| ADR-1 | Accepted |\n").remove("adr/0002-b.md")
+    folder.write("adr/10-x.md", "Status: Draft\n").write("adr/9-x.md", "Status: Draft\n").cli("--fix")
+    assert folder.read("adr/README.md").endswith("| ADR-9 | Draft |\n| ADR-10 | Draft |\n")
+
+
+def test_a_shared_number_says_nothing_of_a_status(folder):
+    shelve(folder, "md", "| ADR | Status |\n|--|--|\n| ADR-1 | Rejected |\n| ADR-2 | Draft |\n")
+    assert folder.write("adr/0001-z.md", "Status: Rejected\n").rules() == ["adr/duplicate-number"]

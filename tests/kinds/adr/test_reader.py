@@ -41,6 +41,8 @@ def test_dialects(folder, header):
         ("TBD", "other", ["adr/unknown-status"]),
         ("Proposed | Accepted | Rejected", None, ["adr/placeholder"]),
         ("{proposed | accepted | superseded by [ADR-0009](0009-x.md)}", None, ["adr/placeholder"]),
+        ("[Status]", None, ["adr/placeholder"]),
+        ("What is the status, such as proposed or accepted?", None, ["adr/placeholder"]),
         ("", None, []),
     ],
 )
@@ -107,6 +109,9 @@ def test_a_front_matter_number_is_not_octal(folder):
         ("md", "# T\n\nStatus: ![Accepted](badge.svg)\nData: none\nDate: 2024-03-05"),
         ("md", "# T\n\n| **Status:** | Accepted |\n|--|--|\n| **Date:** | 2024-03-05 |"),
         ("md", "# T\n\n| Author | desk |\n|--|--|\n| Status | Accepted |\n| Date | 2024-03-05 |"),
+        ("md", "# T\n\nStatus: ~~Draft~~ **Accepted**\n\n## Context\n\n## Date\n\n(2024-03-05)"),
+        ("md", "# T\n\n| Item | Value |\n|--|--|\n| Status | Accepted |\n\nDate: 2024-03-05"),
+        ("md", "# T\n\n| Owner | Status | Date |\n|--|--|--|\n| desk | Accepted | 2024-03-05 |"),
         ("md", "# T\n\n| Date | Status |\n|--|--|\n| 2024-03-05 | Accepted |"),
         ("md", "+++\ntitle = '1. T'\ndate = 2024-03-05\n[extra]\nstatus = 'accepted'\n+++"),
         ("md", "---\ntitle: T\nStatus: [accepted]\ndate: 2024-03-05T10:00:00Z\n---\n## Overview"),
@@ -202,3 +207,13 @@ def test_every_field_has_its_label_and_values():
 def test_which_heading_is_the_title(text, title):
     found = adr(text + "\n").title
     assert (found and found.text) == title
+
+
+@pytest.mark.parametrize("section", ["## Status\n\nMaybe, once the desk has had its say.", "## Statut\n\nMaybe"])
+def test_an_unknown_status_below_the_body_is_still_read(section):
+    assert adr(f"# T\n\n## Context\n\nx\n\n{section}\n").status.word == "Maybe"
+
+
+def test_an_id_with_the_prefix_of_the_file_name():
+    found = adr("# API-0008: T\n", "adr/API-0007-x.md")
+    assert (found.title.text, [number.text for number in found.stated_numbers]) == ("T", ["0008"])

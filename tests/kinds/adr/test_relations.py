@@ -3,6 +3,7 @@ import pytest
 from magi_lint.commands.projects import open_project
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.relations import cited_logs, edges
+from magi_lint.kinds.adr.shelf import Shelf
 from tests.kinds.adr.support import FIRST, SECOND, THIRD, adr, covered
 from tests.support import ADR, LOG
 
@@ -52,6 +53,7 @@ Status: Accepted. This proposal supersedes the withdrawn ADR-2 for the reasons b
 Status: Accepted. Supersedes and extends ADR-2. => E2 S2
 Status: Superseded by Decision 0002 => <S2
 Supersedes ADRs: 2, 3 => S2 S3
+## Supersedes⏎⏎| Why | Supersedes |⏎|--|--|⏎| ADR-3 | ADR-2 | => S2 c3
 Deciders: the desk⏎Supersedes ADR-2 => S2
 **Supersedes:** Queue sizing (ADR-2), Read-only replicas (ADR-3) => S2 S3
 **Supersedes:** ADR-2 (Read-only replicas), ADR-3: In-memory cache => S2 S3
@@ -83,6 +85,7 @@ Status: Accepted. Supersedes ADR-2 and parts of ADR-3. => P3 S2
 Status: Accepted. Supersedes ADR-2 (retries only) and ADR-3. => P2 S3
 Supersedes: ADR-2 — **serving mode only** (its exposure stands) => P2
 Status: Accepted. Supersedes ADR-2, but only the schema. => P2
+Supersedes (for batch jobs): ADR-2 => P2
 Supersedes (in part): ADR-2, ADR-3 => P2 P3
 Partially supersedes: ADR-2 => P2
 **Partly superseded by:** ADR-2 => <P2
@@ -98,6 +101,8 @@ OTHERS = """
 Supersedes: nothing. Extends ADR-2 => E2
 Supersedes: None (extends ADR-2) => E2
 Supersedes: n/a, but see ADR-2 => c2
+Supersedes: none, as ADR-2 stays => c2
+## Links⏎⏎- ADR-2 is not superseded by this record =>
 Status: Accepted. Replaces 3 cron jobs. =>
 Status: Accepted. Amended by ADR-2. Write `Supersedes ADR-3` there. => <A2 c3
 Status: Accepted. Subsumed by ADR-2 => <A2
@@ -269,3 +274,20 @@ def test_each_pair_is_drawn_once_by_its_closest_relation(folder):
 def test_cited_logs(healthy, citation, is_cited):
     healthy.write(ADR, f"# A\n\n{citation}\n")
     assert list(derived(healthy, cited_logs).get(ADR, ())) == [LOG] * is_cited
+
+
+def test_a_shared_number_means_the_other_record(folder):
+    folder.write(FIRST, "Status: Accepted. Supersedes ADR-1\n").write("docs/adr/0001-z.md", "Status: Superseded\n")
+    assert pairs(folder) == [(FIRST, "supersedes", "docs/adr/0001-z.md")]
+
+
+def test_inspect_lists_what_is_meant_and_what_is_missing(folder):
+    folder.write(FIRST, "Supersedes: ADR-9, [x](20240101-gone.md), [y](0002-c.md)\n").write(THIRD, "# C\n")
+    assert folder.facts(FIRST)["supersedes"] == [3, 9, "20240101-gone"]
+
+
+def test_a_record_is_retired_by_its_status_or_by_a_successor_in_force(folder):
+    folder.write(FIRST, "Status: Accepted\n").write(THIRD, "Status: Rejected\n")
+    for status, retired in (("Draft", [THIRD]), ("Accepted", [FIRST, THIRD])):
+        shelf = derived(folder.write(SECOND, f"Status: {status}. Supersedes ADR-1\n"), Shelf)
+        assert list(filter(shelf.is_retired, shelf.adrs)) == retired
