@@ -20,6 +20,9 @@ FOLDER_NAMES = frozenset(
     for gap in "-_ "
     for adjective in ("architecture", "architectural")
 )
+#: These are ADR folders whatever they hold. One with another of the names must hold a record.
+_SURE_NAMES = frozenset({"adr", "adrs", "decisions", "architecture-decision-record", "architecture-decision-records"})
+_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".drawio", ".excalidraw")
 _INDEXES = ("readme", "index", "_index")
 INDEX_NAMES = frozenset(name + suffix for name in _INDEXES for suffix in MARKUP_SUFFIXES)
 #: Outside an ADR folder, one file with such a name may be about a record. Two are records.
@@ -74,6 +77,10 @@ def is_template(path: str) -> bool:
     return is_markup(path) and _TEMPLATE.fullmatch(slug or stem(path)) is not None
 
 
+def is_plainly_no_record(path: str) -> bool:
+    return is_index(path) or is_template(path) or path.lower().endswith(_IMAGES)
+
+
 def has_loose_name(path: str) -> bool:
     """Whether its name begins with `adr` and a number."""
     return _LOOSE.match(path.rpartition("/")[2]) is not None and name_of(path) is not None
@@ -103,10 +110,13 @@ def name_of(path: str) -> Name | None:
 
 def folders(tree: Tree, config: Config) -> list[str]:
     """Those that are ADR folders by their name, or by the user's word."""
+    names = ((folder, folder.rpartition("/")[2].lower()) for folder in tree.folders)
     named = [
         folder
-        for folder in tree.folders
-        if folder.rpartition("/")[2].lower() in FOLDER_NAMES and not is_foreign(folder)
+        for folder, name in names
+        if name in FOLDER_NAMES
+        and not is_foreign(folder)
+        and (name in _SURE_NAMES or any(path.startswith(folder + "/") and name_of(path) for path in tree.files))
     ]
     return sorted({*named, *declared_folders(tree, config)})
 

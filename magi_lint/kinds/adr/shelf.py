@@ -22,7 +22,8 @@ class Shelf:
         self.others = [
             path
             for path in files
-            if project.includes(path) and path not in project.records and path not in project.unreadable
+            if path not in project.records and path not in project.unreadable
+            if project.includes(path) and not names.is_plainly_no_record(path)
         ]
         self.folders = {path.rpartition("/")[0] for path in (*files, *self.adrs)}
         self.by_folder: dict[str, list[Adr]] = {}

@@ -14,12 +14,18 @@ def test_discovery(folder):
         "here/1-x.md",
     ]
     passed_over = [
-        "docs/adr/0000-template.md",
         "docs/adr/0008-x.org",
-        "docs/adr/README.md",
         "docs/adr/phase-2-notes.md",
     ]
-    for path in (*records, *passed_over, "tests/adr/0001-x.md", "node_modules/adr/0001-x.md", "build/adr/0001-x.md"):
+    plain = ("docs/adr/0000-template.md", "docs/adr/README.md", "docs/adr/flow.png", "x/decision-records/SKILL.md")
+    for path in (
+        *records,
+        *passed_over,
+        *plain,
+        "tests/adr/0001-x.md",
+        "node_modules/adr/0001-x.md",
+        "build/adr/0001-x.md",
+    ):
         folder.write(path, "# X\n")
     seen = (
         folder.write(".adr-dir", "here\n").write(".gitignore", "build\n").init().cli("inspect", "--format", "json").json
@@ -29,7 +35,7 @@ def test_discovery(folder):
         passed_over,
         [],
     )
-    assert "4 files among the records were not taken" in folder.cli().out
+    assert "2 files among the records were not taken" in folder.cli().out
     assert "docs/adr/0008-x.org: not taken for a record" in folder.cli("inspect").out
 
 

@@ -1,7 +1,6 @@
 """A record's relations to others. Supersession counts only where it is declared; the body only tells of it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count
 from typing import NamedTuple
 
 from magi_lint.base.folding import fold
@@ -67,7 +66,7 @@ class _Reading:
         self._lexicon, self._finder = lexicon_for(source.settings), Mentions(source.path, source.document)
         self._statuses = [part for field in head.named("status") if field.expected for part in field.parts]
         self._template_line = status.line if status and status.value is None else None
-        self._passages = count()
+        self._passages = 0
         self.declared: list[Claim] = []
         self.told: list[Claim] = []
         self.references: list[Reference] = []
@@ -85,7 +84,8 @@ class _Reading:
             return
         self.references += (mention.reference for mention in mentions)
         self.crossed_links += crossed_links(mentions)
-        if next(self._passages) >= _MOST_PASSAGES:
+        self._passages += 1
+        if self._passages > _MOST_PASSAGES:
             return
         text = marked(passage, mentions, self._lexicon, lead, bare=declares)
         found = claims(text, self._lexicon)
