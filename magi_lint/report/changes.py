@@ -31,7 +31,7 @@ class Changed(NamedTuple):
 
 def _diff(change: FileChange) -> str:
     old, new = change.path, change.moved_to
-    patch = _diff(old, change.before or b"", change.after or b"")
+    patch = _unified(old, change.before or b"", change.after or b"")
     if new is None:
         return patch
     header = f"diff --git a/{old} b/{new}\nrename from {old}\nrename to {new}\n"
@@ -66,7 +66,7 @@ def lines(changed: Changed) -> Iterator[str]:
     yield from left_lines(changed)
 
 
-def _diff(path: str, before: bytes, after: bytes) -> str:
+def _unified(path: str, before: bytes, after: bytes) -> str:
     old, new = (lines_with_ends(decode(data).text) for data in (before, after))
     lines = difflib.unified_diff(old, new, f"a/{path}", f"b/{path}")
     return "".join(line if line[-1] in "\r\n" else line + "\n\\ No newline at end of file\n" for line in lines)
