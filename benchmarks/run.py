@@ -43,9 +43,11 @@ def commit_runs(table: Table, small: Path, rounds: int) -> None:
 
     edited = {"log": "docs/artifacts/*.md", "ADR": "docs/adr/*.md", "plan": ".planning/phases/*/*.md"}
     jobs = {"pre-commit": Job(small, [PRE_COMMIT, "run"]), "no record": after_editing("main.py")}
+    jobs["citing"] = after_editing("queue.py")
     times = side_by_side(jobs | {kind: after_editing(glob) for kind, glob in edited.items()}, 3 * rounds)
     against = ("`pre-commit run`, idle hook", times["pre-commit"])
     table.row("A commit that changes no record", times["no record"], *against, 1)
+    table.row("The same, in a file that cites an ADR", times["citing"], *against, 1)
     for kind in edited:
         table.row(f"A commit that edits one {kind}", times[kind], *against, 2.5)
 

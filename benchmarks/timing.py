@@ -59,10 +59,11 @@ def repository(folder: Path, records: int, extra_metrics_lines: int = 0) -> Path
 
 
 def commit_all(folder: Path) -> Path:
-    """With a source file, and a pre-commit config whose hook does nothing."""
+    """With two source files, and a pre-commit config whose hook does nothing."""
     hook = {"id": "idle", "name": "idle", "entry": "true", "language": "system", "always_run": True}
     (folder / ".pre-commit-config.yaml").write_text(json.dumps({"repos": [{"repo": "local", "hooks": [hook]}]}))
-    (folder / "main.py").write_text("# Follows ADR-0001.\n")
+    (folder / "main.py").write_text("print()\n")
+    (folder / "queue.py").write_text("# Follows ADR-0001.\n")
     for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "records"]):
         git(folder, *arguments)
     return folder

@@ -26,7 +26,7 @@ def test_files_as_people_save_them(healthy, encoding, line_end):
 def test_a_plan_with_bare_carriage_returns_is_reported_since_gsd_cannot_read_it(healthy):
     path = f"{PHASE}/01-01-PLAN.md"
     (finding,) = healthy.write(path, healthy.read(path).replace("\n", "\r")).check()
-    assert (finding.rule, "carriage return" in finding.message) == ("plan/invalid-front-matter", True)
+    assert (finding.rule, "carriage return" in finding.help) == ("plan/invalid-front-matter", True)
 
 
 @pytest.mark.parametrize(

@@ -34,14 +34,11 @@ def scan_text(text: str, sought: Sought) -> Scan:
 
 
 def text_of(data: bytes, encoding: str = "") -> str | None:
-    """None for what is no text. Code is UTF-8 almost always, and must not cost a commit the detector's start-up."""
+    """None for what is no text. `encoding` is the one that a record's reading has found."""
     try:
-        return data.decode(encoding or "utf-8-sig")
-    except UnicodeDecodeError:
-        try:
-            return decode(data).text
-        except Unreadable:
-            return None
+        return data.decode(encoding) if encoding else decode(data).text
+    except Unreadable:
+        return None
 
 
 def _restored(row: Any) -> Scan:
