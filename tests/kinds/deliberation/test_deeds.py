@@ -322,3 +322,29 @@ def test_probes_that_are_told_in_prose(folder, sections, actions):
 )
 def test_with_no_handling_the_synthesis_may_tell(folder, synthesis, found):
     assert rules(folder, WARNED, f"## Synthesis\n\n{synthesis}\n") == found
+
+
+@pytest.mark.parametrize(
+    ("sections", "message", "help"),
+    [
+        ([WARNED], "the log does not say what was done after this probe", "(`annotate_warning`)"),
+        (
+            [WARNED + "- 処理: よしなに\n"],
+            'the branch that was taken cannot be told from "よしなに"',
+            "`Handling: annotate_warning`",
+        ),
+        (
+            [CRITICAL + "- 処理: 再 MAGI を行う\n", CONFIRMED],
+            "the log does not show that the re-MAGI was held",
+            "`re-MAGI` heading",
+        ),
+        (
+            [ABORTED.format("保留"), "## Synthesis\n\n雨なら保留。\n"],
+            "it cannot be told whether the conclusion at line 24 is on hold",
+            "`保留`",
+        ),
+    ],
+)
+def test_each_doubt_says_how_to_settle_it(folder, sections, message, help):
+    (finding,) = folder.write(NEW_LOG, log(*sections)).check(select=DOUBT)
+    assert (finding.message, help in finding.help) == (message, True)

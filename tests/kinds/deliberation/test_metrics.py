@@ -163,6 +163,7 @@ def test_an_unchanged_file_is_not_decoded_again(healthy, monkeypatch):
 
 def test_like_lines_are_validated_once(monkeypatch):
     calls = []
+    reader._is_sound.cache_clear()
     monkeypatch.setattr(validation, "faults", lambda *given: calls.append(given) or ())
     for number in range(1, 10):
         varied = {"timestamp": f"2026-05-0{number}", "session_id": str(number), "elapsed_ms": number, "own": number}
@@ -188,3 +189,24 @@ def test_an_anchor_outside_a_sparse_checkout_is_no_orphan(repo):
     repo.write("audits/june.md", "x").append(METRICS, metrics_line("audits/june.md")).commit()
     repo.git("sparse-checkout", "set", ".claude")
     assert repo.rules(select=["metrics"]) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        metrics_line(verdict="inconclusive", resolved_action="handle_timeout"),
+        metrics_line(verdict="inconclusive", resolved_action="proceed_inconclusive", retry_count=1),
+    ],
+    ids=["failure", "round"],
+)
+def test_a_failure_or_a_round_tells_like_probes_apart(folder, line):
+    probe = "## gabriel probe\n\n- verdict: inconclusive\n"
+    mark = "- (timeout note)\n" * ("handle_timeout" in line)
+    folder.write(NEW_LOG, log(probe, probe + mark)).write(METRICS, line)
+    assert [probe["metrics_line"] for probe in folder.facts(NEW_LOG)["probes"]] == [None, 1]
+
+
+def test_atoms_that_break_the_contract_are_not_compared_too(folder):
+    folder.write(NEW_LOG, log("## gabriel probe\n\n- verdict: refuted / severity: info / affected_atoms: []\n"))
+    folder.write(METRICS, metrics_line(verdict="refuted", resolved_action="record_only"))
+    assert folder.errors() == ["probe/invalid-output"]
