@@ -19,7 +19,7 @@ from magi_lint.kinds.adr.read.status import QUOTED, read_status
 from magi_lint.kinds.adr.read.successor import names_successor
 from magi_lint.kinds.adr.read.ties import read_ties
 from magi_lint.kinds.adr.read.title import read_title
-from magi_lint.kinds.deliberation.read.parts import read_deliberation
+from magi_lint.kinds.deliberation.model import Deliberation
 from magi_lint.kinds.deliberation.recognition import may_deliberate
 from magi_lint.markup.document import Document, prose
 from magi_lint.markup.front_matter import front_matter
@@ -76,7 +76,7 @@ def read_adr(source: Source, name: Name) -> Adr | None:
         decision=tuple(_checksum(block.lines) for block in decision.all_blocks()) if decision else (),
         decision_line=decision.line if decision else 1,
         hidden_status=None if status else _hidden_status(document, lexicon),
-        deliberation=read_deliberation(source) if may_deliberate(document.text) else None,
+        deliberation=_deliberation(source),
         ties=read_ties(source, front, decision),
     )
 
@@ -165,3 +165,11 @@ def _placeholders(
     if date and _is_template_date(date.text, lexicon):
         found.setdefault(date.line, date)
     return tuple(found[line] for line in sorted(found))
+
+
+def _deliberation(source: Source) -> Deliberation | None:
+    if not may_deliberate(source.document.text):
+        return None
+    from magi_lint.kinds.deliberation.read.parts import read_deliberation  # noqa: PLC0415  (a reader of its own)
+
+    return read_deliberation(source)

@@ -1,0 +1,43 @@
+"""Reading many files, on every core when there is enough to read."""
+
+import signal
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent import futures
+from contextlib import ExitStack
+from functools import partial
+
+from magi_lint.base import language, storage
+from magi_lint.config.settings import ReaderSettings
+from magi_lint.core.reading import Claims
+from magi_lint.engine.reading import read
+
+#: Starting the workers takes about as long as reading this much.
+_BYTES_WORTH_WORKERS = 2_000_000
+_FILES_IN_A_CHUNK = 16
+
+
+def read_stored(
+    contents: Mapping[str, bytes], claims: Mapping[str, Claims], settings: ReaderSettings, workers: int
+) -> Iterator[str]:
+    """The reading of each of `contents`, in order, as the cache holds it."""
+    is_large = len(contents) > 1 and sum(map(len, contents.values())) > _BYTES_WORTH_WORKERS
+    with ExitStack() as stack:
+        spread = _pool(stack, workers) if workers > 1 and is_large else map
+        work = partial(_work, language.current(), settings)
+        yield from spread(work, contents, contents.values(), map(claims.__getitem__, contents))
+
+
+def _work(spoken: str, settings: ReaderSettings, path: str, data: bytes, claims: Claims) -> str:
+    with language.speaking(spoken):
+        return storage.dumps(read(path, data, claims, settings))
+
+
+def _pool(stack: ExitStack, workers: int) -> Callable[..., Iterable[str]]:
+
+    try:
+        # Ctrl-C is the parent's to handle.
+        pool = futures.ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    except (OSError, NotImplementedError):  # a sandbox with no semaphores
+        return map
+    stack.callback(pool.shutdown, cancel_futures=True)
+    return partial(pool.map, chunksize=_FILES_IN_A_CHUNK)
