@@ -17,7 +17,9 @@ _INTERRUPTED = 130
 def main() -> NoReturn:
     # A run makes many small objects and no cycles worth collecting.
     gc.set_threshold(100_000, 50, 100)
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # nor does the interpreter need to look for any as it ends
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:
