@@ -39,6 +39,11 @@ class Case(NamedTuple):
         return self.deliberation.is_lightweight
 
     @property
+    def has_unread_probe(self) -> bool:
+        """Whether a metrics line bears out a passage that may be a probe. Then it is we who fail to read it."""
+        return bool(self.surplus and self.deliberation.unread_probes)
+
+    @property
     def escalation(self) -> Judged | None:
         """The last probe, if it sent the decision to a person and no ruling is recorded."""
         last = self.probes[-1] if self.probes else None

@@ -256,6 +256,9 @@ class Deliberation(NamedTuple):
     #: Atom tables that Markdown does not see, each with the cause.
     broken_tables: tuple[Stated, ...]
     hints: tuple[Stated, ...] = ()
+    #: Passages that may be a further probe, and sentences that may be a decomposition, in words that cannot be read.
+    unread_probes: tuple[Stated, ...] = ()
+    unread_atoms: tuple[Stated, ...] = ()
     #: As declared. Only a log declares one.
     mode: Stated | None = None
 

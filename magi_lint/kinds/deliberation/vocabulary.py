@@ -33,6 +33,8 @@ OTHER_COLUMNS = pattern(
     r"備考|メモ|担当|優先|期限|理由|状況|選択肢|\b(?:notes?|remarks?|comments?|owner|priority|status|due|reason"
     r"|options?)\b"
 )
+#: A sentence that may give an atom's state.
+LIKE_A_ROW = pattern(r"(?:読[みむん]|参照|\bread).*(?:書[きくい]|変[更え]|更新|\bwrit|\bchang|\bupdat)")
 STATE_COLUMN_NAMES = r"[読書][むく]状態|reads?|writes?|(?:read|write) state|state (?:read|written)"
 CONCLUDING = pattern(r"synthesis|結論|収束|conclusion|convergence|action item")
 NOTHING = pattern(
@@ -193,6 +195,12 @@ NO_RESULT = pattern(
 SOMEONE_ELSE = pattern(
     r"^(?!.*\b(?:gabriel|probe|verifier|verdict|result|conclusion|it|back|returned)\b)[\x20-\x7e]*[a-z] $"
 )
+#: Beside gabriel's name, these may tell of a result in words that are not the contract's.
+LIKE_A_RESULT = pattern(
+    r"反証|支持|判定|結果|返[っしりさ]|通[っ過]|問題|合格|異議|見立て|所見|確信|0\.\d"
+    r"|\b(?:verdict|result|refut|confirm|inconclusive|uph[eo]ld|found|returned|pass|object|agree|back|answer|repl"
+    r"|said|approv|reject|endors)"
+)
 HANDLING_HEADING = pattern(
     r"(?:verdict ?別)?(?:分岐)?(?:処理|分岐)|対応$|handling|dispatch|disposition|action(?: taken)?$"
 )
@@ -350,11 +358,12 @@ A_MODEL_RULES = pattern(
 A_PERSON_IS_QUOTED = pattern(rf"(?:{_PERSON}|{_SOMEONE}) ?(?:\([^()]*\))? ?(?:: ?[「\"]|「)")
 #: As a sentence.
 RULING_GIVEN = pattern(
-    rf"(?:裁定|{_PERSON} ?の?(?:判断|決定|承認))(?:により|に従い|に基づ|を受け|を得た|が下[りっ]た?|があった|済)"
-    rf"|裁定(?:した|しました)|{_PERSON}[^。]{{0,60}}(?:承認|決定|判断|回答|指示|選択)(?:した|しました|された"
-    rf"|があった)(?:$|[:( ])|(?:{_SOMEONE})(?: \([^()]*\))? (?:has |then )?(?:decided|approved|chose|answered|replied)"
-    rf"|\bruled\b(?! out)|(?:decided|approved) by {_SOMEONE}|\b(?:per|following) (?:{_SOMEONE}'s |the )(?:ruling"
-    r"|decision of)"
+    rf"{_PERSON} ?(?:から|より)[^。]{{0,60}}(?:連絡|返事|返答|了承|許可|指示)(?:があった|が来た|を得た|を受けた)"
+    rf"|{_SOMEONE} (?:responded|picked|signed off|came back)|(?:裁定|{_PERSON} ?の?(?:判断|決定|承認))(?:により|に従い"
+    r"|に基づ|を受け|を得た|が下[りっ]た?|があった|済)|裁定(?:した|しました)"
+    rf"|{_PERSON}[^。]{{0,60}}(?:承認|決定|判断|回答|指示|選択)(?:した|しました|された|があった)(?:$|[:( ])"
+    rf"|(?:{_SOMEONE})(?: \([^()]*\))? (?:has |then )?(?:decided|approved|chose|answered|replied)|\bruled\b(?! out)"
+    rf"|(?:decided|approved) by {_SOMEONE}|\b(?:per|following) (?:{_SOMEONE}'s |the )(?:ruling|decision of)"
 )
 #: Under a ruling's heading or label: that there is none.
 NO_ANSWER = pattern(

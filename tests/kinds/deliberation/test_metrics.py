@@ -210,3 +210,24 @@ def test_atoms_that_break_the_contract_are_not_compared_too(folder):
     folder.write(NEW_LOG, log("## gabriel probe\n\n- verdict: refuted / severity: info / affected_atoms: []\n"))
     folder.write(METRICS, metrics_line(verdict="refuted", resolved_action="record_only"))
     assert folder.errors() == ["probe/invalid-output"]
+
+
+@pytest.mark.parametrize(
+    ("sections", "lines", "found"),
+    [
+        (["gabriel は結論を支持した。\n"], SECOND, ["log/unclear"]),
+        (["gabriel は結論を支持した。\n"], "", ["probe/missing"]),
+        (["gabriel は省略した。\n"], SECOND, ["metrics/orphan-line", "probe/missing"]),
+        (
+            [CRITICAL, "## re-MAGI\n\nA1 is revised.\n", "## gabriel\n\nIt found nothing.\n"],
+            FIRST + SECOND,
+            ["log/unclear"],
+        ),
+        ([CONFIRMED, "We re-ran gabriel and it passed.\n"], SECOND, ["log/unclear"]),
+        ([CONFIRMED, "gabriel found nothing.\n"], SECOND * 2, ["metrics/orphan-line"]),
+    ],
+    ids=range(6),
+)
+def test_a_line_bears_out_a_probe_that_cannot_be_read(folder, sections, lines, found):
+    folder.write(NEW_LOG, log(*sections, SYNTHESIS)).write(METRICS, lines)
+    assert folder.rules(ignore=["verdict/unstated-branch"]) == found

@@ -101,6 +101,12 @@ IN_THE_LOG = {
         "[NOTE]",
         "Markdown takes this notice for a link definition, so GitHub shows nothing",
     ),
+    "log/unclear": (
+        log(table="A1 reads a and writes b.\n"),
+        7,
+        "A1 reads a and writes b.",
+        '"A1 reads a and writes b." may declare an atom, but cannot be read as a row',
+    ),
     "probe/missing": (log(), 3, "Mode: AoT", "this AoT log has no gabriel probe and no opt-out"),
     "probe/unreadable": (
         log(PROBE + "The landlord confirmed it.\n"),

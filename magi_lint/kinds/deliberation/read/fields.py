@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.atom_ids import ID
+from magi_lint.kinds.deliberation.atom_ids import ID, ID_LIST
 from magi_lint.kinds.deliberation.read.lines import Said, below
 from magi_lint.kinds.deliberation.read.values import enum_word
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
@@ -16,7 +16,7 @@ _NAMES = "|".join(f"(?P<{field}>{label})" for field, label in words.FIELD_LABELS
 _NAME = pattern(_NAMES)
 _LABEL = pattern(rf"(?:^|(?<=[ /,、;|。・\0\"]))(?:{_NAMES})[ \0\"]*[:=]")
 _LEAD = pattern(rf'(?:{words.BEFORE_A_FIELD})?[{{\[" ]*')
-_TARGET = pattern(rf"(?i:{words.TARGET_LABEL.pattern}) ?: ?(?=\[?{ID})")
+_TARGET = pattern(rf"(?i:{words.TARGET_LABEL.pattern}) ?: ?(?=\[?{ID})|[^:]{{1,20}}[^\d'] ?: ?(?=\[?{ID_LIST}\]?$)")
 _STARTS_WITH_ID = pattern(ID)
 
 
@@ -67,7 +67,11 @@ def runs_of_fields(lines: Sequence[Said]) -> list[dict[str, Value]]:
         pairs = [] if '"gate_decision"' in said.text else labelled(said)
         if said.is_heading and not pairs and not any(said.section.is_in(one.said.section) for one in runs[-1].values()):
             runs.append({})
-        if (target := _TARGET.match(said.text)) and not pairs:
+        if (
+            not pairs
+            and (target := _TARGET.match(said.text))
+            and (said.block.kind != "table" or words.TARGET_LABEL.match(said.lowered))
+        ):
             pairs = [("affected_atoms", said.text[target.end() :])]
         for name, text in pairs:
             text = text if text and (text[0] != "[" or "]" in text) else _value_below(lines, place, text)

@@ -1,10 +1,13 @@
 """From blocks to a Deliberation. It reads what it can, and reports nothing."""
 
+from itertools import islice
+
 from magi_lint.core.reading import Source
 from magi_lint.kinds.deliberation.atom_ids import prefix
 from magi_lint.kinds.deliberation.model import AtomTable, Deliberation, Ending
 from magi_lint.kinds.deliberation.read.atoms import is_atom_header, read_tables
 from magi_lint.kinds.deliberation.read.claims import parallel_claims
+from magi_lint.kinds.deliberation.read.doubts import unread_atoms, unread_probes
 from magi_lint.kinds.deliberation.read.ending import read_ending
 from magi_lint.kinds.deliberation.read.headings import Role, atoms_of, role_of_section, sections_of
 from magi_lint.kinds.deliberation.read.lines import lines_of, place_of
@@ -42,6 +45,7 @@ class Parts:
 
     def read(self, mode: Stated | None = None) -> Deliberation:
         probes = tuple(read_probes(self.lines, self.roles, self.turns, self.misses, self.debate_starts))
+        debate = self.lines[place_of(self.lines, self.debate_starts) :]
         borders = [*(table.line for table in self.tables), *(probe.line for probe in probes), self._end]
         hints = (miss for miss in self.misses if not miss.certain and miss.key.startswith(("atom|", "gabriel")))
         return Deliberation(
@@ -52,6 +56,8 @@ class Parts:
             opt_outs=tuple(read_opt_outs(self.lines, self.roles, self.debate_starts)),
             ending=read_ending(self.lines, self.roles, probes[-1]) if probes else Ending(),
             broken_tables=tuple(self.broken_tables),
+            unread_probes=tuple(islice(unread_probes(debate, self.roles, probes), 1)),
+            unread_atoms=tuple(islice(unread_atoms(() if self.tables else self.lines), 1)),
             hints=tuple(Stated(miss.cause, miss.line) for miss in hints),
         )
 

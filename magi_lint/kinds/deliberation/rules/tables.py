@@ -37,7 +37,7 @@ def table_missing(project: Project) -> Faults:
         if not found.tables and found.broken_tables and not case.is_lightweight:
             cause, line, _ = found.broken_tables[0]
             yield Fault(case.path, line, say("Markdown does not see this decomposition table"), cause)
-        elif not found.tables and case.mode and not case.is_lightweight:
+        elif not found.tables and case.mode and not (case.is_lightweight or found.unread_atoms):
             help, line = found.hints[0][:2] if found.hints else (add, case.mode.line)
             yield Fault(case.path, line, say("this AoT log has no decomposition table"), help, pending=not found.probes)
         for table in found.tables:

@@ -88,16 +88,17 @@ def missing_re_magi(project: Project) -> Faults:
     """
     for case, judged, branch in _branches(project):
         probe, following = judged.probe, _following(case, judged)
+        is_probed = following or case.has_unread_probe
         if branch.outcome != "re-magi" or judged.took_wrong_branch:
             continue
         related: tuple[Related, ...] = ()
         if probe.next_round is None:
-            if following and probe.re_magi_evidence:
+            if is_probed and probe.re_magi_evidence:
                 continue
             message = say("a re-MAGI is owed after this critical refutation, and no further round follows")
             if probe.round:
                 related = (Related(case.path, probe.round.line, say("this round is empty, or was not held")),)
-        elif following or any(opt_out.line > probe.next_round for opt_out in case.deliberation.opt_outs):
+        elif is_probed or any(opt_out.line > probe.next_round for opt_out in case.deliberation.opt_outs):
             continue
         else:
             message = say("the re-MAGI after this critical refutation was never probed")

@@ -123,7 +123,7 @@ def orphan_line(project: Project) -> Faults:
         An audit report.
     """
     book, nowhere = project.derive(ledger), project.derive(unanchored)
-    surplus = [case for case in book.cases if case.surplus]
+    surplus = [case for case in book.cases if len(case.surplus) > case.has_unread_probe]
     if book.ignored:
         if number := sum(map(len, (*nowhere.values(), *(case.surplus for case in surplus)))):
             message = count(

@@ -1,6 +1,6 @@
 """Rules on the steps that a log's mode calls for."""
 
-from magi_lint.base.language import listing, say
+from magi_lint.base.language import listing, say, shorten
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import editions
@@ -106,9 +106,9 @@ def missing(project: Project) -> Faults:
 
         - verdict: confirmed
     """
-    for log in project.of(Log):
-        found = log.deliberation
-        if log.is_aot and not found.probes and not found.opt_outs:
+    for case in cases(project):
+        log, found = case.record, case.deliberation
+        if isinstance(log, Log) and log.is_aot and not (found.probes or found.opt_outs or case.has_unread_probe):
             usual = say("run gabriel and record it with `magi-lint probe record`, or record the user's opt-out")
             help, line = found.hints[-1][:2] if found.hints else (usual, (log.mode or log.title).line)
             yield Fault(log.path, line, say("this AoT log has no gabriel probe and no opt-out"), help, pending=True)
@@ -134,3 +134,34 @@ def in_lightweight(project: Project) -> Faults:
         for judged in case.probes if case.is_lightweight else ():
             help = say("declare AoT mode and decompose the decision, or leave the probe out")
             yield Fault(case.path, judged.probe.line, say("a lightweight log must not have a probe"), help, judged.name)
+
+
+@RULES.add("log/unclear", "warning", introduced=editions.PROBES)
+def unclear(project: Project) -> Faults:
+    """A passage may be a probe or the decomposition, in words that cannot be read.
+
+    What it says goes unchecked. It is no error, because the step may well have been taken.
+
+    Bad:
+        Mode: AoT
+
+        A1 reads the load figures and writes the storage policy.
+
+    Good:
+        Mode: AoT
+
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Pick a store | load figures | storage policy |
+    """
+    for case in cases(project):
+        found = case.deliberation
+        # With no line to bear it out, a probe that is due has its own error.
+        is_another = case.probes and not case.probes[-1].probe.round
+        for text, line, _ in found.unread_probes if case.has_unread_probe or is_another else ():
+            message = say('"{words}" may be a probe, but its result cannot be read', words=shorten(text))
+            yield Fault(case.path, line, message, say("add a line such as `- verdict: confirmed`"), "probe")
+        for text, line, _ in found.unread_atoms if case.mode and not case.is_lightweight else ():
+            message = say('"{words}" may declare an atom, but cannot be read as a row', words=shorten(text))
+            help = say("add a table with the columns `Atom | Decision | Reads | Writes`, and a row for each atom")
+            yield Fault(case.path, line, message, help, "atoms")
