@@ -48,14 +48,14 @@ THE_LOG_ITSELF = pattern(
 #: How an answer that is put off begins. `TODO.md` and `TODO コメント` are things, and 未定義 is another word.
 PUT_OFF = pattern(
     r"tb[adc](?![\w/-]|\.\w)|todo(?: ?[:-]|$| (?:fill|later|add|write|decide|あと|後|記入))|未定(?!義)"
-    r"|未(?:記[入載]|(?:調査|確認|検討|着手)(?:$| ?[(:。、]))|whatever\b|.{0,24}(?:追記|記入|記載)予定"
-    r"|まだ.{0,12}(?:ない|ません)$|要記入|(?:あと|後)で|後ほど|後日(?:$|記|追|決|確)|追って"
-    r"|(?:検討中|調査中|要確認|要検討|保留|不明|later|pending|unknown)(?:$| ?:)"
+    r"|未(?:記[入載]|(?:調査|確認|検討|着手)(?:$| ?[(:。、]))|whatever\b|別途.{0,16}(?:定め|決め|検討)"
+    r"|.{0,24}(?:追記|記入|記載)予定|まだ.{0,12}(?:ない|ません)$|要記入|(?:あと|後)で|後ほど"
+    r"|後日(?:$|記|追|決|確)|追って|(?:検討中|調査中|要確認|要検討|保留|不明|later|pending|unknown)(?:$| ?:)"
     r"|to be (?:determined|decided|filled|confirmed|written|done)|.{0,40}\bfill (?:in|out|me)$"
     r"|left (?:for|to|blank|open)|not yet\b(?!-)|\?+$|\.{3}$|x{3,}$"
     r"|(?:いろいろ|色々|諸々|適宜|その他|various|stuff|things|misc|etc|unclear|undecided|not sure)\.?$"
     r"|.{0,12}(?:時に|後に|てから|たら|ながら|次第)(?:詰め|決め|洗い出す|調べ|埋め|書く|考え|検討す|確定す|分か"
-    r"|わか)る?$|.{0,20}\bwill (?:know|decide|see|figure)\b"
+    r"|わか)る?$|.{0,20}(?:\bwill|'ll) (?:know|decide|see|figure)\b"
 )
 CONCLUSION_OF = (
     r"(?:conclusions?|results?|decisions?|outcomes?) (?:of|from) ",
@@ -94,7 +94,7 @@ VOICE = pattern("|".join(VOICE_NAMES))
 ONLY_A_MENTION = r"[のもとをにへやで・/&+,.、。']|and\b|or\b"
 #: Ordinary words too, so they name a voice only as a label.
 OLD_VOICE_NAMES = ("affirmative", "critical", "mediator")
-AFTER_A_SPEAKER_IN_A_HEADING = r"\(|の|結論|conclusion|[—–/:-]"
+AFTER_A_SPEAKER_IN_A_HEADING = r"\(|の|結論|conclu|[—–/:-]"
 
 # Headings
 ORDINAL = pattern(
@@ -122,8 +122,8 @@ OPT_OUT_HEADING = pattern(
 )
 RERUN = pattern(
     r"再実行|再検証|追加[でのに]? ?(?:検証|probe|実行)|(?:earlier|additional|extra|later) (?:gabriel )?(?:run|probe)"
-    r"|再 ?probe|再度|もう一度|[2二] ?[回度巡]目|[見せげい]直し|retr(?:y|ied)|\bre-?(?:r[au]n|probed?)\b|\bagain\b"
-    r"|second (?:probe|run|time)"
+    r"|再 ?probe|再度|もう一度|[2-4二三] ?[回度巡]目|[見せげい]直し|retr(?:y|ied)|\bre-?(?:r[au]n|probed?)\b"
+    r"|\bagain\b|(?:second|third) (?:probe|run|time)"
 )
 GABRIEL_SAYS = pattern(
     r"\[?gabriel(?:\]|:| ?[はが]| ?の?(?:判定|返|結果|回答|出力|応答)|'s (?:verdict|reply|answer|output)"

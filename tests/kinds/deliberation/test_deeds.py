@@ -302,6 +302,7 @@ def test_a_column_that_orders_the_atoms_under_any_name(folder, cell, declares):
             [CONFIRMED, "It was confirmed. A later gabriel run gave inconclusive at 0.2.\n"],
             ["proceed_confirmed", "proceed_inconclusive"],
         ),
+        (["## gabriel\n\n- verdict: refuted / severity: info\n- Hit: A1\n"], ["record_only"]),
         (["gabriel is not run, so nothing is confirmed.\n"], []),
     ],
 )
@@ -348,3 +349,17 @@ def test_with_no_handling_the_synthesis_may_tell(folder, synthesis, found):
 def test_each_doubt_says_how_to_settle_it(folder, sections, message, help):
     (finding,) = folder.write(NEW_LOG, log(*sections)).check(select=DOUBT)
     assert (finding.message, help in finding.help) == (message, True)
+
+
+def test_results_listed_together_above_their_round(folder):
+    table = "| Run | verdict | severity | Atom |\n|-|-|-|-|\n| 1 | refuted | critical | A1 |\n"
+    table += "| 2 | confirmed | info | - |\n"
+    assert (
+        folder.write(NEW_LOG, log(f"## gabriel\n\n{table}", f"## re-MAGI\n\n{VOICES}")).errors(metrics_optional=True)
+        == []
+    )
+
+
+def test_a_label_of_an_earlier_section_is_no_field(folder):
+    text = log(CONFIRMED, SYNTHESIS, mode="Mode: AoT\n\n- Recommendation: the hall")
+    assert folder.write(NEW_LOG, text).rules(metrics_optional=True) == []

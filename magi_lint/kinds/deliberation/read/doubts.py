@@ -19,7 +19,7 @@ def unread_probes(lines: Sequence[Said], roles: Mapping[Section, Role], probes: 
     start = (last.round.line if last.round else last.verdict_line) if last else 0
     for said in (said for said in lines if said.line > start and not (said.is_heading or said.is_code)):
         for text in sentences(said.lowered) if "gabriel" in said.lowered or roles[said.section] in PROBING else ():
-            is_due = not last or last.round or (len(probes) == 1 and affirms(words.RERUN, text))
+            is_due = not last or last.round or (len(probes) == 1 and "gabriel" in text and affirms(words.RERUN, text))
             is_denied = words.NOT_RUN.search(text) or words.NO_RESULT.search(text) or any(turns(said))
             if is_due and words.LIKE_A_RESULT.search(text) and not is_denied:
                 yield said.states(said.text)

@@ -16,7 +16,8 @@ _NAMES = "|".join(f"(?P<{field}>{label})" for field, label in words.FIELD_LABELS
 _NAME = pattern(_NAMES)
 _LABEL = pattern(rf"(?:^|(?<=[ /,、;|。・\0\"]))(?:{_NAMES})[ \0\"]*[:=]")
 _LEAD = pattern(rf'(?:{words.BEFORE_A_FIELD})?[{{\[" ]*')
-_TARGET = pattern(rf"(?i:{words.TARGET_LABEL.pattern}) ?: ?(?=\[?{ID})|[^:]{{1,20}}[^\d'] ?: ?(?=\[?{ID_LIST}\]?$)")
+_TARGET = pattern(rf"(?i:{words.TARGET_LABEL.pattern}) ?: ?(?=\[?{ID})")
+_ONLY_IDS = pattern(rf"[^:]{{1,20}}: ?(?=\[?{ID_LIST}\]?$)")
 _STARTS_WITH_ID = pattern(ID)
 
 
@@ -65,14 +66,18 @@ def runs_of_fields(lines: Sequence[Said]) -> list[dict[str, Value]]:
     runs: list[dict[str, Value]] = [{}]
     for place, said in enumerate(lines):
         pairs = [] if '"gate_decision"' in said.text else labelled(said)
-        if said.is_heading and not pairs and not any(said.section.is_in(one.said.section) for one in runs[-1].values()):
+        verdict = runs[-1].get("verdict")
+        if said.is_heading and not pairs and not (verdict and said.section.is_in(verdict.said.section)):
             runs.append({})
-        if (
-            not pairs
-            and (target := _TARGET.match(said.text))
-            and (said.block.kind != "table" or words.TARGET_LABEL.match(said.lowered))
-        ):
-            pairs = [("affected_atoms", said.text[target.end() :])]
+        elif not pairs:
+            # Beside a verdict, ids alone are the affected atoms, whatever their label.
+            is_beside = (
+                verdict
+                and said.section is verdict.said.section
+                and (said.block.kind != "table" or said.line == verdict.said.line)
+            )
+            if target := _TARGET.match(said.text) or (is_beside and _ONLY_IDS.match(said.text)):
+                pairs = [("affected_atoms", said.text[target.end() :])]
         for name, text in pairs:
             text = text if text and (text[0] != "[" or "]" in text) else _value_below(lines, place, text)
             # `verdict=refuted & severity=critical` quotes a rule, and 判定 labels other things too.

@@ -1,7 +1,6 @@
 """From the metrics file's bytes to its lines."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
@@ -28,7 +27,7 @@ _BEYOND_ASCII = pattern(r"[a-z]{0,20}[\x80-\xff][\x40-\xff]*")
 
 class Text(NamedTuple):
     lines: list[str]
-    #: That of most lines.
+    #: Empty if no one encoding reads the whole file.
     encoding: str
 
 
@@ -40,10 +39,8 @@ def read_text(data: bytes) -> Text:
     for number, line in enumerate(lines, 1):
         if line.startswith("<<<<<<< "):
             raise Unreadable(say("it has an unresolved merge conflict"), number)
-    weights: Counter[str] = Counter()
-    for text, encoding in parts:
-        weights[encoding] += 0 if text.isascii() else len(text)
-    return Text(lines, weights.most_common(1)[0][0])
+    encodings = {encoding for text, encoding in parts if not text.isascii() or not encoding} or {parts[0][1]}
+    return Text(lines, encodings.pop() if len(encodings) == 1 else "")
 
 
 def _parts(data: bytes) -> Iterator[tuple[str, str]]:
@@ -57,7 +54,7 @@ def _parts(data: bytes) -> Iterator[tuple[str, str]]:
     except (Unreadable, UnicodeError):
         text, encoding = _DAMAGED, ""
     if len(lines) == 1 or encoding.startswith("utf-8"):
-        yield text, encoding or "utf-8"
+        yield text, encoding
     else:
         for half in (lines[: len(lines) // 2], lines[len(lines) // 2 :]):
             yield from _parts(b"\n".join(half).removesuffix(b"\r"))

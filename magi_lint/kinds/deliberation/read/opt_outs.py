@@ -36,9 +36,7 @@ def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_s
         may_be_told = is_headed or (
             roles[section] in PROBING and any(words.OPT_OUT.search(said.lowered) for said in mentions)
         )
-        prose = " ".join(
-            said.lowered for said in own if may_be_told and not (said.is_heading or _LABEL.search(said.lowered))
-        )
+        prose = " ".join(said.lowered for said in own if may_be_told and not said.is_heading)
         stated = {name: found[0] for name, form in _IN_A_SENTENCE.items() if (found := form.search(prose))}
         stated |= dict(reversed(list(_values(own))))
         is_empty = all(said.is_heading or _BLANK.fullmatch(said.lowered) for said in own)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from magi_lint.base import validation
 from magi_lint.kinds.deliberation import vocabulary as words
@@ -35,6 +35,10 @@ def read_probes(
     for _, step in sorted(steps, key=lambda step: step[0]):
         step()
     drafts = walk.drafts
+    for first, second in pairwise(drafts):
+        # Both results may be listed together, with the round between them recorded below.
+        if first.section is second.section and first.output.severity == "critical" and not first.round:
+            first.round, second.round = second.round, None
     starts = [place_of(lines, draft.line) for draft in drafts]
     for draft, start, stop in zip(drafts, starts, [*starts[1:], len(lines)], strict=False):
         probe = _finish(draft, lines[start:stop], roles)

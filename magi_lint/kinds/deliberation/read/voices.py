@@ -12,7 +12,9 @@ from magi_lint.kinds.deliberation.read.lines import Said
 from magi_lint.markup.document import Section
 from magi_lint.markup.text import undecorated
 
-_SENTENCE_START = r"^(?:[a-z]{1,2}\d{1,5}'* ?[/:—-]? ?|[^ :]{1,4} )?|(?<=[。、])|(?<=[.;,] )"
+_SENTENCE_START = (
+    r"^(?:[a-z]{1,2}\d{1,5}'* ?[/:—-]? ?|[^ :]{1,4} )?|(?<=[。、])|(?<=[.;,] )|(?<=[.!?]\" )|(?<=[ぁ-ん] )"
+)
 _CLOSING = r"(?(open)(?:[ /:][^\]】)]{0,40})?[\]】)]|(?: ?\([^()]{0,40}\))?)"
 _LABEL_END = rf"$|\.\.\.|[^\w\s、。,.'ぁ-鿿](?! ?(?:{words.VOICE.pattern}))|[^ :、。]{{0,12}} ?:|on \w+'*:"
 _TURN = pattern(
