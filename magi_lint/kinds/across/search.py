@@ -36,7 +36,7 @@ def scan_text(text: str, sought: Sought) -> Scan:
 def text_of(data: bytes, encoding: str = "") -> str | None:
     """None for what is no text. `encoding` is the one that a record's reading has found."""
     try:
-        return data.decode(encoding) if encoding else decode(data).text
+        return data.decode(encoding, "replace") if encoding else decode(data).text
     except Unreadable:
         return None
 

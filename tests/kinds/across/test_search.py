@@ -120,9 +120,10 @@ def test_git_is_asked_once_and_never_for_rules_that_are_off(shelf, monkeypatch):
     assert asked_of_git(monkeypatch, shelf, staged=True) == set()
 
 
-def test_a_commit_that_edits_code_loads_no_parser_or_detector(shelf):
+@pytest.mark.parametrize(("text", "needed"), [("# 予約を送る\n", set()), ("# ADR-1 に従う\n", {"chardet"})])
+def test_a_commit_that_edits_code_loads_no_parser_and_decodes_only_what_may_cite(shelf, text, needed):
     shelf.write(FOUR, adr(4, front="governs: ['*.py']")).write("a.py", "").commit().check()
-    shelf.write("a.py", "# ADR-1 に従う\n").stage()
+    shelf.write("a.py", text).stage()
     code = "import sys, magi_lint; magi_lint.check(staged=True); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=shelf.path, text=True).split()
-    assert {"chardet", "markdown_it", "yaml", "wcmatch"}.isdisjoint(loaded)
+    assert {"chardet", "markdown_it", "yaml", "wcmatch"}.intersection(loaded) == needed
