@@ -74,7 +74,7 @@ def command(**flags: Any) -> int:
 
     request = _Request(**flags)
     if (request.fix or request.diff) and (request.staged or request.hook):
-        raise UsageError("--fix and --diff work on the files on disk; leave out --staged and --hook")
+        raise UsageError(say("--fix and --diff work on the files on disk; leave out --staged and --hook"))
     asked = _options(request)
     if request.github_event:
         asked, notices = with_event(asked, os.environ)

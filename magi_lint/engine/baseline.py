@@ -7,12 +7,12 @@ from typing import NamedTuple
 from magi_lint.base import limits, strict_json, validation
 from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable, UsageError
+from magi_lint.base.language import say
 from magi_lint.base.memo import digest
 from magi_lint.base.paths import path_key
 from magi_lint.core.project import Project
 
 VERSION = 1
-_MEND = "Restore it from git, or write it anew with `magi-lint baseline`."
 
 
 class Known(NamedTuple):
@@ -44,16 +44,25 @@ def baseline_entries(project: Project) -> list[Entry]:
         if (stored := project.memo.get(key := digest("baseline", data))) is None:
             project.memo.put(key, stored := json.dumps(_parse(path, decode(data).text)))
     except Unreadable as problem:
-        raise UsageError(f"{path}:{problem.line}: the baseline is corrupt: {problem.cause}. {_MEND}") from None
+        raise _corrupt(f"{path}:{problem.line}", problem.cause) from None
     return [Entry(Known(*known), count, line) for known, count, line in json.loads(stored)]
+
+
+def _corrupt(where: str, cause: str) -> UsageError:
+    advice = say("Restore it from git, or write it anew with `magi-lint baseline`.")
+    return UsageError(
+        say("{where}: the baseline is corrupt: {cause}. {advice}", where=where, cause=cause, advice=advice)
+    )
 
 
 def _parse(path: str, text: str) -> list[Entry]:
     content = strict_json.loads(text)
     if isinstance(content, dict) and isinstance(content.get("version"), int) and content["version"] > VERSION:
-        raise UsageError(f"{path}: the baseline has version {content['version']}; upgrade magi-lint to read it")
+        raise UsageError(
+            say("{path}: the baseline has version {n}; upgrade magi-lint to read it", path=path, n=content["version"])
+        )
     if faults := validation.faults("baseline.schema.json", content):
-        raise UsageError(f"{path}: the baseline is corrupt: {faults[0].message}. {_MEND}")
+        raise _corrupt(path, faults[0].message)
     heads = (line.strip().partition(', "count"')[0].rstrip("},") for line in split_lines(text))
     lines = {head: number for number, head in enumerate(heads, 1)}
     knowns = (Known.of(entry["path"], entry["rule"], entry["subject"]) for entry in content["entries"])

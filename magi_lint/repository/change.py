@@ -4,20 +4,24 @@ from functools import cached_property
 
 from magi_lint.base import limits
 from magi_lint.base.errors import UsageError
+from magi_lint.base.language import say
 from magi_lint.repository.git import Difference, Git
 from magi_lint.repository.snapshot import Snapshot
 from magi_lint.repository.tree import Tree
 
-_GET_HISTORY = (
-    "Get the history with `git fetch origin` (add `--unshallow` in a shallow clone), "
-    "or set `fetch-depth: 0` on actions/checkout."
-)
+
+def _lacking_history(problem: str) -> UsageError:
+    advice = say(
+        "Get the history with `git fetch origin` (add `--unshallow` in a shallow clone), "
+        "or set `fetch-depth: 0` on actions/checkout."
+    )
+    return UsageError(f"{problem} {advice}")
 
 
 def resolve(git: Git, name: str) -> str:
     commit = git.commit(name)
     if commit is None:
-        raise UsageError(f"the ref {name!r} names no commit in this clone. {_GET_HISTORY}")
+        raise _lacking_history(say("the ref {name} names no commit in this clone.", name=repr(name)))
     return commit
 
 
@@ -37,7 +41,7 @@ class Change:
         elif base is not None:
             self._fork = git.merge_base(resolve(git, base), head or resolve(git, "HEAD"))
             if self._fork is None:
-                raise UsageError(f"this clone holds no commit that {base!r} and HEAD share. {_GET_HISTORY}")
+                raise _lacking_history(say("this clone holds no commit that {name} and HEAD share.", name=repr(base)))
 
     @cached_property
     def start(self) -> str | None:
