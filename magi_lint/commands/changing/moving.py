@@ -28,6 +28,7 @@ from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.catalogue import CATALOGUE
 from magi_lint.report.changes import Changed
 from magi_lint.repository.git import Git, GitError
+from magi_lint.repository.renaming import stage_renames
 from magi_lint.repository.root import is_within, relative_to
 
 
@@ -130,9 +131,8 @@ def _tell_of_unsearched(revision: Revision, before: Project) -> None:
 
 
 def _announced(changed: Changed) -> Changed:
-    """Git hears of the new names, though nothing is staged, so that `git commit -a` is no deletion."""
+    """Stages the renames and none of the edits, as `git mv` does, so that `git commit -a` is no deletion."""
     if not changed.dry_run and (git := Git.around(changed.root)):
         with suppress(GitError):  # the files are right; `git add` does the same
-            if names := [git.prefix + it.moved_to for it in changed.changes if it.moved_to and it.path in git.index]:
-                git.run("--literal-pathspecs", "add", "--intent-to-add", "--", *names)
+            stage_renames(git, {it.path: it.moved_to for it in changed.changes if it.moved_to})
     return changed

@@ -41,7 +41,10 @@ class Targets:
             folders.reverse()
         elif "/" in written and not written.startswith("./"):
             folders.insert(1, "")
-        joined = (posixpath.normpath(posixpath.join(folder, written.lstrip("/"))) for folder in folders)
+        joined = [posixpath.normpath(posixpath.join(folder, written.lstrip("/"))) for folder in folders]
+        # A project in a folder of its repository is also cited from the repository's top.
+        if (git := self._project.tree.git) and git.prefix and written.lstrip("/").startswith(git.prefix):
+            joined.append(posixpath.normpath(written.lstrip("/").removeprefix(git.prefix)))
         return [path for path in dict.fromkeys(joined) if not leaves_root(path)]
 
     def _find(self, written: str, source: str) -> str | None:
