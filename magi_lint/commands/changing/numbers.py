@@ -12,8 +12,8 @@ from magi_lint.commands.changing.numbering import padded
 from magi_lint.commands.changing.renames import renames
 from magi_lint.commands.changing.texts import Text, read_texts
 from magi_lint.core.finding import Fix
-from magi_lint.kinds.across.citations import Citations, citations_in
-from magi_lint.kinds.across.directory import id_of
+from magi_lint.kinds.across.citations import Citations, Resolver, citations_in
+from magi_lint.kinds.across.directory import Id, id_of
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.plans.model import Plan
 from magi_lint.repository.blame import files_beside, writers_of_lines
@@ -61,6 +61,19 @@ class _Renumbering:
         for cited in citations:
             if cited[:2] not in known and self._means_it(cited):
                 yield self._fix(cited.path, cited.digits)
+        self._leave_qualified({*known, *(cited[:2] for cited in citations)})
+
+    def _leave_qualified(self, settled: set[tuple[str, Span]]) -> None:
+        """A project's name is known only by its shape, and `rate-limit ADR-2` has the shape of `billing-api ADR-2`."""
+        ends = {(path, span.line, span.end) for path, span in settled}
+        directory = self._moves.before.derive(Resolver).directory
+        for path, scan in self._moves.before.derive(Citations).scans.items():
+            for it in scan.mentions:
+                if it.digits and it.owner and not it.address and self._moves.is_living(path):
+                    meant = directory.nearest(Id(it.prefix, int(it.digits), it.variant), path)
+                    if self._record in meant and (path, it.line, it.start + len(it.written)) not in ends:
+                        reason = say("{name} was taken for a record of {owner}", name=it.written, owner=it.owner)
+                        self._moves.leave(path, it.line, reason)
 
     def _text(self, path: str) -> Text:
         if path not in self._texts:

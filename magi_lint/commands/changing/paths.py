@@ -63,8 +63,11 @@ def _link_fix(moves: Moves, source: str, link: Link, target: str) -> Iterator[Fi
         shift = posixpath.relpath(f"/{aim}", f"/{posixpath.dirname(target)}")
         aim = posixpath.normpath(posixpath.join(posixpath.dirname(link.path), posixpath.splitext(shift)[0]))
         aim += posixpath.splitext(link.path)[1]
-    text = _retargeted(link, new_source, aim)
-    yield from [moves.fix(source, link.span, text)] if text != link.written else ()
+    if (text := _retargeted(link, new_source, aim)) != link.written:
+        # The anchor may hold the record's number, which has a fix of its own.
+        anchor = "".join(link.written.partition("#")[1:])
+        kept = len(anchor) if text.endswith(anchor) else 0
+        yield moves.fix(source, link.span._replace(end=link.span.end - kept), text[: len(text) - kept])
 
 
 def _retargeted(link: Link, source: str, aim: str) -> str:

@@ -67,11 +67,12 @@ def mark(revision: Revision, old: str, new: str) -> None:
 def leave_citations(revision: Revision, retired: Collection[str], successor: str) -> None:
     """Whether a citation should now be of the successor is for a person to say."""
     project = revision.project
-    book, indexes = project.derive(Citations), project.derive(Shelf).indexes
+    book, shelf = project.derive(Citations), project.derive(Shelf)
     informed = {it.path for it in book.of_record(successor)}
     first = {(it.path, old): it for old in retired for it in reversed(book.of_record(old))}
-    for (path, old), citation in first.items():
-        if book.is_living(path) and path not in (old, successor) and path not in indexes and path not in informed:
+    for (path, _), citation in first.items():
+        is_in_force = book.is_living(path) and path not in shelf.indexes and not shelf.is_retired(path)
+        if is_in_force and path != successor and path not in informed:
             revision.leave(
                 path, citation.span.line, say("cites {name}, which is now superseded", name=citation.written)
             )

@@ -26,6 +26,19 @@ def test_a_new_number_goes_everywhere_that_means_the_record(repo, move):
     assert repo.errors() == []
 
 
+@every_way
+def test_the_number_in_a_links_anchor_follows_the_title(repo, move):
+    repo.write(QUEUE, "# ADR-0002: Queue\n\nStatus: Accepted\n").write("README.md", f"[Q]({QUEUE}#adr-0002-queue)\n")
+    move(repo.commit(), QUEUE, "docs/adr/0007-queue.md")
+    assert repo.read("README.md") == "[Q](docs/adr/0007-queue.md#adr-0007-queue)\n"
+
+
+def test_what_was_taken_for_another_projects_number_is_listed(repo):
+    repo.write(QUEUE, adr(2)).write("src/a.py", "# rate-limit ADR-2\n# rate-limit ADR-1\n# ADR-2\n").commit()
+    left = repo.cli("renumber", QUEUE).out.partition("Left for you:")[2]
+    assert left.strip() == "src/a.py:1: ADR-2 was taken for a record of rate-limit"
+
+
 @pytest.fixture
 def merging(repo):
     """Two branches have each added an ADR-2, and cited it."""

@@ -156,3 +156,11 @@ def test_a_dry_run_lists_what_is_left_for_a_person(folder):
         "  adr/0002-b.md:3: the successor is still only proposed",
     ]
     assert folder.contents() == before
+
+
+def test_a_retired_predecessor_is_not_left_for_a_person(folder):
+    for name in ("0001-a", "0002-b", "0003-c"):
+        folder.write(f"docs/adr/{name}.md", "# T\n\nStatus: Accepted\n")
+    folder.write("a.py", "# ADR-2\n").cli("supersede", 1, 2)
+    left = folder.cli("supersede", 2, 3).out.partition("Left for you:")[2]
+    assert left.strip() == "a.py:1: cites ADR-2, which is now superseded"
