@@ -8,15 +8,20 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from magi_lint.base.paths import path_key
+from magi_lint.base.pattern import pattern
 from magi_lint.core.project import Project
+from magi_lint.core.rule import Fault
 from magi_lint.kinds.across.citations import Citation, Citations, Resolver
 from magi_lint.kinds.across.directory import Directory, Id, id_of
 from magi_lint.kinds.across.novelty import on_added_lines
 from magi_lint.kinds.across.past import Past
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.dead_links import dead_links
+from magi_lint.kinds.adr.rules.index import index_stale
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.plans.model import Plan
+
+_YEAR = pattern(r"(?:19|20)\d\d")
 
 
 class Dead(NamedTuple):
@@ -118,6 +123,8 @@ class DeadCitations:
         directory, digits = self._resolver.directory, citation.mention.digits
         if citation.mention.is_sample or not directory.ids or (cited.prefix and cited.prefix not in directory.prefixes):
             return False
+        if _YEAR.fullmatch(digits) and not any(_YEAR.fullmatch(str(it.number)) for it in directory.ids.values()):
+            return False
         # `RFC-7231` is the IETF's, though the project's own series is `RFC-001`.
         widths = {len(name.digits) for name in self._shelf.named.values()}
         return not cited.prefix or (digits[0] == "0" and len(digits) in widths)
@@ -138,10 +145,19 @@ class DeadCitations:
                 yield dead
             seen |= {*keys, (*place, cited)}
 
+    @cached_property
+    def _dead_rows(self) -> dict[tuple[str, int], str]:
+        """Where each link of an index leads that `adr/index-stale` reports, by the link's file and line."""
+        places = {(it.path, it.place) for it in index_stale(self._project) if isinstance(it, Fault)}
+        links = ((path, it.link) for path, index in self._shelf.indexes.items() for it in index.entries if it.link)
+        return {(path, link.line): link.path for path, link in links if (path, link.span) in places}
+
     def _is_reported(self, citation: Citation) -> bool:
+        line, target = citation.span.line, citation.target
+        if citation.path in self._shelf.indexes and (listed := self._dead_rows.get((citation.path, line))):
+            return path_key(target) == path_key(listed) if target else citation.id == id_of(listed)
         if (adr := self._shelf.adrs.get(citation.path)) is None:
             return False
-        line, target = citation.span.line, citation.target
         links = [dead.link for dead in self._project.derive(dead_links).get(adr.path, ())]
         claims = [it for it in (*adr.supersedes, *adr.superseded_by) if not self._shelf.resolve(it, adr.path)]
         beside = [link.path for link in links if link.line == line]

@@ -15,7 +15,7 @@ REMOVAL = (
     r"|becomes?|became|in favou?r of|instead of|no longer"
     r"|supprim\w+|déplac\w+|renomm\w+|remplac\w+|entfern\w+|gelöscht|löschen|verschoben|umbenannt|ersetz\w+"
     r"|elimin\w+|borra\w+|movid[oa]|mover|renombr\w+|renome\w+|reemplaz\w+|substitu[ií]\w*|removid[oa]|remover)\b"
-    r"|削除|廃止|撤去|撤廃|除去|移動|移設|移行|移管|移す|移し|改名|リネーム|置換|置き?換え|統合|分割|退役"
+    r"|削除|廃止|撤去|撤廃|除去|移動|移設|移行|移管|移す|移し|改名|リネーム|置換|置き?換え|統合(?!テスト|試験)|分割|退役"
     r"|删除|移除|移动|迁移|重命名|替换|废弃|삭제|제거|이동|폐기|이관|대체|통합|분리"
 )
 #: These tell of a former state.
@@ -33,7 +33,11 @@ FILLER = (
 PARTICLES = r"[をはがもとや、]|から"
 #: Before a path, these make it the agent of a removal, and not what is removed.
 AGENT_BEFORE = r"\b(?:by|via|through|per|see|using)(?: the)?"
-AGENT_AFTER = r"(?:removes|deletes|drops|moves|renames|replaces|migrates|archives)\b|(?:が|(?:の中)?で)[^。]*を"
+AGENT_AFTER = (
+    r"(?:(?:module|script|job|task|class|hook|command|tool|workflow) )?"
+    r"(?:removes|deletes|drops|moves|renames|replaces|migrates|archives)\b(?! (?:in)?to\b| under\b)"
+    r"|(?:が|(?:の中)?で)[^。]*を"
+)
 #: Between an old path and a new one.
 ARROW = r"→|->|=>|⇒"
 #: Headings and table columns under which paths are of the past, or of a way not taken.

@@ -63,6 +63,25 @@ def test_a_package_loses_its_own_number_though_the_root_has_it(shelf):
     assert places(shelf.remove(own).stage(), staged=True) == [(BROKEN, "packages/api/a.py", 1)]
 
 
+def test_a_row_of_an_index_is_one_finding(shelf):
+    rows = "".join(f"| [ADR-{n}]({path[9:]}) | Accepted |\n" for n, path in enumerate((ONE, TWO, THREE), 1))
+    shelf.write("docs/adr/README.md", f"| ADR | Status |\n|---|---|\n{rows}\nStart with ADR-2.\n").commit()
+    found = [(it.rule, it.line) for it in shelf.remove(TWO).stage().check(staged=True) if "README" in it.path]
+    assert found == [("adr/index-stale", 4), ("ref/broken-by-change", 7)]
+
+
+def test_only_words_about_the_record_tell_of_its_removal(shelf):
+    telling = ["ADR-2 -> ADR-3", "ADR-2 → `docs/adr/0003-cache.md`", "It used to be in ADR-2", "ADR-2 は存在しない"]
+    leaning = ["ADR-2 -> use a queue", "Used to throttle jobs (ADR-2)", "存在しない場合は作る (ADR-2)"]
+    shelf.write(CODE, "".join(f"# {line}\n" for line in telling + leaning)).commit().remove(TWO).stage()
+    assert [it.source[2:] for it in refs(shelf, staged=True)] == leaning
+
+
+def test_a_year_is_no_number(shelf):
+    shelf.write(CODE, "# The ADR 2024 review\n# ADR 2\n# ADR 24\n").stage()
+    assert places(shelf, staged=True) == [(MISSING, CODE, 3)]
+
+
 def test_removing_every_record_still_fails(shelf):
     shelf.write(CODE, "# ADR-2\n").commit().remove(ONE).remove(TWO).remove(THREE).stage()
     assert shelf.cli("check", "--hook").status == 1
@@ -171,8 +190,19 @@ def test_a_new_line_cites_a_retired_adr(shelf):
     assert places(shelf.commit(), staged=True) == []
 
 
+def test_an_accepted_successors_word_retires_a_record_and_a_proposed_ones_does_not(shelf):
+    shelf.write(THREE, adr(3, status="Proposed. Supersedes ADR-0002.")).commit().write(CODE, "# ADR-2\n").stage()
+    assert places(shelf, staged=True) == []
+    (finding,) = refs(shelf.replace(THREE, "Proposed", "Accepted").stage(), staged=True)
+    assert finding.message == (
+        "this line cites ADR-2, which is superseded according to 0003-cache, though its own status does not say so"
+    )
+
+
 def test_a_rejected_adr_may_be_cited_as_such(shelf):
-    shelf.write(TWO, adr(2, status="Rejected")).commit().write(CODE, "# By ADR-2\n# ADR-2 was rejected\n").stage()
+    shelf.write(TWO, adr(2, status="Rejected")).commit().write(
+        CODE, "# By ADR-2\n# ADR-2 was rejected\n# ADR-2 は非推奨\n"
+    ).stage()
     assert [it.message for it in refs(shelf, staged=True)] == ["this line cites ADR-2, which was rejected"]
 
 

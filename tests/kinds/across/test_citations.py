@@ -39,6 +39,7 @@ def cited(project, text, path="src/a.py"):
     ("text", "written"),
     [
         *((f"# See {id}.", id) for id in ("ADR-0002", "ADR-2", "ADR 2", "adr0002", "ADR_002", "@adr 0002", "ADR #2")),
+        ("ADR－0002に従う", "ADR－0002"),
         ("キューはADR-0002に従う", "ADR-0002"),
         ("Implements ADR-2", "ADR-2"),
         ("the load-bearing ADR-2, amended-by it", "ADR-2"),

@@ -76,6 +76,9 @@ def test_fix_keeps_the_way_it_was_written(shelf, written, old, new, mended):
         ("We keep the existing `{}`.", True),
         ("Expired jobs are removed by `{}`.", True),
         ("`{}` removes expired jobs.", True),
+        ("The `{}` module removes expired jobs.", True),
+        ("`{}` moves to the library.", False),
+        ("統合テストは `{}` に置く。", True),
         ("We drop Redis. Jobs wait in `{}`.", True),
         ("Files: `a.py` (deleted), `{}`", True),
         ("Run `python {} --all` each night.", True),
@@ -156,6 +159,8 @@ def test_an_empty_scope_on_the_commit_that_empties_it(shelf):
     [
         ("governs: [src, src/jobs/, './src/**/*.{py,ts}', 'src/j*', '!dist/**', 'app/[id]/*']", []),
         ("governs: [lib, '*.py', 'src/*']", ["lib", "*.py"]),
+        ("governs: [., ./, src//jobs, 'src\\jobs', '`src/**`']", []),
+        ('governs: [src/*/*.{py,ts}, "src/jobs", "lib"', ["lib"]),
         ("files: src/**/*.{ts,js}, src/**", ["src/**/*.{ts,js}"]),
         ("affects: [billing, all teams, lib/**]", ["lib/**"]),
         ("affects:\n- {type: path, pattern: lib/**}\n- {type: package, pattern: zod}", ["lib/**"]),

@@ -46,7 +46,7 @@ def _ids(prefixes: tuple[str, ...]) -> re.Pattern[str]:
     return pattern(
         r"(?<![A-Za-z0-9])(?<![A-Za-z0-9]{8}[+/])"
         rf"(?P<prefix>(?i:{own}@adr:? +|adrs?[-_]|adrs?:? ?#?(?=0\d)|(?:adrs?|decisions)/(?=0\d+(?![-_.]?\w)))"
-        rf"|ADRs?(?:[ \xa0]#?|#|[‐‑–]|(?=\d\d))){_NUMBER}"
+        rf"|ADRs?(?:[ \xa0]#?|#|[‐‑–－]|(?=\d\d))){_NUMBER}"
     )
 
 
@@ -111,7 +111,7 @@ def _in_line(number: int, line: str, above: str, sought: Sought) -> list[Mention
 
 
 def _prefix_key(written: str) -> str:
-    key = series_key(written.strip("@:#/ \xa0‐‑–"))
+    key = series_key(written.strip("@:#/ \xa0‐‑–－"))
     return "" if key in ("adrs", "decisions") else key
 
 

@@ -11,6 +11,7 @@ from magi_lint.kinds.across.dead import Dead, DeadCitations
 from magi_lint.kinds.across.directory import id_of
 from magi_lint.kinds.across.novelty import all_successors, newly_retired, on_added_lines
 from magi_lint.kinds.across.rules.gaps import history_gaps, unsearched
+from magi_lint.kinds.adr.model import RETIRED
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.adr.shelf import Shelf
 
@@ -209,7 +210,10 @@ def _is_waived(project: Project, citation: Citation) -> bool:
 
 def _fate(shelf: Shelf, record: str) -> str:
     if successors := shelf.successors(record):
-        return say("is superseded by {names}", names=listing(map(stem, successors)))
+        names = listing(map(stem, successors))
+        if shelf.adrs[record].state in RETIRED:
+            return say("is superseded by {names}", names=names)
+        return say("is superseded according to {names}, though its own status does not say so", names=names)
     fates = {"rejected": say("was rejected"), "deprecated": say("is deprecated")}
     return fates.get(str(shelf.adrs[record].state), say("is superseded"))
 

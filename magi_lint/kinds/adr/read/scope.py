@@ -43,8 +43,10 @@ def _of_node(node: Node, *, is_ours: bool) -> Iterator[Glob]:
         elif isinstance(item.value, str):
             parts = _IN_LIST.finditer(item.value) if item is node else re.finditer(r"\S.*", item.value)
             for part in parts:
-                text = part[0].strip()
-                place = item.span.part(part.start(), part.start() + len(text)) if item.span else item.line
+                # Front matter that is not valid YAML comes with its quotes.
+                text = part[0].strip().strip("\"'`")
+                start = part.start() + part[0].find(text)
+                place = item.span.part(start, start + len(text)) if item.span else item.line
                 # Other tools, and people, give these keys to teams and services too.
                 is_path = is_ours or bool(_PATH_SHAPE.fullmatch(text) and text.lower() != "n/a")
                 yield _glob(text, place, is_path=is_path)
@@ -96,7 +98,8 @@ def _of_line(block: Block, number: int, position: int) -> Iterator[Glob]:
 
 def _glob(text: str, place: Place, *, is_path: bool = True) -> Glob:
     negated = text.startswith("!") and not text.startswith("!(")
-    form = text[negated:].replace("\\", "/").removeprefix("./").strip("/")
+    form = "/".join(part for part in text[negated:].replace("\\", "/").split("/") if part not in ("", "."))
+    form = form or "**" * bool(text[negated:])
     wildcard = _WILDCARD.search(form)
     head, regex = (form[: wildcard.start()], _regex(form)) if wildcard else (form, "")
     return Glob(text=text, place=place, head=head, regex=regex, negated=negated, is_path=is_path)
