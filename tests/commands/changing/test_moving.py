@@ -59,14 +59,16 @@ def test_the_real_hook_takes_this_commit_and_the_next(repo):
     repo.append(LOG, "\n[fill in: more]\n").cli("baseline")
     shutil.copy(CHECKOUT / "hooks/pre-commit", repo.commit().path / ".git/hooks/pre-commit")
     by_command(repo, LOG, MOVED_LOG)
-    assert repo.git("diff", "--cached", "--name-status").split() == ["R100", LOG, MOVED_LOG]
+    assert repo.git("diff", "--cached", "--name-status", "-z").split("\0")[:-1] == ["R100", LOG, MOVED_LOG]
     repo.git("commit", "-qam", "rename")
     repo.write("other.txt", "x").stage().git("commit", "-qm", "next")
     assert repo.git("status", "--porcelain") == ""
 
 
 def test_pre_commit_keeps_a_moved_record_when_it_puts_unstaged_changes_aside(repo):
-    repo.write("src/a.py", f"# {LOG}\n").cli("init", "--hooks")
+    hook = "{id: lint, name: lint, entry: magi-lint check --hook, language: system, pass_filenames: false}"
+    repo.write("src/a.py", f"# {LOG}\n").write(".pre-commit-config.yaml", f"repos: [{{repo: local, hooks: [{hook}]}}]")
+    assert repo.run("pre-commit", "install").status == 0
     text = repo.commit().read(LOG)
     by_command(repo, LOG, MOVED_LOG)
     assert "ref/broken-by-change" in repo.run("git", "commit", "-m", "the rename alone").text
@@ -78,7 +80,8 @@ def test_a_project_in_a_folder_of_its_repository_may_be_cited_from_the_top(folde
     project = Folder(folder.init().path / "app").copy_example("healthy").configure("{}\n")
     by_command(project.write("src/a.py", f"# app/{LOG}\n").commit(), LOG, MOVED_LOG)
     assert project.read("src/a.py") == f"# app/{MOVED_LOG}\n"
-    assert folder.git("diff", "--cached", "--name-status").split() == ["R100", f"app/{LOG}", f"app/{MOVED_LOG}"]
+    staged = folder.git("diff", "--cached", "--name-status", "-z").split("\0")[:-1]
+    assert staged == ["R100", f"app/{LOG}", f"app/{MOVED_LOG}"]
 
 
 @every_way

@@ -200,9 +200,8 @@ def test_an_accepted_successors_word_retires_a_record_and_a_proposed_ones_does_n
 
 
 def test_a_rejected_adr_may_be_cited_as_such(shelf):
-    shelf.write(TWO, adr(2, status="Rejected")).commit().write(
-        CODE, "# By ADR-2\n# ADR-2 was rejected\n# ADR-2 は非推奨\n"
-    ).stage()
+    shelf.write(TWO, adr(2, status="Rejected")).commit()
+    shelf.write(CODE, "# By ADR-2\n# ADR-2 was rejected\n# ADR-2 は非推奨\n").stage()
     assert [it.message for it in refs(shelf, staged=True)] == ["this line cites ADR-2, which was rejected"]
 
 

@@ -160,7 +160,6 @@ def test_an_empty_scope_on_the_commit_that_empties_it(shelf):
         ("governs: [src, src/jobs/, './src/**/*.{py,ts}', 'src/j*', '!dist/**', 'app/[id]/*']", []),
         ("governs: [lib, '*.py', 'src/*']", ["lib", "*.py"]),
         ("governs: [., ./, src//jobs, 'src\\jobs', '`src/**`']", []),
-        ('governs: [src/*/*.{py,ts}, "src/jobs", "lib"', ["lib"]),
         ("files: src/**/*.{ts,js}, src/**", ["src/**/*.{ts,js}"]),
         ("affects: [billing, all teams, lib/**]", ["lib/**"]),
         ("affects:\n- {type: path, pattern: lib/**}\n- {type: package, pattern: zod}", ["lib/**"]),
@@ -187,6 +186,11 @@ def test_scopes_in_front_matter(folder, front, empty):
 def test_scopes_in_fields(folder, field, empty):
     folder.write(QUEUE, "").write(FOUR, f"# Jobs\n\nStatus: Accepted\n\n{field}\n")
     assert [underlined(finding) for finding in refs(folder)] == empty
+
+
+def test_the_globs_of_front_matter_that_is_not_valid_yaml_lose_their_quotes(folder):
+    folder.write(QUEUE, "").write(FOUR, adr(4, front='governs: [src/*/*.{py,ts}, "src/jobs", "lib"]'))
+    assert [finding.message for finding in refs(folder)] == ["the scope's lib matches no file"]
 
 
 def test_a_waiver_in_front_matter(folder):
