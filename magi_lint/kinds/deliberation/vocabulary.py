@@ -28,6 +28,8 @@ LOOSE_COLUMNS = {
         r"|edits?|out)\b"
     ),
 }
+#: After an atom's id in a cell, these put the row in an order.
+COMES_AFTER = r" ?の?(?:完了|終了|決定)?(?:後|あと|次)$"
 #: Columns that are known to hold no state.
 OTHER_COLUMNS = pattern(
     r"備考|メモ|担当|優先|期限|理由|状況|選択肢|\b(?:notes?|remarks?|comments?|owner|priority|status|due|reason"
@@ -48,7 +50,8 @@ THE_LOG_ITSELF = pattern(
 #: How an answer that is put off begins. `TODO.md` and `TODO コメント` are things, and 未定義 is another word.
 PUT_OFF = pattern(
     r"tb[adc](?![\w/-]|\.\w)|todo(?: ?[:-]|$| (?:fill|later|add|write|decide|あと|後|記入))|未定(?!義)"
-    r"|未(?:記[入載]|(?:調査|確認|検討|着手)(?:$| ?[(:。、]))|whatever\b|別途.{0,16}(?:定め|決め|検討)"
+    r"|未(?:記[入載]|(?:調査|確認|検討|着手)(?:$| ?[(:。、]))|whatever\b|various things|see later"
+    r"|.{0,12}(?:何とも言えない|分からない|わからない|(?:回答|確認|返事)待ち)$|別途.{0,16}(?:定め|決め|検討)"
     r"|.{0,24}(?:追記|記入|記載)予定|まだ.{0,12}(?:ない|ません)$|要記入|(?:あと|後)で|後ほど"
     r"|後日(?:$|記|追|決|確)|追って|(?:検討中|調査中|要確認|要検討|保留|不明|later|pending|unknown)(?:$| ?:)"
     r"|to be (?:determined|decided|filled|confirmed|written|done)|.{0,40}\bfill (?:in|out|me)$"
@@ -122,8 +125,8 @@ OPT_OUT_HEADING = pattern(
 )
 RERUN = pattern(
     r"再実行|再検証|追加[でのに]? ?(?:検証|probe|実行)|(?:earlier|additional|extra|later) (?:gabriel )?(?:run|probe)"
-    r"|再 ?probe|再度|もう一度|[2-4二三] ?[回度巡]目|[見せげい]直し|retr(?:y|ied)|\bre-?(?:r[au]n|probed?)\b"
-    r"|\bagain\b|(?:second|third) (?:probe|run|time)"
+    r"|再 ?probe|再度|もう一度|[2-4二三] ?[回度巡]目の?|前にも|[見せげい]直し|retr(?:y|ied)"
+    r"|\bre-?(?:r[au]n|probed?)\b|\bagain\b|(?:second|third) (?:probe|run|time)"
 )
 GABRIEL_SAYS = pattern(
     r"\[?gabriel(?:\]|:| ?[はが]| ?の?(?:判定|返|結果|回答|出力|応答)|'s (?:verdict|reply|answer|output)"
@@ -188,7 +191,7 @@ ATOM_JOINERS = r"と |and |& |\+ |および "
 #: A sentence with one of these quotes the verdict table, or tells of another log.
 NO_RESULT = pattern(
     r"&|場合|なら|れば|たら(?!.*(?:た|とのこと)\)?$)|まで|前回の|別の"
-    r"|\b(?:if|when|unless|until|would|should|previous log|another)\b|起動(?:しな|せず)"
+    r"|\b(?:if|when|unless|until|would|should|previous log|another (?:log|magi|session))\b|起動(?:しな|せず)"
     r"|\bnot (?:run|invoked|confirmed|refuted)|\bconfirmed (?:that|by (?!gabriel))"
 )
 #: Before "confirmed": a subject that is neither gabriel nor its verdict.
@@ -339,7 +342,8 @@ WAITS_FOR_A_PERSON = pattern(
 )
 #: A sentence that ends by concluding, under whatever heading.
 CONCLUDES = pattern(
-    r"^(?!.*(?:後|から|次第|得て|裁定|after|once)).*(?:で確定(?:する|した)?|\bis (?:now )?(?:final|adopted))[。.]?$"
+    r"^(?!.*(?:後|から|次第|得て|裁定|after|once)).*(?:で確定(?:する|した)?|最終(?:結論|決定)と(?:する|した)"
+    r"|\bis (?:now )?(?:final|adopted))[。.]?$"
 )
 PROVISIONAL = pattern(r"暫定|仮の|参考|provisional|tentative|for reference")
 WENT_AHEAD = pattern(
@@ -352,7 +356,7 @@ RULING = pattern(
     r"|response|call)|(?:decision|answer|reply) (?:by|from)|escalation (?:outcome|result)"
 )
 A_MODEL_RULES = pattern(
-    rf"(?:{VOICE.pattern}|gabriel|autonomous|自律)(?: ?の?裁定| ?[がは][^。]{{0,30}}裁定し|'s ruling"
+    rf"(?:{VOICE.pattern}|gabriel|autonomous|自律)(?: ?の?裁定| ?[がは][^。]{{0,30}}(?:裁定し|と決め|と決定)|'s ruling"
     r"|(?: \w+)? rul(?:es|ed))"
 )
 A_PERSON_IS_QUOTED = pattern(rf"(?:{_PERSON}|{_SOMEONE}) ?(?:\([^()]*\))? ?(?:: ?[「\"]|「)")
@@ -391,7 +395,7 @@ OPT_OUT_IN_A_SENTENCE = {
     "reason": r"(?:ため|ので|理由は|reason|because|since|\bas\b|due to).*",
     "declarer": (
         r"(?:ユーザー?|利用者|l1(?: ?統括)?) ?(?:\([^()]*\))? ?(?:が|の指示|から)"
-        r"|(?:the user|l1)(?: \w+ly)? (?:\w+ed|told|said|chose)\b"
+        r"|(?:the user|l1)(?: \([^()]*\))?(?: \w+ly)? (?:\w+ed|told|said|chose)\b"
     ),
     "date": r"\d{4}[-/年]\d\d?[-/月]\d\d?",
 }
@@ -407,3 +411,7 @@ TEMPLATE_TEXT = pattern(
     r"|^fill in|^記入|^tbd$|^todo|^(?:describe|decision \d|your )|^(?:confirmed|critical|proceed|ユーザー) / "
 )
 NOTICE = pattern(r"(?i)\[!?(?:(critical|warning|info|abort|note)[^\[\]]{0,20} by gabriel[^\[\]]{0,80}|(note))\\?\]")
+#: A notice without its brackets or its "by". 警告 is the warning.
+BARE_NOTICE = pattern(
+    r"\[(critical|warning|info|abort)\](?=:? ?gabriel)|(?:(warning|info)|警告) ?(?:\(gabriel\)|from gabriel):"
+)

@@ -267,7 +267,9 @@ def test_names_of_the_state_columns(folder, header, found):
         assert "atoms/empty-state" in rules(folder, CONFIRMED, table=table.replace("policy", "作りながら決める"))
 
 
-@pytest.mark.parametrize(("cell", "declares"), [("A1", True), ("A1 と並行可", True), ("see A1's notes", False)])
+@pytest.mark.parametrize(
+    ("cell", "declares"), [("A1", True), ("A1 と並行可", True), ("A1 の完了後", True), ("see A1's notes", False)]
+)
 def test_a_column_that_orders_the_atoms_under_any_name(folder, cell, declares):
     table = "| Atom | Decision | Reads | Writes | Timing |\n|-|-|-|-|-|\n| A1 | a | b | c | - |\n"
     table += f"| A2 | d | e | f | {cell} |\n"
@@ -303,6 +305,8 @@ def test_a_column_that_orders_the_atoms_under_any_name(folder, cell, declares):
             ["proceed_confirmed", "proceed_inconclusive"],
         ),
         (["## gabriel\n\n- verdict: refuted / severity: info\n- Hit: A1\n"], ["record_only"]),
+        (["## gabriel\n\n1. Outcome: refuted\n2. Level: warning (A1, 0.7)\n"], ["annotate_warning"]),
+        (["## gabriel\n\nTreated as inconclusive, without another round.\n"], ["proceed_inconclusive"]),
         (["gabriel is not run, so nothing is confirmed.\n"], []),
     ],
 )
@@ -317,6 +321,7 @@ def test_probes_that_are_told_in_prose(folder, sections, actions):
     ("synthesis", "found"),
     [
         ("> **[WARNING by gabriel]**: It floods.", []),
+        ("Warning (gabriel): it floods.", []),
         ("指摘を併記する。", ["verdict/missing-notice"]),
         ("裏に置く。", DOUBT),
     ],

@@ -17,7 +17,8 @@ _NAMES = {"id": rf"(?:{words.ATOM_COLUMN})$", "voice": words.VOICE.pattern, **wo
 _KINDS = {kind: pattern(source) for kind, source in _NAMES.items()}
 _LOOSE = {kind: pattern(source) for kind, source in words.LOOSE_COLUMNS.items()}
 _ORDER = pattern(
-    rf"{ID_LIST}$|.*(?:{ID_LIST}).*(?:{words.PARALLEL}|{words.PARALLEL_ENGLISH})|(?i:after|with) {ID_LIST}$"
+    rf"{ID_LIST}(?:$|{words.COMES_AFTER})"
+    rf"|.*(?:{ID_LIST}).*(?:{words.PARALLEL}|{words.PARALLEL_ENGLISH})|(?i:after|with) {ID_LIST}$"
 )
 
 

@@ -9,7 +9,7 @@ from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID, ID_LIST
 from magi_lint.kinds.deliberation.read.lines import Said, below
 from magi_lint.kinds.deliberation.read.values import enum_word
-from magi_lint.kinds.deliberation.verdicts import VERDICTS
+from magi_lint.kinds.deliberation.verdicts import SEVERITIES, VERDICTS
 from magi_lint.markup.text import mask_remarks, undecorated
 
 _NAMES = "|".join(f"(?P<{field}>{label})" for field, label in words.FIELD_LABELS.items())
@@ -17,7 +17,9 @@ _NAME = pattern(_NAMES)
 _LABEL = pattern(rf"(?:^|(?<=[ /,、;|。・\0\"]))(?:{_NAMES})[ \0\"]*[:=]")
 _LEAD = pattern(rf'(?:{words.BEFORE_A_FIELD})?[{{\[" ]*')
 _TARGET = pattern(rf"(?i:{words.TARGET_LABEL.pattern}) ?: ?(?=\[?{ID})")
-_ONLY_IDS = pattern(rf"[^:]{{1,20}}: ?(?=\[?{ID_LIST}\]?$)")
+_BY_VALUE = pattern(
+    rf"[^:]{{1,20}}: ?(?=(?P<affected_atoms>\[?{ID_LIST}\]?$)|(?P<severity>(?i:{'|'.join(SEVERITIES)})(?:$| ?\()))"
+)
 _STARTS_WITH_ID = pattern(ID)
 
 
@@ -46,9 +48,11 @@ def labelled(said: Said) -> list[tuple[str, str]]:
         if label.lastgroup in ("handling", "reasoning") and '"' not in label[0]:
             break  # these run to the end of the line, whatever they mention
     stops = [label.start() for label in labels[1:]] + [len(text)]
+    values = [text[label.end() : stop].strip(' /,、;|・"}') for label, stop in zip(labels, stops, strict=False)]
+    # `Outcome: refuted` is no handling.
     return [
-        (str(label.lastgroup), text[label.end() : stop].strip(' /,、;|・"}'))
-        for label, stop in zip(labels, stops, strict=False)
+        ("verdict" if value.lower() in VERDICTS and label.lastgroup == "handling" else str(label.lastgroup), value)
+        for label, value in zip(labels, values, strict=True)
     ]
 
 
@@ -70,14 +74,14 @@ def runs_of_fields(lines: Sequence[Said]) -> list[dict[str, Value]]:
         if said.is_heading and not pairs and not (verdict and said.section.is_in(verdict.said.section)):
             runs.append({})
         elif not pairs:
-            # Beside a verdict, ids alone are the affected atoms, whatever their label.
+            # Beside a verdict, a severity or a list of ids is known whatever its label.
             is_beside = (
                 verdict
                 and said.section is verdict.said.section
                 and (said.block.kind != "table" or said.line == verdict.said.line)
             )
-            if target := _TARGET.match(said.text) or (is_beside and _ONLY_IDS.match(said.text)):
-                pairs = [("affected_atoms", said.text[target.end() :])]
+            if target := _TARGET.match(said.text) or (is_beside and _BY_VALUE.match(said.text)):
+                pairs = [(target.lastgroup or "affected_atoms", said.text[target.end() :])]
         for name, text in pairs:
             text = text if text and (text[0] != "[" or "]" in text) else _value_below(lines, place, text)
             # `verdict=refuted & severity=critical` quotes a rule, and 判定 labels other things too.

@@ -16,7 +16,6 @@ _CODE = pattern("|".join(_CODES))
 _SURE = {outcome: pattern(source) for outcome, source in words.OUTCOME_WORDS.items()}
 _LOOSE = {outcome: pattern(source) for outcome, source in words.LOOSE_WORDS.items()}
 _FAILURE_MARK = pattern(rf"\(?({'|'.join(words.FAILURES.values())})(?: ?(?:{words.FAILURE_NOTE}))?(?:\)|$| ?[:(])")
-_BARE_NOTICE = pattern(r"\[(critical|warning|info|abort)\](?=:? ?gabriel)")
 _LONGEST_LABEL = 20
 
 
@@ -80,7 +79,7 @@ def _carries_on(first: Said, other: Said) -> bool:
 def notices_in(lines: Sequence[Said]) -> Iterator[Stated]:
     for said in (said for said in lines if not said.is_code):
         text = said.lowered.replace("【", "[").replace("】", "]")
-        text = _BARE_NOTICE.sub(r"[\1 by gabriel]", text)
+        text = words.BARE_NOTICE.sub(lambda bare: f"[{bare[1] or bare[2] or 'warning'} by gabriel]", text)
         if " by gabriel" in text and "[" not in text:
             text = f"[{said.labelled[0] or undecorated(text)}]"
         if found := words.NOTICE.search(text):
