@@ -138,7 +138,7 @@ class _Renumbering:
         if len(cited.records) == 1 and self._is_surely_old(cited):
             return True
         commit = self._writers(cited.path).get(line)
-        holders = self._holders(commit) if commit else set()
+        holders = self._holders(commit) if commit and not self._may_be_mended(cited.path) else set()
         if len(holders) == 1 and (holders == {self._record} or holders <= set(cited.records)):
             return holders == {self._record}
         if commit or moves.made == "now":
@@ -151,8 +151,17 @@ class _Renumbering:
         """Whether the line cannot have been written with the new numbers in view."""
         if self._moves.made != "staged":
             return self._moves.made == "now"
-        is_reused = any(id_of(new) == id_of(self._record) for new in self._moves.names.values())
-        return not (is_reused or cited.tells_removal)
+        return not (self._is_reused or cited.tells_removal)
+
+    @cached_property
+    def _is_reused(self) -> bool:
+        return any(id_of(new) == id_of(self._record) for new in self._moves.names.values())
+
+    def _may_be_mended(self, path: str) -> bool:
+        """Where another record took the number, a line that was mended may read as its neighbour did, and fool git."""
+        if self._moves.made != "staged" or not self._is_reused:
+            return False
+        return any(line and n not in self._writers(path) for n, line in enumerate(self._text(path).lines, 1))
 
     def _blame(self, path: str) -> dict[int, str]:
         git, revision = self._moves.before.tree.git, self._moves.revision

@@ -39,6 +39,15 @@ def test_what_was_taken_for_another_projects_number_is_listed(repo):
     assert left.strip() == "src/a.py:1: ADR-2 was taken for a record of rate-limit"
 
 
+def test_fixing_twice_after_a_shift_of_numbers_shifts_the_citations_once(repo):
+    repo.write(QUEUE, adr(2)).write("docs/adr/0003-bus.md", adr(3, "Use a bus")).write("a.py", "# ADR-2\n# ADR-3\n")
+    repo.commit().git("mv", "docs/adr/0003-bus.md", "docs/adr/0004-bus.md")
+    repo.git("mv", QUEUE, "docs/adr/0003-queue.md")
+    for _ in range(2):
+        repo.cli("check", "--fix")
+        assert repo.read("a.py") == "# ADR-3\n# ADR-4\n"
+
+
 @pytest.fixture
 def merging(repo):
     """Two branches have each added an ADR-2, and cited it."""
