@@ -215,6 +215,49 @@ def test_a_retirement_is_one_finding_that_lists_the_files(shelf):
     assert places(shelf.commit().append(TWO, "\nA note.\n").append(THREE, "\nA note.\n").stage(), staged=True) == []
 
 
+@pytest.mark.parametrize(
+    ("status", "fate"), [("Deprecated", "is deprecated"), ("Superseded, as the vendor left", "is superseded")]
+)
+def test_a_retired_adr_with_no_successor(shelf, status, fate):
+    shelf.write(TWO, adr(2, status=status)).commit().write(CODE, f"# ADR-2, in {TWO}\n").stage()
+    (finding,) = refs(shelf, staged=True)
+    assert finding.message == f"this line cites ADR-2, which {fate}"
+    assert finding.help == "cite a decision that holds, or say on the line that this one does not"
+
+
+def test_the_advice_names_the_end_of_a_chain_and_that_may_stand_beside_the_old_record(shelf):
+    supersede(shelf).write(THREE, adr(3, status="Superseded by ADR-0004")).write(FOUR, adr(4)).commit()
+    (finding,) = refs(shelf.write(CODE, "# ADR-2\n# ADR-2, ADR-4\n").stage(), staged=True)
+    assert (finding.line, finding.help) == (1, f"cite {FOUR} in its place, or beside it")
+
+
+def test_an_adr_in_force_is_held_to_what_it_cites_but_not_an_index_or_a_retired_one(shelf):
+    supersede(shelf).commit().write("docs/adr/README.md", f"- [Queue]({TWO[9:]})\n")
+    shelf.append(ONE, "\nAs in ADR-2.\n").write(FOUR, adr(4, "As in ADR-2.", status="Rejected")).stage()
+    assert places(shelf, staged=True) == [(RETIRED, ONE, 11)]
+
+
+def test_the_hook_shows_a_retirement_that_only_the_successor_states(shelf):
+    shelf.write(TWO, "# Queue\n").write(CODE, "# ADR-2\n\n\n# ADR-1  magi-lint: ignore ref -- as before\n")
+    shelf.append(ONE, "\n<!-- magi-lint: ignore ref/retired-record -- the same queue -->\nAs in ADR-2.\n").commit()
+    shelf.write(FOUR, adr(4, status="Accepted. Supersedes ADR-0002.")).stage()
+    (finding,) = refs(shelf, staged=True)
+    assert (finding.path, finding.line, finding.help) == (TWO, 1, f"cite {FOUR} in its place, or beside it")
+    assert finding.message == f"this change retires this record, which 1 file cites: {CODE}"
+    assert "ref/retired-record" in shelf.cli("check", "--hook").out
+
+
+def test_a_new_number_of_a_series_with_its_own_prefix_must_be_written_as_the_series_is(folder):
+    folder.write("docs/adr/RFC-001-store.md", adr(1)).init().commit()
+    folder.write(CODE, "# RFC-009\n# RFC-7231\n# RFC-793\n# RFC-0009\n").stage()
+    assert places(folder, staged=True) == [(MISSING, CODE, 1)]
+
+
+def test_a_waiver_may_follow_a_code_span_and_its_reason_may_hold_dashes(shelf):
+    shelf.write(CODE, "`docs/adr/0009-next.md` magi-lint: ignore ref -- -- lands next\n").commit()
+    assert shelf.rules() == []
+
+
 def test_a_proposed_successor_names_what_it_replaces(shelf):
     shelf.write(TWO, adr(2, status="Deprecated")).commit()
     assert places(shelf.write(FOUR, adr(4, status="Proposed. Supersedes ADR-0002.")).stage(), staged=True) == []
