@@ -172,3 +172,14 @@ def test_a_mention_stands_where_it_says(text):
     for mention in scan(text, Sought((), ())).mentions:
         assert mention.written
         assert lines[mention.line - 1][mention.start :].startswith(mention.written)
+
+
+def test_a_name_without_a_digit_is_sought_only_for_a_plan_or_in_a_folder_of_debates():
+    paths = ["a/docs/debates/pricing.md", ".planning/quick/001-a/PLAN.md"]
+    text = "\n".join([*paths, "docs/v2/guide.md", "docs/PLAN.md"])
+    assert [it.written for it in scan(text, Sought((), ("debates",))).mentions] == paths
+
+
+def test_a_fence_makes_samples_of_its_own_lines_alone():
+    found = scan("ADR-1\n```text ADR-2\nADR-3\n```\nADR-4\n", Sought((), ())).mentions
+    assert [it.written for it in found if it.is_sample] == ["ADR-3"]
