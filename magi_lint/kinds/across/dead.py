@@ -110,9 +110,16 @@ class DeadCitations:
             target.rpartition("/")[0] not in self._places.folders
             or citation.mention.is_sample
             or self._is_planned(citation)
+            or self._is_any_name(citation)
         ):
             return None
         return Dead(citation, "place")
+
+    def _is_any_name(self, citation: Citation) -> bool:
+        """Any file may be named `68-setup.md`. With no folder, it is an ADR only as a link, or by a number in use."""
+        cited = id_of(str(citation.target)) if self._places.kind_of(str(citation.target)) == "adr" else None
+        is_bare = "/" not in citation.written and not citation.mention.is_linked
+        return is_bare and cited is not None and cited not in self._resolver.directory.ids.values()
 
     def _is_planned(self, citation: Citation) -> bool:
         """Whether a plan declares that it will write the record."""

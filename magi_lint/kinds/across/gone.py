@@ -29,8 +29,8 @@ def in_force(project: Project) -> list[Adr]:
 
 
 def _absent(project: Project) -> list[tuple[Adr, list[NamedPath]]]:
-    """What ADRs name and the tree lacks. Most of it never was a path."""
-    found = []
+    """What ADRs name and the tree lacks, if history has lost anything of that name."""
+    found, past = [], project.derive(Past)
     for adr in in_force(project):
         removed = {named.text.strip("/") for named in adr.ties.named if named.is_removed}
         by_text: dict[str, list[NamedPath]] = {}
@@ -38,7 +38,9 @@ def _absent(project: Project) -> list[tuple[Adr, list[NamedPath]]]:
             if not named.is_retold:
                 by_text.setdefault(named.text.rstrip("/"), []).append(named)
         for text, namings in by_text.items():
-            if not any(map(project.tree.exists, readings_of(text, adr.path))):
+            # History has lost few names, and asking it is cheaper than trying each reading.
+            was_lost = past.ending_in(text.rpartition("/")[2])
+            if was_lost and not any(map(project.tree.exists, readings_of(text, adr.path))):
                 # An ADR that orders a removal once may describe the file in other sentences too.
                 if not any(is_under(text.lstrip("/"), other) or text.endswith("/" + other) for other in removed):
                     found.append((adr, namings))
@@ -84,8 +86,6 @@ def _gone(project: Project, adr: Adr, namings: list[NamedPath], left: Departure)
 
 def _departure(project: Project, adr: Adr, text: str) -> Departure | None:
     past = project.derive(Past)
-    if not past.ending_in(text.rstrip("/").rpartition("/")[2]):
-        return None
     if exact := next(filter(None, map(past.departure, readings_of(text, adr.path))), None):
         return exact
     tail = tail_of(text)

@@ -25,6 +25,8 @@ class Mention(NamedTuple):
     tells_removal: bool
     #: Whether it is given as an example, or as something yet to be written.
     is_sample: bool
+    #: Whether it is where a link leads.
+    is_linked: bool
 
 
 class Scan(NamedTuple):

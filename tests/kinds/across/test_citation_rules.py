@@ -77,6 +77,11 @@ def test_only_words_about_the_record_tell_of_its_removal(shelf):
     assert [it.source[2:] for it in refs(shelf, staged=True)] == leaning
 
 
+def test_a_bare_name_among_the_adrs_needs_a_link_or_a_number_in_use(shelf):
+    shelf.write("docs/adr/notes.md", "`0068-01-PLAN.md`\n[Next](0069-next.md)\n`0002-jobs.md`\n").commit()
+    assert [line for _, _, line in places(shelf)] == [2, 3]
+
+
 def test_a_year_is_no_number(shelf):
     shelf.write(CODE, "# The ADR 2024 review\n# ADR 2\n# ADR 24\n").stage()
     assert places(shelf, staged=True) == [(MISSING, CODE, 3)]

@@ -27,6 +27,7 @@ _PATH_START = re.compile(rf"[^{_NO_PATH}]*")
 _LEAD = pattern(r"[^/0-9]*[^\x00-\x7f](?=[\w.])|[_+~-]{1,2}(?=[a-z.]+/|\d)")
 _DIGIT = pattern(r"\d")
 _SAMPLE_NAME = pattern(rf"(?i)(?:^|/)[a-z-]*[\d-]+(?:magi-)?(?:{words.SAMPLE_SLUG})\.\w+$")
+_LINK_STARTS = ("](", "]: ", "<", 'href="', "link:", "xref:")
 _FENCE = pattern(r"\s*(?:```|~~~)")
 
 _NUMBER = (
@@ -91,6 +92,7 @@ def _in_line(number: int, line: str, above: str, sought: Sought) -> list[Mention
             address=address_around(line, head, end, digits),
             tells_removal=tells_removal(line, head, end),
             is_sample=is_sample(line, head, end) or bool(_SAMPLE_NAME.search(line[start:end])),
+            is_linked=line.endswith(_LINK_STARTS, 0, start),
         )
 
     paths = list(_paths(line, sought))
