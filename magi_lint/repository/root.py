@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from unicodedata import normalize
 
 from magi_lint.base import limits
 from magi_lint.base.errors import UsageError
@@ -59,7 +60,9 @@ def is_within(full: str, folder: str) -> bool:
 
 def relative_to(root: str, given: str) -> str:
     """A path from the command line, relative to the root. It may be given from here or from the root."""
-    for full in (os.path.abspath(given), os.path.normpath(os.path.join(root, given))):
+    # A name that came from a Mac is decomposed on disk, and nobody types it so.
+    spellings = (given, normalize("NFC", given), normalize("NFD", given))
+    for full in (os.path.abspath(os.path.join(start, name)) for name in spellings for start in ("", root)):
         if os.path.lexists(full):
             # The last part stays as it is: a linked record is reported under its own name.
             real = os.path.join(os.path.realpath(os.path.dirname(full)), os.path.basename(full))

@@ -1,4 +1,5 @@
 import ntpath
+from unicodedata import normalize
 
 import pytest
 
@@ -21,3 +22,9 @@ def test_paths_on_two_drives_are_a_usage_error():
 @pytest.mark.parametrize(("path", "inside"), [("D:\\a\\x.md", False), ("c:\\A\\x.md", True), ("C:\\ab", False)])
 def test_what_lies_within_a_folder(path, inside):
     assert root.is_within(path, "C:\\a") == inside
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_a_name_is_found_in_either_unicode_form(folder, stored, typed):
+    folder.write(name := normalize(stored, "src/ガイド.py"), "")
+    assert root.relative_to(str(folder.path), normalize(typed, name)) == name
