@@ -67,7 +67,9 @@ def test_a_row_of_an_index_is_one_finding(shelf):
     rows = "".join(f"| [ADR-{n}]({path[9:]}) | Accepted |\n" for n, path in enumerate((ONE, TWO, THREE), 1))
     shelf.write("docs/adr/README.md", f"| ADR | Status |\n|---|---|\n{rows}\nStart with ADR-2.\n").commit()
     found = [(it.rule, it.line) for it in shelf.remove(TWO).stage().check(staged=True) if "README" in it.path]
-    assert found == [("adr/index-stale", 4), ("ref/broken-by-change", 7)]
+    assert found == [("ref/broken-by-change", 4), ("ref/broken-by-change", 7)]
+    later = [(it.rule, it.line) for it in shelf.commit().check() if "README" in it.path]
+    assert later == [("adr/index-stale", 4), ("ref/missing-record", 7)]
 
 
 def test_only_words_about_the_record_tell_of_its_removal(shelf):

@@ -108,6 +108,8 @@ def _gone(project: Project, index: Index, entry: IndexEntry) -> list[Fault]:
     link, written = entry.link, entry.reference.written
     if link is None or not name_of(link.path) or leaves_root(link.path) or leads_somewhere(project, link, index.path):
         return []
+    if project.change and link.path in project.change.paths:
+        return []  # the change under check has removed it, which is `ref/broken-by-change`
     message = say("the index lists {name}, which does not exist", name=link.written)
     return [Fault(index.path, link.span, message, say("correct the link, or remove the row"), written)]
 
