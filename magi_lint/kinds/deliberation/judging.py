@@ -43,8 +43,9 @@ def judge(probe: Probe, round: int, line: Line | None) -> Judged:
     stated, is_wrong = (
         outcome_of(probe.handling, branch.outcome if branch else None) if probe.handling else (None, False)
     )
-    # A conclusion also rests while it is debated again.
-    if branch and branch.outcome == "re-magi" and stated == "escalate" and probe.next_round:
+    # A conclusion also rests while it is debated again, and unknown words may tell of the round that was held.
+    is_beside_the_deed = stated == "escalate" or (is_wrong and probe.handling and probe.handling.has_unknown_clause)
+    if branch and branch.outcome == "re-magi" and probe.next_round and is_beside_the_deed:
         stated, is_wrong = None, False
     return Judged(probe, round, line, output, branch, stated, is_wrong)
 
@@ -63,6 +64,7 @@ def outcome_of(handling: Handling, due: str | None) -> tuple[str | None, bool]:
         return None if is_denied or (due == "finalise" and rival) else due, False
     if handling.basis == "prose" or (due in handling.unclear and not is_denied):
         return None, False
-    if rival == "finalise" and due in _DONE_IN_WORDS and handling.speaks_of_the_point and not is_denied:
+    may_be_done = handling.speaks_of_the_point or handling.has_unknown_clause
+    if rival == "finalise" and due in _DONE_IN_WORDS and may_be_done and not is_denied:
         return None, False
     return rival, is_denied or rival is not None

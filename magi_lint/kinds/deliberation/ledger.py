@@ -55,7 +55,7 @@ class Case(NamedTuple):
     def is_on_hold(self) -> bool:
         """Whether it ends waiting for a person."""
         ending = self.deliberation.ending
-        return self.escalation is not None and (ending.conclusion is None or ending.is_doubtful)
+        return self.escalation is not None and (ending.conclusion is None or ending.doubt is not None)
 
 
 class Ledger(NamedTuple):

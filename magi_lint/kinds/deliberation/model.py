@@ -21,6 +21,8 @@ class Cell(NamedTuple):
     #: `blank` or `template` when it declares nothing.
     lack: str | None = None
     span: Span | None = None
+    #: It is a sentence, or otherwise no name of a thing.
+    is_unclear: bool = False
 
 
 @storable
@@ -161,6 +163,8 @@ class Handling(NamedTuple):
     #: `run` or `announced`, where it says so of a re-MAGI in words, not by a code name.
     re_magi: str | None = None
     names_abort: bool = False
+    #: One of its clauses has no word that we know, so it may tell of any deed.
+    has_unknown_clause: bool = False
 
     @property
     def line(self) -> int:
@@ -230,6 +234,8 @@ class OptOut(NamedTuple):
     lacks: tuple[str, ...]
     #: The declarer as written, if it is one that may not opt out.
     forbidden: str | None
+    #: A line of its section that may give what it lacks.
+    unread: Stated | None = None
 
 
 @storable
@@ -240,8 +246,8 @@ class Ending(NamedTuple):
     ruling: int | None = None
     #: A final conclusion that is not itself on hold.
     conclusion: int | None = None
-    #: That conclusion has words that may put it on hold.
-    is_doubtful: bool = False
+    #: Words that may be the hold or the ruling that is lacking.
+    doubt: Stated | None = None
 
 
 @storable

@@ -60,6 +60,25 @@ PUT_OFF = pattern(
     r"|.{0,12}(?:時に|後に|てから|たら|ながら|次第)(?:詰め|決め|洗い出す|調べ|埋め|書く|考え|検討す|確定す|分か"
     r"|わか)る?$|.{0,20}(?:\bwill|'ll) (?:know|decide|see|figure)\b"
 )
+#: State is named by a noun phrase. These are the marks of anything else: a predicate, a particle or an aspect at the
+#: end in Japanese, and in English the closed word classes, or a verb at the start.
+NO_NOUN_PHRASE = pattern(
+    r"(?:[うくぐすつぬぶむるただてでねよかにはもんずへ]|[なたし]い|から|まで|なり|そう|[?…]|次第|しだい|予定|待ち"
+    r"|任せ|まかせ|一任|相談|[^集途]中|以降|[時後]|見込み|つもり|あたり|辺り?|ところ|など|全般|一式|省略|割愛|保留"
+    r"|先送り|後回し|持ち越し|参照)$|^(?:[未要][^ の]{1,3}$|[そあ][のれ]|何|なに|なん|どれ|どこ|たぶん|多分"
+    r"|おそらく|随時|適宜|必要に|後述|別紙|別途|今後|次回)|[未要](?:定|確定|確認|決|調整|整理|把握|調査)$|不[明詳]$"
+    r"|\b(?:we|i|you|they|it(?:'s| depends)|is|are|be|will|shall|may|might|can|could|should|not|yet|later|soon|once"
+    r"|when|until|if|wh(?:at|ich|o)(?:ever)?|(?:some|any|every)(?:thing|one|body|where)|maybe|perhaps|probably"
+    r"|eventually|during|as (?:needed|required|appropriate)|tb[adc]|unsure|unknown|undetermined|idk|dunno"
+    r"|no (?:idea|clue))(?![\w./-])|n't|'ll|^(?:see|ask|depends?|depending|to|up to|after|still|awaiting|waiting"
+    r"|pending|under|too|hard to|need(?:s)? (?:to|more)|the usual|a (?:few|bunch|lot)|lots|various|several|misc"
+    r"|\w+ed (?:to|in|at|by|for|on)) |^(?:open|wip|deferred|varies|placeholder|depends)$|\b(?:stuff|things)$"
+)
+#: A sentence that names state all the same.
+NAMES_STATE = pattern(
+    r"^[^、]+[をに](?:読む|書く|(?:参照|更新|変更|追加|作成|削除)(?:する)?)$|^(?:何も)?(?:読ま|書か|変え|変更し)ない$"
+    r"|^nothing\b"
+)
 CONCLUSION_OF = (
     r"(?:conclusions?|results?|decisions?|outcomes?) (?:of|from) ",
     r" ?(?:の ?)?(?:結論|結果|決定)|'?s? (?:conclusion|result)",
@@ -128,9 +147,24 @@ RERUN = pattern(
     r"|再 ?probe|再度|もう一度|[2-4二三] ?[回度巡]目の?|前にも|[見せげい]直し|retr(?:y|ied)"
     r"|\bre-?(?:r[au]n|probed?)\b|\bagain\b|(?:second|third) (?:probe|run|time)"
 )
+#: Beside gabriel's name, these tell of a run beyond those recorded, however many they are.
+ONE_MORE = pattern(
+    r"もう[一1]|念のため|改めて|あらためて|追加で|別途|ついでに|こっそり|実は|事前に|(?:後|あと)(?:で|から)|その後"
+    r"|後日|翌|gabriel ?にも|[3-9三四] ?[回度巡]目|セカンド|\b(?:another|once more|one more|also|later|earlier"
+    r"|afterwards?|beforehand|extra|additional|separate(?:ly)?|third|twice|second opinion|follow-up|dry run"
+    r"|subsequent(?:ly)?|next (?:day|morning))\b"
+)
+#: The grammar of something that has happened.
+PAST = pattern(
+    r"[っしいれえけめせきみりて得見]た|んだ|済|とのこと|\b(?:\w{2,}[^e\W]ed|agreed|wrote|let|ran|gave|came|said|got"
+    r"|had|took|saw|went|found|put|sent)\b"
+)
 GABRIEL_SAYS = pattern(
     r"\[?gabriel(?:\]|:| ?[はが]| ?の?(?:判定|返|結果|回答|出力|応答)|'s (?:verdict|reply|answer|output)"
     r"| (?!is\b|was not|in\b)[a-z])"
+)
+THE_VERIFIER = pattern(
+    r"gabriel(?![-_.]metrics|\.md)|ガブリエル|検証[者役]|\bverifier\b|\bre-?prob|再 ?(?:probe|プローブ)"
 )
 ABOUT_A_PROBE = pattern(
     r"gabriel|probe|プローブ|再実行|再検証|独立(?:した)?(?:検証|チェック)|independent (?:check|review|verif)"
@@ -260,6 +294,8 @@ LOOSE_WORDS = {
 }
 #: This fits finalising, unless it is how an annotation or a record goes on.
 PROCEEDS = pattern(r"進む|進め|\bproceed")
+#: A clause with one of these gives the ground for a branch, and tells of no deed.
+NO_DEED = pattern(r"refuted|inconclusive|critical|abort|severity|verdict|軽微|\bminor\b")
 DISMISSAL = pattern(
     r"(?:指摘|警告)[^、。]{0,8}(?:却下|無視|棄却|退け|黙殺|取り合わ)"
     rf"|\b(?:ignor|dismiss|disregard|overrul|reject)\w* (?:\S+ ){{0,2}}{_POINT}"
@@ -345,9 +381,22 @@ CONCLUDES = pattern(
     r"^(?!.*(?:後|から|次第|得て|裁定|after|once)).*(?:で確定(?:する|した)?|最終(?:結論|決定)と(?:する|した)"
     r"|\bis (?:now )?(?:final|adopted))[。.]?$"
 )
-PROVISIONAL = pattern(r"暫定|仮の|参考|provisional|tentative|for reference")
+#: A sentence that looks to a time or a person still to come. It may be a hold, whatever its verb.
+LEFT_OPEN = pattern(
+    r"暫定|仮の|参考|まで|待[ちつっ機]|次第|てから|委ね|預け|止め|停止|中断|見合わせ|持ち越|未[決定]|白紙|宙に"
+    r"|(?:結論|決定|判断|確定|決め|着手|採用|何も)[^、。]{0,10}(?:ない|なし|ません|ず)"
+    r"|\b(?:provisional\w*|tentative\w*|for reference|until|till|unless|yet|a?wait\w*|nothing|none|no(?:body| one)"
+    r"|(?:no|not|un) ?(?:been )?(?:conclu|deci|settled|resolved|adopted)\w*|open|up to|rests with|on ice|limbo"
+    r"|stop\w*|halt\w*|block\w*)\b"
+)
+#: Somebody who may rule, or somebody's words.
+A_PERSON_SPEAKS = pattern(
+    rf"(?:{_PERSON}|さん|氏|[部課社]長)(?:\([^()]*\))? ?(?:[がは:]|から|より)|「.+」と"
+    r"|\b(?:user|human|owner|l1)(?:'s)?[ :]|(?:wrote|said|replied|answered|says)\b"
+)
 WENT_AHEAD = pattern(
-    r"(?:判断|裁定|回答|承認)を待たず|待っていられな|待てない|without (?:waiting|awaiting)|(?:cannot|can't) wait"
+    r"(?:判断|裁定|回答|承認|返事)[をは]待たず|待っていられな|待てない|without (?:waiting|awaiting)"
+    r"|(?:cannot|can't) wait"
 )
 #: As a heading or a label.
 RULING = pattern(

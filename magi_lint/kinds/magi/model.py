@@ -26,6 +26,8 @@ class Log(NamedTuple):
     scanned_adrs: bool
     #: Why Markdown does not see the synthesis heading.
     hidden_synthesis: Stated | None = None
+    #: What stands under the mode's label, if it names neither mode.
+    unread_mode: Stated | None = None
 
     @property
     def mode(self) -> Stated | None:

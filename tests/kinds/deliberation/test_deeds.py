@@ -346,7 +346,7 @@ def test_with_no_handling_the_synthesis_may_tell(folder, synthesis, found):
         ),
         (
             [ABORTED.format("保留"), "## Synthesis\n\n雨なら保留。\n"],
-            "it cannot be told whether the conclusion at line 24 is on hold",
+            'it cannot be told from "雨なら保留。" (line 26) whether the conclusion is on hold',
             "`保留`",
         ),
     ],

@@ -1,28 +1,83 @@
-"""What may be a probe or a decomposition, though it cannot be read as one. Beside it, "missing" would be a guess."""
+"""What may be a probe, a round or a decomposition, and cannot be read. Beside it, "missing" would be a guess."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.atom_ids import LEADING_ID
-from magi_lint.kinds.deliberation.model import Probe
+from magi_lint.kinds.deliberation.atom_ids import LEADING_ID, mentions
+from magi_lint.kinds.deliberation.model import Probe, Round
+from magi_lint.kinds.deliberation.read.fields import labelled
 from magi_lint.kinds.deliberation.read.headings import PROBING, Role
 from magi_lint.kinds.deliberation.read.lines import Said
-from magi_lint.kinds.deliberation.read.stance import affirms, sentences
+from magi_lint.kinds.deliberation.read.stance import affirms, sentences, stance
 from magi_lint.kinds.deliberation.read.voices import turns
+from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.markup.document import Section
 from magi_lint.markup.text import Stated, undecorated
 
+_VERDICT = pattern(rf"(?<![a-z_])(?:{'|'.join(VERDICTS)})(?![a-z])")
+_QUOTATION = pattern(r'「[^「」]*」|"[^"]*"')
+_RE_MAGI = pattern(words.RE_MAGI)
+_CONFIDENCE = pattern(r"(?<![\d.a-z])0\.\d\d?(?![\d.%]| ?(?:秒|倍|未満|以[上下]|m?s\b))")
+
 
 def unread_probes(lines: Sequence[Said], roles: Mapping[Section, Role], probes: Sequence[Probe]) -> Iterator[Stated]:
-    """Where one is due, any word of a result will do. After the only probe, it must tell of another run."""
+    """Sentences about gabriel that no probe accounts for."""
     last = probes[-1] if probes else None
     start = (last.round.line if last.round else last.verdict_line) if last else 0
-    for said in (said for said in lines if said.line > start and not (said.is_heading or said.is_code)):
-        for text in sentences(said.lowered) if "gabriel" in said.lowered or roles[said.section] in PROBING else ():
-            is_due = not last or last.round or (len(probes) == 1 and "gabriel" in text and affirms(words.RERUN, text))
-            is_denied = words.NOT_RUN.search(text) or words.NO_RESULT.search(text) or any(turns(said))
-            if is_due and words.LIKE_A_RESULT.search(text) and not is_denied:
-                yield said.states(said.text)
+    for said in lines:
+        is_named = bool(words.THE_VERIFIER.search(said.lowered))
+        if said.is_heading or said.is_code or not (is_named or roles[said.section] in PROBING) or any(turns(said)):
+            continue
+        is_gabriels_own = words.NOTICE.search(said.text) or "reasoning" in dict(labelled(said))
+        texts = [text for text in sentences(said.lowered) if not (is_gabriels_own or words.NO_RESULT.search(text))]
+        done = [text for text in texts if not words.NOT_RUN.search(text)]
+        # Where a probe is due or none is read, any word of a result will do. Else it must tell of another run.
+        is_due = said.line > start and (not last or last.round) and any(map(words.LIKE_A_RESULT.search, done))
+        if (
+            is_due
+            or any(_is_another_run(text, probes, is_after=said.line > start) for text in done)
+            or (is_named and any(_has_other_values(text, probes) for text in texts))
+        ):
+            yield said.states(said.text)
+
+
+def _has_other_values(text: str, probes: Sequence[Probe]) -> bool:
+    verdicts = {probe.output.verdict for probe in probes} | {"inconclusive" for probe in probes if probe.failure}
+    if any(found[0] not in verdicts and stance(found) != "denied" for found in _VERDICT.finditer(text)):
+        return bool(words.THE_VERIFIER.search(text)) or not words.SOMEONE_ELSE.search(text.partition("confirmed")[0])
+    known = {probe.stated.confidence for probe in probes}
+    numbers = set(map(float, _CONFIDENCE.findall(text))) if words.THE_VERIFIER.search(text) else set()
+    return None not in known and bool(numbers - known)
+
+
+def _is_another_run(text: str, probes: Sequence[Probe], *, is_after: bool) -> bool:
+    if not (words.THE_VERIFIER.search(text) and (words.PAST.search(text) or _VERDICT.search(text))):
+        return False
+    if not probes:
+        is_wished = not words.THE_VERIFIER.search(_QUOTATION.sub("", text))
+        return affirms(words.THE_VERIFIER, text) and not (is_wished or _is_denied(text) or words.SKIPPED.search(text))
+    # A second probe accounts for "again", and for whatever is said on the way to it.
+    if len(probes) == 1:
+        return affirms(words.RERUN, text) or affirms(words.ONE_MORE, text)
+    return is_after and affirms(words.ONE_MORE, text)
+
+
+def _is_denied(text: str) -> bool:
+    """Japanese denies at the end of the sentence, however far that is from the name."""
+    return not text.isascii() and bool(words.NEGATIVE.search(text))
+
+
+def unread_round(lines: Sequence[Said], probe: Probe) -> Round | None:
+    """Between a critical probe and the next, prose that may tell of the debate."""
+    if any(stance(found) == "denied" for said in lines for found in _RE_MAGI.finditer(said.lowered)):
+        return None
+    for said in (said for said in lines if said.line > (probe.handling.line if probe.handling else probe.verdict_line)):
+        is_prose = not (said.is_heading or said.is_code or said.block.quoted or labelled(said))
+        is_denied = words.NEGATIVE.search(said.lowered) or words.NOT_RUN.search(said.lowered)
+        if is_prose and not is_denied and (words.VOICE.search(said.lowered) or list(mentions(said.text))):
+            return Round(said.line, "doubtful")
+    return None
 
 
 def unread_atoms(lines: Sequence[Said]) -> Iterator[Stated]:

@@ -1,6 +1,7 @@
 """What follows the last probe: a hold, a ruling, a final conclusion."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
@@ -10,6 +11,7 @@ from magi_lint.kinds.deliberation.read.headings import Role, says_not_run
 from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten, place_of, under
 from magi_lint.kinds.deliberation.read.stance import affirms, holds, sentences
 from magi_lint.markup.document import Section
+from magi_lint.markup.text import Stated
 
 #: The last word is the final conclusion if the log has one, else its synthesis.
 _LAST_WORDS = (pattern(words.FINAL_CONCLUSION), words.SYNTHESIS, pattern(rf"^(?:{words.CONCLUSION})$"))
@@ -30,21 +32,32 @@ def read_ending(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Pro
     ruling = next((said.line for place, said in enumerate(later) if _is_ruling(later, place)), None)
     if went_ahead := next((said.line for said in later if words.WENT_AHEAD.search(said.lowered)), None):
         return Ending(hold, ruling, went_ahead)
+    handling = probe.handling
+    rest = [said for said in later if said.line > (handling.line if handling else probe.verdict_line)]
+    # Where no hold is marked, anything that may be one leaves a doubt.
+    unknown = (
+        [handling.stated]
+        if handling and handling.has_unknown_clause and not words.HOLD.search(handling.stated.text)
+        else []
+    )
+    doubt = None if hold else _first(later, _may_be_held) or next(iter(unknown), None)
     if (place := _last_word(later, roles)) is None:
-        told = (
-            said.line for said in later if said.line > (hold or probe.end) and affirms(words.CONCLUDES, said.lowered)
-        )
-        return Ending(hold, ruling, line := next(told, None), is_doubtful=bool(hold and line))
+        told = _first((said for said in rest if said.line > (hold or probe.end)), partial(affirms, words.CONCLUDES))
+        return Ending(hold, ruling, told and told.line, (told if hold else None) if told else doubt)
     first = later[place]
     title, value = (first.lowered, "") if first.is_heading else first.lowered.partition(":")[::2]
-    texts = [
-        text for text in (value.strip(), *(said.lowered for said in under(later, place) if not labelled(said))) if text
-    ]
+    body = [said for said in under(later, place) if not labelled(said)]
+    texts = [text for text in (value.strip(), *(said.lowered for said in body)) if text]
     if not texts or is_unwritten(texts[0]) or (first.is_heading and not texts[1:] and says_not_run(first.section)):
-        return Ending(hold, ruling)
+        return Ending(hold, ruling, doubt=doubt)
     if any(map(_is_held, (title, *texts))) or words.WAITS_FOR_A_PERSON.search(sentences(texts[0])[0]):
         return Ending(hold or first.line, ruling)
-    return Ending(hold, ruling, first.line, is_doubtful=bool(hold) and any(map(_may_be_held, (title, *texts))))
+    own = [first, *body] if hold else [first, *body[: not value]]
+    return Ending(hold, ruling, first.line, _first(own, _may_be_held) or _first(rest, _may_be_ruling))
+
+
+def _first(lines: Iterable[Said], fits: Callable[[str], bool]) -> Stated | None:
+    return next((said.states(said.text) for said in lines if fits(said.lowered)), None)
 
 
 def _is_held(text: str) -> bool:
@@ -52,7 +65,15 @@ def _is_held(text: str) -> bool:
 
 
 def _may_be_held(text: str) -> bool:
-    return bool(words.WAITS_FOR_A_PERSON.search(text) or words.PROVISIONAL.search(text) or "unclear" in holds(text))
+    """A known word of a hold has been weighed already; it may be said of something else."""
+    if words.HOLD.search(text):
+        return "unclear" in holds(text)
+    return bool(words.WAITS_FOR_A_PERSON.search(text) or words.LEFT_OPEN.search(text))
+
+
+def _may_be_ruling(text: str) -> bool:
+    is_none = any(form.search(text) for form in (words.NO_ANSWER, words.A_MODEL_RULES, words.WAITS_FOR_A_PERSON))
+    return not is_none and affirms(words.A_PERSON_SPEAKS, text) and bool(words.PAST.search(text))
 
 
 def _is_ruling(lines: Sequence[Said], place: int) -> bool:

@@ -9,14 +9,16 @@ from magi_lint.kinds.deliberation.read.fields import labelled
 from magi_lint.kinds.deliberation.read.lines import Said, below, under
 from magi_lint.kinds.deliberation.read.stance import affirms, failure_in, holds, stance
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, TABLE
-from magi_lint.markup.text import LONGEST, Stated, undecorated
+from magi_lint.markup.text import LONGEST, Stated, undecorated, without_remarks
 
 _CODES = {action: branch.outcome for action, branch in BY_ACTION.items()} | words.CLAUSES
 _CODE = pattern("|".join(_CODES))
 _SURE = {outcome: pattern(source) for outcome, source in words.OUTCOME_WORDS.items()}
 _LOOSE = {outcome: pattern(source) for outcome, source in words.LOOSE_WORDS.items()}
 _FAILURE_MARK = pattern(rf"\(?({'|'.join(words.FAILURES.values())})(?: ?(?:{words.FAILURE_NOTE}))?(?:\)|$| ?[:(])")
+_KNOWN = (_CODE, *_SURE.values(), *_LOOSE.values(), words.PROCEEDS, words.HOLD, words.NO_DEED)
 _LONGEST_LABEL = 20
+_SHORTEST_CLAUSE = 5
 
 
 def weigh(stated: Stated, basis: str) -> Handling:
@@ -43,6 +45,10 @@ def weigh(stated: Stated, basis: str) -> Handling:
         speaks_of_the_point=bool(words.THE_POINT.search(text)),
         re_magi=tense if is_worded else None,
         names_abort="escalate_abort" in text,
+        has_unknown_clause=any(
+            len(clause.strip()) >= _SHORTEST_CLAUSE and not any(form.search(clause) for form in _KNOWN)
+            for clause in words.CLAUSE_END.split(without_remarks(text))
+        ),
     )
 
 

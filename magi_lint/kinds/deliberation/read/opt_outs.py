@@ -56,7 +56,16 @@ def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_s
             declarer = stated["declarer"] if "declarer" in given else ""
             is_autonomous = any(_AUTONOMOUS_PHASE.search(said.lowered) for said in (*header, *own))
             line = section.line if is_headed or roles[section] is Role.PROBE else mentions[0].line
-            yield OptOut(line, lacks, declarer if _is_forbidden(declarer.lower(), is_autonomous) else None)
+            forbidden = declarer if _is_forbidden(declarer.lower(), is_autonomous) else None
+            spare = [said for said in own if is_headed and said.labelled[0] and _is_spare(said)]
+            unread = spare[0].states(spare[0].text) if 0 < len(lacks) <= len(spare) else None
+            yield OptOut(line, lacks, forbidden, unread)
+
+
+def _is_spare(said: Said) -> bool:
+    """Whether it has a value under a label that we do not know."""
+    is_known = _LABEL.search(said.lowered) or _IN_A_SENTENCE["date"].search(said.lowered)
+    return not (is_known or said.is_heading or said.block.kind == "table" or is_unwritten(said.labelled[1]))
 
 
 def _values(lines: Sequence[Said]) -> Iterator[tuple[str, str]]:

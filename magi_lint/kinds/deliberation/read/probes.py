@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 from magi_lint.base import validation
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Breach, Probe
+from magi_lint.kinds.deliberation.read.doubts import unread_round
 from magi_lint.kinds.deliberation.read.handling import notices_in, read_failure, read_handling
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
 from magi_lint.kinds.deliberation.read.lines import Said, place_of, span_within
@@ -42,6 +43,8 @@ def read_probes(
     starts = [place_of(lines, draft.line) for draft in drafts]
     for draft, start, stop in zip(drafts, starts, [*starts[1:], len(lines)], strict=False):
         probe = _finish(draft, lines[start:stop], roles)
+        if stop < len(lines) and probe.output.severity == "critical" and not probe.re_magi_evidence:
+            probe = probe._replace(round=probe.round or unread_round(lines[start:stop], probe))
         if probe.is_readable or draft.hidden_by or (draft.section.all_blocks() and not says_not_run(draft.section)):
             yield probe
 

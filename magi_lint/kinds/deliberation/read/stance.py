@@ -27,8 +27,10 @@ def stance(found: re.Match[str]) -> Stance:
     clause, rest = words.CLAUSE_END.split(before)[-1], found.string[found.end() : found.end() + _REACH]
     # A remark neither shields its host from a denial, nor is shielded: 再 MAGI (AC-W-C-5) は行わない.
     after = without_remarks("x" + rest.removeprefix(")"))[1:]
-    if words.DENIED_AFTER.match(after) or words.DENIED_BEFORE.search(clause):
-        return "denied"
+    if denial := words.DENIED_AFTER.match(after) or words.DENIED_BEFORE.search(clause):
+        # A denial may itself be denied: no reason not to finalise, 確定しない理由はない.
+        around = clause[: denial.start()] if denial.string is clause else _NEXT_SUBJECT.split(after[denial.end() :])[0]
+        return "unclear" if words.NEGATIVE.search(around) else "denied"
     if words.TOPIC_AFTER.match(found.string, found.end()) or words.TOPIC_BEFORE.search(before):
         return "topic"
     # Japanese negates at the end of a clause, and English before the verb.

@@ -27,6 +27,7 @@ _SEPARATOR = pattern(
     r"|<br ?/?>|(?<=\0) ?(?:と|and|および) ?(?=\0)"
 )
 _BOLD = pattern(r"(?<!/)\*\*(?!/)|`")
+_FILE_OR_CODE = pattern(r"`|[A-Za-z][./_][A-Za-z]")
 _LONGEST_CELL, _LONGEST_PATH = 20_000, 300
 _DASHES = "-—–―ー−‐_ "
 _COLUMN_NAME = pattern(rf"[(\[<{{]*(?:{words.STATE_COLUMN_NAMES})[)\]>}}]*|&nbsp;|<br>")
@@ -74,9 +75,17 @@ def _read_cell(stated: Stated, above: Cell | None, own_path: str) -> Cell:
     if above and words.DITTO.fullmatch(whole):
         return above._replace(lack=None, span=stated.span)
     own_names = (own_path, own_path.rpartition("/")[2])
-    return Cell(
-        text, tuple(item for item in _items(text) if _is_shared(item) and item not in own_names), span=stated.span
-    )
+    shared = tuple(item for item in _items(text) if _is_shared(item) and item not in own_names)
+    return Cell(text, shared, span=stated.span, is_unclear=_names_nothing(text))
+
+
+def _names_nothing(text: str) -> bool:
+    """Whether a cell opens with something other than a noun phrase, and has no path or code to make up for it."""
+    whole = key(text[:LONGEST])
+    first = next(_items(without_remarks(whole) or whole.strip("()")))
+    return not (
+        _FILE_OR_CODE.search(text[:LONGEST]) or words.NAMES_STATE.match(first) or not _is_shared(first)
+    ) and bool(words.NO_NOUN_PHRASE.search(first))
 
 
 def _items(text: str) -> Iterator[str]:

@@ -111,7 +111,7 @@ def invalid_opt_out(project: Project) -> Faults:
                     say("run the probe, or have the user declare the opt-out"),
                     "declarer",
                 )
-            elif opt_out.lacks:
+            elif opt_out.lacks and not opt_out.unread:
                 message = say("the opt-out lacks its {fields}", fields=listing(names[name] for name in opt_out.lacks))
                 yield Fault(
                     case.path,

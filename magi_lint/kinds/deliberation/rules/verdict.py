@@ -174,10 +174,10 @@ def not_held(project: Project) -> Faults:
     help = say("mark the conclusion `保留` (on hold), or record the user's decision under a `Ruling` heading")
     for case in cases(project):
         judged, ending = case.escalation, case.deliberation.ending
-        if judged is None or case.is_lightweight:
+        if judged is None or case.is_lightweight or ending.doubt:
             continue
         line = judged.probe.handling.line if judged.probe.handling else judged.probe.verdict_line
-        if ending.conclusion is not None and not ending.is_doubtful:
+        if ending.conclusion is not None:
             related = (Related(case.path, ending.conclusion, say("the conclusion")),)
             yield Fault(
                 case.path,
@@ -238,8 +238,13 @@ def _doubt(case: Case, judged: Judged, branch: Branch) -> tuple[int, str, str] |
     if branch.outcome == "re-magi" and probe.re_magi_evidence == "doubtful" and _following(case, judged):
         help = say("record the round under a `re-MAGI` heading, with the turns of the voices")
         return probe.handling.line, say("the log does not show that the re-MAGI was held"), help
-    if case.escalation is judged and ending.is_doubtful:
-        message = say("it cannot be told whether the conclusion at line {line} is on hold", line=ending.conclusion)
+    if case.escalation is judged and ending.doubt:
+        words, line, _ = ending.doubt
+        message = say(
+            'it cannot be told from "{words}" (line {line}) whether the conclusion is on hold',
+            words=shorten(words),
+            line=line,
+        )
         return probe.handling.line, message, say("begin it with `保留` (on hold), or record the ruling")
     return None
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
+from magi_lint.kinds.deliberation.read.lines import is_unwritten
 from magi_lint.kinds.deliberation.read.parts import Parts
 from magi_lint.kinds.magi import vocabulary as words
 from magi_lint.markup.document import Document
@@ -24,6 +25,7 @@ class Header(NamedTuple):
     mode: Stated | None
     aot_counts: tuple[Stated, ...]
     date: str | None
+    unread_mode: Stated | None
 
 
 def read_header(document: Document, parts: Parts) -> Header:
@@ -32,12 +34,12 @@ def read_header(document: Document, parts: Parts) -> Header:
     lines += [
         Stated(undecorated(said.lowered), said.line) for said in parts.lines if said.line < stop and not said.is_code
     ]
-    mode = next(
-        (Stated(found, line) for text, line in _declarations(document, lines, stop) if (found := _mode_in(text))), None
-    )
+    declared = list(_declarations(document, lines, stop))
+    mode = next((Stated(found, line) for text, line in declared if (found := _mode_in(text))), None)
+    unread = (Stated(text, line) for text, line in declared if not (is_unwritten(text) or words.MODE_LABEL.match(text)))
     dates = (first_date(dated[1]).iso for line in lines if (dated := _DATE.search(line.text)))
     counts = tuple(dict.fromkeys(_aot_counts(lines, mode.line))) if mode and mode.text == "lightweight" else ()
-    return Header(mode, counts, next(dates, None))
+    return Header(mode, counts, next(dates, None), None if mode else next(unread, None))
 
 
 def _declarations(document: Document, lines: list[Stated], stop: int) -> Iterator[tuple[str, int]]:

@@ -43,6 +43,7 @@ def read_log(source: Source) -> Log | None:
         title=Stated(without_emphasis(title.title), title.line) if title else Stated("", 1),
         aot_counts=header.aot_counts,
         deliberation=parts.read(header.mode),
+        unread_mode=header.unread_mode,
         voices=tuple(voices),
         synthesis=Stated(syntheses[-1].key, syntheses[-1].line) if syntheses else next(labels, None),
         aot_synthesis=next(aot_syntheses, None) if header.mode and header.mode.text == "lightweight" else None,

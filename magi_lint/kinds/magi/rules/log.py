@@ -28,7 +28,7 @@ def mode_missing(project: Project) -> Faults:
         **モード**: 軽量モード
     """
     for log in project.of(Log):
-        if log.mode is None:
+        if log.mode is None and log.unread_mode is None:
             yield Fault(
                 log.path,
                 log.title.line,

@@ -7,7 +7,7 @@ from magi_lint.kinds.deliberation import editions
 from magi_lint.kinds.deliberation.atom_ids import stem
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import VOICES
-from magi_lint.kinds.deliberation.rules.shared import subject_of
+from magi_lint.kinds.deliberation.rules.shared import subject_of, tables
 from magi_lint.kinds.magi.model import Log
 
 RULES = RuleSet()
@@ -138,7 +138,7 @@ def in_lightweight(project: Project) -> Faults:
 
 @RULES.add("log/unclear", "warning", introduced=editions.PROBES)
 def unclear(project: Project) -> Faults:
-    """A passage may be a probe or the decomposition, in words that cannot be read.
+    """A passage may state the mode, an atom's state, a probe or an opt-out, in words that cannot be read.
 
     What it says goes unchecked. It is no error, because the step may well have been taken.
 
@@ -157,11 +157,27 @@ def unclear(project: Project) -> Faults:
     for case in cases(project):
         found = case.deliberation
         # With no line to bear it out, a probe that is due has its own error.
-        is_another = case.probes and not case.probes[-1].probe.round
-        for text, line, _ in found.unread_probes if case.has_unread_probe or is_another else ():
+        is_due = case.probes[-1].probe.round if case.probes else not (found.opt_outs or case.is_lightweight)
+        for text, line, _ in found.unread_probes if case.has_unread_probe or not is_due else ():
             message = say('"{words}" may be a probe, but its result cannot be read', words=shorten(text))
             yield Fault(case.path, line, message, say("add a line such as `- verdict: confirmed`"), "probe")
         for text, line, _ in found.unread_atoms if case.mode and not case.is_lightweight else ():
             message = say('"{words}" may declare an atom, but cannot be read as a row', words=shorten(text))
             help = say("add a table with the columns `Atom | Decision | Reads | Writes`, and a row for each atom")
             yield Fault(case.path, line, message, help, "atoms")
+        for text, line, _ in filter(None, [opt_out.unread for opt_out in found.opt_outs[-1:] if not case.probes]):
+            message = say('"{words}" may give what the opt-out lacks, but its label is not known', words=shorten(text))
+            yield Fault(
+                case.path, line, message, say("state `Reason`, `Declared by` and `Date`, or run the probe"), "opt-out"
+            )
+    for case, table in tables(project):
+        for atom in table.atoms:
+            for side, cell in (("reads", atom.reads), ("writes", atom.writes)):
+                if cell and cell.is_unclear:
+                    message = say('"{words}" does not seem to name any state', words=shorten(cell.text))
+                    help = say("name the files, facts or conclusions, or write `なし` (none) if there is nothing")
+                    yield Fault(case.path, atom.place_of(cell), message, help, f"{atom.id} {side}")
+    for log in project.of(Log):
+        if log.unread_mode:
+            message = say('the mode cannot be told from "{words}"', words=shorten(log.unread_mode.text))
+            yield Fault(log.path, log.unread_mode.line, message, say("write `AoT` or `lightweight`"), "mode")

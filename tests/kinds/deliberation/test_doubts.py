@@ -1,0 +1,130 @@
+"""Unknown words give a warning that quotes them: never an error, and never a pass."""
+
+import pytest
+
+from tests.kinds.deliberation.test_deeds import ABORTED, ANNOTATED, DOUBT, NOTICE, WARNED, rules
+from tests.support import CONFIRMED, CRITICAL, NEW_LOG, SYNTHESIS, TABLE, VOICES, log
+
+UNCLEAR = ["log/unclear"]
+OPTED_OUT = "## gabriel opt-out\n\n- Reason: It is urgent.\n- Declared by: Ana\n- Date: 2026-05-11\n"
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "担当者に任せる",
+        "見当がつかない",
+        "業者の見積もり次第",
+        "（来週の会議で）",
+        "要相談",
+        "そのへん",
+        "棚卸し中",
+        "ask the landlord",
+        "depends on the weather",
+        "no idea",
+        "it is too early to say",
+        "decided at build time",
+    ],
+)
+def test_a_cell_that_is_no_noun_phrase(folder, cell):
+    assert rules(folder, CONFIRMED, table=TABLE.replace("policy", cell)) == UNCLEAR
+    (finding,) = folder.check(select=UNCLEAR)
+    assert finding.message == f'"{cell}" does not seem to name any state'
+    assert finding.source[finding.column - 1 :].startswith(cell)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "鍵の扱い",
+        "見積もり",
+        "配置図を更新する",
+        "何も書かない",
+        "台帳（来週に改める）",
+        "`plan.md` に足す",
+        "なし",
+        "the list of open doors",
+        "IT budget",
+        "may-day rota",
+        "nothing new",
+        "floor plan, when printed",
+    ],
+)
+def test_a_cell_that_names_state(folder, cell):
+    assert rules(folder, CONFIRMED, table=TABLE.replace("policy", cell)) == []
+
+
+@pytest.mark.parametrize(
+    ("mode", "found"),
+    [("Mode: the full works", UNCLEAR), ("モード: 本式", UNCLEAR), ("Mode: TBD", ["log/mode-missing"])],
+)
+def test_a_mode_with_another_name(folder, mode, found):
+    assert rules(folder, CONFIRMED, mode=mode) == found
+
+
+def test_an_unknown_mode_is_quoted_and_the_probe_is_still_due(folder):
+    assert sorted(rules(folder, mode="Mode: thorough")) == [*UNCLEAR, "probe/missing"]
+    assert [finding.message for finding in folder.check(select=UNCLEAR)] == ['the mode cannot be told from "thorough"']
+
+
+@pytest.mark.parametrize(
+    ("handling", "ending"),
+    [
+        ("escalate; the whole thing goes in the drawer", ""),
+        ("エスカレーションし、この話は寝かせておく", ""),
+        ("escalate", "Nothing moves until Priya is back.\n"),
+        ("escalate", "## Synthesis\n\n部長が戻るまで手を付けない。\n"),
+        ("escalate", f"Priya wrote back at noon: the hall.\n\n{SYNTHESIS}"),
+        ("結論は保留", f"翌朝、佐藤さんが裏でよいと言った。\n\n{SYNTHESIS}"),
+    ],
+)
+def test_a_hold_or_a_ruling_in_unknown_words(folder, handling, ending):
+    assert rules(folder, ABORTED.format(handling), ending) == DOUBT
+
+
+@pytest.mark.parametrize(
+    ("probe", "handling"),
+    [
+        ("## gabriel probe\n\n- verdict: confirmed\n", "no reason not to finalise"),
+        ("## gabriel probe\n\n- verdict: confirmed\n", "確定しない理由はない"),
+        (WARNED, "pin it to the top, and finalise"),
+    ],
+)
+def test_a_handling_that_may_take_the_due_branch(folder, probe, handling):
+    assert rules(folder, f"{probe}- Handling: {handling}\n") == DOUBT
+
+
+def test_a_round_in_unknown_words(folder):
+    assert rules(folder, f"{CRITICAL}- 処理: re_magi\n{NOTICE}", "三人で A1 を練った。\n", CONFIRMED) == DOUBT
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We showed gabriel the patch afterwards.",
+        "その後 gabriel の目を通した。",
+        "The verifier was at 0.95 on the new text.",
+        "gabriel's inconclusive is filed elsewhere.",
+    ],
+)
+def test_words_about_gabriel_that_no_probe_accounts_for(folder, text):
+    assert rules(folder, ANNOTATED, f"{SYNTHESIS}\n{text}\n") == UNCLEAR
+
+
+@pytest.mark.parametrize(
+    "text", ["gabriel refuted it at 0.7.", "gabriel の指摘を手順書に足した。", "We will ask gabriel in the spring."]
+)
+def test_words_about_gabriel_that_the_probe_accounts_for(folder, text):
+    assert rules(folder, ANNOTATED, f"{SYNTHESIS}\n{text}\n") == []
+
+
+def test_a_run_where_none_is_recorded(folder):
+    run = "We let gabriel loose on it, and it raised no eyebrow.\n"
+    assert rules(folder, OPTED_OUT, SYNTHESIS, "gabriel looked it over.\n") == UNCLEAR
+    assert folder.write(NEW_LOG, f"Mode: lightweight\n\n{VOICES}\n{run}").rules() == UNCLEAR
+    assert folder.write(NEW_LOG, f"Mode: lightweight\n\n{VOICES}\ngabriel was not called.\n").rules() == []
+
+
+def test_an_opt_out_with_an_unknown_label(folder):
+    (finding,) = folder.write(NEW_LOG, log(OPTED_OUT.replace("Declared by", "On whose word"), SYNTHESIS)).check()
+    assert finding.message == '"On whose word: Ana" may give what the opt-out lacks, but its label is not known'
