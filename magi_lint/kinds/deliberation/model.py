@@ -79,6 +79,8 @@ class AtomTable(NamedTuple):
     damage: tuple[Stated, ...] = ()
     #: The read and write columns, if only their position tells them.
     guessed_columns: tuple[Stated, ...] = ()
+    #: Columns of flags or ranks under an unknown name, which may declare an order.
+    unclear_columns: tuple[Stated, ...] = ()
 
     def order(self, *, named_only: bool = False) -> Order:
         edges = ((edge.earlier, edge.later) for edge in self.edges if not (named_only and edge.item))

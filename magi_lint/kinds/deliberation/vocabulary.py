@@ -15,7 +15,9 @@ COLUMNS = {
     ),
     "read": r".{0,16}(?:読(?:む|み|込|取)|\(読\))|読$|.{0,24}\bread(?:s|ing)?\b",
     "write": r".{0,16}(?:書(?:く|き|込|出)|\(書\))|書$|.{0,24}\bwrit(?:es?|ten|ing)\b",
-    "dependency": r"依存|並列|並行|独立|先行|前提 ?atom|depend|deps?$|parallel|independen|prerequisite|blocked by",
+    "dependency": (
+        r"依存|先行|前提 ?atom|depend|deps?$|prerequisite|blocked by|.{0,24}(?:並列|並行|独立|parallel|independen)"
+    ),
     "result": r"結論|最終結論|結果|(?:final |revised )?(?:conclusion|result|outcome)",
 }
 #: These name the state only as a pair: alone, `Changes` may be anything.
@@ -30,6 +32,11 @@ LOOSE_COLUMNS = {
 }
 #: After an atom's id in a cell, these put the row in an order.
 COMES_AFTER = r" ?の?(?:完了|終了|決定)?(?:後|あと|次)$"
+#: A cell that answers yes or no, or gives a rank. A column of these may put the rows in an order, under any name.
+FLAG_OR_RANK = pattern(
+    r"(?:yes|no|y|n|true|false|ok|ng|不?可能?|はい|いいえ|あり|[○◯〇×✕✓✔✅❌△]"
+    r"|(?:wave |第)?\d ?(?:番目?|st|nd|rd|th)?|first|second|last|先|後|最初|最後)(?:$|[ ,、(])"
+)
 #: Columns that are known to hold no state.
 OTHER_COLUMNS = pattern(
     r"備考|メモ|担当|優先|期限|理由|状況|選択肢|\b(?:notes?|remarks?|comments?|owner|priority|status|due|reason"
@@ -228,6 +235,8 @@ NO_RESULT = pattern(
     r"|\b(?:if|when|unless|until|would|should|previous log|another (?:log|magi|session))\b|起動(?:しな|せず)"
     r"|\bnot (?:run|invoked|confirmed|refuted)|\bconfirmed (?:that|by (?!gabriel))"
 )
+#: After a verdict, gabriel's grounds start here. Their ifs and nots say nothing of the verdict.
+GROUNDS = pattern(r": | ?[—―]| - |\b(?:because|since|saying|noting|on the grounds)\b")
 #: Before "confirmed": a subject that is neither gabriel nor its verdict.
 SOMEONE_ELSE = pattern(
     r"^(?!.*\b(?:gabriel|probe|verifier|verdict|result|conclusion|it|back|returned)\b)[\x20-\x7e]*[a-z] $"

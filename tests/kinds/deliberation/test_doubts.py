@@ -128,3 +128,26 @@ def test_a_run_where_none_is_recorded(folder):
 def test_an_opt_out_with_an_unknown_label(folder):
     (finding,) = folder.write(NEW_LOG, log(OPTED_OUT.replace("Declared by", "On whose word"), SYNTHESIS)).check()
     assert finding.message == '"On whose word: Ana" may give what the opt-out lacks, but its label is not known'
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "found"),
+    [
+        ("Safe in parallel?", "yes", ["atoms/declared-dependency"]),
+        ("同時に進める", "○", UNCLEAR),
+        ("Wave", "1", UNCLEAR),
+        ("Priority", "1", []),
+        ("Site", "north", []),
+    ],
+)
+def test_a_further_column(folder, name, cell, found):
+    table = f"| Atom | Decision | Reads | Writes | {name} |\n|-|-|-|-|-|\n| A1 | a | b | c | {cell} |\n"
+    assert rules(folder, CONFIRMED, table=table) == found
+
+
+@pytest.mark.parametrize("grounds", [": the pump is not run at night", " because it floods when it rains"])
+def test_the_grounds_of_a_verdict_do_not_unsay_it(folder, grounds):
+    text = log(f"## Probe\n\nrefuted, warning, on A1{grounds}.\n")
+    assert [probe["required_action"] for probe in folder.write(NEW_LOG, text).facts(NEW_LOG)["probes"]] == [
+        "annotate_warning"
+    ]

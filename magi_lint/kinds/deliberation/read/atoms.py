@@ -104,12 +104,12 @@ def _read_table(blocks: list[Block], place: int, columns: Columns, path: str) ->
             items.append(
                 item | {"id": item["id"]._replace(text=named[1] if named else first[:_LONGEST_ID] or f"({row.line})")}
             )
-    declared, guessed = (
+    declared, guessed, unclear = (
         [Stated.at(header.cells[at], header.spans[at]) for at in columns.get(kind, ())]
-        for kind in ("dependency", "guessed")
+        for kind in ("dependency", "guessed", "unclear")
     )
     return atom_table(header.line, items, set(columns), declared, path)._replace(
-        damage=tuple(damage), guessed_columns=tuple(guessed)
+        damage=tuple(damage), guessed_columns=tuple(guessed), unclear_columns=tuple(unclear)
     )
 
 

@@ -47,11 +47,12 @@ def columns_of(header: list[str], body: Sequence[list[str]], vocabulary: Vocabul
     }
     if (loose | found).keys() >= STATE:
         found = loose | found
-        spare = (place for place in unknown if place not in (found["read"][0], found["write"][0]))
-        if ordering := [
-            place for place in spare if any(_ORDER.match(plain("".join(row[place : place + 1]))) for row in body)
-        ]:
-            found.setdefault("dependency", ordering)
+        for place in (place for place in unknown if place not in (found["read"][0], found["write"][0])):
+            cells = [plain("".join(row[place : place + 1])) for row in body]
+            if any(map(_ORDER.match, cells)):
+                found.setdefault("dependency", [place])
+            elif cells and all(words.FLAG_OR_RANK.match(cell.lower()) for cell in cells):
+                found.setdefault("unclear", [place])
     elif found.keys() <= {"id", "decision"} and len(rest := unknown[("decision" not in found) :]) == len(STATE):
         found |= {"read": rest[:1], "write": rest[1:], "guessed": rest}
     return found

@@ -86,9 +86,10 @@ def _told(lines: Sequence[Said], place: int, *, may_have_failed: bool) -> dict[s
     if not verdicts or said.is_code or words.NOTICE.search(said.text) or dict(labelled(said)).keys() - {"handling"}:
         return {}
     (verdict, sentence), *others = [one for one in verdicts if affirms(words.RERUN, one[1].lower())] or verdicts
-    if (others and not undecorated(said.lowered).startswith(verdict)) or words.NO_RESULT.search(sentence.lower()):
-        return {}
     opening = sentence[: sentence.lower().find(verdict)]
+    claim = opening + words.GROUNDS.split(sentence[len(opening) :])[0]
+    if (others and not undecorated(said.lowered).startswith(verdict)) or words.NO_RESULT.search(claim.lower()):
+        return {}
     values = _mined(Value(verdict, said), opening + sentence[len(opening) :].partition(": ")[0], below(lines, place))
     # Anybody may have "confirmed" something.
     is_verb = verdict == "confirmed" and words.SOMEONE_ELSE.search(opening.lower()) and len(values) == 1

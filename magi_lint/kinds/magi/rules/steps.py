@@ -171,6 +171,10 @@ def unclear(project: Project) -> Faults:
                 case.path, line, message, say("state `Reason`, `Declared by` and `Date`, or run the probe"), "opt-out"
             )
     for case, table in tables(project):
+        for column in table.unclear_columns:
+            message = say("the column `{column}` may declare an order", column=shorten(column.text))
+            help = say("remove the column; name an earlier atom's conclusion in the read cell instead")
+            yield Fault(case.path, column.place, message, help, "column")
         for atom in table.atoms:
             for side, cell in (("reads", atom.reads), ("writes", atom.writes)):
                 if cell and cell.is_unclear:
