@@ -47,6 +47,9 @@ def judge(probe: Probe, round: int, line: Line | None) -> Judged:
     is_beside_the_deed = stated == "escalate" or (is_wrong and probe.handling and probe.handling.has_unknown_clause)
     if branch and branch.outcome == "re-magi" and probe.next_round and is_beside_the_deed:
         stated, is_wrong = None, False
+    # Setting the [NOTE] beside the conclusion is how these branches finalise.
+    if branch and branch.notice == "NOTE" and stated == "annotate" and probe.handling and not probe.handling.denied:
+        stated, is_wrong = None, False
     return Judged(probe, round, line, output, branch, stated, is_wrong)
 
 

@@ -201,8 +201,8 @@ NOT_RUN = pattern(
 
 #: Under a round's heading, a line with none of these, and no voice or atom, is about something else.
 REVISION = pattern(
-    r"改[め訂定]|変[更え]|見直|採[用るら]|決[めまるし定]|案|修正|指摘|こととした|gabriel"
-    r"|\b(?:revis|chang|decid|adopt|agree|conclu|switch)|\b(?:instead|now)\b"
+    r"改[め訂定]|変[更え]|見直|採[用るら]|決[めまるし定]|案|修正|指摘|こととした|合意|三者|gabriel"
+    r"|\b(?:revis|chang|decid|adopt|agree|conclu|switch|settl)|\b(?:instead|now)\b"
 )
 
 # A probe's fields
@@ -253,8 +253,14 @@ HANDLING_HEADING = pattern(
 #: What marks a paragraph as the handling. 処理 must start the sentence: 「キューの処理は…」 is about something else.
 DISPATCH = pattern(r"(?:分岐|(?:^|。)処理)は|^[→⇒]")
 FAILURES = {
-    "timeout": r"time[ -]?out|timed out|タイムアウト|時間切れ|秒を?超[過え]",
-    "format_error": r"format[_ -]?error|フォーマット(?:不備|エラー)|形式不備|malformed|invalid json",
+    "timeout": (
+        r"time[ -]?out|timed out|タイムアウト|時間切れ|無応答|応答[がは]?(?:なし|ない|なかった)"
+        r"|\bno (?:reply|response|answer) (?:with)?in\b|秒を?超[過え]"
+    ),
+    "format_error": (
+        r"format[_ -]?error|フォーマット(?:不備|エラー)|形式不備|malformed|(?:invalid|not valid|broken) json"
+        r"|unpars\w+|json ?(?:として|が)(?:読めな|壊れ)"
+    ),
 }
 FAILURE_NOTE = r"注記|note"
 AS_INCONCLUSIVE = pattern(r"inconclusive ?(?:として|扱い)|as inconclusive")
@@ -295,7 +301,7 @@ LOOSE_WORDS = {
         r"付記|注記|追記|添え|添付|書き[加足]|警告(?:付き|を付)|\b(?:append|attach)\w*"
         r"|with (?:the|a|this) (?:warning|caveat)|alongside|next to|beside"
     ),
-    "record": r"記録|\b(?:record|logg?|note?)(?:ed)?\b(?<!not)|変更しない|不変|unchanged",
+    "record": r"記録|メモ|\b(?:record|logg?|note?)(?:ed)?\b(?<!not)|変更しない|不変|unchanged",
     "finalise": (
         r"どおり|通り|unverified|維持|採用|\b(?:stands?|kept|approved|confirmed|adopt(?:ed)?|accept(?:ed)?|upheld"
         r"|go(?:es)? ahead)\b"
@@ -305,6 +311,8 @@ LOOSE_WORDS = {
 PROCEEDS = pattern(r"進む|進め|\bproceed")
 #: A clause with one of these gives the ground for a branch, and tells of no deed.
 NO_DEED = pattern(r"refuted|inconclusive|critical|abort|severity|verdict|軽微|\bminor\b")
+#: So does a clause of cause.
+A_CAUSE = pattern(r"[^、。]{0,80}(?:ので|ため|から、|につき)|\b(?:because|since|as) [^,;.]*|[^,;.]{0,80},? so\b")
 DISMISSAL = pattern(
     r"(?:指摘|警告)[^、。]{0,8}(?:却下|無視|棄却|退け|黙殺|取り合わ)"
     rf"|\b(?:ignor|dismiss|disregard|overrul|reject)\w* (?:\S+ ){{0,2}}{_POINT}"
@@ -334,10 +342,10 @@ DENIED_AFTER = pattern(
     r"|skipped|avoided|omitted|waived|lifted|(?:is|was|wo|has)n't)\b|: ?(?:no|none)\b"
 )
 DENIED_BEFORE = pattern(
-    r"(?:\b(?:no|not|nothing|never|without|instead of|rather than|skip(?:ped|ping)?|omit(?:ted)?|avoid(?:ed)?|neither"
-    r"|nor|cannot|declined?|refused?)\b|n't)(?: (?:an?|the|be|been|being|to|any|need|needs|for|run|running|hold|do"
-    r"|put|further|second|another|human|or|yet|longer|add|adding|re-?magi|escalation|annotation|it|one))*[ \"]*$"
-    r"|[未非不]$"
+    r"(?:\b(?:no|not|zero|nothing|never|without|instead of|rather than|skip(?:ped|ping)?|omit(?:ted)?|avoid(?:ed)?"
+    r"|neither|nor|cannot|declined?|refused?)\b|n't)(?: (?:an?|the|be|been|being|to|any|need|needs|for|run|running"
+    r"|hold|do|put|further|second|another|human|or|yet|longer|add|adding|re-?magi|escalation|annotation|it"
+    r"|one))*[ \"]*$|[未非不]$"
 )
 NEGATIVE = pattern(r"ない|なく|なかった|なし|ません|せず|ずに|不要|\b(?:no|not|never|without|nothing)\b|n't")
 #: The word is the subject, and what is said of it is unknown: 併記は過剰.
@@ -346,7 +354,9 @@ COMMENTED_ON = pattern(
     r"|を(?:検討|考え|避け|やめ)|したかった|する(?:予定|つもり))| (?:is|was|seems|seemed|felt|would) (?!run|held"
     r"|added|attached|due|required|done)| dropped|: ?(?:tbd|todo|later)"
 )
-CONDITION = pattern(r"場合|なら(?!な|ず)|れば|たら|後日|次[はも回]|\b(?:if|unless|should|would|could|too|no reason)\b")
+CONDITION = pattern(
+    r"場合|なら(?!な|ず)|れば|たら|後日|次[はも回]|\b(?:if|unless|should|would|could|considered|too|no reason)\b"
+)
 #: The word names a topic or gabriel's advice, and no deed: 再 MAGI 上限, after the re-MAGI.
 TOPIC_AFTER = pattern(
     r"(?<=magi) ?(?:で(?!は?な)|により|(?:fixed|resolved|addressed)\b)"
@@ -398,6 +408,7 @@ LEFT_OPEN = pattern(
     r"|(?:no|not|un) ?(?:been )?(?:conclu|deci|settled|resolved|adopted)\w*|open|up to|rests with|on ice|limbo"
     r"|stop\w*|halt\w*|block\w*)\b"
 )
+A_PERSON = pattern(rf"{_PERSON}|\b(?:user|human|owner)\b")
 #: Somebody who may rule, or somebody's words.
 A_PERSON_SPEAKS = pattern(
     rf"(?:{_PERSON}|さん|氏|[部課社]長)(?:\([^()]*\))? ?(?:[がは:]|から|より)|「.+」と"
@@ -450,10 +461,10 @@ OPT_OUT_LABELS = {
 }
 #: Under an opt-out's heading, a sentence may give each with no label.
 OPT_OUT_IN_A_SENTENCE = {
-    "reason": r"(?:ため|ので|理由は|reason|because|since|\bas\b|due to).*",
+    "reason": r"(?:ため|ので|理由は|reason|because|since|\bas\b|due to|\w: (?=[a-z]+ [a-z]+ )).*",
     "declarer": (
-        r"(?:ユーザー?|利用者|l1(?: ?統括)?) ?(?:\([^()]*\))? ?(?:が|の指示|から)"
-        r"|(?:the user|l1)(?: \([^()]*\))?(?: \w+ly)? (?:\w+ed|told|said|chose)\b"
+        r"(?:ユーザー?|利用者|l1(?: ?統括)?) ?(?:\([^()]*\))? ?(?:が|の(?:指示|希望|意向|要望|依頼)|から)"
+        r"|(?:the user|l1)(?: \([^()]*\))?(?: \w+ly)? (?:\w+ed|told|said|chose)\b|\b(?!we\b)\w+ (?:asked|told) us\b"
     ),
     "date": r"\d{4}[-/年]\d\d?[-/月]\d\d?",
 }

@@ -75,6 +75,9 @@ def test_an_unknown_mode_is_quoted_and_the_probe_is_still_due(folder):
         ("escalate", "Nothing moves until Priya is back.\n"),
         ("escalate", "## Synthesis\n\n部長が戻るまで手を付けない。\n"),
         ("escalate", f"Priya wrote back at noon: the hall.\n\n{SYNTHESIS}"),
+        ("escalate", "## Synthesis\n\nIt is the user's call now.\n"),
+        ("結論は保留", "## Synthesis\n\n三者の案は裏。効力は持たない。\n"),
+        ("on hold", f"## Next morning\n\nPriya: take the hall.\n\n{SYNTHESIS}"),
         ("結論は保留", f"翌朝、佐藤さんが裏でよいと言った。\n\n{SYNTHESIS}"),
     ],
 )
@@ -87,6 +90,7 @@ def test_a_hold_or_a_ruling_in_unknown_words(folder, handling, ending):
     [
         ("## gabriel probe\n\n- verdict: confirmed\n", "no reason not to finalise"),
         ("## gabriel probe\n\n- verdict: confirmed\n", "確定しない理由はない"),
+        ("## gabriel probe\n\n- verdict: inconclusive\n", "その旨を併記する"),
         (WARNED, "pin it to the top, and finalise"),
     ],
 )
@@ -94,8 +98,16 @@ def test_a_handling_that_may_take_the_due_branch(folder, probe, handling):
     assert rules(folder, f"{probe}- Handling: {handling}\n") == DOUBT
 
 
-def test_a_round_in_unknown_words(folder):
-    assert rules(folder, f"{CRITICAL}- 処理: re_magi\n{NOTICE}", "三人で A1 を練った。\n", CONFIRMED) == DOUBT
+@pytest.mark.parametrize(
+    "round",
+    [
+        "三人で A1 を練った。\n",
+        "## Take two\n\nWe settled on the gate.\n",
+        "## re-MAGI\n\nM: gate. B: fence. C: both.\n",
+    ],
+)
+def test_a_round_in_unknown_words(folder, round):
+    assert rules(folder, f"{CRITICAL}- 処理: re_magi\n{NOTICE}", round, CONFIRMED) == DOUBT
 
 
 @pytest.mark.parametrize(
@@ -127,7 +139,7 @@ def test_a_run_where_none_is_recorded(folder):
 
 def test_an_opt_out_with_an_unknown_label(folder):
     (finding,) = folder.write(NEW_LOG, log(OPTED_OUT.replace("Declared by", "On whose word"), SYNTHESIS)).check()
-    assert finding.message == '"On whose word: Ana" may give what the opt-out lacks, but its label is not known'
+    assert finding.message == '"On whose word: Ana" may give what the opt-out lacks, but cannot be read'
 
 
 @pytest.mark.parametrize(
@@ -151,3 +163,12 @@ def test_the_grounds_of_a_verdict_do_not_unsay_it(folder, grounds):
     assert [probe["required_action"] for probe in folder.write(NEW_LOG, text).facts(NEW_LOG)["probes"]] == [
         "annotate_warning"
     ]
+
+
+@pytest.mark.parametrize("handling", ["時間が惜しいので確定する", "we are late, so finalise"])
+def test_a_cause_is_no_deed(folder, handling):
+    assert rules(folder, f"{WARNED}- Handling: {handling}\n") == ["verdict/wrong-branch"]
+
+
+def test_an_opt_out_whose_reason_has_no_mark(folder):
+    assert rules(folder, "## gabriel は省略\n\n2026-05-11、ユーザーの希望による。すぐ戻せる変更。\n") == UNCLEAR

@@ -8,7 +8,7 @@ from magi_lint.kinds.deliberation.atom_ids import LEADING_ID, mentions
 from magi_lint.kinds.deliberation.model import Probe, Round
 from magi_lint.kinds.deliberation.read.fields import labelled
 from magi_lint.kinds.deliberation.read.headings import PROBING, Role
-from magi_lint.kinds.deliberation.read.lines import Said
+from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten
 from magi_lint.kinds.deliberation.read.stance import affirms, sentences, stance
 from magi_lint.kinds.deliberation.read.voices import turns
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
@@ -21,8 +21,10 @@ _RE_MAGI = pattern(words.RE_MAGI)
 _CONFIDENCE = pattern(r"(?<![\d.a-z])0\.\d\d?(?![\d.%]| ?(?:秒|倍|未満|以[上下]|m?s\b))")
 
 
-def unread_probes(lines: Sequence[Said], roles: Mapping[Section, Role], probes: Sequence[Probe]) -> Iterator[Stated]:
-    """Sentences about gabriel that no probe accounts for."""
+def unread_probes(
+    lines: Sequence[Said], roles: Mapping[Section, Role], probes: Sequence[Probe], *, is_excused: bool
+) -> Iterator[Stated]:
+    """Sentences about gabriel that no probe accounts for. `is_excused`: the log needs no probe."""
     last = probes[-1] if probes else None
     start = (last.round.line if last.round else last.verdict_line) if last else 0
     for said in lines:
@@ -33,7 +35,9 @@ def unread_probes(lines: Sequence[Said], roles: Mapping[Section, Role], probes: 
         texts = [text for text in sentences(said.lowered) if not (is_gabriels_own or words.NO_RESULT.search(text))]
         done = [text for text in texts if not words.NOT_RUN.search(text)]
         # Where a probe is due or none is read, any word of a result will do. Else it must tell of another run.
-        is_due = said.line > start and (not last or last.round) and any(map(words.LIKE_A_RESULT.search, done))
+        is_probing = roles[said.section] in PROBING and not is_excused
+        is_telling = any(is_probing or words.LIKE_A_RESULT.search(text) for text in done)
+        is_due = said.line > start and (not last or last.round) and is_telling
         if (
             is_due
             or any(_is_another_run(text, probes, is_after=said.line > start) for text in done)
@@ -72,10 +76,16 @@ def unread_round(lines: Sequence[Said], probe: Probe) -> Round | None:
     """Between a critical probe and the next, prose that may tell of the debate."""
     if any(stance(found) == "denied" for said in lines for found in _RE_MAGI.finditer(said.lowered)):
         return None
-    for said in (said for said in lines if said.line > (probe.handling.line if probe.handling else probe.verdict_line)):
-        is_prose = not (said.is_heading or said.is_code or said.block.quoted or labelled(said))
-        is_denied = words.NEGATIVE.search(said.lowered) or words.NOT_RUN.search(said.lowered)
-        if is_prose and not is_denied and (words.VOICE.search(said.lowered) or list(mentions(said.text))):
+    start = probe.round.line if probe.round else probe.handling.line if probe.handling else probe.verdict_line
+    prose = [said for said in lines if said.line > start and not (said.is_heading or said.is_code or said.block.quoted)]
+    for said in (said for said in prose if not labelled(said)):
+        is_denied = (
+            words.NEGATIVE.search(said.lowered) or words.NOT_RUN.search(said.lowered) or is_unwritten(said.lowered)
+        )
+        # Under a heading of its own, a revision or an exchange will do.
+        is_apart = said.section.line > probe.verdict_line and not words.PROBE_PARTS.match(said.section.key)
+        is_debate = is_apart and (words.REVISION.search(said.lowered) or said.text.count(":") > 1)
+        if not is_denied and (is_debate or words.VOICE.search(said.lowered) or list(mentions(said.text))):
             return Round(said.line, "doubtful")
     return None
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
+from magi_lint.kinds.deliberation.atom_ids import IS_ID
 from magi_lint.kinds.deliberation.model import Ending, Probe
 from magi_lint.kinds.deliberation.read.fields import labelled
 from magi_lint.kinds.deliberation.read.headings import Role, says_not_run
@@ -15,6 +16,7 @@ from magi_lint.markup.text import Stated
 
 #: The last word is the final conclusion if the log has one, else its synthesis.
 _LAST_WORDS = (pattern(words.FINAL_CONCLUSION), words.SYNTHESIS, pattern(rf"^(?:{words.CONCLUSION})$"))
+_FINAL = pattern(words.OUTCOME_WORDS["finalise"])
 _LONGEST_LABEL = 40
 
 
@@ -53,7 +55,9 @@ def read_ending(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Pro
     if any(map(_is_held, (title, *texts))) or words.WAITS_FOR_A_PERSON.search(sentences(texts[0])[0]):
         return Ending(hold or first.line, ruling)
     own = [first, *body] if hold else [first, *body[: not value]]
-    return Ending(hold, ruling, first.line, _first(own, _may_be_held) or _first(rest, _may_be_ruling))
+    between = (said for said in rest if probe.end < said.line < first.line and _is_a_strangers_turn(said))
+    doubt = _first(own, _may_be_held) or _first(own, partial(_is_reserved, is_held=bool(hold)))
+    return Ending(hold, ruling, first.line, doubt or _first(rest, _may_be_ruling) or _first(between, bool))
 
 
 def _first(lines: Iterable[Said], fits: Callable[[str], bool]) -> Stated | None:
@@ -69,6 +73,21 @@ def _may_be_held(text: str) -> bool:
     if words.HOLD.search(text):
         return "unclear" in holds(text)
     return bool(words.WAITS_FOR_A_PERSON.search(text) or words.LEFT_OPEN.search(text))
+
+
+def _is_reserved(text: str, *, is_held: bool) -> bool:
+    """A conclusion that does not call itself final, and speaks of a person or, after a hold, denies something."""
+    if words.HOLD.search(text) or affirms(_FINAL, text):
+        return False
+    return is_held if words.NEGATIVE.search(text) else bool(words.A_PERSON.search(text))
+
+
+def _is_a_strangers_turn(said: Said) -> bool:
+    """`Priya: take the hall`, in a section that we do not know."""
+    label, value = said.labelled
+    known = (words.RULING, words.VOICE, words.STATUS_LABEL, words.CONCLUDING, words.ABOUT_A_PROBE)
+    is_known = said.is_heading or labelled(said) or any(form.search(f"{said.section.key} {label}") for form in known)
+    return bool(label and value) and not (is_known or words.NO_ANSWER.search(value) or IS_ID.match(said.text))
 
 
 def _may_be_ruling(text: str) -> bool:

@@ -47,7 +47,7 @@ def weigh(stated: Stated, basis: str) -> Handling:
         names_abort="escalate_abort" in text,
         has_unknown_clause=any(
             len(clause.strip()) >= _SHORTEST_CLAUSE and not any(form.search(clause) for form in _KNOWN)
-            for clause in words.CLAUSE_END.split(without_remarks(text))
+            for clause in words.CLAUSE_END.split(words.A_CAUSE.sub(",", without_remarks(text)))
         ),
     )
 

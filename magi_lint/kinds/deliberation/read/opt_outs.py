@@ -8,7 +8,7 @@ from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import OptOut
 from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, PROBING, Role
 from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten, value_at
-from magi_lint.kinds.deliberation.read.stance import affirms
+from magi_lint.kinds.deliberation.read.stance import affirms, sentences
 from magi_lint.markup.document import Section
 from magi_lint.markup.text import without_remarks
 
@@ -33,9 +33,8 @@ def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_s
         own, is_headed = list(group), roles[section] is Role.OPT_OUT
         if not (mentions := [said for said in own if not said.is_code and words.SKIPPED.search(said.lowered)]):
             continue
-        may_be_told = is_headed or (
-            roles[section] in PROBING and any(words.OPT_OUT.search(said.lowered) for said in mentions)
-        )
+        is_marked = mentions[0].is_heading or any(words.OPT_OUT.search(said.lowered) for said in mentions)
+        may_be_told = is_headed or (roles[section] in PROBING and is_marked)
         prose = " ".join(said.lowered for said in own if may_be_told and not said.is_heading)
         stated = {name: found[0] for name, form in _IN_A_SENTENCE.items() if (found := form.search(prose))}
         stated |= dict(reversed(list(_values(own))))
@@ -58,6 +57,8 @@ def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_s
             line = section.line if is_headed or roles[section] is Role.PROBE else mentions[0].line
             forbidden = declarer if _is_forbidden(declarer.lower(), is_autonomous) else None
             spare = [said for said in own if is_headed and said.labelled[0] and _is_spare(said)]
+            if lacks == ("reason",) and not any(_values(own)):  # told in prose, where a reason needs no mark
+                spare += [said for said in own if not said.is_heading and len(sentences(said.text)) > 1]
             unread = spare[0].states(spare[0].text) if 0 < len(lacks) <= len(spare) else None
             yield OptOut(line, lacks, forbidden, unread)
 

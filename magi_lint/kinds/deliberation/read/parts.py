@@ -46,6 +46,7 @@ class Parts:
     def read(self, mode: Stated | None = None) -> Deliberation:
         probes = tuple(read_probes(self.lines, self.roles, self.turns, self.misses, self.debate_starts))
         debate = self.lines[place_of(self.lines, self.debate_starts) :]
+        opt_outs = tuple(read_opt_outs(self.lines, self.roles, self.debate_starts))
         borders = [*(table.line for table in self.tables), *(probe.line for probe in probes), self._end]
         hints = (miss for miss in self.misses if not miss.certain and miss.key.startswith(("atom|", "gabriel")))
         return Deliberation(
@@ -53,10 +54,17 @@ class Parts:
             tables=tuple(self._with_claims(table, borders) for table in self.tables),
             sections=tuple(atom_sections(self.lines, self.turns, self._atoms, self._known)),
             probes=probes,
-            opt_outs=tuple(read_opt_outs(self.lines, self.roles, self.debate_starts)),
+            opt_outs=opt_outs,
             ending=read_ending(self.lines, self.roles, probes[-1]) if probes else Ending(),
             broken_tables=tuple(self.broken_tables),
-            unread_probes=tuple(islice(unread_probes(debate, self.roles, probes), 1)),
+            unread_probes=tuple(
+                islice(
+                    unread_probes(
+                        debate, self.roles, probes, is_excused=bool(opt_outs or (mode and mode.text == "lightweight"))
+                    ),
+                    1,
+                )
+            ),
             unread_atoms=tuple(islice(unread_atoms(() if self.tables else self.lines), 1)),
             hints=tuple(Stated(miss.cause, miss.line) for miss in hints),
         )

@@ -43,8 +43,9 @@ def read_probes(
     starts = [place_of(lines, draft.line) for draft in drafts]
     for draft, start, stop in zip(drafts, starts, [*starts[1:], len(lines)], strict=False):
         probe = _finish(draft, lines[start:stop], roles)
-        if stop < len(lines) and probe.output.severity == "critical" and not probe.re_magi_evidence:
-            probe = probe._replace(round=probe.round or unread_round(lines[start:stop], probe))
+        is_refused = probe.round and says_not_run(lines[place_of(lines, probe.round.line)].section)
+        if stop < len(lines) and probe.output.severity == "critical" and not (probe.re_magi_evidence or is_refused):
+            probe = probe._replace(round=unread_round(lines[start:stop], probe) or probe.round)
         if probe.is_readable or draft.hidden_by or (draft.section.all_blocks() and not says_not_run(draft.section)):
             yield probe
 

@@ -166,7 +166,7 @@ def unclear(project: Project) -> Faults:
             help = say("add a table with the columns `Atom | Decision | Reads | Writes`, and a row for each atom")
             yield Fault(case.path, line, message, help, "atoms")
         for text, line, _ in filter(None, [opt_out.unread for opt_out in found.opt_outs[-1:] if not case.probes]):
-            message = say('"{words}" may give what the opt-out lacks, but its label is not known', words=shorten(text))
+            message = say('"{words}" may give what the opt-out lacks, but cannot be read', words=shorten(text))
             yield Fault(
                 case.path, line, message, say("state `Reason`, `Declared by` and `Date`, or run the probe"), "opt-out"
             )
