@@ -193,10 +193,10 @@ PROBE_PARTS = pattern(r"reasoning|判定理由|理由|指摘|併記|警告|gabri
 REASONING_HEADING = pattern(r"reasoning|判定理由|理由|根拠|findings")
 NOT_RUN = pattern(
     r"(?:実施|実行|起動|適用|開催)(?:は|を)?(?:しない|せず|しません|していない|しなかった|なし|でき)"
-    r"|行わ(?:ない|ず|なかった)|未実施|省略|スキップ|不要|見送|中止|該当なし|存在しない|対象外|廃止|^なし|\bn/a\b"
-    r"|^none\b|\bskip|\bomitted|\bwaived|\bcancell?ed|(?:\bnot|n't|never) (?:yet |been |be )?(?:run|performed|invoked"
-    r"|needed|required|applicable|held|hold|done|convened?|carried)|^no (?:further |second )?(?:re-?magi|round)"
-    r"|abolished"
+    r"|(?:行わ|開か)(?:ない|ず|なかった)|未実施|省略|スキップ|不要|見送|中止|該当なし|存在しない|対象外|廃止|^なし"
+    r"|\bn/a\b|^none\b|\bskip|\bomitted|\bwaived|\bcancell?ed|(?:\bnot|n't|never) (?:yet |been |be )?(?:run|performed"
+    r"|invoked|needed|required|applicable|held|hold|done|convened?|carried)"
+    r"|^no (?:further |second )?(?:re-?magi|round)|abolished"
 )
 
 #: Under a round's heading, a line with none of these, and no voice or atom, is about something else.
@@ -347,7 +347,7 @@ DENIED_BEFORE = pattern(
     r"|hold|do|put|further|second|another|human|or|yet|longer|add|adding|re-?magi|escalation|annotation|it"
     r"|one))*[ \"]*$|[未非不]$"
 )
-NEGATIVE = pattern(r"ない|なく|なかった|なし|ません|せず|ずに|不要|\b(?:no|not|never|without|nothing)\b|n't")
+NEGATIVE = pattern(r"ない|なく|なかった|なし|ません|せず|ず[に、]|不要|\b(?:no|not|never|without|nothing)\b|n't")
 #: The word is the subject, and what is said of it is unknown: 併記は過剰.
 COMMENTED_ON = pattern(
     r" ?(?:(?:は|については)(?! ?(?:実施|行|する|済))|の(?! ?(?:上|うえ|み|まま|扱い|状態|ため|注記|実施))"
@@ -399,6 +399,11 @@ WAITS_FOR_A_PERSON = pattern(
 CONCLUDES = pattern(
     r"^(?!.*(?:後|から|次第|得て|裁定|after|once)).*(?:で確定(?:する|した)?|最終(?:結論|決定)と(?:する|した)"
     r"|\bis (?:now )?(?:final|adopted))[。.]?$"
+)
+#: After a hold, these may undo it.
+GOES_ON = pattern(
+    r"(?<!be )(?:確定し[たて]|(?:採用|着手|実装|適用|リリース|反映)(?:した|済)|進めた"
+    r"|\b(?:finali[sz]ed|as final|adopted|shipped|merged|deployed|proceeded|went (?:ahead|with)))"
 )
 #: A sentence that looks to a time or a person still to come. It may be a hold, whatever its verb.
 LEFT_OPEN = pattern(
@@ -468,7 +473,7 @@ OPT_OUT_IN_A_SENTENCE = {
     ),
     "date": r"\d{4}[-/年]\d\d?[-/月]\d\d?",
 }
-SKIPPED = pattern(rf"{OPT_OUT.pattern}|スキップ|省略|\bskip")
+SKIPPED = pattern(rf"{OPT_OUT.pattern}|スキップ|省略|免除|見送|抜き|飛ば|\b(?:skip|waive|omit)")
 USER = pattern(r"ユーザ|利用者|(?:the )?user|human|人間")
 AN_AGENT = r"gabriel(?! (?!probe|agent|subagent|verifier)[a-z])|\bl[2-9]\b|sub-?agent|サブエージェント|^magi$"
 AUTONOMOUS = pattern(r"autonomous|自律")
@@ -480,7 +485,9 @@ TEMPLATE_TEXT = pattern(
     r"|^fill in|^記入|^tbd$|^todo|^(?:describe|decision \d|your )|^(?:confirmed|critical|proceed|ユーザー) / "
 )
 NOTICE = pattern(r"(?i)\[!?(?:(critical|warning|info|abort|note)[^\[\]]{0,20} by gabriel[^\[\]]{0,80}|(note))\\?\]")
-#: A notice without its brackets or its "by". 警告 is the warning.
+#: A notice without its brackets or its "by": a label with gabriel and a severity, in any order. 警告 is the warning.
 BARE_NOTICE = pattern(
-    r"\[(critical|warning|info|abort)\](?=:? ?gabriel)|(?:(warning|info)|警告) ?(?:\(gabriel\)|from gabriel):"
+    r"\[(critical|warning|info|abort)\](?=:? ?gabriel)"
+    r"|(?:^|(?<=[。(])|(?<=\. ))(?=[^:\[]{0,24}gabriel)(?![^:]{0,48}(?:refuted|confirmed))[^:\[]{0,24}?"
+    r"(?:(warning|info)\b|警告)[^:]{0,24}:"
 )

@@ -172,3 +172,32 @@ def test_a_cause_is_no_deed(folder, handling):
 
 def test_an_opt_out_whose_reason_has_no_mark(folder):
     assert rules(folder, "## gabriel は省略\n\n2026-05-11、ユーザーの希望による。すぐ戻せる変更。\n") == UNCLEAR
+
+
+@pytest.mark.parametrize("cell", ["諸々（一覧はこれから）", "関係する設定（あとで決める）"])
+def test_a_remark_does_not_make_a_cell_declare(folder, cell):
+    assert rules(folder, CONFIRMED, table=TABLE.replace("policy", cell)) == UNCLEAR
+
+
+def test_numbered_lines_under_gabriels_name(folder):
+    first, second = "## gabriel\n\n1 回目: refuted / critical / A1\n", "## gabriel\n\n2 回目: confirmed\n"
+    probes = folder.write(NEW_LOG, log(first, f"## 再 MAGI\n\n{VOICES}", second)).facts(NEW_LOG)["probes"]
+    assert [probe["required_action"] for probe in probes] == ["re_magi", "proceed_confirmed"]
+
+
+def test_a_doubt_on_the_words_does_not_hide_one_on_the_deed(folder):
+    round = "## 再 MAGI\n\n顔がそろわず、結論は元のまま出した。\n"
+    assert rules(folder, f"{CRITICAL}- 処理: よしなに\n", round, CONFIRMED) == DOUBT * 2
+
+
+def test_work_that_goes_on_after_a_hold(folder):
+    assert rules(folder, ABORTED.format("on hold"), "## Evening\n\nTired of this, we shipped the hall plan.\n") == DOUBT
+    assert rules(folder, ABORTED.format("on hold"), "## Evening\n\nNothing was shipped.\n") == []
+
+
+def test_a_notice_as_a_free_label(folder):
+    assert rules(folder, WARNED, f"{SYNTHESIS}\nGo. **Mind (gabriel, WARNING):** it floods.\n") == []
+
+
+def test_an_opt_out_under_another_heading(folder):
+    assert rules(folder, "## Probe waived\n\nThe user asked for that on 2026-05-11.\nReason: it is urgent.\n") == []

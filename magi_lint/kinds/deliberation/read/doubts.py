@@ -28,7 +28,7 @@ def unread_probes(
     last = probes[-1] if probes else None
     start = (last.round.line if last.round else last.verdict_line) if last else 0
     for said in lines:
-        is_named = bool(words.THE_VERIFIER.search(said.lowered))
+        is_named = _is_about_gabriel(said.lowered)
         if said.is_heading or said.is_code or not (is_named or roles[said.section] in PROBING) or any(turns(said)):
             continue
         is_gabriels_own = words.NOTICE.search(said.text) or "reasoning" in dict(labelled(said))
@@ -46,12 +46,17 @@ def unread_probes(
             yield said.states(said.text)
 
 
+def _is_about_gabriel(text: str) -> bool:
+    """It has the name, or a verdict with a confidence."""
+    return bool(words.THE_VERIFIER.search(text) or (_VERDICT.search(text) and _CONFIDENCE.search(text)))
+
+
 def _has_other_values(text: str, probes: Sequence[Probe]) -> bool:
     verdicts = {probe.output.verdict for probe in probes} | {"inconclusive" for probe in probes if probe.failure}
     if any(found[0] not in verdicts and stance(found) != "denied" for found in _VERDICT.finditer(text)):
-        return bool(words.THE_VERIFIER.search(text)) or not words.SOMEONE_ELSE.search(text.partition("confirmed")[0])
+        return _is_about_gabriel(text) or not words.SOMEONE_ELSE.search(text.partition("confirmed")[0])
     known = {probe.stated.confidence for probe in probes}
-    numbers = set(map(float, _CONFIDENCE.findall(text))) if words.THE_VERIFIER.search(text) else set()
+    numbers = set(map(float, _CONFIDENCE.findall(text))) if _is_about_gabriel(text) else set()
     return None not in known and bool(numbers - known)
 
 

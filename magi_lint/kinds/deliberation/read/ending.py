@@ -45,6 +45,7 @@ def read_ending(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Pro
     doubt = None if hold else _first(later, _may_be_held) or next(iter(unknown), None)
     if (place := _last_word(later, roles)) is None:
         told = _first((said for said in rest if said.line > (hold or probe.end)), partial(affirms, words.CONCLUDES))
+        told = told or _first((said for said in rest if hold and said.line > hold), partial(affirms, words.GOES_ON))
         return Ending(hold, ruling, told and told.line, (told if hold else None) if told else doubt)
     first = later[place]
     title, value = (first.lowered, "") if first.is_heading else first.lowered.partition(":")[::2]

@@ -81,6 +81,13 @@ def role_of(key: str) -> Role:
 
 def role_of_section(section: Section) -> Role:
     role, step = role_of(section.key), words.STEP.match(undecorated(plain(section.title)))
+    if (
+        role is Role.ORDINAL
+        and section.level == LABEL_LEVEL
+        and section.parent
+        and role_of(section.parent.key) is Role.MENTION
+    ):
+        return Role.MENTION
     return {"4": Role.MENTION, "5": Role.SYNTHESIS}[step[1]] if step and role is Role.OTHER else role
 
 

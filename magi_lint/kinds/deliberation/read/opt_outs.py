@@ -9,6 +9,7 @@ from magi_lint.kinds.deliberation.model import OptOut
 from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, PROBING, Role
 from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten, value_at
 from magi_lint.kinds.deliberation.read.stance import affirms, sentences
+from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.markup.document import Section
 from magi_lint.markup.text import without_remarks
 
@@ -33,7 +34,8 @@ def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_s
         own, is_headed = list(group), roles[section] is Role.OPT_OUT
         if not (mentions := [said for said in own if not said.is_code and words.SKIPPED.search(said.lowered)]):
             continue
-        is_marked = mentions[0].is_heading or any(words.OPT_OUT.search(said.lowered) for said in mentions)
+        has_result = any(verdict in said.lowered for said in own for verdict in VERDICTS)
+        is_marked = not has_result or any(words.OPT_OUT.search(said.lowered) for said in mentions)
         may_be_told = is_headed or (roles[section] in PROBING and is_marked)
         prose = " ".join(said.lowered for said in own if may_be_told and not said.is_heading)
         stated = {name: found[0] for name, form in _IN_A_SENTENCE.items() if (found := form.search(prose))}

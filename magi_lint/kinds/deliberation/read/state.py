@@ -82,10 +82,11 @@ def _read_cell(stated: Stated, above: Cell | None, own_path: str) -> Cell:
 def _names_nothing(text: str) -> bool:
     """Whether a cell opens with something other than a noun phrase, and has no path or code to make up for it."""
     whole = key(text[:LONGEST])
-    first = next(_items(without_remarks(whole) or whole.strip("()")))
-    return not (
-        _FILE_OR_CODE.search(text[:LONGEST]) or words.NAMES_STATE.match(first) or not _is_shared(first)
-    ) and bool(words.NO_NOUN_PHRASE.search(first))
+    first, *others = _items(without_remarks(whole) or whole.strip("()"))
+    if _FILE_OR_CODE.search(text[:LONGEST]) or words.NAMES_STATE.match(first) or not _is_shared(first):
+        return False
+    is_taken_back = "(" in whole and not others and is_unwritten(whole.partition("(")[2])
+    return is_taken_back or is_unwritten(first) or bool(words.NO_NOUN_PHRASE.search(first))
 
 
 def _items(text: str) -> Iterator[str]:

@@ -101,7 +101,10 @@ class Walk:
             if self._roles[section] is Role.RE_MAGI and not last.round:
                 last.round = Round(section.line, "not held")
         elif not last.has_round and (parts or not section.is_in(self._synthesis)):
-            is_doubtful = not is_debated and any(map(words.NEGATIVE.search, texts))
+            opens_with_no = words.NEGATIVE.search("".join(texts[0].partition("、")[:2])) and not any(
+                map(words.VOICE.search, texts)
+            )
+            is_doubtful = opens_with_no or (not is_debated and any(map(words.NEGATIVE.search, texts)))
             last.round, self._synthesis = Round(section.line, "doubtful" if is_doubtful else "heading"), None
 
     def hear(self, turn: Turn) -> None:

@@ -216,28 +216,29 @@ def unstated_branch(project: Project) -> Faults:
         - Handling: finalise the conclusion
     """
     for case, judged, branch in _branches(project):
-        if doubt := _doubt(case, judged, branch):
-            line, message, help = doubt
-            yield Fault(case.path, line, message, help, judged.name, pending=True)
+        for place, (line, message, help) in enumerate(_doubts(case, judged, branch)):
+            yield Fault(case.path, line, message, help, judged.name + " deed" * place, pending=True)
 
 
-def _doubt(case: Case, judged: Judged, branch: Branch) -> tuple[int, str, str] | None:
+def _doubts(case: Case, judged: Judged, branch: Branch) -> Iterator[tuple[int, str, str]]:
+    """On the words, and then on the deed."""
     probe, ending = judged.probe, case.deliberation.ending
     due = {"demand": demand(branch.outcome), "action": branch.action}
     if judged.took_wrong_branch:
-        return None
+        return
+    at = probe.handling.line if probe.handling else probe.line
     if probe.handling is None:
         help = say("add a `Handling:` line; the table calls for {demand} (`{action}`)", **due)
-        return probe.line, say("the log does not say what was done after this probe"), help
-    if judged.stated_outcome is None:
+        yield at, say("the log does not say what was done after this probe"), help
+    elif judged.stated_outcome is None:
         help = say("the table calls for {demand}; if that was done, write `Handling: {action}`", **due)
         message = say(
             'the branch that was taken cannot be told from "{words}"', words=shorten(probe.handling.stated.text)
         )
-        return probe.handling.line, message, help
+        yield at, message, help
     if branch.outcome == "re-magi" and probe.re_magi_evidence == "doubtful" and _following(case, judged):
         help = say("record the round under a `re-MAGI` heading, with the turns of the voices")
-        return probe.handling.line, say("the log does not show that the re-MAGI was held"), help
+        yield at, say("the log does not show that the re-MAGI was held"), help
     if case.escalation is judged and ending.doubt:
         words, line, _ = ending.doubt
         message = say(
@@ -245,8 +246,7 @@ def _doubt(case: Case, judged: Judged, branch: Branch) -> tuple[int, str, str] |
             words=shorten(words),
             line=line,
         )
-        return probe.handling.line, message, say("begin it with `保留` (on hold), or record the ruling")
-    return None
+        yield at, message, say("begin it with `保留` (on hold), or record the ruling")
 
 
 @RULES.add("verdict/missing-notice", "warning", introduced=editions.PROBES)
