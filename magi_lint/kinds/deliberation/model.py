@@ -79,7 +79,7 @@ class AtomTable(NamedTuple):
     damage: tuple[Stated, ...] = ()
     #: The read and write columns, if only their position tells them.
     guessed_columns: tuple[Stated, ...] = ()
-    #: Columns of flags or ranks under an unknown name, which may declare an order.
+    #: Columns of flags, ranks or atoms under an unknown name, which may declare an order.
     unclear_columns: tuple[Stated, ...] = ()
 
     def order(self, *, named_only: bool = False) -> Order:

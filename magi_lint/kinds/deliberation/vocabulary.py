@@ -31,7 +31,9 @@ LOOSE_COLUMNS = {
     ),
 }
 #: After an atom's id in a cell, these put the row in an order.
-COMES_AFTER = r" ?の?(?:完了|終了|決定)?(?:後|あと|次)$"
+COMES_AFTER = r" ?の?(?:完了|終了|決定)?(?:後|あと|次)$| ?に依存"
+#: Anywhere in a column's name, these may mean an order.
+LIKE_AN_ORDER = pattern(r"依存|順|前提|待|同時|\b(?:depend|order|sequen|after|before|wait|block|concurren)")
 #: A cell that answers yes or no, or gives a rank. A column of these may put the rows in an order, under any name.
 FLAG_OR_RANK = pattern(
     r"(?:yes|no|y|n|true|false|ok|ng|不?可能?|はい|いいえ|あり|[○◯〇×✕✓✔✅❌△]"
@@ -56,7 +58,7 @@ THE_LOG_ITSELF = pattern(
 )
 #: How an answer that is put off begins. `TODO.md` and `TODO コメント` are things, and 未定義 is another word.
 PUT_OFF = pattern(
-    r"tb[adc](?![\w/-]|\.\w)|todo(?: ?[:-]|$| (?:fill|later|add|write|decide|あと|後|記入))|未定(?!義)"
+    r"t\.?b\.?[adc](?![\w/-]|\.\w)|todo(?: ?[:-]|$| (?:fill|later|add|write|decide|あと|後|記入))|未定(?!義)"
     r"|未(?:記[入載]|(?:調査|確認|検討|着手)(?:$| ?[(:。、]))|whatever\b|various things|see later"
     r"|.{0,12}(?:何とも言えない|分からない|わからない|(?:回答|確認|返事)待ち)$|別途.{0,16}(?:定め|決め|検討)"
     r"|.{0,24}(?:追記|記入|記載)予定|まだ.{0,12}(?:ない|ません)$|要記入|(?:あと|後)で|後ほど"
@@ -151,7 +153,7 @@ OPT_OUT_HEADING = pattern(
 )
 RERUN = pattern(
     r"再実行|再検証|追加[でのに]? ?(?:検証|probe|実行)|(?:earlier|additional|extra|later) (?:gabriel )?(?:run|probe)"
-    r"|再 ?probe|再度|もう一度|[2-4二三] ?[回度巡]目の?|前にも|[見せげい]直し|retr(?:y|ied)"
+    r"|再 ?probe|再度|もう一度|[2-4二三] ?[回度巡]目の?|前にも|[見せげい]直し|retried|on (?:the |a )?retry"
     r"|\bre-?(?:r[au]n|probed?)\b|\bagain\b|(?:second|third) (?:probe|run|time)"
 )
 #: Beside gabriel's name, these tell of a run beyond those recorded, however many they are.
@@ -487,7 +489,7 @@ TEMPLATE_TEXT = pattern(
 NOTICE = pattern(r"(?i)\[!?(?:(critical|warning|info|abort|note)[^\[\]]{0,20} by gabriel[^\[\]]{0,80}|(note))\\?\]")
 #: A notice without its brackets or its "by": a label with gabriel and a severity, in any order. 警告 is the warning.
 BARE_NOTICE = pattern(
-    r"\[(critical|warning|info|abort)\](?=:? ?gabriel)"
+    r"\[(?:(critical|warning|info|abort)|警告)\](?=:? ?gabriel)"
     r"|(?:^|(?<=[。(])|(?<=\. ))(?=[^:\[]{0,24}gabriel)(?![^:]{0,48}(?:refuted|confirmed))[^:\[]{0,24}?"
     r"(?:(warning|info)\b|警告)[^:]{0,24}:"
 )

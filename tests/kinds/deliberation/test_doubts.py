@@ -124,7 +124,12 @@ def test_words_about_gabriel_that_no_probe_accounts_for(folder, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["gabriel refuted it at 0.7.", "gabriel の指摘を手順書に足した。", "We will ask gabriel in the spring."]
+    "text",
+    [
+        "gabriel refuted it at 0.7, well over 0.3.",
+        "gabriel の指摘を手順書に足した。",
+        "We will ask gabriel in the spring.",
+    ],
 )
 def test_words_about_gabriel_that_the_probe_accounts_for(folder, text):
     assert rules(folder, ANNOTATED, f"{SYNTHESIS}\n{text}\n") == []
@@ -147,6 +152,8 @@ def test_an_opt_out_with_an_unknown_label(folder):
     [
         ("Safe in parallel?", "yes", ["atoms/declared-dependency"]),
         ("同時に進める", "○", UNCLEAR),
+        ("何に依存するか", "特にない", UNCLEAR),
+        ("Builds on", "A0 and its survey", UNCLEAR),
         ("Wave", "1", UNCLEAR),
         ("Priority", "1", []),
         ("Site", "north", []),
@@ -201,3 +208,13 @@ def test_a_notice_as_a_free_label(folder):
 
 def test_an_opt_out_under_another_heading(folder):
     assert rules(folder, "## Probe waived\n\nThe user asked for that on 2026-05-11.\nReason: it is urgent.\n") == []
+
+
+def test_a_repetition_of_something_else_is_no_rerun(folder):
+    assert rules(folder, CONFIRMED, f"{SYNTHESIS}\nPaint the lines again. The probe confirmed it.\n") == []
+
+
+def test_marks_around_known_words(folder):
+    assert rules(folder, OPTED_OUT.replace("- ", "・")) == []
+    assert rules(folder, WARNED, f"{SYNTHESIS}\n［警告］gabriel: 水が出る。\n") == []
+    assert rules(folder, CONFIRMED, table=TABLE.replace("policy", "T.B.D.")) == ["atoms/empty-state"]

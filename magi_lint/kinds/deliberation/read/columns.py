@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.atom_ids import ID_LIST
+from magi_lint.kinds.deliberation.atom_ids import ID_LIST, LEADING_ID
 from magi_lint.markup.text import key, plain, undecorated, without_remarks
 
 Vocabulary = Mapping[str, Sequence[str]]
@@ -30,6 +30,11 @@ def column_named(name: str, vocabulary: Vocabulary) -> str | None:
     return next(own, None) or next(usual, None)
 
 
+def _may_be_an_order(name: str, cells: Sequence[str]) -> bool:
+    is_ranked = bool(cells) and all(words.FLAG_OR_RANK.match(cell.lower()) for cell in cells)
+    return is_ranked or bool(words.LIKE_AN_ORDER.search(key(name))) or any(map(LEADING_ID.match, cells))
+
+
 def columns_of(header: list[str], body: Sequence[list[str]], vocabulary: Vocabulary) -> Columns:
     """By their names; failing that, by their cells, and then by the template's order."""
     found: Columns = {}
@@ -51,7 +56,7 @@ def columns_of(header: list[str], body: Sequence[list[str]], vocabulary: Vocabul
             cells = [plain("".join(row[place : place + 1])) for row in body]
             if any(map(_ORDER.match, cells)):
                 found.setdefault("dependency", [place])
-            elif cells and all(words.FLAG_OR_RANK.match(cell.lower()) for cell in cells):
+            elif _may_be_an_order(header[place], cells):
                 found.setdefault("unclear", [place])
     elif found.keys() <= {"id", "decision"} and len(rest := unknown[("decision" not in found) :]) == len(STATE):
         found |= {"read": rest[:1], "write": rest[1:], "guessed": rest}

@@ -16,9 +16,11 @@ from magi_lint.markup.document import Section
 from magi_lint.markup.text import Stated, undecorated
 
 _VERDICT = pattern(rf"(?<![a-z_])(?:{'|'.join(VERDICTS)})(?![a-z])")
+#: The contract's own figure, which a log may quote beside the confidence.
+_THRESHOLD = 0.3
 _QUOTATION = pattern(r'「[^「」]*」|"[^"]*"')
 _RE_MAGI = pattern(words.RE_MAGI)
-_CONFIDENCE = pattern(r"(?<![\d.a-z])0\.\d\d?(?![\d.%]| ?(?:秒|倍|未満|以[上下]|m?s\b))")
+_CONFIDENCE = pattern(r"(?<![\d.a-z])0\.\d\d?(?![\d%]|\.\d| ?(?:秒|倍|未満|以[上下]|m?s\b))")
 
 
 def unread_probes(
@@ -57,7 +59,7 @@ def _has_other_values(text: str, probes: Sequence[Probe]) -> bool:
         return _is_about_gabriel(text) or not words.SOMEONE_ELSE.search(text.partition("confirmed")[0])
     known = {probe.stated.confidence for probe in probes}
     numbers = set(map(float, _CONFIDENCE.findall(text))) if _is_about_gabriel(text) else set()
-    return None not in known and bool(numbers - known)
+    return None not in known and bool(numbers - known - {_THRESHOLD})
 
 
 def _is_another_run(text: str, probes: Sequence[Probe], *, is_after: bool) -> bool:

@@ -14,7 +14,7 @@ from magi_lint.markup.document import Section
 from magi_lint.markup.text import without_remarks
 
 _LABEL = pattern(
-    "(?:^|(?<=[(/、,;] )|(?<=[(/、,;])|(?<=: ))(?:"
+    r"(?:^\W{0,3}|(?<=[(/、,;] )|(?<=[(/、,;])|(?<=: ))(?:"
     + "|".join(f"(?P<{name}>{source})" for name, source in words.OPT_OUT_LABELS.items())
     + r") ?(?:\([^()]*\))? ?:"
 )

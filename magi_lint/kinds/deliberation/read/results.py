@@ -62,7 +62,13 @@ class Result(NamedTuple):
 
 
 def _is_rerun(said: Said) -> bool:
-    return affirms(words.RERUN, said.lowered)
+    """A word of repetition counts only in a sentence about the probe or its result."""
+    about = (
+        text
+        for text in sentences(said.lowered)
+        if words.ABOUT_A_PROBE.search(text) or _BARE["verdict"].search(text) or failure_in(text)
+    )
+    return any(affirms(words.RERUN, text) for text in about)
 
 
 def _mined(verdict: Value, sentence: str, rest: Iterable[Said]) -> dict[str, Value]:
