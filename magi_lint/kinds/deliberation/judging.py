@@ -48,7 +48,8 @@ def judge(probe: Probe, round: int, line: Line | None) -> Judged:
     if branch and branch.outcome == "re-magi" and probe.next_round and is_beside_the_deed:
         stated, is_wrong = None, False
     # Setting the [NOTE] beside the conclusion is how these branches finalise.
-    if branch and branch.notice == "NOTE" and stated == "annotate" and probe.handling and not probe.handling.denied:
+    adds_the_note = probe.handling and probe.handling.speaks_of_the_note and not probe.handling.denied
+    if branch and branch.notice == "NOTE" and stated == "annotate" and adds_the_note:
         stated, is_wrong = None, False
     return Judged(probe, round, line, output, branch, stated, is_wrong)
 

@@ -55,7 +55,10 @@ class Case(NamedTuple):
     def is_on_hold(self) -> bool:
         """Whether it ends waiting for a person."""
         ending = self.deliberation.ending
-        return self.escalation is not None and (ending.conclusion is None or ending.doubt is not None)
+        if self.escalation is None or ending.conclusion is None:
+            return self.escalation is not None
+        # A doubt above the conclusion is a ruling that may have been given.
+        return bool(ending.hold and ending.doubt and ending.doubt.line >= ending.conclusion)
 
 
 class Ledger(NamedTuple):

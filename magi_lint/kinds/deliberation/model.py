@@ -162,6 +162,7 @@ class Handling(NamedTuple):
     loose: tuple[str, ...] = ()
     #: It speaks of gabriel's point, so words that we do not know may be what annotates or records it.
     speaks_of_the_point: bool = False
+    speaks_of_the_note: bool = False
     #: `run` or `announced`, where it says so of a re-MAGI in words, not by a code name.
     re_magi: str | None = None
     names_abort: bool = False

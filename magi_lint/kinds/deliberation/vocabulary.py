@@ -180,7 +180,7 @@ ABOUT_A_PROBE = pattern(
     r"|\bre-?r[au]n\b|verifier"
 )
 #: The protocol numbers its steps, so the number alone tells the probe and the synthesis.
-STEP = pattern(r"(?i)(?:step|ステップ) ?([45])(?![\d.])(?!.*(?:reflection|リフレクション))")
+STEP = pattern(r"(?i)(?:step|ステップ|手順) ?([45])(?![\d.])(?!.*(?:reflection|リフレクション))")
 BEFORE_THE_PROBE = pattern(
     r"(?:probe|プローブ|検証|gabriel) ?(?:実施|実行)?の? ?直?前(?!提|回)|before (?:the )?(?:gabriel|probe)|pre-probe"
 )
@@ -233,8 +233,8 @@ UNCOUNTABLE = r"全|すべて|(?i:\ball\b)|ほか|他|など"
 ATOM_JOINERS = r"と |and |& |\+ |および "
 #: A sentence with one of these quotes the verdict table, or tells of another log.
 NO_RESULT = pattern(
-    r"&|場合|なら|れば|たら(?!.*(?:た|とのこと)\)?$)|まで|前回の|別の"
-    r"|\b(?:if|when|unless|until|would|should|previous log|another (?:log|magi|session))\b|起動(?:しな|せず)"
+    r"&|場合|なら|れば|たら(?!.*(?:た|とのこと)\)?$)|まで|前回の|別の|\b(?:if|when(?! (?:we )?\w+ed\b)|unless|until"
+    r"|would|should|previous log|another (?:log|magi|session))\b|起動(?:しな|せず)"
     r"|\bnot (?:run|invoked|confirmed|refuted)|\bconfirmed (?:that|by (?!gabriel))"
 )
 #: After a verdict, gabriel's grounds start here. Their ifs and nots say nothing of the verdict.
@@ -274,6 +274,8 @@ WITHIN_TIME = pattern(
 # What was done after a probe
 _POINT = r"(?:finding|point|warning|objection|concern|refutation|caveat|remark)s?"
 THE_POINT = pattern(rf"指摘|意見|参考|注意|コメント|\bfyi\b|\bnotes?\b|gabriel's|警告|懸念|反証|\b{_POINT}\b")
+#: What a probe with no answer leaves beside the conclusion.
+THE_NOTE = pattern(r"注記|旨|不明|未検証|タイムアウト|不備|inconclusive|time[ -]?out|format|unverified|\bnote\b")
 #: These words can accuse a log of taking their branch. On hold is an escalation too.
 OUTCOME_WORDS = {
     "escalate": r"エスカレーション|エスカレート|escalat(?:e[sd]?|ion|ing)\b",
@@ -385,7 +387,7 @@ HOLD = pattern(
 )
 #: What a hold must be said of, if it has a subject.
 THE_CONCLUSION = pattern(
-    r"結論|判断|決定|合議|議題|これ|本件|ステータス|^(?:状[態況]|処理|対応|扱い)は?$"
+    r"結論|判断|決定|裁定|採否|合議|議題|これ|本件|ステータス|^(?:状[態況]|処理|対応|扱い)は?$"
     r"|(?:以上|上記|現在|現時点|まで)で?[はを]?$|\b(?:magi|caspar|conclusions?|decisions?|everything|status|state"
     r"|synthesis|outcome|matter|handling|action|[a-z]\d)\b|\b(?:it|this)(?: is| was| stays| remains)? ?$"
 )
@@ -404,8 +406,9 @@ CONCLUDES = pattern(
 )
 #: After a hold, these may undo it.
 GOES_ON = pattern(
-    r"(?<!be )(?:確定し[たて]|(?:採用|着手|実装|適用|リリース|反映)(?:した|済)|進めた"
-    r"|\b(?:finali[sz]ed|as final|adopted|shipped|merged|deployed|proceeded|went (?:ahead|with)))"
+    r"(?<!be )(?:確定し[たて]|(?:採用|着手|実装|適用|リリース|反映)(?:した|済)|進めた|決めた|決定した"
+    r"|\b(?:finali[sz]ed|as final|decided (?:to|on)|chose|adopted|shipped|merged|deployed|proceeded"
+    r"|went (?:ahead|with)))"
 )
 #: A sentence that looks to a time or a person still to come. It may be a hold, whatever its verb.
 LEFT_OPEN = pattern(
@@ -463,7 +466,9 @@ ONLY_ASKED = pattern(
 # Opting out
 OPT_OUT_LABELS = {
     "reason": r"(?:opt-out ?の?)?(?:理由|reason|rationale|justification|why)",
-    "declarer": r"(?:opt-out ?の?)?(?:宣言者|宣言した人|declarer|(?:declared|requested|opted out|authori[sz]ed) by)",
+    "declarer": (
+        r"(?:opt-out ?の?)?(?:宣言者|宣言した人|who|declarer|(?:declared|requested|opted out|authori[sz]ed) by)"
+    ),
     "date": r"(?:記録|宣言)?(?:日時?|日付)|date(?: recorded)?|recorded(?: at| on)?|declared (?:at|on)|timestamp",
 }
 #: Under an opt-out's heading, a sentence may give each with no label.

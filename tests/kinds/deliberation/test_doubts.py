@@ -72,6 +72,8 @@ def test_an_unknown_mode_is_quoted_and_the_probe_is_still_due(folder):
     [
         ("escalate; the whole thing goes in the drawer", ""),
         ("エスカレーションし、この話は寝かせておく", ""),
+        ("escalate", "請求は保留。先方の返事を待っている。\n"),
+        ("on hold", "## V. Evening\n\nCASPAR decided to take the hall.\n"),
         ("escalate", "Nothing moves until Priya is back.\n"),
         ("escalate", "## Synthesis\n\n部長が戻るまで手を付けない。\n"),
         ("escalate", f"Priya wrote back at noon: the hall.\n\n{SYNTHESIS}"),
@@ -116,6 +118,7 @@ def test_a_round_in_unknown_words(folder, round):
         "We showed gabriel the patch afterwards.",
         "その後 gabriel の目を通した。",
         "The verifier was at 0.95 on the new text.",
+        "CASPAR: gabriel came round to confirmed.",
         "gabriel's inconclusive is filed elsewhere.",
     ],
 )
@@ -216,5 +219,20 @@ def test_a_repetition_of_something_else_is_no_rerun(folder):
 
 def test_marks_around_known_words(folder):
     assert rules(folder, OPTED_OUT.replace("- ", "・")) == []
+    assert rules(folder, OPTED_OUT.replace(": ", " — ")) == []
+    assert rules(folder, OPTED_OUT.replace("gabriel opt-out", "Step 4 (opted out)")) == []
     assert rules(folder, WARNED, f"{SYNTHESIS}\n［警告］gabriel: 水が出る。\n") == []
     assert rules(folder, CONFIRMED, table=TABLE.replace("policy", "T.B.D.")) == ["atoms/empty-state"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["gabriel concurred when asked (inconclusive, 0.4).", "## 外部の目\n\nrefuted、重大度 info、対象 A1、確信度 0.6。"],
+)
+def test_a_result_that_is_told_as_a_fact(folder, text):
+    assert len(folder.write(NEW_LOG, log(text + "\n")).facts(NEW_LOG)["probes"]) == 1
+
+
+def test_voices_in_brackets_after_their_roles(folder):
+    text = "Mode: lightweight\n\n- For (MELCHIOR): a\n- Against (BALTHASAR): b\n- Summing (CASPAR): c\n"
+    assert folder.write(NEW_LOG, text).rules() == []

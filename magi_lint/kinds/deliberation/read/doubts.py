@@ -31,11 +31,12 @@ def unread_probes(
     start = (last.round.line if last.round else last.verdict_line) if last else 0
     for said in lines:
         is_named = _is_about_gabriel(said.lowered)
-        if said.is_heading or said.is_code or not (is_named or roles[said.section] in PROBING) or any(turns(said)):
+        if said.is_heading or said.is_code or not (is_named or roles[said.section] in PROBING):
             continue
         is_gabriels_own = words.NOTICE.search(said.text) or "reasoning" in dict(labelled(said))
         texts = [text for text in sentences(said.lowered) if not (is_gabriels_own or words.NO_RESULT.search(text))]
-        done = [text for text in texts if not words.NOT_RUN.search(text)]
+        # The voices speak of gabriel freely; in their turns only its values count.
+        done = [] if any(turns(said)) else [text for text in texts if not words.NOT_RUN.search(text)]
         # Where a probe is due or none is read, any word of a result will do. Else it must tell of another run.
         is_probing = roles[said.section] in PROBING and not is_excused
         is_telling = any(is_probing or words.LIKE_A_RESULT.search(text) for text in done)
@@ -43,7 +44,7 @@ def unread_probes(
         if (
             is_due
             or any(_is_another_run(text, probes, is_after=said.line > start) for text in done)
-            or (is_named and any(_has_other_values(text, probes) for text in texts))
+            or any(_has_other_values(text, probes) for text in texts if _is_about_gabriel(text))
         ):
             yield said.states(said.text)
 
@@ -56,9 +57,9 @@ def _is_about_gabriel(text: str) -> bool:
 def _has_other_values(text: str, probes: Sequence[Probe]) -> bool:
     verdicts = {probe.output.verdict for probe in probes} | {"inconclusive" for probe in probes if probe.failure}
     if any(found[0] not in verdicts and stance(found) != "denied" for found in _VERDICT.finditer(text)):
-        return _is_about_gabriel(text) or not words.SOMEONE_ELSE.search(text.partition("confirmed")[0])
+        return True
     known = {probe.stated.confidence for probe in probes}
-    numbers = set(map(float, _CONFIDENCE.findall(text))) if _is_about_gabriel(text) else set()
+    numbers = set(map(float, _CONFIDENCE.findall(text)))
     return None not in known and bool(numbers - known - {_THRESHOLD})
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import IS_ID
-from magi_lint.kinds.deliberation.model import Ending, Probe
+from magi_lint.kinds.deliberation.model import Ending, Handling, Probe
 from magi_lint.kinds.deliberation.read.fields import labelled
 from magi_lint.kinds.deliberation.read.headings import Role, says_not_run
 from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten, place_of, under
@@ -36,29 +36,33 @@ def read_ending(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Pro
         return Ending(hold, ruling, went_ahead)
     handling = probe.handling
     rest = [said for said in later if said.line > (handling.line if handling else probe.verdict_line)]
-    # Where no hold is marked, anything that may be one leaves a doubt.
-    unknown = (
-        [handling.stated]
-        if handling and handling.has_unknown_clause and not words.HOLD.search(handling.stated.text)
-        else []
-    )
-    doubt = None if hold else _first(later, _may_be_held) or next(iter(unknown), None)
+    maybe_ruled = _first(rest, _may_be_ruling)
+    maybe_held = None if hold else _first(later, _may_be_held) or _unknown_deed(handling) or maybe_ruled
     if (place := _last_word(later, roles)) is None:
-        told = _first((said for said in rest if said.line > (hold or probe.end)), partial(affirms, words.CONCLUDES))
-        told = told or _first((said for said in rest if hold and said.line > hold), partial(affirms, words.GOES_ON))
-        return Ending(hold, ruling, told and told.line, (told if hold else None) if told else doubt)
+        after = [said for said in rest if said.line > (hold or probe.end)]
+        told = _first(after, lambda text: affirms(words.CONCLUDES, text) or bool(hold and affirms(words.GOES_ON, text)))
+        return (
+            Ending(hold, ruling, told.line, told if hold else maybe_ruled)
+            if told
+            else Ending(hold, ruling, doubt=maybe_held)
+        )
     first = later[place]
     title, value = (first.lowered, "") if first.is_heading else first.lowered.partition(":")[::2]
     body = [said for said in under(later, place) if not labelled(said)]
     texts = [text for text in (value.strip(), *(said.lowered for said in body)) if text]
     if not texts or is_unwritten(texts[0]) or (first.is_heading and not texts[1:] and says_not_run(first.section)):
-        return Ending(hold, ruling, doubt=doubt)
+        return Ending(hold, ruling, doubt=maybe_held)
     if any(map(_is_held, (title, *texts))) or words.WAITS_FOR_A_PERSON.search(sentences(texts[0])[0]):
         return Ending(hold or first.line, ruling)
     own = [first, *body] if hold else [first, *body[: not value]]
     between = (said for said in rest if probe.end < said.line < first.line and _is_a_strangers_turn(said))
     doubt = _first(own, _may_be_held) or _first(own, partial(_is_reserved, is_held=bool(hold)))
-    return Ending(hold, ruling, first.line, doubt or _first(rest, _may_be_ruling) or _first(between, bool))
+    return Ending(hold, ruling, first.line, doubt or maybe_ruled or _first(between, bool))
+
+
+def _unknown_deed(handling: Handling | None) -> Stated | None:
+    is_unknown = handling and handling.has_unknown_clause and not words.HOLD.search(handling.stated.text)
+    return handling.stated if handling and is_unknown else None
 
 
 def _first(lines: Iterable[Said], fits: Callable[[str], bool]) -> Stated | None:
@@ -71,9 +75,8 @@ def _is_held(text: str) -> bool:
 
 def _may_be_held(text: str) -> bool:
     """A known word of a hold has been weighed already; it may be said of something else."""
-    if words.HOLD.search(text):
-        return "unclear" in holds(text)
-    return bool(words.WAITS_FOR_A_PERSON.search(text) or words.LEFT_OPEN.search(text))
+    others = "。".join(sentence for sentence in sentences(text) if not words.HOLD.search(sentence))
+    return "unclear" in holds(text) or bool(words.WAITS_FOR_A_PERSON.search(others) or words.LEFT_OPEN.search(others))
 
 
 def _is_reserved(text: str, *, is_held: bool) -> bool:

@@ -43,6 +43,7 @@ def weigh(stated: Stated, basis: str) -> Handling:
         unclear=those("unclear"),
         loose=tuple(dict.fromkeys(loose)),
         speaks_of_the_point=bool(words.THE_POINT.search(text)),
+        speaks_of_the_note=bool(words.THE_NOTE.search(text)),
         re_magi=tense if is_worded else None,
         names_abort="escalate_abort" in text,
         has_unknown_clause=any(

@@ -16,7 +16,7 @@ from magi_lint.markup.text import without_remarks
 _LABEL = pattern(
     r"(?:^\W{0,3}|(?<=[(/、,;] )|(?<=[(/、,;])|(?<=: ))(?:"
     + "|".join(f"(?P<{name}>{source})" for name, source in words.OPT_OUT_LABELS.items())
-    + r") ?(?:\([^()]*\))? ?:"
+    + r") ?(?:\([^()]*\))? ?(?:[:=—–―→]|- |\.\.\.)"
 )
 _AUTONOMOUS_PHASE = pattern(rf"(?:{words.PHASE_LABEL}) ?: ?(?:{words.AUTONOMOUS.pattern})")
 _IN_A_SENTENCE = {name: pattern(source) for name, source in words.OPT_OUT_IN_A_SENTENCE.items()}
@@ -36,6 +36,7 @@ def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_s
             continue
         has_result = any(verdict in said.lowered for said in own for verdict in VERDICTS)
         is_marked = not has_result or any(words.OPT_OUT.search(said.lowered) for said in mentions)
+        is_headed |= roles[section] in PROBING and not has_result and bool(words.OPT_OUT.search(section.title.lower()))
         may_be_told = is_headed or (roles[section] in PROBING and is_marked)
         prose = " ".join(said.lowered for said in own if may_be_told and not said.is_heading)
         stated = {name: found[0] for name, form in _IN_A_SENTENCE.items() if (found := form.search(prose))}
@@ -78,7 +79,7 @@ def _values(lines: Sequence[Said]) -> Iterator[tuple[str, str]]:
             text = said.text[label.end() : stop].strip(" /、,;")
             yield (
                 str(label.lastgroup),
-                text.removesuffix(")" * ("(" not in text)) if said.labelled[1] else value_at(lines, place),
+                text.removesuffix(")" * ("(" not in text)) if text else value_at(lines, place),
             )
 
 

@@ -136,6 +136,7 @@ def results(lines: Sequence[Said], roles: Mapping[Section, Role], debate_starts:
         signs = (
             any(words.ABOUT_A_PROBE.search(other.lowered) for other in (said, lead) if not other.is_heading),
             len(result.values) > 1 or result.is_gabriels or result.is_rerun,
+            result.is_told and result.values.keys() >= {"severity", "confidence"},
             not is_loose and context is not Role.ATOM and "verdict" in said.lowered,
         )
         is_sure = said.line > debate_starts and verdict in VERDICTS and sum(signs) > is_loose
