@@ -26,8 +26,8 @@ def _may_be_unstaged(project: Project, book: Ledger) -> bool:
 def file_missing(project: Project) -> Faults:
     """There are probes and no metrics file.
 
-    No probe can be checked then. Where the file is git-ignored, a CI checkout never has it. This rule can be
-    neither waived nor baselined, since that would hide every later probe.
+    No probe can be checked then. Where the file is git-ignored, a CI checkout never has it. No waiver or baseline
+    lets this rule off: one entry would cover all the probes still to come.
 
     Bad:
         ## gabriel probe
