@@ -21,7 +21,8 @@ _CODE_SPAN = pattern(r"(?<!`)(`{1,4})(?!`).{1,1000}?(?<!`)\1(?!`)")
 _BRACKETED = pattern(r"\([^()]*\)")
 _NUMBERING = pattern(
     r"(?:(?:§ ?|(?:step|phase|ステップ) ?)-?[0-9][0-9a-z.'-]*|[0-9]+(?:\.[0-9]+)*[.):]|[0-9]+(?:\.[0-9]+)+"
-    r"|[0-9]+(?= (?!巡|回|ラウンド|件))|\([0-9]+\))[ :.)—–―-]*"
+    r"|[0-9]+(?= (?!巡|回|ラウンド|件))|\([0-9]+\)"
+    r"|[一二三四五六七八九十]{1,2}[、.]|第[0-9一二三四五六七八九十]{1,2}[章節])[ :.)—–―-]*"
 )
 
 
@@ -85,9 +86,7 @@ def undecorated(text: str) -> str:
 def heading_key(title: str) -> str:
     """`§3. Step 4b: **Gabriel** probe` gives `gabriel probe`."""
     text = undecorated(key(title[:_LONGEST_TITLE]))
-    while (text[:1].isdigit() or text.startswith(("§", "step", "phase", "ステップ", "("))) and (
-        found := _NUMBERING.match(text)
-    ):
+    while found := _NUMBERING.match(text):
         text = undecorated(text[found.end() :])
     return text
 

@@ -39,6 +39,8 @@ class Atom(NamedTuple):
     named_paths: tuple[Stated, ...] = ()
     #: Of its id.
     span: Span | None = None
+    #: A cell that calls it dependent on another atom, or free of one.
+    claim: Stated | None = None
 
     @property
     def place(self) -> Place:

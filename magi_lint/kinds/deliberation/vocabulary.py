@@ -34,6 +34,11 @@ LOOSE_COLUMNS = {
 COMES_AFTER = r" ?の?(?:完了|終了|決定)?(?:後|あと|次)$| ?に依存"
 #: Anywhere in a column's name, these may mean an order.
 LIKE_AN_ORDER = pattern(r"依存|順|前提|待|同時|\b(?:depend|order|sequen|after|before|wait|block|concurren)")
+#: In a cell, beside another atom's id, these declare what must be derived.
+DECLARES_AN_ORDER = pattern(r"依存|並列|並行|独立|同時に|\b(?:depend|independen|parallel|concurrent|blocked by)")
+CAN_RUN_IN_PARALLEL = pattern(
+    r"並[列行](?:実行)?可|依存なし|他の? ?atom|other atoms|\((?:独立|independent|parallel\w*)\)"
+)
 #: A cell that answers yes or no, or gives a rank. A column of these may put the rows in an order, under any name.
 FLAG_OR_RANK = pattern(
     r"(?:yes|no|y|n|true|false|ok|ng|不?可能?|はい|いいえ|あり|[○◯〇×✕✓✔✅❌△]"
@@ -122,7 +127,7 @@ VOICE_NAMES = {
 }
 VOICE = pattern("|".join(VOICE_NAMES))
 #: After a voice's name.
-ONLY_A_MENTION = r"[のもとをにへやで・/&+,.、。']|and\b|or\b"
+ONLY_A_MENTION = r"の(?!結論は)|[もとをにへやで・/&+,.、。']|and\b|or\b"
 #: Ordinary words too, so they name a voice only as a label.
 OLD_VOICE_NAMES = ("affirmative", "critical", "mediator")
 AFTER_A_SPEAKER_IN_A_HEADING = r"\(|の|結論|conclu|[—–/:-]"
@@ -384,6 +389,7 @@ HOLD = pattern(
     r"|\bheld (?:for|pending|until)|\bh[eo]ld (?:the (?:\w+ )?(?:conclusion|decision)|it\b)"
     r"|結論[はを]?(?:確定|出さ)(?:しない|せず|していない|ない|ず)"
     r"|\bno (?:final (?:conclusion|decision)|decision (?:is|has been) (?:made|taken))|\bnot (?:yet )?final\b"
+    r"|^no (?:decision|conclusion)(?: yet)?(?=$|[.;])"
 )
 #: What a hold must be said of, if it has a subject.
 THE_CONCLUSION = pattern(

@@ -17,6 +17,16 @@ UNLABELLED_MODE = pattern(
     r"|magi ?軽量)(?! ?(?:モード)?[のをがはに]|\w| of)|[(\[](?:軽量|lightweight|非 ?aot)[)\]]"
     r"|(?<!non-)(?<!非 )\baot\b(?! ?(?:適用|モード)? ?(?:[のがはに条外+]|decomp|分解|synth|compil|コンパイル|対応))"
 )
+#: Below the header block, a declaration needs the word "mode" too.
+MODE_IN_A_SENTENCE = pattern(
+    r"(?:モードは|\bmode is) ?(?:aot|軽量|lightweight)|(?:aot(?: ?適用)?|軽量) ?モード(?:で|と[すし]|を(?:適用|採|選))"
+    r"|\bin (?:aot|lightweight) mode"
+)
+#: Any other use of a mode's name above the debate may declare it.
+LIKE_A_MODE = pattern(
+    r"\baot\b(?! ?(?:decomp|分解|synth|compil|コンパイル|対応))|軽量(?!化|な|モードの)"
+    r"|\blight(?:[ -]?weight)?\b(?! (?!mode|path|form|track|procedure|version|one)[a-z])"
+)
 #: What follows these labels is no mode.
 OTHER_LABELS = pattern(
     r"モデル|議題|参考|関連|手法|フレームワーク|model|topic|subject|related|see also|method|framework"
@@ -44,3 +54,5 @@ ADR_TO_BE_WRITTEN = pattern(r"起票|起草|新規|新設|作成|予定|候補|\
 REFLECTION = pattern(r"(?:旧 ?|aot )?(?:reflection|リフレクション)(?! ?[のをは]| (?:step )?(?:is|was|of))")
 ABOLISHED = pattern(r"廃止|省略|abolished|skipped")
 SYNTHESIS_LABEL = r"統合結論|(?:aot )?synthesis"
+#: A heading that does the synthesis's work under another name.
+CLOSING_HEADING = pattern(r"最終(?:結論|決定)|総括|final (?:conclusion|decision)")

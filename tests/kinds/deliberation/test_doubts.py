@@ -236,3 +236,54 @@ def test_a_result_that_is_told_as_a_fact(folder, text):
 def test_voices_in_brackets_after_their_roles(folder):
     text = "Mode: lightweight\n\n- For (MELCHIOR): a\n- Against (BALTHASAR): b\n- Summing (CASPAR): c\n"
     assert folder.write(NEW_LOG, text).rules() == []
+
+
+def test_somebody_else_confirms_above_the_fields(folder):
+    probe = CRITICAL.replace("\n\n", "\n\nThe landlord confirmed the rent.\n\n")
+    assert [found["verdict"] for found in folder.write(NEW_LOG, log(probe)).facts(NEW_LOG)["probes"]] == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    ("header", "found"),
+    [
+        ("## 前提\n\n1. モードは AoT。", []),
+        ("## Setting\n\nWe ran this in AoT mode.", []),
+        ("## 前提\n\n三案あるので AoT に該当する。", UNCLEAR),
+        ("## 前提\n\nAoT コンパイルは使わない。", ["log/mode-missing"]),
+    ],
+)
+def test_a_mode_below_the_header_block(folder, header, found):
+    assert rules(folder, CONFIRMED, mode=header) == found
+
+
+@pytest.mark.parametrize(
+    ("cells", "found"),
+    [
+        ("How many (independent of A1) | rota", UNCLEAR),
+        ("台数（並列可） | 当番表", UNCLEAR),
+        ("台数 | 当番表（A1 とは独立）", UNCLEAR),
+        ("独立した駐輪場の数 | A1 の結論", []),
+    ],
+)
+def test_an_order_that_is_declared_in_a_cell(folder, cells, found):
+    folder.write(NEW_LOG, log(CONFIRMED, table=f"{TABLE}| A2 | {cells} | racks |\n"))
+    assert folder.rules(select=UNCLEAR) == found
+
+
+@pytest.mark.parametrize("heading", ["六、統合", "第6章 最終結論", "Final decision"])
+def test_a_synthesis_under_another_heading(folder, heading):
+    assert rules(folder, CONFIRMED, f"## {heading}\n\nThe hall.\n") == []
+    assert folder.rules(select=["log/synthesis-missing"]) == []
+
+
+@pytest.mark.parametrize(
+    "debate",
+    [
+        "(1) A1\nMELCHIOR「戸口」\nBALTHASAR「水が出る」\nCASPAR「裏」",
+        "**A1**\nMELCHIOR — door\nBALTHASAR — floods\nCASPAR — hall",
+        "MELCHIOR は戸口を推した。BALTHASAR は水を案じた。\n\nCASPAR の結論は、A1 を裏とすること。",
+    ],
+)
+def test_a_debate_with_no_heading_for_its_atom(folder, debate):
+    folder.write(NEW_LOG, f"Mode: AoT\n\n{TABLE}\n## 検討\n\n{debate}\n\n{CONFIRMED}\n{SYNTHESIS}")
+    assert folder.rules(select=["atoms"]) == []

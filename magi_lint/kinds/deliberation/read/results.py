@@ -98,7 +98,8 @@ def _told(lines: Sequence[Said], place: int, *, may_have_failed: bool) -> dict[s
         return {}
     values = _mined(Value(verdict, said), opening + sentence[len(opening) :].partition(": ")[0], below(lines, place))
     # Anybody may have "confirmed" something.
-    is_verb = verdict == "confirmed" and words.SOMEONE_ELSE.search(opening.lower()) and len(values) == 1
+    is_alone = sum(value.said is said for value in values.values()) == 1
+    is_verb = verdict == "confirmed" and words.SOMEONE_ELSE.search(opening.lower()) and is_alone
     return {} if is_verb else values
 
 

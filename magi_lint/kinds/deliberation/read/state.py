@@ -8,7 +8,7 @@ from magi_lint.base.language import say
 from magi_lint.base.ordering import Order, users
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions
+from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions, prefix
 from magi_lint.kinds.deliberation.model import Atom, AtomTable, Cell, Edge
 from magi_lint.kinds.deliberation.read.lines import is_unwritten, unstruck
 from magi_lint.markup.text import (
@@ -58,7 +58,18 @@ def _read_atom(cells: Mapping[str, Stated], above: Atom | None, path: str) -> At
         writes=_read_cell(cells["write"], above and above.writes, path) if "write" in cells else None,
         wants=tuple(_within(cells["read"], name) for name in _wanted_conclusions(reads)) if reads else (),
         named_paths=tuple(_within(cells["read"], name) for name in _plain_paths(reads)) if reads else (),
+        claim=next((cell for kind, cell in cells.items() if _claims_an_order(kind, cell.text, cells["id"].text)), None),
     )
+
+
+def _claims_an_order(kind: str, text: str, own: str) -> bool:
+    if kind in ("id", "dependency", "unclear") or not words.DECLARES_AN_ORDER.search(text.lower()):
+        return False
+    clauses = (
+        clause for clause in words.CLAIM_END.split(plain(text)) if words.DECLARES_AN_ORDER.search(clause.lower())
+    )
+    names_another = any(name != own and prefix(name) == prefix(own) for one in clauses for name in mentions(one))
+    return names_another or bool(words.CAN_RUN_IN_PARALLEL.search(text.lower()))
 
 
 def _within(cell: Stated, word: str) -> Stated:

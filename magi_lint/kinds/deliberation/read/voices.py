@@ -26,8 +26,7 @@ _IN_HEADING = pattern(
     rf"(?:^|(?:[(:/・—] ?|(?<=[^\x00-\x7f]) )(?!critical))[\[【]?({words.VOICE.pattern})"
     rf"(?![a-z]| (?!{words.AFTER_A_SPEAKER_IN_A_HEADING}))"
 )
-_LEADING_ATOMS = pattern(rf"[\[【]?(?i:atom:? )?({ID_LIST})")
-_OPENING = 160
+_LEADING_ATOMS = pattern(rf"(?:\(\d+\) ?)?[\[【]?(?i:atom:? )?({ID_LIST})")
 _Ids = tuple[str, ...]
 
 
@@ -90,9 +89,14 @@ def _pairs(
         if said.block.kind == "table" or not owners:
             led = _LEADING_ATOMS.match(undecorated(said.text))
             ids = tuple(
-                name for name in mentions(led[1] if led else said.text[:_OPENING] * bool(own), known) if name in known
+                name for name in mentions(led[1] if led else said.text * bool(speaking), known) if name in known
             )
             item = (said, ids) if led and ids else item
             yield from [(said.line, ids, speaking)] * bool(ids and speaking)
-            if item and own and (said.line == item[0].line or said.block.level > item[0].block.level):
+            if item and own and _is_under(said, item[0]):
                 yield item[0].line, item[1], own
+
+
+def _is_under(said: Said, item: Said) -> bool:
+    is_in_its_paragraph = said.block is item.block and said.block.kind == "text"
+    return said.line == item.line or said.block.level > item.block.level or is_in_its_paragraph

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
+from magi_lint.kinds.deliberation.read.headings import is_decomposition
 from magi_lint.kinds.deliberation.read.lines import is_unwritten
 from magi_lint.kinds.deliberation.read.parts import Parts
 from magi_lint.kinds.magi import vocabulary as words
@@ -36,10 +37,15 @@ def read_header(document: Document, parts: Parts) -> Header:
     ]
     declared = list(_declarations(document, lines, stop))
     mode = next((Stated(found, line) for text, line in declared if (found := _mode_in(text))), None)
-    unread = (Stated(text, line) for text, line in declared if not (is_unwritten(text) or words.MODE_LABEL.match(text)))
+    unread = [Stated(text, line) for text, line in declared if not (is_unwritten(text) or words.MODE_LABEL.match(text))]
+    first_step = next(
+        (section.line for section in parts.roles if section.level > 1 and is_decomposition(section)), stop
+    )
+    opening = (line for line in lines if line.line < first_step and not words.OTHER_LABELS.match(line.text))
+    unread += [line for line in opening if words.LIKE_A_MODE.search(line.text)]
     dates = (first_date(dated[1]).iso for line in lines if (dated := _DATE.search(line.text)))
     counts = tuple(dict.fromkeys(_aot_counts(lines, mode.line))) if mode and mode.text == "lightweight" else ()
-    return Header(mode, counts, next(dates, None), None if mode else next(unread, None))
+    return Header(mode, counts, next(dates, None), None if mode else next(iter(unread), None))
 
 
 def _declarations(document: Document, lines: list[Stated], stop: int) -> Iterator[tuple[str, int]]:
@@ -53,12 +59,10 @@ def _declarations(document: Document, lines: list[Stated], stop: int) -> Iterato
     for section in (section for section in headings if words.MODE_LABEL.match(section.key)):
         yield from (line[:2] for line in lines if section.line <= line.line <= section.end)
     block_end = next((section.line for section in headings if section.level > 1 and section.line > 1), stop)
-    for line in lines:
-        if (
-            line.line <= block_end
-            and not words.OTHER_LABELS.match(line.text)
-            and (phrase := words.UNLABELLED_MODE.search(line.text))
-        ):
+    for line in (line for line in lines if not words.OTHER_LABELS.match(line.text)):
+        form = words.UNLABELLED_MODE if line.line <= block_end else words.MODE_IN_A_SENTENCE
+        is_heading = line.line > block_end and any(section.line == line.line for section in headings)
+        if not is_heading and (phrase := form.search(line.text)):
             yield line.text[phrase.start() :].strip("([])"), line.line
 
 

@@ -31,7 +31,8 @@ def read_log(source: Source) -> Log | None:
     labels = (
         Stated(said.labelled[0], said.line)
         for said in parts.lines
-        if said.block.kind == "text" and _SYNTHESIS_LABEL.match(said.lowered)
+        if (said.block.kind == "text" and _SYNTHESIS_LABEL.match(said.lowered))
+        or (said.is_heading and words.CLOSING_HEADING.match(said.section.key))
     )
     hidden = (miss for miss in parts.misses if not miss.is_table and role_of(miss.key) is Role.SYNTHESIS)
     aot_syntheses = (section.line for section in syntheses if "aot" in section.key and not says_not_run(section))

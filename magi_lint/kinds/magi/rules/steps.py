@@ -176,6 +176,10 @@ def unclear(project: Project) -> Faults:
             help = say("remove the column; name an earlier atom's conclusion in the read cell instead")
             yield Fault(case.path, column.place, message, help, "column")
         for atom in table.atoms:
+            if atom.claim:
+                message = say('"{words}" may declare an order', words=shorten(atom.claim.text))
+                help = say("name only what the atom reads and writes; the order is derived from that")
+                yield Fault(case.path, atom.claim.place, message, help, f"{atom.id} order")
             for side, cell in (("reads", atom.reads), ("writes", atom.writes)):
                 if cell and cell.is_unclear:
                     message = say('"{words}" does not seem to name any state', words=shorten(cell.text))
