@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from magi_lint.kinds.deliberation.metrics import Line
-from magi_lint.kinds.deliberation.model import Handling, Output, Probe
+from magi_lint.kinds.deliberation.model import Ending, Handling, Output, Probe
 from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, Branch, Situation, branch_for
+from magi_lint.markup.text import Stated
 
 #: Here the handling's words are themselves the deed. The others' deeds are checked apart from the words.
 _DONE_IN_WORDS = ("annotate", "record")
@@ -52,6 +53,16 @@ def judge(probe: Probe, round: int, line: Line | None) -> Judged:
     if branch and branch.notice == "NOTE" and stated == "annotate" and adds_the_note:
         stated, is_wrong = None, False
     return Judged(probe, round, line, output, branch, stated, is_wrong)
+
+
+def departure_from(judged: Judged, ending: Ending) -> Stated | None:
+    """Later words that sit ill with a branch that lets the conclusion stand."""
+    handling, due = judged.probe.handling, judged.branch.outcome if judged.branch else None
+    if ending.ruling or due not in ("finalise", *_DONE_IN_WORDS) or handling is None:
+        return None
+    # A handling that annotates may go on to act on the point.
+    allowed = ("dismissed",) if due != "annotate" else ("revised",) * (handling.basis != "notice")
+    return next((stated for deed, stated in ending.departures if deed not in allowed), None)
 
 
 def outcome_of(handling: Handling, due: str | None) -> tuple[str | None, bool]:

@@ -241,6 +241,8 @@ class OptOut(NamedTuple):
     forbidden: str | None
     #: A line of its section that may give what it lacks.
     unread: Stated | None = None
+    #: The declarer as written, if it may be somebody who stands in for the user.
+    stand_in: str | None = None
 
 
 @storable
@@ -253,6 +255,8 @@ class Ending(NamedTuple):
     conclusion: int | None = None
     #: Words that may be the hold or the ruling that is lacking.
     doubt: Stated | None = None
+    #: Words that do not let the conclusion stand, each with what they do: `held`, `revised` or `dismissed`.
+    departures: tuple[tuple[str, Stated], ...] = ()
 
 
 @storable

@@ -2,6 +2,8 @@
 
 from magi_lint.base.pattern import pattern
 
+QUOTATION = pattern(r'「[^「」]*」|"[^"]*"')
+
 # The decomposition
 DECOMPOSITION = pattern(
     r"decompos|分解|^(?:atoms?|breakdown|判断単位)$|atom ?(?:一覧|表|table|list)|^(?:step|ステップ) ?0\b"
@@ -327,6 +329,18 @@ DISMISSAL = pattern(
     rf"|\b(?:ignor|dismiss|disregard|overrul|reject)\w* (?:\S+ ){{0,2}}{_POINT}"
     rf"|{_POINT} (?:\w+ )?(?:ignor|dismiss|disregard|overrul|reject)ed"
 )
+_CHANGES = r"差し?替|変更|変え|改め|改訂|修正|覆[しす]|撤回|取り下げ|破棄|書き[換直]|置き換|切り替|見直[しす]|やめ"
+_CHANGED = r"(?:chang|revis|revers|replac|rewr|overturn|withdr|discard|thr[eo]w|dropp|switch|amend|scrap|abandon)\w+"
+_THE_DECISION = r"(?:conclusion|decision|ruling|call)s?"
+#: The conclusion does not stand as it was probed.
+REVISED = pattern(
+    rf"(?:(?:結論|判断|決定|方針)[をは]|\b[a-z]\d ?を)(?:[^。、を]{{0,24}}[にへ])?(?:{_CHANGES})"
+    rf"|(?:指摘|gabriel ?)[^。]{{0,4}}(?:容れ|受け|従[いっ]|踏まえ|反映|合わせ|[どと]おり)[^。]{{0,40}}?(?:{_CHANGES})"
+    rf"|\b{_CHANGED} (?:\S+ ){{0,2}}(?:{_THE_DECISION}|[a-z]\d)\b"
+    rf"|\b(?:{_THE_DECISION}|[a-z]\d) (?:is|was|are|were|ha\w+ been) (?:\w+ )?{_CHANGED}"
+    rf"|(?:because of|light of|following|given|response to|acting on|per) (?:gabriel|th\w+ (?:{_POINT}|note))"
+    rf"[^.;]{{0,40}}?\b{_CHANGED}"
+)
 CLAUSES = {"ac-w-c-5": "re-magi", "ac-w-c-6": "annotate", "ac-w-c-7": "escalate"}
 #: A re-MAGI that was run, and one that is only to be.
 WAS_RUN = pattern(
@@ -489,6 +503,13 @@ OPT_OUT_IN_A_SENTENCE = {
 SKIPPED = pattern(rf"{OPT_OUT.pattern}|スキップ|省略|免除|見送|抜き|飛ば|\b(?:skip|waive|omit)")
 USER = pattern(r"ユーザ|利用者|(?:the )?user|human|人間")
 AN_AGENT = r"gabriel(?! (?!probe|agent|subagent|verifier)[a-z])|\bl[2-9]\b|sub-?agent|サブエージェント|^magi$"
+#: L1 may be an agent itself, so these leave it open who declared.
+IN_THE_USERS_PLACE = pattern(
+    r"エージェント|アシスタント|自分|こちら|筆者|記録者|[実作][装行業]者|ループ|[不離][在席]|代[理行わ]|推[定測]|忖度|見込"
+    r"|はず|だろう|みな[しす]|未確認|事後|\b(?:agent|assistant|claude|codex|gemini|copilot|ai|llm|model|bot|loop|runner"
+    r"|executor|ci|me|myself|i|self|author|behalf|away|absent|offline|assum\w+|presum\w+|inferred|implied|probably"
+    r"|would)\b"
+)
 AUTONOMOUS = pattern(r"autonomous|自律")
 PHASE_LABEL = r"フェーズ|phase"
 

@@ -263,6 +263,7 @@ def test_a_mode_below_the_header_block(folder, header, found):
         ("台数（並列可） | 当番表", UNCLEAR),
         ("台数 | 当番表（A1 とは独立）", UNCLEAR),
         ("独立した駐輪場の数 | A1 の結論", []),
+        ("台数 | A1 の結論 / 天候に依存する来客数", []),
     ],
 )
 def test_an_order_that_is_declared_in_a_cell(folder, cells, found):
@@ -280,6 +281,7 @@ def test_a_synthesis_under_another_heading(folder, heading):
     "debate",
     [
         "(1) A1\nMELCHIOR「戸口」\nBALTHASAR「水が出る」\nCASPAR「裏」",
+        "### 2.1 場所（A1）\n\n- MELCHIOR: door\n- BALTHASAR: floods\n- CASPAR: hall",
         "**A1**\nMELCHIOR — door\nBALTHASAR — floods\nCASPAR — hall",
         "MELCHIOR は戸口を推した。BALTHASAR は水を案じた。\n\nCASPAR の結論は、A1 を裏とすること。",
     ],
@@ -287,3 +289,39 @@ def test_a_synthesis_under_another_heading(folder, heading):
 def test_a_debate_with_no_heading_for_its_atom(folder, debate):
     folder.write(NEW_LOG, f"Mode: AoT\n\n{TABLE}\n## 検討\n\n{debate}\n\n{CONFIRMED}\n{SYNTHESIS}")
     assert folder.rules(select=["atoms"]) == []
+
+
+NOTED = (
+    "## gabriel probe\n\n- verdict: refuted / severity: info / affected_atoms: A1\n\n> **[INFO by gabriel]**: Wet.\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("probe", "ending", "found"),
+    [
+        (NOTED, "指摘を容れて A1 を戸口に差し替えた。", DOUBT),
+        (NOTED, "We reversed the decision and took the door.", DOUBT),
+        (NOTED, "結論は変更しない。", []),
+        (NOTED, "CASPAR の結論どおり、置き場を裏に変更する。", []),
+        (CONFIRMED, "The conclusion is on hold for the user.", DOUBT),
+        (CONFIRMED, "The invoices are on hold.", []),
+        (ANNOTATED, "指摘は結論に併記しない。", DOUBT),
+        (ANNOTATED, "指摘を受けて排水を改める。", []),
+    ],
+)
+def test_an_ending_that_departs_from_the_handling(folder, probe, ending, found):
+    assert rules(folder, probe, f"## Synthesis\n\n{ending}\n") == found
+    assert all(ending in finding.message for finding in folder.check(select=DOUBT))
+
+
+@pytest.mark.parametrize(
+    ("declarer", "found"),
+    [
+        ("作業中のエージェント", UNCLEAR),
+        ("the user (assumed; she is away)", UNCLEAR),
+        ("ユーザー（「自分で見るから省いて」）", []),
+        ("L1 agent", []),
+    ],
+)
+def test_a_declarer_who_may_stand_in_for_the_user(folder, declarer, found):
+    assert rules(folder, OPTED_OUT.replace("Ana", declarer)) == found

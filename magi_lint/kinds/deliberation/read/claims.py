@@ -9,7 +9,6 @@ from magi_lint.kinds.deliberation.model import AtomTable, ParallelClaim
 from magi_lint.kinds.deliberation.read.lines import Said
 
 _PARALLEL = pattern(f"{words.PARALLEL}|{words.PARALLEL_ENGLISH}")
-_QUOTATION = pattern(r"「[^「」]*」|\"[^\"]*\"")
 _CLAIMS = [
     pattern(
         form.replace("{ids}", rf"(?<![A-Za-z0-9])(?P<ids>{ID_LIST})[}})]?").replace(
@@ -24,7 +23,7 @@ _MOST_ATOMS = 50
 def parallel_claims(table: AtomTable, lines: Iterable[Said]) -> Iterator[ParallelClaim]:
     ids = dict.fromkeys(atom.id for atom in table.atoms)
     for said in (said for said in lines if said.block.kind == "text" and _PARALLEL.search(said.text)):
-        for clause in words.CLAIM_END.split(_QUOTATION.sub("", said.text)):
+        for clause in words.CLAIM_END.split(words.QUOTATION.sub("", said.text)):
             for found in (found for form in _CLAIMS for found in form.finditer(clause)):
                 if words.NO_CLAIM.search(clause[found.end("ids") : found.end()].partition("、")[0]):
                     continue

@@ -1,6 +1,8 @@
 """What may be a probe, a round or a decomposition, and cannot be read. Beside it, "missing" would be a guess."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
@@ -9,7 +11,7 @@ from magi_lint.kinds.deliberation.model import Probe, Round
 from magi_lint.kinds.deliberation.read.fields import labelled
 from magi_lint.kinds.deliberation.read.headings import PROBING, Role
 from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten
-from magi_lint.kinds.deliberation.read.stance import affirms, sentences, stance
+from magi_lint.kinds.deliberation.read.stance import affirms, holds, sentences, stance
 from magi_lint.kinds.deliberation.read.voices import turns
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.markup.document import Section
@@ -18,9 +20,14 @@ from magi_lint.markup.text import Stated, undecorated
 _VERDICT = pattern(rf"(?<![a-z_])(?:{'|'.join(VERDICTS)})(?![a-z])")
 #: The contract's own figure, which a log may quote beside the confidence.
 _THRESHOLD = 0.3
-_QUOTATION = pattern(r'「[^「」]*」|"[^"]*"')
 _RE_MAGI = pattern(words.RE_MAGI)
 _CONFIDENCE = pattern(r"(?<![\d.a-z])0\.\d\d?(?![\d%]|\.\d| ?(?:秒|倍|未満|以[上下]|m?s\b))")
+_ANNOTATES = pattern(words.OUTCOME_WORDS["annotate"])
+_DEPARTURES: dict[str, Callable[[str], bool]] = {
+    "held": lambda text: "affirmed" in holds(text) and bool(words.A_PERSON.search(text)),
+    "revised": partial(affirms, words.REVISED),
+    "dismissed": lambda text: affirms(words.DISMISSAL, text) or "denied" in map(stance, _ANNOTATES.finditer(text)),
+}
 
 
 def unread_probes(
@@ -67,7 +74,7 @@ def _is_another_run(text: str, probes: Sequence[Probe], *, is_after: bool) -> bo
     if not (words.THE_VERIFIER.search(text) and (words.PAST.search(text) or _VERDICT.search(text))):
         return False
     if not probes:
-        is_wished = not words.THE_VERIFIER.search(_QUOTATION.sub("", text))
+        is_wished = not words.THE_VERIFIER.search(words.QUOTATION.sub("", text))
         return affirms(words.THE_VERIFIER, text) and not (is_wished or _is_denied(text) or words.SKIPPED.search(text))
     # A second probe accounts for "again", and for whatever is said on the way to it.
     if len(probes) == 1:
@@ -96,6 +103,14 @@ def unread_round(lines: Sequence[Said], probe: Probe) -> Round | None:
         if not is_denied and (is_debate or words.VOICE.search(said.lowered) or list(mentions(said.text))):
             return Round(said.line, "doubtful")
     return None
+
+
+def departures(lines: Sequence[Said], probe: Probe) -> Iterator[tuple[str, Stated]]:
+    """Below the last probe, the log may do other than its handling or its notice says."""
+    start = max(probe.verdict_line, probe.handling.line if probe.handling else 0)
+    own = [said for said in lines if said.line > start and not (said.is_code or said.block.quoted or labelled(said))]
+    for deed, fits in _DEPARTURES.items():
+        yield from islice(((deed, said.states(said.text)) for said in own if fits(said.lowered)), 1)
 
 
 def unread_atoms(lines: Sequence[Said]) -> Iterator[Stated]:

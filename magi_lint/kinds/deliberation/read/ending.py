@@ -7,6 +7,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import IS_ID
 from magi_lint.kinds.deliberation.model import Ending, Handling, Probe
+from magi_lint.kinds.deliberation.read.doubts import departures
 from magi_lint.kinds.deliberation.read.fields import labelled
 from magi_lint.kinds.deliberation.read.headings import Role, says_not_run
 from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten, place_of, under
@@ -21,6 +22,10 @@ _LONGEST_LABEL = 40
 
 
 def read_ending(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Probe) -> Ending:
+    return _awaiting(lines, roles, probe)._replace(departures=tuple(departures(lines, probe)))
+
+
+def _awaiting(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Probe) -> Ending:
     start = place_of(lines, probe.line)
     statuses = [
         said for said in lines[:start] if said.section.level < 2 and words.STATUS_LABEL.fullmatch(said.labelled[0])

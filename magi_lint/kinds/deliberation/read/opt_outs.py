@@ -63,7 +63,13 @@ def read_opt_outs(lines: Sequence[Said], roles: Mapping[Section, Role], debate_s
             if lacks == ("reason",) and not any(_values(own)):  # told in prose, where a reason needs no mark
                 spare += [said for said in own if not said.is_heading and len(sentences(said.text)) > 1]
             unread = spare[0].states(spare[0].text) if 0 < len(lacks) <= len(spare) else None
-            yield OptOut(line, lacks, forbidden, unread)
+            is_unsure = not (forbidden or lacks) and _may_be_no_user(declarer.lower())
+            yield OptOut(line, lacks, forbidden, unread, declarer if is_unsure else None)
+
+
+def _may_be_no_user(declarer: str) -> bool:
+    text = words.QUOTATION.sub("", declarer)
+    return bool(words.IN_THE_USERS_PLACE.search(text)) and not text.startswith("l1")
 
 
 def _is_spare(said: Said) -> bool:

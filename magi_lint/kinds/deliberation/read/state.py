@@ -65,9 +65,7 @@ def _read_atom(cells: Mapping[str, Stated], above: Atom | None, path: str) -> At
 def _claims_an_order(kind: str, text: str, own: str) -> bool:
     if kind in ("id", "dependency", "unclear") or not words.DECLARES_AN_ORDER.search(text.lower()):
         return False
-    clauses = (
-        clause for clause in words.CLAIM_END.split(plain(text)) if words.DECLARES_AN_ORDER.search(clause.lower())
-    )
+    clauses = (item for item in _items(text) if words.DECLARES_AN_ORDER.search(item.lower()))
     names_another = any(name != own and prefix(name) == prefix(own) for one in clauses for name in mentions(one))
     return names_another or bool(words.CAN_RUN_IN_PARALLEL.search(text.lower()))
 

@@ -88,10 +88,9 @@ def _pairs(
         yield from ((owner.line, atoms[owner], speaking) for owner in owners if own or said.section in atoms)
         if said.block.kind == "table" or not owners:
             led = _LEADING_ATOMS.match(undecorated(said.text))
-            ids = tuple(
-                name for name in mentions(led[1] if led else said.text * bool(speaking), known) if name in known
-            )
-            item = (said, ids) if led and ids else item
+            text = led[1] if led else said.text if speaking or said.is_heading else ""
+            ids = tuple(name for name in mentions(text, known) if name in known)
+            item = (said, ids) if ids and (led or said.is_heading) else item
             yield from [(said.line, ids, speaking)] * bool(ids and speaking)
             if item and own and _is_under(said, item[0]):
                 yield item[0].line, item[1], own
@@ -99,4 +98,4 @@ def _pairs(
 
 def _is_under(said: Said, item: Said) -> bool:
     is_in_its_paragraph = said.block is item.block and said.block.kind == "text"
-    return said.line == item.line or said.block.level > item.block.level or is_in_its_paragraph
+    return item.is_heading or said.line == item.line or said.block.level > item.block.level or is_in_its_paragraph

@@ -7,6 +7,7 @@ from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import editions
+from magi_lint.kinds.deliberation.judging import departure_from
 from magi_lint.kinds.deliberation.ledger import Case, Judged, cases
 from magi_lint.kinds.deliberation.phrases import cause_of, deed, demand, next_step
 from magi_lint.kinds.deliberation.verdicts import Branch
@@ -239,6 +240,13 @@ def _doubts(case: Case, judged: Judged, branch: Branch) -> Iterator[tuple[int, s
     if branch.outcome == "re-magi" and probe.re_magi_evidence == "doubtful" and _following(case, judged):
         help = say("record the round under a `re-MAGI` heading, with the turns of the voices")
         yield at, say("the log does not show that the re-MAGI was held"), help
+    if judged is case.probes[-1] and judged.stated_outcome and (departure := departure_from(judged, ending)):
+        message = say(
+            '"{words}" (line {line}) may depart from the branch that is due',
+            words=shorten(departure.text),
+            line=departure.line,
+        )
+        yield at, message, say("the table calls for {demand}; reword it, or waive this with the user's reason", **due)
     if case.escalation is judged and ending.doubt:
         words, line, _ = ending.doubt
         message = say(

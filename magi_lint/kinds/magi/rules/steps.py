@@ -170,6 +170,11 @@ def unclear(project: Project) -> Faults:
             yield Fault(
                 case.path, line, message, say("state `Reason`, `Declared by` and `Date`, or run the probe"), "opt-out"
             )
+        for opt_out in found.opt_outs[-1:] if not case.probes else ():
+            if opt_out.stand_in:
+                message = say('it cannot be told whether "{words}" is the user or L1', words=shorten(opt_out.stand_in))
+                help = say("run the probe, or have the user declare the opt-out")
+                yield Fault(case.path, opt_out.line, message, help, "declarer")
     for case, table in tables(project):
         for column in table.unclear_columns:
             message = say("the column `{column}` may declare an order", column=shorten(column.text))
