@@ -23,6 +23,8 @@ class Cell(NamedTuple):
     span: Span | None = None
     #: It is a sentence, or otherwise no name of a thing.
     is_unclear: bool = False
+    #: The files that its items mention: `LIMIT in app.toml` is an item of its own, and a part of that file.
+    files: tuple[str, ...] = ()
 
 
 @storable

@@ -80,7 +80,7 @@ PUT_OFF = pattern(
 #: end in Japanese, and in English the closed word classes, or a verb at the start.
 NO_NOUN_PHRASE = pattern(
     r"(?:[うくぐすつぬぶむるただてでねよかにはもんずへ]|[なたし]い|から|まで|なり|そう|[?…]|次第|しだい|予定|待ち"
-    r"|任せ|まかせ|一任|相談|[^集途]中|以降|[時後]|見込み|つもり|あたり|辺り?|ところ|など|全般|一式|省略|割愛|保留"
+    r"|任せ|まかせ|一任|相談|[^集途]中|以降|[時後]|[うくすつる]見込み|つもり|あたり|辺り?|ところ|など|全般|一式|省略|割愛|保留"
     r"|先送り|後回し|持ち越し|参照)$|^(?:[未要][^ の]{1,3}$|[そあ][のれ]|何|なに|なん|どれ|どこ|たぶん|多分"
     r"|おそらく|随時|適宜|必要に|後述|別紙|別途|今後|次回)|[未要](?:定|確定|確認|決|調整|整理|把握|調査)$|不[明詳]$"
     r"|\b(?:we|i|you|they|it(?:'s| depends)|is|are|be|will|shall|may|might|can|could|should|not|yet|later|soon|once"

@@ -21,6 +21,7 @@ UNLABELLED_MODE = pattern(
 MODE_IN_A_SENTENCE = pattern(
     r"(?:モードは|\bmode is) ?(?:aot|軽量|lightweight)|(?:aot(?: ?適用)?|軽量) ?モード(?:で|と[すし]|を(?:適用|採|選))"
     r"|\bin (?:aot|lightweight) mode"
+    r"|^(?:magi,? ?)?(?:aot(?: ?適用)?|軽量|lightweight) ?(?:モード|mode)(?=$| ?[(.。,、])"
 )
 #: Any other use of a mode's name above the debate may declare it.
 LIKE_A_MODE = pattern(
@@ -54,5 +55,5 @@ ADR_TO_BE_WRITTEN = pattern(r"起票|起草|新規|新設|作成|予定|候補|\
 REFLECTION = pattern(r"(?:旧 ?|aot )?(?:reflection|リフレクション)(?! ?[のをは]| (?:step )?(?:is|was|of))")
 ABOLISHED = pattern(r"廃止|省略|abolished|skipped")
 SYNTHESIS_LABEL = r"統合結論|(?:aot )?synthesis"
-#: A heading that does the synthesis's work under another name.
-CLOSING_HEADING = pattern(r"最終(?:結論|決定)|総括|final (?:conclusion|decision)")
+#: Below the last step, such a heading does the synthesis's work under another name.
+CLOSING_HEADING = pattern(r"(?:最終)?(?:結論|決定)|総括|まとめ|(?:final )?(?:conclusion|decision)|wrap|putting it")

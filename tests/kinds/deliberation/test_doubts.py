@@ -38,6 +38,7 @@ def test_a_cell_that_is_no_noun_phrase(folder, cell):
     [
         "鍵の扱い",
         "見積もり",
+        "台数の見込み",
         "配置図を更新する",
         "何も書かない",
         "台帳（来週に改める）",
@@ -247,6 +248,7 @@ def test_somebody_else_confirms_above_the_fields(folder):
     ("header", "found"),
     [
         ("## 前提\n\n1. モードは AoT。", []),
+        ("## 前提\n\n- AoT 適用モード（判断ポイント 3）", []),
         ("## Setting\n\nWe ran this in AoT mode.", []),
         ("## 前提\n\n三案あるので AoT に該当する。", UNCLEAR),
         ("## 前提\n\nAoT コンパイルは使わない。", ["log/mode-missing"]),
@@ -271,7 +273,7 @@ def test_an_order_that_is_declared_in_a_cell(folder, cells, found):
     assert folder.rules(select=UNCLEAR) == found
 
 
-@pytest.mark.parametrize("heading", ["六、統合", "第6章 最終結論", "Final decision"])
+@pytest.mark.parametrize("heading", ["六、統合", "第6章 最終結論", "Final decision", "まとめ"])
 def test_a_synthesis_under_another_heading(folder, heading):
     assert rules(folder, CONFIRMED, f"## {heading}\n\nThe hall.\n") == []
     assert folder.rules(select=["log/synthesis-missing"]) == []
@@ -282,6 +284,7 @@ def test_a_synthesis_under_another_heading(folder, heading):
     [
         "(1) A1\nMELCHIOR「戸口」\nBALTHASAR「水が出る」\nCASPAR「裏」",
         "### 2.1 場所（A1）\n\n- MELCHIOR: door\n- BALTHASAR: floods\n- CASPAR: hall",
+        "## A1\n\n- 推進（MELCHIOR）: 戸口\n- 批判（BALTHASAR）: 水\n- 調停（CASPAR）: 裏",
         "**A1**\nMELCHIOR — door\nBALTHASAR — floods\nCASPAR — hall",
         "MELCHIOR は戸口を推した。BALTHASAR は水を案じた。\n\nCASPAR の結論は、A1 を裏とすること。",
     ],
@@ -325,3 +328,10 @@ def test_an_ending_that_departs_from_the_handling(folder, probe, ending, found):
 )
 def test_a_declarer_who_may_stand_in_for_the_user(folder, declarer, found):
     assert rules(folder, OPTED_OUT.replace("Ana", declarer)) == found
+
+
+@pytest.mark.parametrize(("file", "found"), [("`site.toml`", ["atoms/false-parallel"]), ("`rota.toml`", [])])
+def test_parallel_atoms_that_write_parts_of_one_file(folder, file, found):
+    table = TABLE.replace("policy", "`WHERE` in `site.toml`") + f"| A2 | Size | counts | `RACKS` in {file} |\n"
+    folder.write(NEW_LOG, log(CONFIRMED, table=f"{table}\nA1 and A2 are independent.\n"))
+    assert folder.rules(select=["atoms/false-parallel", "atoms/write-overlap"]) == found

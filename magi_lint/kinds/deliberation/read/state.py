@@ -28,7 +28,9 @@ _SEPARATOR = pattern(
 )
 _BOLD = pattern(r"(?<!/)\*\*(?!/)|`")
 _FILE_OR_CODE = pattern(r"`|[A-Za-z][./_][A-Za-z]")
+_FILE = pattern(r"(?<![\w./*-])[\w./-]*[A-Za-z]\w\.[a-z]{1,5}(?![\w/*]|\.\w)")
 _LONGEST_CELL, _LONGEST_PATH = 20_000, 300
+_CLAIMS_REACH = 16
 _DASHES = "-—–―ー−‐_ "
 _COLUMN_NAME = pattern(rf"[(\[<{{]*(?:{words.STATE_COLUMN_NAMES})[)\]>}}]*|&nbsp;|<br>")
 _WANTS = pattern(
@@ -65,8 +67,12 @@ def _read_atom(cells: Mapping[str, Stated], above: Atom | None, path: str) -> At
 def _claims_an_order(kind: str, text: str, own: str) -> bool:
     if kind in ("id", "dependency", "unclear") or not words.DECLARES_AN_ORDER.search(text.lower()):
         return False
-    clauses = (item for item in _items(text) if words.DECLARES_AN_ORDER.search(item.lower()))
-    names_another = any(name != own and prefix(name) == prefix(own) for one in clauses for name in mentions(one))
+    near = (
+        item[max(found.start() - _CLAIMS_REACH, 0) : found.end() + _CLAIMS_REACH]
+        for item in _items(text)
+        for found in words.DECLARES_AN_ORDER.finditer(item.lower())
+    )
+    names_another = any(name != own and prefix(name) == prefix(own) for part in near for name in mentions(part))
     return names_another or bool(words.CAN_RUN_IN_PARALLEL.search(text.lower()))
 
 
@@ -85,7 +91,8 @@ def _read_cell(stated: Stated, above: Cell | None, own_path: str) -> Cell:
         return above._replace(lack=None, span=stated.span)
     own_names = (own_path, own_path.rpartition("/")[2])
     shared = tuple(item for item in _items(text) if _is_shared(item) and item not in own_names)
-    return Cell(text, shared, span=stated.span, is_unclear=_names_nothing(text))
+    files = tuple(dict.fromkeys(name for item in shared for name in _FILE.findall(without_remarks(item[:LONGEST]))))
+    return Cell(text, shared, span=stated.span, is_unclear=_names_nothing(text), files=files)
 
 
 def _names_nothing(text: str) -> bool:

@@ -141,7 +141,8 @@ def false_parallel(project: Project) -> Faults:
         A2 follows A1.
     """
     for case, table in tables(project):
-        order, writes = table.order(), table.writes
+        order = table.order()
+        writes = {atom.id: {*atom.writes.items, *atom.writes.files} for atom in table.atoms if atom.writes}
         reported = set()
         for claim in table.claims:
             named = claim.atoms[:_MOST_ATOMS_IN_A_CLAIM]
@@ -154,7 +155,7 @@ def false_parallel(project: Project) -> Faults:
                 ),
                 *(
                     say("both write {items}", items=listing(items))
-                    for items in overlaps({name: writes[name] for name in named}).values()
+                    for items in overlaps({name: sorted(writes[name]) for name in named}).values()
                 ),
             ]
             if reasons and claim.line not in reported:

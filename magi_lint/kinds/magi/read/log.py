@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
 from magi_lint.core.reading import Source
-from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
+from magi_lint.kinds.deliberation.read.headings import Role, context_of, role_of, says_not_run
 from magi_lint.kinds.deliberation.read.lines import is_template, span_within
 from magi_lint.kinds.deliberation.read.parts import Parts
 from magi_lint.kinds.deliberation.vocabulary import NOTICE
@@ -13,7 +13,7 @@ from magi_lint.kinds.magi import vocabulary as words
 from magi_lint.kinds.magi.model import Log
 from magi_lint.kinds.magi.names import ADR_CITATION, date_in_name
 from magi_lint.kinds.magi.read.header import read_header
-from magi_lint.markup.document import Document, prose
+from magi_lint.markup.document import Document, Section, prose
 from magi_lint.markup.placeholders import unfilled
 from magi_lint.markup.text import Stated, key, mask_code, without_emphasis
 
@@ -28,11 +28,12 @@ def read_log(source: Source) -> Log | None:
     if date_in_name(source.path) is None and (len(voices) < 2 or not deliberates):
         return None
     syntheses = [section for section, role in parts.roles.items() if role is Role.SYNTHESIS]
+    deliberation = parts.read(header.mode)
     labels = (
         Stated(said.labelled[0], said.line)
         for said in parts.lines
         if (said.block.kind == "text" and _SYNTHESIS_LABEL.match(said.lowered))
-        or (said.is_heading and words.CLOSING_HEADING.match(said.section.key))
+        or (said.is_heading and said.line > deliberation.last_step and _closes(said.section, parts))
     )
     hidden = (miss for miss in parts.misses if not miss.is_table and role_of(miss.key) is Role.SYNTHESIS)
     aot_syntheses = (section.line for section in syntheses if "aot" in section.key and not says_not_run(section))
@@ -43,7 +44,7 @@ def read_log(source: Source) -> Log | None:
         date=first_date(source.path.rpartition("/")[2]).iso or header.date,
         title=Stated(without_emphasis(title.title), title.line) if title else Stated("", 1),
         aot_counts=header.aot_counts,
-        deliberation=parts.read(header.mode),
+        deliberation=deliberation,
         unread_mode=header.unread_mode,
         voices=tuple(voices),
         synthesis=Stated(syntheses[-1].key, syntheses[-1].line) if syntheses else next(labels, None),
@@ -61,6 +62,10 @@ def read_log(source: Source) -> Log | None:
         scanned_adrs=any("adr" in said.lowered and words.ADR_SCAN.search(said.lowered) for said in parts.lines),
         hidden_synthesis=next((Stated(miss.cause, miss.line) for miss in hidden), None),
     )
+
+
+def _closes(section: Section, parts: Parts) -> bool:
+    return context_of(section, parts.roles) is Role.OTHER and bool(words.CLOSING_HEADING.match(section.key))
 
 
 def _placeholders(document: Document) -> Iterator[Stated]:
