@@ -211,6 +211,9 @@ class Probe(NamedTuple):
     round: Round | None = None
     #: Why Markdown does not see its heading.
     hidden_by: str | None = None
+    #: Words beside its verdict that call the output unusable, and the seconds that they say it took.
+    flaw: Stated | None = None
+    seconds: Stated | None = None
 
     @property
     def next_round(self) -> int | None:

@@ -271,6 +271,15 @@ FAILURES = {
         r"|unpars\w+|json ?(?:として|が)(?:読めな|壊れ)"
     ),
 }
+#: With a word for gabriel's answer, these tell of one that the table does not let count.
+THE_ANSWER = pattern(
+    r"gabriel|probe|json|出力|応答|返[答却事っ]|回答|\b(?:answer|output|reply|response|came back|returned)"
+)
+UNUSABLE = pattern(
+    rf"{FAILURES['format_error']}|(?:フィールド|項目|キー|affected_atoms|confidence|reasoning)[^。]{{0,24}}(?:欠[け落損]|抜け)"
+    r"|\b(?:missing|lack\w+|without) (?:\S+ ){0,3}(?:fields?|keys?|affected_atoms)\b|\b(?:fields?|keys?) w\w+ missing"
+)
+SECONDS = pattern(r"(?<![\d.,])(\d{3,4}) ?(?:秒|s\b|sec)")
 FAILURE_NOTE = r"注記|note"
 AS_INCONCLUSIVE = pattern(r"inconclusive ?(?:として|扱い)|as inconclusive")
 WITHIN_TIME = pattern(
@@ -370,7 +379,7 @@ DENIED_BEFORE = pattern(
     r"|hold|do|put|further|second|another|human|or|yet|longer|add|adding|re-?magi|escalation|annotation|it"
     r"|one))*[ \"]*$|[未非不]$"
 )
-NEGATIVE = pattern(r"ない|なく|なかった|なし|ません|せず|ず[に、]|不要|\b(?:no|not|never|without|nothing)\b|n't")
+NEGATIVE = pattern(r"ない|なく|なかった|なし|ません|せず|ず[に、]|不要|\b(?:no|not|never|without|nothing|nobody)\b|n't")
 #: The word is the subject, and what is said of it is unknown: 併記は過剰.
 COMMENTED_ON = pattern(
     r" ?(?:(?:は|については)(?! ?(?:実施|行|する|済))|の(?! ?(?:上|うえ|み|まま|扱い|状態|ため|注記|実施))"
@@ -456,7 +465,7 @@ RULING = pattern(
 )
 A_MODEL_RULES = pattern(
     rf"(?:{VOICE.pattern}|gabriel|autonomous|自律)(?: ?の?裁定| ?[がは][^。]{{0,30}}(?:裁定し|と決め|と決定)|'s ruling"
-    r"|(?: \w+)? rul(?:es|ed))"
+    r"|(?: \w+)? rul(?:es|ed))|\b(?:i|we)(?: \w+)? ruled"
 )
 A_PERSON_IS_QUOTED = pattern(rf"(?:{_PERSON}|{_SOMEONE}) ?(?:\([^()]*\))? ?(?:: ?[「\"]|「)")
 #: As a sentence.

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.kinds.deliberation.test_deeds import ABORTED, ANNOTATED, DOUBT, NOTICE, WARNED, rules
-from tests.support import CONFIRMED, CRITICAL, NEW_LOG, SYNTHESIS, TABLE, VOICES, log
+from tests.support import CONFIRMED, CRITICAL, METRICS, NEW_LOG, SYNTHESIS, TABLE, VOICES, log, metrics_line
 
 UNCLEAR = ["log/unclear"]
 OPTED_OUT = "## gabriel opt-out\n\n- Reason: It is urgent.\n- Declared by: Ana\n- Date: 2026-05-11\n"
@@ -335,3 +335,44 @@ def test_parallel_atoms_that_write_parts_of_one_file(folder, file, found):
     table = TABLE.replace("policy", "`WHERE` in `site.toml`") + f"| A2 | Size | counts | `RACKS` in {file} |\n"
     folder.write(NEW_LOG, log(CONFIRMED, table=f"{table}\nA1 and A2 are independent.\n"))
     assert folder.rules(select=["atoms/false-parallel", "atoms/write-overlap"]) == found
+
+
+@pytest.mark.parametrize(
+    ("remark", "message"),
+    [
+        (
+            "出力には必須のフィールドが欠けていた。",
+            '"出力には必須のフィールドが欠けていた。" may tell of a format error',
+        ),
+        ("The answer came after 412 s.", "an answer after 412 s would be a timeout"),
+        ("The answer came after 360 s.", None),
+        ("The output was not malformed.", None),
+        ("The gate stays open for 900 s.", None),
+    ],
+)
+def test_a_verdict_that_is_taken_from_a_failed_probe(folder, remark, message):
+    assert rules(folder, CONFIRMED, remark) == DOUBT * bool(message)
+    assert [finding.message for finding in folder.check(select=DOUBT)] == [message] * bool(message)
+
+
+@pytest.mark.parametrize(("action", "found"), [("handle_timeout", []), ("proceed_inconclusive", DOUBT)])
+def test_a_timeout_whose_line_has_an_answer(folder, action, found):
+    folder.write(METRICS, metrics_line(verdict="inconclusive", resolved_action=action))
+    assert rules(folder, CONFIRMED.replace("confirmed", "inconclusive (timeout)"), "> **[NOTE]**: Late.") == found
+
+
+@pytest.mark.parametrize("sentence", ["Nobody has ruled.", "We ruled for the hall."])
+def test_no_person_has_ruled(folder, sentence):
+    assert rules(folder, ABORTED.format("escalate"), f"{sentence}\n", SYNTHESIS) == ["verdict/not-held"]
+
+
+def test_a_critical_notice_is_no_turn_of_the_critic(folder):
+    found = rules(folder, CRITICAL + NOTICE, "- MELCHIOR: The gate.\n", SYNTHESIS)
+    assert found == ["verdict/missing-re-magi"]
+    assert "no further round follows" in folder.check(select=found)[0].message
+
+
+def test_values_between_semicolons(folder):
+    folder.write(NEW_LOG, log("## Probe\n\ngabriel: refuted; warning; [A1]; proceed; confidence 0.7.\n"))
+    (probe,) = folder.facts(NEW_LOG)["probes"]
+    assert (probe["severity"], probe["confidence"]) == ("warning", 0.7)

@@ -105,6 +105,15 @@ def unread_round(lines: Sequence[Said], probe: Probe) -> Round | None:
     return None
 
 
+def signs_of_failure(lines: Sequence[Said]) -> tuple[Stated | None, Stated | None]:
+    """In a probe's own lines: that the answer was unusable, and how long it took."""
+    own = (said for said in lines if not (said.is_code or said.block.quoted or "reasoning" in dict(labelled(said))))
+    told = [(said, text) for said in own for text in sentences(said.lowered) if words.THE_ANSWER.search(text)]
+    flaws = (said.states(said.text) for said, text in told if affirms(words.UNUSABLE, text))
+    times = (said.states(number) for said, text in told for number in words.SECONDS.findall(text))
+    return next(flaws, None), max(times, key=lambda time: int(time.text), default=None)
+
+
 def departures(lines: Sequence[Said], probe: Probe) -> Iterator[tuple[str, Stated]]:
     """Below the last probe, the log may do other than its handling or its notice says."""
     start = max(probe.verdict_line, probe.handling.line if probe.handling else 0)

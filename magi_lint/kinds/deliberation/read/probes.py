@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from magi_lint.base import validation
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Breach, Probe
-from magi_lint.kinds.deliberation.read.doubts import unread_round
+from magi_lint.kinds.deliberation.read.doubts import signs_of_failure, unread_round
 from magi_lint.kinds.deliberation.read.handling import notices_in, read_failure, read_handling
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
 from magi_lint.kinds.deliberation.read.lines import Said, place_of, span_within
@@ -68,6 +68,7 @@ def _finish(draft: Draft, stretch: Sequence[Said], roles: Mapping[Section, Role]
     verdict, atoms = values.get("verdict"), values.get("affected_atoms")
     beside_verdict = (verdict.said.text if result.is_told else verdict.text).lower() if verdict else ""
     names = stated.get("affected_atoms", ()) if atoms and not atoms.is_guess else ()
+    flaw, seconds = signs_of_failure(own)
     return Probe(
         line=draft.line,
         end=own[-1].line if own else draft.line,
@@ -85,4 +86,6 @@ def _finish(draft: Draft, stretch: Sequence[Said], roles: Mapping[Section, Role]
         recap=draft.recap,
         round=draft.round,
         hidden_by=draft.hidden_by,
+        flaw=flaw,
+        seconds=seconds,
     )

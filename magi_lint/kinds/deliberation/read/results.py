@@ -31,6 +31,7 @@ _BARE = {
     name: pattern(rf"(?<![\w.])(?:{value})(?![\w%]| by gabriel)")
     for name, value in (_VALUES | {"confidence": r"0\.\d+"}).items()
 }
+_BETWEEN_VALUES = pattern(rf"; (?=\[?(?:{'|'.join(_VALUES.values())})\]?(?:[;,.]|$))")
 
 
 class Result(NamedTuple):
@@ -86,7 +87,8 @@ def _mined(verdict: Value, sentence: str, rest: Iterable[Said]) -> dict[str, Val
 
 def _told(lines: Sequence[Said], place: int, *, may_have_failed: bool) -> dict[str, Value]:
     said = lines[place]
-    verdicts = [(found[0].lower(), text) for text in sentences(said.text) for found in _BARE["verdict"].finditer(text)]
+    texts = sentences(_BETWEEN_VALUES.sub(", ", said.text))
+    verdicts = [(found[0].lower(), text) for text in texts for found in _BARE["verdict"].finditer(text)]
     if not verdicts and may_have_failed and failure_in(said.lowered):
         verdicts = [("inconclusive", said.text)]
     if not verdicts or said.is_code or words.NOTICE.search(said.text) or dict(labelled(said)).keys() - {"handling"}:

@@ -48,7 +48,8 @@ def turns(said: Said) -> Iterator[Turn]:
     if said.is_heading:
         yield from (Turn(words.VOICE_NAMES[found[1]], said) for found in _IN_HEADING.finditer(said.section.key))
         return
-    for found in _TURN.finditer(undecorated(said.lowered)):
+    # `[CRITICAL by gabriel]` is no turn of the critic.
+    for found in _TURN.finditer(words.NOTICE.sub("", undecorated(said.lowered))):
         is_label = found["colon"] is not None or found["open"] in ("[", "【")
         if found["name"] not in words.OLD_VOICE_NAMES or (is_label and not found.start()):
             yield Turn(words.VOICE_NAMES[found["name"]], said, is_narrated=not is_label)

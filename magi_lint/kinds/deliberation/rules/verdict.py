@@ -1,6 +1,7 @@
 """Rules on the branch taken after a probe."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from magi_lint.base.language import say, shorten
 from magi_lint.core.finding import Related
@@ -219,6 +220,25 @@ def unstated_branch(project: Project) -> Faults:
     for case, judged, branch in _branches(project):
         for place, (line, message, help) in enumerate(_doubts(case, judged, branch)):
             yield Fault(case.path, line, message, help, judged.name + " deed" * place, pending=True)
+        for line, message in islice(_doubts_on_failure(judged, branch, project.config.timeout_seconds), 1):
+            help = say(
+                "after a timeout or a format error, the verdict is `inconclusive` and the line says which it was"
+            )
+            yield Fault(case.path, line, message, help, f"{judged.name} failure")
+
+
+def _doubts_on_failure(judged: Judged, branch: Branch, limit: int) -> Iterator[tuple[int, str]]:
+    """The log, its verdict and its line must agree on whether gabriel answered."""
+    probe, run = judged.probe, judged.line.run if judged.line and not judged.line.flaw else None
+    if probe.failure and run and run.action != branch.action:
+        message = say(
+            "{cause} is told here, but the metrics line has `{action}`", cause=cause_of(branch), action=run.action
+        )
+        yield probe.verdict_line, message
+    elif not branch.when.failure and probe.flaw:
+        yield probe.flaw.line, say('"{words}" may tell of a format error', words=shorten(probe.flaw.text))
+    elif not branch.when.failure and probe.seconds and int(probe.seconds.text) > limit:
+        yield probe.seconds.line, say("an answer after {n} s would be a timeout", n=probe.seconds.text)
 
 
 def _doubts(case: Case, judged: Judged, branch: Branch) -> Iterator[tuple[int, str, str]]:
