@@ -376,3 +376,8 @@ def test_values_between_semicolons(folder):
     folder.write(NEW_LOG, log("## Probe\n\ngabriel: refuted; warning; [A1]; proceed; confidence 0.7.\n"))
     (probe,) = folder.facts(NEW_LOG)["probes"]
     assert (probe["severity"], probe["confidence"]) == ("warning", 0.7)
+
+
+@pytest.mark.parametrize(("sequel", "found"), [("We shipped it that evening.", DOUBT), ("Nothing was shipped.", [])])
+def test_work_that_goes_on_below_a_held_synthesis(folder, sequel, found):
+    assert rules(folder, ABORTED.format("escalate"), f"## Synthesis\n\nOn hold.\n\n{sequel}\n") == found

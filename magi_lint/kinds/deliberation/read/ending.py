@@ -45,7 +45,7 @@ def _awaiting(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Probe
     maybe_held = None if hold else _first(later, _may_be_held) or _unknown_deed(handling) or maybe_ruled
     if (place := _last_word(later, roles)) is None:
         after = [said for said in rest if said.line > (hold or probe.end)]
-        told = _first(after, lambda text: affirms(words.CONCLUDES, text) or bool(hold and affirms(words.GOES_ON, text)))
+        told = _first(after, _goes_on if hold else partial(affirms, words.CONCLUDES))
         return (
             Ending(hold, ruling, told.line, told if hold else maybe_ruled)
             if told
@@ -58,7 +58,8 @@ def _awaiting(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Probe
     if not texts or is_unwritten(texts[0]) or (first.is_heading and not texts[1:] and says_not_run(first.section)):
         return Ending(hold, ruling, doubt=maybe_held)
     if any(map(_is_held, (title, *texts))) or words.WAITS_FOR_A_PERSON.search(sentences(texts[0])[0]):
-        return Ending(hold or first.line, ruling)
+        undone = _first((said for said in rest if said.line > first.line), _goes_on)
+        return Ending(hold or first.line, ruling, undone and undone.line, undone)
     own = [first, *body] if hold else [first, *body[: not value]]
     between = (said for said in rest if probe.end < said.line < first.line and _is_a_strangers_turn(said))
     doubt = _first(own, _may_be_held) or _first(own, partial(_is_reserved, is_held=bool(hold)))
@@ -72,6 +73,10 @@ def _unknown_deed(handling: Handling | None) -> Stated | None:
 
 def _first(lines: Iterable[Said], fits: Callable[[str], bool]) -> Stated | None:
     return next((said.states(said.text) for said in lines if fits(said.lowered)), None)
+
+
+def _goes_on(text: str) -> bool:
+    return affirms(words.CONCLUDES, text) or affirms(words.GOES_ON, text)
 
 
 def _is_held(text: str) -> bool:
