@@ -9,6 +9,7 @@ from magi_lint.markup.text import Stated
 
 #: Here the handling's words are themselves the deed. The others' deeds are checked apart from the words.
 _DONE_IN_WORDS = ("annotate", "record")
+_SEEN_IN_DEEDS = ("re-magi", "escalate")
 
 
 class Judged(NamedTuple):
@@ -45,7 +46,8 @@ def judge(probe: Probe, round: int, line: Line | None) -> Judged:
         outcome_of(probe.handling, branch.outcome if branch else None) if probe.handling else (None, False)
     )
     # A conclusion also rests while it is debated again, and unknown words may tell of the round that was held.
-    is_beside_the_deed = stated == "escalate" or (is_wrong and probe.handling and probe.handling.has_unknown_clause)
+    may_tell_of_it = probe.handling and (probe.handling.has_unknown_clause or "re-magi" in probe.handling.topics)
+    is_beside_the_deed = stated == "escalate" or (is_wrong and may_tell_of_it)
     if branch and branch.outcome == "re-magi" and probe.next_round and is_beside_the_deed:
         stated, is_wrong = None, False
     # Setting the [NOTE] beside the conclusion is how these branches finalise.
@@ -76,7 +78,8 @@ def outcome_of(handling: Handling, due: str | None) -> tuple[str | None, bool]:
         is_at_odds = is_denied if due in _DONE_IN_WORDS else due == "finalise" and "escalate" in rivals
         return None if is_at_odds else due, False
     if due in handling.loose and not (due == "finalise" and is_denied):
-        return None if is_denied or (due == "finalise" and rival) else due, False
+        is_reserved = due not in _SEEN_IN_DEEDS and (handling.has_reservation or {*_SEEN_IN_DEEDS} & {*handling.loose})
+        return None if is_denied or is_reserved or (due == "finalise" and rival) else due, False
     if handling.basis == "prose" or (due in handling.unclear and not is_denied):
         return None, False
     may_be_done = handling.speaks_of_the_point or handling.has_unknown_clause

@@ -164,6 +164,9 @@ class Handling(NamedTuple):
     unclear: tuple[str, ...] = ()
     #: Named in words that can agree with the table, and never accuse.
     loose: tuple[str, ...] = ()
+    #: Named as a subject, and not as a deed: "after the re-MAGI".
+    topics: tuple[str, ...] = ()
+    has_reservation: bool = False
     #: It speaks of gabriel's point, so words that we do not know may be what annotates or records it.
     speaks_of_the_point: bool = False
     speaks_of_the_note: bool = False

@@ -289,7 +289,10 @@ WITHIN_TIME = pattern(
 
 # What was done after a probe
 _POINT = r"(?:finding|point|warning|objection|concern|refutation|caveat|remark)s?"
-THE_POINT = pattern(rf"指摘|意見|参考|注意|コメント|\bfyi\b|\bnotes?\b|gabriel's|警告|懸念|反証|\b{_POINT}\b")
+THE_POINT = pattern(
+    rf"指摘|意見|参考|注意|コメント|\bfyi\b|\bnotes?\b|gabriel's|警告|懸念|反証|\b{_POINT}\b"
+    r"|併記|ラベル|⚠|annotat|\b(?:label|flag)"
+)
 #: What a probe with no answer leaves beside the conclusion.
 THE_NOTE = pattern(r"注記|旨|不明|未検証|タイムアウト|不備|inconclusive|time[ -]?out|format|unverified|\bnote\b")
 #: These words can accuse a log of taking their branch. On hold is an escalation too.
@@ -312,7 +315,7 @@ LOOSE_WORDS = {
     ),
     "re-magi": (
         r"結論[をは]?(?:破棄|撤回|取り下げ)|再(?:審議|合議|議論|討議|検討)|もう ?[1一] ?(?:ラウンド|巡|度)|やり直"
-        r"|再度[^、。]{0,8}(?:議論|合議)|もう一周|\bre(?:convene|run the)|し直|差し?戻"
+        r"|再度[^、。]{0,8}(?:議論|合議)|もう一周|\bre(?:convene|-?r[au]n the)|し直|差し?戻"
         r"|(?:step ?1|divergence) ?[にへ]戻|(?:second|another|further|one more|new) round"
         r"|back to (?:step 1|divergence)|\bre-?(?:debat|deliberat|open|do)\w*|debate.{0,24} again"
         r"|discard\w* the (?:\w+ )?conclusion|conclusion (?:is |was )?discarded"
@@ -323,10 +326,12 @@ LOOSE_WORDS = {
     ),
     "record": r"記録|メモ|\b(?:record|logg?|note?)(?:ed)?\b(?<!not)|変更しない|不変|unchanged",
     "finalise": (
-        r"どおり|通り|unverified|維持|採用|\b(?:stands?|kept|approved|confirmed|adopt(?:ed)?|accept(?:ed)?|upheld"
+        r"どおり|通り|補強|reinforc|unverified|維持|採用|\b(?:stands?|kept|approved|confirmed|adopt(?:ed)?|accept(?:ed)?|upheld"
         r"|go(?:es)? ahead)\b"
     ),
 }
+#: Beside these, a loose word may be taken back.
+RESERVATION = pattern(r"が、|ただし|しかし|ものの|ず|別|\b(?:but|however|anyway|instead|elsewhere|if|unless|until)\b")
 #: This fits finalising, unless it is how an annotation or a record goes on.
 PROCEEDS = pattern(r"進む|進め|\bproceed")
 #: A clause with one of these gives the ground for a branch, and tells of no deed.
@@ -339,7 +344,7 @@ DISMISSAL = pattern(
     rf"|{_POINT} (?:\w+ )?(?:ignor|dismiss|disregard|overrul|reject)ed"
 )
 _CHANGES = r"差し?替|変更|変え|改め|改訂|修正|覆[しす]|撤回|取り下げ|破棄|書き[換直]|置き換|切り替|見直[しす]|やめ"
-_CHANGED = r"(?:chang|revis|revers|replac|rewr|overturn|withdr|discard|thr[eo]w|dropp|switch|amend|scrap|abandon)\w+"
+_CHANGED = r"(?:chang|revis|revers|replac|rewr|overturn|withdr|discard|thr[eo]w|drop|switch|amend|scrap|abandon)\w*"
 _THE_DECISION = r"(?:conclusion|decision|ruling|call)s?"
 #: The conclusion does not stand as it was probed.
 REVISED = pattern(
@@ -370,21 +375,24 @@ DENIED_AFTER = pattern(
     r"|当たら|付け|でき|得|今回|特に|あえて|まだ|一切|実施|実行|必要|発動|要求|要さ?|指示|対象|到達|達|該当|扱い|適用"
     r"|開始|起動|発生|超過|即時|条件|経路|付与){0,14}?(?:0 ?回|なし|無し|ない|無い|なく|なかった|ません|せず|ず"
     r"|不要|では?な|じゃな|見送|省略|省[くいき]|スキップ|回避|対象外|不可|禁止|解除|未(?:到達|達|実施)|[非不]該当)"
+    r"|[をは]?(?:外[しす]|削[除りる]|消[しす]|忘れ|漏れ|取りやめ|取り消)"
     r"|(?: (?:is|was|are|were|will|has|have|been|round|therefore)){0,3} (?:not(?! only)|unnecessary|unneeded"
-    r"|skipped|avoided|omitted|waived|lifted|(?:is|was|wo|has)n't)\b|: ?(?:no|none)\b"
+    r"|skipped|avoided|omitted|waived|lifted|removed|forgotten|(?:is|was|wo|has)n't)\b|: ?(?:no|none)\b"
 )
 DENIED_BEFORE = pattern(
     r"(?:\b(?:no|not|zero|nothing|never|without|instead of|rather than|skip(?:ped|ping)?|omit(?:ted)?|avoid(?:ed)?"
     r"|neither|nor|cannot|declined?|refused?)\b|n't)(?: (?:an?|the|be|been|being|to|any|need|needs|for|run|running"
     r"|hold|do|put|further|second|another|human|or|yet|longer|add|adding|re-?magi|escalation|annotation|it"
     r"|one))*[ \"]*$|[未非不]$"
+    r"|\b(?:(?:drop(?:ped)?|removed?|strip(?:ped)?|(?:leave|left) (?:out|off)) the|forgot (?:the|to)) $"
 )
 NEGATIVE = pattern(r"ない|なく|なかった|なし|ません|せず|ず[に、]|不要|\b(?:no|not|never|without|nothing|nobody)\b|n't")
 #: The word is the subject, and what is said of it is unknown: 併記は過剰.
 COMMENTED_ON = pattern(
     r" ?(?:(?:は|については)(?! ?(?:実施|行|する|済))|の(?! ?(?:上|うえ|み|まま|扱い|状態|ため|注記|実施))"
-    r"|を(?:検討|考え|避け|やめ)|したかった|する(?:予定|つもり))| (?:is|was|seems|seemed|felt|would) (?!run|held"
-    r"|added|attached|due|required|done)| dropped|: ?(?:tbd|todo|later)"
+    r"|を(?:検討|考え|避け|やめ)|したかった|(?:する)?(?:予定|つもり))| (?:is|was|seems|seemed|felt|would) (?!run|held"
+    r"|added|attached|due|required|done)| (?:dropped|deferred|postponed|only (?:after|once|when|if))"
+    r"|: ?(?:tbd|todo|later)"
 )
 CONDITION = pattern(
     r"場合|なら(?!な|ず)|れば|たら|後日|次[はも回]|\b(?:if|unless|should|would|could|considered|too|no reason)\b"

@@ -381,3 +381,37 @@ def test_values_between_semicolons(folder):
 @pytest.mark.parametrize(("sequel", "found"), [("We shipped it that evening.", DOUBT), ("Nothing was shipped.", [])])
 def test_work_that_goes_on_below_a_held_synthesis(folder, sequel, found):
     assert rules(folder, ABORTED.format("escalate"), f"## Synthesis\n\nOn hold.\n\n{sequel}\n") == found
+
+
+WRONG = ["verdict/wrong-branch"]
+INFO = WARNED.replace("warning", "info")
+
+
+@pytest.mark.parametrize(
+    ("probe", "handling", "found"),
+    [
+        (WARNED, "警告ラベルを外す", WRONG),
+        (WARNED, "drop the annotation", WRONG),
+        (WARNED, "annotation deferred", DOUBT),
+        (WARNED, "attached elsewhere", DOUBT),
+        (WARNED, "ラベルを貼って確定", DOUBT),
+        (INFO, "併記は不要、確定", DOUBT),
+        (INFO, "logged; we then reran the debate", DOUBT),
+        (INFO, "record it and rewrite A1", DOUBT),
+        ("## gabriel probe\n\n- verdict: confirmed\n", "approved only if the user agrees", DOUBT),
+        ("## gabriel probe\n\n- verdict: confirmed\n", "記録のみ（補強）", DOUBT),
+        ("## gabriel probe\n\n- verdict: confirmed\n", "結論を確定し削除を進める", []),
+    ],
+)
+def test_a_handling_that_takes_its_word_back(folder, probe, handling, found):
+    rules(folder, f"{probe}- Handling: {handling}\n")
+    assert folder.rules(select=[*WRONG, *DOUBT]) == found
+
+
+@pytest.mark.parametrize("handling", ["再 MAGI 後に確定する", "finalise only after a second round"])
+def test_finalising_after_the_round_that_was_held(folder, handling):
+    assert rules(folder, f"{CRITICAL}- Handling: {handling}\n{NOTICE}", f"## re-MAGI\n\n{VOICES}", CONFIRMED) == DOUBT
+
+
+def test_an_unread_handling_may_be_the_hold(folder):
+    assert rules(folder, ABORTED.format("持ち帰り")) == DOUBT

@@ -118,8 +118,10 @@ def departures(lines: Sequence[Said], probe: Probe) -> Iterator[tuple[str, State
     """Below the last probe, the log may do other than its handling or its notice says."""
     start = max(probe.verdict_line, probe.handling.line if probe.handling else 0)
     own = [said for said in lines if said.line > start and not (said.is_code or said.block.quoted or labelled(said))]
+    texts = [probe.handling.stated] if probe.handling else []
+    texts += [said.states(said.text) for said in own]
     for deed, fits in _DEPARTURES.items():
-        yield from islice(((deed, said.states(said.text)) for said in own if fits(said.lowered)), 1)
+        yield from islice(((deed, stated) for stated in texts if fits(stated.text.lower())), 1)
 
 
 def unread_atoms(lines: Sequence[Said]) -> Iterator[Stated]:

@@ -42,6 +42,8 @@ def weigh(stated: Stated, basis: str) -> Handling:
         denied=those("denied"),
         unclear=those("unclear"),
         loose=tuple(dict.fromkeys(loose)),
+        topics=those("topic"),
+        has_reservation=bool(words.RESERVATION.search(text)),
         speaks_of_the_point=bool(words.THE_POINT.search(text)),
         speaks_of_the_note=bool(words.THE_NOTE.search(text)),
         re_magi=tense if is_worded else None,

@@ -189,7 +189,7 @@ def not_held(project: Project) -> Faults:
                 judged.name,
                 related=related,
             )
-        elif ending.hold is None:
+        elif ending.hold is None and (judged.stated_outcome or not judged.probe.handling):
             yield Fault(
                 case.path,
                 line,
