@@ -69,8 +69,10 @@ PUT_OFF = pattern(
     r"|未(?:記[入載]|(?:調査|確認|検討|着手)(?:$| ?[(:。、]))|whatever\b|various things|see later"
     r"|.{0,12}(?:何とも言えない|分からない|わからない|(?:回答|確認|返事)待ち)$|別途.{0,16}(?:定め|決め|検討)"
     r"|.{0,24}(?:追記|記入|記載)予定|まだ.{0,12}(?:ない|ません)$|要記入|(?:あと|後)で|後ほど"
-    r"|後日(?:$|記|追|決|確)|追って|(?:検討中|調査中|要確認|要検討|保留|不明|later|pending|unknown)(?:$| ?:)"
+    r"|後日(?:$|記|追|決|確)|追って(?:$|[記決書定確追])"
+    r"|(?:検討中|調査中|要確認|要検討|保留|不明|later|pending|unknown)(?:$| ?:)"
     r"|to be (?:determined|decided|filled|confirmed|written|done)|.{0,40}\bfill (?:in|out|me)$"
+    r"|(?:空欄|空白|省?略|割愛|未|blank|omitted|fill)$|ここに.{0,8}(?:記|書)|.{0,8}状態を記[入述載]$|要記[載述]"
     r"|left (?:for|to|blank|open)|not yet\b(?!-)|\?+$|\.{3}$|x{3,}$"
     r"|(?:いろいろ|色々|諸々|適宜|その他|various|stuff|things|misc|etc|unclear|undecided|not sure)\.?$"
     r"|.{0,12}(?:時に|後に|てから|たら|ながら|次第)(?:詰め|決め|洗い出す|調べ|埋め|書く|考え|検討す|確定す|分か"
@@ -80,8 +82,9 @@ PUT_OFF = pattern(
 #: end in Japanese, and in English the closed word classes, or a verb at the start.
 NO_NOUN_PHRASE = pattern(
     r"(?:[うくぐすつぬぶむるただてでねよかにはもんずへ]|[なたし]い|から|まで|なり|そう|[?…]|次第|しだい|予定|待ち"
-    r"|任せ|まかせ|一任|相談|[^集途]中|以降|[時後]|[うくすつる]見込み|つもり|あたり|辺り?|ところ|など|全般|一式|省略|割愛|保留"
-    r"|先送り|後回し|持ち越し|参照)$|^(?:[未要][^ の]{1,3}$|[そあ][のれ]|何|なに|なん|どれ|どこ|たぶん|多分"
+    r"|任せ|まかせ|一任|相談|[^集途]中|以降|[時後]|[うくすつる]見込み|つもり|あたり|辺り?|ところ|など|全般|一式"
+    r"|省略|割愛|保留|先送り|後回し|持ち越し|参照)$|^(?:(?:未|要(?![件求約素員領旨点]))[^ の]{1,4}$"
+    r"|[そあ][のれ]|何|なに|なん|どれ|どこ|たぶん|多分"
     r"|おそらく|随時|適宜|必要に|後述|別紙|別途|今後|次回)|[未要](?:定|確定|確認|決|調整|整理|把握|調査)$|不[明詳]$"
     r"|\b(?:we|i|you|they|it(?:'s| depends)|is|are|be|will|shall|may|might|can|could|should|not|yet|later|soon|once"
     r"|when|until|if|wh(?:at|ich|o)(?:ever)?|(?:some|any|every)(?:thing|one|body|where)|maybe|perhaps|probably"
@@ -212,6 +215,11 @@ NOT_RUN = pattern(
 REVISION = pattern(
     r"改[め訂定]|変[更え]|見直|採[用るら]|決[めまるし定]|案|修正|指摘|こととした|合意|三者|gabriel"
     r"|\b(?:revis|chang|decid|adopt|agree|conclu|switch|settl)|\b(?:instead|now)\b"
+)
+
+#: With no turn of a voice, these leave it open whether the round was held.
+NO_NEW_ROUND = pattern(
+    r"のまま|と同じ|予定|次回|形式的|\b(?:same as|planned|scheduled|tomorrow|unnecessary|pro forma)\b"
 )
 
 # A probe's fields
@@ -484,6 +492,18 @@ RULING_GIVEN = pattern(
     rf"|{_PERSON}[^。]{{0,60}}(?:承認|決定|判断|回答|指示|選択)(?:した|しました|された|があった)(?:$|[:( ])"
     rf"|(?:{_SOMEONE})(?: \([^()]*\))? (?:has |then )?(?:decided|approved|chose|answered|replied)|\bruled\b(?! out)"
     rf"|(?:decided|approved) by {_SOMEONE}|\b(?:per|following) (?:{_SOMEONE}'s |the )(?:ruling|decision of)"
+)
+#: Between a hold and a conclusion, such a sentence may be a ruling, whoever its subject is.
+LIKE_A_RULING = pattern(
+    r"(?:承認|了承|許可|決裁|返答|回答|指示|ok)(?:済み?|あり|した|された|を?(?:得|もらっ)た)?$|^(?:承認|決裁)者|^l1 ?:"
+    r"|(?:上長|上司|pm|[部課社]長|リー[ダド]ー?|統括).{0,4}(?:判断|決定)"
+    r"|\b(?:signed (?:\w+ )?off|approved|overr(?:ode|uled)|green light|go-ahead|told us)\b"
+)
+#: In a ruling's opening, these may mean that nobody gave it.
+PRESUMED = pattern(
+    r"不在|代[理行]|みな[しす]|ものとし|事後に|\(仮\)|はず|だろう|(?:返事|連絡|応答)がな"
+    rf"|(?:裁定者|decided by|ruled by): ?(?:{VOICE.pattern}|gabriel)"
+    r"|\b(?:assum|presum|defaulting|self-approv|timed out|on behalf|by the agent|we expect|(?:user|l1) would)"
 )
 #: Under a ruling's heading or label: that there is none.
 NO_ANSWER = pattern(

@@ -415,3 +415,45 @@ def test_finalising_after_the_round_that_was_held(folder, handling):
 
 def test_an_unread_handling_may_be_the_hold(folder):
     assert rules(folder, ABORTED.format("持ち帰り")) == DOUBT
+
+
+@pytest.mark.parametrize(
+    "ruling",
+    [
+        "PM が裏案を承認。",
+        "Maria signed it off on Tuesday.",
+        "## 上長判断\n\n裏で進める。",
+        "> L1: 裏でいい",
+        "## 裁定\n\n返事がないので承認とみなす。",
+        "## Ruling\n\nTimed out; defaulting to CASPAR.",
+        "## 裁定\n\n- 裁定者: gabriel",
+    ],
+)
+def test_a_ruling_that_may_or_may_not_have_been_given(folder, ruling):
+    assert rules(folder, ABORTED.format("保留してエスカレーション"), f"{ruling}\n", SYNTHESIS) == DOUBT
+
+
+@pytest.mark.parametrize(
+    ("round", "found"),
+    [
+        ("- MELCHIOR:\n- BALTHASAR:\n- CASPAR:", ["verdict/missing-re-magi"]),
+        ("- MELCHIOR: （省略）\n- BALTHASAR: （省略）", ["verdict/missing-re-magi"]),
+        ("- MELCHIOR:\n  - The gate.\n- BALTHASAR:\n  - Fence it.", []),
+        ("Planned for tomorrow, on A1.", DOUBT),
+        ("A1 は前回のまま。", DOUBT),
+    ],
+)
+def test_a_round_with_nothing_new_in_it(folder, round, found):
+    assert rules(folder, CRITICAL + NOTICE, f"## re-MAGI\n\n{round}\n", CONFIRMED) == found
+
+
+@pytest.mark.parametrize(
+    ("cell", "found"),
+    [
+        *((cell, ["atoms/empty-state"]) for cell in ("※", "・・・", "<ここに記入>", "★要記載", "(omitted)")),
+        ("n/a (TBD)", UNCLEAR),
+        *((cell, []) for cell in ("∅", "要件定義書", "追って通知する文面")),
+    ],
+)
+def test_a_cell_of_marks_or_prompts(folder, cell, found):
+    assert rules(folder, CONFIRMED, table=TABLE.replace("policy", cell)) == found

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import chain, islice
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
@@ -33,15 +34,15 @@ def _awaiting(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Probe
     # gabriel's own words neither rule nor conclude.
     later = [said for said in lines[start:] if not said.is_code and "reasoning" not in dict(labelled(said))]
     hold = next((said.line for said in (*later, *statuses) if _is_held(said.lowered)), None)
-    later = [
-        said for said in later if not (words.NOTICE.search(said.text) or (said.block.quoted and said.line <= probe.end))
-    ]
-    ruling = next((said.line for place, said in enumerate(later) if _is_ruling(later, place)), None)
+    later = [said for said in later if not _is_gabriels(said, probe)]
+    rulings = [place for place in range(len(later)) if _is_ruling(later, place)]
+    presumed = _first((said for place in rulings[:1] for said in _opening(later, place)), words.PRESUMED.search)
+    ruling = later[rulings[0]].line if rulings and not presumed else None
     if went_ahead := next((said.line for said in later if words.WENT_AHEAD.search(said.lowered)), None):
         return Ending(hold, ruling, went_ahead)
     handling = probe.handling
     rest = [said for said in later if said.line > (handling.line if handling else probe.verdict_line)]
-    maybe_ruled = _first(rest, _may_be_ruling)
+    maybe_ruled = presumed or _first(rest, _may_be_ruling)
     maybe_held = None if hold else _first(later, _may_be_held) or _unknown_deed(handling) or maybe_ruled
     if (place := _last_word(later, roles)) is None:
         after = [said for said in rest if said.line > (hold or probe.end)]
@@ -61,9 +62,26 @@ def _awaiting(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Probe
         undone = _first((said for said in rest if said.line > first.line), _goes_on)
         return Ending(hold or first.line, ruling, undone and undone.line, undone)
     own = [first, *body] if hold else [first, *body[: not value]]
-    between = (said for said in rest if probe.end < said.line < first.line and _is_a_strangers_turn(said))
+    between: Iterable[Said] = (
+        said for said in rest if probe.end < said.line < first.line and _is_a_strangers_turn(said)
+    )
+    between = chain(between, (said for said in rest if said.line < first.line and _is_like_a_ruling(said.lowered)))
     doubt = _first(own, _may_be_held) or _first(own, partial(_is_reserved, is_held=bool(hold)))
     return Ending(hold, ruling, first.line, doubt or maybe_ruled or _first(between, bool))
+
+
+def _is_gabriels(said: Said, probe: Probe) -> bool:
+    is_quoted = said.block.quoted and said.line <= probe.end and not words.A_PERSON.fullmatch(said.labelled[0])
+    return bool(is_quoted or words.NOTICE.search(said.text))
+
+
+def _opening(lines: Sequence[Said], place: int) -> list[Said]:
+    return [lines[place], *islice(under(lines, place), 1)]
+
+
+def _is_like_a_ruling(text: str) -> bool:
+    is_none = words.NO_ANSWER.search(text) or words.NEGATIVE.search(text) or words.VOICE.search(text)
+    return not is_none and any(map(words.LIKE_A_RULING.search, sentences(text)))
 
 
 def _unknown_deed(handling: Handling | None) -> Stated | None:
@@ -71,7 +89,7 @@ def _unknown_deed(handling: Handling | None) -> Stated | None:
     return handling.stated if handling and is_unknown else None
 
 
-def _first(lines: Iterable[Said], fits: Callable[[str], bool]) -> Stated | None:
+def _first(lines: Iterable[Said], fits: Callable[[str], object]) -> Stated | None:
     return next((said.states(said.text) for said in lines if fits(said.lowered)), None)
 
 

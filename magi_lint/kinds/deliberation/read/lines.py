@@ -56,8 +56,8 @@ def is_template(text: str) -> bool:
 
 def is_unwritten(text: str) -> bool:
     """Whether a lower-case plain value is blank, a prompt, or an answer that is put off."""
-    bare = text.strip("()[]<>{}【】「」-—–―ー−‐_。 ")
-    return not bare or is_template(text) or bool(words.PUT_OFF.match(bare))
+    bare = undecorated(text).strip("()[]<>{}【】「」-—–―ー−‐_。 ")
+    return (not bare and "∅" not in text) or is_template(text) or bool(words.PUT_OFF.match(bare))
 
 
 def lines_of(sections: list[Section]) -> list[Said]:

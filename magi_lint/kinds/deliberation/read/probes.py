@@ -10,7 +10,7 @@ from magi_lint.kinds.deliberation.model import Breach, Probe
 from magi_lint.kinds.deliberation.read.doubts import signs_of_failure, unread_round
 from magi_lint.kinds.deliberation.read.handling import notices_in, read_failure, read_handling
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
-from magi_lint.kinds.deliberation.read.lines import Said, place_of, span_within
+from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten, place_of, span_within, value_at
 from magi_lint.kinds.deliberation.read.results import Result, results
 from magi_lint.kinds.deliberation.read.voices import Turn
 from magi_lint.kinds.deliberation.read.walk import Draft, Walk
@@ -30,7 +30,7 @@ def read_probes(
     steps = [
         *((section.line, partial(walk.enter, section)) for section in roles),
         *((miss.line, partial(walk.miss, miss)) for miss in hidden),
-        *((turn.said.line, partial(walk.hear, turn)) for turn in turns),
+        *((turn.said.line, partial(walk.hear, turn)) for turn in turns if not _is_empty(turn.said, lines)),
         *((result.said.line, partial(walk.account_for, result)) for result in found),
     ]
     for _, step in sorted(steps, key=lambda step: step[0]):
@@ -48,6 +48,11 @@ def read_probes(
             probe = probe._replace(round=unread_round(lines[start:stop], probe) or probe.round)
         if probe.is_readable or draft.hidden_by or (draft.section.all_blocks() and not says_not_run(draft.section)):
             yield probe
+
+
+def _is_empty(turn: Said, lines: Sequence[Said]) -> bool:
+    is_item = turn.block.kind == "text" and turn.labelled[0]
+    return bool(is_item) and is_unwritten(value_at(lines, place_of(lines, turn.line)).lower())
 
 
 def _finish(draft: Draft, stretch: Sequence[Said], roles: Mapping[Section, Role]) -> Probe:

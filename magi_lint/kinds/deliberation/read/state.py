@@ -27,7 +27,7 @@ _SEPARATOR = pattern(
     r"|<br ?/?>|(?<=\0) ?(?:と|and|および) ?(?=\0)"
 )
 _BOLD = pattern(r"(?<!/)\*\*(?!/)|`")
-_FILE_OR_CODE = pattern(r"`|[A-Za-z][./_][A-Za-z]")
+_FILE_OR_CODE = pattern(r"`|(?!(?i:n/a)\b)[A-Za-z][./_][A-Za-z]")
 _FILE = pattern(r"(?<![\w./*-])[\w./-]*[A-Za-z]\w\.[a-z]{1,5}(?![\w/*]|\.\w)")
 _LONGEST_CELL, _LONGEST_PATH = 20_000, 300
 _CLAIMS_REACH = 16
@@ -99,10 +99,10 @@ def _names_nothing(text: str) -> bool:
     """Whether a cell opens with something other than a noun phrase, and has no path or code to make up for it."""
     whole = key(text[:LONGEST])
     first, *others = _items(without_remarks(whole) or whole.strip("()"))
-    if _FILE_OR_CODE.search(text[:LONGEST]) or words.NAMES_STATE.match(first) or not _is_shared(first):
+    if _FILE_OR_CODE.search(text[:LONGEST]) or words.NAMES_STATE.match(first):
         return False
     is_taken_back = "(" in whole and not others and is_unwritten(whole.partition("(")[2])
-    return is_taken_back or is_unwritten(first) or bool(words.NO_NOUN_PHRASE.search(first))
+    return is_taken_back or (_is_shared(first) and (is_unwritten(first) or bool(words.NO_NOUN_PHRASE.search(first))))
 
 
 def _items(text: str) -> Iterator[str]:

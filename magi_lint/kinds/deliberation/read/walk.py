@@ -15,9 +15,15 @@ from magi_lint.kinds.deliberation.read.results import Result
 from magi_lint.kinds.deliberation.read.voices import Turn
 from magi_lint.markup.document import Section, prose
 from magi_lint.markup.near_misses import NearMiss
-from magi_lint.markup.text import key
+from magi_lint.markup.text import key, split_label
 
 _DEBATED = pattern(rf"(?i){words.VOICE.pattern}|{words.CONCLUSION}|\b{ID}")
+
+
+def _spoken(text: str) -> str:
+    """A line less the name of its speaker."""
+    label, value = split_label(text)
+    return value if words.VOICE.search(label) else text
 
 
 @dataclass
@@ -95,7 +101,7 @@ class Walk:
         parts = [part for part in section.children if self._roles[part] not in others and part not in self._with_result]
         blocks = [*section.blocks, *(block for part in parts for block in part.all_blocks())]
         texts = [key(unstruck(line.text)) for line in prose(blocks, ("text", "table"))]
-        texts = [text for text in texts if not (is_unwritten(text) or words.NOT_RUN.search(text))]
+        texts = [text for text in texts if not (is_unwritten(_spoken(text)) or words.NOT_RUN.search(text))]
         is_debated = any(map(_DEBATED.search, texts))
         if not (is_debated or any(map(words.REVISION.search, texts))) or says_not_run(section, title_only=bool(parts)):
             if self._roles[section] is Role.RE_MAGI and not last.round:
@@ -105,6 +111,7 @@ class Walk:
                 map(words.VOICE.search, texts)
             )
             is_doubtful = opens_with_no or (not is_debated and any(map(words.NEGATIVE.search, texts)))
+            is_doubtful = is_doubtful or all(map(words.NO_NEW_ROUND.search, texts))
             last.round, self._synthesis = Round(section.line, "doubtful" if is_doubtful else "heading"), None
 
     def hear(self, turn: Turn) -> None:
