@@ -60,10 +60,10 @@ def judge(probe: Probe, round: int, line: Line | None) -> Judged:
 def departure_from(judged: Judged, ending: Ending) -> Stated | None:
     """Later words that sit ill with a branch that lets the conclusion stand."""
     handling, due = judged.probe.handling, judged.branch.outcome if judged.branch else None
-    if ending.ruling or due not in ("finalise", *_DONE_IN_WORDS) or handling is None:
+    if ending.ruling or due not in ("finalise", *_DONE_IN_WORDS):
         return None
     # A handling that annotates may go on to act on the point.
-    allowed = ("dismissed",) if due != "annotate" else ("revised",) * (handling.basis != "notice")
+    allowed = ("dismissed",) if due != "annotate" else ("revised",) * bool(handling and handling.basis != "notice")
     return next((stated for deed, stated in ending.departures if deed not in allowed), None)
 
 

@@ -83,7 +83,7 @@ PUT_OFF = pattern(
 NO_NOUN_PHRASE = pattern(
     r"(?:[うくぐすつぬぶむるただてでねよかにはもんずへ]|[なたし]い|から|まで|なり|そう|[?…]|次第|しだい|予定|待ち"
     r"|任せ|まかせ|一任|相談|[^集途]中|以降|[時後]|[うくすつる]見込み|つもり|あたり|辺り?|ところ|など|全般|一式"
-    r"|省略|割愛|保留|先送り|後回し|持ち越し|参照)$|^(?:(?:未|要(?![件求約素員領旨点]))[^ の]{1,4}$"
+    r"|省略|割愛|保留|先送り|後回し|持ち越し|参照)$|^(?:(?:未(?![収払読納来])|要(?![件求約素員領旨点]))[^ の]{1,4}$"
     r"|[そあ][のれ]|何|なに|なん|どれ|どこ|たぶん|多分"
     r"|おそらく|随時|適宜|必要に|後述|別紙|別途|今後|次回)|[未要](?:定|確定|確認|決|調整|整理|把握|調査)$|不[明詳]$"
     r"|\b(?:we|i|you|they|it(?:'s| depends)|is|are|be|will|shall|may|might|can|could|should|not|yet|later|soon|once"
@@ -313,7 +313,7 @@ OUTCOME_WORDS = {
         r"|\b(?:record|log|note)(?:e?d|ged)?(?:[ -](?:it|the \w{1,12}))?[ -]only"
         r"|\b(?:only|merely|just) record(?:ed)?|for the record only"
     ),
-    "finalise": r"確定|finali[sz](?:e[sd]?|ation|ing)\b|\b(?:is|as|now|made|becomes) final\b|inconclusive ?の?注記",
+    "finalise": r"確定|finali[sz](?:e[sd]?|ation|ing)\b|\b(?:is|are|as|now|made|becomes) final\b|inconclusive ?の?注記",
 }
 #: These can agree with the table, and never accuse.
 LOOSE_WORDS = {

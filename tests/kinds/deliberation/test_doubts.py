@@ -457,3 +457,26 @@ def test_a_round_with_nothing_new_in_it(folder, round, found):
 )
 def test_a_cell_of_marks_or_prompts(folder, cell, found):
     assert rules(folder, CONFIRMED, table=TABLE.replace("policy", cell)) == found
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "6. gabriel probe\n   - 結果: format_error\n   - 扱い: inconclusive とみなし、確定する\n\n7. 統合\n",
+        "## Check\n\n```yaml\ngabriel:\n  verdict: inconclusive\n  confidence: 0.4\n```\n",
+    ],
+)
+def test_a_probe_with_no_heading_of_its_own(folder, text):
+    assert [probe["verdict"] for probe in folder.write(NEW_LOG, log(text)).facts(NEW_LOG)["probes"]] == ["inconclusive"]
+
+
+def test_a_line_bears_out_any_word_of_gabriel(folder):
+    text = "gabriel の番。まずまず。\n"
+    assert rules(folder, text) == ["probe/missing"]
+    folder.write(METRICS, metrics_line())
+    assert rules(folder, text) == UNCLEAR
+
+
+def test_a_departure_is_quoted_where_no_handling_is_stated(folder):
+    rules(folder, INFO, "## Synthesis\n\nI have rewritten the conclusion.\n")
+    assert "rewritten the conclusion" in " ".join(finding.message for finding in folder.check(select=DOUBT))

@@ -10,7 +10,7 @@ from magi_lint.kinds.deliberation.atom_ids import LEADING_ID, mentions
 from magi_lint.kinds.deliberation.model import Probe, Round
 from magi_lint.kinds.deliberation.read.fields import labelled
 from magi_lint.kinds.deliberation.read.headings import PROBING, Role
-from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten
+from magi_lint.kinds.deliberation.read.lines import Said, says_nothing
 from magi_lint.kinds.deliberation.read.stance import affirms, holds, sentences, stance
 from magi_lint.kinds.deliberation.read.voices import turns
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
@@ -45,7 +45,7 @@ def unread_probes(
         # The voices speak of gabriel freely; in their turns only its values count.
         done = [] if any(turns(said)) else [text for text in texts if not words.NOT_RUN.search(text)]
         # Where a probe is due or none is read, any word of a result will do. Else it must tell of another run.
-        is_probing = roles[said.section] in PROBING and not is_excused
+        is_probing = (roles[said.section] in PROBING or not last) and not is_excused
         is_telling = any(is_probing or words.LIKE_A_RESULT.search(text) for text in done)
         is_due = said.line > start and (not last or last.round) and is_telling
         if (
@@ -95,7 +95,7 @@ def unread_round(lines: Sequence[Said], probe: Probe) -> Round | None:
     prose = [said for said in lines if said.line > start and not (said.is_heading or said.is_code or said.block.quoted)]
     for said in (said for said in prose if not labelled(said)):
         is_denied = (
-            words.NEGATIVE.search(said.lowered) or words.NOT_RUN.search(said.lowered) or is_unwritten(said.lowered)
+            words.NEGATIVE.search(said.lowered) or words.NOT_RUN.search(said.lowered) or says_nothing(said.lowered)
         )
         # Under a heading of its own, a revision or an exchange will do.
         is_apart = said.section.line > probe.verdict_line and not words.PROBE_PARTS.match(said.section.key)

@@ -21,6 +21,7 @@ _ATOMS = pattern(rf"(?P<word>(?i:atoms?|アトム) ?[:-]? ?)?(?P<ids>{ID_LIST})"
 _LABEL_HINT = pattern(rf"(?i)[*_`]*(?:gabriel|{words.ORDINAL.pattern})")
 _LONGEST_TITLE = 300
 _LONGEST_LABEL = 80
+_LONGEST_STEP = 30
 
 
 class Role(Enum):
@@ -134,7 +135,7 @@ def _with_label_headings(block: Block) -> Iterator[Block]:
     """`**gabriel probe 結果**:` and `**2 巡目**` divide a log as headings do."""
     start = 0
     for place, text in enumerate(block.lines if block.kind == "text" and not block.quoted else ()):
-        if found := _as_heading(text):
+        if found := _as_heading(text) or (not place and block.starts_item and block.level == 1 and _as_step(text)):
             title, has_value = found
             yield from _part(block, start, place)
             yield Block("heading", block.line + place, (title,), LABEL_LEVEL)
@@ -166,3 +167,9 @@ def _as_heading(text: str) -> tuple[str, bool] | None:
     if (label or is_bold) and role_of(heading_key(title)) in (Role.PROBE, Role.RESULT, Role.ORDINAL, Role.OPT_OUT):
         return title, bool(label and value)
     return None
+
+
+def _as_step(text: str) -> tuple[str, bool] | None:
+    """A log may have a list for its outline: `6. gabriel probe`."""
+    is_step = len(text) < _LONGEST_STEP and ":" not in (title := plain(text))
+    return (title, False) if is_step and role_of(heading_key(title)) in (Role.PROBE, Role.SYNTHESIS) else None

@@ -60,6 +60,12 @@ def is_unwritten(text: str) -> bool:
     return (not bare and "∅" not in text) or is_template(text) or bool(words.PUT_OFF.match(bare))
 
 
+def says_nothing(text: str) -> bool:
+    """Whether a lower-case plain line is unwritten, but for the name of its speaker."""
+    label, value = split_label(text)
+    return is_unwritten(value if words.VOICE.search(label) else text)
+
+
 def lines_of(sections: list[Section]) -> list[Said]:
     lines = []
     for section in sections:

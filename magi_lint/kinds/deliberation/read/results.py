@@ -135,9 +135,11 @@ def results(lines: Sequence[Said], roles: Mapping[Section, Role], debate_starts:
         is_set_aside = is_loose and said.section in failed and verdict != "inconclusive" and not result.is_rerun
         if is_set_aside or is_before(said.section.key) or context is Role.BEFORE:
             continue
-        lead = lines[place_of(lines, said.block.line) - 1]
+        start = place_of(lines, said.block.line)
+        # The line above the block, or a code block's first key, may say whose result it is.
+        leads = (said, lines[start - 1], *(lines[start : start + 2] if said.is_code else ()))
         signs = (
-            any(words.ABOUT_A_PROBE.search(other.lowered) for other in (said, lead) if not other.is_heading),
+            any(words.ABOUT_A_PROBE.search(other.lowered) for other in leads if not other.is_heading),
             len(result.values) > 1 or result.is_gabriels or result.is_rerun,
             result.is_told and result.values.keys() >= {"severity", "confidence"},
             not is_loose and context is not Role.ATOM and "verdict" in said.lowered,

@@ -10,20 +10,14 @@ from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID
 from magi_lint.kinds.deliberation.model import Output, Recap, Round
 from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, PROBING, Role, context_of, ordinal, says_not_run
-from magi_lint.kinds.deliberation.read.lines import is_unwritten, unstruck
+from magi_lint.kinds.deliberation.read.lines import says_nothing, unstruck
 from magi_lint.kinds.deliberation.read.results import Result
 from magi_lint.kinds.deliberation.read.voices import Turn
 from magi_lint.markup.document import Section, prose
 from magi_lint.markup.near_misses import NearMiss
-from magi_lint.markup.text import key, split_label
+from magi_lint.markup.text import key
 
 _DEBATED = pattern(rf"(?i){words.VOICE.pattern}|{words.CONCLUSION}|\b{ID}")
-
-
-def _spoken(text: str) -> str:
-    """A line less the name of its speaker."""
-    label, value = split_label(text)
-    return value if words.VOICE.search(label) else text
 
 
 @dataclass
@@ -101,7 +95,7 @@ class Walk:
         parts = [part for part in section.children if self._roles[part] not in others and part not in self._with_result]
         blocks = [*section.blocks, *(block for part in parts for block in part.all_blocks())]
         texts = [key(unstruck(line.text)) for line in prose(blocks, ("text", "table"))]
-        texts = [text for text in texts if not (is_unwritten(_spoken(text)) or words.NOT_RUN.search(text))]
+        texts = [text for text in texts if not (says_nothing(text) or words.NOT_RUN.search(text))]
         is_debated = any(map(_DEBATED.search, texts))
         if not (is_debated or any(map(words.REVISION.search, texts))) or says_not_run(section, title_only=bool(parts)):
             if self._roles[section] is Role.RE_MAGI and not last.round:

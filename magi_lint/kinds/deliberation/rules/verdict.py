@@ -260,7 +260,11 @@ def _doubts(case: Case, judged: Judged, branch: Branch) -> Iterator[tuple[int, s
     if branch.outcome == "re-magi" and probe.re_magi_evidence == "doubtful" and _following(case, judged):
         help = say("record the round under a `re-MAGI` heading, with the turns of the voices")
         yield at, say("the log does not show that the re-MAGI was held"), help
-    if judged is case.probes[-1] and judged.stated_outcome and (departure := departure_from(judged, ending)):
+    if (
+        judged is case.probes[-1]
+        and (judged.stated_outcome or not probe.handling)
+        and (departure := departure_from(judged, ending))
+    ):
         message = say(
             '"{words}" (line {line}) may depart from the branch that is due',
             words=shorten(departure.text),
