@@ -18,6 +18,7 @@ _STARS = pattern(r"(\*{1,3})(?=[^\s*])(.{1,300}?)(?<=[^\s*])\1")
 _ESCAPE = pattern(r"\\([!-/:-@\[-`{-~])")
 _BOLD_TAG = pattern(r"</?(?:b|i|em|strong|code)>")
 _CODE_SPAN = pattern(r"(?<!`)(`{1,4})(?!`).{1,1000}?(?<!`)\1(?!`)")
+_LINK = pattern(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _BRACKETED = pattern(r"\([^()]*\)")
 _NUMBERING = pattern(
     r"(?:(?:§ ?|(?:step|phase|ステップ) ?)-?[0-9][0-9a-z.'-]*|[0-9]+(?:\.[0-9]+)*[.):]|[0-9]+(?:\.[0-9]+)+"
@@ -134,6 +135,11 @@ def split_outside_brackets(text: str, separators: str) -> list[str]:
             parts.append(text[start:place])
             start = place + 1
     return [stripped for part in (*parts, text[start:]) if (stripped := part.strip())]
+
+
+def without_links(text: str) -> str:
+    """Each link gives way to its label."""
+    return _LINK.sub(r"\1", text)
 
 
 def without_emphasis(text: str) -> str:

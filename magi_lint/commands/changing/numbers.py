@@ -13,7 +13,7 @@ from magi_lint.commands.changing.renames import renames
 from magi_lint.commands.changing.texts import Text, read_texts
 from magi_lint.core.finding import Fix
 from magi_lint.kinds.across.citations import Citations, Resolver, citations_in
-from magi_lint.kinds.across.directory import Id, id_of
+from magi_lint.kinds.across.directory import Directory, Id, id_of
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.plans.model import Plan
 from magi_lint.repository.blame import files_beside, writers_of_lines
@@ -62,6 +62,22 @@ class _Renumbering:
             if cited[:2] not in known and self._means_it(cited):
                 yield self._fix(cited.path, cited.digits)
         self._leave_qualified({*known, *(cited[:2] for cited in citations)})
+        self._leave_captured()
+
+    def _leave_captured(self) -> None:
+        """A citation of the new number meant a record of a farther folder, and would now mean this one."""
+        moves, new_path = self._moves, self._moves.now(self._record)
+        if moves.made != "now":
+            return
+        before, cited = moves.before.derive(Resolver), id_of(new_path)
+        after = Directory(before.places, [*before.places.records, new_path])
+        for it in moves.before.derive(Citations).living:
+            is_captured = it.id == cited and it.id and it.records and new_path in after.nearest(it.id, it.path)
+            if is_captured and self._record not in it.records:
+                reason = say(
+                    "{name} meant {path}, and is now this record's id too", name=it.written, path=it.records[0]
+                )
+                moves.leave(it.path, it.span.line, reason)
 
     def _leave_qualified(self, settled: set[tuple[str, Span]]) -> None:
         """A project's name is known only by its shape, and `rate-limit ADR-2` has the shape of `billing-api ADR-2`."""
@@ -93,7 +109,9 @@ class _Renumbering:
             found += (it for it in citations_in(project, text.path, text.text) if self._record in it.records)
         yield from (_Cited(it.path, it.digits, it.records, it.tells_removal) for it in found if it.digits)
         # In a field or an index, a bare number is a citation too.
-        references = [(adr.path, it.reference, it.kind) for adr in self._shelf.adrs.values() for it in adr.relations]
+        adrs = self._shelf.adrs.values()
+        references = [(adr.path, it, "field") for adr in adrs for it in adr.bare_numbers]
+        references += [(adr.path, it.reference, it.kind) for adr in adrs for it in adr.relations]
         references += [
             (path, it.reference, "cites") for path, index in self._shelf.indexes.items() for it in index.entries
         ]

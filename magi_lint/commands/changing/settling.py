@@ -29,7 +29,9 @@ def settle(revision: Revision, moves: Mapping[str, str], before: Outcome) -> lis
     # Counted by rule too, since a fault of several records may now be reported on another of them.
     more = Counter(it.rule for it in findings) - Counter(it.rule for it in before.report.findings)
     brought = []
-    for finding in findings:
+    # A file's old findings are told from its new ones by their words, where those have stayed.
+    worded = {it.message for it in before.report.findings}
+    for finding in sorted(findings, key=lambda it: it.message not in worded):
         had[finding.path, finding.rule] -= 1
         if had[finding.path, finding.rule] < 0 and finding.rule in more:
             brought.append(finding)

@@ -11,7 +11,7 @@ from magi_lint.base.paths import is_markup, is_under, path_key
 from magi_lint.base.span import Span
 from magi_lint.core.project import Project
 from magi_lint.core.waiver import Waiver
-from magi_lint.kinds.across.directory import Directory, Id, Places
+from magi_lint.kinds.across.directory import Directory, Id, Places, id_of
 from magi_lint.kinds.across.living import Living
 from magi_lint.kinds.across.mentions import Mention, Sought
 from magi_lint.kinds.across.search import Obstacle, Search, scan_text
@@ -72,6 +72,15 @@ class Resolver:
         )
 
     def citations(self, source: str, mentions: Iterable[Mention]) -> Iterator[Citation]:
+        """An id means the record whose path stands on its line, though another of that id be nearer."""
+        found = list(self._each(source, mentions))
+        beside: dict[tuple[int, Id | None], dict[str, None]] = {}
+        for it in (it for it in found if it.target and it.records):
+            beside.setdefault((it.span.line, id_of(it.records[0])), {})[it.records[0]] = None
+        for it in found:
+            yield it._replace(records=tuple(beside.get((it.span.line, it.id), it.records))) if it.id else it
+
+    def _each(self, source: str, mentions: Iterable[Mention]) -> Iterator[Citation]:
         folder = source.rpartition("/")[0]
         for mention in mentions:
             if mention.address and not self._is_our_address(mention.address):
@@ -219,4 +228,5 @@ def retargeted(citation: Citation, new_path: str) -> str:
         # It leaves out the folders above; so does the new one, while it still lies in them.
         above = "/".join(old_path.split("/")[: -len(written.strip("/").split("/"))]) + "/"
         text = new_path if not new_path.startswith(above) else "/" * written.startswith("/") + new_path[len(above) :]
-    return quote(text) if "%" in citation.written else text.replace(" ", "%20")
+    is_address = citation.mention.is_linked or bool(citation.mention.address)
+    return quote(text) if "%" in citation.written else text.replace(" ", "%20" if is_address else " ")

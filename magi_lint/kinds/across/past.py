@@ -95,9 +95,19 @@ class Past:
             age, moves = left.age, self._moves(left.age)
             if (new := moves.get(left.path) or self._folder_move(left, moves)) is None:
                 return None
+            if left.path in moves and self._is_chance(left, new, moves):
+                return None
             if tree.has(path := new):
                 return path
         return None
+
+    def _is_chance(self, left: Departure, new: str, moves: dict[str, str]) -> bool:
+        """Git pairs any two empty files, so one has moved only with its folder."""
+        tree = self._project.tree
+        if not tree.has(new) or next(tree.read_all([new], 1)) != b"":
+            return False
+        folder = Departure(left.path.rpartition("/")[0], left.age)
+        return self._folder_move(folder, moves) != new.rpartition("/")[0]
 
     def _folder_move(self, left: Departure, moves: dict[str, str]) -> str | None:
         """The folder that took most of its files, under the names that they had in it."""

@@ -6,12 +6,13 @@ _GONE = (
 )
 #: Just before a citation.
 GONE_BEFORE = (
-    rf"\b(?:{_GONE}|remove|delete|drop|former|formerly|previously|originally|old|obsolete|was|used to be|replaces"
-    r"|super[sc]edes|(?:removal|deletion) of)(?: (?:the|from|as|record|decision))*"
+    rf"\b(?<!\w-)(?:{_GONE}|remove|delete|drop|former|formerly|previously|originally|old|obsolete|was|used to be"
+    r"|replaces|super[sc]edes|(?:removal|deletion) of)(?: (?:the|from|as|record|decision))*"
     r"|旧|元|削除済みの|(?:削除|廃止)(?:した|された)"
 )
 #: Just after one.
 GONE_AFTER = (
+    rf"(?!(?:{_GONE}) (?!(?:as|this|its|months|weeks|years)\b)[a-z]+s\b)"  # "deleted rows" are things
     r"(?:(?:which|that|was|were|is|are|has|have|had|been|now|since|later|then|itself|will|be) )*"
     rf"(?:{_GONE}|gone|obsolete|missing|became|no longer|does not exist|never existed)\b"
     r"|(?:→|->|=>)[\s`*\[]*(?:[^\s\d]|adr ){0,80}\d"

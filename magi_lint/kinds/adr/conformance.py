@@ -67,6 +67,9 @@ def _against_schema(project: Project, adr: Adr, schema: Mapping[str, Any], names
         readings += ({**values, name: word} for word in (status.word, status.word.lower(), status.value) if word)
         spelt_out = json.dumps(schema)
         readings = [it for it in readings if json.dumps(it[name]) in spelt_out][:1] or readings
+    # A value may be meant with its link and code marks, or without.
+    shown = {name: _value(field._replace(values=field.shown)) for name, field in fields.items() if field.shown}
+    readings += [{**reading, **shown} for reading in readings if shown]
     for name, item, message in _faults(project, schema, readings):
         field_values = fields[name].values if name in fields else ()
         stated = field_values[item] if item < len(field_values) else fields[name].label if name in fields else None

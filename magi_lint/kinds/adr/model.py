@@ -112,6 +112,8 @@ class FieldValue(NamedTuple):
     is_list: bool = False
     #: As JSON, a front-matter value that is more than a list of texts.
     nested: str = ""
+    #: The values as a reader sees them, if any holds a link or code.
+    shown: tuple[Stated, ...] = ()
 
 
 @storable
@@ -139,6 +141,8 @@ class Adr(NamedTuple):
     names_successor: bool
     #: Records that some sentence about replacing mentions, in whichever direction.
     mentioned: tuple[Reference, ...]
+    #: Each place where a field names a record by its digits alone. `relations` has only the first for a record.
+    bare_numbers: tuple[Reference, ...]
     links: tuple[Link, ...]
     crossed_links: tuple[CrossedLink, ...]
     #: What looks like a MAGI log's path or name, outside any link.

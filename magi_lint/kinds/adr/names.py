@@ -30,13 +30,18 @@ _FEWEST_LOOSE_RECORDS = 2
 _LOOSE = pattern(r"(?i)adr[-_ ]?\d")
 _TEMPLATE = pattern(r"(?i)_?(?:adr[-_. ]?)?(?:(?:\d+|n{3,8}|x{3,8})[-_. ])?(?:adr[-_. ])?template(?:[-_. ]adr)?")
 
+#: Before the number of a series that starts anew each year: `2024-001`.
+YEAR = r"(?:20\d\d-(?=0\d\d))"
 _NAME = pattern(
     r"(?P<prefix>(?:[A-Za-z]+[-_ ]){0,5}?(?:[A-Za-z]+[-_ ]|(?i:adr))|)"
-    r"(?:(?P<date>(?:19|20)\d\d(?:[01]\d[0-3]\d\d{0,6}|[-_][01]\d(?:[-_][0-3]\d)?))"
-    r"|(?P<year>20\d\d-(?=0\d\d))?(?P<digits>\d{1,7})(?P<variant>[a-z]|\.\d{1,2})?)"
+    r"(?:(?P<date>(?:19|20)\d\d(?:[01]\d[0-3]\d\d{0,6}|[-_][01]\d(?:[-_][0-3]\d)?)"
+    r"|[0-3]\d-[0-3]\d-20\d\d)"
+    rf"|(?P<year>{YEAR})?"
+    r"(?P<digits>\d{1,7})(?P<variant>[a-z]|\.\d{1,2})?)"
     r"(?s:[-_. ]+(?P<slug>.*)|(?=[^\x00-\x7f]).*)?"
 )
 _TRANSLATION = pattern(r"\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?$")
+_LANGUAGE = pattern(r"(?i)[-_](?:en|ja|jp|zh|cn|tw|ko|kr|fr|de|es|pt|ru|nl|pl)(?:[-_][a-z]{2,4})?")
 
 
 class Name(NamedTuple):
@@ -55,6 +60,8 @@ class Name(NamedTuple):
     @property
     def day(self) -> str | None:
         """Its date, less any time of day."""
+        if self.date[2:3] == "-":
+            return first_date(self.date).iso
         return first_date(self.date.replace("_", "").replace("-", "")[: len("YYYYMMDD")]).iso
 
 
@@ -81,6 +88,11 @@ def is_plainly_no_record(path: str) -> bool:
     return is_index(path) or is_template(path) or path.lower().endswith(_IMAGES)
 
 
+def is_folders_record(path: str) -> bool:
+    """`0007-x/README.md` is not read as a record, though its team may mean it as one."""
+    return is_index(path) and name_of(posixpath.dirname(path) + ".md") is not None
+
+
 def has_loose_name(path: str) -> bool:
     """Whether its name begins with `adr` and a number."""
     return _LOOSE.match(path.rpartition("/")[2]) is not None and name_of(path) is not None
@@ -90,6 +102,11 @@ def translation(path: str) -> str:
     """The `.ja` of `0007-x.ja.md`."""
     found = _TRANSLATION.search(stem(path))
     return found[0] if found else ""
+
+
+def is_translation_of(path: str, original: str) -> bool:
+    """`0007-x_zh.md` is one only beside `0007-x.md`; alone, its last word may be any word."""
+    return stem(path).startswith(stem(original)) and bool(_LANGUAGE.fullmatch(stem(path), len(stem(original))))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -6,10 +6,14 @@ from functools import cached_property
 from magi_lint.base.folding import squeeze
 from magi_lint.base.ordering import Order
 from magi_lint.base.paths import MARKUP_SUFFIXES, path_key
+from magi_lint.base.pattern import pattern
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.model import RETIRED, Adr, Index, Reference
 from magi_lint.markup.text import Stated
+from magi_lint.repository.searching import remote_names
+
+_FILE_ON_A_FORGE = pattern(r"://(?:[^/]+/){2,8}?([^/]+)/(?:-/)?(?:blob|tree)/")
 
 
 class Shelf:
@@ -23,7 +27,7 @@ class Shelf:
             path
             for path in files
             if path not in project.records and path not in project.unreadable
-            if project.includes(path) and not names.is_plainly_no_record(path)
+            if project.includes(path) and (names.is_folders_record(path) or not names.is_plainly_no_record(path))
         ]
         self.folders = {path.rpartition("/")[0] for path in (*files, *self.adrs)}
         self.by_folder: dict[str, list[Adr]] = {}
@@ -69,7 +73,8 @@ class Shelf:
     @cached_property
     def _series(self) -> set[str]:
         in_names = (names.series_key(name.prefix) for name in self.named.values())
-        return {"", *in_names, *(adr.title_series for adr in self.adrs.values())}
+        yearly = (name.series for name in self.named.values() if name.series.endswith("-"))
+        return {"", *in_names, *yearly, *(adr.title_series for adr in self.adrs.values())}
 
     def is_foreign(self, reference: Reference) -> bool:
         """Whether it may well be no ADR of this repository: by its own word, by its series, or by its folder."""
@@ -90,6 +95,8 @@ class Shelf:
     def resolve(self, reference: Reference, source: str) -> list[str]:
         """By path, by slug, then by number, nearest first. More than one means that the number is used twice."""
         candidates: list[str] = []
+        if reference.remote and self._is_in_another_repository(reference.written):
+            return []
         if reference.path is not None:
             if found := self.linked(reference.path):
                 return [found]
@@ -101,6 +108,15 @@ class Shelf:
         if not candidates and reference.number is not None and not self.is_foreign(reference):
             candidates = self.by_number.get(reference.number, [])
         return self._nearest(candidates, reference, source) if len(candidates) > 1 else candidates
+
+    def _is_in_another_repository(self, address: str) -> bool:
+        """By the repository's name alone, since a fork has another owner."""
+        found = _FILE_ON_A_FORGE.search(address.lower())
+        return bool(found and self._own_names and found[1] not in self._own_names)
+
+    @cached_property
+    def _own_names(self) -> set[str]:
+        return {name.rpartition("/")[2] for name in remote_names(self._tree.git)} if self._tree.git else set()
 
     def _nearest(self, candidates: list[str], reference: Reference, source: str) -> list[str]:
         folder = source.rpartition("/")[0]

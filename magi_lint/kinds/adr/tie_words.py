@@ -38,6 +38,10 @@ AGENT_AFTER = (
     r"(?:removes|deletes|drops|moves|renames|replaces|migrates|archives)\b(?! (?:in)?to\b| under\b)"
     r"|(?:が|(?:の中)?で)[^。]*を"
 )
+#: Before a path, these make it where something goes, or what takes its place.
+DESTINATION = (
+    r"\b(?:(?:mov|migrat|extract|merg|consolidat|relocat)\w*\b[^;]{0,80} (?:in)?to|replac\w+\b[^;]{0,80} with)"
+)
 #: Between an old path and a new one.
 ARROW = r"→|->|=>|⇒"
 #: Headings and table columns under which paths are of the past, or of a way not taken.

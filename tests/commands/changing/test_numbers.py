@@ -138,3 +138,36 @@ def test_the_other_record_of_a_shared_number_keeps_its_title_and_its_own_mention
     repo.write(QUEUE, text).commit().write(CACHE, adr(2, "Use a cache")).commit()
     assert "Left for you" not in repo.cli("renumber", CACHE).out
     assert repo.read(QUEUE) == text
+
+
+def test_names_in_code_keep_their_digits(repo):
+    code = 'import adr0002_backfill\nopen("data/adr-0002.csv")\nadr_2 = 1  # ![](adr-0002-flow.png)\n'
+    repo.write(QUEUE, adr(2)).write("a.py", code + "# ADR-0002\n").commit().cli("renumber", QUEUE)
+    assert repo.read("a.py") == code + "# ADR-0003\n"
+
+
+def test_every_field_that_has_the_bare_number(repo):
+    front = "---\namends: {0}\nrelated: [{0}]\nlinks:\n  - target: {0}\n    kind: RelatesTo\n---\n# Bus\n"
+    repo.write(QUEUE, adr(2)).write("docs/adr/0003-bus.md", front.format(2)).commit().cli("renumber", QUEUE)
+    assert repo.read("docs/adr/0003-bus.md") == front.format(4)
+
+
+def test_an_id_beside_a_path_means_that_paths_record(repo):
+    paying = "pay/docs/adr/0002-cards.md"
+    repo.write(QUEUE, adr(2)).write(paying, adr(2, "Take cards"))
+    repo.write("pay/a.py", f"# ADR-0002 ({QUEUE})\n").write("main.py", f"# ADR-0002, see {paying}\n")
+    repo.commit().cli("renumber", paying, "7")
+    assert repo.read("pay/a.py") == f"# ADR-0002 ({QUEUE})\n"
+    assert repo.read("main.py") == "# ADR-0007, see pay/docs/adr/0007-cards.md\n"
+
+
+def test_a_citation_that_the_new_number_takes_over_is_listed(repo):
+    repo.write(QUEUE, adr(2)).write("pay/docs/adr/0001-cards.md", adr(1, "Take cards")).write("pay/a.py", "# ADR-2\n")
+    left = repo.commit().cli("renumber", "pay/docs/adr/0001-cards.md").out.partition("Left for you:")[2]
+    assert left.strip() == f"pay/a.py:1: ADR-2 meant {QUEUE}, and is now this record's id too"
+
+
+def test_a_space_is_escaped_in_a_link_alone(repo):
+    repo.write(QUEUE, adr(2)).write("a.sh", f"cat '{QUEUE}'  # [Q]({QUEUE})\n")
+    repo.commit().cli("mv", QUEUE, "docs/adr/0002 Queue.md")
+    assert repo.read("a.sh") == "cat 'docs/adr/0002 Queue.md'  # [Q](docs/adr/0002%20Queue.md)\n"

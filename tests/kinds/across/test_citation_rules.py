@@ -333,3 +333,16 @@ def test_a_project_below_the_top_of_its_repository(folder):
     assert [it.path for it in magi_lint.check(folder.path / "app", staged=True, select="ref")] == [CODE]
     (finding,) = magi_lint.check(folder.commit().path / "app", select="ref")
     assert finding.message.endswith("it is now docs/adr/0005-queue.md")
+
+
+@pytest.mark.parametrize("line", ["ADR-0002: deleted rows are kept", "Use HTTP/2, ADR-0002", "auto-delete: ADR-0002"])
+def test_words_beside_a_citation_that_are_not_about_it(shelf, line):
+    shelf.write("a.py", f"# {line}\n").commit().git("rm", "-q", TWO)
+    assert places(shelf, staged=True) == [("broken-by-change", "a.py", 1)]
+
+
+def test_a_removed_number_that_was_taken_for_another_projects_is_counted(shelf):
+    shelf.write("a.py", "# rate-limit ADR-0002\n# rate-limit ADR-0001\n").commit().git("rm", "-q", TWO)
+    assert (
+        "1 citation of a removed number was taken for another project's: a.py:1" in shelf.cli("check", "--staged").out
+    )

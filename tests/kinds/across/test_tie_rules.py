@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from tests.kinds.across.records import DECISION_LINE, FOUR, adr, places, refs, underlined
+from tests.kinds.across.records import DECISION_LINE, FOUR, ONE, adr, places, refs, underlined
 
 QUEUE = "src/jobs/queue.py"
 GONE = [("gone-path", FOUR, DECISION_LINE)]
@@ -221,3 +221,21 @@ def test_a_file_name_in_the_other_unicode_form(shelf):
     naming(shelf, "In `src/ガイド/ジョブ.py`.", stored, front="governs: [src/ガイド/*.py]")
     assert places(shelf) == []
     assert [rule for rule, _, _ in places(shelf.remove(stored).commit())] == ["empty-scope", "gone-path"]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["`src/a.py` deletes old rows.", "We move all retries into `src/a.py`.", "We replace cron with `src/a.py`."],
+)
+def test_a_verb_of_removal_that_is_said_of_something_else(shelf, sentence):
+    shelf.write("src/a.py", "A = 1\n").write(ONE, adr(1, sentence)).commit().git("mv", "src", "pkg")
+    assert places(shelf, staged=True) == [("gone-path", ONE, DECISION_LINE)]
+
+
+@pytest.mark.parametrize("moves_along", [True, False])
+def test_an_empty_file_moves_only_with_its_folder(shelf, moves_along):
+    shelf.write("soap/__init__.py", "").write("soap/a.py", "A = 1\n").write(ONE, adr(1, "See `soap/__init__.py`."))
+    shelf.commit().git("rm", "-qr", "soap")
+    shelf.write("mail/__init__.py", "").write("mail/a.py", "A = 1\n" if moves_along else "import smtplib\n").stage()
+    (finding,) = refs(shelf, staged=True)
+    assert ("moved to mail/__init__.py" in finding.message) == moves_along

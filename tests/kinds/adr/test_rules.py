@@ -124,3 +124,54 @@ def test_a_package_called_adr_is_no_adr_folder(healthy):
     gaps = healthy.cli("check", "--format", "json").json["summary"]["not_checked"]
     assert "0001-x.org" in str(gaps)
     assert ".py" not in str(gaps)
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        {"ADR-2024-001-a.md": "ADR-2024-001: A", "ADR-2024-002-b.md": "ADR-2024-002: B\n\nAmends: ADR-2024-001"},
+        {"15-01-2024-a.md": "A", "15-03-2024-b.md": "B"},
+        {"0001-a.md": "1. A", "0001-a_zh.md": "1. A"},
+        {"0003-a.md": "A", "0010-b.md": "ADR-0003 follow-up: keys"},
+    ],
+)
+def test_numbers_that_only_look_wrong(folder, records):
+    for name, title in records.items():
+        folder.write(f"docs/adr/{name}", f"# {title}\n\nStatus: Accepted\n")
+    assert folder.rules() == []
+    assert folder.cli("check", "--format", "json").json["summary"]["records"]["adr"] == 2
+
+
+@pytest.mark.parametrize(
+    ("target", "found"),
+    [
+        ("[ADR-1](https://github.com/fork/shop/blob/main/docs/adr/0001-a.md)", ["adr/one-sided-supersession"]),
+        ("[ADR-1](https://github.com/acme/depot/blob/main/docs/adr/0001-a.md)", []),
+        ("ADR-0099 of the billing service", []),
+    ],
+)
+def test_superseding_a_record_of_another_repository(folder, target, found):
+    folder.write("docs/adr/0001-a.md", "# A\n\nStatus: Accepted\n").init()
+    folder.write("docs/adr/0002-b.md", f"# B\n\nStatus: Accepted\n\nSupersedes {target}\n")
+    folder.git("remote", "add", "origin", "https://github.com/acme/shop.git")
+    assert folder.rules() == found
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("0002-b.adoc", "= B\n\n----\n", "the successor of 1 record may be named in a file that cannot be read"),
+        ("0002-b/README.md", "# B\n", "was not taken for one: docs/adr/0002-b/README.md"),
+        ("0002-b.md", "# Café décidé à Liège\n\nStatut : Accepté\n".encode("cp1252"), "read as Windows-1252"),
+    ],
+)
+def test_what_a_neighbour_leaves_unsure_is_said(folder, name, content, said):
+    folder.write("docs/adr/0001-a.md", "# A\n\nStatus: Superseded\n").write(f"docs/adr/{name}", content)
+    assert said in folder.cli("check").out
+
+
+@pytest.mark.parametrize(("ticket", "found"), [("[OPS-1](https://t.example/1)", 0), ("`OPS-1`", 0), ("`one`", 1)])
+def test_a_field_is_judged_without_its_marks(folder, ticket, found):
+    folder.configure("adr-templates:\n  docs/adr:\n    fields: {properties: {ticket: {pattern: '^OPS-[0-9]+$'}}}\n")
+    folder.write("docs/adr/0001-a.md", f"# A\n\n- Status: Accepted\n- Ticket: {ticket}\n")
+    assert folder.rules() == ["adr/invalid-field"] * found

@@ -34,7 +34,7 @@ _ELSEWHERE = pattern(words.ELSEWHERE)
 _OURS = pattern(words.OURS)
 _NO_NAME = pattern(words.NO_NAME)
 _PARTICIPLE = pattern(words.PARTICIPLE)
-_PROJECT_SHAPE = pattern(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*-[a-z][a-z0-9]*|[\w-]+/[\w-]+")
+_PROJECT_SHAPE = pattern(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*-[a-z][a-z0-9]*|[\w-]+/\d*[A-Za-z][\w-]*")
 _INNER_CAPITAL = pattern(r"[A-Z]?[a-z]+[A-Z]\w*")
 
 _DIRECTIVE = pattern(r"(?i)magi-lint ?[:：] ?(ignore(?:-file)?) +((?:[\w/-]+[, ]+){0,9}?ref\b.{0,1000})")

@@ -38,6 +38,7 @@ _RANGE_AFTER = pattern(
     rf"(?i)[`*\]]{{0,3}}(?:(?:{words.RANGE}){_OTHER_END}| (?:{words.RANGE}) [`*\[]{{0,3}}(?:adr|0\d))"
 )
 _RANGE_BEFORE = pattern(rf"(?i)(?:adr[- ]?|[a-z]-0)\d+[`*\]]{{0,3}} ?(?:{words.RANGE}) ?[`*\[]{{0,3}}$")
+_REST_OF_A_NAME = pattern(r"_[A-Za-z]|[\w-]{0,200}\.(?!html?\b)[a-z][a-z0-9]{1,6}(?![\w-])")
 _NEXT_IN_LIST = pattern(rf"(?:{words.LIST})(\d{{2,7}})(?![A-Za-z0-9%]|[.,-]\d)")
 
 
@@ -100,7 +101,7 @@ def _in_line(number: int, line: str, above: str, sought: Sought) -> list[Mention
     in_paths = {place for start, end in paths for place in range(start, end)}
     for match in _ids(sought.prefixes).finditer(line):
         start, end = match.span()
-        if start in in_paths or _is_in_range(line, start, end):
+        if start in in_paths or _is_in_range(line, start, end) or _is_part_of_a_name(match):
             continue
         prefix = _prefix_key(match["prefix"]) + (match["year"] or "")
         found.append(mention(start, end, match["digits"], prefix, match["variant"] or ""))
@@ -115,6 +116,12 @@ def _in_line(number: int, line: str, above: str, sought: Sought) -> list[Mention
 def _prefix_key(written: str) -> str:
     key = series_key(written.strip("@:#/ \xa0‐‑–－"))
     return "" if key in ("adrs", "decisions") else key
+
+
+def _is_part_of_a_name(match: re.Match[str]) -> bool:
+    """Code depends on the spelling of `adr0001_backfill`, `adr-0001-flow.png` and the column `adr_1`."""
+    is_column = match["prefix"].endswith("_") and match["prefix"].islower() and match["digits"][0] != "0"
+    return is_column or _REST_OF_A_NAME.match(match.string, match.end()) is not None
 
 
 def _is_in_range(line: str, start: int, end: int) -> bool:

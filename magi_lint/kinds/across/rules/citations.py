@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say, shorten
-from magi_lint.core.finding import Fix, Related
+from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.across.citations import Citation, Citations, Resolver, line_waivers, retargeted
@@ -82,6 +82,14 @@ def broken_by_change(project: Project) -> Faults:
                 "{name} is cited here, but this change renames the record to {path}", name=name, path=new_path
             )
         yield _fault(dead, message, _advice(dead))
+    if places := project.derive(DeadCitations).disowned:
+        message = count(
+            len(places),
+            "{n} citation of a removed number was taken for another project's: {places}",
+            "{n} citations of a removed number were taken for another project's: {places}",
+            places=listing(places),
+        )
+        yield NotChecked("other-project", len(places), message)
     yield from unsearched(project)
 
 

@@ -26,7 +26,7 @@ from magi_lint.markup.front_matter import front_matter
 from magi_lint.markup.links import INLINE_LINK, links
 from magi_lint.markup.near_misses import near_misses
 from magi_lint.markup.placeholders import unfilled
-from magi_lint.markup.text import Stated, key, plain, without_emphasis, without_remarks
+from magi_lint.markup.text import Stated, key, plain, without_emphasis, without_links, without_remarks
 
 #: Under a Status heading, the word stands in one of the first few paragraphs.
 _MOST_PARTS_BEFORE_A_STATUS = 8
@@ -66,6 +66,7 @@ def read_adr(source: Source, name: Name) -> Adr | None:
         relations=related.relations,
         names_successor=status is not None and status.value == "superseded" and names_successor(source, head),
         mentioned=related.mentioned,
+        bare_numbers=related.bare_numbers,
         links=tuple(link for link in links(document.blocks, source.path) if link.line != template_line),
         crossed_links=related.crossed_links,
         log_names=tuple(_log_names(document, head)),
@@ -110,7 +111,16 @@ def _value(field: Field) -> FieldValue:
     parts = field.parts if field.is_list else field.parts[:1]
     values = tuple(part.at(" ".join(without_emphasis(part.text).split())) for part in parts)
     is_nested = field.node is not None and isinstance(data := _data(field.node), dict | list) and len(data) > len(parts)
-    return FieldValue(field.name, field.label, values, field.form, field.is_list, json.dumps(data) if is_nested else "")
+    shown = tuple(value._replace(text=without_links(value.text).replace("`", "")) for value in values)
+    return FieldValue(
+        name=field.name,
+        label=field.label,
+        values=values,
+        form=field.form,
+        is_list=field.is_list,
+        nested=json.dumps(data) if is_nested else "",
+        shown=shown if shown != values else (),
+    )
 
 
 def _data(node: Node) -> Any:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from magi_lint.base.paths import is_markup
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.adr.model import CrossedLink, Reference
-from magi_lint.kinds.adr.names import Name, name_of, series_key
+from magi_lint.kinds.adr.names import YEAR, Name, name_of, series_key
 from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.markup.document import Document
 from magi_lint.markup.links import file_target
@@ -29,7 +29,10 @@ _FILE = (
 #: Every way to name a record has a digit, but for a link by label.
 _DIGIT = pattern(r"\d")
 _ADR = r"(?:[A-Z]+-){0,3}(?i:adr)(?:-[A-Za-z]+){0,2}"
-_NUMBER = r"s?[-_ #‑\xa0\n]{0,2}(?P<number>\d{1,7})(?!\d|-\d\d-)(?:-?(?P<letter>[a-z])(?![\w'-]))?"
+_NUMBER = (
+    rf"s?[-_ #‑\xa0\n]{{0,2}}(?P<year>{YEAR})?"
+    r"(?P<number>\d{1,7})(?!\d|-\d\d-)(?:-?(?P<letter>[a-z])(?![\w'-]))?"
+)
 _BARE = pattern(r"(?<![\w./-])(#?)(0\d{2,4}(?![\w/-])|\d{1,4}(?=\s*(?:$|[,;)|]|\.(?!\d)|and |&| \()))")
 _LEADING_NUMBER = pattern(r"\W{0,3}(0\d{1,4}(?![\d.]\d)|\d{1,5}(?=[.:](?!\d)|$| [-—–]))")
 #: Straight before a number, a repository's address or its name in code.
@@ -127,7 +130,7 @@ class Mentions:
 
     def _by_number(self, found: re.Match[str], passage: Passage, shift: int) -> Reference:
         written, line, span = passage.at(" ".join(found[0].split()), found.start() + shift, found.end() + shift)
-        series = series_key(found["series"])
+        series = series_key(found["series"]) + (found["year"] or "")
         return Reference(line, written, None, int(found["number"]), series, span=span, letter=found["letter"] or "")
 
     def _by_path(self, target: str, written: Stated) -> Reference | None:

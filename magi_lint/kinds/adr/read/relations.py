@@ -33,6 +33,7 @@ class Relations(NamedTuple):
     relations: tuple[Relation, ...]
     mentioned: tuple[Reference, ...]
     crossed_links: tuple[CrossedLink, ...]
+    bare_numbers: tuple[Reference, ...]
 
 
 def read_relations(source: Source, head: Head, status: Status | None, name: Name, title: Title) -> Relations:
@@ -56,8 +57,12 @@ def read_relations(source: Source, head: Head, status: Status | None, name: Name
     relations += (Relation("cites", other) for other in _unique(cited) if _target(other) not in related)
     # A record's own id, as in its title, must not be taken for another's that shares the number.
     kept = (it for it in relations if it.kind == "supersedes" or not is_own(it.reference))
+    bare = (it for it in reading.references if it.written.isdigit() and not is_own(it))
     return Relations(
-        tuple(kept), _unique(it for it in reading.mentioned if not is_own(it)), tuple(reading.crossed_links)
+        relations=tuple(kept),
+        mentioned=_unique(it for it in reading.mentioned if not is_own(it)),
+        crossed_links=tuple(reading.crossed_links),
+        bare_numbers=tuple(dict.fromkeys(bare)),
     )
 
 

@@ -13,7 +13,7 @@ from magi_lint.kinds.adr.ties import NamedPath, Ties
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Document, Section
 from magi_lint.markup.front_matter import FrontMatter
-from magi_lint.markup.text import LONGEST, mask_code, without_emphasis
+from magi_lint.markup.text import LONGEST, mask_code, without_emphasis, without_links
 
 _OPENING_LENGTH = 240
 #: An opening shorter than this takes the next sentence too.
@@ -28,7 +28,6 @@ _WHOLE_PATH = re.compile(rf"(?P<path>[\w.@/+\[\]()-]+?)(?:/\*\*(?:/\*)?|/\*)?{_P
 _FILE_OR_FOLDER = re.compile(rf"(?:.*\w/.*|.*\.[A-Za-z][\w-]*|{words.BARE_FILES})")
 _PATH_IN_TEXT = pattern(r"(?<![\w./@:$~*{}<>-])(?:[\w.-]{1,100}/){1,20}(?:[\w.-]{0,100}\.[A-Za-z]\w*)?(?![\w/*{<-])")
 _SENTENCE_END = pattern(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][*_)\"]{0,3}(?=\s|$)|[。！？]")
-_LINK = pattern(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 
 _REMOVAL = re.compile(words.REMOVAL)
 _FORMER = re.compile(words.FORMER)
@@ -40,6 +39,7 @@ _ARROW = re.compile(words.ARROW)
 _REMARK_ON_ANOTHER = pattern(r"(?<=\0) ?\([^()]*\)(?=,? )")
 _AGENT_BEFORE = pattern(rf"(?:{words.AGENT_BEFORE})[\s*(\0]*$")
 _AGENT_AFTER = pattern(rf"[\s*\0]*(?:{words.AGENT_AFTER})")
+_DESTINATION = pattern(rf"(?:{words.DESTINATION})[\s*\0]*$")
 _PAST_HEADING = pattern(words.PAST_HEADING)
 
 
@@ -63,7 +63,7 @@ def _opening(decision: Section) -> str:
         text = _unwrapped([text, without_emphasis(_unwrapped(block.lines))])
         if len(text) >= _SHORT_OPENING or not (text.endswith((":", "：")) or block.level):
             break
-    text = _LINK.sub(r"\1", text)
+    text = without_links(text)
     end = _SENTENCE_END.search(mask_code(text, "x"), _SHORT_OPENING)
     return shorten(text[: end.end()] if end else text, _OPENING_LENGTH)
 
@@ -145,8 +145,10 @@ def _blank(found: re.Match[str]) -> str:
 def _fate(before: str, after: str, *, decides: bool) -> tuple[bool, bool]:
     """Whether the sentence around a path is about a removal or the past, and whether it is this path that goes."""
     before, after = (_REMARK_ON_ANOTHER.sub("", side) for side in (before, after))
-    sentence = f"{before} {after}"
-    if not (_AGENT_BEFORE.search(before) or _AGENT_AFTER.match(after)):
+    # What a script does to old rows is nothing to its own fate.
+    is_subject = _AGENT_AFTER.match(after)
+    sentence = before if is_subject else f"{before} {after}"
+    if not (is_subject or _AGENT_BEFORE.search(before) or (_DESTINATION.search(before) and not _REMOVAL.search(after))):
         verbs = list(_REMOVAL.finditer(before))
         gap = filler.end() if (filler := _ADJACENT.match(after)) else 0
         is_object = verbs and _ADJACENT.fullmatch(before, verbs[-1].end())

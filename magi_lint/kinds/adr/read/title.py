@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
-from magi_lint.kinds.adr.names import Name, series_key
+from magi_lint.kinds.adr.names import YEAR, Name, series_key
 from magi_lint.kinds.adr.read.head import Head, is_plain_section, opens_with_label
 from magi_lint.kinds.adr.read.lexicon import Lexicon
 from magi_lint.kinds.adr.read.passages import Passage
@@ -13,13 +13,14 @@ from magi_lint.markup.text import Stated, key, without_emphasis
 
 _TITLE_ID = pattern(
     r"\[?(?P<series>(?:[A-Z]+-){0,3}(?i:adr|(?:architectur(?:e|al) )?decision record)(?:-[A-Za-z]+){0,2})[-_ #]{0,2}"
+    rf"{YEAR}?"
     r"(?P<named>\d{1,7})(?![\d]|[-.]\d)(?:[a-z]|-[a-z](?=[\]:：.]|\s+[—–-]\s))?\]?"
     r"(?:\s*[:：.—–―|-]+\s*|\s+|$)"
     r"|(?P<plain>\d{1,5})(?:-?[a-z](?=[:.]))?(?:\.\s+|\s?[:：]\s+|\s+[—–-]\s+|．)"
     r"|\[?(?P<padded>0\d{2,5})\]?(?:[-.:]\s*|\s+)"
 )
 _BARE_NUMBER = pattern(r"(?P<bare>\d{1,5})\s+(?=\S)")
-_FRONT_NUMBER = pattern(r"(?i)(?:[a-z]+[-_ ]){0,3}?(?:adr[-_ ]?)?(\d{1,5})")
+_FRONT_NUMBER = pattern(rf"(?i)(?:[a-z]+[-_ ]){{0,3}}?(?:adr[-_ ]?)?{YEAR}?(\d{{1,5}})")
 _LETTER_AFTER_NUMBER = pattern(r"-?([a-z])(?![a-z])")
 #: Above this, a number before a colon is no id unless it is the record's: "404: how to answer".
 _LARGEST_LIKELY_ID = 99
@@ -75,6 +76,8 @@ def _split(passage: Passage, name: Name) -> Title:
     if int(digits) != name.number:
         if group == "bare":
             return Title(passage.at(text), loose_number=number)
+        if group == "named" and found[0].rstrip()[-1].isdigit() and rest[:1].islower():
+            return Title(passage.at(text))  # "ADR-3 follow-up" is about that record
         if group == "plain" and "." not in found[0] and digits[0] != "0" and int(digits) > _LARGEST_LIKELY_ID:
             return Title(passage.at(text))
     letter = _LETTER_AFTER_NUMBER.match(text, found.end(group))
@@ -94,5 +97,7 @@ def _own_id(text: str, name: Name) -> re.Match[str] | None:
     """An id with the prefix of the file's own name: `API-0007: `."""
     prefix = re.escape(name.prefix.rstrip("-_ "))
     return (
-        re.match(rf"(?ia)\[?{prefix}[-_ ]?(?P<named>\d{{1,7}})\]?(?:\s*[:：.—–―|-]+\s*|\s+)", text) if prefix else None
+        re.match(rf"(?ia)\[?{prefix}[-_ ]?{YEAR}?(?P<named>\d{{1,7}})\]?(?:\s*[:：.—–―|-]+\s*|\s+)", text)
+        if prefix
+        else None
     )

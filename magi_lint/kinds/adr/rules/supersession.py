@@ -1,7 +1,7 @@
 """Rules on supersession."""
 
-from magi_lint.base.language import listing, say
-from magi_lint.core.finding import Related
+from magi_lint.base.language import count, listing, say
+from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.model import RETIRED, Adr, Relation
@@ -41,8 +41,16 @@ def no_successor(project: Project) -> Faults:
         if path != adr.path
     }
     unread = {path.rpartition("/")[0] for path in project.unreadable}
+    orphans = [adr for adr in orphans if adr.path not in mentioned]
+    if unsure := tuple(adr.path for adr in orphans if adr.folder in unread):
+        message = count(
+            len(unsure),
+            "the successor of {n} record may be named in a file that cannot be read",
+            "the successors of {n} records may be named in a file that cannot be read",
+        )
+        yield NotChecked("unread-neighbour", len(unsure), message, ("adr/no-successor",), unsure)
     for adr in orphans:
-        if adr.status and adr.path not in mentioned and adr.folder not in unread:
+        if adr.status and adr.folder not in unread:
             message = say("this record is superseded, but nothing says by what")
             help = say("write `Superseded by` with a link to its successor, or call it deprecated")
             yield Fault(adr.path, adr.status.place, message, help, pending=True)
