@@ -8,6 +8,8 @@ from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252")
+#: As chardet names it.
+WESTERN = "Windows-1252"
 #: For writing into the middle of a file that starts with one of these.
 _AFTER_MARK = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _KEEP_ENDS = pattern(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from magi_lint.base.decoding import WESTERN
 from magi_lint.base.language import count, listing
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
@@ -15,8 +16,22 @@ _NAMES_SHOWN = 3
 def general_gaps(project: Project, on: Collection[str]) -> Iterator[NotChecked]:
     yield from _rules_not_run(project, on)
     yield from _files_not_read(project)
+    yield from _guessed_encodings(project)
     if half_done := interruption(project.tree.root):
         yield NotChecked("interrupted", 1, half_done.rstrip(".。"), ("file/unreadable",))
+
+
+def _guessed_encodings(project: Project) -> Iterator[NotChecked]:
+    """Almost any bytes are valid Windows-1252, so nothing confirms that guess."""
+    guessed = (path for path, reading in project.readings.items() if reading.encoding == WESTERN)
+    if paths := tuple(filter(project.in_scope, guessed)):
+        message = count(
+            len(paths),
+            "{n} file was read as Windows-1252; if it has other letters, save it as UTF-8: {names}",
+            "{n} files were read as Windows-1252; if they have other letters, save them as UTF-8: {names}",
+            names=listing(paths, _NAMES_SHOWN),
+        )
+        yield NotChecked("guessed-encoding", len(paths), message, paths=paths)
 
 
 def _rules_not_run(project: Project, on: Collection[str]) -> Iterator[NotChecked]:
