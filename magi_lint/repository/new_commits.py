@@ -7,6 +7,7 @@ from typing import NamedTuple
 from magi_lint.repository.git import Git
 
 _MOST_BRANCHES = 200
+_MOST_MOVES = 1000
 
 
 class Committed(NamedTuple):
@@ -27,11 +28,26 @@ def tips(git: Git) -> list[str]:
     return sorted({*branches, *filter(None, [git.commit("HEAD")])})
 
 
-def committed_since(git: Git, earlier_tips: Sequence[str]) -> Committed:
-    """The commits under HEAD that lie under none of those tips, so amended and rebased ones too."""
+def work_trees(git: Git) -> list[str]:
+    listed = os.fsdecode(git.run("worktree", "list", "--porcelain")).split("\n")
+    return [os.path.realpath(line.removeprefix("worktree ")) for line in listed if line.startswith("worktree ")]
+
+
+def branches_left(git: Git, earlier_tips: Sequence[str]) -> list[str]:
+    """Those whose new tips were HEAD in this work tree, and are not under it now."""
     if git.commit("HEAD") is None:
+        return []
+    visited = set(git.run("rev-list", "--walk-reflogs", f"--max-count={_MOST_MOVES}", "HEAD", "--").decode().split())
+    listed = git.run("for-each-ref", "--no-merged=HEAD", "--format=%(objectname) %(refname)", "refs/heads")
+    branches = (line.partition(" ") for line in os.fsdecode(listed).splitlines())
+    return [name for tip, _, name in branches if tip in visited and tip not in earlier_tips]
+
+
+def committed_since(git: Git, earlier_tips: Sequence[str], tip: str = "HEAD") -> Committed:
+    """The commits under `tip` that lie under none of the earlier ones, so amended and rebased ones too."""
+    if git.commit(tip) is None:
         return Committed(None, set())
-    new = ("--ignore-missing", "HEAD", "--not", *earlier_tips)
+    new = ("--ignore-missing", tip, "--not", *earlier_tips)
     line = git.run("rev-list", "--first-parent", "--parents", *new, "--").decode().splitlines()
     if not line:
         return Committed(None, set())

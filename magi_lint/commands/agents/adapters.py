@@ -41,7 +41,7 @@ def _event(
     return Event(
         moment=moment,
         session=_text(event, "session_id") or _text(event, "conversation_id"),
-        homes=stated or [folder],
+        homes=stated,
         folder=folder,
         files=full,
         subagent=_text(event, "agent_id"),

@@ -77,7 +77,11 @@ class _Hook:
             return self._about_files()
         if event.moment == "read":
             return Answer()
-        found = (faults.in_changed_files(root, tips, self._language) for root, tips in starts.items())
+        if event.moment == "stop":
+            starts |= {root: self._grounds.first_tips(root) for root in self._grounds.left_roots()}
+        found = [faults.in_changed_files(root, tips, self._language) for root, tips in starts.items()]
+        for root, tips in starts.items() if event.moment == "stop" else ():
+            found += faults.on_branches_left(root, tips, self._language)
         due = [
             errors._replace(findings=[f for f in errors.findings if self._is_due(errors.root, f)]) for errors in found
         ]
@@ -106,6 +110,7 @@ class _Hook:
         for project, paths in self._projects(files):
             root, language = project.tree.root, current()
             if event.moment == "edit":
+                self.session.note_root(root)
                 for path in filter(project.records.__contains__, paths):
                     self.session.note_writer(event.subagent, os.path.normpath(os.path.join(root, path)))
                 errors.append(faults.Errors(root, language, faults.after_edit(project, paths)))

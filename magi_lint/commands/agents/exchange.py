@@ -13,7 +13,7 @@ class MalformedEvent(Exception):
 class Event(NamedTuple):
     moment: Moment
     session: str
-    #: The folders that the agent was started on. They do not follow its `cd`.
+    #: The folders that the agent was started on, if it names any. They do not follow its `cd`.
     homes: Sequence[str]
     #: Where it is now.
     folder: str

@@ -11,7 +11,8 @@ from magi_lint.engine.nesting import report_on
 from magi_lint.engine.options import Options
 from magi_lint.kinds.catalogue import CATALOGUE
 from magi_lint.repository.change import Change
-from magi_lint.repository.new_commits import committed_since
+from magi_lint.repository.git import Git
+from magi_lint.repository.new_commits import branches_left, committed_since
 from magi_lint.repository.sparse import working_tree
 
 
@@ -19,6 +20,8 @@ class Errors(NamedTuple):
     root: str
     language: str
     findings: list[Finding]
+    #: Empty for what is checked out.
+    branch: str = ""
 
 
 def after_edit(project: Project, paths: Collection[str]) -> list[Finding]:
@@ -50,6 +53,18 @@ def in_changed_files(root: str, first_tips: Sequence[str], language: str | None)
             changed = {path for finding in report.findings for path in finding.involves}
         shared = {*project.companions, *_nested_metrics_files(project)}
         return Errors(root, report.language, _concerning(report.findings, changed, shared))
+
+
+def on_branches_left(root: str, first_tips: Sequence[str], language: str | None) -> Iterator[Errors]:
+    """In what was committed here on a branch that is no longer checked out."""
+    git = Git.around(root) if first_tips else None
+    for branch in branches_left(git, first_tips) if git else ():
+        if git and (committed := committed_since(git, first_tips, branch)).paths:
+            options = Options(root, view="index", base=committed.base, head=branch, nested=True, language=language)
+            with open_project(options) as project:
+                report = report_on(CATALOGUE, project, options)
+                findings = _concerning(report.findings, committed.paths, project.companions)
+            yield Errors(root, report.language, findings, branch.removeprefix("refs/heads/"))
 
 
 def _nested_metrics_files(project: Project) -> Iterator[str]:

@@ -10,12 +10,14 @@ from magi_lint.commands.agents.exchange import Event
 from magi_lint.commands.agents.session import Session
 from magi_lint.commands.roots import root_around
 from magi_lint.repository.git import Git, GitError
-from magi_lint.repository.new_commits import common_folder, tips
+from magi_lint.repository.new_commits import common_folder, tips, work_trees
 
 
 class Grounds:
     def __init__(self, event: Event, session: Session) -> None:
-        self._homes = {root: Git.around(root) for root in filter(None, map(root_around, event.homes))}
+        # An agent that names no project was started in the folder of its first event.
+        homes = event.homes or [session.first_folder(event.folder)]
+        self._homes = {root: Git.around(root) for root in filter(None, map(root_around, homes))}
         self._folder = event.folder
         self._session = session
 
@@ -39,6 +41,12 @@ class Grounds:
         if git and all(home is None or home.top != git.top for home in self._homes.values()):
             same_folder = (os.path.join(git.top, home.prefix) for home in self._homes.values() if home)
             yield os.path.normpath(next(filter(os.path.isdir, same_folder), git.top))
+
+    def left_roots(self) -> Iterator[str]:
+        """The linked work trees in which it has edited a file."""
+        for home in filter(None, self._homes.values()):
+            roots = (os.path.normpath(os.path.join(top, home.prefix)) for top in work_trees(home) if top != home.top)
+            yield from (root for root in roots if self._session.has_worked_in(root) and os.path.isdir(root))
 
     def first_tips(self, root: str) -> Sequence[str]:
         """Where the root's repository stood at the session's first event in it."""

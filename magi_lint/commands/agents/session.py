@@ -57,6 +57,18 @@ class Session:
             self._note(noted := " ".join(tips_now()), "tips", repository)
         return noted.split()
 
+    def first_folder(self, folder: str) -> str:
+        if (noted := self._recall("folder")) is None:
+            self._note(noted := folder, "folder")
+        return noted
+
+    def note_root(self, root: str) -> None:
+        if self._recall("root", root) is None:
+            self._note(root, "root", root)
+
+    def has_worked_in(self, root: str) -> bool:
+        return self._recall("root", root) is not None
+
     def was_told(self, subagent: str, file: str) -> bool:
         return self._recall("told", subagent, file) is not None
 

@@ -37,11 +37,12 @@ def of_errors(projects: Sequence[Errors]) -> str:
 def _of_one_project(errors: Errors, room: int) -> str:
     total = len(errors.findings)
     with speaking(errors.language):
+        place = say("{root}, on the branch {name}", root=errors.root, name=errors.branch)
         head = count(
             total,
             "magi-lint found {n} error in the records under {root}:",
             "magi-lint found {n} errors in the records under {root}:",
-            root=inert(errors.root),
+            root=inert(place if errors.branch else errors.root),
         )
         shown = _fitting(("\n".join(finding_lines(finding, Style())).rstrip() for finding in errors.findings), room)
         rest = [say("`magi-lint check` shows {n} more.", n=total - len(shown))] if len(shown) < total else []

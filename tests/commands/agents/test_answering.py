@@ -342,3 +342,29 @@ def test_gemini_is_not_denied_where_magi_lint_is_missing(repo):
     event, command = json.dumps(claude(repo, "AfterAgent")), AGENTS["gemini"].command
     assert repo.run("/bin/sh", "-c", command, feed=event, PATH="") == (1, "", "magi-lint is not on PATH\n")
     assert repo.write(NEW_LOG, FAULTY).run("/bin/sh", "-c", command, feed=event).status == 2
+
+
+def test_the_end_covers_a_branch_that_the_agent_has_left(repo, send):
+    send(repo, claude(repo, "SessionStart"))
+    repo.git("switch", "-qc", "side")
+    repo.write(NEW_LOG, FAULTY).commit().git("switch", "-q", "main")
+    ran = send(repo, claude(repo, "Stop"))
+    assert (ran.status, "on the branch side" in ran.err, "atoms/empty-state" in ran.err) == (2, True, True)
+    assert send(repo, claude(repo, "Stop", session_id="two")) == SILENCE
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_the_end_covers_a_work_tree_only_if_the_agent_edited_there(repo, send, tmp_path, is_ours):
+    send(repo, claude(repo, "SessionStart"))
+    repo.git("worktree", "add", "-qb", "side", str(tmp_path / "linked"))
+    linked = Folder(tmp_path / "linked").write(NEW_LOG, FAULTY).commit()
+    if is_ours:
+        send(repo, tool(linked, "Write", NEW_LOG))
+    assert ("atoms/empty-state" in send(repo, claude(repo, "Stop")).err) == is_ours
+
+
+def test_an_agent_that_names_no_project_keeps_to_its_first_folder(repo, send, tmp_path):
+    other = Folder(tmp_path / "other").write(NEW_LOG, FAULTY).init()
+    send(repo, claude(repo, "SessionStart"))
+    assert send(repo, claude(other, "Stop")) == SILENCE
+    assert "atoms/empty-state" in send(repo.write(NEW_LOG, FAULTY), claude(other, "Stop")).err
