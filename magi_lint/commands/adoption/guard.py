@@ -122,6 +122,7 @@ class Guard:
                 "Other repositories may share {path}, so it is left alone. Have it run: {line}", path=path, line=line
             )
         elif hook.script is None:
+            self._keep_line_ends(hook)
             return draft.put(hook.path, hooks.plain_hook(self._project), _EXECUTABLE)
         elif not hook.is_live and (hook.framework or hook.checks(self._project)):
             chore = say("Git passes over {path} until you make it executable.", path=path)
@@ -141,6 +142,12 @@ class Guard:
                 line=line,
             )
         return draft.chores.append(chore)
+
+    def _keep_line_ends(self, hook: hooks.Hook) -> None:
+        """A hook that is committed would not start in a clone with `autocrlf`."""
+        draft = self._draft
+        if hook.path.is_relative_to(draft.top) and not (name := draft.from_top(hook.path)).startswith(".git/"):
+            draft.append(draft.top / ".gitattributes", [f"/{name.replace(' ', '[[:space:]]')} text eol=lf"])
 
     def _program_to_remember(self) -> str | None:
         return None if hooks.remembered_program(self._git) else _own_program()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from magi_lint.base import language
 from magi_lint.base.errors import UsageError
-from magi_lint.base.language import say
+from magi_lint.base.language import listing, say
 from magi_lint.commands.adoption.agents import plan_agents
 from magi_lint.commands.adoption.choices import Choices
 from magi_lint.commands.adoption.draft import Draft
@@ -115,12 +115,21 @@ def _plan(options: Options, choices: Choices, origin: Origin | None, lock: Calla
 
     switches = guard.plan(choices, origin) if guard else None
     if git:
+        draft.chores += _for_a_fresh_clone(project, git) if switches else ()
         plan_workflow(git, draft, choices, origin, has_records=bool(project.records))
     else:
         draft.notes.append(say("This is no git repository, so no hook or workflow is added."))
     plan_agents(draft, choices)
     stages = switches is not None or choices.flagged(TRACK)
     return _Plan(draft, switches or Switches(), list(_to_stage(draft.git, draft)) if stages and draft.git else [])
+
+
+def _for_a_fresh_clone(project: Project, git: Git) -> Iterator[str]:
+    if untracked := [path for path in project.records if path not in git.index]:
+        yield say("A clone lacks these records until you `git add` them: {paths}", paths=listing(untracked))
+    if project.nested_roots and not project.records:
+        folders = listing(project.nested_roots)
+        yield say("Outside a hook, check each of these projects with `--root`: {paths}", paths=folders)
 
 
 def _found(project: Project) -> str:

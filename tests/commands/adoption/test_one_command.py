@@ -181,6 +181,7 @@ def test_hooks_that_are_kept_in_the_repository(team, only):
     adopt(team)
     assert team.git("ls-files", "--stage", ".githooks/pre-merge-commit").startswith("100755")
     assert sys.prefix not in team.read(".githooks/pre-commit")
+    assert team.git("check-attr", "--cached", "eol", ".githooks/pre-commit").split()[-1] == "lf"
     assert stops(commits(team))
 
 
@@ -250,3 +251,8 @@ def test_a_failing_framework_is_told_and_a_second_run_finishes(team, only):
     programs.remove("prek")
     adopt(team)
     assert stops(commits(team))
+
+
+def test_records_that_a_clone_would_lack_are_named(team, plain):
+    team.write("docs/adr/0001-a.md", "# A\n\nStatus: Accepted\n")
+    assert "A clone lacks these records until you `git add` them: docs/adr/0001-a.md" in adopt(team)
