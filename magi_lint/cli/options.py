@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from magi_lint.base.language import LANGUAGES
+from magi_lint.base.language import LANGUAGES, speaking
 from magi_lint.cli import terminal
 from magi_lint.commands.projects import open_project
 from magi_lint.core.project import Project
@@ -16,11 +16,22 @@ from magi_lint.repository.writing import write_atomically
 
 _MOST_WORKERS = 8
 
+
+def _speak(context: click.Context, _: click.Parameter, language: str | None) -> str | None:
+    """From here on, so that what is refused before a project is open is in that language too."""
+    if language:
+        context.with_resource(speaking(language))
+    return language
+
+
 root = click.option(
     "--root", metavar="DIR", help="The project's root.  [default: the nearest folder with a config file or .git]"
 )
 lang = click.option(
-    "--lang", type=click.Choice(LANGUAGES), help="The language.  [default: from the config, else the locale]"
+    "--lang",
+    type=click.Choice(LANGUAGES),
+    callback=_speak,
+    help="The language.  [default: from the config, else the locale]",
 )
 paths = click.argument("paths", nargs=-1, metavar="[PATH]...")
 dry_run = click.option("--dry-run", is_flag=True, help="Say what would be written, and write nothing.")

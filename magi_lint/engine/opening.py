@@ -52,13 +52,13 @@ def open_project(
     A `tree` takes the place of the options' root and view, and a `memo` that of the cache on disk.
     """
     tree = tree or _open_tree(options)
-    change = _change(tree, options)
     with ExitStack() as cleanup:
         if memo is None:
             memo = Cache(tree.root if options.use_cache else None, tree.git.top if tree.git else tree.root)
             cleanup.callback(memo.save)
         config = _config(catalogue, tree, memo, options)
         cleanup.enter_context(language.speaking(options.language or config.language or language.from_locale()))
+        change = _change(tree, options)
         loader = Loader(config.for_readers, memo, options.workers, options.progress)
         project = _with_records(catalogue, tree, config, change, options.paths, loader)
         yield _with_companions(replace(project, in_hook=options.hook), catalogue.kinds, loader)

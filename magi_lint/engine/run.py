@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from magi_lint.base import language
 from magi_lint.base.errors import InternalError, UsageError
-from magi_lint.base.language import count
+from magi_lint.base.language import count, say
 from magi_lint.config.settings import check_rule_names
 from magi_lint.core.finding import Finding, LetOff, NotChecked, Report, Severity, Summary
 from magi_lint.core.kind import Catalogue, Count
@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 def _severities(project: Project, options: Options) -> dict[str, Severity]:
     """The rules that are on. One that is off by default comes on by its own name alone, not its family's."""
     select, ignore, levels = options.select, options.ignore, project.config.rules
-    check_rule_names((*select, *ignore), list(project.rules), "--select or --ignore")
+    check_rule_names((*select, *ignore), list(project.rules), say("--select or --ignore"))
     chosen: dict[str, Severity] = {}
     for rule in project.rules.values():
         level = levels.get(rule.name) or ("off" if rule.default == "off" else levels.get(rule.family, rule.default))

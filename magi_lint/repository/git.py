@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from magi_lint.base.errors import UsageError
+from magi_lint.base.language import say
 from magi_lint.base.paths import leaves_root
 
 _EMPTY_BLOBS = (
@@ -83,7 +84,7 @@ class Git:
         with self.start(*arguments) as process:
             output, complaint = process.communicate(feed)
         if process.returncode not in allowed:
-            raise GitError(f"git failed: {complaint.decode(errors='replace').strip()}")
+            raise GitError(say("git failed: {cause}", cause=complaint.decode(errors="replace").strip()))
         return output
 
     def fields(self, *arguments: str, paths: Iterable[str] = ()) -> list[str]:

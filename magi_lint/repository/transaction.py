@@ -110,6 +110,11 @@ def _vet(root: str, change: FileChange) -> None:
     if change.before is None:
         refuse_existing(full, change.path)
         return
+    if not os.path.lexists(full):
+        message = say(
+            "{path} was changed meanwhile, or is outside this sparse checkout; nothing was written", path=change.path
+        )
+        raise UsageError(message)
     if content_at(full) != change.before:
         raise UsageError(say("{path} was changed meanwhile; nothing was written. Try again.", path=change.path))
     if change.after != change.before:

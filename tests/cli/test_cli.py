@@ -177,3 +177,9 @@ def test_output_to_a_redirected_stream_keeps_what_else_is_written(healthy):
     healthy.run("sh", "-c", "(echo before; magi-lint check --output /dev/stdout; echo after) > out.txt")
     first, *report, last = healthy.read("out.txt").splitlines()
     assert (first, report[-1], last) == ("before", "Found 0 errors and 0 warnings.", "after")
+
+
+@pytest.mark.parametrize("flags", [("--base", "nope"), ("--fix", "--staged"), ("--select", "zzz")])
+def test_a_refusal_is_in_the_language_that_was_asked_for(repo, flags):
+    ran = repo.cli("check", *flags, "--lang", "ja")
+    assert (ran.status, ran.err.isascii(), " or " in ran.err) == (2, False, False)

@@ -31,6 +31,7 @@ _ID = re.compile(
     r"(?P<after>[a-z]?[\]*]*\s*[-:：.．—–―|]*\s*)"
 )
 _HEADING_MARKS = re.compile(r"^\s*[#=]+\s+")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _SHORTEST_UNDERLINE = 4
 
 
@@ -101,6 +102,8 @@ class Drafter:
             usual = self._lexicon.spelling("ja") if self._is_japanese else self._spelling
             sections = [*(Heading(title, 2) for title in usual.sections), *sections]
         head = outline.head() if model.adr.title else model.syntax.heading("-", 1) + "\n\n" + outline.head()
+        # So short a text would pass for binary with one control character from a neighbour's title.
+        head = _CONTROL.sub("", head)
         text = self._filled(self._with_sections(self._text(head.encode()), sections, model), is_template=False)
         if text.field("status") is None:
             text = text.with_field(self._spelling.status, self._status("a" if text.document.front_matter else "Aa"))

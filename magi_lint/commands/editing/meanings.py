@@ -9,6 +9,7 @@ from magi_lint.commands.editing.workspace import Member, full_name
 from magi_lint.commands.why import decision_of
 from magi_lint.core.project import Project
 from magi_lint.kinds.across.citations import citations_in
+from magi_lint.kinds.across.kinship import state_name
 from magi_lint.kinds.deliberation.model import Atom, Cell, Deliberation
 
 
@@ -44,7 +45,7 @@ def _cited(project: Project, path: str, source: str, line: int, column: int) -> 
 def _of_record(project: Project, path: str) -> Entry:
     decision = decision_of(project, path)
     facts = [
-        decision.status and say("Status: {text}", text=decision.status),
+        decision.status and say("Status: {text}", text=state_name(decision.status)),
         decision.successors and say("Superseded by: {text}", text=listing(decision.successors)),
         decision.opening and say("Decision: {text}", text=decision.opening),
         say("File: {text}", text=path),

@@ -164,3 +164,15 @@ def test_several_at_once_take_different_numbers_and_lose_no_row(folder):
 
 def test_a_template_that_cannot_be_read_is_named(folder):
     assert "adr/template.md cannot be read" in folder.write("adr/template.md", b"\0\1\2").cli("new", "adr", "x").err
+
+
+def test_a_neighbour_with_control_characters_in_its_title(folder):
+    folder.write("docs/adr/0001-a.md", "# 1. \x1b[1mA\x1b[0m\n\nStatus: Accepted\n\n## Why\n\n" + "We do.\n" * 90)
+    assert started(folder)[1].startswith("# 2. Use a bus\n")
+
+
+def test_an_index_outside_a_sparse_checkout(repo):
+    repo.write("docs/adr/README.md", "- [One](0001-keep-bookings-in-one-database.md)\n").commit()
+    repo.git("sparse-checkout", "set", "docs/artifacts")
+    ran = repo.cli("new", "adr", "Use a bus")
+    assert (ran.status, "outside this sparse checkout" in ran.err) == (2, True)
