@@ -45,8 +45,10 @@ class Grounds:
     def left_roots(self) -> Iterator[str]:
         """The linked work trees in which it has edited a file."""
         for home in filter(None, self._homes.values()):
-            roots = (os.path.normpath(os.path.join(top, home.prefix)) for top in work_trees(home) if top != home.top)
-            yield from (root for root in roots if self._session.has_worked_in(root) and os.path.isdir(root))
+            with suppress(GitError):
+                tops = (top for top in work_trees(home) if top != home.top)
+                roots = (os.path.normpath(os.path.join(top, home.prefix)) for top in tops)
+                yield from (root for root in roots if self._session.has_worked_in(root) and os.path.isdir(root))
 
     def first_tips(self, root: str) -> Sequence[str]:
         """Where the root's repository stood at the session's first event in it."""
