@@ -480,3 +480,36 @@ def test_a_line_bears_out_any_word_of_gabriel(folder):
 def test_a_departure_is_quoted_where_no_handling_is_stated(folder):
     rules(folder, INFO, "## Synthesis\n\nI have rewritten the conclusion.\n")
     assert "rewritten the conclusion" in " ".join(finding.message for finding in folder.check(select=DOUBT))
+
+
+@pytest.mark.parametrize(
+    ("second", "found"), [("読む: A1 の結論<br>書く: 台数表", []), ("reads: A1's result", ["atoms/empty-state"])]
+)
+def test_both_sides_of_the_state_in_one_cell(folder, second, found):
+    table = "| Atom | Decision | State |\n|-|-|-|\n| A1 | Where | reads: survey; writes: policy |\n"
+    folder.write(NEW_LOG, log(CONFIRMED, table=f"{table}| A2 | Size | {second} |\n"))
+    assert folder.errors(metrics_optional=True) == found
+
+
+def test_fields_that_end_in_full_stops(folder):
+    folder.write(NEW_LOG, log("## gabriel probe\n\nVerdict: confirmed. Affected atoms: none. Confidence: 0.8.\n"))
+    assert folder.facts(NEW_LOG)["probes"][0]["affected_atoms"] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        ("| 項目 | 値 |\n|-|-|\n| verdict | confirmed |\n| recommended_action | re-magi |\n\n確定。", "finalise"),
+        ("| 項目 | 値 |\n|-|-|\n| verdict | confirmed |\n| recommended_action | re-magi |", None),
+        ("判定: confirmed\n理由: 再 MAGI に値する穴を探した。\n→ 結論を確定。", "finalise"),
+    ],
+)
+def test_gabriels_own_words_end_where_the_handling_starts(folder, text, outcome):
+    folder.write(NEW_LOG, log(f"## gabriel probe\n\n{text}\n"))
+    assert folder.facts(NEW_LOG)["probes"][0]["stated_outcome"] == outcome
+    assert "値" not in " ".join(finding.message for finding in folder.check(select=DOUBT))
+
+
+def test_a_quoted_template_is_no_result(folder):
+    folder.write(NEW_LOG, log("```\n### gabriel probe\n- verdict: confirmed\n- confidence: 0.9\n```\n"))
+    assert folder.facts(NEW_LOG)["probes"] == []

@@ -44,10 +44,15 @@ def _items(lines: Sequence[Said], vocabulary: Vocabulary) -> list[dict[str, Stat
         if (found := LEADING_ID.match(text)) and not (items and items[-1]["id"].text == found[1]):
             name = Stated(found[1], said.line, span_within(said, found[1]))
             items.append({"id": name, "decision": said.states(text[found.end() :].strip(" :—-"))})
-        labels = [label for label in _LABEL.finditer(text) if column_named(label[1], vocabulary)] if items else []
-        for label, following in zip_longest(labels, labels[1:]):
-            kind, value = column_named(label[1], vocabulary), text[label.end() : following and following.start()]
+        for kind, value in labelled_parts(text, vocabulary) if items else ():
             nested = (other.text for other in below(lines, place) if other.block.level > said.block.level)
-            value = label[1] if kind == "dependency" else value.strip(" /|、,;。") or " / ".join(nested)
-            items[-1].setdefault(str(kind), said.states(value.strip()))
+            items[-1].setdefault(kind, said.states(value or " / ".join(nested).strip()))
     return items
+
+
+def labelled_parts(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
+    """The cells in `reads: survey; writes: policy`. A dependency is given by its label."""
+    labels = [label for label in _LABEL.finditer(text) if column_named(label[1], vocabulary)]
+    for label, following in zip_longest(labels, labels[1:]):
+        kind, value = str(column_named(label[1], vocabulary)), text[label.end() : following and following.start()]
+        yield kind, (label[1] if kind == "dependency" else value).strip(" /|、,;。")

@@ -7,7 +7,7 @@ from magi_lint.base.language import say
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import IS_ID, LEADING_ID, prefix
 from magi_lint.kinds.deliberation.model import AtomTable
-from magi_lint.kinds.deliberation.read.atom_lists import read_lists
+from magi_lint.kinds.deliberation.read.atom_lists import labelled_parts, read_lists
 from magi_lint.kinds.deliberation.read.columns import DESCRIBING, STATE, Columns, Vocabulary, columns_of
 from magi_lint.kinds.deliberation.read.headings import home_of
 from magi_lint.kinds.deliberation.read.lines import Said
@@ -79,11 +79,11 @@ def read_tables(sections: list[Section], lines: Sequence[Said], path: str, vocab
             accepted = is_bare or (bool(has & DESCRIBING) and (is_named or home is not None))
         if accepted:
             served.add(home)
-            tables.append(_read_table(section.blocks, place, columns, path))
+            tables.append(_read_table(section.blocks, place, columns, path, vocabulary))
     return sorted([*tables, *read_lists(lines, served, path, vocabulary)])
 
 
-def _read_table(blocks: list[Block], place: int, columns: Columns, path: str) -> AtomTable:
+def _read_table(blocks: list[Block], place: int, columns: Columns, path: str, vocabulary: Vocabulary) -> AtomTable:
     header, *body = rows(blocks[place])
     damage, items = [], []
     for block in map(blocks.__getitem__, range(place + 1, len(blocks))):
@@ -100,6 +100,7 @@ def _read_table(blocks: list[Block], place: int, columns: Columns, path: str) ->
             found = [Stated(text, row.line) for text in _mended(row.cells)]
         if any(cell.text for cell in found[1:]) or (found and IS_ID.fullmatch(plain(found[0].text))):
             item = {kind: found[at[0]] if at[0] < len(found) else Stated("", row.line) for kind, at in columns.items()}
+            item |= {} if columns.keys() & STATE else _state_in_one_cell(found, vocabulary)
             named = LEADING_ID.match(undecorated(first := plain(item["id"].text)))
             items.append(
                 item | {"id": item["id"]._replace(text=named[1] if named else first[:_LONGEST_ID] or f"({row.line})")}
@@ -108,9 +109,16 @@ def _read_table(blocks: list[Block], place: int, columns: Columns, path: str) ->
         [Stated.at(header.cells[at], header.spans[at]) for at in columns.get(kind, ())]
         for kind in ("dependency", "guessed", "unclear")
     )
-    return atom_table(header.line, items, set(columns), declared, path)._replace(
+    labelled = STATE & {kind for item in items for kind in item}
+    items = [{kind: Stated("", item["id"].line) for kind in labelled} | item for item in items]
+    return atom_table(header.line, items, {*columns, *labelled}, declared, path)._replace(
         damage=tuple(damage), guessed_columns=tuple(guessed), unclear_columns=tuple(unclear)
     )
+
+
+def _state_in_one_cell(row: list[Stated], vocabulary: Vocabulary) -> dict[str, Stated]:
+    parts = ((cell, labelled_parts(plain(cell.text).replace("<br>", "; "), vocabulary)) for cell in row)
+    return {kind: cell._replace(text=value) for cell, found in parts for kind, value in found if kind in STATE}
 
 
 def _damage(row: Row, width: int) -> str | None:

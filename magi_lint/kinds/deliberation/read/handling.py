@@ -1,6 +1,7 @@
 """What a log says was done after a probe. Which branch was due plays no part here."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
@@ -57,19 +58,22 @@ def weigh(stated: Stated, basis: str) -> Handling:
 
 def _candidates(lines: Sequence[Said]) -> Iterator[tuple[int, Handling]]:
     """Each with its rank. A label in a nested list may belong to the reasoning."""
-    reasoning: set[int] = set()
+    fields: set[int] = set()
     for place, said in enumerate(lines):
         name, value = (labelled(said) or [("", "")])[-1]
         if said.is_heading and words.HANDLING_HEADING.match(said.section.key):
             name, value = "handling", said.labelled[1] if said.labelled[0] else said.text.partition("(")[2]
         if name == "reasoning" or words.NOTICE.search(said.text):
-            reasoning.update(other.line for other in (said, *below(lines, place)))
+            wrapped = list(takewhile(lambda other: not words.DISPATCH.match(other.lowered), below(lines, place)))
+            fields.update(other.line for other in (said, *wrapped))
+        elif name == "recommended_action":
+            fields.add(said.line)  # a table gives its cell again, under the column's name
         elif name == "handling":
             wrapped = [other for other in under(lines, place) if _carries_on(said, other)]
             texts = [value, *(("" if other.block is said.block else "; ") + other.text for other in wrapped)]
             at = wrapped[0] if said.is_heading and wrapped else said
             yield said.block.level > 1, weigh(at.states(" ".join(texts).strip("; ")[:LONGEST]), "handling")
-        elif name in ("", "verdict", "confidence") and said.line not in reasoning:
+        elif name in ("", "verdict", "confidence") and said.line not in fields:
             if said.is_heading or said.block.quoted or said.is_code:
                 continue
             if _CODE.search(said.lowered) or words.DISPATCH.search(said.lowered):

@@ -137,7 +137,8 @@ def results(lines: Sequence[Said], roles: Mapping[Section, Role], debate_starts:
             continue
         start = place_of(lines, said.block.line)
         # The line above the block, or a code block's first key, may say whose result it is.
-        leads = (said, lines[start - 1], *(lines[start : start + 2] if said.is_code else ()))
+        keys = (other for other in lines[start : start + 2] if said.is_code and other.text.endswith(":"))
+        leads = (said, lines[start - 1], *keys)
         signs = (
             any(words.ABOUT_A_PROBE.search(other.lowered) for other in leads if not other.is_heading),
             len(result.values) > 1 or result.is_gabriels or result.is_rerun,

@@ -48,7 +48,7 @@ def _atoms(value: str) -> list[str] | None:
         return None
     is_list = value[:1] == "[" and "]" in value
     inner = value[1 : value.rfind("]")] if is_list else value.partition(" — ")[0].partition("。")[0]
-    if _NO_ATOMS.fullmatch(without_remarks(inner.lower())):
+    if _NO_ATOMS.fullmatch(without_remarks(inner.lower()).rstrip(". ")):
         return []
     entries = (entry.strip('"[] ') for entry in split_outside_brackets(inner, ",、/・;"))
     bare = (_AROUND_AN_ENTRY.sub("", entry[1:-1] if entry[:1] == entry[-1:] == "'" else entry) for entry in entries)
