@@ -281,7 +281,8 @@ FAILURES = {
 }
 #: With a word for gabriel's answer, these tell of one that the table does not let count.
 THE_ANSWER = pattern(
-    r"gabriel|probe|json|出力|応答|返[答却事っ]|回答|\b(?:answer|output|reply|response|came back|returned)"
+    r"format_error|フォーマット不備|gabriel|probe|json"
+    r"|出力|応答|返[答却事っ]|回答|\b(?:answer|output|reply|response|came back|returned)"
 )
 UNUSABLE = pattern(
     rf"{FAILURES['format_error']}|(?:フィールド|項目|キー|affected_atoms|confidence|reasoning)[^。]{{0,24}}(?:欠[け落損]|抜け)"
@@ -334,7 +335,8 @@ LOOSE_WORDS = {
     ),
     "record": r"記録|メモ|\b(?:record|logg?|note?)(?:ed)?\b(?<!not)|変更しない|不変|unchanged",
     "finalise": (
-        r"どおり|通り|補強|reinforc|unverified|維持|採用|\b(?:stands?|kept|approved|confirmed|adopt(?:ed)?|accept(?:ed)?|upheld"
+        rf"{AS_INCONCLUSIVE.pattern}"
+        r"|どおり|通り|補強|reinforc|unverified|維持|採用|\b(?:stands?|kept|approved|confirmed|adopt(?:ed)?|accept(?:ed)?|upheld"
         r"|go(?:es)? ahead)\b"
     ),
 }
@@ -363,6 +365,8 @@ REVISED = pattern(
     rf"|(?:because of|light of|following|given|response to|acting on|per) (?:gabriel|th\w+ (?:{_POINT}|note))"
     rf"[^.;]{{0,40}}?\b{_CHANGED}"
 )
+#: A notice with one of these only advises.
+ADVICE = pattern(r"べき|必要|望まし|推奨|[とば](?:よい|良い)|\b(?:should|must|needs?|consider|recommend)")
 CLAUSES = {"ac-w-c-5": "re-magi", "ac-w-c-6": "annotate", "ac-w-c-7": "escalate"}
 #: A re-MAGI that was run, and one that is only to be.
 WAS_RUN = pattern(

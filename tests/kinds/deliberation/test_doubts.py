@@ -346,6 +346,7 @@ def test_parallel_atoms_that_write_parts_of_one_file(folder, file, found):
         ),
         ("The answer came after 412 s.", "an answer after 412 s would be a timeout"),
         ("The answer came after 360 s.", None),
+        ("That is a format_error.", '"That is a format_error." may tell of a format error'),
         ("The output was not malformed.", None),
         ("The gate stays open for 900 s.", None),
     ],
@@ -513,3 +514,24 @@ def test_gabriels_own_words_end_where_the_handling_starts(folder, text, outcome)
 def test_a_quoted_template_is_no_result(folder):
     folder.write(NEW_LOG, log("```\n### gabriel probe\n- verdict: confirmed\n- confidence: 0.9\n```\n"))
     assert folder.facts(NEW_LOG)["probes"] == []
+
+
+@pytest.mark.parametrize(
+    ("lead", "found"),
+    [("Step 1 / {}", []), ("Speaking now, for the record — {}", DOUBT)],
+)
+def test_a_round_above_the_result_under_one_heading(folder, lead, found):
+    voices = "".join(f"- {lead.format(name)}: The gate.\n" for name in ("MELCHIOR", "BALTHASAR"))
+    result = CONFIRMED.partition("\n\n")[2]
+    assert rules(folder, CRITICAL + NOTICE, f"## Round 2\n\n{voices}\ngabriel said:\n\n{result}") == found
+
+
+@pytest.mark.parametrize(("words", "found"), [("A1 の結論を差し替えます。", DOUBT), ("A1 を見直す必要がある。", [])])
+def test_a_notice_that_tells_of_another_deed(folder, words, found):
+    assert rules(folder, NOTED.replace("Wet.", words)) == found
+
+
+def test_the_tables_own_words_for_a_failure(folder):
+    handling = "フォーマット不備により inconclusive として扱う。再 MAGI は行わない。"
+    probe = f"## gabriel probe\n\n- verdict: inconclusive\n- 処理: {handling}\n"
+    assert rules(folder, probe, "> **[NOTE]**: Unusable.") == []

@@ -118,6 +118,8 @@ def departures(lines: Sequence[Said], probe: Probe) -> Iterator[tuple[str, State
     """Below the last probe, the log may do other than its handling or its notice says."""
     start = max(probe.verdict_line, probe.handling.line if probe.handling else 0)
     own = [said for said in lines if said.line > start and not (said.is_code or said.block.quoted or labelled(said))]
+    notices = (said for said in lines if said.line > probe.verdict_line and words.NOTICE.search(said.text))
+    own += [said for said in notices if affirms(words.REVISED, said.lowered) and not words.ADVICE.search(said.lowered)]
     texts = [probe.handling.stated] if probe.handling else []
     texts += [said.states(said.text) for said in own]
     for deed, fits in _DEPARTURES.items():

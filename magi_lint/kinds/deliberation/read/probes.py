@@ -6,11 +6,11 @@ from itertools import pairwise, takewhile
 
 from magi_lint.base import validation
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.model import Breach, Probe
+from magi_lint.kinds.deliberation.model import Breach, Probe, Round
 from magi_lint.kinds.deliberation.read.doubts import signs_of_failure, unread_round
 from magi_lint.kinds.deliberation.read.handling import notices_in, read_failure, read_handling
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
-from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten, place_of, span_within, value_at
+from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten, place_of, says_nothing, span_within, value_at
 from magi_lint.kinds.deliberation.read.results import Result, results
 from magi_lint.kinds.deliberation.read.voices import Turn
 from magi_lint.kinds.deliberation.read.walk import Draft, Walk
@@ -41,13 +41,23 @@ def read_probes(
         if first.section is second.section and first.output.severity == "critical" and not first.round:
             first.round, second.round = second.round, None
     starts = [place_of(lines, draft.line) for draft in drafts]
-    for draft, start, stop in zip(drafts, starts, [*starts[1:], len(lines)], strict=False):
+    # A round may stand under the next probe's heading, above its result.
+    answers = [place_of(lines, draft.result.said.line if draft.result else draft.line) for draft in drafts]
+    ends = zip([*starts[1:], len(lines)], [*answers[1:], len(lines)], strict=True)
+    for draft, start, (stop, answer) in zip(drafts, starts, ends, strict=False):
         probe = _finish(draft, lines[start:stop], roles)
         is_refused = probe.round and says_not_run(lines[place_of(lines, probe.round.line)].section)
         if stop < len(lines) and probe.output.severity == "critical" and not (probe.re_magi_evidence or is_refused):
-            probe = probe._replace(round=unread_round(lines[start:stop], probe) or probe.round)
+            probe = probe._replace(
+                round=unread_round(lines[start:stop], probe) or _round_above(lines[stop:answer]) or probe.round
+            )
         if probe.is_readable or draft.hidden_by or (draft.section.all_blocks() and not says_not_run(draft.section)):
             yield probe
+
+
+def _round_above(lines: Sequence[Said]) -> Round | None:
+    voiced = [said for said in lines if words.VOICE.search(said.lowered) and not says_nothing(said.lowered)]
+    return Round(voiced[0].line, "doubtful") if len(voiced) > 1 else None
 
 
 def _is_empty(turn: Said, lines: Sequence[Said]) -> bool:

@@ -13,7 +13,7 @@ from magi_lint.markup.document import Section
 from magi_lint.markup.text import undecorated
 
 _SENTENCE_START = (
-    r"^(?:[a-z]{1,2}\d{1,5}'* ?[/:—-]? ?|[^ :]{1,4} |[^ :(]{1,12} ?(?=\(\w+\):))?"
+    r"^(?:(?:step ?\d|[a-z]{1,2}\d{1,5}'*) ?[/:—-]? ?|[^ :]{1,4} |[^ :(]{1,12} ?(?=\(\w+\):))?"
     r"|(?<=[。、])|(?<=[.;,] )|(?<=[.!?]\" )|(?<=[ぁ-ん] )"
 )
 _CLOSING = r"(?(open)(?:[ /:][^\]】)]{0,40})?[\]】)]|(?: ?\([^()]{0,40}\))?)"
