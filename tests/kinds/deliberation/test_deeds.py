@@ -2,19 +2,17 @@
 
 import pytest
 
-from tests.support import CONFIRMED, CRITICAL, NEW_LOG, SYNTHESIS, TABLE, VOICES, log
-
-NOTICE = "\n> **[CRITICAL by gabriel]**: It floods.\n"
-WARNED = "## gabriel probe\n\n- verdict: refuted\n- severity: warning\n- affected_atoms: A1\n- confidence: 0.7\n"
-ANNOTATED = WARNED + "- Handling: annotate\n\n> **[WARNING by gabriel]**: It floods.\n"
-ABORTED = (
-    "## gabriel probe\n\n- verdict: refuted / recommended_action: abort\n- 処理: {}\n\n> **[ABORT by gabriel]**: x y\n"
+from tests.kinds.deliberation.pieces import (
+    ABORTED,
+    ANNOTATED,
+    DOUBT,
+    NO_ROUND,
+    NOT_HELD,
+    NOTICE,
+    WARNED,
+    rules,
 )
-DOUBT, NOT_HELD, NO_ROUND = ["verdict/unstated-branch"], ["verdict/not-held"], ["verdict/missing-re-magi"]
-
-
-def rules(folder, *sections, **parts):
-    return folder.write(NEW_LOG, log(*sections, **parts)).rules(metrics_optional=True, ignore=["log/synthesis-missing"])
+from tests.support import CONFIRMED, CRITICAL, NEW_LOG, SYNTHESIS, TABLE, VOICES, log
 
 
 @pytest.mark.parametrize(
