@@ -56,7 +56,7 @@ class Case(NamedTuple):
         """Whether it ends waiting for a person."""
         ending = self.deliberation.ending
         if self.escalation is None or ending.conclusion is None:
-            return self.escalation is not None
+            return self.escalation is not None and not ending.may_be_ruled
         # A doubt above the conclusion is a ruling that may have been given.
         return bool(ending.hold and ending.doubt and ending.doubt.line >= ending.conclusion)
 

@@ -263,6 +263,8 @@ class Ending(NamedTuple):
     conclusion: int | None = None
     #: Words that may be the hold or the ruling that is lacking.
     doubt: Stated | None = None
+    #: The doubt is on a ruling that is recorded, and may be only presumed.
+    may_be_ruled: bool = False
     #: Words that do not let the conclusion stand, each with what they do: `held`, `revised` or `dismissed`.
     departures: tuple[tuple[str, Stated], ...] = ()
 

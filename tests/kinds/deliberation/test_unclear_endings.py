@@ -119,3 +119,10 @@ def test_a_round_above_the_result_under_one_heading(folder, lead, found):
     voices = "".join(f"- {lead.format(name)}: The gate.\n" for name in ("MELCHIOR", "BALTHASAR"))
     result = CONFIRMED.partition("\n\n")[2]
     assert rules(folder, CRITICAL + NOTICE, f"## Round 2\n\n{voices}\ngabriel said:\n\n{result}") == found
+
+
+def test_a_ruling_in_doubt_does_not_accuse_the_adr_that_cites_the_log(folder):
+    folder.write("docs/adr/0001-park.md", f"# Park\n\nStatus: Accepted\n\nSee `{NEW_LOG}`.\n")
+    held = ABORTED.format("保留してエスカレーション")
+    assert rules(folder, held) == ["adr/held-decision"]
+    assert rules(folder, held, "## 裁定\n\n裏に置く。足りるはず。\n") == DOUBT

@@ -144,3 +144,15 @@ def test_both_sides_of_the_state_in_one_cell(folder, second, found):
     table = "| Atom | Decision | State |\n|-|-|-|\n| A1 | Where | reads: survey; writes: policy |\n"
     folder.write(NEW_LOG, log(CONFIRMED, table=f"{table}| A2 | Size | {second} |\n"))
     assert folder.errors(metrics_optional=True) == found
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ('```json\n[{"id": "A1",\n  "reads": ["survey"],\n  "writes": ["policy"]}]\n```\n', UNCLEAR),
+        ("The first, A1, reads the survey\nand writes the policy.\n", UNCLEAR),
+        (f"```\n{TABLE}```\n", ["atoms/table-missing"]),
+    ],
+)
+def test_a_decomposition_in_another_form(folder, text, found):
+    assert rules(folder, CONFIRMED, table=text) == found

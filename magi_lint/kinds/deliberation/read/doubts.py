@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import LEADING_ID, mentions
 from magi_lint.kinds.deliberation.model import Probe, Round
 from magi_lint.kinds.deliberation.read.fields import labelled
-from magi_lint.kinds.deliberation.read.headings import PROBING, Role
+from magi_lint.kinds.deliberation.read.headings import PROBING, Role, home_of
 from magi_lint.kinds.deliberation.read.lines import Said, says_nothing
 from magi_lint.kinds.deliberation.read.stance import affirms, holds, sentences, stance
 from magi_lint.kinds.deliberation.read.voices import turns
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.markup.document import Section
-from magi_lint.markup.text import Stated, undecorated
+from magi_lint.markup.text import LONGEST, Stated, undecorated
 
 _VERDICT = pattern(rf"(?<![a-z_])(?:{'|'.join(VERDICTS)})(?![a-z])")
 #: The contract's own figure, which a log may quote beside the confidence.
@@ -127,6 +127,12 @@ def departures(lines: Sequence[Said], probe: Probe) -> Iterator[tuple[str, State
 
 
 def unread_atoms(lines: Sequence[Said]) -> Iterator[Stated]:
-    for said in lines:
-        if not said.is_code and LEADING_ID.match(undecorated(said.text)) and words.LIKE_A_ROW.search(said.lowered):
-            yield said.states(said.text)
+    """A line that starts as a row would, or any block of atoms with their state that is no quoted table."""
+    for block, group in groupby(lines, lambda said: said.block):
+        own = list(group)
+        rows = [said for said in own if not said.is_code and LEADING_ID.match(undecorated(said.text))]
+        yield from (said.states(said.text) for said in rows if words.LIKE_A_ROW.search(said.lowered))
+        is_data = own[0].is_code and not any(line.lstrip().startswith("|") for line in block.lines)
+        is_whole = is_data or (block.kind == "text" and home_of(own[0].section))
+        if is_whole and words.LIKE_A_ROW.search(" ".join(said.lowered for said in own)[:LONGEST]):
+            yield from (said.states(said.text) for said in own if any(mentions(said.text)))

@@ -1,7 +1,7 @@
 """A deliberation as one run of lines, so that a label reads the same in prose, a list, a table and JSON."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
@@ -13,6 +13,7 @@ from magi_lint.markup.text import Stated, plain, split_label, undecorated
 
 _STRUCK = pattern(r"~~.{1,2000}?~~|<(s|del|strike)>.{0,2000}?</\1>")
 _MOST_LINES_BELOW = 50
+LONGEST_LABEL = 40
 
 
 class Said(NamedTuple):
@@ -102,6 +103,10 @@ def _cells(table: Block) -> Iterator[tuple[str, Span]]:
 
 def place_of(lines: Sequence[Said], line: int) -> int:
     return bisect_left(lines, line, key=lambda said: said.line)
+
+
+def first_that(lines: Iterable[Said], fits: Callable[[str], object]) -> Stated | None:
+    return next((said.states(said.text) for said in lines if fits(said.lowered)), None)
 
 
 def under(lines: Sequence[Said], place: int) -> Iterator[Said]:
