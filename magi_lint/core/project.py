@@ -1,6 +1,6 @@
 """All the records under a root, and their context. The engine loads everything, and then nothing changes."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
@@ -37,6 +37,8 @@ class Project:
     earlier: Callable[[str, Sequence[str]], Mapping[str, Reading]]
     #: For derived views that are costly from one run to the next.
     memo: Memo
+    #: As `map`, on every core: for a function of a module, over enough work to be worth starting them.
+    spread: Callable[..., Iterable[Any]] = map
     companions: Mapping[str, Companion] = field(default_factory=lambda: MappingProxyType({}))
     #: Folders below the root that are projects of their own.
     nested_roots: tuple[str, ...] = ()

@@ -1,6 +1,7 @@
 """From files to records, through the cache."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import Any
 
 from magi_lint.base import language, limits, storage
 from magi_lint.base.errors import Unreadable
@@ -48,6 +49,11 @@ class Loader:
     def _key(self, path: str, content: bytes, claims: Claims) -> str:
         readers = (f"{reader.__module__}.{reader.__name__} {placed}" for reader, placed in claims)
         return digest(self._context, *readers, path, content)
+
+    def spread(self, work: Callable[..., Any], items: Collection[object], *others: Iterable[object]) -> Iterator[Any]:
+        from magi_lint.engine.workers import spread  # noqa: PLC0415  (on the first cache miss)
+
+        return spread(self._workers, work, items, *others)
 
     def _read_anew(self, contents: Mapping[str, bytes], claims: Mapping[str, Claims]) -> Iterator[tuple[str, Reading]]:
         from magi_lint.engine.workers import read_stored  # noqa: PLC0415  (on the first cache miss)

@@ -119,6 +119,7 @@ def _with_records(
         records=MappingProxyType({path: read.record for path, read in readings.items() if read.record is not None}),
         earlier=earlier,
         memo=loader.memo,
+        spread=loader.spread,
         nested_roots=discovery.nested_roots(catalogue.kinds, tree, territory, readings),
         notices=tuple(_notices(tree, config)),
     )

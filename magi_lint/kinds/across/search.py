@@ -2,7 +2,8 @@
 
 import codecs
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal
 
 from magi_lint.base import limits
@@ -19,6 +20,9 @@ Obstacle = Literal["binary", "huge", "missing"]
 
 #: Reading this many files takes about as long as starting `git grep`.
 _FILES_WORTH_A_GREP = 100
+#: And this many as starting the workers.
+_FILES_WORTH_WORKERS = 1000
+_BYTES_IN_A_BATCH = 16_000_000
 _FILES_FOR_EACH_UNSTORED = 1000
 #: As far as git looks for a NUL.
 _BINARY_PROBE = 8000
@@ -41,6 +45,24 @@ def text_of(data: bytes, encoding: str = "") -> str | None:
         return None
 
 
+def _may_mention(data: bytes, sought: Sought) -> bool:
+    lower = data.lower()
+    return data.startswith(_UTF_16) or any(needle.encode() in lower for needle in sought.needles)
+
+
+def _row_of(sought: Sought, content: bytes, encoding: str) -> Scan | Obstacle | None:
+    if len(content) > limits.RECORD_BYTES:
+        return "huge"
+    if not encoding and b"\0" in content[:_BINARY_PROBE] and not content.startswith(_UTF_16):
+        return "binary"
+    if not _may_mention(content, sought):
+        return None
+    if (text := text_of(content, encoding)) is None:
+        return "binary"
+    found = scan_text(text, sought)
+    return found if found.mentions or found.waivers else None
+
+
 def _restored(row: Any) -> Scan:
     mentions, waivers = row
     restored = [waiver._replace(names=tuple(waiver.names)) for waiver in map(Waiver._make, waivers)]
@@ -51,7 +73,6 @@ class Search:
     def __init__(self, project: Project, sought: Sought) -> None:
         self._project = project
         self._sought = sought
-        self._needles = [needle.encode() for needle in sought.needles]
         #: Only the files that have a mention or a waiver.
         self.scans: dict[str, Scan] = {}
         self.passed_over: dict[str, Obstacle] = {}
@@ -104,35 +125,37 @@ class Search:
         if len(paths) > _FILES_WORTH_A_GREP:
             lacking = tracked.lacking(paths, self._sought.needles, limits.RECORD_BYTES)
             yield from ((path, None) for path in lacking)
+        batch: dict[str, bytes] = {}
+        size = 0
         for path, content in tracked.contents([path for path in paths if path not in lacking], limits.RECORD_BYTES):
-            has_blob = is_stored and tracked.blobs[path]
-            yield path, self._row(path, content) if has_blob else self._by_content(path, content)
+            if not (is_stored and tracked.blobs[path] and isinstance(content, bytes)):
+                yield path, self._by_content(path, content)
+                continue
+            batch[path] = content
+            if (size := size + len(content)) > _BYTES_IN_A_BATCH:
+                yield from self._rows(batch)
+                batch, size = {}, 0
+        yield from self._rows(batch)
+
+    def _rows(self, contents: Mapping[str, bytes]) -> Iterator[tuple[str, Any]]:
+        spread = self._project.spread if len(contents) > _FILES_WORTH_WORKERS else map
+        rows = spread(partial(_row_of, self._sought), contents.values(), map(self._encoding, contents))
+        return zip(contents, rows, strict=True)
+
+    def _encoding(self, path: str) -> str:
+        reading = self._project.readings.get(path)
+        return reading.encoding if reading else ""
 
     def _by_content(self, path: str, content: bytes | Unreadable | None) -> Any:
         """For a file that is not stored under its blob."""
-        if not isinstance(content, bytes) or not self._may_mention(content):
+        if not isinstance(content, bytes) or not _may_mention(content, self._sought):
             return self._row(path, content)
         key = digest("mentions", repr(self._sought), content)
         if (stored := self._project.memo.get(key)) is None:
             self._project.memo.put(key, stored := json.dumps(self._row(path, content)))
         return json.loads(stored)
 
-    def _may_mention(self, data: bytes) -> bool:
-        lower = data.lower()
-        return data.startswith(_UTF_16) or any(needle in lower for needle in self._needles)
-
     def _row(self, path: str, content: bytes | Unreadable | None) -> Scan | Obstacle | None:
         if not isinstance(content, bytes):
             return "huge" if content and size_on_disk(self._project.tree, path) > limits.RECORD_BYTES else "missing"
-        if len(content) > limits.RECORD_BYTES:
-            return "huge"
-        reading = self._project.readings.get(path)
-        encoding = reading.encoding if reading else ""
-        if not encoding and b"\0" in content[:_BINARY_PROBE] and not content.startswith(_UTF_16):
-            return "binary"
-        if not self._may_mention(content):
-            return None
-        if (text := text_of(content, encoding)) is None:
-            return "binary"
-        found = scan_text(text, self._sought)
-        return found if found.mentions or found.waivers else None
+        return _row_of(self._sought, content, self._encoding(path))

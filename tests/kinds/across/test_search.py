@@ -127,3 +127,17 @@ def test_a_commit_that_edits_code_loads_no_parser_and_decodes_only_what_may_cite
     code = "import sys, magi_lint; magi_lint.check(staged=True); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=shelf.path, text=True).split()
     assert {"chardet", "markdown_it", "yaml", "wcmatch"}.intersection(loaded) == needed
+
+
+def test_workers_find_what_one_process_does(shelf, monkeypatch):
+    monkeypatch.setattr("magi_lint.kinds.across.search._FILES_WORTH_WORKERS", 0)
+    monkeypatch.setattr("magi_lint.kinds.across.search._BYTES_IN_A_BATCH", 100)
+    for number in range(6):
+        shelf.write(f"src/f{number}.py", f"# See {DEAD}\n")
+    shelf.write("logo.png", b"\0adr").commit()
+    reports = []
+    for workers in (1, 2):
+        with open_project(Options(str(shelf.path), use_cache=False, workers=workers)) as project:
+            reports.append(lint(project).report)
+    assert reports[0] == reports[1]
+    assert [finding.rule for finding in reports[1].findings] == ["ref/missing-record"] * 6
