@@ -178,6 +178,8 @@ PAST = pattern(
     r"[っしいれえけめせきみりて得見]た|んだ|済|とのこと|\b(?:\w{2,}[^e\W]ed|agreed|wrote|let|ran|gave|came|said|got"
     r"|had|took|saw|went|found|put|sent)\b"
 )
+#: The same as a main verb. Before a noun it only describes that: 承認した注文.
+TOLD_AS_PAST = pattern(rf"(?:{PAST.pattern})(?!(?!結果|上|後|旨)[一-龠ァ-ン])")
 GABRIEL_SAYS = pattern(
     r"\[?gabriel(?:\]|:| ?[はが]| ?の?(?:判定|返|結果|回答|出力|応答)|'s (?:verdict|reply|answer|output)"
     r"| (?!is\b|was not|in\b)[a-z])"
@@ -468,6 +470,12 @@ LEFT_OPEN = pattern(
     r"|stop\w*|halt\w*|block\w*)\b"
 )
 A_PERSON = pattern(rf"{_PERSON}|\b(?:user|human|owner)\b")
+#: The same, as one who decides, and not as a user of the product.
+A_PERSON_DECIDES = pattern(
+    rf"{_PERSON}.{{0,24}}(?:判断|決[めま定]|裁定|委ね|預け|任せ|上げ|戻|回答|返事|指示|確認|相談|次第|承認[待後を])"
+    r"|\b(?:l1|human)\b|\b(?:user|owner)(?:'s\b|.{0,24}\b(?:call|decid|rul|answer|say|choo|pick|sign))"
+    r"|\b(?:to|with|for|from|ask\w*) the (?:user|owner)\b"
+)
 #: Somebody who may rule, or somebody's words.
 A_PERSON_SPEAKS = pattern(
     rf"(?:{_PERSON}|さん|氏|[部課社]長)(?:\([^()]*\))? ?(?:[がは:]|から|より)|「.+」と"

@@ -126,3 +126,9 @@ def test_a_ruling_in_doubt_does_not_accuse_the_adr_that_cites_the_log(folder):
     held = ABORTED.format("保留してエスカレーション")
     assert rules(folder, held) == ["adr/held-decision"]
     assert rules(folder, held, "## 裁定\n\n裏に置く。足りるはず。\n") == DOUBT
+
+
+@pytest.mark.parametrize("heading", ["", "## Synthesis\n\n"])
+def test_a_user_of_the_product_neither_rules_nor_is_waited_for(folder, heading):
+    text = f"{heading}ユーザーが承認した注文だけを発送する。\n"
+    assert rules(folder, ABORTED.format("escalate"), text) == ["verdict/not-held"]

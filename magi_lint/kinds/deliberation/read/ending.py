@@ -94,7 +94,7 @@ def _is_reserved(text: str, *, is_held: bool) -> bool:
     """A conclusion that does not call itself final, and speaks of a person or, after a hold, denies something."""
     if words.HOLD.search(text) or affirms(_FINAL, text):
         return False
-    return is_held if words.NEGATIVE.search(text) else bool(words.A_PERSON.search(text))
+    return is_held if words.NEGATIVE.search(text) else bool(words.A_PERSON_DECIDES.search(text))
 
 
 def _last_word(lines: Sequence[Said], roles: Mapping[Section, Role]) -> int | None:

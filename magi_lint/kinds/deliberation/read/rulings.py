@@ -37,7 +37,7 @@ def _is_ruling(lines: Sequence[Said], place: int) -> bool:
 
 def may_be_ruling(text: str) -> bool:
     is_none = any(form.search(text) for form in (words.NO_ANSWER, words.A_MODEL_RULES, words.WAITS_FOR_A_PERSON))
-    return not is_none and affirms(words.A_PERSON_SPEAKS, text) and bool(words.PAST.search(text))
+    return not is_none and affirms(words.A_PERSON_SPEAKS, text) and bool(words.TOLD_AS_PAST.search(text))
 
 
 def may_be_approval(text: str) -> bool:
