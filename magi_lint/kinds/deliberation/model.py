@@ -292,6 +292,12 @@ class Deliberation(NamedTuple):
         return self.mode is not None and self.mode.text == "lightweight"
 
     @property
+    def standing_opt_out(self) -> OptOut | None:
+        """The last one, unless a probe followed it."""
+        last = self.opt_outs[-1] if self.opt_outs else None
+        return None if last and self.probes and self.probes[-1].line >= last.line else last
+
+    @property
     def last_step(self) -> int:
         """The line of its last table, atom, probe, round or opt-out."""
         lines = [table.line for table in self.tables] + [section.line for section in self.sections]

@@ -3,12 +3,13 @@
 import pytest
 
 from tests.kinds.deliberation.pieces import (
+    NOTICE,
     OPTED_OUT,
     UNCLEAR,
     WARNED,
     rules,
 )
-from tests.support import CONFIRMED, NEW_LOG, SYNTHESIS, TABLE, log
+from tests.support import CONFIRMED, CRITICAL, NEW_LOG, SYNTHESIS, TABLE, VOICES, log
 
 
 @pytest.mark.parametrize(
@@ -70,3 +71,10 @@ def test_a_mode_below_the_header_block(folder, header, found):
 )
 def test_a_declarer_who_may_stand_in_for_the_user(folder, declarer, found):
     assert rules(folder, OPTED_OUT.replace("Ana", declarer)) == found
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "found"), [("Ana", "Ana", []), ("Ana", "the agent", UNCLEAR), ("Declared by", "Signed", UNCLEAR)]
+)
+def test_an_opt_out_in_place_of_the_second_probe(folder, old, new, found):
+    assert rules(folder, CRITICAL + NOTICE, f"## re-MAGI\n\n{VOICES}", OPTED_OUT.replace(old, new)) == found

@@ -130,3 +130,10 @@ def test_fields_that_end_in_full_stops(folder):
 def test_a_quoted_template_is_no_result(folder):
     folder.write(NEW_LOG, log("```\n### gabriel probe\n- verdict: confirmed\n- confidence: 0.9\n```\n"))
     assert folder.facts(NEW_LOG)["probes"] == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "found"), [("We showed gabriel the patch afterwards.", UNCLEAR), ("gabriel backs the hall.", [])]
+)
+def test_a_round_that_was_not_needed_hides_no_further_run(folder, sentence, found):
+    assert rules(folder, CONFIRMED, "## re-MAGI\n\nNot needed.\n", f"## Synthesis\n\n{sentence}\n") == found

@@ -36,6 +36,7 @@ def unread_probes(
     """Sentences about gabriel that no probe accounts for. `is_excused`: the log needs no probe."""
     last = probes[-1] if probes else None
     start = (last.round.line if last.round else last.verdict_line) if last else 0
+    is_owed = not last or last.next_round or (last.round and last.output.severity == "critical")
     for said in lines:
         is_named = _is_about_gabriel(said.lowered)
         if said.is_heading or said.is_code or not (is_named or roles[said.section] in PROBING):
@@ -47,7 +48,7 @@ def unread_probes(
         # Where a probe is due or none is read, any word of a result will do. Else it must tell of another run.
         is_probing = (roles[said.section] in PROBING or not last) and not is_excused
         is_telling = any(is_probing or words.LIKE_A_RESULT.search(text) for text in done)
-        is_due = said.line > start and (not last or last.round) and is_telling
+        is_due = said.line > start and is_owed and is_telling
         if (
             is_due
             or any(_is_another_run(text, probes, is_after=said.line > start) for text in done)

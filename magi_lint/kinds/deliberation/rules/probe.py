@@ -98,10 +98,7 @@ def invalid_opt_out(project: Project) -> Faults:
     """
     names = {"reason": say("reason"), "declarer": say("declarer"), "date": say("date")}
     for case in cases(project):
-        found = case.deliberation
-        for opt_out in found.opt_outs[-1:]:
-            if case.is_lightweight or (found.probes and found.probes[-1].line >= opt_out.line):
-                continue
+        if not case.is_lightweight and (opt_out := case.deliberation.standing_opt_out):
             if opt_out.forbidden:
                 message = say("`{declarer}` may not opt out of the probe", declarer=shorten(opt_out.forbidden))
                 yield Fault(

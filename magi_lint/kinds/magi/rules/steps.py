@@ -5,7 +5,7 @@ from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import editions
 from magi_lint.kinds.deliberation.atom_ids import stem
-from magi_lint.kinds.deliberation.ledger import cases
+from magi_lint.kinds.deliberation.ledger import Case, cases
 from magi_lint.kinds.deliberation.model import VOICES
 from magi_lint.kinds.deliberation.rules.shared import subject_of, tables
 from magi_lint.kinds.magi.model import Log
@@ -156,25 +156,23 @@ def unclear(project: Project) -> Faults:
     """
     for case in cases(project):
         found = case.deliberation
-        # With no line to bear it out, a probe that is due has its own error.
-        is_due = case.probes[-1].probe.round if case.probes else not (found.opt_outs or case.is_lightweight)
-        for text, line, _ in found.unread_probes if case.has_unread_probe or not is_due else ():
+        for text, line, _ in found.unread_probes if case.has_unread_probe or not _lacks_a_step(case) else ():
             message = say('"{words}" may be a probe, but its result cannot be read', words=shorten(text))
             yield Fault(case.path, line, message, say("add a line such as `- verdict: confirmed`"), "probe")
         for text, line, _ in found.unread_atoms if case.mode and not case.is_lightweight else ():
             message = say('"{words}" may declare an atom, but cannot be read as a row', words=shorten(text))
             help = say("add a table with the columns `Atom | Decision | Reads | Writes`, and a row for each atom")
             yield Fault(case.path, line, message, help, "atoms")
-        for text, line, _ in filter(None, [opt_out.unread for opt_out in found.opt_outs[-1:] if not case.probes]):
+        opt_out = found.standing_opt_out
+        if opt_out and opt_out.unread:
+            text, line, _ = opt_out.unread
             message = say('"{words}" may give what the opt-out lacks, but cannot be read', words=shorten(text))
-            yield Fault(
-                case.path, line, message, say("state `Reason`, `Declared by` and `Date`, or run the probe"), "opt-out"
-            )
-        for opt_out in found.opt_outs[-1:] if not case.probes else ():
-            if opt_out.stand_in:
-                message = say('it cannot be told whether "{words}" is the user or L1', words=shorten(opt_out.stand_in))
-                help = say("run the probe, or have the user declare the opt-out")
-                yield Fault(case.path, opt_out.line, message, help, "declarer")
+            help = say("state `Reason`, `Declared by` and `Date`, or run the probe")
+            yield Fault(case.path, line, message, help, "opt-out")
+        if opt_out and opt_out.stand_in:
+            message = say('it cannot be told whether "{words}" is the user or L1', words=shorten(opt_out.stand_in))
+            help = say("run the probe, or have the user declare the opt-out")
+            yield Fault(case.path, opt_out.line, message, help, "declarer")
     for case, table in tables(project):
         for column in table.unclear_columns:
             message = say("the column `{column}` may declare an order", column=shorten(column.text))
@@ -194,3 +192,11 @@ def unclear(project: Project) -> Faults:
         if log.unread_mode:
             message = say('the mode cannot be told from "{words}"', words=shorten(log.unread_mode.text))
             yield Fault(log.path, log.unread_mode.line, message, say("write `AoT` or `lightweight`"), "mode")
+
+
+def _lacks_a_step(case: Case) -> bool:
+    """Whether another rule gives an error where a probe should stand. Then words that may be one need no warning."""
+    if not case.probes:
+        return not (case.deliberation.opt_outs or case.is_lightweight)
+    last = case.probes[-1]
+    return bool(last.probe.next_round or (last.probe.round and last.branch and last.branch.outcome == "re-magi"))
