@@ -15,6 +15,7 @@ GONE_AFTER = (
     rf"(?!(?:{_GONE}) (?!(?:as|this|its|months|weeks|years)\b)[a-z]+s\b)"  # "deleted rows" are things
     r"(?:(?:which|that|was|were|is|are|has|have|had|been|now|since|later|then|itself|will|be) )*"
     rf"(?:{_GONE}|gone|obsolete|missing|became|no longer|does not exist|never existed)\b"
+    r"|[はが] ?(?:結局、?)?(?:作成|起票|起草|保存|記録|コミット)されなかった"
     r"|(?:→|->|=>)[\s`*\[]*(?:[^\s\d]|adr ){0,80}\d"
     r"|[はをがも]?[^。]{0,12}?(?:削除|廃止|撤回|欠番|改名|改番|リネーム|移動|統合|置換|却下|非推奨)(?:済|した|され|しました|とな|[^ぁ-ん一-龠]|$)"
 )
@@ -22,7 +23,7 @@ GONE_AFTER = (
 GONE_NEARBY = (
     rf"\b(?:(?:was|were|has been|have been|had been)(?: since| later)? (?:{_GONE})|renumber\w*|withdrawn|formerly"
     r"|no longer exists?|used to (?:be|live|lie|say|exist|have|hold|cover|describe|require))\b"
-    r"|欠番|改番|(?:不在|存在しな)(?!い?の?(?:場合|とき|時|なら)|ければ)|されなかった"
+    r"|欠番|改番|(?:不在|存在しな)(?!い?の?(?:場合|とき|時|なら)|ければ)"
 )
 #: Before a citation, in the same sentence.
 SAMPLE_BEFORE = (

@@ -418,7 +418,8 @@ TOPIC_AFTER = pattern(
     r"|count|budget)"
 )
 TOPIC_BEFORE = pattern(
-    r"(?:recommend(?:ed|s|ation)?(?:[_ ]action)?|推奨(?:アクション)?|優先順位|>|critical\+|after(?: the| a| one)?) ?"
+    r"(?:recommend(?:ed|s|ation)?(?:[_ ]action)?|推奨(?:アクション)?|優先順位|>(?: ?\w+ ?[+&])?"
+    r"|after(?: the| a| one)?) ?"
     r"(?:[:=はがの]|is|was)? ?$"
 )
 

@@ -346,3 +346,11 @@ def test_a_removed_number_that_was_taken_for_another_projects_is_counted(shelf):
     assert (
         "1 citation of a removed number was taken for another project's: a.py:1" in shelf.cli("check", "--staged").out
     )
+
+
+@pytest.mark.parametrize(
+    ("line", "found"), [("ADR-0002 により、送信されなかった便は再送する", 1), ("ADR-0002 は結局起票されなかった", 0)]
+)
+def test_what_never_happened_must_be_said_of_the_record(shelf, line, found):
+    shelf.write("a.py", f"# {line}\n").commit().git("rm", "-q", TWO)
+    assert places(shelf, staged=True) == [("broken-by-change", "a.py", 1)] * found

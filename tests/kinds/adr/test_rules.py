@@ -148,6 +148,7 @@ def test_numbers_that_only_look_wrong(folder, records):
         ("[ADR-1](https://github.com/fork/shop/blob/main/docs/adr/0001-a.md)", ["adr/one-sided-supersession"]),
         ("[ADR-1](https://github.com/acme/depot/blob/main/docs/adr/0001-a.md)", []),
         ("ADR-0099 of the billing service", []),
+        ("ADR-0001, from which the team learned much", ["adr/one-sided-supersession"]),
     ],
 )
 def test_superseding_a_record_of_another_repository(folder, target, found):

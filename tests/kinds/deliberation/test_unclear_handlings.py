@@ -3,6 +3,7 @@
 import pytest
 
 from tests.kinds.deliberation.pieces import (
+    ABORTED,
     ANNOTATED,
     DOUBT,
     INFO,
@@ -103,3 +104,9 @@ def test_the_tables_own_words_for_a_failure(folder):
     handling = "フォーマット不備により inconclusive として扱う。再 MAGI は行わない。"
     probe = f"## gabriel probe\n\n- verdict: inconclusive\n- 処理: {handling}\n"
     assert rules(folder, probe, "> **[NOTE]**: Unusable.") == []
+
+
+@pytest.mark.parametrize("ranking", ["abort > critical+re-magi", "abort > refuted & re-magi"])
+def test_a_quoted_ranking_names_no_deed(folder, ranking):
+    folder.write(NEW_LOG, log(ABORTED.format(f"{ranking} に従い、保留してエスカレーション")))
+    assert folder.facts(NEW_LOG)["probes"][0]["rests_on"]["handling"]["affirmed"] == ["escalate"]

@@ -156,3 +156,8 @@ def test_both_sides_of_the_state_in_one_cell(folder, second, found):
 )
 def test_a_decomposition_in_another_form(folder, text, found):
     assert rules(folder, CONFIRMED, table=text) == found
+
+
+def test_an_atom_far_from_the_word_of_an_order_is_no_claim(folder):
+    row = "| A2 | Size the racks that A1 placed so that each bay has an independent lock | counts | racks |\n"
+    assert folder.write(NEW_LOG, log(CONFIRMED, table=TABLE + row)).rules(select=UNCLEAR) == []
