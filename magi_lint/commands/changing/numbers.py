@@ -13,7 +13,7 @@ from magi_lint.commands.changing.renames import renames
 from magi_lint.commands.changing.texts import Text, read_texts
 from magi_lint.core.finding import Fix
 from magi_lint.kinds.across.citations import Citations, Resolver, citations_in
-from magi_lint.kinds.across.directory import Directory, Id, id_of
+from magi_lint.kinds.across.directory import Directory, id_of
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.plans.model import Plan
 from magi_lint.repository.blame import files_beside, writers_of_lines
@@ -83,13 +83,11 @@ class _Renumbering:
         """A project's name is known only by its shape, and `rate-limit ADR-2` has the shape of `billing-api ADR-2`."""
         ends = {(path, span.line, span.end) for path, span in settled}
         directory = self._moves.before.derive(Resolver).directory
-        for path, scan in self._moves.before.derive(Citations).scans.items():
-            for it in scan.mentions:
-                if it.digits and it.owner and not it.address and self._moves.is_living(path):
-                    meant = directory.nearest(Id(it.prefix, int(it.digits), it.variant), path)
-                    if self._record in meant and (path, it.line, it.start + len(it.written)) not in ends:
-                        reason = say("{name} was taken for a record of {owner}", name=it.written, owner=it.owner)
-                        self._moves.leave(path, it.line, reason)
+        for path, it, cited in self._moves.before.derive(Citations).qualified():
+            is_settled = (path, it.line, it.start + len(it.written)) in ends
+            if not is_settled and self._record in directory.nearest(cited, path):
+                reason = say("{name} was taken for a record of {owner}", name=it.written, owner=it.owner)
+                self._moves.leave(path, it.line, reason)
 
     def _text(self, path: str) -> Text:
         if path not in self._texts:

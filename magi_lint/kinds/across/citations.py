@@ -186,6 +186,13 @@ class Citations:
     def all(self) -> list[Citation]:
         return [citation for path in self.scans for citation in self.in_file(path)]
 
+    def qualified(self) -> Iterator[tuple[str, Mention, Id]]:
+        """The ids in living files that stand beside what looks like a project's name."""
+        for path, scan in self.scans.items():
+            for it in scan.mentions:
+                if it.digits and it.owner and not it.address and path in self._living:
+                    yield path, it, Id(it.prefix, int(it.digits), it.variant)
+
     def of_record(self, record: str) -> list[Citation]:
         """Living or not. A record's own title cites it too."""
         return [citation for citation in self.all if record in citation.records]

@@ -49,16 +49,14 @@ class DeadCitations:
         return list(self._once(dead for dead in found if dead and not dead.citation.tells_removal))
 
     @cached_property
-    def disowned(self) -> list[str]:
+    def disowned(self) -> list[tuple[str, int]]:
         """Where a number that the change removes was taken for another project's, by a guess at the word before it."""
         lost = {id_of(old) for old, new in self._resolver.removed.items() if not self._is_kept(old, new)}
-        book = self._project.derive(Citations)
+        qualified = self._project.derive(Citations).qualified() if lost else ()
         return [
-            f"{path}:{it.line}"
-            for path, scan in (book.scans.items() if lost else ())
-            for it in scan.mentions
-            if it.digits and it.owner and not it.address and Id(it.prefix, int(it.digits), it.variant) in lost
-            if book.is_living(path) and not any(self._resolver.citations(path, [it]))
+            (path, it.line)
+            for path, it, cited in qualified
+            if cited in lost and not any(self._resolver.citations(path, [it]))
         ]
 
     @cached_property

@@ -341,11 +341,10 @@ def test_words_beside_a_citation_that_are_not_about_it(shelf, line):
     assert places(shelf, staged=True) == [("broken-by-change", "a.py", 1)]
 
 
-def test_a_removed_number_that_was_taken_for_another_projects_is_counted(shelf):
+@pytest.mark.parametrize("flag", ["--staged", "--hook"])
+def test_a_removed_number_that_was_taken_for_another_projects_is_counted(shelf, flag):
     shelf.write("a.py", "# rate-limit ADR-0002\n# rate-limit ADR-0001\n").commit().git("rm", "-q", TWO)
-    assert (
-        "1 citation of a removed number was taken for another project's: a.py:1" in shelf.cli("check", "--staged").out
-    )
+    assert "1 citation of a removed number was taken for another project's: a.py:1" in shelf.cli("check", flag).out
 
 
 @pytest.mark.parametrize(

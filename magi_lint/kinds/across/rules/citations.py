@@ -87,9 +87,10 @@ def broken_by_change(project: Project) -> Faults:
             len(places),
             "{n} citation of a removed number was taken for another project's: {places}",
             "{n} citations of a removed number were taken for another project's: {places}",
-            places=listing(places),
+            places=listing(f"{path}:{line}" for path, line in places),
         )
-        yield NotChecked("other-project", len(places), message)
+        paths = tuple(dict.fromkeys(path for path, _ in places))
+        yield NotChecked("other-project", len(places), message, ("ref/broken-by-change",), paths)
     yield from unsearched(project)
 
 
