@@ -3,7 +3,6 @@ import sys
 
 import click
 
-from magi_lint.base.language import from_locale, speaking
 from magi_lint.cli import options, terminal
 from magi_lint.commands.agents.answering import respond
 from magi_lint.report.safety import json_text
@@ -18,8 +17,7 @@ def command(lang: str | None) -> int:
     accepted decisions bear on a file that it reads, what is already wrong in a record that it edits, and, when it
     stops, every error in what it changed or committed.
     """
-    with speaking(lang or from_locale()):
-        reply = respond(sys.stdin.buffer.read(), os.environ, lang)
+    reply = respond(sys.stdin.buffer.read(), os.environ, lang)
     if reply.output is not None:
         terminal.emit(json_text(reply.output))
     if reply.message:

@@ -3,7 +3,7 @@ from importlib.util import find_spec
 import click
 
 from magi_lint.base.errors import UsageError
-from magi_lint.base.language import from_locale, say, speaking
+from magi_lint.base.language import say
 from magi_lint.cli import options
 
 
@@ -15,15 +15,14 @@ def command(lang: str | None) -> None:
 
     It needs the `lsp` extra. Each file that the editor opens is checked in the project around it.
     """
-    with speaking(lang or from_locale()):
-        if find_spec("pygls") is None:
-            raise UsageError(
-                say(
-                    "the language server needs the `lsp` extra. Install it with "
-                    '`pip install "magi-lint[lsp] @ git+URL"`, where URL is that of the magi-lint repository, '
-                    'or with `pip install ".[lsp]"` in a checkout.'
-                )
+    if find_spec("pygls") is None:
+        raise UsageError(
+            say(
+                "the language server needs the `lsp` extra. Install it with "
+                '`pip install "magi-lint[lsp] @ git+URL"`, where URL is that of the magi-lint repository, '
+                'or with `pip install ".[lsp]"` in a checkout.'
             )
-        from magi_lint.server.app import serve  # noqa: PLC0415  (the extra, which `--help` must do without)
+        )
+    from magi_lint.server.app import serve  # noqa: PLC0415  (the extra, which `--help` must do without)
 
-        serve(lang)
+    serve(lang)

@@ -57,12 +57,14 @@ def in_changed_files(root: str, first_tips: Sequence[str], language: str | None)
 
 def on_branches_left(root: str, first_tips: Sequence[str], language: str | None) -> Iterator[Errors]:
     """In what was committed here on a branch that is no longer checked out."""
-    git = Git.around(root) if first_tips else None
-    for branch in branches_left(git, first_tips) if git else ():
-        if git and (committed := committed_since(git, first_tips, branch)).paths:
+    if not first_tips or (git := Git.around(root)) is None:
+        return
+    for branch in branches_left(git, first_tips):
+        if (committed := committed_since(git, first_tips, branch)).paths:
             options = Options(root, view="index", base=committed.base, head=branch, nested=True, language=language)
             with open_project(options) as project:
                 report = report_on(CATALOGUE, project, options)
+                # A nested project's config is read from disk, where this branch is not.
                 findings = _concerning(report.findings, committed.paths, project.companions)
             yield Errors(root, report.language, findings, branch.removeprefix("refs/heads/"))
 

@@ -51,20 +51,20 @@ class Session:
         except UsageError as error:
             self.trouble = str(error)
 
-    def first_tips(self, repository: str, tips_now: Callable[[], Sequence[str]]) -> Sequence[str]:
-        """The repository's newest commits, as they were when this was first asked."""
-        if (noted := self._recall("tips", repository)) is None:
-            self._note(noted := " ".join(tips_now()), "tips", repository)
-        return noted.split()
-
-    def first_folder(self, folder: str) -> str:
-        if (noted := self._recall("folder")) is None:
-            self._note(noted := folder, "folder")
+    def _first(self, value_now: Callable[[], str], *fact: str) -> str:
+        if (noted := self._recall(*fact)) is None:
+            self._note(noted := value_now(), *fact)
         return noted
 
+    def first_tips(self, repository: str, tips_now: Callable[[], Sequence[str]]) -> Sequence[str]:
+        """The repository's newest commits, as they were when this was first asked."""
+        return self._first(lambda: " ".join(tips_now()), "tips", repository).split()
+
+    def first_folder(self, folder: str) -> str:
+        return self._first(lambda: folder, "folder")
+
     def note_root(self, root: str) -> None:
-        if self._recall("root", root) is None:
-            self._note(root, "root", root)
+        self._first(lambda: root, "root", root)
 
     def has_worked_in(self, root: str) -> bool:
         return self._recall("root", root) is not None

@@ -17,7 +17,7 @@ from magi_lint.kinds.across.mentions import Mention, Sought
 from magi_lint.kinds.across.search import Obstacle, Search, scan_text
 from magi_lint.kinds.across.targets import Targets
 from magi_lint.kinds.adr.model import Adr
-from magi_lint.repository.searching import remote_names
+from magi_lint.kinds.adr.shelf import Shelf
 
 
 class Citation(NamedTuple):
@@ -115,10 +115,9 @@ class Resolver:
             self._holders[key] = tuple(self.directory.nearest(cited, source))
         return self._holders[key]
 
-    @cached_property
+    @property
     def _remotes(self) -> set[str]:
-        git = self._project.tree.git
-        return remote_names(git) if git else set()
+        return self._project.derive(Shelf).remotes
 
     @cached_property
     def _own_names(self) -> set[str]:

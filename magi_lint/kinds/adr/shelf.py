@@ -112,11 +112,11 @@ class Shelf:
     def _is_in_another_repository(self, address: str) -> bool:
         """By the repository's name alone, since a fork has another owner."""
         found = _FILE_ON_A_FORGE.search(address.lower())
-        return bool(found and self._own_names and found[1] not in self._own_names)
+        return bool(found and self.remotes and all(name.rpartition("/")[2] != found[1] for name in self.remotes))
 
     @cached_property
-    def _own_names(self) -> set[str]:
-        return {name.rpartition("/")[2] for name in remote_names(self._tree.git)} if self._tree.git else set()
+    def remotes(self) -> set[str]:
+        return remote_names(self._tree.git) if self._tree.git else set()
 
     def _nearest(self, candidates: list[str], reference: Reference, source: str) -> list[str]:
         folder = source.rpartition("/")[0]

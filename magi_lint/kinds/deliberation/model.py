@@ -219,6 +219,11 @@ class Probe(NamedTuple):
     seconds: Stated | None = None
 
     @property
+    def handled_at(self) -> int:
+        """The line of its handling, or failing that of its verdict."""
+        return self.handling.line if self.handling else self.verdict_line
+
+    @property
     def next_round(self) -> int | None:
         """Where a further round starts that was surely held."""
         return self.round.line if self.round and self.round.state in ("voices", "heading") else None

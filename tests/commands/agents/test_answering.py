@@ -368,3 +368,12 @@ def test_an_agent_that_names_no_project_keeps_to_its_first_folder(repo, send, tm
     send(repo, claude(repo, "SessionStart"))
     assert send(repo, claude(other, "Stop")) == SILENCE
     assert "atoms/empty-state" in send(repo.write(NEW_LOG, FAULTY), claude(other, "Stop")).err
+
+
+def test_a_project_that_is_only_on_a_branch_that_was_left_is_said_to_be_unchecked(repo, send):
+    send(repo, claude(repo, "SessionStart"))
+    repo.git("switch", "-qc", "side")
+    repo.write("sub/.magi-lint.yaml", "version: 1\n").write(f"sub/{NEW_LOG}", FAULTY).commit()
+    repo.git("switch", "-q", "main")
+    ran = send(repo, claude(repo, "Stop"))
+    assert (ran.status, "the records were not checked" in ran.err) == (1, True)

@@ -10,7 +10,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.across import vocabulary as words
 from magi_lint.kinds.across.mentions import Mention, Scan, Sought
 from magi_lint.kinds.across.read.context import address_around, is_sample, owner_of, tells_removal, waiver_on
-from magi_lint.kinds.adr.names import series_key
+from magi_lint.kinds.adr.names import YEAR, series_key
 
 _LONGEST_PATH = 400
 #: Enough for the other end of a range.
@@ -31,7 +31,8 @@ _LINK_STARTS = ("](", "]: ", "<", 'href="', "link:", "xref:")
 _FENCE = pattern(r"\s*(?:```|~~~)")
 
 _NUMBER = (
-    r"(?P<year>20\d\d-(?=0\d\d))?(?P<digits>\d{1,7})(?P<variant>[a-z]|\.\d{1,2}(?![\d.]))?(?![A-Za-z0-9]|-\d\d-\d\d)"
+    rf"(?P<year>{YEAR})?"
+    r"(?P<digits>\d{1,7})(?P<variant>[a-z]|\.\d{1,2}(?![\d.]))?(?![A-Za-z0-9]|-\d\d-\d\d)"
 )
 _OTHER_END = r"[`*\[]{0,3}(?:[A-Za-z-]{2,20}[- ]?)?\d"
 _RANGE_AFTER = pattern(

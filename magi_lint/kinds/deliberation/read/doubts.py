@@ -8,10 +8,10 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import LEADING_ID, mentions
 from magi_lint.kinds.deliberation.model import Probe, Round
-from magi_lint.kinds.deliberation.read.fields import labelled
+from magi_lint.kinds.deliberation.read.fields import is_reasoning, labelled
 from magi_lint.kinds.deliberation.read.headings import PROBING, Role, home_of
 from magi_lint.kinds.deliberation.read.lines import Said, says_nothing
-from magi_lint.kinds.deliberation.read.stance import affirms, holds, sentences, stance
+from magi_lint.kinds.deliberation.read.stance import affirms, is_held, sentences, stance
 from magi_lint.kinds.deliberation.read.voices import turns
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.markup.document import Section
@@ -24,7 +24,7 @@ _RE_MAGI = pattern(words.RE_MAGI)
 _CONFIDENCE = pattern(r"(?<![\d.a-z])0\.\d\d?(?![\d%]|\.\d| ?(?:秒|倍|未満|以[上下]|m?s\b))")
 _ANNOTATES = pattern(words.OUTCOME_WORDS["annotate"])
 _DEPARTURES: dict[str, Callable[[str], bool]] = {
-    "held": lambda text: "affirmed" in holds(text) and bool(words.A_PERSON.search(text)),
+    "held": lambda text: is_held(text) and bool(words.A_PERSON.search(text)),
     "revised": partial(affirms, words.REVISED),
     "dismissed": lambda text: affirms(words.DISMISSAL, text) or "denied" in map(stance, _ANNOTATES.finditer(text)),
 }
@@ -41,7 +41,7 @@ def unread_probes(
         is_named = _is_about_gabriel(said.lowered)
         if said.is_heading or said.is_code or not (is_named or roles[said.section] in PROBING):
             continue
-        is_gabriels_own = words.NOTICE.search(said.text) or "reasoning" in dict(labelled(said))
+        is_gabriels_own = words.NOTICE.search(said.text) or is_reasoning(said)
         texts = [text for text in sentences(said.lowered) if not (is_gabriels_own or words.NO_RESULT.search(text))]
         # The voices speak of gabriel freely; in their turns only its values count.
         done = [] if any(turns(said)) else [text for text in texts if not words.NOT_RUN.search(text)]
@@ -92,7 +92,7 @@ def unread_round(lines: Sequence[Said], probe: Probe) -> Round | None:
     """Between a critical probe and the next, prose that may tell of the debate."""
     if any(stance(found) == "denied" for said in lines for found in _RE_MAGI.finditer(said.lowered)):
         return None
-    start = probe.round.line if probe.round else probe.handling.line if probe.handling else probe.verdict_line
+    start = probe.round.line if probe.round else probe.handled_at
     prose = [said for said in lines if said.line > start and not (said.is_heading or said.is_code or said.block.quoted)]
     for said in (said for said in prose if not labelled(said)):
         is_denied = (
@@ -108,7 +108,7 @@ def unread_round(lines: Sequence[Said], probe: Probe) -> Round | None:
 
 def signs_of_failure(lines: Sequence[Said]) -> tuple[Stated | None, Stated | None]:
     """In a probe's own lines: that the answer was unusable, and how long it took."""
-    own = (said for said in lines if not (said.is_code or said.block.quoted or "reasoning" in dict(labelled(said))))
+    own = (said for said in lines if not (said.is_code or said.block.quoted or is_reasoning(said)))
     told = [(said, text) for said in own for text in sentences(said.lowered) if words.THE_ANSWER.search(text)]
     flaws = (said.states(said.text) for said, text in told if affirms(words.UNUSABLE, text))
     times = (said.states(number) for said, text in told for number in words.SECONDS.findall(text))

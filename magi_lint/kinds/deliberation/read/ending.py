@@ -7,11 +7,11 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Ending, Handling, Probe
 from magi_lint.kinds.deliberation.read.doubts import departures
-from magi_lint.kinds.deliberation.read.fields import labelled
+from magi_lint.kinds.deliberation.read.fields import is_reasoning, labelled
 from magi_lint.kinds.deliberation.read.headings import Role, says_not_run
 from magi_lint.kinds.deliberation.read.lines import LONGEST_LABEL, Said, first_that, is_unwritten, place_of, under
 from magi_lint.kinds.deliberation.read.rulings import is_a_strangers_turn, may_be_approval, may_be_ruling, read_ruling
-from magi_lint.kinds.deliberation.read.stance import affirms, holds, sentences
+from magi_lint.kinds.deliberation.read.stance import affirms, holds, is_held, sentences
 from magi_lint.markup.document import Section
 from magi_lint.markup.text import Stated
 
@@ -30,18 +30,17 @@ def _awaiting(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Probe
         said for said in lines[:start] if said.section.level < 2 and words.STATUS_LABEL.fullmatch(said.labelled[0])
     ]
     # gabriel's own words neither rule nor conclude.
-    later = [said for said in lines[start:] if not said.is_code and "reasoning" not in dict(labelled(said))]
-    hold = next((said.line for said in (*later, *statuses) if _is_held(said.lowered)), None)
+    later = [said for said in lines[start:] if not said.is_code and not is_reasoning(said)]
+    hold = next((said.line for said in (*later, *statuses) if is_held(said.lowered)), None)
     later = [said for said in later if not _is_gabriels(said, probe)]
     ruling, presumed = read_ruling(later)
     if went_ahead := next((said.line for said in later if words.WENT_AHEAD.search(said.lowered)), None):
         return Ending(hold, ruling, went_ahead)
-    handling = probe.handling
-    rest = [said for said in later if said.line > (handling.line if handling else probe.verdict_line)]
     if presumed:
         return Ending(hold, doubt=presumed, may_be_ruled=True)
+    rest = [said for said in later if said.line > probe.handled_at]
     maybe_ruled = first_that(rest, may_be_ruling)
-    maybe_held = None if hold else first_that(later, _may_be_held) or _unknown_deed(handling) or maybe_ruled
+    maybe_held = None if hold else first_that(later, _may_be_held) or _unknown_deed(probe.handling) or maybe_ruled
     if (place := _last_word(later, roles)) is None:
         after = [said for said in rest if said.line > (hold or probe.end)]
         told = first_that(after, _goes_on if hold else partial(affirms, words.CONCLUDES))
@@ -56,13 +55,13 @@ def _awaiting(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Probe
     texts = [text for text in (value.strip(), *(said.lowered for said in body)) if text]
     if not texts or is_unwritten(texts[0]) or (first.is_heading and not texts[1:] and says_not_run(first.section)):
         return Ending(hold, ruling, doubt=maybe_held)
-    if any(map(_is_held, (title, *texts))) or words.WAITS_FOR_A_PERSON.search(sentences(texts[0])[0]):
+    if any(map(is_held, (title, *texts))) or words.WAITS_FOR_A_PERSON.search(sentences(texts[0])[0]):
         undone = first_that((said for said in rest if said.line > first.line), _goes_on)
         return Ending(hold or first.line, ruling, undone and undone.line, undone)
     own = [first, *body] if hold else [first, *body[: not value]]
     above = (said for said in rest if said.line < first.line)
     between = (it for it in above if may_be_approval(it.lowered) or (it.line > probe.end and is_a_strangers_turn(it)))
-    doubt = first_that(own, _may_be_held) or first_that(own, partial(_is_reserved, is_held=bool(hold)))
+    doubt = first_that(own, _may_be_held) or first_that(own, partial(_is_reserved, follows_hold=bool(hold)))
     return Ending(hold, ruling, first.line, doubt or maybe_ruled or first_that(between, bool))
 
 
@@ -80,21 +79,17 @@ def _goes_on(text: str) -> bool:
     return affirms(words.CONCLUDES, text) or affirms(words.GOES_ON, text)
 
 
-def _is_held(text: str) -> bool:
-    return "affirmed" in holds(text)
-
-
 def _may_be_held(text: str) -> bool:
     """A known word of a hold has been weighed already; it may be said of something else."""
     others = "。".join(sentence for sentence in sentences(text) if not words.HOLD.search(sentence))
     return "unclear" in holds(text) or bool(words.WAITS_FOR_A_PERSON.search(others) or words.LEFT_OPEN.search(others))
 
 
-def _is_reserved(text: str, *, is_held: bool) -> bool:
+def _is_reserved(text: str, *, follows_hold: bool) -> bool:
     """A conclusion that does not call itself final, and speaks of a person or, after a hold, denies something."""
     if words.HOLD.search(text) or affirms(_FINAL, text):
         return False
-    return is_held if words.NEGATIVE.search(text) else bool(words.A_PERSON_DECIDES.search(text))
+    return follows_hold if words.NEGATIVE.search(text) else bool(words.A_PERSON_DECIDES.search(text))
 
 
 def _last_word(lines: Sequence[Said], roles: Mapping[Section, Role]) -> int | None:

@@ -56,6 +56,10 @@ def labelled(said: Said) -> list[tuple[str, str]]:
     ]
 
 
+def is_reasoning(said: Said) -> bool:
+    return "reasoning" in dict(labelled(said))
+
+
 def _value_below(lines: Sequence[Said], place: int, value: str) -> str:
     """A value may stand under its label, and a JSON list may run over several lines."""
     following = [said.text for said in below(lines, place)]

@@ -28,7 +28,8 @@ def weigh(stated: Stated, basis: str) -> Handling:
     is_worded = ("affirmed", "re-magi") in named
     named += [(stance(found), _CODES[found[0]]) for found in _CODE.finditer(text)]
     named += [(meant, "escalate") for meant in holds(text)]
-    named += [("denied", outcome) for outcome in ("annotate", "re-magi", "escalate") if affirms(words.DISMISSAL, text)]
+    if affirms(words.DISMISSAL, text):
+        named += [("denied", outcome) for outcome in ("annotate", "re-magi", "escalate")]
     tense = "run" if words.WAS_RUN.search(text) else "announced" if words.IS_TO_RUN.search(text) else None
 
     def those(wanted: str) -> tuple[str, ...]:

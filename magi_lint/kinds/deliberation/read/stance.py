@@ -55,6 +55,10 @@ def holds(text: str) -> Iterator[Stance]:
             yield stance(found)
 
 
+def is_held(text: str) -> bool:
+    return "affirmed" in holds(text)
+
+
 def failure_in(text: str) -> str | None:
     named = (failure for failure, form in _FAILURES.items() if affirms(form, text))
     return None if words.WITHIN_TIME.search(text) else next(named, None)

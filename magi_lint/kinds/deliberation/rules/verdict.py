@@ -178,7 +178,7 @@ def not_held(project: Project) -> Faults:
         judged, ending = case.escalation, case.deliberation.ending
         if judged is None or case.is_lightweight or ending.doubt:
             continue
-        line = judged.probe.handling.line if judged.probe.handling else judged.probe.verdict_line
+        line = judged.probe.handled_at
         if ending.conclusion is not None:
             related = (Related(case.path, ending.conclusion, say("the conclusion")),)
             yield Fault(
