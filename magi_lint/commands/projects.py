@@ -16,6 +16,7 @@ from magi_lint.engine.gaps import NO_CHANGE
 from magi_lint.engine.options import Options
 from magi_lint.kinds.catalogue import CATALOGUE
 from magi_lint.repository.root import CONFIG_NAMES, find_root, is_within
+from magi_lint.repository.sparse import working_tree
 from magi_lint.repository.tree import Tree
 
 _EVERY_RULE = Options()
@@ -27,8 +28,8 @@ def open_project(
     return opening.open_project(CATALOGUE, options, tree, memo)
 
 
-def open_root(options: Options) -> tuple[Tree, Config]:
-    return opening.open_root(CATALOGUE, options)
+def open_root(options: Options, tree: Tree | None = None) -> tuple[Tree, Config]:
+    return opening.open_root(CATALOGUE, options, tree)
 
 
 def lint(project: Project, options: Options = _EVERY_RULE) -> run.Outcome:
@@ -73,7 +74,7 @@ def refuse_to_overwrite(project: Project, output: str) -> None:
     nested = (os.path.join(tree.root, folder) for folder in project.nested_roots)
     others = {root for root in (*nested, find_root(None, [full])) if root != tree.root and is_within(full, root)}
     with ExitStack() as stack:
-        owners = [project, *(stack.enter_context(open_project(Options(root))) for root in others)]
+        owners = [project, *(stack.enter_context(open_project(Options(), working_tree(root))) for root in others)]
         is_read = any(_reads(owner, full) for owner in owners)
     if is_read:
         raise UsageError(say("{path} is a file that magi-lint reads; nothing was written", path=output))

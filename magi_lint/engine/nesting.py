@@ -1,6 +1,5 @@
 """One report on a project and on the projects in its sub-folders."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable
 
@@ -8,7 +7,7 @@ from magi_lint.core.finding import Finding, NotChecked, Report
 from magi_lint.core.kind import Catalogue
 from magi_lint.core.project import Project
 from magi_lint.engine.gaps import NESTED_PROJECT
-from magi_lint.engine.opening import open_project
+from magi_lint.engine.opening import nested_tree, open_project
 from magi_lint.engine.options import Options
 from magi_lint.engine.run import lint
 
@@ -19,9 +18,8 @@ def report_on(catalogue: Catalogue, project: Project, options: Options) -> Repor
         return report
     report = report._replace(summary=report.summary._replace(not_checked=_less_nested(report.summary.not_checked)))
     for folder in project.nested_roots:
-        inner_options = options._replace(root=os.path.join(project.tree.root, folder))
-        with open_project(catalogue, inner_options) as inner:
-            report = _merged(report, folder, lint(catalogue, inner, inner_options).report)
+        with open_project(catalogue, options, nested_tree(project, folder, options)) as inner:
+            report = _merged(report, folder, lint(catalogue, inner, options).report)
     return report
 
 

@@ -35,11 +35,10 @@ def all_rules(catalogue: Catalogue) -> dict[str, Rule]:
     return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}
 
 
-def open_root(catalogue: Catalogue, options: Options) -> tuple[Tree, Config]:
+def open_root(catalogue: Catalogue, options: Options, tree: Tree | None = None) -> tuple[Tree, Config]:
     """For a command that needs one file, and not every record."""
-    root = find_root(options.root, options.paths)
-    tree = working_tree(root)
-    cache = Cache(root, tree.git.top if tree.git else root)
+    tree = tree or working_tree(find_root(options.root, options.paths))
+    cache = Cache(tree.root, tree.git.top if tree.git else tree.root)
     return tree, _config(catalogue, tree, cache, options)
 
 
@@ -51,7 +50,7 @@ def open_project(
 
     A `tree` takes the place of the options' root and view, and a `memo` that of the cache on disk.
     """
-    tree = tree or _open_tree(options)
+    tree = tree or _open_tree(find_root(options.root, options.paths), options)
     with ExitStack() as cleanup:
         if memo is None:
             memo = Cache(tree.root if options.use_cache else None, tree.git.top if tree.git else tree.root)
@@ -70,8 +69,12 @@ def _need_git(root: str, git: Git | None) -> Git:
     return git
 
 
-def _open_tree(options: Options) -> Tree:
-    root = find_root(options.root, options.paths)
+def nested_tree(outer: Project, folder: str, options: Options) -> Tree:
+    """The folder need not be on disk: it may be on another branch, or outside a sparse checkout."""
+    return _open_tree(os.path.join(outer.tree.root, *folder.split("/")), options)
+
+
+def _open_tree(root: str, options: Options) -> Tree:
     if options.head is None and options.view in ("disk", "uncommitted"):
         return working_tree(root)
     git = _need_git(root, Git.around(root))

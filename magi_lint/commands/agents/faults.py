@@ -1,6 +1,5 @@
 """The errors that are an agent's to mend."""
 
-import os
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from magi_lint.commands.projects import lint, open_project, open_root
 from magi_lint.core.finding import Finding
 from magi_lint.core.project import Project
 from magi_lint.engine.nesting import report_on
+from magi_lint.engine.opening import nested_tree
 from magi_lint.engine.options import Options
 from magi_lint.kinds.catalogue import CATALOGUE
 from magi_lint.repository.change import Change
@@ -51,8 +51,7 @@ def in_changed_files(root: str, first_tips: Sequence[str], language: str | None)
             changed = committed.paths | Change(tree, git).paths
         else:
             changed = {path for finding in report.findings for path in finding.involves}
-        shared = {*project.companions, *_nested_metrics_files(project)}
-        return Errors(root, report.language, _concerning(report.findings, changed, shared))
+        return Errors(root, report.language, _concerning(report.findings, changed, _shared_files(project, options)))
 
 
 def on_branches_left(root: str, first_tips: Sequence[str], language: str | None) -> Iterator[Errors]:
@@ -64,15 +63,16 @@ def on_branches_left(root: str, first_tips: Sequence[str], language: str | None)
             options = Options(root, view="index", base=committed.base, head=branch, nested=True, language=language)
             with open_project(options) as project:
                 report = report_on(CATALOGUE, project, options)
-                # A nested project's config is read from disk, where this branch is not.
-                findings = _concerning(report.findings, committed.paths, project.companions)
+                findings = _concerning(report.findings, committed.paths, _shared_files(project, options))
             yield Errors(root, report.language, findings, branch.removeprefix("refs/heads/"))
 
 
-def _nested_metrics_files(project: Project) -> Iterator[str]:
+def _shared_files(project: Project, options: Options) -> set[str]:
+    shared = set(project.companions)
     for folder in project.nested_roots:
-        _, config = open_root(Options(os.path.join(project.tree.root, folder)))
-        yield f"{folder}/{config.metrics_path}"
+        _, config = open_root(options, nested_tree(project, folder, options))
+        shared.add(f"{folder}/{config.metrics_path}")
+    return shared
 
 
 def _concerning(findings: Sequence[Finding], changed: set[str], shared: Collection[str]) -> list[Finding]:

@@ -370,10 +370,18 @@ def test_an_agent_that_names_no_project_keeps_to_its_first_folder(repo, send, tm
     assert "atoms/empty-state" in send(repo.write(NEW_LOG, FAULTY), claude(other, "Stop")).err
 
 
-def test_a_project_that_is_only_on_a_branch_that_was_left_is_said_to_be_unchecked(repo, send):
+def test_a_project_that_is_only_on_a_branch_that_was_left_is_checked(repo, send):
     send(repo, claude(repo, "SessionStart"))
     repo.git("switch", "-qc", "side")
     repo.write("sub/.magi-lint.yaml", "version: 1\n").write(f"sub/{NEW_LOG}", FAULTY).commit()
     repo.git("switch", "-q", "main")
     ran = send(repo, claude(repo, "Stop"))
-    assert (ran.status, "the records were not checked" in ran.err) == (1, True)
+    assert (ran.status, "on the branch side" in ran.err, f"sub/{NEW_LOG}" in ran.err) == (2, True, True)
+
+
+def test_the_end_passes_beside_a_project_outside_the_sparse_checkout(repo, send):
+    repo.write("sub/.magi-lint.yaml", "version: 1\n").write(f"sub/{NEW_LOG}", FAULTY).commit()
+    repo.git("sparse-checkout", "set", "docs")
+    send(repo, claude(repo, "SessionStart"))
+    assert send(repo, claude(repo, "Stop")) == SILENCE
+    assert "atoms/empty-state" in send(repo.write(NEW_LOG, FAULTY), claude(repo, "Stop")).err
