@@ -176,3 +176,19 @@ def test_a_field_is_judged_without_its_marks(folder, ticket, found):
     folder.configure("adr-templates:\n  docs/adr:\n    fields: {properties: {ticket: {pattern: '^OPS-[0-9]+$'}}}\n")
     folder.write("docs/adr/0001-a.md", f"# A\n\n- Status: Accepted\n- Ticket: {ticket}\n")
     assert folder.rules() == ["adr/invalid-field"] * found
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_doubted"),
+    [
+        ("gabriel was asked, and came back unconvinced with a confidence of 0.4.", True),
+        ("gabriel に検証させたところ、A1 に重大な指摘が返ってきた。", True),
+        ("No gabriel probe was run.", False),
+        ("We will run gabriel later.", False),
+        ("gabriel checks each AoT deliberation.", False),
+    ],
+)
+def test_words_that_may_be_a_probe_are_doubted_only_beside_an_atom_table(folder, sentence, is_doubted):
+    folder.write("docs/adr/0001-a.md", f"# A\n\nStatus: Accepted\n\n{TABLE}\n## Verification\n\n{sentence}\n")
+    assert [(it.rule, it.line) for it in folder.check()] == [("log/unclear", 11)] * is_doubted
+    assert folder.replace("docs/adr/0001-a.md", TABLE, "").rules() == []

@@ -43,12 +43,13 @@ class Parts:
         self._end = len(document.lines) + 1
         self.debate_starts = min(starts, default=self.turns[0].said.line if self.turns else self._end)
 
-    def read(self, mode: Stated | None = None) -> Deliberation:
+    def read(self, mode: Stated | None = None, *, may_lack_probe: bool = False) -> Deliberation:
         probes = tuple(read_probes(self.lines, self.roles, self.turns, self.misses, self.debate_starts))
         debate = self.lines[place_of(self.lines, self.debate_starts) :]
         opt_outs = tuple(read_opt_outs(self.lines, self.roles, self.debate_starts))
         borders = [*(table.line for table in self.tables), *(probe.line for probe in probes), self._end]
         hints = (miss for miss in self.misses if not miss.certain and miss.key.startswith(("atom|", "gabriel")))
+        is_excused = bool(opt_outs or (mode and mode.text == "lightweight") or (may_lack_probe and not probes))
         return Deliberation(
             mode=mode,
             tables=tuple(self._with_claims(table, borders) for table in self.tables),
@@ -57,14 +58,7 @@ class Parts:
             opt_outs=opt_outs,
             ending=read_ending(self.lines, self.roles, probes[-1]) if probes else Ending(),
             broken_tables=tuple(self.broken_tables),
-            unread_probes=tuple(
-                islice(
-                    unread_probes(
-                        debate, self.roles, probes, is_excused=bool(opt_outs or (mode and mode.text == "lightweight"))
-                    ),
-                    1,
-                )
-            ),
+            unread_probes=tuple(islice(unread_probes(debate, self.roles, probes, is_excused=is_excused), 1)),
             unread_atoms=tuple(islice(unread_atoms(() if self.tables else self.lines), 1)),
             hints=tuple(Stated(miss.cause, miss.line) for miss in hints),
         )
@@ -81,4 +75,4 @@ class Parts:
 def read_deliberation(source: Source) -> Deliberation | None:
     """For a record of another kind, which holds a deliberation only if it has a decomposition table."""
     parts = Parts(source)
-    return parts.read() if parts.tables or parts.broken_tables else None
+    return parts.read(may_lack_probe=True) if parts.tables or parts.broken_tables else None

@@ -197,6 +197,6 @@ def unclear(project: Project) -> Faults:
 def _lacks_a_step(case: Case) -> bool:
     """Whether another rule gives an error where a probe should stand. Then words that may be one need no warning."""
     if not case.probes:
-        return not (case.deliberation.opt_outs or case.is_lightweight)
+        return isinstance(case.record, Log) and not (case.deliberation.opt_outs or case.is_lightweight)
     last = case.probes[-1]
     return bool(last.probe.next_round or (last.probe.round and last.branch and last.branch.outcome == "re-magi"))
