@@ -31,7 +31,9 @@ def _guessed_encodings(project: Project) -> Iterator[NotChecked]:
             "{n} files were read as Windows-1252; if they have other letters, save them as UTF-8: {names}",
             names=listing(paths, _NAMES_SHOWN),
         )
-        yield NotChecked("guessed-encoding", len(paths), message, paths=paths)
+        # With a rule named, a hook speaks of it; a team that keeps such files need not hear it on every commit.
+        is_news = project.change is not None and not project.change.paths.isdisjoint(paths)
+        yield NotChecked("guessed-encoding", len(paths), message, ("file/unreadable",) * is_news, paths)
 
 
 def _rules_not_run(project: Project, on: Collection[str]) -> Iterator[NotChecked]:

@@ -53,3 +53,10 @@ def test_a_sparse_checkout_gives_the_whole_one_s_report(repo, kept, flags):
     repo.git("sparse-checkout", "set", kept)
     assert sum((repo.path / name).exists() for name in (ADR, LOG, METRICS)) == 1
     assert repo.cli(*flags) == whole
+
+
+def test_a_hook_tells_of_a_guessed_encoding_when_that_file_changes(repo):
+    repo.write("docs/adr/0002-b.md", "# Café décidé à Liège\n\nStatut : Accepté\n".encode("cp1252")).stage()
+    ran = repo.cli("--hook")
+    assert (ran.status, "read as Windows-1252" in ran.out) == (0, True)
+    assert repo.commit().write("note.txt", "").stage().cli("--hook").text == ""

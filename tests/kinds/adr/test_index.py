@@ -141,3 +141,18 @@ def test_missing_entries_come_in_the_order_of_their_numbers(folder):
 def test_a_shared_number_says_nothing_of_a_status(folder):
     shelve(folder, "md", "| ADR | Status |\n|--|--|\n| ADR-1 | Rejected |\n| ADR-2 | Draft |\n")
     assert folder.write("adr/0001-z.md", "Status: Rejected\n").rules() == ["adr/duplicate-number"]
+
+
+@pytest.mark.parametrize(
+    ("title", "index_encoding", "is_copied"),
+    [("Café à Liège", "utf-8", False), ("Café à Liège", "cp1252", True), ("Two", "utf-8", True)],
+)
+def test_a_fix_turns_no_guessed_letters_into_another_encoding(folder, title, index_encoding, is_copied):
+    index = "# Décisions déjà prises à Liège\n\n- [One](0001-a.md)\n"
+    shelve(folder, "md", index.encode(index_encoding))
+    folder.write(
+        "adr/0002-b.md", f"# {title}\n\nStatus: Draft\n\nLe café reste à côté, déjà décidé.\n".encode("cp1252")
+    )
+    folder.cli("--fix")
+    assert folder.contents()["adr/README.md"].decode(index_encoding) == index + f"- [{title}](0002-b.md)\n" * is_copied
+    assert folder.rules() == ["adr/index-stale"] * (not is_copied)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from posixpath import basename
 
+from magi_lint.base.decoding import WESTERN
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.paths import leaves_root, matches_any
 from magi_lint.core.finding import Fix, Related
@@ -50,7 +51,7 @@ def index_stale(project: Project) -> Faults:
         live = [(entry, paths) for entry, paths in entries if paths]
         own = shelf.by_folder.get(index.path.rpartition("/")[0], [])
         if live and (live[0][0].is_row or len(live) >= _FEWEST_ITEMS or 2 * len(live) >= len(own)):
-            yield from _lacking(shelf, index, live)
+            yield from _lacking(project, index, live)
             for entry, paths in entries:
                 yield from _gone(project, index, entry) or _other_status(shelf, index, entry, paths)
 
@@ -60,7 +61,8 @@ def _shelf_mark(path: str) -> tuple[str, str]:
     return path.rpartition("/")[0], translation(path)
 
 
-def _lacking(shelf: Shelf, index: Index, live: _Listed) -> Iterator[Fault]:
+def _lacking(project: Project, index: Index, live: _Listed) -> Iterator[Fault]:
+    shelf = project.derive(Shelf)
     listed = {path for _, paths in live for path in paths}.union(filter(None, map(shelf.linked, index.linked)))
     marks = dict.fromkeys(_shelf_mark(paths[0]) for _, paths in live)
     lacking = [
@@ -84,8 +86,14 @@ def _lacking(shelf: Shelf, index: Index, live: _Listed) -> Iterator[Fault]:
             f"lacks {len(names)}: {' '.join(names[:MOST_IN_A_SUBJECT])}",
             involves=tuple(adr.path for adr in lacking),
             pending=True,
-            fixes=tuple(_new_rows(shelf, index, live, lacking)),
+            fixes=tuple(_new_rows(shelf, index, live, [adr for adr in lacking if _can_copy(project, adr, index)])),
         )
+
+
+def _can_copy(project: Project, adr: Adr, index: Index) -> bool:
+    """Windows-1252 is only a guess. Within that encoding the bytes are kept, be the guess right or wrong."""
+    is_guess = project.readings[adr.path].encoding == WESTERN != project.readings[index.path].encoding
+    return not is_guess or all(stated.text.isascii() for stated in (adr.title, adr.status) if stated)
 
 
 def _new_rows(shelf: Shelf, index: Index, live: _Listed, lacking: list[Adr]) -> Iterator[Fix]:
