@@ -151,6 +151,8 @@ class Adr(NamedTuple):
     front_matter_problem: Stated | None
     front_matter_language: str
     headings: tuple[str, ...]
+    #: Those that start like the decision's, and are another section: "Decision drivers".
+    side_headings: tuple[str, ...]
     #: A checksum of each block of its Decision section, with the section's line.
     decision: tuple[int, ...]
     decision_line: int

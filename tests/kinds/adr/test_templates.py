@@ -136,3 +136,25 @@ def test_a_template_in_pyproject(folder):
     folder.write(FIRST, "# T\n").write("pyproject.toml", table + 'required = ["by"]\n')
     assert folder.rules() == ["adr/invalid-field"]
     assert "pyproject.toml:4: " in folder.append("pyproject.toml", "minProperties = -1\n").cli().err
+
+
+@pytest.mark.parametrize(
+    ("required", "heading", "is_met"),
+    [
+        ("Decision", "Decision Outcome", True),
+        ("Decision", "Decision: drivers get a locker", True),
+        ("Decision", "Decision Drivers", False),
+        ("Decision", "2. Decision drivers (optional)", False),
+        ("Decision Drivers", "Decision drivers (optional)", True),
+        ("Decision Driver", "Decision Drivers", True),
+        ("決定", "決定内容", True),
+        ("決定", "決定要因", False),
+        ("決定要因", "決定要因", True),
+        ("Entscheidung", "Entscheidungstreiber", False),
+        ("决策", "决策驱动因素", False),
+        ("결정", "결정 요인", False),
+    ],
+)
+def test_a_section_about_the_decision_is_not_the_decision(folder, required, heading, is_met):
+    held_to(folder, "sections", f"[{required}]").write(FIRST, f"# T\n\n## {heading}\n\nText.\n")
+    assert folder.rules() == ["adr/missing-section"] * (not is_met)

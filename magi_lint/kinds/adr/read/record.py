@@ -50,6 +50,7 @@ def read_adr(source: Source, name: Name) -> Adr | None:
     related = read_relations(source, head, status, name, title)
     decision = next((section for section in document.sections if lexicon.is_decision_heading(section.key)), None)
     template_line = status.line if status and status.value is None else None
+    headings = tuple(without_remarks(section.key) for section in document.sections[1:])
     return Adr(
         path=source.path,
         date=name.day or day.iso,
@@ -73,7 +74,8 @@ def read_adr(source: Source, name: Name) -> Adr | None:
         placeholders=_placeholders(document, title.title, status, None if day.iso else date_text, lexicon),
         front_matter_problem=front.problem,
         front_matter_language=front.language,
-        headings=tuple(without_remarks(section.key) for section in document.sections[1:]),
+        headings=headings,
+        side_headings=tuple(it for it in headings if lexicon.pattern("headings", "about-decision").fullmatch(fold(it))),
         decision=tuple(_checksum(block.lines) for block in decision.all_blocks()) if decision else (),
         decision_line=decision.line if decision else 1,
         hidden_status=None if status else _hidden_status(document, lexicon),

@@ -48,7 +48,11 @@ def missing_section(project: Project) -> Faults:
 
 def _has_section(adr: Adr, names: str) -> bool:
     keys = tuple(fold(key(name)) for name in names.split("|") if name.strip())
-    return any(fold(heading).startswith(keys) for heading in adr.headings)
+    return any(_is_named(fold(heading), keys, in_full=heading in adr.side_headings) for heading in adr.headings)
+
+
+def _is_named(heading: str, keys: tuple[str, ...], *, in_full: bool) -> bool:
+    return heading in keys or heading.removesuffix("s") in keys if in_full else heading.startswith(keys)
 
 
 @RULES.add("adr/invalid-field", "error")
