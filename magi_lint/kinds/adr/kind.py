@@ -84,6 +84,14 @@ def _sentence(relation: Relation) -> str:
 def survey(project: Project) -> Iterator[NotChecked]:
     shelf = project.derive(Shelf)
     yield from passed_over(project, shelf.others)
+    if cut := tuple(path for path, adr in shelf.adrs.items() if adr.has_unread_relations and project.in_scope(path)):
+        message = count(
+            len(cut),
+            "the supersessions of {n} ADR are too long to be read in full: {names}",
+            "the supersessions of {n} ADRs are too long to be read in full: {names}",
+            names=listing(cut, MOST_NAMED),
+        )
+        yield NotChecked("unread-relations", len(cut), message, paths=cut)
     unread = tuple(
         folder or "."
         for folder, adrs in shelf.by_folder.items()

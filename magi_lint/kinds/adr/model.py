@@ -137,6 +137,8 @@ class Adr(NamedTuple):
     #: In the order of the file, a name's repeats too.
     fields: tuple[FieldValue, ...]
     relations: tuple[Relation, ...]
+    #: Whether it declares more about replacing than the reader's limits let in.
+    has_unread_relations: bool
     #: Whether it says by what it was superseded, be that a record or anything else.
     names_successor: bool
     #: Records that some sentence about replacing mentions, in whichever direction.

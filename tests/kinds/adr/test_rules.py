@@ -192,3 +192,27 @@ def test_words_that_may_be_a_probe_are_doubted_only_beside_an_atom_table(folder,
     folder.write("docs/adr/0001-a.md", f"# A\n\nStatus: Accepted\n\n{TABLE}\n## Verification\n\n{sentence}\n")
     assert [(it.rule, it.line) for it in folder.check()] == [("log/unclear", 11)] * is_doubted
     assert folder.replace("docs/adr/0001-a.md", TABLE, "").rules() == []
+
+
+def test_a_long_body_hides_no_supersession(folder):
+    body = "See ADR-0001.\n\n" * 450
+    folder.write("docs/adr/0001-a.md", "# A\n\nStatus: Accepted\n")
+    folder.write(
+        "docs/adr/0002-b.md", f"# B\n\nStatus: Accepted\n\n## Context\n\n{body}## Links\n\nSupersedes ADR-0001\n"
+    )
+    assert (folder.rules(), "too long" in folder.cli().out) == (["adr/one-sided-supersession"], False)
+
+
+@pytest.mark.parametrize("verb", ["Supersedes", "See"])
+@pytest.mark.parametrize(
+    "links",
+    [
+        "- See ADR-0001\n" * 450 + "- {} ADR-0003\n",
+        "{} " + "ADR-0001, " * 45 + "ADR-0003\n",
+        "Read on. " * 250 + "{} ADR-0003\n",
+    ],
+    ids=["paragraphs", "records", "characters"],
+)
+def test_supersessions_past_a_limit_are_said_to_be_unread(folder, links, verb):
+    folder.write("docs/adr/0002-b.md", "# B\n\nStatus: Accepted\n\n## Links\n\n" + links.format(verb))
+    assert ("too long to be read in full: docs/adr/0002-b.md" in folder.cli().out) == (verb == "Supersedes")

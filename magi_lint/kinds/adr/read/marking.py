@@ -63,6 +63,11 @@ def marked(
     return Marked(result, dict(zip(places, found, strict=True)))
 
 
+def is_cut(text: Marked, mentions: list[Mention]) -> bool:
+    """Whether a limit left some record without its mark."""
+    return len(text.marks) >= _MOST_RECORDS or any(it.end > LONGEST for it in mentions)
+
+
 def _folded(text: str) -> str:
     return _RUNS.sub(r"\1\2", fold(_MARKUP.sub("", text.replace(MARK, " "))))
 

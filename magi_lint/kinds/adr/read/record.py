@@ -65,6 +65,7 @@ def read_adr(source: Source, name: Name) -> Adr | None:
         impossible_date=date_text if day.impossible else None,
         fields=tuple(_value(field) for field in head.fields if field.expected or field.name != "status"),
         relations=related.relations,
+        has_unread_relations=related.has_unread,
         names_successor=status is not None and status.value == "superseded" and names_successor(source, head),
         mentioned=related.mentioned,
         bare_numbers=related.bare_numbers,

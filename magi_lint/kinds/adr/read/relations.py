@@ -1,5 +1,6 @@
 """A record's relations to others. Supersession counts only where it is declared; the body only tells of it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from magi_lint.kinds.adr.model import CrossedLink, Reference, Relation, Status
 from magi_lint.kinds.adr.names import Name
 from magi_lint.kinds.adr.read.head import Field, Head
 from magi_lint.kinds.adr.read.lexicon import VERBS, lexicon_for
-from magi_lint.kinds.adr.read.marking import marked
+from magi_lint.kinds.adr.read.marking import is_cut, marked
 from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.kinds.adr.read.references import Mentions, crossed_links
 from magi_lint.kinds.adr.read.sentences import Claim, Extent, claims
@@ -19,7 +20,7 @@ from magi_lint.markup.blocks import Block
 
 #: In a record with no headings, the head does not go on for ever.
 _MOST_BLOCKS_IN_THE_HEAD = 30
-#: Past this many that name a record, a passage only cites.
+#: Past this many, a passage only cites. Those that declare are counted apart, so that no long body hides them.
 _MOST_PASSAGES = 400
 _NEAR_THE_START = 120
 #: The keys of an item in a list of relations.
@@ -34,6 +35,7 @@ class Relations(NamedTuple):
     mentioned: tuple[Reference, ...]
     crossed_links: tuple[CrossedLink, ...]
     bare_numbers: tuple[Reference, ...]
+    has_unread: bool
 
 
 def read_relations(source: Source, head: Head, status: Status | None, name: Name, title: Title) -> Relations:
@@ -63,6 +65,7 @@ def read_relations(source: Source, head: Head, status: Status | None, name: Name
         mentioned=_unique(it for it in reading.mentioned if not is_own(it)),
         crossed_links=tuple(reading.crossed_links),
         bare_numbers=tuple(dict.fromkeys(bare)),
+        has_unread=reading.has_unread,
     )
 
 
@@ -71,7 +74,8 @@ class _Reading:
         self._lexicon, self._finder = lexicon_for(source.settings), Mentions(source.path, source.document)
         self._statuses = [part for field in head.named("status") if field.expected for part in field.parts]
         self._template_line = status.line if status and status.value is None else None
-        self._passages = 0
+        self._passages: Counter[bool] = Counter()
+        self.has_unread = False
         self.declared: list[Claim] = []
         self.told: list[Claim] = []
         self.references: list[Reference] = []
@@ -89,10 +93,13 @@ class _Reading:
             return
         self.references += (mention.reference for mention in mentions)
         self.crossed_links += crossed_links(mentions)
-        self._passages += 1
-        if self._passages > _MOST_PASSAGES:
+        self._passages[declares] += 1
+        is_read = self._passages[declares] <= _MOST_PASSAGES
+        text = marked(passage, mentions, self._lexicon, lead, bare=declares) if is_read else None
+        if declares and not self.has_unread and (text is None or is_cut(text, mentions)):
+            self.has_unread = bool(self._lexicon.words("replacing").search(fold(f"{lead} {passage.text}")))
+        if text is None:
             return
-        text = marked(passage, mentions, self._lexicon, lead, bare=declares)
         found = claims(text, self._lexicon)
         if declares:
             self.declared += found
