@@ -91,7 +91,8 @@ def survey(project: Project) -> Iterator[NotChecked]:
             "the supersessions of {n} ADRs are too long to be read in full: {names}",
             names=listing(cut, MOST_NAMED),
         )
-        yield NotChecked("unread-relations", len(cut), message, paths=cut)
+        rules = ("adr/unknown-record", "adr/supersession-cycle", "adr/one-sided-supersession")
+        yield NotChecked("unread-relations", len(cut), message, rules, cut)
     unread = tuple(
         folder or "."
         for folder, adrs in shelf.by_folder.items()

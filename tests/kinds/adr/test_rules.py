@@ -215,4 +215,5 @@ def test_a_long_body_hides_no_supersession(folder):
 )
 def test_supersessions_past_a_limit_are_said_to_be_unread(folder, links, verb):
     folder.write("docs/adr/0002-b.md", "# B\n\nStatus: Accepted\n\n## Links\n\n" + links.format(verb))
-    assert ("too long to be read in full: docs/adr/0002-b.md" in folder.cli().out) == (verb == "Supersedes")
+    for ran in (folder.cli(), folder.init().commit().cli("--hook")):
+        assert ("too long to be read in full: docs/adr/0002-b.md" in ran.out) == (verb == "Supersedes")
