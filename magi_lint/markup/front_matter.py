@@ -25,12 +25,6 @@ class FrontMatter(NamedTuple):
                 return Stated(node.value.strip(), node.line, node.span)
         return None
 
-    def scalars(self, name: str) -> list[Stated]:
-        """A list, or one scalar standing for a list of one."""
-        node = self.values.get(name)
-        items = [] if node is None else node.value if isinstance(node.value, list) else [node]
-        return [Stated(item.value.strip(), item.line, item.span) for item in items if isinstance(item.value, str)]
-
 
 def front_matter(document: Document) -> FrontMatter:
     span = document.front_matter

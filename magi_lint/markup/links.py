@@ -12,8 +12,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.base.storage import storable
 from magi_lint.markup.blocks import Block
-from magi_lint.markup.document import Document
-from magi_lint.markup.text import LONGEST, Stated, mask_code
+from magi_lint.markup.text import mask_code
 
 _LONGEST_LABEL = 300
 _ANTORA_FAMILIES = ("pages", "images", "attachments", "assets/images")
@@ -21,7 +20,6 @@ _FILE_PART = pattern("[#?]")
 _DESTINATION = r"(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))"
 INLINE_LINK = pattern(rf"\]\(\s?{_DESTINATION}(?:\s+[\"'(][^\n]{{0,200}}?[\"')])?\s?\)")
 _DEFINITION = pattern(rf"\[[^\]^][^\]]{{0,300}}\]:\s*{_DESTINATION}")
-_REFERENCE_USE = pattern(r"\[([^\[\]]{1,300})\]\[([^\[\]]{0,100})\]")
 _HTML_LINK = pattern(r"<(?:a|img)\s[^<>]{0,300}?(?:href|src)=\"([^\"]{1,500})\"")
 _NEARLY_A_LINK = pattern(r"\](?:（([^（）]{1,300}\.md)）|\(([^()<>\"\s]{1,200}(?: [^()<>\"\s]{1,100}){1,9}\.md)\))")
 _NO_FILE = pattern(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[#?@{$<%]|[^/@]*@|.*[{}]|\.{3}$|[a-z]+\$")
@@ -159,15 +157,3 @@ def _destinations(text: str, block: Block) -> Iterator[tuple[re.Match[str], bool
             yield from ((found, False) for found in _NEARLY_A_LINK.finditer(masked))
     if "<a " in text or "<img " in text:
         yield from ((found, True) for found in _HTML_LINK.finditer(mask_code(text)))
-
-
-def with_inline_links(part: Stated, document: Document) -> Stated:
-    """`[text][label]` as `[text](destination)`."""
-    if "][" not in part.text:
-        return part
-    return part._replace(text=_REFERENCE_USE.sub(lambda use: _inline(use, document.definitions), part.text[:LONGEST]))
-
-
-def _inline(use: re.Match[str], definitions: dict[str, str]) -> str:
-    destination = definitions.get(" ".join((use[2] or use[1]).lower().split()))
-    return f"[{use[1]}]({destination})" if destination else use[0]

@@ -2,6 +2,7 @@ import pytest
 
 from magi_lint.base.errors import Unreadable
 from magi_lint.markup.front_matter import front_matter
+from magi_lint.markup.text import Stated
 from tests.markup.reading import at, opened, shape
 
 
@@ -33,7 +34,8 @@ def test_toml_gives_strings_with_their_places():
     front = front_matter(document)
     assert (front.present, front.language, front.problem) == (True, "TOML", None)
     assert list(front.values) == ["title", "date", "draft", "notes", "deciders", "extra", "links"]
-    stated = [front.scalar("title"), front.scalar("date"), front.scalar("draft"), *front.scalars("deciders")]
+    deciders = (Stated(item.value, item.line, item.span) for item in front.values["deciders"].value)
+    stated = [front.scalar("title"), front.scalar("date"), front.scalar("draft"), *deciders]
     assert [(one.text, one.line) for one in stated] == [
         ("title", 2),
         ("2025-04-07", 3),

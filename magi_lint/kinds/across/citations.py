@@ -196,10 +196,6 @@ class Citations:
         """Living or not. A record's own title cites it too."""
         return [citation for citation in self.all if record in citation.records]
 
-    def of_path(self, target: str) -> list[Citation]:
-        """By path alone, be the record there or not."""
-        return [it for it in self.all if it.target is not None and path_key(it.target) == path_key(target)]
-
 
 def line_waivers(project: Project) -> dict[str, list[Waiver]]:
     """Outside an ADR, words that reach no mention are about waivers, and are none."""

@@ -133,7 +133,6 @@ def test_the_digits_have_their_own_span(project):
 def test_all_citations_of_a_record_are_found_living_or_not(project):
     book = project.derive(Citations)
     assert [(it.path, it.form) for it in book.of_record(TWO)] == [("jobs.py", "path"), ("tests/test_jobs.py", "number")]
-    assert [it.path for it in book.of_path(TWO)] == ["jobs.py"]
 
 
 @pytest.mark.parametrize(
