@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
+from magi_lint.base.decoding import WESTERN
 from magi_lint.base.storage import storable
 from magi_lint.config.settings import ReaderSettings
 from magi_lint.core.waiver import Waiver
@@ -41,6 +42,11 @@ class Reading(NamedTuple):
     content: str = ""  # its digest
     #: Kept so that quoting a line needs no second detection.
     encoding: str = ""
+
+    @property
+    def has_guessed_encoding(self) -> bool:
+        """Almost any bytes are valid Windows-1252, so nothing confirms that guess."""
+        return self.encoding == WESTERN
 
 
 class Companion(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 
-from magi_lint.base.decoding import WESTERN
 from magi_lint.base.language import count, listing
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
@@ -22,8 +21,7 @@ def general_gaps(project: Project, on: Collection[str]) -> Iterator[NotChecked]:
 
 
 def _guessed_encodings(project: Project) -> Iterator[NotChecked]:
-    """Almost any bytes are valid Windows-1252, so nothing confirms that guess."""
-    guessed = (path for path, reading in project.readings.items() if reading.encoding == WESTERN)
+    guessed = (path for path, reading in project.readings.items() if reading.has_guessed_encoding)
     if paths := tuple(filter(project.in_scope, guessed)):
         message = count(
             len(paths),

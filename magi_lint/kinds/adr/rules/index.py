@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from posixpath import basename
 
-from magi_lint.base.decoding import WESTERN
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.paths import leaves_root, matches_any
 from magi_lint.core.finding import Fix, Related
@@ -91,8 +90,8 @@ def _lacking(project: Project, index: Index, live: _Listed) -> Iterator[Fault]:
 
 
 def _can_copy(project: Project, adr: Adr, index: Index) -> bool:
-    """Windows-1252 is only a guess. Within that encoding the bytes are kept, be the guess right or wrong."""
-    is_guess = project.readings[adr.path].encoding == WESTERN != project.readings[index.path].encoding
+    """Within one encoding the bytes are kept, be it guessed right or wrong."""
+    is_guess = project.readings[adr.path].has_guessed_encoding and not project.readings[index.path].has_guessed_encoding
     return not is_guess or all(stated.text.isascii() for stated in (adr.title, adr.status) if stated)
 
 
