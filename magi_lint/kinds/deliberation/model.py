@@ -259,6 +259,15 @@ class OptOut(NamedTuple):
 
 
 @storable
+class Afterword(NamedTuple):
+    """Words below the last probe that do not let the conclusion stand."""
+
+    #: `held`, `revised` or `dismissed`
+    deed: str
+    stated: Stated
+
+
+@storable
 class Ending(NamedTuple):
     """What follows the last probe. Each is a line, or None."""
 
@@ -270,8 +279,7 @@ class Ending(NamedTuple):
     doubt: Stated | None = None
     #: The doubt is on a ruling that is recorded, and may be only presumed.
     may_be_ruled: bool = False
-    #: Words that do not let the conclusion stand, each with what they do: `held`, `revised` or `dismissed`.
-    departures: tuple[tuple[str, Stated], ...] = ()
+    departures: tuple[Afterword, ...] = ()
 
 
 @storable

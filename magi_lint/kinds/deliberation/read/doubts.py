@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import LEADING_ID, mentions
-from magi_lint.kinds.deliberation.model import Probe, Round
+from magi_lint.kinds.deliberation.model import Afterword, Probe, Round
 from magi_lint.kinds.deliberation.read.fields import is_reasoning, labelled
 from magi_lint.kinds.deliberation.read.headings import PROBING, Role, home_of
 from magi_lint.kinds.deliberation.read.lines import Said, says_nothing
@@ -115,7 +115,7 @@ def signs_of_failure(lines: Sequence[Said]) -> tuple[Stated | None, Stated | Non
     return next(flaws, None), max(times, key=lambda time: int(time.text), default=None)
 
 
-def departures(lines: Sequence[Said], probe: Probe) -> Iterator[tuple[str, Stated]]:
+def departures(lines: Sequence[Said], probe: Probe) -> Iterator[Afterword]:
     """Below the last probe, the log may do other than its handling or its notice says."""
     start = max(probe.verdict_line, probe.handling.line if probe.handling else 0)
     own = [said for said in lines if said.line > start and not (said.is_code or said.block.quoted or labelled(said))]
@@ -124,7 +124,7 @@ def departures(lines: Sequence[Said], probe: Probe) -> Iterator[tuple[str, State
     texts = [probe.handling.stated] if probe.handling else []
     texts += [said.states(said.text) for said in own]
     for deed, fits in _DEPARTURES.items():
-        yield from islice(((deed, stated) for stated in texts if fits(stated.text.lower())), 1)
+        yield from islice((Afterword(deed, stated) for stated in texts if fits(stated.text.lower())), 1)
 
 
 def unread_atoms(lines: Sequence[Said]) -> Iterator[Stated]:
