@@ -12,12 +12,12 @@ from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.base.storage import storable
 from magi_lint.markup.blocks import Block
-from magi_lint.markup.text import mask_code
+from magi_lint.markup.text import IN_DESTINATION, mask_code
 
 _LONGEST_LABEL = 300
 _ANTORA_FAMILIES = ("pages", "images", "attachments", "assets/images")
 _FILE_PART = pattern("[#?]")
-_DESTINATION = r"(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))"
+_DESTINATION = rf"(?:<([^<>\n]{{1,500}})>|({IN_DESTINATION}{{1,500}}+))"
 INLINE_LINK = pattern(rf"\]\(\s?{_DESTINATION}(?:\s+[\"'(][^\n]{{0,200}}?[\"')])?\s?\)")
 _DEFINITION = pattern(rf"\[[^\]^][^\]]{{0,300}}\]:\s*{_DESTINATION}")
 _HTML_LINK = pattern(r"<(?:a|img)\s[^<>]{0,300}?(?:href|src)=\"([^\"]{1,500})\"")

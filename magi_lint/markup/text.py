@@ -18,7 +18,11 @@ _STARS = pattern(r"(\*{1,3})(?=[^\s*])(.{1,300}?)(?<=[^\s*])\1")
 _ESCAPE = pattern(r"\\([!-/:-@\[-`{-~])")
 _BOLD_TAG = pattern(r"</?(?:b|i|em|strong|code)>")
 _CODE_SPAN = pattern(r"(?<!`)(`{1,4})(?!`).{1,1000}?(?<!`)\1(?!`)")
-_LINK = pattern(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+#: What follows a link's text. Brackets may stand in it, in pairs: `(queue(v2).md)`.
+LINK_TAIL = r"\((?:[^()]|\([^()]*\))*+\)"
+#: One character of a destination, or such a pair.
+IN_DESTINATION = r"(?:[^\s()]|\([^\s()]{0,100}\))"
+_LINK = pattern(rf"!?\[([^\[\]]*)\](?:{LINK_TAIL}|\[[^\[\]]*\])")
 _BRACKETED = pattern(r"\([^()]*\)")
 _NUMBERING = pattern(
     r"(?:(?:§ ?|(?:step|phase|ステップ) ?)-?[0-9][0-9a-z.'-]*|[0-9]+(?:\.[0-9]+)*[.):]|[0-9]+(?:\.[0-9]+)+"

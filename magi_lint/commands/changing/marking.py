@@ -14,10 +14,10 @@ from magi_lint.kinds.adr.index_rows import link_to
 from magi_lint.kinds.adr.model import Adr, FieldValue, Status
 from magi_lint.kinds.adr.read.lexicon import Lexicon, Spelling
 from magi_lint.markup.syntax import syntax_of
-from magi_lint.markup.text import Stated, key, without_remarks
+from magi_lint.markup.text import LINK_TAIL, Stated, key, without_remarks
 
 _ENCLOSING = ("``", "`", "**", "__", "*", "_")
-_LINK_END = re.compile(r"\]\([^()]*\)")
+_LINK_END = re.compile(rf"\]{LINK_TAIL}")
 _ID = re.compile(r"([A-Za-z_-]*[- ]?)(\d{1,7})")
 
 

@@ -171,3 +171,11 @@ def test_a_space_is_escaped_in_a_link_alone(repo):
     repo.write(QUEUE, adr(2)).write("a.sh", f"cat '{QUEUE}'  # [Q]({QUEUE})\n")
     repo.commit().cli("mv", QUEUE, "docs/adr/0002 Queue.md")
     assert repo.read("a.sh") == "cat 'docs/adr/0002 Queue.md'  # [Q](docs/adr/0002%20Queue.md)\n"
+
+
+@pytest.mark.parametrize("written", ["{}-queue(v2).md", "<{}-queue(v2).md>", '{}-queue(v2).md "The queue"'])
+def test_a_row_follows_a_record_whose_name_has_brackets(repo, written):
+    rows = f"| No | Title |\n|--|--|\n| 1 | [One]({ADR[9:]}) |\n| {{}} | [Queue]({written}) |\n"
+    repo.write("docs/adr/0002-queue(v2).md", adr(2)).write(INDEX, rows.format(2, "0002")).commit()
+    repo.cli("renumber", "2", "7")
+    assert repo.read(INDEX) == rows.format(7, "0007")

@@ -2,6 +2,7 @@ import unicodedata
 
 import pytest
 
+from magi_lint.markup.text import without_links
 from tests.support import ADR, CONFIRMED, METRICS, TABLE, metrics_line
 
 
@@ -217,3 +218,10 @@ def test_supersessions_past_a_limit_are_said_to_be_unread(folder, links, verb):
     folder.write("docs/adr/0002-b.md", "# B\n\nStatus: Accepted\n\n## Links\n\n" + links.format(verb))
     for ran in (folder.cli(), folder.init().commit().cli("--hook")):
         assert ("too long to be read in full: docs/adr/0002-b.md" in ran.out) == (verb == "Supersedes")
+
+
+def test_a_link_with_brackets_in_its_destination_is_read_whole(folder):
+    folder.write("docs/adr/0001-a(old).md", "# A\n\nStatus: Accepted\n")
+    folder.write("docs/adr/0002-b.md", "# B\n\nStatus: Accepted. Supersedes [the first](0001-a(old).md).\n")
+    assert folder.rules() == ["adr/one-sided-supersession"]
+    assert without_links("[A](https://a.example/A_(b)) (c)") == "A (c)"

@@ -14,7 +14,7 @@ from magi_lint.kinds.adr.read.status import read_status
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Row, rows
 from magi_lint.markup.links import Link, links, listed_patterns
-from magi_lint.markup.text import key, plain, undecorated
+from magi_lint.markup.text import LINK_TAIL, key, plain, undecorated
 
 #: A row names its record in one of its first cells.
 _NAMING_CELLS = 3
@@ -23,7 +23,7 @@ _LEAD = pattern(r"(?P<badge>[^\x00-\x7f\w]+ ?)?(?u:[\W_])*(?i:adr)?[\d\W_]*")
 _TRAILING_STATUS = pattern(r"(?:\) ?[—–:-]+ | \(|（)[*_`]*([^()（）\[\]—–*_`]{2,40})[*_`]*[)）]?\s*$")
 _LONGEST_TRAILING_STATUS = 100
 _LABEL = pattern(r"\[([^\[\]]{1,300})\]\(")
-_DESTINATION = pattern(r"\]\([^()]*\)")
+_DESTINATION = pattern(rf"\]{LINK_TAIL}")
 _BORDER = pattern(r"\s*(?:\+[-=+]+\+|=+(?: +=+)+)\s*")
 
 

@@ -13,14 +13,15 @@ from magi_lint.kinds.adr.names import YEAR, Name, name_of, series_key
 from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.markup.document import Document
 from magi_lint.markup.links import file_target
-from magi_lint.markup.text import Stated, mask_code, plain
+from magi_lint.markup.text import IN_DESTINATION, Stated, mask_code, plain
 
 #: A bare number from here on may as well be a year.
 _FIRST_YEAR = 1900
 
 _LINK = (
     r"\[(?P<text>(?:[^\[\]]|\[[^\[\]]{0,100}\]){0,300}+)\]"
-    r"(?:\(\s?(?:<(?P<spaced>[^<>\n]{1,500})>|(?P<target>[^\s()<>]{0,500}))[^()]{0,100}\)|\[(?P<label>[^\[\]]{0,100})\])?"
+    rf"(?:\(\s?(?:<(?P<spaced>[^<>\n]{{1,500}})>|(?P<target>(?:(?![<>]){IN_DESTINATION}){{0,500}}+))[^()]{{0,100}}\)"
+    r"|\[(?P<label>[^\[\]]{0,100})\])?"
 )
 _FILE = (
     r"(?P<file>(?:https?://)?[\w./-]{1,200}+(?:(?<=\.md)|(?<=\.rst)|(?<=\.adoc)|(?<=\.md\.))"
