@@ -225,3 +225,18 @@ def test_a_link_with_brackets_in_its_destination_is_read_whole(folder):
     folder.write("docs/adr/0002-b.md", "# B\n\nStatus: Accepted. Supersedes [the first](0001-a(old).md).\n")
     assert folder.rules() == ["adr/one-sided-supersession"]
     assert without_links("[A](https://a.example/A_(b)) (c)") == "A (c)"
+
+
+@pytest.mark.parametrize(
+    "links",
+    [
+        "Obsoletes " + "ADR-0001, " * 45 + "ADR-0003",
+        "Read on. " * 250 + "Supersedes 0003",
+        "Tickets " + "7, " * 45 + "8. Supersedes 0003",
+        "Read on. " * 2300 + "Supersedes ADR-0003",
+    ],
+    ids=["another verb", "a late bare number", "after many numbers", "a giant paragraph"],
+)
+def test_no_limit_drops_a_supersession_in_silence(folder, links):
+    folder.write("docs/adr/0002-b.md", f"# B\n\nStatus: Accepted\n\n## Links\n\n{links}\n")
+    assert "too long to be read in full: docs/adr/0002-b.md" in folder.cli().out

@@ -99,6 +99,10 @@ class Lexicon:
         """Those that follow the records, or stand around them. A match takes in the records."""
         return self._verbs(holding_records=True)
 
+    def speaks_of_replacing(self, folded: str) -> bool:
+        verbs = self.pattern("relations", "supersedes", "superseded-by")
+        return bool(self.words("replacing").search(folded) or verbs.search(folded))
+
     def field_name(self, label: str) -> str | None:
         """`status`, `date`, or a key of VERBS with `_` for `-`, for a label in any language."""
         label = without_remarks(fold(label)).strip(" :")

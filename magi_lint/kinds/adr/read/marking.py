@@ -63,9 +63,11 @@ def marked(
     return Marked(result, dict(zip(places, found, strict=True)))
 
 
-def is_cut(text: Marked, mentions: list[Mention]) -> bool:
-    """Whether a limit left some record without its mark."""
-    return len(text.marks) >= _MOST_RECORDS or any(it.end > LONGEST for it in mentions)
+def is_cut(passage: Passage, mentions: list[Mention], text: Marked) -> bool:
+    """Whether a limit may have left a record without its mark, be it named by an id or by a bare number."""
+    bare = list(islice(bare_numbers(passage), _MOST_RECORDS + 1))
+    is_crowded = len(text.marks) >= _MOST_RECORDS or len(bare) > _MOST_RECORDS
+    return is_crowded or any(it.end > LONGEST for it in (*mentions, *bare))
 
 
 def _folded(text: str) -> str:

@@ -38,6 +38,10 @@ class Passage(NamedTuple):
     def cells(cls, row: Row) -> list["Passage"]:
         return [cls.stated(Stated.at(cell, span)) for cell, span in zip(row.cells, row.spans, strict=False)]
 
+    @property
+    def is_cut(self) -> bool:
+        return len(self.text) >= _LONGEST
+
     def span(self, start: int = 0, end: int | None = None) -> Span | None:
         """Of a slice of the text, as far as the end of the slice's first line."""
         end = start + len(self.text[start:end].partition("\n")[0])

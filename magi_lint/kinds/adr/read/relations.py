@@ -96,8 +96,9 @@ class _Reading:
         self._passages[declares] += 1
         is_read = self._passages[declares] <= _MOST_PASSAGES
         text = marked(passage, mentions, self._lexicon, lead, bare=declares) if is_read else None
-        if declares and not self.has_unread and (text is None or is_cut(text, mentions)):
-            self.has_unread = bool(self._lexicon.words("replacing").search(fold(f"{lead} {passage.text}")))
+        if declares and not self.has_unread and (text is None or passage.is_cut or is_cut(passage, mentions, text)):
+            # What was cut from the passage itself cannot be searched for a verb.
+            self.has_unread = passage.is_cut or self._lexicon.speaks_of_replacing(fold(f"{lead} {passage.text}"))
         if text is None:
             return
         found = claims(text, self._lexicon)
