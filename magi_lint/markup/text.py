@@ -22,6 +22,8 @@ _CODE_SPAN = pattern(r"(?<!`)(`{1,4})(?!`).{1,1000}?(?<!`)\1(?!`)")
 LINK_TAIL = r"\((?:[^()]|\([^()]*\))*+\)"
 #: One character of a destination, or such a pair.
 IN_DESTINATION = r"(?:[^\s()]|\([^\s()]{0,100}\))"
+#: A link's tail that holds a destination and no title.
+BARE_TAIL = rf"\({IN_DESTINATION}{{0,500}}+\)"
 _LINK = pattern(rf"!?\[([^\[\]]*)\](?:{LINK_TAIL}|\[[^\[\]]*\])")
 _BRACKETED = pattern(r"\([^()]*\)")
 _NUMBERING = pattern(

@@ -217,3 +217,11 @@ def test_an_unknown_status_below_the_body_is_still_read(section):
 def test_an_id_with_the_prefix_of_the_file_name():
     found = adr("# API-0008: T\n", "adr/API-0007-x.md")
     assert (found.title.text, [number.text for number in found.stated_numbers]) == ("T", ["0008"])
+
+
+@pytest.mark.parametrize("address", ["https://a.example/x_y", "https://a.example/x_(y)"])
+def test_a_links_address_is_no_part_of_the_words_around_it(address):
+    text = f"# A\n\nStatus: [Accepted]({address}). Supersedes [the]({address}) 0002\n\n"
+    record = adr(f"{text}## Decision\n\nSee [`src/a.py`]({address}).\n")
+    assert ("example" in record.status.text, record.ties.named) == (False, ())
+    assert [it.number for it in record.supersedes] == [2]

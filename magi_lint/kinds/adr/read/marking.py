@@ -11,7 +11,7 @@ from magi_lint.kinds.adr.read.lexicon import Lexicon
 from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.kinds.adr.read.phrases import CODE, MARK
 from magi_lint.kinds.adr.read.references import Mention, bare_numbers
-from magi_lint.markup.text import LONGEST, mask_code, undecorated, without_remarks
+from magi_lint.markup.text import BARE_TAIL, LONGEST, mask_code, undecorated, without_remarks
 
 _LONGEST_RANGE = 20
 _MOST_RECORDS = 40
@@ -20,7 +20,7 @@ _REACH = 100
 #: A dash makes no range: it often starts a title.
 _RANGE_SIGNS = ("..", "...", "~")
 
-_MARKUP = pattern(r"[*\\\[\]]|(?<![A-Za-z0-9])_+|_+(?![A-Za-z0-9])|(?<=\])\([^()\s]{0,500}\)|</?[a-z]{1,6}>")
+_MARKUP = pattern(rf"[*\\\[\]]|(?<![A-Za-z0-9])_+|_+(?![A-Za-z0-9])|(?<=\]){BARE_TAIL}|</?[a-z]{{1,6}}>")
 _STRUCK = pattern(r"~~[^~]{1,500}~~|<(?:s|del)>[^<]{1,500}</(?:s|del)>")
 _RUNS = pattern(rf"( ) +|({CODE}){CODE}+")
 

@@ -6,7 +6,7 @@ from magi_lint.kinds.adr.model import Form, Status
 from magi_lint.kinds.adr.read.lexicon import Lexicon
 from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.kinds.adr.read.phrases import LETTER
-from magi_lint.markup.text import plain, undecorated, without_remarks
+from magi_lint.markup.text import BARE_TAIL, plain, undecorated, without_remarks
 
 #: As much of a status as is kept, to quote it.
 QUOTED = 80
@@ -19,7 +19,7 @@ _STRUCK = pattern(
     r"|!\[[^\]]{0,50}\]\([^)]{0,300}\)|:[a-z_]{2,30}:|</?(?:span|font|b|i|em|strong|code|mark|kbd)\b[^<>]{0,200}>"
 )
 _BADGE = pattern(r"!\[([^\]]{1,50})\]")
-_MARKUP = pattern(r"[*`\n]|(?<![A-Za-z0-9])_+|_+(?![A-Za-z0-9])|(?<=\])\([^()\s]{0,500}\)")
+_MARKUP = pattern(rf"[*`\n]|(?<![A-Za-z0-9])_+|_+(?![A-Za-z0-9])|(?<=\]){BARE_TAIL}")
 _LEAD = pattern(r"(?i)(?:\[x\]|\[?\d{4}-\d\d-\d\d\]?|status ?:|\[(?=[^\]|]*\])|[【「])[ :,—–-]*")
 _SLOT = pattern(r"\{|<[a-z ]+>")
 _BETWEEN_CHOICES = pattern(r" ?[|/,] ?(?:or )?")

@@ -13,7 +13,7 @@ from magi_lint.kinds.adr.ties import NamedPath, Ties
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Document, Section
 from magi_lint.markup.front_matter import FrontMatter
-from magi_lint.markup.text import LONGEST, mask_code, without_emphasis, without_links
+from magi_lint.markup.text import BARE_TAIL, LONGEST, mask_code, without_emphasis, without_links
 
 _OPENING_LENGTH = 240
 #: An opening shorter than this takes the next sentence too.
@@ -21,7 +21,7 @@ _SHORT_OPENING = 60
 _SENTENCE_REACH = 300
 
 #: A link is `adr/broken-link`'s to judge, label and all; an address is of somewhere else.
-_NO_PATHS = pattern(r"\[[^\[\]]{0,300}\](?:\([^\s()]{0,500}\)|\[[^\[\]]{0,100}\])|[a-z]{2,10}://[^\s`]+")
+_NO_PATHS = pattern(rf"\[[^\[\]]{{0,300}}\](?:{BARE_TAIL}|\[[^\[\]]{{0,100}}\])|[a-z]{{2,10}}://[^\s`]+")
 _CODE = pattern(r"(?<!`)`++([^`]{1,300}+)`++")
 _PLACE_IN_FILE = r"(?::[\d:,~–-]+|#[\w-]+|::?[A-Za-z_][\w:.()]*| ?§.*)?"
 _WHOLE_PATH = re.compile(rf"(?P<path>[\w.@/+\[\]()-]+?)(?:/\*\*(?:/\*)?|/\*)?{_PLACE_IN_FILE}")
