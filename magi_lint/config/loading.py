@@ -86,5 +86,6 @@ def _build(source: str, settings: dict[str, Any]) -> Config:
         required_sections=required_sections,
         adr_templates=templates,
         proposal_days=settings.get("proposal-days", default.proposal_days),
+        other_projects=settings.get("other-projects", ()),
         vocabulary=settings.get("vocabulary", {}),
     )

@@ -55,6 +55,8 @@ class Config(NamedTuple):
     #: The folder that `.adr-dir` names; or `.adr-dir` itself, to be reported, if it names none that can be read.
     adr_dir: str = ""
     proposal_days: int = 90
+    #: Names after which an ADR's id is another project's.
+    other_projects: Sequence[str] = ()
 
     def template_for(self, path: str) -> AdrTemplate | None:
         """Of several that fit, the one with the longest key, which is the most particular."""
