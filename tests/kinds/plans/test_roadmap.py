@@ -26,12 +26,12 @@ def half_done(folder):
         "<details><summary>Progress</summary>\n\n" + HEAD + "| 1. Kiln | {} |\n</details>",
     ],
 )
-def test_a_wrong_row_is_found_and_mended(half_done, table):
+def test_a_wrong_row_is_found_and_never_rewritten(half_done, table):
     (finding,) = half_done.write(ROADMAP, table.format("2 / 2").replace("\n", "\r\n")).check()
     assert (marked(finding)[::2], finding.subject) == ((DRIFT, "2 / 2"), "01-kiln")
     assert finding.message == "the roadmap says 2 / 2 for 01-kiln, whose plans are 1/2 finished"
     half_done.cli("check", "--fix")
-    assert (half_done.read(ROADMAP), half_done.rules()) == (table.format("1/2").replace("\n", "\r\n"), [])
+    assert half_done.read(ROADMAP) == table.format("2 / 2").replace("\n", "\r\n")
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_tick_on_an_unfinished_plan(half_done, line, name):
 def test_one_finding_a_phase_and_a_blocked_plan_is_unfinished(half_done):
     half_done.write(path_of(1, "SUMMARY"), "---\nstatus: blocked\n---\n")
     (finding,) = half_done.write(ROADMAP, "- [x] 01-01\n- [x] 01-02\n\n" + HEAD + "| 1 | 2/2 |\n").check()
-    assert (finding.line, [other.line for other in finding.related], finding.fixes[0].text) == (6, [1, 2], "0/2")
+    assert (finding.line, [other.line for other in finding.related], finding.fixes) == (6, [1, 2], ())
     assert [half_done.rules(path) for path in (ROADMAP, path_of(2), path_of(1, "SUMMARY"))] == [[DRIFT]] * 3
 
 

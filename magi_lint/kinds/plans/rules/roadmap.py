@@ -1,7 +1,7 @@
 """The rule that holds the roadmap against the phases' folders."""
 
 from magi_lint.base.language import listing, say
-from magi_lint.core.finding import Fix, Related
+from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.plans.layout import split
@@ -55,7 +55,6 @@ def _drift(phase: Phase, roadmap: Listing) -> Fault | None:
         related=tuple(Related(roadmap.path, tick.line, say("ticked, but not finished")) for tick in rest),
         involves=(*phase.by_path, *phase.files.summaries),
         pending=True,
-        fixes=tuple(Fix(roadmap.path, cell.span, right) for cell in rows if cell.span),
     )
 
 
@@ -64,7 +63,7 @@ def roadmap_drift(project: Project) -> Faults:
     """The current `ROADMAP.md` ticks a plan that is not finished, or its progress row differs from the phase's folder.
 
     People and agents read the roadmap to learn what is left, while GSD's scheduler goes by the summaries. There is one
-    finding for a phase. `check --fix` corrects the row's count, and leaves the ticks and the status to you.
+    finding for a phase. There is no fix: the roadmap may be right, and a summary missing.
 
     Bad:
         --- .planning/phases/01-base/01-01-PLAN.md
