@@ -11,6 +11,8 @@ from magi_lint.kinds.catalogue import CATALOGUE
 
 def check(options: Options, outputs: Iterable[str] = ()) -> Report:
     """`outputs` are where the report will be written; none may be a file that is checked."""
+    if options.view == "disk":
+        options = options._replace(view="uncommitted")
     with open_project(options) as project:
         for output in outputs:
             refuse_to_overwrite(project, output)

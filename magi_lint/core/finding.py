@@ -62,6 +62,8 @@ class Finding(NamedTuple):
     involves: tuple[str, ...] = ()
     #: What `--fix` does about it, in any file.
     fixes: tuple[Fix, ...] = ()
+    #: Whether the change adds its record or one of its lines.
+    new: bool = False
 
 
 class NotChecked(NamedTuple):
@@ -96,6 +98,18 @@ class LetOff(NamedTuple):
     reason: str
 
 
+class Loosening(NamedTuple):
+    """One way in which the change weakens the checks."""
+
+    #: `waiver`, `baseline`, `config`, or the name of the rule that found it.
+    kind: str
+    path: str
+    line: int
+    message: str
+    #: Identifies it across runs: the same in every language, and with no line number.
+    key: str
+
+
 class Report(NamedTuple):
     root: str
     findings: list[Finding]
@@ -107,6 +121,7 @@ class Report(NamedTuple):
     prefix: str = ""
     #: Whether the files that were named, though no records, were held against the project's records.
     checked_citations: bool = False
+    loosenings: tuple[Loosening, ...] = ()
 
     @property
     def is_empty(self) -> bool:

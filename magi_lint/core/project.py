@@ -44,7 +44,17 @@ class Project:
     nested_roots: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     in_hook: bool = False
+    #: False for a run on commits (`--base`, CI), whose clone need not have the author's ignored files.
+    at_author: bool = True
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def adds(self, path: str) -> bool:
+        """Whether the change adds this file. A rename is no addition."""
+        return self.change is not None and self.change.adds(path)
+
+    def adds_line(self, path: str, line: int) -> bool:
+        """Whether the change adds this file, or adds or rewrites this line of it."""
+        return self.change is not None and self.change.adds_line(path, line)
 
     def includes(self, path: str) -> bool:
         return self.territory.includes(path)

@@ -31,6 +31,10 @@ class Fault(NamedTuple):
     #: False when letting it off would hide every later fault too.
     excusable: bool = True
     fixes: tuple[Fix, ...] = ()
+    #: It is about work that is over, such as a finished plan. Unless it is new, it is let off as history.
+    history: bool = False
+    #: The change brings it, although it adds none of the fault's lines.
+    new: bool = False
 
     @property
     def line(self) -> int:
@@ -56,12 +60,18 @@ class Rule(NamedTuple):
     name: str
     default: str  # error, warning or off
     check: Callable[[Any], Faults]
-    #: It judges the change under check, so it runs only with `--staged` or `--base`.
+    #: It judges the change under check, so it needs git, and its findings are always new.
     needs_change: bool = False
     #: False when no waiver, baseline or `since` date may silence it.
     excusable: bool = True
-    #: The day on which the protocol brought it in, if records from before that exist.
+    #: The day on which the protocol got this rule. A finding in a record committed before that is history.
     introduced: str | None = None
+    #: A warning on the past and an error when new, unless the config sets its severity.
+    error_when_new: bool = False
+    #: A waiver that the change adds does not silence it.
+    refuses_new_waivers: bool = False
+    #: Its findings show that the change loosens the guard.
+    loosens_guard: bool = False
     #: It looks at any file, and what it says depends on the change. So a hook shows only those of its warnings that
     #: the change involves, and a waiver of it is never called unused.
     ambient: bool = False

@@ -60,7 +60,9 @@ def open_project(
         change = _change(tree, options)
         loader = Loader(config.for_readers, memo, options.workers, options.progress)
         project = _with_records(catalogue, tree, config, change, options.paths, loader)
-        yield _with_companions(replace(project, in_hook=options.hook), catalogue.kinds, loader)
+        on_commits = (options.base or options.head) and not options.base_is_start
+        at_author = not on_commits or (options.hook and not os.environ.get("CI"))
+        yield _with_companions(replace(project, in_hook=options.hook, at_author=at_author), catalogue.kinds, loader)
 
 
 def _need_git(root: str, git: Git | None) -> Git:
@@ -84,7 +86,7 @@ def _open_tree(root: str, options: Options) -> Tree:
 
 
 def _change(tree: Tree, options: Options) -> Change | None:
-    if options.view == "disk" and options.base is None:
+    if options.base is None and (options.view == "disk" or (options.view == "uncommitted" and tree.git is None)):
         return None
     git = _need_git(tree.root, tree.git)
     head = resolve(git, options.head) if options.head else None

@@ -102,7 +102,10 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     locator.prepare([fault for _, fault, excuse in judged if excuse is None])
     findings, let_off, excusable = [], [], []
     for rule, fault, excuse in judged:
-        finding = locator.finding(rule.name, on[rule.name], fault)
+        places = [(fault.path, fault.line), *((other.path, other.line) for other in fault.related)]
+        new = fault.new or rule.needs_change or any(project.adds_line(*place) for place in places)
+        strict = new and rule.error_when_new and not rule.is_named_by(project.config.rules)
+        finding = locator.finding(rule.name, "error" if strict else on[rule.name], fault)._replace(new=new)
         if excuse:
             let_off.append(LetOff(finding, *excuse))
             continue

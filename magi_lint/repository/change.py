@@ -1,9 +1,12 @@
 """The change under check: what differs from HEAD, or from the merge base with another branch."""
 
+from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
 from magi_lint.base import limits
-from magi_lint.base.errors import UsageError
+from magi_lint.base.decoding import decode, split_lines
+from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
 from magi_lint.repository.git import Difference, Git
 from magi_lint.repository.snapshot import Snapshot
@@ -25,6 +28,29 @@ def resolve(git: Git, name: str) -> str:
     return commit
 
 
+def _stripped_lines(content: bytes | Unreadable | None) -> list[str]:
+    try:
+        return [line.strip() for line in split_lines(decode(content).text)] if isinstance(content, bytes) else []
+    except Unreadable:
+        return []
+
+
+def _lines_not_in(lines: Sequence[str], before: Sequence[str]) -> set[int]:
+    """The common head and tail are set aside first, so that of two equal lines the inserted one is found."""
+    head, tail, shorter = 0, 0, min(len(lines), len(before))
+    while head < shorter and lines[head] == before[head]:
+        head += 1
+    while head + tail < shorter and lines[-1 - tail] == before[-1 - tail]:
+        tail += 1
+    unmatched = Counter(before[head : len(before) - tail])
+    added = set()
+    for number, line in enumerate(lines[head : len(lines) - tail], head + 1):
+        unmatched[line] -= 1
+        if unmatched[line] < 0:
+            added.add(number)
+    return added
+
+
 class Change:
     def __init__(
         self, tree: Tree, git: Git, base: str | None = None, head: str | None = None, *, base_is_start: bool = False
@@ -36,6 +62,7 @@ class Change:
         self.head = head
         self._end = [head] if head else ["--cached"] if tree.is_snapshot else []
         self._fork = None
+        self._added_lines: dict[str, set[int] | None] = {}
         if base is not None and base_is_start:
             self._fork = resolve(git, base)
         elif base is not None:
@@ -83,6 +110,38 @@ class Change:
     @cached_property
     def renamed(self) -> dict[str, str]:
         return {found.old_path: found.path for found in self.differences if found.status == "R"}
+
+    @cached_property
+    def _old_paths(self) -> dict[str, str | None]:
+        """Each file that the change writes, with its name before; None if it had none."""
+        written = (found for found in self.differences if found.status != "D" and found.path in self.authored)
+        return {found.path: None if found.status == "A" else found.old_path for found in written}
+
+    def adds(self, path: str) -> bool:
+        """Whether the file is new: not renamed, and not brought in by a merge."""
+        return self._old_paths.get(path, path) is None and not (
+            self.merged and self._git.existed([(self.merged, path)])
+        )
+
+    def adds_line(self, path: str, line: int) -> bool:
+        return self.adds(path) or line in (self.added_lines(path) or ())
+
+    def added_lines(self, path: str) -> set[int] | None:
+        """The numbers of the lines that are not merely moved, indented or merged in. None if git lacks the old file."""
+        if path not in self._old_paths:
+            return set()
+        if path not in self._added_lines:
+            old_path, prefix = self._old_paths[path], self._git.prefix
+            names = [f"{self.start}:{prefix}{old_path}"] if old_path else []
+            names += [f"{self.merged}:{prefix}{path}"] if self.merged else []
+            parents = list(self._git.offline.blobs(names, limits.METRICS_BYTES)) if names else []
+            (content,) = self._tree.read_all([path], limits.METRICS_BYTES)
+            lines = _stripped_lines(content)
+            added = set(range(1, len(lines) + 1))
+            for parent in parents:
+                added &= _lines_not_in(lines, _stripped_lines(parent))
+            self._added_lines[path] = None if old_path and parents[0] is None else added
+        return self._added_lines[path]
 
     def deleted(self, candidates: set[str]) -> list[str]:
         """Those that are gone, less any that were moved whole to a name that git does not track yet."""

@@ -2,8 +2,9 @@
 
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
 
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import path_key
@@ -16,6 +17,8 @@ _LONGEST_PATH = 1000
 class Tree(ABC):
     #: Whether this is what a commit holds or will hold, and not merely what lies on disk.
     is_snapshot = False
+    #: Contents that are in memory only, as in an editor.
+    unsaved: Mapping[str, bytes] = MappingProxyType({})
 
     def __init__(self, root: str, git: Git | None) -> None:
         self.root = root
