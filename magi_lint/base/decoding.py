@@ -7,9 +7,11 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "gb18030", "cp949", "cp1252")
 #: As chardet names it.
 WESTERN = "Windows-1252"
+#: A few words in one East Asian encoding are valid in the others too, and score below this.
+_SURE_ENOUGH = 0.1
 #: For writing into the middle of a file that starts with one of these.
 _AFTER_MARK = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _KEEP_ENDS = pattern(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -19,6 +21,8 @@ class Decoded(NamedTuple):
     text: str
     encoding: str = "utf-8"
     mark: bytes = b""
+    #: The bytes would fit another encoding about as well, so the user should be told which was taken.
+    is_guess: bool = False
 
     def encode(self, text: str) -> bytes:
         """Text in this file's encoding. What that lacks becomes a character reference, which Markdown renders."""
@@ -33,16 +37,16 @@ def decode(data: bytes) -> Decoded:
     import chardet  # noqa: PLC0415  (part of every reader, so on the first cache miss)
 
     # What fits no encoding is named UTF-8, and decoding it then shows where the damage is.
-    name = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="utf-8")[
-        "encoding"
-    ]
-    if name is None:
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+    if (name := found["encoding"]) is None:
         raise Unreadable(say("it is no text: it is binary, or UTF-16 with no byte-order mark"))
     encoding = "utf-8" if name == "ascii" else name
+    # Almost any bytes are valid Windows-1252, so nothing confirms it.
+    is_guess = name == WESTERN or (found["confidence"] < _SURE_ENOUGH and not encoding.lower().startswith("utf"))
     try:
-        return Decoded(data.decode(encoding), encoding, data[: len("".encode(encoding))])
+        return Decoded(data.decode(encoding), encoding, data[: len("".encode(encoding))], is_guess)
     except UnicodeDecodeError as error:
-        cause = say("its bytes are damaged, or are not UTF-8, UTF-16, CP932, EUC-JP or Windows-1252")
+        cause = say("its bytes are damaged, or are not UTF-8, UTF-16, CP932, EUC-JP, GB18030, CP949 or Windows-1252")
         raise Unreadable(cause, data.count(b"\n", 0, error.start) + 1) from None
 
 
