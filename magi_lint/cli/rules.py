@@ -1,10 +1,10 @@
 import click
 
 from magi_lint.base.language import speaking
+from magi_lint.catalogue import RULES
 from magi_lint.cli import options, terminal
 from magi_lint.commands.projects import language_of
 from magi_lint.engine.options import Options
-from magi_lint.kinds.catalogue import RULES
 from magi_lint.report import manual
 
 

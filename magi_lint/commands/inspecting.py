@@ -1,10 +1,10 @@
 """Showing what was read."""
 
+from magi_lint.catalogue import CATALOGUE
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.kind import NOT_A_RECORD
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Record
-from magi_lint.kinds.catalogue import CATALOGUE
 from magi_lint.report.inspection import Inspected, Inspection
 
 

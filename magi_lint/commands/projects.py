@@ -8,13 +8,13 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.language import from_locale, say, speaking
 from magi_lint.base.memo import Memo
 from magi_lint.base.paths import path_key
+from magi_lint.catalogue import CATALOGUE
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import Report
 from magi_lint.core.project import Project
 from magi_lint.engine import opening, run
 from magi_lint.engine.gaps import NO_CHANGE
 from magi_lint.engine.options import Options
-from magi_lint.kinds.catalogue import CATALOGUE
 from magi_lint.repository.root import CONFIG_NAMES, find_root, is_within
 from magi_lint.repository.sparse import working_tree
 from magi_lint.repository.tree import Tree

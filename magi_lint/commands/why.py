@@ -6,6 +6,7 @@ from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.paths import is_under
+from magi_lint.catalogue import CATALOGUE
 from magi_lint.commands.projects import open_project
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
@@ -17,7 +18,6 @@ from magi_lint.kinds.across.rules.gaps import passed_over
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.adr.shelf import Shelf
-from magi_lint.kinds.catalogue import CATALOGUE
 from magi_lint.markup.text import Stated
 
 

@@ -4,9 +4,9 @@ from typing import Any
 from urllib.parse import quote
 
 from magi_lint.base.version import __version__
+from magi_lint.catalogue import RULES
 from magi_lint.core.finding import Finding, Report
 from magi_lint.core.rule import Rule
-from magi_lint.kinds.catalogue import RULES
 from magi_lint.report.safety import inert, json_text
 from magi_lint.report.style import Style
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from magi_lint.base.language import count, say
+from magi_lint.catalogue import KINDS
 from magi_lint.core.finding import Report
-from magi_lint.kinds.catalogue import KINDS
 
 
 def summary_lines(report: Report) -> Iterator[str]:

@@ -7,7 +7,7 @@ import jinja2
 import pytest
 
 from magi_lint.base.language import catalogue
-from magi_lint.kinds.catalogue import RULES
+from magi_lint.catalogue import RULES
 from tests.support import CHECKOUT
 
 

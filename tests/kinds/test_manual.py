@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from magi_lint.kinds.catalogue import RULES
+from magi_lint.catalogue import RULES
 from magi_lint.report.manual import reference
 from tests.support import CHECKOUT
 

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magi_lint.base import storage
+from magi_lint.catalogue import KINDS
 from magi_lint.config.settings import Config
 from magi_lint.engine.reading import read
-from magi_lint.kinds.catalogue import KINDS
 from tests.support import ADR, CHECKOUT, DEBATE, LOG, METRICS, PHASE, Folder
 
 PATHS = [LOG, ADR, DEBATE, f"{PHASE}/01-02-PLAN.md", f"{PHASE}/01-CONTEXT.md", "docs/adr/README.md", METRICS]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import listing, say
+from magi_lint.catalogue import CATALOGUE
 from magi_lint.commands.adoption.agents import plan_agents
 from magi_lint.commands.adoption.choices import Choices
 from magi_lint.commands.adoption.draft import Draft
@@ -22,7 +23,6 @@ from magi_lint.commands.adoption.workflow import plan_workflow
 from magi_lint.commands.projects import language_of, open_project, open_root
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
-from magi_lint.kinds.catalogue import CATALOGUE
 from magi_lint.repository.git import Git
 from magi_lint.repository.staging import stage, unstaged
 from magi_lint.repository.transaction import Lock, project_lock, vet

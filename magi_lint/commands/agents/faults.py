@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from magi_lint.catalogue import CATALOGUE
 from magi_lint.commands.projects import lint, open_project, open_root
 from magi_lint.core.finding import Finding
 from magi_lint.core.project import Project
 from magi_lint.engine.nesting import report_on
 from magi_lint.engine.opening import nested_tree
 from magi_lint.engine.options import Options
-from magi_lint.kinds.catalogue import CATALOGUE
 from magi_lint.repository.change import Change
 from magi_lint.repository.git import Git
 from magi_lint.repository.new_commits import branches_left, committed_since

@@ -7,6 +7,7 @@ from contextlib import suppress
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.paths import leaves_root, markup_of, path_key, tidy
+from magi_lint.catalogue import CATALOGUE
 from magi_lint.commands.changing.following import follow
 from magi_lint.commands.changing.moves import Moves
 from magi_lint.commands.changing.numbering import (
@@ -25,7 +26,6 @@ from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.kinds.across.citations import Citations
 from magi_lint.kinds.adr.shelf import Shelf
-from magi_lint.kinds.catalogue import CATALOGUE
 from magi_lint.report.changes import Changed
 from magi_lint.repository.git import Git, GitError
 from magi_lint.repository.renaming import stage_renames

@@ -8,13 +8,13 @@ from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_markdown, matches_any, path_key
+from magi_lint.catalogue import KINDS
 from magi_lint.commands.probing import sections
 from magi_lint.commands.probing.metrics_file import cannot_read, refusal
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import Fix
 from magi_lint.engine.fixing import apply_fixes
 from magi_lint.engine.reading import read
-from magi_lint.kinds.catalogue import KINDS
 from magi_lint.kinds.deliberation.ledger import Case, anchored_path, case_for
 from magi_lint.kinds.deliberation.metrics import Line
 from magi_lint.kinds.magi.model import Log

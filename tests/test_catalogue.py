@@ -1,4 +1,4 @@
-from magi_lint.kinds.catalogue import RULES
+from magi_lint.catalogue import RULES
 from tests.support import CHECKOUT
 
 
