@@ -236,6 +236,11 @@ class Probe(NamedTuple):
         return {"run": "told", "announced": "doubtful"}.get((self.handling and self.handling.re_magi) or "")
 
     @property
+    def had_re_magi(self) -> bool:
+        """Whether a further round follows, or the handling says that one was run."""
+        return self.re_magi_evidence is not None
+
+    @property
     def is_readable(self) -> bool:
         return self.output.verdict is not None or self.failure is not None
 
