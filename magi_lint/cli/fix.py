@@ -2,8 +2,8 @@
 
 from magi_lint.base.language import count, say
 from magi_lint.cli import options, terminal
-from magi_lint.commands import fixing
 from magi_lint.commands.check import check
+from magi_lint.commands.refactor import fix
 from magi_lint.core.finding import Report
 from magi_lint.engine.options import Options
 from magi_lint.report.changes import change_line, left_lines
@@ -13,7 +13,7 @@ from magi_lint.report.summary import summary_lines
 
 def mend(report: Report, asked: Options) -> Report:
     """Gives the report on the mended files."""
-    changed = fixing.mend(asked)
+    changed = fix.mend(asked)
     told = (change_line(change, dry_run=False) for change in changed.changes)
     total = count(len(changed.changes), "mended {n} file", "mended {n} files")
     terminal.notify("\n".join([*changed.notices, *told, *left_lines(changed), total]))
@@ -22,7 +22,7 @@ def mend(report: Report, asked: Options) -> Report:
 
 def show_diff(report: Report, output: str | None, asked: Options) -> bool:
     """Whether any file would change."""
-    changed = fixing.mend(asked, dry_run=True)
+    changed = fix.mend(asked, dry_run=True)
     patch = changed.diff()
     if output is not None:
         options.write_output(output, patch)

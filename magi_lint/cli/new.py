@@ -5,8 +5,8 @@ import click
 
 from magi_lint.base.language import speaking
 from magi_lint.cli import options, terminal
-from magi_lint.commands.authoring.new_adr import new_adr
-from magi_lint.commands.authoring.new_record import new_debate, new_log
+from magi_lint.commands.new.adr import new_adr
+from magi_lint.commands.new.logs import new_debate, new_log
 from magi_lint.engine.options import Options
 from magi_lint.report.changes import Changed, change_line, left_lines
 

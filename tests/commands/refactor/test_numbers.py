@@ -1,6 +1,6 @@
 import pytest
 
-from tests.commands.changing.test_moving import BASELINE, adr, every_way
+from tests.commands.refactor.test_moving import BASELINE, adr, every_way
 from tests.support import ADR, LOG
 
 QUEUE, CACHE = "docs/adr/0002-queue.md", "docs/adr/0002-cache.md"

@@ -7,8 +7,8 @@ from typing import Literal
 
 from magi_lint.base.paths import is_foreign, path_key
 from magi_lint.base.span import Span
-from magi_lint.commands.changing.revision import Revision
-from magi_lint.commands.changing.texts import Text, read_texts, texts_naming
+from magi_lint.commands.refactor.occurrences import Text, read_texts, texts_naming
+from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.kinds.across.living import Living

@@ -13,7 +13,7 @@ from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.shelf import Shelf
-from magi_lint.repository.branches import files_on_branches
+from magi_lint.repository.provenance import files_on_branches
 from magi_lint.repository.root import relative_to
 
 _ARCHIVES = ("archive", "archived", "deprecated", "rejected", "superseded")

@@ -8,9 +8,9 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.paths import leaves_root, markup_of, path_key, tidy
 from magi_lint.catalogue import CATALOGUE
-from magi_lint.commands.changing.following import follow
-from magi_lint.commands.changing.moves import Moves
-from magi_lint.commands.changing.numbering import (
+from magi_lint.commands.refactor.following import follow
+from magi_lint.commands.refactor.moves import Moves
+from magi_lint.commands.refactor.numbering import (
     adr_called,
     next_number,
     refuse_taken,
@@ -18,18 +18,18 @@ from magi_lint.commands.changing.numbering import (
     tell_of_skipped,
     with_number,
 )
-from magi_lint.commands.changing.plans import summary_moves
-from magi_lint.commands.changing.revision import Revision, revise
-from magi_lint.commands.changing.settling import judged, leave_findings, refuse_errors, settle
-from magi_lint.commands.changing.texts import is_link
+from magi_lint.commands.refactor.occurrences import is_link
+from magi_lint.commands.refactor.plans import summary_moves
+from magi_lint.commands.refactor.revision import Revision, revise
+from magi_lint.commands.refactor.verification import judged, leave_findings, refuse_errors, settle
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.kinds.across.citations import Citations
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.report.changes import Changed
 from magi_lint.repository.git import Git, GitError
-from magi_lint.repository.renaming import stage_renames
 from magi_lint.repository.root import is_within, relative_to
+from magi_lint.repository.staging import stage_renames
 
 
 def move(options: Options, old: str, new: str, *, dry_run: bool = False) -> Changed:

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from magi_lint.base.language import say
 from magi_lint.base.paths import leaves_root, path_key
 from magi_lint.base.span import Span
-from magi_lint.commands.changing.moves import Moves
-from magi_lint.commands.changing.texts import Text
+from magi_lint.commands.refactor.moves import Moves
+from magi_lint.commands.refactor.occurrences import Text
 from magi_lint.core.finding import Fix
 from magi_lint.kinds.across.citations import citations_in, retargeted
 from magi_lint.kinds.adr.names import stem

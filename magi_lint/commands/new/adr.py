@@ -10,13 +10,13 @@ from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_markup, is_under, markup_of, tidy
-from magi_lint.commands.authoring.adr_draft import Drafter, Request
 from magi_lint.commands.authoring.skeletons import one_line, slug
-from magi_lint.commands.changing.indexes import add_entry
-from magi_lint.commands.changing.numbering import Taken, adr_called, live_folder, next_number, taken_in, tell_of_skipped
-from magi_lint.commands.changing.revision import Revision, revise
-from magi_lint.commands.changing.settling import judged, leave_findings, settle
-from magi_lint.commands.changing.superseding import leave_citations, mark
+from magi_lint.commands.new.adr_draft import Drafter, Request
+from magi_lint.commands.refactor.indexes import add_entry
+from magi_lint.commands.refactor.numbering import Taken, adr_called, live_folder, next_number, taken_in, tell_of_skipped
+from magi_lint.commands.refactor.revision import Revision, revise
+from magi_lint.commands.refactor.status import leave_citations, mark
+from magi_lint.commands.refactor.verification import judged, leave_findings, settle
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr import names

@@ -1,4 +1,4 @@
-"""The baseline follows a change: the same faults stay let off, under their new paths and subjects."""
+"""Update the baseline and the metrics file's anchors when records move."""
 
 import json
 import re
@@ -7,10 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from magi_lint.base.decoding import decode
 from magi_lint.base.paths import path_key
-from magi_lint.commands.changing.revision import Revision
-from magi_lint.core.finding import Finding
+from magi_lint.commands.refactor.revision import Revision
+from magi_lint.core.finding import Finding, Fix
+from magi_lint.core.project import Project
 from magi_lint.engine.baseline import Known
 from magi_lint.engine.run import Outcome
+from magi_lint.kinds.deliberation.ledger import anchored_path, ledger
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
 #: The file has been validated, so its innermost objects are its entries.
@@ -92,3 +94,21 @@ def _with_values(text: str, values: Mapping[str, object]) -> str:
         return found[1] + found[2] + json.dumps(values[key], ensure_ascii=False) if key in values else found[0]
 
     return _MEMBER.sub(member, text)
+
+
+def anchor_fixes(project: Project, moves: Mapping[str, str]) -> Iterator[Fix]:
+    """`project` is the one in which the files have moved."""
+    book = project.derive(ledger)
+    targets = {path_key(old): new for old, new in moves.items()}
+    known = {*targets, *map(path_key, project.records)}
+    for line in book.lines:
+        if line.anchor and line.anchor_span and (old := anchored_path(line.anchor, project.tree, known)) in targets:
+            is_unicode = project.readings[book.path].encoding.startswith("utf")
+            text = json.dumps(_repointed(line.anchor, old, targets[old]), ensure_ascii=not is_unicode)
+            yield Fix(book.path, line.anchor_span, text[1:-1])
+
+
+def _repointed(anchor: str, old: str, new: str) -> str:
+    """What stands around the path stays: a folder above the root, or a fragment."""
+    before, found, after = path_key(anchor).replace("\\", "/").rpartition(old)
+    return before + new + after if found else new + "".join(anchor.partition("#")[1:])

@@ -9,7 +9,7 @@ from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
 from magi_lint.base.span import LINE_END, Span
-from magi_lint.commands.changing.revision import with_lines
+from magi_lint.commands.refactor.revision import with_lines
 from magi_lint.config.settings import ReaderSettings
 from magi_lint.core.finding import Fix
 from magi_lint.core.reading import Source

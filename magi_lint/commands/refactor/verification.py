@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
-from magi_lint.commands.changing.baseline import follow_baseline
-from magi_lint.commands.changing.revision import Revision
 from magi_lint.commands.projects import lint
+from magi_lint.commands.refactor.bookkeeping import follow_baseline
+from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Finding
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from magi_lint.base.paths import markup_of
 from magi_lint.base.span import LINE_END, Span
-from magi_lint.commands.changing.metrics import anchor_fixes
-from magi_lint.commands.changing.moves import Moves
-from magi_lint.commands.changing.numbers import number_fixes
-from magi_lint.commands.changing.paths import path_fixes
-from magi_lint.commands.changing.plans import plan_fixes
-from magi_lint.commands.changing.revision import Revision
+from magi_lint.commands.refactor.bookkeeping import anchor_fixes
+from magi_lint.commands.refactor.moves import Moves
+from magi_lint.commands.refactor.number_references import number_fixes
+from magi_lint.commands.refactor.path_references import path_fixes
+from magi_lint.commands.refactor.plans import plan_fixes
+from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Fix
 from magi_lint.markup.syntax import syntax_of
 

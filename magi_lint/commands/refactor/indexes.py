@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from magi_lint.commands.changing.revision import Revision, with_lines
+from magi_lint.commands.refactor.revision import Revision, with_lines
 from magi_lint.core.finding import Fix
 from magi_lint.core.rule import Fault
 from magi_lint.kinds.adr.index_rows import status_fix

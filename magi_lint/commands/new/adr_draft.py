@@ -9,25 +9,30 @@ from typing import NamedTuple
 from magi_lint.base.decoding import decode
 from magi_lint.base.folding import fold, squeeze
 from magi_lint.base.span import LINE_END, Span
-from magi_lint.commands.authoring import vocabulary as words
-from magi_lint.commands.authoring.adr_outline import RELATIONS, Heading, Outline
 from magi_lint.commands.authoring.skeletons import fill_in
-from magi_lint.commands.changing.adr_text import AdrText
-from magi_lint.commands.changing.marking import cased
-from magi_lint.commands.changing.numbering import padded
-from magi_lint.commands.changing.revision import Revision
+from magi_lint.commands.new.adr_outline import RELATIONS, Heading, Outline
 from magi_lint.commands.probing.sections import is_japanese
+from magi_lint.commands.refactor.adr_text import AdrText
+from magi_lint.commands.refactor.numbering import padded
+from magi_lint.commands.refactor.revision import Revision
+from magi_lint.commands.refactor.status_text import cased
 from magi_lint.config.settings import AdrTemplate
 from magi_lint.kinds.adr.model import Adr, FieldValue
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
 from magi_lint.markup.text import Stated, heading_key, without_remarks
 
+#: Keys that set up a site or a tool, and say nothing of the decision. Their values are kept.
+_SETTINGS = ("parent", "grandparent", "layout", "type", "schemaversion", "schema", "imagesdir", "toc", "icons")
+#: Keys that hold a page's place in a site's menu.
+_ORDER_KEYS = ("navorder", "sidebarposition", "weight")
+#: What a template calls the place of the number.
+_NUMBER_SLOT = r"num|id\b|nn|xx|番号"
 #: An id in a title, or the place for one: `7. `, `ADR-NNNN: `, `[ADR-{number}] `.
 _ID = re.compile(
     r"(?P<before>[\[*]*(?:(?:[A-Z]+[-_])*(?i:adr|(?:architectur\w+ )?decision record)(?:-[A-Za-z]+)*?[-_ #]*"
     r"|(?:[A-Z]+-)+)?)"
     r"(?P<slot>\d+|N{1,5}\b|X{2,5}\b|n{3,5}\b|x{3,5}\b|#{3,5}|NUMBER"
-    rf"|\\?[{{<\[]+(?i:[^{{}}<>\[\]]*?(?:{words.NUMBER_SLOT})[^{{}}<>\[\]]*?)\\?[}}>\]]+)"
+    rf"|\\?[{{<\[]+(?i:[^{{}}<>\[\]]*?(?:{_NUMBER_SLOT})[^{{}}<>\[\]]*?)\\?[}}>\]]+)"
     r"(?P<after>[a-z]?[\]*]*\s*[-:：.．—–―|]*\s*)"
 )
 _HEADING_MARKS = re.compile(r"^\s*[#=]+\s+")
@@ -161,7 +166,7 @@ class Drafter:
                 text = self._with_status(text, field)
             elif (value := self._value(text, field, is_template=is_template)) is not None:
                 text = text.with_value(field, value)
-            elif not is_template and squeeze(field.name) not in words.SETTINGS and field.name not in RELATIONS:
+            elif not is_template and squeeze(field.name) not in _SETTINGS and field.name not in RELATIONS:
                 is_collection = field.form == "front matter" and (field.is_list or field.nested)
                 empty = "[]" if field.is_list else "{}"
                 text = (
@@ -195,7 +200,7 @@ class Drafter:
             return str(request.day)
         if field.name == "title":
             return self._titled(old, request.title, has_id=is_template or self._is_numbered(text, field.label.line))
-        if request.digits and squeeze(field.name) in words.ORDER_KEYS:
+        if request.digits and squeeze(field.name) in _ORDER_KEYS:
             return str(int(request.digits))
         if self._lexicon.pattern("labels", "number").fullmatch(field.name) and (found := _ID.match(old)):
             return self._id(found) if request.digits else None

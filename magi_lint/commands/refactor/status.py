@@ -4,12 +4,12 @@ from collections.abc import Collection
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import listing, say
-from magi_lint.commands.changing.adr_text import AdrText
-from magi_lint.commands.changing.indexes import show_status
-from magi_lint.commands.changing.marking import Marker
-from magi_lint.commands.changing.numbering import adr_called
-from magi_lint.commands.changing.revision import Revision, revise
-from magi_lint.commands.changing.settling import judged, leave_findings, refuse_errors, settle
+from magi_lint.commands.refactor.adr_text import AdrText
+from magi_lint.commands.refactor.indexes import show_status
+from magi_lint.commands.refactor.numbering import adr_called
+from magi_lint.commands.refactor.revision import Revision, revise
+from magi_lint.commands.refactor.status_text import Marker
+from magi_lint.commands.refactor.verification import judged, leave_findings, refuse_errors, settle
 from magi_lint.engine.options import Options
 from magi_lint.kinds.across.citations import Citations
 from magi_lint.kinds.adr.model import RETIRED

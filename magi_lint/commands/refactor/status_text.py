@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from magi_lint.base.span import Span
-from magi_lint.commands.changing.adr_text import AdrText
-from magi_lint.commands.changing.numbering import padded
+from magi_lint.commands.refactor.adr_text import AdrText
+from magi_lint.commands.refactor.numbering import padded
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.index_rows import link_to
 from magi_lint.kinds.adr.model import Adr, FieldValue, Status

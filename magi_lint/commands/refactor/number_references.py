@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from magi_lint.base.language import listing, say
 from magi_lint.base.span import Span
-from magi_lint.commands.changing.moves import Moves
-from magi_lint.commands.changing.numbering import padded
-from magi_lint.commands.changing.renames import renames
-from magi_lint.commands.changing.texts import Text, read_texts
+from magi_lint.commands.refactor.moves import Moves
+from magi_lint.commands.refactor.numbering import padded
+from magi_lint.commands.refactor.occurrences import Text, read_texts
+from magi_lint.commands.refactor.renames import renames
 from magi_lint.core.finding import Fix
 from magi_lint.kinds.across.citations import Citations, Resolver, citations_in
 from magi_lint.kinds.across.directory import Directory, id_of
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.plans.model import Plan
-from magi_lint.repository.blame import files_beside, writers_of_lines
+from magi_lint.repository.provenance import files_beside, writers_of_lines
 
 
 class _Cited(NamedTuple):

@@ -1,4 +1,4 @@
-"""What most of a folder's ADRs share, as the text of one with all else left out."""
+"""The fields and sections that most of a folder's ADRs share."""
 
 import re
 from collections import Counter
@@ -7,14 +7,23 @@ from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
-from magi_lint.commands.authoring.vocabulary import SAME_SECTION
-from magi_lint.commands.changing.adr_text import AdrText
+from magi_lint.commands.refactor.adr_text import AdrText
 from magi_lint.kinds.adr.model import Adr, FieldValue
 from magi_lint.kinds.adr.read.lexicon import Lexicon
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Section
 from magi_lint.markup.text import without_remarks
 
+#: Headings that a folder uses for one section, so that they are counted together.
+_SAME_SECTION = (
+    ("context", "background", "context and problem statement", "背景", "コンテキスト", "文脈", "経緯"),
+    ("decision", "decisions", "decision outcome", "決定", "決定事項", "決定内容"),
+    ("consequences", "consequence", "implications", "impact", "影響", "結果", "帰結", "結果と影響", "影響範囲"),
+    (
+        *("options", "considered options", "options considered", "alternatives", "alternatives considered"),
+        *("選択肢", "検討した選択肢", "代替案", "検討した代替案"),
+    ),
+)
 #: These say something of one record alone.
 RELATIONS = ("supersedes", "superseded_by")
 _DEEPEST_SECTION = 3
@@ -143,7 +152,7 @@ class Outline:
 
 def _section_name(key: str) -> str:
     key = without_remarks(key)
-    return next((group[0] for group in SAME_SECTION if key in group), key)
+    return next((group[0] for group in _SAME_SECTION if key in group), key)
 
 
 def _sections_of(adr: Adr) -> list[str]:

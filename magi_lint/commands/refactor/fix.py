@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from magi_lint.base.language import say
-from magi_lint.commands.changing.following import follow
-from magi_lint.commands.changing.moves import Moves
-from magi_lint.commands.changing.plans import summary_moves
-from magi_lint.commands.changing.renames import Rename, renames
-from magi_lint.commands.changing.revision import Revision, revise
-from magi_lint.commands.changing.settling import judged, settle
 from magi_lint.commands.projects import lint
+from magi_lint.commands.refactor.following import follow
+from magi_lint.commands.refactor.moves import Moves
+from magi_lint.commands.refactor.plans import summary_moves
+from magi_lint.commands.refactor.renames import Rename, renames
+from magi_lint.commands.refactor.revision import Revision, revise
+from magi_lint.commands.refactor.verification import judged, settle
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.report.changes import Changed

@@ -4,7 +4,7 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from magi_lint.commands.changing.revision import Revision
+from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.kinds.plans.ids import Id, full_id, id_of, summary_names

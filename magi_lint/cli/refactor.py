@@ -1,0 +1,64 @@
+"""The commands that change existing records."""
+
+from collections.abc import Callable
+
+import click
+
+from magi_lint.base.language import speaking
+from magi_lint.cli import options, terminal
+from magi_lint.commands.refactor import move, status
+from magi_lint.engine.options import Options
+from magi_lint.report.changes import Changed, lines
+from magi_lint.repository.root import find_root
+
+
+def show(changed: Changed) -> None:
+    with speaking(changed.language):
+        for notice in changed.notices:
+            terminal.notify(notice)
+        for line in lines(changed):
+            terminal.show(line)
+
+
+def _common_options(command: Callable[..., None]) -> Callable[..., None]:
+    return options.dry_run(options.lang(options.root(command)))
+
+
+def _options(root: str | None, lang: str | None, path: str) -> Options:
+    return options.for_command_line(Options(root=find_root(root, [path]), language=lang))
+
+
+@click.command("mv")
+@click.argument("old")
+@click.argument("new")
+@_common_options
+def mv(old: str, new: str, dry_run: bool, lang: str | None, root: str | None) -> None:
+    """Rename a record, and follow it in links, citations, indexes, metrics anchors, the baseline and the config.
+
+    NEW may be a folder. A plan's summary goes with it.
+    """
+    show(move.move(_options(root, lang, old), old, new, dry_run=dry_run))
+
+
+@click.command("renumber")
+@click.argument("path")
+@click.argument("number", type=click.IntRange(min=0), required=False)
+@_common_options
+def renumber(path: str, number: int | None, dry_run: bool, lang: str | None, root: str | None) -> None:
+    """Give an ADR another number: its file name, title, front matter, index row and citations.
+
+    Without NUMBER it gets the next one that no local or remote-tracking branch has.
+    """
+    show(move.renumber(_options(root, lang, path), path, number, dry_run=dry_run))
+
+
+@click.command("supersede")
+@click.argument("old")
+@click.argument("new")
+@_common_options
+def supersede(old: str, new: str, dry_run: bool, lang: str | None, root: str | None) -> None:
+    """Mark the ADR OLD as superseded by the ADR NEW, in both records and in the index.
+
+    Each is a number or a path.
+    """
+    show(status.supersede(_options(root, lang, old), old, new, dry_run=dry_run))

@@ -1,1 +1,0 @@
-"""Changing a record, and all that points at it."""

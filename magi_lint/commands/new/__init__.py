@@ -1,0 +1,1 @@
+"""`new adr`, `new magi` and `new debate`."""

@@ -1,0 +1,1 @@
+"""`mv`, `renumber`, `supersede`, `set-status`, `index` and `check --fix`."""
