@@ -9,26 +9,27 @@ import click
 from magi_lint.base.errors import nearest
 from magi_lint.base.version import __version__
 
-COMMANDS = (
-    "check",
-    "why",
-    "inspect",
-    "rules",
-    "explain",
-    "init",
-    "baseline",
-    "probe",
-    "new",
-    "mv",
-    "renumber",
-    "supersede",
-    "graph",
-    "stats",
-    "report",
-    "audit",
-    "server",
-    "agent-hook",
-)
+#: Each command as `module:function`, in the order of `--help`.
+COMMANDS = {
+    "check": "check:command",
+    "why": "why:command",
+    "inspect": "inspect:command",
+    "rules": "rules:command",
+    "explain": "explain:command",
+    "init": "init:command",
+    "baseline": "baseline:command",
+    "probe": "probe:command",
+    "new": "new:command",
+    "mv": "refactor:mv",
+    "renumber": "refactor:renumber",
+    "supersede": "refactor:supersede",
+    "graph": "graph:command",
+    "stats": "stats:command",
+    "report": "report:command",
+    "audit": "audit:command",
+    "server": "server:command",
+    "agent-hook": "agent_hook:command",
+}
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 
@@ -37,7 +38,8 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        command: click.Command = import_module(f"magi_lint.cli.{cmd_name.replace('-', '_')}").command
+        module, _, function = COMMANDS[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(f"magi_lint.cli.{module}"), function)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

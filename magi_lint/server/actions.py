@@ -9,7 +9,7 @@ from magi_lint.base.language import count, say, shorten, speaking
 from magi_lint.commands.editing.edits import after_renames, compatible, text_of
 from magi_lint.commands.editing.waiving import waiver_for
 from magi_lint.commands.editing.workspace import Member, full_name
-from magi_lint.commands.fixing import AFTER_A_RENAME
+from magi_lint.commands.refactor.fix import AFTER_A_RENAME
 from magi_lint.core.finding import Finding, Fix
 from magi_lint.core.project import Project
 from magi_lint.report.safety import inert

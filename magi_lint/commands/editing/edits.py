@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from magi_lint.base import limits
 from magi_lint.base.decoding import Decoded, decode
 from magi_lint.base.errors import UsageError
-from magi_lint.commands.changing.revision import Revision
-from magi_lint.commands.fixing import follow_renames
+from magi_lint.commands.refactor.fix import follow_renames
+from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
