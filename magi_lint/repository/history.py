@@ -32,7 +32,7 @@ class History:
         self.is_shallow = shallow == "true"
         self.tip = found[0] if found else None
         #: Whether git lacked the objects to answer some question.
-        self.has_holes = False
+        self.is_incomplete = False
         self._moves: dict[str, dict[str, str]] = {}
 
     @cached_property
@@ -51,7 +51,7 @@ class History:
         try:
             commits = self._caught_up(known_tip, known)
         except GitError:
-            self.has_holes = True
+            self.is_incomplete = True
             return []
         if not self.is_shallow:
             self._memo.put(key, json.dumps([self.tip, commits], separators=(",", ":")))
@@ -86,7 +86,7 @@ class History:
         """The files that a commit renamed. Git compares contents for this, so it is asked only where it matters."""
         self.learn_moves([commit])
         if commit not in self._moves:
-            self.has_holes = True
+            self.is_incomplete = True
             self._moves |= self._renames([commit], "-M100%")  # needs no content
         return self._moves[commit]
 

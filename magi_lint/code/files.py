@@ -8,9 +8,14 @@ from functools import cached_property
 
 from magi_lint.base.paths import is_under, leaves_root, path_key
 from magi_lint.core.project import Project
-from magi_lint.kinds.across.directory import ancestors
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.ties import Glob
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above a path, the nearest first and the root, as an empty name, last."""
+    while path:
+        yield (path := path.rpartition("/")[0])
 
 
 def readings_of(text: str, record: str) -> list[str]:
@@ -38,7 +43,7 @@ def covers(glob: Glob, path: str, *, loosely: bool = False) -> bool:
     return any(it and re.match(glob.regex, it) for it in (path, *above))
 
 
-class Files:
+class FileIndex:
     def __init__(self, project: Project) -> None:
         self._tree = project.tree
         self._bases: dict[str, str] = {}

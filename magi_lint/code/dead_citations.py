@@ -3,18 +3,17 @@
 Most dead citations are none: an abandoned numbering, another project's records, an example.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from magi_lint.base.paths import path_key
 from magi_lint.base.pattern import pattern
+from magi_lint.code.citations import Citation, Citations, Resolver
+from magi_lint.code.path_history import PathHistory
+from magi_lint.code.record_index import Id, RecordIndex, id_of
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault
-from magi_lint.kinds.across.citations import Citation, Citations, Resolver
-from magi_lint.kinds.across.directory import Directory, Id, id_of
-from magi_lint.kinds.across.novelty import on_added_lines
-from magi_lint.kinds.across.past import Past
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.dead_links import dead_links
 from magi_lint.kinds.adr.rules.index import index_stale
@@ -34,45 +33,52 @@ class Dead(NamedTuple):
     new_path: str | None = None
 
 
+def is_on_added_line(project: Project, citation: Citation) -> bool:
+    if project.change and not project.adds(citation.path) and project.change.added_lines(citation.path) is None:
+        project.derive(PathHistory).mark_incomplete()
+    return project.adds_line(citation.path, citation.span.line)
+
+
 class DeadCitations:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._resolver = project.derive(Resolver)
-        self._places = self._resolver.places
+        self._folders = self._resolver.folders
         self._shelf = project.derive(Shelf)
 
     @cached_property
+    def _lost_in_change(self) -> list[Dead]:
+        candidates = self._project.derive(Citations).at_risk if self._resolver.removed else []
+        return self._confirmed(filter(None, map(self._by_change, candidates)))
+
+    def _is_error(self, dead: Dead) -> bool:
+        """A line that the change writes may well tell of the removal."""
+        citation = dead.citation
+        return not (citation.is_doubtful or self._project.adds_line(citation.path, citation.span.line))
+
+    @cached_property
     def broken(self) -> list[Dead]:
-        if not self._resolver.removed:
-            return []
-        found = (self._broken(citation) for citation in self._project.derive(Citations).doubtful)
-        return list(self._once(dead for dead in found if dead and not dead.citation.tells_removal))
-
-    @cached_property
-    def disowned(self) -> list[tuple[str, int]]:
-        """Where a number that the change removes was taken for another project's, by a guess at the word before it."""
-        lost = {id_of(old) for old, new in self._resolver.removed.items() if not self._is_kept(old, new)}
-        qualified = self._project.derive(Citations).qualified() if lost else ()
-        return [
-            (path, it.line)
-            for path, it, cited in qualified
-            if cited in lost and not any(self._resolver.citations(path, [it]))
-        ]
-
-    @cached_property
-    def unresolved(self) -> list[Citation]:
-        """Those that history, or the lines of the change, may show to be faults."""
-        doubtful = self._project.derive(Citations).doubtful
-        return [it for it in doubtful if not (it.records or it.tells_removal or self._broken(it))]
+        """Those that surely held until the change."""
+        return list(self._once(filter(self._is_error, self._lost_in_change)))
 
     @cached_property
     def missing(self) -> list[Dead]:
-        judged = {it: self._by_number(it, it.id) if it.id else self._by_path(it) for it in self.unresolved}
-        rest = [it for it, dead in judged.items() if dead is None and it.id and self._may_be_ours(it, it.id)]
-        found = [*filter(None, judged.values()), *(Dead(it, "added") for it in on_added_lines(self._project, rest))]
-        return list(self._once(dead for dead in found if not self._is_index_row(dead.citation)))
+        """The rest of those that evidence shows to be faults."""
+        candidates = self._project.derive(Citations).at_risk
+        unresolved = (it for it in candidates if not (it.records or self._by_change(it)))
+        judged = (self._by_number(it, it.id) if it.id else self._by_path(it) for it in unresolved)
+        found = self._confirmed(dead for dead in judged if dead and not self._is_index_row(dead.citation))
+        found = [dead for dead in found if dead.evidence == "history" or not dead.citation.is_doubtful]
+        return list(self._once([*found, *(dead for dead in self._lost_in_change if not self._is_error(dead))]))
 
-    def _broken(self, citation: Citation) -> Dead | None:
+    def _confirmed(self, found: Iterable[Dead]) -> list[Dead]:
+        """Less the names in code. A dead path is dead wherever it stands, so its file is not lexed."""
+        by_place = {dead.citation[:2]: dead for dead in found}
+        ids = self._resolver.confirmed(dead.citation for dead in by_place.values() if dead.citation.id)
+        paths = [dead for dead in by_place.values() if not dead.citation.id]
+        return [*paths, *(by_place[citation[:2]]._replace(citation=citation) for citation in ids)]
+
+    def _by_change(self, citation: Citation) -> Dead | None:
         removed = self._resolver.removed
         if citation.id is None:
             old_path = citation.target
@@ -81,44 +87,45 @@ class DeadCitations:
         if not meant or any(path not in removed for path in meant) or self._is_kept(meant[0], removed[meant[0]]):
             return None
         # It may name another of this project's packages, and then resolves there.
-        is_qualified = citation.records and citation.mention.owner
+        is_qualified = citation.records and citation.mention.owner and not citation.is_doubtful
         return None if is_qualified else Dead(citation, "change", meant[0], removed[meant[0]])
 
     def _is_kept(self, old_path: str, new_path: str | None) -> bool:
         """Whether its number still stands for a record: the same one moved, or another in its folder."""
-        cited, home = id_of(old_path), self._places.home_of(old_path)
-        holders = self._resolver.directory.holders(cited) if cited else []
-        return any(path == new_path or self._places.home_of(path) == home or self._is_new(path) for path in holders)
+        cited, home = id_of(old_path), self._folders.home_of(old_path)
+        holders = self._resolver.index.holders(cited) if cited else []
+        return any(path == new_path or self._folders.home_of(path) == home or self._is_new(path) for path in holders)
 
     def _is_new(self, path: str) -> bool:
         return self._project.change is not None and path in self._project.change.added
 
     @cached_property
-    def _former(self) -> Directory:
+    def _former(self) -> RecordIndex:
         """The ADRs that history removed from a series which is still in use."""
-        ids = self._resolver.directory.ids
-        in_use = {(self._places.home_of(path), cited.prefix) for path, cited in ids.items()}
-        removed = (path for path in self._project.derive(Past).removals if self._places.kind_of(path) == "adr")
+        ids = self._resolver.index.ids
+        in_use = {(self._folders.home_of(path), cited.prefix) for path, cited in ids.items()}
+        removed = (path for path in self._project.derive(PathHistory).removals if self._folders.kind_of(path) == "adr")
         known = ((path, id_of(path)) for path in removed)
-        return Directory(
-            self._places, (it for it, id in known if id and (self._places.home_of(it), id.prefix) in in_use)
+        return RecordIndex(
+            self._folders, (it for it, id in known if id and (self._folders.home_of(it), id.prefix) in in_use)
         )
 
     def _by_number(self, citation: Citation, cited: Id) -> Dead | None:
-        if not self._resolver.directory.ids or citation.mention.is_sample:
+        if not self._resolver.index.ids or citation.mention.is_sample:
             return None
-        past = self._project.derive(Past)
+        past = self._project.derive(PathHistory)
         if not (meant := self._former.nearest(cited, citation.path)):
-            return None
+            is_new = self._may_be_ours(citation, cited) and is_on_added_line(self._project, citation)
+            return Dead(citation, "added") if is_new else None
         old_path = min(meant, key=past.removals.__getitem__)
         return Dead(citation, "history", old_path, past.destination(old_path))
 
     def _by_path(self, citation: Citation) -> Dead | None:
-        past, target = self._project.derive(Past), str(citation.target)
+        past, target = self._project.derive(PathHistory), str(citation.target)
         if target in past.removals:
             return Dead(citation, "history", target, past.destination(target))
         if (
-            target.rpartition("/")[0] not in self._places.folders
+            target.rpartition("/")[0] not in self._folders.folders
             or citation.mention.is_sample
             or self._is_planned(citation)
             or self._is_any_name(citation)
@@ -128,9 +135,9 @@ class DeadCitations:
 
     def _is_any_name(self, citation: Citation) -> bool:
         """Any file may be named `68-setup.md`. With no folder, it is an ADR only as a link, or by a number in use."""
-        cited = id_of(str(citation.target)) if self._places.kind_of(str(citation.target)) == "adr" else None
+        cited = id_of(str(citation.target)) if self._folders.kind_of(str(citation.target)) == "adr" else None
         is_bare = "/" not in citation.written and not citation.mention.is_linked
-        return is_bare and cited is not None and cited not in self._resolver.directory.ids.values()
+        return is_bare and cited is not None and cited not in self._resolver.index.ids.values()
 
     def _is_planned(self, citation: Citation) -> bool:
         """Whether a plan declares that it will write the record."""
@@ -138,10 +145,10 @@ class DeadCitations:
 
     def _may_be_ours(self, citation: Citation, cited: Id) -> bool:
         """Whether a number that no record has is written as one of a series that is in use."""
-        directory, digits = self._resolver.directory, citation.mention.digits
-        if citation.mention.is_sample or not directory.ids or (cited.prefix and cited.prefix not in directory.prefixes):
+        index, digits = self._resolver.index, citation.mention.digits
+        if cited.prefix and cited.prefix not in index.prefixes:
             return False
-        if _YEAR.fullmatch(digits) and not any(_YEAR.fullmatch(str(it.number)) for it in directory.ids.values()):
+        if _YEAR.fullmatch(digits) and not any(_YEAR.fullmatch(str(it.number)) for it in index.ids.values()):
             return False
         # `RFC-7231` is the IETF's, though the project's own series is `RFC-001`.
         widths = {len(name.digits) for name in self._shelf.named.values()}
@@ -151,7 +158,7 @@ class DeadCitations:
         index = self._shelf.indexes.get(citation.path)
         return index is not None and any(entry.line == citation.span.line for entry in index.entries)
 
-    def _once(self, found: Iterator[Dead]) -> Iterator[Dead]:
+    def _once(self, found: Iterable[Dead]) -> Iterator[Dead]:
         """A link and its label are one fault, and so is what an `adr/` rule reports."""
         seen: set[tuple[str, int, object]] = set()
         for dead in sorted(found, key=lambda dead: dead.citation.form != "path"):

@@ -3,7 +3,7 @@
 import pytest
 
 import magi_lint
-from tests.kinds.across.records import FOUR, ONE, THREE, TWO, adr, gaps, places, refs, underlined
+from tests.code.records import FOUR, ONE, THREE, TWO, adr, gaps, places, refs, underlined
 from tests.support import DEBATE, LOG
 
 CODE = "src/jobs.py"

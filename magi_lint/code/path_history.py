@@ -5,32 +5,36 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, path_key
+from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
+from magi_lint.kinds.adr.model import Adr
 from magi_lint.repository.git import Difference, GitError
 from magi_lint.repository.history import Commit, History
 
 #: The id of the commit that is yet to be made.
 PENDING = ""
+_NEED_HISTORY = ("ref/gone-path", "ref/missing-record")
 
 
 class Departure(NamedTuple):
     """The last removal of a file, or of the last file in a folder."""
 
     path: str
-    #: Its commit's place in `Past.commits`: the greater, the older.
+    #: Its commit's place in `PathHistory.commits`: the greater, the older.
     age: int
 
 
-class Past:
+class PathHistory:
     def __init__(self, project: Project) -> None:
         self._project = project
         git, head = project.tree.git, project.change.head if project.change else None
         self.history = History(git, project.memo, head or "HEAD") if git else None
 
-    def note_hole(self) -> None:
+    def mark_incomplete(self) -> None:
         if self.history:
-            self.history.has_holes = True
+            self.history.is_incomplete = True
 
     @cached_property
     def _pending(self) -> list[Difference]:
@@ -42,7 +46,7 @@ class Past:
         try:
             return tree.git.offline.differences(*["--cached"] * tree.is_snapshot, self.history.tip)
         except GitError:
-            self.note_hole()
+            self.mark_incomplete()
             return []
 
     @cached_property
@@ -143,3 +147,23 @@ class Past:
             return False
         # The removal is the older, yet the record may have been written on a branch that had not seen it.
         return self.history.holds(self.commits[written].id, left.path)
+
+
+def history_gaps(project: Project) -> Iterator[NotChecked]:
+    """The summary's line on history that git could not give."""
+    if not (adrs := len(project.of(Adr))):
+        return
+    history = project.derive(PathHistory).history
+    if history is None:
+        reason, message = "no-git", say("gone paths and removed records, which need git's history")
+    elif history.is_shallow:
+        reason = "shallow"
+        message = say("gone paths and removed records from before this shallow clone; run `git fetch --unshallow`")
+    elif history.is_incomplete:
+        reason, message = (
+            "missing-objects",
+            say("some renames and added lines, since git lacks older versions of the files"),
+        )
+    else:
+        return
+    yield NotChecked(reason, adrs, message, _NEED_HISTORY)

@@ -9,10 +9,12 @@ from typing import Any, Literal
 from magi_lint.base import limits
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import count, listing
 from magi_lint.base.memo import digest
+from magi_lint.code.mentions import Mention, Scan, ScanSettings, scan
+from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.core.waiver import Waiver
-from magi_lint.kinds.across.mentions import Mention, Scan, Sought
 from magi_lint.repository.searching import Tracked, size_on_disk
 
 #: Why a file was not searched.
@@ -28,38 +30,35 @@ _FILES_FOR_EACH_UNSTORED = 1000
 _BINARY_PROBE = 8000
 #: Of a blob's id, enough to tell it from the others of one tree.
 _ID_LENGTH = 14
+_NEED_CONTENT = ("ref/broken-by-change", "ref/missing-record", "ref/retired-record")
+_NAMES_SHOWN = 3
 _UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-def scan_text(text: str, sought: Sought) -> Scan:
-    from magi_lint.kinds.across.read.mentions import scan  # noqa: PLC0415  (on the first cache miss)
-
-    return scan(text, sought)
-
-
 def text_of(data: bytes, encoding: str = "") -> str | None:
-    """None for what is no text. `encoding` is the one that a record's reading has found."""
+    """None for a binary file. `encoding` is the one that a record's reading has found."""
     try:
         return data.decode(encoding, "replace") if encoding else decode(data).text
     except Unreadable:
-        return None
+        # Source files hold terminal escapes and bytes of mixed encodings, and their ids are ASCII all the same.
+        return None if b"\0" in data else data.decode("utf-8", "replace")
 
 
-def _may_mention(data: bytes, sought: Sought) -> bool:
+def _may_mention(data: bytes, settings: ScanSettings) -> bool:
     lower = data.lower()
-    return data.startswith(_UTF_16) or any(needle.encode() in lower for needle in sought.needles)
+    return data.startswith(_UTF_16) or any(needle.encode() in lower for needle in settings.needles)
 
 
-def _row_of(sought: Sought, content: bytes, encoding: str) -> Scan | Obstacle | None:
+def _row_of(settings: ScanSettings, content: bytes, encoding: str) -> Scan | Obstacle | None:
     if len(content) > limits.RECORD_BYTES:
         return "huge"
     if not encoding and b"\0" in content[:_BINARY_PROBE] and not content.startswith(_UTF_16):
         return "binary"
-    if not _may_mention(content, sought):
+    if not _may_mention(content, settings):
         return None
     if (text := text_of(content, encoding)) is None:
         return "binary"
-    found = scan_text(text, sought)
+    found = scan(text, settings)
     return found if found.mentions or found.waivers else None
 
 
@@ -70,22 +69,27 @@ def _restored(row: Any) -> Scan:
 
 
 class Search:
-    def __init__(self, project: Project, sought: Sought) -> None:
+    def __init__(self, project: Project, settings: ScanSettings) -> None:
         self._project = project
-        self._sought = sought
+        self._settings = settings
         #: Only the files that have a mention or a waiver.
         self.scans: dict[str, Scan] = {}
         self.passed_over: dict[str, Obstacle] = {}
 
     def everywhere(self) -> "Search":
-        """The tracked files, the records, and any other file that the user named or is editing."""
+        """The tracked files, the records, and any other file that the user named, added or is editing."""
         project, tree = self._project, self._project.tree
         if not tree.files or tree.git is None:
             return self.among(path for path in tree.files if not path.endswith("/"))
         tracked = Tracked(tree, tree.git)
         self._tracked(tracked)
         named = (path for path in project.named if path not in tree.folders)
-        others = (*project.records, *named, *getattr(tree, "unsaved", ()))
+        others = (
+            *project.records,
+            *named,
+            *(project.change.added if project.change else ()),
+            *getattr(tree, "unsaved", ()),
+        )
         return self.among(path for path in dict.fromkeys(others) if path not in tracked.blobs)
 
     def among(self, paths: Iterable[str]) -> "Search":
@@ -103,7 +107,7 @@ class Search:
 
     def _tracked(self, tracked: Tracked) -> None:
         # One entry for the whole tree, so that the cache does not grow with each commit.
-        key = digest("mentions", repr(self._sought))
+        key = digest("mentions", repr(self._settings))
         blank_ids, known = json.loads(self._project.memo.get(key) or '["", {}]')
         blank = set(blank_ids.split())
         ids = {path: short for path, blob in tracked.blobs.items() if (short := blob[:_ID_LENGTH]) not in blank}
@@ -123,7 +127,7 @@ class Search:
     def _read(self, tracked: Tracked, paths: Sequence[str], *, is_stored: bool) -> Iterator[tuple[str, Any]]:
         lacking: set[str] = set()
         if len(paths) > _FILES_WORTH_A_GREP:
-            lacking = tracked.lacking(paths, self._sought.needles, limits.RECORD_BYTES)
+            lacking = tracked.lacking(paths, self._settings.needles, limits.RECORD_BYTES)
             yield from ((path, None) for path in lacking)
         batch: dict[str, bytes] = {}
         size = 0
@@ -139,7 +143,7 @@ class Search:
 
     def _rows(self, contents: Mapping[str, bytes]) -> Iterator[tuple[str, Any]]:
         spread = self._project.spread if len(contents) > _FILES_WORTH_WORKERS else map
-        rows = spread(partial(_row_of, self._sought), contents.values(), map(self._encoding, contents))
+        rows = spread(partial(_row_of, self._settings), contents.values(), map(self._encoding, contents))
         return zip(contents, rows, strict=True)
 
     def _encoding(self, path: str) -> str:
@@ -148,9 +152,9 @@ class Search:
 
     def _by_content(self, path: str, content: bytes | Unreadable | None) -> Any:
         """For a file that is not stored under its blob."""
-        if not isinstance(content, bytes) or not _may_mention(content, self._sought):
+        if not isinstance(content, bytes) or not _may_mention(content, self._settings):
             return self._row(path, content)
-        key = digest("mentions", repr(self._sought), content)
+        key = digest("mentions", repr(self._settings), content)
         if (stored := self._project.memo.get(key)) is None:
             self._project.memo.put(key, stored := json.dumps(self._row(path, content)))
         return json.loads(stored)
@@ -158,4 +162,36 @@ class Search:
     def _row(self, path: str, content: bytes | Unreadable | None) -> Scan | Obstacle | None:
         if not isinstance(content, bytes):
             return "huge" if content and size_on_disk(self._project.tree, path) > limits.RECORD_BYTES else "missing"
-        return _row_of(self._sought, content, self._encoding(path))
+        return _row_of(self._settings, content, self._encoding(path))
+
+
+def passed_over(obstacles: Mapping[str, str]) -> Iterator[NotChecked]:
+    """The summary's lines on files that could not be searched."""
+    found: dict[str, list[str]] = {}
+    for path, obstacle in sorted(obstacles.items()):
+        found.setdefault(obstacle, []).append(path)
+    for obstacle, paths in sorted(found.items()):
+        number, names = len(paths), listing(paths, _NAMES_SHOWN)
+        if obstacle == "binary":
+            message = count(
+                number,
+                "{n} binary file was not searched for citations: {names}",
+                "{n} binary files were not searched for citations: {names}",
+                names=names,
+            )
+        elif obstacle == "huge":
+            message = count(
+                number,
+                "{n} file is too large to search for citations: {names}",
+                "{n} files are too large to search for citations: {names}",
+                names=names,
+            )
+        else:
+            message = count(
+                number,
+                "{n} file was not searched for citations, since its content is missing: {names}",
+                "{n} files were not searched for citations, since their content is missing: {names}",
+                names=names,
+            )
+        # Images and archives are in every repository, and no news for a hook to tell.
+        yield NotChecked(f"{obstacle}-files", number, message, _NEED_CONTENT * (obstacle == "missing"), tuple(paths))

@@ -3,13 +3,13 @@
 import posixpath
 
 from magi_lint.base.language import count, say, shorten
+from magi_lint.code.citations import line_waivers
+from magi_lint.code.files import FileIndex
+from magi_lint.code.gone_paths import Gone, gone_paths, in_force
+from magi_lint.code.path_history import history_gaps
 from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.across.citations import line_waivers
-from magi_lint.kinds.across.files import Files
-from magi_lint.kinds.across.gone import Gone, gone_paths, in_force
-from magi_lint.kinds.across.rules.gaps import history_gaps
 
 RULES = RuleSet()
 _LONGEST_SHOWN = 160
@@ -101,7 +101,7 @@ def empty_scope(project: Project) -> Faults:
         --- src/jobs/queue.py
         QUEUE = []
     """
-    files, tangled = project.derive(Files), []
+    files, tangled = project.derive(FileIndex), []
     changed = sorted(project.change.paths) if project.change else []
     for adr in in_force(project):
         for glob in (glob for glob in adr.ties.scope if glob.is_path and not glob.negated):

@@ -1,17 +1,26 @@
 """Looking a record up by its number or its path, among a given set of records."""
 
-from collections.abc import Iterable, Iterator
+import posixpath
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from magi_lint.base.paths import is_foreign, is_markdown, is_under, leaves_root, path_key
+from magi_lint.base.paths import is_foreign, is_markdown, is_markup, is_under, leaves_root, path_key
+from magi_lint.base.pattern import pattern
+from magi_lint.code.files import FileIndex, ancestors
 from magi_lint.core.project import Project
-from magi_lint.kinds.across.vocabulary import DOCUMENT_FOLDERS
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.debate.kind import OWN_FOLDER
 from magi_lint.kinds.magi import names as logs
 from magi_lint.kinds.plans import layout
+
+#: The folder that ADRs lie under, when they serve the folder above it.
+_DOCUMENT_FOLDERS = frozenset({"doc", "docs", "documentation", "architecture", ".archgate"})
+_FILE_IN_ADDRESS = pattern(
+    r"(?i)/(?:-/)?(?:blob/|tree/|raw/|src/(?:branch/)?|refs/heads/)?(?:main|master|trunk|develop|head)/(.+)"
+)
 
 
 class Id(NamedTuple):
@@ -21,7 +30,7 @@ class Id(NamedTuple):
     variant: str = ""
 
 
-class Places:
+class RecordFolders:
     """Where records lie, and what they are called there."""
 
     def __init__(self, project: Project) -> None:
@@ -53,7 +62,7 @@ class Places:
         return set(filter(None, map(_style, self.records)))
 
     def is_named_alike(self, path: str) -> bool:
-        """Whether its folder has records with names of this make. Plans are listed before they are written."""
+        """Whether its folder has records with names of the same form. Plans are listed before they are written."""
         kind = self.kind_of(path)
         return kind == "magi" or (kind == "adr" and _style(path) in self._styles)
 
@@ -71,19 +80,13 @@ class Places:
         """Greater for an ADR folder that serves a smaller part of the project around `source`."""
         home = self.home_of(record)
         parts = home.split("/")
-        served = parts[: next((n for n, part in enumerate(parts) if part.lower() in DOCUMENT_FOLDERS), len(parts) - 1)]
+        served = parts[: next((n for n, part in enumerate(parts) if part.lower() in _DOCUMENT_FOLDERS), len(parts) - 1)]
         return len(served) if source.split("/")[: len(served)] == served else -1, is_under(source, home)
 
 
 def _style(path: str) -> tuple[str, str, int] | None:
     name = names.name_of(path)
     return name and (path.rpartition("/")[0], name.prefix.lower(), len(name.digits))
-
-
-def ancestors(path: str) -> Iterator[str]:
-    """The folders above a path, the nearest first and the root, as an empty name, last."""
-    while path:
-        yield (path := path.rpartition("/")[0])
 
 
 def id_of(path: str) -> Id | None:
@@ -98,11 +101,13 @@ def id_of(path: str) -> Id | None:
     return Id(prefix + year + dash, name.number, variant)
 
 
-class Directory:
-    def __init__(self, places: Places, paths: Iterable[str]) -> None:
-        self._places = places
+class RecordIndex:
+    """A set of records, by id and by name."""
+
+    def __init__(self, folders: RecordFolders, paths: Iterable[str]) -> None:
+        self._folders = folders
         self.by_key = {path_key(path): path for path in paths}
-        self.ids = {path: it for path in self.by_key.values() if places.kind_of(path) == "adr" and (it := id_of(path))}
+        self.ids = {path: it for path in self.by_key.values() if folders.kind_of(path) == "adr" and (it := id_of(path))}
         self.prefixes = {it.prefix for it in self.ids.values()}
         self._by_id: dict[Id, list[str]] = {}
         self._by_stem: dict[str, list[str]] = {}
@@ -127,10 +132,75 @@ class Directory:
         """More than one means that the number is used twice."""
         found = self.holders(cited)
         if len(found) > 1:
-            best = max(self._places.nearness(path, source) for path in found)
-            found = [path for path in found if self._places.nearness(path, source) == best]
+            best = max(self._folders.nearness(path, source) for path in found)
+            found = [path for path in found if self._folders.nearness(path, source) == best]
             translated = tuple(names.stem(path) + "." for path in found)
             originals = [path for path in found if not names.stem(path).startswith(translated)]
             folder = source.rpartition("/")[0]
             found = [path for path in originals if path.rpartition("/")[0] == folder] or originals
         return found
+
+
+class PathTargets:
+    """Which record a path in some file names."""
+
+    def __init__(self, project: Project, records: RecordIndex) -> None:
+        self._project = project
+        self._folders = project.derive(RecordFolders)
+        self._records = records
+        self._known: dict[tuple[str, str], str | None] = {}
+
+    def of(self, written: str, source: str) -> str | None:
+        """From the root, be the record there or not. None when it names no record."""
+        if (key := (source.rpartition("/")[0], written)) not in self._known:
+            self._known[key] = self._find(written, source)
+        return self._known[key]
+
+    def _readings(self, written: str, source: str) -> list[str]:
+        """The paths from the root that it may mean, the likeliest first."""
+        written = unquote(written) if "%" in written else written
+        if written.startswith("//"):
+            # An address of a tag or a commit is of the past, and stays good.
+            git, found = self._project.tree.git, _FILE_IN_ADDRESS.search(written)
+            return [found[1].removeprefix(git.prefix)] if git and found else []
+        folders = list(ancestors(source))
+        if written.startswith("../"):
+            folders = folders[:1]
+        elif written.startswith("/"):
+            folders.reverse()
+        elif "/" in written and not written.startswith("./"):
+            folders.insert(1, "")
+        joined = [posixpath.normpath(posixpath.join(folder, written.lstrip("/"))) for folder in folders]
+        # A project in a folder of its repository is also cited from the repository's top.
+        if (git := self._project.tree.git) and git.prefix and written.lstrip("/").startswith(git.prefix):
+            joined.append(posixpath.normpath(written.lstrip("/").removeprefix(git.prefix)))
+        return [path for path in dict.fromkeys(joined) if not leaves_root(path)]
+
+    def _find(self, written: str, source: str) -> str | None:
+        readings = self._readings(written, source)
+        name = posixpath.basename(readings[0]) if readings else ""
+        # A site generator serves a record without its suffix, or as HTML.
+        is_served = not is_markup(name)
+        namesakes = self._records.with_stem(name.removesuffix(".html") if is_served else names.stem(name))
+        namesakes = [path for path in namesakes if is_served or path_key(path).endswith(path_key(name))]
+        for reading in readings:
+            folder = path_key(reading.rpartition("/")[0])
+            if found := [path for path in namesakes if path_key(path.rpartition("/")[0]) == folder]:
+                return found[0]
+            if namesakes and self._project.tree.exists(reading):
+                return None
+        tail = path_key("/" + posixpath.dirname(written.lstrip("/")) + "/").replace("//", "/")
+        fitting = [path for path in namesakes if path_key(f"/{path}").rpartition("/")[0].endswith(tail[:-1])]
+        # Every phase has a plan of the same name, sooner or later.
+        if len(fitting) == 1 and (tail != "/" or self._folders.kind_of(fitting[0]) != "plan"):
+            return fitting[0]
+        if is_served:
+            return None
+        dead = [path for path in readings if self._folders.kind_of(path)]
+        if "/" not in written:
+            # A bare name can only be missed among neighbours that are named as it is.
+            dead = [path for path in dead if path == readings[0] and self._folders.is_named_alike(path)]
+            dead = [] if dead and self._project.derive(FileIndex).ending_in(name) else dead
+        if not dead or any(map(self._project.tree.exists, readings)):
+            return None
+        return min(dead, key=lambda path: (path.rpartition("/")[0] not in self._project.tree.folders, len(path)))

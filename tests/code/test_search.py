@@ -12,7 +12,7 @@ from magi_lint.engine.options import Options
 from magi_lint.repository.buffers import Buffers
 from magi_lint.repository.disk import DiskTree
 from magi_lint.repository.git import Git
-from tests.kinds.across.records import FOUR, ONE, adr, gaps, places, refs, underlined
+from tests.code.records import FOUR, ONE, adr, gaps, places, refs, underlined
 from tests.support import Folder
 
 DEAD = "docs/adr/0009-next.md"
@@ -130,8 +130,8 @@ def test_a_commit_that_edits_code_loads_no_parser_and_decodes_only_what_may_cite
 
 
 def test_workers_find_what_one_process_does(shelf, monkeypatch):
-    monkeypatch.setattr("magi_lint.kinds.across.search._FILES_WORTH_WORKERS", 0)
-    monkeypatch.setattr("magi_lint.kinds.across.search._BYTES_IN_A_BATCH", 100)
+    monkeypatch.setattr("magi_lint.code.search._FILES_WORTH_WORKERS", 0)
+    monkeypatch.setattr("magi_lint.code.search._BYTES_IN_A_BATCH", 100)
     for number in range(6):
         shelf.write(f"src/f{number}.py", f"# See {DEAD}\n")
     shelf.write("logo.png", b"\0adr").commit()

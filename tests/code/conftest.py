@@ -1,6 +1,6 @@
 import pytest
 
-from tests.kinds.across.records import ONE, THREE, TWO, adr
+from tests.code.records import ONE, THREE, TWO, adr
 
 
 @pytest.fixture

@@ -4,13 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from magi_lint.code.citations import Citations, citations_in, retargeted
+from magi_lint.code.living import LivingFiles
+from magi_lint.code.mentions import ScanSettings, scan
 from magi_lint.commands.projects import open_project
 from magi_lint.engine.options import Options
-from magi_lint.kinds.across.citations import Citations, citations_in, retargeted
-from magi_lint.kinds.across.living import Living
-from magi_lint.kinds.across.mentions import Sought
-from magi_lint.kinds.across.read.mentions import scan
-from tests.kinds.across.records import ONE, THREE, TWO, adr
+from tests.code.records import ONE, THREE, TWO, adr
 from tests.support import Folder, plan
 
 API, WEB = "packages/api/docs/adr/0001-rest.md", "packages/web/docs/adr/0001-spa.md"
@@ -159,7 +158,7 @@ def test_living_files(project):
         *("CHANGELOG.md", "docs/release-notes/1.md", "tests/a.py", "a.test.ts", "a_test.go", "src/QueueTest.java"),
         *("vendor/a.go", "src/__fixtures__/a.md", ".magi-lint-baseline.json", ".claude/gabriel-metrics.log"),
     ]
-    assert [path for path in (*living, *others) if path in project.derive(Living)] == living
+    assert [path for path in (*living, *others) if path in project.derive(LivingFiles)] == living
 
 
 PIECES = ["ADR", "-", " ", "0002", "/", ".md", "docs/adr/", "\n", "\r", "İ", "の", "[", "](", "https://a/", "`", ".."]
@@ -168,7 +167,7 @@ PIECES = ["ADR", "-", " ", "0002", "/", ".md", "docs/adr/", "\n", "\r", "İ", "�
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_a_mention_stands_where_it_says(text):
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    for mention in scan(text, Sought((), ())).mentions:
+    for mention in scan(text, ScanSettings((), ())).mentions:
         assert mention.written
         assert lines[mention.line - 1][mention.start :].startswith(mention.written)
 
@@ -176,9 +175,9 @@ def test_a_mention_stands_where_it_says(text):
 def test_a_name_without_a_digit_is_sought_only_for_a_plan_or_in_a_folder_of_debates():
     paths = ["a/docs/debates/pricing.md", ".planning/quick/001-a/PLAN.md"]
     text = "\n".join([*paths, "docs/v2/guide.md", "docs/PLAN.md"])
-    assert [it.written for it in scan(text, Sought((), ("debates",))).mentions] == paths
+    assert [it.written for it in scan(text, ScanSettings((), ("debates",))).mentions] == paths
 
 
 def test_a_fence_makes_samples_of_its_own_lines_alone():
-    found = scan("ADR-1\n```text ADR-2\nADR-3\n```\nADR-4\n", Sought((), ())).mentions
+    found = scan("ADR-1\n```text ADR-2\nADR-3\n```\nADR-4\n", ScanSettings((), ())).mentions
     assert [it.written for it in found if it.is_sample] == ["ADR-3"]

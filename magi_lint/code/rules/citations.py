@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say, shorten
+from magi_lint.code.citations import Citation, Citations, Resolver, line_waivers, retargeted
+from magi_lint.code.dead_citations import Dead, DeadCitations, is_on_added_line
+from magi_lint.code.path_history import history_gaps
+from magi_lint.code.record_index import id_of
+from magi_lint.code.retirement import all_successors, newly_retired, stale_citations
+from magi_lint.code.search import passed_over
 from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.across.citations import Citation, Citations, Resolver, line_waivers, retargeted
-from magi_lint.kinds.across.dead import Dead, DeadCitations
-from magi_lint.kinds.across.directory import id_of
-from magi_lint.kinds.across.novelty import all_successors, newly_retired, on_added_lines
-from magi_lint.kinds.across.rules.gaps import history_gaps, unsearched
 from magi_lint.kinds.adr.model import RETIRED
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.adr.shelf import Shelf
@@ -19,9 +20,15 @@ RULES = RuleSet()
 _LONGEST_SHOWN = 160
 
 
+def _unsearched(project: Project) -> Iterator[NotChecked]:
+    citations = project.derive(Citations)
+    obstacles = citations.passed_over.items()
+    return passed_over({path: it for path, it in obstacles if project.in_scope(path) and citations.is_living(path)})
+
+
 def _name(citation: Citation) -> str:
     """The later numbers of `ADR-0028/0051` are written with digits alone."""
-    is_bare = citation.written == citation.mention.digits
+    is_bare = citation.written.isdigit()
     return f"ADR-{citation.written}" if is_bare else shorten(citation.written, _LONGEST_SHOWN)
 
 
@@ -31,7 +38,8 @@ def _subject(citation: Citation) -> str:
 
 def _fault(dead: Dead, message: str, help: str) -> Fault:
     citation, new_path = dead.citation, dead.new_path
-    follows = citation.target and new_path and new_path.endswith(citation.target[citation.target.rfind(".") :])
+    suffix = (citation.target or "").rpartition(".")[2]
+    follows = citation.target and new_path and new_path.endswith(f".{suffix}") and not citation.is_doubtful
     return Fault(
         path=citation.path,
         place=citation.span,
@@ -39,6 +47,7 @@ def _fault(dead: Dead, message: str, help: str) -> Fault:
         help=help,
         subject=_subject(citation),
         involves=tuple(filter(None, (dead.old_path or citation.target, new_path))),
+        new=dead.evidence == "change",
         pending=dead.evidence in ("place", "added"),
         fixes=(Fix(citation.path, citation.span, retargeted(citation, str(new_path))),) if follows else (),
     )
@@ -57,7 +66,8 @@ def broken_by_change(project: Project) -> Faults:
     """The change removes, renames or renumbers a record that a living file still cites.
 
     The citation held until this change, and nobody who follows it later will know where the record went.
-    `magi-lint mv` and `magi-lint renumber` change a record and its citations together. A line may tell of the removal.
+    `magi-lint mv` and `magi-lint renumber` change a record and its citations together.
+    A line that the change itself writes is exempt.
 
     Bad:
         --- docs/adr/0001-queue.md (before)
@@ -82,16 +92,7 @@ def broken_by_change(project: Project) -> Faults:
                 "{name} is cited here, but this change renames the record to {path}", name=name, path=new_path
             )
         yield _fault(dead, message, _advice(dead))
-    if places := project.derive(DeadCitations).disowned:
-        message = count(
-            len(places),
-            "{n} citation of a removed number was taken for another project's: {places}",
-            "{n} citations of a removed number were taken for another project's: {places}",
-            places=listing(f"{path}:{line}" for path, line in places),
-        )
-        paths = tuple(dict.fromkeys(path for path, _ in places))
-        yield NotChecked("other-project", len(places), message, ("ref/broken-by-change",), paths)
-    yield from unsearched(project)
+    yield from _unsearched(project)
 
 
 @RULES.add("ref/missing-record", "warning", ambient=True, waivers=line_waivers)
@@ -127,8 +128,10 @@ def missing_record(project: Project) -> Faults:
             message = say("there is no record {name}", name=name)
             likely = _likely(project, dead.citation)
             help = say("did you mean {name}?", name=likely) if likely else say("correct the name, or add the record")
+        if dead.citation.is_doubtful:
+            help = say("{advice}; if it is another project's, list that under `other-projects`", advice=help)
         yield _fault(dead, message, help)
-    yield from unsearched(project)
+    yield from _unsearched(project)
     yield from history_gaps(project)
 
 
@@ -136,10 +139,10 @@ def _likely(project: Project, citation: Citation) -> str | None:
     """The record that has a dead path's slug, or else its number."""
     if citation.target is None:
         return None
-    directory, cited = project.derive(Resolver).directory, id_of(citation.target)
+    index, cited = project.derive(Resolver).index, id_of(citation.target)
     slug = stem(citation.target).lstrip("0123456789-").lower().removeprefix("adr-").lstrip("0123456789-")
-    same_slug = [path for path in directory.by_key.values() if slug and stem(path).lower().endswith(f"-{slug}")]
-    found = same_slug if len(same_slug) == 1 else directory.nearest(cited, citation.target) if cited else []
+    same_slug = [path for path in index.by_key.values() if slug and stem(path).lower().endswith(f"-{slug}")]
+    found = same_slug if len(same_slug) == 1 else index.nearest(cited, citation.target) if cited else []
     return next(iter(found), None)
 
 
@@ -166,13 +169,20 @@ def retired_record(project: Project) -> Faults:
         --- src/jobs.py
         # The queues of ADR-0002.
     """
-    shelf, book = project.derive(Shelf), project.derive(Citations)
+    shelf, citations = project.derive(Shelf), project.derive(Citations)
     if not any(map(shelf.is_retired, shelf.adrs)) or project.change is None:
         return
     retired_now = project.derive(newly_retired)
-    paths = [path for path in book.scans if retired_now or path in project.change.paths]
-    stale = [it for path in paths if book.is_living(path) for it in _stale(shelf, path, book.in_file(path))]
-    new = on_added_lines(project, stale)
+    paths = [path for path in citations.scans if retired_now or path in project.change.paths]
+    candidates = (
+        it
+        for path in filter(citations.is_living, paths)
+        for it in stale_citations(shelf, path, citations.candidates_in(path))
+        if it.records[0] in retired_now or is_on_added_line(project, it)
+    )
+    by_line = {(it.path, it.span.line, it.records): it for it in project.derive(Resolver).confirmed(candidates)[::-1]}
+    stale = list(by_line.values())[::-1]
+    new = [it for it in stale if is_on_added_line(project, it) and not it.is_doubtful]
     for citation in new:
         (record,) = citation.records
         yield Fault(
@@ -187,26 +197,8 @@ def retired_record(project: Project) -> Faults:
         old = [it for it in stale if record in it.records and it not in new and not _is_waived(project, it)]
         if old:
             yield _retirement(shelf, record, old)
-    yield from unsearched(project)
+    yield from _unsearched(project)
     yield from history_gaps(project)
-
-
-def _stale(shelf: Shelf, path: str, citations: Sequence[Citation]) -> Iterator[Citation]:
-    """A retired ADR, an index and a successor cite retired ADRs as a matter of course."""
-    if path in shelf.indexes or (path in shelf.adrs and shelf.is_retired(path)):
-        return
-    cited = {(it.span.line, record) for it in citations for record in it.records}
-    seen = set()
-    for citation in citations:
-        line, records = citation.span.line, citation.records
-        if len(records) == 1 and records[0] in shelf.adrs and shelf.is_retired(records[0]):
-            successors = all_successors(shelf, records[0])
-            # One that is still proposed has to name what it would replace.
-            heirs = {*successors, *shelf.order.after.get(records[0], ())}
-            with_successor = path in heirs or any((line, new) in cited for new in heirs)
-            if not (with_successor or (citation.tells_removal and not successors) or (line, records) in seen):
-                yield citation
-            seen.add((line, records))
 
 
 def _is_waived(project: Project, citation: Citation) -> bool:
@@ -230,7 +222,7 @@ def _fate(shelf: Shelf, record: str) -> str:
 def _retirement_advice(shelf: Shelf, record: str) -> str:
     if holding := [path for path in all_successors(shelf, record) if not shelf.is_retired(path)]:
         return say("cite {names} in its place, or beside it", names=listing(holding))
-    return say("cite a decision that holds, or say on the line that this one does not")
+    return say("cite a decision that holds; to keep this citation, waive the rule on its line")
 
 
 def _retirement(shelf: Shelf, record: str, citations: Sequence[Citation]) -> Fault:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from magi_lint.base.paths import is_under, path_key
+from magi_lint.code.files import FileIndex, readings_of, tail_of
+from magi_lint.code.path_history import Departure, PathHistory
+from magi_lint.code.record_index import RecordFolders
 from magi_lint.core.project import Project
-from magi_lint.kinds.across.directory import Places
-from magi_lint.kinds.across.files import Files, readings_of, tail_of
-from magi_lint.kinds.across.past import Departure, Past
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.adr.ties import NamedPath
@@ -30,7 +30,7 @@ def in_force(project: Project) -> list[Adr]:
 
 def _absent(project: Project) -> list[tuple[Adr, list[NamedPath]]]:
     """What ADRs name and the tree lacks, if history has lost anything of that name."""
-    found, past = [], project.derive(Past)
+    found, past = [], project.derive(PathHistory)
     for adr in in_force(project):
         removed = {named.text.strip("/") for named in adr.ties.named if named.is_removed}
         by_text: dict[str, list[NamedPath]] = {}
@@ -48,7 +48,7 @@ def _absent(project: Project) -> list[tuple[Adr, list[NamedPath]]]:
 
 
 def gone_paths(project: Project) -> list[Gone]:
-    past = project.derive(Past)
+    past = project.derive(PathHistory)
     absent = ((adr, namings, _departure(project, adr, namings[0].text)) for adr, namings in _absent(project))
     departed = [(adr, namings, left) for adr, namings, left in absent if left and _counts(project, adr, left)]
     past.expect(left for _, _, left in departed)
@@ -69,14 +69,14 @@ def gone_paths(project: Project) -> list[Gone]:
 
 def _counts(project: Project, adr: Adr, left: Departure) -> bool:
     """A record's path is a citation, and a link has a rule of its own."""
-    if project.derive(Places).kind_of(left.path) or any(left.path == link.path for link in adr.links):
+    if project.derive(RecordFolders).kind_of(left.path) or any(left.path == link.path for link in adr.links):
         return False
-    return project.derive(Past).left_after(left, adr.path)
+    return project.derive(PathHistory).left_after(left, adr.path)
 
 
 def _gone(project: Project, adr: Adr, namings: list[NamedPath], left: Departure) -> Iterator[Gone]:
-    past, tail = project.derive(Past), tail_of(namings[0].text)
-    fitting = project.derive(Files).ending_in(tail) if tail else []
+    past, tail = project.derive(PathHistory), tail_of(namings[0].text)
+    fitting = project.derive(FileIndex).ending_in(tail) if tail else []
     # A path that still fits a file is gone only if it was given in full, and that very file has moved.
     if not fitting or (tail == left.path and "/" in left.path):
         destination = past.destination(left.path)
@@ -85,7 +85,7 @@ def _gone(project: Project, adr: Adr, namings: list[NamedPath], left: Departure)
 
 
 def _departure(project: Project, adr: Adr, text: str) -> Departure | None:
-    past = project.derive(Past)
+    past = project.derive(PathHistory)
     if exact := next(filter(None, map(past.departure, readings_of(text, adr.path))), None):
         return exact
     tail = tail_of(text)

@@ -1,0 +1,307 @@
+"""The citations of records, in any file.
+
+A mention that resolves to a record, present or not, is a *candidate*. It is a citation unless it is a name in
+code. Only lexing the file can tell, so rules confirm just the few candidates that they would report.
+"""
+
+import json
+import os
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import Literal, NamedTuple
+from urllib.parse import quote, unquote
+
+from magi_lint.base import limits
+from magi_lint.base.memo import digest
+from magi_lint.base.paths import is_markup, is_under, path_key
+from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Span
+from magi_lint.code.comments import PROSE, Region, Regions, is_document
+from magi_lint.code.living import LivingFiles
+from magi_lint.code.mentions import Mention, ScanSettings, scan
+from magi_lint.code.record_index import Id, PathTargets, RecordFolders, RecordIndex, id_of
+from magi_lint.code.search import Obstacle, Search, text_of
+from magi_lint.core.project import Project
+from magi_lint.core.waiver import Waiver
+from magi_lint.kinds.adr.model import Adr
+from magi_lint.kinds.adr.shelf import Shelf
+
+_IDENTIFIER = pattern(r"[A-Za-z]+_?\d\w*")
+_WORD_START = pattern(r"(?:^|[\s(\[\"'`*]|[^\x00-\x7f])$")
+_WORD_END = pattern(r"[.:]?(?:$|[\s,;!?)\]\"'`*\\]|[^\x00-\x7f])")
+_ANOTHER_WORD = pattern(r"[A-Za-z]{2}\S*\s|\s\S*[A-Za-z]{2}|[^\x00-\x7f]")
+_SENTENCE_REACH = 200
+
+
+class Citation(NamedTuple):
+    #: The file that it stands in.
+    path: str
+    span: Span
+    written: str
+    #: Of a citation by number.
+    id: Id | None
+    #: Of a citation by path: what it names, from the root, be that there or not.
+    target: str | None
+    #: Empty if it is dead, and several if they share its number.
+    records: tuple[str, ...]
+    mention: Mention
+    #: It may be another project's, or a name in code. It is never rewritten, and never an error.
+    is_doubtful: bool = False
+    region: Region = "unknown"
+
+    @property
+    def form(self) -> Literal["path", "number"]:
+        return "number" if self.id else "path"
+
+    @property
+    def number(self) -> int | None:
+        return self.id.number if self.id else None
+
+    @property
+    def digits(self) -> Span | None:
+        end = self.span.end - len(self.mention.variant)
+        return Span(self.span.line, end - len(self.mention.digits), end) if self.id else None
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it stands in a document, a comment or a doc string."""
+        return self.region in PROSE
+
+
+class Resolver:
+    """Turns mentions into citations."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.folders = project.derive(RecordFolders)
+        self.index = RecordIndex(self.folders, self.folders.records)
+        #: Each record that the change takes from its path, with its new path if it has one.
+        self.removed = _removed_records(project, self.folders)
+        #: The index with those records still in it.
+        self.before = RecordIndex(self.folders, [*self.folders.records, *self.removed]) if self.removed else self.index
+        self._targets = PathTargets(project, self.before)
+        self._sound: dict[tuple[str, str, str], bool] = {}
+        self._holders: dict[tuple[Id, str], tuple[str, ...]] = {}
+        own = (prefix.rstrip("0123456789-") for prefix in self.before.prefixes)
+        homes = (*self.folders.debate_folders, *self.folders.log_folders)
+        self.settings = ScanSettings(
+            prefixes=tuple(sorted({prefix for prefix in own if prefix})),
+            folders=tuple(sorted({folder.rpartition("/")[2] for folder in homes})),
+            other_projects=tuple(project.config.other_projects),
+        )
+
+    def citations(self, source: str, mentions: Iterable[Mention]) -> list[Citation]:
+        return self.confirmed(self.candidates(source, mentions))
+
+    def candidates(self, source: str, mentions: Iterable[Mention]) -> Iterator[Citation]:
+        """An id means the record whose path stands on its line, though another of that id be nearer."""
+        found = list(filter(None, (self._resolve(source, mention) for mention in mentions)))
+        beside: dict[tuple[int, Id | None], dict[str, None]] = {}
+        for it in (it for it in found if it.target and it.records):
+            beside.setdefault((it.span.line, id_of(it.records[0])), {})[it.records[0]] = None
+        for it in found:
+            yield it._replace(records=tuple(beside.get((it.span.line, it.id), it.records))) if it.id else it
+
+    def confirmed(self, candidates: Iterable[Citation]) -> list[Citation]:
+        """Those that are no names in code, each with its region."""
+        found: list[Citation] = []
+        for path, group in groupby(candidates, key=lambda it: it.path):
+            found += _with_regions(group, None if is_document(path) else self._lexed(path))
+        return found
+
+    def is_sound(self, mention: Mention) -> bool:
+        """Whether it is an id that a record has, and that no record loses in the change."""
+        if (written := (mention.digits, mention.prefix, mention.variant)) not in self._sound:
+            cited = mention.digits and Id(mention.prefix, int(mention.digits), mention.variant)
+            holders = self.before.holders(cited) if cited else []
+            self._sound[written] = bool(holders) and self.removed.keys().isdisjoint(holders)
+        return self._sound[written]
+
+    def _resolve(self, source: str, mention: Mention) -> Citation | None:
+        """None for a foreign mention, and for a path that is no record's."""
+        written, owner = mention.written, mention.owner
+        if mention.qualifier == "configured" or (mention.address and not self._is_our_address(mention)):
+            return None
+        span = Span(mention.line, mention.start, mention.start + len(written))
+        is_ours = not owner or owner.lower() in self._own_names or self._project.tree.exists(owner)
+        if mention.digits:
+            cited = Id(mention.prefix, int(mention.digits), mention.variant)
+            # The name may be that of a package of this project, with an ADR folder of its own.
+            if owner and (in_package := self._in_package(cited, owner)):
+                return Citation(source, span, written, cited, None, in_package, mention)
+            found = Citation(source, span, written, cited, None, self._nearest(cited, source), mention)
+        elif target := self._targets.of(written, source):
+            record = self.index.by_key.get(path_key(target))
+            found = Citation(source, span, written, None, target, (record,) if record else (), mention)
+            # A record's own file name is better evidence than the shape of the word before it.
+            is_ours = is_ours or bool(record) or target in self.removed
+        else:
+            return None
+        return found if is_ours else None if mention.qualifier == "repository" else found._replace(is_doubtful=True)
+
+    def _in_package(self, cited: Id, name: str) -> tuple[str, ...]:
+        return tuple(path for path in self.index.holders(cited) if f"/{name.lower()}/" in f"/{path.lower()}")
+
+    def _nearest(self, cited: Id, source: str) -> tuple[str, ...]:
+        if (key := (cited, source.rpartition("/")[0])) not in self._holders:
+            self._holders[key] = tuple(self.index.nearest(cited, source))
+        return self._holders[key]
+
+    @cached_property
+    def _own_names(self) -> set[str]:
+        remotes = self._project.derive(Shelf).remotes
+        names = {*remotes, *(remote.rpartition("/")[2] for remote in remotes)}
+        return {*names, os.path.basename(self._project.tree.root).lower()}
+
+    def _is_our_address(self, mention: Mention) -> bool:
+        """An id within an address, such as a branch's name, is a part of that address and no citation."""
+        address = mention.address.lower()
+        if mention.digits and f"/{mention.written.lower()}" in address and not is_markup(address.partition("#")[0]):
+            return False
+        return any(f"/{remote}/" in address for remote in self._project.derive(Shelf).remotes)
+
+    def _lexed(self, path: str) -> "_Lexed":
+        project = self._project
+        tree = project.change.before if project.change and not project.tree.has(path) else project.tree
+        (content,) = tree.read_all([path], limits.RECORD_BYTES)
+        content = content if isinstance(content, bytes) else b""
+        key = digest("regions", repr(self.settings), path.rpartition("/")[2], content)
+        if (stored := project.memo.get(key)) is None:
+            text = text_of(content) or ""
+            project.memo.put(key, stored := json.dumps(_lex(path, text, scan(text, self.settings).mentions)))
+        lexed: _Lexed = json.loads(stored)
+        return lexed
+
+
+#: By `line:column`, the region of each mention in a source file that is no name, and whether it may refer to one.
+_Lexed = dict[str, tuple[Region, bool]]
+
+
+def _lex(path: str, text: str, mentions: Sequence[Mention]) -> _Lexed:
+    regions = Regions(path, text)
+    placed = {it: regions.at(it.line, it.start) for it in mentions}
+    names = {it for it, region in placed.items() if it.digits and region not in PROSE and not _is_word(regions, it)}
+    # A comment that says `ADR007` beside a constant of that name is about the constant.
+    identifiers = {it.written for it in names if _IDENTIFIER.fullmatch(it.written)}
+    return {f"{it.line}:{it.start}": (placed[it], it.written in identifiers) for it in mentions if it not in names}
+
+
+def _is_word(regions: Regions, mention: Mention) -> bool:
+    """Whether an id is a word of its own, in a sentence inside a string."""
+    start, end = mention.start, mention.start + len(mention.written)
+    first, last = regions.run_on_line(mention.line, start)
+    line = regions.lines[mention.line - 1]
+    before, after = line[max(first, start - _SENTENCE_REACH) : start], line[end : min(last, end + _SENTENCE_REACH)]
+    if regions.at(mention.line, start) == "code" or last < end:
+        return False
+    return bool(_WORD_START.search(before) and _WORD_END.match(after) and _ANOTHER_WORD.search(f"{before}0{after}"))
+
+
+def _with_regions(candidates: Iterable[Citation], lexed: _Lexed | None) -> Iterator[Citation]:
+    """`lexed` is None for a document."""
+    for it in candidates:
+        if lexed is None:
+            is_code = it.mention.is_sample and bool(_IDENTIFIER.fullmatch(it.written))
+            yield it._replace(region="document", is_doubtful=it.is_doubtful or is_code)
+        elif found := lexed.get(f"{it.span.line}:{it.span.start}"):
+            yield it._replace(region=found[0], is_doubtful=it.is_doubtful or found[1])
+
+
+def _removed_records(project: Project, folders: RecordFolders) -> dict[str, str | None]:
+    if project.change is None:
+        return {}
+    gone = {
+        found.old_path: found.path if found.status == "R" else None
+        for found in project.change.differences
+        if found.status in "DR" and is_markup(found.old_path) and not project.tree.has(found.old_path)
+    }
+    records = {path for path in gone if folders.kind_of(path) in ("adr", "magi", "plan")}
+    # A debate, and a log that lacks the usual name, are known by their content alone.
+    for kind, homes in (("magi", folders.log_folders), ("debate", (*folders.debate_folders, *folders.log_folders))):
+        unsure = [path for path in gone if path not in records and any(is_under(path, home) for home in homes)]
+        records.update(path for path, reading in project.earlier(kind, unsure).items() if reading.record)
+    return {path: new for path, new in gone.items() if path in records and project.includes(path)}
+
+
+class Citations:
+    """The citations of the whole project."""
+
+    def __init__(self, project: Project) -> None:
+        self._resolver = project.derive(Resolver)
+        self._living = project.derive(LivingFiles)
+        search = Search(project, self._resolver.settings)
+        if self._resolver.before.by_key:
+            search.everywhere()
+        self.passed_over: dict[str, Obstacle] = search.passed_over
+        self.scans = dict(sorted(search.scans.items()))
+
+    def is_living(self, path: str) -> bool:
+        return path in self._living
+
+    def candidates_in(self, path: str) -> list[Citation]:
+        return list(self._resolver.candidates(path, self.scans[path].mentions)) if path in self.scans else []
+
+    def in_file(self, path: str) -> list[Citation]:
+        return self._resolver.confirmed(self.candidates_in(path))
+
+    @cached_property
+    def living(self) -> list[Citation]:
+        return [citation for path in self.scans if path in self._living for citation in self.in_file(path)]
+
+    @cached_property
+    def at_risk(self) -> list[Citation]:
+        """The candidates in living files that are dead, or that the change may break."""
+        is_sound = self._resolver.is_sound
+        found: list[Citation] = []
+        for path, (mentions, _) in self.scans.items():
+            if (unsound := [it for it in mentions if not is_sound(it)]) and path in self._living:
+                found += self._resolver.candidates(path, unsound)
+        return found
+
+    def of_record(self, record: str) -> list[Citation]:
+        """In any file, living or not. A record's own title cites it too."""
+        return self._resolver.confirmed(
+            it for path in self.scans for it in self.candidates_in(path) if record in it.records
+        )
+
+
+def line_waivers(project: Project) -> dict[str, list[Waiver]]:
+    """The waivers in comments of any file. Outside an ADR, one that reaches no mention is text about waivers."""
+    citations, found = project.derive(Citations), {}
+    for path, (mentions, waivers) in citations.scans.items():
+        if waivers and citations.is_living(path):
+            lines = {mention.line for mention in mentions}
+            reaching = [it for it in waivers if any(it.first <= line <= it.last for line in lines)]
+            found[path] = waivers if isinstance(project.records.get(path), Adr) else reaching
+    return found
+
+
+def citations_in(project: Project, path: str, text: str) -> list[Citation]:
+    """The citations in the whole text of a file, which need not be saved."""
+    resolver = project.derive(Resolver)
+    mentions = scan(text, resolver.settings).mentions
+    candidates = list(resolver.candidates(path, mentions))
+    return list(_with_regions(candidates, _lex(path, text, mentions) if candidates and not is_document(path) else None))
+
+
+def retargeted(citation: Citation, new_path: str) -> str:
+    """What to write in place of a citation by path, in its own style."""
+    old_path, written = citation.target or "", unquote(citation.written)
+    if not is_markup(written):
+        ending = ".html" * written.endswith(".html")
+        old_path, new_path = (posixpath.splitext(path)[0] + ending for path in (old_path, new_path))
+    folder = posixpath.dirname(citation.path)
+    from_here = path_key(posixpath.normpath(posixpath.join(folder, written))) == path_key(old_path)
+    if from_here and (folder or written.startswith("./")):
+        text = posixpath.relpath(f"/{new_path}", f"/{folder}")
+        text = "./" + text if written.startswith("./") and not text.startswith("../") else text
+    elif path_key(written).endswith(path_key(old_path)):
+        text = written[: len(path_key(written)) - len(path_key(old_path))] + new_path
+    else:
+        # It leaves out the folders above; so does the new one, while it still lies in them.
+        above = "/".join(old_path.split("/")[: -len(written.strip("/").split("/"))]) + "/"
+        text = new_path if not new_path.startswith(above) else "/" * written.startswith("/") + new_path[len(above) :]
+    is_address = citation.mention.is_linked or bool(citation.mention.address)
+    return quote(text) if "%" in citation.written else text.replace(" ", "%20" if is_address else " ")

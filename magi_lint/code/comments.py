@@ -1,0 +1,126 @@
+"""Tells comments, doc strings, strings and code apart in a source file, with Pygments."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, Literal
+
+from magi_lint.base.decoding import split_lines
+from magi_lint.base.paths import is_markup
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+#: `string` also covers a config's values and a shell's bare words. `unknown` is a file that has no lexer.
+Region = Literal["document", "comment", "docstring", "string", "code", "unknown"]
+#: The regions that are written for people, and that no program reads.
+PROSE: tuple[Region, ...] = ("document", "comment", "docstring")
+
+#: By the start of a token type's name. The first that fits counts.
+_REGIONS: tuple[tuple[str, Region], ...] = (
+    ("Token.Comment.Preproc", "code"),
+    ("Token.Comment.Hashbang", "code"),
+    ("Token.Comment", "comment"),
+    ("Token.Literal.String.Doc", "docstring"),
+    ("Token.Literal.Number", "code"),
+    ("Token.Literal", "string"),
+    ("Token.Text", "string"),
+    ("Token.Name.Constant", "string"),  # a plain scalar in a YAML block
+)
+_INTERPRETER = r"#!\S*/(?:env +(?:-\S+ +)*)?([a-z]+)"
+_ENOUGH_TO_GUESS = 10_000
+
+
+def is_document(path: str) -> bool:
+    return is_markup(path) or path.lower().endswith(".mdx")
+
+
+class Regions:
+    """The regions of one file. It is lexed on the first question, and only as far as the questions reach."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self._path = path
+        self.lines = split_lines(text)
+        self._text = "\n".join(self.lines) + "\n"
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        self._ends: list[int] = []
+        self._regions: list[Region] = []
+
+    def at(self, line: int, column: int) -> Region:
+        """The region of a character. Lines count from 1, and columns from 0."""
+        return self._regions[self._run_at(line, column)]
+
+    def run_on_line(self, line: int, column: int) -> tuple[int, int]:
+        """The columns between which the comment or string at this place lies, cut to its line."""
+        run, offset = self._run_at(line, column), self._line_starts[line - 1]
+        start = self._ends[run - 1] if run else 0
+        return max(start - offset, 0), min(self._ends[run] - offset, len(self.lines[line - 1]))
+
+    def without_comments(self) -> list[str]:
+        """The lines, with a space for each character of a comment or doc string."""
+        self._run_at(len(self.lines), len(self.lines[-1]))
+        runs = (self._text[start:end] for start, end in zip([0, *self._ends], self._ends, strict=False))
+        kept = (
+            re.sub(r"[^\n]", " ", run) if region in ("comment", "docstring") else run
+            for run, region in zip(runs, self._regions, strict=True)
+        )
+        return "".join(kept).split("\n")[: len(self.lines)]
+
+    def _run_at(self, line: int, column: int) -> int:
+        offset = min(self._line_starts[min(line, len(self.lines)) - 1] + column, len(self._text) - 1)
+        while not self._ends or self._ends[-1] <= offset:
+            end, region = next(self._runs, (len(self._text), "code"))
+            self._ends.append(end)
+            self._regions.append(region)
+        return bisect_right(self._ends, offset)
+
+    @cached_property
+    def _runs(self) -> Iterator[tuple[int, Region]]:
+        if is_document(self._path):
+            return iter([(len(self._text), "document")])
+        lexer = _lexer_for(self._path, self._text)
+        return _runs_of(lexer, self._text) if lexer else iter([(len(self._text), "unknown")])
+
+
+def _lexer_for(path: str, text: str) -> "Lexer | None":
+    from pygments import lexers, util  # noqa: PLC0415  (only when a source file has to be lexed)
+
+    name = path.rpartition("/")[2]
+    found = lexers.find_lexer_class_for_filename(name, text[:_ENOUGH_TO_GUESS])
+    if found is None and (interpreter := re.match(_INTERPRETER, text)):
+        try:
+            return lexers.get_lexer_by_name("javascript" if interpreter[1] == "node" else interpreter[1])
+        except util.ClassNotFound:
+            return None
+    return found() if found and "text" not in found.aliases else None
+
+
+def _runs_of(lexer: "Lexer", text: str) -> Iterator[tuple[int, Region]]:
+    """The end and region of each run. The parts of one string are joined; words outside quotes are not."""
+    is_python = "python" in lexer.aliases
+    end, depth, previous = 0, 0, ""
+    open_string = False
+    for index, token, value in lexer.get_tokens_unprocessed(text):
+        # A lexer that delegates to another may count from the start of the delegated part.
+        start = end if text.startswith(value, end) else max(index, end)
+        kind = str(token)
+        region = next((region for prefix, region in _REGIONS if kind.startswith(prefix)), "code")
+        if kind == "Token.Name.Tag" and value.startswith('"'):
+            region = "string"  # a key in JSON
+        elif is_python and kind == "Token.Punctuation":
+            depth += (value in "([{") - (value in ")]}")
+        elif is_python and region == "docstring" and (depth > 0 or previous.startswith("\\")):
+            region = "string"  # Pygments takes any triple quotes that open a line for a doc string
+        is_part = region == "string" and not kind.startswith("Token.Text")
+        if open_string and not (is_part and start == end):
+            yield end, "string"
+        if start > end:
+            yield start, "code"
+        end, open_string = min(start + len(value), len(text)), is_part
+        if not is_part:
+            yield end, region
+        previous = value if value.strip() and not kind.endswith("Affix") else previous
+    if open_string:
+        yield end, "string"

@@ -1,0 +1,1 @@
+"""The `ref/` and `enforce/` rules."""

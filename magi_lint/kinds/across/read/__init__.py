@@ -1,1 +1,0 @@
-"""From the text of any file to what may be citations."""
