@@ -1,13 +1,14 @@
 """The kinds of record. A new kind is a new package and one entry here."""
 
+from magi_lint.code.rules import citations, paths
 from magi_lint.core.kind import Catalogue
 from magi_lint.engine.opening import all_rules
-from magi_lint.kinds.across.rules import citations, logs, ties
+from magi_lint.kinds.across.rules import logs
 from magi_lint.kinds.adr.kind import ADR
 from magi_lint.kinds.debate.kind import DEBATES
 from magi_lint.kinds.magi.kind import MAGI
 from magi_lint.kinds.plans.kind import PLANS
 
 KINDS = (MAGI, ADR, PLANS, DEBATES)
-CATALOGUE = Catalogue(KINDS, across=[*logs.RULES, *citations.RULES, *ties.RULES])
+CATALOGUE = Catalogue(KINDS, across=[*logs.RULES, *citations.RULES, *paths.RULES])
 RULES = all_rules(CATALOGUE)

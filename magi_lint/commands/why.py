@@ -7,14 +7,14 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.paths import is_under
 from magi_lint.catalogue import CATALOGUE
+from magi_lint.code.retirement import all_successors
+from magi_lint.code.search import passed_over
 from magi_lint.commands.projects import open_project
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.kinds.across.bearings import Bearings, Tie
-from magi_lint.kinds.across.novelty import all_successors
 from magi_lint.kinds.across.reasons import STRONGEST_FIRST, Answer, Decision, Reasons
-from magi_lint.kinds.across.rules.gaps import passed_over
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.adr.shelf import Shelf

@@ -34,7 +34,9 @@ def test_text_is_read_and_written_back_in_its_own_encoding(text, mark, encoding)
 
 
 @pytest.mark.parametrize("encoding", ["cp932", "euc-jp", "gbk", "cp949"])
-@pytest.mark.parametrize("text", ["# 方針\n", "Status: 採用\n\nWe use a queue for the notices.\n", "accepted: [了承]\n"])
+@pytest.mark.parametrize(
+    "text", ["# 方針\n", "Status: 採用\n\nWe use a queue for the notices.\n", "accepted: [了承]\n"]
+)
 def test_a_few_words_are_read_right_or_called_a_guess(text, encoding):
     decoded = decode(text.encode(encoding))
     assert decoded.text == text or decoded.is_guess

@@ -72,13 +72,6 @@ def test_a_row_of_an_index_is_one_finding(shelf):
     assert later == [("adr/index-stale", 4), ("ref/missing-record", 7)]
 
 
-def test_only_words_about_the_record_tell_of_its_removal(shelf):
-    telling = ["ADR-2 -> ADR-3", "ADR-2 → `docs/adr/0003-cache.md`", "It used to be in ADR-2", "ADR-2 は存在しない"]
-    leaning = ["ADR-2 -> use a queue", "Used to throttle jobs (ADR-2)", "存在しない場合は作る (ADR-2)"]
-    shelf.write(CODE, "".join(f"# {line}\n" for line in telling + leaning)).commit().remove(TWO).stage()
-    assert [it.source[2:] for it in refs(shelf, staged=True)] == leaning
-
-
 def test_a_bare_name_among_the_adrs_needs_a_link_or_a_number_in_use(shelf):
     shelf.write("docs/adr/notes.md", "`0068-01-PLAN.md`\n[Next](0069-next.md)\n`0002-jobs.md`\n").commit()
     assert [line for _, _, line in places(shelf)] == [2, 3]
@@ -100,27 +93,26 @@ def test_records_of_other_kinds(repo, record):
     assert (BROKEN, "docs/spec.md", 1) in places(repo, staged=True)
 
 
-@pytest.mark.parametrize(
-    ("line", "is_fault"),
-    [
-        ("ADR-0002 was removed in March.", False),
-        ("Formerly ADR-0002.", False),
-        ("| ADR-0002 | withdrawn |", False),
-        ("ADR-0002 は削除済み。", False),
-        ("Expired rows are deleted nightly (ADR-0002).", True),
-        ("ADR-0002: remove stale rows first.", True),
-        ("ADR-0002 に従い、古い行を毎晩まとめて削除する。", True),
-    ],
-)
-def test_a_line_may_tell_of_the_removal(shelf, line, is_fault):
+@pytest.mark.parametrize("line", ["ADR-0002 was removed in March.", "ADR-0002 は削除済み。", "For example, ADR-2"])
+def test_no_word_excuses_a_citation(shelf, line):
     shelf.write("notes.md", line).commit().remove(TWO).stage()
-    assert places(shelf, staged=True) == [(BROKEN, "notes.md", 1)] * is_fault
+    assert places(shelf, staged=True) == [(BROKEN, "notes.md", 1)]
+
+
+def test_a_line_that_the_change_writes_is_no_error(shelf):
+    shelf.write("notes.md", "ADR-0002 is withdrawn.").remove(TWO).stage()
+    assert places(shelf, staged=True) == [(MISSING, "notes.md", 1)]
+
+
+def test_a_name_in_code_is_not_broken(shelf):
+    shelf.write(CODE, 'RULE = "ADR002"\nraise Error("see ADR-2")\n').commit().remove(TWO).stage()
+    assert places(shelf, staged=True) == [(BROKEN, CODE, 2)]
 
 
 def test_only_living_files_count(shelf):
     for path in ("CHANGELOG.md", "tests/test_a.py", "vendor/a.go", "old/a.py", "docs/adr/template.md"):
         shelf.write(path, f"# ADR-2 {TWO}\n")
-    shelf.configure("exclude: [old]").commit().remove(TWO).stage().write("untracked.py", "# ADR-2\n")
+    shelf.configure("exclude: [old]").commit().remove(TWO).stage()
     assert places(shelf, base="HEAD") == []
 
 
@@ -153,7 +145,6 @@ def test_a_path_with_an_old_slug(shelf):
     [
         "ADR-0031",
         "other/adr/0009-x.md and docs/artifacts/2026-03-02-magi-x.md",
-        "For example, docs/adr/0009-cache.md",
         "docs/adr/0009-title.md",
         "```\ndocs/adr/0009-cache.md\n```",
     ],
@@ -206,9 +197,9 @@ def test_an_accepted_successors_word_retires_a_record_and_a_proposed_ones_does_n
     )
 
 
-def test_a_rejected_adr_may_be_cited_as_such(shelf):
+def test_a_new_line_cites_a_rejected_adr(shelf):
     shelf.write(TWO, adr(2, status="Rejected")).commit()
-    shelf.write(CODE, "# By ADR-2\n# ADR-2 was rejected\n# ADR-2 は非推奨\n").stage()
+    shelf.write(CODE, '# By ADR-2\n# By Cosmos ADR-2\nRULE = "ADR-2"\n').stage()
     assert [it.message for it in refs(shelf, staged=True)] == ["this line cites ADR-2, which was rejected"]
 
 
@@ -229,7 +220,7 @@ def test_a_retired_adr_with_no_successor(shelf, status, fate):
     shelf.write(TWO, adr(2, status=status)).commit().write(CODE, f"# ADR-2, in {TWO}\n").stage()
     (finding,) = refs(shelf, staged=True)
     assert finding.message == f"this line cites ADR-2, which {fate}"
-    assert finding.help == "cite a decision that holds, or say on the line that this one does not"
+    assert finding.help == "cite a decision that holds; to keep this citation, waive the rule on its line"
 
 
 def test_the_advice_names_the_end_of_a_chain_and_that_may_stand_beside_the_old_record(shelf):
@@ -335,21 +326,9 @@ def test_a_project_below_the_top_of_its_repository(folder):
     assert finding.message.endswith("it is now docs/adr/0005-queue.md")
 
 
-@pytest.mark.parametrize("line", ["ADR-0002: deleted rows are kept", "Use HTTP/2, ADR-0002", "auto-delete: ADR-0002"])
-def test_words_beside_a_citation_that_are_not_about_it(shelf, line):
-    shelf.write("a.py", f"# {line}\n").commit().git("rm", "-q", TWO)
-    assert places(shelf, staged=True) == [("broken-by-change", "a.py", 1)]
-
-
-@pytest.mark.parametrize("flag", ["--staged", "--hook"])
-def test_a_removed_number_that_was_taken_for_another_projects_is_counted(shelf, flag):
-    shelf.write("a.py", "# rate-limit ADR-0002\n# rate-limit ADR-0001\n").commit().git("rm", "-q", TWO)
-    assert "1 citation of a removed number was taken for another project's: a.py:1" in shelf.cli("check", flag).out
-
-
-@pytest.mark.parametrize(
-    ("line", "found"), [("ADR-0002 により、送信されなかった便は再送する", 1), ("ADR-0002 は結局起票されなかった", 0)]
-)
-def test_what_never_happened_must_be_said_of_the_record(shelf, line, found):
-    shelf.write("a.py", f"# {line}\n").commit().git("rm", "-q", TWO)
-    assert places(shelf, staged=True) == [("broken-by-change", "a.py", 1)] * found
+def test_a_doubtful_citation_is_warned_of_when_its_record_goes(shelf):
+    shelf.write("a.py", "# rate-limit ADR-0002\n# rate-limit ADR-0001\n# rate-limit ADR-0009\n").commit()
+    ran = shelf.remove(TWO).stage().cli("check", "--hook", "--select", "ref", "--format", "json")
+    (finding,) = ran.json["findings"]
+    assert (ran.status, finding["rule"], finding["line"]) == (0, "ref/missing-record", 1)
+    assert "other-projects" in finding["help"]

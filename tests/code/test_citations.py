@@ -24,13 +24,14 @@ def project(tmp_path_factory):
         folder.write(path, adr(number))
     folder.write("docs/adr/0003-cache.ja.md", adr(3)).write("docs/guide/01-intro.md", "# Intro\n")
     folder.write(DONE, plan()).write(DONE.replace("PLAN", "SUMMARY"), "Done.\n").write(OPEN, plan())
+    folder.configure("other-projects: [wirespec]")
     folder.write("tests/test_jobs.py", "# ADR-2\n").write("jobs.py", f"# {TWO}\n").commit()
     folder.git("remote", "add", "origin", "git@example.invalid:acme/shop.git")
     with open_project(Options(str(folder.path), use_cache=False)) as opened:
         yield opened
 
 
-def cited(project, text, path="src/a.py"):
+def cited(project, text, path="src/a.md"):
     return [(it.written, *it.records) for it in citations_in(project, path, text)]
 
 
@@ -41,8 +42,10 @@ def cited(project, text, path="src/a.py"):
         ("ADR－0002に従う", "ADR－0002"),
         ("キューはADR-0002に従う", "ADR-0002"),
         ("Implements ADR-2", "ADR-2"),
-        ("the load-bearing ADR-2, amended-by it", "ADR-2"),
-        ("our rate-limit ADR-2", "ADR-2"),
+        ("ADR-０００２ を参照", "ADR-０００２"),
+        ("and/or ADR-2", "ADR-2"),
+        ("FR-12 ADR-2", "ADR-2"),
+        ("ADR-2 was removed, for example", "ADR-2"),
         ("in shop's ADR-2", "ADR-2"),
         ("# TODO: ADR-2 - 3 retries", "ADR-2"),
         ("as ADR 2.1 says", "ADR 2.1"),
@@ -59,34 +62,31 @@ def cited(project, text, path="src/a.py"):
     ],
 )
 def test_forms(project, text, written):
-    (citation,) = citations_in(project, "src/a.py", "\r\n" + text)
-    assert (citation.written, citation.records) == (written, (TWO,))
+    (citation,) = citations_in(project, "src/a.md", "\r\n" + text)
+    assert (citation.written, citation.records, citation.is_doubtful) == (written, (TWO,), False)
     assert (citation.span.line, text[citation.span.start : citation.span.end]) == (2, written)
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        *(f"ADR-0001{mark}ADR-0003" for mark in ("..", "〜", " to ", " through ", "–", " - ")),
-        "ADR-0001-0003",
-        "ADRs 0001–0003",
-        "as in Cosmos SDK ADR 002",
-        "billing-api ADR-0002",
         "`acme/billing` ADR-2",
-        "billing#ADR-2",
-        "Kafka's ADR-2",
-        "the billing repo's ADR-2",
-        "upstream ADR-2",
-        "as in the Spring ADR-2",
-        "ADR-2 in the billing repository",
-        "ADR-2 of acme/billing",
+        "acme/billing#ADR-2",
+        "as wirespec ADR-2 has it",
+        "Wirespec's ADR-0002/0003",
+        "by the old wirespec\nADR-2",
+        "wirespec の ADR-2",
+        f"wirespec: {TWO}",
+        "tracker.example.invalid/browse/ADR-2",
+        "s3://archive/adr-0002/data",
+        "https://example.invalid/acme/shop/tree/adr-0002",
+        "Adr002, idx_adr_0002, ENFORCE_ADR_0002, ADR_0002_ON and adr-0002-flow.png",
         "[ADR-2](https://example.invalid/acme/billing/2)",
         "[ADR-2]: https://example.invalid/x",
         "`ADR 2 <https://example.invalid/x>`_",
         "https://example.invalid/x[ADR 2]",
         f"https://example.invalid/acme/billing/blob/main/{TWO}",
         f"https://example.invalid/acme/shop/blob/v1.0/{TWO}",
-        "recorded in `billing-api`\n`docs/adr/0009-tax.md`",
         "adr2 = padr-2 + QUADR-2",
         "ADR-2026-03-02",
         "docs/adr/NNNN-title.md, docs/guide/01-intro.md",
@@ -94,6 +94,62 @@ def test_forms(project, text, written):
 )
 def test_what_is_no_citation(project, text):
     assert cited(project, text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "as in Cosmos SDK ADR 002",
+        "billing-api ADR-0002",
+        "billing#ADR-2",
+        "Kafka's ADR-2",
+        "OpenSearch ADR-2",
+        "ODH-ADR-0002",
+        "as in the Spring ADR-2",
+        "recorded in `billing-api`\n`docs/adr/0009-tax.md`",
+        "```\nlint --only ADR002\n```",
+    ],
+)
+def test_doubtful_citations(project, text):
+    assert [it.is_doubtful for it in citations_in(project, "a.md", text)] == [True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [*(f"ADR-0001{mark}ADR-0003" for mark in ("..", "〜", " to ", " through ", "–", " - ")), "ADRs 0001–0003"],
+)
+def test_a_range_cites_its_two_ends(project, text):
+    assert [(*it.records, it.is_doubtful) for it in citations_in(project, "a.md", text)] == [
+        (ONE, False),
+        (THREE, False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "regions"),
+    [
+        (
+            "a.py",
+            'def f():\n    """By ADR-2."""\n    raise Error("too many, see ADR-2.")  # ADR-2',
+            ["docstring", "string", "comment"],
+        ),
+        ("a.py", 'RULES = ["ADR002", "ADR-2", "see x/ADR-2/y", ADR002]', []),
+        ("a.py", f'PATH = "{TWO}"', ["string"]),
+        ("a.js", 'say("ADR-2に従う")', ["string"]),
+        ("a.sh", "git switch ADR-2", []),
+        ("a.yaml", "adr: ADR-2\nwhy: as ADR-2 has it", ["string"]),
+        ("a.html", '<p id="adr-0002">As ADR-2 has it.</p>', ["string"]),
+        ("parts.csv", "id,sku\n1,ADR-0002", []),
+        ("notes.unknown", "# ADR-0002 sets this.", ["unknown"]),
+    ],
+)
+def test_in_code_an_id_counts_in_a_comment_or_a_sentence(project, path, text, regions):
+    assert [it.region for it in citations_in(project, path, text)] == regions
+
+
+def test_a_comment_about_a_name_is_doubtful(project):
+    found = citations_in(project, "a.rs", '// ADR002 checks titles, by ADR-2\nconst RULE: &str = "ADR002";')
+    assert [(it.written, it.is_doubtful) for it in found] == [("ADR002", True), ("ADR-2", False)]
 
 
 def test_numbers_that_share_one_prefix(project):
@@ -112,10 +168,10 @@ def test_a_name_in_japanese(project):
 @pytest.mark.parametrize(
     ("path", "text", "record"),
     [
-        ("packages/api/src/a.py", "ADR-1", API),
-        ("packages/web/a.py", "ADR-1", WEB),
-        ("packages/cli/a.py", "ADR-1", ONE),
-        ("packages/api/a.py", "ADR-2", TWO),
+        ("packages/api/src/a.py", "# ADR-1", API),
+        ("packages/web/a.py", "# ADR-1", WEB),
+        ("packages/cli/a.py", "# ADR-1", ONE),
+        ("packages/api/a.py", "# ADR-2", TWO),
         ("packages/api/a.py", "docs/adr/0001-rest.md", API),
         ("README.md", "the Web ADR-1", WEB),
     ],
@@ -125,7 +181,7 @@ def test_the_nearest_folder_counts(project, path, text, record):
 
 
 def test_the_digits_have_their_own_span(project):
-    (citation,) = citations_in(project, "a.py", "by ADR-0002b")
+    (citation,) = citations_in(project, "a.py", "#  ADR-0002b")
     assert (citation.form, citation.number, citation.digits) == ("number", 2, (1, 7, 11))
 
 
@@ -156,7 +212,15 @@ def test_living_files(project):
     others = [
         *(DONE, DONE.replace("PLAN", "SUMMARY"), ".planning/milestones/v1-ROADMAP.md", "docs/2026-03-02-retro.md"),
         *("CHANGELOG.md", "docs/release-notes/1.md", "tests/a.py", "a.test.ts", "a_test.go", "src/QueueTest.java"),
-        *("vendor/a.go", "src/__fixtures__/a.md", ".magi-lint-baseline.json", ".claude/gabriel-metrics.log"),
+        *(
+            "vendor/a.go",
+            "Pods/a.c",
+            "yarn.lock",
+            "tools/test-fixtures/a.md",
+            "src/__fixtures__/a.md",
+            ".magi-lint-baseline.json",
+            ".claude/gabriel-metrics.log",
+        ),
     ]
     assert [path for path in (*living, *others) if path in project.derive(LivingFiles)] == living
 

@@ -80,7 +80,7 @@ def test_fix_keeps_the_way_it_was_written(shelf, written, old, new, mended):
         ("`{}` moves to the library.", False),
         ("統合テストは `{}` に置く。", True),
         ("We drop Redis. Jobs wait in `{}`.", True),
-        ("FileIndex: `a.py` (deleted), `{}`", True),
+        ("Files: `a.py` (deleted), `{}`", True),
         ("Run `python {} --all` each night.", True),
     ],
 )
@@ -176,10 +176,10 @@ def test_scopes_in_front_matter(folder, front, empty):
     [
         ("Governs: src/**, lib/**", ["lib/**"]),
         ("- **Affects:** `lib/a.py` and `src/jobs`", ["lib/a.py"]),
-        ("**FileIndex**:\n\n- `lib/a.py`: the store\n- `lib/b.py` (deleted)\n\nAnd `lib/c.py`.", ["lib/a.py"]),
+        ("**Files**:\n\n- `lib/a.py`: the store\n- `lib/b.py` (deleted)\n\nAnd `lib/c.py`.", ["lib/a.py"]),
         ("| Field | Value |\n|---|---|\n| Governs | `lib/**` |", ["lib/**"]),
         ("## Governs\n\n- `lib/**`", ["lib/**"]),
-        ("## Context\n\n## Steps\n\n- FileIndex: `lib/a.py`\n- Governs: `lib/**`", ["lib/**"]),
+        ("## Context\n\n## Steps\n\n- Files: `lib/a.py`\n- Governs: `lib/**`", ["lib/**"]),
         ("Affects: frontend/backend teams, and Node.js", []),
     ],
 )

@@ -2,7 +2,7 @@ import pytest
 
 import magi_lint
 from magi_lint.report.why import as_markdown
-from tests.kinds.across.records import DECISION_LINE, FOUR, ONE, THREE, TWO, adr
+from tests.code.records import DECISION_LINE, FOUR, ONE, THREE, TWO, adr
 from tests.support import NEW_LOG, log
 
 QUEUE = "src/jobs/queue.py"

@@ -8,6 +8,7 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.paths import leaves_root, markup_of, path_key, tidy
 from magi_lint.catalogue import CATALOGUE
+from magi_lint.code.citations import Citations
 from magi_lint.commands.refactor.following import follow
 from magi_lint.commands.refactor.moves import Moves
 from magi_lint.commands.refactor.numbering import (
@@ -24,7 +25,6 @@ from magi_lint.commands.refactor.revision import Revision, revise
 from magi_lint.commands.refactor.verification import judged, leave_findings, refuse_errors, settle
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
-from magi_lint.kinds.across.citations import Citations
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.report.changes import Changed
 from magi_lint.repository.git import Git, GitError

@@ -7,11 +7,11 @@ from typing import Literal
 
 from magi_lint.base.paths import is_foreign, path_key
 from magi_lint.base.span import Span
+from magi_lint.code.living import LivingFiles
 from magi_lint.commands.refactor.occurrences import Text, read_texts, texts_naming
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
-from magi_lint.kinds.across.living import Living
 from magi_lint.markup.links import Link
 
 
@@ -46,7 +46,7 @@ class Moves:
         return {text.path: text for text in found}
 
     def is_living(self, path: str) -> bool:
-        return path in self.before.derive(Living) or path == self.before.config.source
+        return path in self.before.derive(LivingFiles) or path == self.before.config.source
 
     def is_own(self, path: str) -> bool:
         """Whether it is the project's to change: living, or an account of the past."""

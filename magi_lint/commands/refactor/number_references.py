@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from magi_lint.base.language import listing, say
 from magi_lint.base.span import Span
+from magi_lint.code.citations import Citations, Resolver, citations_in
+from magi_lint.code.record_index import RecordIndex
 from magi_lint.commands.refactor.moves import Moves
 from magi_lint.commands.refactor.numbering import padded
 from magi_lint.commands.refactor.occurrences import Text, read_texts
 from magi_lint.commands.refactor.renames import renames
 from magi_lint.core.finding import Fix
-from magi_lint.kinds.across.citations import Citations, Resolver, citations_in
-from magi_lint.kinds.across.directory import Directory, id_of
 from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.plans.ids import id_of
 from magi_lint.kinds.plans.model import Plan
 from magi_lint.repository.provenance import files_beside, writers_of_lines
 
@@ -23,7 +24,6 @@ class _Cited(NamedTuple):
     path: str
     digits: Span
     records: tuple[str, ...]
-    tells_removal: bool = False
 
 
 def number_fixes(moves: Moves) -> Iterator[Fix]:
@@ -61,7 +61,6 @@ class _Renumbering:
         for cited in citations:
             if cited[:2] not in known and self._means_it(cited):
                 yield self._fix(cited.path, cited.digits)
-        self._leave_qualified({*known, *(cited[:2] for cited in citations)})
         self._leave_captured()
 
     def _leave_captured(self) -> None:
@@ -70,7 +69,7 @@ class _Renumbering:
         if moves.made != "now":
             return
         before, cited = moves.before.derive(Resolver), id_of(new_path)
-        after = Directory(before.places, [*before.places.records, new_path])
+        after = RecordIndex(before.folders, [*before.folders.records, new_path])
         for it in moves.before.derive(Citations).living:
             is_captured = it.id == cited and it.id and it.records and new_path in after.nearest(it.id, it.path)
             if is_captured and self._record not in it.records:
@@ -78,16 +77,6 @@ class _Renumbering:
                     "{name} meant {path}, and is now this record's id too", name=it.written, path=it.records[0]
                 )
                 moves.leave(it.path, it.span.line, reason)
-
-    def _leave_qualified(self, settled: set[tuple[str, Span]]) -> None:
-        """A project's name is known only by its shape, and `rate-limit ADR-2` has the shape of `billing-api ADR-2`."""
-        ends = {(path, span.line, span.end) for path, span in settled}
-        directory = self._moves.before.derive(Resolver).directory
-        for path, it, cited in self._moves.before.derive(Citations).qualified():
-            is_settled = (path, it.line, it.start + len(it.written)) in ends
-            if not is_settled and self._record in directory.nearest(cited, path):
-                reason = say("{name} was taken for a record of {owner}", name=it.written, owner=it.owner)
-                self._moves.leave(path, it.line, reason)
 
     def _text(self, path: str) -> Text:
         if path not in self._texts:
@@ -105,7 +94,9 @@ class _Renumbering:
         found = project.derive(Citations).of_record(self._record)
         for text in read_texts(project, project.tree.git.untracked_files() if project.tree.git else ()):
             found += (it for it in citations_in(project, text.path, text.text) if self._record in it.records)
-        yield from (_Cited(it.path, it.digits, it.records, it.tells_removal) for it in found if it.digits)
+        yield from (
+            _Cited(it.path, it.digits, it.records) for it in found if it.digits and it.is_prose and not it.is_doubtful
+        )
         # In a field or an index, a bare number is a citation too.
         adrs = self._shelf.adrs.values()
         references = [(adr.path, it, "field") for adr in adrs for it in adr.bare_numbers]
@@ -167,7 +158,7 @@ class _Renumbering:
         """Whether the line cannot have been written with the new numbers in view."""
         if self._moves.made != "staged":
             return self._moves.made == "now"
-        return not (self._is_reused or cited.tells_removal)
+        return not self._is_reused
 
     @cached_property
     def _is_reused(self) -> bool:

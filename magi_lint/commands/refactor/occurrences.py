@@ -9,8 +9,8 @@ from magi_lint.base import limits
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import is_markup
+from magi_lint.code.search import text_of
 from magi_lint.core.project import Project
-from magi_lint.kinds.across.search import text_of
 from magi_lint.kinds.adr.names import stem
 from magi_lint.markup.formats import open_document
 from magi_lint.markup.links import Link, links

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from magi_lint.base.language import say
 from magi_lint.base.paths import leaves_root, path_key
 from magi_lint.base.span import Span
+from magi_lint.code.citations import citations_in, retargeted
 from magi_lint.commands.refactor.moves import Moves
 from magi_lint.commands.refactor.occurrences import Text
 from magi_lint.core.finding import Fix
-from magi_lint.kinds.across.citations import citations_in, retargeted
 from magi_lint.kinds.adr.names import stem
 from magi_lint.markup.links import Link, file_target, retarget
 
@@ -89,9 +89,7 @@ def _citations(moves: Moves, text: Text) -> Iterator[_Mention]:
             if line[: span.start].endswith("\\"):
                 continue  # the end of a Windows path
             is_from_here = posixpath.dirname(text.path) == posixpath.dirname(old)
-            if moves.made == "committed" and citation.tells_removal:
-                yield span, old, citation.written
-            elif "/" not in citation.written and not is_from_here:
+            if "/" not in citation.written and not is_from_here:
                 yield span, old, posixpath.basename(retargeted(citation, new))
             else:
                 yield span, old, retargeted(citation._replace(path=moves.now(text.path)), new)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import listing, say
+from magi_lint.code.citations import Citations
 from magi_lint.commands.refactor.adr_text import AdrText
 from magi_lint.commands.refactor.indexes import show_status
 from magi_lint.commands.refactor.numbering import adr_called
@@ -11,7 +12,6 @@ from magi_lint.commands.refactor.revision import Revision, revise
 from magi_lint.commands.refactor.status_text import Marker
 from magi_lint.commands.refactor.verification import judged, leave_findings, refuse_errors, settle
 from magi_lint.engine.options import Options
-from magi_lint.kinds.across.citations import Citations
 from magi_lint.kinds.adr.model import RETIRED
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
 from magi_lint.kinds.adr.shelf import Shelf

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from magi_lint.base.paths import is_under, path_key
 from magi_lint.base.span import line_of
+from magi_lint.code.citations import Citation, Citations, Resolver
+from magi_lint.code.files import FileIndex
+from magi_lint.code.search import Search
 from magi_lint.core.project import Project
-from magi_lint.kinds.across.citations import Citation, Citations, Resolver
-from magi_lint.kinds.across.files import Files
 from magi_lint.kinds.across.reasons import Via
-from magi_lint.kinds.across.search import Search
 from magi_lint.kinds.across.writes import declared_writes, fits
 from magi_lint.kinds.adr.model import Adr
 
@@ -34,7 +34,7 @@ class Naming(NamedTuple):
 
 def namings(project: Project) -> list[Naming]:
     """A top-level folder is too wide to say anything of a file in it, and other records are relations."""
-    files, folders = project.derive(Files), set(map(path_key, project.tree.folders))
+    files, folders = project.derive(FileIndex), set(map(path_key, project.tree.folders))
     records, found = set(map(path_key, project.records)), []
     for adr in project.of(Adr):
         texts = {named.text: named.span.line for named in reversed(adr.ties.named)}
@@ -52,10 +52,10 @@ class Bearings:
     def __init__(self, project: Project, paths: Sequence[str]) -> None:
         self._project = project
         self._resolver = project.derive(Resolver)
-        self.search = Search(project, self._resolver.sought).among(paths)
+        self.search = Search(project, self._resolver.settings).among(paths)
         self._scans = self.search.scans
         if project.change and (removed := [path for path in paths if not project.tree.has(path)]):
-            earlier = Search(replace(project, tree=project.change.before), self._resolver.sought).among(removed)
+            earlier = Search(replace(project, tree=project.change.before), self._resolver.settings).among(removed)
             self._scans = earlier.scans | self._scans
 
     @cached_property
@@ -75,7 +75,7 @@ class Bearings:
 
     def _ties(self, path: str) -> Iterator[Tie]:
         project, key = self._project, path_key(path)
-        files = project.derive(Files)
+        files = project.derive(FileIndex)
         for adr in project.of(Adr):
             if glob := files.scope_over(adr, key):
                 yield Tie(adr.path, "scope", line_of(glob.place))
@@ -100,7 +100,7 @@ class AdrFiles(NamedTuple):
 
 
 def files_of_adrs(project: Project) -> dict[str, AdrFiles]:
-    files = project.derive(Files)
+    files = project.derive(FileIndex)
     bears_on: dict[str, set[str]] = {adr.path: set() for adr in project.of(Adr)}
     for adr in project.of(Adr):
         covered = {path for it in adr.ties.scope if not it.negated for path in files.matching(it, files.base_of(adr))}

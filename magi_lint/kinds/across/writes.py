@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from magi_lint.base.paths import is_under, path_key, tidy
+from magi_lint.code.files import FileIndex
 from magi_lint.core.project import Project
-from magi_lint.kinds.across.files import Files
 from magi_lint.kinds.deliberation.model import Atom, Cell
 from magi_lint.kinds.magi.model import Log
 
@@ -76,5 +76,5 @@ def declared_writes(project: Project) -> list[Write]:
 
 def _in_full(project: Project, form: str) -> str:
     """Logs write `init/SKILL.md` for a longer path."""
-    fitting = [] if "*" in form or project.tree.exists(form) else project.derive(Files).ending_in(form)
+    fitting = [] if "*" in form or project.tree.exists(form) else project.derive(FileIndex).ending_in(form)
     return fitting[0] if len(fitting) == 1 else form
