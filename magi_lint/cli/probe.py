@@ -7,11 +7,11 @@ from magi_lint.base import limits
 from magi_lint.base.language import from_locale, say, speaking
 from magi_lint.cli import options, terminal
 from magi_lint.commands.probing.backfill import backfill as add_lines
-from magi_lint.commands.probing.metrics_file import as_line
 from magi_lint.commands.probing.recording import Recorded, parse_output, record_opt_out, record_probe
 from magi_lint.commands.probing.target import Target
 from magi_lint.commands.projects import open_root, require_records
 from magi_lint.engine.options import Options
+from magi_lint.kinds.deliberation.metrics import as_line
 from magi_lint.kinds.deliberation.phrases import next_step
 from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR, TIMEOUT
 from magi_lint.report.safety import json_text

@@ -9,7 +9,7 @@ from magi_lint.base.decoding import Decoded, decode
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
 from magi_lint.base.memo import Memo
-from magi_lint.kinds.deliberation.metrics import SCHEMA, Line
+from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, as_line
 from magi_lint.kinds.deliberation.metrics_cache import read_metrics
 from magi_lint.kinds.deliberation.model import Output
 from magi_lint.repository.tree import Tree
@@ -57,12 +57,6 @@ def summary_of(output: Output) -> dict[str, Any]:
 
 def flaws(entry: dict[str, Any]) -> str:
     return "; ".join(fault.message for fault in validation.faults(SCHEMA, entry))
-
-
-def as_line(entry: dict[str, Any]) -> str:
-    """Readable, so that a search for a file's name finds its line. What cannot be seen is escaped."""
-    text = json.dumps(entry, ensure_ascii=False)
-    return "".join(character if character.isprintable() else json.dumps(character)[1:-1] for character in text)
 
 
 def appended(content: bytes, entries: Sequence[dict[str, Any]]) -> bytes:

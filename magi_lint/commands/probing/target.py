@@ -72,7 +72,7 @@ class OpenLog:
                 return say("this probe's verdict cannot be read; mend the section, or remove it")
             if last.branch.outcome != "re-magi":
                 return say("the verdict table allows no further probe after `{action}`", action=last.branch.action)
-            if last.probe.re_magi_evidence is None:
+            if not last.probe.had_re_magi:
                 return say("a re-MAGI is owed first; debate the affected atoms again under a `re-MAGI` heading")
         return None
 

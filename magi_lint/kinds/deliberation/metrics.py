@@ -1,6 +1,7 @@
 """The metrics file: one JSON object a line."""
 
-from typing import NamedTuple
+import json
+from typing import Any, NamedTuple
 
 from magi_lint.base import storage
 from magi_lint.base.span import Place, Span
@@ -50,8 +51,8 @@ class Line(NamedTuple):
     elapsed_ms: int | None
     #: Why it is invalid; empty if it is not.
     flaw: str
-    #: A digest of its text, if it is invalid.
-    identity: str
+    #: Its text, if it is invalid.
+    source: str
     #: Columns within the quotes, or 0. Plain numbers load several times faster than spans.
     anchor_start: int
     anchor_end: int
@@ -70,3 +71,9 @@ class Line(NamedTuple):
 class MetricsFile(NamedTuple):
     lines: list[Line]
     encoding: str
+
+
+def as_line(entry: dict[str, Any]) -> str:
+    """Readable, so that a search for a file's name finds its line. What cannot be seen is escaped."""
+    text = json.dumps(entry, ensure_ascii=False)
+    return "".join(character if character.isprintable() else json.dumps(character)[1:-1] for character in text)

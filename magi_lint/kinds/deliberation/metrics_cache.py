@@ -30,7 +30,7 @@ class _Stretch(NamedTuple):
     dates: tuple[str | None, ...]
     elapsed: tuple[int | None, ...]
     flaws: tuple[str, ...]
-    identities: tuple[str, ...]
+    sources: tuple[str, ...]
     anchor_starts: tuple[int, ...]
     anchor_ends: tuple[int, ...]
     action_starts: tuple[int, ...]

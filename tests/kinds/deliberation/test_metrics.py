@@ -70,7 +70,7 @@ def test_a_line_that_breaks_the_schema_still_covers_its_probe(probed, line, said
         (b'{"a": 1, "a": 2}', "given twice"),
         (b'{"a": "\xe3\x81', "cut short"),
         (b"[" * 5000, "too deep"),
-        ('{"a": 1}'.encode("utf-16-le"), "another encoding"),
+        ('{"a": 1}'.encode("utf-16-le"), "not JSON"),
     ],
 )
 def test_one_damaged_line_spoils_no_other(probed, line, said):
@@ -101,7 +101,7 @@ def test_with_no_round_either_critical_action_is_right(healthy, round, wrong):
 
 
 def test_an_absent_file_is_one_error_that_counts_the_probes(repo):
-    (finding,) = repo.ignore_metrics().remove(METRICS).write(NEW_LOG, log(CONFIRMED, SYNTHESIS)).check()
+    (finding,) = repo.ignore_metrics().remove(METRICS).write(NEW_LOG, log(CONFIRMED, SYNTHESIS)).commit().check()
     assert finding.message == f"{METRICS} is absent, so 2 probes went unchecked (git ignores that path)"
     ran = repo.cli("--metrics-optional")
     assert ran.status == 0
@@ -145,13 +145,77 @@ def test_the_time_limit_to_the_millisecond(healthy, elapsed, verdict, action, wr
     assert healthy.rules() == ["metrics/wrong-action"] * wrong
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc-jp"])
-@pytest.mark.parametrize("damage", [b"", b'{"a": "\xe3\x81\n', '{"a": "案内"}\n'.encode("cp932")])
-def test_a_japanese_anchor_outlives_a_damaged_neighbour(folder, encoding, damage):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp932", "euc-jp"])
+def test_a_japanese_anchor_in_each_encoding(folder, encoding):
     name = NEW_LOG.replace("parking", "ガイド")
-    line = json.dumps(json.loads(metrics_line(name)), ensure_ascii=False).encode(encoding)
-    folder.write(name, log(CONFIRMED, SYNTHESIS)).write(METRICS, damage + line + b"\n" + damage)
-    assert folder.rules() == ["metrics/invalid-line"] * (2 * bool(damage))
+    entry = json.loads(
+        metrics_line(name, subject="駐車場の案内をどこに置くかを決める。入口のそばは雨のたびに水がたまる。")
+    )
+    folder.write(name, log(CONFIRMED, SYNTHESIS)).write(METRICS, json.dumps(entry, ensure_ascii=False).encode(encoding))
+    assert folder.rules() == []
+
+
+def test_a_doubtful_encoding_is_named(folder):
+    name = NEW_LOG.replace("parking", "café")
+    line = json.dumps(json.loads(metrics_line(name)), ensure_ascii=False).encode("cp1252")
+    ran = folder.write(name, log(CONFIRMED, SYNTHESIS)).write(METRICS, line).cli()
+    assert (ran.status, METRICS in ran.text, "Windows-1252" in ran.text) == (0, True, True)
+
+
+def guessed(**changes):
+    output = json.loads(SECOND)["gabriel_output"]
+    entry = {"timestamp": "2026-05-11T09:00:00Z", "session_id": "s", "gabriel_output": output, "anchor": NEW_LOG}
+    return json.dumps({key: value for key, value in (entry | changes).items() if value is not None}) + "\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        guessed(),
+        guessed(mode="AoT", gate_decision="RUN", resolved_action="Proceed_Confirmed"),
+        guessed(timestamp=None, ts="2026-05-11T09:00:00Z", session_id=None, session="s"),
+        guessed(gabriel_output=json.loads(gabriel("Confirmed", "INFO"))),
+        guessed(gabriel_output=json.loads(gabriel(reasoning="Shortened."))),
+    ],
+    ids=range(5),
+)
+def test_a_guessed_line_is_one_finding_and_the_fix_completes_it(probed, line):
+    assert probed.write(METRICS, line).init().commit().rules() == ["metrics/invalid-line"]
+    probed.cli("check", "--fix")
+    entry = json.loads(probed.read(METRICS))
+    assert {key: entry[key] for key in json.loads(SECOND) if key != "gabriel_output"}.items() < json.loads(
+        SECOND
+    ).items()
+    assert probed.stage().rules(staged=True) == []
+
+
+def test_a_guessed_line_lists_all_that_it_lacks_and_the_fix_invents_nothing(probed):
+    (finding,) = probed.write(METRICS, guessed(timestamp=None, session_id=None)).check()
+    for said in ("`timestamp`", "`session_id`", "widescan_verify", "skip_opt_out", "`invoked`", "annotate_warning"):
+        assert said in finding.message
+    probed.cli("check", "--fix")
+    (finding,) = probed.check()
+    assert (finding.message.count("is missing"), finding.fixes) == (2, ())
+
+
+@pytest.mark.parametrize(("anchor", "action"), [(NEW_LOG, "re_magi"), ("audit.md", None)])
+def test_a_critical_action_is_added_only_where_the_round_is_known(folder, anchor, action):
+    line = guessed(gabriel_output=json.loads(FIRST)["gabriel_output"], anchor=anchor)
+    folder.write(NEW_LOG, log(CRITICAL)).write("audit.md", "x").write(METRICS, line).cli("check", "--fix")
+    assert json.loads(folder.read(METRICS)).get("resolved_action") == action
+
+
+def test_the_fix_keeps_a_value_that_the_line_states(probed):
+    probed.write(METRICS, guessed(resolved_action="finalise")).cli("check", "--fix")
+    assert json.loads(probed.read(METRICS))["resolved_action"] == "finalise"
+
+
+def test_a_new_probe_needs_its_line_though_the_file_is_optional(repo):
+    repo.ignore_metrics().remove(METRICS).append(".magi-lint.yaml", "metrics: {optional: true}\n").commit()
+    repo.append(LOG, "\n追記。\n").write(NEW_LOG, log(CONFIRMED, SYNTHESIS)).stage()
+    for options in ({}, {"staged": True}):
+        assert [(found.rule, found.path) for found in repo.check(**options)] == [("metrics/probe-unlogged", NEW_LOG)]
+    assert (repo.commit().rules(), repo.rules(base="HEAD~1")) == ([], [])
 
 
 def test_an_unchanged_file_is_not_decoded_again(healthy, monkeypatch):
@@ -212,22 +276,6 @@ def test_atoms_that_break_the_contract_are_not_compared_too(folder):
     assert folder.errors() == ["probe/invalid-output"]
 
 
-@pytest.mark.parametrize(
-    ("sections", "lines", "found"),
-    [
-        (["gabriel は結論を支持した。\n"], SECOND, ["log/unclear"]),
-        (["gabriel は結論を支持した。\n"], "", ["probe/missing"]),
-        (["gabriel は省略した。\n"], SECOND, ["metrics/orphan-line", "probe/missing"]),
-        (
-            [CRITICAL, "## re-MAGI\n\nA1 is revised.\n", "## gabriel\n\nIt found nothing.\n"],
-            FIRST + SECOND,
-            ["log/unclear"],
-        ),
-        ([CONFIRMED, "We re-ran gabriel and it passed.\n"], SECOND, ["log/unclear"]),
-        ([CONFIRMED, "gabriel found nothing.\n"], SECOND * 2, ["metrics/orphan-line"]),
-    ],
-    ids=range(6),
-)
-def test_a_line_bears_out_a_probe_that_cannot_be_read(folder, sections, lines, found):
-    folder.write(NEW_LOG, log(*sections, SYNTHESIS)).write(METRICS, lines)
-    assert folder.rules(ignore=["verdict/unstated-branch"]) == found
+def test_a_line_with_no_probe_is_an_orphan_whatever_the_prose_says(folder):
+    folder.write(NEW_LOG, log(CONFIRMED, "gabriel found nothing.\n", SYNTHESIS)).write(METRICS, SECOND * 2)
+    assert folder.rules(select=["metrics"]) == ["metrics/orphan-line"]

@@ -10,60 +10,37 @@ from magi_lint.base import limits, strict_json, validation
 from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
-from magi_lint.base.memo import digest
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, Run
+from magi_lint.kinds.deliberation.metrics_repair import completed, implied_invoked
 from magi_lint.kinds.deliberation.model import Output
+from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS
 
-_MOST_FLAWS = 4
-_IDENTITY_LENGTH = 12
+_MOST_FLAWS = 20
 _LARGEST_COUNT = 1e15
 _SHAPES_REMEMBERED = 20_000
-#: Stands for a line whose bytes are no text.
-_DAMAGED = "\0"
 _STRING_OF = {key: pattern(rf'(?<!\\)"{key}"\s*:\s*"((?:[^"\\]|\\.)*)"') for key in ("anchor", "resolved_action")}
-_BEYOND_ASCII = pattern(r"[a-z]{0,20}[\x80-\xff][\x40-\xff]*")
 
 
 class Text(NamedTuple):
     lines: list[str]
-    #: Empty if no one encoding reads the whole file.
     encoding: str
 
 
 def read_text(data: bytes) -> Text:
-    """One damaged line, cut short within a character or appended in another encoding, spoils no other."""
-    is_by_line = data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{")
-    parts = list(_parts(data)) if is_by_line else [decode(data)[:2]]
-    lines = [line for text, _ in parts for line in split_lines(text)]
+    decoded = decode(data)
+    lines = split_lines(decoded.text)
     for number, line in enumerate(lines, 1):
         if line.startswith("<<<<<<< "):
             raise Unreadable(say("it has an unresolved merge conflict"), number)
-    encodings = {encoding for text, encoding in parts if not text.isascii() or not encoding} or {parts[0][1]}
-    return Text(lines, encodings.pop() if len(encodings) == 1 else "")
-
-
-def _parts(data: bytes) -> Iterator[tuple[str, str]]:
-    """The text and encoding of runs of lines. Only UTF-8 proves itself; any other reading is a guess at one line."""
-    lines = data.split(b"\n")
-    try:
-        # Alone among a line's English keys, a Japanese file name would be taken for Windows-1252.
-        sample = data if len(lines) > 1 else " ".join(_BEYOND_ASCII.findall(data.decode("latin-1"))).encode("latin-1")
-        encoding = decode(sample).encoding
-        text = data.decode(encoding)
-    except (Unreadable, UnicodeError):
-        text, encoding = _DAMAGED, ""
-    if len(lines) == 1 or encoding.startswith("utf-8"):
-        yield text, encoding
-    else:
-        for half in (lines[: len(lines) // 2], lines[len(lines) // 2 :]):
-            yield from _parts(b"\n".join(half).removesuffix(b"\r"))
+    return Text(lines, decoded.encoding)
 
 
 def read_lines(texts: list[str], first: int) -> Iterator[Line]:
     for number, source in enumerate(texts, first):
         if text := source.strip().lstrip("\ufeff"):
             entry, flaw = parse_line(text)
+            entry = completed(entry) if flaw else entry
             anchor, action = (form.search(source) for form in _STRING_OF.values())
             yield Line(
                 number=number,
@@ -72,7 +49,7 @@ def read_lines(texts: list[str], first: int) -> Iterator[Line]:
                 date=_date(entry.get("timestamp")),
                 elapsed_ms=_count(entry, "elapsed_ms"),
                 flaw=flaw,
-                identity=digest(text)[:_IDENTITY_LENGTH] if flaw else "",
+                source=text if flaw else "",
                 anchor_start=anchor.start(1) if anchor else 0,
                 anchor_end=anchor.end(1) if anchor else 0,
                 action_start=action.start(1) if action else 0,
@@ -82,19 +59,57 @@ def read_lines(texts: list[str], first: int) -> Iterator[Line]:
 def parse_line(text: str) -> tuple[dict[str, Any], str]:
     """The object as far as there is one, and its flaws."""
     try:
-        if _DAMAGED in text:
-            raise Unreadable(say("its bytes are in another encoding than the rest of the file, or cut short"))
         limits.enforce(len(text), limits.LINE_CHARACTERS, say("characters in a line"))
         if text.startswith("{") and "}" not in text:
             raise Unreadable(say("its object is cut short, or runs over several lines"))
         entry = strict_json.loads(text)
         is_sound = isinstance(entry, dict) and _is_sound(json.dumps(_shape(entry)))
-        faults = () if is_sound else validation.faults(SCHEMA, entry)
+        flaws = [] if is_sound else flaws_of(entry)
     except Unreadable as problem:
         return {}, problem.cause
     except RecursionError:
         return {}, say("it holds a number too long, or nesting too deep, to read")
-    return entry if isinstance(entry, dict) else {}, "; ".join(fault.message for fault in faults[:_MOST_FLAWS])
+    return entry if isinstance(entry, dict) else {}, "; ".join(flaws[:_MOST_FLAWS])
+
+
+def flaws_of(entry: object) -> list[str]:
+    """All that is wrong with a line. A missing key comes with its allowed values."""
+    faults = validation.faults(SCHEMA, entry)
+    if isinstance(entry, dict) and "invoked" not in entry and implied_invoked(entry):
+        faults += validation.faults(SCHEMA, entry | {"invoked": True})  # the keys that a run needs besides
+    return list(dict.fromkeys(fault.message + _allowed_values(fault) for fault in faults))
+
+
+def _allowed_values(fault: validation.SchemaFault) -> str:
+    if fault.code != "required":
+        return ""
+    line = validation.schema(SCHEMA)["properties"]
+    keys = line | line["opt_out"]["properties"] | line["gabriel_output"]["else"]["properties"]
+    described = {
+        "timestamp": say("an ISO 8601 time"),
+        "session_id": say("text"),
+        "reason": say("text"),
+        "invoked": say("true or false"),
+        "affected_atoms_count": say("a whole number"),
+        "confidence": say("a number from 0 to 1"),
+        "gabriel_output": ", ".join(line["gabriel_output"]["else"]["required"]),
+    }
+    key = fault.path[-1]
+    words = described.get(key) or ", ".join(filter(None, keys.get(key, {}).get("enum", ())))
+    return f" ({words})" if words else ""
+
+
+def repaired(line: Line, round: int | None, limit_seconds: int) -> dict[str, Any] | None:
+    """An invalid line's object, completed; None if nothing can be added. `round` is that of the line's probe."""
+    written = parse_line(line.source)[0]
+    entry = completed(written)
+    run = line.run if line.run.round is not None else line.run._replace(round=round)
+    if run.invoked and run.output and run.output.verdict and run.output.recommended_action in RECOMMENDATIONS:
+        actions = run.right_actions(line.elapsed_ms, limit_seconds)
+        # With no round, a critical refutation has two right actions, and which was taken is not known.
+        if actions and not {"re_magi", "escalate_critical_max"} <= set(actions):
+            entry.setdefault("resolved_action", actions[0])
+    return entry if entry != written and parse_line(json.dumps(entry))[0] else None
 
 
 def _shape(entry: dict[str, Any]) -> dict[str, Any]:
@@ -146,7 +161,7 @@ def _run(entry: dict[str, Any]) -> Run:
             atom_count=_count(given, "affected_atoms_count") if atoms is None else len(atoms),
         )
     return Run(
-        invoked=entry.get("invoked") is True,
+        invoked=bool(implied_invoked(entry)),
         gate=_typed(entry, "gate_decision", str),
         output=output,
         action=_typed(entry, "resolved_action", str),

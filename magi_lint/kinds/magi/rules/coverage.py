@@ -6,6 +6,7 @@ from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import editions
+from magi_lint.kinds.deliberation.judging import Judged
 from magi_lint.kinds.deliberation.ledger import Case, Ledger, ledger
 from magi_lint.kinds.deliberation.pairing import comparisons
 from magi_lint.kinds.magi.anchors import LONGEST_ANCHOR, unanchored
@@ -70,6 +71,7 @@ def file_missing(project: Project) -> Faults:
                 "{track}, or allow its absence with --metrics-optional or `metrics.optional` in the config", track=track
             ),
             involves=(book.path, *(case.path for case in probed)),
+            new=any(project.adds_line(case.path, judged.probe.line) for case in probed for judged in case.probes),
             pending=not any(judged.stated_outcome for case in probed for judged in case.probes),
         )
 
@@ -79,7 +81,8 @@ def probe_unlogged(project: Project) -> Faults:
     """A probe has no line of its own in the metrics file.
 
     The monthly review counts lines, so a probe with none never happened. A line covers a probe when `invoked` is
-    true and `anchor` names the record.
+    true and `anchor` names the record. A new probe needs its line wherever its author is, even if the file is absent
+    and `metrics.optional` is set.
 
     Bad:
         ## gabriel probe
@@ -98,8 +101,8 @@ def probe_unlogged(project: Project) -> Faults:
     """
     book = project.derive(ledger)
     guesses = 0
-    for case in filter(book.must_cover, book.cases):
-        if lacking := [judged for judged in case.probes if judged.line is None and judged.probe.is_readable]:
+    for case in book.cases:
+        if lacking := _unlogged(project, book, case):
             guesses += 1
             help, related = _advice(project, book, case, guess=guesses <= _MOST_GUESSES)
             for judged in lacking:
@@ -117,10 +120,21 @@ def probe_unlogged(project: Project) -> Faults:
                     judged.name,
                     related=related,
                     involves=(book.path,),
+                    new=project.adds_line(case.path, judged.probe.verdict_line),
                     pending=judged is case.probes[-1]
                     and judged.stated_outcome is None
                     and judged.probe.next_round is None,
                 )
+
+
+def _unlogged(project: Project, book: Ledger, case: Case) -> list[Judged]:
+    lacking = [judged for judged in case.probes if judged.line is None and judged.probe.is_readable]
+    if book.must_cover(case):
+        return lacking
+    # Where the file is not optional, `metrics/file-missing` has the cause.
+    if book.state == "absent" and project.config.metrics_optional and project.at_author:
+        return [judged for judged in lacking if project.adds_line(case.path, judged.probe.verdict_line)]
+    return []
 
 
 def _advice(project: Project, book: Ledger, case: Case, *, guess: bool) -> tuple[str, tuple[Related, ...]]:

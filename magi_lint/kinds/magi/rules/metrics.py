@@ -1,26 +1,32 @@
 """Rules on the lines of the metrics file."""
 
+import json
 from functools import cache
 
 from magi_lint.base.language import count, listing, say, shorten
+from magi_lint.base.memo import digest
 from magi_lint.base.paths import path_key
-from magi_lint.core.finding import NotChecked
+from magi_lint.base.span import LINE_END, Span
+from magi_lint.core.finding import Fix, NotChecked
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation.ledger import Ledger, ledger
-from magi_lint.kinds.deliberation.metrics import Run
+from magi_lint.kinds.deliberation.metrics import Run, as_line
+from magi_lint.kinds.deliberation.read.metrics import flaws_of, repaired
 from magi_lint.kinds.magi.anchors import LONGEST_ANCHOR, unanchored
 from magi_lint.kinds.magi.rules.history import deleted_logs
 
 RULES = RuleSet()
+_SUBJECT_LENGTH = 12
 
 
 @RULES.add("metrics/invalid-line", "error")
 def invalid_line(project: Project) -> Faults:
     """A line of the metrics file is not JSON, or breaks the schema.
 
-    Every tool that reads the file drops the line or stops at it. It still covers its probe if `invoked` and
-    `anchor` can be read.
+    Every tool that reads the file drops the line or stops at it. It still covers its probe if `anchor` can be
+    read, with `invoked` or `gabriel_output`. `check --fix` mends letter case, and adds the keys that follow from the
+    others; it makes up no time and no session.
 
     Bad:
         --- .claude/gabriel-metrics.log
@@ -33,20 +39,31 @@ def invalid_line(project: Project) -> Faults:
             "gate_decision": "skip_lightweight", "invoked": false}
     """
     book = project.derive(ledger)
-    help = say("mend the line: one whole JSON object, as schemas/metrics-line.schema.json describes it")
-    records = _records_by_line(book) if any(line.flaw for line in book.lines) else {}
-    for line in book.lines:
-        if line.flaw:
-            message = say("invalid metrics line: {flaw}", flaw=line.flaw)
-            yield Fault(
-                book.path,
-                line.number,
-                message,
-                help,
-                line.identity,
-                involves=records.get(line.number, ()),
-                date=line.date,
-            )
+    if not (invalid := [line for line in book.lines if line.flaw]):
+        return
+    records = _records_by_line(book)
+    rounds = {judged.line.number: judged.round for case in book.cases for judged in case.probes if judged.line}
+    is_unicode = project.readings[book.path].encoding.lower().startswith("utf")
+    for line in invalid:
+        help = say("mend the line: one whole JSON object, as schemas/metrics-line.schema.json describes it")
+        fixes: tuple[Fix, ...] = ()
+        if entry := repaired(line, rounds.get(line.number), project.config.timeout_seconds):
+            # Escapes read the same in every legacy encoding.
+            text = as_line(entry) if is_unicode else json.dumps(entry)
+            fixes = (Fix(book.path, Span(line.number, 0, LINE_END), text),)
+            help = say("`magi-lint check --fix` completes the line")
+            if left := flaws_of(entry):
+                help = say("run `magi-lint check --fix`, and mend the rest by hand: {flaws}", flaws=listing(left))
+        yield Fault(
+            book.path,
+            line.number,
+            say("invalid metrics line: {flaw}", flaw=line.flaw),
+            help,
+            digest(line.source)[:_SUBJECT_LENGTH],
+            involves=records.get(line.number, ()),
+            date=line.date,
+            fixes=fixes,
+        )
 
 
 def _records_by_line(book: Ledger) -> dict[int, tuple[str, ...]]:
@@ -123,7 +140,7 @@ def orphan_line(project: Project) -> Faults:
         An audit report.
     """
     book, nowhere = project.derive(ledger), project.derive(unanchored)
-    surplus = [case for case in book.cases if len(case.surplus) > case.has_unread_probe]
+    surplus = [case for case in book.cases if case.surplus]
     if book.ignored:
         if number := sum(map(len, (*nowhere.values(), *(case.surplus for case in surplus)))):
             message = count(
