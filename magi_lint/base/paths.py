@@ -9,16 +9,20 @@ from functools import lru_cache
 from glob import escape
 from typing import Literal
 
+from magi_lint.base.pattern import pattern
+
 Markup = Literal["markdown", "rst", "asciidoc"]
 MARKUP_SUFFIXES: dict[str, Markup] = {
     ".md": "markdown",
     ".markdown": "markdown",
+    ".mdx": "markdown",
     ".rst": "rst",
     ".adoc": "asciidoc",
     ".asciidoc": "asciidoc",
 }
 VENDORED = frozenset({".git", ".tox", ".venv", "venv", "node_modules", "site-packages", "third_party", "vendor"})
-_SAMPLES = frozenset({"test", "tests", "testdata", "test-data", "__tests__", "fixture", "fixtures", "__fixtures__"})
+_TEST_DATA = frozenset({"test", "tests", "testdata", "fixture", "fixtures"})
+_WORD = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 def path_key(path: str) -> str:
@@ -52,7 +56,8 @@ def is_markdown(path: str) -> bool:
 
 def is_foreign(folder: str) -> bool:
     """Records in vendored code and in test data are not the project's own."""
-    return any(part in VENDORED or part in _SAMPLES for part in folder.lower().split("/"))
+    is_vendored = not VENDORED.isdisjoint(folder.lower().split("/"))
+    return is_vendored or any(word.lower() in _TEST_DATA for word in _WORD.findall(folder))
 
 
 def matches_any(path: str, globs: Iterable[str]) -> bool:
