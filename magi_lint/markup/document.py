@@ -17,6 +17,8 @@ from magi_lint.markup.comments import Comment
 from magi_lint.markup.text import heading_key
 
 TOML_FENCE = "+++"
+_NEAR_THE_TOP = 100
+_LEADING_COMMENTS = pattern(r"(?s)(?:\s*+(?><!--.*?-->)[ \t]*\n)++")
 _TAG = pattern(r"</?[A-Za-z][^<>]{0,300}>")
 
 #: A format's parser. It is given the source lines, with those of the front matter blank.
@@ -133,7 +135,10 @@ class Document:
     @cached_property
     def front_matter(self) -> range:
         """The indexes of the front matter's lines, both fences included. Empty if it has none, or no end."""
-        start = next((place for place, line in enumerate(self.lines) if line.strip()), 0)
+        # A licence or a generator's notice may stand above it.
+        preamble = _LEADING_COMMENTS.match("\n".join(self.lines)) if "<!--" in self.text[:_NEAR_THE_TOP] else None
+        first = preamble[0].count("\n") if preamble else 0
+        start = next((place for place in range(first, len(self.lines)) if self.lines[place].strip()), 0)
         if self.lines[start].strip() == TOML_FENCE:
             return self._toml_front_matter(start)
         if self.lines[start].strip() != "---":
@@ -156,8 +161,9 @@ class Document:
 
     @cached_property
     def _parsed(self) -> tuple[list[Block], list[Comment]]:
+        front = self.front_matter
         try:
-            return self._parse([""] * self.front_matter.stop + self.lines[self.front_matter.stop :])
+            return self._parse(self.lines[: front.start] + [""] * len(front) + self.lines[front.stop :])
         except Unreadable:
             self._refuse_conflict_outside(())  # the likelier cause: its ======= is markup in reST and AsciiDoc
             raise

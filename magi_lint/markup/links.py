@@ -20,7 +20,10 @@ _FILE_PART = pattern("[#?]")
 _DESTINATION = rf"(?:<([^<>\n]{{1,500}})>|({IN_DESTINATION}{{1,500}}+))"
 INLINE_LINK = pattern(rf"\]\(\s?{_DESTINATION}(?:\s+[\"'(][^\n]{{0,200}}?[\"')])?\s?\)")
 _DEFINITION = pattern(rf"\[[^\]^][^\]]{{0,300}}\]:\s*{_DESTINATION}")
-_HTML_LINK = pattern(r"<(?:a|img)\s[^<>]{0,300}?(?:href|src)=\"([^\"]{1,500})\"")
+_HTML_LINK = pattern(
+    r"(?i)<(?:a|img|source|video|audio|link|iframe|embed)\s(?:[^<>]{0,300}?\s)?(?:href|src) ?= ?"
+    r"(?:[\"']([^\"'<>]{1,500})[\"']|([^\s\"'<>]{1,500}?)(?=\s|/?>))"
+)
 _NEARLY_A_LINK = pattern(r"\](?:（([^（）]{1,300}\.md)）|\(([^()<>\"\s]{1,200}(?: [^()<>\"\s]{1,100}){1,9}\.md)\))")
 _NO_FILE = pattern(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[#?@{$<%]|[^/@]*@|.*[{}]|\.{3}$|[a-z]+\$")
 
@@ -155,5 +158,5 @@ def _destinations(text: str, block: Block) -> Iterator[tuple[re.Match[str], bool
         yield from ((found, True) for found in INLINE_LINK.finditer(masked))
         if ".md" in masked:
             yield from ((found, False) for found in _NEARLY_A_LINK.finditer(masked))
-    if "<a " in text or "<img " in text:
+    if "<" in text and "=" in text:
         yield from ((found, True) for found in _HTML_LINK.finditer(mask_code(text)))

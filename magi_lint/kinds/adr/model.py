@@ -65,7 +65,28 @@ class Relation(NamedTuple):
 
 
 @storable
+class StatusHistory(NamedTuple):
+    """How a status history is written, and where its newest entry stands, so that another can be added."""
+
+    #: `lines`, `table`, or `inline` for arrows and for dated phrases in one value.
+    form: str
+    newest_first: bool
+    #: The source lines of the newest entry.
+    first_line: int
+    last_line: int
+    #: That entry's status word, its date, its text on its first line, and its cells in a table.
+    word: Span | None
+    date: Span | None
+    text: Span | None
+    cells: tuple[Span, ...]
+    #: What stands between the entries of an inline history.
+    separator: str
+
+
+@storable
 class Status(NamedTuple):
+    """A stated status. In a history, it is the entry that holds."""
+
     line: int
     #: One of STATES; None while it is template text.
     value: str | None
@@ -80,10 +101,19 @@ class Status(NamedTuple):
     like: str = ""
     #: The word, and some of the prose after it.
     text: str = ""
+    history: StatusHistory | None = None
+    #: Where the status is only an image, that image with any link around it.
+    badge: Span | None = None
 
     @property
     def standing(self) -> str | None:
+        """Its state, or the state that an `other` word goes with."""
         return self.like or self.value
+
+    @property
+    def stage(self) -> int:
+        """Its place in a record's life: 0 while proposed, 2 once retired, and 1 in between."""
+        return 0 if self.standing == "proposed" else 2 if self.standing in RETIRED else 1
 
     def differs_from(self, other: "Status") -> bool:
         """Only known words can. "Implemented" goes with accepted, and "Withdrawn" with any retired state."""
@@ -155,7 +185,7 @@ class Adr(NamedTuple):
     headings: tuple[str, ...]
     #: Those that start like the decision's, and are another section: "Decision drivers".
     side_headings: tuple[str, ...]
-    #: A checksum of each block of its Decision section, with the section's line.
+    #: A checksum of each block of its Decision section, and the section's line, which is 0 if it has none.
     decision: tuple[int, ...]
     decision_line: int
     hidden_status: Stated | None

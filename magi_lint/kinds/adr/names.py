@@ -1,7 +1,7 @@
 """Which files are ADRs, and the id in a file's name."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,15 +40,18 @@ _NAME = pattern(
     r"(?P<digits>\d{1,7})(?P<variant>[a-z]|\.\d{1,2})?)"
     r"(?s:[-_. ]+(?P<slug>.*)|(?=[^\x00-\x7f]).*)?"
 )
-_TRANSLATION = pattern(r"\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?$")
-_LANGUAGE = pattern(r"(?i)[-_](?:en|ja|jp|zh|cn|tw|ko|kr|fr|de|es|pt|ru|nl|pl)(?:[-_][a-z]{2,4})?")
+_REGION = r"(?:[-_](?:[a-z]{2}|han[st]))?"
+_LANGUAGE = rf"(?:ar|bg|cn|cs|da|de|el|en|es|fa|fi|fr|hu|ja|jp|ko|kr|nb|nl|pl|pt|ro|ru|sv|th|tr|tw|uk|vi|zh){_REGION}"
+#: The codes that are also English words count only after a dot.
+_TRANSLATION = pattern(rf"(?i)(.+?)(?:[-_.]({_LANGUAGE})|\.((?:ca|he|hi|id|it|no){_REGION}))")
+_LANGUAGE_FOLDER = pattern(rf"(?i)(.+)/({_LANGUAGE})")
 
 
 class Name(NamedTuple):
     prefix: str
     #: As written, with its zeros; empty in a name that has a date in place of a number.
     digits: str
-    #: What, beside the number, sets it apart: `ops-adr-db`, the `b` of `0007b`, a translation's `.ja`.
+    #: What, beside the number, sets it apart: `ops-adr-db`, the `b` of `0007b`.
     series: str
     date: str
     slug: str = ""
@@ -76,7 +79,7 @@ def series_key(prefix: str) -> str:
 
 def is_index(path: str) -> bool:
     """Also a translated one: `README.ja.md`."""
-    return (_TRANSLATION.sub("", stem(path)) + posixpath.splitext(path)[1]).lower() in INDEX_NAMES
+    return is_markup(path) and posixpath.basename(translated_name(path)[0]).lower() in _INDEXES
 
 
 def is_template(path: str) -> bool:
@@ -98,15 +101,29 @@ def has_loose_name(path: str) -> bool:
     return _LOOSE.match(path.rpartition("/")[2]) is not None and name_of(path) is not None
 
 
-def translation(path: str) -> str:
-    """The `.ja` of `0007-x.ja.md`."""
-    found = _TRANSLATION.search(stem(path))
-    return found[0] if found else ""
+def translated_name(path: str) -> tuple[str, str]:
+    """The path less its suffix and language, and that language: `adr/0007-x.ja.md` and `adr/ja/0007-x.md` both give
+    `adr/0007-x` and `ja`. Only another file with the same first part shows that a language was meant.
+    """
+    folder, name = posixpath.dirname(path), stem(path)
+    if found := _TRANSLATION.fullmatch(name):
+        return posixpath.join(folder, found[1]), (found[2] or found[3]).lower()
+    if found := _LANGUAGE_FOLDER.fullmatch(folder):
+        return posixpath.join(found[1], name), found[2].lower()
+    return posixpath.join(folder, name), ""
 
 
-def is_translation_of(path: str, original: str) -> bool:
-    """`0007-x_zh.md` is one only beside `0007-x.md`; alone, its last word may be any word."""
-    return stem(path).startswith(stem(original)) and bool(_LANGUAGE.fullmatch(stem(path), len(stem(original))))
+def translations(paths: Iterable[str]) -> dict[str, str]:
+    """For each of these files that is a translation, its original: the one with no language, or else the English."""
+    versions: dict[str, list[tuple[str, str]]] = {}
+    for path in paths:
+        name, language = translated_name(path)
+        versions.setdefault(name, []).append((language, path))
+    found = {}
+    for group in (group for group in versions.values() if len(group) > 1):
+        own, original = min(group, key=lambda version: (version[0] != "", version[0][:2] != "en", version))
+        found |= {path: original for language, path in group if language != own}
+    return found
 
 
 @lru_cache(maxsize=1 << 16)
@@ -121,7 +138,7 @@ def name_of(path: str) -> Name | None:
         return None
     if digits and not int(digits) and slug.lower() in _INDEXES:
         return None
-    series = series_key(prefix) + (found["year"] or "") + (found["variant"] or "") + (translation(path) if slug else "")
+    series = series_key(prefix) + (found["year"] or "") + (found["variant"] or "")
     return Name(prefix, digits, series, found["date"] or "", slug)
 
 

@@ -1,7 +1,9 @@
 """All the ADRs of a project, and how references between them resolve."""
 
 import posixpath
+from collections.abc import Iterable
 from functools import cached_property
+from os.path import commonprefix
 
 from magi_lint.base.folding import squeeze
 from magi_lint.base.ordering import Order
@@ -14,6 +16,21 @@ from magi_lint.markup.text import Stated
 from magi_lint.repository.searching import remote_names
 
 _FILE_ON_A_FORGE = pattern(r"://(?:[^/]+/){2,8}?([^/]+)/(?:-/)?(?:blob|tree)/")
+
+
+def companions(adrs: Iterable[Adr]) -> dict[str, str]:
+    """For each file that has neither a status nor a decision, the record beside it that has its number and has one."""
+    sharing: dict[tuple[str, str, int | None], list[Adr]] = {}
+    for adr in (adr for adr in adrs if adr.number is not None):
+        sharing.setdefault((adr.folder, adr.series, adr.number), []).append(adr)
+    found = {}
+    for group in (group for group in sharing.values() if len(group) > 1):
+        translations = names.translations(adr.path for adr in group)
+        deciding = {translations.get(it.path, it.path) for it in group if it.status or it.decision_line}
+        for adr in group if deciding else ():
+            if translations.get(adr.path, adr.path) not in deciding:
+                found[adr.path] = max(sorted(deciding), key=lambda path: len(commonprefix([path, adr.path])))
+    return found
 
 
 class Shelf:
@@ -40,6 +57,20 @@ class Shelf:
             self.by_number.setdefault(name.number, []).append(path)
             self._by_stem.setdefault(path_key(names.stem(path)), []).append(path)
         self.indexes = project.companions_of(Index)
+        read = [it.record for it in project.readings.values() if isinstance(it.record, Adr)]
+        self._translations = names.translations({*self.named, *self.adrs})
+        self._companions = companions(read)
+
+    def original(self, path: str) -> str:
+        """The record that a translation or a companion belongs to. Any other path gives itself."""
+        path = self._translations.get(path, path)
+        return self._companions.get(path, path)
+
+    def translations(self, path: str) -> list[str]:
+        return sorted(other for other, original in self._translations.items() if original == path)
+
+    def companions(self, path: str) -> list[str]:
+        return sorted(other for other in self._companions if self.original(other) == path)
 
     def at(self, path: str) -> str | None:
         return self._by_key.get(path_key(path))
@@ -122,7 +153,8 @@ class Shelf:
         folder = source.rpartition("/")[0]
         series = reference.series or (self.named[source].series if source in self.named else "")
         for narrower in (
-            lambda path: path != source,
+            lambda path: self.original(path) == path,
+            lambda path: path != self.original(source),
             lambda path: self.named[path].number == reference.number,
             lambda path: reference.letter and self.series_of(path) == reference.series + reference.letter,
             lambda path: self.named[path].series == series,
@@ -158,8 +190,9 @@ class Shelf:
     def claims(self) -> dict[tuple[str, str], dict[str, Reference]]:
         """For each (old, new) pair, which of the two declare it, and where."""
         stated = [
-            (adr.path, reference, is_old, self.resolve(reference, adr.path))
+            (adr.path, reference, is_old, list(map(self.original, self.resolve(reference, adr.path))))
             for adr in self.adrs.values()
+            if self.original(adr.path) == adr.path
             for is_old, references in ((True, adr.superseded_by), (False, adr.supersedes))
             for reference in references
         ]
@@ -177,9 +210,8 @@ class Shelf:
 
     def successors(self, path: str) -> list[str]:
         """The records that supersede this one, by the word of either. One that is proposed or rejected does not."""
-        return [
-            new for new in self.order.after.get(path, ()) if new not in self.adrs or self.adrs[new].has_taken_effect
-        ]
+        later = self.order.after.get(self.original(path), ())
+        return [new for new in later if new not in self.adrs or self.adrs[new].has_taken_effect]
 
     def is_retired(self, path: str) -> bool:
         return (path in self.adrs and self.adrs[path].state in RETIRED) or bool(self.successors(path))

@@ -134,7 +134,7 @@ class Head:
         if name == "date":
             opening = " ".join(text.split()[:_MOST_WORDS_IN_A_LABEL])
             return any(first_date(opening, self._lexicon.months))
-        return self._lexicon.status_word(undecorated(text)) is not None
+        return self._lexicon.status_word(undecorated(text.lstrip("0123456789-/.:]) "))) is not None
 
     def _section(self, section: Section, *, is_first: bool) -> Field | None:
         split = _IN_HEADING.search(section.title)
@@ -161,8 +161,9 @@ class Head:
         if pairs := [row for row in pairs if row is not header or self._is_pair(header, body)]:
             return [value for _, value in pairs]
         names = [self._known(cell.text) for cell in header]
-        column = names.index(name) if name in names else 0
-        return [row[column] for row in body if len(row) > column]
+        valued = (column for row in body[:1] for column, cell in enumerate(row) if self._is_value(name, cell.text))
+        column = names.index(name) if name in names else next(valued, 0) if name == "status" else 0
+        return [row[column]._replace(row=tuple(row)) for row in body if len(row) > column]
 
     def _is_pair(self, header: list[Passage], body: list[list[Passage]]) -> bool:
         """Whether a header row is a label and its value, and not the names of columns."""
@@ -174,8 +175,13 @@ class Head:
     def _tabled(self, table: Block) -> Iterator[Field]:
         header, *body = map(Passage.cells, rows(table)[:_MOST_PARTS])
         has_labelled_rows = len(header) == 2 and any(self._known(row[0].text) for row in body if row)
+        names = [self._known(cell.text) for cell in header]
+        if len(body) > 1 and "status" in names and "date" in names and not has_labelled_rows:
+            label = header[names.index("status")]
+            yield Field("status", label.at(label.text), self._column(table, "status"), "table")
+            return
         is_pair = self._is_pair(header, body) or (has_labelled_rows and self._known(header[0].text))
-        if is_pair or has_labelled_rows or not any(self._known(cell.text) for cell in header):
+        if is_pair or has_labelled_rows or not any(names):
             pairs = [(row[0], row[1]) for row in ([header, *body] if is_pair else body) if len(row) > 1]
         else:
             pairs = list(zip(header, body[0], strict=False)) if len(body) == 1 else []

@@ -166,7 +166,8 @@ class _Reader:
             link=link,
             slots=tuple(slots) if can_follow and (link or not reference.path) else (),
             status=status,
-            has_bare_status=any(column == "status" and len(cell.text.split()) == 1 for column, cell, _ in cells),
+            has_bare_status=any(column == "status" and len(cell.text.split()) == 1 for column, cell, _ in cells)
+            and not (status and (status.history or status.badge)),
             is_row=True,
             border=border,
         )

@@ -20,6 +20,8 @@ class Passage(NamedTuple):
     offset: int = 0
     #: For a cell or a front-matter value, all of it.
     whole: Span | None = None
+    #: For a value in a table's column, the cells of its row.
+    row: tuple["Passage", ...] = ()
 
     @classmethod
     def of(cls, block: Block, first: int = 0, stop: int | None = None) -> "Passage":
@@ -57,10 +59,20 @@ class Passage(NamedTuple):
         return Stated(text, span.line if span else self.line, span)
 
     def cut(self, start: int, end: int | None = None) -> "Passage":
-        """A slice that starts on the first line, less the blanks around it."""
+        """A slice, less the blanks around it."""
         text = self.text[start:end]
         start += len(text) - len(text.lstrip(" \t\u3000\xa0"))
         text = text.lstrip(" \t\u3000\xa0").rstrip()
-        if self.block:
-            return Passage(text, self.line, self.block, self.offset + start)
-        return Passage(text, self.line, whole=self.span(start, start + len(text)))
+        if self.block is None:
+            return Passage(text, self.line, whole=self.span(start, start + len(text)))
+        line_end = self.text.rfind("\n", 0, start)
+        offset = start - line_end - 1 if line_end >= 0 else self.offset + start
+        return Passage(text, self.line + self.text.count("\n", 0, start), self.block, offset)
+
+    def lines(self) -> list["Passage"]:
+        """One passage for each source line."""
+        if self.block is None:
+            return [self]
+        first, *rest = self.text.split("\n")
+        below = (Passage(text, line, self.block) for line, text in enumerate(rest, self.line + 1))
+        return [self._replace(text=first), *below]

@@ -15,7 +15,7 @@ from magi_lint.kinds.adr.names import Name
 from magi_lint.kinds.adr.read.head import Field, Head
 from magi_lint.kinds.adr.read.lexicon import Lexicon, lexicon_for
 from magi_lint.kinds.adr.read.relations import read_relations
-from magi_lint.kinds.adr.read.status import QUOTED, read_status
+from magi_lint.kinds.adr.read.status import QUOTED, read_statuses
 from magi_lint.kinds.adr.read.successor import names_successor
 from magi_lint.kinds.adr.read.ties import read_ties
 from magi_lint.kinds.adr.read.title import read_title
@@ -28,8 +28,6 @@ from magi_lint.markup.near_misses import near_misses
 from magi_lint.markup.placeholders import unfilled
 from magi_lint.markup.text import Stated, key, plain, without_emphasis, without_links, without_remarks
 
-#: Under a Status heading, the word stands in one of the first few paragraphs.
-_MOST_PARTS_BEFORE_A_STATUS = 8
 _TEMPLATE_ID = pattern(r"adr[- ]?(?:n{3,4}|x{3,4}|\{[\w-]*\})|number\. title")
 _DIGIT = pattern(r"\d")
 _PATH_CHARACTER = r"[^\s`'\"()<>\[\]{}|*,;:、。（）「」]"
@@ -41,7 +39,7 @@ _LOG_NAME = pattern(
 def read_adr(source: Source, name: Name) -> Adr | None:
     document, front, lexicon = source.document, front_matter(source.document), lexicon_for(source.settings)
     head = Head(source, front)
-    statuses = _statuses(head, lexicon)
+    statuses = read_statuses(head, lexicon)
     status = next(iter(statuses), None)
     if not source.placed and not (status and status.known):
         return None
@@ -78,27 +76,11 @@ def read_adr(source: Source, name: Name) -> Adr | None:
         headings=headings,
         side_headings=tuple(it for it in headings if lexicon.pattern("headings", "about-decision").fullmatch(fold(it))),
         decision=tuple(_checksum(block.lines) for block in decision.all_blocks()) if decision else (),
-        decision_line=decision.line if decision else 1,
+        decision_line=decision.line if decision else 0,
         hidden_status=None if status else _hidden_status(document, lexicon),
         deliberation=_deliberation(source),
         ties=read_ties(source, front, decision),
     )
-
-
-def _statuses(head: Head, lexicon: Lexicon) -> tuple[Status, ...]:
-    """The first in the front matter, and the first in the body."""
-    found: dict[bool, Status] = {}
-    for field in head.named("status"):
-        parts = field.parts[:_MOST_PARTS_BEFORE_A_STATUS]
-        statuses = filter(None, (read_status(part, lexicon, field.form) for part in parts))
-        status = next(statuses, None)
-        # Under a Status heading, a date or a note may come before the word.
-        if status and not status.known and field.form == "section":
-            status = next((other for other in statuses if other.known and other.value != "superseded"), status)
-        # Further down, a labelled line may tell the status of something else.
-        if status and (field.expected or (status.known and not found)):
-            found.setdefault(field.form == "front matter", status)
-    return tuple(found.values())
 
 
 def _date(head: Head, lexicon: Lexicon) -> tuple[Day, Stated | None]:

@@ -8,7 +8,7 @@ from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.names import is_translation_of, name_of
+from magi_lint.kinds.adr.names import name_of
 from magi_lint.kinds.adr.rules.limits import MOST_RELATED
 from magi_lint.kinds.adr.shelf import Shelf
 
@@ -18,7 +18,7 @@ RULES = RuleSet()
 def _numbered(project: Project) -> dict[tuple[str, str, int], list[Adr]]:
     groups: dict[tuple[str, str, int], list[Adr]] = {}
     for adr in project.of(Adr):
-        if adr.number is not None:
+        if adr.number is not None and project.derive(Shelf).original(adr.path) == adr.path:
             groups.setdefault((adr.folder, adr.series, adr.number), []).append(adr)
     return groups
 
@@ -39,9 +39,7 @@ def duplicate_number(project: Project) -> Faults:
         --- docs/adr/0002-queue.md
         # Use one queue
     """
-    for (_, _, number), sharing in _numbered(project).items():
-        shortest = min((adr.path for adr in sharing), key=len)
-        group = [adr for adr in sharing if not is_translation_of(adr.path, shortest)]
+    for (_, _, number), group in _numbered(project).items():
         for adr in group[1:]:
             others = [other for other in group[: MOST_RELATED + 1] if other is not adr]
             yield Fault(

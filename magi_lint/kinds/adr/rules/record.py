@@ -111,7 +111,7 @@ def accepted_edited(project: Project) -> Faults:
             message = say("this change rewrites the decision of an accepted record")
             yield Fault(
                 new.path,
-                new.decision_line,
+                new.decision_line or new.title_line,
                 message,
                 say("restore it, and supersede the record: `magi-lint new adr --supersedes`"),
             )
