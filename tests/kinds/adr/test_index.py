@@ -133,7 +133,7 @@ def test_an_entry_whose_text_has_another_number(folder):
 
 
 def test_missing_entries_come_in_the_order_of_their_numbers(folder):
-    shelve(folder, "md", "| ADR | Status |\n|--|--|\n| ADR-1 | Accepted |\n").remove("adr/0002-b.md")
+    shelve(folder, "md", "| ADR | Status |\n|--|--|\n| ADR-1 | Accepted |\n| ADR-2 | Draft |\n")
     folder.write("adr/10-x.md", "Status: Draft\n").write("adr/9-x.md", "Status: Draft\n").cli("--fix")
     assert folder.read("adr/README.md").endswith("| ADR-9 | Draft |\n| ADR-10 | Draft |\n")
 

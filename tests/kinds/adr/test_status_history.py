@@ -30,7 +30,12 @@ def section(text):
         ("- 2026-01-05 Deprecated\n- 2026-02-01 Updated, to mend a link", "deprecated", "lines", False),
         (f"- 2026-01-05 Accepted\n- Superseded by {LINK}", "superseded", "lines", False),
         ("- 2026-01-05 Accepted", "accepted", "lines", False),
-        ("| Date | Status |\n|--|--|\n| 2026-01-05 | Proposed |\n| 2026-02-01 | Accepted |", "accepted", "table", False),
+        (
+            "| Date | Status |\n|--|--|\n| 2026-01-05 | Proposed |\n| 2026-02-01 | Accepted |",
+            "accepted",
+            "table",
+            False,
+        ),
         ("| When | What |\n|--|--|\n| 2026-02-01 | Rejected |\n| 2026-01-05 | Draft |", "rejected", "table", True),
         ("| Status | Date |\n|--|--|\n| Draft | 2026-01-05 |\n| Approved | 2026-02-01 |", "accepted", "table", False),
     ],
@@ -45,7 +50,7 @@ def test_a_history_ends_in_the_status_that_holds(text, state, form, newest_first
     ("text", "state"),
     [
         ("Superseded → ADR-2", "superseded"),
-        ("Accepted → implemented_flag", "accepted"),
+        ("Accepted → see the rollout plan", "accepted"),
         ("Accepted (it was Draft → Proposed)", "accepted"),
         ("Accepted. A post goes draft → review → rejected.", "accepted"),
         ("Accepted 2026-01-05\n\nDeprecated fields went on 2026-02-01.", "accepted"),
