@@ -34,6 +34,7 @@ class _Request(NamedTuple):
     base: str | None
     hook: bool
     no_baseline: bool
+    all: bool
     no_cache: bool
     fix: bool
     diff: bool
@@ -61,6 +62,7 @@ class _Request(NamedTuple):
     "--github-event", is_flag=True, help="Fetch missing history, and take the base from the workflow's event."
 )
 @click.option("--hook", is_flag=True, help="Run as a git hook: tracked files only, and quiet when all is well.")
+@click.option("--all", is_flag=True, help="Report history too: finished plans, and records older than their rule.")
 @click.option("--no-baseline", is_flag=True, help="Report the faults in the baseline too.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 @click.option("--fix", is_flag=True, help="Mend what is mechanical and changes no claim.")
@@ -106,6 +108,8 @@ def _options(request: _Request) -> Options:
         view="index" if request.staged else "checked-out" if request.hook else "disk",
         base=request.base,
         use_baseline=not request.no_baseline,
+        show_history=request.all,
+        in_ci=os.environ.get("CI", "").lower() not in ("", "0", "false"),
         use_cache=not request.no_cache,
         language=request.lang,
     )
@@ -124,7 +128,11 @@ def _fails(report: Report, request: _Request) -> bool:
 
 
 def _deliver(report: Report, request: _Request) -> None:
-    style = Style(colour=request.output is None and terminal.wants_colour(), quiet=request.hook)
+    style = Style(
+        colour=request.output is None and terminal.wants_colour(),
+        quiet=request.hook,
+        shows_loosening=bool(request.hook or request.staged or request.base or request.github_event),
+    )
     for notice in report.notices:
         terminal.notify(notice)
     if request.hook and report.is_empty:

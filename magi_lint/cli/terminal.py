@@ -51,8 +51,8 @@ def wants_colour() -> bool:
     )
 
 
-def with_progress(items: Iterable[_T], length: int) -> Iterator[_T]:
+def with_progress(items: Iterable[_T], length: int, label: str) -> Iterator[_T]:
     """A bar shows on a terminal, when there are enough files for the wait to be noticed."""
     hidden = length < _FILES_WORTH_A_BAR or not (sys.stderr and sys.stderr.isatty())
-    with click.progressbar(items, length, show_pos=True, file=sys.stderr, hidden=hidden) as bar:
+    with click.progressbar(items, length, label=label, show_pos=True, file=sys.stderr, hidden=hidden) as bar:
         yield from bar

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from magi_lint.base.span import LINE_END, Span
 
 Severity = Literal["error", "warning"]
+SuppressedBy = Literal["waiver", "baseline", "since", "history"]
 
 
 class Related(NamedTuple):
@@ -29,15 +30,6 @@ class Fix(NamedTuple):
         return cls(path, Span(line, LINE_END, LINE_END), "\n" + text)
 
 
-class Edit(NamedTuple):
-    """A fix as `Finding.edits` gives it: `old` stands at `column` (from 0). With no `old`, `new` goes below."""
-
-    line: int
-    old: str
-    new: str
-    column: int = 0
-
-
 class Finding(NamedTuple):
     rule: str
     severity: Severity
@@ -56,8 +48,6 @@ class Finding(NamedTuple):
     source: str = ""
     #: Whether writing on could still make it go away.
     pending: bool = False
-    #: Those of `fixes` that lie in its own file.
-    edits: tuple[Edit, ...] = ()
     #: Every file that it concerns, its own among them.
     involves: tuple[str, ...] = ()
     #: What `--fix` does about it, in any file.
@@ -75,6 +65,8 @@ class NotChecked(NamedTuple):
     #: The rules that lacked their input, so that their silence proves nothing.
     rules: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
+    #: It is nothing that the user would want to change, so only JSON lists it.
+    routine: bool = False
 
 
 class Summary(NamedTuple):
@@ -87,14 +79,15 @@ class Summary(NamedTuple):
     waived: int
     baselined: int
     before_since: int
+    history: int
+    #: Of the reported findings, those in records that are dated before their rule.
+    older_than_rule: int
     not_checked: tuple[NotChecked, ...]
-    #: Findings in records that are older than their rule.
-    older_than_rule: int = 0
 
 
 class LetOff(NamedTuple):
     finding: Finding
-    by: Literal["waiver", "baseline", "since"]
+    by: SuppressedBy
     reason: str
 
 

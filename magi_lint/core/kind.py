@@ -40,6 +40,8 @@ class Kind(NamedTuple):
     home: Callable[[str], str | None] = lambda path: None
     #: Whether a file that `find` gave is to be read as a record.
     may_be_record: Callable[[str], bool] = lambda path: True
+    #: Given its records as they were read, the paths that only their neighbours show to be no records.
+    not_records: Callable[[Tree, Config, Sequence[Any]], Iterable[str]] = lambda tree, config, records: ()
     #: The other files that its rules need. It is given the project with the records alone.
     companions: Callable[[Project], Iterable[Companion]] = lambda project: ()
 

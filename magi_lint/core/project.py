@@ -17,6 +17,12 @@ from magi_lint.repository.change import Change
 from magi_lint.repository.tree import Tree
 
 _T = TypeVar("_T")
+#: Given items, their number and a label, passes the items on and shows how far it has come.
+Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
+
+
+def no_progress(items: Iterable[_T], total: int, label: str) -> Iterable[_T]:
+    return items
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +45,7 @@ class Project:
     memo: Memo
     #: As `map`, on every core: for a function of a module, over enough work to be worth starting them.
     spread: Callable[..., Iterable[Any]] = map
+    progress: Progress = no_progress
     companions: Mapping[str, Companion] = field(default_factory=lambda: MappingProxyType({}))
     #: Folders below the root that are projects of their own.
     nested_roots: tuple[str, ...] = ()

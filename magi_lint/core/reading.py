@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from magi_lint.base.decoding import WESTERN
 from magi_lint.base.storage import storable
 from magi_lint.config.settings import ReaderSettings
 from magi_lint.core.waiver import Waiver
@@ -42,11 +41,7 @@ class Reading(NamedTuple):
     content: str = ""  # its digest
     #: Kept so that quoting a line needs no second detection.
     encoding: str = ""
-
-    @property
-    def has_guessed_encoding(self) -> bool:
-        """Almost any bytes are valid Windows-1252, so nothing confirms that guess."""
-        return self.encoding == WESTERN
+    has_guessed_encoding: bool = False
 
 
 class Companion(NamedTuple):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from magi_lint.base.language import say, shorten
 from magi_lint.base.span import Place, line_of
+from magi_lint.config.settings import Config
 from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.markup.text import Stated
 
@@ -41,6 +42,11 @@ class Fault(NamedTuple):
         return line_of(self.place)
 
     @property
+    def places(self) -> list[tuple[str, int]]:
+        """Its own path and line, and the related ones."""
+        return [(self.path, self.line), *((other.path, other.line) for other in self.related)]
+
+    @property
     def paths(self) -> tuple[str, ...]:
         return (self.path, *self.involves, *(other.path for other in self.related))
 
@@ -72,8 +78,7 @@ class Rule(NamedTuple):
     refuses_new_waivers: bool = False
     #: Its findings show that the change loosens the guard.
     loosens_guard: bool = False
-    #: It looks at any file, and what it says depends on the change. So a hook shows only those of its warnings that
-    #: the change involves, and a waiver of it is never called unused.
+    #: It looks at any file, and what it says depends on the change. So a waiver of it is never called unused.
     ambient: bool = False
     #: Gives the waivers that it has met in files of any type, by path.
     waivers: Callable[[Any], Mapping[str, Sequence[Any]]] | None = None
@@ -85,9 +90,17 @@ class Rule(NamedTuple):
     def is_named_by(self, names: Iterable[str]) -> bool:
         return any(name in (self.name, self.family) for name in names)
 
+    def level(self, config: Config, *, new: bool = False) -> str:
+        """`error`, `warning` or `off`. A family's level does not turn on a rule that is off by default."""
+        of_family = None if self.default == "off" else config.rules.get(self.family)
+        return config.rules.get(self.name) or of_family or ("error" if new and self.error_when_new else self.default)
+
+    def since(self, config: Config) -> str:
+        """The day before which the config lets its findings off; empty if there is none."""
+        return config.since.get(self.name) or config.since.get(self.family, "")
+
     @property
     def manual(self) -> Manual:
-
         prose, _, samples = inspect.cleandoc(self.check.__doc__ or "").partition("\nBad:\n")
         summary, _, why = prose.partition("\n\n")
         # A backslash at the end of a docstring's line leaves a run of spaces in the sample.

@@ -1,5 +1,6 @@
 """A waiver, and what it may silence."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,11 @@ class Waiver(NamedTuple):
 
     def covers(self, rule: Rule, line: int) -> bool:
         return self.first <= line <= self.last and rule.is_named_by(self.names)
+
+    def count_in(self, text: str) -> int:
+        """How many waivers in a file's text have this verb and these names."""
+        wanted = " ".join((self.verb, *self.names, ""))
+        return " ".join(re.split(r"[\s,—–―]+", text.lower().replace("--", " "))).count(wanted)
 
     def flaw(self, rules: Mapping[str, Rule], unwaivable: Sequence[str]) -> str | None:
         """Why it silences nothing."""

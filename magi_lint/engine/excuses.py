@@ -1,17 +1,23 @@
-"""The three things that let a fault off: a waiver, a `since` date and the baseline."""
+"""What lets a fault off: a waiver, a `since` date, the baseline, or git's proof that it is history."""
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Literal
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
 
-from magi_lint.core.finding import NotChecked
+from magi_lint.core.finding import NotChecked, SuppressedBy
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Rule
 from magi_lint.core.waiver import Waiver, may_be_waived
 from magi_lint.engine.baseline import Known, load_baseline
+from magi_lint.repository.commit_days import FirstCommits
 
-#: What lets a fault off, and the reason or date given.
-Excuse = tuple[Literal["waiver", "baseline", "since"], str]
+
+class Excuse(NamedTuple):
+    by: SuppressedBy
+    #: The waiver's reason, or the date that the fault is older than.
+    reason: str = ""
 
 
 class Excuses:
@@ -32,41 +38,85 @@ class Excuses:
         }
         self._used: set[tuple[str, Waiver]] = set()
         self.unmatched = load_baseline(project) if use_baseline else Counter[Known]()
+        #: The records that may be history, for all that a shallow clone can tell.
+        self.undated: set[str] = set()
 
     def excuse(self, rule: Rule, fault: Fault) -> Excuse | None:
+        """What the user wrote down that lets the fault off."""
         if not (rule.excusable and fault.excusable):
             return None
-        if self._waivers and (waiver := self._waiver(rule, fault)):
-            return "waiver", waiver.reason
+        for path, waiver in self._covering(rule, fault):
+            if not (rule.refuses_new_waivers and (path, waiver) in self.new_waivers):
+                return Excuse("waiver", waiver.reason)
         if rule.needs_change:
             return None
-        since = self.project.config.since
-        if (start := since.get(rule.name) or since.get(rule.family)) and self.predates(fault, start):
-            return "since", start
+        if (start := rule.since(self.project.config)) and self.predates(fault, start):
+            return Excuse("since", start)
         if self.unmatched and self.unmatched[known := Known.of(fault.path, rule.name, fault.subject)] > 0:
             self.unmatched[known] -= 1
-            return "baseline", ""
+            return Excuse("baseline")
         return None
 
-    def _waiver(self, rule: Rule, fault: Fault) -> Waiver | None:
-        if not may_be_waived(rule, self.project.config.unwaivable):
-            return None
-        places = [(fault.path, fault.line), *((other.path, other.line) for other in fault.related)]
+    def _covering(self, rule: Rule, fault: Fault) -> list[tuple[str, Waiver]]:
+        """The valid waivers over any of the fault's places. They count as used."""
+        if not self._waivers or not may_be_waived(rule, self.project.config.unwaivable):
+            return []
         covering = [
             (path, waiver)
-            for path, line in places
+            for path, line in fault.places
             for waiver in self._waivers.get(path, ())
             if waiver.covers(rule, line) and (path, waiver) not in self.flaws
         ]
         self._used.update(covering)
-        return covering[0][1] if covering else None
+        return covering
+
+    def refused_waivers(self, rule: Rule, fault: Fault) -> list[tuple[str, Waiver]]:
+        """The waivers that would silence the fault, had they been committed before."""
+        covering = self._covering(rule, fault) if rule.refuses_new_waivers else []
+        return [found for found in dict.fromkeys(covering) if found in self.new_waivers]
+
+    @cached_property
+    def new_waivers(self) -> set[tuple[str, Waiver]]:
+        """The valid waivers that the change adds. One that is only moved, or given another reason, is not new."""
+        change, new = self.project.change, set[tuple[str, Waiver]]()
+        for path in change.authored.intersection(self._waivers) if change and self._waivers else ():
+            assert change is not None
+            if (old_texts := change.old_texts(path)) is None:
+                continue
+            text, valid = change.text(path), [it for it in self._waivers[path] if (path, it) not in self.flaws]
+            more = [it for it in valid if it.count_in(text) > max(map(it.count_in, old_texts), default=0)]
+            on_added_lines = [it for it in more if change.adds_line(path, it.line)]
+            new.update((path, it) for it in on_added_lines or more)
+        return new
+
+    def _records_of(self, fault: Fault) -> list[str]:
+        return [path for path, _ in fault.places if path in self.project.records]
 
     def predates(self, fault: Fault, day: str) -> bool:
-        """By the newest record involved: a new record that clashes with an old one is a new fault."""
-        records = self.project.records
-        paths = (fault.path, *(other.path for other in fault.related))
-        dates = [fault.date] if fault.date else [records[path].date for path in paths if path in records]
-        return bool(dates) and all(date is not None and date < day for date in dates)
+        """Whether every record involved is dated before the day. A record that the change adds is dated today."""
+        paths = self._records_of(fault)
+        dates = [fault.date] if fault.date else [self.project.records[path].date for path in paths]
+        if not dates or not all(stated is not None and stated < day for stated in dates):
+            return False
+        return date.today().isoformat() < day or not any(map(self.project.adds, paths))
+
+    @cached_property
+    def _first_commits(self) -> FirstCommits | None:
+        project = self.project
+        return FirstCommits(project.tree.git, project.memo, project.change) if project.tree.git else None
+
+    def history(self, rule: Rule, fault: Fault) -> Excuse | None:
+        """For a fault that is not new: whether its rule calls it history, or its records are older than the rule."""
+        if not (rule.excusable and fault.excusable):
+            return None
+        if fault.history:
+            return Excuse("history")
+        if not rule.introduced or not (paths := self._records_of(fault)) or self._first_commits is None:
+            return None
+        later = [path for path in paths if (self._first_commits.day(path) or rule.introduced) >= rule.introduced]
+        if later and self._first_commits.is_incomplete and self.predates(fault, rule.introduced):
+            self.undated.update(later)
+        return None if later else Excuse("history", rule.introduced)
 
     def was_judged(self, rule: str, path: str) -> bool:
         """Whether the rule's silence about the file means that the file is sound."""
@@ -80,9 +130,11 @@ class Excuses:
                 rules = [rule for rule in self.project.rules.values() if rule.is_named_by(waiver.names)]
                 if (path, waiver) in self.flaws or any(rule.ambient for rule in rules):
                     continue
-                named = [rule.name for rule in rules]
+                # A rule of the change is silent once the change is committed, so its silence proves nothing.
+                if any(rule.needs_change and rule.name in waiver.names for rule in rules):
+                    continue
                 # A family is judged by its rules that ran; a rule named outright must have run.
-                due = [name for name in named if name in waiver.names or name in self._ran]
+                due = [rule.name for rule in rules if rule.name in waiver.names or rule.name in self._ran]
                 if (path, waiver) not in self._used and due and all(self.was_judged(name, path) for name in due):
                     yield path, waiver
 

@@ -1,23 +1,49 @@
 """What a run leaves unchecked, whatever the kind of record."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
-from magi_lint.base.language import count, listing
+from magi_lint.base.language import count, listing, say
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
+from magi_lint.engine.options import Options
 from magi_lint.repository.journal import interruption
 
 NESTED_PROJECT = "nested-project"
 NO_CHANGE = "no-change"
+OLD_WARNINGS = "outside-change"
 _NAMES_SHOWN = 3
 
 
-def general_gaps(project: Project, on: Collection[str]) -> Iterator[NotChecked]:
-    yield from _rules_not_run(project, on)
+def general_gaps(project: Project, on: Collection[str], options: Options) -> Iterator[NotChecked]:
+    yield from _rules_not_run(project, on, options)
     yield from _files_not_read(project)
     yield from _guessed_encodings(project)
     if half_done := interruption(project.tree.root):
         yield NotChecked("interrupted", 1, half_done.rstrip(".。"), ("file/unreadable",))
+
+
+def old_warnings_gap(number: int) -> Iterator[NotChecked]:
+    if number:
+        message = count(
+            number,
+            "{n} older warning is not shown; `magi-lint check` lists it",
+            "{n} older warnings are not shown; `magi-lint check` lists them",
+        )
+        yield NotChecked(OLD_WARNINGS, number, message)
+
+
+def shallow_clone_gap(paths: Sequence[str]) -> Iterator[NotChecked]:
+    if paths:
+        message = count(
+            len(paths),
+            "whether {n} record is older than its rules, since this clone lacks history (`git fetch --unshallow`)",
+            "whether {n} records are older than their rules, since this clone lacks history (`git fetch --unshallow`)",
+        )
+        yield NotChecked("undated-records", len(paths), message, paths=tuple(paths))
+
+
+def _encoding_name(codec: str) -> str:
+    return codec.upper().replace("_", "-").replace("CP1252", "Windows-1252").replace("WINDOWS", "Windows")
 
 
 def _guessed_encodings(project: Project) -> Iterator[NotChecked]:
@@ -25,30 +51,31 @@ def _guessed_encodings(project: Project) -> Iterator[NotChecked]:
     if paths := tuple(filter(project.in_scope, guessed)):
         message = count(
             len(paths),
-            "{n} file was read as Windows-1252; if it has other letters, save it as UTF-8: {names}",
-            "{n} files were read as Windows-1252; if they have other letters, save them as UTF-8: {names}",
-            names=listing(paths, _NAMES_SHOWN),
+            "the encoding of {n} file was guessed; if the guess is wrong, save it as UTF-8: {names}",
+            "the encodings of {n} files were guessed; where a guess is wrong, save the file as UTF-8: {names}",
+            names=listing(
+                (f"{path} ({_encoding_name(project.readings[path].encoding)})" for path in paths), _NAMES_SHOWN
+            ),
         )
         # With a rule named, a hook speaks of it; a team that keeps such files need not hear it on every commit.
         is_news = project.change is not None and not project.change.paths.isdisjoint(paths)
         yield NotChecked("guessed-encoding", len(paths), message, ("file/unreadable",) * is_news, paths)
 
 
-def _rules_not_run(project: Project, on: Collection[str]) -> Iterator[NotChecked]:
+def _rules_not_run(project: Project, on: Collection[str], options: Options) -> Iterator[NotChecked]:
     if off := [rule.name for rule in project.rules.values() if rule.default != "off" and rule.name not in on]:
         names = listing(off, _NAMES_SHOWN)
         yield NotChecked(
             "rules-off",
             len(off),
             count(len(off), "{n} rule is off: {names}", "{n} rules are off: {names}", names=names),
+            routine=True,
         )
-    if project.change is None and (idle := tuple(name for name in on if project.rules[name].needs_change)):
-        message = count(
-            len(idle),
-            "{n} rule judges a change, and needs --staged or --base: {names}",
-            "{n} rules judge a change, and need --staged or --base: {names}",
-            names=listing(idle),
-        )
+    idle = tuple(name for name in on if project.rules[name].needs_change)
+    if project.tree.git is None:
+        yield NotChecked(NO_CHANGE, len(idle), say("no change was judged, since there is no git repository"), idle)
+    elif options.in_ci and not (project.change and project.change.has_commits):
+        message = say("no committed change was judged; name one with `--base REF`, such as `--base origin/main`")
         yield NotChecked(NO_CHANGE, len(idle), message, idle)
 
 
@@ -70,7 +97,7 @@ def _files_not_read(project: Project) -> Iterator[NotChecked]:
     )
     if excluded := sum(project.territory.excludes(path) and project.in_scope(path) for path in known):
         message = count(excluded, "{n} file is excluded by the config", "{n} files are excluded by the config")
-        yield NotChecked("excluded", excluded, message)
+        yield NotChecked("excluded", excluded, message, routine=True)
     if submodules := [path for path in project.tree.submodules if project.in_scope(path)]:
         message = count(
             len(submodules),
@@ -78,7 +105,7 @@ def _files_not_read(project: Project) -> Iterator[NotChecked]:
             "{n} submodules are repositories of their own: {names}",
             names=listing(submodules, _NAMES_SHOWN),
         )
-        yield NotChecked("submodules", len(submodules), message)
+        yield NotChecked("submodules", len(submodules), message, routine=True)
     if nested := [root for root in project.nested_roots if project.in_scope(root)]:
         message = count(
             len(nested),

@@ -7,8 +7,8 @@ from magi_lint.base import language, limits, storage
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.memo import Memo, digest
 from magi_lint.config.settings import ReaderSettings
+from magi_lint.core.project import Progress
 from magi_lint.core.reading import Claims, Reading
-from magi_lint.engine.options import Progress
 from magi_lint.repository.tree import Tree
 
 _BYTES_IN_A_BATCH = 16_000_000
@@ -26,7 +26,7 @@ class Loader:
 
     def load(self, tree: Tree, claims: Mapping[str, Claims]) -> dict[str, Reading]:
         read = self._read_all(tree, claims)
-        readings = dict(self._progress(read, len(claims)) if self._progress else read)
+        readings = dict(self._progress(read, len(claims), "") if self._progress else read)
         return {path: readings[path] for path in claims}
 
     def _read_all(self, tree: Tree, claims: Mapping[str, Claims]) -> Iterator[tuple[str, Reading]]:

@@ -10,7 +10,7 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
-from magi_lint.core.finding import Edit, Finding, Fix, Severity
+from magi_lint.core.finding import Finding, Severity
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Reading
 from magi_lint.core.rule import Fault
@@ -19,18 +19,15 @@ _MARKERS = pattern(r"(?:[ \t>]|[-+*] |#{1,6} ){0,40}")
 
 
 class Locator:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, faults: Sequence[Fault]) -> None:
+        """Fetches the lines that these faults point at, in one pass."""
         self._project = project
         self._sources: dict[tuple[str, int], str] = {}
         self._seen: Counter[str] = Counter()
-
-    def prepare(self, faults: Sequence[Fault]) -> None:
-        """Fetch the lines that these faults point at, in one pass."""
         wanted: dict[str, set[int]] = {}
         for fault in faults:
             wanted.setdefault(fault.path, set()).add(fault.line)
             wanted[fault.path].update(other.line for other in fault.related if other.path == fault.path)
-            wanted[fault.path].update(fix.span.line for fix in fault.fixes if fix.path == fault.path)
         contents = self._project.tree.read_all(list(wanted), limits.METRICS_BYTES)
         for path, content in zip(wanted, contents, strict=True):
             lines = [] if isinstance(content, Unreadable) else self._lines(path, content)
@@ -43,8 +40,7 @@ class Locator:
         except Unreadable:
             return []
 
-    def finding(self, rule: str, severity: Severity, fault: Fault) -> Finding:
-
+    def finding(self, rule: str, severity: Severity, fault: Fault, *, new: bool) -> Finding:
         source = self._sources.get((fault.path, fault.line), "")
         _, start, end = fault.place if isinstance(fault.place, Span) else _whole(fault.line, source)
         identity = "\0".join((rule, path_key(fault.path), fault.subject))
@@ -64,19 +60,10 @@ class Locator:
             fingerprint=sha256(f"{identity}\0{self._seen[identity]}".encode(errors="backslashreplace")).hexdigest(),
             source=source,
             pending=fault.pending,
-            edits=tuple(self._edit(fix) for fix in fault.fixes if fix.path == fault.path),
             involves=fault.paths,
             fixes=fault.fixes,
+            new=new,
         )
-
-    def _edit(self, fix: Fix) -> Edit:
-        line, start, end = fix.span
-        source = self._sources.get((fix.path, line), "")
-        if start >= len(source) and fix.text.startswith("\n"):
-            return Edit(line, "", fix.text[1:])
-        if start == end:
-            return Edit(line, source, source[:start] + fix.text + source[start:])
-        return Edit(line, source[start:end], fix.text, start)
 
 
 def _whole(line: int, source: str) -> Span:

@@ -1,12 +1,12 @@
 """One report on a project and on the projects in its sub-folders."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from magi_lint.core.finding import Finding, NotChecked, Report
 from magi_lint.core.kind import Catalogue
 from magi_lint.core.project import Project
-from magi_lint.engine.gaps import NESTED_PROJECT
+from magi_lint.engine.gaps import NESTED_PROJECT, OLD_WARNINGS, old_warnings_gap
 from magi_lint.engine.opening import nested_tree, open_project
 from magi_lint.engine.options import Options
 from magi_lint.engine.run import lint
@@ -41,15 +41,23 @@ def _merged(outer: Report, folder: str, inner: Report) -> Report:
         waived=ours.waived + theirs.waived,
         baselined=ours.baselined + theirs.baselined,
         before_since=ours.before_since + theirs.before_since,
+        history=ours.history + theirs.history,
         older_than_rule=ours.older_than_rule + theirs.older_than_rule,
-        not_checked=tuple(dict.fromkeys(ours.not_checked + _less_nested(theirs.not_checked))),
+        not_checked=_merged_gaps(ours.not_checked + _less_nested(theirs.not_checked)),
     )
+    loosenings = (it._replace(path=f"{folder}/{it.path}", key=f"{folder} {it.key}") for it in inner.loosenings)
     return outer._replace(
         findings=[findings[key] for key in sorted(findings)],
         summary=summary,
         let_off=outer.let_off + [item._replace(finding=_moved_into(folder, item.finding)) for item in inner.let_off],
         notices=outer.notices + inner.notices,
+        loosenings=tuple({(it.path, it.line, it.message): it for it in (*loosenings, *outer.loosenings)}.values()),
     )
+
+
+def _merged_gaps(gaps: Sequence[NotChecked]) -> tuple[NotChecked, ...]:
+    old_warnings = sum(gap.count for gap in gaps if gap.reason == OLD_WARNINGS)
+    return (*dict.fromkeys(gap for gap in gaps if gap.reason != OLD_WARNINGS), *old_warnings_gap(old_warnings))
 
 
 def _moved_into(folder: str, finding: Finding) -> Finding:

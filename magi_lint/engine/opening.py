@@ -13,7 +13,7 @@ from magi_lint.base.memo import Memo
 from magi_lint.config.loading import load_config
 from magi_lint.config.settings import Config
 from magi_lint.core.kind import Catalogue, Kind
-from magi_lint.core.project import Project
+from magi_lint.core.project import Project, no_progress
 from magi_lint.core.reading import Reading
 from magi_lint.core.rule import Rule
 from magi_lint.engine import discovery
@@ -60,9 +60,23 @@ def open_project(
         change = _change(tree, options)
         loader = Loader(config.for_readers, memo, options.workers, options.progress)
         project = _with_records(catalogue, tree, config, change, options.paths, loader)
-        on_commits = (options.base or options.head) and not options.base_is_start
-        at_author = not on_commits or (options.hook and not os.environ.get("CI"))
-        yield _with_companions(replace(project, in_hook=options.hook, at_author=at_author), catalogue.kinds, loader)
+        project = replace(
+            project,
+            in_hook=options.hook,
+            at_author=_is_at_author(project, options),
+            progress=options.progress or no_progress,
+        )
+        yield _with_companions(project, catalogue.kinds, loader)
+
+
+def _is_at_author(project: Project, options: Options) -> bool:
+    """A run on commits is at the author's only in a hook, or beside a record that is not committed yet."""
+    if not options.head and (not options.base or options.view in ("uncommitted", "index")):
+        return True
+    if options.in_ci or options.hook or project.tree.git is None:
+        return not options.in_ci
+    added = [("HEAD", path) for path in project.records if not options.head and project.adds(path)]
+    return bool(added) and len(project.tree.git.existed(added)) < len(added)
 
 
 def _need_git(root: str, git: Git | None) -> Git:
@@ -107,6 +121,11 @@ def _with_records(
     territory = discovery.territory_of(tree, config)
     found = {name: tuple(kind.find(tree, config)) for name, kind in kinds.items()}
     readings = loader.load(tree, discovery.claims_on(catalogue.kinds, tree, territory, found, named))
+    records = {path: reading.record for path, reading in readings.items() if reading.record is not None}
+    for kind in catalogue.kinds:
+        own = [record for record in records.values() if isinstance(record, kind.record_type)]
+        for path in list(kind.not_records(tree, config, own)):
+            records.pop(path, None)
 
     def earlier(kind: str, paths: Sequence[str]) -> Mapping[str, Reading]:
         claims = {path: [(kinds[kind].read, True)] for path in paths}
@@ -121,7 +140,7 @@ def _with_records(
         named=named,
         found=MappingProxyType(found),
         readings=MappingProxyType(readings),
-        records=MappingProxyType({path: read.record for path, read in readings.items() if read.record is not None}),
+        records=MappingProxyType(records),
         earlier=earlier,
         memo=loader.memo,
         spread=loader.spread,

@@ -1,10 +1,9 @@
 """What a run is asked to look at, and how."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-#: Passes on so many items, and shows how far it has come.
-Progress = Callable[[Iterable[Any], int], Iterable[Any]]
+from magi_lint.core.project import Progress
 
 
 class Options(NamedTuple):
@@ -16,17 +15,22 @@ class Options(NamedTuple):
     #: What to judge: `disk`, `uncommitted` (the disk, and its change from HEAD), `index`, or `checked-out` (the
     #: index's files with the disk's content).
     view: Literal["disk", "uncommitted", "index", "checked-out"] = "disk"
+    #: A ref, or `NO_COMMIT`. With the view `disk`, the run is one on commits: see `Project.at_author`.
     base: str | None = None
     #: Compare with `base` itself, and not with the commit that the two sides share.
     base_is_start: bool = False
     #: A commit to judge in place of the view. With no `base`, all of it is new.
     head: str | None = None
     use_baseline: bool = True
+    #: Report history too and, in a hook, old warnings.
+    show_history: bool = False
     use_cache: bool = True
     language: str | None = None
     #: Check the projects in sub-folders too, and report on all as one.
     nested: bool = False
     #: A hook runs unasked, so it keeps to what the change involves where it can.
     hook: bool = False
+    #: Whether the run is on a CI machine, where nothing is uncommitted.
+    in_ci: bool = False
     workers: int = 1
     progress: Progress | None = None

@@ -16,7 +16,8 @@ def read(path: str, data: bytes, claims: Claims, settings: ReaderSettings) -> Re
         for reader, placed in claims:
             if (record := reader(Source(path, document, settings, placed))) is not None:
                 document.refuse_conflict()
-                return Reading(record, read_waivers(document), encoding=decoded.encoding)
+                waivers = read_waivers(document)
+                return Reading(record, waivers, encoding=decoded.encoding, has_guessed_encoding=decoded.is_guess)
     except Unreadable as problem:
         return Reading(cause=problem.cause, line=problem.line, content=digest(data))
     except Exception as error:

@@ -2,121 +2,70 @@
 
 import traceback
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from magi_lint.base import language
 from magi_lint.base.errors import InternalError, UsageError
-from magi_lint.base.language import count, say
+from magi_lint.base.language import say
 from magi_lint.config.settings import check_rule_names
-from magi_lint.core.finding import Finding, LetOff, NotChecked, Report, Severity, Summary
+from magi_lint.core.finding import Finding, LetOff, NotChecked, Related, Report, Severity, Summary
 from magi_lint.core.kind import Catalogue, Count
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Rule
 from magi_lint.engine.excuses import Excuse, Excuses
-from magi_lint.engine.gaps import general_gaps
+from magi_lint.engine.gaps import general_gaps, old_warnings_gap, shallow_clone_gap
 from magi_lint.engine.locating import Locator
+from magi_lint.engine.loosening import loosenings
+from magi_lint.engine.opening import open_project
 from magi_lint.engine.options import Options
 from magi_lint.engine.own_rules import LATE_RULES
-
-_Judged = tuple[Rule, Fault, Excuse | None]
 
 
 class Outcome(NamedTuple):
     report: Report
     excuses: Excuses
-    #: The findings that a baseline may hold.
+    #: The findings that a baseline may hold. History is not among them.
     excusable: list[Finding]
 
 
-def _severities(project: Project, options: Options) -> dict[str, Severity]:
-    """The rules that are on. One that is off by default comes on by its own name alone, not its family's."""
-    select, ignore, levels = options.select, options.ignore, project.config.rules
-    check_rule_names((*select, *ignore), list(project.rules), say("--select or --ignore"))
-    chosen: dict[str, Severity] = {}
-    for rule in project.rules.values():
-        level = levels.get(rule.name) or ("off" if rule.default == "off" else levels.get(rule.family, rule.default))
-        if level == "off" and rule.name in select:
-            level = rule.default
-        elif level == "off" or (select and not rule.is_named_by(select) and rule.name != "file/unreadable"):
-            continue
-        if rule.name not in ignore and (rule.family not in ignore or rule.name in select):
-            chosen[rule.name] = "error" if level == "error" else "warning"
-    return chosen
+class _Result(NamedTuple):
+    """A fault, and what the engine has decided about it."""
 
-
-def _apply(rules: Iterable[Rule], subject: object, gaps: list[NotChecked]) -> Iterator[tuple[Rule, Fault]]:
-    for rule in rules:
-        try:
-            results = list(rule.check(subject))
-        except (UsageError, InternalError):
-            raise
-        except Exception as error:
-            raise InternalError(f"in the rule {rule.name}{_file_in_hand(error)}: {error!r}") from error
-        gaps.extend(result for result in results if isinstance(result, NotChecked))
-        yield from ((rule, result) for result in results if isinstance(result, Fault))
-
-
-def _file_in_hand(error: Exception) -> str:
-
-    values = (value for frame, _ in traceback.walk_tb(error.__traceback__) for value in frame.f_locals.values())
-    paths = [
-        path for value in values if isinstance(value, tuple) and isinstance(path := getattr(value, "path", 0), str)
-    ]
-    return f", on {paths[-1]}" if paths else ""
-
-
-def _involving(
-    changed: set[str], judged: list[_Judged], on: dict[str, Severity], gaps: list[NotChecked]
-) -> list[_Judged]:
-    kept = [
-        (rule, fault, excuse)
-        for rule, fault, excuse in judged
-        if excuse or not rule.ambient or on[rule.name] == "error" or not changed.isdisjoint(fault.paths)
-    ]
-    if hidden := len(judged) - len(kept):
-        message = count(
-            hidden,
-            "{n} warning on a file that this change leaves alone; `magi-lint check` shows it",
-            "{n} warnings on files that this change leaves alone; `magi-lint check` shows them",
-        )
-        gaps.append(NotChecked("outside-change", hidden, message))
-    return kept
+    rule: Rule
+    fault: Fault
+    severity: Severity
+    new: bool
+    excuse: Excuse | None
 
 
 def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
-    on = _severities(project, options)
+    enabled = _enabled_rules(project, options)
     surveyed = [result for kind in catalogue.kinds for result in kind.survey(project)]
     gaps = [result for result in surveyed if isinstance(result, NotChecked)]
-    running = [rule for rule in project.rules.values() if rule.name in on and (project.change or not rule.needs_change)]
-    faults = list(_apply((rule for rule in running if rule not in LATE_RULES), project, gaps))
-    excuses = Excuses(project, {rule.name for rule in running}, gaps, use_baseline=options.use_baseline)
-    judged = [(rule, fault, excuses.excuse(rule, fault)) for rule, fault in faults]
-    judged += [(*late, None) for late in _apply((rule for rule in running if rule in LATE_RULES), excuses, gaps)]
-    judged.sort(key=lambda item: (item[1].path, item[1].line, item[0].name))
+    results, excuses = _run_rules(project, enabled, options, gaps)
+    results = [result for result in results if project.in_scope(*result.fault.paths)]
+    gaps += shallow_clone_gap(sorted(filter(project.in_scope, excuses.undated)))
+    if options.hook and not options.show_history:
+        old = _old_warnings(catalogue, project, options, results)
+        results = [result for place, result in enumerate(results) if place not in old]
+        gaps += old_warnings_gap(len(old))
 
-    locator = Locator(project)
-    judged = [(rule, fault, excuse) for rule, fault, excuse in judged if project.in_scope(*fault.paths)]
-    if project.in_hook and project.change:
-        judged = _involving(project.change.paths, judged, on, gaps)
-    locator.prepare([fault for _, fault, excuse in judged if excuse is None])
-    findings, let_off, excusable = [], [], []
-    for rule, fault, excuse in judged:
-        places = [(fault.path, fault.line), *((other.path, other.line) for other in fault.related)]
-        new = fault.new or rule.needs_change or any(project.adds_line(*place) for place in places)
-        strict = new and rule.error_when_new and not rule.is_named_by(project.config.rules)
-        finding = locator.finding(rule.name, "error" if strict else on[rule.name], fault)._replace(new=new)
+    locator = Locator(project, [result.fault for result in results if result.excuse is None])
+    findings, let_off, excusable, older_than_rule = [], [], [], 0
+    for rule, fault, severity, new, excuse in results:
+        finding = locator.finding(rule.name, severity, fault, new=new)
         if excuse:
             let_off.append(LetOff(finding, *excuse))
             continue
         findings.append(finding)
+        older_than_rule += bool(rule.introduced and excuses.predates(fault, rule.introduced))
         if rule.excusable and fault.excusable and not rule.needs_change:
             excusable.append(finding)
 
     severities = Counter(finding.severity for finding in findings)
     excused = Counter(item.by for item in let_off)
     kinds = Counter(catalogue.kind_of(record).name for record in project.asked_about())
-    reported = ((rule, fault) for rule, fault, excuse in judged if excuse is None)
     summary = Summary(
         records={kind.name: kinds[kind.name] for kind in catalogue.kinds},
         counts={result.key: result.number for result in surveyed if isinstance(result, Count)},
@@ -125,10 +74,12 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
         waived=excused["waiver"],
         baselined=excused["baseline"],
         before_since=excused["since"],
-        not_checked=(*dict.fromkeys(gaps), *general_gaps(project, on)),
-        older_than_rule=sum(excuses.predates(fault, rule.introduced) for rule, fault in reported if rule.introduced),
+        history=excused["history"],
+        older_than_rule=older_than_rule,
+        not_checked=(*dict.fromkeys(gaps), *general_gaps(project, [rule.name for rule in enabled], options)),
     )
     named = [path for path in project.named if project.includes(path) and project.tree.has(path)]
+    loosened = (item for item in loosenings(catalogue, excuses, findings) if project.in_scope(item.path))
     report = Report(
         root=project.tree.root,
         findings=findings,
@@ -138,5 +89,106 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
         language=language.current(),
         prefix=project.tree.git.prefix if project.tree.git else "",
         checked_citations=bool(named and project.records),
+        loosenings=tuple({item.key: item for item in loosened}.values()),
     )
     return Outcome(report, excuses, excusable)
+
+
+def _enabled_rules(project: Project, options: Options) -> list[Rule]:
+    """`--select` turns on a rule that is off only by its own name, not by its family's."""
+    select, ignore = options.select, options.ignore
+    check_rule_names((*select, *ignore), list(project.rules), say("--select or --ignore"))
+
+    def is_enabled(rule: Rule) -> bool:
+        if rule.name in select:
+            return rule.name not in ignore
+        is_selected = not select or rule.family in select or rule.name == "file/unreadable"
+        return is_selected and rule.level(project.config) != "off" and not rule.is_named_by(ignore)
+
+    return list(filter(is_enabled, project.rules.values()))
+
+
+def _run_rules(
+    project: Project, enabled: Sequence[Rule], options: Options, gaps: list[NotChecked]
+) -> tuple[list[_Result], Excuses]:
+    """The results in order of path, line and rule. What a rule could not check is added to `gaps`."""
+    rules = [rule for rule in enabled if project.change or not rule.needs_change]
+    faults = list(_faults((rule for rule in rules if rule not in LATE_RULES), project, gaps))
+    excuses = Excuses(project, {rule.name for rule in rules}, gaps, use_baseline=options.use_baseline)
+    results = [_result(rule, fault, excuses, options) for rule, fault in faults]
+    late_faults = _faults((rule for rule in rules if rule in LATE_RULES), excuses, gaps)
+    results += [_result(rule, fault, excuses, options) for rule, fault in late_faults]
+    return sorted(results, key=lambda result: (result.fault.path, result.fault.line, result.rule.name)), excuses
+
+
+def _faults(rules: Iterable[Rule], argument: object, gaps: list[NotChecked]) -> Iterator[tuple[Rule, Fault]]:
+    for rule in rules:
+        try:
+            results = list(rule.check(argument))
+        except (UsageError, InternalError):
+            raise
+        except Exception as error:
+            raise InternalError(f"in the rule {rule.name}{_file_in_traceback(error)}: {error!r}") from error
+        gaps.extend(result for result in results if isinstance(result, NotChecked))
+        yield from ((rule, result) for result in results if isinstance(result, Fault))
+
+
+def _file_in_traceback(error: Exception) -> str:
+    values = (value for frame, _ in traceback.walk_tb(error.__traceback__) for value in frame.f_locals.values())
+    paths = [
+        path for value in values if isinstance(value, tuple) and isinstance(path := getattr(value, "path", 0), str)
+    ]
+    return f", on {paths[-1]}" if paths else ""
+
+
+def _result(rule: Rule, fault: Fault, excuses: Excuses, options: Options) -> _Result:
+    project = excuses.project
+    new = fault.new or rule.needs_change or any(project.adds_line(*place) for place in fault.places)
+    excuse = excuses.excuse(rule, fault)
+    if excuse is None and not new and not options.show_history:
+        excuse = excuses.history(rule, fault)
+    if excuse is None and (refused := excuses.refused_waivers(rule, fault)):
+        note = say("a new waiver does not silence this rule")
+        fault = fault._replace(related=(*fault.related, *(Related(path, it.line, note) for path, it in refused)))
+    level = rule.level(project.config, new=new)
+    is_error = (rule.default if level == "off" else level) == "error"
+    return _Result(rule, fault, "error" if is_error else "warning", new, excuse)
+
+
+def _old_warnings(catalogue: Catalogue, project: Project, options: Options, results: Sequence[_Result]) -> set[int]:
+    """The places in `results` of the warnings that are not new, and that the change does not cause."""
+    change = project.change
+    old = {place for place, it in enumerate(results) if it.severity == "warning" and not (it.new or it.excuse)}
+    if change is None or not old:
+        return set()
+    # A removal or a new setting can bring a warning to any file; an edit, only to one that names the edited file.
+    settings = (project.config.source, project.config.baseline)
+    is_wide = any(found.status in "DR" or found.path in settings for found in change.differences)
+    suspects = sorted(place for place in old if is_wide or not change.paths.isdisjoint(results[place].fault.paths))
+    before = _reported_before(catalogue, project, options, [results[place].rule for place in suspects])
+    for place in suspects:
+        rule, fault = results[place][:2]
+        before[key := (rule.name, fault.path, fault.subject)] -= 1
+        if before[key] < 0:
+            old.remove(place)
+    return old
+
+
+def _reported_before(
+    catalogue: Catalogue, project: Project, options: Options, rules: Sequence[Rule]
+) -> Counter[tuple[str, str, str]]:
+    """What these rules reported where the change starts, by rule, present path and subject."""
+    change = project.change
+    if not rules or change is None or change.start is None:
+        return Counter()
+    at_start = options._replace(paths=(), base=change.start, base_is_start=True, head=change.start, progress=None)
+    # The late rules judge what all the others leave unmatched.
+    names = project.rules if any(rule in LATE_RULES for rule in rules) else {rule.name for rule in rules}
+    try:
+        with open_project(catalogue, at_start, change.before, project.memo) as before:
+            enabled = [rule for rule in _enabled_rules(before, options) if rule.name in names]
+            results, _ = _run_rules(before, enabled, options, [])
+    except UsageError:  # the change mends a broken config or baseline
+        return Counter()
+    reported = ((result.rule.name, result.fault) for result in results if result.excuse is None)
+    return Counter((name, change.renamed.get(fault.path, fault.path), fault.subject) for name, fault in reported)

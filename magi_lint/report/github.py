@@ -5,13 +5,15 @@ from magi_lint.core.finding import Finding, Report
 from magi_lint.kinds.across.reasons import Answer
 from magi_lint.report.safety import inert, markdown_text
 from magi_lint.report.style import Style
-from magi_lint.report.summary import summary_lines
+from magi_lint.report.summary import summary_lines, unreported_loosenings
 from magi_lint.report.why import as_markdown
 
 #: GitHub drops a larger summary whole.
 SUMMARY_BYTES = 1024 * 1024
 _CLOSING_BYTES = 300
 _MESSAGE_CHARACTERS = 4000
+_LOOSENING_CHARACTERS = 500
+_MOST_LOOSENINGS = 50
 
 
 def _data(text: str) -> str:
@@ -36,11 +38,24 @@ def _annotation(finding: Finding, prefix: str) -> str:
 
 
 def render(report: Report, style: Style) -> str:
-    lines = [
-        f"::warning title=magi-lint::{_data(inert(gap.message))}" for gap in report.summary.not_checked if gap.rules
-    ]
+    gaps = (gap for gap in report.summary.not_checked if gap.rules and not gap.routine)
+    lines = [f"::warning title=magi-lint::{_data(inert(gap.message))}" for gap in gaps]
+    for item in unreported_loosenings(report) if style.shows_loosening else ():
+        where = f"file={_property(report.prefix + item.path)},line={item.line}"
+        message = f"{report.prefix}{item.path}:{item.line}: {item.message}"
+        lines.append(f"::warning {where},title={_property(say('Loosens the guard'))}::{_data(inert(message))}")
     lines += [_annotation(finding, report.prefix) for finding in report.findings]
     return "".join(line + "\n" for line in (*lines, *map(inert, summary_lines(report))))
+
+
+def _loosening_section(report: Report) -> str:
+    items = [
+        markdown_text(shorten(f"{report.prefix}{item.path}:{item.line}: {item.message}", _LOOSENING_CHARACTERS))
+        for item in report.loosenings[:_MOST_LOOSENINGS]
+    ]
+    if rest := len(report.loosenings) - len(items):
+        items.append(say("{n} more are in the log.", n=rest))
+    return f"\n### {say('Loosens the guard')}\n\n" + "".join(f"- {item}\n" for item in items) if items else ""
 
 
 def job_summary(report: Report, room: int = SUMMARY_BYTES, decisions: Answer | None = None) -> bytes:
@@ -48,7 +63,9 @@ def job_summary(report: Report, room: int = SUMMARY_BYTES, decisions: Answer | N
     with speaking(report.language):
         tail = as_markdown(decisions, room // 4).encode(errors="backslashreplace") if decisions else b""
         head = "## magi-lint\n\n" + "".join(f"- {markdown_text(line)}\n" for line in summary_lines(report))
+        head += _loosening_section(report)
         if report.findings:
+            head += f"\n### {say('Findings')}\n" * bool(report.loosenings)
             head += f"\n| {say('Severity')} | {say('Rule')} | {say('Where')} | {say('Finding')} |\n|---|---|---|---|\n"
         parts = [head.encode()]
         room -= len(parts[0]) + len(tail) + _CLOSING_BYTES

@@ -1,11 +1,13 @@
 """The report of schemas/report.schema.json."""
 
+from collections import Counter
+
 from magi_lint.core.finding import Report
 from magi_lint.report.safety import json_text
-from magi_lint.report.statistics import counts_by_rule
 from magi_lint.report.style import Style
 
-_KEYS = ("rule", "severity", "path", "line", "column", "end_column", "message", "help", "fingerprint")
+_KEYS = ("rule", "severity", "path", "line", "column", "end_column", "message", "help", "fingerprint", "new")
+_LOOSENING_KEYS = ("kind", "path", "line", "message")
 
 
 def render(report: Report, style: Style) -> str:
@@ -18,14 +20,15 @@ def render(report: Report, style: Style) -> str:
     ]
     totals = {
         key: getattr(summary, key)
-        for key in ("errors", "warnings", "waived", "baselined", "before_since", "older_than_rule")
+        for key in ("errors", "warnings", "waived", "baselined", "before_since", "history", "older_than_rule")
     }
     gaps = [{"reason": gap.reason, "count": gap.count, "message": gap.message} for gap in summary.not_checked]
-    by_rule = {rule: number for (rule, _), number in counts_by_rule(report)}
+    by_rule = dict(Counter(finding.rule for finding in report.findings).most_common())
     return json_text(
         {
             "version": 1,
             "findings": findings,
+            "loosenings": [{key: getattr(item, key) for key in _LOOSENING_KEYS} for item in report.loosenings],
             "summary": {
                 "records": summary.records,
                 **summary.counts,

@@ -20,7 +20,10 @@ def manual_of(rule: Rule) -> Manual:
 def _needs(rule: Rule) -> str:
     notes = [
         (True, say("Default: {severity}", severity=rule.default)),
-        (rule.needs_change, say("needs `--staged` or `--base`")),
+        (rule.error_when_new, say("an error when new")),
+        (rule.needs_change, say("judges the change, so it needs git")),
+        (rule.loosens_guard, say("shows that a change loosens the guard")),
+        (rule.refuses_new_waivers, say("a new waiver does not silence this rule")),
         (not rule.excusable, say("cannot be waived or baselined")),
         (rule.introduced, say("in the protocol since {day}", day=rule.introduced)),
     ]

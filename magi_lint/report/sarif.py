@@ -58,7 +58,7 @@ def _result(finding: Finding, index: int, prefix: str) -> dict[str, Any]:
 def render(report: Report, style: Style) -> str:
     rules = RULES
     index = {name: place for place, name in enumerate(rules)}
-    notes = [gap.message for gap in report.summary.not_checked]
+    notes = [gap.message for gap in report.summary.not_checked if not gap.routine]
     findings = report.findings
     if len(findings) > _MOST_RESULTS:
         notes.append(f"{len(findings) - _MOST_RESULTS} findings are left out: code scanning takes {_MOST_RESULTS}")

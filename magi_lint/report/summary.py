@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from magi_lint.base.language import count, say
 from magi_lint.catalogue import KINDS
-from magi_lint.core.finding import Report
+from magi_lint.core.finding import Loosening, Report
+from magi_lint.engine.gaps import OLD_WARNINGS
 
 
 def summary_lines(report: Report) -> Iterator[str]:
@@ -16,16 +17,19 @@ def summary_lines(report: Report) -> Iterator[str]:
             (kind.name, summary.records[kind.name]),
             *((key, summary.counts[key]) for key in kind.counts),
         )
+        if number or summary.records[kind.name]
     ]
-    yield say("Checked {things}.", things=comma.join(checked))
+    yield say("Checked {things}.", things=comma.join(checked) or say("no records"))
     for gap in summary.not_checked:
-        yield say("Not checked: {what}.", what=gap.message)
+        if not gap.routine and gap.reason != OLD_WARNINGS:
+            yield say("Not checked: {what}.", what=gap.message)
     let_off = [
         phrase
         for number, phrase in (
             (summary.waived, say("{n} waived", n=summary.waived)),
             (summary.baselined, say("{n} baselined", n=summary.baselined)),
             (summary.before_since, say("{n} before `since`", n=summary.before_since)),
+            (summary.history, say("{n} as history (`magi-lint check --all` shows it)", n=summary.history)),
         )
         if number
     ]
@@ -36,16 +40,20 @@ def summary_lines(report: Report) -> Iterator[str]:
         count(summary.warnings, "{n} warning", "{n} warnings"),
     )
     yield say("Found {errors} and {warnings}.", errors=errors, warnings=warnings)
-    if summary.older_than_rule:
-        yield count(
-            summary.older_than_rule,
-            "{n} of them is in a record older than its rule; `magi-lint init` offers `since` dates for that.",
-            "{n} of them are in records older than their rule; `magi-lint init` offers `since` dates for those.",
-        )
     if fixable := sum(bool(finding.fixes) for finding in report.findings):
         yield say("`magi-lint check --fix` can mend {n} of them.", n=fixable)
+    yield from old_warnings_line(report)
+
+
+def old_warnings_line(report: Report) -> list[str]:
+    return [say("{sentence}.", sentence=it.message) for it in report.summary.not_checked if it.reason == OLD_WARNINGS]
+
+
+def unreported_loosenings(report: Report) -> list[Loosening]:
+    """Those that are not among the findings already."""
+    return [item for item in report.loosenings if "/" not in item.kind]
 
 
 def has_news(report: Report) -> bool:
     """Whether a hook should speak. What the user switched off or let off is no news."""
-    return bool(report.findings or any(gap.rules for gap in report.summary.not_checked))
+    return bool(report.findings or any(gap.rules and not gap.routine for gap in report.summary.not_checked))

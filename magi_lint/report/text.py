@@ -9,7 +9,7 @@ from magi_lint.base.language import say
 from magi_lint.core.finding import Finding, Report
 from magi_lint.report.safety import inert
 from magi_lint.report.style import Style
-from magi_lint.report.summary import has_news, summary_lines
+from magi_lint.report.summary import has_news, old_warnings_line, summary_lines, unreported_loosenings
 
 _COLOURS = {"error": "red", "warning": "yellow", "frame": "blue", "bold": None}
 _BEFORE, _MARKED, _AFTER = 40, 80, 50
@@ -80,7 +80,12 @@ def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
 
 
 def closing(report: Report, style: Style) -> list[str]:
-    return [] if style.quiet and not has_news(report) else list(map(inert, summary_lines(report)))
+    lines = []
+    if style.shows_loosening and (loosenings := unreported_loosenings(report)):
+        lines.append(paint(say("This change loosens the guard:"), "warning", style))
+        lines += [inert(f"  {item.path}:{item.line}: {item.message}") for item in loosenings]
+    is_silent = style.quiet and not has_news(report)
+    return [*lines, *map(inert, old_warnings_line(report) if is_silent else summary_lines(report))]
 
 
 def render(report: Report, style: Style) -> str:

@@ -1,7 +1,8 @@
 """The change under check: what differs from HEAD, or from the merge base with another branch."""
 
+import posixpath
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from magi_lint.base import limits
@@ -10,10 +11,15 @@ from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
 from magi_lint.repository.git import Difference, Git
 from magi_lint.repository.snapshot import Snapshot
-from magi_lint.repository.tree import Tree
+from magi_lint.repository.tree import Content, Tree
+
+#: As a base, it makes every file part of the change. No ref can have this name.
+NO_COMMIT = "(no commit)"
+#: Past this many pairs of a deleted and an untracked file, only files of the same name are compared.
+_MOST_RENAME_PAIRS = 10_000
 
 
-def _lacking_history(problem: str) -> UsageError:
+def _missing_history(problem: str) -> UsageError:
     advice = say(
         "Get the history with `git fetch origin` (add `--unshallow` in a shallow clone), "
         "or set `fetch-depth: 0` on actions/checkout."
@@ -24,15 +30,183 @@ def _lacking_history(problem: str) -> UsageError:
 def resolve(git: Git, name: str) -> str:
     commit = git.commit(name)
     if commit is None:
-        raise _lacking_history(say("the ref {name} names no commit in this clone.", name=repr(name)))
+        raise _missing_history(say("the ref {name} names no commit in this clone.", name=repr(name)))
     return commit
 
 
-def _stripped_lines(content: bytes | Unreadable | None) -> list[str]:
+class Change:
+    def __init__(
+        self, tree: Tree, git: Git, base: str | None = None, head: str | None = None, *, base_is_start: bool = False
+    ) -> None:
+        """It ends at `head`, or else at the tree. Without `base` it starts at HEAD, or for a `head` at nothing."""
+        self._tree = tree
+        self._git = git
+        self._from_nothing = base == NO_COMMIT or (base is None and head is not None)
+        self._base = None if base == NO_COMMIT else base
+        self.head = head
+        self._end = [head] if head else ["--cached"] if tree.is_snapshot else []
+        self._fork = None
+        self._added_lines: dict[str, set[int] | None] = {}
+        if self._base is not None and base_is_start:
+            self._fork = resolve(git, self._base)
+        elif self._base is not None:
+            self._fork = git.merge_base(resolve(git, self._base), head or resolve(git, "HEAD"))
+            if self._fork is None:
+                raise _missing_history(say("this clone holds no commit that {name} and HEAD share.", name=repr(base)))
+
+    @cached_property
+    def start(self) -> str | None:
+        return self._fork or (None if self._from_nothing else self._git.commit("HEAD"))
+
+    @property
+    def has_commits(self) -> bool:
+        """Whether it spans any commit, and not only uncommitted work."""
+        return self._from_nothing or self._fork not in (None, self.head or self._git.commit("HEAD"))
+
+    @cached_property
+    def merged(self) -> str | None:
+        """The other parent of the merge that is being committed."""
+        return None if self._base or self._from_nothing else self._git.merging()
+
+    @cached_property
+    def before(self) -> Snapshot:
+        return self._snapshot(self.start)
+
+    def _snapshot(self, commit: str | None) -> Snapshot:
+        return Snapshot(self._tree.root, self._git, self._git.entries_at(commit) if commit else {})
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        if self._end == ["--cached"] and not (self._fork or self._from_nothing):
+            # With no commit named, this also works before the first one.
+            return self._git.differences("--cached")
+        return self._against(self.start)
+
+    def _against(self, commit: str | None) -> list[Difference]:
+        if commit is None:
+            return [Difference("A", path, path) for path in self._tree.files if self._tree.has(path)]
+        tracked = self._git.differences(commit, *self._end)
+        return tracked if self._end else self._with_untracked(commit, tracked)
+
+    def _with_untracked(self, commit: str, tracked: list[Difference]) -> list[Difference]:
+        """Adds what `git diff` does not see: untracked files, renames without `git mv`, and unsaved buffers."""
+        tree, index = self._tree, self._git.index
+        found = {difference.path: difference for difference in tracked}
+        for path in tree.files:
+            if path not in index:
+                found[path] = Difference("M" if path in found else "A", path, path)
+        for path in tree.unsaved:
+            if path in index and (path not in found or found[path].status == "D"):
+                found[path] = Difference("M", path, path)
+        deleted = [path for path, difference in found.items() if difference.status == "D"]
+        untracked = [path for path, difference in found.items() if difference.status == "A" and path not in index]
+        if deleted and untracked:
+            before = self.before if commit == self.start else self._snapshot(commit)
+            for old, new in _renames(before, deleted, tree, untracked):
+                del found[old]
+                found[new] = Difference("R", new, old)
+        return list(found.values())
+
+    @cached_property
+    def paths(self) -> set[str]:
+        return {path for difference in self.differences for path in (difference.path, difference.old_path)}
+
+    @cached_property
+    def added(self) -> list[str]:
+        return [difference.path for difference in self.differences if difference.status == "A"]
+
+    @cached_property
+    def renamed(self) -> dict[str, str]:
+        return {found.old_path: found.path for found in self.differences if found.status == "R"}
+
+    @cached_property
+    def _parents(self) -> list[tuple[str | None, dict[str, Difference]]]:
+        """Each commit that the change builds on, with the differences from it by path."""
+        sides = [(self.start, self.differences), *([(self.merged, self._against(self.merged))] if self.merged else [])]
+        return [(commit, {found.path: found for found in differences}) for commit, differences in sides]
+
+    @cached_property
+    def authored(self) -> set[str]:
+        """The paths that differ from every parent, which leaves out what a merge only brings in."""
+        return set.intersection(*(set(differences) for _, differences in self._parents))
+
+    @cached_property
+    def _moved_in(self) -> dict[str, str]:
+        """The files that were renamed into a nested project, with their old paths from the top of the repository."""
+        if not (self._git.prefix and self.start):
+            return {}
+        everywhere = self._git.at_top().differences(self.start, *self._end)
+        moves = (found for found in everywhere if found.status == "R" and found.path.startswith(self._git.prefix))
+        return {found.path.removeprefix(self._git.prefix): found.old_path for found in moves}
+
+    def _old_objects(self, path: str) -> Iterator[str]:
+        """Git's name for each parent's version of an authored file."""
+        for commit, differences in self._parents:
+            if differences[path].status != "A":
+                yield f"{commit}:{self._git.prefix}{differences[path].old_path}"
+            elif commit == self.start and path in self._moved_in:
+                yield f"{commit}:{self._moved_in[path]}"
+
+    def adds(self, path: str) -> bool:
+        """Whether the file is new: not renamed, and not brought in by a merge."""
+        return path in self.authored and not any(self._old_objects(path))
+
+    def old_name(self, path: str) -> str | None:
+        """The path of a file that the change renames, as it was and from the top of the repository."""
+        return (
+            next((name.partition(":")[2] for name in self._old_objects(path)), None) if path in self.authored else None
+        )
+
+    def old_texts(self, path: str) -> list[str] | None:
+        """Each parent's version of an authored file. None if git lacks one, as a partial clone may."""
+        names = list(self._old_objects(path))
+        blobs = list(self._git.offline.blobs(names, limits.METRICS_BYTES)) if names else []
+        return None if None in blobs else [_text(blob) for blob in blobs if blob is not None]
+
+    def text(self, path: str) -> str:
+        return _text(next(self._tree.read_all([path], limits.METRICS_BYTES)))
+
+    def adds_line(self, path: str, line: int) -> bool:
+        return self.adds(path) or line in (self.added_lines(path) or ())
+
+    def added_lines(self, path: str) -> set[int] | None:
+        """The numbers of the lines that are not merely moved, indented or merged in. None if git lacks the old file."""
+        if path not in self.authored:
+            return set()
+        if path not in self._added_lines:
+            lines, old_texts = _stripped_lines(self.text(path)), self.old_texts(path)
+            added = set(range(1, len(lines) + 1))
+            for old_text in old_texts or ():
+                added &= _lines_not_in(lines, _stripped_lines(old_text))
+            self._added_lines[path] = None if old_texts is None else added
+        return self._added_lines[path]
+
+    def deleted(self, candidates: set[str]) -> list[str]:
+        """Those of the candidates that the change removes. A renamed file is not removed."""
+        gone = [found.path for found in self.differences if found.status == "D" and found.path in candidates]
+        return [path for path in gone if not self._tree.has(path)]
+
+    @cached_property
+    def added_on_base(self) -> tuple[str, list[str]] | None:
+        """The base branch's name and the files it has gained since the fork; None if that cannot be told."""
+        name = self._base or self._git.default_branch()
+        if self.start is None:
+            return "", []
+        fork = self._fork or (name and self._git.merge_base(name, self.start))
+        if not name or not fork:
+            return None
+        return name, [found.path for found in self._git.differences(fork, name) if found.status == "A"]
+
+
+def _text(content: Content) -> str:
     try:
-        return [line.strip() for line in split_lines(decode(content).text)] if isinstance(content, bytes) else []
+        return decode(content).text if isinstance(content, bytes) else ""
     except Unreadable:
-        return []
+        return ""
+
+
+def _stripped_lines(text: str) -> list[str]:
+    return [line.strip() for line in split_lines(text)]
 
 
 def _lines_not_in(lines: Sequence[str], before: Sequence[str]) -> set[int]:
@@ -51,122 +225,33 @@ def _lines_not_in(lines: Sequence[str], before: Sequence[str]) -> set[int]:
     return added
 
 
-class Change:
-    def __init__(
-        self, tree: Tree, git: Git, base: str | None = None, head: str | None = None, *, base_is_start: bool = False
-    ) -> None:
-        """It ends at `head`, or else at the tree. Without `base` it starts at HEAD, or for a `head` at nothing."""
-        self._tree = tree
-        self._git = git
-        self._base = base
-        self.head = head
-        self._end = [head] if head else ["--cached"] if tree.is_snapshot else []
-        self._fork = None
-        self._added_lines: dict[str, set[int] | None] = {}
-        if base is not None and base_is_start:
-            self._fork = resolve(git, base)
-        elif base is not None:
-            self._fork = git.merge_base(resolve(git, base), head or resolve(git, "HEAD"))
-            if self._fork is None:
-                raise _lacking_history(say("this clone holds no commit that {name} and HEAD share.", name=repr(base)))
+def _renames(before: Tree, deleted: list[str], tree: Tree, untracked: list[str]) -> Iterator[tuple[str, str]]:
+    """Pairs files of one suffix that share at least half their bytes, as git will once both are staged."""
+    is_small = len(deleted) * len(untracked) <= _MOST_RENAME_PAIRS
+    group = (lambda path: posixpath.splitext(path)[1]) if is_small else posixpath.basename
+    groups: dict[str, list[str]] = {}
+    for path in untracked:
+        groups.setdefault(group(path), []).append(path)
+    pairs = [(old, new) for old in deleted for new in groups.get(group(old), ())]
+    if not pairs or len(pairs) > _MOST_RENAME_PAIRS:
+        return
+    old_lines = _bytes_by_line(before, sorted({old for old, _ in pairs}))
+    new_lines = _bytes_by_line(tree, sorted({new for _, new in pairs}))
 
-    @cached_property
-    def start(self) -> str | None:
-        return self._fork or (None if self.head else self._git.commit("HEAD"))
+    def similarity(old: str, new: str) -> float:
+        return (old_lines[old] & new_lines[new]).total() / max(old_lines[old].total(), new_lines[new].total(), 1)
 
-    def _against(self, commit: str | None) -> list[Difference]:
-        if self._end == ["--cached"]:
-            # With no commit named, this also works before the first one.
-            return self._git.differences("--cached", *filter(None, [commit]))
-        commit = commit or self.start
-        if commit is None:
-            return [Difference("A", path, path) for path in self._tree.files]
-        untracked = [] if self._end else self._git.untracked_files()
-        return self._git.differences(commit, *self._end) + [Difference("A", path, path) for path in untracked]
+    taken: set[str] = set()
+    for score, old, new in sorted(((similarity(*pair), *pair) for pair in pairs), reverse=True):
+        if 2 * score >= 1 and taken.isdisjoint((old, new)):
+            taken.update((old, new))
+            yield old, new
 
-    @cached_property
-    def differences(self) -> list[Difference]:
-        return self._against(self._fork)
 
-    @cached_property
-    def paths(self) -> set[str]:
-        return {path for difference in self.differences for path in (difference.path, difference.old_path)}
-
-    @cached_property
-    def authored(self) -> set[str]:
-        """Paths whose content this change writes: not what it only renames or merges in."""
-        paths = {difference.path for difference in self.differences}
-        return paths & {difference.path for difference in self._against(self.merged)} if self.merged else paths
-
-    @cached_property
-    def merged(self) -> str | None:
-        """The other parent of the merge that is being committed."""
-        return None if self._base or self.head else self._git.merging()
-
-    @cached_property
-    def added(self) -> list[str]:
-        return [difference.path for difference in self.differences if difference.status == "A"]
-
-    @cached_property
-    def renamed(self) -> dict[str, str]:
-        return {found.old_path: found.path for found in self.differences if found.status == "R"}
-
-    @cached_property
-    def _old_paths(self) -> dict[str, str | None]:
-        """Each file that the change writes, with its name before; None if it had none."""
-        written = (found for found in self.differences if found.status != "D" and found.path in self.authored)
-        return {found.path: None if found.status == "A" else found.old_path for found in written}
-
-    def adds(self, path: str) -> bool:
-        """Whether the file is new: not renamed, and not brought in by a merge."""
-        return self._old_paths.get(path, path) is None and not (
-            self.merged and self._git.existed([(self.merged, path)])
-        )
-
-    def adds_line(self, path: str, line: int) -> bool:
-        return self.adds(path) or line in (self.added_lines(path) or ())
-
-    def added_lines(self, path: str) -> set[int] | None:
-        """The numbers of the lines that are not merely moved, indented or merged in. None if git lacks the old file."""
-        if path not in self._old_paths:
-            return set()
-        if path not in self._added_lines:
-            old_path, prefix = self._old_paths[path], self._git.prefix
-            names = [f"{self.start}:{prefix}{old_path}"] if old_path else []
-            names += [f"{self.merged}:{prefix}{path}"] if self.merged else []
-            parents = list(self._git.offline.blobs(names, limits.METRICS_BYTES)) if names else []
-            (content,) = self._tree.read_all([path], limits.METRICS_BYTES)
-            lines = _stripped_lines(content)
-            added = set(range(1, len(lines) + 1))
-            for parent in parents:
-                added &= _lines_not_in(lines, _stripped_lines(parent))
-            self._added_lines[path] = None if old_path and parents[0] is None else added
-        return self._added_lines[path]
-
-    def deleted(self, candidates: set[str]) -> list[str]:
-        """Those that are gone, less any that were moved whole to a name that git does not track yet."""
-        gone = [found.path for found in self.differences if found.status == "D" and found.path in candidates]
-        gone = [path for path in gone if not self._tree.has(path)]
-        if not gone:
-            return []
-        moved = set(self._tree.read_all([path for path in self.added if path.endswith(".md")], limits.RECORD_BYTES))
-        before = self.before.read_all(gone, limits.RECORD_BYTES)
-        return [path for path, content in zip(gone, before, strict=True) if content not in moved]
-
-    def _snapshot(self, commit: str | None) -> Snapshot:
-        return Snapshot(self._tree.root, self._git, self._git.entries_at(commit) if commit else {})
-
-    @cached_property
-    def before(self) -> Snapshot:
-        return self._snapshot(self.start)
-
-    @cached_property
-    def added_on_base(self) -> tuple[str, list[str]] | None:
-        """The base branch's name and the files it has gained since the fork; None if that cannot be told."""
-        name = self._base or self._git.default_branch()
-        if self.start is None:
-            return "", []
-        fork = self._fork or (name and self._git.merge_base(name, self.start))
-        if not name or not fork:
-            return None
-        return name, [found.path for found in self._git.differences(fork, name) if found.status == "A"]
+def _bytes_by_line(tree: Tree, paths: list[str]) -> dict[str, Counter[int]]:
+    """For each file, how many of its bytes each distinct line accounts for, by the line's hash."""
+    found: dict[str, Counter[int]] = {path: Counter() for path in paths}
+    for path, content in zip(paths, tree.read_all(paths, limits.RECORD_BYTES), strict=True):
+        for line in content.splitlines() if isinstance(content, bytes) else ():
+            found[path][hash(line)] += len(line) + 1
+    return found

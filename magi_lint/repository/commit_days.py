@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import cached_property
 
+from magi_lint.base.memo import Memo, digest
+from magi_lint.repository.change import Change
 from magi_lint.repository.git import Git
+from magi_lint.repository.history import History
 
 
 def newest_commit_day(git: Git) -> date | None:
@@ -26,3 +30,51 @@ def days_added(git: Git, paths: Sequence[str]) -> dict[str, date]:
         else:
             added.setdefault(field.removeprefix("\n").removeprefix(git.prefix), day)
     return added
+
+
+class FirstCommits:
+    """When each record was first committed, through any renames."""
+
+    def __init__(self, git: Git, memo: Memo, change: Change | None) -> None:
+        self._prefix = git.prefix
+        # From the top, since a record may have been moved into the project's folder.
+        self._git = git.at_top()
+        self._memo = memo
+        self._change = change
+        self._history = History(self._git, memo, (change and change.head) or "HEAD")
+        self._days: dict[str, str] = {}
+
+    @property
+    def is_incomplete(self) -> bool:
+        return self._history.is_shallow or self._history.has_holes
+
+    @cached_property
+    def _oldest_additions(self) -> dict[str, int]:
+        """For each path, the place among the commits of the oldest that added it."""
+        return {path: place for place, commit in enumerate(self._history.commits) for path in commit.added}
+
+    def day(self, path: str) -> str | None:
+        """The committer's date, in ISO form. None for a record that no commit holds."""
+        name: str | None = self._prefix + path
+        if name not in self._oldest_additions and self._change:
+            name = self._change.old_name(path)
+        first, place = None, -1
+        while name is not None and self._oldest_additions.get(name, -1) > place:
+            place = self._oldest_additions[name]
+            first = self._history.commits[place]
+            moves = self._history.moves(first.id) if first.removed else {}
+            name = next((old for old, new in moves.items() if new == name), None)
+        return self._day_of(first.id) if first else None
+
+    def _day_of(self, commit: str) -> str:
+        key = digest("commit day", commit)
+        if commit not in self._days and (stored := self._memo.get(key)):
+            return stored
+        if not self._days:
+            # One process for all: a project with one old record has many.
+            feed = "".join(it.id + "\n" for it in self._history.commits if it.added).encode()
+            options = ("--no-walk", "--stdin", "--no-show-signature", "--format=%H %cs")
+            fields = self._git.run("log", *options, feed=feed).decode().split()
+            self._days = dict(zip(fields[::2], fields[1::2], strict=True))
+        self._memo.put(key, self._days[commit])
+        return self._days[commit]

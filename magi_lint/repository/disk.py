@@ -64,6 +64,10 @@ class DiskTree(Tree):
     def has(self, path: str) -> bool:
         return not leaves_root(path) and os.path.lexists(os.path.join(self.root, path))
 
+    def content_id(self, path: str) -> str | None:
+        entry = self.git.index.get(path) if self.git else None
+        return entry.blob if self.git and entry and entry.is_plain and path not in self.git.modified else None
+
     def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
         folders = {folder: stays_inside(self.root, folder) for folder in set(map(os.path.dirname, paths))}
         for path in paths:

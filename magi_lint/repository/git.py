@@ -32,6 +32,13 @@ class Entry(NamedTuple):
     unmerged: bool = False
     #: Left out of the working tree by a sparse checkout.
     skipped: bool = False
+    #: Marked with `--assume-unchanged`.
+    assumed: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a regular file whose edits git would notice."""
+        return self.mode.startswith("100") and not (self.unmerged or self.skipped or self.assumed)
 
 
 class Difference(NamedTuple):
@@ -71,6 +78,10 @@ class Git:
         twin._environment = self._environment | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
         return twin
 
+    def at_top(self) -> "Git":
+        """The same repository, with paths from its top."""
+        return Git(self.top, self.top) if self.prefix else self
+
     def start(self, *arguments: str) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE
         try:
@@ -103,12 +114,17 @@ class Git:
         return self.local(self.fields("ls-files", "-z", "--others", "--exclude-standard"))
 
     @cached_property
+    def modified(self) -> set[str]:
+        """The tracked files that may differ from the index."""
+        return set(self.local(self.fields("diff-files", "-z", "--name-only", "--ignore-submodules")))
+
+    @cached_property
     def index(self) -> dict[str, Entry]:
         entries = {}
-        for field in self.fields("ls-files", "-z", "--stage", "-t"):
+        for field in self.fields("ls-files", "-z", "--stage", "-v"):
             facts, path = field.split("\t", 1)
             tag, mode, blob, stage = facts.split()
-            entries[path.removeprefix(self.prefix)] = Entry(mode, blob, stage != "0", tag == "S")
+            entries[path.removeprefix(self.prefix)] = Entry(mode, blob, stage != "0", tag in "Ss", tag.islower())
         return entries
 
     def staged_entries(self) -> dict[str, Entry]:

@@ -61,6 +61,10 @@ class Snapshot(Tree):
     def submodules(self) -> list[str]:
         return [path for path, entry in self.entries.items() if entry.mode == SUBMODULE]
 
+    def content_id(self, path: str) -> str | None:
+        entry = self.entries.get(path)
+        return entry.blob if entry and entry.mode.startswith("100") and not entry.unmerged else None
+
     def _entry(self, path: str) -> Entry | Unreadable:
         real = self._resolve(path.rstrip("/"))
         entry = self.entries.get(real)
@@ -93,6 +97,9 @@ class CheckedOutIndex(Snapshot):
     pre-commit sets unstaged edits aside for a commit, so there the two are one. Under `--all-files` it
     does not, and the user means the files as they are now.
     """
+
+    def content_id(self, path: str) -> str | None:
+        return DiskTree(self.root, self.git).content_id(path)
 
     def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
         disk = DiskTree(self.root, self.git)

@@ -41,6 +41,10 @@ class Tree(ABC):
     def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
         """The content of each path, in order."""
 
+    def content_id(self, path: str) -> str | None:
+        """Git's id of the file's content, where that is known without reading the file."""
+        return None
+
     def read(self, path: str, limit: int) -> bytes:
         (content,) = self.read_all([path], limit)
         if isinstance(content, Unreadable):

@@ -1,0 +1,127 @@
+"""How a change loosens the guard: new waivers, new baseline entries, and a relaxed config."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from magi_lint.base.decoding import split_lines
+from magi_lint.base.errors import UsageError
+from magi_lint.base.language import count, listing, say, shorten
+from magi_lint.base.memo import digest
+from magi_lint.base.paths import matches_any, path_key
+from magi_lint.config.loading import load_config
+from magi_lint.config.settings import Config
+from magi_lint.core.finding import Finding, Loosening
+from magi_lint.core.kind import Catalogue
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Rule
+from magi_lint.core.waiver import may_be_waived
+from magi_lint.engine.baseline import Known, baseline_entries, load_baseline
+from magi_lint.engine.excuses import Excuses
+from magi_lint.repository.change import Change
+from magi_lint.repository.root import CONFIG_NAMES
+
+_STRICTNESS = ("off", "warning", "error")
+_NAMES_SHOWN = 3
+
+
+def loosenings(catalogue: Catalogue, excuses: Excuses, findings: Iterable[Finding]) -> Iterator[Loosening]:
+    project = excuses.project
+    if (change := project.change) is None:
+        return
+    yield from _waivers(excuses)
+    config = _config_before(catalogue, project, change)
+    if config is not project.config:
+        path = project.config.source or config.source
+        lines = split_lines(change.text(path))
+        for setting, value, message in _relaxed_settings(catalogue, project, change, config):
+            line = next((number for number, text in enumerate(lines, 1) if setting in text), 1)
+            yield Loosening("config", path, line, message, f"config {setting} {value}")
+    yield from _baseline_entries(project, change, config)
+    for finding in findings:
+        if project.rules[finding.rule].loosens_guard:
+            key = f"{finding.rule} {finding.path} {finding.subject}"
+            yield Loosening(finding.rule, finding.path, finding.line, finding.message, key)
+
+
+def _waivers(excuses: Excuses) -> Iterator[Loosening]:
+    found = {(path, waiver.line, waiver.names): waiver for path, waiver in sorted(excuses.new_waivers)}
+    seen: Counter[str] = Counter()
+    for (path, line, names), waiver in found.items():
+        seen[key := f"waiver {path} {' '.join(names)}"] += 1
+        message = say("a new waiver of {rules}: {reason}", rules=listing(names), reason=shorten(waiver.reason, 120))
+        yield Loosening("waiver", path, line, message, f"{key} {seen[key]}")
+
+
+def _baseline_entries(project: Project, change: Change, config: Config) -> Iterator[Loosening]:
+    """An entry that only follows its renamed record is not new."""
+    path = project.config.baseline
+    if path == config.baseline and path not in change.authored:
+        return
+    try:
+        now = load_baseline(project)
+        before = load_baseline(replace(project, tree=change.before, config=config))
+    except UsageError:
+        return
+    added, dropped = now - before, before - now
+    renamed = {path_key(old): path_key(new) for old, new in change.renamed.items()}
+    for old in dropped.elements():
+        moved = (new for new in +added if (new.path, new.rule) == (renamed.get(old.path), old.rule))
+        if same := next(moved, None):
+            added[same] -= 1
+    lines = {entry.known: entry.line for entry in project.derive(baseline_entries)}
+    new: list[Known] = sorted((+added).elements())
+    if change.merged:
+        new = [known for known in new if change.adds_line(path, lines[known])]
+    if new:
+        message = count(
+            len(new),
+            "{n} new baseline entry: {entries}",
+            "{n} new baseline entries: {entries}",
+            entries=listing((f"{known.rule} ({known.path})" for known in new), _NAMES_SHOWN),
+        )
+        yield Loosening("baseline", path, lines[new[0]], message, "baseline " + digest(*(it.json for it in new)))
+
+
+def _config_before(catalogue: Catalogue, project: Project, change: Change) -> Config:
+    """The project's own config if the change leaves it alone, or if the old one cannot be read."""
+    if change.authored.isdisjoint((*CONFIG_NAMES, "pyproject.toml")) or change.start is None:
+        return project.config
+    try:
+        return load_config(change.before, project.memo, list(project.rules), [kind.name for kind in catalogue.kinds])
+    except UsageError:
+        return project.config
+
+
+def _strictness(rule: Rule, config: Config) -> tuple[int, int]:
+    return _STRICTNESS.index(rule.level(config, new=True)), _STRICTNESS.index(rule.level(config))
+
+
+def _relaxed_settings(
+    catalogue: Catalogue, project: Project, change: Change, old: Config
+) -> Iterator[tuple[str, str, str]]:
+    """For each one: a word of the config to point at, its value, and a message."""
+    new = project.config
+    for rule in project.rules.values():
+        if _strictness(rule, new) < _strictness(rule, old):
+            name = rule.name if rule.name in new.rules or rule.family not in new.rules else rule.family
+            yield name, rule.level(new), say("the config lowers {name} to {level}", name=name, level=rule.level(new))
+        if (day := rule.since(new)) > rule.since(old):
+            name = rule.name if rule.name in new.since else rule.family
+            yield name, day, say("the config lets {name} off before {day}", name=name, day=day)
+        if may_be_waived(rule, new.unwaivable) and not may_be_waived(rule, old.unwaivable):
+            name = rule.name if rule.name in old.unwaivable else rule.family
+            yield "unwaivable", name, say("the config now lets {name} be waived", name=name)
+    for glob in new.exclude:
+        if not matches_any(glob, old.exclude):
+            yield glob, "exclude", say("the config excludes {path}", path=glob)
+    for path in sorted(new.deleted_logs.keys() - old.deleted_logs.keys()):
+        yield path, "deleted-logs", say("the config allows the deletion of {path}", path=path)
+    if new.metrics_optional and not old.metrics_optional and "optional" in change.text(new.source):
+        yield "optional", "true", say("the config makes the metrics file optional")
+    for kind in catalogue.kinds:
+        if new.folders.get(kind.name) != old.folders.get(kind.name):
+            paths = set(filter(kind.may_be_record, kind.find(project.tree, old))) - set(project.found[kind.name])
+            if paths:
+                message = say("the config's `folders` no longer cover {names}", names=listing(sorted(paths), 3))
+                yield "folders", kind.name, message
