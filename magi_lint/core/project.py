@@ -45,6 +45,8 @@ class Project:
     memo: Memo
     #: As `map`, on every core: for a function of a module, over enough work to be worth starting them.
     spread: Callable[..., Iterable[Any]] = map
+    #: The file that caches this root's readings; None if there is no such cache.
+    cache_path: str | None = None
     progress: Progress = no_progress
     companions: Mapping[str, Companion] = field(default_factory=lambda: MappingProxyType({}))
     #: Folders below the root that are projects of their own.

@@ -12,6 +12,9 @@ from magi_lint.config.settings import Config
 from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.markup.text import Stated
 
+#: Rules that a release had and that are gone. A config, waiver or baseline may still name them, to no effect.
+RETIRED_RULES = ("atoms/unknown-columns",)
+
 
 class Fault(NamedTuple):
     """What a rule reports. The engine adds severity, and applies waivers."""
@@ -36,6 +39,8 @@ class Fault(NamedTuple):
     history: bool = False
     #: The change brings it, although it adds none of the fault's lines.
     new: bool = False
+    #: Many old warnings of one rule and one group are reported as one finding.
+    group: str = ""
 
     @property
     def line(self) -> int:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from magi_lint.base.language import say, shorten
 from magi_lint.base.storage import storable
 from magi_lint.base.validation import suggestion
-from magi_lint.core.rule import Rule
+from magi_lint.core.rule import RETIRED_RULES, Rule
 
 
 @storable
@@ -33,7 +33,7 @@ class Waiver(NamedTuple):
             return say("`{word}` is neither `ignore` nor `ignore-file`", word=shorten(self.verb))
         if not self.names:
             return say("the waiver names no rule")
-        for name in self.names:
+        for name in (name for name in self.names if name not in RETIRED_RULES):
             named = [rule for rule in rules.values() if rule.is_named_by([name])]
             if not named:
                 return say("there is no rule `{name}`", name=shorten(name)) + suggestion(name, rules)

@@ -41,15 +41,15 @@ class Cache:
         """With no root it holds nothing. Nor does it from inside the work tree, where a commit could forge it."""
         folder = cache_folder()
         usable = root is not None and not os.path.join(folder, "").startswith(os.path.join(work_tree or root, ""))
-        self._path = os.path.join(folder, digest(root)) if root and usable else None
-        self._build = _build() if self._path else ""
+        self.path = os.path.join(folder, digest(root)) if root and usable else None
+        self._build = _build() if self.path else ""
         self._stored = self._load()
         self._used: dict[str, str] = {}
         self._changed = False
 
     def _load(self) -> dict[str, str]:
-        if self._path and os.path.isfile(self._path):
-            with suppress(OSError), open(self._path, "rb") as file:
+        if self.path and os.path.isfile(self.path):
+            with suppress(OSError), open(self.path, "rb") as file:
                 checksum, body = file.readline().strip(), file.read()
                 if checksum == digest(self._build, body).encode():
                     return {line[:32]: line[32:] for line in body.decode("ascii").split("\n")}
@@ -61,15 +61,15 @@ class Cache:
         return self._used.get(key)
 
     def put(self, key: str, value: str) -> None:
-        if self._path:
+        if self.path:
             self._used[key] = value
             self._changed = True
 
     def save(self) -> None:
-        if self._path and self._changed:
+        if self.path and self._changed:
             entries = [*self._used.items(), *list(self._stored.items())[:_SPARE_ENTRIES]]
             body = "\n".join(key + value for key, value in entries).encode("ascii")
             with suppress(OSError, UsageError):
-                os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
-                if not os.path.exists(self._path) or os.path.isfile(self._path):
-                    write_atomically(self._path, digest(self._build, body).encode() + b"\n" + body, durable=False)
+                os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
+                if not os.path.exists(self.path) or os.path.isfile(self.path):
+                    write_atomically(self.path, digest(self._build, body).encode() + b"\n" + body, durable=False)

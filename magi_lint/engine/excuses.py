@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from magi_lint.core.finding import NotChecked, SuppressedBy
 from magi_lint.core.project import Project
-from magi_lint.core.rule import Fault, Rule
+from magi_lint.core.rule import RETIRED_RULES, Fault, Rule
 from magi_lint.core.waiver import Waiver, may_be_waived
 from magi_lint.engine.baseline import Known, load_baseline
 from magi_lint.repository.commit_days import FirstCommits
@@ -142,5 +142,5 @@ class Excuses:
         return [
             known
             for known in +self.unmatched
-            if known.rule not in self.project.rules or self.was_judged(known.rule, known.path)
+            if known.rule not in (*self.project.rules, *RETIRED_RULES) or self.was_judged(known.rule, known.path)
         ]

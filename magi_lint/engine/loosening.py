@@ -14,7 +14,7 @@ from magi_lint.config.settings import Config
 from magi_lint.core.finding import Finding, Loosening
 from magi_lint.core.kind import Catalogue
 from magi_lint.core.project import Project
-from magi_lint.core.rule import Rule
+from magi_lint.core.rule import RETIRED_RULES, Rule
 from magi_lint.core.waiver import may_be_waived
 from magi_lint.engine.baseline import Known, baseline_entries, load_baseline
 from magi_lint.engine.excuses import Excuses
@@ -88,7 +88,9 @@ def _config_before(catalogue: Catalogue, project: Project, change: Change) -> Co
     if change.authored.isdisjoint((*CONFIG_NAMES, "pyproject.toml")) or change.start is None:
         return project.config
     try:
-        return load_config(change.before, project.memo, list(project.rules), [kind.name for kind in catalogue.kinds])
+        return load_config(
+            change.before, project.memo, [*project.rules, *RETIRED_RULES], [kind.name for kind in catalogue.kinds]
+        )
     except UsageError:
         return project.config
 

@@ -15,7 +15,7 @@ from magi_lint.config.settings import Config
 from magi_lint.core.kind import Catalogue, Kind
 from magi_lint.core.project import Project, no_progress
 from magi_lint.core.reading import Reading
-from magi_lint.core.rule import Rule
+from magi_lint.core.rule import RETIRED_RULES, Rule
 from magi_lint.engine import discovery
 from magi_lint.engine.cache import Cache
 from magi_lint.engine.loading import Loader
@@ -64,6 +64,7 @@ def open_project(
             project,
             in_hook=options.hook,
             at_author=_is_at_author(project, options),
+            cache_path=memo.path if isinstance(memo, Cache) else None,
             progress=options.progress or no_progress,
         )
         yield _with_companions(project, catalogue.kinds, loader)
@@ -109,7 +110,9 @@ def _change(tree: Tree, options: Options) -> Change | None:
 
 def _config(catalogue: Catalogue, tree: Tree, memo: Memo, options: Options) -> Config:
     with language.speaking(options.language or language.from_locale()):
-        config = load_config(tree, memo, list(all_rules(catalogue)), [kind.name for kind in catalogue.kinds])
+        config = load_config(
+            tree, memo, [*all_rules(catalogue), *RETIRED_RULES], [kind.name for kind in catalogue.kinds]
+        )
     return config._replace(metrics_optional=config.metrics_optional or options.metrics_optional)
 
 

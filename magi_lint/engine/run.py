@@ -12,7 +12,7 @@ from magi_lint.config.settings import check_rule_names
 from magi_lint.core.finding import Finding, LetOff, NotChecked, Related, Report, Severity, Summary
 from magi_lint.core.kind import Catalogue, Count
 from magi_lint.core.project import Project
-from magi_lint.core.rule import Fault, Rule
+from magi_lint.core.rule import RETIRED_RULES, Fault, Rule
 from magi_lint.engine.excuses import Excuse, Excuses
 from magi_lint.engine.gaps import general_gaps, old_warnings_gap, shallow_clone_gap
 from magi_lint.engine.locating import Locator
@@ -20,6 +20,8 @@ from magi_lint.engine.loosening import loosenings
 from magi_lint.engine.opening import open_project
 from magi_lint.engine.options import Options
 from magi_lint.engine.own_rules import LATE_RULES
+
+_FLOOD = 3
 
 
 class Outcome(NamedTuple):
@@ -38,6 +40,10 @@ class _Result(NamedTuple):
     new: bool
     excuse: Excuse | None
 
+    @property
+    def may_be_baselined(self) -> bool:
+        return self.rule.excusable and self.fault.excusable and not self.rule.needs_change
+
 
 def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     enabled = _enabled_rules(project, options)
@@ -48,20 +54,16 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     gaps += shallow_clone_gap(sorted(filter(project.in_scope, excuses.undated)))
     if options.hook and not options.show_history:
         old = _old_warnings(catalogue, project, options, results)
+        gaps += old_warnings_gap(len(_floods([results[place] for place in old])))
         results = [result for place, result in enumerate(results) if place not in old]
-        gaps += old_warnings_gap(len(old))
 
     locator = Locator(project, [result.fault for result in results if result.excuse is None])
-    findings, let_off, excusable, older_than_rule = [], [], [], 0
-    for rule, fault, severity, new, excuse in results:
-        finding = locator.finding(rule.name, severity, fault, new=new)
-        if excuse:
-            let_off.append(LetOff(finding, *excuse))
-            continue
-        findings.append(finding)
-        older_than_rule += bool(rule.introduced and excuses.predates(fault, rule.introduced))
-        if rule.excusable and fault.excusable and not rule.needs_change:
-            excusable.append(finding)
+    located = [(it, locator.finding(it.rule.name, it.severity, it.fault, new=it.new)) for it in results]
+    let_off = [LetOff(finding, *result.excuse) for result, finding in located if result.excuse]
+    reported = [result for result in results if result.excuse is None]
+    unfolded = [finding for result, finding in located if result.excuse is None]
+    findings = [_folded([unfolded[place] for place in flood]) for flood in _floods(reported)]
+    excusable = [finding for result, finding in zip(reported, unfolded, strict=True) if result.may_be_baselined]
 
     severities = Counter(finding.severity for finding in findings)
     excused = Counter(item.by for item in let_off)
@@ -75,7 +77,7 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
         baselined=excused["baseline"],
         before_since=excused["since"],
         history=excused["history"],
-        older_than_rule=older_than_rule,
+        older_than_rule=sum(excuses.predates(it.fault, it.rule.introduced) for it in reported if it.rule.introduced),
         not_checked=(*dict.fromkeys(gaps), *general_gaps(project, [rule.name for rule in enabled], options)),
     )
     named = [path for path in project.named if project.includes(path) and project.tree.has(path)]
@@ -97,7 +99,7 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
 def _enabled_rules(project: Project, options: Options) -> list[Rule]:
     """`--select` turns on a rule that is off only by its own name, not by its family's."""
     select, ignore = options.select, options.ignore
-    check_rule_names((*select, *ignore), list(project.rules), say("--select or --ignore"))
+    check_rule_names((*select, *ignore), [*project.rules, *RETIRED_RULES], say("--select or --ignore"))
 
     def is_enabled(rule: Rule) -> bool:
         if rule.name in select:
@@ -153,6 +155,27 @@ def _result(rule: Rule, fault: Fault, excuses: Excuses, options: Options) -> _Re
     level = rule.level(project.config, new=new)
     is_error = (rule.default if level == "off" else level) == "error"
     return _Result(rule, fault, "error" if is_error else "warning", new, excuse)
+
+
+def _floods(results: Sequence[_Result]) -> list[list[int]]:
+    """The places in `results`, with those of a flood of old findings gathered in one list and the others alone."""
+    groups: dict[object, list[int]] = {}
+    for place, (rule, fault, _, new, _) in enumerate(results):
+        groups.setdefault((rule.name, fault.group) if fault.group and not new else place, []).append(place)
+    floods = [places for places in groups.values() if len(places) >= _FLOOD]
+    return sorted(floods + [[place] for places in groups.values() if len(places) < _FLOOD for place in places])
+
+
+def _folded(findings: Sequence[Finding]) -> Finding:
+    first, *rest = findings
+    if not rest:
+        return first
+    return first._replace(
+        message=say("{message} (and {n} more like it)", message=first.message, n=len(rest)),
+        related=(*first.related, *(Related(other.path, other.line, other.message) for other in rest)),
+        involves=tuple(dict.fromkeys(path for finding in findings for path in finding.involves)),
+        fixes=tuple(fix for finding in findings for fix in finding.fixes),
+    )
 
 
 def _old_warnings(catalogue: Catalogue, project: Project, options: Options, results: Sequence[_Result]) -> set[int]:

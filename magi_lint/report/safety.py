@@ -9,7 +9,9 @@ _UNSAFE = pattern("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSAFE_IN_JSON = pattern("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSAFE_IN_A_PATCH = pattern(rf"(?!\t|\r?\n){_UNSAFE.pattern}")
 _COMMAND_AT_LINE_START = re.compile(r"^([^\S\n]*)::(?=\S)", re.MULTILINE)
-_MARKUP = pattern(r"[!-/:-@\[-`{-~]")
+#: Inline markup; `_` at a word's edge; what starts a bare URL or an emoji; what starts a block.
+_MARKUP = pattern(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|[\w+-]+:)|(?<=www)\.|^[#+=-]|#$")
+_LIST_NUMBER = pattern(r"^\d+(?=[.)](?: |$))")
 
 
 def inert(text: str) -> str:
@@ -25,8 +27,8 @@ def inert_lines(text: str) -> str:
 
 
 def markdown_text(text: str) -> str:
-    """Character references are never read as markup, in a table cell or out of one."""
-    return _MARKUP.sub(lambda found: found[0] if found[0] in ",;/-'\"%?=+" else f"&#{ord(found[0])};", inert(text))
+    """With a backslash before all that could be markup, in a table cell or out of one."""
+    return _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", inert(text).strip()))
 
 
 def json_text(value: object) -> str:

@@ -13,6 +13,7 @@ from magi_lint.report.summary import has_news, old_warnings_line, summary_lines,
 
 _COLOURS = {"error": "red", "warning": "yellow", "frame": "blue", "bold": None}
 _BEFORE, _MARKED, _AFTER = 40, 80, 50
+_MOST_RELATED = 10
 
 
 def width(text: str) -> int:
@@ -72,9 +73,11 @@ def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
     if shown:
         yield bar
         yield from (text for line in sorted(shown) for text in shown[line])
-    for other in finding.related:
-        if other not in near:
-            yield f"{margin} = {say('see')}: {inert(other.path)}:{other.line}: {inert(other.message)}"
+    far = [other for other in finding.related if other not in near]
+    for other in far[:_MOST_RELATED]:
+        yield f"{margin} = {say('see')}: {inert(other.path)}:{other.line}: {inert(other.message)}"
+    if len(far) > _MOST_RELATED:
+        yield f"{margin} = {say('see')}: {say('{n} more places in `--format json`', n=len(far) - _MOST_RELATED)}"
     yield f"{margin} = {paint(say('help'), 'bold', style)}: {inert(finding.help)}"
     yield ""
 

@@ -228,7 +228,10 @@ def _lines_not_in(lines: Sequence[str], before: Sequence[str]) -> set[int]:
 def _renames(before: Tree, deleted: list[str], tree: Tree, untracked: list[str]) -> Iterator[tuple[str, str]]:
     """Pairs files of one suffix that share at least half their bytes, as git will once both are staged."""
     is_small = len(deleted) * len(untracked) <= _MOST_RENAME_PAIRS
-    group = (lambda path: posixpath.splitext(path)[1]) if is_small else posixpath.basename
+
+    def group(path: str) -> str:
+        return posixpath.splitext(path)[1] if is_small else posixpath.basename(path)
+
     groups: dict[str, list[str]] = {}
     for path in untracked:
         groups.setdefault(group(path), []).append(path)

@@ -46,7 +46,7 @@ class FirstCommits:
 
     @property
     def is_incomplete(self) -> bool:
-        return self._history.is_shallow or self._history.has_holes
+        return self._history.is_shallow or self._history.is_incomplete
 
     @cached_property
     def _oldest_additions(self) -> dict[str, int]:

@@ -222,7 +222,7 @@ class Git:
     def changed_by(self, revisions: str) -> tuple[int, set[str]]:
         """How many commits a range holds (a lone name is that one commit), and the files that they change."""
         walk = () if ".." in revisions else ("--no-walk", "--diff-merges=first-parent")
-        options = ("-z", "--name-only", "--no-renames", "--no-show-signature", "--format=/%H", *walk)
+        options = ("-z", "--name-only", "--no-renames", "--root", "--no-show-signature", "--format=/%H", *walk)
         fields = os.fsdecode(self.run("log", *options, "--end-of-options", revisions, "--")).split("\0")
         paths = {field.lstrip("\n") for field in fields if field and not field.startswith("/")}
         changed = {

@@ -45,9 +45,8 @@ def test_no_record_at_all_is_no_pass(folder):
 
 def test_select_and_ignore(faulty):
     assert faulty.rules(select=["atoms", "verdict/wrong-branch"]) == ["atoms/state-columns", "verdict/wrong-branch"]
-    ran = faulty.cli("--ignore", "atoms,metrics", "--ignore", "verdict")
-    assert ran.status == 0
-    assert "rules are off" in ran.out
+    ran = faulty.cli("--ignore", "atoms,metrics", "--ignore", "verdict", "--format", "json")
+    assert (ran.status, ran.json["summary"]["not_checked"][0]["reason"]) == (0, "rules-off")
 
 
 def test_paths_narrow_the_report_and_not_the_context(faulty):
@@ -134,7 +133,11 @@ def test_a_closed_pipe_keeps_the_exit_status(faulty):
 def test_ctrl_c(healthy):
     os.mkfifo(healthy.path / "input")
     process = subprocess.Popen(
-        ["magi-lint", "probe", "record", LOG, "--input", "input"], cwd=healthy.path, stderr=subprocess.PIPE
+        ["magi-lint", "probe", "record", LOG, "--input", "input"],
+        cwd=healthy.path,
+        stderr=subprocess.PIPE,
+        # A shell starts a background job with SIGINT ignored, and its children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
     )
     with (healthy.path / "input").open("w"):  # returns once the command is reading
         process.send_signal(signal.SIGINT)

@@ -74,5 +74,5 @@ def test_workers_read_as_one_process_does(folder, monkeypatch):
 @pytest.mark.parametrize(("files", "terminal", "shown"), [(600, True, True), (600, False, False), (9, True, False)])
 def test_progress_shows_on_a_terminal_for_many_files(monkeypatch, capsys, files, terminal, shown):
     monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
-    assert list(with_progress(iter(range(files)), files)) == list(range(files))
+    assert list(with_progress(iter(range(files)), files, "")) == list(range(files))
     assert (f"{files}/{files}" in capsys.readouterr().err) == shown

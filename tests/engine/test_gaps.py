@@ -10,10 +10,35 @@ def gaps(folder, **options):
     return {gap.reason: gap for gap in magi_lint.run(folder.path, **options).summary.not_checked}
 
 
-def test_rules_that_want_a_change_are_named(repo):
-    assert {"log/deleted", "metrics/rewritten", "adr/number-taken"} <= set(gaps(repo)["no-change"].rules)
-    assert "rules judge a change, and need --staged or --base: adr/number-taken" in repo.cli().out
-    assert "no-change" not in gaps(repo, staged=True)
+def test_without_git_no_change_is_judged(healthy):
+    assert {"log/deleted", "metrics/rewritten", "adr/number-taken"} <= set(gaps(healthy)["no-change"].rules)
+    assert "Not checked: no change was judged, since there is no git repository." in healthy.cli().out
+    assert "no-change" not in gaps(healthy.init().commit())
+
+
+@pytest.mark.parametrize(
+    ("ci", "flags", "told"),
+    [
+        ("true", [], True),
+        ("true", ["--hook"], True),
+        ("1", ["--base", "HEAD"], True),
+        ("true", ["--base", "HEAD~1"], False),
+        ("false", [], False),
+    ],
+)
+def test_ci_is_told_when_no_commit_is_judged(repo, monkeypatch, ci, flags, told):
+    monkeypatch.setenv("CI", ci)
+    assert (
+        "Not checked: no committed change was judged; name one with `--base" in repo.commit().cli(*flags).out
+    ) == told
+
+
+def test_what_the_user_chose_to_leave_out_is_in_json_alone(repo):
+    repo.configure("exclude: [docs/adr, docs/debates, .planning]\nrules: {atoms: 'off'}").commit()
+    checked, found = repo.cli().out.splitlines()
+    assert ("logs" in checked or "log," in checked, "ADR" in checked, found[:5]) == (True, False, "Found")
+    listed = {gap["reason"] for gap in repo.cli("--format", "json").json["summary"]["not_checked"]}
+    assert listed >= {"excluded", "rules-off"}
 
 
 @pytest.mark.parametrize(
@@ -58,5 +83,5 @@ def test_a_sparse_checkout_gives_the_whole_one_s_report(repo, kept, flags):
 def test_a_hook_tells_of_a_guessed_encoding_when_that_file_changes(repo):
     repo.write("docs/adr/0002-b.md", "# Café décidé à Liège\n\nStatut : Accepté\n".encode("cp1252")).stage()
     ran = repo.cli("--hook")
-    assert (ran.status, "read as Windows-1252" in ran.out) == (0, True)
+    assert (ran.status, "0002-b.md (Windows-1252)" in ran.out) == (0, True)
     assert repo.commit().write("note.txt", "").stage().cli("--hook").text == ""

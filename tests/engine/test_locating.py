@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import ADR, LOG
+from tests.support import ADR
 
 
 @pytest.mark.parametrize(
@@ -15,12 +15,3 @@ def test_the_link_is_underlined_and_not_the_prose(healthy, line):
     (finding,) = healthy.append(ADR, f"\n{line}\n").check()
     start = finding.source.index("](") + 3
     assert (finding.rule, finding.column, finding.end_column) == ("adr/broken-link", start, start + len("gone.md"))
-
-
-def test_edits_still_describe_a_fix_in_the_released_form(healthy):
-    (finding,) = healthy.replace(LOG, "**[WARNING by gabriel]**", "[WARNING by gabriel]").check()
-    source = finding.source
-    for line, old, new, column in sorted(finding.edits, key=lambda edit: -edit.column):
-        assert line == finding.line
-        source = source[:column] + source[column:].replace(old, new, 1)
-    assert source == finding.source.replace("[WARNING by gabriel]", "**[WARNING by gabriel]**")

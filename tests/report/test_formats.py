@@ -43,8 +43,7 @@ def test_concise(faulty):
         "payment.md:24:3: error[verdict/wrong-branch]: a first critical refutation calls for a re-MAGI, "
         "but the log finalises"
     )
-    assert [line.split()[0] for line in lines[3:]] == ["Checked", "Not", "Found", "3"]
-    assert lines[-1].startswith("3 of them are in records older than their rule")
+    assert [line.split()[0] for line in lines[3:]] == ["Checked", "Not", "Found"]
 
 
 def test_json_keeps_its_schema(faulty):
