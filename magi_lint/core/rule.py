@@ -41,6 +41,8 @@ class Fault(NamedTuple):
     new: bool = False
     #: Many old warnings of one rule and one group are reported as one finding.
     group: str = ""
+    #: The rule could not read the file. It is reported as `file/unreadable`, once for each path.
+    is_unreadable: bool = False
 
     @property
     def line(self) -> int:

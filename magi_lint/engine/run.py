@@ -116,6 +116,9 @@ def _run_rules(
     """The results in order of path, line and rule. What a rule could not check is added to `gaps`."""
     rules = [rule for rule in enabled if project.change or not rule.needs_change]
     faults = list(_faults((rule for rule in rules if rule not in LATE_RULES), project, gaps))
+    unreadable = {fault.path: fault for _, fault in faults if fault.is_unreadable}
+    faults = [(rule, fault) for rule, fault in faults if not fault.is_unreadable]
+    faults += [(rule, fault) for rule in rules if rule.name == "file/unreadable" for fault in unreadable.values()]
     excuses = Excuses(project, {rule.name for rule in rules}, gaps, use_baseline=options.use_baseline)
     results = [_result(rule, fault, excuses, options) for rule, fault in faults]
     late_faults = _faults((rule for rule in rules if rule in LATE_RULES), excuses, gaps)

@@ -10,7 +10,7 @@ _UNSAFE_IN_JSON = pattern("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSAFE_IN_A_PATCH = pattern(rf"(?!\t|\r?\n){_UNSAFE.pattern}")
 _COMMAND_AT_LINE_START = re.compile(r"^([^\S\n]*)::(?=\S)", re.MULTILINE)
 #: Inline markup; `_` at a word's edge; what starts a bare URL or an emoji; what starts a block.
-_MARKUP = pattern(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|[\w+-]+:)|(?<=www)\.|^[#+=-]|#$")
+_MARKUP = pattern(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|[a-z][\w+-]*:)|(?<=www)\.|^[#+=-]|#$")
 _LIST_NUMBER = pattern(r"^\d+(?=[.)](?: |$))")
 
 

@@ -58,13 +58,14 @@ class FirstCommits:
         name: str | None = self._prefix + path
         if name not in self._oldest_additions and self._change:
             name = self._change.old_name(path)
-        first, place = None, -1
+        days, place = [], -1
         while name is not None and self._oldest_additions.get(name, -1) > place:
             place = self._oldest_additions[name]
-            first = self._history.commits[place]
-            moves = self._history.moves(first.id) if first.removed else {}
+            commit = self._history.commits[place]
+            days.append(self._day_of(commit.id))
+            moves = self._history.moves(commit.id) if commit.removed else {}
             name = next((old for old, new in moves.items() if new == name), None)
-        return self._day_of(first.id) if first else None
+        return min(days, default=None)
 
     def _day_of(self, commit: str) -> str:
         key = digest("commit day", commit)

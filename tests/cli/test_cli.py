@@ -137,7 +137,7 @@ def test_ctrl_c(healthy):
         cwd=healthy.path,
         stderr=subprocess.PIPE,
         # A shell starts a background job with SIGINT ignored, and its children inherit that.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     with (healthy.path / "input").open("w"):  # returns once the command is reading
         process.send_signal(signal.SIGINT)
