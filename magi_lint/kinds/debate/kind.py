@@ -12,7 +12,7 @@ from magi_lint.core.project import Project
 from magi_lint.core.reading import Source
 from magi_lint.kinds.debate import vocabulary as words
 from magi_lint.kinds.debate.model import Debate
-from magi_lint.kinds.debate.rules import leftovers, participants, record, stances
+from magi_lint.kinds.debate.rules import RULES
 from magi_lint.kinds.deliberation.places import LOG_FOLDERS
 from magi_lint.repository.tree import Tree
 
@@ -29,7 +29,7 @@ def find(tree: Tree, config: Config) -> list[str]:
 def read(source: Source) -> Debate | None:
     if not _MAY_DEBATE.search(source.document.text):
         return None
-    from magi_lint.kinds.debate.read.record import read_debate  # noqa: PLC0415  (on the first cache miss)
+    from magi_lint.kinds.debate.reader import read_debate  # noqa: PLC0415  (on the first cache miss)
 
     return read_debate(source)
 
@@ -90,7 +90,7 @@ DEBATES = Kind(
     record_type=Debate,
     find=find,
     read=read,
-    rules=[*record.RULES, *participants.RULES, *stances.RULES, *leftovers.RULES],
+    rules=RULES,
     describe=describe,
     outline=outline,
     phrase=lambda key, number: count(number, "{n} debate", "{n} debates"),

@@ -34,8 +34,8 @@ class Entry(NamedTuple):
         return self.name_span or self.line
 
 
-class Roll:
-    """Who took part. A later round may shorten `OpenAI Codex` or `Codex案` to `Codex`, or the reverse."""
+class Participants:
+    """A set of names. A later round may shorten `OpenAI Codex` or `Codex案` to `Codex`, or the reverse."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._names = {entry.who for entry in entries}
@@ -80,6 +80,12 @@ class Debate(NamedTuple):
     all_unverified: bool
     alias: Stated | None
     placeholders: tuple[Stated, ...]
+    #: Its first top-level heading; empty if it has none.
+    title: str
+    #: The text of the final judgment, as Markdown on one line.
+    conclusion: str
+    #: The first and last line of that text.
+    conclusion_lines: tuple[int, int] | None
 
     def part(self, name: str) -> Part | None:
         return next((part for part in self.parts if part.name == name), None)

@@ -38,6 +38,10 @@ _IN_A_PHASE = pattern(
 _BEFORE_THE_ID = pattern(
     rf"^[@#`\[ ]*(?:(?:{vocabulary.PLAN_WORD})[ -]?|(?:{vocabulary.PHASE_WORD})[ -]?(?=\d+-\d))?#?"
 )
+_WHOLE_PHASE = pattern(
+    rf"(?i)(?:\S*phases/)?(?P<word>(?:{vocabulary.PHASE_WORD})[ _-]?)?(?P<number>{PHASE})"
+    rf"(?:-[^\W\d][\w.&-]*(?<![-_]\d)(?<![-_]\d\d))?/?(?: ?[:(].*| (?!(?:{vocabulary.PLAN_WORD})\b)[^\d/]*)?"
+)
 _REMARK = pattern(r"[ (#:`\]].*")
 _FILE_PARTS = pattern(r"(?:-plan|-summary)?(?:\.md)?$|(?<=\d)-plan(?=-\d)")
 
@@ -121,6 +125,18 @@ def as_meant(text: str) -> str:
     name = _IN_A_PHASE.sub(r"\1-\2", name)
     name = _REMARK.sub("", _BEFORE_THE_ID.sub("", name))
     return unpadded(_FILE_PARTS.sub("", _BEFORE_THE_ID.sub("", split(name)[1])))
+
+
+def whole_phase(text: str) -> str | None:
+    """The number in `3`, `phase 3` or `03-auth`; None if the text goes on to a plan's number."""
+    found = _WHOLE_PHASE.fullmatch(normalize("NFKC", text[:_LONGEST_NAME]).strip())
+    return unpadded(without_code(found["number"])) if found else None
+
+
+def says_phase(text: str) -> bool:
+    """Whether the text names a whole phase with that very word."""
+    found = _WHOLE_PHASE.fullmatch(normalize("NFKC", text[:_LONGEST_NAME]).strip())
+    return bool(found and found["word"])
 
 
 class Names:

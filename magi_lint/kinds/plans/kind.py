@@ -1,14 +1,14 @@
-"""GSD plans, as the engine sees them."""
+"""GSD plans as a kind of record: their companion files, and what `inspect` and the summary say of them."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from magi_lint.base.language import count, listing
+from magi_lint.base.language import count, listing, say
+from magi_lint.base.span import line_of
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.kind import Kind, passed_over
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Source
-from magi_lint.kinds.plans.folders import folders, planning_files, planning_roots
-from magi_lint.kinds.plans.inspection import describe, outline
 from magi_lint.kinds.plans.layout import (
     FOLDERS,
     is_plan_like,
@@ -20,8 +20,12 @@ from magi_lint.kinds.plans.layout import (
     split,
 )
 from magi_lint.kinds.plans.model import Plan
-from magi_lint.kinds.plans.rules import bookkeeping, conflicts, dependencies, fields, roadmap
-from magi_lint.kinds.plans.schedule import phases
+from magi_lint.kinds.plans.phase import folders, planning_files, planning_roots
+from magi_lint.kinds.plans.rules import bookkeeping, conflicts, dependencies, fields
+from magi_lint.kinds.plans.schedule import Schedule, phases
+
+_DEPENDENCIES_SHOWN = 20
+_NO_VALUE = "-"
 
 _NAMES_SHOWN = 3
 _NEED_SUMMARIES = (
@@ -31,6 +35,63 @@ _NEED_SUMMARIES = (
     "plan/roadmap-drift",
 )
 _NEED_ROADMAPS = ("plan/roadmap-drift", "plan/past-write-conflict", "plan/wave-order")
+
+
+def describe(project: Project, plan: Plan) -> dict[str, Any]:
+    phase = project.derive(Schedule).phases[plan.folder]
+    resolved = [phase.resolve(plan, entry) for entry in plan.depends_on]
+    writes = list(phase.writes(plan))
+    return {
+        "id": plan.id,
+        "declared_wave": plan.wave,
+        "computed_wave": phase.waves.get(plan.path),
+        "gsd_wave": phase.gsd_waves.get(plan.path),
+        "depends_on": sorted({phase.ids[found.path].full for found in resolved if found.path}),
+        "dropped": [found.dependency.text for found in resolved if plan.is_blank_to_gsd or not found.honoured],
+        "files_modified": plan.files_modified,
+        "writes": [write.entry.text for write in writes if not write.summary],
+        "summary_writes": [write.entry.text for write in writes if write.summary],
+        "reads": [file.text for file in plan.reads],
+        "finished": plan.path in phase.finished,
+        "scheduled": not (plan.is_stray or plan.superseded or plan.is_quick),
+    }
+
+
+def _title(plan: Plan, *, finished: bool) -> str:
+    name = plan.id or _NO_VALUE
+    if plan.is_stray:
+        return say("id {id}, not run by GSD", id=name)
+    if plan.superseded:
+        return say("id {id}, superseded", id=name)
+    title = say("id {id}, finished", id=name) if finished else say("id {id}, unfinished", id=name)
+    return say("{plan}, quick task", plan=title) if plan.is_quick else title
+
+
+def outline(project: Project, plan: Plan) -> Iterator[tuple[int, str]]:
+    phase, facts = project.derive(Schedule).phases[plan.folder], describe(project, plan)
+    yield 1, _title(plan, finished=facts["finished"])
+    if not plan.is_quick:
+        declared, computed, actual = (
+            _NO_VALUE if facts[key] is None else facts[key] for key in ("declared_wave", "computed_wave", "gsd_wave")
+        )
+        line = line_of(plan.wave_place)
+        yield line, say("wave: declared {declared}, computed {computed}", declared=declared, computed=computed)
+        if actual not in (computed, _NO_VALUE):
+            yield line, say("GSD runs it in wave {wave}, because of what it drops", wave=actual)
+    if plan.depends_on:
+        line = plan.depends_on[0].line
+        ids = listing(facts["depends_on"], _DEPENDENCIES_SHOWN) or say("nothing in this folder")
+        yield line, say("depends on: {ids}", ids=ids)
+        if facts["dropped"]:
+            yield line, say("GSD drops: {ids}", ids=listing(facts["dropped"], _DEPENDENCIES_SHOWN))
+    for (path, line, _), summary in phase.writes(plan):
+        if summary is None:
+            yield line, say("writes {path}", path=path)
+        elif path not in facts["writes"]:
+            yield plan.files_line, say("wrote {path}, by its summary", path=path)
+    yield from ((line, say("reads {path}", path=path)) for path, line, _ in plan.reads)
+    if plan.checkpoint:
+        yield plan.checkpoint.line, say("checkpoint task")
 
 
 def read(source: Source) -> Plan | None:
@@ -55,9 +116,10 @@ def _companions(project: Project) -> Iterator[Companion]:
             yield from (Companion(path, read_companion, [plan], optional=True) for path in summaries)
         if plans and folder.area.kind == "phase":
             homes.setdefault(folder.area.home, []).extend(plans)
-        if plans and folder.area.kind != "quick" and not (folder.summaries_of and folder.area.milestone):
-            # Once a plan has a summary, the decisions matter only if that is a blocked one.
-            yield from (Companion(path, read_companion, plans, bool(folder.summaries_of)) for path in folder.contexts)
+        if folder.area.kind != "quick":
+            # They are always read, for `list` and `search`. The rules need them only until a plan has a summary.
+            is_optional = bool(folder.summaries_of) or not plans
+            yield from (Companion(path, read_companion, plans, is_optional) for path in folder.contexts)
     roots = planning_roots(project.config)
     for path in project.found["plan"] if project.of(Plan) else ():
         parent, name = split(path)
@@ -125,7 +187,7 @@ PLANS = Kind(
     record_type=Plan,
     find=planning_files,
     read=read,
-    rules=[*conflicts.RULES, *dependencies.RULES, *fields.RULES, *bookkeeping.RULES, *roadmap.RULES],
+    rules=[*conflicts.RULES, *dependencies.RULES, *fields.RULES, *bookkeeping.RULES],
     describe=describe,
     outline=outline,
     phrase=lambda key, number: count(number, "{n} plan", "{n} plans"),

@@ -16,7 +16,9 @@ def is_glob(path: str) -> bool:
 
 
 @storable
-class Dependency(NamedTuple):
+class DependsOn(NamedTuple):
+    """One name in a plan's `depends_on`."""
+
     text: str
     line: int
     span: Span | None
@@ -29,7 +31,7 @@ class Dependency(NamedTuple):
 
 
 @storable
-class FrontProblem(NamedTuple):
+class FrontMatterProblem(NamedTuple):
     cause: Stated
     is_yaml: bool
     #: Whether GSD reads the front matter as empty.
@@ -47,13 +49,13 @@ class Plan(NamedTuple):
     #: It lies in a phase, under a name or in a place that GSD does not run.
     is_stray: bool
     has_front_matter: bool
-    front_matter_problem: FrontProblem | None
+    front_matter_problem: FrontMatterProblem | None
     phase: Stated | None
     wave: int | None
     wave_place: Place
     #: GSD takes any wave that starts with a lone 0 for wave 0.
     starts_at_zero: bool
-    depends_on: tuple[Dependency, ...]
+    depends_on: tuple[DependsOn, ...]
     #: What each entry of `coupling_justified` starts with, which should be a plan's id.
     coupled: tuple[str, ...]
     files_modified: tuple[str, ...]
@@ -111,10 +113,13 @@ class ListedPlan(NamedTuple):
 @storable
 class ProgressRow(NamedTuple):
     phase: PhaseMention
-    cell: Stated
-    finished: int
+    #: Its `n/m`; None if the cell holds no count.
+    cell: Stated | None
+    finished: int | None
     #: None for `0/TBD`.
     total: int | None
+    #: Its status, if that calls the phase complete.
+    complete: Stated | None
 
 
 @storable
@@ -125,10 +130,39 @@ class Roadmap(NamedTuple):
     phases: tuple[PhaseMention, ...]
 
 
+class Listing(NamedTuple):
+    """What one roadmap says of one phase."""
+
+    path: str
+    is_current: bool
+    plans: list[ListedPlan]
+    rows: list[ProgressRow]
+
+
+@storable
+class PhaseDecision(NamedTuple):
+    """A `D-nn` bullet of a phase's CONTEXT."""
+
+    id: Stated
+    #: What follows the id inside the bold label, if anything.
+    title: str
+    #: The rest of the bullet, with its sub-items, as Markdown on one line.
+    text: str
+    #: The bullet's last line.
+    end: int
+    #: `informational`, `folded`, `deferred`, or `optional` under a heading such as "Claude's Discretion"; else empty.
+    tag: str
+
+    @property
+    def needs_plan(self) -> bool:
+        return not self.tag
+
+
 @storable
 class Context(NamedTuple):
-    #: Those that need a plan.
-    decisions: tuple[Stated, ...]
+    """A phase's CONTEXT.md."""
+
+    decisions: tuple[PhaseDecision, ...]
 
 
 @storable

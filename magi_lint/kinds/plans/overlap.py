@@ -24,7 +24,7 @@ class Write(NamedTuple):
     summary: str | None = None
 
 
-class Clash(NamedTuple):
+class Overlap(NamedTuple):
     """Two plans write `file`: each by that name, or through a folder or glob that covers it."""
 
     file: str
@@ -32,7 +32,7 @@ class Clash(NamedTuple):
     later: Write
 
     @property
-    def is_declared_outright(self) -> bool:
+    def is_named_by_both(self) -> bool:
         is_file = not self.file.endswith("/") and not is_glob(self.file)
         return is_file and all(write.entry.text == self.file and not write.summary for write in self[1:])
 
@@ -110,7 +110,7 @@ class Writers:
         position = bisect_left(writers, place)
         return writers[position - 1] if position else next((other for other in writers[:2] if other != place), None)
 
-    def _meetings(self, tree: Tree | None) -> Iterator[tuple[str, tuple[int, str], tuple[int, str]]]:
+    def _overlapping_writes(self, tree: Tree | None) -> Iterator[tuple[str, tuple[int, str], tuple[int, str]]]:
         """Each writer against a neighbour only: ordering those pairs brings up any that are left."""
         for name, writers in self._writers.items():
             declaring = [place for place in writers if not self._writes[place][name].summary]
@@ -136,11 +136,11 @@ class Writers:
         files = map(path_key, tree.files) if folders else ()
         return [path for path in files if path not in self._writers and not folders.isdisjoint(_folders_above(path))]
 
-    def clashes(self, tree: Tree | None) -> dict[tuple[str, str], list[Clash]]:
+    def overlaps(self, tree: Tree | None) -> dict[tuple[str, str], list[Overlap]]:
         """By pair of plans, the earlier first. `tree` has the files that they will find, where that is known."""
-        pairs: dict[tuple[str, str], dict[str, Clash]] = {}
-        for file, *sides in self._meetings(tree):
+        pairs: dict[tuple[str, str], dict[str, Overlap]] = {}
+        for file, *sides in self._overlapping_writes(tree):
             (one, its_name), (other, other_name) = sorted(sides)
-            clash = Clash(file, self._writes[one][its_name], self._writes[other][other_name])
-            pairs.setdefault((self._plans[one], self._plans[other]), {}).setdefault(file.rstrip("/"), clash)
+            overlap = Overlap(file, self._writes[one][its_name], self._writes[other][other_name])
+            pairs.setdefault((self._plans[one], self._plans[other]), {}).setdefault(file.rstrip("/"), overlap)
         return {pair: [found[file] for file in sorted(found)] for pair, found in pairs.items()}

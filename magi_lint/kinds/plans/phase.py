@@ -1,4 +1,4 @@
-"""The plans of one folder, as GSD would run them."""
+"""One folder of plans: its files, and the order in which GSD would run them."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,19 +9,73 @@ from typing import NamedTuple
 
 from magi_lint.base.ordering import Order
 from magi_lint.base.pattern import pattern
-from magi_lint.kinds.plans.folders import Folder
-from magi_lint.kinds.plans.ids import Id, Names, full_id, id_of
-from magi_lint.kinds.plans.model import Dependency, Plan, PlanSummary
-from magi_lint.kinds.plans.overlap import Clash, Write, Writers
-from magi_lint.kinds.plans.roadmaps import Listing
+from magi_lint.config.settings import Config
+from magi_lint.core.project import Project
+from magi_lint.kinds.plans.ids import Id, Names, folder_numbers, full_id, id_of, says_phase, summary_names, whole_phase
+from magi_lint.kinds.plans.layout import FOLDERS, Area, is_context, is_run, is_summary, locate, may_be_stray, split
+from magi_lint.kinds.plans.model import DependsOn, Listing, Plan, PlanSummary
+from magi_lint.kinds.plans.overlap import Overlap, Write, Writers
 from magi_lint.repository.tree import Tree
 
 _DIGITS = pattern(r"\d+")
 _WIDEST_NUMBER = 10
 
 
+def planning_roots(config: Config) -> Sequence[str]:
+    return config.folders.get("plan", FOLDERS)
+
+
+def planning_files(tree: Tree, config: Config) -> list[str]:
+    return [path for folder in planning_roots(config) for path in tree.under(folder)]
+
+
+class Folder(NamedTuple):
+    """Each mapping goes from a path to the name within the folder."""
+
+    area: Area
+    #: With those that are excluded or cannot be read: GSD runs them all the same.
+    plans: Mapping[str, str]
+    summaries: Mapping[str, str]
+    #: By plan, the summaries that would finish it, the most particular first.
+    summaries_of: Mapping[str, Sequence[str]]
+    contexts: Sequence[str]
+    #: The other files that could hold a plan.
+    others: Sequence[str]
+
+
+def _folder(area: Area, names: dict[str, str]) -> Folder:
+    plans = {path: name for path, name in names.items() if is_run(path)}
+    summaries = {path: name for path, name in names.items() if is_summary(name)}
+    by_name = {name: path for path, name in summaries.items()}
+
+    def finishing(name: str) -> list[str]:
+        quick = (f"{full_id(name)}-SUMMARY.md", "SUMMARY.md") if area.kind == "quick" else ()
+        return [by_name[summary] for summary in dict.fromkeys((*summary_names(name), *quick)) if summary in by_name]
+
+    return Folder(
+        area=area,
+        plans=plans,
+        summaries=summaries,
+        summaries_of={path: found for path, name in plans.items() if summaries and (found := finishing(name))},
+        contexts=[path for path, name in names.items() if is_context(name)],
+        others=[path for path in names if path not in plans and may_be_stray(path)],
+    )
+
+
+def folders(project: Project) -> dict[str, Folder]:
+    """Every phase and quick task, and any other folder in which a plan was found."""
+    plans = project.of(Plan)
+    with_plans = {plan.folder for plan in plans}
+    files: dict[Area, dict[str, str]] = {}
+    for path in (*project.found["plan"], *(plan.path for plan in plans)):
+        area, name = locate(path)
+        if area.kind != "other" or area.folder in with_plans:
+            files.setdefault(area, {})[path] = name
+    return {area.folder: _folder(area, files[area]) for area in sorted(files, key=lambda area: area.folder)}
+
+
 class Resolved(NamedTuple):
-    dependency: Dependency
+    dependency: DependsOn
     #: The file in the same phase that it names, as its author meant it.
     path: str | None
     #: Whether GSD understands it.
@@ -31,11 +85,11 @@ class Resolved(NamedTuple):
 class Conflict(NamedTuple):
     earlier: Plan
     later: Plan
-    clashes: list[Clash]
+    overlaps: list[Overlap]
 
     @property
     def files(self) -> list[str]:
-        return [clash.file for clash in self.clashes]
+        return [overlap.file for overlap in self.overlaps]
 
 
 def _id_order(plan: Plan) -> str:
@@ -55,12 +109,19 @@ class Phase:
     #: Those that could be read.
     summaries: Mapping[str, PlanSummary]
     listings: Sequence[Listing]
+    #: Those of all the phases of the project.
+    phase_numbers: frozenset[str]
     parallel: bool
     tree: Tree
 
     @property
     def folder(self) -> str:
         return self.files.area.folder
+
+    @property
+    def number(self) -> str:
+        """As its folder has it, less the padding and project code; empty if it has none."""
+        return next(iter(folder_numbers(self.folder)), "")
 
     @cached_property
     def plans(self) -> list[Plan]:
@@ -103,14 +164,25 @@ class Phase:
             if (summary := next((other for other in summaries if other not in blocked), None))
         }
 
-    def resolve(self, dependency: Dependency) -> Resolved:
+    def resolve(self, plan: Plan, dependency: DependsOn) -> Resolved:
         if path := self.names.by_gsd(dependency.text):
             return Resolved(dependency, path, dependency.is_entry)
-        return Resolved(dependency, self.names.find(dependency.text), False)
+        path = self.names.find(dependency.text)
+        return Resolved(dependency, None if path and self._means_a_phase(plan, dependency.text, path) else path, False)
+
+    def _means_a_phase(self, plan: Plan, text: str, path: str) -> bool:
+        """Whether an entry that could mean the plan at `path` means a whole phase instead."""
+        if says_phase(text):
+            return True
+        if whole_phase(text) not in self.phase_numbers:
+            return False
+        if text.isdigit():  # a plan does not wait for itself, nor as a rule for a later one
+            return path in self.by_path and _id_order(self.by_path[path]) >= _id_order(plan)
+        return f"{split(self.folder)[0]}/{text.rstrip('/')}" in self.tree.folders
 
     @cached_property
     def dependencies(self) -> dict[str, list[Resolved]]:
-        return {plan.path: list(map(self.resolve, plan.depends_on)) for plan in self.plans}
+        return {plan.path: [self.resolve(plan, entry) for entry in plan.depends_on] for plan in self.plans}
 
     def _order(self, plans: Iterable[Plan], *, as_meant: bool) -> Order:
         live = dict.fromkeys((*(plan.path for plan in self.scheduled), *self.unread))
@@ -129,12 +201,12 @@ class Phase:
 
     @cached_property
     def waves(self) -> dict[str, int]:
-        """Absent for a plan that is out of the schedule, in a circle, or behind one."""
+        """Absent for a plan that is out of the schedule, in a cycle, or behind one."""
         return _waves(self.order, self.scheduled)
 
     @cached_property
     def gsd_waves(self) -> dict[str, int]:
-        """Without what GSD drops. It schedules nothing in a phase that has a circle."""
+        """Without what GSD drops. It schedules nothing in a phase that has a cycle."""
         legible = [plan for plan in self.scheduled if not plan.is_blank_to_gsd]
         order = self._order(legible, as_meant=False)
         return {} if order.cycles else _waves(order, legible)
@@ -148,7 +220,7 @@ class Phase:
             rounds[plan.path] = number
         if not number:
             return rounds
-        # Rounds that a roadmap's wave joins are one: with a link each way, they are the circles of this order.
+        # Rounds that a roadmap's wave joins are one: with a link each way, they are the cycles of this order.
         links = [(str(rounds[one]), str(rounds[other])) for one, other in self._listed_together()]
         joined = Order(map(str, range(number + 1)), [*links, *(link[::-1] for link in links)]).cycles
         first = {int(member): int(members[0]) for members in joined for member in members}
@@ -205,5 +277,5 @@ class Phase:
 
     def conflicts(self, *, finished: bool) -> Iterator[Conflict]:
         for _, writers in self._writers(finished=True) if finished else self.waiting:
-            for (one, other), clashes in writers.clashes(None if finished else self.tree).items():
-                yield Conflict(self.by_path[one], self.by_path[other], clashes)
+            for (one, other), overlaps in writers.overlaps(None if finished else self.tree).items():
+                yield Conflict(self.by_path[one], self.by_path[other], overlaps)

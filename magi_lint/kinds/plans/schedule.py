@@ -1,18 +1,121 @@
-"""All the phases of a project, and what is known across them."""
+"""All the phases of a project, and which folder each line of a roadmap speaks of."""
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property, partial
 
+from magi_lint.base.ordering import users
+from magi_lint.base.pattern import unicode_pattern
 from magi_lint.core.project import Project
 from magi_lint.kinds.plans import vocabulary
-from magi_lint.kinds.plans.folders import folders, planning_roots
-from magi_lint.kinds.plans.ids import as_meant, folder_numbers, id_of, unpadded, without_code
-from magi_lint.kinds.plans.layout import is_workstream, split
-from magi_lint.kinds.plans.model import Dependency, Plan, PlanSummary, Requirements, Roadmap, Settings
-from magi_lint.kinds.plans.phase import Phase
-from magi_lint.kinds.plans.roadmaps import listings
+from magi_lint.kinds.plans.ids import (
+    as_meant,
+    folder_numbers,
+    folder_title,
+    id_of,
+    says_phase,
+    unpadded,
+    whole_phase,
+    without_code,
+)
+from magi_lint.kinds.plans.layout import Area, is_workstream, roadmap_area, split
+from magi_lint.kinds.plans.model import (
+    Context,
+    DependsOn,
+    ListedPlan,
+    Listing,
+    PhaseDecision,
+    PhaseMention,
+    Plan,
+    PlanSummary,
+    ProgressRow,
+    Requirements,
+    Roadmap,
+    Settings,
+)
+from magi_lint.kinds.plans.phase import Phase, folders, planning_roots
 
-__all__ = ["Phase", "Schedule", "phases", "tracked_locks"]
+_WORD = unicode_pattern(r"[^\W_]+")
+
+
+def _words(title: str) -> set[str]:
+    return set(_WORD.findall(title.lower())) - vocabulary.FILLER_WORDS
+
+
+def _agree(title: str, other: str) -> bool:
+    """Whether more than half of the shorter title's words are in the other."""
+    one, two = _words(title), _words(other)
+    return 2 * len(one & two) > min(len(one), len(two))
+
+
+def _version(milestone: str) -> str:
+    return milestone.lower().removeprefix("v")
+
+
+class _PhaseFolders:
+    """The phases, current and archived, of the project or of one workstream.
+
+    A number alone does not name one, since a milestone may start again at 1.
+    """
+
+    def __init__(self, areas: list[Area], shipped: Iterable[str]) -> None:
+        self._areas = {area.folder: area for area in areas}
+        self._by_number = users({area.folder: folder_numbers(area.folder) for area in areas})
+        self._shipped = {_version(milestone) for milestone in (*shipped, *(area.milestone for area in areas))} - {""}
+
+    def folder_for(self, mention: PhaseMention, *, milestone: str, reused: set[str]) -> str | None:
+        """`milestone` is that of an archived roadmap, and `reused` the numbers that it gives to two phases."""
+        areas = [self._areas[folder] for folder in self._by_number.get(mention.number, ())]
+        version = _version(mention.milestone or milestone)
+        archived = [area for area in areas if version and _version(area.milestone) == version]
+        if mention.milestone:
+            areas = archived or [area for area in areas if not area.milestone]
+        is_old = mention.is_folded or version in self._shipped
+        expected = archived or [area for area in areas if bool(area.milestone) == is_old]
+        named = [area for area in areas if _agree(mention.title, folder_title(area.folder))]
+        # A title may be reworded, so the number decides alone where nothing else could be meant.
+        is_plain = bool(archived) or not (is_old or mention.number in reused)
+        found = [area for area in named if area in expected] or named or (expected if is_plain else [])
+        return found[0].folder if len(found) == 1 else None
+
+
+def _reused(mentions: Iterable[PhaseMention]) -> set[str]:
+    first: dict[str, PhaseMention] = {}
+    return {
+        mention.number
+        for mention in mentions
+        if (other := first.setdefault(mention.number, mention)).milestone != mention.milestone
+        or (_words(other.title) and _words(mention.title) and not _agree(other.title, mention.title))
+    }
+
+
+def listings(roadmaps: Mapping[str, Roadmap], phases: Iterable[Area]) -> dict[str, list[Listing]]:
+    """By the phase's folder."""
+    places = {path: area for path in roadmaps if (area := roadmap_area(path))}
+    areas = list(phases)
+    homes = {
+        home: _PhaseFolders(
+            [area for area in areas if area.home == home],
+            (place.milestone for place in places.values() if place.home == home),
+        )
+        for home in {place.home for place in places.values()}
+    }
+    found: dict[str, list[Listing]] = {}
+    for path, place in places.items():
+        roadmap, is_current = roadmaps[path], not place.milestone and "milestones" not in place.folder.split("/")
+        reused = _reused(roadmap.phases) | _reused(row.phase for row in roadmap.rows)
+        folder_for = cache(partial(homes[place.home].folder_for, milestone=place.milestone, reused=reused))
+        own: dict[str, Listing] = {}
+        lines: list[ListedPlan | ProgressRow] = [*roadmap.plans, *roadmap.rows]
+        for line in lines:
+            if folder := folder_for(line.phase):
+                listing = own.setdefault(folder, Listing(path, is_current, [], []))
+                if isinstance(line, ListedPlan):
+                    listing.plans.append(line)
+                else:
+                    listing.rows.append(line)
+        for folder, listing in own.items():
+            found.setdefault(folder, []).append(listing)
+    return found
 
 
 def _is_parallel(folder: str, configs: Mapping[str, Settings]) -> bool:
@@ -48,6 +151,7 @@ class Schedule:
                 found=plans.get(path, ()),
                 summaries={name: summaries[name] for name in folder.summaries if name in summaries},
                 listings=listed.get(path, ()),
+                phase_numbers=self._phase_numbers,
                 parallel=_is_parallel(path, configs),
                 tree=project.tree,
             )
@@ -75,13 +179,45 @@ class Schedule:
     def _anywhere(self) -> frozenset[str]:
         return frozenset(self._names())
 
-    def exists_anywhere(self, dependency: Dependency) -> bool:
+    @cached_property
+    def _phase_numbers(self) -> frozenset[str]:
+        """Of the phases that have a folder, or that a roadmap names."""
+        paths = (path for path, folder in self._project.derive(folders).items() if folder.area.kind == "phase")
+        roadmaps = self._project.companions_of(Roadmap).values()
+        listed = (
+            mention for roadmap in roadmaps for mention in (*roadmap.phases, *(row.phase for row in roadmap.rows))
+        )
+        return frozenset(
+            (*(number for path in paths for number in folder_numbers(path)), *(it.number for it in listed))
+        )
+
+    def is_finished(self, plan: Plan) -> bool:
+        return plan.path in self.phases[plan.folder].finished
+
+    def names_a_phase(self, dependency: DependsOn) -> bool:
+        """Whether it says "phase", or gives the number or folder of one."""
+        return says_phase(dependency.text) or whole_phase(dependency.text) in self._phase_numbers
+
+    def names_a_plan(self, dependency: DependsOn) -> bool:
+        """Whether it names a plan of any phase."""
         meant = as_meant(dependency.text)
         return bool(meant) and not self._anywhere.isdisjoint((meant, id_of(meant).short))
 
 
 def phases(project: Project) -> list[Phase]:
     return list(project.derive(Schedule).phases.values())
+
+
+def phase_decisions(project: Project) -> list[tuple[str, Phase, PhaseDecision]]:
+    """Every `D-nn`, with the path of its CONTEXT file and its phase."""
+    contexts = project.companions_of(Context)
+    return [
+        (path, phase, decision)
+        for phase in phases(project)
+        for path in phase.files.contexts
+        if path in contexts
+        for decision in contexts[path].decisions
+    ]
 
 
 def tracked_locks(project: Project) -> list[str]:

@@ -57,6 +57,8 @@ PLANS_LABEL = r"plans?|プラン|計画"
 PHASE_COLUMNS = ("phase", "phases", "フェーズ")
 TITLE_COLUMNS = ("name", "title", "名前", "名称")
 MILESTONE_COLUMNS = ("milestone", "マイルストーン")
+STATUS_COLUMNS = ("status", "state", "状態", "ステータス", "状況")
+COMPLETE = r"completed?|done|shipped|finished|完了(?:済み?)?|✅(?=\W*$)|✓(?=\W*$)"
 PROGRESS_COLUMNS = (
     r"plans?(?: (?:complete|completed|done))?|(?:completed plans|progress)|(?:完了)?(?:プラン|計画)(?:完了)?数?"
 )

@@ -1,5 +1,7 @@
 import pytest
 
+from magi_lint.commands.projects import open_project
+from magi_lint.engine.options import Options
 from tests.support import DEBATE, LOG
 
 ANSWER = "Do not overbook. Fill cancelled slots from a waiting list."
@@ -198,3 +200,10 @@ Their answers, after the costs:
 def test_a_failure_may_be_noted_by_a_short_name(healthy):
     healthy.replace(DEBATE, "#### Codex\n", "#### Codex Max\n").replace(DEBATE, DEFENCE, "Codex timed out.\n")
     assert healthy.rules() == []
+
+
+def test_the_title_and_the_conclusion(folder):
+    text = "# **Queue**\n\n## Debate trajectory\n\n## Final judgment\n\nUse the\nqueue.\n\n### Rationale\n\nx"
+    with open_project(Options(str(folder.write(DEBATE, text).path))) as project:
+        debate = project.records[DEBATE]
+    assert (debate.title, debate.conclusion, debate.conclusion_lines) == ("Queue", "Use the queue.", (7, 8))

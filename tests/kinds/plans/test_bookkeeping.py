@@ -1,5 +1,8 @@
 import pytest
 
+from magi_lint.commands.projects import open_project
+from magi_lint.engine.options import Options
+from magi_lint.kinds.plans.schedule import phase_decisions
 from tests.kinds.plans.planning import PHASE, gaps, marked, path_of, write
 from tests.support import plan
 
@@ -102,3 +105,20 @@ def test_decisions_under_a_heading(folder):
     context = "## Goal\n- **D-01:** x\n## Decisions\n- **D9-02 — y**\n### Deferred\n- **D-03:** z\n"
     (finding,) = write(folder, plan()).write(f"{PHASE}/CONTEXT.md", context).check()
     assert finding.message == "no plan of this phase cites D9-02"
+
+
+def test_every_decision_is_read_with_its_text(folder):
+    text = (
+        "## Decisions\n\n- **D-01 — Fuel:** Burn gas,\n  never wood.\n  - Keep a spare tank.\n\n"
+        "- **D-02** [deferred]: A second kiln.\n\n### Claude's Discretion\n\n- **D-03:** Any glaze.\n"
+    )
+    folder.write(".planning/phases/02-later/02-CONTEXT.md", text)
+    with open_project(Options(str(folder.path))) as project:
+        found = [
+            (phase.number, it.id.text, it.title, it.text, it.end, it.tag) for _, phase, it in phase_decisions(project)
+        ]
+    assert found == [
+        ("2", "D-01", "Fuel", "Burn gas, never wood. - Keep a spare tank.", 5, ""),
+        ("2", "D-02", "", "[deferred]: A second kiln.", 7, "deferred"),
+        ("2", "D-03", "", "Any glaze.", 11, "optional"),
+    ]

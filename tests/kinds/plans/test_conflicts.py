@@ -140,7 +140,7 @@ def test_what_finishes_a_plan(folder, name, text, is_finished):
 def test_a_past_conflict(folder):
     (finding,) = write(folder, plan("", "b.py"), plan("", "b.py"), finished=[1, 2]).check()
     assert marked(finding) == ("plan/past-write-conflict", 3, "b.py")
-    assert finding.message == "01-01 and 01-02 both ran in wave 1, and both wrote b.py"
+    assert finding.message == "01-01 and 01-02 share wave 1, and both list b.py"
     assert '"01-01" in `depends_on` of 01-02' in finding.help
     for number in (1, 2):
         folder.write(path_of(number, "SUMMARY"), "---\nkey-files: [a.py]\n---\n")
@@ -267,3 +267,11 @@ def test_the_hook_finds_a_committed_conflict_with_nothing_staged(folder):
     for view in ([], ["--staged"]):
         ran = folder.cli("check", "--hook", *view)
         assert (ran.status, "plan/write-conflict" in ran.out) == (1, True)
+
+
+@pytest.mark.parametrize("path", ["notes/beds, side{}.md", "docs/v1.md, draft{}.md", "R&D/a,b/c{}.py"])
+@pytest.mark.parametrize("lead", ["", "./"])
+def test_a_comma_in_a_listed_path_is_no_conflict(folder, path, lead):
+    plans = [plan("", f'"{path.format(n)}"', body=f"<files>{lead}{path.format(n)}, {n}.py</files>") for n in (1, 2)]
+    assert write(folder, *plans).rules() == []
+    assert folder.facts(path_of(1))["writes"] == [path.format(1), "1.py"]

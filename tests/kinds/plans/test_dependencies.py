@@ -180,3 +180,15 @@ def test_plans_are_in_order_of_number_and_not_of_text(folder):
 
 def test_a_nested_plan_of_another_phase_is_known_by_its_numbers(folder):
     assert write(folder, plan("02-01")).write(".planning/phases/02-b/plans/PLAN-01-x.md", plan()).rules() == [IGNORED]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["2", "02-core", "phase-2", "Phase 2", "Phase 2 (Core)", "phase 2 complete", "phases/02-core/", "フェーズ2", "7"],
+)
+def test_a_whole_phase(folder, entry):
+    home = ".planning/phases/03-ui"
+    folder.write(".planning/phases/02-core/02-CONTEXT.md", "").write(".planning/ROADMAP.md", "### Phase 7: Later\n")
+    folder.write(f"{home}/03-01-PLAN.md", plan(f'"{entry}"')).write(f"{home}/03-02-PLAN.md", plan("03-01"))
+    (finding,) = folder.check()
+    assert (finding.rule, "is a whole phase" in finding.message, finding.fixes) == (IGNORED, True, ())

@@ -139,3 +139,28 @@ def test_an_unreadable_roadmap_is_counted_and_stops_nothing(half_done):
     gap = gaps(half_done)["roadmap-unreadable"]
     assert (half_done.rules(), gap.count, DRIFT in gap.rules) == (["plan/unknown-dependency"], 1, True)
     assert ROADMAP in gap.message
+
+
+@pytest.mark.parametrize("count", ["1/2", "-"])
+@pytest.mark.parametrize(
+    ("status", "word"),
+    [
+        ("Complete", "Complete"),
+        ("✅ **Completed** 2026-03-02", "Completed"),
+        ("done (see notes)", "done"),
+        ("完了", "完了"),
+        ("✅", "✅"),
+        *(
+            (status, None)
+            for status in ("Incomplete", "Not complete", "Complete but for one", "未完了", "完了待ち", "")
+        ),
+    ],
+)
+def test_a_phase_called_complete_too_early(half_done, count, status, word):
+    findings = half_done.write(ROADMAP, HEAD + f"| 1. Kiln | {count} | {status} | - |\n").check()
+    assert list(map(marked, findings)) == [(DRIFT, 3, word)] * bool(word)
+    assert all("no summary finishes 01-02" in finding.message for finding in findings)
+
+
+def test_a_finished_phase_may_still_await_its_verification(folder):
+    assert write(folder, plan(), finished=[1]).write(ROADMAP, HEAD + "| 1 | 1/1 | Verifying |").rules() == []

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterator
+from itertools import takewhile
+from re import Match
 
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
@@ -11,18 +13,20 @@ from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
 from magi_lint.kinds.plans import vocabulary
 from magi_lint.kinds.plans.layout import FOLDERS, split
-from magi_lint.kinds.plans.model import Context, PlanSummary, Requirements, Roadmap, Settings
-from magi_lint.kinds.plans.read.front import items_of, names_in, read_front
+from magi_lint.kinds.plans.model import Context, PhaseDecision, PlanSummary, Requirements, Roadmap, Settings
+from magi_lint.kinds.plans.read.front_matter import items_of, names_in, read_front_matter
 from magi_lint.kinds.plans.read.paths import declared_paths, first_of_each
 from magi_lint.kinds.plans.read.plan import REQUIREMENT_ID
 from magi_lint.kinds.plans.read.roadmap import read_roadmap
-from magi_lint.markup.text import Stated, key
+from magi_lint.markup.text import LONGEST, Stated, key
 
 #: How far after a decision's bold label its tag may stand.
 _TAG_REACH = 30
+#: In lines.
+_LONGEST_DECISION = 60
 
-_DECISION = pattern(r"[ \t]*[-*+] +\*\*(D\d{0,3}-[A-Za-z]{0,12}-?\d{1,5}[a-z]?)\b(.{0,200})")
-_NEEDS_NO_PLAN = pattern(rf"(?i)[\[(][^\])]{{0,40}}\b(?:{vocabulary.NEEDS_NO_PLAN})\b")
+_DECISION = pattern(r"[ \t]*[-*+] +\*\*(D\d{0,3}-[A-Za-z]{0,12}-?\d{1,5}[a-z]?)\b")
+_NEEDS_NO_PLAN = pattern(rf"(?i)[\[(][^\])]{{0,40}}\b({vocabulary.NEEDS_NO_PLAN})\b")
 _OPTIONAL_HEADING = pattern(vocabulary.OPTIONAL_HEADING)
 _DECISIONS_HEADING = pattern(vocabulary.DECISIONS_HEADING)
 _HEADING = pattern(r"(#{1,6}) (.*)")
@@ -39,9 +43,9 @@ def read_by_name(source: Source) -> Settings | Requirements | Roadmap | Context 
 
 
 def read_summary(source: Source) -> PlanSummary:
-    front = read_front(source.document)
+    front = read_front_matter(source.document)
     items = (item for name in vocabulary.KEY_FILES if name in front.values for item in _written(front.values[name]))
-    paths = (path for item in items for name in names_in(item) for path in declared_paths(name))
+    paths = (path for item in items for name in names_in(item) for path in declared_paths(name, may_list=True))
     return PlanSummary(
         blocked=front.has_status(vocabulary.BLOCKED),
         written=first_of_each(path for path in paths if not _is_bookkeeping(path.text)),
@@ -80,11 +84,34 @@ def read_context(source: Source) -> Context:
             headings = {level: title for level, title in headings.items() if level < len(heading[1])}
             headings[len(heading[1])] = key(heading[2])
         elif (found := _DECISION.match(text)) and (tagged or any(map(_DECISIONS_HEADING.search, headings.values()))):
-            label, _, after = found[2].partition("**")
             optional = any(_OPTIONAL_HEADING.search(title) for level, title in headings.items() if level > 1)
-            if not optional and not _NEEDS_NO_PLAN.search(label + after[:_TAG_REACH]):
-                decisions.append(Stated.at(found[1], Span(number, *found.span(1))))
+            decisions.append(_decision(found, number, document.lines, is_optional=optional))
     return Context(tuple(decisions))
+
+
+def _decision(found: Match[str], line: int, lines: list[str], *, is_optional: bool) -> PhaseDecision:
+    indent = _indent(found.string)
+    below = takewhile(lambda text: _continues(text, indent), lines[line : line + _LONGEST_DECISION])
+    parts = [found.string[found.end(1) :], *below]
+    while not parts[-1].strip() and parts[1:]:
+        parts.pop()
+    label, _, text = " ".join(" ".join(parts).split())[:LONGEST].partition("**")
+    tag = _NEEDS_NO_PLAN.search(label + text[:_TAG_REACH])
+    return PhaseDecision(
+        id=Stated.at(found[1], Span(line, *found.span(1))),
+        title=label.strip(" :：—–-"),
+        text=text.lstrip(" :：—–-"),
+        end=line + len(parts) - 1,
+        tag=tag[1].lower() if tag else "optional" if is_optional else "",
+    )
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def _continues(text: str, indent: int) -> bool:
+    return not text.strip() or (_indent(text) > indent and not _DECISION.match(text))
 
 
 def read_requirements(source: Source) -> Requirements:

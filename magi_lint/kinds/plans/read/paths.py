@@ -97,10 +97,13 @@ def _without_remark(item: Stated) -> Stated:
     return _bare(_part(item, start, _REMARK.split(item.text[start:_LONGEST_ITEM], 1)[0]))
 
 
-def declared_paths(item: Stated) -> Iterator[Stated]:
-    """An item of a list of files is a path whatever its shape, and may hold spaces, commas and brackets."""
+def declared_paths(item: Stated, *, may_list: bool) -> Iterator[Stated]:
+    """The paths in one front matter value, which may hold spaces, commas and brackets.
+
+    Only with `may_list` can a comma separate two paths.
+    """
     whole, head = _bare(_part(item, 0, item.text[:_LONGEST_ITEM])), _without_remark(item)
-    listed = [_without_remark(part) for part in _items(whole)] if ", " in whole.text else []
+    listed = [_without_remark(part) for part in _items(whole)] if may_list and ", " in whole.text else []
     if listed[1:] and all(_has_path_shape(part.text) for part in listed):
         paths = listed  # a list that lacks its brackets
     elif _NAMES_A_FILE.search(whole.text) and not _names_a_file(head.text):
@@ -118,7 +121,7 @@ def tagged_paths(line: Stated, whole: Sequence[str], *, is_read: bool) -> Iterat
     """Each path, and whether it surely is one. `whole` are the plan's own paths that splitting would break."""
     text = line.text
     for path in whole:
-        text = text.replace(path, " " * len(path))
+        text = text.replace(f"./{path}", " " * (len(path) + 2)).replace(path, " " * len(path))
     # What follows a dash is prose, whatever paths it mentions.
     for item in _items(_part(line, 0, _DIVIDER.sub(_blank, text).partition(" — ")[0])):
         if not is_read and _NOT_WRITTEN.search(item.text):

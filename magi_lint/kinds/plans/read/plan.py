@@ -1,16 +1,16 @@
-"""From a PLAN.md to a Plan."""
+"""From a PLAN.md to a Plan. The body is neither XML nor Markdown, so its few tags are found by scanning."""
 
 from collections.abc import Iterator
 
 from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Span
 from magi_lint.core.reading import Source
 from magi_lint.kinds.plans import vocabulary
 from magi_lint.kinds.plans.ids import full_id, phase_number, unpadded
 from magi_lint.kinds.plans.layout import is_run, locate, may_be_stray, says_plan
-from magi_lint.kinds.plans.model import Dependency, Plan, is_glob
-from magi_lint.kinds.plans.read.body import checkpoint_in, lines_within, live_text
-from magi_lint.kinds.plans.read.front import Front, items_of, names_in, read_front, stated
+from magi_lint.kinds.plans.model import DependsOn, Plan, is_glob
+from magi_lint.kinds.plans.read.front_matter import FrontMatter, items_of, names_in, read_front_matter, stated
 from magi_lint.kinds.plans.read.paths import declared_paths, first_of_each, tagged_paths
 from magi_lint.markup.text import LONGEST, Stated, mask_remarks
 
@@ -31,32 +31,42 @@ REQUIREMENT_ID = pattern(
     r"(?<![A-Za-z0-9])[A-Z][A-Za-z0-9]{0,15}(?:[-_][A-Z0-9]{1,15}){0,4}-?\d{1,5}(?:\.\d{1,3})?[a-z]?(?![A-Za-z0-9])"
 )
 
+_LONGEST_ELEMENT = 50_000
+#: How far above its end tag the start of an `<action>` is looked for.
+_LONGEST_ACTION = 200
+
+_FENCE = pattern(r"[ \t]*(`{3,}|~{3,})")
+_NOT_A_LINE_END = pattern(r"[^\n]")
+_CHECKPOINT = pattern(rf"(?i)(?<!`)<task\s[^<>]{{0,200}}?(\btype\s*=\s*[\"']?{vocabulary.CHECKPOINT}[\w:-]*[\"']?)")
+_TAGS = {
+    tag: (pattern(rf"(?i)<{tag}(?:\s[^<>]{{0,300}})?(?<!/)>"), pattern(rf"(?i)</{tag}\s*>"))
+    for tag in (vocabulary.WRITES_TAG, vocabulary.READS_TAG)
+}
+
 
 def read_plan(source: Source) -> Plan | None:
     area, name = locate(source.path)
     is_stray = not is_run(source.path)
     if is_stray and not may_be_stray(source.path):
         return None
-    front = read_front(source.document)
+    front = read_front_matter(source.document)
     if (is_stray or area.kind == "other") and not _has_plan_front_matter(source, front):
         return None
     plan_id = full_id(name)
     body = live_text(source.document.lines, front.length)
     modified = [stated(item) for item in front.items(*vocabulary.FILES_MODIFIED) if isinstance(item.value, str)]
-    whole = [item.text for item in modified if "," in item.text or " " in item.text][:_MOST_WHOLE_PATHS]
-    listed = front.items(*vocabulary.FILES_MODIFIED, *vocabulary.FILES_DELETED)
-    declared = [path for item in listed for name in names_in(item) for path in declared_paths(name)]
+    declared = list(_declared_writes(front))
+    whole = sorted(
+        {path.text for path in declared if "," in path.text or " " in path.text}, key=lambda path: (-len(path), path)
+    )
     in_tasks = _tagged(body, vocabulary.WRITES_TAG, whole)
     reads = (path for path, is_sure in _tagged(body, vocabulary.READS_TAG, whole) if is_sure)
     wave, date = front.scalar("wave"), front.scalar(*vocabulary.DATE_KEYS)
+    dated_by = date.text if date else _CENTURY + plan_id if area.kind == "quick" else ""
     number = _WAVE.match(wave.text) if wave else None
     return Plan(
         path=source.path,
-        date=first_date(date.text).iso
-        if date
-        else first_date(_CENTURY + plan_id).iso
-        if area.kind == "quick"
-        else None,
+        date=first_date(dated_by).iso,
         id=plan_id,
         folder=area.folder,
         is_quick=area.kind == "quick" or (area.kind == "other" and phase_number(plan_id) is None),
@@ -83,7 +93,7 @@ def read_plan(source: Source) -> Plan | None:
     )
 
 
-def _has_plan_front_matter(source: Source, front: Front) -> bool:
+def _has_plan_front_matter(source: Source, front: FrontMatter) -> bool:
     """One scheduling key is enough where the name or the body says "plan" too."""
     keys = len(vocabulary.SCHEDULING_KEYS & front.values.keys())
     has_tasks = any(tag in source.document.text for tag in vocabulary.PLAN_TAGS)
@@ -91,9 +101,20 @@ def _has_plan_front_matter(source: Source, front: Front) -> bool:
     return keys + says_plan(source.path) + has_tasks > 1 if keys else is_numbered and has_tasks
 
 
+def _declared_writes(front: FrontMatter) -> Iterator[Stated]:
+    """An item of a list is one path, whatever commas it holds. A lone value may be a list that lacks its brackets."""
+    for key in (*vocabulary.FILES_MODIFIED, *vocabulary.FILES_DELETED):
+        for name in (name for item in front.items(key) for name in names_in(item)):
+            yield from declared_paths(name, may_list=isinstance(front.values[key].value, str))
+
+
 def _tagged(body: str, tag: str, whole: list[str]) -> list[tuple[Stated, bool]]:
     is_read = tag == vocabulary.READS_TAG
-    return [found for line in lines_within(body, tag) for found in tagged_paths(line, whole, is_read=is_read)]
+    return [
+        found
+        for line in lines_within(body, tag)
+        for found in tagged_paths(line, whole[:_MOST_WHOLE_PATHS], is_read=is_read)
+    ]
 
 
 def _split_names(entry: Stated) -> Iterator[Stated]:
@@ -106,7 +127,7 @@ def _split_names(entry: Stated) -> Iterator[Stated]:
             yield Stated(name, entry.line, entry.span and entry.span.part(start, start + len(name)))
 
 
-def _dependencies(front: Front, lines: list[str]) -> Iterator[Dependency]:
+def _dependencies(front: FrontMatter, lines: list[str]) -> Iterator[DependsOn]:
     for key, node in front.values.items():
         if key.lower() not in vocabulary.MISSPELT_DEPENDS_ON:
             continue
@@ -114,16 +135,16 @@ def _dependencies(front: Front, lines: list[str]) -> Iterator[Dependency]:
             for text, line, span in (name for entry in names_in(item) for name in _split_names(entry)):
                 is_verbatim = span is not None and lines[span.line - 1][span.start : span.end] == text
                 is_entry = key == vocabulary.DEPENDS_ON and text == item.value
-                yield Dependency(text=text, line=line, span=span if is_verbatim else None, is_entry=is_entry)
+                yield DependsOn(text=text, line=line, span=span if is_verbatim else None, is_entry=is_entry)
 
 
-def _coupled(front: Front) -> Iterator[str]:
+def _coupled(front: FrontMatter) -> Iterator[str]:
     for entry in (name for item in front.items("coupling_justified") for name in names_in(item)):
         if entry.text.lower() not in vocabulary.NO:
             yield from (name.text for name in _split_names(Stated(entry.text.partition(":")[0], entry.line)))
 
 
-def _requirements(front: Front) -> Iterator[Stated]:
+def _requirements(front: FrontMatter) -> Iterator[Stated]:
     for item in (stated(node) for node in front.items("requirements") if isinstance(node.value, str)):
         for name in _split_names(item):
             if found := REQUIREMENT_ID.match(name.text):
@@ -136,3 +157,54 @@ def _citations(text: str) -> Iterator[str]:
         yield from (series + unpadded(number) for number in (found[2], *(found[5] or "").split("/")[1:]))
         if last and first.isdigit():
             yield f"{series}{first}..{int(last)}"
+
+
+def live_text(source: list[str], skipped: int = 0) -> str:
+    """The text with its first lines, closed code fences and comments blanked. All else keeps its line and column."""
+    lines = [""] * skipped + source[skipped:]
+    opened: tuple[int, str] | None = None
+    for place, line in enumerate(lines):
+        if ("```" in line or "~~~" in line) and (fence := _FENCE.match(line)) and "`" not in line[fence.end() :]:
+            if opened is None:
+                opened = place, fence[1]
+            elif fence[1].startswith(opened[1]):
+                lines[opened[0] : place] = [""] * (place - opened[0])
+                opened = None
+        elif (
+            opened
+            and line.lstrip().startswith("</action>")
+            and "<action>" not in "".join(lines[max(opened[0], place - _LONGEST_ACTION) : place])
+        ):
+            opened = None  # a fence left open ends with its tag
+    first, *rest = "\n".join(lines).split("<!--")
+    parts = (("<!--" + part).partition("-->") for part in rest)
+    return first + "".join(
+        _NOT_A_LINE_END.sub(" ", inside + end) + after if end else inside for inside, end, after in parts
+    )
+
+
+def checkpoint_in(body: str) -> Span | None:
+    found = _CHECKPOINT.search(body)
+    if found is None:
+        return None
+    start = found.start(1)
+    column = start - body.rfind("\n", 0, start) - 1
+    return Span(body.count("\n", 0, start) + 1, column, column + len(found[1].partition("\n")[0]))
+
+
+def lines_within(body: str, tag: str) -> Iterator[Stated]:
+    """Each line of each closed element with this tag."""
+    start_tag, end_tag = _TAGS[tag]
+    openings = list(start_tag.finditer(body))
+    stops = [*(opening.start() for opening in openings), len(body)][1:]
+    line, line_start, counted = 1, 0, 0
+    for opening, stop in zip(openings, stops, strict=True):
+        start = opening.end()
+        line += body.count("\n", counted, start)
+        line_start = max(line_start, body.rfind("\n", counted, start) + 1)
+        counted = start
+        closing = end_tag.search(body, start, min(stop, start + _LONGEST_ELEMENT))
+        if closing and not body.endswith("`", 0, opening.start()):
+            for number, text in enumerate(body[start : closing.start()].split("\n"), line):
+                column = start - line_start if number == line else 0
+                yield Stated.at(text, Span(number, column, column + len(text)))

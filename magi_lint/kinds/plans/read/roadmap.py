@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from re import Match
 
-from magi_lint.base.pattern import pattern
+from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.span import Span
 from magi_lint.core.reading import Source
 from magi_lint.kinds.plans import vocabulary
 from magi_lint.kinds.plans.ids import PHASE, unpadded, without_code
 from magi_lint.kinds.plans.model import ListedPlan, PhaseMention, ProgressRow, Roadmap
-from magi_lint.kinds.plans.read.body import live_text
+from magi_lint.kinds.plans.read.plan import live_text
 from magi_lint.markup.blocks import cell_slices
 from magi_lint.markup.text import Stated, key, plain, undecorated, without_remarks
 
@@ -30,6 +30,8 @@ _WAVE_OF_ITEM = pattern(rf"^[*`\]\s:—–-]*{_WAVE.pattern}|[(\[]{_WAVE.pattern
 _OTHER_DOCUMENT = pattern(rf"-(?:{vocabulary.DOCUMENTS})\.md$")
 _PLANS_LABEL = pattern(rf"(?i)(?:{vocabulary.PLANS_LABEL}):?")
 _PROGRESS_COLUMN = pattern(vocabulary.PROGRESS_COLUMNS)
+#: The whole cell, but for marks before the word and a date or remark after it.
+_COMPLETE = unicode_pattern(rf"(?i)[\W_]{{0,20}}(?:\[x\] *)?({vocabulary.COMPLETE})(?![ *_]*[^\W\d_])")
 _PROGRESS = pattern(r"(?<![\d/])(\d{1,6}) ?/ ?(?:(\d{1,6})(?![\d/+])|\d+\+|[^\s\d*_`|()]+)")
 
 
@@ -123,11 +125,14 @@ def _progress_rows(table: list[tuple[int, str, bool]]) -> Iterator[ProgressRow]:
         return next((place for place, title in enumerate(titles) if title in names), None)
 
     counts = next((place for place, title in enumerate(titles) if _PROGRESS_COLUMN.fullmatch(title)), None)
+    status = column(vocabulary.STATUS_COLUMNS)
     for number, text, is_folded in table[1:] if counts is not None else ():
         slices = dict(enumerate(cell_slices(text)))
         cells: dict[int | None, str] = {place: plain(text[start:end]) for place, (start, end) in slices.items()}
         phase = _PHASE_CELL.match(undecorated(cells.get(column(vocabulary.PHASE_COLUMNS), "")))
-        if phase and counts in slices and (found := _PROGRESS.search(text, *slices[counts])):
+        if phase and counts in slices:
+            found = _PROGRESS.search(text, *slices[counts])
+            complete = _COMPLETE.match(text, *slices[status]) if status in slices else None
             yield ProgressRow(
                 phase=_mention(
                     phase[1],
@@ -135,7 +140,8 @@ def _progress_rows(table: list[tuple[int, str, bool]]) -> Iterator[ProgressRow]:
                     milestone=undecorated(cells.get(column(vocabulary.MILESTONE_COLUMNS), "")).partition(" ")[0],
                     is_folded=is_folded,
                 ),
-                cell=Stated.at(found[0], Span(number, *found.span())),
-                finished=int(found[1]),
-                total=int(found[2]) if found[2] else None,
+                cell=Stated.at(found[0], Span(number, *found.span())) if found else None,
+                finished=int(found[1]) if found else None,
+                total=int(found[2]) if found and found[2] else None,
+                complete=Stated.at(complete[1], Span(number, *complete.span(1))) if complete else None,
             )

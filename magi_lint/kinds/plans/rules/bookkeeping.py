@@ -1,18 +1,22 @@
-"""Rules on the files around the plans."""
+"""Rules on the files around the plans: summaries, requirements, decisions, locks and the roadmap."""
 
 from string import ascii_lowercase, digits
 
 from magi_lint.base.language import count, listing, say
-from magi_lint.core.finding import NotChecked
+from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.plans.ids import NUMBERED_SUMMARY, full_id, summary_names, unpadded
-from magi_lint.kinds.plans.model import Context
+from magi_lint.kinds.plans.layout import split
+from magi_lint.kinds.plans.model import Context, Listing, ProgressRow
 from magi_lint.kinds.plans.phase import Phase
 from magi_lint.kinds.plans.rules import subject_of
 from magi_lint.kinds.plans.schedule import Schedule, phases, tracked_locks
+from magi_lint.markup.text import Stated
 
 RULES = RuleSet()
+
+_TICKS_SHOWN = 6
 
 
 def _unclaimed(phase: Phase, path: str, name: str) -> Fault | None:
@@ -73,7 +77,8 @@ def unknown_requirement(project: Project) -> Faults:
         --- .planning/REQUIREMENTS.md
         - **AUTH-01**: Sign in by mail.
     """
-    known = project.derive(Schedule).requirements
+    schedule = project.derive(Schedule)
+    known = schedule.requirements
     plans = [plan for phase in phases(project) for plan in phase.scheduled if plan.requirements]
     if known is None:
         if plans := [plan for plan in plans if project.in_scope(plan.path)]:
@@ -89,7 +94,8 @@ def unknown_requirement(project: Project) -> Faults:
             names = [stated.text for stated in unknown]
             message = say("no REQUIREMENTS file has {ids}", ids=listing(names))
             help = say("correct the id, or add the requirement")
-            yield Fault(plan.path, unknown[0].place, message, help, subject=subject_of(names))
+            is_over = schedule.is_finished(plan)
+            yield Fault(plan.path, unknown[0].place, message, help, subject_of(names), history=is_over)
 
 
 def _is_cited(decision: str, cited: set[str]) -> bool:
@@ -127,7 +133,8 @@ def uncovered_decision(project: Project) -> Faults:
             continue
         cited = {name for plan in phase.scheduled for name in plan.cited}
         for path in filter(contexts.__contains__, phase.files.contexts):
-            if uncovered := [stated for stated in contexts[path].decisions if not _is_cited(stated.text, cited)]:
+            due = (decision.id for decision in contexts[path].decisions if decision.needs_plan)
+            if uncovered := [stated for stated in due if not _is_cited(stated.text, cited)]:
                 names = [stated.text for stated in uncovered]
                 yield Fault(
                     path,
@@ -157,3 +164,82 @@ def lock_committed(project: Project) -> Faults:
     for path in filter(project.includes, project.derive(tracked_locks)):
         help = say("run `git rm --cached {path}`, and add it to .gitignore", path=path)
         yield Fault(path, 1, say("git tracks this lock file"), help)
+
+
+def _wrong_rows(phase: Phase, rows: list[ProgressRow], finished: int) -> list[Stated]:
+    total = len(phase.scheduled)
+    if phase.unread:
+        return []  # any of those may be superseded
+    # A row that counts the strays too is mended by renaming them.
+    rows = [row for row in rows if not phase.strays or row.total != total + len(phase.strays)]
+    return [row.cell for row in rows if row.cell and (row.finished != finished or row.total not in (None, total))]
+
+
+def _drift(phase: Phase, roadmap: Listing) -> Fault | None:
+    unfinished = {plan.path for plan in phase.scheduled if plan.path not in phase.finished}
+    finished, folder = len(phase.scheduled) - len(unfinished), split(phase.folder)[1]
+    ticks = [plan.name for plan in roadmap.plans if plan.is_ticked and phase.names.find(plan.name.text) in unfinished]
+    rows, right = _wrong_rows(phase, roadmap.rows, finished), f"{finished}/{len(phase.scheduled)}"
+    claims = [row.complete for row in roadmap.rows if row.complete and unfinished]
+    if rows:
+        message = say(
+            "the roadmap says {stated} for {folder}, whose plans are {actual} finished",
+            stated=rows[0].text,
+            folder=folder,
+            actual=right,
+        )
+        help = say("write {actual}, or add the plans and summaries that are missing", actual=right)
+    elif claims:
+        waiting = [plan.name for plan in phase.scheduled if plan.path in unfinished]
+        message = say(
+            "the roadmap calls {folder} complete, but no summary finishes {plans}",
+            folder=folder,
+            plans=listing(waiting),
+        )
+        help = say("correct the status, write the summary, or give a plan that will not run `status: superseded`")
+    elif ticks:
+        message = say(
+            "the roadmap ticks {plans}, which no summary finishes", plans=listing(tick.text for tick in ticks)
+        )
+        help = say("take the tick away, or write the summary; one with `status: blocked` does not count")
+    else:
+        return None
+    first, *rest = (rows or claims)[:1] + ticks[:_TICKS_SHOWN]
+    return Fault(
+        roadmap.path,
+        first.place,
+        message,
+        help,
+        subject=folder,
+        related=tuple(Related(roadmap.path, tick.line, say("ticked, but not finished")) for tick in rest),
+        involves=(*phase.by_path, *phase.files.summaries),
+        pending=True,
+    )
+
+
+@RULES.add("plan/roadmap-drift", "warning")
+def roadmap_drift(project: Project) -> Faults:
+    """The current `ROADMAP.md` ticks a plan that is not finished, or its progress row differs from the phase's folder.
+
+    A row differs in its count, or in calling the phase complete while a plan is unfinished. People and agents read the
+    roadmap to learn what is left, while GSD's scheduler goes by the summaries. There is one finding for a phase. There
+    is no fix: the roadmap may be right, and a summary missing.
+
+    Bad:
+        --- .planning/phases/01-base/01-01-PLAN.md
+        --- .planning/ROADMAP.md
+        | Phase | Plans Complete | Status | Completed |
+        |---|---|---|---|
+        | 1. Base | 1/1 | In progress | - |
+
+    Good:
+        --- .planning/phases/01-base/01-01-PLAN.md
+        --- .planning/ROADMAP.md
+        | Phase | Plans Complete | Status | Completed |
+        |---|---|---|---|
+        | 1. Base | 0/1 | In progress | - |
+    """
+    for phase in phases(project):
+        for roadmap in phase.listings if phase.scheduled else ():
+            if roadmap.is_current and (fault := _drift(phase, roadmap)):
+                yield fault

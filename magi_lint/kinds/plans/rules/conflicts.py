@@ -19,20 +19,20 @@ RULES = RuleSet()
 def _stated_in(plan: Plan, write: Write) -> Related:
     if write.summary:
         return Related(write.summary, write.entry.line, say("the summary of {plan} lists it", plan=plan.name))
-    return Related(plan.path, write.entry.line, say("also written here"))
+    return Related(plan.path, write.entry.line, say("also listed here"))
 
 
 def _conflict(conflict: Conflict, message: str, help: str) -> Fault:
-    earlier, later, clashes = conflict
+    earlier, later, overlaps = conflict
     # What both plans name is the fault, so a summary that adds a file does not make it a new one.
-    main = [clash for clash in clashes if clash.is_declared_outright] or clashes
+    main = [overlap for overlap in overlaps if overlap.is_named_by_both] or overlaps
     first = main[0]
     return Fault(
         later.path,
         later.files_line if first.later.summary else first.later.entry.place,
         message,
         help,
-        subject=f"{earlier.id} {subject_of([clash.file for clash in main])}",
+        subject=f"{earlier.id} {subject_of([overlap.file for overlap in main])}",
         related=(
             _stated_in(earlier, first.earlier),
             *([_stated_in(later, first.later)] if first.later.summary else []),
@@ -96,10 +96,11 @@ def write_conflict(project: Project) -> Faults:
 
 @RULES.add("plan/past-write-conflict", "warning")
 def past_write_conflict(project: Project) -> Faults:
-    """Two finished plans of one planning round shared a wave and wrote one file.
+    """Two finished plans of one planning round share a computed wave and a file.
 
-    Nothing in the plans ordered the two changes. What a plan wrote includes the `key-files` of its summary.
-    Gap-closure plans are left out, since their rounds cannot be told apart.
+    Nothing in the plans orders the two changes; whether they ran side by side is not known. A plan's files include
+    the `key-files` of its summary. Gap-closure plans are left out, since their rounds cannot be told apart. Like
+    every finding on a finished plan it is history, which `check --all` shows.
 
     Bad:
         ---
@@ -125,16 +126,9 @@ def past_write_conflict(project: Project) -> Faults:
     """
     for phase in phases(project):
         for conflict in phase.conflicts(finished=True):
-            names = _names(phase, conflict)
-            message = say("{one} and {other} both ran in wave {wave}, and both wrote {files}", **names)
-            help = say("check that both changes survived")
-            if entry := phase.names.entry_for(conflict.earlier.path):
-                help = say(
-                    'check that both changes survived; "{entry}" in `depends_on` of {other} would have ordered them',
-                    entry=entry,
-                    **names,
-                )
-            yield _conflict(conflict, message, help)
+            message = say("{one} and {other} share wave {wave}, and both list {files}", **_names(phase, conflict))
+            help = say("nothing orders the two plans; check that the file holds both changes")
+            yield _conflict(conflict, message, help)._replace(history=True)
 
 
 def _accepts(phase: Phase, plan: Plan, other: Plan) -> bool:

@@ -1,14 +1,14 @@
 """Rules on `depends_on`, and on the order that it gives."""
 
-import re
 from collections.abc import Iterator
 
 from magi_lint.base.language import listing, say, shorten
+from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import line_of
 from magi_lint.core.finding import Fix, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.plans.model import Dependency, Plan
+from magi_lint.kinds.plans.model import DependsOn, Plan
 from magi_lint.kinds.plans.phase import Phase
 from magi_lint.kinds.plans.rules import subject_of
 from magi_lint.kinds.plans.schedule import Schedule, phases
@@ -18,7 +18,7 @@ RULES = RuleSet()
 _MOST_IDS_OFFERED = 100
 _MEMBERS_SHOWN = 6
 #: What means the same in YAML with quotes and without.
-_PLAIN_ENTRY = re.compile(r"\w[\w./-]*")
+_PLAIN_ENTRY = unicode_pattern(r"\w[\w./-]*")
 
 
 def _how_to_name(phase: Phase, plan: Plan) -> str:
@@ -50,14 +50,15 @@ def unknown_dependency(project: Project) -> Faults:
     for phase in phases(project):
         for plan in (plan for plan in phase.plans if not plan.superseded):
             for dependency, path, _ in phase.dependencies[plan.path]:
-                if path is None and not schedule.exists_anywhere(dependency):
+                if path is None and not (schedule.names_a_plan(dependency) or schedule.names_a_phase(dependency)):
                     name = shorten(dependency.text)
                     message, help = say("there is no plan {name}", name=name), _how_to_name(phase, plan)
-                    yield Fault(plan.path, dependency.place, message, help, subject=name, pending=True)
+                    is_over = plan.path in phase.finished
+                    yield Fault(plan.path, dependency.place, message, help, name, pending=True, history=is_over)
 
 
-def _rewriting(phase: Phase, plan: Plan, dependency: Dependency, entry: str) -> tuple[Fix, ...]:
-    """Only where nothing is guessed or lost, and GSD then has the edge without a circle."""
+def _rewriting(phase: Phase, plan: Plan, dependency: DependsOn, entry: str) -> tuple[Fix, ...]:
+    """Only where nothing is guessed or lost, and GSD then has the edge without a cycle."""
     is_whole = dependency.is_entry and " " not in dependency.text and not plan.is_blank_to_gsd
     is_clear = len(phase.names.as_meant(dependency.text)) == 1 and plan.path in phase.waves
     if dependency.span and is_whole and is_clear and _PLAIN_ENTRY.fullmatch(entry):
@@ -65,7 +66,7 @@ def _rewriting(phase: Phase, plan: Plan, dependency: Dependency, entry: str) -> 
     return ()
 
 
-def _dropped(phase: Phase, plan: Plan, dependency: Dependency, path: str) -> Fault:
+def _dropped(phase: Phase, plan: Plan, dependency: DependsOn, path: str) -> Fault:
     name, fixes = shorten(dependency.text), tuple[Fix, ...]()
     message = say("GSD does not understand `{name}` as it is written here, and drops this dependency", name=name)
     if path not in phase.files.plans:
@@ -79,7 +80,20 @@ def _dropped(phase: Phase, plan: Plan, dependency: Dependency, path: str) -> Fau
         fixes = _rewriting(phase, plan, dependency, entry)
     else:
         help = say("give {path} an id of its own, and add that to `depends_on` of {other}", path=path, other=plan.name)
-    return Fault(plan.path, dependency.place, message, help, subject=name, fixes=fixes)
+    return Fault(
+        plan.path, dependency.place, message, help, subject=name, fixes=fixes, history=plan.path in phase.finished
+    )
+
+
+def _outside_the_phase(schedule: Schedule, plan: Plan, dependency: DependsOn) -> Fault | None:
+    name = shorten(dependency.text)
+    if schedule.names_a_plan(dependency):
+        message = say("{name} is a plan of another phase, and GSD drops this dependency", name=name)
+    elif schedule.names_a_phase(dependency):
+        message = say("{name} is a whole phase, and GSD drops this dependency", name=name)
+    else:
+        return None
+    return Fault(plan.path, dependency.place, message, say("remove it; phases are ordered in the roadmap"), name)
 
 
 @RULES.add("plan/ignored-dependency", "warning")
@@ -87,8 +101,8 @@ def ignored_dependency(project: Project) -> Faults:
     """`depends_on` names a plan in a form that GSD drops.
 
     GSD knows full ids, short ids and padded plan numbers, within the folder. It drops every other form, a superseded
-    plan and a plan of another phase, so the plan may start before the one that it needs. Where it is clear which plan
-    is meant, `check --fix` writes a form that GSD resolves.
+    plan, a plan of another phase and a whole phase, so the plan may start before the one that it needs. Where it is
+    clear which plan is meant, `check --fix` writes a form that GSD resolves.
 
     Bad:
         --- .planning/phases/01-base/01-01-PLAN.md
@@ -110,12 +124,8 @@ def ignored_dependency(project: Project) -> Faults:
             for dependency, path, honoured in phase.dependencies[plan.path]:
                 if path is not None and not honoured:
                     yield _dropped(phase, plan, dependency, path)
-                # Once the plan has run, nothing is left to do about the order of phases.
-                elif path is None and plan.path not in phase.finished and schedule.exists_anywhere(dependency):
-                    name = shorten(dependency.text)
-                    message = say("{name} is a plan of another phase, and GSD drops this dependency", name=name)
-                    help = say("remove it; phases are ordered in the roadmap")
-                    yield Fault(plan.path, dependency.place, message, help, subject=name)
+                elif path is None and (fault := _outside_the_phase(schedule, plan, dependency)):
+                    yield fault._replace(history=plan.path in phase.finished)
 
 
 @RULES.add("plan/cycle", "error")
@@ -160,6 +170,8 @@ def cycle(project: Project) -> Faults:
                 subject=subject_of(names),
                 related=tuple(Related(other, its.line, say("part of the circle")) for other, its in rest),
                 involves=tuple(paths),
+                # A cycle stops GSD from running any plan of the phase.
+                history=all(plan.path in phase.finished for plan in phase.scheduled),
             )
 
 
@@ -210,4 +222,5 @@ def wave_order(project: Project) -> Faults:
                 )
                 help = say("set `wave: {wave}`", wave=max(phase.waves[plan.path], wave + 1))
                 related = (Related(latest.path, line_of(latest.wave_place), say("its wave")),)
-                yield Fault(plan.path, plan.wave_place, message, help, subject=latest.id, related=related)
+                is_over = plan.path in phase.finished
+                yield Fault(plan.path, plan.wave_place, message, help, latest.id, related, history=is_over)

@@ -10,14 +10,14 @@ from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.plans.ids import phase_number, without_code
 from magi_lint.kinds.plans.layout import split
 from magi_lint.kinds.plans.model import Plan
-from magi_lint.kinds.plans.schedule import phases
+from magi_lint.kinds.plans.schedule import Schedule, phases
 
 RULES = RuleSet()
 
 
-def _plans(project: Project) -> Iterator[Plan]:
-    """A stray has `plan/not-scheduled`, and no more."""
-    return (plan for plan in project.of(Plan) if not plan.is_stray)
+def _plans(project: Project) -> Iterator[tuple[Plan, bool]]:
+    """Each plan that GSD runs, and whether it is finished. Any other has `plan/not-scheduled`, and no more."""
+    return ((plan, project.derive(Schedule).is_finished(plan)) for plan in project.of(Plan) if not plan.is_stray)
 
 
 @RULES.add("plan/invalid-front-matter", "error")
@@ -39,7 +39,7 @@ def invalid_front_matter(project: Project) -> Faults:
         pattern: 'open\\(path'
         ---
     """
-    for plan in _plans(project):
+    for plan, is_finished in _plans(project):
         if problem := plan.front_matter_problem:
             if problem.is_yaml:
                 message = say("GSD reads this front matter as empty")
@@ -47,10 +47,12 @@ def invalid_front_matter(project: Project) -> Faults:
                 message = say("the front matter is not valid YAML, and GSD reads it as empty")
             else:
                 message = say("the front matter is not valid YAML")
-            yield Fault(plan.path, problem.cause.place, message, problem.cause.text)
+            yield Fault(plan.path, problem.cause.place, message, problem.cause.text, history=is_finished)
         elif not plan.has_front_matter and not plan.is_quick:
             help = say("start the file with `---`, the keys `wave`, `depends_on` and `files_modified`, and `---`")
-            yield Fault(plan.path, 1, say("this plan has no front matter, so GSD runs it first"), help)
+            yield Fault(
+                plan.path, 1, say("this plan has no front matter, so GSD runs it first"), help, history=is_finished
+            )
 
 
 @RULES.add("plan/not-scheduled", "warning")
@@ -76,7 +78,9 @@ def not_scheduled(project: Project) -> Faults:
         for plan in phase.strays:
             message = say("this file has a plan's front matter, but GSD does not run it")
             help = say("name it `NN-PP-PLAN.md` or `plans/PLAN-PP-slug.md` in its phase's folder")
-            yield Fault(plan.path, 1, message, help)
+            folder, name = split(plan.path)
+            summary = f"{folder}/{name.replace('PLAN', 'SUMMARY')}"
+            yield Fault(plan.path, 1, message, help, history=summary != plan.path and project.tree.has(summary))
 
 
 @RULES.add("plan/duplicate-id", "error")
@@ -99,7 +103,8 @@ def duplicate_id(project: Project) -> Faults:
                 short = phase.ids[path].short.lower()
                 message = say("the id {id} is also that of {other}", id=short, other=split(first)[1])
                 related = (Related(first, 1, say("has the same id")),)
-                yield Fault(path, 1, message, say("give this plan the next free number"), short, related=related)
+                help, is_over = say("give this plan the next free number"), {first, path} <= phase.finished.keys()
+                yield Fault(path, 1, message, help, short, related, history=is_over)
 
 
 @RULES.add("plan/unattended-checkpoint", "warning")
@@ -120,10 +125,11 @@ def unattended_checkpoint(project: Project) -> Faults:
         ---
         <task type="checkpoint:human-verify">
     """
-    for plan in _plans(project):
+    for plan, is_finished in _plans(project):
         if plan.checkpoint and not plan.attended and not plan.superseded and plan.has_front_matter:
             message = say("this checkpoint needs a person, but the plan is not `autonomous: false`")
-            yield Fault(plan.path, plan.checkpoint, message, say("set `autonomous: false` in the front matter"))
+            help = say("set `autonomous: false` in the front matter")
+            yield Fault(plan.path, plan.checkpoint, message, help, history=is_finished)
 
 
 @RULES.add("plan/wrong-phase", "warning")
@@ -142,7 +148,7 @@ def wrong_phase(project: Project) -> Faults:
         phase: 01-base
         ---
     """
-    for plan in _plans(project):
+    for plan, is_finished in _plans(project):
         folder = split(plan.folder)[1]
         if plan.phase and not plan.is_quick:
             stated, actual = phase_number(plan.phase.text), phase_number(folder)
@@ -153,4 +159,5 @@ def wrong_phase(project: Project) -> Faults:
                     stated=shorten(plan.phase.text),
                     folder=shorten(folder),
                 )
-                yield Fault(plan.path, plan.phase.place, message, say("correct `phase:`, or move the plan"), stated)
+                help = say("correct `phase:`, or move the plan")
+                yield Fault(plan.path, plan.phase.place, message, help, stated, history=is_finished)

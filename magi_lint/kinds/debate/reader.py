@@ -6,14 +6,23 @@ from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
 from magi_lint.core.reading import Source
 from magi_lint.kinds.debate import vocabulary as words
+from magi_lint.kinds.debate.entries import read_entries, rest_of, without_asides
 from magi_lint.kinds.debate.model import Debate, HiddenPart, Part
-from magi_lint.kinds.debate.read.entries import read_entries, without_asides
-from magi_lint.kinds.debate.read.places import rest_of
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Document, Line, Section, outline, prose
 from magi_lint.markup.near_misses import near_misses
-from magi_lint.markup.placeholders import unfilled
-from magi_lint.markup.text import Stated, heading_key, key, mask_code, plain, split_label, without_remarks
+from magi_lint.markup.placeholders import FILL_IN, unfilled
+from magi_lint.markup.text import (
+    LONGEST,
+    Stated,
+    heading_key,
+    key,
+    mask_code,
+    plain,
+    split_label,
+    without_emphasis,
+    without_remarks,
+)
 
 _TRAJECTORY = pattern(words.TRAJECTORY)
 _ROUND = pattern(words.ROUND)
@@ -55,6 +64,8 @@ def read_debate(source: Source) -> Debate | None:
     rationale = next((group for first, group in owned.items() if names[first] == "rationale"), [])
     judged = [section for first, group in owned.items() if not names[first].isdigit() for section in group]
     lines = list(prose(document.blocks, ("text", "heading", "table")))
+    judgment = next((group for first, group in owned.items() if names[first] == "judgment"), [])
+    conclusion = [line for section in judgment for line in prose(section.blocks) if not FILL_IN.match(line.text)]
     return Debate(
         path=source.path,
         date=first_date(source.path.rpartition("/")[2]).iso or _stated_date(lines),
@@ -67,6 +78,16 @@ def read_debate(source: Source) -> Debate | None:
         all_unverified=_all_unverified([block for section in rationale for block in section.blocks]),
         alias=_alias(parts, judged),
         placeholders=_placeholders(document, lines),
+        title=next(
+            (
+                without_emphasis(it.title)
+                for it in sections
+                if it.level == 1 and it not in names and it is not trajectory
+            ),
+            "",
+        ),
+        conclusion=" ".join(line.text for line in conclusion)[:LONGEST].strip(),
+        conclusion_lines=(conclusion[0].number, conclusion[-1].number) if conclusion else None,
     )
 
 

@@ -1,17 +1,23 @@
-"""Who speaks in a round, and who is absent."""
+"""The entries of a debate's round: who speaks, who is absent, and which stance each takes."""
 
 from collections.abc import Iterator, Mapping
 from itertools import filterfalse
+from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Span
 from magi_lint.kinds.debate import vocabulary as words
-from magi_lint.kinds.debate.model import STANCES, Entry, Part, Roll
-from magi_lint.kinds.debate.read.places import rest_of, span_in, stated
-from magi_lint.kinds.debate.read.stances import STANCE, STANCE_LABEL, Stance, read_stance
+from magi_lint.kinds.debate.model import STANCES, Entry, Part, Participants
 from magi_lint.markup.blocks import Block
-from magi_lint.markup.document import Section, prose, rows
+from magi_lint.markup.document import Line, Section, prose, rows
 from magi_lint.markup.placeholders import FILL_IN
-from magi_lint.markup.text import Stated, key, plain, split_label, undecorated, without_remarks
+from magi_lint.markup.text import Stated, key, plain, slice_of, split_label, undecorated, without_remarks
+
+STANCE = pattern(rf"(?<![a-z])(?:{words.STANCE})(?![a-z])")
+STANCE_LABEL = pattern(words.STANCE_LABEL)
+_FAILURE = pattern(words.FAILURE)
+_BY_INITIAL = {stance[0].lower(): stance for stance in STANCES}
+_LONGEST_UNKNOWN = 40
 
 _ASIDE = pattern(words.ASIDES)
 _CRITIQUE = pattern(f"(?i){words.CRITIQUE}")
@@ -20,7 +26,6 @@ _NOTE_START = pattern(words.NOTE_START)
 _EXCUSE = pattern(rf"(?:{words.FAILURE}).{{0,3}}(?:のため|により).{{0,6}}(?:{words.ABSENT}|{words.NO_ANSWER})")
 _AGREEMENT = pattern(rf"(?:{words.AGREEMENT}|[ 、。,.!]){{0,20}}")
 _TEXT = ("text", "definition", "html", "table", "fence", "code")
-_FAILURE = pattern(words.FAILURE)
 _ABSENCE_MARK = pattern(words.ABSENCE_MARK)
 _NAME_COLUMN = pattern(words.NAME_COLUMN)
 _LONGEST_NAME = 39
@@ -30,6 +35,63 @@ _LONGEST_NOTE = 79
 _LONGEST_AGREEMENT = 200
 #: A note of a failure has at most so many characters before and after the word.
 _BEFORE_FAILURE, _AFTER_FAILURE = 7, 3
+
+
+def stated(line: Line) -> Stated:
+    """A line's text and place. It has no span if HTML tags were taken out of the text."""
+    span = line.span()
+    return Stated(line.text, line.number, span if span.end - span.start == len(line.text) else None)
+
+
+def span_in(whole: Stated, word: str, after: str = "") -> Span | None:
+    """The span of the first `word` that follows `after`."""
+    _, start = slice_of(after, whole.text) or (0, 0)
+    found = slice_of(word, whole.text, start)
+    return whole.span.part(*found) if whole.span and found else None
+
+
+def rest_of(whole: Stated, value: str, after: str) -> Stated:
+    """A plain value that ends the line, as it is written there."""
+    if whole.span is None or (span := span_in(whole, value, after)) is None:
+        return Stated(value, whole.line)
+    return Stated.at(whole.text[span.start - whole.span.start :], span._replace(end=whole.span.end))
+
+
+class Stance(NamedTuple):
+    #: One of STANCES, or as written.
+    value: str | None
+    written: str
+    #: The index of the line of the body that states it; None for the heading.
+    where: int | None
+    #: The body without it.
+    body: list[str]
+
+
+def read_stance(title: str, after_name: str, body: list[str]) -> Stance:
+    candidates = list(_candidates(title.lower(), after_name, body))
+    for text, where in candidates:
+        first, second, *_ = (*STANCE.finditer(text), None, None)
+        lists_choices = second and "/" in text[: second.start()]
+        if first and not lists_choices and words.NO_STANCE not in text and not FILL_IN.search(text):
+            after = text[first.end() :]
+            remainder = filter(None, [(without_remarks(after) if where is None else after).strip("])】:—–-. ")])
+            rest = [*remainder, *body] if where is None else [*body[:where], *remainder, *body[where + 1 :]]
+            return Stance(_BY_INITIAL[first[0][0]], first[0], where, rest)
+    text, where = next(iter(candidates), ("", None))
+    unknown = after_name.strip(": ") if where is None else text
+    written = "" if _FAILURE.search(unknown.lower()) else unknown[:_LONGEST_UNKNOWN]
+    return Stance(written or None, written, where, body)
+
+
+def _candidates(title: str, after_name: str, body: list[str]) -> Iterator[tuple[str, int | None]]:
+    if STANCE.search(title) or after_name.strip():
+        yield title, None
+    for place, text in enumerate(body):
+        label, value = split_label(text)
+        if STANCE_LABEL.fullmatch(label):
+            yield value, place
+        elif not place and STANCE.match(undecorated(text).lstrip("[")):
+            yield text, place
 
 
 def read_entries(round: str, group: list[Section], headings: Mapping[int, Stated]) -> Iterator[Entry]:
@@ -50,7 +112,7 @@ def without_asides(parts: list[Part]) -> tuple[Part, ...]:
     earlier = [entry for part in parts if part.name != "3" for entry in part.entries]
     if not earlier or any(FILL_IN.match(entry.name) for entry in earlier):
         return tuple(parts)
-    known = Roll(earlier)
+    known = Participants(earlier)
 
     def is_aside(entry: Entry) -> bool:
         return entry not in known and entry.stance not in STANCES

@@ -1,7 +1,8 @@
-"""Front matter, read twice over: as its author meant it, and for whether GSD can read it at all."""
+"""A plan's front matter: its values, even where it is not valid YAML, and whether GSD can read it."""
 
 from collections.abc import Iterator
 from itertools import pairwise
+from re import Match, Pattern
 from typing import NamedTuple
 
 import yaml
@@ -11,8 +12,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.base.yaml_nodes import InvalidYaml, Node, load
 from magi_lint.kinds.plans import vocabulary
-from magi_lint.kinds.plans.model import FrontProblem
-from magi_lint.kinds.plans.read.salvage import KEY, salvage
+from magi_lint.kinds.plans.model import FrontMatterProblem
 from magi_lint.markup.document import Document
 from magi_lint.markup.text import Stated
 
@@ -28,10 +28,19 @@ _TAGS_OF_TEXT = (None, "!", *(f"tag:yaml.org,2002:{name}" for name in ("str", "s
 #: GSD tries a second time, with each such top-level value taken as plain text.
 _VALUE_WITH_COLON = pattern(r"(\w[\w-]*):[ \t](?![\"'\[{]).*:(?:[ \t]|$)")
 
+#: `key-files:`, `created:`, and its items.
+_DEEPEST = 3
 
-class Front(NamedTuple):
+KEY = pattern(r" *([^\s#:：<>*|`-][^:：]{0,80})[:：] *")
+_ITEM = pattern(r" *- +")
+_INDENT = pattern(r"^[ \t\u3000]+")
+_FLOW_ITEM = pattern(r"[^,\s][^,]*")
+_COMMENT = pattern(r"(?:^|\s)#.*")
+
+
+class FrontMatter(NamedTuple):
     values: dict[str, Node]
-    problem: FrontProblem | None = None
+    problem: FrontMatterProblem | None = None
     present: bool = True
     #: How many lines of the file are surely no part of its body.
     length: int = 0
@@ -78,31 +87,31 @@ def names_in(item: Node) -> Iterator[Stated]:
         yield from names_in(item.value[key]) if key else [Stated(first, value.line, span)]
 
 
-def read_front(document: Document) -> Front:
+def read_front_matter(document: Document) -> FrontMatter:
     lines = document.lines
     opener = _opener(lines)
     if opener is None:
-        return Front({}, present=False)
+        return FrontMatter({}, present=False)
     closer = next((place for place in range(opener + 1, len(lines)) if lines[place].startswith(_FENCE)), None)
     if closer is None:
         block = lines[opener + 1 : (*lines, "").index("", opener + 1)]
         if not (block and KEY.match(block[0])):
-            return Front({}, present=False)
+            return FrontMatter({}, present=False)
         cause = Stated(say("no line of --- closes it"), opener + 1)
-        return Front(salvage(block, opener + 2), FrontProblem(cause, is_yaml=False, is_dropped=True))
+        return FrontMatter(salvage(block, opener + 2), FrontMatterProblem(cause, is_yaml=False, is_dropped=True))
     # GSD reads a NUL, and an emoji escaped as in JSON. PyYAML refuses both.
     block = [_SURROGATE.sub("ufffd", line.replace("\0", "\ufffd")) for line in lines[opener + 1 : closer]]
     front = _read_block(block, opener + 2)
     if not front.values and any(line.strip() and line[0] != "#" for line in block):
-        return Front({}, present=False)  # two rules across the page, with prose between them
+        return FrontMatter({}, present=False)  # two rules across the page, with prose between them
     if document.text.startswith((_FENCE + "\n", _FENCE + "\r\n")):
         return front
     if not any(map(str.strip, lines[:opener])) or vocabulary.PLAN_KEYS & front.values.keys():
         cause = Stated(say("the file must start with a line that holds --- and nothing else"), 1)
         if document.text.startswith(_FENCE + "\r"):
             cause = Stated(say("its lines end in a bare carriage return; save it with LF or CRLF"), 1)
-        return front._replace(problem=FrontProblem(cause, is_yaml=True, is_dropped=True))
-    return Front({}, present=False)
+        return front._replace(problem=FrontMatterProblem(cause, is_yaml=True, is_dropped=True))
+    return FrontMatter({}, present=False)
 
 
 def _opener(lines: list[str]) -> int | None:
@@ -114,7 +123,7 @@ def _opener(lines: list[str]) -> int | None:
     return None
 
 
-def _read_block(block: list[str], first_line: int) -> Front:
+def _read_block(block: list[str], first_line: int) -> FrontMatter:
     try:
         root = load(block, first_line)
     except InvalidYaml as error:
@@ -122,11 +131,11 @@ def _read_block(block: list[str], first_line: int) -> Front:
     else:
         if root.value is None or isinstance(root.value, dict):
             refused = _refused(block, first_line) if any(map(_MAY_HAVE_PROPERTY.search, block)) else None
-            problem = FrontProblem(refused, is_yaml=True, is_dropped=True) if refused else None
-            return Front(root.value or {}, problem, length=first_line + len(block))
+            problem = FrontMatterProblem(refused, is_yaml=True, is_dropped=True) if refused else None
+            return FrontMatter(root.value or {}, problem, length=first_line + len(block))
         cause = Stated(say("a key needs a plain colon and a plain space after it"), root.line)
-    problem = FrontProblem(cause, is_yaml=False, is_dropped=not _gsd_reads(block))
-    return Front(salvage(block, first_line), problem)
+    problem = FrontMatterProblem(cause, is_yaml=False, is_dropped=not _gsd_reads(block))
+    return FrontMatter(salvage(block, first_line), problem)
 
 
 def _events(block: list[str]) -> Iterator[yaml.Event]:
@@ -163,3 +172,66 @@ def _is_one_mapping(block: list[str]) -> bool:
     anchors = {getattr(event, "anchor", None) for event in events if not isinstance(event, yaml.AliasEvent)}
     is_text = all(getattr(event, "tag", None) in _TAGS_OF_TEXT for event in events)
     return list(map(type, roots)) == [yaml.MappingStartEvent] and aliases <= anchors and is_text
+
+
+def salvage(lines: list[str], first_line: int) -> dict[str, Node]:
+    """Of a repeated key the last counts, as it does for GSD."""
+    spaced = [_INDENT.sub(lambda indent: " " * len(indent[0]), line) for line in lines]
+    return _mapping(spaced, first_line, _DEEPEST)
+
+
+def _entries(lines: list[str], first_line: int, start: Pattern[str]) -> Iterator[tuple[Match[str], list[str], int]]:
+    heads = {place: found for place, line in enumerate(lines) if (found := start.match(line))}
+    indents = {place: len(lines[place]) - len(lines[place].lstrip(" ")) for place in heads}
+    outermost = min(indents.values(), default=0)
+    starts = [place for place in heads if indents[place] == outermost]
+    for place, stop in pairwise([*starts, len(lines)]):
+        yield heads[place], lines[place:stop], first_line + place
+
+
+def _parsed(lines: list[str], line: int) -> Node:
+    try:
+        return load(lines, line)
+    except InvalidYaml:
+        return Node(None, line)
+
+
+def _mapping(lines: list[str], first_line: int, depth: int) -> dict[str, Node]:
+    values = {}
+    for head, entry, line in _entries(lines, first_line, KEY):
+        name, parsed = head[1].strip(" \"'"), _parsed(entry, line).value
+        values[name] = parsed[name] if isinstance(parsed, dict) and name in parsed else _value(head, entry, line, depth)
+    return values
+
+
+def _value(head: Match[str], entry: list[str], line: int, depth: int) -> Node:
+    rest = _COMMENT.sub("", entry[0][head.end() :]).rstrip()
+    if rest.startswith("["):
+        return Node(list(_flow_items(entry, line, head.end() + 1)), line)
+    if rest or not depth:
+        return _text(rest, line, head.end())
+    below = entry[1:]
+    if not _ITEM.match(next(filter(lambda text: _COMMENT.sub("", text).strip(), below), "")):
+        return Node(_mapping(below, line + 1, depth - 1), line)
+    return Node([_item(*found, depth - 1) for found in _entries(below, line + 1, _ITEM)], line)
+
+
+def _item(head: Match[str], entry: list[str], line: int, depth: int) -> Node:
+    parsed = _parsed(entry, line).value
+    return parsed[0] if isinstance(parsed, list) else _value(head, entry, line, depth)
+
+
+def _flow_items(entry: list[str], first_line: int, start: int) -> Iterator[Node]:
+    for line, source in enumerate(entry, first_line):
+        text = _COMMENT.sub("", source).rstrip()
+        is_last = text.endswith("]")
+        for found in _FLOW_ITEM.finditer(text.removesuffix("]"), start if line == first_line else 0):
+            yield _text(found[0], line, found.start())
+        if is_last:
+            return
+
+
+def _text(source: str, line: int, column: int) -> Node:
+    text = source.strip("\"' \u3000")
+    start = column + source.find(text)
+    return Node(text, line, start, span=Span(line, start, start + len(text)))

@@ -1,1 +1,0 @@
-"""Rules on debate records."""
