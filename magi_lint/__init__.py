@@ -4,7 +4,7 @@ from magi_lint.api import check, run, why
 from magi_lint.base.errors import InternalError, UsageError
 from magi_lint.base.version import __version__ as __version__
 from magi_lint.core.finding import Finding, NotChecked, Related, Report, Summary
-from magi_lint.kinds.across.reasons import Answer, Decision, Reasons
+from magi_lint.decisions.why import Answer, Decision, Reasons
 
 __all__ = [
     "Answer",

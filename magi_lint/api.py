@@ -9,8 +9,8 @@ from magi_lint.base.language import LANGUAGES
 from magi_lint.commands import check as checking
 from magi_lint.commands.projects import refuse_empty
 from magi_lint.core.finding import Finding, Report
+from magi_lint.decisions.why import Answer
 from magi_lint.engine.options import Options
-from magi_lint.kinds.across.reasons import Answer
 
 StrPath = str | os.PathLike[str]
 

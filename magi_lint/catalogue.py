@@ -2,8 +2,8 @@
 
 from magi_lint.code.rules import citations, paths
 from magi_lint.core.kind import Catalogue
+from magi_lint.decisions import rules as logs
 from magi_lint.engine.opening import all_rules
-from magi_lint.kinds.across.rules import logs
 from magi_lint.kinds.adr.kind import ADR
 from magi_lint.kinds.debate.kind import DEBATES
 from magi_lint.kinds.magi.kind import MAGI

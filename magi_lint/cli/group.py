@@ -12,7 +12,7 @@ from magi_lint.base.version import __version__
 #: Each command as `module:function`, in the order of `--help`.
 COMMANDS = {
     "check": "check:command",
-    "why": "why:command",
+    "why": "decisions:why",
     "inspect": "inspect:command",
     "rules": "rules:command",
     "explain": "explain:command",
@@ -23,10 +23,10 @@ COMMANDS = {
     "mv": "refactor:mv",
     "renumber": "refactor:renumber",
     "supersede": "refactor:supersede",
-    "graph": "graph:command",
-    "stats": "stats:command",
+    "graph": "figures:graph",
+    "stats": "figures:stats",
     "report": "report:command",
-    "audit": "audit:command",
+    "audit": "figures:audit",
     "server": "server:command",
     "agent-hook": "agent_hook:command",
 }

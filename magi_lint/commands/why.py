@@ -12,9 +12,9 @@ from magi_lint.code.search import passed_over
 from magi_lint.commands.projects import open_project
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
+from magi_lint.decisions.ties import DecisionsForFiles, Tie
+from magi_lint.decisions.why import STRONGEST_FIRST, Answer, Decision, Reasons
 from magi_lint.engine.options import Options
-from magi_lint.kinds.across.bearings import Bearings, Tie
-from magi_lint.kinds.across.reasons import STRONGEST_FIRST, Answer, Decision, Reasons
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.adr.shelf import Shelf
@@ -37,7 +37,7 @@ def changed_paths(project: Project) -> list[str]:
 def why(project: Project, paths: Sequence[str]) -> Answer:
     """`paths` are from the root. A folder gets the decisions of all its files."""
     files = {path: _files_in(project, path) for path in paths}
-    bearings = Bearings(project, sorted({file for inside in files.values() for file in inside}))
+    bearings = DecisionsForFiles(project, sorted({file for inside in files.values() for file in inside}))
     found = []
     for path, inside in files.items():
         ties = sorted(

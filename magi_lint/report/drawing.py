@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from magi_lint.base.ordering import Order
-from magi_lint.kinds.across.graphs import Arrow, Graph, Node
-from magi_lint.kinds.across.kinship import KINDS
-from magi_lint.kinds.across.statistics import FAILED
+from magi_lint.decisions.graphs import KINDS, Arrow, Graph, Node
+from magi_lint.decisions.statistics import FAILED
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.report.text import clip
 

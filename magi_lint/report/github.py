@@ -2,7 +2,7 @@
 
 from magi_lint.base.language import say, shorten, speaking
 from magi_lint.core.finding import Finding, Report
-from magi_lint.kinds.across.reasons import Answer
+from magi_lint.decisions.why import Answer
 from magi_lint.report.safety import inert, markdown_text
 from magi_lint.report.style import Style
 from magi_lint.report.summary import summary_lines, unreported_loosenings

@@ -11,14 +11,15 @@ from magi_lint.base.language import say
 from magi_lint.base.version import __version__
 from magi_lint.core.finding import Report
 from magi_lint.core.project import Project
-from magi_lint.kinds.across.graphs import adr_graph, phase_graph, table_graph
-from magi_lint.kinds.across.kinship import state_name
-from magi_lint.kinds.across.statistics import FAILED, statistics, verdicts_by_month
+from magi_lint.decisions.entries import state_name
+from magi_lint.decisions.graphs import adr_graph, phase_graph, table_graph
+from magi_lint.decisions.statistics import FAILED, statistics, verdicts_by_month
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.deliberation.ledger import Case, ledger
 from magi_lint.kinds.deliberation.phrases import cause_of, deed
 from magi_lint.kinds.plans.schedule import phases
-from magi_lint.report import drawing, stats
+from magi_lint.report import drawing
+from magi_lint.report.figures import notes, percent
 from magi_lint.report.page_adrs import MOST_FILES, cards_by_state
 from magi_lint.report.safety import inert
 from magi_lint.report.summary import summary_lines
@@ -60,7 +61,7 @@ def render_page(project: Project, report: Report) -> str:
         cause_of=cause_of,
         deed=deed,
         state_name=state_name,
-        percent=stats.percent,
+        percent=percent,
         title=lambda case: _title(project, case),
         verdict_names=_verdict_names(),
         most_files=MOST_FILES,
@@ -86,7 +87,7 @@ def render_page(project: Project, report: Report) -> str:
         errors=Counter(finding.path for finding in report.findings if finding.severity == "error"),
         bars=drawing.bars(verdicts_by_month(project)),
         total=figures.total,
-        notes=list(stats.notes(figures)),
+        notes=list(notes(figures)),
         adrs=cards_by_state(project),
         adr_graphs=[adr_graph(project, folder) for folder in shelf.by_folder],
         phases=[phase_graph(phase) for phase in phases(project) if phase.scheduled],

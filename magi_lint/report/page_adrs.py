@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from magi_lint.core.project import Project
-from magi_lint.kinds.across.bearings import files_of_adrs
-from magi_lint.kinds.across.graphs import Node, node_of
-from magi_lint.kinds.across.kinship import kinships, verbs
+from magi_lint.decisions.graphs import Node, node_of, relation_labels, verbs
+from magi_lint.decisions.ties import files_of_adrs
 from magi_lint.kinds.adr.model import STATES, Adr
 
 #: An ADR may govern a whole tree.
@@ -26,7 +25,7 @@ class Card(NamedTuple):
 
 def cards_by_state(project: Project) -> dict[str | None, list[Card]]:
     relations: defaultdict[str, dict[tuple[str, str], dict[str, Node]]] = defaultdict(dict)
-    for subject, kind, other in project.derive(kinships):
+    for subject, kind, other in project.derive(relation_labels):
         for one, verb, two in zip((subject, other), verbs(kind), (other, subject), strict=True):
             relations[one].setdefault((kind, verb), {})[two] = node_of(project, two, one.rpartition("/")[0])
     cards: dict[str | None, list[Card]] = {state: [] for state in (*STATES, None)}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from magi_lint.base.language import count, listing, say
-from magi_lint.kinds.across.reasons import STRONGEST_FIRST, Answer, Decision
+from magi_lint.decisions.why import STRONGEST_FIRST, Answer, Decision
 from magi_lint.report.safety import inert, json_text, markdown_text
 
 _FILES_SHOWN = 5

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from magi_lint.base.language import count, say, shorten, speaking
 from magi_lint.commands.agents.faults import Errors
-from magi_lint.kinds.across.reasons import Decision
+from magi_lint.decisions.why import Decision
 from magi_lint.report.safety import inert
 from magi_lint.report.style import Style
 from magi_lint.report.text import finding_lines

@@ -9,7 +9,7 @@ from magi_lint.code.citations import citations_in
 from magi_lint.commands.editing.workspace import Member, full_name
 from magi_lint.commands.why import decision_of
 from magi_lint.core.project import Project
-from magi_lint.kinds.across.kinship import state_name
+from magi_lint.decisions.entries import state_name
 from magi_lint.kinds.deliberation.model import Atom, Cell, Deliberation
 
 

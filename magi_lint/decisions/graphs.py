@@ -1,6 +1,7 @@
-"""The derived order of a log's atoms or a phase's plans, and the relations of the ADRs."""
+"""Graphs of a log's atoms, a phase's plans, and the relations between ADRs and logs."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from itertools import combinations
@@ -9,25 +10,64 @@ from typing import NamedTuple
 from magi_lint.base.language import say
 from magi_lint.base.ordering import Order, overlaps
 from magi_lint.core.project import Project
-from magi_lint.kinds.across.kinship import (
-    CITES,
-    DECIDED_IN,
-    SUPERSEDES,
-    Kinship,
-    kinships,
-    short_names,
-    state_name,
-    verbs,
-)
+from magi_lint.decisions.entries import state_name
 from magi_lint.kinds.adr.names import stem
+from magi_lint.kinds.adr.relations import cited_logs, edges
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import AtomTable
 from magi_lint.kinds.plans.schedule import Phase, phases
 
+CITES, SUPERSEDES, DECIDED_IN = "cites", "supersedes", "decided in"
+#: The closest first.
+KINDS = (SUPERSEDES, "partly supersedes", "amends", "extends", DECIDED_IN, CITES)
 #: Past this many nodes, pairs are too many to list; the waves still say what runs side by side.
 _MOST_FOR_PAIRS = 100
 _LONGEST_GLOB = 200
+
+
+class RelationLabel(NamedTuple):
+    """Read as a sentence: `subject` supersedes, cites or was decided in `object`."""
+
+    subject: str
+    kind: str
+    object: str
+
+
+def relation_labels(project: Project) -> list[RelationLabel]:
+    """A log decided an ADR if one of the ADR's fields cites it, or if it is the only log that the ADR cites."""
+    found = [RelationLabel(edge.subject, edge.kind, edge.object) for edge in project.derive(edges)]
+    for path, logs in project.derive(cited_logs).items():
+        in_fields = {value.line for field in project.derive(Shelf).adrs[path].fields for value in field.values}
+        for log, citation in logs.items():
+            found.append(
+                RelationLabel(path, DECIDED_IN if len(logs) == 1 or citation.line in in_fields else CITES, log)
+            )
+    return sorted(found, key=lambda relation: KINDS.index(relation.kind))
+
+
+def short_names(project: Project) -> dict[str, str]:
+    """By an ADR's path: `ADR-7`, or its file's stem where no number tells it apart in its folder."""
+    named = project.derive(Shelf).named
+    ids = {
+        path: f"{name.series or 'ADR'}-{name.number}".upper() for path, name in named.items() if name.number is not None
+    }
+    in_folder = Counter((path.rpartition("/")[0], id) for path, id in ids.items())
+    return {
+        path: ids[path] if in_folder[path.rpartition("/")[0], ids.get(path, "")] == 1 else stem(path) for path in named
+    }
+
+
+def verbs(kind: str) -> tuple[str, str]:
+    """What is said of the subject, and of the object."""
+    return {
+        SUPERSEDES: (say("supersedes"), say("superseded by")),
+        "partly supersedes": (say("partly supersedes"), say("partly superseded by")),
+        "amends": (say("amends"), say("amended by")),
+        "extends": (say("extends"), say("extended by")),
+        DECIDED_IN: (say("decided in"), say("decided")),
+        CITES: (say("cites"), say("cited by")),
+    }[kind]
 
 
 class Arrow(NamedTuple):
@@ -35,7 +75,7 @@ class Arrow(NamedTuple):
     later: str
     reason: str
     in_circle: bool = False
-    #: Between ADRs and logs, one of `kinship.KINDS`.
+    #: Between ADRs and logs, one of `KINDS`.
     kind: str = ""
 
     @property
@@ -86,9 +126,10 @@ def _graph(
 ) -> Graph:
     """With no `writes` there is nothing to prove parallel work by, so none is claimed."""
     order = Order(nodes, (edge[:2] for edge in edges if edge.orders))
-    knot = {node: place for place, cycle in enumerate(order.cycles) for node in cycle}
+    cycle_of = {node: place for place, cycle in enumerate(order.cycles) for node in cycle}
     edges = [
-        edge._replace(in_circle=edge.orders and knot.get(edge.earlier, -1) == knot.get(edge.later)) for edge in edges
+        edge._replace(in_circle=edge.orders and cycle_of.get(edge.earlier, -1) == cycle_of.get(edge.later))
+        for edge in edges
     ]
     graph = Graph(kind, path, line, nodes, edges, order.cycles)
     if writes is None:
@@ -180,14 +221,16 @@ def _with_conflicts(graph: Graph, phase: Phase, names: Mapping[str, str]) -> Gra
 
 def adr_graph(project: Project, folder: str) -> Graph:
     asked = dict.fromkeys(adr.path for adr in project.derive(Shelf).by_folder[folder] if project.in_scope(adr.path))
-    edges = [_arrow(found) for found in project.derive(kinships) if found.subject in asked or found.object in asked]
+    edges = [
+        _arrow(found) for found in project.derive(relation_labels) if found.subject in asked or found.object in asked
+    ]
     paths = (*asked, *(path for edge in edges for path in (edge.earlier, edge.later)))
     return _graph("adr", folder, None, {path: node_of(project, path, folder) for path in paths}, edges, None)
 
 
-def _arrow(kinship: Kinship) -> Arrow:
+def _arrow(relation: RelationLabel) -> Arrow:
     """A change points from the old record to the new one, and a citation at what is cited."""
-    subject, kind, other = kinship
+    subject, kind, other = relation
     active, passive = verbs(kind)
     if kind in (CITES, DECIDED_IN):
         return Arrow(subject, other, active, kind=kind)

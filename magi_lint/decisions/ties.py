@@ -11,8 +11,8 @@ from magi_lint.code.citations import Citation, Citations, Resolver
 from magi_lint.code.files import FileIndex
 from magi_lint.code.search import Search
 from magi_lint.core.project import Project
-from magi_lint.kinds.across.reasons import Via
-from magi_lint.kinds.across.writes import declared_writes, fits
+from magi_lint.decisions.why import Via
+from magi_lint.decisions.writes import declared_writes, fits
 from magi_lint.kinds.adr.model import Adr
 
 
@@ -46,7 +46,7 @@ def namings(project: Project) -> list[Naming]:
     return found
 
 
-class Bearings:
+class DecisionsForFiles:
     """The ties of some files. Only these are read, so the size of the tree hardly counts."""
 
     def __init__(self, project: Project, paths: Sequence[str]) -> None:

@@ -1,17 +1,18 @@
-"""The probe figures as a table and as JSON."""
+"""The output of `stats` and `audit`, as text and as JSON."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from magi_lint.base.language import say
-from magi_lint.kinds.across.statistics import INCONCLUSIVE_LIMIT, Figures, Statistics
+from magi_lint.decisions.statistics import INCONCLUSIVE_LIMIT, Figures, Statistics
+from magi_lint.decisions.writes import Audit, Declared
 from magi_lint.report.safety import inert, json_text
 from magi_lint.report.text import width
 
 _NAME_CELLS, _FIGURE_CELLS = 30, 10
 
 
-def as_json(stats: Statistics) -> str:
+def stats_json(stats: Statistics) -> str:
     return json_text(
         {
             "version": 1,
@@ -88,7 +89,7 @@ def notes(stats: Statistics) -> Iterator[str]:
     yield from (say("{path} could not be read.", path=unread) for unread in stats.unreadable if unread != path)
 
 
-def as_text(stats: Statistics) -> str:
+def stats_text(stats: Statistics) -> str:
     periods = stats.months | {say("total"): stats.total}
     names = ["", *(name for name, _ in _column(stats.total))]
     columns = [[period, *(str(value) for _, value in _column(figures))] for period, figures in periods.items()]
@@ -103,4 +104,42 @@ def _padding(text: str, cells: int) -> str:
     return " " * max(cells - width(text), 1)
 
 
-FORMATS = {"text": as_text, "json": as_json}
+def audit_json(audit: Audit) -> str:
+    return json_text(
+        {
+            "version": 1,
+            **audit._asdict(),
+            "declared": [item._asdict() for item in audit.declared],
+            "never_made": [item._asdict() for item in audit.never_made],
+            "prose": [{"text": item.path, "by": item.by, "line": item.line} for item in audit.prose],
+        }
+    )
+
+
+def audit_text(audit: Audit) -> str:
+    groups = {
+        say("Written, and not declared"): audit.undeclared,
+        say("Declared, and never written"): list(map(_declared, audit.never_made)),
+        say("Prose, which could not be compared"): list(map(_declared, audit.prose)),
+        say("Records and bookkeeping, which need no declaration"): audit.exempt,
+    }
+    lines = [
+        say(
+            "{record} against {range} (commits: {commits}, declared paths: {paths})",
+            record=audit.record,
+            range=audit.revisions,
+            commits=audit.commits,
+            paths=len(audit.declared),
+        )
+    ]
+    for title, items in groups.items():
+        lines += [f"{title}: {len(items)}", *(f"  {item}" for item in items)]
+    return "".join(inert(line) + "\n" for line in lines)
+
+
+def _declared(item: Declared) -> str:
+    return say("{path} ({by}, line {line})", path=item.path, by=item.by, line=item.line)
+
+
+STATS_FORMATS = {"text": stats_text, "json": stats_json}
+AUDIT_FORMATS = {"text": audit_text, "json": audit_json}

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from magi_lint.base.language import say
-from magi_lint.kinds.across.graphs import Arrow, Graph, Node
-from magi_lint.kinds.across.kinship import CITES, DECIDED_IN, SUPERSEDES
+from magi_lint.decisions.graphs import CITES, DECIDED_IN, SUPERSEDES, Arrow, Graph, Node
 from magi_lint.report.safety import inert, json_text
 
 _RED, _GREY = "#d1242f", "#818b98"
@@ -142,4 +141,4 @@ def as_dot(graphs: Sequence[Graph]) -> str:
     return "\n".join([*lines, "}"]) + "\n"
 
 
-FORMATS = {"text": as_text, "mermaid": as_mermaid, "dot": as_dot, "json": as_json}
+GRAPH_FORMATS = {"text": as_text, "mermaid": as_mermaid, "dot": as_dot, "json": as_json}

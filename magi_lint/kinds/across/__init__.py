@@ -1,1 +1,0 @@
-"""What spans kinds of record, or a kind and the code."""

@@ -1,1 +1,0 @@
-"""Rules that span kinds of record."""
