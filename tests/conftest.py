@@ -18,7 +18,7 @@ def _own_environment(tmp_path_factory):
     """The tests may themselves run inside a hook, on a runner, or under a Japanese locale."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("GIT_", "GITHUB_", "PRE_COMMIT", "MAGI_LINT", "LC_", "NO_COLOR")):
+            if name.startswith(("GIT_", "GITHUB_", "PRE_COMMIT", "MAGI_LINT", "LC_", "NO_COLOR")) or name == "CI":
                 patch.delenv(name)
         home = tmp_path_factory.mktemp("home")
         (home / "gitconfig").write_text(
