@@ -4,6 +4,8 @@
   description: Lint decision records (MAGI logs, ADRs, GSD plans, debates) as the commit will hold them.
   entry: magi-lint check --hook
   language: python
+  # The extra that reads imports and code patterns. On Alpine, which has no wheel for it, override this with [].
+  additional_dependencies: [".[code]"]
   pass_filenames: false
   always_run: true
   # pre-commit hides a passing hook's output, warnings included. The hook is silent when it has nothing to say.

@@ -17,28 +17,22 @@ runs:
   using: composite
   steps:
     - id: python
-      # Pinned by tag: its commit has not been looked up.
-      uses: actions/setup-python@v6  # zizmor: ignore[unpinned-uses]
+      uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
       with:
         python-version: "3.12"
+        # The job's later steps keep their own Python.
         update-environment: false
     - name: Install magi-lint
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
-      run: |
-        "${PYTHON:-python3}" -m venv "$RUNNER_TEMP/magi-lint"
-        bin="$RUNNER_TEMP/magi-lint/bin"
-        [ -d "$bin" ] || bin="$RUNNER_TEMP/magi-lint/Scripts"
-        "$bin/python" -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+      run: bash "$GITHUB_ACTION_PATH/hooks/github-action" install
     - name: Lint the records
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         INPUT_ROOT: ${{ inputs.root }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
-      run: |
-        export PATH="$RUNNER_TEMP/magi-lint/bin:$PATH"
-        [ ! -d "$RUNNER_TEMP/magi-lint/Scripts" ] || export MAGI_LINT="$RUNNER_TEMP/magi-lint/Scripts/magi-lint"
-        bash "$GITHUB_ACTION_PATH/hooks/github-action"
+      run: bash "$GITHUB_ACTION_PATH/hooks/github-action" check

@@ -2,7 +2,7 @@ import click
 
 from magi_lint.base.language import say, speaking
 from magi_lint.cli import options, terminal
-from magi_lint.commands.adoption.baseline import write_baseline
+from magi_lint.commands.baseline import write_baseline
 from magi_lint.engine.options import Options
 
 

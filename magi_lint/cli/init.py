@@ -5,11 +5,10 @@ import click
 
 from magi_lint.base.language import listing, say, speaking
 from magi_lint.cli import options, terminal
-from magi_lint.commands.adoption.agents import agent_flag
-from magi_lint.commands.adoption.choices import Choices
-from magi_lint.commands.adoption.init import Adoption, init
-from magi_lint.commands.adoption.metrics import OPTIONAL, TRACK
-from magi_lint.commands.agents.registration import NAMES
+from magi_lint.commands.init.agents import AGENTS, agent_flag
+from magi_lint.commands.init.choices import Choices
+from magi_lint.commands.init.metrics import OPTIONAL, TRACK
+from magi_lint.commands.init.steps import InitResult, init
 from magi_lint.engine.options import Options
 from magi_lint.report.safety import inert_lines
 
@@ -20,14 +19,12 @@ from magi_lint.report.safety import inert_lines
 @click.option(
     "--metrics", type=click.Choice(["optional", "track"]), help="Allow the metrics file to be absent, or commit it."
 )
-@click.option("--since/--no-since", default=None, help="Write the protocol's dates for rules that older logs fail.")
 @click.option("--baseline/--no-baseline", default=None, help="Write a baseline of today's findings.")
 @click.option("--hooks/--no-hooks", default=None, help="Install the git hooks, and stage the files that they need.")
 @click.option("--workflow/--no-workflow", default=None, help="Add a GitHub Actions workflow.")
 @click.option(
-    "--agent", "agents", type=click.Choice(NAMES), multiple=True, help="Add a coding agent's hook; repeatable."
+    "--agent", "agents", type=click.Choice(AGENTS), multiple=True, help="Add a coding agent's hook; repeatable."
 )
-@click.option("--claude-hook/--no-claude-hook", default=None, help="The same as --agent claude.")
 @click.option("--repo", metavar="URL", help="The git URL that the hook and the workflow get magi-lint from.")
 @click.option("--rev", metavar="REVISION", help="The tag or commit of --repo.")
 @options.dry_run
@@ -37,7 +34,6 @@ def command(
     yes: bool,
     metrics: str | None,
     agents: Sequence[str],
-    claude_hook: bool | None,
     repo: str | None,
     rev: str | None,
     dry_run: bool,
@@ -50,7 +46,7 @@ def command(
     terminal it offers those steps one by one. Elsewhere it writes a minimal config and the pre-commit entry, and
     names the flags. It only adds, and does nothing the second time.
     """
-    flags = steps | {agent_flag("claude"): claude_hook} | {agent_flag(NAMES[name]): True for name in agents}
+    flags = steps | {agent_flag(name): True for name in agents}
     if metrics:
         flags |= {TRACK: metrics == "track", OPTIONAL: metrics == "optional"}
     choices = Choices(
@@ -71,7 +67,7 @@ def _ask(question: str, default: bool) -> bool:
     return click.confirm(inert_lines(question), default)
 
 
-def _lines(done: Adoption, dry_run: bool) -> Iterator[str]:
+def _lines(done: InitResult, dry_run: bool) -> Iterator[str]:
     yield done.found
     for path in done.created:
         yield say("Would create {path}", path=path) if dry_run else say("Created {path}", path=path)
@@ -84,6 +80,6 @@ def _lines(done: Adoption, dry_run: bool) -> Iterator[str]:
         paths = listing(done.staged, len(done.staged))
         yield say("Would stage {paths}.", paths=paths) if dry_run else say("Staged {paths}.", paths=paths)
     yield from done.hints
-    if done.chores:
+    if done.todo:
         yield "\n" + say("Left for you:")
-        yield from ("- " + chore for chore in done.chores)
+        yield from ("- " + item for item in done.todo)

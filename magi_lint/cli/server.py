@@ -10,7 +10,7 @@ from magi_lint.cli import options
 @click.command("server")
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some clients add it to every server's command
 @options.lang
-def command(lang: str | None) -> None:
+def command(lang: str | None) -> int:
     """Run the language server, over standard input and output.
 
     It needs the `lsp` extra. Each file that the editor opens is checked in the project around it.
@@ -25,4 +25,4 @@ def command(lang: str | None) -> None:
         )
     from magi_lint.server.app import serve  # noqa: PLC0415  (the extra, which `--help` must do without)
 
-    serve(lang)
+    return serve(lang)

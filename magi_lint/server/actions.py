@@ -6,9 +6,8 @@ from lsprotocol import types
 
 from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.language import count, say, shorten, speaking
-from magi_lint.commands.editing.edits import after_renames, compatible, text_of
-from magi_lint.commands.editing.waiving import waiver_for
-from magi_lint.commands.editing.workspace import Member, full_name
+from magi_lint.commands.editor.actions import after_renames, compatible, text_of, waiver_for
+from magi_lint.commands.editor.workspace import ProjectFile, full_name
 from magi_lint.commands.refactor.fix import AFTER_A_RENAME
 from magi_lint.core.finding import Finding, Fix
 from magi_lint.core.project import Project
@@ -22,7 +21,7 @@ FIX_ALL = "source.fixAll.magi-lint"
 _LONGEST_TITLE = 100
 
 
-def code_actions(files: Files, member: Member, lines: range, only: Sequence[str] | None) -> list[types.CodeAction]:
+def code_actions(files: Files, member: ProjectFile, lines: range, only: Sequence[str] | None) -> list[types.CodeAction]:
     """For the findings on those lines. `only` holds the kinds that the client wants, each with its sub-kinds."""
 
     def wanted(kind: str) -> bool:
@@ -41,7 +40,7 @@ def code_actions(files: Files, member: Member, lines: range, only: Sequence[str]
     return actions
 
 
-def _quick_fixes(files: Files, member: Member, findings: Sequence[Finding]) -> Iterator[types.CodeAction]:
+def _quick_fixes(files: Files, member: ProjectFile, findings: Sequence[Finding]) -> Iterator[types.CodeAction]:
     checked = member.checked
 
     def action(title: str, finding: Finding, fixes: Iterable[Fix], *, preferred: bool) -> types.CodeAction:

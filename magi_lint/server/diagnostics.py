@@ -1,4 +1,4 @@
-"""Findings, and the reasons why there could be none, as diagnostics."""
+"""Findings as diagnostics, and why a project could not be checked."""
 
 from collections.abc import Iterator
 
@@ -8,8 +8,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.language import say, speaking
 from magi_lint.base.paths import is_markup
 from magi_lint.base.span import LINE_END, Span
-from magi_lint.commands.editing.watched import Checked, Trouble
-from magi_lint.commands.editing.workspace import Workspace, full_name
+from magi_lint.commands.editor.workspace import CheckFailure, CheckResult, Workspace, full_name
 from magi_lint.core.finding import Finding
 from magi_lint.report.safety import inert, inert_lines
 from magi_lint.server.files import Files
@@ -18,7 +17,7 @@ SOURCE = "magi-lint"
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
-def diagnostic(files: Files, checked: Checked, finding: Finding) -> types.Diagnostic:
+def diagnostic(files: Files, checked: CheckResult, finding: Finding) -> types.Diagnostic:
     root = checked.project.tree.root
     span = Span(finding.line, finding.column - 1, finding.end_column - 1)
     related = [
@@ -41,21 +40,21 @@ def diagnostic(files: Files, checked: Checked, finding: Finding) -> types.Diagno
 
 def by_file(files: Files, workspace: Workspace) -> dict[str, list[types.Diagnostic]]:
     found: dict[str, list[types.Diagnostic]] = {}
-    for root, watched in workspace.projects.items():
+    for root, opened in workspace.projects.items():
         own: list[tuple[str, types.Diagnostic]] = []
-        if checked := watched.checked:
+        if checked := opened.checked:
             findings = checked.outcome.report.findings
             own = [(full_name(root, finding.path), diagnostic(files, checked, finding)) for finding in findings]
-        elif watched.trouble:
-            own = list(_about_trouble(files, workspace, root, watched.trouble))
+        elif opened.failure:
+            own = list(_about_failure(files, workspace, root, opened.failure))
         # A folder with no config of its own lies in two projects, so both may find a fault in it.
         for file, item in [(file, item) for file, item in own if item not in found.get(file, ())]:
             found.setdefault(file, []).append(item)
     return found
 
 
-def _about_trouble(
-    files: Files, workspace: Workspace, root: str, trouble: Trouble
+def _about_failure(
+    files: Files, workspace: Workspace, root: str, failure: CheckFailure
 ) -> Iterator[tuple[str, types.Diagnostic]]:
     """On the file to blame, and on each open file that may be a record: a blank margin would pass for a sound one."""
 
@@ -64,12 +63,12 @@ def _about_trouble(
         place = files.range(file, Span(line, 0, LINE_END), source)
         return file, types.Diagnostic(place, inert_lines(message), _SEVERITIES[severity], source=SOURCE)
 
-    if trouble.path:
-        yield on_line(full_name(root, trouble.path), trouble.line, trouble.message, "error")
+    if failure.path:
+        yield on_line(full_name(root, failure.path), failure.line, failure.message, "error")
     for file in filter(is_markup, workspace.texts):
         if workspace.projects[root] in workspace.projects_of(file):
-            yield on_line(file, 1, not_checked(trouble), "warning")
+            yield on_line(file, 1, not_checked(failure), "warning")
 
 
-def not_checked(trouble: Trouble) -> str:
-    return say("the records were not checked: {cause}", cause=trouble.message)
+def not_checked(failure: CheckFailure) -> str:
+    return say("the records were not checked: {cause}", cause=failure.message)

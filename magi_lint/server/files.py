@@ -1,4 +1,4 @@
-"""Between our names and places, and the protocol's: URIs, and columns in the client's own units."""
+"""Converts paths to URIs, and columns to the client's own units, and back."""
 
 import os
 from pathlib import Path
@@ -21,7 +21,14 @@ def file_at(uri: str) -> str | None:
     return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
 
 
+def is_same_address(one: str, other: str) -> bool:
+    """Clients spell one URI in several ways: `%e5` or `%E5`, `c%3A` or `C:`."""
+    return to_fs_path(one) == to_fs_path(other)
+
+
 class Files:
+    """How the client names each open file, and counts its columns."""
+
     def __init__(self, codec: PositionCodec) -> None:
         self._codec = codec
         self._uris: dict[str, str] = {}
@@ -29,7 +36,7 @@ class Files:
         self._marked: set[str] = set()
 
     def note(self, file: str, uri: str, text: str) -> str:
-        """The text as a reader sees it."""
+        """Remembers an open file's URI, and returns its text without a byte-order mark."""
         self._uris[file] = uri
         (self._marked.add if text.startswith(_MARK) else self._marked.discard)(file)
         return text.removeprefix(_MARK)

@@ -138,6 +138,20 @@ async def test_a_citation_in_unsaved_source_text(editor, repo):
     assert not await editor.show("a.py", "pass\n")
 
 
+async def test_a_file_keeps_its_diagnostics_however_its_address_is_spelled(editor, repo):
+    path = "docs/adr/0002-判断.md"
+    repo.write(path, LINKED)
+    await editor.show(ADR)
+    await editor.settles(path, "adr/broken-link")
+    lower = re.sub("%..", lambda found: found[0].lower(), editor.uri(path))
+    item = types.TextDocumentItem(lower, "markdown", 1, LINKED)
+    editor.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+    await editor.until(lambda: editor.client.diagnostics.get(lower))
+    editor.client.text_document_did_close(types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(lower)))
+    await editor.show(ADR)
+    assert (editor.codes(path), len(editor.client.diagnostics[lower])) == (["adr/broken-link"], 1)
+
+
 async def test_closing_without_saving_goes_back_to_the_disk(editor):
     assert not await editor.show(ADR)
     await editor.show(LOG, "")

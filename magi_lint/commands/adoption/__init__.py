@@ -1,1 +1,0 @@
-"""`init` and `baseline`: from a first run to a green, guarded repository."""

@@ -1,0 +1,1 @@
+"""`agent-hook`: answering the hook events of coding agents."""

@@ -1,0 +1,89 @@
+"""Checking an agent's change: what is uncommitted, and the commits since it began."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+from magi_lint.base.language import current
+from magi_lint.catalogue import CATALOGUE
+from magi_lint.commands.projects import lint, open_project, open_root
+from magi_lint.core.finding import Finding, Loosening
+from magi_lint.core.project import Project
+from magi_lint.engine.nesting import report_on
+from magi_lint.engine.opening import nested_tree
+from magi_lint.engine.options import Options
+from magi_lint.repository.change import Change
+from magi_lint.repository.new_commits import branches_left, committed_since
+from magi_lint.repository.sparse import working_tree
+
+
+class Problems(NamedTuple):
+    """What one project holds for the agent to mend or to confirm."""
+
+    root: str
+    language: str
+    errors: Sequence[Finding]
+    loosenings: Sequence[Loosening] = ()
+    #: Files such as the metrics file, where one more line does not make every old log the agent's concern.
+    shared: Collection[str] = ()
+    #: Empty for what is checked out.
+    branch: str = ""
+
+    def involving(self, paths: Collection[str]) -> "Problems":
+        own = set(paths).difference(self.shared)
+        return self._replace(
+            errors=[error for error in self.errors if error.path in paths or not own.isdisjoint(error.involves)],
+            loosenings=[loosening for loosening in self.loosenings if loosening.path in paths],
+        )
+
+
+class AgentChange:
+    """The change in one project. `first_tips` are the commits that were there when the agent began."""
+
+    def __init__(self, root: str, first_tips: Sequence[str] | None, language: str | None) -> None:
+        self._tree = working_tree(root)
+        self._first_tips = first_tips or ()
+        git = self._tree.git
+        self._committed = committed_since(git, first_tips) if git and first_tips is not None else None
+        base = self._committed.base if self._committed else None
+        self._options = Options(root, view="uncommitted", base=base, base_is_start=True, nested=True, language=language)
+
+    def open(self) -> AbstractContextManager[Project]:
+        return open_project(self._options, self._tree)
+
+    def problems(self, project: Project) -> Problems:
+        """Those that involve a changed file. Outside git, all of them."""
+        if self._tree.git is None or self._committed is None:
+            return _all_problems(project, self._options)
+        changed = self._committed.paths | Change(self._tree, self._tree.git).paths
+        if not changed:
+            return Problems(self._tree.root, current(), ())
+        return _all_problems(project, self._options).involving(changed)
+
+    def problems_on_branches_left(self) -> Iterator[Problems]:
+        """In what the agent committed on a branch that is no longer checked out."""
+        if not (self._first_tips and (git := self._tree.git)):
+            return
+        for branch in branches_left(git, self._first_tips):
+            if (committed := committed_since(git, self._first_tips, branch)).paths:
+                options = self._options._replace(view="index", base=committed.base, head=branch)
+                with open_project(options) as project:
+                    found = _all_problems(project, options).involving(committed.paths)
+                yield found._replace(branch=branch.removeprefix("refs/heads/"))
+
+
+def errors_after_edit(project: Project, paths: Collection[str]) -> Problems:
+    """What is already wrong in these files. What writing on could mend waits for the stop."""
+    report = lint(project).report
+    errors = [finding for finding in report.findings if finding.severity == "error" and not finding.pending]
+    return Problems(report.root, report.language, errors, shared=project.companions).involving(paths)
+
+
+def _all_problems(project: Project, options: Options) -> Problems:
+    report = report_on(CATALOGUE, project, options)
+    shared = set(project.companions)
+    for folder in project.nested_roots:
+        _, config = open_root(options, nested_tree(project, folder, options))
+        shared.add(f"{folder}/{config.metrics_path}")
+    errors = [finding for finding in report.findings if finding.severity == "error"]
+    return Problems(report.root, report.language, errors, report.loosenings, shared)

@@ -1,1 +1,0 @@
-"""Coding agents: registering the hook, and answering its events."""

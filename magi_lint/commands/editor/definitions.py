@@ -1,0 +1,77 @@
+"""What the word under the cursor refers to: a record, or an atom."""
+
+import re
+from typing import NamedTuple
+
+from magi_lint.base.decoding import split_lines
+from magi_lint.base.language import listing, say, speaking
+from magi_lint.base.span import Span
+from magi_lint.code.citations import citations_in
+from magi_lint.commands.editor.workspace import ProjectFile, full_name
+from magi_lint.commands.why import decision_of
+from magi_lint.core.project import Project
+from magi_lint.decisions.entries import state_name
+from magi_lint.kinds.deliberation.model import Atom, Cell, Deliberation
+
+
+class Definition(NamedTuple):
+    title: str
+    facts: list[str]
+    #: Where it is defined.
+    file: str
+    line: int
+
+
+class Reference(NamedTuple):
+    span: Span
+    #: More than one where two records share a number.
+    definitions: list[Definition]
+
+
+def reference_at(member: ProjectFile, text: str, line: int, column: int) -> Reference | None:
+    project, source = member.checked.project, split_lines(text)[line - 1]
+    with speaking(member.checked.language):
+        return _cited(project, member.path, text, line, column) or _atom(project, member.path, source, line, column)
+
+
+def _cited(project: Project, path: str, text: str, line: int, column: int) -> Reference | None:
+    for citation in citations_in(project, path, text):
+        records = [record for record in citation.records if record in project.records]
+        if records and citation.span.line == line and citation.span.start <= column < citation.span.end:
+            return Reference(citation.span, [_of_record(project, record) for record in records])
+    return None
+
+
+def _of_record(project: Project, path: str) -> Definition:
+    decision = decision_of(project, path)
+    facts = [
+        decision.status and say("Status: {text}", text=state_name(decision.status)),
+        decision.successors and say("Superseded by: {text}", text=listing(decision.successors)),
+        decision.opening and say("Decision: {text}", text=decision.opening),
+        say("File: {text}", text=path),
+    ]
+    return Definition(decision.title or path, [fact for fact in facts if fact], full_name(project.tree.root, path), 1)
+
+
+def _atom(project: Project, path: str, source: str, line: int, column: int) -> Reference | None:
+    deliberation: Deliberation | None = getattr(project.records.get(path), "deliberation", None)
+    tables = deliberation.tables if deliberation else ()
+    # A re-MAGI may declare an id again, so the nearest table above counts.
+    in_turn = [*(table for table in tables[::-1] if table.line > line), *(t for t in tables if t.line <= line)]
+    atoms = {atom.id: atom for table in in_turn for atom in table.atoms if atom.id}
+    if not atoms:
+        return None
+    ids = "|".join(map(re.escape, sorted(atoms, key=len, reverse=True)))
+    for found in re.finditer(rf"(?<![A-Za-z0-9_])(?:{ids})(?![A-Za-z0-9_])", source):
+        if found.start() <= column < found.end():
+            return Reference(Span(line, *found.span()), [_of_atom(atoms[found[0]], full_name(project.tree.root, path))])
+    return None
+
+
+def _of_atom(atom: Atom, file: str) -> Definition:
+    def declared(cell: Cell | None) -> str:
+        return cell.text if cell and cell.text.strip() else say("(not declared)")
+
+    title = f"{atom.id}: {atom.title}" if atom.title else atom.id
+    facts = [say("Reads: {text}", text=declared(atom.reads)), say("Writes: {text}", text=declared(atom.writes))]
+    return Definition(title, facts, file, atom.line)

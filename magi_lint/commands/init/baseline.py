@@ -1,0 +1,163 @@
+"""The baseline step. It must hold the findings of the disk, of the index and of a fresh clone, which can differ."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from copy import copy
+from functools import cached_property
+from pathlib import Path
+
+from magi_lint.base.errors import UsageError
+from magi_lint.base.language import count, say
+from magi_lint.commands.baseline import AsCloned, entries_for, inexcusable_errors, without_baseline
+from magi_lint.commands.init.choices import Choices
+from magi_lint.commands.init.draft import Draft
+from magi_lint.commands.projects import open_project
+from magi_lint.core.finding import Finding
+from magi_lint.core.project import Project
+from magi_lint.engine.baseline import Known, load_baseline, render_baseline
+from magi_lint.engine.options import Options
+from magi_lint.repository.buffers import Buffers
+from magi_lint.repository.git import Entry, Git
+from magi_lint.repository.snapshot import Snapshot
+from magi_lint.repository.sparse import working_tree
+from magi_lint.repository.tree import Content, Tree
+
+_NO_BLOB_YET = Entry("100644", "")
+#: `init` stages the file, which mends this.
+_MENDED_BY_STAGING = "metrics/untracked"
+
+
+class _AllAdded(AsCloned):
+    """After `git add -A`. Citations are looked for in tracked files alone."""
+
+    def __init__(self, disk: Tree, git: Git) -> None:
+        super().__init__(disk)
+        self.git = copy(git)
+        self.git.index = dict.fromkeys(disk.files, _NO_BLOB_YET) | git.index
+
+
+class _Drafted(Buffers):
+    """Unlike an editor's buffers, these files are going to be committed, ignored or not."""
+
+    @cached_property
+    def files(self) -> list[str]:
+        return sorted({*self._below.files, *self.unsaved})
+
+
+class _DraftedIndex(Snapshot):
+    def __init__(self, root: str, git: Git, contents: Mapping[str, bytes]) -> None:
+        staged = git.staged_entries()
+        super().__init__(root, git, staged | dict.fromkeys(contents, _NO_BLOB_YET))
+        self.unsaved = contents
+        self._contents = Buffers(Snapshot(root, git, staged), contents)
+
+    def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
+        return self._contents.read_all(paths, limit)
+
+
+class Views:
+    """Opens one project as the user, the hook and a clone will see it, with the draft's files laid over it."""
+
+    def __init__(self, root: Path, draft: Draft, options: Options) -> None:
+        self.root = root
+        self._draft = draft
+        self._options = options._replace(root=str(root))
+        self._disk = working_tree(str(root))
+
+    def on_disk(self) -> AbstractContextManager[Project]:
+        return open_project(self._options, _Drafted(self._disk, self._draft.contents_under(self.root)))
+
+    def every(self) -> Iterator[AbstractContextManager[Project]]:
+        """The first commit may take everything on disk, or nothing but `init`'s files."""
+        yield self.on_disk()
+        if (git := self._disk.git) is not None:
+            options, drafted = self._options, self._draft.contents_under(self.root)
+            yield open_project(options._replace(view="uncommitted"), _Drafted(_AllAdded(self._disk, git), drafted))
+            yield open_project(options._replace(view="index"), _DraftedIndex(str(self.root), git, drafted))
+
+
+def _existing_entries(project: Project) -> Counter[Known] | UsageError:
+    try:
+        return load_baseline(project)
+    except UsageError as corrupt:
+        return corrupt
+
+
+def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool) -> None:
+    """History is left out, since git's dates let it off. The errors that will remain are named."""
+    with views.on_disk() as project:
+        path, held = views.root / project.config.baseline, _existing_entries(project)
+    if isinstance(held, UsageError):
+        draft.todo.append(str(held))
+        return
+    found, errors = Counter[Known](), Counter[Known]()
+    blocking: dict[tuple[str, str, str], Finding] = {}
+    for view in views.every():
+        with view as project:
+            outcome = without_baseline(project)
+        lasting = [finding for finding in outcome.excusable if finding.rule != _MENDED_BY_STAGING]
+        found |= entries_for(lasting)
+        errors |= entries_for(finding for finding in lasting if finding.severity == "error")
+        for finding in inexcusable_errors(outcome):
+            blocking.setdefault((finding.rule, finding.path, finding.subject), finding)
+
+    exists = draft.exists(path)
+    if exists:
+        wanted = bool(errors - held) and _wants_more(choices, (found - held).total(), default=default)
+    else:
+        wanted = bool(found) and _wants_one(choices, found.total(), default=default)
+    if wanted:
+        draft.put(path, render_baseline(found | held))
+        number = (found - held).total()
+        draft.notes.append(
+            count(
+                number,
+                "{path} lets today's {n} finding off.",
+                "{path} lets today's {n} findings off.",
+                path=draft.shown(path),
+            )
+        )
+    elif number := (errors - held).total():
+        draft.todo.append(
+            count(
+                number,
+                "`check` will still fail on {n} error. Mend it, or run `magi-lint baseline`.",
+                "`check` will still fail on {n} errors. Mend them, or run `magi-lint baseline`.",
+            )
+        )
+    if wanted or exists:
+        draft.to_commit.add(path)
+    draft.todo.extend(
+        _still_fails(views.root, draft, finding) for finding in blocking.values() if finding.rule not in draft.explained
+    )
+
+
+def _wants_one(choices: Choices, number: int, *, default: bool) -> bool:
+    question = count(
+        number, "Let today's {n} finding off, by a baseline?", "Let today's {n} findings off, by a baseline?"
+    )
+    hint = count(
+        number,
+        "`magi-lint init --baseline` adds a baseline of today's {n} finding.",
+        "`magi-lint init --baseline` adds a baseline of today's {n} findings.",
+    )
+    return bool(choices.wants("baseline", question, hint, default=default))
+
+
+def _wants_more(choices: Choices, number: int, *, default: bool) -> bool:
+    """`--baseline` only ever creates one: a script that runs it again must not let new faults off."""
+    question = count(number, "Add {n} more finding to the baseline?", "Add {n} more findings to the baseline?")
+    is_declined = choices.flagged("baseline") is False
+    return not is_declined and bool(choices.wants("baseline more", question, "", default=default))
+
+
+def _still_fails(root: Path, draft: Draft, finding: Finding) -> str:
+    place = f"{draft.shown(root / finding.path)}:{finding.line}"
+    fact = say(
+        "No baseline can hold {rule}, so a check will still fail at {place}: {message}",
+        rule=finding.rule,
+        place=place,
+        message=finding.message,
+    )
+    return f"{fact}\n  {finding.help}"

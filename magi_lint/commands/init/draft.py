@@ -1,0 +1,132 @@
+"""What `init` is going to write and say, held back until every step is planned."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from magi_lint.base import limits
+from magi_lint.base.decoding import decode
+from magi_lint.base.errors import Unreadable, UsageError
+from magi_lint.base.language import say
+from magi_lint.commands.init.additions import Addition, CannotAdd, as_text, with_added
+from magi_lint.core.project import Project
+from magi_lint.repository.git import Git
+from magi_lint.repository.root import CONFIG_NAMES
+from magi_lint.repository.transaction import FileChange
+from magi_lint.repository.writing import current_content
+
+_NEW_CONFIG = b"# The standard layout needs no settings. This file marks the root for magi-lint.\nversion: 1\n"
+
+
+class Drafted(NamedTuple):
+    before: bytes | None
+    after: bytes
+    mode: int | None = None
+
+
+def sentences(fact: str, sequel: str) -> str:
+    return say("{fact} {sequel}", fact=fact, sequel=sequel)
+
+
+class Draft:
+    def __init__(self, root: str, git: Git | None) -> None:
+        self.root = Path(root)
+        #: A project in a sub-folder has its hooks and its workflow at the top of the repository.
+        self.top = Path(git.top if git else root)
+        self.git = git and Git(git.top, git.top)
+        self.files: dict[Path, Drafted] = {}
+        #: The files without which a commit fails, written now or not.
+        self.to_commit: set[Path] = set()
+        #: What is done, and what that costs.
+        self.notes: list[str] = []
+        #: What is left for the user to do.
+        self.todo: list[str] = []
+        #: The rules whose errors `todo` already explains.
+        self.explained: set[str] = set()
+
+    def shown(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.root) if path.is_relative_to(self.top) else path).as_posix()
+
+    def from_top(self, path: Path) -> str:
+        return path.relative_to(self.top).as_posix()
+
+    def is_tracked(self, path: Path) -> bool:
+        return self.git is not None and self.from_top(path) in self.git.index
+
+    def exists(self, path: Path) -> bool:
+        return path in self.files or os.path.lexists(path)
+
+    def read(self, path: Path) -> bytes:
+        """The file's content after the steps so far; empty if it is absent."""
+        if path in self.files:
+            return self.files[path].after
+        base = self.top if path.is_relative_to(self.top) else path.parent
+        name = path.relative_to(base).as_posix()
+        entry = self.git.index.get(name) if self.git and base == self.top else None
+        if entry and entry.skipped and not os.path.lexists(path):
+            raise UsageError(say("{path} is outside this sparse checkout; nothing was written", path=self.shown(path)))
+        return current_content(str(base), name, limits.METRICS_BYTES)
+
+    def put(self, path: Path, content: bytes, mode: int | None = None) -> None:
+        held = self.read(path)
+        if path in self.files:
+            self.files[path] = self.files[path]._replace(after=content)
+        elif not os.path.lexists(path):
+            self.files[path] = Drafted(None, content, mode)
+        elif content != held:
+            self.files[path] = Drafted(held, content)
+
+    def append(self, path: Path, lines: Sequence[str]) -> None:
+        held = self.read(path)
+        try:
+            decoded = decode(held)
+        except Unreadable as problem:
+            raise self.refusal(path, problem, "\n".join(lines)) from None
+        lead = decoded.line_end if decoded.text and decoded.text[-1] not in "\r\n" else ""
+        self.put(path, held + decoded.encode(lead + "".join(line + decoded.line_end for line in lines)))
+
+    def refusal(self, path: Path, problem: Unreadable, by_hand: str) -> UsageError:
+        advice = say("Nothing was written. Mend the file, or add this by hand:")
+        return UsageError(f"{self.shown(path)}:{problem.line}: {problem.cause}. {advice}\n{by_hand}")
+
+    def leave_by_hand(self, path: Path, text: str) -> None:
+        self.todo.append(
+            say("{path} cannot be added to safely. Merge this into it by hand:", path=self.shown(path)) + "\n" + text
+        )
+
+    def contents_under(self, root: Path) -> dict[str, bytes]:
+        """The files under a folder that `init` writes or stages, by their paths in it."""
+        paths = (path for path in (*self.files, *self.to_commit) if path.is_relative_to(root))
+        inner = {path.relative_to(root).as_posix(): self.read(path) for path in paths}
+        return {name: content for name, content in inner.items() if not name.startswith(".git/")}
+
+    def changes(self) -> Iterator[FileChange]:
+        """With paths from the top of the repository; absolute for the hooks of a linked work tree."""
+        for path, file in self.files.items():
+            name = self.from_top(path) if path.is_relative_to(self.top) else str(path)
+            yield FileChange(name, file.before, file.after, mode=file.mode)
+
+
+def config_path(project: Project) -> Path:
+    return Path(project.tree.root, project.config.source or CONFIG_NAMES[0])
+
+
+def ensure_config(project: Project, draft: Draft) -> None:
+    path = config_path(project)
+    if not draft.exists(path):
+        draft.put(path, _NEW_CONFIG)
+    draft.to_commit.add(path)
+
+
+def add_settings(project: Project, draft: Draft, settings: Addition) -> bool:
+    """False if that had to be left to the user."""
+    ensure_config(project, draft)
+    path = config_path(project)
+    addition = {"tool": {"magi-lint": settings}} if path.suffix == ".toml" else settings
+    try:
+        draft.put(path, with_added(path.name, draft.read(path), addition))
+    except CannotAdd:
+        draft.leave_by_hand(path, as_text(path.name, addition))
+        return False
+    return True
