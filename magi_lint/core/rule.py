@@ -31,6 +31,8 @@ class Fault(NamedTuple):
     involves: tuple[str, ...] = ()
     #: For `since`, when the fault is not in a record.
     date: str | None = None
+    #: Another path under which a baseline from an earlier release may hold it.
+    baseline_path: str | None = None
     pending: bool = False
     #: False when letting it off would hide every later fault too.
     excusable: bool = True

@@ -52,9 +52,10 @@ class Excuses:
             return None
         if (start := rule.since(self.project.config)) and self.predates(fault, start):
             return Excuse("since", start)
-        if self.unmatched and self.unmatched[known := Known.of(fault.path, rule.name, fault.subject)] > 0:
-            self.unmatched[known] -= 1
-            return Excuse("baseline")
+        for path in filter(None, (fault.path, fault.baseline_path)) if self.unmatched else ():
+            if self.unmatched[known := Known.of(path, rule.name, fault.subject)] > 0:
+                self.unmatched[known] -= 1
+                return Excuse("baseline")
         return None
 
     def _covering(self, rule: Rule, fault: Fault) -> list[tuple[str, Waiver]]:
