@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 WITH_TOOLS := PATH="$(CURDIR)/$(BIN):$(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/node_modules/.bin:$$PATH"
 
-.PHONY: demo test lint test-external dev docs benchmark fuzz
+.PHONY: demo test lint test-external test-agents test-action dev docs benchmark fuzz
 
 demo: .venv-demo/ready
 	.venv-demo/bin/magi-lint check --root examples/healthy
@@ -25,6 +25,15 @@ test-external: dev
 	$(WITH_TOOLS) tests/install-tools chromium dot actionlint mermaid nvim gsd
 	$(WITH_TOOLS) pytest -q -m external
 
+# These two run in a network namespace that has loopback alone.
+test-agents: dev
+	$(WITH_TOOLS) tests/install-tools agents
+	$(WITH_TOOLS) tests/offline pytest -q -m real_agents tests/real_agents
+
+test-action: dev
+	$(WITH_TOOLS) tests/install-tools act wheels
+	$(WITH_TOOLS) tests/offline pytest -q -m act tests/external/test_act.py
+
 dev: .venv/ready
 
 docs: dev
@@ -44,5 +53,5 @@ fuzz: dev
 
 .venv-demo/ready: pyproject.toml
 	$(PYTHON) -m venv .venv-demo
-	.venv-demo/bin/pip install --quiet --editable .
+	.venv-demo/bin/pip install --quiet --editable '.[code]'
 	touch $@
