@@ -13,11 +13,10 @@ from magi_lint.commands.projects import refuse_empty
 from magi_lint.commands.why import ask
 from magi_lint.core.finding import Report
 from magi_lint.engine.options import Options
-from magi_lint.report import statistics
 from magi_lint.report.formats import FORMATS, render
 from magi_lint.report.github import SUMMARY_BYTES, job_summary
-from magi_lint.report.style import Style
-from magi_lint.report.summary import summary_lines
+from magi_lint.report.summary import Style, summary_lines
+from magi_lint.report.text import render_statistics, statistics_rows
 
 
 class _Request(NamedTuple):
@@ -141,14 +140,14 @@ def _deliver(report: Report, request: _Request) -> None:
         options.write_output(request.sarif_file, render("sarif", report, style))
     for_people = request.format in ("text", "concise")
     text = (
-        statistics.render(report, style) if request.statistics and for_people else render(request.format, report, style)
+        render_statistics(report, style) if request.statistics and for_people else render(request.format, report, style)
     )
     if request.output is None:
         terminal.emit(text)
     else:
         options.write_output(request.output, text)
     if request.statistics and not for_people:
-        terminal.notify("\n".join(statistics.rows(report, Style())))
+        terminal.notify("\n".join(statistics_rows(report, Style())))
     if request.output is not None or request.format in ("sarif", "gitlab"):
         terminal.notify("\n".join(summary_lines(report)))
 

@@ -1,7 +1,7 @@
 import click
 
 from magi_lint.cli import options, terminal
-from magi_lint.commands.inspecting import inspect
+from magi_lint.commands.inspect import inspect
 from magi_lint.commands.projects import require_records
 from magi_lint.report.inspection import as_json, as_text
 

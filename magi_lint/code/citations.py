@@ -24,7 +24,7 @@ from magi_lint.code.mentions import Mention, ScanSettings, scan
 from magi_lint.code.record_index import Id, PathTargets, RecordFolders, RecordIndex, id_of
 from magi_lint.code.search import Obstacle, Search, text_of
 from magi_lint.core.project import Project
-from magi_lint.core.waiver import Waiver
+from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.shelf import Shelf
 

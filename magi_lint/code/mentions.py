@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.paths import MARKUP_SUFFIXES
 from magi_lint.base.pattern import pattern
-from magi_lint.core.waiver import Waiver
+from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.names import YEAR, series_key
 
 #: What the word before a mention is: a name under `other-projects`, an `owner/repo`, or merely shaped like a name.

@@ -14,7 +14,7 @@ from magi_lint.base.memo import digest
 from magi_lint.code.mentions import Mention, Scan, ScanSettings, scan
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.core.waiver import Waiver
+from magi_lint.core.rule import Waiver
 from magi_lint.repository.searching import Tracked, size_on_disk
 
 #: Why a file was not searched.

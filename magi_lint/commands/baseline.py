@@ -13,7 +13,7 @@ from magi_lint.base.language import speaking
 from magi_lint.commands.projects import language_of, lint, open_project, refuse_empty
 from magi_lint.core.finding import Finding
 from magi_lint.core.project import Project
-from magi_lint.engine.baseline import Known, load_baseline, render_baseline
+from magi_lint.engine.baseline import BaselineKey, load_baseline, render_baseline
 from magi_lint.engine.options import Options
 from magi_lint.engine.run import Outcome
 from magi_lint.repository.root import find_root
@@ -65,14 +65,14 @@ def without_baseline(project: Project) -> Outcome:
     return lint(project, Options(use_baseline=False))
 
 
-def entries_for(findings: Iterable[Finding]) -> Counter[Known]:
-    return Counter(Known.of(finding.path, finding.rule, finding.subject) for finding in findings)
+def entries_for(findings: Iterable[Finding]) -> Counter[BaselineKey]:
+    return Counter(BaselineKey.of(finding.path, finding.rule, finding.subject) for finding in findings)
 
 
 def inexcusable_errors(outcome: Outcome) -> list[Finding]:
-    excusable = {finding.fingerprint for finding in outcome.excusable}
+    suppressible = {finding.fingerprint for finding in outcome.suppressible}
     errors = (finding for finding in outcome.report.findings if finding.severity == "error")
-    return [finding for finding in errors if finding.fingerprint not in excusable]
+    return [finding for finding in errors if finding.fingerprint not in suppressible]
 
 
 def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run: bool) -> Written:
@@ -85,13 +85,13 @@ def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run:
         path, old, outcome = project.config.baseline, _old_entries(project, prune=prune), without_baseline(project)
         if not (allow_empty or prune):
             refuse_empty(outcome.report)
-        found = entries_for(outcome.excusable) | _in_a_clone(project, options)
+        found = entries_for(outcome.suppressible) | _in_a_clone(project, options)
         # An entry whose rule could not run here may still be needed elsewhere.
         unjudged = Counter(
             {
                 known: number
                 for known, number in old.items()
-                if known.rule in project.rules and not outcome.excuses.was_judged(known.rule, known.path)
+                if known.rule in project.rules and not outcome.suppressions.was_judged(known.rule, known.path)
             }
         )
         entries = (found & old if prune else found) | unjudged
@@ -110,7 +110,7 @@ def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run:
         )
 
 
-def _old_entries(project: Project, *, prune: bool) -> Counter[Known]:
+def _old_entries(project: Project, *, prune: bool) -> Counter[BaselineKey]:
     try:
         return load_baseline(project)
     except UsageError:
@@ -119,10 +119,10 @@ def _old_entries(project: Project, *, prune: bool) -> Counter[Known]:
         return Counter()  # writing it anew is the way to mend a corrupt one
 
 
-def _in_a_clone(project: Project, options: Options) -> Counter[Known]:
+def _in_a_clone(project: Project, options: Options) -> Counter[BaselineKey]:
     """The findings of a fresh clone, which lacks ignored files. None if it would lack the config too."""
     clone, source = AsCloned(project.tree), project.config.source
     if project.tree.git is None or (source and not clone.has(source)):
         return Counter()
     with open_project(options, clone) as cloned:
-        return entries_for(without_baseline(cloned).excusable)
+        return entries_for(without_baseline(cloned).suppressible)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from magi_lint.catalogue import CATALOGUE
 from magi_lint.commands.projects import open_project, refuse_to_overwrite
 from magi_lint.core.finding import Report
-from magi_lint.engine.nesting import report_on
 from magi_lint.engine.options import Options
+from magi_lint.engine.run import report_on
 
 
 def check(options: Options, outputs: Iterable[str] = ()) -> Report:

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.engine.options import Options
-from magi_lint.repository.fetching import fetch_history, fetch_ref
-from magi_lint.repository.git import Git
+from magi_lint.repository.git import Git, fetch_history, fetch_ref
 from magi_lint.repository.root import find_root
 
 #: As `--base`, it leaves the change unjudged.

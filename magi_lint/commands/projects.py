@@ -1,22 +1,23 @@
-"""Opening and judging a project of the known kinds, for every use case."""
+"""Finding, opening and linting a project of the known kinds, for every command."""
 
 import os
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack, suppress
+from pathlib import Path
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import from_locale, say, speaking
 from magi_lint.base.memo import Memo
-from magi_lint.base.paths import path_key
+from magi_lint.base.paths import is_under, path_key
 from magi_lint.catalogue import CATALOGUE
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import Report
 from magi_lint.core.project import Project
 from magi_lint.engine import opening, run
-from magi_lint.engine.gaps import NO_CHANGE
+from magi_lint.engine.not_checked import NO_CHANGE
 from magi_lint.engine.options import Options
+from magi_lint.repository.disk import working_tree
 from magi_lint.repository.root import CONFIG_NAMES, find_root, is_within
-from magi_lint.repository.sparse import working_tree
 from magi_lint.repository.tree import Tree
 
 _EVERY_RULE = Options()
@@ -87,3 +88,24 @@ def _reads(project: Project, full: str) -> bool:
     path = full.removeprefix(os.path.join(project.tree.root, "")).replace(os.sep, "/")
     known = (*project.records, *project.companions, *project.unreadable, *settings, *excluded)
     return path_key(path) in map(path_key, known)
+
+
+def root_around(path: str) -> str | None:
+    """None where the nearest root is the home folder or above it, with no config: all its files would be listed."""
+    root = find_root(None, [path])
+    holds_home = Path(os.path.realpath(os.path.expanduser("~"))).is_relative_to(root)
+    return None if holds_home and not any(os.path.exists(os.path.join(root, name)) for name in CONFIG_NAMES) else root
+
+
+def path_within(root: str, file: str) -> str | None:
+    """The file need not exist. A linked record goes by its own name."""
+    real = Path(os.path.realpath(os.path.dirname(file)), os.path.basename(file))
+    return real.relative_to(root).as_posix() if real.is_relative_to(root) else None
+
+
+def inner_root(project: Project, path: str) -> str | None:
+    """The sub-folder's project, with no config to mark it, that would read a file which this one does not."""
+    if path in project.readings:
+        return None
+    holders = [folder for folder in project.nested_roots if is_under(path, folder)]
+    return os.path.join(project.tree.root, *max(holders, key=len).split("/")) if holders else None

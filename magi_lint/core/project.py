@@ -4,21 +4,38 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from magi_lint.base.language import say
 from magi_lint.base.memo import Memo
-from magi_lint.base.paths import is_markup, is_under, path_key
+from magi_lint.base.paths import is_foreign, is_markup, is_under, matches_any, path_key
 from magi_lint.config.settings import Config
 from magi_lint.core.reading import Companion, Reading, Record
 from magi_lint.core.rule import Rule
-from magi_lint.core.territory import Territory
 from magi_lint.repository.change import Change
 from magi_lint.repository.tree import Tree
 
 _T = TypeVar("_T")
 #: Given items, their number and a label, passes the items on and shows how far it has come.
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
+_SHOWCASES = frozenset({"example", "examples", "sample", "samples", "template", "templates"})
+
+
+class Territory(NamedTuple):
+    exclude: Sequence[str]
+    #: The folders that have a config file of their own.
+    self_configured: Sequence[str]
+
+    def excludes(self, path: str) -> bool:
+        return bool(self.exclude) and matches_any(path, self.exclude)
+
+    def includes(self, path: str) -> bool:
+        return not (self.excludes(path) or any(is_under(path, folder) for folder in self.self_configured))
+
+
+def may_be_a_project(folder: str) -> bool:
+    """Whether records in the standard layout below this folder are real ones, and no samples."""
+    return _SHOWCASES.isdisjoint(folder.split("/")) and not is_foreign(folder)
 
 
 def no_progress(items: Iterable[_T], total: int, label: str) -> Iterable[_T]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from magi_lint.base.storage import storable
 from magi_lint.config.settings import ReaderSettings
-from magi_lint.core.waiver import Waiver
+from magi_lint.core.rule import Waiver
 from magi_lint.markup.document import Document
 
 

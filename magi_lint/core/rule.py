@@ -1,4 +1,4 @@
-"""A rule is a generator of faults. Its docstring is its manual."""
+"""Rules, the faults that they yield, and the waivers that silence them. A rule's docstring is its manual."""
 
 import inspect
 import re
@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from magi_lint.base.language import say, shorten
 from magi_lint.base.span import Place, line_of
+from magi_lint.base.storage import storable
+from magi_lint.base.validation import suggestion
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.markup.text import Stated
@@ -35,7 +37,7 @@ class Fault(NamedTuple):
     baseline_path: str | None = None
     pending: bool = False
     #: False when letting it off would hide every later fault too.
-    excusable: bool = True
+    suppressible: bool = True
     fixes: tuple[Fix, ...] = ()
     #: It is about work that is over, such as a finished plan. Unless it is new, it is let off as history.
     history: bool = False
@@ -78,7 +80,7 @@ class Rule(NamedTuple):
     #: It judges the change under check, so it needs git, and its findings are always new.
     needs_change: bool = False
     #: False when no waiver, baseline or `since` date may silence it.
-    excusable: bool = True
+    suppressible: bool = True
     #: The day on which the protocol got this rule. A finding in a record committed before that is history.
     introduced: str | None = None
     #: A warning on the past and an error when new, unless the config sets its severity.
@@ -88,7 +90,7 @@ class Rule(NamedTuple):
     #: Its findings show that the change loosens the guard.
     loosens_guard: bool = False
     #: It looks at any file, and what it says depends on the change. So a waiver of it is never called unused.
-    ambient: bool = False
+    reads_any_file: bool = False
     #: Gives the waivers that it has met in files of any type, by path.
     waivers: Callable[[Any], Mapping[str, Sequence[Any]]] | None = None
 
@@ -133,9 +135,45 @@ class RuleSet(list[Rule]):
         return register
 
 
-def left_in(path: str, placeholders: Iterable[Stated]) -> Faults:
+def placeholder_faults(path: str, placeholders: Iterable[Stated]) -> Faults:
     """The fault that every kind has for template text."""
     for stated in placeholders:
         text = shorten(stated.text)
         message, help = say("template text is left in: {text}", text=text), say("fill it in, or remove it")
         yield Fault(path, stated.place, message, help, subject=text, pending=True)
+
+
+@storable
+class Waiver(NamedTuple):
+    line: int
+    verb: str
+    names: tuple[str, ...]
+    reason: str
+    first: int
+    last: int
+
+    def covers(self, rule: Rule, line: int) -> bool:
+        return self.first <= line <= self.last and rule.is_named_by(self.names)
+
+    def count_in(self, text: str) -> int:
+        """How many waivers in a file's text have this verb and these names."""
+        wanted = " ".join((self.verb, *self.names, ""))
+        return " ".join(re.split(r"[\s,—–―]+", text.lower().replace("--", " "))).count(wanted)
+
+    def flaw(self, rules: Mapping[str, Rule], unwaivable: Sequence[str]) -> str | None:
+        """Why it silences nothing."""
+        if self.verb not in ("ignore", "ignore-file"):
+            return say("`{word}` is neither `ignore` nor `ignore-file`", word=shorten(self.verb))
+        if not self.names:
+            return say("the waiver names no rule")
+        for name in (name for name in self.names if name not in RETIRED_RULES):
+            named = [rule for rule in rules.values() if rule.is_named_by([name])]
+            if not named:
+                return say("there is no rule `{name}`", name=shorten(name)) + suggestion(name, rules)
+            if not any(may_be_waived(rule, unwaivable) for rule in named):
+                return say("`{name}` cannot be waived", name=name)
+        return None if self.reason else say("the waiver gives no reason")
+
+
+def may_be_waived(rule: Rule, unwaivable: Sequence[str]) -> bool:
+    return rule.suppressible and not rule.is_named_by(unwaivable)

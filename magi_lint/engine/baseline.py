@@ -15,13 +15,13 @@ from magi_lint.core.project import Project
 VERSION = 1
 
 
-class Known(NamedTuple):
+class BaselineKey(NamedTuple):
     path: str
     rule: str
     subject: str
 
     @classmethod
-    def of(cls, path: str, rule: str, subject: str) -> "Known":
+    def of(cls, path: str, rule: str, subject: str) -> "BaselineKey":
         return cls(path_key(path), rule, path_key(subject))
 
     @property
@@ -29,13 +29,13 @@ class Known(NamedTuple):
         return json.dumps(self._asdict(), ensure_ascii=False)
 
 
-class Entry(NamedTuple):
-    known: Known
+class BaselineEntry(NamedTuple):
+    key: BaselineKey
     count: int  # type: ignore[assignment]
     line: int
 
 
-def baseline_entries(project: Project) -> list[Entry]:
+def baseline_entries(project: Project) -> list[BaselineEntry]:
     path = project.config.baseline
     if not project.tree.has(path):
         return []
@@ -45,7 +45,7 @@ def baseline_entries(project: Project) -> list[Entry]:
             project.memo.put(key, stored := json.dumps(_parse(path, decode(data).text)))
     except Unreadable as problem:
         raise _corrupt(f"{path}:{problem.line}", problem.cause) from None
-    return [Entry(Known(*known), count, line) for known, count, line in json.loads(stored)]
+    return [BaselineEntry(BaselineKey(*key), count, line) for key, count, line in json.loads(stored)]
 
 
 def _corrupt(where: str, cause: str) -> UsageError:
@@ -55,7 +55,7 @@ def _corrupt(where: str, cause: str) -> UsageError:
     )
 
 
-def _parse(path: str, text: str) -> list[Entry]:
+def _parse(path: str, text: str) -> list[BaselineEntry]:
     content = strict_json.loads(text)
     if isinstance(content, dict) and isinstance(content.get("version"), int) and content["version"] > VERSION:
         raise UsageError(
@@ -65,25 +65,25 @@ def _parse(path: str, text: str) -> list[Entry]:
         raise _corrupt(path, faults[0].message)
     heads = (line.strip().partition(', "count"')[0].rstrip("},") for line in split_lines(text))
     lines = {head: number for number, head in enumerate(heads, 1)}
-    knowns = (Known.of(entry["path"], entry["rule"], entry["subject"]) for entry in content["entries"])
+    keys = (BaselineKey.of(entry["path"], entry["rule"], entry["subject"]) for entry in content["entries"])
     return [
-        Entry(known, int(entry.get("count", 1)), lines.get(known.json.rstrip("}"), 1))
-        for known, entry in zip(knowns, content["entries"], strict=True)
+        BaselineEntry(key, int(entry.get("count", 1)), lines.get(key.json.rstrip("}"), 1))
+        for key, entry in zip(keys, content["entries"], strict=True)
     ]
 
 
-def load_baseline(project: Project) -> Counter[Known]:
-    entries: Counter[Known] = Counter()
+def load_baseline(project: Project) -> Counter[BaselineKey]:
+    entries: Counter[BaselineKey] = Counter()
     for entry in project.derive(baseline_entries):
-        entries[entry.known] += entry.count
+        entries[entry.key] += entry.count
     return entries
 
 
-def render_baseline(entries: Counter[Known]) -> bytes:
+def render_baseline(entries: Counter[BaselineKey]) -> bytes:
     """One entry a line, sorted, so that a diff shows exactly what is let off."""
     lines = [
-        "    " + (known.json if number == 1 else f'{known.json[:-1]}, "count": {number}}}')
-        for known, number in sorted((+entries).items())
+        "    " + (key.json if number == 1 else f'{key.json[:-1]}, "count": {number}}}')
+        for key, number in sorted((+entries).items())
     ]
     body = "[\n" + ",\n".join(lines) + "\n  ]" if lines else "[]"
     return f'{{\n  "version": {VERSION},\n  "entries": {body}\n}}\n'.encode(errors="backslashreplace")

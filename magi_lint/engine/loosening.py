@@ -14,10 +14,9 @@ from magi_lint.config.settings import Config
 from magi_lint.core.finding import Finding, Loosening
 from magi_lint.core.kind import Catalogue
 from magi_lint.core.project import Project
-from magi_lint.core.rule import RETIRED_RULES, Rule
-from magi_lint.core.waiver import may_be_waived
-from magi_lint.engine.baseline import Known, baseline_entries, load_baseline
-from magi_lint.engine.excuses import Excuses
+from magi_lint.core.rule import RETIRED_RULES, Rule, may_be_waived
+from magi_lint.engine.baseline import BaselineKey, baseline_entries, load_baseline
+from magi_lint.engine.suppression import Suppressions
 from magi_lint.repository.change import Change
 from magi_lint.repository.root import CONFIG_NAMES
 
@@ -25,11 +24,11 @@ _STRICTNESS = ("off", "warning", "error")
 _NAMES_SHOWN = 3
 
 
-def loosenings(catalogue: Catalogue, excuses: Excuses, findings: Iterable[Finding]) -> Iterator[Loosening]:
-    project = excuses.project
+def loosenings(catalogue: Catalogue, suppressions: Suppressions, findings: Iterable[Finding]) -> Iterator[Loosening]:
+    project = suppressions.project
     if (change := project.change) is None:
         return
-    yield from _waivers(excuses)
+    yield from _waivers(suppressions)
     config = _config_before(catalogue, project, change)
     if config is not project.config:
         path = project.config.source or config.source
@@ -44,8 +43,8 @@ def loosenings(catalogue: Catalogue, excuses: Excuses, findings: Iterable[Findin
             yield Loosening(finding.rule, finding.path, finding.line, finding.message, key)
 
 
-def _waivers(excuses: Excuses) -> Iterator[Loosening]:
-    found = {(path, waiver.line, waiver.names): waiver for path, waiver in sorted(excuses.new_waivers)}
+def _waivers(suppressions: Suppressions) -> Iterator[Loosening]:
+    found = {(path, waiver.line, waiver.names): waiver for path, waiver in sorted(suppressions.new_waivers)}
     seen: Counter[str] = Counter()
     for (path, line, names), waiver in found.items():
         seen[key := f"waiver {path} {' '.join(names)}"] += 1
@@ -69,16 +68,16 @@ def _baseline_entries(project: Project, change: Change, config: Config) -> Itera
         moved = (new for new in +added if (new.path, new.rule) == (renamed.get(old.path), old.rule))
         if same := next(moved, None):
             added[same] -= 1
-    lines = {entry.known: entry.line for entry in project.derive(baseline_entries)}
-    new: list[Known] = sorted((+added).elements())
+    lines = {entry.key: entry.line for entry in project.derive(baseline_entries)}
+    new: list[BaselineKey] = sorted((+added).elements())
     if change.merged:
-        new = [known for known in new if change.adds_line(path, lines[known])]
+        new = [key for key in new if change.adds_line(path, lines[key])]
     if new:
         message = count(
             len(new),
             "{n} new baseline entry: {entries}",
             "{n} new baseline entries: {entries}",
-            entries=listing((f"{known.rule} ({known.path})" for known in new), _NAMES_SHOWN),
+            entries=listing((f"{key.rule} ({key.path})" for key in new), _NAMES_SHOWN),
         )
         yield Loosening("baseline", path, lines[new[0]], message, "baseline " + digest(*(it.json for it in new)))
 

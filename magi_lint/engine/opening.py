@@ -1,7 +1,7 @@
-"""Opening a project: on the disk, the index, a commit, or any other tree."""
+"""Opening a project: choosing the tree, finding its records and nested projects, and loading them."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from types import MappingProxyType
@@ -10,28 +10,26 @@ from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.memo import Memo
+from magi_lint.base.paths import is_foreign, is_markup, path_key
 from magi_lint.config.loading import load_config
 from magi_lint.config.settings import Config
 from magi_lint.core.kind import Catalogue, Kind
-from magi_lint.core.project import Project, no_progress
-from magi_lint.core.reading import Reading
+from magi_lint.core.project import Project, Territory, may_be_a_project, no_progress
+from magi_lint.core.reading import Claims, Reader, Reading
 from magi_lint.core.rule import RETIRED_RULES, Rule
-from magi_lint.engine import discovery
-from magi_lint.engine.cache import Cache
-from magi_lint.engine.loading import Loader
+from magi_lint.engine.cache import Cache, Loader
 from magi_lint.engine.options import Options
-from magi_lint.engine.own_rules import OWN_RULES
+from magi_lint.engine.rules import GENERAL_RULES
 from magi_lint.repository.change import Change, resolve
-from magi_lint.repository.disk import DiskTree
+from magi_lint.repository.disk import CheckedOutIndex, DiskTree, working_tree
 from magi_lint.repository.git import Git
 from magi_lint.repository.root import CONFIG_NAMES, find_root, relative_to
-from magi_lint.repository.snapshot import CheckedOutIndex, Snapshot
-from magi_lint.repository.sparse import working_tree
+from magi_lint.repository.snapshot import Snapshot
 from magi_lint.repository.tree import Tree
 
 
 def all_rules(catalogue: Catalogue) -> dict[str, Rule]:
-    rules = [*OWN_RULES, *catalogue.across, *(rule for kind in catalogue.kinds for rule in kind.rules)]
+    rules = [*GENERAL_RULES, *catalogue.across, *(rule for kind in catalogue.kinds for rule in kind.rules)]
     return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}
 
 
@@ -121,9 +119,9 @@ def _with_records(
 ) -> Project:
     kinds = {kind.name: kind for kind in catalogue.kinds}
     named = tuple(relative_to(tree.root, path) for path in paths)
-    territory = discovery.territory_of(tree, config)
+    territory = _territory_of(tree, config)
     found = {name: tuple(kind.find(tree, config)) for name, kind in kinds.items()}
-    readings = loader.load(tree, discovery.claims_on(catalogue.kinds, tree, territory, found, named))
+    readings = loader.load(tree, _claims_on(catalogue.kinds, tree, territory, found, named))
     records = {path: reading.record for path, reading in readings.items() if reading.record is not None}
     for kind in catalogue.kinds:
         own = [record for record in records.values() if isinstance(record, kind.record_type)]
@@ -147,7 +145,7 @@ def _with_records(
         earlier=earlier,
         memo=loader.memo,
         spread=loader.spread,
-        nested_roots=discovery.nested_roots(catalogue.kinds, tree, territory, readings),
+        nested_roots=_nested_roots(catalogue.kinds, tree, territory, readings),
         notices=tuple(_notices(tree, config)),
     )
 
@@ -167,3 +165,32 @@ def _notices(tree: Tree, config: Config) -> Iterator[str]:
     for name in (*CONFIG_NAMES, config.baseline) if tree.is_snapshot else ():
         if not tree.has(name) and os.path.exists(os.path.join(tree.root, name)):
             yield say("{path} is not staged, so it does not count; `git add` it", path=name)
+
+
+def _territory_of(tree: Tree, config: Config) -> Territory:
+    endings = tuple("/" + name for name in CONFIG_NAMES)
+    return Territory(config.exclude, [path.rpartition("/")[0] for path in tree.files if path.endswith(endings)])
+
+
+def _claims_on(
+    kinds: Sequence[Kind], tree: Tree, territory: Territory, found: Mapping[str, Sequence[str]], named: Sequence[str]
+) -> dict[str, Claims]:
+    claims: dict[str, list[tuple[Reader, bool]]] = {}
+    for kind in kinds:
+        for path in found[kind.name]:
+            # A folder that cannot be listed is claimed, so that it is reported.
+            if (path.endswith("/") or kind.may_be_record(path)) and territory.includes(path):
+                claims.setdefault(path, []).append((kind.read, True))
+    placed = set(map(path_key, claims))
+    for path in named:
+        if is_markup(path) and path_key(path) not in placed and not territory.excludes(path):
+            if tree.has(path) and path not in tree.folders:
+                claims[path] = [(kind.read, False) for kind in kinds]
+    return dict(sorted(claims.items()))
+
+
+def _nested_roots(kinds: Sequence[Kind], tree: Tree, territory: Territory, read: Collection[str]) -> tuple[str, ...]:
+    strays = [path for path in tree.files if path.endswith(".md") and path not in read and territory.includes(path)]
+    homes = {home for kind in kinds for home in map(kind.home, strays) if home}
+    roots = sorted({*filter(may_be_a_project, homes), *territory.self_configured})
+    return tuple(root for root in roots if not is_foreign(root) and not territory.excludes(root))

@@ -1,12 +1,40 @@
-"""From one file's bytes to its reading. Importing this loads the Markdown parser."""
+"""From a file's bytes to its record and its waivers. Only a cache miss imports this."""
 
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from magi_lint.base import language, storage
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import InternalError, Unreadable
 from magi_lint.base.memo import digest
+from magi_lint.base.pattern import pattern
 from magi_lint.config.settings import ReaderSettings
 from magi_lint.core.reading import Claims, Reading, Source
-from magi_lint.engine.waivers import read_waivers
+from magi_lint.core.rule import Waiver
+from magi_lint.engine.workers import spread
+from magi_lint.markup.document import Document
 from magi_lint.markup.formats import open_document
+from magi_lint.markup.text import LONGEST
+
+_DIRECTIVE = pattern(r"(?is)magi-lint ?[:：] ?(\S*)(.*)")
+_REASON_MARK = pattern(r" --+|[—–―]+|-- ")
+#: Starting the workers takes about as long as reading this much.
+_BYTES_WORTH_WORKERS = 2_000_000
+
+
+def read_stored(
+    contents: Mapping[str, bytes], claims: Mapping[str, Claims], settings: ReaderSettings, workers: int
+) -> Iterator[str]:
+    """The reading of each of `contents`, in order, as the cache holds it."""
+    is_large = len(contents) > 1 and sum(map(len, contents.values())) > _BYTES_WORTH_WORKERS
+    work = partial(_read_as_json, language.current(), settings)
+    return spread(workers if is_large else 1, work, contents, contents.values(), map(claims.__getitem__, contents))
+
+
+def _read_as_json(spoken: str, settings: ReaderSettings, path: str, data: bytes, claims: Claims) -> str:
+    with language.speaking(spoken):
+        return storage.dumps(read(path, data, claims, settings))
 
 
 def read(path: str, data: bytes, claims: Claims, settings: ReaderSettings) -> Reading:
@@ -23,3 +51,49 @@ def read(path: str, data: bytes, claims: Claims, settings: ReaderSettings) -> Re
     except Exception as error:
         raise InternalError(f"while reading {path}: {error!r}") from error
     return Reading()
+
+
+def read_waivers(document: Document) -> tuple[Waiver, ...]:
+    if "magi-lint" not in document.text.lower():
+        return ()
+    found = [
+        (comment, directive)
+        for comment in document.comments
+        if comment.closed and (directive := _DIRECTIVE.match(" ".join(comment.text[:LONGEST].split())))
+    ]
+    starts, ends = [block.line for block in document.blocks], _ends(document)
+    waivers = []
+    for comment, directive in found:
+        verb = directive[1].lower()
+        names, reason = (*_REASON_MARK.split(directive[2], 1), "")[:2]
+        place = bisect_right(starts, comment.end)
+        within = document.blocks[place - 1] if place and document.blocks[place - 1].end >= comment.end else None
+        if verb == "ignore-file":
+            first, last = 1, len(document.lines)
+        elif within and within.kind == "heading":
+            first, last = within.line, ends[place - 1]
+        elif within and comment.inline:
+            is_header = within.kind == "table" and comment.end == within.line
+            first, last = comment.line, within.end if is_header else comment.end
+        elif within and within.end > comment.end:
+            first, last = comment.line, within.end
+        else:
+            first, last = comment.line, ends[place] if place < len(ends) else comment.end
+        waivers.append(Waiver(comment.line, verb, tuple(names.replace(",", " ").split()), reason.strip(), first, last))
+    return tuple(waivers)
+
+
+def _ends(document: Document) -> list[int]:
+    """For each block, the last line of the section, list or quote that it starts; else its own."""
+    sections = {section.line: section.end for section in document.sections}
+    ends: list[int] = []
+    following = None
+    for block in reversed(document.blocks):
+        if block.kind == "heading":
+            ends.append(sections.get(block.line, block.end))
+            following = None
+            continue
+        runs_on = following is not None and ((block.level and following.level) or (block.quoted and following.quoted))
+        ends.append(ends[-1] if runs_on else block.end)
+        following = block
+    return ends[::-1]

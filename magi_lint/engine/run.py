@@ -13,22 +13,22 @@ from magi_lint.core.finding import Finding, LetOff, NotChecked, Related, Report,
 from magi_lint.core.kind import Catalogue, Count
 from magi_lint.core.project import Project
 from magi_lint.core.rule import RETIRED_RULES, Fault, Rule
-from magi_lint.engine.excuses import Excuse, Excuses
-from magi_lint.engine.gaps import general_gaps, old_warnings_gap, shallow_clone_gap
-from magi_lint.engine.locating import Locator
+from magi_lint.engine.findings import Locator, folded, with_nested
 from magi_lint.engine.loosening import loosenings
-from magi_lint.engine.opening import open_project
+from magi_lint.engine.not_checked import general_gaps, old_warnings_gap, shallow_clone_gap
+from magi_lint.engine.opening import nested_tree, open_project
 from magi_lint.engine.options import Options
-from magi_lint.engine.own_rules import LATE_RULES
+from magi_lint.engine.rules import LATE_RULES
+from magi_lint.engine.suppression import Suppression, Suppressions
 
 _FLOOD = 3
 
 
 class Outcome(NamedTuple):
     report: Report
-    excuses: Excuses
+    suppressions: Suppressions
     #: The findings that a baseline may hold. History is not among them.
-    excusable: list[Finding]
+    suppressible: list[Finding]
 
 
 class _Result(NamedTuple):
@@ -38,50 +38,61 @@ class _Result(NamedTuple):
     fault: Fault
     severity: Severity
     new: bool
-    excuse: Excuse | None
+    suppression: Suppression | None
 
     @property
     def may_be_baselined(self) -> bool:
-        return self.rule.excusable and self.fault.excusable and not self.rule.needs_change
+        return self.rule.suppressible and self.fault.suppressible and not self.rule.needs_change
+
+
+def report_on(catalogue: Catalogue, project: Project, options: Options) -> Report:
+    """The report on the project and, if the options ask for it, on the projects in its sub-folders."""
+    report = lint(catalogue, project, options).report
+    for folder in project.nested_roots if options.nested and not options.paths else ():
+        with open_project(catalogue, options, nested_tree(project, folder, options)) as inner:
+            report = with_nested(report, folder, lint(catalogue, inner, options).report)
+    return report
 
 
 def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     enabled = _enabled_rules(project, options)
     surveyed = [result for kind in catalogue.kinds for result in kind.survey(project)]
     gaps = [result for result in surveyed if isinstance(result, NotChecked)]
-    results, excuses = _run_rules(project, enabled, options, gaps)
+    results, suppressions = _run_rules(project, enabled, options, gaps)
     results = [result for result in results if project.in_scope(*result.fault.paths)]
-    gaps += shallow_clone_gap(sorted(filter(project.in_scope, excuses.undated)))
+    gaps += shallow_clone_gap(sorted(filter(project.in_scope, suppressions.undated)))
     if options.hook and not options.show_history:
         old = _old_warnings(catalogue, project, options, results)
         gaps += old_warnings_gap(len(_floods([results[place] for place in old])))
         results = [result for place, result in enumerate(results) if place not in old]
 
-    locator = Locator(project, [result.fault for result in results if result.excuse is None])
+    locator = Locator(project, [result.fault for result in results if result.suppression is None])
     located = [(it, locator.finding(it.rule.name, it.severity, it.fault, new=it.new)) for it in results]
-    let_off = [LetOff(finding, *result.excuse) for result, finding in located if result.excuse]
-    reported = [result for result in results if result.excuse is None]
-    unfolded = [finding for result, finding in located if result.excuse is None]
-    findings = [_folded([unfolded[place] for place in flood]) for flood in _floods(reported)]
-    excusable = [finding for result, finding in zip(reported, unfolded, strict=True) if result.may_be_baselined]
+    let_off = [LetOff(finding, *result.suppression) for result, finding in located if result.suppression]
+    reported = [result for result in results if result.suppression is None]
+    unfolded = [finding for result, finding in located if result.suppression is None]
+    findings = [folded([unfolded[place] for place in flood]) for flood in _floods(reported)]
+    suppressible = [finding for result, finding in zip(reported, unfolded, strict=True) if result.may_be_baselined]
 
     severities = Counter(finding.severity for finding in findings)
-    excused = Counter(item.by for item in let_off)
+    suppressed = Counter(item.by for item in let_off)
     kinds = Counter(catalogue.kind_of(record).name for record in project.asked_about())
     summary = Summary(
         records={kind.name: kinds[kind.name] for kind in catalogue.kinds},
         counts={result.key: result.number for result in surveyed if isinstance(result, Count)},
         errors=severities["error"],
         warnings=severities["warning"],
-        waived=excused["waiver"],
-        baselined=excused["baseline"],
-        before_since=excused["since"],
-        history=excused["history"],
-        older_than_rule=sum(excuses.predates(it.fault, it.rule.introduced) for it in reported if it.rule.introduced),
+        waived=suppressed["waiver"],
+        baselined=suppressed["baseline"],
+        before_since=suppressed["since"],
+        history=suppressed["history"],
+        older_than_rule=sum(
+            suppressions.predates(it.fault, it.rule.introduced) for it in reported if it.rule.introduced
+        ),
         not_checked=(*dict.fromkeys(gaps), *general_gaps(project, [rule.name for rule in enabled], options)),
     )
     named = [path for path in project.named if project.includes(path) and project.tree.has(path)]
-    loosened = (item for item in loosenings(catalogue, excuses, findings) if project.in_scope(item.path))
+    loosened = (item for item in loosenings(catalogue, suppressions, findings) if project.in_scope(item.path))
     report = Report(
         root=project.tree.root,
         findings=findings,
@@ -93,7 +104,7 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
         checked_citations=bool(named and project.records),
         loosenings=tuple({item.key: item for item in loosened}.values()),
     )
-    return Outcome(report, excuses, excusable)
+    return Outcome(report, suppressions, suppressible)
 
 
 def _enabled_rules(project: Project, options: Options) -> list[Rule]:
@@ -112,18 +123,18 @@ def _enabled_rules(project: Project, options: Options) -> list[Rule]:
 
 def _run_rules(
     project: Project, enabled: Sequence[Rule], options: Options, gaps: list[NotChecked]
-) -> tuple[list[_Result], Excuses]:
+) -> tuple[list[_Result], Suppressions]:
     """The results in order of path, line and rule. What a rule could not check is added to `gaps`."""
     rules = [rule for rule in enabled if project.change or not rule.needs_change]
     faults = list(_faults((rule for rule in rules if rule not in LATE_RULES), project, gaps))
     unreadable = {fault.path: fault for _, fault in faults if fault.is_unreadable}
     faults = [(rule, fault) for rule, fault in faults if not fault.is_unreadable]
     faults += [(rule, fault) for rule in rules if rule.name == "file/unreadable" for fault in unreadable.values()]
-    excuses = Excuses(project, {rule.name for rule in rules}, gaps, use_baseline=options.use_baseline)
-    results = [_result(rule, fault, excuses, options) for rule, fault in faults]
-    late_faults = _faults((rule for rule in rules if rule in LATE_RULES), excuses, gaps)
-    results += [_result(rule, fault, excuses, options) for rule, fault in late_faults]
-    return sorted(results, key=lambda result: (result.fault.path, result.fault.line, result.rule.name)), excuses
+    suppressions = Suppressions(project, {rule.name for rule in rules}, gaps, use_baseline=options.use_baseline)
+    results = [_result(rule, fault, suppressions, options) for rule, fault in faults]
+    late_faults = _faults((rule for rule in rules if rule in LATE_RULES), suppressions, gaps)
+    results += [_result(rule, fault, suppressions, options) for rule, fault in late_faults]
+    return sorted(results, key=lambda result: (result.fault.path, result.fault.line, result.rule.name)), suppressions
 
 
 def _faults(rules: Iterable[Rule], argument: object, gaps: list[NotChecked]) -> Iterator[tuple[Rule, Fault]]:
@@ -146,18 +157,18 @@ def _file_in_traceback(error: Exception) -> str:
     return f", on {paths[-1]}" if paths else ""
 
 
-def _result(rule: Rule, fault: Fault, excuses: Excuses, options: Options) -> _Result:
-    project = excuses.project
+def _result(rule: Rule, fault: Fault, suppressions: Suppressions, options: Options) -> _Result:
+    project = suppressions.project
     new = fault.new or rule.needs_change or any(project.adds_line(*place) for place in fault.places)
-    excuse = excuses.excuse(rule, fault)
-    if excuse is None and not new and not options.show_history:
-        excuse = excuses.history(rule, fault)
-    if excuse is None and (refused := excuses.refused_waivers(rule, fault)):
+    suppression = suppressions.by_user(rule, fault)
+    if suppression is None and not new and not options.show_history:
+        suppression = suppressions.by_history(rule, fault)
+    if suppression is None and (refused := suppressions.refused_waivers(rule, fault)):
         note = say("a new waiver does not silence this rule")
         fault = fault._replace(related=(*fault.related, *(Related(path, it.line, note) for path, it in refused)))
     level = rule.level(project.config, new=new)
     is_error = (rule.default if level == "off" else level) == "error"
-    return _Result(rule, fault, "error" if is_error else "warning", new, excuse)
+    return _Result(rule, fault, "error" if is_error else "warning", new, suppression)
 
 
 def _floods(results: Sequence[_Result]) -> list[list[int]]:
@@ -169,22 +180,10 @@ def _floods(results: Sequence[_Result]) -> list[list[int]]:
     return sorted(floods + [[place] for places in groups.values() if len(places) < _FLOOD for place in places])
 
 
-def _folded(findings: Sequence[Finding]) -> Finding:
-    first, *rest = findings
-    if not rest:
-        return first
-    return first._replace(
-        message=say("{message} (and {n} more like it)", message=first.message, n=len(rest)),
-        related=(*first.related, *(Related(other.path, other.line, other.message) for other in rest)),
-        involves=tuple(dict.fromkeys(path for finding in findings for path in finding.involves)),
-        fixes=tuple(fix for finding in findings for fix in finding.fixes),
-    )
-
-
 def _old_warnings(catalogue: Catalogue, project: Project, options: Options, results: Sequence[_Result]) -> set[int]:
     """The places in `results` of the warnings that are not new, and that the change does not cause."""
     change = project.change
-    old = {place for place, it in enumerate(results) if it.severity == "warning" and not (it.new or it.excuse)}
+    old = {place for place, it in enumerate(results) if it.severity == "warning" and not (it.new or it.suppression)}
     if change is None or not old:
         return set()
     # A removal or a new setting can bring a warning to any file; an edit, only to one that names the edited file.
@@ -216,5 +215,5 @@ def _reported_before(
             results, _ = _run_rules(before, enabled, options, [])
     except UsageError:  # the change mends a broken config or baseline
         return Counter()
-    reported = ((result.rule.name, result.fault) for result in results if result.excuse is None)
+    reported = ((result.rule.name, result.fault) for result in results if result.suppression is None)
     return Counter((name, change.renamed.get(fault.path, fault.path), fault.subject) for name, fault in reported)

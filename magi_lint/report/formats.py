@@ -1,22 +1,23 @@
-"""The formats of a check's report."""
+"""The formats of a check's report. A format's module is imported only when it is asked for."""
 
-from collections.abc import Callable
+from importlib import import_module
 
 from magi_lint.base.language import speaking
 from magi_lint.core.finding import Report
-from magi_lint.report import concise, github, gitlab, json, sarif, text
-from magi_lint.report.style import Style
+from magi_lint.report.summary import Style
 
-FORMATS: dict[str, Callable[[Report, Style], str]] = {
-    "text": text.render,
-    "concise": concise.render,
-    "json": json.render,
-    "github": github.render,
-    "sarif": sarif.render,
-    "gitlab": gitlab.render,
+#: Each format as `module:function`.
+FORMATS = {
+    "text": "text:render",
+    "concise": "text:render_concise",
+    "json": "json:render",
+    "github": "github:render",
+    "sarif": "sarif:render",
+    "gitlab": "gitlab:render",
 }
 
 
 def render(format: str, report: Report, style: Style) -> str:
+    module, _, function = FORMATS[format].partition(":")
     with speaking(report.language):
-        return FORMATS[format](report, style)
+        return str(getattr(import_module(f"magi_lint.report.{module}"), function)(report, style))

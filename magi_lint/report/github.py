@@ -4,8 +4,7 @@ from magi_lint.base.language import say, shorten, speaking
 from magi_lint.core.finding import Finding, Report
 from magi_lint.decisions.why import Answer
 from magi_lint.report.safety import inert, markdown_text
-from magi_lint.report.style import Style
-from magi_lint.report.summary import summary_lines, unreported_loosenings
+from magi_lint.report.summary import Style, summary_lines, unreported_loosenings
 from magi_lint.report.why import as_markdown
 
 #: GitHub drops a larger summary whole.

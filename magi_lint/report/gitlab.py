@@ -2,7 +2,7 @@
 
 from magi_lint.core.finding import Report
 from magi_lint.report.safety import inert, json_text
-from magi_lint.report.style import Style
+from magi_lint.report.summary import Style
 
 
 def render(report: Report, style: Style) -> str:

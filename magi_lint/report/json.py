@@ -4,7 +4,7 @@ from collections import Counter
 
 from magi_lint.core.finding import Report
 from magi_lint.report.safety import json_text
-from magi_lint.report.style import Style
+from magi_lint.report.summary import Style
 
 _KEYS = ("rule", "severity", "path", "line", "column", "end_column", "message", "help", "fingerprint", "new")
 _LOOSENING_KEYS = ("kind", "path", "line", "message")

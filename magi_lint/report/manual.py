@@ -24,7 +24,7 @@ def _needs(rule: Rule) -> str:
         (rule.needs_change, say("judges the change, so it needs git")),
         (rule.loosens_guard, say("shows that a change loosens the guard")),
         (rule.refuses_new_waivers, say("a new waiver does not silence this rule")),
-        (not rule.excusable, say("cannot be waived or baselined")),
+        (not rule.suppressible, say("cannot be waived or baselined")),
         (rule.introduced, say("in the protocol since {day}", day=rule.introduced)),
     ]
     return say("{sentence}.", sentence=say("; ").join(note for applies, note in notes if applies))

@@ -8,7 +8,7 @@ from magi_lint.catalogue import RULES
 from magi_lint.core.finding import Finding, Report
 from magi_lint.core.rule import Rule
 from magi_lint.report.safety import inert, json_text
-from magi_lint.report.style import Style
+from magi_lint.report.summary import Style
 
 _MOST_RESULTS = 25_000
 _ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]", "\\": "\\\\"})

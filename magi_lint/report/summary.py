@@ -1,11 +1,20 @@
-"""The closing summary: what was checked, what was found, and what was not checked and why."""
+"""The closing summary of a check, and the style that its formats share."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from magi_lint.base.language import count, say
 from magi_lint.catalogue import KINDS
 from magi_lint.core.finding import Loosening, Report
-from magi_lint.engine.gaps import OLD_WARNINGS
+from magi_lint.engine.not_checked import OLD_WARNINGS
+
+
+class Style(NamedTuple):
+    colour: bool = False
+    #: Say nothing when there is nothing to say.
+    quiet: bool = False
+    #: List how the change loosens the guard: for a commit or a review, and not while the author is at work.
+    shows_loosening: bool = False
 
 
 def summary_lines(report: Report) -> Iterator[str]:

@@ -1,15 +1,14 @@
-"""Findings as a compiler shows them, with the source line and a caret."""
+"""Findings for a terminal: with the source line and a caret, one line each, or counted by rule."""
 
+from collections import Counter
 from collections.abc import Iterator
-from unicodedata import category, east_asian_width
 
 import click
 
 from magi_lint.base.language import say
-from magi_lint.core.finding import Finding, Report
+from magi_lint.core.finding import Finding, Report, Severity
 from magi_lint.report.safety import inert
-from magi_lint.report.style import Style
-from magi_lint.report.summary import has_news, old_warnings_line, summary_lines, unreported_loosenings
+from magi_lint.report.summary import Style, has_news, old_warnings_line, summary_lines, unreported_loosenings
 
 _COLOURS = {"error": "red", "warning": "yellow", "frame": "blue", "bold": None}
 _BEFORE, _MARKED, _AFTER = 40, 80, 50
@@ -18,7 +17,11 @@ _MOST_RELATED = 10
 
 def width(text: str) -> int:
     """In terminal cells."""
-    return sum(0 if category(c) in ("Mn", "Me", "Cf") else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth  # noqa: PLC0415  (for the first wide text that is shown)
+
+    return max(wcswidth(text), 0)
 
 
 def paint(text: str, role: str, style: Style) -> str:
@@ -94,3 +97,32 @@ def closing(report: Report, style: Style) -> list[str]:
 def render(report: Report, style: Style) -> str:
     lines = [line for finding in report.findings for line in finding_lines(finding, style)]
     return "".join(line + "\n" for line in lines + closing(report, style))
+
+
+def _one_line(finding: Finding, style: Style) -> str:
+    label = paint(f"{finding.severity}[{finding.rule}]", finding.severity, style)
+    return f"{inert(finding.path)}:{finding.line}:{finding.column}: {label}: {inert(finding.message)}"
+
+
+def render_concise(report: Report, style: Style) -> str:
+    return "".join(
+        line + "\n" for line in [*(_one_line(finding, style) for finding in report.findings), *closing(report, style)]
+    )
+
+
+def _counts_by_rule(report: Report) -> list[tuple[tuple[str, Severity], int]]:
+    """The most frequent first."""
+    counts = Counter((finding.rule, finding.severity) for finding in report.findings)
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+
+def statistics_rows(report: Report, style: Style) -> list[str]:
+    digits = len(str(len(report.findings)))
+    return [
+        f"{number:>{digits}}  {paint(f'{severity:<7}', severity, style)}  {rule}"
+        for (rule, severity), number in _counts_by_rule(report)
+    ]
+
+
+def render_statistics(report: Report, style: Style) -> str:
+    return "".join(line + "\n" for line in (*statistics_rows(report, style), *closing(report, style)))

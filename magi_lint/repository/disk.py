@@ -1,4 +1,4 @@
-"""The working tree."""
+"""The working tree, also where a sparse checkout holds only part of it."""
 
 import errno
 import os
@@ -10,7 +10,8 @@ from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.base.paths import VENDORED, leaves_root
-from magi_lint.repository.git import GitError
+from magi_lint.repository.git import Git, GitError
+from magi_lint.repository.snapshot import Snapshot
 from magi_lint.repository.tree import Content, Tree
 
 
@@ -96,3 +97,48 @@ class DiskTree(Tree):
             if is_link and error.errno in (errno.ENOENT, errno.ELOOP):
                 raise Unreadable(say("it is a symbolic link that is broken or loops")) from None
             raise Unreadable(error.strerror or str(error)) from None
+
+
+class _SparseCheckout(DiskTree):
+    """What was left out is not gone, so it is read from the index."""
+
+    def __init__(self, left_out: Snapshot) -> None:
+        super().__init__(left_out.root, left_out.git)
+        self._left_out = left_out
+
+    def under(self, folder: str) -> list[str]:
+        on_disk = super().under(folder) if super().has(folder) else []
+        return sorted({*on_disk, *self._left_out.under(folder)})
+
+    def has(self, path: str) -> bool:
+        return super().has(path) or self._left_out.has(path)
+
+    def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
+        stored = self._left_out.read_all([path for path in paths if path in self._left_out.entries], limit)
+        for path, content in zip(paths, super().read_all(paths, limit), strict=True):
+            yield next(stored) if path in self._left_out.entries else content
+
+
+def working_tree(root: str) -> DiskTree:
+    disk = DiskTree(root, Git.around(root))
+    # Listing is what finds out whether git can be used.
+    if not disk.files or disk.git is None:
+        return disk
+    left_out = {path: entry for path, entry in disk.git.index.items() if entry.skipped and not disk.has(path)}
+    return _SparseCheckout(Snapshot(root, disk.git, left_out)) if left_out else disk
+
+
+class CheckedOutIndex(Snapshot):
+    """The index's files with the disk's content.
+
+    pre-commit sets unstaged edits aside for a commit, so there the two are one. Under `--all-files` it
+    does not, and the user means the files as they are now.
+    """
+
+    def content_id(self, path: str) -> str | None:
+        return DiskTree(self.root, self.git).content_id(path)
+
+    def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
+        disk = DiskTree(self.root, self.git)
+        for path, content in zip(paths, disk.read_all(paths, limit), strict=True):
+            yield content if disk.has(path) else next(super().read_all([path], limit))

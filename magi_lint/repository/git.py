@@ -1,4 +1,4 @@
-"""The one place that starts git, and the questions that every run asks it.
+"""Running git: the index, trees, blobs, diffs, refs and fetching.
 
 Paths going in and coming out are relative to the project root.
 """
@@ -6,6 +6,7 @@ Paths going in and coming out are relative to the project root.
 import os
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from typing import NamedTuple
@@ -13,11 +14,13 @@ from typing import NamedTuple
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.paths import leaves_root
+from magi_lint.base.pattern import pattern
 
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 )
+_COMMIT_ID = pattern(r"[0-9a-f]{40,64}")
 LINK, SUBMODULE = "120000", "160000"
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
@@ -230,3 +233,34 @@ class Git:
             for path in paths
         }
         return sum(field.startswith("/") for field in fields), changed
+
+
+def _fetch(git: Git, *wanted: str) -> None:
+    """The only call that reaches a remote. If it fails, the run reports the history as missing."""
+    with suppress(GitError):
+        deepen = ["--unshallow"] * git.is_shallow()
+        git.run("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *deepen, "origin", "--", *wanted)
+
+
+def fetch_history(git: Git) -> None:
+    if git.is_shallow() and (head := git.commit("HEAD")):
+        _fetch(git, head)
+
+
+def fetch_ref(git: Git, name: str) -> str | None:
+    """The name by which this clone knows a commit, branch or tag, after fetching it if need be."""
+    if _COMMIT_ID.fullmatch(name):
+        sources = {name: name}
+    else:
+        short = name.removeprefix("refs/heads/").removeprefix("refs/tags/").removeprefix("refs/remotes/")
+        branch = short.removeprefix("origin/")
+        as_branch = {f"origin/{branch}": f"+refs/heads/{branch}:refs/remotes/origin/{branch}"}
+        as_tag = {f"refs/tags/{short}": f"+refs/tags/{short}:refs/tags/{short}"}
+        sources = as_tag if name.startswith("refs/tags/") else as_branch | as_tag
+    if known := next(filter(git.commit, (name, *sources)), None):
+        return known
+    for local, source in sources.items():
+        _fetch(git, source)
+        if git.commit(local):
+            return local
+    return None

@@ -6,8 +6,9 @@ from contextlib import suppress
 from functools import cached_property
 
 from magi_lint.base.errors import Unreadable
+from magi_lint.repository.disk import CheckedOutIndex
 from magi_lint.repository.git import LINK, SUBMODULE, Entry, Git
-from magi_lint.repository.snapshot import CheckedOutIndex, Snapshot
+from magi_lint.repository.snapshot import Snapshot
 from magi_lint.repository.tree import Tree
 
 #: With more files to leave out than a command line surely holds, git searches them too.

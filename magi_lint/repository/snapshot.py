@@ -8,7 +8,6 @@ from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, leaves_root
-from magi_lint.repository.disk import DiskTree
 from magi_lint.repository.git import LINK, SUBMODULE, Entry, Git
 from magi_lint.repository.tree import Content, Tree
 
@@ -89,19 +88,3 @@ class Snapshot(Tree):
                 yield data
             except Unreadable as problem:
                 yield problem
-
-
-class CheckedOutIndex(Snapshot):
-    """The index's files with the disk's content.
-
-    pre-commit sets unstaged edits aside for a commit, so there the two are one. Under `--all-files` it
-    does not, and the user means the files as they are now.
-    """
-
-    def content_id(self, path: str) -> str | None:
-        return DiskTree(self.root, self.git).content_id(path)
-
-    def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
-        disk = DiskTree(self.root, self.git)
-        for path, content in zip(paths, disk.read_all(paths, limit), strict=True):
-            yield content if disk.has(path) else next(super().read_all([path], limit))

@@ -61,8 +61,8 @@ def test_runs_at_once_share_it(faulty, cache):
 
 def test_workers_read_as_one_process_does(folder, monkeypatch):
     generate(folder.path, 30)
-    monkeypatch.setattr("magi_lint.engine.workers._BYTES_WORTH_WORKERS", 0)
-    monkeypatch.setattr("magi_lint.engine.loading._BYTES_IN_A_BATCH", 100_000)
+    monkeypatch.setattr("magi_lint.engine.reading._BYTES_WORTH_WORKERS", 0)
+    monkeypatch.setattr("magi_lint.engine.cache._BYTES_IN_A_BATCH", 100_000)
     results = []
     for workers in (1, 2):
         with open_project(Options(str(folder.path), use_cache=False, workers=workers)) as project:

@@ -6,7 +6,7 @@ import magi_lint
 from magi_lint.commands.projects import lint, open_project
 from magi_lint.engine.options import Options
 from magi_lint.repository.buffers import Buffers
-from magi_lint.repository.sparse import working_tree
+from magi_lint.repository.disk import working_tree
 from tests.support import ADR, LOG, METRICS, NEW_LOG, SYNTHESIS, Folder, log
 
 

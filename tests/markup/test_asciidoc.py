@@ -1,7 +1,7 @@
 import pytest
 
 from magi_lint.base.errors import Unreadable
-from magi_lint.engine.waivers import read_waivers
+from magi_lint.engine.reading import read_waivers
 from magi_lint.markup.links import links, retarget
 from magi_lint.markup.near_misses import near_misses
 from magi_lint.markup.placeholders import unfilled

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from magi_lint.base.errors import Unreadable
-from magi_lint.engine.waivers import read_waivers
+from magi_lint.engine.reading import read_waivers
 from magi_lint.markup.links import links, listed_patterns, retarget
 from magi_lint.markup.near_misses import near_misses
 from tests.markup.reading import at, linked, opened, shape, table

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from magi_lint.base.errors import Unreadable
-from magi_lint.engine.waivers import read_waivers
+from magi_lint.engine.reading import read_waivers
 from magi_lint.markup.document import rows
 from magi_lint.markup.formats import open_document
 from magi_lint.markup.front_matter import front_matter

@@ -61,7 +61,7 @@ def _advice(dead: Dead) -> str:
     return say("cite the new path; `magi-lint check --fix` does that")
 
 
-@RULES.add("ref/broken-by-change", "error", needs_change=True, ambient=True, waivers=line_waivers)
+@RULES.add("ref/broken-by-change", "error", needs_change=True, reads_any_file=True, waivers=line_waivers)
 def broken_by_change(project: Project) -> Faults:
     """The change removes, renames or renumbers a record that a living file still cites.
 
@@ -95,7 +95,7 @@ def broken_by_change(project: Project) -> Faults:
     yield from _unsearched(project)
 
 
-@RULES.add("ref/missing-record", "warning", ambient=True, waivers=line_waivers)
+@RULES.add("ref/missing-record", "warning", reads_any_file=True, waivers=line_waivers)
 def missing_record(project: Project) -> Faults:
     """A living file cites a record that is not there.
 
@@ -146,7 +146,7 @@ def _likely(project: Project, citation: Citation) -> str | None:
     return next(iter(found), None)
 
 
-@RULES.add("ref/retired-record", "warning", needs_change=True, ambient=True, waivers=line_waivers)
+@RULES.add("ref/retired-record", "warning", needs_change=True, reads_any_file=True, waivers=line_waivers)
 def retired_record(project: Project) -> Faults:
     """A new line cites a retired ADR without its successor, or the change retires one that living files cite.
 

@@ -16,7 +16,7 @@ _LONGEST_SHOWN = 160
 _COMMIT_DIGITS = 10
 
 
-@RULES.add("ref/gone-path", "warning", ambient=True, waivers=line_waivers)
+@RULES.add("ref/gone-path", "warning", reads_any_file=True, waivers=line_waivers)
 def gone_path(project: Project) -> Faults:
     """An accepted ADR names a path that git tracked when or after it was written, and that is gone.
 
@@ -78,7 +78,7 @@ def _followed(gone: Gone, text: str) -> str:
     return text[: text.find(tail)] + new_path[len(above) :] + end if new_path.startswith(above) else new_path + end
 
 
-@RULES.add("ref/empty-scope", "warning", ambient=True, waivers=line_waivers)
+@RULES.add("ref/empty-scope", "warning", reads_any_file=True, waivers=line_waivers)
 def empty_scope(project: Project) -> Faults:
     """A glob in an accepted ADR's scope matches no file.
 

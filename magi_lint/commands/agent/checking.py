@@ -9,12 +9,12 @@ from magi_lint.catalogue import CATALOGUE
 from magi_lint.commands.projects import lint, open_project, open_root
 from magi_lint.core.finding import Finding, Loosening
 from magi_lint.core.project import Project
-from magi_lint.engine.nesting import report_on
 from magi_lint.engine.opening import nested_tree
 from magi_lint.engine.options import Options
+from magi_lint.engine.run import report_on
 from magi_lint.repository.change import Change
+from magi_lint.repository.disk import working_tree
 from magi_lint.repository.new_commits import branches_left, committed_since
-from magi_lint.repository.sparse import working_tree
 
 
 class Problems(NamedTuple):

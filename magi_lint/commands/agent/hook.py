@@ -18,7 +18,7 @@ from magi_lint.commands.agent.protocols import (
     reply_with_warning,
 )
 from magi_lint.commands.agent.session import AgentWorkspace, Session
-from magi_lint.commands.roots import inner_root, path_within
+from magi_lint.commands.projects import inner_root, path_within
 from magi_lint.commands.why import why
 from magi_lint.core.finding import Finding, Loosening
 from magi_lint.core.project import Project

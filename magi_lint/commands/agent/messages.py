@@ -11,7 +11,7 @@ from magi_lint.commands.agent.checking import Problems
 from magi_lint.core.project import Project
 from magi_lint.decisions.why import Decision
 from magi_lint.report.safety import inert
-from magi_lint.report.style import Style
+from magi_lint.report.summary import Style
 from magi_lint.report.text import finding_lines
 
 _MOST_DECISIONS = 5

@@ -10,7 +10,7 @@ from pathlib import Path
 from magi_lint.base.errors import UsageError
 from magi_lint.base.memo import digest
 from magi_lint.commands.agent.protocols import Event
-from magi_lint.commands.roots import root_around
+from magi_lint.commands.projects import root_around
 from magi_lint.engine.cache import cache_folder
 from magi_lint.repository.git import Git, GitError
 from magi_lint.repository.new_commits import common_folder, tips, work_trees

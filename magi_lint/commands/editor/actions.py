@@ -15,11 +15,10 @@ from magi_lint.commands.refactor.fix import follow_renames
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Finding, Fix
 from magi_lint.core.project import Project
-from magi_lint.core.rule import Rule
-from magi_lint.core.waiver import may_be_waived
+from magi_lint.core.rule import Rule, may_be_waived
 from magi_lint.engine.fixing import apply_fixes
 from magi_lint.engine.options import Options
-from magi_lint.engine.waivers import read_waivers
+from magi_lint.engine.reading import read_waivers
 from magi_lint.markup.formats import open_document
 from magi_lint.markup.syntax import syntax_of
 from magi_lint.repository.transaction import FileChange
@@ -74,7 +73,7 @@ class WaiverEdit(NamedTuple):
 def waiver_for(checked: CheckResult, finding: Finding) -> WaiverEdit | None:
     """A waiver whose reason is left blank, so that it is an error until one is given. None if none would work."""
     project, rule = checked.project, checked.project.rules[finding.rule]
-    if finding not in checked.outcome.excusable or not may_be_waived(rule, project.config.unwaivable):
+    if finding not in checked.outcome.suppressible or not may_be_waived(rule, project.config.unwaivable):
         return None
     if rule.refuses_new_waivers:
         return None

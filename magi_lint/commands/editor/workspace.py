@@ -12,16 +12,15 @@ from magi_lint.base.errors import InternalError, UsageError
 from magi_lint.base.language import say
 from magi_lint.base.memo import Memo, NoMemo
 from magi_lint.base.pattern import pattern
-from magi_lint.commands.projects import lint, open_project
-from magi_lint.commands.roots import inner_root, path_within, root_around
+from magi_lint.commands.projects import inner_root, lint, open_project, path_within, root_around
 from magi_lint.core.project import Project
 from magi_lint.engine.cache import Cache
 from magi_lint.engine.options import Options
 from magi_lint.engine.run import Outcome
 from magi_lint.repository.buffers import Buffers
+from magi_lint.repository.disk import working_tree
 from magi_lint.repository.git import Git, GitError
 from magi_lint.repository.root import CONFIG_NAMES
-from magi_lint.repository.sparse import working_tree
 
 #: Entries that the last run did not use are kept up to this many, for an undo.
 _SPARE_ENTRIES = 64

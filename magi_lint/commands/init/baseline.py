@@ -15,12 +15,12 @@ from magi_lint.commands.init.draft import Draft
 from magi_lint.commands.projects import open_project
 from magi_lint.core.finding import Finding
 from magi_lint.core.project import Project
-from magi_lint.engine.baseline import Known, load_baseline, render_baseline
+from magi_lint.engine.baseline import BaselineKey, load_baseline, render_baseline
 from magi_lint.engine.options import Options
 from magi_lint.repository.buffers import Buffers
+from magi_lint.repository.disk import working_tree
 from magi_lint.repository.git import Entry, Git
 from magi_lint.repository.snapshot import Snapshot
-from magi_lint.repository.sparse import working_tree
 from magi_lint.repository.tree import Content, Tree
 
 _NO_BLOB_YET = Entry("100644", "")
@@ -77,7 +77,7 @@ class Views:
             yield open_project(options._replace(view="index"), _DraftedIndex(str(self.root), git, drafted))
 
 
-def _existing_entries(project: Project) -> Counter[Known] | UsageError:
+def _existing_entries(project: Project) -> Counter[BaselineKey] | UsageError:
     try:
         return load_baseline(project)
     except UsageError as corrupt:
@@ -91,12 +91,12 @@ def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool
     if isinstance(held, UsageError):
         draft.todo.append(str(held))
         return
-    found, errors = Counter[Known](), Counter[Known]()
+    found, errors = Counter[BaselineKey](), Counter[BaselineKey]()
     blocking: dict[tuple[str, str, str], Finding] = {}
     for view in views.every():
         with view as project:
             outcome = without_baseline(project)
-        lasting = [finding for finding in outcome.excusable if finding.rule != _MENDED_BY_STAGING]
+        lasting = [finding for finding in outcome.suppressible if finding.rule != _MENDED_BY_STAGING]
         found |= entries_for(lasting)
         errors |= entries_for(finding for finding in lasting if finding.severity == "error")
         for finding in inexcusable_errors(outcome):

@@ -7,8 +7,8 @@ from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 from magi_lint.commands.init.choices import Choices, Origin
 from magi_lint.commands.init.draft import Draft
+from magi_lint.repository.disk import working_tree
 from magi_lint.repository.git import Git
-from magi_lint.repository.sparse import working_tree
 from magi_lint.repository.staging import is_on_github
 
 _PATH = ".github/workflows/magi-lint.yml"

@@ -10,7 +10,7 @@ from magi_lint.base.paths import path_key
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Finding, Fix
 from magi_lint.core.project import Project
-from magi_lint.engine.baseline import Known
+from magi_lint.engine.baseline import BaselineKey
 from magi_lint.engine.run import Outcome
 from magi_lint.kinds.deliberation.ledger import anchored_path, ledger
 
@@ -20,7 +20,7 @@ _ENTRY = re.compile(rf'(\{{(?:[^{{}}\["]|{_STRING})*\}})')
 _MEMBER = re.compile(rf"({_STRING})(\s*:\s*)({_STRING}|[^\s,}}]+)")
 
 #: For an entry, what each of the faults that it lets off becomes; None for one that the change mends.
-_Heirs = dict[Known, list[Known | None]]
+_Heirs = dict[BaselineKey, list[BaselineKey | None]]
 
 
 def follow_baseline(revision: Revision, moves: Mapping[str, str], before: Outcome, after: Outcome) -> None:
@@ -50,26 +50,26 @@ def follow_baseline(revision: Revision, moves: Mapping[str, str], before: Outcom
 def _heirs(renamed: Mapping[str, str], before: Outcome, after: Outcome) -> _Heirs:
     """A subject may hold a name or a number in any form, so a fault is known again by its rule and its line."""
 
-    def known(finding: Finding) -> Known:
-        return Known.of(renamed.get(path_key(finding.path), finding.path), finding.rule, finding.subject)
+    def known(finding: Finding) -> BaselineKey:
+        return BaselineKey.of(renamed.get(path_key(finding.path), finding.path), finding.rule, finding.subject)
 
     let_off = [item.finding for item in before.report.let_off if item.by == "baseline"]
-    present = [*after.excusable, *(item.finding for item in after.report.let_off if item.by == "baseline")]
-    fresh = Counter(map(known, present)) - Counter(map(known, [*before.excusable, *let_off]))
+    present = [*after.suppressible, *(item.finding for item in after.report.let_off if item.by == "baseline")]
+    fresh = Counter(map(known, present)) - Counter(map(known, [*before.suppressible, *let_off]))
     lasting = Counter(map(known, present))
     heirs: _Heirs = {}
     for finding in let_off:
-        heir: Known | None = (same := known(finding))
+        heir: BaselineKey | None = (same := known(finding))
         if lasting[same] > 0:
             lasting[same] -= 1
-        elif after.excuses.was_judged(same.rule, same.path):
+        elif after.suppressions.was_judged(same.rule, same.path):
             heir = next((it for it in map(known, _likeliest(finding, same, present)) if fresh[it] > 0), None)
             fresh.subtract(filter(None, [heir]))
-        heirs.setdefault(Known.of(finding.path, finding.rule, finding.subject), []).append(heir)
+        heirs.setdefault(BaselineKey.of(finding.path, finding.rule, finding.subject), []).append(heir)
     return heirs
 
 
-def _likeliest(finding: Finding, same: Known, present: Sequence[Finding]) -> list[Finding]:
+def _likeliest(finding: Finding, same: BaselineKey, present: Sequence[Finding]) -> list[Finding]:
     """A fault of several records is reported on one of them, and a new name may make that another."""
     alike = [other for other in present if other.rule == same.rule and same.path in map(path_key, other.involves)]
     return sorted(alike, key=lambda other: (path_key(other.path) != same.path, abs(other.line - finding.line)))
@@ -77,7 +77,7 @@ def _likeliest(finding: Finding, same: Known, present: Sequence[Finding]) -> lis
 
 def _rewritten(text: str, renamed: Mapping[str, str], heirs: _Heirs) -> Iterator[str]:
     entry = json.loads(text)
-    old = Known.of(entry["path"], entry["rule"], entry["subject"])
+    old = BaselineKey.of(entry["path"], entry["rule"], entry["subject"])
     unused = old._replace(path=path_key(renamed.get(old.path, old.path)))
     own = heirs.get(old, [])
     number = int(entry.get("count", 1))

@@ -18,7 +18,7 @@ from magi_lint.report.changes import Changed, Left
 from magi_lint.repository.buffers import Buffers
 from magi_lint.repository.journal import interruption
 from magi_lint.repository.transaction import FileChange, project_lock, vet
-from magi_lint.repository.without import Without
+from magi_lint.repository.tree import Without
 
 
 class Revision:

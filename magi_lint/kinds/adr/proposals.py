@@ -4,7 +4,7 @@ from datetime import date
 
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr
-from magi_lint.repository.commit_days import days_added, newest_commit_day
+from magi_lint.repository.commit_dates import days_added, newest_commit_day
 
 
 def proposal_ages(project: Project) -> dict[str, int | None]:

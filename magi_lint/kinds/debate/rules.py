@@ -6,7 +6,7 @@ from itertools import pairwise
 from magi_lint.base.language import count, say, shorten
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
-from magi_lint.core.rule import Fault, Faults, RuleSet, left_in
+from magi_lint.core.rule import Fault, Faults, RuleSet, placeholder_faults
 from magi_lint.kinds.debate.model import PARTIAL_REVISE, REVISE, STANCES, Debate, Entry, Part, Participants
 from magi_lint.kinds.debate.vocabulary import OF_THE_ANSWER, TITLES
 
@@ -334,4 +334,4 @@ def placeholder(project: Project) -> Faults:
         Use the queue.
     """
     for debate in project.of(Debate):
-        yield from left_in(debate.path, debate.placeholders)
+        yield from placeholder_faults(debate.path, debate.placeholders)

@@ -2,7 +2,7 @@
 
 from magi_lint.base.language import say, shorten
 from magi_lint.core.project import Project
-from magi_lint.core.rule import Fault, Faults, RuleSet, left_in
+from magi_lint.core.rule import Fault, Faults, RuleSet, placeholder_faults
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.shelf import Shelf
 
@@ -62,7 +62,7 @@ def placeholder(project: Project) -> Faults:
         Date: 2026-04-30
     """
     for adr in project.of(Adr):
-        yield from left_in(adr.path, adr.placeholders)
+        yield from placeholder_faults(adr.path, adr.placeholders)
 
 
 @RULES.add("adr/accepted-edited", "off", needs_change=True)

@@ -23,7 +23,7 @@ def _may_be_unstaged(project: Project, book: Ledger) -> bool:
     return tree.is_snapshot and not book.ignored and book.on_disk
 
 
-@RULES.add("metrics/file-missing", "error", excusable=False)
+@RULES.add("metrics/file-missing", "error", suppressible=False)
 def file_missing(project: Project) -> Faults:
     """There are probes and no metrics file.
 

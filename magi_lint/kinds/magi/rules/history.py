@@ -3,9 +3,8 @@
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.paths import is_markdown, is_under, path_key
 from magi_lint.core.finding import NotChecked
-from magi_lint.core.project import Project
+from magi_lint.core.project import Project, may_be_a_project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.core.territory import may_be_a_project
 from magi_lint.kinds.magi.names import FOLDERS, date_in_name, home
 from magi_lint.kinds.magi.rewriting import loss
 from magi_lint.repository.change import Change

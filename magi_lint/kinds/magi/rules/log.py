@@ -4,7 +4,7 @@ from magi_lint.base.dates import first_date
 from magi_lint.base.language import say
 from magi_lint.core.finding import Fix, Related
 from magi_lint.core.project import Project
-from magi_lint.core.rule import Fault, Faults, RuleSet, left_in
+from magi_lint.core.rule import Fault, Faults, RuleSet, placeholder_faults
 from magi_lint.kinds.deliberation import editions
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.magi.model import Log
@@ -150,7 +150,7 @@ def placeholder(project: Project) -> Faults:
     for log in project.of(Log):
         atoms = (atom for table in log.deliberation.tables for atom in table.atoms)
         reported = {atom.line for atom in atoms if any(cell and cell.lack for cell in (atom.reads, atom.writes))}
-        yield from left_in(log.path, (stated for stated in log.placeholders if stated.line not in reported))
+        yield from placeholder_faults(log.path, (stated for stated in log.placeholders if stated.line not in reported))
 
 
 @RULES.add("log/notice-not-rendered", "warning")

@@ -5,7 +5,7 @@ from magi_lint.base.paths import is_markup
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.engine.baseline import baseline_entries
-from magi_lint.engine.excuses import Excuses
+from magi_lint.engine.suppression import Suppressions
 from magi_lint.markup.syntax import syntax_of
 
 EARLY_RULES = RuleSet()
@@ -41,12 +41,12 @@ def unreadable(project: Project) -> Faults:
             say("mend the file, or list it under `exclude` in the config if it is no record"),
             subject=reading.content[:12],
             involves=tuple(companion.records) if companion else (),
-            excusable=bool(reading.content),
+            suppressible=bool(reading.content),
         )
 
 
-@LATE_RULES.add("waiver/invalid", "error", excusable=False)
-def invalid_waiver(excuses: Excuses) -> Faults:
+@LATE_RULES.add("waiver/invalid", "error", suppressible=False)
+def invalid_waiver(suppressions: Suppressions) -> Faults:
     """A waiver gives no reason, or names a rule that does not exist or cannot be waived.
 
     Such a waiver silences nothing. Its writer believes that it does.
@@ -57,15 +57,15 @@ def invalid_waiver(excuses: Excuses) -> Faults:
     Good:
         <!-- magi-lint: ignore-file log/mode-missing -- written before modes existed -->
     """
-    flawed = {(path, waiver.line, waiver.names): flaw for (path, waiver), flaw in reversed(excuses.flaws.items())}
+    flawed = {(path, waiver.line, waiver.names): flaw for (path, waiver), flaw in reversed(suppressions.flaws.items())}
     for (path, line, names), flaw in reversed(flawed.items()):
         form = syntax_of(path).waiver("RULE", "reason") if is_markup(path) else "magi-lint: ignore RULE -- reason"
         help = say("write it as `{waiver}`; until then it silences nothing", waiver=form)
         yield Fault(path, line, flaw, help, " ".join(names))
 
 
-@LATE_RULES.add("waiver/unused", "warning", excusable=False)
-def unused_waiver(excuses: Excuses) -> Faults:
+@LATE_RULES.add("waiver/unused", "warning", suppressible=False)
+def unused_waiver(suppressions: Suppressions) -> Faults:
     """A waiver silences nothing.
 
     Either the fault is mended and the waiver would hide its return, or the waiver stands in the wrong place.
@@ -77,7 +77,7 @@ def unused_waiver(excuses: Excuses) -> Faults:
     Good:
         Mode: lightweight
     """
-    for path, waiver in excuses.unused_waivers():
+    for path, waiver in suppressions.unused_waivers():
         names = " ".join(waiver.names)
         yield Fault(
             path,
@@ -88,8 +88,8 @@ def unused_waiver(excuses: Excuses) -> Faults:
         )
 
 
-@LATE_RULES.add("baseline/stale", "warning", excusable=False)
-def stale_baseline(excuses: Excuses) -> Faults:
+@LATE_RULES.add("baseline/stale", "warning", suppressible=False)
+def stale_baseline(suppressions: Suppressions) -> Faults:
     """An entry of the baseline no longer matches a fault.
 
     Left in place, it would hide the same fault if that came back.
@@ -102,20 +102,20 @@ def stale_baseline(excuses: Excuses) -> Faults:
         --- .magi-lint-baseline.json
         {"version": 1, "entries": []}
     """
-    if stale := excuses.stale_entries():
-        path = excuses.project.config.baseline
-        lines = {entry.known: entry.line for entry in excuses.project.derive(baseline_entries)}
-        for known in stale:
+    if stale := suppressions.stale_entries():
+        path = suppressions.project.config.baseline
+        lines = {entry.key: entry.line for entry in suppressions.project.derive(baseline_entries)}
+        for key in stale:
             yield Fault(
                 path,
-                lines[known],
-                say("the entry for {rule} in {path} no longer matches a fault", rule=known.rule, path=known.path),
+                lines[key],
+                say("the entry for {rule} in {path} no longer matches a fault", rule=key.rule, path=key.path),
                 say("run `magi-lint baseline --prune`")
-                if excuses.project.tree.exists(known.path)
+                if suppressions.project.tree.exists(key.path)
                 else say("if the file was renamed, run `magi-lint check --fix`; else `magi-lint baseline --prune`"),
-                " ".join(known),
-                involves=(known.path,),
+                " ".join(key),
+                involves=(key.path,),
             )
 
 
-OWN_RULES = [*EARLY_RULES, *LATE_RULES]
+GENERAL_RULES = [*EARLY_RULES, *LATE_RULES]

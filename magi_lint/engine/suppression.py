@@ -8,23 +8,22 @@ from typing import NamedTuple
 
 from magi_lint.core.finding import NotChecked, SuppressedBy
 from magi_lint.core.project import Project
-from magi_lint.core.rule import RETIRED_RULES, Fault, Rule
-from magi_lint.core.waiver import Waiver, may_be_waived
-from magi_lint.engine.baseline import Known, load_baseline
-from magi_lint.repository.commit_days import FirstCommits
+from magi_lint.core.rule import RETIRED_RULES, Fault, Rule, Waiver, may_be_waived
+from magi_lint.engine.baseline import BaselineKey, load_baseline
+from magi_lint.repository.commit_dates import FirstCommits
 
 
-class Excuse(NamedTuple):
+class Suppression(NamedTuple):
     by: SuppressedBy
     #: The waiver's reason, or the date that the fault is older than.
     reason: str = ""
 
 
-class Excuses:
+class Suppressions:
     def __init__(self, project: Project, ran: set[str], gaps: list[NotChecked], *, use_baseline: bool) -> None:
         self.project = project
         self._ran = ran
-        self._blind = {(rule, path) for gap in gaps for rule in gap.rules for path in gap.paths or ("",)}
+        self._unchecked = {(rule, path) for gap in gaps for rule in gap.rules for path in gap.paths or ("",)}
         #: A waiver that both a reader and a rule have met is there twice, since each gives it its own reach.
         self._waivers = {path: list(reading.waivers) for path, reading in project.readings.items() if reading.waivers}
         for find in dict.fromkeys(filter(None, (project.rules[name].waivers for name in ran))):
@@ -37,25 +36,25 @@ class Excuses:
             if (flaw := waiver.flaw(project.rules, project.config.unwaivable))
         }
         self._used: set[tuple[str, Waiver]] = set()
-        self.unmatched = load_baseline(project) if use_baseline else Counter[Known]()
+        self.unmatched = load_baseline(project) if use_baseline else Counter[BaselineKey]()
         #: The records that may be history, for all that a shallow clone can tell.
         self.undated: set[str] = set()
 
-    def excuse(self, rule: Rule, fault: Fault) -> Excuse | None:
+    def by_user(self, rule: Rule, fault: Fault) -> Suppression | None:
         """What the user wrote down that lets the fault off."""
-        if not (rule.excusable and fault.excusable):
+        if not (rule.suppressible and fault.suppressible):
             return None
         for path, waiver in self._covering(rule, fault):
             if not (rule.refuses_new_waivers and (path, waiver) in self.new_waivers):
-                return Excuse("waiver", waiver.reason)
+                return Suppression("waiver", waiver.reason)
         if rule.needs_change:
             return None
         if (start := rule.since(self.project.config)) and self.predates(fault, start):
-            return Excuse("since", start)
+            return Suppression("since", start)
         for path in filter(None, (fault.path, fault.baseline_path)) if self.unmatched else ():
-            if self.unmatched[known := Known.of(path, rule.name, fault.subject)] > 0:
-                self.unmatched[known] -= 1
-                return Excuse("baseline")
+            if self.unmatched[key := BaselineKey.of(path, rule.name, fault.subject)] > 0:
+                self.unmatched[key] -= 1
+                return Suppression("baseline")
         return None
 
     def _covering(self, rule: Rule, fault: Fault) -> list[tuple[str, Waiver]]:
@@ -106,30 +105,35 @@ class Excuses:
         project = self.project
         return FirstCommits(project.tree.git, project.memo, project.change) if project.tree.git else None
 
-    def history(self, rule: Rule, fault: Fault) -> Excuse | None:
+    def by_history(self, rule: Rule, fault: Fault) -> Suppression | None:
         """For a fault that is not new: whether its rule calls it history, or its records are older than the rule."""
-        if not (rule.excusable and fault.excusable):
+        if not (rule.suppressible and fault.suppressible):
             return None
         if fault.history:
-            return Excuse("history")
+            return Suppression("history")
         if not rule.introduced or not (paths := self._records_of(fault)) or self._first_commits is None:
             return None
         later = [path for path in paths if (self._first_commits.day(path) or rule.introduced) >= rule.introduced]
         if later and self._first_commits.is_incomplete and self.predates(fault, rule.introduced):
             self.undated.update(later)
-        return None if later else Excuse("history", rule.introduced)
+        return None if later else Suppression("history", rule.introduced)
 
     def was_judged(self, rule: str, path: str) -> bool:
         """Whether the rule's silence about the file means that the file is sound."""
         reading = self.project.readings.get(path)
         unread = reading is not None and bool(reading.cause) and rule != "file/unreadable"
-        return rule in self._ran and not unread and (rule, "") not in self._blind and (rule, path) not in self._blind
+        return (
+            rule in self._ran
+            and not unread
+            and (rule, "") not in self._unchecked
+            and (rule, path) not in self._unchecked
+        )
 
     def unused_waivers(self) -> Iterator[tuple[str, Waiver]]:
         for path, reading in self.project.readings.items():
             for waiver in reading.waivers:
                 rules = [rule for rule in self.project.rules.values() if rule.is_named_by(waiver.names)]
-                if (path, waiver) in self.flaws or any(rule.ambient for rule in rules):
+                if (path, waiver) in self.flaws or any(rule.reads_any_file for rule in rules):
                     continue
                 # A rule of the change is silent once the change is committed, so its silence proves nothing.
                 if any(rule.needs_change and rule.name in waiver.names for rule in rules):
@@ -139,9 +143,9 @@ class Excuses:
                 if (path, waiver) not in self._used and due and all(self.was_judged(name, path) for name in due):
                     yield path, waiver
 
-    def stale_entries(self) -> list[Known]:
+    def stale_entries(self) -> list[BaselineKey]:
         return [
-            known
-            for known in +self.unmatched
-            if known.rule not in (*self.project.rules, *RETIRED_RULES) or self.was_judged(known.rule, known.path)
+            key
+            for key in +self.unmatched
+            if key.rule not in (*self.project.rules, *RETIRED_RULES) or self.was_judged(key.rule, key.path)
         ]
