@@ -8,8 +8,6 @@ from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "gb18030", "cp949", "cp1252")
-#: As chardet names it.
-WESTERN = "Windows-1252"
 #: A few words in one East Asian encoding are valid in the others too, and score below this.
 _SURE_ENOUGH = 0.1
 #: For writing into the middle of a file that starts with one of these.
@@ -42,7 +40,7 @@ def decode(data: bytes) -> Decoded:
         raise Unreadable(say("it is no text: it is binary, or UTF-16 with no byte-order mark"))
     encoding = "utf-8" if name == "ascii" else name
     # Almost any bytes are valid Windows-1252, so nothing confirms it.
-    is_guess = name == WESTERN or (found["confidence"] < _SURE_ENOUGH and not encoding.lower().startswith("utf"))
+    is_guess = name == "Windows-1252" or (found["confidence"] < _SURE_ENOUGH and not encoding.lower().startswith("utf"))
     try:
         return Decoded(data.decode(encoding), encoding, data[: len("".encode(encoding))], is_guess)
     except UnicodeDecodeError as error:

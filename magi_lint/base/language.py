@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from pathlib import Path
 
 LANGUAGES = ("en", "ja")
 _current = ContextVar("language", default="en")
@@ -38,8 +37,13 @@ def catalogue(language: str) -> dict[str, str]:
     """One file for each part of the product, so that a kind's messages change with the kind."""
     if language == "en":
         return {}
-    files = sorted(Path(__file__).parent.parent.glob(f"locale/{language}/*.json"))
-    return {english: text for file in files for english, text in json.loads(file.read_bytes()).items()}
+    folder = os.path.join(os.path.dirname(os.path.dirname(__file__)), "locale", language)
+    messages: dict[str, str] = {}
+    for name in sorted(os.listdir(folder)):
+        if name.endswith(".json"):
+            with open(os.path.join(folder, name), "rb") as file:
+                messages |= json.load(file)
+    return messages
 
 
 def translated(text: str) -> str:

@@ -88,8 +88,10 @@ class _File:
 def _wrong_places(settings: dict[str, Any], kinds: Sequence[str]) -> Iterator[tuple[_Path, str]]:
     paths: list[tuple[_Path, str]] = [(("metrics", "path"), settings.get("metrics", {}).get("path", ""))]
     paths.append((("baseline",), settings.get("baseline", "")))
-    paths += [(("adr-languages",), path) for path in settings.get("adr-languages", ())]
+    paths += [((key,), path) for key in ("adr-languages", "inherit") for path in settings.get(key, ())]
     paths += [(("adr-templates", place), place.lstrip("/")) for place in settings.get("adr-templates", ())]
+    if "." in map(tidy, settings.get("inherit", ())):
+        yield ("inherit",), say("`inherit` names the root, but must name a folder inside it")
     for kind, folders in settings.get("folders", {}).items():
         if kind not in kinds:
             message = say("`{kind}` is no kind of record", kind=kind) + validation.suggestion(kind, kinds)

@@ -86,6 +86,7 @@ def _build(source: str, settings: dict[str, Any]) -> Config:
         required_sections=required_sections,
         adr_templates=templates,
         proposal_days=settings.get("proposal-days", default.proposal_days),
+        inherit=[tidy(folder) for folder in settings.get("inherit", ())],
         other_projects=settings.get("other-projects", ()),
         vocabulary=settings.get("vocabulary", {}),
     )

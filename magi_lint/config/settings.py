@@ -57,6 +57,8 @@ class Config(NamedTuple):
     proposal_days: int = 90
     #: Names after which an ADR's id is another project's.
     other_projects: Sequence[str] = ()
+    #: Folders that hold another repository's decisions, which bind this one.
+    inherit: Sequence[str] = ()
 
     def template_for(self, path: str) -> AdrTemplate | None:
         """Of several that fit, the one with the longest key, which is the most particular."""

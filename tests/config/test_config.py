@@ -21,6 +21,8 @@ from tests.support import ADR, CONFIRMED, LOG, METRICS, NEW_LOG, SYNTHESIS, log,
         ("version:\xa01", "yaml:1: a key needs a plain colon and a plain space"),
         ("lang：ja", "yaml:1: a key needs a plain colon and a plain space"),
         ("- a", "must be an object"),
+        ("inherit: [../rules]", "yaml:1: `inherit` is '../rules', but must be a path inside"),
+        ("inherit: [./]", "yaml:1: `inherit` names the root"),
     ],
 )
 def test_a_bad_config_is_exit_2_with_its_line(healthy, text, said):
