@@ -1,12 +1,78 @@
 """The commands that find decisions: `list`, `search` and `why`."""
 
+import os
+
 import click
 
 from magi_lint.base.language import speaking
 from magi_lint.cli import options, terminal
+from magi_lint.commands import decisions
 from magi_lint.commands.why import ask
+from magi_lint.decisions.entries import DECISION_KINDS
 from magi_lint.engine.options import Options
-from magi_lint.report.why import FORMATS
+from magi_lint.report.decisions import list_json, list_text, search_json, search_text
+from magi_lint.report.why import MOST_DECISIONS, as_json, as_markdown, as_text
+
+_kind = click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    metavar="KIND",
+    help=f"Only these kinds: {', '.join(DECISION_KINDS)} (a GSD phase's D-nn).",
+)
+
+
+def _values(given: tuple[str, ...]) -> list[str]:
+    """An option may be repeated, or hold a list with commas."""
+    return [value.strip().lower() for values in given for value in values.split(",")]
+
+
+@click.command("list")
+@options.paths
+@options.root
+@click.option("--status", multiple=True, metavar="STATUS", help=f"Only these: {', '.join(decisions.STATUSES)}.")
+@_kind
+@click.option("--tag", multiple=True, metavar="TAG", help="Only those with one of these tags.")
+@click.option("--attention", is_flag=True, help="Only those that are violated, due for review, stale or on hold.")
+@click.option("--long", "-l", is_flag=True, help="Quote what each one decides.")
+@options.format("text", "json")
+@options.lang
+def list_decisions(
+    paths: tuple[str, ...],
+    root: str | None,
+    status: tuple[str, ...],
+    kinds: tuple[str, ...],
+    tag: tuple[str, ...],
+    attention: bool,
+    long: bool,
+    format: str,
+    lang: str | None,
+) -> None:
+    """List the decisions, or those that need a person."""
+    asked = options.for_command_line(Options(root=root, paths=paths, language=lang))
+    listed = decisions.list_decisions(asked, _values(status), _values(kinds), _values(tag), attention)
+    with speaking(listed.language):
+        terminal.emit(list_json(listed) if format == "json" else list_text(listed, quotations=long))
+
+
+@click.command("search")
+@click.argument("words", nargs=-1, required=True, metavar="WORDS...")
+@options.root
+@_kind
+@click.option("--limit", default=10, show_default=True, metavar="N", help="The most results to show.")
+@options.format("text", "json")
+@options.lang
+def search(
+    words: tuple[str, ...], root: str | None, kinds: tuple[str, ...], limit: int, format: str, lang: str | None
+) -> None:
+    """Search the decisions, and the options that they rejected.
+
+    The words are plain text, in any language. Put -- before one that starts with a dash.
+    """
+    asked = options.for_command_line(Options(root=root, language=lang))
+    answer = decisions.search(asked, " ".join(words), limit, _values(kinds))
+    with speaking(answer.language):
+        terminal.emit(search_json(answer) if format == "json" else search_text(answer))
 
 
 @click.command("why")
@@ -15,11 +81,23 @@ from magi_lint.report.why import FORMATS
 @options.format("text", "json", "markdown")
 @click.option("--staged", is_flag=True, help="Ask about the files that are staged.")
 @click.option("--base", metavar="REF", help="Ask about the files changed since the merge base with REF.")
+@click.option("--all", "show_all", is_flag=True, help=f"Show more than {MOST_DECISIONS} decisions a file.")
 @options.lang
-def why(paths: tuple[str, ...], root: str | None, format: str, staged: bool, base: str | None, lang: str | None) -> int:
+def why(
+    paths: tuple[str, ...],
+    root: str | None,
+    format: str,
+    staged: bool,
+    base: str | None,
+    show_all: bool,
+    lang: str | None,
+) -> None:
     """Show the decisions that bear on each file, the strongest tie first."""
     asked = Options(root=root, paths=paths, view="index" if staged else "disk", base=base, language=lang)
-    answer = ask(options.for_command_line(asked))
+    answer = ask(options.for_command_line(asked), seen_from=os.getcwd())
+    most = None if show_all else MOST_DECISIONS
     with speaking(answer.language):
-        terminal.emit(FORMATS[format](answer))
-    return 0
+        if format == "json":
+            terminal.emit(as_json(answer))
+        else:
+            terminal.emit(as_markdown(answer, most=most) if format == "markdown" else as_text(answer, most))

@@ -1,59 +1,87 @@
-"""Which decisions bear on a file."""
+"""`why`: the decisions that bear on files, from their own project and from those around it."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from magi_lint.base import language
 from magi_lint.base.errors import UsageError
-from magi_lint.base.language import count, listing, say
-from magi_lint.base.paths import is_under
-from magi_lint.catalogue import CATALOGUE
-from magi_lint.code.retirement import all_successors
+from magi_lint.base.language import say
+from magi_lint.base.paths import is_under, leaves_root
 from magi_lint.code.search import passed_over
 from magi_lint.commands.projects import open_project
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.decisions.ties import DecisionsForFiles, Tie
-from magi_lint.decisions.why import STRONGEST_FIRST, Answer, Decision, Reasons
+from magi_lint.decisions.entries import all_decisions, decision_in, unreadable_records
+from magi_lint.decisions.ties import STRONGEST_FIRST, DecisionsForFiles, Tie
+from magi_lint.decisions.why import Answer, Decision, Reasons, as_decision, decision_changes, ranked
+from magi_lint.engine.opening import nested_tree
 from magi_lint.engine.options import Options
-from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.names import stem
-from magi_lint.kinds.adr.shelf import Shelf
-from magi_lint.markup.text import Stated
+from magi_lint.repository.root import CONFIG_NAMES, find_root, is_within
+
+_FEW_TIES = 3
+#: Each file costs a search, and nobody reads suggestions for more.
+_MOST_FILES_FOR_RELATED = 50
 
 
-def ask(options: Options) -> Answer:
+def ask(options: Options, *, related: bool = True, seen_from: str | None = None) -> Answer:
     """With both paths and a change, the paths narrow the change."""
     with open_project(options) as project:
         if project.change is None and not project.named:
             raise UsageError(say("name the files to ask about, or give --staged or --base REF for those of a change"))
-        return why(project, changed_paths(project) if project.change else project.named)
+        paths = sorted(filter(project.in_scope, project.change.paths)) if project.change else project.named
+        return why(project, paths, options, related=related, changes=True, seen_from=seen_from)
 
 
-def changed_paths(project: Project) -> list[str]:
-    """Those that the change removes are among them."""
-    return sorted(filter(project.in_scope, project.change.paths)) if project.change else []
+def why(
+    project: Project,
+    paths: Sequence[str],
+    options: Options | None = None,
+    *,
+    related: bool = False,
+    changes: bool = False,
+    seen_from: str | None = None,
+) -> Answer:
+    """`paths` are from the root, and a folder gets the decisions of all its files.
+
+    Projects above and below are opened with `options`. If there are any, the answer's paths are from the folder
+    `seen_from`, since no one root holds them all.
+    """
+    options = (options or Options())._replace(paths=(), language=language.current())
+    root = project.tree.root
+    answers = {root: _in_project(project, paths, related=related, changes=changes)}
+    for other_root in _other_roots(project, paths):
+        own = [moved for path in paths if not leaves_root(moved := _moved(path, root, other_root))]
+        is_inner = is_within(other_root, root)
+        try:
+            tree = nested_tree(project, _moved(".", other_root, root), options) if is_inner else None
+            with open_project(options._replace(root=other_root), tree) as other:
+                answers[other_root] = _in_project(other, own, related=related, changes=changes and is_inner)
+        except UsageError as error:
+            message = say("the project at {root}: {cause}", root=other_root, cause=str(error).rstrip("."))
+            answers[other_root] = Answer([], (NotChecked("other-project", 1, message),))
+    if len(answers) == 1:
+        return answers[root]
+    start = os.path.realpath(seen_from or root)
+    start = start if any(is_within(start, other_root) for other_root in answers) else root
+    return _merged([_rebased(answer, at, start) for at, answer in answers.items()])
 
 
-def why(project: Project, paths: Sequence[str]) -> Answer:
-    """`paths` are from the root. A folder gets the decisions of all its files."""
+def decision_of(project: Project, record: str, number: int | None = None) -> Decision:
+    """The decision that a citation of this record means. `number` picks one in a file that holds several."""
+    return as_decision(Tie(decision_in(project, record, number), "cited"))
+
+
+def _in_project(project: Project, paths: Sequence[str], *, related: bool, changes: bool) -> Answer:
     files = {path: _files_in(project, path) for path in paths}
-    bearings = DecisionsForFiles(project, sorted({file for inside in files.values() for file in inside}))
-    found = []
-    for path, inside in files.items():
-        ties = sorted(
-            (tie for file in inside for tie in bearings.of(file)), key=lambda it: STRONGEST_FIRST.index(it.via)
-        )
-        strongest: dict[str, Tie] = {}
-        for tie in ties:
-            strongest.setdefault(tie.record, tie)
-        decisions = [_decision(project, tie) for tie in strongest.values()]
-        found.append(Reasons(path, sorted(decisions, key=lambda decision: decision.retired)))
-    return Answer(found, (*passed_over(bearings.search.passed_over), *_record_gaps(project)), language.current())
-
-
-def decision_of(project: Project, record: str) -> Decision:
-    """As for a file that cites it."""
-    return _decision(project, Tie(record, "cited", None))
+    ties = DecisionsForFiles(project, sorted({file for inside in files.values() for file in inside}))
+    found = [Reasons(path, ranked(tie for file in inside for tie in ties.of(file))) for path, inside in files.items()]
+    gaps = [*passed_over(ties.passed_over), *unreadable_records(project)]
+    if not project.derive(all_decisions) and not project.records and not project.unreadable:
+        gaps.append(NotChecked("no-records", 0, say("the decisions, since no record was found")))
+    effects = decision_changes(project) if changes else []
+    suggested = _related(project, ties, found) if related and len(found) <= _MOST_FILES_FOR_RELATED else {}
+    return Answer(found, tuple(gaps), language.current(), suggested, tuple(effects))
 
 
 def _files_in(project: Project, path: str) -> list[str]:
@@ -61,37 +89,78 @@ def _files_in(project: Project, path: str) -> list[str]:
     return [file for file in project.tree.files if is_under(file, path)] if is_folder else [path]
 
 
-def _decision(project: Project, tie: Tie) -> Decision:
-    record, shelf = project.records[tie.record], project.derive(Shelf)
-    stated = getattr(record, "title", None)
-    title = stated if isinstance(stated, Stated) and stated.text else Stated(stem(record.path), 1)
-    decision = Decision(
-        path=record.path,
-        line=tie.line or title.line,
-        kind=CATALOGUE.kind_of(record).name,
-        title=title.text,
-        status=None,
-        via=tie.via,
-        opening=tie.atom,
-    )
-    if not isinstance(record, Adr):
-        return decision
-    return decision._replace(
-        title=shelf.title_of(record) or decision.title,
-        status=record.state,
-        opening=record.ties.opening,
-        retired=shelf.is_retired(record.path),
-        successors=tuple(all_successors(shelf, record.path)),
+def _has_few(decisions: Sequence[Decision]) -> bool:
+    return sum(not decision.retired for decision in decisions) < _FEW_TIES
+
+
+def _related(project: Project, ties: DecisionsForFiles, found: Sequence[Reasons]) -> dict[str, list[Decision]]:
+    from magi_lint.decisions.search import related_decisions  # noqa: PLC0415  (no hook loads SQLite)
+
+    known = {path: {(it.path, it.id) for it in decisions} for path, decisions in found if _has_few(decisions)}
+    texts = {path: "" if path in project.tree.folders else ties.text(path) for path in known}
+    related = related_decisions(project, texts, known) if texts else {}
+    return {path: [as_decision(Tie(entry, "words")) for entry in entries] for path, entries in related.items()}
+
+
+def _other_roots(project: Project, paths: Sequence[str]) -> Iterator[str]:
+    """The projects below that hold one of the paths, then those above, as far as the top of the repository."""
+    root, git = project.tree.root, project.tree.git
+    for folder in sorted(project.nested_roots, reverse=True):
+        if any(is_under(path, folder) for path in paths):
+            yield os.path.join(root, *folder.split("/"))
+    for parent in map(str, Path(root).parents):
+        if git and not is_within(parent, git.top):
+            return
+        has_config = any(os.path.exists(os.path.join(parent, name)) for name in CONFIG_NAMES)
+        if has_config or (git and find_root(None, [parent]) == parent):
+            yield parent
+
+
+def _moved(path: str, root: str, start: str) -> str:
+    return os.path.relpath(os.path.join(root, path), start).replace(os.sep, "/")
+
+
+def _rebased(answer: Answer, root: str, start: str) -> Answer:
+    """The answer of the project at `root`, with its paths from `start`."""
+
+    def moved(paths: Sequence[str]) -> tuple[str, ...]:
+        return tuple(_moved(path, root, start) for path in paths)
+
+    def all_moved(decisions: Sequence[Decision]) -> list[Decision]:
+        return [it._replace(path=_moved(it.path, root, start), successors=moved(it.successors)) for it in decisions]
+
+    return answer._replace(
+        paths=[Reasons(_moved(path, root, start), all_moved(decisions)) for path, decisions in answer.paths],
+        related={_moved(path, root, start): all_moved(decisions) for path, decisions in answer.related.items()},
+        changes=tuple(it._replace(path=_moved(it.path, root, start), others=moved(it.others)) for it in answer.changes),
     )
 
 
-def _record_gaps(project: Project) -> list[NotChecked]:
-    if unread := tuple(project.unreadable):
-        message = count(
-            len(unread),
-            "{n} record could not be read: {names}",
-            "{n} records could not be read: {names}",
-            names=listing(unread),
-        )
-        return [NotChecked("unreadable", len(unread), message, paths=unread)]
-    return [] if project.records else [NotChecked("no-records", 0, say("the decisions, since no record was found"))]
+def _merged(answers: Sequence[Answer]) -> Answer:
+    """Among ties of one strength, those of the earlier answer come first."""
+    decisions = _joined([dict(answer.paths) for answer in answers])
+    related = _joined([answer.related for answer in answers])
+    for path, found in decisions.items():
+        found.sort(key=lambda it: (it.retired, STRONGEST_FIRST.index(it.via)))
+        known = {(it.path, it.id) for it in found}
+        others = [it for it in related.get(path, ()) if (it.path, it.id) not in known]
+        related[path] = others[:_FEW_TIES] if _has_few(found) else []
+    gaps = [gap for answer in answers for gap in answer.not_checked]
+    has_records = sum(gap.reason == "no-records" for gap in gaps) < len(answers)
+    return answers[0]._replace(
+        paths=list(map(Reasons._make, decisions.items())),
+        not_checked=tuple(dict.fromkeys(gap for gap in gaps if not (has_records and gap.reason == "no-records"))),
+        related=related,
+        changes=tuple(dict.fromkeys(change for answer in answers for change in answer.changes)),
+    )
+
+
+def _joined(parts: Sequence[Mapping[str, list[Decision]]]) -> dict[str, list[Decision]]:
+    """A folder with no config of its own lies in two projects, so both may give one decision."""
+    joined: dict[str, dict[tuple[str, str], Decision]] = {}
+    for part in parts:
+        for path, decisions in part.items():
+            found = joined.setdefault(path, {})
+            for decision in decisions:
+                found.setdefault((decision.path, decision.id), decision)
+    return {path: list(found.values()) for path, found in joined.items()}

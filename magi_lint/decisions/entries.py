@@ -5,7 +5,7 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from magi_lint.base import limits
-from magi_lint.base.language import count, listing, say
+from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.code.retirement import all_successors
 from magi_lint.code.search import text_of
 from magi_lint.core.finding import NotChecked
@@ -17,12 +17,16 @@ from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.debate.model import Debate
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.magi.model import Log
+from magi_lint.kinds.plans.model import PhaseDecision
+from magi_lint.kinds.plans.schedule import phase_decisions
+from magi_lint.markup.text import without_emphasis, without_links
 
 #: The first and last line, both included.
 Lines = tuple[int, int]
 Guard = Literal["enforced", "violated", "none"]
 Attention = Literal["violated", "review-due", "stale-proposal", "on-hold"]
 DECISION_KINDS = ("adr", "magi", "debate", "plan")
+_QUOTATION_LENGTH, _TITLE_LENGTH = 400, 80
 
 
 class DecisionEntry(NamedTuple):
@@ -43,7 +47,7 @@ class DecisionEntry(NamedTuple):
     retired: bool = False
     #: The paths of the records that supersede it, and of those that supersede them.
     successors: tuple[str, ...] = ()
-    #: Whether it has been taken, and is neither retired nor on hold.
+    #: Whether it binds the code: an ADR that is neither proposed nor retired, or a `D-nn` that is not optional.
     in_force: bool = False
     on_hold: bool = False
     review_by: str | None = None
@@ -52,6 +56,10 @@ class DecisionEntry(NamedTuple):
     decision_lines: Lines | None = None
     #: Where it describes the options that it did not choose.
     rejected_lines: tuple[Lines, ...] = ()
+
+    @property
+    def first_line(self) -> int:
+        return self.line if self.end else 1
 
 
 class ListedDecision(NamedTuple):
@@ -73,17 +81,43 @@ class ListedDecision(NamedTuple):
     successors: tuple[str, ...]
 
 
+class Listing(NamedTuple):
+    decisions: list[ListedDecision]
+    #: What could not be read, and so may hide a decision.
+    not_checked: tuple[NotChecked, ...] = ()
+    language: str = "en"
+
+
 def all_decisions(project: Project) -> list[DecisionEntry]:
     """In order of kind, path and line."""
     held = {case.path for case in cases(project) if case.is_on_hold}
     return [
-        *(adr_entry(project, adr) for adr in project.of(Adr)),
+        *(_adr_entry(project, adr) for adr in project.of(Adr)),
         *(_log_entry(log, on_hold=log.path in held) for log in project.of(Log)),
         *map(_debate_entry, project.of(Debate)),
+        *(_phase_entry(path, decision) for path, _, decision in phase_decisions(project)),
     ]
 
 
-def adr_entry(project: Project, adr: Adr) -> DecisionEntry:
+def decisions_by_path(project: Project) -> dict[str, list[DecisionEntry]]:
+    found: dict[str, list[DecisionEntry]] = {}
+    for entry in project.derive(all_decisions):
+        found.setdefault(entry.path, []).append(entry)
+    return found
+
+
+def decision_in(project: Project, path: str, number: int | None = None) -> DecisionEntry:
+    """The decision that a citation of this record means. A plan, which holds none, stands for itself."""
+    entries = project.derive(decisions_by_path).get(path, [])
+    found = (entry for entry in entries if not entry.end or entry.id == str(number))
+    return next(found, None) or DecisionEntry(path, 1, entries[0].kind if entries else "plan", stem(path), stem(path))
+
+
+def _plain(markdown: str, length: int = _QUOTATION_LENGTH) -> str:
+    return shorten(without_emphasis(without_links(markdown)), length)
+
+
+def _adr_entry(project: Project, adr: Adr) -> DecisionEntry:
     shelf = project.derive(Shelf)
     retired = shelf.is_retired(adr.path)
     return DecisionEntry(
@@ -108,7 +142,31 @@ def _log_entry(log: Log, *, on_hold: bool) -> DecisionEntry:
 
 def _debate_entry(debate: Debate) -> DecisionEntry:
     name = stem(debate.path)
-    return DecisionEntry(debate.path, debate.line, "debate", name, name, date=debate.date)
+    return DecisionEntry(
+        path=debate.path,
+        line=debate.line,
+        kind="debate",
+        id=name,
+        title=debate.title or name,
+        date=debate.date,
+        quotation=_plain(debate.conclusion),
+        decision_lines=debate.conclusion_lines,
+    )
+
+
+def _phase_entry(path: str, decision: PhaseDecision) -> DecisionEntry:
+    return DecisionEntry(
+        path=path,
+        line=decision.id.line,
+        kind="plan",
+        id=decision.id.text,
+        title=_plain(decision.title or decision.text, _TITLE_LENGTH),
+        tags=(decision.tag,) if decision.tag else (),
+        quotation=_plain(decision.text or decision.title),
+        in_force=decision.needs_plan,
+        end=decision.end,
+        decision_lines=(decision.id.line, decision.end),
+    )
 
 
 def listed_decisions(project: Project) -> list[ListedDecision]:
@@ -165,7 +223,7 @@ def state_name(state: str | None) -> str:
 
 
 def kind_name(kind: str) -> str:
-    return {"adr": "ADR", "magi": say("MAGI log"), "debate": say("debate"), "plan": say("GSD phase")}[kind]
+    return {"adr": "ADR", "magi": say("MAGI log"), "debate": say("debate"), "plan": "GSD"}[kind]
 
 
 def guard_name(guard: Guard) -> str:

@@ -16,7 +16,8 @@ from magi_lint.kinds.adr.relations import cited_logs, edges
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import AtomTable
-from magi_lint.kinds.plans.schedule import Phase, phases
+from magi_lint.kinds.plans.phase import Phase
+from magi_lint.kinds.plans.schedule import phases
 
 CITES, SUPERSEDES, DECIDED_IN = "cites", "supersedes", "decided in"
 #: The closest first.

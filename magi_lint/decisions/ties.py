@@ -1,95 +1,200 @@
-"""Which decisions bear on which files."""
+"""The ties between files and the decisions that bear on them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from magi_lint.base import limits
 from magi_lint.base.paths import is_under, path_key
+from magi_lint.base.pattern import pattern
 from magi_lint.base.span import line_of
 from magi_lint.code.citations import Citation, Citations, Resolver
-from magi_lint.code.files import FileIndex
-from magi_lint.code.search import Search
+from magi_lint.code.files import FileIndex, readings_of, tail_of
+from magi_lint.code.path_history import Departure, PathHistory
+from magi_lint.code.search import Search, text_of
 from magi_lint.core.project import Project
-from magi_lint.decisions.why import Via
+from magi_lint.decisions.entries import DecisionEntry, decision_in, decisions_by_path
+from magi_lint.decisions.symbols import SymbolTie, symbol_ties
 from magi_lint.decisions.writes import declared_writes, fits
 from magi_lint.kinds.adr.model import Adr
+from magi_lint.kinds.plans.phase import Phase
+from magi_lint.kinds.plans.schedule import phase_decisions
+
+#: `words` is no tie: it marks a decision that only shares the file's words.
+Via = Literal["enforced", "scope", "cited", "named", "symbol", "written", "words"]
+STRONGEST_FIRST: tuple[Via, ...] = ("enforced", "scope", "cited", "named", "symbol", "written", "words")
+
+_PHASE_DECISION = pattern(
+    r"(?i:\bphase[ -]?(\d[\d.]*)\b[^\w\n]{0,4}s? ?)?(?<![\w-])(D\d{0,3}-[A-Za-z-]{0,13}\d{1,5}[a-z]?)\b"
+)
 
 
 class Tie(NamedTuple):
-    record: str
+    decision: DecisionEntry
     via: Via
     #: Where the record states the tie; None where the file does.
-    line: int | None
-    #: What the atom decides, for a log.
-    atom: str = ""
+    line: int | None = None
+    #: The symbol, the folder or the former path that the record names; for a log, what its atom decides.
+    detail: str = ""
+    #: Orders the ties of one kind: the length of a scope's fixed part, or the number of citations.
+    weight: int = 0
+    is_to_folder: bool = False
+
+    @property
+    def rank(self) -> float:
+        """The lower, the stronger. Naming a file's folder says less than naming what the file defines."""
+        return STRONGEST_FIRST.index("symbol") + 0.5 if self.is_to_folder else STRONGEST_FIRST.index(self.via)
 
 
-class Naming(NamedTuple):
-    #: A file or a folder, in NFC.
+class PathInAdr(NamedTuple):
+    #: A file or a folder of today's tree, in NFC.
     path: str
     adr: str
     line: int
+    #: What it was called when the ADR named it, if it has been renamed since.
+    former: str = ""
 
 
-def namings(project: Project) -> list[Naming]:
-    """A top-level folder is too wide to say anything of a file in it, and other records are relations."""
-    files, folders = project.derive(FileIndex), set(map(path_key, project.tree.folders))
-    records, found = set(map(path_key, project.records)), []
+def named_paths(project: Project) -> list[PathInAdr]:
+    """The files and folders that ADRs name or link, less other records and top-level folders, which say too little."""
+    files, found = project.derive(FileIndex), []
+    missing: list[tuple[str, str, int]] = []
     for adr in project.of(Adr):
         texts = {named.text: named.span.line for named in reversed(adr.ties.named)}
-        paths = [(files.named_by(text, adr.path), line) for text, line in texts.items()]
-        paths += [(path_key(link.path), link.line) for link in adr.links if project.tree.exists(link.path)]
-        for path, line in sorted(paths, key=lambda it: it[1]):
-            if path and path not in records and path != "." and ("/" in path or path not in folders):
-                found.append(Naming(path, adr.path, line))
-    return found
+        texts |= {f"/{link.path}": link.line for link in reversed(adr.links) if link.path not in project.records}
+        for text, line in texts.items():
+            if path := files.named_by(text, adr.path):
+                found.append(PathInAdr(path, adr.path, line))
+            else:
+                missing.append((text, adr.path, line))
+    folders, records = set(map(path_key, project.tree.folders)), set(map(path_key, project.records))
+    return [
+        it
+        for it in sorted([*found, *_renamed(project, missing)], key=lambda it: (it.adr, it.line))
+        if it.path not in records and ("/" in it.path or it.path not in folders)
+    ]
+
+
+def _renamed(project: Project, missing: Sequence[tuple[str, str, int]]) -> Iterator[PathInAdr]:
+    """Those of the (text, ADR, line) that git shows to have moved."""
+    history = project.derive(PathHistory) if missing and project.tree.git else None
+    if history is None:
+        return
+    lost = [(text, adr, line) for text, adr, line in missing if history.ending_in(text.rstrip("/").rpartition("/")[2])]
+    departed = [(left, adr, line) for text, adr, line in lost if (left := _departure(history, text, adr))]
+    history.expect(left for left, _, _ in departed)
+    for left, adr, line in departed:
+        if not project.tree.exists(left.path) and (path := history.destination(left.path)):
+            yield PathInAdr(path_key(path), adr, line, left.path)
+
+
+def _departure(history: PathHistory, text: str, adr: str) -> Departure | None:
+    fitting = history.ending_in(tail) if (tail := tail_of(text)) else []
+    exact = filter(None, map(history.departure, readings_of(text, adr)))
+    return next(exact, fitting[0] if len(fitting) == 1 else None)
 
 
 class DecisionsForFiles:
-    """The ties of some files. Only these are read, so the size of the tree hardly counts."""
+    """The ties of some files. Only those files are read, so the size of the tree hardly counts."""
 
     def __init__(self, project: Project, paths: Sequence[str]) -> None:
         self._project = project
+        self._paths = paths
         self._resolver = project.derive(Resolver)
-        self.search = Search(project, self._resolver.settings).among(paths)
-        self._scans = self.search.scans
+        search = Search(project, self._resolver.settings).among(paths)
+        #: The files that could not be searched for citations, and why.
+        self.passed_over = search.passed_over
+        self._scans = search.scans
         if project.change and (removed := [path for path in paths if not project.tree.has(path)]):
             earlier = Search(replace(project, tree=project.change.before), self._resolver.settings).among(removed)
             self._scans = earlier.scans | self._scans
 
-    @cached_property
-    def _namings(self) -> dict[str, list[Naming]]:
-        found: dict[str, list[Naming]] = {}
-        for naming in self._project.derive(namings):
-            found.setdefault(naming.path, []).append(naming)
-        return found
-
     def of(self, path: str) -> list[Tie]:
-        """The strongest tie of each record, the strongest first."""
-        strongest: dict[str, Tie] = {}
-        for tie in self._ties(path):
-            if tie.record != path:
-                strongest.setdefault(tie.record, tie)
-        return list(strongest.values())
+        """Every tie of one of the files. A decision may have several."""
+        return [tie for tie in self._ties(path) if tie.decision.path != path]
+
+    def text(self, path: str) -> str:
+        """Empty for a file that is binary, too large or gone."""
+        tree = self._project.tree
+        (content,) = tree.read_all([path], limits.RECORD_BYTES) if tree.has(path) else [None]
+        return (text_of(content) or "") if isinstance(content, bytes) and path not in self.passed_over else ""
 
     def _ties(self, path: str) -> Iterator[Tie]:
         project, key = self._project, path_key(path)
         files = project.derive(FileIndex)
-        for adr in project.of(Adr):
+        for adr in self._scoped:
             if glob := files.scope_over(adr, key):
-                yield Tie(adr.path, "scope", line_of(glob.place))
-        mentions = self._scans[path].mentions if path in self._scans else []
-        for citation in self._resolver.citations(path, mentions):
-            yield from (Tie(record, "cited", None) for record in citation.records if record in project.records)
-        yield from (Tie(it.adr, "named", it.line) for it in self._namings.get(key, ()))
-        if not project.tree.exists(path):
-            for adr in project.of(Adr):
-                yield from (Tie(adr.path, "named", it.span.line) for it in adr.ties.named if path_key(it.text) == key)
-        yield from (Tie(it.adr, "named", it.line) for it in self._namings.get(key.rpartition("/")[0], ()))
+                yield Tie(decision_in(project, adr.path), "scope", line_of(glob.place), weight=len(glob.head))
+        yield from self._cited(path)
+        yield from self._named(path)
+        yield from (Tie(it.decision, "symbol", it.line, it.name) for it in self._symbols.get(path, ()))
         for log, atom, form in project.derive(declared_writes):
             if fits(form, key):
-                yield Tie(log, "written", atom.line, atom.title)
+                yield Tie(decision_in(project, log), "written", atom.line, atom.title)
+
+    def _cited(self, path: str) -> Iterator[Tie]:
+        project, known = self._project, self._project.derive(decisions_by_path)
+        mentions = self._scans[path].mentions if path in self._scans else []
+        cited = Counter(
+            decision_in(project, record, citation.number)
+            for citation in self._resolver.citations(path, mentions)
+            for record in citation.records
+            if record in project.records or record in known
+        )
+        if self._phase_decisions:
+            ids = _PHASE_DECISION.findall(self.text(path))
+            cited.update(filter(None, (self._phase_decision(path, id, phase) for phase, id in ids)))
+        return (Tie(decision, "cited", weight=times) for decision, times in cited.items())
+
+    def _named(self, path: str) -> Iterator[Tie]:
+        project, key = self._project, path_key(path)
+        for it in self._by_named_path.get(key, ()):
+            yield Tie(decision_in(project, it.adr), "named", it.line, it.former)
+        if not project.tree.exists(path):
+            for adr in project.of(Adr):
+                lines = (it.span.line for it in adr.ties.named if path_key(it.text) == key)
+                yield from (Tie(decision_in(project, adr.path), "named", line) for line in lines)
+        for it in self._by_named_path.get(key.rpartition("/")[0], ()):
+            yield Tie(decision_in(project, it.adr), "named", it.line, f"{it.former or it.path}/", is_to_folder=True)
+
+    def _phase_decision(self, path: str, id: str, stated_phase: str) -> DecisionEntry | None:
+        """Each phase counts from D-01, so an id means the one phase that is stated, holds the file, or wrote it."""
+        found = self._phase_decisions.get(id, [])
+        if stated_phase:
+            found = [it for it in found if it[0].number.lstrip("0") == stated_phase.lstrip("0").rstrip(".")]
+        if len(found) > 1:
+            found = [it for it in found if is_under(path, it[0].folder) or _writes(it[0], path)]
+        return found[0][1] if len(found) == 1 else None
+
+    @cached_property
+    def _scoped(self) -> list[Adr]:
+        return [adr for adr in self._project.of(Adr) if adr.ties.scope]
+
+    @cached_property
+    def _by_named_path(self) -> dict[str, list[PathInAdr]]:
+        found: dict[str, list[PathInAdr]] = {}
+        for named in self._project.derive(named_paths):
+            found.setdefault(named.path, []).append(named)
+        return found
+
+    @cached_property
+    def _symbols(self) -> dict[str, list[SymbolTie]]:
+        return symbol_ties(self._project, ((path, self.text(path)) for path in self._paths))
+
+    @cached_property
+    def _phase_decisions(self) -> dict[str, list[tuple[Phase, DecisionEntry]]]:
+        entries = self._project.derive(decisions_by_path)
+        found: dict[str, list[tuple[Phase, DecisionEntry]]] = {}
+        for path, phase, decision in phase_decisions(self._project):
+            entry = next(entry for entry in entries[path] if entry.line == decision.id.line)
+            found.setdefault(entry.id, []).append((phase, entry))
+        return found
+
+
+def _writes(phase: Phase, path: str) -> bool:
+    return any(fits(path_key(write.entry.text), path_key(path)) for plan in phase.plans for write in phase.writes(plan))
 
 
 class AdrFiles(NamedTuple):
@@ -100,12 +205,13 @@ class AdrFiles(NamedTuple):
 
 
 def files_of_adrs(project: Project) -> dict[str, AdrFiles]:
+    """For each ADR, the files that it bears on and the files that cite it."""
     files = project.derive(FileIndex)
     bears_on: dict[str, set[str]] = {adr.path: set() for adr in project.of(Adr)}
     for adr in project.of(Adr):
         covered = {path for it in adr.ties.scope if not it.negated for path in files.matching(it, files.base_of(adr))}
         bears_on[adr.path].update(path for path in covered if files.scope_over(adr, path))
-    for path, record, _ in project.derive(namings):
+    for path, record, *_ in project.derive(named_paths):
         inside = (it for it in files.starting(path) if is_under(it, path) and "/" not in it[len(path) + 1 :])
         bears_on[record].update(inside)
     cited_by: dict[str, dict[str, Citation]] = {}

@@ -1,88 +1,149 @@
 """The answer of `why`, for a terminal, a program and a pull request."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say
-from magi_lint.decisions.why import STRONGEST_FIRST, Answer, Decision
-from magi_lint.report.safety import inert, json_text, markdown_text
+from magi_lint.decisions.ties import STRONGEST_FIRST
+from magi_lint.decisions.why import Answer, Decision, DecisionChange
+from magi_lint.report.decisions import adds_to, as_lines, gap_lines, gaps_json, standing
+from magi_lint.report.safety import json_text, markdown_text
 
+#: The decisions shown for a file, unless all are asked for.
+MOST_DECISIONS = 5
 _FILES_SHOWN = 5
-#: Room for the lines that follow the last decision.
+#: Room for the lines that count what did not fit.
 _CLOSING_BYTES = 200
 
 
 def _tie(decision: Decision) -> str:
+    if decision.named_as:
+        return say("names {name}", name=decision.named_as)
     return {
+        "enforced": say("checked by it"),
         "scope": say("in its scope"),
         "cited": say("cited by the file"),
         "named": say("named in it"),
         "written": say("written by an atom"),
+        "words": say("found by its words"),
     }[decision.via]
 
 
-def _standing(decision: Decision) -> str:
-    if decision.successors:
-        return say("superseded by {names}", names=listing(decision.successors))
-    kinds = {"magi": say("MAGI log"), "plan": say("plan"), "debate": say("debate")}
-    return decision.status or kinds.get(decision.kind, say("no status"))
+def _effect(change: DecisionChange) -> str:
+    return {
+        "violates": say("Violates"),
+        "deletes": say("Deletes"),
+        "supersedes": say("Supersedes"),
+        "deprecates": say("Deprecates"),
+        "rejects": say("Rejects"),
+        "accepts": say("Accepts"),
+        "adds": say("Adds"),
+        "edits": say("Edits"),
+        "renames": say("Renames"),
+    }[change.change]
 
 
-def _gaps(answer: Answer) -> Iterator[str]:
-    return (say("Not checked: {what}.", what=gap.message) for gap in answer.not_checked)
+def _place(change: DecisionChange) -> str:
+    if not change.others:
+        return change.path
+    path, others = change.path, listing(change.others, _FILES_SHOWN)
+    if change.change == "violates":
+        return say("{path}, at {places}", path=path, places=others)
+    if change.change == "renames":
+        return say("{path}, from {old}", path=path, old=others)
+    return say("{path}, by {successors}", path=path, successors=others)
 
 
-def as_text(answer: Answer) -> str:
-    lines = []
+def as_text(answer: Answer, most: int | None = MOST_DECISIONS) -> str:
+    lines = [say("What the change does to the decisions")] if answer.changes else []
+    for change in answer.changes:
+        lines += [f"  {_effect(change)}: {change.title}", f"    {_place(change)}"]
     for path, decisions in answer.paths:
         lines.append(path)
-        for decision in decisions:
-            lines.append(f"  {decision.title} ({_standing(decision)})")
-            lines.append(f"    {decision.path}:{decision.line}: {_tie(decision)}")
-            lines += [f"    {decision.opening}"] * bool(decision.opening)
+        lines += [line for decision in decisions[:most] for line in _decision_lines(decision, "  ")]
+        if more := len(decisions) - len(decisions[:most]):
+            lines.append("  " + say("{n} more; --all shows them.", n=more))
         lines += ["  " + say("No decision bears on it.")] * (not decisions)
+        if related := answer.related.get(path):
+            lines.append("  " + say("Perhaps related:"))
+            lines += [line for decision in related for line in _decision_lines(decision, "    ")]
     lines += [say("The change has no files.")] * (not answer.paths)
-    return "".join(inert(line) + "\n" for line in (*lines, *_gaps(answer)))
+    return as_lines(*lines, *gap_lines(answer.not_checked))
+
+
+def _decision_lines(decision: Decision, indent: str) -> Iterator[str]:
+    yield f"{indent}{decision.title} ({standing(decision)})"
+    for line in (f"{decision.path}:{decision.line}: {_tie(decision)}", *_what_it_says(decision)):
+        yield f"{indent}  {line}"
+
+
+def _what_it_says(decision: Decision) -> Iterator[str]:
+    if adds_to(decision.title, decision.opening):
+        yield decision.opening
+    yield from (say("Check: {words}", words=check) for check in decision.checks)
 
 
 def as_json(answer: Answer) -> str:
-    paths = [{"path": path, "decisions": [it._asdict() for it in decisions]} for path, decisions in answer.paths]
-    gaps = [{"reason": gap.reason, "count": gap.count, "message": gap.message} for gap in answer.not_checked]
-    return json_text({"version": 1, "paths": paths, "not_checked": gaps})
+    paths = [
+        {
+            "path": path,
+            "decisions": [it._asdict() for it in decisions],
+            "related": [it._asdict() for it in answer.related.get(path, ())],
+        }
+        for path, decisions in answer.paths
+    ]
+    changes = [change._asdict() for change in answer.changes]
+    return json_text({"version": 1, "changes": changes, "paths": paths, "not_checked": gaps_json(answer.not_checked)})
 
 
-def as_markdown(answer: Answer, most_bytes: int | None = None) -> str:
+def as_markdown(answer: Answer, most_bytes: int | None = None, most: int | None = MOST_DECISIONS) -> str:
     """By decision, since a pull request has many files for each. Past `most_bytes` the rest are counted."""
-    by_record: dict[str, list[tuple[str, Decision]]] = {}
-    for path, decisions in answer.paths:
-        for decision in decisions:
-            by_record.setdefault(decision.path, []).append((path, decision))
-    ordered = sorted(by_record.values(), key=_rank)
-    text = f"### {say('Decisions that bear on these files')}\n\n"
-    closing = "".join(f"\n{markdown_text(gap)}\n" for gap in _gaps(answer))
-    size = len((text + closing).encode()) + _CLOSING_BYTES
-    for shown, ties in enumerate(ordered):
-        item = _item(ties)
-        if most_bytes is not None and (size := size + len(item.encode())) > most_bytes:
-            left = len(ordered) - shown
-            text += f"- {count(left, '{n} more decision', '{n} more decisions')}\n"
+    changes = [
+        f"- {_effect(it)}: **{markdown_text(it.title)}**, {markdown_text(_place(it))}\n" for it in answer.changes
+    ]
+    tied = {(it.path, it.id) for _, decisions in answer.paths for it in decisions}
+    shown = _by_decision([(path, it) for path, decisions in answer.paths for it in decisions[:most]])
+    related = _by_decision(
+        [(path, it) for path, found in answer.related.items() for it in found if (it.path, it.id) not in tied]
+    )[:most]
+    closing = "".join(f"\n{markdown_text(gap)}\n" for gap in gap_lines(answer.not_checked))
+    room = float("inf") if most_bytes is None else most_bytes - len(closing.encode()) - _CLOSING_BYTES
+    sections: list[str] = []
+    for heading, items, total in (
+        (say("What the change does to the decisions"), changes, len(changes)),
+        (say("Decisions that bear on these files"), shown, len(tied)),
+        (say("Perhaps related, by their words"), related, len(related)),
+    ):
+        if items:
+            sections.append(_section(heading, items, total, room - len("".join(sections).encode())))
+        elif items is shown:
+            others = say("No other decision bears on them.") if changes else say("No decision bears on them.")
+            sections.append(f"### {heading}\n\n{others}\n")
+    return "\n".join(sections) + closing
+
+
+def _section(heading: str, items: Sequence[str], total: int, room: float) -> str:
+    lines = [f"### {heading}\n\n"]
+    room -= len(lines[0].encode())
+    for item in items:
+        if (room := room - len(item.encode())) < 0:
             break
-        text += item
-    if not ordered:
-        text += say("No decision bears on them.") + "\n"
-    return text + closing
+        lines.append(item)
+    if left := total - len(lines) + 1:
+        lines.append(f"- {count(left, '{n} more decision', '{n} more decisions')}\n")
+    return "".join(lines)
 
 
-def _rank(ties: list[tuple[str, Decision]]) -> tuple[bool, int, str]:
-    first = ties[0][1]
-    return first.retired, min(STRONGEST_FIRST.index(decision.via) for _, decision in ties), first.path
+def _by_decision(ties: Sequence[tuple[str, Decision]]) -> list[str]:
+    """One list item for each decision, with its files."""
+    groups: dict[tuple[str, str], list[tuple[str, Decision]]] = {}
+    for path, decision in sorted(ties, key=lambda it: (it[1].retired, STRONGEST_FIRST.index(it[1].via))):
+        groups.setdefault((decision.path, decision.id), []).append((path, decision))
+    return list(map(_item, groups.values()))
 
 
 def _item(ties: list[tuple[str, Decision]]) -> str:
     decision = ties[0][1]
-    files = [f"{path} ({_tie(tie)})" for path, tie in ties]
-    title, standing, path = map(markdown_text, (decision.title, _standing(decision), decision.path))
-    details = [decision.opening, listing(files, _FILES_SHOWN)]
-    return f"- **{title}** ({standing}), {path}\n" + "".join(f"  - {markdown_text(it)}\n" for it in details if it)
-
-
-FORMATS: dict[str, Callable[[Answer], str]] = {"text": as_text, "json": as_json, "markdown": as_markdown}
+    says = dict.fromkeys(line for _, tie in ties for line in _what_it_says(tie))
+    files = listing((f"{path} ({_tie(tie)})" for path, tie in ties), _FILES_SHOWN)
+    title, status, path = map(markdown_text, (decision.title, standing(decision), decision.path))
+    return f"- **{title}** ({status}), {path}\n" + "".join(f"  - {markdown_text(it)}\n" for it in (*says, files))

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import magi_lint
@@ -44,6 +46,10 @@ def test_json(shop):
         "opening": f"Jobs wait in `{QUEUE}`, so that no request has to wait for the mail server.",
         "retired": False,
         "successors": [],
+        "id": "2",
+        "in_force": True,
+        "named_as": "",
+        "checks": [],
     }
     assert (written["kind"], written["status"], written["opening"]) == ("magi", None, "Size it")
     assert (retired["line"], retired["retired"], retired["successors"]) == (2, True, [FOUR])
@@ -90,8 +96,8 @@ def test_markdown_groups_by_decision_and_keeps_text_as_text(shop):
     shop.replace(THREE, "Choice 3", "<img src=x> [a](b) \x1b[2J").write("src/jobs/b.py", "# ADR-3\n").stage()
     shop.append(QUEUE, "\n").stage()
     text = shop.cli("why", "--staged", "--format", "markdown").out
-    assert text.count("0003-cache") == 1
-    assert not {"<", "[", "\x1b"} & set(text)
+    assert [part.count("0003-cache") for part in text.split("###")] == [0, 1, 1]
+    assert not re.search(r"(?<!\\)[<\[]|\x1b|&#", text)
     assert "\x1b" not in shop.cli("why", QUEUE).out
     short = as_markdown(magi_lint.why(shop.path, staged=True), 600)
     assert (len(short.encode()) <= 600, "more decisions" in short) == (True, True)

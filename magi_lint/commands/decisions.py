@@ -1,0 +1,72 @@
+"""`list` and `search`."""
+
+from collections.abc import Collection, Iterator
+
+from magi_lint.base import language
+from magi_lint.base.errors import UsageError
+from magi_lint.base.folding import fold
+from magi_lint.base.language import count, listing, say
+from magi_lint.commands.projects import open_project, require_records
+from magi_lint.core.finding import NotChecked
+from magi_lint.core.project import Project
+from magi_lint.decisions.entries import DECISION_KINDS, Listing, all_decisions, listed_decisions, unreadable_records
+from magi_lint.decisions.search import SearchAnswer, search_decisions
+from magi_lint.engine.options import Options
+from magi_lint.kinds.adr.model import STATES
+
+#: `none` selects the decisions that state no status.
+STATUSES = (*STATES, "none")
+
+
+def list_decisions(
+    options: Options,
+    statuses: Collection[str] = (),
+    kinds: Collection[str] = (),
+    tags: Collection[str] = (),
+    attention: bool = False,
+) -> Listing:
+    """The decisions that pass every filter given. A filter with several values passes any of them."""
+    with open_project(options) as project:
+        _require_known("--status", statuses, STATUSES)
+        _require_known("--kind", kinds, DECISION_KINDS)
+        gaps, wanted_tags = tuple(_gaps(project)), set(map(fold, tags))
+        rows = [
+            row
+            for row in project.derive(listed_decisions)
+            if project.in_scope(row.path)
+            and (not statuses or (row.status or "none") in statuses)
+            and (not kinds or row.kind in kinds)
+            and (not tags or wanted_tags.intersection(map(fold, row.tags)))
+            and (row.attention or not attention)
+        ]
+        return Listing(rows, gaps, language.current())
+
+
+def search(options: Options, query: str, limit: int = 10, kinds: Collection[str] = ()) -> SearchAnswer:
+    with open_project(options) as project:
+        _require_known("--kind", kinds, DECISION_KINDS)
+        if limit < 1:
+            raise UsageError(say("--limit must be at least 1"))
+        gaps = tuple(_gaps(project))
+        return SearchAnswer(*search_decisions(project, query, kinds, limit), gaps, language.current())
+
+
+def _require_known(option: str, given: Collection[str], known: Collection[str]) -> None:
+    if unknown := [value for value in given if value not in known]:
+        message = say("{option} {value} is none of {known}", option=option, value=unknown[0], known=", ".join(known))
+        raise UsageError(message)
+
+
+def _gaps(project: Project) -> Iterator[NotChecked]:
+    """What may hide a decision. A project with no record at all is a wrong run, as it is for `check`."""
+    if not project.derive(all_decisions):
+        require_records(project)
+    yield from unreadable_records(project)
+    if nested := project.nested_roots:
+        message = count(
+            len(nested),
+            "{n} folder is a project of its own; name it with --root: {names}",
+            "{n} folders are projects of their own; name one with --root: {names}",
+            names=listing(nested),
+        )
+        yield NotChecked("nested-project", len(nested), message, paths=nested)

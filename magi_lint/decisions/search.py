@@ -1,0 +1,247 @@
+"""Searching the decisions: for a user's words, for the title of a new record, and for the words of a file."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+from unicodedata import normalize
+
+from magi_lint.base.decoding import split_lines
+from magi_lint.base.pattern import pattern, unicode_pattern
+from magi_lint.core.finding import NotChecked
+from magi_lint.core.project import Project
+from magi_lint.decisions.entries import DecisionEntry, record_text
+from magi_lint.decisions.search_index import (
+    HANGUL,
+    HIRAGANA,
+    KANJI,
+    KATAKANA,
+    UNSPACED,
+    Hit,
+    SearchIndex,
+    character_pairs,
+    with_index,
+    word_parts,
+)
+from magi_lint.markup.text import without_emphasis, without_links
+
+Match = Literal["title", "decision", "rejected", "text"]
+_TELLING_FIRST: tuple[Match, ...] = ("title", "decision", "rejected", "text")
+
+_MOST_TERMS = 64
+_SHORTEST_PREFIX = 3
+_SNIPPET_LENGTH, _SNIPPET_LEAD = 200, 60
+#: A decision is near or related only if it scores this share of the best one.
+_SHARE_OF_BEST = 0.4
+_MOST_RELATED, _FREQUENT_WORDS, _CHARACTERS_COUNTED = 3, 25, 200_000
+_NAME_WEIGHT = 2
+
+_WORD = unicode_pattern(rf"([{KANJI}{HANGUL}]+)|([{KATAKANA}]+)|([{HIRAGANA}]+)|([^\W_{UNSPACED}]+)")
+_LINE_MARKERS = pattern(r"^(?:\s*(?:[-*+>|]|#+|=+|\d+[.)])\s)*")
+_COMMON_WORDS = frozenset(
+    """a about adopt adr all an and any are as at be but by can decide decided decision did do does for from has have
+    how if in into is it its magi may must no not of on or our should so that the their then there these this to use
+    used using was we what when where which why will with without you""".split()  # noqa: SIM905
+)
+#: Keywords of the common languages, and the names that layouts give to folders.
+_CODE_WORDS = frozenset(
+    """app apps args async await bool boolean break case catch class com const def default dict elif else export
+    extends false final func function impl import index init int interface internal java kwargs len let lib list main
+    mod mut new nil none null org package packages pkg private pub public raise require return self src static str
+    string struct throw true try type undefined val var void while""".split()  # noqa: SIM905
+)
+
+
+class SearchResult(NamedTuple):
+    """A result of `magi-lint search`. The field names are the keys of its JSON."""
+
+    path: str
+    #: Where the words matched best.
+    line: int
+    kind: str
+    id: str
+    title: str
+    status: str | None
+    match: Match
+    snippet: str
+    quotation: str
+    retired: bool
+    successors: tuple[str, ...]
+
+
+class SearchAnswer(NamedTuple):
+    #: The best first.
+    results: list[SearchResult]
+    #: How many decisions match, those past the limit too.
+    total: int
+    #: What could not be read, and so may hide a decision.
+    not_checked: tuple[NotChecked, ...] = ()
+    language: str = "en"
+
+
+def search_terms(query: str) -> list[str]:
+    """The query as FTS5 phrases. Only letters and digits get through, so no query is a syntax error.
+
+    Particles and the commonest English words count only when the query has nothing else.
+    """
+    telling: list[str] = []
+    common: list[str] = []
+    for kanji, katakana, hiragana, word in _WORD.findall(normalize("NFKC", query)):
+        if word:
+            (common if word.lower() in _COMMON_WORDS else telling).append(f'"{word.lower()}"')
+        elif len(run := kanji or katakana or hiragana) == 1:
+            (common if hiragana else telling).append(f'"{run}"*')
+        elif kanji:
+            # A compound is found by its parts too, since nothing marks where they end.
+            telling += [f'"{pair}"' for pair in character_pairs(kanji)]
+        else:
+            (common if hiragana else telling).append(f'"{" ".join(character_pairs(run))}"')
+    return list(dict.fromkeys(telling or common))[:_MOST_TERMS]
+
+
+class _Ranked(NamedTuple):
+    hit: Hit
+    #: The terms that it holds.
+    terms: list[str]
+
+
+def _ranked(index: SearchIndex, terms: Sequence[str], kinds: Collection[str] | None) -> list[_Ranked]:
+    """The best first. A decision that holds more of the terms gains on one that only repeats a few."""
+    found: dict[int, list[tuple[str, Hit]]] = {}
+    for term in terms:
+        hits = index.hits(term)
+        # `auth` finds `authentication`, but only where no record has the word itself.
+        is_prefix = not hits and term.strip('"').isalpha() and len(term.strip('"')) >= _SHORTEST_PREFIX
+        for hit in index.hits(term + "*") if is_prefix else hits:
+            if not kinds or hit.entry.kind in kinds:
+                found.setdefault(hit.id, []).append((term + "*" * is_prefix, hit))
+    ranked = [
+        _Ranked(pairs[0][1]._replace(score=len(pairs) * sum(hit.score for _, hit in pairs)), [it for it, _ in pairs])
+        for pairs in found.values()
+    ]
+    return sorted(ranked, key=lambda it: (-it.hit.score, it.hit.entry.path, it.hit.entry.line))
+
+
+def search_decisions(
+    project: Project, query: str, kinds: Collection[str] | None, most: int
+) -> tuple[list[SearchResult], int]:
+    """The best results, and the number of decisions that match."""
+
+    def work(index: SearchIndex) -> tuple[list[SearchResult], int]:
+        ranked = _ranked(index, search_terms(query), kinds)
+        return [_result(project, index, it) for it in ranked[:most]], len(ranked)
+
+    return with_index(project, work)
+
+
+def nearest_decisions(
+    project: Project, title: str, most: int = 5, kinds: Collection[str] | None = None
+) -> list[SearchResult]:
+    """The earlier decisions that a new record of this title should read: they share a title word, or half its words."""
+    terms = search_terms(title)
+
+    def work(index: SearchIndex) -> list[SearchResult]:
+        ranked = _ranked(index, terms, kinds)
+        in_title = {hit.id for hit in index.hits(f"title: ({' OR '.join(terms)})")}
+        near = [it for it in ranked if it.hit.id in in_title or 2 * len(it.terms) >= len(terms)]
+        return [_result(project, index, it) for it in near[:most] if it.hit.score >= _SHARE_OF_BEST * near[0].hit.score]
+
+    return with_index(project, work) if terms else []
+
+
+def _result(project: Project, index: SearchIndex, ranked: _Ranked) -> SearchResult:
+    """Its place is the line with the most terms. Among equals the title wins, then the decision."""
+    entry = ranked.hit.entry
+    words: dict[tuple[str, int], list[str]] = {}
+    for term in ranked.terms:
+        for part, place, word in index.matched_lines(ranked.hit, term):
+            words.setdefault((part, place), []).append(word)
+    places = {place: _located(entry, *place) for place in words}
+    best = min(words, key=lambda it: (-len(words[it]), _TELLING_FIRST.index(places[it][0]), it[0] != "quotation", it))
+    match, line = places[best]
+    if best[0] in ("title", "quotation"):
+        text = entry.quotation or entry.title
+    else:
+        text = _passage(split_lines(record_text(project, [entry.path])[entry.path]), line, words[best][0])
+    return SearchResult(
+        path=entry.path,
+        line=line,
+        kind=entry.kind,
+        id=entry.id,
+        title=entry.title,
+        status=entry.status,
+        match=match,
+        snippet=_snippet(text, "" if match == "title" else words[best][0]),
+        quotation=entry.quotation,
+        retired=entry.retired,
+        successors=entry.successors,
+    )
+
+
+def _located(entry: DecisionEntry, part: str, place: int) -> tuple[Match, int]:
+    first, last = entry.decision_lines or (0, 0)
+    if part in ("title", "quotation"):
+        return ("title", entry.line) if part == "title" else ("decision", first or entry.line)
+    line = entry.first_line + place
+    return "rejected" if part == "rejected" else "decision" if first <= line <= last else "text", line
+
+
+def _passage(lines: Sequence[str], number: int, word: str) -> str:
+    """A line without its markup, joined to the lines that it is wrapped with."""
+
+    def is_wrapped(place: int) -> bool:
+        above, line = lines[place - 1].strip(), lines[place].strip()
+        return bool(above and line[:1].isalnum() and above[0] not in "#=|" and _LINE_MARKERS.sub("", line) == line)
+
+    if number > len(lines):
+        return word  # the file changed under us
+    start = number - 1 - (number > 1 and is_wrapped(number - 1))
+    end = number + (number < len(lines) and is_wrapped(number))
+    text = " ".join(_LINE_MARKERS.sub("", " ".join(lines[start:end])).split())
+    return "..." * (start > 0 and is_wrapped(start)) + text + "..." * (end < len(lines) and is_wrapped(end))
+
+
+def _snippet(text: str, word: str) -> str:
+    """The part of a text around a word."""
+    text = without_links(text)
+    start = max(text.lower().find(word.lower()) - _SNIPPET_LEAD, 0) if len(text) > _SNIPPET_LENGTH else 0
+    if start and (space := text.find(" ", start, start + _SNIPPET_LEAD // 2)) > 0:
+        start = space + 1
+    end = start + _SNIPPET_LENGTH
+    return "..." * (start > 0) + without_emphasis(text[start:end]) + "..." * (end < len(text))
+
+
+def related_decisions(
+    project: Project, texts: Mapping[str, str], known: Mapping[str, Collection[tuple[str, str]]]
+) -> dict[str, list[DecisionEntry]]:
+    """For each file's text, the living decisions that share its words, less the (path, id) pairs in `known`."""
+
+    def work(index: SearchIndex) -> dict[str, list[DecisionEntry]]:
+        related = {}
+        for path, text in texts.items():
+            terms = list(_file_terms(path, text))
+            hits = index.hits(" OR ".join(terms)) if terms else []
+            hits = [hit for hit in hits if hit.entry.path != path and not hit.entry.retired]
+            hits.sort(key=lambda hit: (-hit.score, hit.entry.path, hit.entry.line))
+            close = (hit.entry for hit in hits if hit.score >= _SHARE_OF_BEST * hits[0].score)
+            related[path] = [entry for entry in close if (entry.path, entry.id) not in known[path]][:_MOST_RELATED]
+        return related
+
+    return with_index(project, work)
+
+
+def _file_terms(path: str, text: str) -> Iterator[str]:
+    """The words of a file's path and its most frequent words. FTS5 counts a term as often as it is given."""
+    folder, _, name = path.rpartition("/")
+    yield from dict.fromkeys(_words(folder))
+    yield from list(dict.fromkeys(_words(name.rpartition(".")[0] or name))) * _NAME_WEIGHT
+    yield from (term for term, _ in Counter(_words(text[:_CHARACTERS_COUNTED])).most_common(_FREQUENT_WORDS))
+
+
+def _words(text: str) -> Iterator[str]:
+    for kanji, katakana, _, word in _WORD.findall(normalize("NFKC", text)):
+        yield from (f'"{pair}"' for pair in character_pairs(kanji))
+        if len(katakana) > 1:
+            yield f'"{" ".join(character_pairs(katakana))}"'
+        for part in map(str.lower, word_parts(word) if word.isascii() else [word]):
+            if len(part) > 2 and part not in _COMMON_WORDS and part not in _CODE_WORDS:
+                yield f'"{part}"'

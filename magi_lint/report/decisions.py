@@ -1,0 +1,120 @@
+"""The output of `list` and `search`, and the lines that `why` shares with them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from magi_lint.base.language import count, listing, say
+from magi_lint.core.finding import NotChecked
+from magi_lint.decisions.entries import ListedDecision, Listing, attention_name, guard_name, kind_name, state_name
+from magi_lint.report.safety import inert, json_text
+from magi_lint.report.text import width
+
+if TYPE_CHECKING:
+    from magi_lint.decisions.search import SearchAnswer, SearchResult
+
+
+class Shown(Protocol):
+    @property
+    def kind(self) -> str: ...
+    @property
+    def id(self) -> str: ...
+    @property
+    def status(self) -> str | None: ...
+    @property
+    def successors(self) -> tuple[str, ...]: ...
+
+
+def standing(decision: Shown) -> str:
+    """An ADR's status or its successors; for any other decision, its kind."""
+    if decision.successors:
+        return say("superseded by {names}", names=listing(decision.successors))
+    if decision.kind == "plan" and decision.id.startswith("D"):
+        return f"{kind_name(decision.kind)} {decision.id}"
+    return state_name(decision.status) if decision.kind == "adr" else kind_name(decision.kind)
+
+
+def adds_to(title: str, quotation: str) -> bool:
+    return bool(quotation) and quotation != title
+
+
+def gap_lines(gaps: Iterable[NotChecked]) -> Iterator[str]:
+    return (say("Not checked: {what}.", what=gap.message) for gap in gaps)
+
+
+def gaps_json(gaps: Iterable[NotChecked]) -> list[dict[str, object]]:
+    return [{"reason": gap.reason, "count": gap.count, "message": gap.message} for gap in gaps]
+
+
+def as_lines(*lines: str) -> str:
+    return "".join(inert(line) + "\n" for line in lines)
+
+
+def list_text(listed: Listing, *, quotations: bool = False) -> str:
+    """A table for each folder, or for each file that holds several decisions."""
+    groups: dict[str, list[ListedDecision]] = {}
+    for row in listed.decisions:
+        groups.setdefault(row.path if row.kind == "plan" else row.path.rpartition("/")[0] or ".", []).append(row)
+    lines = [line for place, rows in groups.items() for line in (place, *_table(rows, quotations=quotations), "")]
+    total = len(listed.decisions)
+    closing = count(total, "{n} decision.", "{n} decisions.") if total else say("No decision matches.")
+    return as_lines(*lines, closing, *gap_lines(listed.not_checked))
+
+
+def _table(rows: Sequence[ListedDecision], *, quotations: bool) -> Iterator[str]:
+    cells = [[inert(cell) for cell in _cells(row)] for row in rows]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
+    for row, own in zip(rows, cells, strict=True):
+        start = "  " + "".join(it + " " * (room - width(it) + 2) for it, room in zip(own, widths, strict=True) if room)
+        notes = dict.fromkeys(
+            [guard_name(row.guard)] * (row.guard != "none") + list(map(attention_name, row.attention))
+        )
+        notes |= dict.fromkeys([standing(row)] * bool(row.successors))
+        yield start + row.title + (f"  [{say(', ').join(notes)}]" if notes else "")
+        if quotations and adds_to(row.title, row.quotation):
+            yield f"      {row.quotation}"
+
+
+def _cells(row: ListedDecision) -> tuple[str, str, str]:
+    """A dated file's name starts with its date, so it needs no other."""
+    is_dated = row.id.replace("-", "").startswith((row.date or "?").replace("-", ""))
+    return row.id, state_name(row.status) if row.kind == "adr" else "", "" if is_dated else row.date or ""
+
+
+def list_json(listed: Listing) -> str:
+    decisions = [row._asdict() for row in listed.decisions]
+    return json_text({"version": 1, "decisions": decisions, "not_checked": gaps_json(listed.not_checked)})
+
+
+def search_text(answer: "SearchAnswer") -> str:
+    lines = [line for result in answer.results for line in (*_result_lines(result), "")]
+    if more := answer.total - len(answer.results):
+        lines.append(say("{n} more match less well; --limit shows them.", n=more))
+    lines = (lines if more else lines[:-1]) or [say("No decision matches.")]
+    return as_lines(*lines, *gap_lines(answer.not_checked))
+
+
+def _result_lines(result: "SearchResult") -> Iterator[str]:
+    yield f"{result.title} ({standing(result)})"
+    yield f"  {result.path}:{result.line}"
+    if result.match == "rejected":
+        yield "  " + say("In an option that it rejected: {text}", text=result.snippet)
+    elif adds_to(result.title, result.snippet):
+        yield f"  {result.snippet}"
+    if result.match in ("rejected", "text") and result.quotation:
+        yield "  " + say("Decided: {text}", text=result.quotation)
+
+
+def search_json(answer: "SearchAnswer") -> str:
+    results = [result._asdict() for result in answer.results]
+    gaps = gaps_json(answer.not_checked)
+    return json_text({"version": 1, "results": results, "total": answer.total, "not_checked": gaps})
+
+
+def nearest_lines(results: Sequence["SearchResult"]) -> list[str]:
+    """What `new` says of the earlier decisions that are near its title."""
+    lines = [say("Earlier decisions that may bear on this one:")] if results else []
+    for result in results:
+        lines.append(f"  {result.path}:{result.line}: {result.title} ({standing(result)})")
+        if result.match == "rejected":
+            lines.append("    " + say("In an option that it rejected: {text}", text=result.snippet))
+    return list(map(inert, lines))
