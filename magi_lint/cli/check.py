@@ -1,3 +1,5 @@
+"""`check`, the default command."""
+
 import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -8,13 +10,10 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say, speaking
 from magi_lint.cli import options, terminal
 from magi_lint.commands.check import check
-from magi_lint.commands.github_event import with_event
 from magi_lint.commands.projects import refuse_empty
-from magi_lint.commands.why import ask
 from magi_lint.core.finding import Report
 from magi_lint.engine.options import Options
 from magi_lint.report.formats import FORMATS, render
-from magi_lint.report.github import SUMMARY_BYTES, job_summary
 from magi_lint.report.summary import Style, summary_lines
 from magi_lint.report.text import render_statistics, statistics_rows
 
@@ -72,15 +71,14 @@ def command(**flags: Any) -> int:
 
     With PATHs, the whole project is still the context, and the findings that involve those files are reported.
     """
-
     request = _Request(**flags)
     if (request.fix or request.diff) and (request.staged or request.hook):
         raise UsageError(say("--fix and --diff work on the files on disk; leave out --staged and --hook"))
     asked = _options(request)
     if request.github_event:
-        asked, notices = with_event(asked, os.environ)
-        for notice in notices:
-            terminal.notify(notice)
+        from magi_lint.cli.github import with_event_base  # noqa: PLC0415  (only on GitHub)
+
+        asked = with_event_base(asked)
     report = check(asked, filter(None, (request.output, request.sarif_file)))
     if not (request.allow_empty or request.hook):
         refuse_empty(report)
@@ -93,7 +91,9 @@ def command(**flags: Any) -> int:
             report = fix.mend(report, asked)
         _deliver(report, request)
         if request.format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
-            _add_job_summary(path, report, asked)
+            from magi_lint.cli.github import add_job_summary  # noqa: PLC0415  (only on GitHub)
+
+            add_job_summary(path, report, asked)
     return int(_fails(report, request))
 
 
@@ -150,9 +150,3 @@ def _deliver(report: Report, request: _Request) -> None:
         terminal.notify("\n".join(statistics_rows(report, Style())))
     if request.output is not None or request.format in ("sarif", "gitlab"):
         terminal.notify("\n".join(summary_lines(report)))
-
-
-def _add_job_summary(path: str, report: Report, asked: Options) -> None:
-    decisions = ask(asked) if asked.base else None
-    with open(path, "ab") as file:
-        file.write(job_summary(report, SUMMARY_BYTES - file.tell(), decisions))

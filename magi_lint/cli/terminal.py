@@ -53,6 +53,8 @@ def wants_colour() -> bool:
 
 def with_progress(items: Iterable[_T], length: int, label: str) -> Iterator[_T]:
     """A bar shows on a terminal, when there are enough files for the wait to be noticed."""
-    hidden = length < _FILES_WORTH_A_BAR or not (sys.stderr and sys.stderr.isatty())
-    with click.progressbar(items, length, label=label, show_pos=True, file=sys.stderr, hidden=hidden) as bar:
+    if length < _FILES_WORTH_A_BAR or not (sys.stderr and sys.stderr.isatty()):
+        yield from items
+        return
+    with click.progressbar(items, length, label=label, show_pos=True, file=sys.stderr) as bar:
         yield from bar

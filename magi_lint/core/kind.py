@@ -42,6 +42,8 @@ class Kind(NamedTuple):
     may_be_record: Callable[[str], bool] = lambda path: True
     #: Given its records as they were read, the paths that only their neighbours show to be no records.
     not_records: Callable[[Tree, Config, Sequence[Any]], Iterable[str]] = lambda tree, config, records: ()
+    #: Whether `inherit` brings in records of this kind.
+    is_inheritable: bool = False
     #: The other files that its rules need. It is given the project with the records alone.
     companions: Callable[[Project], Iterable[Companion]] = lambda project: ()
 

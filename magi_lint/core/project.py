@@ -22,15 +22,23 @@ _SHOWCASES = frozenset({"example", "examples", "sample", "samples", "template", 
 
 
 class Territory(NamedTuple):
+    """Which files under a root are the project's own."""
+
     exclude: Sequence[str]
     #: The folders that have a config file of their own.
     self_configured: Sequence[str]
+    #: The folders whose decisions hold here, and that are neither linted nor changed.
+    inherited: Sequence[str] = ()
+
+    def inherits(self, path: str) -> bool:
+        return bool(self.inherited) and any(is_under(path, folder) for folder in self.inherited)
 
     def excludes(self, path: str) -> bool:
         return bool(self.exclude) and matches_any(path, self.exclude)
 
     def includes(self, path: str) -> bool:
-        return not (self.excludes(path) or any(is_under(path, folder) for folder in self.self_configured))
+        is_nested = any(is_under(path, folder) for folder in self.self_configured)
+        return not (is_nested or self.excludes(path) or self.inherits(path))
 
 
 def may_be_a_project(folder: str) -> bool:
@@ -82,6 +90,10 @@ class Project:
         """Whether the change adds this file, or adds or rewrites this line of it."""
         return self.change is not None and self.change.adds_line(path, line)
 
+    def is_inherited(self, path: str) -> bool:
+        """Whether the file belongs to a folder that `inherit` names, so that it must not be changed."""
+        return self.territory.inherits(path)
+
     def includes(self, path: str) -> bool:
         return self.territory.includes(path)
 
@@ -128,8 +140,10 @@ class Project:
         """A notice for each named file that holds no record."""
         known = set(map(path_key, (*self.records, *self.companions, *self.unreadable)))
         for named in self.named:
-            if not any(is_under(path, path_key(named)) for path in known):
-                if self.territory.excludes(named):
+            if self.is_inherited(named) or not any(is_under(path, path_key(named)) for path in known):
+                if self.is_inherited(named):
+                    yield say("skipped {path}: it is inherited", path=named)
+                elif self.territory.excludes(named):
                     yield say("skipped {path}: the config excludes it", path=named)
                 elif not self.tree.has(named):
                     yield say("skipped {path}: it is not staged", path=named)

@@ -89,6 +89,8 @@ class Rule(NamedTuple):
     refuses_new_waivers: bool = False
     #: Its findings show that the change loosens the guard.
     loosens_guard: bool = False
+    #: Its finding means that something went unchecked. In an inherited file, that is said in the summary.
+    leaves_unchecked: bool = False
     #: It looks at any file, and what it says depends on the change. So a waiver of it is never called unused.
     reads_any_file: bool = False
     #: Gives the waivers that it has met in files of any type, by path.

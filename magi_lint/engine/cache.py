@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from magi_lint.base import language, limits, storage
@@ -19,6 +20,7 @@ from magi_lint.repository.writing import write_atomically
 #: Entries that a run did not use are kept up to this many, for the other branch or the other language.
 _SPARE_ENTRIES = 2000
 _BYTES_IN_A_BATCH = 16_000_000
+_CODE_SUFFIXES = (".py", ".json", ".yaml", ".toml")
 
 
 def cache_folder() -> str:
@@ -27,30 +29,30 @@ def cache_folder() -> str:
     return os.path.realpath(os.environ.get("MAGI_LINT_CACHE_DIR") or standard)
 
 
-def _build() -> str:
-    """The version alone would not do: two installs from git can share one and differ in code."""
-
-    facts = [__version__]
+@cache
+def _code_digest() -> str:
+    """Of the contents of the installed files, so that two installs of one commit agree and two commits never do."""
+    contents = set()
     folders = [os.path.dirname(os.path.dirname(__file__)), schema_folder()]
     for folder in folders:
         for entry in os.scandir(folder):
-            if entry.is_file():
-                status = entry.stat()
-                facts.append(f"{entry.path} {status.st_size} {status.st_mtime_ns}")
-            elif entry.name != "__pycache__":
+            if entry.name.endswith(_CODE_SUFFIXES):
+                with open(entry.path, "rb", buffering=0) as file:
+                    contents.add((entry.name, file.readall()))
+            elif entry.name != "__pycache__" and entry.is_dir():
                 folders.append(entry.path)
-    return digest(*sorted(facts))
+    return digest(*(part for named in sorted(contents) for part in named))
 
 
 class Cache:
-    """One file for each root: a checksum, then a line of key and JSON for each entry."""
+    """One file for each root and release: a checksum, then a line of key and JSON for each entry."""
 
     def __init__(self, root: str | None, work_tree: str = "") -> None:
-        """With no root it holds nothing. Nor does it from inside the work tree, where a commit could forge it."""
+        """It is off without a root, and when its folder is inside the work tree, where a commit could forge it."""
         folder = cache_folder()
         usable = root is not None and not os.path.join(folder, "").startswith(os.path.join(work_tree or root, ""))
-        self.path = os.path.join(folder, digest(root)) if root and usable else None
-        self._build = _build() if self.path else ""
+        self.path = os.path.join(folder, digest(root, __version__)) if root and usable else None
+        self._code = _code_digest() if self.path else ""
         self._stored = self._load()
         self._used: dict[str, str] = {}
         self._changed = False
@@ -59,7 +61,7 @@ class Cache:
         if self.path and os.path.isfile(self.path):
             with suppress(OSError), open(self.path, "rb") as file:
                 checksum, body = file.readline().strip(), file.read()
-                if checksum == digest(self._build, body).encode():
+                if checksum == digest(self._code, body).encode():
                     return {line[:32]: line[32:] for line in body.decode("ascii").split("\n")}
         return {}
 
@@ -80,7 +82,7 @@ class Cache:
             with suppress(OSError, UsageError):
                 os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
                 if not os.path.exists(self.path) or os.path.isfile(self.path):
-                    write_atomically(self.path, digest(self._build, body).encode() + b"\n" + body, durable=False)
+                    write_atomically(self.path, digest(self._code, body).encode() + b"\n" + body, durable=False)
 
 
 class Loader:
@@ -92,6 +94,9 @@ class Loader:
         self._workers = workers
         self._progress = progress
         self._context = repr((language.current(), settings))
+
+    def with_settings(self, settings: ReaderSettings) -> "Loader":
+        return Loader(settings, self.memo, self._workers, self._progress)
 
     def load(self, tree: Tree, claims: Mapping[str, Claims]) -> dict[str, Reading]:
         read = self._read_all(tree, claims)

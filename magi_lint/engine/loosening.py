@@ -116,6 +116,9 @@ def _relaxed_settings(
     for glob in new.exclude:
         if not matches_any(glob, old.exclude):
             yield glob, "exclude", say("the config excludes {path}", path=glob)
+    for folder in old.inherit:
+        if folder not in new.inherit:
+            yield "inherit", folder, say("the config no longer inherits {path}", path=folder)
     for path in sorted(new.deleted_logs.keys() - old.deleted_logs.keys()):
         yield path, "deleted-logs", say("the config allows the deletion of {path}", path=path)
     if new.metrics_optional and not old.metrics_optional and "optional" in change.text(new.source):

@@ -10,6 +10,7 @@ from magi_lint.repository.journal import interruption
 
 NESTED_PROJECT = "nested-project"
 NO_CHANGE = "no-change"
+INHERITED_FILE = "inherited-file"
 OLD_WARNINGS = "outside-change"
 _NAMES_SHOWN = 3
 
@@ -20,6 +21,11 @@ def general_gaps(project: Project, on: Collection[str], options: Options) -> Ite
     yield from _guessed_encodings(project)
     if half_done := interruption(project.tree.root):
         yield NotChecked("interrupted", 1, half_done.rstrip(".。"), ("file/unreadable",))
+
+
+def is_about_inherited_files(project: Project, gap: NotChecked) -> bool:
+    """Whether it only tells of linting that inherited files are spared in any case."""
+    return gap.reason != INHERITED_FILE and bool(gap.paths) and all(map(project.is_inherited, gap.paths))
 
 
 def old_warnings_gap(number: int) -> Iterator[NotChecked]:
@@ -82,7 +88,9 @@ def _rules_not_run(project: Project, on: Collection[str], options: Options) -> I
 def _files_not_read(project: Project) -> Iterator[NotChecked]:
     # A kind tells of its own optional files, with the rules that lacked them.
     optional = {path for path, companion in project.companions.items() if companion.optional}
-    if unread := [path for path in project.unread_in_scope() if path not in optional]:
+    if unread := [
+        path for path in project.unread_in_scope() if path not in optional and not project.is_inherited(path)
+    ]:
         message = count(
             len(unread),
             "{n} file could not be read: {names}",
@@ -98,7 +106,9 @@ def _files_not_read(project: Project) -> Iterator[NotChecked]:
     if excluded := sum(project.territory.excludes(path) and project.in_scope(path) for path in known):
         message = count(excluded, "{n} file is excluded by the config", "{n} files are excluded by the config")
         yield NotChecked("excluded", excluded, message, routine=True)
-    if submodules := [path for path in project.tree.submodules if project.in_scope(path)]:
+    if submodules := [
+        path for path in project.tree.submodules if project.in_scope(path) and not project.is_inherited(path)
+    ]:
         message = count(
             len(submodules),
             "{n} submodule is a repository of its own: {names}",

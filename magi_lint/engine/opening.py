@@ -1,7 +1,7 @@
 """Opening a project: choosing the tree, finding its records and nested projects, and loading them."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from types import MappingProxyType
@@ -10,14 +10,14 @@ from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.memo import Memo
-from magi_lint.base.paths import is_foreign, is_markup, path_key
 from magi_lint.config.loading import load_config
 from magi_lint.config.settings import Config
 from magi_lint.core.kind import Catalogue, Kind
-from magi_lint.core.project import Project, Territory, may_be_a_project, no_progress
-from magi_lint.core.reading import Claims, Reader, Reading
+from magi_lint.core.project import Project, no_progress
+from magi_lint.core.reading import Reading, Record
 from magi_lint.core.rule import RETIRED_RULES, Rule
 from magi_lint.engine.cache import Cache, Loader
+from magi_lint.engine.discovery import claims_on, inherited_tree, nested_roots, territory_of
 from magi_lint.engine.options import Options
 from magi_lint.engine.rules import GENERAL_RULES
 from magi_lint.repository.change import Change, resolve
@@ -119,14 +119,16 @@ def _with_records(
 ) -> Project:
     kinds = {kind.name: kind for kind in catalogue.kinds}
     named = tuple(relative_to(tree.root, path) for path in paths)
-    territory = _territory_of(tree, config)
+    territory = territory_of(tree, config)
     found = {name: tuple(kind.find(tree, config)) for name, kind in kinds.items()}
-    readings = loader.load(tree, _claims_on(catalogue.kinds, tree, territory, found, named))
+    readings = loader.load(tree, claims_on(catalogue.kinds, tree, territory, found, named))
     records = {path: reading.record for path, reading in readings.items() if reading.record is not None}
-    for kind in catalogue.kinds:
-        own = [record for record in records.values() if isinstance(record, kind.record_type)]
-        for path in list(kind.not_records(tree, config, own)):
-            records.pop(path, None)
+    for path in _not_records(catalogue.kinds, tree, config, list(records.values())):
+        records.pop(path, None)
+    for folder in config.inherit:
+        inherited = _inherited_readings(catalogue, tree, folder, loader)
+        readings |= inherited
+        records |= {path: reading.record for path, reading in inherited.items() if reading.record is not None}
 
     def earlier(kind: str, paths: Sequence[str]) -> Mapping[str, Reading]:
         claims = {path: [(kinds[kind].read, True)] for path in paths}
@@ -141,13 +143,37 @@ def _with_records(
         named=named,
         found=MappingProxyType(found),
         readings=MappingProxyType(readings),
-        records=MappingProxyType(records),
+        records=MappingProxyType(dict(sorted(records.items()))),
         earlier=earlier,
         memo=loader.memo,
         spread=loader.spread,
-        nested_roots=_nested_roots(catalogue.kinds, tree, territory, readings),
+        nested_roots=nested_roots(catalogue.kinds, tree, territory, readings),
         notices=tuple(_notices(tree, config)),
     )
+
+
+def _not_records(kinds: Sequence[Kind], tree: Tree, config: Config, records: Sequence[Record]) -> set[str]:
+    by_kind = ((kind, [record for record in records if isinstance(record, kind.record_type)]) for kind in kinds)
+    return {path for kind, own in by_kind for path in kind.not_records(tree, config, own)}
+
+
+def _inherited_readings(catalogue: Catalogue, outer: Tree, folder: str, loader: Loader) -> dict[str, Reading]:
+    """The folder's own config says where its records are, and how they are read."""
+    tree, prefix = inherited_tree(outer, folder), folder + "/"
+    try:
+        config = _config(catalogue, tree, loader.memo, Options(language=language.current()))
+    except UsageError as error:
+        raise UsageError(f"{folder}: {error}") from None
+    kinds = [kind for kind in catalogue.kinds if kind.is_inheritable]
+    found = {kind.name: tuple(kind.find(tree, config)) for kind in kinds}
+    claims = {prefix + path: it for path, it in claims_on(kinds, tree, territory_of(tree, config), found, ()).items()}
+    readings = loader.with_settings(config.for_readers).load(outer, claims)
+    records = [it.record._replace(path=path.removeprefix(prefix)) for path, it in readings.items() if it.record]
+    for path in _not_records(kinds, tree, config, records):
+        readings.pop(prefix + path, None)
+    if not any(reading.record for reading in readings.values()):
+        raise UsageError(say("`inherit` names {path}, which holds no ADR", path=folder))
+    return readings
 
 
 def _with_companions(project: Project, kinds: Sequence[Kind], loader: Loader) -> Project:
@@ -165,32 +191,3 @@ def _notices(tree: Tree, config: Config) -> Iterator[str]:
     for name in (*CONFIG_NAMES, config.baseline) if tree.is_snapshot else ():
         if not tree.has(name) and os.path.exists(os.path.join(tree.root, name)):
             yield say("{path} is not staged, so it does not count; `git add` it", path=name)
-
-
-def _territory_of(tree: Tree, config: Config) -> Territory:
-    endings = tuple("/" + name for name in CONFIG_NAMES)
-    return Territory(config.exclude, [path.rpartition("/")[0] for path in tree.files if path.endswith(endings)])
-
-
-def _claims_on(
-    kinds: Sequence[Kind], tree: Tree, territory: Territory, found: Mapping[str, Sequence[str]], named: Sequence[str]
-) -> dict[str, Claims]:
-    claims: dict[str, list[tuple[Reader, bool]]] = {}
-    for kind in kinds:
-        for path in found[kind.name]:
-            # A folder that cannot be listed is claimed, so that it is reported.
-            if (path.endswith("/") or kind.may_be_record(path)) and territory.includes(path):
-                claims.setdefault(path, []).append((kind.read, True))
-    placed = set(map(path_key, claims))
-    for path in named:
-        if is_markup(path) and path_key(path) not in placed and not territory.excludes(path):
-            if tree.has(path) and path not in tree.folders:
-                claims[path] = [(kind.read, False) for kind in kinds]
-    return dict(sorted(claims.items()))
-
-
-def _nested_roots(kinds: Sequence[Kind], tree: Tree, territory: Territory, read: Collection[str]) -> tuple[str, ...]:
-    strays = [path for path in tree.files if path.endswith(".md") and path not in read and territory.includes(path)]
-    homes = {home for kind in kinds for home in map(kind.home, strays) if home}
-    roots = sorted({*filter(may_be_a_project, homes), *territory.self_configured})
-    return tuple(root for root in roots if not is_foreign(root) and not territory.excludes(root))

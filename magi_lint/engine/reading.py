@@ -1,5 +1,6 @@
 """From a file's bytes to its record and its waivers. Only a cache miss imports this."""
 
+import sys
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -19,8 +20,8 @@ from magi_lint.markup.text import LONGEST
 
 _DIRECTIVE = pattern(r"(?is)magi-lint ?[:：] ?(\S*)(.*)")
 _REASON_MARK = pattern(r" --+|[—–―]+|-- ")
-#: Starting the workers takes about as long as reading this much.
-_BYTES_WORTH_WORKERS = 2_000_000
+#: Below this, starting the workers costs more than they save. Where they are not forked, each imports all anew.
+_BYTES_WORTH_WORKERS = 300_000 if sys.platform == "linux" else 1_000_000
 
 
 def read_stored(

@@ -13,7 +13,7 @@ EARLY_RULES = RuleSet()
 LATE_RULES = RuleSet()
 
 
-@EARLY_RULES.add("file/unreadable", "error")
+@EARLY_RULES.add("file/unreadable", "error", leaves_unchecked=True)
 def unreadable(project: Project) -> Faults:
     """A record, or a file that belongs with one, cannot be read.
 

@@ -15,7 +15,13 @@ from magi_lint.core.project import Project
 from magi_lint.core.rule import RETIRED_RULES, Fault, Rule
 from magi_lint.engine.findings import Locator, folded, with_nested
 from magi_lint.engine.loosening import loosenings
-from magi_lint.engine.not_checked import general_gaps, old_warnings_gap, shallow_clone_gap
+from magi_lint.engine.not_checked import (
+    INHERITED_FILE,
+    general_gaps,
+    is_about_inherited_files,
+    old_warnings_gap,
+    shallow_clone_gap,
+)
 from magi_lint.engine.opening import nested_tree, open_project
 from magi_lint.engine.options import Options
 from magi_lint.engine.rules import LATE_RULES
@@ -60,6 +66,7 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     gaps = [result for result in surveyed if isinstance(result, NotChecked)]
     results, suppressions = _run_rules(project, enabled, options, gaps)
     results = [result for result in results if project.in_scope(*result.fault.paths)]
+    gaps = [gap for gap in gaps if not is_about_inherited_files(project, gap)]
     gaps += shallow_clone_gap(sorted(filter(project.in_scope, suppressions.undated)))
     if options.hook and not options.show_history:
         old = _old_warnings(catalogue, project, options, results)
@@ -131,10 +138,23 @@ def _run_rules(
     faults = [(rule, fault) for rule, fault in faults if not fault.is_unreadable]
     faults += [(rule, fault) for rule in rules if rule.name == "file/unreadable" for fault in unreadable.values()]
     suppressions = Suppressions(project, {rule.name for rule in rules}, gaps, use_baseline=options.use_baseline)
-    results = [_result(rule, fault, suppressions, options) for rule, fault in faults]
+    results = [_result(rule, fault, suppressions, options) for rule, fault in _own(project, faults, gaps)]
     late_faults = _faults((rule for rule in rules if rule in LATE_RULES), suppressions, gaps)
-    results += [_result(rule, fault, suppressions, options) for rule, fault in late_faults]
+    results += [_result(rule, fault, suppressions, options) for rule, fault in _own(project, late_faults, gaps)]
     return sorted(results, key=lambda result: (result.fault.path, result.fault.line, result.rule.name)), suppressions
+
+
+def _own(project: Project, faults: Iterable[tuple[Rule, Fault]], gaps: list[NotChecked]) -> list[tuple[Rule, Fault]]:
+    """Leaves out the faults and fixes that lie in inherited files, and adds a gap for each that cannot be read."""
+    own = []
+    for rule, fault in faults:
+        if not project.is_inherited(fault.path):
+            is_fixable = not any(project.is_inherited(fix.path) for fix in fault.fixes)
+            own.append((rule, fault if is_fixable else fault._replace(fixes=())))
+        elif rule.leaves_unchecked:
+            message = say("inherited {path}:{line}: {message}", path=fault.path, line=fault.line, message=fault.message)
+            gaps.append(NotChecked(INHERITED_FILE, 1, message, (rule.name,), (fault.path,)))
+    return own
 
 
 def _faults(rules: Iterable[Rule], argument: object, gaps: list[NotChecked]) -> Iterator[tuple[Rule, Fault]]:

@@ -21,6 +21,15 @@ class Snapshot(Tree):
     def __init__(self, root: str, git: Git, entries: dict[str, Entry]) -> None:
         super().__init__(root, git)
         self.entries = entries
+        self._mounts: dict[str, Tree] = {}
+
+    def mount(self, folder: str, other: Tree) -> None:
+        self._mounts[folder] = other
+
+    def _mounted(self, path: str) -> tuple[Tree, str] | None:
+        """The mounted tree that holds the path, and the path within it."""
+        holders = ((tree, folder) for folder, tree in self._mounts.items() if is_under(path, folder))
+        return next(((tree, path[len(folder) + 1 :] or ".") for tree, folder in holders), None)
 
     @cached_property
     def files(self) -> list[str]:
@@ -44,6 +53,10 @@ class Snapshot(Tree):
         return path
 
     def under(self, folder: str) -> list[str]:
+        if mounted := self._mounted(folder):
+            return [
+                posixpath.join(folder, posixpath.relpath(path, mounted[1])) for path in mounted[0].under(mounted[1])
+            ]
         real = self._resolve(folder)
         if leaves_root(real) or real in self.entries:
             return [folder + "/"]
@@ -53,6 +66,8 @@ class Snapshot(Tree):
     def has(self, path: str) -> bool:
         if path in self.entries or path in self.folders or path == ".":
             return True
+        if mounted := self._mounted(path):
+            return mounted[0].has(mounted[1])
         real = self._resolve(path)
         return real in self.entries or real in self.folders or any(is_under(real, top) for top in self.submodules)
 
@@ -78,7 +93,10 @@ class Snapshot(Tree):
     def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
         entries = [self._entry(path) for path in paths]
         blobs = self.git.blobs([entry.blob for entry in entries if isinstance(entry, Entry)], limit)
-        for entry in entries:
+        for path, entry in zip(paths, entries, strict=True):
+            if isinstance(entry, Unreadable) and (mounted := self._mounted(path)):
+                yield next(mounted[0].read_all([mounted[1]], limit))
+                continue
             try:
                 if isinstance(entry, Unreadable):
                     raise entry

@@ -41,6 +41,9 @@ class Tree(ABC):
     def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
         """The content of each path, in order."""
 
+    def mount(self, folder: str, other: "Tree") -> None:  # noqa: B027  (the disk shows such a folder already)
+        """Makes another tree's files readable under a folder that git does not track here. `files` omits them."""
+
     def content_id(self, path: str) -> str | None:
         """Git's id of the file's content, where that is known without reading the file."""
         return None

@@ -1,0 +1,23 @@
+"""What `check` does only in a GitHub Actions run."""
+
+import os
+
+from magi_lint.cli import terminal
+from magi_lint.commands.github_event import with_event
+from magi_lint.commands.why import ask
+from magi_lint.core.finding import Report
+from magi_lint.engine.options import Options
+from magi_lint.report.github import SUMMARY_BYTES, job_summary
+
+
+def with_event_base(asked: Options) -> Options:
+    asked, notices = with_event(asked, os.environ)
+    for notice in notices:
+        terminal.notify(notice)
+    return asked
+
+
+def add_job_summary(path: str, report: Report, asked: Options) -> None:
+    decisions = ask(asked) if asked.base else None
+    with open(path, "ab") as file:
+        file.write(job_summary(report, SUMMARY_BYTES - file.tell(), decisions))
