@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 from magi_lint.base.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from magi_lint.api import check, run, why
+    from magi_lint.api import check, list_decisions, run, search, why
     from magi_lint.base.errors import InternalError, UsageError
     from magi_lint.core.finding import Finding, NotChecked, Related, Report, Summary
+    from magi_lint.decisions.entries import ListedDecision, Listing
+    from magi_lint.decisions.search import SearchAnswer, SearchResult
     from magi_lint.decisions.why import Answer, Decision, Reasons
 
 __all__ = [
@@ -16,17 +18,23 @@ __all__ = [
     "Decision",
     "Finding",
     "InternalError",
+    "ListedDecision",
+    "Listing",
     "NotChecked",
     "Reasons",
     "Related",
     "Report",
+    "SearchAnswer",
+    "SearchResult",
     "Summary",
     "UsageError",
     "check",
+    "list_decisions",
     "run",
+    "search",
     "why",
 ]
-_API_MODULES = ("api", "base.errors", "core.finding", "decisions.why")
+_API_MODULES = ("api", "base.errors", "core.finding", "decisions.entries", "decisions.search", "decisions.why")
 
 
 def __getattr__(name: str) -> object:

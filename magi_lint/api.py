@@ -7,8 +7,12 @@ from typing import Literal
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import LANGUAGES
 from magi_lint.commands import check as checking
+from magi_lint.commands import decisions
 from magi_lint.commands.projects import refuse_empty
+from magi_lint.commands.why import ask
 from magi_lint.core.finding import Finding, Report
+from magi_lint.decisions.entries import Listing
+from magi_lint.decisions.search import SearchAnswer
 from magi_lint.decisions.why import Answer
 from magi_lint.engine.options import Options
 
@@ -26,6 +30,7 @@ def run(
     staged: bool = False,
     base: str | None = None,
     baseline: bool = True,
+    history: bool = False,
     cache: bool = True,
     lang: str | None = None,
     nested: bool = False,
@@ -33,7 +38,7 @@ def run(
     """Lint the project at `root`, and give the findings with the summary of what was and was not checked.
 
     The arguments are the flags of `magi-lint check`. What is exit status 2 there raises UsageError here.
-    `nested` checks the projects in sub-folders too, as the hook does.
+    `history` is `--all`. `nested` checks the projects in sub-folders too, as the hook does.
     """
     options = Options(
         os.fspath(root),
@@ -44,6 +49,7 @@ def run(
         view="index" if staged else "disk",
         base=base,
         use_baseline=baseline,
+        show_history=history,
         use_cache=cache,
         language=_language(lang),
         nested=nested,
@@ -65,6 +71,7 @@ def check(
     staged: bool = False,
     base: str | None = None,
     baseline: bool = True,
+    history: bool = False,
     cache: bool = True,
     lang: str | None = None,
     nested: bool = False,
@@ -80,6 +87,7 @@ def check(
         staged=staged,
         base=base,
         baseline=baseline,
+        history=history,
         cache=cache,
         lang=lang,
         nested=nested,
@@ -99,10 +107,38 @@ def why(
 
     The arguments are the flags of `magi-lint why`. What is exit status 2 there raises UsageError here.
     """
-    from magi_lint.commands.why import ask  # noqa: PLC0415  (the command that was asked for)
-
     view: Literal["index", "disk"] = "index" if staged else "disk"
     return ask(Options(os.fspath(root), _names(paths), view=view, base=base, use_cache=cache, language=_language(lang)))
+
+
+def list_decisions(
+    root: StrPath = ".",
+    paths: Iterable[StrPath] = (),
+    *,
+    status: Iterable[str] = (),
+    kind: Iterable[str] = (),
+    tag: Iterable[str] = (),
+    attention: bool = False,
+    cache: bool = True,
+    lang: str | None = None,
+) -> Listing:
+    """The decisions that pass every filter. The arguments are the flags of `magi-lint list`."""
+    options = Options(os.fspath(root), _names(paths), use_cache=cache, language=_language(lang))
+    return decisions.list_decisions(options, _names(status), _names(kind), _names(tag), attention)
+
+
+def search(
+    root: StrPath,
+    query: str,
+    *,
+    kind: Iterable[str] = (),
+    limit: int = 10,
+    cache: bool = True,
+    lang: str | None = None,
+) -> SearchAnswer:
+    """The decisions that match the words of `query`, best first. The arguments are the flags of `magi-lint search`."""
+    options = Options(os.fspath(root), use_cache=cache, language=_language(lang))
+    return decisions.search(options, query, limit, _names(kind))
 
 
 def _language(lang: str | None) -> str | None:

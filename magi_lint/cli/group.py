@@ -12,6 +12,8 @@ from magi_lint.base.version import __version__
 #: Each command as `module:function`, in the order of `--help`.
 COMMANDS = {
     "check": "check:command",
+    "list": "decisions:list_decisions",
+    "search": "decisions:search",
     "why": "decisions:why",
     "inspect": "inspect:command",
     "rules": "rules:rules",
