@@ -13,10 +13,9 @@ from magi_lint.code.citations import Citation, Citations, Resolver
 from magi_lint.code.path_history import PathHistory
 from magi_lint.code.record_index import Id, RecordIndex, id_of
 from magi_lint.core.project import Project
-from magi_lint.core.rule import Fault
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.dead_links import dead_links
-from magi_lint.kinds.adr.rules.index import index_stale
+from magi_lint.kinds.adr.indexes import checked_indexes
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.plans.model import Plan
 
@@ -173,9 +172,8 @@ class DeadCitations:
     @cached_property
     def _dead_rows(self) -> dict[tuple[str, int], str]:
         """Where each link of an index leads that `adr/index-stale` reports, by the link's file and line."""
-        places = {(it.path, it.place) for it in index_stale(self._project) if isinstance(it, Fault)}
-        links = ((path, it.link) for path, index in self._shelf.indexes.items() for it in index.entries if it.link)
-        return {(path, link.line): link.path for path, link in links if (path, link.span) in places}
+        indexes = self._project.derive(checked_indexes)
+        return {(path, link.line): link.path for path, index in indexes.items() for link in index.dead}
 
     def _is_reported(self, citation: Citation) -> bool:
         line, target = citation.span.line, citation.target

@@ -3,8 +3,8 @@
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property, lru_cache
 
 from magi_lint.base.paths import is_under, leaves_root, path_key
 from magi_lint.core.project import Project
@@ -39,8 +39,19 @@ def covers(glob: Glob, path: str, *, loosely: bool = False) -> bool:
     if not path.startswith(head):
         return False
     # `src/*` is the files in that folder, though people also write it for the folders in it.
-    above = () if glob.text.endswith("/*") and not loosely else ancestors(path)
-    return any(it and re.match(glob.regex, it) for it in (path, *above))
+    if _compiled(glob.regex).match(path):
+        return True
+    return (loosely or not glob.text.endswith("/*")) and _covers_folder(glob.regex, path.rpartition("/")[0])
+
+
+@cache
+def _compiled(regex: str) -> re.Pattern[str]:
+    return re.compile(regex)
+
+
+@lru_cache(maxsize=1 << 12)
+def _covers_folder(regex: str, folder: str) -> bool:
+    return any(it and _compiled(regex).match(it) for it in (folder, *ancestors(folder)))
 
 
 class FileIndex:
@@ -95,11 +106,14 @@ class FileIndex:
     def base_of(self, adr: Adr) -> str:
         """Where its globs start, with a final `/`: the root, unless they match only from a folder above the ADR."""
         if adr.path not in self._bases:
-            bases = ["", *(f"{folder}/" for folder in ancestors(adr.folder) if folder)]
-            globs = [glob for glob in adr.ties.scope if not glob.negated]
-            used = (base for base in bases if any(any(self.matching(glob, base)) for glob in globs))
-            self._bases[adr.path] = next(used, "")
+            self._bases[adr.path] = self.base_for(adr.folder, adr.ties.scope)
         return self._bases[adr.path]
+
+    def base_for(self, folder: str, scope: Iterable[Glob]) -> str:
+        """As `base_of`, for any globs of an ADR in this folder."""
+        bases = ["", *(f"{above}/" for above in ancestors(folder) if above)]
+        globs = [glob for glob in scope if not glob.negated]
+        return next((base for base in bases if any(any(self.matching(glob, base)) for glob in globs)), "")
 
     def lies_beyond(self, head: str) -> bool:
         """Whether it leads into a submodule or out of the root, where the files are not known."""

@@ -52,9 +52,9 @@ class RecordFolders:
             return "plan" if layout.is_run(path) else None
         if any(is_under(path, home) for home in self.debate_folders):
             return "debate" if is_markdown(name) and name.lower() not in names.INDEX_NAMES else None
-        if (found := names.name_of(path)) is None or leaves_root(path):
+        if names.name_of(path) is None or leaves_root(path):
             return None
-        is_called_so = "adr" in found.prefix.lower() or not names.FOLDER_NAMES.isdisjoint(folder.lower().split("/"))
+        is_called_so = names.has_loose_name(path) or not names.FOLDER_NAMES.isdisjoint(folder.lower().split("/"))
         return "adr" if folder in self.adr_folders or (is_called_so and not is_foreign(folder)) else None
 
     @cached_property
@@ -70,10 +70,10 @@ class RecordFolders:
         """The ADR folder that a record is numbered in, though it may lie in `archive/` below it."""
         folder = path.rpartition("/")[0]
         if folder not in self._homes:
-            self._homes[folder] = next(filter(self._is_adr_folder, [*ancestors(path)][-2::-1]), folder)
+            self._homes[folder] = next(filter(self.is_adr_folder, [*ancestors(path)][-2::-1]), folder)
         return self._homes[folder]
 
-    def _is_adr_folder(self, folder: str) -> bool:
+    def is_adr_folder(self, folder: str) -> bool:
         return folder in self.adr_folders or folder.rpartition("/")[2].lower() in names.FOLDER_NAMES
 
     def nearness(self, record: str, source: str) -> tuple[int, int]:

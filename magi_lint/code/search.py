@@ -44,6 +44,15 @@ def text_of(data: bytes, encoding: str = "") -> str | None:
         return None if b"\0" in data else data.decode("utf-8", "replace")
 
 
+def is_binary(data: bytes) -> bool:
+    return b"\0" in data[:_BINARY_PROBE] and not data.startswith(_UTF_16)
+
+
+def tracked_files(project: Project) -> Tracked | None:
+    """A derived view; None without git."""
+    return Tracked(project.tree, project.tree.git) if project.tree.git else None
+
+
 def _may_mention(data: bytes, settings: ScanSettings) -> bool:
     lower = data.lower()
     return data.startswith(_UTF_16) or any(needle.encode() in lower for needle in settings.needles)
@@ -52,7 +61,7 @@ def _may_mention(data: bytes, settings: ScanSettings) -> bool:
 def _row_of(settings: ScanSettings, content: bytes, encoding: str) -> Scan | Obstacle | None:
     if len(content) > limits.RECORD_BYTES:
         return "huge"
-    if not encoding and b"\0" in content[:_BINARY_PROBE] and not content.startswith(_UTF_16):
+    if not encoding and is_binary(content):
         return "binary"
     if not _may_mention(content, settings):
         return None
@@ -79,9 +88,8 @@ class Search:
     def everywhere(self) -> "Search":
         """The tracked files, the records, and any other file that the user named, added or is editing."""
         project, tree = self._project, self._project.tree
-        if not tree.files or tree.git is None:
+        if not tree.files or (tracked := project.derive(tracked_files)) is None:
             return self.among(path for path in tree.files if not path.endswith("/"))
-        tracked = Tracked(tree, tree.git)
         self._tracked(tracked)
         named = (path for path in project.named if path not in tree.folders)
         others = (
@@ -193,5 +201,5 @@ def passed_over(obstacles: Mapping[str, str]) -> Iterator[NotChecked]:
                 "{n} files were not searched for citations, since their content is missing: {names}",
                 names=names,
             )
-        # Images and archives are in every repository, and no news for a hook to tell.
-        yield NotChecked(f"{obstacle}-files", number, message, _NEED_CONTENT * (obstacle == "missing"), tuple(paths))
+        rules = _NEED_CONTENT if obstacle == "missing" else ()
+        yield NotChecked(f"{obstacle}-files", number, message, rules, tuple(paths), routine=obstacle == "binary")

@@ -332,3 +332,18 @@ def test_a_doubtful_citation_is_warned_of_when_its_record_goes(shelf):
     (finding,) = ran.json["findings"]
     assert (ran.status, finding["rule"], finding["line"]) == (0, "ref/missing-record", 1)
     assert "other-projects" in finding["help"]
+
+
+def test_old_citations_of_one_missing_record_are_one_finding(shelf):
+    for name in "abc":
+        shelf.write(f"{name}.py", "# ADR-2\n")
+    shelf.commit().remove(TWO).commit().write("d.py", "# ADR-2\n")
+    assert [(it.path, [other.path for other in it.related]) for it in refs(shelf)] == [
+        ("a.py", ["b.py", "c.py"]),
+        ("d.py", []),
+    ]
+
+
+def test_a_document_that_is_only_named_after_an_adr_is_no_record(shelf):
+    notes = "docs/contributing/CHECKLIST-adr002-steps.md"
+    assert places(shelf.write(notes, "Steps.").write("README.md", notes).commit().remove(notes).commit()) == []

@@ -38,7 +38,11 @@ def test_binary_and_huge_files_are_passed_over_and_counted(shelf, others, staged
     shelf.commit()
     for _ in ("cold", "warm"):
         report = magi_lint.run(shelf.path, staged=staged)
-        assert [it.path for it in report.findings] == ["odd [name]\n.py", "sjis.py", "wide.ps1"]
+        assert [it.path for it in (*report.findings, *report.findings[0].related)] == [
+            "odd [name]\n.py",
+            "sjis.py",
+            "wide.ps1",
+        ]
         assert {underlined(finding) for finding in report.findings} == {DEAD}
         assert (gaps(report)["binary-files"], gaps(report)["huge-files"]) == (2, 1)
 
@@ -140,4 +144,4 @@ def test_workers_find_what_one_process_does(shelf, monkeypatch):
         with open_project(Options(str(shelf.path), use_cache=False, workers=workers)) as project:
             reports.append(lint(project).report)
     assert reports[0] == reports[1]
-    assert [finding.rule for finding in reports[1].findings] == ["ref/missing-record"] * 6
+    assert [(it.rule, len(it.related)) for it in reports[1].findings] == [("ref/missing-record", 5)]

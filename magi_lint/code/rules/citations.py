@@ -47,6 +47,7 @@ def _fault(dead: Dead, message: str, help: str) -> Fault:
         help=help,
         subject=_subject(citation),
         involves=tuple(filter(None, (dead.old_path or citation.target, new_path))),
+        group=dead.old_path or _subject(citation),
         new=dead.evidence == "change",
         pending=dead.evidence in ("place", "added"),
         fixes=(Fix(citation.path, citation.span, retargeted(citation, str(new_path))),) if follows else (),

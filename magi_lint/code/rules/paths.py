@@ -55,6 +55,7 @@ def gone_path(project: Project) -> Faults:
             place=first.span,
             message=message,
             help=help,
+            group=gone.adr.path,
             subject=first.text.rstrip("/"),
             related=tuple(Related(gone.adr.path, it.span.line, say("named here too")) for it in others),
             involves=(
@@ -115,6 +116,7 @@ def empty_scope(project: Project) -> Faults:
                     message=say("the scope's {glob} matches no file", glob=shorten(glob.text, _LONGEST_SHOWN)),
                     help=say("correct the glob, or take it out; globs start at the root, and `**` crosses folders"),
                     subject=glob.text,
+                    group=adr.path,
                     involves=tuple(path for path in changed if files.may_cover(adr, glob, path))[:1],
                 )
     if tangled := list(filter(project.in_scope, tangled)):
