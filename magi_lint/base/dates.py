@@ -24,8 +24,8 @@ _WORDY_GAP = rf"(?: (?:of|de|del))?{_GAP}"
 _FORMS = (
     pattern(
         # A five-digit year at the start is a slip of the finger, and is read so that it can be reported.
-        rf"(?<!\d)(?P<year>\d{{4}}|^\d{{5}}) ?(?:[-/.年‐–−]|{fold('년')}) ?(?P<month>\d{{1,2}}) ?(?:[-/.月‐–−]|{fold('월')}) ?"
-        r"(?P<day>\d{1,2})(?!\d)"
+        rf"(?<!\d)(?P<year>\d{{4}}|^\d{{5}}) ?(?:[-/.年‐–−]|{fold('년')}) ?(?P<month>\d{{1,2}}) ?"
+        rf"(?:[-/.月‐–−]|{fold('월')}) ?(?P<day>\d{{1,2}})(?!\d)"
     ),
     pattern(rf"(?<!\d){_DAY}(?:[-/]|\. ?)(?P<either>\d{{1,2}})(?:[-/]|\. ?){_YEAR}(?!\d)"),
     pattern(rf"(?<!{_LETTER}){_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}(?!\d)"),
