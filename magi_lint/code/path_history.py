@@ -128,25 +128,24 @@ class PathHistory:
                 found.setdefault(path, []).append(age)
         return found
 
-    def _arrivals(self, record: str) -> Iterator[int]:
-        """The ages at which a record got its name and each earlier one. The last is when it was written."""
-        age = -1
-        while (ages := self._additions.get(record)) and ages[-1] > age:
-            yield (age := ages[-1])
-            if not any(path.endswith(record[record.rfind(".") :]) for path in self.commits[age].removed):
-                return
-            record = next((old for old, new in self._moves(age).items() if new == record), "")
-
     def left_after(self, left: Departure, record: str) -> bool:
         """Whether git tracked it when the record was written or later, and a commit but the record's own removed it."""
-        written = 0
-        for written in self._arrivals(record):
-            if written > left.age:
-                return True
-        if written in (0, left.age) or self.history is None:
+        written, age, seen = PENDING, -1, set()
+        # Follows the record back through its earlier names, to the commit that wrote it.
+        while record and record not in seen and self.history and self.history.tip:
+            seen.add(record)
+            if (ages := self._additions.get(record)) is None:
+                written, record = self.history.named_in_merge(record)
+            elif ages[-1] > age:
+                if (age := ages[-1]) > left.age:
+                    return True
+                written, suffix = self.commits[age].id, record[record.rfind(".") :]
+                moves = self._moves(age) if any(it.endswith(suffix) for it in self.commits[age].removed) else {}
+                record = next((old for old, new in moves.items() if new == record), "")
+        if written in (PENDING, self.commits[left.age].id) or self.history is None:
             return False
         # The removal is the older, yet the record may have been written on a branch that had not seen it.
-        return self.history.holds(self.commits[written].id, left.path)
+        return self.history.holds(written, left.path)
 
 
 def history_gaps(project: Project) -> Iterator[NotChecked]:

@@ -113,6 +113,24 @@ class History:
                 renames[old] = new
         return found
 
+    def named_in_merge(self, path: str) -> tuple[str, str]:
+        """For a file that no listed commit adds: the merge that gave it its name, and any name before that."""
+        key = digest("named in merge", self._git.prefix, path)
+        if (stored := self._memo.get(key)) is None:
+            commits = self._git.run("--literal-pathspecs", "rev-list", str(self.tip), "--", self._git.prefix + path)
+            if not (merge := commits.decode().split()[-1:]):
+                return "", ""
+            parents = self._git.run("rev-parse", f"{merge[0]}^@").decode().split()
+            try:
+                renames = [it for parent in parents for it in self._git.differences(parent, merge[0])]
+            except GitError:
+                self.is_incomplete = True
+                return merge[0], ""
+            old_path = next((it.old_path for it in renames if it.status == "R" and it.path == path), "")
+            self._memo.put(key, stored := json.dumps([merge[0], old_path]))
+        commit, old_path = json.loads(stored)
+        return commit, old_path
+
     def holds(self, commit: str, path: str) -> bool:
         """Whether a file or folder is in a commit."""
         key = digest("holds", self._git.prefix, commit, path)

@@ -239,3 +239,26 @@ def test_an_empty_file_moves_only_with_its_folder(shelf, moves_along):
     shelf.write("mail/__init__.py", "").write("mail/a.py", "A = 1\n" if moves_along else "import smtplib\n").stage()
     (finding,) = refs(shelf, staged=True)
     assert ("moved to mail/__init__.py" in finding.message) == moves_along
+
+
+@pytest.mark.parametrize("is_renamed", [True, False])
+def test_an_adr_that_got_its_name_in_a_merge(shelf, is_renamed):
+    text, draft = adr(4, "It lives in `src/a.py`."), "docs/adr/0004-draft.md"
+    shelf.write("src/a.py", "x = 1\n").commit().git("branch", "other")
+    shelf.write(draft if is_renamed else "y.txt", text if is_renamed else "y").commit().git("switch", "-q", "other")
+    shelf.write("z.txt", "z").commit().git("switch", "-q", "main")
+    shelf.git("merge", "-q", "--no-commit", "--no-ff", "other")
+    if is_renamed:
+        shelf.remove(draft)
+    shelf.write(FOUR, text).commit().git("mv", "src/a.py", "src/b.py")
+    assert places(shelf.commit()) == [("gone-path", FOUR, DECISION_LINE)]
+
+
+@pytest.mark.parametrize("written", ["`src/jobs/`", "`src/jobs`", "src/jobs/", "`src/jobs/**`", "`./src/jobs/`"])
+@pytest.mark.parametrize("new", ["src/workers", "lib/jobs", "packages/core/src/jobs"])
+def test_a_folder_that_moved(shelf, written, new):
+    shelf.write("src/jobs/a.py", "x = 1\n").write("src/main.py", "y = 2\n")
+    shelf.write(FOUR, adr(4, f"Jobs live in {written} from now on.")).commit()
+    shelf.write(f"{new}/a.py", "x = 1\n").git("rm", "-rq", "src/jobs")
+    (finding,) = refs(shelf.commit())
+    assert finding.message.endswith(f"is gone: it has moved to {new}")
