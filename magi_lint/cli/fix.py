@@ -6,7 +6,7 @@ from magi_lint.commands.check import check
 from magi_lint.commands.refactor import fix
 from magi_lint.core.finding import Report
 from magi_lint.engine.options import Options
-from magi_lint.report.changes import change_line, left_lines
+from magi_lint.report.changes import change_lines, left_lines
 from magi_lint.report.safety import inert_patch
 from magi_lint.report.summary import summary_lines
 
@@ -14,7 +14,7 @@ from magi_lint.report.summary import summary_lines
 def mend(report: Report, asked: Options) -> Report:
     """Gives the report on the mended files."""
     changed = fix.mend(asked)
-    told = (change_line(change, dry_run=False) for change in changed.changes)
+    told = (line for change in changed.changes for line in change_lines(change, dry_run=False))
     total = count(len(changed.changes), "mended {n} file", "mended {n} files")
     terminal.notify("\n".join([*changed.notices, *told, *left_lines(changed), total]))
     return check(asked) if changed.changes or changed.notices else report

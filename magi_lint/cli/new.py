@@ -8,7 +8,7 @@ from magi_lint.cli import options, terminal
 from magi_lint.commands.new.adr import new_adr
 from magi_lint.commands.new.logs import new_debate, new_log
 from magi_lint.engine.options import Options
-from magi_lint.report.changes import Changed, change_line, left_lines
+from magi_lint.report.changes import Changed, change_lines, left_lines
 
 _title = click.argument("words", nargs=-1, required=True, metavar="TITLE")
 
@@ -26,11 +26,11 @@ def _show(changed: Changed) -> None:
     """Standard output holds the new file's path alone, for a script or an editor to open."""
     created, *others = changed.changes
     full = Path(changed.root, created.path)
-    terminal.show(str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full))
+    terminal.show((full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full).as_posix())
     with speaking(changed.language):
         told = changed.changes if changed.dry_run else others
         for line in (
-            *(change_line(it, dry_run=changed.dry_run) for it in told),
+            *(line for it in told for line in change_lines(it, dry_run=changed.dry_run)),
             *changed.notices,
             *left_lines(changed),
         ):

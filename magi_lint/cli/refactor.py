@@ -1,15 +1,16 @@
 """The commands that change existing records."""
 
 from collections.abc import Callable
+from datetime import date
 
 import click
 
 from magi_lint.base.language import speaking
 from magi_lint.cli import options, terminal
-from magi_lint.commands.refactor import move, status
+from magi_lint.commands.refactor import indexes, move, status
 from magi_lint.engine.options import Options
 from magi_lint.report.changes import Changed, lines
-from magi_lint.repository.root import find_root
+from magi_lint.repository.root import find_root, relative_to
 
 
 def show(changed: Changed) -> None:
@@ -35,7 +36,8 @@ def _options(root: str | None, lang: str | None, path: str) -> Options:
 def mv(old: str, new: str, dry_run: bool, lang: str | None, root: str | None) -> None:
     """Rename a record, and follow it in links, citations, indexes, metrics anchors, the baseline and the config.
 
-    NEW may be a folder. A plan's summary goes with it.
+    NEW may be a folder. Translations, companions, checks and a plan's summary go along. Programs are never changed,
+    but for the record's exact path.
     """
     show(move.move(_options(root, lang, old), old, new, dry_run=dry_run))
 
@@ -47,7 +49,7 @@ def mv(old: str, new: str, dry_run: bool, lang: str | None, root: str | None) ->
 def renumber(path: str, number: int | None, dry_run: bool, lang: str | None, root: str | None) -> None:
     """Give an ADR another number: its file name, title, front matter, index row and citations.
 
-    Without NUMBER it gets the next one that no local or remote-tracking branch has.
+    Without NUMBER it gets the next one that no local or remote-tracking branch has or had.
     """
     show(move.renumber(_options(root, lang, path), path, number, dry_run=dry_run))
 
@@ -61,4 +63,29 @@ def supersede(old: str, new: str, dry_run: bool, lang: str | None, root: str | N
 
     Each is a number or a path.
     """
-    show(status.supersede(_options(root, lang, old), old, new, dry_run=dry_run))
+    show(status.supersede(_options(root, lang, old), old, new, date.today(), dry_run=dry_run))
+
+
+@click.command("set-status")
+@click.argument("adr")
+@click.argument(
+    "state",
+    metavar="STATUS",
+    type=click.Choice(["proposed", "accepted", "rejected", "deprecated"], case_sensitive=False),
+)
+@_common_options
+def set_status(adr: str, state: str, dry_run: bool, lang: str | None, root: str | None) -> None:
+    """Mark an ADR as accepted, rejected, deprecated or proposed, in the record and in the index.
+
+    ADR is a number or a path. A status history is added to.
+    """
+    show(status.set_status(_options(root, lang, adr), adr, state, date.today(), dry_run=dry_run))
+
+
+@click.command("index")
+@click.argument("folder", required=False)
+@_common_options
+def index(folder: str | None, dry_run: bool, lang: str | None, root: str | None) -> None:
+    """Write an index for FOLDER, or for each ADR folder that has none. `check` then keeps it true."""
+    asked = _options(root, lang, folder or ".")
+    show(indexes.write_indexes(asked, folder and relative_to(str(asked.root), folder), dry_run=dry_run))

@@ -4,12 +4,16 @@ import difflib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from magi_lint.base.decoding import decode, lines_with_ends
+from magi_lint.base.decoding import decode, lines_with_ends, split_lines
 from magi_lint.base.language import say
 from magi_lint.repository.transaction import FileChange
 
+_EXCERPT = 100
+
 
 class Left(NamedTuple):
+    """A line that may need a change, which the command did not make."""
+
     path: str
     line: int
     reason: str
@@ -38,19 +42,41 @@ def _diff(change: FileChange) -> str:
     return header + patch.replace(f"+++ b/{old}\n", f"+++ b/{new}\n", 1)
 
 
-def change_line(change: FileChange, *, dry_run: bool) -> str:
+def change_lines(change: FileChange, *, dry_run: bool) -> Iterator[str]:
+    """What became of a file, with each changed line as `path:line`."""
     path, new = change.path, change.moved_to
-    if new is not None and change.before != change.after:
-        if dry_run:
-            return say("Would rename {path} to {new}, and update it", path=path, new=new)
-        return say("Renamed {path} to {new}, and updated it", path=path, new=new)
-    if new is not None:
-        if dry_run:
-            return say("Would rename {path} to {new}", path=path, new=new)
-        return say("Renamed {path} to {new}", path=path, new=new)
     if change.before is None:
-        return say("Would create {path}", path=path) if dry_run else say("Created {path}", path=path)
-    return say("Would update {path}", path=path) if dry_run else say("Updated {path}", path=path)
+        yield say("Would create {path}", path=path) if dry_run else say("Created {path}", path=path)
+        return
+    if new is not None and dry_run:
+        yield say("Would rename {path} to {new}", path=path, new=new)
+    elif new is not None:
+        yield say("Renamed {path} to {new}", path=path, new=new)
+    for number, text in _changed_lines(change.before, change.after or b""):
+        place = f"{new or path}:{number}" + f": {text}" * bool(text)
+        yield say("Would update {path}", path=place) if dry_run else say("Updated {path}", path=place)
+
+
+def _changed_lines(before: bytes, after: bytes) -> Iterator[tuple[int, str]]:
+    """The number and new text of each line that was changed or added. A removal has the next line's, and no text."""
+    if before == after:
+        return
+    old, new = (split_lines(decode(data).text) for data in (before, after))
+    if len(old) == len(new):  # as after every rename, and far quicker than a diff
+        yield from ((n, _excerpt(was, now)) for n, (was, now) in enumerate(zip(old, new, strict=True), 1) if was != now)
+        return
+    for action, _, _, start, stop in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if action == "delete":
+            yield start + 1, ""
+        elif action != "equal":
+            yield from ((n + 1, _excerpt("", new[n])) for n in range(start, stop) if new[n].strip())
+
+
+def _excerpt(old: str, new: str) -> str:
+    """The line, or the part of a long one around its first change."""
+    same = next((n for n, (was, now) in enumerate(zip(old, new, strict=False)) if was != now), len(old))
+    start = max(same - _EXCERPT // 2, 0) if len(new) > _EXCERPT else 0
+    return "…" * bool(start) + new[start : start + _EXCERPT].strip() + "…" * (len(new) > start + _EXCERPT)
 
 
 def left_lines(changed: Changed) -> Iterator[str]:
@@ -60,7 +86,8 @@ def left_lines(changed: Changed) -> Iterator[str]:
 
 
 def lines(changed: Changed) -> Iterator[str]:
-    yield from (change_line(change, dry_run=changed.dry_run) for change in changed.changes)
+    for change in changed.changes:
+        yield from change_lines(change, dry_run=changed.dry_run)
     if not changed.changes:
         yield say("Nothing to change.")
     yield from left_lines(changed)

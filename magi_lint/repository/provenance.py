@@ -1,30 +1,47 @@
-"""Ask git which commit wrote a line, and which files a folder has had."""
+"""Ask git which commit wrote a line, how branches were merged, and which files a folder has had."""
 
 import os
 import posixpath
+from collections.abc import Iterable, Sequence
 
 from magi_lint.repository.git import Git
 
 
-def writers_of_lines(git: Git, path: str, content: bytes) -> dict[int, str]:
-    """By line of `content`, which the file now holds. A line that no commit has is left out."""
-    arguments = ("--incremental", "--contents", "-", "--", git.prefix + path)
+def blame(git: Git, path: str, content: bytes) -> dict[int, str]:
+    """The commit of each line of `content`, which the file now holds. Uncommitted lines are left out."""
+    # The user's `blame.ignoreRevsFile` may be absent, and would hide the true commit if it were not.
+    arguments = ("--incremental", "--no-ignore-revs-file", "--contents", "-", "--", git.prefix + path)
     # 128 is git's answer for a file that it does not track.
     output = git.run("blame", *arguments, feed=content, allowed=(0, 128)).decode(errors="replace")
-    writers: dict[int, str] = {}
+    commits: dict[int, str] = {}
     starts_entry = True
     for row in output.split("\n")[:-1]:
         if starts_entry:
             commit, _, first, length = row.split()
             if commit.strip("0"):
-                writers.update(dict.fromkeys(range(int(first), int(first) + int(length)), commit))
+                commits.update(dict.fromkeys(range(int(first), int(first) + int(length)), commit))
         starts_entry = row.startswith("filename ")
-    return writers
+    return commits
 
 
-def files_beside(git: Git, commit: str, path: str) -> list[str]:
-    """The files that a commit has in the folder of `path`."""
-    folder = posixpath.dirname(path)
+def parents(git: Git, commit: str) -> list[str]:
+    return git.run("rev-parse", f"{commit}^@").decode().split()
+
+
+def merges_of(git: Git, paths: Iterable[str]) -> list[list[str]]:
+    """The parents of each merge that combined different states of these files, the one under way included."""
+    asked = ("--literal-pathspecs", "rev-list", "--merges", "HEAD", "--", *(git.prefix + path for path in paths))
+    merges = [parents(git, commit) for commit in git.run(*asked).decode().split()]
+    return [*merges, ["HEAD", other]] if (other := git.merging()) else merges
+
+
+def commits_only_in(git: Git, tip: str, tips: Sequence[str]) -> set[str]:
+    """The commits that `tip` has and the other `tips` lack."""
+    return set(git.run("rev-list", tip, *(f"^{other}" for other in tips if other != tip), "--").decode().split())
+
+
+def files_in(git: Git, commit: str, folder: str) -> list[str]:
+    """What a commit has directly in a folder."""
     place = f"{commit}:{git.prefix}{folder}".rstrip("/")
     names = os.fsdecode(git.run("ls-tree", "-z", "--name-only", place, allowed=(0, 128))).split("\0")[:-1]
     return [posixpath.join(folder, name) for name in names]
@@ -47,3 +64,11 @@ def files_on_branches(git: Git, folder: str) -> dict[str, str]:
         for name in os.fsdecode(git.run("ls-tree", "-z", "--name-only", *["-r"] * bool(folder), tree)).split("\0")[:-1]:
             found.setdefault(posixpath.join(folder, name), branch)
     return found
+
+
+def files_ever_under(git: Git, folder: str) -> list[str]:
+    """Each file that some commit of a local or remote-tracking branch had under a folder."""
+    tips = ("--branches", "--remotes", *["HEAD"] * bool(git.commit("HEAD")))
+    shown = ("-z", "--name-only", "--format=", "--no-renames", "--no-relative", "--no-show-signature", "--root")
+    asked = ("-c", "log.follow=false", "log", *tips, "--full-history", "--diff-merges=first-parent", "--diff-filter=A")
+    return git.local(path.lstrip("\n") for path in git.fields(*asked, *shown, paths=[folder] if folder else []))

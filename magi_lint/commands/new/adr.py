@@ -13,16 +13,18 @@ from magi_lint.base.paths import is_markup, is_under, markup_of, tidy
 from magi_lint.commands.authoring.skeletons import one_line, slug
 from magi_lint.commands.new.adr_draft import Drafter, Request
 from magi_lint.commands.refactor.indexes import add_entry
-from magi_lint.commands.refactor.numbering import Taken, adr_called, live_folder, next_number, taken_in, tell_of_skipped
-from magi_lint.commands.refactor.revision import Revision, revise
-from magi_lint.commands.refactor.status import leave_citations, mark
-from magi_lint.commands.refactor.verification import judged, leave_findings, settle
+from magi_lint.commands.refactor.numbering import NumberedFile, Numbering, find_adr, live_folder
+from magi_lint.commands.refactor.revision import Revision
+from magi_lint.commands.refactor.status import list_citations, mark_superseded
+from magi_lint.commands.refactor.verification import revise
 from magi_lint.core.project import Project
+from magi_lint.decisions.search import nearest_decisions
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.report.changes import Changed
+from magi_lint.report.decisions import nearest_lines
 
 _DEFAULT_FOLDER = "docs/adr"
 _FIRST_DIGITS = "0000"
@@ -39,21 +41,20 @@ def new_adr(
 ) -> Changed:
     def plan(revision: Revision) -> None:
         project = revision.project
-        old = list(dict.fromkeys(adr_called(project, name, folder) for name in supersedes))
+        old = list(dict.fromkeys(find_adr(project, name, folder) for name in supersedes))
         home = _folder(project, folder, old)
         template = _template(project, home)
         path, digits = _next_path(revision, home, title, day, template)
         request = Request(path, digits, one_line(title), day, "accepted" if old else "proposed", language.current())
-        outcome = judged(project)
         revision.create(path, _content(revision, request, template))
         if path not in revision.project.derive(Shelf).adrs:
             raise UsageError(say("{path} would not be read as an ADR; choose another title or folder", path=path))
         for adr in old:
-            mark(revision, adr.path, path)
+            mark_superseded(revision, adr.path, path, day)
         add_entry(revision, path)
-        leave_findings(revision, [it for it in settle(revision, {}, outcome) if it.rule != "adr/placeholder"])
+        revision.notices += nearest_lines(nearest_decisions(project, title))
         if old:
-            leave_citations(revision, [adr.path for adr in old], path)
+            list_citations(revision, [adr.path for adr in old], path)
 
     return revise(options, plan, dry_run=dry_run)
 
@@ -77,13 +78,14 @@ def _folder(project: Project, given: str | None, old: Sequence[Adr]) -> str:
             raise UsageError(say("{path} is no ADR folder; add it to `folders.adr` in the config first", path=given))
         return folder
     declared = names.declared_folders(project.tree, project.config)
-    fullest = [folder for folder, _ in Counter(live_folder(adr.folder) for adr in shelf.adrs.values()).most_common(1)]
-    folder = next(iter([*(live_folder(adr.folder) for adr in old), *declared, *fullest, *homes, _DEFAULT_FOLDER]))
+    fullest = (folder for folder, _ in Counter(live_folder(adr.folder) for adr in shelf.adrs.values()).most_common())
+    choices = (*(live_folder(adr.folder) for adr in old), *declared, *fullest, *homes, _DEFAULT_FOLDER)
+    folder = next(choice for choice in choices if not project.is_inherited(choice))
     return "" if folder == "." else folder
 
 
 def _template(project: Project, folder: str) -> str | None:
-    """adr-tools keeps it in `templates/`, and a sub-folder goes by the one above."""
+    """The folder's template file: in it, in its `templates/` as adr-tools has it, or in the ADR folder above."""
     shelf, above = project.derive(Shelf), posixpath.dirname(folder)
     usual = Counter(markup_of(adr.path) for adr in shelf.by_folder.get(folder, ()))
     places = [folder, posixpath.join(folder, "templates"), *[above] * (bool(above) and above in shelf.folders)]
@@ -104,10 +106,12 @@ def _template(project: Project, folder: str) -> str | None:
 
 
 def _next_path(revision: Revision, folder: str, title: str, day: date, template: str | None) -> tuple[str, str]:
-    """With its digits."""
-    taken = taken_in(revision.project, folder)
-    here = [it for it in taken if not it.branch] or taken
-    suffix = _commonest([posixpath.splitext(it.path)[1] for it in here if not it.branch], ".md")
+    """The new record's path, named as its neighbours are, and the digits of its number."""
+    numbering = Numbering(revision.project, folder)
+    documents = [it for it in numbering.files if is_markup(it.path) and not names.is_index(it.path)]
+    present = [it for it in documents if not (it.branch or it.is_gone)]
+    here = [it for it in present if posixpath.dirname(it.path) == folder] or present or documents
+    suffix = _commonest([posixpath.splitext(it.path)[1] for it in here if it in present], ".md")
     suffix = posixpath.splitext(template)[1] if template else suffix
     dated, digits = [it.name for it in here if it.name.date], ""
     if 2 * len(dated) > len(here):
@@ -115,17 +119,17 @@ def _next_path(revision: Revision, folder: str, title: str, day: date, template:
         id = day.strftime("%Y{0}%m{0}%d".format(re.sub(r"\d", "", dated[-1].date)[:1]))
     else:
         prefix = _commonest([it.name.prefix for it in here if it.name.digits], "")
-        revision.notices += tell_of_skipped(taken, prefix)
+        revision.notices += numbering.why_skipped(prefix)
         series = [it.name.digits for it in here if it.name.digits and it.name.prefix == prefix]
         last = max(series, key=int, default=_FIRST_DIGITS)
-        id = digits = str(next_number(taken, prefix)).zfill(len(last))
+        id = digits = str(numbering.next_number(prefix)).zfill(len(last))
     after_id, between_words = _separators(here)
     return posixpath.join(folder, f"{prefix}{id}{after_id}{slug(title).replace('-', between_words)}{suffix}"), digits
 
 
-def _separators(taken: list[Taken]) -> tuple[str, str]:
-    """`0007-use-a-queue`, or `007_use_a_queue`."""
-    slugs = [names.stem(it.path).partition(it.name.date or it.name.digits)[2] for it in taken]
+def _separators(files: list[NumberedFile]) -> tuple[str, str]:
+    """What the names have after the id and between words: `0007-use-a-queue`, or `007_use_a_queue`."""
+    slugs = [names.stem(it.path).partition(it.name.date or it.name.digits)[2] for it in files]
     after_id = _commonest([it[0] for it in slugs if it[:1] in ("-", "_")], "-")
     return after_id, _commonest([mark for it in slugs for mark in it[1:] if mark in "-_"], after_id)
 

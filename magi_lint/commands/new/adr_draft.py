@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from magi_lint.base.decoding import decode
 from magi_lint.base.folding import fold, squeeze
+from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.commands.authoring.skeletons import fill_in
 from magi_lint.commands.new.adr_outline import RELATIONS, Heading, Outline
@@ -28,15 +29,18 @@ _ORDER_KEYS = ("navorder", "sidebarposition", "weight")
 #: What a template calls the place of the number.
 _NUMBER_SLOT = r"num|id\b|nn|xx|番号"
 #: An id in a title, or the place for one: `7. `, `ADR-NNNN: `, `[ADR-{number}] `.
-_ID = re.compile(
+_ID = unicode_pattern(
     r"(?P<before>[\[*]*(?:(?:[A-Z]+[-_])*(?i:adr|(?:architectur\w+ )?decision record)(?:-[A-Za-z]+)*?[-_ #]*"
     r"|(?:[A-Z]+-)+)?)"
     r"(?P<slot>\d+|N{1,5}\b|X{2,5}\b|n{3,5}\b|x{3,5}\b|#{3,5}|NUMBER"
     rf"|\\?[{{<\[]+(?i:[^{{}}<>\[\]]*?(?:{_NUMBER_SLOT})[^{{}}<>\[\]]*?)\\?[}}>\]]+)"
     r"(?P<after>[a-z]?[\]*]*\s*[-:：.．—–―|]*\s*)"
 )
-_HEADING_MARKS = re.compile(r"^\s*[#=]+\s+")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_TOKEN = unicode_pattern(
+    r"\b(?P<bare>NUMBER|TITLE|DATE|STATUS)\b|\{\{? ?(?P<braced>(?i:number|title|date|status)) ?\}\}?"
+)
+_HEADING_MARKS = unicode_pattern(r"^\s*[#=]+\s+")
+_CONTROL = unicode_pattern(r"[\x00-\x08\x0e-\x1f]")
 _SHORTEST_UNDERLINE = 4
 
 
@@ -82,7 +86,7 @@ class Drafter:
     def from_template(self, path: str) -> bytes:
         text = self._text(self._revision.document(path).text.encode())
         self._speak_like(text)
-        text = self._filled(text, is_template=True)
+        text = self._filled(self._with_tokens_filled(text), is_template=True)
         has_status = 2 * sum(adr.state is not None for adr in self._neighbours) >= len(self._neighbours)
         if text.field("status") is None and has_status:
             text = text.with_field(self._spelling.status, self._status("a" if text.document.front_matter else "Aa"))
@@ -94,6 +98,27 @@ class Drafter:
         line = text.block_end(section.line) if section else len(text.document.text.rstrip().split("\n"))
         prompt = section.title.partition("<!--")[0].strip() if section else self._spelling.sections[1]
         return text.paragraph_below(line, self._blank(prompt)).data
+
+    def _with_tokens_filled(self, text: AdrText) -> AdrText:
+        """Fills `TITLE`, `{{date}}` and the like wherever they stand outside the title and the known fields."""
+        request = self._request
+        values = {"title": request.title, "date": str(request.day), "status": self._status("Aa")}
+        values |= {"number": str(int(request.digits))} if request.digits else {}
+        known = [it for it in text.adr.fields if it.name in ("title", "date", "status")]
+        skipped = {text.adr.title_line, *(it.line for it in text.adr.statuses)}
+        skipped.update(line for it in known for line in (it.label.line, *(value.line for value in it.values[:1])))
+        # A word in capitals is a token only in a template whose title has one.
+        has_bare_tokens = bool(text.adr.title and re.search(r"\b(?:TITLE|NUMBER)\b", text.line(text.adr.title_line)))
+        edits = []
+        for number, line in enumerate(text.document.lines, 1):
+            for found in _TOKEN.finditer(line) if number not in skipped else ():
+                is_label = found["bare"] and (
+                    line[found.end() :].lstrip("*").startswith(":") or line.strip("#= ") == found[0]
+                )
+                value = values.get((found["bare"] or found["braced"]).lower())
+                if value and not is_label and (has_bare_tokens or found["braced"]):
+                    edits.append((Span(number, *found.span()), _as_text(text, number, found, value)))
+        return text.edited(edits)
 
     def from_records(self) -> bytes:
         def open_text(adr: Adr) -> AdrText:
@@ -247,3 +272,13 @@ class Drafter:
         if (anchor := text.anchor_line()) and (digits := self._request.digits):
             changed[anchor] = re.sub(r"\d+", lambda it: padded(int(digits), it[0]), text.line(anchor))
         return text.edited((Span(place, 0, LINE_END), source) for place, source in changed.items())
+
+
+def _as_text(text: AdrText, line: int, token: re.Match[str], value: str) -> str:
+    """A token's value, written so that it is no markup where the token stands."""
+    before, after = token.string[: token.start()], token.string[token.end() :]
+    if line - 1 not in text.document.front_matter:
+        return value.replace("--", "\N{EN DASH}") if "<!--" in before else text.syntax.literal(value)
+    if before.rstrip().endswith((":", "=", "-")) and not after.strip():
+        return value if value.isdigit() else text.scalar(value)
+    return re.sub(r"""[:#"'\\]""", "", value)

@@ -1,12 +1,12 @@
 """The fields and sections that most of a folder's ADRs share."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
+from magi_lint.base.pattern import unicode_pattern
 from magi_lint.commands.refactor.adr_text import AdrText
 from magi_lint.kinds.adr.model import Adr, FieldValue
 from magi_lint.kinds.adr.read.lexicon import Lexicon
@@ -27,7 +27,7 @@ _SAME_SECTION = (
 #: These say something of one record alone.
 RELATIONS = ("supersedes", "superseded_by")
 _DEEPEST_SECTION = 3
-_REMARK = re.compile(r"\s*[(（][^()（）]*[)）]")
+_REMARK = unicode_pattern(r"\s*[(（][^()（）]*[)）]")
 
 
 class Heading(NamedTuple):

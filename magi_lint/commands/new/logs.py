@@ -7,7 +7,8 @@ from magi_lint.base import language
 from magi_lint.base.language import say
 from magi_lint.base.paths import tidy
 from magi_lint.commands.authoring.skeletons import debate_skeleton, log_skeleton, slug
-from magi_lint.commands.refactor.revision import Revision, revise
+from magi_lint.commands.refactor.revision import Revision
+from magi_lint.commands.refactor.verification import revise
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.debate.kind import OWN_FOLDER

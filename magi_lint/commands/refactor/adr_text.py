@@ -8,12 +8,12 @@ from functools import cached_property
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
+from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import LINE_END, Span
-from magi_lint.commands.refactor.revision import with_lines
 from magi_lint.config.settings import ReaderSettings
 from magi_lint.core.finding import Fix
 from magi_lint.core.reading import Source
-from magi_lint.engine.fixing import apply_fixes
+from magi_lint.engine.fixing import apply_fixes, replace_lines
 from magi_lint.kinds.adr import kind
 from magi_lint.kinds.adr.model import Adr, FieldValue
 from magi_lint.markup.document import TOML_FENCE, Document
@@ -21,12 +21,12 @@ from magi_lint.markup.formats import open_document
 from magi_lint.markup.syntax import Syntax, syntax_of
 
 #: What YAML reads as it stands, and as a text or a date.
-_PLAIN_YAML = re.compile(r"(?!(?i:true|false|null|yes|no|on|off)$)[^\W_](?:[^:#\"]|:(?! |$)|(?<! )#)*(?<! )")
-_KEY = re.compile(r"[^:=]*[:=][ \t]*")
+_PLAIN_YAML = unicode_pattern(r"(?!(?i:true|false|null|yes|no|on|off)$)[^\W_](?:[^:#\"]|:(?! |$)|(?<! )#)*(?<! )")
+_KEY = unicode_pattern(r"[^:=]*[:=][ \t]*")
 #: A title's underline or overline, or a table's border.
-_BORDER = re.compile(r"\s*[|+]?([-=~^#*+\"'`])\1{2}[-=~^#*+\"'` ]*")
-_ANCHOR = re.compile(r"(?i)(?:\.\. _|\[\[|\[#)adr[-_ ]?\d+(?::|\]\]?)\s*")
-_TRAILING_COMMENT = re.compile(r"\s*<!--.*-->\s*$")
+_BORDER = unicode_pattern(r"\s*[|+]?([-=~^#*+\"'`])\1{2}[-=~^#*+\"'` ]*")
+_ANCHOR = unicode_pattern(r"(?i)(?:\.\. _|\[\[|\[#)adr[-_ ]?\d+(?::|\]\]?)\s*")
+_TRAILING_COMMENT = unicode_pattern(r"\s*<!--.*-->\s*$")
 
 
 class AdrText:
@@ -127,7 +127,7 @@ class AdrText:
         """With all of a front-matter value replaced."""
         key = _KEY.match(line := self.line(field.label.line))
         lead = key[0].rstrip() if key else line
-        data = with_lines(self.data, field.label.line, self.entry_end(field), [f"{lead} {written}"])
+        data = replace_lines(self.data, field.label.line, self.entry_end(field), [f"{lead} {written}"])
         return AdrText(self.path, data, self._settings)
 
     def with_value(self, field: FieldValue, text: str) -> "AdrText":

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from magi_lint.base.decoding import decode
 from magi_lint.base.paths import path_key
+from magi_lint.base.pattern import unicode_pattern
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Finding, Fix
 from magi_lint.core.project import Project
@@ -16,19 +17,20 @@ from magi_lint.kinds.deliberation.ledger import anchored_path, ledger
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
 #: The file has been validated, so its innermost objects are its entries.
-_ENTRY = re.compile(rf'(\{{(?:[^{{}}\["]|{_STRING})*\}})')
-_MEMBER = re.compile(rf"({_STRING})(\s*:\s*)({_STRING}|[^\s,}}]+)")
+_ENTRY = unicode_pattern(rf'(\{{(?:[^{{}}\["]|{_STRING})*\}})')
+_MEMBER = unicode_pattern(rf"({_STRING})(\s*:\s*)({_STRING}|[^\s,}}]+)")
 
 #: For an entry, what each of the faults that it lets off becomes; None for one that the change mends.
-_Heirs = dict[BaselineKey, list[BaselineKey | None]]
+_Successors = dict[BaselineKey, list[BaselineKey | None]]
 
 
-def follow_baseline(revision: Revision, moves: Mapping[str, str], before: Outcome, after: Outcome) -> None:
+def update_baseline(revision: Revision, moves: Mapping[str, str], before: Outcome, after: Outcome) -> None:
+    """The same faults stay let off under tsuccessor new paths and subjects. Entries for mended faults go."""
     renamed = {path_key(old): new for old, new in moves.items()}
-    heirs = _heirs(renamed, before, after)
     path = revision.project.config.baseline
     if not revision.project.tree.has(path):
         return
+    successors = _successors(renamed, before, after)
     decoded = decode(revision.read(path))
     # Entries, and between them what is no entry.
     head, *parts = _ENTRY.split(decoded.text)
@@ -39,16 +41,21 @@ def follow_baseline(revision: Revision, moves: Mapping[str, str], before: Outcom
     pieces = [
         piece
         for entry, following in zip(entries, [*gaps[:-1], gap], strict=True)
-        for text in _rewritten(entry, renamed, heirs)
+        for text in _rewritten(entry, renamed, successors)
         for piece in (text, following)
     ]
     text = "".join([head, *pieces[:-1], gaps[-1]]) if pieces else head.rstrip() + gaps[-1].lstrip()
     if text != decoded.text:
+        text = "".join(it if _fits(it, decoded.encoding) else json.dumps(it)[1:-1] for it in text)
         revision.write(path, decoded.mark + decoded.encode(text))
 
 
-def _heirs(renamed: Mapping[str, str], before: Outcome, after: Outcome) -> _Heirs:
-    """A subject may hold a name or a number in any form, so a fault is known again by its rule and its line."""
+def _fits(character: str, encoding: str) -> bool:
+    return character.isascii() or bool(character.encode(encoding, "ignore"))
+
+
+def _successors(renamed: Mapping[str, str], before: Outcome, after: Outcome) -> _Successors:
+    """Pairs baselined faults with those after the change, by rule and line, since a subject may have changed."""
 
     def known(finding: Finding) -> BaselineKey:
         return BaselineKey.of(renamed.get(path_key(finding.path), finding.path), finding.rule, finding.subject)
@@ -57,29 +64,29 @@ def _heirs(renamed: Mapping[str, str], before: Outcome, after: Outcome) -> _Heir
     present = [*after.suppressible, *(item.finding for item in after.report.let_off if item.by == "baseline")]
     fresh = Counter(map(known, present)) - Counter(map(known, [*before.suppressible, *let_off]))
     lasting = Counter(map(known, present))
-    heirs: _Heirs = {}
+    successors: _Successors = {}
     for finding in let_off:
-        heir: BaselineKey | None = (same := known(finding))
+        successor: BaselineKey | None = (same := known(finding))
         if lasting[same] > 0:
             lasting[same] -= 1
         elif after.suppressions.was_judged(same.rule, same.path):
-            heir = next((it for it in map(known, _likeliest(finding, same, present)) if fresh[it] > 0), None)
-            fresh.subtract(filter(None, [heir]))
-        heirs.setdefault(BaselineKey.of(finding.path, finding.rule, finding.subject), []).append(heir)
-    return heirs
+            successor = next((it for it in map(known, _candidates(finding, same, present)) if fresh[it] > 0), None)
+            fresh.subtract(filter(None, [successor]))
+        successors.setdefault(BaselineKey.of(finding.path, finding.rule, finding.subject), []).append(successor)
+    return successors
 
 
-def _likeliest(finding: Finding, same: BaselineKey, present: Sequence[Finding]) -> list[Finding]:
-    """A fault of several records is reported on one of them, and a new name may make that another."""
+def _candidates(finding: Finding, same: BaselineKey, present: Sequence[Finding]) -> list[Finding]:
+    """What a finding may have become, the likeliest first. It may now be reported on another of its records."""
     alike = [other for other in present if other.rule == same.rule and same.path in map(path_key, other.involves)]
     return sorted(alike, key=lambda other: (path_key(other.path) != same.path, abs(other.line - finding.line)))
 
 
-def _rewritten(text: str, renamed: Mapping[str, str], heirs: _Heirs) -> Iterator[str]:
+def _rewritten(text: str, renamed: Mapping[str, str], successors: _Successors) -> Iterator[str]:
     entry = json.loads(text)
     old = BaselineKey.of(entry["path"], entry["rule"], entry["subject"])
     unused = old._replace(path=path_key(renamed.get(old.path, old.path)))
-    own = heirs.get(old, [])
+    own = successors.get(old, [])
     number = int(entry.get("count", 1))
     followed, own[:number] = own[:number], []
     counts = Counter(filter(None, followed)) + Counter({unused: number - len(followed)})

@@ -1,38 +1,69 @@
-"""Mending what is mechanical."""
+"""`check --fix`: follow the records that git saw renamed, then make the fixes that findings carry."""
 
-from collections.abc import Iterator
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 from magi_lint.base.language import say
 from magi_lint.commands.projects import lint
-from magi_lint.commands.refactor.following import follow
-from magi_lint.commands.refactor.moves import Moves
-from magi_lint.commands.refactor.plans import summary_moves
-from magi_lint.commands.refactor.renames import Rename, renames
-from magi_lint.commands.refactor.revision import Revision, revise
-from magi_lint.commands.refactor.verification import judged, settle
+from magi_lint.commands.refactor.bookkeeping import update_baseline
+from magi_lint.commands.refactor.move import attached_moves, update_references
+from magi_lint.commands.refactor.moves import Moves, old_number_needle
+from magi_lint.commands.refactor.renames import Rename, find_renames
+from magi_lint.commands.refactor.revision import Revision
+from magi_lint.commands.refactor.verification import lint_records, revise, verify
+from magi_lint.core.finding import Finding
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
+from magi_lint.kinds.adr.names import stem
 from magi_lint.report.changes import Changed
 
 #: The rules that report what a rename leaves behind. To select none of them is to ask for other fixes.
 AFTER_A_RENAME = ("ref/broken-by-change", "ref/missing-record", "baseline/stale", "metrics/orphan-line")
+#: The rules that report it on the renamed record itself.
+_ON_THE_RECORD = ("adr/number-mismatch", "adr/broken-link", "adr/unknown-record", "metrics/probe-unlogged")
 
 
 def mend(options: Options, *, dry_run: bool = False) -> Changed:
-    """Follows the records that git saw renamed, and then makes the fixes that the findings carry."""
-
     def plan(revision: Revision) -> None:
-        doubted = {rename.old for rename in follow_renames(revision) if not rename.is_sure}
         findings = lint(revision.project, options).report.findings
-        revision.edit(fix for finding in findings if doubted.isdisjoint(finding.involves) for fix in finding.fixes)
+        doubted = {rename.old for rename in follow_renames(revision, findings) if not rename.is_sure}
+        if revision.changes:
+            findings = lint(revision.project, options).report.findings
+        listed = {(left.path, left.line) for left in revision.left}
+        fixes = (fix for finding in findings if doubted.isdisjoint(finding.involves) for fix in finding.fixes)
+        revision.edit(fix for fix in fixes if (fix.path, fix.span.line) not in listed)
 
-    return revise(options, plan, dry_run=dry_run)
+    # The findings must be those that `check` shows, which judges what is uncommitted.
+    return revise(options._replace(view="uncommitted"), plan, dry_run=dry_run)
 
 
-def follow_renames(revision: Revision) -> list[Rename]:
-    """Those that the options ask about, and that are sure. It gives all that git saw."""
-    found = renames(revision.project)
-    wanted = _wanted(revision.project, revision.options, found)
+def plan_fixes_of(project: Project, findings: Iterable[Finding]) -> Revision:
+    """What these findings' fixes would change, for an editor. Raises `UsageError` if the result is unsound."""
+    revision = Revision(project, Options(project.tree.root))
+    revision.edit(fix for finding in findings for fix in finding.fixes)
+    verify(revision)
+    return revision
+
+
+def plan_renames(project: Project) -> Revision:
+    """What following the renames would change, for an editor. Raises `UsageError` if the result is unsound."""
+    revision = Revision(project, Options(project.tree.root))
+    follow_renames(revision)
+    verify(revision)
+    return revision
+
+
+def follow_renames(revision: Revision, findings: Sequence[Finding] | None = None) -> list[Rename]:
+    """Follows the sure renames that left some finding behind. Returns every rename that git saw."""
+    project, select = revision.project, revision.options.select
+    findings = lint(project).report.findings if findings is None else findings
+    if not findings:
+        return []
+    found = project.derive(find_renames)
+    if select and not any(project.rules[name].is_named_by(select) for name in AFTER_A_RENAME):
+        return found
+    wanted = [it for it in found if project.in_scope(it.new) and _has_left_a_fault(it, findings)]
     for group in _groups([rename for rename in wanted if rename.is_sure]):
         _follow(revision, group)
     for old, new, is_committed, is_sure in wanted:
@@ -41,15 +72,23 @@ def follow_renames(revision: Revision) -> list[Rename]:
     return found
 
 
-def _wanted(project: Project, options: Options, found: list[Rename]) -> list[Rename]:
-    rules = [project.rules[name] for name in AFTER_A_RENAME]
-    if options.select and not any(rule.is_named_by(options.select) for rule in rules):
-        return []
-    return [rename for rename in found if project.in_scope(rename.new)]
+def _has_left_a_fault(rename: Rename, findings: Sequence[Finding]) -> bool:
+    old, new = rename[:2]
+    needles = (re.escape(stem(old) if stem(old) != stem(new) else old), old_number_needle(old, new))
+    pattern = re.compile("|".join(filter(None, needles)))
+    # A baseline entry goes stale when its fault comes to be reported under the new name.
+    has_stale_entry = any(finding.rule == "baseline/stale" for finding in findings)
+    return any(
+        old in finding.involves
+        or pattern.search(f"{finding.message}\n{finding.source}")
+        or (new in finding.involves and (finding.rule in _ON_THE_RECORD or has_stale_entry))
+        or (finding.rule.startswith("plan/") and posixpath.dirname(finding.path) in map(posixpath.dirname, (old, new)))
+        for finding in findings
+    )
 
 
 def _groups(found: list[Rename]) -> Iterator[list[Rename]]:
-    """Those that can be undone together: a record that was renamed twice has one old name at a time."""
+    """Renames that can be followed together. A record that was renamed twice has one old name at a time."""
     while found:
         group: dict[str, Rename] = {}
         for rename in found:
@@ -62,10 +101,10 @@ def _groups(found: list[Rename]) -> Iterator[list[Rename]]:
 def _follow(revision: Revision, group: list[Rename]) -> None:
     names = {rename.old: rename.new for rename in group}
     before = revision.without_moves(names)
-    for old, new in summary_moves(before, names).items():
-        if not revision.project.tree.has(new):
+    for old, new in attached_moves(before, names).items():
+        if revision.project.tree.has(old) and not revision.project.tree.has(new):
             revision.move(old, new)
             names[old] = new
-    follow(Moves(revision, before, names, "committed" if group[0].is_committed else "staged"))
+    update_references(Moves(revision, before, names, "committed" if group[0].is_committed else "staged"))
     if before.tree.has(before.config.baseline):
-        settle(revision, names, judged(before))
+        update_baseline(revision, names, lint_records(before), lint_records(revision.project))

@@ -1,26 +1,96 @@
-"""The entry of one record in each index. Whatever else an index lacks is for `check --fix`."""
+"""Write an index, and keep one record's entry in each index true. The rest of an index is for `check --fix`."""
 
-from collections.abc import Iterator
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
 
-from magi_lint.commands.refactor.revision import Revision, with_lines
+from magi_lint.base.errors import UsageError
+from magi_lint.base.language import say
+from magi_lint.base.paths import is_markdown, is_markup, is_under, tidy
+from magi_lint.code.living import is_generated
+from magi_lint.commands.refactor.revision import Revision
+from magi_lint.commands.refactor.status_text import id_label, spelling_of
+from magi_lint.commands.refactor.verification import revise
 from magi_lint.core.finding import Fix
-from magi_lint.core.rule import Fault
-from magi_lint.kinds.adr.index_rows import status_fix
-from magi_lint.kinds.adr.model import Index, IndexEntry, Status
-from magi_lint.kinds.adr.names import stem
+from magi_lint.engine.fixing import replace_lines
+from magi_lint.engine.options import Options
+from magi_lint.kinds.adr import names
+from magi_lint.kinds.adr.index_rows import link_to, status_fix
+from magi_lint.kinds.adr.indexes import checked_indexes, missing_rows
+from magi_lint.kinds.adr.model import Adr, Index, IndexEntry, Status
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
-from magi_lint.kinds.adr.rules.index import index_stale
 from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.report.changes import Changed
+
+
+def write_indexes(options: Options, folder: str | None, *, dry_run: bool = False) -> Changed:
+    """Writes an index for `folder`, which is a path from the root, or for each ADR folder that has none."""
+
+    def plan(revision: Revision) -> None:
+        shelf = revision.project.derive(Shelf)
+        homes = [it for it in shelf.by_folder if folder is None or tidy(it) == tidy(folder)]
+        homes = [it for it in homes if not revision.project.is_inherited(it)]
+        if not homes:
+            raise UsageError(say("there is no ADR in {path}", path=folder or revision.project.tree.root))
+        for home in homes:
+            adrs = [adr for adr in shelf.by_folder[home] if shelf.original(adr.path) == adr.path]
+            if existing := _index_of(revision, home):
+                revision.notices.append(say("{path} is an index already; `check --fix` keeps it true.", path=existing))
+            elif adrs:
+                _write_index(revision, home, sorted(adrs, key=lambda it: (it.series, it.number or 0, it.path)))
+
+    return revise(options, plan, dry_run=dry_run)
+
+
+def _index_of(revision: Revision, folder: str) -> str | None:
+    indexes = revision.project.derive(checked_indexes).items()
+    return next((path for path, it in indexes if any(posixpath.dirname(adr) == folder for _, adr in it.listed)), None)
+
+
+def _write_index(revision: Revision, folder: str, adrs: Sequence[Adr]) -> None:
+    """The folder's README gets the table below its text. Among other documents, the index is a page of its own."""
+    project = revision.project
+    is_own_folder = any(is_under(folder, home) for home in names.folders(project.tree, project.config) if home != ".")
+    pages = [path for path in project.tree.files if posixpath.dirname(path) == folder and names.is_index(path)]
+    readme = min(filter(is_markdown, pages), key=len, default=None) if is_own_folder else None
+    path = readme or posixpath.join(folder, "README.md" if is_own_folder and not pages else "decision-index.md")
+    table = _table(revision, path, adrs)
+    if readme:
+        last = len(revision.document(path).text.rstrip().splitlines()) or 1
+        revision.edit([Fix.below(path, last, f"\n## {say('Index')}\n\n{table}")])
+    else:
+        revision.create(path, f"# {say('Decision records')}\n\n{table}\n".encode())
+    if _index_of(revision, folder) != path:
+        raise UsageError(say("{path} would not be read as an index; nothing was written", path=path))
+
+
+def _table(revision: Revision, path: str, adrs: Sequence[Adr]) -> str:
+    shelf, spelling = (
+        revision.project.derive(Shelf),
+        spelling_of(lexicon_for(revision.project.config.for_readers), adrs),
+    )
+    rows = [["ADR", say("Title"), spelling.status, spelling.date], ["---"] * 4]
+    for adr in adrs:
+        label, title, status = (
+            id_label(adr.path),
+            shelf.title_of(adr),
+            adr.status.word if adr.status and adr.state else "",
+        )
+        link = f"[{_cell(label)}]({link_to(adr.path, path)})"
+        rows.append([link, _cell(title or ""), _cell(status), adr.date or ""])
+    width = 4 if any(adr.date for adr in adrs) else 3
+    return "\n".join(f"| {' | '.join(row[:width])} |" for row in rows)
+
+
+def _cell(text: str) -> str:
+    return re.sub(r"[\\\[\]|<]", r"\\\g<0>", " ".join(text.split()))
 
 
 def add_entry(revision: Revision, path: str) -> None:
-    faults = (fault for fault in index_stale(revision.project) if isinstance(fault, Fault) and path in fault.involves)
-    for fault in list(faults):
-        before = revision.read(fault.path)
-        # The newest record's is the last, where rows hold no file names.
-        revision.edit([fix for fix in fault.fixes if stem(path) in fix.text] or fault.fixes[-1:])
-        if not any(_entries(revision, path, fault.path)):
-            revision.write(fault.path, before)
+    """Adds a record to each index that should list it."""
+    project = revision.project
+    indexes = project.derive(Shelf).indexes.values()
+    revision.edit(fix for index in indexes for record, fix in missing_rows(project, index) if record == path)
 
 
 def _entries(revision: Revision, path: str, index_path: str) -> Iterator[IndexEntry]:
@@ -29,7 +99,8 @@ def _entries(revision: Revision, path: str, index_path: str) -> Iterator[IndexEn
     return (entry for entry in entries if shelf.resolve(entry.reference, index_path) == [path])
 
 
-def show_status(revision: Revision, path: str) -> None:
+def update_status(revision: Revision, path: str) -> None:
+    """Makes each index show the record's present status."""
     shelf = revision.project.derive(Shelf)
     if (status := shelf.adrs[path].status) is None:
         return
@@ -44,18 +115,18 @@ def show_status(revision: Revision, path: str) -> None:
 def _status_fix(revision: Revision, index: Index, entry: IndexEntry, status: Status) -> Fix | None:
     if entry.has_bare_status or entry.border or not (entry.status and entry.status.span):
         return status_fix(entry, status.word, index.path)
-    # What follows the old word still holds of it.
+    # The cell's other words are about the old status, so that is kept too.
     spelling = lexicon_for(revision.project.config.for_readers).spelling(status.language)
     return Fix(index.path, entry.status.span, status.word + spelling.formerly.format(status=entry.status.word))
 
 
 def _regroup(revision: Revision, index: Index, entry: IndexEntry, status: Status) -> None:
-    """To the end of the entries under the status's own heading, if the index has one."""
+    """Moves an entry to the end of those under its status's heading, if the index has one."""
     peers = [it for it in index.entries if it.group and it.group.value == status.value and it.is_row == entry.is_row]
-    if peers:
+    if peers and is_markup(index.path) and not is_generated(index.path, revision.document(index.path).text):
         first, after = entry.line - len(entry.source) + 1, peers[-1].line
         lines = revision.document(index.path).lines
         start, stop = min(first - 1, after), max(entry.line, after)
         moved = lines[first - 1 : entry.line]
         new = lines[entry.line : after] + moved if after > entry.line else moved + lines[after : first - 1]
-        revision.write(index.path, with_lines(revision.read(index.path), start + 1, stop, new))
+        revision.write(index.path, replace_lines(revision.read(index.path), start + 1, stop, new))

@@ -2,34 +2,35 @@
 
 import os
 import posixpath
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from magi_lint.base.errors import UsageError
-from magi_lint.base.language import count, listing, say
+from magi_lint.base.language import say
 from magi_lint.base.paths import leaves_root, markup_of, path_key, tidy
+from magi_lint.base.span import LINE_END, Span
 from magi_lint.catalogue import CATALOGUE
-from magi_lint.code.citations import Citations
-from magi_lint.commands.refactor.following import follow
+from magi_lint.commands.refactor.bookkeeping import anchor_fixes
 from magi_lint.commands.refactor.moves import Moves
-from magi_lint.commands.refactor.numbering import (
-    adr_called,
-    next_number,
-    refuse_taken,
-    taken_in,
-    tell_of_skipped,
-    with_number,
-)
-from magi_lint.commands.refactor.occurrences import is_link
-from magi_lint.commands.refactor.plans import summary_moves
-from magi_lint.commands.refactor.revision import Revision, revise
-from magi_lint.commands.refactor.verification import judged, leave_findings, refuse_errors, settle
+from magi_lint.commands.refactor.number_references import number_fixes
+from magi_lint.commands.refactor.numbering import Numbering, find_adr, with_number
+from magi_lint.commands.refactor.occurrences import is_symlink
+from magi_lint.commands.refactor.path_references import path_fixes
+from magi_lint.commands.refactor.plans import plan_fixes, summary_moves
+from magi_lint.commands.refactor.revision import Revision
+from magi_lint.commands.refactor.verification import lint_records, revise
+from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
+from magi_lint.kinds.adr.names import name_of, stem
 from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.markup.syntax import syntax_of
 from magi_lint.report.changes import Changed
 from magi_lint.repository.git import Git, GitError
 from magi_lint.repository.root import is_within, relative_to
 from magi_lint.repository.staging import stage_renames
+
+_CHECKS_SUFFIXES = (".enforce.yaml", ".enforce.yml")
 
 
 def move(options: Options, old: str, new: str, *, dry_run: bool = False) -> Changed:
@@ -38,33 +39,84 @@ def move(options: Options, old: str, new: str, *, dry_run: bool = False) -> Chan
     def plan(revision: Revision) -> None:
         project = revision.project
         source = _record_at(project, relative_to(project.tree.root, old))
-        target = _target(project.tree.root, old, source, new)
-        if source in project.derive(Shelf).named:
-            refuse_taken(project, source, target)
-        _move(revision, source, target, may_reveal=False)
+        _move(revision, source, _target(project.tree.root, old, source, new))
 
-    return _announced(revise(options, plan, dry_run=dry_run))
+    return _with_renames_staged(revise(options, plan, dry_run=dry_run))
 
 
 def renumber(options: Options, record: str, number: int | None, *, dry_run: bool = False) -> Changed:
+    """With no `number`, the ADR gets the next free one."""
+
     def plan(revision: Revision) -> None:
         project = revision.project
-        adr = adr_called(project, record)
-        if not (name := project.derive(Shelf).named[adr.path]).digits:
-            raise UsageError(say("{path} is named by a date, and has no number; use `magi-lint mv`", path=adr.path))
+        adr = find_adr(project, record)
+        if not ((name := name_of(adr.path)) and name.digits):
+            raise UsageError(say("{path} has no number in its name; use `magi-lint mv`", path=adr.path))
         if number == name.number:
             raise UsageError(say("{path} has the number {n} already", path=adr.path, n=number))
         if (chosen := number) is None:
-            chosen = next_number(taken := taken_in(project, adr.folder), name.prefix)
-            revision.notices += tell_of_skipped(taken, name.prefix)
-        refuse_taken(project, adr.path, target := with_number(adr.path, name, chosen))
-        _move(revision, adr.path, target, may_reveal=True)
+            numbering = Numbering(project, adr.folder)
+            chosen = numbering.next_number(name.prefix)
+            revision.notices += numbering.why_skipped(name.prefix)
+        findings = project.derive(lint_records).report.findings
+        revision.may_reveal_errors = any(
+            it.rule == "adr/duplicate-number" and adr.path in it.involves for it in findings
+        )
+        _move(revision, adr.path, with_number(adr.path, chosen))
 
-    return _announced(revise(options, plan, dry_run=dry_run))
+    return _with_renames_staged(revise(options, plan, dry_run=dry_run))
+
+
+def attached_moves(before: Project, names: Mapping[str, str]) -> dict[str, str]:
+    """The moves of what goes with these records: translations, companions, checks and plans' summaries."""
+    shelf, found = before.derive(Shelf), summary_moves(before, names)
+    for old, new in names.items():
+        if old in shelf.adrs or old in shelf.named:
+            checks = (posixpath.splitext(old)[0] + suffix for suffix in _CHECKS_SUFFIXES)
+            attached = (*shelf.translations(old), *shelf.companions(old), *filter(before.tree.has, checks))
+            found.update((path, _attached_path(path, old, new)) for path in attached)
+    return {old: new for old, new in found.items() if old != new and old not in names}
+
+
+def _attached_path(path: str, old: str, new: str) -> str:
+    """Where a file goes when its record moves from `old` to `new`."""
+    name, number = posixpath.basename(path), it.number if (it := name_of(new)) else None
+    if name.startswith(stem(old)) and not name[len(stem(old))].isalnum():
+        name = stem(new) + name.removeprefix(stem(old))
+    elif number is not None and (own := name_of(name)) and own.digits:
+        name = with_number(name, number)
+    folder = posixpath.relpath(f"/{posixpath.dirname(path)}", f"/{posixpath.dirname(old)}")
+    return posixpath.normpath(posixpath.join(posixpath.dirname(new), folder, name))
+
+
+def update_references(moves: Moves) -> None:
+    """Rewrites all that points at the moved records, but for the baseline."""
+    revision = moves.revision
+    fixes = [
+        *plan_fixes(revision, moves.before, moves.names),
+        *path_fixes(moves),
+        *number_fixes(moves),
+        *anchor_fixes(revision.project, moves.names),
+    ]
+    revision.referrers.update(path if moves.made == "now" else moves.new_path(path) for path in moves.texts)
+    titles = list(_underlined_titles(revision, fixes))
+    revision.edit(fixes)
+    for path, line in titles:
+        refitted = syntax_of(path).refit(revision.document(path).lines, line)
+        revision.edit(Fix(path, Span(number, 0, LINE_END), text) for number, text in refitted.items())
+
+
+def _underlined_titles(revision: Revision, fixes: list[Fix]) -> Iterator[tuple[str, int]]:
+    """The headings that the fixes may make too long for their underlines."""
+    edited = {(fix.path, fix.span.line) for fix in fixes}
+    for path in dict.fromkeys(path for path, _ in edited):
+        if markup_of(path) not in (None, "markdown"):
+            with suppress(UsageError):  # a malformed document has no headings to fit
+                yield from ((path, it.line) for it in revision.document(path).sections if (path, it.line) in edited)
 
 
 def _record_at(project: Project, path: str) -> str:
-    """One that the config excludes is a record all the same."""
+    """The record's path as the tree spells it. One that the config excludes is a record too."""
     placed = (it for kind in CATALOGUE.kinds for it in project.found[kind.name] if kind.may_be_record(it))
     known = {path_key(it): it for it in (*filter(project.territory.excludes, placed), *project.records)}
     if reading := project.unreadable.get(path):
@@ -75,7 +127,7 @@ def _record_at(project: Project, path: str) -> str:
 
 
 def _target(root: str, old: str, source: str, new: str) -> str:
-    """It is taken from where `old` was: from here, or from the root."""
+    """The new path from the root. Like `old`, `new` is relative to the working folder or else to the root."""
     is_from_here = os.path.lexists(old) and is_within(os.path.realpath(os.path.dirname(os.path.abspath(old))), root)
     full = os.path.abspath(os.path.join("" if is_from_here else root, new))
     if new.endswith(("/", os.sep)) or os.path.isdir(full):
@@ -85,52 +137,36 @@ def _target(root: str, old: str, source: str, new: str) -> str:
         raise UsageError(say("{path} leads out of the root {root}; nothing was written", path=new, root=root))
     if target == source:
         raise UsageError(say("{path} exists already; nothing was written", path=target))
-    if not target.isprintable() or not set(target).isdisjoint('"<>|*?#'):
+    if not target.isprintable() or not set(target).isdisjoint('"<>|*?#:'):
         raise UsageError(say("{path} holds a character that a link or some system cannot take", path=target))
     return target
 
 
-def _move(revision: Revision, old: str, new: str, *, may_reveal: bool) -> None:
-    """`may_reveal`: telling two records apart can show faults that their shared number hid."""
+def _move(revision: Revision, old: str, new: str) -> None:
     before = revision.project
-    names = {old: new, **summary_moves(before, {old: new})}
-    outcome = judged(before)
+    names = {old: new, **attached_moves(before, {old: new})}
+    if old in before.derive(Shelf).named:
+        Numbering(before, posixpath.dirname(new)).refuse_taken(old, new, {*names, *names.values()})
     for source, target in names.items():
         revision.move(source, target)
-    follow(Moves(revision, before, names))
+    update_references(Moves(revision, before, names))
     record = before.records.get(old)
     if markup_of(old) != markup_of(new) or (record and type(revision.project.records.get(new)) is not type(record)):
         raise UsageError(say("{path} would not be read as the record that it is; nothing was written", path=new))
-    brought = settle(revision, names, outcome)
-    if not (may_reveal and outcome.report.summary.errors):
-        refuse_errors(brought)
-    leave_findings(revision, brought)
-    _leave_links(revision, old)
-    _tell_of_unsearched(revision, before)
+    _list_symlinks(revision, old)
 
 
-def _leave_links(revision: Revision, old: str) -> None:
+def _list_symlinks(revision: Revision, old: str) -> None:
     project = revision.original
     root = project.tree.root
     for path in project.tree.files:
-        if is_link(project, path) and os.path.realpath(os.path.join(root, path)) == os.path.normpath(f"{root}/{old}"):
+        if is_symlink(project, path) and os.path.realpath(os.path.join(root, path)) == os.path.normpath(
+            f"{root}/{old}"
+        ):
             revision.leave(path, 1, say("is a symbolic link to {name}", name=old))
 
 
-def _tell_of_unsearched(revision: Revision, before: Project) -> None:
-    unsearched = [path for path, why in before.derive(Citations).passed_over.items() if why != "binary"]
-    if unsearched:
-        revision.notices.append(
-            count(
-                len(unsearched),
-                "{n} file is too large or cannot be read, and was not searched: {paths}",
-                "{n} files are too large or cannot be read, and were not searched: {paths}",
-                paths=listing(unsearched),
-            )
-        )
-
-
-def _announced(changed: Changed) -> Changed:
+def _with_renames_staged(changed: Changed) -> Changed:
     """Stages the renames and none of the edits, as `git mv` does, so that `git commit -a` is no deletion."""
     if not changed.dry_run and (git := Git.around(changed.root)):
         with suppress(GitError):  # the files are right; `git add` does the same

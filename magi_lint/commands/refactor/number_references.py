@@ -1,190 +1,277 @@
-"""An ADR's new number goes into its title and front matter, and into the citations that surely mean it."""
+"""Write an ADR's new number into its title and front matter, and into the citations that surely mean it."""
 
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from magi_lint.base.language import listing, say
 from magi_lint.base.span import Span
-from magi_lint.code.citations import Citations, Resolver, citations_in
-from magi_lint.code.record_index import RecordIndex
-from magi_lint.commands.refactor.moves import Moves
+from magi_lint.code.citations import Citations
+from magi_lint.code.comments import is_document
+from magi_lint.code.record_index import RecordFolders, RecordIndex, id_of
+from magi_lint.commands.refactor.moves import Moves, old_number_needle
 from magi_lint.commands.refactor.numbering import padded
-from magi_lint.commands.refactor.occurrences import Text, read_texts
-from magi_lint.commands.refactor.renames import renames
+from magi_lint.commands.refactor.occurrences import Text, link_target, overlap
+from magi_lint.commands.refactor.renames import find_renames
 from magi_lint.core.finding import Fix
+from magi_lint.kinds.adr.names import name_of, stem
 from magi_lint.kinds.adr.shelf import Shelf
-from magi_lint.kinds.plans.ids import id_of
 from magi_lint.kinds.plans.model import Plan
-from magi_lint.repository.provenance import files_beside, writers_of_lines
+from magi_lint.repository import provenance
 
 
 class _Cited(NamedTuple):
+    """A citation by number that may mean the record."""
+
     path: str
     digits: Span
+    #: Every record that it may mean.
     records: tuple[str, ...]
+    written: str = ""
+    is_doubtful: bool = False
 
 
 def number_fixes(moves: Moves) -> Iterator[Fix]:
-    for old, new in moves.names.items():
-        was, now = id_of(old), id_of(new)
-        if old in moves.before.derive(Shelf).named and was and now and was.number != now.number:
-            yield from _Renumbering(moves, old, was.number, now.number).fixes()
+    for record in moves.renumbered:
+        yield from _Renumbering(moves, record).fixes()
 
 
 class _Renumbering:
-    def __init__(self, moves: Moves, record: str, old: int, new: int) -> None:
+    def __init__(self, moves: Moves, record: str) -> None:
+        was, now = name_of(record), name_of(moves.new_path(record))
+        assert was is not None
+        assert now is not None
         self._moves = moves
         self._record = record
-        self._new = new
+        self._shelf = moves.before.derive(Shelf)
+        self._history = _NumberHistory(moves, record)
+        self._new = int(now.digits)
+        old = int(was.digits)
         self._digits = re.compile(rf"(?<![0-9])0*{old}(?![0-9])")
         # As `3. Title`, `[0003]` and `| 3 |` start; and not `3 ways`, `3rd` or `3.1`.
         self._leading = re.compile(rf"(?i)[\W_]*(?:adr\W?)?(0+{old}(?![0-9])|{old}(?=$| ?[^\w\s](?!\d)))")
-        self._shelf = moves.before.derive(Shelf)
-        self._texts = dict(moves.texts)
-        self._writers = cache(self._blame)
-        self._holders = cache(self._holders_at)
+        self._needle = re.compile(old_number_needle(record, moves.new_path(record)) or "")
 
     def fixes(self) -> Iterator[Fix]:
-        rivals = [adr for adr in self._shelf.adrs.values() if id_of(adr.path) == id_of(self._record)]
-        # Digits that are known to stand for one record: its own, and those that label a link to it.
-        own = ((adr.path, number.span) for adr in rivals for number in adr.stated_numbers if number.span)
-        known = {(path, span): path for path, span in own if self._digits.fullmatch(self._at(path, span))}
-        # What a symbolic link holds is met under its target's name.
-        citations = list({it[:2]: it for it in self._citations() if self._text(it.path).text}.values())
-        for path in dict.fromkeys((*self._moves.texts, *(cited.path for cited in citations))):
-            known.update(((path, span), target) for span, target in self._labels(self._text(path), citations))
+        citations = {it[:2]: it for it in (*self._in_fields(), *self._in_texts()) if it.path in self._moves.texts}
+        known = dict(self._own_numbers())
+        for text in self._moves.texts.values():
+            known.update(((text.path, span), target) for span, target in self._in_links(text))
         for (path, span), target in known.items():
-            if self._moves.moved(target) == self._record and self._moves.is_own(path):
+            if self._is_record(target) and self._moves.is_own(path):
                 yield self._fix(path, span)
-        for cited in citations:
-            if cited[:2] not in known and self._means_it(cited):
+        doubts = list(self._other_occurrences({*known, *citations}))
+        names_in_code = {word for path, _, word in doubts if not is_document(path)}
+        for place, cited in citations.items():
+            if place not in known and self._means_record(cited, names_in_code):
                 yield self._fix(cited.path, cited.digits)
+        for path, line, word in doubts:
+            self._moves.leave(path, line, say("{text} may mean {name}", text=word, name=self._record))
         self._leave_captured()
 
-    def _leave_captured(self) -> None:
-        """A citation of the new number meant a record of a farther folder, and would now mean this one."""
-        moves, new_path = self._moves, self._moves.now(self._record)
-        if moves.made != "now":
-            return
-        before, cited = moves.before.derive(Resolver), id_of(new_path)
-        after = RecordIndex(before.folders, [*before.folders.records, new_path])
-        for it in moves.before.derive(Citations).living:
-            is_captured = it.id == cited and it.id and it.records and new_path in after.nearest(it.id, it.path)
-            if is_captured and self._record not in it.records:
-                reason = say(
-                    "{name} meant {path}, and is now this record's id too", name=it.written, path=it.records[0]
-                )
-                moves.leave(it.path, it.span.line, reason)
-
-    def _text(self, path: str) -> Text:
-        if path not in self._texts:
-            self._texts[path] = next(read_texts(self._moves.before, [path]), Text(path, "", [], []))
-        return self._texts[path]
-
-    def _at(self, path: str, span: Span) -> str:
-        return "".join(self._text(path).lines[span.line - 1 : span.line])[span.start : span.end]
+    def _is_record(self, path: str) -> bool:
+        """Whether it is the record, or a translation or companion that moves with it."""
+        moved = self._moves.moved(path)
+        return moved is not None and self._record in (moved, self._shelf.original(moved))
 
     def _fix(self, path: str, span: Span) -> Fix:
-        return self._moves.fix(path, span, padded(self._new, self._at(path, span)))
+        return self._moves.fix(path, span, padded(self._new, self._moves.texts[path].at(span)))
 
-    def _citations(self) -> Iterator[_Cited]:
-        project = self._moves.before
-        found = project.derive(Citations).of_record(self._record)
-        for text in read_texts(project, project.tree.git.untracked_files() if project.tree.git else ()):
-            found += (it for it in citations_in(project, text.path, text.text) if self._record in it.records)
-        yield from (
-            _Cited(it.path, it.digits, it.records) for it in found if it.digits and it.is_prose and not it.is_doubtful
-        )
-        # In a field or an index, a bare number is a citation too.
-        adrs = self._shelf.adrs.values()
+    def _own_numbers(self) -> Iterator[tuple[tuple[str, Span], str]]:
+        """The number as each file that has it states it in its own title and front matter."""
+        for path, text in self._moves.texts.items():
+            reading = self._moves.before.readings.get(path)
+            if path in self._shelf.named and reading and id_of(path) == id_of(self._record):
+                for number in getattr(reading.record, "stated_numbers", ()):
+                    if number.span and self._digits.fullmatch(text.at(number.span)):
+                        yield (path, number.span), path
+
+    def _in_texts(self) -> Iterator[_Cited]:
+        for text in self._moves.texts.values():
+            for it in self._moves.citations(text):
+                if it.digits and self._record in it.records:
+                    yield _Cited(text.path, it.digits, it.records, it.written, it.is_doubtful)
+
+    def _in_fields(self) -> Iterator[_Cited]:
+        """In a field or an index, a bare number is a citation too."""
+        adrs, indexes = self._shelf.adrs.values(), self._shelf.indexes
         references = [(adr.path, it, "field") for adr in adrs for it in adr.bare_numbers]
         references += [(adr.path, it.reference, it.kind) for adr in adrs for it in adr.relations]
-        references += [
-            (path, it.reference, "cites") for path, index in self._shelf.indexes.items() for it in index.entries
-        ]
+        references += [(path, it.reference, "cites") for path, index in indexes.items() for it in index.entries]
         for path, reference, kind in references:
             records = tuple(self._shelf.resolve(reference, path))
             # A record does not supersede itself, but it may well speak of itself.
             records += (path,) * (path not in records and id_of(path) == id_of(self._record) and kind == "cites")
-            if self._record in records and reference.path is None and (span := reference.span):
-                if digits := self._digits.search(self._at(path, span)):
+            text, span = self._moves.texts.get(path), reference.span
+            if self._record in records and reference.path is None and text and span:
+                if digits := self._digits.search(text.at(span)):
                     yield _Cited(path, span.part(*digits.span()), records)
 
-    def _labels(self, text: Text, citations: list[_Cited]) -> Iterator[tuple[Span, str]]:
-        """The old number in a link's text, or at the head of an index's row, with where the link leads."""
-        labels = []
+    def _in_links(self, text: Text) -> Iterator[tuple[Span, str]]:
+        """The old number where a link's target tells which record it means, with that target."""
+        ids = [it.digits for it in self._moves.citations(text) if it.digits and self._record in it.records]
+        for span, target in self._labels(text):
+            if found := self._leading.match(text.at(span).rstrip()):
+                yield span.part(*found.span(1)), target
+            elif id_of(target) == id_of(self._record):
+                yield from ((digits, target) for digits in ids if overlap(digits, span))
+        for link in text.links:
+            if linked := link_target(self._moves.before, link):
+                file, _, anchor = link.written.partition("#")
+                # A file name changes as a whole or not at all.
+                yield from ((digits, "") for digits in ids if overlap(digits, link.span.part(0, len(file))))
+                # The title's anchor starts with the number.
+                if (found := self._digits.match(anchor)) and self._is_title_anchor(anchor[found.end() :], linked):
+                    yield link.span.part(len(file) + 1, len(file) + 1 + found.end()), linked
+
+    def _is_title_anchor(self, rest: str, target: str) -> bool:
+        adr = self._shelf.adrs.get(target)
+        title = adr.title.text if adr and adr.title and adr.stated_numbers else None
+        return title is not None and re.sub(r"\W", "", rest.lower()) == re.sub(r"\W", "", title.lower())
+
+    def _labels(self, text: Text) -> Iterator[tuple[Span, str]]:
+        """The text of each link to an ADR, and the head of each row of an index, with the ADR."""
         for link in text.links:
             line = text.lines[link.line - 1]
             start = line.rfind(link.label, 0, link.span.start)
             start = start if start >= 0 else line.find(link.label, link.span.end)
-            if link.label and start >= 0 and (target := self._moves.target_of(link)) in self._shelf.named:
-                labels.append((Span(link.line, start, start + len(link.label)), target))
+            if link.label and start >= 0 and (target := link_target(self._moves.before, link)) in self._shelf.named:
+                yield Span(link.line, start, start + len(link.label)), str(target)
         index = self._shelf.indexes.get(text.path)
         for entry in index.entries if index else ():
-            if entry.reference.path and (target := self._shelf.at(entry.reference.path)):
-                head = re.match(r"\s*(?:\d+[.)] +|\|)?([^|\[]*)", text.lines[entry.reference.line - 1])
-                labels += [(Span(entry.reference.line, *head.span(1)), target)] if head else []
-        own = [cited.digits for cited in citations if cited.path == text.path]
-        for span, target in labels:
-            if found := self._leading.match(self._at(text.path, span).rstrip()):
-                yield span.part(*found.span(1)), target
-            elif id_of(target) == id_of(self._record):
-                inside = (it for it in own if it.line == span.line and span.start <= it.start < span.end)
-                yield from ((digits, target) for digits in inside)
+            if entry.reference.path and (listed := self._shelf.at(entry.reference.path)):
+                if head := re.match(r"\s*(?:\d+[.)] +|\|)?([^|\[]*)", text.lines[entry.reference.line - 1]):
+                    yield Span(entry.reference.line, *head.span(1)), listed
 
-    def _means_it(self, cited: _Cited) -> bool:
-        moves, line, written = self._moves, cited.digits.line, self._at(cited.path, cited.digits)
-        # A log's or a debate's path to a record is history, but its number would come to mean another decision.
+    def _means_record(self, cited: _Cited, names_in_code: set[str]) -> bool:
+        """Whether to rewrite a citation. If not, it is listed, unless git shows that it means another record."""
+        moves, digits = self._moves, self._moves.texts[cited.path].at(cited.digits)
+        # A path in a log or a debate is history, but its number would come to mean another decision.
         record = moves.before.records.get(cited.path)
         if not moves.is_living(cited.path) and (record is None or isinstance(record, Plan)):
-            reason = say("cites the number {n}, but is an account of the past, test data or excluded", n=written)
-            moves.leave(cited.path, line, reason)
-            return False
-        if len(cited.records) == 1 and self._is_surely_old(cited):
-            return True
-        commit = self._writers(cited.path).get(line)
-        holders = self._holders(commit) if commit and not self._may_be_mended(cited.path) else set()
-        if len(holders) == 1 and (holders == {self._record} or holders <= set(cited.records)):
-            return holders == {self._record}
-        if commit or moves.made == "now":
-            moves.leave(
-                cited.path, line, say("the number {n} may mean {paths}", n=written, paths=listing(cited.records))
-            )
+            reason = say("cites the number {n}, but is an account of the past, test data or excluded", n=digits)
+        elif cited.is_doubtful:
+            reason = say("{text} may be another project's", text=cited.written)
+        elif cited.written.isidentifier() and cited.written in names_in_code:
+            reason = say("{text} is also a name in the code", text=cited.written)
+        elif meant := self._history.record_meant(cited):
+            return meant == self._record
+        else:
+            reason = say("the number {n} may mean {paths}", n=digits, paths=listing(cited.records))
+        moves.leave(cited.path, cited.digits.line, reason)
         return False
 
-    def _is_surely_old(self, cited: _Cited) -> bool:
-        """Whether the line cannot have been written with the new numbers in view."""
-        if self._moves.made != "staged":
-            return self._moves.made == "now"
-        return not self._is_reused
+    def _other_occurrences(self, settled: set[tuple[str, Span]]) -> Iterator[tuple[str, int, str]]:
+        """The path, line and text of whatever else might mean the number."""
+        by_line: dict[tuple[str, int], list[Span]] = {}
+        for path, span in settled:
+            by_line.setdefault((path, span.line), []).append(span)
+        # A record's file name is dealt with as a path.
+        names = [stem(path) for path in self._shelf.named if id_of(path) == id_of(self._record)]
+        names = [
+            name[name.rindex(found[0], 0, found.end()) :] for name in names if (found := self._digits.search(name))
+        ]
+        file_names = tuple(name for name in names if not name.isdigit())
+        for text in self._moves.texts.values():
+            for it in self._moves.citations(text):
+                if it.records:
+                    by_line.setdefault((text.path, it.span.line), []).append(it.span)
+            for link in text.links:
+                if link_target(self._moves.before, link):
+                    file = link.span.part(0, len(link.written.partition("#")[0]))
+                    by_line.setdefault((text.path, link.line), []).append(file)
+            for line, found in text.matches(self._needle):
+                span = Span(line, *found.span(found.lastindex or 0))
+                is_settled = any(overlap(span, other) for other in by_line.get((text.path, line), ()))
+                is_noise = not text.is_editable and not found[0].startswith(("ADR-", "adr-", "ADR "))
+                if not (is_settled or is_noise or found.string.startswith(file_names, span.start)):
+                    yield text.path, line, _whole_word(found)
 
-    @cached_property
-    def _is_reused(self) -> bool:
-        return any(id_of(new) == id_of(self._record) for new in self._moves.names.values())
+    def _leave_captured(self) -> None:
+        """Lists the citations of the new number that meant a farther folder's record, and would now mean this one."""
+        moves, new_path = self._moves, self._moves.new_path(self._record)
+        if moves.made != "now" or (new_id := id_of(new_path)) is None:
+            return
+        folders = moves.before.derive(RecordFolders)
+        after = RecordIndex(folders, [*folders.records, new_path])
+        for other in after.holders(new_id):
+            for it in moves.before.derive(Citations).of_record(other) if other != new_path else ():
+                if it.id == new_id and moves.is_living(it.path) and new_path in after.nearest(new_id, it.path):
+                    reason = say("{name} meant {path}, and is now this record's id too", name=it.written, path=other)
+                    moves.leave(it.path, it.span.line, reason)
 
-    def _may_be_mended(self, path: str) -> bool:
-        """Where another record took the number, a line that was mended may read as its neighbour did, and fool git."""
-        if self._moves.made != "staged" or not self._is_reused:
+
+def _whole_word(found: re.Match[str]) -> str:
+    """A match, with the rest of the identifier that it lies in."""
+    before, after = found.string[max(found.start() - 40, 0) : found.start()], found.string[found.end() :][:40]
+    return re.split(r"(?a)\W", before)[-1] + found[0] + re.split(r"(?a)\W", after)[0]
+
+
+class _NumberHistory:
+    """Asks git which record a line's number meant when the line was written."""
+
+    def __init__(self, moves: Moves, record: str) -> None:
+        git = moves.before.tree.git
+        self._git = git.offline if git else None
+        self._moves = moves
+        self._record = record
+        self._blame = cache(self._blame_file)
+        self._holders = cache(self._holders_at)
+        self._sides = cache(self._merged_sides)
+
+    def record_meant(self, cited: _Cited) -> str | None:
+        if len(cited.records) == 1 and self._moves.made == "now":
+            return self._record
+        commit = self._blame(cited.path).get(cited.digits.line)
+        if self._git is None or commit is None or self._may_be_updated(cited.path):
+            return None
+        holders = self._holders(commit, cited.records)
+        if len(cited.records) == 1:
+            is_old = holders == {self._record} or (self._moves.made == "staged" and not holders)
+            return self._record if is_old else None
+        # That a commit held only one of the two proves nothing: a rebase puts it on top of the other.
+        added = holders.difference(*(self._holders(it, cited.records) for it in provenance.parents(self._git, commit)))
+        meant = added or {record for record, side in self._sides(cited.records) if commit in side}
+        return next(iter(meant)) if len(meant) == 1 and meant <= set(cited.records) else None
+
+    def _merged_sides(self, records: Sequence[str]) -> list[tuple[str, set[str]]]:
+        """For the merge in which the records met: each record, with the commits of its side."""
+        assert self._git is not None
+        sides = []
+        for parents in provenance.merges_of(self._git, [*records, *map(self._moves.new_path, records)]):
+            holders = [self._holders(parent, records) for parent in parents]
+            if all(len(it) == 1 for it in holders) and len(set().union(*holders)) == len(parents):
+                for parent, (record,) in zip(parents, holders, strict=True):
+                    sides.append((record, provenance.commits_only_in(self._git, parent, parents)))
+        return sides
+
+    def _may_be_updated(self, path: str) -> bool:
+        """After a shift of numbers, a line that was updated may read as its neighbour did, and fool `git blame`."""
+        moves = self._moves
+        if moves.made != "staged" or id_of(self._record) not in map(id_of, moves.names.values()):
             return False
-        return any(line and n not in self._writers(path) for n, line in enumerate(self._text(path).lines, 1))
+        return any(line and n not in self._blame(path) for n, line in enumerate(moves.texts[path].lines, 1))
 
-    def _blame(self, path: str) -> dict[int, str]:
-        git, revision = self._moves.before.tree.git, self._moves.revision
-        if git is None:
+    def _blame_file(self, path: str) -> dict[int, str]:
+        moves = self._moves
+        if self._git is None:
             return {}
-        name = self._moves.now(path) if self._moves.made == "committed" else path
-        return writers_of_lines(git.offline, name, revision.read(self._moves.now(path)))
+        committed_name = moves.new_path(path) if moves.made == "committed" else path
+        return provenance.blame(self._git, committed_name, moves.revision.on_disk(moves.new_path(path)))
 
     @cached_property
     def _later_names(self) -> dict[str, str]:
-        """Each former name of a record, with its name in the project before the moves."""
+        """Each former name of a record, with its name just before the moves."""
         earlier = {new: old for old, new in self._moves.names.items()}
-        return {it.old: earlier.get(it.new, it.new) for it in renames(self._moves.revision.original) if it.is_sure}
+        renames = self._moves.revision.original.derive(find_renames)
+        return {it.old: earlier.get(it.new, it.new) for it in renames if it.is_sure}
 
-    def _holders_at(self, commit: str) -> set[str]:
-        """The records that had the number in a commit."""
-        git = self._moves.before.tree.git
-        files = files_beside(git.offline, commit, self._record) if git else []
-        return {self._later_names.get(path, path) for path in files if id_of(path) == id_of(self._record)}
+    def _holders_at(self, commit: str, records: Sequence[str]) -> set[str]:
+        """The records that had the number in a commit, in the folders of `records`."""
+        assert self._git is not None
+        folders = set(map(posixpath.dirname, records))
+        files = (path for folder in folders for path in provenance.files_in(self._git, commit, folder))
+        holders = (self._later_names.get(path, path) for path in files if id_of(path) == id_of(self._record))
+        return set(map(self._moves.before.derive(Shelf).original, holders))

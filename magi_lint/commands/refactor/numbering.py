@@ -1,102 +1,155 @@
-"""Which numbers are taken, here and on the other branches."""
+"""Find an ADR by its number, and the numbers that are free."""
 
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import listing, say
-from magi_lint.base.paths import tidy
+from magi_lint.base.paths import is_markup, is_under, tidy
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.shelf import Shelf
-from magi_lint.repository.provenance import files_on_branches
+from magi_lint.repository.git import GitError
+from magi_lint.repository.provenance import files_ever_under, files_on_branches
 from magi_lint.repository.root import relative_to
 
 _ARCHIVES = ("archive", "archived", "deprecated", "rejected", "superseded")
+_OTHER_DOCUMENTS = (".org", ".txt", ".html", ".pdf", ".doc", ".docx", ".odt", ".tex", ".typ")
 _MOST_DIGITS = 7
+_FIRST_YEAR = 1900
 
 
-class Taken(NamedTuple):
+class NumberedFile(NamedTuple):
     path: str
     name: names.Name
-    #: Empty for a file that is here.
-    branch: str
+    #: Empty for a file in the work tree.
+    branch: str = ""
+    #: Only history has it.
+    is_gone: bool = False
 
 
 def live_folder(folder: str) -> str:
-    """An archive shares its numbers with the folder above, and takes no new record."""
+    """The folder above an archive, which takes no new record; any other folder itself."""
     above, _, name = folder.rpartition("/")
     return above if name.lower() in _ARCHIVES else folder
 
 
-def taken_in(project: Project, folder: str) -> list[Taken]:
-    """Those that are here come first."""
-    folder, git = live_folder(folder), project.tree.git
-    here = dict.fromkeys(project.derive(Shelf).named, "")
-    elsewhere = files_on_branches(git, folder) if git else {}
-    return [
-        Taken(path, name, branch)
-        for path, branch in (here | elsewhere | here).items()
-        if live_folder(posixpath.dirname(path)) == folder and (name := names.name_of(path))
-    ]
+class Numbering:
+    """The numbers of one ADR folder and its sub-folders: in any format, now and before, on any branch."""
+
+    def __init__(self, project: Project, folder: str) -> None:
+        self._project = project
+        self._folder = live_folder(folder)
+        homes = [home for home in names.folders(project.tree, project.config) if is_under(self._folder, home)]
+        #: Records that lie among other documents have no folder of their own, and no sub-folders.
+        self._is_loose = not homes or homes == ["."]
+        self._top = self._folder if self._is_loose else max(homes, key=len)
+        self._separate = self._numbered_separately()
+        known = {*project.derive(Shelf).named, *project.tree.files}
+        #: Those of the work tree come first.
+        self.files = list(self._numbered(known))
+        if git := project.tree.git:
+            branches = files_on_branches(git.offline, self._top)
+            self.files += (it._replace(branch=branches[it.path]) for it in self._numbered(branches.keys() - known))
+            with suppress(GitError):  # a partial clone may lack old trees
+                past = set(files_ever_under(git.offline, self._top)).difference(known, branches)
+                self.files += (it._replace(is_gone=True) for it in self._numbered(past))
+
+    def _numbered(self, paths: Iterable[str]) -> Iterator[NumberedFile]:
+        for path in sorted(paths):
+            if self._shares_numbers(path) and (name := _name_in_any_format(path, self._top)):
+                if not self._is_loose or "adr" in name.prefix.lower() or path in self._project.derive(Shelf).named:
+                    yield NumberedFile(path, name)
+
+    def _shares_numbers(self, path: str) -> bool:
+        folder = live_folder(posixpath.dirname(path))
+        return folder == self._top if self._is_loose else is_under(path, self._top) and folder not in self._separate
+
+    def _numbered_separately(self) -> set[str]:
+        """The folders beside or above this one that use some of its numbers for other records."""
+        records = [(live_folder(it.folder), it) for it in self._project.derive(Shelf).adrs.values()]
+        own = {(it.series, it.number) for folder, it in records if folder == self._folder and it.number}
+        clashing = {folder for folder, it in records if (it.series, it.number) in own}
+        return {folder for folder in clashing if not is_under(folder, self._folder)}
+
+    def _last(self, prefix: str) -> NumberedFile | None:
+        series = names.series_key(prefix)
+        alike = (it for it in self.files if it.name.digits and names.series_key(it.name.prefix) == series)
+        return max(alike, key=lambda it: it.name.number or 0, default=None)
+
+    def next_number(self, prefix: str) -> int:
+        return 1 + ((last.name.number or 0) if (last := self._last(prefix)) else 0)
+
+    def why_skipped(self, prefix: str) -> Iterator[str]:
+        """A notice, if the next number is not the one that the folder's records suggest."""
+        if (last := self._last(prefix)) is None:
+            return
+        if last.branch:
+            yield say("{branch} has the number {number} already.", branch=last.branch, number=last.name.number)
+        elif last.is_gone:
+            yield say("{path} once had the number {number}.", path=last.path, number=last.name.number)
+
+    def refuse_taken(self, old: str, new: str, moving: Collection[str]) -> None:
+        """Raises if a record would come to a number that another has. One that only history has may be asked for."""
+        before, after = names.name_of(old), names.name_of(new)
+        if before is None or after is None or after.number is None:
+            return
+        if self._shares_numbers(old) and (before.series, before.number) == (after.series, after.number):
+            return
+        for other in self.files:
+            is_same = (other.name.series, other.name.number) == (after.series, after.number)
+            # A branch may have this very record under the number.
+            if is_same and is_markup(other.path) and not other.is_gone and other.path not in moving:
+                place = f"{other.branch}:{other.path}" if other.branch else other.path
+                message = say("the number {n} is taken by {path}; nothing was written", n=after.number, path=place)
+                raise UsageError(message)
 
 
-def next_number(taken: list[Taken], prefix: str) -> int:
-    return 1 + max((it.name.number or 0 for it in _of_series(taken, prefix)), default=0)
-
-
-def _of_series(taken: list[Taken], prefix: str) -> Iterator[Taken]:
-    return (it for it in taken if it.name.digits and names.series_key(it.name.prefix) == names.series_key(prefix))
-
-
-def tell_of_skipped(taken: list[Taken], prefix: str) -> Iterator[str]:
-    """Why the next number is not the one that the folder suggests."""
-    last = max(_of_series(taken, prefix), key=lambda it: it.name.number or 0, default=None)
-    if last and last.branch:
-        yield say("{branch} has the number {number} already.", branch=last.branch, number=last.name.number)
+def _name_in_any_format(path: str, top: str) -> names.Name | None:
+    """The id of a record in any format, or of one that is a folder. `404.png` and `2024-plan.pdf` have none."""
+    if is_markup(path) and not names.is_index(path):
+        return names.name_of(path)
+    for part in path.removeprefix(f"{top}/").split("/"):
+        name = names.name_of(f"{names.stem(part)}.md")
+        if name and name.digits and (name.prefix or name.digits.startswith("0")):
+            return name
+        if name and part.lower().endswith(_OTHER_DOCUMENTS) and (name.number or _FIRST_YEAR) < _FIRST_YEAR:
+            return name
+    return None
 
 
 def padded(number: int, like: str) -> str:
-    return str(number).zfill(len(like) if like.startswith("0") else 1)
+    """A number with the leading zeros and the character width of `like`."""
+    digits = str(number).zfill(len(like) if like.startswith(("0", "０")) else 1)
+    return digits if like.isascii() else digits.translate(str.maketrans("0123456789", "０１２３４５６７８９"))
 
 
-def with_number(path: str, name: names.Name, number: int) -> str:
-    folder, file = posixpath.split(path)
+def with_number(path: str, number: int) -> str:
+    """The path with another number in its file name."""
+    (folder, file), name = posixpath.split(path), names.name_of(path)
+    assert name is not None
     # A year may stand before the number, and hold the same digits.
     start = next(run.start() for run in re.finditer(r"\d+", file) if run[0] == name.digits)
     return posixpath.join(folder, file[:start] + padded(number, name.digits) + file[start + len(name.digits) :])
 
 
-def refuse_taken(project: Project, old: str, new: str) -> None:
-    """For a record that comes to a new number, or to another folder's numbers."""
-    before, after = names.name_of(old), names.name_of(new)
-    folder = live_folder(posixpath.dirname(new))
-    if before is None or after is None or after.number is None:
-        return
-    if (live_folder(posixpath.dirname(old)), before.series, before.number) == (folder, after.series, after.number):
-        return
-    for other in taken_in(project, folder):
-        # A branch that has this very record under the number is no rival.
-        if (other.name.series, other.name.number) == (after.series, after.number) and other.path != new:
-            place = f"{other.branch}:{other.path}" if other.branch else other.path
-            raise UsageError(say("the number {n} is taken by {path}; nothing was written", n=after.number, path=place))
-
-
-def adr_called(project: Project, given: str, folder: str | None = None) -> Adr:
-    """By its path, number, id or file name."""
+def find_adr(project: Project, given: str, folder: str | None = None) -> Adr:
+    """The ADR that the user means by a path, number, id or file name. A translation gives its original."""
     shelf = project.derive(Shelf)
     if os.path.isfile(given) and (path := shelf.at(relative_to(project.tree.root, given))) in shelf.adrs:
-        return shelf.adrs[path]
+        return shelf.adrs.get(shelf.original(path), shelf.adrs[path])
     prefix = given.rstrip("0123456789")
     digits = given[len(prefix) :]
     numbered = shelf.by_number.get(int(digits), []) if 0 < len(digits) <= _MOST_DIGITS else []
     series = names.series_key(prefix)
     found = [it for it in numbered if shelf.named[it].series == series] or ([] if series else numbered)
     found += [it for it in shelf.named if tidy(given) in (it, names.stem(it), posixpath.basename(it))]
+    found = [shelf.original(it) for it in [it for it in found if not project.is_inherited(it)] or found]
     found = list(dict.fromkeys([it for it in found if folder and posixpath.dirname(it) == tidy(folder)] or found))
     if len(found) > 1:
         raise UsageError(say("{name} could be {paths}; give the path", name=given, paths=listing(found)))

@@ -1,68 +1,81 @@
-"""Links and citations by path follow a record, and its own links follow it to another folder."""
+"""Rewrite the links and paths that point at a moved record, and its own links if it changes folder."""
 
+import json
 import posixpath
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import quote
 
 from magi_lint.base.language import say
-from magi_lint.base.paths import leaves_root, path_key
+from magi_lint.base.paths import is_markup, leaves_root, path_key
+from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import Span
-from magi_lint.code.citations import citations_in, retargeted
+from magi_lint.code.citations import retargeted
+from magi_lint.code.comments import is_document
 from magi_lint.commands.refactor.moves import Moves
-from magi_lint.commands.refactor.occurrences import Text
+from magi_lint.commands.refactor.occurrences import Text, link_target, overlap
 from magi_lint.core.finding import Fix
 from magi_lint.kinds.adr.names import stem
 from magi_lint.markup.links import Link, file_target, retarget
 
 #: `0003-queue` is a name without its suffix. `caching` is a word, and `ADR-0003` an id.
-_DISTINCTIVE = re.compile(r"\d[-_. ]*[^\W\d_]{2}|\d[-_][^\W\d_]")
+_DISTINCTIVE = unicode_pattern(r"\d[-_. ]*[^\W\d_]{2}|\d[-_][^\W\d_]")
 _LONGEST_FOLDER = 300
-_FOLDER_BEFORE = re.compile(r"[A-Za-z0-9_.:%~/\\-]*[/\\]$")
+_FOLDER_BEFORE = unicode_pattern(r"[A-Za-z0-9_.:%~/\\-]*[/\\]$")
 
-#: Where a record is named, its old path, and what to write there; None where it is not sure to be that record.
-_Mention = tuple[Span, str, str | None]
+
+class _Mention(NamedTuple):
+    """A moved record's path or name, outside a link."""
+
+    span: Span
+    record: str
+    #: None where it is not sure to mean that record.
+    new_text: str | None
 
 
 def path_fixes(moves: Moves) -> Iterator[Fix]:
     names = _Names(moves)
     for text in moves.texts.values():
+        is_moved = text.path in moves.names
         settled: dict[int, list[Span]] = {}
-        for link in text.links:
-            if (target := moves.target_of(link)) or (text.path in moves.names and _led_out(moves, link)):
-                settled.setdefault(link.line, []).append(link.span)
+        for link in text.links_and_paths(moves.before) if is_moved else text.links:
+            target = link_target(moves.before, link)
+            if target or (is_moved and _leads_out(moves, link)):
                 yield from _link_fix(moves, text.path, link, target or link.path)
-            elif moves.made != "now" and text.path in moves.names:
+            if target or (is_moved and (moves.made != "now" or _leads_out(moves, link))):
                 settled.setdefault(link.line, []).append(link.span)
-        for span, old, new_text in (*_citations(moves, text), *names.in_text(text)):
-            taken = settled.setdefault(span.line, [])
-            if not any(span.start < other.end and other.start < span.end for other in taken):
-                taken.append(span)
-                yield from _mention_fix(moves, text, span, old, new_text)
+        for mention in (*_citations(moves, text), *names.in_text(text)):
+            taken = settled.setdefault(mention.span.line, [])
+            if not any(overlap(mention.span, other) for other in taken):
+                taken.append(mention.span)
+                yield from _mention_fix(moves, text, mention)
 
 
-def _led_out(moves: Moves, link: Link) -> bool:
+def _leads_out(moves: Moves, link: Link) -> bool:
     """A link out of the root cannot be tried, so only a move of ours is known to have broken it."""
     return moves.made == "now" and leaves_root(link.path)
 
 
 def _link_fix(moves: Moves, source: str, link: Link, target: str) -> Iterator[Fix]:
-    old, new_source = moves.moved(target), moves.now(source)
+    old, new_source = moves.moved(target), moves.new_path(source)
     if old is None and (posixpath.dirname(source) == posixpath.dirname(new_source) or link.written.startswith("/")):
         return
-    leads_now = file_target(link.written, new_source)
-    if moves.made != "now" and leads_now and moves.revision.project.tree.exists(leads_now):
+    if _is_sound_already(moves, new_source, link.written):
         return
     if not moves.is_own(source):
         moves.leave(source, link.line, _not_living(target))
         return
-    # A site's build may find the target from another folder than the file's, so then only the name is changed.
-    aim = moves.now(old or target)
-    if target != link.path:
+    aim = moves.new_path(old or target)
+    if link.path.startswith(f"{target}:"):  # a line number follows
+        aim += link.path.removeprefix(target)
+    elif target != link.path:
+        # A site's build may find the target from another folder, or by another suffix, so only the move is applied.
         shift = posixpath.relpath(f"/{aim}", f"/{posixpath.dirname(target)}")
         aim = posixpath.normpath(posixpath.join(posixpath.dirname(link.path), posixpath.splitext(shift)[0]))
-        aim += posixpath.splitext(link.path)[1]
+        aim += "" if target.startswith(f"{link.path}.") else posixpath.splitext(link.path)[1]
     if (text := _retargeted(link, new_source, aim)) != link.written:
         # The anchor may hold the record's number, which has a fix of its own.
         anchor = "".join(link.written.partition("#")[1:])
@@ -70,10 +83,19 @@ def _link_fix(moves: Moves, source: str, link: Link, target: str) -> Iterator[Fi
         yield moves.fix(source, link.span._replace(end=link.span.end - kept), text[: len(text) - kept])
 
 
+def _is_sound_already(moves: Moves, source: str, written: str) -> bool:
+    """After a plain `git mv`, whether a relative path leads to a file from where it now stands."""
+    if moves.made == "now" or (path := file_target(written, source)) is None:
+        return False
+    return link_target(moves.revision.original, Link(Span(0, 0, 0), written, path)) is not None
+
+
 def _retargeted(link: Link, source: str, aim: str) -> str:
     """Under enough folders, a path that leaves the root is like any other."""
     above = "_/" * aim.count("../")
     file, *rest = re.split("([#?])", retarget(link, above + source, posixpath.normpath(above + aim)), maxsplit=1)
+    if not link.renders and link.written.startswith("../") and not file.startswith("."):
+        file = f"./{file}"  # outside a link, only the dot shows that a path is relative
     is_folder = re.split("[#?]", link.written)[0].endswith("/")
     return "".join([(".." if file == "./.." else file.rstrip("/")) + "/" * is_folder, *rest])
 
@@ -83,28 +105,33 @@ def _not_living(name: str) -> str:
 
 
 def _citations(moves: Moves, text: Text) -> Iterator[_Mention]:
-    for citation in citations_in(moves.before, text.path, text.text):
+    for citation in moves.citations(text):
         if old := moves.moved(citation.target):
-            line, span, new = text.lines[citation.span.line - 1], citation.span, moves.now(old)
+            line, span, new = text.lines[citation.span.line - 1], citation.span, moves.new_path(old)
             if line[: span.start].endswith("\\"):
                 continue  # the end of a Windows path
             is_from_here = posixpath.dirname(text.path) == posixpath.dirname(old)
-            if "/" not in citation.written and not is_from_here:
-                yield span, old, posixpath.basename(retargeted(citation, new))
+            if citation.is_doubtful:
+                yield _Mention(span, old, None)
+            elif "/" not in citation.written and not is_from_here:
+                yield _Mention(span, old, posixpath.basename(retargeted(citation, new)))
             else:
-                yield span, old, retargeted(citation._replace(path=moves.now(text.path)), new)
+                yield _Mention(span, old, retargeted(citation._replace(path=moves.new_path(text.path)), new))
 
 
-def _mention_fix(moves: Moves, text: Text, span: Span, old: str, new_text: str | None) -> Iterator[Fix]:
-    line, new = text.lines[span.line - 1], moves.now(old)
-    if new_text == line[span.start : span.end]:
+def _mention_fix(moves: Moves, text: Text, mention: _Mention) -> Iterator[Fix]:
+    span, old, new_text = mention
+    line, written, new = text.lines[span.line - 1], text.at(span), moves.new_path(old)
+    # A program may join a name that stays to a folder that does not.
+    if new_text == written and not (is_document(text.path) or moves.made != "now"):
+        new_text = None
+    if new_text == written or _is_sound_already(moves, moves.new_path(text.path), written):
         return
+    is_in_label = any(link.line == span.line and written in link.label for link in text.links)
     rest = line[: span.start] + " " + line[span.end :]
-    is_in_label = any(link.line == span.line and line[span.start : span.end] in link.label for link in text.links)
-    if moves.made != "now" and not is_in_label and (stem(new) if stem(new) != stem(old) else new) in rest:
-        return  # it tells of the move
-    if new_text is None:
-        moves.leave(text.path, span.line, say("may mean {name}", name=old))
+    tells_of_move = moves.made != "now" and not is_in_label and (stem(new) if stem(new) != stem(old) else new) in rest
+    if new_text is None or tells_of_move or not text.is_editable:
+        moves.leave(text.path, span.line, say("{text} may mean {name}", text=written, name=old))
     elif moves.is_living(text.path) or (is_in_label and moves.is_own(text.path)):
         yield moves.fix(text.path, span, new_text)
     else:
@@ -112,43 +139,45 @@ def _mention_fix(moves: Moves, text: Text, span: Span, old: str, new_text: str |
 
 
 class _Names:
-    """A record's name where it is no citation by path: without a suffix, with a space, or after backslashes."""
+    """Finds a record's name where it is no citation: without a suffix, with a space, escaped or after backslashes."""
 
     def __init__(self, moves: Moves) -> None:
         self._moves = moves
-        self._namesakes = Counter(path_key(stem(path)) for path in moves.before.tree.files)
+        self._namesakes = Counter(path_key(stem(path)) for path in moves.before.tree.files if is_markup(path))
         self._patterns = {old: self._pattern(old) for old in moves.names}
 
     @staticmethod
     def _pattern(old: str) -> re.Pattern[str]:
-        forms = "|".join(re.escape(unicodedata.normalize(form, stem(old))) for form in ("NFC", "NFD"))
+        spellings = [unicodedata.normalize(form, stem(old)) for form in ("NFC", "NFD")]
+        forms = "|".join(map(re.escape, dict.fromkeys([*spellings, quote(stem(old)), json.dumps(stem(old))[1:-1]])))
         ending = rf"(?P<suffix>{re.escape(posixpath.splitext(old)[1])})(?![A-Za-z0-9]|[-_.][A-Za-z0-9])"
         if _DISTINCTIVE.search(stem(old)):
             # Japanese prose runs on after an ASCII name; after a Japanese one, it may be more of the name.
             letter = "[A-Za-z0-9_]" if stem(old).isascii() else r"\w"
             ending += rf"|(?!{letter}|-|\.(?!html\b){letter})"
-        return re.compile(rf"(?<![A-Za-z0-9])(?<![A-Za-z0-9][-_.])(?:{forms})(?:{ending})")
+        return re.compile(rf"(?i)(?<![A-Za-z0-9])(?<![A-Za-z0-9][-_.])(?P<stem>{forms})(?:{ending})")
 
     def in_text(self, text: Text) -> Iterator[_Mention]:
         for old, pattern in self._patterns.items():
-            for number, line in enumerate(text.lines if pattern.search(text.text) else (), 1):
-                for found in pattern.finditer(line):
-                    yield from self._mention(text.path, Span(number, *found.span()), found, old)
+            for number, found in text.matches(pattern):
+                yield from self._mention(text.path, Span(number, *found.span()), found, old)
 
     def _mention(self, source: str, span: Span, found: re.Match[str], old: str) -> Iterator[_Mention]:
-        new, before = self._moves.now(old), found.string[: span.start]
+        new, before = self._moves.new_path(old), found.string[: span.start]
         name = posixpath.basename(new) if found["suffix"] else stem(new)
         folder, new_folder = posixpath.dirname(old) + "/", posixpath.dirname(new) + "/"
         written = (lead[0] if (lead := _FOLDER_BEFORE.search(before[-_LONGEST_FOLDER:])) else "").replace("\\", "/")
         is_unique = self._namesakes[path_key(stem(old))] == 1
-        if not written:
-            yield span, old, name if is_unique or posixpath.dirname(source) + "/" == folder else None
+        if path_key(found["stem"]) != path_key(stem(old)):  # escaped, or in another case
+            yield _Mention(span, old, None)
+        elif not written:
+            yield _Mention(span, old, name if is_unique or posixpath.dirname(source) + "/" == folder else None)
         elif before.replace("\\", "/").endswith(folder) and len(written.removeprefix("./").lstrip("/")) <= len(folder):
             whole = new_folder.replace("/", before[-1]) + name
-            yield span._replace(start=span.start - len(folder)), old, whole
+            yield _Mention(span._replace(start=span.start - len(folder)), old, whole)
         elif not self._is_another(source, written + posixpath.basename(old)):
             is_tail = is_unique and folder == new_folder and f"/{folder}".endswith("/" + written.lstrip("./"))
-            yield span, old, name if is_tail else None
+            yield _Mention(span, old, name if is_tail else None)
 
     def _is_another(self, source: str, written: str) -> bool:
         paths = map(posixpath.normpath, (written.lstrip("/"), posixpath.join(posixpath.dirname(source), written)))

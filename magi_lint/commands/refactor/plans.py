@@ -9,7 +9,8 @@ from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.kinds.plans.ids import Id, full_id, id_of, summary_names
 from magi_lint.kinds.plans.layout import is_run, locate
-from magi_lint.kinds.plans.schedule import Phase, phases
+from magi_lint.kinds.plans.phase import Phase
+from magi_lint.kinds.plans.schedule import phases
 from magi_lint.markup.front_matter import front_matter
 
 

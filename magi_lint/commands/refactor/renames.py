@@ -1,4 +1,4 @@
-"""The records that git saw renamed."""
+"""Find the records that git saw renamed, in the work tree, the index and history."""
 
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,6 +10,7 @@ from magi_lint.core.project import Project
 from magi_lint.kinds.adr.names import name_of
 from magi_lint.repository.git import Git, GitError
 from magi_lint.repository.history import Commit, History
+from magi_lint.repository.provenance import parents
 
 #: Git takes half for a rename, and two records from one template may be that much alike.
 _SURELY_RENAMED = "--find-renames=80%"
@@ -20,16 +21,16 @@ class Rename(NamedTuple):
     #: The name that it has now, after any later renames.
     new: str
     is_committed: bool
-    #: False where only a likeness of their texts speaks for it.
+    #: False if the names have nothing in common and the contents are not very similar.
     is_sure: bool
 
 
-def renames(project: Project) -> list[Rename]:
+def find_renames(project: Project) -> list[Rename]:
     """The newest first. A name that a file has again is left out."""
     git = project.tree.git
     if git is None or (history := History(git, project.memo)).tip is None:
         return []
-    trace = _Trace(git.offline, (*project.records, *project.found["plan"]))
+    trace = _NameTracer(git.offline, (*project.records, *project.found["plan"]))
     for start in filter(None, (history.tip, git.merging())):
         # The index knows a rename however much the file was edited since.
         trace.compare("--cached", start, is_committed=False)
@@ -42,12 +43,12 @@ def renames(project: Project) -> list[Rename]:
     for commit in history.commits:
         if commit.removed and not trace.names.keys().isdisjoint(commit.added):
             trace.go_back(history.moves(commit.id), [f"{commit.id}^", commit.id], is_committed=True)
-        trace.pass_over(commit)
+        trace.note_commit(commit)
     present = set(project.tree.files)
     return [it for it in dict.fromkeys(trace.found) if not (it.old in present and project.tree.has(it.old))]
 
 
-class _Trace:
+class _NameTracer:
     """Follows some files back through history."""
 
     def __init__(self, git: Git, paths: Iterable[str]) -> None:
@@ -65,7 +66,10 @@ class _Trace:
     def go_back(self, moves: Mapping[str, str], sides: Sequence[str], *, is_committed: bool) -> None:
         step = [
             Rename(
-                old, self.names.pop(new), is_committed, _are_akin(old, new) or _are_alike(self._git, sides, old, new)
+                old,
+                self.names.pop(new),
+                is_committed,
+                _share_a_name(old, new) or _have_similar_content(self._git, sides, old, new),
             )
             for old, new in moves.items()
             if new in self.names
@@ -73,7 +77,8 @@ class _Trace:
         self.names.update((rename.old, rename.new) for rename in step if rename.is_sure)
         self.found += (rename for rename in step if rename.old not in self._used_later)
 
-    def pass_over(self, commit: Commit) -> None:
+    def note_commit(self, commit: Commit) -> None:
+        """Stops tracing the files that a commit added, and notes the names that it used."""
         for path in commit.added:
             self.names.pop(path, None)
         self._used_later.update(commit.added, commit.removed)
@@ -85,12 +90,11 @@ def _first_commit(git: Git, path: str) -> list[tuple[str, str]]:
         return []
     asked = ("--literal-pathspecs", "rev-list", "--reverse", "HEAD", "--", git.prefix + path)
     commit = git.offline.run(*asked).decode().partition("\n")[0]
-    parents = git.run("rev-parse", f"{commit}^@").decode().split() if commit else []
-    return [(commit, parent) for parent in parents]
+    return [(commit, parent) for parent in (parents(git, commit) if commit else ())]
 
 
-def _are_akin(old: str, new: str) -> bool:
-    """Whether they differ in their id alone, or in their slug alone."""
+def _share_a_name(old: str, new: str) -> bool:
+    """Whether they share their file name, their id or their slug."""
     if posixpath.basename(old) == posixpath.basename(new):
         return True
     before, after = name_of(old), name_of(new)
@@ -101,7 +105,7 @@ def _are_akin(old: str, new: str) -> bool:
     return bool(before.slug) and before.slug == after.slug
 
 
-def _are_alike(git: Git, sides: Sequence[str], old: str, new: str) -> bool:
+def _have_similar_content(git: Git, sides: Sequence[str], old: str, new: str) -> bool:
     asked = ("diff", "-z", "--name-only", "--no-ext-diff", "--diff-filter=R", _SURELY_RENAMED, *sides)
     with suppress(GitError):
         return bool(git.offline.fields(*asked, paths=[old, new]))

@@ -1,50 +1,56 @@
-"""Changes to several files, held in memory, so that the project can be read and judged as it would be."""
+"""Changes to several files, held in memory, so that the project can be read and checked as it would be."""
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
+from collections.abc import Iterable, Mapping
 
 from magi_lint.base import language, limits
-from magi_lint.base.decoding import decode, lines_with_ends
+from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
-from magi_lint.commands.projects import open_project, open_root
+from magi_lint.commands.projects import open_project
+from magi_lint.commands.refactor.edit_policy import EditPolicy
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.engine.fixing import apply_fixes
 from magi_lint.engine.options import Options
 from magi_lint.markup.document import Document
 from magi_lint.markup.formats import open_document
-from magi_lint.report.changes import Changed, Left
+from magi_lint.report.changes import Left
 from magi_lint.repository.buffers import Buffers
-from magi_lint.repository.journal import interruption
-from magi_lint.repository.transaction import FileChange, project_lock, vet
+from magi_lint.repository.transaction import FileChange, vet
 from magi_lint.repository.tree import Without
 
 
 class Revision:
-    """Files go by the names that they would have."""
+    """A planned change. Its methods take each file's path after the change."""
 
     def __init__(self, project: Project, options: Options) -> None:
         #: As it is on disk.
         self.original = project
         self.options = options
-        self.left: list[Left] = []
         self.notices: list[str] = []
+        #: Documents that may link to a moved file, by their paths on disk. Their links are verified too.
+        self.referrers: set[str] = set()
+        #: Set when the change ends a clash of numbers, which can uncover older errors that it hid.
+        self.may_reveal_errors = False
+        self._left: dict[tuple[str, int], str] = {}
         self._changes: dict[str, FileChange] = {}
         self._project: Project | None = project
 
     @property
     def project(self) -> Project:
+        """The project with the changes so far."""
         if self._project is None:
             self._project = self._open(self.options, {})
         return self._project
 
     def without_moves(self, moves: Mapping[str, str]) -> Project:
         """The project with these files, which were moved outside this revision, back at their old names."""
-        return self._open(self.options._replace(paths=(), base=None), {new: old for old, new in moves.items()})
+        return self._open(
+            self.options._replace(paths=(), base=None, view="disk"), {new: old for old, new in moves.items()}
+        )
 
     def _open(self, options: Options, renamed: Mapping[str, str]) -> Project:
-        gone = {*renamed, *(change.path for change in self._changes.values() if change.moved_to)}
+        gone = {*renamed, *self.moves}
         contents = {renamed.get(path, path): self.read(path) for path in (*self._changes, *renamed)}
         tree = Buffers(Without(self.original.tree, gone), contents)
         with open_project(options._replace(language=language.current()), tree, self.original.memo) as project:
@@ -58,6 +64,10 @@ class Revision:
         except Unreadable as problem:
             raise _unreadable(path, problem) from None
 
+    def on_disk(self, path: str) -> bytes:
+        """A file's content before this revision."""
+        return self._change_of(path).before or b""
+
     def document(self, path: str) -> Document:
         try:
             document = open_document(path, decode(self.read(path)).text)
@@ -68,6 +78,8 @@ class Revision:
         return document
 
     def _put(self, path: str, change: FileChange) -> None:
+        if inherited := next(filter(self.original.is_inherited, (change.path, path)), None):
+            raise UsageError(say("{path} is inherited; change it in its own repository", path=inherited))
         self._changes[path] = change
         self._project = None
 
@@ -84,56 +96,57 @@ class Revision:
         self._put(new, change)
 
     def write(self, path: str, content: bytes) -> None:
+        """For a record, or a file of magi-lint's own. Any other file is changed through `edit`."""
         if content != (change := self._change_of(path)).after:
             self._put(path, change._replace(after=content))
 
     def edit(self, fixes: Iterable[Fix]) -> None:
-        """Of two fixes that overlap, the one that starts first is made."""
+        """Makes the edits that `EditPolicy` allows, and lists the others."""
         by_path: dict[str, list[Fix]] = {}
         for fix in fixes:
             by_path.setdefault(fix.path, []).append(fix)
+        records = {*self.original.records, *self.moves.values()}
         for path, own in by_path.items():
+            is_own = path in records or path == self.original.config.metrics_path
             try:
-                self.write(path, apply_fixes(self.read(path), own))
+                policy = EditPolicy(path, data := self.read(path), records, is_own=is_own)
             except Unreadable as problem:
-                raise _unreadable(path, problem) from None
+                for fix in own:
+                    self.leave(path, fix.span.line, _instead(fix, problem.cause))
+            else:
+                self.write(path, apply_fixes(data, [fix for fix in own if self._is_allowed(policy, fix)]))
+
+    def _is_allowed(self, policy: EditPolicy, fix: Fix) -> bool:
+        objection = say("the file is inherited") if self.original.is_inherited(fix.path) else policy.objection(fix)
+        if objection is None and not policy.can_encode(fix):
+            objection = say("the file's encoding cannot hold that")
+            if policy.record_named(fix) in self.moves.values():
+                place = f"{fix.path}:{fix.span.line}: {_instead(fix, objection)}"
+                raise UsageError(say("nothing was written, because these would lead nowhere:") + f"\n  {place}")
+        if objection:
+            self.leave(fix.path, fix.span.line, _instead(fix, objection))
+        return objection is None
 
     def leave(self, path: str, line: int, reason: str) -> None:
-        self.left.append(Left(path, line, reason))
+        """Lists a line for a person to look at. A line keeps its first reason."""
+        self._left.setdefault((path, line), reason)
+
+    @property
+    def left(self) -> list[Left]:
+        return [Left(path, line, reason) for (path, line), reason in sorted(self._left.items())]
 
     @property
     def changes(self) -> list[FileChange]:
         return list(self._changes.values())
 
+    @property
+    def moves(self) -> dict[str, str]:
+        return {change.path: change.moved_to for change in self._changes.values() if change.moved_to}
 
-def with_lines(data: bytes, first: int, last: int, new: list[str]) -> bytes:
-    """With some whole lines replaced."""
-    decoded = decode(data)
-    old = lines_with_ends(decoded.text)
-    start, stop = (len(decoded.mark + decoded.encode("".join(old[:count]))) for count in (first - 1, last))
-    ending = old[last - 1][len(old[last - 1].rstrip("\r\n")) :]
-    return data[:start] + decoded.encode(decoded.line_end.join(new) + ending) + data[stop:]
+
+def _instead(fix: Fix, objection: str) -> str:
+    return say("should have {text}, but {objection}", text=" ".join(fix.text.split()), objection=objection)
 
 
 def _unreadable(path: str, problem: Unreadable) -> UsageError:
     return UsageError(say("{path} cannot be read: {cause}. Nothing was written.", path=path, cause=problem.cause))
-
-
-def revise(options: Options, plan: Callable[[Revision], None], *, dry_run: bool = False) -> Changed:
-    """Reads the project and carries out the plan under the lock, all or none."""
-    tree, config = open_root(options)
-    spoken = options.language or config.language or language.from_locale()
-    with ExitStack() as stack:
-        stack.enter_context(language.speaking(spoken))
-        lock = None if dry_run else stack.enter_context(project_lock(tree.root))
-        notices = list(lock.notices if lock else filter(None, [interruption(tree.root)]))
-        try:
-            revision = Revision(stack.enter_context(open_project(options)), options._replace(root=tree.root))
-            plan(revision)
-            changes = vet(tree.root, revision.changes)
-            if lock:
-                lock.commit(changes)
-        except UsageError as error:
-            # What was undone stays undone, and may be why the request no longer fits.
-            raise UsageError("\n".join([str(error), *notices])) from None
-    return Changed(tree.root, spoken, changes, sorted(set(revision.left)), [*notices, *revision.notices], dry_run)

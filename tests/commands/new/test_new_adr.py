@@ -138,8 +138,9 @@ def test_it_has_what_the_config_asks_for(folder, has_records):
 
 
 def test_only_its_own_row_is_added_to_the_index(folder):
-    index = "| ADR | Status |\n|--|--|\n| [0001](0001-a.md) | Accepted |\n"
+    index = "| ADR | Status |\n|--|--|\n| [0001](0001-a.md) | Accepted |\n| [0000](0000-z.md) | Accepted |\n"
     folder.write("adr/README.md", index).write("adr/0001-a.md", "# A\n").write("adr/0002-b.md", "# B\n")
+    folder.write("adr/0000-z.md", "# Z\n")
     before = folder.contents()
     assert "Would create adr/0003-x.md\nWould update adr/README.md" in folder.cli("new", "adr", "x", "--dry-run").err
     assert folder.contents() == before

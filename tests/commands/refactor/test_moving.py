@@ -212,7 +212,7 @@ def test_one_read_only_file_stops_the_move_and_the_dry_run(repo):
 
 def test_a_dry_run_from_elsewhere_in_japanese(repo, tmp_path):
     ran = type(repo)(tmp_path / "elsewhere").cli("mv", LOG, MOVED_LOG, "--root", repo.path, "--dry-run", "--lang", "ja")
-    assert ran.out == f"名前を変更します: {LOG} → {MOVED_LOG}\n更新します: {METRICS}\n"
+    assert ran.out.startswith(f"名前を変更します: {LOG} → {MOVED_LOG}\n更新します: {METRICS}:1: ")
     assert repo.git("status", "--porcelain") == ""
 
 

@@ -36,7 +36,7 @@ def test_the_number_in_a_links_anchor_follows_the_title(repo, move):
 def test_what_was_taken_for_another_projects_number_is_listed(repo):
     repo.write(QUEUE, adr(2)).write("src/a.py", "# rate-limit ADR-2\n# rate-limit ADR-1\n# ADR-2\n").commit()
     left = repo.cli("renumber", QUEUE).out.partition("Left for you:")[2]
-    assert left.strip() == "src/a.py:1: ADR-2 was taken for a record of rate-limit"
+    assert left.strip() == "src/a.py:1: ADR-2 may be another project's"
 
 
 def test_fixing_twice_after_a_shift_of_numbers_shifts_the_citations_once(repo):

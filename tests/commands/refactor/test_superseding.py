@@ -149,8 +149,8 @@ def test_a_refusal_changes_nothing(folder, statuses, arguments, message):
 def test_a_dry_run_lists_what_is_left_for_a_person(folder):
     before = records(folder, "Accepted", "Proposed").write("a.py", "\n# ADR-1\n").contents()
     assert folder.cli("supersede", "1", "2", "--dry-run").out.splitlines() == [
-        "Would update adr/0001-a.md",
-        "Would update adr/0002-b.md",
+        f"Would update adr/0001-a.md:3: - Status: Superseded by {TO_2}",
+        f"Would update adr/0002-b.md:4: - Supersedes: {TO_1}",
         "Left for you:",
         "  a.py:2: cites ADR-1, which is now superseded",
         "  adr/0002-b.md:3: the successor is still only proposed",
