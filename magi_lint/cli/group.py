@@ -25,6 +25,8 @@ COMMANDS = {
     "mv": "refactor:mv",
     "renumber": "refactor:renumber",
     "supersede": "refactor:supersede",
+    "set-status": "refactor:set_status",
+    "index": "refactor:index",
     "graph": "figures:graph",
     "stats": "figures:stats",
     "report": "report:command",
