@@ -8,7 +8,7 @@ from magi_lint.base.language import speaking
 from magi_lint.cli import options, terminal
 from magi_lint.commands import decisions
 from magi_lint.commands.why import ask
-from magi_lint.decisions.entries import DECISION_KINDS
+from magi_lint.decisions.entries import DECISION_KINDS, STATUSES
 from magi_lint.engine.options import Options
 from magi_lint.report.decisions import list_json, list_text, search_json, search_text
 from magi_lint.report.why import MOST_DECISIONS, as_json, as_markdown, as_text
@@ -30,7 +30,7 @@ def _values(given: tuple[str, ...]) -> list[str]:
 @click.command("list")
 @options.paths
 @options.root
-@click.option("--status", multiple=True, metavar="STATUS", help=f"Only these: {', '.join(decisions.STATUSES)}.")
+@click.option("--status", multiple=True, metavar="STATUS", help=f"Only these: {', '.join(STATUSES)}.")
 @_kind
 @click.option("--tag", multiple=True, metavar="TAG", help="Only those with one of these tags.")
 @click.option("--attention", is_flag=True, help="Only those that are violated, due for review, stale or on hold.")

@@ -23,11 +23,11 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 @options.format(*STATS_FORMATS)
 @options.lang
 def stats(root: str | None, since: datetime | None, until: datetime | None, format: str, lang: str | None) -> int:
-    """Show the probe figures, by month and in total."""
+    """Count the ADRs by status and guard, and show the probe figures by month."""
     with options.project_at(root, language=lang) as project:
-        found = figures.stats(project, *(day.date() if day else None for day in (since, until)))
-        terminal.emit(STATS_FORMATS[format](found))
-    return int(bool(found.unreadable))
+        adrs, probes = figures.stats(project, *(day.date() if day else None for day in (since, until)))
+        terminal.emit(STATS_FORMATS[format](adrs, probes))
+    return int(bool(probes.unreadable))
 
 
 @click.command("graph")

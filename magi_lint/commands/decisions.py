@@ -9,13 +9,16 @@ from magi_lint.base.language import count, listing, say
 from magi_lint.commands.projects import open_project, require_records
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DECISION_KINDS, Listing, all_decisions, listed_decisions, unreadable_records
+from magi_lint.decisions.entries import (
+    DECISION_KINDS,
+    STATUSES,
+    Listing,
+    all_decisions,
+    listed_decisions,
+    unreadable_records,
+)
 from magi_lint.decisions.search import SearchAnswer, search_decisions
 from magi_lint.engine.options import Options
-from magi_lint.kinds.adr.model import STATES
-
-#: `none` selects the decisions that state no status.
-STATUSES = (*STATES, "none")
 
 
 def list_decisions(

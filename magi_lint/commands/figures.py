@@ -6,18 +6,19 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.commands.projects import require_records
 from magi_lint.core.project import Project
-from magi_lint.decisions.statistics import Statistics, statistics
+from magi_lint.decisions.entries import all_decisions
+from magi_lint.decisions.statistics import AdrCounts, Statistics, adr_counts, statistics
 from magi_lint.decisions.writes import Audit, compare, declares_writes
 from magi_lint.repository.git import GitError
 
 
-def stats(project: Project, since: date | None, until: date | None) -> Statistics:
+def stats(project: Project, since: date | None, until: date | None) -> tuple[AdrCounts, Statistics]:
     if since and until and since > until:
         raise UsageError(say("--since is after --until."))
     found = statistics(project, *(day.isoformat() if day else None for day in (since, until)))
-    if found.metrics_state == "absent":
+    if found.metrics_state == "absent" and not project.derive(all_decisions):
         require_records(project)
-    return found
+    return adr_counts(project), found
 
 
 def audit(project: Project, path: str, revisions: str) -> Audit:

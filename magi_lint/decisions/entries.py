@@ -10,7 +10,7 @@ from magi_lint.code.retirement import all_successors
 from magi_lint.code.search import text_of
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.kinds.adr.model import Adr
+from magi_lint.kinds.adr.model import STATES, Adr
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.adr.proposals import proposal_ages
 from magi_lint.kinds.adr.shelf import Shelf
@@ -26,6 +26,8 @@ Lines = tuple[int, int]
 Guard = Literal["enforced", "violated", "none"]
 Attention = Literal["violated", "review-due", "stale-proposal", "on-hold"]
 DECISION_KINDS = ("adr", "magi", "debate", "plan")
+#: `none` stands for the decisions that state no status.
+STATUSES = (*STATES, "none")
 _QUOTATION_LENGTH, _TITLE_LENGTH = 400, 80
 
 

@@ -1,8 +1,9 @@
-"""Rules that hold ADRs and MAGI logs against each other."""
+"""The rules that compare ADRs with MAGI logs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import say
+from magi_lint.code.citations import Citation, Citations, Resolver
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
@@ -13,8 +14,6 @@ from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import Atom
 from magi_lint.kinds.magi.model import Log
-from magi_lint.kinds.magi.names import ADR_CITATION
-from magi_lint.markup.text import LONGEST
 
 RULES = RuleSet()
 
@@ -75,18 +74,38 @@ def unknown_adr(project: Project) -> Faults:
         --- docs/adr/0001-queue.md
         # Use one queue
     """
-    numbers = project.derive(Shelf).by_number.keys() - {None}
+    numbers = [number for number in project.derive(Shelf).by_number if number is not None]
     for log in project.of(Log) if numbers else ():
-        unknown = {int(cited.text): cited for cited in reversed(log.adr_citations) if int(cited.text) not in numbers}
-        for number, cited in unknown.items():
-            message = say("the log cites ADR-{number}, which does not exist", number=cited.text)
-            yield Fault(log.path, cited.place, message, say("correct the number"), str(number))
+        candidates = _cited_ids(project, log, only_unsound=True)
+        unknown = (it for it in candidates if not it.records and not _is_planned(it, log, max(numbers) + 1))
+        for number, cited in {it.number: it for it in reversed(list(unknown))}.items():
+            message = say("the log cites ADR-{number}, which does not exist", number=cited.mention.digits)
+            yield Fault(log.path, cited.span, message, say("correct the number"), str(number))
 
 
-def _read_by(atom: Atom, shelf: Shelf) -> Iterator[Adr]:
-    numbers = ADR_CITATION.findall(atom.reads.text[:LONGEST]) if atom.reads and "ADR" in atom.reads.text else ()
+def _cited_ids(project: Project, log: Log, *, only_unsound: bool = False) -> list[Citation]:
+    """The log's citations by number that surely mean an ADR of this project."""
+    resolver, scan = project.derive(Resolver), project.derive(Citations).scans.get(log.path)
+    mentions = [it for it in scan.mentions if it.digits and not it.is_sample] if scan else []
+    mentions = [it for it in mentions if not (only_unsound and resolver.is_sound(it))]
+    return [it for it in resolver.citations(log.path, mentions) if not it.is_doubtful]
+
+
+def _is_planned(cited: Citation, log: Log, next_number: int) -> bool:
+    """Whether it is an ADR that the log is to produce: an atom writes it, or the synthesis gives the next number."""
+    if cited.number == next_number and log.synthesis and cited.span.line >= log.synthesis.line:
+        return True
+    return any(atom.writes and cited.written in atom.writes.text for atom in _atoms(log))
+
+
+def _atoms(log: Log) -> Iterator[Atom]:
+    return (atom for table in log.deliberation.tables for atom in table.atoms)
+
+
+def _read_by(atom: Atom, citations: Sequence[Citation], shelf: Shelf) -> Iterator[Adr]:
+    read = (it for it in citations if atom.reads and it.written in atom.reads.text)
     # With the number in use twice, nobody can tell which is meant.
-    paths = [found[0] for number in numbers if len(found := shelf.by_number.get(int(number), [])) == 1]
+    paths = [it.records[0] for it in read if len(it.records) == 1]
     return (shelf.adrs[path] for path in dict.fromkeys([*paths, *map(shelf.at, atom.paths)]) if path in shelf.adrs)
 
 
@@ -111,9 +130,10 @@ def retired_adr(project: Project) -> Faults:
         Status: Accepted
     """
     shelf = project.derive(Shelf)
-    for log in project.of(Log) if shelf.adrs else ():
-        for atom in (atom for table in log.deliberation.tables for atom in table.atoms):
-            read = list(_read_by(atom, shelf))
+    for log in project.of(Log) if any(map(shelf.is_retired, shelf.adrs)) else ():
+        citations = _cited_ids(project, log)
+        for atom in _atoms(log):
+            read = list(_read_by(atom, citations, shelf))
             for adr in read:
                 successors = [shelf.adrs[path] for path in shelf.successors(adr.path) if path in shelf.adrs]
                 earlier = [new for new in successors if new.date and new.date < (log.date or "")]

@@ -1,6 +1,6 @@
 """Searching the decisions: for a user's words, for the title of a new record, and for the words of a file."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 from unicodedata import normalize
@@ -33,9 +33,10 @@ _SNIPPET_LENGTH, _SNIPPET_LEAD = 200, 60
 #: A decision is near or related only if it scores this share of the best one.
 _SHARE_OF_BEST = 0.4
 _MOST_RELATED, _FREQUENT_WORDS, _CHARACTERS_COUNTED = 3, 25, 200_000
-_NAME_WEIGHT = 2
+_NAME_WEIGHT = 3
 
 _WORD = unicode_pattern(rf"([{KANJI}{HANGUL}]+)|([{KATAKANA}]+)|([{HIRAGANA}]+)|([^\W_{UNSPACED}]+)")
+_HEADER = pattern(r"\s*(?:/\*(?s:.*?)\*/|(?:(?:#|//|--).*\n)+)")
 _LINE_MARKERS = pattern(r"^(?:\s*(?:[-*+>|]|#+|=+|\d+[.)])\s)*")
 _COMMON_WORDS = frozenset(
     """a about adopt adr all an and any are as at be but by can decide decided decision did do does for from has have
@@ -218,11 +219,14 @@ def related_decisions(
     def work(index: SearchIndex) -> dict[str, list[DecisionEntry]]:
         related = {}
         for path, text in texts.items():
-            terms = list(_file_terms(path, text))
-            hits = index.hits(" OR ".join(terms)) if terms else []
-            hits = [hit for hit in hits if hit.entry.path != path and not hit.entry.retired]
-            hits.sort(key=lambda hit: (-hit.score, hit.entry.path, hit.entry.line))
-            close = (hit.entry for hit in hits if hit.score >= _SHARE_OF_BEST * hits[0].score)
+            scores: defaultdict[DecisionEntry, float] = defaultdict(float)
+            if terms := " OR ".join(_file_terms(path, text)):
+                # BM25 levels off, so without a second look a long record outweighs one with the word in its title.
+                for hit in (*index.hits(terms), *index.hits(f"title: ({terms})")):
+                    if hit.entry.path != path and not hit.entry.retired:
+                        scores[hit.entry] += hit.score
+            best = sorted(scores.items(), key=lambda it: (-it[1], it[0].path, it[0].line))
+            close = (entry for entry, score in best if score >= _SHARE_OF_BEST * best[0][1])
             related[path] = [entry for entry in close if (entry.path, entry.id) not in known[path]][:_MOST_RELATED]
         return related
 
@@ -234,7 +238,15 @@ def _file_terms(path: str, text: str) -> Iterator[str]:
     folder, _, name = path.rpartition("/")
     yield from dict.fromkeys(_words(folder))
     yield from list(dict.fromkeys(_words(name.rpartition(".")[0] or name))) * _NAME_WEIGHT
-    yield from (term for term, _ in Counter(_words(text[:_CHARACTERS_COUNTED])).most_common(_FREQUENT_WORDS))
+    frequent = Counter(_words(_without_licence(text[:_CHARACTERS_COUNTED]))).most_common(_FREQUENT_WORDS)
+    for term, times in frequent:
+        yield from [term] * (1 + (2 * times > frequent[0][1]))
+
+
+def _without_licence(text: str) -> str:
+    """Less a licence at its top, whose words say nothing of the file."""
+    header = _HEADER.match(text)
+    return text[header.end() :] if header and "licen" in header[0].lower() else text
 
 
 def _words(text: str) -> Iterator[str]:

@@ -1,11 +1,15 @@
-"""The figures of the protocol's monthly review. Field names are the keys of `stats --format json`."""
+"""The counts of ADRs, and the probe figures of the protocol's monthly review.
+
+Field names are the keys of `stats --format json`.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from magi_lint.core.project import Project
+from magi_lint.decisions.entries import STATUSES, Attention, Guard, listed_decisions
 from magi_lint.kinds.deliberation.ledger import Judged, ledger
 from magi_lint.kinds.deliberation.metrics import Line
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, VERDICTS
@@ -51,6 +55,14 @@ class Figures(NamedTuple):
         return (self.recorded.inconclusive_rate or 0) > INCONCLUSIVE_LIMIT
 
 
+class AdrCounts(NamedTuple):
+    total: int
+    #: By status; `none` for those that state none.
+    status: dict[str, int]
+    guard: dict[Guard, int]
+    attention: dict[Attention, int]
+
+
 class Statistics(NamedTuple):
     since: str | None
     until: str | None
@@ -61,6 +73,23 @@ class Statistics(NamedTuple):
     invalid_lines: list[Line]
     undated_probes: int
     unreadable: list[str]
+
+    @property
+    def has_probes(self) -> bool:
+        """Whether there is anything for the probe table to show."""
+        return bool(self.months or self.total.coverage.probes_in_logs)
+
+
+def adr_counts(project: Project) -> AdrCounts:
+    adrs = [row for row in project.derive(listed_decisions) if row.kind == "adr"]
+    statuses, guards = Counter(row.status or "none" for row in adrs), Counter(row.guard for row in adrs)
+    reasons = Counter(reason for row in adrs for reason in row.attention)
+    return AdrCounts(
+        total=len(adrs),
+        status={status: statuses[status] for status in STATUSES},
+        guard={guard: guards[guard] for guard in get_args(Guard)},
+        attention={reason: reasons[reason] for reason in get_args(Attention)},
+    )
 
 
 def _rate(part: int, whole: int) -> float | None:

@@ -1,21 +1,24 @@
 """The output of `stats` and `audit`, as text and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from magi_lint.base.language import say
-from magi_lint.decisions.statistics import INCONCLUSIVE_LIMIT, Figures, Statistics
+from magi_lint.base.language import count, say
+from magi_lint.decisions.entries import attention_name, guard_name, state_name
+from magi_lint.decisions.statistics import INCONCLUSIVE_LIMIT, AdrCounts, Figures, Statistics
 from magi_lint.decisions.writes import Audit, Declared
-from magi_lint.report.safety import inert, json_text
+from magi_lint.report.decisions import as_lines
+from magi_lint.report.safety import json_text
 from magi_lint.report.text import width
 
 _NAME_CELLS, _FIGURE_CELLS = 30, 10
 
 
-def stats_json(stats: Statistics) -> str:
+def stats_json(adrs: AdrCounts, stats: Statistics) -> str:
     return json_text(
         {
             "version": 1,
+            "adrs": adrs._asdict(),
             "since": stats.since,
             "until": stats.until,
             "metrics": {"path": stats.metrics_path, "state": stats.metrics_state},
@@ -70,9 +73,9 @@ def _column(figures: Figures) -> list[tuple[str, object]]:
 
 def notes(stats: Statistics) -> Iterator[str]:
     path = stats.metrics_path
-    if stats.metrics_state == "absent":
+    if stats.metrics_state == "absent" and stats.has_probes:
         yield say("{path} is absent, so there are no figures from it.", path=path)
-    elif stats.metrics_state != "present":
+    elif stats.metrics_state == "unreadable":
         yield say("{path} is unreadable, so there are no figures from it.", path=path)
     periods = stats.months | {say("the total"): stats.total}
     if high := [name for name, figures in periods.items() if figures.review_rubric]:
@@ -89,15 +92,38 @@ def notes(stats: Statistics) -> Iterator[str]:
     yield from (say("{path} could not be read.", path=unread) for unread in stats.unreadable if unread != path)
 
 
-def stats_text(stats: Statistics) -> str:
+def stats_text(adrs: AdrCounts, stats: Statistics) -> str:
+    """A part with nothing to count is left out."""
+    lines = list(_table(_adr_rows(adrs))) if adrs.total else []
+    if stats.has_probes:
+        lines += [""] * bool(lines) + list(_table(_probe_rows(stats)))
+    elif stats.since or stats.until or not lines:
+        lines.append(say("There is no probe to count."))
+    return as_lines(*lines, *notes(stats))
+
+
+def _adr_rows(adrs: AdrCounts) -> Iterator[Sequence[object]]:
+    yield (count(adrs.total, "{n} ADR", "{n} ADRs"),)
+    for heading, counts in (
+        (say("by status"), {state_name(None if it == "none" else it): n for it, n in adrs.status.items() if n}),
+        (say("by guard"), {guard_name(it): n for it, n in adrs.guard.items()}),
+        (say("need attention"), {attention_name(it): n for it, n in adrs.attention.items() if n}),
+    ):
+        yield from [(f"  {heading}",)] * bool(counts)
+        yield from ((f"    {name}", number) for name, number in counts.items())
+
+
+def _probe_rows(stats: Statistics) -> Iterator[Sequence[object]]:
     periods = stats.months | {say("total"): stats.total}
     names = ["", *(name for name, _ in _column(stats.total))]
-    columns = [[period, *(str(value) for _, value in _column(figures))] for period, figures in periods.items()]
-    lines = (
-        name + _padding(name, _NAME_CELLS) + "".join(_padding(cell, _FIGURE_CELLS) + cell for cell in cells)
-        for name, *cells in zip(names, *columns, strict=True)
-    )
-    return "".join(inert(line) + "\n" for line in (*lines, *notes(stats)))
+    columns = [[period, *(value for _, value in _column(figures))] for period, figures in periods.items()]
+    return zip(names, *columns, strict=True)
+
+
+def _table(rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    for name, *cells in (map(str, row) for row in rows):
+        figures = "".join(_padding(cell, _FIGURE_CELLS) + cell for cell in cells)
+        yield (name + _padding(name, _NAME_CELLS) + figures).rstrip()
 
 
 def _padding(text: str, cells: int) -> str:
@@ -134,7 +160,7 @@ def audit_text(audit: Audit) -> str:
     ]
     for title, items in groups.items():
         lines += [f"{title}: {len(items)}", *(f"  {item}" for item in items)]
-    return "".join(inert(line) + "\n" for line in lines)
+    return as_lines(*lines)
 
 
 def _declared(item: Declared) -> str:

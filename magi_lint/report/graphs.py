@@ -20,8 +20,8 @@ def _text(graph: Graph) -> Iterator[str]:
         label = graph.nodes[node].label
         yield say("wave {n}  {node}", n=waves[node], node=label) if node in waves else label
     for edge in graph.edges:
-        yield f"{names(edge.earlier)} -> {names(edge.later)}: {edge.reason}" + say(" [in a circle]") * edge.in_circle
-    yield from (say("circle: {nodes}", nodes=names(*cycle)) for cycle in graph.cycles)
+        yield f"{names(edge.earlier)} -> {names(edge.later)}: {edge.reason}" + say(" [in a cycle]") * edge.in_circle
+    yield from (say("cycle: {nodes}", nodes=names(*cycle)) for cycle in graph.cycles)
     partners: dict[str, list[str]] = {}
     for one, other in graph.parallel or ():
         partners.setdefault(one, []).append(other)
@@ -74,12 +74,12 @@ _BY_KIND = {SUPERSEDES: _Stroke("==>", ", style=bold"), CITES: _Stroke("-.->", "
 
 
 class _Link(NamedTuple):
-    """An edge or an overlap, between nodes that have ids of our own making."""
+    """An edge or an overlap. Its ends are generated ids, since a record's own names may be any text."""
 
     start: str
     end: str
     label: str
-    alarming: bool
+    in_cycle: bool
     stroke: _Stroke
 
 
@@ -89,15 +89,15 @@ def _drawn(graph: Graph, number: int) -> tuple[dict[str, Node], list[_Link]]:
         _Link(
             start=ids[edge.earlier],
             end=ids[edge.later],
-            label=edge.reason + say(" (circle)") * edge.in_circle,
-            alarming=edge.in_circle,
+            label=edge.reason + say(" (cycle)") * edge.in_circle,
+            in_cycle=edge.in_circle,
             stroke=_BY_KIND.get(edge.kind, _PLAIN),
         )
         for edge in graph.edges
     ]
     for (first, *others), items in graph.overlaps:
         label = say("both write {items}", items=say(", ").join(items))
-        links += [_Link(ids[first], ids[other], label, alarming=False, stroke=_OVERLAP) for other in others]
+        links += [_Link(ids[first], ids[other], label, in_cycle=False, stroke=_OVERLAP) for other in others]
     return {ids[id]: node for id, node in graph.nodes.items()}, links
 
 
@@ -117,7 +117,7 @@ def as_mermaid(graphs: Sequence[Graph]) -> str:
         lines += [f"  style {id} color:{_GREY},stroke-dasharray:4" for id, node in nodes.items() if node.is_retired]
         for link in links:
             lines.append(f"  {link.start} {link.stroke.mermaid}|{_mermaid(link.label)}| {link.end}")
-            lines += [f"  linkStyle {drawn} stroke:{_RED},stroke-width:3px"] * link.alarming
+            lines += [f"  linkStyle {drawn} stroke:{_RED},stroke-width:3px"] * link.in_cycle
             drawn += 1
     return "\n".join(lines) + "\n"
 
@@ -135,7 +135,7 @@ def as_dot(graphs: Sequence[Graph]) -> str:
             style = ", shape=note" * (node.kind == "log") + f', style=dashed, fontcolor="{_GREY}"' * node.is_retired
             lines.append(f"    {id} [label={_dot(node.label)}{style}];")
         for link in links:
-            style = f', color="{_RED}", penwidth=3' * link.alarming + link.stroke.dot
+            style = f', color="{_RED}", penwidth=3' * link.in_cycle + link.stroke.dot
             lines.append(f"    {link.start} -> {link.end} [label={_dot(link.label)}{style}];")
         lines.append("  }")
     return "\n".join([*lines, "}"]) + "\n"

@@ -28,7 +28,7 @@ def test_a_circle_is_drawn_and_marked(healthy):
     healthy.replace(f"{PHASE}/01-01-PLAN.md", "[]", "[01-02]")
     (graph,) = healthy.cli("graph", PHASE, "--format", "json").json["graphs"]
     assert (graph["cycles"], [edge["in_circle"] for edge in graph["edges"]]) == ([["01-01", "01-02"]], [True, True])
-    assert [healthy.cli("graph", PHASE, "--format", format).out.count("circle") for format in ("mermaid", "dot")] == [
+    assert [healthy.cli("graph", PHASE, "--format", format).out.count("cycle") for format in ("mermaid", "dot")] == [
         2,
         2,
     ]
