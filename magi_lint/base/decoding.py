@@ -3,8 +3,8 @@
 import codecs
 from typing import NamedTuple
 
-from magi_lint.base.errors import Unreadable
-from magi_lint.base.language import say
+from magi_lint.base.errors import Unreadable, UsageError
+from magi_lint.base.language import say, shorten
 from magi_lint.base.pattern import pattern
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "gb18030", "cp949", "cp1252")
@@ -23,8 +23,16 @@ class Decoded(NamedTuple):
     is_guess: bool = False
 
     def encode(self, text: str) -> bytes:
-        """Text in this file's encoding. What that lacks becomes a character reference, which Markdown renders."""
-        return text.encode(_AFTER_MARK.get(self.mark, self.encoding), "xmlcharrefreplace")
+        """Text in this file's encoding. Raises UsageError for a character that the encoding lacks."""
+        try:
+            return text.encode(_AFTER_MARK.get(self.mark, self.encoding))
+        except UnicodeEncodeError as error:
+            message = say(
+                "{text} cannot be written to a file in {encoding}; save the file as UTF-8 first",
+                text=repr(shorten(text[error.start : error.end])),
+                encoding=self.encoding,
+            )
+            raise UsageError(message) from None
 
     @property
     def line_end(self) -> str:

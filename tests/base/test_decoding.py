@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from magi_lint.base.decoding import decode
-from magi_lint.base.errors import Unreadable
+from magi_lint.base.errors import Unreadable, UsageError
 
 JAPANESE = "# 駐輪場の判断\n\nモード: 軽量。雨の日も使える場所にする。\n"
 CHINESE = "# 停车场的位置\n\n状态: 已接受。我们需要一个下雨天也能使用的地方。\n"
@@ -47,6 +47,11 @@ def test_a_few_words_are_read_right_or_called_a_guess(text, encoding):
 )
 def test_unicode_and_whole_sentences_are_no_guess(text, encoding):
     assert not decode(text.encode(encoding)).is_guess
+
+
+def test_text_that_the_encoding_lacks_is_refused_and_not_respelt():
+    with pytest.raises(UsageError, match="'軽量' cannot be written to a file in Windows-1252"):
+        decode(FRENCH.encode("cp1252")).encode("Mode: 軽量")
 
 
 def test_an_ascii_file_takes_new_text_as_utf8():
