@@ -1,4 +1,6 @@
+import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -7,6 +9,7 @@ from benchmarks.generate import generate
 from magi_lint.cli.terminal import with_progress
 from magi_lint.commands.projects import lint, open_project
 from magi_lint.engine.options import Options
+from tests.support import CHECKOUT, Folder
 
 
 @pytest.fixture
@@ -76,3 +79,17 @@ def test_progress_shows_on_a_terminal_for_many_files(monkeypatch, capsys, files,
     monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
     assert list(with_progress(iter(range(files)), files, "")) == list(range(files))
     assert (f"{files}/{files}" in capsys.readouterr().err) == shown
+
+
+def test_two_installs_share_the_cache_until_their_code_differs(faulty, cache, tmp_path):
+    def run_copy():
+        code = "import sys; from magi_lint.cli import run; run([]); print('markdown_it' in sys.modules)"
+        return faulty.run(sys.executable, "-c", code, PYTHONPATH=str(tmp_path / "site")).out.split()[-1]
+
+    faulty.check()
+    package = tmp_path / "site/magi_lint"
+    shutil.copytree(CHECKOUT / "magi_lint", package, copy_function=shutil.copy)
+    shutil.copytree(CHECKOUT / "schemas", package / "schemas")
+    assert run_copy() == "False"
+    Folder(package).append("core/rule.py", "# another commit\n")
+    assert run_copy() == "True"

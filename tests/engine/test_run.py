@@ -1,0 +1,199 @@
+"""Strict on the change, and quiet on the past."""
+
+import pytest
+
+import magi_lint
+from magi_lint.commands.projects import lint, open_project
+from magi_lint.engine.options import Options
+from magi_lint.repository.buffers import Buffers
+from magi_lint.repository.change import NO_COMMIT
+from magi_lint.repository.disk import working_tree
+from tests.support import ADR, CONFIRMED, NEW_LOG, SYNTHESIS, TABLE, Folder, log
+
+BASELINE = ".magi-lint-baseline.json"
+DEAD_LINK = "\nSee [the notes](gone.md).\n"
+#: Its rule came into the protocol on 2026-09-05.
+BLANK_CELL = log(CONFIRMED, SYNTHESIS, table=TABLE.replace("policy", ""))
+UNFINISHED = log(CONFIRMED, SYNTHESIS.replace("Park behind the hall.", "Park behind [fill in the place]."))
+ATOMS = {"select": ["atoms"]}
+
+
+def commit_on(folder, day):
+    dates = {"GIT_AUTHOR_DATE": f"{day}T12:00:00Z", "GIT_COMMITTER_DATE": f"{day}T12:00:00Z"}
+    assert folder.stage().run("git", "commit", "-qm", "change", "--allow-empty", **dates).status == 0
+    return folder
+
+
+def novelty(folder, rule="adr/broken-link", **options):
+    return [finding.new for finding in folder.check(select=[rule], **options)]
+
+
+def move(folder, old, new):
+    (folder.path / new).parent.mkdir(parents=True, exist_ok=True)
+    (folder.path / old).rename(folder.path / new)
+    return folder
+
+
+def test_a_finding_is_new_until_its_line_is_committed(repo):
+    assert novelty(repo.append(ADR, DEAD_LINK)) == [True]
+    assert novelty(repo.stage()) == novelty(repo, staged=True) == [True]
+    assert novelty(repo.commit()) == [False]
+    assert novelty(repo, base="HEAD~1") == [True]
+    assert novelty(repo.append(ADR, "\nSee [more](lost.md).\n")) == [False, True]
+    assert [finding["new"] for finding in repo.cli("--format", "json").json["findings"]] == [False, True]
+
+
+def test_all_is_new_before_the_first_commit_and_nothing_without_git(healthy):
+    assert novelty(healthy.append(ADR, DEAD_LINK)) == [False]
+    assert novelty(healthy.init()) == novelty(healthy.stage(), staged=True) == [True]
+
+
+def test_of_two_equal_lines_the_inserted_one_is_new(repo):
+    repo.append(ADR, "\nLater text.\n" + DEAD_LINK).commit().replace(ADR, "\nLater text.", DEAD_LINK + "\nLater text.")
+    assert novelty(repo) == [True, False]
+
+
+@pytest.mark.parametrize(
+    "save", [lambda text: text.replace("\n", "\r\n").encode(), lambda text: text.encode("utf-16"), lambda t: "\n" + t]
+)
+def test_saving_a_file_another_way_adds_no_line(repo, save):
+    repo.append(ADR, DEAD_LINK).commit()
+    assert novelty(repo.write(ADR, save(repo.read(ADR)))) == [False]
+
+
+@pytest.mark.parametrize("staged", [False, True])
+def test_a_rename_is_no_addition(repo, staged):
+    repo.write(NEW_LOG, BLANK_CELL).commit().append(NEW_LOG, "\nOne more line.\n")
+    move(repo, NEW_LOG, NEW_LOG.replace("parking", "cars"))
+    assert novelty(repo.stage() if staged else repo, "atoms") == [False]
+
+
+def test_a_file_that_leaves_the_index_and_stays_on_disk_is_not_new(repo):
+    repo.write(NEW_LOG, BLANK_CELL).commit().git("rm", "-q", "--cached", NEW_LOG)
+    assert novelty(repo, "atoms") == [False]
+
+
+def test_what_a_merge_brings_in_is_not_new(repo):
+    repo.git("switch", "-qc", "topic")
+    repo.write(NEW_LOG, BLANK_CELL).append(ADR, DEAD_LINK).commit().git("switch", "-q", "main")
+    repo.write("a.txt", "a\n").commit().git("merge", "--no-commit", "--no-ff", "topic")
+    repo.append(ADR, "\nSee [more](lost.md).\n").append(NEW_LOG, "\nMerged.\n").stage()
+    for staged in (False, True):
+        assert (novelty(repo, staged=staged), novelty(repo, "atoms", staged=staged)) == ([False, True], [False])
+
+
+def test_a_nested_project_judges_its_own_change_and_keeps_what_moves_into_it(folder):
+    commit_on(folder.init().write(NEW_LOG, BLANK_CELL), "2026-08-01")
+    inner = Folder(move(folder, "docs", "service/docs").stage().path / "service")
+    assert inner.check(**ATOMS) == []
+    folder.commit()
+    assert inner.check(**ATOMS) == []
+    inner.write(NEW_LOG.replace("parking", "cars"), BLANK_CELL)
+    assert novelty(inner, "atoms") == novelty(folder, "atoms", nested=True) == [True]
+
+
+def test_unsaved_text_is_part_of_the_change(repo):
+    unsaved = {ADR: (repo.read(ADR) + DEAD_LINK).encode(), NEW_LOG: BLANK_CELL.encode()}
+    options = Options(view="uncommitted", select=["adr/broken-link", "atoms"])
+    with open_project(options, Buffers(working_tree(str(repo.path)), unsaved)) as project:
+        assert [finding.new for finding in lint(project, options).report.findings] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("options", "at_author"),
+    [
+        ({"view": "uncommitted"}, True),
+        ({"view": "uncommitted", "base": NO_COMMIT}, True),
+        ({"base": "HEAD~1"}, False),
+        ({"base": "HEAD~1", "base_is_start": True}, False),
+        ({"view": "checked-out", "base": "HEAD~1", "head": "HEAD", "hook": True}, True),
+        ({"view": "checked-out", "base": "HEAD~1", "head": "HEAD", "hook": True, "in_ci": True}, False),
+    ],
+)
+def test_whether_the_run_is_at_the_author_s(repo, options, at_author):
+    with open_project(Options(str(repo.write(NEW_LOG, BLANK_CELL).commit().path), **options)) as project:
+        assert project.at_author == at_author
+
+
+def test_a_warning_is_an_error_when_new_unless_the_config_says_otherwise(repo):
+    def severities():
+        return [finding.severity for finding in repo.check(select=["log/placeholder"])]
+
+    repo.write(NEW_LOG, UNFINISHED)
+    assert severities() == ["error"]
+    for name in ("log", "log/placeholder"):
+        repo.configure(f"rules: {{{name}: warning}}")
+        assert severities() == ["warning"]
+    repo.remove(".magi-lint.yaml").commit()
+    assert severities() == ["warning"]
+
+
+@pytest.mark.parametrize(("day", "is_history"), [("2026-09-04", True), ("2026-09-05", False)])
+def test_history_goes_by_the_commit_and_not_by_the_name(folder, day, is_history):
+    commit_on(folder.init().write(NEW_LOG, BLANK_CELL), day)
+    report = magi_lint.run(folder.path, **ATOMS)
+    assert (len(report.findings), report.summary.history) == (int(not is_history), int(is_history))
+    assert ("Let off: 1 as history" in folder.cli("--select", "atoms").out) == is_history
+    assert "error[atoms/empty-state]" in folder.cli("--all").out
+
+
+def test_history_survives_edits_and_renames_but_covers_no_new_line(folder):
+    commit_on(folder.init().write(NEW_LOG, BLANK_CELL), "2026-08-01")
+    renamed = NEW_LOG.replace("parking", "cars")
+    assert move(folder, NEW_LOG, renamed).check(**ATOMS) == []
+    assert folder.commit().append(renamed, "\nA note.\n").commit().check(**ATOMS) == []
+    assert novelty(folder.replace(renamed, "survey", "census"), "atoms") == [True]
+
+
+def test_a_shallow_clone_lets_nothing_off_and_says_why(folder, tmp_path):
+    commit_on(folder.init().write(NEW_LOG, BLANK_CELL), "2026-08-01")
+    commit_on(folder, "2026-10-01").git("clone", "-q", "--depth=1", folder.path.as_uri(), str(tmp_path / "clone"))
+    ran = Folder(tmp_path / "clone").cli("--select", "atoms")
+    assert (ran.status, "whether 1 record is older than its rules" in ran.out) == (1, True)
+
+
+def test_a_baseline_entry_for_history_stays_silent(folder):
+    entry = '{"path": "%s", "rule": "atoms/empty-state", "subject": "%s"}'
+    (finding,) = folder.write(NEW_LOG, BLANK_CELL).check(**ATOMS)
+    folder.write(BASELINE, f'{{"version": 1, "entries": [{entry % (NEW_LOG, finding.subject)}]}}')
+    assert commit_on(folder.init(), "2026-08-01").check(select=["atoms", "baseline"]) == []
+
+
+def test_for_since_an_added_record_is_dated_today(repo):
+    repo.configure("since: {atoms: 2026-06-01}").commit().write(NEW_LOG, BLANK_CELL)
+    assert repo.rules(**ATOMS) == ["atoms/empty-state"]
+    assert repo.commit().rules(**ATOMS) == []
+
+
+def test_a_new_waiver_does_not_silence_a_missing_probe(repo):
+    waiver = "\n<!-- magi-lint: ignore-file probe/missing -- later -->\n"
+    (finding,) = repo.write(NEW_LOG, log(SYNTHESIS) + waiver).check(select=["probe/missing", "waiver"])
+    assert finding.related[-1].message == "a new waiver does not silence this rule"
+    assert repo.commit().replace(NEW_LOG, "later", "agreed").check(select=["probe/missing", "waiver"]) == []
+
+
+def test_a_hook_counts_old_warnings_in_one_line(repo):
+    repo.configure("rules: {adr/broken-link: warning}").append(ADR, DEAD_LINK).commit()
+    for path in ("notes.txt", ADR):
+        ran = repo.write("notes.txt", "").append(path, "\nMore.\n").stage().cli("--hook", "--strict")
+        assert (ran.status, ran.text) == (0, "1 older warning is not shown; `magi-lint check` lists it.\n")
+    assert "warning[adr/broken-link]" in repo.cli("--hook", "--all").out
+
+
+def test_a_hook_shows_a_warning_that_the_change_causes_on_an_old_line(repo):
+    repo.configure("rules: {adr/broken-link: warning, ref: 'off'}").write("docs/plan.txt", "A plan.\n")
+    repo.append(ADR, DEAD_LINK + "\nSee [the plan](../plan.txt).\n").commit()
+    out = repo.remove("docs/plan.txt").stage().cli("--hook", "--format", "concise").out
+    assert ("plan.txt" in out, "gone.md" in out, "1 older warning" in out) == (True, False, True)
+
+
+def test_a_hook_shows_the_waiver_that_a_change_leaves_unused(repo):
+    repo.append(ADR, "\n<!-- magi-lint: ignore adr/broken-link -- to come -->" + DEAD_LINK).commit()
+    assert "waiver/unused" in repo.replace(ADR, "[the notes](gone.md)", "the notes").stage().cli("--hook").out
+
+
+def test_a_retired_rule_name_is_accepted_everywhere(repo):
+    name = "atoms/unknown-columns"
+    repo.configure(f"rules: {{{name}: 'off'}}").append(ADR, f"\n<!-- magi-lint: ignore-file {name} -- old -->\n")
+    repo.write(BASELINE, f'{{"version": 1, "entries": [{{"path": "{ADR}", "rule": "{name}", "subject": ""}}]}}')
+    assert repo.check(ignore=[name]) == []
