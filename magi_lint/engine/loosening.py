@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from magi_lint.base.decoding import split_lines
@@ -29,11 +30,11 @@ def loosenings(catalogue: Catalogue, suppressions: Suppressions, findings: Itera
     if (change := project.change) is None:
         return
     yield from _waivers(suppressions)
-    config = _config_before(catalogue, project, change)
-    if config is not project.config:
+    config, new_config = _configs(catalogue, project, change)
+    if config != new_config:
         path = project.config.source or config.source
         lines = split_lines(change.text(path))
-        for setting, value, message in _relaxed_settings(catalogue, project, change, config):
+        for setting, value, message in _relaxed_settings(catalogue, project, config, new_config):
             line = next((number for number, text in enumerate(lines, 1) if setting in text), 1)
             yield Loosening("config", path, line, message, f"config {setting} {value}")
     yield from _baseline_entries(project, change, config)
@@ -82,16 +83,14 @@ def _baseline_entries(project: Project, change: Change, config: Config) -> Itera
         yield Loosening("baseline", path, lines[new[0]], message, "baseline " + digest(*(it.json for it in new)))
 
 
-def _config_before(catalogue: Catalogue, project: Project, change: Change) -> Config:
-    """The project's own config if the change leaves it alone, or if the old one cannot be read."""
-    if change.authored.isdisjoint((*CONFIG_NAMES, "pyproject.toml")) or change.start is None:
-        return project.config
-    try:
-        return load_config(
-            change.before, project.memo, [*project.rules, *RETIRED_RULES], [kind.name for kind in catalogue.kinds]
-        )
-    except UsageError:
-        return project.config
+def _configs(catalogue: Catalogue, project: Project, change: Change) -> tuple[Config, Config]:
+    """As written before the change and after it. An old one that cannot be read counts as unchanged."""
+    if change.start and not change.authored.isdisjoint((*CONFIG_NAMES, "pyproject.toml")):
+        rules, kinds = [*project.rules, *RETIRED_RULES], [kind.name for kind in catalogue.kinds]
+        with suppress(UsageError):
+            old, new = (load_config(tree, project.memo, rules, kinds) for tree in (change.before, project.tree))
+            return old, new
+    return project.config, project.config
 
 
 def _strictness(rule: Rule, config: Config) -> tuple[int, int]:
@@ -99,10 +98,9 @@ def _strictness(rule: Rule, config: Config) -> tuple[int, int]:
 
 
 def _relaxed_settings(
-    catalogue: Catalogue, project: Project, change: Change, old: Config
+    catalogue: Catalogue, project: Project, old: Config, new: Config
 ) -> Iterator[tuple[str, str, str]]:
     """For each one: a word of the config to point at, its value, and a message."""
-    new = project.config
     for rule in project.rules.values():
         if _strictness(rule, new) < _strictness(rule, old):
             name = rule.name if rule.name in new.rules or rule.family not in new.rules else rule.family
@@ -121,7 +119,7 @@ def _relaxed_settings(
             yield "inherit", folder, say("the config no longer inherits {path}", path=folder)
     for path in sorted(new.deleted_logs.keys() - old.deleted_logs.keys()):
         yield path, "deleted-logs", say("the config allows the deletion of {path}", path=path)
-    if new.metrics_optional and not old.metrics_optional and "optional" in change.text(new.source):
+    if new.metrics_optional and not old.metrics_optional:
         yield "optional", "true", say("the config makes the metrics file optional")
     for kind in catalogue.kinds:
         if new.folders.get(kind.name) != old.folders.get(kind.name):

@@ -48,11 +48,6 @@ def test_all_is_new_before_the_first_commit_and_nothing_without_git(healthy):
     assert novelty(healthy.init()) == novelty(healthy.stage(), staged=True) == [True]
 
 
-def test_of_two_equal_lines_the_inserted_one_is_new(repo):
-    repo.append(ADR, "\nLater text.\n" + DEAD_LINK).commit().replace(ADR, "\nLater text.", DEAD_LINK + "\nLater text.")
-    assert novelty(repo) == [True, False]
-
-
 @pytest.mark.parametrize(
     "save", [lambda text: text.replace("\n", "\r\n").encode(), lambda text: text.encode("utf-16"), lambda t: "\n" + t]
 )

@@ -8,7 +8,7 @@ import magi_lint
 from magi_lint.base import validation
 from magi_lint.report.formats import FORMATS
 from magi_lint.report.github import job_summary
-from tests.support import ADR, METRICS, Folder
+from tests.support import ADR, LOG, METRICS, Folder
 
 HOSTILE = "docs/adr/0002-a,b:判断 #1%\n::error::x.md"
 PAYLOAD = "##[error]<img/src=x>|*a*[b](c){0}\x1b[31m%0A"
@@ -132,3 +132,19 @@ def test_gitlab_fingerprints_are_distinct_and_outlive_moved_lines(healthy):
 def test_hosts_get_paths_from_the_top_of_the_repository(folder, format):
     Folder(folder.init().path / "clinic").copy_example("faulty")
     assert "clinic/docs/artifacts/" in folder.cli("--root", "clinic", "--format", format).out
+
+
+def test_a_project_in_a_sub_folder_is_located_from_the_top_of_the_repository(folder):
+    inner = Folder(folder.init().path / "service").copy_example("faulty")
+    results = inner.cli("--format", "sarif").json["runs"][0]["results"]
+    for key in ("locations", "relatedLocations"):
+        uris = [place["physicalLocation"]["artifactLocation"]["uri"] for result in results for place in result[key]]
+        assert {uri.partition("/")[0] for uri in uris} == {"service"}
+    assert {item["location"]["path"][:8] for item in inner.cli("--format", "gitlab").json} == {"service/"}
+    assert "::error file=service/docs/" in inner.cli("--format", "github").out
+
+
+def test_a_rule_with_errors_and_warnings_is_counted_once(repo):
+    repo.append(LOG, "\n[fill in the date]\n").commit().append(LOG, "\n[fill in the place]\n")
+    summary = repo.cli("--format", "json").json["summary"]
+    assert (summary["errors"], summary["warnings"], summary["by_rule"]) == (1, 1, {"log/placeholder": 2})

@@ -1,3 +1,5 @@
+import pytest
+
 from magi_lint.repository.change import Change
 from magi_lint.repository.git import Git
 from magi_lint.repository.snapshot import Snapshot
@@ -24,3 +26,12 @@ def test_a_deleted_file_whose_content_git_lacks_does_not_stop_the_check(repo):
     blob = repo.write("large.bin", "large\n").commit().git("rev-parse", "HEAD:large.bin")
     repo.remove(f".git/objects/{blob[:2]}/{blob[2:]}").remove("large.bin").write("other.txt", "other\n").stage()
     assert staged_change(repo).paths == {"large.bin", "other.txt"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "added"),
+    [("a b c", "a x b c", {2}), ("a x b c", "x a x b c", {1}), ("a b c", "c a b", set()), ("a b", "a b b", {3})],
+)
+def test_added_lines_are_those_inserted_and_not_those_moved(folder, before, after, added):
+    folder.init().write("a.md", before.replace(" ", "\n")).commit().write("a.md", after.replace(" ", "\n")).stage()
+    assert staged_change(folder).added_lines("a.md") == added
