@@ -14,6 +14,7 @@ import click
 from generate import generate
 
 MAGI_LINT = str(Path(sys.executable).parent / "magi-lint")
+HOOK = [MAGI_LINT, "check", "--hook"]
 RECORDS_IN_A_MEGABYTE = 76
 
 
@@ -22,6 +23,8 @@ class Job(NamedTuple):
     command: Sequence[str]
     #: Run before each timing, and not timed.
     prepare: Callable[[], object] = lambda: None
+    #: Exit status 1 is expected.
+    may_fail: bool = False
 
 
 class Measured(NamedTuple):
@@ -36,8 +39,9 @@ def once(job: Job) -> Measured:
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
-    # The style linters find fault with the records; nothing else may.
-    if process.returncode not in ((0,) if job.command[0] in (MAGI_LINT, sys.executable) else (0, 1)):
+    # Other programs use status 1 for "no match", too.
+    must_pass = job.command[0] in (MAGI_LINT, sys.executable) and not job.may_fail
+    if process.returncode not in ((0,) if must_pass else (0, 1)):
         raise click.ClickException(f"{' '.join(job.command)} exited {process.returncode} in {job.folder}")
     return Measured(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
 
@@ -85,6 +89,9 @@ class Table:
         self.line(
             work, f"{seconds:.3f} s", f"{against}, {other:.3f} s", f"{seconds / other:.2f}", most, seconds / other
         )
+
+    def not_measured(self, work: str, why: str) -> None:
+        self.line(work, "not measured", why, "", None, 0)
 
     def line(self, work: str, measured: str, against: str, ratio: str, most: float | None, value: float) -> None:
         missed = most is not None and value > most
