@@ -200,6 +200,11 @@ def record_text(project: Project, paths: Iterable[str]) -> dict[str, str]:
     }
 
 
+def decision_texts(project: Project) -> dict[str, str]:
+    """The text of each file that holds a decision."""
+    return record_text(project, project.derive(decisions_by_path))
+
+
 def unreadable_records(project: Project) -> Iterator[NotChecked]:
     """A notice of the records that could not be read, since an answer may lack their decisions."""
     if paths := tuple(path for path in project.unreadable if path != project.config.metrics_path):

@@ -9,7 +9,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DecisionEntry, record_text
+from magi_lint.decisions.entries import DecisionEntry, decision_texts
 from magi_lint.decisions.search_index import (
     HANGUL,
     HIRAGANA,
@@ -162,7 +162,7 @@ def _result(project: Project, index: SearchIndex, ranked: _Ranked) -> SearchResu
     if best[0] in ("title", "quotation"):
         text = entry.quotation or entry.title
     else:
-        text = _passage(split_lines(record_text(project, [entry.path])[entry.path]), line, words[best][0])
+        text = _passage(split_lines(project.derive(decision_texts)[entry.path]), line)
     return SearchResult(
         path=entry.path,
         line=line,
@@ -186,15 +186,13 @@ def _located(entry: DecisionEntry, part: str, place: int) -> tuple[Match, int]:
     return "rejected" if part == "rejected" else "decision" if first <= line <= last else "text", line
 
 
-def _passage(lines: Sequence[str], number: int, word: str) -> str:
+def _passage(lines: Sequence[str], number: int) -> str:
     """A line without its markup, joined to the lines that it is wrapped with."""
 
     def is_wrapped(place: int) -> bool:
         above, line = lines[place - 1].strip(), lines[place].strip()
         return bool(above and line[:1].isalnum() and above[0] not in "#=|" and _LINE_MARKERS.sub("", line) == line)
 
-    if number > len(lines):
-        return word  # the file changed under us
     start = number - 1 - (number > 1 and is_wrapped(number - 1))
     end = number + (number < len(lines) and is_wrapped(number))
     text = " ".join(_LINE_MARKERS.sub("", " ".join(lines[start:end])).split())

@@ -15,9 +15,8 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.memo import digest
 from magi_lint.base.pattern import pattern
-from magi_lint.base.version import __version__
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DecisionEntry, all_decisions, record_text
+from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_texts
 from magi_lint.kinds.adr.names import stem
 
 _T = TypeVar("_T")
@@ -32,7 +31,6 @@ _TABLES = (
 _RANK = f"bm25(parts, {', '.join(map(str, PARTS.values()))})"
 #: Raise it when the tables or `indexable` change.
 _LAYOUT = 1
-_ENTRIES_IN_A_BATCH = 200
 _SECONDS_TO_WAIT = 1
 
 KANJI, KATAKANA = "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f", "\u30a1-\u30fa\u30fc"
@@ -87,35 +85,33 @@ def _parts(entry: DecisionEntry, lines: Sequence[str]) -> Iterator[str]:
     yield indexable("\n".join(text * (number not in rejected) for number, text in own))
 
 
+def _key(entry: DecisionEntry, text: str) -> str:
+    """A digest of all that `_parts` uses."""
+    indexed = (entry.path, entry.line, entry.end, entry.title, entry.tags, entry.quotation, entry.rejected_lines)
+    return digest(repr(indexed), text)
+
+
 class SearchIndex:
     """An open index. Its `expression` arguments are in FTS5's syntax."""
 
     def __init__(self, project: Project, database: sqlite3.Connection) -> None:
-        self._project = project
+        self._texts = project.derive(decision_texts)
         self._database = database
         for statement in _TABLES:
             database.execute(statement)
-        wanted = {self._key(entry): entry for entry in project.derive(all_decisions)}
+        wanted = {_key(entry, self._texts[entry.path]): entry for entry in project.derive(all_decisions)}
         stored: dict[str, int] = dict(database.execute("SELECT key, id FROM keys"))
         outdated = [(id,) for key, id in stored.items() if key not in wanted]
         database.executemany("DELETE FROM parts WHERE rowid = ?", outdated)
         database.executemany("DELETE FROM keys WHERE id = ?", outdated)
         self._entries = {id: wanted[key] for key, id in stored.items() if key in wanted}
-        missing = [(key, entry) for key, entry in wanted.items() if key not in stored]
-        for start in range(0, len(missing), _ENTRIES_IN_A_BATCH):
-            self._add(missing[start : start + _ENTRIES_IN_A_BATCH])
+        self._add((key, entry) for key, entry in wanted.items() if key not in stored)
 
-    def _key(self, entry: DecisionEntry) -> str:
-        indexed = (entry.path, entry.line, entry.end, entry.title, entry.tags, entry.quotation, entry.rejected_lines)
-        return digest(f"{__version__} {self._project.readings[entry.path].content} {indexed!r}")
-
-    def _add(self, entries: Sequence[tuple[str, DecisionEntry]]) -> None:
-        texts = record_text(self._project, (entry.path for _, entry in entries))
-        lines = {path: split_lines(text) for path, text in texts.items()}
+    def _add(self, entries: Iterable[tuple[str, DecisionEntry]]) -> None:
         insert = f"INSERT INTO parts (rowid, {', '.join(PARTS)}) VALUES (?{', ?' * len(PARTS)})"
         for key, entry in entries:
             id = self._database.execute("INSERT INTO keys (key) VALUES (?)", [key]).lastrowid or 0
-            self._database.execute(insert, [id, *_parts(entry, lines[entry.path])])
+            self._database.execute(insert, [id, *_parts(entry, split_lines(self._texts[entry.path]))])
             self._entries[id] = entry
 
     def hits(self, expression: str) -> list[Hit]:

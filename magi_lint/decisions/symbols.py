@@ -9,7 +9,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.paths import is_markup
 from magi_lint.base.pattern import pattern
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DecisionEntry, all_decisions, record_text
+from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_texts
 
 _MODIFIER = (
     r"(?:abstract|async|case|data|declare|default|enum|export|final|inline|internal|local|open|override|partial|"
@@ -64,7 +64,7 @@ def symbol_ties(project: Project, texts: Iterable[tuple[str, str]]) -> dict[str,
 
 def _named_symbols(project: Project, adrs: list[DecisionEntry], wanted: set[str]) -> dict[str, list[SymbolTie]]:
     """Where ADRs name any of `wanted`. A bare lower-case word is too often a value or a command to count."""
-    texts = record_text(project, (adr.path for adr in adrs))
+    texts = project.derive(decision_texts)
     found: dict[str, dict[DecisionEntry, SymbolTie]] = {}
     for adr in adrs:
         if all(wanted.isdisjoint(_NAME.findall(name)) for name, _ in _CODE_SPAN.findall(texts[adr.path])):

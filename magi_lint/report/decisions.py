@@ -100,7 +100,7 @@ def _result_lines(result: "SearchResult") -> Iterator[str]:
         yield "  " + say("In an option that it rejected: {text}", text=result.snippet)
     elif adds_to(result.title, result.snippet):
         yield f"  {result.snippet}"
-    if result.match in ("rejected", "text") and result.quotation:
+    if result.match in ("rejected", "text") and result.quotation not in result.snippet:
         yield "  " + say("Decided: {text}", text=result.quotation)
 
 

@@ -1,3 +1,4 @@
+import posixpath
 import re
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 import magi_lint
 from magi_lint.report.why import as_markdown
 from tests.code.records import DECISION_LINE, FOUR, ONE, THREE, TWO, adr
-from tests.support import NEW_LOG, log
+from tests.support import NEW_LOG, Folder, log, plan
 
 QUEUE = "src/jobs/queue.py"
 
@@ -111,3 +112,131 @@ def test_what_could_not_be_read_is_said(shop):
 @pytest.mark.parametrize("arguments", [[], ["nowhere.py"], ["--base", "nowhere"]])
 def test_a_wrong_request(shop, arguments):
     assert shop.cli("why", *arguments).status == 2
+
+
+def test_five_decisions_are_shown_and_the_rest_counted(folder):
+    for number in range(1, 8):
+        folder.write(f"docs/adr/000{number}-a.md", adr(number, front=f"governs: [src/{'jobs/' * (number == 7)}**]"))
+    shown = folder.write(QUEUE, "").cli("why", QUEUE).out
+    assert (re.findall(r"Choice (\d)", shown), "2 more; --all" in shown) == (list("71234"), True)
+    assert folder.cli("why", QUEUE, "--all").out.count("Choice") == 7
+    assert len(folder.cli("why", QUEUE, "--format", "json").json["paths"][0]["decisions"]) == 7
+    assert folder.cli("why", QUEUE, "--format", "markdown").out.endswith("- 2 more decisions\n")
+
+
+@pytest.mark.parametrize(
+    ("span", "path", "source", "is_tied"),
+    [
+        ("Retrier", "a.py", "class Retrier: ...", True),
+        ("billing.Retrier.run()", "a.py", "class Retrier: ...", True),
+        ("retry_card", "a.py", "async def retry_card(): ...", True),
+        ("settle()", "a.rs", "pub(crate) fn settle() {}", True),
+        ("Settle", "a.go", "func (b *Bank) Settle() error {", True),
+        ("useCart", "a.ts", "export const useCart = (id: string): Cart => {", True),
+        ("chargeCard", "A.java", "  public static List<Charge> chargeCard(Card card) {", True),
+        ("parse_card", "a.c", "static int parse_card(char *text)\n{", True),
+        ("status", "a.py", "def status(): ...", False),
+        ("Retrier", "a.py", "# class Retrier is elsewhere\nRetrier()", False),
+        ("Retrier", "a.ts", "import {\n  type Retrier,\n} from './b'", False),
+        ("Retrier", "notes.md", "class Retrier", False),
+    ],
+)
+def test_a_symbol_that_the_file_defines(folder, span, path, source, is_tied):
+    folder.write(ONE, adr(1, f"It goes through `{span}`.")).write(path, source + "\n")
+    assert ties(folder, path)[path] == [(ONE, "symbol")] * is_tied
+
+
+def test_a_symbol_that_another_file_defines_too_is_no_tie(folder):
+    folder.write(ONE, adr(1, "Use `Retrier`.")).write("a.py", "class Retrier: ...\n").write("b.py", "Retrier()\n")
+    assert "names Retrier" in folder.init().commit().cli("why", "a.py").out
+    assert ties(folder.write("c.py", "class Retrier: ...\n"), "a.py") == {"a.py": []}
+
+
+@pytest.mark.parametrize("text", [f"`{QUEUE}`", "`src/jobs/`", f"[it](../../{QUEUE})"])
+def test_a_name_is_followed_through_renames(folder, text):
+    folder.write(ONE, adr(1, f"See {text}.")).write(QUEUE, "jobs = []\n").init().commit()
+    folder.git("mv", "src", "lib")
+    folder.commit().git("mv", "lib/jobs", "lib/work")
+    ((_, (decision,)),) = magi_lint.why(folder.commit().path, "lib/work/queue.py").paths
+    assert (decision.via, decision.named_as.startswith("src/jobs/")) == ("named", True)
+
+
+@pytest.mark.parametrize(
+    ("path", "comment", "opening"),
+    [
+        ("other.ts", "D-02", ["Only in one."]),
+        ("other.ts", "D-01", []),
+        ("other.ts", "phase 2 D-01", ["Second."]),
+        ("one.ts", "D-01", ["First."]),
+        ("one.ts", "ID-01, D-010", []),
+    ],
+)
+def test_a_gsd_decision_is_a_tie_when_one_phase_fits(folder, path, comment, opening):
+    for phase, items in (("01", "- **D-01:** First.\n- **D-02:** Only in one."), ("02", "- **D-01:** Second.")):
+        folder.write(f".planning/phases/{phase}-a/{phase}-CONTEXT.md", f"<decisions>\n{items}\n</decisions>\n")
+    folder.write(".planning/phases/01-a/01-01-PLAN.md", plan(files="one.ts")).write(path, f"// {comment}\n")
+    assert [it.opening for it in magi_lint.why(folder.path, path).paths[0].decisions] == opening
+
+
+def test_related_decisions_are_found_by_the_files_words(folder):
+    folder.write(ONE, adr(1, "Failed card payments are retried.")).write(TWO, adr(2, "The licence is Apache."))
+    folder.write(THREE, adr(3, "Card payments were never retried.", status="Deprecated")).write(FOUR, adr(4))
+    folder.write("src/card.py", "# Apache licence\n\ndef retryFailed(payment): ...\n").write("src/zzz.py", "x = 1\n")
+    card, other = folder.cli("why", "src/card.py", "src/zzz.py", "--format", "json").json["paths"]
+    assert (card["decisions"], [(it["path"], it["via"]) for it in card["related"]]) == ([], [(ONE, "words")])
+    assert other["related"] == []
+    assert f"      {ONE}:1: found by its words\n" in folder.cli("why", "src/card.py").out
+    assert magi_lint.why(folder.append("src/card.py", "# ADR-0001\n").path, "src/card.py").related["src/card.py"] == []
+
+
+@pytest.fixture
+def nested(folder):
+    folder.write(ONE, adr(1)).write(TWO, adr(2, front="governs: [svc/**]"))
+    folder.write("svc/pay/.magi-lint.yaml", "version: 1\n").write(f"svc/pay/{ONE}", adr(1))
+    return folder.write("svc/pay/src/pay.py", "# ADR-0001\n").init().commit()
+
+
+@pytest.mark.parametrize("start", [".", "svc/pay", "svc/pay/src"])
+def test_a_nested_project_gets_the_decisions_above_by_paths_that_work(nested, start):
+    def seen(path):
+        return posixpath.relpath(path, start)
+
+    (answer,) = Folder(nested.path / start).cli("why", seen("svc/pay/src/pay.py"), "--format", "json").json["paths"]
+    assert answer["path"] == seen("svc/pay/src/pay.py")
+    assert [it["path"] for it in answer["decisions"]] == [seen(TWO), seen(f"svc/pay/{ONE}")]
+
+
+def test_a_change_at_the_top_reaches_into_a_nested_project(nested):
+    nested.append("svc/pay/src/pay.py", "x = 1\n").append(f"svc/pay/{ONE}", "More.\n").stage()
+    answer = magi_lint.why(nested.path, staged=True)
+    assert [it.path for it in dict(answer.paths)["svc/pay/src/pay.py"]] == [TWO, f"svc/pay/{ONE}"]
+    assert [it[:2] for it in answer.changes] == [(f"svc/pay/{ONE}", "edits")]
+
+
+def test_a_broken_project_above_is_said_and_stops_nothing(nested):
+    ran = nested.configure("nonsense: 1\n").cli("why", "svc/pay/src/pay.py")
+    assert (ran.status, f"svc/pay/{ONE}" in ran.out, "Not checked: the project at" in ran.out) == (0, True, True)
+
+
+def test_what_a_change_does_to_the_decisions(folder):
+    five, six, seven = (f"docs/adr/000{number}-a.md" for number in (5, 6, 7))
+    context = ".planning/phases/01-a/01-CONTEXT.md"
+    folder.write(ONE, adr(1)).write(TWO, adr(2, status="Proposed")).write(THREE, adr(3)).write(FOUR, adr(4))
+    folder.write(context, "<decisions>\n- **D-01:** Old.\n- **D-02:** Kept.\n</decisions>\n")
+    folder.write(six, adr(6)).init().commit().git("mv", six, seven)
+    folder.write(five, adr(5, "Quite another text.", status="Accepted\n\nSupersedes ADR-0001")).remove(FOUR)
+    folder.replace(TWO, "Proposed", "Accepted").append(THREE, "More.\n")
+    folder.replace(context, "Old.", "New.\n- **D-03:** Added.").stage()
+    assert [tuple(it.values()) for it in folder.cli("why", "--staged", "--format", "json").json["changes"]] == [
+        (FOUR, "deletes", "Choice 4", []),
+        (ONE, "supersedes", "Choice 1", [five]),
+        (TWO, "accepts", "Choice 2", []),
+        (five, "adds", "Choice 5", []),
+        (context, "adds", "Added.", []),
+        (THREE, "edits", "Choice 3", []),
+        (context, "edits", "New.", []),
+        (seven, "renames", "Choice 6", [six]),
+    ]
+    markdown = folder.cli("why", "--staged", "--format", "markdown").out
+    assert markdown.startswith(f"### What the change does to the decisions\n\n- Deletes: **Choice 4**, {FOUR}\n")
+    assert "No decision bears" not in markdown
