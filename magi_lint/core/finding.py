@@ -1,4 +1,4 @@
-"""What a run gives back."""
+"""Findings, and the report that holds them."""
 
 from typing import Literal, NamedTuple
 
@@ -42,11 +42,11 @@ class Finding(NamedTuple):
     message: str
     help: str
     related: tuple[Related, ...] = ()
-    #: What in the file it is about. It is the same in every language, and holds no line number.
+    #: Identifies it within its file and rule: the same in every language, and with no line number.
     subject: str = ""
     fingerprint: str = ""
     source: str = ""
-    #: Whether writing on could still make it go away.
+    #: Whether the record may just be unfinished, so that an agent is not told until it stops.
     pending: bool = False
     #: Every file that it concerns, its own among them.
     involves: tuple[str, ...] = ()
@@ -62,7 +62,7 @@ class NotChecked(NamedTuple):
     reason: str
     count: int  # type: ignore[assignment]
     message: str
-    #: The rules that lacked their input, so that their silence proves nothing.
+    #: The rules that lacked their input, and so may have missed a fault.
     rules: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     #: It is nothing that the user would want to change, so only JSON lists it.
@@ -86,6 +86,8 @@ class Summary(NamedTuple):
 
 
 class LetOff(NamedTuple):
+    """A suppressed finding."""
+
     finding: Finding
     by: SuppressedBy
     reason: str
@@ -112,7 +114,7 @@ class Report(NamedTuple):
     language: str = "en"
     #: The root's path within its git repository, with a final `/` unless empty.
     prefix: str = ""
-    #: Whether the files that were named, though no records, were held against the project's records.
+    #: Whether the named files, though not records, had their citations checked.
     checked_citations: bool = False
     loosenings: tuple[Loosening, ...] = ()
 

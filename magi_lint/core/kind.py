@@ -23,24 +23,24 @@ class Count(NamedTuple):
 class Kind(NamedTuple):
     name: str
     record_type: type
-    #: The files in this kind's places. `Project.found` keeps them.
+    #: Lists the files in this kind's folders. `Project.found` keeps them.
     find: Callable[[Tree, Config], Iterable[str]]
     read: Reader
     rules: Sequence[Rule]
     #: A record's facts for `inspect --format json`, and as (line, text) for `inspect`.
     describe: Callable[[Project, Any], dict[str, Any]]
     outline: Callable[[Project, Any], Iterable[tuple[int, str]]]
-    #: "3 logs", for its own name and for each of `counts`.
+    #: Words a count for the summary, such as "3 logs". It is given the kind's name or one of `counts`.
     phrase: Callable[[str, int], str]
-    #: Says what there was to check, and what could not be checked.
+    #: Yields this kind's counts and gaps for the summary.
     survey: Callable[[Project], Iterable[Count | NotChecked]] = lambda project: ()
     #: The keys that `survey` counts.
     counts: Sequence[str] = ()
-    #: The folder that a file would have for its root, if the file is unmistakably a record in the standard layout.
+    #: For a path that can only be a record in the standard layout, the root of its project.
     home: Callable[[str], str | None] = lambda path: None
     #: Whether a file that `find` gave is to be read as a record.
     may_be_record: Callable[[str], bool] = lambda path: True
-    #: Given its records as they were read, the paths that only their neighbours show to be no records.
+    #: Given all the records that were read, the paths to drop, such as a review named after its ADR.
     not_records: Callable[[Tree, Config, Sequence[Any]], Iterable[str]] = lambda tree, config, records: ()
     #: Whether `inherit` brings in records of this kind.
     is_inheritable: bool = False
@@ -58,7 +58,7 @@ class Catalogue(NamedTuple):
 
 
 def passed_over(project: Project, paths: Iterable[str]) -> Iterator[NotChecked]:
-    """For a survey: the files in a kind's own folders that were not taken for records."""
+    """The gap for files in a kind's folders that were not recognised as records."""
     if paths := tuple(filter(project.in_scope, paths)):
         message = count(
             len(paths),
@@ -70,5 +70,5 @@ def passed_over(project: Project, paths: Iterable[str]) -> Iterator[NotChecked]:
 
 
 def markdown_under(tree: Tree, folders: Iterable[str]) -> list[str]:
-    """With any sub-folder that cannot be listed, so that it is reported."""
+    """The Markdown files in these folders, and any sub-folder that cannot be listed, so that it is reported."""
     return [path for folder in folders for path in tree.under(folder) if is_markdown(path) or path.endswith("/")]

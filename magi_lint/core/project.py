@@ -42,7 +42,7 @@ class Territory(NamedTuple):
 
 
 def may_be_a_project(folder: str) -> bool:
-    """Whether records in the standard layout below this folder are real ones, and no samples."""
+    """Whether the folder may hold a real project. Examples, test data and vendored code do not."""
     return _SHOWCASES.isdisjoint(folder.split("/")) and not is_foreign(folder)
 
 
@@ -59,16 +59,16 @@ class Project:
     territory: Territory
     #: The paths that the user asked about; empty for all.
     named: tuple[str, ...]
-    #: By the name of each kind, the files in its places, be they records, excluded or neither.
+    #: By kind, every file in that kind's folders, including excluded files and files that are not records.
     found: Mapping[str, Sequence[str]]
     #: Every file that was read, companions too.
     readings: Mapping[str, Reading]
     records: Mapping[str, Record]
     #: Given a kind's name and some paths, reads them as they were before the change under check.
     earlier: Callable[[str, Sequence[str]], Mapping[str, Reading]]
-    #: For derived views that are costly from one run to the next.
+    #: The cache, for results that are worth keeping between runs.
     memo: Memo
-    #: As `map`, on every core: for a function of a module, over enough work to be worth starting them.
+    #: Like `map`, in worker processes. The function must be module-level, and the work large enough to pay off.
     spread: Callable[..., Iterable[Any]] = map
     #: The file that caches this root's readings; None if there is no such cache.
     cache_path: str | None = None
@@ -102,7 +102,7 @@ class Project:
         return list(map(path_key, self.named))
 
     def in_scope(self, *paths: str) -> bool:
-        """Whether the user asked about any of these."""
+        """Whether any of these lies under a path on the command line; true if none was given."""
         return not self.named or any(is_under(path_key(path), named) for path in paths for named in self._named_keys)
 
     def asked_about(self) -> list[Record]:
@@ -123,7 +123,7 @@ class Project:
         return {path: value for path, value in values if isinstance(value, value_type)}
 
     def derive(self, function: "Callable[[Project], _T]") -> _T:
-        """A view that several rules share, worked out once."""
+        """The function's result for this project, computed once and shared by all rules."""
         if function not in self._derived:
             self._derived[function] = function(self)
         view: _T = self._derived[function]

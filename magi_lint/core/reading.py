@@ -1,4 +1,4 @@
-"""What a reader is given, and what comes of it."""
+"""A reader's input and output."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -38,7 +38,8 @@ class Reading(NamedTuple):
     #: Why the file could not be read, and where.
     cause: str = ""
     line: int = 1
-    content: str = ""  # its digest
+    #: The digest of an unreadable file's content.
+    content: str = ""
     #: Kept so that quoting a line needs no second detection.
     encoding: str = ""
     has_guessed_encoding: bool = False
@@ -48,9 +49,9 @@ class Companion(NamedTuple):
     """A file that is no record, and that rules need: the metrics file, an index, a phase's CONTEXT."""
 
     path: str
-    #: Its reader; or its reading, for a file that the kind has to read in a way of its own.
+    #: Its reader, or the finished reading if the kind reads the file itself.
     read: Reader | Reading
-    #: The records that naming it on the command line brings up.
+    #: The records to report on when this file is named on the command line.
     records: Sequence[str] = ()
-    #: When it cannot be read, that is counted as not checked, and is no finding.
+    #: If it cannot be read, that is a gap in the summary and not a finding.
     optional: bool = False

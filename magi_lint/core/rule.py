@@ -26,15 +26,16 @@ class Fault(NamedTuple):
     place: Place
     message: str
     help: str
-    #: Tells it from the rule's other faults in the file, for the baseline. No line number, no translated text.
+    #: See `Finding.subject`. The baseline stores it, so it must not change between releases.
     subject: str = ""
     related: tuple[Related, ...] = ()
-    #: Further files that bring this fault up when they are named on the command line.
+    #: Other files that can cause it. It is reported when one of them is named on the command line.
     involves: tuple[str, ...] = ()
     #: For `since`, when the fault is not in a record.
     date: str | None = None
     #: Another path under which a baseline from an earlier release may hold it.
     baseline_path: str | None = None
+    #: See `Finding.pending`.
     pending: bool = False
     #: False when letting it off would hide every later fault too.
     suppressible: bool = True
@@ -93,7 +94,7 @@ class Rule(NamedTuple):
     leaves_unchecked: bool = False
     #: It looks at any file, and what it says depends on the change. So a waiver of it is never called unused.
     reads_any_file: bool = False
-    #: Gives the waivers that it has met in files of any type, by path.
+    #: Returns, by path, the waivers that it found in files that are not records.
     waivers: Callable[[Any], Mapping[str, Sequence[Any]]] | None = None
 
     @property
@@ -163,7 +164,7 @@ class Waiver(NamedTuple):
         return " ".join(re.split(r"[\s,—–―]+", text.lower().replace("--", " "))).count(wanted)
 
     def flaw(self, rules: Mapping[str, Rule], unwaivable: Sequence[str]) -> str | None:
-        """Why it silences nothing."""
+        """Why the waiver is invalid; None if it is valid."""
         if self.verb not in ("ignore", "ignore-file"):
             return say("`{word}` is neither `ignore` nor `ignore-file`", word=shorten(self.verb))
         if not self.names:

@@ -1,4 +1,4 @@
-"""The baseline file: faults that were there before the tool was, each by file, rule and subject."""
+"""The baseline file: the faults that a project had when it adopted magi-lint, each by file, rule and subject."""
 
 import json
 from collections import Counter

@@ -69,7 +69,7 @@ class Locator:
 
 
 def _text_of_line(line: int, source: str) -> Span:
-    """A line less its list, quote and heading marks."""
+    """The span of a line without its list, quote and heading markers."""
     markers = _MARKERS.match(source)
     return Span(line, markers.end() if markers else 0, len(source.rstrip()))
 

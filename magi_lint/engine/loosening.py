@@ -9,7 +9,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.base.memo import digest
-from magi_lint.base.paths import matches_any, path_key
+from magi_lint.base.paths import is_under, matches_any, path_key
 from magi_lint.config.loading import load_config
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import Finding, Loosening
@@ -37,6 +37,7 @@ def loosenings(catalogue: Catalogue, suppressions: Suppressions, findings: Itera
         for setting, value, message in _relaxed_settings(catalogue, project, config, new_config):
             line = next((number for number, text in enumerate(lines, 1) if setting in text), 1)
             yield Loosening("config", path, line, message, f"config {setting} {value}")
+    yield from _nested_configs(project)
     yield from _baseline_entries(project, change, config)
     for finding in findings:
         if project.rules[finding.rule].loosens_guard:
@@ -51,6 +52,15 @@ def _waivers(suppressions: Suppressions) -> Iterator[Loosening]:
         seen[key := f"waiver {path} {' '.join(names)}"] += 1
         message = say("a new waiver of {rules}: {reason}", rules=listing(names), reason=shorten(waiver.reason, 120))
         yield Loosening("waiver", path, line, message, f"{key} {seen[key]}")
+
+
+def _nested_configs(project: Project) -> Iterator[Loosening]:
+    """A config file makes its folder a project of its own, which takes the records there out of this one."""
+    for folder in project.territory.self_configured:
+        for path in filter(project.adds, (f"{folder}/{name}" for name in CONFIG_NAMES)):
+            if any(is_under(found, folder) for paths in project.found.values() for found in paths):
+                message = say("this config takes the records in {path} out of the project", path=folder)
+                yield Loosening("config", path, 1, message, f"config {path}")
 
 
 def _baseline_entries(project: Project, change: Change, config: Config) -> Iterator[Loosening]:
@@ -114,6 +124,9 @@ def _relaxed_settings(
     for glob in new.exclude:
         if not matches_any(glob, old.exclude):
             yield glob, "exclude", say("the config excludes {path}", path=glob)
+    for name in new.other_projects:
+        if name not in old.other_projects:
+            yield name, "other-projects", say("the config leaves citations of {name} unchecked", name=name)
     for folder in old.inherit:
         if folder not in new.inherit:
             yield "inherit", folder, say("the config no longer inherits {path}", path=folder)

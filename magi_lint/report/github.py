@@ -36,6 +36,11 @@ def _annotation(finding: Finding, prefix: str) -> str:
     )
 
 
+def _new_first(findings: list[Finding]) -> list[Finding]:
+    """GitHub shows only the first ten annotations of a severity."""
+    return sorted(findings, key=lambda finding: not finding.new)
+
+
 def render(report: Report, style: Style) -> str:
     gaps = (gap for gap in report.summary.not_checked if gap.rules and not gap.routine)
     lines = [f"::warning title=magi-lint::{_data(inert(gap.message))}" for gap in gaps]
@@ -43,7 +48,7 @@ def render(report: Report, style: Style) -> str:
         where = f"file={_property(report.prefix + item.path)},line={item.line}"
         message = f"{report.prefix}{item.path}:{item.line}: {item.message}"
         lines.append(f"::warning {where},title={_property(say('Loosens the guard'))}::{_data(inert(message))}")
-    lines += [_annotation(finding, report.prefix) for finding in report.findings]
+    lines += [_annotation(finding, report.prefix) for finding in _new_first(report.findings)]
     return "".join(line + "\n" for line in (*lines, *map(inert, summary_lines(report))))
 
 
@@ -68,7 +73,7 @@ def job_summary(report: Report, room: int = SUMMARY_BYTES, decisions: Answer | N
             head += f"\n| {say('Severity')} | {say('Rule')} | {say('Where')} | {say('Finding')} |\n|---|---|---|---|\n"
         parts = [head.encode()]
         room -= len(parts[0]) + len(tail) + _CLOSING_BYTES
-        for shown, finding in enumerate(sorted(report.findings, key=lambda finding: finding.severity)):
+        for shown, finding in enumerate(sorted(_new_first(report.findings), key=lambda it: it.severity)):
             where = markdown_text(f"{report.prefix}{finding.path}:{finding.line}")
             row = f"| {finding.severity} | `{finding.rule}` | {where} | {markdown_text(finding.message)} |\n".encode()
             if (room := room - len(row)) < 0:

@@ -64,5 +64,5 @@ def unreported_loosenings(report: Report) -> list[Loosening]:
 
 
 def has_news(report: Report) -> bool:
-    """Whether a hook should speak. What the user switched off or let off is no news."""
+    """Whether a hook should print its summary: there is a finding, or a rule lacked its input."""
     return bool(report.findings or any(gap.rules and not gap.routine for gap in report.summary.not_checked))

@@ -131,7 +131,7 @@ class Git:
         return entries
 
     def staged_entries(self) -> dict[str, Entry]:
-        """The index less `git add -N` files, which look like empty ones and will not be committed."""
+        """The index without `git add -N` files, which look like empty ones and will not be committed."""
         if not any(entry.blob in _EMPTY_BLOBS for entry in self.index.values()):
             return self.index
         intended = set(self.local(self.fields("diff-files", "-z", "--name-only", "--diff-filter=A")))

@@ -31,7 +31,7 @@ class Tree(ABC):
 
     @abstractmethod
     def under(self, folder: str) -> list[str]:
-        """Every file in a folder that the user named, sorted. One that cannot be listed stands for itself."""
+        """Every file under a folder, ignored ones too, sorted. A folder that cannot be listed is given with a `/`."""
 
     @abstractmethod
     def has(self, path: str) -> bool:

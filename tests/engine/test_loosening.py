@@ -47,6 +47,11 @@ def test_folders_that_leave_records_out(repo):
     assert message.startswith("the config's `folders` no longer cover docs/artifacts/")
 
 
+def test_a_config_in_a_sub_folder_that_hides_its_records(repo):
+    told = loosenings(repo.write("docs/.magi-lint.yaml", ""))
+    assert told == ["this config takes the records in docs out of the project"]
+
+
 def test_an_option_of_the_run_is_no_change_of_the_config(repo):
     assert loosenings(repo.configure("# nothing is optional\nlang: en"), metrics_optional=True) == []
 

@@ -148,3 +148,10 @@ def test_a_rule_with_errors_and_warnings_is_counted_once(repo):
     repo.append(LOG, "\n[fill in the date]\n").commit().append(LOG, "\n[fill in the place]\n")
     summary = repo.cli("--format", "json").json["summary"]
     assert (summary["errors"], summary["warnings"], summary["by_rule"]) == (1, 1, {"log/placeholder": 2})
+
+
+def test_github_is_given_new_findings_first(repo):
+    repo.write("docs/adr/0002-b.md", repo.read(ADR).replace("0001", "0002").replace("# 1", "# 2"))
+    repo.append(ADR, "\n[a](old.md)\n").commit().append("docs/adr/0002-b.md", "\n[b](new.md)\n")
+    out = repo.cli("--format", "github", "--select", "adr/broken-link").out
+    assert out.index("new.md") < out.index("old.md")
