@@ -22,7 +22,7 @@ from magi_lint.kinds.plans.model import Plan
 _YEAR = pattern(r"(?:19|20)\d\d")
 
 
-class Dead(NamedTuple):
+class DeadCitation(NamedTuple):
     citation: Citation
     #: `change`: the change under check took the record away. `history`: a commit did. `place`: the path has a
     #: record's name and folder. `added`: the change adds the line.
@@ -46,50 +46,56 @@ class DeadCitations:
         self._shelf = project.derive(Shelf)
 
     @cached_property
-    def _lost_in_change(self) -> list[Dead]:
+    def _lost_in_change(self) -> list[DeadCitation]:
         candidates = self._project.derive(Citations).at_risk if self._resolver.removed else []
         return self._confirmed(filter(None, map(self._by_change, candidates)))
 
-    def _is_error(self, dead: Dead) -> bool:
+    def _is_error(self, dead: DeadCitation) -> bool:
         """A line that the change writes may well tell of the removal."""
         citation = dead.citation
         return not (citation.is_doubtful or self._project.adds_line(citation.path, citation.span.line))
 
     @cached_property
-    def broken(self) -> list[Dead]:
+    def broken(self) -> list[DeadCitation]:
         """Those that surely held until the change."""
-        return list(self._once(filter(self._is_error, self._lost_in_change)))
+        return list(self._without_repeats(filter(self._is_error, self._lost_in_change)))
 
     @cached_property
-    def missing(self) -> list[Dead]:
+    def missing(self) -> list[DeadCitation]:
         """The rest of those that evidence shows to be faults."""
         candidates = self._project.derive(Citations).at_risk
         unresolved = (it for it in candidates if not (it.records or self._by_change(it)))
         judged = (self._by_number(it, it.id) if it.id else self._by_path(it) for it in unresolved)
         found = self._confirmed(dead for dead in judged if dead and not self._is_index_row(dead.citation))
         found = [dead for dead in found if dead.evidence == "history" or not dead.citation.is_doubtful]
-        return list(self._once([*found, *(dead for dead in self._lost_in_change if not self._is_error(dead))]))
+        return list(
+            self._without_repeats([*found, *(dead for dead in self._lost_in_change if not self._is_error(dead))])
+        )
 
-    def _confirmed(self, found: Iterable[Dead]) -> list[Dead]:
+    def _confirmed(self, found: Iterable[DeadCitation]) -> list[DeadCitation]:
         """Less the names in code. A dead path is dead wherever it stands, so its file is not lexed."""
         by_place = {dead.citation[:2]: dead for dead in found}
         ids = self._resolver.confirmed(dead.citation for dead in by_place.values() if dead.citation.id)
         paths = [dead for dead in by_place.values() if not dead.citation.id]
         return [*paths, *(by_place[citation[:2]]._replace(citation=citation) for citation in ids)]
 
-    def _by_change(self, citation: Citation) -> Dead | None:
+    def _by_change(self, citation: Citation) -> DeadCitation | None:
         removed = self._resolver.removed
         if citation.id is None:
             old_path = citation.target
-            return Dead(citation, "change", old_path, removed[old_path]) if old_path in removed else None
+            return DeadCitation(citation, "change", old_path, removed[old_path]) if old_path in removed else None
         meant = self._resolver.before.nearest(citation.id, citation.path) if removed else []
-        if not meant or any(path not in removed for path in meant) or self._is_kept(meant[0], removed[meant[0]]):
+        if (
+            not meant
+            or any(path not in removed for path in meant)
+            or self._number_survives(meant[0], removed[meant[0]])
+        ):
             return None
         # It may name another of this project's packages, and then resolves there.
         is_qualified = citation.records and citation.mention.owner and not citation.is_doubtful
-        return None if is_qualified else Dead(citation, "change", meant[0], removed[meant[0]])
+        return None if is_qualified else DeadCitation(citation, "change", meant[0], removed[meant[0]])
 
-    def _is_kept(self, old_path: str, new_path: str | None) -> bool:
+    def _number_survives(self, old_path: str, new_path: str | None) -> bool:
         """Whether its number still stands for a record: the same one moved, or another in its folder."""
         cited, home = id_of(old_path), self._folders.home_of(old_path)
         holders = self._resolver.index.holders(cited) if cited else []
@@ -109,30 +115,30 @@ class DeadCitations:
             self._folders, (it for it, id in known if id and (self._folders.home_of(it), id.prefix) in in_use)
         )
 
-    def _by_number(self, citation: Citation, cited: Id) -> Dead | None:
+    def _by_number(self, citation: Citation, cited: Id) -> DeadCitation | None:
         if not self._resolver.index.ids or citation.mention.is_sample:
             return None
         past = self._project.derive(PathHistory)
         if not (meant := self._former.nearest(cited, citation.path)):
             is_new = self._may_be_ours(citation, cited) and is_on_added_line(self._project, citation)
-            return Dead(citation, "added") if is_new else None
+            return DeadCitation(citation, "added") if is_new else None
         old_path = min(meant, key=past.removals.__getitem__)
-        return Dead(citation, "history", old_path, past.destination(old_path))
+        return DeadCitation(citation, "history", old_path, past.destination(old_path))
 
-    def _by_path(self, citation: Citation) -> Dead | None:
+    def _by_path(self, citation: Citation) -> DeadCitation | None:
         past, target = self._project.derive(PathHistory), str(citation.target)
         if target in past.removals:
-            return Dead(citation, "history", target, past.destination(target))
+            return DeadCitation(citation, "history", target, past.destination(target))
         if (
             target.rpartition("/")[0] not in self._folders.folders
             or citation.mention.is_sample
             or self._is_planned(citation)
-            or self._is_any_name(citation)
+            or self._may_be_no_record(citation)
         ):
             return None
-        return Dead(citation, "place")
+        return DeadCitation(citation, "place")
 
-    def _is_any_name(self, citation: Citation) -> bool:
+    def _may_be_no_record(self, citation: Citation) -> bool:
         """Any file may be named `68-setup.md`. With no folder, it is an ADR only as a link, or by a number in use."""
         cited = id_of(str(citation.target)) if self._folders.kind_of(str(citation.target)) == "adr" else None
         is_bare = "/" not in citation.written and not citation.mention.is_linked
@@ -157,8 +163,8 @@ class DeadCitations:
         index = self._shelf.indexes.get(citation.path)
         return index is not None and any(entry.line == citation.span.line for entry in index.entries)
 
-    def _once(self, found: Iterable[Dead]) -> Iterator[Dead]:
-        """A link and its label are one fault, and so is what an `adr/` rule reports."""
+    def _without_repeats(self, found: Iterable[DeadCitation]) -> Iterator[DeadCitation]:
+        """Leaves out a link's label when its target is among them, and what an `adr/` rule reports."""
         seen: set[tuple[str, int, object]] = set()
         for dead in sorted(found, key=lambda dead: dead.citation.form != "path"):
             citation = dead.citation

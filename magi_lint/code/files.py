@@ -19,7 +19,7 @@ def ancestors(path: str) -> Iterator[str]:
 
 
 def readings_of(text: str, record: str) -> list[str]:
-    """The paths from the root that it may mean: from the root itself, else from the record's folder or one above."""
+    """What a path in a record may mean: from the root, or else from the record's folder or one above it."""
     folders = list(ancestors(record))
     folders = folders[:1] if text.startswith("../") else [""] if text.startswith("/") else ["", *folders[:-1]]
     joined = (posixpath.normpath(posixpath.join(folder, text.strip("/"))) for folder in folders)
@@ -55,8 +55,11 @@ def _covers_folder(regex: str, folder: str) -> bool:
 
 
 class FileIndex:
+    """Finds the files of a tree by the start or the end of their path, or by a glob."""
+
     def __init__(self, project: Project) -> None:
         self._tree = project.tree
+        self._is_inherited = project.is_inherited
         self._bases: dict[str, str] = {}
         self._endings: dict[str, list[str]] = {}
 
@@ -82,7 +85,7 @@ class FileIndex:
             place += 1
 
     def ending_in(self, tail: str) -> list[str]:
-        """Files and folders."""
+        """The files and folders whose path ends with these whole names."""
         if (tail := path_key(tail)) not in self._endings:
             found, end = [], 0
             while tail.rpartition("/")[2] in self._names and (start := self._joined.find(f"/{tail}\0", end)) >= 0:
@@ -92,7 +95,7 @@ class FileIndex:
         return self._endings[tail]
 
     def named_by(self, text: str, record: str) -> str | None:
-        """The one file or folder that it fits."""
+        """The one file or folder that a path in a record fits; None if it fits none, or several."""
         tail = tail_of(text)
         if exact := next(filter(self._tree.exists, readings_of(text, record)), None):
             return path_key(exact)
@@ -106,7 +109,8 @@ class FileIndex:
     def base_of(self, adr: Adr) -> str:
         """Where its globs start, with a final `/`: the root, unless they match only from a folder above the ADR."""
         if adr.path not in self._bases:
-            self._bases[adr.path] = self.base_for(adr.folder, adr.ties.scope)
+            is_inherited = self._is_inherited(adr.path)
+            self._bases[adr.path] = "" if is_inherited else self.base_for(adr.folder, adr.ties.scope)
         return self._bases[adr.path]
 
     def base_for(self, folder: str, scope: Iterable[Glob]) -> str:
@@ -121,7 +125,7 @@ class FileIndex:
 
     @staticmethod
     def may_cover(adr: Adr, glob: Glob, path: str) -> bool:
-        """For a file that is gone, and so cannot show where the globs start."""
+        """Whether the glob covers the path from any folder above the ADR. A file that is gone cannot show which."""
         bases = (f"{folder}/".lstrip("/") for folder in ancestors(adr.path))
         return any(path.startswith(base) and covers(glob, path[len(base) :]) for base in bases)
 

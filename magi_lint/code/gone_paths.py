@@ -13,7 +13,7 @@ from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.adr.ties import NamedPath
 
 
-class Gone(NamedTuple):
+class GonePath(NamedTuple):
     adr: Adr
     #: Each place where the ADR names it.
     namings: list[NamedPath]
@@ -23,70 +23,84 @@ class Gone(NamedTuple):
     destination: str | None
 
 
-def in_force(project: Project) -> list[Adr]:
+def accepted_adrs(project: Project) -> list[Adr]:
+    """The project's own ADRs that are accepted, and that no other has superseded."""
     shelf = project.derive(Shelf)
-    return [adr for adr in project.of(Adr) if adr.state == "accepted" and not shelf.is_retired(adr.path)]
+    own = (adr for adr in project.of(Adr) if not project.is_inherited(adr.path))
+    return [adr for adr in own if adr.state == "accepted" and not shelf.is_retired(adr.path)]
 
 
-def _absent(project: Project) -> list[tuple[Adr, list[NamedPath]]]:
-    """What ADRs name and the tree lacks, if history has lost anything of that name."""
-    found, past = [], project.derive(PathHistory)
-    for adr in in_force(project):
-        removed = {named.text.strip("/") for named in adr.ties.named if named.is_removed}
-        by_text: dict[str, list[NamedPath]] = {}
-        for named in adr.ties.named:
-            if not named.is_retold:
-                by_text.setdefault(named.text.rstrip("/"), []).append(named)
-        for text, namings in by_text.items():
-            # History has lost few names, and asking it is cheaper than trying each reading.
-            was_lost = past.ending_in(text.rpartition("/")[2])
-            if was_lost and not any(map(project.tree.exists, readings_of(text, adr.path))):
-                # An ADR that orders a removal once may describe the file in other sentences too.
-                if not any(is_under(text.lstrip("/"), other) or text.endswith("/" + other) for other in removed):
-                    found.append((adr, namings))
-    return found
-
-
-def gone_paths(project: Project) -> list[Gone]:
-    past = project.derive(PathHistory)
-    absent = ((adr, namings, _departure(project, adr, namings[0].text)) for adr, namings in _absent(project))
-    departed = [(adr, namings, left) for adr, namings, left in absent if left and _counts(project, adr, left)]
-    past.expect(left for _, _, left in departed)
-    found = [gone for adr, namings, left in departed for gone in _gone(project, adr, namings, left)]
-    git = project.tree.git
+def gone_paths(project: Project) -> list[GonePath]:
+    history = project.derive(PathHistory)
+    removed = [
+        (adr, namings, removal)
+        for adr in accepted_adrs(project)
+        for namings in _absent_paths(project, adr)
+        if (removal := _removal_of(project, adr, namings[0].text)) and not _has_own_rule(project, adr, removal)
+        if history.was_removed_after(removal, adr.path)
+    ]
+    history.prefetch_renames(removal for _, _, removal in removed)
+    # An ADR may spell one path in several ways.
+    found: dict[tuple[str, str], GonePath] = {}
+    for adr, namings, removal in removed:
+        if gone := _gone_path(project, adr, namings[0].text, removal):
+            found.setdefault((adr.path, gone.path), gone).namings.extend(namings)
     # A file that is now built, or kept on each machine, has left git and not the project.
-    ignored = (
-        git.offline.ignored({path for gone in found for path in (gone.path, gone.path + "/")})
-        if git and found
-        else set()
-    )
-    kept: dict[tuple[str, str], Gone] = {}
-    for gone in found:
-        first = kept.setdefault((gone.adr.path, gone.path), gone._replace(namings=[]))
-        first.namings.extend(gone.namings)
-    return [gone for gone in kept.values() if gone.destination or ignored.isdisjoint((gone.path, gone.path + "/"))]
+    forms, git = {form for _, path in found for form in (path, f"{path}/")}, project.tree.git
+    ignored = git.offline.ignored(forms) if git and forms else set()
+    return [gone for gone in found.values() if gone.destination or ignored.isdisjoint((gone.path, f"{gone.path}/"))]
 
 
-def _counts(project: Project, adr: Adr, left: Departure) -> bool:
-    """A record's path is a citation, and a link has a rule of its own."""
-    if project.derive(RecordFolders).kind_of(left.path) or any(left.path == link.path for link in adr.links):
+def _absent_paths(project: Project, adr: Adr) -> Iterator[list[NamedPath]]:
+    """For each path that the ADR names and the tree lacks, the places that name it."""
+    history = project.derive(PathHistory)
+    # An ADR that orders a removal once may describe the file in other sentences too.
+    ordered_away = {named.text.strip("/") for named in adr.ties.named if named.is_removed}
+    by_text: dict[str, list[NamedPath]] = {}
+    for named in adr.ties.named:
+        if not named.is_retold:
+            by_text.setdefault(named.text.rstrip("/"), []).append(named)
+    for text, namings in by_text.items():
+        # History has lost few names, and asking it is cheaper than trying each reading.
+        if history.ending_in(text.rpartition("/")[2]):
+            is_there = any(_is_there(project, path) for path in readings_of(text, adr.path))
+            if not (is_there or any(is_under(text.lstrip("/"), it) or text.endswith(f"/{it}") for it in ordered_away)):
+                yield namings
+
+
+def _is_there(project: Project, path: str) -> bool:
+    """A folder that has moved may linger on disk, empty or with ignored files such as `__pycache__`."""
+    if not project.tree.exists(path):
         return False
-    return project.derive(PathHistory).left_after(left, adr.path)
+    files, history = project.derive(FileIndex), project.derive(PathHistory)
+    was_a_folder = history.departure(path) is not None and path not in history.removals
+    if not was_a_folder or files.lies_beyond(path):
+        return True
+    return any(is_under(it, path_key(path)) and project.tree.exists(it) for it in files.starting(path))
 
 
-def _gone(project: Project, adr: Adr, namings: list[NamedPath], left: Departure) -> Iterator[Gone]:
-    past, tail = project.derive(PathHistory), tail_of(namings[0].text)
-    fitting = project.derive(FileIndex).ending_in(tail) if tail else []
-    # A path that still fits a file is gone only if it was given in full, and that very file has moved.
-    if not fitting or (tail == left.path and "/" in left.path):
-        destination = past.destination(left.path)
-        if fitting in ([], [path_key(destination or "")]):
-            yield Gone(adr, namings, left.path, past.commits[left.age].id, destination)
-
-
-def _departure(project: Project, adr: Adr, text: str) -> Departure | None:
-    past = project.derive(PathHistory)
-    if exact := next(filter(None, map(past.departure, readings_of(text, adr.path))), None):
+def _removal_of(project: Project, adr: Adr, text: str) -> Departure | None:
+    """By the path as it is written, or else as the end of a longer one."""
+    history = project.derive(PathHistory)
+    if exact := next(filter(None, map(history.departure, readings_of(text, adr.path))), None):
         return exact
     tail = tail_of(text)
-    return next((it for it in past.ending_in(tail) if not project.tree.exists(it.path)), None) if tail else None
+    return next((it for it in history.ending_in(tail) if not _is_there(project, it.path)), None) if tail else None
+
+
+def _has_own_rule(project: Project, adr: Adr, removal: Departure) -> bool:
+    """A record's path is a citation, and a link has a rule of its own."""
+    is_record = project.derive(RecordFolders).kind_of(removal.path)
+    return bool(is_record) or any(removal.path == link.path for link in adr.links)
+
+
+def _gone_path(project: Project, adr: Adr, text: str, removal: Departure) -> GonePath | None:
+    """A text that still fits some file is gone only if it is a full path, and that very file has moved."""
+    history, tail = project.derive(PathHistory), tail_of(text)
+    fitting = project.derive(FileIndex).ending_in(tail) if tail else []
+    if fitting and not (tail == removal.path and "/" in removal.path):
+        return None
+    destination = history.destination(removal.path)
+    if fitting not in ([], [path_key(destination or "")]):
+        return None
+    return GonePath(adr, [], removal.path, history.commits[removal.age].id, destination)

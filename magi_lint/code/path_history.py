@@ -27,6 +27,8 @@ class Departure(NamedTuple):
 
 
 class PathHistory:
+    """When each path was removed, and where it went."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         git, head = project.tree.git, project.change.head if project.change else None
@@ -51,7 +53,7 @@ class PathHistory:
 
     @cached_property
     def commits(self) -> list[Commit]:
-        """The newest first."""
+        """The newest first, starting with what is not committed yet."""
         removed = [found.old_path for found in self._pending if found.status in "DR"]
         added = [found.path for found in self._pending if found.status in "AR"]
         return [Commit(PENDING, removed, added), *(self.history.commits if self.history else ())]
@@ -87,8 +89,8 @@ class PathHistory:
             return {found.old_path: found.path for found in self._pending if found.status == "R"}
         return self.history.moves(self.commits[age].id)
 
-    def expect(self, departures: Iterable[Departure]) -> None:
-        """Saves starting git once for each."""
+    def prefetch_renames(self, departures: Iterable[Departure]) -> None:
+        """Asks git about the commits of many removals in one process."""
         if self.history:
             self.history.learn_moves({self.commits[left.age].id for left in departures if left.age})
 
@@ -99,13 +101,13 @@ class PathHistory:
             age, moves = left.age, self._moves(left.age)
             if (new := moves.get(left.path) or self._folder_move(left, moves)) is None:
                 return None
-            if left.path in moves and self._is_chance(left, new, moves):
+            if left.path in moves and self._is_chance_pairing(left, new, moves):
                 return None
             if tree.has(path := new):
                 return path
         return None
 
-    def _is_chance(self, left: Departure, new: str, moves: dict[str, str]) -> bool:
+    def _is_chance_pairing(self, left: Departure, new: str, moves: dict[str, str]) -> bool:
         """Git pairs any two empty files, so one has moved only with its folder."""
         tree = self._project.tree
         if not tree.has(new) or next(tree.read_all([new], 1)) != b"":
@@ -128,8 +130,8 @@ class PathHistory:
                 found.setdefault(path, []).append(age)
         return found
 
-    def left_after(self, left: Departure, record: str) -> bool:
-        """Whether git tracked it when the record was written or later, and a commit but the record's own removed it."""
+    def was_removed_after(self, left: Departure, record: str) -> bool:
+        """Whether git tracked it when the record was written or later, and another commit removed it."""
         written, age, seen = PENDING, -1, set()
         # Follows the record back through its earlier names, to the commit that wrote it.
         while record and record not in seen and self.history and self.history.tip:

@@ -42,6 +42,7 @@ class RecordFolders:
         self.debate_folders = [it for it in folders.get("debate", [OWN_FOLDER]) if it not in self.log_folders]
         self.plan_folders = folders.get("plan", layout.FOLDERS)
         self._homes: dict[str, str] = {}
+        self._is_inherited = project.is_inherited
 
     def kind_of(self, path: str) -> str | None:
         """The kind of record that a file of this path would be, by its name and folder alone."""
@@ -77,10 +78,12 @@ class RecordFolders:
         return folder in self.adr_folders or folder.rpartition("/")[2].lower() in names.FOLDER_NAMES
 
     def nearness(self, record: str, source: str) -> tuple[int, int]:
-        """Greater for an ADR folder that serves a smaller part of the project around `source`."""
+        """Greater for an ADR folder that serves less of the project around `source`, and least for an inherited one."""
         home = self.home_of(record)
         parts = home.split("/")
         served = parts[: next((n for n, part in enumerate(parts) if part.lower() in _DOCUMENT_FOLDERS), len(parts) - 1)]
+        if self._is_inherited(record):
+            return -2, 0
         return len(served) if source.split("/")[: len(served)] == served else -1, is_under(source, home)
 
 

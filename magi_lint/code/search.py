@@ -25,7 +25,8 @@ _FILES_WORTH_A_GREP = 100
 #: And this many as starting the workers.
 _FILES_WORTH_WORKERS = 1000
 _BYTES_IN_A_BATCH = 16_000_000
-_FILES_FOR_EACH_UNSTORED = 1000
+#: The tree's cache entry is rewritten once more than one file in this many is missing from it.
+_REWRITE_RATIO = 1000
 #: As far as git looks for a NUL.
 _BINARY_PROBE = 8000
 #: Of a blob's id, enough to tell it from the others of one tree.
@@ -58,7 +59,7 @@ def _may_mention(data: bytes, settings: ScanSettings) -> bool:
     return data.startswith(_UTF_16) or any(needle.encode() in lower for needle in settings.needles)
 
 
-def _row_of(settings: ScanSettings, content: bytes, encoding: str) -> Scan | Obstacle | None:
+def _scan_content(settings: ScanSettings, content: bytes, encoding: str) -> Scan | Obstacle | None:
     if len(content) > limits.RECORD_BYTES:
         return "huge"
     if not encoding and is_binary(content):
@@ -71,13 +72,15 @@ def _row_of(settings: ScanSettings, content: bytes, encoding: str) -> Scan | Obs
     return found if found.mentions or found.waivers else None
 
 
-def _restored(row: Any) -> Scan:
-    mentions, waivers = row
+def _restored(result: Any) -> Scan:
+    mentions, waivers = result
     restored = [waiver._replace(names=tuple(waiver.names)) for waiver in map(Waiver._make, waivers)]
     return Scan(list(map(Mention._make, mentions)), restored)
 
 
 class Search:
+    """Scans files for mentions. A result is a `Scan` or its JSON, an `Obstacle`, or None for a file with nothing."""
+
     def __init__(self, project: Project, settings: ScanSettings) -> None:
         self._project = project
         self._settings = settings
@@ -86,11 +89,11 @@ class Search:
         self.passed_over: dict[str, Obstacle] = {}
 
     def everywhere(self) -> "Search":
-        """The tracked files, the records, and any other file that the user named, added or is editing."""
+        """Searches the tracked files, the records, and any other file that the user named, added or is editing."""
         project, tree = self._project, self._project.tree
         if not tree.files or (tracked := project.derive(tracked_files)) is None:
             return self.among(path for path in tree.files if not path.endswith("/"))
-        self._tracked(tracked)
+        self._search_tracked(tracked)
         named = (path for path in project.named if path not in tree.folders)
         others = (
             *project.records,
@@ -104,35 +107,35 @@ class Search:
         tree = self._project.tree
         if present := [path for path in paths if path != "." and tree.has(path)]:
             for path, content in zip(present, tree.read_all(present, limits.RECORD_BYTES), strict=True):
-                self._keep(path, self._by_content(path, content))
+                self._keep(path, self._scan_cached(path, content))
         return self
 
-    def _keep(self, path: str, row: Any) -> None:
-        if isinstance(row, str):
-            self.passed_over[path] = row  # type: ignore[assignment]
-        elif row:
-            self.scans[path] = _restored(row)
+    def _keep(self, path: str, result: Any) -> None:
+        if isinstance(result, str):
+            self.passed_over[path] = result  # type: ignore[assignment]
+        elif result:
+            self.scans[path] = _restored(result)
 
-    def _tracked(self, tracked: Tracked) -> None:
+    def _search_tracked(self, tracked: Tracked) -> None:
         # One entry for the whole tree, so that the cache does not grow with each commit.
         key = digest("mentions", repr(self._settings))
-        blank_ids, known = json.loads(self._project.memo.get(key) or '["", {}]')
-        blank = set(blank_ids.split())
-        ids = {path: short for path, blob in tracked.blobs.items() if (short := blob[:_ID_LENGTH]) not in blank}
+        empty_ids, known = json.loads(self._project.memo.get(key) or '["", {}]')
+        empty = set(empty_ids.split())
+        ids = {path: short for path, blob in tracked.blobs.items() if (short := blob[:_ID_LENGTH]) not in empty}
         rows = {path: known[short] for path, short in ids.items() if short in known}
         unknown = [path for path in ids if path not in rows]
         # Writing the entry anew costs more in a large tree than looking a few files up by their content.
-        is_due = sum(bool(ids[path]) for path in unknown) > len(tracked.blobs) // _FILES_FOR_EACH_UNSTORED
-        rows.update(self._read(tracked, unknown, is_stored=is_due))
+        will_store = sum(bool(ids[path]) for path in unknown) > len(tracked.blobs) // _REWRITE_RATIO
+        rows.update(self._read(tracked, unknown, will_store=will_store))
         for path, row in rows.items():
             self._keep(path, row)
         # A blob that is missing now may be there next time.
-        if is_due and any(ids[path] and rows[path] != "missing" for path in unknown):
+        if will_store and any(ids[path] and rows[path] != "missing" for path in unknown):
             found = {ids[path]: row for path, row in rows.items() if ids[path] and row and row != "missing"}
-            blanks = (blob[:_ID_LENGTH] for path, blob in tracked.blobs.items() if not rows.get(path))
-            self._project.memo.put(key, json.dumps([" ".join(blanks), found], separators=(",", ":")))
+            empties = (blob[:_ID_LENGTH] for path, blob in tracked.blobs.items() if not rows.get(path))
+            self._project.memo.put(key, json.dumps([" ".join(empties), found], separators=(",", ":")))
 
-    def _read(self, tracked: Tracked, paths: Sequence[str], *, is_stored: bool) -> Iterator[tuple[str, Any]]:
+    def _read(self, tracked: Tracked, paths: Sequence[str], *, will_store: bool) -> Iterator[tuple[str, Any]]:
         lacking: set[str] = set()
         if len(paths) > _FILES_WORTH_A_GREP:
             lacking = tracked.lacking(paths, self._settings.needles, limits.RECORD_BYTES)
@@ -140,37 +143,37 @@ class Search:
         batch: dict[str, bytes] = {}
         size = 0
         for path, content in tracked.contents([path for path in paths if path not in lacking], limits.RECORD_BYTES):
-            if not (is_stored and tracked.blobs[path] and isinstance(content, bytes)):
-                yield path, self._by_content(path, content)
+            if not (will_store and tracked.blobs[path] and isinstance(content, bytes)):
+                yield path, self._scan_cached(path, content)
                 continue
             batch[path] = content
             if (size := size + len(content)) > _BYTES_IN_A_BATCH:
-                yield from self._rows(batch)
+                yield from self._scan_batch(batch)
                 batch, size = {}, 0
-        yield from self._rows(batch)
+        yield from self._scan_batch(batch)
 
-    def _rows(self, contents: Mapping[str, bytes]) -> Iterator[tuple[str, Any]]:
+    def _scan_batch(self, contents: Mapping[str, bytes]) -> Iterator[tuple[str, Any]]:
         spread = self._project.spread if len(contents) > _FILES_WORTH_WORKERS else map
-        rows = spread(partial(_row_of, self._settings), contents.values(), map(self._encoding, contents))
+        rows = spread(partial(_scan_content, self._settings), contents.values(), map(self._encoding, contents))
         return zip(contents, rows, strict=True)
 
     def _encoding(self, path: str) -> str:
         reading = self._project.readings.get(path)
         return reading.encoding if reading else ""
 
-    def _by_content(self, path: str, content: bytes | Unreadable | None) -> Any:
-        """For a file that is not stored under its blob."""
+    def _scan_cached(self, path: str, content: bytes | Unreadable | None) -> Any:
+        """For a file that the tree's cache entry does not hold: its result is cached by its content."""
         if not isinstance(content, bytes) or not _may_mention(content, self._settings):
-            return self._row(path, content)
+            return self._scan_file(path, content)
         key = digest("mentions", repr(self._settings), content)
         if (stored := self._project.memo.get(key)) is None:
-            self._project.memo.put(key, stored := json.dumps(self._row(path, content)))
+            self._project.memo.put(key, stored := json.dumps(self._scan_file(path, content)))
         return json.loads(stored)
 
-    def _row(self, path: str, content: bytes | Unreadable | None) -> Scan | Obstacle | None:
+    def _scan_file(self, path: str, content: bytes | Unreadable | None) -> Scan | Obstacle | None:
         if not isinstance(content, bytes):
             return "huge" if content and size_on_disk(self._project.tree, path) > limits.RECORD_BYTES else "missing"
-        return _row_of(self._settings, content, self._encoding(path))
+        return _scan_content(self._settings, content, self._encoding(path))
 
 
 def passed_over(obstacles: Mapping[str, str]) -> Iterator[NotChecked]:

@@ -262,3 +262,10 @@ def test_a_folder_that_moved(shelf, written, new):
     shelf.write(f"{new}/a.py", "x = 1\n").git("rm", "-rq", "src/jobs")
     (finding,) = refs(shelf.commit())
     assert finding.message.endswith(f"is gone: it has moved to {new}")
+
+
+def test_a_folder_that_only_ignored_files_keep_on_disk_is_gone(shelf):
+    shelf.write("src/jobs/a.py", "x = 1\n").write(".gitignore", "*.pyc\n").write(FOUR, adr(4, "See `src/jobs/`."))
+    shelf.commit().git("mv", "src/jobs", "src/workers")
+    (finding,) = refs(shelf.write("src/jobs/__pycache__/a.pyc", b"\0").commit())
+    assert finding.message == "src/jobs/ is gone: it has moved to src/workers"

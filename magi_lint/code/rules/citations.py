@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.code.citations import Citation, Citations, Resolver, line_waivers, retargeted
-from magi_lint.code.dead_citations import Dead, DeadCitations, is_on_added_line
+from magi_lint.code.dead_citations import DeadCitation, DeadCitations, is_on_added_line
 from magi_lint.code.path_history import history_gaps
 from magi_lint.code.record_index import id_of
 from magi_lint.code.retirement import all_successors, newly_retired, stale_citations
@@ -36,7 +36,7 @@ def _subject(citation: Citation) -> str:
     return citation.target or "".join(map(str, citation.id or ()))
 
 
-def _fault(dead: Dead, message: str, help: str) -> Fault:
+def _fault(dead: DeadCitation, message: str, help: str) -> Fault:
     citation, new_path = dead.citation, dead.new_path
     suffix = (citation.target or "").rpartition(".")[2]
     follows = citation.target and new_path and new_path.endswith(f".{suffix}") and not citation.is_doubtful
@@ -54,7 +54,7 @@ def _fault(dead: Dead, message: str, help: str) -> Fault:
     )
 
 
-def _advice(dead: Dead) -> str:
+def _advice(dead: DeadCitation) -> str:
     if dead.new_path is None:
         return say("cite the record that holds now, or take the citation out")
     if dead.citation.id:

@@ -5,7 +5,7 @@ import posixpath
 from magi_lint.base.language import count, say, shorten
 from magi_lint.code.citations import line_waivers
 from magi_lint.code.files import FileIndex
-from magi_lint.code.gone_paths import Gone, gone_paths, in_force
+from magi_lint.code.gone_paths import GonePath, accepted_adrs, gone_paths
 from magi_lint.code.path_history import history_gaps
 from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.core.project import Project
@@ -69,8 +69,8 @@ def gone_path(project: Project) -> Faults:
     yield from history_gaps(project)
 
 
-def _followed(gone: Gone, text: str) -> str:
-    """The destination, from the same folder as the old path was given from while it lies in that."""
+def _followed(gone: GonePath, text: str) -> str:
+    """The new path in the old one's style: relative to the same folder, as long as it still lies in that."""
     new_path, end = str(gone.destination), "/" * text.endswith("/")
     if text.startswith("../"):
         return posixpath.relpath(f"/{new_path}", f"/{gone.adr.folder}") + end
@@ -102,13 +102,13 @@ def empty_scope(project: Project) -> Faults:
         --- src/jobs/queue.py
         QUEUE = []
     """
-    files, tangled = project.derive(FileIndex), []
+    files, intricate = project.derive(FileIndex), []
     changed = sorted(project.change.paths) if project.change else []
-    for adr in in_force(project):
+    for adr in accepted_adrs(project):
         for glob in (glob for glob in adr.ties.scope if glob.is_path and not glob.negated):
             base = files.base_of(adr)
             if glob.regex is None:
-                tangled.append(adr.path)
+                intricate.append(adr.path)
             elif not any(files.matching(glob, base)) and not files.lies_beyond(base + glob.head):
                 yield Fault(
                     path=adr.path,
@@ -119,6 +119,6 @@ def empty_scope(project: Project) -> Faults:
                     group=adr.path,
                     involves=tuple(path for path in changed if files.may_cover(adr, glob, path))[:1],
                 )
-    if tangled := list(filter(project.in_scope, tangled)):
-        message = count(len(tangled), "{n} glob is too intricate to match", "{n} globs are too intricate to match")
-        yield NotChecked("intricate-globs", len(tangled), message, ("ref/empty-scope",), tuple(tangled))
+    if intricate := list(filter(project.in_scope, intricate)):
+        message = count(len(intricate), "{n} glob is too intricate to match", "{n} globs are too intricate to match")
+        yield NotChecked("intricate-globs", len(intricate), message, ("ref/empty-scope",), tuple(intricate))
