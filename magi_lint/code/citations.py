@@ -25,8 +25,8 @@ from magi_lint.code.record_index import Id, PathTargets, RecordFolders, RecordIn
 from magi_lint.code.search import Obstacle, Search, text_of
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.shelf import Shelf
 
 _IDENTIFIER = pattern(r"[A-Za-z]+_?\d\w*")
 _WORD_START = pattern(r"(?:^|[\s(\[\"'`*]|[^\x00-\x7f])$")
@@ -151,7 +151,7 @@ class Resolver:
 
     @cached_property
     def _own_names(self) -> set[str]:
-        remotes = self._project.derive(Shelf).remotes
+        remotes = self._project.derive(AdrCollection).remotes
         names = {*remotes, *(remote.rpartition("/")[2] for remote in remotes)}
         return {*names, os.path.basename(self._project.tree.root).lower()}
 
@@ -160,7 +160,7 @@ class Resolver:
         address = mention.address.lower()
         if mention.digits and f"/{mention.written.lower()}" in address and not is_markup(address.partition("#")[0]):
             return False
-        return any(f"/{remote}/" in address for remote in self._project.derive(Shelf).remotes)
+        return any(f"/{remote}/" in address for remote in self._project.derive(AdrCollection).remotes)
 
     def _lexed(self, path: str) -> "_Lexed":
         project = self._project

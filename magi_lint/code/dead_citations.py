@@ -14,9 +14,9 @@ from magi_lint.code.path_history import PathHistory
 from magi_lint.code.record_index import Id, RecordIndex, id_of
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
-from magi_lint.kinds.adr.dead_links import dead_links
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.indexes import checked_indexes
-from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.adr.links import dead_links
 from magi_lint.kinds.plans.model import Plan
 
 _YEAR = pattern(r"(?:19|20)\d\d")
@@ -43,7 +43,7 @@ class DeadCitations:
         self._project = project
         self._resolver = project.derive(Resolver)
         self._folders = self._resolver.folders
-        self._shelf = project.derive(Shelf)
+        self._shelf = project.derive(AdrCollection)
 
     @cached_property
     def _lost_in_change(self) -> list[DeadCitation]:

@@ -8,8 +8,7 @@ from functools import cache, cached_property, lru_cache
 
 from magi_lint.base.paths import is_under, leaves_root, path_key
 from magi_lint.core.project import Project
-from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.ties import Glob
+from magi_lint.kinds.adr.model import Adr, Glob
 
 
 def ancestors(path: str) -> Iterator[str]:

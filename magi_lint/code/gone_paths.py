@@ -8,9 +8,8 @@ from magi_lint.code.files import FileIndex, readings_of, tail_of
 from magi_lint.code.path_history import Departure, PathHistory
 from magi_lint.code.record_index import RecordFolders
 from magi_lint.core.project import Project
-from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.shelf import Shelf
-from magi_lint.kinds.adr.ties import NamedPath
+from magi_lint.kinds.adr.collection import AdrCollection
+from magi_lint.kinds.adr.model import Adr, NamedPath
 
 
 class GonePath(NamedTuple):
@@ -25,7 +24,7 @@ class GonePath(NamedTuple):
 
 def accepted_adrs(project: Project) -> list[Adr]:
     """The project's own ADRs that are accepted, and that no other has superseded."""
-    shelf = project.derive(Shelf)
+    shelf = project.derive(AdrCollection)
     own = (adr for adr in project.of(Adr) if not project.is_inherited(adr.path))
     return [adr for adr in own if adr.state == "accepted" and not shelf.is_retired(adr.path)]
 

@@ -11,7 +11,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.code.files import FileIndex, ancestors
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
-from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.debate.kind import OWN_FOLDER
 from magi_lint.kinds.magi import names as logs
 from magi_lint.kinds.plans import layout
@@ -34,7 +34,7 @@ class RecordFolders:
     """Where records lie, and what they are called there."""
 
     def __init__(self, project: Project) -> None:
-        shelf, folders = project.derive(Shelf), project.config.folders
+        shelf, folders = project.derive(AdrCollection), project.config.folders
         self.records = list(dict.fromkeys((*shelf.named, *project.records, *project.unreadable)))
         self.folders = {path.rpartition("/")[0] for path in self.records}
         self.adr_folders = {path.rpartition("/")[0] for path in shelf.named} | set(folders.get("adr", ()))

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from magi_lint.code.citations import Citation
 from magi_lint.core.project import Project
-from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.adr.collection import AdrCollection
 
 
-def all_successors(shelf: Shelf, record: str) -> list[str]:
+def all_successors(shelf: AdrCollection, record: str) -> list[str]:
     found = shelf.successors(record)
     for path in found:
         found += [later for later in shelf.successors(path) if later not in found]
@@ -17,7 +17,7 @@ def all_successors(shelf: Shelf, record: str) -> list[str]:
 
 def newly_retired(project: Project) -> list[str]:
     """The ADRs that held before the change, and that it retires by their own word or a successor's."""
-    shelf, change = project.derive(Shelf), project.change
+    shelf, change = project.derive(AdrCollection), project.change
     if change is None or not (edited := change.authored.intersection(shelf.adrs)):
         return []
     suspects = [
@@ -37,11 +37,11 @@ def newly_retired(project: Project) -> list[str]:
         if reading.record:
             path = change.renamed.get(old_path, old_path)
             records[path] = reading.record._replace(path=path)
-    before = Shelf(replace(project, records=records))
+    before = AdrCollection(replace(project, records=records))
     return [path for path in suspects if not before.is_retired(path)]
 
 
-def stale_citations(shelf: Shelf, path: str, citations: Sequence[Citation]) -> Iterator[Citation]:
+def stale_citations(shelf: AdrCollection, path: str, citations: Sequence[Citation]) -> Iterator[Citation]:
     """Those in one file that cite a retired ADR, with no successor on the same line.
 
     A retired ADR, an index and a successor cite retired ADRs as a matter of course.

@@ -10,10 +10,10 @@ from magi_lint.code.retirement import all_successors
 from magi_lint.code.search import text_of
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
+from magi_lint.kinds.adr.collection import AdrCollection
+from magi_lint.kinds.adr.lifecycle import proposal_ages
 from magi_lint.kinds.adr.model import STATES, Adr
 from magi_lint.kinds.adr.names import stem
-from magi_lint.kinds.adr.proposals import proposal_ages
-from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.debate.model import Debate
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.magi.model import Log
@@ -120,7 +120,7 @@ def _plain(markdown: str, length: int = _QUOTATION_LENGTH) -> str:
 
 
 def _adr_entry(project: Project, adr: Adr) -> DecisionEntry:
-    shelf = project.derive(Shelf)
+    shelf = project.derive(AdrCollection)
     retired = shelf.is_retired(adr.path)
     return DecisionEntry(
         path=adr.path,
@@ -130,7 +130,7 @@ def _adr_entry(project: Project, adr: Adr) -> DecisionEntry:
         title=shelf.title_of(adr) or stem(adr.path),
         status=adr.state,
         date=adr.stated_date or adr.date,
-        quotation=adr.ties.opening,
+        quotation=adr.quotation,
         retired=retired,
         successors=tuple(all_successors(shelf, adr.path)),
         in_force=adr.has_taken_effect and not retired,

@@ -11,9 +11,9 @@ from magi_lint.base.language import say
 from magi_lint.base.ordering import Order, overlaps
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import state_name
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.adr.relations import cited_logs, edges
-from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import AtomTable
 from magi_lint.kinds.plans.phase import Phase
@@ -39,7 +39,7 @@ def relation_labels(project: Project) -> list[RelationLabel]:
     """A log decided an ADR if one of the ADR's fields cites it, or if it is the only log that the ADR cites."""
     found = [RelationLabel(edge.subject, edge.kind, edge.object) for edge in project.derive(edges)]
     for path, logs in project.derive(cited_logs).items():
-        in_fields = {value.line for field in project.derive(Shelf).adrs[path].fields for value in field.values}
+        in_fields = {value.line for field in project.derive(AdrCollection).adrs[path].fields for value in field.values}
         for log, citation in logs.items():
             found.append(
                 RelationLabel(path, DECIDED_IN if len(logs) == 1 or citation.line in in_fields else CITES, log)
@@ -49,7 +49,7 @@ def relation_labels(project: Project) -> list[RelationLabel]:
 
 def short_names(project: Project) -> dict[str, str]:
     """By an ADR's path: `ADR-7`, or its file's stem where no number tells it apart in its folder."""
-    named = project.derive(Shelf).named
+    named = project.derive(AdrCollection).named
     ids = {
         path: f"{name.series or 'ADR'}-{name.number}".upper() for path, name in named.items() if name.number is not None
     }
@@ -221,7 +221,9 @@ def _with_conflicts(graph: Graph, phase: Phase, names: Mapping[str, str]) -> Gra
 
 
 def adr_graph(project: Project, folder: str) -> Graph:
-    asked = dict.fromkeys(adr.path for adr in project.derive(Shelf).by_folder[folder] if project.in_scope(adr.path))
+    asked = dict.fromkeys(
+        adr.path for adr in project.derive(AdrCollection).by_folder[folder] if project.in_scope(adr.path)
+    )
     edges = [
         _arrow(found) for found in project.derive(relation_labels) if found.subject in asked or found.object in asked
     ]
@@ -240,7 +242,7 @@ def _arrow(relation: RelationLabel) -> Arrow:
 
 def node_of(project: Project, path: str, seen_from: str) -> Node:
     """An ADR or a log. An ADR in another folder than `seen_from` is named with its own."""
-    shelf, folder = project.derive(Shelf), path.rpartition("/")[0]
+    shelf, folder = project.derive(AdrCollection), path.rpartition("/")[0]
     if path not in shelf.named:
         return Node(stem(path), stem(path), "log")
     name = project.derive(short_names)[path]
@@ -260,6 +262,6 @@ def graphs(project: Project) -> Iterator[Graph]:
     for phase in phases(project):
         if phase.scheduled and project.in_scope(*phase.by_path):
             yield phase_graph(phase)
-    for folder, adrs in project.derive(Shelf).by_folder.items():
+    for folder, adrs in project.derive(AdrCollection).by_folder.items():
         if project.in_scope(*(adr.path for adr in adrs)):
             yield adr_graph(project, folder)

@@ -7,10 +7,10 @@ from magi_lint.code.citations import Citation, Citations, Resolver
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.adr.relations import cited_logs
-from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import Atom
 from magi_lint.kinds.magi.model import Log
@@ -46,7 +46,7 @@ def held_decision(project: Project) -> Faults:
     """
     held = {case.path: case for case in cases(project) if case.is_on_hold}
     for path, cited in project.derive(cited_logs).items() if held else ():
-        if project.derive(Shelf).adrs[path].state == "accepted":
+        if project.derive(AdrCollection).adrs[path].state == "accepted":
             for log in sorted(cited.keys() & held.keys()):
                 yield Fault(
                     path,
@@ -74,7 +74,7 @@ def unknown_adr(project: Project) -> Faults:
         --- docs/adr/0001-queue.md
         # Use one queue
     """
-    numbers = [number for number in project.derive(Shelf).by_number if number is not None]
+    numbers = [number for number in project.derive(AdrCollection).by_number if number is not None]
     for log in project.of(Log) if numbers else ():
         candidates = _cited_ids(project, log, only_unsound=True)
         unknown = (it for it in candidates if not it.records and not _is_planned(it, log, max(numbers) + 1))
@@ -102,7 +102,7 @@ def _atoms(log: Log) -> Iterator[Atom]:
     return (atom for table in log.deliberation.tables for atom in table.atoms)
 
 
-def _read_by(atom: Atom, citations: Sequence[Citation], shelf: Shelf) -> Iterator[Adr]:
+def _read_by(atom: Atom, citations: Sequence[Citation], shelf: AdrCollection) -> Iterator[Adr]:
     read = (it for it in citations if atom.reads and it.written in atom.reads.text)
     # With the number in use twice, nobody can tell which is meant.
     paths = [it.records[0] for it in read if len(it.records) == 1]
@@ -129,7 +129,7 @@ def retired_adr(project: Project) -> Faults:
         --- docs/adr/0001-queue.md
         Status: Accepted
     """
-    shelf = project.derive(Shelf)
+    shelf = project.derive(AdrCollection)
     for log in project.of(Log) if any(map(shelf.is_retired, shelf.adrs)) else ():
         citations = _cited_ids(project, log)
         for atom in _atoms(log):

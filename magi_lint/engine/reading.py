@@ -14,8 +14,7 @@ from magi_lint.config.settings import ReaderSettings
 from magi_lint.core.reading import Claims, Reading, Source
 from magi_lint.core.rule import Waiver
 from magi_lint.engine.workers import spread
-from magi_lint.markup.document import Document
-from magi_lint.markup.formats import open_document
+from magi_lint.markup.document import Document, open_document
 from magi_lint.markup.text import LONGEST
 
 _DIRECTIVE = pattern(r"(?is)magi-lint ?[:：] ?(\S*)(.*)")

@@ -1,28 +1,35 @@
-"""A file as readers see it: headings, lines of prose and tables, with code and comments set aside."""
+"""A file as readers see it: sections, lines of prose and tables, with code and comments set aside."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Container, Iterator
-from functools import cached_property
+from functools import cached_property, partial
+from importlib import import_module
 from typing import NamedTuple
 
 from magi_lint.base import limits
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
-from magi_lint.base.paths import Markup
+from magi_lint.base.paths import Markup, markup_of
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
-from magi_lint.markup.blocks import Block, Cell, cell_slices, cells
-from magi_lint.markup.comments import Comment
-from magi_lint.markup.text import heading_key
+from magi_lint.markup.blocks import Block, Cell, Comment, cell_slices, cells
+from magi_lint.markup.text import Stated, heading_key, mask_code
 
 TOML_FENCE = "+++"
 _NEAR_THE_TOP = 100
 _LEADING_COMMENTS = pattern(r"(?s)(?:\s*+(?><!--.*?-->)[ \t]*\n)++")
+_CODE_LANGUAGE = pattern(r"(?:(?:```|~~~)[ {.]*|\.\. [\w-]+:: *|^\[(?:source)?[^,\]]*, *)([\w+-]*)")
 _TAG = pattern(r"</?[A-Za-z][^<>]{0,300}>")
 
 #: A format's parser. It is given the source lines, with those of the front matter blank.
 Parse = Callable[[list[str]], tuple[list[Block], list[Comment]]]
+_PARSERS: dict[Markup, str] = {
+    "markdown": "magi_lint.markup.markdown",
+    "rst": "magi_lint.markup.rst.parser",
+    "asciidoc": "magi_lint.markup.asciidoc",
+}
+FILL_IN = pattern(r"\[(?:fill in|記入)[:：][^\]\n]{0,200}\]")
 
 
 class Line(NamedTuple):
@@ -99,6 +106,33 @@ class Section:
 
     def all_blocks(self) -> list[Block]:
         return self.blocks + [block for child in self.children for block in child.all_blocks()]
+
+
+class CodeBlock(NamedTuple):
+    #: In lower case; empty if the block names none.
+    language: str
+    #: The source line on which `text` starts, and the columns that were taken off each of its lines.
+    line: int
+    indent: int
+    text: str
+
+
+def code_block(document: "Document", block: Block) -> CodeBlock:
+    """The content of a `fence` or `code` block, in any format."""
+    sources = document.lines[block.line - 1 : block.end]
+    above = document.lines[max(block.line - 3, 0) : block.line - 1] if document.format == "asciidoc" else []
+    named = next(filter(None, map(_CODE_LANGUAGE.search, (sources[0], *above))), None)
+    first, stop = 0, len(sources)
+    if block.kind == "fence":
+        is_closed = stop > 1 and not block.lines[-1].strip(f" {block.lines[0][:1]}")
+        first, stop = 1, stop - is_closed
+    elif document.format == "rst" and named:
+        # A directive's options end at the first blank line.
+        first = next((place + 1 for place, line in enumerate(sources) if not line.strip()), stop)
+    margin = " \t>" if block.quoted else " \t"
+    indent = min((len(it) - len(it.lstrip(margin)) for it in sources[first:stop] if it.strip(margin)), default=0)
+    text = "\n".join(line[indent:] for line in sources[first:stop])
+    return CodeBlock(named[1].lower() if named else "", block.line + first, indent, text)
 
 
 def outline(blocks: list[Block], last_line: int) -> list[Section]:
@@ -205,3 +239,20 @@ class Document:
             for number, line in enumerate(self.lines, 1):
                 if line.startswith("<<<<<<< ") and number not in fenced:
                     raise Unreadable(say("it has an unresolved merge conflict"), number)
+
+
+def open_document(path: str, text: str) -> Document:
+    format = markup_of(path) or "markdown"
+    return Document(text, partial(_parse, format), format)
+
+
+def _parse(format: Markup, lines: list[str]) -> tuple[list[Block], list[Comment]]:
+    parse: Parse = import_module(_PARSERS[format]).parse
+    return parse(lines)
+
+
+def unfilled(document: Document) -> Iterator[Stated]:
+    if "[fill in" in document.text or "[記入" in document.text:
+        for line in prose(document.blocks, ("heading", "text", "table", "definition")):
+            if found := FILL_IN.search(mask_code(line.text)):
+                yield Stated.at(found[0], line.span(*found.span()))

@@ -1,18 +1,20 @@
-"""Links to other files."""
+"""Links to files and to headings."""
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from magi_lint.base.folding import squeeze
 from magi_lint.base.paths import MARKUP_SUFFIXES, is_markup, markup_of
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.base.storage import storable
 from magi_lint.markup.blocks import Block
-from magi_lint.markup.text import IN_DESTINATION, mask_code
+from magi_lint.markup.document import Document
+from magi_lint.markup.text import IN_DESTINATION, mask_code, without_links
 
 _LONGEST_LABEL = 300
 _ANTORA_FAMILIES = ("pages", "images", "attachments", "assets/images")
@@ -26,6 +28,14 @@ _HTML_LINK = pattern(
 )
 _NEARLY_A_LINK = pattern(r"\](?:（([^（）]{1,300}\.md)）|\(([^()<>\"\s]{1,200}(?: [^()<>\"\s]{1,100}){1,9}\.md)\))")
 _NO_FILE = pattern(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[#?@{$<%]|[^/@]*@|.*[{}]|\.{3}$|[a-z]+\$")
+_EXPLICIT_ANCHOR = pattern(r"(?:\b(?:id|name) ?= ?[\"']?|\{:? ?#)([^\s\"'<>{}]{1,200})")
+_IN_A_HEADING = pattern(r"</?[a-z][^<>]{0,200}>|\{:? ?#[^{}]{0,200}\}|&\w{2,8};")
+_HTML_HEADING = pattern(r"(?is)<h[1-6][^<>]{0,200}>(.{1,300}?)</h[1-6]>")
+#: A page with one of these gets further headings when its site is built.
+_INCLUDE = pattern(r"(?m)--8<--|\{%-? ?include|\{\{#include|^::: \w+\.|^import .*\.mdx?['\"]|@include")
+#: A line, the top of the page, a text fragment, a footnote, and MkDocs' id of a heading without Latin letters.
+_NO_HEADING = pattern(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|readme|:~:.*|fn.*|_\d+|/.*|")
+_REPEAT = pattern(r"[-_]\d+$")
 
 
 @storable
@@ -45,6 +55,10 @@ class Link(NamedTuple):
     @property
     def line(self) -> int:
         return self.span.line
+
+    @property
+    def fragment(self) -> str:
+        return unquote(self.written.partition("#")[2])
 
 
 def file_target(written: str, source: str) -> str | None:
@@ -111,14 +125,16 @@ def listed_patterns(blocks: list[Block], source: str) -> tuple[str, ...]:
     return tuple(glob if glob.endswith("*") or is_markup(glob) else f"{glob}.*" for glob in globs if glob)
 
 
-def links(blocks: list[Block], source: str) -> Iterator[Link]:
+def links(blocks: list[Block], source: str, *, within_page: bool = False) -> Iterator[Link]:
+    """With `within_page`, also those to a heading of the same file."""
     for block in blocks:
         if block.kind in ("fence", "code"):
             continue
         for number, text in enumerate(block.lines, block.line):
             for found, renders in _destinations(text, block):
                 group = 1 if found[1] else 2
-                if (path := file_target(found[group], source)) is not None:
+                path = source if within_page and found[group][0] == "#" else file_target(found[group], source)
+                if path is not None:
                     written = block.written(number, *found.span(group))
                     yield Link(
                         span=block.span(number, *found.span(group)),
@@ -160,3 +176,21 @@ def _destinations(text: str, block: Block) -> Iterator[tuple[re.Match[str], bool
             yield from ((found, False) for found in _NEARLY_A_LINK.finditer(masked))
     if "<" in text and "=" in text:
         yield from ((found, True) for found in _HTML_LINK.finditer(mask_code(text)))
+
+
+def anchors(document: Document) -> list[str] | None:
+    """What a link's fragment may name in a Markdown page, as letters and digits alone. None if its site adds more."""
+    if _INCLUDE.search(document.text):
+        return None
+    titles = [" ".join(block.lines) for block in document.blocks if block.kind == "heading"]
+    titles = [without_links(title) for title in (*titles, *_HTML_HEADING.findall(document.text))]
+    named = (*titles, *(_IN_A_HEADING.sub("", title) for title in titles), *_EXPLICIT_ANCHOR.findall(document.text))
+    return sorted(set(map(squeeze, named)))
+
+
+def has_anchor(known: Container[str], fragment: str) -> bool:
+    """Each site generator makes a heading's id in its own way, so only letters and digits are compared."""
+    fragment = fragment.removeprefix("user-content-")
+    return bool(_NO_HEADING.fullmatch(fragment)) or any(
+        squeeze(it) in known for it in (fragment, _REPEAT.sub("", fragment))
+    )

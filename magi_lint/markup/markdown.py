@@ -10,8 +10,7 @@ from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
-from magi_lint.markup.blocks import Block, columns_of
-from magi_lint.markup.comments import Comment, without_comments
+from magi_lint.markup.blocks import Block, Comment, columns_of, without_comments
 
 _MARKERS = pattern(r"(?:[ \t>]|[-+*][ \t]|[0-9]{1,9}[.)][ \t])*")
 _DELIMITER_ROW = pattern(r"[ \t>|:-]+")

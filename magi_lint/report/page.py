@@ -14,7 +14,7 @@ from magi_lint.core.project import Project
 from magi_lint.decisions.entries import state_name
 from magi_lint.decisions.graphs import adr_graph, phase_graph, table_graph
 from magi_lint.decisions.statistics import FAILED, statistics, verdicts_by_month
-from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.deliberation.ledger import Case, ledger
 from magi_lint.kinds.deliberation.phrases import cause_of, deed
 from magi_lint.kinds.plans.schedule import phases
@@ -44,7 +44,7 @@ def _verdict_names() -> dict[str, str]:
 
 
 def render_page(project: Project, report: Report) -> str:
-    book, shelf = project.derive(ledger), project.derive(Shelf)
+    book, shelf = project.derive(ledger), project.derive(AdrCollection)
     figures = statistics(project)
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(_source),

@@ -3,8 +3,7 @@
 from textwrap import dedent
 
 from magi_lint.base.span import Span
-from magi_lint.markup.document import Document, rows
-from magi_lint.markup.formats import open_document
+from magi_lint.markup.document import Document, open_document, rows
 from magi_lint.markup.links import links
 
 

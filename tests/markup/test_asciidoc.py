@@ -2,9 +2,9 @@ import pytest
 
 from magi_lint.base.errors import Unreadable
 from magi_lint.engine.reading import read_waivers
+from magi_lint.markup.document import unfilled
 from magi_lint.markup.links import links, retarget
 from magi_lint.markup.near_misses import near_misses
-from magi_lint.markup.placeholders import unfilled
 from tests.markup.reading import at, linked, opened, shape, table
 
 PATH = "doc/adr/002_kiln.adoc"

@@ -287,7 +287,7 @@ def test_a_short_underline_is_a_near_miss():
 
 def test_docutils_is_loaded_for_rest_alone():
     code = (
-        "import sys; from magi_lint.markup.formats import open_document as o; import magi_lint.markup.syntax\n"
+        "import sys; from magi_lint.markup.document import open_document as o; import magi_lint.markup.syntax\n"
         "for path in 'a.md', 'a.adoc', 'a.rst': o(path, 'x').blocks; print('docutils' in sys.modules)"
     )
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout

@@ -6,8 +6,7 @@ import pytest
 
 from magi_lint.base.errors import Unreadable
 from magi_lint.engine.reading import read_waivers
-from magi_lint.markup.document import rows
-from magi_lint.markup.formats import open_document
+from magi_lint.markup.document import open_document, rows
 from magi_lint.markup.front_matter import front_matter
 from magi_lint.markup.links import links
 from magi_lint.markup.near_misses import near_misses

@@ -12,9 +12,9 @@ from magi_lint.code.search import passed_over
 from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import RETIRED
 from magi_lint.kinds.adr.names import stem
-from magi_lint.kinds.adr.shelf import Shelf
 
 RULES = RuleSet()
 _LONGEST_SHOWN = 160
@@ -170,7 +170,7 @@ def retired_record(project: Project) -> Faults:
         --- src/jobs.py
         # The queues of ADR-0002.
     """
-    shelf, citations = project.derive(Shelf), project.derive(Citations)
+    shelf, citations = project.derive(AdrCollection), project.derive(Citations)
     if not any(map(shelf.is_retired, shelf.adrs)) or project.change is None:
         return
     retired_now = project.derive(newly_retired)
@@ -210,7 +210,7 @@ def _is_waived(project: Project, citation: Citation) -> bool:
     return any(it.covers(rule, citation.span.line) and not it.flaw(project.rules, unwaivable) for it in waivers)
 
 
-def _fate(shelf: Shelf, record: str) -> str:
+def _fate(shelf: AdrCollection, record: str) -> str:
     if successors := shelf.successors(record):
         names = listing(map(stem, successors))
         if shelf.adrs[record].state in RETIRED:
@@ -220,13 +220,13 @@ def _fate(shelf: Shelf, record: str) -> str:
     return fates.get(str(shelf.adrs[record].state), say("is superseded"))
 
 
-def _retirement_advice(shelf: Shelf, record: str) -> str:
+def _retirement_advice(shelf: AdrCollection, record: str) -> str:
     if holding := [path for path in all_successors(shelf, record) if not shelf.is_retired(path)]:
         return say("cite {names} in its place, or beside it", names=listing(holding))
     return say("cite a decision that holds; to keep this citation, waive the rule on its line")
 
 
-def _retirement(shelf: Shelf, record: str, citations: Sequence[Citation]) -> Fault:
+def _retirement(shelf: AdrCollection, record: str, citations: Sequence[Citation]) -> Fault:
     status, files = shelf.adrs[record].status, list(dict.fromkeys(it.path for it in citations))
     return Fault(
         path=record,

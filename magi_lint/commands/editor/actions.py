@@ -19,7 +19,7 @@ from magi_lint.core.rule import Rule, may_be_waived
 from magi_lint.engine.fixing import apply_fixes
 from magi_lint.engine.options import Options
 from magi_lint.engine.reading import read_waivers
-from magi_lint.markup.formats import open_document
+from magi_lint.markup.document import open_document
 from magi_lint.markup.syntax import syntax_of
 from magi_lint.repository.transaction import FileChange
 

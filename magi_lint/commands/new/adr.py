@@ -21,8 +21,8 @@ from magi_lint.core.project import Project
 from magi_lint.decisions.search import nearest_decisions
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr import names
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.report.changes import Changed
 from magi_lint.report.decisions import nearest_lines
 
@@ -47,7 +47,7 @@ def new_adr(
         path, digits = _next_path(revision, home, title, day, template)
         request = Request(path, digits, one_line(title), day, "accepted" if old else "proposed", language.current())
         revision.create(path, _content(revision, request, template))
-        if path not in revision.project.derive(Shelf).adrs:
+        if path not in revision.project.derive(AdrCollection).adrs:
             raise UsageError(say("{path} would not be read as an ADR; choose another title or folder", path=path))
         for adr in old:
             mark_superseded(revision, adr.path, path, day)
@@ -60,7 +60,7 @@ def new_adr(
 
 
 def _content(revision: Revision, request: Request, template: str | None) -> bytes:
-    adrs = revision.project.derive(Shelf).by_folder.get(posixpath.dirname(request.path), [])
+    adrs = revision.project.derive(AdrCollection).by_folder.get(posixpath.dirname(request.path), [])
     alike = (adr for adr in adrs if markup_of(adr.path) == markup_of(request.path))
     neighbours = sorted(alike, key=lambda adr: (adr.number or 0, adr.date or ""))
     drafter = Drafter(revision, request, neighbours)
@@ -70,7 +70,7 @@ def _content(revision: Revision, request: Request, template: str | None) -> byte
 
 
 def _folder(project: Project, given: str | None, old: Sequence[Adr]) -> str:
-    shelf, homes = project.derive(Shelf), names.folders(project.tree, project.config)
+    shelf, homes = project.derive(AdrCollection), names.folders(project.tree, project.config)
     if given is not None:
         folder = "" if tidy(given) == "." else tidy(given)
         is_known = folder in shelf.by_folder or any(is_under(folder, home) for home in homes)
@@ -86,7 +86,7 @@ def _folder(project: Project, given: str | None, old: Sequence[Adr]) -> str:
 
 def _template(project: Project, folder: str) -> str | None:
     """The folder's template file: in it, in its `templates/` as adr-tools has it, or in the ADR folder above."""
-    shelf, above = project.derive(Shelf), posixpath.dirname(folder)
+    shelf, above = project.derive(AdrCollection), posixpath.dirname(folder)
     usual = Counter(markup_of(adr.path) for adr in shelf.by_folder.get(folder, ()))
     places = [folder, posixpath.join(folder, "templates"), *[above] * (bool(above) and above in shelf.folders)]
     is_adr_folder = any(is_under(folder, home) for home in names.folders(project.tree, project.config))

@@ -18,7 +18,7 @@ from magi_lint.engine.reading import read
 from magi_lint.kinds.deliberation.ledger import Case, anchored_path, case_for
 from magi_lint.kinds.deliberation.metrics import Line
 from magi_lint.kinds.magi.model import Log
-from magi_lint.markup.formats import open_document
+from magi_lint.markup.document import open_document
 from magi_lint.repository.tree import Tree
 
 _USUAL_LEVEL = 2

@@ -16,8 +16,7 @@ from magi_lint.core.reading import Source
 from magi_lint.engine.fixing import apply_fixes, replace_lines
 from magi_lint.kinds.adr import kind
 from magi_lint.kinds.adr.model import Adr, FieldValue
-from magi_lint.markup.document import TOML_FENCE, Document
-from magi_lint.markup.formats import open_document
+from magi_lint.markup.document import TOML_FENCE, Document, open_document
 from magi_lint.markup.syntax import Syntax, syntax_of
 
 #: What YAML reads as it stands, and as a text or a date.

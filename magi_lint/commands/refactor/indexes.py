@@ -15,11 +15,11 @@ from magi_lint.core.finding import Fix
 from magi_lint.engine.fixing import replace_lines
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr import names
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.index_rows import link_to, status_fix
 from magi_lint.kinds.adr.indexes import checked_indexes, missing_rows
 from magi_lint.kinds.adr.model import Adr, Index, IndexEntry, Status
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
-from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.report.changes import Changed
 
 
@@ -27,7 +27,7 @@ def write_indexes(options: Options, folder: str | None, *, dry_run: bool = False
     """Writes an index for `folder`, which is a path from the root, or for each ADR folder that has none."""
 
     def plan(revision: Revision) -> None:
-        shelf = revision.project.derive(Shelf)
+        shelf = revision.project.derive(AdrCollection)
         homes = [it for it in shelf.by_folder if folder is None or tidy(it) == tidy(folder)]
         homes = [it for it in homes if not revision.project.is_inherited(it)]
         if not homes:
@@ -66,7 +66,7 @@ def _write_index(revision: Revision, folder: str, adrs: Sequence[Adr]) -> None:
 
 def _table(revision: Revision, path: str, adrs: Sequence[Adr]) -> str:
     shelf, spelling = (
-        revision.project.derive(Shelf),
+        revision.project.derive(AdrCollection),
         spelling_of(lexicon_for(revision.project.config.for_readers), adrs),
     )
     rows = [["ADR", say("Title"), spelling.status, spelling.date], ["---"] * 4]
@@ -89,19 +89,19 @@ def _cell(text: str) -> str:
 def add_entry(revision: Revision, path: str) -> None:
     """Adds a record to each index that should list it."""
     project = revision.project
-    indexes = project.derive(Shelf).indexes.values()
+    indexes = project.derive(AdrCollection).indexes.values()
     revision.edit(fix for index in indexes for record, fix in missing_rows(project, index) if record == path)
 
 
 def _entries(revision: Revision, path: str, index_path: str) -> Iterator[IndexEntry]:
-    shelf = revision.project.derive(Shelf)
+    shelf = revision.project.derive(AdrCollection)
     entries = shelf.indexes[index_path].entries if index_path in shelf.indexes else ()
     return (entry for entry in entries if shelf.resolve(entry.reference, index_path) == [path])
 
 
 def update_status(revision: Revision, path: str) -> None:
     """Makes each index show the record's present status."""
-    shelf = revision.project.derive(Shelf)
+    shelf = revision.project.derive(AdrCollection)
     if (status := shelf.adrs[path].status) is None:
         return
     for index in shelf.indexes.values():

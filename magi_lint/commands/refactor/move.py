@@ -22,8 +22,8 @@ from magi_lint.commands.refactor.verification import lint_records, revise
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.names import name_of, stem
-from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.markup.syntax import syntax_of
 from magi_lint.report.changes import Changed
 from magi_lint.repository.git import Git, GitError
@@ -69,7 +69,7 @@ def renumber(options: Options, record: str, number: int | None, *, dry_run: bool
 
 def attached_moves(before: Project, names: Mapping[str, str]) -> dict[str, str]:
     """The moves of what goes with these records: translations, companions, checks and plans' summaries."""
-    shelf, found = before.derive(Shelf), summary_moves(before, names)
+    shelf, found = before.derive(AdrCollection), summary_moves(before, names)
     for old, new in names.items():
         if old in shelf.adrs or old in shelf.named:
             checks = (posixpath.splitext(old)[0] + suffix for suffix in _CHECKS_SUFFIXES)
@@ -145,7 +145,7 @@ def _target(root: str, old: str, source: str, new: str) -> str:
 def _move(revision: Revision, old: str, new: str) -> None:
     before = revision.project
     names = {old: new, **attached_moves(before, {old: new})}
-    if old in before.derive(Shelf).named:
+    if old in before.derive(AdrCollection).named:
         Numbering(before, posixpath.dirname(new)).refuse_taken(old, new, {*names, *names.values()})
     for source, target in names.items():
         revision.move(source, target)

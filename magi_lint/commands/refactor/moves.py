@@ -15,8 +15,8 @@ from magi_lint.commands.refactor.occurrences import Text, name_needle, number_ne
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.names import name_of
-from magi_lint.kinds.adr.shelf import Shelf
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class Moves:
     @cached_property
     def renumbered(self) -> list[str]:
         """The ADRs that get another number, without their translations and companions."""
-        shelf = self.before.derive(Shelf)
+        shelf = self.before.derive(AdrCollection)
         adrs = (old for old, new in self.names.items() if old in shelf.named and old_number_needle(old, new))
         return [old for old in adrs if shelf.original(old) == old or shelf.original(old) not in self.names]
 
@@ -59,9 +59,9 @@ class Moves:
         unread: list[str] = []
         texts = {text.path: text for text in search(self.before, pattern, unread)}
         citing = (it.path for old in self.renumbered for it in self.before.derive(Citations).of_record(old))
-        others = {*self.names, *citing, *self.before.derive(Shelf).indexes}
+        others = {*self.names, *citing, *self.before.derive(AdrCollection).indexes}
         if self.renumbered:  # whose fields may hold a bare number
-            others.update(self.before.derive(Shelf).adrs)
+            others.update(self.before.derive(AdrCollection).adrs)
         texts.update((text.path, text) for text in read_texts(self.before, sorted(others.difference(texts))))
         if unread:
             self.revision.notices.append(

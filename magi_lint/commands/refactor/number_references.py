@@ -16,8 +16,8 @@ from magi_lint.commands.refactor.numbering import padded
 from magi_lint.commands.refactor.occurrences import Text, link_target, overlap
 from magi_lint.commands.refactor.renames import find_renames
 from magi_lint.core.finding import Fix
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.names import name_of, stem
-from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.kinds.plans.model import Plan
 from magi_lint.repository import provenance
 
@@ -45,7 +45,7 @@ class _Renumbering:
         assert now is not None
         self._moves = moves
         self._record = record
-        self._shelf = moves.before.derive(Shelf)
+        self._shelf = moves.before.derive(AdrCollection)
         self._history = _NumberHistory(moves, record)
         self._new = int(now.digits)
         old = int(was.digits)
@@ -274,4 +274,4 @@ class _NumberHistory:
         folders = set(map(posixpath.dirname, records))
         files = (path for folder in folders for path in provenance.files_in(self._git, commit, folder))
         holders = (self._later_names.get(path, path) for path in files if id_of(path) == id_of(self._record))
-        return set(map(self._moves.before.derive(Shelf).original, holders))
+        return set(map(self._moves.before.derive(AdrCollection).original, holders))

@@ -12,8 +12,8 @@ from magi_lint.base.language import listing, say
 from magi_lint.base.paths import is_markup, is_under, tidy
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.repository.git import GitError
 from magi_lint.repository.provenance import files_ever_under, files_on_branches
 from magi_lint.repository.root import relative_to
@@ -50,7 +50,7 @@ class Numbering:
         self._is_loose = not homes or homes == ["."]
         self._top = self._folder if self._is_loose else max(homes, key=len)
         self._separate = self._numbered_separately()
-        known = {*project.derive(Shelf).named, *project.tree.files}
+        known = {*project.derive(AdrCollection).named, *project.tree.files}
         #: Those of the work tree come first.
         self.files = list(self._numbered(known))
         if git := project.tree.git:
@@ -63,7 +63,11 @@ class Numbering:
     def _numbered(self, paths: Iterable[str]) -> Iterator[NumberedFile]:
         for path in sorted(paths):
             if self._shares_numbers(path) and (name := _name_in_any_format(path, self._top)):
-                if not self._is_loose or "adr" in name.prefix.lower() or path in self._project.derive(Shelf).named:
+                if (
+                    not self._is_loose
+                    or "adr" in name.prefix.lower()
+                    or path in self._project.derive(AdrCollection).named
+                ):
                     yield NumberedFile(path, name)
 
     def _shares_numbers(self, path: str) -> bool:
@@ -72,7 +76,7 @@ class Numbering:
 
     def _numbered_separately(self) -> set[str]:
         """The folders beside or above this one that use some of its numbers for other records."""
-        records = [(live_folder(it.folder), it) for it in self._project.derive(Shelf).adrs.values()]
+        records = [(live_folder(it.folder), it) for it in self._project.derive(AdrCollection).adrs.values()]
         own = {(it.series, it.number) for folder, it in records if folder == self._folder and it.number}
         clashing = {folder for folder, it in records if (it.series, it.number) in own}
         return {folder for folder in clashing if not is_under(folder, self._folder)}
@@ -140,7 +144,7 @@ def with_number(path: str, number: int) -> str:
 
 def find_adr(project: Project, given: str, folder: str | None = None) -> Adr:
     """The ADR that the user means by a path, number, id or file name. A translation gives its original."""
-    shelf = project.derive(Shelf)
+    shelf = project.derive(AdrCollection)
     if os.path.isfile(given) and (path := shelf.at(relative_to(project.tree.root, given))) in shelf.adrs:
         return shelf.adrs.get(shelf.original(path), shelf.adrs[path])
     prefix = given.rstrip("0123456789")

@@ -14,8 +14,7 @@ from magi_lint.base.paths import MARKUP_SUFFIXES, is_markup
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import Span
 from magi_lint.core.project import Project
-from magi_lint.markup.document import Document
-from magi_lint.markup.formats import open_document
+from magi_lint.markup.document import Document, open_document
 from magi_lint.markup.links import Link, file_target, links
 
 _PATH = unicode_pattern(r"(?<![\w./%:~$@}-])(?:\.{1,2}/)*+[\w%-][\w./%-]{0,300}+(?<!\.)")

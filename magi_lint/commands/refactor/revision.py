@@ -12,8 +12,7 @@ from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.engine.fixing import apply_fixes
 from magi_lint.engine.options import Options
-from magi_lint.markup.document import Document
-from magi_lint.markup.formats import open_document
+from magi_lint.markup.document import Document, open_document
 from magi_lint.report.changes import Left
 from magi_lint.repository.buffers import Buffers
 from magi_lint.repository.transaction import FileChange, vet

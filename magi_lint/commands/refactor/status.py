@@ -13,9 +13,9 @@ from magi_lint.commands.refactor.revision import Revision
 from magi_lint.commands.refactor.status_text import StatusWriter
 from magi_lint.commands.refactor.verification import revise
 from magi_lint.engine.options import Options
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import RETIRED
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
-from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.report.changes import Changed
 
 
@@ -59,7 +59,7 @@ def set_status(options: Options, record: str, state: str, day: date, *, dry_run:
 
 def mark_superseded(revision: Revision, old: str, new: str, day: date) -> None:
     """Writes the supersession into each of the two records, and their translations, that does not state it yet."""
-    shelf = revision.project.derive(Shelf)
+    shelf = revision.project.derive(AdrCollection)
     sides, is_superseded = shelf.claims.get((old, new), {}), shelf.adrs[old].state == "superseded"
     if is_superseded and not sides and (others := shelf.successors(old)):
         message = say("{path} is superseded already, by {others}; supersede that", path=old, others=listing(others))
@@ -78,25 +78,25 @@ def mark_superseded(revision: Revision, old: str, new: str, day: date) -> None:
         if not (old in _named_by(shelf, text, passive=False) or (path == new and new in sides)):
             revision.write(path, writer.superseding(text, old).data)
     for path in [new] if is_inherited else [old, new]:
-        if path not in revision.project.derive(Shelf).claims.get((old, new), ()):
+        if path not in revision.project.derive(AdrCollection).claims.get((old, new), ()):
             raise _unwritable(path)
 
 
 def _with_translations(revision: Revision, path: str) -> list[str]:
     """A translation that states no status is left as it is."""
-    shelf = revision.project.derive(Shelf)
+    shelf = revision.project.derive(AdrCollection)
     return [path, *(it for it in shelf.translations(path) if it in shelf.adrs and shelf.adrs[it].status)]
 
 
 def _open(revision: Revision, path: str, day: date) -> tuple[StatusWriter, AdrText]:
-    shelf, config = revision.project.derive(Shelf), revision.project.config
+    shelf, config = revision.project.derive(AdrCollection), revision.project.config
     template = config.template_for(path)
     neighbours, allowed = shelf.by_folder[shelf.adrs[path].folder], template.statuses if template else ()
     writer = StatusWriter(lexicon_for(config.for_readers), neighbours, day, allowed or ())
     return writer, AdrText(path, revision.read(path), config.for_readers)
 
 
-def _named_by(shelf: Shelf, text: AdrText, *, passive: bool) -> set[str]:
+def _named_by(shelf: AdrCollection, text: AdrText, *, passive: bool) -> set[str]:
     """The records that a text names as its successors if `passive`, else as its predecessors."""
     references = text.adr.superseded_by if passive else text.adr.supersedes
     resolved = (shelf.resolve(reference, text.path) for reference in references)
@@ -105,7 +105,7 @@ def _named_by(shelf: Shelf, text: AdrText, *, passive: bool) -> set[str]:
 
 def _require(revision: Revision, path: str, state: str) -> None:
     """Raises unless the edited record is read with this state."""
-    adr = revision.project.derive(Shelf).adrs.get(path)
+    adr = revision.project.derive(AdrCollection).adrs.get(path)
     if adr is None or adr.state != state:
         raise _unwritable(path)
 
@@ -117,7 +117,7 @@ def _unwritable(path: str) -> UsageError:
 def list_citations(revision: Revision, retired: Collection[str], successor: str | None) -> None:
     """Lists the living lines that cite retired records. Only a person can say what they should cite now."""
     project = revision.project
-    citations, shelf = project.derive(Citations), project.derive(Shelf)
+    citations, shelf = project.derive(Citations), project.derive(AdrCollection)
     informed = {(it.path, it.span.line) for it in citations.of_record(successor)} if successor else set()
     for citation in (it for old in retired for it in citations.of_record(old)):
         path, line = citation.path, citation.span.line

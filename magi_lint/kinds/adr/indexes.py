@@ -1,17 +1,18 @@
 """Which pages are indexes, and how they differ from the records."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from magi_lint.base.paths import leaves_root, matches_any
+from magi_lint.base.paths import is_markup, is_under, leaves_root, matches_any
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
-from magi_lint.kinds.adr.dead_links import leads_somewhere
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.index_rows import row_like, status_fix
+from magi_lint.kinds.adr.links import leads_somewhere, route_of, routes_of
 from magi_lint.kinds.adr.model import Adr, Index, IndexEntry, Status
-from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.markup.links import Link
 
 #: Where no page lists half of a folder, a README beside the records is their index if it lists this many.
@@ -26,7 +27,7 @@ class _Group(NamedTuple):
 
 
 class CheckedIndex(NamedTuple):
-    index: Index
+    page: Index
     #: Each entry that names a record, with that record's path.
     listed: list[tuple[IndexEntry, str]]
     missing: list[Adr]
@@ -38,16 +39,19 @@ class CheckedIndex(NamedTuple):
 
 def checked_indexes(project: Project) -> dict[str, CheckedIndex]:
     """Every page that is an index, by its path, compared with the records."""
-    shelf = project.derive(Shelf)
+    collection = project.derive(AdrCollection)
     members: dict[_Group, list[Adr]] = {}
-    for adr in shelf.adrs.values():
-        members.setdefault(_group(shelf, adr.path), []).append(adr)
+    for adr in (adr for adr in collection.adrs.values() if not project.is_inherited(adr.path)):
+        members.setdefault(_group(collection, adr.path), []).append(adr)
+    pages = {path: page if is_markup(path) else _located(project, page) for path, page in collection.indexes.items()}
     entries = {
-        path: [(entry, shelf.resolve(entry.reference, path)) for entry in index.entries]
-        for path, index in shelf.indexes.items()
+        path: [(entry, collection.resolve(entry.reference, path)) for entry in page.entries]
+        for path, page in pages.items()
     }
     counts = {
-        path: Counter(_group(shelf, it) for it in {found[0] for _, found in resolved if found} if it in shelf.adrs)
+        path: Counter(
+            _group(collection, it) for it in {found[0] for _, found in resolved if found} if it in collection.adrs
+        )
         for path, resolved in entries.items()
     }
     groups: dict[str, list[_Group]] = {}
@@ -55,13 +59,37 @@ def checked_indexes(project: Project) -> dict[str, CheckedIndex]:
         for path in _indexes_of(group, len(adrs), {path: count[group] for path, count in counts.items()}):
             groups.setdefault(path, []).append(group)
     return {
-        path: _checked(project, shelf.indexes[path], entries[path], [adr for it in own for adr in members[it]])
+        path: _checked(project, pages[path], entries[path], [adr for it in own for adr in members[it]])
         for path, own in sorted(groups.items())
     }
 
 
-def _group(shelf: Shelf, path: str) -> _Group:
-    is_translation = shelf.original(path) != path
+def _located(project: Project, navigation: Index) -> Index:
+    """A site's navigation, with the path of the record that each route ends in. Other routes are left out."""
+    collection, folder = project.derive(AdrCollection), posixpath.dirname(navigation.path)
+    by_name: dict[str, list[tuple[str, str]]] = {}
+    for path in collection.named:
+        for route in routes_of(path):
+            by_name.setdefault(posixpath.basename(route), []).append((route, path))
+    folders = {posixpath.basename(it): it for it in collection.by_folder}
+    entries = []
+    for entry in navigation.entries:
+        written, route = entry.reference.written, route_of(entry.reference.written)
+        fitting = [path for own, path in by_name.get(posixpath.basename(route), ()) if own.endswith(route)]
+        # A bare name counts only in the records' own folder, and the site's own records come first.
+        fitting = [path for path in fitting if "/" in written or posixpath.dirname(path) == folder]
+        home = folders.get(posixpath.basename(posixpath.dirname(written)))
+        gone = [f"{home}/{posixpath.basename(written)}"] if home and names.name_of(written) else []
+        if (fitting or gone) and entry.link:
+            path = max(fitting or gone, key=lambda it: is_under(it, folder))
+            entries.append(
+                entry._replace(reference=entry.reference._replace(path=path), link=entry.link._replace(path=path))
+            )
+    return navigation._replace(entries=tuple(entries))
+
+
+def _group(collection: AdrCollection, path: str) -> _Group:
+    is_translation = collection.original(path) != path
     return _Group(path.rpartition("/")[0], names.translated_name(path)[1] if is_translation else "")
 
 
@@ -75,18 +103,18 @@ def _indexes_of(group: _Group, size: int, counts: dict[str, int]) -> list[str]:
 def _checked(
     project: Project, index: Index, entries: list[tuple[IndexEntry, list[str]]], adrs: list[Adr]
 ) -> CheckedIndex:
-    shelf = project.derive(Shelf)
-    named = {path for _, paths in entries for path in paths}.union(filter(None, map(shelf.linked, index.linked)))
+    collection = project.derive(AdrCollection)
+    named = {path for _, paths in entries for path in paths}.union(filter(None, map(collection.linked, index.linked)))
     # A link to a record's translation or companion lists the record.
-    named.update([shelf.original(path) for path in named])
+    named.update([collection.original(path) for path in named])
     dead = [entry.link for entry, _ in entries if entry.link and _is_dead(project, entry.link, index)]
     stated = (
-        (entry, entry.status or entry.group, shelf.adrs.get(paths[0]))
+        (entry, entry.status or entry.group, collection.adrs.get(paths[0]))
         for entry, paths in entries
         if len(paths) == 1 and entry.link not in dead
     )
     return CheckedIndex(
-        index=index,
+        page=index,
         listed=[(entry, paths[0]) for entry, paths in entries if paths],
         missing=[adr for adr in adrs if adr.path not in named and not matches_any(adr.path, index.patterns)],
         dead=dead,
@@ -95,7 +123,9 @@ def _checked(
 
 
 def _is_dead(project: Project, link: Link, index: Index) -> bool:
-    if not (names.name_of(link.path) or project.derive(Shelf).is_records_place(link.path)) or leaves_root(link.path):
+    if not (names.name_of(link.path) or project.derive(AdrCollection).is_records_place(link.path)) or leaves_root(
+        link.path
+    ):
         return False
     # A record that the change under check removes is `ref/broken-by-change`.
     return not (leads_somewhere(project, link, index.path) or (project.change and link.path in project.change.paths))
@@ -107,8 +137,8 @@ def _contradicts(shown: Status, adr: Adr) -> bool:
 
 def missing_rows(project: Project, index: Index) -> Iterator[tuple[str, Fix]]:
     """For each record that the index lacks, its path and the fix that adds it, if a row can safely be written."""
-    shelf, checked = project.derive(Shelf), project.derive(checked_indexes).get(index.path)
-    if checked is None:
+    collection, checked = project.derive(AdrCollection), project.derive(checked_indexes).get(index.path)
+    if checked is None or not is_markup(index.path):
         return
     # Under a heading that names a status, a row says that its record has it.
     last: dict[tuple[str, str | None], IndexEntry] = {}
@@ -116,8 +146,8 @@ def missing_rows(project: Project, index: Index) -> Iterator[tuple[str, Fix]]:
     for entry, path in checked.listed:
         folder = path.rpartition("/")[0]
         last[folder, entry.group.value if entry.group else None] = entry
-        if path in shelf.adrs and any(slot.role == "badge" for slot in entry.slots):
-            last_of_state[folder, shelf.adrs[path].state] = entry
+        if path in collection.adrs and any(slot.role == "badge" for slot in entry.slots):
+            last_of_state[folder, collection.adrs[path].state] = entry
     for adr in sorted(checked.missing, key=lambda adr: (adr.number or 0, adr.path)):
         above = last.get((adr.folder, adr.state)) or last.get((adr.folder, None))
         if above and _can_copy(project, adr, index):

@@ -9,51 +9,48 @@ from magi_lint.core.kind import Kind, passed_over
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Source
 from magi_lint.kinds.adr import names
+from magi_lint.kinds.adr.collection import AdrCollection, not_records
 from magi_lint.kinds.adr.model import Adr, Index, Relation
-from magi_lint.kinds.adr.rules import index, links, numbers, record, status, supersession, template
-from magi_lint.kinds.adr.rules.limits import MOST_NAMED
-from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.adr.pages import pages_to_read
+from magi_lint.kinds.adr.rules import MOST_NAMED, links, numbers, record, status, supersession
 from magi_lint.kinds.deliberation.inspection import describe_deliberation, outline_deliberation
 
 
 def read(source: Source) -> Adr | None:
-    if (name := names.name_of(source.path)) is None:
+    if not names.may_be_record(source.path) or not (source.placed or names.name_of(source.path)):
         return None
     from magi_lint.kinds.adr.read.record import read_adr  # noqa: PLC0415  (on the first cache miss)
 
-    return read_adr(source, name)
+    return read_adr(source)
 
 
 def read_index(source: Source) -> Index:
-    from magi_lint.kinds.adr.read.index import read_entries  # noqa: PLC0415  (on the first cache miss)
+    from magi_lint.kinds.adr.read.index import read_page  # noqa: PLC0415  (on the first cache miss)
 
-    return read_entries(source)
+    return read_page(source)
 
 
 def companions(project: Project) -> Iterator[Companion]:
-    found = project.found["adr"]
-    loose = {path.rpartition("/")[0] for path in found if names.has_loose_name(path)}
-    beside = [path for path in project.tree.files if path.rpartition("/")[0] in loose] if loose else []
-    for path in dict.fromkeys((*found, *beside)):
-        if names.is_index(path) and project.includes(path):
-            yield Companion(path, read_index, optional=path not in found)
+    in_folders = set(project.found["adr"])
+    for path in pages_to_read(project):
+        yield Companion(path, read_index, optional=not (path in in_folders and names.is_index(path)))
 
 
 def describe(project: Project, adr: Adr) -> dict[str, Any]:
-    shelf = project.derive(Shelf)
+    collection = project.derive(AdrCollection)
     return {
         "number": adr.number,
-        "title": shelf.title_of(adr),
+        "title": collection.title_of(adr),
         "status": adr.state,
         "date": adr.stated_date,
-        "supersedes": shelf.declared(adr, adr.supersedes),
-        "superseded_by": shelf.declared(adr, adr.superseded_by),
+        "supersedes": collection.declared(adr, adr.supersedes),
+        "superseded_by": collection.declared(adr, adr.superseded_by),
         **describe_deliberation(project, adr.path),
     }
 
 
 def outline(project: Project, adr: Adr) -> Iterator[tuple[int, str]]:
-    title = project.derive(Shelf).title_of(adr) or say("none")
+    title = project.derive(AdrCollection).title_of(adr) or say("none")
     if adr.number is None:
         yield adr.title_line, say("title: {title}", title=title)
     else:
@@ -82,9 +79,11 @@ def _sentence(relation: Relation) -> str:
 
 
 def survey(project: Project) -> Iterator[NotChecked]:
-    shelf = project.derive(Shelf)
-    yield from passed_over(project, shelf.others)
-    if cut := tuple(path for path, adr in shelf.adrs.items() if adr.has_unread_relations and project.in_scope(path)):
+    collection = project.derive(AdrCollection)
+    yield from passed_over(project, collection.others)
+    if cut := tuple(
+        path for path, adr in collection.adrs.items() if adr.has_unread_relations and project.in_scope(path)
+    ):
         message = count(
             len(cut),
             "the supersessions of {n} ADR are too long to be read in full: {names}",
@@ -95,7 +94,7 @@ def survey(project: Project) -> Iterator[NotChecked]:
         yield NotChecked("unread-relations", len(cut), message, rules, cut)
     unread = tuple(
         folder or "."
-        for folder, adrs in shelf.by_folder.items()
+        for folder, adrs in collection.by_folder.items()
         if not any(adr.status and adr.status.known and adr.state for adr in adrs)
         and project.in_scope(*(adr.path for adr in adrs))
     )
@@ -114,11 +113,13 @@ ADR = Kind(
     record_type=Adr,
     find=names.files,
     read=read,
-    rules=[rule for part in (record, numbers, status, links, supersession, index, template) for rule in part.RULES],
+    rules=[rule for part in (record, numbers, status, links, supersession) for rule in part.RULES],
     describe=describe,
     outline=outline,
     phrase=lambda key, number: count(number, "{n} ADR", "{n} ADRs"),
     survey=survey,
-    may_be_record=lambda path: names.name_of(path) is not None,
+    may_be_record=names.may_be_record,
+    not_records=not_records,
+    is_inheritable=True,
     companions=companions,
 )

@@ -1,10 +1,9 @@
-"""An ADR, and an index of ADRs, as they were read."""
+"""An ADR, an index and a one-file log, as they were read."""
 
 from typing import Literal, NamedTuple
 
 from magi_lint.base.span import Place, Span
 from magi_lint.base.storage import storable
-from magi_lint.kinds.adr.ties import Ties
 from magi_lint.kinds.deliberation.model import Deliberation
 from magi_lint.markup.links import Link
 from magi_lint.markup.text import Stated
@@ -18,6 +17,60 @@ RelationKind = Literal["supersedes", "partly supersedes", "amends", "extends", "
 
 
 @storable
+class Glob(NamedTuple):
+    """One item of an ADR's scope."""
+
+    text: str
+    place: Place
+    #: What stands before its first wildcard. All of it, for a plain path.
+    head: str
+    #: A regular expression for the paths that it covers; empty for a plain path, and None past a limit.
+    regex: str | None
+    negated: bool = False
+    #: False for a plain word, which may name a team or a service as well as a folder.
+    is_path: bool = True
+
+
+@storable
+class NamedPath(NamedTuple):
+    """Something in the text that has a path's shape. Only the tree and its history can tell whether it is one."""
+
+    #: As written, less a line number, or the `/**` after a folder.
+    text: str
+    span: Span
+    #: Whether its sentence orders or recalls its removal, or it belongs to an option that was rejected.
+    is_retold: bool = False
+    #: Whether it is the very thing that is removed, so that the whole ADR knows it to be gone.
+    is_removed: bool = False
+
+
+@storable
+class Ties(NamedTuple):
+    """The files that an ADR is about."""
+
+    scope: tuple[Glob, ...] = ()
+    named: tuple[NamedPath, ...] = ()
+
+
+@storable
+class Lines(NamedTuple):
+    """A range of source lines, both ends included."""
+
+    first: int
+    last: int
+
+
+@storable
+class YamlBlock(NamedTuple):
+    """A YAML code block that may hold checks."""
+
+    #: The source line on which `text` starts, and the columns that were taken off each of its lines.
+    line: int
+    indent: int
+    text: str
+
+
+@storable
 class Reference(NamedTuple):
     """Another record, as a text names it."""
 
@@ -28,7 +81,7 @@ class Reference(NamedTuple):
     series: str = ""
     #: Another repository's, or at a web address: it may be a record here, and is no fault if it is not.
     remote: bool = False
-    #: Inside a range, or a number that may be something else's: it is no fault if no record has it.
+    #: It may not mean a record at all, or stands inside a range or in the body: it is no fault if none is found.
     implied: bool = False
     #: Of `written`.
     span: Span | None = None
@@ -101,6 +154,7 @@ class Status(NamedTuple):
     like: str = ""
     #: The word, and some of the prose after it.
     text: str = ""
+    is_on_hold: bool = False
     history: StatusHistory | None = None
     #: Where the status is only an image, that image with any link around it.
     badge: Span | None = None
@@ -116,7 +170,7 @@ class Status(NamedTuple):
         return 0 if self.standing == "proposed" else 2 if self.standing in RETIRED else 1
 
     def differs_from(self, other: "Status") -> bool:
-        """Only known words can. "Implemented" goes with accepted, and "Withdrawn" with any retired state."""
+        """Whether two known statuses disagree. "Implemented" goes with accepted, "Withdrawn" with any retired."""
         if not (self.known and other.known and self.value and other.value) or self.value == other.value != "other":
             return False
         if "deprecated" in (self.like, other.like):
@@ -156,6 +210,8 @@ class Adr(NamedTuple):
     title: Stated | None
     #: The series in its title's id, which its file name may lack.
     title_series: str
+    #: Whether its title has an id with no mark after it, as in "ADR-7 implementation plan".
+    has_run_on_id: bool
     #: The digits of the numbers that its title and front matter give it.
     stated_numbers: tuple[Stated, ...]
     #: Not its own, and with no mark after it, at the start of its title: only the folder can tell if it is an id.
@@ -176,6 +232,8 @@ class Adr(NamedTuple):
     #: Each place where a field names a record by its digits alone. `relations` has only the first for a record.
     bare_numbers: tuple[Reference, ...]
     links: tuple[Link, ...]
+    #: Its links to headings of its own that are not there.
+    dead_fragments: tuple[Link, ...]
     crossed_links: tuple[CrossedLink, ...]
     #: What looks like a MAGI log's path or name, outside any link.
     log_names: tuple[Stated, ...]
@@ -185,9 +243,21 @@ class Adr(NamedTuple):
     headings: tuple[str, ...]
     #: Those that start like the decision's, and are another section: "Decision drivers".
     side_headings: tuple[str, ...]
-    #: A checksum of each block of its Decision section, and the section's line, which is 0 if it has none.
-    decision: tuple[int, ...]
-    decision_line: int
+    #: Whether it has a section that is plainly headed "Decision".
+    has_decision: bool
+    #: That section, or else one with a qualified heading such as "Locked decisions".
+    decision_lines: Lines | None
+    #: One for each block of that section, less its checks.
+    decision_checksums: tuple[int, ...]
+    #: The decision in a few sentences that say what to do.
+    quotation: str
+    #: The items, rows and sections about options that were not chosen.
+    rejected_lines: tuple[Lines, ...]
+    tags: tuple[str, ...]
+    #: The day on which it is due for review.
+    review_by: str | None
+    yaml_blocks: tuple[YamlBlock, ...]
+    #: Why a Status heading that its writer meant is none to the parser.
     hidden_status: Stated | None
     deliberation: Deliberation | None
     ties: Ties
@@ -205,9 +275,18 @@ class Adr(NamedTuple):
         return self.statuses[0].value if self.statuses else None
 
     @property
+    def standing(self) -> str | None:
+        """Its state, or the state that an `other` word goes with."""
+        return self.statuses[0].standing if self.statuses else None
+
+    @property
+    def is_on_hold(self) -> bool:
+        return self.status is not None and self.status.is_on_hold
+
+    @property
     def has_taken_effect(self) -> bool:
-        """As far as is known: with no status, it has."""
-        return self.status is None or self.status.standing not in ("proposed", "rejected")
+        """Whether it is, or once was, more than a proposal. One with no status is."""
+        return self.standing not in ("proposed", "rejected")
 
     @property
     def title_line(self) -> int:
@@ -227,7 +306,7 @@ class Adr(NamedTuple):
 
 @storable
 class Slot(NamedTuple):
-    """A part of an index's entry that another record's entry has in its own way."""
+    """A part of an index's entry that differs from record to record."""
 
     #: In a table: link, id, title, status, date or other. In a list: number, badge or tail. In a link: label.
     role: str
@@ -254,10 +333,36 @@ class IndexEntry(NamedTuple):
 
 
 @storable
+class LoggedAdr(NamedTuple):
+    """An ADR that is a heading in a one-file log. It is listed, searched and cited, and gets no `adr/` rules."""
+
+    path: str
+    #: From its heading to the end of its section.
+    line: int
+    end: int
+    number: int
+    series: str
+    title: str
+    status: Status | None
+    date: str | None
+    quotation: str
+    rejected_lines: tuple[Lines, ...]
+    tags: tuple[str, ...]
+
+    @property
+    def state(self) -> str | None:
+        return self.status.value if self.status else None
+
+
+@storable
 class Index(NamedTuple):
+    """A page that lists records, or holds them as headings. Only the records can tell whether it is their index."""
+
     path: str
     entries: tuple[IndexEntry, ...]
-    linked: tuple[str, ...]
+    #: The files that it links to, in an entry or not.
+    linked: tuple[str, ...] = ()
     #: The globs of a toctree.
-    patterns: tuple[str, ...]
-    crossed_links: tuple[CrossedLink, ...]
+    patterns: tuple[str, ...] = ()
+    crossed_links: tuple[CrossedLink, ...] = ()
+    logged: tuple[LoggedAdr, ...] = ()

@@ -14,14 +14,13 @@ from magi_lint.repository.tree import Tree
 _DOCUMENTS = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".org", ".txt", ".html", ".pdf", ".docx")
 _SINGULAR = ("adr", "decision", "decision-record", "architecture-decision", "architecture-decision-record")
 FOLDER_NAMES = frozenset(
-    (name + plural).replace("-", gap).replace("architecture", adjective)
+    dot + (name + plural).replace("-", gap).replace("architecture", adjective)
+    for dot in ("", ".")
     for name in _SINGULAR
     for plural in ("", "s")
     for gap in "-_ "
     for adjective in ("architecture", "architectural")
 )
-#: These are ADR folders whatever they hold. One with another of the names must hold a record.
-_SURE_NAMES = frozenset({"adr", "adrs", "decisions", "architecture-decision-record", "architecture-decision-records"})
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".drawio", ".excalidraw")
 _INDEXES = ("readme", "index", "_index")
 INDEX_NAMES = frozenset(name + suffix for name in _INDEXES for suffix in MARKUP_SUFFIXES)
@@ -29,6 +28,11 @@ INDEX_NAMES = frozenset(name + suffix for name in _INDEXES for suffix in MARKUP_
 _FEWEST_LOOSE_RECORDS = 2
 _LOOSE = pattern(r"(?i)adr[-_ ]?\d")
 _TEMPLATE = pattern(r"(?i)_?(?:adr[-_. ]?)?(?:(?:\d+|n{3,8}|x{3,8})[-_. ])?(?:adr[-_. ])?template(?:[-_. ]adr)?")
+_LOG_NAME = pattern(r"(?i)(?:adrs?|(?:[a-z]+[-_])?decisions?(?:[-_](?:log|records?))?|adr[-_]log)\.\w+")
+_NAVIGATION = pattern(
+    r"(?:^|/)(?:(?:mkdocs|_?toc|\.nav)\.ya?ml|\.pages|zensical\.toml|(?:_?meta|docs|mint)\.json"
+    r"|(?:sidebars?|_meta|astro\.config|\.(?:vite|vue)press/config)\.(?:[cm]?[jt]s|json))$"
+)
 
 #: Before the number of a series that starts anew each year: `2024-001`.
 YEAR = r"(?:20\d\d-(?=0\d\d))"
@@ -78,7 +82,7 @@ def series_key(prefix: str) -> str:
 
 
 def is_index(path: str) -> bool:
-    """Also a translated one: `README.ja.md`."""
+    """Whether it is a README or index file, even a translated one such as `README.ja.md`."""
     return is_markup(path) and posixpath.basename(translated_name(path)[0]).lower() in _INDEXES
 
 
@@ -87,12 +91,38 @@ def is_template(path: str) -> bool:
     return is_markup(path) and _TEMPLATE.fullmatch(slug or stem(path)) is not None
 
 
+def is_navigation(path: str) -> bool:
+    """Whether it is a site generator's list of pages, such as `mkdocs.yml`."""
+    return path.endswith(("ml", "js", "ts", "json", ".pages")) and _NAVIGATION.search(path) is not None
+
+
+def is_log_name(path: str) -> bool:
+    """Whether it is named like a one-file log, such as `DECISIONS.md`."""
+    return _LOG_NAME.fullmatch(path.rpartition("/")[2]) is not None
+
+
+def may_be_record(path: str) -> bool:
+    return is_markup(path) and not (is_index(path) or is_template(path) or _is_numbered_index(path))
+
+
+def _is_numbered_index(path: str) -> bool:
+    found = _NAME.fullmatch(stem(path))
+    return bool(found and not (found["digits"] or "1").strip("0") and (found["slug"] or "").lower() in _INDEXES)
+
+
+def record_name(path: str) -> Name:
+    """The name of a file that is known to be a record, even one without an id."""
+    return name_of(path) or Name("", "", "", "", stem(path))
+
+
 def is_plainly_no_record(path: str) -> bool:
-    return is_index(path) or is_template(path) or path.lower().endswith(_IMAGES)
+    return (
+        is_index(path) or is_template(path) or is_navigation(path) or path.lower().endswith((*_IMAGES, ".enforce.yaml"))
+    )
 
 
 def is_folders_record(path: str) -> bool:
-    """`0007-x/README.md` is not read as a record, though its team may mean it as one."""
+    """Whether it is like `0007-x/README.md`, which is not read as a record, though its team may mean it as one."""
     return is_index(path) and name_of(posixpath.dirname(path) + ".md") is not None
 
 
@@ -119,7 +149,7 @@ def translations(paths: Iterable[str]) -> dict[str, str]:
     for path in paths:
         name, language = translated_name(path)
         versions.setdefault(name, []).append((language, path))
-    found = {}
+    found: dict[str, str] = {}
     for group in (group for group in versions.values() if len(group) > 1):
         own, original = min(group, key=lambda version: (version[0] != "", version[0][:2] != "en", version))
         found |= {path: original for language, path in group if language != own}
@@ -128,30 +158,21 @@ def translations(paths: Iterable[str]) -> dict[str, str]:
 
 @lru_cache(maxsize=1 << 16)
 def name_of(path: str) -> Name | None:
-    """None for a file whose name carries no id, for a template, and for an index that is numbered 0."""
+    """The id in a file's name. None if it carries none, or is a template or an index that is numbered 0."""
     found = _NAME.fullmatch(stem(path)) if is_markup(path) else None
-    if found is None or is_template(path):
+    if found is None or is_template(path) or _is_numbered_index(path):
         return None
     prefix, digits, slug = found["prefix"], found["digits"] or "", found["slug"] or ""
     # `phase-2-notes` and `minutes-2024-05-01` carry no id.
     if prefix and "adr" not in prefix.lower() and not (len(digits) > 2 and (digits[0] == "0" or prefix.isupper())):
-        return None
-    if digits and not int(digits) and slug.lower() in _INDEXES:
         return None
     series = series_key(prefix) + (found["year"] or "") + (found["variant"] or "")
     return Name(prefix, digits, series, found["date"] or "", slug)
 
 
 def folders(tree: Tree, config: Config) -> list[str]:
-    """Those that are ADR folders by their name, or by the user's word."""
-    names = ((folder, folder.rpartition("/")[2].lower()) for folder in tree.folders)
-    named = [
-        folder
-        for folder, name in names
-        if name in FOLDER_NAMES
-        and not is_foreign(folder)
-        and (name in _SURE_NAMES or any(path.startswith(folder + "/") and name_of(path) for path in tree.files))
-    ]
+    """The ADR folders: those with such a name, and those that the config or `.adr-dir` names."""
+    named = [it for it in tree.folders if it.rpartition("/")[2].lower() in FOLDER_NAMES and not is_foreign(it)]
     return sorted({*named, *declared_folders(tree, config)})
 
 
@@ -160,12 +181,12 @@ def declared_folders(tree: Tree, config: Config) -> list[str]:
 
 
 def files(tree: Tree, config: Config) -> list[str]:
-    """Every file in an ADR folder, record or not; and the records that lie loose, with their template."""
+    """Every file in an ADR folder, record or not; and elsewhere, the files named `adr-N` and their template."""
     homes = {"": ""} | {folder: folder for folder in folders(tree, config)}
 
     def home_of(path: str) -> str:
         if (folder := path.rpartition("/")[0]) not in homes:
-            homes[folder] = home_of(folder)
+            homes[folder] = "" if is_foreign(posixpath.basename(folder)) else home_of(folder)
         return homes[folder]
 
     inside = [path for path in tree.files if home_of(path)] if len(homes) > 1 else []

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from magi_lint.base.paths import path_key
 from magi_lint.core.project import Project
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr, RelationKind
 from magi_lint.kinds.adr.names import stem
-from magi_lint.kinds.adr.shelf import Shelf
 from magi_lint.markup.text import Stated
 
 
@@ -24,14 +24,15 @@ class Edge(NamedTuple):
 
 def edges(project: Project) -> list[Edge]:
     """One for each pair and kind. Two records that have a closer relation are not said to cite each other."""
-    shelf = project.derive(Shelf)
+    collection = project.derive(AdrCollection)
     found: dict[tuple[str, RelationKind, str], Edge] = {}
-    for (old, new), sides in shelf.claims.items():
+    for (old, new), sides in collection.claims.items():
         speaker, reference = next(iter(sides.items()))
         found[new, "supersedes", old] = Edge(new, "supersedes", old, speaker, reference.line)
-    for adr in shelf.adrs.values():
+    for adr in (adr for adr in collection.adrs.values() if collection.original(adr.path) == adr.path):
         for kind, reference, passive in adr.relations:
-            others = shelf.resolve(reference, adr.path) if kind != "supersedes" else ()
+            named = collection.resolve(reference, adr.path) if kind != "supersedes" else ()
+            others = list(map(collection.original, named))
             if len(others) == 1 and others[0] != adr.path:
                 subject, other = (others[0], adr.path) if passive else (adr.path, others[0])
                 found.setdefault((subject, kind, other), Edge(subject, kind, other, adr.path, reference.line))

@@ -9,8 +9,7 @@ from magi_lint.base.span import Span
 from magi_lint.kinds.debate import vocabulary as words
 from magi_lint.kinds.debate.model import STANCES, Entry, Part, Participants
 from magi_lint.markup.blocks import Block
-from magi_lint.markup.document import Line, Section, prose, rows
-from magi_lint.markup.placeholders import FILL_IN
+from magi_lint.markup.document import FILL_IN, Line, Section, prose, rows
 from magi_lint.markup.text import Stated, key, plain, slice_of, split_label, undecorated, without_remarks
 
 STANCE = pattern(rf"(?<![a-z])(?:{words.STANCE})(?![a-z])")

@@ -9,9 +9,8 @@ from magi_lint.kinds.debate import vocabulary as words
 from magi_lint.kinds.debate.entries import read_entries, rest_of, without_asides
 from magi_lint.kinds.debate.model import Debate, HiddenPart, Part
 from magi_lint.markup.blocks import Block
-from magi_lint.markup.document import Document, Line, Section, outline, prose
+from magi_lint.markup.document import FILL_IN, Document, Line, Section, outline, prose, unfilled
 from magi_lint.markup.near_misses import near_misses
-from magi_lint.markup.placeholders import FILL_IN, unfilled
 from magi_lint.markup.text import (
     LONGEST,
     Stated,

@@ -3,7 +3,7 @@
 from magi_lint.config.settings import ReaderSettings
 from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.kind import read
-from magi_lint.markup.formats import open_document
+from magi_lint.markup.document import open_document
 
 FIRST, SECOND, THIRD = (f"docs/adr/000{number}-{slug}.md" for number, slug in enumerate("abc", 1))
 

@@ -22,7 +22,8 @@ def test_loose_records_need_company(folder):
 
 
 def test_beside_loose_records_only_their_kind_of_name_is_a_record(folder):
-    folder.write("adr-001-x.md", "[a](01-setup.md) [b](adr-009-z.md)\n").write("adr-002-y.md", "")
+    folder.write("adr-001-x.md", "[a](01-setup.md) [b](adr-009-z.md)\n\nStatus: Draft\n")
+    folder.write("adr-002-y.md", "Status: Draft\n")
     folder.write("README.md", "| ADR | Status |\n|--|--|\n| [1](adr-001-x.md) | |\n")
     assert folder.rules() == ["adr/index-stale", "adr/broken-link", "adr/unknown-record"]
 

@@ -15,7 +15,7 @@ FORMS = {
 }
 
 
-class Shelf:
+class AdrCollection:
     def __init__(self, folder, suffix):
         self.folder, self.suffix = folder, suffix
         self._form, self._link = FORMS[suffix]
@@ -36,135 +36,151 @@ class Shelf:
 
 
 @pytest.fixture(params=FORMS)
-def shelf(request, folder):
-    return Shelf(folder, request.param)
+def collection(request, folder):
+    return AdrCollection(folder, request.param)
 
 
-def test_duplicate_number(shelf):
-    ((rule, line, _, message),) = shelf.add("0001-a").add("1-b").add("0002-c").found()
+def test_duplicate_number(collection):
+    ((rule, line, _, message),) = collection.add("0001-a").add("1-b").add("0002-c").found()
     assert (rule, line, message) == ("adr/duplicate-number", 1, "the number 1 is also used by 0001-a")
 
 
-def test_number_mismatch(shelf):
-    assert shelf.add("0001-a", "ADR-0007: Queue").found() == [
+def test_number_mismatch(collection):
+    assert collection.add("0001-a", "ADR-0007: Queue").found() == [
         ("adr/number-mismatch", 1, "0007", "the record calls itself 7, but its file name says 1")
     ]
 
 
-def test_invalid_date(shelf):
-    assert shelf.add("0001-a", date="31 avril 2026").found() == [
-        ("adr/invalid-date", shelf.line("date"), "31 avril 2026", "the date 31 avril 2026 does not exist")
+def test_invalid_date(collection):
+    assert collection.add("0001-a", date="31 avril 2026").found() == [
+        ("adr/invalid-date", collection.line("date"), "31 avril 2026", "the date 31 avril 2026 does not exist")
     ]
 
 
-def test_placeholder(shelf):
-    assert shelf.add("0001-a", "1. Short title", date="YYYY-MM-DD").found() == [
+def test_placeholder(collection):
+    assert collection.add("0001-a", "1. Short title", date="YYYY-MM-DD").found() == [
         ("adr/placeholder", 1, "Short title", "template text is left in: Short title"),
-        ("adr/placeholder", shelf.line("date"), "YYYY-MM-DD", "template text is left in: YYYY-MM-DD"),
+        ("adr/placeholder", collection.line("date"), "YYYY-MM-DD", "template text is left in: YYYY-MM-DD"),
     ]
 
 
-def test_unknown_status_once_a_word(shelf):
-    shelf.add("0001-a", status="Maybe so").add("0002-b", status="maybe").add("0003-c", status="TBD")
-    assert shelf.found() == [
-        ("adr/unknown-status", shelf.line("status"), "Maybe", "`Maybe` is no known status"),
-        ("adr/unknown-status", shelf.line("status"), "TBD", "`TBD` is no known status"),
+def test_unknown_status_once_a_word(collection):
+    collection.add("0001-a", status="Maybe so").add("0002-b", status="maybe").add("0003-c", status="TBD")
+    assert collection.found() == [
+        ("adr/unknown-status", collection.line("status"), "Maybe", "`Maybe` is no known status"),
+        ("adr/unknown-status", collection.line("status"), "TBD", "`TBD` is no known status"),
     ]
-    assert shelf.folder.rules(shelf.folder.path / f"docs/adr/0002-b.{shelf.suffix}") == ["adr/unknown-status"]
+    assert collection.folder.rules(collection.folder.path / f"docs/adr/0002-b.{collection.suffix}") == [
+        "adr/unknown-status"
+    ]
 
 
-def test_missing_status_from_half_of_the_folder(shelf):
-    ((rule, line, _, message),) = shelf.add("0001-a").add("0002-b", status="").found()
+def test_missing_status_from_half_of_the_folder(collection):
+    ((rule, line, _, message),) = collection.add("0001-a").add("0002-b", status="").found()
     assert (rule, line, message) == ("adr/missing-status", 1, "this record has no status")
-    assert shelf.add("0003-c", status="").found() == []
+    assert collection.add("0003-c", status="").found() == []
 
 
-def test_no_successor(shelf):
-    assert shelf.add("0001-a", status="Superseded").found() == [
-        ("adr/no-successor", shelf.line("status"), "Superseded", "this record is superseded, but nothing says by what")
+def test_no_successor(collection):
+    assert collection.add("0001-a", status="Superseded").found() == [
+        (
+            "adr/no-successor",
+            collection.line("status"),
+            "Superseded",
+            "this record is superseded, but nothing says by what",
+        )
     ]
-    assert shelf.add("0002-b", body="It replaces what ADR-1 chose.").found() == []
+    assert collection.add("0002-b", body="It replaces what ADR-1 chose.").found() == []
 
 
-def test_unknown_record(shelf):
-    shelf.add("0001-a", status="Superseded by ADR-9", body=f"Not 0008-x but {shelf.link('it', '0008-x')}.")
-    assert shelf.found() == [
-        ("adr/unknown-record", shelf.line("status"), "ADR-9", "there is no record ADR-9"),
-        ("adr/unknown-record", shelf.line("body"), f"0008-x.{shelf.suffix}", "there is no record 0008-x"),
+def test_unknown_record(collection):
+    collection.add("0001-a", status="Superseded by ADR-9", body=f"Not 0008-x but {collection.link('it', '0008-x')}.")
+    assert collection.found() == [
+        ("adr/unknown-record", collection.line("status"), "ADR-9", "there is no record ADR-9"),
+        ("adr/unknown-record", collection.line("body"), f"0008-x.{collection.suffix}", "there is no record 0008-x"),
     ]
 
 
-def test_supersession_cycle(shelf):
-    assert shelf.add("0001-a", status="Superseded by ADR-2").add("0002-b", status="Superseded by ADR-1").found() == [
-        ("adr/supersession-cycle", shelf.line("status"), "ADR-2", "0001-a, 0002-b supersede each other in a circle")
+def test_supersession_cycle(collection):
+    assert collection.add("0001-a", status="Superseded by ADR-2").add(
+        "0002-b", status="Superseded by ADR-1"
+    ).found() == [
+        (
+            "adr/supersession-cycle",
+            collection.line("status"),
+            "ADR-2",
+            "0001-a, 0002-b supersede each other in a circle",
+        )
     ]
 
 
-def test_one_sided_supersession(shelf):
-    shelf.add("0001-a").add("0002-b", status=f"Accepted. Supersedes {shelf.link('A', '0001-a')}")
+def test_one_sided_supersession(collection):
+    collection.add("0001-a").add("0002-b", status=f"Accepted. Supersedes {collection.link('A', '0001-a')}")
     message = "0002-b supersedes this record, which does not say so"
-    assert shelf.found() == [("adr/one-sided-supersession", shelf.line("status"), "Accepted", message)]
+    assert collection.found() == [("adr/one-sided-supersession", collection.line("status"), "Accepted", message)]
 
 
-def test_status_conflict(shelf):
+def test_status_conflict(collection):
     message = "this record is accepted, but says that 0002-b supersedes it"
-    assert shelf.add("0001-a", status="Accepted, superseded by ADR-2").add("0002-b").found() == [
-        ("adr/status-conflict", shelf.line("status"), "Accepted", message)
+    assert collection.add("0001-a", status="Accepted, superseded by ADR-2").add("0002-b").found() == [
+        ("adr/status-conflict", collection.line("status"), "Accepted", message)
     ]
 
 
-def test_link_mismatch(shelf):
-    shelf.add("0001-a", body=f"See {shelf.link('ADR 3', '0002-b')}.").add("0002-b")
+def test_link_mismatch(collection):
+    collection.add("0001-a", body=f"See {collection.link('ADR 3', '0002-b')}.").add("0002-b")
     message = "the link's text says 3, but it leads to 0002-b"
-    assert shelf.found() == [("adr/link-mismatch", shelf.line("body"), f"0002-b.{shelf.suffix}", message)]
-
-
-def test_broken_link(shelf):
-    shelf.add("0001-a", body=f"The file gone.{shelf.suffix} is in {shelf.link('the notes', 'gone')}.")
-    assert shelf.found() == [
-        ("adr/broken-link", shelf.line("body"), f"gone.{shelf.suffix}", "the link to gone leads nowhere")
+    assert collection.found() == [
+        ("adr/link-mismatch", collection.line("body"), f"0002-b.{collection.suffix}", message)
     ]
-    assert shelf.folder.check()[0].column > len("The file gone.md is")
 
 
-def test_number_gap(shelf):
-    ((rule, line, _, message),) = shelf.add("0001-a").add("0002-b").add("0004-d").found(select=["adr/number-gap"])
+def test_broken_link(collection):
+    collection.add("0001-a", body=f"The file gone.{collection.suffix} is in {collection.link('the notes', 'gone')}.")
+    assert collection.found() == [
+        ("adr/broken-link", collection.line("body"), f"gone.{collection.suffix}", "the link to gone leads nowhere")
+    ]
+    assert collection.folder.check()[0].column > len("The file gone.md is")
+
+
+def test_number_gap(collection):
+    ((rule, line, _, message),) = collection.add("0001-a").add("0002-b").add("0004-d").found(select=["adr/number-gap"])
     assert (rule, line, message) == ("adr/number-gap", 1, "the numbers jump from 2 to 4")
 
 
-def test_number_taken(shelf):
-    folder = shelf.add("0001-a").folder.init().commit()
+def test_number_taken(collection):
+    folder = collection.add("0001-a").folder.init().commit()
     folder.git("branch", "topic")
-    shelf.add("0002-theirs").folder.commit().git("switch", "-q", "topic")
-    shelf.add("0002-ours").folder.stage()
-    ((rule, line, _, message),) = shelf.found(staged=True)
+    collection.add("0002-theirs").folder.commit().git("switch", "-q", "topic")
+    collection.add("0002-ours").folder.stage()
+    ((rule, line, _, message),) = collection.found(staged=True)
     assert (rule, line, message) == ("adr/number-taken", 1, "the number 2 is taken on main, by 0002-theirs")
 
 
-def test_accepted_edited(shelf):
-    shelf.add("0001-a").folder.configure("rules: {adr/accepted-edited: error}").init().commit()
-    shelf.add("0001-a", body="Otherwise.").folder.stage()
-    assert [(rule, text, message) for rule, _, text, message in shelf.found(staged=True)] == [
+def test_accepted_edited(collection):
+    collection.add("0001-a").folder.configure("rules: {adr/accepted-edited: error}").init().commit()
+    collection.add("0001-a", body="Otherwise.").folder.stage()
+    assert [(rule, text, message) for rule, _, text, message in collection.found(staged=True)] == [
         (
             "adr/accepted-edited",
-            "== Decision" if shelf.suffix == "adoc" else "Decision",
+            "== Decision" if collection.suffix == "adoc" else "Decision",
             "this change rewrites the decision of an accepted record",
         )
     ]
 
 
-def test_held_decision(shelf):
-    shelf.folder.write(NEW_LOG, log(CRITICAL + "- recommended_action: abort\n- Handling: escalate to the user\n"))
+def test_held_decision(collection):
+    collection.folder.write(NEW_LOG, log(CRITICAL + "- recommended_action: abort\n- Handling: escalate to the user\n"))
     message = "this record is accepted, but 2026-05-11-magi-parking ends on hold with no ruling"
-    assert shelf.add("0001-a", body=f"As in ``{NEW_LOG}``.").found(select=["adr"]) == [
-        ("adr/held-decision", shelf.line("body"), NEW_LOG, message)
+    assert collection.add("0001-a", body=f"As in ``{NEW_LOG}``.").found(select=["adr"]) == [
+        ("adr/held-decision", collection.line("body"), NEW_LOG, message)
     ]
 
 
-def test_a_waiver(shelf):
-    comment = {"md": "<!-- {} -->", "rst": ".. {}", "adoc": "// {}"}[shelf.suffix]
+def test_a_waiver(collection):
+    comment = {"md": "<!-- {} -->", "rst": ".. {}", "adoc": "// {}"}[collection.suffix]
     waiver = comment.format("magi-lint: ignore adr/broken-link -- it is built")
-    assert shelf.add("0001-a", body=f"{waiver}\n\n{shelf.link('x', 'gone')}").found() == []
+    assert collection.add("0001-a", body=f"{waiver}\n\n{collection.link('x', 'gone')}").found() == []
 
 
 @pytest.mark.parametrize(
@@ -256,7 +272,7 @@ def test_when_one_side_is_enough(folder, old, new, warns):
         ("[the successor of ADR-3](0002-b.md)", False),
         ("[ADR-3 and ADR-2](0002-b.md)", False),
         ("[3 tiers](0002-b.md)", False),
-        ("[3.1](0002-b.md#limits)", False),
+        ("[3.1](0002-b.md)", False),
         ("[ADR-3](https://example.org/0002-b.md)", False),
         ("`[ADR-3](0002-b.md) is wrong`", False),
     ],

@@ -24,8 +24,9 @@ def test_a_shipped_language_is_valid_and_reads_what_it_spells(code):
     assert (data["code"], validation.faults("config-language.schema.json", data)) == (code, ())
     spelt, link = lexicon_for(ReaderSettings()).spelling(code), "[ADR-2](0002-b.md)"
     retired = spelt.superseded_by.format(link=link) + spelt.formerly.format(status=spelt.accepted)
+    assert [adr(f"Status: {it}").state for it in (spelt.rejected, spelt.deprecated)] == ["rejected", "deprecated"]
     old = adr(f"{spelt.status}: {retired}\n{spelt.date}: 2024-03-05\n\n## {spelt.sections[1]}\n\nx\n")
-    assert (old.state, old.status.language, old.date, old.decision_line) == ("superseded", code, "2024-03-05", 4)
+    assert (old.state, old.status.language, old.date, old.decision_lines.first) == ("superseded", code, "2024-03-05", 4)
     assert [other.number for other in old.superseded_by] == [2]
     new = adr(f"## {spelt.status}\n\n{spelt.accepted}\n\n{spelt.supersedes.format(link=link)}\n")
     assert (new.state, [other.number for other in new.supersedes]) == ("accepted", [2])

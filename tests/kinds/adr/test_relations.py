@@ -2,8 +2,8 @@ import pytest
 
 from magi_lint.commands.projects import open_project
 from magi_lint.engine.options import Options
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.relations import cited_logs, edges
-from magi_lint.kinds.adr.shelf import Shelf
 from tests.kinds.adr.support import FIRST, SECOND, THIRD, adr, covered
 from tests.support import ADR, LOG
 
@@ -47,6 +47,10 @@ Status: Accepted. This ADR fully replaces the decision recorded in ADR-2. => S2
 Status: Accepted. Supersedes ADR-2 because it was slow. => S2
 Status: Accepted. Supersedes ADR-2 as of 2024-03-05. => S2
 Status: Accepted. Supersedes ADR-2 on 2024-03-05. => S2
+Status: Accepted. Supersedes ADR-2 for performance reasons. => S2
+Status: Accepted. Supersedes ADR-2 in light of the outage. => S2
+Status: Accepted. Supersedes ADR-2, which only ran on Linux. => S2
+Status: Accepted. Superseded for speed by ADR-2. => <S2
 Status: Accepted. Extends ADR-3 and supersedes ADR-2. => E3 S2
 Status: Accepted. Supersedes ADR-2, and ADR-3 explains why. => S2 c3
 Status: Accepted. This proposal supersedes the withdrawn ADR-2 for the reasons below. => S2
@@ -75,7 +79,7 @@ Status: Accepted. Supersedes ADR-2 in part. => P2
 Status: Accepted. Supersedes ADR-2 (partially) => P2
 Status: Accepted. Supersedes ADR-2 §3. => P2
 Status: Accepted. Supersedes ADR-2's retry policy. => P2
-Status: Accepted. Supersedes ADR-2 for batch jobs. => P2
+Status: Accepted. Supersedes ADR-2 for batch jobs only. => P2
 Status: Accepted. Supersedes ADR-2, with respect to retries. => P2
 Status: Accepted. Supersedes ADR-2 where they conflict. => P2
 Status: Accepted. Supersedes ADR-2 decision 3. => P2
@@ -85,13 +89,14 @@ Status: Accepted. Supersedes ADR-2 and parts of ADR-3. => P3 S2
 Status: Accepted. Supersedes ADR-2 (retries only) and ADR-3. => P2 S3
 Supersedes: ADR-2 — **serving mode only** (its exposure stands) => P2
 Status: Accepted. Supersedes ADR-2, but only the schema. => P2
-Supersedes (for batch jobs): ADR-2 => P2
+Supersedes (batch jobs only): ADR-2 => P2
 Supersedes (in part): ADR-2, ADR-3 => P2 P3
 Partially supersedes: ADR-2 => P2
+---⏎superseded-section-by: 0002⏎--- => <P2
 **Partly superseded by:** ADR-2 => <P2
 Status: Partially superseded by ADR-2 => <P2
 Status: Accepted. Superseded in part by ADR-2. => <P2
-Status: Accepted. Superseded for batch jobs by ADR-2. => <P2
+Status: Accepted. Superseded except for batch jobs by ADR-2. => <P2
 Status: Accepted. The retry policy is superseded by ADR-2. => <P2
 Status: Accepted; §3 superseded by ADR-2 => <P2
 ## Links⏎⏎- The cache in ADR-2 is superseded by this record. => P2
@@ -289,5 +294,5 @@ def test_inspect_lists_what_is_meant_and_what_is_missing(folder):
 def test_a_record_is_retired_by_its_status_or_by_a_successor_in_force(folder):
     folder.write(FIRST, "Status: Accepted\n").write(THIRD, "Status: Rejected\n")
     for status, retired in (("Draft", [THIRD]), ("Accepted", [FIRST, THIRD])):
-        shelf = derived(folder.write(SECOND, f"Status: {status}. Supersedes ADR-1\n"), Shelf)
-        assert list(filter(shelf.is_retired, shelf.adrs)) == retired
+        collection = derived(folder.write(SECOND, f"Status: {status}. Supersedes ADR-1\n"), AdrCollection)
+        assert list(filter(collection.is_retired, collection.adrs)) == retired

@@ -17,8 +17,9 @@ def test_discovery(folder):
     passed_over = [
         "docs/adr/0008-x.org",
         "docs/adr/phase-2-notes.md",
+        "x/decision-records/SKILL.md",
     ]
-    plain = ("docs/adr/0000-template.md", "docs/adr/README.md", "docs/adr/flow.png", "x/decision-records/SKILL.md")
+    plain = ("docs/adr/0000-template.md", "docs/adr/README.md", "docs/adr/flow.png")
     for path in (
         *records,
         *passed_over,
@@ -36,7 +37,7 @@ def test_discovery(folder):
         passed_over,
         [],
     )
-    assert "2 files among the records were not taken" in folder.cli().out
+    assert "3 files among the records were not taken" in folder.cli().out
     assert "docs/adr/0008-x.org: not taken for a record" in folder.cli("inspect").out
 
 
@@ -164,7 +165,7 @@ def test_superseding_a_record_of_another_repository(folder, target, found):
     [
         ("0002-b.adoc", "= B\n\n----\n", "the successor of 1 record may be named in a file that cannot be read"),
         ("0002-b/README.md", "# B\n", "was not taken for one: docs/adr/0002-b/README.md"),
-        ("0002-b.md", "# Café décidé à Liège\n\nStatut : Accepté\n".encode("cp1252"), "read as Windows-1252"),
+        ("0002-b.md", "# Café décidé à Liège\n\nStatut : Accepté\n".encode("cp1252"), "(Windows-1252)"),
     ],
 )
 def test_what_a_neighbour_leaves_unsure_is_said(folder, name, content, said):

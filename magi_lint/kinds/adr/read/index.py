@@ -1,18 +1,25 @@
-"""A README or index file that lists records."""
+"""Reading a page that may list records or hold them: an index, a site's navigation, or a one-file log."""
 
 from collections.abc import Iterator
 
 from magi_lint.base.folding import fold
-from magi_lint.base.pattern import pattern
+from magi_lint.base.paths import is_markup
+from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.span import Span
 from magi_lint.core.reading import Source
-from magi_lint.kinds.adr.model import CrossedLink, Index, IndexEntry, Reference, Slot, Status
+from magi_lint.kinds.adr.model import CrossedLink, Index, IndexEntry, Lines, LoggedAdr, Reference, Slot, Status
+from magi_lint.kinds.adr.names import FOLDER_NAMES, is_log_name
+from magi_lint.kinds.adr.read.decision import read_decision
+from magi_lint.kinds.adr.read.head import Head
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
 from magi_lint.kinds.adr.read.passages import Passage
+from magi_lint.kinds.adr.read.record import read_date, read_tags
 from magi_lint.kinds.adr.read.references import Mention, Mentions, bare_numbers, crossed_links
-from magi_lint.kinds.adr.read.status import read_status
+from magi_lint.kinds.adr.read.status import read_status, read_statuses
+from magi_lint.kinds.adr.read.title import split_id
 from magi_lint.markup.blocks import Block
-from magi_lint.markup.document import Row, rows
+from magi_lint.markup.document import Document, Row, open_document, rows
+from magi_lint.markup.front_matter import FrontMatter
 from magi_lint.markup.links import Link, links, listed_patterns
 from magi_lint.markup.text import LINK_TAIL, key, plain, undecorated
 
@@ -24,11 +31,58 @@ _TRAILING_STATUS = pattern(r"(?:\) ?[—–:-]+ | \(|（)[*_`]*([^()（）\[\]�
 _LONGEST_TRAILING_STATUS = 100
 _LABEL = pattern(r"\[([^\[\]]{1,300})\]\(")
 _DESTINATION = pattern(rf"\]{LINK_TAIL}")
+_ROUTE = unicode_pattern(
+    r"""["'\s:,\[-](?:\./|/)?((?:[\w.-]{1,200}/){0,20}\w[\w.-]{0,200})/?(?=["']|\s*(?:$|#|[,\]]))"""
+)
 _BORDER = pattern(r"\s*(?:\+[-=+]+\+|=+(?: +=+)+)\s*")
 
 
-def read_entries(source: Source) -> Index:
-    return _Reader(source).index()
+def read_page(source: Source) -> Index:
+    if not is_markup(source.path):
+        return Index(source.path, tuple(_navigation_entries(source.document)))
+    return _Reader(source).index()._replace(logged=tuple(_logged_adrs(source)))
+
+
+def _navigation_entries(document: Document) -> Iterator[IndexEntry]:
+    """Every word that may be a page's route. Where the site's root lies is not known, so each stays as written."""
+    for number, line in enumerate(document.lines, 1):
+        for found in () if line.lstrip().startswith(("#", "//")) else _ROUTE.finditer(line):
+            span = Span(number, *found.span(1))
+            reference = Reference(number, found[1], found[1], None, implied=True, span=span)
+            yield IndexEntry(reference, (line,), number, Link(span, found[1], found[1]), (), None)
+
+
+def _logged_adrs(source: Source) -> Iterator[LoggedAdr]:
+    """The sections whose heading opens with an ADR's id. One that is only numbered must also state a status."""
+    document, lexicon, end = source.document, lexicon_for(source.settings), 0
+    for section in document.sections[1:] if is_log_name(source.path) or _is_in_adr_folder(source.path) else ():
+        found = split_id(Passage.heading(document, section)) if section.line > end else None
+        if found is None or "](" in section.title:
+            continue
+        # Each is read as a record of its own would be, so its lines count from its heading.
+        own = open_document(source.path, "\n".join(document.lines[section.line - 1 : section.end]))
+        head, shift = Head(source._replace(document=own), FrontMatter(False, {})), section.line - 1
+        status, decision = next(iter(read_statuses(head, lexicon)), None), read_decision(own, lexicon)
+        number, series, title = found
+        if series != "plain" or status or decision.is_plain:
+            end = section.end
+            yield LoggedAdr(
+                path=source.path,
+                line=section.line,
+                end=end,
+                number=number,
+                series="" if series == "plain" else series,
+                title=title,
+                status=status._replace(line=status.line + shift, span=None, history=None) if status else None,
+                date=read_date(head, lexicon)[0].iso,
+                quotation=decision.quotation,
+                rejected_lines=tuple(Lines(first + shift, last + shift) for first, last in decision.rejected),
+                tags=read_tags(head, lexicon),
+            )
+
+
+def _is_in_adr_folder(path: str) -> bool:
+    return not FOLDER_NAMES.isdisjoint(path.lower().split("/")[:-1])
 
 
 class _Reader:

@@ -1,20 +1,33 @@
-"""The words of an ADR, from every language file: those in the package, and the team's own."""
+"""The words of an ADR, from the shipped language files and the team's own, compiled into patterns."""
 
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from magi_lint.base.dates import Months, month_names
 from magi_lint.base.folding import fold
+from magi_lint.base.pattern import pattern
 from magi_lint.config.settings import ReaderSettings
 from magi_lint.kinds.adr.model import STATES, RelationKind
-from magi_lint.kinds.adr.read.phrases import alternatives, compiled, whole_words
 from magi_lint.markup.text import without_remarks
 
+#: Stands for a reference while the sentence around it is read.
+MARK = "\ue000"
+#: Stands for a code span.
+CODE = "\ue001"
+#: The scripts that set words apart by spaces. Beside kana or Hangul a word may start or end anywhere.
+LETTER = "[a-z\u00df-\u052f]"
+_EDGE = rf"(?:(?<!{LETTER})|(?!{LETTER}))"
+_NEVER = "(?!)"
+_FEW_WORDS = rf"(?: *+[^.;。 \n{MARK}]){{0,60}}? *+"
+_ONE_RECORD = rf"{MARK}(?: ?\([^(){MARK}]{{0,200}}\))?"
+_HEADING_TAIL = pattern(r"(?: \d+)? ?(?:[:(—–].*| - .*|$)")
+_PIECES = pattern(r"( ?… ?|\{\}|[ (|)])")
+_CHOICE = pattern(r"(\([^()]*\|[^()]*\))")
 LANGUAGE_FOLDER = Path(__file__).parent.parent / "languages"
 #: Where two languages share a word, it counts as the earlier one's.
 _FIRST = ("en", "ja")
@@ -32,6 +45,40 @@ VERBS: dict[str, tuple[RelationKind, bool]] = {
 }
 
 
+def alternatives(phrases: Iterable[str], joiners: str = _NEVER) -> str:
+    """Whole words only, the longest phrase first. `joiners` may stand between the records of a `{}`."""
+    records = rf"{_ONE_RECORD}(?:(?:[ ,、]|{joiners}){{0,4}}{_ONE_RECORD}){{0,20}}"
+    ordered = sorted(dict.fromkeys(phrases), key=len, reverse=True)
+    return "(?:" + ("|".join(_pattern(phrase, records) for phrase in ordered) or _NEVER) + ")"
+
+
+def _pattern(phrase: str, records: str) -> str:
+    def plain(text: str) -> str:
+        special = {" ": "[ _-]*+", "{}": records}
+        return "".join(
+            special.get(piece) or (_words_between(piece) if "…" in piece else re.escape(fold(piece)))
+            for piece in _PIECES.split(text)
+        )
+
+    def choice(text: str) -> str:
+        return "(?:" + "|".join(map(plain, sorted(text[1:-1].split("|"), key=len, reverse=True))) + ")"
+
+    return "".join(choice(part) if place % 2 else plain(part) for place, part in enumerate(_CHOICE.split(phrase)))
+
+
+def _words_between(gap: str) -> str:
+    """Set off by spaces, the gap holds whole words, or is nothing at all: `supersededBy`."""
+    return rf"(?:[_-]|(?!{LETTER}){_FEW_WORDS}(?<!{LETTER})|)" if " " in gap else _FEW_WORDS
+
+
+def whole_words(source: str) -> str:
+    return _EDGE + source + _EDGE
+
+
+def compiled(phrases: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(whole_words(alternatives(phrases)))
+
+
 class Spelling(NamedTuple):
     """What the writing commands write in one language."""
 
@@ -39,6 +86,8 @@ class Spelling(NamedTuple):
     date: str
     proposed: str
     accepted: str
+    rejected: str
+    deprecated: str
     #: Templates, with `{link}`.
     superseded_by: str
     supersedes: str
@@ -56,10 +105,11 @@ class StatusWord(NamedTuple):
     #: For an `other` word, the state that it goes with.
     like: str = ""
     language: str = ""
+    is_on_hold: bool = False
 
 
 class Lexicon:
-    """Every pattern is over folded text."""
+    """The phrases of all languages, as patterns over folded text. Each is compiled when first asked for."""
 
     def __init__(self, languages: Sequence[Mapping[str, Any]], own_statuses: Mapping[str, Sequence[str]]) -> None:
         self._languages = languages
@@ -91,12 +141,12 @@ class Lexicon:
 
     @cached_property
     def leading_verbs(self) -> re.Pattern[str]:
-        """Those that the records follow. The groups are those of VERBS."""
+        """The verbs that stand before their records, with one group for each key of VERBS."""
         return self._verbs(holding_records=False)
 
     @cached_property
     def enclosing_verbs(self) -> re.Pattern[str]:
-        """Those that follow the records, or stand around them. A match takes in the records."""
+        """The verbs that follow their records or stand around them. A match takes in the records."""
         return self._verbs(holding_records=True)
 
     def speaks_of_replacing(self, folded: str) -> bool:
@@ -117,21 +167,23 @@ class Lexicon:
         return not (self.field_name(key) or self.pattern("headings", "metadata", "links").match(fold(key)))
 
     def is_decision_heading(self, key: str) -> bool:
-        return bool(self.pattern("headings", "decision").fullmatch(fold(key).partition(":")[0].strip()))
+        return self.pattern("headings", "decision").fullmatch(bare_heading(key)) is not None
 
     def status_word(self, folded: str) -> StatusWord | None:
-        """The longest that opens the text. The config's own words come first."""
+        """The longest status word that opens the text. The config's own words come first."""
         for word, state in self._own_statuses:
             if folded.startswith(word):
                 return StatusWord(len(word), state)
         return max(self._status_words(folded), key=lambda word: word.length, default=None)
 
     def _status_words(self, folded: str) -> Iterator[StatusWord]:
-        for pattern, key, codes in self._status_patterns:
-            if (found := pattern.match(folded)) and found.end():
+        for words, key, codes in self._status_patterns:
+            if (found := words.match(folded)) and found.end():
                 like = key.partition("like-")[2]
                 length = len(found[0].rstrip())
-                yield StatusWord(length, "other" if like else key, like, codes[(found.lastindex or 1) - 1])
+                yield StatusWord(
+                    length, key if key in STATES else "other", like, codes[(found.lastindex or 1) - 1], key == "on-hold"
+                )
 
     @cached_property
     def _status_patterns(self) -> list[tuple[re.Pattern[str], str, list[str]]]:
@@ -153,6 +205,11 @@ class Lexicon:
             for language in self._languages:
                 spelt |= language.get("spelling", {}) if language["code"] == wanted else {}
         return Spelling(**{key.replace("-", "_"): value for key, value in spelt.items()})
+
+
+def bare_heading(key: str) -> str:
+    """A heading folded, less a number or a remark at its end: `Decision 2: queues` gives `decision`."""
+    return _HEADING_TAIL.sub("", fold(key)).strip()
 
 
 def verb_key(found: re.Match[str]) -> str:

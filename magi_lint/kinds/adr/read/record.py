@@ -2,33 +2,42 @@
 
 import json
 from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import islice
 from typing import Any
-from zlib import crc32
 
 from magi_lint.base.dates import Day, first_date
 from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern
 from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
-from magi_lint.kinds.adr.model import Adr, FieldValue, Status
-from magi_lint.kinds.adr.names import Name
+from magi_lint.kinds.adr.model import Adr, FieldValue, Status, YamlBlock
+from magi_lint.kinds.adr.names import name_of, record_name
+from magi_lint.kinds.adr.read.decision import checksums, may_have_decision, read_decision
 from magi_lint.kinds.adr.read.head import Field, Head
 from magi_lint.kinds.adr.read.lexicon import Lexicon, lexicon_for
-from magi_lint.kinds.adr.read.relations import read_relations
+from magi_lint.kinds.adr.read.passages import Passage
+from magi_lint.kinds.adr.read.paths import read_ties
+from magi_lint.kinds.adr.read.relations import names_successor, read_relations
 from magi_lint.kinds.adr.read.status import QUOTED, read_statuses
-from magi_lint.kinds.adr.read.successor import names_successor
-from magi_lint.kinds.adr.read.ties import read_ties
-from magi_lint.kinds.adr.read.title import read_title
+from magi_lint.kinds.adr.read.title import read_title, split_id
 from magi_lint.kinds.deliberation.model import Deliberation
 from magi_lint.kinds.deliberation.recognition import may_deliberate
-from magi_lint.markup.document import Document, prose
-from magi_lint.markup.front_matter import front_matter
-from magi_lint.markup.links import INLINE_LINK, links
+from magi_lint.markup.document import Document, code_block, prose, unfilled
+from magi_lint.markup.front_matter import FrontMatter, front_matter
+from magi_lint.markup.links import INLINE_LINK, Link, anchors, has_anchor, links
 from magi_lint.markup.near_misses import near_misses
-from magi_lint.markup.placeholders import unfilled
 from magi_lint.markup.text import Stated, key, plain, without_emphasis, without_links, without_remarks
 
 _TEMPLATE_ID = pattern(r"adr[- ]?(?:n{3,4}|x{3,4}|\{[\w-]*\})|number\. title")
+_INCLUDE = pattern(
+    r"\s*(?:\.\. (?:md)?include::|include::|-+8<-+"
+    r"|\{[%{!][-<#% ]*(?:include|\S+\.md!)|```\{include\}|import .*\.mdx?['\"])"
+)
+#: An include's options, the end of its block, its use in MDX, and comments.
+_BESIDE_AN_INCLUDE = pattern(r"\s+:[\w-]+:|:[\w-]+:( \S+)?$|```$|<\w+ ?/>$|<!--.*-->$|//|\.\. _?[^:]*:?$")
+_BETWEEN_TAGS = pattern(r"[,;、]| (?=#)")
+_TOP_LEVEL_KEY = pattern(r"(?m)^[{\"' ]{0,3}?([\w-]{4,20})[\"']? ?[:：]")
 _DIGIT = pattern(r"\d")
 _PATH_CHARACTER = r"[^\s`'\"()<>\[\]{}|*,;:、。（）「」]"
 _LOG_NAME = pattern(
@@ -36,18 +45,48 @@ _LOG_NAME = pattern(
 )
 
 
-def read_adr(source: Source, name: Name) -> Adr | None:
-    document, front, lexicon = source.document, front_matter(source.document), lexicon_for(source.settings)
+def read_adr(source: Source) -> Adr | None:
+    """None for a file that is no record: one without an id or a decision, or one that only includes another."""
+    document, lexicon, has_id = source.document, lexicon_for(source.settings), name_of(source.path) is not None
+    if _only_includes(document) or not (has_id or may_have_decision(document, lexicon)):
+        return None
+    front = front_matter(document)
     head = Head(source, front)
     statuses = read_statuses(head, lexicon)
-    status = next(iter(statuses), None)
-    if not source.placed and not (status and status.known):
+    if not source.placed and not (statuses and statuses[0].known):
         return None
+    adr = _adr(source, front, head, statuses)
+    return adr if has_id or _is_record_without_id(adr, document) else None
+
+
+def _only_includes(document: Document) -> bool:
+    lines = [line for line in document.lines[document.front_matter.stop :] if line.strip()]
+    others = [line for line in lines if not (_INCLUDE.match(line) or _BESIDE_AN_INCLUDE.match(line))]
+    return not others and any(map(_INCLUDE.match, lines))
+
+
+def _is_record_without_id(adr: Adr, document: Document) -> bool:
+    """Not a template under some other name, a page that lists decisions, or a one-file log."""
+    if not (adr.has_decision and adr.decision_lines):
+        return False
+    is_unfilled = any(it.line in (adr.title_line, adr.status and adr.status.line) for it in adr.placeholders)
+    is_template = is_unfilled or ("template" in adr.path.lower() and not (adr.status and adr.status.known))
+    texts = [block for block in document.between(*adr.decision_lines) if block.kind in ("text", "table")]
+    lists = not adr.status and all(block.kind == "table" or block.lines[0].startswith("[") for block in texts)
+    ids = [split_id(Passage.heading(document, section)) for section in document.sections[1:]]
+    return not (is_template or lists or sum(it is not None and it[1] != "plain" for it in ids) > 1)
+
+
+def _adr(source: Source, front: FrontMatter, head: Head, statuses: tuple[Status, ...]) -> Adr:
+    document, lexicon, name = source.document, lexicon_for(source.settings), record_name(source.path)
+    status = next(iter(statuses), None)
     title = read_title(document, head, name, lexicon)
-    day, date_text = _date(head, lexicon)
+    day, date_text = read_date(head, lexicon)
     related = read_relations(source, head, status, name, title)
-    decision = next((section for section in document.sections if lexicon.is_decision_heading(section.key)), None)
+    decision, checks = read_decision(document, lexicon), dict(_yaml_blocks(document))
+    decided = document.between(decision.lines.first + 1, decision.lines.last) if decision.lines else []
     template_line = status.line if status and status.value is None else None
+    found = [it for it in links(document.blocks, source.path, within_page=True) if it.line != template_line]
     headings = tuple(without_remarks(section.key) for section in document.sections[1:])
     return Adr(
         path=source.path,
@@ -56,6 +95,7 @@ def read_adr(source: Source, name: Name) -> Adr | None:
         series=name.series + title.letter,
         title=title.title,
         title_series=title.series,
+        has_run_on_id=title.has_run_on_id,
         stated_numbers=title.numbers,
         loose_number=title.loose_number,
         statuses=statuses,
@@ -67,7 +107,8 @@ def read_adr(source: Source, name: Name) -> Adr | None:
         names_successor=status is not None and status.value == "superseded" and names_successor(source, head),
         mentioned=related.mentioned,
         bare_numbers=related.bare_numbers,
-        links=tuple(link for link in links(document.blocks, source.path) if link.line != template_line),
+        links=tuple(link for link in found if not link.written.startswith("#")),
+        dead_fragments=_dead_fragments(document, [link for link in found if link.written.startswith("#")]),
         crossed_links=related.crossed_links,
         log_names=tuple(_log_names(document, head)),
         placeholders=_placeholders(document, title.title, status, None if day.iso else date_text, lexicon),
@@ -75,15 +116,21 @@ def read_adr(source: Source, name: Name) -> Adr | None:
         front_matter_language=front.language,
         headings=headings,
         side_headings=tuple(it for it in headings if lexicon.pattern("headings", "about-decision").fullmatch(fold(it))),
-        decision=tuple(_checksum(block.lines) for block in decision.all_blocks()) if decision else (),
-        decision_line=decision.line if decision else 0,
+        has_decision=decision.is_plain,
+        decision_lines=decision.lines,
+        decision_checksums=checksums(it for it in decided if it.kind != "heading" and it.line not in checks),
+        quotation=decision.quotation,
+        rejected_lines=decision.rejected,
+        tags=read_tags(head, lexicon),
+        review_by=_review_date(head, lexicon),
+        yaml_blocks=tuple(checks.values()),
         hidden_status=None if status else _hidden_status(document, lexicon),
         deliberation=_deliberation(source),
-        ties=read_ties(source, front, decision),
+        ties=read_ties(document, front, decision.rejected, lexicon),
     )
 
 
-def _date(head: Head, lexicon: Lexicon) -> tuple[Day, Stated | None]:
+def read_date(head: Head, lexicon: Lexicon) -> tuple[Day, Stated | None]:
     for field in head.named("date"):
         if field.parts and (text := plain(field.parts[0].text)):
             day = first_date(without_remarks(text) or text, lexicon.months)
@@ -124,11 +171,30 @@ def _log_names(document: Document, head: Head) -> Iterator[Stated]:
                 yield from (Stated.at(found[0], line.span(*found.span())) for found in _LOG_NAME.finditer(text))
 
 
-def _checksum(lines: tuple[str, ...]) -> int:
-    """Wrapping a paragraph anew, or following a moved file with a link, rewrites no decision."""
-    text = "".join(lines)
-    text = INLINE_LINK.sub("]", text) if "](" in text else text
-    return crc32("".join(text.replace("*", "").split()).encode(errors="replace"))
+def read_tags(head: Head, lexicon: Lexicon) -> tuple[str, ...]:
+    fields = (it for it in head.fields if lexicon.pattern("labels", "tags").fullmatch(fold(it.name)))
+    parts = (part for field in islice(fields, 1) for part in field.parts)
+    tags = (tag.strip("[]#\"' ") for part in parts for tag in _BETWEEN_TAGS.split(plain(part.text)))
+    return tuple(dict.fromkeys(filter(None, tags)))
+
+
+def _review_date(head: Head, lexicon: Lexicon) -> str | None:
+    fields = (it for it in head.fields if it.parts and lexicon.pattern("labels", "review").fullmatch(fold(it.name)))
+    return next((first_date(plain(field.parts[0].text), lexicon.months).iso for field in fields), None)
+
+
+def _yaml_blocks(document: Document) -> Iterator[tuple[int, YamlBlock]]:
+    """The YAML code blocks with a top-level key that is `enforce` or close to it, each with its block's line."""
+    for block in document.blocks:
+        if block.kind in ("fence", "code") and (code := code_block(document, block)).language in ("", "yaml", "yml"):
+            keys = (key.lower() for key in _TOP_LEVEL_KEY.findall(code.text))
+            if any(key.startswith("enf") or get_close_matches(key, ["enforce"], cutoff=0.7) for key in keys):
+                yield block.line, YamlBlock(code.line, code.indent, code.text)
+
+
+def _dead_fragments(document: Document, own: list[Link]) -> tuple[Link, ...]:
+    known = anchors(document) if own and document.format == "markdown" else None
+    return () if known is None else tuple(link for link in own if not has_anchor(known, link.fragment))
 
 
 def _hidden_status(document: Document, lexicon: Lexicon) -> Stated | None:

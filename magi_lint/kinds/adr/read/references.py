@@ -9,7 +9,7 @@ from typing import NamedTuple
 from magi_lint.base.paths import is_markup
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.adr.model import CrossedLink, Reference
-from magi_lint.kinds.adr.names import YEAR, Name, name_of, series_key
+from magi_lint.kinds.adr.names import YEAR, Name, may_be_record, name_of, series_key
 from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.markup.document import Document
 from magi_lint.markup.links import file_target
@@ -27,7 +27,6 @@ _FILE = (
     r"(?P<file>(?:https?://)?[\w./-]{1,200}+(?:(?<=\.md)|(?<=\.rst)|(?<=\.adoc)|(?<=\.md\.))"
     r"|(?:19|20)\d{6}-[\w-]{1,200}|0\d{2,4}-[a-z][\w-]{0,200}|(?<=\[\[)\d[\w-]{1,200})"
 )
-#: Every way to name a record has a digit, but for a link by label.
 _DIGIT = pattern(r"\d")
 _ADR = r"(?:[A-Z]+-){0,3}(?i:adr)(?:-[A-Za-z]+){0,2}"
 _NUMBER = (
@@ -39,6 +38,7 @@ _LEADING_NUMBER = pattern(r"\W{0,3}(0\d{1,4}(?![\d.]\d)|\d{1,5}(?=[.:](?!\d)|$| 
 #: Straight before a number, a repository's address or its name in code.
 _REPOSITORY = pattern(r"(?:[a-z][\w.-]*/[\w.-]*[a-z][\w.-]*`?(?:'s)?[ #:]|`[\w.-]+`'s )$")
 _LONGEST_REPOSITORY = 80
+_VERSION = pattern(r"[ (]{1,2}(?:v|version |rev\.? ?|revision )\d")
 
 
 class Mention(NamedTuple):
@@ -62,19 +62,20 @@ def _patterns(prefix: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 
 class Mentions:
-    """Finds them in one file."""
+    """Finds the mentions of records in the passages of one file."""
 
     def __init__(self, path: str, document: Document) -> None:
         self._path = path
         self._definitions = document.definitions
         name = name_of(path)
         prefix = name.prefix.rstrip("-_ ").upper() if name and "adr" not in name.prefix.lower() else ""
+        self._has_id = name is not None
         self._id, self._any = _patterns(prefix)
 
     def within(self, passage: Passage) -> list[Mention]:
         text, position = passage.text, 0
         found: list[Mention] = []
-        if not (_DIGIT.search(text) or "]" in text):
+        if not (_DIGIT.search(text) or "]" in text or ".md" in text):
             return found
         masked = ""
         while match := self._any.search(text, position):
@@ -97,7 +98,10 @@ class Mentions:
         if match["number"]:
             before = passage.text[max(match.start() - _LONGEST_REPOSITORY, 0) : match.start()]
             remote = ("/" in before or "`" in before) and _REPOSITORY.search(before) is not None
-            return Mention(*match.span(), self._by_number(match, passage, 0)._replace(remote=remote))
+            is_version = _VERSION.match(passage.text, match.end()) is not None
+            return Mention(
+                *match.span(), self._by_number(match, passage, 0)._replace(remote=remote, implied=is_version)
+            )
         if written := match["file"]:
             written = written.removesuffix(".")
             end = match.start() + len(written)
@@ -111,7 +115,7 @@ class Mentions:
         group = next((group for group in ("spaced", "target") if match[group]), "text")
         numbered, leading = self._id.search(match["text"]), _LEADING_NUMBER.match(text)
         reference = self._by_path(destination, passage.at(destination, *match.span(group))) if destination else None
-        if reference:
+        if reference and not (reference.implied and (numbered or leading)):
             ids = list(self._id.finditer(text))
             shown = (
                 ids[0]["number"] if len(ids) == 1 and not ids[0].start() else leading[1] if leading and not ids else ""
@@ -140,8 +144,16 @@ class Mentions:
         path = file_target(target, self._path) if target else None
         name = _name_served_as(path) if path else None
         if name is None:
-            return None
+            # Only the project can tell whether a page without an id is a record.
+            is_page = path is not None and not remote and self._may_be_unnumbered_record(path)
+            return (
+                Reference(written.line, written.text, path, None, implied=True, span=written.span) if is_page else None
+            )
         return Reference(written.line, written.text, path, name.number, name.series, remote, span=written.span)
+
+    def _may_be_unnumbered_record(self, path: str) -> bool:
+        is_beside = posixpath.dirname(path) == posixpath.dirname(self._path)
+        return may_be_record(path) and path != self._path and (is_beside or not self._has_id)
 
 
 def _name_served_as(path: str) -> Name | None:
@@ -151,7 +163,7 @@ def _name_served_as(path: str) -> Name | None:
 
 
 def bare_numbers(passage: Passage) -> Iterator[Mention]:
-    """Only the words before one can tell whether it is a record's."""
+    """The numbers that stand alone. Only the words before one can tell whether it is a record's."""
     for found in _BARE.finditer(mask_code(passage.text)):
         written, line, span = passage.at(found[0], *found.span())
         # `#305` may as well be a pull request, and so may `305 (merged)`.

@@ -1,22 +1,23 @@
-"""A record's relations to others. Supersession counts only where it is declared; the body only tells of it."""
+"""A record's relations to others. A supersession counts only where it is declared, not in the body."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from magi_lint.base.folding import fold
+from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.model import CrossedLink, Reference, Relation, Status
 from magi_lint.kinds.adr.names import Name
-from magi_lint.kinds.adr.read.head import Field, Head
-from magi_lint.kinds.adr.read.lexicon import VERBS, lexicon_for
-from magi_lint.kinds.adr.read.marking import is_cut, marked
+from magi_lint.kinds.adr.read.head import Field, Head, opens_with_label
+from magi_lint.kinds.adr.read.lexicon import VERBS, Lexicon, lexicon_for, verb_key
 from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.kinds.adr.read.references import Mentions, crossed_links
-from magi_lint.kinds.adr.read.sentences import Claim, Extent, claims
+from magi_lint.kinds.adr.read.sentences import Claim, Extent, claims, is_cut, marked
 from magi_lint.kinds.adr.read.title import Title
 from magi_lint.markup.blocks import Block
+from magi_lint.markup.text import plain, undecorated
 
 #: In a record with no headings, the head does not go on for ever.
 _MOST_BLOCKS_IN_THE_HEAD = 30
@@ -26,6 +27,11 @@ _NEAR_THE_START = 120
 #: The keys of an item in a list of relations.
 _KIND_KEYS, _TARGET_KEYS = ("kind", "type", "rel", "relation"), ("target", "id", "adr", "ref", "to")
 _VERB_FIELDS = tuple(key.replace("-", "_") for key in VERBS)
+#: An explanation is longer than "since last year".
+_FEWEST_LETTERS = 14
+_ADDRESS = pattern(r"\]\(|https?:|#\d|!\d|\b(?:pr|mr|rfc)[ -]?\d|\b[a-z]{2,10}-\d{2,}")
+_LETTER = unicode_pattern(r"[^\W\d_]")
+_SLOT = pattern(r"\[?(?:adr[- ]?)?(?:n{3,4}|x{3,4})\b|\?")
 
 
 class Relations(NamedTuple):
@@ -43,7 +49,7 @@ def read_relations(source: Source, head: Head, status: Status | None, name: Name
         if reference.path is not None:
             return reference.path == source.path
         is_of_series = reference.series in ("", name.series, title.series) and reference.letter in ("", title.letter)
-        return reference.number == name.number and is_of_series
+        return name.number is not None and reference.number == name.number and is_of_series
 
     reading = _Reading(source, head, status)
     is_superseded = status is not None and status.value == "superseded"
@@ -52,7 +58,7 @@ def read_relations(source: Source, head: Head, status: Status | None, name: Name
         declared += reading.implied_successor()
     # What the body tells of a record never overrules what is declared of it.
     taken = {it.reference.number or it.reference.path for it in declared}
-    told = _typed(reading.told, is_superseded=False)
+    told = [it._replace(reference=it.reference._replace(implied=True)) for it in _typed(reading.told)]
     relations = [*declared, *(it for it in told if (it.reference.number or it.reference.path) not in taken)]
     related = {_target(relation.reference) for relation in relations}
     cited = (reference for reference in reading.references if not reading.is_claimed(reference))
@@ -162,7 +168,7 @@ def _prose(blocks: list[Block]) -> Iterator[Passage]:
             yield from (Passage.of(block, place, place + 1) for place in range(len(block.lines)))
 
 
-def _typed(found: list[Claim], *, is_superseded: bool) -> list[Relation]:
+def _typed(found: list[Claim], *, is_superseded: bool = False) -> list[Relation]:
     """A text that was read twice, alone and under its label, counts as the more cautious reading has it."""
     cautious = {
         (_occurrence(it.reference), it.kind): it
@@ -193,3 +199,47 @@ def _unique(references: Iterable[Reference]) -> tuple[Reference, ...]:
     for reference in references:
         first.setdefault(_target(reference), reference)
     return tuple(first.values())
+
+
+def names_successor(source: Source, head: Head) -> bool:
+    """Whether a superseded record says by what. An error hangs on it, so any word of a successor will do."""
+    lexicon, document = lexicon_for(source.settings), source.document
+    parts = [part for field in head.named("status") if field.expected for part in field.parts]
+    said = [part.text for part in parts]
+    for part in parts:
+        below = document.between(part.block.end + 1, part.block.end + 2)[:1] if part.block else []
+        said += (" ".join(block.lines) for block in below if block.quoted or _goes_on(block.lines[0], lexicon))
+    if any(_explains(_folded(text), lexicon) for text in said):
+        return True
+    if any(_names_something(_folded(part.text), lexicon) for it in head.named("superseded_by") for part in it.parts):
+        return True
+    texts = [*said, *(" ".join(block.lines) for block in document.blocks if block.kind in ("text", "heading"))]
+    return any(_says_by(_folded(text), lexicon) for text in texts)
+
+
+def _folded(text: str) -> str:
+    return fold(plain(text))
+
+
+def _goes_on(line: str, lexicon: Lexicon) -> bool:
+    """The paragraph after a status line is part of it only if it speaks of the replacing."""
+    return not opens_with_label(line) and lexicon.words("replacing").search(_folded(line)) is not None
+
+
+def _explains(status: str, lexicon: Lexicon) -> bool:
+    status = undecorated(status)
+    word = lexicon.status_word(status)
+    rest = lexicon.words("subject", "filler", "nobody", "replacing").sub("", status[word.length if word else 0 :])
+    # A character of Japanese or Chinese says as much as several letters.
+    weight = sum(len(letter.encode()) for letter in _LETTER.findall(rest))
+    return weight >= _FEWEST_LETTERS or _ADDRESS.search(status) is not None
+
+
+def _names_something(text: str, lexicon: Lexicon) -> bool:
+    text = undecorated(text).lstrip("(")
+    return bool(text) and not (lexicon.words("nobody").match(text) or _SLOT.match(text))
+
+
+def _says_by(text: str, lexicon: Lexicon) -> bool:
+    verbs = (verb for verb in lexicon.leading_verbs.finditer(text) if verb_key(verb) == "superseded-by")
+    return any(_names_something(text[verb.end() :], lexicon) for verb in verbs)

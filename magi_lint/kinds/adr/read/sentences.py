@@ -1,20 +1,33 @@
-"""What a sentence says of its record and another: by which verb, of whom, and how far.
+"""Reading the relations in a sentence: which verb, about which record, and whether in whole or in part.
 
-A whole supersession makes errors and warnings, so it needs plain words. Whatever qualifies it makes it a lesser one.
+A whole supersession leads to errors and warnings, so it needs plain words. A qualified one counts as partial.
 """
 
 import re
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import islice
 from typing import NamedTuple
 
-from magi_lint.base.pattern import pattern
+from magi_lint.base.folding import fold
+from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.kinds.adr.model import Reference, RelationKind
-from magi_lint.kinds.adr.read.lexicon import VERBS, Lexicon, verb_key
-from magi_lint.kinds.adr.read.marking import Marked
-from magi_lint.kinds.adr.read.phrases import CODE, LETTER, MARK
-from magi_lint.markup.text import mask_remarks, without_remarks
+from magi_lint.kinds.adr.read.head import opens_with_label
+from magi_lint.kinds.adr.read.lexicon import CODE, LETTER, MARK, VERBS, Lexicon, verb_key
+from magi_lint.kinds.adr.read.passages import Passage
+from magi_lint.kinds.adr.read.references import Mention, bare_numbers
+from magi_lint.markup.text import BARE_TAIL, LONGEST, mask_code, mask_remarks, undecorated, without_remarks
 
+_LONGEST_RANGE = 20
+_MOST_RECORDS = 40
+#: How far before a bare number its verb may start.
+_REACH = 100
+#: A dash makes no range: it often starts a title.
+_RANGE_SIGNS = ("..", "...", "~")
+
+_MARKUP = pattern(rf"[*\\\[\]]|(?<![A-Za-z0-9])_+|_+(?![A-Za-z0-9])|(?<=\]){BARE_TAIL}|</?[a-z]{{1,6}}>")
+_STRUCK = pattern(r"~~[^~]{1,500}~~|<(?:s|del)>[^<]{1,500}</(?:s|del)>")
+_RUNS = pattern(rf"( ) +|({CODE}){CODE}+")
 _MOST_VERBS = 20
 #: Between a verb and the first record that it governs.
 _LONGEST_LEAD = 80
@@ -24,18 +37,105 @@ _DENIAL_REACH = 12
 _SENTENCE_END = pattern(r"[.!?](?=\s|$)|[;。|\n]")
 _CLAUSE_END = pattern(r"[,:(、—–→]| - ")
 _PHRASE_END = pattern(r"[,:()、—–]| - ")
-_WORD = re.compile(rf"[^\W\d_]|[§{CODE}]")
-_QUALIFIER = re.compile(rf"(?:{LETTER}|{CODE})\S* $")
+_WORD = unicode_pattern(rf"[^\W\d_]|[§{CODE}]")
+_QUALIFIER = unicode_pattern(rf"(?:{LETTER}|{CODE})\S* $")
 _IN_A_REPOSITORY = pattern(rf"[a-z]{{2,4}} (?:{CODE}|[a-z][\w.-]+/[\w.-]+)")
-_DATE = pattern(r"(?:\S+ ){0,3}?(?:19|20)\d\d\b")
 #: Stands for each bracket around a record that follows its title.
 _BRACKET = "\1"
 _AROUND = " ,:;.—–-()"
 
 
+class Marked(NamedTuple):
+    #: A line feed is left only where a statement starts.
+    text: str
+    #: By its place in the text, what each mark stands for.
+    marks: dict[int, Reference]
+
+
+def marked(
+    passage: Passage, mentions: list[Mention], lexicon: Lexicon, lead: str = "", *, bare: bool = False
+) -> Marked:
+    """The passage folded, with one MARK in place of each record that it names.
+
+    `lead` is the label that the passage is the value of. With `bare`, a number alone may name a record.
+    """
+    source = passage.text[:LONGEST].replace(MARK, " ")
+    text = _STRUCK.sub(lambda struck: "*" * len(struck[0]), _unwrapped(mask_code(source, CODE), lexicon))
+    named = [it for it in mentions if not it.quoted and it.end <= len(text) and text[it.start] != "*"][:_MOST_RECORDS]
+    loose = [
+        number
+        for number in islice(bare_numbers(passage._replace(text=source)), _MOST_RECORDS if bare else 0)
+        if not any(it.start <= number.start < it.end for it in mentions) and text[number.start] != "*"
+    ]
+    bare_starts = {number.start for number in loose}
+    result, position = f"{_folded(lead)}: " if lead else "", 0
+    found: list[Reference] = []
+    for mention in sorted([*named, *loose], key=lambda mention: mention.start):
+        gap = _folded(text[position : mention.start])
+        is_range = bool(found) and (gap.strip() in _RANGE_SIGNS or bool(lexicon.words("range").fullmatch(gap.strip())))
+        if mention.start in bare_starts and not (is_range or _is_listed(result + gap, mention.reference, lexicon)):
+            continue
+        between = _between(found[-1], mention.reference) if is_range else None
+        result += gap + MARK if between is None else f",{MARK}" * (len(between) + 1)
+        found += [*(between or ()), mention.reference]
+        position = mention.end
+        if len(found) >= _MOST_RECORDS:
+            break
+    result += _folded(text[position:])
+    places = [place for place, character in enumerate(result) if character == MARK]
+    return Marked(result, dict(zip(places, found, strict=True)))
+
+
+def is_cut(passage: Passage, mentions: list[Mention], text: Marked) -> bool:
+    """Whether a limit may have left a record without its mark, be it named by an id or by a bare number."""
+    bare = list(islice(bare_numbers(passage), _MOST_RECORDS + 1))
+    is_crowded = len(text.marks) >= _MOST_RECORDS or len(bare) > _MOST_RECORDS
+    return is_crowded or any(it.end > LONGEST for it in (*mentions, *bare))
+
+
+def _folded(text: str) -> str:
+    return _RUNS.sub(r"\1\2", fold(_MARKUP.sub("", text.replace(MARK, " "))))
+
+
+def _unwrapped(text: str, lexicon: Lexicon) -> str:
+    """The same length of text. A line that opens with a label or a capitalised verb is a statement of its own."""
+    result, *rest = text.split("\n")
+    for line in rest:
+        words = undecorated(line)
+        is_own = opens_with_label(line) or (words[:1].isupper() and lexicon.leading_verbs.match(fold(words)))
+        result += ("\n" if is_own else " ") + line
+    return result
+
+
+def _is_listed(before: str, number: Reference, lexicon: Lexicon) -> bool:
+    """A bare number is a record's only straight after the verb, or in a list of records."""
+    before = before[-_REACH:]
+    if MARK in before and not lexicon.words("and").sub("", before.rpartition(MARK)[2]).strip(" ,&、"):
+        return True
+    gaps = [without_remarks(before[verb.end() :]) for verb in lexicon.leading_verbs.finditer(before)]
+    # "Decision 0002" is a record, and "decision 2" may be a part of one.
+    return any(
+        not (lexicon.words("filler").sub("", gap) if number.written[0] == "0" or "adr" in gap else gap).strip(": ")
+        for gap in gaps
+    )
+
+
+def _between(first: Reference, last: Reference) -> list[Reference] | None:
+    """The records inside a range such as "ADR-1 to ADR-4", or None if the two make no range."""
+    if first.number is None or last.number is None or last.series not in ("", first.series):
+        return None
+    if not 0 < last.number - first.number <= _LONGEST_RANGE:
+        return None
+    written = f"{first.written}..{last.written}"
+    return [
+        Reference(last.line, written, None, number, first.series, implied=True, span=last.span)
+        for number in range(first.number + 1, last.number)
+    ]
+
+
 class Extent(IntEnum):
     WHOLE = 0
-    #: Qualified by words that may name a part, or only a purpose or a place in the other record.
+    #: It names a part, which in a superseded record's own status may be a part of its successor.
     LIMITED = 1
     PART = 2
     DENIED = 3
@@ -112,19 +212,23 @@ class _Sentences:
         return max(free, default=first if is_topic and first not in self._governed else None)
 
     def _about_this(self, third: int, start: int, verb: _Verb, clause: str) -> Iterator[Claim]:
-        """ "ADR-1 (superseded by this record)" says what "supersedes ADR-1" does."""
+        """The claim in "ADR-1 (superseded by this record)", which is the same as in "supersedes ADR-1"."""
         after = self._text[verb.end :].lstrip()
         if self._has("not", clause):
             yield Claim(verb.kind, self._marks[third], not verb.passive, Extent.DENIED)
         elif not verb.encloses and self._lexicon.words("this").match(after) and not self._has("perhaps", clause):
             lead, between = self._text[start:third], self._text[third + 1 : verb.start]
             is_plain = self._is_only(lead, "filler") and self._is_only(clause, "subject")
-            is_part = self._narrows(between + self._text[verb.start : verb.end]) or self._rest_holds(verb)
+            is_part = (
+                self._names_part(between)
+                or self._names_part(self._text[verb.start : verb.end])
+                or self._rest_holds(verb)
+            )
             extent = Extent.WHOLE if is_plain and not is_part else Extent.PART
             yield Claim(verb.kind, self._marks[third], not verb.passive, extent)
 
     def _extent(self, verb: _Verb, clause: str) -> Extent | None:
-        """By the verb and its subject alone. None when they state nothing of this record."""
+        """How far the verb and its subject go. None when they state nothing of this record."""
         words, after = self._text[verb.start : verb.end], self._text[verb.end : verb.end + _DENIAL_REACH]
         if self._has("not", clause) or self._has("not-after", _SENTENCE_END.split(after)[0]):
             return Extent.DENIED
@@ -135,32 +239,26 @@ class _Sentences:
         is_itself = self._is_only(clause, "this", "subject")
         if not (is_itself or verb.passive or verb.encloses):
             return None
-        is_qualified = verb.passive and not (is_itself and self._is_unqualified(verb))
+        # In "superseded ... by" a date or a purpose may stand.
+        is_qualified = verb.passive and (
+            not is_itself or (not verb.encloses and self._names_part(words.replace("-", " ")))
+        )
         return Extent.LIMITED if is_qualified or self._rest_holds(verb) else Extent.WHOLE
-
-    def _is_unqualified(self, verb: _Verb) -> bool:
-        """In "superseded ... by" a date may stand, and nothing that limits."""
-        inside = self._text[verb.start : verb.end].partition(" ")[2]
-        return verb.encloses or not (self._narrows(inside) or self._limits(inside))
 
     def _rest_holds(self, verb: _Verb) -> bool:
         this_and_next = _SENTENCE_END.split(self._text[verb.end :].partition("\n")[0], maxsplit=2)[:2]
         return any(self._has("rest", sentence) for sentence in this_and_next)
 
-    def _narrows(self, text: str) -> bool:
-        return self._lexicon.words("partly", "part").search(text) is not None
-
-    def _limits(self, text: str) -> bool:
-        """Whether one of its phrases opens or closes with a word such as "for" or "only"."""
+    def _names_part(self, text: str) -> bool:
+        """Whether it says "in part", or one of its phrases opens or closes with a word such as "section" or "only"."""
         parts = (part for whole in _PHRASE_END.split(text) for part in self._lexicon.words("and").split(whole))
-        for phrase in (part.strip(_AROUND) for part in parts):
-            found = list(self._lexicon.words("limit").finditer(phrase))
-            if found and not _DATE.match(phrase) and self._lexicon.words("filler").sub("", phrase).strip():
-                first, last = found[0], found[-1]
-                opens = first.start() == 0 and not phrase.startswith("-", first.end())
-                if opens or (last.end() == len(phrase) and phrase[: last.start()].endswith(" ")):
+        for phrase in (part.strip(_AROUND) for part in parts if not self._is_only(part, "filler") or _has_digit(part)):
+            for word in self._lexicon.words("part", "limit").finditer(phrase):
+                before, after = phrase[: word.start()], phrase[word.end() :]
+                is_last = self._is_only(after, "filler")
+                if not (before.endswith("-") or after.startswith("-")) and (is_last or self._is_only(before, "filler")):
                     return True
-        return False
+        return self._has("partly", text)
 
     def _enclosed(self, verb: _Verb) -> Iterator[tuple[int, Reference, Extent]]:
         return ((place, other, Extent.WHOLE) for place, other in self._marks.items() if verb.start <= place < verb.end)
@@ -189,7 +287,7 @@ class _Sentences:
             joint = self._last_joint(scope, place + 1, following) if following else None
             lead, tail = text[start:place], text[place + 1 : joint[0] if joint else following]
             is_named = self._is_only(lead, "filler") or scope[place - 1 : place] == _BRACKET
-            if start and (not (is_named or self._narrows(lead)) or self._goes_on(tail)):
+            if start and (not (is_named or self._names_part(lead)) or self._goes_on(tail)):
                 return  # "Supersedes ADR-1, and ADR-3 explains why"
             least = max(least, self._extent_before(lead, verb, is_named=is_named))
             is_foreign = is_foreign or self._is_foreign_before(lead)
@@ -211,13 +309,13 @@ class _Sentences:
         if self._has("partly", lead):
             return Extent.PART
         label_remark = lead.partition(")")[0] if lead.lstrip().startswith("(") else ""
-        names_part = not verb.passive and (not is_named or self._narrows(lead))
+        names_part = not verb.passive and (not is_named or self._names_part(lead))
         return Extent.LIMITED if names_part or self._extent_after(label_remark) else Extent.WHOLE
 
     def _extent_after(self, tail: str) -> Extent:
         if self._has("partly", tail):
             return Extent.PART
-        return Extent.LIMITED if self._narrows(tail) or self._limits(tail) else Extent.WHOLE
+        return Extent.LIMITED if self._names_part(tail) else Extent.WHOLE
 
     def _last_joint(self, scope: str, start: int, end: int) -> tuple[int, int] | None:
         """The comma or "and" between two records of a list."""
@@ -240,6 +338,10 @@ class _Sentences:
 
     def _is_elsewhere(self, found: re.Match[str] | None) -> bool:
         return found is not None and not self._has("this", found[0])
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _verb(found: re.Match[str], *, encloses: bool) -> _Verb:

@@ -11,9 +11,8 @@ from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.kinds.adr.model import Form, Status, StatusHistory
 from magi_lint.kinds.adr.read.head import Field, Head
-from magi_lint.kinds.adr.read.lexicon import Lexicon
+from magi_lint.kinds.adr.read.lexicon import LETTER, Lexicon
 from magi_lint.kinds.adr.read.passages import Passage
-from magi_lint.kinds.adr.read.phrases import LETTER
 from magi_lint.markup.text import BARE_TAIL, mask_remarks, plain, undecorated, without_remarks
 
 #: As much of a status as is kept, to quote it.
@@ -36,7 +35,8 @@ _BADGE_MESSAGE = pattern(r"/badge/(?:[^-/]+-)?([^-/]+)-[^-/]+$")
 _MARKUP = pattern(rf"[*`\n]|(?<![A-Za-z0-9])_+|_+(?![A-Za-z0-9])|(?<=\]){BARE_TAIL}")
 _DATE = pattern(
     r"(?<![\w-])(?:(?:19|20)\d\d ?[-/.年] ?\d\d?(?: ?[-/.月] ?\d\d?日?|月)?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d"
-    r"|(?P<named>\d\d?[a-z.]{0,2}[ -](?u:[^\W\d]{3,10})\.?,?[ -]\d{4}|[A-Z][a-z]{2,8}\.? \d\d?[a-z]{0,2},? \d{4}))(?!\d)"
+    r"|(?P<named>\d\d?[a-z.]{0,2}[ -](?u:[^\W\d]{3,10})\.?,?[ -]\d{4}"
+    r"|[A-Z][a-z]{2,8}\.? \d\d?[a-z]{0,2},? \d{4}))(?!\d)"
 )
 _LEAD = pattern(r"(?i)\[x\]|status ?:|\[(?=[^\]|]*\])|[【「]|\((?=\d)")
 _SLOT = pattern(r"\{|<[a-z ]+>")
@@ -45,6 +45,8 @@ _FIRST_WORD = pattern(r"[^ ,.;:(。、，：（\u3000】」\]]{1,40}")
 _SPACED_SCRIPT = pattern(LETTER)
 _ARROW = pattern(r" *(?:[→⇒⟶⇨➜➔➡]\ufe0f?|-{1,2}>|=>|&rarr;) *")
 _SEPARATOR = pattern(r" *(?:[;；、。]|[,.](?= )(?! \d{4}\b(?!-))|<br ?/?>| / ) *")
+_SENTENCE_END = pattern(r"[.;](?: |$)|。|\((?=was|formerly)")
+_PHRASE_END = pattern(r" *(?:[,:()—–]|$)")
 _PROSE = pattern(r"[.:;。—–](?: |$)| - ")
 #: After the word of an entry may come "on" or "by", but not the noun of "Deprecated fields were removed".
 _NOUN = pattern(r" (?!(?:after|until|since)\b)[a-z]{5}")
@@ -107,6 +109,8 @@ def _first_word(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None
         matched = unfolded_length(rest, known.length)
         # 承認 is known, and 承認済み is the word.
         length = matched if _SPACED_SCRIPT.match(folded, known.length - 1) else max(matched, length)
+        if known.state == "superseded" and _says_in_part(folded, known.length, lexicon):
+            known = known._replace(state="other", like="accepted")
     word = passage.at(plain(rest[:length]), start, start + length)
     return Status(
         line=word.line,
@@ -118,6 +122,16 @@ def _first_word(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None
         language=known.language if known else "",
         like=known.like if known else "",
         text=plain(rest)[:QUOTED],
+        is_on_hold=known is not None and known.is_on_hold,
+    )
+
+
+def _says_in_part(status: str, length: int, lexicon: Lexicon) -> bool:
+    """Whether "in part" stands in or straight after the status word, or closes a phrase of its sentence."""
+    sentence = _SENTENCE_END.split(status, maxsplit=1)[0]
+    return any(
+        not sentence[length : found.start()].strip(" -_(,—–:") or _PHRASE_END.match(sentence, found.end())
+        for found in lexicon.words("partly").finditer(sentence)
     )
 
 
@@ -240,10 +254,8 @@ def _by_date(entries: list[_Entry], lexicon: Lexicon, form: str, separator: str 
     """Dates tell which way a history runs. Where they cannot, a proposal comes first and a retirement last."""
     days = [first_date(entry.date.text, lexicon.months).iso if entry.date else None for entry in entries]
     known = [day for day in days if day]
-    if len(set(known)) > 1:
-        newest_first = known[0] > known[-1]
-    else:
-        newest_first = entries[0].status.stage > entries[-1].status.stage
+    by_stage = entries[0].status.stage > entries[-1].status.stage
+    newest_first = known[0] > known[-1] if len(set(known)) > 1 else by_stage
     dated = list(zip(days, entries, strict=True))[:: -1 if newest_first else 1]
     if all(days):
         dated.sort(key=lambda pair: pair[0] or "")
@@ -251,7 +263,7 @@ def _by_date(entries: list[_Entry], lexicon: Lexicon, form: str, separator: str 
 
 
 def _holding(entries: list[_Entry], lexicon: Lexicon, form: str, *, newest_first: bool, separator: str) -> Status:
-    """The last status of entries that run from old to new. An amendment is an event, and leaves the status as it was."""
+    """The last status of entries that run from old to new. An amendment leaves the status as it was."""
     amended = lexicon.pattern("relations", "amended-by", "extended-by")
     states = [it.status for it in entries if not amended.fullmatch(fold(f"{it.status.word} by"))]
     newest = entries[-1]

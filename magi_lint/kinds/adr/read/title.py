@@ -9,7 +9,7 @@ from magi_lint.kinds.adr.read.head import Head, is_plain_section, opens_with_lab
 from magi_lint.kinds.adr.read.lexicon import Lexicon
 from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.markup.document import Document
-from magi_lint.markup.text import Stated, key, without_emphasis
+from magi_lint.markup.text import Stated, key, undecorated, without_emphasis
 
 _TITLE_ID = pattern(
     r"\[?(?P<series>(?:[A-Z]+-){0,3}(?i:adr|(?:architectur(?:e|al) )?decision record)(?:-[A-Za-z]+){0,2})[-_ #]{0,2}"
@@ -19,6 +19,7 @@ _TITLE_ID = pattern(
     r"|(?P<plain>\d{1,5})(?:-?[a-z](?=[:.]))?(?:\.\s+|\s?[:：]\s+|\s+[—–-]\s+|．)"
     r"|\[?(?P<padded>0\d{2,5})\]?(?:[-.:]\s*|\s+)"
 )
+_SERIES_ID = pattern(r"\[?(?P<series>[A-Z]{1,5})-(?P<named>\d{1,7})\]?\s*[:：.—–|-]\s+")
 _BARE_NUMBER = pattern(r"(?P<bare>\d{1,5})\s+(?=\S)")
 _FRONT_NUMBER = pattern(rf"(?i)(?:[a-z]+[-_ ]){{0,3}}?(?:adr[-_ ]?)?{YEAR}?(\d{{1,5}})")
 _LETTER_AFTER_NUMBER = pattern(r"-?([a-z])(?![a-z])")
@@ -34,6 +35,7 @@ class Title(NamedTuple):
     series: str = ""
     #: The `a` of `2210-a-x`, if the title repeats it.
     letter: str = ""
+    has_run_on_id: bool = False
 
 
 def read_title(document: Document, head: Head, name: Name, lexicon: Lexicon) -> Title:
@@ -45,6 +47,15 @@ def read_title(document: Document, head: Head, name: Name, lexicon: Lexicon) -> 
     if stated and (found := _FRONT_NUMBER.fullmatch(stated.text)):
         numbers.append(stated.at(found[1], *found.span(1)))
     return next(iter(titles), Title())._replace(numbers=tuple(numbers))
+
+
+def split_id(heading: Passage) -> tuple[int, str, str] | None:
+    """The number, series and title in a heading of a one-file log. A plain `7.` gives the series `plain`."""
+    text = undecorated(without_emphasis(heading.text))
+    if (found := _TITLE_ID.match(text) or _SERIES_ID.match(text)) is None:
+        return None
+    series = "plain" if found.lastgroup == "plain" else found.groupdict().get("series") or ""
+    return int(found[str(found.lastgroup)]), "" if " " in series else series_key(series), text[found.end() :]
 
 
 def _heading(document: Document, lexicon: Lexicon, *, has_other: bool) -> list[Passage]:
@@ -90,6 +101,7 @@ def _split(passage: Passage, name: Name) -> Title:
         numbers=(number,),
         series="" if " " in series else series_key(series),
         letter=letter[1] if letter and key(name.slug).replace("_", "-").partition("-")[0] == letter[1] else "",
+        has_run_on_id=group == "named" and bool(rest) and found[0].rstrip()[-1].isalnum(),
     )
 
 

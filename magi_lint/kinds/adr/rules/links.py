@@ -1,17 +1,19 @@
-"""Rules on the links of ADRs."""
+"""Rules on links and indexes."""
 
+from collections.abc import Iterator
 from posixpath import basename
 
-from magi_lint.base.language import count, say, shorten
+from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.base.paths import leaves_root
-from magi_lint.core.finding import NotChecked
+from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.adr.dead_links import dead_links, missing_records
-from magi_lint.kinds.adr.model import Adr, Index
+from magi_lint.kinds.adr.collection import AdrCollection
+from magi_lint.kinds.adr.indexes import CheckedIndex, checked_indexes, missing_rows, status_update
+from magi_lint.kinds.adr.links import dead_fragments, dead_links, missing_records
+from magi_lint.kinds.adr.model import Adr, Index, Status
 from magi_lint.kinds.adr.names import name_of, stem
-from magi_lint.kinds.adr.rules.limits import LONGEST_SHOWN, LONGEST_SUBJECT
-from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.adr.rules import LONGEST_SHOWN, LONGEST_SUBJECT, MOST_IN_A_SUBJECT, MOST_NAMED
 from magi_lint.markup.links import Link
 from magi_lint.markup.text import Stated
 
@@ -20,7 +22,7 @@ RULES = RuleSet()
 
 @RULES.add("adr/broken-link", "warning")
 def broken_link(project: Project) -> Faults:
-    """A link to a file leads nowhere.
+    """A link to a file, or to a heading in a Markdown file, leads nowhere.
 
     The evidence for the decision cannot be found. A link that starts with `/` is from the root; web addresses,
     handles and mail addresses are not followed. Under a site generator, a route that a page serves is no fault.
@@ -37,11 +39,25 @@ def broken_link(project: Project) -> Faults:
         for link in {it.link.path: it.link for it in reversed(dead) if not it.names_record}.values():
             message = say("the link to {target} leads nowhere", target=shorten(link.written, LONGEST_SHOWN))
             subject = shorten(link.path, LONGEST_SUBJECT)
-            yield Fault(path, link.span, message, _mending(link), subject, involves=(link.path,), pending=link.renders)
+            yield Fault(
+                path,
+                link.span,
+                message,
+                _mending(link),
+                subject,
+                involves=(link.path,),
+                pending=link.renders,
+                group=path,
+            )
+    for path, links in project.derive(dead_fragments).items():
+        for target, link in {f"{it.path}#{it.fragment}": it for it in reversed(links)}.items():
+            message = say("the link to {target} names no heading", target=shorten(link.written, LONGEST_SHOWN))
+            help, subject = say("correct what follows the #, or remove it"), shorten(target, LONGEST_SUBJECT)
+            yield Fault(path, link.span, message, help, subject, involves=(link.path,), pending=True, group=path)
     asked = (adr for adr in project.of(Adr) if project.in_scope(adr.path))
     if outside := sum(leaves_root(link.path) for adr in asked for link in adr.links):
         message = count(outside, "{n} link leads out of the root", "{n} links lead out of the root")
-        yield NotChecked("outside-root", outside, message)
+        yield NotChecked("outside-root", outside, message, routine=True)
 
 
 def _mending(link: Link) -> str:
@@ -54,7 +70,7 @@ def _mending(link: Link) -> str:
 
 @RULES.add("adr/unknown-record", "error")
 def unknown_record(project: Project) -> Faults:
-    """A supersession, or a link into an ADR folder, names a record that does not exist.
+    """A supersession or amendment, or a link into an ADR folder, names a record that does not exist.
 
     The trail of decisions ends there.
 
@@ -66,7 +82,7 @@ def unknown_record(project: Project) -> Faults:
         --- docs/adr/0002-queue.md
         Status: Accepted. Supersedes ADR-0001.
     """
-    shelf, dead = project.derive(Shelf), project.derive(dead_links)
+    collection, dead = project.derive(AdrCollection), project.derive(dead_links)
     for adr in project.of(Adr):
         links = dead.get(adr.path, ())
         unknown = {it.link.path: Stated.at(it.link.written, it.link.span) for it in reversed(links) if it.names_record}
@@ -75,7 +91,7 @@ def unknown_record(project: Project) -> Faults:
             unknown.setdefault(reference.path or reference.written, stated)
         for name, stated in unknown.items():
             number = found.number if (found := name_of(name)) else None
-            meant = shelf.by_slug(name) or (shelf.by_number.get(number, []) if number is not None else [])
+            meant = collection.by_slug(name) or (collection.by_number.get(number, []) if number is not None else [])
             yield Fault(
                 adr.path,
                 stated.place,
@@ -103,12 +119,13 @@ def link_mismatch(project: Project) -> Faults:
         --- docs/adr/0002-queue.md
         # Use one queue
     """
-    shelf = project.derive(Shelf)
-    files: list[Adr | Index] = [*shelf.adrs.values(), *shelf.indexes.values()]
+    collection = project.derive(AdrCollection)
+    indexes = (checked.page for checked in project.derive(checked_indexes).values())
+    files: list[Adr | Index] = [*collection.adrs.values(), *indexes]
     for file in files:
         crossed = {(it.shown, it.reference.path): it for it in reversed(file.crossed_links)}
         for shown, reference in crossed.values():
-            target = shelf.adrs.get(shelf.linked(reference.path or "") or "")
+            target = collection.adrs.get(collection.linked(reference.path or "") or "")
             # A target that gives itself that number has `adr/number-mismatch`.
             if target and all(int(stated.text) != shown for stated in target.stated_numbers):
                 yield Fault(
@@ -120,4 +137,77 @@ def link_mismatch(project: Project) -> Faults:
                     say("correct whichever of the two is wrong"),
                     f"{shown} {stem(target.path)}",
                     involves=(target.path,),
+                    group=file.path,
                 )
+
+
+@RULES.add("adr/index-stale", "warning")
+def index_stale(project: Project) -> Faults:
+    """An index that lists records lacks some, lists one that is gone, or shows another status.
+
+    People read the index and trust it. `check --fix` adds the missing rows, and updates a status that the
+    record has moved on from.
+
+    Bad:
+        Status: Rejected
+        --- docs/adr/README.md
+        | ADR | Status |
+        |---|---|
+        | [0001](0001-sample.md) | Proposed |
+
+    Good:
+        Status: Rejected
+        --- docs/adr/README.md
+        | ADR | Status |
+        |---|---|
+        | [0001](0001-sample.md) | Rejected |
+    """
+    for path, checked in project.derive(checked_indexes).items():
+        if checked.missing:
+            yield _missing_records(project, checked)
+        for link in checked.dead:
+            message = say("the index lists {name}, which does not exist", name=link.written)
+            yield Fault(path, link.span, message, say("correct the link, or remove the row"), link.written, group=path)
+        yield from _outdated_statuses(checked)
+
+
+def _missing_records(project: Project, checked: CheckedIndex) -> Fault:
+    names = [basename(adr.path) for adr in checked.missing]
+    return Fault(
+        checked.page.path,
+        checked.listed[-1][0].reference.line,
+        count(
+            len(names),
+            "the index lacks {n} record: {names}",
+            "the index lacks {n} records: {names}",
+            names=listing(names, MOST_NAMED),
+        ),
+        say("add the missing rows"),
+        f"lacks {len(names)}: {' '.join(names[:MOST_IN_A_SUBJECT])}",
+        involves=tuple(adr.path for adr in checked.missing),
+        pending=True,
+        fixes=tuple(fix for _, fix in missing_rows(project, checked.page)),
+    )
+
+
+def _outdated_statuses(checked: CheckedIndex) -> Iterator[Fault]:
+    for entry, shown, adr in checked.outdated:
+        status = adr.statuses[0]
+        yield Fault(
+            checked.page.path,
+            entry.status.place if entry.status else entry.reference.place,
+            say(
+                "the index shows {name} as {shown}, but the record says {status}",
+                name=basename(adr.path),
+                shown=_named(shown),
+                status=_named(status),
+            ),
+            say("correct whichever of the two is out of date"),
+            basename(adr.path),
+            related=(Related(adr.path, status.line, say("its status")),),
+            fixes=tuple(filter(None, [status_update(entry, adr, checked.page)])),
+        )
+
+
+def _named(status: Status) -> str | None:
+    return status.word if status.value == "other" else status.value

@@ -7,10 +7,11 @@ from magi_lint.base.language import count, listing, say
 from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.adr.collection import AdrCollection
+from magi_lint.kinds.adr.lifecycle import in_order_of_adding
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.names import name_of
-from magi_lint.kinds.adr.rules.limits import MOST_RELATED
-from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.adr.rules import MOST_RELATED
 
 RULES = RuleSet()
 
@@ -18,7 +19,7 @@ RULES = RuleSet()
 def _numbered(project: Project) -> dict[tuple[str, str, int], list[Adr]]:
     groups: dict[tuple[str, str, int], list[Adr]] = {}
     for adr in project.of(Adr):
-        if adr.number is not None and project.derive(Shelf).original(adr.path) == adr.path:
+        if adr.number is not None and project.derive(AdrCollection).original(adr.path) == adr.path:
             groups.setdefault((adr.folder, adr.series, adr.number), []).append(adr)
     return groups
 
@@ -27,7 +28,8 @@ def _numbered(project: Project) -> dict[tuple[str, str, int], list[Adr]]:
 def duplicate_number(project: Project) -> Faults:
     """Two records of one folder and series share a number.
 
-    A citation of that number no longer says which decision it means.
+    A citation of that number no longer says which decision it means. The record that came later is reported. A
+    translation, or a spec or review that is named after its record, may share the number.
 
     Bad:
         # Keep sessions in the database
@@ -40,7 +42,10 @@ def duplicate_number(project: Project) -> Faults:
         # Use one queue
     """
     for (_, _, number), group in _numbered(project).items():
-        for adr in group[1:]:
+        by_age = in_order_of_adding(project, group) if len(group) > 1 else group
+        # The baseline knows a duplicate by the order of the names, which needs no history.
+        known_as = {group[0].path: by_age[0].path}
+        for adr in by_age[1:]:
             others = [other for other in group[: MOST_RELATED + 1] if other is not adr]
             yield Fault(
                 adr.path,
@@ -50,9 +55,10 @@ def duplicate_number(project: Project) -> Faults:
                     number=number,
                     others=listing(basename(other.path) for other in others),
                 ),
-                say("give the newer record the next free number"),
+                say("give this record the next free number: `magi-lint renumber {path}`", path=adr.path),
                 str(number),
                 related=tuple(Related(other.path, other.title_line, say("has the same number")) for other in others),
+                baseline_path=known_as.get(adr.path),
             )
 
 
@@ -68,10 +74,10 @@ def number_mismatch(project: Project) -> Faults:
     Good:
         # 1. Keep sessions in the database
     """
-    shelf = project.derive(Shelf)
+    collection = project.derive(AdrCollection)
     for adr in project.of(Adr):
         wrong = [stated for stated in adr.stated_numbers if int(stated.text) != adr.number]
-        if (loose := shelf.title_id(adr)) and _is_meant_as_id(shelf, adr):
+        if (loose := collection.title_id(adr)) and _is_meant_as_id(collection, adr):
             wrong.insert(0, loose)
         if wrong and adr.number is not None:
             message = say(
@@ -82,11 +88,11 @@ def number_mismatch(project: Project) -> Faults:
             yield Fault(adr.path, wrong[0].place, message, say("use one number in both places"), wrong[0].text)
 
 
-def _is_meant_as_id(shelf: Shelf, adr: Adr) -> bool:
+def _is_meant_as_id(collection: AdrCollection, adr: Adr) -> bool:
     """Not so in "3 tiers", nor in a folder whose titles have no numbers."""
-    neighbours = shelf.by_folder[adr.folder]
+    neighbours = collection.by_folder[adr.folder]
     in_titles = (other for other in neighbours if any(it.line == other.title_line for it in other.stated_numbers))
-    return not (shelf.title_of(adr) or "")[:1].islower() and any(in_titles)
+    return not (collection.title_of(adr) or "")[:1].islower() and any(in_titles)
 
 
 @RULES.add("adr/number-taken", "error", needs_change=True)
@@ -107,10 +113,10 @@ def number_taken(project: Project) -> Faults:
         --- docs/adr/0001-queue.md (on the base branch)
         # Use one queue
     """
-    change, adrs = project.change, project.derive(Shelf).adrs
-    if change is None or not (
-        new := [adrs[found.path] for found in change.differences if found.status in "AR" and found.path in adrs]
-    ):
+    change, collection = project.change, project.derive(AdrCollection)
+    adrs, added = collection.adrs, [it.path for it in change.differences if it.status in "AR"] if change else []
+    new = [adrs[path] for path in added if path in adrs and collection.original(path) == path]
+    if change is None or not new:
         return
     if change.added_on_base is None:
         message = count(
@@ -137,9 +143,8 @@ def number_taken(project: Project) -> Faults:
                 branch=branch,
                 other=basename(other),
             )
-            yield Fault(
-                adr.path, adr.title_line, message, say("merge that branch, and give this record the next free number")
-            )
+            help = say("give this record the next free number: `magi-lint renumber {path}`", path=adr.path)
+            yield Fault(adr.path, adr.title_line, message, help)
 
 
 @RULES.add("adr/number-gap", "off")
@@ -158,14 +163,14 @@ def number_gap(project: Project) -> Faults:
         --- docs/adr/0002-queue.md
         # Use one queue
     """
-    shelf = project.derive(Shelf)
+    collection = project.derive(AdrCollection)
     taken = {
         (path.rpartition("/")[0], name.series, name.number): path
-        for path, name in shelf.named.items()
+        for path, name in collection.named.items()
         if name.number is not None
     }
     for before, after in pairwise(sorted(taken)):
-        if before[:2] == after[:2] and after[2] > before[2] + 1 and (adr := shelf.adrs.get(taken[after])):
+        if before[:2] == after[:2] and after[2] > before[2] + 1 and (adr := collection.adrs.get(taken[after])):
             message = say("the numbers jump from {before} to {after}", before=before[2], after=after[2])
             yield Fault(
                 adr.path,

@@ -5,12 +5,12 @@ from magi_lint.base.language import count, say
 from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.conformance import required_fields
+from magi_lint.kinds.adr.lifecycle import proposal_ages
 from magi_lint.kinds.adr.model import Adr, Status
 from magi_lint.kinds.adr.names import stem
-from magi_lint.kinds.adr.proposals import proposal_ages
-from magi_lint.kinds.adr.rules.limits import MOST_RELATED
-from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.adr.rules import MOST_RELATED
 from magi_lint.markup.text import Stated
 
 RULES = RuleSet()
@@ -32,13 +32,20 @@ def missing_status(project: Project) -> Faults:
         --- docs/adr/0002-queue.md
         Status: Accepted
     """
-    for adrs in project.derive(Shelf).by_folder.values():
+    for adrs in project.derive(AdrCollection).by_folder.values():
         if 2 * sum(adr.state is not None for adr in adrs) >= len(adrs):
             for adr in adrs:
                 # A template that requires a status has `adr/invalid-field`.
                 if not (adr.status or adr.front_matter_problem or "status" in required_fields(project, adr)):
                     hint = adr.hidden_status or Stated(say("state its status as the other records do"), adr.title_line)
-                    yield Fault(adr.path, hint.place, say("this record has no status"), hint.text, pending=True)
+                    yield Fault(
+                        adr.path,
+                        hint.place,
+                        say("this record has no status"),
+                        hint.text,
+                        pending=True,
+                        group=adr.folder,
+                    )
 
 
 @RULES.add("adr/unknown-status", "warning")
@@ -93,7 +100,7 @@ def status_conflict(project: Project) -> Faults:
         --- docs/adr/0002-queue.md
         Status: Accepted
     """
-    shelf = project.derive(Shelf)
+    collection = project.derive(AdrCollection)
     for adr in project.of(Adr):
         if len(adr.statuses) > 1 and adr.statuses[0].differs_from(adr.statuses[1]):
             front, body = adr.statuses
@@ -106,9 +113,9 @@ def status_conflict(project: Project) -> Faults:
                 related=(Related(adr.path, front.line, say("its status")),),
             )
         elif adr.status and adr.status.standing == "accepted":
-            successors = [it for it in adr.superseded_by if shelf.resolve(it, adr.path) not in ([], [adr.path])]
+            successors = [it for it in adr.superseded_by if collection.resolve(it, adr.path) not in ([], [adr.path])]
             if successors:
-                name = stem(shelf.resolve(successors[0], adr.path)[0])
+                name = stem(collection.resolve(successors[0], adr.path)[0])
                 yield Fault(
                     adr.path,
                     adr.status.place,
@@ -138,7 +145,7 @@ def stale_proposal(project: Project) -> Faults:
     for path, days in proposal_ages(project).items():
         if days is None:
             unknown += project.in_scope(path)
-        elif days > limit and (status := project.derive(Shelf).adrs[path].status):
+        elif days > limit and (status := project.derive(AdrCollection).adrs[path].status):
             message = say("this record has been proposed for {days} days; the limit is {limit}", days=days, limit=limit)
             yield Fault(path, status.place, message, say("accept, reject or withdraw it"))
     if unknown:

@@ -1,13 +1,14 @@
-"""Rules on supersession."""
+"""Rules on supersession and amendment."""
 
 from magi_lint.base.language import count, listing, say
 from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import RETIRED, Adr, Relation
 from magi_lint.kinds.adr.names import stem
-from magi_lint.kinds.adr.rules.limits import MOST_IN_A_SUBJECT, MOST_RELATED
-from magi_lint.kinds.adr.shelf import Shelf
+from magi_lint.kinds.adr.relations import edges
+from magi_lint.kinds.adr.rules import MOST_IN_A_SUBJECT, MOST_RELATED
 
 RULES = RuleSet()
 
@@ -27,17 +28,18 @@ def no_successor(project: Project) -> Faults:
         --- docs/adr/0002-queue.md
         Status: Accepted. Supersedes ADR-0001.
     """
-    shelf = project.derive(Shelf)
+    collection = project.derive(AdrCollection)
     orphans = [
         adr
-        for adr in shelf.adrs.values()
+        for adr in collection.adrs.values()
+        if collection.original(adr.path) == adr.path
         if adr.state == "superseded" and not (adr.names_successor or any(it.passive for it in adr.relations))
     ]
     mentioned = {
         path
-        for adr in (shelf.adrs.values() if orphans else ())
+        for adr in (collection.adrs.values() if orphans else ())
         for reference in (*(it.reference for it in adr.relations if it.is_replacing and not it.passive), *adr.mentioned)
-        for path in shelf.resolve(reference, adr.path)
+        for path in collection.resolve(reference, adr.path)
         if path != adr.path
     }
     unread = {path.rpartition("/")[0] for path in project.unreadable}
@@ -72,11 +74,11 @@ def supersession_cycle(project: Project) -> Faults:
         --- docs/adr/0002-queue.md
         Status: Accepted. Supersedes ADR-0001.
     """
-    shelf = project.derive(Shelf)
-    for cycle in shelf.order.cycles if shelf.claims else ():
+    collection = project.derive(AdrCollection)
+    for cycle in collection.order.cycles if collection.claims else ():
         members = set(cycle)
-        pairs = ((old, new) for old in cycle for new in shelf.order.after[old] if new in members)
-        places = {(path, it.line): it.place for pair in pairs for path, it in shelf.claims[pair].items()}
+        pairs = ((old, new) for old in cycle for new in collection.order.after[old] if new in members)
+        places = {(path, it.line): it.place for pair in pairs for path, it in collection.claims[pair].items()}
         first, *rest = sorted(places)
         yield Fault(
             first[0],
@@ -106,28 +108,38 @@ def one_sided(project: Project) -> Faults:
         --- docs/adr/0002-queue.md
         Status: Accepted. Supersedes ADR-0001.
     """
-    shelf = project.derive(Shelf)
-    circling = {path for cycle in shelf.order.cycles for path in cycle} if shelf.claims else set()
-    for pair, sides in shelf.claims.items():
-        old, new = map(shelf.adrs.get, pair)
-        if old and new and new.has_taken_effect and not circling.issuperset(pair) and not _is_told(shelf, old, new):
+    collection = project.derive(AdrCollection)
+    circling = {path for cycle in collection.order.cycles for path in cycle} if collection.claims else set()
+    for pair, sides in collection.claims.items():
+        old, new = map(collection.adrs.get, pair)
+        if (
+            old
+            and new
+            and new.has_taken_effect
+            and not circling.issuperset(pair)
+            and not _warns_its_reader(collection, old, new)
+        ):
             name = stem(new.path)
             yield Fault(
                 old.path,
                 old.status.place if old.status else old.title_line,
                 say("{other} supersedes this record, which does not say so", other=name),
-                say("make its status `Superseded by`, with a link to {other}", other=name),
+                say(
+                    "make its status `Superseded by`, with a link to {other}; "
+                    "if only a part is replaced, write `Supersedes (in part)` there",
+                    other=name,
+                ),
                 name,
                 related=(Related(new.path, sides[new.path].line, say("said here")),),
                 pending=True,
             )
 
 
-def _is_told(shelf: Shelf, old: Adr, new: Adr) -> bool:
+def _warns_its_reader(collection: AdrCollection, old: Adr, new: Adr) -> bool:
     """Whether a reader of the old record is warned, or either record says that only a part was replaced."""
 
     def relations(adr: Adr, other: Adr) -> list[Relation]:
-        return [it for it in adr.relations if other.path in shelf.resolve(it.reference, adr.path)]
+        return [it for it in adr.relations if other.path in collection.resolve(it.reference, adr.path)]
 
     if old.state in ("superseded", "rejected") or old.superseded_by:
         return True
@@ -135,3 +147,40 @@ def _is_told(shelf: Shelf, old: Adr, new: Adr) -> bool:
     if own and old.status and old.status.standing in RETIRED:
         return True
     return any(it.kind == "partly supersedes" for it in (*own, *relations(new, old)))
+
+
+@RULES.add("adr/one-sided-amendment", "off")
+def one_sided_amendment(project: Project) -> Faults:
+    """A record is amended or partly superseded by another, and does not name it.
+
+    For teams that keep links in both directions: a reader of the earlier record would follow a part that has changed.
+    Nothing is due while the later record is only proposed.
+
+    Bad:
+        Status: Accepted
+        --- docs/adr/0002-queue.md
+        Status: Accepted. Amends ADR-0001.
+
+    Good:
+        Status: Accepted. Amended by ADR-0002.
+        --- docs/adr/0002-queue.md
+        Status: Accepted. Amends ADR-0001.
+    """
+    collection = project.derive(AdrCollection)
+    changes = {(it.object, it.subject): it for it in edges(project) if it.kind in ("amends", "partly supersedes")}
+    for (earlier, later), edge in changes.items():
+        old, new = collection.adrs.get(earlier), collection.adrs.get(later)
+        if not (old and new and new.has_taken_effect) or collection.is_retired(earlier):
+            continue
+        named = (path for it in old.relations for path in collection.resolve(it.reference, earlier))
+        if later not in map(collection.original, named):
+            yield Fault(
+                earlier,
+                old.status.place if old.status else old.title_line,
+                say("{other} changes a part of this record, which does not name it", other=stem(later)),
+                say("add `Amended by`, with a link to {other}", other=stem(later)),
+                stem(later),
+                related=(Related(edge.stated_in, edge.line, say("said here")),),
+                pending=True,
+                group=earlier,
+            )

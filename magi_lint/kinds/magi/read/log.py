@@ -13,8 +13,7 @@ from magi_lint.kinds.magi import vocabulary as words
 from magi_lint.kinds.magi.model import Log
 from magi_lint.kinds.magi.names import ADR_CITATION, date_in_name
 from magi_lint.kinds.magi.read.header import read_header
-from magi_lint.markup.document import Document, Section, prose
-from magi_lint.markup.placeholders import unfilled
+from magi_lint.markup.document import Document, Section, prose, unfilled
 from magi_lint.markup.text import Stated, key, mask_code, without_emphasis
 
 _SYNTHESIS_LABEL = pattern(rf"(?:{words.SYNTHESIS_LABEL})[^:]{{0,30}}:")

@@ -1,52 +1,85 @@
 """All the ADRs of a project, and how references between them resolve."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from os.path import commonprefix
 
 from magi_lint.base.folding import squeeze
 from magi_lint.base.ordering import Order
-from magi_lint.base.paths import MARKUP_SUFFIXES, path_key
+from magi_lint.base.paths import MARKUP_SUFFIXES, is_under, path_key
 from magi_lint.base.pattern import pattern
+from magi_lint.config.settings import Config
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
-from magi_lint.kinds.adr.model import RETIRED, Adr, Index, Reference
+from magi_lint.kinds.adr.model import RETIRED, Adr, Index, LoggedAdr, Reference
 from magi_lint.markup.text import Stated
 from magi_lint.repository.searching import remote_names
+from magi_lint.repository.tree import Tree
 
 _FILE_ON_A_FORGE = pattern(r"://(?:[^/]+/){2,8}?([^/]+)/(?:-/)?(?:blob|tree)/")
 
 
-def companions(adrs: Iterable[Adr]) -> dict[str, str]:
-    """For each file that has neither a status nor a decision, the record beside it that has its number and has one."""
+def not_records(tree: Tree, config: Config, adrs: Sequence[Adr]) -> list[str]:
+    """The files that only their neighbours show to be no records: companions, and notes that are named after ADRs."""
+    without_status = {adr.folder for adr in adrs} - {adr.folder for adr in adrs if adr.status}
+    homes = names.folders(tree, config) if without_status else []
+    loose = {folder for folder in without_status if not any(is_under(folder, home) for home in homes)}
+    return [*_companions(adrs), *(adr.path for adr in adrs if adr.folder in loose and names.has_loose_name(adr.path))]
+
+
+def _companions(adrs: Iterable[Adr]) -> dict[str, str]:
+    """For each spec, plan or review that shares a record's number, that record."""
     sharing: dict[tuple[str, str, int | None], list[Adr]] = {}
     for adr in (adr for adr in adrs if adr.number is not None):
         sharing.setdefault((adr.folder, adr.series, adr.number), []).append(adr)
     found = {}
     for group in (group for group in sharing.values() if len(group) > 1):
         translations = names.translations(adr.path for adr in group)
-        deciding = {translations.get(it.path, it.path) for it in group if it.status or it.decision_line}
-        for adr in group if deciding else ():
-            if translations.get(adr.path, adr.path) not in deciding:
-                found[adr.path] = max(sorted(deciding), key=lambda path: len(commonprefix([path, adr.path])))
+        originals = sorted((adr for adr in group if adr.path not in translations), key=_completeness, reverse=True)
+        for adr in originals:
+            if owner := next((it for it in originals if _accompanies(adr, it)), None):
+                found[adr.path] = owner.path
+        found |= {path: found[original] for path, original in translations.items() if original in found}
     return found
 
 
-class Shelf:
+def _completeness(adr: Adr) -> int:
+    return (adr.status is not None) + adr.has_decision
+
+
+def _accompanies(adr: Adr, record: Adr) -> bool:
+    """It has neither a status nor a decision. If it has one of them, it must also say that it is about the record."""
+    if _completeness(adr) >= _completeness(record):
+        return False
+    is_about = any(link.path == record.path for link in adr.links) or (adr.has_run_on_id and not record.has_run_on_id)
+    return _completeness(adr) == 0 or is_about
+
+
+class AdrCollection:
     def __init__(self, project: Project) -> None:
-        self._tree = project.tree
+        self._tree, self._is_inherited = project.tree, project.is_inherited
         self.adrs = {adr.path: adr for adr in project.of(Adr)}
-        files = project.found["adr"]
-        #: Every file with a record's name. One that is excluded or unreadable still exists.
-        self.named = {path: name for path in (*files, *self.adrs) if (name := names.name_of(path))}
+        self.indexes = project.companions_of(Index)
+        files, readings = project.found["adr"], project.readings
+        self._companions = _companions(it.record for it in readings.values() if isinstance(it.record, Adr))
+        #: Every record and companion, and every file with an id that is excluded or unreadable, and so still exists.
+        self.named = {
+            path: names.record_name(path)
+            for path in (*files, *self.adrs)
+            if path in self.adrs
+            or path in self._companions
+            or (names.name_of(path) and (path not in readings or path in project.unreadable))
+        }
+        self._translations = names.translations(self.named)
+        #: The files among the records that were not taken for records, less those that plainly are none.
         self.others = [
             path
             for path in files
-            if path not in project.records and path not in project.unreadable
-            if project.includes(path) and (names.is_folders_record(path) or not names.is_plainly_no_record(path))
+            if path not in project.records and path not in project.unreadable and project.includes(path)
+            if names.is_folders_record(path) or not (names.is_plainly_no_record(path) or self._lists_records(path))
         ]
-        self.folders = {path.rpartition("/")[0] for path in (*files, *self.adrs)}
+        notes = {path for path in self.others if path in readings and isinstance(readings[path].record, Adr)}
+        self.folders = {path.rpartition("/")[0] for path in (*files, *self.adrs) if path not in notes}
         self.by_folder: dict[str, list[Adr]] = {}
         for adr in self.adrs.values():
             self.by_folder.setdefault(adr.folder, []).append(adr)
@@ -56,10 +89,24 @@ class Shelf:
         for path, name in self.named.items():
             self.by_number.setdefault(name.number, []).append(path)
             self._by_stem.setdefault(path_key(names.stem(path)), []).append(path)
-        self.indexes = project.companions_of(Index)
-        read = [it.record for it in project.readings.values() if isinstance(it.record, Adr)]
-        self._translations = names.translations({*self.named, *self.adrs})
-        self._companions = companions(read)
+
+    def _lists_records(self, path: str) -> bool:
+        return path in self.indexes and bool(self.indexes[path].entries or self.indexes[path].logged)
+
+    @cached_property
+    def logged(self) -> list[LoggedAdr]:
+        """The ADRs of one-file logs. A heading that stands for a record's file beside the page is none."""
+        found = (adr for page in self.indexes.values() for adr in page.logged)
+        return [adr for adr in found if not self._has_file(adr)]
+
+    def _has_file(self, logged: LoggedAdr) -> bool:
+        adrs = (self.adrs[path] for path in self.by_number.get(logged.number, ()) if path in self.adrs)
+        folder, title = posixpath.dirname(logged.path), squeeze(logged.title)
+        return any(adr.folder == folder or (adr.title and squeeze(adr.title.text) == title) for adr in adrs)
+
+    def is_logged(self, number: int | None, series: str = "") -> bool:
+        """Whether a one-file log has a heading with this number."""
+        return any((adr.number, adr.series) == (number, series) for adr in self.logged)
 
     def original(self, path: str) -> str:
         """The record that a translation or a companion belongs to. Any other path gives itself."""
@@ -76,7 +123,7 @@ class Shelf:
         return self._by_key.get(path_key(path))
 
     def linked(self, path: str) -> str | None:
-        """The record that a link leads to, be it by the name under which a site serves it."""
+        """The record that a link leads to, also where the link has `.html` or no suffix."""
         page = path.removesuffix(".html")
         return self.at(path) or next(filter(None, (self.at(page + suffix) for suffix in MARKUP_SUFFIXES)), None)
 
@@ -86,8 +133,10 @@ class Shelf:
     def is_records_place(self, path: str) -> bool:
         """Whether a file there would be a record. Where records lie loose, it must be named as they are."""
         folder = path.rpartition("/")[0]
-        if folder not in self.folders or names.name_of(path) is None:
+        if folder not in self.folders or not names.may_be_record(path):
             return False
+        if names.name_of(path) is None:
+            return folder in self.by_folder and not any(names.name_of(adr.path) for adr in self.by_folder[folder])
         return names.has_loose_name(path) or folder in self._with_plain_names or folder not in self.by_folder
 
     @cached_property
@@ -108,7 +157,7 @@ class Shelf:
         return {"", *in_names, *yearly, *(adr.title_series for adr in self.adrs.values())}
 
     def is_foreign(self, reference: Reference) -> bool:
-        """Whether it may well be no ADR of this repository: by its own word, by its series, or by its folder."""
+        """Whether it seems to name no ADR of this repository: it says so, or has an unknown series or folder."""
         if reference.remote or reference.path is None:
             return reference.remote or reference.series not in self._series
         folder = posixpath.basename(posixpath.dirname(reference.path))
@@ -124,7 +173,7 @@ class Shelf:
         return self._by_slug.get(squeeze(name.slug), []) if name and squeeze(name.slug) else []
 
     def resolve(self, reference: Reference, source: str) -> list[str]:
-        """By path, by slug, then by number, nearest first. More than one means that the number is used twice."""
+        """The records that a reference names: by path, by slug, then by number. Several mean a duplicate number."""
         candidates: list[str] = []
         if reference.remote and self._is_in_another_repository(reference.written):
             return []
@@ -141,7 +190,7 @@ class Shelf:
         return self._nearest(candidates, reference, source) if len(candidates) > 1 else candidates
 
     def _is_in_another_repository(self, address: str) -> bool:
-        """By the repository's name alone, since a fork has another owner."""
+        """Only the repository's name is compared, since a fork has another owner."""
         found = _FILE_ON_A_FORGE.search(address.lower())
         return bool(found and self.remotes and all(name.rpartition("/")[2] != found[1] for name in self.remotes))
 
@@ -158,13 +207,14 @@ class Shelf:
             lambda path: self.named[path].number == reference.number,
             lambda path: reference.letter and self.series_of(path) == reference.series + reference.letter,
             lambda path: self.named[path].series == series,
+            lambda path: self._is_inherited(path) == self._is_inherited(source),
             lambda path: path.rpartition("/")[0] == folder,
         ):
             candidates = list(filter(narrower, candidates)) or candidates
         return candidates
 
     def title_id(self, adr: Adr) -> Stated | None:
-        """A bare number at the start of its title is an id if a file in its folder has that number."""
+        """The bare number at the start of its title, if a file in its folder has that number."""
         number = adr.loose_number
         holders = self.by_number.get(int(number.text), ()) if number else ()
         return number if any(path.rpartition("/")[0] == adr.folder for path in holders) else None
@@ -180,6 +230,8 @@ class Shelf:
     def declared(self, adr: Adr, references: tuple[Reference, ...]) -> list[int | str]:
         labels: set[int | str] = set()
         for reference in references:
+            if self._is_own_version(adr.path, reference, is_old=reference in adr.superseded_by):
+                continue
             if found := self.resolve(reference, adr.path):
                 labels.add(self.label(found[0]))
             elif not (self.is_foreign(reference) or reference.implied):
@@ -200,18 +252,27 @@ class Shelf:
         # An ambiguous number can confirm what the other side says, and claims nothing by itself.
         for path, reference, is_old, others in sorted(stated, key=lambda claim: len(claim[3])):
             for pair in ((path, other) if is_old else (other, path) for other in others):
-                if len(others) == 1 or pair in claims:
+                if (len(others) == 1 or pair in claims) and not self._is_own_version(path, reference, is_old):
                     claims.setdefault(pair, {})[path] = reference
         return claims
+
+    def _is_own_version(self, path: str, reference: Reference, is_old: bool) -> bool:
+        """Whether a record names a version of itself, as in "Supersedes ADR-2 v1.0"."""
+        return (not is_old or reference.implied) and self.resolve(reference, path) == [self.original(path)]
 
     @cached_property
     def order(self) -> Order:
         return Order(self.named, self.claims)
 
     def successors(self, path: str) -> list[str]:
-        """The records that supersede this one, by the word of either. One that is proposed or rejected does not."""
+        """The records that supersede this one, whichever of the two says so. A proposed or rejected one does not."""
         later = self.order.after.get(self.original(path), ())
         return [new for new in later if new not in self.adrs or self.adrs[new].has_taken_effect]
 
     def is_retired(self, path: str) -> bool:
-        return (path in self.adrs and self.adrs[path].state in RETIRED) or bool(self.successors(path))
+        adr = self.adrs.get(path) or self.adrs.get(self.original(path))
+        return (adr is not None and adr.standing in RETIRED) or bool(self.successors(path))
+
+    def is_in_force(self, path: str) -> bool:
+        """Whether it is neither proposed nor retired. One that is partly superseded is in force."""
+        return path in self.adrs and self.adrs[path].standing != "proposed" and not self.is_retired(path)

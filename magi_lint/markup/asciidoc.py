@@ -1,27 +1,55 @@
-"""Blocks from AsciiDoc's lines."""
+"""AsciiDoc as blocks. It has no usable Python parser, so it is read line by line."""
 
+import posixpath
 import re
+from collections.abc import Mapping
 
 from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say, shorten
 from magi_lint.base.pattern import pattern
-from magi_lint.markup.asciidoc.inline import Inline
-from magi_lint.markup.asciidoc.tables import grid_of
-from magi_lint.markup.blocks import Block
-from magi_lint.markup.comments import Comment
+from magi_lint.markup.blocks import Block, Comment
 from magi_lint.markup.respelling import (
     LONGEST_SUBSTITUTION,
+    NO_LINK,
     NOTHING,
+    Grid,
     Piece,
+    Respeller,
+    Text,
     block_of,
+    code_span,
+    joined,
     labelled,
+    link,
     refuse_huge,
     respelt_pieces,
+    separated,
     table_of,
     wrapped,
 )
 
+_INLINE = pattern(
+    r"(?<!`)(?P<ticks>``?)(?P<plus>\+?)(?P<code>[^`\s][^`]{0,1000}?)(?P=plus)(?P=ticks)"
+    r"|(?<![\w+])(?P<pluses>\+{1,3})(?P<passed>[^\s+](?:[^+\n]{0,300}[^\s+])?)(?P=pluses)(?![\w+])"
+    r"|\bpass:[a-z,]{0,40}\[(?P<literal>(?:[^\]\\\n]|\\.){1,1000}+)\]"
+    r"|(?<![\w\\])(?:(?P<macro>link|xref|image|include)::?(?:\+\+)?|(?=https?://))"
+    r"(?P<target>[^\s\[:][^\s\[]{0,500}+)\[(?P<text>(?:[^\]\\]|\\.){0,1000}+)\]"
+    r"|(?<!\\)<<(?P<id>[\w#./][^,<>\n]{0,300})(?:, ?(?P<caption>[^<>]{0,300}))?>>"
+    r"|\[\.?line-through\](?P<marks>[#*_]{1,2})(?P<struck>[^#*\n]{1,300}?)(?P=marks)"
+    r"|(?P<anchor>\[\[[A-Za-z_][\w:.-]{0,100}\]\] ?)"
+    r"|(?<!\\)\{(?P<attribute>\w[\w-]{0,100})\}"
+    r"|(?m:^\*(?P<strong>[^\s*][^*\n]{0,100})\*(?=[ :]|$))"
+    rf"|{NO_LINK}"
+)
+_SUFFIX = ".adoc"
+_BORDER = pattern(
+    r"(?:(?<!\S)(?:(?P<across>\d{1,3})?(?:\.(?P<down>\d{1,2}))?(?P<operator>[+*]))?[<^>]?(?:\.[<^>])?[adehlms]?)?"
+    r"(?<!\\)\|"
+)
+_COLUMNS = pattern(r"""\bcols=(?:"([^"]*)"|'([^']*)'|([^,\]]*))""")
+_REPEATED = pattern(r" ?(\d{1,3})\*")
+_CSV = pattern(r"format=\"?csv")
 _DELIMITER = pattern(
     r"(?P<verbatim>-{4,}|\.{4,}|\+{4,}|```(?!`)[^`]*)|(?P<comment>/{4,})|(?P<table>[|,:]={3,})"
     r"|(?P<compound>={4,}|\*{4,}|_{4,}|--)"
@@ -36,6 +64,107 @@ _ITEM = pattern(r"[ \t]*(?P<marker>\*{1,5}|-|•|\.{1,5}|\d{1,9}\.|<\d{1,3}>)[ \
 _TERM = pattern(r"[ \t]*(?P<marker>(?P<label>[^\s`][^`]{0,200}?)(?::{2,4}|;;))(?:[ \t]+(?P<value>.*))?")
 _NO_CONTENT = pattern(r"(?:ifdef|ifndef|ifeval|endif|toc)::.*\]|'{3,}|<{3,}|---|\*\*\*|- - -|\* \* \*")
 _VERBATIM_STYLES = {"source", "listing", "literal", "pass", "stem", "plantuml", "mermaid", "ditaa", "graphviz"}
+
+
+class Inline(Respeller):
+    syntax = _INLINE
+
+    def __init__(self, attributes: Mapping[str, str]) -> None:
+        self._attributes = attributes
+
+    def spell(self, found: re.Match[str], text: Text) -> Text | None:
+        def part(name: str) -> Text:
+            return text.cut(*found.span(name)) if found[name] else NOTHING
+
+        whole = text.cut(*found.span())
+        if found["code"] or found["passed"]:
+            return code_span(whole, part("code" if found["code"] else "passed"))
+        if found["literal"]:
+            return part("literal")
+        if found["target"]:
+            return self._macro(found["macro"], whole, part("target"), part("text"))
+        if found["id"]:
+            return _cross_reference(whole, part("id"), part("caption"))
+        if found["struck"]:
+            return wrapped(whole, "~~", part("struck"), "~~")
+        if found["strong"]:
+            return wrapped(whole, "**", self(part("strong")), "**")
+        if found["anchor"]:
+            return NOTHING
+        value = self._attributes.get(found["attribute"].lower())
+        return None if value is None else whole.replaced_by(value)
+
+    def _macro(self, macro: str | None, whole: Text, target: Text, text: Text) -> Text:
+        target = target.cut(0, len(target.string.removesuffix("++")))
+        if macro == "xref":
+            return _cross_reference(whole, target, text)
+        folder = self._attributes.get("imagesdir") if macro == "image" else None
+        if folder and ":" not in target.string and not target.string.startswith(("/", "{")):
+            target = joined([target.added(folder.rstrip("/") + "/", 0), target])
+        return _link(whole, NOTHING if macro in ("image", "include") else text, target)
+
+
+def _cross_reference(whole: Text, target: Text, text: Text) -> Text:
+    """It names a file only with a suffix or a `#`; else an anchor in this one."""
+    path, mark, _ = target.string.partition("#")
+    if not path or not (mark or path.endswith(_SUFFIX)):
+        return text if text.string else target
+    file = target.cut(0, len(path))
+    has_suffix = posixpath.splitext(path)[1][1:].isalpha()
+    return _link(whole, text, joined([file, file.added("" if has_suffix else _SUFFIX, -1)]))
+
+
+def _link(whole: Text, text: Text, target: Text) -> Text:
+    """The destination comes first here, so a label that is wrapped is cut at its first line."""
+    if (cut := text.string.find("\n")) < 0:
+        return link(whole, text, target)
+    return joined([link(whole.split_lines()[0], text.cut(0, cut), target), text.cut(cut)])
+
+
+def grid_of(delimiter: str, attributes: str, lines: list[Piece]) -> Grid:
+    if delimiter[0] != "|" or _CSV.search(attributes):
+        return [separated(line, ":" if delimiter[0] == ":" else ",") for line in lines if line.text.string]
+    cells = _cells(lines)
+    width = _stated_width(attributes) or sum(
+        across for pieces, across, _ in cells if pieces[0].line == cells[0][0][0].line
+    )
+    grid: Grid = []
+    #: For each row, how many of its columns are taken, by its own cells and by tall ones above.
+    taken: dict[int, int] = {}
+    for pieces, across, down in cells:
+        if not grid or taken[len(grid)] >= width:
+            grid.append([])
+        grid[-1].append(pieces)
+        for row in range(len(grid), len(grid) + down):
+            taken[row] = taken.get(row, 0) + across
+    return grid
+
+
+def _cells(lines: list[Piece]) -> list[tuple[list[Piece], int, int]]:
+    """Each with the columns and the rows that it spans."""
+    cells: list[tuple[list[Piece], int, int]] = []
+    for line in lines:
+        borders = list(_BORDER.finditer(line.text.string))
+        limits.enforce(len(cells) + len(borders), limits.TABLE_CELLS, say("table cells"), line.line)
+        stops = [*(border.start() for border in borders), len(line.text.string)]
+        if cells and (continued := line.text.cut(0, stops[0]).stripped()).string:
+            cells[-1][0].append(line.saying(continued))
+        for border, stop in zip(borders, stops[1:], strict=True):
+            empty = line._replace(column=line.text.column(border.end() - 1) + 1)
+            piece = empty.saying(line.text.cut(border.end(), stop).stripped())
+            cells.append(([piece], int(border["across"] or 1) or 1, int(border["down"] or 1) or 1))
+    return cells
+
+
+def _stated_width(attributes: str) -> int:
+    found = _COLUMNS.search(attributes)
+    columns = (found[1] or found[2] or found[3] or "").strip() if found else ""
+    if not columns:
+        return 0
+    if columns.isdecimal() and len(columns) <= len(str(limits.TABLE_COLUMNS)):
+        return int(columns)
+    specifiers = columns.replace(";", ",").split(",")
+    return sum(int(repeated[1]) if (repeated := _REPEATED.match(one)) else 1 for one in specifiers)
 
 
 def parse(lines: list[str]) -> tuple[list[Block], list[Comment]]:

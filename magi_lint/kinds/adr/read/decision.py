@@ -1,0 +1,278 @@
+"""What an ADR decides: its Decision section, the options that it turned down, and a quotation of what to do."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+from zlib import crc32
+
+from magi_lint.base.folding import fold
+from magi_lint.base.language import shorten
+from magi_lint.base.pattern import pattern, unicode_pattern
+from magi_lint.kinds.adr.model import Lines
+from magi_lint.kinds.adr.read.head import opens_with_label
+from magi_lint.kinds.adr.read.lexicon import Lexicon, bare_heading
+from magi_lint.markup.blocks import Block
+from magi_lint.markup.document import Document, Section, rows
+from magi_lint.markup.links import INLINE_LINK
+from magi_lint.markup.text import LONGEST, key, mask_code, without_emphasis, without_links, without_remarks
+
+_LONGEST_QUOTATION = 400
+_LONGEST_SENTENCE = 220
+#: A quotation that is shorter than this takes in the next sentence, even one that orders nothing.
+_SHORT_QUOTATION = 100
+_LONGEST_OPTION_NAME = 100
+_MOST_BLOCKS = 60
+#: The choice is stated within this many sentences.
+_OPENING_SENTENCES = 6
+_MOST_QUALIFIERS = 2
+
+SENTENCE_END = pattern(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!^\d)[.!?][*_)\"]{0,3}(?=\s|$)|[。！？]")
+_OPTION_ID = pattern(r"[ #]?(?P<id>[a-h]|\d)(?![a-z0-9])")
+_ID_BEFORE = pattern(r"(?<![a-z0-9])(?P<id>[a-h]|\d) ?$")
+_LIST_ID = pattern(r"\(?(?P<id>[A-H]|\d)[.):] ")
+_NAME_END = pattern(r"[:：(（。]|\. | [—–-] ")
+_LABEL = pattern(r"[*_]{0,2}([^:：*_]{1,30})[*_]{0,2}[:：][*_]{0,2} *")
+_WORD = unicode_pattern(r"[a-z0-9]{3,}|[^\W\x00-\x7f]{2}")
+#: What `renumber`, `mv` and `--fix` rewrite: an ADR's id, a link's number, and a path or file name.
+_REFERENCE = pattern(r"(?i)adr[-_ #]?\d+|\[\d+|[\w.-]{0,200}+/[\w./-]*|`[\w-]+\.\w+`")
+
+
+class Decision(NamedTuple):
+    lines: Lines | None
+    #: Whether its heading is plainly "Decision", without a qualifier such as "Council".
+    is_plain: bool
+    quotation: str
+    rejected: tuple[Lines, ...]
+
+
+class _Option(NamedTuple):
+    #: Its heading or first line, without marks.
+    title: str
+    lines: Lines
+    #: Whether it stands under a heading such as "Alternatives", which leaves the chosen option out.
+    is_alternative: bool
+
+
+def may_have_decision(document: Document, lexicon: Lexicon) -> bool:
+    """Whether any line reads like a Decision heading. It parses nothing."""
+    return any(
+        lexicon.is_decision_heading(key(line).strip("#= .0123456789")) for line in document.lines if len(line) < 200
+    )
+
+
+def read_decision(document: Document, lexicon: Lexicon) -> Decision:
+    plain = next((it for it in _below_title(document) if lexicon.is_decision_heading(it.key)), None)
+    section = plain or next((it for it in _below_title(document) if _is_qualified_decision(it, lexicon)), None)
+    options = list(_options(document, lexicon))
+    sentences = _decisive_sentences(document, section, options, lexicon)
+    choice = _choice(sentences, lexicon)
+    chosen = _chosen(options, choice, lexicon)
+    # In a plain list of options, none is known to be rejected until one is known to be chosen.
+    rejected = (it for it in options if it not in chosen and (chosen or it.is_alternative))
+    return Decision(
+        lines=Lines(section.line, section.end) if section else None,
+        is_plain=plain is not None,
+        quotation=_quotation(_with_option_name(choice, chosen, lexicon), choice, sentences, lexicon),
+        rejected=tuple(option.lines for option in rejected),
+    )
+
+
+def checksums(blocks: Iterable[Block]) -> tuple[int, ...]:
+    """One for each block. Wrapping lines anew, or following a file that moved, leaves it the same."""
+    texts = (_REFERENCE.sub("", INLINE_LINK.sub("]", " ".join(block.lines))) for block in blocks)
+    return tuple(crc32("".join(text.replace("*", "").split()).encode(errors="replace")) for text in texts)
+
+
+def _below_title(document: Document) -> list[Section]:
+    """A page's title may be "Decisions", or "Decision: use one queue", and is no section."""
+    sections = document.sections[1:]
+    return sections[1:] if sections and sections[0].level == 1 else sections
+
+
+def _is_qualified_decision(section: Section, lexicon: Lexicon) -> bool:
+    """Whether its heading is like "Locked decisions" or "Decision and rationale", and not "Related decisions"."""
+    heading = bare_heading(section.key)
+    found = lexicon.pattern("headings", "decision").search(heading)
+    if found is None or len(heading.split()) > len(found[0].split()) + _MOST_QUALIFIERS:
+        return False
+    others = lexicon.pattern("headings", "about-decision", "links", "options", "alternatives", "body")
+    return others.search(heading) is None
+
+
+def _options(document: Document, lexicon: Lexicon) -> Iterator[_Option]:
+    covered = 0
+    for section in _below_title(document):
+        if section.line <= covered:
+            continue
+        heading = fold(section.key)
+        is_alternative = lexicon.pattern("headings", "alternatives").search(heading) is not None
+        if _option_id(heading, lexicon, at_start=True):
+            found = [(section.title, Lines(section.line, section.end))]
+        elif is_alternative or lexicon.pattern("headings", "options").search(heading):
+            found = [(it.title, Lines(it.line, it.end)) for it in section.children] or list(_listed(section.blocks))
+        else:
+            continue
+        covered = section.end
+        yield from (_Option(_shown(title), lines, is_alternative) for title, lines in found)
+
+
+def _listed(blocks: Sequence[Block]) -> Iterator[tuple[str, Lines]]:
+    """The options in a section's own blocks: its bold lead-ins, else its items or rows, else its paragraphs."""
+    texts = [block for block in blocks if block.kind == "text"]
+    tables = [block for block in blocks if block.kind == "table"]
+    starts = [it for it in texts if not it.level and it.lines[0].startswith("**")]
+    starts = starts or [it for it in texts if it.starts_item and it.level == 1]
+    if tables and not starts:
+        for row in (row for table in tables for row in rows(table)[1:]):
+            yield ": ".join(row.cells[:2]), Lines(row.line, max((span.line for span in row.spans), default=row.line))
+        return
+    starts = starts or texts
+    for start, following in zip(starts, [*starts[1:], None], strict=False):
+        own = [it for it in blocks if start.line <= it.line and (following is None or it.line < following.line)]
+        yield start.lines[0], Lines(start.line, max(it.end for it in own if it.level >= start.level))
+
+
+def _option_id(folded: str, lexicon: Lexicon, *, at_start: bool = False) -> re.Match[str] | None:
+    """The `b` of "Option B" or of "B 案"."""
+    for word in lexicon.words("option").finditer(folded):
+        found = _OPTION_ID.match(folded, word.end()) or _ID_BEFORE.search(folded, 0, word.start())
+        if found and not (at_start and min(word.start(), found.start())):
+            return found
+    return None
+
+
+def _id_and_name(option: _Option, lexicon: Lexicon) -> tuple[str, str]:
+    """`Option B: Use Redis (chosen)` gives `b` and `Use Redis`."""
+    folded = fold(option.title)
+    found = _option_id(folded, lexicon, at_start=True) or _LIST_ID.match(option.title)
+    rest = option.title[found.end() :] if found else option.title
+    if found and (word := lexicon.words("option").match(fold(rest))):
+        rest = rest[word.end() :]
+    name = _NAME_END.split(rest.lstrip(" :：.)）—–-(（"), maxsplit=1)[0].strip(" .)）")
+    return found["id"].lower() if found else "", shorten(name, _LONGEST_OPTION_NAME)
+
+
+def _chosen(options: list[_Option], choice: str, lexicon: Lexicon) -> list[_Option]:
+    """The options that are marked as chosen, or that the choice names by their id or by most of their name."""
+    folded = fold(choice)
+    named = _option_id(folded, lexicon)
+    words = set(_WORD.findall(folded.partition(" because")[0]))
+    scores: dict[_Option, float] = {}
+    for option in options:
+        own_id, name = _id_and_name(option, lexicon)
+        own = set(_WORD.findall(fold(name)))
+        if _is_marked_chosen(option, lexicon) or (named and named["id"] == own_id):
+            scores[option] = 2
+        elif own and not option.is_alternative:
+            scores[option] = len(own & words) / len(own)
+    best = max(scores.values(), default=0)
+    chosen = [option for option, score in scores.items() if score == best and score > 0.5]
+    # The same option may stand in a list, and again above its pros and cons.
+    names = {fold(_id_and_name(option, lexicon)[1]) for option in chosen} - {""}
+    return [option for option in options if option in chosen or fold(_id_and_name(option, lexicon)[1]) in names]
+
+
+def _is_marked_chosen(option: _Option, lexicon: Lexicon) -> bool:
+    marks = (mark.strip(" )]】.✅✓") for mark in re.split(r"[(\[【—–:,]| - ", fold(option.title))[1:])
+    words = (lexicon.words("chosen"), lexicon.pattern("statuses", "accepted"))
+    return "✅" in option.title or any(word.fullmatch(mark) for mark in marks for word in words)
+
+
+def _decisive_sentences(
+    document: Document, section: Section | None, options: list[_Option], lexicon: Lexicon
+) -> list[str]:
+    """The sentences of the Decision section, else of a `Decision:` line, else of the first paragraph."""
+    if section:
+        left_out = [it.lines for it in options if not _is_marked_chosen(it, lexicon)]
+        aside = lexicon.pattern("headings", "consequences", "about-decision")
+        left_out += (Lines(it.line, it.end) for it in section.children if aside.search(fold(it.key)))
+        blocks = document.between(section.line + 1, section.end)
+        kept = [it for it in blocks if not any(first <= it.line <= last for first, last in left_out)] or blocks
+        named = [_shown(section.title.partition(":")[2])] if ":" in section.title else []
+        return [*filter(None, named), *_sentences(kept[:_MOST_BLOCKS])]
+    texts = [block for block in document.blocks[:_MOST_BLOCKS] if block.kind == "text"]
+    for block in texts:
+        for place, line in enumerate(block.lines):
+            if (label := _LABEL.match(line)) and lexicon.is_decision_heading(label[1]) and line[label.end() :]:
+                return _split_sentences([line[label.end() :], *block.lines[place + 1 :]])
+    fields = {it.line for section in document.sections if lexicon.field_name(section.key) for it in section.blocks}
+    prose = (it for it in texts if it.line not in fields and not opens_with_label(it.lines[0]))
+    return next((_split_sentences(block.lines) for block in prose), [])
+
+
+def _sentences(blocks: list[Block]) -> Iterator[str]:
+    """A sub-heading counts as a sentence, and a lead-in that ends in a colon takes in the items that follow it."""
+    lead_in, lead_level = "", 0
+    for block in blocks:
+        if block.kind == "table":
+            found = [": ".join(map(_shown, row.cells[:2])) + "." for row in rows(block)[1:]]
+        elif block.kind == "heading":
+            found = [_shown(_LIST_ID.sub("", block.lines[0], count=1)) + "."]
+        else:
+            found = _split_sentences(block.lines) if block.kind == "text" else []
+        if lead_in and found and (block.kind == "table" or block.level > lead_level):
+            found[0] = f"{lead_in} {found[0]}"
+        elif lead_in:
+            yield lead_in
+        lead_in, lead_level = found.pop() if found and found[-1].endswith((":", "：")) else "", block.level
+        lead_level = 0 if block.kind == "heading" else lead_level
+        yield from found
+    yield from filter(None, [lead_in])
+
+
+def _split_sentences(lines: Sequence[str]) -> list[str]:
+    text = _shown(_unwrapped(lines))
+    ends = [end.end() for end in SENTENCE_END.finditer(mask_code(text, "x"))]
+    parts = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, None], strict=True))
+    return [part for part in parts if part]
+
+
+def _unwrapped(lines: Iterable[str]) -> str:
+    """Japanese and Chinese have no space where a line was broken, nor after a full stop."""
+    text = ""
+    for line in filter(None, map(str.strip, lines)):
+        is_spaced = text and text[-1] != "。" and not all("\u3000" <= side <= "\u9fff" for side in (text[-1], line[0]))
+        text += f" {line}" if is_spaced else line
+        if len(text) > LONGEST:
+            break
+    return text
+
+
+def _shown(text: str) -> str:
+    return without_emphasis(without_links(text[:LONGEST])).replace("**", "")
+
+
+def _choice(sentences: list[str], lexicon: Lexicon) -> str:
+    """The sentence that states the choice: the first, unless it only says that there were options."""
+    opening = [(sentence, fold(sentence)) for sentence in sentences[:_OPENING_SENTENCES]]
+    for sentence, folded in opening:
+        if lexicon.words("chosen").search(folded) or not lexicon.words("weighed").search(folded):
+            return sentence
+    return sentences[0] if sentences else ""
+
+
+def _with_option_name(choice: str, chosen: list[_Option], lexicon: Lexicon) -> str:
+    """ "Option B is adopted" becomes "Option B (Use Redis) is adopted"."""
+    found = _option_id(lower := choice.lower(), lexicon) if len(choice.lower()) == len(choice) else None
+    names = [
+        name for own, name in (_id_and_name(it, lexicon) for it in chosen) if name and found and own == found["id"]
+    ]
+    if not found or not names or fold(without_remarks(names[0])) in fold(choice):
+        return choice
+    word = lexicon.words("option").match(lower, found.end())
+    end = word.end() if word else found.end()
+    is_named = choice[end:].lstrip().startswith((":", "：", "(", "（", "—", "「"))
+    return choice if is_named else f"{choice[:end]} ({names[0]}){choice[end:]}"
+
+
+def _quotation(lead: str, choice: str, sentences: list[str], lexicon: Lexicon) -> str:
+    """The choice, then the sentences that say must, only or never, then what follows if there is room."""
+    rest = sentences[sentences.index(choice) + 1 :] if choice else []
+    binding = [it for it in sentences if it != choice and lexicon.words("must").search(fold(mask_code(it)))]
+    parts = [shorten(lead, _LONGEST_SENTENCE)]
+    for sentence in dict.fromkeys([*binding, *rest]):
+        room = _LONGEST_QUOTATION - sum(len(part) + 1 for part in parts)
+        is_wanted = sentence in binding or sum(map(len, parts)) < _SHORT_QUOTATION
+        if is_wanted and (len(sentence) <= room or len(parts) == 1):
+            parts.append(shorten(sentence, min(room, _LONGEST_SENTENCE)))
+    return _unwrapped(part if part[-1:] in "….。!?:：" or part is parts[-1] else f"{part};" for part in parts)
