@@ -38,7 +38,7 @@ def gone_paths(project: Project) -> list[GonePath]:
         if (removal := _removal_of(project, adr, namings[0].text)) and not _has_own_rule(project, adr, removal)
         if history.was_removed_after(removal, adr.path)
     ]
-    history.prefetch_renames(removal for _, _, removal in removed)
+    history.expect(removal for _, _, removal in removed)
     # An ADR may spell one path in several ways.
     found: dict[tuple[str, str], GonePath] = {}
     for adr, namings, removal in removed:

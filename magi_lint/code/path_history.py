@@ -89,7 +89,7 @@ class PathHistory:
             return {found.old_path: found.path for found in self._pending if found.status == "R"}
         return self.history.moves(self.commits[age].id)
 
-    def prefetch_renames(self, departures: Iterable[Departure]) -> None:
+    def expect(self, departures: Iterable[Departure]) -> None:
         """Asks git about the commits of many removals in one process."""
         if self.history:
             self.history.learn_moves({self.commits[left.age].id for left in departures if left.age})
