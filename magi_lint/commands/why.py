@@ -97,7 +97,7 @@ def _related(project: Project, ties: DecisionsForFiles, found: Sequence[Reasons]
     from magi_lint.decisions.search import related_decisions  # noqa: PLC0415  (no hook loads SQLite)
 
     known = {path: {(it.path, it.id) for it in decisions} for path, decisions in found if _has_few(decisions)}
-    texts = {path: "" if path in project.tree.folders else ties.text(path) for path in known}
+    texts = dict.fromkeys(known, "") | dict(ties.texts(path for path in known if path != "."))
     related = related_decisions(project, texts, known) if texts else {}
     return {path: [as_decision(Tie(entry, "words")) for entry in entries] for path, entries in related.items()}
 

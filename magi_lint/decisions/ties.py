@@ -1,7 +1,7 @@
 """The ties between files and the decisions that bear on them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -26,6 +26,8 @@ from magi_lint.kinds.plans.schedule import phase_decisions
 Via = Literal["enforced", "scope", "cited", "named", "symbol", "written", "words"]
 STRONGEST_FIRST: tuple[Via, ...] = ("enforced", "scope", "cited", "named", "symbol", "written", "words")
 
+#: Ids and symbols are ASCII, so finding them needs no detection of the encoding.
+_FOR_NAMES = "utf-8-sig"
 _PHASE_DECISION = pattern(
     r"(?i:\bphase[ -]?(\d[\d.]*)\b[^\w\n]{0,4}s? ?)?(?<![\w-])(D\d{0,3}-[A-Za-z-]{0,13}\d{1,5}[a-z]?)\b"
 )
@@ -115,11 +117,15 @@ class DecisionsForFiles:
         """Every tie of one of the files. A decision may have several."""
         return [tie for tie in self._ties(path) if tie.decision.path != path]
 
-    def text(self, path: str) -> str:
-        """Empty for a file that is binary, too large or gone."""
+    def texts(self, paths: Iterable[str], encoding: str = "") -> Iterator[tuple[str, str]]:
+        """The text of each that is there, and is neither binary nor too large."""
         tree = self._project.tree
-        (content,) = tree.read_all([path], limits.RECORD_BYTES) if tree.has(path) else [None]
-        return (text_of(content) or "") if isinstance(content, bytes) and path not in self.passed_over else ""
+        present = [
+            path for path in paths if path not in self.passed_over and path not in tree.folders and tree.has(path)
+        ]
+        for path, content in zip(present, tree.read_all(present, limits.RECORD_BYTES), strict=True):
+            if isinstance(content, bytes):
+                yield path, text_of(content, "" if b"\0" in content else encoding) or ""
 
     def _ties(self, path: str) -> Iterator[Tie]:
         project, key = self._project, path_key(path)
@@ -143,9 +149,9 @@ class DecisionsForFiles:
             for record in citation.records
             if record in project.records or record in known
         )
-        if self._phase_decisions:
-            ids = _PHASE_DECISION.findall(self.text(path))
-            cited.update(filter(None, (self._phase_decision(path, id, phase) for phase, id in ids)))
+        cited.update(
+            filter(None, (self._phase_decision(path, id, phase) for phase, id in self._phase_ids.get(path, ())))
+        )
         return (Tie(decision, "cited", weight=times) for decision, times in cited.items())
 
     def _named(self, path: str) -> Iterator[Tie]:
@@ -181,7 +187,13 @@ class DecisionsForFiles:
 
     @cached_property
     def _symbols(self) -> dict[str, list[SymbolTie]]:
-        return symbol_ties(self._project, ((path, self.text(path)) for path in self._paths))
+        return symbol_ties(self._project, self.texts(self._paths, _FOR_NAMES))
+
+    @cached_property
+    def _phase_ids(self) -> dict[str, list[tuple[str, str]]]:
+        """In each file, every `D-nn` with the phase that is stated before it, if any."""
+        texts = self.texts(self._paths, _FOR_NAMES) if self._phase_decisions else ()
+        return {path: _PHASE_DECISION.findall(text) for path, text in texts}
 
     @cached_property
     def _phase_decisions(self) -> dict[str, list[tuple[Phase, DecisionEntry]]]:
