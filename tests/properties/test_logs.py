@@ -1,9 +1,11 @@
+import re
 import tempfile
 from collections import Counter
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from magi_lint.catalogue import RULES
 from magi_lint.kinds.deliberation.verdicts import Situation, branch_for
 from tests.support import ADR, CONFIRMED, LOG, METRICS, NEW_LOG, PHASE, VOICES, Folder, log, metrics_line
 
@@ -128,7 +130,7 @@ def deeds(draw):
     if due == "hold":
         sound = one_of(["Status: on hold"], ["## Synthesis", "保留。"], ["**最終結論**: 保留とする"])
         return [*first, *sound], [*first, *one_of([], end)], True
-    sound = one_of(["## 裁定", "裏に置く。"], ["The user chose the hall."])
+    sound = one_of(["## 裁定", "裏に置く。"], ["**User decision**: the hall."])
     return [*first, *sound, *end], [*first, *one_of([], ["裁定を仰ぐ。"], ["Ruling: pending"]), *end], True
 
 
@@ -146,12 +148,39 @@ def test_taking_a_due_deed_away_never_passes(logs):
     assert ("error" if is_sure else "warning") in dict(findings([*HEAD, *lacking]).keys())
 
 
-@given(deeds(), st.sampled_from(ASIDES), st.data())
-def test_a_sentence_about_something_else_never_removes_an_error(logs, aside, data):
-    blocks = [*HEAD, *logs[1]]
-    place = data.draw(st.integers(0, len(blocks)))
-    lost = findings(blocks) - findings([*blocks[:place], aside, *blocks[place:]])
-    assert "error" not in dict(lost.keys())
+#: What the topic's sentences are made of: the very words that mean something in a label's value.
+WORDS = [
+    *(aside.rstrip("。.") for aside in ASIDES),
+    *("block storage", "up to 3 times", "30日まで", "保留", "on hold", "pending", "the user ruled", "裁定を待つ"),
+    *("再 MAGI", "re-MAGI", "escalate", "併記しない", "確定", "finalise", "timeout", "skipped", "実施しない", "TBD"),
+    *("gabriel confirmed it", "refuted", "critical", "confidence 0.9", "abort", "lightweight", "軽量", "Synthesis"),
+    *("not", "opt-out", "MELCHIOR", "A1", "parallel", "ユーザーが承認した"),
+]
+#: A sentence opens with its own subject: the start of a conclusion or a ruling is structure.
+SENTENCES = st.builds(
+    lambda subject, words, end: " ".join([subject, *words, end]),
+    st.sampled_from(["The lot", "駐車場は"]),
+    st.lists(st.sampled_from(WORDS), min_size=1, max_size=4),
+    st.sampled_from(["at noon.", "とする。"]),
+)
+TOPIC = re.compile(r"Near the door\.|It floods\.|Behind the hall\.|Park behind the hall\.|裏に置く。|survey|policy")
+
+
+@given(deeds(), st.booleans(), st.data())
+def test_rewording_the_sentences_outside_the_structure_changes_no_error(logs, is_sound, data):
+    blocks = [*HEAD, *logs[not is_sound]]
+    reworded = [TOPIC.sub(lambda _: data.draw(SENTENCES), block) for block in blocks]
+    # A new paragraph goes below text: right under a heading, it would fill a section that was empty.
+    places = [place for place, block in enumerate(blocks, 1) if not block.startswith("#")]
+    for place in sorted(data.draw(st.lists(st.sampled_from(places), max_size=3)), reverse=True):
+        reworded.insert(place, data.draw(SENTENCES))
+    assert errors_when_new(reworded) == errors_when_new(blocks)
+
+
+def errors_when_new(blocks):
+    with tempfile.TemporaryDirectory() as scratch:
+        found = Folder(scratch).write(NEW_LOG, "\n\n".join(blocks) + "\n").check(cache=False, metrics_optional=True)
+    return Counter(one.rule for one in found if one.severity == "error" or RULES[one.rule].error_when_new)
 
 
 STEPS = st.tuples(

@@ -27,7 +27,7 @@ def describe_deliberation(project: Project, path: str) -> dict[str, Any]:
         for table in case.deliberation.tables
     ]
     probes = [
-        {"line": judged.probe.line, **_facts(judged), "rests_on": _grounds(case, judged)} for judged in case.probes
+        {"line": judged.probe.line, **_facts(judged), "rests_on": _evidence(case, judged)} for judged in case.probes
     ]
     return {"atom_tables": tables, "probes": probes}
 
@@ -57,7 +57,7 @@ def _borrowed(judged: Judged) -> list[str]:
     return [name for name in names if getattr(judged.output, name) and not getattr(judged.probe.output, name)]
 
 
-def _grounds(case: Case, judged: Judged) -> dict[str, Any]:
+def _evidence(case: Case, judged: Judged) -> dict[str, Any]:
     probe, handling, ending = judged.probe, judged.probe.handling, _ending(case, judged)
     return {
         "verdict": probe.verdict_line if probe.is_readable else None,
@@ -67,7 +67,7 @@ def _grounds(case: Case, judged: Judged) -> dict[str, Any]:
             "line": handling.line,
             "basis": handling.basis,
             "text": handling.stated.text,
-            **{name: getattr(handling, name) for name in ("affirmed", "denied", "unclear", "loose")},
+            **{name: getattr(handling, name) for name in ("affirmed", "denied", "mentioned", "supported")},
         },
         "further_round": probe.round and probe.round._asdict(),
         "recap": probe.recap and probe.recap.line,
@@ -120,23 +120,20 @@ def _outline_probe(judged: Judged) -> Iterator[tuple[int, str]]:
     if probe.recap:
         yield probe.recap.line, say("recap of probe {n}", n=number)
     if probe.round:
-        texts = {
-            "voices": say("further round: the voices debate again"),
-            "heading": say("further round: a heading with something under it"),
-            "narrated": say("further round, if one was due: the prose tells of the voices"),
-            "doubtful": say("a round's heading, whose text may say that it was not held"),
-            "not held": say("no further round: the heading is empty, or says that it was not held"),
-        }
-        yield probe.round.line, texts[probe.round.state]
+        held, left_out = (
+            say("further round"),
+            say("no further round: the heading is empty, or says that it was not held"),
+        )
+        yield probe.round.line, held if probe.round.is_held else left_out
 
 
 def _reading_of(handling: Handling) -> str:
-    bases = {"handling": say("handling"), "prose": say("unlabelled prose"), "notice": say("no handling, only a notice")}
+    bases = {"handling": say("handling"), "notice": say("no handling, only a notice")}
     readings = (
         handling.affirmed and say("affirms {outcomes}", outcomes=listing(handling.affirmed)),
         handling.denied and say("denies {outcomes}", outcomes=listing(handling.denied)),
-        handling.unclear and say("is unclear on {outcomes}", outcomes=listing(handling.unclear)),
-        handling.loose and say("would fit {outcomes}", outcomes=listing(handling.loose)),
+        handling.mentioned and say("only mentions {outcomes}", outcomes=listing(handling.mentioned)),
+        handling.supported and say("would fit {outcomes}", outcomes=listing(handling.supported)),
     )
     reading = "; ".join(text for text in readings if text) or say("has no known word")
     return f'{bases[handling.basis]} "{shorten(handling.stated.text)}": {reading}'

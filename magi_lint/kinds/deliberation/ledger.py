@@ -39,11 +39,6 @@ class Case(NamedTuple):
         return self.deliberation.is_lightweight
 
     @property
-    def has_unread_probe(self) -> bool:
-        """Whether a metrics line bears out a passage that may be a probe. Then it is we who fail to read it."""
-        return bool(self.surplus and self.deliberation.unread_probes)
-
-    @property
     def escalation(self) -> Judged | None:
         """The last probe, if it sent the decision to a person and no ruling is recorded."""
         last = self.probes[-1] if self.probes else None
@@ -54,11 +49,7 @@ class Case(NamedTuple):
     @property
     def is_on_hold(self) -> bool:
         """Whether it ends waiting for a person."""
-        ending = self.deliberation.ending
-        if self.escalation is None or ending.conclusion is None:
-            return self.escalation is not None and not ending.may_be_ruled
-        # A doubt above the conclusion is a ruling that may have been given.
-        return bool(ending.hold and ending.doubt and ending.doubt.line >= ending.conclusion)
+        return self.escalation is not None and self.deliberation.ending.conclusion is None
 
 
 class Ledger(NamedTuple):

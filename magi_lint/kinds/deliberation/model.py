@@ -21,8 +21,6 @@ class Cell(NamedTuple):
     #: `blank` or `template` when it declares nothing.
     lack: str | None = None
     span: Span | None = None
-    #: It is a sentence, or otherwise no name of a thing.
-    is_unclear: bool = False
     #: The files that its items mention: `LIMIT in app.toml` is an item of its own, and a part of that file.
     files: tuple[str, ...] = ()
 
@@ -41,8 +39,6 @@ class Atom(NamedTuple):
     named_paths: tuple[Stated, ...] = ()
     #: Of its id.
     span: Span | None = None
-    #: A cell that calls it dependent on another atom, or free of one.
-    claim: Stated | None = None
 
     @property
     def place(self) -> Place:
@@ -71,6 +67,16 @@ class ParallelClaim(NamedTuple):
 
 
 @storable
+class DrawnGraph(NamedTuple):
+    """A Mermaid flowchart, as far as its nodes are atom ids."""
+
+    line: int
+    nodes: tuple[Stated, ...]
+    #: Each arrow's line, source and target.
+    arrows: tuple[tuple[int, str, str], ...]
+
+
+@storable
 class AtomTable(NamedTuple):
     line: int
     has_reads: bool
@@ -81,10 +87,6 @@ class AtomTable(NamedTuple):
     claims: tuple[ParallelClaim, ...] = ()
     #: Rows that do not render as they were meant, each with the cause.
     damage: tuple[Stated, ...] = ()
-    #: The read and write columns, if only their position tells them.
-    guessed_columns: tuple[Stated, ...] = ()
-    #: Columns of flags, ranks or atoms under an unknown name, which may declare an order.
-    unclear_columns: tuple[Stated, ...] = ()
 
     def order(self, *, named_only: bool = False) -> Order:
         edges = ((edge.earlier, edge.later) for edge in self.edges if not (named_only and edge.item))
@@ -111,7 +113,7 @@ class Output(NamedTuple):
     recommended_action: str | None = None
     confidence: float | None = None
     affected_atoms: tuple[str, ...] | None = None
-    #: None when the list holds a range or "all", whose count is anybody's guess.
+    #: None when the list holds a range or "all", whose count is unknown.
     atom_count: int | None = None
 
     def completed_by(self, other: "Output") -> "Output":
@@ -156,25 +158,19 @@ class Handling(NamedTuple):
     """What a log says was done after a probe, as the outcomes that its words name."""
 
     stated: Stated
-    #: `handling`: it is marked as one. `prose`: it only seems to be one. `notice`: there is nothing but a notice.
+    #: `handling`, or `notice` where there is nothing but a notice.
     basis: str
     affirmed: tuple[str, ...]
     denied: tuple[str, ...] = ()
-    #: Named under a condition, or beside words that may deny it.
-    unclear: tuple[str, ...] = ()
-    #: Named in words that can agree with the table, and never accuse.
-    loose: tuple[str, ...] = ()
-    #: Named as a subject, and not as a deed: "after the re-MAGI".
-    topics: tuple[str, ...] = ()
-    has_reservation: bool = False
-    #: It speaks of gabriel's point, so words that we do not know may be what annotates or records it.
-    speaks_of_the_point: bool = False
-    speaks_of_the_note: bool = False
+    #: Named as a subject or under a condition, and not as a deed: "after the re-MAGI".
+    mentioned: tuple[str, ...] = ()
+    #: Named in words that can agree with the table, but never make a branch wrong.
+    supported: tuple[str, ...] = ()
+    #: It marks the conclusion as on hold.
+    holds: bool = False
     #: `run` or `announced`, where it says so of a re-MAGI in words, not by a code name.
     re_magi: str | None = None
     names_abort: bool = False
-    #: One of its clauses has no word that we know, so it may tell of any deed.
-    has_unknown_clause: bool = False
 
     @property
     def line(self) -> int:
@@ -186,8 +182,8 @@ class Round(NamedTuple):
     """A further round, between a probe and the next."""
 
     line: int
-    #: What shows it: `voices`, or a `heading` with something under it. Else `narrated`, `doubtful` or `not held`.
-    state: str
+    #: False for a heading that is empty, or says that the round was left out.
+    is_held: bool
 
 
 @storable
@@ -204,8 +200,8 @@ class Probe(NamedTuple):
     output: Output
     #: Each entry of `affected_atoms`, with its place.
     affected: tuple[Stated, ...] = ()
-    #: Its values were taken from a sentence, which may hold more of them.
-    is_told: bool = False
+    #: As one line of Markdown; empty if it is not stated.
+    reasoning: str = ""
     failure: str | None = None
     breaches: tuple[Breach, ...] = ()
     handling: Handling | None = None
@@ -214,9 +210,8 @@ class Probe(NamedTuple):
     round: Round | None = None
     #: Why Markdown does not see its heading.
     hidden_by: str | None = None
-    #: Words beside its verdict that call the output unusable, and the seconds that they say it took.
-    flaw: Stated | None = None
-    seconds: Stated | None = None
+    #: Where no verdict is labelled, a line of its section that has a verdict's word.
+    verdict_in_prose: Stated | None = None
 
     @property
     def handled_at(self) -> int:
@@ -225,20 +220,13 @@ class Probe(NamedTuple):
 
     @property
     def next_round(self) -> int | None:
-        """Where a further round starts that was surely held."""
-        return self.round.line if self.round and self.round.state in ("voices", "heading") else None
-
-    @property
-    def re_magi_evidence(self) -> str | None:
-        """`shown`, `told` or `doubtful`. A round's own heading outweighs the handling."""
-        if self.round:
-            return {"not held": None, "doubtful": "doubtful"}.get(self.round.state, "shown")
-        return {"run": "told", "announced": "doubtful"}.get((self.handling and self.handling.re_magi) or "")
+        """The line at which a further round starts."""
+        return self.round.line if self.round and self.round.is_held else None
 
     @property
     def had_re_magi(self) -> bool:
-        """Whether a further round follows, or the handling says that one was run."""
-        return self.re_magi_evidence is not None
+        """Whether a further round follows, or the handling speaks of running one. A round's heading outweighs it."""
+        return self.round.is_held if self.round else bool(self.handling and self.handling.re_magi)
 
     @property
     def is_readable(self) -> bool:
@@ -257,19 +245,6 @@ class OptOut(NamedTuple):
     lacks: tuple[str, ...]
     #: The declarer as written, if it is one that may not opt out.
     forbidden: str | None
-    #: A line of its section that may give what it lacks.
-    unread: Stated | None = None
-    #: The declarer as written, if it may be somebody who stands in for the user.
-    stand_in: str | None = None
-
-
-@storable
-class Afterword(NamedTuple):
-    """Words below the last probe that do not let the conclusion stand."""
-
-    #: `held`, `revised` or `dismissed`
-    deed: str
-    stated: Stated
 
 
 @storable
@@ -280,11 +255,6 @@ class Ending(NamedTuple):
     ruling: int | None = None
     #: A final conclusion that is not itself on hold.
     conclusion: int | None = None
-    #: Words that may be the hold or the ruling that is lacking.
-    doubt: Stated | None = None
-    #: The doubt is on a ruling that is recorded, and may be only presumed.
-    may_be_ruled: bool = False
-    departures: tuple[Afterword, ...] = ()
 
 
 @storable
@@ -296,12 +266,13 @@ class Deliberation(NamedTuple):
     probes: tuple[Probe, ...]
     opt_outs: tuple[OptOut, ...]
     ending: Ending
+    graphs: tuple[DrawnGraph, ...]
     #: Atom tables that Markdown does not see, each with the cause.
     broken_tables: tuple[Stated, ...]
+    #: Why Markdown may not see a table or a probe's heading, such as an indent that makes it code.
     hints: tuple[Stated, ...] = ()
-    #: Passages that may be a further probe, and sentences that may be a decomposition, in words that cannot be read.
-    unread_probes: tuple[Stated, ...] = ()
-    unread_atoms: tuple[Stated, ...] = ()
+    #: With no table: the first item under a decomposition heading that begins with an atom's id.
+    unread_atoms: Stated | None = None
     #: As declared. Only a log declares one.
     mode: Stated | None = None
 

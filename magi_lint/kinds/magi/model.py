@@ -17,12 +17,15 @@ class Log(NamedTuple):
     deliberation: Deliberation
     voices: tuple[str, ...]
     synthesis: Stated | None
-    #: In a lightweight log, which should have none.
+    #: The line of a synthesis whose heading says AoT.
     aot_synthesis: int | None
+    #: The line of the `最終結論` or `Final conclusion` below the last step.
+    final_conclusion: int | None
+    #: What was decided, for quoting.
+    conclusion: Stated | None
     reflections: tuple[int, ...]
     placeholders: tuple[Stated, ...]
     hidden_notices: tuple[Stated, ...]
-    adr_citations: tuple[Stated, ...]
     scanned_adrs: bool
     #: Why Markdown does not see the synthesis heading.
     hidden_synthesis: Stated | None = None

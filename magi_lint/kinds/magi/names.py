@@ -1,4 +1,4 @@
-"""The names of logs, and of the records that they cite."""
+"""The names of logs."""
 
 import posixpath
 
@@ -6,7 +6,6 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation.places import LOG_FOLDERS
 
 LOG_NAME = pattern(r"(\d{4}-\d\d-\d\d)-magi-.+\.md")
-ADR_CITATION = pattern(r"(?<![A-Za-z0-9-])ADR(?:-| (?=0)|(?=\d))(\d{1,5})(?!\d|-\d\d-)")
 FOLDERS = LOG_FOLDERS
 
 

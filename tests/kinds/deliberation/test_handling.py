@@ -1,14 +1,14 @@
 import pytest
 
-from magi_lint.kinds.deliberation.judging import outcome_of
-from magi_lint.kinds.deliberation.read.handling import weigh
+from magi_lint.kinds.deliberation.judging import stated_outcome
+from magi_lint.kinds.deliberation.read.handling import parse_handling
 from magi_lint.kinds.deliberation.verdicts import OUTCOMES
 from magi_lint.markup.text import Stated, plain
 from tests.support import NEW_LOG, log
 
 
 def judged(text, due):
-    return outcome_of(weigh(Stated(plain(text), 1), "handling"), due)
+    return stated_outcome(parse_handling(Stated(plain(text), 1)), due)
 
 
 @pytest.mark.parametrize(
@@ -46,10 +46,8 @@ def judged(text, due):
         ("確定する。再 MAGI は過剰と判断", "finalise"),
         ("run the re-MAGI on A2, then finalise", "re-magi"),
         ("再 MAGI もエスカレーションも要らない。このまま進める", "finalise"),
-        ("再 MAGI で指摘は解消、結論を採用", "finalise"),
-        ("Approved. The on-hold ticket can be closed", "finalise"),
-        ("Step 1 からもう一周（次はエスカレーション）", "re-magi"),
-        ("移行の可否は保留とし、ユーザーの判断を仰ぐ", "escalate"),
+        ("Finalised. The on-hold ticket can be closed", "finalise"),
+        ("Step 1 に戻る（次はエスカレーション）", "re-magi"),
         ("conclusion is final", "finalise"),
         ("併記し再 MAGI なし", "annotate"),
         ("指摘を併記して結論は変更しない", "annotate"),
@@ -63,7 +61,6 @@ def judged(text, due):
         ("結論を撤回し、Step 1 に戻る", "re-magi"),
         ("discard the conclusion and go back to Divergence", "re-magi"),
         ("MAGI conclusion held pending the user's decision (no re-MAGI)", "escalate"),
-        ("結論は確定せず、人間に判断を仰ぐ", "escalate"),
         ("no re-MAGI or escalation; the conclusion stands", "finalise"),
         ("inconclusive の注記を併記して進む", "finalise"),
     ],
@@ -80,14 +77,14 @@ def test_a_right_handling_passes(text, outcome):
         ("proceed without annotating", "annotate", None),
         ("併記（警告ラベル）はしない", "annotate", None),
         ("警告ラベルは付けず確定", "annotate", "finalise"),
-        ("指摘を却下", "annotate", None),
         ("the finding is dismissed; finalise", "annotate", "finalise"),
         ("record only", "annotate", "record"),
+        ("警告ラベルを外す", "annotate", None),
+        ("finalise the conclusion, Tuesday morning", "annotate", "finalise"),
+        ("MAGI 結論を確定（inconclusive 注記を添付）", "annotate", "finalise"),
+        ("MAGI 結論を確定（gabriel 補強として記録）", "record", "finalise"),
         ("再 MAGI や人間エスカレーションは不要。併記する", "re-magi", "annotate"),
         ("skip the re-MAGI and finalise", "re-magi", "finalise"),
-        ("再 MAGI 上限に達したので保留", "re-magi", "escalate"),
-        ("確定する（`recommended_action=re-magi`）", "re-magi", "finalise"),
-        ("結論を確定する。実装は保留", "escalate", "finalise"),
         ("The conclusion held, so finalise", "escalate", "finalise"),
         ("保留にはしない", "escalate", None),
         ("escalation is not needed", "escalate", None),
@@ -95,7 +92,7 @@ def test_a_right_handling_passes(text, outcome):
         ("確定しない", "finalise", None),
     ],
 )
-def test_unmistakable_words_accuse(text, due, stated):
+def test_unmistakable_words_make_the_branch_wrong(text, due, stated):
     assert judged(text, due) == (stated, True)
 
 
@@ -104,24 +101,21 @@ def test_unmistakable_words_accuse(text, due, stated):
     [
         *(("we slept on it", due) for due in OUTCOMES),
         ("併記は過剰と判断", "annotate"),
+        ("指摘を却下", "annotate"),
+        ("結論を確定する。実装は保留", "escalate"),
+        ("確定する（`recommended_action=re-magi`）", "re-magi"),
         ("annotation seemed excessive", "annotate"),
         ("併記する理由が見当たらない", "annotate"),
         ("併記の必要性は低い", "annotate"),
-        ("併記したかったが断念", "annotate"),
         ("後日併記する", "annotate"),
         ("too minor to annotate", "annotate"),
-        ("finalise with gabriel's note", "annotate"),
-        ("参考情報として残し、確定", "record"),
-        ("判断を維持（不確実である旨を併記）", "finalise"),
         ("we would annotate if it mattered", "annotate"),
         ("併記する。いや、併記しない", "annotate"),
-        ("指摘を結論に織り込んで確定", "annotate"),
-        ("weave the point into the conclusion and finalise", "annotate"),
         ("結論を保留し、承認後に確定", "finalise"),
         ("必要なら再 MAGI。今は確定", "re-magi"),
     ],
 )
-def test_doubtful_words_neither_accuse_nor_pass(text, due):
+def test_other_words_leave_the_branch_unstated(text, due):
     assert judged(text, due) == (None, False)
 
 
@@ -141,8 +135,6 @@ def test_doubtful_words_neither_accuse_nor_pass(text, due):
         ("- 処理: そのまま進む", None),
         ("- reasoning:\n  - Action: escalate alerts are missing\n- Handling: annotate", "annotate"),
         ("\n→ 結論に併記する。", "annotate"),
-        ("\nこれを受け、指摘を結論に併記した。", "annotate"),
-        ("\n指摘は無視する。\n\n> **[WARNING by gabriel]**: 古い。", None),
         ("- 処理: あとで考える\n\n> **[WARNING by gabriel]**: 古い。", None),
         ("- 処理: ~~併記する~~ 確定", "finalise"),
         ("\n| 項目 | 値 |\n|--|--|\n| 処理 | 併記する |", "annotate"),
@@ -173,7 +165,7 @@ def test_failures(folder, handling, action):
 @pytest.mark.parametrize(
     ("sentence", "outcome"),
     [
-        ("今回の分岐は併記とした。", "annotate"),
+        ("分岐は併記とした。", "annotate"),
         ("**処理**は記録のみとする。", "record"),
         ("キューの処理は保留される。", None),
     ],

@@ -124,6 +124,25 @@ def test_forms_of_a_section(folder, section):
     assert folder.rules(select=["atoms"]) == []
 
 
+@pytest.mark.parametrize(
+    ("graph", "subjects"),
+    [
+        ("A1 --> A2", []),
+        ('A1["A9 --> A1"] --> A2(size) --> A3', []),
+        ("A2 --> A3; A3 --> A2", []),
+        ("A2 -->|depends on| A1", []),
+        ("S1 --> S2", []),
+        ("A1 --> P7", []),
+        ("A2[size] ==> A1[place]", ["A2 A1"]),
+        ("A3 & A2 -- then --> A1", ["A2 A1"]),
+        ("A1 -.-> A7", ["A7"]),
+    ],
+)
+def test_a_drawn_graph(folder, graph, subjects):
+    text = table(("a", "b"), ("A1", "c"), ("d", "e")) + f"\n```mermaid\nflowchart LR\n  {graph}\n```\n"
+    assert [finding.subject for finding in check(folder, text)] == subjects
+
+
 def test_a_mention_is_not_a_turn(folder):
     folder.write(NEW_LOG, log().replace("- BALTHASAR: It floods.", "- BALTHASAR の懸念は小さい"))
     assert [finding.message for finding in folder.check(select=["atoms"])] == ["A1 has no turn of BALTHASAR"]

@@ -29,11 +29,11 @@ IN_THE_LOG = {
         "| Atom | Decision | Reads | Notes |",
         "the atom table has no column for 書く状態 (Writes)",
     ),
-    "atoms/unknown-columns": (
-        log().replace("Reads | Writes", "Was | Will"),
-        7,
-        "Was",
-        "`Was` and `Will` are taken for the read and the write state",
+    "atoms/graph-mismatch": (
+        with_row("A1", prose="\n```mermaid\ngraph TD\nA2 --> A1\n```\n"),
+        14,
+        "A2 --> A1",
+        "the graph puts A2 before A1, but A2 depends on A1",
     ),
     "atoms/declared-dependency": (
         log().replace("Decision", "依存"),
@@ -47,7 +47,7 @@ IN_THE_LOG = {
         with_row("A1").replace("survey", "A2's result"),
         9,
         "A2's result",
-        "A1, A2 read each other's conclusions in a circle",
+        "A1, A2 read each other's conclusions in a cycle",
     ),
     "atoms/unknown-reference": (
         with_row("A7 の結論"),
@@ -102,14 +102,14 @@ IN_THE_LOG = {
         "Markdown takes this notice for a link definition, so GitHub shows nothing",
     ),
     "log/unclear": (
-        log(table="A1 reads a and writes b.\n"),
+        log(table="- A1: where\n"),
         7,
-        "A1 reads a and writes b.",
-        '"A1 reads a and writes b." may declare an atom, but cannot be read as a row',
+        "A1: where",
+        '"A1: where" cannot be read as a row of the atom table',
     ),
     "probe/missing": (log(), 3, "Mode: AoT", "this AoT log has no gabriel probe and no opt-out"),
     "probe/unreadable": (
-        log(PROBE + "The landlord confirmed it.\n"),
+        log(PROBE + "It went well.\n"),
         17,
         "gabriel probe",
         "this probe has no verdict that can be read",
@@ -169,7 +169,12 @@ IN_THE_LOG = {
         "Handling: We slept on it",
         'the branch that was taken cannot be told from "We slept on it"',
     ),
-    "verdict/missing-notice": (log(ABORTED), 17, "gabriel probe", "this probe lacks its [ABORT by gabriel] notice"),
+    "verdict/missing-notice": (
+        log(CONFIRMED.replace("confirmed", "inconclusive")),
+        17,
+        "gabriel probe",
+        "this probe lacks its [NOTE] notice",
+    ),
     "metrics/file-missing": (log(CONFIRMED), 17, "gabriel probe", f"{METRICS} is absent, so 1 probe went unchecked"),
 }
 #: The metrics file, for a log with one confirmed probe; then the same.
@@ -195,7 +200,7 @@ WITH_METRICS = {
     ),
     "metrics/orphan-line": (metrics_line("駐.md"), 1, "\\u99d0.md", "the anchor 駐.md names no file"),
 }
-ELSEWHERE = {"log/file-name", "log/deleted", "metrics/rewritten", "metrics/untracked"}
+ELSEWHERE = {"log/file-name", "log/no-debate", "log/deleted", "metrics/rewritten", "metrics/untracked"}
 
 
 def assert_found(found, line, underlined, message):

@@ -1,102 +1,183 @@
-"""What follows the last probe: a hold, a ruling, a final conclusion."""
+"""How a deliberation ends: with a conclusion, a hold or a ruling after its last probe, or with an opt-out."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.model import Ending, Handling, Probe
-from magi_lint.kinds.deliberation.read.doubts import departures
-from magi_lint.kinds.deliberation.read.fields import is_reasoning, labelled
-from magi_lint.kinds.deliberation.read.headings import Role, says_not_run
-from magi_lint.kinds.deliberation.read.lines import LONGEST_LABEL, Said, first_that, is_unwritten, place_of, under
-from magi_lint.kinds.deliberation.read.rulings import is_a_strangers_turn, may_be_approval, may_be_ruling, read_ruling
-from magi_lint.kinds.deliberation.read.stance import affirms, holds, is_held, sentences
-from magi_lint.markup.document import Section
-from magi_lint.markup.text import Stated
+from magi_lint.kinds.deliberation.model import Ending, OptOut, Probe
+from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, Role, Roles, context_of, says_not_run
+from magi_lint.kinds.deliberation.read.lines import (
+    TextLine,
+    body_of,
+    continuation,
+    first_sentence,
+    index_of,
+    is_unwritten,
+    value_at,
+)
+from magi_lint.kinds.deliberation.read.results import gabriels_own_lines, labelled_fields
+from magi_lint.markup.text import undecorated, without_remarks
 
-#: The last word is the final conclusion if the log has one, else its synthesis.
-_LAST_WORDS = (pattern(words.FINAL_CONCLUSION), words.SYNTHESIS, pattern(rf"^(?:{words.CONCLUSION})$"))
-_FINAL = pattern(words.OUTCOME_WORDS["finalise"])
+_REMARK = pattern(r"[(/:—]| - ")
+_OPT_OUT_LABEL = pattern(
+    r"(?:^\W{0,3}|(?<=[(/、,;] )|(?<=[(/、,;])|(?<=: ))(?:"
+    + "|".join(f"(?P<{name}>{source})" for name, source in words.OPT_OUT_LABELS.items())
+    + r") ?(?:\([^()]*\))? ?[:=]"
+)
 
 
-def read_ending(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Probe) -> Ending:
-    return _awaiting(lines, roles, probe)._replace(departures=tuple(departures(lines, probe)))
+def _title(line: TextLine) -> str:
+    """A heading's or a label's name, without remarks or a subtitle."""
+    if not line.is_heading:
+        is_bold = line.source.startswith("**") and line.source.endswith("**") and line.source.count("**") == 2
+        return line.label or (without_remarks(line.lowered) if is_bold else "")
+    title = without_remarks(line.section.key)
+    return title.partition(":")[0].partition(" —")[0].partition(" - ")[0].strip()
 
 
-def _awaiting(lines: Sequence[Said], roles: Mapping[Section, Role], probe: Probe) -> Ending:
-    start = place_of(lines, probe.line)
+def text_under(lines: Sequence[TextLine], index: int) -> list[TextLine]:
+    """The lines that give a heading or a label its value, without gabriel's fields."""
+    first = lines[index]
+    if first.is_heading:
+        rest = list(body_of(lines, index))
+    elif first.label:
+        rest = list(takewhile(lambda line: not line.label or line.block.level, continuation(lines, index)))
+    else:
+        rest = [line for line in lines[index + 1 : index + 2] if not line.is_heading]
+    own = [first] if first.label and first.value else []
+    rest = [line for line in rest if labelled_fields(line).keys() <= {"reasoning", "handling", "targets"}]
+    return (rest or own) if first.is_heading else own + rest
+
+
+def _openings(lines: Sequence[TextLine], index: int) -> list[str]:
+    """In lower case: the first words under a heading or label, and then each remark on its title."""
+    line, first = lines[index], next(iter(text_under(lines, index)), None)
+    title = line.lowered.partition(":")[0] if line.label and not line.is_heading else line.lowered
+    remarks = [remark.strip(" )") for remark in _REMARK.split(title)[1:]]
+    return [undecorated((first.value if first is line else first.text).lower()) if first else "", *remarks]
+
+
+def _says_on_hold(lines: Sequence[TextLine], index: int) -> bool:
+    return any(map(words.ON_HOLD.match, _openings(lines, index)))
+
+
+def _find_ruling(lines: Sequence[TextLine]) -> int | None:
+    """The index of the first heading or label of a ruling that has a decision under it."""
+    for index, line in enumerate(lines):
+        if words.RULING.fullmatch(title := _title(line)) and not words.AN_AGENT.match(title):
+            texts = [first_sentence(text).strip("()") for text in _openings(lines, index)]
+            if not is_unwritten(texts[0]) and not any(map(words.NO_RULING.search, texts)):
+                return index
+    return None
+
+
+def find_conclusions(lines: Sequence[TextLine], roles: Roles) -> tuple[int | None, int | None]:
+    """The indexes of the last final conclusion, and of the last synthesis or plain conclusion."""
+    titled = [
+        (index, title)
+        for index, line in enumerate(lines)
+        if (title := _title(line)) and context_of(line.section, roles) not in (Role.ATOM, Role.BEFORE_PROBE)
+        if not line.is_code and not (line.block.kind == "table" and _is_column_name(line))
+    ]
+    finals = [index for index, title in titled if words.FINAL_CONCLUSION.match(title)]
+    syntheses = [
+        index
+        for index, title in titled
+        if (roles[lines[index].section] is Role.SYNTHESIS if lines[index].is_heading else words.SYNTHESIS.search(title))
+    ]
+    others = syntheses or [index for index, title in titled if words.CONCLUSION.fullmatch(title)]
+    return finals[-1] if finals else None, others[-1] if others else None
+
+
+def _is_column_name(cell: TextLine) -> bool:
+    return cell.label in cell.block.lines[0].lower()
+
+
+def closing_lines(lines: Sequence[TextLine], start: int) -> list[TextLine]:
+    """The lines from this number on, without code and gabriel's own words, which neither rule nor conclude."""
+    later = lines[index_of(lines, start) :]
+    gabriels = gabriels_own_lines(later)
+    return [line for line in later if not line.is_code and line.line not in gabriels]
+
+
+def read_ending(lines: Sequence[TextLine], roles: Roles, probe: Probe) -> Ending:
+    header = list(takewhile(lambda line: line.section.level < 2 and line.line < probe.line, lines))
+    later = closing_lines(lines, probe.line)
     statuses = [
-        said for said in lines[:start] if said.section.level < 2 and words.STATUS_LABEL.fullmatch(said.labelled[0])
+        line.line
+        for part in (later, header)
+        for index, line in enumerate(part)
+        if words.STATUS.fullmatch(_title(line)) and _says_on_hold(part, index)
     ]
-    # gabriel's own words neither rule nor conclude.
-    later = [said for said in lines[start:] if not said.is_code and not is_reasoning(said)]
-    hold = next((said.line for said in (*later, *statuses) if is_held(said.lowered)), None)
-    later = [said for said in later if not _is_gabriels(said, probe)]
-    ruling, presumed = read_ruling(later)
-    if went_ahead := next((said.line for said in later if words.WENT_AHEAD.search(said.lowered)), None):
-        return Ending(hold, ruling, went_ahead)
-    if presumed:
-        return Ending(hold, doubt=presumed, may_be_ruled=True)
-    rest = [said for said in later if said.line > probe.handled_at]
-    maybe_ruled = first_that(rest, may_be_ruling)
-    maybe_held = None if hold else first_that(later, _may_be_held) or _unknown_deed(probe.handling) or maybe_ruled
-    if (place := _last_word(later, roles)) is None:
-        after = [said for said in rest if said.line > (hold or probe.end)]
-        told = first_that(after, _goes_on if hold else partial(affirms, words.CONCLUDES))
-        return (
-            Ending(hold, ruling, told.line, told if hold else maybe_ruled)
-            if told
-            else Ending(hold, ruling, doubt=maybe_held)
+    holds = [probe.handling.line] if probe.handling and probe.handling.holds else []
+    ruling = _find_ruling(later)
+    final, other = find_conclusions(later, roles)
+    conclusion = None
+    if (index := other if final is None else final) is not None:
+        line = later[index]
+        # A synthesis that is marked as on hold may restate CASPAR's conclusion, but not go on to a final one.
+        opened = line if final is not None else _synthesis_around(later, index, roles)
+        marks = [number for number in statuses if number >= opened.line]
+        marks += [one.line for one in (opened, line) if _says_on_hold(later, later.index(one))]
+        is_left_out = is_unwritten(_openings(later, index)[0]) or (line.is_heading and says_not_run(line.section))
+        holds, conclusion = holds + marks, None if marks or is_left_out else line.line
+    return Ending(next(iter(holds + statuses), None), None if ruling is None else later[ruling].line, conclusion)
+
+
+def _synthesis_around(lines: Sequence[TextLine], index: int, roles: Roles) -> TextLine:
+    """The heading of the outermost synthesis that a line stands in, or else the line itself."""
+    above = [one.line for one in lines[index].section.lineage() if roles[one] is Role.SYNTHESIS]
+    return lines[index_of(lines, above[-1])] if above and above[-1] >= lines[0].line else lines[index]
+
+
+def read_opt_outs(lines: Sequence[TextLine], roles: Roles, debate_start: int) -> Iterator[OptOut]:
+    """Each `gabriel opt-out` section, and any other place that speaks of an opt-out and labels its declarer."""
+    homes = {
+        section: next((above for above in section.lineage() if roles[above] is Role.OPT_OUT), section)
+        for section in roles
+    }
+    header = lines[: index_of(lines, debate_start)]
+    for section, group in groupby(lines, lambda line: homes[line.section]):
+        own = [line for line in group if not line.is_code]
+        if not (mention := next((line for line in own if words.OPT_OUT.search(line.lowered)), None)):
+            continue
+        stated = dict(reversed(list(_opt_out_fields(own))))
+        is_headed = roles[section] is Role.OPT_OUT or (roles[section] is Role.PROBE and mention.is_heading)
+        is_empty = all(line.is_heading or words.NOTHING.fullmatch(line.value.lower().rstrip("。.")) for line in own)
+        if "declarer" not in stated and (is_empty or not is_headed):
+            continue
+        given = {name for name, text in stated.items() if not _is_blank(text.lower())}
+        # Upstream's one-line form is dated by the log.
+        if (not is_headed or section.level == LABEL_LEVEL) and len(_OPT_OUT_LABEL.findall(mention.lowered)) > 1:
+            given.add("date")
+        declarer = stated["declarer"] if "declarer" in given else ""
+        phases = (line.value.lower() for line in (*header, *own) if line.label in words.PHASE_LABELS)
+        may_not = _may_not_opt_out(declarer.lower(), in_autonomous_phase=any(map(words.AUTONOMOUS.match, phases)))
+        yield OptOut(
+            line=section.line if is_headed or roles[section] is Role.PROBE else mention.line,
+            lacks=tuple(name for name in words.OPT_OUT_LABELS if name not in given),
+            forbidden=declarer if may_not else None,
         )
-    first = later[place]
-    title, value = (first.lowered, "") if first.is_heading else first.lowered.partition(":")[::2]
-    body = [said for said in under(later, place) if not labelled(said)]
-    texts = [text for text in (value.strip(), *(said.lowered for said in body)) if text]
-    if not texts or is_unwritten(texts[0]) or (first.is_heading and not texts[1:] and says_not_run(first.section)):
-        return Ending(hold, ruling, doubt=maybe_held)
-    if any(map(is_held, (title, *texts))) or words.WAITS_FOR_A_PERSON.search(sentences(texts[0])[0]):
-        undone = first_that((said for said in rest if said.line > first.line), _goes_on)
-        return Ending(hold or first.line, ruling, undone and undone.line, undone)
-    own = [first, *body] if hold else [first, *body[: not value]]
-    above = (said for said in rest if said.line < first.line)
-    between = (it for it in above if may_be_approval(it.lowered) or (it.line > probe.end and is_a_strangers_turn(it)))
-    doubt = first_that(own, _may_be_held) or first_that(own, partial(_is_reserved, follows_hold=bool(hold)))
-    return Ending(hold, ruling, first.line, doubt or maybe_ruled or first_that(between, bool))
 
 
-def _is_gabriels(said: Said, probe: Probe) -> bool:
-    is_quoted = said.block.quoted and said.line <= probe.end and not words.A_PERSON.fullmatch(said.labelled[0])
-    return bool(is_quoted or words.NOTICE.search(said.text))
+def _is_blank(text: str) -> bool:
+    return is_unwritten(text) or text == "yyyy-mm-dd" or bool(words.NOTHING.fullmatch(text.rstrip("。.")))
 
 
-def _unknown_deed(handling: Handling | None) -> Stated | None:
-    is_unknown = handling and handling.has_unknown_clause and not words.HOLD.search(handling.stated.text)
-    return handling.stated if handling and is_unknown else None
+def _opt_out_fields(lines: Sequence[TextLine]) -> Iterator[tuple[str, str]]:
+    for index, line in enumerate(lines):
+        labels = list(_OPT_OUT_LABEL.finditer(line.lowered))
+        for label, stop in zip(labels, [*(label.start() for label in labels[1:]), len(line.text)], strict=False):
+            text = line.text[label.end() : stop].strip(" /、,;")
+            yield str(label.lastgroup), text.removesuffix(")" * ("(" not in text)) if text else value_at(lines, index)
 
 
-def _goes_on(text: str) -> bool:
-    return affirms(words.CONCLUDES, text) or affirms(words.GOES_ON, text)
-
-
-def _may_be_held(text: str) -> bool:
-    """A known word of a hold has been weighed already; it may be said of something else."""
-    others = "。".join(sentence for sentence in sentences(text) if not words.HOLD.search(sentence))
-    return "unclear" in holds(text) or bool(words.WAITS_FOR_A_PERSON.search(others) or words.LEFT_OPEN.search(others))
-
-
-def _is_reserved(text: str, *, follows_hold: bool) -> bool:
-    """A conclusion that does not call itself final, and speaks of a person or, after a hold, denies something."""
-    if words.HOLD.search(text) or affirms(_FINAL, text):
+def _may_not_opt_out(declarer: str, *, in_autonomous_phase: bool) -> bool:
+    if not declarer or words.USER.match(declarer):
         return False
-    return follows_hold if words.NEGATIVE.search(text) else bool(words.A_PERSON_DECIDES.search(text))
-
-
-def _last_word(lines: Sequence[Said], roles: Mapping[Section, Role]) -> int | None:
-    titles = [
-        (place, said.section.key if said.is_heading else said.labelled[0])
-        for place, said in enumerate(lines)
-        if said.block.kind != "table" and not any(roles[above] is Role.ATOM for above in said.section.lineage())
-    ]
-    fitting = (place for form in _LAST_WORDS for place, title in reversed(titles) if form.search(title[:LONGEST_LABEL]))
-    return next(fitting, None)
+    is_l1 = declarer.startswith("l1")
+    return bool(
+        words.AUTONOMOUS.search(declarer)
+        or (in_autonomous_phase if is_l1 else words.AN_AGENT.search(without_remarks(declarer)))
+    )

@@ -1,136 +1,134 @@
 """What a log says was done after a probe. Which branch was due plays no part here."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from itertools import takewhile
+from typing import Literal
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Handling
-from magi_lint.kinds.deliberation.read.fields import labelled
-from magi_lint.kinds.deliberation.read.lines import Said, below, under
-from magi_lint.kinds.deliberation.read.stance import affirms, failure_in, holds, stance
+from magi_lint.kinds.deliberation.read.lines import TextLine, body_of
+from magi_lint.kinds.deliberation.read.results import labelled_fields
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, TABLE
 from magi_lint.markup.text import LONGEST, Stated, undecorated, without_remarks
 
+Sense = Literal["affirmed", "denied", "mentioned"]
+
 _CODES = {action: branch.outcome for action, branch in BY_ACTION.items()} | words.CLAUSES
 _CODE = pattern("|".join(_CODES))
-_SURE = {outcome: pattern(source) for outcome, source in words.OUTCOME_WORDS.items()}
-_LOOSE = {outcome: pattern(source) for outcome, source in words.LOOSE_WORDS.items()}
-_FAILURE_MARK = pattern(rf"\(?({'|'.join(words.FAILURES.values())})(?: ?(?:{words.FAILURE_NOTE}))?(?:\)|$| ?[:(])")
-_KNOWN = (_CODE, *_SURE.values(), *_LOOSE.values(), words.PROCEEDS, words.HOLD, words.NO_DEED)
-_LONGEST_LABEL = 20
-_SHORTEST_CLAUSE = 5
+#: The subject of a clause that ends at 保留 or "on hold".
+_SUBJECT = pattern(r"([^、。,;.:()→/]+?) ?(?:[はを]|\b(?:is|are|remains?|stays?)) ?「?$")
+_REACH = 80
 
 
-def weigh(stated: Stated, basis: str) -> Handling:
+def _sense(found: re.Match[str]) -> Sense:
+    """How a word is meant, from what stands right beside it."""
+    before = found.string[max(found.start() - _REACH, 0) : found.start()]
+    # A remark does not shield its word from a denial: 再 MAGI (AC-W-C-5) は行わない.
+    after = without_remarks("x" + found.string[found.end() : found.end() + _REACH].removeprefix(")"))[1:]
+    if words.DENIED_AFTER.match(after) or words.DENIED_BEFORE.search(before):
+        return "denied"
+    if words.MENTIONED_AFTER.match(after) or words.MENTIONED_BEFORE.search(before):
+        return "mentioned"
+    subject = _SUBJECT.search(before) if found.lastgroup == "hold" else None
+    return "mentioned" if subject and not words.THE_CONCLUSION.search(subject[1]) else "affirmed"
+
+
+def _outcome(found: re.Match[str]) -> str:
+    """The outcome that a match of the vocabulary names."""
+    return "escalate" if found.lastgroup == "hold" else str(found.lastgroup).replace("_", "-")
+
+
+def parse_handling(stated: Stated, basis: str = "handling") -> Handling:
     text = stated.text.lower()
-    named = [(stance(found), outcome) for outcome, form in _SURE.items() for found in form.finditer(text)]
-    is_worded = ("affirmed", "re-magi") in named
-    named += [(stance(found), _CODES[found[0]]) for found in _CODE.finditer(text)]
-    named += [(meant, "escalate") for meant in holds(text)]
-    if affirms(words.DISMISSAL, text):
-        named += [("denied", outcome) for outcome in ("annotate", "re-magi", "escalate")]
-    tense = "run" if words.WAS_RUN.search(text) else "announced" if words.IS_TO_RUN.search(text) else None
+    worded = [(found, _sense(found)) for found in words.OUTCOMES.finditer(text)]
+    named = [(_outcome(found), sense) for found, sense in worded]
+    tenses = {found.lastgroup for found in words.RE_MAGI_TENSE.finditer(text) if ("re-magi", "affirmed") in named}
+    named += [(_CODES[found[0]], _sense(found)) for found in _CODE.finditer(text)]
+    supported = (_outcome(found) for found in words.SUPPORTING_WORDS.finditer(text) if _sense(found) == "affirmed")
 
-    def those(wanted: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(outcome for meant, outcome in named if meant == wanted))
+    def outcomes(wanted: Sense) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(outcome for outcome, sense in named if sense == wanted))
 
-    loose = [outcome for outcome, form in _LOOSE.items() if affirms(form, text)]
-    loose += ["finalise"] * (affirms(words.PROCEEDS, text) and {"annotate", "record"}.isdisjoint(those("affirmed")))
     return Handling(
         stated=stated,
         basis=basis,
-        affirmed=those("affirmed"),
-        denied=those("denied"),
-        unclear=those("unclear"),
-        loose=tuple(dict.fromkeys(loose)),
-        topics=those("topic"),
-        has_reservation=bool(words.RESERVATION.search(text)),
-        speaks_of_the_point=bool(words.THE_POINT.search(text)),
-        speaks_of_the_note=bool(words.THE_NOTE.search(text)),
-        re_magi=tense if is_worded else None,
+        affirmed=outcomes("affirmed"),
+        denied=outcomes("denied"),
+        mentioned=outcomes("mentioned"),
+        supported=tuple(dict.fromkeys(supported)),
+        holds=any(found.lastgroup == "hold" and sense == "affirmed" for found, sense in worded),
+        re_magi="run" if "run" in tenses else "announced" if tenses else None,
         names_abort="escalate_abort" in text,
-        has_unknown_clause=any(
-            len(clause.strip()) >= _SHORTEST_CLAUSE and not any(form.search(clause) for form in _KNOWN)
-            for clause in words.CLAUSE_END.split(words.A_CAUSE.sub(",", without_remarks(text)))
-        ),
     )
 
 
-def _candidates(lines: Sequence[Said]) -> Iterator[tuple[int, Handling]]:
-    """Each with its rank. A label in a nested list may belong to the reasoning."""
-    fields: set[int] = set()
-    for place, said in enumerate(lines):
-        name, value = (labelled(said) or [("", "")])[-1]
-        if said.is_heading and words.HANDLING_HEADING.match(said.section.key):
-            name, value = "handling", said.labelled[1] if said.labelled[0] else said.text.partition("(")[2]
-        if name == "reasoning" or words.NOTICE.search(said.text):
-            wrapped = list(takewhile(lambda other: not words.DISPATCH.match(other.lowered), below(lines, place)))
-            fields.update(other.line for other in (said, *wrapped))
-        elif name == "recommended_action":
-            fields.add(said.line)  # a table gives its cell again, under the column's name
-        elif name == "handling":
-            wrapped = [other for other in under(lines, place) if _carries_on(said, other)]
-            texts = [value, *(("" if other.block is said.block else "; ") + other.text for other in wrapped)]
-            at = wrapped[0] if said.is_heading and wrapped else said
-            yield said.block.level > 1, weigh(at.states(" ".join(texts).strip("; ")[:LONGEST]), "handling")
-        elif name in ("", "verdict", "confidence") and said.line not in fields:
-            if said.is_heading or said.block.quoted or said.is_code:
-                continue
-            if _CODE.search(said.lowered) or words.DISPATCH.search(said.lowered):
-                yield 2, weigh(said.states(said.text), "handling")
-            elif not words.REASONING_HEADING.match(said.section.key):
-                yield 3, weigh(said.states(said.text), "prose")
+def _statements(lines: Sequence[TextLine], prose: Collection[int]) -> Iterator[tuple[bool, Stated]]:
+    """Each statement of the handling, with whether it has a label or heading of that name."""
+    for index, line in enumerate(lines):
+        if line.line in prose:
+            continue
+        fields = labelled_fields(line)
+        if line.is_heading and words.HANDLING_HEADING.match(line.section.key):
+            fields = {"handling": line.value if line.label else line.text.partition("(")[2]}
+        if "handling" in fields:
+            rest = list(takewhile(partial(_continues, line, prose), body_of(lines, index)))
+            texts = [fields["handling"], *(("" if other.block is line.block else "; ") + other.text for other in rest)]
+            place = rest[0] if line.is_heading and rest else line
+            yield True, place.states(" ".join(texts).strip("; ")[:LONGEST])
+        elif not ("reasoning" in fields or "recommended_action" in fields or line.is_code or line.block.quoted):
+            if words.DISPATCH.match(line.lowered) or (_CODE.search(line.lowered) and line.block.kind != "table"):
+                yield False, line.states(line.text)
 
 
-def _carries_on(first: Said, other: Said) -> bool:
-    is_new_label = other.block is first.block and 0 < len(other.labelled[0]) < _LONGEST_LABEL
+def _continues(first: TextLine, prose: Collection[int], other: TextLine) -> bool:
+    is_next_label = other.block is first.block and bool(other.label)
     return other.section is first.section and not (
-        is_new_label or words.NOTICE.search(other.text) or other.block.quoted > first.block.quoted
+        is_next_label or other.line in prose or other.block.quoted > first.block.quoted
     )
 
 
-def notices_in(lines: Sequence[Said]) -> Iterator[Stated]:
-    for said in (said for said in lines if not said.is_code):
-        text = said.lowered.replace("【", "[").replace("】", "]")
-        text = words.BARE_NOTICE.sub(lambda bare: f"[{bare[1] or bare[2] or 'warning'} by gabriel]", text)
-        if " by gabriel" in text and "[" not in text:
-            text = f"[{said.labelled[0] or undecorated(text)}]"
-        if found := words.NOTICE.search(text):
-            yield said.states((found[1] or found[2]).upper())
+def notices_in(lines: Sequence[TextLine]) -> Iterator[Stated]:
+    """Each notice's label, such as `WARNING`."""
+    for line in lines:
+        if not line.is_code and ("gabriel" in line.lowered or "note" in line.lowered):
+            is_in_a_field = labelled_fields(line).keys() & {"handling", "reasoning"}
+            if not is_in_a_field and (found := words.NOTICE.search(undecorated(line.lowered))):
+                yield line.states((found[1] or found[2]).upper())
 
 
-def _tells(prose: Handling) -> bool:
-    telling = {"re-magi", "escalate", *["annotate"] * prose.speaks_of_the_point}
-    return bool(prose.affirmed or "annotate" in prose.denied or telling.intersection(prose.loose))
-
-
-def read_handling(lines: Sequence[Said], later: Sequence[Said], verdict: str | None) -> Handling | None:
-    """From a probe's own lines. Failing those, the `later` ones may hold its notice, or tell what was done."""
-    ranked = sorted(_candidates(lines), key=lambda candidate: candidate[0])
-    stated = [handling for _, handling in ranked if handling.basis == "handling"]
-    telling = [handling for handling in stated if handling.affirmed or handling.denied]
-    told = [handling for _, handling in ranked if _tells(handling)]
-    notices = list(notices_in(lines)) or list(notices_in(later))
-    # Anybody may write a [NOTE]; beside a refutation it is no statement of the branch.
-    notices = [notice for notice in notices if notice.text != "NOTE" or verdict != "refuted"]
+def read_handling(lines: Sequence[TextLine], prose: Collection[int], notices: Sequence[Stated]) -> Handling | None:
+    """From a probe's own lines, and failing those from its notices."""
+    statements = sorted(_statements(lines, prose), key=lambda statement: not statement[0])
+    handlings = [parse_handling(stated) for _, stated in statements]
     labels = [notice.text for notice in notices]
-    if telling or stated:
-        handling = (telling or stated)[0]
-    elif told := told or [one for _, one in _candidates(() if notices else later) if _tells(one)]:
-        handling = weigh(told[0].stated._replace(text="; ".join(one.stated.text for one in told)[:LONGEST]), "prose")
+    if handlings:
+        # A label's unknown words yield to another label, but not to a passing code name.
+        rivals = [one for one, (labelled, _) in zip(handlings, statements, strict=True) if labelled == statements[0][0]]
+        handling = next((one for one in rivals if one.affirmed or one.denied), rivals[0])
     elif notices:
         outcomes = (branch.outcome for label in labels for branch in reversed(TABLE) if branch.notice == label)
-        handling = Handling(notices[0], "notice", tuple(dict.fromkeys(outcomes)))
+        quoted = " ".join(line.text for line in lines if line.line in prose and line.line >= notices[0].line)
+        holds = any(found.lastgroup == "hold" for found in words.OUTCOMES.finditer(quoted.lower()))
+        handling = Handling(notices[0], "notice", tuple(dict.fromkeys(outcomes)), holds=holds)
     else:
         return None
     return handling._replace(names_abort=handling.names_abort or "ABORT" in labels)
 
 
-def read_failure(lines: Sequence[Said], handling: Handling | None, verdict: str | None, beside_it: str) -> str | None:
-    """A timeout or a format error, from its mark, or from what is said of an inconclusive probe."""
-    texts = [text for said in lines if not said.block.quoted and _FAILURE_MARK.match(text := undecorated(said.lowered))]
-    words_used = handling.stated.text.lower() if handling else ""
-    if verdict in (None, "inconclusive") or words.AS_INCONCLUSIVE.search(words_used):
-        texts += [beside_it, words_used]
-    return next(filter(None, map(failure_in, texts)), None)
+def read_failure(lines: Sequence[TextLine], prose: Collection[int], remarks: Sequence[str]) -> str | None:
+    """`timeout` or `format_error`: from a mark such as `(timeout 注記)`, or an inconclusive probe's `remarks`."""
+    marks = (
+        text
+        for line in lines
+        if line.line not in prose and not line.is_code and not labelled_fields(line)
+        for text in (undecorated(line.lowered).lstrip("("), line.value.lower().lstrip("("))
+        if (found := words.FAILURE.match(text)) and text[found.end() :].lstrip().startswith((")", "注記", "note"))
+    )
+    for text in (*marks, *map(str.lower, remarks)):
+        for found in words.FAILURE.finditer(text) if not words.WITHIN_TIME.search(text) else ():
+            if _sense(found) != "denied":
+                return found.lastgroup
+    return None

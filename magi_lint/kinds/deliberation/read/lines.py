@@ -1,7 +1,7 @@
-"""A deliberation as one run of lines, so that a label reads the same in prose, a list, a table and JSON."""
+"""A log as one run of lines, so that a label reads the same in a paragraph, a list, a table and JSON."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
@@ -13,13 +13,18 @@ from magi_lint.markup.text import Stated, plain, split_label, undecorated
 
 _STRUCK = pattern(r"~~.{1,2000}?~~|<(s|del|strike)>.{0,2000}?</\1>")
 _MOST_LINES_BELOW = 50
-LONGEST_LABEL = 40
+_LONGEST_LABEL = 40
+BRACKETS_AND_DASHES = "()[]<>{}【】「」-—–―ー−‐_。 "
 
 
-class Said(NamedTuple):
-    #: Plain, less what is struck through. A table's cell is `label: value`.
+class TextLine(NamedTuple):
+    #: Without emphasis or struck-through text. A table's cell is `label: value`.
     text: str
     lowered: str
+    #: With its Markdown.
+    source: str
+    #: In lower case, without remarks. Empty if the line has none.
+    label: str
     span: Span
     block: Block
     section: Section
@@ -37,11 +42,17 @@ class Said(NamedTuple):
         return self.block.kind in ("fence", "code")
 
     @property
-    def labelled(self) -> tuple[str, str]:
-        return split_label(self.lowered)
+    def value(self) -> str:
+        """What follows the label, or the whole line if it has none."""
+        return split_label(self.text)[1] if self.label else self.text
 
     def states(self, text: str) -> Stated:
         return Stated.at(text, self.span)
+
+    def span_of(self, word: str) -> Span | None:
+        """Where the source line has this word, spelt the same."""
+        start = self.block.lines[self.line - self.block.line].find(word) if self.block.columns else -1
+        return self.block.span(self.line, start, start + len(word)) if start >= 0 else None
 
 
 def unstruck(text: str) -> str:
@@ -49,33 +60,35 @@ def unstruck(text: str) -> str:
 
 
 def is_template(text: str) -> bool:
-    """Whether a lower-case plain value is one of the protocol's bracketed prompts."""
-    return (
-        text[:1] == "[" and text[-1:] == "]" and "]" not in text[:-1] and bool(words.TEMPLATE_TEXT.search(text[1:-1]))
-    )
+    """Whether a lower-case plain value is one of the templates' bracketed prompts."""
+    is_bracketed = text[:1] == "[" and text[-1:] == "]" and "]" not in text[:-1]
+    return is_bracketed and bool(words.TEMPLATE_TEXT.search(text[1:-1]))
 
 
 def is_unwritten(text: str) -> bool:
     """Whether a lower-case plain value is blank, a prompt, or an answer that is put off."""
-    bare = undecorated(text).strip("()[]<>{}【】「」-—–―ー−‐_。 ")
+    bare = undecorated(text).strip(BRACKETS_AND_DASHES)
     return (not bare and "∅" not in text) or is_template(text) or bool(words.PUT_OFF.match(bare))
 
 
-def says_nothing(text: str) -> bool:
-    """Whether a lower-case plain line is unwritten, but for the name of its speaker."""
-    label, value = split_label(text)
-    return is_unwritten(value if words.VOICE.search(label) else text)
+def first_sentence(text: str) -> str:
+    return text.partition("。")[0].partition(". ")[0].removesuffix(".")
 
 
-def lines_of(sections: list[Section]) -> list[Said]:
+def lines_of(sections: list[Section]) -> list[TextLine]:
     lines = []
     for section in sections:
-        blocks = [Block("heading", section.line, (section.title,))] if section.level else []
-        for block in blocks + section.blocks:
+        heading = [Block("heading", section.line, (section.title,))] if section.level else []
+        for block in heading + section.blocks:
             for source, span in _texts(block):
-                if text := plain(unstruck(source)):
-                    lowered = text.lower()
-                    lines.append(Said(text, lowered if len(lowered) == len(text) else text, span, block, section))
+                if text := plain(source := unstruck(source)):
+                    if block.kind == "heading" and section.key and source == section.title:
+                        text = text[-len(section.key) :]  # without its number
+                    # Offsets into one must hold for the other, and İ grows when it is lowered.
+                    lowered = text.lower() if len(text.lower()) == len(text) else text
+                    label = split_label(lowered)[0] if ":" in text else ""
+                    label = label if len(label) <= _LONGEST_LABEL and "。" not in label else ""
+                    lines.append(TextLine(text, lowered, source, label, span, block, section))
     return lines
 
 
@@ -101,39 +114,36 @@ def _cells(table: Block) -> Iterator[tuple[str, Span]]:
             yield from ((f"{name}: {cell}", span) for name, cell in zip(header.cells, row.cells, strict=False))
 
 
-def place_of(lines: Sequence[Said], line: int) -> int:
-    return bisect_left(lines, line, key=lambda said: said.line)
+def index_of(lines: Sequence[TextLine], number: int) -> int:
+    """The index of the first line with this number or a higher one."""
+    return bisect_left(lines, number, key=lambda line: line.line)
 
 
-def first_that(lines: Iterable[Said], fits: Callable[[str], object]) -> Stated | None:
-    return next((said.states(said.text) for said in lines if fits(said.lowered)), None)
+def between(lines: Sequence[TextLine], first: int, stop: int) -> Sequence[TextLine]:
+    return lines[index_of(lines, first) : index_of(lines, stop)]
 
 
-def under(lines: Sequence[Said], place: int) -> Iterator[Said]:
-    """The text of a heading's whole section, or what is below any other line."""
-    if not (first := lines[place]).is_heading:
-        return below(lines, place)
-    return (said for said in lines[place + 1 : place_of(lines, first.section.end + 1)] if not said.is_heading)
+def body_of(lines: Sequence[TextLine], index: int) -> Iterator[TextLine]:
+    """The text of a heading's whole section, or the continuation of any other line."""
+    if not (first := lines[index]).is_heading:
+        return continuation(lines, index)
+    section = map(lines.__getitem__, range(index + 1, index_of(lines, first.section.end + 1)))
+    return (line for line in section if not line.is_heading)
 
 
-def below(lines: Sequence[Said], place: int) -> Iterator[Said]:
-    """What belongs to a line: its wrapped rest and the items nested under it, or a heading's first block."""
-    first = lines[place]
-    for said in lines[place + 1 : place + _MOST_LINES_BELOW] if first.block.kind != "table" else ():
-        is_nested = said.block.level > first.block.level and said.block.kind == "text"
-        follows_label = (first.is_heading or first.text.endswith(":")) and said.block is lines[place + 1].block
-        if said.is_heading or not (said.block is first.block or is_nested or (follows_label and not first.block.level)):
+def continuation(lines: Sequence[TextLine], index: int) -> Iterator[TextLine]:
+    """A line's wrapped rest and the items nested under it; after a heading or a bare label, the next block."""
+    first = lines[index]
+    is_open = (first.is_heading or first.text.endswith(":")) and not first.block.level
+    for line in lines[index + 1 : index + _MOST_LINES_BELOW] if first.block.kind != "table" else ():
+        is_nested = line.block.level > first.block.level and (line.block.kind == "text" or line.is_code)
+        if line.is_heading or not (
+            line.block is first.block or is_nested or (is_open and line.block is lines[index + 1].block)
+        ):
             return
-        yield said
+        yield line
 
 
-def value_at(lines: Sequence[Said], place: int) -> str:
+def value_at(lines: Sequence[TextLine], index: int) -> str:
     """The value of a line's label, which may stand on the next line."""
-    following = next((undecorated(said.text) for said in below(lines, place)), "")
-    return split_label(lines[place].text)[1] or following
-
-
-def span_within(said: Said, word: str) -> Span | None:
-    """Where the source has a word as it is."""
-    start = said.block.lines[said.line - said.block.line].find(word) if said.block.columns else -1
-    return said.block.span(said.line, start, start + len(word)) if start >= 0 else None
+    return lines[index].value or next((undecorated(line.text) for line in continuation(lines, index)), "")

@@ -1,19 +1,35 @@
-"""Each probe, with all that its section says."""
+"""The probes of a log: which results are probes, which only restate one, and where a further round starts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise, takewhile
 
-from magi_lint.base import validation
+from magi_lint.base import limits, validation
+from magi_lint.base.language import say
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.model import Breach, Probe, Round
-from magi_lint.kinds.deliberation.read.doubts import signs_of_failure, unread_round
+from magi_lint.kinds.deliberation.model import Breach, Output, Probe, Recap, Round
 from magi_lint.kinds.deliberation.read.handling import notices_in, read_failure, read_handling
-from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
-from magi_lint.kinds.deliberation.read.lines import Said, is_unwritten, place_of, says_nothing, span_within, value_at
-from magi_lint.kinds.deliberation.read.results import Result, results
-from magi_lint.kinds.deliberation.read.voices import Turn
-from magi_lint.kinds.deliberation.read.walk import Draft, Walk
+from magi_lint.kinds.deliberation.read.headings import (
+    LABEL_LEVEL,
+    PROBING,
+    Role,
+    Roles,
+    context_of,
+    role_of,
+    round_number,
+    says_not_run,
+)
+from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, is_unwritten
+from magi_lint.kinds.deliberation.read.results import (
+    VERDICT_WORD,
+    Result,
+    gabriels_own_lines,
+    labelled_fields,
+    read_results,
+    reasoning_in,
+)
+from magi_lint.kinds.deliberation.read.voices import Turn, is_spoken
 from magi_lint.markup.document import Section
 from magi_lint.markup.near_misses import NearMiss
 from magi_lint.markup.text import Stated
@@ -21,86 +37,234 @@ from magi_lint.markup.text import Stated
 _ENDS_A_PROBE = (Role.ATOM, Role.RE_MAGI, Role.SYNTHESIS, Role.OPT_OUT)
 
 
+@dataclass
+class _Draft:
+    """A probe, as far as the walk has come."""
+
+    section: Section
+    line: int
+    result: Result | None = None
+    output: Output = field(default_factory=Output)
+    hidden_by: str | None = None
+    recap: Recap | None = None
+    round: Round | None = None
+    #: It stands in a synthesis, and is the probe only if no other follows in the same round.
+    is_recap: bool = False
+
+    @property
+    def has_round(self) -> bool:
+        return self.round is not None and self.round.is_held
+
+    @property
+    def awaits_result(self) -> bool:
+        return not (self.result or self.hidden_by or self.has_round)
+
+
+class _Walk:
+    """It is shown the headings, turns and results of a log, in order, and collects the probes."""
+
+    def __init__(self, lines: Sequence[TextLine], roles: Roles, turns: Sequence[Turn], results: list[Result]) -> None:
+        self.drafts: list[_Draft] = []
+        self._lines, self._roles = lines, roles
+        self._turns = {turn.line.line: is_spoken(turn) for turn in turns}
+        self._with_result = {result.line.section for result in results}
+        #: Since the last probe: the line of each voice's first turn, and the synthesis that has begun.
+        self._voices: dict[str, int] = {}
+        self._synthesis: Section | None = None
+
+    @property
+    def _last(self) -> _Draft | None:
+        return self.drafts[-1] if self.drafts else None
+
+    def _add(self, draft: _Draft) -> None:
+        if (last := self._last) and not last.has_round:
+            is_parent = last.awaits_result and (draft.section.is_in(last.section) or not last.section.blocks)
+            if is_parent or (last.is_recap and not draft.is_recap):
+                draft.recap = Recap(last.result.line.line, last.output) if last.result else None
+                self.drafts.pop()
+        self.drafts.append(draft)
+        limits.enforce(len(self.drafts), limits.PROBES, say("probes"), draft.line)
+        self._voices = {}
+        if not (draft.section.is_in(self._synthesis) or self._roles[draft.section] is Role.RECAP):
+            self._synthesis = None
+
+    def _is_numbered_later(self, section: Section) -> bool:
+        return round_number(section.key) > len(self.drafts)
+
+    def heading(self, section: Section) -> None:
+        role, last, has_result = self._roles[section], self._last, section in self._with_result
+        in_synthesis = self._synthesis and (section.level == LABEL_LEVEL or section.is_in(self._synthesis))
+        is_numbered_probe = role is Role.ORDINAL and context_of(section, self._roles) is Role.PROBE
+        is_numbered_round = role is Role.ORDINAL and self._is_numbered_later(section) and not has_result
+        if role is Role.SYNTHESIS:
+            self._synthesis = section
+        elif role is Role.PROBE or (is_numbered_probe and not section.children):
+            is_recap = last and in_synthesis and not (last.has_round or self._is_numbered_later(section))
+            if not is_recap and (has_result or section.level < LABEL_LEVEL):
+                self._add(_Draft(section, section.line))
+        elif (
+            last
+            and not last.has_round
+            and (role is Role.RE_MAGI or (is_numbered_round and section.level < LABEL_LEVEL))
+        ):
+            if self._has_content(section) and not (in_synthesis and not section.children):
+                last.round, self._synthesis = Round(section.line, is_held=True), None
+            elif role is Role.RE_MAGI and not last.round:
+                last.round = Round(section.line, is_held=False)
+
+    def _has_content(self, section: Section) -> bool:
+        """Whether a round's heading has something under it, and does not say that the round was left out."""
+        stops = (part.line for part in section.children if self._roles[part] in (*PROBING[:2], Role.SYNTHESIS))
+        body = between(self._lines, section.line + 1, next(stops, section.end + 1))
+        if turns := [self._turns[line.line] for line in body if line.line in self._turns]:
+            return any(turns)
+        is_written = any(not (line.is_heading or is_unwritten(line.value.lower())) for line in body)
+        return is_written and not says_not_run(section)
+
+    def hidden_heading(self, miss: NearMiss) -> None:
+        section = max((above for above in self._roles if above.line <= miss.line), key=lambda above: above.line)
+        self._add(_Draft(section, miss.line, hidden_by=miss.cause))
+
+    def turn(self, turn: Turn) -> None:
+        """When the voices for and against have both spoken again, that is a further round."""
+        section, last = turn.line.section, self._last
+        is_aside = section.is_in(self._synthesis) or any(words.APPENDIX.match(one.key) for one in section.lineage())
+        if last and (not is_aside or context_of(section, self._roles) is Role.ATOM):
+            self._voices.setdefault(turn.voice, turn.line.line)
+            if self._voices.keys() >= {"MELCHIOR", "BALTHASAR"} and not last.has_round:
+                last.round, self._synthesis = Round(min(self._voices.values()), is_held=True), None
+
+    def result(self, result: Result) -> None:
+        """It is what a probe's heading promised, or a further probe, or it restates one."""
+        section, last, synthesis = result.line.section, self._last, self._synthesis
+        roles = {self._roles[above] for above in section.lineage() if synthesis and above.line > synthesis.line}
+        in_recap = not roles.isdisjoint((Role.PROBE, Role.RECAP, Role.ORDINAL))
+        output = result.output(latest=in_recap)
+        restates = any(draft.result and not draft.output.differences(output) for draft in self.drafts)
+        if last and last.hidden_by and last.section is section:
+            return
+        if last and last.awaits_result and not (synthesis and synthesis.line > last.line):
+            last.result, last.output = result, output
+        elif not last or not last.result or self._is_further(result, last, restates=restates, in_recap=in_recap):
+            is_own = self._roles[section] in (*PROBING, Role.ORDINAL) and not (last and last.section is section)
+            line = section.line if is_own else min(field.line.line for field in result.fields.values())
+            self._add(_Draft(section, line, result, output, is_recap=not last and synthesis is not None))
+        elif in_recap:
+            target = self.drafts[min(round_number(section.key), len(self.drafts)) - 1]
+            # A block may restate an earlier round beside the last.
+            if not (target.recap and restates and target.output.differences(output)):
+                target.recap = Recap(result.line.line, output)
+        elif section.is_in(last.section) and not last.output.differences(output):
+            last.output = last.output.completed_by(output)
+
+    def _is_further(self, result: Result, last: _Draft, *, restates: bool, in_recap: bool) -> bool:
+        """Other values show a further probe, unless they are a recap's. The same values need a sign."""
+        section = result.line.section
+        is_recapped = last.recap and not last.output.differences(last.recap.output)
+        if not restates and (last.has_round or not in_recap or is_recapped):
+            return True
+        is_handled_anew = last.result and "handling" in result.fields.keys() & last.result.fields.keys()
+        follows_debate = last.has_round and len(self._voices) > 1
+        is_numbered = self._roles[section] in (*PROBING, Role.ORDINAL) and self._is_numbered_later(section)
+        return is_numbered or bool((follows_debate or is_handled_anew) and not self._synthesis)
+
+
 def read_probes(
-    lines: Sequence[Said], roles: Mapping[Section, Role], turns: Sequence[Turn], misses: Sequence[NearMiss], start: int
+    lines: Sequence[TextLine], roles: Roles, turns: Sequence[Turn], misses: Sequence[NearMiss], debate_start: int
 ) -> Iterator[Probe]:
-    """`start` is the line at which the debate starts."""
-    walk = Walk(roles, found := list(results(lines, roles, start)), start)
+    prose = gabriels_own_lines(lines)
+    turns = [turn for turn in turns if turn.line.line not in prose]
+    prose |= {turn.line.line for turn in turns if not turn.line.is_heading}
+    results = _without_unusable(list(read_results(lines, roles, prose, debate_start)))
+    walk = _Walk(lines, roles, turns, results)
     hidden = (miss for miss in misses if miss.certain and not miss.is_table and role_of(miss.key) is Role.PROBE)
-    steps = [
-        *((section.line, partial(walk.enter, section)) for section in roles),
-        *((miss.line, partial(walk.miss, miss)) for miss in hidden),
-        *((turn.said.line, partial(walk.hear, turn)) for turn in turns if not _is_empty(turn.said, lines)),
-        *((result.said.line, partial(walk.account_for, result)) for result in found),
+    events = [
+        *((section.line, partial(walk.heading, section)) for section in roles),
+        *((miss.line, partial(walk.hidden_heading, miss)) for miss in hidden),
+        *((turn.line.line, partial(walk.turn, turn)) for turn in turns if is_spoken(turn)),
+        *((result.line.line, partial(walk.result, result)) for result in results),
     ]
-    for _, step in sorted(steps, key=lambda step: step[0]):
-        step()
-    drafts = walk.drafts
+    for _, event in sorted(events, key=lambda event: event[0]):
+        event()
+    drafts = walk.drafts or _told_in_prose(lines, roles, debate_start)
     for first, second in pairwise(drafts):
         # Both results may be listed together, with the round between them recorded below.
         if first.section is second.section and first.output.severity == "critical" and not first.round:
             first.round, second.round = second.round, None
-    starts = [place_of(lines, draft.line) for draft in drafts]
-    # A round may stand under the next probe's heading, above its result.
-    answers = [place_of(lines, draft.result.said.line if draft.result else draft.line) for draft in drafts]
-    ends = zip([*starts[1:], len(lines)], [*answers[1:], len(lines)], strict=True)
-    for draft, start, (stop, answer) in zip(drafts, starts, ends, strict=False):
-        probe = _finish(draft, lines[start:stop], roles)
-        is_refused = probe.round and says_not_run(lines[place_of(lines, probe.round.line)].section)
-        if stop < len(lines) and probe.output.severity == "critical" and not (probe.re_magi_evidence or is_refused):
-            probe = probe._replace(
-                round=unread_round(lines[start:stop], probe) or _round_above(lines[stop:answer]) or probe.round
-            )
+    starts = [index_of(lines, draft.line) for draft in drafts]
+    for draft, start, stop in zip(drafts, starts, [*starts[1:], len(lines)], strict=False):
+        probe = _finish(draft, lines[start:stop], roles, prose)
         if probe.is_readable or draft.hidden_by or (draft.section.all_blocks() and not says_not_run(draft.section)):
             yield probe
 
 
-def _round_above(lines: Sequence[Said]) -> Round | None:
-    voiced = [said for said in lines if words.VOICE.search(said.lowered) and not says_nothing(said.lowered)]
-    return Round(voiced[0].line, "doubtful") if len(voiced) > 1 else None
+def _told_in_prose(lines: Sequence[TextLine], roles: Roles, debate_start: int) -> list[_Draft]:
+    """In a log with no other probe, a section about gabriel that has a verdict's word is one, if unreadable."""
+    later = (line for line in lines if line.line > debate_start and roles[line.section] in PROBING)
+    section = next((line.section for line in later if _has_one_verdict(line)), None)
+    return [_Draft(section, section.line)] if section else []
 
 
-def _is_empty(turn: Said, lines: Sequence[Said]) -> bool:
-    is_item = turn.block.kind == "text" and turn.labelled[0]
-    return bool(is_item) and is_unwritten(value_at(lines, place_of(lines, turn.line)).lower())
+def _without_unusable(results: list[Result]) -> list[Result]:
+    """A late or malformed answer may be shown as code, beside the inconclusive verdict that replaces it."""
+    failed = {one.line.section for one in results if not one.line.is_code and one.output().verdict == "inconclusive"}
+    return [one for one in results if not (one.line.is_code and one.line.section in failed)]
 
 
-def _finish(draft: Draft, stretch: Sequence[Said], roles: Mapping[Section, Role]) -> Probe:
-    def carries_on(said: Said) -> bool:
-        """Its sub-sections do, and later ones that hold its reasoning or handling."""
-        if draft.hidden_by or (draft.round and draft.has_round and said.line >= draft.round.line):
+def _own_lines(draft: _Draft, stretch: Sequence[TextLine], roles: Roles) -> list[TextLine]:
+    """A probe's section with its subsections, and the later ones that hold its reasoning or handling."""
+
+    def belongs(line: TextLine) -> bool:
+        if draft.hidden_by or (draft.round and draft.has_round and draft.line < draft.round.line <= line.line):
             return False
-        if not said.is_heading or said.section is draft.section:
+        if not line.is_heading or line.section is draft.section:
             return True
-        is_part = words.HANDLING_HEADING.match(said.section.key) or words.PROBE_PARTS.match(said.section.key)
-        return roles[said.section] not in _ENDS_A_PROBE and said.section.level + bool(is_part) > draft.section.level
+        title = line.section.key
+        is_part = labelled_fields(line) or words.HANDLING_HEADING.match(title) or words.PROBE_PART.match(title)
+        return roles[line.section] not in _ENDS_A_PROBE and line.section.level + bool(is_part) > draft.section.level
 
-    own = list(takewhile(carries_on, stretch))
-    result = draft.result or Result({})
-    values, stated = result.values, result.stated(latest=draft.provisional) if result.values else {}
-    faults = validation.faults("gabriel-output.schema.json#/definitions/stated", stated) if stated else ()
-    handling = read_handling(own, [] if draft.has_round else stretch[len(own) :], draft.output.verdict)
-    verdict, atoms = values.get("verdict"), values.get("affected_atoms")
-    beside_verdict = (verdict.said.text if result.is_told else verdict.text).lower() if verdict else ""
-    names = stated.get("affected_atoms", ()) if atoms and not atoms.is_guess else ()
-    flaw, seconds = signs_of_failure(own)
+    return list(takewhile(belongs, stretch))
+
+
+def _has_one_verdict(line: TextLine) -> bool:
+    """A line that lists the verdicts is a template, or quotes the rules."""
+    return len(set(VERDICT_WORD.findall(line.lowered))) == 1
+
+
+def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Collection[int]) -> Probe:
+    """`stretch` runs from the probe to the next one."""
+    own, output = _own_lines(draft, stretch, roles), draft.output
+    fields = draft.result.fields if draft.result else {}
+    values = draft.result.values(latest=draft.is_recap) if draft.result else {}
+    breaches = validation.faults("gabriel-output.schema.json#/definitions/stated", values) if values else ()
+    notices = list(notices_in(stretch))
+    # Anybody may write a [NOTE]; beside a refutation it does not state the branch.
+    telling = [notice for notice in notices if notice.text != "NOTE" or output.verdict != "refuted"]
+    handling = read_handling(own, prose, telling)
+    verdict, atoms = fields.get("verdict"), fields.get("affected_atoms")
+    remarks = [draft.section.key, verdict.text if verdict else "", handling.stated.text if handling else ""]
+    may_have_failed = output.verdict in (None, "inconclusive") or "inconclusive" in remarks[-1].lower()
+    worded = (line.states(line.text) for line in own if not verdict and _has_one_verdict(line))
     return Probe(
         line=draft.line,
-        end=own[-1].line if own else draft.line,
-        verdict_line=verdict.said.line if verdict else draft.line,
-        output=draft.output,
-        affected=tuple(Stated(name, atoms.said.line, span_within(atoms.said, name)) for name in names if atoms),
-        is_told=result.is_told,
-        failure=read_failure(own, handling, draft.output.verdict, beside_verdict),
+        end=max((line.block.end for line in own), default=draft.line),
+        verdict_line=verdict.line.line if verdict else draft.line,
+        output=output,
+        affected=tuple(
+            Stated(name, atoms.line.line, atoms.line.span_of(name))
+            for name in values.get("affected_atoms", ())
+            if atoms
+        ),
+        reasoning=reasoning_in(own) or reasoning_in(stretch if draft.recap else ()),
+        failure=read_failure(own, prose, remarks if may_have_failed else ()),
         breaches=tuple(
-            Breach(values.get(path[0], values["verdict"]).said.line, path[0], code, message)
-            for path, code, message in faults
+            Breach(fields.get(path[0], fields["verdict"]).line.line, path[0], code, message)
+            for path, code, message in breaches
         ),
         handling=handling,
-        notices=tuple(dict.fromkeys(notice.text for notice in notices_in(stretch))),
+        notices=tuple(dict.fromkeys(notice.text for notice in notices)),
         recap=draft.recap,
         round=draft.round,
         hidden_by=draft.hidden_by,
-        flaw=flaw,
-        seconds=seconds,
+        verdict_in_prose=next(worded, None),
     )

@@ -1,150 +1,285 @@
-"""Every stated result of gabriel, under labels or in a sentence, wherever it stands."""
+"""gabriel's results, wherever a log states one: under labels, in a table or as JSON."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import product
+import json
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.atom_ids import ID_LIST
+from magi_lint.kinds.deliberation.atom_ids import ID, ID_LIST, IS_ID, RANGE_MARK
 from magi_lint.kinds.deliberation.model import Output
-from magi_lint.kinds.deliberation.read.fields import Value, labelled, runs_of_fields
-from magi_lint.kinds.deliberation.read.headings import PROBING, Role, context_of, is_before
-from magi_lint.kinds.deliberation.read.lines import Said, below, place_of
-from magi_lint.kinds.deliberation.read.stance import affirms, failure_in, sentences
-from magi_lint.kinds.deliberation.read.values import ENUMS, as_output, stated_values
-from magi_lint.kinds.deliberation.read.voices import turns
-from magi_lint.kinds.deliberation.verdicts import VERDICTS
-from magi_lint.markup.document import Section
-from magi_lint.markup.text import undecorated
+from magi_lint.kinds.deliberation.read.headings import PROBING, Role, Roles, context_of
+from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, continuation, index_of, is_template
+from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, SEVERITIES, VERDICTS
+from magi_lint.markup.text import mask_remarks, split_outside_brackets, undecorated, without_remarks
 
-_VALUES = {name: f"(?i:{'|'.join(allowed)})" for name, allowed in ENUMS.items()}
-_VALUES |= {"confidence": r"[01]?\.\d+|\d+ ?%", "affected_atoms": ID_LIST}
-_LABELS = words.FIELD_LABELS | {
-    "affected_atoms": f"{words.FIELD_LABELS['affected_atoms']}|{words.TARGET_LABEL.pattern}"
-}
-_IN_A_SENTENCE = {
-    name: pattern(rf"(?i:(?:{_LABELS[name]})\"? ?(?:[:=]|{words.COPULA})? ?[\"\[「]*(?:atoms? )?)({value})")
-    for name, value in _VALUES.items()
-}
-_BARE = {
-    name: pattern(rf"(?<![\w.])(?:{value})(?![\w%]| by gabriel)")
-    for name, value in (_VALUES | {"confidence": r"0\.\d+"}).items()
-}
-_BETWEEN_VALUES = pattern(rf"; (?=\[?(?:{'|'.join(_VALUES.values())})\]?(?:[;,.]|$))")
+_ENUMS = {"verdict": VERDICTS, "severity": SEVERITIES, "recommended_action": RECOMMENDATIONS}
+_VALUES = {name: f"(?i:{'|'.join(allowed)})" for name, allowed in _ENUMS.items()}
+_VALUES |= {"confidence": r"[01]?\.\d+", "affected_atoms": rf"\[?{ID_LIST}\]?"}
+_LABELS = "|".join(f"(?P<{name}>{label})" for name, label in words.FIELD_LABELS.items())
+_LABEL = pattern(rf"(?:^|(?<=[ /,、;|。・\0\"{{]))(?:{_LABELS})[ \0\"]*(?:[:=]|$)")
+#: One field of the short form `refuted / warning (A1, confidence 0.7)`, where the label may be left out.
+_SHORT_FIELD = pattern(
+    r"[ /,、;・()。:—–-]*(?:"
+    + "|".join(
+        rf"(?:(?i:{words.FIELD_LABELS[name]}) ?[:=はが]? ?)?(?P<{name}>{value})" for name, value in _VALUES.items()
+    )
+    + r")(?![\w.]\w)"
+)
+VERDICT_WORD = pattern(rf"(?<![a-z_])(?:{'|'.join(VERDICTS)})(?![a-z])")
+_NUMBER = pattern(r"[約~≈ ]*(-?(?:\d{1,9}(?:[.,]\d{1,20})?|\.\d{1,20})) ?(%)?")
+_WORD = pattern(r"(?P<again>再 ?magi|re[ _-]?magi)|[a-z]+")
+_UNCOUNTABLE = pattern(rf"{ID}(?:{RANGE_MARK})[A-Z]*\d|全|すべて|(?i:\ball\b)|ほか|他|など")
+_AROUND_AN_ENTRY = pattern(r"(?<=\S) ?\([^()]*\)$|^(?i:atoms?) (?=[A-Z])|^and |\.$")
+_BETWEEN_IDS = pattern(rf"(?<=[0-9a-z']) (?:(?:と|and|&|\+|および) )?(?={ID}(?: |$))")
+_LONGEST_VALUE = 40
+
+
+class Field(NamedTuple):
+    text: str
+    line: TextLine
 
 
 class Result(NamedTuple):
-    """One statement of a probe's output, as written."""
+    """One statement of gabriel's output. It always has a verdict."""
 
-    values: dict[str, Value]
-    #: Told in a sentence, and not under labels.
-    is_told: bool = False
+    fields: dict[str, Field]
 
     @property
-    def said(self) -> Said:
-        return self.values["verdict"].said
+    def line(self) -> TextLine:
+        return self.fields["verdict"].line
 
-    @property
-    def is_gabriels(self) -> bool:
-        """Whether gabriel is the subject of its line."""
-        return bool(words.GABRIEL_SAYS.match(undecorated(self.said.lowered)))
-
-    @property
-    def is_rerun(self) -> bool:
-        return _is_rerun(self.said)
-
-    def stated(self, *, latest: bool = False) -> dict[str, Any]:
-        return stated_values({name: value.text for name, value in self.values.items()}, latest=latest)
+    def values(self, *, latest: bool = False) -> dict[str, Any]:
+        """As the schema takes them. With `latest`, as in a recap, `critical → warning` is warning."""
+        texts = {name: field.text for name, field in self.fields.items()}
+        values: dict[str, Any] = {}
+        for name, allowed in _ENUMS.items():
+            steps = split_outside_brackets(texts.get(name, "").replace("->", "→").replace(") /", ") →"), "→")
+            first, last = (_enum_word(steps[index]) if steps else None for index in (0, -1))
+            values[name] = last if latest and first and last in allowed else first
+        values["confidence"] = _confidence(texts.get("confidence", ""))
+        values["affected_atoms"] = _atoms(texts["affected_atoms"]) if "affected_atoms" in texts else None
+        return {name: value for name, value in values.items() if value is not None}
 
     def output(self, *, latest: bool = False) -> Output:
-        output, atoms = as_output(self.stated(latest=latest)), self.values.get("affected_atoms")
-        return output._replace(atom_count=None) if atoms and atoms.is_guess else output
-
-
-def _is_rerun(said: Said) -> bool:
-    """A word of repetition counts only in a sentence about the probe or its result."""
-    about = (
-        text
-        for text in sentences(said.lowered)
-        if words.ABOUT_A_PROBE.search(text) or _BARE["verdict"].search(text) or failure_in(text)
-    )
-    return any(affirms(words.RERUN, text) for text in about)
-
-
-def _mined(verdict: Value, sentence: str, rest: Iterable[Said]) -> dict[str, Value]:
-    """What the words around a verdict give: `refuted・critical (A1, 0.9)`, `the confidence was 0.7`."""
-    said = verdict.said
-    values: dict[str, Value] = {}
-    for other, (name, form) in product((said, *rest), _IN_A_SENTENCE.items()):
-        if (found := form.search(other.text)) and (other is said or not words.NOTICE.search(other.text)):
-            values.setdefault(name, Value(found[1], other))
-    for name in ("confidence", "severity", "affected_atoms") if "refuted" in verdict.text.lower() else ("confidence",):
-        if found := _BARE[name].search(sentence):
-            values.setdefault(name, Value(found[0], said, is_guess=True))
-    return values | {"verdict": verdict}
-
-
-def _told(lines: Sequence[Said], place: int, *, may_have_failed: bool) -> dict[str, Value]:
-    said = lines[place]
-    texts = sentences(_BETWEEN_VALUES.sub(", ", said.text))
-    verdicts = [(found[0].lower(), text) for text in texts for found in _BARE["verdict"].finditer(text)]
-    if not verdicts and may_have_failed and failure_in(said.lowered):
-        verdicts = [("inconclusive", said.text)]
-    if not verdicts or said.is_code or words.NOTICE.search(said.text) or dict(labelled(said)).keys() - {"handling"}:
-        return {}
-    (verdict, sentence), *others = [one for one in verdicts if affirms(words.RERUN, one[1].lower())] or verdicts
-    opening = sentence[: sentence.lower().find(verdict)]
-    claim = opening + words.GROUNDS.split(sentence[len(opening) :])[0]
-    if (others and not undecorated(said.lowered).startswith(verdict)) or words.NO_RESULT.search(claim.lower()):
-        return {}
-    values = _mined(Value(verdict, said), opening + sentence[len(opening) :].partition(": ")[0], below(lines, place))
-    # Anybody may have "confirmed" something.
-    is_alone = sum(value.said is said for value in values.values()) == 1
-    is_verb = verdict == "confirmed" and words.SOMEONE_ELSE.search(opening.lower()) and is_alone
-    return {} if is_verb else values
-
-
-def _statements(lines: Sequence[Said], roles: Mapping[Section, Role]) -> Iterator[Result]:
-    runs = runs_of_fields(lines)
-    labelled_in: set[Section] = set()
-    for run in (run for run in runs if "verdict" in run):
-        labelled_in.update(run["verdict"].said.section.lineage())
-        beside = [run[name] for name in ("verdict", "severity", "confidence") if name in run]
-        remarks = " ".join(sentences(value.text)[0] for value in beside)
-        yield Result(_mined(run["verdict"], remarks, ()) | run)
-    rest = {value.said.section: run for run in runs for value in run.values() if "verdict" not in run}
-    worded = {id(said): said.section for said in lines if any(word in said.lowered for word in VERDICTS)}
-    with_verdict = {above for section in worded.values() for above in section.lineage()}
-    for place, said in enumerate(lines):
-        is_about = not said.is_heading and (roles[said.section] in PROBING or "gabriel" in said.lowered)
-        may_have_failed = is_about and (said.section not in with_verdict or _is_rerun(said))
-        values = _told(lines, place, may_have_failed=may_have_failed) if may_have_failed or id(said) in worded else {}
-        if values and (said.section not in labelled_in or len(values) > 1) and not any(turns(said)):
-            yield Result(values | rest.get(said.section, {}), is_told=True)
-
-
-def results(lines: Sequence[Said], roles: Mapping[Section, Role], debate_starts: int) -> Iterator[Result]:
-    """Away from a probe's heading, it takes more to tell a result from an example or a mention."""
-    found = [(result, result.output().verdict) for result in _statements(lines, roles)]
-    failed = {result.said.section for result, verdict in found if verdict == "inconclusive"}
-    for result, verdict in found:
-        said, context = result.said, context_of(result.said.section, roles)
-        is_loose = result.is_told or said.is_code
-        # A late or unusable answer may be shown beside the failure.
-        is_set_aside = is_loose and said.section in failed and verdict != "inconclusive" and not result.is_rerun
-        if is_set_aside or is_before(said.section.key) or context is Role.BEFORE:
-            continue
-        start = place_of(lines, said.block.line)
-        # The line above the block, or a code block's first key, may say whose result it is.
-        keys = (other for other in lines[start : start + 2] if said.is_code and other.text.endswith(":"))
-        leads = (said, lines[start - 1], *keys)
-        signs = (
-            any(words.ABOUT_A_PROBE.search(other.lowered) for other in leads if not other.is_heading),
-            len(result.values) > 1 or result.is_gabriels or result.is_rerun,
-            result.is_told and result.values.keys() >= {"severity", "confidence"},
-            not is_loose and context is not Role.ATOM and "verdict" in said.lowered,
+        values = self.values(latest=latest)
+        atoms, confidence = values.get("affected_atoms"), values.get("confidence")
+        is_countable = atoms is not None and all(IS_ID.fullmatch(one) or not _UNCOUNTABLE.search(one) for one in atoms)
+        return Output(
+            verdict=values.get("verdict"),
+            severity=values.get("severity"),
+            recommended_action=values.get("recommended_action"),
+            confidence=confidence if isinstance(confidence, float) else None,
+            affected_atoms=None if atoms is None else tuple(atoms),
+            atom_count=len(atoms or ()) if is_countable else None,
         )
-        is_sure = said.line > debate_starts and verdict in VERDICTS and sum(signs) > is_loose
-        if is_sure or context in PROBING or roles[said.section] in PROBING:
-            yield result
+
+
+def _is_unstated(value: str) -> bool:
+    bare = without_remarks(value).strip("-—–― 。.")
+    return not bare or is_template(value) or bool(words.NOTHING.fullmatch(bare) or words.NOT_RUN.match(bare))
+
+
+def _enum_word(value: str) -> str | None:
+    """A value's first word; whatever follows is a remark."""
+    if _is_unstated(value := value.lower().strip("\"' ")):
+        return None
+    value = undecorated(value).lstrip("[(「【")
+    found = _WORD.match(value)
+    # 確認（confirmed） glosses its word.
+    forms = (found and ("re-magi" if found["again"] else found[0]), value.partition("(")[2].rstrip(") "))
+    known = (word for word in forms if word and any(word in allowed for allowed in _ENUMS.values()))
+    return next(known, None) or without_remarks(value)[:_LONGEST_VALUE] or None
+
+
+def _confidence(value: str) -> float | str | None:
+    if found := _NUMBER.match(value) or _NUMBER.match(value.partition("(")[2]):
+        return float(found[1].replace(",", ".")) / (100 if found[2] else 1)
+    return None if _is_unstated(value.lower()) else value[:_LONGEST_VALUE]
+
+
+def _atoms(value: str) -> list[str] | None:
+    if is_template(value.lower()) or value.lower() == "null":
+        return None
+    is_list = value[:1] == "[" and "]" in value
+    inner = value[1 : value.index("]")] if is_list else value.partition(" — ")[0].partition("。")[0]
+    if _is_unstated(inner.lower()) or inner.lower() in ("空", "empty"):
+        return []
+    entries = (entry.strip('"[] ') for entry in split_outside_brackets(inner, ",、/・;"))
+    bare = (_AROUND_AN_ENTRY.sub("", entry[1:-1] if entry[:1] == entry[-1:] == "'" else entry) for entry in entries)
+    return [name for entry in bare for name in (_BETWEEN_IDS.split(entry) if entry[:1].isupper() else [entry]) if name]
+
+
+def labelled_fields(line: TextLine) -> dict[str, str]:
+    """The fields of a line that starts with one: `verdict: refuted / severity: warning`."""
+    if not (line.is_heading or ":" in line.text or "=" in line.text):
+        return {}
+    start = len(line.text) - len(line.section.key if line.is_heading else undecorated(line.text).lstrip('{[" '))
+    start += len("gabriel ") * line.lowered.startswith("gabriel ", start)
+    text, masked = line.text[start:], mask_remarks(line.lowered[start:])
+    labels: list[re.Match[str]] = []
+    for label in _LABEL.finditer(masked) if _LABEL.match(masked) else ():
+        is_json = '"' in label[0]
+        if labels and (label[0][-1] not in ":=" or ('"' in labels[0][0] and not is_json)):
+            continue  # a word at the line's end, or within a JSON string
+        labels.append(label)
+        if label.lastgroup in ("handling", "reasoning") and not is_json:
+            break  # these run to the end of the line, whatever they mention
+    stops = [label.start() for label in labels[1:]] + [len(text)]
+    fields: dict[str, str] = {}
+    for label, stop in zip(labels, stops, strict=False):
+        value = text[label.end() : stop].strip(' /,、;|・"}')
+        # `Outcome: refuted` is no handling, and a table's header holds two labels and no value.
+        name = "verdict" if label.lastgroup == "handling" and value.lower() in VERDICTS else str(label.lastgroup)
+        if not (line.block.kind == "table" and _LABEL.fullmatch(value.lower())):
+            fields.setdefault(name, value)
+    return fields
+
+
+def _short_fields(text: str) -> dict[str, str]:
+    """The fields with which a text begins, up to the first word that is none."""
+    fields: dict[str, str] = {}
+    position = 0
+    while (found := _SHORT_FIELD.match(text, position)) and found.lastgroup not in fields:
+        fields[str(found.lastgroup)], position = found[str(found.lastgroup)], found.end()
+    return fields
+
+
+def gabriels_own_lines(lines: Sequence[TextLine]) -> set[int]:
+    """The numbers of the lines that go on with gabriel's reasoning or hold a notice. They are prose."""
+    numbers: set[int] = set()
+    for index, line in enumerate(lines):
+        if line.line in numbers or line.is_code:
+            continue
+        fields = labelled_fields(line)
+        if words.NOTICE.match(undecorated(line.lowered)) and not line.is_heading:
+            rest = takewhile(lambda other: other.block.quoted, continuation(lines, index))
+            numbers.update(other.line for other in (line, *rest))
+        elif "reasoning" in fields:
+            numbers.update(other.line for other in _rest_of_reasoning(lines, index))
+    return numbers
+
+
+def _rest_of_reasoning(lines: Sequence[TextLine], index: int) -> Iterator[TextLine]:
+    first = lines[index]
+    rest = body_of(lines, index)
+    # Fields may follow in the same paragraph, or in a list of their own under the heading.
+    return takewhile(lambda line: not (labelled_fields(line) and _is_beside(line, first)), rest)
+
+
+def _is_beside(line: TextLine, first: TextLine) -> bool:
+    if line.block is first.block and first.block.starts_item and first.line == first.block.line:
+        return False  # the wrapped rest of the reasoning's own item
+    return first.is_heading or line.block.level <= first.block.level or not first.block.level
+
+
+def reasoning_in(lines: Sequence[TextLine]) -> str:
+    """gabriel's reasoning as one line of Markdown; empty if these lines do not state it."""
+    for index, line in enumerate(lines):
+        if (value := labelled_fields(line).get("reasoning")) is None:
+            continue
+        if line.is_code:
+            with suppress(ValueError):
+                value = json.JSONDecoder().raw_decode(line.source.partition('"reasoning"')[2].lstrip(": "))[0]
+            return " ".join(str(value).split()).replace("<", "&lt;")
+        # The source keeps the code spans and full-width marks that the plain value has lost.
+        colons = line.text[: len(line.text) - len(value)].count(":")
+        source = re.split("[:：]", line.source, maxsplit=colons)[-1].removeprefix("** ") if value else ""
+        rest = (other.source for other in _rest_of_reasoning(lines, index) if not other.is_code)
+        text = " ".join(takewhile(lambda part: not words.NOTICE.search(part.lower()), (source, *rest))).strip()
+        return "" if _is_unstated(text.lower()) else text
+    return ""
+
+
+def _runs(lines: Sequence[TextLine], roles: Roles, prose: Collection[int]) -> list[dict[str, Field]]:
+    """Fields that stand together. A run ends at a second verdict, or with its section."""
+    runs: list[dict[str, Field]] = [{}]
+    for index, line in enumerate(lines):
+        if line.line in prose or '"gate_decision"' in line.text:
+            continue
+        fields, verdict = labelled_fields(line), runs[-1].get("verdict")
+        if line.is_heading and not fields and not (verdict and line.section.is_in(verdict.line.section)):
+            runs.append({})
+        fields = {name: _whole_value(lines, index, text) for name, text in fields.items()}
+        if "verdict" in fields:
+            fields = _with_verdict(fields, line)
+        elif not fields and VERDICT_WORD.search(line.lowered):
+            fields = _unlabelled(line, roles)
+        if "verdict" in fields and "verdict" in runs[-1]:
+            if _is_probing(line, roles) or runs[-1]["verdict"].line.line != line.line:
+                runs.append({})
+        for name, text in fields.items():
+            # A field under its own label outranks one that was a remark on the verdict.
+            is_remark = name in runs[-1] and name != "verdict" and name not in labelled_fields(runs[-1][name].line)
+            if name not in runs[-1] or is_remark:
+                runs[-1][name] = Field(text, line)
+    return runs
+
+
+def _whole_value(lines: Sequence[TextLine], index: int, value: str) -> str:
+    """A value may stand under its label, and a JSON list may run over several lines."""
+    if value and (value[0] != "[" or "]" in value):
+        return value
+    following = [line.text for line in takewhile(lambda line: not labelled_fields(line), continuation(lines, index))]
+    if value:
+        return value + "".join(following).partition("]")[0] + "]"
+    return ", ".join([found[0] for found in map(IS_ID.match, following) if found] or following[:1])
+
+
+def _with_verdict(fields: dict[str, str], line: TextLine) -> dict[str, str]:
+    """The line's fields and those of its short form; none if its verdict is a quoted rule or something else's."""
+    word = _enum_word(fields["verdict"])
+    is_rule = "&" in fields["verdict"] or (
+        "verdict=" in line.lowered and not fields.keys() & {"confidence", "affected_atoms"} and "→" in line.text
+    )
+    if is_rule or not word or not (word in VERDICTS or "verdict" in line.lowered):
+        return {}
+    short = _short_fields(fields["verdict"])
+    return (short if word == "refuted" else {name: short[name] for name in short.keys() - {"severity"}}) | fields
+
+
+def _is_probing(line: TextLine, roles: Roles) -> bool:
+    return roles[line.section] in PROBING or context_of(line.section, roles) in PROBING
+
+
+def _unlabelled(line: TextLine, roles: Roles) -> dict[str, str]:
+    """The short form, as a line of a probe's section or as the value of a label that names gabriel."""
+    is_named = bool(words.ABOUT_GABRIEL.search(line.label))
+    if line.is_code or not (is_named or _is_probing(line, roles)):
+        return {}
+    text = undecorated(line.value)
+    fields = _short_fields(text)
+    if "verdict" not in fields or not (VERDICT_WORD.match(text.lower()) or _LABEL.match(text.lower())):
+        return {}
+    # "Confirmed by the landlord" is a sentence.
+    rest = text.lower().partition(fields["verdict"].lower())[2]
+    return fields if len(fields) > 1 or rest.lstrip()[:1] in "(.。—–-/" else {}
+
+
+def read_results(
+    lines: Sequence[TextLine], roles: Roles, prose: Collection[int], debate_start: int
+) -> Iterator[Result]:
+    """`prose` are the numbers of the lines that hold no fields. Before the debate, a result is another log's."""
+    for run in _runs(lines, roles, prose):
+        if "verdict" not in run:
+            continue
+        if (
+            "targets" in run
+            and "refuted" in run["verdict"].text.lower()
+            and IS_ID.match(run["targets"].text.lstrip("["))
+        ):
+            run.setdefault("affected_atoms", run["targets"])
+        line = run["verdict"].line
+        context = context_of(line.section, roles)
+        if _is_probing(line, roles):
+            yield Result(run)
+        elif line.line > debate_start and context is not Role.BEFORE_PROBE and Result(run).output().verdict in VERDICTS:
+            # Away from a probe's heading, it takes more to tell a result from an example.
+            lead = lines[index_of(lines, line.block.line) - 1]
+            is_announced = any(words.ABOUT_GABRIEL.search(one.lowered) for one in (line, lead) if not one.is_heading)
+            is_plain = not line.is_code and context is not Role.ATOM and "verdict" in line.lowered
+            if is_announced + is_plain + (len(run) > 1) > line.is_code:
+                yield Result(run)

@@ -1,6 +1,7 @@
-"""The read and write cells of an atom table, and the order that follows from them."""
+"""The read and write cells of an atom table, the order that follows from them, and the order that the log claims."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, product
 from unicodedata import normalize
 
 from magi_lint.base import limits
@@ -8,9 +9,10 @@ from magi_lint.base.language import say
 from magi_lint.base.ordering import Order, users
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions, prefix
-from magi_lint.kinds.deliberation.model import Atom, AtomTable, Cell, Edge
-from magi_lint.kinds.deliberation.read.lines import is_unwritten, unstruck
+from magi_lint.kinds.deliberation.atom_ids import ID_LIST, IS_ID, mentions
+from magi_lint.kinds.deliberation.model import Atom, AtomTable, Cell, DrawnGraph, Edge, ParallelClaim
+from magi_lint.kinds.deliberation.read.lines import BRACKETS_AND_DASHES, TextLine, is_unwritten, unstruck
+from magi_lint.markup.blocks import Block
 from magi_lint.markup.text import (
     LONGEST,
     Stated,
@@ -22,34 +24,45 @@ from magi_lint.markup.text import (
     without_remarks,
 )
 
+#: An atom's cells, by the kind of their column.
+Cells = dict[str, Stated]
+
 _SEPARATOR = pattern(
     r"(?<=[ \0])/|/(?= )|(?<=[^\x01-\x7f])[/+]|[/+](?=[^\x01-\x7f])|(?<= )\+|[、,;。]|・(?![ァ-ン])"
     r"|<br ?/?>|(?<=\0) ?(?:と|and|および) ?(?=\0)"
 )
 _BOLD = pattern(r"(?<!/)\*\*(?!/)|`")
-_FILE_OR_CODE = pattern(r"`|(?!(?i:n/a)\b)[A-Za-z][./_][A-Za-z]")
 _FILE = pattern(r"(?<![\w./*-])[\w./-]*[A-Za-z]\w\.[a-z]{1,5}(?![\w/*]|\.\w)")
 _LONGEST_CELL, _LONGEST_PATH = 20_000, 300
-_CLAIMS_REACH = 16
 _DASHES = "-—–―ー−‐_ "
-_COLUMN_NAME = pattern(rf"[(\[<{{]*(?:{words.STATE_COLUMN_NAMES})[)\]>}}]*|&nbsp;|<br>")
 _WANTS = pattern(
     rf"(?P<before>(?i:{words.CONCLUSION_OF[0]}))?(?<![A-Za-z0-9-])(?P<ids>{ID_LIST})(?(before)|(?:{words.CONCLUSION_OF[1]}))"
 )
 _PATH = pattern(r"((?:[^\s/*?{}<>$~:()\[\]]+/)+[^\s/*?{}<>$~:()\[\]#]*)(?::\d[\d-]*|#\S*)?")
+_CLAUSE_END = pattern(r"。|[.;] |ため|ので|が、|, (?:but|so|while|then) |「[^「」]*」|\"[^\"]*\"")
+#: `ids` are called parallel: with each other, or with the `others`, which Japanese names first and English last.
+_CLAIM = pattern(
+    rf"(?<![A-Za-z0-9])(?P<ids>{ID_LIST})[}})]? ?(?:[はがもを:]|(?:are|is|can|may|runs?)\b)"
+    rf"(?: ?(?P<others>{ID_LIST}) ?(?:と|から)は?)?[^A-Z、,→]{{0,24}}?(?:{words.PARALLEL})"
+    rf"(?:\w* (?:of|with|to|from) (?P<later_others>{ID_LIST})|[^、,]{{0,16}})"
+    rf"|^(?i:{words.PARALLEL})(?:実行)?(?:可能?)?: ?(?P<listed>{ID_LIST})"
+)
+_MOST_ATOMS_IN_A_CLAIM = 50
+#: In Mermaid: a node's text, an edge's text, a comment and a class.
+_MERMAID_TEXT = pattern(r'"[^"]*"|\[[^\]]*\]+|\([^)]*\)+|\{[^}]*\}+|\|[^|]*\||%%.*|:::\w+')
+_MERMAID_ARROW = pattern(r"(?:(?:--|==|-\.) [^>]{0,80}?)?(?:-{2,}|={2,}|-?\.+-)>")
 
 
-def atom_table(
-    line: int, items: list[dict[str, Stated]], has: set[str], declared: list[Stated], path: str
-) -> AtomTable:
-    """Each item holds an atom's cells by their kind. `declared` are the names of dependency columns."""
+def atom_table(line: int, rows: list[Cells], has: set[str], declared: list[Stated], path: str) -> AtomTable:
+    """`has` are the kinds of column, and `declared` the names of the dependency columns."""
     atoms: list[Atom] = []
-    for item in items:
-        atoms.append(_read_atom(item, atoms[-1] if atoms else None, path))
-    return AtomTable(line, "read" in has, "write" in has, tuple(declared), tuple(atoms), derive_edges(atoms, line))
+    for row in rows:
+        blank = {kind: Stated("", row["id"].line) for kind in has & {"read", "write"}}
+        atoms.append(_read_atom(blank | row, atoms[-1] if atoms else None, path))
+    return AtomTable(line, "read" in has, "write" in has, tuple(declared), tuple(atoms), _derive_edges(atoms, line))
 
 
-def _read_atom(cells: Mapping[str, Stated], above: Atom | None, path: str) -> Atom:
+def _read_atom(cells: Cells, above: Atom | None, path: str) -> Atom:
     reads = _read_cell(cells["read"], above and above.reads, path) if "read" in cells else None
     return Atom(
         id=cells["id"].text,
@@ -60,20 +73,7 @@ def _read_atom(cells: Mapping[str, Stated], above: Atom | None, path: str) -> At
         writes=_read_cell(cells["write"], above and above.writes, path) if "write" in cells else None,
         wants=tuple(_within(cells["read"], name) for name in _wanted_conclusions(reads)) if reads else (),
         named_paths=tuple(_within(cells["read"], name) for name in _plain_paths(reads)) if reads else (),
-        claim=next((cell for kind, cell in cells.items() if _claims_an_order(kind, cell.text, cells["id"].text)), None),
     )
-
-
-def _claims_an_order(kind: str, text: str, own: str) -> bool:
-    if kind in ("id", "dependency", "unclear") or not words.DECLARES_AN_ORDER.search(text.lower()):
-        return False
-    near = (
-        item[max(found.start() - _CLAIMS_REACH, 0) : found.end() + _CLAIMS_REACH]
-        for item in _items(text)
-        for found in words.DECLARES_AN_ORDER.finditer(item.lower())
-    )
-    names_another = any(name != own and prefix(name) == prefix(own) for part in near for name in mentions(part))
-    return names_another or bool(words.CAN_RUN_IN_PARALLEL.search(text.lower()))
 
 
 def _within(cell: Stated, word: str) -> Stated:
@@ -85,24 +85,16 @@ def _within(cell: Stated, word: str) -> Stated:
 def _read_cell(stated: Stated, above: Cell | None, own_path: str) -> Cell:
     text = unstruck(stated.text).strip()
     whole = key(text)
-    if is_unwritten(whole) or _COLUMN_NAME.fullmatch(whole) or (words.DITTO.fullmatch(whole) and not above):
+    bare = whole.replace("&nbsp;", "").replace("<br>", "")
+    is_column_name = bare.strip(BRACKETS_AND_DASHES + ":") in words.STATE_COLUMN_NAMES
+    if is_unwritten(bare) or is_column_name or (whole in words.DITTO and not above):
         return Cell(text, lack="template" if whole.strip(_DASHES) else "blank", span=stated.span)
-    if above and words.DITTO.fullmatch(whole):
+    if above and whole in words.DITTO:
         return above._replace(lack=None, span=stated.span)
     own_names = (own_path, own_path.rpartition("/")[2])
     shared = tuple(item for item in _items(text) if _is_shared(item) and item not in own_names)
     files = tuple(dict.fromkeys(name for item in shared for name in _FILE.findall(without_remarks(item[:LONGEST]))))
-    return Cell(text, shared, span=stated.span, is_unclear=_names_nothing(text), files=files)
-
-
-def _names_nothing(text: str) -> bool:
-    """Whether a cell opens with something other than a noun phrase, and has no path or code to make up for it."""
-    whole = key(text[:LONGEST])
-    first, *others = _items(without_remarks(whole) or whole.strip("()"))
-    if _FILE_OR_CODE.search(text[:LONGEST]) or words.NAMES_STATE.match(first):
-        return False
-    is_taken_back = "(" in whole and not others and is_unwritten(whole.partition("(")[2])
-    return is_taken_back or (_is_shared(first) and (is_unwritten(first) or bool(words.NO_NOUN_PHRASE.search(first))))
+    return Cell(text, shared, span=stated.span, files=files)
 
 
 def _items(text: str) -> Iterator[str]:
@@ -123,7 +115,7 @@ def _is_shared(item: str) -> bool:
 
 
 def _wanted_conclusions(cell: Cell) -> tuple[str, ...]:
-    items = (plain(item) for item in cell.items if not words.ELSEWHERE.search(item.lower()))
+    items = (plain(item) for item in cell.items if not words.ANOTHER_RECORD.search(item.lower()))
     lists = (found["ids"] for item in items for found in _WANTS.finditer(item))
     return tuple(dict.fromkeys(name for names in lists for name in mentions(names)))
 
@@ -131,7 +123,7 @@ def _wanted_conclusions(cell: Cell) -> tuple[str, ...]:
 def _plain_paths(cell: Cell) -> tuple[str, ...]:
     """The paths that its items are, or start with; none if the cell says that something is not there."""
     paths = tuple(filter(None, (_plain_path(item) for item in cell.items if "/" in item)))
-    return () if paths and words.ABSENT.search(mask_code(cell.text[:LONGEST]).lower()) else paths
+    return () if paths and words.NO_SUCH_FILE.search(mask_code(cell.text[:LONGEST]).lower()) else paths
 
 
 def _plain_path(item: str) -> str | None:
@@ -147,7 +139,7 @@ def _folded(item: str) -> str:
     return item.lower() if " " in item else item
 
 
-def derive_edges(atoms: Sequence[Atom], line: int) -> tuple[Edge, ...]:
+def _derive_edges(atoms: Sequence[Atom], line: int) -> tuple[Edge, ...]:
     ids = dict.fromkeys(atom.id for atom in atoms)
     edges: dict[tuple[str, str], str | None] = {}
 
@@ -170,3 +162,44 @@ def derive_edges(atoms: Sequence[Atom], line: int) -> tuple[Edge, ...]:
                 if not named.leads_to(atom.id, writer):
                     add(writer, atom.id, item)
     return tuple(Edge(*pair, edges[pair]) for pair in sorted(edges))
+
+
+def parallel_claims(table: AtomTable, lines: Iterable[TextLine]) -> Iterator[ParallelClaim]:
+    """The clauses that call atoms of the table parallel or independent."""
+    ids = dict.fromkeys(atom.id for atom in table.atoms)
+
+    def atoms_in(text: str | None) -> list[str]:
+        return [name for name in dict.fromkeys(mentions(text or "", ids)) if name in ids][:_MOST_ATOMS_IN_A_CLAIM]
+
+    for line in lines:
+        if line.block.kind != "text" or not any(word in line.lowered for word in words.PARALLEL.split("|")):
+            continue
+        for claim in (claim for clause in _CLAUSE_END.split(line.text) for claim in _CLAIM.finditer(clause)):
+            named, others = atoms_in(claim["ids"] or claim["listed"]), claim["others"] or claim["later_others"]
+            # "A3 is independent of A1 and A2" says nothing of A1 against A2.
+            groups: Iterable[Sequence[str]] = product(named, atoms_in(others)) if others else [named]
+            if not (words.NEGATION.search(claim[0]) or claim[0].endswith(("か", "?"))):
+                yield from (ParallelClaim(line.line, tuple(atoms)) for atoms in groups if len(set(atoms)) > 1)
+
+
+def drawn_graphs(blocks: Iterable[Block]) -> Iterator[DrawnGraph]:
+    """The Mermaid flowcharts that have atom ids for nodes."""
+    for block in blocks:
+        is_mermaid = block.kind == "fence" and block.lines[0].strip("`~ ").lower() == "mermaid"
+        if not (is_mermaid and any(text.strip().startswith(("graph", "flowchart")) for text in block.lines)):
+            continue
+        nodes, arrows = [], []
+        for number, text in enumerate(block.lines, block.line):
+            # An arrow marked "depends on" or "reads" points at the earlier atom, or may.
+            is_worded = "|" in text or " -- " in text
+            is_reversible = is_worded and any(word in text.lower() for word in words.BACKWARD_ARROWS)
+            for statement in _MERMAID_TEXT.sub("", text[:LONGEST]).split(";"):
+                steps = [part.replace("&", " ").split() for part in _MERMAID_ARROW.split(statement)]
+                steps = [[name for name in names if IS_ID.fullmatch(name)] for names in steps]
+                if not statement.strip().startswith(("subgraph", "style", "class")):
+                    nodes += [Stated(name, number) for names in steps for name in names]
+                pairs = (pair for sources, targets in pairwise(steps) for pair in product(sources, targets))
+                arrows += [(number, *pair) for pair in pairs if not is_reversible]
+                limits.enforce(len(arrows), limits.EDGES, say("dependencies between atoms"), number)
+        if nodes:
+            yield DrawnGraph(block.line, tuple(nodes), tuple(arrows))

@@ -8,95 +8,119 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions
 from magi_lint.kinds.deliberation.model import AtomSection
-from magi_lint.kinds.deliberation.read.lines import Said
+from magi_lint.kinds.deliberation.read.lines import TextLine, is_unwritten
 from magi_lint.markup.document import Section
 from magi_lint.markup.text import undecorated
 
-_SENTENCE_START = (
-    r"^(?:(?:step ?\d|[a-z]{1,2}\d{1,5}'*) ?[/:—-]? ?|[^ :]{1,4} |[^ :(]{1,12} ?(?=\(\w+\):))?"
-    r"|(?<=[。、])|(?<=[.;,] )|(?<=[.!?]\" )|(?<=[ぁ-ん] )"
+_NAMES = words.VOICE_NAMES | words.OLD_VOICE_NAMES
+#: A name that opens a line or a sentence, perhaps after a step, an atom or a role, and the mark that makes it a label.
+_SPEAKER = pattern(
+    r"(?:^(?:(?:step ?\d|[a-z]{1,2}\d{1,5}'*) ?[/:—-]? ?|[^ :]{1,4} |[^ :(]{1,12} ?(?=\(\w+\):))?|(?<=。)|(?<=[.;/] ))"
+    rf"(?P<bracket>[\[【(])?(?P<name>{'|'.join(_NAMES)})(?![a-z])"
+    r"(?(bracket)(?:[ /:][^\]】)]{0,40})?[\]】)]|(?: ?\([^()]{0,40}\))?) ?"
+    r"(?P<mark>$|(?:の?[^ :、。]{1,8}|on \w+'*|'s \w+|\w+)? ?:|[—–―→「]|- )?"
 )
-_CLOSING = r"(?(open)(?:[ /:][^\]】)]{0,40})?[\]】)]|(?: ?\([^()]{0,40}\))?)"
-_LABEL_END = rf"$|\.\.\.|[^\w\s、。,.'ぁ-鿿](?! ?(?:{words.VOICE.pattern}))|[^ :、。]{{0,12}} ?:|on \w+'*:"
-_TURN = pattern(
-    rf"(?:{_SENTENCE_START})(?P<open>[\[【(])?(?P<name>{words.VOICE.pattern})(?![a-z]){_CLOSING} ?"
-    rf"(?:(?P<colon>{_LABEL_END})|(?!{words.ONLY_A_MENTION})\S)"
-)
-_IN_HEADING = pattern(
-    rf"(?:^|(?:[(:/・—] ?|(?<=[^\x00-\x7f]) )(?!critical))[\[【]?({words.VOICE.pattern})"
-    rf"(?![a-z]| (?!{words.AFTER_A_SPEAKER_IN_A_HEADING}))"
+_SPEAKER_IN_HEADING = pattern(
+    rf"(?:^|(?:[(:/・—&] ?|(?<=[^\x00-\x7f]) )(?!critical))[\[【]?({'|'.join(_NAMES)})(?![a-z]| (?!conclu)[a-z])"
 )
 _LEADING_ATOMS = pattern(rf"(?:\(\d+\) ?)?[\[【]?(?i:atom:? )?({ID_LIST})")
+#: After a name in bold, these show that it is only mentioned.
+_MENTION_MARKS = ("の", "と", "や", "も", "を", "に", "・", "、", ",", "/", "'", "and ")
 _Ids = tuple[str, ...]
 
 
 class Turn(NamedTuple):
     voice: str
-    said: Said
-    #: The voice is a sentence's subject, and no label.
-    is_narrated: bool = False
+    line: TextLine
+    #: What the voice says on that line, or else on the next.
+    opening: str
 
 
-def turns(said: Said) -> Iterator[Turn]:
-    """A mention is not a turn, nor is an empty cell."""
-    if (
-        said.is_code
-        or not words.VOICE.search(said.lowered)
-        or (said.block.kind == "table" and not said.labelled[1].strip("-— "))
-    ):
+def read_turns(lines: Sequence[TextLine]) -> Iterator[Turn]:
+    """Each place where a voice's name is a label or a heading, and something follows it."""
+    speakers = [list(_speakers(line)) for line in lines]
+    for index, line in enumerate(lines):
+        for voice, rest in speakers[index]:
+            if not rest.strip("-—: ") and line.block.kind != "table" and index + 1 < len(lines):
+                below = lines[index + 1]
+                is_own = below.section.is_in(line.section) if line.is_heading else not below.is_heading
+                is_repeated = [voice] == [name for name, _ in speakers[index + 1]]
+                rest = below.text if is_own and (is_repeated or line.is_heading or not speakers[index + 1]) else ""
+            if rest.strip("-—: "):
+                yield Turn(voice, line, rest)
+
+
+def is_spoken(turn: Turn) -> bool:
+    """Whether a turn holds more than template text, or a note that it was left out."""
+    opening = turn.opening.lower()
+    return not (is_unwritten(opening) or words.NOT_RUN.fullmatch(opening.strip("().。")))
+
+
+def _speakers(line: TextLine) -> Iterator[tuple[str, str]]:
+    if line.is_code or not any(name in line.lowered for name in _NAMES):
         return
-    if said.is_heading:
-        yield from (Turn(words.VOICE_NAMES[found[1]], said) for found in _IN_HEADING.finditer(said.section.key))
+    if line.is_heading:
+        names = _SPEAKER_IN_HEADING.findall(line.section.key)
+        yield from ((_NAMES[name], line.value if line.label else "") for name in names)
         return
-    # `[CRITICAL by gabriel]` is no turn of the critic.
-    for found in _TURN.finditer(words.NOTICE.sub("", undecorated(said.lowered))):
-        is_label = found["colon"] is not None or found["open"] in ("[", "【")
-        if found["name"] not in words.OLD_VOICE_NAMES or (is_label and not found.start()):
-            yield Turn(words.VOICE_NAMES[found["name"]], said, is_narrated=not is_label)
+    text = undecorated(line.text)
+    for found in _SPEAKER.finditer(undecorated(line.lowered)):
+        name, rest, is_first = found["name"], text[found.end() :].strip(), not found.start()
+        is_bold = is_first and line.source.lower().startswith(f"**{name}")
+        if name in words.OLD_VOICE_NAMES:
+            # `[CRITICAL by gabriel]` and `critical issue:` are no turn of the critic.
+            is_turn = is_first and found["mark"] in ("", ":") and "gabriel" not in found[0]
+        else:
+            is_marked = found["mark"] is not None and (is_first or found["mark"].endswith(":"))
+            is_set_off = is_bold or (is_first and found["bracket"] is not None)
+            is_turn = is_marked or (is_set_off and not rest.startswith(_MENTION_MARKS))
+        if is_turn:
+            yield _NAMES[name], rest
 
 
 def atom_sections(
-    lines: Sequence[Said], spoken: Sequence[Turn], atoms: Mapping[Section, tuple[str, ...]], known: Collection[str]
+    lines: Sequence[TextLine], turns: Sequence[Turn], headings: Mapping[Section, _Ids], known: Collection[str]
 ) -> list[AtomSection]:
-    """An atom's voices stand under its heading. Grouped by step, an atom stands under each voice or beside it."""
-    heard: dict[tuple[int, tuple[str, ...]], set[str]] = {(section.line, ids): set() for section, ids in atoms.items()}
-    voices = {id(said): {turn.voice for turn in own} for said, own in groupby(spoken, lambda turn: turn.said)}
-    for line, ids, speakers in _pairs(lines, voices, atoms, known):
-        heard.setdefault((line, ids), set()).update(speakers)
+    """The voices that speak on each atom: under its heading, or in an item or row that names it."""
+    heard: dict[tuple[int, _Ids], set[str]] = {(section.line, ids): set() for section, ids in headings.items()}
+    voices = {id(line): {turn.voice for turn in own} for line, own in groupby(turns, lambda turn: turn.line)}
+    for number, ids, speakers in _speakers_by_atom(lines, voices, headings, known):
+        heard.setdefault((number, ids), set()).update(speakers)
     # Where atoms are debated together, a voice that names none speaks to all.
-    general = set() if atoms else {turn.voice for turn in spoken}.difference(*heard.values())
-    return [AtomSection(line, ids, tuple(sorted(voices | general))) for (line, ids), voices in sorted(heard.items())]
+    general = set() if headings else {turn.voice for turn in turns}.difference(*heard.values())
+    return [AtomSection(number, ids, tuple(sorted(own | general))) for (number, ids), own in sorted(heard.items())]
 
 
-def _pairs(
-    lines: Sequence[Said], voices: Mapping[int, set[str]], atoms: Mapping[Section, _Ids], known: Collection[str]
+def _speakers_by_atom(
+    lines: Sequence[TextLine], voices: Mapping[int, set[str]], headings: Mapping[Section, _Ids], known: Collection[str]
 ) -> Iterator[tuple[int, _Ids, set[str]]]:
     owners: list[Section] = []
-    item: tuple[Said, _Ids] | None = None
-    floor: Said | None = None  # the line at which the last voice began to speak
-    for said in (said for said in lines if not said.is_code):
-        own = voices.get(id(said), set())
-        if said.is_heading:
+    item: tuple[TextLine, _Ids] | None = None
+    last_turn: TextLine | None = None
+    for line in (line for line in lines if not line.is_code):
+        own = voices.get(id(line), set())
+        if line.is_heading:
             # Voices may have headings of the same level as their atom's.
-            siblings = owners if own and owners and said.section.level >= owners[0].level else []
-            owners, item = [above for above in said.section.lineage() if above in atoms] or siblings, None
-            floor = floor if floor and floor.is_heading and said.section.is_in(floor.section) else None
-        floor = said if own else floor
+            siblings = owners if own and owners and line.section.level >= owners[0].level else []
+            owners, item = [above for above in line.section.lineage() if above in headings] or siblings, None
+            goes_on = last_turn and last_turn.is_heading and line.section.is_in(last_turn.section)
+            last_turn = last_turn if goes_on else None
+        last_turn = line if own else last_turn
         # A voice in a table speaks in its own row alone.
-        speaking = own or (
-            voices[id(floor)] if floor and (floor.block.kind != "table" or floor.line == said.line) else set()
-        )
-        yield from ((owner.line, atoms[owner], speaking) for owner in owners if own or said.section in atoms)
-        if said.block.kind == "table" or not owners:
-            led = _LEADING_ATOMS.match(undecorated(said.text))
-            text = led[1] if led else said.text if speaking or said.is_heading else ""
+        is_speaking = last_turn and (last_turn.block.kind != "table" or last_turn.line == line.line)
+        speaking = voices[id(last_turn)] if is_speaking else set()
+        yield from ((owner.line, headings[owner], speaking) for owner in owners if own or line.section in headings)
+        if line.block.kind == "table" or not owners:
+            led = _LEADING_ATOMS.match(undecorated(line.text))
+            text = led[1] if led else line.text if speaking or line.is_heading else ""
             ids = tuple(name for name in mentions(text, known) if name in known)
-            item = (said, ids) if ids and (led or said.is_heading) else item
-            yield from [(said.line, ids, speaking)] * bool(ids and speaking)
-            if item and own and _is_under(said, item[0]):
+            item = (line, ids) if ids and (led or line.is_heading) else item
+            if ids and speaking:
+                yield line.line, ids, speaking
+            if item and own and _is_under(line, item[0]):
                 yield item[0].line, item[1], own
 
 
-def _is_under(said: Said, item: Said) -> bool:
-    is_in_its_paragraph = said.block is item.block and said.block.kind == "text"
-    return item.is_heading or said.line == item.line or said.block.level > item.block.level or is_in_its_paragraph
+def _is_under(line: TextLine, item: TextLine) -> bool:
+    is_in_its_paragraph = line.block is item.block and line.block.kind == "text"
+    return item.is_heading or line.line == item.line or line.block.level > item.block.level or is_in_its_paragraph

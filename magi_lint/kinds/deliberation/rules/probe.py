@@ -9,6 +9,7 @@ from magi_lint.kinds.deliberation.atom_ids import IS_ID, prefix, stem
 from magi_lint.kinds.deliberation.ledger import cases
 
 RULES = RuleSet()
+_SAMPLES = {"severity": "warning", "affected_atoms": "[A1]"}
 
 
 @RULES.add("probe/unreadable", "error", introduced=editions.PROBES)
@@ -30,7 +31,7 @@ def unreadable(project: Project) -> Faults:
     for case in cases(project):
         for judged in case.probes:
             probe = judged.probe
-            if not probe.is_readable:
+            if not (probe.is_readable or probe.verdict_in_prose):
                 yield Fault(
                     case.path,
                     probe.line,
@@ -68,11 +69,11 @@ def invalid_output(project: Project) -> Faults:
                 if not probe.failure and not (aborts and breach.code == "severity-without-refutation"):
                     yield Fault(case.path, breach.line, breach.message, help, f"{judged.name} {breach.field}")
             lacking = [name for name in ("severity", "affected_atoms") if getattr(probe.stated, name) is None]
-            if probe.is_told:  # a sentence may hold them in words that cannot be picked out
-                lacking = ["severity"] * (judged.output.severity is None)
             if probe.output.verdict == "refuted" and lacking and not aborts and not probe.failure:
                 message = say("a refuted probe must state {fields}", fields=listing(lacking))
-                yield Fault(case.path, probe.verdict_line, message, help, " ".join([judged.name, *lacking]))
+                lines = listing(f"`- {name}: {_SAMPLES[name]}`" for name in lacking)
+                add = say("add {lines}, with gabriel's values", lines=lines)
+                yield Fault(case.path, probe.verdict_line, message, add, " ".join([judged.name, *lacking]))
 
 
 @RULES.add("probe/invalid-opt-out", "error", introduced=editions.PROBES)
@@ -108,13 +109,13 @@ def invalid_opt_out(project: Project) -> Faults:
                     say("run the probe, or have the user declare the opt-out"),
                     "declarer",
                 )
-            elif opt_out.lacks and not opt_out.unread:
+            elif opt_out.lacks:
                 message = say("the opt-out lacks its {fields}", fields=listing(names[name] for name in opt_out.lacks))
                 yield Fault(
                     case.path,
                     opt_out.line,
                     message,
-                    say("state `Reason`, `Declared by` and `Date`, or run the probe"),
+                    say("write the lines `- Reason: ...`, `- Declared by: ...` and `- Date: ...`, or run the probe"),
                     " ".join(opt_out.lacks),
                 )
 

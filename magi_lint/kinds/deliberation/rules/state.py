@@ -19,7 +19,7 @@ _MOST_ATOMS_IN_A_CLAIM = 200
 
 @RULES.add("atoms/cycle", "error")
 def cycle(project: Project) -> Faults:
-    """Atoms read each other's conclusions in a circle.
+    """Atoms read each other's conclusions in a cycle.
 
     None of them can be decided first.
 
@@ -37,17 +37,17 @@ def cycle(project: Project) -> Faults:
     """
     for case, table in tables(project):
         by_id = {atom.id: atom for atom in table.atoms}
-        # A circle has an edge that runs against the order of the ids; with an id twice, edges mean nothing.
-        may_circle = len(by_id) == len(table.atoms) and any(edge.earlier > edge.later for edge in table.edges)
-        for ids in table.order(named_only=True).cycles if may_circle else ():
+        # A cycle has an edge that runs against the order of the ids; with an id twice, edges mean nothing.
+        may_cycle = len(by_id) == len(table.atoms) and any(edge.earlier > edge.later for edge in table.edges)
+        for ids in table.order(named_only=True).cycles if may_cycle else ():
             first, *rest = (by_id[name] for name in ids)
             yield Fault(
                 case.path,
                 first.place_of(first.reads),
-                say("{atoms} read each other's conclusions in a circle", atoms=listing(ids)),
+                say("{atoms} read each other's conclusions in a cycle", atoms=listing(ids)),
                 say("merge them into one atom, or let one of them read facts only"),
                 subject_of(ids),
-                related=places(case.path, rest, say("part of the circle")),
+                related=places(case.path, rest, say("part of the cycle")),
             )
 
 
@@ -167,6 +167,59 @@ def false_parallel(project: Project) -> Faults:
                     say("correct the claim, or the table; `magi-lint graph` shows the derived order"),
                     subject_of(named),
                 )
+
+
+@RULES.add("atoms/graph-mismatch", "warning")
+def graph_mismatch(project: Project) -> Faults:
+    """The log's Mermaid graph of its atoms has an id that the log lacks, or an arrow against the derived order.
+
+    Readers trust the picture and skip the table. `magi-lint graph` draws one that agrees with it.
+
+    Bad:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Pick a store | load figures | storage policy |
+        | A2 | Size it | the conclusion of A1 | capacity plan |
+
+        ```mermaid
+        graph TD
+          A2 --> A1
+        ```
+
+    Good:
+        | Atom | Decision | Reads | Writes |
+        |---|---|---|---|
+        | A1 | Pick a store | load figures | storage policy |
+        | A2 | Size it | the conclusion of A1 | capacity plan |
+
+        ```mermaid
+        graph TD
+          A1 --> A2
+        ```
+    """
+    help = say("correct the graph, or the table; `magi-lint graph` draws the derived order")
+    for case in cases(project):
+        found = case.deliberation
+        for graph in found.graphs if found.tables else ():
+            stems = set(map(stem, found.atom_ids))
+            if stems.isdisjoint(stem(node.text) for node in graph.nodes):
+                continue  # a graph of something else
+            prefixes = set(map(prefix, stems))
+            for name, node in {node.text: node for node in reversed(graph.nodes)}.items():
+                if prefix(name) in prefixes and stem(name) not in stems:
+                    message = say("the graph has {atom}, which this log does not have", atom=name)
+                    yield Fault(case.path, node.line, message, help, name)
+            table = next((table for table in reversed(found.tables) if table.line < graph.line), found.tables[0])
+            order = table.order()
+            for line, source, target in graph.arrows:
+                is_known = source in order.after and target in order.after
+                if is_known and order.leads_to(target, source) and not order.leads_to(source, target):
+                    message = say(
+                        "the graph puts {later} before {earlier}, but {later} depends on {earlier}",
+                        earlier=target,
+                        later=source,
+                    )
+                    yield Fault(case.path, line, message, help, f"{source} {target}")
 
 
 @RULES.add("atoms/missing-path", "warning")

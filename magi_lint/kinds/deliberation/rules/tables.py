@@ -1,6 +1,6 @@
 """Rules on the form of a decomposition table."""
 
-from magi_lint.base.language import listing, say, shorten
+from magi_lint.base.language import listing, say
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import editions
@@ -104,37 +104,9 @@ def state_columns(project: Project) -> Faults:
                 case.path,
                 table.line,
                 say("the atom table has no column for {columns}", columns=say(" or ").join(lacking.values())),
-                say("state what each atom reads and what it writes; the order is derived from that"),
+                say("use the header `| Atom | Decision | Reads | Writes |`, or add your names to the config"),
                 f"{_name(table)}: {' '.join(lacking)}",
             )
-
-
-@RULES.add("atoms/unknown-columns", "warning", introduced=editions.STATE_AND_METRICS)
-def unknown_columns(project: Project) -> Faults:
-    """The two columns where the read and the write state belong have names that are not known.
-
-    They are checked as the state, but may hold something else.
-
-    Bad:
-        | Atom | Decision | Before | Afterwards |
-        |---|---|---|---|
-        | A1 | Pick a store | load figures | storage policy |
-
-    Good:
-        | Atom | Decision | Reads | Writes |
-        |---|---|---|---|
-        | A1 | Pick a store | load figures | storage policy |
-    """
-    for case, table in tables(project):
-        if table.guessed_columns:
-            reads, writes = table.guessed_columns
-            message = say(
-                "`{reads}` and `{writes}` are taken for the read and the write state",
-                reads=shorten(reads.text),
-                writes=shorten(writes.text),
-            )
-            help = say("name them `Reads` and `Writes`, or add their names under `vocabulary` in the config")
-            yield Fault(case.path, reads.place, message, help, _name(table))
 
 
 @RULES.add("atoms/declared-dependency", "error", introduced=editions.STATE_AND_METRICS)

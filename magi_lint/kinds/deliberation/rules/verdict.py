@@ -1,14 +1,12 @@
 """Rules on the branch taken after a probe."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from magi_lint.base.language import say, shorten
-from magi_lint.core.finding import Related
+from magi_lint.core.finding import Fix, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import editions
-from magi_lint.kinds.deliberation.judging import departure_from
 from magi_lint.kinds.deliberation.ledger import Case, Judged, cases
 from magi_lint.kinds.deliberation.phrases import cause_of, deed, demand, next_step
 from magi_lint.kinds.deliberation.verdicts import Branch
@@ -90,17 +88,16 @@ def missing_re_magi(project: Project) -> Faults:
     """
     for case, judged, branch in _branches(project):
         probe, following = judged.probe, _following(case, judged)
-        is_probed = following or case.has_unread_probe
         if branch.outcome != "re-magi" or judged.took_wrong_branch:
             continue
         related: tuple[Related, ...] = ()
         if probe.next_round is None:
-            if is_probed and probe.re_magi_evidence:
+            if following and probe.had_re_magi:
                 continue
             message = say("a re-MAGI is owed after this critical refutation, and no further round follows")
             if probe.round:
                 related = (Related(case.path, probe.round.line, say("this round is empty, or was not held")),)
-        elif is_probed or any(opt_out.line > probe.next_round for opt_out in case.deliberation.opt_outs):
+        elif following or any(opt_out.line > probe.next_round for opt_out in case.deliberation.opt_outs):
             continue
         else:
             message = say("the re-MAGI after this critical refutation was never probed")
@@ -173,10 +170,12 @@ def not_held(project: Project) -> Faults:
         - verdict: refuted / recommended_action: abort
         - Handling: escalate to the user; the conclusion is on hold
     """
-    help = say("mark the conclusion `保留` (on hold), or record the user's decision under a `Ruling` heading")
+    help = say(
+        "end the log with `**Final conclusion**: on hold`, or record the user's decision with `magi-lint probe ruling`"
+    )
     for case in cases(project):
         judged, ending = case.escalation, case.deliberation.ending
-        if judged is None or case.is_lightweight or ending.doubt:
+        if judged is None or case.is_lightweight:
             continue
         line = judged.probe.handled_at
         if ending.conclusion is not None:
@@ -200,7 +199,7 @@ def not_held(project: Project) -> Faults:
             )
 
 
-@RULES.add("verdict/unstated-branch", "warning", introduced=editions.PROBES)
+@RULES.add("verdict/unstated-branch", "warning", introduced=editions.PROBES, error_when_new=True)
 def unstated_branch(project: Project) -> Faults:
     """The log does not say what was done after a probe, or not in words that can be read.
 
@@ -218,74 +217,43 @@ def unstated_branch(project: Project) -> Faults:
         - Handling: finalise the conclusion
     """
     for case, judged, branch in _branches(project):
-        for place, (line, message, help) in enumerate(_doubts(case, judged, branch)):
-            yield Fault(case.path, line, message, help, judged.name + " deed" * place, pending=True)
-        for line, message in islice(_doubts_on_failure(judged, branch, project.config.timeout_seconds), 1):
+        probe, handling = judged.probe, judged.probe.handling
+        if judged.took_wrong_branch:
+            continue
+        line = handling.line if handling else probe.line
+        if judged.stated_outcome is None:
+            if handling:
+                message = say(
+                    'the branch that was taken cannot be told from "{words}"', words=shorten(handling.stated.text)
+                )
+            else:
+                message = say("the log does not say what was done after this probe")
             help = say(
-                "after a timeout or a format error, the verdict is `inconclusive` and the line says which it was"
+                "the table calls for {demand}; if that was done, write `{line}`",
+                demand=demand(branch.outcome),
+                line=_handling_line(branch),
             )
-            yield Fault(case.path, line, message, help, f"{judged.name} failure")
+            yield Fault(case.path, line, message, help, judged.name, pending=True)
+        is_only_announced = handling and handling.re_magi == "announced" and not probe.round
+        if branch.outcome == "re-magi" and is_only_announced and _following(case, judged):
+            message = say("the log does not show that the re-MAGI was held")
+            help = say("record the round under a `## re-MAGI` heading, with the turns of the voices")
+            subject = judged.name + " deed" * (judged.stated_outcome is None)
+            yield Fault(case.path, line, message, help, subject, pending=True)
 
 
-def _doubts_on_failure(judged: Judged, branch: Branch, limit: int) -> Iterator[tuple[int, str]]:
-    """The log, its verdict and its line must agree on whether gabriel answered."""
-    probe, run = judged.probe, judged.line.run if judged.line and not judged.line.flaw else None
-    if probe.failure and run and run.action != branch.action:
-        message = say(
-            "{cause} is told here, but the metrics line has `{action}`", cause=cause_of(branch), action=run.action
-        )
-        yield probe.verdict_line, message
-    elif not branch.when.failure and probe.flaw:
-        yield probe.flaw.line, say('"{words}" may tell of a format error', words=shorten(probe.flaw.text))
-    elif not branch.when.failure and probe.seconds and int(probe.seconds.text) > limit:
-        yield probe.seconds.line, say("an answer after {n} s would be a timeout", n=probe.seconds.text)
+def _handling_line(branch: Branch) -> str:
+    if branch.outcome == "escalate":
+        return say("- Handling: {action}; the conclusion is on hold", action=branch.action)
+    return say("- Handling: {action}", action=branch.action)
 
 
-def _doubts(case: Case, judged: Judged, branch: Branch) -> Iterator[tuple[int, str, str]]:
-    """On the words, and then on the deed."""
-    probe, ending = judged.probe, case.deliberation.ending
-    due = {"demand": demand(branch.outcome), "action": branch.action}
-    if judged.took_wrong_branch:
-        return
-    at = probe.handling.line if probe.handling else probe.line
-    if probe.handling is None:
-        help = say("add a `Handling:` line; the table calls for {demand} (`{action}`)", **due)
-        yield at, say("the log does not say what was done after this probe"), help
-    elif judged.stated_outcome is None:
-        help = say("the table calls for {demand}; if that was done, write `Handling: {action}`", **due)
-        message = say(
-            'the branch that was taken cannot be told from "{words}"', words=shorten(probe.handling.stated.text)
-        )
-        yield at, message, help
-    if branch.outcome == "re-magi" and probe.re_magi_evidence == "doubtful" and _following(case, judged):
-        help = say("record the round under a `re-MAGI` heading, with the turns of the voices")
-        yield at, say("the log does not show that the re-MAGI was held"), help
-    if (
-        judged is case.probes[-1]
-        and (judged.stated_outcome or not probe.handling)
-        and (departure := departure_from(judged, ending))
-    ):
-        message = say(
-            '"{words}" (line {line}) may depart from the branch that is due',
-            words=shorten(departure.text),
-            line=departure.line,
-        )
-        yield at, message, say("the table calls for {demand}; reword it, or waive this with the user's reason", **due)
-    if case.escalation is judged and ending.doubt:
-        words, line, _ = ending.doubt
-        message = say(
-            'it cannot be told from "{words}" (line {line}) whether the conclusion is on hold',
-            words=shorten(words),
-            line=line,
-        )
-        yield at, message, say("begin it with `保留` (on hold), or record the ruling")
-
-
-@RULES.add("verdict/missing-notice", "warning", introduced=editions.PROBES)
+@RULES.add("verdict/missing-notice", "warning", introduced=editions.PROBES, error_when_new=True)
 def missing_notice(project: Project) -> Faults:
-    """The notice that the verdict table asks for is absent.
+    """The WARNING or NOTE notice that the verdict table asks for is absent.
 
-    The notice is what a reader who skims the log sees of gabriel's objection.
+    The notice is what a reader who skims the log sees of gabriel's objection. `check --fix` writes it from the
+    probe's reasoning.
 
     Bad:
         ## gabriel probe
@@ -302,13 +270,18 @@ def missing_notice(project: Project) -> Faults:
         > **[NOTE]**: gabriel could not reach the load figures.
     """
     for case, judged, branch in _branches(project):
-        if branch.notice and branch.notice not in judged.probe.notices and judged.stated_outcome == branch.outcome:
-            label = branch.notice_label
+        probe, label = judged.probe, branch.notice_label
+        is_due = branch.notice in ("WARNING", "NOTE") and judged.stated_outcome == branch.outcome
+        if is_due and branch.notice not in probe.notices:
+            # With no answer there is no reasoning, and the notice only says so.
+            text = probe.reasoning or (f"inconclusive ({branch.when.failure})" if branch.when.failure else "")
             yield Fault(
                 case.path,
-                judged.probe.line,
+                probe.line,
                 say("this probe lacks its {label} notice", label=label),
                 say("add `> **{label}**: ...` with the gist of the reasoning", label=label),
                 judged.name,
                 pending=True,
+                related=(Related(case.path, probe.verdict_line, say("the verdict")),),
+                fixes=(Fix.below(case.path, probe.end, f"\n> **{label}**: {text}"),) if text else (),
             )

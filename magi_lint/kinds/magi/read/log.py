@@ -1,82 +1,190 @@
 """From Markdown to a Log. It reads what it can, and reports nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
 from magi_lint.core.reading import Source
-from magi_lint.kinds.deliberation.read.headings import Role, context_of, role_of, says_not_run
-from magi_lint.kinds.deliberation.read.lines import is_template, span_within
+from magi_lint.kinds.deliberation import vocabulary as words
+from magi_lint.kinds.deliberation.model import Deliberation
+from magi_lint.kinds.deliberation.read.ending import closing_lines, find_conclusions, text_under
+from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
+from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, is_template, is_unwritten
 from magi_lint.kinds.deliberation.read.parts import Parts
-from magi_lint.kinds.deliberation.vocabulary import NOTICE
-from magi_lint.kinds.magi import vocabulary as words
 from magi_lint.kinds.magi.model import Log
-from magi_lint.kinds.magi.names import ADR_CITATION, date_in_name
-from magi_lint.kinds.magi.read.header import read_header
-from magi_lint.markup.document import Document, Section, prose, unfilled
-from magi_lint.markup.text import Stated, key, mask_code, without_emphasis
+from magi_lint.kinds.magi.names import date_in_name
+from magi_lint.markup.document import Document, prose, rows, unfilled
+from magi_lint.markup.text import Stated, key, mask_code, undecorated, without_emphasis, without_remarks
 
-_SYNTHESIS_LABEL = pattern(rf"(?:{words.SYNTHESIS_LABEL})[^:]{{0,30}}:")
+_LONGEST_HEADER = 150
+_MOST_LINES_QUOTED = 8
+_MODE_LABEL = pattern(
+    rf"(?:^|[/|、,;。(·・•—–【] ?| - |(?<=\d) )(?:{words.MODE_LABEL}) ?(?:\([^()]{{0,40}}\) ?)?(?:[:=】—–]| - |$) ?"
+)
+_DATE = pattern(rf"(?:^|/ )(?:{words.DATE_LABEL}) ?: ?(.*)")
+_COUNTS = [
+    (
+        pattern(rf"(?:(?:{label})(?:数|は|が)? ?[:=]? ?(\d{{1,3}})|(\d{{1,3}}) (?:{label}))(?![\d.])(?: ?[つ個件点])?"),
+        least,
+    )
+    for label, least in words.AOT_THRESHOLDS
+]
 _PROMPT = pattern(r"(?:^|[:：] ?)(\[[^\[\]]{1,120}\]|\.\.\.|X\.XX|YYYY-MM-DD)$")
 
 
 def read_log(source: Source) -> Log | None:
     document, parts = source.document, Parts(source)
-    header, voices = read_header(document, parts), sorted({turn.voice for turn in parts.turns})
-    deliberates = parts.tables or parts.broken_tables or (header.mode and not source.placed)
+    header, voices = _header(document, parts), sorted({turn.voice for turn in parts.turns})
+    declared = list(_mode_declarations(document, header))
+    mode = next((stated._replace(text=name) for stated in declared if (name := _mode_in(stated.text))), None)
+    deliberates = parts.tables or parts.broken_tables or (mode and not source.placed)
     if date_in_name(source.path) is None and (len(voices) < 2 or not deliberates):
         return None
-    syntheses = [section for section, role in parts.roles.items() if role is Role.SYNTHESIS]
-    deliberation = parts.read(header.mode)
-    labels = (
-        Stated(said.labelled[0], said.line)
-        for said in parts.lines
-        if (said.block.kind == "text" and _SYNTHESIS_LABEL.match(said.lowered))
-        or (said.is_heading and said.line > deliberation.last_step and _closes(said.section, parts))
-    )
+    deliberation = parts.deliberation(mode)
+    closing = closing_lines(parts.lines, deliberation.last_step)
+    final, other = find_conclusions(closing, parts.roles)
+    syntheses = [one for one, role in parts.roles.items() if role is Role.SYNTHESIS and one.all_blocks()]
+    closers = [Stated(one.key, one.line) for one in syntheses[-1:]]
+    closers += [
+        closing[at].states(closing[at].label) for at in (other, final) if at is not None and _closes(closing, at)
+    ]
     hidden = (miss for miss in parts.misses if not miss.is_table and role_of(miss.key) is Role.SYNTHESIS)
-    aot_syntheses = (section.line for section in syntheses if "aot" in section.key and not says_not_run(section))
     title = next((section for section in document.sections if section.level), None)
-    notices = ((block, NOTICE.match(block.lines[0])) for block in document.blocks if block.kind == "definition")
+    dates = (first_date(dated[1]).iso for line in header if (dated := _DATE.search(line.text)))
     return Log(
         path=source.path,
-        date=first_date(source.path.rpartition("/")[2]).iso or header.date,
+        date=first_date(source.path.rpartition("/")[2]).iso or next(dates, None),
         title=Stated(without_emphasis(title.title), title.line) if title else Stated("", 1),
-        aot_counts=header.aot_counts,
+        aot_counts=tuple(_aot_counts(header, mode.line)) if mode and deliberation.is_lightweight else (),
         deliberation=deliberation,
-        unread_mode=header.unread_mode,
+        unread_mode=None if mode else next((one for one in declared if not is_unwritten(one.text)), None),
         voices=tuple(voices),
-        synthesis=Stated(syntheses[-1].key, syntheses[-1].line) if syntheses else next(labels, None),
-        aot_synthesis=next(aot_syntheses, None) if header.mode and header.mode.text == "lightweight" else None,
+        synthesis=next(iter(closers), None),
+        aot_synthesis=next((one.line for one in syntheses if "aot" in one.key and not says_not_run(one)), None),
+        final_conclusion=None if final is None else closing[final].line,
+        conclusion=_conclusion(parts, deliberation),
         reflections=tuple(
-            section.line
-            for section in document.sections
-            if words.REFLECTION.match(section.key) and not words.ABOLISHED.search(section.key)
+            one.line
+            for one in document.sections
+            if words.REFLECTION.match(one.key) and not words.NOT_RUN.search(one.key)
         ),
         placeholders=tuple(_placeholders(document)),
-        hidden_notices=tuple(
-            Stated.at(found[0], block.span(block.line, *found.span())) for block, found in notices if found
-        ),
-        adr_citations=tuple(dict.fromkeys(_citations(parts))),
-        scanned_adrs=any("adr" in said.lowered and words.ADR_SCAN.search(said.lowered) for said in parts.lines),
+        hidden_notices=tuple(_hidden_notices(document)),
+        scanned_adrs=any("adr" in line.lowered and words.ADR_SCAN.search(line.lowered) for line in parts.lines),
         hidden_synthesis=next((Stated(miss.cause, miss.line) for miss in hidden), None),
     )
 
 
-def _closes(section: Section, parts: Parts) -> bool:
-    return context_of(section, parts.roles) is Role.OTHER and bool(words.CLOSING_HEADING.match(section.key))
+def _header(document: Document, parts: Parts) -> list[Stated]:
+    """The front matter and the lines above the debate, as lower-case plain text."""
+    front = document.front_matter
+    lines = [Stated(key(document.lines[index]).replace('"', ""), index + 1) for index in front[1:-1][:_LONGEST_HEADER]]
+    above = between(parts.lines, 0, min(parts.debate_start, front.stop + _LONGEST_HEADER))
+    return lines + [Stated(undecorated(line.lowered), line.line) for line in above if not line.is_code]
+
+
+def _mode_declarations(document: Document, header: list[Stated]) -> Iterator[Stated]:
+    """The values of the mode's labels and headings, and then the protocol's names for a mode in the header block."""
+    headings = {section.line: section for section in document.sections[1:]}
+    for line, following in zip(header, [*header[1:], Stated("", 0)], strict=False):
+        text = headings[line.line].key if line.line in headings else line.text
+        if (label := _MODE_LABEL.search(text)) and (value := text[label.end() :] or following.text)[:1] != "[":
+            if not _MODE_LABEL.fullmatch(value) and (label.end() < len(text) or not label.start()):
+                yield Stated(value, line.line)
+    subsections = (section.line for section in headings.values() if section.level > 1 and section.line > 1)
+    block_end = next(subsections, len(document.lines))
+    for line in header:
+        is_alone = line.line > block_end and words.MODE_NAME.match(line.text.removeprefix("magi").lstrip())
+        if (line.line <= block_end or is_alone) and not words.TOPIC_LABEL.match(line.text):
+            if name := words.MODE_NAME.search(line.text):
+                yield Stated(line.text[name.start() :], line.line)
+
+
+def _mode_in(text: str) -> str | None:
+    """`軽量 → AoT` and `軽量ではなく AoT` are AoT. A remark counts only if the rest names no mode."""
+    bare = without_remarks(text)
+    candidates = (bare.rpartition("→")[2].rpartition("ではなく")[2], bare, text)
+    return next((found.lastgroup for found in map(words.MODE.search, candidates) if found), None)
+
+
+def _aot_counts(header: list[Stated], mode_line: int) -> Iterator[Stated]:
+    """The counts beside the mode, or under labels of their own, that reach the threshold for AoT."""
+    for line in (line for line in header if line.line == mode_line or ":" in line.text):
+        text = " ".join(words.NUMBER_WORDS.get(word, word) for word in line.text.replace("(", "( ").split())
+        for form, least in _COUNTS:
+            # Away from the mode, `選択肢 3: …` is the third option and no count.
+            found = form.search(text) if line.line == mode_line else form.fullmatch(without_remarks(text))
+            if found and int(found[1] or found[2]) >= least and not words.THRESHOLD.search(text):
+                yield Stated(found[0].strip(), line.line)
+
+
+def _closes(lines: Sequence[TextLine], index: int) -> bool:
+    """Whether a heading or label below the last step does the synthesis's work. A bare `結論:` is CASPAR's."""
+    line = lines[index]
+    return bool(text_under(lines, index)) and (line.is_heading or not words.CONCLUSION.fullmatch(line.label))
+
+
+def _conclusion(parts: Parts, deliberation: Deliberation) -> Stated | None:
+    """The ruling on an escalation, the final conclusion, the synthesis, or CASPAR's last turn."""
+    ending, lines = deliberation.ending, closing_lines(parts.lines, 0)
+    syntheses = [one for one, role in parts.roles.items() if role is Role.SYNTHESIS]
+    outermost = [one for one in syntheses if not any(one is not other and one.is_in(other) for other in syntheses[-9:])]
+    indexes: list[int | None]
+    if ending.ruling and _is_escalated(deliberation):
+        indexes = [index_of(lines, ending.ruling)]
+    else:
+        lines = list(between(lines, outermost[-1].line, outermost[-1].end + 1)) if outermost else lines
+        last_turns = [turn.line.line for turn in parts.turns if turn.voice == "CASPAR" and not deliberation.tables]
+        indexes = [*find_conclusions(lines, parts.roles), *(index_of(lines, line) for line in last_turns[-1:])]
+    for index in (index for index in indexes if index is not None and index < len(lines)):
+        body = [line for line in text_under(lines, index) if not words.STATUS.fullmatch(line.label)]
+        text = _quotation(body, lines[index]).removeprefix("結論:").removeprefix("結論：").removeprefix("Conclusion:")
+        if not is_unwritten(key(text)):
+            return Stated(text.strip(), body[0].line)
+    return None
+
+
+def _is_escalated(deliberation: Deliberation) -> bool:
+    handling = deliberation.probes[-1].handling
+    return handling is not None and "escalate" in handling.affirmed
+
+
+def _quotation(body: list[TextLine], title: TextLine) -> str:
+    """The first paragraph with the list that follows it; of a table, the column of conclusions."""
+    if body and (first := body[0].block).kind == "table" and body[0] is not title:
+        header, *results = rows(first)
+        named = (at for at, name in enumerate(header.cells) if any(word in key(name) for word in words.CONCLUDING))
+        column = next(named, len(header.cells) - 1)
+        return "; ".join(without_emphasis(row.cells[column]) for row in results if column < len(row.cells))
+    text = ""
+    for line in body[:_MOST_LINES_QUOTED]:
+        is_new_label = line.label and line.source.startswith("**") and not line.block.level
+        is_led_into = line.block.level and (body[0].block.level or not body[0].text.endswith(("。", ".")))
+        if text and (is_new_label or not (line.block is body[0].block or is_led_into)):
+            break
+        starts_item = line.block.starts_item and line.line == line.block.line and text[-1:] not in "。.:："
+        text += "; " if starts_item else " "
+        text += _value_as_written(line) if line is title else without_emphasis(line.source)
+    return text.strip()
+
+
+def _value_as_written(line: TextLine) -> str:
+    text = without_emphasis(line.source)
+    colon = min((text.index(mark) for mark in ":：" if mark in text), default=-1)
+    return text[colon + 1 :].strip()
+
+
+def _hidden_notices(document: Document) -> Iterator[Stated]:
+    for block in (block for block in document.blocks if block.kind == "definition"):
+        label = block.lines[0][: block.lines[0].find("]") + 1]
+        if words.NOTICE.match(label.lower()):
+            yield Stated.at(label, block.span(block.line, 0, len(label)))
 
 
 def _placeholders(document: Document) -> Iterator[Stated]:
-    ours = {stated.line: stated for stated in unfilled(document)}
+    found_at = {stated.line: stated for stated in unfilled(document)}
     for line in prose(document.blocks, ("text", "heading", "definition")):
         if line.text.endswith(("]", "...", "XX", "DD")) and (found := _PROMPT.search(mask_code(line.text, "`"))):
             if is_template(key(found[1])) if found[1][0] == "[" else found.start(1) > 0 or line.block.starts_item:
-                ours.setdefault(line.number, Stated.at(found[1], line.span(*found.span(1))))
-    yield from (ours[line] for line in sorted(ours))
-
-
-def _citations(parts: Parts) -> Iterator[Stated]:
-    for said in (said for said in parts.lines if "ADR" in said.text and not said.is_code):
-        for found in ADR_CITATION.finditer(said.text) if not words.ADR_TO_BE_WRITTEN.search(said.lowered) else ():
-            yield Stated(found[1], said.line, span_within(said, found[0]))
+                found_at.setdefault(line.number, Stated.at(found[1], line.span(*found.span(1))))
+    yield from (found_at[line] for line in sorted(found_at))

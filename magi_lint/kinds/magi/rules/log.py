@@ -6,6 +6,7 @@ from magi_lint.core.finding import Fix, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet, placeholder_faults
 from magi_lint.kinds.deliberation import editions
+from magi_lint.kinds.deliberation.atom_ids import stem
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.magi.model import Log
 from magi_lint.kinds.magi.names import date_in_name
@@ -40,7 +41,7 @@ def mode_missing(project: Project) -> Faults:
 
 @RULES.add("log/mode-mismatch", "error", introduced=editions.PROBES)
 def mode_mismatch(project: Project) -> Faults:
-    """A lightweight log has a decomposition or an AoT synthesis, or states counts that demand AoT.
+    """A lightweight log has a decomposition, sections for several atoms or an AoT synthesis, or counts that demand AoT.
 
     Two decision points, three layers or three options call for AoT mode, and so for a probe.
 
@@ -52,9 +53,11 @@ def mode_mismatch(project: Project) -> Faults:
     """
     for log in project.of(Log):
         if log.mode and log.is_lightweight:
+            atoms = {stem(name): section.line for section in log.deliberation.sections for name in section.atoms}
             signs = [
                 *((line, say("`{count}` demands AoT", count=text)) for text, line, _ in log.aot_counts),
                 *((table.line, say("it has a decomposition table")) for table in log.deliberation.tables[:1]),
+                *((line, say("it has sections for several atoms")) for line in list(atoms.values())[1:2]),
                 *((line, say("it has an AoT synthesis")) for line in filter(None, [log.aot_synthesis])),
             ]
             if signs:
@@ -91,7 +94,7 @@ def file_name(project: Project) -> Faults:
             )
 
 
-@RULES.add("log/synthesis-missing", "warning")
+@RULES.add("log/synthesis-missing", "warning", error_when_new=True)
 def synthesis_missing(project: Project) -> Faults:
     """An AoT log that is not on hold has no synthesis.
 
@@ -135,7 +138,7 @@ def reflection_step(project: Project) -> Faults:
             yield Fault(log.path, line, say("the Reflection step is abolished"), help)
 
 
-@RULES.add("log/placeholder", "warning")
+@RULES.add("log/placeholder", "warning", error_when_new=True)
 def placeholder(project: Project) -> Faults:
     """Template text was left in the log.
 

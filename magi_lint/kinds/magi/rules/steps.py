@@ -5,9 +5,10 @@ from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import editions
 from magi_lint.kinds.deliberation.atom_ids import stem
-from magi_lint.kinds.deliberation.ledger import Case, cases
+from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import VOICES
-from magi_lint.kinds.deliberation.rules.shared import subject_of, tables
+from magi_lint.kinds.deliberation.rules.shared import subject_of
+from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.kinds.magi.model import Log
 
 RULES = RuleSet()
@@ -69,9 +70,11 @@ def missing_voice(project: Project) -> Faults:
         - BALTHASAR: They collide with shell commands.
         - CASPAR: Use short names with a prefix.
     """
-    help = say("give each voice a turn, as in `**[BALTHASAR]**: ...`")
+    help = say("give each voice a turn, as in `**[{voice}]**: ...`", voice="BALTHASAR")
     for log in project.of(Log):
         found = log.deliberation
+        if project.adds(log.path) and len(log.voices) < len(VOICES):
+            continue  # `log/no-debate` says it
         if log.is_lightweight or (found.sections and not log.voices):
             if lacking := [voice for voice in VOICES if voice not in log.voices]:
                 message = say("this log has no turn of {voices}", voices=listing(lacking))
@@ -90,7 +93,32 @@ def missing_voice(project: Project) -> Faults:
                     yield Fault(log.path, lines[name], message, help, " ".join([name, *lacking]), pending=True)
 
 
-@RULES.add("probe/missing", "error", introduced=editions.PROBES)
+@RULES.add("log/no-debate", "error", needs_change=True)
+def no_debate(project: Project) -> Faults:
+    """In a log that the change adds, one of the three voices has no turn at all.
+
+    Without the debate, the log only dresses up a decision that was already taken.
+
+    Bad:
+        Mode: lightweight
+
+        - CASPAR: Use short names.
+
+    Good:
+        Mode: lightweight
+
+        - MELCHIOR: Short names are quicker to type.
+        - BALTHASAR: They collide with shell commands.
+        - CASPAR: Use short names with a prefix.
+    """
+    for log in project.of(Log):
+        if (lacking := [voice for voice in VOICES if voice not in log.voices]) and project.adds(log.path):
+            message = say("this log has no turn of {voices}", voices=listing(lacking))
+            help = say("give each voice a turn, as in `**[{voice}]**: ...`", voice=lacking[0])
+            yield Fault(log.path, (log.mode or log.title).line, message, help, " ".join(lacking), pending=True)
+
+
+@RULES.add("probe/missing", "error", introduced=editions.PROBES, refuses_new_waivers=True)
 def missing(project: Project) -> Faults:
     """An AoT log has no probe and no opt-out.
 
@@ -108,7 +136,7 @@ def missing(project: Project) -> Faults:
     """
     for case in cases(project):
         log, found = case.record, case.deliberation
-        if isinstance(log, Log) and log.is_aot and not (found.probes or found.opt_outs or case.has_unread_probe):
+        if isinstance(log, Log) and log.is_aot and not (found.probes or found.opt_outs):
             usual = say("run gabriel and record it with `magi-lint probe record`, or record the user's opt-out")
             help, line = found.hints[-1][:2] if found.hints else (usual, (log.mode or log.title).line)
             yield Fault(log.path, line, say("this AoT log has no gabriel probe and no opt-out"), help, pending=True)
@@ -136,67 +164,36 @@ def in_lightweight(project: Project) -> Faults:
             yield Fault(case.path, judged.probe.line, say("a lightweight log must not have a probe"), help, judged.name)
 
 
-@RULES.add("log/unclear", "warning", introduced=editions.PROBES)
+@RULES.add("log/unclear", "warning", introduced=editions.PROBES, error_when_new=True)
 def unclear(project: Project) -> Faults:
-    """A passage may state the mode, an atom's state, a probe or an opt-out, in words that cannot be read.
+    """A gabriel result, the mode or the atom table is there, but not in a form that can be read.
 
-    What it says goes unchecked. It is no error, because the step may well have been taken.
+    What it says goes unchecked. Sentences are not guessed at: state it under a label, or in a table.
 
     Bad:
-        Mode: AoT
+        ## gabriel probe
 
-        A1 reads the load figures and writes the storage policy.
+        On the whole, gabriel confirmed it.
 
     Good:
-        Mode: AoT
+        ## gabriel probe
 
-        | Atom | Decision | Reads | Writes |
-        |---|---|---|---|
-        | A1 | Pick a store | load figures | storage policy |
+        - verdict: confirmed
     """
     for case in cases(project):
-        found = case.deliberation
-        for text, line, _ in found.unread_probes if case.has_unread_probe or not _lacks_a_step(case) else ():
-            message = say('"{words}" may be a probe, but its result cannot be read', words=shorten(text))
-            yield Fault(case.path, line, message, say("add a line such as `- verdict: confirmed`"), "probe")
-        for text, line, _ in found.unread_atoms if case.mode and not case.is_lightweight else ():
-            message = say('"{words}" may declare an atom, but cannot be read as a row', words=shorten(text))
+        for probe in (probe for probe in case.deliberation.probes if not probe.is_readable):
+            if text := probe.verdict_in_prose:
+                message = say('gabriel\'s result cannot be read from "{words}"', words=shorten(text.text))
+                verdict = next(word for word in reversed(VERDICTS) if word in text.text.lower())
+                fields = " / severity: ... / affected_atoms: [...]" * (verdict == "refuted")
+                help = say("add `{line}`, with gabriel's values", line=f"- verdict: {verdict}{fields}")
+                yield Fault(case.path, text.line, message, help, "probe")
+        if (text := case.deliberation.unread_atoms) and case.mode and not case.is_lightweight:
+            message = say('"{words}" cannot be read as a row of the atom table', words=shorten(text.text))
             help = say("add a table with the columns `Atom | Decision | Reads | Writes`, and a row for each atom")
-            yield Fault(case.path, line, message, help, "atoms")
-        opt_out = found.standing_opt_out
-        if opt_out and opt_out.unread:
-            text, line, _ = opt_out.unread
-            message = say('"{words}" may give what the opt-out lacks, but cannot be read', words=shorten(text))
-            help = say("state `Reason`, `Declared by` and `Date`, or run the probe")
-            yield Fault(case.path, line, message, help, "opt-out")
-        if opt_out and opt_out.stand_in:
-            message = say('it cannot be told whether "{words}" is the user or L1', words=shorten(opt_out.stand_in))
-            help = say("run the probe, or have the user declare the opt-out")
-            yield Fault(case.path, opt_out.line, message, help, "declarer")
-    for case, table in tables(project):
-        for column in table.unclear_columns:
-            message = say("the column `{column}` may declare an order", column=shorten(column.text))
-            help = say("remove the column; name an earlier atom's conclusion in the read cell instead")
-            yield Fault(case.path, column.place, message, help, "column")
-        for atom in table.atoms:
-            if atom.claim:
-                message = say('"{words}" may declare an order', words=shorten(atom.claim.text))
-                help = say("name only what the atom reads and writes; the order is derived from that")
-                yield Fault(case.path, atom.claim.place, message, help, f"{atom.id} order")
-            for side, cell in (("reads", atom.reads), ("writes", atom.writes)):
-                if cell and cell.is_unclear:
-                    message = say('"{words}" does not seem to name any state', words=shorten(cell.text))
-                    help = say("name the files, facts or conclusions, or write `なし` (none) if there is nothing")
-                    yield Fault(case.path, atom.place_of(cell), message, help, f"{atom.id} {side}")
+            yield Fault(case.path, text.line, message, help, "atoms")
     for log in project.of(Log):
         if log.unread_mode:
             message = say('the mode cannot be told from "{words}"', words=shorten(log.unread_mode.text))
-            yield Fault(log.path, log.unread_mode.line, message, say("write `AoT` or `lightweight`"), "mode")
-
-
-def _lacks_a_step(case: Case) -> bool:
-    """Whether another rule gives an error where a probe should stand. Then words that may be one need no warning."""
-    if not case.probes:
-        return isinstance(case.record, Log) and not (case.deliberation.opt_outs or case.is_lightweight)
-    last = case.probes[-1]
-    return bool(last.probe.next_round or (last.probe.round and last.branch and last.branch.outcome == "re-magi"))
+            help = say("write `**Mode**: AoT` or `**Mode**: lightweight`")
+            yield Fault(log.path, log.unread_mode.line, message, help, "mode")

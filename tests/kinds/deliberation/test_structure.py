@@ -1,18 +1,20 @@
-"""A pass needs the deed, and an error a missing one."""
+"""Only structure decides: headings, tables, labels, notices and JSON."""
 
 import pytest
 
-from tests.kinds.deliberation.pieces import (
-    ABORTED,
-    ANNOTATED,
-    DOUBT,
-    NO_ROUND,
-    NOT_HELD,
-    NOTICE,
-    WARNED,
-    rules,
-)
 from tests.support import CONFIRMED, CRITICAL, NEW_LOG, SYNTHESIS, TABLE, VOICES, log
+
+NOTICE = "\n> **[CRITICAL by gabriel]**: It floods.\n"
+WARNED = "## gabriel probe\n\n- verdict: refuted\n- severity: warning\n- affected_atoms: A1\n- confidence: 0.7\n"
+ANNOTATED = WARNED + "- Handling: annotate\n\n> **[WARNING by gabriel]**: It floods.\n"
+ABORTED = (
+    "## gabriel probe\n\n- verdict: refuted / recommended_action: abort\n- 処理: {}\n\n> **[ABORT by gabriel]**: x y\n"
+)
+DOUBT, NOT_HELD, NO_ROUND = ["verdict/unstated-branch"], ["verdict/not-held"], ["verdict/missing-re-magi"]
+
+
+def rules(folder, *sections, **parts):
+    return folder.write(NEW_LOG, log(*sections, **parts)).rules(metrics_optional=True, ignore=["log/synthesis-missing"])
 
 
 @pytest.mark.parametrize(
@@ -29,21 +31,28 @@ from tests.support import CONFIRMED, CRITICAL, NEW_LOG, SYNTHESIS, TABLE, VOICES
         ("re_magi", "## re-MAGI\n\n(TBD)\n", NO_ROUND),
         ("re_magi", "## re-MAGI\n\n### Atom A1'\n", NO_ROUND),
         ("re_magi", "## re-MAGI\n\n~~A1 is revised.~~\n", NO_ROUND),
-        ("re_magi", "## re-MAGI\n\nThere was no time.\n", NO_ROUND),
-        ("re_magi", "## re-MAGI\n\nNothing changed.\n", DOUBT),
+        ("re_magi", "## re-MAGI\n\n- MELCHIOR:\n- BALTHASAR:\n", NO_ROUND),
+        ("re_magi", "## re-MAGI\n\n- MELCHIOR: （省略）\n- BALTHASAR: （省略）\n", NO_ROUND),
+        (
+            "re_magi",
+            "## re-MAGI\n\nA1 again.\n\n- MELCHIOR: [fill in: for]\n- BALTHASAR: [fill in: risks]\n",
+            ["log/placeholder"] * 2 + NO_ROUND,
+        ),
+        ("re_magi", "## re-MAGI\n\nThe survey is skipped on Sundays.\n", []),
+        ("re_magi", "## re-MAGI\n\nNothing changed.\n", []),
         ("re_magi", f"## 再 MAGI\n\nA2 の再審議は不要。\n\n{VOICES}", []),
         ("re_magi", "## re-MAGI\n\n| Voice | View |\n|-|-|\n| MELCHIOR | a |\n| BALTHASAR | b |\n", []),
         ("re_magi", "## 再審議\n\nA1 は門の脇に改める。\n", []),
-        ("re_magi", "MELCHIOR は門を推し、BALTHASAR は柵を求めた。\n", []),
+        ("re_magi", "MELCHIOR は門を推し、BALTHASAR は柵を求めた。\n", NO_ROUND),
         ("re_magi", "MELCHIOR: the gate. BALTHASAR: fence it.\n", []),
         ("re_magi", "MELCHIOR → 門の脇。\n\n（BALTHASAR）柵が要る。\n", []),
         ("re_magi", "MELCHIOR と BALTHASAR の意見は変わらない。\n", NO_ROUND),
-        ("結論はいったん保留", f"## re-MAGI\n\n{VOICES}", DOUBT),
+        ("結論はいったん保留", f"## re-MAGI\n\n{VOICES}", ["verdict/wrong-branch"]),
         ("we slept on it", f"## re-MAGI\n\n{VOICES}", DOUBT),
     ],
 )
 def test_a_further_round(folder, handling, round, found):
-    assert rules(folder, f"{CRITICAL}- 処理: {handling}\n{NOTICE}", round, CONFIRMED) == found
+    assert sorted(rules(folder, f"{CRITICAL}- 処理: {handling}\n{NOTICE}", round, CONFIRMED)) == found
 
 
 @pytest.mark.parametrize(
@@ -52,18 +61,26 @@ def test_a_further_round(folder, handling, round, found):
         ("", NOT_HELD),
         ("ステータス: 保留\n", []),
         ("**Status**: held\n", []),
-        ("The decision is on hold.\n", []),
+        ("The decision is on hold.\n", NOT_HELD),
         ("保留中のメッセージは破棄する。\n", NOT_HELD),
         ("請求書の発行は保留する。\n", NOT_HELD),
         ("The invoices are on hold.\n", NOT_HELD),
         ("- 請求書: 保留\n", NOT_HELD),
         ("This invoice is on hold.\n", NOT_HELD),
         ("来月まで請求は保留。\n", NOT_HELD),
-        ("回答があるまでは保留。\n", []),
-        ("The move is on hold until the user rules.\n", []),
+        ("回答があるまでは保留。\n", NOT_HELD),
+        ("The move is on hold until the user rules.\n", NOT_HELD),
         ("Pending jobs are dropped.\n", NOT_HELD),
         ("## Synthesis\n\nNo final conclusion: awaiting the user.\n", []),
-        ("## Synthesis\n\nThe move waits until the user rules.\n", []),
+        ("## Synthesis\n\nThe move waits until the user rules.\n", NOT_HELD),
+        ("## Step 5: AoT Synthesis\n\n保留。\n", []),
+        ("## Synthesis（保留）\n\n**統合結論**: 裏に置く。\n", []),
+        ("## Synthesis\n\n**Status**: on hold until the user rules.\n\n**統合結論**: 裏に置く。\n", []),
+        ("## Synthesis\n\n**Status**: on hold\n\n**最終結論**: 裏に置く。\n", NOT_HELD),
+        ("## Synthesis\n\n**最終結論**: 裏に置く。\n\n**Status**: on hold\n", []),
+        ("## Synthesis\n\nPending orders go to the hall.\n", NOT_HELD),
+        ("## Synthesis\n\n保留中の注文は裏に置く。\n", NOT_HELD),
+        ("## Synthesis\n\n保留キューを作る。\n", NOT_HELD),
         ("## Synthesis\n\n**統合結論**: 裏に置く。\n\n**最終結論**: 保留\n", []),
         ("## Synthesis\n\n**統合結論**: 保留\n\n**最終結論**: 裏に置く。\n", NOT_HELD),
         ("## Synthesis\n\n| 項目 | 値 |\n|-|-|\n| 最終結論 | 保留 |\n", []),
@@ -81,10 +98,10 @@ def test_a_further_round(folder, handling, round, found):
         (f"## Ruling\n\nNo new lot; use the hall.\n\n{SYNTHESIS}", []),
         (f"## Decision by Priya\n\n> Use the hall.\n\n{SYNTHESIS}", []),
         (f"**ユーザーの判断**: 裏に置く。\n\n{SYNTHESIS}", []),
-        (f"翌日、ユーザーが案 B を承認した。\n\n{SYNTHESIS}", []),
-        (f"ユーザー:「裏でよい」\n\n{SYNTHESIS}", []),
-        (f"## 裁定\n\nCASPAR が代わりに「裏」と裁定した。\n\n{SYNTHESIS}", NOT_HELD),
-        (f"On Monday the user chose the hall.\n\n{SYNTHESIS}", []),
+        (f"翌日、ユーザーが案 B を承認した。\n\n{SYNTHESIS}", NOT_HELD),
+        (f"ユーザー:「裏でよい」\n\n{SYNTHESIS}", NOT_HELD),
+        (f"## CASPAR の裁定\n\n裏に置く。\n\n{SYNTHESIS}", NOT_HELD),
+        (f"On Monday the user chose the hall.\n\n{SYNTHESIS}", NOT_HELD),
     ],
 )
 def test_a_hold_or_a_ruling(folder, ending, found):
@@ -94,11 +111,9 @@ def test_a_hold_or_a_ruling(folder, ending, found):
 @pytest.mark.parametrize(
     ("ending", "found"),
     [
-        ("## Synthesis\n\n暫定案は裏に置く。\n", DOUBT),
-        ("## Synthesis\n\n裏が有力。ユーザーの裁定を待つ。\n", DOUBT),
+        ("## Synthesis\n\n暫定案は裏に置く。\n", NOT_HELD),
+        ("## Synthesis\n\n裏が有力。ユーザーの裁定を待つ。\n", NOT_HELD),
         ("## Synthesis\n\n保留を解除し、裏に置く。\n", NOT_HELD),
-        ("We went ahead without waiting for the user.\n", NOT_HELD),
-        ("## その後\n\n裏に置く案で確定する。\n", DOUBT),
         ("## その後\n\n回答を得てからどちらかで確定する。\n", []),
         ("## Decision\n\nThe hall.\n", NOT_HELD),
     ],
@@ -115,7 +130,7 @@ def test_a_conclusion_after_a_hold(folder, ending, found):
         ("## Notes\n\n- verdict: refuted / severity: warning / affected_atoms: A2\n", 2),
         ('```json\n{"verdict": "confirmed"}\n```\n', 2),
         (f'{SYNTHESIS}\nRe-ran it:\n\n```json\n{{\n  "verdict": "confirmed",\n  "confidence": 0.9\n}}\n```\n', 2),
-        (f"{SYNTHESIS}\ngabriel を再実行したところ confirmed（confidence 0.9）だった。\n", 2),
+        (f"{SYNTHESIS}\ngabriel を再実行したところ confirmed（confidence 0.9）だった。\n", 1),
         (f"{SYNTHESIS}\n| verdict | confidence |\n|-|-|\n| confirmed | 0.9 |\n", 2),
         (WARNED, 2),
         ("- verdict: refuted / severity: warning / affected_atoms: A1 / confidence: 0.7\n- Handling: annotate\n", 2),
@@ -151,8 +166,10 @@ def test_a_recap_of_two_rounds(folder, recap, differs):
 @pytest.mark.parametrize(
     "text",
     [
-        "gabriel returned **refuted** (severity warning, confidence 0.7), affecting A1.",
-        "判定は refuted、severity は warning、確信度は 0.7。対象 Atom は A1。",
+        "**refuted** (severity warning, confidence 0.7), affecting A1",
+        "結果: refuted / warning / A1 / 0.7",
+        "- 対象: CASPAR の結論\n- verdict: refuted（warning）\n- affected_atoms: A1\n- confidence: 0.7",
+        "- 判定: refuted\n- 重大度: warning\n- 対象: A1\n- 確信度: 0.7",
         "```yaml\nverdict: refuted\nseverity: warning\naffected_atoms: [A1]\nconfidence: 0.7\n```",
         "> verdict: refuted\n> severity: warning\n> affected_atoms: A1\n> confidence: 0.7",
         "### Verdict\n\nrefuted\n\n### Severity\n\nwarning\n\n### Affected atoms\n\n- A1\n\n### Confidence\n\n0.7",
@@ -224,7 +241,7 @@ def test_voices_grouped_by_step(folder, debate):
         ("## gabriel opt-out\n\n| 項目 | 値 |\n|-|-|\n| 理由 | 急ぐ |\n| 宣言者 | L1 |\n| 日付 | 2026-05-11 |", True),
         ("## gabriel opt-out\n\n- Reason:\n  It is urgent.\n- Declared by: Ana\n- Date: 2026-05-11", True),
         ("## gabriel opt-out\n\n- Reason:\n- Declared by: Ana\n- Date: 2026-05-11", False),
-        ("## gabriel opt-out\n\n障害対応中のため、2026-05-11 にユーザーが省略を指示した。", True),
+        ("## gabriel opt-out\n\n障害対応中のため、2026-05-11 にユーザーが省略を指示した。", False),
         ("## gabriel opt-out\n\n急ぐため、2026-05-11 に省略した。", False),
         ("## gabriel opt-out\n\n- Reason: urgent\n- Declared by: Ana", False),
     ],
@@ -243,7 +260,7 @@ def test_inspect_says_what_each_conclusion_rests_on(folder):
         ["re-magi"],
         ["finalise"],
     ]
-    assert (one["further_round"], two["hold"], two["ruling"]) == ({"line": 22, "state": "voices"}, 31, 35)
+    assert (one["further_round"], two["hold"], two["ruling"]) == ({"line": 22, "is_held": True}, 31, 35)
     assert '"no finalising; run a re-MAGI": affirms re-magi; denies finalise' in folder.cli("inspect").out
 
 
@@ -251,9 +268,9 @@ def test_inspect_says_what_each_conclusion_rests_on(folder):
     ("header", "found"),
     [
         ("入力（読む） | 出力（書く）", []),
-        ("Looks at | Changes", []),
+        ("Inputs | Changes", []),
         ("参照するもの | 変更するもの", []),
-        ("Before | Afterwards", ["atoms/unknown-columns"]),
+        ("Before | Afterwards", ["atoms/state-columns"]),
         ("Reads | Afterwards", ["atoms/state-columns"]),
         ("Owner | Notes", ["atoms/state-columns"]),
     ],
@@ -262,12 +279,10 @@ def test_names_of_the_state_columns(folder, header, found):
     table = TABLE.replace("Reads | Writes", header)
     assert rules(folder, CONFIRMED, table=table) == found
     if found != ["atoms/state-columns"]:
-        assert "atoms/empty-state" in rules(folder, CONFIRMED, table=table.replace("policy", "作りながら決める"))
+        assert "atoms/empty-state" in rules(folder, CONFIRMED, table=table.replace("policy", "あとで決める"))
 
 
-@pytest.mark.parametrize(
-    ("cell", "declares"), [("A1", True), ("A1 と並行可", True), ("A1 の完了後", True), ("see A1's notes", False)]
-)
+@pytest.mark.parametrize(("cell", "declares"), [("A1", True), ("see A1's notes", False)])
 def test_a_column_that_orders_the_atoms_under_any_name(folder, cell, declares):
     table = "| Atom | Decision | Reads | Writes | Timing |\n|-|-|-|-|-|\n| A1 | a | b | c | - |\n"
     table += f"| A2 | d | e | f | {cell} |\n"
@@ -277,38 +292,17 @@ def test_a_column_that_orders_the_atoms_under_any_name(folder, cell, declares):
 @pytest.mark.parametrize(
     ("sections", "actions"),
     [
-        (["## Step 4\n\ngabriel timed out.\n"], ["handle_timeout"]),
-        (["## gabriel\n\nConfirmed at 0.9.\n"], ["proceed_confirmed"]),
         (["> gabriel: inconclusive (0.4)\n"], ["proceed_inconclusive"]),
         (["gabriel 判定: refuted・info（A1、0.6）。\n"], ["record_only"]),
-        (["## gabriel\n\n- 判定: refuted（重大度 warning）\n- 対象: A1\n"], ["annotate_warning"]),
-        (
-            ["gabriel refuted A1 as critical.\n", VOICES, "gabriel refuted A1 as critical.\n"],
-            ["re_magi", "escalate_critical_max"],
-        ),
-        (
-            [CRITICAL, f"## re-MAGI\n\n{VOICES}", "gabriel が refuted とした点は解消した。\n", CONFIRMED],
-            ["re_magi", "proceed_confirmed"],
-        ),
-        (["**Gabriel**\n\nThe answer was malformed.\n"], ["handle_format_error"]),
+        (["## gabriel probe: confirmed\n\nAll five points hold.\n"], ["proceed_confirmed"]),
         (["## gabriel\n\n    verdict: confirmed\n"], ["proceed_confirmed"]),
-        (["## gabriel\n\nA1 を warning で退けた（refuted）。\n"], ["annotate_warning"]),
         (["## gabriel\n\nverdict=refuted severity=info atoms=A1 conf=0.7\n"], ["record_only"]),
-        (["## gabriel\n\n時間切れ。\n\n二度目も時間切れ。\n"], ["handle_timeout"] * 2),
         (["## gabriel\n\nThe timeout was set to 360 s.\n\nConfirmed.\n"], ["proceed_confirmed"]),
-        (["## gabriel\n\n- verdict: refuted\n- severity: info (A1, confidence 0.6)\n"], ["record_only"]),
-        (["## gabriel\n\n- verdict: refuted / severity: info\n- Atoms: A1\n"], ["record_only"]),
-        (
-            [CONFIRMED, "It was confirmed. A later gabriel run gave inconclusive at 0.2.\n"],
-            ["proceed_confirmed", "proceed_inconclusive"],
-        ),
-        (["## gabriel\n\n- verdict: refuted / severity: info\n- Hit: A1\n"], ["record_only"]),
-        (["## gabriel\n\n1. Outcome: refuted\n2. Level: warning (A1, 0.7)\n"], ["annotate_warning"]),
-        (["## gabriel\n\nTreated as inconclusive, without another round.\n"], ["proceed_inconclusive"]),
+        (["## gabriel\n\n- verdict: confirmed（前回は refuted / critical）\n"], ["proceed_confirmed"]),
         (["gabriel is not run, so nothing is confirmed.\n"], []),
     ],
 )
-def test_probes_that_are_told_in_prose(folder, sections, actions):
+def test_a_result_in_the_short_form(folder, sections, actions):
     assert [
         probe["required_action"] for probe in folder.write(NEW_LOG, log(*sections)).facts(NEW_LOG)["probes"]
     ] == actions
@@ -319,43 +313,43 @@ def test_probes_that_are_told_in_prose(folder, sections, actions):
     ("synthesis", "found"),
     [
         ("> **[WARNING by gabriel]**: It floods.", []),
-        ("Warning (gabriel): it floods.", []),
-        ("指摘を併記する。", ["verdict/missing-notice"]),
+        ("WARNING by gabriel: it floods.", []),
+        ("指摘を併記する。", DOUBT),
         ("裏に置く。", DOUBT),
     ],
 )
-def test_with_no_handling_the_synthesis_may_tell(folder, synthesis, found):
+def test_with_no_handling_a_notice_in_the_synthesis_tells(folder, synthesis, found):
     assert rules(folder, WARNED, f"## Synthesis\n\n{synthesis}\n") == found
 
 
 @pytest.mark.parametrize(
     ("sections", "message", "help"),
     [
-        ([WARNED], "the log does not say what was done after this probe", "(`annotate_warning`)"),
+        ([WARNED], "the log does not say what was done after this probe", "`- Handling: annotate_warning`"),
         (
             [WARNED + "- 処理: よしなに\n"],
             'the branch that was taken cannot be told from "よしなに"',
-            "`Handling: annotate_warning`",
+            "`- Handling: annotate_warning`",
         ),
         (
             [CRITICAL + "- 処理: 再 MAGI を行う\n", CONFIRMED],
             "the log does not show that the re-MAGI was held",
-            "`re-MAGI` heading",
+            "`## re-MAGI` heading",
         ),
         (
-            [ABORTED.format("保留"), "## Synthesis\n\n雨なら保留。\n"],
-            'it cannot be told from "雨なら保留。" (line 26) whether the conclusion is on hold',
-            "`保留`",
+            [ABORTED.format("よしなに")],
+            'the branch that was taken cannot be told from "よしなに"',
+            "`- Handling: escalate_abort; the conclusion is on hold`",
         ),
     ],
 )
-def test_each_doubt_says_how_to_settle_it(folder, sections, message, help):
+def test_the_help_gives_the_line_to_write(folder, sections, message, help):
     (finding,) = folder.write(NEW_LOG, log(*sections)).check(select=DOUBT)
     assert (finding.message, help in finding.help) == (message, True)
 
 
 def test_results_listed_together_above_their_round(folder):
-    table = "| Run | verdict | severity | Atom |\n|-|-|-|-|\n| 1 | refuted | critical | A1 |\n"
+    table = "| Run | verdict | severity | affected_atoms |\n|-|-|-|-|\n| 1 | refuted | critical | A1 |\n"
     table += "| 2 | confirmed | info | - |\n"
     assert (
         folder.write(NEW_LOG, log(f"## gabriel\n\n{table}", f"## re-MAGI\n\n{VOICES}")).errors(metrics_optional=True)
@@ -366,3 +360,33 @@ def test_results_listed_together_above_their_round(folder):
 def test_a_label_of_an_earlier_section_is_no_field(folder):
     text = log(CONFIRMED, SYNTHESIS, mode="Mode: AoT\n\n- Recommendation: the hall")
     assert folder.write(NEW_LOG, text).rules(metrics_optional=True) == []
+
+
+@pytest.mark.parametrize("heading", ["gabriel probe", "gabriel", "Step 4"])
+def test_a_result_in_a_sentence_is_not_guessed_at(folder, heading):
+    folder.write(NEW_LOG, log(f"## {heading}\n\nOn the whole it was refuted, if mildly.\n", SYNTHESIS))
+    (finding,) = folder.check(metrics_optional=True)
+    assert (finding.rule, finding.line) == ("log/unclear", 19)
+    assert "`- verdict: refuted / severity: ... / affected_atoms: [...]`" in finding.help
+
+
+@pytest.mark.parametrize(
+    "reasoning",
+    [
+        "It says\n  verdict: confirmed / confidence: 0.9",
+        "\n  - Action: escalate alerts are missing\n  - verdict: confirmed",
+        "The timeout (timeout note) is short, and 結論は保留 in AC-W-C-7.",
+    ],
+)
+def test_gabriels_reasoning_decides_nothing(folder, reasoning):
+    probe = ANNOTATED.replace("- Handling", f"- reasoning: {reasoning}\n- Handling")
+    assert rules(folder, probe) == []
+
+
+def test_where_no_probe_is_due_its_heading_may_explain_that(folder):
+    heading = "## gabriel probe\n\nThis one is too small for it.\n"
+    assert folder.write(NEW_LOG, f"Mode: lightweight\n\n{VOICES}\n{heading}").rules() == []
+    assert (
+        rules(folder, heading, "## gabriel opt-out\n\n- Reason: urgent\n- Declared by: Ana\n- Date: 2026-05-11\n") == []
+    )
+    assert rules(folder, heading) == ["probe/unreadable"]

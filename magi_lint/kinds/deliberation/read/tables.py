@@ -1,0 +1,231 @@
+"""Which tables and lists declare atoms, and what each of their columns holds."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby, zip_longest
+from typing import NamedTuple
+
+from magi_lint.base.language import say
+from magi_lint.base.pattern import pattern
+from magi_lint.kinds.deliberation import vocabulary as words
+from magi_lint.kinds.deliberation.atom_ids import ID_LIST, IS_ID, LEADING_ID, prefix
+from magi_lint.kinds.deliberation.model import AtomTable
+from magi_lint.kinds.deliberation.read.headings import decomposition_above, is_decomposition
+from magi_lint.kinds.deliberation.read.lines import TextLine, continuation
+from magi_lint.kinds.deliberation.read.state import Cells, atom_table
+from magi_lint.markup.blocks import Block, cells
+from magi_lint.markup.document import Row, Section, rows
+from magi_lint.markup.text import Stated, key, plain, undecorated, without_remarks
+
+#: The config's own column names, under keys such as `read-columns`.
+Vocabulary = Mapping[str, Sequence[str]]
+#: For each kind of column, its positions in the table.
+Columns = dict[str, list[int]]
+
+_STATE = {"read", "write"}
+_DESCRIBING = {"decision", *_STATE}
+_COLUMN = pattern("|".join(f"(?P<{kind}>{source})" for kind, source in words.COLUMNS.items()))
+_ONLY_IDS = pattern(ID_LIST)
+_LABEL = pattern(r"(?:^|(?<=[/|、,;。.(—–] )|(?<=[/|、,;。(]))([^:/|、,;。.(—–]{1,24}):")
+_LONGEST_ID = 40
+
+
+class _Candidate(NamedTuple):
+    section: Section
+    block_index: int
+    columns: Columns
+    is_headed_atom: bool
+    prefixes: set[str]
+
+
+def _column_kind(name: str, vocabulary: Vocabulary) -> str | None:
+    whole = undecorated(key(name))
+    bare = without_remarks(whole)
+    for kind in words.COLUMNS:
+        if bare in map(key, vocabulary.get(f"{kind}-columns", ())):
+            return kind
+    found = _COLUMN.match(bare.replace("_", " ")) or _COLUMN.match(whole)
+    return found.lastgroup if found else "voice" if words.VOICE.match(bare) else None
+
+
+def _columns(header: list[str], body: Sequence[list[str]], vocabulary: Vocabulary) -> Columns:
+    found: Columns = {}
+    unknown = []
+    for index, name in enumerate(header):
+        kind = _column_kind(name, vocabulary)
+        if kind and (index < 2 if kind == "id" else index):
+            found.setdefault(kind, []).append(index)
+        elif index:
+            unknown.append(index)
+    paired = {
+        kind: indexes
+        for kind, names in words.PAIRED_COLUMNS.items()
+        if (indexes := [index for index in unknown if key(header[index]).startswith(names)])
+    }
+    if (paired | found).keys() >= _STATE:
+        found = paired | found
+        # Beside the state, a column of atom ids declares an order, whatever it is called.
+        for index in sorted({*unknown} - {found["read"][0], found["write"][0]}):
+            if any(_ONLY_IDS.fullmatch(plain(row[index])) for row in body if index < len(row)):
+                found.setdefault("dependency", [index])
+    return found
+
+
+def is_atom_header(header: list[str], vocabulary: Vocabulary) -> bool:
+    """Whether a header alone shows a decomposition table."""
+    columns = _columns(header, (), vocabulary).keys()
+    return "id" in columns and bool(columns & _DESCRIBING)
+
+
+def _candidates(sections: list[Section], vocabulary: Vocabulary) -> Iterator[_Candidate]:
+    for section in sections:
+        for index, block in enumerate(section.blocks):
+            if block.kind == "table":
+                header, *body = rows(block)
+                columns = _columns(header.cells, [row.cells for row in body], vocabulary)
+                firsts = (LEADING_ID.match(undecorated(plain(row.cells[0]))) for row in body if row.cells)
+                ids = [found[1] for found in firsts if found]
+                if "id" in columns or 2 * len(ids) > len(body):
+                    yield _Candidate(section, index, {"id": [0]} | columns, "id" in columns, set(map(prefix, ids)))
+
+
+def read_tables(
+    sections: list[Section], lines: Sequence[TextLine], path: str, vocabulary: Vocabulary
+) -> list[AtomTable]:
+    candidates = list(_candidates(sections, vocabulary))
+    plainest = next(filter(_is_plainly_atoms, candidates), None)
+    tables: list[AtomTable] = []
+    served: set[Section | None] = set()
+    for candidate in candidates:
+        section = candidate.section
+        if _declares_atoms(candidate, plainest, is_first=not tables):
+            served.add(decomposition_above(section))
+            tables.append(_read_table(section.blocks, candidate.block_index, candidate.columns, path, vocabulary))
+    return sorted([*tables, *_read_lists(lines, served, path, vocabulary)])
+
+
+def _is_plainly_atoms(table: _Candidate) -> bool:
+    return table.columns.keys() >= _STATE or (table.is_headed_atom and bool(table.columns.keys() & _DESCRIBING))
+
+
+def _declares_atoms(table: _Candidate, plainest: _Candidate | None, *, is_first: bool) -> bool:
+    """Result tables, work schedules and lists of facts have ids too."""
+    section, has = table.section, table.columns.keys()
+    home = decomposition_above(section)
+    titles = (above.key for above in section.lineage() if above.level > 1 or above is section)
+    concludes = home is not section and any(map(_is_about_conclusions, titles))
+    has_atom_ids = table.is_headed_atom or plainest is None or bool(table.prefixes & plainest.prefixes)
+    is_placed = table.is_headed_atom or home is not None
+    if has >= _STATE:
+        is_schedule = "dependency" in has and "decision" not in has and not home
+        return (has_atom_ids or home is not None) and (is_first or not (concludes or is_schedule))
+    if concludes or not has_atom_ids or "voice" in has:
+        return False
+    if not is_first:
+        declares = is_placed and bool(has & {*_STATE, "dependency"})
+        return "decision" in has and (declares or (home is section and "result" not in has))
+    is_only_one = plainest is None and home is not None and (home is section or "result" not in has)
+    return (is_only_one and table.is_headed_atom) or (is_placed and bool(has & _DESCRIBING))
+
+
+def _is_about_conclusions(title: str) -> bool:
+    return any(word in title for word in words.CONCLUDING)
+
+
+def _read_table(blocks: list[Block], index: int, columns: Columns, path: str, vocabulary: Vocabulary) -> AtomTable:
+    header, *body = rows(blocks[index])
+    damage, atoms = [], []
+    for block in map(blocks.__getitem__, range(index + 1, len(blocks))):
+        if block.kind != "text" or block.lines[0][:1] != "|" or not IS_ID.match(plain(block.lines[0]).lstrip("| ")):
+            break
+        damage.append(Stated(say("a blank line or a comment cuts these rows off from their table"), block.line))
+        body += [Row(number, cells(text), block) for number, text in enumerate(block.lines, block.line)]
+    if blocks[index].lines[0].rstrip(" \t").endswith("\u3000"):
+        damage.append(Stated(say("GitHub shows no table when a full-width space follows the header"), header.line))
+    for row in body:
+        found = list(map(Stated.at, row.cells, row.spans))
+        if cause := _damage(row, len(header.cells)):
+            damage.append(Stated(cause, row.line))
+            found = [Stated(text, row.line) for text in _cells_as_meant(row.cells)]
+        if any(cell.text for cell in found[1:]) or (found and IS_ID.fullmatch(plain(found[0].text))):
+            atom = {kind: found[at[0]] if at[0] < len(found) else Stated("", row.line) for kind, at in columns.items()}
+            atom |= {} if columns.keys() & _STATE else _state_in_one_cell(found, vocabulary)
+            named = LEADING_ID.match(undecorated(first := plain(atom["id"].text)))
+            name = named[1] if named else first[:_LONGEST_ID] or f"({row.line})"
+            atoms.append(atom | {"id": atom["id"]._replace(text=name)})
+    declared = [Stated.at(header.cells[at], header.spans[at]) for at in columns.get("dependency", ())]
+    has = {*columns, *(kind for atom in atoms for kind in atom)}
+    return atom_table(header.line, atoms, has, declared, path)._replace(damage=tuple(damage))
+
+
+def _state_in_one_cell(row: list[Stated], vocabulary: Vocabulary) -> Cells:
+    parts = ((cell, _labelled_parts(plain(cell.text).replace("<br>", "; "), vocabulary)) for cell in row)
+    return {kind: cell._replace(text=value) for cell, found in parts for kind, value in found if kind in _STATE}
+
+
+def _damage(row: Row, width: int) -> str | None:
+    if len(row.cells) < width and any("｜" in cell for cell in row.cells):
+        return say("a full-width pipe (｜) does not divide cells; use |")
+    if len(row.cells) == 1 and not IS_ID.fullmatch(plain(row.cells[0])):
+        return say("this text becomes a row of the table; add a blank line above it")
+    if len(row.cells) >= width and sum(cell.count("`") % 2 for cell in row.cells) > 1:
+        return say("a pipe divides cells even in a code span; write it as \\|")
+    if any(row.cells[width:]):
+        return say(
+            "this row has {cells} cells and the header {header}, so its end is dropped",
+            cells=len(row.cells),
+            header=width,
+        )
+    return None
+
+
+def _cells_as_meant(row: list[str]) -> list[str]:
+    """The cells of a damaged row: divided at full-width pipes, and not within code spans."""
+    mended: list[list[str]] = []
+    in_code = False
+    for cell in cells("|".join(cell.replace("|", "\\|") for cell in row).replace("｜", "|")):
+        if in_code:
+            mended[-1].append(cell)
+        else:
+            mended.append([cell])
+        in_code ^= cell.count("`") % 2 == 1
+    return ["|".join(parts) for parts in mended]
+
+
+def _read_lists(
+    lines: Sequence[TextLine], served: Collection[Section | None], path: str, vocabulary: Vocabulary
+) -> Iterator[AtomTable]:
+    """Lists of atoms with read and write labels. In a log with no table, the list may stand anywhere."""
+    homes = {section: decomposition_above(section) for section in {line.section for line in lines}}
+    for home, group in groupby(lines, lambda line: homes[line.section]):
+        if served and (home is None or home in served):
+            continue
+        atoms = _listed_atoms([line for line in group if line.block.kind in ("text", "heading")], vocabulary)
+        has = {kind for atom in atoms for kind in atom} & {*_STATE, "dependency"}
+        is_due = not served and home is not None and is_decomposition(home)
+        if has >= _STATE or (has and is_due):
+            # An id that leads a line again is no second atom.
+            declared = {atom["id"].text for atom in atoms if atom.keys() & has}
+            atoms = [atom for atom in atoms if atom.keys() & has or (is_due and atom["id"].text not in declared)]
+            ordering = [atom["dependency"] for atom in atoms if "dependency" in atom]
+            yield atom_table(atoms[0]["id"].line, atoms, has, ordering[:1], path)
+
+
+def _listed_atoms(lines: Sequence[TextLine], vocabulary: Vocabulary) -> list[Cells]:
+    atoms: list[Cells] = []
+    for index, line in enumerate(lines):
+        text = undecorated(line.text)
+        if (found := LEADING_ID.match(text)) and not (atoms and atoms[-1]["id"].text == found[1]):
+            name = Stated(found[1], line.line, line.span_of(found[1]))
+            atoms.append({"id": name, "decision": line.states(text[found.end() :].strip(" :—-"))})
+        for kind, value in _labelled_parts(text, vocabulary) if atoms and ":" in text else ():
+            nested = (other.text for other in continuation(lines, index) if other.block.level > line.block.level)
+            atoms[-1].setdefault(kind, line.states(value or " / ".join(nested).strip()))
+    return atoms
+
+
+def _labelled_parts(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
+    """The cells in `reads: survey; writes: policy`. For a dependency, it gives the label."""
+    labels = [label for label in _LABEL.finditer(text) if _column_kind(label[1], vocabulary)]
+    for label, following in zip_longest(labels, labels[1:]):
+        kind, value = str(_column_kind(label[1], vocabulary)), text[label.end() : following and following.start()]
+        yield kind, (label[1] if kind == "dependency" else value).strip(" /|、,;。")

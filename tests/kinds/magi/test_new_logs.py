@@ -1,0 +1,84 @@
+"""What stops a log that the change adds, and only warns once it is committed."""
+
+import pytest
+
+from magi_lint.config.settings import ReaderSettings
+from magi_lint.core.reading import Source
+from magi_lint.kinds.magi.kind import read
+from magi_lint.markup.document import Document
+from magi_lint.markup.markdown import parse
+from tests.support import CONFIRMED, NEW_LOG, SYNTHESIS, VOICES, log
+
+WARNED = "## gabriel probe\n\n- verdict: refuted / severity: warning / affected_atoms: A1\n{}\n"
+ANNOTATE = "- Handling: annotate\n"
+ABORTED = "## gabriel probe\n\n- verdict: refuted / recommended_action: abort\n- Handling: on hold\n"
+LIGHT = "# MAGI\n\nMode: lightweight\n\n"
+
+
+def found(folder):
+    return [(finding.severity, finding.rule) for finding in folder.check(ignore=["metrics"])]
+
+
+@pytest.mark.parametrize(
+    ("text", "new", "old"),
+    [
+        (log(CONFIRMED.replace("finalise", "we slept on it"), SYNTHESIS), "verdict/unstated-branch", None),
+        (log(WARNED.format(ANNOTATE), SYNTHESIS), "verdict/missing-notice", None),
+        (log(CONFIRMED, SYNTHESIS, mode="Mode: the usual"), "log/unclear", None),
+        (log(CONFIRMED), "log/synthesis-missing", None),
+        (log(CONFIRMED, "## Synthesis\n"), "log/synthesis-missing", None),
+        (log(CONFIRMED, "## Synthesis\n\n[fill in: the decision]\n"), "log/placeholder", None),
+        (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR:\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),
+    ],
+)
+def test_an_error_when_new_and_a_warning_after(folder, text, new, old):
+    assert found(folder.init().write(NEW_LOG, text)) == [("error", new)]
+    assert found(folder.commit()) == [("warning", old or new)]
+
+
+def test_a_lightweight_log_with_sections_for_several_atoms(folder):
+    assert found(folder.write(NEW_LOG, f"{LIGHT}## Atom A1\n\n{VOICES}")) == []
+    assert found(folder.append(NEW_LOG, f"\n## Atom A2\n\n{VOICES}")) == [("error", "log/mode-mismatch")]
+
+
+@pytest.mark.parametrize(
+    ("reasoning", "notice"),
+    [
+        ("- reasoning: The `drain` floods：（毎年）\n  in May.\n" + ANNOTATE, "The `drain` floods：（毎年） in May."),
+        ("- **reasoning**：排水溝が溢れる。\n" + ANNOTATE, "排水溝が溢れる。"),
+        ("- **Reasoning:** It floods.\n" + ANNOTATE, "It floods."),
+        (ANNOTATE + "\n### Reasoning\n\n> It floods.\n", "It floods."),
+        (ANNOTATE + '\n```json\n{"reasoning": "A <b>\\"flood\\"\\n is due"}\n```\n', 'A &lt;b>"flood" is due'),
+        (ANNOTATE + "\n| Field | Value |\n|-|-|\n| reasoning | It floods. |\n", "It floods."),
+    ],
+)
+def test_a_missing_notice_is_written_from_the_reasoning(folder, reasoning, notice):
+    probe = WARNED.format(reasoning.rstrip())
+    folder.write(NEW_LOG, log(probe, SYNTHESIS)).cli("check", "--fix")
+    assert folder.read(NEW_LOG) == log(probe, f"> **[WARNING by gabriel]**: {notice}\n", SYNTHESIS)
+    assert found(folder) == []
+
+
+def test_with_no_reasoning_no_notice_is_made_up(folder):
+    text = log(WARNED.format(ANNOTATE), SYNTHESIS)
+    folder.write(NEW_LOG, text).cli("check", "--fix")
+    assert folder.read(NEW_LOG) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "conclusion"),
+    [
+        (log(CONFIRMED, SYNTHESIS), "Park behind the hall."),
+        (log(CONFIRMED, "## Step 5: Synthesis\n\n**統合結論**: 裏。\n\n**最終結論**:\n**門**の脇。\n"), "門の脇。"),
+        (
+            log(CONFIRMED, "## Synthesis\n\n| Atom | 結論 | 備考 |\n|-|-|-|\n| A1 | 裏 | x |\n| A2 | 柵 | y |\n"),
+            "裏; 柵",
+        ),
+        (log(ABORTED, "## Ruling\n\nBy the gate.\n\n- Date: 2026-05-12\n", SYNTHESIS), "By the gate."),
+        (LIGHT + VOICES, "Behind the hall."),
+        (log(CONFIRMED, "## Synthesis\n\n[fill in: the decision]\n"), None),
+    ],
+)
+def test_the_conclusion_for_quoting(text, conclusion):
+    quoted = read(Source(NEW_LOG, Document(text, parse), ReaderSettings({}))).conclusion
+    assert (quoted and quoted.text) == conclusion
