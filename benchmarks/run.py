@@ -12,6 +12,7 @@ from pathlib import Path
 
 import click
 import commits
+import finding
 import plans
 import references
 import server
@@ -62,6 +63,7 @@ PARTS = {
     "large": large_inputs,
     "plans": plans.measure,
     "references": references.measure,
+    "finding": finding.measure,
     "server": server.measure,
 }
 

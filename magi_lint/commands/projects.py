@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack, suppress
-from pathlib import Path
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import from_locale, say, speaking
@@ -68,7 +67,7 @@ def require_records(project: Project) -> None:
 
 
 def refuse_to_overwrite(project: Project, output: str) -> None:
-    """The file may belong to this project, to one in a sub-folder, or to another in the repository."""
+    """Raises if the output is a file that this project, or any other in the repository, reads."""
     tree, full = project.tree, os.path.realpath(output)
     if not is_within(full, tree.git.top if tree.git else tree.root):
         return
@@ -82,7 +81,7 @@ def refuse_to_overwrite(project: Project, output: str) -> None:
 
 
 def _reads(project: Project, full: str) -> bool:
-    """Or would, if the config did not exclude it."""
+    """Whether the project reads the file, or would if the config did not exclude it."""
     settings = (project.config.metrics_path, project.config.baseline, *CONFIG_NAMES, "pyproject.toml")
     excluded = (path for found in project.found.values() for path in found if project.territory.excludes(path))
     path = full.removeprefix(os.path.join(project.tree.root, "")).replace(os.sep, "/")
@@ -91,20 +90,20 @@ def _reads(project: Project, full: str) -> bool:
 
 
 def root_around(path: str) -> str | None:
-    """None where the nearest root is the home folder or above it, with no config: all its files would be listed."""
+    """The root of a file's project. None if that is the home folder or above it and has no config: too much to list."""
     root = find_root(None, [path])
-    holds_home = Path(os.path.realpath(os.path.expanduser("~"))).is_relative_to(root)
+    holds_home = is_within(os.path.realpath(os.path.expanduser("~")), root)
     return None if holds_home and not any(os.path.exists(os.path.join(root, name)) for name in CONFIG_NAMES) else root
 
 
 def path_within(root: str, file: str) -> str | None:
-    """The file need not exist. A linked record goes by its own name."""
-    real = Path(os.path.realpath(os.path.dirname(file)), os.path.basename(file))
-    return real.relative_to(root).as_posix() if real.is_relative_to(root) else None
+    """A file's path relative to the root, or None if it lies outside. It need not exist, and a link is not followed."""
+    real = os.path.join(os.path.realpath(os.path.dirname(file)), os.path.basename(file))
+    return os.path.relpath(real, root).replace(os.sep, "/") if is_within(real, root) else None
 
 
 def inner_root(project: Project, path: str) -> str | None:
-    """The sub-folder's project, with no config to mark it, that would read a file which this one does not."""
+    """The root of the nested project that holds a file which this project does not read."""
     if path in project.readings:
         return None
     holders = [folder for folder in project.nested_roots if is_under(path, folder)]

@@ -120,15 +120,15 @@ class Change:
         return {found.old_path: found.path for found in self.differences if found.status == "R"}
 
     @cached_property
-    def _parents(self) -> list[tuple[str | None, dict[str, Difference]]]:
-        """Each commit that the change builds on, with the differences from it by path."""
-        sides = [(self.start, self.differences), *([(self.merged, self._against(self.merged))] if self.merged else [])]
-        return [(commit, {found.path: found for found in differences}) for commit, differences in sides]
+    def _by_parent(self) -> list[dict[str, Difference]]:
+        """The differences by path: from the start and, in a merge, from the other parent."""
+        sides = [self.differences, *([self._against(self.merged)] if self.merged else [])]
+        return [{found.path: found for found in differences} for differences in sides]
 
     @cached_property
     def authored(self) -> set[str]:
         """The paths that differ from every parent, which leaves out what a merge only brings in."""
-        return set.intersection(*(set(differences) for _, differences in self._parents))
+        return set.intersection(*map(set, self._by_parent))
 
     @cached_property
     def _moved_in(self) -> dict[str, str]:
@@ -141,7 +141,7 @@ class Change:
 
     def _old_objects(self, path: str) -> Iterator[str]:
         """Git's name for each parent's version of an authored file."""
-        for commit, differences in self._parents:
+        for commit, differences in zip((self.start, self.merged), self._by_parent, strict=False):
             if differences[path].status != "A":
                 yield f"{commit}:{self._git.prefix}{differences[path].old_path}"
             elif commit == self.start and path in self._moved_in:

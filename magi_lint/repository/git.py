@@ -194,6 +194,10 @@ class Git:
     def merging(self) -> str | None:
         """The commit being merged in. Under `pre-merge-commit` only a variable names it."""
         named = [name.removeprefix("GITHEAD_") for name in self._environment if name.startswith("GITHEAD_")]
+        folder = os.path.join(self.top, self._environment.get("GIT_DIR", ".git"))
+        # Every commit asks this, and looking for the file saves a process.
+        if not named and os.path.isdir(folder) and not os.path.exists(os.path.join(folder, "MERGE_HEAD")):
+            return None
         return self.commit(named[0] if named else "MERGE_HEAD")
 
     def is_shallow(self) -> bool:
