@@ -10,7 +10,8 @@ from tests.support import CHECKOUT, CONFIRMED, LOG, METRICS, NEW_LOG, PHASE, SYN
 
 UNLOGGED = log(CONFIRMED, SYNTHESIS)
 #: The published hook, less the installing that test_installing.py covers.
-HOOK = yaml.safe_load((CHECKOUT / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))[0] | {"language": "system"}
+HOOK = yaml.safe_load((CHECKOUT / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))[0]
+HOOK |= {"language": "system", "additional_dependencies": []}
 CONFIG = yaml.safe_dump({"repos": [{"repo": "local", "hooks": [HOOK]}]})
 
 
@@ -61,6 +62,13 @@ def test_commit_a_and_commit_path_and_a_draft(hooked):
     assert commit(hooked, "README.md").status == 0
     assert commit(hooked, "-a").status == 0
     assert refused_for(commit(hooked.replace(METRICS, "84000", "1"), "-a"), "metrics/rewritten")
+
+
+def test_the_change_is_stopped_the_past_is_quiet_and_loosening_is_shown(hooked):
+    hooked.write(NEW_LOG, log(CONFIRMED)).append(METRICS, metrics_line())
+    assert refused_for(commit(hooked.stage()), "log/synthesis-missing")
+    ran = commit(hooked.commit().configure('rules: {verdict: "off"}').stage())
+    assert (ran.status, "lowers verdict to off" in ran.text, "synthesis-missing" in ran.text) == (0, True, False)
 
 
 def test_a_delete_only_commit(hooked):

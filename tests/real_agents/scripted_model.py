@@ -26,13 +26,16 @@ class ScriptedModel(ThreadingHTTPServer):
         self.requests = {"main": [], "subagent": []}
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
     def step_for(self, request):
         if not request.get("tools"):  # a title, a summary or a choice of model
             return "Nothing."
         conversation = json.dumps(request.get("messages") or request.get("input") or request["contents"])
         speaker = "main" if TASK in conversation else "subagent"
         self.requests[speaker].append(conversation)
-        self.last = request
         step = next(self._scripts[speaker], "Done.")
         return step() if callable(step) else step
 
