@@ -1,24 +1,28 @@
 """Code actions: what `--fix` would do, and waivers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from operator import eq
 
 from lsprotocol import types
 
-from magi_lint.base.decoding import decode, split_lines
-from magi_lint.base.language import count, say, shorten, speaking
-from magi_lint.commands.editor.actions import after_renames, compatible, text_of, waiver_for
+from magi_lint.base.decoding import decode, lines_with_ends
+from magi_lint.base.language import count, listing, say, shorten, speaking
+from magi_lint.commands.editor.actions import PlannedFixes, WaiverEdit, text_of, waiver_for
 from magi_lint.commands.editor.workspace import ProjectFile, full_name
 from magi_lint.commands.refactor.fix import AFTER_A_RENAME
-from magi_lint.core.finding import Finding, Fix
-from magi_lint.core.project import Project
+from magi_lint.commands.refactor.revision import Revision
+from magi_lint.core.finding import Finding
+from magi_lint.engine.fixing import apply_fixes
 from magi_lint.report.safety import inert
 from magi_lint.repository.transaction import FileChange
-from magi_lint.server.diagnostics import diagnostic
+from magi_lint.server.display import diagnostic
 from magi_lint.server.files import Files
 
 QUICK_FIX = "quickfix"
 FIX_ALL = "source.fixAll.magi-lint"
 _LONGEST_TITLE = 100
+_MOST_PLACES = 3
 
 
 def code_actions(files: Files, member: ProjectFile, lines: range, only: Sequence[str] | None) -> list[types.CodeAction]:
@@ -29,72 +33,75 @@ def code_actions(files: Files, member: ProjectFile, lines: range, only: Sequence
 
     findings = [finding for finding in member.checked.outcome.report.findings if finding.path == member.path]
     here = [finding for finding in findings if finding.line in lines]
+    fixable = [finding for finding in findings if finding.fixes]
     with speaking(member.checked.language):
         actions = list(_quick_fixes(files, member, here)) if wanted(QUICK_FIX) else []
-        if wanted(FIX_ALL) and (fixable := [finding for finding in findings if finding.fixes]):
+        # Planning it costs a check, so it waits until it is asked for or the cursor is on such a finding.
+        if fixable and wanted(FIX_ALL) and (only or any(finding.fixes for finding in here)):
             title = count(
                 len(fixable), "Fix the {n} fixable finding in this file", "Fix all {n} fixable findings in this file"
             )
-            edit = _edit(files, member.checked.project, (fix for finding in fixable for fix in finding.fixes))
-            actions.append(types.CodeAction(title, FIX_ALL, edit=edit))
+            if revision := member.checked.project.derive(PlannedFixes).of(*fixable):
+                actions.append(_action(files, member, title, revision, kind=FIX_ALL))
     return actions
 
 
 def _quick_fixes(files: Files, member: ProjectFile, findings: Sequence[Finding]) -> Iterator[types.CodeAction]:
-    checked = member.checked
-
-    def action(title: str, finding: Finding, fixes: Iterable[Fix], *, preferred: bool) -> types.CodeAction:
-        return types.CodeAction(
-            title=title,
-            kind=QUICK_FIX,
-            diagnostics=[diagnostic(files, checked, finding)],
-            is_preferred=preferred,
-            edit=_edit(files, checked.project, fixes),
-        )
-
+    planned = member.checked.project.derive(PlannedFixes)
     left_behind = [finding for finding in findings if finding.rule in AFTER_A_RENAME]
-    if left_behind and (changes := checked.project.derive(after_renames)):
-        yield types.CodeAction(
-            title=count(len(changes), "Follow renamed records, in {n} file", "Follow renamed records, in {n} files"),
-            kind=QUICK_FIX,
-            diagnostics=[diagnostic(files, checked, finding) for finding in left_behind],
-            edit=_whole_files(files, checked.project.tree.root, changes),
+    if left_behind and (revision := planned.of_renames):
+        title = count(
+            len(revision.changes), "Follow renamed records, in {n} file", "Follow renamed records, in {n} files"
         )
+        yield _action(files, member, title, revision, left_behind)
     for finding in findings:
-        if finding.fixes:
+        if finding.fixes and (revision := planned.of(finding)):
             title = say("Fix {rule}: {message}", rule=finding.rule, message=inert(finding.message))
-            yield action(shorten(title, _LONGEST_TITLE), finding, finding.fixes, preferred=True)
+            action = _action(files, member, shorten(title, _LONGEST_TITLE), revision, [finding])
+            action.is_preferred = True
+            yield action
     for finding in {(finding.rule, finding.line): finding for finding in findings}.values():
-        if waiver := waiver_for(checked, finding):
-            rule = finding.rule
-            if waiver.whole_file:
-                title = say("Waive {rule} in this file, with a reason to fill in", rule=rule)
-            else:
-                title = say("Waive {rule} here, with a reason to fill in", rule=rule)
-            yield action(title, finding, [waiver.fix], preferred=False)
+        if waiver := waiver_for(member.checked, finding):
+            yield _waiver_action(files, member, finding, waiver)
 
 
-def _edit(files: Files, project: Project, fixes: Iterable[Fix]) -> types.WorkspaceEdit:
-    changes = {}
-    for path, own in compatible(fixes).items():
-        file, text = full_name(project.tree.root, path), text_of(project, path)
-        lines = split_lines(text.text)
-        changes[files.uri(file)] = [
-            types.TextEdit(files.range(file, fix.span, lines[fix.span.line - 1]), fix.text.replace("\n", text.line_end))
-            for fix in own
-            if fix.span.line <= len(lines)
-        ]
-    return types.WorkspaceEdit(changes=changes)
+def _action(
+    files: Files,
+    member: ProjectFile,
+    title: str,
+    revision: Revision,
+    findings: Sequence[Finding] = (),
+    kind: str = QUICK_FIX,
+) -> types.CodeAction:
+    if revision.left:
+        places = listing((inert(f"{left.path}:{left.line}") for left in revision.left), _MOST_PLACES)
+        title = say("{title} (left for you: {places})", title=title, places=places)
+    diagnostics = [diagnostic(files, member.checked, finding) for finding in findings]
+    edit = _workspace_edit(files, member.checked.project.tree.root, revision.changes)
+    return types.CodeAction(title, kind, diagnostics or None, edit=edit)
 
 
-def _whole_files(files: Files, root: str, changes: Sequence[FileChange]) -> types.WorkspaceEdit:
+def _waiver_action(files: Files, member: ProjectFile, finding: Finding, waiver: WaiverEdit) -> types.CodeAction:
+    if waiver.whole_file:
+        title = say("Waive {rule} in this file, with a reason to fill in", rule=finding.rule)
+    else:
+        title = say("Waive {rule} here, with a reason to fill in", rule=finding.rule)
+    project = member.checked.project
+    before = text_of(project, finding.path).encode()
+    edit = _workspace_edit(
+        files, project.tree.root, [FileChange(finding.path, before, apply_fixes(before, [waiver.fix]))]
+    )
+    return types.CodeAction(title, QUICK_FIX, [diagnostic(files, member.checked, finding)], False, edit=edit)
+
+
+def _workspace_edit(files: Files, root: str, changes: Sequence[FileChange]) -> types.WorkspaceEdit:
     edits: dict[str, Sequence[types.TextEdit]] = {}
     moves = []
     for change in changes:
         file = full_name(root, change.path)
         if change.before != change.after:
             before, after = (decode(content or b"").text for content in (change.before, change.after))
-            edits[files.uri(file)] = [types.TextEdit(files.whole(file, before), after)]
+            edits[files.uri(file)] = [_text_edit(files, file, before, after)]
         if change.moved_to:
             moves.append(types.RenameFile(files.uri(file), files.uri(full_name(root, change.moved_to))))
     if not moves:
@@ -104,3 +111,16 @@ def _whole_files(files: Files, root: str, changes: Sequence[FileChange]) -> type
         types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri), own) for uri, own in edits.items()
     )
     return types.WorkspaceEdit(document_changes=[*named, *moves])
+
+
+def _text_edit(files: Files, file: str, before: str, after: str) -> types.TextEdit:
+    """Replaces the lines from the first that differs to the last, so that the cursor and marks elsewhere stay."""
+    old, new = lines_with_ends(before), lines_with_ends(after)
+    same_start = _equal_lines(old, new)
+    same_end = _equal_lines(old[same_start:][::-1], new[same_start:][::-1])
+    start, end = (files.end_of(file, "".join(old[:number])) for number in (same_start, len(old) - same_end))
+    return types.TextEdit(types.Range(start, end), "".join(new[same_start : len(new) - same_end]))
+
+
+def _equal_lines(one: Sequence[str], other: Sequence[str]) -> int:
+    return sum(1 for _ in takewhile(bool, map(eq, one, other)))

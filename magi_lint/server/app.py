@@ -17,7 +17,7 @@ from magi_lint.base.version import __version__
 from magi_lint.commands.editor.definitions import Reference, reference_at
 from magi_lint.commands.editor.workspace import Workspace, full_name
 from magi_lint.report.safety import inert, inert_lines
-from magi_lint.server import actions, diagnostics, hovers
+from magi_lint.server import actions, display
 from magi_lint.server.files import Files, file_at, is_same_address
 
 #: Seconds. The first lets keystrokes that queued up during a check share the next one.
@@ -104,7 +104,7 @@ class Server(LanguageServer):
         gc.collect()
 
     def _publish(self) -> None:
-        found = diagnostics.by_file(self.files, self.records)
+        found = display.diagnostics_by_file(self.files, self.records)
         for file in {**self._due, **self._published, **found}:
             uri, items = self.files.uri(file), found.get(file, [])
             old_uri, old_items = self._published.get(file, (uri, []))
@@ -121,7 +121,7 @@ class Server(LanguageServer):
         for root, failure in failures.items():
             being_typed = failure.path and full_name(root, failure.path) in self._due
             if root not in self._failed and not being_typed:
-                message = inert_lines(f"magi-lint: {diagnostics.not_checked(failure)}")
+                message = inert_lines(f"magi-lint: {display.not_checked(failure)}")
                 self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
         gaps = {root: opened.checked.gaps for root, opened in self.records.projects.items() if opened.checked}
         for root, lines in gaps.items():
@@ -182,7 +182,7 @@ def _code_actions(ls: Server, params: types.CodeActionParams) -> list[types.Code
 def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     if found := ls.reference(params):
         reference, place = found
-        return types.Hover(hovers.content(reference, ls.client_capabilities), place)
+        return types.Hover(display.hover(reference, ls.client_capabilities), place)
     return None
 
 

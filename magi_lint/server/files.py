@@ -61,10 +61,10 @@ class Files:
         )
         return types.Range(start, end)
 
-    def whole(self, file: str, text: str) -> types.Range:
+    def end_of(self, file: str, text: str) -> types.Position:
+        """The position just past this first part of a file."""
         lines = split_lines(text)
-        last = self.range(file, Span(len(lines), 0, LINE_END), lines[-1])
-        return types.Range(self.line_start(file, 1).range.start, last.end)
+        return self.range(file, Span(len(lines), 0, LINE_END), lines[-1]).end
 
     def line_start(self, file: str, line: int) -> types.Location:
         return types.Location(self.uri(file), self.range(file, Span(line, 0, 0), ""))

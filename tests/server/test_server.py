@@ -130,6 +130,14 @@ async def test_unsaved_text_gets_the_findings_that_check_would_give(editor, repo
     ]
 
 
+async def test_what_is_not_committed_is_judged_as_a_change(editor, repo):
+    repo.append(METRICS, metrics_line())
+    for severity in (types.DiagnosticSeverity.Error, types.DiagnosticSeverity.Warning):
+        shown = await editor.show(NEW_LOG, log(CONFIRMED))
+        assert [(item.code, item.severity) for item in shown] == [("log/synthesis-missing", severity)]
+        repo.write(NEW_LOG, log(CONFIRMED)).commit()
+
+
 async def test_a_citation_in_unsaved_source_text(editor, repo):
     repo.write("a.py", "pass\n").commit()
     await editor.show("a.py", "# docs/adr/0009-gone.md\n")
@@ -297,6 +305,15 @@ async def test_a_renamed_log_is_followed_as_on_the_command_line(editor, repo):
     repo.cli("check", "--fix")
     assert edited == {path: repo.read(path) for path in edited}
     assert "calls" in edited[METRICS]
+
+
+async def test_what_following_a_rename_leaves_is_named(editor, repo):
+    repo.write("a.py", f"# {LOG}\n").write("data.unknown", f"{LOG}\n").commit()
+    repo.git("mv", LOG, LOG.replace("reminders", "calls"))
+    await editor.show("a.py")
+    (action,) = (action for action in await editor.actions("a.py") if action.title.startswith("Follow"))
+    assert (action.title.endswith("(left for you: data.unknown:1)"), len(action.edit.changes) > 1) == (True, True)
+    assert editor.uri("data.unknown") not in action.edit.changes
 
 
 async def test_a_renamed_plan_takes_its_summary_along(editor, repo):

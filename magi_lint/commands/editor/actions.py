@@ -1,27 +1,26 @@
 """The edits that answer a finding: its fix, or a waiver."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from magi_lint.base import limits
-from magi_lint.base.decoding import Decoded, decode, split_lines
+from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.paths import is_markup, markup_of
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.code.comments import PROSE, Regions
 from magi_lint.commands.editor.workspace import CheckResult
-from magi_lint.commands.refactor.fix import follow_renames
+from magi_lint.commands.refactor.fix import plan_fixes_of, plan_renames
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Finding, Fix
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Rule, may_be_waived
 from magi_lint.engine.fixing import apply_fixes
-from magi_lint.engine.options import Options
 from magi_lint.engine.reading import read_waivers
 from magi_lint.markup.document import open_document
 from magi_lint.markup.syntax import syntax_of
-from magi_lint.repository.transaction import FileChange
 
 #: For files that are no records: each form of comment, and the suffixes or whole names that have it. reST has none
 #: that can stand next to a line of text.
@@ -39,30 +38,37 @@ _COMMENTS = {suffix: form for form, suffixes in _COMMENT_FORMS.items() for suffi
 _MAY_HOLD_JSX = (".js", ".jsx", ".tsx")
 
 
-def text_of(project: Project, path: str) -> Decoded:
-    """The file as it was checked, saved or not. Raises `Unreadable`."""
-    return decode(project.tree.read(path, limits.METRICS_BYTES))
+def text_of(project: Project, path: str) -> str:
+    """The file as it was checked, saved or not."""
+    return decode(project.tree.read(path, limits.METRICS_BYTES)).text
 
 
-def compatible(fixes: Iterable[Fix]) -> dict[str, list[Fix]]:
-    """By file, in order. Of two that overlap the first is kept, as under `--fix`."""
-    by_path: dict[str, list[Fix]] = {}
-    for fix in sorted(dict.fromkeys(fixes), key=lambda fix: (fix.span.line, fix.span.start)):
-        kept = by_path.setdefault(fix.path, [])
-        last = kept[-1].span if kept else None
-        if last is None or last.line < fix.span.line or last.end <= fix.span.start:
-            kept.append(fix)
-    return by_path
+class PlannedFixes:
+    """What `--fix` would write, once its result has been checked. None where it would refuse or do nothing.
+
+    An editor asks at every move of the cursor, so each plan is kept, through `Project.derive`.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._plans: dict[tuple[Finding, ...], Revision | None] = {}
+
+    def of(self, *findings: Finding) -> Revision | None:
+        if findings not in self._plans:
+            self._plans[findings] = _unless_refused(lambda: plan_fixes_of(self._project, findings))
+        return self._plans[findings]
+
+    @cached_property
+    def of_renames(self) -> Revision | None:
+        return _unless_refused(lambda: plan_renames(self._project))
 
 
-def after_renames(project: Project) -> list[FileChange]:
-    """What `--fix` does about records that git saw renamed. No finding carries it. It is for `Project.derive`."""
-    revision = Revision(project, Options(project.tree.root))
+def _unless_refused(plan: Callable[[], Revision]) -> Revision | None:
     try:
-        follow_renames(revision)
-    except UsageError:  # `check --fix` tells why; an editor asks for actions at every move of the cursor
-        return []
-    return revision.changes
+        revision = plan()
+    except UsageError:  # `check --fix` tells why
+        return None
+    return revision if revision.changes else None
 
 
 class WaiverEdit(NamedTuple):
@@ -79,11 +85,11 @@ def waiver_for(checked: CheckResult, finding: Finding) -> WaiverEdit | None:
         return None
     reading = project.readings.get(finding.path)
     if reading and reading.record is not None and is_markup(finding.path):
-        text = text_of(project, finding.path).text
+        text = text_of(project, finding.path)
         return next(
             (offer for offer in _places_in_record(finding, text) if _would_cover(offer, text, rule, finding.line)), None
         )
-    return _outside_records(finding, text_of(project, finding.path).text) if rule.waivers else None
+    return _outside_records(finding, text_of(project, finding.path)) if rule.waivers else None
 
 
 def _directive(rule: str, verb: str = "ignore") -> str:

@@ -38,19 +38,21 @@ def _cited(project: Project, path: str, text: str, line: int, column: int) -> Re
     for citation in citations_in(project, path, text):
         records = [record for record in citation.records if record in project.records]
         if records and citation.span.line == line and citation.span.start <= column < citation.span.end:
-            return Reference(citation.span, [_of_record(project, record) for record in records])
+            return Reference(citation.span, [_of_record(project, record, citation.number) for record in records])
     return None
 
 
-def _of_record(project: Project, path: str) -> Definition:
-    decision = decision_of(project, path)
+def _of_record(project: Project, path: str, number: int | None) -> Definition:
+    decision = decision_of(project, path, number)
     facts = [
         decision.status and say("Status: {text}", text=state_name(decision.status)),
         decision.successors and say("Superseded by: {text}", text=listing(decision.successors)),
         decision.opening and say("Decision: {text}", text=decision.opening),
         say("File: {text}", text=path),
     ]
-    return Definition(decision.title or path, [fact for fact in facts if fact], full_name(project.tree.root, path), 1)
+    return Definition(
+        decision.title or path, [fact for fact in facts if fact], full_name(project.tree.root, path), decision.line
+    )
 
 
 def _atom(project: Project, path: str, source: str, line: int, column: int) -> Reference | None:

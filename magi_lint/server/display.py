@@ -1,4 +1,4 @@
-"""Findings as diagnostics, and why a project could not be checked."""
+"""What the editor shows: findings as diagnostics, and hovers. A record's text stays text in both."""
 
 from collections.abc import Iterator
 
@@ -8,8 +8,10 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.language import say, speaking
 from magi_lint.base.paths import is_markup
 from magi_lint.base.span import LINE_END, Span
+from magi_lint.commands.editor.definitions import Definition, Reference
 from magi_lint.commands.editor.workspace import CheckFailure, CheckResult, Workspace, full_name
 from magi_lint.core.finding import Finding
+from magi_lint.markup.syntax import Syntax
 from magi_lint.report.safety import inert, inert_lines
 from magi_lint.server.files import Files
 
@@ -38,7 +40,7 @@ def diagnostic(files: Files, checked: CheckResult, finding: Finding) -> types.Di
     )
 
 
-def by_file(files: Files, workspace: Workspace) -> dict[str, list[types.Diagnostic]]:
+def diagnostics_by_file(files: Files, workspace: Workspace) -> dict[str, list[types.Diagnostic]]:
     found: dict[str, list[types.Diagnostic]] = {}
     for root, opened in workspace.projects.items():
         own: list[tuple[str, types.Diagnostic]] = []
@@ -72,3 +74,20 @@ def _about_failure(
 
 def not_checked(failure: CheckFailure) -> str:
     return say("the records were not checked: {cause}", cause=failure.message)
+
+
+def hover(reference: Reference, capabilities: types.ClientCapabilities) -> types.MarkupContent:
+    wanted = capabilities.text_document.hover if capabilities.text_document else None
+    if wanted and wanted.content_format and types.MarkupKind.Markdown not in wanted.content_format:
+        return types.MarkupContent(types.MarkupKind.PlainText, "\n\n".join(map(_plain, reference.definitions)))
+    return types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(map(_markdown, reference.definitions)))
+
+
+def _plain(definition: Definition) -> str:
+    return "\n".join(map(inert, [definition.title, *definition.facts]))
+
+
+def _markdown(definition: Definition) -> str:
+    # Backslashes, not character references: an editor in a terminal shows the source as it is.
+    title, *facts = (Syntax().literal(inert(text).strip()) for text in (definition.title, *definition.facts))
+    return "\n".join([f"**{title}**", "", *(f"- {fact}" for fact in facts)])
