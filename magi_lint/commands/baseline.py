@@ -94,7 +94,9 @@ def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run:
                 if known.rule in project.rules and not outcome.suppressions.was_judged(known.rule, known.path)
             }
         )
-        entries = (found & old if prune else found) | unjudged
+        # A shallow clone cannot tell history, so an entry for it is still of use.
+        history = entries_for(item.finding for item in outcome.report.let_off if item.by == "history")
+        entries = (found & old if prune else found) | unjudged | (history & old)
         before = current_content(root, path, limits.METRICS_BYTES) if project.tree.has(path) else None
         changes = vet(root, [FileChange(path, before, render_baseline(entries))])
         if lock:

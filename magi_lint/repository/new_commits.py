@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from magi_lint.repository.change import NO_COMMIT
 from magi_lint.repository.git import Git
 
 _MOST_BRANCHES = 200
@@ -11,7 +12,7 @@ _MOST_MOVES = 1000
 
 
 class Committed(NamedTuple):
-    #: The commit that the new ones build on; None if there are no new ones.
+    #: The commit that the new ones build on, or `NO_COMMIT`; None if there are no new ones.
     base: str | None
     paths: set[str]
 
@@ -34,7 +35,7 @@ def work_trees(git: Git) -> list[str]:
 
 
 def branches_left(git: Git, earlier_tips: Sequence[str]) -> list[str]:
-    """Those whose new tips were HEAD in this work tree, and are not under it now."""
+    """The branches that gained commits in this work tree, and that are neither checked out nor merged."""
     if git.commit("HEAD") is None:
         return []
     visited = set(git.run("rev-list", "--walk-reflogs", f"--max-count={_MOST_MOVES}", "HEAD", "--").decode().split())
@@ -44,14 +45,14 @@ def branches_left(git: Git, earlier_tips: Sequence[str]) -> list[str]:
 
 
 def committed_since(git: Git, earlier_tips: Sequence[str], tip: str = "HEAD") -> Committed:
-    """The commits under `tip` that lie under none of the earlier ones, so amended and rebased ones too."""
+    """What is reachable from `tip` and from none of the earlier tips. An amended or rebased commit is new."""
     if git.commit(tip) is None:
         return Committed(None, set())
     new = ("--ignore-missing", tip, "--not", *earlier_tips)
     line = git.run("rev-list", "--first-parent", "--parents", *new, "--").decode().splitlines()
     if not line:
         return Committed(None, set())
-    oldest, *parents = line[-1].split()
+    _, *parents = line[-1].split()
     listing = ("-z", "--name-only", "--no-renames", "--no-show-signature", "--root", "-c", "--format=")
     paths = git.local(field.lstrip("\n") for field in git.fields("log", *listing, *new))
-    return Committed(parents[0] if parents else oldest, set(filter(None, paths)))
+    return Committed(parents[0] if parents else NO_COMMIT, set(filter(None, paths)))

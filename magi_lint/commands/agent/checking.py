@@ -1,6 +1,6 @@
 """Checking an agent's change: what is uncommitted, and the commits since it began."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
@@ -46,16 +46,17 @@ class AgentChange:
         git = self._tree.git
         self._committed = committed_since(git, first_tips) if git and first_tips is not None else None
         base = self._committed.base if self._committed else None
-        self._options = Options(root, view="uncommitted", base=base, base_is_start=True, nested=True, language=language)
+        self._options = Options(root, view="uncommitted", base=base, nested=True, language=language)
 
     def open(self) -> AbstractContextManager[Project]:
         return open_project(self._options, self._tree)
 
-    def problems(self, project: Project) -> Problems:
-        """Those that involve a changed file. Outside git, all of them."""
+    def problems(self, project: Project, was_edited: Callable[[str], bool]) -> Problems:
+        """Those that involve a changed file, or an edited one that git ignores. Outside git, all of them."""
         if self._tree.git is None or self._committed is None:
             return _all_problems(project, self._options)
         changed = self._committed.paths | Change(self._tree, self._tree.git).paths
+        changed.update(filter(was_edited, project.readings.keys() - self._tree.git.index.keys()))
         if not changed:
             return Problems(self._tree.root, current(), ())
         return _all_problems(project, self._options).involving(changed)
@@ -66,7 +67,7 @@ class AgentChange:
             return
         for branch in branches_left(git, self._first_tips):
             if (committed := committed_since(git, self._first_tips, branch)).paths:
-                options = self._options._replace(view="index", base=committed.base, head=branch)
+                options = self._options._replace(base=committed.base, head=branch)
                 with open_project(options) as project:
                     found = _all_problems(project, options).involving(committed.paths)
                 yield found._replace(branch=branch.removeprefix("refs/heads/"))

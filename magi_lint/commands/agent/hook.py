@@ -22,6 +22,7 @@ from magi_lint.commands.projects import inner_root, path_within
 from magi_lint.commands.why import why
 from magi_lint.core.finding import Finding, Loosening
 from magi_lint.core.project import Project
+from magi_lint.repository.root import is_within
 
 #: An agent whose every mending makes a new error is let go after so many tries in a row.
 _MOST_ROUNDS = 3
@@ -88,17 +89,16 @@ class _Hook:
     def _problems(self, root: str) -> Problems:
         change = self._change(root)
         with change.open() as project:
-            return change.problems(project)
+            return change.problems(project, lambda path: self._writer(root, path) is not None)
+
+    def _writer(self, root: str, path: str) -> str | None:
+        """The subagent that last edited a file; empty for the main agent."""
+        return self._session.get("writer", _absolute(root, path))
 
     def _start(self, root: str) -> str:
-        change = self._change(root)
-        with change.open() as project:
-
-            def loosened_by_the_user() -> str:
-                found = change.problems(project)
-                return " ".join(_identity(found, loosening) for loosening in found.loosenings)
-
-            self._session.first(loosened_by_the_user, "loosened before", root)
+        # What the user has already loosened is not the agent's doing.
+        self._session.first(lambda: " ".join(_identities([self._problems(root)._replace(errors=())])), "before", root)
+        with self._change(root).open() as project:
             return messages.introduction(project)
 
     def _after_tool(self) -> Answer:
@@ -134,11 +134,18 @@ class _Hook:
 
     def _untold_decisions(self, project: Project, paths: Sequence[str]) -> Iterator[str]:
         subagent, root = self._event.subagent, project.tree.root
-        untold = [path for path in paths if not self._session.was_told(subagent, _absolute(root, path))]
-        for reasons in why(project, untold).paths if untold else ():
-            accepted = [it for it in reasons.decisions if it.status == "accepted" and not it.retired]
-            if accepted and self._session.mark_told(subagent, _absolute(root, reasons.path)):
-                yield messages.decisions(reasons.path, accepted)
+        for path in paths:
+            if not self._session.was_told(subagent, file := _absolute(root, path)):
+                (reasons,) = why(project, [path], seen_from=root).paths
+                binding = [it._replace(path=self._shown(root, it.path)) for it in reasons.decisions if it.in_force]
+                if binding and self._session.mark_told(subagent, file):
+                    yield messages.decisions(self._shown(root, path), binding)
+
+    def _shown(self, root: str, path: str) -> str:
+        """A path that works from the agent's folder, if that is in the project; else the absolute one."""
+        file, folder = _absolute(root, path), os.path.realpath(self._event.working_folder)
+        is_near = is_within(folder, root) or is_within(root, folder)
+        return (os.path.relpath(file, folder) if is_near else file).replace(os.sep, "/")
 
     def _stop(self, roots: Sequence[str]) -> Answer:
         """Sends the agent back once for each problem. No agent's own loop guard is reliable."""
@@ -162,7 +169,7 @@ class _Hook:
 
     def _problems_at_stop(self, roots: Sequence[str]) -> Iterator[Problems]:
         for root in dict.fromkeys((*roots, *self._workspace.edited_work_trees())):
-            found = _excluding(self._problems(root), self._session.get_words("loosened before", root))
+            found = _excluding(self._problems(root), self._session.get_words("before", root))
             if self._event.subagent:
                 yield self._written_by_subagent(found)
             else:
@@ -172,8 +179,7 @@ class _Hook:
     def _written_by_subagent(self, found: Problems) -> Problems:
         """So gabriel, which writes nothing, can answer while the log still lacks its probe."""
         paths = {path for error in found.errors for path in error.involves} | {it.path for it in found.loosenings}
-        writers = {path: self._session.get("writer", _absolute(found.root, path)) for path in paths}
-        own = found.involving({path for path, writer in writers.items() if writer == self._event.subagent})
+        own = found.involving({path for path in paths if self._writer(found.root, path) == self._event.subagent})
         return _without_pending(own) if self._event.is_waiting else own
 
 

@@ -176,7 +176,8 @@ def reply_with(event: Event, answer: Answer) -> Reply:
 
 def reply_with_warning(event: Event | None, message: str) -> Reply:
     """Tells the user of a failure, and lets the agent go on."""
-    # Codex shows nothing of a hook that fails.
-    if event and event.agent == "codex":
-        return Reply(output={"systemMessage": message})
-    return Reply(_WARNING_STATUS, message=message)
+    if event is None or event.agent != "codex":
+        return Reply(_WARNING_STATUS, message=message)
+    # Codex shows nothing of a hook that fails, and `codex exec` no message either, so its model is told too.
+    context = {} if event.action == "stop" else reply_with(event, Answer(context=message)).output or {}
+    return Reply(output={"systemMessage": message, **context})

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from magi_lint.commands.init.agents import AGENTS
-from tests.support import CHECKOUT, NEW_LOG, gabriel, log
+from tests.support import ADR, CHECKOUT, NEW_LOG, gabriel, log
 
 (LISTED,) = json.loads((CHECKOUT / ".claude-plugin/marketplace.json").read_bytes())["plugins"]
 PLUGIN = CHECKOUT / LISTED["source"]
@@ -26,9 +26,15 @@ def test_the_shipped_hooks_are_what_init_adds(path):
     assert json.loads(path.read_bytes()) == json.loads(AGENTS["claude"].with_hooks(b""))
 
 
+def test_the_check_that_the_skill_shows_stops_an_import(repo):
+    (block,) = re.findall(r"(?s)```yaml\n.*?```", TEXT)
+    repo.append(ADR, f"\n## Confirmation\n\n{block}\n").write("src/a.py", "import redis\n")
+    assert repo.commit().rules() == ["enforce/violated"]
+
+
 def test_the_skill_shows_its_commands_only_where_they_are_run():
     assert len(COMMANDS) == TEXT.count("magi-lint ")
-    assert {"why", "new", "probe"} <= {command.split()[1] for command in COMMANDS}
+    assert {"why", "list", "search", "new", "suggest", "probe"} <= {command.split()[1] for command in COMMANDS}
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ADR, CONFIRMED, LOG, METRICS, SYNTHESIS, Folder, log, metrics_line
+from tests.support import ADR, CONFIRMED, LOG, METRICS, NEW_LOG, SYNTHESIS, Folder, log, metrics_line
 
 HOOKS = ".pre-commit-config.yaml"
 BASELINE = ".magi-lint-baseline.json"
@@ -71,6 +71,26 @@ def test_commit_clone_new_fault_and_merge(team, runner):
         team.write(f"docs/adr/0013-{name}.md", f"# 13. {name}\n\n## Status\n\nProposed\n").commit()
     merge = team.run("git", "merge", "--no-edit", "one")
     assert (merge.status, "adr/duplicate-number" in merge.text) == (1, True)
+
+
+def test_a_new_probe_needs_its_line_though_the_ignored_file_is_absent(repo, runner):
+    adopt(repo.ignore_metrics().remove(METRICS))
+    ran = commits(repo).write(LATE_LOG, UNLOGGED).stage().run("git", "commit", "-m", "x")
+    assert (ran.status, "error[metrics/" in ran.text) == (1, True)
+    commits(repo.write(METRICS, metrics_line(LATE_LOG)))
+
+
+def test_history_gets_no_baseline_entry_and_no_date(repo, plain):
+    for path, day in ((NEW_LOG, "2026-05-11"), (LATE_LOG, "2026-10-01")):
+        dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{day}T12:00:00Z")
+        repo.write(path, UNPROBED).stage().run("git", "commit", "-qm", "x", **dates)
+    config = repo.read(".magi-lint.yaml")
+    adopt(repo)
+    assert [entry["path"] for entry in json.loads(repo.read(BASELINE))["entries"]] == [LATE_LOG]
+    assert (repo.read(".magi-lint.yaml"), clone(commits(repo)).rules()) == (config, [])
+    held = json.loads(repo.read(BASELINE))
+    held["entries"].insert(0, held["entries"][0] | {"path": NEW_LOG})
+    assert "2 (0 added, 0 dropped)" in repo.write(BASELINE, json.dumps(held)).cli("baseline", "--prune").out
 
 
 def test_a_second_run_lets_no_new_fault_off(team, plain):
