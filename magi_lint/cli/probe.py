@@ -12,8 +12,7 @@ from magi_lint.commands.probing.target import Target
 from magi_lint.commands.projects import open_root, require_records
 from magi_lint.engine.options import Options
 from magi_lint.kinds.deliberation.metrics import as_line
-from magi_lint.kinds.deliberation.phrases import next_step
-from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR, TIMEOUT
+from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR, TIMEOUT, next_step
 from magi_lint.report.safety import json_text
 from magi_lint.repository.root import relative_to
 

@@ -13,7 +13,7 @@ from magi_lint.core.reading import Source
 from magi_lint.kinds.debate import vocabulary as words
 from magi_lint.kinds.debate.model import Debate
 from magi_lint.kinds.debate.rules import RULES
-from magi_lint.kinds.deliberation.places import LOG_FOLDERS
+from magi_lint.kinds.deliberation.protocol import LOG_FOLDERS
 from magi_lint.repository.tree import Tree
 
 OWN_FOLDER = "docs/debates"

@@ -1,6 +1,6 @@
 """Atom ids in plain text: `A1`, `A4b`, `A2'`, and lists and ranges of them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from magi_lint.base.pattern import pattern
 
@@ -16,6 +16,7 @@ _MENTION = pattern(
     rf"(?![A-Za-z0-9_]|\.[a-z]{{1,4}}\b)"
 )
 _PARTS = pattern(r"([A-Z]+)(\d+)")
+_MOST_IN_A_SUBJECT = 20
 
 
 def mentions(text: str, known: Collection[str] = ()) -> Iterator[str]:
@@ -48,3 +49,8 @@ def stem(name: str) -> str:
     """`A4b'` gives `A4`."""
     parts = _PARTS.match(name)
     return parts[0] if parts else name
+
+
+def subject_of(ids: Sequence[str]) -> str:
+    """What a baseline knows a finding on these atoms by."""
+    return " ".join(ids[:_MOST_IN_A_SUBJECT])

@@ -8,7 +8,7 @@ from magi_lint.core.project import Project
 from magi_lint.kinds.deliberation.judging import Judged
 from magi_lint.kinds.deliberation.ledger import Case, cases
 from magi_lint.kinds.deliberation.model import Ending, Handling
-from magi_lint.kinds.deliberation.phrases import cause_of
+from magi_lint.kinds.deliberation.verdicts import cause_of
 
 
 def _by_path(project: Project) -> dict[str, Case]:

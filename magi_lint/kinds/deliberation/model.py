@@ -93,6 +93,11 @@ class AtomTable(NamedTuple):
         return Order((atom.id for atom in self.atoms), edges)
 
     @property
+    def subject(self) -> str:
+        """What a baseline knows it by."""
+        return f"table of {self.atoms[0].id}" if self.atoms else "empty table"
+
+    @property
     def writes(self) -> dict[str, tuple[str, ...]]:
         return {atom.id: atom.writes.items for atom in self.atoms if atom.writes}
 

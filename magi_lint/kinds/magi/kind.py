@@ -11,10 +11,10 @@ from magi_lint.core.project import Project
 from magi_lint.core.reading import Source
 from magi_lint.kinds.deliberation.inspection import describe_deliberation, outline_deliberation
 from magi_lint.kinds.deliberation.ledger import ledger, metrics_companion
-from magi_lint.kinds.deliberation.recognition import may_deliberate
+from magi_lint.kinds.deliberation.protocol import LOG_FOLDERS, may_deliberate
 from magi_lint.kinds.deliberation.rules import probe, state, tables, verdict
 from magi_lint.kinds.magi.model import Log
-from magi_lint.kinds.magi.names import FOLDERS, date_in_name, home
+from magi_lint.kinds.magi.names import date_in_name, home
 from magi_lint.kinds.magi.rules import coverage, history, log, metrics, steps
 from magi_lint.repository.tree import Tree
 
@@ -23,13 +23,13 @@ _NEED_METRICS = (*_NEED_A_LINE, "metrics/orphan-line", "metrics/invalid-line", "
 
 
 def find(tree: Tree, config: Config) -> list[str]:
-    return markdown_under(tree, config.folders.get("magi", FOLDERS))
+    return markdown_under(tree, config.folders.get("magi", LOG_FOLDERS))
 
 
 def read(source: Source) -> Log | None:
     if date_in_name(source.path) is None and source.placed and not may_deliberate(source.document.text):
         return None
-    from magi_lint.kinds.magi.read.log import read_log  # noqa: PLC0415  (on the first cache miss)
+    from magi_lint.kinds.magi.read import read_log  # noqa: PLC0415  (on the first cache miss)
 
     return read_log(source)
 

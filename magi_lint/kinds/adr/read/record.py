@@ -22,7 +22,7 @@ from magi_lint.kinds.adr.read.relations import names_successor, read_relations
 from magi_lint.kinds.adr.read.status import QUOTED, read_statuses
 from magi_lint.kinds.adr.read.title import read_title, split_id
 from magi_lint.kinds.deliberation.model import Deliberation
-from magi_lint.kinds.deliberation.recognition import may_deliberate
+from magi_lint.kinds.deliberation.protocol import may_deliberate
 from magi_lint.markup.document import Document, code_block, prose, unfilled
 from magi_lint.markup.front_matter import FrontMatter, front_matter
 from magi_lint.markup.links import INLINE_LINK, Link, anchors, has_anchor, links
@@ -231,6 +231,6 @@ def _placeholders(
 def _deliberation(source: Source) -> Deliberation | None:
     if not may_deliberate(source.document.text):
         return None
-    from magi_lint.kinds.deliberation.read.parts import read_deliberation  # noqa: PLC0415  (a reader of its own)
+    from magi_lint.kinds.deliberation.read.structure import read_deliberation  # noqa: PLC0415  (a reader of its own)
 
     return read_deliberation(source)

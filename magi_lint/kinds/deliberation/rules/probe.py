@@ -4,7 +4,7 @@ from magi_lint.base.language import listing, say, shorten
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.deliberation import editions
+from magi_lint.kinds.deliberation import protocol
 from magi_lint.kinds.deliberation.atom_ids import IS_ID, prefix, stem
 from magi_lint.kinds.deliberation.ledger import cases
 
@@ -12,7 +12,7 @@ RULES = RuleSet()
 _SAMPLES = {"severity": "warning", "affected_atoms": "[A1]"}
 
 
-@RULES.add("probe/unreadable", "error", introduced=editions.PROBES)
+@RULES.add("probe/unreadable", "error", introduced=protocol.PROBES)
 def unreadable(project: Project) -> Faults:
     """A probe section has no verdict that can be read.
 
@@ -44,7 +44,7 @@ def unreadable(project: Project) -> Faults:
                 )
 
 
-@RULES.add("probe/invalid-output", "error", introduced=editions.PROBES)
+@RULES.add("probe/invalid-output", "error", introduced=protocol.PROBES)
 def invalid_output(project: Project) -> Faults:
     """A field that the probe states breaks gabriel's output contract.
 
@@ -76,7 +76,7 @@ def invalid_output(project: Project) -> Faults:
                 yield Fault(case.path, probe.verdict_line, message, add, " ".join([judged.name, *lacking]))
 
 
-@RULES.add("probe/invalid-opt-out", "error", introduced=editions.PROBES)
+@RULES.add("probe/invalid-opt-out", "error", introduced=protocol.PROBES)
 def invalid_opt_out(project: Project) -> Faults:
     """No probe followed an opt-out that is incomplete, or that came from someone who may not declare one.
 
@@ -120,7 +120,7 @@ def invalid_opt_out(project: Project) -> Faults:
                 )
 
 
-@RULES.add("probe/recap-mismatch", "error", introduced=editions.PROBES)
+@RULES.add("probe/recap-mismatch", "error", introduced=protocol.PROBES)
 def recap_mismatch(project: Project) -> Faults:
     """The synthesis restates the last probe with another value.
 
@@ -162,7 +162,7 @@ def recap_mismatch(project: Project) -> Faults:
                     )
 
 
-@RULES.add("probe/unknown-atom", "warning", introduced=editions.PROBES)
+@RULES.add("probe/unknown-atom", "warning", introduced=protocol.PROBES)
 def unknown_atom(project: Project) -> Faults:
     """An affected entry looks like an atom id, and is in no table or section.
 

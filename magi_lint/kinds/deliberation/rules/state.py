@@ -1,20 +1,29 @@
 """Rules on what atoms read and write."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.ordering import overlaps
 from magi_lint.base.paths import leaves_root, tidy
-from magi_lint.core.finding import NotChecked
+from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.deliberation.atom_ids import prefix, stem
-from magi_lint.kinds.deliberation.ledger import cases
-from magi_lint.kinds.deliberation.model import Atom
-from magi_lint.kinds.deliberation.rules.shared import places, subject_of, tables
+from magi_lint.kinds.deliberation.atom_ids import prefix, stem, subject_of
+from magi_lint.kinds.deliberation.ledger import Case, cases
+from magi_lint.kinds.deliberation.model import Atom, AtomTable
 
 RULES = RuleSet()
 _MOST_ATOMS_IN_A_CLAIM = 200
+_MOST_RELATED = 5
+
+
+def _tables_with_state(project: Project) -> Iterator[tuple[Case, AtomTable]]:
+    for case in cases(project):
+        yield from ((case, table) for table in case.deliberation.tables if table.has_reads or table.has_writes)
+
+
+def _rows(path: str, atoms: Sequence[Atom], message: str) -> tuple[Related, ...]:
+    return tuple(Related(path, atom.line, message) for atom in atoms[:_MOST_RELATED])
 
 
 @RULES.add("atoms/cycle", "error")
@@ -35,7 +44,7 @@ def cycle(project: Project) -> Faults:
         | A1 | Pick a store | load figures | storage policy |
         | A2 | Size it | the conclusion of A1 | capacity plan |
     """
-    for case, table in tables(project):
+    for case, table in _tables_with_state(project):
         by_id = {atom.id: atom for atom in table.atoms}
         # A cycle has an edge that runs against the order of the ids; with an id twice, edges mean nothing.
         may_cycle = len(by_id) == len(table.atoms) and any(edge.earlier > edge.later for edge in table.edges)
@@ -47,7 +56,7 @@ def cycle(project: Project) -> Faults:
                 say("{atoms} read each other's conclusions in a cycle", atoms=listing(ids)),
                 say("merge them into one atom, or let one of them read facts only"),
                 subject_of(ids),
-                related=places(case.path, rest, say("part of the cycle")),
+                related=_rows(case.path, rest, say("part of the cycle")),
             )
 
 
@@ -104,7 +113,7 @@ def write_overlap(project: Project) -> Faults:
         | A1 | Set the limit | load figures | `app.toml` |
         | A2 | Set the retries | the conclusion of A1 | `app.toml` |
     """
-    for case, table in tables(project):
+    for case, table in _tables_with_state(project):
         by_id = {atom.id: atom for atom in table.atoms}
         for ids, items in overlaps(table.writes, table.order().unordered_among).items():
             *others, last = (by_id[name] for name in ids)
@@ -114,7 +123,7 @@ def write_overlap(project: Project) -> Faults:
                 say("{atoms} all write {items}, with no order between them", atoms=listing(ids), items=listing(items)),
                 say("let one read the other's conclusion, or merge them"),
                 subject_of(ids),
-                related=places(case.path, others, say("also written here")),
+                related=_rows(case.path, others, say("also written here")),
             )
 
 
@@ -140,7 +149,7 @@ def false_parallel(project: Project) -> Faults:
 
         A2 follows A1.
     """
-    for case, table in tables(project):
+    for case, table in _tables_with_state(project):
         order = table.order()
         writes = {atom.id: {*atom.writes.items, *atom.writes.files} for atom in table.atoms if atom.writes}
         reported = set()

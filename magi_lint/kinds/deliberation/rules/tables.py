@@ -1,18 +1,20 @@
 """Rules on the form of a decomposition table."""
 
+from collections.abc import Iterator
+
 from magi_lint.base.language import listing, say
+from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.deliberation import editions
-from magi_lint.kinds.deliberation.ledger import cases
+from magi_lint.kinds.deliberation import protocol
+from magi_lint.kinds.deliberation.ledger import Case, cases
 from magi_lint.kinds.deliberation.model import Atom, AtomTable
-from magi_lint.kinds.deliberation.rules.shared import places, tables
 
 RULES = RuleSet()
 
 
-def _name(table: AtomTable) -> str:
-    return f"table of {table.atoms[0].id}" if table.atoms else "empty table"
+def _tables(project: Project) -> Iterator[tuple[Case, AtomTable]]:
+    return ((case, table) for case in cases(project) for table in case.deliberation.tables)
 
 
 @RULES.add("atoms/table-missing", "error")
@@ -47,7 +49,7 @@ def table_missing(project: Project) -> Faults:
                     table.line,
                     say("the decomposition table has no rows"),
                     add,
-                    _name(table),
+                    table.subject,
                     pending=not found.probes,
                 )
 
@@ -76,11 +78,11 @@ def broken_table(project: Project) -> Faults:
         for table in found.tables:
             for cause, line, _ in table.damage:
                 yield Fault(
-                    case.path, line, say("this part of the atom table does not render as meant"), cause, _name(table)
+                    case.path, line, say("this part of the atom table does not render as meant"), cause, table.subject
                 )
 
 
-@RULES.add("atoms/state-columns", "error", introduced=editions.STATE_AND_METRICS)
+@RULES.add("atoms/state-columns", "error", introduced=protocol.STATE_AND_METRICS)
 def state_columns(project: Project) -> Faults:
     """The decomposition table lacks the read or the write column.
 
@@ -96,7 +98,7 @@ def state_columns(project: Project) -> Faults:
         |---|---|---|---|
         | A1 | 保存先を選ぶ | 負荷の実測 | 保存方針 |
     """
-    for case, table in tables(project):
+    for case, table in _tables(project):
         columns = (("読む", "読む状態 (Reads)", table.has_reads), ("書く", "書く状態 (Writes)", table.has_writes))
         lacking = {short: name for short, name, has in columns if not has}
         if lacking:
@@ -105,11 +107,11 @@ def state_columns(project: Project) -> Faults:
                 table.line,
                 say("the atom table has no column for {columns}", columns=say(" or ").join(lacking.values())),
                 say("use the header `| Atom | Decision | Reads | Writes |`, or add your names to the config"),
-                f"{_name(table)}: {' '.join(lacking)}",
+                f"{table.subject}: {' '.join(lacking)}",
             )
 
 
-@RULES.add("atoms/declared-dependency", "error", introduced=editions.STATE_AND_METRICS)
+@RULES.add("atoms/declared-dependency", "error", introduced=protocol.STATE_AND_METRICS)
 def declared_dependency(project: Project) -> Faults:
     """The decomposition table declares dependencies, parallelism or independence in a column.
 
@@ -127,18 +129,18 @@ def declared_dependency(project: Project) -> Faults:
         | A1 | Pick a store | load figures | storage policy |
         | A2 | Size it | the conclusion of A1 | capacity plan |
     """
-    for case, table in tables(project):
+    for case, table in _tables(project):
         if columns := table.dependency_columns:
             yield Fault(
                 case.path,
                 columns[0].place,
                 say("the column `{column}` declares what must be derived", column=listing(one.text for one in columns)),
                 say("remove the column; name an earlier atom's conclusion in the read cell instead"),
-                _name(table),
+                table.subject,
             )
 
 
-@RULES.add("atoms/empty-state", "error", introduced=editions.STATE_AND_METRICS)
+@RULES.add("atoms/empty-state", "error", introduced=protocol.STATE_AND_METRICS)
 def empty_state(project: Project) -> Faults:
     """A read or write cell is blank, a bare dash, template text, or an answer that is put off.
 
@@ -154,7 +156,7 @@ def empty_state(project: Project) -> Faults:
         |---|---|---|---|
         | A1 | Keep the limit | load figures | none |
     """
-    for case, table in tables(project):
+    for case, table in _tables(project):
         damage = {line: cause for cause, line, _ in table.damage}
         for atom in table.atoms:
             for side, cell in (("reads", atom.reads), ("writes", atom.writes)):
@@ -186,7 +188,7 @@ def duplicate_id(project: Project) -> Faults:
         | A1 | Pick a store | load figures | storage policy |
         | A2 | Size it | prices | capacity plan |
     """
-    for case, table in tables(project):
+    for case, table in _tables(project):
         first: dict[str, Atom] = {}
         for atom in table.atoms:
             if first.setdefault(atom.id, atom) is not atom:
@@ -196,5 +198,5 @@ def duplicate_id(project: Project) -> Faults:
                     say("{atom} is in this table twice", atom=atom.id),
                     say("give each atom an id of its own"),
                     atom.id,
-                    related=places(case.path, [first[atom.id]], say("first used here")),
+                    related=(Related(case.path, first[atom.id].line, say("first used here")),),
                 )

@@ -6,10 +6,9 @@ from magi_lint.base.language import say, shorten
 from magi_lint.core.finding import Fix, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.deliberation import editions
+from magi_lint.kinds.deliberation import protocol
 from magi_lint.kinds.deliberation.ledger import Case, Judged, cases
-from magi_lint.kinds.deliberation.phrases import cause_of, deed, demand, next_step
-from magi_lint.kinds.deliberation.verdicts import Branch
+from magi_lint.kinds.deliberation.verdicts import Branch, cause_of, deed, demand, next_step
 
 RULES = RuleSet()
 
@@ -24,7 +23,7 @@ def _following(case: Case, judged: Judged) -> Judged | None:
     return case.probes[judged.round + 1] if judged.round + 1 < len(case.probes) else None
 
 
-@RULES.add("verdict/wrong-branch", "error", introduced=editions.PROBES)
+@RULES.add("verdict/wrong-branch", "error", introduced=protocol.PROBES)
 def wrong_branch(project: Project) -> Faults:
     """The outcome that the log states is not the one that the verdict table demands.
 
@@ -60,7 +59,7 @@ def wrong_branch(project: Project) -> Faults:
             )
 
 
-@RULES.add("verdict/missing-re-magi", "error", introduced=editions.PROBES)
+@RULES.add("verdict/missing-re-magi", "error", introduced=protocol.PROBES)
 def missing_re_magi(project: Project) -> Faults:
     """A re-MAGI was due, and no further round with its probe follows.
 
@@ -112,7 +111,7 @@ def missing_re_magi(project: Project) -> Faults:
         )
 
 
-@RULES.add("verdict/extra-round", "error", introduced=editions.PROBES)
+@RULES.add("verdict/extra-round", "error", introduced=protocol.PROBES)
 def extra_round(project: Project) -> Faults:
     """A further round or probe follows a probe that called for none.
 
@@ -152,7 +151,7 @@ def extra_round(project: Project) -> Faults:
             )
 
 
-@RULES.add("verdict/not-held", "error", introduced=editions.PROBES)
+@RULES.add("verdict/not-held", "error", introduced=protocol.PROBES)
 def not_held(project: Project) -> Faults:
     """After an escalation with no ruling, the conclusion is not marked as on hold, or a final one follows.
 
@@ -199,7 +198,7 @@ def not_held(project: Project) -> Faults:
             )
 
 
-@RULES.add("verdict/unstated-branch", "warning", introduced=editions.PROBES, error_when_new=True)
+@RULES.add("verdict/unstated-branch", "warning", introduced=protocol.PROBES, error_when_new=True)
 def unstated_branch(project: Project) -> Faults:
     """The log does not say what was done after a probe, or not in words that can be read.
 
@@ -248,7 +247,7 @@ def _handling_line(branch: Branch) -> str:
     return say("- Handling: {action}", action=branch.action)
 
 
-@RULES.add("verdict/missing-notice", "warning", introduced=editions.PROBES, error_when_new=True)
+@RULES.add("verdict/missing-notice", "warning", introduced=protocol.PROBES, error_when_new=True)
 def missing_notice(project: Project) -> Faults:
     """The WARNING or NOTE notice that the verdict table asks for is absent.
 

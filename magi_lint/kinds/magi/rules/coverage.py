@@ -5,7 +5,7 @@ from magi_lint.base.language import count, say, shorten
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.deliberation import editions
+from magi_lint.kinds.deliberation import protocol
 from magi_lint.kinds.deliberation.judging import Judged
 from magi_lint.kinds.deliberation.ledger import Case, Ledger, ledger
 from magi_lint.kinds.deliberation.pairing import comparisons
@@ -76,7 +76,7 @@ def file_missing(project: Project) -> Faults:
         )
 
 
-@RULES.add("metrics/probe-unlogged", "error", introduced=editions.STATE_AND_METRICS)
+@RULES.add("metrics/probe-unlogged", "error", introduced=protocol.STATE_AND_METRICS)
 def probe_unlogged(project: Project) -> Faults:
     """A probe has no line of its own in the metrics file.
 

@@ -5,7 +5,7 @@ from magi_lint.base.language import say
 from magi_lint.core.finding import Fix, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet, placeholder_faults
-from magi_lint.kinds.deliberation import editions
+from magi_lint.kinds.deliberation import protocol
 from magi_lint.kinds.deliberation.atom_ids import stem
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.magi.model import Log
@@ -14,7 +14,7 @@ from magi_lint.kinds.magi.names import date_in_name
 RULES = RuleSet()
 
 
-@RULES.add("log/mode-missing", "error", introduced=editions.PROBES)
+@RULES.add("log/mode-missing", "error", introduced=protocol.PROBES)
 def mode_missing(project: Project) -> Faults:
     """No mode is declared at the top of the log.
 
@@ -39,7 +39,7 @@ def mode_missing(project: Project) -> Faults:
             )
 
 
-@RULES.add("log/mode-mismatch", "error", introduced=editions.PROBES)
+@RULES.add("log/mode-mismatch", "error", introduced=protocol.PROBES)
 def mode_mismatch(project: Project) -> Faults:
     """A lightweight log has a decomposition, sections for several atoms or an AoT synthesis, or counts that demand AoT.
 
@@ -120,7 +120,7 @@ def synthesis_missing(project: Project) -> Faults:
             yield Fault(case.path, line, say("this AoT log has no synthesis"), help, pending=not log.hidden_synthesis)
 
 
-@RULES.add("log/reflection-step", "warning", introduced=editions.PROBES)
+@RULES.add("log/reflection-step", "warning", introduced=protocol.PROBES)
 def reflection_step(project: Project) -> Faults:
     """The log uses the abolished Reflection step.
 

@@ -3,11 +3,10 @@
 from magi_lint.base.language import listing, say, shorten
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.deliberation import editions
-from magi_lint.kinds.deliberation.atom_ids import stem
+from magi_lint.kinds.deliberation import protocol
+from magi_lint.kinds.deliberation.atom_ids import stem, subject_of
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import VOICES
-from magi_lint.kinds.deliberation.rules.shared import subject_of
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.kinds.magi.model import Log
 
@@ -118,7 +117,7 @@ def no_debate(project: Project) -> Faults:
             yield Fault(log.path, (log.mode or log.title).line, message, help, " ".join(lacking), pending=True)
 
 
-@RULES.add("probe/missing", "error", introduced=editions.PROBES, refuses_new_waivers=True)
+@RULES.add("probe/missing", "error", introduced=protocol.PROBES, refuses_new_waivers=True)
 def missing(project: Project) -> Faults:
     """An AoT log has no probe and no opt-out.
 
@@ -142,7 +141,7 @@ def missing(project: Project) -> Faults:
             yield Fault(log.path, line, say("this AoT log has no gabriel probe and no opt-out"), help, pending=True)
 
 
-@RULES.add("probe/in-lightweight", "error", introduced=editions.PROBES)
+@RULES.add("probe/in-lightweight", "error", introduced=protocol.PROBES)
 def in_lightweight(project: Project) -> Faults:
     """A lightweight log has a probe.
 
@@ -164,7 +163,7 @@ def in_lightweight(project: Project) -> Faults:
             yield Fault(case.path, judged.probe.line, say("a lightweight log must not have a probe"), help, judged.name)
 
 
-@RULES.add("log/unclear", "warning", introduced=editions.PROBES, error_when_new=True)
+@RULES.add("log/unclear", "warning", introduced=protocol.PROBES, error_when_new=True)
 def unclear(project: Project) -> Faults:
     """A gabriel result, the mode or the atom table is there, but not in a form that can be read.
 

@@ -10,7 +10,7 @@ from magi_lint.kinds.deliberation.model import Deliberation
 from magi_lint.kinds.deliberation.read.ending import closing_lines, find_conclusions, text_under
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
 from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, is_template, is_unwritten
-from magi_lint.kinds.deliberation.read.parts import Parts
+from magi_lint.kinds.deliberation.read.structure import Structure
 from magi_lint.kinds.magi.model import Log
 from magi_lint.kinds.magi.names import date_in_name
 from magi_lint.markup.document import Document, prose, rows, unfilled
@@ -33,22 +33,22 @@ _PROMPT = pattern(r"(?:^|[:：] ?)(\[[^\[\]]{1,120}\]|\.\.\.|X\.XX|YYYY-MM-DD)$"
 
 
 def read_log(source: Source) -> Log | None:
-    document, parts = source.document, Parts(source)
-    header, voices = _header(document, parts), sorted({turn.voice for turn in parts.turns})
+    document, structure = source.document, Structure(source)
+    header, voices = _header(document, structure), sorted({turn.voice for turn in structure.turns})
     declared = list(_mode_declarations(document, header))
     mode = next((stated._replace(text=name) for stated in declared if (name := _mode_in(stated.text))), None)
-    deliberates = parts.tables or parts.broken_tables or (mode and not source.placed)
+    deliberates = structure.tables or structure.broken_tables or (mode and not source.placed)
     if date_in_name(source.path) is None and (len(voices) < 2 or not deliberates):
         return None
-    deliberation = parts.deliberation(mode)
-    closing = closing_lines(parts.lines, deliberation.last_step)
-    final, other = find_conclusions(closing, parts.roles)
-    syntheses = [one for one, role in parts.roles.items() if role is Role.SYNTHESIS and one.all_blocks()]
+    deliberation = structure.deliberation(mode)
+    closing = closing_lines(structure.lines, deliberation.last_step)
+    final, other = find_conclusions(closing, structure.roles)
+    syntheses = [one for one, role in structure.roles.items() if role is Role.SYNTHESIS and one.all_blocks()]
     closers = [Stated(one.key, one.line) for one in syntheses[-1:]]
     closers += [
         closing[at].states(closing[at].label) for at in (other, final) if at is not None and _closes(closing, at)
     ]
-    hidden = (miss for miss in parts.misses if not miss.is_table and role_of(miss.key) is Role.SYNTHESIS)
+    hidden = (miss for miss in structure.misses if not miss.is_table and role_of(miss.key) is Role.SYNTHESIS)
     title = next((section for section in document.sections if section.level), None)
     dates = (first_date(dated[1]).iso for line in header if (dated := _DATE.search(line.text)))
     return Log(
@@ -62,7 +62,7 @@ def read_log(source: Source) -> Log | None:
         synthesis=next(iter(closers), None),
         aot_synthesis=next((one.line for one in syntheses if "aot" in one.key and not says_not_run(one)), None),
         final_conclusion=None if final is None else closing[final].line,
-        conclusion=_conclusion(parts, deliberation),
+        conclusion=_conclusion(structure, deliberation),
         reflections=tuple(
             one.line
             for one in document.sections
@@ -70,16 +70,16 @@ def read_log(source: Source) -> Log | None:
         ),
         placeholders=tuple(_placeholders(document)),
         hidden_notices=tuple(_hidden_notices(document)),
-        scanned_adrs=any("adr" in line.lowered and words.ADR_SCAN.search(line.lowered) for line in parts.lines),
+        scanned_adrs=any("adr" in line.lowered and words.ADR_SCAN.search(line.lowered) for line in structure.lines),
         hidden_synthesis=next((Stated(miss.cause, miss.line) for miss in hidden), None),
     )
 
 
-def _header(document: Document, parts: Parts) -> list[Stated]:
+def _header(document: Document, structure: Structure) -> list[Stated]:
     """The front matter and the lines above the debate, as lower-case plain text."""
     front = document.front_matter
     lines = [Stated(key(document.lines[index]).replace('"', ""), index + 1) for index in front[1:-1][:_LONGEST_HEADER]]
-    above = between(parts.lines, 0, min(parts.debate_start, front.stop + _LONGEST_HEADER))
+    above = between(structure.lines, 0, min(structure.debate_start, front.stop + _LONGEST_HEADER))
     return lines + [Stated(undecorated(line.lowered), line.line) for line in above if not line.is_code]
 
 
@@ -124,18 +124,18 @@ def _closes(lines: Sequence[TextLine], index: int) -> bool:
     return bool(text_under(lines, index)) and (line.is_heading or not words.CONCLUSION.fullmatch(line.label))
 
 
-def _conclusion(parts: Parts, deliberation: Deliberation) -> Stated | None:
+def _conclusion(structure: Structure, deliberation: Deliberation) -> Stated | None:
     """The ruling on an escalation, the final conclusion, the synthesis, or CASPAR's last turn."""
-    ending, lines = deliberation.ending, closing_lines(parts.lines, 0)
-    syntheses = [one for one, role in parts.roles.items() if role is Role.SYNTHESIS]
+    ending, lines = deliberation.ending, closing_lines(structure.lines, 0)
+    syntheses = [one for one, role in structure.roles.items() if role is Role.SYNTHESIS]
     outermost = [one for one in syntheses if not any(one is not other and one.is_in(other) for other in syntheses[-9:])]
     indexes: list[int | None]
     if ending.ruling and _is_escalated(deliberation):
         indexes = [index_of(lines, ending.ruling)]
     else:
         lines = list(between(lines, outermost[-1].line, outermost[-1].end + 1)) if outermost else lines
-        last_turns = [turn.line.line for turn in parts.turns if turn.voice == "CASPAR" and not deliberation.tables]
-        indexes = [*find_conclusions(lines, parts.roles), *(index_of(lines, line) for line in last_turns[-1:])]
+        last_turns = [turn.line.line for turn in structure.turns if turn.voice == "CASPAR" and not deliberation.tables]
+        indexes = [*find_conclusions(lines, structure.roles), *(index_of(lines, line) for line in last_turns[-1:])]
     for index in (index for index in indexes if index is not None and index < len(lines)):
         body = [line for line in text_under(lines, index) if not words.STATUS.fullmatch(line.label)]
         text = _quotation(body, lines[index]).removeprefix("結論:").removeprefix("結論：").removeprefix("Conclusion:")

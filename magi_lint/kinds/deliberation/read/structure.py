@@ -16,7 +16,7 @@ from magi_lint.markup.near_misses import near_misses
 from magi_lint.markup.text import Stated, undecorated
 
 
-class Parts:
+class Structure:
     """A document's lines, headings, atom tables and turns: enough to tell whether it holds a deliberation."""
 
     def __init__(self, source: Source) -> None:
@@ -75,5 +75,5 @@ class Parts:
 
 def read_deliberation(source: Source) -> Deliberation | None:
     """For a record of another kind, which holds a deliberation only if it has a decomposition table."""
-    parts = Parts(source)
+    parts = Structure(source)
     return parts.deliberation() if parts.tables or parts.broken_tables else None

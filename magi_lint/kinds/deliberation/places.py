@@ -1,3 +1,0 @@
-"""Where deliberations are kept, be they logs or debates."""
-
-LOG_FOLDERS = ("docs/artifacts",)

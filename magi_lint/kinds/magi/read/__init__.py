@@ -1,1 +1,0 @@
-"""From blocks to a Log."""
