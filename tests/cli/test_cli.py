@@ -88,7 +88,7 @@ def test_a_reader_and_its_libraries_load_only_on_a_cache_miss(repo):
         late = (
             "chardet",
             "markdown_it",
-            "magi.read.log",
+            "magi.read",
             "adr.read.record",
             "jsonschema",
             "yaml",
@@ -100,7 +100,7 @@ def test_a_reader_and_its_libraries_load_only_on_a_cache_miss(repo):
     repo.run("magi-lint", "check", "--hook")
     assert loaded() == []
     repo.append(LOG, "\n追記。\n")
-    assert loaded() == ["chardet", "markdown_it", "magi.read.log", "jsonschema"]
+    assert loaded() == ["chardet", "markdown_it", "magi.read", "jsonschema"]
 
 
 def test_version_rules_and_explain(folder):
@@ -160,7 +160,7 @@ def test_colour_on_a_terminal(faulty, variables, coloured):
 def test_a_fault_of_our_own_is_exit_2_and_names_the_file(folder, monkeypatch):
     folder.write(NEW_LOG, log(CONFIRMED))
     with monkeypatch.context() as patch:
-        patch.setattr("magi_lint.kinds.deliberation.read.parts.read_probes", lambda *_: 1 / 0)
+        patch.setattr("magi_lint.kinds.deliberation.read.structure.read_probes", lambda *_: 1 / 0)
         ran = folder.cli()
         assert (ran.status, ran.out) == (2, "")
         assert f"internal error while reading {NEW_LOG}" in ran.err

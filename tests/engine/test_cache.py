@@ -25,7 +25,7 @@ def faulty(folder):
 
 def test_a_second_run_reads_nothing_again(faulty, cache, monkeypatch):
     first = faulty.check()
-    monkeypatch.setattr("magi_lint.kinds.magi.read.log.read_log", None)
+    monkeypatch.setattr("magi_lint.kinds.magi.read.read_log", None)
     assert faulty.check() == first
     monkeypatch.setattr("magi_lint.engine.cache.__version__", "9")
     with pytest.raises(magi_lint.InternalError):
