@@ -24,13 +24,15 @@ _kind = click.option(
 
 def _values(given: tuple[str, ...]) -> list[str]:
     """An option may be repeated, or hold a list with commas."""
-    return [value.strip().lower() for values in given for value in values.split(",")]
+    return [value.strip() for values in given for value in values.split(",")]
 
 
 @click.command("list")
 @options.paths
 @options.root
-@click.option("--status", multiple=True, metavar="STATUS", help=f"Only these: {', '.join(STATUSES)}.")
+@click.option(
+    "--status", multiple=True, metavar="STATUS", help=f"Only these: {', '.join(STATUSES)}, or a word that records use."
+)
 @_kind
 @click.option("--tag", multiple=True, metavar="TAG", help="Only those with one of these tags.")
 @click.option("--attention", is_flag=True, help="Only those that are violated, due for review, stale or on hold.")

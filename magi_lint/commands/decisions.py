@@ -1,6 +1,6 @@
 """`list` and `search`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from magi_lint.base import language
 from magi_lint.base.errors import UsageError
@@ -30,16 +30,17 @@ def list_decisions(
 ) -> Listing:
     """The decisions that pass every filter given. A filter with several values passes any of them."""
     with open_project(options) as project:
-        _require_known("--status", statuses, STATUSES)
+        own_words = (it.status_word for it in project.derive(all_decisions) if it.status == "other")
+        _require_known("--status", statuses, dict.fromkeys((*STATUSES, *own_words)))
         _require_known("--kind", kinds, DECISION_KINDS)
-        gaps, wanted_tags = tuple(_gaps(project)), set(map(fold, tags))
+        gaps = tuple(_gaps(project))
         rows = [
             row
             for row in project.derive(listed_decisions)
             if project.in_scope(row.path)
-            and (not statuses or (row.status or "none") in statuses)
-            and (not kinds or row.kind in kinds)
-            and (not tags or wanted_tags.intersection(map(fold, row.tags)))
+            and (not statuses or _has_any((row.status or "none", row.status_word), statuses))
+            and (not kinds or _has_any([row.kind], kinds))
+            and (not tags or _has_any(row.tags, tags))
             and (row.attention or not attention)
         ]
         return Listing(rows, gaps, language.current())
@@ -51,11 +52,15 @@ def search(options: Options, query: str, limit: int = 10, kinds: Collection[str]
         if limit < 1:
             raise UsageError(say("--limit must be at least 1"))
         gaps = tuple(_gaps(project))
-        return SearchAnswer(*search_decisions(project, query, kinds, limit), gaps, language.current())
+        return SearchAnswer(*search_decisions(project, query, list(map(fold, kinds)), limit), gaps, language.current())
+
+
+def _has_any(values: Iterable[str], wanted: Iterable[str]) -> bool:
+    return not set(map(fold, values)).isdisjoint(map(fold, wanted))
 
 
 def _require_known(option: str, given: Collection[str], known: Collection[str]) -> None:
-    if unknown := [value for value in given if value not in known]:
+    if unknown := [value for value in given if not _has_any(known, [value])]:
         message = say("{option} {value} is none of {known}", option=option, value=unknown[0], known=", ".join(known))
         raise UsageError(message)
 

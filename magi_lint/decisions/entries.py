@@ -12,7 +12,7 @@ from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.lifecycle import proposal_ages
-from magi_lint.kinds.adr.model import STATES, Adr
+from magi_lint.kinds.adr.model import RETIRED, STATES, Adr, LoggedAdr
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.debate.model import Debate
 from magi_lint.kinds.deliberation.ledger import cases
@@ -28,7 +28,7 @@ Attention = Literal["violated", "review-due", "stale-proposal", "on-hold"]
 DECISION_KINDS = ("adr", "magi", "debate", "plan")
 #: `none` stands for the decisions that state no status.
 STATUSES = (*STATES, "none")
-_QUOTATION_LENGTH, _TITLE_LENGTH = 400, 80
+_QUOTATION_LENGTH, _TITLE_LENGTH, _WORD_LENGTH = 400, 80, 24
 
 
 class DecisionEntry(NamedTuple):
@@ -58,6 +58,8 @@ class DecisionEntry(NamedTuple):
     decision_lines: Lines | None = None
     #: Where it describes the options that it did not choose.
     rejected_lines: tuple[Lines, ...] = ()
+    #: The status as the record writes it, which is all there is to say of an `other`.
+    status_word: str = ""
 
     @property
     def first_line(self) -> int:
@@ -73,6 +75,7 @@ class ListedDecision(NamedTuple):
     id: str
     title: str
     status: str | None
+    status_word: str
     date: str | None
     tags: tuple[str, ...]
     guard: Guard
@@ -91,14 +94,27 @@ class Listing(NamedTuple):
 
 
 def all_decisions(project: Project) -> list[DecisionEntry]:
-    """In order of kind, path and line."""
+    """ADRs, logs, debates, then GSD decisions. A translation is no decision of its own."""
     held = {case.path for case in cases(project) if case.is_on_hold}
+    adrs = project.derive(AdrCollection)
     return [
-        *(_adr_entry(project, adr) for adr in project.of(Adr)),
+        *(_adr_entry(adrs, adr) for adr in project.of(Adr) if adrs.original(adr.path) == adr.path),
+        *map(_logged_entry, adrs.logged),
         *(_log_entry(log, on_hold=log.path in held) for log in project.of(Log)),
         *map(_debate_entry, project.of(Debate)),
         *(_phase_entry(path, decision) for path, _, decision in phase_decisions(project)),
     ]
+
+
+def translations(project: Project) -> list[DecisionEntry]:
+    """The translations of ADRs, each with its own text and its original's standing."""
+    adrs, found = project.derive(AdrCollection), []
+    for adr in project.of(Adr):
+        if adrs.original(adr.path) != adr.path:
+            original, own = decision_in(project, adr.path), _adr_entry(adrs, adr)
+            standing = ("id", "status", "status_word", "retired", "successors", "in_force")
+            found.append(own._replace(**{name: getattr(original, name) for name in standing}))
+    return found
 
 
 def decisions_by_path(project: Project) -> dict[str, list[DecisionEntry]]:
@@ -110,7 +126,7 @@ def decisions_by_path(project: Project) -> dict[str, list[DecisionEntry]]:
 
 def decision_in(project: Project, path: str, number: int | None = None) -> DecisionEntry:
     """The decision that a citation of this record means. A plan, which holds none, stands for itself."""
-    entries = project.derive(decisions_by_path).get(path, [])
+    entries = project.derive(decisions_by_path).get(project.derive(AdrCollection).original(path), [])
     found = (entry for entry in entries if not entry.end or entry.id == str(number))
     return next(found, None) or DecisionEntry(path, 1, entries[0].kind if entries else "plan", stem(path), stem(path))
 
@@ -119,21 +135,46 @@ def _plain(markdown: str, length: int = _QUOTATION_LENGTH) -> str:
     return shorten(without_emphasis(without_links(markdown)), length)
 
 
-def _adr_entry(project: Project, adr: Adr) -> DecisionEntry:
-    shelf = project.derive(AdrCollection)
-    retired = shelf.is_retired(adr.path)
+def _adr_entry(adrs: AdrCollection, adr: Adr) -> DecisionEntry:
     return DecisionEntry(
         path=adr.path,
         line=adr.title_line,
         kind="adr",
-        id=str(shelf.label(adr.path)),
-        title=shelf.title_of(adr) or stem(adr.path),
+        id=str(adrs.label(adr.path)),
+        title=adrs.title_of(adr) or stem(adr.path),
         status=adr.state,
+        status_word=adr.status.word if adr.status and adr.state else "",
         date=adr.stated_date or adr.date,
+        tags=adr.tags,
         quotation=adr.quotation,
-        retired=retired,
-        successors=tuple(all_successors(shelf, adr.path)),
-        in_force=adr.has_taken_effect and not retired,
+        retired=adrs.is_retired(adr.path),
+        successors=tuple(all_successors(adrs, adr.path)),
+        in_force=adrs.is_in_force(adr.path),
+        on_hold=adr.is_on_hold,
+        review_by=adr.review_by,
+        decision_lines=adr.decision_lines,
+        rejected_lines=adr.rejected_lines,
+    )
+
+
+def _logged_entry(adr: LoggedAdr) -> DecisionEntry:
+    standing = adr.status.standing if adr.status else None
+    return DecisionEntry(
+        path=adr.path,
+        line=adr.line,
+        kind="adr",
+        id=str(adr.number),
+        title=adr.title,
+        status=adr.state,
+        status_word=adr.status.word if adr.status and adr.state else "",
+        date=adr.date,
+        tags=adr.tags,
+        quotation=adr.quotation,
+        retired=standing in RETIRED,
+        in_force=standing != "proposed" and standing not in RETIRED,
+        on_hold=bool(adr.status and adr.status.is_on_hold),
+        end=adr.end,
+        rejected_lines=adr.rejected_lines,
     )
 
 
@@ -201,8 +242,8 @@ def record_text(project: Project, paths: Iterable[str]) -> dict[str, str]:
 
 
 def decision_texts(project: Project) -> dict[str, str]:
-    """The text of each file that holds a decision."""
-    return record_text(project, project.derive(decisions_by_path))
+    """The text of each file that holds a decision, or a translation of one."""
+    return record_text(project, (it.path for it in (*project.derive(all_decisions), *project.derive(translations))))
 
 
 def unreadable_records(project: Project) -> Iterator[NotChecked]:
@@ -217,14 +258,15 @@ def unreadable_records(project: Project) -> Iterator[NotChecked]:
         yield NotChecked("unreadable", len(paths), message, paths=paths)
 
 
-def state_name(state: str | None) -> str:
+def state_name(state: str | None, word: str = "") -> str:
+    """A status in the user's language. For `other` it is the record's own word, if that is given."""
     return {
         "proposed": say("proposed"),
         "accepted": say("accepted"),
         "rejected": say("rejected"),
         "deprecated": say("deprecated"),
         "superseded": say("superseded"),
-        "other": say("other"),
+        "other": shorten(word.lower(), _WORD_LENGTH) or say("other"),
         None: say("no status"),
     }[state]
 

@@ -242,17 +242,17 @@ def _arrow(relation: RelationLabel) -> Arrow:
 
 def node_of(project: Project, path: str, seen_from: str) -> Node:
     """An ADR or a log. An ADR in another folder than `seen_from` is named with its own."""
-    shelf, folder = project.derive(AdrCollection), path.rpartition("/")[0]
-    if path not in shelf.named:
+    collection, folder = project.derive(AdrCollection), path.rpartition("/")[0]
+    if path not in collection.named:
         return Node(stem(path), stem(path), "log")
     name = project.derive(short_names)[path]
     name = name if folder == seen_from else posixpath.join(folder, name)
-    if (adr := shelf.adrs.get(path)) is None:
+    if (adr := collection.adrs.get(path)) is None:
         return Node(name, name, "adr")
     title = adr.title.text if adr.title else stem(path)
     label = title if adr.number is None else f"{name}: {title}"
     label = say("{title} ({status})", title=label, status=state_name(adr.state))
-    return Node(name, label, "adr", adr.state, shelf.is_retired(path))
+    return Node(name, label, "adr", adr.state, collection.is_retired(path))
 
 
 def graphs(project: Project) -> Iterator[Graph]:

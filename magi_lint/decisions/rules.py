@@ -74,9 +74,11 @@ def unknown_adr(project: Project) -> Faults:
         --- docs/adr/0001-queue.md
         # Use one queue
     """
-    numbers = [number for number in project.derive(AdrCollection).by_number if number is not None]
+    collection = project.derive(AdrCollection)
+    logged = {adr.number for adr in collection.logged}
+    numbers = logged | {number for number in collection.by_number if number is not None}
     for log in project.of(Log) if numbers else ():
-        candidates = _cited_ids(project, log, only_unsound=True)
+        candidates = (it for it in _cited_ids(project, log, only_unsound=True) if it.number not in logged)
         unknown = (it for it in candidates if not it.records and not _is_planned(it, log, max(numbers) + 1))
         for number, cited in {it.number: it for it in reversed(list(unknown))}.items():
             message = say("the log cites ADR-{number}, which does not exist", number=cited.mention.digits)
@@ -102,11 +104,15 @@ def _atoms(log: Log) -> Iterator[Atom]:
     return (atom for table in log.deliberation.tables for atom in table.atoms)
 
 
-def _read_by(atom: Atom, citations: Sequence[Citation], shelf: AdrCollection) -> Iterator[Adr]:
+def _read_by(atom: Atom, citations: Sequence[Citation], collection: AdrCollection) -> Iterator[Adr]:
     read = (it for it in citations if atom.reads and it.written in atom.reads.text)
     # With the number in use twice, nobody can tell which is meant.
     paths = [it.records[0] for it in read if len(it.records) == 1]
-    return (shelf.adrs[path] for path in dict.fromkeys([*paths, *map(shelf.at, atom.paths)]) if path in shelf.adrs)
+    return (
+        collection.adrs[path]
+        for path in dict.fromkeys([*paths, *map(collection.at, atom.paths)])
+        if path in collection.adrs
+    )
 
 
 @RULES.add("log/retired-adr", "warning")
@@ -129,13 +135,15 @@ def retired_adr(project: Project) -> Faults:
         --- docs/adr/0001-queue.md
         Status: Accepted
     """
-    shelf = project.derive(AdrCollection)
-    for log in project.of(Log) if any(map(shelf.is_retired, shelf.adrs)) else ():
+    collection = project.derive(AdrCollection)
+    for log in project.of(Log) if any(map(collection.is_retired, collection.adrs)) else ():
         citations = _cited_ids(project, log)
         for atom in _atoms(log):
-            read = list(_read_by(atom, citations, shelf))
+            read = list(_read_by(atom, citations, collection))
             for adr in read:
-                successors = [shelf.adrs[path] for path in shelf.successors(adr.path) if path in shelf.adrs]
+                successors = [
+                    collection.adrs[path] for path in collection.successors(adr.path) if path in collection.adrs
+                ]
                 earlier = [new for new in successors if new.date and new.date < (log.date or "")]
                 if adr.state == "rejected":
                     message = say("{atom} reads {adr}, which was rejected", atom=atom.id, adr=stem(adr.path))

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from magi_lint.base.decoding import split_lines
+from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DecisionEntry, decision_texts
+from magi_lint.decisions.entries import DecisionEntry, decision_texts, decisions_by_path
 from magi_lint.decisions.search_index import (
     HANGUL,
     HIRAGANA,
@@ -22,6 +23,7 @@ from magi_lint.decisions.search_index import (
     with_index,
     word_parts,
 )
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.markup.text import without_emphasis, without_links
 
 Match = Literal["title", "decision", "rejected", "text"]
@@ -29,6 +31,7 @@ _TELLING_FIRST: tuple[Match, ...] = ("title", "decision", "rejected", "text")
 
 _MOST_TERMS = 64
 _SHORTEST_PREFIX = 3
+_OPTION_NAME_LENGTH = 50
 _SNIPPET_LENGTH, _SNIPPET_LEAD = 200, 60
 #: A decision is near or related only if it scores this share of the best one.
 _SHARE_OF_BEST = 0.4
@@ -37,6 +40,7 @@ _NAME_WEIGHT = 3
 
 _WORD = unicode_pattern(rf"([{KANJI}{HANGUL}]+)|([{KATAKANA}]+)|([{HIRAGANA}]+)|([^\W_{UNSPACED}]+)")
 _HEADER = pattern(r"\s*(?:/\*(?s:.*?)\*/|(?:(?:#|//|--).*\n)+)")
+_CLAUSE_END = pattern(r"[,;、。]|\. ")
 _LINE_MARKERS = pattern(r"^(?:\s*(?:[-*+>|]|#+|=+|\d+[.)])\s)*")
 _COMMON_WORDS = frozenset(
     """a about adopt adr all an and any are as at be but by can decide decided decision did do does for from has have
@@ -62,6 +66,7 @@ class SearchResult(NamedTuple):
     id: str
     title: str
     status: str | None
+    status_word: str
     match: Match
     snippet: str
     quotation: str
@@ -105,7 +110,7 @@ class _Ranked(NamedTuple):
     terms: list[str]
 
 
-def _ranked(index: SearchIndex, terms: Sequence[str], kinds: Collection[str] | None) -> list[_Ranked]:
+def _ranked(project: Project, index: SearchIndex, terms: Sequence[str], kinds: Collection[str] | None) -> list[_Ranked]:
     """The best first. A decision that holds more of the terms gains on one that only repeats a few."""
     found: dict[int, list[tuple[str, Hit]]] = {}
     for term in terms:
@@ -119,7 +124,11 @@ def _ranked(index: SearchIndex, terms: Sequence[str], kinds: Collection[str] | N
         _Ranked(pairs[0][1]._replace(score=len(pairs) * sum(hit.score for _, hit in pairs)), [it for it, _ in pairs])
         for pairs in found.values()
     ]
-    return sorted(ranked, key=lambda it: (-it.hit.score, it.hit.entry.path, it.hit.entry.line))
+    best: dict[tuple[str, int | None], _Ranked] = {}
+    for it in sorted(ranked, key=lambda it: (-it.hit.score, it.hit.entry.path, it.hit.entry.line)):
+        # A record and its translations are one decision.
+        best.setdefault((project.derive(AdrCollection).original(it.hit.entry.path), it.hit.entry.end), it)
+    return list(best.values())
 
 
 def search_decisions(
@@ -128,7 +137,7 @@ def search_decisions(
     """The best results, and the number of decisions that match."""
 
     def work(index: SearchIndex) -> tuple[list[SearchResult], int]:
-        ranked = _ranked(index, search_terms(query), kinds)
+        ranked = _ranked(project, index, search_terms(query), kinds)
         return [_result(project, index, it) for it in ranked[:most]], len(ranked)
 
     return with_index(project, work)
@@ -141,7 +150,7 @@ def nearest_decisions(
     terms = search_terms(title)
 
     def work(index: SearchIndex) -> list[SearchResult]:
-        ranked = _ranked(index, terms, kinds)
+        ranked = _ranked(project, index, terms, kinds)
         in_title = {hit.id for hit in index.hits(f"title: ({' OR '.join(terms)})")}
         near = [it for it in ranked if it.hit.id in in_title or 2 * len(it.terms) >= len(terms)]
         return [_result(project, index, it) for it in near[:most] if it.hit.score >= _SHARE_OF_BEST * near[0].hit.score]
@@ -150,19 +159,23 @@ def nearest_decisions(
 
 
 def _result(project: Project, index: SearchIndex, ranked: _Ranked) -> SearchResult:
-    """Its place is the line with the most terms. Among equals the title wins, then the decision."""
+    """Its place is the line with the most terms. Among equals: title, a rejected option's name, decision."""
     entry = ranked.hit.entry
     words: dict[tuple[str, int], list[str]] = {}
     for term in ranked.terms:
         for part, place, word in index.matched_lines(ranked.hit, term):
             words.setdefault((part, place), []).append(word)
-    places = {place: _located(entry, *place) for place in words}
-    best = min(words, key=lambda it: (-len(words[it]), _TELLING_FIRST.index(places[it][0]), it[0] != "quotation", it))
-    match, line = places[best]
-    if best[0] in ("title", "quotation"):
-        text = entry.quotation or entry.title
-    else:
-        text = _passage(split_lines(project.derive(decision_texts)[entry.path]), line)
+    lines = split_lines(project.derive(decision_texts)[entry.path])
+
+    def order(place: tuple[str, int]) -> tuple[object, ...]:
+        match, line = _located(entry, *place)
+        is_option_name = match == "rejected" and _names_option(entry, line, lines[line - 1], words[place][0])
+        rank = 0.5 if is_option_name else _TELLING_FIRST.index(match)
+        return -len(words[place]), rank, place[0] != "quotation", line
+
+    best = min(words, key=order)
+    match, line = _located(entry, *best)
+    text = entry.quotation or entry.title if best[0] in ("title", "quotation") else _passage(lines, line)
     return SearchResult(
         path=entry.path,
         line=line,
@@ -170,6 +183,7 @@ def _result(project: Project, index: SearchIndex, ranked: _Ranked) -> SearchResu
         id=entry.id,
         title=entry.title,
         status=entry.status,
+        status_word=entry.status_word,
         match=match,
         snippet=_snippet(text, "" if match == "title" else words[best][0]),
         quotation=entry.quotation,
@@ -184,6 +198,13 @@ def _located(entry: DecisionEntry, part: str, place: int) -> tuple[Match, int]:
         return ("title", entry.line) if part == "title" else ("decision", first or entry.line)
     line = entry.first_line + place
     return "rejected" if part == "rejected" else "decision" if first <= line <= last else "text", line
+
+
+def _names_option(entry: DecisionEntry, number: int, line: str, word: str) -> bool:
+    """Whether the word is in a rejected option's name, and not in the clause that states the choice."""
+    is_first_line = any(number == first for first, _ in entry.rejected_lines)
+    choice = _CLAUSE_END.split(entry.quotation, maxsplit=1)[0]
+    return is_first_line and fold(word) in fold(line[:_OPTION_NAME_LENGTH]) and fold(word) not in fold(choice)
 
 
 def _passage(lines: Sequence[str], number: int) -> str:
@@ -215,13 +236,13 @@ def related_decisions(
     """For each file's text, the living decisions that share its words, less the (path, id) pairs in `known`."""
 
     def work(index: SearchIndex) -> dict[str, list[DecisionEntry]]:
-        related = {}
+        related, originals = {}, project.derive(decisions_by_path)
         for path, text in texts.items():
             scores: defaultdict[DecisionEntry, float] = defaultdict(float)
             if terms := " OR ".join(_file_terms(path, text)):
                 # BM25 levels off, so without a second look a long record outweighs one with the word in its title.
                 for hit in (*index.hits(terms), *index.hits(f"title: ({terms})")):
-                    if hit.entry.path != path and not hit.entry.retired:
+                    if hit.entry.path != path and not hit.entry.retired and hit.entry.path in originals:
                         scores[hit.entry] += hit.score
             best = sorted(scores.items(), key=lambda it: (-it[1], it[0].path, it[0].line))
             close = (entry for entry, score in best if score >= _SHARE_OF_BEST * best[0][1])

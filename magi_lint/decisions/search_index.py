@@ -16,7 +16,7 @@ from magi_lint.base.language import say
 from magi_lint.base.memo import digest
 from magi_lint.base.pattern import pattern
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_texts
+from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_texts, translations
 from magi_lint.kinds.adr.names import stem
 
 _T = TypeVar("_T")
@@ -99,7 +99,8 @@ class SearchIndex:
         self._database = database
         for statement in _TABLES:
             database.execute(statement)
-        wanted = {_key(entry, self._texts[entry.path]): entry for entry in project.derive(all_decisions)}
+        entries = (*project.derive(all_decisions), *project.derive(translations))
+        wanted = {_key(entry, self._texts[entry.path]): entry for entry in entries}
         stored: dict[str, int] = dict(database.execute("SELECT key, id FROM keys"))
         outdated = [(id,) for key, id in stored.items() if key not in wanted]
         database.executemany("DELETE FROM parts WHERE rowid = ?", outdated)

@@ -18,6 +18,7 @@ from magi_lint.core.project import Project
 from magi_lint.decisions.entries import DecisionEntry, decision_in, decisions_by_path
 from magi_lint.decisions.symbols import SymbolTie, symbol_ties
 from magi_lint.decisions.writes import declared_writes, fits
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.plans.phase import Phase
 from magi_lint.kinds.plans.schedule import phase_decisions
@@ -146,8 +147,8 @@ class DecisionsForFiles:
         cited = Counter(
             decision_in(project, record, citation.number)
             for citation in self._resolver.citations(path, mentions)
-            for record in citation.records
-            if record in project.records or record in known
+            for record in citation.records or self._one_file_logs.get(citation.number, ())
+            if record in project.records or (citation.id and record in known)
         )
         cited.update(
             filter(None, (self._phase_decision(path, id, phase) for phase, id in self._phase_ids.get(path, ())))
@@ -173,6 +174,10 @@ class DecisionsForFiles:
         if len(found) > 1:
             found = [it for it in found if is_under(path, it[0].folder) or _writes(it[0], path)]
         return found[0][1] if len(found) == 1 else None
+
+    @cached_property
+    def _one_file_logs(self) -> dict[int | None, list[str]]:
+        return {adr.number: [adr.path] for adr in self._project.derive(AdrCollection).logged}
 
     @cached_property
     def _scoped(self) -> list[Adr]:

@@ -14,6 +14,7 @@ from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import DecisionEntry, all_decisions
 from magi_lint.decisions.ties import Tie, Via
+from magi_lint.kinds.adr.lifecycle import deleted_records
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.names import stem
 from magi_lint.repository.change import Change
@@ -41,6 +42,8 @@ class Decision(NamedTuple):
     #: The paths of the records that supersede it, and of those that supersede them.
     successors: tuple[str, ...] = ()
     id: str = ""
+    #: The status as the record writes it.
+    status_word: str = ""
     #: Whether it binds the code: an ADR that is neither proposed nor retired, or a `D-nn` that is not optional.
     in_force: bool = False
     #: The symbol, folder or former path by which the record names the file.
@@ -88,6 +91,7 @@ def as_decision(tie: Tie) -> Decision:
         retired=entry.retired,
         successors=entry.successors,
         id=entry.id,
+        status_word=entry.status_word,
         in_force=entry.in_force,
         named_as=tie.detail if tie.via in ("named", "symbol") else "",
     )
@@ -119,12 +123,11 @@ def decision_changes(project: Project) -> list[DecisionChange]:
 
 
 def _deleted(project: Project) -> Iterator[DecisionChange]:
+    for adr in deleted_records(project):
+        yield DecisionChange(adr.path, "deletes", adr.title.text if adr.title else stem(adr.path))
     gone = [path for path, new in project.derive(Resolver).removed.items() if new is None]
-    for kind in ("adr", "magi", "debate"):
-        placed = [path for path in gone if (project.derive(RecordFolders).kind_of(path) or "magi") == kind]
-        for path, reading in project.earlier(kind, placed).items():
-            title = getattr(reading.record, "title", None)
-            yield DecisionChange(path, "deletes", getattr(title, "text", title) or stem(path))
+    others = [path for path in gone if project.derive(RecordFolders).kind_of(path) not in ("adr", "plan")]
+    yield from (DecisionChange(path, "deletes", stem(path)) for path in others)
 
 
 def _altered(project: Project, change: Change) -> Iterator[DecisionChange]:

@@ -1,7 +1,7 @@
 """The output of `list` and `search`, and the lines that `why` shares with them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from magi_lint.base.language import count, listing, say
 from magi_lint.core.finding import NotChecked
@@ -11,30 +11,23 @@ from magi_lint.report.text import width
 
 if TYPE_CHECKING:
     from magi_lint.decisions.search import SearchAnswer, SearchResult
+    from magi_lint.decisions.why import Decision
 
 
-class Shown(Protocol):
-    @property
-    def kind(self) -> str: ...
-    @property
-    def id(self) -> str: ...
-    @property
-    def status(self) -> str | None: ...
-    @property
-    def successors(self) -> tuple[str, ...]: ...
-
-
-def standing(decision: Shown) -> str:
+def standing(decision: "Decision | SearchResult | ListedDecision") -> str:
     """An ADR's status or its successors; for any other decision, its kind."""
     if decision.successors:
         return say("superseded by {names}", names=listing(decision.successors))
-    if decision.kind == "plan" and decision.id.startswith("D"):
-        return f"{kind_name(decision.kind)} {decision.id}"
-    return state_name(decision.status) if decision.kind == "adr" else kind_name(decision.kind)
+    return state_name(decision.status, decision.status_word) if decision.kind == "adr" else kind_name(decision.kind)
 
 
-def adds_to(title: str, quotation: str) -> bool:
-    return bool(quotation) and quotation != title
+def heading(decision: "Decision | SearchResult", quotation: str = "") -> str:
+    """Its title. A `D-nn` has its id too, and only that where its title is just the start of the quotation."""
+    if decision.kind != "plan" or decision.id == decision.title:
+        return decision.title
+    return (
+        decision.id if quotation.startswith(decision.title.removesuffix("...")) else f"{decision.id}: {decision.title}"
+    )
 
 
 def gap_lines(gaps: Iterable[NotChecked]) -> Iterator[str]:
@@ -70,14 +63,18 @@ def _table(rows: Sequence[ListedDecision], *, quotations: bool) -> Iterator[str]
         )
         notes |= dict.fromkeys([standing(row)] * bool(row.successors))
         yield start + row.title + (f"  [{say(', ').join(notes)}]" if notes else "")
-        if quotations and adds_to(row.title, row.quotation):
+        if quotations and row.quotation not in ("", row.title):
             yield f"      {row.quotation}"
 
 
 def _cells(row: ListedDecision) -> tuple[str, str, str]:
     """A dated file's name starts with its date, so it needs no other."""
     is_dated = row.id.replace("-", "").startswith((row.date or "?").replace("-", ""))
-    return row.id, state_name(row.status) if row.kind == "adr" else "", "" if is_dated else row.date or ""
+    return (
+        row.id,
+        state_name(row.status, row.status_word) if row.kind == "adr" else "",
+        "" if is_dated else row.date or "",
+    )
 
 
 def list_json(listed: Listing) -> str:
@@ -94,11 +91,11 @@ def search_text(answer: "SearchAnswer") -> str:
 
 
 def _result_lines(result: "SearchResult") -> Iterator[str]:
-    yield f"{result.title} ({standing(result)})"
+    yield f"{heading(result, result.snippet)} ({standing(result)})"
     yield f"  {result.path}:{result.line}"
     if result.match == "rejected":
         yield "  " + say("In an option that it rejected: {text}", text=result.snippet)
-    elif adds_to(result.title, result.snippet):
+    elif result.snippet != heading(result, result.snippet):
         yield f"  {result.snippet}"
     if result.match in ("rejected", "text") and result.quotation not in result.snippet:
         yield "  " + say("Decided: {text}", text=result.quotation)
@@ -114,7 +111,7 @@ def nearest_lines(results: Sequence["SearchResult"]) -> list[str]:
     """What `new` says of the earlier decisions that are near its title."""
     lines = [say("Earlier decisions that may bear on this one:")] if results else []
     for result in results:
-        lines.append(f"  {result.path}:{result.line}: {result.title} ({standing(result)})")
+        lines.append(f"  {result.path}:{result.line}: {heading(result)} ({standing(result)})")
         if result.match == "rejected":
             lines.append("    " + say("In an option that it rejected: {text}", text=result.snippet))
     return list(map(inert, lines))

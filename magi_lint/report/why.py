@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say
+from magi_lint.base.pattern import pattern
 from magi_lint.decisions.ties import STRONGEST_FIRST
 from magi_lint.decisions.why import Answer, Decision, DecisionChange
-from magi_lint.report.decisions import adds_to, as_lines, gap_lines, gaps_json, standing
-from magi_lint.report.safety import json_text, markdown_text
+from magi_lint.report.decisions import as_lines, gap_lines, gaps_json, heading, standing
+from magi_lint.report.safety import inert, json_text, markdown_text
 
 #: The decisions shown for a file, unless all are asked for.
 MOST_DECISIONS = 5
 _FILES_SHOWN = 5
 #: Room for the lines that count what did not fit.
 _CLOSING_BYTES = 200
+_CODE_SPAN = pattern(r"(?<!`)(`[^`]+`)(?!`)")
 
 
 def _tie(decision: Decision) -> str:
@@ -71,13 +73,13 @@ def as_text(answer: Answer, most: int | None = MOST_DECISIONS) -> str:
 
 
 def _decision_lines(decision: Decision, indent: str) -> Iterator[str]:
-    yield f"{indent}{decision.title} ({standing(decision)})"
+    yield f"{indent}{heading(decision, decision.opening)} ({standing(decision)})"
     for line in (f"{decision.path}:{decision.line}: {_tie(decision)}", *_what_it_says(decision)):
         yield f"{indent}  {line}"
 
 
 def _what_it_says(decision: Decision) -> Iterator[str]:
-    if adds_to(decision.title, decision.opening):
+    if decision.opening:
         yield decision.opening
     yield from (say("Check: {words}", words=check) for check in decision.checks)
 
@@ -97,9 +99,7 @@ def as_json(answer: Answer) -> str:
 
 def as_markdown(answer: Answer, most_bytes: int | None = None, most: int | None = MOST_DECISIONS) -> str:
     """By decision, since a pull request has many files for each. Past `most_bytes` the rest are counted."""
-    changes = [
-        f"- {_effect(it)}: **{markdown_text(it.title)}**, {markdown_text(_place(it))}\n" for it in answer.changes
-    ]
+    changes = [f"- {_effect(it)}: **{_markdown(it.title)}**, {markdown_text(_place(it))}\n" for it in answer.changes]
     tied = {(it.path, it.id) for _, decisions in answer.paths for it in decisions}
     shown = _by_decision([(path, it) for path, decisions in answer.paths for it in decisions[:most]])
     related = _by_decision(
@@ -108,21 +108,28 @@ def as_markdown(answer: Answer, most_bytes: int | None = None, most: int | None 
     closing = "".join(f"\n{markdown_text(gap)}\n" for gap in gap_lines(answer.not_checked))
     room = float("inf") if most_bytes is None else most_bytes - len(closing.encode()) - _CLOSING_BYTES
     sections: list[str] = []
-    for heading, items, total in (
+    for title, items, total in (
         (say("What the change does to the decisions"), changes, len(changes)),
         (say("Decisions that bear on these files"), shown, len(tied)),
         (say("Perhaps related, by their words"), related, len(related)),
     ):
         if items:
-            sections.append(_section(heading, items, total, room - len("".join(sections).encode())))
+            sections.append(_section(title, items, total, room - len("".join(sections).encode())))
         elif items is shown:
             others = say("No other decision bears on them.") if changes else say("No decision bears on them.")
-            sections.append(f"### {heading}\n\n{others}\n")
+            sections.append(f"### {title}\n\n{others}\n")
     return "\n".join(sections) + closing
 
 
-def _section(heading: str, items: Sequence[str], total: int, room: float) -> str:
-    lines = [f"### {heading}\n\n"]
+def _markdown(text: str) -> str:
+    """The text escaped, but for its code spans, inside which nothing is markup."""
+    parts = _CODE_SPAN.split(inert(text).strip())
+    parts[::2] = [part.replace(part.strip(), markdown_text(part), 1) for part in parts[::2]]
+    return "".join(parts)
+
+
+def _section(title: str, items: Sequence[str], total: int, room: float) -> str:
+    lines = [f"### {title}\n\n"]
     room -= len(lines[0].encode())
     for item in items:
         if (room := room - len(item.encode())) < 0:
@@ -145,5 +152,5 @@ def _item(ties: list[tuple[str, Decision]]) -> str:
     decision = ties[0][1]
     says = dict.fromkeys(line for _, tie in ties for line in _what_it_says(tie))
     files = listing((f"{path} ({_tie(tie)})" for path, tie in ties), _FILES_SHOWN)
-    title, status, path = map(markdown_text, (decision.title, standing(decision), decision.path))
-    return f"- **{title}** ({status}), {path}\n" + "".join(f"  - {markdown_text(it)}\n" for it in (*says, files))
+    title, status, path = map(_markdown, (heading(decision, decision.opening), standing(decision), decision.path))
+    return f"- **{title}** ({status}), {path}\n" + "".join(f"  - {_markdown(it)}\n" for it in (*says, files))

@@ -173,3 +173,15 @@ def test_a_wrong_request(desk, arguments):
 def test_the_nearest_decisions_to_a_title(desk, title, near):
     with open_project(Options(str(desk.path))) as project:
         assert [result.path for result in nearest_decisions(project, title)] == near
+
+
+@pytest.mark.parametrize(
+    ("query", "match"),
+    [("mongodb", "rejected"), ("postgresql", "decision"), ("joins", "decision"), ("shards", "rejected")],
+)
+def test_a_match_in_a_rejected_option_is_said(folder, query, match):
+    options = "### MongoDB\n\nIt shards sooner than PostgreSQL, and has no joins.\n\n### PostgreSQL\n\nKnown.\n"
+    outcome = 'Chosen option: "PostgreSQL", because MongoDB has no joins.'
+    folder.write(ONE, f"# 1. Storage\n\n## Considered Options\n\n{options}\n## Decision Outcome\n\n{outcome}\n")
+    assert [it.match for it in magi_lint.search(folder.path, query).results] == [match]
+    assert ("In an option that it rejected" in folder.cli("search", query).out) == (match == "rejected")

@@ -2,6 +2,9 @@ import posixpath
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 import magi_lint
 from magi_lint.report.why import as_markdown
@@ -44,10 +47,11 @@ def test_json(shop):
         "title": "Choice 2",
         "status": "accepted",
         "via": "named",
-        "opening": f"Jobs wait in `{QUEUE}`, so that no request has to wait for the mail server.",
+        "opening": f"Jobs wait in `{QUEUE}`, so that no request has to wait for the mail server. Next.",
         "retired": False,
         "successors": [],
         "id": "2",
+        "status_word": "Accepted",
         "in_force": True,
         "named_as": "",
         "checks": [],
@@ -100,6 +104,7 @@ def test_markdown_groups_by_decision_and_keeps_text_as_text(shop):
     assert [part.count("0003-cache") for part in text.split("###")] == [0, 1, 1]
     assert not re.search(r"(?<!\\)[<\[]|\x1b|&#", text)
     assert "\x1b" not in shop.cli("why", QUEUE).out
+    assert f"Jobs wait in `{QUEUE}`, so" in text
     short = as_markdown(magi_lint.why(shop.path, staged=True), 600)
     assert (len(short.encode()) <= 600, "more decisions" in short) == (True, True)
 
@@ -240,3 +245,10 @@ def test_what_a_change_does_to_the_decisions(folder):
     markdown = folder.cli("why", "--staged", "--format", "markdown").out
     assert markdown.startswith(f"### What the change does to the decisions\n\n- Deletes: **Choice 4**, {FOUR}\n")
     assert "No decision bears" not in markdown
+
+
+@given(st.text("`\\<>b *_[](/)&#;!", max_size=30))
+def test_no_title_becomes_markup_other_than_code(title):
+    answer = magi_lint.Answer([magi_lint.Reasons("a", [magi_lint.Decision(ONE, 1, "adr", "T", None, "cited", title)])])
+    inline = (child for token in MarkdownIt().parse(as_markdown(answer)) for child in token.children or ())
+    assert [it.type for it in inline if it.type not in ("text", "code_inline")] == ["strong_open", "strong_close"]
