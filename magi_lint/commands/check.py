@@ -11,7 +11,7 @@ from magi_lint.engine.run import report_on
 
 def check(options: Options, outputs: Iterable[str] = ()) -> Report:
     """`outputs` are where the report will be written; none may be a file that is checked."""
-    if options.view == "disk":
+    if options.view == "disk" and options.base is None:
         options = options._replace(view="uncommitted")
     with open_project(options) as project:
         for output in outputs:

@@ -8,7 +8,7 @@ from magi_lint.engine.options import Options
 from magi_lint.repository.buffers import Buffers
 from magi_lint.repository.change import NO_COMMIT
 from magi_lint.repository.disk import working_tree
-from tests.support import ADR, CONFIRMED, NEW_LOG, SYNTHESIS, TABLE, Folder, log
+from tests.support import ADR, CONFIRMED, METRICS, NEW_LOG, SYNTHESIS, TABLE, Folder, log
 
 BASELINE = ".magi-lint-baseline.json"
 DEAD_LINK = "\nSee [the notes](gone.md).\n"
@@ -192,3 +192,9 @@ def test_a_retired_rule_name_is_accepted_everywhere(repo):
     repo.configure(f"rules: {{{name}: 'off'}}").append(ADR, f"\n<!-- magi-lint: ignore-file {name} -- old -->\n")
     repo.write(BASELINE, f'{{"version": 1, "entries": [{{"path": "{ADR}", "rule": "{name}", "subject": ""}}]}}')
     assert repo.check(ignore=[name]) == []
+
+
+def test_check_on_commits_spares_a_clone_the_ignored_metrics_file(repo):
+    repo.ignore_metrics().remove(METRICS).configure("metrics: {optional: true}").commit()
+    assert repo.write(NEW_LOG, log(CONFIRMED, SYNTHESIS)).errors(select=["metrics"], base="HEAD") != []
+    assert repo.commit().errors(select=["metrics"], base="HEAD~1") == []
