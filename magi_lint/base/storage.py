@@ -23,7 +23,9 @@ def _plain(value: Any) -> Any:
 
 def _restore(tagged: dict[str, list[Any]]) -> Any:
     ((name, fields),) = tagged.items()
-    return tuple.__new__(_classes[name], [tuple(field) if type(field) is list else field for field in fields])
+    if list in map(type, fields):  # most hold none, and every cached run restores them all
+        fields = [tuple(field) if type(field) is list else field for field in fields]
+    return tuple.__new__(_classes[name], fields)
 
 
 def dumps(value: object) -> str:
