@@ -179,8 +179,18 @@ def _logged_entry(adr: LoggedAdr) -> DecisionEntry:
 
 
 def _log_entry(log: Log, *, on_hold: bool) -> DecisionEntry:
-    name = stem(log.path)
-    return DecisionEntry(log.path, log.title.line, "magi", name, log.title.text or name, date=log.date, on_hold=on_hold)
+    conclusion = None if on_hold else log.conclusion
+    return DecisionEntry(
+        path=log.path,
+        line=log.title.line,
+        kind="magi",
+        id=stem(log.path),
+        title=log.title.text or stem(log.path),
+        date=log.date,
+        quotation=_plain(conclusion.text) if conclusion else "",
+        on_hold=on_hold,
+        decision_lines=(conclusion.line, conclusion.line) if conclusion else None,
+    )
 
 
 def _debate_entry(debate: Debate) -> DecisionEntry:

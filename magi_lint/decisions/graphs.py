@@ -36,22 +36,27 @@ class RelationLabel(NamedTuple):
 
 
 def relation_labels(project: Project) -> list[RelationLabel]:
-    """A log decided an ADR if one of the ADR's fields cites it, or if it is the only log that the ADR cites."""
+    """Every relation between ADRs, and from ADRs to logs, the closest kind first.
+
+    An ADR was decided in a log if one of its fields cites the log, or if it cites no other.
+    """
     found = [RelationLabel(edge.subject, edge.kind, edge.object) for edge in project.derive(edges)]
     for path, logs in project.derive(cited_logs).items():
         in_fields = {value.line for field in project.derive(AdrCollection).adrs[path].fields for value in field.values}
         for log, citation in logs.items():
-            found.append(
-                RelationLabel(path, DECIDED_IN if len(logs) == 1 or citation.line in in_fields else CITES, log)
-            )
+            kind = DECIDED_IN if len(logs) == 1 or citation.line in in_fields else CITES
+            found.append(RelationLabel(path, kind, log))
     return sorted(found, key=lambda relation: KINDS.index(relation.kind))
 
 
 def short_names(project: Project) -> dict[str, str]:
     """By an ADR's path: `ADR-7`, or its file's stem where no number tells it apart in its folder."""
-    named = project.derive(AdrCollection).named
+    collection = project.derive(AdrCollection)
+    named = collection.named
     ids = {
-        path: f"{name.series or 'ADR'}-{name.number}".upper() for path, name in named.items() if name.number is not None
+        path: f"{name.series or 'ADR'}-{name.number}".upper()
+        for path, name in named.items()
+        if name.number is not None and collection.original(path) == path
     }
     in_folder = Counter((path.rpartition("/")[0], id) for path, id in ids.items())
     return {
@@ -60,7 +65,7 @@ def short_names(project: Project) -> dict[str, str]:
 
 
 def verbs(kind: str) -> tuple[str, str]:
-    """What is said of the subject, and of the object."""
+    """The active and the passive verb of a kind of relation."""
     return {
         SUPERSEDES: (say("supersedes"), say("superseded by")),
         "partly supersedes": (say("partly supersedes"), say("partly superseded by")),
@@ -72,21 +77,24 @@ def verbs(kind: str) -> tuple[str, str]:
 
 
 class Arrow(NamedTuple):
+    """An edge, between the ids of two nodes."""
+
     earlier: str
     later: str
     reason: str
+    #: Whether it is part of a cycle. The name is a key of the JSON.
     in_circle: bool = False
     #: Between ADRs and logs, one of `KINDS`.
     kind: str = ""
 
     @property
     def orders(self) -> bool:
-        """Two records may well cite or amend each other."""
+        """Whether it can make a cycle. Two records may well cite or amend each other."""
         return self.kind in ("", SUPERSEDES)
 
 
 class Node(NamedTuple):
-    #: As an edge names it.
+    #: Its short name, as the text format's edges show it.
     name: str
     label: str
     kind: str  # atom, plan, adr or log
@@ -95,6 +103,8 @@ class Node(NamedTuple):
 
 
 class Overlap(NamedTuple):
+    """Nodes with no order between them that write the same items."""
+
     nodes: Sequence[str]
     items: Sequence[str]
 
@@ -125,7 +135,7 @@ def _graph(
     edges: Sequence[Arrow],
     writes: Mapping[str, Sequence[str]] | None,
 ) -> Graph:
-    """With no `writes` there is nothing to prove parallel work by, so none is claimed."""
+    """A graph with its cycles; and, if each node's `writes` are known, its waves, parallel pairs and overlaps."""
     order = Order(nodes, (edge[:2] for edge in edges if edge.orders))
     cycle_of = {node: place for place, cycle in enumerate(order.cycles) for node in cycle}
     edges = [
@@ -207,7 +217,7 @@ def phase_graph(phase: Phase) -> Graph:
 
 
 def _with_conflicts(graph: Graph, phase: Phase, names: Mapping[str, str]) -> Graph:
-    """Folders, globs and summaries make conflicts that a comparison of the declared paths does not show."""
+    """The graph with the overlaps that come from folders, globs and summaries, which equal paths do not show."""
     if graph.parallel is None:
         return graph
     files = {
@@ -221,8 +231,10 @@ def _with_conflicts(graph: Graph, phase: Phase, names: Mapping[str, str]) -> Gra
 
 
 def adr_graph(project: Project, folder: str) -> Graph:
+    """The ADRs of a folder that the user asked about, with every record that they have a relation to."""
+    collection = project.derive(AdrCollection)
     asked = dict.fromkeys(
-        adr.path for adr in project.derive(AdrCollection).by_folder[folder] if project.in_scope(adr.path)
+        collection.original(it.path) for it in collection.by_folder[folder] if project.in_scope(it.path)
     )
     edges = [
         _arrow(found) for found in project.derive(relation_labels) if found.subject in asked or found.object in asked
@@ -232,7 +244,7 @@ def adr_graph(project: Project, folder: str) -> Graph:
 
 
 def _arrow(relation: RelationLabel) -> Arrow:
-    """A change points from the old record to the new one, and a citation at what is cited."""
+    """A supersession or amendment points from the old record to the new; a citation points at what it cites."""
     subject, kind, other = relation
     active, passive = verbs(kind)
     if kind in (CITES, DECIDED_IN):
@@ -241,7 +253,7 @@ def _arrow(relation: RelationLabel) -> Arrow:
 
 
 def node_of(project: Project, path: str, seen_from: str) -> Node:
-    """An ADR or a log. An ADR in another folder than `seen_from` is named with its own."""
+    """The node of an ADR or a log. An ADR in another folder than `seen_from` has its folder in its name."""
     collection, folder = project.derive(AdrCollection), path.rpartition("/")[0]
     if path not in collection.named:
         return Node(stem(path), stem(path), "log")
@@ -251,11 +263,12 @@ def node_of(project: Project, path: str, seen_from: str) -> Node:
         return Node(name, name, "adr")
     title = adr.title.text if adr.title else stem(path)
     label = title if adr.number is None else f"{name}: {title}"
-    label = say("{title} ({status})", title=label, status=state_name(adr.state))
+    label = say("{title} ({status})", title=label, status=state_name(adr.state, adr.status.word if adr.status else ""))
     return Node(name, label, "adr", adr.state, collection.is_retired(path))
 
 
 def graphs(project: Project) -> Iterator[Graph]:
+    """A graph for each atom table, GSD phase and ADR folder that the user asked about."""
     for case in cases(project):
         if project.in_scope(case.path):
             yield from (table_graph(case.path, table) for table in case.deliberation.tables)

@@ -20,8 +20,8 @@ INCONCLUSIVE_LIMIT = 0.2
 FAILED = "failed"
 
 
-class Runs(NamedTuple):
-    """What some metrics lines add up to."""
+class ProbeCounts(NamedTuple):
+    """The totals of some metrics lines."""
 
     probes: int
     confirmed: int
@@ -46,8 +46,8 @@ class Coverage(NamedTuple):
 
 
 class Figures(NamedTuple):
-    recorded: Runs
-    backfilled: Runs
+    recorded: ProbeCounts
+    backfilled: ProbeCounts
     coverage: Coverage
 
     @property
@@ -100,12 +100,12 @@ def _month(date: str) -> str:
     return date[: len("YYYY-MM")]
 
 
-def _runs(lines: Sequence[Line]) -> Runs:
+def _probe_counts(lines: Sequence[Line]) -> ProbeCounts:
     probes = [line for line in lines if line.run.invoked]
     verdicts = Counter(line.run.output.verdict for line in probes if line.run.output)
     actions, gates = Counter(line.run.action for line in probes), Counter(line.run.gate for line in lines)
     times = [line.elapsed_ms for line in probes if line.elapsed_ms is not None]
-    return Runs(
+    return ProbeCounts(
         probes=len(probes),
         confirmed=verdicts["confirmed"],
         refuted=verdicts["refuted"],
@@ -125,8 +125,8 @@ def _runs(lines: Sequence[Line]) -> Runs:
 def _figures(lines: Sequence[Line], probes: Sequence[Judged], *, has_file: bool) -> Figures:
     covered = [judged.line for judged in probes if judged.line]
     return Figures(
-        recorded=_runs([line for line in lines if not line.run.backfilled]),
-        backfilled=_runs([line for line in lines if line.run.backfilled]),
+        recorded=_probe_counts([line for line in lines if not line.run.backfilled]),
+        backfilled=_probe_counts([line for line in lines if line.run.backfilled]),
         coverage=Coverage(
             probes_in_logs=len(probes),
             with_line=len(covered),
@@ -137,44 +137,44 @@ def _figures(lines: Sequence[Line], probes: Sequence[Judged], *, has_file: bool)
 
 
 def statistics(project: Project, since: str | None = None, until: str | None = None) -> Statistics:
-    """A line counts on the day of its timestamp, and a probe in a log on the log's date."""
+    """The probe figures. A metrics line counts on the day of its timestamp, and a log's probe on the log's date."""
 
     def in_range(date: str | None) -> bool:
         return (since or date) <= date <= (until or date) if date else not (since or until)
 
-    book = project.derive(ledger)
-    lines = [line for line in book.lines if not line.flaw and in_range(line.date)]
-    dated = [(project.records[case.path].date, judged) for case in book.cases for judged in case.probes]
+    metrics = project.derive(ledger)
+    lines = [line for line in metrics.lines if not line.flaw and in_range(line.date)]
+    dated = [(project.records[case.path].date, judged) for case in metrics.cases for judged in case.probes]
     months: defaultdict[str, tuple[list[Line], list[Judged]]] = defaultdict(lambda: ([], []))
     for line in lines:
         months[_month(str(line.date))][0].append(line)
     for date, judged in dated:
         if date and in_range(date):
             months[_month(date)][1].append(judged)
-    has_file = book.state == "present"
+    has_file = metrics.state == "present"
     return Statistics(
         since=since,
         until=until,
-        metrics_path=book.path,
-        metrics_state=book.state,
+        metrics_path=metrics.path,
+        metrics_state=metrics.state,
         months={month: _figures(*months[month], has_file=has_file) for month in sorted(months)},
         total=_figures(lines, [judged for date, judged in dated if in_range(date)], has_file=has_file),
-        invalid_lines=[line for line in book.lines if line.flaw],
+        invalid_lines=[line for line in metrics.lines if line.flaw],
         undated_probes=sum(date is None for date, _ in dated),
         unreadable=list(project.unreadable),
     )
 
 
 def verdicts_by_month(project: Project) -> list[tuple[str | None, Counter[str]]]:
-    """Each probe once: those in logs, and those that only the metrics file has. The undated come last."""
-    book = project.derive(ledger)
+    """The verdicts of each month, the undated last. A probe counts once, whether a log, a line or both have it."""
+    metrics = project.derive(ledger)
     probes = [
         (project.records[case.path].date, FAILED if judged.probe.failure else judged.output.verdict)
-        for case in book.cases
+        for case in metrics.cases
         for judged in case.probes
     ]
-    paired = {judged.line.number for case in book.cases for judged in case.probes if judged.line}
-    lines = (line for line in book.lines if line.run.invoked and not line.flaw and line.number not in paired)
+    paired = {judged.line.number for case in metrics.cases for judged in case.probes if judged.line}
+    lines = (line for line in metrics.lines if line.run.invoked and not line.flaw and line.number not in paired)
     probes += [
         (line.date, FAILED if line.run.failure or not line.run.output else line.run.output.verdict) for line in lines
     ]

@@ -1,12 +1,12 @@
 """The files that logs and plans declare that they write, and the audit of those against real commits."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, path_key, tidy
+from magi_lint.base.pattern import pattern
 from magi_lint.code.files import FileIndex
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Record
@@ -16,11 +16,11 @@ from magi_lint.kinds.magi.names import date_in_name
 from magi_lint.kinds.plans.layout import FOLDERS
 from magi_lint.kinds.plans.model import Plan
 
-_CODE = re.compile(r"`([^`]{1,300})`")
-_WORD = re.compile(r"[A-Za-z0-9_.*/\\{},@+-]{1,300}")
-_FILE_NAME = re.compile(r".*\.[A-Za-z][A-Za-z0-9]{0,11}|[A-Z][a-z]*file")
-_LINES = re.compile(r":\d[\d-]*$")
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_CODE = pattern(r"`([^`]{1,300})`")
+_WORD = pattern(r"[A-Za-z0-9_.*/\\{},@+-]{1,300}")
+_FILE_NAME = pattern(r".*\.[A-Za-z][A-Za-z0-9]{0,11}|[A-Z][a-z]*file")
+_LINES = pattern(r":\d[\d-]*$")
+_BRACES = pattern(r"\{([^{}]*,[^{}]*)\}")
 _MOST_FORMS = 256
 
 
@@ -49,7 +49,8 @@ def paths_in(item: str, cell: Cell, project: Project) -> list[str]:
     ]
 
 
-def expanded(path: str) -> Iterator[str]:
+def expand_braces(path: str) -> Iterator[str]:
+    """`src/{a,b}.py` gives `src/a.py` and `src/b.py`."""
     forms = [path_key(path)]
     for form in forms:
         if (braces := _BRACES.search(form)) and len(forms) < _MOST_FORMS:
@@ -59,7 +60,7 @@ def expanded(path: str) -> Iterator[str]:
 
 
 def fits(form: str, path: str) -> bool:
-    """As in .gitignore: `*` stays within a folder, and `**` does not."""
+    """Whether a declared file, folder or glob covers a path. `*` stays within a folder, and `**` does not."""
     if "*" not in form:
         return is_under(path, form)
     glob, is_deep = form.replace("[", "[[]"), "**" in form or "/" not in form
@@ -68,6 +69,7 @@ def fits(form: str, path: str) -> bool:
 
 
 def declared_writes(project: Project) -> list[Write]:
+    """Every path in the write cells of the logs."""
     atoms = ((log, atom) for log in project.of(Log) for table in log.deliberation.tables for atom in table.atoms)
     return [
         Write(log.path, atom, _in_full(project, form))
@@ -75,18 +77,19 @@ def declared_writes(project: Project) -> list[Write]:
         if atom.writes
         for item in atom.writes.items
         for path in paths_in(item, atom.writes, project)
-        for form in expanded(path)
+        for form in expand_braces(path)
     ]
 
 
 def _in_full(project: Project, form: str) -> str:
-    """Logs write `init/SKILL.md` for a longer path."""
+    """The one existing path that ends so, since logs write `init/SKILL.md` for a longer one; else the path as it is."""
     fitting = [] if "*" in form or project.tree.exists(form) else project.derive(FileIndex).ending_in(form)
     return fitting[0] if len(fitting) == 1 else form
 
 
 class Declared(NamedTuple):
     path: str
+    #: The atom or the plan.
     by: str
     line: int
 
@@ -100,6 +103,7 @@ class Audit(NamedTuple):
     never_made: list[Declared]
     #: Items of write cells that name no path.
     prose: list[Declared]
+    #: Records and bookkeeping, which need no declaration.
     exempt: list[str]
 
 
@@ -112,7 +116,7 @@ def declares_writes(record: Record) -> bool:
 
 
 def _declarations(project: Project, record: Record) -> tuple[list[Declared], list[Declared]]:
-    """The paths, and the items that name none."""
+    """The declared paths, and the items of write cells that name no path."""
     if isinstance(record, Plan):
         return [Declared(tidy(file.text), record.name, file.line) for file in record.writes], []
     declared, prose = [], []
@@ -130,7 +134,7 @@ def _declarations(project: Project, record: Record) -> tuple[list[Declared], lis
 
 def _matching(declared: str, changed: list[str], project: Project, *, may_abridge: bool) -> set[str]:
     found = set()
-    for form in map(path_key, expanded(declared)):
+    for form in map(path_key, expand_braces(declared)):
         fitting = {path for path in changed if fits(form, path)}
         found |= fitting
         if may_abridge and not fitting and "*" not in form and not project.tree.exists(form):
@@ -140,6 +144,7 @@ def _matching(declared: str, changed: list[str], project: Project, *, may_abridg
 
 
 def compare(project: Project, record: Record, revisions: str, commits: int, files: Iterable[str]) -> Audit:
+    """Compare what a record declares with the files that the commits changed."""
     declared, prose = _declarations(project, record)
     changed = sorted(map(path_key, files))
     matches = {

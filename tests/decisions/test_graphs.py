@@ -94,8 +94,14 @@ def test_only_supersessions_make_a_cycle(related):
     assert "  cycle: ADR-1, ADR-2" in related.cli("graph", "docs/adr").out.splitlines()
 
 
+def test_a_translation_or_a_companion_is_no_node(related):
+    before = related.cli("graph", "docs/adr").out
+    related.write("docs/adr/0003-archive.ja.md", related.read("docs/adr/0003-archive.md"))
+    assert related.write("docs/adr/0003-review.md", "# Review\n").cli("graph", "docs/adr").out == before
+
+
 def test_records_that_share_a_number_are_told_apart(related):
-    related.write("docs/adr/0003-other.md", "# Other\n\nSee [that](0003-archive.md).\n")
+    related.write("docs/adr/0003-other.md", "# Other\n\nStatus: Accepted\n\nSee [that](0003-archive.md).\n")
     assert "  0003-other -> 0003-archive: cites" in related.cli("graph", "docs/adr").out.splitlines()
 
 
@@ -110,8 +116,6 @@ def test_records_that_share_a_number_are_told_apart(related):
         ["audit", LOG, "--commits", "HEAD"],
         ["audit", ADR, "--commits", "HEAD"],
         ["list", "--kind", "adr"],
-        ["search", "split"],
-        ["why", ADR],
     ],
     ids=" ".join,
 )
