@@ -21,6 +21,7 @@ from magi_lint.repository.writing import write_atomically
 _SPARE_ENTRIES = 2000
 _BYTES_IN_A_BATCH = 16_000_000
 _CODE_SUFFIXES = (".py", ".json", ".yaml", ".toml")
+_CODE_KEY = digest("code")
 
 
 def cache_folder() -> str:
@@ -29,18 +30,30 @@ def cache_folder() -> str:
     return os.path.realpath(os.environ.get("MAGI_LINT_CACHE_DIR") or standard)
 
 
-@cache
-def _code_digest() -> str:
-    """Of the contents of the installed files, so that two installs of one commit agree and two commits never do."""
-    contents = set()
+def _code_files() -> Iterator[os.DirEntry[str]]:
     folders = [os.path.dirname(os.path.dirname(__file__)), schema_folder()]
     for folder in folders:
         for entry in os.scandir(folder):
             if entry.name.endswith(_CODE_SUFFIXES):
-                with open(entry.path, "rb", buffering=0) as file:
-                    contents.add((entry.name, file.readall()))
+                yield entry
             elif entry.name != "__pycache__" and entry.is_dir():
                 folders.append(entry.path)
+
+
+@cache
+def _install_id() -> str:
+    """Identifies this copy of the code by its files' paths, sizes and times, which is quicker than reading them."""
+    statuses = ((entry.path, entry.stat()) for entry in _code_files())
+    return digest("\n".join(sorted(f"{path} {status.st_size} {status.st_mtime_ns}" for path, status in statuses)))
+
+
+@cache
+def _code_id() -> str:
+    """Identifies the code by its content, so that two installs of one commit agree and two commits never do."""
+    contents = set()
+    for entry in _code_files():
+        with open(entry.path, "rb", buffering=0) as file:
+            contents.add((entry.name, file.readall()))
     return digest(*(part for named in sorted(contents) for part in named))
 
 
@@ -52,16 +65,26 @@ class Cache:
         folder = cache_folder()
         usable = root is not None and not os.path.join(folder, "").startswith(os.path.join(work_tree or root, ""))
         self.path = os.path.join(folder, digest(root, __version__)) if root and usable else None
-        self._code = _code_digest() if self.path else ""
         self._stored = self._load()
         self._used: dict[str, str] = {}
         self._changed = False
+        if self.path:
+            self._keep_if_of_this_code()
+
+    def _keep_if_of_this_code(self) -> None:
+        """The cache names the code that filled it, and each install that is known to have that code."""
+        filled_by = self.get(_CODE_KEY)
+        if self.get(_install_id()) is None:
+            if filled_by != _code_id():
+                self._stored.clear()
+            self.put(_CODE_KEY, _code_id())
+            self.put(_install_id(), "")
 
     def _load(self) -> dict[str, str]:
         if self.path and os.path.isfile(self.path):
             with suppress(OSError), open(self.path, "rb") as file:
                 checksum, body = file.readline().strip(), file.read()
-                if checksum == digest(self._code, body).encode():
+                if checksum == digest(body).encode():
                     return {line[:32]: line[32:] for line in body.decode("ascii").split("\n")}
         return {}
 
@@ -82,7 +105,7 @@ class Cache:
             with suppress(OSError, UsageError):
                 os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
                 if not os.path.exists(self.path) or os.path.isfile(self.path):
-                    write_atomically(self.path, digest(self._code, body).encode() + b"\n" + body, durable=False)
+                    write_atomically(self.path, digest(body).encode() + b"\n" + body, durable=False)
 
 
 class Loader:
