@@ -112,9 +112,8 @@ class Drafter:
         edits = []
         for number, line in enumerate(text.document.lines, 1):
             for found in _TOKEN.finditer(line) if number not in skipped else ():
-                is_label = found["bare"] and (
-                    line[found.end() :].lstrip("*").startswith(":") or line.strip("#= ") == found[0]
-                )
+                # `## STATUS` and `- DATE: ...` are labels.
+                is_label = found["bare"] and re.fullmatch(rf"[#=]+ {found[0]}|[-*: ]*{found[0]}\**:.*", line.strip())
                 value = values.get((found["bare"] or found["braced"]).lower())
                 if value and not is_label and (has_bare_tokens or found["braced"]):
                     edits.append((Span(number, *found.span()), _as_text(text, number, found, value)))

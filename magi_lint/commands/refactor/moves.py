@@ -56,8 +56,7 @@ class Moves:
         """The moved files, and every file that may name one or hold an old number."""
         numbers = (old_number_needle(old, self.names[old]) for old in self.renumbered)
         pattern = re.compile("|".join([*map(name_needle, self.names), *filter(None, numbers)]))
-        unread: list[str] = []
-        texts = {text.path: text for text in search(self.before, pattern, unread)}
+        texts, unread = search(self.before, pattern)
         citing = (it.path for old in self.renumbered for it in self.before.derive(Citations).of_record(old))
         others = {*self.names, *citing, *self.before.derive(AdrCollection).indexes}
         if self.renumbered:  # whose fields may hold a bare number

@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,11 +17,10 @@ from magi_lint.base.span import Span
 from magi_lint.core.project import Project
 from magi_lint.markup.document import Document, open_document
 from magi_lint.markup.links import Link, file_target, links
+from magi_lint.repository.tree import Content
 
 _PATH = unicode_pattern(r"(?<![\w./%:~$@}-])(?:\.{1,2}/)*+[\w%-][\w./%-]{0,300}+(?<!\.)")
 _LINE_NUMBER = unicode_pattern(r":[\d:-]+$")
-#: As far as git looks for a NUL.
-_BINARY_PROBE = 8000
 
 
 @dataclass(frozen=True)
@@ -89,34 +89,41 @@ def is_symlink(project: Project, path: str) -> bool:
     return os.path.islink(os.path.join(project.tree.root, path))
 
 
-def read_texts(project: Project, paths: Iterable[str], unread: list[str] | None = None) -> Iterator[Text]:
-    """A symbolic link is skipped, since its target is read. Files that cannot be opened are added to `unread`."""
+def read_texts(project: Project, paths: Iterable[str]) -> Iterator[Text]:
+    return (_text(path, data) for path, data in _contents(project, paths) if isinstance(data, bytes))
+
+
+def search(project: Project, pattern: re.Pattern[str]) -> tuple[dict[str, Text], list[str]]:
+    """The files that have a match, and those that could not be opened. What git ignores is not searched."""
+    own = (project.config.baseline, project.config.metrics_path)
+    paths = (path for path in dict.fromkeys((*project.tree.files, *project.readings)) if path not in own)
+    found, unread = {}, []
+    for path, data in _contents(project, paths):
+        if not isinstance(data, bytes):
+            unread += [path] * (not os.path.isdir(os.path.join(project.tree.root, path)))
+        # Most files are ASCII and have no match, and need no decoding to show it.
+        elif (not data.isascii() or pattern.search(_lossy(data))) and pattern.search((text := _text(path, data)).text):
+            found[path] = text
+    return found, unread
+
+
+def _contents(project: Project, paths: Iterable[str]) -> Iterator[tuple[str, Content]]:
+    """A symbolic link is skipped, since its target is read."""
     tree = project.tree
     paths = [path for path in paths if tree.has(path) and (path in project.records or not is_symlink(project, path))]
-    for path, data in zip(paths, tree.read_all(paths, limits.METRICS_BYTES), strict=True):
-        if isinstance(data, bytes):
-            yield _text(path, data)
-        elif unread is not None and not os.path.isdir(os.path.join(tree.root, path)):
-            unread.append(path)
+    return zip(paths, tree.read_all(paths, limits.METRICS_BYTES), strict=True)
 
 
 def _text(path: str, data: bytes) -> Text:
-    is_binary = b"\0" in data[:_BINARY_PROBE] and data[:2] not in (b"\xff\xfe", b"\xfe\xff")
-    if not is_binary and len(data) <= limits.RECORD_BYTES:
-        try:
-            return Text(path, data.decode() if data.isascii() else decode(data).text)
-        except Unreadable:
-            pass
-    # Without its NULs, UTF-16 with no byte-order mark shows its ASCII too.
-    return Text(path, data.replace(b"\0", b"").decode(errors="replace"), is_editable=False)
+    if len(data) <= limits.RECORD_BYTES:
+        with suppress(Unreadable):
+            return Text(path, decode(data).text)
+    return Text(path, _lossy(data), is_editable=False)
 
 
-def search(project: Project, pattern: re.Pattern[str], unread: list[str]) -> Iterator[Text]:
-    """Every file that git does not ignore and that has a match, but for the baseline and the metrics file."""
-    own = (project.config.baseline, project.config.metrics_path)
-    paths = dict.fromkeys((*project.tree.files, *project.readings))
-    texts = read_texts(project, (path for path in paths if not path.endswith("/") and path not in own), unread)
-    return (text for text in texts if pattern.search(text.text))
+def _lossy(data: bytes) -> str:
+    """Enough of any file to search it. Without its NULs, UTF-16 with no byte-order mark shows its ASCII too."""
+    return data.replace(b"\0", b"").decode(errors="replace")
 
 
 def name_needle(path: str) -> str:
@@ -133,10 +140,10 @@ def number_needle(prefix: str, digits: str) -> str:
     """
     number, zero, digit = _any_width(str(int(digits))), _any_width("0"), "[0-9０-９]"
     own = re.findall(r"[A-Za-z]+", prefix)[-1:]
-    words = "|".join(map(_any_width, dict.fromkeys(["adr", "decision", "record", *map(str.lower, own)])))
+    words = "|".join(map(_any_width, dict.fromkeys(["adr", "decision", *map(str.lower, own)])))
     gap = r"(?:[^\w\n]|_)"
-    others = rf"(?:{digit}+{gap}{{1,3}}(?:(?:and|or|to|through) )?|{digit}+[とや]){{0,20}}"
-    named = rf"(?:{words}|決定)s?{gap}{{0,4}}(?:(?:no|number){gap}{{1,2}}|第)?{others}({zero}*{number})"
+    others = rf"(?:{digit}+(?:,? (?:and|or|to|through) | ?[,/&+·・、とや~〜–] ?)#?){{0,20}}"
+    named = rf"(?:{words}|decision record|決定)s?{gap}{{0,4}}(?:(?:no|number){gap}{{1,2}}|第)?{others}({zero}*{number})"
     # After another prefix, as in `REQ-007`, or inside a figure, the digits are something else's.
     padded = rf"(?<![0-9A-Za-z０-９])(?<![0-9A-Za-z][-_.,:])({_any_width(digits)})(?![A-Za-z]|[.,:]{digit})"
     is_distinctive = digits.startswith("0") and len(digits) > len("07")

@@ -177,3 +177,20 @@ def test_an_index_outside_a_sparse_checkout(repo):
     repo.git("sparse-checkout", "set", "docs/artifacts")
     ran = repo.cli("new", "adr", "Use a bus")
     assert (ran.status, "outside this sparse checkout" in ran.err) == (2, True)
+
+
+def test_each_token_of_a_template_is_filled(folder):
+    template = (
+        "<!-- TITLE, no. NUMBER -->\n\n# NUMBER. TITLE\n\n## STATUS\n\nSTATUS\n\n## Context\n\nOn DATE: {{title}}.\n"
+    )
+    folder.write("adr/templates/template.md", template).write("adr/0001-a.md", "# 1. A\n\nStatus: Accepted\n")
+    text = folder.read(folder.cli("new", "adr", "The DATE -->").out.strip())
+    assert text.startswith("<!-- The DATE –>, no. 2 -->\n\n# 2. The DATE --")
+    assert "## STATUS\n\nProposed\n" in text
+    assert f"On {date.today()}: The DATE --" in text
+
+
+def test_the_nearest_earlier_decisions_are_named(folder):
+    folder.write("adr/0001-a.md", "# 1. Retry card payments\n").write("adr/0002-b.md", "# 2. Paint the pier\n")
+    told = folder.cli("new", "adr", "Stop retrying card payments").err
+    assert ("0001-a.md" in told, "0002-b.md" in told) == (True, False)

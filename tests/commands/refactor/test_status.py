@@ -1,0 +1,107 @@
+"""Status histories, `set-status` and `index`."""
+
+from datetime import date
+
+import pytest
+
+from tests.commands.refactor.test_safety import adr
+
+OLD, INDEX = "adr/0001-a.md", "adr/README.md"
+BY = "Superseded by [ADR-0002](0002-b.md)"
+TABLE = "| Date | Status | Who |\n|---|---|---|\n| 2020-01-01 | Proposed | Ito |\n| 2020-02-01 | Accepted | Abe |"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Proposed → Accepted", "{old} → {new}"),
+        ("Proposed -> Accepted with changes", "{old} -> {new}"),
+        ("- 2020-01-01 Proposed\n- 2020-02-01 Accepted", "{old}\n- {day} {new}"),
+        ("1. Proposed (2020-01-01)\n2. Accepted (2020-02-01)", "{old}\n3. {new} ({day})"),
+        ("* 2020-02-01: Accepted\n* 2020-01-01: Proposed", "* {day}: {new}\n{old}"),
+        ("2020-01-01 Proposed\n\n2020-02-01 Accepted", "{old}\n\n{day} {new}"),
+        ("- 2020-01-01 Proposed\n- 2099-02-01 Accepted", "{old}\n- {new}"),
+        (TABLE, "{old}\n| {day} | {new} |  |"),
+        ("![Accepted](https://example.invalid/a.svg)", "{new}; formerly {old}"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("command", "new"), [(("supersede", 1, 2), BY), (("set-status", 1, "deprecated"), "Deprecated")]
+)
+def test_a_history_is_added_to_and_a_badge_is_kept(folder, before, after, command, new):
+    ran = folder.write(OLD, adr("1. A", before)).write("adr/0002-b.md", adr("2. B")).cli(*command)
+    assert ran.status == 0, ran.text
+    assert folder.read(OLD) == adr("1. A", after.format(old=before, new=new, day=date.today()))
+    assert folder.facts(OLD)["status"] == new.split()[0].lower()
+
+
+def test_fix_leaves_an_index_that_shows_the_end_of_a_history(folder):
+    index = "| ADR | Status |\n|--|--|\n| [1](0001-a.md) | Accepted |\n"
+    folder.write(OLD, adr("1. A", "Proposed → Accepted")).write(INDEX, index).cli("--fix")
+    assert folder.read(INDEX) == index
+
+
+def test_a_translation_is_superseded_in_its_own_language(folder):
+    folder.write(OLD, adr("1. A")).write("adr/0001-a.ja.md", adr("1. あ", "承認済み")).write(
+        "adr/0002-b.md", adr("2. B")
+    )
+    assert folder.cli("supersede", 1, 2).status == 0
+    assert "置換済み（[ADR-0002](0002-b.md) により置換）" in folder.read("adr/0001-a.ja.md")
+
+
+@pytest.mark.parametrize(
+    ("before", "state", "after"),
+    [
+        ("# A\n\n- Status: Proposed\n", "accepted", "# A\n\n- Status: Accepted\n"),
+        ("# A\n\n- 状態: 提案中\n", "rejected", "# A\n\n- 状態: 却下\n"),
+        (
+            "---\nstatus: proposed\n---\n# A\n\nStatus: DRAFT\n",
+            "Accepted",
+            "---\nstatus: accepted\n---\n# A\n\nStatus: ACCEPTED\n",
+        ),
+        ("# A\n\nStatus: Accepted in May\n", "deprecated", "# A\n\nStatus: Deprecated; formerly Accepted in May\n"),
+        ("# A\n", "accepted", "# A\n\nStatus: Accepted\n"),
+    ],
+)
+def test_set_status_writes_in_the_records_style_and_only_once(folder, before, state, after):
+    assert folder.write(OLD, before).cli("set-status", 1, state).status == 0
+    assert folder.read(OLD) == after
+    assert folder.cli("set-status", OLD, state).out == "Nothing to change.\n"
+
+
+def test_set_status_takes_the_folders_word_and_mends_the_index(folder):
+    index = "| ADR | Status |\n|--|--|\n| [1](0001-a.md) | {} |\n| [2](0002-b.md) | Approved |\n"
+    folder.write(OLD, adr("1. A", "Draft")).write("adr/0002-b.md", adr("2. B", "Approved"))
+    folder.write(INDEX, index.format("Draft")).cli("set-status", 1, "accepted")
+    assert (folder.read(OLD), folder.read(INDEX)) == (adr("1. A", "Approved"), index.format("Approved"))
+
+
+def test_set_status_lists_the_citations_of_a_retired_record(folder):
+    told = folder.write(OLD, adr("1. A")).write("a.py", "# ADR-1\n# ADR-1\n").cli("set-status", 1, "deprecated").out
+    assert told.endswith("".join(f"  a.py:{line}: cites ADR-1, which is now retired\n" for line in (1, 2)))
+
+
+def test_set_status_refuses_to_undo_a_supersession(folder):
+    before = folder.write(OLD, adr("1. A", BY)).write("adr/0002-b.md", adr("2. B")).contents()
+    assert (folder.cli("set-status", 1, "accepted").status, folder.contents()) == (2, before)
+
+
+ROWS = "| ADR | Title | Status |\n| --- | --- | --- |\n| [ADR-0001](0001-a.md) | A \\| \\[b\\] | Accepted |\n"
+
+
+@pytest.mark.parametrize(("before", "head"), [(None, "# Decision records\n\n"), ("# Ours\n", "# Ours\n\n## Index\n\n")])
+def test_an_index_is_written_once_and_fix_keeps_it_true(folder, before, head):
+    folder.write(OLD, adr("1. A | [b]")).write("adr/0001-a.ja.md", adr("1. あ"))
+    if before:
+        folder.write(INDEX, before)
+    assert folder.cli("index").status == 0
+    assert (folder.read(INDEX), folder.rules()) == (head + ROWS, [])
+    assert "is an index already" in folder.cli("index", "adr").err
+    assert folder.write("adr/0002-b.md", adr("2. B", "Draft")).rules() == ["adr/index-stale"]
+    folder.cli("--fix")
+    assert folder.read(INDEX) == f"{head}{ROWS}| [ADR-0002](0002-b.md) | B | Draft |\n"
+
+
+def test_an_index_needs_records(folder):
+    ran = folder.write(OLD, adr("1. A")).write("src/a.py", "").cli("index", "src")
+    assert (ran.status, "there is no ADR in src" in ran.err) == (2, True)
