@@ -67,6 +67,9 @@ def _holding(path: str) -> Iterator[None]:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < deadline:
         with ExitStack() as stack:
+            # Windows removes no open file, so this runs once more after the file is closed.
+            if os.name == "nt":
+                stack.callback(_remove_lock, path)
             try:
                 os.makedirs(os.path.dirname(path), exist_ok=True)
                 file = stack.enter_context(portalocker.Lock(path, "ab", timeout=0, fail_when_locked=True))

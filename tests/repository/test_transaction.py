@@ -9,7 +9,7 @@ import pytest
 from magi_lint.base.errors import UsageError
 from magi_lint.repository.journal import interruption, work_file
 from magi_lint.repository.transaction import FileChange, project_lock
-from magi_lint.repository.writing import write_atomically
+from magi_lint.repository.writing import write_atomically, write_draft
 from tests.support import Folder
 
 BEFORE = {"a.md": b"a", "docs/b.md": b"b", "docs/c.md": b"c"}
@@ -149,6 +149,17 @@ def test_one_refused_change_stops_all(files, change, message):
     with pytest.raises(UsageError, match=message):
         commit(files, [CHANGES[0], change])
     assert files.contents() == BEFORE
+
+
+def test_an_edit_made_while_the_drafts_are_written_is_kept(files, monkeypatch):
+    def with_an_editor_saving(*arguments, **options):
+        files.write("docs/b.md", "mine")
+        write_draft(*arguments, **options)
+
+    monkeypatch.setattr("magi_lint.repository.transaction.write_draft", with_an_editor_saving)
+    with pytest.raises(UsageError, match=r"docs/b\.md was changed meanwhile"):
+        commit(files)
+    assert (files.contents(), leftovers(files)) == (BEFORE | {"docs/b.md": b"mine"}, [])
 
 
 def test_a_read_only_file_is_never_replaced(files):

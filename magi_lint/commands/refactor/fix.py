@@ -32,7 +32,9 @@ def mend(options: Options, *, dry_run: bool = False) -> Changed:
             findings = lint(revision.project, options).report.findings
         listed = {(left.path, left.line) for left in revision.left}
         fixes = (fix for finding in findings if doubted.isdisjoint(finding.involves) for fix in finding.fixes)
-        revision.edit(fix for fix in fixes if (fix.path, fix.span.line) not in listed)
+        # Git still lists the files that have just moved, so a rule may have read one under its old name.
+        moved = revision.moves
+        revision.edit(fix for fix in fixes if (fix.path, fix.span.line) not in listed and fix.path not in moved)
 
     # The findings must be those that `check` shows, which judges what is uncommitted.
     return revise(options._replace(view="uncommitted"), plan, dry_run=dry_run)

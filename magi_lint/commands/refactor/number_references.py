@@ -68,7 +68,7 @@ class _Renumbering:
             if place not in known and self._means_record(cited, names_in_code):
                 yield self._fix(cited.path, cited.digits)
         for path, line, word in doubts:
-            self._moves.leave(path, line, say("{text} may mean {name}", text=word, name=self._record))
+            self._moves.leave(path, line, say("{text} may mean {name}", text=word, name=stem(self._record)))
         self._leave_captured()
 
     def _is_record(self, path: str) -> bool:
@@ -92,7 +92,8 @@ class _Renumbering:
         for text in self._moves.texts.values():
             for it in self._moves.citations(text):
                 if it.digits and self._record in it.records:
-                    yield _Cited(text.path, it.digits, it.records, it.written, it.is_doubtful)
+                    records = tuple(dict.fromkeys(map(self._shelf.original, it.records)))
+                    yield _Cited(text.path, it.digits, records, it.written, it.is_doubtful)
 
     def _in_fields(self) -> Iterator[_Cited]:
         """In a field or an index, a bare number is a citation too."""

@@ -87,7 +87,7 @@ def _is_sound_already(moves: Moves, source: str, written: str) -> bool:
     """After a plain `git mv`, whether a relative path leads to a file from where it now stands."""
     if moves.made == "now" or (path := file_target(written, source)) is None:
         return False
-    return link_target(moves.revision.original, Link(Span(0, 0, 0), written, path)) is not None
+    return link_target(moves.revision.project, Link(Span(0, 0, 0), written, path)) is not None
 
 
 def _retargeted(link: Link, source: str, aim: str) -> str:
@@ -131,7 +131,7 @@ def _mention_fix(moves: Moves, text: Text, mention: _Mention) -> Iterator[Fix]:
     rest = line[: span.start] + " " + line[span.end :]
     tells_of_move = moves.made != "now" and not is_in_label and (stem(new) if stem(new) != stem(old) else new) in rest
     if new_text is None or tells_of_move or not text.is_editable:
-        moves.leave(text.path, span.line, say("{text} may mean {name}", text=written, name=old))
+        moves.leave(text.path, span.line, say("{text} may mean {name}", text=written, name=stem(old)))
     elif moves.is_living(text.path) or (is_in_label and moves.is_own(text.path)):
         yield moves.fix(text.path, span, new_text)
     else:

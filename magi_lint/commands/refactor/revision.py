@@ -6,6 +6,7 @@ from magi_lint.base import language, limits
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
+from magi_lint.base.paths import is_markup
 from magi_lint.commands.projects import open_project
 from magi_lint.commands.refactor.edit_policy import EditPolicy
 from magi_lint.core.finding import Fix
@@ -106,7 +107,7 @@ class Revision:
             by_path.setdefault(fix.path, []).append(fix)
         records = {*self.original.records, *self.moves.values()}
         for path, own in by_path.items():
-            is_own = path in records or path == self.original.config.metrics_path
+            is_own = (path in records and is_markup(path)) or path == self.original.config.metrics_path
             try:
                 policy = EditPolicy(path, data := self.read(path), records, is_own=is_own)
             except Unreadable as problem:
