@@ -84,8 +84,13 @@ class Resolver:
         self._targets = PathTargets(project, self.before)
         self._sound: dict[tuple[str, str, str], bool] = {}
         self._holders: dict[tuple[Id, str], tuple[str, ...]] = {}
-        own = (prefix.rstrip("0123456789-") for prefix in self.before.prefixes)
-        homes = (*self.folders.debate_folders, *self.folders.log_folders)
+        #: The one-file log in which each of these ids is a heading.
+        self.logged = {Id(it.series, it.number): it.path for it in project.derive(AdrCollection).logged}
+        own = (prefix.rstrip("0123456789-") for prefix in (*self.before.prefixes, *(it.prefix for it in self.logged)))
+        unnumbered = (
+            path.rpartition("/")[0] for path in self.removed if path.rpartition("/")[0] not in self.folders.folders
+        )
+        homes = (*self.folders.debate_folders, *self.folders.log_folders, *self.folders.unnumbered, *unnumbered)
         self.settings = ScanSettings(
             prefixes=tuple(sorted({prefix for prefix in own if prefix})),
             folders=tuple(sorted({folder.rpartition("/")[2] for folder in homes})),
@@ -146,7 +151,8 @@ class Resolver:
 
     def _nearest(self, cited: Id, source: str) -> tuple[str, ...]:
         if (key := (cited, source.rpartition("/")[0])) not in self._holders:
-            self._holders[key] = tuple(self.index.nearest(cited, source))
+            logged = self.logged.get(cited._replace(variant=""))
+            self._holders[key] = tuple(self.index.nearest(cited, source) or filter(None, [logged]))
         return self._holders[key]
 
     @cached_property
@@ -217,10 +223,19 @@ def _removed_records(project: Project, folders: RecordFolders) -> dict[str, str 
         for found in project.change.differences
         if found.status in "DR" and is_markup(found.old_path) and not project.tree.has(found.old_path)
     }
-    records = {path for path in gone if folders.kind_of(path) in ("adr", "magi", "plan")}
-    # A debate, and a log that lacks the usual name, are known by their content alone.
-    for kind, homes in (("magi", folders.log_folders), ("debate", (*folders.debate_folders, *folders.log_folders))):
-        unsure = [path for path in gone if path not in records and any(is_under(path, home) for home in homes)]
+    records = {
+        path
+        for path in gone
+        if folders.kind_of(path) in ("magi", "plan") or (folders.kind_of(path) == "adr" and id_of(path))
+    }
+    # A debate, an ADR without a number and a log without the usual name are known by their content alone.
+    homes = {
+        "adr": [*filter(folders.is_adr_folder, {path.rpartition("/")[0] for path in gone})],
+        "magi": folders.log_folders,
+        "debate": (*folders.debate_folders, *folders.log_folders),
+    }
+    for kind, places in homes.items():
+        unsure = [path for path in gone if path not in records and any(is_under(path, home) for home in places)]
         records.update(path for path, reading in project.earlier(kind, unsure).items() if reading.record)
     return {path: new for path, new in gone.items() if path in records and project.includes(path)}
 

@@ -106,7 +106,7 @@ def _runs_of(lexer: "Lexer", text: str) -> Iterator[tuple[int, Region]]:
         # A lexer that delegates to another may count from the start of the delegated part.
         start = end if text.startswith(value, end) else max(index, end)
         kind = str(token)
-        region = next((region for prefix, region in _REGIONS if kind.startswith(prefix)), "code")
+        region: Region = next((region for prefix, region in _REGIONS if kind.startswith(prefix)), "code")
         if kind == "Token.Name.Tag" and value.startswith('"'):
             region = "string"  # a key in JSON
         elif is_python and kind == "Token.Punctuation":

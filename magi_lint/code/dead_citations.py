@@ -43,7 +43,7 @@ class DeadCitations:
         self._project = project
         self._resolver = project.derive(Resolver)
         self._folders = self._resolver.folders
-        self._shelf = project.derive(AdrCollection)
+        self._collection = project.derive(AdrCollection)
 
     @cached_property
     def _lost_in_change(self) -> list[DeadCitation]:
@@ -98,6 +98,8 @@ class DeadCitations:
     def _number_survives(self, old_path: str, new_path: str | None) -> bool:
         """Whether its number still stands for a record: the same one moved, or another in its folder."""
         cited, home = id_of(old_path), self._folders.home_of(old_path)
+        if cited in self._resolver.logged:
+            return True
         holders = self._resolver.index.holders(cited) if cited else []
         return any(path == new_path or self._folders.home_of(path) == home or self._is_new(path) for path in holders)
 
@@ -156,11 +158,11 @@ class DeadCitations:
         if _YEAR.fullmatch(digits) and not any(_YEAR.fullmatch(str(it.number)) for it in index.ids.values()):
             return False
         # `RFC-7231` is the IETF's, though the project's own series is `RFC-001`.
-        widths = {len(name.digits) for name in self._shelf.named.values()}
+        widths = {len(name.digits) for name in self._collection.named.values()}
         return not cited.prefix or (digits[0] == "0" and len(digits) in widths)
 
     def _is_index_row(self, citation: Citation) -> bool:
-        index = self._shelf.indexes.get(citation.path)
+        index = self._collection.indexes.get(citation.path)
         return index is not None and any(entry.line == citation.span.line for entry in index.entries)
 
     def _without_repeats(self, found: Iterable[DeadCitation]) -> Iterator[DeadCitation]:
@@ -183,12 +185,12 @@ class DeadCitations:
 
     def _is_reported(self, citation: Citation) -> bool:
         line, target = citation.span.line, citation.target
-        if citation.path in self._shelf.indexes and (listed := self._dead_rows.get((citation.path, line))):
+        if citation.path in self._collection.indexes and (listed := self._dead_rows.get((citation.path, line))):
             return path_key(target) == path_key(listed) if target else citation.id == id_of(listed)
-        if (adr := self._shelf.adrs.get(citation.path)) is None:
+        if (adr := self._collection.adrs.get(citation.path)) is None:
             return False
         links = [dead.link for dead in self._project.derive(dead_links).get(adr.path, ())]
-        claims = [it for it in (*adr.supersedes, *adr.superseded_by) if not self._shelf.resolve(it, adr.path)]
+        claims = [it for it in (*adr.supersedes, *adr.superseded_by) if not self._collection.resolve(it, adr.path)]
         beside = [link.path for link in links if link.line == line]
         if target is None and any(number.line == line for number in adr.stated_numbers):
             return True  # its own title, which has fallen behind its name

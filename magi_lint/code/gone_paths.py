@@ -24,9 +24,9 @@ class GonePath(NamedTuple):
 
 def accepted_adrs(project: Project) -> list[Adr]:
     """The project's own ADRs that are accepted, and that no other has superseded."""
-    shelf = project.derive(AdrCollection)
+    collection = project.derive(AdrCollection)
     own = (adr for adr in project.of(Adr) if not project.is_inherited(adr.path))
-    return [adr for adr in own if adr.state == "accepted" and not shelf.is_retired(adr.path)]
+    return [adr for adr in own if adr.state == "accepted" and not collection.is_retired(adr.path)]
 
 
 def gone_paths(project: Project) -> list[GonePath]:

@@ -34,15 +34,20 @@ class RecordFolders:
     """Where records lie, and what they are called there."""
 
     def __init__(self, project: Project) -> None:
-        shelf, folders = project.derive(AdrCollection), project.config.folders
-        self.records = list(dict.fromkeys((*shelf.named, *project.records, *project.unreadable)))
+        collection, folders = project.derive(AdrCollection), project.config.folders
+        self.records = list(dict.fromkeys((*collection.named, *project.records, *project.unreadable)))
         self.folders = {path.rpartition("/")[0] for path in self.records}
-        self.adr_folders = {path.rpartition("/")[0] for path in shelf.named} | set(folders.get("adr", ()))
+        self.adr_folders = {path.rpartition("/")[0] for path in collection.named} | set(folders.get("adr", ()))
         self.log_folders = folders.get("magi", logs.FOLDERS)
         self.debate_folders = [it for it in folders.get("debate", [OWN_FOLDER]) if it not in self.log_folders]
         self.plan_folders = folders.get("plan", layout.FOLDERS)
         self._homes: dict[str, str] = {}
         self._is_inherited = project.is_inherited
+        self.original = collection.original
+        #: The folders whose ADRs have no id in their names.
+        self.unnumbered = {
+            folder for folder, adrs in collection.by_folder.items() if not any(names.name_of(it.path) for it in adrs)
+        }
 
     def kind_of(self, path: str) -> str | None:
         """The kind of record that a file of this path would be, by its name and folder alone."""
@@ -53,8 +58,10 @@ class RecordFolders:
             return "plan" if layout.is_run(path) else None
         if any(is_under(path, home) for home in self.debate_folders):
             return "debate" if is_markdown(name) and name.lower() not in names.INDEX_NAMES else None
-        if names.name_of(path) is None or leaves_root(path):
+        if leaves_root(path):
             return None
+        if names.name_of(path) is None:
+            return "adr" if folder in self.unnumbered and names.may_be_record(path) else None
         is_called_so = names.has_loose_name(path) or not names.FOLDER_NAMES.isdisjoint(folder.lower().split("/"))
         return "adr" if folder in self.adr_folders or (is_called_so and not is_foreign(folder)) else None
 
@@ -137,8 +144,7 @@ class RecordIndex:
         if len(found) > 1:
             best = max(self._folders.nearness(path, source) for path in found)
             found = [path for path in found if self._folders.nearness(path, source) == best]
-            translated = tuple(names.stem(path) + "." for path in found)
-            originals = [path for path in found if not names.stem(path).startswith(translated)]
+            originals = [path for path in found if self._folders.original(path) not in {*found} - {path}]
             folder = source.rpartition("/")[0]
             found = [path for path in originals if path.rpartition("/")[0] == folder] or originals
         return found

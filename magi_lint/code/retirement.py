@@ -8,29 +8,29 @@ from magi_lint.core.project import Project
 from magi_lint.kinds.adr.collection import AdrCollection
 
 
-def all_successors(shelf: AdrCollection, record: str) -> list[str]:
-    found = shelf.successors(record)
+def all_successors(collection: AdrCollection, record: str) -> list[str]:
+    found = collection.successors(record)
     for path in found:
-        found += [later for later in shelf.successors(path) if later not in found]
+        found += [later for later in collection.successors(path) if later not in found]
     return found
 
 
 def newly_retired(project: Project) -> list[str]:
     """The ADRs that held before the change, and that it retires by their own word or a successor's."""
-    shelf, change = project.derive(AdrCollection), project.change
-    if change is None or not (edited := change.authored.intersection(shelf.adrs)):
+    collection, change = project.derive(AdrCollection), project.change
+    if change is None or not (edited := change.authored.intersection(collection.adrs)):
         return []
     suspects = [
         path
-        for path in shelf.adrs
-        if shelf.is_retired(path)
+        for path in collection.adrs
+        if collection.is_retired(path)
         and path not in change.added
-        and not edited.isdisjoint([path, *shelf.successors(path)])
+        and not edited.isdisjoint([path, *collection.successors(path)])
     ]
     if not suspects:
         return []
     old_paths = {new: old for old, new in change.renamed.items()}
-    touched = change.paths.intersection(shelf.adrs)
+    touched = change.paths.intersection(collection.adrs)
     earlier = project.earlier("adr", [old_paths.get(path, path) for path in touched if path not in change.added])
     records = {path: record for path, record in project.records.items() if path not in touched}
     for old_path, reading in earlier.items():
@@ -41,18 +41,18 @@ def newly_retired(project: Project) -> list[str]:
     return [path for path in suspects if not before.is_retired(path)]
 
 
-def stale_citations(shelf: AdrCollection, path: str, citations: Sequence[Citation]) -> Iterator[Citation]:
+def stale_citations(collection: AdrCollection, path: str, citations: Sequence[Citation]) -> Iterator[Citation]:
     """Those in one file that cite a retired ADR, with no successor on the same line.
 
     A retired ADR, an index and a successor cite retired ADRs as a matter of course.
     """
-    if path in shelf.indexes or (path in shelf.adrs and shelf.is_retired(path)):
+    if path in collection.indexes or (path in collection.adrs and collection.is_retired(path)):
         return
     cited = {(it.span.line, record) for it in citations for record in it.records}
     for citation in citations:
         line, records = citation.span.line, citation.records
-        if len(records) == 1 and records[0] in shelf.adrs and shelf.is_retired(records[0]):
+        if len(records) == 1 and records[0] in collection.adrs and collection.is_retired(records[0]):
             # One that is still proposed has to name what it would replace.
-            successors = {*all_successors(shelf, records[0]), *shelf.order.after.get(records[0], ())}
+            successors = {*all_successors(collection, records[0]), *collection.order.after.get(records[0], ())}
             if path not in successors and not any((line, new) in cited for new in successors):
                 yield citation

@@ -347,3 +347,18 @@ def test_old_citations_of_one_missing_record_are_one_finding(shelf):
 def test_a_document_that_is_only_named_after_an_adr_is_no_record(shelf):
     notes = "docs/contributing/CHECKLIST-adr002-steps.md"
     assert places(shelf.write(notes, "Steps.").write("README.md", notes).commit().remove(notes).commit()) == []
+
+
+def test_a_heading_of_a_one_file_log_is_a_record(shelf):
+    entries = "".join(f"## ADR-000{n}: Way {n}\n\nStatus: Accepted\n\n" for n in (3, 4, 5))
+    shelf.write(CODE, "# ADR-3\n").commit().write("DECISIONS.md", f"# Decisions\n\n{entries}").remove(THREE)
+    assert places(shelf.append(CODE, "# ADR-4\n# ADR-6\n")) == [(MISSING, CODE, 3)]
+
+
+def test_a_record_without_a_number_is_cited_by_its_path(folder):
+    queue, notes = "docs/decisions/one-queue.md", "docs/decisions/howto.md"
+    for path in (queue, "docs/decisions/two-regions.md"):
+        folder.write(path, adr(1).replace("1. ", ""))
+    folder.write(notes, "# How to\n").write(CODE, f"# {queue}\n# {notes}\n").init().commit()
+    assert [it for it in places(folder.remove(queue).remove(notes)) if it[0] == BROKEN] == [(BROKEN, CODE, 1)]
+    assert (MISSING, CODE, 1) in places(folder.commit())

@@ -170,15 +170,15 @@ def retired_record(project: Project) -> Faults:
         --- src/jobs.py
         # The queues of ADR-0002.
     """
-    shelf, citations = project.derive(AdrCollection), project.derive(Citations)
-    if not any(map(shelf.is_retired, shelf.adrs)) or project.change is None:
+    collection, citations = project.derive(AdrCollection), project.derive(Citations)
+    if not any(map(collection.is_retired, collection.adrs)) or project.change is None:
         return
     retired_now = project.derive(newly_retired)
     paths = [path for path in citations.scans if retired_now or path in project.change.paths]
     candidates = (
         it
         for path in filter(citations.is_living, paths)
-        for it in stale_citations(shelf, path, citations.candidates_in(path))
+        for it in stale_citations(collection, path, citations.candidates_in(path))
         if it.records[0] in retired_now or is_on_added_line(project, it)
     )
     by_line = {(it.path, it.span.line, it.records): it for it in project.derive(Resolver).confirmed(candidates)[::-1]}
@@ -189,15 +189,15 @@ def retired_record(project: Project) -> Faults:
         yield Fault(
             path=citation.path,
             place=citation.span,
-            message=say("this line cites {name}, which {fate}", name=_name(citation), fate=_fate(shelf, record)),
-            help=_retirement_advice(shelf, record),
+            message=say("this line cites {name}, which {fate}", name=_name(citation), fate=_fate(collection, record)),
+            help=_retirement_advice(collection, record),
             subject=record,
             involves=(record,),
         )
     for record in retired_now:
         old = [it for it in stale if record in it.records and it not in new and not _is_waived(project, it)]
         if old:
-            yield _retirement(shelf, record, old)
+            yield _retirement(collection, record, old)
     yield from _unsearched(project)
     yield from history_gaps(project)
 
@@ -210,34 +210,34 @@ def _is_waived(project: Project, citation: Citation) -> bool:
     return any(it.covers(rule, citation.span.line) and not it.flaw(project.rules, unwaivable) for it in waivers)
 
 
-def _fate(shelf: AdrCollection, record: str) -> str:
-    if successors := shelf.successors(record):
+def _fate(collection: AdrCollection, record: str) -> str:
+    if successors := collection.successors(record):
         names = listing(map(stem, successors))
-        if shelf.adrs[record].state in RETIRED:
+        if collection.adrs[record].state in RETIRED:
             return say("is superseded by {names}", names=names)
         return say("is superseded according to {names}, though its own status does not say so", names=names)
     fates = {"rejected": say("was rejected"), "deprecated": say("is deprecated")}
-    return fates.get(str(shelf.adrs[record].state), say("is superseded"))
+    return fates.get(str(collection.adrs[record].state), say("is superseded"))
 
 
-def _retirement_advice(shelf: AdrCollection, record: str) -> str:
-    if holding := [path for path in all_successors(shelf, record) if not shelf.is_retired(path)]:
+def _retirement_advice(collection: AdrCollection, record: str) -> str:
+    if holding := [path for path in all_successors(collection, record) if not collection.is_retired(path)]:
         return say("cite {names} in its place, or beside it", names=listing(holding))
     return say("cite a decision that holds; to keep this citation, waive the rule on its line")
 
 
-def _retirement(shelf: AdrCollection, record: str, citations: Sequence[Citation]) -> Fault:
-    status, files = shelf.adrs[record].status, list(dict.fromkeys(it.path for it in citations))
+def _retirement(collection: AdrCollection, record: str, citations: Sequence[Citation]) -> Fault:
+    status, files = collection.adrs[record].status, list(dict.fromkeys(it.path for it in citations))
     return Fault(
         path=record,
-        place=(status.span or status.line) if status else shelf.adrs[record].title_line,
+        place=(status.span or status.line) if status else collection.adrs[record].title_line,
         message=count(
             len(files),
             "this change retires this record, which {n} file cites: {names}",
             "this change retires this record, which {n} files cite: {names}",
             names=listing(files),
         ),
-        help=_retirement_advice(shelf, record),
+        help=_retirement_advice(collection, record),
         related=tuple(Related(it.path, it.span.line, say("cited here")) for it in citations),
-        involves=tuple(shelf.successors(record)),
+        involves=tuple(collection.successors(record)),
     )

@@ -1,0 +1,127 @@
+"""What 30 checks cost in a repository of 50,000 source files."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+from timing import MAGI_LINT, Job, Table, append, git, once, side_by_side
+
+FILES, FILES_IN_A_PACKAGE = 50_000, 1000
+HOOK = [MAGI_LINT, "check", "--hook"]
+#: The command line of ast-grep, from the package ast-grep-cli. Without it, the cold run is compared with nothing.
+AST_GREP = "ast-grep"
+
+MODULES = ["redis", "celery", "requests", "pickle", "boto3", "moment", "lodash", "axios", "jquery", "request"]
+#: Each pattern, with its language and an example.
+PATTERNS = [
+    ("eval($A)", "python", "eval(text)"),
+    ("print($$$)", "python", "print(1)"),
+    ("os.system($A)", "python", "os.system(line)"),
+    ("datetime.utcnow()", "python", "datetime.utcnow()"),
+    ("time.sleep($A)", "python", "time.sleep(1)"),
+    ("process.platform", "typescript", "process.platform"),
+    ("console.log($$$)", "typescript", "console.log(1)"),
+    ("$A as any", "typescript", "value as any"),
+    ("document.write($A)", "typescript", "document.write(text)"),
+    ("localStorage.setItem($$$)", "typescript", "localStorage.setItem(key, 1)"),
+]
+SUFFIXES = {"python": "py", "typescript": "ts"}
+CHECKS = [
+    *({"forbid-import": module} for module in MODULES),
+    *(
+        {"forbid-code": code, "in": f"**/*.{SUFFIXES[language]}", "example": example}
+        for code, language, example in PATTERNS
+    ),
+    {"forbid-import": "./packages/p1", "in": "packages/p0/**"},
+    {"forbid-text": r"SELECT \*"},
+    {"forbid-text": "https?://localhost"},
+    {"require-text": "SPDX-License-Identifier", "in": "packages/**"},
+    {"forbid-dependency": "moment"},
+    {"require-dependency": "bull"},
+    {"forbid-file": "**/yarn.lock"},
+    {"require-file": "package.json"},
+    {"require-value": {"at": "compilerOptions.strict", "is": True}, "in": "tsconfig.json"},
+    {"tested-by": "packages/p0/m0/part_0.py::step_0"},
+]
+
+
+def _source(number: int) -> tuple[str, str]:
+    """One file in ten has, in a comment, words that the checks look for, so that it has to be parsed."""
+    remark = "It once used redis, print and console.log." if number % 20 < 2 else "One part of the work."
+    if number % 2:
+        steps = (
+            f"export function step{step}(value: number) {{\n  return value * {number};\n}}\n\n" for step in range(20)
+        )
+        return "ts", f'// SPDX-License-Identifier: MIT\n// {remark}\nimport {{ join }} from "path";\n\n{"".join(steps)}'
+    steps = (f"def step_{step}(value):\n    return value * {step} + {number}\n\n\n" for step in range(20))
+    return "py", f"# SPDX-License-Identifier: MIT\n# {remark}\nimport json\nfrom . import base\n\n\n{''.join(steps)}"
+
+
+def _files(*, with_checks: bool) -> Iterator[tuple[str, str]]:
+    yield "package.json", '{"dependencies": {"bull": "4"}}'
+    yield "tsconfig.json", '{"compilerOptions": {"strict": true}}'
+    for number, check in enumerate(CHECKS, 1):
+        block = f"\n```yaml\nenforce:\n  - {json.dumps(check)}\n```\n" if with_checks else ""
+        text = f"# {number}. Choice {number}\n\n## Status\n\nAccepted\n\n## Decision\n\nWe keep one way.\n{block}"
+        yield f"docs/adr/{number:04}-choice.md", text
+    for number in range(FILES):
+        suffix, text = _source(number)
+        yield f"packages/p{number // FILES_IN_A_PACKAGE}/m{number // 25 % 40}/part_{number}.{suffix}", text
+
+
+def generate(folder: Path, *, with_checks: bool) -> Path:
+    if folder.exists():
+        return folder
+    folder.mkdir(parents=True)
+    git(folder, "init", "-q", "-b", "main")
+    head = "commit refs/heads/main\ncommitter B <b@example.invalid> 1700000000 +0000\ndata 1\nc\n"
+    files = (f"M 100644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in _files(with_checks=with_checks))
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=folder, input="".join([head, *files]).encode(), check=True)
+    git(folder, "reset", "-q", "--hard")
+    git(folder, "config", "gc.auto", "0")
+    return folder
+
+
+def _ast_grep_rules() -> str:
+    """The import and code checks. It has no counterpart of the other ten."""
+    patterns = [(code, language) for code, language, _ in PATTERNS]
+    patterns += [(f"import {module}", "python") for module in MODULES]
+    patterns += [(f'import $A from "{module}"', "typescript") for module in MODULES]
+    rules = (
+        {"id": f"rule-{n}", "language": language, "rule": {"pattern": code}}
+        for n, (code, language) in enumerate(patterns)
+    )
+    return "\n---\n".join(map(json.dumps, rules))
+
+
+def _commit(folder: Path) -> Job:
+    """Each run meets a new HEAD and five new blobs, as a hook does."""
+
+    def change_five_files() -> None:
+        git(folder, "commit", "-q", "--allow-empty", "-m", "work")
+        for path in sorted(folder.glob("packages/p0/m0/*"))[:5]:
+            append(path, "count = 1\n", stage_in=folder)
+
+    return Job(folder, HOOK, change_five_files)
+
+
+def measure(table: Table, work: Path, rounds: int) -> None:
+    checked, plain = generate(work / "checked", with_checks=True), generate(work / "plain", with_checks=False)
+    warm = side_by_side({"with": _commit(checked), "without": _commit(plain)}, rounds)
+    table.row(
+        "30 checks, 50,000 files: a commit of five", warm["with"], "the same without checks", warm["without"], 1.3
+    )
+
+    cold = Job(checked, HOOK, lambda: shutil.rmtree(os.environ["MAGI_LINT_CACHE_DIR"], ignore_errors=True))
+    if shutil.which(AST_GREP):
+        scan = Job(checked, [AST_GREP, "scan", "--inline-rules", _ast_grep_rules()])
+        times = side_by_side({"ours": cold, "theirs": scan}, min(rounds, 2))
+        table.row("30 checks, 50,000 files: cold", times["ours"], "`ast-grep scan`", times["theirs"], 2)
+    else:
+        click.echo("ast-grep is not on PATH, so the cold run is not timed: pip install ast-grep-cli", err=True)
+    megabytes = once(cold).megabytes
+    table.line("30 checks, cold: peak memory of the largest process", f"{megabytes:.0f} MB", "", "", 400, megabytes)

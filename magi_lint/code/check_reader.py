@@ -1,0 +1,151 @@
+"""Reads checks from YAML. Importing this loads the YAML and schema libraries."""
+
+import json
+from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
+from typing import Any
+
+from magi_lint.base import validation, yaml_nodes
+from magi_lint.base.decoding import split_lines
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import say, shorten
+from magi_lint.base.paths import leaves_root, tidy
+from magi_lint.base.pattern import pattern
+from magi_lint.base.yaml_nodes import InvalidYaml, Node
+from magi_lint.code.check_model import KINDS, Check, CheckBlock, InvalidCheck
+from magi_lint.code.config_values import typed
+from magi_lint.code.mentions import ScanSettings, scan
+from magi_lint.code.text_patterns import pattern_flaw
+from magi_lint.kinds.adr.model import Glob
+from magi_lint.kinds.adr.read.paths import parse_glob
+
+_KEY = "enforce"
+#: By pattern, since a block that is not valid YAML must be recognised too.
+_TOP_KEY = pattern(r"""(?m)^(?:\{\s*)?["']?(\w[\w-]*)["']? *[:：][ \t]*([^\s#\[]?)""")
+_KIND_KEY = pattern(rf"""\b(?:{"|".join(KINDS)})["']? *[:：]""")
+#: How alike a key must be to `enforce` to be a slip: above a list of anything, and above checks.
+_NEAR, _NEAR_WITH_CHECKS = 0.85, 0.6
+
+
+def read_block(text: str, first_line: int) -> CheckBlock:
+    """A YAML block of an ADR. Most are samples of something else, and declare nothing."""
+    keys = list(_TOP_KEY.finditer(text))
+    names, has_checks = {key[1] for key in keys}, bool(_KIND_KEY.search(text))
+    if names == {_KEY} or (_KEY in names and has_checks):
+        return _read(text, first_line)
+    if len(names) == 1:
+        likeness = SequenceMatcher(None, keys[0][1].lower(), _KEY).ratio()
+        if likeness >= _NEAR_WITH_CHECKS if has_checks else likeness >= _NEAR and not keys[0][2]:
+            line = first_line + text.count("\n", 0, keys[0].start())
+            message = say("the key `{key}` is not `enforce`, so these checks never run", key=shorten(keys[0][1]))
+            return CheckBlock(invalid=(InvalidCheck(line, message, say("write `enforce:`"), keys[0][1]),))
+    return CheckBlock()
+
+
+def read_file(text: str) -> CheckBlock:
+    """The file beside an ADR."""
+    return _read(text, 1)._replace(waivers=tuple(scan(text, ScanSettings()).waivers))
+
+
+def read_draft(draft: Mapping[str, Any]) -> Check | None:
+    """One check, given as data. None if it is invalid."""
+    return next(iter(_read(json.dumps({_KEY: [draft]}, ensure_ascii=False), 1).checks), None)
+
+
+def _schema_help() -> str:
+    return say("correct the check; `magi-lint explain enforce/invalid` lists the keys")
+
+
+def _read(text: str, first_line: int) -> CheckBlock:
+    try:
+        root = yaml_nodes.load(split_lines(text), first_line)
+    except (InvalidYaml, Unreadable) as problem:
+        message = say("the checks are not valid YAML: {cause}", cause=problem.cause)
+        return CheckBlock(invalid=(InvalidCheck(problem.line, message, _schema_help(), "yaml"),))
+    items = root.value[_KEY].value if isinstance(root.value, dict) and _KEY in root.value else None
+    nodes = items if isinstance(items, list) else []
+    # Each check is validated alone, so that one bad check does not stop the others.
+    invalid = list(_schema_faults("enforce.schema.json", root, deepest=1))
+    checks = []
+    for node in nodes:
+        if faults := list(_schema_faults("enforce.schema.json#/definitions/check", node)):
+            invalid += faults
+        elif flaws := list(_flaws(check := _check(node))):
+            invalid += flaws
+        else:
+            checks.append(check)
+    return CheckBlock(tuple(checks), tuple(invalid))
+
+
+def _plain(node: Node, key: str = "") -> Any:
+    """Scalars stay text, so that `forbid-text: 404` is a pattern. Only two keys take other types."""
+    if key in ("is", "allow-empty"):
+        return typed(node)
+    if isinstance(node.value, dict):
+        return {name: _plain(value, name) for name, value in node.value.items()}
+    return [_plain(item) for item in node.value] if isinstance(node.value, list) else node.value
+
+
+def _schema_faults(schema: str, node: Node, deepest: int | None = None) -> Iterator[InvalidCheck]:
+    faults = [it for it in validation.faults(schema, _plain(node)) if deepest is None or len(it.path) <= deepest]
+    # A misspelt key also leaves a required one missing.
+    for fault in [it for it in faults if it.code == "additionalProperties"] or faults:
+        field = ".".join(fault.path)
+        message = say("`{field}` is an empty list", field=field) if fault.code == "minItems" else fault.message
+        yield InvalidCheck(_line_of(node, fault.path), message, _schema_help(), f"{fault.code} {shorten(field)}")
+
+
+def _line_of(node: Node, path: tuple[str, ...]) -> int:
+    for step in path:
+        if isinstance(node.value, list):
+            node = node.value[int(step)]
+        elif isinstance(node.value, dict) and step in node.value:
+            node = node.value[step]
+    return node.line
+
+
+def _check(node: Node) -> Check:
+    fields = _plain(node)
+
+    def listed(key: str) -> list[Any]:
+        value = fields.get(key, [])
+        return value if isinstance(value, list) else [value]
+
+    kind = next(kind for kind in KINDS if kind in fields)
+    values = [json.dumps([it["at"], it["is"]]) if kind == "require-value" else it for it in listed(kind)]
+    values = list(dict.fromkeys(values))
+    files = [parse_glob(value, node.line) for value in values] if kind.endswith("-file") else []
+    if kind == "tested-by":
+        files = [Glob(path, node.line, tidy(path), "") for path in (value.partition("::")[0] for value in values)]
+    excepted = (parse_glob(text, node.line)._replace(negated=True) for text in listed("except"))
+    return Check(
+        kind=kind,
+        values=tuple(values),
+        line=node.line,
+        scope=(*(parse_glob(text, node.line) for text in listed("in")), *excepted),
+        files=tuple(files),
+        examples=tuple(listed("example")),
+        instead=" ".join(fields.get("instead", "").split()),
+        allow_empty=fields.get("allow-empty", False),
+    )
+
+
+def _flaws(check: Check) -> Iterator[InvalidCheck]:
+    for glob in (*check.scope, *check.files):
+        name = shorten(glob.text)
+        if glob.regex is None:
+            message = say("the glob `{glob}` is too intricate to match", glob=name)
+            yield InvalidCheck(check.line, message, say("write it as several simpler globs"), glob.text)
+        elif leaves_root(glob.head):
+            message = say("`{glob}` leads out of the repository", glob=name)
+            yield InvalidCheck(check.line, message, say("write it from the root of the repository"), glob.text)
+    for value in check.values:
+        if check.kind.endswith("-text") and (flaw := pattern_flaw(value)):
+            message = say("the pattern {name} cannot be compiled: {cause}", name=check.label(value), cause=flaw)
+            yield InvalidCheck(check.line, message, say("correct the regular expression"), value)
+        elif check.kind.endswith("-file") and value.startswith("!"):
+            message = say("{name} is negated", name=check.label(value))
+            yield InvalidCheck(check.line, message, say("list the files to leave out under `except`"), value)
+        elif check.kind.endswith(("-import", "-dependency")) and len(value.replace(",", " ").split()) != 1:
+            message = say("{name} is not one name", name=check.label(value))
+            yield InvalidCheck(check.line, message, say("write several as a list: `[one, other]`"), value)

@@ -1,0 +1,266 @@
+"""Runs checks over a tree. A file is examined once for each content that it has had at its path."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from hashlib import blake2b
+from typing import NamedTuple
+
+from magi_lint.base import language, limits, storage
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import say, shorten
+from magi_lint.base.memo import Memo, digest
+from magi_lint.code import imports
+from magi_lint.code.check_model import EXISTENCE_KINDS, AdrCheck, InvalidCheck, Verdict, Violation
+from magi_lint.code.checks import Scope
+from magi_lint.code.examining import (
+    Examiner,
+    Hit,
+    Outcome,
+    depends_on_tree,
+    is_local,
+    reads,
+    uncompiled_pattern,
+)
+from magi_lint.code.files import FileIndex
+from magi_lint.code.import_resolution import ImportResolution
+from magi_lint.code.search import tracked_files
+from magi_lint.core.project import Project
+
+_BYTES_IN_A_BATCH = 16_000_000
+#: Examining this many files takes about as long as starting the workers.
+_FILES_WORTH_WORKERS = 300
+#: These checks go by a file's name alone.
+_BY_NAME = ("forbid-file", "require-file")
+
+
+class _Job(NamedTuple):
+    path: str
+    #: The checks that apply to it.
+    positions: tuple[int, ...]
+    data: bytes
+
+
+class CheckRun:
+    def __init__(self, project: Project, declared: Sequence[AdrCheck], memo: Memo) -> None:
+        self._project, self._declared, self._memo = project, declared, memo
+        self._checks = [it.check for it in declared]
+        self._scopes = [Scope(project, it) for it in declared]
+        self._examiner = Examiner(self._checks)
+        self._tracked = project.derive(tracked_files)
+        # One entry for the whole tree, so that the cache does not grow with each commit.
+        self._key = digest("enforce", language.current(), repr([scope.key for scope in self._scopes]))
+        self._too_slow: dict[int, str] = {}
+        #: Files that were not examined, with the cause and the checks that apply. They are tried again on each run.
+        self.unread: dict[str, tuple[Unreadable, tuple[int, ...]]] = {}
+        #: What the names of those files show.
+        self._named_only: list[tuple[Outcome, list[str]]] = []
+        if any(check.kind in ("forbid-import", "forbid-code") for check in self._checks):
+            imports.parse("", "python")  # a missing library is said, even if no file needs parsing today
+        #: Each distinct outcome, with its files.
+        self.outcomes: list[tuple[Outcome, list[str]]] = self._outcomes()
+
+    def _outcomes(self) -> list[tuple[Outcome, list[str]]]:
+        paths = self._paths_by_id()
+        stored: dict[str, str] = json.loads(self._memo.get(self._key) or "{}")
+        groups = {outcome: paths.keys() & ids.split() for outcome, ids in stored.items()}
+        unknown = paths.keys() - set().union(*groups.values())
+        ids = {paths[file_id]: file_id for file_id in unknown}
+        examined = self._examine(sorted(ids))
+        if len(ids) > _FILES_WORTH_WORKERS:
+            examined = iter(self._project.progress(examined, len(ids), say("Checking the code")))
+        dumps = cache(storage.dumps)
+        for path, outcome in examined:
+            if outcome is not None:
+                groups.setdefault(dumps(outcome), set()).add(ids[path])
+        # Time depends on the machine, so a run that ran out of it proves nothing for the next.
+        if len(ids) > len(self.unread) and not self._too_slow:
+            rows = {outcome: " ".join(group) for outcome, group in groups.items() if group}
+            self._memo.put(self._key, json.dumps(rows, separators=(",", ":")))
+        return [(storage.loads(outcome), [paths[it] for it in group]) for outcome, group in groups.items() if group]
+
+    def _paths_by_id(self) -> dict[str, str]:
+        """Each file under an id of its path and content. A file that git has no blob of is read, if it is in scope."""
+        tree = self._project.tree
+        blobs = self._tracked.blobs if self._tracked else {}
+        contents = {path: blobs.get(path, "") for path in tree.files}
+        unstored = [path for path, blob in contents.items() if not blob]
+        for path in [path for path in unstored if path.endswith("/") or not tree.has(path)]:
+            del contents[path]
+        wanted = [path for path in unstored if path in contents and self._needs_content(path)]
+        for path, content in zip(wanted, tree.read_all(wanted, limits.RECORD_BYTES), strict=True):
+            contents[path] = digest(content) if isinstance(content, bytes) else "unread"
+        for path in contents.keys() & self._project.records.keys():
+            contents[path] += " record"
+        return {
+            blake2b(f"{blob} {path}".encode(errors="backslashreplace"), digest_size=8).hexdigest(): path
+            for path, blob in contents.items()
+        }
+
+    @cached_property
+    def _by_scope(self) -> list[tuple[Scope, list[int]]]:
+        """Checks often share a scope, which is then matched once for each file."""
+        found: dict[object, tuple[Scope, list[int]]] = {}
+        for position, scope in enumerate(self._scopes):
+            found.setdefault(scope.extent, (scope, []))[1].append(position)
+        return list(found.values())
+
+    def _positions(self, path: str) -> tuple[int, ...]:
+        found = (position for scope, positions in self._by_scope if scope.covers(path) for position in positions)
+        own = (it for it in found if self._declared[it].adr != path or self._checks[it].kind in _BY_NAME)
+        return tuple(it for it in own if it not in self._too_slow and reads(self._checks[it], path))
+
+    def _needs_content(self, path: str, positions: tuple[int, ...] | None = None) -> bool:
+        positions = self._positions(path) if positions is None else positions
+        return any(self._checks[it].kind not in _BY_NAME for it in positions)
+
+    def _examine(self, paths: Sequence[str]) -> Iterator[tuple[str, Outcome | None]]:
+        """One answer for each path; None for a file that could not be read."""
+        wanted: dict[str, tuple[int, ...]] = {}
+        for path in paths:
+            if self._needs_content(path, positions := self._positions(path)):
+                wanted[path] = positions
+            else:
+                yield path, self._examiner.examine(path, positions, b"") if positions else Outcome()
+        batch: list[_Job] = []
+        size = 0
+        for path, content in self._contents(list(wanted)):
+            if isinstance(content, Unreadable):
+                by_name = tuple(it for it in wanted[path] if self._checks[it].kind in _BY_NAME)
+                self.unread[path] = (content, tuple(it for it in wanted[path] if it not in by_name))
+                self._named_only.append((self._examiner.examine(path, by_name, b""), [path]))
+                yield path, None
+                continue
+            batch.append(_Job(path, tuple(it for it in wanted[path] if it not in self._too_slow), content))
+            if (size := size + len(content)) > _BYTES_IN_A_BATCH:
+                yield from self._examine_batch(batch)
+                batch, size = [], 0
+        yield from self._examine_batch(batch)
+
+    def _contents(self, paths: list[str]) -> Iterator[tuple[str, bytes | Unreadable]]:
+        tree, limit = self._project.tree, limits.RECORD_BYTES
+        read = (
+            self._tracked.contents(paths, limit)
+            if self._tracked
+            else zip(paths, tree.read_all(paths, limit), strict=True)
+        )
+        for path, content in read:
+            if content is None:
+                yield path, Unreadable(say("git lacks its content"))
+            elif isinstance(content, bytes) and len(content) > limit:
+                yield (
+                    path,
+                    Unreadable(say("it is past the limit of {limit} {unit}", limit=f"{limit:,}", unit=say("bytes"))),
+                )
+            else:
+                yield path, content
+
+    def _examine_batch(self, batch: list[_Job]) -> Iterator[tuple[str, Outcome]]:
+        if not batch:
+            return
+        is_large = len(batch) > _FILES_WORTH_WORKERS
+        # The workers get an examiner of their own, since compiled patterns are not worth sending.
+        spread, examiner = (self._project.spread, Examiner(self._checks)) if is_large else (map, self._examiner)
+        for job, outcome in zip(batch, spread(examiner, *zip(*batch, strict=True)), strict=True):
+            for position in outcome.too_slow:
+                self._too_slow.setdefault(position, job.path)
+            yield job.path, outcome
+
+    def verdicts(self) -> list[Verdict]:
+        hits: list[list[tuple[str, Hit]]] = [[] for _ in self._checks]
+        types: list[set[str]] = [set() for _ in self._checks]
+        unknown: list[list[tuple[str, list[str]]]] = [[] for _ in self._checks]
+        for outcome, paths in (*self.outcomes, *self._named_only):
+            for position in outcome.read_by:
+                types[position].add(outcome.file_type)
+            for position in outcome.unknown_to:
+                unknown[position].append((outcome.file_type, paths))
+            for path in paths if outcome.hits or outcome.imports else ():
+                for hit in (*outcome.hits, *self._local_hits(path, outcome)):
+                    hits[hit.check].append((path, hit))
+        if any(outcome.imports for outcome, _ in self.outcomes):
+            self._resolution.save()
+        return [self._verdict(it, hits[it], sorted(types[it]), unknown[it]) for it in range(len(self._checks))]
+
+    @cached_property
+    def _resolution(self) -> ImportResolution:
+        return ImportResolution(self._project.tree, self._tracked.blobs if self._tracked else {}, self._memo, self._key)
+
+    def _local_hits(self, path: str, outcome: Outcome) -> Iterator[Hit]:
+        for position in outcome.read_by if outcome.imports else ():
+            for index, entry in enumerate(self._checks[position].values):
+                if self._checks[position].kind == "forbid-import" and depends_on_tree(entry, path):
+                    found = (it for it in outcome.imports if self._resolution.covers(entry, path, it))
+                    yield from (Hit(position, index, it.span, it.module) for it in found)
+
+    def _verdict(
+        self, position: int, hits: list[tuple[str, Hit]], types: list[str], unknown: list[tuple[str, list[str]]]
+    ) -> Verdict:
+        declared, check = self._declared[position], self._checks[position]
+        if invalid := self._flaw(position, types, sorted({file_type for file_type, _ in unknown})):
+            return Verdict(declared, invalid=invalid)
+        is_blind = any(position in positions for _, positions in self.unread.values()) or any(
+            outcome.cause and position in outcome.read_by for outcome, _ in self.outcomes
+        )
+        is_empty = not (types or is_blind or check.kind in ("require-file", "tested-by"))
+        if check.kind in EXISTENCE_KINDS:
+            found = {hit.value for _, hit in hits}
+            absent = (value for index, value in enumerate(check.values) if index not in found)
+            # A file that could not be read may well have it.
+            violations = [] if is_blind or is_empty else [Violation(value) for value in absent]
+        else:
+            places: dict[object, Violation] = {}
+            for path, hit in sorted(hits, key=lambda it: it[1].span or ()):
+                # What one check forbids is one fault a line.
+                place = (path, hit.span and hit.span.line, hit.value if check.kind.startswith("require") else 0)
+                places.setdefault(place, Violation(check.values[hit.value], path, hit.span, hit.text))
+            violations = sorted(places.values(), key=lambda it: (it.path, it.span or (), it.value))
+        return Verdict(
+            declared,
+            violations=tuple(violations),
+            is_empty=is_empty and not check.allow_empty,
+            absent_entries=() if check.allow_empty else tuple(self._absent_entries(position)),
+            unknown_files=tuple(path for _, paths in unknown for path in paths),
+        )
+
+    def _absent_entries(self, position: int) -> Iterator[str]:
+        """The `./` entries that name nothing in the repository. A file may be named without its suffix."""
+        files = self._project.derive(FileIndex)
+        check = self._checks[position]
+        for entry in filter(is_local, check.values if check.kind == "forbid-import" else ()):
+            head, wildcard, _ = entry[2:].rstrip("/").partition("*")
+            if not any(wildcard or path[len(head) :][:1] in ("", "/", ".") for path in files.starting(head)):
+                yield entry
+
+    def _flaw(self, position: int, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
+        check = self._checks[position]
+        if position in self._too_slow:
+            return _too_slow(check.line, self._too_slow[position])
+        if not check.examples:
+            return None
+        key = digest("example", language.current(), repr((check, types, unknown_types)))
+        if (stored := self._memo.get(key)) is None:
+            try:
+                self._memo.put(key, stored := storage.dumps(self._example_flaw(position, types, unknown_types)))
+            except TimeoutError:
+                return _too_slow(check.line, "`example`")
+        flaw: InvalidCheck | None = storage.loads(stored)
+        return flaw
+
+    def _example_flaw(self, position: int, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
+        check = self._checks[position]
+        if check.kind == "forbid-code" and (value := uncompiled_pattern(check, [*types, *unknown_types])):
+            message = say("the pattern {name} is not code in any language of its scope", name=check.label(value))
+            help = say("write one whole expression or statement, with `$A` for any one part and `$$$` for several")
+            return InvalidCheck(check.line, message, help, value)
+        if (example := self._examiner.missed_example(check, types)) is None:
+            return None
+        message = say("the check does not catch its example, `{text}`", text=shorten(" ".join(example.split())))
+        help = say("correct the check or the example, which must be of the kind of file that the check reads")
+        return InvalidCheck(check.line, message, help, f"example {check.kind} {check.values[0]}")
+
+
+def _too_slow(line: int, where: str) -> InvalidCheck:
+    message = say("the pattern takes too long to run on {path}", path=where)
+    help = say("simplify it: a repeat within a repeat, as in `(a+)+`, can take for ever; or leave that file out")
+    return InvalidCheck(line, message, help, "too slow")

@@ -1,0 +1,208 @@
+"""The checks that a project's ADRs declare, and the files that each covers. No source file is read here."""
+
+import posixpath
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal
+
+from magi_lint.base import language, limits, storage
+from magi_lint.base.decoding import decode
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import say
+from magi_lint.base.memo import Memo, digest
+from magi_lint.base.paths import path_key
+from magi_lint.code.check_model import AdrCheck, Check, CheckBlock, InvalidCheck
+from magi_lint.code.files import FileIndex, covers
+from magi_lint.code.living import is_vendored
+from magi_lint.code.record_index import RecordFolders
+from magi_lint.core.project import Project
+from magi_lint.core.rule import Waiver
+from magi_lint.kinds.adr.collection import AdrCollection
+from magi_lint.kinds.adr.model import Adr, Glob
+from magi_lint.repository.tree import Tree
+
+#: After an ADR's stem, these name the file that holds its checks.
+CHECK_FILE_SUFFIXES = (".enforce.yaml", ".enforce.yml")
+
+Standing = Literal["in force", "proposed", "retired"]
+
+
+class Scope:
+    """The files that a check covers."""
+
+    def __init__(self, project: Project, declared: AdrCheck) -> None:
+        self._project, self._check, self._base = project, declared.check, declared.base
+        check, config = declared.check, project.config
+        self._included = [glob for glob in check.scope if not glob.negated]
+        self._excepted = [glob for glob in check.scope if glob.negated]
+        # What is left out by default comes back in when a glob points into it.
+        aimed = [*self._included, *check.files]
+        heads = [self._base + glob.head for glob in aimed if glob.head]
+        self._is_by_name = check.kind.endswith("-file")
+        self._takes_vendored = any(is_vendored(f"{glob.text}/") for glob in aimed)
+        self._takes_excluded = check.kind in ("require-file", "tested-by") or not all(map(project.includes, heads))
+        self._takes_records = bool(check.files) or any(
+            head in project.records or head.rstrip("/") in project.derive(RecordFolders).folders for head in heads
+        )
+        globs = [(glob.head, glob.regex, glob.negated) for glob in check.scope]
+        takes = (self._is_by_name, self._takes_vendored, self._takes_excluded, self._takes_records)
+        #: Two scopes with the same extent cover the same files.
+        self.extent = repr((self._base, globs, takes))
+        examples = check.examples if check.kind == "forbid-code" else ()
+        own = declared.adr if self._takes_records else ""
+        #: All that the check's outcome on a file depends on, but the file.
+        self.key = (self.extent, check.kind, check.values, examples, own, project.territory, config.baseline)
+
+    def covers(self, path: str) -> bool:
+        """Whatever its type. The file need not exist."""
+        project, inner = self._project, path[len(self._base) :]
+        if not path.startswith(self._base) or (self._included and not any(covers(it, inner) for it in self._included)):
+            return False
+        if project.is_inherited(path) or (self._excepted and any(covers(glob, inner) for glob in self._excepted)):
+            return False
+        # These files quote the very text that a check forbids.
+        if path == project.config.baseline or path.endswith(CHECK_FILE_SUFFIXES):
+            return self._is_by_name
+        return (
+            (self._takes_records or path not in project.records)
+            and (self._takes_vendored or not is_vendored(path))
+            and (self._takes_excluded or project.includes(path))
+        )
+
+    def applies_to(self, path: str) -> bool:
+        """Whether it covers the file, and the file is of the type, or has the name, that the check is about."""
+        from magi_lint.code.examining import reads  # noqa: PLC0415  (only for a project that has checks)
+
+        is_named = not self._check.files or any(covers(glob, path) for glob in self._check.files)
+        return is_named and self.covers(path) and reads(self._check, path)
+
+
+def standing_of(collection: AdrCollection, adr: Adr) -> Standing:
+    return "retired" if collection.is_retired(adr.path) else "proposed" if adr.state == "proposed" else "in force"
+
+
+def check_files_of(adr_path: str) -> list[str]:
+    return [posixpath.splitext(adr_path)[0] + suffix for suffix in CHECK_FILE_SUFFIXES]
+
+
+def read_checks(memo: Memo, text: str, first_line: int | None) -> CheckBlock:
+    """Those of a block that starts at `first_line`, or else of a whole file."""
+    key = digest("checks", language.current(), str(first_line), text)
+    if (stored := memo.get(key)) is None:
+        from magi_lint.code import check_reader  # noqa: PLC0415  (on the first cache miss)
+
+        block = check_reader.read_file(text) if first_line is None else check_reader.read_block(text, first_line)
+        memo.put(key, stored := storage.dumps(block))
+    found: CheckBlock = storage.loads(stored)
+    return found
+
+
+def blocks_of(memo: Memo, tree: Tree, adr: Adr, check_files: list[str]) -> Iterator[tuple[str, CheckBlock]]:
+    """Each block of an ADR's checks, with the file that it stands in."""
+    for block in adr.yaml_blocks:
+        yield adr.path, read_checks(memo, block.text, block.line)
+    for path in check_files:
+        try:
+            yield path, read_checks(memo, decode(tree.read(path, limits.RECORD_BYTES)).text, None)
+        except Unreadable as problem:
+            message = say("the checks cannot be read: {cause}", cause=problem.cause)
+            yield path, CheckBlock(invalid=(InvalidCheck(problem.line, message, say("save it as UTF-8"), "file"),))
+
+
+def with_default_scope(check: Check, adr: Adr) -> Check:
+    """A required file or test is named in full, so the ADR's scope does not narrow it."""
+    if any(not glob.negated for glob in check.scope) or check.kind in ("require-file", "tested-by"):
+        return check
+    return check._replace(scope=(*(glob for glob in adr.ties.scope if glob.is_path), *check.scope))
+
+
+def bind(project: Project, adr: Adr, path: str, check: Check) -> AdrCheck:
+    check = with_default_scope(check, adr)
+    base = "" if project.is_inherited(adr.path) else project.derive(FileIndex).base_for(adr.folder, check.scope)
+    return AdrCheck(adr.path, path, check, base)
+
+
+class Checks:
+    """The checks of the ADRs that are in force or proposed."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.in_force: list[AdrCheck] = []
+        self.proposed: list[AdrCheck] = []
+        self.invalid: list[tuple[str, InvalidCheck]] = []
+        self.waivers: dict[str, list[Waiver]] = {}
+        beside = {path_key(path): path for path in self._check_files()}
+        orphans = set(beside.values())
+        collection, seen = project.derive(AdrCollection), set()
+        for adr in sorted(project.of(Adr), key=lambda adr: collection.original(adr.path) != adr.path):
+            files = [beside[key] for key in map(path_key, check_files_of(adr.path)) if key in beside] if beside else []
+            orphans.difference_update(files)
+            if project.is_inherited(adr.path):
+                files = list(filter(project.tree.has, check_files_of(adr.path)))
+            if not (files or adr.yaml_blocks) or (standing := standing_of(collection, adr)) == "retired":
+                continue
+            for path, block in blocks_of(project.memo, project.tree, adr, files):
+                self.invalid += [(path, it) for it in block.invalid]
+                self.waivers[path] = list(block.waivers)
+                for declared in (bind(project, adr, path, check) for check in block.checks):
+                    # A translation repeats the checks of its original.
+                    if (key := (collection.original(adr.path), essence(declared.check))) not in seen:
+                        seen.add(key)
+                        (self.in_force if standing == "in force" else self.proposed).append(declared)
+        self.invalid += [(path, _orphan()) for path in sorted(orphans) if not self._has_unread_adr(path)]
+
+    def _check_files(self) -> list[str]:
+        project = self._project
+        folders = {adr.folder for adr in project.of(Adr)}
+        listed = project.found["adr"]
+        # Where records lie loose among other files, those are not listed with them.
+        if any(posixpath.basename(path).lower().startswith("adr") for path in listed):
+            index = project.derive(FileIndex)
+            listed = [*listed, *(path for it in folders for path in index.starting(f"{it}/".lstrip("/")))]
+        found = (path for path in listed if path.endswith(CHECK_FILE_SUFFIXES))
+        return [path for path in dict.fromkeys(found) if project.includes(path) and project.tree.has(path)]
+
+    def _has_unread_adr(self, check_file: str) -> bool:
+        """An ADR that is excluded or unreadable is there all the same."""
+        others = (path for path in self._project.found["adr"] if not path.endswith(CHECK_FILE_SUFFIXES))
+        unread = (path for path in others if path in self._project.unreadable or not self._project.includes(path))
+        return any(check_file in check_files_of(path) for path in unread)
+
+    @cached_property
+    def by_adr(self) -> dict[str, list[AdrCheck]]:
+        """Those in force."""
+        found: dict[str, list[AdrCheck]] = {}
+        for declared in self.in_force:
+            found.setdefault(declared.adr, []).append(declared)
+        return found
+
+
+def _orphan() -> InvalidCheck:
+    message = say("no ADR has this file's stem, so its checks never run")
+    return InvalidCheck(1, message, say("name it `<the ADR's stem>.enforce.yaml`, or delete it"), "orphan")
+
+
+def _forms(globs: tuple[Glob, ...], *, negated: bool) -> frozenset[tuple[str, str | None]]:
+    return frozenset((glob.head, glob.regex) for glob in globs if glob.negated == negated)
+
+
+def essence(check: Check) -> tuple[object, ...]:
+    """What a check demands, apart from how it is written."""
+    included, excepted = _forms(check.scope, negated=False), _forms(check.scope, negated=True)
+    return check.kind, frozenset(check.values), included, excepted, check.allow_empty
+
+
+def lost_values(old: Check, checks: list[Check]) -> list[str]:
+    """The values of an earlier check that none of these still demands of at least the same files."""
+    kept = {value for new in checks if new.kind == old.kind and _is_as_strict(new, old) for value in new.values}
+    return [value for value in old.values if value not in kept]
+
+
+def _is_as_strict(new: Check, old: Check) -> bool:
+    if new.allow_empty and not old.allow_empty:
+        return False
+    # Where one file is enough, a narrower scope is the stricter one.
+    wide, narrow = (old, new) if old.kind in ("require-dependency", "require-file") else (new, old)
+    outer, inner = _forms(wide.scope, negated=False), _forms(narrow.scope, negated=False)
+    includes_all = not outer or (bool(inner) and inner <= outer)
+    return includes_all and _forms(wide.scope, negated=True) <= _forms(narrow.scope, negated=True)

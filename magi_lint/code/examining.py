@@ -1,0 +1,317 @@
+"""Applies checks to the content of one file, or to a check's own example."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from magi_lint.base import language
+from magi_lint.base.decoding import decode, split_lines
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import shorten
+from magi_lint.base.paths import is_under
+from magi_lint.base.span import LINE_END, Span
+from magi_lint.base.storage import storable
+from magi_lint.code import code_patterns, imports
+from magi_lint.code.check_model import Check
+from magi_lint.code.comments import Regions
+from magi_lint.code.files import covers
+from magi_lint.code.imports import Import
+from magi_lint.code.manifests import Dependency, ecosystem_of, read_dependencies
+from magi_lint.code.mentions import ScanSettings, scan
+from magi_lint.code.search import is_binary, text_of
+from magi_lint.code.text_patterns import TextPattern
+from magi_lint.core.rule import Waiver
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+#: Almost any text parses as one of these, so a code pattern reads them only where a glob names their suffix.
+_DATA_LANGUAGES = ("json", "yaml", "css", "html")
+#: Source files that ast-grep may not parse. The summary counts those that a check has to pass over.
+_OTHER_SOURCES = (
+    *(".vue", ".svelte", ".astro", ".pl", ".pm", ".r", ".jl", ".m", ".mm", ".groovy", ".clj", ".cljs"),
+    *(".erl", ".fs", ".vb", ".ml", ".zig", ".nim", ".elm", ".ps1", ".pyx", ".coffee", ".ipynb"),
+)
+_CONFIG_SUFFIXES = (".json", ".jsonc", ".yaml", ".yml", ".toml")
+_LONGEST_QUOTED = 1000
+
+
+@storable
+class Hit(NamedTuple):
+    """Where a file has a check's value; for `require-text` and `require-value`, where it fails to."""
+
+    check: int
+    value: int
+    #: None where it is about the whole file.
+    span: Span | None = None
+    #: What stands there, if that differs from the value.
+    text: str = ""
+
+
+@storable
+class Outcome(NamedTuple):
+    """What the checks make of one file. Checks are given by their position."""
+
+    #: ast-grep's name for the file's language, or else the file's suffix.
+    file_type: str = ""
+    read_by: tuple[int, ...] = ()
+    #: The checks that do not know its language.
+    unknown_to: tuple[int, ...] = ()
+    hits: tuple[Hit, ...] = ()
+    #: Kept where other files decide whether they are forbidden.
+    imports: tuple[Import, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+    #: Why a manifest or config cannot be parsed, and where.
+    cause: str = ""
+    line: int = 1
+    #: The checks whose pattern ran out of time.
+    too_slow: tuple[int, ...] = ()
+
+
+def is_local(entry: str) -> bool:
+    return entry.startswith("./")
+
+
+def depends_on_tree(entry: str, path: str) -> bool:
+    """Whether other files decide if an import in this file is one that the entry forbids."""
+    if is_local(entry):
+        return not is_under(path, entry[2:].removesuffix("/**").rstrip("/"))  # a layer may import its own parts
+    # In `shop/ui/a.py`, `from ..db import rows` imports `shop.db`.
+    top = entry.partition(".")[0]
+    return imports.language_of(path) == "python" and ("*" in top or f"/{top}/" in f"/{path}")
+
+
+def _suffix(path: str) -> str:
+    name = path.rpartition("/")[2].lower()
+    return name[name.rfind(".") :] if "." in name else ""
+
+
+def file_type(path: str) -> str:
+    return imports.language_of(path) or _suffix(path)
+
+
+def reads(check: Check, path: str) -> bool:
+    """Whether a file in the check's scope is of a type that the check is about."""
+    if check.kind in ("forbid-import", "forbid-code"):
+        written_in = imports.language_of(path)
+        if written_in in _DATA_LANGUAGES:
+            return check.kind == "forbid-code" and any(
+                _suffix(path)[1:] in it.text.rpartition(".")[2] for it in check.scope
+            )
+        return written_in is not None or _suffix(path) in _OTHER_SOURCES
+    if check.kind.endswith("-dependency"):
+        return ecosystem_of(path) is not None
+    if check.kind == "require-value":
+        # A file that is named in full is read as JSON, like `.eslintrc`.
+        return _suffix(path) in _CONFIG_SUFFIXES or any(
+            not it.regex and f"/{path}".endswith(f"/{it.head}") for it in check.scope
+        )
+    return check.kind != "tested-by" or any(covers(glob, path) for glob in check.files)
+
+
+def knows(check: Check, written_in: str | None) -> bool:
+    """Whether the check can search source files of this language."""
+    if check.kind == "forbid-import":
+        return written_in in imports.IMPORT_LANGUAGES
+    if check.kind == "forbid-code":
+        return written_in is not None and any(_forms(check, value, written_in) for value in check.values)
+    return True
+
+
+def _forms(check: Check, value: str, written_in: str) -> tuple[object, ...]:
+    return code_patterns.compile_pattern(value, written_in, check.examples)
+
+
+@cache
+def _import_needle(entry: str) -> str:
+    """A word that every import of the entry holds. Rust writes a crate's `-` as `_`."""
+    return max(re.findall(r"[A-Za-z0-9]+", entry), key=len, default="")
+
+
+class _File:
+    """A file's content, decoded and parsed only as far as the checks ask."""
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path, self._data = path, data
+        self.language = imports.language_of(path)
+        self.is_binary = is_binary(data)
+
+    def may_hold(self, word: str) -> bool:
+        """A NUL means UTF-16 here, whose bytes do not spell the word."""
+        return word.encode() in self._data or b"\0" in self._data
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(split_lines(text_of(self._data) or ""))
+
+    @cached_property
+    def root(self) -> "SgNode":
+        return imports.parse(self.text, str(self.language))
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        return imports.read_imports(self.root, str(self.language))
+
+    @cached_property
+    def code_lines(self) -> list[str]:
+        return Regions(self.path, self.text).without_comments()
+
+    @cached_property
+    def dependencies(self) -> list[Dependency]:
+        return read_dependencies(self.path, self.strict_text)
+
+    @cached_property
+    def strict_text(self) -> str:
+        return decode(self._data).text if self._data else ""
+
+
+class Examiner:
+    def __init__(self, checks: Sequence[Check]) -> None:
+        self._checks = checks
+        self._spoken = language.current()
+        self._patterns: dict[str, TextPattern] = {}
+
+    def examine(self, path: str, positions: tuple[int, ...], data: bytes) -> Outcome:
+        """Applies the checks at these positions. It may run in another process."""
+        file = _File(path, data)
+        read_by, unknown_to, hits, too_slow = [], [], [], []
+        problem, keeps_imports = None, False
+        for position in positions:
+            check = self._checks[position]
+            if file.is_binary and check.kind.endswith(("-text", "-import", "-code")):
+                continue
+            if not knows(check, file.language):
+                unknown_to.append(position)
+                continue
+            read_by.append(position)
+            keeps_imports |= check.kind == "forbid-import" and any(depends_on_tree(it, path) for it in check.values)
+            try:
+                for index in range(len(check.values)):
+                    hits += [Hit(position, index, *found) for found in self._places(check, index, file)]
+            except TimeoutError:
+                too_slow.append(position)
+            except Unreadable as unreadable:
+                problem = unreadable
+        may_waive = (hits or keeps_imports) and file.may_hold("magi-lint")
+        return Outcome(
+            file_type=file_type(path),
+            read_by=tuple(read_by),
+            unknown_to=tuple(unknown_to),
+            hits=tuple(hits),
+            imports=tuple(file.imports) if keeps_imports else (),
+            waivers=tuple(scan(file.text, ScanSettings()).waivers) if may_waive else (),
+            cause=problem.cause if problem else "",
+            line=problem.line if problem else 1,
+            too_slow=tuple(too_slow),
+        )
+
+    def __call__(self, path: str, positions: tuple[int, ...], data: bytes) -> Outcome:
+        with language.speaking(self._spoken):
+            return self.examine(path, positions, data)
+
+    def _pattern(self, source: str) -> TextPattern:
+        if source not in self._patterns:
+            self._patterns[source] = TextPattern(source)
+        return self._patterns[source]
+
+    def _places(self, check: Check, index: int, file: _File) -> Iterator[tuple[Span | None, str]]:
+        kind, value = check.kind, check.values[index]
+        if kind == "forbid-import":
+            if not is_local(value) and file.may_hold(_import_needle(value)):
+                yield from ((it.span, it.module) for it in file.imports if imports.covers(value, it))
+        elif kind == "forbid-code":
+            if file.may_hold(code_patterns.needle_of(value)):
+                yield from _code_matches(_forms(check, value, str(file.language)), file.root)
+        elif kind == "forbid-text":
+            yield from self._text_matches(self._pattern(value), file)
+        elif kind == "require-text":
+            if not self._pattern(value).search(file.text):
+                yield None, ""
+        elif kind.endswith("-dependency"):
+            yield from ((it.span, it.name) for it in file.dependencies if it.is_named(value))
+        elif kind == "require-value":
+            yield from _other_values(value, file.path, file.strict_text)
+        elif covers(check.files[index], file.path) and (kind != "tested-by" or _has_test(value, file.code_lines)):
+            yield None, ""
+
+    @staticmethod
+    def _text_matches(pattern: TextPattern, file: _File) -> Iterator[tuple[Span, str]]:
+        """The file is lexed only once a line matches, to see whether it still does without its comments."""
+        for span in pattern.matches(file.text):
+            line = file.code_lines[span.line - 1]
+            if found := pattern.search(line):
+                yield Span(span.line, *found), shorten(line[found[0] : found[1]].strip())
+
+    def missed_example(self, check: Check, file_types: Sequence[str]) -> str | None:
+        """The first example that the check does not catch. `file_types` are those of the files that it read."""
+        return next((it for it in check.examples if not self._catches(check, it, file_types)), None)
+
+    def _catches(self, check: Check, example: str, file_types: Sequence[str]) -> bool:
+        kind, values = check.kind, check.values
+        if kind in ("forbid-import", "forbid-code"):
+            languages = [it for it in file_types or sorted(imports.IMPORT_LANGUAGES) if knows(check, it)]
+            return any(_catches_in(check, example, written_in) for written_in in languages)
+        if kind == "forbid-text":
+            return any(any(self._pattern(value).matches(example)) for value in values)
+        if kind == "require-value":
+            return any(_lacks_value(values, f"example{suffix}", example) for suffix in (".json", ".toml", ".yaml"))
+        if kind == "require-text":
+            found = [bool(self._pattern(value).search(example)) for value in values]
+        elif kind.endswith("-dependency"):
+            found = [_fold(value.rpartition(":")[2]) in _fold(example) for value in values]
+        elif kind == "tested-by":
+            found = [_has_test(value, [example]) for value in values]
+        else:
+            found = [covers(glob, example.strip()) for glob in check.files]
+        return any(found) if kind.startswith("forbid") else not all(found)
+
+
+def _code_matches(forms: tuple[object, ...], root: "SgNode") -> Iterator[tuple[Span, str]]:
+    found: dict[tuple[int, int], tuple[Span, str]] = {}
+    for node in code_patterns.find(forms, root):
+        start, end = node.range().start, node.range().end
+        span = Span(start.line + 1, start.column, end.column if end.line == start.line else LINE_END)
+        found.setdefault(span[:2], (span, shorten(" ".join(node.text()[:_LONGEST_QUOTED].split()))))
+    return iter(found.values())
+
+
+def _other_values(value: str, path: str, text: str) -> Iterator[tuple[Span | None, str]]:
+    from magi_lint.code.config_values import ConfigFile  # noqa: PLC0415  (loads the YAML library)
+
+    for line, found in dict.fromkeys(ConfigFile(path, text).mismatches(*json.loads(value))):
+        yield Span(line, 0, LINE_END) if line else None, shorten(found)
+
+
+def _lacks_value(values: Sequence[str], path: str, text: str) -> bool:
+    try:
+        return any(any(_other_values(value, path, text)) for value in values)
+    except Unreadable:
+        return False
+
+
+def _has_test(value: str, code_lines: Sequence[str]) -> bool:
+    """Each part of `path::Class::name[case]` after the path must stand as a whole word or phrase."""
+    code = "\n".join(code_lines)
+    names = re.sub(r"(?<=\w)\[.*\]$", "", value).split("::")[1:]
+    return all(re.search(rf"(?<!\w){re.escape(name.strip())}(?!\w)", code) for name in names)
+
+
+def _fold(text: str) -> str:
+    """The names in a piece of any manifest, each between spaces."""
+    return " " + " ".join(re.findall(r"[a-z0-9@/-]+", re.sub(r"[-_.]+", "-", text.lower()))) + " "
+
+
+def _catches_in(check: Check, example: str, written_in: str) -> bool:
+    if check.kind == "forbid-code":
+        return any(code_patterns.catches(_forms(check, it, written_in), example, written_in) for it in check.values)
+    found = imports.read_imports(imports.parse(example, written_in), written_in)
+    # Where a relative import leads depends on the file that it stands in, which an example lacks.
+    return any(is_local(value) or imports.covers(value, it) for value in check.values for it in found)
+
+
+def uncompiled_pattern(check: Check, file_types: Sequence[str]) -> str | None:
+    """The first code pattern that is code in none of these languages."""
+    languages = [it for it in file_types if it and not it.startswith(".")] or sorted(imports.IMPORT_LANGUAGES)
+    return next((value for value in check.values if not any(_forms(check, value, it) for it in languages)), None)

@@ -1,0 +1,96 @@
+"""Runs a check's regular expressions, which anyone who can write a record may have chosen, within limits.
+
+The `regex` module is used because it can be stopped, which `re` cannot.
+"""
+
+import time
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from magi_lint.base.language import say
+from magi_lint.base.pattern import pattern
+from magi_lint.base.span import Span
+
+if TYPE_CHECKING:
+    import regex
+
+#: A pattern may take this long, and this much more for each search and each character.
+_SECONDS, _SECONDS_PER_SEARCH, _SECONDS_PER_CHARACTER = 1.0, 2e-5, 2e-6
+#: Compiling writes each counted repeat out, so nested counts take memory as their product.
+_MOST_REPEATS = 20_000
+_MOST_DEPTH = 30
+
+_PIECE = pattern(r"(?s)\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*+\]|\{(\d+)(?:,\d*)?\}|.")
+#: Recursion takes memory without bound. Verbose mode and comments would hide brackets from the count of repeats.
+_UNSUPPORTED = pattern(r"\(\?(?:R|[+-]?\d|&|P[>&]|#|[a-zA-Z01]*(?:x|V1))|\\g<")
+#: With these, a line may match alone and not within its file.
+_SEES_LINE_ENDS = pattern(r"\(\?<?!|\\[AZzG]|\(\?>|[*+?}]\+|\(\?[a-z]*-")
+
+
+@cache
+def _compiled(source: str) -> "regex.Pattern[str]":
+    import regex  # noqa: PLC0415  (only for a project with such a check)
+
+    return regex.compile(source, regex.MULTILINE)
+
+
+def pattern_flaw(source: str) -> str | None:
+    """Why it cannot be compiled."""
+    if unsupported := _UNSUPPORTED.search(source.replace("\\\\", "").replace("\\(", "")):
+        return say("`{text}` is not supported", text=unsupported[0])
+    if _is_too_large(source):
+        return say("it repeats or nests too much")
+    try:
+        _compiled(source)
+    except Exception as error:
+        return str(error)
+    return None
+
+
+def _is_too_large(source: str) -> bool:
+    sizes, last = [0], 0
+    for piece in _PIECE.finditer(source):
+        if piece[0] == "(":
+            sizes.append(0)
+        elif piece[0] == ")" and len(sizes) > 1:
+            last = sizes.pop()
+            sizes[-1] += last
+        elif piece[0] == "+" or piece[1]:
+            copies = int(piece[1] or 1)
+            sizes[-1] += last * copies
+            last *= copies + 1
+        else:
+            sizes[-1] += (last := 1)
+        if sizes[-1] > _MOST_REPEATS or len(sizes) > _MOST_DEPTH:
+            return True
+    return False
+
+
+class TextPattern:
+    """Its searches share one allowance of time, and raise TimeoutError when that is spent."""
+
+    def __init__(self, source: str) -> None:
+        self._pattern = _compiled(source)
+        self._sees_line_ends = bool(_SEES_LINE_ENDS.search(source))
+        self._seconds = _SECONDS
+
+    def search(self, text: str) -> tuple[int, int] | None:
+        if self._seconds <= 0:
+            raise TimeoutError
+        self._seconds += _SECONDS_PER_SEARCH + _SECONDS_PER_CHARACTER * len(text)
+        started = time.process_time()
+        try:
+            found = self._pattern.search(text, timeout=self._seconds)
+        except (TimeoutError, MemoryError):
+            self._seconds = 0
+            raise TimeoutError from None
+        self._seconds -= time.process_time() - started
+        return found.span() if found else None
+
+    def matches(self, text: str) -> Iterator[Span]:
+        """The first match on each line of a text whose lines end in `\\n`."""
+        if self._sees_line_ends or self.search(text):
+            for number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
+                if found := self.search(line):
+                    yield Span(number, *found)

@@ -1,0 +1,321 @@
+"""The enforce/ rules, with real git."""
+
+import json
+import sys
+
+import jsonschema
+import pytest
+
+import magi_lint
+from magi_lint.base.validation import schema
+from tests.code.records import ONE, TWO, adr, gaps, underlined
+
+BESIDE = ONE.replace(".md", ".enforce.yaml")
+#: The line of the first check in `with_checks`.
+CHECK_LINE = 13
+NO_REDIS = "{forbid-import: redis, in: 'src/**', except: 'src/old/**', instead: Use the queue.}"
+
+
+def with_checks(*checks, status="Accepted", key="enforce", front=""):
+    listed = "".join(f"  - {check}\n" for check in checks)
+    return f"{adr(1, status=status, front=front)}\n```yaml\n{key}:\n{listed}```\n"
+
+
+def found(folder, *paths, **options):
+    return folder.check(*paths, select="enforce", **options)
+
+
+def places(folder, **options):
+    return [(it.rule.removeprefix("enforce/"), it.path, it.line) for it in found(folder, **options)]
+
+
+def project(folder, check, files, **options):
+    for path, content in files.items():
+        folder.write(path, content)
+    return folder.write(ONE, with_checks(check, **options))
+
+
+@pytest.fixture
+def guarded(folder):
+    """A sound project that forbids redis, committed."""
+    return project(folder, NO_REDIS, {"src/a.py": "import os\n", "src/old/b.py": "import redis\n"}).init().commit()
+
+
+def test_a_violation_stands_at_its_line_and_names_the_decision(guarded):
+    assert found(guarded) == []
+    (finding,) = found(guarded.write("src/c.py", "# import redis\nimport os, redis.asyncio\n"))
+    assert (finding.rule, finding.severity, finding.line, finding.new) == ("enforce/violated", "error", 2, True)
+    assert finding.message == "this imports `redis.asyncio`, but 0001-store forbids importing `redis`"
+    assert (underlined(finding), finding.help) == ("redis.asyncio", "Use the queue.")
+    assert [(it.path, it.line) for it in finding.related] == [(ONE, CHECK_LINE)]
+
+
+@pytest.mark.parametrize(
+    ("check", "path", "text", "lines"),
+    [
+        ("forbid-import: redis", "a.py", "def f(:\nimport redis\n", [2]),
+        ("forbid-import: redis", "a.py", "x = 1\r\nimport redis  # 予約\r\n".encode("utf-16"), [2]),
+        ("forbid-import: left-pad", "a.rs", "use left_pad::pad;", [1]),
+        ("forbid-import: shop.db", "shop/ui/a.py", "import os\nfrom ..db import rows\n", [2]),
+        ("{forbid-code: 'eval($A)', example: eval(x)}", "a.js", "// eval(a)\n'eval(b)'\nf(eval(\nc))", [3]),
+        (
+            "{forbid-code: 'fmt.Println($$$)', example: fmt.Println(1)}",
+            "a.go",
+            "func f() {\n\tfmt.Println(1, 2)\n}",
+            [2],
+        ),
+        ("{forbid-code: 'gets($A)', example: gets(b)}", "a.c", "int f() {\n  return !gets(line);\n}", [2]),
+        ("{forbid-code: [DateTime.Now, Thread.Sleep($A)], example: DateTime.Now}", "A.cs", "Thread.Sleep(1);", [1]),
+        ("{forbid-code: $A.unwrap(), example: a.unwrap()}", "a.rs", "fn f( {\n}\nfn g() { h().unwrap(); }", [3]),
+        ("{forbid-code: 'color: red', in: '*.yaml', example: 'color: red'}", "a.yaml", "a: 1\ncolor: red\n", [2]),
+        ("forbid-text: 'SELECT \\*'", "a.sql", "-- SELECT *\nSELECT * FROM t;\n/* SELECT * */", [2]),
+        ("forbid-text: ' +$'", "a.py", "x = 1  # fine\ny = 2 \n", [2]),
+        ("forbid-text: '^master(?!\\s)'", "a.md", "# Title\nmaster\nmaster key\n", [2]),
+        ("forbid-text: 'a\\sb'", "a.txt", "a\nb\na b\n", [3]),
+        ("forbid-text: 404", "a.txt", "404", [1]),
+        ("forbid-text: 禁止語", "a.txt", "この文には禁止語が含まれています。\n".encode("cp932"), [1]),
+        ("forbid-dependency: moment", "package.json", '{"name": "moment",\n"devDependencies": {"moment": "2"}}', [2]),
+        ("forbid-file: '**/*.orig'", "src/a.py.orig", b"\0", [1]),
+        ("forbid-file: '**/node_modules/**'", "web/node_modules/a.js", "", [1]),
+        ("require-value: {at: a.b, is: true}", "a.json", '{"b": true, // no\n"a": {\n"b": 1}}', [3]),
+        ("require-value: {at: tool.x.size, is: 120}", "a.toml", "size = 120\n[tool.x]\nsize = 88\n", [3]),
+        ("require-value: {at: on.0, is: '3.10'}", "a.yml", "on: ['3.10']\n---\non: [3.10]\n", [3]),
+        ("require-value: {at: a.b.c, is: [1]}", "a.yml", "x: &x\n  b.c: [1]\na:\n  <<: *x\n", []),
+    ],
+)
+def test_each_check_finds_its_lines(folder, check, path, text, lines):
+    assert places(project(folder.init(), check, {path: text})) == [("violated", path, line) for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("check", "path", "sound", "faulty"),
+    [
+        ("{require-text: SPDX, in: '*.c'}", "a.c", "// SPDX\n", "int a;\n"),
+        ("require-dependency: Python_Dateutil", "requirements.txt", "python-dateutil>=2\n", "# python-dateutil\n"),
+        ("require-value: {at: strict, is: true}", "a.json", '{"strict": true}', "{}"),
+        ("tested-by: test_a.py::TestA::test_b[1]", "test_a.py", "class TestA:\n def test_b(): ...", "class TestA: ..."),
+        ("tested-by: a.test.ts::retries twice", "a.test.ts", "it('retries twice')", "// it('retries twice')"),
+        ("require-file: '**/*.lock'", "web/yarn.lock", "", None),
+    ],
+)
+def test_what_is_absent_stands_at_the_check(folder, check, path, sound, faulty):
+    assert found(project(folder, check, {path: sound}).init().commit()) == []
+    (finding,) = found(folder.remove(path) if faulty is None else folder.write(path, faulty))
+    assert (finding.rule, finding.path, finding.line, finding.new) == ("enforce/violated", ONE, CHECK_LINE, True)
+    assert path in finding.involves
+
+
+def test_a_layer_follows_its_alias_when_only_the_alias_changes(folder):
+    files = {"web/db/rows.ts": "import './x'", "web/db/x.ts": "", "web/ui/a.ts": "import '@data/rows'"}
+    project(folder, "forbid-import: ./web/db", files | {"tsconfig.json": "{}"}).init().commit()
+    assert places(folder) == []
+    folder.write("tsconfig.json", json.dumps({"compilerOptions": {"paths": {"@data/*": ["./web/db/*"]}}}))
+    assert places(folder) == places(folder.commit()) == [("violated", "web/ui/a.ts", 1)]
+
+
+def test_the_default_scope(folder):
+    files = dict.fromkeys(["src/a.txt", "web/a.txt", "vendor/a.txt", "old/a.txt"], "redis")
+    project(folder.init(), "forbid-text: redis", files | {TWO: adr(2, "No redis.")}).configure("exclude: [old]")
+    assert [path for _, path, _ in places(folder)] == ["src/a.txt", "web/a.txt"]
+    folder.write(ONE, with_checks("forbid-text: redis", "require-file: src/a.txt", front="governs: [web]"))
+    assert [path for _, path, _ in places(folder)] == ["web/a.txt"]
+    folder.write(ONE, with_checks("{forbid-text: redis, in: [vendor, old, docs/adr]}"))
+    assert [path for _, path, _ in places(folder)] == [TWO, "old/a.txt", "vendor/a.txt"]
+
+
+@pytest.mark.parametrize(
+    ("check", "words"),
+    [
+        ("forbid-imports: redis", "did you mean `forbid-import`?"),
+        ("{forbid-import: a, forbid-text: b}", "exactly one key"),
+        ("{in: src}", "exactly one key"),
+        ("redis", "must be an object"),
+        ("forbid-import: []", "is an empty list"),
+        ("forbid-import:", "must be text or a list"),
+        ("forbid-import: redis, celery", "is not one name"),
+        ("forbid-code: eval($A)", "`example` is missing"),
+        ("{forbid-code: 'print(((', example: print(1)}", "is not code in any language"),
+        ("{forbid-code: [eval($A), 'print((('], example: eval(1)}", "`print(((` is not code"),
+        ("{forbid-code: eval($A), example: exec(1)}", "does not catch its example"),
+        ("{forbid-import: redis, example: import rediscover}", "does not catch its example"),
+        ("{forbid-text: 'TODO:', example: todo}", "does not catch its example"),
+        ("{require-text: x, example: x}", "does not catch its example"),
+        ("{forbid-file: '*.lock', example: web/a.lock}", "does not catch its example"),
+        ("{forbid-dependency: moment, example: moment-free}", "does not catch its example"),
+        ("forbid-text: '('", "cannot be compiled"),
+        ("forbid-text: '((a{999}){999}){999}'", "repeats or nests too much"),
+        ("forbid-text: '(?R)a'", "is not supported"),
+        ("{forbid-text: '(a|aa)+$', in: slow.txt}", "takes too long to run on slow.txt"),
+        ("{forbid-text: a, in: '*a*a*a*a*a*a*a*a*a*b'}", "too intricate"),
+        ("require-file: ../secret", "leads out of the repository"),
+        ("tested-by: a.py", "must be `path::name`"),
+        ("require-value: {at: a}", "is missing"),
+        ("{forbid-text: a, allow-empty: maybe}", "true or false"),
+        ("forbid-text: *.py", "not valid YAML"),
+    ],
+)
+def test_an_invalid_check_is_a_finding_at_its_line(folder, check, words):
+    project(folder, check, {"a.py": "x = 1\n", "slow.txt": "a" * 80 + "b"})
+    (english,), (japanese,) = (found(folder, lang=lang) for lang in ("en", "ja"))
+    assert (english.rule, english.path, english.line) == ("enforce/invalid", ONE, CHECK_LINE)
+    assert words in english.message
+    assert (japanese.message.isascii(), japanese.fingerprint) == (False, english.fingerprint)
+
+
+def test_one_invalid_check_does_not_stop_the_next(folder):
+    folder.write("a.py", "import redis").write(ONE, with_checks("forbid: a", "forbid-import: redis"))
+    assert places(folder) == [("violated", "a.py", 1), ("invalid", ONE, CHECK_LINE)]
+
+
+@pytest.mark.parametrize("key", ["enforces", "Enforce", "enfroce", "enforcement"])
+def test_a_near_miss_of_the_key(folder, key):
+    assert places(project(folder, "forbid-import: redis", {}, key=key)) == [("invalid", ONE, CHECK_LINE - 1)]
+
+
+@pytest.mark.parametrize("text", ["enforced: true", "enforcement:\n  mode: strict", "enforce: all\naudit: none"])
+def test_a_sample_of_some_other_config_is_no_check(folder, text):
+    assert places(folder.write(ONE, f"{adr(1)}\n```yaml\n{text}\n```\n")) == []
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "forbid-import: redis, in: source",
+        "forbid-import: redis, in: '*.pl'",
+        "forbid-import: ./db",
+        "require-dependency: a",
+    ],
+)
+def test_a_check_with_nothing_to_read(folder, check):
+    files = {"a.py": "", "a.pl": ""}
+    assert places(project(folder, f"{{{check}}}", files)) == [("empty-scope", ONE, CHECK_LINE)]
+    assert places(project(folder, f"{{{check}, allow-empty: true}}", files)) == []
+
+
+def test_what_could_not_be_read_is_said(folder):
+    files = {"a.py": "", "b.php": "", "c.vue": "", "d.md": "", "big.py": "#" * 5_000_001, "package.json": "{\n,"}
+    project(folder, "forbid-import: redis\n  - require-dependency: bull", files)
+    report = magi_lint.run(folder.path, select="enforce")
+    assert [(it.rule, it.path, it.line) for it in report.findings] == [("file/unreadable", "package.json", 2)]
+    assert (gaps(report)["unknown-language"], gaps(report)["unread-sources"]) == (2, 1)
+
+
+def test_without_ast_grep_the_run_says_how_to_install_it(guarded, monkeypatch):
+    assert guarded.cli("check").status == 0
+    monkeypatch.setitem(sys.modules, "ast_grep_py", None)
+    ran = guarded.cli("check")
+    assert (ran.status, "magi-lint[code]" in ran.text) == (2, True)
+    assert guarded.write(ONE, with_checks("forbid-text: celery")).commit().cli("check").status == 0
+
+
+@pytest.mark.parametrize(
+    ("status", "rules"),
+    [("Proposed", ["would-fail"]), ("Rejected", []), ("Deprecated", []), ("On hold", ["violated"] * 2)],
+)
+def test_checks_follow_the_status(folder, status, rules):
+    project(folder, NO_REDIS, {"src/a.py": "import redis\nimport redis.a"}, status=status)
+    assert [rule for rule, _, _ in places(folder)] == rules
+    assert ("in 2 places: src/a.py:1, src/a.py:2" in folder.cli("check").out) == (status == "Proposed")
+
+
+def test_checks_beside_the_record_and_in_a_translation(folder):
+    folder.write(ONE, adr(1)).write(BESIDE, "enforce:\n- require-file: a.lock\n")
+    assert places(folder) == [("violated", BESIDE, 2)]
+    folder.write(ONE.replace(".md", ".ja.md"), with_checks("require-file: a.lock"))
+    assert len(places(folder)) == 1
+    assert ("invalid", BESIDE, 1) in places(folder.remove(ONE))
+
+
+def test_waivers_and_the_baseline_let_old_violations_off(guarded):
+    guarded.write("src/a.py", "import redis\n").write(
+        "src/b.go", '// magi-lint: ignore enforce -- soon\nimport "redis"'
+    )
+    guarded.commit().cli("baseline")
+    assert places(guarded.commit().write("src/a.py", "import os\nimport redis\n")) == []
+    assert places(guarded.write("src/a.py", "import redis.a\n\nimport redis\n")) == [("violated", "src/a.py", 1)]
+
+
+def test_each_view_and_each_edit_is_judged_through_the_cache(guarded):
+    assert places(guarded) == []
+    guarded.write("src/a.py", "import redis\n").stage().write("src/a.py", "import os\n")
+    assert (places(guarded, staged=True), places(guarded)) == ([("violated", "src/a.py", 1)], [])
+    guarded.commit().git("mv", "src/old/b.py", "src/b.py")
+    assert places(guarded) == places(guarded.commit()) == [("violated", "src/b.py", 1)]
+    assert places(guarded.remove("src/b.py")) == []
+
+
+def test_a_file_is_examined_once(guarded, monkeypatch):
+    from magi_lint.code.examining import Examiner  # noqa: PLC0415
+
+    found(guarded.write("src/b.py", "import json\n").commit())
+    examined, examine = [], Examiner.examine
+    monkeypatch.setattr(
+        Examiner, "examine", lambda self, path, *rest: examined.append(path) or examine(self, path, *rest)
+    )
+    found(guarded.write("src/a.py", "import sys\n").replace(ONE, "Use the queue", "Use jobs").commit())
+    assert examined == ["src/a.py"]
+
+
+def test_workers_find_what_one_process_does(guarded, monkeypatch):
+    monkeypatch.setattr("magi_lint.code.check_run._FILES_WORTH_WORKERS", 0)
+    monkeypatch.setattr("magi_lint.code.check_run._BYTES_IN_A_BATCH", 20)
+    for name in "bcd":
+        guarded.write(f"src/{name}.py", "import redis\n")
+    assert [it.path for it in found(guarded.commit(), workers=2)] == ["src/b.py", "src/c.py", "src/d.py"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("forbid-import: redis", "forbid-import: celery", "alters the check"),
+        ("except: 'src/old/**'", "except: ['src/old/**', src/b.py]", "alters the check"),
+        ("in: 'src/**'", "in: src/a.py", "alters the check"),
+        ("instead:", "allow-empty: true, instead:", "alters the check"),
+        (NO_REDIS, "require-file: src", "removes the check"),
+        ("```yaml\nenforce:", "```yaml\nnotes:\nsample:", "removes the check"),
+        ("Accepted", "Deprecated", "out of force"),
+        ("Accepted", "Proposed", "out of force"),
+        ("forbid-import: redis", "forbid-import: [celery, redis]", None),
+        ("in: 'src/**'", "in: ['./src/**', web]", None),
+        ("Use the queue.", "Use jobs.", None),
+    ],
+)
+def test_a_change_that_weakens_a_check(guarded, old, new, words):
+    report = magi_lint.run(guarded.replace(ONE, old, new).path, select=["enforce", "adr/accepted-edited"])
+    assert [(it.rule, words in it.message) for it in report.findings] == [("enforce/weakened", True)] * bool(words)
+    assert [it.kind for it in report.loosenings] == ["enforce/weakened"] * bool(words)
+    assert found(guarded.commit()) == []
+
+
+def test_superseding_or_deleting_the_adr_weakens_its_checks(guarded):
+    assert places(guarded.write(TWO, adr(2, status="Accepted. Supersedes ADR-0001."))) == [("weakened", ONE, 5)]
+    assert places(guarded.write(TWO, adr(2)).remove(ONE)) == [("weakened", ONE, 1)]
+
+
+def test_moving_a_check_weakens_nothing(guarded):
+    assert places(guarded.write(ONE, adr(1)).write(BESIDE, f"enforce:\n- {NO_REDIS}\n")) == []
+    assert guarded.commit().cli("renumber", "1", "4").status == 0
+    assert places(guarded) == places(guarded.stage(), staged=True) == []
+    assert places(guarded.commit().remove("docs/adr/0004-store.enforce.yaml")) == [
+        ("weakened", "docs/adr/0004-store.md", 1)
+    ]
+
+
+def test_inherited_checks_bind_this_repository(folder):
+    folder.write(f"rules/{ONE}", adr(1)).write(
+        f"rules/{BESIDE}", "enforce:\n- require-file: a.lock\n- forbid-text: redis"
+    )
+    folder.configure("inherit: [rules]").write(".gitignore", "rules\n").write("a.py", "redis").init().commit()
+    expected = [("violated", ".magi-lint.yaml", 1), ("violated", "a.py", 1)]
+    assert places(folder) == places(folder, staged=True) == expected
+
+
+def test_a_project_without_checks_loads_nothing_for_them(shelf):
+    script = "import sys, magi_lint; magi_lint.check('.'); print(*sys.modules)"
+    loaded = shelf.write("a.py", "# ADR-1\n").run(sys.executable, "-c", script).out.split()
+    assert {"pygments", "regex", "ast_grep_py", "magi_lint.code.check_run"}.isdisjoint(loaded)
+    assert "magi_lint.code.checks" in loaded
+
+
+def test_the_schema_is_sound():
+    jsonschema.Draft7Validator.check_schema(schema("enforce.schema.json"))
