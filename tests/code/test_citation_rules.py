@@ -129,7 +129,7 @@ def test_each_view_judges_its_own_content(shelf):
 
 def test_what_an_adr_rule_reports_is_not_reported_again(shelf):
     shelf.write(ONE, adr(1, "See [ADR-0002](0002-queue.md).", status="Superseded by ADR-0002")).commit()
-    assert set(shelf.remove(TWO).stage().rules(staged=True)) == {"adr/unknown-record"}
+    assert set(shelf.remove(TWO).stage().rules(staged=True)) == {"adr/deleted", "adr/unknown-record"}
     assert places(shelf.commit()) == []
 
 

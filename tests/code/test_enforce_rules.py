@@ -8,6 +8,9 @@ import pytest
 
 import magi_lint
 from magi_lint.base.validation import schema
+from magi_lint.code.examining import Examiner
+from magi_lint.commands.projects import lint, open_project
+from magi_lint.engine.options import Options
 from tests.code.records import ONE, TWO, adr, gaps, underlined
 
 BESIDE = ONE.replace(".md", ".enforce.yaml")
@@ -245,8 +248,6 @@ def test_each_view_and_each_edit_is_judged_through_the_cache(guarded):
 
 
 def test_a_file_is_examined_once(guarded, monkeypatch):
-    from magi_lint.code.examining import Examiner  # noqa: PLC0415
-
     found(guarded.write("src/b.py", "import json\n").commit())
     examined, examine = [], Examiner.examine
     monkeypatch.setattr(
@@ -261,7 +262,8 @@ def test_workers_find_what_one_process_does(guarded, monkeypatch):
     monkeypatch.setattr("magi_lint.code.check_run._BYTES_IN_A_BATCH", 20)
     for name in "bcd":
         guarded.write(f"src/{name}.py", "import redis\n")
-    assert [it.path for it in found(guarded.commit(), workers=2)] == ["src/b.py", "src/c.py", "src/d.py"]
+    with open_project(Options(str(guarded.commit().path), workers=2)) as opened:
+        assert [it.path for it in lint(opened).report.findings] == ["src/b.py", "src/c.py", "src/d.py"]
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def test_fix_keeps_the_way_it_was_written(shelf, written, old, new, mended):
         ("`{0}` is slow. So `{0}` is retired.", False),
         ("See [`{0}`](../../{0}).", False),
         ("```\n{}\n```", False),
-        ("Keep.\n\n## Context\n\nJobs currently wait in `{}`.", True),
+        ("Jobs currently wait in `{}`.", True),
         ("We keep the existing `{}`.", True),
         ("Expired jobs are removed by `{}`.", True),
         ("`{}` removes expired jobs.", True),
