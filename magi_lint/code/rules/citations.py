@@ -73,7 +73,7 @@ def broken_by_change(project: Project) -> Faults:
     Bad:
         --- docs/adr/0001-queue.md (before)
         # Use one queue
-        --- src/jobs.py
+        --- src/jobs.py (committed)
         # One queue, by ADR-0001.
 
     Good:
