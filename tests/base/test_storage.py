@@ -2,7 +2,7 @@ import pkgutil
 from importlib import import_module
 from typing import get_args, get_origin, get_type_hints
 
-import magi_lint.kinds
+import magi_lint
 from magi_lint.base import storage
 
 
@@ -12,7 +12,7 @@ def depth(hint):
 
 def test_no_stored_field_nests_plain_tuples():
     """The inner ones would come back from the cache as lists."""
-    for module in pkgutil.walk_packages(magi_lint.kinds.__path__, "magi_lint.kinds."):
+    for module in pkgutil.walk_packages(magi_lint.__path__, "magi_lint."):
         import_module(module.name)
     depths = {
         f"{name}.{field}": depth(hint)
