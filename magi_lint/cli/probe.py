@@ -6,20 +6,21 @@ import click
 from magi_lint.base import limits
 from magi_lint.base.language import from_locale, say, speaking
 from magi_lint.cli import options, terminal
-from magi_lint.commands.probing.backfill import backfill as add_lines
-from magi_lint.commands.probing.recording import Recorded, parse_output, record_opt_out, record_probe
-from magi_lint.commands.probing.target import Target
+from magi_lint.commands.probe.answer import read_answer
+from magi_lint.commands.probe.log import Target
+from magi_lint.commands.probe.metrics_file import backfill as add_lines
+from magi_lint.commands.probe.record import Recorded, record_opt_out, record_probe, record_ruling
 from magi_lint.commands.projects import open_root, require_records
 from magi_lint.engine.options import Options
 from magi_lint.kinds.deliberation.metrics import as_line
-from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR, TIMEOUT, next_step
+from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR, TIMEOUT
 from magi_lint.report.safety import json_text
 from magi_lint.repository.root import relative_to
 
 
 @click.group("probe")
 def command() -> None:
-    """Write a probe's metrics line and its section of the log."""
+    """Record gabriel's probes, and the user's rulings, in a log and the metrics file."""
 
 
 def _on_a_log(function: Callable[..., None]) -> Callable[..., None]:
@@ -45,24 +46,23 @@ def _record(
     action: Callable[[Target], Recorded],
     log: str,
     root: str | None,
-    session_id: str,
-    phase: str,
     format: str,
     lang: str | None,
+    session_id: str = "",
+    phase: str = "",
 ) -> None:
     tree, config = open_root(Options(root, [log], language=lang))
     with speaking(lang or config.language or from_locale()):
         target = Target(tree, config, relative_to(tree.root, log), session_id, phase)
-        round, branch, resumed, notices = action(target)
-        step = next_step(branch.outcome if branch else "finalise")
-        name = branch.action if branch else "skip_opt_out"
-        for notice in notices:
+        recorded = action(target)
+        for notice in recorded.notices:
             terminal.notify(notice)
         if format == "json":
-            facts = {"path": target.path, "round": round, "action": name, "outcome": branch.outcome if branch else None}
-            terminal.emit(json_text({"version": 1, **facts, "next": step, "resumed": resumed}))
+            facts = {key: value for key, value in recorded._asdict().items() if key != "notices"}
+            terminal.emit(json_text({"version": 1, "path": target.path, **facts}))
         else:
-            terminal.show(say("Recorded in {path}: {action}\nNext: {step}.", path=target.path, action=name, step=step))
+            values = {"path": target.path, "action": recorded.action, "step": recorded.next}
+            terminal.show(say("Recorded in {path}: {action}\nNext: {step}.", **values))
 
 
 @command.command()
@@ -87,7 +87,7 @@ def record(
     def action(target: Target) -> Recorded:
         if (source is not None) + timeout + format_error != 1:
             raise click.UsageError(say("Give one of --input, --timeout and --format-error."))
-        given = parse_output(source.read(limits.RECORD_BYTES)) if source else None
+        given = read_answer(source.read(limits.RECORD_BYTES)) if source else None
         failure = TIMEOUT if timeout else FORMAT_ERROR if format_error else None
         return record_probe(target, given, failure, elapsed_ms, rejected_opt_out)
 
@@ -102,6 +102,18 @@ def opt_out(reason: str, declarer: str, **shared: Any) -> None:
     """Record that the user or L1 skips the probe of LOG."""
 
     _record(lambda target: record_opt_out(target, reason, declarer), **shared)
+
+
+@command.command()
+@click.argument("log")
+@click.option("--text", required=True, help="What the user decided.")
+@options.format("text", "json")
+@options.root
+@options.lang
+def ruling(text: str, **shared: Any) -> None:
+    """Record the user's ruling on an escalation in LOG, and lift the hold."""
+
+    _record(lambda target: record_ruling(target, text), **shared)
 
 
 @command.command()

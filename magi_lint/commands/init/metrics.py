@@ -8,8 +8,7 @@ from pathlib import Path
 from magi_lint.base.language import count, say
 from magi_lint.commands.init.choices import Choices
 from magi_lint.commands.init.draft import Draft, add_settings, config_path, sentences
-from magi_lint.commands.probing.backfill import backfill
-from magi_lint.commands.probing.metrics_file import appended
+from magi_lint.commands.probe.metrics_file import appended, backfill
 from magi_lint.core.project import Project
 from magi_lint.kinds.deliberation.ledger import ledger
 from magi_lint.repository.ignoring import Ignoring, why_ignored

@@ -10,8 +10,9 @@ from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_markup, is_under, markup_of, tidy
-from magi_lint.commands.authoring.skeletons import one_line, slug
 from magi_lint.commands.new.adr_draft import Drafter, Request
+from magi_lint.commands.new.logs import slug
+from magi_lint.commands.probe.sections import one_line
 from magi_lint.commands.refactor.indexes import add_entry
 from magi_lint.commands.refactor.numbering import NumberedFile, Numbering, find_adr, live_folder
 from magi_lint.commands.refactor.revision import Revision

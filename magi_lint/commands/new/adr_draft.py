@@ -10,9 +10,8 @@ from magi_lint.base.decoding import decode
 from magi_lint.base.folding import fold, squeeze
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import LINE_END, Span
-from magi_lint.commands.authoring.skeletons import fill_in
 from magi_lint.commands.new.adr_outline import RELATIONS, Heading, Outline
-from magi_lint.commands.probing.sections import is_japanese
+from magi_lint.commands.probe.sections import fill_in, is_japanese
 from magi_lint.commands.refactor.adr_text import AdrText
 from magi_lint.commands.refactor.numbering import padded
 from magi_lint.commands.refactor.revision import Revision

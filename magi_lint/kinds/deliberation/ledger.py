@@ -8,12 +8,10 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import path_key, tidy
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Reading
-from magi_lint.kinds.deliberation.judging import Judged as Judged
-from magi_lint.kinds.deliberation.judging import judge
-from magi_lint.kinds.deliberation.metrics import Line, MetricsFile
-from magi_lint.kinds.deliberation.metrics_cache import read_metrics
+from magi_lint.kinds.deliberation.judging import Judged, judge
+from magi_lint.kinds.deliberation.metrics import Line, MetricsFile, pair
 from magi_lint.kinds.deliberation.model import Deliberation
-from magi_lint.kinds.deliberation.pairing import pair
+from magi_lint.kinds.deliberation.read.metrics import read_metrics
 from magi_lint.markup.text import Stated
 from magi_lint.repository.disk import DiskTree
 from magi_lint.repository.tree import Tree
@@ -22,12 +20,13 @@ _DEEPEST_PATH = 40
 
 
 class Case(NamedTuple):
-    """A deliberation, in a log or in a record of another kind."""
+    """A deliberation, in a log or an ADR, with each probe judged by the verdict table and paired with its line."""
 
     path: str
     record: Any
     deliberation: Deliberation
     probes: list[Judged]
+    #: Its invoked lines that no probe takes.
     surplus: list[Line]
 
     @property
@@ -53,6 +52,8 @@ class Case(NamedTuple):
 
 
 class Ledger(NamedTuple):
+    """The metrics file, with its lines assigned to the deliberations of the project."""
+
     path: str
     #: present, absent or unreadable
     state: str
@@ -62,12 +63,12 @@ class Ledger(NamedTuple):
     #: Lines whose anchor names no record, by normalised anchor.
     elsewhere: dict[str, list[Line]]
     #: The records that the file must cover; None for all.
-    answerable: Collection[str] | None
+    to_cover: Collection[str] | None
     #: Whether the working tree has the file, whatever the tree under check has.
     on_disk: bool
 
     def must_cover(self, case: Case) -> bool:
-        return self.state == "present" and (self.answerable is None or case.path in self.answerable)
+        return self.state == "present" and (self.to_cover is None or case.path in self.to_cover)
 
 
 def anchored_path(anchor: str, tree: Tree, records: Collection[str]) -> str:
@@ -103,7 +104,7 @@ def metrics_content(project: Project) -> tuple[bytes | None, bool]:
     return source.read(path, limits.METRICS_BYTES) if source.has(path) else None, ignored
 
 
-def _holders(project: Project) -> list[str]:
+def _records_with_a_deliberation(project: Project) -> list[str]:
     return [path for path, record in project.records.items() if getattr(record, "deliberation", None)]
 
 
@@ -112,18 +113,18 @@ def metrics_companion(project: Project) -> Iterator[Companion]:
         if (data := metrics_content(project)[0]) is None:
             return
         file = read_metrics(data, project.memo)
-        reading = Reading(file, encoding=file.encoding)
+        reading = Reading(file, encoding=file.encoding, has_guessed_encoding=file.has_guessed_encoding)
     except Unreadable as problem:
         reading = Reading(cause=problem.cause, line=problem.line)
-    yield Companion(project.config.metrics_path, reading, _holders(project))
+    yield Companion(project.config.metrics_path, reading, _records_with_a_deliberation(project))
 
 
 def ledger(project: Project) -> Ledger:
-    held, path, ignored = _holders(project), project.config.metrics_path, _is_ignored(project)
+    holders, path, ignored = _records_with_a_deliberation(project), project.config.metrics_path, _is_ignored(project)
     file = project.companions_of(MetricsFile).get(path)
     state = "present" if file else "unreadable" if path in project.unreadable else "absent"
     lines = file.lines if file else []
-    keys = {path_key(record): record for record in held}
+    keys = {path_key(record): record for record in holders}
     by_anchor: dict[str, list[Line]] = {}
     for line in lines:
         if line.anchor:
@@ -132,9 +133,10 @@ def ledger(project: Project) -> Ledger:
     for anchor, group in by_anchor.items():
         anchored.setdefault(anchored_path(anchor, project.tree, keys), []).extend(group)
     cases = [case_for(project.records[record], anchored.pop(key, [])) for key, record in keys.items()]
-    in_hook = ignored and project.tree.is_snapshot and project.change is not None
-    answerable = project.change.authored if in_hook and project.change else None
-    return Ledger(path, state, ignored, lines, cases, anchored, answerable, DiskTree(project.tree.root, None).has(path))
+    # An ignored file holds only this clone's lines. Where it may be absent, it may be incomplete too.
+    is_partial = ignored and (project.tree.is_snapshot or project.in_hook or project.config.metrics_optional)
+    to_cover = project.change.authored if is_partial and project.change else None
+    return Ledger(path, state, ignored, lines, cases, anchored, to_cover, DiskTree(project.tree.root, None).has(path))
 
 
 def case_for(record: Any, lines: list[Line]) -> Case:

@@ -221,7 +221,7 @@ def test_a_new_probe_needs_its_line_though_the_file_is_optional(repo):
 def test_an_unchanged_file_is_not_decoded_again(healthy, monkeypatch):
     first = healthy.append(METRICS, "{broken\n").check()
     monkeypatch.setattr(reader, "decode", None)
-    monkeypatch.setattr("magi_lint.engine.locating.decode", None)
+    monkeypatch.setattr("magi_lint.engine.findings.decode", None)
     assert healthy.check() == first
 
 
@@ -279,3 +279,10 @@ def test_atoms_that_break_the_contract_are_not_compared_too(folder):
 def test_a_line_with_no_probe_is_an_orphan_whatever_the_prose_says(folder):
     folder.write(NEW_LOG, log(CONFIRMED, "gabriel found nothing.\n", SYNTHESIS)).write(METRICS, SECOND * 2)
     assert folder.rules(select=["metrics"]) == ["metrics/orphan-line"]
+
+
+def test_an_optional_ignored_file_need_not_hold_the_probes_of_other_clones(repo):
+    repo.ignore_metrics().append(".magi-lint.yaml", "metrics: {optional: true}\n").commit()
+    repo.write(METRICS, SECOND).write(NEW_LOG, log(CONFIRMED, SYNTHESIS))
+    assert (repo.rules(), "1 probe outside this change" in repo.cli().out) == ([], True)
+    assert repo.write(METRICS, "").rules() == ["metrics/probe-unlogged"]

@@ -122,3 +122,34 @@ def test_every_decision_is_read_with_its_text(folder):
         ("2", "D-02", "", "[deferred]: A second kiln.", 7, "deferred"),
         ("2", "D-03", "", "Any glaze.", 11, "optional"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("rule", "plans"),
+    [
+        ("unknown-dependency", [plan("01-09")]),
+        ("ignored-dependency", [plan(), plan("1")]),
+        ("cycle", [plan("01-02"), plan("01-01")]),
+        ("wave-order", [plan(extra="wave: 1"), plan("01-01", extra="wave: 1")]),
+        ("invalid-front-matter", ["No front matter."]),
+        ("unattended-checkpoint", [plan(body='<task type="checkpoint">')]),
+        ("wrong-phase", [plan(extra="phase: 02")]),
+        ("unknown-requirement", [plan(extra="requirements: [KILN-09]")]),
+        ("past-write-conflict", [plan("", "a.py")] * 2),
+    ],
+)
+def test_a_finding_on_a_finished_plan_is_history(folder, rule, plans):
+    write(folder.write(".planning/REQUIREMENTS.md", "KILN-01"), *plans)
+    assert folder.rules(history=False) == [f"plan/{rule.removeprefix('past-')}"]
+    write(folder, finished=range(1, len(plans) + 1))
+    assert (folder.rules(history=False), folder.rules()) == ([], [f"plan/{rule}"])
+
+
+def test_a_finished_plan_that_the_change_adds_is_no_history(folder):
+    write(folder.init().commit(), plan("01-09"), finished=[1])
+    assert (folder.rules(history=False), folder.commit().rules(history=False)) == (["plan/unknown-dependency"], [])
+
+
+def test_a_cycle_is_no_history_while_it_holds_up_another_plan(folder):
+    write(folder, plan("01-02"), plan("01-01"), plan(), finished=[1, 2])
+    assert folder.rules(history=False) == ["plan/cycle"]

@@ -141,7 +141,7 @@ def test_a_past_conflict(folder):
     (finding,) = write(folder, plan("", "b.py"), plan("", "b.py"), finished=[1, 2]).check()
     assert marked(finding) == ("plan/past-write-conflict", 3, "b.py")
     assert finding.message == "01-01 and 01-02 share wave 1, and both list b.py"
-    assert '"01-01" in `depends_on` of 01-02' in finding.help
+    assert "nothing orders" in finding.help
     for number in (1, 2):
         folder.write(path_of(number, "SUMMARY"), "---\nkey-files: [a.py]\n---\n")
     (again,) = folder.check()

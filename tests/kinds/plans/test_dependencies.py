@@ -139,7 +139,7 @@ def test_a_plan_of_another_phase(folder, entry):
     (finding,) = write(folder, plan(), plan(entry)).check()
     assert marked(finding) == (IGNORED, 2, entry)
     assert finding.message == f"{entry} is a plan of another phase, and GSD drops this dependency"
-    assert (folder.facts(path_of(2))["depends_on"], write(folder, finished=[2]).rules()) == ([], [])
+    assert (folder.facts(path_of(2))["depends_on"], write(folder, finished=[2]).rules(history=False)) == ([], [])
 
 
 @pytest.mark.parametrize("entry", ["01-09", "1.0-01", "01-1b", "02-core/01", "the schema"])

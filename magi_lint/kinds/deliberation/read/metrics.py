@@ -1,20 +1,23 @@
-"""From the metrics file's bytes to its lines."""
+"""From the metrics file's bytes to its lines, and what is wrong with each."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from magi_lint.base import limits, strict_json, validation
+from magi_lint.base import limits, storage, strict_json, validation
 from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable
-from magi_lint.base.language import say
+from magi_lint.base.language import current, say
+from magi_lint.base.memo import Memo, digest
 from magi_lint.base.pattern import pattern
-from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, Run
+from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, MetricsFile, Run
 from magi_lint.kinds.deliberation.metrics_repair import completed, implied_invoked
 from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS
+
+_LINES_IN_A_CHUNK = 500
 
 _MOST_FLAWS = 20
 _LARGEST_COUNT = 1e15
@@ -22,9 +25,66 @@ _SHAPES_REMEMBERED = 20_000
 _STRING_OF = {key: pattern(rf'(?<!\\)"{key}"\s*:\s*"((?:[^"\\]|\\.)*)"') for key in ("anchor", "resolved_action")}
 
 
+@storage.storable
+class _ChunkList(NamedTuple):
+    encoding: str
+    is_guess: bool
+    #: The keys of its chunks.
+    chunks: tuple[str, ...]
+
+
+@storage.storable
+class _Chunk(NamedTuple):
+    """Lines as columns, which load several times faster than one object each."""
+
+    runs: tuple[Run, ...]
+    numbers: tuple[int, ...]
+    run_places: tuple[int, ...]
+    anchors: tuple[str | None, ...]
+    dates: tuple[str | None, ...]
+    elapsed: tuple[int | None, ...]
+    flaws: tuple[str, ...]
+    sources: tuple[str, ...]
+    anchor_starts: tuple[int, ...]
+    anchor_ends: tuple[int, ...]
+    action_starts: tuple[int, ...]
+
+
+def read_metrics(data: bytes, memo: Memo) -> MetricsFile:
+    """Through the cache, in chunks of lines: the file only grows, so all but its last chunk was read before."""
+    whole = digest("metrics file", current(), data)
+    if known := memo.get(whole):
+        encoding, is_guess, keys = storage.loads(known)
+        if len(stored := list(filter(None, map(memo.get, keys)))) == len(keys):
+            return MetricsFile(_lines(stored), encoding, is_guess)
+    texts, encoding, is_guess = read_text(data)
+    chunks = {}
+    for start in range(0, len(texts), _LINES_IN_A_CHUNK):
+        part = texts[start : start + _LINES_IN_A_CHUNK]
+        if (chunk := memo.get(key := digest("metrics", current(), str(start), "\n".join(part)))) is None:
+            memo.put(key, chunk := storage.dumps(_columns(list(read_lines(part, start + 1)))))
+        chunks[key] = chunk
+    memo.put(whole, storage.dumps(_ChunkList(encoding, is_guess, tuple(chunks))))
+    return MetricsFile(_lines(chunks.values()), encoding, is_guess)
+
+
+def _columns(lines: list[Line]) -> _Chunk:
+    places = {run: place for place, run in enumerate(dict.fromkeys(line.run for line in lines))}
+    numbers, runs, *rest = zip(*lines, strict=True) if lines else [()] * len(Line._fields)
+    return _Chunk(tuple(places), numbers, tuple(map(places.__getitem__, runs)), *rest)
+
+
+def _lines(stored: Iterable[str]) -> list[Line]:
+    lines: list[Line] = []
+    for runs, numbers, run_places, *rest in map(storage.loads, stored):
+        lines += map(Line, numbers, map(runs.__getitem__, run_places), *rest)
+    return lines
+
+
 class Text(NamedTuple):
     lines: list[str]
     encoding: str
+    is_guess: bool
 
 
 def read_text(data: bytes) -> Text:
@@ -33,7 +93,7 @@ def read_text(data: bytes) -> Text:
     for number, line in enumerate(lines, 1):
         if line.startswith("<<<<<<< "):
             raise Unreadable(say("it has an unresolved merge conflict"), number)
-    return Text(lines, decoded.encoding)
+    return Text(lines, decoded.encoding, decoded.is_guess)
 
 
 def read_lines(texts: list[str], first: int) -> Iterator[Line]:

@@ -8,8 +8,8 @@ from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import protocol
 from magi_lint.kinds.deliberation.judging import Judged
 from magi_lint.kinds.deliberation.ledger import Case, Ledger, ledger
-from magi_lint.kinds.deliberation.pairing import comparisons
-from magi_lint.kinds.magi.anchors import LONGEST_ANCHOR, unanchored
+from magi_lint.kinds.deliberation.metrics import comparisons
+from magi_lint.kinds.magi.history import LONGEST_ANCHOR, dangling_anchors
 from magi_lint.repository.ignoring import why_ignored
 
 RULES = RuleSet()
@@ -23,7 +23,7 @@ def _may_be_unstaged(project: Project, book: Ledger) -> bool:
     return tree.is_snapshot and not book.ignored and book.on_disk
 
 
-@RULES.add("metrics/file-missing", "error", suppressible=False)
+@RULES.add("metrics/file-missing", "error", suppressible=False, introduced=protocol.STATE_AND_METRICS)
 def file_missing(project: Project) -> Faults:
     """There are probes and no metrics file.
 
@@ -138,12 +138,12 @@ def _unlogged(project: Project, book: Ledger, case: Case) -> list[Judged]:
 
 
 def _advice(project: Project, book: Ledger, case: Case, *, guess: bool) -> tuple[str, tuple[Related, ...]]:
-    nowhere = project.derive(unanchored)
-    names = {path.rpartition("/")[2]: path for path in list(nowhere)[-_MOST_CANDIDATES:]} if guess else {}
+    dangling = project.derive(dangling_anchors)
+    names = {path.rpartition("/")[2]: path for path in list(dangling)[-_MOST_CANDIDATES:]} if guess else {}
     if names and (near := nearest(case.path.rpartition("/")[2], names, _NEAR_ENOUGH)):
         message = say("a line is anchored to {anchor}", anchor=shorten(names[near], LONGEST_ANCHOR))
         return say("if that line is this probe's, set its anchor to {path}", path=case.path), (
-            Related(book.path, nowhere[names[near]][0].number, message),
+            Related(book.path, dangling[names[near]][0].number, message),
         )
     help = say("append its line with `anchor` set to this file, or run `magi-lint probe backfill`")
     if _may_be_unstaged(project, book):

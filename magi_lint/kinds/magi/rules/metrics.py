@@ -13,8 +13,7 @@ from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation.ledger import Ledger, ledger
 from magi_lint.kinds.deliberation.metrics import Run, as_line
 from magi_lint.kinds.deliberation.read.metrics import flaws_of, repaired
-from magi_lint.kinds.magi.anchors import LONGEST_ANCHOR, unanchored
-from magi_lint.kinds.magi.rules.history import deleted_logs
+from magi_lint.kinds.magi.history import LONGEST_ANCHOR, dangling_anchors, deleted_logs
 
 RULES = RuleSet()
 _SUBJECT_LENGTH = 12
@@ -139,10 +138,10 @@ def orphan_line(project: Project) -> Faults:
         --- docs/audit.md
         An audit report.
     """
-    book, nowhere = project.derive(ledger), project.derive(unanchored)
+    book, dangling = project.derive(ledger), project.derive(dangling_anchors)
     surplus = [case for case in book.cases if case.surplus]
     if book.ignored:
-        if number := sum(map(len, (*nowhere.values(), *(case.surplus for case in surplus)))):
+        if number := sum(map(len, (*dangling.values(), *(case.surplus for case in surplus)))):
             message = count(
                 number,
                 "{n} line of the git-ignored {path} matches no probe here, and may be another branch's",
@@ -151,7 +150,7 @@ def orphan_line(project: Project) -> Faults:
             )
             yield NotChecked("metrics-other-branch", number, message, ("metrics/orphan-line",))
         return
-    for path, lines in nowhere.items():
+    for path, lines in dangling.items():
         if path in map(path_key, project.derive(deleted_logs)):
             continue  # `log/deleted` has the cause
         yield Fault(

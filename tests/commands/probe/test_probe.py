@@ -42,6 +42,10 @@ def lines(folder):
     return [json.loads(line) for line in folder.read(METRICS).splitlines()]
 
 
+def fill_in(folder, path=NEW_LOG):
+    folder.write(path, re.sub(r"\[(fill in|記入): [^]]*\]", lambda mark: f"text {mark.start()}", folder.read(path)))
+
+
 @pytest.fixture
 def debated(folder):
     return folder.write(NEW_LOG, log(SYNTHESIS))
@@ -54,22 +58,26 @@ def test_what_it_writes_passes_check(debated, action, japanese):
         debated.replace(NEW_LOG, "It floods.", "雨のたびに水がたまるので、ここには置けない。")
     if action == "escalate_critical_max":
         record(debated, FIRST_CRITICAL)
-        debated.append(NEW_LOG, f"\n## re-MAGI\n\n{VOICES}")
-    assert (
-        record(debated, ANSWERS[action], "--format", "json").json["action"]
-        == action
-        == lines(debated)[-1]["resolved_action"]
-    )
-    assert debated.rules() == ["verdict/missing-re-magi"] * (action == "re_magi")
-    assert ("処理: " in debated.read(NEW_LOG)) == japanese
+        fill_in(debated)
+    recorded = record(debated, ANSWERS[action], "--format", "json").json
+    assert recorded["action"] == action == lines(debated)[-1]["resolved_action"]
+    assert set(debated.rules()) == ({"verdict/missing-re-magi", "log/placeholder"} if action == "re_magi" else set())
+    text = debated.read(NEW_LOG)
+    assert ("処理: " in text, re.findall("(?m)^## .*", text)[-1]) == (japanese, "## Synthesis")
+    synthesis = text.partition("## Synthesis")[2]
+    assert ("保留" in synthesis or "on hold" in synthesis) == (recorded["outcome"] == "escalate")
+    assert ("[WARNING by gabriel]" in synthesis) == (action == "annotate_warning")
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])
 def test_from_a_new_log_through_a_re_magi_to_a_clean_check(healthy, lang):
     path = healthy.cli("new", "magi", "parking", "--lang", lang).out.strip()
-    healthy.write(path, re.sub(r"\[(fill in|記入): [^]]*\]", lambda mark: f"text {mark.start()}", healthy.read(path)))
+    assert f"magi-lint probe record {path}" in healthy.read(path)
+    fill_in(healthy, path)
     assert "re-MAGI" in record(healthy, FIRST_CRITICAL, path=path).out
-    healthy.replace(path, "## AoT Synthesis", f"## re-MAGI\n\n### Atom A1'\n\n{VOICES}\n## AoT Synthesis")
+    assert re.findall(r"### Atom (\w+): text", healthy.read(path)) == ["A1"]
+    assert "a re-MAGI is owed" in record(healthy, gabriel(), path=path).err
+    fill_in(healthy, path)
     assert record(healthy, gabriel(), "--session-id", "s-9", "--elapsed-ms", "1200", path=path).status == 0
     assert healthy.cli("--strict").status == 0
     assert [lines(healthy)[-1][key] for key in ("session_id", "elapsed_ms", "retry_count", "anchor")] == [
@@ -83,22 +91,126 @@ def test_from_a_new_log_through_a_re_magi_to_a_clean_check(healthy, lang):
 @pytest.mark.parametrize(
     ("text", "answer", "said"),
     [
-        (log(), gabriel(confidence=2), "`confidence` is 2"),
-        (log(), gabriel(reasoning="short"), "`reasoning`"),
-        (log(), gabriel(extra=1), "`extra` is no known key"),
-        (log(), "{", "not JSON"),
-        (log(), gabriel("refuted", affected_atoms=["A1", "A7", "the rollout"]), "names A7, which"),
+        (log(), "{", "no `verdict`"),
+        (log(), gabriel("maybe"), "no `verdict`"),
+        (log(), gabriel() + FIRST_CRITICAL, "several verdicts"),
         (f"Mode: lightweight\n\n{VOICES}", gabriel(), "lightweight"),
-        (log(CONFIRMED), gabriel(), "no further probe after `proceed_confirmed`"),
+        (log(CONFIRMED), gabriel("inconclusive"), "no further probe after `proceed_confirmed`"),
         (log(CRITICAL), gabriel(), "a re-MAGI is owed first"),
         (log("```\nopen"), gabriel(), "left open"),
     ],
-    ids=range(9),
+    ids=range(7),
 )
 def test_a_refusal_writes_nothing(folder, text, answer, said):
     before = folder.write(NEW_LOG, text).contents()
     ran = record(folder, answer)
     assert (ran.status, said in ran.err, folder.contents()) == (2, True, before)
+
+
+@pytest.mark.parametrize(
+    ("answer", "action", "said"),
+    [
+        (gabriel("refuted", "warning", reasoning="Short."), "annotate_warning", "at least 200"),
+        (gabriel("refuted", "warning", reasoning="Long. " * 300), "annotate_warning", "at most 1000"),
+        (gabriel("refuted", "warning", reasoning=None), "annotate_warning", "`reasoning`"),
+        (gabriel("refuted", "warning", extra=1), "annotate_warning", "`extra` is no known key"),
+        (gabriel("refuted", "warning", confidence=0.1), "annotate_warning", "below 0.3"),
+        (gabriel("refuted", "warning", affected_atoms=[]), "annotate_warning", "affect them all"),
+        (gabriel("refuted", "critical", "proceed"), "re_magi", "critical forbids"),
+        (gabriel("refuted", "high"), "re_magi", "taken as critical"),
+        (gabriel("refuted", "high", "abort", affected_atoms=[]), "escalate_abort", "`severity`"),
+        (
+            gabriel("refuted", "warning", reasoning="X").replace("X", 'It says "no".'),
+            "annotate_warning",
+            "not one JSON",
+        ),
+        (gabriel("refuted", "warning")[:150], "annotate_warning", "not one JSON"),
+        (gabriel("confirmed", "warning", confidence=2), "proceed_confirmed", "`confidence` is 2"),
+        (f"Here it is:\n```json\n{gabriel('Refuted', 'WARNING', affected_atoms='A1')}\n```\n", "annotate_warning", ""),
+    ],
+    ids=range(13),
+)
+def test_a_verdict_that_can_be_read_is_recorded_as_that_verdict(debated, answer, action, said):
+    ran = record(debated, answer)
+    assert (ran.status, action in ran.out, said in ran.err, "format-error" in ran.text) == (0, True, True, False)
+    assert ("Remarks on the output" in debated.read(NEW_LOG)) == bool(said)
+    if action == "re_magi":
+        fill_in(debated)
+        record(debated, gabriel())
+    assert debated.rules() == []
+
+
+def test_an_unknown_atom_is_noted_and_recorded(debated):
+    assert "names A7, which" in record(debated, gabriel("refuted", affected_atoms=["A1", "A7", "the rollout"])).err
+    assert debated.rules() == ["probe/unknown-atom"]
+
+
+def test_an_objection_that_was_not_due_is_recorded_once(debated):
+    record(debated, gabriel())
+    assert [record(debated, gabriel("refuted", "warning")).status for _ in range(2)] == [0, 2]
+    assert (len(lines(debated)), debated.rules()) == (2, ["verdict/extra-round"])
+
+
+@pytest.mark.parametrize("verdict", ["refuted", "inconclusive"])
+def test_the_notice_has_the_whole_reasoning(debated, verdict):
+    record(debated, gabriel(verdict))
+    assert f"**: {REASONING.strip()}\n" in debated.read(NEW_LOG)
+
+
+@pytest.mark.parametrize(("stated", "found"), [("0.8", []), ("0.5", ["metrics/mismatch"])])
+def test_a_section_written_by_hand_gets_only_its_line(folder, stated, found):
+    text = log(f"{CONFIRMED}- confidence: {stated}\n", SYNTHESIS)
+    ran = record(folder.write(NEW_LOG, text), gabriel(), "--elapsed-ms", "41000")
+    assert ("only its metrics line" in ran.err, "Correct the log" in ran.err) == (True, bool(found))
+    assert (folder.read(NEW_LOG), lines(folder)[0]["elapsed_ms"], folder.rules()) == (text, 41000, found)
+    assert record(folder, gabriel()).status == 2
+
+
+def test_two_sections_written_by_hand_get_their_own_rounds(folder):
+    folder.write(NEW_LOG, log(CRITICAL, f"## re-MAGI\n\n{VOICES}", CONFIRMED, SYNTHESIS))
+    assert [record(folder, answer).status for answer in (gabriel(), FIRST_CRITICAL)] == [0, 0]
+    assert ([line["retry_count"] for line in lines(folder)], folder.rules(select=["metrics"])) == ([1, 0], [])
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        SYNTHESIS,
+        "",
+        "## Synthesis\n",
+        "## Synthesis\n\n[fill in: the decision]\n",
+        "<!-- a comment -->\n## Synthesis\n**Final conclusion**: Park.\n\n### Action Items\n1. Paint.\n## Notes\nNone.",
+        "## 統合結論\n\n裏手に置く。雨のたびに水がたまるので、入口には置かないことにする。\n",
+    ],
+    ids=range(6),
+)
+@pytest.mark.parametrize("text", ["Park behind the hall.", "# Go on\n\n1. verdict: confirmed <!-- x -->"])
+def test_a_hold_and_then_a_ruling(folder, ending, text):
+    ran = record(folder.write(NEW_LOG, log(ending)), ANSWERS["escalate_abort"])
+    assert (f"probe ruling {NEW_LOG}" in ran.out, folder.rules()) == (True, [])
+    assert [folder.cli("probe", "ruling", NEW_LOG, "--text", text).status for _ in range(2)] == [0, 2]
+    page = MarkdownIt().render(folder.read(NEW_LOG))
+    assert (f"<p>{text.splitlines()[0]}</p>" in page, "until the user rules" in page, "裁定待ち" in page) == (
+        True,
+        False,
+        False,
+    )
+    assert (len(lines(folder)), folder.rules()) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("answer", "text", "said"),
+    [
+        (gabriel(), "Go.", "awaits no ruling"),
+        (ANSWERS["escalate_abort"], " ", "empty"),
+        (ANSWERS["escalate_abort"], "TBD", "not be read"),
+    ],
+    ids=range(3),
+)
+def test_a_ruling_that_is_refused(debated, answer, text, said):
+    record(debated, answer)
+    before, ran = debated.contents(), debated.cli("probe", "ruling", NEW_LOG, "--text", text)
+    assert (ran.status, said in ran.err, debated.contents()) == (2, True, before)
 
 
 def test_an_answer_at_the_limit_is_in_time(debated):
@@ -109,6 +221,7 @@ def test_an_answer_at_the_limit_is_in_time(debated):
 def test_a_late_answer_is_a_timeout(debated):
     ran = record(debated, gabriel(), "--elapsed-ms", "360001")
     assert "handle_timeout" in ran.out
+    assert REASONING.strip() in debated.read(NEW_LOG)
     assert "(confirmed) came after the time limit" in ran.err
     assert debated.rules() == []
 

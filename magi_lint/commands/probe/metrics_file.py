@@ -1,0 +1,129 @@
+"""Appending to the metrics file, and `probe backfill`."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from magi_lint.base import limits, validation
+from magi_lint.base.decoding import decode
+from magi_lint.base.errors import Unreadable, UsageError
+from magi_lint.base.language import say
+from magi_lint.base.memo import Memo
+from magi_lint.core.project import Project
+from magi_lint.kinds.deliberation.judging import Judged
+from magi_lint.kinds.deliberation.ledger import Case, ledger
+from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, as_line
+from magi_lint.kinds.deliberation.model import Output
+from magi_lint.kinds.deliberation.read.metrics import read_metrics
+from magi_lint.repository.transaction import FileChange, project_lock
+from magi_lint.repository.tree import Tree
+from magi_lint.repository.writing import inside
+
+
+def refusal(reason: str) -> UsageError:
+    return UsageError(reason + "\n" + say("Nothing was written."))
+
+
+def cannot_read(path: str, cause: str, line: int = 1) -> UsageError:
+    return refusal(say("{path}:{line} cannot be read: {cause}", path=path, line=line, cause=cause))
+
+
+def load_metrics(tree: Tree, path: str, memo: Memo) -> tuple[bytes | None, list[Line]]:
+    """The file's bytes, if there is one, and its lines."""
+    inside(tree.root, path)
+    try:
+        content = tree.read(path, limits.METRICS_BYTES) if tree.has(path) else None
+        return content, read_metrics(content, memo).lines if content else []
+    except Unreadable as problem:
+        raise cannot_read(path, problem.cause, problem.line) from None
+
+
+def new_entry(timestamp: str, session_id: str, anchor: str, **values: Any) -> dict[str, Any]:
+    return {
+        "schema_version": 1,
+        "timestamp": timestamp,
+        "session_id": session_id,
+        "mode": "aot",
+        **values,
+        "anchor": anchor,
+    }
+
+
+def summary_of(output: Output) -> dict[str, Any]:
+    return {
+        "verdict": output.verdict,
+        "severity": output.severity,
+        "affected_atoms_count": output.atom_count,
+        "recommended_action": output.recommended_action,
+        "confidence": output.confidence,
+    }
+
+
+def flaws(entry: dict[str, Any]) -> str:
+    return "; ".join(fault.message for fault in validation.faults(SCHEMA, entry))
+
+
+def appended(content: bytes, entries: Sequence[dict[str, Any]]) -> bytes:
+    """The file's whole new content, in its own encoding and line ends."""
+    decoded = decode(content)
+    # Escapes read the same in every legacy encoding, whichever the file's really is.
+    lines = map(as_line if decoded.encoding.lower().startswith("utf") else json.dumps, entries)
+    lead = decoded.line_end if decoded.text and decoded.text[-1] not in "\r\n" else ""
+    return content + decoded.encode(lead + "".join(line + decoded.line_end for line in lines))
+
+
+class Backfill(NamedTuple):
+    entries: list[dict[str, Any]]
+    #: The probes that were left, each with the reason.
+    left: list[str]
+    notices: list[str]
+
+
+def backfill(project: Project, *, dry_run: bool) -> Backfill:
+    """Append a line for each probe that has none, from what its log states and nothing else."""
+    book, result = project.derive(ledger), Backfill([], [], [])
+    if unread := project.unreadable.get(book.path):
+        raise cannot_read(book.path, unread.cause, unread.line)
+    asked = {record.path for record in project.asked_about()}
+    for case in (case for case in book.cases if case.path in asked):
+        for judged in (judged for judged in case.probes if judged.line is None):
+            entry = _entry(case, judged, project.records[case.path].date)
+            if isinstance(entry, str):
+                result.left.append(_left(f"{case.path}:{judged.probe.line}", entry))
+            else:
+                result.entries.append(entry)
+    result.left.extend(_left(path, reading.cause) for path, reading in project.unread_in_scope().items())
+    if result.entries and not dry_run:
+        with project_lock(project.tree.root) as lock:
+            result.notices.extend(lock.notices)
+            content, lines = load_metrics(project.tree, book.path, project.memo)
+            if lines != book.lines:
+                raise refusal(say("{path} changed meanwhile; run the command again.", path=book.path))
+            lock.commit([FileChange(book.path, content, appended(content or b"", result.entries))])
+    return result
+
+
+def _left(place: str, reason: str) -> str:
+    return say("{place}: not backfilled: {reason}", place=place, reason=reason)
+
+
+def _entry(case: Case, judged: Judged, date: str | None) -> dict[str, Any] | str:
+    if judged.branch is None:
+        return say("its verdict and severity cannot be read")
+    if judged.took_wrong_branch:
+        return say("the log took another branch than the table's, so no `resolved_action` would be true")
+    if date is None:
+        return say("the record has no date")
+    entry = new_entry(
+        date,
+        "backfill",
+        case.path,
+        gate_decision="run",
+        invoked=True,
+        gabriel_output=None if judged.probe.failure else summary_of(judged.output),
+        resolved_action=judged.branch.action,
+        retry_count=judged.round,
+        backfilled=True,
+    )
+    entry["mode"] = "lightweight" if case.is_lightweight else "aot"
+    return flaws(entry) or entry

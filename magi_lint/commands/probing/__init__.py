@@ -1,1 +1,0 @@
-"""Recording a probe, in its log and in the metrics file."""
