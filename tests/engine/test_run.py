@@ -14,7 +14,7 @@ BASELINE = ".magi-lint-baseline.json"
 DEAD_LINK = "\nSee [the notes](gone.md).\n"
 #: Its rule came into the protocol on 2026-09-05.
 BLANK_CELL = log(CONFIRMED, SYNTHESIS, table=TABLE.replace("policy", ""))
-UNFINISHED = log(CONFIRMED, SYNTHESIS.replace("Park behind the hall.", "Park behind [fill in the place]."))
+UNFINISHED = log(CONFIRMED, SYNTHESIS) + "\n## Notes\n\n[fill in the date]\n"
 ATOMS = {"select": ["atoms"]}
 
 
