@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from magi_lint.base import language
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.commands.probe.answer import Answer
 from magi_lint.kinds.deliberation.model import VOICES
@@ -69,8 +70,9 @@ def fill_in(prompt: str, japanese: bool) -> str:
 
 
 def blank_turns(japanese: bool) -> list[str]:
-    """A paragraph for each of the three voices, to be filled in."""
-    return [f"**[{voice}]**: {fill_in(turn[japanese], japanese)}" for voice, turn in zip(VOICES, _TURNS, strict=True)]
+    """A paragraph for each of the three voices, to be filled in. The marks are for whoever runs the command."""
+    marks = (fill_in(turn[japanese], japanese and language.current() == "ja") for turn in _TURNS)
+    return [f"**[{voice}]**: {mark}" for voice, mark in zip(VOICES, marks, strict=True)]
 
 
 def _heading(level: int, title: str) -> str:
