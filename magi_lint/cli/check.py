@@ -12,7 +12,7 @@ from magi_lint.cli import options, terminal
 from magi_lint.commands.check import check
 from magi_lint.commands.projects import refuse_empty
 from magi_lint.core.finding import Report
-from magi_lint.engine.options import Options
+from magi_lint.engine.options import Options, View
 from magi_lint.report.formats import FORMATS, render
 from magi_lint.report.summary import Style, summary_lines
 from magi_lint.report.text import render_statistics, statistics_rows
@@ -59,7 +59,7 @@ class _Request(NamedTuple):
 @click.option(
     "--github-event", is_flag=True, help="Fetch missing history, and take the base from the workflow's event."
 )
-@click.option("--hook", is_flag=True, help="Run as a git hook: tracked files only, and quiet when all is well.")
+@click.option("--hook", is_flag=True, help="Run as a git hook: judge the index, and be quiet when all is well.")
 @click.option("--all", is_flag=True, help="Report history too: finished plans, and records older than their rule.")
 @click.option("--no-baseline", is_flag=True, help="Report the faults in the baseline too.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
@@ -97,6 +97,12 @@ def command(**flags: Any) -> int:
     return int(_fails(report, request))
 
 
+def _view(request: _Request) -> View:
+    if request.hook and not request.staged and os.environ.get("PRE_COMMIT"):
+        return "checked-out"
+    return "index" if request.hook or request.staged else "disk"
+
+
 def _options(request: _Request) -> Options:
     asked = Options(
         root=request.root,
@@ -104,7 +110,7 @@ def _options(request: _Request) -> Options:
         select=[name.strip() for names in request.select for name in names.split(",")],
         ignore=[name.strip() for names in request.ignore for name in names.split(",")],
         metrics_optional=request.metrics_optional,
-        view="index" if request.staged else "checked-out" if request.hook else "disk",
+        view=_view(request),
         base=request.base,
         use_baseline=not request.no_baseline,
         show_history=request.all,

@@ -70,9 +70,9 @@ def open_project(
 
 def _is_at_author(project: Project, options: Options) -> bool:
     """A run on commits is at the author's only in a hook, or beside a record that is not committed yet."""
-    if not options.head and (not options.base or options.view in ("uncommitted", "index")):
+    if not options.head and (not options.base or options.view == "uncommitted"):
         return True
-    if options.in_ci or options.hook or project.tree.git is None:
+    if options.in_ci or options.hook or options.view == "index" or project.tree.git is None:
         return not options.in_ci
     added = [("HEAD", path) for path in project.records if not options.head and project.adds(path)]
     return bool(added) and len(project.tree.git.existed(added)) < len(added)

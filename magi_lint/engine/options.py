@@ -5,6 +5,10 @@ from typing import Literal, NamedTuple
 
 from magi_lint.core.project import Progress
 
+#: Which files to judge. `disk` has no change unless a base is given; `uncommitted` is the disk with its change from
+#: HEAD; `checked-out` is the index's files with the disk's content, for a run under pre-commit.
+View = Literal["disk", "uncommitted", "index", "checked-out"]
+
 
 class Options(NamedTuple):
     root: str | None = None
@@ -12,9 +16,7 @@ class Options(NamedTuple):
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
     metrics_optional: bool = False
-    #: What to judge: `disk`, `uncommitted` (the disk, and its change from HEAD), `index`, or `checked-out` (the
-    #: index's files with the disk's content).
-    view: Literal["disk", "uncommitted", "index", "checked-out"] = "disk"
+    view: View = "disk"
     #: A ref, or `NO_COMMIT`. With the view `disk`, the run is one on commits: see `Project.at_author`.
     base: str | None = None
     #: Compare with `base` itself, and not with the commit that the two sides share.

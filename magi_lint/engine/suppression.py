@@ -107,8 +107,6 @@ class Suppressions:
 
     def by_history(self, rule: Rule, fault: Fault) -> Suppression | None:
         """For a fault that is not new: whether its rule calls it history, or its records are older than the rule."""
-        if not (rule.suppressible and fault.suppressible):
-            return None
         if fault.history:
             return Suppression("history")
         if not rule.introduced or not (paths := self._records_of(fault)) or self._first_commits is None:

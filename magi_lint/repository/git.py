@@ -23,6 +23,9 @@ _EMPTY_BLOBS = (
 _COMMIT_ID = pattern(r"[0-9a-f]{40,64}")
 LINK, SUBMODULE = "120000", "160000"
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+# Otherwise Windows would start a git.exe from the current folder, which is the repository under check.
+if os.name == "nt":
+    os.environ.setdefault("NODEFAULTCURRENTDIRECTORYINEXEPATH", "1")
 
 
 class GitError(UsageError):

@@ -63,3 +63,10 @@ def test_a_first_push_judges_what_is_pushed_and_not_the_checkout(repo, tmp_path,
     assert (refused.status, "probe/missing" in refused.text) == (1, True)
     repo.git("switch", "-q", "topic")
     assert repo.run("git", "push", "origin", "main").status == 0
+
+
+@pytest.mark.parametrize(("under_pre_commit", "status"), [("", 1), ("1", 0)])
+def test_a_hook_reads_the_index_unless_pre_commit_has_prepared_the_disk(repo, monkeypatch, under_pre_commit, status):
+    monkeypatch.setenv("PRE_COMMIT", under_pre_commit)
+    sound = repo.read(LOG)
+    assert repo.append(LOG, "\n[fill in the date]\n").stage().write(LOG, sound).cli("--hook").status == status
