@@ -1,6 +1,7 @@
 import pytest
 
-from tests.kinds.adr.support import FIRST, SECOND
+from magi_lint.kinds.adr.collection import AdrCollection
+from tests.kinds.adr.support import FIRST, SECOND, derived
 
 
 def records(folder, *paths):
@@ -58,3 +59,101 @@ def test_a_warm_run_loads_no_reader_and_no_library(folder):
 def test_a_malformed_file_is_one_finding_and_the_others_are_checked(folder, name, text):
     folder.write(FIRST, "Date: 2026-02-30\n").write(f"docs/adr/{name}", text)
     assert folder.rules() == ["adr/invalid-date", "file/unreadable"]
+
+
+def decided(title, status="Accepted"):
+    return f"# {title}\n\nStatus: {status}\n\n## Decision\n\nOpen one desk.\n"
+
+
+def found(folder):
+    return {record["path"] for record in folder.cli("inspect", "--format", "json").json["records"]}
+
+
+def test_hidden_folders_count_and_test_data_does_not(folder):
+    kept = {".decisions/0001-x.md", "latest/adr/0001-x.mdx"}
+    assert records(folder, *kept, "tools/test-fixtures/adr/0001-x.md", ".decisions/fixtures/0002-x.md") == kept
+
+
+def test_a_file_without_an_id_is_a_record_if_it_decides(folder):
+    others = {
+        "howto": "# How to\n\nWrite one.\n",
+        "overview": "# Decisions\n\nWe keep them here.\n",
+        "list": "# All\n\n## Decisions\n\n- [Desk](one-desk.md)\n- [Mail](mail-template.md)\n",
+        "skeleton": decided("{Title}", "{proposed | accepted}"),
+        "log": "# Log\n\n## ADR-1: A\n\n### Decision\n\nx\n\n## ADR-2: B\n\n### Decision\n\ny\n",
+    }
+    for name, text in (others | {"one-desk": decided("One desk"), "mail-template": decided("Mail")}).items():
+        folder.write(f"decisions/{name}.md", text)
+    assert found(folder) == {"decisions/one-desk.md", "decisions/mail-template.md"}
+    assert folder.rules() == []
+
+
+def test_records_without_ids_supersede_each_other_by_link(folder):
+    folder.write("decisions/one-desk.md", decided("One desk"))
+    folder.write("decisions/machines.md", decided("Machines", "Accepted. Supersedes [the desk](one-desk.md)."))
+    assert folder.facts("decisions/machines.md")["supersedes"] == ["one-desk"]
+    assert folder.rules() == ["adr/one-sided-supersession"]
+    assert folder.remove("decisions/one-desk.md").rules() == ["adr/unknown-record"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("0001-a.rst", ".. include:: ../lib/adr/0001-a.rst\n   :start-line: 2\n"),
+        ("0001-a.adoc", "include::../lib/adr/0001-a.adoc[]\n"),
+        ("0001-a.md", '---\ntitle: A\n---\n--8<-- "lib/adr/0001-a.md"\n'),
+        ("0001-a.md", "```{include} ../lib/adr/0001-a.md\n```\n"),
+        ("0001-a.mdx", "import A from '../lib/adr/0001-a.md'\n\n<A />\n"),
+    ],
+)
+def test_a_file_that_only_includes_another_is_no_record(folder, name, text):
+    assert found(folder.write(f"adr/{name}", text).write("lib/adr/0001-a.md", decided("A"))) == {"lib/adr/0001-a.md"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_duplicate"),
+    [
+        ("0001-a.ja.md", decided("窓口"), False),
+        ("0001-a_zh-CN.md", decided("A"), False),
+        ("0001-a.js.md", decided("A"), True),
+        ("0001-b.ja.md", decided("B"), True),
+        ("0001-spec.md", "# The steps\n", False),
+        ("0001-spec.md", "# Steps\n\nStatus: Draft\n\nFor [the record](0001-a.md).\n", False),
+        ("0001-spec.md", "# ADR-1 implementation plan\n\nStatus: Draft\n", False),
+        ("0001-b.md", "# ADR-1: Machines\n\nStatus: Draft\n", True),
+        ("0001-b.md", decided("ADR-1 Machines") + "\nUnlike [this](0001-a.md).\n", True),
+    ],
+)
+def test_who_may_share_a_number(folder, name, text, is_duplicate):
+    folder.write(FIRST, decided("ADR-1: A")).write(f"docs/adr/{name}", text)
+    assert folder.rules() == ["adr/duplicate-number"] * is_duplicate
+
+
+def test_translations_and_companions_belong_to_their_record(folder):
+    others = ["docs/adr/0001-a.ja.md", "docs/adr/fr/0001-a.md"]
+    for path in (FIRST, *others):
+        folder.write(path, decided("A"))
+    folder.write("docs/adr/0001-spec.md", "# Steps\n").write(SECOND, decided("B", "Accepted. Supersedes ADR-1."))
+    collection = derived(folder, AdrCollection)
+    assert (collection.translations(FIRST), collection.companions(FIRST)) == (others, ["docs/adr/0001-spec.md"])
+    assert all(map(collection.is_retired, others))
+    assert [(it.rule, it.path) for it in folder.check()] == [("adr/one-sided-supersession", FIRST)]
+    assert "0001-spec.md" in folder.cli().out
+
+
+def test_notes_that_are_named_after_records_are_none(folder):
+    folder.write(FIRST, decided("A")).write("notes/ADR-1-review.md", "# Review\n").write(
+        "notes/ADR-1-risks.md", "# R\n"
+    )
+    assert (found(folder), folder.rules()) == ({FIRST}, [])
+
+
+def test_a_one_file_log(folder):
+    log = "# Log\n\n## ADR-007: One desk\n\nStatus: Deprecated\nDate: 2026-01-05\n\n**Decision:** Open one.\n\n"
+    folder.write("DECISIONS.md", log + "## 1. Notes\n\nx\n\n## 8. Machines\n\n### Status\n\nAccepted\n")
+    folder.write(FIRST, decided("A", "Accepted. Supersedes ADR-7."))
+    first, second = derived(folder, AdrCollection).logged
+    assert (first.line, first.end, first.number, first.title, first.state) == (3, 9, 7, "One desk", "deprecated")
+    assert (first.date, first.quotation, second.number, second.state) == ("2026-01-05", "Open one.", 8, "accepted")
+    assert folder.rules() == []
+    assert folder.replace(FIRST, "ADR-7", "ADR-9").errors() == ["adr/unknown-record"]

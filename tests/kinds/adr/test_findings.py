@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.kinds.adr.support import FIRST, SECOND, THIRD, shown
+from magi_lint.kinds.adr.collection import AdrCollection
+from tests.kinds.adr.support import FIRST, SECOND, THIRD, derived, shown
 from tests.support import ADR, CRITICAL, LOG, NEW_LOG, log
 
 FORMS = {
@@ -365,3 +366,87 @@ def test_adr_scan_missing(folder):
     assert shown(folder.write(NEW_LOG, log()), select=["log/adr-scan-missing"]) == [
         ("log/adr-scan-missing", 1, "MAGI: parking", "the log does not record a scan of the existing ADRs")
     ]
+
+
+@pytest.mark.parametrize(
+    ("link", "is_sound"),
+    [
+        ("0002-b.md#decision", True),
+        ("0002-b.md#2-whats-next--later", True),
+        ("0002-b.md#decision-1", True),
+        ("0002-b.md#%E8%83%8C%E6%99%AF", True),
+        ("0002-b.md#own-id", True),
+        ("0002-b.md#by-hand", True),
+        ("0002-b.md#L3-L9", True),
+        ("0002-b.md#rollout", False),
+        ("0002-b.md#in-code", False),
+        ("../guide.md#set-up", True),
+        ("../guide.md#tear-down", False),
+        ("../built.md#anything", True),
+        ("../main.py#anything", True),
+        ("#a", True),
+        ("#b", False),
+    ],
+)
+def test_a_link_to_a_heading(folder, link, is_sound):
+    headings = '## Decision\n\n## 2. What\'s `next` & later?\n\n## 背景\n\n## X {#own-id}\n\n<a name="by-hand"></a>\n'
+    folder.write(SECOND, f"# B\n\n{headings}\n```\n## In code\n```\n").write("docs/guide.md", "Set up\n======\n")
+    folder.write("docs/built.md", '--8<-- "x.md"\n').write("docs/main.py", "").write(
+        FIRST, f"# A\n\nSee [it]({link}).\n"
+    )
+    assert folder.rules() == ["adr/broken-link"] * (not is_sound)
+
+
+def test_a_flood_of_old_broken_links_is_one_finding(folder):
+    folder.write(FIRST, "# A\n\n" + "".join(f"[x](../gone{n}.md)\n" for n in range(5))).init().commit()
+    assert folder.rules() == ["adr/broken-link"]
+
+
+@pytest.mark.parametrize(
+    ("status", "is_retired"),
+    [
+        ("**Superseded in part by ADR-2 (2026-01-04)** for the way it commits.", False),
+        ("superseded-in-part by [2](0002-b.md)", False),
+        ("Superseded (partially) by ADR-2", False),
+        ("Superseded by ADR-2, in part", False),
+        ("ADR-2 により一部置換", False),
+        ("Superseded by ADR-2, which adds partial indexes", True),
+        ("Superseded by ADR-2 (was: superseded in part)", True),
+    ],
+)
+def test_a_record_that_is_superseded_in_part_still_holds(folder, status, is_retired):
+    folder.write(FIRST, f"Status: {status}\n").write(SECOND, "Status: Accepted\n")
+    assert (derived(folder, AdrCollection).is_in_force(FIRST), folder.rules()) == (not is_retired, [])
+
+
+@pytest.mark.parametrize(
+    "claim", ["Supersedes: ADR-1 v1.0", "Supersedes: ADR-1 (the draft)", "Superseded by: ADR-1 v2"]
+)
+def test_a_version_of_a_record_is_no_other_record(folder, claim):
+    facts = folder.write(FIRST, f"Status: Accepted\n{claim}\n").facts(FIRST)
+    assert (folder.rules(), facts["supersedes"], facts["superseded_by"]) == ([], [], [])
+
+
+def test_an_amendment_of_a_record_that_does_not_exist(folder):
+    assert folder.write(FIRST, "Status: Accepted. Amends ADR-9.\n").errors() == ["adr/unknown-record"]
+    assert folder.write(FIRST, "Status: Accepted\n\n## Context\n\nThis updates ADR-9.\n").errors() == []
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "warns"),
+    [
+        ("Accepted", "Accepted. Amends ADR-1.", True),
+        ("Accepted", "Accepted. Partly supersedes ADR-1.", True),
+        ("Accepted\n\nSee [B](0002-b.md).", "Accepted. Amends ADR-1.", False),
+        ("Accepted", "Proposed. Amends ADR-1.", False),
+        ("Accepted", "Accepted. Extends ADR-1.", False),
+    ],
+)
+def test_a_one_sided_amendment(folder, earlier, later, warns):
+    assert folder.write(FIRST, f"Status: {earlier}\n").write(SECOND, f"Status: {later}\n").rules() == []
+    assert folder.configure("rules: {adr/one-sided-amendment: warning}").rules() == ["adr/one-sided-amendment"] * warns
+
+
+def test_a_long_year_is_a_slip_unless_the_folder_counts_so(folder):
+    assert folder.write(FIRST, "Date: 12026-06-23\n").rules() == ["adr/invalid-date"]
+    assert folder.write(SECOND, "Date: 12026-06-24\n").rules() == []

@@ -156,3 +156,55 @@ def test_a_fix_turns_no_guessed_letters_into_another_encoding(folder, title, ind
     folder.cli("--fix")
     assert folder.contents()["adr/README.md"].decode(index_encoding) == index + f"- [{title}](0002-b.md)\n" * is_copied
     assert folder.rules() == ["adr/index-stale"] * (not is_copied)
+
+
+def five(folder):
+    for number in range(1, 6):
+        folder.write(f"docs/adr/000{number}-t{number}.md", f"# T{number}\n\nStatus: Accepted\n")
+    return folder
+
+
+def listing(form, numbers):
+    return "".join(form.format(f"000{number}-t{number}", number) for number in numbers)
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "form"),
+    [
+        ("docs/architecture/all.md", "", "- [T](../adr/{0}.md)\n"),
+        ("README.md", "| ADR | Title |\n|--|--|\n", "| [{1}](docs/adr/{0}.md) | T |\n"),
+        ("docs/index.rst", ".. toctree::\n\n", "   adr/{0}\n"),
+        ("docs/adr/log.md", "", "- [T]({0}.md)\n"),
+        ("mkdocs.yml", "nav:\n  # - adr/0005-t5.md\n", "  - T{1}: adr/{0}.md\n"),
+        ("website/sidebars.js", "module.exports = [\n", "  'adr/t{1}',\n"),
+        ("docs/.vitepress/config.ts", "", "{{ text: 'T', link: '/adr/{0}' }},\n"),
+        ("docs/adr/.pages", "nav:\n", "  - {0}.md\n"),
+    ],
+)
+def test_any_page_that_lists_half_of_a_folder_is_an_index(folder, path, head, form):
+    for numbers, is_stale in ((range(1, 4), True), (range(1, 6), False), (range(1, 3), False)):
+        five(folder).write(path, head + listing(form, numbers))
+        assert [(it.rule, it.path) for it in folder.check()] == [("adr/index-stale", path)] * is_stale
+
+
+def test_a_readme_that_lists_three_is_the_index_only_where_no_other_is(folder):
+    for number in range(6, 9):
+        five(folder).write(f"docs/adr/000{number}-t{number}.md", "Status: Accepted\n")
+    folder.write("docs/adr/README.md", listing("- [T]({0}.md)\n", range(1, 4)))
+    assert folder.rules() == ["adr/index-stale"]
+    assert folder.write("docs/all.md", listing("- [T](adr/{0}.md)\n", range(1, 9))).rules() == []
+
+
+def test_a_navigation_is_checked_and_never_rewritten(folder):
+    text = "nav:\n" + listing("  - adr/{0}.md\n", (1, 2, 3, 4, 9))
+    found = five(folder).write("mkdocs.yml", text).check(select=["adr"])
+    assert [(it.line, it.subject) for it in found] == [(5, "lacks 1: 0005-t5.md"), (6, "adr/0009-t9.md")]
+    folder.cli("check", "--fix")
+    assert folder.read("mkdocs.yml") == text
+
+
+def test_a_committed_page_that_is_edited_is_searched_again(folder):
+    assert five(folder).write("docs/all.md", "Nothing yet.\n").init().commit().rules() == []
+    assert folder.write("docs/all.md", listing("- [T](adr/{0}.md)\n", range(1, 5))).rules() == ["adr/index-stale"]
+    folder.commit().cli("check", "--fix")
+    assert folder.read("docs/all.md").endswith("- [T5](adr/0005-t5.md)\n")

@@ -1,10 +1,8 @@
 import pytest
 
-from magi_lint.commands.projects import open_project
-from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.relations import cited_logs, edges
-from tests.kinds.adr.support import FIRST, SECOND, THIRD, adr, covered
+from tests.kinds.adr.support import FIRST, SECOND, THIRD, adr, covered, derived
 from tests.support import ADR, LOG
 
 SIGNS = {"supersedes": "S", "partly supersedes": "P", "amends": "A", "extends": "E", "cites": "c"}
@@ -210,11 +208,6 @@ def test_a_range_names_the_records_that_exist_in_it(folder, claim):
     folder.write("docs/adr/0005-new.md", f"# New\n\nStatus: Accepted. {claim}\n")
     assert folder.errors() == []
     assert folder.facts("docs/adr/0005-new.md")["supersedes"] == [1, 2, 4]
-
-
-def derived(folder, view):
-    with open_project(Options(root=str(folder.path))) as project:
-        return project.derive(view)
 
 
 def pairs(folder):

@@ -1,5 +1,6 @@
 """What an ADR decides: its Decision section, the options that it turned down, and a quotation of what to do."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -32,6 +33,9 @@ _ID_BEFORE = pattern(r"(?<![a-z0-9])(?P<id>[a-h]|\d) ?$")
 _LIST_ID = pattern(r"\(?(?P<id>[A-H]|\d)[.):] ")
 _NAME_END = pattern(r"[:：(（。]|\. | [—–-] ")
 _LABEL = pattern(r"[*_]{0,2}([^:：*_]{1,30})[*_]{0,2}[:：][*_]{0,2} *")
+_LINK_END = pattern(r"\][(\[]")
+_REASON = pattern(r",? because\b")
+_COMPOUND = pattern(r"\w+-\w+")
 _WORD = unicode_pattern(r"[a-z0-9]{3,}|[^\W\x00-\x7f]{2}")
 #: What `renumber`, `mv` and `--fix` rewrite: an ADR's id, a link's number, and a path or file name.
 _REFERENCE = pattern(r"(?i)adr[-_ #]?\d+|\[\d+|[\w.-]{0,200}+/[\w./-]*|`[\w-]+\.\w+`")
@@ -46,7 +50,7 @@ class Decision(NamedTuple):
 
 
 class _Option(NamedTuple):
-    #: Its heading or first line, without marks.
+    #: Its heading or first paragraph, without marks.
     title: str
     lines: Lines
     #: Whether it stands under a heading such as "Alternatives", which leaves the chosen option out.
@@ -129,7 +133,7 @@ def _listed(blocks: Sequence[Block]) -> Iterator[tuple[str, Lines]]:
     starts = starts or texts
     for start, following in zip(starts, [*starts[1:], None], strict=False):
         own = [it for it in blocks if start.line <= it.line and (following is None or it.line < following.line)]
-        yield start.lines[0], Lines(start.line, max(it.end for it in own if it.level >= start.level))
+        yield _unwrapped(start.lines), Lines(start.line, max(it.end for it in own if it.level >= start.level))
 
 
 def _option_id(folded: str, lexicon: Lexicon, *, at_start: bool = False) -> re.Match[str] | None:
@@ -156,17 +160,19 @@ def _chosen(options: list[_Option], choice: str, lexicon: Lexicon) -> list[_Opti
     """The options that are marked as chosen, or that the choice names by their id or by most of their name."""
     folded = fold(choice)
     named = _option_id(folded, lexicon)
-    words = set(_WORD.findall(folded.partition(" because")[0]))
+    words = set(_WORD.findall(_REASON.split(folded)[0]))
     scores: dict[_Option, float] = {}
     for option in options:
         own_id, name = _id_and_name(option, lexicon)
         own = set(_WORD.findall(fold(name)))
         if _is_marked_chosen(option, lexicon) or (named and named["id"] == own_id):
-            scores[option] = 2
-        elif own and not option.is_alternative:
-            scores[option] = len(own & words) / len(own)
+            scores[option] = math.inf
+        elif 2 * len(own & words) > len(own) and not option.is_alternative:
+            # Of two options that the choice seems to name, it is the one whose whole title is more like it.
+            whole = set(_WORD.findall(fold(option.title)))
+            scores[option] = len(own & words) / len(own) + len(whole & words) / len(whole | words)
     best = max(scores.values(), default=0)
-    chosen = [option for option, score in scores.items() if score == best and score > 0.5]
+    chosen = [option for option, score in scores.items() if score == best]
     # The same option may stand in a list, and again above its pros and cons.
     names = {fold(_id_and_name(option, lexicon)[1]) for option in chosen} - {""}
     return [option for option in options if option in chosen or fold(_id_and_name(option, lexicon)[1]) in names]
@@ -207,7 +213,7 @@ def _sentences(blocks: list[Block]) -> Iterator[str]:
         if block.kind == "table":
             found = [": ".join(map(_shown, row.cells[:2])) + "." for row in rows(block)[1:]]
         elif block.kind == "heading":
-            found = [_shown(_LIST_ID.sub("", block.lines[0], count=1)) + "."]
+            found = [_shown(_LIST_ID.sub("", block.lines[0], count=1)).rstrip(":：") + "."]
         else:
             found = _split_sentences(block.lines) if block.kind == "text" else []
         if lead_in and found and (block.kind == "table" or block.level > lead_level):
@@ -239,7 +245,9 @@ def _unwrapped(lines: Iterable[str]) -> str:
 
 
 def _shown(text: str) -> str:
-    return without_emphasis(without_links(text[:LONGEST])).replace("**", "")
+    text = text[:LONGEST]
+    # Square brackets in code are no link.
+    return without_emphasis(without_links(text) if _LINK_END.search(mask_code(text)) else text).replace("**", "")
 
 
 def _choice(sentences: list[str], lexicon: Lexicon) -> str:
@@ -267,12 +275,15 @@ def _with_option_name(choice: str, chosen: list[_Option], lexicon: Lexicon) -> s
 
 def _quotation(lead: str, choice: str, sentences: list[str], lexicon: Lexicon) -> str:
     """The choice, then the sentences that say must, only or never, then what follows if there is room."""
-    rest = sentences[sentences.index(choice) + 1 :] if choice else []
-    binding = [it for it in sentences if it != choice and lexicon.words("must").search(fold(mask_code(it)))]
-    parts = [shorten(lead, _LONGEST_SENTENCE)]
-    for sentence in dict.fromkeys([*binding, *rest]):
-        room = _LONGEST_QUOTATION - sum(len(part) + 1 for part in parts)
+    following = sentences[sentences.index(choice) + 1 :][:1] if choice else []
+    binding = [it for it in sentences if lexicon.words("must").search(_COMPOUND.sub("", fold(mask_code(it))))]
+    # The reason for the choice is the first thing to go.
+    is_cut = len(lead) > _LONGEST_SENTENCE or lead.endswith("because")
+    parts = [shorten(_REASON.split(lead)[0] + "." if is_cut and _REASON.search(lead) else lead, _LONGEST_SENTENCE)]
+    for sentence in dict.fromkeys(it for it in (*binding, *following) if it != choice):
+        room = _LONGEST_QUOTATION - sum(len(part) + 2 for part in parts)
         is_wanted = sentence in binding or sum(map(len, parts)) < _SHORT_QUOTATION
         if is_wanted and (len(sentence) <= room or len(parts) == 1):
             parts.append(shorten(sentence, min(room, _LONGEST_SENTENCE)))
-    return _unwrapped(part if part[-1:] in "….。!?:：" or part is parts[-1] else f"{part};" for part in parts)
+    ended = (part if part.endswith(tuple(".。!?:：;,、")) else f"{part};" for part in parts[:-1])
+    return _unwrapped([*ended, parts[-1]])

@@ -1,0 +1,63 @@
+import json
+
+import pytest
+
+from tests.kinds.adr.support import FIRST, SECOND
+
+CHECK = "\n```yaml\nenforce:\n  - forbid-file: '{}'\n```\n"
+
+
+def record(title="A", status="Accepted", decision="Open one desk."):
+    return f"# {title}\n\nStatus: {status}\n\n## Decision\n\n{decision}\n"
+
+
+def adr_rules(folder):
+    return folder.rules(select=["adr"])
+
+
+@pytest.mark.parametrize(("status", "warns"), [("Accepted", True), ("Implemented", True), ("Proposed", False)])
+def test_deleting_an_accepted_record_loosens_the_guard(folder, status, warns):
+    folder.write(FIRST, record(status=status)).write(SECOND, record("B")).init().commit().remove(FIRST)
+    assert adr_rules(folder) == ["adr/deleted"] * warns
+    assert bool(folder.cli("check", "--format", "json").json.get("loosenings")) == warns
+    assert adr_rules(folder.commit()) == []
+
+
+@pytest.mark.parametrize(
+    ("new", "is_deleted"), [("docs/adr/0003-a.md", False), ("docs/adr/old/0001-z.md", False), ("attic/a.md", True)]
+)
+@pytest.mark.parametrize("is_staged", [False, True])
+def test_a_move_is_a_deletion_only_out_of_sight(folder, new, is_deleted, is_staged):
+    folder.write(FIRST, record()).write(SECOND, record("B")).init().commit().remove(FIRST).write(
+        new, record() + "\nx\n"
+    )
+    assert adr_rules(folder.stage() if is_staged else folder) == ["adr/deleted"] * is_deleted
+
+
+def test_deleting_a_translation_deletes_no_decision(folder):
+    folder.write(FIRST, record()).write("docs/adr/0001-a.ja.md", record()).init().commit()
+    assert adr_rules(folder.remove("docs/adr/0001-a.ja.md")) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warns"),
+    [
+        ("Open one desk.", "Open two desks.", True),
+        ("Open one desk.\n" + CHECK.format("*.exe"), "Open one desk.\n" + CHECK.format("*.dll"), False),
+        ("As ADR-0002 has it, in `src/a.py`.", "As ADR-0009 has it,\nin `lib/a.py`.", False),
+        ("Use `redis`.", "Use `celery`.", True),
+    ],
+)
+def test_editing_an_accepted_decision(folder, old, new, warns):
+    folder.write(FIRST, record(decision=old)).init().commit().write(FIRST, record(decision=new))
+    assert adr_rules(folder) == ["adr/accepted-edited"] * warns
+
+
+def test_a_clash_blames_the_later_record_and_keeps_its_baseline_entry(folder):
+    folder.write("docs/adr/0001-z.md", record("Z")).init().commit().write(FIRST, record())
+    for _ in ("uncommitted", "committed"):
+        (finding,) = folder.check()
+        assert (finding.path, f"magi-lint renumber {FIRST}" in finding.help) == (FIRST, True)
+        folder.commit()
+    entry = {"path": "docs/adr/0001-z.md", "rule": "adr/duplicate-number", "subject": "1"}
+    assert folder.write(".magi-lint-baseline.json", json.dumps({"version": 1, "entries": [entry]})).rules() == []
