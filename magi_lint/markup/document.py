@@ -19,7 +19,7 @@ from magi_lint.markup.text import Stated, heading_key, mask_code
 TOML_FENCE = "+++"
 _NEAR_THE_TOP = 100
 _LEADING_COMMENTS = pattern(r"(?s)(?:\s*+(?><!--.*?-->)[ \t]*\n)++")
-_CODE_LANGUAGE = pattern(r"(?:(?:```|~~~)[ {.]*|\.\. [\w-]+:: *|^\[(?:source)?[^,\]]*, *)([\w+-]*)")
+_CODE_LANGUAGE = pattern(r"(?:[`~]{3,}+[ {.]*|\.\. [\w-]+:: *|^\[(?:source)?[^,\]]*, *)([\w+-]*)")
 _TAG = pattern(r"</?[A-Za-z][^<>]{0,300}>")
 
 #: A format's parser. It is given the source lines, with those of the front matter blank.

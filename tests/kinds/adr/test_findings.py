@@ -16,7 +16,7 @@ FORMS = {
 }
 
 
-class AdrCollection:
+class Records:
     def __init__(self, folder, suffix):
         self.folder, self.suffix = folder, suffix
         self._form, self._link = FORMS[suffix]
@@ -38,7 +38,7 @@ class AdrCollection:
 
 @pytest.fixture(params=FORMS)
 def collection(request, folder):
-    return AdrCollection(folder, request.param)
+    return Records(folder, request.param)
 
 
 def test_duplicate_number(collection):

@@ -1,4 +1,5 @@
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -66,3 +67,21 @@ def test_a_bad_language_file_is_a_config_error(healthy, text, said):
     healthy.configure("adr-languages:\n  - it.toml\n")
     ran = (healthy.write("it.toml", text) if text else healthy).cli()
     assert (ran.status, said in ran.err) == (2, True), ran.err
+
+
+@pytest.mark.parametrize(
+    ("claim", "supersedes"),
+    [
+        ("Questa decisione sostituisce il vecchio ADR-2", [2]),
+        ("Sostituisce ADR-2 capitolo 3", []),
+        ("Sostituisce ADR-2 soltanto per le code", []),
+        ("Sostituisce ADR-2; il resto vale", []),
+        ("Non sostituisce ADR-2", []),
+        ("Sostituisce ADR-2 (altro deposito)", []),
+    ],
+)
+def test_a_language_file_of_version_1_is_read_whole(folder, claim, supersedes):
+    language = Path(__file__).with_name("language-version-1.toml").read_bytes()
+    folder.configure("adr-languages: [it.toml]").write("it.toml", language).write(SECOND, "Stato: Sospesa\n")
+    found = folder.write(FIRST, f"Stato: Accettata. {claim}\nGiorno: 5 maggio 2024\n").facts(FIRST)
+    assert (found["status"], found["date"], found["supersedes"]) == ("accepted", "2024-05-05", supersedes)
