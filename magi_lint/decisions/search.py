@@ -256,7 +256,10 @@ def _file_terms(path: str, text: str) -> Iterator[str]:
     """The words of a file's path and its most frequent words. FTS5 counts a term as often as it is given."""
     folder, _, name = path.rpartition("/")
     yield from dict.fromkeys(_words(folder))
-    yield from list(dict.fromkeys(_words(name.rpartition(".")[0] or name))) * _NAME_WEIGHT
+    named = list(dict.fromkeys(_words(name.rpartition(".")[0] or name)))
+    # A file is named for the doer and a decision for the deed, and the stemmer does not join `logger` to `logging`.
+    named += [term.removesuffix('er"') + 'ing"' for term in named if term.endswith('er"')]
+    yield from named * _NAME_WEIGHT
     frequent = Counter(_words(_without_licence(text[:_CHARACTERS_COUNTED]))).most_common(_FREQUENT_WORDS)
     for term, times in frequent:
         yield from [term] * (1 + (2 * times > frequent[0][1]))
