@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
@@ -21,6 +21,7 @@ _EMPTY_BLOBS = (
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 )
 _COMMIT_ID = pattern(r"[0-9a-f]{40,64}")
+_SMALLEST_PIPE = 4096
 LINK, SUBMODULE = "120000", "160000"
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 # Otherwise Windows would start a git.exe from the current folder, which is the repository under check.
@@ -59,6 +60,31 @@ def _top_above(folder: str) -> str | None:
         if not name:
             return None
     return folder
+
+
+def _in_batches(names: Iterable[str]) -> Iterator[list[bytes]]:
+    """Lines for `git cat-file`, never more than a pipe holds, so that writing them cannot block."""
+    batch: list[bytes] = []
+    size = 0
+    for name in names:
+        line = (b"" if "\n" in name else os.fsencode(name)) + b"\n"
+        if (size := size + len(line)) > _SMALLEST_PIPE:
+            yield batch
+            batch, size = [], len(line)
+        batch.append(line)
+    yield batch
+
+
+def _next_blob(output: IO[bytes], limit: int) -> bytes | None:
+    header = output.readline().split()
+    if not header or not header[-1].isdigit():
+        return None
+    size = int(header[-1])
+    data = output.read(min(size, limit + 1))
+    rest = size - len(data) + 1
+    while rest > 0 and (skipped := output.read(min(rest, 1 << 20))):
+        rest -= len(skipped)
+    return data
 
 
 class Git:
@@ -153,19 +179,11 @@ class Git:
         with self.start("cat-file", "--batch") as process:
             assert process.stdin is not None
             assert process.stdout is not None
-            for name in names:
-                process.stdin.write(os.fsencode(name) + b"\n")
+            for batch in _in_batches(names):
+                process.stdin.write(b"".join(batch))
                 process.stdin.flush()
-                header = process.stdout.readline().split()
-                if not header or not header[-1].isdigit():
-                    yield None
-                    continue
-                size = int(header[-1])
-                data = process.stdout.read(min(size, limit + 1))
-                rest = size - len(data) + 1
-                while rest > 0 and (skipped := process.stdout.read(min(rest, 1 << 20))):
-                    rest -= len(skipped)
-                yield data
+                for _ in batch:
+                    yield _next_blob(process.stdout, limit)
 
     def differences(self, *sides: str) -> list[Difference]:
         diff = ("diff", "-z", "--name-status", "--no-ext-diff")

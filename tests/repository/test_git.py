@@ -1,0 +1,7 @@
+from magi_lint.repository.git import Git
+
+
+def test_blobs_come_in_order_across_batches_and_past_missing_ones(folder):
+    git = Git.around(str(folder.init().write("a.txt", "a" * 70_000).write("b.txt", "b").commit().path))
+    names = ["HEAD:a.txt", "HEAD:gone.txt", "HEAD:b.txt\nHEAD:b.txt", "HEAD:b.txt"]
+    assert list(git.blobs(names * 300, 2)) == [b"aaa", None, None, b"b"] * 300
