@@ -9,6 +9,9 @@ demo: .venv-demo/ready
 	@echo
 	@echo "The next project has three faults, so exit status 1 is expected."
 	.venv-demo/bin/magi-lint check --root examples/faulty; test $$? -eq 1
+	@echo
+	@echo "In the last one, the code breaks a decision."
+	.venv-demo/bin/magi-lint check --root examples/faulty-code; test $$? -eq 1
 
 test: dev
 	$(BIN)/pytest -q -n auto --dist loadfile
