@@ -138,6 +138,15 @@ async def test_what_is_not_committed_is_judged_as_a_change(editor, repo):
         repo.write(NEW_LOG, log(CONFIRMED)).commit()
 
 
+@pytest.mark.parametrize("path", ["src/a.py", "src/unsaved.py"])
+async def test_a_violation_in_unsaved_source_text_and_its_waiver(editor, repo, path):
+    repo.append(ADR, "\n```yaml\nenforce:\n  - forbid-import: redis\n```\n").write("src/a.py", "pass\n").commit()
+    (shown,) = await editor.show(path, "import os\nimport redis\n")
+    assert (shown.code, shown.range.start.line) == ("enforce/violated", 1)
+    (action,) = await editor.actions(path)
+    assert not await editor.show(path, editor.applied(action, path).replace(" -- ", " -- agreed"))
+
+
 async def test_a_citation_in_unsaved_source_text(editor, repo):
     repo.write("a.py", "pass\n").commit()
     await editor.show("a.py", "# docs/adr/0009-gone.md\n")

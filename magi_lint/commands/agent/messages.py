@@ -41,6 +41,8 @@ def introduction(project: Project) -> str:
     folders = Counter(map(posixpath.dirname, project.records)) + Counter(project.nested_roots)
     if not (folders or project.config.source):
         return ""
+    if len(folders) > _MOST_FOLDERS:  # as GSD has, with one for each phase
+        folders = Counter("/".join(folder.split("/")[:2]) for folder in folders.elements())
     names = [inert(folder or ".") for folder, _ in folders.most_common()]
     lines = [
         say("magi-lint: this project keeps decision records, in {folders}.", folders=listing(names, _MOST_FOLDERS))

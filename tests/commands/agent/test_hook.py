@@ -360,6 +360,52 @@ def test_the_end_covers_an_ignored_record_that_the_agent_wrote(repo, send):
     assert "probe/missing" in problems(send(repo, claude(repo, "Stop")))
 
 
+# Checks
+
+
+def checks(text):
+    return adr() + f"\n## Confirmation\n\n```yaml\nenforce:\n  - {text}\n```\n"
+
+
+NO_REDIS = checks("{forbid-import: redis, instead: Use the job queue.}")
+EDITS = {
+    "claude": lambda repo, path: tool(repo, "Edit", path),
+    "codex": lambda repo, path: patch(repo, f"*** Update File: {path}"),
+    "gemini": lambda repo, path: tool(repo, "replace", path, "AfterTool"),
+    "cursor": lambda repo, path: cursor(repo, "postToolUse", tool_name="Write", tool_input={"path": path}),
+    "cursor with no path": lambda repo, path: cursor(repo, "postToolUse", tool_name="Write"),
+}
+
+
+@pytest.mark.parametrize("path", [CODE, "src/untracked.py"])
+@pytest.mark.parametrize("agent", EDITS)
+def test_a_violation_is_told_straight_after_the_edit(governed, send, agent, path):
+    governed.write(QUEUE_ADR, NO_REDIS).write("src/old.py", "import redis\n").commit()
+    told = send(governed.write(path, "import redis\n"), EDITS[agent](governed, path)).text
+    assert (told.count("error[enforce/violated]"), "Use the job queue." in told, "old.py" in told) == (1, True, False)
+
+
+def test_checks_are_told_before_the_edit(governed, send):
+    told = context(send(governed.write(QUEUE_ADR, NO_REDIS).commit(), tool(governed, "Read", CODE)))
+    assert ("Checked:" in told, "redis" in told) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("check", "path", "text"),
+    [
+        ("require-file: src/*.txt", "src/notes.txt", None),
+        ("{require-text: pass, in: src/queue.py}", CODE, "x = 1\n"),
+        ("{require-dependency: flask, in: requirements.txt}", "requirements.txt", "click\n"),
+        ("tested-by: test_a.py::test_a", "test_a.py", None),
+    ],
+)
+def test_the_stop_sees_what_the_agent_took_away(governed, send, check, path, text):
+    governed.write("src/notes.txt", "").write("requirements.txt", "flask\n").write("test_a.py", "def test_a(): ...\n")
+    assert governed.write(QUEUE_ADR, checks(check)).commit().errors() == []
+    governed.remove(path) if text is None else governed.write(path, text)
+    assert "enforce/violated" in problems(send(governed, claude(governed, "Stop")))
+
+
 # Loosening
 
 
