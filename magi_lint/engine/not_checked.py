@@ -79,10 +79,16 @@ def _rules_not_run(project: Project, on: Collection[str], options: Options) -> I
         )
     idle = tuple(name for name in on if project.rules[name].needs_change)
     if project.tree.git is None:
-        yield NotChecked(NO_CHANGE, len(idle), say("no change was judged, since there is no git repository"), idle)
-    elif options.in_ci and not (project.change and project.change.has_commits):
+        yield NotChecked(NO_CHANGE, len(idle), say("no change was judged, since that needs git and a repository"), idle)
+    elif options.in_ci and not _judges_a_commit(project):
         message = say("no committed change was judged; name one with `--base REF`, such as `--base origin/main`")
         yield NotChecked(NO_CHANGE, len(idle), message, idle)
+
+
+def _judges_a_commit(project: Project) -> bool:
+    """Whether the change spans commits, or is one that is being made."""
+    change = project.change
+    return change is not None and (change.has_commits or (project.tree.is_snapshot and bool(change.differences)))
 
 
 def _files_not_read(project: Project) -> Iterator[NotChecked]:

@@ -12,7 +12,7 @@ def gaps(folder, **options):
 
 def test_without_git_no_change_is_judged(healthy):
     assert {"log/deleted", "metrics/rewritten", "adr/number-taken"} <= set(gaps(healthy)["no-change"].rules)
-    assert "Not checked: no change was judged, since there is no git repository." in healthy.cli().out
+    assert "Not checked: no change was judged, since that needs git and a repository." in healthy.cli().out
     assert "no-change" not in gaps(healthy.init().commit())
 
 
@@ -31,6 +31,11 @@ def test_ci_is_told_when_no_commit_is_judged(repo, monkeypatch, ci, flags, told)
     assert (
         "Not checked: no committed change was judged; name one with `--base" in repo.commit().cli(*flags).out
     ) == told
+
+
+def test_a_commit_that_is_made_in_ci_is_judged(repo, monkeypatch):
+    monkeypatch.setenv("CI", "true")
+    assert repo.write("a.txt", "a\n").stage().cli("--hook").text == ""
 
 
 def test_what_the_user_chose_to_leave_out_is_in_json_alone(repo):
