@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from magi_lint.base import limits
 from magi_lint.base.language import count, listing, say, shorten
+from magi_lint.code.checks import Checks
+from magi_lint.code.enforcement import violations
 from magi_lint.code.retirement import all_successors
 from magi_lint.code.search import text_of
 from magi_lint.core.finding import NotChecked
@@ -226,9 +228,12 @@ def listed_decisions(project: Project) -> list[ListedDecision]:
     """`all_decisions`, each with its guard and its reasons for attention."""
     limit, today = project.config.proposal_days, date.today().isoformat()
     stale = {path for path, days in proposal_ages(project).items() if days is not None and days > limit}
+    original = project.derive(AdrCollection).original
+    enforced = set(map(original, project.derive(Checks).by_adr))
+    violated = {original(adr) for adr, _, _ in violations(project)}
     rows = []
     for entry in project.derive(all_decisions):
-        guard: Guard = "none"
+        guard: Guard = "violated" if entry.path in violated else "enforced" if entry.path in enforced else "none"
         reasons: dict[Attention, bool] = {
             "violated": guard == "violated",
             "review-due": (entry.review_by or today) < today,

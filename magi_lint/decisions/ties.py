@@ -7,9 +7,12 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from magi_lint.base import limits
+from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import line_of
+from magi_lint.code.check_model import AdrCheck, Check
+from magi_lint.code.checks import Checks, Scope
 from magi_lint.code.citations import Citation, Citations, Resolver
 from magi_lint.code.files import FileIndex, readings_of, tail_of
 from magi_lint.code.path_history import Departure, PathHistory
@@ -39,7 +42,7 @@ class Tie(NamedTuple):
     via: Via
     #: Where the record states the tie; None where the file does.
     line: int | None = None
-    #: The symbol, the folder or the former path that the record names; for a log, what its atom decides.
+    #: The symbol, the folder or the former path that the record names; a check in words; what an atom decides.
     detail: str = ""
     #: Orders the ties of one kind: the length of a scope's fixed part, or the number of citations.
     weight: int = 0
@@ -131,6 +134,10 @@ class DecisionsForFiles:
     def _ties(self, path: str) -> Iterator[Tie]:
         project, key = self._project, path_key(path)
         files = project.derive(FileIndex)
+        for declared, scope in self._checks:
+            if scope.applies_to(path):
+                line = declared.check.line if declared.path == declared.adr else None
+                yield Tie(decision_in(project, declared.adr), "enforced", line, _in_words(declared.check))
         for adr in self._scoped:
             if glob := files.scope_over(adr, key):
                 yield Tie(decision_in(project, adr.path), "scope", line_of(glob.place), weight=len(glob.head))
@@ -180,6 +187,10 @@ class DecisionsForFiles:
         return {adr.number: [adr.path] for adr in self._project.derive(AdrCollection).logged}
 
     @cached_property
+    def _checks(self) -> list[tuple[AdrCheck, Scope]]:
+        return [(declared, Scope(self._project, declared)) for declared in self._project.derive(Checks).in_force]
+
+    @cached_property
     def _scoped(self) -> list[Adr]:
         return [adr for adr in self._project.of(Adr) if adr.ties.scope]
 
@@ -208,6 +219,11 @@ class DecisionsForFiles:
             entry = next(entry for entry in entries[path] if entry.line == decision.id.line)
             found.setdefault(entry.id, []).append((phase, entry))
         return found
+
+
+def _in_words(check: Check) -> str:
+    words = check.in_words()
+    return say("{check}. Instead: {advice}", check=words, advice=check.instead) if check.instead else words
 
 
 def _writes(phase: Phase, path: str) -> bool:

@@ -6,13 +6,15 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple, get_args
 
 from magi_lint.base import limits
+from magi_lint.code.checks import Checks, Scope, check_files_of
 from magi_lint.code.citations import Resolver
+from magi_lint.code.enforcement import violations
 from magi_lint.code.record_index import RecordFolders
 from magi_lint.code.retirement import newly_retired
 from magi_lint.code.search import text_of
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DecisionEntry, all_decisions
+from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_in
 from magi_lint.decisions.ties import Tie, Via
 from magi_lint.kinds.adr.lifecycle import deleted_records
 from magi_lint.kinds.adr.model import Adr
@@ -117,9 +119,23 @@ def decision_changes(project: Project) -> list[DecisionChange]:
     """What the change under check does to the decisions, the gravest first."""
     if project.change is None:
         return []
-    found = [*_deleted(project), *_altered(project, project.change)]
+    found = [*_violated(project, project.change), *_deleted(project), *_altered(project, project.change)]
     in_scope = (it for it in found if project.in_scope(it.path, *(other.rpartition(":")[0] for other in it.others)))
     return sorted(in_scope, key=lambda it: _GRAVEST_FIRST.index(it.change))
+
+
+def _violated(project: Project, change: Change) -> Iterator[DecisionChange]:
+    """Those that a line of the change violates, or that lack something in a file that the change touches."""
+    checks = {(it.path, it.check.line): it for it in project.derive(Checks).in_force}
+    places: dict[str, dict[str, None]] = {}
+    for adr, path, line in violations(project):
+        if project.adds_line(path, line):
+            places.setdefault(adr, {})[f"{path}:{line}"] = None
+        elif declared := checks.get((path, line)):
+            for touched in filter(Scope(project, declared).applies_to, sorted(change.paths)):
+                places.setdefault(adr, {})[f"{touched}:1"] = None
+    for adr, found in places.items():
+        yield DecisionChange(adr, "violates", decision_in(project, adr).title, tuple(found))
 
 
 def _deleted(project: Project) -> Iterator[DecisionChange]:
@@ -152,7 +168,7 @@ def _altered(project: Project, change: Change) -> Iterator[DecisionChange]:
         elif path in old_paths:
             yield DecisionChange(path, "renames", title, (old_paths[path],))
             yield from [DecisionChange(path, "edits", title)] * bool(change.added_lines(path))
-        elif path in change.authored:
+        elif path in change.authored or not change.paths.isdisjoint(check_files_of(path)):
             yield DecisionChange(path, "edits", title)
 
 

@@ -252,3 +252,31 @@ def test_no_title_becomes_markup_other_than_code(title):
     answer = magi_lint.Answer([magi_lint.Reasons("a", [magi_lint.Decision(ONE, 1, "adr", "T", None, "cited", title)])])
     inline = (child for token in MarkdownIt().parse(as_markdown(answer)) for child in token.children or ())
     assert [it.type for it in inline if it.type not in ("text", "code_inline")] == ["strong_open", "strong_close"]
+
+
+@pytest.fixture
+def guarded(folder):
+    checks = "enforce:\n  - {forbid-import: redis, in: src/**, instead: Use the queue.}\n  - require-file: LICENSE\n"
+    folder.write(ONE, adr(1, front="governs: [src/**]")).write(TWO, adr(2) + f"\n```yaml\n{checks}```\n")
+    return folder.write(QUEUE, "").write("src/notes.txt", "").write("LICENSE", "Ours.\n").init().commit()
+
+
+def test_a_check_is_the_strongest_tie_and_is_given_in_words(guarded):
+    assert ties(guarded, QUEUE, "src/notes.txt") == {
+        QUEUE: [(TWO, "enforced"), (ONE, "scope")],
+        "src/notes.txt": [(ONE, "scope")],
+    }
+    assert "    Check: forbids importing `redis` in src/**. Instead: Use the queue.\n" in guarded.cli("why", QUEUE).out
+
+
+def test_a_change_that_violates_a_decision_and_the_guard_in_the_list(guarded):
+    def state():
+        changes = magi_lint.why(guarded.stage().path, staged=True).changes
+        rows = magi_lint.list_decisions(guarded.path).decisions
+        return [(it.path, it.change, *it.others) for it in changes], [(it.guard, *it.attention) for it in rows]
+
+    assert state() == ([], [("none",), ("enforced",)])
+    guarded.write(QUEUE, "import redis\n").remove("LICENSE")
+    assert state() == ([(TWO, "violates", f"{QUEUE}:1", "LICENSE:1")], [("none",), ("violated", "violated")])
+    guarded.commit().append(QUEUE, "x = 1\n")
+    assert state() == ([], [("none",), ("violated", "violated")])
