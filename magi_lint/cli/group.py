@@ -18,8 +18,8 @@ COMMANDS = {
     "inspect": "inspect:command",
     "rules": "rules:rules",
     "explain": "rules:explain",
-    "init": "init:command",
-    "baseline": "baseline:command",
+    "init": "init:init",
+    "baseline": "init:baseline",
     "probe": "probe:command",
     "new": "new:command",
     "mv": "refactor:mv",
@@ -31,8 +31,8 @@ COMMANDS = {
     "stats": "figures:stats",
     "report": "report:command",
     "audit": "figures:audit",
-    "server": "server:command",
-    "agent-hook": "agent_hook:command",
+    "server": "integrations:server",
+    "agent-hook": "integrations:agent_hook",
 }
 _OWN_OPTIONS = ("-h", "--help", "--version")
 

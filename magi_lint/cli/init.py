@@ -1,3 +1,5 @@
+"""`init` and `baseline`."""
+
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -5,10 +7,11 @@ import click
 
 from magi_lint.base.language import listing, say, speaking
 from magi_lint.cli import options, terminal
+from magi_lint.commands.baseline import write_baseline
 from magi_lint.commands.init.agents import AGENTS, agent_flag
 from magi_lint.commands.init.choices import Choices
 from magi_lint.commands.init.metrics import OPTIONAL, TRACK
-from magi_lint.commands.init.steps import InitResult, init
+from magi_lint.commands.init.steps import InitResult, set_up
 from magi_lint.engine.options import Options
 from magi_lint.report.safety import inert_lines
 
@@ -29,7 +32,7 @@ from magi_lint.report.safety import inert_lines
 @click.option("--rev", metavar="REVISION", help="The tag or commit of --repo.")
 @options.dry_run
 @options.lang
-def command(
+def init(
     root: str | None,
     yes: bool,
     metrics: str | None,
@@ -54,7 +57,7 @@ def command(
         yes=yes,
         ask=_ask if _is_terminal() and not dry_run else None,
     )
-    done = init(options.for_command_line(Options(root, language=lang)), choices, repo, rev, dry_run=dry_run)
+    done = set_up(options.for_command_line(Options(root, language=lang)), choices, repo, rev, dry_run=dry_run)
     with speaking(done.language):
         terminal.show("\n".join(filter(None, _lines(done, dry_run))))
 
@@ -83,3 +86,33 @@ def _lines(done: InitResult, dry_run: bool) -> Iterator[str]:
     if done.todo:
         yield "\n" + say("Left for you:")
         yield from ("- " + item for item in done.todo)
+
+
+@click.command("baseline")
+@options.root
+@click.option("--prune", is_flag=True, help="Only drop the entries that no longer match; add none.")
+@options.metrics_optional
+@options.allow_empty
+@options.dry_run
+@options.lang
+def baseline(
+    root: str | None, prune: bool, metrics_optional: bool, allow_empty: bool, dry_run: bool, lang: str | None
+) -> None:
+    """Write today's faults to the baseline, so that `check` reports only new ones."""
+    asked = options.for_command_line(Options(root, metrics_optional=metrics_optional, language=lang))
+    done = write_baseline(asked, prune=prune, allow_empty=allow_empty, dry_run=dry_run)
+    with speaking(done.language):
+        for notice in done.notices:
+            terminal.notify(notice)
+        deed = say("Would write {path}.", path=done.path) if dry_run else say("Wrote {path}.", path=done.path)
+        entries = say(
+            "Entries: {n} ({added} added, {dropped} dropped).", n=done.entries, added=done.added, dropped=done.dropped
+        )
+        terminal.show(f"{deed} {entries}")
+        for finding in done.remaining:
+            fact = say(
+                "A baseline cannot hold {rule}, so `check` still fails: {message}",
+                rule=finding.rule,
+                message=finding.message,
+            )
+            terminal.notify(f"{fact}\n  {finding.help}")

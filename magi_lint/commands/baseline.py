@@ -50,7 +50,7 @@ class AsCloned(Tree):
         return self._disk.read_all(paths, limit)
 
 
-class Written(NamedTuple):
+class BaselineResult(NamedTuple):
     path: str
     entries: int
     added: int
@@ -61,7 +61,7 @@ class Written(NamedTuple):
     language: str
 
 
-def without_baseline(project: Project) -> Outcome:
+def lint_without_baseline(project: Project) -> Outcome:
     return lint(project, Options(use_baseline=False))
 
 
@@ -69,25 +69,25 @@ def entries_for(findings: Iterable[Finding]) -> Counter[BaselineKey]:
     return Counter(BaselineKey.of(finding.path, finding.rule, finding.subject) for finding in findings)
 
 
-def inexcusable_errors(outcome: Outcome) -> list[Finding]:
+def errors_beyond_baseline(outcome: Outcome) -> list[Finding]:
     suppressible = {finding.fingerprint for finding in outcome.suppressible}
     errors = (finding for finding in outcome.report.findings if finding.severity == "error")
     return [finding for finding in errors if finding.fingerprint not in suppressible]
 
 
-def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run: bool) -> Written:
+def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run: bool) -> BaselineResult:
     root = find_root(options.root)
     with (
         speaking(language_of(options)),
         nullcontext() if dry_run else project_lock(root) as lock,
         open_project(options) as project,
     ):
-        path, old, outcome = project.config.baseline, _old_entries(project, prune=prune), without_baseline(project)
+        path, old, outcome = project.config.baseline, _old_entries(project, prune=prune), lint_without_baseline(project)
         if not (allow_empty or prune):
             refuse_empty(outcome.report)
         found = entries_for(outcome.suppressible) | _in_a_clone(project, options)
         # An entry whose rule could not run here may still be needed elsewhere.
-        unjudged = Counter(
+        unchecked = Counter(
             {
                 known: number
                 for known, number in old.items()
@@ -96,17 +96,17 @@ def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run:
         )
         # A shallow clone cannot tell history, so an entry for it is still of use.
         history = entries_for(item.finding for item in outcome.report.let_off if item.by == "history")
-        entries = (found & old if prune else found) | unjudged | (history & old)
+        entries = (found & old if prune else found) | unchecked | (history & old)
         before = current_content(root, path, limits.METRICS_BYTES) if project.tree.has(path) else None
         changes = vet(root, [FileChange(path, before, render_baseline(entries))])
         if lock:
             lock.commit(changes)
-        return Written(
+        return BaselineResult(
             path=path,
             entries=entries.total(),
             added=(entries - old).total(),
             dropped=(old - entries).total(),
-            remaining=inexcusable_errors(outcome),
+            remaining=errors_beyond_baseline(outcome),
             notices=list(lock.notices) if lock else [],
             language=outcome.report.language,
         )
@@ -127,4 +127,4 @@ def _in_a_clone(project: Project, options: Options) -> Counter[BaselineKey]:
     if project.tree.git is None or (source and not clone.has(source)):
         return Counter()
     with open_project(options, clone) as cloned:
-        return entries_for(without_baseline(cloned).suppressible)
+        return entries_for(lint_without_baseline(cloned).suppressible)

@@ -24,7 +24,7 @@ class Base(NamedTuple):
 
 
 def with_event(options: Options, environment: Mapping[str, str]) -> tuple[Options, list[str]]:
-    """The options with the event's base, and what the user should know of it. It fetches missing history."""
+    """Fetches missing history. Returns the options with the event's base, and any notices for the user."""
     given = None if options.base == NO_BASE else options.base
     if (git := Git.around(find_root(options.root, options.paths))) is None:
         return options._replace(base=given), []
@@ -49,7 +49,7 @@ def _text(payload: Any, *keys: str) -> str:
 
 
 def _base(git: Git, payload: Any, base_branch: str | None) -> Base:
-    # A pull request's `base.sha` can lag behind its merge commit, which would lay others' changes at its door.
+    # A pull request's `base.sha` can lag behind its merge commit, which would count others' changes as its own.
     branch = base_branch or _text(payload, "pull_request", "base", "ref")
     commit = _text(payload, "pull_request", "base", "sha") or _text(payload, "merge_group", "base_sha")
     if names := [name for name in (branch and f"origin/{branch}", commit) if name]:
@@ -62,9 +62,9 @@ def _pushed(git: Git, payload: Any) -> Base:
     is_default = _text(payload, "ref") == f"refs/heads/{default}" or not default
     old = fetch_ref(git, before) if before.strip("0") else None
     if old and (is_default or git.merge_base(old, "HEAD") == old):
-        # What a force push drops from the default branch is lost as surely as what a commit deletes.
+        # Compared directly, so that what a force push drops counts as deleted.
         return Base(old, is_start=True)
-    # A new or rewritten branch, or a tag, answers for all that sets it apart from the default branch.
+    # A new or rewritten branch, or a tag, is judged from where it left the default branch.
     if not is_default and (trunk := fetch_ref(git, f"origin/{default}")) and git.merge_base(trunk, "HEAD"):
         return Base(trunk)
     return Base(

@@ -9,7 +9,7 @@ from lsprotocol import types
 from magi_lint.base.decoding import decode, lines_with_ends
 from magi_lint.base.language import count, listing, say, shorten, speaking
 from magi_lint.commands.editor.actions import PlannedFixes, WaiverEdit, text_of, waiver_for
-from magi_lint.commands.editor.workspace import ProjectFile, full_name
+from magi_lint.commands.editor.workspace import ProjectFile, absolute_path
 from magi_lint.commands.refactor.fix import AFTER_A_RENAME
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Finding
@@ -98,12 +98,12 @@ def _workspace_edit(files: Files, root: str, changes: Sequence[FileChange]) -> t
     edits: dict[str, Sequence[types.TextEdit]] = {}
     moves = []
     for change in changes:
-        file = full_name(root, change.path)
+        file = absolute_path(root, change.path)
         if change.before != change.after:
             before, after = (decode(content or b"").text for content in (change.before, change.after))
             edits[files.uri(file)] = [_text_edit(files, file, before, after)]
         if change.moved_to:
-            moves.append(types.RenameFile(files.uri(file), files.uri(full_name(root, change.moved_to))))
+            moves.append(types.RenameFile(files.uri(file), files.uri(absolute_path(root, change.moved_to))))
     if not moves:
         return types.WorkspaceEdit(changes=edits)
     # Only this form can rename a file, and not every client takes it.

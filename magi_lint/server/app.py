@@ -15,7 +15,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.paths import is_markup
 from magi_lint.base.version import __version__
 from magi_lint.commands.editor.definitions import Reference, reference_at
-from magi_lint.commands.editor.workspace import Workspace, full_name
+from magi_lint.commands.editor.workspace import Workspace, absolute_path
 from magi_lint.report.safety import inert, inert_lines
 from magi_lint.server import actions, display
 from magi_lint.server.files import Files, file_at, is_same_address
@@ -119,7 +119,7 @@ class Server(LanguageServer):
         """A project that can no longer be checked gets one message. What a summary would add goes to the log."""
         failures = {root: opened.failure for root, opened in self.records.projects.items() if opened.failure}
         for root, failure in failures.items():
-            being_typed = failure.path and full_name(root, failure.path) in self._due
+            being_typed = failure.path and absolute_path(root, failure.path) in self._due
             if root not in self._failed and not being_typed:
                 message = inert_lines(f"magi-lint: {display.not_checked(failure)}")
                 self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))

@@ -9,7 +9,7 @@ from magi_lint.base.language import say, speaking
 from magi_lint.base.paths import is_markup
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.commands.editor.definitions import Definition, Reference
-from magi_lint.commands.editor.workspace import CheckFailure, CheckResult, Workspace, full_name
+from magi_lint.commands.editor.workspace import CheckFailure, CheckResult, Workspace, absolute_path
 from magi_lint.core.finding import Finding
 from magi_lint.markup.syntax import Syntax
 from magi_lint.report.safety import inert, inert_lines
@@ -24,14 +24,14 @@ def diagnostic(files: Files, checked: CheckResult, finding: Finding) -> types.Di
     span = Span(finding.line, finding.column - 1, finding.end_column - 1)
     related = [
         types.DiagnosticRelatedInformation(
-            files.line_start(full_name(root, other.path), other.line), inert(other.message)
+            files.line_start(absolute_path(root, other.path), other.line), inert(other.message)
         )
         for other in finding.related
     ]
     with speaking(checked.language):
         message = f"{inert(finding.message)}\n{say('help')}: {inert(finding.help)}"
     return types.Diagnostic(
-        range=files.range(full_name(root, finding.path), span, finding.source),
+        range=files.range(absolute_path(root, finding.path), span, finding.source),
         message=message,
         severity=_SEVERITIES[finding.severity],
         code=finding.rule,
@@ -46,7 +46,7 @@ def diagnostics_by_file(files: Files, workspace: Workspace) -> dict[str, list[ty
         own: list[tuple[str, types.Diagnostic]] = []
         if checked := opened.checked:
             findings = checked.outcome.report.findings
-            own = [(full_name(root, finding.path), diagnostic(files, checked, finding)) for finding in findings]
+            own = [(absolute_path(root, finding.path), diagnostic(files, checked, finding)) for finding in findings]
         elif opened.failure:
             own = list(_about_failure(files, workspace, root, opened.failure))
         # A folder with no config of its own lies in two projects, so both may find a fault in it.
@@ -66,7 +66,7 @@ def _about_failure(
         return file, types.Diagnostic(place, inert_lines(message), _SEVERITIES[severity], source=SOURCE)
 
     if failure.path:
-        yield on_line(full_name(root, failure.path), failure.line, failure.message, "error")
+        yield on_line(absolute_path(root, failure.path), failure.line, failure.message, "error")
     for file in filter(is_markup, workspace.texts):
         if workspace.projects[root] in workspace.projects_of(file):
             yield on_line(file, 1, not_checked(failure), "warning")

@@ -1,1 +1,1 @@
-"""What an editor asks: findings on unsaved text, edits that answer them, and what a word refers to."""
+"""What the language server offers: findings on unsaved text, their fixes, and definitions."""

@@ -7,7 +7,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.language import listing, say, speaking
 from magi_lint.base.span import Span
 from magi_lint.code.citations import citations_in
-from magi_lint.commands.editor.workspace import ProjectFile, full_name
+from magi_lint.commands.editor.workspace import ProjectFile, absolute_path
 from magi_lint.commands.why import decision_of
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import state_name
@@ -51,7 +51,7 @@ def _of_record(project: Project, path: str, number: int | None) -> Definition:
         say("File: {text}", text=path),
     ]
     return Definition(
-        decision.title or path, [fact for fact in facts if fact], full_name(project.tree.root, path), decision.line
+        decision.title or path, [fact for fact in facts if fact], absolute_path(project.tree.root, path), decision.line
     )
 
 
@@ -66,7 +66,9 @@ def _atom(project: Project, path: str, source: str, line: int, column: int) -> R
     ids = "|".join(map(re.escape, sorted(atoms, key=len, reverse=True)))
     for found in re.finditer(rf"(?<![A-Za-z0-9_])(?:{ids})(?![A-Za-z0-9_])", source):
         if found.start() <= column < found.end():
-            return Reference(Span(line, *found.span()), [_of_atom(atoms[found[0]], full_name(project.tree.root, path))])
+            return Reference(
+                Span(line, *found.span()), [_of_atom(atoms[found[0]], absolute_path(project.tree.root, path))]
+            )
     return None
 
 

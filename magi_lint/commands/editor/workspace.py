@@ -71,7 +71,7 @@ class CheckResult(NamedTuple):
 
     @property
     def gaps(self) -> list[str]:
-        """What was not checked, as a summary says it."""
+        """The summary's lines on what was not checked."""
         report = self.outcome.report
         with language.speaking(report.language):
             return [
@@ -100,10 +100,10 @@ class OpenProject:
         self._options = Options(root, view="uncommitted", language=language)
         self._memo = RecentMemo()
         self._is_new = True
-        self._stamps = _stamps([*self._full(_SETTINGS), *_git_state(root)])
+        self._stamps = _stamps([*self._absolute(_SETTINGS), *_git_state(root)])
         self._always = list(self._stamps)
 
-    def _full(self, paths: Iterable[str]) -> Iterator[str]:
+    def _absolute(self, paths: Iterable[str]) -> Iterator[str]:
         return (os.path.join(self.root, path) for path in paths)
 
     def has_changed_on_disk(self) -> bool:
@@ -120,10 +120,10 @@ class OpenProject:
             self.failure = self._explained(error, unsaved)
         self._memo.end_run(completed=self.checked is not None)
         if self.checked:
-            opened = [*self._always, *self._full(_inputs(self.checked.project))]
+            opened = [*self._always, *self._absolute(_inputs(self.checked.project))]
             self._stamps = {file: self._stamps[file] if file in self._stamps else _stamp(file) for file in opened}
         elif self.failure and self.failure.path:
-            self._stamps = _stamps(self._full([self.failure.path])) | self._stamps
+            self._stamps = _stamps(self._absolute([self.failure.path])) | self._stamps
 
     def _checked(self, unsaved: Mapping[str, bytes]) -> CheckResult:
         tree = Buffers(working_tree(self.root), unsaved)
@@ -187,7 +187,7 @@ class ProjectFile(NamedTuple):
 
 
 class Workspace:
-    """Files go by their full names, with the links in their folders resolved."""
+    """The open files and their projects. Files go by absolute paths, with symbolic links in their folders resolved."""
 
     def __init__(self, language: str | None = None) -> None:
         self.texts: dict[str, str] = {}
@@ -248,5 +248,5 @@ class Workspace:
                 yield ProjectFile(opened.checked, path)
 
 
-def full_name(root: str, path: str) -> str:
+def absolute_path(root: str, path: str) -> str:
     return os.path.normpath(os.path.join(root, path))

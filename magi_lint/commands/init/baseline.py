@@ -9,7 +9,7 @@ from pathlib import Path
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, say
-from magi_lint.commands.baseline import AsCloned, entries_for, inexcusable_errors, without_baseline
+from magi_lint.commands.baseline import AsCloned, entries_for, errors_beyond_baseline, lint_without_baseline
 from magi_lint.commands.init.choices import Choices
 from magi_lint.commands.init.draft import Draft
 from magi_lint.commands.projects import open_project
@@ -29,7 +29,7 @@ _MENDED_BY_STAGING = "metrics/untracked"
 
 
 class _AllAdded(AsCloned):
-    """After `git add -A`. Citations are looked for in tracked files alone."""
+    """The working tree after `git add -A`, when every file's citations count."""
 
     def __init__(self, disk: Tree, git: Git) -> None:
         super().__init__(disk)
@@ -38,7 +38,7 @@ class _AllAdded(AsCloned):
 
 
 class _Drafted(Buffers):
-    """Unlike an editor's buffers, these files are going to be committed, ignored or not."""
+    """A tree with the draft's files in it, even those that git ignores."""
 
     @cached_property
     def files(self) -> list[str]:
@@ -46,6 +46,8 @@ class _Drafted(Buffers):
 
 
 class _DraftedIndex(Snapshot):
+    """The index with the draft's files staged."""
+
     def __init__(self, root: str, git: Git, contents: Mapping[str, bytes]) -> None:
         staged = git.staged_entries()
         super().__init__(root, git, staged | dict.fromkeys(contents, _NO_BLOB_YET))
@@ -69,7 +71,7 @@ class Views:
         return open_project(self._options, _Drafted(self._disk, self._draft.contents_under(self.root)))
 
     def every(self) -> Iterator[AbstractContextManager[Project]]:
-        """The first commit may take everything on disk, or nothing but `init`'s files."""
+        """The disk, a commit of everything, and a commit of only what is staged."""
         yield self.on_disk()
         if (git := self._disk.git) is not None:
             options, drafted = self._options, self._draft.contents_under(self.root)
@@ -87,29 +89,29 @@ def _existing_entries(project: Project) -> Counter[BaselineKey] | UsageError:
 def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool) -> None:
     """History is left out, since git's dates let it off. The errors that will remain are named."""
     with views.on_disk() as project:
-        path, held = views.root / project.config.baseline, _existing_entries(project)
-    if isinstance(held, UsageError):
-        draft.todo.append(str(held))
+        path, existing = views.root / project.config.baseline, _existing_entries(project)
+    if isinstance(existing, UsageError):
+        draft.todo.append(str(existing))
         return
     found, errors = Counter[BaselineKey](), Counter[BaselineKey]()
     blocking: dict[tuple[str, str, str], Finding] = {}
     for view in views.every():
         with view as project:
-            outcome = without_baseline(project)
+            outcome = lint_without_baseline(project)
         lasting = [finding for finding in outcome.suppressible if finding.rule != _MENDED_BY_STAGING]
         found |= entries_for(lasting)
         errors |= entries_for(finding for finding in lasting if finding.severity == "error")
-        for finding in inexcusable_errors(outcome):
+        for finding in errors_beyond_baseline(outcome):
             blocking.setdefault((finding.rule, finding.path, finding.subject), finding)
 
     exists = draft.exists(path)
     if exists:
-        wanted = bool(errors - held) and _wants_more(choices, (found - held).total(), default=default)
+        wanted = bool(errors - existing) and _wants_more(choices, (found - existing).total(), default=default)
     else:
         wanted = bool(found) and _wants_one(choices, found.total(), default=default)
     if wanted:
-        draft.put(path, render_baseline(found | held))
-        number = (found - held).total()
+        draft.put(path, render_baseline(found | existing))
+        number = (found - existing).total()
         draft.notes.append(
             count(
                 number,
@@ -118,7 +120,7 @@ def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool
                 path=draft.shown(path),
             )
         )
-    elif number := (errors - held).total():
+    elif number := (errors - existing).total():
         draft.todo.append(
             count(
                 number,

@@ -14,30 +14,30 @@ from magi_lint.kinds.deliberation.ledger import ledger
 from magi_lint.repository.ignoring import Ignoring, why_ignored
 from magi_lint.repository.staging import merges_by_union
 
-#: The flags of the two ways out, as `Choices` knows them.
+#: The two values of `--metrics`, as `Choices` knows them.
 TRACK, OPTIONAL = "metrics track", "metrics optional"
 _START = "metrics start"
 
 
 def plan_metrics(project: Project, draft: Draft, choices: Choices) -> None:
-    book, git = project.derive(ledger), project.tree.git
-    path = Path(project.tree.root, book.path)
-    ignoring = why_ignored(git, book.path) if git and book.ignored else None
-    is_needed = any(case.probes and draft.is_tracked(Path(project.tree.root, case.path)) for case in book.cases)
-    if book.state == "present" and ignoring is None and is_needed and not draft.is_tracked(path):
+    metrics, git = project.derive(ledger), project.tree.git
+    path = Path(project.tree.root, metrics.path)
+    ignoring = why_ignored(git, metrics.path) if git and metrics.ignored else None
+    is_needed = any(case.probes and draft.is_tracked(Path(project.tree.root, case.path)) for case in metrics.cases)
+    if metrics.state == "present" and ignoring is None and is_needed and not draft.is_tracked(path):
         draft.to_commit.add(path)
-    in_use = bool(book.cases) or book.on_disk
-    # A flag speaks for the project that it was given for, and for those below it that have probes to log.
-    is_meant = in_use or Path(project.tree.root) == draft.root
-    if choices.flagged(TRACK) and is_meant:
+    in_use = bool(metrics.cases) or metrics.on_disk
+    # A flag applies to the project that `init` was run in, and to those below it that have probes to log.
+    flag_applies = in_use or Path(project.tree.root) == draft.root
+    if choices.flagged(TRACK) and flag_applies:
         _track(project, draft, ignoring)
     elif project.config.metrics_optional:
         return
-    elif choices.flagged(OPTIONAL) and is_meant:
+    elif choices.flagged(OPTIONAL) and flag_applies:
         _allow_absence(project, draft)
     elif ignoring and in_use:
-        _offer_ways_out(project, draft, choices, ignoring)
-    elif book.state == "absent" and any(case.probes for case in book.cases) and not draft.is_tracked(path):
+        _track_or_allow_absence(project, draft, choices, ignoring)
+    elif metrics.state == "absent" and any(case.probes for case in metrics.cases) and not draft.is_tracked(path):
         # With an empty file CI checks every later probe; if its absence were allowed, CI would check none.
         question = say("There are probes, and no {path}. Start it, empty?", path=draft.shown(path))
         hint = say("`magi-lint init --metrics track` writes the metrics file from the logs.")
@@ -47,7 +47,7 @@ def plan_metrics(project: Project, draft: Draft, choices: Choices) -> None:
             _merge_by_union(project, draft)
 
 
-def _offer_ways_out(project: Project, draft: Draft, choices: Choices, ignoring: Ignoring) -> None:
+def _track_or_allow_absence(project: Project, draft: Draft, choices: Choices, ignoring: Ignoring) -> None:
     name = project.config.metrics_path
     shown = draft.shown(Path(project.tree.root, name))
     fact = say("Git ignores {path} ({cause}), so CI and colleagues do not have it.", path=shown, cause=ignoring.cause)

@@ -28,18 +28,18 @@ _SHARED_CONFIG = "pyproject.toml"
 
 
 class InitResult(NamedTuple):
-    """Paths are from the root."""
+    """What `init` did, or would do. Paths are from the root."""
 
     found: str
     created: list[str]
     added_to: list[str]
     staged: list[str]
-    #: Whether anything was done that shows in no file of those.
+    #: Whether pre-commit or prek was told to install its hooks.
     switched_on: bool
     notes: list[str]
     #: What is left for the user to do.
     todo: list[str]
-    #: The flags of the steps that were not taken.
+    #: How to get each step that was not taken.
     hints: list[str]
     language: str
 
@@ -50,7 +50,7 @@ class _Plan(NamedTuple):
     to_stage: list[str]
 
 
-def init(options: Options, choices: Choices, repo: str | None, rev: str | None, *, dry_run: bool) -> InitResult:
+def set_up(options: Options, choices: Choices, repo: str | None, rev: str | None, *, dry_run: bool) -> InitResult:
     with language.speaking(language_of(options)), ExitStack() as stack:
         origin, options = find_origin(repo, rev), options._replace(language=language.current())
         tree, _ = open_root(options)
@@ -70,7 +70,7 @@ def init(options: Options, choices: Choices, repo: str | None, rev: str | None, 
         else:
             locks[draft.top].commit(draft.changes())
             if draft.git:
-                _switch_on(draft.git, activation, to_stage)
+                _activate(draft.git, activation, to_stage)
         return InitResult(
             found="" if choices.has_asked else choices.preface,
             created=[draft.shown(path) for path, file in draft.files.items() if file.before is None],
@@ -110,7 +110,7 @@ def _plan(options: Options, choices: Choices, origin: Origin | None, lock: Calla
 
     activation = hooks.plan(choices, origin) if hooks else None
     if git:
-        draft.todo += _for_a_fresh_clone(project, git) if activation else ()
+        draft.todo += _advice_for_clones(project, git) if activation else ()
         plan_workflow(git, draft, choices, origin, has_records=bool(project.records))
     else:
         draft.notes.append(say("This is no git repository, so no hook or workflow is added."))
@@ -119,7 +119,7 @@ def _plan(options: Options, choices: Choices, origin: Origin | None, lock: Calla
     return _Plan(draft, activation or Activation(), list(_to_stage(draft.git, draft)) if stages and draft.git else [])
 
 
-def _for_a_fresh_clone(project: Project, git: Git) -> Iterator[str]:
+def _advice_for_clones(project: Project, git: Git) -> Iterator[str]:
     if untracked := [path for path in project.records if path not in git.index]:
         yield say("A clone lacks these records until you `git add` them: {paths}", paths=listing(untracked))
     if project.nested_roots and not project.records:
@@ -134,7 +134,7 @@ def _found(project: Project) -> str:
 
 
 def _to_stage(git: Git, draft: Draft) -> Iterator[str]:
-    """A hook counts only what is staged. The user's edits to other tools' files are theirs to stage."""
+    """The files that the hook needs in the index, less other tools' files that also hold the user's edits."""
     paths = {draft.from_top(path): path for path in (*draft.files, *draft.to_commit) if path.is_relative_to(draft.top)}
     names = sorted(name for name in paths if not name.startswith(".git/"))
     edited, ignored = unstaged(git, names), git.ignored(names)
@@ -152,7 +152,7 @@ def _to_stage(git: Git, draft: Draft) -> Iterator[str]:
             yield name
 
 
-def _switch_on(git: Git, activation: Activation, to_stage: list[str]) -> None:
+def _activate(git: Git, activation: Activation, to_stage: list[str]) -> None:
     try:
         stage(git, to_stage)
         activation.run(git)
