@@ -50,7 +50,7 @@ def why(
     options = (options or Options())._replace(paths=(), language=language.current())
     root = project.tree.root
     answers = {root: _in_project(project, paths, related=related, changes=changes)}
-    for other_root in _other_roots(project, paths):
+    for other_root in (*_roots_below(project, paths), *roots_above(project)):
         own = [moved for path in paths if not leaves_root(moved := _moved(path, root, other_root))]
         is_inner = is_within(other_root, root)
         try:
@@ -102,12 +102,16 @@ def _related(project: Project, ties: DecisionsForFiles, found: Sequence[Reasons]
     return {path: [as_decision(Tie(entry, "words")) for entry in entries] for path, entries in related.items()}
 
 
-def _other_roots(project: Project, paths: Sequence[str]) -> Iterator[str]:
-    """The projects below that hold one of the paths, then those above, as far as the top of the repository."""
-    root, git = project.tree.root, project.tree.git
+def _roots_below(project: Project, paths: Sequence[str]) -> Iterator[str]:
+    """The roots of the nested projects that hold one of the paths, the deepest first."""
     for folder in sorted(project.nested_roots, reverse=True):
         if any(is_under(path, folder) for path in paths):
-            yield os.path.join(root, *folder.split("/"))
+            yield os.path.join(project.tree.root, *folder.split("/"))
+
+
+def roots_above(project: Project) -> Iterator[str]:
+    """The roots of the projects that hold this one, the nearest first, as far as the top of the repository."""
+    root, git = project.tree.root, project.tree.git
     for parent in map(str, Path(root).parents):
         if git and not is_within(parent, git.top):
             return

@@ -136,7 +136,8 @@ def retired_adr(project: Project) -> Faults:
         Status: Accepted
     """
     collection = project.derive(AdrCollection)
-    for log in project.of(Log) if any(map(collection.is_retired, collection.adrs)) else ():
+    logs = [log for log in project.of(Log) if any(_atoms(log))]
+    for log in logs if logs and any(map(collection.is_retired, collection.adrs)) else ():
         citations = _cited_ids(project, log)
         for atom in _atoms(log):
             read = list(_read_by(atom, citations, collection))
