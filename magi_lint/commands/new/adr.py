@@ -71,15 +71,17 @@ def _content(revision: Revision, request: Request, template: str | None) -> byte
 
 
 def _folder(project: Project, given: str | None, old: Sequence[Adr]) -> str:
-    shelf, homes = project.derive(AdrCollection), names.folders(project.tree, project.config)
+    collection, homes = project.derive(AdrCollection), names.folders(project.tree, project.config)
     if given is not None:
         folder = "" if tidy(given) == "." else tidy(given)
-        is_known = folder in shelf.by_folder or any(is_under(folder, home) for home in homes)
+        is_known = folder in collection.by_folder or any(is_under(folder, home) for home in homes)
         if not is_known and names.FOLDER_NAMES.isdisjoint(folder.lower().split("/")):
             raise UsageError(say("{path} is no ADR folder; add it to `folders.adr` in the config first", path=given))
         return folder
     declared = names.declared_folders(project.tree, project.config)
-    fullest = (folder for folder, _ in Counter(live_folder(adr.folder) for adr in shelf.adrs.values()).most_common())
+    fullest = (
+        folder for folder, _ in Counter(live_folder(adr.folder) for adr in collection.adrs.values()).most_common()
+    )
     choices = (*(live_folder(adr.folder) for adr in old), *declared, *fullest, *homes, _DEFAULT_FOLDER)
     folder = next(choice for choice in choices if not project.is_inherited(choice))
     return "" if folder == "." else folder
@@ -87,9 +89,9 @@ def _folder(project: Project, given: str | None, old: Sequence[Adr]) -> str:
 
 def _template(project: Project, folder: str) -> str | None:
     """The folder's template file: in it, in its `templates/` as adr-tools has it, or in the ADR folder above."""
-    shelf, above = project.derive(AdrCollection), posixpath.dirname(folder)
-    usual = Counter(markup_of(adr.path) for adr in shelf.by_folder.get(folder, ()))
-    places = [folder, posixpath.join(folder, "templates"), *[above] * (bool(above) and above in shelf.folders)]
+    collection, above = project.derive(AdrCollection), posixpath.dirname(folder)
+    usual = Counter(markup_of(adr.path) for adr in collection.by_folder.get(folder, ()))
+    places = [folder, posixpath.join(folder, "templates"), *[above] * (bool(above) and above in collection.folders)]
     is_adr_folder = any(is_under(folder, home) for home in names.folders(project.tree, project.config))
     found = [
         path

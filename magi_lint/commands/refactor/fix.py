@@ -1,14 +1,14 @@
 """`check --fix`: follow the records that git saw renamed, then make the fixes that findings carry."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from magi_lint.base.language import say
 from magi_lint.commands.projects import lint
 from magi_lint.commands.refactor.bookkeeping import update_baseline
 from magi_lint.commands.refactor.move import attached_moves, update_references
-from magi_lint.commands.refactor.moves import Moves, old_number_needle
+from magi_lint.commands.refactor.moves import Moves
+from magi_lint.commands.refactor.occurrences import NumberSearch
 from magi_lint.commands.refactor.renames import Rename, find_renames
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.commands.refactor.verification import lint_records, revise, verify
@@ -76,13 +76,13 @@ def follow_renames(revision: Revision, findings: Sequence[Finding] | None = None
 
 def _has_left_a_fault(rename: Rename, findings: Sequence[Finding]) -> bool:
     old, new = rename[:2]
-    needles = (re.escape(stem(old) if stem(old) != stem(new) else old), old_number_needle(old, new))
-    pattern = re.compile("|".join(filter(None, needles)))
+    name, number = stem(old) if stem(old) != stem(new) else old, NumberSearch.of_move(old, new)
     # A baseline entry goes stale when its fault comes to be reported under the new name.
     has_stale_entry = any(finding.rule == "baseline/stale" for finding in findings)
     return any(
         old in finding.involves
-        or pattern.search(f"{finding.message}\n{finding.source}")
+        or name in (text := f"{finding.message}\n{finding.source}")
+        or (number and number.is_in(text))
         or (new in finding.involves and (finding.rule in _ON_THE_RECORD or has_stale_entry))
         or (finding.rule.startswith("plan/") and posixpath.dirname(finding.path) in map(posixpath.dirname, (old, new)))
         for finding in findings

@@ -27,13 +27,13 @@ def write_indexes(options: Options, folder: str | None, *, dry_run: bool = False
     """Writes an index for `folder`, which is a path from the root, or for each ADR folder that has none."""
 
     def plan(revision: Revision) -> None:
-        shelf = revision.project.derive(AdrCollection)
-        homes = [it for it in shelf.by_folder if folder is None or tidy(it) == tidy(folder)]
+        collection = revision.project.derive(AdrCollection)
+        homes = [it for it in collection.by_folder if folder is None or tidy(it) == tidy(folder)]
         homes = [it for it in homes if not revision.project.is_inherited(it)]
         if not homes:
             raise UsageError(say("there is no ADR in {path}", path=folder or revision.project.tree.root))
         for home in homes:
-            adrs = [adr for adr in shelf.by_folder[home] if shelf.original(adr.path) == adr.path]
+            adrs = [adr for adr in collection.by_folder[home] if collection.original(adr.path) == adr.path]
             if existing := _index_of(revision, home):
                 revision.notices.append(say("{path} is an index already; `check --fix` keeps it true.", path=existing))
             elif adrs:
@@ -65,7 +65,7 @@ def _write_index(revision: Revision, folder: str, adrs: Sequence[Adr]) -> None:
 
 
 def _table(revision: Revision, path: str, adrs: Sequence[Adr]) -> str:
-    shelf, spelling = (
+    collection, spelling = (
         revision.project.derive(AdrCollection),
         spelling_of(lexicon_for(revision.project.config.for_readers), adrs),
     )
@@ -73,7 +73,7 @@ def _table(revision: Revision, path: str, adrs: Sequence[Adr]) -> str:
     for adr in adrs:
         label, title, status = (
             id_label(adr.path),
-            shelf.title_of(adr),
+            collection.title_of(adr),
             adr.status.word if adr.status and adr.state else "",
         )
         link = f"[{_cell(label)}]({link_to(adr.path, path)})"
@@ -94,17 +94,17 @@ def add_entry(revision: Revision, path: str) -> None:
 
 
 def _entries(revision: Revision, path: str, index_path: str) -> Iterator[IndexEntry]:
-    shelf = revision.project.derive(AdrCollection)
-    entries = shelf.indexes[index_path].entries if index_path in shelf.indexes else ()
-    return (entry for entry in entries if shelf.resolve(entry.reference, index_path) == [path])
+    collection = revision.project.derive(AdrCollection)
+    entries = collection.indexes[index_path].entries if index_path in collection.indexes else ()
+    return (entry for entry in entries if collection.resolve(entry.reference, index_path) == [path])
 
 
 def update_status(revision: Revision, path: str) -> None:
     """Makes each index show the record's present status."""
-    shelf = revision.project.derive(AdrCollection)
-    if (status := shelf.adrs[path].status) is None:
+    collection = revision.project.derive(AdrCollection)
+    if (status := collection.adrs[path].status) is None:
         return
-    for index in shelf.indexes.values():
+    for index in collection.indexes.values():
         entries = list(_entries(revision, path, index.path))
         stale = [entry for entry in entries if entry.status and entry.status.differs_from(status)]
         revision.edit(filter(None, (_status_fix(revision, index, entry, status) for entry in stale)))

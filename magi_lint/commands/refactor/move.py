@@ -69,11 +69,11 @@ def renumber(options: Options, record: str, number: int | None, *, dry_run: bool
 
 def attached_moves(before: Project, names: Mapping[str, str]) -> dict[str, str]:
     """The moves of what goes with these records: translations, companions, checks and plans' summaries."""
-    shelf, found = before.derive(AdrCollection), summary_moves(before, names)
+    collection, found = before.derive(AdrCollection), summary_moves(before, names)
     for old, new in names.items():
-        if old in shelf.adrs or old in shelf.named:
+        if old in collection.adrs or old in collection.named:
             checks = (posixpath.splitext(old)[0] + suffix for suffix in _CHECKS_SUFFIXES)
-            attached = (*shelf.translations(old), *shelf.companions(old), *filter(before.tree.has, checks))
+            attached = (*collection.translations(old), *collection.companions(old), *filter(before.tree.has, checks))
             found.update((path, _attached_path(path, old, new)) for path in attached)
     return {old: new for old, new in found.items() if old != new and old not in names}
 
@@ -98,7 +98,7 @@ def update_references(moves: Moves) -> None:
         *number_fixes(moves),
         *anchor_fixes(revision.project, moves.names),
     ]
-    revision.referrers.update(path if moves.made == "now" else moves.new_path(path) for path in moves.texts)
+    revision.referrers.update(it.path if moves.made == "now" else moves.new_path(it.path) for it in moves.naming)
     titles = list(_underlined_titles(revision, fixes))
     revision.edit(fixes)
     for path, line in titles:

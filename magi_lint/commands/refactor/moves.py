@@ -1,6 +1,5 @@
 """A set of moved records, and the files that may refer to them."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,12 +10,11 @@ from magi_lint.base.paths import is_foreign, path_key
 from magi_lint.base.span import Span
 from magi_lint.code.citations import Citation, Citations, citations_in
 from magi_lint.code.living import LivingFiles
-from magi_lint.commands.refactor.occurrences import Text, name_needle, number_needle, read_texts, search
+from magi_lint.commands.refactor.occurrences import NumberSearch, Text, name_needle, read_texts, search
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.kinds.adr.names import name_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +29,7 @@ class Moves:
     names: Mapping[str, str]
     #: `now` for a move by this command. After a plain `git mv`, a person may have updated some references already.
     made: Literal["now", "staged", "committed"] = "now"
+    _others: dict[str, Text] = field(default_factory=dict, init=False)
     _citations: dict[str, list[Citation]] = field(default_factory=dict, init=False)
 
     def new_path(self, path: str) -> str:
@@ -45,23 +44,35 @@ class Moves:
         return self._by_key.get(path_key(path or ""))
 
     @cached_property
-    def renumbered(self) -> list[str]:
+    def renumbered(self) -> dict[str, NumberSearch]:
         """The ADRs that get another number, without their translations and companions."""
-        shelf = self.before.derive(AdrCollection)
-        adrs = (old for old, new in self.names.items() if old in shelf.named and old_number_needle(old, new))
-        return [old for old in adrs if shelf.original(old) == old or shelf.original(old) not in self.names]
+        adrs = self.before.derive(AdrCollection)
+        records = (
+            old for old in self.names if old in adrs.named and adrs.original(old) not in self.names.keys() - {old}
+        )
+        return {old: search for old in records if (search := NumberSearch.of_move(old, self.names[old]))}
+
+    @cached_property
+    def _needles(self) -> set[str]:
+        return set(map(name_needle, self.names))
+
+    def _has_a_name(self, text: str) -> bool:
+        return any(needle in text for needle in self._needles)
+
+    @cached_property
+    def naming(self) -> list[Text]:
+        """The moved files, and every file that may name one."""
+        return [text for text in self.texts.values() if text.path in self.names or self._has_a_name(text.text)]
 
     @cached_property
     def texts(self) -> dict[str, Text]:
-        """The moved files, and every file that may name one or hold an old number."""
-        numbers = (old_number_needle(old, self.names[old]) for old in self.renumbered)
-        pattern = re.compile("|".join([*map(name_needle, self.names), *filter(None, numbers)]))
-        texts, unread = search(self.before, pattern)
+        """Those, and every file that may hold an old number."""
+        numbers = self.renumbered.values()
+        texts, unread = search(
+            self.before, lambda text: self._has_a_name(text) or any(it.is_in(text) for it in numbers)
+        )
         citing = (it.path for old in self.renumbered for it in self.before.derive(Citations).of_record(old))
-        others = {*self.names, *citing, *self.before.derive(AdrCollection).indexes}
-        if self.renumbered:  # whose fields may hold a bare number
-            others.update(self.before.derive(AdrCollection).adrs)
-        texts.update((text.path, text) for text in read_texts(self.before, sorted(others.difference(texts))))
+        texts.update((text.path, text) for text in read_texts(self.before, sorted({*self.names, *citing} - set(texts))))
         if unread:
             self.revision.notices.append(
                 count(
@@ -72,6 +83,12 @@ class Moves:
                 )
             )
         return texts
+
+    def text(self, path: str) -> Text:
+        """Any file's text; an empty one if it cannot be read."""
+        if path not in self.texts and path not in self._others:
+            self._others[path] = next(read_texts(self.before, [path]), Text(path, "", is_editable=False))
+        return self.texts.get(path) or self._others[path]
 
     def citations(self, text: Text) -> list[Citation]:
         if text.path not in self._citations:
@@ -96,11 +113,3 @@ class Moves:
 
     def leave(self, path: str, line: int, reason: str) -> None:
         self.revision.leave(self.new_path(path), line, reason)
-
-
-def old_number_needle(old: str, new: str) -> str | None:
-    """`number_needle` for the old name's number, if the new name has another."""
-    was, now = name_of(old), name_of(new)
-    if was and now and was.digits and now.digits and was.number != now.number:
-        return number_needle(was.prefix, was.digits)
-    return None

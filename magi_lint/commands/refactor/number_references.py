@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from magi_lint.base.folding import squeeze
 from magi_lint.base.language import listing, say
 from magi_lint.base.span import Span
 from magi_lint.code.citations import Citations
 from magi_lint.code.comments import is_document
 from magi_lint.code.record_index import RecordFolders, RecordIndex, id_of
-from magi_lint.commands.refactor.moves import Moves, old_number_needle
+from magi_lint.commands.refactor.moves import Moves
 from magi_lint.commands.refactor.numbering import padded
 from magi_lint.commands.refactor.occurrences import Text, link_target, overlap
 from magi_lint.commands.refactor.renames import find_renames
@@ -19,6 +20,7 @@ from magi_lint.core.finding import Fix
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.names import name_of, stem
 from magi_lint.kinds.plans.model import Plan
+from magi_lint.markup.links import Link
 from magi_lint.repository import provenance
 
 
@@ -45,45 +47,47 @@ class _Renumbering:
         assert now is not None
         self._moves = moves
         self._record = record
-        self._shelf = moves.before.derive(AdrCollection)
+        self._collection = moves.before.derive(AdrCollection)
         self._history = _NumberHistory(moves, record)
         self._new = int(now.digits)
         old = int(was.digits)
         self._digits = re.compile(rf"(?<![0-9])0*{old}(?![0-9])")
         # As `3. Title`, `[0003]` and `| 3 |` start; and not `3 ways`, `3rd` or `3.1`.
         self._leading = re.compile(rf"(?i)[\W_]*(?:adr\W?)?(0+{old}(?![0-9])|{old}(?=$| ?[^\w\s](?!\d)))")
-        self._needle = re.compile(old_number_needle(record, moves.new_path(record)) or "")
 
     def fixes(self) -> Iterator[Fix]:
-        citations = {it[:2]: it for it in (*self._in_fields(), *self._in_texts()) if it.path in self._moves.texts}
+        moves = self._moves
+        citations = {it[:2]: it for it in (*self._in_fields(), *self._in_texts())}
+        # The digits whose record is certain, with that record.
         known = dict(self._own_numbers())
-        for text in self._moves.texts.values():
+        for text in moves.texts.values():
             known.update(((text.path, span), target) for span, target in self._in_links(text))
-        for (path, span), target in known.items():
-            if self._is_record(target) and self._moves.is_own(path):
-                yield self._fix(path, span)
-        doubts = list(self._other_occurrences({*known, *citations}))
+        anchors = dict(self._in_anchors())
+        doubts = list(self._other_occurrences({*known, *citations, *anchors}))
         names_in_code = {word for path, _, word in doubts if not is_document(path)}
-        for place, cited in citations.items():
-            if place not in known and self._means_record(cited, names_in_code):
-                yield self._fix(cited.path, cited.digits)
+        places = [place for place, target in known.items() if self._is_record(target) and moves.is_own(place[0])]
+        unsure = (it for place, it in citations.items() if place not in known and place not in anchors)
+        places += (it[:2] for it in unsure if self._means_record(it, names_in_code))
+        lines = {(path, span.line) for path, span in places}
+        places += (place for place, heading in anchors.items() if heading in lines)
+        yield from (self._fix(*place) for place in places)
         for path, line, word in doubts:
-            self._moves.leave(path, line, say("{text} may mean {name}", text=word, name=stem(self._record)))
+            moves.leave(path, line, say("{text} may mean {name}", text=word, name=stem(self._record)))
         self._leave_captured()
 
     def _is_record(self, path: str) -> bool:
         """Whether it is the record, or a translation or companion that moves with it."""
         moved = self._moves.moved(path)
-        return moved is not None and self._record in (moved, self._shelf.original(moved))
+        return moved is not None and self._record in (moved, self._collection.original(moved))
 
     def _fix(self, path: str, span: Span) -> Fix:
-        return self._moves.fix(path, span, padded(self._new, self._moves.texts[path].at(span)))
+        return self._moves.fix(path, span, padded(self._new, self._moves.text(path).at(span)))
 
     def _own_numbers(self) -> Iterator[tuple[tuple[str, Span], str]]:
         """The number as each file that has it states it in its own title and front matter."""
         for path, text in self._moves.texts.items():
             reading = self._moves.before.readings.get(path)
-            if path in self._shelf.named and reading and id_of(path) == id_of(self._record):
+            if path in self._collection.named and reading and id_of(path) == id_of(self._record):
                 for number in getattr(reading.record, "stated_numbers", ()):
                     if number.span and self._digits.fullmatch(text.at(number.span)):
                         yield (path, number.span), path
@@ -92,22 +96,21 @@ class _Renumbering:
         for text in self._moves.texts.values():
             for it in self._moves.citations(text):
                 if it.digits and self._record in it.records:
-                    records = tuple(dict.fromkeys(map(self._shelf.original, it.records)))
+                    records = tuple(dict.fromkeys(map(self._collection.original, it.records)))
                     yield _Cited(text.path, it.digits, records, it.written, it.is_doubtful)
 
     def _in_fields(self) -> Iterator[_Cited]:
         """In a field or an index, a bare number is a citation too."""
-        adrs, indexes = self._shelf.adrs.values(), self._shelf.indexes
+        adrs, indexes = self._collection.adrs.values(), self._collection.indexes
         references = [(adr.path, it, "field") for adr in adrs for it in adr.bare_numbers]
         references += [(adr.path, it.reference, it.kind) for adr in adrs for it in adr.relations]
         references += [(path, it.reference, "cites") for path, index in indexes.items() for it in index.entries]
         for path, reference, kind in references:
-            records = tuple(self._shelf.resolve(reference, path))
+            records = tuple(self._collection.resolve(reference, path))
             # A record does not supersede itself, but it may well speak of itself.
             records += (path,) * (path not in records and id_of(path) == id_of(self._record) and kind == "cites")
-            text, span = self._moves.texts.get(path), reference.span
-            if self._record in records and reference.path is None and text and span:
-                if digits := self._digits.search(text.at(span)):
+            if self._record in records and reference.path is None and (span := reference.span):
+                if digits := self._digits.search(self._moves.text(path).at(span)):
                     yield _Cited(path, span.part(*digits.span()), records)
 
     def _in_links(self, text: Text) -> Iterator[tuple[Span, str]]:
@@ -119,18 +122,20 @@ class _Renumbering:
             elif id_of(target) == id_of(self._record):
                 yield from ((digits, target) for digits in ids if overlap(digits, span))
         for link in text.links:
-            if linked := link_target(self._moves.before, link):
-                file, _, anchor = link.written.partition("#")
-                # A file name changes as a whole or not at all.
-                yield from ((digits, "") for digits in ids if overlap(digits, link.span.part(0, len(file))))
-                # The title's anchor starts with the number.
-                if (found := self._digits.match(anchor)) and self._is_title_anchor(anchor[found.end() :], linked):
-                    yield link.span.part(len(file) + 1, len(file) + 1 + found.end()), linked
+            if link_target(self._moves.before, link):  # a file name changes as a whole or not at all
+                yield from ((digits, "") for digits in ids if overlap(digits, _file_part(link)))
 
-    def _is_title_anchor(self, rest: str, target: str) -> bool:
-        adr = self._shelf.adrs.get(target)
-        title = adr.title.text if adr and adr.title and adr.stated_numbers else None
-        return title is not None and re.sub(r"\W", "", rest.lower()) == re.sub(r"\W", "", title.lower())
+    def _in_anchors(self) -> Iterator[tuple[tuple[str, Span], tuple[str, int]]]:
+        """The old number in a link to a heading, with that heading's file and line. It changes if the heading does."""
+        moves = self._moves
+        for text in moves.texts.values():
+            for link in text.fragment_links:
+                target = link_target(moves.before, link) if self._digits.search(link.fragment) else None
+                if target and (line := moves.text(target).headings.get(squeeze(link.fragment))):
+                    # Percent escapes hold digits too.
+                    written = re.sub(r"%\w\w", "%%%", link.written)
+                    for found in self._digits.finditer(written, written.index("#")):
+                        yield (text.path, link.span.part(*found.span())), (target, line)
 
     def _labels(self, text: Text) -> Iterator[tuple[Span, str]]:
         """The text of each link to an ADR, and the head of each row of an index, with the ADR."""
@@ -138,17 +143,21 @@ class _Renumbering:
             line = text.lines[link.line - 1]
             start = line.rfind(link.label, 0, link.span.start)
             start = start if start >= 0 else line.find(link.label, link.span.end)
-            if link.label and start >= 0 and (target := link_target(self._moves.before, link)) in self._shelf.named:
+            if (
+                link.label
+                and start >= 0
+                and (target := link_target(self._moves.before, link)) in self._collection.named
+            ):
                 yield Span(link.line, start, start + len(link.label)), str(target)
-        index = self._shelf.indexes.get(text.path)
+        index = self._collection.indexes.get(text.path)
         for entry in index.entries if index else ():
-            if entry.reference.path and (listed := self._shelf.at(entry.reference.path)):
+            if entry.reference.path and (listed := self._collection.at(entry.reference.path)):
                 if head := re.match(r"\s*(?:\d+[.)] +|\|)?([^|\[]*)", text.lines[entry.reference.line - 1]):
                     yield Span(entry.reference.line, *head.span(1)), listed
 
     def _means_record(self, cited: _Cited, names_in_code: set[str]) -> bool:
         """Whether to rewrite a citation. If not, it is listed, unless git shows that it means another record."""
-        moves, digits = self._moves, self._moves.texts[cited.path].at(cited.digits)
+        moves, digits = self._moves, self._moves.text(cited.path).at(cited.digits)
         # A path in a log or a debate is history, but its number would come to mean another decision.
         record = moves.before.records.get(cited.path)
         if not moves.is_living(cited.path) and (record is None or isinstance(record, Plan)):
@@ -170,7 +179,7 @@ class _Renumbering:
         for path, span in settled:
             by_line.setdefault((path, span.line), []).append(span)
         # A record's file name is dealt with as a path.
-        names = [stem(path) for path in self._shelf.named if id_of(path) == id_of(self._record)]
+        names = [stem(path) for path in self._collection.named if id_of(path) == id_of(self._record)]
         names = [
             name[name.rindex(found[0], 0, found.end()) :] for name in names if (found := self._digits.search(name))
         ]
@@ -181,9 +190,8 @@ class _Renumbering:
                     by_line.setdefault((text.path, it.span.line), []).append(it.span)
             for link in text.links:
                 if link_target(self._moves.before, link):
-                    file = link.span.part(0, len(link.written.partition("#")[0]))
-                    by_line.setdefault((text.path, link.line), []).append(file)
-            for line, found in text.matches(self._needle):
+                    by_line.setdefault((text.path, link.line), []).append(_file_part(link))
+            for line, found in self._moves.renumbered[self._record].matches(text.text):
                 span = Span(line, *found.span(found.lastindex or 0))
                 is_settled = any(overlap(span, other) for other in by_line.get((text.path, line), ()))
                 is_noise = not text.is_editable and not found[0].startswith(("ADR-", "adr-", "ADR "))
@@ -202,6 +210,10 @@ class _Renumbering:
                 if it.id == new_id and moves.is_living(it.path) and new_path in after.nearest(new_id, it.path):
                     reason = say("{name} meant {path}, and is now this record's id too", name=it.written, path=other)
                     moves.leave(it.path, it.span.line, reason)
+
+
+def _file_part(link: Link) -> Span:
+    return link.span.part(0, len(link.written.partition("#")[0]))
 
 
 def _whole_word(found: re.Match[str]) -> str:
@@ -253,7 +265,7 @@ class _NumberHistory:
         moves = self._moves
         if moves.made != "staged" or id_of(self._record) not in map(id_of, moves.names.values()):
             return False
-        return any(line and n not in self._blame(path) for n, line in enumerate(moves.texts[path].lines, 1))
+        return any(line and n not in self._blame(path) for n, line in enumerate(moves.text(path).lines, 1))
 
     def _blame_file(self, path: str) -> dict[int, str]:
         moves = self._moves

@@ -144,21 +144,21 @@ def with_number(path: str, number: int) -> str:
 
 def find_adr(project: Project, given: str, folder: str | None = None) -> Adr:
     """The ADR that the user means by a path, number, id or file name. A translation gives its original."""
-    shelf = project.derive(AdrCollection)
-    if os.path.isfile(given) and (path := shelf.at(relative_to(project.tree.root, given))) in shelf.adrs:
-        return shelf.adrs.get(shelf.original(path), shelf.adrs[path])
+    collection = project.derive(AdrCollection)
+    if os.path.isfile(given) and (path := collection.at(relative_to(project.tree.root, given))) in collection.adrs:
+        return collection.adrs.get(collection.original(path), collection.adrs[path])
     prefix = given.rstrip("0123456789")
     digits = given[len(prefix) :]
-    numbered = shelf.by_number.get(int(digits), []) if 0 < len(digits) <= _MOST_DIGITS else []
+    numbered = collection.by_number.get(int(digits), []) if 0 < len(digits) <= _MOST_DIGITS else []
     series = names.series_key(prefix)
-    found = [it for it in numbered if shelf.named[it].series == series] or ([] if series else numbered)
-    found += [it for it in shelf.named if tidy(given) in (it, names.stem(it), posixpath.basename(it))]
-    found = [shelf.original(it) for it in [it for it in found if not project.is_inherited(it)] or found]
+    found = [it for it in numbered if collection.named[it].series == series] or ([] if series else numbered)
+    found += [it for it in collection.named if tidy(given) in (it, names.stem(it), posixpath.basename(it))]
+    found = [collection.original(it) for it in [it for it in found if not project.is_inherited(it)] or found]
     found = list(dict.fromkeys([it for it in found if folder and posixpath.dirname(it) == tidy(folder)] or found))
     if len(found) > 1:
         raise UsageError(say("{name} could be {paths}; give the path", name=given, paths=listing(found)))
     if not found:
         raise UsageError(say("{name} is no ADR of this project", name=given))
-    if found[0] not in shelf.adrs:
+    if found[0] not in collection.adrs:
         raise UsageError(say("{path} is excluded, or cannot be read; nothing was written", path=found[0]))
-    return shelf.adrs[found[0]]
+    return collection.adrs[found[0]]

@@ -1,9 +1,9 @@
 """Find the files that may name a record, in any encoding, with their links."""
 
 import os
-import posixpath
 import re
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,15 +11,19 @@ from functools import cached_property
 from magi_lint.base import limits
 from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable
+from magi_lint.base.folding import squeeze
 from magi_lint.base.paths import MARKUP_SUFFIXES, is_markup
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import Span
 from magi_lint.core.project import Project
+from magi_lint.kinds.adr.names import Name, name_of, stem
 from magi_lint.markup.document import Document, open_document
 from magi_lint.markup.links import Link, file_target, links
+from magi_lint.markup.text import without_links
 from magi_lint.repository.tree import Content
 
 _PATH = unicode_pattern(r"(?<![\w./%:~$@}-])(?:\.{1,2}/)*+[\w%-][\w./%-]{0,300}+(?<!\.)")
+_FULL_WIDTH = unicode_pattern("[０-９Ａ-ｚ]")
 _LINE_NUMBER = unicode_pattern(r":[\d:-]+$")
 
 
@@ -46,6 +50,18 @@ class Text:
     def links(self) -> list[Link]:
         return list(links(self._document.blocks, self.path)) if self._document else []
 
+    @cached_property
+    def fragment_links(self) -> list[Link]:
+        """Its links to a place in a page, its own included."""
+        found = links(self._document.blocks, self.path, within_page=True) if self._document else ()
+        return [link for link in found if link.fragment]
+
+    @cached_property
+    def headings(self) -> dict[str, int]:
+        """The line of each heading, by the letters and digits that its anchor is made of."""
+        blocks = (block for block in self._document.blocks if block.kind == "heading") if self._document else ()
+        return {squeeze(without_links(" ".join(block.lines))): block.line for block in blocks}
+
     def links_and_paths(self, project: Project) -> list[Link]:
         """Its links, and the relative paths in its front matter and prose that lead to a file."""
         linked = [link.span for link in self.links]
@@ -68,11 +84,6 @@ class Text:
     def at(self, span: Span) -> str:
         return "".join(self.lines[span.line - 1 : span.line])[span.start : span.end]
 
-    def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[int, re.Match[str]]]:
-        """Each match, with the number of its line."""
-        for number, line in enumerate(self.lines if pattern.search(self.text) else (), 1):
-            yield from ((number, found) for found in pattern.finditer(line))
-
 
 def overlap(one: Span, other: Span) -> bool:
     return one.line == other.line and one.start < other.end and other.start < one.end
@@ -93,7 +104,7 @@ def read_texts(project: Project, paths: Iterable[str]) -> Iterator[Text]:
     return (_text(path, data) for path, data in _contents(project, paths) if isinstance(data, bytes))
 
 
-def search(project: Project, pattern: re.Pattern[str]) -> tuple[dict[str, Text], list[str]]:
+def search(project: Project, is_match: Callable[[str], bool]) -> tuple[dict[str, Text], list[str]]:
     """The files that have a match, and those that could not be opened. What git ignores is not searched."""
     own = (project.config.baseline, project.config.metrics_path)
     paths = (path for path in dict.fromkeys((*project.tree.files, *project.readings)) if path not in own)
@@ -102,7 +113,7 @@ def search(project: Project, pattern: re.Pattern[str]) -> tuple[dict[str, Text],
         if not isinstance(data, bytes):
             unread += [path] * (not os.path.isdir(os.path.join(project.tree.root, path)))
         # Most files are ASCII and have no match, and need no decoding to show it.
-        elif (not data.isascii() or pattern.search(_lossy(data))) and pattern.search((text := _text(path, data)).text):
+        elif (not data.isascii() or is_match(_lossy(data))) and is_match((text := _text(path, data)).text):
             found[path] = text
     return found, unread
 
@@ -127,27 +138,53 @@ def _lossy(data: bytes) -> str:
 
 
 def name_needle(path: str) -> str:
-    """A pattern for the part of a file's name that every encoding and escape leaves alone."""
-    stem = posixpath.splitext(posixpath.basename(path))[0]
-    runs: list[str] = re.findall(r"[A-Za-z0-9-]*", stem)
-    return re.escape(max(runs, key=len))
+    """The part of a file's name that every encoding and escape leaves alone."""
+    runs: list[str] = re.findall(r"[A-Za-z0-9-]*", stem(path))
+    return max(runs, key=len)
 
 
-def number_needle(prefix: str, digits: str) -> str:
-    """A pattern for whatever might mean an ADR's number, which is the last group that matched.
+class NumberSearch:
+    """Finds whatever might mean an ADR's number: `adr_7`, `Adr007`, `ADRs 3 and 7`, `decision no. 7`, `0007`.
 
-    It only selects lines to show, so it is generous: `adr_7`, `Adr007`, `ADRs 3 and 7`, `decision no. 7`, `0007`.
+    It only selects lines to show, so it is generous. In a match, the last group is the digits.
     """
-    number, zero, digit = _any_width(str(int(digits))), _any_width("0"), "[0-9０-９]"
-    own = re.findall(r"[A-Za-z]+", prefix)[-1:]
-    words = "|".join(map(_any_width, dict.fromkeys(["adr", "decision", *map(str.lower, own)])))
-    gap = r"(?:[^\w\n]|_)"
-    others = rf"(?:{digit}+(?:,? (?:and|or|to|through) | ?[,/&+·・、とや~〜–] ?)#?){{0,20}}"
-    named = rf"(?:{words}|decision record|決定)s?{gap}{{0,4}}(?:(?:no|number){gap}{{1,2}}|第)?{others}({zero}*{number})"
-    # After another prefix, as in `REQ-007`, or inside a figure, the digits are something else's.
-    padded = rf"(?<![0-9A-Za-z０-９])(?<![0-9A-Za-z][-_.,:])({_any_width(digits)})(?![A-Za-z]|[.,:]{digit})"
-    is_distinctive = digits.startswith("0") and len(digits) > len("07")
-    return rf"(?i:{named}|{padded})(?!{digit})" if is_distinctive else rf"(?i:{named})(?!{digit})"
+
+    def __init__(self, name: Name) -> None:
+        own = re.findall(r"[a-z]+", name.prefix.lower())[-1:]
+        is_distinctive = name.digits.startswith("0") and len(name.digits) > len("07")
+        self._number = str(name.number)
+        self._clues = {"adr", "decision", "決定", *own, *[name.digits] * is_distinctive}
+        words = "|".join(map(_any_width, dict.fromkeys(["adr", "decision", *own])))
+        gap, digit = r"(?:[^\w\n]|_)", "[0-9０-９]"
+        earlier = rf"(?:{digit}+(?:,? (?:and|or|to|through) | ?[,/&+·・、とや~〜–] ?)#?){{0,20}}"
+        forms = [
+            rf"(?:{words}|decision record|決定)s?{gap}{{0,4}}(?:(?:no|number){gap}{{1,2}}|第)?{earlier}"
+            rf"([0０]*{_any_width(self._number)})"
+        ]
+        if is_distinctive:  # but after another prefix, as in `REQ-007`, or inside a figure, it is something else
+            alone = r"(?<![0-9A-Za-z０-９])(?<![0-9A-Za-z][-_.,:])"
+            forms.append(rf"{alone}({_any_width(name.digits)})(?![A-Za-z]|[.,:]{digit})")
+        self._pattern = re.compile(rf"(?i)(?:{'|'.join(forms)})(?!{digit})")
+
+    @classmethod
+    def of_move(cls, old: str, new: str) -> "NumberSearch | None":
+        """For the old name's number, if the new name has another."""
+        was, now = name_of(old), name_of(new)
+        return cls(was) if was and now and was.digits and now.digits and was.number != now.number else None
+
+    def matches(self, text: str) -> Iterator[tuple[int, re.Match[str]]]:
+        """Each match, with the number of its line."""
+        # The pattern is slow, and plain search rules out nearly every line.
+        for number, line in enumerate(split_lines(text) if self._may_match(text) else (), 1):
+            if self._may_match(line):
+                yield from ((number, found) for found in self._pattern.finditer(line))
+
+    def is_in(self, text: str) -> bool:
+        return any(self.matches(text))
+
+    def _may_match(self, text: str) -> bool:
+        text = unicodedata.normalize("NFKC", text) if not text.isascii() and _FULL_WIDTH.search(text) else text
+        return self._number in text and any(map(text.lower().__contains__, self._clues))
 
 
 def _any_width(text: str) -> str:

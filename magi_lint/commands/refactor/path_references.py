@@ -38,7 +38,7 @@ class _Mention(NamedTuple):
 
 def path_fixes(moves: Moves) -> Iterator[Fix]:
     names = _Names(moves)
-    for text in moves.texts.values():
+    for text in moves.naming:
         is_moved = text.path in moves.names
         settled: dict[int, list[Span]] = {}
         for link in text.links_and_paths(moves.before) if is_moved else text.links:
@@ -159,8 +159,9 @@ class _Names:
 
     def in_text(self, text: Text) -> Iterator[_Mention]:
         for old, pattern in self._patterns.items():
-            for number, found in text.matches(pattern):
-                yield from self._mention(text.path, Span(number, *found.span()), found, old)
+            for number, line in enumerate(text.lines if pattern.search(text.text) else (), 1):
+                for found in pattern.finditer(line):
+                    yield from self._mention(text.path, Span(number, *found.span()), found, old)
 
     def _mention(self, source: str, span: Span, found: re.Match[str], old: str) -> Iterator[_Mention]:
         new, before = self._moves.new_path(old), found.string[: span.start]

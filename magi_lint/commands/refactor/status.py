@@ -59,23 +59,23 @@ def set_status(options: Options, record: str, state: str, day: date, *, dry_run:
 
 def mark_superseded(revision: Revision, old: str, new: str, day: date) -> None:
     """Writes the supersession into each of the two records, and their translations, that does not state it yet."""
-    shelf = revision.project.derive(AdrCollection)
-    sides, is_superseded = shelf.claims.get((old, new), {}), shelf.adrs[old].state == "superseded"
-    if is_superseded and not sides and (others := shelf.successors(old)):
+    collection = revision.project.derive(AdrCollection)
+    sides, is_superseded = collection.claims.get((old, new), {}), collection.adrs[old].state == "superseded"
+    if is_superseded and not sides and (others := collection.successors(old)):
         message = say("{path} is superseded already, by {others}; supersede that", path=old, others=listing(others))
         raise UsageError(message)
     # An inherited record is never changed, so only its successor can state the supersession.
     is_inherited = revision.project.is_inherited(old)
     for path in [] if is_inherited else _with_translations(revision, old):
         writer, text = _open(revision, path, day)
-        is_named = new in _named_by(shelf, text, passive=True) or (path == old and old in sides)
+        is_named = new in _named_by(collection, text, passive=True) or (path == old and old in sides)
         if not (is_named and text.adr.state == "superseded"):
             revision.write(path, writer.superseded(text, new, is_named=is_named).data)
         _require(revision, path, "superseded")
         update_status(revision, path)
     for path in _with_translations(revision, new):
         writer, text = _open(revision, path, day)
-        if not (old in _named_by(shelf, text, passive=False) or (path == new and new in sides)):
+        if not (old in _named_by(collection, text, passive=False) or (path == new and new in sides)):
             revision.write(path, writer.superseding(text, old).data)
     for path in [new] if is_inherited else [old, new]:
         if path not in revision.project.derive(AdrCollection).claims.get((old, new), ()):
@@ -84,23 +84,23 @@ def mark_superseded(revision: Revision, old: str, new: str, day: date) -> None:
 
 def _with_translations(revision: Revision, path: str) -> list[str]:
     """A translation that states no status is left as it is."""
-    shelf = revision.project.derive(AdrCollection)
-    return [path, *(it for it in shelf.translations(path) if it in shelf.adrs and shelf.adrs[it].status)]
+    collection = revision.project.derive(AdrCollection)
+    return [path, *(it for it in collection.translations(path) if it in collection.adrs and collection.adrs[it].status)]
 
 
 def _open(revision: Revision, path: str, day: date) -> tuple[StatusWriter, AdrText]:
-    shelf, config = revision.project.derive(AdrCollection), revision.project.config
+    collection, config = revision.project.derive(AdrCollection), revision.project.config
     template = config.template_for(path)
-    neighbours, allowed = shelf.by_folder[shelf.adrs[path].folder], template.statuses if template else ()
+    neighbours, allowed = collection.by_folder[collection.adrs[path].folder], template.statuses if template else ()
     writer = StatusWriter(lexicon_for(config.for_readers), neighbours, day, allowed or ())
     return writer, AdrText(path, revision.read(path), config.for_readers)
 
 
-def _named_by(shelf: AdrCollection, text: AdrText, *, passive: bool) -> set[str]:
+def _named_by(collection: AdrCollection, text: AdrText, *, passive: bool) -> set[str]:
     """The records that a text names as its successors if `passive`, else as its predecessors."""
     references = text.adr.superseded_by if passive else text.adr.supersedes
-    resolved = (shelf.resolve(reference, text.path) for reference in references)
-    return {shelf.original(paths[0]) for paths in resolved if len(paths) == 1}
+    resolved = (collection.resolve(reference, text.path) for reference in references)
+    return {collection.original(paths[0]) for paths in resolved if len(paths) == 1}
 
 
 def _require(revision: Revision, path: str, state: str) -> None:
@@ -117,12 +117,12 @@ def _unwritable(path: str) -> UsageError:
 def list_citations(revision: Revision, retired: Collection[str], successor: str | None) -> None:
     """Lists the living lines that cite retired records. Only a person can say what they should cite now."""
     project = revision.project
-    citations, shelf = project.derive(Citations), project.derive(AdrCollection)
+    citations, collection = project.derive(Citations), project.derive(AdrCollection)
     informed = {(it.path, it.span.line) for it in citations.of_record(successor)} if successor else set()
     for citation in (it for old in retired for it in citations.of_record(old)):
         path, line = citation.path, citation.span.line
-        is_in_force = citations.is_living(path) and path not in shelf.indexes and not shelf.is_retired(path)
-        if is_in_force and shelf.original(path) not in (successor, *retired) and (path, line) not in informed:
+        is_in_force = citations.is_living(path) and path not in collection.indexes and not collection.is_retired(path)
+        if is_in_force and collection.original(path) not in (successor, *retired) and (path, line) not in informed:
             name = citation.written
             superseded = say("cites {name}, which is now superseded", name=name)
             revision.leave(

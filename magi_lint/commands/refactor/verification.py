@@ -100,7 +100,7 @@ def _broken_links(revision: Revision) -> Iterator[str]:
     listed = {(left.path, left.line) for left in revision.left}
     for old in read_texts(before, sorted(changed | revision.referrers)):
         path = moves.get(old.path, old.path)
-        new = next(read_texts(after, [path]), old)
+        new = next(read_texts(after, [path]), old) if old.path in changed else old
         old_links, new_links = old.links, new.links
         if old.path in moves:
             old_links, new_links = old.links_and_paths(before), new.links_and_paths(after)

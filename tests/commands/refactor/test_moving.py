@@ -186,7 +186,7 @@ def test_a_plan_takes_its_summary_its_dependents_and_its_line_in_the_roadmap(fol
         (LOG, DEBATE, f"{DEBATE} exists already"),
         (LOG, LOG, "exists already"),
         (ADR, "docs/adr/0002-other.md", "the number 2 is taken by docs/adr/0002-queue.md"),
-        (ADR, "docs/adr/notes.md", "would not be read as the record that it is"),
+        (ADR, "docs/notes.md", "would not be read as the record that it is"),
         (ADR, "docs/adr/0001-a.rst", "would not be read as the record that it is"),
         (ADR, "docs/adr/0001-a#b.md", "holds a character"),
         (ADR, "../0001-a.md", "leads out of the root"),

@@ -141,8 +141,9 @@ def test_paths_in_front_matter_html_and_prose_follow_a_move_to_another_folder(ha
     assert harbour.read("docs/adr/old/0004-berths.md") == text.format("../")
 
 
-def test_the_titles_anchor_and_a_sites_route_follow(harbour):
+def test_an_anchor_follows_its_heading_and_a_sites_route_its_file(harbour):
     text = "[a](adr/000{0}-berths.md#{0}-berths) [b](adr/000{0}-berths.html) [c](adr/000{0}-berths#4-ships)\n"
+    text += "\n## Notes on ADR-000{0}\n\n## On Payments ADR-4\n\n[d](#notes-on-adr-000{0}) [e](#on-payments-adr-4)\n"
     by_renumber(harbour.write("docs/guide.md", text.format(4)))
     assert harbour.read("docs/guide.md") == text.format(9)
 
