@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 WITH_TOOLS := PATH="$(CURDIR)/$(BIN):$(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/node_modules/.bin:$$PATH"
 
-.PHONY: demo test lint test-external test-agents test-action dev docs benchmark fuzz
+.PHONY: demo test lint test-external test-agents test-action test-wine dev docs benchmark fuzz
 
 demo: .venv-demo/ready
 	.venv-demo/bin/magi-lint check --root examples/healthy
@@ -36,6 +36,9 @@ test-agents: dev
 test-action: dev
 	$(WITH_TOOLS) tests/install-tools act wheels
 	$(WITH_TOOLS) tests/offline pytest -q -m act tests/external/test_act.py
+
+test-wine: dev
+	$(WITH_TOOLS) tests/wine
 
 dev: .venv/ready
 

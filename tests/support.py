@@ -114,7 +114,7 @@ class Folder:
 
     def contents(self):
         files = (path for path in self.path.rglob("*") if path.is_file() and ".git" not in path.parts)
-        return {str(path.relative_to(self.path)): path.read_bytes() for path in files}
+        return {path.relative_to(self.path).as_posix(): path.read_bytes() for path in files}
 
     def check(self, *paths, **options):
         return magi_lint.check(self.path, paths, **{"allow_empty": True, **options})
@@ -141,7 +141,7 @@ class Folder:
         done = subprocess.run(
             command, cwd=self.path, env=os.environ | variables, input=feed.encode(), capture_output=True
         )
-        return Ran(done.returncode, done.stdout.decode(), done.stderr.decode())
+        return Ran(done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace"))
 
     def git(self, *arguments):
         ran = self.run("git", *arguments)
