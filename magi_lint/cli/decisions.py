@@ -5,6 +5,7 @@ import os
 import click
 
 from magi_lint.base.language import speaking
+from magi_lint.base.pattern import pattern
 from magi_lint.cli import options, terminal
 from magi_lint.commands import decisions
 from magi_lint.commands.why import ask
@@ -13,6 +14,7 @@ from magi_lint.engine.options import Options
 from magi_lint.report.decisions import list_json, list_text, search_json, search_text
 from magi_lint.report.why import MOST_DECISIONS, as_json, as_markdown, as_text
 
+_OPTION = pattern(r"-h|--[a-z-]*(?:=.*)?")
 _kind = click.option(
     "--kind",
     "kinds",
@@ -57,7 +59,14 @@ def list_decisions(
         terminal.emit(list_json(listed) if format == "json" else list_text(listed, quotations=long))
 
 
-@click.command("search")
+class _SearchCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """An argument that cannot be a long option is a word, though it starts with a dash."""
+        escaped = [f" {it}" if it.startswith("-") and not _OPTION.fullmatch(it) else it for it in args]
+        return super().parse_args(ctx, escaped)
+
+
+@click.command("search", cls=_SearchCommand)
 @click.argument("words", nargs=-1, required=True, metavar="WORDS...")
 @options.root
 @_kind
@@ -69,7 +78,7 @@ def search(
 ) -> None:
     """Search the decisions, and the options that they rejected.
 
-    The words are plain text, in any language. Put -- before one that starts with a dash.
+    The words are plain text, in any language. Put -- before one that starts with two dashes.
     """
     asked = options.for_command_line(Options(root=root, language=lang))
     answer = decisions.search(asked, " ".join(words), limit, _values(kinds))

@@ -7,6 +7,7 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.folding import fold
 from magi_lint.base.language import count, listing, say
 from magi_lint.commands.projects import open_project, require_records
+from magi_lint.commands.why import roots_above
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import (
@@ -19,6 +20,7 @@ from magi_lint.decisions.entries import (
 )
 from magi_lint.decisions.search import SearchAnswer, search_decisions
 from magi_lint.engine.options import Options
+from magi_lint.kinds.adr.lifecycle import proposal_ages
 
 
 def list_decisions(
@@ -33,7 +35,7 @@ def list_decisions(
         own_words = (it.status_word for it in project.derive(all_decisions) if it.status == "other")
         _require_known("--status", statuses, dict.fromkeys((*STATUSES, *own_words)))
         _require_known("--kind", kinds, DECISION_KINDS)
-        gaps = tuple(_gaps(project))
+        gaps = (*_gaps(project), *(_unknown_ages(project) if attention else ()))
         rows = [
             row
             for row in project.derive(listed_decisions)
@@ -78,3 +80,15 @@ def _gaps(project: Project) -> Iterator[NotChecked]:
             names=listing(nested),
         )
         yield NotChecked("nested-project", len(nested), message, paths=nested)
+    for root in roots_above(project):
+        yield NotChecked("outer-project", 1, say("the project above, at {root}; name it with --root", root=root))
+
+
+def _unknown_ages(project: Project) -> Iterator[NotChecked]:
+    if unknown := sum(days is None for days in project.derive(proposal_ages).values()):
+        message = count(
+            unknown,
+            "the age of {n} proposal is not known: that needs a git repository with a commit",
+            "the ages of {n} proposals are not known: that needs a git repository with a commit",
+        )
+        yield NotChecked("no-history", unknown, message)

@@ -227,7 +227,7 @@ def _phase_entry(path: str, decision: PhaseDecision) -> DecisionEntry:
 def listed_decisions(project: Project) -> list[ListedDecision]:
     """`all_decisions`, each with its guard and its reasons for attention."""
     limit, today = project.config.proposal_days, date.today().isoformat()
-    stale = {path for path, days in proposal_ages(project).items() if days is not None and days > limit}
+    stale = {path for path, days in project.derive(proposal_ages).items() if days is not None and days > limit}
     original = project.derive(AdrCollection).original
     enforced = set(map(original, project.derive(Checks).by_adr))
     violated = {original(adr) for adr, _, _ in violations(project)}

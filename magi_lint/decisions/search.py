@@ -159,7 +159,7 @@ def nearest_decisions(
 
 
 def _result(project: Project, index: SearchIndex, ranked: _Ranked) -> SearchResult:
-    """Its place is the line with the most terms. Among equals: title, a rejected option's name, decision."""
+    """A hit, placed at the line with the most terms. Among equals the title wins, then a rejected option's name."""
     entry = ranked.hit.entry
     words: dict[tuple[str, int], list[str]] = {}
     for term in ranked.terms:

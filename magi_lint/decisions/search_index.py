@@ -78,8 +78,8 @@ def _parts(entry: DecisionEntry, lines: Sequence[str]) -> Iterator[str]:
     first = entry.first_line
     own = list(enumerate(lines[first - 1 : entry.end], first))
     # The file's name often says in English what a title says in Japanese.
-    names = [entry.title, *entry.tags, entry.id if entry.end else stem(entry.path)]
-    yield indexable(" ".join(names))
+    names = [entry.title, *entry.tags, entry.id, "" if entry.end else stem(entry.path)]
+    yield indexable(" ".join(dict.fromkeys(names)))
     yield indexable(entry.quotation)
     yield indexable("\n".join(text * (number in rejected) for number, text in own))
     yield indexable("\n".join(text * (number not in rejected) for number, text in own))
@@ -87,8 +87,8 @@ def _parts(entry: DecisionEntry, lines: Sequence[str]) -> Iterator[str]:
 
 def _key(entry: DecisionEntry, text: str) -> str:
     """A digest of all that `_parts` uses."""
-    indexed = (entry.path, entry.line, entry.end, entry.title, entry.tags, entry.quotation, entry.rejected_lines)
-    return digest(repr(indexed), text)
+    place = (entry.path, entry.line, entry.end, entry.rejected_lines)
+    return digest(repr((place, entry.id, entry.title, entry.tags, entry.quotation)), text)
 
 
 class SearchIndex:

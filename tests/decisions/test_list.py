@@ -100,6 +100,10 @@ def test_what_needs_a_person(folder):
     ]
 
 
+def test_without_git_the_age_of_a_proposal_is_said_to_be_unknown(desk):
+    assert "Not checked: the age of 1 proposal" in desk.cli("list", "--attention").out
+
+
 def test_every_kind_is_listed(healthy):
     context = f"{PHASE}/01-CONTEXT.md"
     healthy.write(context, "<decisions>\n- **D-01:** Text **by day**.\n</decisions>\n")

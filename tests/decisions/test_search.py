@@ -78,6 +78,11 @@ def test_no_query_is_a_syntax_error_and_a_text_finds_itself(text):
     assert counts[0] == 1
 
 
+@pytest.mark.parametrize("word", ["-nightly", "--nightly backups"])
+def test_a_dash_does_not_make_a_word_an_option(desk, word):
+    assert ONE in desk.cli("search", word).out
+
+
 def test_where_the_match_is(desk):
     found = [magi_lint.search(desk.path, query).results[0] for query in ("storage", "postgresql", "nightly")]
     assert [(it.match, it.snippet) for it in found] == [
@@ -150,13 +155,17 @@ def test_an_index_that_another_run_holds_is_left_alone(desk):
 def test_what_was_not_searched_is_said(desk):
     out = desk.write(ONE, b"\0\1\2").write("svc/.magi-lint.yaml", "version: 1\n").cli("search", "invoice").out
     assert (ONE in out, "--root: svc" in out) == (True, True)
+    desk.write(f"svc/{ONE}", adr(1)).init()
+    assert "Not checked: the project above" in desk.cli("search", "invoice", "--root", "svc").out
 
 
 def test_a_records_text_stays_text(desk):
     assert "\x1b" not in desk.append(ONE, "\nZeppelin \x1b[2J \1\2\n").cli("search", "zeppelin").out
 
 
-@pytest.mark.parametrize("arguments", [[], ["x", "--limit", "0"], ["x", "--kind", "memo"], ["x", "--root", "empty"]])
+@pytest.mark.parametrize(
+    "arguments", [[], ["x", "--formt"], ["x", "--limit", "0"], ["x", "--kind", "memo"], ["x", "--root", "empty"]]
+)
 def test_a_wrong_request(desk, arguments):
     assert desk.write("empty/a.txt", "").cli("search", *arguments).status == 2
 
