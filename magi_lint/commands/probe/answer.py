@@ -77,7 +77,9 @@ def read_answer(data: bytes) -> Answer:
     )
     reasoning = given.get("reasoning") or ""
     reasoning = reasoning if isinstance(reasoning, str) else json.dumps(reasoning, ensure_ascii=False)
-    return Answer(output, reasoning, (*notes, *(fault.message for fault in faults[:_MOST_NOTES])))
+    length = say("the reasoning has {n} characters, and should have 200 to 1000", n=len(reasoning))
+    notes += (length if fault.code in ("minLength", "maxLength") else fault.message for fault in faults[:_MOST_NOTES])
+    return Answer(output, reasoning, tuple(notes))
 
 
 def _fields(text: str) -> tuple[dict[str, Any], list[str]]:

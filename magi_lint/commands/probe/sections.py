@@ -101,7 +101,7 @@ def probe_section(level: int, round: int, answer: Answer | None, branch: Branch,
         }
         fields = [f"{name}: {value}" for name, value in values.items() if value]
         notice = reasoning or ("gabriel は理由を示さなかった。" if japanese else "gabriel gave no reasoning.")
-        notes = list(map(literal, answer.notes))
+        notes = [literal(note.replace("`", "")) for note in answer.notes]
     fields.append(f"{'処理' if japanese else 'Handling'}: {_HANDLING[branch.action][japanese]} (`{branch.action}`)")
     if notes:
         fields.append(f"{'備考' if japanese else 'Remarks on the output'}: {'; '.join(notes)}")

@@ -110,8 +110,8 @@ def test_a_refusal_writes_nothing(folder, text, answer, said):
 @pytest.mark.parametrize(
     ("answer", "action", "said"),
     [
-        (gabriel("refuted", "warning", reasoning="Short."), "annotate_warning", "at least 200"),
-        (gabriel("refuted", "warning", reasoning="Long. " * 300), "annotate_warning", "at most 1000"),
+        (gabriel("refuted", "warning", reasoning="Short."), "annotate_warning", "has 6 characters"),
+        (gabriel("refuted", "warning", reasoning="Long. " * 300), "annotate_warning", "has 1800 characters"),
         (gabriel("refuted", "warning", reasoning=None), "annotate_warning", "`reasoning`"),
         (gabriel("refuted", "warning", extra=1), "annotate_warning", "`extra` is no known key"),
         (gabriel("refuted", "warning", confidence=0.1), "annotate_warning", "below 0.3"),
