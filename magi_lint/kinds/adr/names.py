@@ -22,6 +22,7 @@ FOLDER_NAMES = frozenset(
     for adjective in ("architecture", "architectural")
 )
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".drawio", ".excalidraw")
+_INSTRUCTIONS = ("AGENTS", "CLAUDE", "GEMINI", "SKILL", "CONTRIBUTING")
 _INDEXES = ("readme", "index", "_index")
 INDEX_NAMES = frozenset(name + suffix for name in _INDEXES for suffix in MARKUP_SUFFIXES)
 #: Outside an ADR folder, one file with such a name may be about a record. Two are records.
@@ -87,6 +88,8 @@ def is_index(path: str) -> bool:
 
 
 def is_template(path: str) -> bool:
+    if "template" not in path.lower():
+        return False
     slug = found["slug"] if (found := _NAME.fullmatch(stem(path))) else None
     return is_markup(path) and _TEMPLATE.fullmatch(slug or stem(path)) is not None
 
@@ -102,11 +105,11 @@ def is_log_name(path: str) -> bool:
 
 
 def may_be_record(path: str) -> bool:
-    return is_markup(path) and not (is_index(path) or is_template(path) or _is_numbered_index(path))
+    return is_markup(path) and not (is_plainly_no_record(path) or _is_numbered_index(path))
 
 
 def _is_numbered_index(path: str) -> bool:
-    found = _NAME.fullmatch(stem(path))
+    found = _NAME.fullmatch(stem(path)) if stem(path).lower().endswith(_INDEXES) else None
     return bool(found and not (found["digits"] or "1").strip("0") and (found["slug"] or "").lower() in _INDEXES)
 
 
@@ -115,10 +118,12 @@ def record_name(path: str) -> Name:
     return name_of(path) or Name("", "", "", "", stem(path))
 
 
+@lru_cache(maxsize=1 << 16)
 def is_plainly_no_record(path: str) -> bool:
-    return (
-        is_index(path) or is_template(path) or is_navigation(path) or path.lower().endswith((*_IMAGES, ".enforce.yaml"))
-    )
+    """Whether it is an index, a template, instructions, an image, a site's navigation or a file of checks."""
+    if not is_markup(path):
+        return path.lower().endswith((*_IMAGES, ".enforce.yaml", ".enforce.yml")) or is_navigation(path)
+    return stem(path) in _INSTRUCTIONS or is_index(path) or is_template(path)
 
 
 def is_folders_record(path: str) -> bool:
@@ -131,6 +136,7 @@ def has_loose_name(path: str) -> bool:
     return _LOOSE.match(path.rpartition("/")[2]) is not None and name_of(path) is not None
 
 
+@lru_cache(maxsize=1 << 16)
 def translated_name(path: str) -> tuple[str, str]:
     """The path less its suffix and language, and that language: `adr/0007-x.ja.md` and `adr/ja/0007-x.md` both give
     `adr/0007-x` and `ja`. Only another file with the same first part shows that a language was meant.

@@ -17,9 +17,8 @@ def test_discovery(folder):
     passed_over = [
         "docs/adr/0008-x.org",
         "docs/adr/phase-2-notes.md",
-        "x/decision-records/SKILL.md",
     ]
-    plain = ("docs/adr/0000-template.md", "docs/adr/README.md", "docs/adr/flow.png")
+    plain = ("docs/adr/0000-template.md", "docs/adr/README.md", "docs/adr/flow.png", "x/decision-records/SKILL.md")
     for path in (
         *records,
         *passed_over,
@@ -37,7 +36,7 @@ def test_discovery(folder):
         passed_over,
         [],
     )
-    assert "3 files among the records were not taken" in folder.cli().out
+    assert "2 files among the records were not taken" in folder.cli().out
     assert "docs/adr/0008-x.org: not taken for a record" in folder.cli("inspect").out
 
 

@@ -200,10 +200,10 @@ def _decisive_sentences(
     for block in texts:
         for place, line in enumerate(block.lines):
             if (label := _LABEL.match(line)) and lexicon.is_decision_heading(label[1]) and line[label.end() :]:
-                return _split_sentences([line[label.end() :], *block.lines[place + 1 :]])
+                return split_sentences([line[label.end() :], *block.lines[place + 1 :]])
     fields = {it.line for section in document.sections if lexicon.field_name(section.key) for it in section.blocks}
     prose = (it for it in texts if it.line not in fields and not opens_with_label(it.lines[0]))
-    return next((_split_sentences(block.lines) for block in prose), [])
+    return next((split_sentences(block.lines) for block in prose), [])
 
 
 def _sentences(blocks: list[Block]) -> Iterator[str]:
@@ -215,7 +215,7 @@ def _sentences(blocks: list[Block]) -> Iterator[str]:
         elif block.kind == "heading":
             found = [_shown(_LIST_ID.sub("", block.lines[0], count=1)).rstrip(":：") + "."]
         else:
-            found = _split_sentences(block.lines) if block.kind == "text" else []
+            found = split_sentences(block.lines) if block.kind == "text" else []
         if lead_in and found and (block.kind == "table" or block.level > lead_level):
             found[0] = f"{lead_in} {found[0]}"
         elif lead_in:
@@ -226,7 +226,8 @@ def _sentences(blocks: list[Block]) -> Iterator[str]:
     yield from filter(None, [lead_in])
 
 
-def _split_sentences(lines: Sequence[str]) -> list[str]:
+def split_sentences(lines: Sequence[str]) -> list[str]:
+    """The sentences of a paragraph, without links and emphasis."""
     text = _shown(_unwrapped(lines))
     ends = [end.end() for end in SENTENCE_END.finditer(mask_code(text, "x"))]
     parts = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, None], strict=True))
