@@ -27,6 +27,7 @@ COMMANDS = {
     "supersede": "refactor:supersede",
     "set-status": "refactor:set_status",
     "index": "refactor:index",
+    "suggest": "suggest:command",
     "graph": "figures:graph",
     "stats": "figures:stats",
     "report": "report:command",
