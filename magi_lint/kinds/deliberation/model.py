@@ -67,13 +67,19 @@ class ParallelClaim(NamedTuple):
 
 
 @storable
+class DrawnArrow(NamedTuple):
+    line: int
+    source: str
+    target: str
+
+
+@storable
 class DrawnGraph(NamedTuple):
     """A Mermaid flowchart, as far as its nodes are atom ids."""
 
     line: int
     nodes: tuple[Stated, ...]
-    #: Each arrow's line, source and target.
-    arrows: tuple[tuple[int, str, str], ...]
+    arrows: tuple[DrawnArrow, ...]
 
 
 @storable

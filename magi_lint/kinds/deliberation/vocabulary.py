@@ -68,7 +68,7 @@ RE_MAGI_HEADING = pattern(
     rf"(?: ?の?(?:実施|記録))?{_SUBTITLE}"
 )
 OPT_OUT = pattern(r"opt(?:ed)?[ -]?out|オプトアウト")
-SYNTHESIS = pattern(r"synthesis|統合結論|^(?:aot ?)?統合(?: ?\(|$)")
+SYNTHESIS = pattern(r"synthesis|統合結論|^(?:aot ?)?統合(?: ?\(|と|$)")
 #: The protocol numbers its steps, so the number alone tells the probe and the synthesis.
 STEP = pattern(r"(?:step|ステップ) ?([45])(?![\d.])")
 REFLECTION = pattern(r"(?:旧 ?|aot )?(?:reflection|リフレクション)(?! ?[のをは]| (?:step )?(?:is|was|of))")
@@ -144,10 +144,10 @@ FIELD_LABELS = {
     "affected_atoms": r"affect(?:ed|ing|s)(?:[_ -]atoms?)?|atoms affected|(?:影響(?:する)?|対象) ?(?:atoms?|アトム)",
     # The affected atoms of a refutation that has no better label for them. Else it may be what was probed.
     "targets": r"atoms|影響|対象",
-    "reasoning": r"reasoning|判定理由|理由|根拠|rationale",
+    "reasoning": r"reasoning|(?:判定理由|理由|根拠|指摘)(?:の要[約旨])?|要[約旨]|rationale",
     "handling": (
         r"(?:暫定|分岐)?処理(?:内容|結果)?|分岐|対応|処置|扱い|handling|action(?: taken)?|dispatch|disposition"
-        r"|resolved[_ ]action|outcome|branch(?: taken)?|resolution"
+        r"|resolved[_ ]action|outcome(?= ?:)|branch(?: taken)?|resolution"
     ),
 }
 HANDLING_HEADING = pattern(
@@ -160,9 +160,12 @@ FAILURE = pattern(
     r"(?P<format_error>format[_ -]?error|フォーマット(?:不備|エラー)|malformed)"
 )
 WITHIN_TIME = pattern(r"以内|未満|\b(?:within|under|before)\b")
+#: `[WARNING by gabriel]` with any extra words, and `[NOTE]`; or a shorter label on a line that names gabriel.
 NOTICE = pattern(
     r"(?:^|[\[【]!?)(?:⚠\S* )?(critical|warning|info|abort|note)[^\[\]:]{0,20} by gabriel|[\[【]!?(note)[\]】]"
+    r"|(?:^(?=[^:。]{0,30}:)(?=.*gabriel)|[\[【](?=[^\]】]{2,12}[\]】].*gabriel))(warning|警告|note\b|注記)"
 )
+NOTICE_NAMES = {"警告": "WARNING", "注記": "NOTE"}
 
 # What was done after a probe
 #: The protocol's words for each outcome, and their plain English. A hold is an escalation too.
@@ -220,7 +223,7 @@ RE_MAGI_TENSE = pattern(
 
 # After an escalation
 FINAL_CONCLUSION = pattern(r"最終(?:的な)?(?:結論|決定|判断)|final (?:conclusion|decision)")
-CONCLUSION = pattern(r"(?:magi ?)?(?:結論|決定(?:事項)?|conclusion|decision)")
+CONCLUSION = pattern(r"(?:magi ?)?(?:結論|決定(?:事項)?|結果|conclusion|decision|outcome)")
 STATUS = pattern(r"(?:magi ?|結論の)?(?:ステータス|状態|状況|status|state)")
 #: How a conclusion or a status begins that is on hold. 保留中の注文 and "pending orders" are things.
 ON_HOLD = pattern(
@@ -230,6 +233,11 @@ ON_HOLD = pattern(
     r"|(?:on[ -]hold|held|pending|undecided|no final conclusion)"
     r"(?:$|[\".,;:\])]| [(—/-]| (?:until|pending|for|awaiting)\b"
     rf"| (?:{_PERSON})\b))"
+)
+#: The protocol's own sentence for a hold, as a later clause of a conclusion's first line.
+CONCLUSION_ON_HOLD = pattern(
+    r"(?:[、。:] ?(?:magi ?)?結論[はを]「?保留」?(?:$|[。、]|とす|とし|する|し[、た])"
+    r"|[.;:] (?:the )?(?:magi )?conclusion is (?:put )?on hold)"
 )
 #: What may be the subject of 保留 or "on hold" in a handling.
 THE_CONCLUSION = pattern(r"結論|判断|決定|本件|magi|conclusion|decision|\bit\b")

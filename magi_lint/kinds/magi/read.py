@@ -19,7 +19,7 @@ from magi_lint.markup.text import Stated, key, mask_code, undecorated, without_e
 _LONGEST_HEADER = 150
 _MOST_LINES_QUOTED = 8
 _MODE_LABEL = pattern(
-    rf"(?:^|[/|、,;。(·・•—–【] ?| - |(?<=\d) )(?:{words.MODE_LABEL}) ?(?:\([^()]{{0,40}}\) ?)?(?:[:=】—–]| - |$) ?"
+    rf"(?:^|[/|、,;。(·・•—–【[] ?| - |(?<=\d) )(?:{words.MODE_LABEL}) ?(?:\([^()]{{0,40}}\) ?)?(?:[:=\]】—–]| - |$) ?"
 )
 _DATE = pattern(rf"(?:^|/ )(?:{words.DATE_LABEL}) ?: ?(.*)")
 _COUNTS = [
@@ -108,12 +108,14 @@ def _mode_in(text: str) -> str | None:
 
 
 def _aot_counts(header: list[Stated], mode_line: int) -> Iterator[Stated]:
-    """The counts beside the mode, or under labels of their own, that reach the threshold for AoT."""
-    for line in (line for line in header if line.line == mode_line or ":" in line.text):
+    """The counts that reach the threshold for AoT: beside the mode or the decision points, or under their own label."""
+    for line in header:
         text = " ".join(words.NUMBER_WORDS.get(word, word) for word in line.text.replace("(", "( ").split())
+        points = _COUNTS[0][0].search(text)
+        is_tally = line.line == mode_line or (points and text[points.end() :].lstrip()[:1] in "/,、+)")
         for form, least in _COUNTS:
-            # Away from the mode, `選択肢 3: …` is the third option and no count.
-            found = form.search(text) if line.line == mode_line else form.fullmatch(without_remarks(text))
+            # Elsewhere, `選択肢 3` is the third option and no count.
+            found = form.search(text) if is_tally else form.fullmatch(without_remarks(text)) if ":" in text else None
             if found and int(found[1] or found[2]) >= least and not words.THRESHOLD.search(text):
                 yield Stated(found[0].strip(), line.line)
 

@@ -168,6 +168,9 @@ def test_a_recap_of_two_rounds(folder, recap, differs):
     [
         "**refuted** (severity warning, confidence 0.7), affecting A1",
         "結果: refuted / warning / A1 / 0.7",
+        "Result: refuted / warning on A1, confidence 0.7.",
+        "refuted / warning / affected_atoms: [A1] / confidence 0.7",
+        "今回の判定は refuted、severity は warning、確信度は 0.7。対象 Atom は A1。",
         "- 対象: CASPAR の結論\n- verdict: refuted（warning）\n- affected_atoms: A1\n- confidence: 0.7",
         "- 判定: refuted\n- 重大度: warning\n- 対象: A1\n- 確信度: 0.7",
         "```yaml\nverdict: refuted\nseverity: warning\naffected_atoms: [A1]\nconfidence: 0.7\n```",
@@ -314,6 +317,9 @@ def test_a_result_in_the_short_form(folder, sections, actions):
     [
         ("> **[WARNING by gabriel]**: It floods.", []),
         ("WARNING by gabriel: it floods.", []),
+        ("**Warning (gabriel, A1):** it floods.", []),
+        ("裏に置く。【警告】gabriel は浸水を指摘した。", []),
+        ("Warning: wet paint.", DOUBT),
         ("指摘を併記する。", DOUBT),
         ("裏に置く。", DOUBT),
     ],

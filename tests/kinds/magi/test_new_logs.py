@@ -59,6 +59,53 @@ def test_a_missing_notice_is_written_from_the_reasoning(folder, reasoning, notic
     assert found(folder) == []
 
 
+CRITICAL = "## gabriel probe\n\n- verdict: refuted / severity: critical / affected_atoms: A1\n"
+BARE = "## gabriel probe\n\n- verdict: {}\n"
+ABORT = BARE.format("refuted / recommended_action: abort")
+RULING = "## Ruling\n\nBy the gate.\n"
+
+
+@pytest.mark.parametrize(
+    ("probe", "rest", "written"),
+    [
+        (BARE.format("confirmed"), [SYNTHESIS], "**Handling**: `proceed_confirmed`"),
+        (BARE.format("confirmed\n- 要約: よい。"), ["## Step 5\n\n裏。\n"], "**処理**: `proceed_confirmed`"),
+        (BARE.format("inconclusive"), [SYNTHESIS], "> **[NOTE]**: inconclusive"),
+        (WARNED.format("- reasoning: It floods."), [SYNTHESIS], "> **[WARNING by gabriel]**: It floods."),
+        (CRITICAL, [f"## re-MAGI\n\n{VOICES}", CONFIRMED, SYNTHESIS], "**Handling**: `re_magi`"),
+        (
+            ABORT,
+            ["## Synthesis\n\nThe limit is reached. The conclusion is on hold.\n"],
+            "**Handling**: `escalate_abort`",
+        ),
+        (ABORT, [RULING, SYNTHESIS], "**Handling**: `escalate_abort`"),
+        (ABORT, [SYNTHESIS], None),
+        (ABORT, ["## Step 5\n\nPark behind the hall.\n"], None),
+        (CRITICAL, [SYNTHESIS], None),
+        (BARE.format("confirmed"), [], None),
+        (BARE.format("confirmed"), ["## Synthesis\n\nOn hold.\n"], None),
+        (BARE.format("confirmed\n- Handling: we slept on it"), [SYNTHESIS], None),
+    ],
+)
+def test_a_handling_is_written_only_where_the_log_shows_the_branch(folder, probe, rest, written):
+    folder.write(NEW_LOG, log(probe, *rest)).cli("check", "--fix")
+    assert folder.read(NEW_LOG) == log(probe, *[f"{written}\n"] * bool(written), *rest)
+    assert bool(found(folder)) == (written is None)
+
+
+@pytest.mark.parametrize(
+    ("line", "demands_aot"),
+    [
+        ("- 判断ポイント 1 / 影響モジュール 4 / 選択肢 2", True),
+        ("**Scope:** three decision points, touching two modules.", True),
+        ("- 採用: 選択肢 3", False),
+        ("判断ポイント 2 については別に決める。", False),
+    ],
+)
+def test_counts_on_a_line_of_their_own(folder, line, demands_aot):
+    assert found(folder.write(NEW_LOG, f"{LIGHT}{line}\n\n{VOICES}")) == [("error", "log/mode-mismatch")] * demands_aot
+
+
 def test_with_no_reasoning_no_notice_is_made_up(folder):
     text = log(WARNED.format(ANNOTATE), SYNTHESIS)
     folder.write(NEW_LOG, text).cli("check", "--fix")

@@ -13,6 +13,7 @@ from tests.support import NEW_LOG, TABLE, VOICES, log
         ("## モード\n\nAoT 適用モード", "aot"),
         ("Date: 2026-05-11 · Mode: AoT", "aot"),
         ("【モード】軽量 → AoT に切替", "aot"),
+        ("[モード] AoT ／ [ADR] なし", "aot"),
         ("Mode: non-AoT", "lightweight"),
         ("モード: 軽量モードではなく AoT", "aot"),
         ("方式: AoT（判断ポイント 2）", "aot"),

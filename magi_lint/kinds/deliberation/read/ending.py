@@ -32,7 +32,7 @@ def _title(line: TextLine) -> str:
     if not line.is_heading:
         is_bold = line.source.startswith("**") and line.source.endswith("**") and line.source.count("**") == 2
         return line.label or (without_remarks(line.lowered) if is_bold else "")
-    title = without_remarks(line.section.key)
+    title = without_remarks(line.section.key) or line.lowered
     return title.partition(":")[0].partition(" —")[0].partition(" - ")[0].strip()
 
 
@@ -59,7 +59,8 @@ def _openings(lines: Sequence[TextLine], index: int) -> list[str]:
 
 
 def _says_on_hold(lines: Sequence[TextLine], index: int) -> bool:
-    return any(map(words.ON_HOLD.match, _openings(lines, index)))
+    openings = _openings(lines, index)
+    return any(map(words.ON_HOLD.match, openings)) or bool(words.CONCLUSION_ON_HOLD.search(openings[0]))
 
 
 def _find_ruling(lines: Sequence[TextLine]) -> int | None:

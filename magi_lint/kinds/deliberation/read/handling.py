@@ -96,7 +96,8 @@ def notices_in(lines: Sequence[TextLine]) -> Iterator[Stated]:
         if not line.is_code and ("gabriel" in line.lowered or "note" in line.lowered):
             is_in_a_field = labelled_fields(line).keys() & {"handling", "reasoning"}
             if not is_in_a_field and (found := words.NOTICE.search(undecorated(line.lowered))):
-                yield line.states((found[1] or found[2]).upper())
+                name = found[found.lastindex or 0]
+                yield line.states(words.NOTICE_NAMES.get(name, name.upper()))
 
 
 def read_handling(lines: Sequence[TextLine], prose: Collection[int], notices: Sequence[Stated]) -> Handling | None:

@@ -69,7 +69,9 @@ def role_of(title: str) -> Role:
         return Role.RE_MAGI
     if counted and bare[counted.end() :].lstrip()[:1] in ":—–―-/":
         return Role.ORDINAL
-    return Role.GABRIEL if is_about_gabriel else Role.OTHER
+    if is_about_gabriel:
+        return Role.OPT_OUT if words.OPT_OUT.search(title) else Role.GABRIEL
+    return Role.OTHER
 
 
 def role_of_section(section: Section) -> Role:

@@ -21,14 +21,15 @@ _VALUES = {name: f"(?i:{'|'.join(allowed)})" for name, allowed in _ENUMS.items()
 _VALUES |= {"confidence": r"[01]?\.\d+", "affected_atoms": rf"\[?{ID_LIST}\]?"}
 _LABELS = "|".join(f"(?P<{name}>{label})" for name, label in words.FIELD_LABELS.items())
 _LABEL = pattern(rf"(?:^|(?<=[ /,、;|。・\0\"{{]))(?:{_LABELS})[ \0\"]*(?:[:=]|$)")
+_SHORT_LABELS = words.FIELD_LABELS | {"affected_atoms": f"{words.FIELD_LABELS['affected_atoms']}|対象|on"}
 #: One field of the short form `refuted / warning (A1, confidence 0.7)`, where the label may be left out.
 _SHORT_FIELD = pattern(
     r"[ /,、;・()。:—–-]*(?:"
-    + "|".join(
-        rf"(?:(?i:{words.FIELD_LABELS[name]}) ?[:=はが]? ?)?(?P<{name}>{value})" for name, value in _VALUES.items()
-    )
+    + "|".join(rf"(?:(?i:{_SHORT_LABELS[name]}) ?[:=はが]? ?)?(?P<{name}>{value})" for name, value in _VALUES.items())
     + r")(?![\w.]\w)"
 )
+_VERDICT_LABEL = pattern(rf"(?:{words.FIELD_LABELS['verdict']}) ?[:=は] ?(?:{'|'.join(VERDICTS)})(?![^(]*&)")
+_VERDICT_WITH_FIELDS = pattern(rf"(?:{'|'.join(VERDICTS)}) ?\((?:severity|confidence):")
 VERDICT_WORD = pattern(rf"(?<![a-z_])(?:{'|'.join(VERDICTS)})(?![a-z])")
 _NUMBER = pattern(r"[約~≈ ]*(-?(?:\d{1,9}(?:[.,]\d{1,20})?|\.\d{1,20})) ?(%)?")
 _WORD = pattern(r"(?P<again>再 ?magi|re[ _-]?magi)|[a-z]+")
@@ -207,7 +208,7 @@ def _runs(lines: Sequence[TextLine], roles: Roles, prose: Collection[int]) -> li
         if "verdict" in fields:
             fields = _with_verdict(fields, line)
         elif not fields and VERDICT_WORD.search(line.lowered):
-            fields = _unlabelled(line, roles)
+            fields = _short_form(line, roles, is_first=not verdict or verdict.line.section is not line.section)
         if "verdict" in fields and "verdict" in runs[-1]:
             if _is_probing(line, roles) or runs[-1]["verdict"].line.line != line.line:
                 runs.append({})
@@ -245,18 +246,23 @@ def _is_probing(line: TextLine, roles: Roles) -> bool:
     return roles[line.section] in PROBING or context_of(line.section, roles) in PROBING
 
 
-def _unlabelled(line: TextLine, roles: Roles) -> dict[str, str]:
-    """The short form, as a line of a probe's section or as the value of a label that names gabriel."""
-    is_named = bool(words.ABOUT_GABRIEL.search(line.label))
-    if line.is_code or not (is_named or _is_probing(line, roles)):
+def _short_form(line: TextLine, roles: Roles, *, is_first: bool) -> dict[str, str]:
+    """A result in the short form, as a line of a probe's section or as the value of a label that names gabriel.
+
+    The first result of a probe's own section may also start within a line, at the verdict's label; and so may one
+    with labelled fields, in a line that starts with gabriel's name.
+    """
+    if line.lowered.startswith("gabriel") and (found := _VERDICT_WITH_FIELDS.search(line.lowered)):
+        return _short_fields(line.text[found.start() :])
+    if line.is_code or not (words.ABOUT_GABRIEL.search(line.label) or _is_probing(line, roles)):
         return {}
-    text = undecorated(line.value)
-    fields = _short_fields(text)
-    if "verdict" not in fields or not (VERDICT_WORD.match(text.lower()) or _LABEL.match(text.lower())):
-        return {}
-    # "Confirmed by the landlord" is a sentence.
-    rest = text.lower().partition(fields["verdict"].lower())[2]
-    return fields if len(fields) > 1 or rest.lstrip()[:1] in "(.。—–-/" else {}
+    for text in map(undecorated, (line.text, line.value)):
+        if found := VERDICT_WORD.match(text.lower()):
+            fields = _short_fields(text)
+            # "Confirmed by the landlord" is a sentence.
+            return fields if len(fields) > 1 or text[found.end() :].lstrip()[:1] in "(.。—–-/" else {}
+    label = _VERDICT_LABEL.search(line.lowered) if is_first and roles[line.section] in PROBING else None
+    return _short_fields(line.text[label.start() :]) if label else {}
 
 
 def read_results(

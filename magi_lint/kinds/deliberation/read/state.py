@@ -10,7 +10,7 @@ from magi_lint.base.ordering import Order, users
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID_LIST, IS_ID, mentions
-from magi_lint.kinds.deliberation.model import Atom, AtomTable, Cell, DrawnGraph, Edge, ParallelClaim
+from magi_lint.kinds.deliberation.model import Atom, AtomTable, Cell, DrawnArrow, DrawnGraph, Edge, ParallelClaim
 from magi_lint.kinds.deliberation.read.lines import BRACKETS_AND_DASHES, TextLine, is_unwritten, unstruck
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.text import (
@@ -199,7 +199,7 @@ def drawn_graphs(blocks: Iterable[Block]) -> Iterator[DrawnGraph]:
                 if not statement.strip().startswith(("subgraph", "style", "class")):
                     nodes += [Stated(name, number) for names in steps for name in names]
                 pairs = (pair for sources, targets in pairwise(steps) for pair in product(sources, targets))
-                arrows += [(number, *pair) for pair in pairs if not is_reversible]
+                arrows += [DrawnArrow(number, *pair) for pair in pairs if not is_reversible]
                 limits.enforce(len(arrows), limits.EDGES, say("dependencies between atoms"), number)
         if nodes:
             yield DrawnGraph(block.line, tuple(nodes), tuple(arrows))

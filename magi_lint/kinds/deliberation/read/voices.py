@@ -23,7 +23,7 @@ _SPEAKER = pattern(
 _SPEAKER_IN_HEADING = pattern(
     rf"(?:^|(?:[(:/・—&] ?|(?<=[^\x00-\x7f]) )(?!critical))[\[【]?({'|'.join(_NAMES)})(?![a-z]| (?!conclu)[a-z])"
 )
-_LEADING_ATOMS = pattern(rf"(?:\(\d+\) ?)?[\[【]?(?i:atom:? )?({ID_LIST})")
+_LEADING_ATOMS = pattern(rf"(?:\(\d+\) ?)?[\[【]?(?i:atom:? )?({ID_LIST})|[^()]{{1,30}}\(({ID_LIST})\)$")
 #: After a name in bold, these show that it is only mentioned.
 _MENTION_MARKS = ("の", "と", "や", "も", "を", "に", "・", "、", ",", "/", "'", "and ")
 _Ids = tuple[str, ...]
@@ -112,7 +112,8 @@ def _speakers_by_atom(
         yield from ((owner.line, headings[owner], speaking) for owner in owners if own or line.section in headings)
         if line.block.kind == "table" or not owners:
             led = _LEADING_ATOMS.match(undecorated(line.text))
-            text = led[1] if led else line.text if speaking or line.is_heading else ""
+            is_led = led and not (speaking and last_turn and last_turn.is_heading)
+            text = (led[1] or led[2]) if led and is_led else line.text if speaking or line.is_heading else ""
             ids = tuple(name for name in mentions(text, known) if name in known)
             item = (line, ids) if ids and (led or line.is_heading) else item
             if ids and speaking:

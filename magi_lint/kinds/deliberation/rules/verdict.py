@@ -11,6 +11,8 @@ from magi_lint.kinds.deliberation.ledger import Case, Judged, cases
 from magi_lint.kinds.deliberation.verdicts import Branch, cause_of, deed, demand, next_step
 
 RULES = RuleSet()
+#: The protocol's table asks for these two. The others are only in its templates.
+_NOTICES_DUE = ("WARNING", "NOTE")
 
 
 def _branches(project: Project) -> Iterator[tuple[Case, Judged, Branch]]:
@@ -202,7 +204,8 @@ def not_held(project: Project) -> Faults:
 def unstated_branch(project: Project) -> Faults:
     """The log does not say what was done after a probe, or not in words that can be read.
 
-    The branch cannot be checked against the table. The action's code name is always understood.
+    The branch cannot be checked against the table. The action's code name is always understood. Where a probe has no
+    handling and the rest of the log shows the due branch, `check --fix` writes its notice or its action's name.
 
     Bad:
         ## gabriel probe
@@ -232,13 +235,40 @@ def unstated_branch(project: Project) -> Faults:
                 demand=demand(branch.outcome),
                 line=_handling_line(branch),
             )
-            yield Fault(case.path, line, message, help, judged.name, pending=True)
+            if branch.notice in _NOTICES_DUE and branch.notice not in probe.notices:
+                help += say(" and `> **{label}**: ...`", label=branch.notice_label)
+            fixes = () if handling else _state_the_branch(case, judged, branch)
+            yield Fault(case.path, line, message, help, judged.name, pending=True, fixes=fixes)
         is_only_announced = handling and handling.re_magi == "announced" and not probe.round
         if branch.outcome == "re-magi" and is_only_announced and _following(case, judged):
             message = say("the log does not show that the re-MAGI was held")
             help = say("record the round under a `## re-MAGI` heading, with the turns of the voices")
             subject = judged.name + " deed" * (judged.stated_outcome is None)
             yield Fault(case.path, line, message, help, subject, pending=True)
+
+
+def _state_the_branch(case: Case, judged: Judged, branch: Branch) -> tuple[Fix, ...]:
+    """For a probe with no handling: its notice or its action's name, where the rest of the log shows that branch."""
+    probe, ending, following = judged.probe, case.deliberation.ending, _following(case, judged)
+    if branch.outcome == "re-magi":
+        is_shown = bool(probe.next_round and following)
+    elif following or probe.next_round:
+        is_shown = False
+    elif branch.outcome == "escalate":
+        is_shown = bool(ending.ruling or (ending.hold and not ending.conclusion))
+    else:
+        is_shown = bool(ending.conclusion and not ending.hold)
+    if is_shown and branch.notice in ("WARNING", "INFO", "NOTE"):
+        return _write_notice(case, judged, branch)
+    label = "処理" if any("ぁ" <= character <= "ん" for character in probe.reasoning) else "Handling"
+    return (Fix.below(case.path, probe.end, f"\n**{label}**: `{branch.action}`"),) if is_shown else ()
+
+
+def _write_notice(case: Case, judged: Judged, branch: Branch) -> tuple[Fix, ...]:
+    """With no reasoning, a NOTE only repeats the verdict. An objection is never made up."""
+    verdict = f"inconclusive ({branch.when.failure})" if branch.when.failure else "inconclusive"
+    text = judged.probe.reasoning or (verdict if branch.notice == "NOTE" else "")
+    return (Fix.below(case.path, judged.probe.end, f"\n> **{branch.notice_label}**: {text}"),) if text else ()
 
 
 def _handling_line(branch: Branch) -> str:
@@ -270,10 +300,8 @@ def missing_notice(project: Project) -> Faults:
     """
     for case, judged, branch in _branches(project):
         probe, label = judged.probe, branch.notice_label
-        is_due = branch.notice in ("WARNING", "NOTE") and judged.stated_outcome == branch.outcome
+        is_due = branch.notice in _NOTICES_DUE and judged.stated_outcome == branch.outcome
         if is_due and branch.notice not in probe.notices:
-            # With no answer there is no reasoning, and the notice only says so.
-            text = probe.reasoning or (f"inconclusive ({branch.when.failure})" if branch.when.failure else "")
             yield Fault(
                 case.path,
                 probe.line,
@@ -282,5 +310,5 @@ def missing_notice(project: Project) -> Faults:
                 judged.name,
                 pending=True,
                 related=(Related(case.path, probe.verdict_line, say("the verdict")),),
-                fixes=(Fix.below(case.path, probe.end, f"\n> **{label}**: {text}"),) if text else (),
+                fixes=_write_notice(case, judged, branch),
             )
