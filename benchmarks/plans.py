@@ -51,5 +51,5 @@ def measure(table: Table, work: Path, rounds: int) -> None:
     folders = {"few": phase_of(work / "few-plans", FEW), "many": phase_of(work / "many-plans", MANY)}
     for run, flags in (("cold", ["--no-cache"]), ("a commit's run", ["--hook", "--staged"])):
         jobs = {name: Job(folder, [MAGI_LINT, "check", "--strict", *flags]) for name, folder in folders.items()}
-        seconds = side_by_side(jobs, rounds)
+        seconds = side_by_side(jobs, min(rounds, 2))  # a cold run on them all takes seconds
         table.row(f"{MANY:,} plans in one phase, {run}", seconds["many"], f"{FEW} plans", seconds["few"], MANY / FEW)

@@ -74,6 +74,8 @@ class LocalImports:
     def __init__(self, files: Collection[str], read: Callable[[str], str | None]) -> None:
         self._listed = files
         self._read = read
+        #: The configs and manifests that were needed and could not be parsed, so that their aliases are unknown.
+        self.unparsed: dict[str, Unreadable] = {}
         self._data = cache(self._parse)
         self._tsconfigs = cache(self._tsconfigs_for)
         self._declared = cache(self._declared_under)
@@ -133,8 +135,9 @@ class LocalImports:
     def _parse(self, path: str) -> dict[str, Any]:
         try:
             return _table(parse_data(path, self._text(path)))
-        except Unreadable:
-            return {}  # the project's own tools cannot use it either
+        except Unreadable as problem:
+            self.unparsed[self._files[path]] = problem
+            return {}
 
     # Python
 

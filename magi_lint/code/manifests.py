@@ -35,7 +35,8 @@ _MAVEN_PATHS = ("project/dependencies/dependency", "project/profiles/profile/dep
 #: What these blocks of a Gradle script name is no dependency of the project's code.
 _OTHER_GRADLE_BLOCKS = frozenset({"buildscript", "constraints", "dependencyManagement", "components", "modules"})
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+#: One that is never closed matches too, or each quote in it would start a new search.
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _JSON_COMMENT = pattern(rf"({_STRING})|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)")
 _TRAILING_COMMA = pattern(rf"({_STRING})|,(?=\s*+[\]}}])")
 _JSON_TOKEN = pattern(rf"({_STRING})(\s*:)?|[{{}}]")

@@ -164,3 +164,10 @@ def test_without_the_extra_the_install_command_is_given(monkeypatch):
     monkeypatch.setitem(sys.modules, "ast_grep_py", None)
     with pytest.raises(UsageError, match=r"magi-lint\[code\]"):
         parse("", "python")
+
+
+def test_a_config_that_cannot_be_parsed_is_named():
+    files = FILES | {"web/tsconfig.json": "{\n nonsense"}
+    local = LocalImports(files, files.get)
+    assert not local.covers("./web/db", "web/a.ts", *imports("a.ts", "import '@db'"))
+    assert {path: problem.line for path, problem in local.unparsed.items()} == {"web/tsconfig.json": 2}

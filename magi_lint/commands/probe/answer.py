@@ -1,25 +1,33 @@
 """gabriel's answer. Whatever else is wrong with it, a verdict that can be read is kept as that verdict."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from magi_lint.base import strict_json, validation
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import listing, say
-from magi_lint.base.pattern import pattern
+from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.commands.probe.metrics_file import refusal
 from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
+from magi_lint.markup.text import plain
 
 _SCHEMA = "gabriel-output.schema.json"
 _WORDS = ("verdict", "severity", "recommended_action")
 _MOST_NOTES = 10
 _MOST_KEYS = 100
 
-_KEY = pattern(rf'(?<!\\)"({"|".join(_WORDS)}|affected_atoms|reasoning|confidence)"\s*:\s*')
-_VERDICT = pattern(rf"(?i)verdict[\"'`*\s]*[:=：][\"'`*\s]*({'|'.join(VERDICTS)})\b")
+_KEYS = "|".join((*_WORDS, "affected_atoms", "reasoning", "confidence"))
+_QUOTED_KEY = pattern(rf"""(?<!\\)["']({_KEYS})["']\s*:\s*""")
+_LABEL = pattern(rf"(?im)^[-*` \t]*+({_KEYS})[*`]*[:：][* \t]*")
+_BARE_VALUE = pattern(r"\[[^\]\n]*|[^,}\n]*")
+_AFTER_VALUE = pattern(r"[ \t]*(?:[}\r\n]|,\s*[\"'}]|,?\s*\Z)")
+_NAME = unicode_pattern(r"[^\s,、\[\]\"']+")
+_FRACTION = pattern(r"[01](?:\.\d{1,20})?")
 
 
 class Answer(NamedTuple):
@@ -51,9 +59,7 @@ def read_answer(data: bytes) -> Answer:
     except Unreadable as problem:
         raise refusal(say("gabriel's output cannot be read: {cause}", cause=problem.cause)) from None
     given, notes = _fields(text)
-    given |= {key: given[key].strip().lower() for key in _WORDS if isinstance(given.get(key), str)}
-    if isinstance(given.get("affected_atoms"), str):
-        given["affected_atoms"] = given["affected_atoms"].replace(",", " ").split()
+    given = {key: _tidied(key, value) for key, value in given.items()}
     if given.get("verdict") not in VERDICTS:
         raise refusal(
             say(
@@ -82,24 +88,44 @@ def read_answer(data: bytes) -> Answer:
     return Answer(output, reasoning, tuple(notes))
 
 
+def _tidied(key: str, value: Any) -> Any:
+    """A value that is only spelt or typed loosely, such as `Refuted.`, `"0.7"` or `A1, A2`."""
+    if not isinstance(value, str):
+        return value
+    if key == "affected_atoms":
+        return _NAME.findall(value)
+    word = plain(value).lower().strip("\"'.。")
+    if key == "confidence" and _FRACTION.fullmatch(word):
+        return float(word)
+    return word if key in _WORDS else value
+
+
 def _fields(text: str) -> tuple[dict[str, Any], list[str]]:
-    """Of text that is no JSON object with a verdict, each field is read by itself."""
-    try:
+    """Of text that is no JSON object with a verdict, each key or labelled line is read by itself."""
+    with suppress(Unreadable):
         whole = strict_json.loads(text[text.find("{") : text.rfind("}") + 1])
         if "verdict" in whole:
             return whole, []
-    except Unreadable:
-        pass
-    verdicts = sorted({verdict.lower() for verdict in _VERDICT.findall(text)})
+    found = list(islice(_loose_fields(text), _MOST_KEYS))
+    verdicts = sorted({_tidied(key, str(value)) for key, value in found if key == "verdict"}.intersection(VERDICTS))
     if verdicts[1:]:
         raise refusal(say("gabriel's output has several verdicts ({verdicts}); pass one", verdicts=listing(verdicts)))
-    fields: dict[str, Any] = {"reasoning": text}
+    fields = {"reasoning": text} | dict(found) | {"verdict": next(iter(verdicts), None)}
+    return fields, [say("it is not one JSON object with the six fields")]
+
+
+def _loose_fields(text: str) -> Iterator[tuple[str, Any]]:
+    """Reasoning that cannot be read whole is left out, so that the whole text stands in for it."""
+    keys = _QUOTED_KEY if _QUOTED_KEY.search(text) else _LABEL
     decoder = json.JSONDecoder(strict=False, parse_constant=str)
-    for key in list(_KEY.finditer(text))[:_MOST_KEYS]:
-        try:
-            value, end = decoder.raw_decode(text, key.end())
-        except (ValueError, RecursionError):
-            continue
-        if text[end:].lstrip()[:1] in ('"', ",", "}", ""):  # else a stray quote has cut it short
-            fields[key[1]] = value
-    return fields | {"verdict": next(iter(verdicts), None)}, [say("it is not one JSON object with the six fields")]
+    position = 0
+    while key := keys.search(text, position):
+        name, position = key[1].lower(), key.end()
+        with suppress(ValueError, RecursionError):
+            value, end = decoder.raw_decode(text, position)
+            if _AFTER_VALUE.match(text, end):  # else a stray quote has cut it short
+                position = end
+                yield name, value
+                continue
+        if name != "reasoning" and (bare := _BARE_VALUE.match(text, position)):
+            yield name, bare[0]

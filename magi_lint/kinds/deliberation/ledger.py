@@ -66,6 +66,8 @@ class Ledger(NamedTuple):
     to_cover: Collection[str] | None
     #: Whether the working tree has the file, whatever the tree under check has.
     on_disk: bool
+    #: Lines whose anchor names no file, and may only be misread, since the file's encoding is a guess.
+    garbled: list[Line]
 
     def must_cover(self, case: Case) -> bool:
         return self.state == "present" and (self.to_cover is None or case.path in self.to_cover)
@@ -136,7 +138,10 @@ def ledger(project: Project) -> Ledger:
     # An ignored file holds only this clone's lines. Where it may be absent, it may be incomplete too.
     is_partial = ignored and (project.tree.is_snapshot or project.in_hook or project.config.metrics_optional)
     to_cover = project.change.authored if is_partial and project.change else None
-    return Ledger(path, state, ignored, lines, cases, anchored, to_cover, DiskTree(project.tree.root, None).has(path))
+    doubtful = [key for key in anchored if not key.isascii()] if file and file.has_guessed_encoding else []
+    garbled = [line for key in doubtful if not project.tree.exists(key) for line in anchored.pop(key)]
+    on_disk = DiskTree(project.tree.root, None).has(path)
+    return Ledger(path, state, ignored, lines, cases, anchored, to_cover, on_disk, garbled)
 
 
 def case_for(record: Any, lines: list[Line]) -> Case:

@@ -87,6 +87,8 @@ def as_line(entry: dict[str, Any]) -> str:
 def comparisons(probe: Probe, round: int, run: Run) -> Iterator[tuple[str, object, object, bool]]:
     """For each value that both sides state: its name, the log's, the line's, and whether they agree."""
     stated, logged = probe.stated, run.output or Output()
+    if run.failure and not probe.failure:
+        logged = logged._replace(verdict="inconclusive")  # which is how the protocol treats a failure
     broken = {breach.field for breach in probe.breaches}
     for name in ("verdict", "severity", "recommended_action", "confidence", "atom_count"):
         mine, theirs = getattr(stated, name), getattr(logged, name)

@@ -92,6 +92,7 @@ def test_from_a_new_log_through_a_re_magi_to_a_clean_check(healthy, lang):
     ("text", "answer", "said"),
     [
         (log(), "{", "no `verdict`"),
+        (log(), '{"reasoning": "It is no verdict: confirmed"}', "no `verdict`"),
         (log(), gabriel("maybe"), "no `verdict`"),
         (log(), gabriel() + FIRST_CRITICAL, "several verdicts"),
         (f"Mode: lightweight\n\n{VOICES}", gabriel(), "lightweight"),
@@ -99,7 +100,7 @@ def test_from_a_new_log_through_a_re_magi_to_a_clean_check(healthy, lang):
         (log(CRITICAL), gabriel(), "a re-MAGI is owed first"),
         (log("```\nopen"), gabriel(), "left open"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_refusal_writes_nothing(folder, text, answer, said):
     before = folder.write(NEW_LOG, text).contents()
@@ -125,10 +126,18 @@ def test_a_refusal_writes_nothing(folder, text, answer, said):
             "not one JSON",
         ),
         (gabriel("refuted", "warning")[:150], "annotate_warning", "not one JSON"),
+        (
+            gabriel("refuted", "info", reasoning='Not "verdict": "confirmed".')[:-1] + ",}",
+            "record_only",
+            "not one JSON",
+        ),
+        (gabriel("refuted", "info").replace('"', "'"), "record_only", "not one JSON"),
+        ("- **verdict**: refuted\n- severity: info\n- affected_atoms: [A1]\n", "record_only", "not one JSON"),
+        (gabriel("ｒｅｆｕｔｅｄ.", affected_atoms=["A1"], confidence="0.7"), "record_only", ""),
         (gabriel("confirmed", "warning", confidence=2), "proceed_confirmed", "`confidence` is 2"),
         (f"Here it is:\n```json\n{gabriel('Refuted', 'WARNING', affected_atoms='A1')}\n```\n", "annotate_warning", ""),
     ],
-    ids=range(13),
+    ids=range(17),
 )
 def test_a_verdict_that_can_be_read_is_recorded_as_that_verdict(debated, answer, action, said):
     ran = record(debated, answer)

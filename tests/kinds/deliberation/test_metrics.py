@@ -286,3 +286,37 @@ def test_an_optional_ignored_file_need_not_hold_the_probes_of_other_clones(repo)
     repo.write(METRICS, SECOND).write(NEW_LOG, log(CONFIRMED, SYNTHESIS))
     assert (repo.rules(), "1 probe outside this change" in repo.cli().out) == ([], True)
     assert repo.write(METRICS, "").rules() == ["metrics/probe-unlogged"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc-jp"])
+@pytest.mark.parametrize("neighbour", [b"", b'{"a": "\xe3\x81\n', '{"a": "案内"}\n'.encode("cp932")], ids=range(3))
+def test_an_anchor_that_may_be_misread_accuses_no_probe(folder, encoding, neighbour):
+    name = NEW_LOG.replace("parking", "ガイド")
+    line = json.dumps(json.loads(metrics_line(name)), ensure_ascii=False).encode(encoding)
+    found = folder.write(name, log(CONFIRMED, SYNTHESIS)).write(METRICS, line + b"\n" + neighbour).check()
+    assert {finding.rule for finding in found} <= {"file/unreadable", "metrics/invalid-line"}
+    if (encoding, neighbour) == ("cp932", b""):
+        assert [finding.help for finding in found] == ["save the whole file as UTF-8"]
+        assert "1 probe was not checked" in folder.cli().out
+
+
+@pytest.mark.parametrize("action", ["handle_timeout", "handle_format_error"])
+def test_a_failure_line_differs_from_a_confirmation(probed, action):
+    assert probed.write(METRICS, metrics_line(gabriel_output=None, resolved_action=action)).rules() == [
+        "metrics/mismatch"
+    ]
+
+
+def test_an_absent_file_is_history_while_every_probe_predates_the_duty_to_log(folder, monkeypatch):
+    folder.init()
+    for name, day, found in (
+        ("a", "2026-08-01", []),
+        ("c", "2026-08-02", []),
+        ("b", "2026-10-01", ["metrics/file-missing"]),
+    ):
+        for variable in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
+            monkeypatch.setenv(variable, f"{day}T12:00:00Z")
+        assert (
+            folder.write(NEW_LOG.replace("parking", name), log(CONFIRMED, SYNTHESIS, name * 900)).commit().rules()
+            == found
+        )

@@ -2,7 +2,7 @@
 
 from magi_lint.base.errors import nearest
 from magi_lint.base.language import count, say, shorten
-from magi_lint.core.finding import Related
+from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import protocol
@@ -21,6 +21,13 @@ _NEAR_ENOUGH = 0.85
 def _may_be_unstaged(project: Project, book: Ledger) -> bool:
     tree = project.tree
     return tree.is_snapshot and not book.ignored and book.on_disk
+
+
+def _dating(probed: list[Case]) -> list[Case]:
+    """The other records to show, by which git dates the finding. It is history only if all predate the duty to log."""
+    latest = max(probed, key=lambda case: case.record.date or "")
+    is_old = (latest.record.date or "") < protocol.STATE_AND_METRICS
+    return [case for case in probed[1:] if is_old or case is latest]
 
 
 @RULES.add("metrics/file-missing", "error", suppressible=False, introduced=protocol.STATE_AND_METRICS)
@@ -70,6 +77,7 @@ def file_missing(project: Project) -> Faults:
             say(
                 "{track}, or allow its absence with --metrics-optional or `metrics.optional` in the config", track=track
             ),
+            related=tuple(Related(it.path, it.probes[0].probe.line, say("has a probe too")) for it in _dating(probed)),
             involves=(book.path, *(case.path for case in probed)),
             new=any(project.adds_line(case.path, judged.probe.line) for case in probed for judged in case.probes),
             pending=not any(judged.stated_outcome for case in probed for judged in case.probes),
@@ -100,9 +108,12 @@ def probe_unlogged(project: Project) -> Faults:
             "anchor": "docs/artifacts/2026-03-02-magi-sample.md"}
     """
     book = project.derive(ledger)
-    guesses = 0
+    guesses, unchecked = 0, []
     for case in book.cases:
-        if lacking := _unlogged(project, book, case):
+        lacking = _unlogged(project, book, case)
+        if lacking and book.garbled and not case.path.isascii():
+            unchecked += [case.path] * len(lacking)
+        elif lacking:
             guesses += 1
             help, related = _advice(project, book, case, guess=guesses <= _MOST_GUESSES)
             for judged in lacking:
@@ -125,6 +136,15 @@ def probe_unlogged(project: Project) -> Faults:
                     and judged.stated_outcome is None
                     and judged.probe.next_round is None,
                 )
+    if unchecked:
+        message = count(
+            len(unchecked),
+            "{n} probe was not checked against {path}, whose anchors may be misread",
+            "{n} probes were not checked against {path}, whose anchors may be misread",
+            path=book.path,
+        )
+        rules = ("metrics/probe-unlogged", "metrics/mismatch")
+        yield NotChecked("metrics-encoding", len(unchecked), message, rules, tuple(dict.fromkeys(unchecked)))
 
 
 def _unlogged(project: Project, book: Ledger, case: Case) -> list[Judged]:

@@ -38,6 +38,13 @@ def invalid_line(project: Project) -> Faults:
             "gate_decision": "skip_lightweight", "invoked": false}
     """
     book = project.derive(ledger)
+    for line in book.garbled[:1]:
+        message = say(
+            "the file's encoding cannot be told: read as {encoding}, the anchor {anchor} names no file",
+            encoding=project.readings[book.path].encoding,
+            anchor=shorten(line.anchor or "", LONGEST_ANCHOR),
+        )
+        yield Fault(book.path, line.number, message, say("save the whole file as UTF-8"), is_unreadable=True)
     if not (invalid := [line for line in book.lines if line.flaw]):
         return
     records = _records_by_line(book)
