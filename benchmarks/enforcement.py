@@ -61,11 +61,11 @@ def _source(number: int) -> tuple[str, str]:
     return "py", f"# SPDX-License-Identifier: MIT\n# {remark}\nimport json\nfrom . import base\n\n\n{''.join(steps)}"
 
 
-def _files(*, with_checks: bool) -> Iterator[tuple[str, str]]:
+def _files() -> Iterator[tuple[str, str]]:
     yield "package.json", '{"dependencies": {"bull": "4"}}'
     yield "tsconfig.json", '{"compilerOptions": {"strict": true}}'
     for number, check in enumerate(CHECKS, 1):
-        block = f"\n```yaml\nenforce:\n  - {json.dumps(check)}\n```\n" if with_checks else ""
+        block = f"\n```yaml\nenforce:\n  - {json.dumps(check)}\n```\n"
         text = f"# {number}. Choice {number}\n\n## Status\n\nAccepted\n\n## Decision\n\nWe keep one way.\n{block}"
         yield f"docs/adr/{number:04}-choice.md", text
     for number in range(FILES):
@@ -73,13 +73,13 @@ def _files(*, with_checks: bool) -> Iterator[tuple[str, str]]:
         yield f"packages/p{number // FILES_IN_A_PACKAGE}/m{number // 25 % 40}/part_{number}.{suffix}", text
 
 
-def generate(folder: Path, *, with_checks: bool) -> Path:
+def generate(folder: Path) -> Path:
     if folder.exists():
         return folder
     folder.mkdir(parents=True)
     git(folder, "init", "-q", "-b", "main")
     head = "commit refs/heads/main\ncommitter B <b@example.invalid> 1700000000 +0000\ndata 1\nc\n"
-    files = (f"M 100644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in _files(with_checks=with_checks))
+    files = (f"M 100644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in _files())
     subprocess.run(["git", "fast-import", "--quiet"], cwd=folder, input="".join([head, *files]).encode(), check=True)
     git(folder, "reset", "-q", "--hard")
     git(folder, "config", "gc.auto", "0")
@@ -98,30 +98,30 @@ def _ast_grep_rules() -> str:
     return "\n---\n".join(map(json.dumps, rules))
 
 
-def _commit(folder: Path) -> Job:
-    """Each run meets a new HEAD and five new blobs, as a hook does."""
+def measure(table: Table, work: Path, rounds: int) -> None:
+    folder = generate(work / "enforcement")
+    cache = Path(os.environ["MAGI_LINT_CACHE_DIR"])
+    shutil.rmtree(cache, ignore_errors=True)
+    cold = once(Job(folder, HOOK))
+    if shutil.which(AST_GREP):
+        scan = once(Job(folder, [AST_GREP, "scan", "--inline-rules", _ast_grep_rules()]))
+        table.row("30 checks, 50,000 files: cold", cold.seconds, "`ast-grep scan`", scan.seconds, 2)
+    else:
+        click.echo("ast-grep is not on PATH, so the cold run has no ratio: pip install ast-grep-cli", err=True)
+    memory = cold.megabytes
+    table.line("30 checks, cold: peak memory of the largest process", f"{memory:.0f} MB", "", "", 400, memory)
 
-    def change_five_files() -> None:
+    def next_commit(cache_folder: Path) -> None:
+        """Each run meets a new HEAD and five new blobs, as a hook does."""
+        os.environ["MAGI_LINT_CACHE_DIR"] = str(cache_folder)
         git(folder, "commit", "-q", "--allow-empty", "-m", "work")
         for path in sorted(folder.glob("packages/p0/m0/*"))[:5]:
-            append(path, "count = 1\n", stage_in=folder)
+            append(path, "count = 1\n")
+        git(folder, "add", "packages/p0/m0")
 
-    return Job(folder, HOOK, change_five_files)
-
-
-def measure(table: Table, work: Path, rounds: int) -> None:
-    checked, plain = generate(work / "checked", with_checks=True), generate(work / "plain", with_checks=False)
-    warm = side_by_side({"with": _commit(checked), "without": _commit(plain)}, rounds)
-    table.row(
-        "30 checks, 50,000 files: a commit of five", warm["with"], "the same without checks", warm["without"], 1.3
-    )
-
-    cold = Job(checked, HOOK, lambda: shutil.rmtree(os.environ["MAGI_LINT_CACHE_DIR"], ignore_errors=True))
-    if shutil.which(AST_GREP):
-        scan = Job(checked, [AST_GREP, "scan", "--inline-rules", _ast_grep_rules()])
-        times = side_by_side({"ours": cold, "theirs": scan}, min(rounds, 2))
-        table.row("30 checks, 50,000 files: cold", times["ours"], "`ast-grep scan`", times["theirs"], 2)
-    else:
-        click.echo("ast-grep is not on PATH, so the cold run is not timed: pip install ast-grep-cli", err=True)
-    megabytes = once(cold).megabytes
-    table.line("30 checks, cold: peak memory of the largest process", f"{megabytes:.0f} MB", "", "", 400, megabytes)
+    jobs = {
+        "without": Job(folder, [*HOOK, "--ignore", "enforce"], lambda: next_commit(work / "cache-without-checks")),
+        "with": Job(folder, HOOK, lambda: next_commit(cache)),
+    }
+    warm = side_by_side(jobs, min(rounds, 5))
+    table.row("30 checks, 50,000 files: a commit of five", warm["with"], "the same with no checks", warm["without"], 1.3)

@@ -40,7 +40,7 @@ class Scope:
         heads = [self._base + glob.head for glob in aimed if glob.head]
         self._is_by_name = check.kind.endswith("-file")
         self._takes_vendored = any(is_vendored(f"{glob.text}/") for glob in aimed)
-        self._takes_excluded = check.kind in ("require-file", "tested-by") or not all(map(project.includes, heads))
+        self._takes_excluded = check.kind in ("require-file", "tested-by") or any(map(project.territory.excludes, heads))
         self._takes_records = bool(check.files) or any(
             head in project.records or head.rstrip("/") in project.derive(RecordFolders).folders for head in heads
         )
@@ -51,7 +51,7 @@ class Scope:
         examples = check.examples if check.kind == "forbid-code" else ()
         own = declared.adr if self._takes_records else ""
         #: All that the check's outcome on a file depends on, but the file.
-        self.key = (self.extent, check.kind, check.values, examples, own, project.territory, config.baseline)
+        self.key = (self.extent, check.kind, check.values, examples, own, config.exclude, config.inherit, config.baseline)
 
     def covers(self, path: str) -> bool:
         """Whatever its type. The file need not exist."""
@@ -66,7 +66,7 @@ class Scope:
         return (
             (self._takes_records or path not in project.records)
             and (self._takes_vendored or not is_vendored(path))
-            and (self._takes_excluded or project.includes(path))
+            and (self._takes_excluded or not project.territory.excludes(path))
         )
 
     def applies_to(self, path: str) -> bool:

@@ -24,6 +24,7 @@ _VARIABLE = pattern(r"\$+[A-Z_][A-Z0-9_]*|\$\$\$")
 _WORD = pattern(r"[A-Za-z_]\w*")
 
 
+@cache
 def needle_of(source: str) -> str:
     """A word that every match of the pattern holds, so that a file without it need not be parsed."""
     return max(_WORD.findall(_VARIABLE.sub(" ", source)), key=len, default="")

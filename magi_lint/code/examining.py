@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from magi_lint.base import language
@@ -70,6 +70,10 @@ class Outcome(NamedTuple):
     too_slow: tuple[int, ...] = ()
 
 
+#: Each check asks about the same file in turn.
+_language_of = lru_cache(maxsize=1)(imports.language_of)
+
+
 def is_local(entry: str) -> bool:
     return entry.startswith("./")
 
@@ -80,7 +84,7 @@ def depends_on_tree(entry: str, path: str) -> bool:
         return not is_under(path, entry[2:].removesuffix("/**").rstrip("/"))  # a layer may import its own parts
     # In `shop/ui/a.py`, `from ..db import rows` imports `shop.db`.
     top = entry.partition(".")[0]
-    return imports.language_of(path) == "python" and ("*" in top or f"/{top}/" in f"/{path}")
+    return ("*" in top or f"/{top}/" in f"/{path}") and _language_of(path) == "python"
 
 
 def _suffix(path: str) -> str:
@@ -89,13 +93,13 @@ def _suffix(path: str) -> str:
 
 
 def file_type(path: str) -> str:
-    return imports.language_of(path) or _suffix(path)
+    return _language_of(path) or _suffix(path)
 
 
 def reads(check: Check, path: str) -> bool:
     """Whether a file in the check's scope is of a type that the check is about."""
     if check.kind in ("forbid-import", "forbid-code"):
-        written_in = imports.language_of(path)
+        written_in = _language_of(path)
         if written_in in _DATA_LANGUAGES:
             return check.kind == "forbid-code" and any(
                 _suffix(path)[1:] in it.text.rpartition(".")[2] for it in check.scope
@@ -135,16 +139,18 @@ class _File:
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path, self._data = path, data
-        self.language = imports.language_of(path)
+        self.language = _language_of(path)
         self.is_binary = is_binary(data)
+        self._is_wide = b"\0" in data
 
     def may_hold(self, word: str) -> bool:
         """A NUL means UTF-16 here, whose bytes do not spell the word."""
-        return word.encode() in self._data or b"\0" in self._data
+        return self._is_wide or word.encode() in self._data
 
     @cached_property
     def text(self) -> str:
-        return "\n".join(split_lines(text_of(self._data) or ""))
+        text = text_of(self._data) or ""
+        return "\n".join(split_lines(text)) if "\r" in text else text
 
     @cached_property
     def root(self) -> "SgNode":
@@ -172,6 +178,7 @@ class Examiner:
         self._checks = checks
         self._spoken = language.current()
         self._patterns: dict[str, TextPattern] = {}
+        self._known: dict[tuple[int, str | None], bool] = {}
 
     def examine(self, path: str, positions: tuple[int, ...], data: bytes) -> Outcome:
         """Applies the checks at these positions. It may run in another process."""
@@ -182,7 +189,9 @@ class Examiner:
             check = self._checks[position]
             if file.is_binary and check.kind.endswith(("-text", "-import", "-code")):
                 continue
-            if not knows(check, file.language):
+            if (position, file.language) not in self._known:
+                self._known[position, file.language] = knows(check, file.language)
+            if not self._known[position, file.language]:
                 unknown_to.append(position)
                 continue
             read_by.append(position)

@@ -1,5 +1,7 @@
 """Which files are living: they describe the project as it is, so what they cite must exist."""
 
+from functools import lru_cache
+
 from magi_lint.base.paths import VENDORED, is_foreign, is_under
 from magi_lint.base.pattern import pattern
 from magi_lint.core.project import Project
@@ -45,7 +47,12 @@ _DATED = pattern(r"(?:19|20)\d\d-[01]\d-[0-3]\d")
 
 def is_vendored(path: str) -> bool:
     """Whether a file lies in a folder of other people's code."""
-    return any(part in _VENDORED_AS_WRITTEN or part.lower() in _VENDORED for part in path.split("/")[:-1])
+    return _is_vendored_folder(path.rpartition("/")[0])
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_vendored_folder(folder: str) -> bool:
+    return any(part in _VENDORED_AS_WRITTEN or part.lower() in _VENDORED for part in folder.split("/"))
 
 
 def is_generated(path: str, text: str = "") -> bool:

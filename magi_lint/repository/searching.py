@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 
 from magi_lint.base.errors import Unreadable
 from magi_lint.repository.disk import CheckedOutIndex
@@ -24,7 +23,7 @@ class Tracked:
         self._follows_disk = isinstance(tree, CheckedOutIndex) or not isinstance(tree, Snapshot)
         self._unsaved: Collection[str] = getattr(tree, "unsaved", ())
         self._entries: Mapping[str, Entry] = tree.entries if isinstance(tree, Snapshot) else git.index
-        edited = {*self._unsaved, *(self._touched if self._follows_disk else ())}
+        edited = {*self._unsaved, *(self._git.modified if self._follows_disk else ())}
         #: The blob of each file. One that was edited since it was staged has none yet.
         self.blobs = {path: entry.blob for path, entry in self._entries.items() if entry.mode not in (LINK, SUBMODULE)}
         for path in edited.intersection(self.blobs):
@@ -33,18 +32,12 @@ class Tracked:
             else:
                 del self.blobs[path]
 
-    @cached_property
-    def _touched(self) -> set[str]:
-        """The files on disk that may differ from the index."""
-        asked = ("diff-files", "-z", "--name-only", "--no-renames", "--ignore-submodules")
-        return set(self._git.local(self._git.offline.fields(*asked)))
-
     def _is_on_disk(self, path: str) -> bool:
         """Whether the disk has the very content that the tree has."""
         entry = self._git.index.get(path)
         if entry is None or entry.skipped or path in self._unsaved:
             return False
-        return self._follows_disk or (entry.blob == self._entries[path].blob and path not in self._touched)
+        return self._follows_disk or (entry.blob == self._entries[path].blob and path not in self._git.modified)
 
     def lacking(self, paths: Sequence[str], needles: Sequence[str], limit: int) -> set[str]:
         """Those that are surely text within the limit, with none of the needles in any case.

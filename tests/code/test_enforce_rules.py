@@ -321,3 +321,8 @@ def test_a_project_without_checks_loads_nothing_for_them(shelf):
 
 def test_the_schema_is_sound():
     jsonschema.Draft7Validator.check_schema(schema("enforce.schema.json"))
+
+
+def test_checks_cover_a_nested_project(guarded):
+    guarded.write("src/shop/.magi-lint.yaml", "{}").write("src/shop/cart.py", "import redis\n")
+    assert places(guarded) == [("violated", "src/shop/cart.py", 1)]
