@@ -1,5 +1,6 @@
 """The one way out for output."""
 
+import errno
 import io
 import os
 import sys
@@ -11,6 +12,7 @@ import click
 from magi_lint.report.safety import inert_lines
 
 _T = TypeVar("_T")
+_PIPE_CLOSED = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 _FILES_WORTH_A_BAR = 500
 
 
@@ -27,7 +29,9 @@ def _write(stream: TextIO | None, text: str) -> None:
     try:
         stream.write(text)
         stream.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in _PIPE_CLOSED:
+            raise
         # The reader has left; the exit status must still tell the truth.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 

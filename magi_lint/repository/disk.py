@@ -4,7 +4,6 @@ import errno
 import os
 import stat
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 
 from magi_lint.base import limits
@@ -12,6 +11,7 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.base.paths import VENDORED, leaves_root, path_key
 from magi_lint.repository.git import Git, GitError
+from magi_lint.repository.root import as_on_disk
 from magi_lint.repository.snapshot import Snapshot
 from magi_lint.repository.tree import Content, Tree
 
@@ -67,16 +67,8 @@ class DiskTree(Tree):
         if leaves_root(path) or not os.path.lexists(os.path.join(self.root, path)):
             return False
         # Windows and macOS find a name in any case, and git does not.
-        return not os.path.lexists(os.path.join(self.root, path.swapcase())) or self._has_exact_case(path)
-
-    def _has_exact_case(self, path: str) -> bool:
-        folder = self.root
-        for name in path.split("/"):
-            with suppress(OSError):
-                if name not in ("", ".", "..") and path_key(name) not in map(path_key, os.listdir(folder)):
-                    return False
-            folder = os.path.join(folder, name)
-        return True
+        ignores_case = os.path.lexists(os.path.join(self.root, path.swapcase()))
+        return not ignores_case or path_key(as_on_disk(self.root, path)) == path_key(path)
 
     def content_id(self, path: str) -> str | None:
         entry = self.git.index.get(path) if self.git else None

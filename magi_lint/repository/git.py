@@ -133,7 +133,13 @@ class Git:
     def fields(self, *arguments: str, paths: Iterable[str] = ()) -> list[str]:
         """NUL-separated output of a command that is limited to `paths`, or else to the project."""
         limits = [self.prefix + path for path in paths] or [self.prefix or "."]
-        return os.fsdecode(self.run("--literal-pathspecs", *arguments, "--", *limits)).split("\0")[:-1]
+        if arguments[0] == "log" and not any("\n" in path for path in limits):
+            # It may be asked about every record, and Windows limits a command to 32,767 characters.
+            feed = os.fsencode("".join(line + "\n" for line in ("--", *limits)))
+            output = self.run("--literal-pathspecs", *arguments, "--stdin", feed=feed)
+        else:
+            output = self.run("--literal-pathspecs", *arguments, "--", *limits)
+        return os.fsdecode(output).split("\0")[:-1]
 
     def local(self, paths: Iterable[str]) -> list[str]:
         return [path.removeprefix(self.prefix) for path in paths]

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from unicodedata import normalize
 
 from magi_lint.base import limits
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
+from magi_lint.base.paths import path_key
 
 CONFIG_NAMES = (".magi-lint.yaml", ".magi-lint.yml")
 
@@ -58,6 +60,18 @@ def is_within(full: str, folder: str) -> bool:
     return os.path.normcase(os.path.join(full, "")).startswith(os.path.normcase(os.path.join(folder, "")))
 
 
+def as_on_disk(root: str, path: str) -> str:
+    """The path with each part in the case that the disk has. Windows and macOS find a name in any case."""
+    parts: list[str] = []
+    for part in path.split("/"):
+        names = []
+        with suppress(OSError):
+            names = os.listdir(os.path.join(root, *parts))
+        matches = (name for name in names if path_key(name).casefold() == path_key(part).casefold())
+        parts.append(part if part in names else next(matches, part))
+    return "/".join(parts)
+
+
 def relative_to(root: str, given: str) -> str:
     """A path from the command line, relative to the root. It may be given from here or from the root."""
     # A name that came from a Mac is decomposed on disk, and nobody types it so.
@@ -68,7 +82,7 @@ def relative_to(root: str, given: str) -> str:
             real = os.path.join(os.path.realpath(os.path.dirname(full)), os.path.basename(full))
             real = root if os.path.realpath(full) == root else real
             if is_within(real, root):
-                return os.path.relpath(real, root).replace(os.sep, "/")
+                return as_on_disk(root, os.path.relpath(real, root).replace(os.sep, "/"))
     if os.path.lexists(given):
         raise UsageError(
             say("{path} is outside the root {root}; pass --root, or check one project at a time", path=given, root=root)
