@@ -46,7 +46,7 @@ def _show(changed: Changed) -> None:
 @options.lang
 @options.root
 def magi(words: tuple[str, ...], mode: str, dry_run: bool, lang: str | None, root: str | None) -> None:
-    """Start a MAGI log, and list the ADRs to scan first."""
+    """Start a MAGI log, with the nearest earlier decisions to scan first."""
     _show(new_log(_options(root, lang), " ".join(words), date.today(), mode, dry_run=dry_run))
 
 

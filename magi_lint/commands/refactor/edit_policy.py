@@ -6,6 +6,7 @@ Documents, comments and doc strings may be rewritten. Anywhere else, only a reco
 import posixpath
 from collections.abc import Collection
 from functools import cached_property
+from itertools import takewhile
 from urllib.parse import unquote
 
 from magi_lint.base.decoding import decode
@@ -17,6 +18,9 @@ from magi_lint.code.living import is_generated, is_vendored
 from magi_lint.core.finding import Fix
 
 _CONFIG_SUFFIXES = (".yaml", ".yml", ".toml", ".json")
+_SQL_MIGRATION = unicode_pattern(r"(?i)(?:^|/)(?:migrat(?:e|ions?)/.*|V[\d._]+__[^/]*)\.sql$")
+_OPENING_TAG = unicode_pattern(r"(?:^|\s|\()<(?:[A-Za-z][^<>]*)?>$")
+_DOCTEST_LINES = 50
 #: Characters that might end a string, a comment or a shell word.
 _SPECIAL = unicode_pattern(r"[^\w./%-]")
 
@@ -39,15 +43,26 @@ class EditPolicy:
             return None
         if is_vendored(self._path) or self._is_generated:
             return say("the file is generated or vendored")
+        if _SQL_MIGRATION.search(self._path):
+            return say("a migration's checksum would change")
         line, start, end = fix.span
         regions = {self._regions.at(line, column) for column in (start, max(start, end - 1))}
         if regions == {"document"}:
             return None
         if "unknown" in regions:
             return say("comments cannot be told from data in this kind of file")
-        if not (regions.issubset(PROSE) or self.record_named(fix)):
+        if not ((regions.issubset(PROSE) and not self._is_read_by_a_program(line)) or self.record_named(fix)):
             return say("it is code or data")
         return say("the new name would need quoting here") if self._needs_quoting(fix) else None
+
+    def _is_read_by_a_program(self, line: int) -> bool:
+        """Whether what Pygments calls a comment or a doc string is a doctest, or text between JSX tags."""
+        lines = [text.strip() for text in self._regions.lines[max(line - _DOCTEST_LINES, 0) : line]]
+        if self._path.endswith((".jsx", ".tsx")):
+            above = next(filter(None, reversed(lines[:-1])), "")
+            return lines[-1].startswith("//") and _OPENING_TAG.search(above) is not None
+        paragraph = takewhile(lambda text: text and text not in ('"""', "'''"), reversed(lines))
+        return any(text.startswith(">>> ") for text in paragraph)
 
     @cached_property
     def _is_generated(self) -> bool:
@@ -75,9 +90,7 @@ class EditPolicy:
         source = self._regions.lines[line - 1]
         added = set(_SPECIAL.findall(fix.text)).difference(source[start:end])
         is_quoted = source[:start][-1:] == source[end : end + 1] in ("'", '"')
-        if is_quoted or self._regions.at(line, start) in PROSE:
-            added -= set(" ()")
-        return bool(added)
+        return bool(added - set(" ()" if is_quoted else ""))
 
     def can_encode(self, fix: Fix) -> bool:
         """Whether the file's encoding holds the new text. In a program, a guess at the encoding is not enough."""

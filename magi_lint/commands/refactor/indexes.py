@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_markdown, is_markup, is_under, tidy
+from magi_lint.base.span import Span
 from magi_lint.code.living import is_generated
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.commands.refactor.status_text import id_label, spelling_of
@@ -108,6 +109,7 @@ def update_status(revision: Revision, path: str) -> None:
         entries = list(_entries(revision, path, index.path))
         stale = [entry for entry in entries if entry.status and entry.status.differs_from(status)]
         revision.edit(filter(None, (_status_fix(revision, index, entry, status) for entry in stale)))
+        revision.edit(fix for entry in entries for fix in _blank_cell_fix(revision, index, entry, status))
         if misplaced := next((it for it in entries if it.group and it.group.differs_from(status)), None):
             _regroup(revision, index, misplaced, status)
 
@@ -118,6 +120,12 @@ def _status_fix(revision: Revision, index: Index, entry: IndexEntry, status: Sta
     # The cell's other words are about the old status, so that is kept too.
     spelling = lexicon_for(revision.project.config.for_readers).spelling(status.language)
     return Fix(index.path, entry.status.span, status.word + spelling.formerly.format(status=entry.status.word))
+
+
+def _blank_cell_fix(revision: Revision, index: Index, entry: IndexEntry, status: Status) -> Iterator[Fix]:
+    for role, (line, start, end) in entry.slots if entry.status is None and not entry.border else ():
+        if role == "status" and not revision.document(index.path).lines[line - 1][start:end].strip():
+            yield Fix(index.path, Span(line, start, end), f" {status.word} ")
 
 
 def _regroup(revision: Revision, index: Index, entry: IndexEntry, status: Status) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
 from magi_lint.base.errors import UsageError
@@ -147,23 +147,26 @@ def _move(revision: Revision, old: str, new: str) -> None:
     names = {old: new, **attached_moves(before, {old: new})}
     if old in before.derive(AdrCollection).named:
         Numbering(before, posixpath.dirname(new)).refuse_taken(old, new, {*names, *names.values()})
+    _refuse_symlinks(before, names)
     for source, target in names.items():
         revision.move(source, target)
     update_references(Moves(revision, before, names))
     record = before.records.get(old)
     if markup_of(old) != markup_of(new) or (record and type(revision.project.records.get(new)) is not type(record)):
         raise UsageError(say("{path} would not be read as the record that it is; nothing was written", path=new))
-    _list_symlinks(revision, old)
+    if revision.has_stale_references:
+        revision.notices.append(say("`check` may fail until you have updated the lines that are left for you."))
 
 
-def _list_symlinks(revision: Revision, old: str) -> None:
-    project = revision.original
+def _refuse_symlinks(project: Project, moving: Collection[str]) -> None:
     root = project.tree.root
+    targets = {os.path.normpath(os.path.join(root, path)): path for path in moving}
     for path in project.tree.files:
-        if is_symlink(project, path) and os.path.realpath(os.path.join(root, path)) == os.path.normpath(
-            f"{root}/{old}"
-        ):
-            revision.leave(path, 1, say("is a symbolic link to {name}", name=old))
+        if is_symlink(project, path) and (target := targets.get(os.path.realpath(os.path.join(root, path)))):
+            message = say(
+                "{path} is a symbolic link to {name}; remove it first. Nothing was written.", path=path, name=target
+            )
+            raise UsageError(message)
 
 
 def _with_renames_staged(changed: Changed) -> Changed:

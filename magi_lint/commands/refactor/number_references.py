@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from magi_lint.base.folding import squeeze
 from magi_lint.base.language import listing, say
+from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.code.citations import Citations
 from magi_lint.code.comments import is_document
@@ -22,6 +23,9 @@ from magi_lint.kinds.adr.names import name_of, stem
 from magi_lint.kinds.plans.model import Plan
 from magi_lint.markup.links import Link
 from magi_lint.repository import provenance
+
+_DIRECTIVE = pattern(r"(?i)(?:noqa|nolint|disable|ignore|allow)[\w-]*[:=(\[ ][\w, ]*$")
+_MORE_OF_A_NAME = pattern(r"[-_][A-Za-z]")
 
 
 class _Cited(NamedTuple):
@@ -164,14 +168,21 @@ class _Renumbering:
             reason = say("cites the number {n}, but is an account of the past, test data or excluded", n=digits)
         elif cited.is_doubtful:
             reason = say("{text} may be another project's", text=cited.written)
-        elif cited.written.isidentifier() and cited.written in names_in_code:
-            reason = say("{text} is also a name in the code", text=cited.written)
+        elif self._is_a_name(cited, names_in_code):
+            reason = say("{text} may be a name in the code", text=cited.written)
         elif meant := self._history.record_meant(cited):
             return meant == self._record
         else:
             reason = say("the number {n} may mean {paths}", n=digits, paths=listing(cited.records))
         moves.leave(cited.path, cited.digits.line, reason)
         return False
+
+    def _is_a_name(self, cited: _Cited, names_in_code: set[str]) -> bool:
+        """Whether an id in prose is an identifier, a lint rule in a directive, or a part of `adr-7-bucket`."""
+        line, end = self._moves.text(cited.path).lines[cited.digits.line - 1], cited.digits.end
+        if cited.written.isidentifier():
+            return cited.written in names_in_code or _DIRECTIVE.search(line, 0, end) is not None
+        return cited.written.islower() and _MORE_OF_A_NAME.match(line, end) is not None
 
     def _other_occurrences(self, settled: set[tuple[str, Span]]) -> Iterator[tuple[str, int, str]]:
         """The path, line and text of whatever else might mean the number."""

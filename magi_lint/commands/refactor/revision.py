@@ -32,6 +32,8 @@ class Revision:
         self.referrers: set[str] = set()
         #: Set when the change ends a clash of numbers, which can uncover older errors that it hid.
         self.may_reveal_errors = False
+        #: Set once an edit that was called for had to be left.
+        self.has_stale_references = False
         self._left: dict[tuple[str, int], str] = {}
         self._changes: dict[str, FileChange] = {}
         self._project: Project | None = project
@@ -124,6 +126,7 @@ class Revision:
                 place = f"{fix.path}:{fix.span.line}: {_instead(fix, objection)}"
                 raise UsageError(say("nothing was written, because these would lead nowhere:") + f"\n  {place}")
         if objection:
+            self.has_stale_references = True
             self.leave(fix.path, fix.span.line, _instead(fix, objection))
         return objection is None
 

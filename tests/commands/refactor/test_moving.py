@@ -252,11 +252,12 @@ def test_fix_with_other_rules_selected_follows_nothing(repo):
     assert LOG in repo.read(METRICS)
 
 
-def test_a_linked_file_is_changed_once_and_a_link_to_the_record_is_listed(healthy):
+def test_a_linked_file_is_changed_once_and_a_link_to_the_record_stops_the_move(healthy):
     healthy.write("AGENTS.md", f"ADR-0001 is {ADR}\n")
     (healthy.path / "CLAUDE.md").symlink_to("AGENTS.md")
     (healthy.path / "first.md").symlink_to(ADR)
-    assert f"first.md:1: is a symbolic link to {ADR}" in by_command(healthy, ADR, "docs/adr/0002-x.md")
+    assert f"first.md is a symbolic link to {ADR}" in healthy.cli("mv", ADR, "docs/adr/0002-x.md").err
+    by_command(healthy.remove("first.md"), ADR, "docs/adr/0002-x.md")
     assert (healthy.path / "CLAUDE.md").is_symlink()
     assert healthy.read("CLAUDE.md") == "ADR-0002 is docs/adr/0002-x.md\n"
 

@@ -102,6 +102,12 @@ def test_an_index_is_written_once_and_fix_keeps_it_true(folder, before, head):
     assert folder.read(INDEX) == f"{head}{ROWS}| [ADR-0002](0002-b.md) | B | Draft |\n"
 
 
+def test_set_status_fills_an_empty_cell_of_the_index(folder):
+    folder.write(OLD, "# 1. A\n").cli("index")
+    folder.cli("set-status", 1, "accepted")
+    assert folder.read(INDEX).endswith("| A | Accepted |\n")
+
+
 def test_an_index_needs_records(folder):
     ran = folder.write(OLD, adr("1. A")).write("src/a.py", "").cli("index", "src")
     assert (ran.status, "there is no ADR in src" in ran.err) == (2, True)
