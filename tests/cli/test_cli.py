@@ -94,12 +94,16 @@ def test_a_reader_and_its_libraries_load_only_on_a_cache_miss(repo):
             "yaml",
             "jinja2",
             "docutils",
+            "pygments",
+            "wcwidth",
+            "sqlite3",
+            "ast_grep_py",
         )
         return [name for name in late if f"{name}\n" in imported]
 
     repo.run("magi-lint", "check", "--hook")
     assert loaded() == []
-    repo.append(LOG, "\n追記。\n")
+    repo.append(LOG, "\n追記。\n").stage()
     assert loaded() == ["chardet", "markdown_it", "magi.read", "jsonschema"]
 
 
