@@ -44,10 +44,12 @@ def _effect(change: DecisionChange) -> str:
     }[change.change]
 
 
-def _place(change: DecisionChange) -> str:
+def _place(change: DecisionChange, mark: str = "") -> str:
+    """The record and the places that the change involves, each between a pair of `mark`."""
+    path = mark + change.path + mark
     if not change.others:
-        return change.path
-    path, others = change.path, listing(change.others, _FILES_SHOWN)
+        return path
+    others = listing((mark + other + mark for other in change.others), _FILES_SHOWN)
     if change.change == "violates":
         return say("{path}, at {places}", path=path, places=others)
     if change.change == "renames":
@@ -99,7 +101,9 @@ def as_json(answer: Answer) -> str:
 
 def as_markdown(answer: Answer, most_bytes: int | None = None, most: int | None = MOST_DECISIONS) -> str:
     """By decision, since a pull request has many files for each. Past `most_bytes` the rest are counted."""
-    changes = [f"- {_effect(it)}: **{_markdown(it.title)}**, {markdown_text(_place(it))}\n" for it in answer.changes]
+    changes = [
+        f"- {_effect(it)}: **{_markdown(it.title)}**, {_markdown(_place(it, mark='`'))}\n" for it in answer.changes
+    ]
     tied = {(it.path, it.id) for _, decisions in answer.paths for it in decisions}
     shown = _by_decision([(path, it) for path, decisions in answer.paths for it in decisions[:most]])
     related = _by_decision(
@@ -151,6 +155,8 @@ def _by_decision(ties: Sequence[tuple[str, Decision]]) -> list[str]:
 def _item(ties: list[tuple[str, Decision]]) -> str:
     decision = ties[0][1]
     says = dict.fromkeys(line for _, tie in ties for line in _what_it_says(tie))
-    files = listing((f"{path} ({_tie(tie)})" for path, tie in ties), _FILES_SHOWN)
-    title, status, path = map(_markdown, (heading(decision, decision.opening), standing(decision), decision.path))
+    files = listing((f"`{path}` ({_tie(tie)})" for path, tie in ties), _FILES_SHOWN)
+    title, status, path = map(
+        _markdown, (heading(decision, decision.opening), standing(decision), f"`{decision.path}`")
+    )
     return f"- **{title}** ({status}), {path}\n" + "".join(f"  - {_markdown(it)}\n" for it in (*says, files))

@@ -243,7 +243,7 @@ def test_what_a_change_does_to_the_decisions(folder):
         (seven, "renames", "Choice 6", [six]),
     ]
     markdown = folder.cli("why", "--staged", "--format", "markdown").out
-    assert markdown.startswith(f"### What the change does to the decisions\n\n- Deletes: **Choice 4**, {FOUR}\n")
+    assert markdown.startswith(f"### What the change does to the decisions\n\n- Deletes: **Choice 4**, `{FOUR}`\n")
     assert "No decision bears" not in markdown
 
 
