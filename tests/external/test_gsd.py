@@ -56,7 +56,7 @@ def dropped_by(index):
 
 class Ours:
     def __init__(self, folder, made):
-        self.findings = folder.check()
+        self.findings = folder.check(history=True)
         records = folder.cli("inspect", "--format", "json").json["records"]
         self.plans = {
             plan["id"]: plan for plan in records if plan["path"].startswith(made.folder + "/") and plan["scheduled"]
@@ -92,8 +92,7 @@ def compare(made, ours, parallel, index, seen):
         seen["read as empty"] += not plan["files_modified"]
 
     for name, token in dropped_by(index):
-        is_of_another_phase = "55-01" in token and ours.plans[name]["finished"]
-        if token not in ("none", "[]") and not is_of_another_phase:
+        if token not in ("none", "[]"):
             seen["dropped edges"] += 1
             assert any(finding.subject in token for finding in ours.on(name, *ON_AN_ENTRY)), (name, token)
     for name, plan in theirs.items():
@@ -140,7 +139,7 @@ def test_gsd_resolves_whatever_fix_writes(tmp_path):
     for folder, made in projects:
         ours = Ours(folder, made)
         fixes = [fix for finding in ours.findings for fix in finding.fixes]
-        folder.cli("check", "--fix")
+        folder.cli("check", "--all", "--fix")
         mended.append((ours, fixes))
     for (folder, made), (ours, fixes), (_, old), (_, new) in zip(
         projects, mended, before, ask_gsd(projects), strict=True
