@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Container, Iterator
-from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -89,7 +88,11 @@ def _alternatives(written: str, path: str, source: str) -> tuple[str, ...]:
         return ()
     target, folder = written.partition("#")[0], posixpath.dirname(source)
     if format == "rst":
-        above = [str(parent) for parent in PurePosixPath(source).parents] if target.startswith("/") else []
+        above = (
+            [source.rsplit("/", up)[0] for up in range(1, source.count("/") + 1)] + ["."]
+            if target.startswith("/")
+            else []
+        )
     else:
         module, pages, _ = f"/{source}".rpartition("/pages/")
         above = [f"{module[1:] or '.'}/{family}" for family in _ANTORA_FAMILIES] if pages else []

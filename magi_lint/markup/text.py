@@ -17,7 +17,7 @@ _UNDERSCORES = pattern(r"(?<![A-Za-z0-9_])(_{1,2})(?=[^\s_])(.{1,200}?)(?<=[^\s_
 _STARS = pattern(r"(\*{1,3})(?=[^\s*])(.{1,300}?)(?<=[^\s*])\1")
 _ESCAPE = pattern(r"\\([!-/:-@\[-`{-~])")
 _BOLD_TAG = pattern(r"</?(?:b|i|em|strong|code)>")
-_CODE_SPAN = pattern(r"(?<!`)(`{1,4})(?!`).{1,1000}?(?<!`)\1(?!`)")
+_CODE_SPAN = pattern(r"(`(?<!``)`{0,3})(?!`).{1,1000}?(?<!`)\1(?!`)")
 #: What follows a link's text. Brackets may stand in it, in pairs: `(queue(v2).md)`.
 LINK_TAIL = r"\((?:[^()]|\([^()]*\))*+\)"
 #: One character of a destination, or such a pair.
@@ -151,5 +151,7 @@ def without_links(text: str) -> str:
 def without_emphasis(text: str) -> str:
     """For showing, not comparing: code spans and full-width forms stay."""
     parts = text[:LONGEST].split("`")
-    parts[::2] = [_ESCAPE.sub(r"\1", _UNDERSCORES.sub(r"\2", _STARS.sub(r"\2", part))) for part in parts[::2]]
+    for sign, marks, kept in (("*", _STARS, r"\2"), ("_", _UNDERSCORES, r"\2"), ("\\", _ESCAPE, r"\1")):
+        if sign in text:
+            parts[::2] = [marks.sub(kept, part) if sign in part else part for part in parts[::2]]
     return "`".join(parts).removeprefix("**").removesuffix("**").strip()

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -27,7 +28,7 @@ _MOST_BLOCKS = 60
 _OPENING_SENTENCES = 6
 _MOST_QUALIFIERS = 2
 
-SENTENCE_END = pattern(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!^\d)[.!?][*_)\"]{0,3}(?=\s|$)|[。！？]")
+SENTENCE_END = pattern(r"[.!?。！？](?:(?<=[。！？])|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!^\d.)[*_)\"]{0,3}(?=\s|$))")
 _OPTION_ID = pattern(r"[ #]?(?P<id>[a-h]|\d)(?![a-z0-9])")
 _ID_BEFORE = pattern(r"(?<![a-z0-9])(?P<id>[a-h]|\d) ?$")
 _LIST_ID = pattern(r"\(?(?P<id>[A-H]|\d)[.):] ")
@@ -37,8 +38,9 @@ _LINK_END = pattern(r"\][(\[]")
 _REASON = pattern(r",? because\b")
 _COMPOUND = pattern(r"\w+-\w+")
 _WORD = unicode_pattern(r"[a-z0-9]{3,}|[^\W\x00-\x7f]{2}")
-#: What `renumber`, `mv` and `--fix` rewrite: an ADR's id, a link's number, and a path or file name.
-_REFERENCE = pattern(r"(?i)adr[-_ #]?\d+|\[\d+|[\w.-]{0,200}+/[\w./-]*|`[\w-]+\.\w+`")
+#: What `renumber`, `mv` and `--fix` rewrite: an ADR's id, a link's number, a path and a file name.
+_ADR_ID = pattern(r"[Aa][Dd][Rr][-_ #]?\d+|\[\d+")
+_FILE = pattern(r"`[\w-]+\.\w+`|(?<![\w.-])[\w.-]*+/[\w./-]*")
 
 
 class Decision(NamedTuple):
@@ -83,8 +85,9 @@ def read_decision(document: Document, lexicon: Lexicon) -> Decision:
 
 def checksums(blocks: Iterable[Block]) -> tuple[int, ...]:
     """One for each block. Wrapping lines anew, or following a file that moved, leaves it the same."""
-    texts = (_REFERENCE.sub("", INLINE_LINK.sub("]", " ".join(block.lines))) for block in blocks)
-    return tuple(crc32("".join(text.replace("*", "").split()).encode(errors="replace")) for text in texts)
+    words = (_ADR_ID.sub("", INLINE_LINK.sub("]", " ".join(it.lines))).replace("*", "").split() for it in blocks)
+    texts = ("".join(_FILE.sub("", word) if "/" in word or "`" in word else word for word in own) for own in words)
+    return tuple(crc32(text.encode(errors="replace")) for text in texts)
 
 
 def _below_title(document: Document) -> list[Section]:
@@ -109,10 +112,10 @@ def _options(document: Document, lexicon: Lexicon) -> Iterator[_Option]:
         if section.line <= covered:
             continue
         heading = fold(section.key)
-        is_alternative = lexicon.pattern("headings", "alternatives").search(heading) is not None
+        is_alternative = lexicon.has(heading, "headings", "alternatives")
         if _option_id(heading, lexicon, at_start=True):
             found = [(section.title, Lines(section.line, section.end))]
-        elif is_alternative or lexicon.pattern("headings", "options").search(heading):
+        elif is_alternative or lexicon.has(heading, "headings", "options"):
             found = [(it.title, Lines(it.line, it.end)) for it in section.children] or list(_listed(section.blocks))
         else:
             continue
@@ -138,7 +141,7 @@ def _listed(blocks: Sequence[Block]) -> Iterator[tuple[str, Lines]]:
 
 def _option_id(folded: str, lexicon: Lexicon, *, at_start: bool = False) -> re.Match[str] | None:
     """The `b` of "Option B" or of "B 案"."""
-    for word in lexicon.words("option").finditer(folded):
+    for word in lexicon.words("option").finditer(folded) if lexicon.may_have(folded, "words", "option") else ():
         found = _OPTION_ID.match(folded, word.end()) or _ID_BEFORE.search(folded, 0, word.start())
         if found and not (at_start and min(word.start(), found.start())):
             return found
@@ -195,7 +198,7 @@ def _decisive_sentences(
         blocks = document.between(section.line + 1, section.end)
         kept = [it for it in blocks if not any(first <= it.line <= last for first, last in left_out)] or blocks
         named = [_shown(section.title.partition(":")[2])] if ":" in section.title else []
-        return [*filter(None, named), *_sentences(kept[:_MOST_BLOCKS])]
+        return [*filter(None, named), *_sentences(_worth_quoting(kept[:_MOST_BLOCKS], lexicon))]
     texts = [block for block in document.blocks[:_MOST_BLOCKS] if block.kind == "text"]
     for block in texts:
         for place, line in enumerate(block.lines):
@@ -204,6 +207,12 @@ def _decisive_sentences(
     fields = {it.line for section in document.sections if lexicon.field_name(section.key) for it in section.blocks}
     prose = (it for it in texts if it.line not in fields and not opens_with_label(it.lines[0]))
     return next((split_sentences(block.lines) for block in prose), [])
+
+
+def _worth_quoting(blocks: list[Block], lexicon: Lexicon) -> list[Block]:
+    """The opening blocks, and the first few after them that may bind."""
+    later = (it for it in blocks[_OPENING_SENTENCES:] if lexicon.may_have(fold(" ".join(it.lines)), "words", "must"))
+    return [*blocks[:_OPENING_SENTENCES], *islice(later, _OPENING_SENTENCES)]
 
 
 def _sentences(blocks: list[Block]) -> Iterator[str]:
@@ -255,7 +264,7 @@ def _choice(sentences: list[str], lexicon: Lexicon) -> str:
     """The sentence that states the choice: the first, unless it only says that there were options."""
     opening = [(sentence, fold(sentence)) for sentence in sentences[:_OPENING_SENTENCES]]
     for sentence, folded in opening:
-        if lexicon.words("chosen").search(folded) or not lexicon.words("weighed").search(folded):
+        if not lexicon.has(folded, "words", "weighed") or lexicon.has(folded, "words", "chosen"):
             return sentence
     return sentences[0] if sentences else ""
 
@@ -274,10 +283,16 @@ def _with_option_name(choice: str, chosen: list[_Option], lexicon: Lexicon) -> s
     return choice if is_named else f"{choice[:end]} ({names[0]}){choice[end:]}"
 
 
+def _binds(sentence: str, lexicon: Lexicon) -> bool:
+    """Whether it says must, only or never, outside code and words such as "read-only"."""
+    may_bind = lexicon.may_have(fold(sentence), "words", "must")
+    return may_bind and lexicon.has(_COMPOUND.sub("", fold(mask_code(sentence))), "words", "must")
+
+
 def _quotation(lead: str, choice: str, sentences: list[str], lexicon: Lexicon) -> str:
     """The choice, then the sentences that say must, only or never, then what follows if there is room."""
     following = sentences[sentences.index(choice) + 1 :][:1] if choice else []
-    binding = [it for it in sentences if lexicon.words("must").search(_COMPOUND.sub("", fold(mask_code(it))))]
+    binding = [it for it in sentences if _binds(it, lexicon)]
     # The reason for the choice is the first thing to go.
     is_cut = len(lead) > _LONGEST_SENTENCE or lead.endswith("because")
     parts = [shorten(_REASON.split(lead)[0] + "." if is_cut and _REASON.search(lead) else lead, _LONGEST_SENTENCE)]

@@ -21,6 +21,9 @@ MARK = "\ue000"
 CODE = "\ue001"
 #: The scripts that set words apart by spaces. Beside kana or Hangul a word may start or end anywhere.
 LETTER = "[a-z\u00df-\u052f]"
+#: Enough for phrases in folded Latin script, and many times quicker to compile.
+_LATIN_LETTER = "[a-z\u00df-\u00ff]"
+_OTHER_LETTER = pattern("[\u0100-\u052f]")
 _EDGE = rf"(?:(?<!{LETTER})|(?!{LETTER}))"
 _NEVER = "(?!)"
 _FEW_WORDS = rf"(?: *+[^.;。 \n{MARK}]){{0,60}}? *+"
@@ -71,12 +74,19 @@ def _words_between(gap: str) -> str:
     return rf"(?:[_-]|(?!{LETTER}){_FEW_WORDS}(?<!{LETTER})|)" if " " in gap else _FEW_WORDS
 
 
-def whole_words(source: str) -> str:
-    return _EDGE + source + _EDGE
+def _compiled(source: str) -> re.Pattern[str]:
+    """A pattern that matches whole words only."""
+    source = _EDGE + source + _EDGE
+    latin = source.replace(LETTER, _LATIN_LETTER)
+    return re.compile(source if _OTHER_LETTER.search(latin) else latin)
 
 
-def compiled(phrases: Iterable[str]) -> re.Pattern[str]:
-    return re.compile(whole_words(alternatives(phrases)))
+def _stems(phrase: str) -> list[str]:
+    """Texts of which each match of the phrase holds one."""
+    parts = _CHOICE.split(fold(phrase.replace("…", " ")))
+    choices = [[part] if place % 2 == 0 else part[1:-1].split("|") for place, part in enumerate(parts)]
+    words = [[max(_PIECES.sub(" ", text).split(), key=len, default="") for text in choice] for choice in choices]
+    return max(words, key=lambda stems: min(len(stem.encode()) for stem in stems))
 
 
 class Spelling(NamedTuple):
@@ -115,14 +125,27 @@ class Lexicon:
         self._languages = languages
         self._own_statuses = [(fold(word), state) for state in STATES for word in own_statuses.get(state, ())]
         self._patterns: dict[tuple[str, ...], re.Pattern[str]] = {}
+        #: The same few labels come in every record.
+        self.field_name = lru_cache(maxsize=1 << 12)(self._field_name)
+        self._stems: dict[tuple[str, ...], list[str]] = {}
 
     def _phrases(self, table: str, *keys: str) -> list[str]:
         return [phrase for it in self._languages for key in keys for phrase in it.get(table, {}).get(key, ())]
 
     def pattern(self, table: str, *keys: str) -> re.Pattern[str]:
         if (table, *keys) not in self._patterns:
-            self._patterns[table, *keys] = compiled(self._phrases(table, *keys))
+            self._patterns[table, *keys] = _compiled(alternatives(self._phrases(table, *keys)))
         return self._patterns[table, *keys]
+
+    def may_have(self, folded: str, table: str, *keys: str) -> bool:
+        """False if the text surely has none of these phrases. It is far quicker than their pattern."""
+        if (name := (table, *keys)) not in self._stems:
+            stems = {stem for phrase in self._phrases(table, *keys) for stem in _stems(phrase)}
+            self._stems[name] = [it for it in stems if not any(other in it for other in stems - {it})]
+        return any(map(folded.__contains__, self._stems[name]))
+
+    def has(self, folded: str, table: str, *keys: str) -> bool:
+        return self.may_have(folded, table, *keys) and self.pattern(table, *keys).search(folded) is not None
 
     def words(self, *keys: str) -> re.Pattern[str]:
         return self.pattern("words", *keys)
@@ -137,7 +160,7 @@ class Lexicon:
             alternatives((it for it in self._phrases("relations", key) if ("{}" in it) == holding_records), joiners)
             for key in VERBS
         )
-        return re.compile(whole_words("(?:" + "|".join(f"({group})" for group in groups) + ")"))
+        return _compiled("(?:" + "|".join(f"({group})" for group in groups) + ")")
 
     @cached_property
     def leading_verbs(self) -> re.Pattern[str]:
@@ -153,7 +176,7 @@ class Lexicon:
         verbs = self.pattern("relations", "supersedes", "superseded-by")
         return bool(self.words("replacing").search(folded) or verbs.search(folded))
 
-    def field_name(self, label: str) -> str | None:
+    def _field_name(self, label: str) -> str | None:
         """`status`, `date`, or a key of VERBS with `_` for `-`, for a label in any language."""
         label = without_remarks(fold(label)).strip(" :")
         for name in ("status", "date"):
@@ -189,14 +212,9 @@ class Lexicon:
     def _status_patterns(self) -> list[tuple[re.Pattern[str], str, list[str]]]:
         codes = [language["code"] for language in self._languages]
         tables = [language.get("statuses", {}) for language in self._languages]
-        return [
-            (
-                re.compile(whole_words("(?:" + "|".join(f"({alternatives(it.get(key, ()))})" for it in tables) + ")")),
-                key,
-                codes,
-            )
-            for key in dict.fromkeys(key for table in tables for key in table)
-        ]
+        keys = dict.fromkeys(key for table in tables for key in table)
+        groups = {key: "|".join(f"({alternatives(table.get(key, ()))})" for table in tables) for key in keys}
+        return [(_compiled(f"(?:{source})"), key, codes) for key, source in groups.items()]
 
     def spelling(self, code: str) -> Spelling:
         """English stands in for what a language does not spell."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from math import prod
 
 from magi_lint.base.folding import fold
@@ -21,10 +22,12 @@ _SCOPE_KEYS = ("governs", "files", "affects")
 #: Files whose names have no suffix.
 _BARE_FILES = r"[A-Za-z]*file|CODEOWNERS|LICENSE"
 _SENTENCE_REACH = 300
+_NEAR = 20
 
 #: A link is `adr/broken-link`'s to judge, label and all; an address is of somewhere else.
 _NO_PATHS = pattern(rf"\[[^\[\]]{{0,300}}\](?:{BARE_TAIL}|\[[^\[\]]{{0,100}}\])|[a-z]{{2,10}}://[^\s`]+")
 _CODE = pattern(r"(?<!`)`++([^`]{1,300}+)`++")
+_FILE_IN_CODE = pattern(rf"`[^`.\s]*+\.|`(?:{_BARE_FILES})\b")
 _PLACE_IN_FILE = r"(?::[\d:,~–-]+|#[\w-]+|::?[A-Za-z_][\w:.()]*| ?§.*)?"
 _WHOLE_PATH = unicode_pattern(rf"(?P<path>[\w.@/+\[\]()-]+?)(?:/\*\*(?:/\*)?|/\*)?{_PLACE_IN_FILE}")
 _FILE_OR_FOLDER = unicode_pattern(rf"(?:.*\w/.*|.*\.[A-Za-z][\w-]*|{_BARE_FILES})")
@@ -59,24 +62,25 @@ _SURELY_A_PATH = unicode_pattern(r".*(?:\*|/$|/.*\.[A-Za-z]\w*$)")
 def read_ties(document: Document, front: FrontMatter, rejected: Sequence[Lines], lexicon: Lexicon) -> Ties:
     scope = read_scope(document, front)
     declared = {(line_of(glob.place), glob.head.rstrip("/")) for glob in scope}
-    named = list(_named_paths(document, rejected, lexicon.words("removal")))
+    named = list(_named_paths(document, rejected, lexicon))
     retold = {(it.span.line, it.text.strip("/")) for it in named if it.is_retold}
     # Under a heading such as Files, the list may say which of them the decision removes.
     scope = tuple(it._replace(is_path=False) if (line_of(it.place), it.head) in retold else it for it in scope)
     return Ties(scope, tuple(it for it in named if (it.span.line, it.text.strip("/")) not in declared))
 
 
-def _named_paths(document: Document, rejected: Sequence[Lines], removal: re.Pattern[str]) -> Iterator[NamedPath]:
+def _named_paths(document: Document, rejected: Sequence[Lines], lexicon: Lexicon) -> Iterator[NamedPath]:
+    orders_removal = cache(lambda text: lexicon.has(fold(mask_code(text)), "words", "removal"))
     for section in document.sections:
         titles = [above.title for above in section.lineage() if above.level > 1]
         #: What introduces the list at each depth.
         lead_ins: dict[int, str] = {}
         for block in (block for block in section.blocks if block.kind in ("text", "table")):
             depth = block.level + (block.kind == "table")
-            lead_ins = {level: text for level, text in lead_ins.items() if level < depth}
-            if found := list(_in_block(block, removal)):
+            lead_ins = {level: text for level, text in lead_ins.items() if level < depth} if lead_ins else {}
+            if found := list(_in_block(block, lexicon)):
                 heads = [*titles, *lead_ins.values(), *block.lines[: block.kind == "table"]]
-                is_listed = any(removal.search(fold(mask_code(text))) for text in heads)
+                is_listed = any(map(orders_removal, heads))
                 for named in found:
                     is_retold = is_listed or any(first <= named.span.line <= last for first, last in rejected)
                     yield named._replace(is_retold=True) if is_retold else named
@@ -84,21 +88,21 @@ def _named_paths(document: Document, rejected: Sequence[Lines], removal: re.Patt
                 lead_ins[block.level] = SENTENCE_END.split(" ".join(block.lines)[-LONGEST:])[-1]
 
 
-def _in_block(block: Block, removal: re.Pattern[str]) -> Iterator[NamedPath]:
-    spans = [_paths_in(line) if "`" in line or "/" in line else [] for line in block.lines]
+def _in_block(block: Block, lexicon: Lexicon) -> Iterator[NamedPath]:
+    spans = [_paths_in(line) if "/" in line or _FILE_IN_CODE.search(line) else [] for line in block.lines]
     if not any(spans):
         return
     is_table = block.kind == "table"
     prose = mask_code(("\n" if is_table else " ").join(block.lines), "\0")
     # Most blocks have no such word, and then no sentence needs finding.
-    has_cue = removal.search(fold(prose)) or _ARROW.search(prose)
+    has_cue = lexicon.has(fold(prose), "words", "removal") or _ARROW.search(prose)
     offset = 0
     for number, line in enumerate(block.lines, block.line):
         for start, end in spans[number - block.line]:
             named = NamedPath(line[start:end], block.span(number, start, end))
             if has_cue:
                 before, after = _sentence(prose, offset + start, offset + end, is_row=is_table)
-                is_retold, is_removed = _removal(before, after, removal)
+                is_retold, is_removed = _removal(before, after, lexicon)
                 named = named._replace(is_retold=is_retold, is_removed=is_removed)
             yield named
         offset += len(line) + 1
@@ -125,23 +129,32 @@ def _paths_in(line: str) -> list[tuple[int, int]]:
 
     rest = _NO_PATHS.sub(_blank, line) if "](" in line or "][" in line or "://" in line else line
     rest = _CODE.sub(take_whole, rest)
-    return sorted([*spans, *(found.span() for found in _PATH_IN_TEXT.finditer(rest))]) if "/" in rest else spans
+    rest, end = f"{rest} ", 0
+    # Only the words with a slash are searched.
+    while (slash := rest.find("/", end)) >= 0:
+        start, end = rest.rfind(" ", 0, slash) + 1, rest.find(" ", slash)
+        spans += (found.span() for found in _PATH_IN_TEXT.finditer(rest, start, end))
+    return sorted(spans)
 
 
 def _blank(found: re.Match[str]) -> str:
     return " " * len(found[0])
 
 
-def _removal(before: str, after: str, removal: re.Pattern[str]) -> tuple[bool, bool]:
+def _removal(before: str, after: str, lexicon: Lexicon) -> tuple[bool, bool]:
     """Whether the sentence around a path orders or recalls a removal, and whether it is plainly this path that goes."""
     acts = _ACTS.match(after)
-    before, after = (fold(_REMARK_ON_ANOTHER.sub("", side)) for side in (before, after))
-    is_after = not acts and removal.search(after) is not None
-    verbs = [] if _NOT_THE_OBJECT.search(before) else list(removal.finditer(before))
+    before, after = (fold(_REMARK_ON_ANOTHER.sub("", side)) if "(" in side else fold(side) for side in (before, after))
+    earlier = [] if _NOT_THE_OBJECT.search(before[-_NEAR:]) else _verbs_of_removal(before, lexicon)
+    later = [] if acts else _verbs_of_removal(after, lexicon)
     gap = found.end() if (found := _ADJACENT.match(after)) else 0
-    follows = _ARROW.match(after, gap) or (is_after and (first := removal.search(after)) and first.start() <= gap)
-    is_removed = bool(follows or (verbs and _ADJACENT.fullmatch(before, verbs[-1].end())))
-    return is_removed or is_after or bool(verbs), is_removed
+    follows = _ARROW.match(after, gap) or (later and later[0].start() <= gap)
+    is_removed = bool(follows or (earlier and _ADJACENT.fullmatch(before, earlier[-1].end())))
+    return is_removed or bool(earlier or later), is_removed
+
+
+def _verbs_of_removal(folded: str, lexicon: Lexicon) -> list[re.Match[str]]:
+    return list(lexicon.words("removal").finditer(folded)) if lexicon.may_have(folded, "words", "removal") else []
 
 
 def read_scope(document: Document, front: FrontMatter) -> tuple[Glob, ...]:

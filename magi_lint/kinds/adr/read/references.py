@@ -27,7 +27,7 @@ _FILE = (
     r"(?P<file>(?:https?://)?[\w./-]{1,200}+(?:(?<=\.md)|(?<=\.rst)|(?<=\.adoc)|(?<=\.md\.))"
     r"|(?:19|20)\d{6}-[\w-]{1,200}|0\d{2,4}-[a-z][\w-]{0,200}|(?<=\[\[)\d[\w-]{1,200})"
 )
-_DIGIT = pattern(r"\d")
+_PADDED_OR_DATE = pattern(r"\d\d\d-")
 _ADR = r"(?:[A-Z]+-){0,3}(?i:adr)(?:-[A-Za-z]+){0,2}"
 _NUMBER = (
     rf"s?[-_ #‑\xa0\n]{{0,2}}(?P<year>{YEAR})?"
@@ -69,13 +69,15 @@ class Mentions:
         self._definitions = document.definitions
         name = name_of(path)
         prefix = name.prefix.rstrip("-_ ").upper() if name and "adr" not in name.prefix.lower() else ""
+        #: A passage with none of these, and no file name that opens with digits, names no record.
+        self._signs = ("]", "adr", ".md", ".rst", ".adoc", *filter(None, [prefix.lower()]))
         self._has_id = name is not None
         self._id, self._any = _patterns(prefix)
 
     def within(self, passage: Passage) -> list[Mention]:
         text, position = passage.text, 0
         found: list[Mention] = []
-        if not (_DIGIT.search(text) or "]" in text or ".md" in text):
+        if not any(map(text.lower().__contains__, self._signs)) and not _PADDED_OR_DATE.search(text):
             return found
         masked = ""
         while match := self._any.search(text, position):

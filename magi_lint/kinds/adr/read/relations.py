@@ -26,6 +26,7 @@ _MOST_PASSAGES = 400
 _NEAR_THE_START = 120
 #: The keys of an item in a list of relations.
 _KIND_KEYS, _TARGET_KEYS = ("kind", "type", "rel", "relation"), ("target", "id", "adr", "ref", "to")
+_ACTS = tuple(key for key in VERBS if key != "cites")
 _VERB_FIELDS = tuple(key.replace("-", "_") for key in VERBS)
 #: An explanation is longer than "since last year".
 _FEWEST_LETTERS = 14
@@ -99,6 +100,8 @@ class _Reading:
             return
         self.references += (mention.reference for mention in mentions)
         self.crossed_links += crossed_links(mentions)
+        if not (lead or passage.is_cut or self._may_relate(passage.text)):
+            return
         self._passages[declares] += 1
         is_read = self._passages[declares] <= _MOST_PASSAGES
         text = marked(passage, mentions, self._lexicon, lead, bare=declares) if is_read else None
@@ -116,6 +119,12 @@ class _Reading:
         self.references += text.marks.values()
         if text.marks and self._lexicon.words("replacing").search(text.text):
             self.mentioned += text.marks.values()
+
+    def _may_relate(self, text: str) -> bool:
+        folded = fold(text)
+        return self._lexicon.may_have(folded, "relations", *_ACTS) or self._lexicon.may_have(
+            folded, "words", "replacing"
+        )
 
     def is_claimed(self, reference: Reference) -> bool:
         return _occurrence(reference) in self._claimed

@@ -213,6 +213,8 @@ def _end_of_dated_phrases(passage: Passage, lexicon: Lexicon, form: Form) -> Sta
 
 def _end_of_dated_history(field: Field, lexicon: Lexicon) -> Status | None:
     """The status that holds, if the field is a history of dated lines or a table with dates."""
+    if not any(_DATE.search(cell.text) for part in field.parts for cell in (part, *part.row)):
+        return None
     entries = list(islice(_entries(field, lexicon), _MOST_HISTORY_LINES))
     dated = [entry for entry in entries if entry.date]
     if listed := [it for it in entries if it.row or (it.passage.block and it.passage.block.level)]:
