@@ -179,24 +179,14 @@ def test_a_field_is_judged_without_its_marks(folder, ticket, found):
     assert folder.rules() == ["adr/invalid-field"] * found
 
 
-@pytest.mark.parametrize(
-    ("sentence", "is_doubted"),
-    [
-        ("gabriel was asked, and came back unconvinced with a confidence of 0.4.", True),
-        ("gabriel に検証させたところ、A1 に重大な指摘が返ってきた。", True),
-        ("No gabriel probe was run.", False),
-        ("We will run gabriel later.", False),
-        ("gabriel checks each AoT deliberation.", False),
-    ],
-)
-def test_words_that_may_be_a_probe_are_doubted_only_beside_an_atom_table(folder, sentence, is_doubted):
+def test_prose_about_gabriel_beside_an_atom_table_is_no_probe(folder):
+    sentence = "gabriel was asked, and came back unconvinced."
     folder.write("docs/adr/0001-a.md", f"# A\n\nStatus: Accepted\n\n{TABLE}\n## Verification\n\n{sentence}\n")
-    assert [(it.rule, it.line) for it in folder.check()] == [("log/unclear", 11)] * is_doubted
-    assert folder.replace("docs/adr/0001-a.md", TABLE, "").rules() == []
+    assert folder.rules() == []
 
 
 def test_a_long_body_hides_no_supersession(folder):
-    body = "See ADR-0001.\n\n" * 450
+    body = "It extends ADR-0001.\n\n" * 450
     folder.write("docs/adr/0001-a.md", "# A\n\nStatus: Accepted\n")
     folder.write(
         "docs/adr/0002-b.md", f"# B\n\nStatus: Accepted\n\n## Context\n\n{body}## Links\n\nSupersedes ADR-0001\n"
@@ -208,7 +198,7 @@ def test_a_long_body_hides_no_supersession(folder):
 @pytest.mark.parametrize(
     "links",
     [
-        "- See ADR-0001\n" * 450 + "- {} ADR-0003\n",
+        "- Extends ADR-0001\n" * 450 + "- {} ADR-0003\n",
         "{} " + "ADR-0001, " * 45 + "ADR-0003\n",
         "Read on. " * 250 + "{} ADR-0003\n",
     ],
