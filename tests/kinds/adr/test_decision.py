@@ -102,3 +102,9 @@ def test_a_block_of_checks_in_each_format(suffix, text, line, indent):
 )
 def test_only_yaml_with_a_key_like_enforce_is_kept(block, is_kept):
     assert bool(adr(f"# T\n\n{block}\n").yaml_blocks) == is_kept
+
+
+@pytest.mark.parametrize(("value", "is_kept"), [("\n- forbid-file: a\n\n  in: b", True), (" true", False)])
+def test_checks_may_stand_in_the_front_matter(value, is_kept):
+    blocks = adr(f"---\nstatus: accepted\nenforce:{value}\ntags: [a]\n---\n").yaml_blocks
+    assert blocks == ((3, 0, f"enforce:{value}"),) * is_kept

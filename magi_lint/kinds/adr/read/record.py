@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from difflib import get_close_matches
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from magi_lint.base.dates import Day, first_date
@@ -83,7 +83,7 @@ def _adr(source: Source, front: FrontMatter, head: Head, statuses: tuple[Status,
     title = read_title(document, head, name, lexicon)
     day, date_text = read_date(head, lexicon)
     related = read_relations(source, head, status, name, title)
-    decision, checks = read_decision(document, lexicon), dict(_yaml_blocks(document))
+    decision, checks = read_decision(document, lexicon), dict(_yaml_blocks(document, front))
     decided = document.between(decision.lines.first + 1, decision.lines.last) if decision.lines else []
     template_line = status.line if status and status.value is None else None
     found = [it for it in links(document.blocks, source.path, within_page=True) if it.line != template_line]
@@ -183,8 +183,14 @@ def _review_date(head: Head, lexicon: Lexicon) -> str | None:
     return next((first_date(plain(field.parts[0].text), lexicon.months).iso for field in fields), None)
 
 
-def _yaml_blocks(document: Document) -> Iterator[tuple[int, YamlBlock]]:
-    """The YAML code blocks with a top-level key that is `enforce` or close to it, each with its block's line."""
+def _yaml_blocks(document: Document, front: FrontMatter) -> Iterator[tuple[int, YamlBlock]]:
+    """An `enforce` key of the front matter, and the YAML code blocks with a key like it, each with its first line."""
+    if "enforce" in front.values and front.language == "YAML":
+        lines = document.lines[: max(document.front_matter.stop - 1, 0)]
+        for start in (place for place, line in enumerate(lines) if line.startswith("enforce:")):
+            value = takewhile(lambda line: line[:1] in " \t-#]", lines[start + 1 :])
+            if isinstance(front.values["enforce"].value, list | dict):
+                yield start + 1, YamlBlock(start + 1, 0, "\n".join([lines[start], *value]))
     for block in document.blocks:
         if block.kind in ("fence", "code") and (code := code_block(document, block)).language in ("", "yaml", "yml"):
             keys = (key.lower() for key in _TOP_LEVEL_KEY.findall(code.text))
