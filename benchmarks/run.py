@@ -12,6 +12,7 @@ from pathlib import Path
 
 import click
 import commits
+import enforcement
 import finding
 import plans
 import references
@@ -63,6 +64,7 @@ PARTS = {
     "large": large_inputs,
     "plans": plans.measure,
     "references": references.measure,
+    "enforcement": enforcement.measure,
     "finding": finding.measure,
     "server": server.measure,
 }
