@@ -83,17 +83,16 @@ class CheckRun:
         """Each file under an id of its path and content. A file that git has no blob of is read, if it is in scope."""
         tree = self._project.tree
         blobs = self._tracked.blobs if self._tracked else {}
-        contents = {path: blobs.get(path, "") for path in tree.files}
-        unstored = [path for path, blob in contents.items() if not blob]
-        for path in [path for path in unstored if path.endswith("/") or not tree.has(path)]:
-            del contents[path]
-        wanted = [path for path in unstored if path in contents and self._needs_content(path)]
+        others = (path for path in tree.files if not blobs.get(path))
+        unstored = [path for path in others if not path.endswith("/") and tree.has(path)]
+        contents = blobs | dict.fromkeys(unstored, "")
+        wanted = list(filter(self._needs_content, unstored))
         for path, content in zip(wanted, tree.read_all(wanted, limits.RECORD_BYTES), strict=True):
             contents[path] = digest(content) if isinstance(content, bytes) else "unread"
         for path in contents.keys() & self._project.records.keys():
             contents[path] += " record"
         return {
-            blake2b(f"{blob} {path}".encode(errors="backslashreplace"), digest_size=8).hexdigest(): path
+            blake2b((blob + path).encode("utf-8", "surrogatepass"), digest_size=8).hexdigest(): path
             for path, blob in contents.items()
         }
 
@@ -187,11 +186,15 @@ class CheckRun:
         return ImportResolution(self._project.tree, self._tracked.blobs if self._tracked else {}, self._memo, self._key)
 
     def _local_hits(self, path: str, outcome: Outcome) -> Iterator[Hit]:
-        for position in outcome.read_by if outcome.imports else ():
-            for index, entry in enumerate(self._checks[position].values):
-                if self._checks[position].kind == "forbid-import" and depends_on_tree(entry, path):
-                    found = (it for it in outcome.imports if self._resolution.covers(entry, path, it))
-                    yield from (Hit(position, index, it.span, it.module) for it in found)
+        for position, index, entry in self._import_entries if outcome.imports else ():
+            if depends_on_tree(entry, path) and position in outcome.read_by:
+                found = (it for it in outcome.imports if self._resolution.covers(entry, path, it))
+                yield from (Hit(position, index, it.span, it.module) for it in found)
+
+    @cached_property
+    def _import_entries(self) -> list[tuple[int, int, str]]:
+        checks = ((position, it) for position, it in enumerate(self._checks) if it.kind == "forbid-import")
+        return [(position, index, entry) for position, check in checks for index, entry in enumerate(check.values)]
 
     def _verdict(
         self, position: int, hits: list[tuple[str, Hit]], types: list[str], unknown: list[tuple[str, list[str]]]

@@ -1,6 +1,5 @@
 """The checks that a project's ADRs declare, and the files that each covers. No source file is read here."""
 
-import posixpath
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal
@@ -14,15 +13,12 @@ from magi_lint.base.paths import path_key
 from magi_lint.code.check_model import AdrCheck, Check, CheckBlock, InvalidCheck
 from magi_lint.code.files import FileIndex, covers
 from magi_lint.code.living import is_vendored
-from magi_lint.code.record_index import RecordFolders
+from magi_lint.code.record_index import CHECK_FILE_SUFFIXES, RecordFolders, check_files, check_files_of
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr, Glob
 from magi_lint.repository.tree import Tree
-
-#: After an ADR's stem, these name the file that holds its checks.
-CHECK_FILE_SUFFIXES = (".enforce.yaml", ".enforce.yml")
 
 Standing = Literal["in force", "proposed", "retired"]
 
@@ -40,7 +36,9 @@ class Scope:
         heads = [self._base + glob.head for glob in aimed if glob.head]
         self._is_by_name = check.kind.endswith("-file")
         self._takes_vendored = any(is_vendored(f"{glob.text}/") for glob in aimed)
-        self._takes_excluded = check.kind in ("require-file", "tested-by") or any(map(project.territory.excludes, heads))
+        self._takes_excluded = check.kind in ("require-file", "tested-by") or any(
+            map(project.territory.excludes, heads)
+        )
         self._takes_records = bool(check.files) or any(
             head in project.records or head.rstrip("/") in project.derive(RecordFolders).folders for head in heads
         )
@@ -51,7 +49,16 @@ class Scope:
         examples = check.examples if check.kind == "forbid-code" else ()
         own = declared.adr if self._takes_records else ""
         #: All that the check's outcome on a file depends on, but the file.
-        self.key = (self.extent, check.kind, check.values, examples, own, config.exclude, config.inherit, config.baseline)
+        self.key = (
+            self.extent,
+            check.kind,
+            check.values,
+            examples,
+            own,
+            config.exclude,
+            config.inherit,
+            config.baseline,
+        )
 
     def covers(self, path: str) -> bool:
         """Whatever its type. The file need not exist."""
@@ -81,10 +88,6 @@ def standing_of(collection: AdrCollection, adr: Adr) -> Standing:
     return "retired" if collection.is_retired(adr.path) else "proposed" if adr.state == "proposed" else "in force"
 
 
-def check_files_of(adr_path: str) -> list[str]:
-    return [posixpath.splitext(adr_path)[0] + suffix for suffix in CHECK_FILE_SUFFIXES]
-
-
 def read_checks(memo: Memo, text: str, first_line: int | None) -> CheckBlock:
     """Those of a block that starts at `first_line`, or else of a whole file."""
     key = digest("checks", language.current(), str(first_line), text)
@@ -97,11 +100,11 @@ def read_checks(memo: Memo, text: str, first_line: int | None) -> CheckBlock:
     return found
 
 
-def blocks_of(memo: Memo, tree: Tree, adr: Adr, check_files: list[str]) -> Iterator[tuple[str, CheckBlock]]:
+def blocks_of(memo: Memo, tree: Tree, adr: Adr, beside: list[str]) -> Iterator[tuple[str, CheckBlock]]:
     """Each block of an ADR's checks, with the file that it stands in."""
     for block in adr.yaml_blocks:
         yield adr.path, read_checks(memo, block.text, block.line)
-    for path in check_files:
+    for path in beside:
         try:
             yield path, read_checks(memo, decode(tree.read(path, limits.RECORD_BYTES)).text, None)
         except Unreadable as problem:
@@ -131,14 +134,12 @@ class Checks:
         self.proposed: list[AdrCheck] = []
         self.invalid: list[tuple[str, InvalidCheck]] = []
         self.waivers: dict[str, list[Waiver]] = {}
-        beside = {path_key(path): path for path in self._check_files()}
+        beside = {path_key(path): path for path in project.derive(check_files)}
         orphans = set(beside.values())
         collection, seen = project.derive(AdrCollection), set()
         for adr in sorted(project.of(Adr), key=lambda adr: collection.original(adr.path) != adr.path):
             files = [beside[key] for key in map(path_key, check_files_of(adr.path)) if key in beside] if beside else []
             orphans.difference_update(files)
-            if project.is_inherited(adr.path):
-                files = list(filter(project.tree.has, check_files_of(adr.path)))
             if not (files or adr.yaml_blocks) or (standing := standing_of(collection, adr)) == "retired":
                 continue
             for path, block in blocks_of(project.memo, project.tree, adr, files):
@@ -150,17 +151,6 @@ class Checks:
                         seen.add(key)
                         (self.in_force if standing == "in force" else self.proposed).append(declared)
         self.invalid += [(path, _orphan()) for path in sorted(orphans) if not self._has_unread_adr(path)]
-
-    def _check_files(self) -> list[str]:
-        project = self._project
-        folders = {adr.folder for adr in project.of(Adr)}
-        listed = project.found["adr"]
-        # Where records lie loose among other files, those are not listed with them.
-        if any(posixpath.basename(path).lower().startswith("adr") for path in listed):
-            index = project.derive(FileIndex)
-            listed = [*listed, *(path for it in folders for path in index.starting(f"{it}/".lstrip("/")))]
-        found = (path for path in listed if path.endswith(CHECK_FILE_SUFFIXES))
-        return [path for path in dict.fromkeys(found) if project.includes(path) and project.tree.has(path)]
 
     def _has_unread_adr(self, check_file: str) -> bool:
         """An ADR that is excluded or unreadable is there all the same."""

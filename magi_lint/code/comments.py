@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Literal
@@ -88,13 +89,24 @@ def _lexer_for(path: str, text: str) -> "Lexer | None":
     from pygments import lexers, util  # noqa: PLC0415  (only when a source file has to be lexed)
 
     name = path.rpartition("/")[2]
-    found = lexers.find_lexer_class_for_filename(name, text[:_ENOUGH_TO_GUESS])
+    # Choosing among lexers compiles some 900 globs, so that is left for the names that several lexers claim.
+    claims = [
+        title for title, _, globs, _ in lexers.get_all_lexers(plugins=False) if any(_fits(name, it) for it in globs)
+    ]
+    if len(claims) > 1:
+        found = lexers.find_lexer_class_for_filename(name, text[:_ENOUGH_TO_GUESS])
+    else:
+        found = lexers.find_lexer_class(claims[0]) if claims else None
     if found is None and (interpreter := re.match(_INTERPRETER, text)):
         try:
             return lexers.get_lexer_by_name("javascript" if interpreter[1] == "node" else interpreter[1])
         except util.ClassNotFound:
             return None
     return found() if found and "text" not in found.aliases else None
+
+
+def _fits(name: str, glob: str) -> bool:
+    return ("[" in glob or name.endswith(glob.rpartition("*")[2])) and fnmatchcase(name, glob)
 
 
 def _runs_of(lexer: "Lexer", text: str) -> Iterator[tuple[int, Region]]:

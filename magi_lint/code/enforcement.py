@@ -8,15 +8,13 @@ from magi_lint.base.memo import Memo, NoMemo
 from magi_lint.base.paths import is_markup
 from magi_lint.code.check_model import AdrCheck, Check, Verdict
 from magi_lint.code.checks import (
-    CHECK_FILE_SUFFIXES,
     Checks,
     bind,
     blocks_of,
-    check_files_of,
     lost_values,
     with_default_scope,
 )
-from magi_lint.code.record_index import RecordFolders
+from magi_lint.code.record_index import CHECK_FILE_SUFFIXES, RecordFolders, check_files_of
 from magi_lint.code.retirement import newly_retired
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver

@@ -315,8 +315,8 @@ def test_inherited_checks_bind_this_repository(folder):
 def test_a_project_without_checks_loads_nothing_for_them(shelf):
     script = "import sys, magi_lint; magi_lint.check('.'); print(*sys.modules)"
     loaded = shelf.write("a.py", "# ADR-1\n").run(sys.executable, "-c", script).out.split()
-    assert {"pygments", "regex", "ast_grep_py", "magi_lint.code.check_run"}.isdisjoint(loaded)
-    assert "magi_lint.code.checks" in loaded
+    assert {"pygments", "regex", "ast_grep_py", "magi_lint.code.checks"}.isdisjoint(loaded)
+    assert "magi_lint.code.rules.enforce" in loaded
 
 
 def test_the_schema_is_sound():
