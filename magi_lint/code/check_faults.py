@@ -170,6 +170,14 @@ def _gaps(project: Project, results: Results) -> Iterator[NotChecked]:
             names=listing(unknown, _NAMES_SHOWN),
         )
         yield NotChecked("unknown-language", len(unknown), message, paths=tuple(unknown))
+    if idle := [(it.declared, glob) for it in results.verdicts for glob in it.idle_globs]:
+        message = count(
+            len(idle),
+            "{n} glob of a check matches no file: {names}",
+            "{n} globs of checks match no file: {names}",
+            names=listing((f"{glob} ({it.path}:{it.check.line})" for it, glob in idle), _NAMES_SHOWN),
+        )
+        yield NotChecked("idle-globs", len(idle), message, paths=tuple(it.path for it, _ in idle))
     if unread := sorted(filter(project.in_scope, results.unread)):
         message = count(
             len(unread),

@@ -23,6 +23,8 @@ _KEY = "enforce"
 #: By pattern, since a block that is not valid YAML must be recognised too.
 _TOP_KEY = pattern(r"""(?m)^(?:\{\s*)?["']?(\w[\w-]*)["']? *[:：][ \t]*([^\s#\[]?)""")
 _KIND_KEY = pattern(rf"""\b(?:{"|".join(KINDS)})["']? *[:：]""")
+#: One that every match must hold: outside brackets, and not optional.
+_LINE_BREAK = pattern(r"^(?:[^\[(\\\n]|\\[^n])*+(?:\\n|\n)(?![?*{])")
 #: How alike a key must be to `enforce` to be a slip: above a list of anything, and above checks.
 _NEAR, _NEAR_WITH_CHECKS = 0.85, 0.6
 
@@ -142,6 +144,9 @@ def _flaws(check: Check) -> Iterator[InvalidCheck]:
     for value in check.values:
         if check.kind.endswith("-text") and (flaw := pattern_flaw(value)):
             message = say("the pattern {name} cannot be compiled: {cause}", name=check.label(value), cause=flaw)
+            yield InvalidCheck(check.line, message, say("correct the regular expression"), value)
+        elif check.kind == "forbid-text" and _LINE_BREAK.search(value) and "|" not in value:
+            message = say("{name} holds a line break, but lines are matched one by one", name=check.label(value))
             yield InvalidCheck(check.line, message, say("correct the regular expression"), value)
         elif check.kind.endswith("-file") and value.startswith("!"):
             message = say("{name} is negated", name=check.label(value))

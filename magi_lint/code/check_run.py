@@ -10,6 +10,7 @@ from magi_lint.base import language, limits, storage
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say, shorten
 from magi_lint.base.memo import Memo, digest
+from magi_lint.base.paths import is_foreign
 from magi_lint.code import imports
 from magi_lint.code.check_model import EXISTENCE_KINDS, AdrCheck, InvalidCheck, Verdict, Violation
 from magi_lint.code.checks import Scope
@@ -59,6 +60,10 @@ class CheckRun:
             imports.parse("", "python")  # a missing library is said, even if no file needs parsing today
         #: Each distinct outcome, with its files.
         self.outcomes: list[tuple[Outcome, list[str]]] = self._outcomes()
+        #: The manifests and configs that cannot be parsed. `verdicts` may add to them.
+        self.unparsed = {
+            path: Unreadable(it.cause, it.line) for it, paths in self.outcomes if it.cause for path in paths
+        }
 
     def _outcomes(self) -> list[tuple[Outcome, list[str]]]:
         paths = self._paths_by_id()
@@ -179,6 +184,7 @@ class CheckRun:
                     hits[hit.check].append((path, hit))
         if any(outcome.imports for outcome, _ in self.outcomes):
             self._resolution.save()
+            self.unparsed |= self._resolution.unparsed
         return [self._verdict(it, hits[it], sorted(types[it]), unknown[it]) for it in range(len(self._checks))]
 
     @cached_property
@@ -203,7 +209,9 @@ class CheckRun:
         if invalid := self._flaw(position, types, sorted({file_type for file_type, _ in unknown})):
             return Verdict(declared, invalid=invalid)
         is_blind = any(position in positions for _, positions in self.unread.values()) or any(
-            outcome.cause and position in outcome.read_by for outcome, _ in self.outcomes
+            position in it.read_by and not all(is_foreign(path) for path in paths)
+            for it, paths in self.outcomes
+            if it.cause
         )
         is_empty = not (types or is_blind or check.kind in ("require-file", "tested-by"))
         if check.kind in EXISTENCE_KINDS:
@@ -223,8 +231,15 @@ class CheckRun:
             violations=tuple(violations),
             is_empty=is_empty and not check.allow_empty,
             absent_entries=() if check.allow_empty else tuple(self._absent_entries(position)),
+            idle_globs=() if is_empty or check.allow_empty else tuple(self._idle_globs(declared)),
             unknown_files=tuple(path for _, paths in unknown for path in paths),
         )
+
+    def _idle_globs(self, declared: AdrCheck) -> Iterator[str]:
+        """The globs under `in` that match no file, while another does."""
+        check, files = declared.check, self._project.derive(FileIndex)
+        own = [glob for glob in check.scope if not glob.negated and glob.place == check.line]
+        return (glob.text for glob in own if len(own) > 1 and not any(files.matching(glob, declared.base)))
 
     def _absent_entries(self, position: int) -> Iterator[str]:
         """The `./` entries that name nothing in the repository. A file may be named without its suffix."""

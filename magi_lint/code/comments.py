@@ -31,11 +31,18 @@ _REGIONS: tuple[tuple[str, Region], ...] = (
     ("Token.Name.Constant", "string"),  # a plain scalar in a YAML block
 )
 _INTERPRETER = r"#!\S*/(?:env +(?:-\S+ +)*)?([a-z]+)"
+_BUILD_CONSTRAINTS = ("//go:build ", "// +build ")
 _ENOUGH_TO_GUESS = 10_000
 
 
 def is_document(path: str) -> bool:
     return is_markup(path) or path.lower().endswith(".mdx")
+
+
+def interpreter_of(text: str) -> str | None:
+    """The language that a script's `#!` line names."""
+    found = re.match(_INTERPRETER, text) if text.startswith("#!") else None
+    return found and ("javascript" if found[1] == "node" else found[1])
 
 
 class Regions:
@@ -97,9 +104,9 @@ def _lexer_for(path: str, text: str) -> "Lexer | None":
         found = lexers.find_lexer_class_for_filename(name, text[:_ENOUGH_TO_GUESS])
     else:
         found = lexers.find_lexer_class(claims[0]) if claims else None
-    if found is None and (interpreter := re.match(_INTERPRETER, text)):
+    if found is None and (interpreter := interpreter_of(text)):
         try:
-            return lexers.get_lexer_by_name("javascript" if interpreter[1] == "node" else interpreter[1])
+            return lexers.get_lexer_by_name(interpreter)
         except util.ClassNotFound:
             return None
     return found() if found and "text" not in found.aliases else None
@@ -121,6 +128,8 @@ def _runs_of(lexer: "Lexer", text: str) -> Iterator[tuple[int, Region]]:
         region: Region = next((region for prefix, region in _REGIONS if kind.startswith(prefix)), "code")
         if kind == "Token.Name.Tag" and value.startswith('"'):
             region = "string"  # a key in JSON
+        elif region == "comment" and value.startswith(_BUILD_CONSTRAINTS):
+            region = "code"
         elif is_python and kind == "Token.Punctuation":
             depth += (value in "([{") - (value in ")]}")
         elif is_python and region == "docstring" and (depth > 0 or previous.startswith("\\")):

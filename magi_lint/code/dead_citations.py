@@ -38,6 +38,10 @@ def is_on_added_line(project: Project, citation: Citation) -> bool:
     return project.adds_line(citation.path, citation.span.line)
 
 
+def _is_sample_name(citation: Citation) -> bool:
+    return citation.is_doubtful and citation.mention.is_sample and not citation.mention.owner
+
+
 class DeadCitations:
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -48,7 +52,11 @@ class DeadCitations:
     @cached_property
     def _lost_in_change(self) -> list[DeadCitation]:
         candidates = self._project.derive(Citations).at_risk if self._resolver.removed else []
-        return self._confirmed(filter(None, map(self._by_change, candidates)))
+        return [
+            dead
+            for dead in self._confirmed(filter(None, map(self._by_change, candidates)))
+            if not _is_sample_name(dead.citation)
+        ]
 
     def _is_error(self, dead: DeadCitation) -> bool:
         """A line that the change writes may well tell of the removal."""
@@ -73,18 +81,19 @@ class DeadCitations:
         )
 
     def _confirmed(self, found: Iterable[DeadCitation]) -> list[DeadCitation]:
-        """Less the names in code. A dead path is dead wherever it stands, so its file is not lexed."""
+        """Less the names in code. A dead path is dead wherever it stands, so it needs its region only for a fix."""
         by_place = {dead.citation[:2]: dead for dead in found}
-        ids = self._resolver.confirmed(dead.citation for dead in by_place.values() if dead.citation.id)
-        paths = [dead for dead in by_place.values() if not dead.citation.id]
-        return [*paths, *(by_place[citation[:2]]._replace(citation=citation) for citation in ids)]
+        paths = [dead for dead in by_place.values() if not (dead.citation.id or dead.new_path)]
+        others = self._resolver.confirmed(it.citation for it in by_place.values() if it.citation.id or it.new_path)
+        return [*paths, *(by_place[citation[:2]]._replace(citation=citation) for citation in others)]
 
     def _by_change(self, citation: Citation) -> DeadCitation | None:
         removed = self._resolver.removed
         if citation.id is None:
             old_path = citation.target
             return DeadCitation(citation, "change", old_path, removed[old_path]) if old_path in removed else None
-        meant = self._resolver.before.nearest(citation.id, citation.path) if removed else []
+        # An original's path is shorter than its translations'.
+        meant = sorted(self._resolver.before.nearest(citation.id, citation.path), key=len) if removed else []
         if (
             not meant
             or any(path not in removed for path in meant)

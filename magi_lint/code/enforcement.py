@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.memo import Memo, NoMemo
-from magi_lint.base.paths import is_markup
+from magi_lint.base.paths import is_foreign, is_markup
 from magi_lint.code.check_model import AdrCheck, Check, Verdict
 from magi_lint.code.checks import (
     Checks,
@@ -28,7 +28,7 @@ class Results(NamedTuple):
     waivers: dict[str, Sequence[Waiver]]
     #: The manifests and configs that cannot be parsed.
     unparsed: dict[str, Unreadable]
-    #: The files whose content could not be had.
+    #: The files whose content could not be had, and test data that cannot be parsed.
     unread: dict[str, Unreadable]
 
 
@@ -38,12 +38,14 @@ def _run(project: Project, declared: Sequence[AdrCheck], memo: Memo) -> Results:
     from magi_lint.code.check_run import CheckRun  # noqa: PLC0415  (only for a project that has checks)
 
     run = CheckRun(project, declared, memo)
-    outcomes = [(path, it) for it, paths in run.outcomes if it.waivers or it.cause for path in paths]
+    verdicts = run.verdicts()
+    # Test data may be malformed on purpose.
+    samples = {path: problem for path, problem in run.unparsed.items() if is_foreign(path.rpartition("/")[0])}
     return Results(
-        verdicts=run.verdicts(),
-        waivers={path: it.waivers for path, it in outcomes if it.waivers},
-        unparsed={path: Unreadable(it.cause, it.line) for path, it in outcomes if it.cause},
-        unread={path: problem for path, (problem, _) in run.unread.items()},
+        verdicts=verdicts,
+        waivers={path: it.waivers for it, paths in run.outcomes if it.waivers for path in paths},
+        unparsed={path: problem for path, problem in run.unparsed.items() if path not in samples},
+        unread=samples | {path: problem for path, (problem, _) in run.unread.items()},
     )
 
 

@@ -15,7 +15,7 @@ from magi_lint.base.span import LINE_END, Span
 from magi_lint.base.storage import storable
 from magi_lint.code import code_patterns, imports
 from magi_lint.code.check_model import Check
-from magi_lint.code.comments import Regions
+from magi_lint.code.comments import PROSE, Regions, interpreter_of
 from magi_lint.code.files import covers
 from magi_lint.code.imports import Import
 from magi_lint.code.manifests import Dependency, ecosystem_of, read_dependencies
@@ -35,6 +35,7 @@ _OTHER_SOURCES = (
     *(".erl", ".fs", ".vb", ".ml", ".zig", ".nim", ".elm", ".ps1", ".pyx", ".coffee", ".ipynb"),
 )
 _CONFIG_SUFFIXES = (".json", ".jsonc", ".yaml", ".yml", ".toml")
+_LONGEST_SHEBANG = 200
 _LONGEST_QUOTED = 1000
 
 
@@ -92,10 +93,6 @@ def _suffix(path: str) -> str:
     return name[name.rfind(".") :] if "." in name else ""
 
 
-def file_type(path: str) -> str:
-    return _language_of(path) or _suffix(path)
-
-
 def reads(check: Check, path: str) -> bool:
     """Whether a file in the check's scope is of a type that the check is about."""
     if check.kind in ("forbid-import", "forbid-code"):
@@ -104,7 +101,8 @@ def reads(check: Check, path: str) -> bool:
             return check.kind == "forbid-code" and any(
                 _suffix(path)[1:] in it.text.rpartition(".")[2] for it in check.scope
             )
-        return written_in is not None or _suffix(path) in _OTHER_SOURCES
+        # A file without a suffix may be a script.
+        return written_in is not None or _suffix(path) in ("", *_OTHER_SOURCES)
     if check.kind.endswith("-dependency"):
         return ecosystem_of(path) is not None
     if check.kind == "require-value":
@@ -139,9 +137,16 @@ class _File:
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path, self._data = path, data
-        self.language = _language_of(path)
+        script = None if _suffix(path) else interpreter_of(data[:_LONGEST_SHEBANG].decode("ascii", "replace"))
+        self.language = script if script in imports.IMPORT_LANGUAGES else _language_of(path)
         self.is_binary = is_binary(data)
         self._is_wide = b"\0" in data
+
+    def suits(self, check: Check) -> bool:
+        """Whether its content, too, is of a type that the check is about."""
+        if check.kind.endswith(("-import", "-code")):
+            return not self.is_binary and bool(self.language or _suffix(self.path))
+        return not (self.is_binary and check.kind.endswith("-text"))
 
     def may_hold(self, word: str) -> bool:
         """A NUL means UTF-16 here, whose bytes do not spell the word."""
@@ -163,6 +168,13 @@ class _File:
     @cached_property
     def code_lines(self) -> list[str]:
         return Regions(self.path, self.text).without_comments()
+
+    def waivers(self) -> Iterator[Waiver]:
+        """Less those inside a string."""
+        regions = Regions(self.path, self.text)
+        for waiver in scan(self.text, ScanSettings()).waivers:
+            if regions.at(waiver.line, regions.lines[waiver.line - 1].rfind("magi-lint")) in (*PROSE, "unknown"):
+                yield waiver
 
     @cached_property
     def dependencies(self) -> list[Dependency]:
@@ -187,7 +199,7 @@ class Examiner:
         problem, keeps_imports = None, False
         for position in positions:
             check = self._checks[position]
-            if file.is_binary and check.kind.endswith(("-text", "-import", "-code")):
+            if not file.suits(check):
                 continue
             if (position, file.language) not in self._known:
                 self._known[position, file.language] = knows(check, file.language)
@@ -205,12 +217,12 @@ class Examiner:
                 problem = unreadable
         may_waive = (hits or keeps_imports) and file.may_hold("magi-lint")
         return Outcome(
-            file_type=file_type(path),
+            file_type=file.language or _suffix(path),
             read_by=tuple(read_by),
             unknown_to=tuple(unknown_to),
             hits=tuple(hits),
             imports=tuple(file.imports) if keeps_imports else (),
-            waivers=tuple(scan(file.text, ScanSettings()).waivers) if may_waive else (),
+            waivers=tuple(file.waivers()) if may_waive else (),
             cause=problem.cause if problem else "",
             line=problem.line if problem else 1,
             too_slow=tuple(too_slow),

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from magi_lint.base import limits
+from magi_lint.base.errors import Unreadable
 from magi_lint.base.memo import Memo, digest
 from magi_lint.code.imports import Import
 from magi_lint.code.imports_local import LocalImports
@@ -33,8 +34,14 @@ class ImportResolution:
             self._answers[question] = int(self._resolver.covers(entry, path, found))
         return bool(self._answers[question])
 
+    @property
+    def unparsed(self) -> dict[str, Unreadable]:
+        """The configs that were consulted, and cannot be parsed."""
+        return self._resolver.unparsed if len(self._answers) > self._stored else {}
+
     def save(self) -> None:
-        if len(self._answers) > self._stored:
+        # Answers given without a config that could not be parsed are not kept, so that each run reports it.
+        if len(self._answers) > self._stored and not self.unparsed:
             self._memo.put(
                 self._key, json.dumps([self._listing, self._consulted, self._answers], separators=(",", ":"))
             )

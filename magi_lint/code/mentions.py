@@ -81,6 +81,7 @@ _PLACEHOLDER_SLUG = pattern(
 _LINK_STARTS = ("](", "]: ", "<", 'href="', "link:", "xref:")
 _FENCE = pattern(r"\s*(?:```|~~~)")
 
+_WIDE_DIGIT = pattern("[０-９]")
 _NARROW_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _NUMBER = (
     rf"(?P<year>{YEAR})?"
@@ -174,7 +175,7 @@ def _mentions_on(number: int, line: str, above: str, settings: ScanSettings) -> 
     paths = list(_paths(line, settings))
     found = [mention(start, end) for start, end in paths]
     in_paths = {place for start, end in paths for place in range(start, end)}
-    narrow = line if line.isascii() else line.translate(_NARROW_DIGITS)
+    narrow = line.translate(_NARROW_DIGITS) if _WIDE_DIGIT.search(line) else line
     for match in _ids(settings.prefixes).finditer(narrow):
         start, end = match.span()
         if start in in_paths or _REST_OF_A_NAME.match(line, end):
@@ -214,7 +215,8 @@ def _paths(line: str, settings: ScanSettings) -> Iterator[tuple[int, int]]:
 def _address(line: str, start: int, end: int, *, is_id: bool) -> str:
     """The address that holds the mention, or of which it is the label in Markdown, reST or AsciiDoc."""
     first, last = max(start - _LONGEST_PATH, 0), end + _LONGEST_PATH
-    if line.find("/", first, last) < 0:
+    has_host = is_id and "/" in line[first:start].rpartition(" ")[2]
+    if not has_host and line.find("://", first, last) < 0 and line.find("git@", first, end) < 0:
         return ""
     label = _AFTER_LABEL.match(line, end, last)
     for found in _ADDRESS.finditer(line, first, last):
@@ -234,7 +236,9 @@ def _owner(line: str, start: int, above: str, settings: ScanSettings) -> tuple[s
     if settings.other_projects and (found := _configured(settings.other_projects).search(wrapped or before)):
         return found[1], "configured"
     # Any word may end a line, such as a heading's, so there only a code span marks a name.
-    found = _WORD_BEFORE.search(wrapped if wrapped.endswith("` ") else before)
+    before = wrapped if wrapped.endswith("` ") else before
+    # The word, and the letter before it, lie within the last three spaces.
+    found = _WORD_BEFORE.search(before, max(len(before.rsplit(" ", 3)[0]) - 1, 0) if before.count(" ") > 2 else 0)
     if found is None or "." in (word := found["word"]) or _DIGIT.fullmatch(word.rpartition("-")[2][:1]):
         return "", ""
     joiner = found["joiner"]

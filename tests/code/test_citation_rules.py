@@ -362,3 +362,20 @@ def test_a_record_without_a_number_is_cited_by_its_path(folder):
     folder.write(notes, "# How to\n").write(CODE, f"# {queue}\n# {notes}\n").init().commit()
     assert [it for it in places(folder.remove(queue).remove(notes)) if it[0] == BROKEN] == [(BROKEN, CODE, 1)]
     assert (MISSING, CODE, 1) in places(folder.commit())
+
+
+def test_a_renumbered_record_is_named_and_not_its_translation(shelf):
+    translation = TWO.replace(".md", ".ja.md")
+    shelf.write(translation, adr(2, "キューを使う。")).write(CODE, "# ADR-2\n").write(
+        "a.md", "```\nimport ADR0002\n```"
+    )
+    shelf.commit()
+    for path in (TWO, translation):
+        shelf.git("mv", path, path.replace("0002", "0007"))
+    (finding,) = refs(shelf)
+    assert finding.message.endswith("renames the record to docs/adr/0007-queue.md")
+
+
+def test_no_fix_is_promised_in_a_file_of_an_unknown_language(shelf):
+    shelf.write("CODEOWNERS", f"{TWO} @team\n").commit().git("mv", TWO, "docs/adr/0002-jobs.md")
+    assert [(it.help, it.fixes) for it in refs(shelf)] == [("cite the new path", ())]

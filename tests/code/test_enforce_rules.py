@@ -58,6 +58,8 @@ def test_a_violation_stands_at_its_line_and_names_the_decision(guarded):
     [
         ("forbid-import: redis", "a.py", "def f(:\nimport redis\n", [2]),
         ("forbid-import: redis", "a.py", "x = 1\r\nimport redis  # 予約\r\n".encode("utf-16"), [2]),
+        ("forbid-import: redis", "bin/deploy", "#!/usr/bin/env python3\nimport redis", [2]),
+        ("forbid-import: redis", "a.py", 'x = "# magi-lint: ignore enforce -- why"\nimport redis', [2]),
         ("forbid-import: left-pad", "a.rs", "use left_pad::pad;", [1]),
         ("forbid-import: shop.db", "shop/ui/a.py", "import os\nfrom ..db import rows\n", [2]),
         ("{forbid-code: 'eval($A)', example: eval(x)}", "a.js", "// eval(a)\n'eval(b)'\nf(eval(\nc))", [3]),
@@ -147,6 +149,7 @@ def test_the_default_scope(folder):
         ("{forbid-dependency: moment, example: moment-free}", "does not catch its example"),
         ("forbid-text: '('", "cannot be compiled"),
         ("forbid-text: '((a{999}){999}){999}'", "repeats or nests too much"),
+        ("forbid-text: 'a\\nb'", "lines are matched one by one"),
         ("forbid-text: '(?R)a'", "is not supported"),
         ("{forbid-text: '(a|aa)+$', in: slow.txt}", "takes too long to run on slow.txt"),
         ("{forbid-text: a, in: '*a*a*a*a*a*a*a*a*a*b'}", "too intricate"),
@@ -313,7 +316,8 @@ def test_inherited_checks_bind_this_repository(folder):
 
 
 def test_a_project_without_checks_loads_nothing_for_them(shelf):
-    script = "import sys, magi_lint; magi_lint.check('.'); print(*sys.modules)"
+    script = "import atexit, runpy, sys; atexit.register(lambda: print(*sys.modules))"
+    script += "; runpy.run_module('magi_lint', run_name='__main__')"
     loaded = shelf.write("a.py", "# ADR-1\n").run(sys.executable, "-c", script).out.split()
     assert {"pygments", "regex", "ast_grep_py", "magi_lint.code.checks"}.isdisjoint(loaded)
     assert "magi_lint.code.rules.enforce" in loaded
@@ -326,3 +330,17 @@ def test_the_schema_is_sound():
 def test_checks_cover_a_nested_project(guarded):
     guarded.write("src/shop/.magi-lint.yaml", "{}").write("src/shop/cart.py", "import redis\n")
     assert places(guarded) == [("violated", "src/shop/cart.py", 1)]
+
+
+def test_an_idle_glob_and_malformed_test_data_are_counted(folder):
+    files = {"package.json": '{"dependencies": {"bull": "4"}}', "tests/bad/package.json": "{bad", "Makefile": ""}
+    project(folder, "{require-dependency: bull, in: ['**/*.json', scr]}", files)
+    report = magi_lint.run(folder.path, select="enforce")
+    assert (report.findings, gaps(report)["idle-globs"], gaps(report)["unread-sources"]) == ([], 1, 1)
+    assert places(folder.write("package.json", "{}")) == [("violated", ONE, CHECK_LINE)]
+
+
+def test_a_config_of_aliases_that_cannot_be_parsed_is_said_on_each_run(folder):
+    files = {"db/rows.ts": "", "a.ts": "import '@data/rows'", "tsconfig.json": "{,"}
+    project(folder, "forbid-import: ./db", files).init().commit()
+    assert places(folder) == places(folder) == [("file/unreadable", "tsconfig.json", 1)]

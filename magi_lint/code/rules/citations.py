@@ -36,10 +36,15 @@ def _subject(citation: Citation) -> str:
     return citation.target or "".join(map(str, citation.id or ()))
 
 
+def _is_fixable(dead: DeadCitation) -> bool:
+    """Whether it is a path that was renamed in the same format, and stands where `--fix` may write."""
+    citation, suffix = dead.citation, (dead.citation.target or "").rpartition(".")[2]
+    is_renamed = citation.target and dead.new_path and dead.new_path.endswith(f".{suffix}")
+    return bool(is_renamed) and not citation.is_doubtful and (citation.is_prose or citation.region == "string")
+
+
 def _fault(dead: DeadCitation, message: str, help: str) -> Fault:
     citation, new_path = dead.citation, dead.new_path
-    suffix = (citation.target or "").rpartition(".")[2]
-    follows = citation.target and new_path and new_path.endswith(f".{suffix}") and not citation.is_doubtful
     return Fault(
         path=citation.path,
         place=citation.span,
@@ -50,7 +55,7 @@ def _fault(dead: DeadCitation, message: str, help: str) -> Fault:
         group=dead.old_path or _subject(citation),
         new=dead.evidence == "change",
         pending=dead.evidence in ("place", "added"),
-        fixes=(Fix(citation.path, citation.span, retargeted(citation, str(new_path))),) if follows else (),
+        fixes=(Fix(citation.path, citation.span, retargeted(citation, str(new_path))),) if _is_fixable(dead) else (),
     )
 
 
@@ -59,7 +64,9 @@ def _advice(dead: DeadCitation) -> str:
         return say("cite the record that holds now, or take the citation out")
     if dead.citation.id:
         return say("cite it by its new number")
-    return say("cite the new path; `magi-lint check --fix` does that")
+    return (
+        say("cite the new path; `magi-lint check --fix` does that") if _is_fixable(dead) else say("cite the new path")
+    )
 
 
 @RULES.add("ref/broken-by-change", "error", needs_change=True, reads_any_file=True, waivers=line_waivers)
