@@ -46,7 +46,7 @@ docs: dev
 	$(BIN)/magi-lint rules --format markdown > docs/rules.md
 
 benchmark: dev
-	$(WITH_TOOLS) tests/install-tools adrkit rumdl || echo "A peer that is missing is not measured."
+	$(WITH_TOOLS) tests/install-tools adrkit ast-grep || echo "A peer that is missing is not measured."
 	$(WITH_TOOLS) python benchmarks/run.py
 
 fuzz: dev
