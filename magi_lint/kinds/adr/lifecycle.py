@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from datetime import date
+from itertools import accumulate
 
 from magi_lint.base.memo import digest
 from magi_lint.core.project import Project
@@ -30,20 +31,26 @@ def proposal_ages(project: Project) -> dict[str, int | None]:
 
 
 def in_order_of_adding(project: Project, adrs: Sequence[Adr]) -> list[Adr]:
-    """The oldest first. What the change adds is the newest; without git's history, the records' own dates decide."""
-    git, paths = project.tree.git, [adr.path for adr in adrs]
-    committed = [path for path in paths if not project.adds(path)]
-    newest_first: list[str] = []
-    if git and len(committed) > 1 and (head := project.change.start if project.change else git.commit("HEAD")):
-        key = digest("order of adding", head, *committed)
-        if (stored := project.memo.get(key)) is None:
-            # Along the first parent, a record that came with a merge is the later one, whenever it was written.
-            asked = ("-z", "--name-only", "--no-renames", "--diff-filter=A", "--first-parent", "-m", "--format=", head)
-            fields = git.offline.fields("log", "--no-show-signature", *asked, paths=committed)
-            project.memo.put(key, stored := json.dumps(git.local(field.lstrip("\n") for field in fields)))
-        newest_first = json.loads(stored)
-    added = {path: -place for place, path in reversed(list(enumerate(newest_first)))}
-    return sorted(adrs, key=lambda adr: (adr.path not in committed, added.get(adr.path, 1), adr.date or "", adr.path))
+    """The oldest first. What the change adds is the newest; where git cannot tell, the records' own dates decide."""
+    committed = [adr.path for adr in adrs if not project.adds(adr.path)]
+    ages = _ages(project, committed) if len(committed) > 1 else {}
+    return sorted(adrs, key=lambda adr: (adr.path not in committed, -ages.get(adr.path, 0), adr.date or "", adr.path))
+
+
+def _ages(project: Project, paths: list[str]) -> dict[str, int]:
+    """A rank for the commit that added each file: the higher, the older."""
+    git = project.tree.git
+    if git is None or (head := project.change.start if project.change else git.commit("HEAD")) is None:
+        return {}
+    key = digest("order of adding", head, *paths)
+    if (stored := project.memo.get(key)) is None:
+        # Along the first parent, a record that came with a merge is the later one, whenever it was written.
+        asked = ("-z", "--name-only", "--no-renames", "--diff-filter=A", "--first-parent", "-m", "--format=/", head)
+        fields = git.offline.fields("log", "--no-show-signature", *asked, paths=paths)
+        ranked = zip(git.local(it.lstrip("\n") for it in fields), accumulate(it == "/" for it in fields), strict=True)
+        project.memo.put(key, stored := json.dumps(dict(reversed(list(ranked)))))
+    ages: dict[str, int] = json.loads(stored)
+    return ages
 
 
 def rewritten_decisions(project: Project) -> list[Adr]:

@@ -47,8 +47,9 @@ _NAME = pattern(
 )
 _REGION = r"(?:[-_](?:[a-z]{2}|han[st]))?"
 _LANGUAGE = rf"(?:ar|bg|cn|cs|da|de|el|en|es|fa|fi|fr|hu|ja|jp|ko|kr|nb|nl|pl|pt|ro|ru|sv|th|tr|tw|uk|vi|zh){_REGION}"
-#: The codes that are also English words count only after a dot.
-_TRANSLATION = pattern(rf"(?i)(.+?)(?:[-_.]({_LANGUAGE})|\.((?:ca|he|hi|id|it|no){_REGION}))")
+#: After a dot any two letters are a language, unless they end the name of a program or a product: `node.js`.
+_ANY_LANGUAGE = rf"(?!ai|db|go|io|js|kt|md|py|rb|rs|sh|ts|ui)[a-z]{{2}}{_REGION}"
+_TRANSLATION = pattern(rf"(?i)(.+?)(?:[-_.]({_LANGUAGE})|\.({_ANY_LANGUAGE}))")
 _LANGUAGE_FOLDER = pattern(rf"(?i)(.+)/({_LANGUAGE})")
 
 

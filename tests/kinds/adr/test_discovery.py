@@ -115,6 +115,7 @@ def test_a_file_that_only_includes_another_is_no_record(folder, name, text):
     [
         ("0001-a.ja.md", decided("窓口"), False),
         ("0001-a_zh-CN.md", decided("A"), False),
+        ("0001-a.sk.md", decided("A"), False),
         ("0001-a.js.md", decided("A"), True),
         ("0001-b.ja.md", decided("B"), True),
         ("0001-spec.md", "# The steps\n", False),

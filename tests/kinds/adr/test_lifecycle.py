@@ -61,3 +61,15 @@ def test_a_clash_blames_the_later_record_and_keeps_its_baseline_entry(folder):
         folder.commit()
     entry = {"path": "docs/adr/0001-z.md", "rule": "adr/duplicate-number", "subject": "1"}
     assert folder.write(".magi-lint-baseline.json", json.dumps({"version": 1, "entries": [entry]})).rules() == []
+
+
+def test_of_two_that_came_together_the_later_date_is_blamed(folder):
+    folder.write(FIRST, "Date: 2026-01-05\n").write("docs/adr/0001-z.md", "Date: 2026-01-06\n").init().commit()
+    assert [finding.path for finding in folder.check()] == ["docs/adr/0001-z.md"]
+
+
+def test_a_record_that_a_merge_brings_is_the_later_one(folder):
+    folder.write("a.txt", "").init().commit().git("switch", "-qc", "topic")
+    folder.write(FIRST, record()).commit().git("switch", "-q", "-")
+    folder.write("docs/adr/0001-z.md", record("Z")).commit().git("merge", "-q", "--no-edit", "topic")
+    assert [finding.path for finding in folder.check()] == [FIRST]
