@@ -49,6 +49,8 @@ def diagnostics_by_file(files: Files, workspace: Workspace) -> dict[str, list[ty
             own = [(absolute_path(root, finding.path), diagnostic(files, checked, finding)) for finding in findings]
         elif opened.failure:
             own = list(_about_failure(files, workspace, root, opened.failure))
+        if root in workspace.only_above:
+            own = [(file, item) for file, item in own if file in workspace.texts]
         # A folder with no config of its own lies in two projects, so both may find a fault in it.
         for file, item in [(file, item) for file, item in own if item not in found.get(file, ())]:
             found.setdefault(file, []).append(item)

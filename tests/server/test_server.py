@@ -147,6 +147,15 @@ async def test_a_violation_in_unsaved_source_text_and_its_waiver(editor, repo, p
     assert not await editor.show(path, editor.applied(action, path).replace(" -- ", " -- agreed"))
 
 
+async def test_a_nested_project_gets_the_checks_and_decisions_above_it(editor, repo):
+    repo.append(ADR, "\n```yaml\nenforce:\n  - forbid-import: redis\n```\n").write(SECOND, LINKED)
+    repo.write("shop/.magi-lint.yaml", "version: 1\n").write("shop/cart.py", "pass\n").commit()
+    await editor.show("shop/cart.py", "import redis  # against ADR-0001\n")
+    assert (editor.codes("shop/cart.py"), editor.codes(SECOND)) == (["enforce/violated"], [])
+    (place,) = await editor.definition("shop/cart.py", editor.at("shop/cart.py", "0001").start)
+    assert place.uri == editor.uri(ADR)
+
+
 async def test_a_citation_in_unsaved_source_text(editor, repo):
     repo.write("a.py", "pass\n").commit()
     await editor.show("a.py", "# docs/adr/0009-gone.md\n")

@@ -1,7 +1,8 @@
 """What the hook does at an agent's start, after it reads or edits a file, and when it stops."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from magi_lint.base.errors import InternalError, UsageError
 from magi_lint.base.language import current, say
@@ -18,8 +19,8 @@ from magi_lint.commands.agent.protocols import (
     reply_with_warning,
 )
 from magi_lint.commands.agent.session import AgentWorkspace, Session
-from magi_lint.commands.projects import inner_root, path_within
-from magi_lint.commands.why import why
+from magi_lint.commands.projects import inner_root, path_within, root_around
+from magi_lint.commands.why import roots_above, why
 from magi_lint.core.finding import Finding, Loosening
 from magi_lint.core.project import Project
 from magi_lint.repository.root import is_within
@@ -89,7 +90,10 @@ class _Hook:
     def _problems(self, root: str) -> Problems:
         change = self._change(root)
         with change.open() as project:
-            return change.problems(project, lambda path: self._writer(root, path) is not None)
+            return change.problems(project, partial(self._was_edited, root))
+
+    def _was_edited(self, root: str, path: str) -> bool:
+        return self._writer(root, path) is not None
 
     def _writer(self, root: str, path: str) -> str | None:
         """The subagent that last edited a file; empty for the main agent."""
@@ -115,9 +119,21 @@ class _Hook:
                 self._workspace.note_edit_in(root)
                 for path in paths:
                     self._session.put(event.subagent, "writer", _absolute(root, path))
-                found += [errors_after_edit(project, present)] if present else []
+                if present:
+                    found.append(errors_after_edit(project, present))
+                    found += self._errors_from_above(project, present)
             notes += self._untold_decisions(project, present)
         return Answer(messages.problems(found), messages.notes(notes, language))
+
+    def _errors_from_above(self, project: Project, paths: Collection[str]) -> Iterator[Problems]:
+        """The checks of the projects above a nested one hold its files too."""
+        for root in roots_above(project) if paths else ():
+            # A nested project with no config of its own has been checked as a part of the outer one.
+            if root == root_around(project.tree.root):
+                return
+            with self._change(root).open() as outer:
+                moved = (path_within(root, _absolute(project.tree.root, path)) for path in paths)
+                yield errors_after_edit(outer, set(filter(None, moved)))
 
     def _projects(self, files: Sequence[str]) -> Iterator[tuple[Project, list[str]]]:
         """Opens the project of each file in turn, and gives it with those files' paths in it."""
@@ -169,12 +185,15 @@ class _Hook:
 
     def _problems_at_stop(self, roots: Sequence[str]) -> Iterator[Problems]:
         for root in dict.fromkeys((*roots, *self._workspace.edited_work_trees())):
-            found = _excluding(self._problems(root), self._session.get_words("before", root))
+            change = self._change(root)
+            with change.open() as project:
+                found = [change.problems(project, partial(self._was_edited, root))]
+                found += self._errors_from_above(project, project.change.paths if project.change else ())
+            found[0] = _excluding(found[0], self._session.get_words("before", root))
             if self._event.subagent:
-                yield self._written_by_subagent(found)
+                yield from map(self._written_by_subagent, found)
             else:
-                yield found
-                yield from self._change(root).problems_on_branches_left()
+                yield from (*found, *change.problems_on_branches_left())
 
     def _written_by_subagent(self, found: Problems) -> Problems:
         """So gabriel, which writes nothing, can answer while the log still lacks its probe."""

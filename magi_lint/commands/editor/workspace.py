@@ -13,6 +13,7 @@ from magi_lint.base.language import say
 from magi_lint.base.memo import Memo, NoMemo
 from magi_lint.base.pattern import pattern
 from magi_lint.commands.projects import inner_root, lint, open_project, path_within, root_around
+from magi_lint.commands.why import roots_above
 from magi_lint.core.project import Project
 from magi_lint.engine.cache import Cache
 from magi_lint.engine.options import Options
@@ -194,6 +195,8 @@ class Workspace:
         self.projects: dict[str, OpenProject] = {}
         #: The editor's own folders. Their projects stay open when their last file is closed.
         self.folders: Sequence[str] = ()
+        #: The roots of the projects that are open only because their decisions bear on a nested one.
+        self.only_above: set[str] = set()
         self._language = language
         self._roots_of: dict[str, list[str]] = {}
 
@@ -221,6 +224,10 @@ class Workspace:
         self._roots_of = {file: list(self._roots_for(file)) for file in self.texts}
         wanted = {root for roots in self._roots_of.values() for root in roots}
         wanted |= self.projects.keys() & map(root_around, self.folders)
+        above = {file: self._roots_above(roots[0]) for file, roots in self._roots_of.items() if roots}
+        self._roots_of |= {file: [*reversed(roots), *self._roots_of[file]] for file, roots in above.items()}
+        self.only_above = {root for roots in above.values() for root in roots} - wanted
+        wanted |= self.only_above
         self.projects = {root: self._current(root) for root in sorted(wanted)}
 
     def _roots_for(self, file: str) -> Iterator[str]:
@@ -228,6 +235,10 @@ class Workspace:
             yield root
             if (checked := self._current(root).checked) and (inner := inner_root(checked.project, path)):
                 yield inner
+
+    def _roots_above(self, root: str) -> list[str]:
+        checked = self._current(root).checked
+        return list(roots_above(checked.project)) if checked else []
 
     def _current(self, root: str) -> OpenProject:
         if root not in self.projects:

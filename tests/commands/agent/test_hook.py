@@ -406,6 +406,15 @@ def test_the_stop_sees_what_the_agent_took_away(governed, send, check, path, tex
     assert "enforce/violated" in problems(send(governed, claude(governed, "Stop")))
 
 
+def test_a_check_of_the_project_above_holds_a_nested_one(governed, send):
+    shop = Folder(governed.path / "src/shop").configure("version: 1\n")
+    governed.write(QUEUE_ADR, NO_REDIS).commit().write("src/shop/cart.py", "import redis\n")
+    for number, start in enumerate((governed, shop)):
+        for event in (tool(shop, "Write", "cart.py"), claude(shop, "Stop")):
+            told = problems(send(start, event | {"cwd": str(start.path), "session_id": str(number)}))
+            assert told.count("error[enforce/violated]") == 1
+
+
 # Loosening
 
 
