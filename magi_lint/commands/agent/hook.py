@@ -1,8 +1,8 @@
 """What the hook does at an agent's start, after it reads or edits a file, and when it stops."""
 
 import os
-from functools import partial
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 
 from magi_lint.base.errors import InternalError, UsageError
 from magi_lint.base.language import current, say
