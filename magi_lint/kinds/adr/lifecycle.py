@@ -45,9 +45,11 @@ def _ages(project: Project, paths: list[str]) -> dict[str, int]:
     key = digest("order of adding", head, *paths)
     if (stored := project.memo.get(key)) is None:
         # Along the first parent, a record that came with a merge is the later one, whenever it was written.
-        asked = ("-z", "--name-only", "--no-renames", "--diff-filter=A", "--first-parent", "-m", "--format=/", head)
+        asked = ("-z", "--name-only", "--no-renames", "--diff-filter=A", "--first-parent", "-m", "--format=/%h", head)
         fields = git.offline.fields("log", "--no-show-signature", *asked, paths=paths)
-        ranked = zip(git.local(it.lstrip("\n") for it in fields), accumulate(it == "/" for it in fields), strict=True)
+        ranked = zip(
+            git.local(it.lstrip("\n") for it in fields), accumulate(it[0] == "/" for it in fields), strict=True
+        )
         project.memo.put(key, stored := json.dumps(dict(reversed(list(ranked)))))
     ages: dict[str, int] = json.loads(stored)
     return ages
