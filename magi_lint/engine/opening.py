@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from types import MappingProxyType
 
@@ -58,6 +58,8 @@ def open_project(
         change = _change(tree, options)
         loader = Loader(config.for_readers, memo, options.workers, options.progress)
         project = _with_records(catalogue, tree, config, change, options.paths, loader)
+        if change:
+            change.promoted = _promoted_drafts(catalogue, project, change)
         project = replace(
             project,
             in_hook=options.hook,
@@ -66,6 +68,20 @@ def open_project(
             progress=options.progress or no_progress,
         )
         yield _with_companions(project, catalogue.kinds, loader)
+
+
+def _promoted_drafts(catalogue: Catalogue, project: Project, change: Change) -> set[str]:
+    """The records that the change renames from a place where no project would have checked them."""
+    moved = {old: new for old, new in change.renamed.items() if new in project.records}
+    if not moved:
+        return set()
+    config = project.config
+    with suppress(UsageError):
+        config = _config(catalogue, change.before, project.memo, Options())
+    for kind in catalogue.kinds:
+        found = set(filter(kind.may_be_record, kind.find(change.before, config)))
+        moved = {old: new for old, new in moved.items() if old not in found and kind.home(old) is None}
+    return set(moved.values())
 
 
 def _is_at_author(project: Project, options: Options) -> bool:

@@ -46,6 +46,8 @@ class Change:
         self.head = head
         self._end = [head] if head else ["--cached"] if tree.is_snapshot else []
         self._fork = None
+        #: Renamed files that count as added all the same: drafts that the rename made records.
+        self.promoted: set[str] = set()
         self._added_lines: dict[str, set[int] | None] = {}
         if self._base is not None and base_is_start:
             self._fork = resolve(git, self._base)
@@ -142,6 +144,8 @@ class Change:
     def _old_objects(self, path: str) -> Iterator[str]:
         """Git's name for each parent's version of an authored file."""
         for commit, differences in zip((self.start, self.merged), self._by_parent, strict=False):
+            if differences[path].status == "R" and path in self.promoted:
+                continue
             if differences[path].status != "A":
                 yield f"{commit}:{self._git.prefix}{differences[path].old_path}"
             elif commit == self.start and path in self._moved_in:

@@ -63,6 +63,18 @@ def test_a_rename_is_no_addition(repo, staged):
     assert novelty(repo.stage() if staged else repo, "atoms") == [False]
 
 
+@pytest.mark.parametrize(("old", "new"), [("drafts/parking.md", True), ("service/" + NEW_LOG, False)])
+def test_a_draft_that_is_moved_among_the_records_is_new(repo, old, new):
+    move(repo.write(old, BLANK_CELL).commit(), old, NEW_LOG)
+    assert novelty(repo, "atoms") == novelty(repo.stage(), "atoms", staged=True) == [new]
+
+
+def test_records_that_move_with_their_configured_folder_are_not_new(repo):
+    old = "logs/2026-05-11-magi-parking.md"
+    repo.configure("folders: {magi: [logs]}").write(old, BLANK_CELL).commit()
+    assert novelty(move(repo.configure(""), old, NEW_LOG), "atoms") == [False]
+
+
 def test_a_file_that_leaves_the_index_and_stays_on_disk_is_not_new(repo):
     repo.write(NEW_LOG, BLANK_CELL).commit().git("rm", "-q", "--cached", NEW_LOG)
     assert novelty(repo, "atoms") == [False]
