@@ -107,7 +107,7 @@ def read_entries(round: str, group: list[Section], headings: Mapping[int, Stated
 
 
 def without_asides(parts: list[Part]) -> tuple[Part, ...]:
-    """In round 3, a heading with no stance and no earlier speaker's name is the judge's own remark."""
+    """Move the judge's remarks out of round 3's entries: headings with no stance and no earlier speaker's name."""
     earlier = [entry for part in parts if part.name != "3" for entry in part.entries]
     if not earlier or any(FILL_IN.match(entry.name) for entry in earlier):
         return tuple(parts)
@@ -141,7 +141,7 @@ def _table_entries(round: str, blocks: list[Block]) -> Iterator[Entry]:
 
 
 def _labelled_entries(round: str, blocks: list[Block]) -> Iterator[Entry]:
-    """`**Codex**: ...`, or `- Codex: ...`, in a round that has no headings."""
+    """The entries of a round that has no headings, written as `**Codex**: ...` or `- Codex: ...`."""
     found: list[tuple[Stated, str, list[Stated]]] = []
     depth = None
     for line in prose(blocks):
@@ -164,7 +164,7 @@ def _may_be_name(label: str) -> bool:
 
 
 def _entry(round: str, opening: Stated, title: str, texts: list[Stated]) -> Entry:
-    """`title` is the plain text of the name and what goes with it, out of the line `opening`."""
+    """One entry, from its first line, the plain text of its heading or label, and the lines of its body."""
     unfilled = FILL_IN.match(title)
     if unfilled:
         head, after_name = unfilled[0], title[unfilled.end() :]

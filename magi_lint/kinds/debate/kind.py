@@ -54,7 +54,7 @@ def outline(project: Project, debate: Debate) -> Iterator[tuple[int, str]]:
 
 
 def survey(project: Project) -> Iterator[NotChecked]:
-    """The folder of the MAGI logs holds all sorts of things; a folder for debates should hold only those."""
+    """What went unchecked, with the files in a debate folder that are no debate. The logs' folder may hold anything."""
     for debate in project.of(Debate):
         if project.in_scope(debate.path):
             yield from _unjudged(debate)

@@ -91,7 +91,7 @@ def read_debate(source: Source) -> Debate | None:
 
 
 def _with_labels(block: Block) -> Iterator[Block]:
-    """`**判断根拠**: ...` does for a heading."""
+    """The block; one that starts with a part's bold label, `**判断根拠**: ...`, becomes a heading and its text."""
     if block.kind == "text" and block.lines[0].startswith("**") and not block.level:
         label, value = split_label(plain(block.lines[0]))
         if _PART.fullmatch(label or without_remarks(heading_key(block.lines[0]))):
@@ -128,7 +128,7 @@ def _failure_notes(lines: list[Line]) -> tuple[str, ...]:
 
 
 def _placeholders(document: Document, lines: list[Line]) -> tuple[Stated, ...]:
-    """One for each line."""
+    """The template text that is left in, at most once for each line."""
     marks = (Stated.at(found[0], line.span(*found.span())) for line in lines if (found := _TEMPLATE.search(line.text)))
     by_line = {mark.line: mark for mark in (*marks, *unfilled(document))}
     return tuple(by_line[line] for line in sorted(by_line))

@@ -103,23 +103,13 @@ def _unmatched(project: Project, old: list[str], new: list[str]) -> list[int]:
         if not flaw:
             rest, anchor = comparable(entry)
             candidates = anchors.get(rest, [])
-            dangling = not anchor or not project.tree.exists(anchor)
-            match = (
-                anchor
-                if anchor in candidates
-                else next(
-                    (
-                        candidate
-                        for candidate in candidates
-                        if dangling and candidate and project.tree.exists(candidate)
-                    ),
-                    None,
-                )
-            )
-            if match is None:
-                lost.append(number)
+            if anchor not in candidates and not (anchor and project.tree.exists(anchor)):
+                # An anchor that names no file may be pointed at one that exists, as after a rename.
+                anchor = next(filter(project.tree.exists, filter(None, candidates)), anchor)
+            if anchor in candidates:
+                candidates.remove(anchor)
             else:
-                candidates.remove(match)
+                lost.append(number)
     return lost
 
 

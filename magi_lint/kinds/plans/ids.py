@@ -53,17 +53,17 @@ class Id(NamedTuple):
 
     @property
     def key(self) -> str:
-        """What two plans of a folder must not share."""
+        """The short id in lower case, with no project code. It must be unique in a folder."""
         return (without_code(self.short) if _ID.fullmatch(without_code(self.short)) else self.short).lower()
 
 
 def unpadded(text: str) -> str:
-    """`03-01` and `3-1` give the same; `02.10` and `2.1` do not."""
+    """In lower case, with no leading zeros: `03-01` gives `3-1`, and `02.10` gives `2.10`."""
     return _PADDING.sub("", text.lower())
 
 
 def without_code(text: str) -> str:
-    """Less the project code of `CK-01`."""
+    """Drop the project code: `CK-01` gives `01`."""
     return _LEADING_CODE.sub("", text)
 
 
@@ -73,7 +73,7 @@ def phase_number(text: str) -> str | None:
 
 
 def folder_numbers(folder: str) -> list[str]:
-    """`CK-02-03-x` is phase 2, or phase 3 of milestone 2."""
+    """The phase numbers that a folder's name may mean: `CK-02-03-x` gives `2` and `2-3`."""
     found = _PHASE_FOLDER.match(split(folder)[1])
     numbers = (found[1], found[1] + (found[2] or "")) if found else ()
     return list(dict.fromkeys(unpadded(without_code(number)) for number in numbers))
@@ -84,7 +84,7 @@ def folder_title(folder: str) -> str:
 
 
 def full_id(name: str) -> str:
-    """From a plan's name within its phase. That of a plan under `plans/` is the whole of that name."""
+    """A plan's id, from its name within its phase. Under `plans/`, the id is that whole name."""
     return name.replace("-PLAN.md", "", 1).replace("PLAN.md", "", 1)
 
 
@@ -134,7 +134,7 @@ def whole_phase(text: str) -> str | None:
 
 
 def says_phase(text: str) -> bool:
-    """Whether the text names a whole phase with that very word."""
+    """Whether the text names a whole phase and has the word, as `Phase 2` does."""
     found = _WHOLE_PHASE.fullmatch(normalize("NFKC", text[:_LONGEST_NAME]).strip())
     return bool(found and found["word"])
 
@@ -167,7 +167,7 @@ class Names:
         return self._known_to_gsd.get(text.lower()) if text else None
 
     def _aliases(self, found: Id) -> Iterator[str]:
-        """From the surest to the loosest."""
+        """The names that an author may use for a plan, the most exact first."""
         meant, phase = as_meant(found.full), phase_number(split(self._folder)[1])
         short = id_of(meant, self._folder).short
         yield from (meant, short, without_code(meant), without_code(short), unpadded(found.number))

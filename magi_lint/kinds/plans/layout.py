@@ -21,7 +21,7 @@ _SAYS_PLAN = pattern(r"(?i)(?<![a-z])plan(?![a-z])")
 
 
 class Area(NamedTuple):
-    """What a folder is to GSD."""
+    """A folder's role in GSD's layout: a phase, a quick task, or neither."""
 
     kind: Literal["phase", "quick", "other"]
     #: The folder whose plans are scheduled together: for a sub-folder of a phase, the phase's own.
@@ -110,7 +110,7 @@ def is_workstream(folder: str) -> bool:
 
 
 def roadmap_area(path: str) -> Area | None:
-    """For a current or archived roadmap, the home that it describes."""
+    """The project or workstream, and any milestone, that a roadmap describes; None for any other file."""
     folder, name = split(path)
     if name == "ROADMAP.md" and area_of(folder).kind == "other":
         return Area("other", folder, folder)

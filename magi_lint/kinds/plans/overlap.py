@@ -94,7 +94,7 @@ class Writers:
         self._globs = _Globs(self._glob_names)
 
     def _covering(self, path: str) -> list[str]:
-        """A name with no final `/` is a folder too, if another path lies under it."""
+        """The written folders and globs that cover a path. A folder need not end in `/`."""
         return [*filter(self._writers.__contains__, _folders_above(path)), *self._globs.matching(path)]
 
     def names_for(self, path: str) -> list[str]:
@@ -111,7 +111,7 @@ class Writers:
         return writers[position - 1] if position else next((other for other in writers[:2] if other != place), None)
 
     def _overlapping_writes(self, tree: Tree | None) -> Iterator[tuple[str, tuple[int, str], tuple[int, str]]]:
-        """Each writer against a neighbour only: ordering those pairs brings up any that are left."""
+        """Each shared file with two of its writers. Only neighbours are paired, so that the count stays linear."""
         for name, writers in self._writers.items():
             declaring = [place for place in writers if not self._writes[place][name].summary]
             for one, other in pairwise(declaring):
@@ -131,13 +131,13 @@ class Writers:
                         yield path, (place, name), (neighbour, rival)
 
     def _files_near_globs(self, tree: Tree) -> list[str]:
-        """Two globs of which neither covers the other meet only in the files that exist."""
+        """The existing files under the globs' folders: two globs may overlap only in one of those."""
         folders = {WILDCARD.split(glob)[0].rpartition("/")[0] or _ROOT for glob in self._glob_names}
         files = map(path_key, tree.files) if folders else ()
         return [path for path in files if path not in self._writers and not folders.isdisjoint(_folders_above(path))]
 
     def overlaps(self, tree: Tree | None) -> dict[tuple[str, str], list[Overlap]]:
-        """By pair of plans, the earlier first. `tree` has the files that they will find, where that is known."""
+        """The overlaps of each pair of plans, the earlier first. With `tree`, also those in its existing files."""
         pairs: dict[tuple[str, str], dict[str, Overlap]] = {}
         for file, *sides in self._overlapping_writes(tree):
             (one, its_name), (other, other_name) = sorted(sides)

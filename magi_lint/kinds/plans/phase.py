@@ -30,7 +30,7 @@ def planning_files(tree: Tree, config: Config) -> list[str]:
 
 
 class Folder(NamedTuple):
-    """Each mapping goes from a path to the name within the folder."""
+    """The files of one folder of plans, sorted by their names. Each mapping goes from a path to that name."""
 
     area: Area
     #: With those that are excluded or cannot be read: GSD runs them all the same.
@@ -120,7 +120,7 @@ class Phase:
 
     @property
     def number(self) -> str:
-        """As its folder has it, less the padding and project code; empty if it has none."""
+        """The number in the folder's name, with no padding or project code; empty if there is none."""
         return next(iter(folder_numbers(self.folder)), "")
 
     @cached_property
@@ -196,23 +196,24 @@ class Phase:
 
     @cached_property
     def order(self) -> Order:
-        """With each dependency as it was meant, so that one that GSD drops gives one finding and no more."""
+        """The order that the author meant, with the dependencies that GSD drops, so that each gives one finding."""
         return self._order(self.scheduled, as_meant=True)
 
     @cached_property
     def waves(self) -> dict[str, int]:
-        """Absent for a plan that is out of the schedule, in a cycle, or behind one."""
+        """Each plan's computed wave. A plan has none if it is out of the schedule, in a cycle, or behind one."""
         return _waves(self.order, self.scheduled)
 
     @cached_property
     def gsd_waves(self) -> dict[str, int]:
-        """Without what GSD drops. It schedules nothing in a phase that has a cycle."""
+        """Each plan's wave as GSD computes it, without the dependencies that it drops; empty if it finds a cycle."""
         legible = [plan for plan in self.scheduled if not plan.is_blank_to_gsd]
         order = self._order(legible, as_meant=False)
         return {} if order.cycles else _waves(order, legible)
 
     @cached_property
     def rounds(self) -> dict[str, int]:
+        """The planning round of each plan, from 0."""
         rounds, number = {plan.path: 0 for plan in self.scheduled}, 0
         for before, plan in pairwise(self.scheduled):
             falls_back = plan.wave is not None and plan.wave <= 1 and plan.wave < (before.wave or 0)
@@ -227,7 +228,7 @@ class Phase:
         return {path: first.get(own, own) for path, own in rounds.items()}
 
     def _listed_together(self) -> Iterator[tuple[str, str]]:
-        """A plan that declares another wave was only added to the end of the list."""
+        """Pairs of plans that a roadmap lists under one wave, unless a plan itself declares another."""
         waves: dict[tuple[str, int, int], list[str]] = {}
         for listing in self.listings:
             for listed in listing.plans:
@@ -237,7 +238,7 @@ class Phase:
         return (pair for paths in waves.values() for pair in pairwise(paths))
 
     def peers(self, *, finished: bool) -> list[list[Plan]]:
-        """The groups of plans that run, or ran, side by side."""
+        """The groups of finished, or of unfinished, plans that share a wave."""
         groups: dict[tuple[int, int], list[Plan]] = {}
         for plan in self.scheduled if self.parallel else ():
             if (

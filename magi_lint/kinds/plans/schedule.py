@@ -63,7 +63,10 @@ class _PhaseFolders:
         self._shipped = {_version(milestone) for milestone in (*shipped, *(area.milestone for area in areas))} - {""}
 
     def folder_for(self, mention: PhaseMention, *, milestone: str, reused: set[str]) -> str | None:
-        """`milestone` is that of an archived roadmap, and `reused` the numbers that it gives to two phases."""
+        """The folder that a roadmap's line means, if only one fits.
+
+        `milestone` is that of an archived roadmap, and `reused` has the numbers that it gives to two phases.
+        """
         areas = [self._areas[folder] for folder in self._by_number.get(mention.number, ())]
         version = _version(mention.milestone or milestone)
         archived = [area for area in areas if version and _version(area.milestone) == version]
@@ -89,7 +92,7 @@ def _reused(mentions: Iterable[PhaseMention]) -> set[str]:
 
 
 def listings(roadmaps: Mapping[str, Roadmap], phases: Iterable[Area]) -> dict[str, list[Listing]]:
-    """By the phase's folder."""
+    """What each roadmap says of each phase, by the phase's folder."""
     places = {path: area for path in roadmaps if (area := roadmap_area(path))}
     areas = list(phases)
     homes = {
@@ -119,7 +122,7 @@ def listings(roadmaps: Mapping[str, Roadmap], phases: Iterable[Area]) -> dict[st
 
 
 def _is_parallel(folder: str, configs: Mapping[str, Settings]) -> bool:
-    """A workstream's own setting wins over the root's."""
+    """Whether GSD runs this folder's plans in parallel. A workstream's own setting wins over the root's."""
     parallel, is_object = True, False
     for path in sorted(configs, key=len):
         settings = configs[path]
@@ -160,7 +163,7 @@ class Schedule:
 
     @cached_property
     def requirements(self) -> frozenset[str] | None:
-        """None unless there is a REQUIREMENTS file, and all could be read."""
+        """The known requirement ids; None unless there is a REQUIREMENTS file, and all could be read."""
         lists = self._project.companions_of(Requirements)
         if not lists or any(path.endswith("REQUIREMENTS.md") for path in self._project.unreadable):
             return None
@@ -181,7 +184,7 @@ class Schedule:
 
     @cached_property
     def _phase_numbers(self) -> frozenset[str]:
-        """Of the phases that have a folder, or that a roadmap names."""
+        """The numbers of the phases that have a folder, or that a roadmap names."""
         paths = (path for path, folder in self._project.derive(folders).items() if folder.area.kind == "phase")
         roadmaps = self._project.companions_of(Roadmap).values()
         listed = (

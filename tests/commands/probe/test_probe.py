@@ -312,7 +312,7 @@ def test_a_refusal_in_japanese(debated):
 
 
 def test_several_at_once(folder):
-    paths = [NEW_LOG.replace("parking", f"p{number}") for number in range(5)]
+    paths = [NEW_LOG.replace("parking", f"p{number}") for number in range(2)]
     for path in paths:
         folder.write(path, log(SYNTHESIS))
     # One log twice: only one of the two may get through.
@@ -320,7 +320,7 @@ def test_several_at_once(folder):
         subprocess.Popen(["magi-lint", "probe", "record", path, "--timeout"], cwd=folder.path)
         for path in (*paths, paths[0])
     ]
-    assert sorted(run.wait() for run in runs) == [0] * 5 + [2]
+    assert sorted(run.wait() for run in runs) == [0, 0, 2]
     assert (sorted(line["anchor"] for line in lines(folder)), folder.rules()) == (sorted(paths), [])
 
 

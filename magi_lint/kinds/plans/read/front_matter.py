@@ -54,7 +54,7 @@ class FrontMatter(NamedTuple):
         return found.text.lower() if found else ""
 
     def has_status(self, status: str) -> bool:
-        """As GSD sees it."""
+        """Whether GSD sees this status. It sees none in front matter that it reads as empty."""
         return self.word("status") == status and not (self.problem and self.problem.is_dropped)
 
     def items(self, *names: str) -> list[Node]:
@@ -154,7 +154,7 @@ def _refused(block: list[str], first_line: int) -> Stated | None:
 
 
 def _gsd_reads(block: list[str]) -> bool:
-    """Of a block that is not YAML. GSD puts up with a repeated key, and with a colon in a top-level value."""
+    """Whether GSD reads a block that is not YAML. It accepts a repeated key, and a colon in a top-level value."""
     try:
         return not _refused(block, 1) and _is_one_mapping(block)
     except (yaml.YAMLError, UnicodeError):
@@ -175,7 +175,7 @@ def _is_one_mapping(block: list[str]) -> bool:
 
 
 def salvage(lines: list[str], first_line: int) -> dict[str, Node]:
-    """Of a repeated key the last counts, as it does for GSD."""
+    """Read invalid YAML one entry at a time. Of a repeated key the last counts, as it does for GSD."""
     spaced = [_INDENT.sub(lambda indent: " " * len(indent[0]), line) for line in lines]
     return _mapping(spaced, first_line, _DEEPEST)
 

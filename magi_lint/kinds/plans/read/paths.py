@@ -51,7 +51,7 @@ def _part(whole: Stated, start: int, text: str) -> Stated:
 
 
 def _bare(word: Stated) -> Stated:
-    """Less quotes, code marks and bold."""
+    """The word without quotes, code marks and bold."""
     text = _BOLD.sub(r"\1", word.text.strip().removesuffix(":")).strip("`'\" ")
     return _part(word, word.text.find(text), text)
 
@@ -63,7 +63,7 @@ def _normal(path: str) -> str:
 
 
 def _forms(path: Stated) -> Iterator[Stated]:
-    """`src/{a,b}.py` is two paths."""
+    """The normalised paths that a path stands for: `src/{a,b}.py` gives two."""
     forms = [path.text]
     for form in forms:
         if (braces := _BRACES.search(form)) and len(forms) < _MOST_BRACE_FORMS:

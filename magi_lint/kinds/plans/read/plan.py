@@ -94,7 +94,7 @@ def read_plan(source: Source) -> Plan | None:
 
 
 def _has_plan_front_matter(source: Source, front: FrontMatter) -> bool:
-    """One scheduling key is enough where the name or the body says "plan" too."""
+    """Whether a file in an unusual place is a plan: it has two scheduling keys, or one and a plan's name or tasks."""
     keys = len(vocabulary.SCHEDULING_KEYS & front.values.keys())
     has_tasks = any(tag in source.document.text for tag in vocabulary.PLAN_TAGS)
     is_numbered = {"phase", "plan"} <= front.values.keys()
