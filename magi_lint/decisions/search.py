@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from math import sqrt
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
@@ -30,7 +31,8 @@ Match = Literal["title", "decision", "rejected", "text"]
 _TELLING_FIRST: tuple[Match, ...] = ("title", "decision", "rejected", "text")
 
 _MOST_TERMS = 64
-_SHORTEST_PREFIX = 3
+_SHORTEST_PREFIX = len('"abc"')
+_TITLE_BONUS = 0.5
 _OPTION_NAME_LENGTH = 50
 _SNIPPET_LENGTH, _SNIPPET_LEAD = 200, 60
 #: A decision is near or related only if it scores this share of the best one.
@@ -45,7 +47,7 @@ _LINE_MARKERS = pattern(r"^(?:\s*(?:[-*+>|]|#+|=+|\d+[.)])\s)*")
 _COMMON_WORDS = frozenset(
     """a about adopt adr all an and any are as at be but by can decide decided decision did do does for from has have
     how if in into is it its magi may must no not of on or our should so that the their then there these this to use
-    used using was we what when where which why will with without you""".split()  # noqa: SIM905
+    each every one only over per than via used using was we what when where which why will with without you""".split()  # noqa: SIM905
 )
 #: Keywords of the common languages, and the names that layouts give to folders.
 _CODE_WORDS = frozenset(
@@ -108,26 +110,34 @@ class _Ranked(NamedTuple):
     hit: Hit
     #: The terms that it holds.
     terms: list[str]
+    is_in_title: bool
+
+    @property
+    def score(self) -> float:
+        return self.hit.score * sqrt(len(self.terms))
 
 
 def _ranked(project: Project, index: SearchIndex, terms: Sequence[str], kinds: Collection[str] | None) -> list[_Ranked]:
     """The best first. A decision that holds more of the terms gains on one that only repeats a few."""
-    found: dict[int, list[tuple[str, Hit]]] = {}
+    found: dict[int, _Ranked] = {}
     for term in terms:
-        hits = index.hits(term)
         # `auth` finds `authentication`, but only where no record has the word itself.
-        is_prefix = not hits and term.strip('"').isalpha() and len(term.strip('"')) >= _SHORTEST_PREFIX
-        for hit in index.hits(term + "*") if is_prefix else hits:
-            if not kinds or hit.entry.kind in kinds:
-                found.setdefault(hit.id, []).append((term + "*" * is_prefix, hit))
-    ranked = [
-        _Ranked(pairs[0][1]._replace(score=len(pairs) * sum(hit.score for _, hit in pairs)), [it for it, _ in pairs])
-        for pairs in found.values()
-    ]
+        if not (hits := index.term_hits(term)) and term.strip('"').isalpha() and len(term) >= _SHORTEST_PREFIX:
+            hits = index.term_hits(term := f"{term}*")
+        titled = {hit.id for hit in index.hits(f"title: {term}")}
+        # A word that every text has may still be rare in titles.
+        bonus = _TITLE_BONUS * index.rarity(len(titled))
+        for hit in hits:
+            known = found.get(hit.id) or _Ranked(hit._replace(score=0), [], False)
+            score = known.hit.score + hit.score + bonus * (hit.id in titled)
+            found[hit.id] = _Ranked(
+                hit._replace(score=score), [*known.terms, term], known.is_in_title or hit.id in titled
+            )
     best: dict[tuple[str, int | None], _Ranked] = {}
-    for it in sorted(ranked, key=lambda it: (-it.hit.score, it.hit.entry.path, it.hit.entry.line)):
-        # A record and its translations are one decision.
-        best.setdefault((project.derive(AdrCollection).original(it.hit.entry.path), it.hit.entry.end), it)
+    for it in sorted(found.values(), key=lambda it: (-it.score, it.hit.entry.path, it.hit.entry.line)):
+        if not kinds or it.hit.entry.kind in kinds:
+            # A record and its translations are one decision.
+            best.setdefault((project.derive(AdrCollection).original(it.hit.entry.path), it.hit.entry.end), it)
     return list(best.values())
 
 
@@ -151,9 +161,8 @@ def nearest_decisions(
 
     def work(index: SearchIndex) -> list[SearchResult]:
         ranked = _ranked(project, index, terms, kinds)
-        in_title = {hit.id for hit in index.hits(f"title: ({' OR '.join(terms)})")}
-        near = [it for it in ranked if it.hit.id in in_title or 2 * len(it.terms) >= len(terms)]
-        return [_result(project, index, it) for it in near[:most] if it.hit.score >= _SHARE_OF_BEST * near[0].hit.score]
+        near = [it for it in ranked if it.is_in_title or 2 * len(it.terms) >= len(terms)]
+        return [_result(project, index, it) for it in near[:most] if it.score >= _SHARE_OF_BEST * near[0].score]
 
     return with_index(project, work) if terms else []
 

@@ -7,6 +7,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
+from math import log
 from typing import NamedTuple, TypeVar
 from unicodedata import normalize
 
@@ -32,6 +33,7 @@ _RANK = f"bm25(parts, {', '.join(map(str, PARTS.values()))})"
 #: Raise it when the tables or `indexable` change.
 _LAYOUT = 1
 _SECONDS_TO_WAIT = 1
+_FTS5_LEAST_WEIGHT = 1e-6
 
 KANJI, KATAKANA = "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f", "\u30a1-\u30fa\u30fc"
 HIRAGANA, HANGUL = "\u3041-\u3096", "\uac00-\ud7a3"
@@ -119,6 +121,19 @@ class SearchIndex:
         """Every decision that matches, in no order."""
         rows = self._database.execute(f"SELECT rowid, {_RANK} FROM parts WHERE parts MATCH ?", [expression])
         return [Hit(id, self._entries[id], -rank) for id, rank in rows]
+
+    def rarity(self, matches: int) -> float:
+        """The inverse document frequency of a term that so many decisions match. It is always above zero."""
+        return log(1 + self._odds(matches))
+
+    def term_hits(self, term: str) -> list[Hit]:
+        """As `hits`, scored by `rarity`. FTS5 gives no weight at all to a term that half of the decisions have."""
+        hits = self.hits(term)
+        scale = self.rarity(len(hits)) / max(log(self._odds(len(hits))), _FTS5_LEAST_WEIGHT)
+        return [hit._replace(score=hit.score * scale) for hit in hits]
+
+    def _odds(self, matches: int) -> float:
+        return (len(self._entries) - matches + 0.5) / (matches + 0.5)
 
     def matched_lines(self, hit: Hit, expression: str) -> Iterator[tuple[str, int, str]]:
         """Each line with a match: its part, its place in that part from 0, and the first word that matched."""

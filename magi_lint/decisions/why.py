@@ -6,10 +6,10 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple, get_args
 
 from magi_lint.base import limits
-from magi_lint.code.checks import Checks, Scope, check_files_of
+from magi_lint.code.checks import Checks, Scope
 from magi_lint.code.citations import Resolver
 from magi_lint.code.enforcement import violations
-from magi_lint.code.record_index import RecordFolders
+from magi_lint.code.record_index import RecordFolders, check_files_of
 from magi_lint.code.retirement import newly_retired
 from magi_lint.code.search import text_of
 from magi_lint.core.finding import NotChecked

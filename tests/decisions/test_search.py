@@ -105,6 +105,15 @@ def test_a_title_and_more_of_the_words_rank_first(desk):
     assert desk.cli("search", "storage", "--limit", "1").out.endswith("1 more match less well; --limit shows them.\n")
 
 
+def test_a_word_that_most_records_have_still_counts_in_a_title(desk):
+    for path in (ONE, TWO, FOUR):
+        desk.append(path, "\nThe card is blue.\n")
+    assert (
+        paths(desk.append(TWO, "\nZeppelin.\n").append(THREE, "\nZeppelin. " + "Filler. " * 9), "card zeppelin")[0]
+        == THREE
+    )
+
+
 def test_a_retired_record_comes_with_its_successor(desk):
     desk.replace(ONE, "Accepted", "Superseded by ADR-0003")
     assert desk.cli("search", "invoice").out.startswith(f"Invoice storage (superseded by {THREE})\n  {ONE}:1\n")
