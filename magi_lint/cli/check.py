@@ -84,11 +84,11 @@ def command(**flags: Any) -> int:
         refuse_empty(report)
     with speaking(report.language):
         if request.fix or request.diff:
-            from magi_lint.cli import fix  # noqa: PLC0415  (a command of its own, in all but name)
+            from magi_lint.cli import refactor  # noqa: PLC0415  (a command of its own, in all but name)
 
             if request.diff:
-                return int(fix.show_diff(report, request.output, asked) or _fails(report, request))
-            report = fix.mend(report, asked)
+                return int(refactor.show_diff(report, request.output, asked) or _fails(report, request))
+            report = refactor.fix_and_check(report, asked)
         _deliver(report, request)
         if request.format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
             from magi_lint.cli.github import add_job_summary  # noqa: PLC0415  (only on GitHub)

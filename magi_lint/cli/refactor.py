@@ -1,15 +1,19 @@
-"""The commands that change existing records."""
+"""The commands that change existing records, and `check --fix`."""
 
 from collections.abc import Callable
 from datetime import date
 
 import click
 
-from magi_lint.base.language import speaking
+from magi_lint.base.language import count, say, speaking
 from magi_lint.cli import options, terminal
-from magi_lint.commands.refactor import indexes, move, status
+from magi_lint.commands.check import check
+from magi_lint.commands.refactor import fix, indexes, move, status
+from magi_lint.core.finding import Report
 from magi_lint.engine.options import Options
-from magi_lint.report.changes import Changed, lines
+from magi_lint.report.changes import Changed, change_lines, left_lines, lines
+from magi_lint.report.safety import inert_patch
+from magi_lint.report.summary import summary_lines
 from magi_lint.repository.root import find_root, relative_to
 
 
@@ -89,3 +93,27 @@ def index(folder: str | None, dry_run: bool, lang: str | None, root: str | None)
     """Write an index for FOLDER, or for each ADR folder that has none. `check` then keeps it true."""
     asked = _options(root, lang, folder or ".")
     show(indexes.write_indexes(asked, folder and relative_to(str(asked.root), folder), dry_run=dry_run))
+
+
+def fix_and_check(report: Report, asked: Options) -> Report:
+    """Makes the fixes, and returns the report on the files as they then are."""
+    changed = fix.fix_project(asked)
+    told = (line for change in changed.changes for line in change_lines(change, dry_run=False))
+    total = count(len(changed.changes), "mended {n} file", "mended {n} files")
+    terminal.notify("\n".join([*changed.notices, *told, *left_lines(changed), total]))
+    return check(asked) if changed.changes or changed.notices else report
+
+
+def show_diff(report: Report, output: str | None, asked: Options) -> bool:
+    """Prints what `--fix` would change, and returns whether that is anything."""
+    changed = fix.fix_project(asked, dry_run=True)
+    patch = changed.diff()
+    if output is not None:
+        options.write_output(output, patch)
+    else:
+        terminal.emit(shown := inert_patch(patch))
+        if shown != patch:
+            terminal.notify(say("control sequences are escaped in this diff; --output writes one that applies"))
+    total = count(len(changed.changes), "{n} file would change", "{n} files would change")
+    terminal.notify("\n".join([*left_lines(changed), total, *report.notices, *summary_lines(report)]))
+    return bool(changed.changes)

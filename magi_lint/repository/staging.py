@@ -1,4 +1,4 @@
-"""Put files and renames into git's index."""
+"""Stage files and renames, and ask how the repository is set up for committing."""
 
 import os
 from collections.abc import Collection, Mapping
@@ -7,12 +7,12 @@ from magi_lint.repository.git import Git
 
 
 def unstaged(git: Git, paths: Collection[str]) -> set[str]:
-    """Those of the tracked files that differ from the index."""
+    """The tracked files among `paths` that differ from the index."""
     return set(git.local(git.fields("diff", "-z", "--name-only", "--no-ext-diff", paths=paths))) if paths else set()
 
 
 def stage(git: Git, paths: Collection[str]) -> None:
-    """Ignored or not."""
+    """Stages the files, even ignored ones."""
     if paths:
         git.fields("add", "--force", paths=paths)
 

@@ -14,8 +14,8 @@ from magi_lint.base.language import say
 from magi_lint.repository.journal import WORK_FOLDER, Journal, Step, content_at, fingerprint, recover, work_file
 from magi_lint.repository.writing import (
     UNSEEN,
-    blaming,
     inside,
+    naming_errors,
     refuse_existing,
     refuse_read_only,
     scratch_name,
@@ -47,7 +47,7 @@ class Lock(NamedTuple):
     def commit(self, changes: Iterable[FileChange]) -> None:
         """Makes every change, or raises `UsageError` and has made none."""
         if vetted := vet(self.root, changes):
-            _carry_out(self.root, vetted)
+            _write_all(self.root, vetted)
 
 
 @contextmanager
@@ -56,7 +56,7 @@ def project_lock(root: str) -> Iterator[Lock]:
     if os.path.islink(folder := os.path.join(root, WORK_FOLDER)):
         refuse_existing(folder, WORK_FOLDER)
     with ExitStack() as stack:
-        with blaming(folder):
+        with naming_errors(folder):
             stack.enter_context(_holding(work_file(root, "lock")))
             notices = recover(root)
         yield Lock(root, notices)
@@ -98,7 +98,7 @@ def vet(root: str, changes: Iterable[FileChange]) -> list[FileChange]:
     for change in changes:
         if change.before == change.after and change.moved_to is None:
             continue
-        with blaming(change.path):
+        with naming_errors(change.path):
             _vet(root, change)
         for path in filter(None, (change.path, change.moved_to)):
             first = by_file.setdefault(_real(root, path), change)
@@ -136,7 +136,7 @@ def _real(root: str, path: str) -> str:
     return os.path.realpath(os.path.join(root, path)).removeprefix(os.path.join(root, "")).replace(os.sep, "/")
 
 
-class _Layout:
+class _DraftLayout:
     """Where the drafts go: beside their files, since a rename cannot cross from one mount to another."""
 
     def __init__(self, root: str) -> None:
@@ -166,25 +166,25 @@ class _Layout:
             yield Step(change.moved_to, path, change.moved_to)
 
 
-def _carry_out(root: str, changes: Sequence[FileChange]) -> None:
-    layout = _Layout(root)
+def _write_all(root: str, changes: Sequence[FileChange]) -> None:
+    layout = _DraftLayout(root)
     planned = [(change, step) for number, change in enumerate(changes) for step in layout.steps(number, change)]
     journal = Journal(root, [step for _, step in planned], list(layout.scratch_folders), list(layout.new_folders))
     try:
-        with blaming(changes[0].path):
+        with naming_errors(changes[0].path):
             journal.store()
         for change, step in planned:
-            with blaming(step.path):
+            with naming_errors(step.path):
                 _prepare(journal, change, step)
         vet(root, changes)  # drafting takes time, and an editor takes no lock
-        with blaming(changes[0].path):
+        with naming_errors(changes[0].path):
             journal.begin()
     except BaseException:
         journal.close()
         raise
     try:
         for step in journal.steps:
-            with blaming(step.path):
+            with naming_errors(step.path):
                 os.replace(journal.full(step.source), journal.full(step.target))
     except BaseException:
         journal.undo()  # should this fail too, the journal stays for the next command

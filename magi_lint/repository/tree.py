@@ -2,7 +2,7 @@
 
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 
@@ -76,24 +76,3 @@ class Tree(ABC):
         if "\0" in path or len(path) > _LONGEST_PATH:
             return False
         return self.has(path) or (not path.isascii() and path_key(path) in self._by_key)
-
-
-class Without(Tree):
-    def __init__(self, below: Tree, gone: Collection[str]) -> None:
-        self._below = below
-        self._gone = gone
-        self._listed = below.files  # listing is what finds out whether git can be used
-        super().__init__(below.root, below.git)
-
-    @cached_property
-    def files(self) -> list[str]:
-        return [path for path in self._listed if path not in self._gone]
-
-    def under(self, folder: str) -> list[str]:
-        return [path for path in self._below.under(folder) if path not in self._gone]
-
-    def has(self, path: str) -> bool:
-        return path not in self._gone and self._below.has(path)
-
-    def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
-        return self._below.read_all(paths, limit)

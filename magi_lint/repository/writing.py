@@ -37,8 +37,8 @@ def current_content(root: str, path: str, limit: int) -> bytes:
 
 
 @contextmanager
-def blaming(path: str) -> Iterator[None]:
-    """The system's error names a draft of ours, or no file at all."""
+def naming_errors(path: str) -> Iterator[None]:
+    """Turns an `OSError` into a message that names `path`, since the system's own would name a temporary file."""
     try:
         yield
     except OSError as error:
@@ -49,7 +49,7 @@ def blaming(path: str) -> Iterator[None]:
 
 
 def refuse_read_only(full: str, path: str) -> None:
-    """A rename would replace such a file all the same, and root may write anything."""
+    """Raises for a read-only file. A rename would replace it without complaint, and so would root."""
     if os.path.exists(full) and not (os.stat(full).st_mode & _ANY_WRITE and os.access(full, os.W_OK)):
         raise UsageError(say("{path} is read-only; nothing was written", path=path))
 
@@ -81,7 +81,7 @@ def write_draft(draft: str, data: bytes, *, like: str | None = None, durable: bo
 
 def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
     """Readers see the old content or the new, never a part. The file keeps its mode, and a link its target."""
-    with blaming(path):
+    with naming_errors(path):
         if path in _STREAMS or (os.path.exists(path) and not os.path.isfile(path)):
             with open(_STREAMS.get(path, path), "wb", closefd=path not in _STREAMS) as device:
                 device.write(data)
@@ -93,9 +93,3 @@ def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
             os.replace(draft, real)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
-
-
-def create(path: str, data: bytes) -> None:
-    """Write a file that must not exist yet."""
-    refuse_existing(path, path)
-    write_atomically(path, data)

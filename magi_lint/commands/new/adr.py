@@ -10,7 +10,7 @@ from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_markup, is_under, markup_of, tidy
-from magi_lint.commands.new.adr_draft import Drafter, Request
+from magi_lint.commands.new.adr_draft import AdrDrafter, NewAdr
 from magi_lint.commands.new.logs import slug
 from magi_lint.commands.probe.sections import one_line
 from magi_lint.commands.refactor.indexes import add_entry
@@ -46,7 +46,7 @@ def new_adr(
         home = _folder(project, folder, old)
         template = _template(project, home)
         path, digits = _next_path(revision, home, title, day, template)
-        request = Request(path, digits, one_line(title), day, "accepted" if old else "proposed", language.current())
+        request = NewAdr(path, digits, one_line(title), day, "accepted" if old else "proposed", language.current())
         revision.create(path, _content(revision, request, template))
         if path not in revision.project.derive(AdrCollection).adrs:
             raise UsageError(say("{path} would not be read as an ADR; choose another title or folder", path=path))
@@ -60,11 +60,11 @@ def new_adr(
     return revise(options, plan, dry_run=dry_run)
 
 
-def _content(revision: Revision, request: Request, template: str | None) -> bytes:
+def _content(revision: Revision, request: NewAdr, template: str | None) -> bytes:
     adrs = revision.project.derive(AdrCollection).by_folder.get(posixpath.dirname(request.path), [])
     alike = (adr for adr in adrs if markup_of(adr.path) == markup_of(request.path))
     neighbours = sorted(alike, key=lambda adr: (adr.number or 0, adr.date or ""))
-    drafter = Drafter(revision, request, neighbours)
+    drafter = AdrDrafter(revision, request, neighbours)
     if template:
         return drafter.from_template(template)
     return drafter.from_records() if neighbours else drafter.from_nothing()

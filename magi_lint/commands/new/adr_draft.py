@@ -43,7 +43,7 @@ _CONTROL = unicode_pattern(r"[\x00-\x08\x0e-\x1f]")
 _SHORTEST_UNDERLINE = 4
 
 
-class Request(NamedTuple):
+class NewAdr(NamedTuple):
     path: str
     #: As in the file's name; empty where names have dates.
     digits: str
@@ -55,8 +55,8 @@ class Request(NamedTuple):
     language: str
 
 
-class Drafter:
-    def __init__(self, revision: Revision, request: Request, neighbours: Sequence[Adr]) -> None:
+class AdrDrafter:
+    def __init__(self, revision: Revision, request: NewAdr, neighbours: Sequence[Adr]) -> None:
         """`neighbours` are the folder's records of the same format, the oldest first."""
         self._revision = revision
         self._request = request
@@ -70,21 +70,21 @@ class Drafter:
     def _text(self, data: bytes) -> AdrText:
         return AdrText(self._request.path, data, self._settings)
 
-    def _speak_like(self, model: AdrText) -> None:
+    def _adopt_language_of(self, model: AdrText) -> None:
         self._is_japanese = is_japanese(model.document.text)
         statuses = [adr.status for adr in (*reversed(self._neighbours), model.adr) if adr.status]
         spoken = Counter(status.language for status in statuses if status.language)
         self._spelling = self._lexicon.spelling(max(spoken, key=spoken.__getitem__, default=""))
 
-    def _blank(self, prompt: str) -> str:
+    def _fill_in_mark(self, prompt: str) -> str:
         return fill_in(re.sub(r"[\[\]*`|]", "", prompt), self._is_japanese)
 
-    def _start_value(self, name: str, label: str) -> str:
-        return str(self._request.day) if name == "date" else self._blank(label)
+    def _initial_value(self, name: str, label: str) -> str:
+        return str(self._request.day) if name == "date" else self._fill_in_mark(label)
 
     def from_template(self, path: str) -> bytes:
         text = self._text(self._revision.document(path).text.encode())
-        self._speak_like(text)
+        self._adopt_language_of(text)
         text = self._filled(self._with_tokens_filled(text), is_template=True)
         has_status = 2 * sum(adr.state is not None for adr in self._neighbours) >= len(self._neighbours)
         if text.field("status") is None and has_status:
@@ -96,7 +96,7 @@ class Drafter:
         section = next((it for it in body if self._lexicon.is_decision_heading(it.key)), next(iter(body), None))
         line = text.block_end(section.line) if section else len(text.document.text.rstrip().split("\n"))
         prompt = section.title.partition("<!--")[0].strip() if section else self._spelling.sections[1]
-        return text.paragraph_below(line, self._blank(prompt)).data
+        return text.paragraph_below(line, self._fill_in_mark(prompt)).data
 
     def _with_tokens_filled(self, text: AdrText) -> AdrText:
         """Fills `TITLE`, `{{date}}` and the like wherever they stand outside the title and the known fields."""
@@ -124,7 +124,7 @@ class Drafter:
 
         outline = Outline(self._neighbours, open_text, self._lexicon)
         model = outline.typical
-        self._speak_like(model)
+        self._adopt_language_of(model)
         sections = outline.sections()
         if not any(self._lexicon.is_body_heading(heading_key(it.title)) for it in sections):
             usual = self._lexicon.spelling("ja") if self._is_japanese else self._spelling
@@ -137,7 +137,7 @@ class Drafter:
             text = text.with_field(self._spelling.status, self._status("a" if text.document.front_matter else "Aa"))
         for field in outline.fields():
             if text.field(field.name) is None and field.form != "section" and field.name not in ("title", *RELATIONS):
-                text = text.with_field(field.label.text, self._start_value(field.name, field.label.text))
+                text = text.with_field(field.label.text, self._initial_value(field.name, field.label.text))
         text = self._with_required(text)
         return text.data.replace(b"\n", decode(model.data).line_end.encode())
 
@@ -150,16 +150,16 @@ class Drafter:
         return self._with_required(self._filled(self._with_sections(text, sections, text), is_template=False)).data
 
     def _with_sections(self, text: AdrText, sections: Sequence[Heading], model: AdrText) -> AdrText:
-        blocks = [f"{model.syntax.heading(*section)}\n\n{self._blank(section.title)}" for section in sections]
+        blocks = [f"{model.syntax.heading(*section)}\n\n{self._fill_in_mark(section.title)}" for section in sections]
         last = max((number for number, line in enumerate(text.document.lines, 1) if line.strip()), default=1)
         return text.paragraph_below(last, "\n\n".join(blocks)) if blocks else text
 
     def _with_required(self, text: AdrText) -> AdrText:
-        """What `adr-templates` asks for."""
+        """Adds the fields and sections that `adr-templates` requires."""
         for label in self._rules.fields.get("required", ()):
             name = self._lexicon.field_name(label) or label
             if not any(squeeze(field.name) == squeeze(name) for field in text.adr.fields):
-                text = text.with_field(label.capitalize(), self._start_value(name, label))
+                text = text.with_field(label.capitalize(), self._initial_value(name, label))
         choices = (section.split("|") for section in self._rules.sections)
         lacking = [
             it for it in choices if {without_remarks(heading_key(one)) for one in it}.isdisjoint(text.adr.headings)
@@ -195,7 +195,7 @@ class Drafter:
                 text = (
                     text.with_entry(field, empty)
                     if is_collection
-                    else text.with_value(field, self._blank(field.label.text))
+                    else text.with_value(field, self._fill_in_mark(field.label.text))
                 )
         return self._with_title(text)
 
@@ -217,7 +217,7 @@ class Drafter:
         return text.with_value(field._replace(values=(Stated.at("", value),)), word)
 
     def _value(self, text: AdrText, field: FieldValue, *, is_template: bool) -> str | None:
-        """For a field that the command knows the value of."""
+        """The value for a date, title, order or number field; None for any other."""
         request, old = self._request, field.values[0].text if field.values else ""
         if field.name == "date":
             return str(request.day)

@@ -24,7 +24,7 @@ _SAME_SECTION = (
         *("選択肢", "検討した選択肢", "代替案", "検討した代替案"),
     ),
 )
-#: These say something of one record alone.
+#: Fields that a new record does not copy.
 RELATIONS = ("supersedes", "superseded_by")
 _DEEPEST_SECTION = 3
 _REMARK = unicode_pattern(r"\s*[(（][^()（）]*[)）]")
@@ -57,7 +57,7 @@ class Outline:
         return is_sound, adr.state is not None, shared
 
     def fields(self) -> list[FieldValue]:
-        """For each, the newest record's."""
+        """Each shared field, as the newest record that has it writes it."""
         newest = {field.name: field for adr in self._adrs for field in reversed(adr.fields)}
         return [newest[name] for name in self._names]
 
@@ -121,7 +121,7 @@ class Outline:
             yield from range(text.block_start(table.line), text.block_end(table.end) + 1)
 
     def sections(self) -> list[Heading]:
-        """In the order in which the records have them, less those of the head."""
+        """The shared sections in their usual order, without those that hold the title or the fields."""
         head = set(self._head_lines())
         done = {_section_name(it.key) for it in self.typical.document.sections if it.line in head}
         outlines = list(map(_sections_of, self._adrs))
@@ -133,7 +133,7 @@ class Outline:
         return [heading for heading in found if heading]
 
     def _heading(self, name: str) -> Heading | None:
-        """In the commonest of its spellings."""
+        """A shared section's heading in its commonest spelling, or None if a new record should not have it."""
         spellings = Counter(key for adr in reversed(self._adrs) for key in adr.headings if _section_name(key) == name)
         key, holder = spellings.most_common(1)[0][0], self.typical
         if key not in holder.adr.headings:

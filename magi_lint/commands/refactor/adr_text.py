@@ -1,4 +1,4 @@
-"""One ADR's text, edited in its own style. Every edit gives a new value, which is read again."""
+"""One ADR's text, edited in its own style. Each edit returns a new `AdrText`, which is parsed again."""
 
 import json
 import re
@@ -19,7 +19,7 @@ from magi_lint.kinds.adr.model import Adr, FieldValue
 from magi_lint.markup.document import TOML_FENCE, Document, open_document
 from magi_lint.markup.syntax import Syntax, syntax_of
 
-#: What YAML reads as it stands, and as a text or a date.
+#: A value that YAML reads as a text or a date without quotes.
 _PLAIN_YAML = unicode_pattern(r"(?!(?i:true|false|null|yes|no|on|off)$)[^\W_](?:[^:#\"]|:(?! |$)|(?<! )#)*(?<! )")
 _KEY = unicode_pattern(r"[^:=]*[:=][ \t]*")
 #: A title's underline or overline, or a table's border.
@@ -69,7 +69,7 @@ class AdrText:
         return AdrText(self.path, apply_fixes(self.data, fixes), self._settings)
 
     def below(self, line: int, text: str) -> "AdrText":
-        """With lines added; at the top if `line` is 0."""
+        """Adds lines below a line, or at the top if `line` is 0."""
         return self.edited([(Span(line, LINE_END, LINE_END), "\n" + text) if line else (Span(1, 0, 0), text + "\n")])
 
     def paragraph_below(self, line: int, text: str) -> "AdrText":
@@ -92,7 +92,7 @@ class AdrText:
         return end
 
     def block_start(self, line: int) -> int:
-        """With its overline or border."""
+        """The first line of the block at a line, counting its overline or border."""
         has_border = line > self.document.front_matter.stop + 1 and _BORDER.fullmatch(self.line(line - 1))
         return line - bool(has_border and self.document.format != "markdown")
 
@@ -100,7 +100,7 @@ class AdrText:
         return range(self.block_start(line), self.block_end(line) + 1)
 
     def anchor_line(self) -> int | None:
-        """Of a label above the title that holds the record's id, as `.. _ADR-7:` does."""
+        """The line of a label above the title that holds the record's id, as `.. _ADR-7:` does."""
         above = enumerate(self.document.lines[: self.adr.title_line - 1], 1)
         return next((number for number, line in above if _ANCHOR.fullmatch(line)), None)
 
@@ -109,7 +109,7 @@ class AdrText:
         return bool(self.document.front_matter) and self.line(self.document.front_matter.stop).strip() == TOML_FENCE
 
     def scalar(self, text: str) -> str:
-        """As a value in the front matter."""
+        """A text as a front-matter value, quoted if it has to be."""
         return text if _PLAIN_YAML.fullmatch(text) and not self.is_toml else json.dumps(text, ensure_ascii=False)
 
     def entry_end(self, field: FieldValue) -> int:
@@ -123,14 +123,14 @@ class AdrText:
         return end
 
     def with_entry(self, field: FieldValue, written: str) -> "AdrText":
-        """With all of a front-matter value replaced."""
+        """Replaces the whole value of a front-matter entry."""
         key = _KEY.match(line := self.line(field.label.line))
         lead = key[0].rstrip() if key else line
         data = replace_lines(self.data, field.label.line, self.entry_end(field), [f"{lead} {written}"])
         return AdrText(self.path, data, self._settings)
 
     def with_value(self, field: FieldValue, text: str) -> "AdrText":
-        """With the first line of a field's value replaced, or an empty value filled."""
+        """Replaces the first line of a field's value, or fills an empty one."""
         span = field.values[0].span if field.values else None
         if field.form == "front matter":
             is_quoted = span is not None and self.line(span.line)[span.start - 1] == '"'
@@ -153,7 +153,7 @@ class AdrText:
         return self.edited([(span, text + closing)])
 
     def with_field(self, label: str, text: str, *, sentence: str | None = None) -> "AdrText":
-        """With one more field, written as the status is. Under a Status heading, a `sentence` says the same."""
+        """Adds a field, written as the status is. Under a Status heading, `sentence` is added in its place."""
         model = self.last_field()
         if self.document.front_matter and (model is None or model.form == "front matter"):
             return self.with_key(label.lower().replace(" ", "-"), self.scalar(text), model)
@@ -166,7 +166,7 @@ class AdrText:
             return self.paragraph_below(title, plain)
         label = label.lower() if model.label.text.islower() else label
         end = self.block_end(model.label.line)
-        if (row := self._like(model, label, text)) is None:
+        if (row := self._line_like(model, label, text)) is None:
             return self.paragraph_below(end, f"{label}: {text}")
         alone = self.document.between(model.label.line, end) if end == model.label.line else []
         is_paragraph = any(not (block.starts_item or block.is_field) and block.kind == "text" for block in alone)
@@ -179,8 +179,8 @@ class AdrText:
         indent = " " * _indent(self.line(after.label.line)) if after and is_there else ""
         return self.below(line, f"{indent}{key}{' =' if self.is_toml else ':'} {written}")
 
-    def _like(self, model: FieldValue, label: str, text: str) -> str | None:
-        """A line like the model's; None if that holds more than one label and its value."""
+    def _line_like(self, model: FieldValue, label: str, text: str) -> str | None:
+        """A field's line in the form of `model`'s, or None if that line holds more than one field."""
         name, value = model.label.span, model.values[0].span if model.values else None
         if name is None or value is None or name.line != value.line:
             return None

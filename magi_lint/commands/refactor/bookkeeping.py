@@ -25,7 +25,7 @@ _Successors = dict[BaselineKey, list[BaselineKey | None]]
 
 
 def update_baseline(revision: Revision, moves: Mapping[str, str], before: Outcome, after: Outcome) -> None:
-    """The same faults stay let off under tsuccessor new paths and subjects. Entries for mended faults go."""
+    """The same faults stay let off under their new paths and subjects. Entries for mended faults go."""
     renamed = {path_key(old): new for old, new in moves.items()}
     path = revision.project.config.baseline
     if not revision.project.tree.has(path):

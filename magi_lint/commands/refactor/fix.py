@@ -24,10 +24,10 @@ AFTER_A_RENAME = ("ref/broken-by-change", "ref/missing-record", "baseline/stale"
 _ON_THE_RECORD = ("adr/number-mismatch", "adr/broken-link", "adr/unknown-record", "metrics/probe-unlogged")
 
 
-def mend(options: Options, *, dry_run: bool = False) -> Changed:
+def fix_project(options: Options, *, dry_run: bool = False) -> Changed:
     def plan(revision: Revision) -> None:
         findings = lint(revision.project, options).report.findings
-        doubted = {rename.old for rename in follow_renames(revision, findings) if not rename.is_sure}
+        doubted = {rename.old for rename in _follow_renames(revision, findings) if not rename.is_sure}
         if revision.changes:
             findings = lint(revision.project, options).report.findings
         listed = {(left.path, left.line) for left in revision.left}
@@ -51,15 +51,14 @@ def plan_fixes_of(project: Project, findings: Iterable[Finding]) -> Revision:
 def plan_renames(project: Project) -> Revision:
     """What following the renames would change, for an editor. Raises `UsageError` if the result is unsound."""
     revision = Revision(project, Options(project.tree.root))
-    follow_renames(revision)
+    _follow_renames(revision, lint(project).report.findings)
     verify(revision)
     return revision
 
 
-def follow_renames(revision: Revision, findings: Sequence[Finding] | None = None) -> list[Rename]:
+def _follow_renames(revision: Revision, findings: Sequence[Finding]) -> list[Rename]:
     """Follows the sure renames that left some finding behind. Returns every rename that git saw."""
     project, select = revision.project, revision.options.select
-    findings = lint(project).report.findings if findings is None else findings
     if not findings:
         return []
     found = project.derive(find_renames)
@@ -75,6 +74,7 @@ def follow_renames(revision: Revision, findings: Sequence[Finding] | None = None
 
 
 def _has_left_a_fault(rename: Rename, findings: Sequence[Finding]) -> bool:
+    """Whether some finding is about the old name or number, or is one that a rename causes in the record."""
     old, new = rename[:2]
     name, number = stem(old) if stem(old) != stem(new) else old, NumberSearch.of_move(old, new)
     # A baseline entry goes stale when its fault comes to be reported under the new name.

@@ -1,7 +1,8 @@
-"""`mv` and `renumber`."""
+"""`mv` and `renumber`: move a record with what belongs to it, and update what refers to it."""
 
 import os
 import posixpath
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
@@ -16,7 +17,6 @@ from magi_lint.commands.refactor.number_references import number_fixes
 from magi_lint.commands.refactor.numbering import Numbering, find_adr, with_number
 from magi_lint.commands.refactor.occurrences import is_symlink
 from magi_lint.commands.refactor.path_references import path_fixes
-from magi_lint.commands.refactor.plans import plan_fixes, summary_moves
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.commands.refactor.verification import lint_records, revise
 from magi_lint.core.finding import Fix
@@ -24,6 +24,11 @@ from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.names import name_of, stem
+from magi_lint.kinds.plans.ids import Id, full_id, id_of, summary_names
+from magi_lint.kinds.plans.layout import is_run, locate
+from magi_lint.kinds.plans.phase import Phase
+from magi_lint.kinds.plans.schedule import phases
+from magi_lint.markup.front_matter import front_matter
 from magi_lint.markup.syntax import syntax_of
 from magi_lint.report.changes import Changed
 from magi_lint.repository.git import Git, GitError
@@ -69,7 +74,7 @@ def renumber(options: Options, record: str, number: int | None, *, dry_run: bool
 
 def attached_moves(before: Project, names: Mapping[str, str]) -> dict[str, str]:
     """The moves of what goes with these records: translations, companions, checks and plans' summaries."""
-    collection, found = before.derive(AdrCollection), summary_moves(before, names)
+    collection, found = before.derive(AdrCollection), _summary_moves(before, names)
     for old, new in names.items():
         if old in collection.adrs or old in collection.named:
             checks = (posixpath.splitext(old)[0] + suffix for suffix in _CHECKS_SUFFIXES)
@@ -93,7 +98,7 @@ def update_references(moves: Moves) -> None:
     """Rewrites all that points at the moved records, but for the baseline."""
     revision = moves.revision
     fixes = [
-        *plan_fixes(revision, moves.before, moves.names),
+        *_plan_fixes(revision, moves.before, moves.names),
         *path_fixes(moves),
         *number_fixes(moves),
         *anchor_fixes(revision.project, moves.names),
@@ -175,3 +180,59 @@ def _with_renames_staged(changed: Changed) -> Changed:
         with suppress(GitError):  # the files are right; `git add` does the same
             stage_renames(git, {it.path: it.moved_to for it in changed.changes if it.moved_to})
     return changed
+
+
+def _summary_moves(before: Project, moves: Mapping[str, str]) -> dict[str, str]:
+    """Where the summaries of moved plans go. One that finishes another plan too stays."""
+    found = {}
+    for phase in phases(before):
+        finishing = Counter(phase.finished.values())
+        for plan, summaries in phase.files.summaries_of.items():
+            if plan in moves and is_run(moves[plan]) and summaries and finishing[summaries[0]] <= 1:
+                area, name = locate(moves[plan])
+                found[summaries[0]] = posixpath.join(area.folder, summary_names(name)[0])
+    return {old: new for old, new in found.items() if old != new and old not in moves}
+
+
+def _plan_fixes(revision: Revision, before: Project, moves: Mapping[str, str]) -> Iterator[Fix]:
+    after = {path: phase for phase in phases(revision.project) for path in phase.by_path}
+    for phase in phases(before):
+        for old in filter(phase.by_path.__contains__, moves):
+            yield from _depends_on_fixes(phase, after, moves, old)
+            yield from _roadmap_fixes(phase, old, moves[old])
+            for path in (old, *phase.files.summaries_of.get(old, ())):
+                if path in moves:
+                    yield from _front_matter_fixes(revision, moves[path], old, moves[old])
+
+
+def _depends_on_fixes(phase: Phase, after: Mapping[str, Phase], moves: Mapping[str, str], old: str) -> Iterator[Fix]:
+    new = moves[old]
+    for source, dependencies in phase.dependencies.items():
+        if now := after.get(path := moves.get(source, source)):
+            entry = now.names.entry_for(new) if new in now.by_path else _plan_id(new).full
+            for dependency, target, _ in dependencies:
+                if target == old and entry and dependency.span and now.names.by_gsd(dependency.text) != new:
+                    yield Fix(path, dependency.span, entry)
+
+
+def _roadmap_fixes(phase: Phase, old: str, new: str) -> Iterator[Fix]:
+    """A roadmap names a plan by its file or by its id."""
+    names = dict(zip((posixpath.basename(old), *_plan_id(old)), (posixpath.basename(new), *_plan_id(new)), strict=True))
+    for listing in phase.listings:
+        for name in (listed.name for listed in listing.plans):
+            if name.span and names.get(name.text, name.text) != name.text and phase.names.find(name.text) == old:
+                yield Fix(listing.path, name.span, names[name.text])
+
+
+def _plan_id(path: str) -> Id:
+    area, name = locate(path)
+    return id_of(full_id(name), area.folder)
+
+
+def _front_matter_fixes(revision: Revision, path: str, old: str, new: str) -> Iterator[Fix]:
+    front = front_matter(revision.document(path))
+    folders = (posixpath.basename(locate(plan)[0].folder) for plan in (old, new))
+    for key, pairs in (("plan", zip(_plan_id(old), _plan_id(new), strict=True)), ("phase", [tuple(folders)])):
+        if (stated := front.scalar(key)) and stated.span:
+            now = next((now for was, now in pairs if was.lstrip("0") == stated.text.lstrip("0") and was != now), None)
+            yield from [Fix(path, stated.span, now)] if now else ()

@@ -55,7 +55,7 @@ def path_fixes(moves: Moves) -> Iterator[Fix]:
 
 
 def _leads_out(moves: Moves, link: Link) -> bool:
-    """A link out of the root cannot be tried, so only a move of ours is known to have broken it."""
+    """Whether a link leaves the root. Its target cannot be checked, so it is adjusted only in our own move."""
     return moves.made == "now" and leaves_root(link.path)
 
 
@@ -68,15 +68,15 @@ def _link_fix(moves: Moves, source: str, link: Link, target: str) -> Iterator[Fi
     if not moves.is_own(source):
         moves.leave(source, link.line, _not_living(target))
         return
-    aim = moves.new_path(old or target)
+    new_target = moves.new_path(old or target)
     if link.path.startswith(f"{target}:"):  # a line number follows
-        aim += link.path.removeprefix(target)
+        new_target += link.path.removeprefix(target)
     elif target != link.path:
         # A site's build may find the target from another folder, or by another suffix, so only the move is applied.
-        shift = posixpath.relpath(f"/{aim}", f"/{posixpath.dirname(target)}")
-        aim = posixpath.normpath(posixpath.join(posixpath.dirname(link.path), posixpath.splitext(shift)[0]))
-        aim += "" if target.startswith(f"{link.path}.") else posixpath.splitext(link.path)[1]
-    if (text := _retargeted(link, new_source, aim)) != link.written:
+        shift = posixpath.relpath(f"/{new_target}", f"/{posixpath.dirname(target)}")
+        new_target = posixpath.normpath(posixpath.join(posixpath.dirname(link.path), posixpath.splitext(shift)[0]))
+        new_target += "" if target.startswith(f"{link.path}.") else posixpath.splitext(link.path)[1]
+    if (text := _retargeted(link, new_source, new_target)) != link.written:
         # The anchor may hold the record's number, which has a fix of its own.
         anchor = "".join(link.written.partition("#")[1:])
         kept = len(anchor) if text.endswith(anchor) else 0
@@ -90,10 +90,11 @@ def _is_sound_already(moves: Moves, source: str, written: str) -> bool:
     return link_target(moves.revision.project, Link(Span(0, 0, 0), written, path)) is not None
 
 
-def _retargeted(link: Link, source: str, aim: str) -> str:
-    """Under enough folders, a path that leaves the root is like any other."""
-    above = "_/" * aim.count("../")
-    file, *rest = re.split("([#?])", retarget(link, above + source, posixpath.normpath(above + aim)), maxsplit=1)
+def _retargeted(link: Link, source: str, new_target: str) -> str:
+    """The link's destination for leading from `source` to `new_target`, in its own style."""
+    # Made-up folders above the root let a path that leaves it be treated as any other.
+    above = "_/" * new_target.count("../")
+    file, *rest = re.split("([#?])", retarget(link, above + source, posixpath.normpath(above + new_target)), maxsplit=1)
     if not link.renders and link.written.startswith("../") and not file.startswith("."):
         file = f"./{file}"  # outside a link, only the dot shows that a path is relative
     is_folder = re.split("[#?]", link.written)[0].endswith("/")

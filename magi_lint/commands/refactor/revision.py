@@ -17,7 +17,6 @@ from magi_lint.markup.document import Document, open_document
 from magi_lint.report.changes import Left
 from magi_lint.repository.buffers import Buffers
 from magi_lint.repository.transaction import FileChange, vet
-from magi_lint.repository.tree import Without
 
 
 class Revision:
@@ -52,9 +51,9 @@ class Revision:
         )
 
     def _open(self, options: Options, renamed: Mapping[str, str]) -> Project:
-        gone = {*renamed, *self.moves}
+        removed = {*renamed, *self.moves}
         contents = {renamed.get(path, path): self.read(path) for path in (*self._changes, *renamed)}
-        tree = Buffers(Without(self.original.tree, gone), contents)
+        tree = Buffers(self.original.tree, contents, removed)
         with open_project(options._replace(language=language.current()), tree, self.original.memo) as project:
             return project
 
