@@ -27,6 +27,7 @@ from magi_lint.engine.options import Options
 from magi_lint.engine.rules import LATE_RULES
 from magi_lint.engine.suppression import Suppression, Suppressions
 
+#: This many old findings of one rule and group are a flood, and are reported as one.
 _FLOOD = 3
 
 
@@ -46,10 +47,6 @@ class _Result(NamedTuple):
     new: bool
     suppression: Suppression | None
 
-    @property
-    def may_be_baselined(self) -> bool:
-        return self.rule.suppressible and self.fault.suppressible and not self.rule.needs_change
-
 
 def report_on(catalogue: Catalogue, project: Project, options: Options) -> Report:
     """The report on the project and, if the options ask for it, on the projects in its sub-folders."""
@@ -61,41 +58,34 @@ def report_on(catalogue: Catalogue, project: Project, options: Options) -> Repor
 
 
 def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
+    """Runs the rules on one project, and reports the faults that nothing suppresses."""
     enabled = _enabled_rules(project, options)
-    surveyed = [result for kind in catalogue.kinds for result in kind.survey(project)]
-    gaps = [result for result in surveyed if isinstance(result, NotChecked)]
+    surveyed = [item for kind in catalogue.kinds for item in kind.survey(project)]
+    gaps = [item for item in surveyed if isinstance(item, NotChecked)]
     results, suppressions = _run_rules(project, enabled, options, gaps)
     results = [result for result in results if project.in_scope(*result.fault.paths)]
     gaps = [gap for gap in gaps if not is_about_inherited_files(project, gap)]
     gaps += shallow_clone_gap(sorted(filter(project.in_scope, suppressions.undated)))
     if options.hook and not options.show_history:
         old = _old_warnings(catalogue, project, options, results)
-        gaps += old_warnings_gap(len(_floods([results[place] for place in old])))
-        results = [result for place, result in enumerate(results) if place not in old]
+        gaps += old_warnings_gap(len(_floods([results[index] for index in old])))
+        results = [result for index, result in enumerate(results) if index not in old]
 
-    locator = Locator(project, [result.fault for result in results if result.suppression is None])
-    located = [(it, locator.finding(it.rule.name, it.severity, it.fault, new=it.new)) for it in results]
-    let_off = [LetOff(finding, *result.suppression) for result, finding in located if result.suppression]
-    reported = [result for result in results if result.suppression is None]
-    unfolded = [finding for result, finding in located if result.suppression is None]
-    findings = [folded([unfolded[place] for place in flood]) for flood in _floods(reported)]
-    suppressible = [finding for result, finding in zip(reported, unfolded, strict=True) if result.may_be_baselined]
-
+    findings, let_off, suppressible = _findings(project, results)
     severities = Counter(finding.severity for finding in findings)
     suppressed = Counter(item.by for item in let_off)
     kinds = Counter(catalogue.kind_of(record).name for record in project.asked_about())
+    dated = ((it.fault, it.rule.introduced) for it in results if it.rule.introduced and it.suppression is None)
     summary = Summary(
         records={kind.name: kinds[kind.name] for kind in catalogue.kinds},
-        counts={result.key: result.number for result in surveyed if isinstance(result, Count)},
+        counts={item.key: item.number for item in surveyed if isinstance(item, Count)},
         errors=severities["error"],
         warnings=severities["warning"],
         waived=suppressed["waiver"],
         baselined=suppressed["baseline"],
         before_since=suppressed["since"],
         history=suppressed["history"],
-        older_than_rule=sum(
-            suppressions.predates(it.fault, it.rule.introduced) for it in reported if it.rule.introduced
-        ),
+        older_than_rule=sum(suppressions.predates(fault, day) for fault, day in dated),
         not_checked=(*dict.fromkeys(gaps), *general_gaps(project, [rule.name for rule in enabled], options)),
     )
     named = [path for path in project.named if project.includes(path) and project.tree.has(path)]
@@ -112,6 +102,22 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
         loosenings=tuple({item.key: item for item in loosened}.values()),
     )
     return Outcome(report, suppressions, suppressible)
+
+
+def _findings(project: Project, results: Sequence[_Result]) -> tuple[list[Finding], list[LetOff], list[Finding]]:
+    """Those to report, with floods folded; those that are suppressed; and those that a baseline may hold."""
+    reported = [result for result in results if result.suppression is None]
+    locator = Locator(project, [result.fault for result in reported])
+    findings, let_off, suppressible = [], [], []
+    for rule, fault, severity, new, suppression in results:
+        finding = locator.finding(rule.name, severity, fault, new=new)
+        if suppression:
+            let_off.append(LetOff(finding, *suppression))
+            continue
+        findings.append(finding)
+        if rule.suppressible and fault.suppressible and not rule.needs_change:
+            suppressible.append(finding)
+    return [folded([findings[index] for index in flood]) for flood in _floods(reported)], let_off, suppressible
 
 
 def _enabled_rules(project: Project, options: Options) -> list[Rule]:
@@ -138,13 +144,17 @@ def _run_rules(
     faults = [(rule, fault) for rule, fault in faults if not fault.is_unreadable]
     faults += [(rule, fault) for rule in rules if rule.name == "file/unreadable" for fault in unreadable.values()]
     suppressions = Suppressions(project, {rule.name for rule in rules}, gaps, use_baseline=options.use_baseline)
-    results = [_result(rule, fault, suppressions, options) for rule, fault in _own(project, faults, gaps)]
+    results = [_judge(rule, fault, suppressions, options) for rule, fault in _without_inherited(project, faults, gaps)]
     late_faults = _faults((rule for rule in rules if rule in LATE_RULES), suppressions, gaps)
-    results += [_result(rule, fault, suppressions, options) for rule, fault in _own(project, late_faults, gaps)]
+    results += [
+        _judge(rule, fault, suppressions, options) for rule, fault in _without_inherited(project, late_faults, gaps)
+    ]
     return sorted(results, key=lambda result: (result.fault.path, result.fault.line, result.rule.name)), suppressions
 
 
-def _own(project: Project, faults: Iterable[tuple[Rule, Fault]], gaps: list[NotChecked]) -> list[tuple[Rule, Fault]]:
+def _without_inherited(
+    project: Project, faults: Iterable[tuple[Rule, Fault]], gaps: list[NotChecked]
+) -> list[tuple[Rule, Fault]]:
     """Leaves out the faults and fixes that lie in inherited files, and adds a gap for each that cannot be read."""
     own = []
     for rule, fault in faults:
@@ -177,7 +187,8 @@ def _file_in_traceback(error: Exception) -> str:
     return f", on {paths[-1]}" if paths else ""
 
 
-def _result(rule: Rule, fault: Fault, suppressions: Suppressions, options: Options) -> _Result:
+def _judge(rule: Rule, fault: Fault, suppressions: Suppressions, options: Options) -> _Result:
+    """Decides whether the fault is new, whether something suppresses it, and its severity."""
     project = suppressions.project
     new = fault.new or rule.needs_change or any(project.adds_line(*place) for place in fault.places)
     suppression = suppressions.by_user(rule, fault)
@@ -192,30 +203,30 @@ def _result(rule: Rule, fault: Fault, suppressions: Suppressions, options: Optio
 
 
 def _floods(results: Sequence[_Result]) -> list[list[int]]:
-    """The places in `results`, with those of a flood of old findings gathered in one list and the others alone."""
+    """The indexes in `results`, with those of a flood of old findings gathered in one list and the others alone."""
     groups: dict[object, list[int]] = {}
-    for place, (rule, fault, _, new, _) in enumerate(results):
-        groups.setdefault((rule.name, fault.group) if fault.group and not new else place, []).append(place)
-    floods = [places for places in groups.values() if len(places) >= _FLOOD]
-    return sorted(floods + [[place] for places in groups.values() if len(places) < _FLOOD for place in places])
+    for index, (rule, fault, _, new, _) in enumerate(results):
+        groups.setdefault((rule.name, fault.group) if fault.group and not new else index, []).append(index)
+    floods = [indexes for indexes in groups.values() if len(indexes) >= _FLOOD]
+    return sorted(floods + [[index] for indexes in groups.values() if len(indexes) < _FLOOD for index in indexes])
 
 
 def _old_warnings(catalogue: Catalogue, project: Project, options: Options, results: Sequence[_Result]) -> set[int]:
-    """The places in `results` of the warnings that are not new, and that the change does not cause."""
+    """The indexes in `results` of the warnings that are not new, and that the change does not cause."""
     change = project.change
-    old = {place for place, it in enumerate(results) if it.severity == "warning" and not (it.new or it.suppression)}
+    old = {index for index, it in enumerate(results) if it.severity == "warning" and not (it.new or it.suppression)}
     if change is None or not old:
         return set()
     # A removal or a new setting can bring a warning to any file; an edit, only to one that names the edited file.
     settings = (project.config.source, project.config.baseline)
     is_wide = any(found.status in "DR" or found.path in settings for found in change.differences)
-    suspects = sorted(place for place in old if is_wide or not change.paths.isdisjoint(results[place].fault.paths))
-    before = _reported_before(catalogue, project, options, [results[place].rule for place in suspects])
-    for place in suspects:
-        rule, fault = results[place][:2]
+    suspects = sorted(index for index in old if is_wide or not change.paths.isdisjoint(results[index].fault.paths))
+    before = _reported_before(catalogue, project, options, [results[index].rule for index in suspects])
+    for index in suspects:
+        rule, fault = results[index][:2]
         before[key := (rule.name, fault.path, fault.subject)] -= 1
         if before[key] < 0:
-            old.remove(place)
+            old.remove(index)
     return old
 
 

@@ -148,9 +148,6 @@ class Git:
         """Tracked files, and untracked ones that are not ignored."""
         return self.local(self.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
 
-    def untracked_files(self) -> list[str]:
-        return self.local(self.fields("ls-files", "-z", "--others", "--exclude-standard"))
-
     @cached_property
     def modified(self) -> set[str]:
         """The tracked files that may differ from the index."""
