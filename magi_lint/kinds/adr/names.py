@@ -42,7 +42,7 @@ _NAME = pattern(
     r"(?:(?P<date>(?:19|20)\d\d(?:[01]\d[0-3]\d\d{0,6}|[-_][01]\d(?:[-_][0-3]\d)?)"
     r"|[0-3]\d-[0-3]\d-20\d\d)"
     rf"|(?P<year>{YEAR})?"
-    r"(?P<digits>\d{1,7})(?P<variant>[a-z]|\.\d{1,2})?)"
+    r"(?P<digits>\d{1,7})(?P<variant>[a-z]|(?<=\d{3})[A-Z]|\.\d{1,2})?)"
     r"(?s:[-_. ]+(?P<slug>.*)|(?=[^\x00-\x7f]).*)?"
 )
 _REGION = r"(?:[-_](?:[a-z]{2}|han[st]))?"
@@ -173,7 +173,7 @@ def name_of(path: str) -> Name | None:
     # `phase-2-notes` and `minutes-2024-05-01` carry no id.
     if prefix and "adr" not in prefix.lower() and not (len(digits) > 2 and (digits[0] == "0" or prefix.isupper())):
         return None
-    series = series_key(prefix) + (found["year"] or "") + (found["variant"] or "")
+    series = series_key(prefix) + (found["year"] or "") + (found["variant"] or "").lower()
     return Name(prefix, digits, series, found["date"] or "", slug)
 
 

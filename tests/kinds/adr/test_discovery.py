@@ -158,3 +158,13 @@ def test_a_one_file_log(folder):
     assert (first.date, first.quotation, second.number, second.state) == ("2026-01-05", "Open one.", 8, "accepted")
     assert folder.rules() == []
     assert folder.replace(FIRST, "ADR-7", "ADR-9").errors() == ["adr/unknown-record"]
+
+
+@pytest.mark.parametrize(
+    ("name", "title"), [("874-B-y", "ADR-874-B: Y"), ("874-B-y", "874-B. Y"), ("874-b-y", "874-b - Y"), ("874B-y", "Y")]
+)
+def test_a_letter_that_the_title_repeats_is_part_of_the_id(folder, name, title):
+    folder.write("adr/874-x.md", decided("ADR-874: X", "Superseded by ADR-874-B")).write(
+        f"adr/{name}.md", decided(title)
+    )
+    assert (folder.rules(), folder.facts(f"adr/{name}.md")["title"]) == ([], "Y")

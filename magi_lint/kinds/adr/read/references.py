@@ -31,7 +31,7 @@ _PADDED_OR_DATE = pattern(r"\d\d\d-")
 _ADR = r"(?:[A-Z]+-){0,3}(?i:adr)(?:-[A-Za-z]+){0,2}"
 _NUMBER = (
     rf"s?[-_ #‑\xa0\n]{{0,2}}(?P<year>{YEAR})?"
-    r"(?P<number>\d{1,7})(?!\d|-\d\d-)(?:-?(?P<letter>[a-z])(?![\w'-]))?"
+    r"(?P<number>\d{1,7})(?!\d|-\d\d-)(?:-?(?P<letter>[A-Za-z])(?![\w'-]))?"
 )
 _BARE = pattern(r"(?<![\w./-])(#?)(0\d{2,4}(?![\w/-])|\d{1,4}(?=\s*(?:$|[,;)|]|\.(?!\d)|and |&| \()))")
 _LEADING_NUMBER = pattern(r"\W{0,3}(0\d{1,4}(?![\d.]\d)|\d{1,5}(?=[.:](?!\d)|$| [-—–]))")
@@ -138,7 +138,9 @@ class Mentions:
     def _by_number(self, found: re.Match[str], passage: Passage, shift: int) -> Reference:
         written, line, span = passage.at(" ".join(found[0].split()), found.start() + shift, found.end() + shift)
         series = series_key(found["series"]) + (found["year"] or "")
-        return Reference(line, written, None, int(found["number"]), series, span=span, letter=found["letter"] or "")
+        return Reference(
+            line, written, None, int(found["number"]), series, span=span, letter=(found["letter"] or "").lower()
+        )
 
     def _by_path(self, target: str, written: Stated) -> Reference | None:
         remote = "://" in target

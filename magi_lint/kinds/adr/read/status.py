@@ -46,6 +46,7 @@ _SPACED_SCRIPT = pattern(LETTER)
 _ARROW = pattern(r" *(?:[→⇒⟶⇨➜➔➡]\ufe0f?|-{1,2}>|=>|&rarr;) *")
 _SEPARATOR = pattern(r" *(?:[;；、。]|[,.](?= )(?! \d{4}\b(?!-))|<br ?/?>| / ) *")
 _SENTENCE_END = pattern(r"[.;](?: |$)|。|\((?=was|formerly)")
+_TITLE_OR_COMPOUND = pattern(r"\w+-\w+|\[[^\]]*\]| [—–-] .*|: .*")
 _PHRASE_END = pattern(r" *(?:[,:()—–]|$)")
 _PROSE = pattern(r"[.:;。—–](?: |$)| - ")
 #: After the word of an entry may come "on" or "by", but not the noun of "Deprecated fields were removed".
@@ -127,9 +128,11 @@ def _first_word(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None
 
 
 def _says_in_part(status: str, length: int, lexicon: Lexicon) -> bool:
-    """Whether "in part" stands in or straight after the status word, or closes a phrase of its sentence."""
+    """Whether a superseded status is limited: by "in part" next to its word or closing a phrase, or by "only"."""
     sentence = _SENTENCE_END.split(status, maxsplit=1)[0]
-    return any(
+    # In "kept for reference only" and "which only ran on Linux", the word limits something else.
+    limited = _TITLE_OR_COMPOUND.sub("", lexicon.words("aside").split(sentence)[0])
+    return lexicon.has(limited, "words", "only") or any(
         not sentence[length : found.start()].strip(" -_(,—–:") or _PHRASE_END.match(sentence, found.end())
         for found in lexicon.words("partly").finditer(sentence)
     )

@@ -14,15 +14,15 @@ from magi_lint.markup.text import Stated, key, undecorated, without_emphasis
 _TITLE_ID = pattern(
     r"\[?(?P<series>(?:[A-Z]+-){0,3}(?i:adr|(?:architectur(?:e|al) )?decision record)(?:-[A-Za-z]+){0,2})[-_ #]{0,2}"
     rf"{YEAR}?"
-    r"(?P<named>\d{1,7})(?![\d]|[-.]\d)(?:[a-z]|-[a-z](?=[\]:：.]|\s+[—–-]\s))?\]?"
+    r"(?P<named>\d{1,7})(?![\d]|[-.]\d)(?:[A-Za-z]|-[A-Za-z](?=[\]:：.]|\s+[—–-]\s))?\]?"
     r"(?:\s*[:：.—–―|-]+\s*|\s+|$)"
-    r"|(?P<plain>\d{1,5})(?:-?[a-z](?=[:.]))?(?:\.\s+|\s?[:：]\s+|\s+[—–-]\s+|．)"
+    r"|(?P<plain>\d{1,5})(?:-?[A-Za-z](?=[:.]|\s+[—–-]\s))?(?:\.\s+|\s?[:：]\s+|\s+[—–-]\s+|．)"
     r"|\[?(?P<padded>0\d{2,5})\]?(?:[-.:]\s*|\s+)"
 )
 _SERIES_ID = pattern(r"\[?(?P<series>[A-Z]{1,5})-(?P<named>\d{1,7})\]?\s*[:：.—–|-]\s+")
 _BARE_NUMBER = pattern(r"(?P<bare>\d{1,5})\s+(?=\S)")
 _FRONT_NUMBER = pattern(rf"(?i)(?:[a-z]+[-_ ]){{0,3}}?(?:adr[-_ ]?)?{YEAR}?(\d{{1,5}})")
-_LETTER_AFTER_NUMBER = pattern(r"-?([a-z])(?![a-z])")
+_LETTER_AFTER_NUMBER = pattern(r"(?i)-?([a-z])(?![a-z])")
 #: Above this, a number before a colon is no id unless it is the record's: "404: how to answer".
 _LARGEST_LIKELY_ID = 99
 
@@ -92,6 +92,7 @@ def _split(passage: Passage, name: Name) -> Title:
         if group == "plain" and "." not in found[0] and digits[0] != "0" and int(digits) > _LARGEST_LIKELY_ID:
             return Title(passage.at(text))
     letter = _LETTER_AFTER_NUMBER.match(text, found.end(group))
+    first_word = key(name.slug).replace("_", "-").partition("-")[0]
     series = found.groupdict().get("series") or ""
     # Emphasis marks may stand anywhere in the id.
     rest_at = start + len(digits) + found.end() - found.end(group)
@@ -100,7 +101,7 @@ def _split(passage: Passage, name: Name) -> Title:
         title=passage.at(rest, rest_at) if rest else passage.at(text),
         numbers=(number,),
         series="" if " " in series else series_key(series),
-        letter=letter[1] if letter and key(name.slug).replace("_", "-").partition("-")[0] == letter[1] else "",
+        letter=first_word if letter and letter[1].lower() == first_word else "",
         has_run_on_id=group == "named" and bool(rest) and found[0].rstrip()[-1].isalnum(),
     )
 
