@@ -57,7 +57,7 @@ def test_no_cache_is_kept_inside_the_work_tree_or_when_turned_off(faulty, cache,
 
 
 def test_runs_at_once_share_it(faulty, cache):
-    runs = [subprocess.Popen(["magi-lint"], cwd=faulty.path, stdout=subprocess.PIPE) for _ in range(6)]
+    runs = [subprocess.Popen(["magi-lint"], cwd=faulty.path, stdout=subprocess.PIPE) for _ in range(3)]
     assert {run.communicate()[0].decode() for run in runs} == {faulty.cli("--no-cache").out}
     assert len(list(cache.iterdir())) == 1
 

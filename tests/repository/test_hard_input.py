@@ -1,5 +1,6 @@
 import os
 import re
+import sys
 
 import pytest
 
@@ -113,12 +114,13 @@ def test_a_file_name_that_is_no_utf8(repo):
         assert (ran.status, "probe/missing" in ran.out) == (1, True)
 
 
-def test_five_thousand_of_everything(folder):
-    rows = "".join(f"| A{n} | x | A{n - 1} の結論 | `shared.py` |\n" for n in range(2, 5001))
+def test_chains_longer_than_the_recursion_limit(folder):
+    length = sys.getrecursionlimit() + 100
+    rows = "".join(f"| A{n} | x | A{n - 1} の結論 | `shared.py` |\n" for n in range(2, length + 1))
     folder.write(NEW_LOG, log(table=TABLE + rows))
-    for n in range(1, 5001):
-        folder.write(f"{PHASE}/01-{n:04}-PLAN.md", plan(f"01-{n - 1 or 5000:04}", "a.py"))
-        folder.write(f"docs/adr/{n:04}-x.md", f"Status: Superseded by ADR-{n % 5000 + 1}\n")
+    for n in range(1, length + 1):
+        folder.write(f"{PHASE}/01-{n:04}-PLAN.md", plan(f"01-{n - 1 or length:04}", "a.py"))
+        folder.write(f"docs/adr/{n:04}-x.md", f"Status: Superseded by ADR-{n % length + 1}\n")
     assert folder.errors() == ["plan/cycle", "adr/supersession-cycle", "probe/missing"]
 
 
