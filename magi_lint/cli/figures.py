@@ -6,7 +6,7 @@ import click
 
 from magi_lint.base.language import current, say, speaking
 from magi_lint.cli import options, terminal
-from magi_lint.commands import figures
+from magi_lint.commands import decisions
 from magi_lint.commands.projects import require_records
 from magi_lint.decisions.graphs import graphs
 from magi_lint.report.figures import AUDIT_FORMATS, STATS_FORMATS
@@ -25,7 +25,7 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 def stats(root: str | None, since: datetime | None, until: datetime | None, format: str, lang: str | None) -> int:
     """Count the ADRs by status and guard, and show the probe figures by month."""
     with options.project_at(root, language=lang) as project:
-        adrs, probes = figures.stats(project, *(day.date() if day else None for day in (since, until)))
+        adrs, probes = decisions.stats(project, *(day.date() if day else None for day in (since, until)))
         terminal.emit(STATS_FORMATS[format](adrs, probes))
     return int(bool(probes.unreadable))
 
@@ -64,6 +64,6 @@ def audit(record: str, commits: str, root: str | None, format: str, lang: str | 
     Exit status 1 means that a file was written and not declared.
     """
     with options.project_at(root, [record], language=lang) as project:
-        result = figures.audit(project, relative_to(project.tree.root, record), commits)
+        result = decisions.audit(project, relative_to(project.tree.root, record), commits)
         terminal.emit(AUDIT_FORMATS[format](result))
     return int(bool(result.undeclared))

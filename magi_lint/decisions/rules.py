@@ -75,10 +75,9 @@ def unknown_adr(project: Project) -> Faults:
         # Use one queue
     """
     collection = project.derive(AdrCollection)
-    logged = {adr.number for adr in collection.logged}
-    numbers = logged | {number for number in collection.by_number if number is not None}
+    numbers = [*filter(None, collection.by_number), *(adr.number for adr in collection.logged)]
     for log in project.of(Log) if numbers else ():
-        candidates = (it for it in _cited_ids(project, log, only_unsound=True) if it.number not in logged)
+        candidates = _cited_ids(project, log, only_unsound=True)
         unknown = (it for it in candidates if not it.records and not _is_planned(it, log, max(numbers) + 1))
         for number, cited in {it.number: it for it in reversed(list(unknown))}.items():
             message = say("the log cites ADR-{number}, which does not exist", number=cited.mention.digits)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from magi_lint.base import limits
 from magi_lint.base.language import say
@@ -21,14 +21,13 @@ from magi_lint.core.project import Project
 from magi_lint.decisions.entries import DecisionEntry, decision_in, decisions_by_path
 from magi_lint.decisions.symbols import SymbolTie, symbol_ties
 from magi_lint.decisions.writes import declared_writes, fits
-from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.plans.phase import Phase
 from magi_lint.kinds.plans.schedule import phase_decisions
 
 #: `words` is no tie: it marks a decision that only shares the file's words.
 Via = Literal["enforced", "scope", "cited", "named", "symbol", "written", "words"]
-STRONGEST_FIRST: tuple[Via, ...] = ("enforced", "scope", "cited", "named", "symbol", "written", "words")
+STRONGEST_FIRST: tuple[Via, ...] = get_args(Via)
 
 #: Ids and symbols are ASCII, so finding them needs no detection of the encoding.
 _FOR_NAMES = "utf-8-sig"
@@ -85,9 +84,9 @@ def named_paths(project: Project) -> list[PathInAdr]:
 
 def _renamed(project: Project, missing: Sequence[tuple[str, str, int]]) -> Iterator[PathInAdr]:
     """Those of the (text, ADR, line) that git shows to have moved."""
-    history = project.derive(PathHistory) if missing and project.tree.git else None
-    if history is None:
+    if not missing:
         return
+    history = project.derive(PathHistory)
     lost = [(text, adr, line) for text, adr, line in missing if history.ending_in(text.rstrip("/").rpartition("/")[2])]
     departed = [(left, adr, line) for text, adr, line in lost if (left := _departure(history, text, adr))]
     history.expect(left for left, _, _ in departed)
@@ -97,6 +96,7 @@ def _renamed(project: Project, missing: Sequence[tuple[str, str, int]]) -> Itera
 
 
 def _departure(history: PathHistory, text: str, adr: str) -> Departure | None:
+    """The removal of the one file or folder that an ADR's text can have meant."""
     fitting = history.ending_in(tail) if (tail := tail_of(text)) else []
     exact = filter(None, map(history.departure, readings_of(text, adr)))
     return next(exact, fitting[0] if len(fitting) == 1 else None)
@@ -154,12 +154,11 @@ class DecisionsForFiles:
         cited = Counter(
             decision_in(project, record, citation.number)
             for citation in self._resolver.citations(path, mentions)
-            for record in citation.records or self._one_file_logs.get(citation.number, ())
+            for record in citation.records
             if record in project.records or (citation.id and record in known)
         )
-        cited.update(
-            filter(None, (self._phase_decision(path, id, phase) for phase, id in self._phase_ids.get(path, ())))
-        )
+        of_phases = (self._phase_decision(path, id, phase) for phase, id in self._phase_ids.get(path, ()))
+        cited.update(filter(None, of_phases))
         return (Tie(decision, "cited", weight=times) for decision, times in cited.items())
 
     def _named(self, path: str) -> Iterator[Tie]:
@@ -177,14 +176,11 @@ class DecisionsForFiles:
         """Each phase counts from D-01, so an id means the one phase that is stated, holds the file, or wrote it."""
         found = self._phase_decisions.get(id, [])
         if stated_phase:
-            found = [it for it in found if it[0].number.lstrip("0") == stated_phase.lstrip("0").rstrip(".")]
+            number = stated_phase.lstrip("0").rstrip(".")
+            found = [(phase, entry) for phase, entry in found if phase.number.lstrip("0") == number]
         if len(found) > 1:
-            found = [it for it in found if is_under(path, it[0].folder) or _writes(it[0], path)]
+            found = [(phase, entry) for phase, entry in found if is_under(path, phase.folder) or _writes(phase, path)]
         return found[0][1] if len(found) == 1 else None
-
-    @cached_property
-    def _one_file_logs(self) -> dict[int | None, list[str]]:
-        return {adr.number: [adr.path] for adr in self._project.derive(AdrCollection).logged}
 
     @cached_property
     def _checks(self) -> list[tuple[AdrCheck, Scope]]:
