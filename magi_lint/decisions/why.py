@@ -100,7 +100,7 @@ def as_decision(tie: Tie) -> Decision:
 
 
 def ranked(ties: Iterable[Tie]) -> list[Decision]:
-    """Each decision once, by its strongest tie. Equal ties are ordered by being in force, then by the other evidence."""
+    """Each decision once, by its strongest tie. Among equals, one in force comes first, then the best attested."""
     by_decision: dict[DecisionEntry, list[Tie]] = {}
     for tie in sorted(ties, key=lambda tie: (tie.rank, -tie.weight)):
         by_decision.setdefault(tie.decision, []).append(tie)
