@@ -19,6 +19,7 @@ pytestmark = pytest.mark.real_agents
 
 CODE = "src/queue.py"
 DECISION = "---\nstatus: accepted\ngoverns: [src/**]\n---\n# 2. Queue the reminders\n\n## Decision\n\nUse one queue.\n"
+CHECKS = "enforce:\n  - {forbid-import: redis, instead: Use the job queue.}\n"
 MISNUMBERED = "docs/adr/0003-desks.md", "# 7. Desks\n\nStatus: proposed\n"
 VERDICT = "The table matches the code."
 
@@ -162,6 +163,13 @@ def test_it_is_told_at_the_start_before_an_edit_and_after_a_fault(agent):
     assert ("magi-lint probe record" in start, "Use one queue." in start) == (True, False)
     assert ("Use one queue." in after_reading, "adr/number-mismatch" in after_reading) == (True, False)
     assert ("adr/number-mismatch" in after_writing, agent.repo.read(MISNUMBERED[0])) == (True, MISNUMBERED[1])
+
+
+def test_it_is_told_of_a_check_before_an_edit_and_of_a_violation_after_it(agent):
+    agent.repo.write("docs/adr/0002-queue.enforce.yaml", CHECKS).commit()
+    _, after_reading, after_writing, *_ = agent.run([agent.read(CODE), agent.write("src/cache.py", "import redis\n")])
+    assert ("redis" in after_reading, "enforce/violated" in after_reading) == (True, False)
+    assert ("enforce/violated" in after_writing, "Use the job queue." in after_writing) == (True, True)
 
 
 def test_it_is_sent_back_once_though_it_uses_a_tool_in_between(agent):
