@@ -51,6 +51,11 @@ def as_json(rules: Iterable[Rule]) -> str:
     return json_text({"version": 1, "rules": entries})
 
 
+def _fenced(sample: str) -> str:
+    fence = "````" if "```" in sample else "```"
+    return f"{fence}text\n{sample}\n{fence}"
+
+
 def reference(rules: Iterable[Rule]) -> str:
     rules = list(rules)
     parts = [
@@ -70,5 +75,5 @@ def reference(rules: Iterable[Rule]) -> str:
         for rule in members:
             manual = rule.manual
             parts += [f"### {rule.name}", f"{manual.summary} {manual.why}", _needs(rule)]
-            parts += [f"Bad:\n\n```text\n{manual.bad}\n```", f"Good:\n\n```text\n{manual.good}\n```"]
+            parts += ["Bad:", _fenced(manual.bad), "Good:", _fenced(manual.good)]
     return "\n\n".join(parts) + "\n"

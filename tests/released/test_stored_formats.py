@@ -2,6 +2,7 @@
 
 `project/` has its config, baseline and metrics lines, and `report.json` is its report before the baseline.
 `baselined-samples.json` has a fault of each rule that can be baselined, with the baseline that was written for it.
+`baselined-samples-3787662.json` has the same from that release, for the rules that it added.
 """
 
 import json
@@ -14,6 +15,7 @@ import magi_lint
 
 HERE = Path(__file__).parent
 SAMPLES = json.loads((HERE / "baselined-samples.json").read_text(encoding="utf-8"))
+LATER_SAMPLES = json.loads((HERE / "baselined-samples-3787662.json").read_text(encoding="utf-8"))
 
 
 @pytest.fixture
@@ -52,15 +54,28 @@ def test_a_fault_keeps_its_subject(folder, rule):
     )
 
 
+@pytest.mark.parametrize("rule", LATER_SAMPLES)
+def test_a_baseline_of_the_later_release_still_lets_its_faults_off(folder, rule):
+    for path, text in LATER_SAMPLES[rule].items():
+        folder.write(path, text)
+    folder.init()
+    if rule == "ref/gone-path":
+        folder.write("src/queue.py", "pass\n").commit().remove("src/queue.py")
+    report = magi_lint.run(folder.commit().path, metrics_optional=True, allow_empty=True)
+    now_called = {"atoms/unknown-columns": "atoms/state-columns"}.get(rule, rule)
+    assert [it.subject for it in report.findings if it.rule == now_called] == []
+    assert report.summary.baselined > 0
+
+
 def test_the_names_and_fields_of_the_api():
     names = {"Finding", "InternalError", "NotChecked", "Related", "Report", "Summary", "UsageError", "check", "run"}
-    assert names <= set(magi_lint.__all__)
+    assert names | {"Answer", "Decision", "Reasons", "why"} <= set(magi_lint.__all__)
     fields = {
         magi_lint.Finding: "rule severity path line column end_column message help related subject fingerprint source "
-        "pending edits involves",
+        "pending involves fixes",
         magi_lint.Related: "path line message source",
         magi_lint.NotChecked: "reason count message rules paths",
         magi_lint.Summary: "records counts errors warnings waived baselined before_since not_checked",
         magi_lint.Report: "root findings summary let_off notices language prefix",
     }
-    assert [kind for kind, released in fields.items() if not " ".join(kind._fields).startswith(released)] == []
+    assert [name for kind, released in fields.items() for name in released.split() if name not in kind._fields] == []
