@@ -1,14 +1,40 @@
-"""The files of a tree that a path or a glob in a record stands for."""
+"""A tree's files: their text, and which of them a path or a glob in a record stands for."""
 
+import codecs
 import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
+from magi_lint.base.decoding import decode
+from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import is_under, leaves_root, path_key
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr, Glob
+from magi_lint.repository.searching import Tracked
+
+#: As far as git looks for a NUL.
+_BINARY_PROBE = 8000
+UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+def text_of(data: bytes, encoding: str = "") -> str | None:
+    """None for a binary file. `encoding` is the one that a record's reading has found."""
+    try:
+        return data.decode(encoding, "replace") if encoding else decode(data).text
+    except Unreadable:
+        # Source files hold terminal escapes and bytes of mixed encodings, and their ids are ASCII all the same.
+        return None if b"\0" in data else data.decode("utf-8", "replace")
+
+
+def is_binary(data: bytes) -> bool:
+    return b"\0" in data[:_BINARY_PROBE] and not data.startswith(UTF_16_MARKS)
+
+
+def tracked_files(project: Project) -> Tracked | None:
+    """A derived view; None without git."""
+    return Tracked(project.tree, project.tree.git) if project.tree.git else None
 
 
 def ancestors(path: str) -> Iterator[str]:

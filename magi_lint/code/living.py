@@ -33,6 +33,7 @@ _TEST_FOLDER = (
 _PAST_FOLDER = r"_?archive[ds]?|\.changesets?|changelogs?(?:\.d)?|release[-_]?notes|newsfragments"
 _TEST_FILE = (
     r"test_.*\.(?:py|sh|c|cpp|rb)|.*[._-](?:test|tests)\.\w+|.*[._]spec\.(?:[cm]?[jt]sx?|rb)|conftest\.py|.*\.snap"
+    r"|.*\.test[-_]\w+\.\w+"
 )
 _DOCUMENT = r"(?:(?:[._-][\w-]+)?\.(?:md|markdown|mdx|rst|adoc|txt))?"
 _PAST_FILE = (

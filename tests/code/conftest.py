@@ -4,7 +4,7 @@ from tests.code.records import ONE, THREE, TWO, adr
 
 
 @pytest.fixture
-def shelf(folder):
+def adrs(folder):
     """Three accepted ADRs, committed."""
     for number, path in enumerate((ONE, TWO, THREE), 1):
         folder.write(path, adr(number))

@@ -10,7 +10,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from magi_lint.base import limits
@@ -19,10 +19,11 @@ from magi_lint.base.paths import is_markup, is_under, path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.code.comments import PROSE, Region, Regions, is_document
+from magi_lint.code.files import text_of
 from magi_lint.code.living import LivingFiles
-from magi_lint.code.mentions import Mention, ScanSettings, scan
-from magi_lint.code.record_index import Id, PathTargets, RecordFolders, RecordIndex, id_of
-from magi_lint.code.search import Obstacle, Search, text_of
+from magi_lint.code.references.mentions import Mention, ScanSettings, scan
+from magi_lint.code.references.record_index import Id, PathTargets, RecordFolders, RecordIndex, id_of
+from magi_lint.code.references.search import Obstacle, Search
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.collection import AdrCollection
@@ -50,10 +51,6 @@ class Citation(NamedTuple):
     #: It may be another project's, or a name in code. It is never rewritten, and never an error.
     is_doubtful: bool = False
     region: Region = "unknown"
-
-    @property
-    def form(self) -> Literal["path", "number"]:
-        return "number" if self.id else "path"
 
     @property
     def number(self) -> int | None:
@@ -87,10 +84,8 @@ class Resolver:
         #: The one-file log in which each of these ids is a heading.
         self.logged = {Id(it.series, it.number): it.path for it in project.derive(AdrCollection).logged}
         own = (prefix.rstrip("0123456789-") for prefix in (*self.before.prefixes, *(it.prefix for it in self.logged)))
-        unnumbered = (
-            path.rpartition("/")[0] for path in self.removed if path.rpartition("/")[0] not in self.folders.folders
-        )
-        homes = (*self.folders.debate_folders, *self.folders.log_folders, *self.folders.unnumbered, *unnumbered)
+        emptied = {posixpath.dirname(path) for path in self.removed} - self.folders.folders
+        homes = (*self.folders.debate_folders, *self.folders.log_folders, *self.folders.unnumbered, *emptied)
         self.settings = ScanSettings(
             prefixes=tuple(sorted({prefix for prefix in own if prefix})),
             folders=tuple(sorted({folder.rpartition("/")[2] for folder in homes})),
@@ -144,7 +139,7 @@ class Resolver:
             is_ours = is_ours or bool(record) or target in self.removed
         else:
             return None
-        return found if is_ours else None if mention.qualifier == "repository" else found._replace(is_doubtful=True)
+        return found._replace(is_doubtful=not is_ours) if is_ours or mention.qualifier != "repository" else None
 
     def _in_package(self, cited: Id, name: str) -> tuple[str, ...]:
         return tuple(path for path in self.index.holders(cited) if f"/{name.lower()}/" in f"/{path.lower()}")
@@ -209,8 +204,9 @@ def _with_regions(candidates: Iterable[Citation], lexed: _Lexed | None) -> Itera
     """`lexed` is None for a document."""
     for it in candidates:
         if lexed is None:
-            is_code = it.mention.is_sample and bool(_IDENTIFIER.fullmatch(it.written))
-            yield it._replace(region="document", is_doubtful=it.is_doubtful or is_code)
+            # In a fenced block, `ADR007` is a name in code.
+            if not (it.mention.is_sample and _IDENTIFIER.fullmatch(it.written)):
+                yield it._replace(region="document")
         elif found := lexed.get(f"{it.span.line}:{it.span.start}"):
             yield it._replace(region=found[0], is_doubtful=it.is_doubtful or found[1])
 
@@ -223,11 +219,8 @@ def _removed_records(project: Project, folders: RecordFolders) -> dict[str, str 
         for found in project.change.differences
         if found.status in "DR" and is_markup(found.old_path) and not project.tree.has(found.old_path)
     }
-    records = {
-        path
-        for path in gone
-        if folders.kind_of(path) in ("magi", "plan") or (folders.kind_of(path) == "adr" and id_of(path))
-    }
+    kinds = {path: folders.kind_of(path) for path in gone}
+    records = {path for path, kind in kinds.items() if kind in ("magi", "plan") or (kind == "adr" and id_of(path))}
     # A debate, an ADR without a number and a log without the usual name are known by their content alone.
     homes = {
         "adr": [*filter(folders.is_adr_folder, {path.rpartition("/")[0] for path in gone})],
@@ -258,12 +251,11 @@ class Citations:
     def candidates_in(self, path: str) -> list[Citation]:
         return list(self._resolver.candidates(path, self.scans[path].mentions)) if path in self.scans else []
 
-    def in_file(self, path: str) -> list[Citation]:
-        return self._resolver.confirmed(self.candidates_in(path))
-
     @cached_property
     def living(self) -> list[Citation]:
-        return [citation for path in self.scans if path in self._living for citation in self.in_file(path)]
+        return self._resolver.confirmed(
+            it for path in filter(self.is_living, self.scans) for it in self.candidates_in(path)
+        )
 
     @cached_property
     def at_risk(self) -> list[Citation]:

@@ -1,17 +1,19 @@
-"""The citations in living files that lead nowhere, each with the evidence that it is a fault.
+"""The citations in living files that lead nowhere or to a retired ADR, with the evidence that each is a fault.
 
 Most dead citations are none: an abandoned numbering, another project's records, an example.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import filterfalse
 from typing import Literal, NamedTuple
 
 from magi_lint.base.paths import path_key
 from magi_lint.base.pattern import pattern
-from magi_lint.code.citations import Citation, Citations, Resolver
-from magi_lint.code.path_history import PathHistory
-from magi_lint.code.record_index import Id, RecordIndex, id_of
+from magi_lint.code.references.citations import Citation, Citations, Resolver
+from magi_lint.code.references.path_history import PathHistory
+from magi_lint.code.references.record_index import Id, RecordIndex, id_of
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
@@ -38,10 +40,6 @@ def is_on_added_line(project: Project, citation: Citation) -> bool:
     return project.adds_line(citation.path, citation.span.line)
 
 
-def _is_sample_name(citation: Citation) -> bool:
-    return citation.is_doubtful and citation.mention.is_sample and not citation.mention.owner
-
-
 class DeadCitations:
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -52,33 +50,25 @@ class DeadCitations:
     @cached_property
     def _lost_in_change(self) -> list[DeadCitation]:
         candidates = self._project.derive(Citations).at_risk if self._resolver.removed else []
-        return [
-            dead
-            for dead in self._confirmed(filter(None, map(self._by_change, candidates)))
-            if not _is_sample_name(dead.citation)
-        ]
+        return self._confirmed(filter(None, map(self._by_change, candidates)))
 
     def _is_error(self, dead: DeadCitation) -> bool:
         """A line that the change writes may well tell of the removal."""
         citation = dead.citation
         return not (citation.is_doubtful or self._project.adds_line(citation.path, citation.span.line))
 
-    @cached_property
-    def broken(self) -> list[DeadCitation]:
+    def broken(self) -> Iterator[DeadCitation]:
         """Those that surely held until the change."""
-        return list(self._without_repeats(filter(self._is_error, self._lost_in_change)))
+        return self._without_repeats(filter(self._is_error, self._lost_in_change))
 
-    @cached_property
-    def missing(self) -> list[DeadCitation]:
+    def missing(self) -> Iterator[DeadCitation]:
         """The rest of those that evidence shows to be faults."""
         candidates = self._project.derive(Citations).at_risk
         unresolved = (it for it in candidates if not (it.records or self._by_change(it)))
         judged = (self._by_number(it, it.id) if it.id else self._by_path(it) for it in unresolved)
         found = self._confirmed(dead for dead in judged if dead and not self._is_index_row(dead.citation))
         found = [dead for dead in found if dead.evidence == "history" or not dead.citation.is_doubtful]
-        return list(
-            self._without_repeats([*found, *(dead for dead in self._lost_in_change if not self._is_error(dead))])
-        )
+        return self._without_repeats([*found, *filterfalse(self._is_error, self._lost_in_change)])
 
     def _confirmed(self, found: Iterable[DeadCitation]) -> list[DeadCitation]:
         """Less the names in code. A dead path is dead wherever it stands, so it needs its region only for a fix."""
@@ -94,26 +84,19 @@ class DeadCitations:
             return DeadCitation(citation, "change", old_path, removed[old_path]) if old_path in removed else None
         # An original's path is shorter than its translations'.
         meant = sorted(self._resolver.before.nearest(citation.id, citation.path), key=len) if removed else []
-        if (
-            not meant
-            or any(path not in removed for path in meant)
-            or self._number_survives(meant[0], removed[meant[0]])
-        ):
+        if not meant or not removed.keys() >= set(meant) or self._number_survives(meant[0]):
             return None
         # It may name another of this project's packages, and then resolves there.
         is_qualified = citation.records and citation.mention.owner and not citation.is_doubtful
         return None if is_qualified else DeadCitation(citation, "change", meant[0], removed[meant[0]])
 
-    def _number_survives(self, old_path: str, new_path: str | None) -> bool:
-        """Whether its number still stands for a record: the same one moved, or another in its folder."""
-        cited, home = id_of(old_path), self._folders.home_of(old_path)
-        if cited in self._resolver.logged:
-            return True
+    def _number_survives(self, old_path: str) -> bool:
+        """Whether a record still has its number: the same one moved, a new one, or another in its folder."""
+        cited, home, new_path = id_of(old_path), self._folders.home_of(old_path), self._resolver.removed[old_path]
         holders = self._resolver.index.holders(cited) if cited else []
-        return any(path == new_path or self._folders.home_of(path) == home or self._is_new(path) for path in holders)
-
-    def _is_new(self, path: str) -> bool:
-        return self._project.change is not None and path in self._project.change.added
+        return cited in self._resolver.logged or any(
+            path == new_path or self._project.adds(path) or self._folders.home_of(path) == home for path in holders
+        )
 
     @cached_property
     def _former(self) -> RecordIndex:
@@ -121,43 +104,31 @@ class DeadCitations:
         ids = self._resolver.index.ids
         in_use = {(self._folders.home_of(path), cited.prefix) for path, cited in ids.items()}
         removed = (path for path in self._project.derive(PathHistory).removals if self._folders.kind_of(path) == "adr")
-        known = ((path, id_of(path)) for path in removed)
-        return RecordIndex(
-            self._folders, (it for it, id in known if id and (self._folders.home_of(it), id.prefix) in in_use)
-        )
+        used = (it for it in removed if (cited := id_of(it)) and (self._folders.home_of(it), cited.prefix) in in_use)
+        return RecordIndex(self._folders, used)
 
     def _by_number(self, citation: Citation, cited: Id) -> DeadCitation | None:
         if not self._resolver.index.ids or citation.mention.is_sample:
             return None
-        past = self._project.derive(PathHistory)
+        history = self._project.derive(PathHistory)
         if not (meant := self._former.nearest(cited, citation.path)):
             is_new = self._may_be_ours(citation, cited) and is_on_added_line(self._project, citation)
             return DeadCitation(citation, "added") if is_new else None
-        old_path = min(meant, key=past.removals.__getitem__)
-        return DeadCitation(citation, "history", old_path, past.destination(old_path))
+        old_path = min(meant, key=history.removals.__getitem__)
+        return DeadCitation(citation, "history", old_path, history.destination(old_path))
 
     def _by_path(self, citation: Citation) -> DeadCitation | None:
-        past, target = self._project.derive(PathHistory), str(citation.target)
-        if target in past.removals:
-            return DeadCitation(citation, "history", target, past.destination(target))
-        if (
-            target.rpartition("/")[0] not in self._folders.folders
-            or citation.mention.is_sample
-            or self._is_planned(citation)
-            or self._may_be_no_record(citation)
-        ):
+        history, target = self._project.derive(PathHistory), str(citation.target)
+        if target in history.removals:
+            return DeadCitation(citation, "history", target, history.destination(target))
+        is_planned = any(target in plan.files_modified for plan in self._project.of(Plan))
+        if target.rpartition("/")[0] not in self._folders.folders or citation.mention.is_sample or is_planned:
             return None
-        return DeadCitation(citation, "place")
-
-    def _may_be_no_record(self, citation: Citation) -> bool:
-        """Any file may be named `68-setup.md`. With no folder, it is an ADR only as a link, or by a number in use."""
-        cited = id_of(str(citation.target)) if self._folders.kind_of(str(citation.target)) == "adr" else None
+        # Any file may be named `68-setup.md`. With no folder, it is an ADR only as a link, or by a number in use.
+        cited = id_of(target) if self._folders.kind_of(target) == "adr" else None
         is_bare = "/" not in citation.written and not citation.mention.is_linked
-        return is_bare and cited is not None and cited not in self._resolver.index.ids.values()
-
-    def _is_planned(self, citation: Citation) -> bool:
-        """Whether a plan declares that it will write the record."""
-        return any(citation.target in plan.files_modified for plan in self._project.of(Plan))
+        is_unsure = is_bare and cited and cited not in self._resolver.index.ids.values()
+        return None if is_unsure else DeadCitation(citation, "place")
 
     def _may_be_ours(self, citation: Citation, cited: Id) -> bool:
         """Whether a number that no record has is written as one of a series that is in use."""
@@ -177,7 +148,7 @@ class DeadCitations:
     def _without_repeats(self, found: Iterable[DeadCitation]) -> Iterator[DeadCitation]:
         """Leaves out a link's label when its target is among them, and what an `adr/` rule reports."""
         seen: set[tuple[str, int, object]] = set()
-        for dead in sorted(found, key=lambda dead: dead.citation.form != "path"):
+        for dead in sorted(found, key=lambda dead: dead.citation.target is None):
             citation = dead.citation
             cited = citation.id or id_of(str(citation.target))
             place = (citation.path, citation.span.line)
@@ -186,15 +157,11 @@ class DeadCitations:
                 yield dead
             seen |= {*keys, (*place, cited)}
 
-    @cached_property
-    def _dead_rows(self) -> dict[tuple[str, int], str]:
-        """Where each link of an index leads that `adr/index-stale` reports, by the link's file and line."""
-        indexes = self._project.derive(checked_indexes)
-        return {(path, link.line): link.path for path, index in indexes.items() for link in index.dead}
-
     def _is_reported(self, citation: Citation) -> bool:
+        """Whether an `adr/` rule reports it: as a row of an index, a dead link, or an unknown supersession."""
         line, target = citation.span.line, citation.target
-        if citation.path in self._collection.indexes and (listed := self._dead_rows.get((citation.path, line))):
+        index = self._project.derive(checked_indexes).get(citation.path)
+        if index and (listed := next((link.path for link in index.dead if link.line == line), None)):
             return path_key(target) == path_key(listed) if target else citation.id == id_of(listed)
         if (adr := self._collection.adrs.get(citation.path)) is None:
             return False
@@ -207,3 +174,53 @@ class DeadCitations:
             return citation.id in map(id_of, beside) or any(it.number == citation.number for it in claims)
         named = {path_key(it.path or "") for it in links} | {path_key(it.path or "") for it in claims}
         return path_key(target) in named or names.stem(target) in map(names.stem, beside)
+
+
+def all_successors(collection: AdrCollection, record: str) -> list[str]:
+    found = collection.successors(record)
+    for path in found:
+        found += [later for later in collection.successors(path) if later not in found]
+    return found
+
+
+def newly_retired(project: Project) -> list[str]:
+    """The ADRs that held before the change, and that it retires by their own word or a successor's."""
+    collection, change = project.derive(AdrCollection), project.change
+    if change is None or not (edited := change.authored.intersection(collection.adrs)):
+        return []
+    suspects = [
+        path
+        for path in collection.adrs
+        if collection.is_retired(path)
+        and path not in change.added
+        and not edited.isdisjoint([path, *collection.successors(path)])
+    ]
+    if not suspects:
+        return []
+    old_paths = {new: old for old, new in change.renamed.items()}
+    touched = change.paths.intersection(collection.adrs)
+    earlier = project.earlier("adr", [old_paths.get(path, path) for path in touched if path not in change.added])
+    records = {path: record for path, record in project.records.items() if path not in touched}
+    for old_path, reading in earlier.items():
+        if reading.record:
+            path = change.renamed.get(old_path, old_path)
+            records[path] = reading.record._replace(path=path)
+    before = AdrCollection(replace(project, records=records))
+    return [path for path in suspects if not before.is_retired(path)]
+
+
+def stale_citations(collection: AdrCollection, path: str, citations: Sequence[Citation]) -> Iterator[Citation]:
+    """Those in one file that cite a retired ADR, with no successor on the same line.
+
+    A retired ADR, an index and a successor cite retired ADRs as a matter of course.
+    """
+    if path in collection.indexes or (path in collection.adrs and collection.is_retired(path)):
+        return
+    cited = {(it.span.line, record) for it in citations for record in it.records}
+    for citation in citations:
+        line, records = citation.span.line, citation.records
+        if len(records) == 1 and records[0] in collection.adrs and collection.is_retired(records[0]):
+            # One that is still proposed has to name what it would replace.
+            successors = {*all_successors(collection, records[0]), *collection.order.after.get(records[0], ())}
+            if path not in successors and not any((line, new) in cited for new in successors):
+                yield citation

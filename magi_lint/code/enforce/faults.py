@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say, shorten
-from magi_lint.code.check_model import AdrCheck, Verdict, Violation
-from magi_lint.code.checks import Checks, Scope
-from magi_lint.code.enforcement import Results, is_waived, results_in_force, results_proposed, weakenings
+from magi_lint.code.enforce.checks import Checks, Scope
+from magi_lint.code.enforce.model import AdrCheck, Verdict, Violation
+from magi_lint.code.enforce.results import Results, results_in_force, results_proposed, unwaived, weakenings
 from magi_lint.code.files import covers
 from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
@@ -190,7 +190,7 @@ def _gaps(project: Project, results: Results) -> Iterator[NotChecked]:
 
 def _would_fail(project: Project, results: Results, verdict: Verdict) -> Fault | None:
     declared, check = verdict.declared, verdict.declared.check
-    failing = [it for it in verdict.violations if not is_waived(project, results, *it.place(declared))]
+    failing = unwaived(project, results, verdict)
     if not failing:
         return None
     places = (f"{it.path}:{it.span.line}" if it.span else it.path or check.label(it.value) for it in failing)

@@ -10,10 +10,11 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.base.memo import Memo, digest
 from magi_lint.base.paths import path_key
-from magi_lint.code.check_model import AdrCheck, Check, CheckBlock, InvalidCheck
+from magi_lint.code.enforce.check_files import CHECK_FILE_SUFFIXES, check_files, check_files_of
+from magi_lint.code.enforce.model import AdrCheck, Check, CheckBlock, InvalidCheck
 from magi_lint.code.files import FileIndex, covers
 from magi_lint.code.living import is_vendored
-from magi_lint.code.record_index import CHECK_FILE_SUFFIXES, RecordFolders, check_files, check_files_of
+from magi_lint.code.references.record_index import RecordFolders
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.collection import AdrCollection
@@ -78,7 +79,7 @@ class Scope:
 
     def applies_to(self, path: str) -> bool:
         """Whether it covers the file, and the file is of the type, or has the name, that the check is about."""
-        from magi_lint.code.examining import reads  # noqa: PLC0415  (only for a project that has checks)
+        from magi_lint.code.enforce.examining import reads  # noqa: PLC0415  (only for a project that has checks)
 
         is_named = not self._check.files or any(covers(glob, path) for glob in self._check.files)
         return is_named and self.covers(path) and reads(self._check, path)
@@ -92,9 +93,9 @@ def read_checks(memo: Memo, text: str, first_line: int | None) -> CheckBlock:
     """Those of a block that starts at `first_line`, or else of a whole file."""
     key = digest("checks", language.current(), str(first_line), text)
     if (stored := memo.get(key)) is None:
-        from magi_lint.code import check_reader  # noqa: PLC0415  (on the first cache miss)
+        from magi_lint.code.enforce import reader  # noqa: PLC0415  (on the first cache miss)
 
-        block = check_reader.read_file(text) if first_line is None else check_reader.read_block(text, first_line)
+        block = reader.read_file(text) if first_line is None else reader.read_block(text, first_line)
         memo.put(key, stored := storage.dumps(block))
     found: CheckBlock = storage.loads(stored)
     return found

@@ -13,15 +13,15 @@ from magi_lint.base.language import shorten
 from magi_lint.base.paths import is_under
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.base.storage import storable
-from magi_lint.code import code_patterns, imports
-from magi_lint.code.check_model import Check
+from magi_lint.code import imports
 from magi_lint.code.comments import PROSE, Regions, interpreter_of
-from magi_lint.code.files import covers
+from magi_lint.code.enforce import patterns
+from magi_lint.code.enforce.model import Check
+from magi_lint.code.enforce.patterns import TextPattern
+from magi_lint.code.files import covers, is_binary, text_of
 from magi_lint.code.imports import Import
 from magi_lint.code.manifests import Dependency, ecosystem_of, read_dependencies
-from magi_lint.code.mentions import ScanSettings, scan
-from magi_lint.code.search import is_binary, text_of
-from magi_lint.code.text_patterns import TextPattern
+from magi_lint.code.references.mentions import ScanSettings, scan
 from magi_lint.core.rule import Waiver
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ def knows(check: Check, written_in: str | None) -> bool:
 
 
 def _forms(check: Check, value: str, written_in: str) -> tuple[object, ...]:
-    return code_patterns.compile_pattern(value, written_in, check.examples)
+    return patterns.compile_pattern(value, written_in, check.examples)
 
 
 @cache
@@ -243,7 +243,7 @@ class Examiner:
             if not is_local(value) and file.may_hold(_import_needle(value)):
                 yield from ((it.span, it.module) for it in file.imports if imports.covers(value, it))
         elif kind == "forbid-code":
-            if file.may_hold(code_patterns.needle_of(value)):
+            if file.may_hold(patterns.needle_of(value)):
                 yield from _code_matches(_forms(check, value, str(file.language)), file.root)
         elif kind == "forbid-text":
             yield from self._text_matches(self._pattern(value), file)
@@ -291,7 +291,7 @@ class Examiner:
 
 def _code_matches(forms: tuple[object, ...], root: "SgNode") -> Iterator[tuple[Span, str]]:
     found: dict[tuple[int, int], tuple[Span, str]] = {}
-    for node in code_patterns.find(forms, root):
+    for node in patterns.find(forms, root):
         start, end = node.range().start, node.range().end
         span = Span(start.line + 1, start.column, end.column if end.line == start.line else LINE_END)
         found.setdefault(span[:2], (span, shorten(" ".join(node.text()[:_LONGEST_QUOTED].split()))))
@@ -299,7 +299,7 @@ def _code_matches(forms: tuple[object, ...], root: "SgNode") -> Iterator[tuple[S
 
 
 def _other_values(value: str, path: str, text: str) -> Iterator[tuple[Span | None, str]]:
-    from magi_lint.code.config_values import ConfigFile  # noqa: PLC0415  (loads the YAML library)
+    from magi_lint.code.enforce.config_values import ConfigFile  # noqa: PLC0415  (loads the YAML library)
 
     for line, found in dict.fromkeys(ConfigFile(path, text).mismatches(*json.loads(value))):
         yield Span(line, 0, LINE_END) if line else None, shorten(found)
@@ -326,7 +326,7 @@ def _fold(text: str) -> str:
 
 def _catches_in(check: Check, example: str, written_in: str) -> bool:
     if check.kind == "forbid-code":
-        return any(code_patterns.catches(_forms(check, it, written_in), example, written_in) for it in check.values)
+        return any(patterns.catches(_forms(check, it, written_in), example, written_in) for it in check.values)
     found = imports.read_imports(imports.parse(example, written_in), written_in)
     # Where a relative import leads depends on the file that it stands in, which an example lacks.
     return any(is_local(value) or imports.covers(value, it) for value in check.values for it in found)

@@ -12,10 +12,10 @@ from magi_lint.base.language import say, shorten
 from magi_lint.base.paths import leaves_root, tidy
 from magi_lint.base.pattern import pattern
 from magi_lint.base.yaml_nodes import InvalidYaml, Node
-from magi_lint.code.check_model import KINDS, Check, CheckBlock, InvalidCheck
-from magi_lint.code.config_values import typed
-from magi_lint.code.mentions import ScanSettings, scan
-from magi_lint.code.text_patterns import pattern_flaw
+from magi_lint.code.enforce.config_values import typed
+from magi_lint.code.enforce.model import KINDS, Check, CheckBlock, InvalidCheck
+from magi_lint.code.enforce.patterns import pattern_flaw
+from magi_lint.code.references.mentions import ScanSettings, scan
 from magi_lint.kinds.adr.model import Glob
 from magi_lint.kinds.adr.read.paths import parse_glob
 

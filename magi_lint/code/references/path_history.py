@@ -161,10 +161,8 @@ def history_gaps(project: Project) -> Iterator[NotChecked]:
         reason = "shallow"
         message = say("gone paths and removed records from before this shallow clone; run `git fetch --unshallow`")
     elif history.is_incomplete:
-        reason, message = (
-            "missing-objects",
-            say("some renames and added lines, since git lacks older versions of the files"),
-        )
+        reason = "missing-objects"
+        message = say("some renames and added lines, since git lacks older versions of the files")
     else:
         return
     yield NotChecked(reason, adrs, message, _NEED_HISTORY)

@@ -1,7 +1,7 @@
 """Runs checks over a tree. A file is examined once for each content that it has had at its path."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from hashlib import blake2b
 from typing import NamedTuple
@@ -12,9 +12,8 @@ from magi_lint.base.language import say, shorten
 from magi_lint.base.memo import Memo, digest
 from magi_lint.base.paths import is_foreign
 from magi_lint.code import imports
-from magi_lint.code.check_model import EXISTENCE_KINDS, AdrCheck, InvalidCheck, Verdict, Violation
-from magi_lint.code.checks import Scope
-from magi_lint.code.examining import (
+from magi_lint.code.enforce.checks import Scope
+from magi_lint.code.enforce.examining import (
     Examiner,
     Hit,
     Outcome,
@@ -23,10 +22,12 @@ from magi_lint.code.examining import (
     reads,
     uncompiled_pattern,
 )
-from magi_lint.code.files import FileIndex
-from magi_lint.code.import_resolution import ImportResolution
-from magi_lint.code.search import tracked_files
+from magi_lint.code.enforce.model import EXISTENCE_KINDS, AdrCheck, InvalidCheck, Verdict, Violation
+from magi_lint.code.files import FileIndex, text_of, tracked_files
+from magi_lint.code.imports import Import
+from magi_lint.code.imports_local import LocalImports
 from magi_lint.core.project import Project
+from magi_lint.repository.tree import Tree
 
 _BYTES_IN_A_BATCH = 16_000_000
 #: Examining this many files takes about as long as starting the workers.
@@ -40,6 +41,58 @@ class _Job(NamedTuple):
     #: The checks that apply to it.
     positions: tuple[int, ...]
     data: bytes
+
+
+class ImportResolution:
+    """Remembers which imports lead into a forbidden part of the repository, since finding out indexes the tree.
+
+    The answers hold until a file is added or removed, or one that was consulted, such as `go.mod`, is edited.
+    """
+
+    def __init__(self, tree: Tree, blobs: Mapping[str, str], memo: Memo, key: str) -> None:
+        self._tree, self._blobs, self._memo = tree, blobs, memo
+        self._key = digest("import resolution", key)
+        self._listing = digest("\0".join(tree.files))
+        listing, consulted, answers = json.loads(memo.get(self._key) or '["", {}, {}]')
+        holds = listing == self._listing and all(self._content_id(path) == it for path, it in consulted.items())
+        self._consulted: dict[str, str] = consulted if holds else {}
+        self._answers: dict[str, int] = answers if holds else {}
+        self._stored = len(self._answers)
+
+    def covers(self, entry: str, path: str, found: Import) -> bool:
+        # Only in Rust does the file's own name matter.
+        source = path if found.language == "rust" else path.rpartition("/")[0]
+        question = "\n".join((entry, source, found.language, found.module, *found.names))
+        if question not in self._answers:
+            self._answers[question] = int(self._resolver.covers(entry, path, found))
+        return bool(self._answers[question])
+
+    @property
+    def unparsed(self) -> dict[str, Unreadable]:
+        """The configs that were consulted, and cannot be parsed."""
+        return self._resolver.unparsed if len(self._answers) > self._stored else {}
+
+    def save(self) -> None:
+        # Answers given without a config that could not be parsed are not kept, so that each run reports it.
+        if len(self._answers) > self._stored and not self.unparsed:
+            self._memo.put(
+                self._key, json.dumps([self._listing, self._consulted, self._answers], separators=(",", ":"))
+            )
+
+    @cached_property
+    def _resolver(self) -> LocalImports:
+        return LocalImports(self._tree.files, self._consult)
+
+    def _consult(self, path: str) -> str | None:
+        self._consulted[path] = self._content_id(path)
+        return text_of(self._content(path))
+
+    def _content_id(self, path: str) -> str:
+        return self._blobs.get(path) or digest(self._content(path))
+
+    def _content(self, path: str) -> bytes:
+        (content,) = self._tree.read_all([path], limits.RECORD_BYTES)
+        return content if isinstance(content, bytes) else b""
 
 
 class CheckRun:

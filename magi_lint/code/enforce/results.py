@@ -6,16 +6,18 @@ from typing import Any, Literal, NamedTuple
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.memo import Memo, NoMemo
 from magi_lint.base.paths import is_foreign, is_markup
-from magi_lint.code.check_model import AdrCheck, Check, Verdict
-from magi_lint.code.checks import (
+from magi_lint.code.enforce.check_files import CHECK_FILE_SUFFIXES, check_files_of
+from magi_lint.code.enforce.checks import (
     Checks,
     bind,
     blocks_of,
     lost_values,
     with_default_scope,
 )
-from magi_lint.code.record_index import CHECK_FILE_SUFFIXES, RecordFolders, check_files_of
-from magi_lint.code.retirement import newly_retired
+from magi_lint.code.enforce.model import AdrCheck, Check, Verdict, Violation
+from magi_lint.code.references.mentions import is_waived
+from magi_lint.code.references.record_index import RecordFolders
+from magi_lint.code.references.stale_citations import newly_retired
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.collection import AdrCollection
@@ -35,7 +37,7 @@ class Results(NamedTuple):
 def _run(project: Project, declared: Sequence[AdrCheck], memo: Memo) -> Results:
     if not declared:
         return Results([], {}, {}, {})
-    from magi_lint.code.check_run import CheckRun  # noqa: PLC0415  (only for a project that has checks)
+    from magi_lint.code.enforce.run import CheckRun  # noqa: PLC0415  (only for a project that has checks)
 
     run = CheckRun(project, declared, memo)
     verdicts = run.verdicts()
@@ -58,22 +60,23 @@ def results_proposed(project: Project) -> Results:
     return _run(project, project.derive(Checks).proposed, project.memo)
 
 
-def is_waived(project: Project, results: Results, path: str, line: int) -> bool:
-    """Whether a comment lets a violation off."""
-    rule, unwaivable = project.rules["enforce/violated"], project.config.unwaivable
-    return any(it.covers(rule, line) and not it.flaw(project.rules, unwaivable) for it in results.waivers.get(path, ()))
+def unwaived(project: Project, results: Results, verdict: Verdict) -> list[Violation]:
+    """A check's violations, less those that a comment waives."""
+    places = ((it, *it.place(verdict.declared)) for it in verdict.violations)
+    rule = "enforce/violated"
+    return [it for it, path, line in places if not is_waived(project, rule, results.waivers.get(path, ()), line)]
 
 
 def violations(project: Project) -> list[tuple[str, str, int]]:
     """The ADR, file and line of each violation of a check in force, less those that a comment waives."""
     results = project.derive(results_in_force)
-    found = ((it.declared.adr, *violation.place(it.declared)) for it in results.verdicts for violation in it.violations)
-    return [(adr, path, line) for adr, path, line in found if not is_waived(project, results, path, line)]
+    found = ((verdict.declared, it) for verdict in results.verdicts for it in unwaived(project, results, verdict))
+    return [(declared.adr, *it.place(declared)) for declared, it in found]
 
 
 def try_checks(project: Project, drafts: Sequence[tuple[str, Mapping[str, Any]]]) -> list[Verdict | None]:
     """Runs checks that are not written down yet, each given with its ADR. None stands for an invalid one."""
-    from magi_lint.code.check_reader import read_draft  # noqa: PLC0415  (loads the YAML and schema libraries)
+    from magi_lint.code.enforce.reader import read_draft  # noqa: PLC0415  (loads the YAML and schema libraries)
 
     adrs = project.derive(AdrCollection).adrs
     checks = [(adrs[path], read_draft(draft)) for path, draft in drafts]

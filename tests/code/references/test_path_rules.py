@@ -20,24 +20,24 @@ def move(folder, old, new):
     return folder
 
 
-def test_it_fires_on_the_commit_that_removes_the_code_and_on_no_other(shelf):
-    naming(shelf, f"Jobs wait in `{QUEUE}:12`.").remove(QUEUE).stage()
-    (finding,) = shelf.cli("check", "--hook", "--format", "json").json["findings"]
+def test_it_fires_on_the_commit_that_removes_the_code_and_on_no_other(adrs):
+    naming(adrs, f"Jobs wait in `{QUEUE}:12`.").remove(QUEUE).stage()
+    (finding,) = adrs.cli("check", "--hook", "--format", "json").json["findings"]
     assert (finding["rule"], finding["message"]) == ("ref/gone-path", f"{QUEUE} is gone: this change removes it")
-    commit = shelf.commit().git("rev-parse", "HEAD")[:10]
-    assert "gone-path" not in shelf.write("other.txt", "x").stage().cli("check", "--hook").text
-    (finding,) = refs(shelf)
+    commit = adrs.commit().git("rev-parse", "HEAD")[:10]
+    assert "gone-path" not in adrs.write("other.txt", "x").stage().cli("check", "--hook").text
+    (finding,) = refs(adrs)
     assert (finding.line, underlined(finding), finding.fixes) == (DECISION_LINE, QUEUE, ())
     assert finding.message == f"{QUEUE} is gone: commit {commit} removed it"
 
 
-def test_fix_follows_a_chain_of_renames_wherever_the_path_stands(shelf):
-    naming(shelf, f"ジョブは `{QUEUE}` で待つ。\n\nSee {QUEUE}.")
-    move(shelf, QUEUE, "lib/queue.py").append("lib/queue.py", "A = 1\n").commit()
-    (finding,) = refs(move(shelf, "lib/queue.py", "lib/line.py"))
+def test_fix_follows_a_chain_of_renames_wherever_the_path_stands(adrs):
+    naming(adrs, f"ジョブは `{QUEUE}` で待つ。\n\nSee {QUEUE}.")
+    move(adrs, QUEUE, "lib/queue.py").append("lib/queue.py", "A = 1\n").commit()
+    (finding,) = refs(move(adrs, "lib/queue.py", "lib/line.py"))
     assert finding.message == f"{QUEUE} is gone: it has moved to lib/line.py"
-    shelf.cli("check", "--fix")
-    assert shelf.read(FOUR) == adr(4, "ジョブは `lib/line.py` で待つ。\n\nSee lib/line.py.")
+    adrs.cli("check", "--fix")
+    assert adrs.read(FOUR) == adr(4, "ジョブは `lib/line.py` で待つ。\n\nSee lib/line.py.")
 
 
 @pytest.mark.parametrize(
@@ -52,11 +52,11 @@ def test_fix_follows_a_chain_of_renames_wherever_the_path_stands(shelf):
         (QUEUE, QUEUE, f"app/{QUEUE}", f"app/{QUEUE}"),
     ],
 )
-def test_fix_keeps_the_way_it_was_written(shelf, written, old, new, mended):
-    move(naming(shelf, f"Jobs wait in `{written}`."), old, new)
-    assert "gone-path" in shelf.cli("check", "--hook").out
-    shelf.commit().cli("check", "--fix")
-    assert shelf.read(FOUR) == adr(4, f"Jobs wait in `{mended}`.")
+def test_fix_keeps_the_way_it_was_written(adrs, written, old, new, mended):
+    move(naming(adrs, f"Jobs wait in `{written}`."), old, new)
+    assert "gone-path" in adrs.cli("check", "--hook").out
+    adrs.commit().cli("check", "--fix")
+    assert adrs.read(FOUR) == adr(4, f"Jobs wait in `{mended}`.")
 
 
 @pytest.mark.parametrize(
@@ -84,52 +84,52 @@ def test_fix_keeps_the_way_it_was_written(shelf, written, old, new, mended):
         ("Run `python {} --all` each night.", True),
     ],
 )
-def test_it_is_silent_where_the_sentence_orders_or_recalls_the_removal(shelf, text, is_stale):
-    assert places(naming(shelf, text.format(QUEUE)).remove(QUEUE)) == GONE * is_stale
+def test_it_is_silent_where_the_sentence_orders_or_recalls_the_removal(adrs, text, is_stale):
+    assert places(naming(adrs, text.format(QUEUE)).remove(QUEUE)) == GONE * is_stale
 
 
-def test_it_is_silent_where_the_adrs_own_commit_or_an_earlier_one_made_it(shelf):
-    shelf.write(QUEUE, "A = 1\n").write("src/a.py", "B = 1\n").commit().remove("src/a.py").commit()
-    shelf.remove(QUEUE).write(FOUR, adr(4, f"About `{QUEUE}` and `src/a.py`.")).stage()
-    assert places(shelf, staged=True) == places(shelf.commit()) == []
+def test_it_is_silent_where_the_adrs_own_commit_or_an_earlier_one_made_it(adrs):
+    adrs.write(QUEUE, "A = 1\n").write("src/a.py", "B = 1\n").commit().remove("src/a.py").commit()
+    adrs.remove(QUEUE).write(FOUR, adr(4, f"About `{QUEUE}` and `src/a.py`.")).stage()
+    assert places(adrs, staged=True) == places(adrs.commit()) == []
 
 
-def test_a_renamed_adr_keeps_its_age(shelf):
-    naming(shelf, f"Jobs wait in `{QUEUE}`.").remove(QUEUE).commit()
-    assert len(places(move(shelf, FOUR, "docs/adr/0004-work.md").commit())) == 1
+def test_a_renamed_adr_keeps_its_age(adrs):
+    naming(adrs, f"Jobs wait in `{QUEUE}`.").remove(QUEUE).commit()
+    assert len(places(move(adrs, FOUR, "docs/adr/0004-work.md").commit())) == 1
 
 
-def test_an_adr_from_a_branch_that_had_not_seen_the_removal(shelf, monkeypatch):
-    shelf.write(QUEUE, "A = 1\n").commit().git("branch", "topic")
-    shelf.remove(QUEUE).commit().git("switch", "-q", "topic")
+def test_an_adr_from_a_branch_that_had_not_seen_the_removal(adrs, monkeypatch):
+    adrs.write(QUEUE, "A = 1\n").commit().git("branch", "topic")
+    adrs.remove(QUEUE).commit().git("switch", "-q", "topic")
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2090-01-01T00:00:00Z")
-    shelf.write(FOUR, adr(4, f"Jobs wait in `{QUEUE}`.")).commit().git("merge", "-q", "main")
-    assert places(shelf) == GONE
+    adrs.write(FOUR, adr(4, f"Jobs wait in `{QUEUE}`.")).commit().git("merge", "-q", "main")
+    assert places(adrs) == GONE
 
 
-def test_the_cached_history_follows_a_switch_of_branch(shelf):
-    naming(shelf, f"Jobs wait in `{QUEUE}` and `src/b.py`.").git("branch", "topic")
-    assert places(shelf.write("src/b.py", "").commit().remove("src/b.py").commit()) == GONE
-    shelf.git("switch", "-q", "topic")
-    assert places(shelf) == []
-    assert places(shelf.remove(QUEUE).commit()) == GONE
+def test_the_cached_history_follows_a_switch_of_branch(adrs):
+    naming(adrs, f"Jobs wait in `{QUEUE}` and `src/b.py`.").git("branch", "topic")
+    assert places(adrs.write("src/b.py", "").commit().remove("src/b.py").commit()) == GONE
+    adrs.git("switch", "-q", "topic")
+    assert places(adrs) == []
+    assert places(adrs.remove(QUEUE).commit()) == GONE
 
 
 @pytest.mark.parametrize("status", ["Proposed", "Rejected", "Deprecated"])
-def test_only_accepted_adrs(shelf, status):
-    naming(shelf, f"In `{QUEUE}`.", status=status, front="governs: [none/**]")
-    assert places(shelf.remove(QUEUE).commit()) == []
+def test_only_accepted_adrs(adrs, status):
+    naming(adrs, f"In `{QUEUE}`.", status=status, front="governs: [none/**]")
+    assert places(adrs.remove(QUEUE).commit()) == []
 
 
-def test_a_path_that_fits_another_file_or_that_git_now_ignores(shelf):
-    shelf.write("web/jobs/queue.py", "").write("conf/local.env", "A=1\n")
-    naming(shelf, "In `jobs/queue.py` and `conf/local.env`.").remove(QUEUE).remove("conf/local.env")
-    assert places(shelf.write(".gitignore", "*.env\n").commit()) == []
+def test_a_path_that_fits_another_file_or_that_git_now_ignores(adrs):
+    adrs.write("web/jobs/queue.py", "").write("conf/local.env", "A=1\n")
+    naming(adrs, "In `jobs/queue.py` and `conf/local.env`.").remove(QUEUE).remove("conf/local.env")
+    assert places(adrs.write(".gitignore", "*.env\n").commit()) == []
 
 
-def test_a_waiver_in_the_adr(shelf):
-    naming(shelf, f"<!-- magi-lint: ignore ref/gone-path -- kept as written -->\nIn `{QUEUE}`.")
-    assert shelf.remove(QUEUE).commit().rules() == []
+def test_a_waiver_in_the_adr(adrs):
+    naming(adrs, f"<!-- magi-lint: ignore ref/gone-path -- kept as written -->\nIn `{QUEUE}`.")
+    assert adrs.remove(QUEUE).commit().rules() == []
 
 
 @pytest.mark.parametrize(
@@ -139,17 +139,17 @@ def test_a_waiver_in_the_adr(shelf):
         ("0004-jobs.adoc", f"= Jobs\n\n== Status\n\nAccepted\n\n== Decision\n\nThey wait in `{QUEUE}`.\n"),
     ],
 )
-def test_other_formats(shelf, name, text):
-    shelf.write(QUEUE, "A = 1\n").write(f"docs/adr/{name}", text).commit()
-    move(shelf, QUEUE, "lib/queue.py").commit().cli("check", "--fix")
-    assert shelf.read(f"docs/adr/{name}") == text.replace(QUEUE, "lib/queue.py")
+def test_other_formats(adrs, name, text):
+    adrs.write(QUEUE, "A = 1\n").write(f"docs/adr/{name}", text).commit()
+    move(adrs, QUEUE, "lib/queue.py").commit().cli("check", "--fix")
+    assert adrs.read(f"docs/adr/{name}") == text.replace(QUEUE, "lib/queue.py")
 
 
-def test_an_empty_scope_on_the_commit_that_empties_it(shelf):
-    naming(shelf, "Keep.", front='governs: ["docs/**", "src/jobs/*.py"]')
-    assert places(shelf) == []
-    assert "ref/empty-scope" in shelf.remove(QUEUE).stage().cli("check", "--hook").out
-    (finding,) = refs(shelf)
+def test_an_empty_scope_on_the_commit_that_empties_it(adrs):
+    naming(adrs, "Keep.", front='governs: ["docs/**", "src/jobs/*.py"]')
+    assert places(adrs) == []
+    assert "ref/empty-scope" in adrs.remove(QUEUE).stage().cli("check", "--hook").out
+    (finding,) = refs(adrs)
     assert (finding.rule, finding.line, underlined(finding)) == ("ref/empty-scope", 2, "src/jobs/*.py")
     assert finding.message == "the scope's src/jobs/*.py matches no file"
 
@@ -209,63 +209,70 @@ def test_a_glob_that_would_never_finish_is_counted(folder):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
-def test_fix_keeps_the_encoding_and_line_ends(shelf, encoding):
+def test_fix_keeps_the_encoding_and_line_ends(adrs, encoding):
     text = adr(4, f"予約の確認メールは、送信に時間がかかるので `{QUEUE}` で待たせる。").replace("\n", "\r\n")
-    shelf.write(QUEUE, "A = 1\n").write(FOUR, text.encode(encoding)).commit()
-    move(shelf, QUEUE, "lib/queue.py").cli("check", "--fix")
-    assert (shelf.path / FOUR).read_bytes() == text.replace(QUEUE, "lib/queue.py").encode(encoding)
+    adrs.write(QUEUE, "A = 1\n").write(FOUR, text.encode(encoding)).commit()
+    move(adrs, QUEUE, "lib/queue.py").cli("check", "--fix")
+    assert (adrs.path / FOUR).read_bytes() == text.replace(QUEUE, "lib/queue.py").encode(encoding)
 
 
-def test_a_file_name_in_the_other_unicode_form(shelf):
+def test_a_file_name_in_the_other_unicode_form(adrs):
     stored = unicodedata.normalize("NFD", "src/ガイド/ジョブ.py")
-    naming(shelf, "In `src/ガイド/ジョブ.py`.", stored, front="governs: [src/ガイド/*.py]")
-    assert places(shelf) == []
-    assert [rule for rule, _, _ in places(shelf.remove(stored).commit())] == ["empty-scope", "gone-path"]
+    naming(adrs, "In `src/ガイド/ジョブ.py`.", stored, front="governs: [src/ガイド/*.py]")
+    assert places(adrs) == []
+    assert [rule for rule, _, _ in places(adrs.remove(stored).commit())] == ["empty-scope", "gone-path"]
 
 
 @pytest.mark.parametrize(
     "sentence",
     ["`src/a.py` deletes old rows.", "We move all retries into `src/a.py`.", "We replace cron with `src/a.py`."],
 )
-def test_a_verb_of_removal_that_is_said_of_something_else(shelf, sentence):
-    shelf.write("src/a.py", "A = 1\n").write(ONE, adr(1, sentence)).commit().git("mv", "src", "pkg")
-    assert places(shelf, staged=True) == [("gone-path", ONE, DECISION_LINE)]
+def test_a_verb_of_removal_that_is_said_of_something_else(adrs, sentence):
+    adrs.write("src/a.py", "A = 1\n").write(ONE, adr(1, sentence)).commit().git("mv", "src", "pkg")
+    assert places(adrs, staged=True) == [("gone-path", ONE, DECISION_LINE)]
 
 
 @pytest.mark.parametrize("moves_along", [True, False])
-def test_an_empty_file_moves_only_with_its_folder(shelf, moves_along):
-    shelf.write("soap/__init__.py", "").write("soap/a.py", "A = 1\n").write(ONE, adr(1, "See `soap/__init__.py`."))
-    shelf.commit().git("rm", "-qr", "soap")
-    shelf.write("mail/__init__.py", "").write("mail/a.py", "A = 1\n" if moves_along else "import smtplib\n").stage()
-    (finding,) = refs(shelf, staged=True)
+def test_an_empty_file_moves_only_with_its_folder(adrs, moves_along):
+    adrs.write("soap/__init__.py", "").write("soap/a.py", "A = 1\n").write(ONE, adr(1, "See `soap/__init__.py`."))
+    adrs.commit().git("rm", "-qr", "soap")
+    adrs.write("mail/__init__.py", "").write("mail/a.py", "A = 1\n" if moves_along else "import smtplib\n").stage()
+    (finding,) = refs(adrs, staged=True)
     assert ("moved to mail/__init__.py" in finding.message) == moves_along
 
 
 @pytest.mark.parametrize("is_renamed", [True, False])
-def test_an_adr_that_got_its_name_in_a_merge(shelf, is_renamed):
+def test_an_adr_that_got_its_name_in_a_merge(adrs, is_renamed):
     text, draft = adr(4, "It lives in `src/a.py`."), "docs/adr/0004-draft.md"
-    shelf.write("src/a.py", "x = 1\n").commit().git("branch", "other")
-    shelf.write(draft if is_renamed else "y.txt", text if is_renamed else "y").commit().git("switch", "-q", "other")
-    shelf.write("z.txt", "z").commit().git("switch", "-q", "main")
-    shelf.git("merge", "-q", "--no-commit", "--no-ff", "other")
+    adrs.write("src/a.py", "x = 1\n").commit().git("branch", "other")
+    adrs.write(draft if is_renamed else "y.txt", text if is_renamed else "y").commit().git("switch", "-q", "other")
+    adrs.write("z.txt", "z").commit().git("switch", "-q", "main")
+    adrs.git("merge", "-q", "--no-commit", "--no-ff", "other")
     if is_renamed:
-        shelf.remove(draft)
-    shelf.write(FOUR, text).commit().git("mv", "src/a.py", "src/b.py")
-    assert places(shelf.commit()) == [("gone-path", FOUR, DECISION_LINE)]
+        adrs.remove(draft)
+    adrs.write(FOUR, text).commit().git("mv", "src/a.py", "src/b.py")
+    assert places(adrs.commit()) == [("gone-path", FOUR, DECISION_LINE)]
 
 
 @pytest.mark.parametrize("written", ["`src/jobs/`", "`src/jobs`", "src/jobs/", "`src/jobs/**`", "`./src/jobs/`"])
 @pytest.mark.parametrize("new", ["src/workers", "lib/jobs", "packages/core/src/jobs"])
-def test_a_folder_that_moved(shelf, written, new):
-    shelf.write("src/jobs/a.py", "x = 1\n").write("src/main.py", "y = 2\n")
-    shelf.write(FOUR, adr(4, f"Jobs live in {written} from now on.")).commit()
-    shelf.write(f"{new}/a.py", "x = 1\n").git("rm", "-rq", "src/jobs")
-    (finding,) = refs(shelf.commit())
+def test_a_folder_that_moved(adrs, written, new):
+    adrs.write("src/jobs/a.py", "x = 1\n").write("src/main.py", "y = 2\n")
+    adrs.write(FOUR, adr(4, f"Jobs live in {written} from now on.")).commit()
+    adrs.write(f"{new}/a.py", "x = 1\n").git("rm", "-rq", "src/jobs")
+    (finding,) = refs(adrs.commit())
     assert finding.message.endswith(f"is gone: it has moved to {new}")
 
 
-def test_a_folder_that_only_ignored_files_keep_on_disk_is_gone(shelf):
-    shelf.write("src/jobs/a.py", "x = 1\n").write(".gitignore", "*.pyc\n").write(FOUR, adr(4, "See `src/jobs/`."))
-    shelf.commit().git("mv", "src/jobs", "src/workers")
-    (finding,) = refs(shelf.write("src/jobs/__pycache__/a.pyc", b"\0").commit())
+def test_a_folder_that_only_ignored_files_keep_on_disk_is_gone(adrs):
+    adrs.write("src/jobs/a.py", "x = 1\n").write(".gitignore", "*.pyc\n").write(FOUR, adr(4, "See `src/jobs/`."))
+    adrs.commit().git("mv", "src/jobs", "src/workers")
+    (finding,) = refs(adrs.write("src/jobs/__pycache__/a.pyc", b"\0").commit())
     assert finding.message == "src/jobs/ is gone: it has moved to src/workers"
+
+
+def test_a_commit_that_leaves_many_adrs_stale_is_one_finding(adrs):
+    for number in range(4, 10):
+        adrs.write(f"docs/adr/000{number}-a.md", adr(number, f"See `src/{number}.py`.")).write(f"src/{number}.py", "")
+    adrs.commit().git("rm", "-rq", "src")
+    assert [len(it.related) for it in refs(adrs.commit())] == [5]

@@ -1,17 +1,16 @@
 """The mentions in every file of a project. A blob is scanned once, and git says which need no scan at all."""
 
-import codecs
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
 
 from magi_lint.base import limits
-from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
-from magi_lint.base.language import count, listing
+from magi_lint.base.language import count, listing, say
 from magi_lint.base.memo import digest
-from magi_lint.code.mentions import Mention, Scan, ScanSettings, scan
+from magi_lint.code.files import UTF_16_MARKS, is_binary, text_of, tracked_files
+from magi_lint.code.references.mentions import Mention, Scan, ScanSettings, scan
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
@@ -27,36 +26,15 @@ _FILES_WORTH_WORKERS = 1000
 _BYTES_IN_A_BATCH = 16_000_000
 #: The tree's cache entry is rewritten once more than one file in this many is missing from it.
 _REWRITE_RATIO = 1000
-#: As far as git looks for a NUL.
-_BINARY_PROBE = 8000
 #: Of a blob's id, enough to tell it from the others of one tree.
 _ID_LENGTH = 14
 _NEED_CONTENT = ("ref/broken-by-change", "ref/missing-record", "ref/retired-record")
 _NAMES_SHOWN = 3
-_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-
-
-def text_of(data: bytes, encoding: str = "") -> str | None:
-    """None for a binary file. `encoding` is the one that a record's reading has found."""
-    try:
-        return data.decode(encoding, "replace") if encoding else decode(data).text
-    except Unreadable:
-        # Source files hold terminal escapes and bytes of mixed encodings, and their ids are ASCII all the same.
-        return None if b"\0" in data else data.decode("utf-8", "replace")
-
-
-def is_binary(data: bytes) -> bool:
-    return b"\0" in data[:_BINARY_PROBE] and not data.startswith(_UTF_16)
-
-
-def tracked_files(project: Project) -> Tracked | None:
-    """A derived view; None without git."""
-    return Tracked(project.tree, project.tree.git) if project.tree.git else None
 
 
 def _may_mention(data: bytes, settings: ScanSettings) -> bool:
     lower = data.lower()
-    return data.startswith(_UTF_16) or any(needle.encode() in lower for needle in settings.needles)
+    return data.startswith(UTF_16_MARKS) or any(needle.encode() in lower for needle in settings.needles)
 
 
 def _scan_content(settings: ScanSettings, content: bytes, encoding: str) -> Scan | Obstacle | None:
@@ -95,12 +73,8 @@ class Search:
             return self.among(path for path in tree.files if not path.endswith("/"))
         self._search_tracked(tracked)
         named = (path for path in project.named if path not in tree.folders)
-        others = (
-            *project.records,
-            *named,
-            *(project.change.added if project.change else ()),
-            *getattr(tree, "unsaved", ()),
-        )
+        added = project.change.added if project.change else ()
+        others = (*project.records, *named, *added, *getattr(tree, "unsaved", ()))
         return self.among(path for path in dict.fromkeys(others) if path not in tracked.blobs)
 
     def among(self, paths: Iterable[str]) -> "Search":
@@ -181,28 +155,14 @@ def passed_over(obstacles: Mapping[str, str]) -> Iterator[NotChecked]:
     found: dict[str, list[str]] = {}
     for path, obstacle in sorted(obstacles.items()):
         found.setdefault(obstacle, []).append(path)
+    causes = {"binary": say("binary"), "huge": say("too large"), "missing": say("content missing")}
     for obstacle, paths in sorted(found.items()):
-        number, names = len(paths), listing(paths, _NAMES_SHOWN)
-        if obstacle == "binary":
-            message = count(
-                number,
-                "{n} binary file was not searched for citations: {names}",
-                "{n} binary files were not searched for citations: {names}",
-                names=names,
-            )
-        elif obstacle == "huge":
-            message = count(
-                number,
-                "{n} file is too large to search for citations: {names}",
-                "{n} files are too large to search for citations: {names}",
-                names=names,
-            )
-        else:
-            message = count(
-                number,
-                "{n} file was not searched for citations, since its content is missing: {names}",
-                "{n} files were not searched for citations, since their content is missing: {names}",
-                names=names,
-            )
+        message = count(
+            len(paths),
+            "{n} file was not searched for citations ({cause}): {names}",
+            "{n} files were not searched for citations ({cause}): {names}",
+            cause=causes[obstacle],
+            names=listing(paths, _NAMES_SHOWN),
+        )
         rules = _NEED_CONTENT if obstacle == "missing" else ()
-        yield NotChecked(f"{obstacle}-files", number, message, rules, tuple(paths), routine=obstacle == "binary")
+        yield NotChecked(f"{obstacle}-files", len(paths), message, rules, tuple(paths), routine=obstacle == "binary")

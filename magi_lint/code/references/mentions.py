@@ -5,13 +5,14 @@ Which records exist, and whether a mention stands in a comment or in code, is se
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.paths import MARKUP_SUFFIXES
 from magi_lint.base.pattern import pattern
+from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.names import YEAR, series_key
 
@@ -249,6 +250,12 @@ def _owner(line: str, start: int, above: str, settings: ScanSettings) -> tuple[s
     is_marked = joiner[0] in "'’#" or (joiner == "-" and word.isupper()) or f"`{word}` " in found[0]
     is_shaped = _NAME_SHAPE.fullmatch(word) and word != "and/or" and joiner != ":"
     return (word, "name") if is_proper or is_marked or is_shaped else ("", "")
+
+
+def is_waived(project: Project, rule: str, waivers: Iterable[Waiver], line: int) -> bool:
+    """Whether one of a file's waivers is valid and covers the line."""
+    valid = (it for it in waivers if not it.flaw(project.rules, project.config.unwaivable))
+    return any(it.covers(project.rules[rule], line) for it in valid)
 
 
 def _waiver_on(number: int, line: str, last_line: int) -> Waiver | None:

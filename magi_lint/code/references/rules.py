@@ -1,14 +1,24 @@
-"""Rules on the citations of records, from any living file."""
+"""Rules on the citations of records, and on the files that an ADR names or governs."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say, shorten
-from magi_lint.code.citations import Citation, Citations, Resolver, line_waivers, retargeted
-from magi_lint.code.dead_citations import DeadCitation, DeadCitations, is_on_added_line
-from magi_lint.code.path_history import history_gaps
-from magi_lint.code.record_index import id_of
-from magi_lint.code.retirement import all_successors, newly_retired, stale_citations
-from magi_lint.code.search import passed_over
+from magi_lint.code.files import FileIndex
+from magi_lint.code.references.citations import Citation, Citations, Resolver, line_waivers, retargeted
+from magi_lint.code.references.gone_paths import GonePath, accepted_adrs, gone_paths, group_by_cause
+from magi_lint.code.references.mentions import is_waived
+from magi_lint.code.references.path_history import history_gaps
+from magi_lint.code.references.record_index import id_of
+from magi_lint.code.references.search import passed_over
+from magi_lint.code.references.stale_citations import (
+    DeadCitation,
+    DeadCitations,
+    all_successors,
+    is_on_added_line,
+    newly_retired,
+    stale_citations,
+)
 from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
@@ -18,6 +28,7 @@ from magi_lint.kinds.adr.names import stem
 
 RULES = RuleSet()
 _LONGEST_SHOWN = 160
+_COMMIT_DIGITS = 10
 
 
 def _unsearched(project: Project) -> Iterator[NotChecked]:
@@ -28,8 +39,7 @@ def _unsearched(project: Project) -> Iterator[NotChecked]:
 
 def _name(citation: Citation) -> str:
     """The later numbers of `ADR-0028/0051` are written with digits alone."""
-    is_bare = citation.written.isdigit()
-    return f"ADR-{citation.written}" if is_bare else shorten(citation.written, _LONGEST_SHOWN)
+    return f"ADR-{citation.written}" if citation.written.isdigit() else shorten(citation.written, _LONGEST_SHOWN)
 
 
 def _subject(citation: Citation) -> str:
@@ -64,9 +74,9 @@ def _advice(dead: DeadCitation) -> str:
         return say("cite the record that holds now, or take the citation out")
     if dead.citation.id:
         return say("cite it by its new number")
-    return (
-        say("cite the new path; `magi-lint check --fix` does that") if _is_fixable(dead) else say("cite the new path")
-    )
+    if _is_fixable(dead):
+        return say("cite the new path; `magi-lint check --fix` does that")
+    return say("cite the new path")
 
 
 @RULES.add("ref/broken-by-change", "error", needs_change=True, reads_any_file=True, waivers=line_waivers)
@@ -89,7 +99,7 @@ def broken_by_change(project: Project) -> Faults:
         --- src/jobs.py
         # One queue.
     """
-    for dead in project.derive(DeadCitations).broken:
+    for dead in project.derive(DeadCitations).broken():
         name, old_path, new_path = _name(dead.citation), dead.old_path, dead.new_path
         if new_path is None and dead.citation.id:
             message = say("this change removes {path}, which is cited here as {name}", path=old_path, name=name)
@@ -123,8 +133,7 @@ def missing_record(project: Project) -> Faults:
         --- src/jobs.py
         # See docs/adr/0001-one-queue.md.
     """
-    found = project.derive(DeadCitations)
-    for dead in found.missing:
+    for dead in project.derive(DeadCitations).missing():
         name, help = _name(dead.citation), _advice(dead)
         if dead.new_path:
             message = say("there is no record {name}; it is now {path}", name=name, path=dead.new_path)
@@ -148,8 +157,7 @@ def _likely(project: Project, citation: Citation) -> str | None:
     if citation.target is None:
         return None
     index, cited = project.derive(Resolver).index, id_of(citation.target)
-    slug = stem(citation.target).lstrip("0123456789-").lower().removeprefix("adr-").lstrip("0123456789-")
-    same_slug = [path for path in index.by_key.values() if slug and stem(path).lower().endswith(f"-{slug}")]
+    same_slug = project.derive(AdrCollection).by_slug(citation.target)
     found = same_slug if len(same_slug) == 1 else index.nearest(cited, citation.target) if cited else []
     return next(iter(found), None)
 
@@ -211,10 +219,9 @@ def retired_record(project: Project) -> Faults:
 
 def _is_waived(project: Project, citation: Citation) -> bool:
     """The engine would let off the whole list for one waiver among its citations."""
-    rule, unwaivable = project.rules["ref/retired-record"], project.config.unwaivable
     waivers = [*project.derive(line_waivers).get(citation.path, ())]
     waivers += project.readings[citation.path].waivers if citation.path in project.readings else ()
-    return any(it.covers(rule, citation.span.line) and not it.flaw(project.rules, unwaivable) for it in waivers)
+    return is_waived(project, "ref/retired-record", waivers, citation.span.line)
 
 
 def _fate(collection: AdrCollection, record: str) -> str:
@@ -248,3 +255,112 @@ def _retirement(collection: AdrCollection, record: str, citations: Sequence[Cita
         related=tuple(Related(it.path, it.span.line, say("cited here")) for it in citations),
         involves=tuple(collection.successors(record)),
     )
+
+
+@RULES.add("ref/gone-path", "warning", reads_any_file=True, waivers=line_waivers)
+def gone_path(project: Project) -> Faults:
+    """An accepted ADR names a path that git tracked when or after it was written, and that is gone.
+
+    Whoever acts on the decision looks for a file that is not there. `check --fix` follows a plain rename. Nothing
+    is said where the sentence orders or recalls the removal, or where the ADR's own commit made it.
+
+    Bad:
+        --- docs/adr/0001-queue.md (committed)
+        Status: Accepted
+
+        Jobs wait in `src/queue.py`.
+        --- src/queue.py (before)
+        QUEUE = []
+
+    Good:
+        --- docs/adr/0001-queue.md (committed)
+        Status: Accepted
+
+        Jobs wait in `src/queue.py`.
+        --- src/queue.py (committed)
+        QUEUE = []
+    """
+    changed = project.change.paths if project.change else set()
+    groups = group_by_cause(found := gone_paths(project))
+    for gone in found:
+        first, *others = gone.namings
+        name, commit = shorten(first.text, _LONGEST_SHOWN), gone.commit[:_COMMIT_DIGITS]
+        if gone.destination:
+            message = say("{name} is gone: it has moved to {path}", name=name, path=gone.destination)
+            help = say("name the new path; `magi-lint check --fix` does that")
+        else:
+            removed = say("commit {commit} removed it", commit=commit) if commit else say("this change removes it")
+            message = say("{name} is gone: {cause}", name=name, cause=removed)
+            help = say("name what took its place, or say that it was removed; if the decision went too, retire it")
+        yield Fault(
+            path=gone.adr.path,
+            place=first.span,
+            message=message,
+            help=help,
+            group=groups[gone.adr.path, gone.path],
+            subject=first.text.rstrip("/"),
+            related=tuple(Related(gone.adr.path, it.span.line, say("named here too")) for it in others),
+            involves=(
+                *filter(None, (gone.path, gone.destination)),
+                *sorted(path for path in changed if path.startswith(gone.path + "/"))[:1],
+            ),
+            fixes=tuple(Fix(gone.adr.path, it.span, _followed(gone, it.text)) for it in gone.namings)
+            if gone.destination
+            else (),
+        )
+    yield from history_gaps(project)
+
+
+def _followed(gone: GonePath, text: str) -> str:
+    """The new path in the old one's style: relative to the same folder, as long as it still lies in that."""
+    new_path, end = str(gone.destination), "/" * text.endswith("/")
+    if text.startswith("../"):
+        return posixpath.relpath(f"/{new_path}", f"/{gone.adr.folder}") + end
+    tail = text.removeprefix("./").strip("/")
+    above = gone.path[: -len(tail)]
+    return text[: text.find(tail)] + new_path[len(above) :] + end if new_path.startswith(above) else new_path + end
+
+
+@RULES.add("ref/empty-scope", "warning", reads_any_file=True, waivers=line_waivers)
+def empty_scope(project: Project) -> Faults:
+    """A glob in an accepted ADR's scope matches no file.
+
+    The ADR governs nothing there, so `magi-lint why` will not bring it up for the files that it was meant for.
+    A scope is the globs under `governs`, `files` or `affects`, in front matter or in a field.
+
+    Bad:
+        --- docs/adr/0001-queue.md
+        ---
+        status: accepted
+        governs: ["src/jobs/**"]
+        ---
+
+    Good:
+        --- docs/adr/0001-queue.md
+        ---
+        status: accepted
+        governs: ["src/jobs/**"]
+        ---
+        --- src/jobs/queue.py
+        QUEUE = []
+    """
+    files, intricate = project.derive(FileIndex), []
+    changed = sorted(project.change.paths) if project.change else []
+    for adr in accepted_adrs(project):
+        for glob in (glob for glob in adr.ties.scope if glob.is_path and not glob.negated):
+            base = files.base_of(adr)
+            if glob.regex is None:
+                intricate.append(adr.path)
+            elif not any(files.matching(glob, base)) and not files.lies_beyond(base + glob.head):
+                yield Fault(
+                    path=adr.path,
+                    place=glob.place,
+                    message=say("the scope's {glob} matches no file", glob=shorten(glob.text, _LONGEST_SHOWN)),
+                    help=say("correct the glob, or take it out; globs start at the root, and `**` crosses folders"),
+                    subject=glob.text,
+                    group=adr.path,
+                    involves=tuple(path for path in changed if files.may_cover(adr, glob, path))[:1],
+                )
+    if intricate := list(filter(project.in_scope, intricate)):
+        message = count(len(intricate), "{n} glob is too intricate to match", "{n} globs are too intricate to match")
+        yield NotChecked("intricate-globs", len(intricate), message, ("ref/empty-scope",), tuple(intricate))

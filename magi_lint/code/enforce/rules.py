@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from magi_lint.base.paths import is_markup
-from magi_lint.code.record_index import CHECK_FILE_SUFFIXES, check_files
+from magi_lint.code.enforce.check_files import CHECK_FILE_SUFFIXES, check_files
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Faults, RuleSet, Waiver
 from magi_lint.kinds.adr.model import Adr
 
 if TYPE_CHECKING:
-    from magi_lint.code.check_faults import CheckFaults
+    from magi_lint.code.enforce.faults import CheckFaults
 
 RULES = RuleSet()
 
@@ -31,7 +31,7 @@ def _may_have_had_checks(project: Project) -> bool:
 
 
 def _faults(project: Project) -> "CheckFaults":
-    from magi_lint.code.check_faults import CheckFaults  # noqa: PLC0415  (only for a project that has checks)
+    from magi_lint.code.enforce.faults import CheckFaults  # noqa: PLC0415  (only for a project that has checks)
 
     return CheckFaults(project)
 

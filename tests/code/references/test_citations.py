@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from magi_lint.code.citations import Citations, citations_in, retargeted
 from magi_lint.code.living import LivingFiles
-from magi_lint.code.mentions import ScanSettings, scan
+from magi_lint.code.references.citations import Citations, citations_in, retargeted
+from magi_lint.code.references.mentions import ScanSettings, scan
 from magi_lint.commands.projects import open_project
 from magi_lint.engine.options import Options
 from tests.code.records import ONE, THREE, TWO, adr
@@ -78,6 +78,7 @@ def test_forms(project, text, written):
         "wirespec の ADR-2",
         f"wirespec: {TWO}",
         "tracker.example.invalid/browse/ADR-2",
+        "```\nlint --only ADR002\n```",
         "s3://archive/adr-0002/data",
         "https://example.invalid/acme/shop/tree/adr-0002",
         "Adr002, idx_adr_0002, ENFORCE_ADR_0002, ADR_0002_ON and adr-0002-flow.png",
@@ -107,7 +108,6 @@ def test_what_is_no_citation(project, text):
         "ODH-ADR-0002",
         "as in the Spring ADR-2",
         "recorded in `billing-api`\n`docs/adr/0009-tax.md`",
-        "```\nlint --only ADR002\n```",
     ],
 )
 def test_doubtful_citations(project, text):
@@ -182,12 +182,12 @@ def test_the_nearest_folder_counts(project, path, text, record):
 
 def test_the_digits_have_their_own_span(project):
     (citation,) = citations_in(project, "a.py", "#  ADR-0002b")
-    assert (citation.form, citation.number, citation.digits) == ("number", 2, (1, 7, 11))
+    assert (citation.number, citation.digits) == (2, (1, 7, 11))
 
 
 def test_all_citations_of_a_record_are_found_living_or_not(project):
     book = project.derive(Citations)
-    assert [(it.path, it.form) for it in book.of_record(TWO)] == [("jobs.py", "path"), ("tests/test_jobs.py", "number")]
+    assert [(it.path, it.number) for it in book.of_record(TWO)] == [("jobs.py", None), ("tests/test_jobs.py", 2)]
 
 
 @pytest.mark.parametrize(

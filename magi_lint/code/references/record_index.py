@@ -21,8 +21,6 @@ _DOCUMENT_FOLDERS = frozenset({"doc", "docs", "documentation", "architecture", "
 _FILE_IN_ADDRESS = pattern(
     r"(?i)/(?:-/)?(?:blob/|tree/|raw/|src/(?:branch/)?|refs/heads/)?(?:main|master|trunk|develop|head)/(.+)"
 )
-#: After an ADR's stem, these name the file that holds its checks.
-CHECK_FILE_SUFFIXES = (".enforce.yaml", ".enforce.yml")
 
 
 class Id(NamedTuple):
@@ -99,27 +97,6 @@ class RecordFolders:
 def _style(path: str) -> tuple[str, str, int] | None:
     name = names.name_of(path)
     return name and (path.rpartition("/")[0], name.prefix.lower(), len(name.digits))
-
-
-def check_files_of(adr_path: str) -> list[str]:
-    """The names that the file of an ADR's checks may have."""
-    return [posixpath.splitext(adr_path)[0] + suffix for suffix in CHECK_FILE_SUFFIXES]
-
-
-def check_files(project: Project) -> list[str]:
-    """The files of checks in the folders of ADRs, whether or not an ADR has their stem."""
-    collection, listed = project.derive(AdrCollection), list(project.found["adr"])
-    for folder, adrs in collection.by_folder.items():
-        if project.is_inherited(adrs[0].path):
-            listed += (path for adr in adrs for path in check_files_of(adr.path))
-        elif names.has_loose_name(adrs[0].path):
-            # Where records lie loose among other files, those are not listed with them.
-            inside = project.derive(FileIndex).starting(f"{folder}/".lstrip("/"))
-            listed += (
-                path for path in inside if path.endswith(CHECK_FILE_SUFFIXES) and posixpath.dirname(path) == folder
-            )
-    found = (path for path in dict.fromkeys(listed) if path.endswith(CHECK_FILE_SUFFIXES) and project.tree.has(path))
-    return [path for path in found if project.includes(path) or project.is_inherited(path)]
 
 
 def id_of(path: str) -> Id | None:

@@ -8,7 +8,7 @@ import pytest
 
 import magi_lint
 from magi_lint.base.validation import schema
-from magi_lint.code.examining import Examiner
+from magi_lint.code.enforce.examining import Examiner
 from magi_lint.commands.projects import lint, open_project
 from magi_lint.engine.options import Options
 from tests.code.records import ONE, TWO, adr, gaps, underlined
@@ -261,8 +261,8 @@ def test_a_file_is_examined_once(guarded, monkeypatch):
 
 
 def test_workers_find_what_one_process_does(guarded, monkeypatch):
-    monkeypatch.setattr("magi_lint.code.check_run._FILES_WORTH_WORKERS", 0)
-    monkeypatch.setattr("magi_lint.code.check_run._BYTES_IN_A_BATCH", 20)
+    monkeypatch.setattr("magi_lint.code.enforce.run._FILES_WORTH_WORKERS", 0)
+    monkeypatch.setattr("magi_lint.code.enforce.run._BYTES_IN_A_BATCH", 20)
     for name in "bcd":
         guarded.write(f"src/{name}.py", "import redis\n")
     with open_project(Options(str(guarded.commit().path), workers=2)) as opened:
@@ -315,12 +315,12 @@ def test_inherited_checks_bind_this_repository(folder):
     assert places(folder) == places(folder, staged=True) == expected
 
 
-def test_a_project_without_checks_loads_nothing_for_them(shelf):
+def test_a_project_without_checks_loads_nothing_for_them(adrs):
     script = "import atexit, runpy, sys; atexit.register(lambda: print(*sys.modules))"
     script += "; runpy.run_module('magi_lint', run_name='__main__')"
-    loaded = shelf.write("a.py", "# ADR-1\n").run(sys.executable, "-c", script).out.split()
-    assert {"pygments", "regex", "ast_grep_py", "magi_lint.code.checks"}.isdisjoint(loaded)
-    assert "magi_lint.code.rules.enforce" in loaded
+    loaded = adrs.write("a.py", "# ADR-1\n").run(sys.executable, "-c", script).out.split()
+    assert {"pygments", "regex", "ast_grep_py", "magi_lint.code.enforce.checks"}.isdisjoint(loaded)
+    assert "magi_lint.code.enforce.rules" in loaded
 
 
 def test_the_schema_is_sound():

@@ -1,0 +1,1 @@
+"""The checks in ADRs, and the `enforce/` rules."""

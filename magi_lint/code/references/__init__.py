@@ -1,0 +1,1 @@
+"""Citations of records, the paths that ADRs name, and the `ref/` rules."""

@@ -1,1 +1,0 @@
-"""The `ref/` and `enforce/` rules."""
