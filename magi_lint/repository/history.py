@@ -131,6 +131,17 @@ class History:
         commit, old_path = json.loads(stored)
         return commit, old_path
 
+    def are_alike(self, old: str, new: str, sides: Sequence[str]) -> bool:
+        """Whether a renamed file kept most of its content. Git takes half for a rename."""
+        key = digest("alike", self._git.prefix, old, new, *sides)
+        if (stored := None if "HEAD" in sides else self._memo.get(key)) is None:
+            asked = ("diff", "-z", "--name-only", "--no-ext-diff", "--diff-filter=R", "--find-renames=80%", *sides)
+            try:
+                self._memo.put(key, stored := json.dumps(bool(self._git.fields(*asked, paths=[old, new]))))
+            except GitError:  # a blob is missing
+                return False
+        return bool(json.loads(stored))
+
     def holds(self, commit: str, path: str) -> bool:
         """Whether a file or folder is in a commit."""
         key = digest("holds", self._git.prefix, commit, path)

@@ -11,7 +11,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.pattern import pattern
 from magi_lint.base.yaml_nodes import InvalidYaml, Node
-from magi_lint.code.manifests import parse_data
+from magi_lint.code.enforce.manifests import parse_data
 
 _NUMBER = pattern(r"-?(?:0|[1-9]\d{0,30})(?:\.\d+)?(?:[eE][-+]?\d{1,2})?")
 _DOCUMENT_START = pattern(r"---(?:\s|$)")

@@ -13,14 +13,13 @@ from magi_lint.base.language import shorten
 from magi_lint.base.paths import is_under
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.base.storage import storable
-from magi_lint.code import imports
 from magi_lint.code.comments import PROSE, Regions, interpreter_of
-from magi_lint.code.enforce import patterns
+from magi_lint.code.enforce import imports, patterns
+from magi_lint.code.enforce.imports import Import
+from magi_lint.code.enforce.manifests import Dependency, ecosystem_of, read_dependencies
 from magi_lint.code.enforce.model import Check
 from magi_lint.code.enforce.patterns import TextPattern
 from magi_lint.code.files import covers, is_binary, text_of
-from magi_lint.code.imports import Import
-from magi_lint.code.manifests import Dependency, ecosystem_of, read_dependencies
 from magi_lint.code.references.mentions import ScanSettings, scan
 from magi_lint.core.rule import Waiver
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
-from magi_lint.code.imports import parse
+from magi_lint.code.enforce.imports import parse
 
 if TYPE_CHECKING:
     import regex

@@ -11,7 +11,7 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say, shorten
 from magi_lint.base.memo import Memo, digest
 from magi_lint.base.paths import is_foreign
-from magi_lint.code import imports
+from magi_lint.code.enforce import imports
 from magi_lint.code.enforce.checks import Scope
 from magi_lint.code.enforce.examining import (
     Examiner,
@@ -22,10 +22,10 @@ from magi_lint.code.enforce.examining import (
     reads,
     uncompiled_pattern,
 )
+from magi_lint.code.enforce.imports import Import
+from magi_lint.code.enforce.local_imports import LocalImports
 from magi_lint.code.enforce.model import EXISTENCE_KINDS, AdrCheck, InvalidCheck, Verdict, Violation
 from magi_lint.code.files import FileIndex, text_of, tracked_files
-from magi_lint.code.imports import Import
-from magi_lint.code.imports_local import LocalImports
 from magi_lint.core.project import Project
 from magi_lint.repository.tree import Tree
 

@@ -23,6 +23,7 @@ class GonePath(NamedTuple):
     #: The commit that removed it; empty while that is not committed.
     commit: str
     destination: str | None
+    is_plain_rename: bool
 
 
 def accepted_adrs(project: Project) -> list[Adr]:
@@ -38,8 +39,8 @@ def gone_paths(project: Project) -> list[GonePath]:
         (adr, namings, removal)
         for adr in accepted_adrs(project)
         for namings in _absent_paths(project, adr)
-        if (removal := _removal_of(project, adr, namings[0].text)) and not _has_own_rule(project, adr, removal)
-        if history.was_removed_after(removal, adr.path)
+        if (last := _removal_of(project, adr, namings[0].text)) and not _has_own_rule(project, adr, last)
+        if (removal := history.removal_since(last, adr.path))
     ]
     history.expect(removal for _, _, removal in removed)
     # An ADR may spell one path in several ways.
@@ -111,7 +112,8 @@ def _gone_path(project: Project, adr: Adr, text: str, removal: Departure) -> Gon
     fitting = project.derive(FileIndex).ending_in(tail) if tail else []
     if fitting and not (tail == removal.path and "/" in removal.path):
         return None
-    destination = history.destination(removal.path)
+    destination = history.destination(removal.path, removal)
     if fitting not in ([], [path_key(destination or "")]):
         return None
-    return GonePath(adr, [], removal.path, history.commits[removal.age].id, destination)
+    is_plain = bool(destination) and history.is_plain_rename(removal)
+    return GonePath(adr, [], removal.path, history.commits[removal.age].id, destination, is_plain)

@@ -1,5 +1,6 @@
 """What became of a path, by history and by what is not committed yet."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -94,10 +95,11 @@ class PathHistory:
         if self.history:
             self.history.learn_moves({self.commits[left.age].id for left in departures if left.age})
 
-    def destination(self, path: str) -> str | None:
-        """Where a file or folder that is gone now lies, if renames alone took it there."""
+    def destination(self, path: str, first: Departure | None = None) -> str | None:
+        """Where a file or folder that is gone now lies, if renames alone took it there from its last removal or `first`."""
         tree, age = self._project.tree, len(self.commits)
-        while (left := self.departure(path)) and left.age < age:
+        while (left := first or self.departure(path)) and left.age < age:
+            first = None
             age, moves = left.age, self._moves(left.age)
             if (new := moves.get(left.path) or self._folder_move(left, moves)) is None:
                 return None
@@ -106,6 +108,14 @@ class PathHistory:
             if tree.has(path := new):
                 return path
         return None
+
+    def is_plain_rename(self, left: Departure) -> bool:
+        """False for a file that was also much changed, as when git pairs it with one of the parts it was split into."""
+        new = self._moves(left.age).get(left.path, left.path)
+        if self.history is None or posixpath.basename(new) == posixpath.basename(left.path):
+            return True
+        commit, staged = self.commits[left.age].id, ["--cached"] * self._project.tree.is_snapshot
+        return self.history.are_alike(left.path, new, [f"{commit}^", commit] if commit else [*staged, "HEAD"])
 
     def _is_chance_pairing(self, left: Departure, new: str, moves: dict[str, str]) -> bool:
         """Git pairs any two empty files, so one has moved only with its folder."""
@@ -130,24 +140,33 @@ class PathHistory:
                 found.setdefault(path, []).append(age)
         return found
 
-    def was_removed_after(self, left: Departure, record: str) -> bool:
-        """Whether git tracked it when the record was written or later, and another commit removed it."""
+    def _origin(self, record: str) -> tuple[str, int]:
+        """The commit that wrote a record, under this name or an earlier one, and its age. A merge's age is unknown."""
         written, age, seen = PENDING, -1, set()
-        # Follows the record back through its earlier names, to the commit that wrote it.
         while record and record not in seen and self.history and self.history.tip:
             seen.add(record)
             if (ages := self._additions.get(record)) is None:
                 written, record = self.history.named_in_merge(record)
             elif ages[-1] > age:
-                if (age := ages[-1]) > left.age:
-                    return True
+                age = ages[-1]
                 written, suffix = self.commits[age].id, record[record.rfind(".") :]
                 moves = self._moves(age) if any(it.endswith(suffix) for it in self.commits[age].removed) else {}
                 record = next((old for old, new in moves.items() if new == record), "")
-        if written in (PENDING, self.commits[left.age].id) or self.history is None:
-            return False
-        # The removal is the older, yet the record may have been written on a branch that had not seen it.
-        return self.history.holds(written, left.path)
+        return written, age
+
+    def removal_since(self, last: Departure, record: str) -> Departure | None:
+        """The first removal of a path since a record was written, given its last. None if the record is the later."""
+        written, age = self._origin(record)
+        if self.history is None or written in (PENDING, self.commits[last.age].id):
+            return None
+        if age <= last.age:
+            # The removal is the older, yet the record may have been written on a branch that had not seen it.
+            return last if self.history.holds(written, last.path) else None
+        # The name may have been used again since, for something else.
+        files = {path for path in self.commits[last.age].removed if is_under(path, last.path)}
+        earlier = (it for it in range(age - 1, last.age, -1) if not files.isdisjoint(self.commits[it].removed))
+        emptied = (it for it in earlier if not self.history.holds(self.commits[it].id, last.path))
+        return last._replace(age=next(emptied, last.age))
 
 
 def history_gaps(project: Project) -> Iterator[NotChecked]:

@@ -288,6 +288,8 @@ def gone_path(project: Project) -> Faults:
         if gone.destination:
             message = say("{name} is gone: it has moved to {path}", name=name, path=gone.destination)
             help = say("name the new path; `magi-lint check --fix` does that")
+            if not gone.is_plain_rename:
+                help = say("much of it changed too, so see what holds its part now, and name that")
         else:
             removed = say("commit {commit} removed it", commit=commit) if commit else say("this change removes it")
             message = say("{name} is gone: {cause}", name=name, cause=removed)
@@ -304,9 +306,9 @@ def gone_path(project: Project) -> Faults:
                 *filter(None, (gone.path, gone.destination)),
                 *sorted(path for path in changed if path.startswith(gone.path + "/"))[:1],
             ),
-            fixes=tuple(Fix(gone.adr.path, it.span, _followed(gone, it.text)) for it in gone.namings)
-            if gone.destination
-            else (),
+            fixes=tuple(
+                Fix(gone.adr.path, it.span, _followed(gone, it.text)) for it in gone.namings if gone.is_plain_rename
+            ),
         )
     yield from history_gaps(project)
 

@@ -276,3 +276,19 @@ def test_a_commit_that_leaves_many_adrs_stale_is_one_finding(adrs):
         adrs.write(f"docs/adr/000{number}-a.md", adr(number, f"See `src/{number}.py`.")).write(f"src/{number}.py", "")
     adrs.commit().git("rm", "-rq", "src")
     assert [len(it.related) for it in refs(adrs.commit())] == [5]
+
+
+def test_a_name_that_was_used_again_leads_where_it_first_went(adrs):
+    adrs.write("charts/web/values.yaml", "first\n").write(FOUR, adr(4, "See `charts/web`.")).commit()
+    adrs.git("mv", "charts/web", "charts/site")
+    adrs.commit().write("charts/web/values.yaml", "second\n").write("docs/adr/0005-b.md", adr(5, "See `charts/web`."))
+    adrs.commit().git("mv", "charts/web", "charts/shop")
+    assert [it.fixes[0].text for it in refs(adrs.commit())] == ["charts/site", "charts/shop"]
+
+
+def test_a_file_that_was_split_gets_no_fix(adrs):
+    lines = [f"STEP_{number} = {number}\n" for number in range(20)]
+    adrs.write("src/steps.py", "".join(lines)).write(FOUR, adr(4, "See `src/steps.py`.")).commit()
+    adrs.remove("src/steps.py").write("src/old.py", "".join(lines[:13])).write("src/new.py", "".join(lines[13:]))
+    for (finding,) in (refs(adrs.stage()), refs(adrs.commit())):
+        assert (finding.message, finding.fixes) == ("src/steps.py is gone: it has moved to src/old.py", ())

@@ -18,7 +18,7 @@ from magi_lint.base.language import say, shorten
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.base.storage import storable
-from magi_lint.code.imports import matches_wildcard
+from magi_lint.code.enforce.imports import matches_wildcard
 
 _NPM_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _REQUIREMENT_LISTS = (

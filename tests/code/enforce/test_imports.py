@@ -3,8 +3,8 @@ import sys
 import pytest
 
 from magi_lint.base.errors import UsageError
-from magi_lint.code.imports import covers, language_of, parse, read_imports
-from magi_lint.code.imports_local import LocalImports
+from magi_lint.code.enforce.imports import covers, language_of, parse, read_imports
+from magi_lint.code.enforce.local_imports import LocalImports
 
 
 def imports(path, text):

@@ -1,7 +1,7 @@
 import pytest
 
 from magi_lint.base.errors import Unreadable
-from magi_lint.code.manifests import ecosystem_of, parse_data, read_dependencies
+from magi_lint.code.enforce.manifests import ecosystem_of, parse_data, read_dependencies
 
 PYPROJECT = """\
 [project]
