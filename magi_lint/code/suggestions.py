@@ -13,11 +13,11 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.folding import fold
 from magi_lint.base.paths import is_foreign, is_markup
 from magi_lint.base.pattern import pattern
-from magi_lint.code.checks import Checks
-from magi_lint.code.enforcement import try_checks
+from magi_lint.code.enforce.checks import Checks
+from magi_lint.code.enforce.manifests import Dependency, ecosystem_of, read_dependencies
+from magi_lint.code.enforce.results import try_checks
 from magi_lint.code.files import FileIndex
-from magi_lint.code.manifests import Dependency, ecosystem_of, read_dependencies
-from magi_lint.code.path_history import PathHistory
+from magi_lint.code.references.path_history import PathHistory
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.read.decision import split_sentences

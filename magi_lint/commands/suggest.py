@@ -10,7 +10,7 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.folding import fold
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
-from magi_lint.code.checks import check_files_of
+from magi_lint.code.enforce.check_files import check_files_of
 from magi_lint.code.suggestions import Suggestion, suggest_checks
 from magi_lint.commands.projects import open_project
 from magi_lint.commands.refactor.numbering import find_adr

@@ -8,7 +8,7 @@ from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, leaves_root
-from magi_lint.code.search import passed_over
+from magi_lint.code.references.search import passed_over
 from magi_lint.commands.projects import open_project
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project

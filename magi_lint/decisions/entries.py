@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from magi_lint.base import limits
 from magi_lint.base.language import count, listing, say, shorten
-from magi_lint.code.checks import Checks
-from magi_lint.code.enforcement import violations
-from magi_lint.code.retirement import all_successors
-from magi_lint.code.search import text_of
+from magi_lint.code.enforce.checks import Checks
+from magi_lint.code.enforce.results import violations
+from magi_lint.code.files import text_of
+from magi_lint.code.references.stale_citations import all_successors
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.collection import AdrCollection

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import say
-from magi_lint.code.citations import Citation, Citations, Resolver
+from magi_lint.code.references.citations import Citation, Citations, Resolver
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet

@@ -11,12 +11,12 @@ from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import line_of
-from magi_lint.code.check_model import AdrCheck, Check
-from magi_lint.code.checks import Checks, Scope
-from magi_lint.code.citations import Citation, Citations, Resolver
-from magi_lint.code.files import FileIndex, readings_of, tail_of
-from magi_lint.code.path_history import Departure, PathHistory
-from magi_lint.code.search import Search, text_of
+from magi_lint.code.enforce.checks import Checks, Scope
+from magi_lint.code.enforce.model import AdrCheck, Check
+from magi_lint.code.files import FileIndex, readings_of, tail_of, text_of
+from magi_lint.code.references.citations import Citation, Citations, Resolver
+from magi_lint.code.references.path_history import Departure, PathHistory
+from magi_lint.code.references.search import Search
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import DecisionEntry, decision_in, decisions_by_path
 from magi_lint.decisions.symbols import SymbolTie, symbol_ties

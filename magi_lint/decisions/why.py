@@ -6,12 +6,13 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple, get_args
 
 from magi_lint.base import limits
-from magi_lint.code.checks import Checks, Scope
-from magi_lint.code.citations import Resolver
-from magi_lint.code.enforcement import violations
-from magi_lint.code.record_index import RecordFolders, check_files_of
-from magi_lint.code.retirement import newly_retired
-from magi_lint.code.search import text_of
+from magi_lint.code.enforce.check_files import check_files_of
+from magi_lint.code.enforce.checks import Checks, Scope
+from magi_lint.code.enforce.results import violations
+from magi_lint.code.files import text_of
+from magi_lint.code.references.citations import Resolver
+from magi_lint.code.references.record_index import RecordFolders
+from magi_lint.code.references.stale_citations import newly_retired
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_in

@@ -16,8 +16,7 @@ from magi_lint.decisions.graphs import adr_graph, phase_graph, table_graph
 from magi_lint.decisions.statistics import FAILED, statistics, verdicts_by_month
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.deliberation.ledger import Case, ledger
-from magi_lint.kinds.deliberation.verdicts import cause_of
-from magi_lint.kinds.deliberation.verdicts import deed
+from magi_lint.kinds.deliberation.verdicts import cause_of, deed
 from magi_lint.kinds.plans.schedule import phases
 from magi_lint.report import drawing
 from magi_lint.report.figures import notes, percent

@@ -96,7 +96,7 @@ class PathHistory:
             self.history.learn_moves({self.commits[left.age].id for left in departures if left.age})
 
     def destination(self, path: str, first: Departure | None = None) -> str | None:
-        """Where a file or folder that is gone now lies, if renames alone took it there from its last removal or `first`."""
+        """Where renames alone have taken a file or folder since its last removal, or since `first`."""
         tree, age = self._project.tree, len(self.commits)
         while (left := first or self.departure(path)) and left.age < age:
             first = None

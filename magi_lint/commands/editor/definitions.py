@@ -6,7 +6,7 @@ from typing import NamedTuple
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.language import listing, say, speaking
 from magi_lint.base.span import Span
-from magi_lint.code.citations import citations_in
+from magi_lint.code.references.citations import citations_in
 from magi_lint.commands.editor.workspace import ProjectFile, absolute_path
 from magi_lint.commands.why import decision_of
 from magi_lint.core.project import Project

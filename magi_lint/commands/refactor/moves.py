@@ -8,8 +8,8 @@ from typing import Literal
 from magi_lint.base.language import count, listing
 from magi_lint.base.paths import is_foreign, path_key
 from magi_lint.base.span import Span
-from magi_lint.code.citations import Citation, Citations, citations_in
 from magi_lint.code.living import LivingFiles
+from magi_lint.code.references.citations import Citation, Citations, citations_in
 from magi_lint.commands.refactor.occurrences import NumberSearch, Text, name_needle, read_texts, search
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Fix

@@ -10,9 +10,9 @@ from magi_lint.base.folding import squeeze
 from magi_lint.base.language import listing, say
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
-from magi_lint.code.citations import Citations
 from magi_lint.code.comments import is_document
-from magi_lint.code.record_index import RecordFolders, RecordIndex, id_of
+from magi_lint.code.references.citations import Citations
+from magi_lint.code.references.record_index import RecordFolders, RecordIndex, id_of
 from magi_lint.commands.refactor.moves import Moves
 from magi_lint.commands.refactor.numbering import padded
 from magi_lint.commands.refactor.occurrences import Text, link_target, overlap

@@ -13,8 +13,8 @@ from magi_lint.base.language import say
 from magi_lint.base.paths import is_markup, leaves_root, path_key
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import Span
-from magi_lint.code.citations import retargeted
 from magi_lint.code.comments import is_document
+from magi_lint.code.references.citations import retargeted
 from magi_lint.commands.refactor.moves import Moves
 from magi_lint.commands.refactor.occurrences import Text, link_target, overlap
 from magi_lint.core.finding import Fix

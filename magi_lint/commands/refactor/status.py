@@ -5,7 +5,7 @@ from datetime import date
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import listing, say
-from magi_lint.code.citations import Citations
+from magi_lint.code.references.citations import Citations
 from magi_lint.commands.refactor.adr_text import AdrText
 from magi_lint.commands.refactor.indexes import update_status
 from magi_lint.commands.refactor.numbering import find_adr

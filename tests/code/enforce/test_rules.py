@@ -160,7 +160,8 @@ def test_the_default_scope(folder):
         ("forbid-text: *.py", "not valid YAML"),
     ],
 )
-def test_an_invalid_check_is_a_finding_at_its_line(folder, check, words):
+def test_an_invalid_check_is_a_finding_at_its_line(folder, monkeypatch, check, words):
+    monkeypatch.setattr("magi_lint.code.enforce.patterns._SECONDS", 0.1)
     project(folder, check, {"a.py": "x = 1\n", "slow.txt": "a" * 80 + "b"})
     (english,), (japanese,) = (found(folder, lang=lang) for lang in ("en", "ja"))
     assert (english.rule, english.path, english.line) == ("enforce/invalid", ONE, CHECK_LINE)
@@ -194,7 +195,8 @@ def test_a_sample_of_some_other_config_is_no_check(folder, text):
 )
 def test_a_check_with_nothing_to_read(folder, check):
     files = {"a.py": "", "a.pl": ""}
-    assert places(project(folder, f"{{{check}}}", files)) == [("empty-scope", ONE, CHECK_LINE)]
+    (finding,) = found(project(folder, f"{{{check}}}", files))
+    assert (finding.rule, finding.path, finding.line) == ("enforce/empty-scope", ONE, CHECK_LINE)
     assert places(project(folder, f"{{{check}, allow-empty: true}}", files)) == []
 
 
@@ -216,11 +218,11 @@ def test_without_ast_grep_the_run_says_how_to_install_it(guarded, monkeypatch):
 
 @pytest.mark.parametrize(
     ("status", "rules"),
-    [("Proposed", ["would-fail"]), ("Rejected", []), ("Deprecated", []), ("On hold", ["violated"] * 2)],
+    [("Proposed", ["enforce/would-fail"]), ("Rejected", []), ("Deprecated", []), ("On hold", ["enforce/violated"] * 2)],
 )
 def test_checks_follow_the_status(folder, status, rules):
     project(folder, NO_REDIS, {"src/a.py": "import redis\nimport redis.a"}, status=status)
-    assert [rule for rule, _, _ in places(folder)] == rules
+    assert [it.rule for it in found(folder)] == rules
     assert ("in 2 places: src/a.py:1, src/a.py:2" in folder.cli("check").out) == (status == "Proposed")
 
 
