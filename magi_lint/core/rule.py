@@ -14,8 +14,9 @@ from magi_lint.config.settings import Config
 from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.markup.text import Stated
 
-#: Rules that a release had and that are gone. A config, waiver or baseline may still name them, to no effect.
-RETIRED_RULES = ("atoms/unknown-columns",)
+#: Each rule that a release had and that is gone, with the rule that now reports its faults. A waiver or a baseline
+#: entry that names it still lets those off. In a config, the name is accepted and has no effect.
+RETIRED_RULES = {"atoms/unknown-columns": "atoms/state-columns"}
 
 
 class Fault(NamedTuple):
@@ -156,7 +157,9 @@ class Waiver(NamedTuple):
     last: int
 
     def covers(self, rule: Rule, line: int) -> bool:
-        return self.first <= line <= self.last and rule.is_named_by(self.names)
+        return self.first <= line <= self.last and rule.is_named_by(
+            RETIRED_RULES.get(name, name) for name in self.names
+        )
 
     def count_in(self, text: str) -> int:
         """How many waivers in a file's text have this verb and these names."""

@@ -19,6 +19,17 @@ class Suppression(NamedTuple):
     reason: str = ""
 
 
+def _baseline_keys(rule: Rule, fault: Fault) -> Iterator[BaselineKey]:
+    """The key that a baseline has for the fault, and then those that an earlier release may have written."""
+    yield BaselineKey.of(fault.path, rule.name, fault.subject)
+    if fault.baseline_path:
+        yield BaselineKey.of(fault.baseline_path, rule.name, fault.subject)
+    for retired, successor in RETIRED_RULES.items():
+        if successor == rule.name:
+            # A successor adds its details to the subject after a colon.
+            yield BaselineKey.of(fault.path, retired, fault.subject.partition(":")[0])
+
+
 class Suppressions:
     def __init__(self, project: Project, ran: set[str], gaps: list[NotChecked], *, use_baseline: bool) -> None:
         self.project = project
@@ -36,6 +47,8 @@ class Suppressions:
             if (flaw := waiver.flaw(project.rules, project.config.unwaivable))
         }
         self._used: set[tuple[str, Waiver]] = set()
+        #: The baseline's entries that have let a fault off, and the others.
+        self.matched = Counter[BaselineKey]()
         self.unmatched = load_baseline(project) if use_baseline else Counter[BaselineKey]()
         #: The records that may be history, for all that a shallow clone can tell.
         self.undated: set[str] = set()
@@ -51,9 +64,10 @@ class Suppressions:
             return None
         if (start := rule.since(self.project.config)) and self.predates(fault, start):
             return Suppression("since", start)
-        for path in filter(None, (fault.path, fault.baseline_path)) if self.unmatched else ():
-            if self.unmatched[key := BaselineKey.of(path, rule.name, fault.subject)] > 0:
+        for key in _baseline_keys(rule, fault) if self.unmatched else ():
+            if self.unmatched[key] > 0:
                 self.unmatched[key] -= 1
+                self.matched[key] += 1
                 return Suppression("baseline")
         return None
 

@@ -210,3 +210,10 @@ def test_check_on_commits_spares_a_clone_the_ignored_metrics_file(repo):
     repo.ignore_metrics().remove(METRICS).configure("metrics: {optional: true}").commit()
     assert repo.write(NEW_LOG, log(CONFIRMED, SYNTHESIS)).errors(select=["metrics"], base="HEAD") != []
     assert repo.commit().errors(select=["metrics"], base="HEAD~1") == []
+
+
+def test_a_waiver_of_a_retired_rule_covers_its_successor(folder):
+    folder.write(NEW_LOG, log(CONFIRMED, SYNTHESIS, table=TABLE.replace("Reads | Writes", "Before | After")))
+    assert folder.rules(select=["atoms", "waiver"]) == ["atoms/state-columns"]
+    folder.append(NEW_LOG, "\n<!-- magi-lint: ignore-file atoms/unknown-columns -- our own words -->\n")
+    assert folder.rules(select=["atoms", "waiver"]) == []
