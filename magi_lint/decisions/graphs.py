@@ -12,8 +12,8 @@ from magi_lint.base.ordering import Order, overlaps
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import state_name
 from magi_lint.kinds.adr.collection import AdrCollection
+from magi_lint.kinds.adr.links import cited_logs, edges
 from magi_lint.kinds.adr.names import stem
-from magi_lint.kinds.adr.relations import cited_logs, edges
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import AtomTable
 from magi_lint.kinds.plans.phase import Phase

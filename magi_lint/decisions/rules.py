@@ -8,9 +8,9 @@ from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.collection import AdrCollection
+from magi_lint.kinds.adr.links import cited_logs
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.names import stem
-from magi_lint.kinds.adr.relations import cited_logs
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import Atom
 from magi_lint.kinds.magi.model import Log

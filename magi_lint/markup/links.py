@@ -181,14 +181,14 @@ def _destinations(text: str, block: Block) -> Iterator[tuple[re.Match[str], bool
         yield from ((found, True) for found in _HTML_LINK.finditer(mask_code(text)))
 
 
-def anchors(document: Document) -> list[str] | None:
+def anchors(document: Document) -> set[str] | None:
     """What a link's fragment may name in a Markdown page, as letters and digits alone. None if its site adds more."""
     if _INCLUDE.search(document.text):
         return None
     titles = [" ".join(block.lines) for block in document.blocks if block.kind == "heading"]
     titles = [without_links(title) for title in (*titles, *_HTML_HEADING.findall(document.text))]
     named = (*titles, *(_IN_A_HEADING.sub("", title) for title in titles), *_EXPLICIT_ANCHOR.findall(document.text))
-    return sorted(set(map(squeeze, named)))
+    return set(map(squeeze, named))
 
 
 def has_anchor(known: Container[str], fragment: str) -> bool:

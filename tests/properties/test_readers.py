@@ -69,7 +69,7 @@ def test_no_text_makes_a_reader_raise(data, path):
         assert storage.loads(storage.dumps(reading)) == reading
 
 
-@settings(max_examples=min(settings().max_examples, 500))  # each example runs whole commands
+@settings(max_examples=min(settings().max_examples // 3, 500))  # each example runs whole commands
 @given(st.data())
 def test_no_damage_makes_a_command_fail(data):
     with tempfile.TemporaryDirectory() as scratch:

@@ -14,7 +14,7 @@ from magi_lint.commands.refactor.revision import Revision
 from magi_lint.commands.refactor.verification import revise
 from magi_lint.decisions.search import SearchResult, nearest_decisions
 from magi_lint.engine.options import Options
-from magi_lint.kinds.adr.index_rows import link_to
+from magi_lint.kinds.adr.indexes import link_to
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.debate.kind import OWN_FOLDER
 from magi_lint.kinds.magi.names import FOLDERS

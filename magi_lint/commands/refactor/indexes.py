@@ -17,8 +17,7 @@ from magi_lint.engine.fixing import replace_lines
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.kinds.adr.index_rows import link_to, status_fix
-from magi_lint.kinds.adr.indexes import checked_indexes, missing_rows
+from magi_lint.kinds.adr.indexes import checked_indexes, link_to, missing_rows, status_fix
 from magi_lint.kinds.adr.model import Adr, Index, IndexEntry, Status
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
 from magi_lint.report.changes import Changed

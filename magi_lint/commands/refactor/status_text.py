@@ -15,7 +15,7 @@ from magi_lint.base.span import LINE_END, Span
 from magi_lint.commands.refactor.adr_text import AdrText
 from magi_lint.commands.refactor.numbering import padded
 from magi_lint.kinds.adr import names
-from magi_lint.kinds.adr.index_rows import link_to
+from magi_lint.kinds.adr.indexes import link_to
 from magi_lint.kinds.adr.model import Adr, FieldValue, Status, StatusHistory
 from magi_lint.kinds.adr.read.lexicon import Lexicon, Spelling
 from magi_lint.markup.syntax import syntax_of

@@ -56,6 +56,8 @@ def _accompanies(adr: Adr, record: Adr) -> bool:
 
 
 class AdrCollection:
+    """A project's ADRs by path, folder and number, with their translations, companions and successors."""
+
     def __init__(self, project: Project) -> None:
         self._tree, self._is_inherited = project.tree, project.is_inherited
         self.adrs = {adr.path: adr for adr in project.of(Adr)}
@@ -120,6 +122,7 @@ class AdrCollection:
         return sorted(other for other in self._companions if self.original(other) == path)
 
     def at(self, path: str) -> str | None:
+        """The record at this path, whichever Unicode form it is given in."""
         return self._by_key.get(path_key(path))
 
     def linked(self, path: str) -> str | None:
@@ -224,10 +227,12 @@ class AdrCollection:
         return adr.title.text.removeprefix(number.text if number else "").lstrip() if adr.title else None
 
     def label(self, path: str) -> int | str:
+        """Its number, or else its file's stem."""
         number = self.named[path].number
         return names.stem(path) if number is None else number
 
     def declared(self, adr: Adr, references: tuple[Reference, ...]) -> list[int | str]:
+        """The labels of the records that these references name, and the numbers of those that are missing."""
         labels: set[int | str] = set()
         for reference in references:
             if self._is_own_version(adr.path, reference, is_old=reference in adr.superseded_by):
@@ -240,7 +245,7 @@ class AdrCollection:
 
     @cached_property
     def claims(self) -> dict[tuple[str, str], dict[str, Reference]]:
-        """For each (old, new) pair, which of the two declare it, and where."""
+        """For each supersession as an (old, new) pair, which of the two records declare it, and where."""
         stated = [
             (adr.path, reference, is_old, list(map(self.original, self.resolve(reference, adr.path))))
             for adr in self.adrs.values()

@@ -43,7 +43,7 @@ def breaches(project: Project, adr: Adr) -> Iterator[Breach]:
 
 
 def _allows(allowed: Sequence[str], status: Status) -> bool:
-    """A state's name allows each word for it, and any other word allows itself."""
+    """Whether the template allows it. A state's name allows each word for that state; any other word only itself."""
     text, words = fold(status.text), list(map(fold, allowed))
     if fold(status.word) in words or (status.known and status.value in words):
         return True
@@ -83,7 +83,7 @@ def _value(field: FieldValue) -> Any:
 
 
 def _faults(project: Project, schema: Mapping[str, Any], readings: list[dict[str, Any]]) -> list[tuple[str, int, str]]:
-    """Those of the reading that has the fewest."""
+    """The schema's complaints about whichever reading of the fields has the fewest."""
     key = digest("adr fields", language.current(), json.dumps([schema, readings]))
     if (stored := project.memo.get(key)) is None:
         from magi_lint.config.field_schema import faults  # noqa: PLC0415  (the schema library, on first use)

@@ -1,4 +1,4 @@
-"""The links of ADRs that lead nowhere: to no file, no route of a site, or no heading."""
+"""Where the links and references of ADRs lead: the relations between records, cited logs, and dead links."""
 
 import posixpath
 from collections.abc import Iterator
@@ -8,9 +8,11 @@ from magi_lint.base.paths import is_foreign, is_markdown, is_markup, leaves_root
 from magi_lint.base.pattern import pattern
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.kinds.adr.model import Adr, Reference
+from magi_lint.kinds.adr.model import Adr, Reference, RelationKind
+from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.adr.pages import anchors_of
 from magi_lint.markup.links import Link, has_anchor
+from magi_lint.markup.text import Stated
 
 _LINE_NUMBER = pattern(r":[\d:-]+$")
 _GENERATOR = pattern(
@@ -120,3 +122,58 @@ def _relative(link: Link, source: str) -> Iterator[str]:
         yield route_of(link.path)
         folder = posixpath.dirname(source) or "."
         yield route_of(posixpath.normpath(f"{posixpath.splitext(source)[0]}/{posixpath.relpath(link.path, folder)}"))
+
+
+class Edge(NamedTuple):
+    """Read as a sentence: `subject` supersedes, amends or cites `object`."""
+
+    subject: str
+    kind: RelationKind
+    object: str
+    #: The first record that says so, and its line.
+    stated_in: str
+    line: int
+
+
+def edges(project: Project) -> list[Edge]:
+    """The relations, one for each pair and kind. Two records with a closer relation are not said to cite each other."""
+    collection = project.derive(AdrCollection)
+    found: dict[tuple[str, RelationKind, str], Edge] = {}
+    for (old, new), sides in collection.claims.items():
+        speaker, reference = next(iter(sides.items()))
+        found[new, "supersedes", old] = Edge(new, "supersedes", old, speaker, reference.line)
+    for adr in (adr for adr in collection.adrs.values() if collection.original(adr.path) == adr.path):
+        for kind, reference, passive in adr.relations:
+            named = collection.resolve(reference, adr.path) if kind != "supersedes" else ()
+            others = list(map(collection.original, named))
+            if len(others) == 1 and others[0] != adr.path:
+                subject, other = (others[0], adr.path) if passive else (adr.path, others[0])
+                found.setdefault((subject, kind, other), Edge(subject, kind, other, adr.path, reference.line))
+    close = {frozenset((subject, other)) for subject, kind, other in found if kind != "cites"}
+    return [it for it in found.values() if it.kind != "cites" or frozenset((it.subject, it.object)) not in close]
+
+
+def cited_logs(project: Project) -> dict[str, dict[str, Stated]]:
+    """By the path of an ADR, the path of each MAGI log that it cites, with the first citation."""
+    logs = set(project.found["magi"])
+    by_path = {path_key(path): path for path in project.records if path in logs}
+    by_stem: dict[str, list[str]] = {}
+    for key in by_path:
+        by_stem.setdefault(stem(key), []).append(key)
+
+    def citations(adr: Adr) -> Iterator[tuple[str, Stated]]:
+        for link in adr.links:
+            if path := by_path.get(path_key(link.path)):
+                yield path, Stated.at(link.written, link.span)
+        for name in adr.log_names:
+            written = path_key(name.text).removesuffix(".md") + ".md"
+            tail = "/" + written.rpartition("../")[2].removeprefix("./").lstrip("/")
+            fitting = [key for key in by_stem.get(stem(written), ()) if f"/{key}".endswith(tail)]
+            if len(fitting) == 1:
+                yield by_path[fitting[0]], name
+
+    found: dict[str, dict[str, Stated]] = {}
+    for adr in project.of(Adr) if by_path else ():
+        for path, citation in sorted(citations(adr), key=lambda cited: cited[1].line):
+            found.setdefault(adr.path, {}).setdefault(path, citation)
+    return found

@@ -87,11 +87,12 @@ def anchors_of(project: Project, paths: Sequence[str]) -> dict[str, Collection[s
             if (text := project.memo.get(key)) is None:
                 project.memo.put(key, text := json.dumps(_read_anchors(path, content)))
             stored[path] = text
-    return {path: found for path, text in stored.items() if (found := json.loads(text)) is not None}
+    return {path: set(found) for path, text in stored.items() if (found := json.loads(text)) is not None}
 
 
 def _read_anchors(path: str, content: bytes) -> list[str] | None:
     try:
-        return anchors(open_document(path, decode(content).text))
+        found = anchors(open_document(path, decode(content).text))
     except Unreadable:
         return None
+    return None if found is None else sorted(found)

@@ -1,7 +1,7 @@
 import pytest
 
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.kinds.adr.relations import cited_logs, edges
+from magi_lint.kinds.adr.links import cited_logs, edges
 from tests.kinds.adr.support import FIRST, SECOND, THIRD, adr, covered, derived
 from tests.support import ADR, LOG
 

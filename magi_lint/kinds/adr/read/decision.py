@@ -24,6 +24,7 @@ _LONGEST_SENTENCE = 220
 _SHORT_QUOTATION = 100
 _LONGEST_OPTION_NAME = 100
 _MOST_BLOCKS = 60
+_MOST_OPTIONS = 100
 #: The choice is stated within this many sentences.
 _OPENING_SENTENCES = 6
 _MOST_QUALIFIERS = 2
@@ -69,7 +70,7 @@ def may_have_decision(document: Document, lexicon: Lexicon) -> bool:
 def read_decision(document: Document, lexicon: Lexicon) -> Decision:
     plain = next((it for it in _below_title(document) if lexicon.is_decision_heading(it.key)), None)
     section = plain or next((it for it in _below_title(document) if _is_qualified_decision(it, lexicon)), None)
-    options = list(_options(document, lexicon))
+    options = list(islice(_options(document, lexicon), _MOST_OPTIONS))
     sentences = _decisive_sentences(document, section, options, lexicon)
     choice = _choice(sentences, lexicon)
     chosen = _chosen(options, choice, lexicon)
@@ -114,9 +115,9 @@ def _options(document: Document, lexicon: Lexicon) -> Iterator[_Option]:
         heading = fold(section.key)
         is_alternative = lexicon.has(heading, "headings", "alternatives")
         if _option_id(heading, lexicon, at_start=True):
-            found = [(section.title, Lines(section.line, section.end))]
+            found: Iterable[tuple[str, Lines]] = [(section.title, Lines(section.line, section.end))]
         elif is_alternative or lexicon.has(heading, "headings", "options"):
-            found = [(it.title, Lines(it.line, it.end)) for it in section.children] or list(_listed(section.blocks))
+            found = [(it.title, Lines(it.line, it.end)) for it in section.children] or _listed(section.blocks)
         else:
             continue
         covered = section.end

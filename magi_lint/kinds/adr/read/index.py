@@ -10,9 +10,8 @@ from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.model import CrossedLink, Index, IndexEntry, Lines, LoggedAdr, Reference, Slot, Status
 from magi_lint.kinds.adr.names import FOLDER_NAMES, is_log_name
 from magi_lint.kinds.adr.read.decision import read_decision
-from magi_lint.kinds.adr.read.head import Head
+from magi_lint.kinds.adr.read.head import Head, Passage
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
-from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.kinds.adr.read.record import read_date, read_tags
 from magi_lint.kinds.adr.read.references import Mention, Mentions, bare_numbers, crossed_links
 from magi_lint.kinds.adr.read.status import read_status, read_statuses

@@ -14,9 +14,8 @@ from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.model import Adr, FieldValue, Status, YamlBlock
 from magi_lint.kinds.adr.names import name_of, record_name
 from magi_lint.kinds.adr.read.decision import checksums, may_have_decision, read_decision
-from magi_lint.kinds.adr.read.head import Field, Head
+from magi_lint.kinds.adr.read.head import Field, Head, Passage
 from magi_lint.kinds.adr.read.lexicon import Lexicon, lexicon_for
-from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.kinds.adr.read.paths import read_ties
 from magi_lint.kinds.adr.read.relations import names_successor, read_relations
 from magi_lint.kinds.adr.read.status import QUOTED, read_statuses
@@ -61,8 +60,7 @@ def read_adr(source: Source) -> Adr | None:
 
 def _only_includes(document: Document) -> bool:
     lines = [line for line in document.lines[document.front_matter.stop :] if line.strip()]
-    others = [line for line in lines if not (_INCLUDE.match(line) or _BESIDE_AN_INCLUDE.match(line))]
-    return not others and any(map(_INCLUDE.match, lines))
+    return all(_INCLUDE.match(it) or _BESIDE_AN_INCLUDE.match(it) for it in lines) and any(map(_INCLUDE.match, lines))
 
 
 def _is_record_without_id(adr: Adr, document: Document) -> bool:

@@ -10,7 +10,7 @@ from magi_lint.base.paths import is_markup
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.adr.model import CrossedLink, Reference
 from magi_lint.kinds.adr.names import YEAR, Name, may_be_record, name_of, series_key
-from magi_lint.kinds.adr.read.passages import Passage
+from magi_lint.kinds.adr.read.head import Passage
 from magi_lint.markup.document import Document
 from magi_lint.markup.links import file_target
 from magi_lint.markup.text import IN_DESTINATION, Stated, mask_code, plain

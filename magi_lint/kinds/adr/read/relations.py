@@ -10,9 +10,8 @@ from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.model import CrossedLink, Reference, Relation, Status
 from magi_lint.kinds.adr.names import Name
-from magi_lint.kinds.adr.read.head import Field, Head, opens_with_label
+from magi_lint.kinds.adr.read.head import Field, Head, Passage, opens_with_label
 from magi_lint.kinds.adr.read.lexicon import VERBS, Lexicon, lexicon_for, verb_key
-from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.kinds.adr.read.references import Mentions, crossed_links
 from magi_lint.kinds.adr.read.sentences import Claim, Extent, claims, is_cut, marked
 from magi_lint.kinds.adr.read.title import Title

@@ -12,9 +12,8 @@ from typing import NamedTuple
 from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.kinds.adr.model import Reference, RelationKind
-from magi_lint.kinds.adr.read.head import opens_with_label
+from magi_lint.kinds.adr.read.head import Passage, opens_with_label
 from magi_lint.kinds.adr.read.lexicon import CODE, LETTER, MARK, VERBS, Lexicon, verb_key
-from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.kinds.adr.read.references import Mention, bare_numbers
 from magi_lint.markup.text import BARE_TAIL, LONGEST, mask_code, mask_remarks, undecorated, without_remarks
 
@@ -188,7 +187,7 @@ class _Sentences:
         return self._lexicon.words(key).search(text) is not None
 
     def _is_only(self, text: str, *keys: str) -> bool:
-        """Whether it has no word but those of these lists."""
+        """Whether the text has only words from these lists."""
         return not _WORD.search(self._lexicon.words(*keys).sub(" ", without_remarks(text)))
 
     def _clause(self, start: int, verb: _Verb) -> str:

@@ -10,9 +10,8 @@ from magi_lint.base.folding import fold, unfolded_length
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.kinds.adr.model import Form, Status, StatusHistory
-from magi_lint.kinds.adr.read.head import Field, Head
+from magi_lint.kinds.adr.read.head import Field, Head, Passage
 from magi_lint.kinds.adr.read.lexicon import LETTER, Lexicon
-from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.markup.text import BARE_TAIL, mask_remarks, plain, undecorated, without_remarks
 
 #: As much of a status as is kept, to quote it.

@@ -1,13 +1,12 @@
-"""A record's title, and the numbers that it gives itself."""
+"""A record's title, and the numbers in its title and front matter."""
 
 import re
 from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.adr.names import YEAR, Name, series_key
-from magi_lint.kinds.adr.read.head import Head, is_plain_section, opens_with_label
+from magi_lint.kinds.adr.read.head import Head, Passage, is_plain_section, opens_with_label
 from magi_lint.kinds.adr.read.lexicon import Lexicon
-from magi_lint.kinds.adr.read.passages import Passage
 from magi_lint.markup.document import Document
 from magi_lint.markup.text import Stated, key, undecorated, without_emphasis
 

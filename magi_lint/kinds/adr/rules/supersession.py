@@ -5,9 +5,9 @@ from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.collection import AdrCollection
+from magi_lint.kinds.adr.links import edges
 from magi_lint.kinds.adr.model import RETIRED, Adr, Relation
 from magi_lint.kinds.adr.names import stem
-from magi_lint.kinds.adr.relations import edges
 from magi_lint.kinds.adr.rules import MOST_IN_A_SUBJECT, MOST_RELATED
 
 RULES = RuleSet()
