@@ -74,12 +74,12 @@ def command(**flags: Any) -> int:
     request = _Request(**flags)
     if (request.fix or request.diff) and (request.staged or request.hook):
         raise UsageError(say("--fix and --diff work on the files on disk; leave out --staged and --hook"))
-    asked = _options(request)
+    run_options = _options(request)
     if request.github_event:
         from magi_lint.cli.github import with_event_base  # noqa: PLC0415  (only on GitHub)
 
-        asked = with_event_base(asked)
-    report = check(asked, filter(None, (request.output, request.sarif_file)))
+        run_options = with_event_base(run_options)
+    report = check(run_options, filter(None, (request.output, request.sarif_file)))
     if not (request.allow_empty or request.hook):
         refuse_empty(report)
     with speaking(report.language):
@@ -87,13 +87,13 @@ def command(**flags: Any) -> int:
             from magi_lint.cli import refactor  # noqa: PLC0415  (a command of its own, in all but name)
 
             if request.diff:
-                return int(refactor.show_diff(report, request.output, asked) or _fails(report, request))
-            report = refactor.fix_and_check(report, asked)
+                return int(refactor.show_diff(report, request.output, run_options) or _fails(report, request))
+            report = refactor.fix_and_check(report, run_options)
         _deliver(report, request)
         if request.format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
             from magi_lint.cli.github import add_job_summary  # noqa: PLC0415  (only on GitHub)
 
-            add_job_summary(path, report, asked)
+            add_job_summary(path, report, run_options)
     return int(_fails(report, request))
 
 
@@ -104,7 +104,7 @@ def _view(request: _Request) -> View:
 
 
 def _options(request: _Request) -> Options:
-    asked = Options(
+    run_options = Options(
         root=request.root,
         paths=request.paths,
         select=[name.strip() for names in request.select for name in names.split(",")],
@@ -120,12 +120,12 @@ def _options(request: _Request) -> Options:
     )
     if request.hook:
         # A hook is started once, at the top of its project; prek's nested projects have no other mark.
-        asked = asked._replace(root=request.root or ".", nested=request.root is None, hook=True)
+        run_options = run_options._replace(root=request.root or ".", nested=request.root is None, hook=True)
         # For a push that holds the root commit, pre-commit gives no range and names only the branch.
         pushed = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
         if request.base is None:
-            asked = asked._replace(base=os.environ.get("PRE_COMMIT_FROM_REF") or None, head=pushed or None)
-    return options.for_command_line(asked)
+            run_options = run_options._replace(base=os.environ.get("PRE_COMMIT_FROM_REF") or None, head=pushed or None)
+    return options.for_command_line(run_options)
 
 
 def _fails(report: Report, request: _Request) -> bool:

@@ -10,14 +10,14 @@ from magi_lint.engine.options import Options
 from magi_lint.report.github import SUMMARY_BYTES, job_summary
 
 
-def with_event_base(asked: Options) -> Options:
-    asked, notices = with_event(asked, os.environ)
+def with_event_base(run_options: Options) -> Options:
+    run_options, notices = with_event(run_options, os.environ)
     for notice in notices:
         terminal.notify(notice)
-    return asked
+    return run_options
 
 
-def add_job_summary(path: str, report: Report, asked: Options) -> None:
-    decisions = ask(asked) if asked.base else None
+def add_job_summary(path: str, report: Report, run_options: Options) -> None:
+    decisions = ask(run_options) if run_options.base else None
     with open(path, "ab") as file:
         file.write(job_summary(report, SUMMARY_BYTES - file.tell(), decisions))

@@ -6,7 +6,7 @@ from magi_lint.catalogue import CATALOGUE
 from magi_lint.commands.projects import open_project, refuse_to_overwrite
 from magi_lint.core.finding import Report
 from magi_lint.engine.options import Options
-from magi_lint.engine.run import report_on
+from magi_lint.engine.run import lint_with_nested
 
 
 def check(options: Options, outputs: Iterable[str] = ()) -> Report:
@@ -16,4 +16,4 @@ def check(options: Options, outputs: Iterable[str] = ()) -> Report:
     with open_project(options) as project:
         for output in outputs:
             refuse_to_overwrite(project, output)
-        return report_on(CATALOGUE, project, options)
+        return lint_with_nested(CATALOGUE, project, options)

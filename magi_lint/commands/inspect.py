@@ -11,7 +11,7 @@ from magi_lint.report.inspection import Inspected, Inspection
 def inspect(project: Project) -> Inspection:
     gaps = (gap for kind in CATALOGUE.kinds for gap in kind.survey(project) if isinstance(gap, NotChecked))
     return Inspection(
-        records=[_inspected(project, record) for record in project.asked_about()],
+        records=[_inspected(project, record) for record in project.records_in_scope()],
         unreadable=project.unread_in_scope(),
         passed_over=[path for gap in gaps if gap.reason == NOT_A_RECORD for path in gap.paths],
     )

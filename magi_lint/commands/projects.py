@@ -62,7 +62,7 @@ def refuse_empty(report: Report) -> None:
 
 
 def require_records(project: Project) -> None:
-    if not project.asked_about() and not project.unread_in_scope():
+    if not project.records_in_scope() and not project.unread_in_scope():
         raise _nothing_found(project.tree.root, project.skipped())
 
 
@@ -83,7 +83,7 @@ def refuse_to_overwrite(project: Project, output: str) -> None:
 def _reads(project: Project, full: str) -> bool:
     """Whether the project reads the file, or would if the config did not exclude it."""
     settings = (project.config.metrics_path, project.config.baseline, *CONFIG_NAMES, "pyproject.toml")
-    excluded = (path for found in project.found.values() for path in found if project.territory.excludes(path))
+    excluded = (path for found in project.found.values() for path in found if project.boundary.excludes(path))
     path = full.removeprefix(os.path.join(project.tree.root, "")).replace(os.sep, "/")
     known = (*project.records, *project.companions, *project.unreadable, *settings, *excluded)
     return path_key(path) in map(path_key, known)

@@ -21,12 +21,12 @@ Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 _SHOWCASES = frozenset({"example", "examples", "sample", "samples", "template", "templates"})
 
 
-class Territory(NamedTuple):
+class Boundary(NamedTuple):
     """Which files under a root are the project's own."""
 
     exclude: Sequence[str]
     #: The folders that have a config file of their own.
-    self_configured: Sequence[str]
+    with_own_config: Sequence[str]
     #: The folders whose decisions hold here, and that are neither linted nor changed.
     inherited: Sequence[str] = ()
 
@@ -37,7 +37,7 @@ class Territory(NamedTuple):
         return bool(self.exclude) and matches_any(path, self.exclude)
 
     def includes(self, path: str) -> bool:
-        is_nested = any(is_under(path, folder) for folder in self.self_configured)
+        is_nested = any(is_under(path, folder) for folder in self.with_own_config)
         return not (is_nested or self.excludes(path) or self.inherits(path))
 
 
@@ -56,7 +56,7 @@ class Project:
     tree: Tree
     config: Config
     change: Change | None
-    territory: Territory
+    boundary: Boundary
     #: The paths that the user asked about; empty for all.
     named: tuple[str, ...]
     #: By kind, every file in that kind's folders, including excluded files and files that are not records.
@@ -69,7 +69,7 @@ class Project:
     #: The cache, for results that are worth keeping between runs.
     memo: Memo
     #: Like `map`, in worker processes. The function must be module-level, and the work large enough to pay off.
-    spread: Callable[..., Iterable[Any]] = map
+    parallel_map: Callable[..., Iterable[Any]] = map
     #: The file that caches this root's readings; None if there is no such cache.
     cache_path: str | None = None
     progress: Progress = no_progress
@@ -92,10 +92,10 @@ class Project:
 
     def is_inherited(self, path: str) -> bool:
         """Whether the file belongs to a folder that `inherit` names, so that it must not be changed."""
-        return self.territory.inherits(path)
+        return self.boundary.inherits(path)
 
     def includes(self, path: str) -> bool:
-        return self.territory.includes(path)
+        return self.boundary.includes(path)
 
     @cached_property
     def _named_keys(self) -> list[str]:
@@ -105,7 +105,7 @@ class Project:
         """Whether any of these lies under a path on the command line; true if none was given."""
         return not self.named or any(is_under(path_key(path), named) for path in paths for named in self._named_keys)
 
-    def asked_about(self) -> list[Record]:
+    def records_in_scope(self) -> list[Record]:
         """The records that were named, or that belong with a named file."""
         brought = {path for other in self.companions.values() if self.in_scope(other.path) for path in other.records}
         return [record for path, record in self.records.items() if path in brought or self.in_scope(path)]
@@ -143,7 +143,7 @@ class Project:
             if self.is_inherited(named) or not any(is_under(path, path_key(named)) for path in known):
                 if self.is_inherited(named):
                     yield say("skipped {path}: it is inherited", path=named)
-                elif self.territory.excludes(named):
+                elif self.boundary.excludes(named):
                     yield say("skipped {path}: the config excludes it", path=named)
                 elif not self.tree.has(named):
                     yield say("skipped {path}: it is not staged", path=named)

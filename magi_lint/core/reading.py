@@ -28,7 +28,7 @@ class Source(NamedTuple):
 #: Gives a `@storable` value, or None for a file that is not of its kind. It is a pure function of the source.
 Reader = Callable[[Source], Any]
 #: The readers to try on a file, in order, each with whether the file lies in that reader's folders.
-Claims = Sequence[tuple[Reader, bool]]
+Readers = Sequence[tuple[Reader, bool]]
 
 
 @storable

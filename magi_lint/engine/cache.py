@@ -13,7 +13,7 @@ from magi_lint.base.validation import schema_folder
 from magi_lint.base.version import __version__
 from magi_lint.config.settings import ReaderSettings
 from magi_lint.core.project import Progress
-from magi_lint.core.reading import Claims, Reading
+from magi_lint.core.reading import Readers, Reading
 from magi_lint.repository.tree import Tree
 from magi_lint.repository.writing import write_atomically
 
@@ -109,6 +109,8 @@ class Cache:
 
 
 class Loader:
+    """Gives each file's reading, from the cache or else from its readers."""
+
     def __init__(
         self, settings: ReaderSettings, memo: Memo, workers: int = 1, progress: Progress | None = None
     ) -> None:
@@ -121,40 +123,44 @@ class Loader:
     def with_settings(self, settings: ReaderSettings) -> "Loader":
         return Loader(settings, self.memo, self._workers, self._progress)
 
-    def load(self, tree: Tree, claims: Mapping[str, Claims]) -> dict[str, Reading]:
-        read = self._read_all(tree, claims)
-        readings = dict(self._progress(read, len(claims), "") if self._progress else read)
-        return {path: readings[path] for path in claims}
+    def load(self, tree: Tree, readers: Mapping[str, Readers]) -> dict[str, Reading]:
+        read = self._read_all(tree, readers)
+        readings = dict(self._progress(read, len(readers), "") if self._progress else read)
+        return {path: readings[path] for path in readers}
 
-    def _read_all(self, tree: Tree, claims: Mapping[str, Claims]) -> Iterator[tuple[str, Reading]]:
+    def _read_all(self, tree: Tree, readers: Mapping[str, Readers]) -> Iterator[tuple[str, Reading]]:
         """What the cache lacks is read a bounded number of bytes at a time."""
         missed: dict[str, bytes] = {}
         size = 0
-        for path, content in zip(claims, tree.read_all(list(claims), limits.RECORD_BYTES), strict=True):
+        for path, content in zip(readers, tree.read_all(list(readers), limits.RECORD_BYTES), strict=True):
             if isinstance(content, Unreadable):
                 yield path, Reading(cause=content.cause)
-            elif (stored := self.memo.get(self._key(path, content, claims[path]))) is not None:
+            elif (stored := self.memo.get(self._key(path, content, readers[path]))) is not None:
                 yield path, storage.loads(stored)
             else:
                 missed[path] = content
                 if (size := size + len(content)) > _BYTES_IN_A_BATCH:
-                    yield from self._read_anew(missed, claims)
+                    yield from self._read_uncached(missed, readers)
                     missed, size = {}, 0
         if missed:
-            yield from self._read_anew(missed, claims)
+            yield from self._read_uncached(missed, readers)
 
-    def _key(self, path: str, content: bytes, claims: Claims) -> str:
-        readers = (f"{reader.__module__}.{reader.__name__} {placed}" for reader, placed in claims)
-        return digest(self._context, *readers, path, content)
+    def _key(self, path: str, content: bytes, readers: Readers) -> str:
+        names = (f"{reader.__module__}.{reader.__name__} {placed}" for reader, placed in readers)
+        return digest(self._context, *names, path, content)
 
-    def spread(self, work: Callable[..., Any], items: Collection[object], *others: Iterable[object]) -> Iterator[Any]:
-        from magi_lint.engine.workers import spread  # noqa: PLC0415  (on the first cache miss)
+    def parallel_map(
+        self, work: Callable[..., Any], items: Collection[object], *others: Iterable[object]
+    ) -> Iterator[Any]:
+        from magi_lint.engine.workers import parallel_map  # noqa: PLC0415  (on the first cache miss)
 
-        return spread(self._workers, work, items, *others)
+        return parallel_map(self._workers, work, items, *others)
 
-    def _read_anew(self, contents: Mapping[str, bytes], claims: Mapping[str, Claims]) -> Iterator[tuple[str, Reading]]:
+    def _read_uncached(
+        self, contents: Mapping[str, bytes], readers: Mapping[str, Readers]
+    ) -> Iterator[tuple[str, Reading]]:
         from magi_lint.engine.reading import read_stored  # noqa: PLC0415  (on the first cache miss)
 
-        for path, stored in zip(contents, read_stored(contents, claims, self._settings, self._workers), strict=True):
-            self.memo.put(self._key(path, contents[path], claims[path]), stored)
+        for path, stored in zip(contents, read_stored(contents, readers, self._settings, self._workers), strict=True):
+            self.memo.put(self._key(path, contents[path], readers[path]), stored)
             yield path, storage.loads(stored)

@@ -8,8 +8,8 @@ from magi_lint.base.language import say
 from magi_lint.base.paths import is_foreign, is_markup, path_key
 from magi_lint.config.settings import Config
 from magi_lint.core.kind import Kind
-from magi_lint.core.project import Territory, may_be_a_project
-from magi_lint.core.reading import Claims, Reader
+from magi_lint.core.project import Boundary, may_be_a_project
+from magi_lint.core.reading import Reader, Readers
 from magi_lint.repository.disk import stays_inside, working_tree
 from magi_lint.repository.git import Git
 from magi_lint.repository.root import CONFIG_NAMES
@@ -17,37 +17,35 @@ from magi_lint.repository.snapshot import Snapshot
 from magi_lint.repository.tree import Tree
 
 
-def territory_of(tree: Tree, config: Config) -> Territory:
+def boundary_of(tree: Tree, config: Config) -> Boundary:
     endings = tuple("/" + name for name in CONFIG_NAMES)
     configured = [path.rpartition("/")[0] for path in tree.files if path.endswith(endings)]
-    return Territory(config.exclude, configured, config.inherit)
+    return Boundary(config.exclude, configured, config.inherit)
 
 
-def claims_on(
-    kinds: Sequence[Kind], tree: Tree, territory: Territory, found: Mapping[str, Sequence[str]], named: Sequence[str]
-) -> dict[str, Claims]:
+def files_to_read(
+    kinds: Sequence[Kind], tree: Tree, boundary: Boundary, found: Mapping[str, Sequence[str]], named: Sequence[str]
+) -> dict[str, Readers]:
     """The files to read, each with the readers to try on it."""
-    claims: dict[str, list[tuple[Reader, bool]]] = {}
+    readers: dict[str, list[tuple[Reader, bool]]] = {}
     for kind in kinds:
         for path in found[kind.name]:
             # A folder that cannot be listed is claimed, so that it is reported.
-            if (path.endswith("/") or kind.may_be_record(path)) and territory.includes(path):
-                claims.setdefault(path, []).append((kind.read, True))
-    placed = set(map(path_key, claims))
+            if (path.endswith("/") or kind.may_be_record(path)) and boundary.includes(path):
+                readers.setdefault(path, []).append((kind.read, True))
+    placed = set(map(path_key, readers))
     for path in named:
-        if is_markup(path) and path_key(path) not in placed and not territory.excludes(path):
+        if is_markup(path) and path_key(path) not in placed and not boundary.excludes(path):
             if tree.has(path) and path not in tree.folders:
-                claims[path] = [(kind.read, False) for kind in kinds]
-    return dict(sorted(claims.items()))
+                readers[path] = [(kind.read, False) for kind in kinds]
+    return dict(sorted(readers.items()))
 
 
-def nested_roots(kinds: Sequence[Kind], tree: Tree, territory: Territory, read: Collection[str]) -> tuple[str, ...]:
-    strays = [path for path in tree.files if path.endswith(".md") and path not in read and territory.includes(path)]
+def nested_roots(kinds: Sequence[Kind], tree: Tree, boundary: Boundary, read: Collection[str]) -> tuple[str, ...]:
+    strays = [path for path in tree.files if path.endswith(".md") and path not in read and boundary.includes(path)]
     homes = {home for kind in kinds for home in map(kind.home, strays) if home}
-    roots = sorted({*filter(may_be_a_project, homes), *territory.self_configured})
-    return tuple(
-        root for root in roots if not (is_foreign(root) or territory.excludes(root) or territory.inherits(root))
-    )
+    roots = sorted({*filter(may_be_a_project, homes), *boundary.with_own_config})
+    return tuple(root for root in roots if not (is_foreign(root) or boundary.excludes(root) or boundary.inherits(root)))
 
 
 def inherited_tree(outer: Tree, folder: str) -> Tree:

@@ -21,6 +21,8 @@ _MARKERS = pattern(r"(?:[ \t>]|[-+*] |#{1,6} ){0,40}")
 
 
 class Locator:
+    """Turns faults into findings, with their columns, source lines and fingerprints."""
+
     def __init__(self, project: Project, faults: Sequence[Fault]) -> None:
         """Fetches the lines that these faults point at, in one pass."""
         self._project = project

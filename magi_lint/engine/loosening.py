@@ -56,7 +56,7 @@ def _waivers(suppressions: Suppressions) -> Iterator[Loosening]:
 
 def _nested_configs(project: Project) -> Iterator[Loosening]:
     """A config file makes its folder a project of its own, which takes the records there out of this one."""
-    for folder in project.territory.self_configured:
+    for folder in project.boundary.with_own_config:
         for path in filter(project.adds, (f"{folder}/{name}" for name in CONFIG_NAMES)):
             if any(is_under(found, folder) for paths in project.found.values() for found in paths):
                 message = say("this config takes the records in {path} out of the project", path=folder)

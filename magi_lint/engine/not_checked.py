@@ -109,7 +109,7 @@ def _files_not_read(project: Project) -> Iterator[NotChecked]:
         if project.config.exclude
         else ()
     )
-    if excluded := sum(project.territory.excludes(path) and project.in_scope(path) for path in known):
+    if excluded := sum(project.boundary.excludes(path) and project.in_scope(path) for path in known):
         message = count(excluded, "{n} file is excluded by the config", "{n} files are excluded by the config")
         yield NotChecked("excluded", excluded, message, routine=True)
     if submodules := [

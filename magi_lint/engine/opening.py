@@ -17,7 +17,7 @@ from magi_lint.core.project import Project, no_progress
 from magi_lint.core.reading import Reading, Record
 from magi_lint.core.rule import RETIRED_RULES, Rule
 from magi_lint.engine.cache import Cache, Loader
-from magi_lint.engine.discovery import claims_on, inherited_tree, nested_roots, territory_of
+from magi_lint.engine.discovery import boundary_of, files_to_read, inherited_tree, nested_roots
 from magi_lint.engine.options import Options
 from magi_lint.engine.rules import GENERAL_RULES
 from magi_lint.repository.change import Change, resolve
@@ -135,9 +135,9 @@ def _with_records(
 ) -> Project:
     kinds = {kind.name: kind for kind in catalogue.kinds}
     named = tuple(relative_to(tree.root, path) for path in paths)
-    territory = territory_of(tree, config)
+    boundary = boundary_of(tree, config)
     found = {name: tuple(kind.find(tree, config)) for name, kind in kinds.items()}
-    readings = loader.load(tree, claims_on(catalogue.kinds, tree, territory, found, named))
+    readings = loader.load(tree, files_to_read(catalogue.kinds, tree, boundary, found, named))
     records = {path: reading.record for path, reading in readings.items() if reading.record is not None}
     for path in _not_records(catalogue.kinds, tree, config, list(records.values())):
         records.pop(path, None)
@@ -147,23 +147,23 @@ def _with_records(
         records |= {path: reading.record for path, reading in inherited.items() if reading.record is not None}
 
     def earlier(kind: str, paths: Sequence[str]) -> Mapping[str, Reading]:
-        claims = {path: [(kinds[kind].read, True)] for path in paths}
-        return loader.load(change.before, claims) if change and claims else {}
+        readers = {path: [(kinds[kind].read, True)] for path in paths}
+        return loader.load(change.before, readers) if change and readers else {}
 
     return Project(
         rules=MappingProxyType(all_rules(catalogue)),
         tree=tree,
         config=config,
         change=change,
-        territory=territory,
+        boundary=boundary,
         named=named,
         found=MappingProxyType(found),
         readings=MappingProxyType(readings),
         records=MappingProxyType(dict(sorted(records.items()))),
         earlier=earlier,
         memo=loader.memo,
-        spread=loader.spread,
-        nested_roots=nested_roots(catalogue.kinds, tree, territory, readings),
+        parallel_map=loader.parallel_map,
+        nested_roots=nested_roots(catalogue.kinds, tree, boundary, readings),
         notices=tuple(_notices(tree, config)),
     )
 
@@ -182,8 +182,10 @@ def _inherited_readings(catalogue: Catalogue, outer: Tree, folder: str, loader: 
         raise UsageError(f"{folder}: {error}") from None
     kinds = [kind for kind in catalogue.kinds if kind.is_inheritable]
     found = {kind.name: tuple(kind.find(tree, config)) for kind in kinds}
-    claims = {prefix + path: it for path, it in claims_on(kinds, tree, territory_of(tree, config), found, ()).items()}
-    readings = loader.with_settings(config.for_readers).load(outer, claims)
+    readers = {
+        prefix + path: it for path, it in files_to_read(kinds, tree, boundary_of(tree, config), found, ()).items()
+    }
+    readings = loader.with_settings(config.for_readers).load(outer, readers)
     records = [it.record._replace(path=path.removeprefix(prefix)) for path, it in readings.items() if it.record]
     for path in _not_records(kinds, tree, config, records):
         readings.pop(prefix + path, None)
@@ -196,8 +198,8 @@ def _with_companions(project: Project, kinds: Sequence[Kind], loader: Loader) ->
     declared = (companion for kind in kinds for companion in kind.companions(project))
     companions = {companion.path: companion for companion in declared if companion.path not in project.records}
     ready = {path: other.read for path, other in companions.items() if isinstance(other.read, Reading)}
-    claims = {path: [(other.read, True)] for path, other in companions.items() if not isinstance(other.read, Reading)}
-    readings = {**project.readings, **ready, **loader.load(project.tree, claims)}
+    readers = {path: [(other.read, True)] for path, other in companions.items() if not isinstance(other.read, Reading)}
+    readings = {**project.readings, **ready, **loader.load(project.tree, readers)}
     return replace(project, readings=MappingProxyType(readings), companions=MappingProxyType(companions))
 
 

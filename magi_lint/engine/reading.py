@@ -11,9 +11,9 @@ from magi_lint.base.errors import InternalError, Unreadable
 from magi_lint.base.memo import digest
 from magi_lint.base.pattern import pattern
 from magi_lint.config.settings import ReaderSettings
-from magi_lint.core.reading import Claims, Reading, Source
+from magi_lint.core.reading import Readers, Reading, Source
 from magi_lint.core.rule import Waiver
-from magi_lint.engine.workers import spread
+from magi_lint.engine.workers import parallel_map
 from magi_lint.markup.document import Document, open_document
 from magi_lint.markup.text import LONGEST
 
@@ -24,24 +24,26 @@ _BYTES_WORTH_WORKERS = 300_000 if sys.platform == "linux" else 1_000_000
 
 
 def read_stored(
-    contents: Mapping[str, bytes], claims: Mapping[str, Claims], settings: ReaderSettings, workers: int
+    contents: Mapping[str, bytes], readers: Mapping[str, Readers], settings: ReaderSettings, workers: int
 ) -> Iterator[str]:
     """The reading of each of `contents`, in order, as the cache holds it."""
     is_large = len(contents) > 1 and sum(map(len, contents.values())) > _BYTES_WORTH_WORKERS
     work = partial(_read_as_json, language.current(), settings)
-    return spread(workers if is_large else 1, work, contents, contents.values(), map(claims.__getitem__, contents))
+    return parallel_map(
+        workers if is_large else 1, work, contents, contents.values(), map(readers.__getitem__, contents)
+    )
 
 
-def _read_as_json(spoken: str, settings: ReaderSettings, path: str, data: bytes, claims: Claims) -> str:
+def _read_as_json(spoken: str, settings: ReaderSettings, path: str, data: bytes, readers: Readers) -> str:
     with language.speaking(spoken):
-        return storage.dumps(read(path, data, claims, settings))
+        return storage.dumps(read(path, data, readers, settings))
 
 
-def read(path: str, data: bytes, claims: Claims, settings: ReaderSettings) -> Reading:
+def read(path: str, data: bytes, readers: Readers, settings: ReaderSettings) -> Reading:
     try:
         decoded = decode(data)
         document = open_document(path, decoded.text)
-        for reader, placed in claims:
+        for reader, placed in readers:
             if (record := reader(Source(path, document, settings, placed))) is not None:
                 document.refuse_conflict()
                 waivers = read_waivers(document)

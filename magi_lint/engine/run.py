@@ -48,7 +48,7 @@ class _Result(NamedTuple):
     suppression: Suppression | None
 
 
-def report_on(catalogue: Catalogue, project: Project, options: Options) -> Report:
+def lint_with_nested(catalogue: Catalogue, project: Project, options: Options) -> Report:
     """The report on the project and, if the options ask for it, on the projects in its sub-folders."""
     report = lint(catalogue, project, options).report
     for folder in project.nested_roots if options.nested and not options.paths else ():
@@ -74,7 +74,7 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     findings, let_off, suppressible = _findings(project, results)
     severities = Counter(finding.severity for finding in findings)
     suppressed = Counter(item.by for item in let_off)
-    kinds = Counter(catalogue.kind_of(record).name for record in project.asked_about())
+    kinds = Counter(catalogue.kind_of(record).name for record in project.records_in_scope())
     dated = ((it.fault, it.rule.introduced) for it in results if it.rule.introduced and it.suppression is None)
     summary = Summary(
         records={kind.name: kinds[kind.name] for kind in catalogue.kinds},

@@ -12,7 +12,9 @@ _CHUNKS_FOR_EACH_WORKER = 16
 _T = TypeVar("_T")
 
 
-def spread(workers: int, work: Callable[..., _T], items: Collection[object], *others: Iterable[object]) -> Iterator[_T]:
+def parallel_map(
+    workers: int, work: Callable[..., _T], items: Collection[object], *others: Iterable[object]
+) -> Iterator[_T]:
     """As `map`, over so many processes."""
     with ExitStack() as stack:
         yield from (_pool(stack, workers, len(items)) if workers > 1 else map)(work, items, *others)

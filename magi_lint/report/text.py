@@ -85,7 +85,7 @@ def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
     yield ""
 
 
-def closing(report: Report, style: Style) -> list[str]:
+def _closing_lines(report: Report, style: Style) -> list[str]:
     lines = []
     if style.shows_loosening and (loosenings := unreported_loosenings(report)):
         lines.append(paint(say("This change loosens the guard:"), "warning", style))
@@ -96,7 +96,7 @@ def closing(report: Report, style: Style) -> list[str]:
 
 def render(report: Report, style: Style) -> str:
     lines = [line for finding in report.findings for line in finding_lines(finding, style)]
-    return "".join(line + "\n" for line in lines + closing(report, style))
+    return "".join(line + "\n" for line in lines + _closing_lines(report, style))
 
 
 def _one_line(finding: Finding, style: Style) -> str:
@@ -106,7 +106,8 @@ def _one_line(finding: Finding, style: Style) -> str:
 
 def render_concise(report: Report, style: Style) -> str:
     return "".join(
-        line + "\n" for line in [*(_one_line(finding, style) for finding in report.findings), *closing(report, style)]
+        line + "\n"
+        for line in [*(_one_line(finding, style) for finding in report.findings), *_closing_lines(report, style)]
     )
 
 
@@ -125,4 +126,4 @@ def statistics_rows(report: Report, style: Style) -> list[str]:
 
 
 def render_statistics(report: Report, style: Style) -> str:
-    return "".join(line + "\n" for line in (*statistics_rows(report, style), *closing(report, style)))
+    return "".join(line + "\n" for line in (*statistics_rows(report, style), *_closing_lines(report, style)))

@@ -37,9 +37,7 @@ class Scope:
         heads = [self._base + glob.head for glob in aimed if glob.head]
         self._is_by_name = check.kind.endswith("-file")
         self._takes_vendored = any(is_vendored(f"{glob.text}/") for glob in aimed)
-        self._takes_excluded = check.kind in ("require-file", "tested-by") or any(
-            map(project.territory.excludes, heads)
-        )
+        self._takes_excluded = check.kind in ("require-file", "tested-by") or any(map(project.boundary.excludes, heads))
         self._takes_records = bool(check.files) or any(
             head in project.records or head.rstrip("/") in project.derive(RecordFolders).folders for head in heads
         )
@@ -74,7 +72,7 @@ class Scope:
         return (
             (self._takes_records or path not in project.records)
             and (self._takes_vendored or not is_vendored(path))
-            and (self._takes_excluded or not project.territory.excludes(path))
+            and (self._takes_excluded or not project.boundary.excludes(path))
         )
 
     def applies_to(self, path: str) -> bool:

@@ -217,7 +217,7 @@ class CheckRun:
             return
         is_large = len(batch) > _FILES_WORTH_WORKERS
         # The workers get an examiner of their own, since compiled patterns are not worth sending.
-        spread, examiner = (self._project.spread, Examiner(self._checks)) if is_large else (map, self._examiner)
+        spread, examiner = (self._project.parallel_map, Examiner(self._checks)) if is_large else (map, self._examiner)
         for job, outcome in zip(batch, spread(examiner, *zip(*batch, strict=True)), strict=True):
             for position in outcome.too_slow:
                 self._too_slow.setdefault(position, job.path)

@@ -127,7 +127,7 @@ class Search:
         yield from self._scan_batch(batch)
 
     def _scan_batch(self, contents: Mapping[str, bytes]) -> Iterator[tuple[str, Any]]:
-        spread = self._project.spread if len(contents) > _FILES_WORTH_WORKERS else map
+        spread = self._project.parallel_map if len(contents) > _FILES_WORTH_WORKERS else map
         rows = spread(partial(_scan_content, self._settings), contents.values(), map(self._encoding, contents))
         return zip(contents, rows, strict=True)
 

@@ -11,7 +11,7 @@ from magi_lint.core.finding import Finding, Loosening
 from magi_lint.core.project import Project
 from magi_lint.engine.opening import nested_tree
 from magi_lint.engine.options import Options
-from magi_lint.engine.run import report_on
+from magi_lint.engine.run import lint_with_nested
 from magi_lint.repository.change import Change
 from magi_lint.repository.disk import working_tree
 from magi_lint.repository.new_commits import branches_left, committed_since
@@ -81,7 +81,7 @@ def errors_after_edit(project: Project, paths: Collection[str]) -> Problems:
 
 
 def _all_problems(project: Project, options: Options) -> Problems:
-    report = report_on(CATALOGUE, project, options)
+    report = lint_with_nested(CATALOGUE, project, options)
     shared = set(project.companions)
     for folder in project.nested_roots:
         _, config = open_root(options, nested_tree(project, folder, options))

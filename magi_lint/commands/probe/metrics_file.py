@@ -84,7 +84,7 @@ def backfill(project: Project, *, dry_run: bool) -> Backfill:
     book, result = project.derive(ledger), Backfill([], [], [])
     if unread := project.unreadable.get(book.path):
         raise cannot_read(book.path, unread.cause, unread.line)
-    asked = {record.path for record in project.asked_about()}
+    asked = {record.path for record in project.records_in_scope()}
     for case in (case for case in book.cases if case.path in asked):
         for judged in (judged for judged in case.probes if judged.line is None):
             entry = _entry(case, judged, project.records[case.path].date)

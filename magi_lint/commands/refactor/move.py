@@ -123,7 +123,7 @@ def _underlined_titles(revision: Revision, fixes: list[Fix]) -> Iterator[tuple[s
 def _record_at(project: Project, path: str) -> str:
     """The record's path as the tree spells it. One that the config excludes is a record too."""
     placed = (it for kind in CATALOGUE.kinds for it in project.found[kind.name] if kind.may_be_record(it))
-    known = {path_key(it): it for it in (*filter(project.territory.excludes, placed), *project.records)}
+    known = {path_key(it): it for it in (*filter(project.boundary.excludes, placed), *project.records)}
     if reading := project.unreadable.get(path):
         raise UsageError(say("{path} cannot be read: {cause}. Nothing was written.", path=path, cause=reading.cause))
     if path_key(path) not in known:

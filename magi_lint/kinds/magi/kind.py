@@ -45,7 +45,7 @@ def phrase(key: str, number: int) -> str:
 
 def survey(project: Project) -> Iterator[Count | NotChecked]:
     book = project.derive(ledger)
-    asked = {record.path for record in project.asked_about()}
+    asked = {record.path for record in project.records_in_scope()}
     cases = [case for case in book.cases if case.path in asked]
     probes = sum(len(case.probes) for case in cases)
     yield Count("atoms", sum(len(table.atoms) for case in cases for table in case.deliberation.tables))
