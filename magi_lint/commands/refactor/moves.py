@@ -96,12 +96,10 @@ class Moves:
         return self._citations[text.path]
 
     def is_living(self, path: str) -> bool:
-        return path in self.before.derive(LivingFiles) or path == self.before.config.source or path in self.attached
-
-    @cached_property
-    def attached(self) -> set[str]:
-        """The moved files that go with a record, and are none themselves."""
-        return {path for path in self.names if path not in self.before.records}
+        """After a plain `git mv` it is judged where it lies now: a plan may have gone to an archive."""
+        project = self.before if self.made == "now" else self.revision.original
+        present = path if self.made == "now" or path in self.revision.moves else self.new_path(path)
+        return present in project.derive(LivingFiles) or path == project.config.source
 
     def is_own(self, path: str) -> bool:
         """Whether the file is the project's own, be it living or an account of the past."""

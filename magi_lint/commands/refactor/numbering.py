@@ -10,6 +10,7 @@ from typing import NamedTuple
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import listing, say
 from magi_lint.base.paths import is_markup, is_under, tidy
+from magi_lint.commands.refactor.occurrences import full_width
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
@@ -130,7 +131,7 @@ def _name_in_any_format(path: str, top: str) -> names.Name | None:
 def padded(number: int, like: str) -> str:
     """A number with the leading zeros and the character width of `like`."""
     digits = str(number).zfill(len(like) if like.startswith(("0", "０")) else 1)
-    return digits if like.isascii() else digits.translate(str.maketrans("0123456789", "０１２３４５６７８９"))
+    return digits if like.isascii() else full_width(digits)
 
 
 def with_number(path: str, number: int) -> str:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,7 +22,6 @@ from magi_lint.markup.text import without_links
 from magi_lint.repository.tree import Content
 
 _PATH = unicode_pattern(r"(?<![\w./%:~$@}-])(?:\.{1,2}/)*+[\w%-][\w./%-]{0,300}+(?<!\.)")
-_FULL_WIDTH = unicode_pattern("[０-９Ａ-ｚ]")
 _LINE_NUMBER = unicode_pattern(r":[\d:-]+$")
 
 
@@ -152,14 +150,15 @@ class NumberSearch:
     def __init__(self, name: Name) -> None:
         own = re.findall(r"[a-z]+", name.prefix.lower())[-1:]
         is_distinctive = name.digits.startswith("0") and len(name.digits) > len("07")
-        self._number = str(name.number)
-        self._clues = {"adr", "decision", "決定", *own, *[name.digits] * is_distinctive}
+        number, clues = str(name.number), {"adr", "decision", *own, *[name.digits] * is_distinctive}
+        self._numbers = (number, full_width(number))
+        self._clues = {"決定", *clues, *map(full_width, clues)}
         words = "|".join(map(_any_width, dict.fromkeys(["adr", "decision", *own])))
         gap, digit = r"(?:[^\w\n]|_)", "[0-9０-９]"
         earlier = rf"(?:{digit}+(?:,? (?:and|or|to|through) | ?[,/&+·・、とや~〜–] ?)#?){{0,20}}"
         forms = [
             rf"(?:{words}|decision record|決定)s?{gap}{{0,4}}(?:(?:no|number){gap}{{1,2}}|第)?{earlier}"
-            rf"([0０]*{_any_width(self._number)})"
+            rf"([0０]*{_any_width(number)})"
         ]
         if is_distinctive:  # but after another prefix, as in `REQ-007`, or inside a figure, it is something else
             alone = r"(?<![0-9A-Za-z０-９])(?<![0-9A-Za-z][-_.,:])"
@@ -183,9 +182,14 @@ class NumberSearch:
         return any(self.matches(text))
 
     def _may_match(self, text: str) -> bool:
-        text = unicodedata.normalize("NFKC", text) if not text.isascii() and _FULL_WIDTH.search(text) else text
-        return self._number in text and any(map(text.lower().__contains__, self._clues))
+        return any(map(text.__contains__, self._numbers)) and any(map(text.lower().__contains__, self._clues))
+
+
+def full_width(text: str) -> str:
+    """ASCII letters and digits in the form that Japanese text often has."""
+    return "".join(chr(ord(character) + ord("０") - ord("0")) for character in text)
 
 
 def _any_width(text: str) -> str:
-    return "".join(f"[{character}{chr(ord(character) + ord('０') - ord('0'))}]" for character in text)
+    """A pattern for ASCII letters and digits in either width."""
+    return "".join(f"[{character}{full_width(character)}]" for character in text)

@@ -20,11 +20,11 @@ def test_a_skeleton_fails_only_for_being_unfilled(healthy, kind, lang):
     assert healthy.rules() == ["probe/missing"] * (kind == ["magi"])
 
 
-def test_a_log_lists_the_adrs_and_is_never_overwritten(healthy):
-    ran = healthy.cli("new", "magi", "parking")
+def test_a_log_lists_the_nearest_decisions_and_is_never_overwritten(healthy):
+    ran = healthy.cli("new", "magi", "one database")
     assert ADR in ran.err
     assert "[Keep bookings in one database](../adr/0001-" in healthy.read(ran.out.strip())
-    assert "exists already" in healthy.cli("new", "magi", "parking").err
+    assert "exists already" in healthy.cli("new", "magi", "one database").err
 
 
 @pytest.mark.parametrize(

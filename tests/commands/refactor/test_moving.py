@@ -246,6 +246,16 @@ def test_fix_does_not_take_a_record_from_the_same_template_for_a_rename(folder):
     assert folder.read("README.md") == "docs/adr/0001-queue.md\n"
 
 
+def test_fix_leaves_the_text_of_a_plan_that_was_archived(folder):
+    old, new = f"{PHASE}/01-01-PLAN.md", f"{PHASE}/01-01-PLAN.md".replace("phases", "milestones/v1-phases")
+    folder.write(old, plan(body=f"This is {old}.")).write(f"{PHASE}/01-01-SUMMARY.md", "Done.\n")
+    folder.write("README.md", f"{old}\n").init().commit()
+    (folder.path / ".planning/milestones").mkdir()
+    folder.git("mv", ".planning/phases", ".planning/milestones/v1-phases")
+    folder.write(".planning/phases/02-next/02-01-PLAN.md", plan()).commit().cli("--fix")
+    assert (folder.read("README.md"), folder.read(new)) == (f"{new}\n", plan(body=f"This is {old}."))
+
+
 def test_fix_with_other_rules_selected_follows_nothing(repo):
     repo.write("docs/artifacts/2026-05-11-magi-parking.md", log()).git("mv", LOG, MOVED_LOG)
     repo.cli("--fix", "--select", "adr/index-stale")
