@@ -13,7 +13,17 @@ from magi_lint.commands.agent.hook import respond
 from magi_lint.report.safety import json_text
 
 
-@click.command("agent-hook")
+class _NeverBlocking(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """An agent would take the usual status 2 of a wrong option for an order to go on, at every stop."""
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            error.show()
+            ctx.exit(1)
+
+
+@click.command("agent-hook", cls=_NeverBlocking)
 @options.lang
 def agent_hook(lang: str | None) -> int:
     """Answer a coding agent's hook event, given as JSON on standard input.

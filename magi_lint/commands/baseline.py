@@ -76,7 +76,7 @@ def errors_beyond_baseline(outcome: Outcome) -> list[Finding]:
 
 
 def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run: bool) -> BaselineResult:
-    root = find_root(options.root)
+    root, options = find_root(options.root), options._replace(view="uncommitted")
     with (
         speaking(language_of(options)),
         nullcontext() if dry_run else project_lock(root) as lock,
@@ -96,7 +96,9 @@ def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run:
         )
         # A shallow clone cannot tell history, so an entry for it is still of use.
         history = entries_for(item.finding for item in outcome.report.let_off if item.by == "history")
-        entries = (found & old if prune else found) | unchecked | (history & old)
+        # An entry under an earlier release's key is not among those found, and may still let a fault off.
+        needed = (found & old) | lint(project).suppressions.matched if prune else found
+        entries = needed | unchecked | (history & old)
         before = current_content(root, path, limits.METRICS_BYTES) if project.tree.has(path) else None
         changes = vet(root, [FileChange(path, before, render_baseline(entries))])
         if lock:

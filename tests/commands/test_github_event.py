@@ -14,6 +14,7 @@ def run(repo, tmp_path, monkeypatch):
     def run(payload, *flags, branch="main"):
         repo.git("clone", "-q", "--depth=1", f"--branch={branch}", repo.path.as_uri(), str(tmp_path / "workspace"))
         (tmp_path / "event.json").write_text(json.dumps({"repository": {"default_branch": "main"}, **payload}))
+        monkeypatch.setenv("CI", "true")
         monkeypatch.setenv("GITHUB_EVENT_PATH", str(tmp_path / "event.json"))
         return Folder(tmp_path / "workspace").cli("--github-event", "--format", "json", *flags)
 

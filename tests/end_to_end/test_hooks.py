@@ -24,14 +24,21 @@ def install(folder, runner):
     return folder
 
 
-@pytest.fixture(params=["plain", "pre-commit", "prek"])
+@pytest.fixture(params=["plain", "pre-commit", "prek"], scope="module")
 def runner(request):
     return request.param
 
 
+@pytest.fixture(scope="module")
+def template(runner, tmp_path_factory):
+    return install(Folder(tmp_path_factory.mktemp(runner)).copy_example("healthy"), runner).commit()
+
+
 @pytest.fixture
-def hooked(healthy, runner):
-    return install(healthy, runner).commit()
+def hooked(template, folder):
+    shutil.copytree(template.path, folder.path, dirs_exist_ok=True)
+    folder.git("update-index", "-q", "--refresh")
+    return folder
 
 
 def commit(folder, *arguments):

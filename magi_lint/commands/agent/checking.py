@@ -53,9 +53,11 @@ class AgentChange:
 
     def problems(self, project: Project, was_edited: Callable[[str], bool]) -> Problems:
         """Those that involve a changed file, or an edited one that git ignores. Outside git, all of them."""
-        if self._tree.git is None or self._committed is None:
+        if self._tree.git is None or self._committed is None or project.change is None:
             return _all_problems(project, self._options)
-        changed = self._committed.paths | Change(self._tree, self._tree.git).paths
+        # The project's change also holds what was merged in from branches that are older than the session.
+        uncommitted = Change(self._tree, self._tree.git) if self._committed.base else project.change
+        changed = self._committed.paths | uncommitted.paths
         changed.update(filter(was_edited, project.readings.keys() - self._tree.git.index.keys()))
         if not changed:
             return Problems(self._tree.root, current(), ())

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache
 
 from magi_lint.base.errors import InternalError, UsageError
 from magi_lint.base.language import current, say
@@ -62,8 +62,8 @@ class _Hook:
     def __init__(self, event: Event, session: Session, language: str | None) -> None:
         self._event = event
         self._session = session
-        self._language = language
         self._workspace = AgentWorkspace(event, session)
+        self._change = cache(lambda root: AgentChange(root, self._workspace.first_tips(root), language))
 
     def answer(self) -> Answer:
         event, roots = self._event, list(self._workspace.roots())
@@ -77,33 +77,36 @@ class _Hook:
         if event.action in ("read", "edit") and event.files:
             return self._after_tool()
         if event.action == "edit":  # of a file that the agent does not name
-            found = [self._problems(root)._replace(loosenings=()) for root in roots]
-            return Answer(messages.problems([_without_pending(project) for project in found]))
+            found = [
+                _without_pending(project)._replace(loosenings=()) for root in roots for project in self._check(root)
+            ]
+            return Answer(messages.problems(found))
         # A main agent that waits for its subagents stops again when they have answered.
         if event.action == "stop" and (event.subagent or not event.is_waiting):
             return self._stop(roots)
         return Answer()
-
-    def _change(self, root: str) -> AgentChange:
-        return AgentChange(root, self._workspace.first_tips(root), self._language)
-
-    def _problems(self, root: str) -> Problems:
-        change = self._change(root)
-        with change.open() as project:
-            return change.problems(project, partial(self._was_edited, root))
-
-    def _was_edited(self, root: str, path: str) -> bool:
-        return self._writer(root, path) is not None
 
     def _writer(self, root: str, path: str) -> str | None:
         """The subagent that last edited a file; empty for the main agent."""
         return self._session.get("writer", _absolute(root, path))
 
     def _start(self, root: str) -> str:
-        # What the user has already loosened is not the agent's doing.
-        self._session.first(lambda: " ".join(_identities([self._problems(root)._replace(errors=())])), "before", root)
-        with self._change(root).open() as project:
+        change = self._change(root)
+        with change.open() as project:
+
+            def loosened_already() -> str:
+                return " ".join(_identities([change.problems(project, lambda _: False)._replace(errors=())]))
+
+            self._session.first(loosened_already, "before", root)
             return messages.introduction(project)
+
+    def _check(self, root: str) -> list[Problems]:
+        """The problems of the agent's change, less the loosening that was there when it started."""
+        change = self._change(root)
+        with change.open() as project:
+            found = change.problems(project, lambda path: self._writer(root, path) is not None)
+            above = self._errors_from_above(project, project.change.paths if project.change else ())
+            return [_excluding(found, self._session.get_words("before", root)), *above]
 
     def _after_tool(self) -> Answer:
         event, language = self._event, current()
@@ -185,15 +188,10 @@ class _Hook:
 
     def _problems_at_stop(self, roots: Sequence[str]) -> Iterator[Problems]:
         for root in dict.fromkeys((*roots, *self._workspace.edited_work_trees())):
-            change = self._change(root)
-            with change.open() as project:
-                found = [change.problems(project, partial(self._was_edited, root))]
-                found += self._errors_from_above(project, project.change.paths if project.change else ())
-            found[0] = _excluding(found[0], self._session.get_words("before", root))
             if self._event.subagent:
-                yield from map(self._written_by_subagent, found)
+                yield from map(self._written_by_subagent, self._check(root))
             else:
-                yield from (*found, *change.problems_on_branches_left())
+                yield from (*self._check(root), *self._change(root).problems_on_branches_left())
 
     def _written_by_subagent(self, found: Problems) -> Problems:
         """So gabriel, which writes nothing, can answer while the log still lacks its probe."""

@@ -29,12 +29,12 @@ _AFTER_A_TOOL = ("PostToolUse", "AfterTool", "postToolUse")
 _TOOLS: dict[str, Action] = {
     "Read": "read",
     "read_file": "read",
-    **dict.fromkeys(("Write", "Edit", "MultiEdit", "apply_patch", "write_file", "replace", ""), "edit"),
+    **dict.fromkeys(("Write", "Edit", "MultiEdit", "NotebookEdit", "apply_patch", "write_file", "replace", ""), "edit"),
 }
 _GEMINI_EVENTS = ("BeforeTool", "AfterTool", "AfterAgent", "PreCompress")
 #: The kinds of background task whose end wakes the agent. A shell, such as a server, may never end.
 _AWAITED_TASKS = ("subagent", "workflow")
-_PATH_KEYS = ("file_path", "absolute_path", "path", "target_file")
+_PATH_KEYS = ("file_path", "notebook_path", "absolute_path", "path", "target_file")
 _PATCHED_FILE = pattern(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)")
 
 

@@ -5,6 +5,7 @@ import shutil
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from magi_lint.base.errors import UsageError
@@ -111,6 +112,7 @@ class AgentWorkspace:
         self._starts = {root: Git.around(root) for root in filter(None, map(root_around, folders))}
         self._working_folder = event.working_folder
         self._session = session
+        self.first_tips = cache(self._first_tips)
 
     def root_of(self, path: str) -> str | None:
         """The root of a file's or folder's project; None outside the workspace."""
@@ -143,7 +145,7 @@ class AgentWorkspace:
                 roots = (os.path.normpath(os.path.join(top, start.prefix)) for top in tops)
                 yield from (root for root in roots if self._session.get("root", root) and os.path.isdir(root))
 
-    def first_tips(self, root: str) -> Sequence[str] | None:
+    def _first_tips(self, root: str) -> Sequence[str] | None:
         """The repository's newest commits at the session's first event in it; None where git cannot be used."""
         with suppress(GitError):
             if git := Git.around(root):

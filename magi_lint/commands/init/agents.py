@@ -106,7 +106,7 @@ AGENTS = {
         path=".claude/settings.json",
         events={
             "SessionStart": (),
-            "PostToolUse": ("Read", "Write", "Edit", "MultiEdit"),
+            "PostToolUse": ("Read", "Write", "Edit", "MultiEdit", "NotebookEdit"),
             "Stop": (),
             "SubagentStop": (),
         },

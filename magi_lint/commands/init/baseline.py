@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from copy import copy
 from functools import cached_property
 from pathlib import Path
 
@@ -21,20 +20,11 @@ from magi_lint.repository.buffers import Buffers
 from magi_lint.repository.disk import working_tree
 from magi_lint.repository.git import Entry, Git
 from magi_lint.repository.snapshot import Snapshot
-from magi_lint.repository.tree import Content, Tree
+from magi_lint.repository.tree import Content
 
 _NO_BLOB_YET = Entry("100644", "")
 #: `init` stages the file, which mends this.
 _MENDED_BY_STAGING = "metrics/untracked"
-
-
-class _AllAdded(AsCloned):
-    """The working tree after `git add -A`, when every file's citations count."""
-
-    def __init__(self, disk: Tree, git: Git) -> None:
-        super().__init__(disk)
-        self.git = copy(git)
-        self.git.index = dict.fromkeys(disk.files, _NO_BLOB_YET) | git.index
 
 
 class _Drafted(Buffers):
@@ -75,7 +65,7 @@ class Views:
         yield self.on_disk()
         if (git := self._disk.git) is not None:
             options, drafted = self._options, self._draft.contents_under(self.root)
-            yield open_project(options._replace(view="uncommitted"), _Drafted(_AllAdded(self._disk, git), drafted))
+            yield open_project(options._replace(view="uncommitted"), _Drafted(AsCloned(self._disk), drafted))
             yield open_project(options._replace(view="index"), _DraftedIndex(str(self.root), git, drafted))
 
 

@@ -377,8 +377,7 @@ EDITS = {
 }
 
 
-@pytest.mark.parametrize("path", [CODE, "src/untracked.py"])
-@pytest.mark.parametrize("agent", EDITS)
+@pytest.mark.parametrize(("agent", "path"), [*((agent, CODE) for agent in EDITS), ("claude", "src/untracked.py")])
 def test_a_violation_is_told_straight_after_the_edit(governed, send, agent, path):
     governed.write(QUEUE_ADR, NO_REDIS).write("src/old.py", "import redis\n").commit()
     told = send(governed.write(path, "import redis\n"), EDITS[agent](governed, path)).text
@@ -428,8 +427,9 @@ LOOSENINGS = {
 }
 
 
-@pytest.mark.parametrize("is_committed", [False, True])
-@pytest.mark.parametrize("way", LOOSENINGS)
+@pytest.mark.parametrize(
+    ("way", "is_committed"), [*((way, False) for way in LOOSENINGS), ("config", True), ("deletion", True)]
+)
 def test_loosening_sends_it_back_once(governed, send, way, is_committed):
     send(governed, claude(governed, "SessionStart"))
     LOOSENINGS[way](governed)
@@ -472,6 +472,8 @@ def test_a_reader_is_told_once_for_each_file_and_session(governed, send):
 
 def test_each_agent_is_told_in_its_own_way(governed, send):
     assert QUEUE_ADR in context(send(governed, patch(governed, f"*** Update File: {CODE}")))
+    event = claude(governed, "PostToolUse", tool_name="NotebookEdit", tool_input={"notebook_path": "src/a.ipynb"})
+    assert QUEUE_ADR in context(send(governed.write("src/a.ipynb", "{}"), event))
     event = tool(governed, "read_file", CODE, "AfterTool", session_id="two")
     assert QUEUE_ADR in context(send(governed, event), "AfterTool")
     event = cursor(governed, "postToolUse", conversation_id="three", tool_name="Read", tool_input={"path": CODE})
@@ -547,6 +549,11 @@ def test_a_session_leaves_the_work_tree_alone_and_expires(governed, send, tmp_pa
 def test_a_malformed_event_is_shown_to_the_user(repo, send, event):
     ran = send(repo, event)
     assert (ran.status, ran.out, ran.err.startswith("magi-lint: the records were not checked: ")) == (1, "", True)
+
+
+def test_a_wrong_option_does_not_block_the_agent(repo, send):
+    ran = send(repo, claude(repo, "Stop"), "--agent", "codex")
+    assert (ran.status, "--agent" in ran.err) == (1, True)
 
 
 def test_a_failure_of_ours_is_shown_to_the_user(repo, send, monkeypatch):

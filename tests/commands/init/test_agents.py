@@ -40,7 +40,7 @@ def test_what_the_released_init_wrote_gains_what_it_lacks():
     before = json.dumps(RELEASED, indent=2).encode()
     after = CLAUDE.with_hooks(before)
     hooks = json.loads(after)["hooks"]
-    assert [group["matcher"] for group in hooks["PostToolUse"]] == ["Write|Edit|MultiEdit", "Read"]
+    assert [group["matcher"] for group in hooks["PostToolUse"]] == ["Write|Edit|MultiEdit", "Read|NotebookEdit"]
     assert hooks["Stop"] == hooks["SubagentStop"] == hooks["SessionStart"] == [{"hooks": [OUR_HOOK]}]
     assert only_inserts(before, after)
 

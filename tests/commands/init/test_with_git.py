@@ -73,7 +73,7 @@ def test_commit_clone_new_fault_and_merge(team, runner):
     assert (merge.status, "adr/duplicate-number" in merge.text) == (1, True)
 
 
-def test_a_new_probe_needs_its_line_though_the_ignored_file_is_absent(repo, runner):
+def test_a_new_probe_needs_its_line_though_the_ignored_file_is_absent(repo, plain):
     adopt(repo.ignore_metrics().remove(METRICS))
     ran = commits(repo).write(LATE_LOG, UNLOGGED).stage().run("git", "commit", "-m", "x")
     assert (ran.status, "error[metrics/" in ran.text) == (1, True)
@@ -156,6 +156,11 @@ def test_the_baseline_command_covers_a_clone_too(repo):
     repo.cli("baseline")
     assert [entry["rule"] for entry in json.loads(repo.read(BASELINE))["entries"]] == ["metrics/orphan-line"]
     assert clone(repo.commit()).rules() == []
+
+
+def test_the_baseline_command_lets_off_what_plain_check_reports(repo):
+    repo.configure("rules: {ref: error}").commit().write("src/new.py", "# See ADR-0008.\n")
+    assert (repo.errors(), repo.cli("baseline").status, repo.errors()) == (["ref/missing-record"], 0, [])
 
 
 def test_before_the_first_commit_of_all(folder, plain):
