@@ -96,8 +96,10 @@ def _removal_of(project: Project, adr: Adr, text: str) -> Departure | None:
     history = project.derive(PathHistory)
     if exact := next(filter(None, map(history.departure, readings_of(text, adr.path))), None):
         return exact
-    tail = tail_of(text)
-    return next((it for it in history.ending_in(tail) if not _is_there(project, it.path)), None) if tail else None
+    fitting = history.ending_in(tail) if (tail := tail_of(text)) else []
+    # One word, such as `shared/`, would fit a folder of that name anywhere.
+    distinct = (it for it in fitting if "/" in str(tail) or it.path in history.removals)
+    return next((it for it in distinct if not _is_there(project, it.path)), None)
 
 
 def _has_own_rule(project: Project, adr: Adr, removal: Departure) -> bool:

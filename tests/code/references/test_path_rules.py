@@ -292,3 +292,9 @@ def test_a_file_that_was_split_gets_no_fix(adrs):
     adrs.remove("src/steps.py").write("src/old.py", "".join(lines[:13])).write("src/new.py", "".join(lines[13:]))
     for (finding,) in (refs(adrs.stage()), refs(adrs.commit())):
         assert (finding.message, finding.fixes) == ("src/steps.py is gone: it has moved to src/old.py", ())
+
+
+def test_one_word_does_not_name_a_folder_deep_in_the_tree(adrs):
+    adrs.write("tools/lint/shared/a.py", "").write(FOUR, adr(4, "There is a `shared/` bucket.")).commit()
+    adrs.git("rm", "-rq", "tools")
+    assert places(adrs) == []
