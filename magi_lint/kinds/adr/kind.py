@@ -78,9 +78,19 @@ def _sentence(relation: Relation) -> str:
     return passive if relation.passive else active
 
 
+def _is_known_not_to_be_a_record(project: Project, path: str) -> bool:
+    """Whether it is data, a companion, or a file that only includes another. Nobody would want those checked."""
+    if names.name_of(path) is None or path not in project.readings:
+        # Some teams keep numbered records as YAML or JSON.
+        return not (names.is_document(path) or names.name_of(f"{path}.md"))
+    return project.readings[path].record is None or project.derive(AdrCollection).original(path) != path
+
+
 def survey(project: Project) -> Iterator[NotChecked]:
     collection = project.derive(AdrCollection)
-    yield from passed_over(project, collection.others)
+    known = {path for path in collection.others if _is_known_not_to_be_a_record(project, path)}
+    yield from passed_over(project, (path for path in collection.others if path not in known))
+    yield from (gap._replace(routine=True) for gap in passed_over(project, sorted(known)))
     if cut := tuple(
         path for path, adr in collection.adrs.items() if adr.has_unread_relations and project.in_scope(path)
     ):

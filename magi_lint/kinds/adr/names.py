@@ -100,6 +100,11 @@ def is_navigation(path: str) -> bool:
     return path.endswith(("ml", "js", "ts", "json", ".pages")) and _NAVIGATION.search(path) is not None
 
 
+def is_document(path: str) -> bool:
+    """Whether it may be a record in any format, even one that is not read; or a folder that cannot be listed."""
+    return path.lower().endswith((*_DOCUMENTS, "/"))
+
+
 def is_log_name(path: str) -> bool:
     """Whether it is named like a one-file log, such as `DECISIONS.md`."""
     return _LOG_NAME.fullmatch(path.rpartition("/")[2]) is not None
@@ -198,7 +203,7 @@ def files(tree: Tree, config: Config) -> list[str]:
 
     inside = [path for path in tree.files if home_of(path)] if len(homes) > 1 else []
     # A package of source code may be called `adr` or `decisions` too.
-    written_in = {home_of(path) for path in inside if path.lower().endswith(_DOCUMENTS) or path[-1] == "/"}
+    written_in = {home_of(path) for path in inside if is_document(path)}
     found = {path for path in inside if home_of(path) in written_in}
     linked = [path for path in tree.files if path.rpartition("/")[2] in FOLDER_NAMES and not is_foreign(path)]
     for folder in (*declared_folders(tree, config), *linked):

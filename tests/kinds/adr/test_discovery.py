@@ -139,7 +139,7 @@ def test_translations_and_companions_belong_to_their_record(folder):
     assert (collection.translations(FIRST), collection.companions(FIRST)) == (others, ["docs/adr/0001-spec.md"])
     assert all(map(collection.is_retired, others))
     assert [(it.rule, it.path) for it in folder.check()] == [("adr/one-sided-supersession", FIRST)]
-    assert "0001-spec.md" in folder.cli().out
+    assert ("0001-spec.md" in folder.cli().out, "0001-spec.md" in folder.cli("--format", "json").out) == (False, True)
 
 
 def test_notes_that_are_named_after_records_are_none(folder):

@@ -230,3 +230,14 @@ def test_a_link_with_brackets_in_its_destination_is_read_whole(folder):
 def test_no_limit_drops_a_supersession_in_silence(folder, links):
     folder.write("docs/adr/0002-b.md", f"# B\n\nStatus: Accepted\n\n## Links\n\n{links}\n")
     assert "too long to be read in full: docs/adr/0002-b.md" in folder.cli().out
+
+
+def test_a_long_run_of_fields_is_read_in_full(folder):
+    fields = "".join(f"**Note {number}:** {'Read on. ' * 50}\n" for number in range(9))
+    folder.write("docs/adr/0001-a.md", f"# A\n\nStatus: Accepted\n{fields}**Supersedes:** ADR-9\n")
+    assert (folder.rules(), "too long" in folder.cli().out) == (["adr/unknown-record"], False)
+
+
+def test_numbered_data_among_the_records_is_named_and_other_data_is_not(folder):
+    folder.write("adr/0001-a.md", "Status: Accepted\n").write("adr/0002-b.yaml", "").write("adr/matrix.json", "")
+    assert "was not taken for one: adr/0002-b.yaml." in folder.cli().out

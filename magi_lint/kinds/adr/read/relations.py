@@ -16,7 +16,7 @@ from magi_lint.kinds.adr.read.references import Mentions, crossed_links
 from magi_lint.kinds.adr.read.sentences import Claim, Extent, claims, is_cut, marked
 from magi_lint.kinds.adr.read.title import Title
 from magi_lint.markup.blocks import Block
-from magi_lint.markup.text import plain, undecorated
+from magi_lint.markup.text import LONGEST, plain, undecorated
 
 #: In a record with no headings, the head does not go on for ever.
 _MOST_BLOCKS_IN_THE_HEAD = 30
@@ -90,8 +90,9 @@ class _Reading:
         for lead, passage in _values(head):
             self._read(passage, lead, declares=True)
         declaring = _declaring_lines(source, head, self._statuses)
-        for passage in _prose(source.document.blocks):
-            self._read(passage, "", declares=passage.line in declaring)
+        for block in source.document.blocks:
+            for passage in _passages(block):
+                self._read(passage, "", declares=block.line in declaring)
         self._claimed = {_occurrence(claim.reference) for claim in (*self.declared, *self.told)}
 
     def _read(self, passage: Passage, lead: str, *, declares: bool) -> None:
@@ -168,12 +169,14 @@ def _declaring_lines(source: Source, head: Head, statuses: list[Passage]) -> set
     return {block.line for block in blocks if block.kind in ("text", "html")}
 
 
-def _prose(blocks: list[Block]) -> Iterator[Passage]:
-    for block in blocks:
-        if block.kind in ("text", "html", "heading"):
-            yield Passage.of(block)
-        elif block.kind == "table":
-            yield from (Passage.of(block, place, place + 1) for place in range(len(block.lines)))
+def _passages(block: Block) -> list[Passage]:
+    """A table's rows; or a paragraph, which is divided at each labelled line if it is too long to be read whole."""
+    if block.kind not in ("text", "html", "heading", "table"):
+        return []
+    is_long = sum(map(len, block.lines)) > LONGEST
+    later = enumerate(block.lines[1:], 1) if is_long or block.kind == "table" else ()
+    starts = [0, *(place for place, line in later if block.kind == "table" or opens_with_label(line))]
+    return [Passage.of(block, start, stop) for start, stop in zip(starts, [*starts[1:], None], strict=True)]
 
 
 def _typed(found: list[Claim], *, is_superseded: bool = False) -> list[Relation]:
