@@ -81,7 +81,7 @@ def _errors(project: Problems, place: str, room: int) -> Iterator[str]:
 
 
 def _loosenings(project: Problems, place: str, room: int) -> Iterator[str]:
-    lines = _fitting((inert(f"- {it.path}:{it.line}: {it.message}") for it in project.loosenings), room)
+    lines = _fitting((inert(f"- {it.path}:{it.line}: [{it.kind}] {it.message}") for it in project.loosenings), room)
     if rest := len(project.loosenings) - len(lines):
         lines.append(say("`magi-lint check` shows {n} more.", n=rest))
     yield "\n".join([say("magi-lint: this change loosens the checks under {root}:", root=place), *lines])

@@ -384,6 +384,11 @@ def test_a_violation_is_told_straight_after_the_edit(governed, send, agent, path
     assert (told.count("error[enforce/violated]"), "Use the job queue." in told, "old.py" in told) == (1, True, False)
 
 
+def test_weakening_a_check_sends_it_back(governed, send):
+    governed.write(QUEUE_ADR, NO_REDIS).commit().replace(QUEUE_ADR, "redis", "celery")
+    assert "enforce/weakened" in problems(send(governed, claude(governed, "Stop")))
+
+
 def test_checks_are_told_before_the_edit(governed, send):
     told = context(send(governed.write(QUEUE_ADR, NO_REDIS).commit(), tool(governed, "Read", CODE)))
     assert ("Checked:" in told, "redis" in told) == (True, True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ADR, CONFIRMED, LOG, METRICS, NEW_LOG, SYNTHESIS, Folder, log, metrics_line
+from tests.support import ADR, CHECKOUT, CONFIRMED, LOG, METRICS, NEW_LOG, SYNTHESIS, Folder, log, metrics_line
 
 HOOKS = ".pre-commit-config.yaml"
 BASELINE = ".magi-lint-baseline.json"
@@ -161,6 +161,14 @@ def test_the_baseline_command_covers_a_clone_too(repo):
 def test_the_baseline_command_lets_off_what_plain_check_reports(repo):
     repo.configure("rules: {ref: error}").commit().write("src/new.py", "# See ADR-0008.\n")
     assert (repo.errors(), repo.cli("baseline").status, repo.errors()) == (["ref/missing-record"], 0, [])
+
+
+def test_pruning_keeps_an_entry_under_an_earlier_releases_key(folder):
+    samples = json.loads((CHECKOUT / "tests/released/baselined-samples-3787662.json").read_bytes())
+    for path, text in samples["atoms/unknown-columns"].items():
+        folder.write(path, text)
+    assert folder.cli("baseline", "--prune").status == 0
+    assert ("atoms/unknown-columns" in folder.read(BASELINE), "atoms/state-columns" in folder.rules()) == (True, False)
 
 
 def test_before_the_first_commit_of_all(folder, plain):
