@@ -39,6 +39,7 @@ _PACKAGE = r"(?:@[\w-]+/)?[a-z][a-z0-9]*(?:-[a-z0-9]+)*"
 _PACKAGE_SHAPE = pattern(_PACKAGE)
 #: The rest of a product's name, as in "React Hook Form".
 _MORE_WORDS = pattern(r"( \w+)( \w+)?")
+_MEANS = pattern(r"\b(?:with|via|using|through|uses|is) $")
 #: After one of these, a package is the setting of a decision and not its subject.
 _SETTING = pattern(r"\b(?:for|in|into|of|from|like|than|under|inside|its|existing|current)(?: the)? $")
 #: A noun after a name may show that it only describes that noun: "use request headers".
@@ -245,7 +246,8 @@ class _Drafter:
             elif package.is_known:
                 # The opening sentence of a decision needs no verb, if it plainly names libraries.
                 is_in_title = _comparable(package.name) in _comparable(title).split() and not package.is_modifier
-                is_subject = is_stack or package.is_code or is_in_title
+                is_means = _MEANS.search(before) and not package.is_modifier
+                is_subject = is_stack or package.is_code or is_in_title or is_means
                 if place in adopts or (is_opening and is_subject and not _SETTING.search(before.rstrip(MARK + ","))):
                     yield package.name, True
 

@@ -30,6 +30,7 @@ def shop(folder):
     [
         ("We will use `knex` for queries.", "knex", ""),
         ("Queries are slow. We adopt Knex v3 and Biome.", "knex @biomejs/biome", ""),
+        ("Query with knex.", "knex", ""),
         ("Use React Router for pages.", "react-router", ""),
         ("Replace Sequelize with Knex.", "knex", "sequelize"),
         ("We use `knex` instead of `typeorm`.", "knex", "typeorm"),

@@ -168,3 +168,9 @@ def test_a_letter_that_the_title_repeats_is_part_of_the_id(folder, name, title):
         f"adr/{name}.md", decided(title)
     )
     assert (folder.rules(), folder.facts(f"adr/{name}.md")["title"]) == ([], "Y")
+
+
+def test_front_matter_names_a_record_without_an_id_by_its_stem(folder):
+    folder.write("decisions/one-desk.md", decided("One desk", "Superseded"))
+    folder.write("decisions/machines.mdx", "---\nsupersedes: [one-desk, not-here]\n---\n" + decided("Machines"))
+    assert (folder.facts("decisions/machines.mdx")["supersedes"], folder.rules()) == (["one-desk"], [])

@@ -38,6 +38,7 @@ _LEADING_NUMBER = pattern(r"\W{0,3}(0\d{1,4}(?![\d.]\d)|\d{1,5}(?=[.:](?!\d)|$| 
 #: Straight before a number, a repository's address or its name in code.
 _REPOSITORY = pattern(r"(?:[a-z][\w.-]*/[\w.-]*[a-z][\w.-]*`?(?:'s)?[ #:]|`[\w.-]+`'s )$")
 _LONGEST_REPOSITORY = 80
+_SLUG = pattern(r"[a-z][a-z0-9]*(?:[-_][a-z0-9]+)+")
 _VERSION = pattern(r"[ (]{1,2}(?:v|version |rev\.? ?|revision )\d")
 
 
@@ -91,6 +92,12 @@ class Mentions:
                 mention = mention._replace(quoted=not is_alone)
             found += [mention] if mention else []
         return found
+
+    def as_slug(self, value: Passage) -> list[Mention]:
+        """The whole of a field's value, if it may be the name of a record without an id: `supersedes: one-queue`."""
+        written, is_slug = value.at(value.text), _SLUG.fullmatch(value.text)
+        reference = self._by_path(value.text + posixpath.splitext(self._path)[1], written) if is_slug else None
+        return [Mention(0, len(value.text), reference)] if reference and reference.implied else []
 
     def _destination(self, match: re.Match[str]) -> str:
         label = (match["label"] or match["text"]).lower()

@@ -96,7 +96,8 @@ class _Reading:
         self._claimed = {_occurrence(claim.reference) for claim in (*self.declared, *self.told)}
 
     def _read(self, passage: Passage, lead: str, *, declares: bool) -> None:
-        if passage.line == self._template_line or not ((mentions := self._finder.within(passage)) or declares):
+        mentions = self._finder.within(passage) or (self._finder.as_slug(passage) if lead else [])
+        if passage.line == self._template_line or not (mentions or declares):
             return
         self.references += (mention.reference for mention in mentions)
         self.crossed_links += crossed_links(mentions)
