@@ -109,7 +109,11 @@ def _template(project: Project, folder: str) -> str | None:
 
 
 def _next_path(revision: Revision, folder: str, title: str, day: date, template: str | None) -> tuple[str, str]:
-    """The new record's path, named as its neighbours are, and the digits of its number."""
+    """The new record's path, named as its neighbours are, and the digits of its number if they have one."""
+    neighbours = [adr.path for adr in revision.project.derive(AdrCollection).by_folder.get(folder, ())]
+    if 2 * sum(names.name_of(path) is None for path in neighbours) > len(neighbours):
+        suffix = posixpath.splitext(template or neighbours[-1])[1]
+        return posixpath.join(folder, slug(title) + suffix), ""
     numbering = Numbering(revision.project, folder)
     documents = [it for it in numbering.files if is_markup(it.path) and not names.is_index(it.path)]
     present = [it for it in documents if not (it.branch or it.is_gone)]

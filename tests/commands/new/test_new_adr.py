@@ -194,3 +194,9 @@ def test_the_nearest_earlier_decisions_are_named(folder):
     folder.write("adr/0001-a.md", "# 1. Retry card payments\n").write("adr/0002-b.md", "# 2. Paint the pier\n")
     told = folder.cli("new", "adr", "Stop retrying card payments").err
     assert ("0001-a.md" in told, "0002-b.md" in told) == (True, False)
+
+
+def test_a_folder_without_numbers_gets_no_number(folder):
+    folder.write("adr/paint-the-pier.md", "# Paint the pier\n\nStatus: Accepted\n\n## Decision\n\nBlue.\n")
+    assert folder.cli("new", "adr", "Night boats").out == "adr/night-boats.md\n"
+    assert folder.read("adr/night-boats.md").startswith("# Night boats\n")
