@@ -1,9 +1,9 @@
 import click
 
-from magi_lint.base.language import say
+from magi_lint.base.language import count, listing, say
 from magi_lint.cli import options, terminal
 from magi_lint.commands.projects import lint, refuse_empty, refuse_to_overwrite
-from magi_lint.report.page import render_page
+from magi_lint.report.page import render_page, untracked_records
 from magi_lint.repository.writing import write_atomically
 
 
@@ -13,11 +13,19 @@ from magi_lint.repository.writing import write_atomically
 @options.metrics_optional
 @options.lang
 def command(root: str | None, output: str, metrics_optional: bool, lang: str | None) -> None:
-    """Write one self-contained HTML page on all the records. Findings do not change its exit status."""
-
+    """Write the decision log as one self-contained HTML page. Findings do not change its exit status."""
     with options.project_at(root, metrics_optional=metrics_optional, language=lang) as project:
         report = lint(project).report
         refuse_empty(report)
         refuse_to_overwrite(project, output)
         write_atomically(output, render_page(project, report).encode(errors="backslashreplace"))
+        if untracked := untracked_records(project):
+            terminal.notify(
+                count(
+                    len(untracked),
+                    "The text of {n} record is left out, because git does not track it: {names}",
+                    "The text of {n} records is left out, because git does not track them: {names}",
+                    names=listing(untracked, 3),
+                )
+            )
         terminal.notify(say("Wrote {path}", path=output))

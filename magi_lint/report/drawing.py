@@ -27,7 +27,7 @@ class Box(NamedTuple):
     width: int
     text: str
     node: Node
-    in_circle: bool
+    in_cycle: bool
 
 
 class Curve(NamedTuple):
@@ -46,16 +46,16 @@ def draw(graph: Graph) -> Drawing | None:
     if not 0 < len(graph.nodes) <= _MOST_NODES:
         return None
     place = {node: number for number, node in enumerate(graph.nodes)}
-    # A circle is laid out along its forward edges.
+    # A cycle is laid out along its forward edges.
     forward = (edge[:2] for edge in graph.edges if not edge.in_circle or place[edge.earlier] < place[edge.later])
     corners = {
         node: (_MARGIN + column * _COLUMN, _MARGIN + row * _ROW)
         for column, wave in enumerate(Order(graph.nodes, forward).waves())
         for row, node in enumerate(wave)
     }
-    circling = {node for cycle in graph.cycles for node in cycle}
+    in_cycles = {node for cycle in graph.cycles for node in cycle}
     boxes = [
-        Box(id, *corners[id], BOX_WIDTH, clip(node.label, _LABEL_CELLS), node, id in circling)
+        Box(id, *corners[id], BOX_WIDTH, clip(node.label, _LABEL_CELLS), node, id in in_cycles)
         for id, node in graph.nodes.items()
     ]
     curves = [Curve(_curve(corners[edge.earlier], corners[edge.later]), edge) for edge in graph.edges]
@@ -86,11 +86,11 @@ def draw_relations(graph: Graph) -> Drawing | None:
     log_rows: dict[str, int] = {}
     for edge in sorted((edge for edge in edges if edge.later not in rows), key=lambda edge: rows[edge.earlier]):
         log_rows.setdefault(edge.later, max([rows[edge.earlier], *(row + 1 for row in log_rows.values())]))
-    circling = {id for cycle in graph.cycles for id in cycle}
+    in_cycles = {id for cycle in graph.cycles for id in cycle}
 
     def box(id: str, x: int, row: int, width: int) -> Box:
         text = clip(graph.nodes[id].label, int(width / _CELL_WIDTH) - len(" ... "))
-        return Box(id, x, _MARGIN + row * _LIST_ROW, width, text, graph.nodes[id], id in circling)
+        return Box(id, x, _MARGIN + row * _LIST_ROW, width, text, graph.nodes[id], id in in_cycles)
 
     boxes = {id: box(id, left, row, _ADR_WIDTH) for id, row in rows.items()}
     boxes |= {id: box(id, left + _ADR_WIDTH + _GAP, row, _LOG_WIDTH) for id, row in log_rows.items()}

@@ -132,7 +132,9 @@ def _conclusion(structure: Structure, deliberation: Deliberation) -> Stated | No
     syntheses = [one for one, role in structure.roles.items() if role is Role.SYNTHESIS]
     outermost = [one for one in syntheses if not any(one is not other and one.is_in(other) for other in syntheses[-9:])]
     indexes: list[int | None]
-    if ending.ruling and _is_escalated(deliberation):
+    # A synthesis below the ruling follows from it, unless its status line shows that it was written before.
+    is_marked = any(words.STATUS.fullmatch(line.label) for line in lines if line.line > (ending.ruling or 0))
+    if ending.ruling and _is_escalated(deliberation) and (is_marked or (ending.conclusion or 0) < ending.ruling):
         indexes = [index_of(lines, ending.ruling)]
     else:
         lines = list(between(lines, outermost[-1].line, outermost[-1].end + 1)) if outermost else lines
