@@ -14,7 +14,7 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import count, say
 from magi_lint.base.paths import is_markup
 from magi_lint.base.version import __version__
-from magi_lint.code.citations import Citations
+from magi_lint.code.references.citations import Citations
 from magi_lint.core.finding import Finding, Report
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import (
