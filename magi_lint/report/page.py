@@ -14,7 +14,7 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import count, say
 from magi_lint.base.paths import is_markup
 from magi_lint.base.version import __version__
-from magi_lint.code.references.citations import Citations
+from magi_lint.code.references.citations import citations_in
 from magi_lint.core.finding import Finding, Report
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import (
@@ -130,8 +130,8 @@ def _parsed(texts: Mapping[str, str], rows: Sequence[Row]) -> dict[str, RecordTe
     return parsed
 
 
-def _links(project: Project, path: str, known: Mapping[str, object]) -> Links:
-    cited = project.derive(Citations).in_file(path)
+def _links(project: Project, path: str, text: str, known: Mapping[str, object]) -> Links:
+    cited = citations_in(project, path, text)
     records = {it.written: it.records[0] for it in cited if len(it.records) == 1 and not it.is_doubtful}
 
     def resolve(written: str) -> str | None:
@@ -165,7 +165,7 @@ def _articles(project: Project, texts: Mapping[str, str], rows: Sequence[Row]) -
             title=title,
             row=row,
             text=text,
-            html=text.html(_links(project, path, paths), ids, title) if text else "",
+            html=text.html(_links(project, path, texts[path], paths), ids, title) if text else "",
             relations=relations[path],
             bears_on=tied.bears_on if tied and path in texts else (),
             cited_by=[f"{it.path}:{it.span.line}" for it in (tied.cited_by if tied else ()) if it.path not in related],

@@ -144,14 +144,15 @@ FIELD_LABELS = {
     "affected_atoms": r"affect(?:ed|ing|s)(?:[_ -]atoms?)?|atoms affected|(?:影響(?:する)?|対象) ?(?:atoms?|アトム)",
     # The affected atoms of a refutation that has no better label for them. Else it may be what was probed.
     "targets": r"atoms|影響|対象",
-    "reasoning": r"reasoning|(?:判定理由|理由|根拠|指摘)(?:の要[約旨])?|要[約旨]|rationale",
+    "reasoning": r"reasoning(?: 要約)?|summary(?=:)|(?:判定理由|理由|根拠|指摘)(?:の要[約旨])?|要[約旨]|rationale",
     "handling": (
         r"(?:暫定|分岐)?処理(?:内容|結果)?|分岐|対応|処置|扱い|handling|action(?: taken)?|dispatch|disposition"
         r"|resolved[_ ]action|outcome(?= ?:)|branch(?: taken)?|resolution"
     ),
 }
 HANDLING_HEADING = pattern(
-    r"(?:verdict ?別 ?)?(?:分岐|処理)|対応$|handling|dispatch|disposition|branch|action(?: taken)?$"
+    r"(?:verdict ?別 ?)?(?:分岐|処理)|対応$|handling|dispatch|disposition|branch|"
+    r"(?:action(?: taken)?|escalation|エスカレーション)$"
 )
 #: How a paragraph that states the handling begins.
 DISPATCH = pattern(r"(?:分岐|処理)は|[→⇒]")

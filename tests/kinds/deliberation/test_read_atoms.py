@@ -113,6 +113,7 @@ def test_claims_of_parallel_work(folder, claim, false):
 @pytest.mark.parametrize(
     "section",
     [
+        f"## Size (A2)\n\n{VOICES}\n## 費用（A3）\n\n- MELCHIOR「安い」／BALTHASAR「高い」／CASPAR「中間」\n",
         f"## Atom A2 + A3\n\n{VOICES}",
         f"## §3 A2・A3: まとめて（A9 は別）\n\n{VOICES}",
         "## Atom A2〜A3\n\n### [MELCHIOR]\n\nx\n\n### BALTHASAR（批判）\n\nx\n\n**[CASPAR]**は賛成\n",

@@ -61,6 +61,7 @@ def test_a_further_round(folder, handling, round, found):
         ("", NOT_HELD),
         ("ステータス: 保留\n", []),
         ("**Status**: held\n", []),
+        ("## Escalation\n\nIt went to the user.\n", NOT_HELD),
         ("The decision is on hold.\n", NOT_HELD),
         ("保留中のメッセージは破棄する。\n", NOT_HELD),
         ("請求書の発行は保留する。\n", NOT_HELD),
@@ -167,6 +168,8 @@ def test_a_recap_of_two_rounds(folder, recap, differs):
     "text",
     [
         "**refuted** (severity warning, confidence 0.7), affecting A1",
+        "判定 refuted、重大度 warning、対象 A1、確信度 0.7。",
+        "Verdict refuted, severity warning, atoms A1, confidence 0.7. Summary: it floods.",
         "結果: refuted / warning / A1 / 0.7",
         "Result: refuted / warning on A1, confidence 0.7.",
         "refuted / warning / affected_atoms: [A1] / confidence 0.7",
@@ -302,6 +305,7 @@ def test_a_column_that_orders_the_atoms_under_any_name(folder, cell, declares):
         (["## gabriel\n\nverdict=refuted severity=info atoms=A1 conf=0.7\n"], ["record_only"]),
         (["## gabriel\n\nThe timeout was set to 360 s.\n\nConfirmed.\n"], ["proceed_confirmed"]),
         (["## gabriel\n\n- verdict: confirmed（前回は refuted / critical）\n"], ["proceed_confirmed"]),
+        (["```yaml\ngabriel_probe: 1\nverdict: confirmed\nconfidence: 0.9\n```\n"], ["proceed_confirmed"]),
         (["gabriel is not run, so nothing is confirmed.\n"], []),
     ],
 )

@@ -79,6 +79,12 @@ RULING = "## Ruling\n\nBy the gate.\n"
             "**Handling**: `escalate_abort`",
         ),
         (ABORT, [RULING, SYNTHESIS], "**Handling**: `escalate_abort`"),
+        (ABORT + "\n## Escalation\n\nThe conclusion is on hold.\n", [], ""),
+        (
+            "## gabriel probe\n\nrefuted / info (A1). Summary: It drips.\n",
+            [SYNTHESIS],
+            "> **[INFO by gabriel]**: It drips.",
+        ),
         (ABORT, [SYNTHESIS], None),
         (ABORT, ["## Step 5\n\nPark behind the hall.\n"], None),
         (CRITICAL, [SYNTHESIS], None),

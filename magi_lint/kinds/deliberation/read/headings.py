@@ -102,8 +102,9 @@ def atoms_of(section: Section, known: Collection[str], prefixes: Collection[str]
     title = plain(section.title[:_LONGEST_TITLE])
     title = title[len(title) - len(section.key) :].lstrip("[【")
     found = _ATOMS.match(title)
-    if found is None and "(Atom " in title and "gabriel" not in section.key:
-        found = _ATOMS.fullmatch(title.rstrip(")"), title.index("(Atom ") + 1)  # 保存先（Atom A1）
+    if found is None and title.endswith(")") and role_of(section.key) is Role.OTHER:
+        found = _ATOMS.fullmatch(title[:-1], title.rfind("(") + 1)  # 保存先（A1）
+        found = found if found and (found["word"] or known) else None
     if found is None or not (found["word"] or prefix(found["ids"]) in prefixes):
         word, _, name = title.partition(":")[0].rpartition(" ")
         return (name,) if name in known and (word.lower() == "atom" or (not word and not name.isdigit())) else ()

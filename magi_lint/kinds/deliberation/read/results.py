@@ -21,14 +21,14 @@ _VALUES = {name: f"(?i:{'|'.join(allowed)})" for name, allowed in _ENUMS.items()
 _VALUES |= {"confidence": r"[01]?\.\d+", "affected_atoms": rf"\[?{ID_LIST}\]?"}
 _LABELS = "|".join(f"(?P<{name}>{label})" for name, label in words.FIELD_LABELS.items())
 _LABEL = pattern(rf"(?:^|(?<=[ /,、;|。・\0\"{{]))(?:{_LABELS})[ \0\"]*(?:[:=]|$)")
-_SHORT_LABELS = words.FIELD_LABELS | {"affected_atoms": f"{words.FIELD_LABELS['affected_atoms']}|対象|on"}
+_SHORT_LABELS = words.FIELD_LABELS | {"affected_atoms": f"{words.FIELD_LABELS['affected_atoms']}|対象|atoms|on"}
 #: One field of the short form `refuted / warning (A1, confidence 0.7)`, where the label may be left out.
 _SHORT_FIELD = pattern(
-    r"[ /,、;・()。:—–-]*(?:"
+    r"(?:[ /,、;・()。:—–-]|\. )*(?:"
     + "|".join(rf"(?:(?i:{_SHORT_LABELS[name]}) ?[:=はが]? ?)?(?P<{name}>{value})" for name, value in _VALUES.items())
     + r")(?![\w.]\w)"
 )
-_VERDICT_LABEL = pattern(rf"(?:{words.FIELD_LABELS['verdict']}) ?[:=は] ?(?:{'|'.join(VERDICTS)})(?![^(]*&)")
+_VERDICT_LABEL = pattern(rf"(?:{words.FIELD_LABELS['verdict']}) ?[:=は ] ?(?:{'|'.join(VERDICTS)})(?![^(]*&)")
 _VERDICT_WITH_FIELDS = pattern(rf"(?:{'|'.join(VERDICTS)}) ?\((?:severity|confidence):")
 VERDICT_WORD = pattern(rf"(?<![a-z_])(?:{'|'.join(VERDICTS)})(?![a-z])")
 _NUMBER = pattern(r"[約~≈ ]*(-?(?:\d{1,9}(?:[.,]\d{1,20})?|\.\d{1,20})) ?(%)?")
@@ -177,10 +177,18 @@ def _is_beside(line: TextLine, first: TextLine) -> bool:
     return first.is_heading or line.block.level <= first.block.level or not first.block.level
 
 
+def _reasoning_value(line: TextLine) -> str | None:
+    """Its label may open the line, or follow a result in the short form."""
+    if "reasoning" in (fields := labelled_fields(line)) or not VERDICT_WORD.search(line.lowered):
+        return fields.get("reasoning")
+    labels = (label for label in _LABEL.finditer(line.lowered) if label.lastgroup == "reasoning")
+    return next((line.text[label.end() :].strip() or None for label in labels), None)
+
+
 def reasoning_in(lines: Sequence[TextLine]) -> str:
     """gabriel's reasoning as one line of Markdown; empty if these lines do not state it."""
     for index, line in enumerate(lines):
-        if (value := labelled_fields(line).get("reasoning")) is None:
+        if (value := _reasoning_value(line)) is None:
             continue
         if line.is_code:
             with suppress(ValueError):
@@ -285,7 +293,8 @@ def read_results(
         elif line.line > debate_start and context is not Role.BEFORE_PROBE and Result(run).output().verdict in VERDICTS:
             # Away from a probe's heading, it takes more to tell a result from an example.
             lead = lines[index_of(lines, line.block.line) - 1]
-            is_announced = any(words.ABOUT_GABRIEL.search(one.lowered) for one in (line, lead) if not one.is_heading)
+            texts = (line.text, "" if lead.is_heading else lead.text, *(line.block.lines[:2] if line.is_code else ()))
+            is_announced = any(words.ABOUT_GABRIEL.search(text.lower()) for text in texts)
             is_plain = not line.is_code and context is not Role.ATOM and "verdict" in line.lowered
             if is_announced + is_plain + (len(run) > 1) > line.is_code:
                 yield Result(run)

@@ -15,7 +15,8 @@ from magi_lint.markup.text import undecorated
 _NAMES = words.VOICE_NAMES | words.OLD_VOICE_NAMES
 #: A name that opens a line or a sentence, perhaps after a step, an atom or a role, and the mark that makes it a label.
 _SPEAKER = pattern(
-    r"(?:^(?:(?:step ?\d|[a-z]{1,2}\d{1,5}'*) ?[/:—-]? ?|[^ :]{1,4} |[^ :(]{1,12} ?(?=\(\w+\):))?|(?<=。)|(?<=[.;/] ))"
+    r"(?:^(?:(?:step ?\d|[a-z]{1,2}\d{1,5}'*) ?[/:—-]? ?|[^ :]{1,4} |[^ :(]{1,12} ?(?=\(\w+\):))?"
+    r"|(?<=[。/])|(?<=[.;/] ))"
     rf"(?P<bracket>[\[【(])?(?P<name>{'|'.join(_NAMES)})(?![a-z])"
     r"(?(bracket)(?:[ /:][^\]】)]{0,40})?[\]】)]|(?: ?\([^()]{0,40}\))?) ?"
     r"(?P<mark>$|(?:の?[^ :、。]{1,8}|on \w+'*|'s \w+|\w+)? ?:|[—–―→「]|- )?"
@@ -71,7 +72,7 @@ def _speakers(line: TextLine) -> Iterator[tuple[str, str]]:
             # `[CRITICAL by gabriel]` and `critical issue:` are no turn of the critic.
             is_turn = is_first and found["mark"] in ("", ":") and "gabriel" not in found[0]
         else:
-            is_marked = found["mark"] is not None and (is_first or found["mark"].endswith(":"))
+            is_marked = found["mark"] is not None and (is_first or found["mark"].endswith((":", "「")))
             is_set_off = is_bold or (is_first and found["bracket"] is not None)
             is_turn = is_marked or (is_set_off and not rest.startswith(_MENTION_MARKS))
         if is_turn:

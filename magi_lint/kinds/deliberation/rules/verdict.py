@@ -259,7 +259,7 @@ def _state_the_branch(case: Case, judged: Judged, branch: Branch) -> tuple[Fix, 
         is_shown = bool(ending.ruling or (ending.hold and not ending.conclusion))
     else:
         is_shown = bool(ending.conclusion and not ending.hold)
-    if is_shown and branch.notice in ("WARNING", "INFO", "NOTE"):
+    if is_shown and (branch.notice in _NOTICES_DUE or (branch.notice == "INFO" and probe.reasoning)):
         return _write_notice(case, judged, branch)
     label = "処理" if any("ぁ" <= character <= "ん" for character in probe.reasoning) else "Handling"
     return (Fix.below(case.path, probe.end, f"\n**{label}**: `{branch.action}`"),) if is_shown else ()
