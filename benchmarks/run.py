@@ -16,6 +16,7 @@ import enforcement
 import finding
 import plans
 import references
+import report_page
 import server
 from generate import METRICS, generate
 from timing import (
@@ -66,6 +67,7 @@ PARTS = {
     "references": references.measure,
     "enforcement": enforcement.measure,
     "finding": finding.measure,
+    "report": report_page.measure,
     "server": server.measure,
 }
 
