@@ -224,6 +224,10 @@ class Git:
             return None
         return self.commit(named[0] if named else "MERGE_HEAD")
 
+    def location(self, *option: str) -> str:
+        """The real path that `rev-parse` gives for an option such as `--git-common-dir`."""
+        return os.path.realpath(os.path.join(self.top, os.fsdecode(self.run("rev-parse", *option)).rstrip("\n")))
+
     def is_shallow(self) -> bool:
         return self.run("rev-parse", "--is-shallow-repository").strip() == b"true"
 
