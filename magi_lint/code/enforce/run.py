@@ -1,9 +1,8 @@
 """Runs checks over a tree. A file is examined once for each content that it has had at its path."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from hashlib import blake2b
+from itertools import filterfalse
 from typing import NamedTuple
 
 from magi_lint.base import language, limits, storage
@@ -12,6 +11,7 @@ from magi_lint.base.language import say, shorten
 from magi_lint.base.memo import Memo, digest
 from magi_lint.base.paths import is_foreign
 from magi_lint.code.enforce import imports
+from magi_lint.code.enforce.caches import ImportResolution, OutcomeCache
 from magi_lint.code.enforce.checks import Scope
 from magi_lint.code.enforce.examining import (
     Examiner,
@@ -22,12 +22,9 @@ from magi_lint.code.enforce.examining import (
     reads,
     uncompiled_pattern,
 )
-from magi_lint.code.enforce.imports import Import
-from magi_lint.code.enforce.local_imports import LocalImports
 from magi_lint.code.enforce.model import EXISTENCE_KINDS, AdrCheck, InvalidCheck, Verdict, Violation
-from magi_lint.code.files import FileIndex, text_of, tracked_files
+from magi_lint.code.files import FileIndex, tracked_files
 from magi_lint.core.project import Project
-from magi_lint.repository.tree import Tree
 
 _BYTES_IN_A_BATCH = 16_000_000
 #: Examining this many files takes about as long as starting the workers.
@@ -43,58 +40,6 @@ class _Job(NamedTuple):
     data: bytes
 
 
-class ImportResolution:
-    """Remembers which imports lead into a forbidden part of the repository, since finding out indexes the tree.
-
-    The answers hold until a file is added or removed, or one that was consulted, such as `go.mod`, is edited.
-    """
-
-    def __init__(self, tree: Tree, blobs: Mapping[str, str], memo: Memo, key: str) -> None:
-        self._tree, self._blobs, self._memo = tree, blobs, memo
-        self._key = digest("import resolution", key)
-        self._listing = digest("\0".join(tree.files))
-        listing, consulted, answers = json.loads(memo.get(self._key) or '["", {}, {}]')
-        holds = listing == self._listing and all(self._content_id(path) == it for path, it in consulted.items())
-        self._consulted: dict[str, str] = consulted if holds else {}
-        self._answers: dict[str, int] = answers if holds else {}
-        self._stored = len(self._answers)
-
-    def covers(self, entry: str, path: str, found: Import) -> bool:
-        # Only in Rust does the file's own name matter.
-        source = path if found.language == "rust" else path.rpartition("/")[0]
-        question = "\n".join((entry, source, found.language, found.module, *found.names))
-        if question not in self._answers:
-            self._answers[question] = int(self._resolver.covers(entry, path, found))
-        return bool(self._answers[question])
-
-    @property
-    def unparsed(self) -> dict[str, Unreadable]:
-        """The configs that were consulted, and cannot be parsed."""
-        return self._resolver.unparsed if len(self._answers) > self._stored else {}
-
-    def save(self) -> None:
-        # Answers given without a config that could not be parsed are not kept, so that each run reports it.
-        if len(self._answers) > self._stored and not self.unparsed:
-            self._memo.put(
-                self._key, json.dumps([self._listing, self._consulted, self._answers], separators=(",", ":"))
-            )
-
-    @cached_property
-    def _resolver(self) -> LocalImports:
-        return LocalImports(self._tree.files, self._consult)
-
-    def _consult(self, path: str) -> str | None:
-        self._consulted[path] = self._content_id(path)
-        return text_of(self._content(path))
-
-    def _content_id(self, path: str) -> str:
-        return self._blobs.get(path) or digest(self._content(path))
-
-    def _content(self, path: str) -> bytes:
-        (content,) = self._tree.read_all([path], limits.RECORD_BYTES)
-        return content if isinstance(content, bytes) else b""
-
-
 class CheckRun:
     def __init__(self, project: Project, declared: Sequence[AdrCheck], memo: Memo) -> None:
         self._project, self._declared, self._memo = project, declared, memo
@@ -102,7 +47,6 @@ class CheckRun:
         self._scopes = [Scope(project, it) for it in declared]
         self._examiner = Examiner(self._checks)
         self._tracked = project.derive(tracked_files)
-        # One entry for the whole tree, so that the cache does not grow with each commit.
         self._key = digest("enforce", language.current(), repr([scope.key for scope in self._scopes]))
         self._too_slow: dict[int, str] = {}
         #: Files that were not examined, with the cause and the checks that apply. They are tried again on each run.
@@ -119,40 +63,32 @@ class CheckRun:
         }
 
     def _outcomes(self) -> list[tuple[Outcome, list[str]]]:
-        paths = self._paths_by_id()
-        stored: dict[str, str] = json.loads(self._memo.get(self._key) or "{}")
-        groups = {outcome: paths.keys() & ids.split() for outcome, ids in stored.items()}
-        unknown = paths.keys() - set().union(*groups.values())
-        ids = {paths[file_id]: file_id for file_id in unknown}
-        examined = self._examine(sorted(ids))
-        if len(ids) > _FILES_WORTH_WORKERS:
-            examined = iter(self._project.progress(examined, len(ids), say("Checking the code")))
+        stored = OutcomeCache(self._memo, self._key, self._content_ids())
+        examined = self._examine(list(stored.missing))
+        if len(stored.missing) > _FILES_WORTH_WORKERS:
+            examined = iter(self._project.progress(examined, len(stored.missing), say("Checking the code")))
         dumps = cache(storage.dumps)
         for path, outcome in examined:
             if outcome is not None:
-                groups.setdefault(dumps(outcome), set()).add(ids[path])
+                stored.put(path, dumps(outcome))
         # Time depends on the machine, so a run that ran out of it proves nothing for the next.
-        if len(ids) > len(self.unread) and not self._too_slow:
-            rows = {outcome: " ".join(group) for outcome, group in groups.items() if group}
-            self._memo.put(self._key, json.dumps(rows, separators=(",", ":")))
-        return [(storage.loads(outcome), [paths[it] for it in group]) for outcome, group in groups.items() if group]
+        if not self._too_slow:
+            stored.save()
+        return [(storage.loads(outcome), paths) for outcome, paths in stored.grouped().items()]
 
-    def _paths_by_id(self) -> dict[str, str]:
-        """Each file under an id of its path and content. A file that git has no blob of is read, if it is in scope."""
+    def _content_ids(self) -> dict[str, str]:
+        """An id of each file's content. A file that git has no blob of is read, if a check needs its content."""
         tree = self._project.tree
         blobs = self._tracked.blobs if self._tracked else {}
-        others = (path for path in tree.files if not blobs.get(path))
+        others = filterfalse(blobs.get, tree.files)
         unstored = [path for path in others if not path.endswith("/") and tree.has(path)]
         contents = blobs | dict.fromkeys(unstored, "")
         wanted = list(filter(self._needs_content, unstored))
         for path, content in zip(wanted, tree.read_all(wanted, limits.RECORD_BYTES), strict=True):
             contents[path] = digest(content) if isinstance(content, bytes) else "unread"
-        for path in contents.keys() & self._project.records.keys():
+        for path in filter(contents.__contains__, self._project.records):
             contents[path] += " record"
-        return {
-            blake2b((blob + path).encode("utf-8", "surrogatepass"), digest_size=8).hexdigest(): path
-            for path, blob in contents.items()
-        }
+        return contents
 
     @cached_property
     def _by_scope(self) -> list[tuple[Scope, list[int]]]:

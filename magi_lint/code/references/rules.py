@@ -23,7 +23,7 @@ from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.kinds.adr.model import RETIRED
+from magi_lint.kinds.adr.model import RETIRED, NamedPath
 from magi_lint.kinds.adr.names import stem
 
 RULES = RuleSet()
@@ -290,6 +290,8 @@ def gone_path(project: Project) -> Faults:
             help = say("name the new path; `magi-lint check --fix` does that")
             if not gone.is_plain_rename:
                 help = say("much of it changed too, so see what holds its part now, and name that")
+            elif not all(_may_rewrite(gone, it) for it in gone.namings):
+                help = say("name the new path; if the text is about how things were, waive the rule there")
         else:
             removed = say("commit {commit} removed it", commit=commit) if commit else say("this change removes it")
             message = say("{name} is gone: {cause}", name=name, cause=removed)
@@ -307,10 +309,16 @@ def gone_path(project: Project) -> Faults:
                 *sorted(path for path in changed if path.startswith(gone.path + "/"))[:1],
             ),
             fixes=tuple(
-                Fix(gone.adr.path, it.span, _followed(gone, it.text)) for it in gone.namings if gone.is_plain_rename
+                Fix(gone.adr.path, it.span, _followed(gone, it.text)) for it in gone.namings if _may_rewrite(gone, it)
             ),
         )
     yield from history_gaps(project)
+
+
+def _may_rewrite(gone: GonePath, named: NamedPath) -> bool:
+    """What stands before the decision tells how things were, and the new path would make it claim something else."""
+    decision = gone.adr.decision_lines
+    return gone.is_plain_rename and (decision is None or named.span.line >= decision.first)
 
 
 def _followed(gone: GonePath, text: str) -> str:

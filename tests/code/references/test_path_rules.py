@@ -298,3 +298,9 @@ def test_one_word_does_not_name_a_folder_deep_in_the_tree(adrs):
     adrs.write("tools/lint/shared/a.py", "").write(FOUR, adr(4, "There is a `shared/` bucket.")).commit()
     adrs.git("rm", "-rq", "tools")
     assert places(adrs) == []
+
+
+def test_the_context_is_warned_of_and_not_rewritten(adrs):
+    text = adr(4).replace("## Decision", "## Context\n\nAgents live in `pi/agents.py`.\n\n## Decision")
+    adrs.write("pi/agents.py", "x = 1\n").write(FOUR, text).commit().git("mv", "pi", "lib")
+    assert [(it.rule, it.fixes) for it in refs(adrs)] == [("ref/gone-path", ())]

@@ -1,0 +1,138 @@
+"""What a run of checks keeps for the next. Each is one entry for the whole tree, so the cache does not grow."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from magi_lint.base import limits
+from magi_lint.base.errors import Unreadable
+from magi_lint.base.memo import Memo, digest
+from magi_lint.code.enforce.imports import Import
+from magi_lint.code.enforce.local_imports import LocalImports
+from magi_lint.code.files import text_of
+from magi_lint.repository.tree import Tree
+
+_FILES_IN_A_CHUNK = 256
+_ID_LENGTH = 16
+_UNKNOWN = -1
+
+
+class _Chunk(NamedTuple):
+    """A run of files, in order of path. A commit changes few chunks, and one digest vouches for each of the rest."""
+
+    first_path: str
+    digest: str
+    #: Each file's id, of its path and content, with spaces between.
+    ids: str
+    #: The number of each file's outcome.
+    outcomes: list[int]
+
+
+class OutcomeCache:
+    """Each file's outcome, as JSON, by its path and content."""
+
+    def __init__(self, memo: Memo, key: str, contents: Mapping[str, str]) -> None:
+        """`contents` gives an id of each file's content."""
+        self._memo, self._key, self._contents = memo, key, contents
+        chunks, numbers = json.loads(memo.get(key) or '[[["", "", "", []]], {}]')
+        self._numbers: dict[str, int] = numbers
+        self._next_number = max(numbers.values(), default=0) + 1
+        self._chunks: list[tuple[_Chunk, list[str]]] = []
+        #: Where each file that has no outcome yet belongs.
+        self.missing: dict[str, tuple[_Chunk, int]] = {}
+        paths = sorted(contents)
+        bounds = [0, *(bisect_left(paths, chunk[0]) for chunk in chunks[1:]), len(paths)]
+        for stored, (start, end) in zip(chunks, pairwise(bounds), strict=True):
+            self._chunks += self._updated(_Chunk(*stored), paths[start:end])
+        self._is_changed = False
+
+    def _digest(self, paths: list[str]) -> str:
+        return digest("\0".join(paths), " ".join(map(self._contents.__getitem__, paths)))
+
+    def _updated(self, stored: _Chunk, paths: list[str]) -> Iterator[tuple[_Chunk, list[str]]]:
+        if stored.digest == self._digest(paths) and _UNKNOWN not in stored.outcomes:
+            yield stored, paths
+            return
+        known = dict(zip(stored.ids.split(), stored.outcomes, strict=True))
+        for start in range(0, len(paths), _FILES_IN_A_CHUNK):
+            part = paths[start : start + _FILES_IN_A_CHUNK]
+            ids = [digest(path, self._contents[path])[:_ID_LENGTH] for path in part]
+            chunk = _Chunk(part[0], self._digest(part), " ".join(ids), [known.get(it, _UNKNOWN) for it in ids])
+            self.missing |= {part[at]: (chunk, at) for at, it in enumerate(chunk.outcomes) if it == _UNKNOWN}
+            yield chunk, part
+
+    def put(self, path: str, outcome: str) -> None:
+        chunk, position = self.missing[path]
+        chunk.outcomes[position] = self._numbers.setdefault(outcome, self._next_number)
+        self._next_number += 1
+        self._is_changed = True
+
+    def grouped(self) -> dict[str, list[str]]:
+        """Each distinct outcome, with its files."""
+        groups: dict[int, list[str]] = {number: [] for number in (_UNKNOWN, *self._numbers.values())}
+        for chunk, paths in self._chunks:
+            for number, path in zip(chunk.outcomes, paths, strict=True):
+                groups[number].append(path)
+        return {outcome: groups[number] for outcome, number in self._numbers.items() if groups[number]}
+
+    def save(self) -> None:
+        if self._is_changed:
+            chunks = [chunk for chunk, _ in self._chunks]
+            used = set().union(*(chunk.outcomes for chunk in chunks))
+            numbers = {outcome: number for outcome, number in self._numbers.items() if number in used}
+            self._memo.put(self._key, json.dumps([chunks, numbers], separators=(",", ":")))
+
+
+class ImportResolution:
+    """Remembers which imports lead into a forbidden part of the repository, since finding out indexes the tree.
+
+    The answers hold until a file is added or removed, or one that was consulted, such as `go.mod`, is edited.
+    """
+
+    def __init__(self, tree: Tree, blobs: Mapping[str, str], memo: Memo, key: str) -> None:
+        self._tree, self._blobs, self._memo = tree, blobs, memo
+        self._key = digest("import resolution", key)
+        self._listing = digest("\0".join(tree.files))
+        listing, consulted, answers = json.loads(memo.get(self._key) or '["", {}, {}]')
+        holds = listing == self._listing and all(self._content_id(path) == it for path, it in consulted.items())
+        self._consulted: dict[str, str] = consulted if holds else {}
+        self._answers: dict[str, int] = answers if holds else {}
+        self._stored = len(self._answers)
+
+    def covers(self, entry: str, path: str, found: Import) -> bool:
+        # Only in Rust does the file's own name matter.
+        source = path if found.language == "rust" else path.rpartition("/")[0]
+        question = "\n".join((entry, source, found.language, found.module, *found.names))
+        if question not in self._answers:
+            self._answers[question] = int(self._resolver.covers(entry, path, found))
+        return bool(self._answers[question])
+
+    @property
+    def unparsed(self) -> dict[str, Unreadable]:
+        """The configs that were consulted, and cannot be parsed."""
+        return self._resolver.unparsed if len(self._answers) > self._stored else {}
+
+    def save(self) -> None:
+        # Answers given without a config that could not be parsed are not kept, so that each run reports it.
+        if len(self._answers) > self._stored and not self.unparsed:
+            self._memo.put(
+                self._key, json.dumps([self._listing, self._consulted, self._answers], separators=(",", ":"))
+            )
+
+    @cached_property
+    def _resolver(self) -> LocalImports:
+        return LocalImports(self._tree.files, self._consult)
+
+    def _consult(self, path: str) -> str | None:
+        self._consulted[path] = self._content_id(path)
+        return text_of(self._content(path))
+
+    def _content_id(self, path: str) -> str:
+        return self._blobs.get(path) or digest(self._content(path))
+
+    def _content(self, path: str) -> bytes:
+        (content,) = self._tree.read_all([path], limits.RECORD_BYTES)
+        return content if isinstance(content, bytes) else b""
