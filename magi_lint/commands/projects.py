@@ -96,6 +96,10 @@ def root_around(path: str) -> str | None:
     return None if holds_home and not any(os.path.exists(os.path.join(root, name)) for name in CONFIG_NAMES) else root
 
 
+def absolute_path(root: str, path: str) -> str:
+    return os.path.normpath(os.path.join(root, path))
+
+
 def path_within(root: str, file: str) -> str | None:
     """A file's path relative to the root, or None if it lies outside. It need not exist, and a link is not followed."""
     real = os.path.join(os.path.realpath(os.path.dirname(file)), os.path.basename(file))
