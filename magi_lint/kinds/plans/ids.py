@@ -1,6 +1,6 @@
 """The names of a plan: those that GSD knows it by, and those that an author may mean it by."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 from unicodedata import normalize
@@ -89,6 +89,7 @@ def full_id(name: str) -> str:
 
 
 def id_of(full: str, folder: str = "") -> Id:
+    """Split a full id. The folder's name tells whether `02-03-01` is plan 03 or plan 01."""
     found = _ID.match(full)
     if found is None:
         numbered = _PLAN_NUMBER.search(as_meant(full))
@@ -100,7 +101,7 @@ def id_of(full: str, folder: str = "") -> Id:
 
 
 def gsd_short_id(name: str) -> str:
-    """The first number in the name and the one after it; the whole name where there are not two."""
+    """The short id as GSD derives it: the first two numbers in a row, or else the whole name."""
     stem = _SUFFIX.sub("", name)
     parts = [part for part in stem.split("-") if part]
     first = next((place for place, part in enumerate(parts) if _GSD_PHASE.fullmatch(part)), len(parts))
@@ -109,7 +110,7 @@ def gsd_short_id(name: str) -> str:
 
 
 def summary_names(name: str) -> list[str]:
-    """The names of the files that finish a plan for GSD, the most particular first."""
+    """The names of the files that finish a plan for GSD, the most specific first."""
     nested = NESTED if name.startswith(NESTED) else ""
     stem = name[len(nested) : -len(".md")]
     # GSD replaces the first "plan" in the name, even one in the slug.
@@ -120,30 +121,24 @@ def summary_names(name: str) -> list[str]:
 
 
 def as_meant(text: str) -> str:
-    """A way of naming a plan, less its folders, file suffix, remarks, case and padding."""
+    """Normalise a loosely written plan name: `Plan 03-01 (the API)` and `03-01-PLAN.md` both give `3-1`."""
     name = normalize("NFKC", text[:_LONGEST_NAME]).lower().translate(_DASHES).strip()
     name = _IN_A_PHASE.sub(r"\1-\2", name)
     name = _REMARK.sub("", _BEFORE_THE_ID.sub("", name))
     return unpadded(_FILE_PARTS.sub("", _BEFORE_THE_ID.sub("", split(name)[1])))
 
 
-def whole_phase(text: str) -> str | None:
-    """The number in `3`, `phase 3` or `03-auth`; None if the text goes on to a plan's number."""
+def names_whole_phase(text: str, numbers: Container[str] = ()) -> bool:
+    """Whether the text says `Phase 3`, or is `3` or `03-auth` and that number is among `numbers`."""
     found = _WHOLE_PHASE.fullmatch(normalize("NFKC", text[:_LONGEST_NAME]).strip())
-    return unpadded(without_code(found["number"])) if found else None
-
-
-def says_phase(text: str) -> bool:
-    """Whether the text names a whole phase and has the word, as `Phase 2` does."""
-    found = _WHOLE_PHASE.fullmatch(normalize("NFKC", text[:_LONGEST_NAME]).strip())
-    return bool(found and found["word"])
+    return bool(found and (found["word"] or unpadded(without_code(found["number"])) in numbers))
 
 
 class Names:
     """Finds the plans of one folder by name."""
 
     def __init__(self, folder: str, ids: Mapping[str, Id], live: list[str]) -> None:
-        """`ids` goes by path, and has every file that could be meant. `live` are those that GSD schedules."""
+        """`ids` has every plan by its path. `live` are the paths that GSD resolves names to."""
         self._folder = folder
         self._ids = ids
         self._live = live
@@ -164,6 +159,7 @@ class Names:
         return numbers | short_ids | {self._ids[path].full.lower(): path for path in self._live}
 
     def by_gsd(self, text: str) -> str | None:
+        """The path of the plan that GSD resolves this entry of `depends_on` to."""
         return self._known_to_gsd.get(text.lower()) if text else None
 
     def _aliases(self, found: Id) -> Iterator[str]:
@@ -190,6 +186,7 @@ class Names:
         return self._by_alias.get(meant) or self._by_alias.get(id_of(meant, self._folder).short) or []
 
     def find(self, text: str) -> str | None:
+        """The path of the plan that GSD resolves the text to, or else of the one that its author most likely means."""
         return self.by_gsd(text) or next(iter(self.as_meant(text)), None)
 
     def entry_for(self, path: str) -> str | None:

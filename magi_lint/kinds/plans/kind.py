@@ -25,9 +25,8 @@ from magi_lint.kinds.plans.rules import bookkeeping, conflicts, dependencies, fi
 from magi_lint.kinds.plans.schedule import Schedule, phases
 
 _DEPENDENCIES_SHOWN = 20
-_NO_VALUE = "-"
-
 _NAMES_SHOWN = 3
+_NO_VALUE = "-"
 _NEED_SUMMARIES = (
     "plan/write-conflict",
     "plan/past-write-conflict",
@@ -39,8 +38,7 @@ _NEED_ROADMAPS = ("plan/roadmap-drift", "plan/past-write-conflict", "plan/wave-o
 
 def describe(project: Project, plan: Plan) -> dict[str, Any]:
     phase = project.derive(Schedule).phases[plan.folder]
-    resolved = [phase.resolve(plan, entry) for entry in plan.depends_on]
-    writes = list(phase.writes(plan))
+    resolved, writes = phase.dependencies[plan.path], list(phase.writes(plan))
     return {
         "id": plan.id,
         "declared_wave": plan.wave,
@@ -53,7 +51,7 @@ def describe(project: Project, plan: Plan) -> dict[str, Any]:
         "summary_writes": [write.entry.text for write in writes if write.summary],
         "reads": [file.text for file in plan.reads],
         "finished": plan.path in phase.finished,
-        "scheduled": not (plan.is_stray or plan.superseded or plan.is_quick),
+        "scheduled": plan.is_scheduled,
     }
 
 
@@ -130,17 +128,13 @@ def _companions(project: Project) -> Iterator[Companion]:
             yield Companion(path, read_companion, homes[area.home], optional=True)
 
 
-def companions(project: Project) -> Iterator[Companion]:
-    return (companion for companion in _companions(project) if project.includes(companion.path))
-
-
 def home(path: str) -> str | None:
     folder, found, _ = path.partition(f"/{FOLDERS[0]}/")
     return folder if found and locate(path)[0].kind != "other" and is_run(path) else None
 
 
 def _unread(project: Project) -> Iterator[NotChecked]:
-    """For each sort of optional file, the rules that had to do without it, and the files that they report on."""
+    """A gap for each sort of optional file that could not be read: roadmaps, summaries, and a phase's other files."""
     optional = [other for path in project.unreadable if (other := project.companions.get(path)) and other.optional]
     if not (wanted := {other.path for other in optional if project.in_scope(other.path, *other.records)}):
         return
@@ -194,5 +188,5 @@ PLANS = Kind(
     survey=survey,
     home=home,
     may_be_record=may_be_plan,
-    companions=companions,
+    companions=lambda project: (found for found in _companions(project) if project.includes(found.path)),
 )

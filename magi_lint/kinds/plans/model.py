@@ -22,7 +22,7 @@ class DependsOn(NamedTuple):
     text: str
     line: int
     span: Span | None
-    #: True when it is, letter for letter, an entry of `depends_on`: GSD can resolve no other.
+    #: Whether it is a whole item of `depends_on`, exactly as written. GSD resolves nothing else.
     is_entry: bool
 
     @property
@@ -46,7 +46,7 @@ class Plan(NamedTuple):
     #: The phase's folder, which is not the parent of a plan under `plans/`.
     folder: str
     is_quick: bool
-    #: It lies in a phase, under a name or in a place that GSD does not run.
+    #: A stray lies in a phase, under a name or in a place that GSD does not run.
     is_stray: bool
     has_front_matter: bool
     front_matter_problem: FrontMatterProblem | None
@@ -70,7 +70,7 @@ class Plan(NamedTuple):
     attended: bool
     checkpoint: Span | None
     requirements: tuple[Stated, ...]
-    #: Decision ids, less their padding; a range as `D-4..9`.
+    #: The decision ids that it cites, unpadded and in lower case, with ranges expanded.
     cited: tuple[str, ...]
 
     @property
@@ -78,7 +78,13 @@ class Plan(NamedTuple):
         return self.id or self.folder.rpartition("/")[2]
 
     @property
+    def is_scheduled(self) -> bool:
+        """Whether GSD gives it a wave."""
+        return not (self.is_stray or self.superseded or self.is_quick)
+
+    @property
     def is_blank_to_gsd(self) -> bool:
+        """Whether GSD reads its front matter as empty."""
         return self.front_matter_problem is not None and self.front_matter_problem.is_dropped
 
 
@@ -92,16 +98,18 @@ class PlanSummary(NamedTuple):
 class PhaseMention(NamedTuple):
     """How a roadmap names a phase."""
 
-    #: Less its padding and project code.
+    #: Without padding or project code.
     number: str
     title: str = ""
     milestone: str = ""
-    #: It stands among the shipped milestones, whose numbers a later one may use again.
+    #: It stands inside `<details>`, where GSD puts shipped milestones. A later one may use its number again.
     is_folded: bool = False
 
 
 @storable
 class ListedPlan(NamedTuple):
+    """A roadmap line such as `- [x] 01-02-PLAN.md`."""
+
     phase: PhaseMention
     name: Stated
     is_ticked: bool

@@ -33,6 +33,7 @@ class Overlap(NamedTuple):
 
     @property
     def is_named_by_both(self) -> bool:
+        """Whether both plans themselves list this very file."""
         is_file = not self.file.endswith("/") and not is_glob(self.file)
         return is_file and all(write.entry.text == self.file and not write.summary for write in self[1:])
 
@@ -78,69 +79,65 @@ def _folders_above(path: str) -> Iterator[str]:
 
 
 class Writers:
-    """The write sets of some plans, given in order of id."""
+    """The write sets of some plans, given by path and in order of id."""
 
     def __init__(self, writes: Mapping[str, Iterable[Write]]) -> None:
-        self._plans = list(writes)
-        self._writes: list[dict[str, Write]] = [{} for _ in writes]
-        #: By what is written, the places of the plans that write it.
-        self._writers: dict[str, list[int]] = {}
-        for place, own in enumerate(writes.values()):
+        #: By plan and then by file, folder or glob, its first write of that name.
+        self.by_plan: dict[str, dict[str, Write]] = {plan: {} for plan in writes}
+        for plan, own in writes.items():
             for write in own:
-                if (name := write.entry.text.rstrip("/")) not in self._writes[place]:
-                    self._writes[place][name] = write
-                    self._writers.setdefault(name, []).append(place)
-        self._glob_names = list(filter(is_glob, self._writers))
+                self.by_plan[plan].setdefault(write.entry.text.rstrip("/"), write)
+        self.by_name = users(self.by_plan)
+        self._position = {plan: position for position, plan in enumerate(writes)}
+        self._glob_names = list(filter(is_glob, self.by_name))
         self._globs = _Globs(self._glob_names)
 
     def _covering(self, path: str) -> list[str]:
         """The written folders and globs that cover a path. A folder need not end in `/`."""
-        return [*filter(self._writers.__contains__, _folders_above(path)), *self._globs.matching(path)]
+        return [*filter(self.by_name.__contains__, _folders_above(path)), *self._globs.matching(path)]
 
     def names_for(self, path: str) -> list[str]:
-        """The names under which a file is written."""
-        return [path] * (path in self._writers) + self._covering(path)
+        """The names under which a file is written: its own, and those of folders and globs."""
+        return [path] * (path in self.by_name) + self._covering(path)
 
-    def of(self, name: str) -> Iterator[tuple[str, Write]]:
-        return ((self._plans[place], self._writes[place][name]) for place in self._writers[name])
-
-    def _neighbour(self, place: int, name: str) -> int | None:
+    def _neighbour(self, plan: str, name: str) -> str | None:
         """The writer of `name` before this plan, or else the one after it."""
-        writers = self._writers[name]
-        position = bisect_left(writers, place)
-        return writers[position - 1] if position else next((other for other in writers[:2] if other != place), None)
+        writers = self.by_name[name]
+        before = bisect_left(writers, self._position[plan], key=self._position.__getitem__)
+        return writers[before - 1] if before else next((other for other in writers[:2] if other != plan), None)
 
-    def _overlapping_writes(self, tree: Tree | None) -> Iterator[tuple[str, tuple[int, str], tuple[int, str]]]:
-        """Each shared file with two of its writers. Only neighbours are paired, so that the count stays linear."""
-        for name, writers in self._writers.items():
-            declaring = [place for place in writers if not self._writes[place][name].summary]
-            for one, other in pairwise(declaring):
-                yield self._writes[one][name].entry.text, (one, name), (other, name)
+    def _candidates(self, tree: Tree | None) -> Iterator[tuple[str, str, str, str | None, str]]:
+        """A file, a plan with its name for it, and any neighbour that writes it too with its own name for it.
+
+        Only neighbours are paired, so that the count stays linear.
+        """
+        for name, plans in self.by_name.items():
+            for one, other in pairwise(plan for plan in plans if not self.by_plan[plan][name].summary):
+                yield self.by_plan[one][name].entry.text, one, name, other, name
             covers = self._covering(name)
-            for place in writers:
-                write = self._writes[place][name]
-                rivals = [name] * bool(write.summary) + [cover for cover in covers if cover not in self._writes[place]]
-                for rival in rivals:
-                    if (neighbour := self._neighbour(place, rival)) is not None:
-                        yield write.entry.text, (place, name), (neighbour, rival)
+            for plan in plans:
+                write = self.by_plan[plan][name]
+                rivals = [name] * bool(write.summary) + [cover for cover in covers if cover not in self.by_plan[plan]]
+                yield from ((write.entry.text, plan, name, self._neighbour(plan, rival), rival) for rival in rivals)
         for path in self._files_near_globs(tree) if tree else ():
             for name, rival in pairwise(self._covering(path)):
-                place = self._writers[name][0]
                 if rival not in self._covering(name) and name not in self._covering(rival):
-                    if (neighbour := self._neighbour(place, rival)) is not None:
-                        yield path, (place, name), (neighbour, rival)
+                    plan = self.by_name[name][0]
+                    yield path, plan, name, self._neighbour(plan, rival), rival
 
     def _files_near_globs(self, tree: Tree) -> list[str]:
         """The existing files under the globs' folders: two globs may overlap only in one of those."""
         folders = {WILDCARD.split(glob)[0].rpartition("/")[0] or _ROOT for glob in self._glob_names}
         files = map(path_key, tree.files) if folders else ()
-        return [path for path in files if path not in self._writers and not folders.isdisjoint(_folders_above(path))]
+        return [path for path in files if path not in self.by_name and not folders.isdisjoint(_folders_above(path))]
 
     def overlaps(self, tree: Tree | None) -> dict[tuple[str, str], list[Overlap]]:
         """The overlaps of each pair of plans, the earlier first. With `tree`, also those in its existing files."""
         pairs: dict[tuple[str, str], dict[str, Overlap]] = {}
-        for file, *sides in self._overlapping_writes(tree):
-            (one, its_name), (other, other_name) = sorted(sides)
-            overlap = Overlap(file, self._writes[one][its_name], self._writes[other][other_name])
-            pairs.setdefault((self._plans[one], self._plans[other]), {}).setdefault(file.rstrip("/"), overlap)
+        for file, plan, name, other, other_name in self._candidates(tree):
+            if other is not None:
+                writes = {plan: self.by_plan[plan][name], other: self.by_plan[other][other_name]}
+                earlier, later = sorted(writes, key=self._position.__getitem__)
+                overlap = Overlap(file, writes[earlier], writes[later])
+                pairs.setdefault((earlier, later), {}).setdefault(file.rstrip("/"), overlap)
         return {pair: [found[file] for file in sorted(found)] for pair, found in pairs.items()}

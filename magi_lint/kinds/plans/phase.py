@@ -11,7 +11,7 @@ from magi_lint.base.ordering import Order
 from magi_lint.base.pattern import pattern
 from magi_lint.config.settings import Config
 from magi_lint.core.project import Project
-from magi_lint.kinds.plans.ids import Id, Names, folder_numbers, full_id, id_of, says_phase, summary_names, whole_phase
+from magi_lint.kinds.plans.ids import Id, Names, folder_numbers, full_id, id_of, names_whole_phase, summary_names
 from magi_lint.kinds.plans.layout import FOLDERS, Area, is_context, is_run, is_summary, locate, may_be_stray, split
 from magi_lint.kinds.plans.model import DependsOn, Listing, Plan, PlanSummary
 from magi_lint.kinds.plans.overlap import Overlap, Write, Writers
@@ -30,13 +30,13 @@ def planning_files(tree: Tree, config: Config) -> list[str]:
 
 
 class Folder(NamedTuple):
-    """The files of one folder of plans, sorted by their names. Each mapping goes from a path to that name."""
+    """The files of one folder of plans, classified by name. `plans` and `summaries` map a path to its name."""
 
     area: Area
-    #: With those that are excluded or cannot be read: GSD runs them all the same.
+    #: Includes those that are excluded or cannot be read, since GSD runs them all the same.
     plans: Mapping[str, str]
     summaries: Mapping[str, str]
-    #: By plan, the summaries that would finish it, the most particular first.
+    #: By plan, the summaries that would finish it, the most specific first.
     summaries_of: Mapping[str, Sequence[str]]
     contexts: Sequence[str]
     #: The other files that could hold a plan.
@@ -106,10 +106,10 @@ class Phase:
     files: Folder
     #: Every plan that was read in it, strays too.
     found: Sequence[Plan]
-    #: Those that could be read.
+    #: The summaries that could be read.
     summaries: Mapping[str, PlanSummary]
     listings: Sequence[Listing]
-    #: Those of all the phases of the project.
+    #: The numbers of all the project's phases.
     phase_numbers: frozenset[str]
     parallel: bool
     tree: Tree
@@ -129,6 +129,7 @@ class Phase:
 
     @cached_property
     def strays(self) -> list[Plan]:
+        """The plans that GSD does not run because of their name or place."""
         return [plan for plan in self.found if plan.is_stray and not plan.superseded]
 
     @cached_property
@@ -137,7 +138,7 @@ class Phase:
 
     @cached_property
     def scheduled(self) -> list[Plan]:
-        return [plan for plan in self.plans if not plan.superseded and not plan.is_quick]
+        return [plan for plan in self.plans if plan.is_scheduled]
 
     @cached_property
     def unread(self) -> list[str]:
@@ -164,7 +165,7 @@ class Phase:
             if (summary := next((other for other in summaries if other not in blocked), None))
         }
 
-    def resolve(self, plan: Plan, dependency: DependsOn) -> Resolved:
+    def _resolve(self, plan: Plan, dependency: DependsOn) -> Resolved:
         if path := self.names.by_gsd(dependency.text):
             return Resolved(dependency, path, dependency.is_entry)
         path = self.names.find(dependency.text)
@@ -172,9 +173,9 @@ class Phase:
 
     def _means_a_phase(self, plan: Plan, text: str, path: str) -> bool:
         """Whether an entry that could mean the plan at `path` means a whole phase instead."""
-        if says_phase(text):
+        if names_whole_phase(text):
             return True
-        if whole_phase(text) not in self.phase_numbers:
+        if not names_whole_phase(text, self.phase_numbers):
             return False
         if text.isdigit():  # a plan does not wait for itself, nor as a rule for a later one
             return path in self.by_path and _id_order(self.by_path[path]) >= _id_order(plan)
@@ -182,7 +183,7 @@ class Phase:
 
     @cached_property
     def dependencies(self) -> dict[str, list[Resolved]]:
-        return {plan.path: [self.resolve(plan, entry) for entry in plan.depends_on] for plan in self.plans}
+        return {plan.path: [self._resolve(plan, entry) for entry in plan.depends_on] for plan in self.found}
 
     def _order(self, plans: Iterable[Plan], *, as_meant: bool) -> Order:
         live = dict.fromkeys((*(plan.path for plan in self.scheduled), *self.unread))
@@ -214,9 +215,10 @@ class Phase:
     @cached_property
     def rounds(self) -> dict[str, int]:
         """The planning round of each plan, from 0."""
-        rounds, number = {plan.path: 0 for plan in self.scheduled}, 0
+        rounds, number, last_wave = {plan.path: 0 for plan in self.scheduled}, 0, 0
         for before, plan in pairwise(self.scheduled):
-            falls_back = plan.wave is not None and plan.wave <= 1 and plan.wave < (before.wave or 0)
+            last_wave = last_wave if before.wave is None else before.wave
+            falls_back = plan.wave is not None and plan.wave <= 1 and plan.wave < last_wave
             number += falls_back or plan.gap_closure != before.gap_closure
             rounds[plan.path] = number
         if not number:
@@ -237,18 +239,6 @@ class Phase:
                     waves.setdefault((listing.path, listed.wave_line, listed.wave), []).append(plan.path)
         return (pair for paths in waves.values() for pair in pairwise(paths))
 
-    def peers(self, *, finished: bool) -> list[list[Plan]]:
-        """The groups of finished, or of unfinished, plans that share a wave."""
-        groups: dict[tuple[int, int], list[Plan]] = {}
-        for plan in self.scheduled if self.parallel else ():
-            if (
-                plan.path in self.waves
-                and (plan.path in self.finished) == finished
-                and not (finished and plan.gap_closure)
-            ):
-                groups.setdefault((self.waves[plan.path], self.rounds[plan.path] if finished else 0), []).append(plan)
-        return [group for group in groups.values() if len(group) > 1]
-
     @cached_property
     def _declared(self) -> set[str]:
         return {entry.text for plan in self.plans for entry in plan.writes}
@@ -258,6 +248,7 @@ class Phase:
         return Counter(self.finished.values())
 
     def writes(self, plan: Plan) -> Iterator[Write]:
+        """What the plan declares that it writes, and then what its summary says that it wrote."""
         yield from map(Write, plan.writes)
         for entry in plan.may_write:
             if entry.text in self._declared or (self.tree.has(entry.text) and entry.text not in self.tree.folders):
@@ -267,16 +258,23 @@ class Phase:
         if path in self.summaries and self._plans_finished_by[path] == 1:
             yield from (Write(entry, path) for entry in self.summaries[path].written)
 
-    def _writers(self, *, finished: bool) -> list[tuple[list[Plan], Writers]]:
-        groups = self.peers(finished=finished)
-        return [(group, Writers({plan.path: self.writes(plan) for plan in group})) for group in groups]
+    def _peers(self, *, finished: bool) -> list[Writers]:
+        """The writes of each group of finished, or of unfinished, plans that share a wave."""
+        groups: dict[tuple[int, int], list[Plan]] = {}
+        for plan in self.scheduled if self.parallel else ():
+            if plan.path in self.waves and (plan.path in self.finished) == finished:
+                if not finished:
+                    groups.setdefault((self.waves[plan.path], 0), []).append(plan)
+                elif not plan.gap_closure:
+                    groups.setdefault((self.waves[plan.path], self.rounds[plan.path]), []).append(plan)
+        return [Writers({plan.path: self.writes(plan) for plan in group}) for group in groups.values() if group[1:]]
 
     @cached_property
-    def waiting(self) -> list[tuple[list[Plan], Writers]]:
-        """Each group of unfinished plans that will run side by side, with what they write."""
-        return self._writers(finished=False)
+    def unfinished_waves(self) -> list[Writers]:
+        """The writes of each group of unfinished plans that will run side by side."""
+        return self._peers(finished=False)
 
     def conflicts(self, *, finished: bool) -> Iterator[Conflict]:
-        for _, writers in self._writers(finished=True) if finished else self.waiting:
+        for writers in self._peers(finished=True) if finished else self.unfinished_waves:
             for (one, other), overlaps in writers.overlaps(None if finished else self.tree).items():
                 yield Conflict(self.by_path[one], self.by_path[other], overlaps)

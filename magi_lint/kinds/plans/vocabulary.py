@@ -45,6 +45,7 @@ AND = r"and|と"
 # A phase's CONTEXT.
 DECISIONS_HEADING = r"decisions|決定"
 NEEDS_NO_PLAN = r"informational|folded|deferred"
+AFTER_A_TAG = r"to|until|from|in|into|for|by|per|only|todos?"
 OPTIONAL_HEADING = (
     rf"discretion|裁量|\b(?:{NEEDS_NO_PLAN})(?: (?:ideas|todos|items|decisions|to)\b| ?[(:]|$)"
     r"|^(?:prior|previous(?:ly)?|carried)\b"

@@ -23,6 +23,7 @@ def test_unattended_checkpoint(folder):
     (finding,) = write(folder, plan(body=body)).check()
     assert marked(finding) == ("plan/unattended-checkpoint", 7, "type='checkpoint:human-verify'")
     assert finding.message == "this checkpoint needs a person, but the plan is not `autonomous: false`"
+    assert write(folder, plan(body='<task data-type="checkpoint">')).rules() == []
     for line in ("autonomous: False", "status: superseded"):
         assert write(folder, plan(extra=line, body=body)).rules() == []
 
@@ -105,6 +106,23 @@ def test_decisions_under_a_heading(folder):
     context = "## Goal\n- **D-01:** x\n## Decisions\n- **D9-02 — y**\n### Deferred\n- **D-03:** z\n"
     (finding,) = write(folder, plan()).write(f"{PHASE}/CONTEXT.md", context).check()
     assert finding.message == "no plan of this phase cites D9-02"
+
+
+@pytest.mark.parametrize(
+    ("bullet", "body", "is_due"),
+    [
+        ("**D-A02:** x", "D-A01..D-A03", False),
+        ("**D-09:** x", "D-04..09", False),
+        ("**D-10:** x", "D-04..D-09", True),
+        ("**D-02a:** x", "D-2a", False),
+        ("**D-01** (deferred to phase 4): x", "", False),
+        ("**D-01:** A queue (deferred jobs run last)", "", True),
+        ("**D-01** (not deferred): x", "", True),
+    ],
+)
+def test_which_decisions_still_need_a_plan(folder, bullet, body, is_due):
+    write(folder, plan(body=body)).write(f"{PHASE}/CONTEXT.md", f"## Decisions\n- {bullet}\n```\n- **D-77**\n```\n")
+    assert folder.rules() == ["plan/uncovered-decision"] * is_due
 
 
 def test_every_decision_is_read_with_its_text(folder):

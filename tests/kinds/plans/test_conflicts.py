@@ -198,6 +198,11 @@ def test_a_later_round_starts_again_at_wave_one(folder):
     assert rounds(folder, "wave: 2").remove(path_of(4)).rules() == PAST
 
 
+def test_a_plan_with_no_wave_does_not_hide_the_start_of_a_round(folder):
+    plans = plan(extra="wave: 1"), plan("01", "", "wave: 2"), plan(), plan("02", "", "wave: 1")
+    assert write(folder, *plans).rules() == []
+
+
 def test_gap_closure_plans_have_no_past_conflicts(folder):
     assert write(folder, *[plan("", "a.py", "gap_closure: true")] * 2, finished=[1, 2]).rules() == []
     assert (
@@ -252,6 +257,8 @@ def test_a_read_of_what_a_peer_writes(folder, written):
         ("[]", '"01-03, 01: either order"', True),
         ('["01-02: either order"]', "[]", True),
         ("[]", "true", True),
+        ("[]", '"it reads only the v2 schema"', True),
+        ("[]", '["01-09: no such plan"]', False),
         ("[]", "false", False),
         ('["01-03: x"]', '["01-03: unlike 01-01"]', False),
     ],

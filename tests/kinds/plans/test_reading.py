@@ -48,6 +48,7 @@ def test_what_a_task_writes(folder, files, paths):
         ("The <files> list above.\n<files>a.py</files>", True),
         ("<action>\n```py\nx\n</action>\n<files>a.py</files>\n```\n", True),
         ("<!-- open\n<files>a.py</files>", True),
+        ("Strip `<!--`.\n<files>a.py</files>\nAnd `-->`.", True),
         ("<files/>\na.py\n</files>", False),
         ("<files_to_read>a.py</files_to_read>", False),
         ("`<files>a.py</files>`", False),

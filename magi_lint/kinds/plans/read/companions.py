@@ -37,7 +37,10 @@ _TAG_REACH = 30
 _LONGEST_DECISION = 60
 
 _DECISION = pattern(r"[ \t]*[-*+] +\*\*(D\d{0,3}-[A-Za-z]{0,12}-?\d{1,5}[a-z]?)\b")
-_NEEDS_NO_PLAN = pattern(rf"(?i)[\[(][^\])]{{0,40}}\b({vocabulary.NEEDS_NO_PLAN})\b")
+#: `[deferred]` or `(deferred to phase 4)`, and not `(deferred jobs run last)`.
+_NEEDS_NO_PLAN = pattern(
+    rf"(?i)[\[(][^\])]{{0,40}}(?<!not )\b({vocabulary.NEEDS_NO_PLAN})\b(?! (?!(?:{vocabulary.AFTER_A_TAG})\b)[a-z])"
+)
 _OPTIONAL_HEADING = pattern(vocabulary.OPTIONAL_HEADING)
 _DECISIONS_HEADING = pattern(vocabulary.DECISIONS_HEADING)
 _HEADING = pattern(r"(#{1,6}) (.*)")
@@ -99,16 +102,14 @@ def _is_bookkeeping(path: str) -> bool:
     return name in vocabulary.BOOKKEEPING and (not folder or not set(FOLDERS).isdisjoint(folder.split("/")))
 
 
+def _live_lines(source: Source) -> list[str]:
+    return live_text(source.document.lines, source.document.front_matter.stop).split("\n")
+
+
 def read_context(source: Source) -> Context:
-    document = source.document
-    kinds = ("text", "html", "heading", "code")
-    live = {line for block in document.blocks if block.kind in kinds for line in range(block.line, block.end + 1)}
-    live -= {line for comment in document.comments for line in range(comment.line + 1, comment.end + 1)}
     tagged, decisions = False, []
     headings: dict[int, str] = {}
-    for number, text in enumerate(document.lines, 1):
-        if number not in live:
-            continue
+    for number, text in enumerate(_live_lines(source), 1):
         if text.lstrip().startswith(("<decisions>", "<decisions ", "</decisions>")):
             tagged, headings = "</decisions>" not in text, {}
         elif heading := _HEADING.match(text):
@@ -116,7 +117,7 @@ def read_context(source: Source) -> Context:
             headings[len(heading[1])] = key(heading[2])
         elif (found := _DECISION.match(text)) and (tagged or any(map(_DECISIONS_HEADING.search, headings.values()))):
             optional = any(_OPTIONAL_HEADING.search(title) for level, title in headings.items() if level > 1)
-            decisions.append(_decision(found, number, document.lines, is_optional=optional))
+            decisions.append(_decision(found, number, source.document.lines, is_optional=optional))
     return Context(tuple(decisions))
 
 
@@ -163,9 +164,8 @@ def read_settings(source: Source) -> Settings:
 
 
 def read_roadmap(source: Source) -> Roadmap:
-    document = source.document
-    lines = list(_with_folding(live_text(document.lines, document.front_matter.stop).split("\n")))
-    lists = _Lists()
+    lines = _with_folding(_live_lines(source))
+    lists = _PlanLists()
     rows: list[ProgressRow] = []
     for is_table, group in groupby(lines, lambda line: "|" in line[1] and not _has_marker(line[1])):
         block = list(group)
@@ -198,8 +198,8 @@ def _mention(number: str, title: str = "", *, milestone: str = "", is_folded: bo
     )
 
 
-class _Lists:
-    """Follows the phase and the wave under which each line stands."""
+class _PlanLists:
+    """Collects a roadmap's phases and listed plans, keeping track of the phase and wave that a line is under."""
 
     def __init__(self) -> None:
         self.plans: list[ListedPlan] = []

@@ -1,6 +1,7 @@
 """From a PLAN.md to a Plan. The body is neither XML nor Markdown, so its few tags are found by scanning."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
@@ -15,6 +16,7 @@ from magi_lint.kinds.plans.read.paths import declared_paths, first_of_each, tagg
 from magi_lint.markup.text import LONGEST, Stated, mask_remarks
 
 _MOST_WHOLE_PATHS = 50
+_WIDEST_RANGE, _MOST_CITATIONS = 1_000, 100_000
 #: A quick task's id starts with the date, less the century.
 _CENTURY = "20"
 
@@ -36,8 +38,11 @@ _LONGEST_ELEMENT = 50_000
 _LONGEST_ACTION = 200
 
 _FENCE = pattern(r"[ \t]*(`{3,}|~{3,})")
+_COMMENT_START = pattern(r"<(?<!`<)!--")
 _NOT_A_LINE_END = pattern(r"[^\n]")
-_CHECKPOINT = pattern(rf"(?i)(?<!`)<task\s[^<>]{{0,200}}?(\btype\s*=\s*[\"']?{vocabulary.CHECKPOINT}[\w:-]*[\"']?)")
+_CHECKPOINT = pattern(
+    rf"(?i)(?<!`)<task\s[^<>]{{0,200}}?((?<![\w-])type\s*=\s*[\"']?{vocabulary.CHECKPOINT}[\w:-]*[\"']?)"
+)
 _TAGS = {
     tag: (pattern(rf"(?i)<{tag}(?:\s[^<>]{{0,300}})?(?<!/)>"), pattern(rf"(?i)</{tag}\s*>"))
     for tag in (vocabulary.WRITES_TAG, vocabulary.READS_TAG)
@@ -56,11 +61,12 @@ def read_plan(source: Source) -> Plan | None:
     body = live_text(source.document.lines, front.length)
     modified = [stated(item) for item in front.items(*vocabulary.FILES_MODIFIED) if isinstance(item.value, str)]
     declared = list(_declared_writes(front))
+    # Splitting a tag's text at commas and spaces would break these. The longest come first.
     whole = sorted(
-        {path.text for path in declared if "," in path.text or " " in path.text}, key=lambda path: (-len(path), path)
+        {path.text for path in declared if "," in path.text or " " in path.text}, key=lambda it: (-len(it), it)
     )
-    in_tasks = _tagged(body, vocabulary.WRITES_TAG, whole)
-    reads = (path for path, is_sure in _tagged(body, vocabulary.READS_TAG, whole) if is_sure)
+    in_tasks = _tagged(body, vocabulary.WRITES_TAG, whole[:_MOST_WHOLE_PATHS])
+    reads = (path for path, is_sure in _tagged(body, vocabulary.READS_TAG, whole[:_MOST_WHOLE_PATHS]) if is_sure)
     wave, date = front.scalar("wave"), front.scalar(*vocabulary.DATE_KEYS)
     dated_by = date.text if date else _CENTURY + plan_id if area.kind == "quick" else ""
     number = _WAVE.match(wave.text) if wave else None
@@ -87,9 +93,9 @@ def read_plan(source: Source) -> Plan | None:
         superseded=front.has_status(vocabulary.SUPERSEDED),
         gap_closure=front.word("gap_closure") in vocabulary.YES,
         attended=front.word("autonomous") in vocabulary.NO,
-        checkpoint=checkpoint_in(body),
+        checkpoint=_checkpoint(body),
         requirements=tuple(_requirements(front)),
-        cited=tuple(dict.fromkeys(_citations(source.document.text))),
+        cited=tuple(dict.fromkeys(islice(_citations(source.document.text), _MOST_CITATIONS))),
     )
 
 
@@ -109,15 +115,13 @@ def _declared_writes(front: FrontMatter) -> Iterator[Stated]:
 
 
 def _tagged(body: str, tag: str, whole: list[str]) -> list[tuple[Stated, bool]]:
+    """Each path in the elements with this tag, and whether it surely is one."""
     is_read = tag == vocabulary.READS_TAG
-    return [
-        found
-        for line in lines_within(body, tag)
-        for found in tagged_paths(line, whole[:_MOST_WHOLE_PATHS], is_read=is_read)
-    ]
+    return [found for line in _lines_within(body, tag) for found in tagged_paths(line, whole, is_read=is_read)]
 
 
 def _split_names(entry: Stated) -> Iterator[Stated]:
+    """The ids in a value such as `01-01, 01-02` or `01-01 and 01-02`."""
     text = entry.text[:LONGEST]
     gaps = list(_BETWEEN_NAMES.finditer(mask_remarks(text)))
     for start, stop in zip([0, *(gap.end() for gap in gaps)], [*(gap.start() for gap in gaps), None], strict=True):
@@ -152,11 +156,13 @@ def _requirements(front: FrontMatter) -> Iterator[Stated]:
 
 
 def _citations(text: str) -> Iterator[str]:
+    """The decision ids in a text, with `D-04..D-06` and `D-04/05` expanded."""
     for found in _CITATION.finditer(text):
-        series, first, last = found[1].upper(), unpadded(found[2]), found[3] or found[4]
-        yield from (series + unpadded(number) for number in (found[2], *(found[5] or "").split("/")[1:]))
+        series, first, last = found[1], found[2], found[3] or found[4]
+        numbers = [first, *(found[5] or "").split("/")[1:]]
         if last and first.isdigit():
-            yield f"{series}{first}..{int(last)}"
+            numbers += map(str, range(int(first), int(last))[:_WIDEST_RANGE])
+        yield from (unpadded(series + number) for number in (*numbers, last) if number)
 
 
 def live_text(source: list[str], skipped: int = 0) -> str:
@@ -176,14 +182,14 @@ def live_text(source: list[str], skipped: int = 0) -> str:
             and "<action>" not in "".join(lines[max(opened[0], place - _LONGEST_ACTION) : place])
         ):
             opened = None  # a fence left open ends with its tag
-    first, *rest = "\n".join(lines).split("<!--")
+    first, *rest = _COMMENT_START.split("\n".join(lines))
     parts = (("<!--" + part).partition("-->") for part in rest)
     return first + "".join(
         _NOT_A_LINE_END.sub(" ", inside + end) + after if end else inside for inside, end, after in parts
     )
 
 
-def checkpoint_in(body: str) -> Span | None:
+def _checkpoint(body: str) -> Span | None:
     found = _CHECKPOINT.search(body)
     if found is None:
         return None
@@ -192,7 +198,7 @@ def checkpoint_in(body: str) -> Span | None:
     return Span(body.count("\n", 0, start) + 1, column, column + len(found[1].partition("\n")[0]))
 
 
-def lines_within(body: str, tag: str) -> Iterator[Stated]:
+def _lines_within(body: str, tag: str) -> Iterator[Stated]:
     """Each line of each closed element with this tag."""
     start_tag, end_tag = _TAGS[tag]
     openings = list(start_tag.finditer(body))

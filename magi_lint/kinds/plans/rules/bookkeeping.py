@@ -1,17 +1,16 @@
 """Rules on the files around the plans: summaries, requirements, decisions, locks and the roadmap."""
 
-from string import ascii_lowercase, digits
-
 from magi_lint.base.language import count, listing, say
 from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.plans import vocabulary
 from magi_lint.kinds.plans.ids import NUMBERED_SUMMARY, full_id, summary_names, unpadded
-from magi_lint.kinds.plans.layout import split
-from magi_lint.kinds.plans.model import Context, Listing, ProgressRow
-from magi_lint.kinds.plans.phase import Phase
+from magi_lint.kinds.plans.layout import is_workstream, split
+from magi_lint.kinds.plans.model import Context, Listing, ProgressRow, Requirements
+from magi_lint.kinds.plans.phase import Phase, planning_roots
 from magi_lint.kinds.plans.rules import subject_of
-from magi_lint.kinds.plans.schedule import Schedule, phases, tracked_locks
+from magi_lint.kinds.plans.schedule import phases
 from magi_lint.markup.text import Stated
 
 RULES = RuleSet()
@@ -20,6 +19,7 @@ _TICKS_SHOWN = 6
 
 
 def _unclaimed(phase: Phase, path: str, name: str) -> Fault | None:
+    """The fault of a summary that finishes no plan; None for a free-form note."""
     stem = name.removesuffix("-SUMMARY.md")
     plan = phase.names.find(name.replace("SUMMARY", "PLAN"))
     is_numbered = NUMBERED_SUMMARY.fullmatch(name)
@@ -77,35 +77,25 @@ def unknown_requirement(project: Project) -> Faults:
         --- .planning/REQUIREMENTS.md
         - **AUTH-01**: Sign in by mail.
     """
-    schedule = project.derive(Schedule)
-    known = schedule.requirements
-    plans = [plan for phase in phases(project) for plan in phase.scheduled if plan.requirements]
-    if known is None:
-        if plans := [plan for plan in plans if project.in_scope(plan.path)]:
+    files = project.companions_of(Requirements).values()
+    plans = [(phase, plan) for phase in phases(project) for plan in phase.scheduled if plan.requirements]
+    if not files or any(path.endswith("REQUIREMENTS.md") for path in project.unreadable):
+        if number := sum(project.in_scope(plan.path) for _, plan in plans):
             message = count(
-                len(plans),
+                number,
                 "the requirement ids of {n} plan were not looked up: no REQUIREMENTS file could be read",
                 "the requirement ids of {n} plans were not looked up: no REQUIREMENTS file could be read",
             )
-            yield NotChecked("no-requirements", len(plans), message, ("plan/unknown-requirement",))
+            yield NotChecked("no-requirements", number, message, ("plan/unknown-requirement",))
         return
-    for plan in plans:
+    known = {unpadded(name) for file in files for name in file.ids}
+    for phase, plan in plans:
         if unknown := [stated for stated in plan.requirements if unpadded(stated.text) not in known]:
             names = [stated.text for stated in unknown]
             message = say("no REQUIREMENTS file has {ids}", ids=listing(names))
             help = say("correct the id, or add the requirement")
-            is_over = schedule.is_finished(plan)
-            yield Fault(plan.path, unknown[0].place, message, help, subject_of(names), history=is_over)
-
-
-def _is_cited(decision: str, cited: set[str]) -> bool:
-    series, _, number = decision.upper().rpartition("-")
-    series, number = series + "-" + number.rstrip(digits) * (not number[:1].isdigit()), unpadded(number)
-    ranges = (name.removeprefix(series).partition("..") for name in cited if ".." in name and name.startswith(series))
-    in_range = number.isdigit() and any(
-        low.isdigit() and int(low) <= int(number) <= int(high) for low, _, high in ranges
-    )
-    return in_range or series + number.lstrip(ascii_lowercase) in cited
+            is_finished = plan.path in phase.finished
+            yield Fault(plan.path, unknown[0].place, message, help, subject_of(names), history=is_finished)
 
 
 @RULES.add("plan/uncovered-decision", "warning")
@@ -134,7 +124,7 @@ def uncovered_decision(project: Project) -> Faults:
         cited = {name for plan in phase.scheduled for name in plan.cited}
         for path in filter(contexts.__contains__, phase.files.contexts):
             due = (decision.id for decision in contexts[path].decisions if decision.needs_plan)
-            if uncovered := [stated for stated in due if not _is_cited(stated.text, cited)]:
+            if uncovered := [stated for stated in due if unpadded(stated.text) not in cited]:
                 names = [stated.text for stated in uncovered]
                 yield Fault(
                     path,
@@ -161,9 +151,14 @@ def lock_committed(project: Project) -> Faults:
         --- .planning/STATE.md.lock (untracked)
         1234
     """
-    for path in filter(project.includes, project.derive(tracked_locks)):
-        help = say("run `git rm --cached {path}`, and add it to .gitignore", path=path)
-        yield Fault(path, 1, say("git tracks this lock file"), help)
+    tree = project.tree
+    for path in (path for path in project.found["plan"] if path.endswith(".lock") and project.includes(path)):
+        folder, name = split(path)
+        is_home = folder in planning_roots(project.config) or is_workstream(folder)
+        is_lock = name == vocabulary.STATE_LOCK or (is_home and name in vocabulary.FOLDER_LOCKS)
+        if is_lock and tree.git and (tree.is_snapshot or path in tree.git.index):
+            help = say("run `git rm --cached {path}`, and add it to .gitignore", path=path)
+            yield Fault(path, 1, say("git tracks this lock file"), help)
 
 
 def _wrong_rows(phase: Phase, rows: list[ProgressRow], finished: int) -> list[Stated]:

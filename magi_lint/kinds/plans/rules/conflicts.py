@@ -1,7 +1,5 @@
 """Rules on what runs side by side."""
 
-from collections.abc import Iterator
-
 from magi_lint.base.language import listing, say
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
@@ -24,7 +22,7 @@ def _stated_in(plan: Plan, write: Write) -> Related:
 
 def _conflict(conflict: Conflict, message: str, help: str) -> Fault:
     earlier, later, overlaps = conflict
-    # What both plans name is the fault, so a summary that adds a file does not make it a new one.
+    # The subject has the files that both plans list, so a summary that adds one does not make a new finding.
     main = [overlap for overlap in overlaps if overlap.is_named_by_both] or overlaps
     first = main[0]
     return Fault(
@@ -41,7 +39,7 @@ def _conflict(conflict: Conflict, message: str, help: str) -> Fault:
     )
 
 
-def _names(phase: Phase, conflict: Conflict) -> dict[str, object]:
+def _message_values(phase: Phase, conflict: Conflict) -> dict[str, object]:
     return {
         "one": conflict.earlier.name,
         "other": conflict.later.name,
@@ -89,7 +87,7 @@ def write_conflict(project: Project) -> Faults:
     for phase in phases(project):
         for conflict in phase.conflicts(finished=False):
             message = say(
-                "{one} and {other} both run in wave {wave}, and both write {files}", **_names(phase, conflict)
+                "{one} and {other} both run in wave {wave}, and both write {files}", **_message_values(phase, conflict)
             )
             yield _conflict(conflict, message, _how_to_order(phase, conflict.earlier, conflict.later))
 
@@ -126,24 +124,30 @@ def past_write_conflict(project: Project) -> Faults:
     """
     for phase in phases(project):
         for conflict in phase.conflicts(finished=True):
-            message = say("{one} and {other} share wave {wave}, and both list {files}", **_names(phase, conflict))
+            message = say(
+                "{one} and {other} share wave {wave}, and both list {files}", **_message_values(phase, conflict)
+            )
             help = say("nothing orders the two plans; check that the file holds both changes")
             yield _conflict(conflict, message, help)._replace(history=True)
 
 
 def _accepts(phase: Phase, plan: Plan, other: Plan) -> bool:
-    """Whether `coupling_justified` names the other plan, or gives a reason and names none."""
-    return any(not any(map(str.isdigit, name)) or phase.names.find(name) == other.path for name in plan.coupled)
+    """Whether an entry of `coupling_justified` names the other plan, or gives a reason and names no plan."""
+    found = ((name, phase.names.find(name)) for name in plan.coupled)
+    return any(path == other.path or not (path or name[:1].isdigit()) for name, path in found)
 
 
-def _unordered_reads(phase: Phase, plan: Plan, writers: Writers) -> Iterator[tuple[Plan, Stated, Write]]:
-    own = {write.entry.text.rstrip("/") for write in phase.writes(plan)}
+def _unordered_reads(phase: Phase, plan: Plan, writers: Writers) -> dict[str, list[tuple[Stated, Write]]]:
+    """What the plan reads and another of its wave writes, by the path of that other plan."""
+    found: dict[str, list[tuple[Stated, Write]]] = {}
     for read in plan.reads:
-        if own.isdisjoint(names := writers.names_for(read.text)):  # else it has `plan/write-conflict`
-            for writer, write in ((phase.by_path[path], write) for name in names for path, write in writers.of(name)):
+        names = writers.names_for(read.text)
+        if writers.by_plan[plan.path].keys().isdisjoint(names):  # else it has `plan/write-conflict`
+            for writer, name in ((phase.by_path[path], it) for it in names for path in writers.by_name[it]):
                 if not _accepts(phase, plan, writer) and not _accepts(phase, writer, plan):
-                    yield writer, read, write
+                    found.setdefault(writer.path, []).append((read, writers.by_plan[writer.path][name]))
                     break
+    return found
 
 
 @RULES.add("plan/undeclared-dependency", "warning")
@@ -174,16 +178,13 @@ def undeclared_dependency(project: Project) -> Faults:
         <read_first>src/app.py</read_first>
     """
     for phase in phases(project):
-        for plan, writers in ((plan, writers) for group, writers in phase.waiting for plan in group):
-            by_writer: dict[str, list[tuple[Plan, Stated, Write]]] = {}
-            for found in _unordered_reads(phase, plan, writers):
-                by_writer.setdefault(found[0].path, []).append(found)
-            for reads in by_writer.values():
-                writer, first, write = reads[0]
+        for plan, writers in ((phase.by_path[path], wave) for wave in phase.unfinished_waves for path in wave.by_plan):
+            for path, reads in _unordered_reads(phase, plan, writers).items():
+                writer, (first, write) = phase.by_path[path], reads[0]
                 message = say(
                     "{plan} reads {files}, which {writer} writes in the same wave",
                     plan=plan.name,
-                    files=listing(read.text for _, read, _ in reads),
+                    files=listing(read.text for read, _ in reads),
                     writer=writer.name,
                 )
                 related = (Related(writer.path, write.entry.line, say("written here")),)

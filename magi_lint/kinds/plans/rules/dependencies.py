@@ -1,13 +1,12 @@
 """Rules on `depends_on`, and on the order that it gives."""
 
-from collections.abc import Iterator
-
 from magi_lint.base.language import listing, say, shorten
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import line_of
 from magi_lint.core.finding import Fix, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
+from magi_lint.kinds.plans.ids import names_whole_phase
 from magi_lint.kinds.plans.model import DependsOn, Plan
 from magi_lint.kinds.plans.phase import Phase
 from magi_lint.kinds.plans.rules import subject_of
@@ -22,12 +21,20 @@ _PLAIN_ENTRY = unicode_pattern(r"\w[\w./-]*")
 
 
 def _how_to_name(phase: Phase, plan: Plan) -> str:
-    others = (
-        [other.path for other in phase.scheduled if other is not plan] if len(phase.ids) < _MOST_IDS_OFFERED else []
-    )
-    if entries := listing(filter(None, map(phase.names.entry_for, others))):
+    others = phase.scheduled if len(phase.ids) < _MOST_IDS_OFFERED else []
+    if entries := listing(filter(None, (phase.names.entry_for(other.path) for other in others if other is not plan))):
         return say("name a plan of this folder: {ids}", ids=entries)
     return say("correct the id, or remove it")
+
+
+def _found_elsewhere(project: Project, phase: Phase, dependency: DependsOn) -> str | None:
+    """The message for an entry that names a plan of another phase, or a whole phase; None if it names neither."""
+    name = shorten(dependency.text)
+    if project.derive(Schedule).has_plan(dependency.text):
+        return say("{name} is a plan of another phase, and GSD drops this dependency", name=name)
+    if names_whole_phase(dependency.text, phase.phase_numbers):
+        return say("{name} is a whole phase, and GSD drops this dependency", name=name)
+    return None
 
 
 @RULES.add("plan/unknown-dependency", "error")
@@ -46,19 +53,18 @@ def unknown_dependency(project: Project) -> Faults:
         depends_on: []
         ---
     """
-    schedule = project.derive(Schedule)
     for phase in phases(project):
         for plan in (plan for plan in phase.plans if not plan.superseded):
             for dependency, path, _ in phase.dependencies[plan.path]:
-                if path is None and not (schedule.names_a_plan(dependency) or schedule.names_a_phase(dependency)):
+                if path is None and not _found_elsewhere(project, phase, dependency):
                     name = shorten(dependency.text)
                     message, help = say("there is no plan {name}", name=name), _how_to_name(phase, plan)
-                    is_over = plan.path in phase.finished
-                    yield Fault(plan.path, dependency.place, message, help, name, pending=True, history=is_over)
+                    is_finished = plan.path in phase.finished
+                    yield Fault(plan.path, dependency.place, message, help, name, pending=True, history=is_finished)
 
 
-def _rewriting(phase: Phase, plan: Plan, dependency: DependsOn, entry: str) -> tuple[Fix, ...]:
-    """Only where nothing is guessed or lost, and GSD then has the edge without a cycle."""
+def _fixes(phase: Phase, plan: Plan, dependency: DependsOn, entry: str) -> tuple[Fix, ...]:
+    """The fix that writes `entry`; none if that would guess, lose text or give GSD a cycle."""
     is_whole = dependency.is_entry and " " not in dependency.text and not plan.is_blank_to_gsd
     is_clear = len(phase.names.as_meant(dependency.text)) == 1 and plan.path in phase.waves
     if dependency.span and is_whole and is_clear and _PLAIN_ENTRY.fullmatch(entry):
@@ -77,23 +83,10 @@ def _dropped(phase: Phase, plan: Plan, dependency: DependsOn, path: str) -> Faul
         help = say("name the plan that replaces it, or remove the entry")
     elif entry := phase.names.entry_for(path):
         help = say('write it as an entry of its own in `depends_on`: "{entry}"', entry=entry)
-        fixes = _rewriting(phase, plan, dependency, entry)
+        fixes = _fixes(phase, plan, dependency, entry)
     else:
         help = say("give {path} an id of its own, and add that to `depends_on` of {other}", path=path, other=plan.name)
-    return Fault(
-        plan.path, dependency.place, message, help, subject=name, fixes=fixes, history=plan.path in phase.finished
-    )
-
-
-def _outside_the_phase(schedule: Schedule, plan: Plan, dependency: DependsOn) -> Fault | None:
-    name = shorten(dependency.text)
-    if schedule.names_a_plan(dependency):
-        message = say("{name} is a plan of another phase, and GSD drops this dependency", name=name)
-    elif schedule.names_a_phase(dependency):
-        message = say("{name} is a whole phase, and GSD drops this dependency", name=name)
-    else:
-        return None
-    return Fault(plan.path, dependency.place, message, say("remove it; phases are ordered in the roadmap"), name)
+    return Fault(plan.path, dependency.place, message, help, name, fixes=fixes, history=plan.path in phase.finished)
 
 
 @RULES.add("plan/ignored-dependency", "warning")
@@ -118,14 +111,14 @@ def ignored_dependency(project: Project) -> Faults:
         depends_on: [01-01]
         ---
     """
-    schedule = project.derive(Schedule)
     for phase in phases(project):
         for plan in phase.scheduled:
             for dependency, path, honoured in phase.dependencies[plan.path]:
                 if path is not None and not honoured:
                     yield _dropped(phase, plan, dependency, path)
-                elif path is None and (fault := _outside_the_phase(schedule, plan, dependency)):
-                    yield fault._replace(history=plan.path in phase.finished)
+                elif path is None and (message := _found_elsewhere(project, phase, dependency)):
+                    help, name = say("remove it; phases are ordered in the roadmap"), shorten(dependency.text)
+                    yield Fault(plan.path, dependency.place, message, help, name, history=plan.path in phase.finished)
 
 
 @RULES.add("plan/cycle", "error")
@@ -175,11 +168,6 @@ def cycle(project: Project) -> Faults:
             )
 
 
-def _earlier_in_round(phase: Phase, plan: Plan) -> Iterator[Plan]:
-    paths = (found.path for found in phase.dependencies[plan.path])
-    return (phase.by_path[path] for path in paths if path and phase.rounds.get(path) == phase.rounds[plan.path])
-
-
 @RULES.add("plan/wave-order", "error")
 def wave_order(project: Project) -> Faults:
     """The declared wave is not after that of a dependency from the same planning round.
@@ -210,9 +198,10 @@ def wave_order(project: Project) -> Faults:
         for plan in phase.scheduled:
             if plan.wave is None or plan.path not in phase.waves:
                 continue
-            waves = [(other.wave, other) for other in _earlier_in_round(phase, plan) if other.wave is not None]
-            wave, latest = max(waves, key=lambda pair: pair[0], default=(None, plan))
-            if wave is not None and wave >= plan.wave:
+            paths = (found.path for found in phase.dependencies[plan.path] if found.path)
+            earlier = [phase.by_path[path] for path in paths if phase.rounds.get(path) == phase.rounds[plan.path]]
+            latest = max(earlier, key=lambda other: -1 if other.wave is None else other.wave, default=None)
+            if latest and (wave := latest.wave) is not None and wave >= plan.wave:
                 message = say(
                     "{plan} declares wave {wave}, but depends on {other} of wave {other_wave}",
                     plan=plan.name,
@@ -222,5 +211,5 @@ def wave_order(project: Project) -> Faults:
                 )
                 help = say("set `wave: {wave}`", wave=max(phase.waves[plan.path], wave + 1))
                 related = (Related(latest.path, line_of(latest.wave_place), say("its wave")),)
-                is_over = plan.path in phase.finished
-                yield Fault(plan.path, plan.wave_place, message, help, latest.id, related, history=is_over)
+                is_finished = plan.path in phase.finished
+                yield Fault(plan.path, plan.wave_place, message, help, latest.id, related, history=is_finished)

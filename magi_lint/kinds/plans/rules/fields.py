@@ -10,14 +10,14 @@ from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.plans.ids import phase_number, without_code
 from magi_lint.kinds.plans.layout import split
 from magi_lint.kinds.plans.model import Plan
-from magi_lint.kinds.plans.schedule import Schedule, phases
+from magi_lint.kinds.plans.schedule import phases
 
 RULES = RuleSet()
 
 
 def _plans(project: Project) -> Iterator[tuple[Plan, bool]]:
-    """Each plan that GSD runs, and whether it is finished. Any other has `plan/not-scheduled`, and no more."""
-    return ((plan, project.derive(Schedule).is_finished(plan)) for plan in project.of(Plan) if not plan.is_stray)
+    """Each plan that GSD runs, and whether it is finished. Any other gets only `plan/not-scheduled`."""
+    return ((plan, plan.path in phase.finished) for phase in phases(project) for plan in phase.plans)
 
 
 @RULES.add("plan/invalid-front-matter", "error")
@@ -50,9 +50,8 @@ def invalid_front_matter(project: Project) -> Faults:
             yield Fault(plan.path, problem.cause.place, message, problem.cause.text, history=is_finished)
         elif not plan.has_front_matter and not plan.is_quick:
             help = say("start the file with `---`, the keys `wave`, `depends_on` and `files_modified`, and `---`")
-            yield Fault(
-                plan.path, 1, say("this plan has no front matter, so GSD runs it first"), help, history=is_finished
-            )
+            message = say("this plan has no front matter, so GSD runs it first")
+            yield Fault(plan.path, 1, message, help, history=is_finished)
 
 
 @RULES.add("plan/not-scheduled", "warning")
@@ -103,8 +102,8 @@ def duplicate_id(project: Project) -> Faults:
                 short = phase.ids[path].short.lower()
                 message = say("the id {id} is also that of {other}", id=short, other=split(first)[1])
                 related = (Related(first, 1, say("has the same id")),)
-                help, is_over = say("give this plan the next free number"), {first, path} <= phase.finished.keys()
-                yield Fault(path, 1, message, help, short, related, history=is_over)
+                help, is_finished = say("give this plan the next free number"), {first, path} <= phase.finished.keys()
+                yield Fault(path, 1, message, help, short, related, history=is_finished)
 
 
 @RULES.add("plan/unattended-checkpoint", "warning")
