@@ -21,6 +21,7 @@ from magi_lint.kinds.magi.names import FOLDERS
 from magi_lint.report.changes import Changed
 from magi_lint.report.decisions import nearest_lines
 
+#: In English and in Japanese.
 _WORDS = {
     "date": ("Date", "日付"),
     "mode": ("Mode", "モード"),
@@ -68,37 +69,34 @@ def slug(title: str) -> str:
     return words
 
 
-class _Words:
-    def __init__(self, japanese: bool) -> None:
-        self.japanese = japanese
-
-    def __getitem__(self, name: str) -> str:
-        return _WORDS[name][self.japanese]
-
-    def blank(self, name: str) -> str:
-        return fill_in(self[name], self.japanese)
+def _words() -> dict[str, str]:
+    return {name: pair[language.current() == "ja"] for name, pair in _WORDS.items()}
 
 
-def log_skeleton(path: str, title: str, day: date, mode: str, scan: Sequence[str], japanese: bool) -> str:
+def _blank(name: str) -> str:
+    return fill_in(_words()[name], language.current() == "ja")
+
+
+def _log_skeleton(path: str, title: str, day: date, mode: str, scan: Sequence[str]) -> str:
     """`scan` has the paragraphs of its ADR scan."""
-    words, voices = _Words(japanese), blank_turns(japanese)
+    words, voices = _words(), blank_turns(language.current() == "ja")
     blocks = [f"# MAGI: {literal(title)}", f"- **{words['date']}**: {day}\n- **{words['mode']}**: {words[mode]}"]
     if mode == "lightweight":
         return "\n\n".join(blocks + voices) + "\n"
     command = f"magi-lint probe record {shlex.quote(path)} --input FILE"
     blocks += [f"<!-- {words['how-to-probe'].format(command=command)} -->", f"## {words['scan']}", *scan]
-    cells = " | ".join(map(words.blank, ("question", "reads", "writes")))
+    cells = " | ".join(map(_blank, ("question", "reads", "writes")))
     blocks += [
         "## AoT Decomposition",
         f"| Atom | {words['columns']} |\n|---|---|---|---|\n| A1 | {cells} |\n| A2 | {cells} |",
     ]
     for atom in ("A1", "A2"):
-        blocks += [f"## Atom {atom}: {words.blank('question')}", *voices]
-    return "\n\n".join([*blocks, "## AoT Synthesis", words.blank("synthesis")]) + "\n"
+        blocks += [f"## Atom {atom}: {_blank('question')}", *voices]
+    return "\n\n".join([*blocks, "## AoT Synthesis", _blank("synthesis")]) + "\n"
 
 
-def _adr_scan(path: str, nearest: Sequence[SearchResult], *, has_adrs: bool, japanese: bool) -> list[str]:
-    words = _Words(japanese)
+def _adr_scan(path: str, nearest: Sequence[SearchResult], *, has_adrs: bool) -> list[str]:
+    words = _words()
     if not nearest and not has_adrs:
         return [words["no-adrs"]]
     items = (
@@ -106,28 +104,23 @@ def _adr_scan(path: str, nearest: Sequence[SearchResult], *, has_adrs: bool, jap
         + f" ({literal(found.status or '')})" * bool(found.status)
         for found in nearest
     )
-    return ["\n".join(items) or words["none-near"], words.blank("scanned")]
+    return ["\n".join(items) or words["none-near"], _blank("scanned")]
 
 
-def debate_skeleton(title: str, participants: Sequence[str], japanese: bool) -> str:
+def _debate_skeleton(title: str, participants: Sequence[str]) -> str:
     if len({name.lower() for name in participants}) < max(len(participants), 2):
         raise UsageError(say("a debate needs two participants at least, each named once"))
-    words, names = _Words(japanese), list(map(literal, participants))
+    words, names = _words(), list(map(literal, participants))
     blocks = [f"# {literal(title)}", f"## {words['trajectory']}"]
     for round, suffix, body in (
         ("round1", "", "answer"),
         ("round2", words["critique-of"], "critique"),
-        ("round3", f": {words.blank('stance')}", "defence"),
+        ("round3", f": {_blank('stance')}", "defence"),
     ):
         blocks.append(f"### {words[round]}")
-        blocks += [block for name in names for block in (f"#### {name}{suffix}", words.blank(body))]
-    blocks += [
-        f"## {words['disputes']}",
-        f"- {words.blank('dispute')}",
-        f"## {words['judgment']}",
-        words.blank("conclusion"),
-    ]
-    return "\n\n".join([*blocks, f"### {words['rationale']}", f"- {words.blank('basis')}"]) + "\n"
+        blocks += [block for name in names for block in (f"#### {name}{suffix}", _blank(body))]
+    blocks += [f"## {words['disputes']}", f"- {_blank('dispute')}", f"## {words['judgment']}", _blank("conclusion")]
+    return "\n\n".join([*blocks, f"### {words['rationale']}", f"- {_blank('basis')}"]) + "\n"
 
 
 def _folder(revision: Revision, kind: str, default: str) -> str:
@@ -137,9 +130,9 @@ def _folder(revision: Revision, kind: str, default: str) -> str:
 def new_log(options: Options, title: str, day: date, mode: str, *, dry_run: bool = False) -> Changed:
     def plan(revision: Revision) -> None:
         path = tidy(f"{_folder(revision, 'magi', FOLDERS[0])}/{day}-magi-{slug(title)}.md")
-        nearest, japanese = nearest_decisions(revision.project, title), language.current() == "ja"
-        scan = _adr_scan(path, nearest, has_adrs=bool(revision.project.of(Adr)), japanese=japanese)
-        revision.create(path, log_skeleton(path, title, day, mode, scan, japanese).encode())
+        nearest = nearest_decisions(revision.project, title)
+        scan = _adr_scan(path, nearest, has_adrs=bool(revision.project.of(Adr)))
+        revision.create(path, _log_skeleton(path, title, day, mode, scan).encode())
         revision.notices += nearest_lines(nearest)
 
     return revise(options, plan, dry_run=dry_run)
@@ -151,6 +144,6 @@ def new_debate(
     def plan(revision: Revision) -> None:
         # With `magi-` after its date, it would be taken for a log.
         path = tidy(f"{_folder(revision, 'debate', OWN_FOLDER)}/{day}-{slug(title).removeprefix('magi-')}.md")
-        revision.create(path, debate_skeleton(title, participants, language.current() == "ja").encode())
+        revision.create(path, _debate_skeleton(title, participants).encode())
 
     return revise(options, plan, dry_run=dry_run)

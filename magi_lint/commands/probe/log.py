@@ -83,14 +83,14 @@ class OpenLog:
 
     @property
     def atom_titles(self) -> dict[str, str]:
-        """By id, in the order of the tables."""
+        """Each atom's title by its id, in the order of the tables."""
         found = self.case.deliberation
         titles = {atom.id: atom.title for table in found.tables for atom in table.atoms}
         return titles | dict.fromkeys(sorted(found.atom_ids - titles.keys()), "")
 
     def new_section(self, paragraphs: Sequence[str]) -> Fix:
-        """At the end, but above the synthesis."""
-        return self._above(self.synthesis.line if self.synthesis else len(self.document.lines) + 1, paragraphs)
+        """The edit that adds a section at the end, but above the synthesis."""
+        return self._insert_above(self.synthesis.line if self.synthesis else len(self.document.lines) + 1, paragraphs)
 
     def mark_synthesis(self, text: str, *, is_hold: bool = False) -> list[Fix]:
         """Add a paragraph at the top of the synthesis, if there is one."""
@@ -102,12 +102,12 @@ class OpenLog:
             return [self._replacing(written[0], text)]  # there is nothing to fill in until the user rules
         # A hold has to follow a final conclusion, since the last word counts.
         if is_hold and self.case.record.final_conclusion:
-            return [self._above(max(section.end, self._end_of(self.case.record.final_conclusion)) + 1, [text])]
+            return [self._insert_above(max(section.end, self._end_of(self.case.record.final_conclusion)) + 1, [text])]
         first = min(
             (*(block.line for block in section.blocks[:1]), *(child.line for child in section.children[:1])),
             default=section.end + 1,
         )
-        return [self._above(first, [text])]
+        return [self._insert_above(first, [text])]
 
     def replace_lines(self, old: Collection[str], new: str) -> list[Fix]:
         numbered = enumerate(self.document.lines, 1)
@@ -123,7 +123,7 @@ class OpenLog:
     def _replacing(self, line: int, text: str) -> Fix:
         return Fix(self._target.path, Span(line, 0, LINE_END), text)
 
-    def _above(self, line: int, paragraphs: Sequence[str]) -> Fix:
+    def _insert_above(self, line: int, paragraphs: Sequence[str]) -> Fix:
         lines = self.document.lines
         comments = {comment.end: comment.line for comment in self.document.comments if not comment.inline}
         last = min(line - 1, len(lines))

@@ -1,6 +1,5 @@
 """Appending to the metrics file, and `probe backfill`."""
 
-import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -39,14 +38,9 @@ def load_metrics(tree: Tree, path: str, memo: Memo) -> tuple[bytes | None, list[
 
 
 def new_entry(timestamp: str, session_id: str, anchor: str, **values: Any) -> dict[str, Any]:
-    return {
-        "schema_version": 1,
-        "timestamp": timestamp,
-        "session_id": session_id,
-        "mode": "aot",
-        **values,
-        "anchor": anchor,
-    }
+    """The object of a new metrics line."""
+    head = {"schema_version": 1, "timestamp": timestamp, "session_id": session_id, "mode": "aot"}
+    return head | values | {"anchor": anchor}
 
 
 def summary_of(output: Output) -> dict[str, Any]:
@@ -59,22 +53,17 @@ def summary_of(output: Output) -> dict[str, Any]:
     }
 
 
-def flaws(entry: dict[str, Any]) -> str:
-    return "; ".join(fault.message for fault in validation.faults(SCHEMA, entry))
-
-
 def appended(content: bytes, entries: Sequence[dict[str, Any]]) -> bytes:
     """The file's whole new content, in its own encoding and line ends."""
     decoded = decode(content)
-    # Escapes read the same in every legacy encoding, whichever the file's really is.
-    lines = map(as_line if decoded.encoding.lower().startswith("utf") else json.dumps, entries)
+    lines = (as_line(entry, decoded.encoding) for entry in entries)
     lead = decoded.line_end if decoded.text and decoded.text[-1] not in "\r\n" else ""
     return content + decoded.encode(lead + "".join(line + decoded.line_end for line in lines))
 
 
 class Backfill(NamedTuple):
     entries: list[dict[str, Any]]
-    #: The probes that were left, each with the reason.
+    #: A message for each probe or file that got no line.
     left: list[str]
     notices: list[str]
 
@@ -108,6 +97,7 @@ def _left(place: str, reason: str) -> str:
 
 
 def _entry(case: Case, judged: Judged, date: str | None) -> dict[str, Any] | str:
+    """The probe's line, or the reason why it can have none."""
     if judged.branch is None:
         return say("its verdict and severity cannot be read")
     if judged.took_wrong_branch:
@@ -118,6 +108,7 @@ def _entry(case: Case, judged: Judged, date: str | None) -> dict[str, Any] | str
         date,
         "backfill",
         case.path,
+        mode="lightweight" if case.is_lightweight else "aot",
         gate_decision="run",
         invoked=True,
         gabriel_output=None if judged.probe.failure else summary_of(judged.output),
@@ -125,5 +116,4 @@ def _entry(case: Case, judged: Judged, date: str | None) -> dict[str, Any] | str
         retry_count=judged.round,
         backfilled=True,
     )
-    entry["mode"] = "lightweight" if case.is_lightweight else "aot"
-    return flaws(entry) or entry
+    return "; ".join(fault.message for fault in validation.faults(SCHEMA, entry)) or entry

@@ -31,7 +31,7 @@ class Recorded(NamedTuple):
     outcome: str | None
     #: What its author does next.
     next: str
-    #: The line was there already.
+    #: Whether the metrics line was there already.
     resumed: bool = False
     notices: Sequence[str] = ()
 
@@ -66,7 +66,7 @@ def _not_read_back(target: Target) -> UsageError:
     )
 
 
-def _finish() -> str:
+def _last_step() -> str:
     return say("finish the synthesis, and run `magi-lint check`")
 
 
@@ -82,7 +82,7 @@ def _next_step(branch: Branch, path: str) -> str:
             "`magi-lint probe ruling {path} --text TEXT`",
             path=path,
         )
-    return say("{first}; then {second}", first=next_step(branch.outcome), second=_finish())
+    return say("{first}; then {second}", first=next_step(branch.outcome), second=_last_step())
 
 
 def record_probe(
@@ -114,7 +114,8 @@ def record_probe(
         )
         recorded = Recorded(round, branch.action, branch.outcome, _next_step(branch, target.path))
         if by_hand:
-            return _Edit(recorded._replace(notices=[*notices, *_line_only(log.case, by_hand, output)]), entry, log.data)
+            notices += _notes_on_hand_written(log.case, by_hand, output)
+            return _Edit(recorded._replace(notices=notices), entry, log.data)
         notices += _check_that_a_probe_is_due(log.case, output)
         data = _with_probe(log, round, answer, branch)
         written = log.read(data).probes
@@ -159,7 +160,7 @@ def _written_by_hand(case: Case, output: Output, failure: str | None) -> Judged 
     return next(iter(same or last), None)
 
 
-def _line_only(case: Case, judged: Judged, output: Output) -> Iterator[str]:
+def _notes_on_hand_written(case: Case, judged: Judged, output: Output) -> Iterator[str]:
     place = f"{case.path}:{judged.probe.line}"
     yield say("{place} states this probe already, so only its metrics line was added.", place=place)
     for field, stated, given in judged.probe.stated.differences(output):
@@ -210,7 +211,7 @@ def _with_probe(log: OpenLog, round: int, answer: Answer | None, branch: Branch)
 
 
 def _has_line_already(target: Target, case: Case, round: int, branch: Branch, output: Output) -> bool:
-    """The protocol has the line appended first, so an agent may have done that by hand."""
+    """Whether this probe's line is there: the protocol appends it first, so an agent may have done that by hand."""
     # An earlier probe that has no line of its own may have been paired with this round's.
     paired = (judged.line for judged in case.probes if judged.line and judged.line.run.round == round)
     waiting = [*case.surplus, *paired]
@@ -281,10 +282,8 @@ def record_opt_out(target: Target, reason: str, declarer: str) -> Recorded:
             resolved_action=None,
             opt_out={"reason": reason, "declarer": declarer},
         )
-        day = entry["timestamp"].partition("T")[0]
-        data = log.edited(
-            [log.new_section(sections.opt_out_section(log.level, reason, declarer, day, log.is_japanese))]
-        )
+        paragraphs = sections.opt_out_section(log.level, reason, declarer, date.today().isoformat(), log.is_japanese)
+        data = log.edited([log.new_section(paragraphs)])
         written = log.read(data).deliberation.opt_outs
         if len(written) != len(found.opt_outs) + 1:
             raise _not_read_back(target)
@@ -296,8 +295,7 @@ def record_opt_out(target: Target, reason: str, declarer: str) -> Recorded:
                 )
             )
         resumed = sum(line.run.gate == "skip_opt_out" for line in log.lines) > len(found.opt_outs)
-        return _Edit(
-            Recorded(len(found.probes), "skip_opt_out", None, _finish(), resumed), None if resumed else entry, data
-        )
+        recorded = Recorded(len(found.probes), "skip_opt_out", None, _last_step(), resumed)
+        return _Edit(recorded, None if resumed else entry, data)
 
     return _write(target, plan)

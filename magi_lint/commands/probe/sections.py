@@ -6,40 +6,33 @@ from magi_lint.base import language
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.commands.probe.answer import Answer
 from magi_lint.kinds.deliberation.model import VOICES
-from magi_lint.kinds.deliberation.verdicts import Branch
+from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR, TIMEOUT, Branch
 
+#: Each text here is a pair of English and Japanese. This one goes by a probe's failure, or else its outcome.
 _HANDLING = {
-    "handle_timeout": (
+    TIMEOUT: (
         "timed out, so treated as inconclusive; finalise the conclusion",
         "タイムアウトのため inconclusive とみなし、結論を確定する",
     ),
-    "handle_format_error": (
+    FORMAT_ERROR: (
         "format error, so treated as inconclusive; finalise the conclusion",
         "フォーマット不備のため inconclusive とみなし、結論を確定する",
     ),
-    "escalate_abort": ("escalate to a person; the conclusion is on hold", "人間にエスカレーションし、結論は保留とする"),
-    "escalate_critical_max": (
-        "escalate to a person; the conclusion is on hold",
-        "人間にエスカレーションし、結論は保留とする",
-    ),
-    "re_magi": (
+    "escalate": ("escalate to a person; the conclusion is on hold", "人間にエスカレーションし、結論は保留とする"),
+    "re-magi": (
         "discard the conclusion; debate the affected atoms again",
         "結論を取り下げ、影響を受ける Atom を合議し直す",
     ),
-    "annotate_warning": ("annotate the conclusion with this point and proceed", "指摘を結論に併記して先へ進む"),
-    "record_only": ("record only; the conclusion stands", "指摘は記録のみとし、結論はそのままとする"),
-    "proceed_confirmed": ("finalise the conclusion", "結論を確定する"),
-    "proceed_inconclusive": ("finalise the conclusion", "結論を確定する"),
+    "annotate": ("annotate the conclusion with this point and proceed", "指摘を結論に併記して先へ進む"),
+    "record": ("record only; the conclusion stands", "指摘は記録のみとし、結論はそのままとする"),
+    "finalise": ("finalise the conclusion", "結論を確定する"),
 }
 _NO_OUTPUT = (
     "gabriel gave no usable answer, so CASPAR's conclusion stands.",
     "gabriel から使える回答が得られず、CASPAR の結論を維持する。",
 )
 _TURNS = (("the case for", "推進する理由"), ("the risks", "懸念"), ("the conclusion", "結論"))
-_RE_MAGI_INPUT = (
-    "The objection above is new input to the debate.",
-    "上の指摘を入力に加えて、もう一度議論する。",
-)
+_RE_MAGI_INPUT = ("The objection above is new input to the debate.", "上の指摘を入力に加えて、もう一度議論する。")
 #: Lines for the synthesis. The second replaces the first.
 ON_HOLD = ("**Status**: on hold until the user rules.", "**状態**: 保留（ユーザーの裁定待ち）")
 RULED = ("**Status**: decided by the user's ruling above.", "**状態**: ユーザーの裁定により決定")
@@ -80,7 +73,7 @@ def _heading(level: int, title: str) -> str:
 
 
 def probe_section(level: int, round: int, answer: Answer | None, branch: Branch, japanese: bool) -> list[str]:
-    """Its paragraphs. After a timeout, `answer` is one that came too late."""
+    """The paragraphs of a probe's section. After a timeout, `answer` is one that came too late."""
     title = f"gabriel probe（{round + 1} 巡目）" if japanese else f"gabriel probe (round {round + 1})"
     reasoning = literal(answer.reasoning) if answer else ""
     notes = []
@@ -102,7 +95,8 @@ def probe_section(level: int, round: int, answer: Answer | None, branch: Branch,
         fields = [f"{name}: {value}" for name, value in values.items() if value]
         notice = reasoning or ("gabriel は理由を示さなかった。" if japanese else "gabriel gave no reasoning.")
         notes = [literal(note.replace("`", "")) for note in answer.notes]
-    fields.append(f"{'処理' if japanese else 'Handling'}: {_HANDLING[branch.action][japanese]} (`{branch.action}`)")
+    handling = _HANDLING[branch.when.failure or branch.outcome][japanese]
+    fields.append(f"{'処理' if japanese else 'Handling'}: {handling} (`{branch.action}`)")
     if notes:
         fields.append(f"{'備考' if japanese else 'Remarks on the output'}: {'; '.join(notes)}")
     notices = [f"> **{branch.notice_label}**: {notice}"] if branch.notice else []
@@ -110,7 +104,7 @@ def probe_section(level: int, round: int, answer: Answer | None, branch: Branch,
 
 
 def re_magi_skeleton(level: int, titles: Mapping[str, str], japanese: bool) -> list[str]:
-    """`titles` has those of the affected atoms, by id."""
+    """The paragraphs of a second round, to be filled in. `titles` has the affected atoms' titles, by id."""
     paragraphs = [_heading(level, "再 MAGI（2 巡目）" if japanese else "re-MAGI (round 2)"), _RE_MAGI_INPUT[japanese]]
     for atom, title in titles.items():
         paragraphs += [_heading(level + 1, f"Atom {atom}: {literal(title)}".removesuffix(": ")), *blank_turns(japanese)]
@@ -118,7 +112,7 @@ def re_magi_skeleton(level: int, titles: Mapping[str, str], japanese: bool) -> l
 
 
 def standing_warning(branch: Branch, atoms: Sequence[str], japanese: bool) -> str:
-    """For the synthesis."""
+    """The line in the synthesis that says that gabriel's objection stands."""
     names = literal(", ".join(atoms))
     text = f"{names} への上の指摘は、この結論にも残る。" if japanese else f"The objection above to {names} stands."
     return f"> **{branch.notice_label}**: {text}"
@@ -134,7 +128,7 @@ def ruling_section(level: int, text: str, date: str, japanese: bool) -> list[str
 
 
 def ruled_synthesis(level: int, japanese: bool) -> list[str]:
-    """For a log that was put on hold before it had a synthesis."""
+    """A synthesis for a log that was put on hold before it had one."""
     return [_heading(level, "AoT Synthesis"), RULED[japanese]]
 
 

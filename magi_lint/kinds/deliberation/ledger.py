@@ -26,7 +26,7 @@ class Case(NamedTuple):
     record: Any
     deliberation: Deliberation
     probes: list[Judged]
-    #: Its invoked lines that no probe takes.
+    #: Its invoked lines that are paired with no probe.
     surplus: list[Line]
 
     @property
@@ -66,7 +66,7 @@ class Ledger(NamedTuple):
     to_cover: Collection[str] | None
     #: Whether the working tree has the file, whatever the tree under check has.
     on_disk: bool
-    #: Lines whose anchor names no file, and may only be misread, since the file's encoding is a guess.
+    #: Lines whose anchor names no file, perhaps only because the file's encoding was guessed wrongly.
     garbled: list[Line]
 
     def must_cover(self, case: Case) -> bool:
@@ -74,7 +74,7 @@ class Ledger(NamedTuple):
 
 
 def anchored_path(anchor: str, tree: Tree, records: Collection[str]) -> str:
-    """The key of the file that an anchor names, whether or not it exists. `records` holds keys."""
+    """The `path_key` of the file that an anchor names, whether or not it exists. `records` are such keys too."""
     whole = path_key(tidy(anchor.strip()))
     for path in (whole, path_key(tidy(anchor.strip().partition("#")[0]))):
         if path in records:
@@ -88,22 +88,17 @@ def anchored_path(anchor: str, tree: Tree, records: Collection[str]) -> str:
     return path
 
 
-def _is_listed(project: Project) -> bool:
-    tree, path = project.tree, project.config.metrics_path
-    return tree.has(path) if tree.is_snapshot else path in tree.files and tree.has(path)
-
-
 def _is_ignored(project: Project) -> bool:
-    git = None if _is_listed(project) else project.tree.git
-    return git is not None and bool(git.ignored([project.config.metrics_path]))
-
-
-def metrics_content(project: Project) -> tuple[bytes | None, bool]:
-    """The metrics file's bytes if there is one, and whether git ignores it."""
     tree, path = project.tree, project.config.metrics_path
-    ignored = _is_ignored(project)
-    source = DiskTree(tree.root, None) if tree.is_snapshot and ignored else tree
-    return source.read(path, limits.METRICS_BYTES) if source.has(path) else None, ignored
+    is_listed = tree.has(path) and (tree.is_snapshot or path in tree.files)
+    return not is_listed and tree.git is not None and bool(tree.git.ignored([path]))
+
+
+def _content(project: Project) -> bytes | None:
+    """The metrics file's bytes, if there is one. No snapshot holds a git-ignored file, so that is read from disk."""
+    tree, path, disk = project.tree, project.config.metrics_path, DiskTree(project.tree.root, None)
+    source = disk if tree.is_snapshot and disk.has(path) and _is_ignored(project) else tree
+    return source.read(path, limits.METRICS_BYTES) if source.has(path) else None
 
 
 def _records_with_a_deliberation(project: Project) -> list[str]:
@@ -112,7 +107,7 @@ def _records_with_a_deliberation(project: Project) -> list[str]:
 
 def metrics_companion(project: Project) -> Iterator[Companion]:
     try:
-        if (data := metrics_content(project)[0]) is None:
+        if (data := _content(project)) is None:
             return
         file = read_metrics(data, project.memo)
         reading = Reading(file, encoding=file.encoding, has_guessed_encoding=file.has_guessed_encoding)
@@ -127,13 +122,11 @@ def ledger(project: Project) -> Ledger:
     state = "present" if file else "unreadable" if path in project.unreadable else "absent"
     lines = file.lines if file else []
     keys = {path_key(record): record for record in holders}
-    by_anchor: dict[str, list[Line]] = {}
+    named = {anchor: anchored_path(anchor, project.tree, keys) for anchor in {line.anchor for line in lines} if anchor}
+    anchored: dict[str, list[Line]] = {}
     for line in lines:
         if line.anchor:
-            by_anchor.setdefault(line.anchor, []).append(line)
-    anchored: dict[str, list[Line]] = {}
-    for anchor, group in by_anchor.items():
-        anchored.setdefault(anchored_path(anchor, project.tree, keys), []).extend(group)
+            anchored.setdefault(named[line.anchor], []).append(line)
     cases = [case_for(project.records[record], anchored.pop(key, [])) for key, record in keys.items()]
     # An ignored file holds only this clone's lines. Where it may be absent, it may be incomplete too.
     is_partial = ignored and (project.tree.is_snapshot or project.in_hook or project.config.metrics_optional)
@@ -145,18 +138,12 @@ def ledger(project: Project) -> Ledger:
 
 
 def case_for(record: Any, lines: list[Line]) -> Case:
-    """`lines` are those anchored to the record, which holds a deliberation."""
-    path, deliberation = record.path, record.deliberation
-    invoked = sorted((line for line in lines if line.run.invoked), key=lambda line: line.number)
+    """Pair and judge a record's probes. `lines` are those anchored to it, in file order."""
+    deliberation, invoked = record.deliberation, [line for line in lines if line.run.invoked]
     paired = pair(deliberation.probes, invoked)
     used = {line.number for line in paired if line}
-    return Case(
-        path,
-        record,
-        deliberation,
-        [judge(probe, round, paired[round]) for round, probe in enumerate(deliberation.probes)],
-        [line for line in invoked if line.number not in used],
-    )
+    probes = [judge(probe, round, paired[round]) for round, probe in enumerate(deliberation.probes)]
+    return Case(record.path, record, deliberation, probes, [line for line in invoked if line.number not in used])
 
 
 def cases(project: Project) -> list[Case]:

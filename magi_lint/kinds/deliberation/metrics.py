@@ -17,7 +17,7 @@ _MOST_PAIRS = 50_000
 
 @storage.storable
 class Run(NamedTuple):
-    """The values of a line that many lines share."""
+    """What a line says of a run of gabriel, without its time and anchor. Many lines share one."""
 
     invoked: bool = False
     gate: str | None = None
@@ -78,29 +78,41 @@ class MetricsFile(NamedTuple):
     has_guessed_encoding: bool
 
 
-def as_line(entry: dict[str, Any]) -> str:
-    """Readable, so that a search for a file's name finds its line. What cannot be seen is escaped."""
-    text = json.dumps(entry, ensure_ascii=False)
+def as_line(entry: dict[str, Any], encoding: str = "utf-8") -> str:
+    """An entry as a line for a file in this encoding.
+
+    In Unicode only invisible characters are escaped, so that a search for a file's name finds its line. A legacy
+    encoding may have been misjudged, and escapes read the same in all of them.
+    """
+    text = json.dumps(entry, ensure_ascii=not encoding.lower().startswith("utf"))
     return "".join(character if character.isprintable() else json.dumps(character)[1:-1] for character in text)
 
 
-def comparisons(probe: Probe, round: int, run: Run) -> Iterator[tuple[str, object, object, bool]]:
-    """For each value that both sides state: its name, the log's, the line's, and whether they agree."""
+class Comparison(NamedTuple):
+    field: str
+    in_log: object
+    in_line: object
+    agrees: bool
+
+
+def comparisons(probe: Probe, round: int, run: Run) -> Iterator[Comparison]:
+    """One for each value that both the probe and the line state."""
     stated, logged = probe.stated, run.output or Output()
     if run.failure and not probe.failure:
         logged = logged._replace(verdict="inconclusive")  # which is how the protocol treats a failure
     broken = {breach.field for breach in probe.breaches}
     for name in ("verdict", "severity", "recommended_action", "confidence", "atom_count"):
-        mine, theirs = getattr(stated, name), getattr(logged, name)
-        if mine is not None and theirs is not None and name.replace("atom_count", "affected_atoms") not in broken:
-            yield name, mine, theirs, abs(mine - theirs) < ROUNDING if name == "confidence" else mine == theirs
+        one, other = getattr(stated, name), getattr(logged, name)
+        if one is not None and other is not None and name.replace("atom_count", "affected_atoms") not in broken:
+            yield Comparison(name, one, other, abs(one - other) < ROUNDING if name == "confidence" else one == other)
     if run.round is not None:
-        yield "retry_count", round, run.round, round == run.round
+        yield Comparison("retry_count", round, run.round, round == run.round)
 
 
 def _agreement(probe: Probe, round: int, run: Run) -> int:
+    """How many values agree, less how many differ."""
     failures = [probe.failure == run.failure] if probe.failure else []
-    return sum(1 if agrees else -1 for agrees in (*failures, *(row[3] for row in comparisons(probe, round, run))))
+    return sum(1 if agrees else -1 for agrees in (*failures, *(it.agrees for it in comparisons(probe, round, run))))
 
 
 def pair(probes: Sequence[Probe], lines: Sequence[Line]) -> list[Line | None]:

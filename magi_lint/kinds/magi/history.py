@@ -5,12 +5,13 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from magi_lint.base import limits
+from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import is_markdown, is_under, path_key
 from magi_lint.core.project import Project, may_be_a_project
-from magi_lint.kinds.deliberation.ledger import anchored_path, ledger, metrics_content
+from magi_lint.kinds.deliberation.ledger import anchored_path, ledger
 from magi_lint.kinds.deliberation.metrics import Line
-from magi_lint.kinds.deliberation.read.metrics import parse_line, read_text
+from magi_lint.kinds.deliberation.read.metrics import parse_line, text_lines
 from magi_lint.kinds.magi.names import FOLDERS, date_in_name, home
 from magi_lint.repository.change import Change
 
@@ -18,13 +19,13 @@ from magi_lint.repository.change import Change
 LONGEST_ANCHOR = 200
 
 
-def _were_logs(project: Project, change: Change, paths: list[str]) -> list[str]:
+def _were_logs(project: Project, paths: list[str]) -> list[str]:
     readings = project.earlier("magi", paths)
     return [path for path, reading in readings.items() if reading.record or date_in_name(path)]
 
 
 def _is_in_log_folder(project: Project, path: str) -> bool:
-    """The folder may be this project's, or that of a nested project that is deleted as a whole."""
+    """Whether it lies among this project's logs, or those of a nested project that is deleted as a whole."""
     if not (is_markdown(path) and project.includes(path)):
         return False
     if any(is_under(path, folder) for folder in project.config.folders.get("magi", FOLDERS)):
@@ -36,9 +37,7 @@ def _is_in_log_folder(project: Project, path: str) -> bool:
 def deleted_logs(project: Project) -> list[str]:
     if (change := project.change) is None:
         return []
-    return _were_logs(
-        project, change, change.deleted({path for path in change.paths if _is_in_log_folder(project, path)})
-    )
+    return _were_logs(project, change.deleted({path for path in change.paths if _is_in_log_folder(project, path)}))
 
 
 def renamed_to_no_log(project: Project, change: Change) -> list[str]:
@@ -51,7 +50,7 @@ def renamed_to_no_log(project: Project, change: Change) -> list[str]:
         and _is_in_log_folder(project, old)
         and not any(is_under(new, root) for root in project.nested_roots)
     ]
-    return [change.renamed[old] for old in _were_logs(project, change, moved)]
+    return [change.renamed[old] for old in _were_logs(project, moved)]
 
 
 class LostLines(NamedTuple):
@@ -71,10 +70,10 @@ def lost_lines(project: Project) -> LostLines | None:
     old_path = next((old for old, new in change.renamed.items() if new == path), path)
     try:
         old = change.before.read(old_path, limits.METRICS_BYTES)
-        new = (metrics_content(project)[0] if project.tree.has(path) else None) or b""
+        new = project.tree.read(path, limits.METRICS_BYTES) if project.tree.has(path) else b""
         if new.startswith(old) and (old.endswith(b"\n") or new[len(old) :][:1] in b"\r\n"):
             return None
-        lost = _unmatched(project, read_text(old).lines, read_text(new).lines)
+        lost = _unmatched(project, text_lines(decode(old)), text_lines(decode(new)))
     except Unreadable:
         return None  # what could not be read before can only have been mended
     return LostLines(lost, min(lost[0], max(new.count(b"\n"), 1))) if lost else None

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from magi_lint.base import limits, storage, strict_json, validation
-from magi_lint.base.decoding import decode, split_lines
+from magi_lint.base.decoding import Decoded, decode, split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import current, say
 from magi_lint.base.memo import Memo, digest
@@ -17,7 +17,6 @@ from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, RECOMMENDATIONS
 
 _LINES_IN_A_CHUNK = 500
-
 _MOST_FLAWS = 20
 _LARGEST_COUNT = 1e15
 _SHAPES_REMEMBERED = 20_000
@@ -27,82 +26,52 @@ _SYNONYMS = {"timestamp": ("ts", "time", "datetime", "date"), "session_id": ("se
 _GATE_RUNS = {"run": True, "reject_opt_out": True, "skip_lightweight": False, "skip_opt_out": False}
 
 
-@storage.storable
-class _ChunkList(NamedTuple):
-    encoding: str
-    is_guess: bool
-    #: The keys of its chunks.
-    chunks: tuple[str, ...]
-
-
-@storage.storable
-class _Chunk(NamedTuple):
-    """Lines as columns, which load several times faster than one object each."""
-
-    runs: tuple[Run, ...]
-    numbers: tuple[int, ...]
-    run_places: tuple[int, ...]
-    anchors: tuple[str | None, ...]
-    dates: tuple[str | None, ...]
-    elapsed: tuple[int | None, ...]
-    flaws: tuple[str, ...]
-    sources: tuple[str, ...]
-    anchor_starts: tuple[int, ...]
-    anchor_ends: tuple[int, ...]
-    action_starts: tuple[int, ...]
-
-
 def read_metrics(data: bytes, memo: Memo) -> MetricsFile:
-    """Through the cache, in chunks of lines: the file only grows, so all but its last chunk was read before."""
-    whole = digest("metrics file", current(), data)
-    if known := memo.get(whole):
-        encoding, is_guess, keys = storage.loads(known)
+    """Read the file through the cache, in chunks of lines. It only grows, so all but its last chunk was read before."""
+    file_key = digest("metrics chunks", current(), data)
+    if known := memo.get(file_key):
+        encoding, is_guess, keys = json.loads(known)
         if len(stored := list(filter(None, map(memo.get, keys)))) == len(keys):
-            return MetricsFile(_lines(stored), encoding, is_guess)
-    texts, encoding, is_guess = read_text(data)
-    chunks = {}
+            return MetricsFile(_unpacked(stored), encoding, is_guess)
+    decoded, chunks = decode(data), {}
+    texts = text_lines(decoded)
     for start in range(0, len(texts), _LINES_IN_A_CHUNK):
         part = texts[start : start + _LINES_IN_A_CHUNK]
-        if (chunk := memo.get(key := digest("metrics", current(), str(start), "\n".join(part)))) is None:
-            memo.put(key, chunk := storage.dumps(_columns(list(read_lines(part, start + 1)))))
+        if (chunk := memo.get(key := digest("metrics chunk", current(), str(start), "\n".join(part)))) is None:
+            memo.put(key, chunk := _packed(list(_read_lines(part, start + 1))))
         chunks[key] = chunk
-    memo.put(whole, storage.dumps(_ChunkList(encoding, is_guess, tuple(chunks))))
-    return MetricsFile(_lines(chunks.values()), encoding, is_guess)
+    memo.put(file_key, json.dumps([decoded.encoding, decoded.is_guess, list(chunks)]))
+    return MetricsFile(_unpacked(chunks.values()), decoded.encoding, decoded.is_guess)
 
 
-def _columns(lines: list[Line]) -> _Chunk:
-    places = {run: place for place, run in enumerate(dict.fromkeys(line.run for line in lines))}
+def _packed(lines: list[Line]) -> str:
+    """Lines as columns, with each distinct Run stored once. That loads several times faster than one object each."""
+    indexes = {run: index for index, run in enumerate(dict.fromkeys(line.run for line in lines))}
     numbers, runs, *rest = zip(*lines, strict=True) if lines else [()] * len(Line._fields)
-    return _Chunk(tuple(places), numbers, tuple(map(places.__getitem__, runs)), *rest)
+    return storage.dumps((tuple(indexes), numbers, tuple(map(indexes.__getitem__, runs)), *rest))
 
 
-def _lines(stored: Iterable[str]) -> list[Line]:
+def _unpacked(chunks: Iterable[str]) -> list[Line]:
     lines: list[Line] = []
-    for runs, numbers, run_places, *rest in map(storage.loads, stored):
-        lines += map(Line, numbers, map(runs.__getitem__, run_places), *rest)
+    for runs, numbers, indexes, *rest in map(storage.loads, chunks):
+        lines += map(Line, numbers, map(runs.__getitem__, indexes), *rest)
     return lines
 
 
-class Text(NamedTuple):
-    lines: list[str]
-    encoding: str
-    is_guess: bool
-
-
-def read_text(data: bytes) -> Text:
-    decoded = decode(data)
+def text_lines(decoded: Decoded) -> list[str]:
+    """Raises Unreadable for a merge conflict."""
     lines = split_lines(decoded.text)
     for number, line in enumerate(lines, 1):
         if line.startswith("<<<<<<< "):
             raise Unreadable(say("it has an unresolved merge conflict"), number)
-    return Text(lines, decoded.encoding, decoded.is_guess)
+    return lines
 
 
-def read_lines(texts: list[str], first: int) -> Iterator[Line]:
+def _read_lines(texts: list[str], first: int) -> Iterator[Line]:
     for number, source in enumerate(texts, first):
         if text := source.strip().lstrip("\ufeff"):
             entry, flaw = parse_line(text)
-            entry = completed(entry) if flaw else entry
+            entry = _completed(entry) if flaw else entry
             anchor, action = (form.search(source) for form in _STRING_OF.values())
             yield Line(
                 number=number,
@@ -119,7 +88,7 @@ def read_lines(texts: list[str], first: int) -> Iterator[Line]:
 
 
 def parse_line(text: str) -> tuple[dict[str, Any], str]:
-    """The object as far as there is one, and its flaws."""
+    """The line's object, empty if it holds none, and its flaws as one text."""
     try:
         limits.enforce(len(text), limits.LINE_CHARACTERS, say("characters in a line"))
         if text.startswith("{") and "}" not in text:
@@ -137,7 +106,7 @@ def parse_line(text: str) -> tuple[dict[str, Any], str]:
 def flaws_of(entry: object) -> list[str]:
     """All that is wrong with a line. A missing key comes with its allowed values."""
     faults = validation.faults(SCHEMA, entry)
-    if isinstance(entry, dict) and "invoked" not in entry and implied_invoked(entry):
+    if isinstance(entry, dict) and "invoked" not in entry and _implied_invoked(entry):
         faults += validation.faults(SCHEMA, entry | {"invoked": True})  # the keys that a run needs besides
     return list(dict.fromkeys(fault.message + _allowed_values(fault) for fault in faults))
 
@@ -164,7 +133,7 @@ def _allowed_values(fault: validation.SchemaFault) -> str:
 def repaired(line: Line, round: int | None, limit_seconds: int) -> dict[str, Any] | None:
     """An invalid line's object, completed; None if nothing can be added. `round` is that of the line's probe."""
     written = parse_line(line.source)[0]
-    entry = completed(written)
+    entry = _completed(written)
     run = line.run if line.run.round is not None else line.run._replace(round=round)
     if run.invoked and run.output and run.output.verdict and run.output.recommended_action in RECOMMENDATIONS:
         actions = run.right_actions(line.elapsed_ms, limit_seconds)
@@ -175,7 +144,7 @@ def repaired(line: Line, round: int | None, limit_seconds: int) -> dict[str, Any
 
 
 def _shape(entry: dict[str, Any]) -> dict[str, Any]:
-    """The entry with one value for all that the schema cannot tell apart, so that like lines are validated once."""
+    """The entry without the differences that the schema ignores, so that similar lines are validated once."""
     known = validation.schema(SCHEMA)["properties"]
     shape = {
         key: "" if isinstance(value, str) and known[key].keys() == {"type"} else value
@@ -223,7 +192,7 @@ def _run(entry: dict[str, Any]) -> Run:
             atom_count=_count(given, "affected_atoms_count") if atoms is None else len(atoms),
         )
     return Run(
-        invoked=bool(implied_invoked(entry)),
+        invoked=bool(_implied_invoked(entry)),
         gate=_typed(entry, "gate_decision", str),
         output=output,
         action=_typed(entry, "resolved_action", str),
@@ -232,7 +201,7 @@ def _run(entry: dict[str, Any]) -> Run:
     )
 
 
-def completed(entry: dict[str, Any]) -> dict[str, Any]:
+def _completed(entry: dict[str, Any]) -> dict[str, Any]:
     """A copy with letter case mended and implied keys added. A stated value is never replaced by another."""
     keys = validation.schema(SCHEMA)["properties"]
     entry = _with_right_case(entry, keys)
@@ -244,7 +213,7 @@ def completed(entry: dict[str, Any]) -> dict[str, Any]:
         for value in (entry[name] for name in synonyms if name in entry):
             if not validation.faults(f"{SCHEMA}#/properties/{key}", value):
                 entry.setdefault(key, value)
-    if (invoked := implied_invoked(entry)) is not None:
+    if (invoked := _implied_invoked(entry)) is not None:
         entry.setdefault("invoked", invoked)
     if gate := _implied_gate(entry):
         entry.setdefault("gate_decision", gate)
@@ -255,7 +224,7 @@ def completed(entry: dict[str, Any]) -> dict[str, Any]:
     return entry
 
 
-def implied_invoked(entry: dict[str, Any]) -> bool | None:
+def _implied_invoked(entry: dict[str, Any]) -> bool | None:
     """Whether gabriel ran, by `invoked` or else by the other keys; None if nothing tells."""
     invoked, gate, action = map(entry.get, ("invoked", "gate_decision", "resolved_action"))
     if isinstance(invoked, bool):

@@ -13,7 +13,7 @@ from magi_lint.kinds.magi.history import LONGEST_ANCHOR, dangling_anchors
 from magi_lint.repository.ignoring import why_ignored
 
 RULES = RuleSet()
-#: Seeking a misspelt anchor is slow, so it is done for so many logs, among so many anchors.
+#: Looking for a misspelt anchor is slow, so the logs and the anchors that are compared are capped.
 _MOST_GUESSES, _MOST_CANDIDATES = 50, 200
 _NEAR_ENOUGH = 0.85
 
@@ -23,8 +23,8 @@ def _may_be_unstaged(project: Project, book: Ledger) -> bool:
     return tree.is_snapshot and not book.ignored and book.on_disk
 
 
-def _dating(probed: list[Case]) -> list[Case]:
-    """The other records to show, by which git dates the finding. It is history only if all predate the duty to log."""
+def _dating_records(probed: list[Case]) -> list[Case]:
+    """The records to give as related, by which git dates the finding: it is history only if all predate the rule."""
     latest = max(probed, key=lambda case: case.record.date or "")
     is_old = (latest.record.date or "") < protocol.STATE_AND_METRICS
     return [case for case in probed[1:] if is_old or case is latest]
@@ -70,6 +70,7 @@ def file_missing(project: Project) -> Faults:
             )
         elif _may_be_unstaged(project, book):
             message += say(" (it is on disk, but not staged: `git add` it)")
+        related = (Related(it.path, it.probes[0].probe.line, say("has a probe too")) for it in _dating_records(probed))
         yield Fault(
             probed[0].path,
             probed[0].probes[0].probe.line,
@@ -77,7 +78,7 @@ def file_missing(project: Project) -> Faults:
             say(
                 "{track}, or allow its absence with --metrics-optional or `metrics.optional` in the config", track=track
             ),
-            related=tuple(Related(it.path, it.probes[0].probe.line, say("has a probe too")) for it in _dating(probed)),
+            related=tuple(related),
             involves=(book.path, *(case.path for case in probed)),
             new=any(project.adds_line(case.path, judged.probe.line) for case in probed for judged in case.probes),
             pending=not any(judged.stated_outcome for case in probed for judged in case.probes),
@@ -117,24 +118,20 @@ def probe_unlogged(project: Project) -> Faults:
             guesses += 1
             help, related = _advice(project, book, case, guess=guesses <= _MOST_GUESSES)
             for judged in lacking:
+                total, is_last = len(case.probes), judged is case.probes[-1]
+                message = say(
+                    "probe {n} of {total} has no line in {path}", n=judged.round + 1, total=total, path=book.path
+                )
                 yield Fault(
                     case.path,
                     judged.probe.line,
-                    say(
-                        "probe {n} of {total} has no line in {path}",
-                        n=judged.round + 1,
-                        total=len(case.probes),
-                        path=book.path,
-                    )
-                    + "".join(f" ({other.message})" for other in related),
+                    message + "".join(f" ({other.message})" for other in related),
                     help,
                     judged.name,
                     related=related,
                     involves=(book.path,),
                     new=project.adds_line(case.path, judged.probe.verdict_line),
-                    pending=judged is case.probes[-1]
-                    and judged.stated_outcome is None
-                    and judged.probe.next_round is None,
+                    pending=is_last and judged.stated_outcome is None and judged.probe.next_round is None,
                 )
     if unchecked:
         message = count(
@@ -162,9 +159,8 @@ def _advice(project: Project, book: Ledger, case: Case, *, guess: bool) -> tuple
     names = {path.rpartition("/")[2]: path for path in list(dangling)[-_MOST_CANDIDATES:]} if guess else {}
     if names and (near := nearest(case.path.rpartition("/")[2], names, _NEAR_ENOUGH)):
         message = say("a line is anchored to {anchor}", anchor=shorten(names[near], LONGEST_ANCHOR))
-        return say("if that line is this probe's, set its anchor to {path}", path=case.path), (
-            Related(book.path, dangling[names[near]][0].number, message),
-        )
+        related = Related(book.path, dangling[names[near]][0].number, message)
+        return say("if that line is this probe's, set its anchor to {path}", path=case.path), (related,)
     help = say("append its line with `anchor` set to this file, or run `magi-lint probe backfill`")
     if _may_be_unstaged(project, book):
         help += say("; if the line is there already, `git add {path}`", path=book.path)
@@ -198,31 +194,30 @@ def mismatch(project: Project) -> Faults:
     book = project.derive(ledger)
     for case in filter(book.must_cover, book.cases):
         for judged in case.probes:
-            if judged.line and not judged.line.flaw:
-                rows = [row for row in comparisons(judged.probe, judged.round, judged.line.run) if not row[3]]
-                # After a failure the log says "inconclusive" by rule, whatever gabriel said in the end.
-                if rows := [
-                    row
-                    for row in rows
-                    if row[0] == "retry_count" or not (judged.probe.failure and judged.line.run.failure)
-                ]:
-                    values = (
-                        say("{field} is {stated} here and {logged} there", field=name, stated=a, logged=b)
-                        for name, a, b, _ in rows
-                    )
-                    yield Fault(
-                        case.path,
-                        judged.probe.verdict_line,
-                        say(
-                            "this probe differs from line {line} of {path}: {values}",
-                            line=judged.line.number,
-                            path=book.path,
-                            values="; ".join(values),
-                        ),
-                        say("correct whichever of the two does not match gabriel's output"),
-                        " ".join([judged.name, *(row[0] for row in rows)]),
-                        related=(Related(book.path, judged.line.number, say("its metrics line")),),
-                    )
+            if (line := judged.line) is None or line.flaw:
+                continue
+            differences = [it for it in comparisons(judged.probe, judged.round, line.run) if not it.agrees]
+            # After a failure the log says "inconclusive" by rule, whatever gabriel said in the end.
+            if judged.probe.failure and line.run.failure:
+                differences = [it for it in differences if it.field == "retry_count"]
+            if differences:
+                values = "; ".join(
+                    say("{field} is {stated} here and {logged} there", field=field, stated=in_log, logged=in_line)
+                    for field, in_log, in_line, _ in differences
+                )
+                yield Fault(
+                    case.path,
+                    judged.probe.verdict_line,
+                    say(
+                        "this probe differs from line {line} of {path}: {values}",
+                        line=line.number,
+                        path=book.path,
+                        values=values,
+                    ),
+                    say("correct whichever of the two does not match gabriel's output"),
+                    " ".join([judged.name, *(it.field for it in differences)]),
+                    related=(Related(book.path, line.number, say("its metrics line")),),
+                )
 
 
 @RULES.add("metrics/untracked", "warning")
@@ -243,10 +238,5 @@ def untracked(project: Project) -> Faults:
     # In a hook, `metrics/file-missing` has said the same.
     said = tree.is_snapshot and not project.config.metrics_optional and any(case.probes for case in book.cases)
     if not said and book.on_disk and not (tree.is_snapshot and tree.has(book.path)):
-        yield Fault(
-            book.path,
-            1,
-            say("git neither tracks nor ignores the metrics file, so CI will not have it"),
-            say("run `git add {path}`", path=book.path),
-            pending=True,
-        )
+        message = say("git neither tracks nor ignores the metrics file, so CI will not have it")
+        yield Fault(book.path, 1, message, say("run `git add {path}`", path=book.path), pending=True)

@@ -57,15 +57,11 @@ def rewritten(project: Project) -> Faults:
         {"timestamp": "2026-03-0
         --- .claude/gabriel-metrics.log
     """
-    if found := project.derive(lost_lines):
-        yield Fault(
-            project.config.metrics_path,
-            found.place,
-            count(
-                len(found.numbers),
-                "this change alters or drops {n} earlier line of the metrics file (it was line {lines})",
-                "this change alters or drops {n} earlier lines of the metrics file (they were lines {lines})",
-                lines=listing(found.numbers),
-            ),
-            say("restore the earlier lines, and only append"),
+    if lost := lost_lines(project):
+        message = count(
+            len(lost.numbers),
+            "this change alters or drops {n} earlier line of the metrics file (it was line {lines})",
+            "this change alters or drops {n} earlier lines of the metrics file (they were lines {lines})",
+            lines=listing(lost.numbers),
         )
+        yield Fault(project.config.metrics_path, lost.place, message, say("restore the earlier lines, and only append"))

@@ -1,6 +1,5 @@
 """Rules on the lines of the metrics file."""
 
-import json
 from functools import cache
 
 from magi_lint.base.language import count, listing, say, shorten
@@ -10,7 +9,7 @@ from magi_lint.base.span import LINE_END, Span
 from magi_lint.core.finding import Fix, NotChecked
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.deliberation.ledger import Ledger, ledger
+from magi_lint.kinds.deliberation.ledger import ledger
 from magi_lint.kinds.deliberation.metrics import Run, as_line
 from magi_lint.kinds.deliberation.read.metrics import flaws_of, repaired
 from magi_lint.kinds.magi.history import LONGEST_ANCHOR, dangling_anchors, deleted_logs
@@ -47,15 +46,12 @@ def invalid_line(project: Project) -> Faults:
         yield Fault(book.path, line.number, message, say("save the whole file as UTF-8"), is_unreadable=True)
     if not (invalid := [line for line in book.lines if line.flaw]):
         return
-    records = _records_by_line(book)
     rounds = {judged.line.number: judged.round for case in book.cases for judged in case.probes if judged.line}
-    is_unicode = project.readings[book.path].encoding.lower().startswith("utf")
     for line in invalid:
         help = say("mend the line: one whole JSON object, as schemas/metrics-line.schema.json describes it")
         fixes: tuple[Fix, ...] = ()
         if entry := repaired(line, rounds.get(line.number), project.config.timeout_seconds):
-            # Escapes read the same in every legacy encoding.
-            text = as_line(entry) if is_unicode else json.dumps(entry)
+            text = as_line(entry, project.readings[book.path].encoding)
             fixes = (Fix(book.path, Span(line.number, 0, LINE_END), text),)
             help = say("`magi-lint check --fix` completes the line")
             if left := flaws_of(entry):
@@ -66,16 +62,16 @@ def invalid_line(project: Project) -> Faults:
             say("invalid metrics line: {flaw}", flaw=line.flaw),
             help,
             digest(line.source)[:_SUBJECT_LENGTH],
-            involves=records.get(line.number, ()),
+            involves=project.derive(_records_by_line).get(line.number, ()),
             date=line.date,
             fixes=fixes,
         )
 
 
-def _records_by_line(book: Ledger) -> dict[int, tuple[str, ...]]:
+def _records_by_line(project: Project) -> dict[int, tuple[str, ...]]:
     return {
         line.number: (case.path,)
-        for case in book.cases
+        for case in project.derive(ledger).cases
         for line in (*case.surplus, *(judged.line for judged in case.probes))
         if line
     }
@@ -100,30 +96,29 @@ def wrong_action(project: Project) -> Faults:
     """
     book, limit = project.derive(ledger), project.config.timeout_seconds
     right_actions = cache(Run.right_actions)
-    records = None
-    for line in book.lines:
-        number, run, elapsed = line.number, line.run, line.elapsed_ms
-        if run.invoked and not line.flaw:
-            # Only the side of the limit matters, so like lines share one answer.
-            right = right_actions(run, elapsed if elapsed is None or elapsed >= limit * 1000 else 0, limit)
-            if right and run.action not in right:
-                records = _records_by_line(book) if records is None else records
-                late = elapsed is not None and elapsed > limit * 1000
-                yield Fault(
-                    book.path,
-                    line.action_place,
-                    say(
-                        "resolved_action is {action}, but the table gives {right} for this line's values",
-                        action=run.action,
-                        right=right[0],
-                    ),
-                    say("the probe took over {n} s; `metrics.timeout-seconds` in the config raises that limit", n=limit)
-                    if late
-                    else say("take the table's branch, and record that"),
-                    f"{line.date} {line.anchor} {run.round} {run.action}",
-                    involves=records.get(number, ()),
-                    date=line.date,
+    for line in (line for line in book.lines if line.run.invoked and not line.flaw):
+        run, elapsed = line.run, line.elapsed_ms
+        # Only the side of the limit matters, so similar lines share one answer.
+        right = right_actions(run, elapsed if elapsed is None or elapsed >= limit * 1000 else 0, limit)
+        if right and run.action not in right:
+            help = say("take the table's branch, and record that")
+            if elapsed is not None and elapsed > limit * 1000:
+                help = say(
+                    "the probe took over {n} s; `metrics.timeout-seconds` in the config raises that limit", n=limit
                 )
+            yield Fault(
+                book.path,
+                line.action_place,
+                say(
+                    "resolved_action is {action}, but the table gives {right} for this line's values",
+                    action=run.action,
+                    right=right[0],
+                ),
+                help,
+                f"{line.date} {line.anchor} {run.round} {run.action}",
+                involves=project.derive(_records_by_line).get(line.number, ()),
+                date=line.date,
+            )
 
 
 @RULES.add("metrics/orphan-line", "error")
