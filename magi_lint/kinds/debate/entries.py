@@ -12,19 +12,22 @@ from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import FILL_IN, Line, Section, prose, rows
 from magi_lint.markup.text import Stated, key, plain, slice_of, split_label, undecorated, without_remarks
 
-STANCE = pattern(rf"(?<![a-z])(?:{words.STANCE})(?![a-z])")
-STANCE_LABEL = pattern(words.STANCE_LABEL)
+_STANCE = pattern(rf"(?<![a-z])(?:{words.STANCE})(?![a-z])")
+_STANCE_LABEL = pattern(words.STANCE_LABEL)
 _FAILURE = pattern(words.FAILURE)
 _BY_INITIAL = {stance[0].lower(): stance for stance in STANCES}
 _LONGEST_UNKNOWN = 40
 
 _ASIDE = pattern(words.ASIDES)
 _CRITIQUE = pattern(f"(?i){words.CRITIQUE}")
-_NAME_END = pattern(r":| [—–-] |→|->|—")
+#: Not the one in `llama3:70b`.
+_COLON = pattern(r":(?!\d[\d.]*[A-Za-z])")
+_NAME_END = pattern(rf"{_COLON.pattern}| [—–-] |→|->|—")
 _NOTE_START = pattern(words.NOTE_START)
 _EXCUSE = pattern(rf"(?:{words.FAILURE}).{{0,3}}(?:のため|により).{{0,6}}(?:{words.ABSENT}|{words.NO_ANSWER})")
-_AGREEMENT = pattern(rf"(?:{words.AGREEMENT}|[ 、。,.!]){{0,20}}")
+_AGREEMENT = pattern(rf'(?:{words.AGREEMENT}|[ 、。,.!「」"]){{0,20}}')
 _TEXT = ("text", "definition", "html", "table", "fence", "code")
+_ABSENT = pattern(words.ABSENT)
 _ABSENCE_MARK = pattern(words.ABSENCE_MARK)
 _NAME_COLUMN = pattern(words.NAME_COLUMN)
 _LONGEST_NAME = 39
@@ -36,13 +39,13 @@ _LONGEST_AGREEMENT = 200
 _BEFORE_FAILURE, _AFTER_FAILURE = 7, 3
 
 
-def stated(line: Line) -> Stated:
+def _stated(line: Line) -> Stated:
     """A line's text and place. It has no span if HTML tags were taken out of the text."""
     span = line.span()
     return Stated(line.text, line.number, span if span.end - span.start == len(line.text) else None)
 
 
-def span_in(whole: Stated, word: str, after: str = "") -> Span | None:
+def _span_in(whole: Stated, word: str, after: str = "") -> Span | None:
     """The span of the first `word` that follows `after`."""
     _, start = slice_of(after, whole.text) or (0, 0)
     found = slice_of(word, whole.text, start)
@@ -50,13 +53,13 @@ def span_in(whole: Stated, word: str, after: str = "") -> Span | None:
 
 
 def rest_of(whole: Stated, value: str, after: str) -> Stated:
-    """A plain value that ends the line, as it is written there."""
-    if whole.span is None or (span := span_in(whole, value, after)) is None:
+    """The rest of a line as it is written, from where its plain `value` starts."""
+    if whole.span is None or (span := _span_in(whole, value, after)) is None:
         return Stated(value, whole.line)
     return Stated.at(whole.text[span.start - whole.span.start :], span._replace(end=whole.span.end))
 
 
-class Stance(NamedTuple):
+class _Stance(NamedTuple):
     #: One of STANCES, or as written.
     value: str | None
     written: str
@@ -66,41 +69,42 @@ class Stance(NamedTuple):
     body: list[str]
 
 
-def read_stance(title: str, after_name: str, body: list[str]) -> Stance:
-    candidates = list(_candidates(title.lower(), after_name, body))
+def _read_stance(title: str, after_name: str, body: list[str]) -> _Stance:
+    """The first known stance of an entry; failing that, whatever stands in its place."""
+    candidates = list(_stance_places(title.lower(), after_name, body))
     for text, where in candidates:
-        first, second, *_ = (*STANCE.finditer(text), None, None)
+        first, second, *_ = (*_STANCE.finditer(text), None, None)
         lists_choices = second and "/" in text[: second.start()]
         if first and not lists_choices and words.NO_STANCE not in text and not FILL_IN.search(text):
             after = text[first.end() :]
             remainder = filter(None, [(without_remarks(after) if where is None else after).strip("])】:—–-. ")])
             rest = [*remainder, *body] if where is None else [*body[:where], *remainder, *body[where + 1 :]]
-            return Stance(_BY_INITIAL[first[0][0]], first[0], where, rest)
+            return _Stance(_BY_INITIAL[first[0][0]], first[0], where, rest)
     text, where = next(iter(candidates), ("", None))
     unknown = after_name.strip(": ") if where is None else text
     written = "" if _FAILURE.search(unknown.lower()) else unknown[:_LONGEST_UNKNOWN]
-    return Stance(written or None, written, where, body)
+    return _Stance(written or None, written, where, body)
 
 
-def _candidates(title: str, after_name: str, body: list[str]) -> Iterator[tuple[str, int | None]]:
-    if STANCE.search(title) or after_name.strip():
+def _stance_places(title: str, after_name: str, body: list[str]) -> Iterator[tuple[str, int | None]]:
+    """The texts that may state a stance: the heading, a `STANCE:` line, and the body's first line."""
+    if _STANCE.search(title) or after_name.strip():
         yield title, None
-    for place, text in enumerate(body):
+    for index, text in enumerate(body):
         label, value = split_label(text)
-        if STANCE_LABEL.fullmatch(label):
-            yield value, place
-        elif not place and STANCE.match(undecorated(text).lstrip("[")):
-            yield text, place
+        if _STANCE_LABEL.fullmatch(label):
+            yield value, index
+        elif not index and _STANCE.match(undecorated(text).lstrip("[")):
+            yield text, index
 
 
 def read_entries(round: str, group: list[Section], headings: Mapping[int, Stated]) -> Iterator[Entry]:
-    if not round.isdigit():
-        return
+    """The entries of a round, from its sub-headings, or else from a table or from labelled lines."""
     first, *rest = group
     for section in rest:
         if section.parent in (first, first.parent) and not _ASIDE.match(section.key):
             title = plain(section.title)
-            texts = list(map(stated, prose(section.all_blocks(), _TEXT)))
+            texts = list(map(_stated, prose(section.all_blocks(), _TEXT)))
             yield _entry(round, headings[section.line], title[len(title) - len(section.key) :], texts)
     if all(_ASIDE.match(section.key) for section in rest):
         yield from list(_table_entries(round, first.blocks)) or _labelled_entries(round, first.blocks)
@@ -137,7 +141,7 @@ def _table_entries(round: str, blocks: list[Block]) -> Iterator[Entry]:
                 cells = [Stated.at(cell, span) for cell, span in zip(row.cells, row.spans, strict=False)]
                 entry = _entry(round, whole, title, [it for it in cells[len(cells) - len(texts) :] if plain(it.text)])
                 # A critic has a row for each answer.
-                yield entry._replace(target=str(row.line)) if round == "2" else entry
+                yield entry._replace(qualifier=str(row.line)) if round == "2" else entry
 
 
 def _labelled_entries(round: str, blocks: list[Block]) -> Iterator[Entry]:
@@ -145,22 +149,23 @@ def _labelled_entries(round: str, blocks: list[Block]) -> Iterator[Entry]:
     found: list[tuple[Stated, str, list[Stated]]] = []
     depth = None
     for line in prose(blocks):
-        title, colon, value = plain(line.text).partition(":")
+        title, *values = _COLON.split(plain(line.text), 1)
+        value = "".join(values)
         if len(title) > _LONGEST_NAME and (dashed := _NAME_AND_DASH.match(plain(line.text))):
             title, value = dashed.groups()
         is_label = line.text.startswith("**") or (
-            colon and line.starts_block and line.block.starts_item and line.block.level == 1
+            values and line.starts_block and line.block.starts_item and line.block.level == 1
         )
         if is_label and depth in (None, line.block.level) and _may_be_name(title.lower()):
-            depth, whole = line.block.level, stated(line)
+            depth, whole = line.block.level, _stated(line)
             found.append((whole, title, [rest_of(whole, value.strip(), after=title)] if value.strip() else []))
         elif found:
-            found[-1][2].append(stated(line))
+            found[-1][2].append(_stated(line))
     return (_entry(round, *entry) for entry in found)
 
 
 def _may_be_name(label: str) -> bool:
-    return len(label) <= _LONGEST_NAME and not STANCE_LABEL.fullmatch(label) and not _ASIDE.match(label)
+    return len(label) <= _LONGEST_NAME and not _STANCE_LABEL.fullmatch(label) and not _ASIDE.match(label)
 
 
 def _entry(round: str, opening: Stated, title: str, texts: list[Stated]) -> Entry:
@@ -171,45 +176,48 @@ def _entry(round: str, opening: Stated, title: str, texts: list[Stated]) -> Entr
     else:
         head, after_name = (*_NAME_END.split(without_remarks(title), 1), "")[:2]
     name = _name(head, may_hold_stance=round == "3" and not unfilled)
-    stance = Stance(None, "", None, [key(text.text) for text in texts[:_LINES_READ]])
+    stance = _Stance(None, "", None, [key(text.text) for text in texts[:_LINES_READ]])
     if round == "3":
-        stance = read_stance(after_name if unfilled else title, after_name, stance.body)
-    absent = stance.value is None and _is_absent(round, title, stance.body)
+        stance = _read_stance(after_name if unfilled else title, after_name, stance.body)
+    absent = stance.value is None and _is_absent(round, title.lower(), after_name.strip().lower(), stance.body)
     return Entry(
         line=opening.line,
         name=name,
         who=str(opening.line) if unfilled else name.lower(),
-        target=_target(round, title, name, absent=absent),
+        qualifier=_qualifier(round, title, name, absent=absent),
         absent=absent,
         stance=stance.value,
         is_bare=bool(_AGREEMENT.fullmatch(" ".join(stance.body)[:_LONGEST_AGREEMENT])),
-        name_span=span_in(opening, name),
+        name_span=_span_in(opening, name),
         stance_span=(
-            span_in(opening, stance.written, after=name)
+            _span_in(opening, stance.written, after=name)
             if stance.where is None
-            else span_in(texts[stance.where], stance.written, after=split_label(key(texts[stance.where].text))[0])
+            else _span_in(texts[stance.where], stance.written, after=split_label(key(texts[stance.where].text))[0])
         ),
     )
 
 
 def _name(head: str, *, may_hold_stance: bool) -> str:
-    stance = STANCE.search(head.lower()) if may_hold_stance else None
+    stance = _STANCE.search(head.lower()) if may_hold_stance else None
     name = _CRITIQUE.sub("", head[: stance.start()] if stance else head).strip("[]【】「」 ")
     return name.partition("[")[0].partition("【")[0].strip("[] ") or name
 
 
-def _target(round: str, title: str, name: str, *, absent: bool) -> str:
+def _qualifier(round: str, title: str, name: str, *, absent: bool) -> str:
     whom = title.lower()[len(name) :] if round == "2" and any(mark in title for mark in words.ADDRESSED) else ""
     model = title.lower().partition("(")[2].partition(")")[0]  # Claude (Opus), Claude (Sonnet)
-    return whom if absent else whom + STANCE.sub("", model)
+    return whom if absent else whom + _STANCE.sub("", model)
 
 
-def _is_absent(round: str, title: str, body: list[str]) -> bool:
+def _is_absent(round: str, title: str, after_name: str, body: list[str]) -> bool:
+    """Whether the entry only notes an absence or a failure."""
     if len(body) == 1 and len(body[0]) <= _LONGEST_NOTE and _is_note(body[0]):
         return True
     if round == "2" and body:  # the mark tells of round 1: the absent may still criticise
         return False
-    return bool(_FAILURE.search(title.lower()) or (body and _NOTE_START.match(undecorated(body[0]).lstrip("[("))))
+    if round == "1" and body and not (_ABSENT.search(after_name) or _is_note(after_name)):
+        title = title.replace(after_name, "")  # it sums the answer up: `Codex: time out after 5 s and retry`
+    return bool(_FAILURE.search(title) or (body and _NOTE_START.match(undecorated(body[0]).lstrip("[("))))
 
 
 def _is_note(text: str) -> bool:

@@ -54,23 +54,17 @@ def outline(project: Project, debate: Debate) -> Iterator[tuple[int, str]]:
 
 
 def survey(project: Project) -> Iterator[NotChecked]:
-    """What went unchecked, with the files in a debate folder that are no debate. The logs' folder may hold anything."""
+    """Unchecked entries, and the files in a debate folder that are no debate. The logs' folder may hold anything."""
     for debate in project.of(Debate):
         if project.in_scope(debate.path):
-            yield from _unjudged(debate)
+            yield from _unchecked_entries(debate)
     shared = project.config.folders.get("magi", LOG_FOLDERS)
     own = tuple(f"{folder}/" for folder in project.config.folders.get("debate", FOLDERS) if folder not in shared)
-    yield from passed_over(
-        project,
-        (
-            path
-            for path, reading in project.readings.items()
-            if path.startswith(own) and not reading.record and not reading.cause
-        ),
-    )
+    others = (path for path, reading in project.readings.items() if not reading.record and not reading.cause)
+    yield from passed_over(project, (path for path in others if path.startswith(own)))
 
 
-def _unjudged(debate: Debate) -> Iterator[NotChecked]:
+def _unchecked_entries(debate: Debate) -> Iterator[NotChecked]:
     gaps = [
         say("no participant could be read in round {round} of {path}", round=part.name, path=debate.path)
         for part in debate.parts

@@ -14,12 +14,14 @@ STANCES = DEFEND, PARTIAL_REVISE, REVISE = ("DEFEND", "PARTIAL REVISE", "REVISE"
 
 @storable
 class Entry(NamedTuple):
+    """What one participant says in one round."""
+
     line: int
     name: str
     #: The name as it is compared across rounds.
     who: str
     #: What tells it from another entry of that name: the model in brackets, or whom a critique is of.
-    target: str
+    qualifier: str
     #: The entry only notes that its participant was absent or failed.
     absent: bool
     #: One of STANCES, or as written.
@@ -47,6 +49,8 @@ class Participants:
 
 @storable
 class Part(NamedTuple):
+    """A round, or one of the three closing sections."""
+
     name: str  # 1, 2, 3, disputes, judgment or rationale
     line: int
     is_empty: bool

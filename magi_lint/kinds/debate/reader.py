@@ -34,6 +34,7 @@ _ALIAS = pattern(words.ALIAS)
 _TEMPLATE = pattern(words.TEMPLATE_TEXT)
 #: Below every real heading.
 _LABEL_LEVEL = 7
+#: How much of a line is searched for a stance, and for a failure.
 _STANCE_WITHIN = 300
 _FAILURE_WITHIN = 400
 _MOST_FAILURE_NOTES = 200
@@ -42,7 +43,7 @@ _LINES_OF_AN_ITEM = 20
 _MOST_NAMES = 20
 
 
-def part_named(heading: str) -> str | None:
+def _part_named(heading: str) -> str | None:
     if found := _ROUND.match(heading):
         return found[1] or found[2]
     found = _PART.match(heading)
@@ -53,38 +54,30 @@ def read_debate(source: Source) -> Debate | None:
     document = source.document
     blocks = [part for block in document.blocks for part in _with_labels(block)]
     sections = outline(blocks, len(document.lines))
-    names = _parts(sections)
+    groups = _sections_by_part(sections)
     trajectory = next((section for section in sections if _TRAJECTORY.match(section.key)), None)
-    if trajectory is None and not ({"1", "3"} <= set(names.values()) and _has_stance(document)):
+    if trajectory is None and not ({"1", "3"} <= groups.keys() and _has_stance(document)):
         return None
-    owned = _owned(sections, names)
-    headings = {block.line: _heading(block) for block in blocks if block.kind == "heading"}
-    parts = [_part(names[first], group, headings) for first, group in owned.items()]
-    rationale = next((group for first, group in owned.items() if names[first] == "rationale"), [])
-    judged = [section for first, group in owned.items() if not names[first].isdigit() for section in group]
+    headings = {block.line: _first_line(block) for block in blocks if block.kind == "heading"}
+    parts = [_part(name, group, headings) for name, group in groups.items()]
+    closing = {name: [it for section in groups[name] for it in section.blocks] for name in groups if not name.isdigit()}
+    conclusion = [line for line in prose(closing.get("judgment", [])) if not FILL_IN.match(line.text)]
     lines = list(prose(document.blocks, ("text", "heading", "table")))
-    judgment = next((group for first, group in owned.items() if names[first] == "judgment"), [])
-    conclusion = [line for section in judgment for line in prose(section.blocks) if not FILL_IN.match(line.text)]
+    taken = (trajectory, *(group[0] for group in groups.values()))
+    title = next((section.title for section in sections if section.level == 1 and section not in taken), "")
     return Debate(
         path=source.path,
         date=first_date(source.path.rpartition("/")[2]).iso or _stated_date(lines),
-        line=(trajectory or next(iter(names))).line,
+        line=(trajectory or parts[0]).line,
         parts=without_asides(parts),
         hidden=tuple(
-            HiddenPart(name, miss.line, miss.cause) for miss in near_misses(document) if (name := part_named(miss.key))
+            HiddenPart(name, miss.line, miss.cause) for miss in near_misses(document) if (name := _part_named(miss.key))
         ),
         failure_notes=_failure_notes(lines),
-        all_unverified=_all_unverified([block for section in rationale for block in section.blocks]),
-        alias=_alias(parts, judged),
+        all_unverified=_all_unverified(closing.get("rationale", [])),
+        alias=_alias(parts, [block for own in closing.values() for block in own]),
         placeholders=_placeholders(document, lines),
-        title=next(
-            (
-                without_emphasis(it.title)
-                for it in sections
-                if it.level == 1 and it not in names and it is not trajectory
-            ),
-            "",
-        ),
+        title=without_emphasis(title),
         conclusion=" ".join(line.text for line in conclusion)[:LONGEST].strip(),
         conclusion_lines=(conclusion[0].number, conclusion[-1].number) if conclusion else None,
     )
@@ -96,14 +89,14 @@ def _with_labels(block: Block) -> Iterator[Block]:
         label, value = split_label(plain(block.lines[0]))
         if _PART.fullmatch(label or without_remarks(heading_key(block.lines[0]))):
             yield Block("heading", block.line, (label or value,), _LABEL_LEVEL, columns=block.columns[:1])
-            rest = rest_of(Stated.at(block.lines[0], block.span(block.line)), value if label else "", after=label)
+            rest = rest_of(_first_line(block), value if label else "", after=label)
             column = rest.span.start if rest.span else block.columns[0]
             block = block._replace(lines=(rest.text, *block.lines[1:]), columns=(column, *block.columns[1:]))
     if any(block.lines):
         yield block
 
 
-def _heading(block: Block) -> Stated:
+def _first_line(block: Block) -> Stated:
     return Stated.at(block.lines[0], block.span(block.line))
 
 
@@ -113,8 +106,9 @@ def _has_stance(document: Document) -> bool:
 
 def _part(name: str, group: list[Section], headings: Mapping[int, Stated]) -> Part:
     first, *rest = group
-    entries = read_entries(name, [first, *(section for section in rest if not part_named(section.key))], headings)
-    return Part(name, first.line, is_empty=not first.blocks and not rest, entries=tuple(entries))
+    sections = [first, *(section for section in rest if not _part_named(section.key))]
+    entries = tuple(read_entries(name, sections, headings)) if name.isdigit() else ()
+    return Part(name, first.line, is_empty=not first.blocks and not rest, entries=entries)
 
 
 def _stated_date(lines: list[Line]) -> str | None:
@@ -134,15 +128,15 @@ def _placeholders(document: Document, lines: list[Line]) -> tuple[Stated, ...]:
     return tuple(by_line[line] for line in sorted(by_line))
 
 
-def _parts(sections: list[Section]) -> dict[Section, str]:
+def _part_headings(sections: list[Section]) -> dict[Section, str]:
     """The first heading of each part, unless it is the title's "第1回" or a participant's own "Rationale"."""
-    last = {part_named(section.key): section for section in sections}
+    last = {_part_named(section.key): section for section in sections}
     names: dict[Section, str] = {}
     for section in sections:
         in_round = section.parent is not None and any(
             names.get(above, "").isdigit() for above in section.parent.lineage()
         )
-        name = part_named(section.key)
+        name = _part_named(section.key)
         if name is None and "3" in names.values() and not in_round and (loose := _LOOSE_PART.fullmatch(section.key)):
             name = loose.lastgroup if loose.lastgroup not in last else None
         if name and name not in names.values():
@@ -152,21 +146,23 @@ def _parts(sections: list[Section]) -> dict[Section, str]:
     return names
 
 
-def _owned(sections: list[Section], names: dict[Section, str]) -> dict[Section, list[Section]]:
-    owned: dict[Section, list[Section]] = {}
+def _sections_by_part(sections: list[Section]) -> dict[str, list[Section]]:
+    """Each part's own section, followed by those below it."""
+    names = _part_headings(sections)
+    groups: dict[str, list[Section]] = {}
     current = None
     for section in sections:
         if section in names:
-            owned[current := section] = [section]
+            groups[names[current := section]] = [section]
         # Some records give the entries the same level as their round.
         elif current and (
             section.level > current.level
             or (section.level == current.level and names[current].isdigit() and not current.children)
         ):
-            owned[current].append(section)
+            groups[names[current]].append(section)
         else:
             current = None
-    return owned
+    return groups
 
 
 def _all_unverified(blocks: list[Block]) -> bool:
@@ -180,15 +176,15 @@ def _all_unverified(blocks: list[Block]) -> bool:
     return bool(items) and all(map(_UNVERIFIED.search, items))
 
 
-def _alias(parts: list[Part], judged: list[Section]) -> Stated | None:
+def _alias(parts: list[Part], closing: list[Block]) -> Stated | None:
+    """The first alias that stands for a name, in an entry's heading or in the closing sections."""
     entries = [entry for part in parts for entry in part.entries]
     named = (Stated(entry.name, entry.line, entry.name_span) for entry in entries if _ALIAS.fullmatch(entry.name))
     # `Agent A (Codex)` has been resolved, and a line on the method may name the aliases.
     excuses = (*list(dict.fromkeys(entry.who for entry in entries))[:_MOST_NAMES], *words.ANONYMITY)
     spoken = (
         Stated.at(found[0], line.span(*found.span()))
-        for section in judged
-        for line in prose(section.blocks)
+        for line in prose(closing)
         if (found := _ALIAS.search(mask_code(line.text))) and not any(word in line.text.lower() for word in excuses)
     )
     return next(named, None) or next(spoken, None)

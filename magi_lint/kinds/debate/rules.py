@@ -12,7 +12,7 @@ from magi_lint.kinds.debate.vocabulary import OF_THE_ANSWER, TITLES
 
 RULES = RuleSet()
 
-FEWEST = 2
+_FEWEST_PARTICIPANTS = 2
 
 
 @RULES.add("debate/missing-section", "error")
@@ -62,16 +62,16 @@ def _missing_parts(debate: Debate) -> Faults:
 
 
 def _failure_is_noted(debate: Debate, entry: Entry) -> bool:
-    """A line such as "Codex's plan fails often" tells of the plan."""
+    """Whether a line says that this participant failed. "Codex's plan fails often" is about the plan."""
     name = entry.who.partition(" ")[0]
     after = (note.partition(name)[2].lstrip() for note in debate.failure_notes if name in note)
     return any(not text.startswith(OF_THE_ANSWER) for text in after)
 
 
 def _first_round(debate: Debate) -> Part | None:
-    """Round 1, if it can say who takes part."""
+    """Round 1, if it is complete enough to compare the later rounds with."""
     part = debate.part("1")
-    return part if part and len(part.present) >= FEWEST and not debate.placeholders else None
+    return part if part and len(part.present) >= _FEWEST_PARTICIPANTS and not debate.placeholders else None
 
 
 @RULES.add("debate/too-few-participants", "error")
@@ -95,18 +95,11 @@ def too_few_participants(project: Project) -> Faults:
         Poll.
     """
     for debate in project.of(Debate):
-        if (part := debate.part("1")) and not part.is_empty and len(part.present) < FEWEST:
-            yield Fault(
-                debate.path,
-                part.line,
-                count(
-                    len(part.present),
-                    "only {n} participant answered in round 1",
-                    "{n} participants answered in round 1",
-                ),
-                say("a debate needs two at least, each under a heading of its own"),
-                pending=part is debate.parts[-1],
-            )
+        if (part := debate.part("1")) and not part.is_empty and len(part.present) < _FEWEST_PARTICIPANTS:
+            number = len(part.present)
+            message = count(number, "only {n} participant answered in round 1", "{n} participants answered in round 1")
+            help = say("a debate needs two at least, each under a heading of its own")
+            yield Fault(debate.path, part.line, message, help, pending=part is debate.parts[-1])
 
 
 @RULES.add("debate/duplicate-participant", "error")
@@ -131,18 +124,14 @@ def duplicate_participant(project: Project) -> Faults:
         for part in debate.parts:
             first: dict[tuple[str, str], Entry] = {}
             # A remark in brackets tells two entries apart only if both have one.
-            bare = {entry.who for entry in part.present if not entry.target and part.name != "2"}
+            bare = {entry.who for entry in part.present if not entry.qualifier and part.name != "2"}
             for entry in part.present:
-                target = "" if entry.who in bare else entry.target
-                if (earlier := first.setdefault((entry.who, target), entry)) is not entry:
-                    yield Fault(
-                        debate.path,
-                        entry.place,
-                        say("{name} appears twice in round {round}", name=shorten(entry.name), round=part.name),
-                        say("merge the two entries, or correct the name"),
-                        subject=f"{part.name} {entry.who}",
-                        related=(Related(debate.path, earlier.line, say("first used here")),),
-                    )
+                qualifier = "" if entry.who in bare else entry.qualifier
+                if (earlier := first.setdefault((entry.who, qualifier), entry)) is not entry:
+                    message = say("{name} appears twice in round {round}", name=shorten(entry.name), round=part.name)
+                    help = say("merge the two entries, or correct the name")
+                    related = (Related(debate.path, earlier.line, say("first used here")),)
+                    yield Fault(debate.path, entry.place, message, help, f"{part.name} {entry.who}", related)
 
 
 @RULES.add("debate/absent-defender", "error")

@@ -1,7 +1,7 @@
 """The words of a debate record, in Japanese and English, as alternations over lower-case plain text."""
 
 TRAJECTORY = r"議論の軌跡|debate trajectory"
-ROUND = r"[【\[]?(?:ラウンド|round|r) ?([123])(?![\d不]| ?の)|第 ?([123]) ?(?:ラウンド|巡|回)"
+ROUND = r"[【\[]?(?:ラウンド|round|r) ?([123])(?![\d不]| ?の|(?<=r\d)-[a-z])|第 ?([123]) ?(?:ラウンド|巡|回)"
 PARTS = {
     "disputes": r"(?:主な|残る)?争点|(?:key |main )?(?:points? of (?:dispute|contention)|dispute[sd])",
     "judgment": r"最終判断|最終結論|final (?:judge?ment|decision|verdict)|judge?ment$|verdict$",
@@ -32,7 +32,7 @@ ABSENCE_MARK = r"(?:r|ラウンド) ?1 ?(?:は|では)?不在|批評専任|(?:r 
 _AS_A_TOPIC = r"(?!時|率|値|処理|設計|ハンドリング|した場合)"
 FAILURE = (
     rf"{ABSENT}|(?:タイムアウト|失敗|エラー){_AS_A_TOPIC}|無応答|応答(?:なし|せず|がな)|脱落|レート制限|回答(?:でき|なし)"
-    r"|rate limit|time[d ]?-? ?out|no response|\bfail"
+    r"|rate limit|time[d ]?-? ?out|no response|\bfail(?:ed|s|ures?|ing)?\b"
     r"|unavailable|dropped out|did not respond"
 )
 AGREEMENT = (
@@ -56,7 +56,7 @@ NO_STANCE = "partial defend"
 ANONYMITY = ("匿名", "anonym")
 DATE_LABELS = ("date", "日付")
 
-# These are held against the text as it is written.
+# These are matched against the text as it is written.
 MAY_DEBATE = r"軌跡|rajectory|RAJECTORY|ラウンド|[Rr]ound|ROUND|R[1１]"
 ANY_STANCE = r"\b(?:DEFEND|REVISE)\b|(?i:(?:stance\W{1,6}|[:：] ?)(?:defend|revise|partial))"
 TEMPLATE_TEXT = r"\[(?:参加者名|要約|他3者への批評要約|技術的争点を列挙|最終回答|採用した議論とその理由)\]"

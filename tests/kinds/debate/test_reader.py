@@ -55,6 +55,17 @@ def test_a_noted_failure(healthy, note, dropped):
     assert healthy.replace(DEBATE, DEFENCE, note).rules() == ["debate/dropped-participant"] * dropped
 
 
+@pytest.mark.parametrize("names", [("Failsafe", "R1-Distill"), ("llama3:70b", "llama3:8b")])
+def test_a_participant_may_have_any_name(healthy, names):
+    healthy.write(DEBATE, healthy.read(DEBATE).replace("Gemini", names[0]).replace("Codex", names[1]))
+    assert (healthy.rules(), healthy.facts(DEBATE)["rounds"][0]) == ([], list(names))
+
+
+@pytest.mark.parametrize("mark", [": timed out", " (timed out twice): no answer came", ": 二度失敗したため不在"])
+def test_a_heading_that_notes_an_absence(healthy, mark):
+    assert healthy.replace(DEBATE, "#### Codex\n", f"#### Codex{mark}\n").rules() == ["debate/too-few-participants"]
+
+
 def test_what_is_a_debate(healthy):
     text = healthy.read(DEBATE)
     healthy.write("docs/artifacts/a.md", text.replace("## Debate trajectory", "")).write(
@@ -75,6 +86,7 @@ def test_what_is_a_debate(healthy):
         ("### Round 2", "#### 共通点\n\n空きを減らしたい。\n\n### Round 2"),
         ("#### Codex\n", "#### Codex案: 失敗時に連絡する\n"),
         ("#### Codex\n", "#### OpenAI Codex\n"),
+        ("#### Codex\n", "#### Codex: let unconfirmed bookings time out at noon\n"),
         (ANSWER, "接続エラーのため応答が遅れる場合に備える。"),
         (DEFENCE, DEFENCE + "\n#### Cursor\n\n（批評専任のため R3 は対象外）\n"),
         (DEFENCE, "#### Codex\n\n**最終スタンス**: DEFEND\n"),

@@ -111,7 +111,7 @@ def test_dropped_participant(healthy):
     assert only(healthy.replace(DEBATE, DEFENCE, ""), "debate/dropped-participant") == expected
 
 
-@pytest.mark.parametrize("text", ["Good point.", "確かに、その通りです。", ""])
+@pytest.mark.parametrize("text", ["Good point.", "確かに、その通りです。", "「その通り」", ""])
 def test_bare_revision(healthy, text):
     expected = (27, "Gemini: PARTIAL REVISE", "Gemini revises without naming an error", "gemini", True)
     assert only(healthy.replace(DEBATE, REVISION, text), "debate/bare-revision") == expected
