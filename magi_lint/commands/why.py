@@ -79,7 +79,15 @@ def _in_project(project: Project, paths: Sequence[str], *, related: bool, change
     gaps = [*passed_over(ties.passed_over), *unreadable_records(project)]
     if not project.derive(all_decisions) and not project.records and not project.unreadable:
         gaps.append(NotChecked("no-records", 0, say("the decisions, since no record was found")))
-    effects = decision_changes(project) if changes else []
+    effects = []
+    if changes and (change := project.change):
+        try:
+            with open_project(Options(language=language.current()), change.before, project.memo) as before:
+                effects = decision_changes(project, change, before)
+        except UsageError as error:
+            message = say("the decisions before the change: {cause}", cause=str(error).rstrip("."))
+            gaps.append(NotChecked("earlier-decisions", 1, message))
+            effects = decision_changes(project, change, project)
     suggested = _related(project, ties, found) if related and len(found) <= _MOST_FILES_FOR_RELATED else {}
     return Answer(found, tuple(gaps), language.current(), suggested, tuple(effects))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from magi_lint.base import limits
 from magi_lint.base.language import count, listing, say, shorten
@@ -67,6 +67,10 @@ class DecisionEntry(NamedTuple):
     def first_line(self) -> int:
         return self.line if self.end else 1
 
+    def values_for(self, fields: Iterable[str]) -> dict[str, Any]:
+        """Its values for those of another tuple's fields that it has too."""
+        return {name: getattr(self, name) for name in fields if name in self._fields}
+
 
 class ListedDecision(NamedTuple):
     """A row of `magi-lint list`. The field names are the keys of its JSON."""
@@ -109,14 +113,14 @@ def all_decisions(project: Project) -> list[DecisionEntry]:
 
 
 def translations(project: Project) -> list[DecisionEntry]:
-    """The translations of ADRs, each with its own text and its original's standing."""
-    adrs, found = project.derive(AdrCollection), []
-    for adr in project.of(Adr):
-        if adrs.original(adr.path) != adr.path:
-            original, own = decision_in(project, adr.path), _adr_entry(adrs, adr)
-            standing = ("id", "status", "status_word", "retired", "successors", "in_force")
-            found.append(own._replace(**{name: getattr(original, name) for name in standing}))
-    return found
+    """The translations of ADRs, each with its own text and its original's id and status."""
+    adrs = project.derive(AdrCollection)
+    shared = ("id", "status", "status_word", "retired", "successors", "in_force")
+    return [
+        _adr_entry(adrs, adr)._replace(**decision_in(project, adr.path).values_for(shared))
+        for adr in project.of(Adr)
+        if adrs.original(adr.path) != adr.path
+    ]
 
 
 def decisions_by_path(project: Project) -> dict[str, list[DecisionEntry]]:
@@ -241,8 +245,7 @@ def listed_decisions(project: Project) -> list[ListedDecision]:
             "on-hold": entry.on_hold,
         }
         attention = tuple(reason for reason, applies in reasons.items() if applies and not entry.retired)
-        shared = {name: value for name, value in entry._asdict().items() if name in ListedDecision._fields}
-        rows.append(ListedDecision(**shared, guard=guard, attention=attention))
+        rows.append(ListedDecision(**entry.values_for(ListedDecision._fields), guard=guard, attention=attention))
     return rows
 
 

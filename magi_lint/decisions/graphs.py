@@ -168,6 +168,7 @@ def table_graph(path: str, table: AtomTable) -> Graph:
 
 
 def _glob_hints(table: AtomTable) -> Iterator[str]:
+    """Where a glob may hide an edge or an overlap, since the order is derived from equal items only."""
     for writer in table.atoms:
         for written in writer.writes.items if writer.writes else ():
             for other in (other for other in table.atoms if other is not writer):

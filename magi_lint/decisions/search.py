@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import sqrt
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 from unicodedata import normalize
 
 from magi_lint.base.decoding import split_lines
@@ -28,7 +28,7 @@ from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.markup.text import without_emphasis, without_links
 
 Match = Literal["title", "decision", "rejected", "text"]
-_TELLING_FIRST: tuple[Match, ...] = ("title", "decision", "rejected", "text")
+_BEST_MATCH_FIRST: tuple[Match, ...] = get_args(Match)
 
 _MOST_TERMS = 64
 _SHORTEST_PREFIX = len('"abc"')
@@ -91,19 +91,19 @@ def search_terms(query: str) -> list[str]:
 
     Particles and the commonest English words count only when the query has nothing else.
     """
-    telling: list[str] = []
+    keywords: list[str] = []
     common: list[str] = []
     for kanji, katakana, hiragana, word in _WORD.findall(normalize("NFKC", query)):
         if word:
-            (common if word.lower() in _COMMON_WORDS else telling).append(f'"{word.lower()}"')
+            (common if word.lower() in _COMMON_WORDS else keywords).append(f'"{word.lower()}"')
         elif len(run := kanji or katakana or hiragana) == 1:
-            (common if hiragana else telling).append(f'"{run}"*')
+            (common if hiragana else keywords).append(f'"{run}"*')
         elif kanji:
             # A compound is found by its parts too, since nothing marks where they end.
-            telling += [f'"{pair}"' for pair in character_pairs(kanji)]
+            keywords += [f'"{pair}"' for pair in character_pairs(kanji)]
         else:
-            (common if hiragana else telling).append(f'"{" ".join(character_pairs(run))}"')
-    return list(dict.fromkeys(telling or common))[:_MOST_TERMS]
+            (common if hiragana else keywords).append(f'"{" ".join(character_pairs(run))}"')
+    return list(dict.fromkeys(keywords or common))[:_MOST_TERMS]
 
 
 class _Ranked(NamedTuple):
@@ -179,29 +179,18 @@ def _result(project: Project, index: SearchIndex, ranked: _Ranked) -> SearchResu
     def order(place: tuple[str, int]) -> tuple[object, ...]:
         match, line = _located(entry, *place)
         is_option_name = match == "rejected" and _names_option(entry, line, lines[line - 1], words[place][0])
-        rank = 0.5 if is_option_name else _TELLING_FIRST.index(match)
+        rank = 0.5 if is_option_name else _BEST_MATCH_FIRST.index(match)
         return -len(words[place]), rank, place[0] != "quotation", line
 
     best = min(words, key=order)
     match, line = _located(entry, *best)
     text = entry.quotation or entry.title if best[0] in ("title", "quotation") else _passage(lines, line)
-    return SearchResult(
-        path=entry.path,
-        line=line,
-        kind=entry.kind,
-        id=entry.id,
-        title=entry.title,
-        status=entry.status,
-        status_word=entry.status_word,
-        match=match,
-        snippet=_snippet(text, "" if match == "title" else words[best][0]),
-        quotation=entry.quotation,
-        retired=entry.retired,
-        successors=entry.successors,
-    )
+    snippet = _snippet(text, "" if match == "title" else words[best][0])
+    return SearchResult(**entry._replace(line=line).values_for(SearchResult._fields), match=match, snippet=snippet)
 
 
 def _located(entry: DecisionEntry, part: str, place: int) -> tuple[Match, int]:
+    """The kind of match and the file's line, for a line of one of the indexed parts."""
     first, last = entry.decision_lines or (0, 0)
     if part in ("title", "quotation"):
         return ("title", entry.line) if part == "title" else ("decision", first or entry.line)
@@ -242,7 +231,7 @@ def _snippet(text: str, word: str) -> str:
 def related_decisions(
     project: Project, texts: Mapping[str, str], known: Mapping[str, Collection[tuple[str, str]]]
 ) -> dict[str, list[DecisionEntry]]:
-    """For each file's text, the living decisions that share its words, less the (path, id) pairs in `known`."""
+    """For each file's text, the decisions not retired that share its words, less the (path, id) pairs in `known`."""
 
     def work(index: SearchIndex) -> dict[str, list[DecisionEntry]]:
         related, originals = {}, project.derive(decisions_by_path)
@@ -266,7 +255,7 @@ def _file_terms(path: str, text: str) -> Iterator[str]:
     folder, _, name = path.rpartition("/")
     yield from dict.fromkeys(_words(folder))
     named = list(dict.fromkeys(_words(name.rpartition(".")[0] or name)))
-    # A file is named for the doer and a decision for the deed, and the stemmer does not join `logger` to `logging`.
+    # The stemmer does not join a file's name, `logger`, to a decision's subject, `logging`.
     named += [term.removesuffix('er"') + 'ing"' for term in named if term.endswith('er"')]
     yield from named * _NAME_WEIGHT
     frequent = Counter(_words(_without_licence(text[:_CHARACTERS_COUNTED]))).most_common(_FREQUENT_WORDS)

@@ -1,25 +1,17 @@
 """The answer of `why` within one project: each file's decisions, and what a change does to the decisions."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple, get_args
 
-from magi_lint.base import limits
+from magi_lint.base.decoding import split_lines
 from magi_lint.code.enforce.check_files import check_files_of
 from magi_lint.code.enforce.checks import Checks, Scope
 from magi_lint.code.enforce.results import violations
-from magi_lint.code.files import text_of
-from magi_lint.code.references.citations import Resolver
-from magi_lint.code.references.record_index import RecordFolders
-from magi_lint.code.references.stale_citations import newly_retired
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_in
+from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_in, decision_texts
 from magi_lint.decisions.ties import Tie, Via
-from magi_lint.kinds.adr.lifecycle import deleted_records
-from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.names import stem
 from magi_lint.repository.change import Change
 
 Effect = Literal["violates", "deletes", "supersedes", "deprecates", "rejects", "accepts", "adds", "edits", "renames"]
@@ -56,6 +48,8 @@ class Decision(NamedTuple):
 
 
 class Reasons(NamedTuple):
+    """A file or a folder, and the decisions that bear on it."""
+
     path: str
     #: The strongest tie first, and retired ones last.
     decisions: list[Decision]
@@ -84,24 +78,15 @@ class Answer(NamedTuple):
 def as_decision(tie: Tie) -> Decision:
     entry = tie.decision
     return Decision(
-        path=entry.path,
-        line=tie.line or entry.line,
-        kind=entry.kind,
-        title=entry.title,
-        status=entry.status,
+        **entry._replace(line=tie.line or entry.line).values_for(Decision._fields),
         via=tie.via,
         opening=(tie.via == "written" and tie.detail) or entry.quotation,
-        retired=entry.retired,
-        successors=entry.successors,
-        id=entry.id,
-        status_word=entry.status_word,
-        in_force=entry.in_force,
         named_as=tie.detail if tie.via in ("named", "symbol") else "",
     )
 
 
 def ranked(ties: Iterable[Tie]) -> list[Decision]:
-    """Each decision once, by its strongest tie. Among equals, one in force comes first, then the best attested."""
+    """Each decision once, by its strongest tie. Among equals, one in force comes first, then the one with more ties."""
     by_decision: dict[DecisionEntry, list[Tie]] = {}
     for tie in sorted(ties, key=lambda tie: (tie.rank, -tie.weight)):
         by_decision.setdefault(tie.decision, []).append(tie)
@@ -116,11 +101,17 @@ def ranked(ties: Iterable[Tie]) -> list[Decision]:
     ]
 
 
-def decision_changes(project: Project) -> list[DecisionChange]:
-    """What the change under check does to the decisions, the gravest first."""
-    if project.change is None:
-        return []
-    found = [*_violated(project, project.change), *_deleted(project), *_altered(project, project.change)]
+def decision_changes(project: Project, change: Change, before: Project) -> list[DecisionChange]:
+    """What the change does to the decisions, the gravest first. `before` is the project where the change starts."""
+    found = list(_violated(project, change))
+    for old, new in _versions(project, change, before):
+        if old and new:
+            has_new_checks = not change.paths.isdisjoint(check_files_of(new.path))
+            found += _effects(old, new, is_edited=has_new_checks or _words(before, old) != _words(project, new))
+        elif new:
+            found.append(DecisionChange(new.path, "edits" if new.path in before.unreadable else "adds", new.title))
+        elif old and change.renamed.get(old.path, old.path) not in project.unreadable:
+            found.append(DecisionChange(old.path, "deletes", old.title))
     in_scope = (it for it in found if project.in_scope(it.path, *(other.rpartition(":")[0] for other in it.others)))
     return sorted(in_scope, key=lambda it: _GRAVEST_FIRST.index(it.change))
 
@@ -139,42 +130,51 @@ def _violated(project: Project, change: Change) -> Iterator[DecisionChange]:
         yield DecisionChange(adr, "violates", decision_in(project, adr).title, tuple(found))
 
 
-def _deleted(project: Project) -> Iterator[DecisionChange]:
-    for adr in deleted_records(project):
-        yield DecisionChange(adr.path, "deletes", adr.title.text if adr.title else stem(adr.path))
-    gone = [path for path, new in project.derive(Resolver).removed.items() if new is None]
-    others = [path for path in gone if project.derive(RecordFolders).kind_of(path) not in ("adr", "plan")]
-    yield from (DecisionChange(path, "deletes", stem(path)) for path in others)
+def _versions(
+    project: Project, change: Change, before: Project
+) -> Iterator[tuple[DecisionEntry | None, DecisionEntry | None]]:
+    """The old and the new version of each decision that the change touches. None stands for one that is absent."""
+
+    def is_touched(entry: DecisionEntry) -> bool:
+        return not change.authored.isdisjoint((entry.path, *entry.successors, *check_files_of(entry.path)))
+
+    unpaired: dict[tuple[str, str], list[DecisionEntry]] = {}
+    for old in before.derive(all_decisions):
+        unpaired.setdefault((change.renamed.get(old.path, old.path), old.id if old.end else ""), []).append(old)
+    added = []
+    for new in project.derive(all_decisions):
+        if same := unpaired.get((new.path, new.id if new.end else "")):
+            old = same.pop(0)
+            if is_touched(new):
+                yield old, new
+        elif new.path in change.authored:
+            added.append(new)
+    gone = [old for (path, _), same in unpaired.items() if path in change.authored for old in same]
+    for new in added:
+        # Git sees no rename when much of the file has changed, or when a heading becomes a file.
+        moved = next((old for old in gone if old.kind == new.kind == "adr" and old.title == new.title), None)
+        gone = [old for old in gone if old is not moved]
+        yield moved, new
+    yield from ((old, None) for old in gone)
 
 
-def _altered(project: Project, change: Change) -> Iterator[DecisionChange]:
-    old_paths = {new: old for old, new in change.renamed.items()}
-    edited = [adr.path for adr in project.of(Adr) if adr.path in change.authored and not change.adds(adr.path)]
-    earlier = project.earlier("adr", [old_paths.get(path, path) for path in edited])
-    retired = newly_retired(project)
-    for entry in project.derive(all_decisions):
-        path, title = entry.path, entry.title
-        before = reading.record if (reading := earlier.get(old_paths.get(path, path))) else None
-        has_new_status = isinstance(before, Adr) and before.state != entry.status
-        if (path in retired or has_new_status) and (entry.successors or entry.status == "superseded"):
-            yield DecisionChange(path, "supersedes", title, entry.successors)
-        elif has_new_status:
-            yield DecisionChange(path, _BY_NEW_STATUS.get(entry.status, "edits"), title)
-        elif change.adds(path):
-            yield DecisionChange(path, "adds", title)
-        elif entry.end:
-            if added := (change.added_lines(path) or set()).intersection(range(entry.line, entry.end + 1)):
-                is_new = entry.line in added and not _had_id(change, old_paths.get(path, path), entry.id)
-                yield DecisionChange(path, "adds" if is_new else "edits", title)
-        elif path in old_paths:
-            yield DecisionChange(path, "renames", title, (old_paths[path],))
-            yield from [DecisionChange(path, "edits", title)] * bool(change.added_lines(path))
-        elif path in change.authored or not change.paths.isdisjoint(check_files_of(path)):
-            yield DecisionChange(path, "edits", title)
+def _effects(old: DecisionEntry, new: DecisionEntry, *, is_edited: bool) -> Iterator[DecisionChange]:
+    """A new status says more than the edit or the rename that comes with it."""
+    has_new_status = old.status != new.status
+    if (has_new_status or not old.retired) and (new.successors or new.status == "superseded"):
+        yield DecisionChange(new.path, "supersedes", new.title, new.successors)
+    elif has_new_status:
+        status = "accepted" if new.in_force and not old.in_force else new.status
+        yield DecisionChange(new.path, _BY_NEW_STATUS.get(status, "edits"), new.title)
+    else:
+        # Moving a file of many decisions, as GSD does with a finished phase, says nothing of each.
+        if old.path != new.path and not (old.end and new.end):
+            yield DecisionChange(new.path, "renames", new.title, (old.path,))
+        if is_edited:
+            yield DecisionChange(new.path, "edits", new.title)
 
 
-def _had_id(change: Change, path: str, id: str) -> bool:
-    """Whether a heading or a list item of the file started with this id before the change."""
-    (content,) = change.before.read_all([path], limits.RECORD_BYTES)
-    text = text_of(content) if isinstance(content, bytes) else None
-    return bool(re.search(rf"(?m)^[ \t]*[-*+#=]+ \W*(?:ADR\W?)?0*{re.escape(id)}\b", text or ""))
+def _words(project: Project, entry: DecisionEntry) -> list[str]:
+    """The decision's own words, however they are wrapped."""
+    lines = split_lines(project.derive(decision_texts)[entry.path])
+    return " ".join(lines[entry.first_line - 1 : entry.end]).split()

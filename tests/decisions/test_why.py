@@ -280,3 +280,61 @@ def test_a_change_that_violates_a_decision_and_the_guard_in_the_list(guarded):
     assert state() == ([(TWO, "violates", f"{QUEUE}:1", "LICENSE:1")], [("none",), ("violated", "violated")])
     guarded.commit().append(QUEUE, "x = 1\n")
     assert state() == ([], [("none",), ("violated", "violated")])
+
+
+CONTEXT = ".planning/phases/01-a/01-CONTEXT.md"
+ONE_FILE = "DECISIONS.md"
+
+
+@pytest.fixture
+def shared(folder):
+    """Files that hold several decisions each."""
+    folder.write(CONTEXT, "<decisions>\n- **D-01:** First.\n  - Always.\n- **D-02:** Second.\n</decisions>\n")
+    sections = "## ADR-1: Queue\n\nStatus: Proposed\n\nOne queue.\n\n## ADR-2: Cache\n\nStatus: Accepted\n\nNo cache.\n"
+    return folder.write(ONE_FILE, f"# Decisions\n\n{sections}").write(ONE, adr(1)).init().commit()
+
+
+def changes(folder):
+    return [(it.change, it.title, *it.others) for it in magi_lint.why(folder.stage().path, staged=True).changes]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "expected"),
+    [
+        (CONTEXT, "- **D-02:** Second.\n", "", ("deletes", "Second.")),
+        (CONTEXT, "  - Always.\n", "", ("edits", "First.")),
+        (ONE_FILE, "## ADR-1: Queue\n\nStatus: Proposed\n\nOne queue.\n\n", "", ("deletes", "Queue")),
+        (ONE_FILE, "Proposed", "Accepted", ("accepts", "Queue")),
+        (ONE_FILE, "Proposed", "Implemented", ("accepts", "Queue")),
+        (ONE_FILE, "Accepted", "Superseded by ADR-1", ("supersedes", "Cache")),
+        (ONE_FILE, "No cache.\n", "No cache.\n\n## ADR-3: Mail\n\nBy night.\n", ("adds", "Mail")),
+    ],
+)
+def test_a_change_to_one_decision_of_a_file(shared, path, old, new, expected):
+    assert changes(shared.replace(path, old, new)) == [expected]
+
+
+def test_a_deleted_file_deletes_each_of_its_decisions(shared):
+    assert changes(shared.remove(ONE_FILE)) == [("deletes", "Queue"), ("deletes", "Cache")]
+
+
+def test_a_phase_that_is_moved_changes_no_decision(shared):
+    shared.git("mv", ".planning/phases/01-a", ".planning/phases/01-b")
+    assert changes(shared) == []
+
+
+def test_a_heading_that_becomes_a_file_is_not_deleted(shared):
+    shared.replace(ONE_FILE, "## ADR-2: Cache\n\nStatus: Accepted\n\nNo cache.\n", "")
+    shared.write(TWO, adr(2).replace("Choice 2", "Cache"))
+    assert changes(shared) == [("edits", "Cache"), ("renames", "Cache", ONE_FILE)]
+
+
+def test_a_record_that_cannot_be_read_is_neither_deleted_nor_added(shared):
+    assert changes(shared.write(ONE, b"\0\1\2")) == []
+    assert changes(shared.commit().write(ONE, adr(1))) == [("edits", "Choice 1")]
+
+
+def test_a_broken_config_before_the_change_is_said(shared):
+    shared.configure("nonsense: 1\n").commit().remove(".magi-lint.yaml").stage()
+    ran = shared.cli("why", "--staged")
+    assert (ran.status, "Not checked: the decisions before the change" in ran.out) == (0, True)
