@@ -1,11 +1,12 @@
 """Every decision of a project in one shape, whatever kind of record holds it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Any, Literal, NamedTuple
 
 from magi_lint.base import limits
 from magi_lint.base.language import count, listing, say, shorten
+from magi_lint.base.pattern import pattern
 from magi_lint.code.enforce.checks import Checks
 from magi_lint.code.enforce.results import violations
 from magi_lint.code.files import text_of
@@ -15,7 +16,7 @@ from magi_lint.core.project import Project
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.lifecycle import proposal_ages
 from magi_lint.kinds.adr.model import RETIRED, STATES, Adr, LoggedAdr
-from magi_lint.kinds.adr.names import stem
+from magi_lint.kinds.adr.names import series_key, stem
 from magi_lint.kinds.debate.model import Debate
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.magi.model import Log
@@ -31,6 +32,7 @@ DECISION_KINDS = ("adr", "magi", "debate", "plan")
 #: `none` stands for the decisions that state no status.
 STATUSES = (*STATES, "none")
 _QUOTATION_LENGTH, _TITLE_LENGTH, _WORD_LENGTH = 400, 80, 24
+_ID = pattern(r"\b([A-Za-z]+)(?:-|(?<=ADR) ?)(\d{1,6})\b")
 
 
 class DecisionEntry(NamedTuple):
@@ -105,7 +107,7 @@ def all_decisions(project: Project) -> list[DecisionEntry]:
     adrs = project.derive(AdrCollection)
     return [
         *(_adr_entry(adrs, adr) for adr in project.of(Adr) if adrs.original(adr.path) == adr.path),
-        *map(_logged_entry, adrs.logged),
+        *(_logged_entry(adr, adrs.logged) for adr in adrs.logged),
         *(_log_entry(log, on_hold=log.path in held) for log in project.of(Log)),
         *map(_debate_entry, project.of(Debate)),
         *(_phase_entry(path, decision) for path, _, decision in phase_decisions(project)),
@@ -163,7 +165,7 @@ def _adr_entry(adrs: AdrCollection, adr: Adr) -> DecisionEntry:
     )
 
 
-def _logged_entry(adr: LoggedAdr) -> DecisionEntry:
+def _logged_entry(adr: LoggedAdr, logged: Sequence[LoggedAdr]) -> DecisionEntry:
     standing = adr.status.standing if adr.status else None
     return DecisionEntry(
         path=adr.path,
@@ -177,11 +179,21 @@ def _logged_entry(adr: LoggedAdr) -> DecisionEntry:
         tags=adr.tags,
         quotation=adr.quotation,
         retired=standing in RETIRED,
+        successors=_logged_successors(adr, logged),
         in_force=standing != "proposed" and standing not in RETIRED,
         on_hold=bool(adr.status and adr.status.is_on_hold),
         end=adr.end,
         rejected_lines=adr.rejected_lines,
     )
+
+
+def _logged_successors(adr: LoggedAdr, logged: Sequence[LoggedAdr]) -> tuple[str, ...]:
+    """As `path:line`, the heading of the same file whose id comes first in a superseded status."""
+    found = _ID.search(adr.status.text) if adr.status and adr.status.standing == "superseded" else None
+    if found is None:
+        return ()
+    meant = (adr.path, series_key(found[1]), int(found[2]))
+    return tuple(f"{it.path}:{it.line}" for it in logged if (it.path, it.series, it.number) == meant and it != adr)
 
 
 def _log_entry(log: Log, *, on_hold: bool) -> DecisionEntry:

@@ -161,7 +161,7 @@ def _versions(
 def _effects(old: DecisionEntry, new: DecisionEntry, *, is_edited: bool) -> Iterator[DecisionChange]:
     """A new status says more than the edit or the rename that comes with it."""
     has_new_status = old.status != new.status
-    if (has_new_status or not old.retired) and (new.successors or new.status == "superseded"):
+    if (has_new_status or (new.retired and not old.retired)) and (new.successors or new.status == "superseded"):
         yield DecisionChange(new.path, "supersedes", new.title, new.successors)
     elif has_new_status:
         status = "accepted" if new.in_force and not old.in_force else new.status

@@ -306,12 +306,21 @@ def changes(folder):
         (ONE_FILE, "## ADR-1: Queue\n\nStatus: Proposed\n\nOne queue.\n\n", "", ("deletes", "Queue")),
         (ONE_FILE, "Proposed", "Accepted", ("accepts", "Queue")),
         (ONE_FILE, "Proposed", "Implemented", ("accepts", "Queue")),
-        (ONE_FILE, "Accepted", "Superseded by ADR-1", ("supersedes", "Cache")),
+        (ONE_FILE, "Accepted", "Superseded by ADR-1", ("supersedes", "Cache", f"{ONE_FILE}:3")),
+        (ONE_FILE, "Accepted", "Superseded on 2026-03-02 by ADR 001", ("supersedes", "Cache", f"{ONE_FILE}:3")),
+        (ONE_FILE, "Accepted", "Superseded by RFC-1", ("supersedes", "Cache")),
         (ONE_FILE, "No cache.\n", "No cache.\n\n## ADR-3: Mail\n\nBy night.\n", ("adds", "Mail")),
     ],
 )
 def test_a_change_to_one_decision_of_a_file(shared, path, old, new, expected):
     assert changes(shared.replace(path, old, new)) == [expected]
+
+
+def test_a_proposed_successor_supersedes_only_once_it_is_accepted(shared):
+    shared.write(TWO, adr(2, status="Proposed\n\nSupersedes ADR-0001"))
+    assert changes(shared) == [("adds", "Choice 2")]
+    shared.commit().replace(TWO, "Proposed", "Accepted")
+    assert changes(shared) == [("supersedes", "Choice 1", TWO), ("accepts", "Choice 2")]
 
 
 def test_a_deleted_file_deletes_each_of_its_decisions(shared):
