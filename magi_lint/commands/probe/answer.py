@@ -14,6 +14,7 @@ from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.commands.probe.metrics_file import refusal
 from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
+from magi_lint.kinds.deliberation.vocabulary import NOTHING
 from magi_lint.markup.text import plain
 
 _SCHEMA = "gabriel-output.schema.json"
@@ -22,11 +23,12 @@ _MOST_NOTES = 10
 _MOST_KEYS = 100
 
 _KEYS = "|".join((*_WORDS, "affected_atoms", "reasoning", "confidence"))
-_QUOTED_KEY = pattern(rf"""(?<!\\)["']({_KEYS})["']\s*:\s*""")
+_QUOTED_KEY = pattern(rf"""(?i)(?<!\\)["']({_KEYS})["']\s*:\s*""")
 _LABEL = pattern(rf"(?im)^[-*` \t]*+({_KEYS})[*`]*[:：][* \t]*")
 _BARE_VALUE = pattern(r"\[[^\]\n]*|[^,}\n]*")
 _AFTER_VALUE = pattern(r"[ \t]*(?:[}\r\n]|,\s*[\"'}]|,?\s*\Z)")
 _NAME = unicode_pattern(r"[^\s,、\[\]\"']+")
+_NO_ATOM = pattern(rf"{NOTHING.pattern}|empty|空|[-—]?")
 _FRACTION = pattern(r"[01](?:\.\d{1,20})?")
 
 
@@ -53,7 +55,7 @@ class Answer(NamedTuple):
 
 
 def read_answer(data: bytes) -> Answer:
-    """From gabriel's JSON, perhaps with the code fence or the sentences that a model puts around it."""
+    """Read gabriel's JSON, perhaps with the code fence or the sentences that a model puts around it."""
     try:
         text = decode(data).text
     except Unreadable as problem:
@@ -89,11 +91,12 @@ def read_answer(data: bytes) -> Answer:
 
 
 def _tidied(key: str, value: Any) -> Any:
-    """A value that is only spelt or typed loosely, such as `Refuted.`, `"0.7"` or `A1, A2`."""
+    """Normalise a value that is only spelt or typed loosely, such as `Refuted.`, `"0.7"`, `A1, A2` or `["none"]`."""
+    if key == "affected_atoms" and isinstance(value, str | list):
+        names = _NAME.findall(value) if isinstance(value, str) else value
+        return [name for name in names if not (isinstance(name, str) and _NO_ATOM.fullmatch(plain(name).lower()))]
     if not isinstance(value, str):
         return value
-    if key == "affected_atoms":
-        return _NAME.findall(value)
     word = plain(value).lower().strip("\"'.。")
     if key == "confidence" and _FRACTION.fullmatch(word):
         return float(word)
@@ -101,7 +104,7 @@ def _tidied(key: str, value: Any) -> Any:
 
 
 def _fields(text: str) -> tuple[dict[str, Any], list[str]]:
-    """Of text that is no JSON object with a verdict, each key or labelled line is read by itself."""
+    """The answer's fields, and notes on its form. If it is not JSON, each key or labelled line is read by itself."""
     with suppress(Unreadable):
         whole = strict_json.loads(text[text.find("{") : text.rfind("}") + 1])
         if "verdict" in whole:
@@ -115,7 +118,7 @@ def _fields(text: str) -> tuple[dict[str, Any], list[str]]:
 
 
 def _loose_fields(text: str) -> Iterator[tuple[str, Any]]:
-    """Reasoning that cannot be read whole is left out, so that the whole text stands in for it."""
+    """Each key and value that can be read. Broken reasoning is left out, so that the whole text stands in for it."""
     keys = _QUOTED_KEY if _QUOTED_KEY.search(text) else _LABEL
     decoder = json.JSONDecoder(strict=False, parse_constant=str)
     position = 0

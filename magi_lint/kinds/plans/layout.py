@@ -64,6 +64,7 @@ def _is_named(name: str, word: str) -> bool:
 
 
 def _nested(name: str) -> str:
+    """The name of a file that lies directly under `plans/`; empty for any other."""
     return name.removeprefix(NESTED) if name.startswith(NESTED) and name.count("/") == 1 else ""
 
 
@@ -110,7 +111,7 @@ def is_workstream(folder: str) -> bool:
 
 
 def roadmap_area(path: str) -> Area | None:
-    """The project or workstream, and any milestone, that a roadmap describes; None for any other file."""
+    """The project or workstream, and any milestone, that a roadmap describes; None if the file is no roadmap."""
     folder, name = split(path)
     if name == "ROADMAP.md" and area_of(folder).kind == "other":
         return Area("other", folder, folder)

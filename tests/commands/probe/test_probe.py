@@ -149,6 +149,20 @@ def test_a_verdict_that_can_be_read_is_recorded_as_that_verdict(debated, answer,
     assert debated.rules() == []
 
 
+@pytest.mark.parametrize(
+    ("answer", "atoms"),
+    [
+        ({"verdict": "confirmed", "affected_atoms": "none"}, 0),
+        ({"verdict": "refuted", "severity": "info", "affected_atoms": ["なし"]}, 1),
+        ({"verdict": "refuted", "severity": "info", "affected_atoms": ["", "A1"]}, 1),
+        ({"Verdict": "refuted", "Severity": "info", "Affected_Atoms": ["A1"]}, 1),
+    ],
+)
+def test_a_loose_answer_gives_a_log_and_a_line_that_agree(debated, answer, atoms):
+    assert record(debated, json.dumps(answer)).status == 0
+    assert (debated.rules(), lines(debated)[0]["gabriel_output"]["affected_atoms_count"]) == ([], atoms)
+
+
 def test_an_unknown_atom_is_noted_and_recorded(debated):
     assert "names A7, which" in record(debated, gabriel("refuted", affected_atoms=["A1", "A7", "the rollout"])).err
     assert debated.rules() == ["probe/unknown-atom"]

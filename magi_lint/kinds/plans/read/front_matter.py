@@ -28,10 +28,10 @@ _TAGS_OF_TEXT = (None, "!", *(f"tag:yaml.org,2002:{name}" for name in ("str", "s
 #: GSD tries a second time, with each such top-level value taken as plain text.
 _VALUE_WITH_COLON = pattern(r"(\w[\w-]*):[ \t](?![\"'\[{]).*:(?:[ \t]|$)")
 
-#: `key-files:`, `created:`, and its items.
+#: How many levels of invalid YAML are read: `key-files:`, `created:`, and its items.
 _DEEPEST = 3
 
-KEY = pattern(r" *([^\s#:：<>*|`-][^:：]{0,80})[:：] *")
+_KEY = pattern(r" *([^\s#:：<>*|`-][^:：]{0,80})[:：] *")
 _ITEM = pattern(r" *- +")
 _INDENT = pattern(r"^[ \t\u3000]+")
 _FLOW_ITEM = pattern(r"[^,\s][^,]*")
@@ -67,6 +67,7 @@ def items_of(node: Node) -> list[Node]:
 
 
 def stated(node: Node) -> Stated:
+    """A scalar's text and place, without the spaces around it."""
     source, span = str(node.value), node.span
     text = source.strip()
     if span is None:
@@ -95,10 +96,10 @@ def read_front_matter(document: Document) -> FrontMatter:
     closer = next((place for place in range(opener + 1, len(lines)) if lines[place].startswith(_FENCE)), None)
     if closer is None:
         block = lines[opener + 1 : (*lines, "").index("", opener + 1)]
-        if not (block and KEY.match(block[0])):
+        if not (block and _KEY.match(block[0])):
             return FrontMatter({}, present=False)
         cause = Stated(say("no line of --- closes it"), opener + 1)
-        return FrontMatter(salvage(block, opener + 2), FrontMatterProblem(cause, is_yaml=False, is_dropped=True))
+        return FrontMatter(_salvage(block, opener + 2), FrontMatterProblem(cause, is_yaml=False, is_dropped=True))
     # GSD reads a NUL, and an emoji escaped as in JSON. PyYAML refuses both.
     block = [_SURROGATE.sub("ufffd", line.replace("\0", "\ufffd")) for line in lines[opener + 1 : closer]]
     front = _read_block(block, opener + 2)
@@ -115,6 +116,7 @@ def read_front_matter(document: Document) -> FrontMatter:
 
 
 def _opener(lines: list[str]) -> int | None:
+    """The index of the `---` that opens the front matter, even if something stands before it."""
     for place, line in enumerate(lines[:_LONGEST_PREAMBLE]):
         if line.strip(" \t\u3000\ufeff\u200b") == _FENCE:
             return place
@@ -135,7 +137,7 @@ def _read_block(block: list[str], first_line: int) -> FrontMatter:
             return FrontMatter(root.value or {}, problem, length=first_line + len(block))
         cause = Stated(say("a key needs a plain colon and a plain space after it"), root.line)
     problem = FrontMatterProblem(cause, is_yaml=False, is_dropped=not _gsd_reads(block))
-    return FrontMatter(salvage(block, first_line), problem)
+    return FrontMatter(_salvage(block, first_line), problem)
 
 
 def _events(block: list[str]) -> Iterator[yaml.Event]:
@@ -174,13 +176,14 @@ def _is_one_mapping(block: list[str]) -> bool:
     return list(map(type, roots)) == [yaml.MappingStartEvent] and aliases <= anchors and is_text
 
 
-def salvage(lines: list[str], first_line: int) -> dict[str, Node]:
+def _salvage(lines: list[str], first_line: int) -> dict[str, Node]:
     """Read invalid YAML one entry at a time. Of a repeated key the last counts, as it does for GSD."""
     spaced = [_INDENT.sub(lambda indent: " " * len(indent[0]), line) for line in lines]
     return _mapping(spaced, first_line, _DEEPEST)
 
 
 def _entries(lines: list[str], first_line: int, start: Pattern[str]) -> Iterator[tuple[Match[str], list[str], int]]:
+    """Each outermost key or list item: the match of its start, its lines, and the number of the first."""
     heads = {place: found for place, line in enumerate(lines) if (found := start.match(line))}
     indents = {place: len(lines[place]) - len(lines[place].lstrip(" ")) for place in heads}
     outermost = min(indents.values(), default=0)
@@ -198,7 +201,7 @@ def _parsed(lines: list[str], line: int) -> Node:
 
 def _mapping(lines: list[str], first_line: int, depth: int) -> dict[str, Node]:
     values = {}
-    for head, entry, line in _entries(lines, first_line, KEY):
+    for head, entry, line in _entries(lines, first_line, _KEY):
         name, parsed = head[1].strip(" \"'"), _parsed(entry, line).value
         values[name] = parsed[name] if isinstance(parsed, dict) and name in parsed else _value(head, entry, line, depth)
     return values

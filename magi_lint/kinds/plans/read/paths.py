@@ -37,6 +37,7 @@ _DIVIDER = pattern(r"<file\s[^<>]{0,100}?path=|</?file\b[^<>]{0,100}>|(?<=[\"'])
 
 
 def first_of_each(paths: Iterable[Stated]) -> tuple[Stated, ...]:
+    """The paths without repeats. `src` and `src/` are one."""
     first: dict[str, Stated] = {}
     for path in paths:
         first.setdefault(path.text.rstrip("/"), path)
@@ -56,13 +57,13 @@ def _bare(word: Stated) -> Stated:
     return _part(word, word.text.find(text), text)
 
 
-def _normal(path: str) -> str:
+def _normalised(path: str) -> str:
     text = _PLACE_IN_FILE.sub("", path).replace("\\", "/")
     suffix = "" if not text.endswith("/") else "/**" if is_glob(text) else "/"
     return path_key(tidy(text)) + suffix
 
 
-def _forms(path: Stated) -> Iterator[Stated]:
+def _expanded(path: Stated) -> Iterator[Stated]:
     """The normalised paths that a path stands for: `src/{a,b}.py` gives two."""
     forms = [path.text]
     for form in forms:
@@ -70,7 +71,7 @@ def _forms(path: Stated) -> Iterator[Stated]:
             forms += [form[: braces.start()] + choice.strip() + form[braces.end() :] for choice in braces[1].split(",")]
         else:
             limits.enforce(len(_STARS.findall(form)), _MOST_STARS, say("runs of * in a path"), path.line)
-            yield path._replace(text=_normal(form))
+            yield path._replace(text=_normalised(form))
 
 
 def _names_a_file(path: str) -> bool:
@@ -110,7 +111,7 @@ def declared_paths(item: Stated, *, may_list: bool) -> Iterator[Stated]:
         paths = [whole]
     else:
         paths = [head] if not head.text.startswith("(") or _has_path_shape(head.text) else []
-    return (form for path in paths if not _names_nothing(path.text) for form in _forms(path))
+    return (form for path in paths if not _names_nothing(path.text) for form in _expanded(path))
 
 
 def _blank(found: Match[str]) -> str:
@@ -118,7 +119,7 @@ def _blank(found: Match[str]) -> str:
 
 
 def tagged_paths(line: Stated, whole: Sequence[str], *, is_read: bool) -> Iterator[tuple[Stated, bool]]:
-    """Each path, and whether it surely is one. `whole` are the plan's own paths that splitting would break."""
+    """Each path in a line of a tag, and whether it surely is one. `whole` are listed paths that must not be split."""
     text = line.text
     for path in whole:
         text = text.replace(f"./{path}", " " * (len(path) + 2)).replace(path, " " * len(path))
@@ -132,9 +133,9 @@ def tagged_paths(line: Stated, whole: Sequence[str], *, is_read: bool) -> Iterat
         spaced = _BRACES.sub(lambda braces: braces[0].replace(" ", _KEPT), head.text)
         words = [_part(head, found.start(), head.text[found.start() : found.end()]) for found in _WORD.finditer(spaced)]
         bare = map(_bare, words[:1] if is_read else words)
-        paths = [form for word in bare for form in _forms(word._replace(text=word.text.removeprefix("@")))]
+        paths = [form for word in bare for form in _expanded(word._replace(text=word.text.removeprefix("@")))]
         is_path = _has_path_shape if is_read or not words[1:] else _names_a_file
         if all(is_path(path.text) for path in paths):
             yield from ((path, True) for path in paths)
         else:
-            yield head._replace(text=_normal(head.text)), False
+            yield head._replace(text=_normalised(head.text)), False
