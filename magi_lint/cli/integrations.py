@@ -32,7 +32,7 @@ def agent_hook(lang: str | None) -> int:
     decisions bear on a file that it reads, and what is wrong in a file that it edits. When it stops, it is sent back
     once for each error in what it changed or committed, and for each way in which it loosened the checks.
     """
-    reply = respond(sys.stdin.buffer.read(), os.environ, lang)
+    reply = respond(sys.stdin.buffer.read() if sys.stdin else b"", os.environ, lang)
     if reply.output is not None:
         terminal.emit(json_text(reply.output))
     if reply.message:

@@ -17,11 +17,6 @@ class Committed(NamedTuple):
     paths: set[str]
 
 
-def common_folder(git: Git) -> str:
-    """The git folder that all of a repository's work trees share."""
-    return os.path.realpath(os.path.join(git.top, os.fsdecode(git.run("rev-parse", "--git-common-dir")).rstrip("\n")))
-
-
 def tips(git: Git) -> list[str]:
     """HEAD, and the tips of the branches most lately worked on: checking one of those out makes no commit new."""
     newest = ("--sort=-committerdate", f"--count={_MOST_BRANCHES}", "--format=%(objectname)")
@@ -29,25 +24,20 @@ def tips(git: Git) -> list[str]:
     return sorted({*branches, *filter(None, [git.commit("HEAD")])})
 
 
-def work_trees(git: Git) -> list[str]:
-    listed = os.fsdecode(git.run("worktree", "list", "--porcelain")).split("\n")
-    return [os.path.realpath(line.removeprefix("worktree ")) for line in listed if line.startswith("worktree ")]
-
-
 def branches_left(git: Git, earlier_tips: Sequence[str]) -> list[str]:
     """The branches that gained commits in this work tree, and that are neither checked out nor merged."""
-    if git.commit("HEAD") is None:
+    # 128 is git's answer where HEAD has no commit yet.
+    unmerged = ("--no-merged=HEAD", "--format=%(refname) %(objectname)", "refs/heads")
+    listed = os.fsdecode(git.run("for-each-ref", *unmerged, allowed=(0, 128))).split("\n")[:-1]
+    moved = {name: tip for name, tip in (line.split(" ") for line in listed) if tip not in earlier_tips}
+    if not moved:
         return []
-    visited = set(git.run("rev-list", "--walk-reflogs", f"--max-count={_MOST_MOVES}", "HEAD", "--").decode().split())
-    listed = git.run("for-each-ref", "--no-merged=HEAD", "--format=%(objectname) %(refname)", "refs/heads")
-    branches = (line.partition(" ") for line in os.fsdecode(listed).splitlines())
-    return [name for tip, _, name in branches if tip in visited and tip not in earlier_tips]
+    visited = git.run("rev-list", "--walk-reflogs", f"--max-count={_MOST_MOVES}", "HEAD", "--").decode().split()
+    return [name for name, tip in moved.items() if tip in visited]
 
 
 def committed_since(git: Git, earlier_tips: Sequence[str], tip: str = "HEAD") -> Committed:
     """What is reachable from `tip` and from none of the earlier tips. An amended or rebased commit is new."""
-    if git.commit(tip) is None:
-        return Committed(None, set())
     new = ("--ignore-missing", tip, "--not", *earlier_tips)
     line = git.run("rev-list", "--first-parent", "--parents", *new, "--").decode().splitlines()
     if not line:

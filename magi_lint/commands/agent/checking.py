@@ -5,8 +5,9 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from magi_lint.base.language import current
+from magi_lint.base.memo import digest
 from magi_lint.catalogue import CATALOGUE
-from magi_lint.commands.projects import lint, open_project, open_root
+from magi_lint.commands.projects import absolute_path, lint, open_project, open_root
 from magi_lint.core.finding import Finding, Loosening
 from magi_lint.core.project import Project
 from magi_lint.engine.opening import nested_tree
@@ -15,6 +16,7 @@ from magi_lint.engine.run import lint_with_nested
 from magi_lint.repository.change import Change
 from magi_lint.repository.disk import working_tree
 from magi_lint.repository.new_commits import branches_left, committed_since
+from magi_lint.repository.root import is_within
 
 
 class Problems(NamedTuple):
@@ -35,6 +37,29 @@ class Problems(NamedTuple):
             errors=[error for error in self.errors if error.path in paths or not own.isdisjoint(error.involves)],
             loosenings=[loosening for loosening in self.loosenings if loosening.path in paths],
         )
+
+    @property
+    def identities(self) -> set[str]:
+        return {self._identity(problem) for problems in (self.errors, self.loosenings) for problem in problems}
+
+    def without(self, identities: Collection[str]) -> "Problems":
+        return self._only(lambda problem: self._identity(problem) not in identities)
+
+    def outside(self, folders: Collection[str]) -> "Problems":
+        return self._only(lambda it: not any(is_within(absolute_path(self.root, it.path), top) for top in folders))
+
+    def without_pending(self) -> "Problems":
+        """Less the errors that writing on could mend, such as a probe that is still to come."""
+        return self._replace(errors=[error for error in self.errors if not error.pending])
+
+    def _only(self, is_kept: Callable[[Finding | Loosening], bool]) -> "Problems":
+        errors, loosenings = filter(is_kept, self.errors), filter(is_kept, self.loosenings)
+        return self._replace(errors=list(errors), loosenings=list(loosenings))
+
+    def _identity(self, problem: Finding | Loosening) -> str:
+        """It stays the same when the problem's line moves."""
+        key = problem.fingerprint if isinstance(problem, Finding) else problem.key
+        return digest(absolute_path(self.root, problem.path), key)
 
 
 class AgentChange:
@@ -76,10 +101,10 @@ class AgentChange:
 
 
 def errors_after_edit(project: Project, paths: Collection[str]) -> Problems:
-    """What is already wrong in these files. What writing on could mend waits for the stop."""
+    """The errors that involve these files. Pending ones wait for the stop."""
     report = lint(project).report
-    errors = [finding for finding in report.findings if finding.severity == "error" and not finding.pending]
-    return Problems(report.root, report.language, errors, shared=project.companions).involving(paths)
+    errors = [finding for finding in report.findings if finding.severity == "error"]
+    return Problems(report.root, report.language, errors, shared=project.companions).without_pending().involving(paths)
 
 
 def _all_problems(project: Project, options: Options) -> Problems:

@@ -3,8 +3,9 @@
 import os
 import shutil
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from enum import StrEnum, auto
 from functools import cache
 from pathlib import Path
 
@@ -14,18 +15,38 @@ from magi_lint.commands.agent.protocols import Event
 from magi_lint.commands.projects import root_around
 from magi_lint.engine.cache import cache_folder
 from magi_lint.repository.git import Git, GitError
-from magi_lint.repository.new_commits import common_folder, tips, work_trees
+from magi_lint.repository.new_commits import tips
 from magi_lint.repository.writing import write_atomically
 
 #: The format's version is in the folder's name, so that two releases never misread each other's.
 _FOLDER = "sessions-1"
-_IN_CONTEXT = "told-"
 _DAYS_KEPT = 30
 _SECONDS_IN_A_DAY = 86_400
 
 
+class Note(StrEnum):
+    """The kinds of note that a session keeps."""
+
+    #: The working folder at the first event.
+    START_FOLDER = auto()
+    #: For a repository: its branch tips at the first event in it.
+    TIPS = auto()
+    #: For a project: the loosenings that were there at the start.
+    LOOSENED_BEFORE = auto()
+    #: For a file: the subagent that last edited it; empty for the main agent.
+    WRITER = auto()
+    #: The root of a project in which the agent edited a file.
+    EDITED_ROOT = auto()
+    #: For an agent and a file: the decisions on the file are in the agent's context.
+    TOLD = auto()
+    #: For an agent: how many times in a row it was sent back.
+    ROUNDS = auto()
+    #: For an agent: the problems that it was sent back for.
+    SENT_BACK_FOR = auto()
+
+
 class Session:
-    """A folder in the cache, with one small file for each key, since agents run their hooks in parallel.
+    """A folder in the cache, with one small file for each note, since agents run their hooks in parallel.
 
     With no id, or with no cache folder to write in, it remembers nothing.
     """
@@ -40,52 +61,51 @@ class Session:
         except OSError as error:
             self._folder, self.error = None, f"{error.filename}: {error.strerror}"
 
-    def get(self, *key: str) -> str | None:
-        with suppress(OSError):
-            if self._folder:
-                return (self._folder / digest(*key)).read_text("utf-8", "replace")
-        return None
+    def _file(self, note: Note, key: Sequence[str]) -> Path | None:
+        return self._folder and self._folder / f"{note}-{digest(*key)}"
 
-    def put(self, value: str, *key: str) -> None:
+    def _files(self, note: Note) -> list[Path]:
+        return sorted(self._folder.glob(f"{note}-*")) if self._folder else []
+
+    def get(self, note: Note, *key: str) -> str | None:
+        return _read(self._file(note, key))
+
+    def get_all(self, note: Note) -> list[str]:
+        return list(filter(None, map(_read, self._files(note))))
+
+    def put(self, note: Note, *key: str, value: str) -> None:
         try:
-            if self._folder:
-                write_atomically(str(self._folder / digest(*key)), value.encode(errors="replace"), durable=False)
+            if file := self._file(note, key):
+                write_atomically(str(file), os.fsencode(value), durable=False)
         except UsageError as error:
             self.error = str(error)
 
-    def first(self, compute: Callable[[], str], *key: str) -> str:
-        """The value that `compute` gave when this key was first asked for."""
-        if (value := self.get(*key)) is None:
-            self.put(value := compute(), *key)
+    def get_or_put(self, note: Note, *key: str, compute: Callable[[], str]) -> str:
+        if (value := self.get(note, *key)) is None:
+            value = compute()
+            self.put(note, *key, value=value)
         return value
 
-    def get_words(self, *key: str) -> set[str]:
-        return set((self.get(*key) or "").split())
-
-    def put_words(self, words: Collection[str], *key: str) -> None:
-        self.put(" ".join(words), *key)
-
-    def _told_mark(self, subagent: str, file: str) -> Path | None:
-        return self._folder / (_IN_CONTEXT + digest(subagent, os.path.realpath(file))) if self._folder else None
-
-    def was_told(self, subagent: str, file: str) -> bool:
-        """Whether the decisions on a file are in the agent's context."""
-        mark = self._told_mark(subagent, file)
-        return mark is not None and mark.exists()
-
-    def mark_told(self, subagent: str, file: str) -> bool:
-        """False if another hook got there first."""
+    def claim(self, note: Note, *key: str) -> bool:
+        """Creates an empty note. False if another hook got there first."""
         try:
-            if mark := self._told_mark(subagent, file):
-                mark.touch(exist_ok=False)
+            if file := self._file(note, key):
+                file.touch(exist_ok=False)
         except OSError as error:
             return not isinstance(error, FileExistsError)
         return True
 
-    def forget_what_was_told(self) -> None:
-        for mark in self._folder.glob(_IN_CONTEXT + "*") if self._folder else ():
+    def forget_all(self, note: Note) -> None:
+        for file in self._files(note):
             with suppress(OSError):
-                mark.unlink()
+                file.unlink()
+
+
+def _read(file: Path | None) -> str | None:
+    try:
+        return os.fsdecode(file.read_bytes()) if file else None
+    except OSError:
+        return None
 
 
 def _create_or_touch(folder: Path) -> None:
@@ -104,13 +124,17 @@ def _create_or_touch(folder: Path) -> None:
                 shutil.rmtree(other)
 
 
+def _repository_of(git: Git) -> str:
+    """The git folder that all of a repository's work trees share."""
+    return git.location("--git-common-dir")
+
+
 class AgentWorkspace:
     """The repositories that an agent was started in, with their linked work trees."""
 
     def __init__(self, event: Event, session: Session) -> None:
-        folders = event.start_folders or [session.first(lambda: event.working_folder, "folder")]
+        folders = event.start_folders or [session.get_or_put(Note.START_FOLDER, compute=lambda: event.working_folder)]
         self._starts = {root: Git.around(root) for root in filter(None, map(root_around, folders))}
-        self._working_folder = event.working_folder
         self._session = session
         self.first_tips = cache(self._first_tips)
 
@@ -123,31 +147,22 @@ class AgentWorkspace:
         if (ours := self._starts[start]) is None:  # a plain folder may hold several repositories
             return Path(root).is_relative_to(start)
         theirs = Git.around(root)
-        return theirs is not None and (theirs.top == ours.top or common_folder(theirs) == common_folder(ours))
+        return theirs is not None and (theirs.top == ours.top or _repository_of(theirs) == _repository_of(ours))
 
-    def roots(self) -> Iterator[str]:
-        """The projects that it was started in, and the one that it is in now if that is in another work tree."""
-        yield from self._starts
-        here = self.root_of(self._working_folder)
-        git = Git.around(here) if here else None
-        if git and all(start is None or start.top != git.top for start in self._starts.values()):
-            same_folder = (os.path.join(git.top, start.prefix) for start in self._starts.values() if start)
-            yield os.path.normpath(next(filter(os.path.isdir, same_folder), git.top))
-
-    def note_edit_in(self, root: str) -> None:
-        self._session.first(lambda: root, "root", root)
-
-    def edited_work_trees(self) -> Iterator[str]:
-        """The project's root in each linked work tree where the agent has edited a file."""
-        for start in filter(None, self._starts.values()):
-            with suppress(GitError):
-                tops = (top for top in work_trees(start) if top != start.top)
-                roots = (os.path.normpath(os.path.join(top, start.prefix)) for top in tops)
-                yield from (root for root in roots if self._session.get("root", root) and os.path.isdir(root))
+    def roots(self, *folders: str) -> list[str]:
+        """The projects that the agent was started in, and those of the other work trees that hold these folders."""
+        roots = list(self._starts)
+        starts = list(filter(None, self._starts.values()))
+        for git in map(Git.around, filter(None, map(self.root_of, folders))):
+            if git and all(start.top != git.top for start in starts):
+                same_project = (os.path.join(git.top, start.prefix) for start in starts)
+                roots.append(os.path.normpath(next(filter(os.path.isdir, same_project), git.top)))
+        return list(dict.fromkeys(roots))
 
     def _first_tips(self, root: str) -> Sequence[str] | None:
         """The repository's newest commits at the session's first event in it; None where git cannot be used."""
         with suppress(GitError):
             if git := Git.around(root):
-                return self._session.first(lambda: " ".join(tips(git)), "tips", common_folder(git)).split()
+                noted = self._session.get_or_put(Note.TIPS, _repository_of(git), compute=lambda: " ".join(tips(git)))
+                return noted.split()
         return None

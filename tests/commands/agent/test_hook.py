@@ -328,8 +328,7 @@ def test_an_agent_that_keeps_making_errors_is_let_go(repo, send):
     assert [bool(problems(send(repo, claude(repo, "AfterAgent")))) for _ in writes] == [True, True, True, False]
 
 
-def test_with_no_notes_no_agent_can_loop(repo, send, tmp_path):
-    (tmp_path / "cache").write_text("")
+def test_with_no_notes_no_agent_can_loop(repo, send, no_cache):
     assert send(repo.write(NEW_LOG, FAULTY), claude(repo, "Stop")).status == 2
     assert send(repo, claude(repo, "Stop", stop_hook_active=True)).status == 1
     ran = send(repo, claude(repo, "AfterAgent"))
@@ -524,10 +523,10 @@ def test_parallel_hooks_tell_once(governed):
     assert sorted((ran.status, ran.err, bool(ran.out)) for ran in runs) == [(0, "", False)] * 2 + [(0, "", True)]
 
 
-def test_a_session_leaves_the_work_tree_alone_and_expires(governed, send, tmp_path):
+def test_a_session_leaves_the_work_tree_alone_and_expires(governed, send, sessions):
     before = governed.contents()
     send(governed, tool(governed, "Read", CODE, session_id="../../one"))
-    (session,) = (path for path in (tmp_path / "cache/sessions-1").iterdir() if path.is_dir())
+    (session,) = (path for path in sessions.iterdir() if path.is_dir())
     os.utime(session, (time.time() - 31 * 86_400,) * 2)
     send(governed, claude(governed, "SessionStart"))
     assert (session.exists(), governed.contents()) == (False, before)
@@ -556,9 +555,15 @@ def test_a_malformed_event_is_shown_to_the_user(repo, send, event):
     assert (ran.status, ran.out, ran.err.startswith("magi-lint: the records were not checked: ")) == (1, "", True)
 
 
-def test_a_wrong_option_does_not_block_the_agent(repo, send):
-    ran = send(repo, claude(repo, "Stop"), "--agent", "codex")
-    assert (ran.status, "--agent" in ran.err) == (1, True)
+@pytest.mark.parametrize("words", [("--agent", "codex"), ("--lang", "xx"), ("--lang",), ("extra",)], ids=" ".join)
+def test_a_wrong_option_does_not_block_the_agent(folder, send, words):
+    ran = send(folder, claude(folder, "Stop"), *words)
+    assert (ran.status, words[0] in ran.err) == (1, True)
+
+
+def test_a_closed_standard_input_does_not_block_the_agent(folder, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    assert folder.cli("agent-hook").status == 1
 
 
 def test_a_failure_of_ours_is_shown_to_the_user(repo, send, monkeypatch):
@@ -574,8 +579,7 @@ def test_codex_shows_a_failure_only_as_a_message(repo, send, sign):
     assert ".magi-lint.yaml:1" in notice(send(repo.configure("nonsense: 1"), claude(repo, "Stop", **sign)))
 
 
-def test_with_nowhere_to_remember_it_says_that_commits_went_unchecked(governed, send, tmp_path):
-    (tmp_path / "cache").write_text("")
+def test_with_nowhere_to_remember_it_says_that_commits_went_unchecked(governed, send, no_cache):
     assert QUEUE_ADR in context(send(governed, tool(governed, "Read", CODE)))
     ran = send(governed, claude(governed, "Stop"))
     assert (ran.status, "what the agent committed was not checked" in ran.err) == (1, True)
@@ -629,3 +633,26 @@ def test_the_end_passes_beside_a_project_outside_the_sparse_checkout(repo, send)
     send(repo, claude(repo, "SessionStart"))
     assert send(repo, claude(repo, "Stop")) == SILENCE
     assert "atoms/empty-state" in send(repo.write(NEW_LOG, FAULTY), claude(repo, "Stop")).err
+
+
+def test_the_end_covers_a_work_tree_where_only_a_nested_project_was_edited(repo, send, tmp_path):
+    send(repo.write("sub/.magi-lint.yaml", "version: 1\n").commit(), claude(repo, "SessionStart"))
+    repo.git("worktree", "add", "-qb", "side", str(tmp_path / "linked"))
+    linked = Folder(tmp_path / "linked").write(f"sub/{NEW_LOG}", log())
+    assert send(repo, tool(linked, "Write", f"sub/{NEW_LOG}") | {"cwd": str(repo.path)}) == SILENCE
+    assert "probe/missing" in problems(send(repo, claude(repo, "Stop")))
+
+
+def test_the_end_covers_a_repository_below_the_plain_folder_that_it_started_in(folder, send):
+    inner = Folder(folder.path / "clinic").copy_example("healthy").init().commit()
+    send(folder, claude(folder, "SessionStart"))
+    send(folder, tool(inner.write(NEW_LOG, log()), "Write", NEW_LOG))
+    told = problems(send(inner.commit(), claude(inner, "Stop") | {"cwd": str(folder.path)}))
+    assert (told.count("error[probe/missing]"), told.count("error[log/synthesis-missing]")) == (1, 1)
+
+
+def test_a_notebooks_edit_is_an_edit(governed, send):
+    governed.write(QUEUE_ADR, checks("{forbid-text: redis, in: src/*.ipynb}")).write("src/a.ipynb", "{}\n").commit()
+    given = {"notebook_path": str(governed.path / "src/a.ipynb"), "new_source": "import redis"}
+    event = claude(governed, "PostToolUse", tool_name="NotebookEdit", tool_input=given)
+    assert "enforce/violated" in problems(send(governed.write("src/a.ipynb", '{"source": "import redis"}\n'), event))
