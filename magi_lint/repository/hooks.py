@@ -50,7 +50,7 @@ def plain_hook(folder: str) -> bytes:
     return os.fsencode(f"{_PREAMBLE}{check_line(folder)}\n")
 
 
-def reaches(words: Iterable[str], folder: str) -> bool:
+def covers(words: Iterable[str], folder: str) -> bool:
     """Whether a `check --hook` with these arguments covers a folder. With no `--root` it covers every project."""
     arguments = [part for word in words for part in (word.split("=", 1) if word.startswith("--root=") else [word])]
     roots = [arguments[place + 1] for place, word in enumerate(arguments[:-1]) if word == "--root"]
@@ -69,8 +69,8 @@ class Hook(NamedTuple):
     path: Path
     #: None when there is no such hook.
     script: str | None
-    #: Git passes over a hook that is not executable.
-    is_live: bool
+    #: Git skips a hook that is not.
+    is_executable: bool
 
     @property
     def is_ours(self) -> bool:
@@ -87,11 +87,10 @@ class Hook(NamedTuple):
         lines = [] if _SHIM.search(self.script or "") else list(map(shell_words, (self.script or "").splitlines()))
         naming = [words for words in lines if any(map(_OUR_NAME.search, words))]
         calls = [words for words in lines if "--hook" in words] or naming
-        return bool(naming) and any(reaches(words, folder) for words in calls)
+        return bool(naming) and any(covers(words, folder) for words in calls)
 
 
 class HookFolder(NamedTuple):
-    path: Path
     hooks: tuple[Hook, ...]
     #: By `core.hooksPath`. pre-commit refuses to install then.
     is_moved: bool
@@ -100,23 +99,18 @@ class HookFolder(NamedTuple):
 
 
 def hook_folder(git: Git) -> HookFolder:
-    top, common, path = Path(git.top), _git_path(git, "--git-common-dir"), _git_path(git, "--git-path", "hooks")
+    path = Path(git.location("--git-path", "hooks"))
     # husky fills its folder `_` with stubs, which hand the scripts one level up to `sh`.
     is_husky = path.name == "_" and (path / "h").is_file()
     path = path.parent if is_husky else path
     return HookFolder(
-        path=path,
         hooks=tuple(
             Hook(event, path / event, _script(path / event), is_husky or os.access(path / event, os.X_OK))
             for event in EVENTS
         ),
         is_moved=bool(_setting(git, "core.hooksPath")),
-        is_shared=not (path.is_relative_to(top) or path.is_relative_to(common)),
+        is_shared=not (path.is_relative_to(git.top) or path.is_relative_to(git.location("--git-common-dir"))),
     )
-
-
-def _git_path(git: Git, *question: str) -> Path:
-    return Path(os.path.realpath(Path(git.top, os.fsdecode(git.run("rev-parse", *question)).rstrip("\n"))))
 
 
 def _script(path: Path) -> str | None:

@@ -9,7 +9,8 @@ from lsprotocol import types
 from magi_lint.base.decoding import decode, lines_with_ends
 from magi_lint.base.language import count, listing, say, shorten, speaking
 from magi_lint.commands.editor.actions import PlannedFixes, WaiverEdit, text_of, waiver_for
-from magi_lint.commands.editor.workspace import ProjectFile, absolute_path
+from magi_lint.commands.editor.workspace import ProjectFile
+from magi_lint.commands.projects import absolute_path
 from magi_lint.commands.refactor.fix import AFTER_A_RENAME
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.core.finding import Finding

@@ -1,8 +1,10 @@
-"""The protocol's messages, and when to check."""
+"""The server's handlers, and the timing of its checks."""
 
 import asyncio
 import gc
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidRequest
@@ -15,7 +17,8 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.paths import is_markup
 from magi_lint.base.version import __version__
 from magi_lint.commands.editor.definitions import Reference, reference_at
-from magi_lint.commands.editor.workspace import Workspace, absolute_path
+from magi_lint.commands.editor.workspace import Workspace
+from magi_lint.commands.projects import absolute_path
 from magi_lint.report.safety import inert, inert_lines
 from magi_lint.server import actions, display
 from magi_lint.server.files import Files, file_at, is_same_address
@@ -25,6 +28,7 @@ _PAUSE_IN_A_RECORD = 0.005
 _PAUSE_ELSEWHERE = 0.3
 #: Not every client watches files, and none watches the git folder.
 _BETWEEN_LOOKS_AT_DISK = 1.0
+_OPTIONS = {types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions([actions.QUICK_FIX, actions.FIX_ALL])}
 
 
 class _Protocol(LanguageServerProtocol):
@@ -56,42 +60,84 @@ class Server(LanguageServer):
         self._failed: set[str] = set()
         self._gaps: dict[str, list[str]] = {}
 
-    def take_text(self, uri: str) -> None:
-        if file := file_at(uri):
+        handlers: dict[str, Callable[[Any], object]] = {
+            types.INITIALIZED: self._initialized,
+            types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: self._folders_changed,
+            types.WORKSPACE_DID_CHANGE_WATCHED_FILES: lambda params: self._touch(*(it.uri for it in params.changes)),
+            types.TEXT_DOCUMENT_DID_SAVE: lambda params: self._touch(params.text_document.uri),
+            types.TEXT_DOCUMENT_DID_OPEN: self._text_changed,
+            types.TEXT_DOCUMENT_DID_CHANGE: self._text_changed,
+            types.TEXT_DOCUMENT_DID_CLOSE: self._closed,
+            types.TEXT_DOCUMENT_CODE_ACTION: self._code_actions,
+            types.TEXT_DOCUMENT_HOVER: self._hover,
+            types.TEXT_DOCUMENT_DEFINITION: self._definition,
+        }
+        for method, handler in handlers.items():
+            # pygls sets attributes on a handler, which a bound method does not allow.
+            self.feature(method, _OPTIONS.get(method))(partial(handler))
+
+    def _initialized(self, params: types.InitializedParams) -> None:
+        self.files = Files(self.workspace.position_codec)
+        self._folders_changed(params)
+        self._watch_disk()
+
+    def _folders_changed(self, params: object) -> None:
+        uris = [*self.workspace.folders, *filter(None, [self.workspace.root_uri])]
+        self.records.folders = list(filter(None, map(file_at, uris)))
+
+    def _text_changed(self, params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams) -> None:
+        if file := file_at(uri := params.text_document.uri):
             document = self.workspace.get_text_document(uri)
             is_open = file in self.records.texts
             self.records.put(file, self.files.note(file, uri, document.source))
             self._due[file] = document.version
-            self.check_soon(_PAUSE_ELSEWHERE if is_open and not is_markup(file) else _PAUSE_IN_A_RECORD)
+            self._check_soon(_PAUSE_ELSEWHERE if is_open and not is_markup(file) else _PAUSE_IN_A_RECORD)
 
-    def drop_text(self, uri: str) -> None:
-        if file := file_at(uri):
+    def _closed(self, params: types.DidCloseTextDocumentParams) -> None:
+        if file := file_at(params.text_document.uri):
             self.records.close(file)
             self.files.forget(file)
             self._due[file] = None
-            self.check_soon()
+            self._check_soon()
 
-    def touch(self, uris: Iterable[str]) -> None:
+    def _touch(self, *uris: str) -> None:
         for file in filter(None, map(file_at, uris)):
             self.records.touch(file)
-        self.check_soon()
+        self._check_soon()
 
-    def check_soon(self, pause: float = _PAUSE_IN_A_RECORD) -> None:
+    def _code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
+        self._catch_up()
+        lines = range(params.range.start.line + 1, params.range.end.line + 2)
+        members = self.records.in_projects(file_at(params.text_document.uri) or "")
+        offers = (actions.code_actions(self.files, member, lines, params.context.only) for member in members)
+        return next(filter(None, offers), [])
+
+    def _hover(self, params: types.HoverParams) -> types.Hover | None:
+        if found := self._reference(params):
+            reference, place = found
+            return types.Hover(display.hover(reference, self.client_capabilities), place)
+        return None
+
+    def _definition(self, params: types.DefinitionParams) -> list[types.Location] | None:
+        found = self._reference(params)
+        return [self.files.line_start(it.file, it.line) for it in found[0].definitions] if found else None
+
+    def _check_soon(self, pause: float = _PAUSE_IN_A_RECORD) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(pause, self.check)
+        self._timer = asyncio.get_running_loop().call_later(pause, self._check)
 
-    def watch_disk(self) -> None:
-        asyncio.get_running_loop().call_later(_BETWEEN_LOOKS_AT_DISK, self.watch_disk)
-        if self._timer is None and self.records.look_at_disk():
-            self.check()
+    def _watch_disk(self) -> None:
+        asyncio.get_running_loop().call_later(_BETWEEN_LOOKS_AT_DISK, self._watch_disk)
+        if self._timer is None and self.records.needs_check():
+            self._check()
 
-    def catch_up(self) -> None:
-        """A request is answered from the text as it now is."""
-        if self._timer or self.records.look_at_disk():
-            self.check()
+    def _catch_up(self) -> None:
+        """Runs the check that is due, so that a request is answered from the present text."""
+        if self._timer or self.records.needs_check():
+            self._check()
 
-    def check(self) -> None:
+    def _check(self) -> None:
         if self._timer:
             self._timer.cancel()
         self._timer = None
@@ -130,8 +176,8 @@ class Server(LanguageServer):
                     self.window_log_message(types.LogMessageParams(types.MessageType.Info, inert(f"{root}: {line}")))
         self._failed, self._gaps = set(failures), gaps
 
-    def reference(self, params: types.HoverParams | types.DefinitionParams) -> tuple[Reference, types.Range] | None:
-        self.catch_up()
+    def _reference(self, params: types.HoverParams | types.DefinitionParams) -> tuple[Reference, types.Range] | None:
+        self._catch_up()
         file, line = file_at(params.text_document.uri) or "", params.position.line + 1
         lines = split_lines(self.records.texts.get(file, ""))
         if line > len(lines):
@@ -144,67 +190,9 @@ class Server(LanguageServer):
         return None
 
 
-def _initialized(ls: Server, params: types.InitializedParams) -> None:
-    ls.files = Files(ls.workspace.position_codec)
-    _folders_changed(ls, None)
-    ls.watch_disk()
-
-
-def _folders_changed(ls: Server, params: object) -> None:
-    uris = [*ls.workspace.folders, *filter(None, [ls.workspace.root_uri])]
-    ls.records.folders = list(filter(None, map(file_at, uris)))
-
-
-def _text_changed(ls: Server, params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams) -> None:
-    ls.take_text(params.text_document.uri)
-
-
-def _saved(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
-    ls.touch([params.text_document.uri])
-
-
-def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
-    ls.drop_text(params.text_document.uri)
-
-
-def _files_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
-    ls.touch(change.uri for change in params.changes)
-
-
-def _code_actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    ls.catch_up()
-    lines = range(params.range.start.line + 1, params.range.end.line + 2)
-    members = ls.records.in_projects(file_at(params.text_document.uri) or "")
-    offers = (actions.code_actions(ls.files, member, lines, params.context.only) for member in members)
-    return next(filter(None, offers), [])
-
-
-def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
-    if found := ls.reference(params):
-        reference, place = found
-        return types.Hover(display.hover(reference, ls.client_capabilities), place)
-    return None
-
-
-def _definition(ls: Server, params: types.DefinitionParams) -> list[types.Location] | None:
-    found = ls.reference(params)
-    return [ls.files.line_start(it.file, it.line) for it in found[0].definitions] if found else None
-
-
 def serve(language: str | None) -> int:
     """Runs until the client says `exit` or closes standard input. The status is 0 only after `shutdown`."""
     server = Server(language)
-    kinds = types.CodeActionOptions(code_action_kinds=[actions.QUICK_FIX, actions.FIX_ALL])
-    server.feature(types.INITIALIZED)(_initialized)
-    server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)(_folders_changed)
-    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_files_changed)
-    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_text_changed)
-    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_text_changed)
-    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
-    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
-    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(_code_actions)
-    server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
-    server.feature(types.TEXT_DOCUMENT_DEFINITION)(_definition)
     # The protocol's classes are most of the heap; this keeps them out of every collection.
     gc.freeze()
     server.start_io()

@@ -9,7 +9,8 @@ from magi_lint.base.language import say, speaking
 from magi_lint.base.paths import is_markup
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.commands.editor.definitions import Definition, Reference
-from magi_lint.commands.editor.workspace import CheckFailure, CheckResult, Workspace, absolute_path
+from magi_lint.commands.editor.workspace import CheckFailure, CheckResult, Workspace
+from magi_lint.commands.projects import absolute_path
 from magi_lint.core.finding import Finding
 from magi_lint.markup.syntax import Syntax
 from magi_lint.report.safety import inert, inert_lines

@@ -7,7 +7,8 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.language import listing, say, speaking
 from magi_lint.base.span import Span
 from magi_lint.code.references.citations import citations_in
-from magi_lint.commands.editor.workspace import ProjectFile, absolute_path
+from magi_lint.commands.editor.workspace import ProjectFile
+from magi_lint.commands.projects import absolute_path
 from magi_lint.commands.why import decision_of
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import state_name

@@ -30,6 +30,7 @@ _SETTINGS = (*CONFIG_NAMES, "pyproject.toml", ".gitignore")
 _GIT_STATE = ("HEAD", "index", "logs/HEAD")
 _PLACE = pattern(r"([^\s:]+)(?::(\d+))?[: ]")
 
+#: What shows that a file has changed: its inode, size and times. None if it is absent.
 _Stamp = tuple[int, int, int] | None
 
 
@@ -102,7 +103,7 @@ class OpenProject:
         self._memo = RecentMemo()
         self._is_new = True
         self._stamps = _stamps([*self._absolute(_SETTINGS), *_git_state(root)])
-        self._always = list(self._stamps)
+        self._always_watched = list(self._stamps)
 
     def _absolute(self, paths: Iterable[str]) -> Iterator[str]:
         return (os.path.join(self.root, path) for path in paths)
@@ -118,11 +119,11 @@ class OpenProject:
         try:
             self.checked = self._checked(unsaved)
         except Exception as error:
-            self.failure = self._explained(error, unsaved)
+            self.failure = self._failure_of(error, unsaved)
         self._memo.end_run(completed=self.checked is not None)
         if self.checked:
-            opened = [*self._always, *self._absolute(_inputs(self.checked.project))]
-            self._stamps = {file: self._stamps[file] if file in self._stamps else _stamp(file) for file in opened}
+            watched = [*self._always_watched, *self._absolute(_inputs(self.checked.project))]
+            self._stamps = {file: self._stamps[file] if file in self._stamps else _stamp(file) for file in watched}
         elif self.failure and self.failure.path:
             self._stamps = _stamps(self._absolute([self.failure.path])) | self._stamps
 
@@ -138,7 +139,7 @@ class OpenProject:
         self._memo.below, self._is_new = NoMemo(), False
         return CheckResult(project, outcome)
 
-    def _explained(self, error: Exception, unsaved: Mapping[str, bytes]) -> CheckFailure:
+    def _failure_of(self, error: Exception, unsaved: Mapping[str, bytes]) -> CheckFailure:
         if not isinstance(error, UsageError):
             with language.speaking(self._options.language or language.from_locale()):
                 detail = error if isinstance(error, InternalError) else repr(error)
@@ -163,7 +164,7 @@ def _inputs(project: Project) -> set[str]:
 def _git_state(root: str) -> list[str]:
     if git := Git.around(root):
         with suppress(GitError):
-            folder = os.fsdecode(git.run("rev-parse", "--absolute-git-dir")).rstrip("\n")
+            folder = git.location("--git-dir")
             return [os.path.join(folder, name) for name in _GIT_STATE]
     return [os.path.join(root, ".git")]
 
@@ -213,8 +214,8 @@ class Workspace:
         for root, opened in self.projects.items():
             opened.is_stale |= path_within(root, file) is not None
 
-    def look_at_disk(self) -> bool:
-        """Whether any project needs a new check."""
+    def needs_check(self) -> bool:
+        """Whether any project is stale, or has changed on disk."""
         for opened in self.projects.values():
             opened.is_stale = opened.is_stale or opened.has_changed_on_disk()
         return any(opened.is_stale for opened in self.projects.values())
@@ -257,7 +258,3 @@ class Workspace:
         for opened in self.projects_of(file):
             if opened.checked and (path := path_within(opened.root, file)):
                 yield ProjectFile(opened.checked, path)
-
-
-def absolute_path(root: str, path: str) -> str:
-    return os.path.normpath(os.path.join(root, path))

@@ -7,7 +7,7 @@ import json
 import re
 import sys
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from textwrap import indent
 from typing import Any, NamedTuple
@@ -68,7 +68,7 @@ def _text(data: bytes) -> str:
 
 
 def parsed(name: str, data: bytes) -> Any:
-    """Raises Unreadable."""
+    """The data of a YAML or TOML file. Raises `Unreadable`."""
     text = _text(data)
     try:
         if _is_toml(name):
@@ -83,11 +83,11 @@ def parsed(name: str, data: bytes) -> Any:
 
 
 def with_added(name: str, data: bytes, addition: Addition) -> bytes:
-    """Raises CannotAdd, or Unreadable for a file that is faulty already."""
-    attempts: Callable[[bytes, Addition], Iterator[bytes]] = _toml_attempts if _is_toml(name) else _yaml_attempts
+    """A YAML or TOML file with the addition. Raises `CannotAdd`, or `Unreadable` if the file is faulty already."""
+    candidates = _toml_candidates if _is_toml(name) else _yaml_candidates
     for key, value in addition.items():
         wanted = _merged(parsed(name, data), {key: value})
-        found = next((new for new in attempts(data, {key: value}) if _reads_as(name, new, wanted)), None)
+        found = next((new for new in candidates(data, {key: value}) if _reads_as(name, new, wanted)), None)
         if found is None:
             raise CannotAdd
         data = found
@@ -110,7 +110,7 @@ def _reads_as(name: str, data: bytes, wanted: Any) -> bool:
     return False
 
 
-def _toml_attempts(data: bytes, addition: Addition) -> Iterator[bytes]:
+def _toml_candidates(data: bytes, addition: Addition) -> Iterator[bytes]:
     decoded = decode(data)
     with suppress(TOMLKitError, ValueError):
         document = tomlkit.parse(decoded.text.replace(decoded.line_end, "\n"))
@@ -131,7 +131,7 @@ def _merge_into(table: Any, addition: Addition) -> None:
             table[key].extend(value)
 
 
-def _yaml_attempts(data: bytes, addition: Addition) -> Iterator[bytes]:
+def _yaml_candidates(data: bytes, addition: Addition) -> Iterator[bytes]:
     text = _text(data)
     root = yaml.compose(text, Loader=yaml.SafeLoader)
     if not isinstance(root, yaml.MappingNode):
@@ -165,7 +165,7 @@ def _splices(text: str, key: yaml.Node | None, node: yaml.Node, value: Any) -> I
 
 
 def _column(text: str, node: yaml.Node) -> int:
-    """Of a block's keys or dashes. The node itself may start earlier, at an anchor or a tag."""
+    """The column of a block's keys or dashes. The node itself may start earlier, at an anchor or a tag."""
     return next(
         int(token.start_mark.column)
         for token in yaml.scan(text)
@@ -212,7 +212,7 @@ def _margin(text: str, position: int) -> str:
     return found[0] if found else ""
 
 
-def with_member(data: bytes, keys: Sequence[str], addition: dict[str, Any] | list[Any]) -> bytes:
+def with_json_members(data: bytes, keys: Sequence[str], addition: dict[str, Any] | list[Any]) -> bytes:
     """Valid JSON, with `addition`'s members at the end of the object or list that `keys` lead to."""
     decoded = decode(data)
     text = decoded.text

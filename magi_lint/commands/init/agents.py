@@ -1,7 +1,6 @@
 """The agents step: where each coding agent keeps its hooks, and adding ours there."""
 
 import re
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 from magi_lint.commands.agent.protocols import GEMINI_SUBAGENT_TOOL
-from magi_lint.commands.init.additions import with_member
+from magi_lint.commands.init.additions import with_json_members
 from magi_lint.commands.init.choices import Choices
 from magi_lint.commands.init.draft import Draft
 
@@ -20,16 +19,6 @@ COMMAND = "magi-lint agent-hook"
 #: This reads the same in a POSIX shell and in PowerShell.
 _NEVER_FAILING_COMMAND = f"{COMMAND}; exit 0"
 _OURS = pattern(r"magi[-_]lint\b.*\bagent-hook")
-_BLANK = b" \t\r\n"
-
-
-class CannotRegister(UsageError):
-    """The settings file cannot be added to safely. The message ends with `by_hand`."""
-
-    def __init__(self, path: str, problem: Unreadable, by_hand: str) -> None:
-        advice = say("Mend the file, or merge this into it by hand:")
-        super().__init__(f"{path}:{problem.line}: {problem.cause}. {advice}\n{by_hand}")
-        self.by_hand = by_hand
 
 
 class Registration(NamedTuple):
@@ -43,11 +32,12 @@ class Registration(NamedTuple):
     flat: bool = False
 
     def with_hooks(self, data: bytes) -> bytes:
-        """The file's bytes (none if it is absent) with the hooks that it lacks. Raises `CannotRegister`."""
+        """The file's bytes (none if it is absent) with the hooks that it lacks. Raises `UsageError`."""
         try:
-            return self._added_to(data if data.strip(_BLANK) else b"{}\n")
+            return self._added_to(data if data.strip() else b"{}\n")
         except Unreadable as problem:
-            raise CannotRegister(self.path, problem, self.with_hooks(b"").decode().rstrip()) from None
+            advice, by_hand = say("Mend the file, or merge this into it by hand:"), self.with_hooks(b"").decode()
+            raise UsageError(f"{self.path}:{problem.line}: {problem.cause}. {advice}\n{by_hand.rstrip()}") from None
 
     def is_registered(self, data: bytes) -> bool:
         """Whether any hook of ours is there, even if others are lacking."""
@@ -59,9 +49,9 @@ class Registration(NamedTuple):
         if not isinstance(hooks, dict) or not all(isinstance(hooks.get(event, []), list) for event in self.events):
             raise Unreadable(say("its `hooks` is not an object of lists"))
         if self.flat and "version" not in settings:
-            data = with_member(data, [], {"version": 1})
+            data = with_json_members(data, [], {"version": 1})
         if "hooks" not in settings:
-            data = with_member(data, [], {"hooks": {}})
+            data = with_json_members(data, [], {"hooks": {}})
 
         # Someone who starts us through `uv run` or a full path wants that for every event.
         present = {event: list(_our_hooks(hooks.get(event, []))) for event in self.events}
@@ -71,9 +61,9 @@ class Registration(NamedTuple):
             if lacking or not present[event]:
                 entry = self._entry(command, lacking)
                 if event in hooks:
-                    data = with_member(data, ["hooks", event], [entry])
+                    data = with_json_members(data, ["hooks", event], [entry])
                 else:
-                    data = with_member(data, ["hooks"], {event: [entry]})
+                    data = with_json_members(data, ["hooks"], {event: [entry]})
         return data
 
     def _entry(self, command: str, tools: Sequence[str]) -> dict[str, Any]:
@@ -156,5 +146,5 @@ def plan_agents(draft: Draft, choices: Choices) -> None:
         draft.put(path, agent.with_hooks(draft.read(path)))
         if path in draft.files and name == "codex":
             draft.todo.append(say("Codex skips a new hook until you approve it there."))
-        if path in draft.files and shutil.which("magi-lint") is None:
-            draft.todo.append(say("{agent} looks for `magi-lint` on PATH, where it is not now.", agent=agent.title))
+        if path in draft.files:
+            draft.require_on_path(agent.title)

@@ -69,20 +69,15 @@ class Views:
             yield open_project(options._replace(view="index"), _DraftedIndex(str(self.root), git, drafted))
 
 
-def _existing_entries(project: Project) -> Counter[BaselineKey] | UsageError:
-    try:
-        return load_baseline(project)
-    except UsageError as corrupt:
-        return corrupt
-
-
 def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool) -> None:
-    """History is left out, since git's dates let it off. The errors that will remain are named."""
+    """Offers a baseline of today's findings, less history, and names the errors that will remain."""
     with views.on_disk() as project:
-        path, existing = views.root / project.config.baseline, _existing_entries(project)
-    if isinstance(existing, UsageError):
-        draft.todo.append(str(existing))
-        return
+        path = views.root / project.config.baseline
+        try:
+            existing = load_baseline(project)
+        except UsageError as corrupt:
+            draft.todo.append(str(corrupt))
+            return
     found, errors = Counter[BaselineKey](), Counter[BaselineKey]()
     blocking: dict[tuple[str, str, str], Finding] = {}
     for view in views.every():
@@ -96,9 +91,9 @@ def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool
 
     exists = draft.exists(path)
     if exists:
-        wanted = bool(errors - existing) and _wants_more(choices, (found - existing).total(), default=default)
+        wanted = bool(errors - existing) and _wants_more_entries(choices, (found - existing).total(), default=default)
     else:
-        wanted = bool(found) and _wants_one(choices, found.total(), default=default)
+        wanted = bool(found) and _wants_new_baseline(choices, found.total(), default=default)
     if wanted:
         draft.put(path, render_baseline(found | existing))
         number = (found - existing).total()
@@ -125,7 +120,7 @@ def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool
     )
 
 
-def _wants_one(choices: Choices, number: int, *, default: bool) -> bool:
+def _wants_new_baseline(choices: Choices, number: int, *, default: bool) -> bool:
     question = count(
         number, "Let today's {n} finding off, by a baseline?", "Let today's {n} findings off, by a baseline?"
     )
@@ -137,7 +132,7 @@ def _wants_one(choices: Choices, number: int, *, default: bool) -> bool:
     return bool(choices.wants("baseline", question, hint, default=default))
 
 
-def _wants_more(choices: Choices, number: int, *, default: bool) -> bool:
+def _wants_more_entries(choices: Choices, number: int, *, default: bool) -> bool:
     """`--baseline` only ever creates one: a script that runs it again must not let new faults off."""
     question = count(number, "Add {n} more finding to the baseline?", "Add {n} more findings to the baseline?")
     is_declined = choices.flagged("baseline") is False

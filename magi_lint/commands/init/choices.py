@@ -34,11 +34,11 @@ class Choices:
         return self._answers.get(flag)
 
     def takes(self, flag: str) -> bool:
-        """As `wants`, for a step that is too small to ask about."""
+        """Whether to take a step without a question: by its flag, else with `--yes` or on a terminal."""
         return self._answers.get(flag, self._yes or self.is_interactive)
 
     def wants(self, flag: str, question: str, hint: str, *, default: bool) -> bool | None:
-        """None if nobody could be asked. A question is put only once."""
+        """Whether to take a step; None if nobody could be asked. A question is put only once."""
         if flag in self._answers:
             return self._answers[flag]
         if self._ask is not None:
@@ -60,6 +60,7 @@ class Origin(NamedTuple):
 
     @property
     def action(self) -> str | None:
+        """As a workflow's `uses` names it; None unless it is on GitHub."""
         found = re.fullmatch(r"(?:https://|ssh://git@|git@)github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?/?", self.url)
         return f"{found[1]}@{self.revision}" if found else None
 

@@ -1,6 +1,7 @@
 """What `init` is going to write and say, held back until every step is planned."""
 
 import os
+import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -19,14 +20,10 @@ from magi_lint.repository.writing import current_content
 _NEW_CONFIG = b"# The standard layout needs no settings. This file marks the root for magi-lint.\nversion: 1\n"
 
 
-class Drafted(NamedTuple):
+class DraftFile(NamedTuple):
     before: bytes | None
     after: bytes
     mode: int | None = None
-
-
-def sentences(fact: str, sequel: str) -> str:
-    return say("{fact} {sequel}", fact=fact, sequel=sequel)
 
 
 class Draft:
@@ -34,11 +31,11 @@ class Draft:
         self.root = Path(root)
         #: A project in a sub-folder has its hooks and its workflow at the top of the repository.
         self.top = Path(git.top if git else root)
-        self.git = git and Git(git.top, git.top)
-        self.files: dict[Path, Drafted] = {}
+        self.git = git and git.at_top()
+        self.files: dict[Path, DraftFile] = {}
         #: The files without which a commit fails, written now or not.
         self.to_commit: set[Path] = set()
-        #: What is done, and what that costs.
+        #: What was done, for the user to read.
         self.notes: list[str] = []
         #: What is left for the user to do.
         self.todo: list[str] = []
@@ -73,27 +70,40 @@ class Draft:
         if path in self.files:
             self.files[path] = self.files[path]._replace(after=content)
         elif not os.path.lexists(path):
-            self.files[path] = Drafted(None, content, mode)
+            self.files[path] = DraftFile(None, content, mode)
         elif content != held:
-            self.files[path] = Drafted(held, content)
+            self.files[path] = DraftFile(held, content)
 
     def append(self, path: Path, lines: Sequence[str]) -> None:
         held = self.read(path)
         try:
             decoded = decode(held)
         except Unreadable as problem:
-            raise self.refusal(path, problem, "\n".join(lines)) from None
+            raise self._refusal(path, problem, "\n".join(lines)) from None
         lead = decoded.line_end if decoded.text and decoded.text[-1] not in "\r\n" else ""
         self.put(path, held + decoded.encode(lead + "".join(line + decoded.line_end for line in lines)))
 
-    def refusal(self, path: Path, problem: Unreadable, by_hand: str) -> UsageError:
+    def add(self, path: Path, addition: Addition) -> bool:
+        """Merges settings into a YAML or TOML file. False if that had to be left to the user."""
+        by_hand = as_text(path.name, addition)
+        try:
+            self.put(path, with_added(path.name, self.read(path), addition))
+        except Unreadable as problem:
+            raise self._refusal(path, problem, by_hand) from None
+        except CannotAdd:
+            advice = say("{path} cannot be added to safely. Merge this into it by hand:", path=self.shown(path))
+            self.todo.append(f"{advice}\n{by_hand}")
+            return False
+        return True
+
+    def _refusal(self, path: Path, problem: Unreadable, by_hand: str) -> UsageError:
         advice = say("Nothing was written. Mend the file, or add this by hand:")
         return UsageError(f"{self.shown(path)}:{problem.line}: {problem.cause}. {advice}\n{by_hand}")
 
-    def leave_by_hand(self, path: Path, text: str) -> None:
-        self.todo.append(
-            say("{path} cannot be added to safely. Merge this into it by hand:", path=self.shown(path)) + "\n" + text
-        )
+    def require_on_path(self, caller: str) -> None:
+        """Warns if magi-lint is not on PATH, where `caller` will look for it."""
+        if shutil.which("magi-lint") is None:
+            self.todo.append(say("{agent} looks for `magi-lint` on PATH, where it is not now.", agent=caller))
 
     def contents_under(self, root: Path) -> dict[str, bytes]:
         """The files under a folder that `init` writes or stages, by their paths in it."""
@@ -117,16 +127,3 @@ def ensure_config(project: Project, draft: Draft) -> None:
     if not draft.exists(path):
         draft.put(path, _NEW_CONFIG)
     draft.to_commit.add(path)
-
-
-def add_settings(project: Project, draft: Draft, settings: Addition) -> bool:
-    """False if that had to be left to the user."""
-    ensure_config(project, draft)
-    path = config_path(project)
-    addition = {"tool": {"magi-lint": settings}} if path.suffix == ".toml" else settings
-    try:
-        draft.put(path, with_added(path.name, draft.read(path), addition))
-    except CannotAdd:
-        draft.leave_by_hand(path, as_text(path.name, addition))
-        return False
-    return True

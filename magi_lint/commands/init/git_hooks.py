@@ -7,9 +7,9 @@ import sysconfig
 from typing import NamedTuple
 
 from magi_lint.base.language import listing, say
-from magi_lint.commands.init import pre_commit
 from magi_lint.commands.init.choices import Choices, Origin
 from magi_lint.commands.init.draft import Draft
+from magi_lint.commands.init.pre_commit import PreCommitConfig
 from magi_lint.repository import hooks
 from magi_lint.repository.git import Git
 
@@ -39,20 +39,20 @@ class GitHooks:
         self._git, self._draft, self._project = git, draft, git.prefix.rstrip("/")
         self._folder = hooks.hook_folder(git)
         self._installed = next(filter(None, (hook.framework for hook in self._folder.hooks)), None)
-        self._config = pre_commit.config_file(draft, self._installed)
+        self._config = PreCommitConfig(draft, self._project, self._installed)
 
     def _unchecked_hooks(self) -> list[hooks.Hook]:
         """The hooks that do not run magi-lint on this project."""
-        stages = pre_commit.checked_stages(self._draft, self._config, self._project)
+        stages = self._config.checked_stages()
         return [
             hook
             for hook in self._folder.hooks
-            if not (hook.is_live and (hook.event in stages if hook.framework else hook.checks(self._project)))
+            if not (hook.is_executable and (hook.event in stages if hook.framework else hook.checks(self._project)))
         ]
 
     @property
     def is_on(self) -> bool:
-        """Whether an earlier run has switched on all the hooks that it could."""
+        """Whether an earlier run has installed all the hooks that it could."""
         unchecked = self._unchecked_hooks()
         can_do_more = any(hook.script is None or hook.is_ours or hook.framework for hook in unchecked)
         return len(unchecked) < len(self._folder.hooks) and not can_do_more
@@ -68,24 +68,21 @@ class GitHooks:
             default=True,
         )
         if wanted is None:
-            self._add_entry(origin, None, anywhere=shutil.which("magi-lint") is None)
-            is_usual = self._config.name == pre_commit.USUAL_NAME
-            if is_usual and self._config in self._draft.files and not self._installed:
+            self._add_entry(origin, None, by_git_config=shutil.which("magi-lint") is None)
+            if "pre-commit" in self._config.readers and self._config.path in self._draft.files and not self._installed:
                 self._draft.notes.append(say("Run `pre-commit install` to switch the hook on."))
         return self._install(origin) if wanted else None
 
     def _install(self, origin: Origin | None) -> Activation:
-        draft, framework, program = self._draft, self._framework(), self._program_to_remember()
-        if self._unchecked_hooks() and (framework or self._installed or draft.exists(self._config)):
-            self._add_entry(origin, framework, anywhere=True)
-        stages = pre_commit.checked_stages(draft, self._config, self._project)
+        draft, framework, remembered = self._draft, self._framework(), hooks.remembered_program(self._git)
+        program = None if remembered else _own_program()
+        if self._unchecked_hooks() and (framework or self._installed or draft.exists(self._config.path)):
+            self._add_entry(origin, framework, by_git_config=True)
+        stages = self._config.checked_stages()
         if stages and (framework or self._installed):
-            draft.to_commit.add(self._config)
-            if shutil.which("magi-lint") is None and pre_commit.needs_path(draft, self._config):
-                todo = say(
-                    "{agent} looks for `magi-lint` on PATH, where it is not now.", agent=draft.shown(self._config)
-                )
-                draft.todo.append(todo)
+            draft.to_commit.add(self._config.path)
+            if self._config.needs_path():
+                draft.require_on_path(draft.shown(self._config.path))
         events = []
         for hook in self._unchecked_hooks():
             if framework and hook.script is None and hook.event in stages:
@@ -96,14 +93,13 @@ class GitHooks:
             draft.notes.append(
                 say("The git hooks go through {framework}: {events}.", framework=framework, events=listing(events))
             )
-        if not (program or hooks.remembered_program(self._git)):
+        if not (program or remembered):
             draft.todo.append(say("The hooks cannot find a `magi-lint` program. Install it, and put it on PATH."))
         return Activation(framework, tuple(events), program)
 
-    def _add_entry(self, origin: Origin | None, framework: str | None, *, anywhere: bool) -> None:
+    def _add_entry(self, origin: Origin | None, framework: str | None, *, by_git_config: bool) -> None:
         source = origin if origin and (framework is None or hooks.can_build_magi_lint(framework)) else None
-        is_added = pre_commit.plan_entry(self._draft, self._config, source, self._project, anywhere=anywhere)
-        if is_added and source is None:
+        if self._config.add_entry(source, by_git_config=by_git_config) and source is None:
             self._draft.notes.append(
                 say("The hook calls each person's own magi-lint, since pre-commit runs on a Python before 3.11 here.")
                 if origin
@@ -115,8 +111,7 @@ class GitHooks:
         has_other = any(hook.script is not None and not hook.framework for hook in self._folder.hooks)
         if self._folder.is_moved or self._folder.is_shared or has_other:
             return None
-        readers = ("pre-commit", "prek") if self._config.name == pre_commit.USUAL_NAME else ("prek",)
-        return next(filter(hooks.is_usable, [self._installed] if self._installed else readers), None)
+        return next(filter(hooks.is_usable, [self._installed] if self._installed else self._config.readers), None)
 
     def _add_check_to(self, hook: hooks.Hook) -> None:
         draft, path = self._draft, self._draft.shown(hook.path)
@@ -128,12 +123,12 @@ class GitHooks:
         elif hook.script is None:
             self._keep_line_ends(hook)
             return draft.put(hook.path, hooks.plain_hook(self._project), _EXECUTABLE)
-        elif not hook.is_live and (hook.framework or hook.checks(self._project)):
+        elif not hook.is_executable and (hook.framework or hook.checks(self._project)):
             todo = say("Git passes over {path} until you make it executable.", path=path)
         elif hook.is_ours:
             return draft.append(hook.path, [hooks.check_line(self._project)])
         elif hook.framework:
-            config = draft.shown(self._config)
+            config = draft.shown(self._config.path)
             todo = say(
                 "Nothing checks the records at {event} until {path} runs magi-lint there.",
                 event=hook.event,
@@ -152,9 +147,6 @@ class GitHooks:
         draft = self._draft
         if hook.path.is_relative_to(draft.top) and not (name := draft.from_top(hook.path)).startswith(".git/"):
             draft.append(draft.top / ".gitattributes", [f"/{name.replace(' ', '[[:space:]]')} text eol=lf"])
-
-    def _program_to_remember(self) -> str | None:
-        return None if hooks.remembered_program(self._git) else _own_program()
 
 
 def _own_program() -> str | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from magi_lint.base.language import count, say
 from magi_lint.commands.init.choices import Choices
-from magi_lint.commands.init.draft import Draft, add_settings, config_path, sentences
+from magi_lint.commands.init.draft import Draft, config_path, ensure_config
 from magi_lint.commands.probe.metrics_file import appended, backfill
 from magi_lint.core.project import Project
 from magi_lint.kinds.deliberation.ledger import ledger
@@ -68,12 +68,14 @@ def _track_or_allow_absence(project: Project, draft: Draft, choices: Choices, ig
         draft.notes.append(fact)
         _allow_absence(project, draft)
     else:
-        draft.todo.append(sentences(fact, ways))
+        draft.todo.append(say("{fact} {sequel}", fact=fact, sequel=ways))
         draft.explained.add("metrics/file-missing")
 
 
 def _allow_absence(project: Project, draft: Draft) -> None:
-    if add_settings(project, draft, {"metrics": {"optional": True}}):
+    ensure_config(project, draft)
+    path, setting = config_path(project), {"metrics": {"optional": True}}
+    if draft.add(path, {"tool": {"magi-lint": setting}} if path.suffix == ".toml" else setting):
         draft.notes.append(
             say(
                 "The metrics file is now optional. The hooks still stop a new probe that has no line in it. The cost: "

@@ -1,19 +1,18 @@
 """Our entry in the config of pre-commit or prek."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from magi_lint.base.errors import Unreadable
-from magi_lint.commands.init.additions import Addition, CannotAdd, as_text, parsed, with_added
+from magi_lint.commands.init.additions import Addition, parsed
 from magi_lint.commands.init.choices import Origin
 from magi_lint.commands.init.draft import Draft
-from magi_lint.repository.hooks import EVENTS, FIND_PROGRAM, reaches, shell_words
+from magi_lint.repository.hooks import EVENTS, FIND_PROGRAM, covers, shell_words
 
 #: The only one that pre-commit reads.
-USUAL_NAME = ".pre-commit-config.yaml"
+_USUAL_NAME = ".pre-commit-config.yaml"
 #: prek takes the first that exists.
-_PREK_NAMES = ("prek.toml", USUAL_NAME, ".pre-commit-config.yml")
+_PREK_NAMES = ("prek.toml", _USUAL_NAME, ".pre-commit-config.yml")
 _STAGES = (*EVENTS, "pre-push", "manual")
 _OLD_STAGE_NAMES = {"commit": "pre-commit", "merge-commit": "pre-merge-commit"}
 #: This one needs no shell, but finds magi-lint only on PATH.
@@ -21,19 +20,43 @@ _ENTRY_ON_PATH = "magi-lint check --hook"
 _ENTRY_BY_GIT_CONFIG = f"""sh -c 'exec "{FIND_PROGRAM}" check --hook "$@"' magi-lint"""
 
 
-def config_file(draft: Draft, framework: str | None) -> Path:
-    names = () if framework == "pre-commit" else _PREK_NAMES
-    return draft.top / next((name for name in names if draft.exists(draft.top / name)), USUAL_NAME)
+class PreCommitConfig:
+    """The config as drafted so far, seen from the project in `folder`. `framework` is the one that is installed."""
+
+    def __init__(self, draft: Draft, folder: str, framework: str | None) -> None:
+        self._draft, self._folder = draft, folder
+        names = () if framework == "pre-commit" else _PREK_NAMES
+        self.path = draft.top / next((name for name in names if draft.exists(draft.top / name)), _USUAL_NAME)
+        #: The frameworks that read a config of this name.
+        self.readers = ("pre-commit", "prek") if self.path.name == _USUAL_NAME else ("prek",)
+
+    def checked_stages(self) -> set[str]:
+        """The stages at which it checks the project; none if it cannot be read."""
+        try:
+            return set(_stages(parsed(self.path.name, self._draft.read(self.path)), self._folder))
+        except Unreadable:
+            return set()
+
+    def needs_path(self) -> bool:
+        """Whether an entry finds magi-lint only on PATH."""
+        return f"entry: {_ENTRY_ON_PATH}".encode() in self._draft.read(self.path)
+
+    def add_entry(self, origin: Origin | None, *, by_git_config: bool) -> bool:
+        """Whether one is added. With `by_git_config`, a local entry also finds a magi-lint that is not on PATH."""
+        if self.checked_stages():
+            return False
+        hook_types = {} if self._draft.exists(self.path) else {"default_install_hook_types": list(EVENTS)}
+        return self._draft.add(self.path, {**hook_types, "repos": [_repo(origin, self._folder, by_git_config)]})
 
 
-def _repo(origin: Origin | None, folder: str, *, anywhere: bool) -> Addition:
+def _repo(origin: Origin | None, folder: str, by_git_config: bool) -> Addition:
     arguments = {"args": ["--root", folder]} if folder else {}
     if origin:
         return {"repo": origin.url, "rev": origin.revision, "hooks": [{"id": "magi-lint", **arguments}]}
     hook = {
         "id": "magi-lint",
         "name": "magi-lint",
-        "entry": _ENTRY_BY_GIT_CONFIG if anywhere else _ENTRY_ON_PATH,
+        "entry": _ENTRY_BY_GIT_CONFIG if by_git_config else _ENTRY_ON_PATH,
         "language": "system",
         "pass_filenames": False,
         "always_run": True,
@@ -52,37 +75,7 @@ def _stages(config: Any, folder: str) -> Iterator[str]:
     for repo in _items(config, "repos"):
         for hook in _items(repo, "hooks"):
             if isinstance(hook, dict) and hook.get("id") == "magi-lint":
-                if reaches([*shell_words(str(hook.get("entry", ""))), *map(str, _items(hook, "args"))], folder):
+                if covers([*shell_words(str(hook.get("entry", ""))), *map(str, _items(hook, "args"))], folder):
                     defaults = _items(config, "default_stages") if repo.get("repo") == "local" else ()
                     stages = map(str, _items(hook, "stages") or defaults or _STAGES)
                     yield from (_OLD_STAGE_NAMES.get(stage, stage) for stage in stages)
-
-
-def checked_stages(draft: Draft, path: Path, folder: str) -> set[str]:
-    """The stages at which the config checks the project in a folder; none if it cannot be read."""
-    try:
-        return set(_stages(parsed(path.name, draft.read(path)), folder))
-    except Unreadable:
-        return set()
-
-
-def needs_path(draft: Draft, path: Path) -> bool:
-    """Whether an entry finds magi-lint only on PATH."""
-    return f"entry: {_ENTRY_ON_PATH}".encode() in draft.read(path)
-
-
-def plan_entry(draft: Draft, path: Path, origin: Origin | None, folder: str, *, anywhere: bool) -> bool:
-    """Whether one is added. With `anywhere`, a local entry also finds a magi-lint that is not on PATH."""
-    if checked_stages(draft, path, folder):
-        return False
-    addition: Addition = {"repos": [_repo(origin, folder, anywhere=anywhere)]}
-    if not draft.exists(path):
-        addition = {"default_install_hook_types": list(EVENTS)} | addition
-    try:
-        draft.put(path, with_added(path.name, draft.read(path), addition))
-    except Unreadable as problem:
-        raise draft.refusal(path, problem, as_text(path.name, addition)) from None
-    except CannotAdd:
-        draft.leave_by_hand(path, as_text(path.name, addition))
-        return False
-    return True

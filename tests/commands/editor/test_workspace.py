@@ -47,6 +47,6 @@ def test_a_new_record_on_disk_is_noticed_and_nothing_else_is(healthy):
     workspace = Workspace()
     workspace.put(str(healthy.path / ADR), healthy.read(ADR))
     workspace.refresh()
-    assert not workspace.look_at_disk()
+    assert not workspace.needs_check()
     healthy.write(NEW_LOG, log())
-    assert workspace.look_at_disk()
+    assert workspace.needs_check()

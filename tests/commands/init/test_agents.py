@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from magi_lint.commands.init.agents import AGENTS, CannotRegister
+from magi_lint.base.errors import UsageError
+from magi_lint.commands.init.agents import AGENTS
 
 CLAUDE = AGENTS["claude"]
 OUR_HOOK = {"type": "command", "command": "magi-lint agent-hook"}
@@ -69,10 +70,9 @@ def test_layout_and_encoding_are_kept(encoding):
     ],
 )
 def test_a_file_that_cannot_be_added_to_is_refused_with_what_to_add(text, cause):
-    with pytest.raises(CannotRegister, match=cause) as refusal:
+    with pytest.raises(UsageError, match=cause) as refusal:
         CLAUDE.with_hooks(text.encode())
-    assert str(refusal.value).endswith(refusal.value.by_hand)
-    assert json.loads(refusal.value.by_hand) == json.loads(CLAUDE.with_hooks(b""))
+    assert json.loads(str(refusal.value).partition("by hand:")[2]) == json.loads(CLAUDE.with_hooks(b""))
 
 
 _TEXT = st.text('ab"\\{}[],: \n', max_size=5)
