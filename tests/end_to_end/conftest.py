@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from tests.support import CHECKOUT, Folder
+from tests.warm_folder import folder  # noqa: F401
 
 
 @pytest.fixture(scope="session")

@@ -82,10 +82,10 @@ def test_a_delete_only_commit(hooked):
     assert refused_for(commit(hooked.remove(LOG).stage()), "log/deleted")
 
 
-def test_a_linked_worktree_with_the_project_in_a_sub_folder(folder, runner, tmp_path):
+def test_a_linked_worktree_with_the_project_in_a_sub_folder(folder, runner):
     Folder(folder.path / "clinic").copy_example("healthy").remove(".magi-lint.yaml")
-    install(folder, runner).commit().git("worktree", "add", "-q", str(tmp_path / "linked"))
-    for tree in (folder, Folder(tmp_path / "linked")):
+    install(folder, runner).commit().git("worktree", "add", "-q", "../linked")
+    for tree in (folder, Folder(folder.path.parent / "linked")):
         assert refused_for(commit(tree.write(f"clinic/{NEW_LOG}", UNLOGGED).stage()), "metrics/probe-unlogged")
         assert commit(tree.append(f"clinic/{METRICS}", metrics_line()), "-a").status == 0
         assert refused_for(commit(tree.remove(f"clinic/{LOG}"), "-a"), "log/deleted")

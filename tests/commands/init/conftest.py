@@ -3,9 +3,11 @@ import shutil
 
 import pytest
 
+from tests.warm_folder import folder  # noqa: F401
+
 
 @pytest.fixture
-def team(folder):
+def team(folder):  # noqa: F811
     """A repository with faults, and no trace of magi-lint."""
     return folder.copy_example("faulty").remove(".magi-lint.yaml").init().commit()
 
@@ -18,11 +20,11 @@ def only(tmp_path, monkeypatch):
     path = os.environ["PATH"]
 
     def leave(*programs):
-        folder = tmp_path / "-".join(["bin", *programs])
-        folder.mkdir()
+        kept = tmp_path / "-".join(["bin", *programs])
+        kept.mkdir()
         for name in ("git", "sh", "bash", "dirname", *programs):
-            (folder / name).symlink_to(shutil.which(name, path=path))
-        monkeypatch.setenv("PATH", str(folder))
-        return folder
+            (kept / name).symlink_to(shutil.which(name, path=path))
+        monkeypatch.setenv("PATH", str(kept))
+        return kept
 
     return leave
