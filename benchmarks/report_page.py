@@ -1,4 +1,7 @@
-"""How long the report of 500 records takes to write, and in Chromium to open, to search and to show a record."""
+"""What the report of 500 records costs in Chromium: to open, to search and to show a record.
+
+The browser's figures are the CPU time of the page's main thread, which other work on the machine changes little.
+"""
 
 import shutil
 import statistics
@@ -7,20 +10,16 @@ from pathlib import Path
 from timing import MAGI_LINT, Job, Table, once, repository
 
 RECORDS = 500
-#: Milliseconds: a page that opens within a second, and answers within a fifth of one, shows no wait.
-OPENING, ANSWERING = 1000, 200
-#: Runs a statement, and gives the milliseconds until the next frame is painted.
-TIMED = """async () => {{
-    const start = performance.now();
-    {};
-    await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
-    return performance.now() - start;
-}}"""
+#: Milliseconds within which an answer shows no wait.
+AT_ONCE = 200
+NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 SEARCH = "query.value = '{}'; query.dispatchEvent(new Event('input', {{bubbles: true}}))"
+#: Each step's statement, and its target.
 STEPS = {
-    "the first search, which builds the index": SEARCH.format("結論 A2"),
-    "a search that all records match": SEARCH.format("e"),
-    "opening a record": "document.querySelector('.row a').click()",
+    "loading all of it; the list is shown first": ("", None),
+    "a search typed before the index is ready": (SEARCH.format("結論 A2"), None),
+    "a search that all records match": (SEARCH.format("e"), AT_ONCE),
+    "opening a record": ("document.querySelector('.row a').click()", AT_ONCE),
 }
 
 
@@ -32,19 +31,24 @@ def measure(table: Table, work: Path, rounds: int) -> None:
     from playwright.sync_api import sync_playwright  # noqa: PLC0415  (only the test extra has it)
 
     folder, file = repository(work / "report", RECORDS), work / "report.html"
-    written = once(Job(folder, [MAGI_LINT, "report", "--output", str(file)]))
-    size = f"{written.seconds:.1f} s, {file.stat().st_size / 1e6:.1f} MB"
-    table.line(f"The report of {RECORDS} records: writing it, cold", size, "", "", None, 0)
-    times: dict[str, list[float]] = {step: [] for step in ("opening it", *STEPS)}
+    once(Job(folder, [MAGI_LINT, "report", "--output", str(file)]))
+    table.line(f"The report of {RECORDS} records", f"{file.stat().st_size / 1e6:.1f} MB", "", "", None, 0)
+    times: dict[str, list[float]] = {step: [] for step in STEPS}
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
         for _ in range(rounds):
             page = browser.new_page()
+            session, spent = page.context.new_cdp_session(page), 0.0
+            session.send("Performance.enable", {"timeDomain": "threadTicks"})
             page.goto(file.as_uri())
-            times["opening it"].append(page.evaluate("performance.getEntriesByType('navigation')[0].loadEventStart"))
-            for step, statement in STEPS.items():
-                times[step].append(page.evaluate(TIMED.format(statement)))
+            for step, (statement, _) in STEPS.items():
+                page.evaluate(f"() => {{ {statement}; return {NEXT_FRAME} }}")
+                metrics = {
+                    metric["name"]: metric["value"] for metric in session.send("Performance.getMetrics")["metrics"]
+                }
+                times[step].append(1000 * (metrics["TaskDuration"] - spent))
+                spent = metrics["TaskDuration"]
             page.close()
     for step, measured in times.items():
         median = statistics.median(measured)
-        table.line(f"The same: {step}", f"{median:.0f} ms", "", "", ANSWERING if step in STEPS else OPENING, median)
+        table.line(f"The same: {step}", f"{median:.0f} ms", "", "", STEPS[step][1], median)

@@ -77,8 +77,9 @@ def test_a_valid_log_is_clean_a_planted_fault_is_found_and_spelling_changes_neit
     text = text.replace(*FAULTS[fault]) if fault else text
     with tempfile.TemporaryDirectory() as scratch:
         folder = Folder(scratch).write(METRICS, line).write(NEW_LOG, text)
-        found = [(finding.rule, finding.line) for finding in folder.check(cache=False)]
-        assert folder.errors(cache=False) == [fault] if fault else found == []
+        first = folder.check(cache=False)
+        found = [(finding.rule, finding.line) for finding in first]
+        assert [one.rule for one in first if one.severity == "error"] == [fault] if fault else found == []
         for name in sorted(spellings, key="crlf".__eq__):
             text = SPELLINGS[name](text)
         assert [
@@ -110,8 +111,8 @@ def probe(severity, handling, notice, advice="re-magi"):
 
 
 @st.composite
-def deeds(draw):
-    """A sound log as blocks, the same with its due deed taken away, and whether that must be an error."""
+def logs_with_and_without_a_step(draw):
+    """A sound log as blocks, the same with its due step taken away, and whether that must be an error."""
 
     def one_of(*choices):
         return draw(st.sampled_from(choices))
@@ -141,8 +142,8 @@ def findings(blocks):
     return Counter((finding.severity, finding.rule) for finding in found)
 
 
-@given(deeds())
-def test_taking_a_due_deed_away_never_passes(logs):
+@given(logs_with_and_without_a_step())
+def test_taking_a_due_step_away_never_passes(logs):
     sound, lacking, is_sure = logs
     assert not findings([*HEAD, *sound])
     assert ("error" if is_sure else "warning") in dict(findings([*HEAD, *lacking]).keys())
@@ -156,17 +157,17 @@ WORDS = [
     *("gabriel confirmed it", "refuted", "critical", "confidence 0.9", "abort", "lightweight", "軽量", "Synthesis"),
     *("not", "opt-out", "MELCHIOR", "A1", "parallel", "ユーザーが承認した"),
 ]
-#: A sentence opens with its own subject: the start of a conclusion or a ruling is structure.
+#: A sentence opens with its own subject, which may itself look like a mark.
 SENTENCES = st.builds(
     lambda subject, words, end: " ".join([subject, *words, end]),
-    st.sampled_from(["The lot", "駐車場は"]),
+    st.sampled_from(["The lot", "駐車場は", "Pending orders", "Skipped jobs", "保留中の注文は", "不要な区画は"]),
     st.lists(st.sampled_from(WORDS), min_size=1, max_size=4),
     st.sampled_from(["at noon.", "とする。"]),
 )
 TOPIC = re.compile(r"Near the door\.|It floods\.|Behind the hall\.|Park behind the hall\.|裏に置く。|survey|policy")
 
 
-@given(deeds(), st.booleans(), st.data())
+@given(logs_with_and_without_a_step(), st.booleans(), st.data())
 def test_rewording_the_sentences_outside_the_structure_changes_no_error(logs, is_sound, data):
     blocks = [*HEAD, *logs[not is_sound]]
     reworded = [TOPIC.sub(lambda _: data.draw(SENTENCES), block) for block in blocks]

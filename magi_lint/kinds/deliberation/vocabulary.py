@@ -76,13 +76,15 @@ REFLECTION = pattern(r"(?:旧 ?|aot )?(?:reflection|リフレクション)(?! ?[
 APPENDIX = pattern(r"reflection|振り返り|付録|参加者|メタ情報|action items?|appendix|participants|retrospective")
 #: Sections that belong to the probe above them, whatever their level.
 PROBE_PART = pattern(r"指摘|併記|警告|gabriel|\[|メトリクス|metrics|findings|notice")
-#: A heading, or the line under it, that says its step was left out. It has no subject but the step.
+#: A heading, or the sentence under it, that says its step was left out. It has no subject but the step, and the word
+#: is its predicate: 省略記法 and "skipped jobs" are things.
 NOT_RUN = pattern(
     r"(?:^|[、,(:—-]|ので|ため|により|につき|今回は|(?:magi|probe|gabriel|ラウンド|round|\bit) ?(?:は|を|was|is)?) ?"
-    r"(?:(?:実施|実行|起動|開催)[はを]?(?:しな|せず|しませ|していな|なし)|行わ[なず]|未実施|省略|スキップ|不要|見送"
-    r"|廃止|対象外|(?:該当)?なし(?=$|[。)])|(?:we )?(?:did ?n[o']t|never) (?:hold|run) (?:it|one|the re-?magi)"
-    r"|not (?:held|run|performed|invoked|needed|required|applicable)|no re-?magi|skipped|omitted|abolished"
-    r"|(?:n/a|none)(?=$|[.)]| [(—]))"
+    r"(?:(?:実施|実行|起動|開催)[はを]?(?:しな|せず|しませ|していな|なし)|行わ[なず]"
+    r"|(?:未実施|省略|スキップ|不要|見送[りるっ]|廃止|対象外|(?:該当)?なし)(?![なのはがをに一-龠ァ-ン])"
+    r"|(?:we )?(?:did ?n[o']t|never) (?:hold|run) (?:it|one|the re-?magi)|no re-?magi"
+    r"|not (?:held|run|performed|invoked|needed|required|applicable)"
+    r"|(?:skipped|omitted|abolished|n/a|none)(?! (?!(?:for|due|because|as|by|at|in|this)\b)[a-z]))"
 )
 
 # The atom table
@@ -184,7 +186,8 @@ OUTCOMES = pattern(
 SUPPORTING_WORDS = pattern(
     r"(?P<re_magi>結論[をは]?破棄|再(?:審議|合議|議論)|(?:step ?1|divergence) ?[にへ]戻|back to (?:step 1|divergence)"
     r"|(?:second|another|further|one more) round|discard\w* the (?:\w+ )?conclusion|conclusion (?:is )?discarded)"
-    r"|(?P<annotate>付記|書き添え|alongside|\b(?:attach|append)\w* (?:\S+ ){0,2}(?:finding|warning|objection)"
+    r"|(?P<annotate>付記|書き添え|alongside|beside the"
+    r"|\b(?:attach|append)\w* (?:\S+ ){0,2}(?:finding|warning|objection)"
     r"|\b(?:finding|warning|objection)s? (?:is |are )?(?:attached|appended))"
     r"|(?P<record>指摘[をは]記録|不変|変更しない|unchanged|\brecord the (?:finding|point)"
     r"|\b(?:finding|point) (?:is )?recorded)"
@@ -207,7 +210,7 @@ DENIED_BEFORE = pattern(
 )
 #: The word is a subject, a condition or gabriel's advice, and no deed: 再 MAGI 上限, `recommended_action=re-magi`.
 MENTIONED_AFTER = pattern(
-    r" ?(?:の ?(?!上で|うえ|ため|まま|実施)|上限|後|前|カウンタ|済み?の|を推奨"
+    r" ?(?:の ?(?!上|うえ|ため|まま|実施)|上限|後|前|カウンタ|済み?の|を推奨"
     r"|は(?! ?(?:実施|行|する|済|直ちに|\d))|する理由"
     r"|'s\b|limit|cap\b|count|seem|would|(?:is|was) (?!run|held|added|attached|due|required|done))"
 )
@@ -230,7 +233,7 @@ STATUS = pattern(r"(?:magi ?|結論の)?(?:ステータス|状態|状況|status|
 ON_HOLD = pattern(
     r"(?:(?:本件|(?:magi ?)?結論|判断)[はを]|(?:the )?(?:magi )?(?:conclusion|decision) (?:is|remains) "
     r"|なし ?\()? ?[「\"\[【(]?"
-    r"(?:(?:保留中?|未確定)(?:$|[」。、\]】):/—-]| ?[(/—-]|とす|とし|する|します|のまま|扱い|で[あす])"
+    r"(?:(?:保留中?|未確定)(?:$|[」。、\]】):/—-]| ?[(/—-]|[とに]す|[とに]し|する|します|のまま|扱い|で[あす])"
     r"|(?:on[ -]hold|held|pending|undecided|no final conclusion)"
     r"(?:$|[\".,;:\])]| [(—/-]| (?:until|pending|for|awaiting)\b"
     rf"| (?:{_PERSON})\b))"
@@ -245,14 +248,17 @@ THE_CONCLUSION = pattern(r"結論|判断|決定|本件|magi|conclusion|decision|
 RULING = pattern(
     rf"(?:.*(?:裁定|裁決)|(?:{_PERSON}) ?(?:の|による|からの)? ?(?:最終)?(?:判断|決定|承認|回答)"
     r"|エスカレーション(?:の|後の)?結果)"
-    rf"(?:結果|内容|記録)? ?\d?|(?:.* )?ruling|(?:{_PERSON})(?:'s)? (?:final )?(?:decision|approval|answer)"
+    rf"(?:結果|内容|記録)? ?\d?|(?!no |await|pending)(?:.* )?ruling|(?:{_PERSON})(?:'s)? (?:final )?"
+    r"(?:decision|approval|answer)"
     r"|decision by .*"
 )
-#: A ruling that is only awaited, or denied: how its first sentence begins or ends.
+#: A first sentence, or a remark, that says a ruling is only awaited or was not given. "Pending orders go first" is one.
 NO_RULING = pattern(
-    r"^(?:未(?:$|[了回実受取決])|まだ|なし|不要|省略|保留|none|n/a|not yet|pending|await|waiting|skipped"
-    r"|no (?:ruling|answer|reply))"
-    r"|(?:待ち|待つ|待ちます|仰ぐ|依頼中|確認中|得ていない|出ていない|(?:回答|裁定)[はが]?な[いし])$"
+    r"^(?:未[了回実受取決]?[答施領得]?|まだ|なし|不要|省略|保留中?|待ち|none(?: yet)?|n/a|pending|skipped)"
+    r"(?:$| ?[(、,;—])"
+    r"|^(?:not yet|awaited|no (?:ruling|answer|reply))"
+    rf"|^(?:awaiting|waiting (?:for|on)|pending) (?:{_PERSON}|(?:a |the )?(?:ruling|answer|reply|decision))"
+    r"|(?:回答|返答|裁定|判断|承認)[はがを]?(?:まだ)?(?:待[ちつっ]|仰ぐ|依頼中|得ていない|出ていない|な[いし])"
     r"|(?:not|n't) (?:yet )?(?:ruled|answered|replied|given)"
 )
 

@@ -9,7 +9,7 @@ from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Deliberation
 from magi_lint.kinds.deliberation.read.ending import closing_lines, find_conclusions, text_under
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
-from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, is_template, is_unwritten
+from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, is_template, is_unwritten, says_nothing
 from magi_lint.kinds.deliberation.read.structure import Structure
 from magi_lint.kinds.magi.model import Log
 from magi_lint.kinds.magi.names import date_in_name
@@ -143,7 +143,7 @@ def _conclusion(structure: Structure, deliberation: Deliberation) -> Stated | No
     for index in (index for index in indexes if index is not None and index < len(lines)):
         body = [line for line in text_under(lines, index) if not words.STATUS.fullmatch(line.label)]
         text = _quotation(body, lines[index]).removeprefix("結論:").removeprefix("結論：").removeprefix("Conclusion:")
-        if not is_unwritten(key(text)):
+        if not says_nothing(key(text)):
             return Stated(text.strip(), body[0].line)
     return None
 

@@ -5,6 +5,7 @@ const pageTitle = document.title;
 const SNIPPET_BEFORE = 50;
 const SNIPPET_AFTER = 110;
 const MOST_SNIPPETS = 50;
+const ROWS_IN_A_STEP = 25;
 
 const tidy = (text) => text.normalize("NFKC").replace(/\s+/g, " ");
 // ADR-0004, ADR 4 and adr-4 are one name.
@@ -12,19 +13,27 @@ const withPlainNumbers = (text) => text.replace(/\badr[- ]?0*(\d)/g, "adr-$1");
 const textOf = (parts) => [...parts].map((part) => part.textContent).join(" ");
 const links = () => [...list.querySelectorAll(".row:not([hidden]) h3 a")];
 
-let entries;
+const rows = [...list.children];
+const entries = [];
 
-// Built on first use, so that the page opens at once.
-function index() {
-  return (entries ??= [...list.children].map((row) => {
-    const record = document.getElementById(row.dataset.record);
-    // A related record's title does not count, or every search would bring up the neighbours too.
-    const text = tidy(row.dataset.text ?? textOf([...record.querySelectorAll(".text"), ...record.querySelectorAll(".files")]));
-    const title = withPlainNumbers(tidy(row.querySelector("h3").textContent).toLowerCase());
-    const summary = tidy(row.textContent).toLowerCase();
-    const lowered = text.toLowerCase();
-    return { row, text, lowered, title, summary, all: withPlainNumbers(`${summary} ${lowered}`) };
-  }));
+function entryOf(row) {
+  const record = document.getElementById(row.dataset.record);
+  // A related record's title does not count, or every search would bring up the neighbours too.
+  const text = tidy(row.dataset.text ?? textOf([...record.querySelectorAll(".text"), ...record.querySelectorAll(".files")]));
+  const title = withPlainNumbers(tidy(row.querySelector("h3").textContent).toLowerCase());
+  const summary = tidy(row.textContent).toLowerCase();
+  const lowered = text.toLowerCase();
+  return { row, text, lowered, title, summary, all: withPlainNumbers(`${summary} ${lowered}`) };
+}
+
+function index(most = Infinity) {
+  entries.push(...rows.slice(entries.length, entries.length + most).map(entryOf));
+  return entries;
+}
+
+// In small steps, so that the page answers meanwhile. A search that comes first does the rest at once.
+function indexAhead() {
+  if (index(ROWS_IN_A_STEP).length < rows.length) setTimeout(indexAhead);
 }
 
 function snippet({ text, lowered }, words) {
@@ -67,8 +76,8 @@ function onNavigation() {
   const record = document.querySelector(".record:target, .record:has(:target)");
   document.title = record ? `${record.querySelector("h1").textContent} · ${pageTitle}` : pageTitle;
   if (!record && lastRecord && ["", "#decisions"].includes(location.hash) && document.activeElement !== query) {
-    const rows = links().filter((link) => link.closest(".row").dataset.record === lastRecord.id);
-    const link = rows.find((link) => link.hash === lastRecord.hash) ?? rows[0];
+    const own = links().filter((link) => link.closest(".row").dataset.record === lastRecord.id);
+    const link = own.find((link) => link.hash === lastRecord.hash) ?? own[0];
     link?.scrollIntoView({ block: "center" });
     link?.focus();
   }
@@ -96,7 +105,7 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   links()[0]?.click();
 });
-query.addEventListener("focus", () => setTimeout(index));
+query.addEventListener("focus", indexAhead, { once: true });
 addEventListener("keydown", onKey);
 addEventListener("hashchange", onNavigation);
 // A browser sets :target only once the page is parsed and laid out.

@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Ending, OptOut, Probe
-from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, Role, Roles, context_of, says_not_run
+from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, Role, Roles, context_of, role_of, says_not_run
 from magi_lint.kinds.deliberation.read.lines import (
     TextLine,
     body_of,
@@ -14,6 +14,7 @@ from magi_lint.kinds.deliberation.read.lines import (
     first_sentence,
     index_of,
     is_unwritten,
+    says_nothing,
     value_at,
 )
 from magi_lint.kinds.deliberation.read.results import gabriels_own_lines, labelled_fields
@@ -40,7 +41,10 @@ def text_under(lines: Sequence[TextLine], index: int) -> list[TextLine]:
     """The lines that give a heading or a label its value, without gabriel's fields."""
     first = lines[index]
     if first.is_heading:
-        rest = list(body_of(lines, index))
+        # A synthesis may have a deeper heading than the ruling above it, and is still no part of that.
+        stop = next((one.line for one in first.section.children if role_of(one.key) is Role.SYNTHESIS), None)
+        is_ruling = words.RULING.fullmatch(_title(first))
+        rest = [line for line in body_of(lines, index) if not (stop and is_ruling and line.line > stop)]
     elif first.label:
         rest = list(takewhile(lambda line: not line.label or line.block.level, continuation(lines, index)))
     else:
@@ -68,7 +72,7 @@ def _find_ruling(lines: Sequence[TextLine]) -> int | None:
     for index, line in enumerate(lines):
         if words.RULING.fullmatch(title := _title(line)) and not words.AN_AGENT.match(title):
             texts = [first_sentence(text).strip("()") for text in _openings(lines, index)]
-            if not is_unwritten(texts[0]) and not any(map(words.NO_RULING.search, texts)):
+            if not says_nothing(texts[0]) and not any(map(words.NO_RULING.search, texts)):
                 return index
     return None
 
@@ -121,7 +125,7 @@ def read_ending(lines: Sequence[TextLine], roles: Roles, probe: Probe) -> Ending
         opened = line if final is not None else _synthesis_around(later, index, roles)
         marks = [number for number in statuses if number >= opened.line]
         marks += [one.line for one in (opened, line) if _says_on_hold(later, later.index(one))]
-        is_left_out = is_unwritten(_openings(later, index)[0]) or (line.is_heading and says_not_run(line.section))
+        is_left_out = says_nothing(_openings(later, index)[0]) or (line.is_heading and says_not_run(line.section))
         holds, conclusion = holds + marks, None if marks or is_left_out else line.line
     return Ending(next(iter(holds + statuses), None), None if ruling is None else later[ruling].line, conclusion)
 

@@ -9,11 +9,13 @@ from magi_lint.base.span import Span
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Section, prose, rows
-from magi_lint.markup.text import Stated, plain, split_label, undecorated
+from magi_lint.markup.text import Stated, plain, split_label, undecorated, without_remarks
 
 _STRUCK = pattern(r"~~.{1,2000}?~~|<(s|del|strike)>.{0,2000}?</\1>")
 _MOST_LINES_BELOW = 50
 _LONGEST_LABEL = 40
+#: As in "TODO: fill in".
+_LONGEST_PUT_OFF = 10
 BRACKETS_AND_DASHES = "()[]<>{}【】「」-—–―ー−‐_。 "
 
 
@@ -69,6 +71,12 @@ def is_unwritten(text: str) -> bool:
     """Whether a lower-case plain value is blank, a prompt, or an answer that is put off."""
     bare = undecorated(text).strip(BRACKETS_AND_DASHES)
     return (not bare and "∅" not in text) or is_template(text) or bool(words.PUT_OFF.match(bare))
+
+
+def says_nothing(text: str) -> bool:
+    """As `is_unwritten`, for a sentence: it may begin as an answer that is put off does, and still say something."""
+    rest = words.PUT_OFF.sub("", undecorated(without_remarks(text)), count=1)
+    return is_template(text) or (is_unwritten(text) and len(rest) <= _LONGEST_PUT_OFF)
 
 
 def first_sentence(text: str) -> str:

@@ -20,7 +20,7 @@ from magi_lint.kinds.deliberation.read.headings import (
     round_number,
     says_not_run,
 )
-from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, is_unwritten
+from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, says_nothing
 from magi_lint.kinds.deliberation.read.results import (
     VERDICT_WORD,
     Result,
@@ -109,7 +109,7 @@ class _Walk:
         ):
             if self._has_content(section) and not (in_synthesis and not section.children):
                 last.round, self._synthesis = Round(section.line, is_held=True), None
-            elif role is Role.RE_MAGI and not last.round:
+            elif not (last.round or in_synthesis):
                 last.round = Round(section.line, is_held=False)
 
     def _has_content(self, section: Section) -> bool:
@@ -118,7 +118,7 @@ class _Walk:
         body = between(self._lines, section.line + 1, next(stops, section.end + 1))
         if turns := [self._turns[line.line] for line in body if line.line in self._turns]:
             return any(turns)
-        is_written = any(not (line.is_heading or is_unwritten(line.value.lower())) for line in body)
+        is_written = any(not (line.is_heading or says_nothing(line.value.lower())) for line in body)
         return is_written and not says_not_run(section)
 
     def hidden_heading(self, miss: NearMiss) -> None:

@@ -8,7 +8,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions
 from magi_lint.kinds.deliberation.model import AtomSection
-from magi_lint.kinds.deliberation.read.lines import TextLine, is_unwritten
+from magi_lint.kinds.deliberation.read.lines import TextLine, says_nothing
 from magi_lint.markup.document import Section
 from magi_lint.markup.text import undecorated
 
@@ -54,7 +54,7 @@ def read_turns(lines: Sequence[TextLine]) -> Iterator[Turn]:
 def is_spoken(turn: Turn) -> bool:
     """Whether a turn holds more than template text, or a note that it was left out."""
     opening = turn.opening.lower()
-    return not (is_unwritten(opening) or words.NOT_RUN.fullmatch(opening.strip("().。")))
+    return not (says_nothing(opening) or words.NOT_RUN.fullmatch(opening.strip("().。")))
 
 
 def _speakers(line: TextLine) -> Iterator[tuple[str, str]]:
