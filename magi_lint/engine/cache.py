@@ -1,9 +1,11 @@
 """Loading files through a cache that is keyed by their content. A fault in the cache costs only time."""
 
 import os
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 from magi_lint.base import language, limits, storage
@@ -17,8 +19,8 @@ from magi_lint.core.reading import Readers, Reading
 from magi_lint.repository.tree import Tree
 from magi_lint.repository.writing import write_atomically
 
-#: Entries that a run did not use are kept up to this many, for the other branch or the other language.
-_SPARE_ENTRIES = 2000
+#: Entries that a run did not use are kept up to these limits, for another branch, command or language.
+_SPARE_ENTRIES, _SPARE_BYTES = 2000, 16_000_000
 _BYTES_IN_A_BATCH = 16_000_000
 _CODE_SUFFIXES = (".py", ".json", ".yaml", ".toml")
 _CODE_KEY = digest("code")
@@ -100,7 +102,9 @@ class Cache:
 
     def save(self) -> None:
         if self.path and self._changed:
-            entries = [*self._used.items(), *list(self._stored.items())[:_SPARE_ENTRIES]]
+            spare = list(self._stored.items())[:_SPARE_ENTRIES]
+            fitting = bisect_right(list(accumulate(len(value) for _, value in spare)), _SPARE_BYTES)
+            entries = [*self._used.items(), *spare[:fitting]]
             body = "\n".join(key + value for key, value in entries).encode("ascii")
             with suppress(OSError, UsageError):
                 os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)

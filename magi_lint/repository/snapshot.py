@@ -1,6 +1,7 @@
 """What a commit holds, or what the index would commit."""
 
 import posixpath
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -60,7 +61,9 @@ class Snapshot(Tree):
         real = self._resolve(folder)
         if leaves_root(real) or real in self.entries:
             return [folder + "/"]
-        found = [path for path in self.files if is_under(path, real)]
+        # The paths under `a` sort from `a/` to just before `a0`.
+        start, end = bisect_left(self.files, real + "/"), bisect_left(self.files, real + "0")
+        found = list(self.files) if real == "." else self.files[start:end]
         return found if real == folder else [folder + path[len(real) :] for path in found]
 
     def has(self, path: str) -> bool:

@@ -6,8 +6,10 @@ import pytest
 
 import magi_lint
 from benchmarks.generate import generate
+from magi_lint.base.memo import digest
 from magi_lint.cli.terminal import with_progress
 from magi_lint.commands.projects import lint, open_project
+from magi_lint.engine.cache import Cache
 from magi_lint.engine.options import Options
 from tests.support import CHECKOUT, Folder
 
@@ -93,3 +95,13 @@ def test_two_installs_share_the_cache_until_their_code_differs(faulty, cache, tm
     assert run_copy() == "False"
     Folder(package).append("core/rule.py", "# another commit\n")
     assert run_copy() == "True"
+
+
+def test_unused_entries_are_kept_only_up_to_a_size(folder, cache, monkeypatch):
+    monkeypatch.setattr("magi_lint.engine.cache._SPARE_BYTES", 2500)
+    for number in range(5):
+        run = Cache(str(folder.path))
+        run.put(digest(str(number)), "x" * 1000)
+        run.save()
+    kept = Cache(str(folder.path))
+    assert [number for number in range(5) if kept.get(digest(str(number)))] == [2, 3, 4]
