@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal
 
 from magi_lint.base import language, limits, storage
 from magi_lint.base.decoding import decode
@@ -20,8 +19,6 @@ from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr, Glob
 from magi_lint.repository.tree import Tree
-
-Standing = Literal["in force", "proposed", "retired"]
 
 
 class Scope:
@@ -60,7 +57,7 @@ class Scope:
         )
 
     def covers(self, path: str) -> bool:
-        """Whatever its type. The file need not exist."""
+        """Whether the path is in scope, whatever the file's type. The file need not exist."""
         project, inner = self._project, path[len(self._base) :]
         if not path.startswith(self._base) or (self._included and not any(covers(it, inner) for it in self._included)):
             return False
@@ -77,18 +74,14 @@ class Scope:
 
     def applies_to(self, path: str) -> bool:
         """Whether it covers the file, and the file is of the type, or has the name, that the check is about."""
-        from magi_lint.code.enforce.examining import reads  # noqa: PLC0415  (only for a project that has checks)
+        from magi_lint.code.enforce.examining import applies_to_type  # noqa: PLC0415  (only for a project that has checks)
 
         is_named = not self._check.files or any(covers(glob, path) for glob in self._check.files)
-        return is_named and self.covers(path) and reads(self._check, path)
-
-
-def standing_of(collection: AdrCollection, adr: Adr) -> Standing:
-    return "retired" if collection.is_retired(adr.path) else "proposed" if adr.state == "proposed" else "in force"
+        return is_named and self.covers(path) and applies_to_type(self._check, path)
 
 
 def read_checks(memo: Memo, text: str, first_line: int | None) -> CheckBlock:
-    """Those of a block that starts at `first_line`, or else of a whole file."""
+    """The checks in a block that starts at `first_line`, or in a whole file if that is None."""
     key = digest("checks", language.current(), str(first_line), text)
     if (stored := memo.get(key)) is None:
         from magi_lint.code.enforce import reader  # noqa: PLC0415  (on the first cache miss)
@@ -119,6 +112,7 @@ def with_default_scope(check: Check, adr: Adr) -> Check:
 
 
 def bind(project: Project, adr: Adr, path: str, check: Check) -> AdrCheck:
+    """Ties a check to its ADR, whose scope and folder it may take."""
     check = with_default_scope(check, adr)
     base = "" if project.is_inherited(adr.path) else project.derive(FileIndex).base_for(adr.folder, check.scope)
     return AdrCheck(adr.path, path, check, base)
@@ -139,27 +133,27 @@ class Checks:
         for adr in sorted(project.of(Adr), key=lambda adr: collection.original(adr.path) != adr.path):
             files = [beside[key] for key in map(path_key, check_files_of(adr.path)) if key in beside] if beside else []
             orphans.difference_update(files)
-            if not (files or adr.yaml_blocks) or (standing := standing_of(collection, adr)) == "retired":
+            if not (files or adr.yaml_blocks) or collection.is_retired(adr.path):
                 continue
             for path, block in blocks_of(project.memo, project.tree, adr, files):
                 self.invalid += [(path, it) for it in block.invalid]
                 self.waivers[path] = list(block.waivers)
                 for declared in (bind(project, adr, path, check) for check in block.checks):
                     # A translation repeats the checks of its original.
-                    if (key := (collection.original(adr.path), essence(declared.check))) not in seen:
+                    if (key := (collection.original(adr.path), _demand(declared.check))) not in seen:
                         seen.add(key)
-                        (self.in_force if standing == "in force" else self.proposed).append(declared)
+                        (self.proposed if adr.state == "proposed" else self.in_force).append(declared)
         self.invalid += [(path, _orphan()) for path in sorted(orphans) if not self._has_unread_adr(path)]
 
     def _has_unread_adr(self, check_file: str) -> bool:
-        """An ADR that is excluded or unreadable is there all the same."""
+        """Whether the file belongs to an ADR that is excluded or unreadable."""
         others = (path for path in self._project.found["adr"] if not path.endswith(CHECK_FILE_SUFFIXES))
         unread = (path for path in others if path in self._project.unreadable or not self._project.includes(path))
         return any(check_file in check_files_of(path) for path in unread)
 
     @cached_property
     def by_adr(self) -> dict[str, list[AdrCheck]]:
-        """Those in force."""
+        """The checks in force, by the path of their ADR."""
         found: dict[str, list[AdrCheck]] = {}
         for declared in self.in_force:
             found.setdefault(declared.adr, []).append(declared)
@@ -175,7 +169,7 @@ def _forms(globs: tuple[Glob, ...], *, negated: bool) -> frozenset[tuple[str, st
     return frozenset((glob.head, glob.regex) for glob in globs if glob.negated == negated)
 
 
-def essence(check: Check) -> tuple[object, ...]:
+def _demand(check: Check) -> tuple[object, ...]:
     """What a check demands, apart from how it is written."""
     included, excepted = _forms(check.scope, negated=False), _forms(check.scope, negated=True)
     return check.kind, frozenset(check.values), included, excepted, check.allow_empty

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from magi_lint.base import language
@@ -52,7 +52,7 @@ class Hit(NamedTuple):
 
 @storable
 class Outcome(NamedTuple):
-    """What the checks make of one file. Checks are given by their position."""
+    """The result of all checks on one file. Checks are given by their position."""
 
     #: ast-grep's name for the file's language, or else the file's suffix.
     file_type: str = ""
@@ -87,12 +87,19 @@ def depends_on_tree(entry: str, path: str) -> bool:
     return ("*" in top or f"/{top}/" in f"/{path}") and _language_of(path) == "python"
 
 
+def forbidden_imports(found: Sequence[Import], is_forbidden: Callable[[Import], bool]) -> Iterator[tuple[Span, str]]:
+    """Each with its name as far as that is at fault: `a.b` for `from a import b`, where `a` is allowed."""
+    for whole in filter(is_forbidden, found):
+        parts = (whole._replace(names=names) for names in ((), *zip(whole.names)))
+        yield whole.span, next(filter(is_forbidden, parts), whole).full_names[-1]
+
+
 def _suffix(path: str) -> str:
     name = path.rpartition("/")[2].lower()
     return name[name.rfind(".") :] if "." in name else ""
 
 
-def reads(check: Check, path: str) -> bool:
+def applies_to_type(check: Check, path: str) -> bool:
     """Whether a file in the check's scope is of a type that the check is about."""
     if check.kind in ("forbid-import", "forbid-code"):
         written_in = _language_of(path)
@@ -112,7 +119,7 @@ def reads(check: Check, path: str) -> bool:
     return check.kind != "tested-by" or any(covers(glob, path) for glob in check.files)
 
 
-def knows(check: Check, written_in: str | None) -> bool:
+def knows_language(check: Check, written_in: str | None) -> bool:
     """Whether the check can search source files of this language."""
     if check.kind == "forbid-import":
         return written_in in imports.IMPORT_LANGUAGES
@@ -157,6 +164,10 @@ class _File:
         return "\n".join(split_lines(text)) if "\r" in text else text
 
     @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
     def root(self) -> "SgNode":
         return imports.parse(self.text, str(self.language))
 
@@ -169,7 +180,7 @@ class _File:
         return Regions(self.path, self.text).without_comments()
 
     def waivers(self) -> Iterator[Waiver]:
-        """Less those inside a string."""
+        """The waivers in its comments."""
         regions = Regions(self.path, self.text)
         for waiver in scan(self.text, ScanSettings()).waivers:
             if regions.at(waiver.line, regions.lines[waiver.line - 1].rfind("magi-lint")) in (*PROSE, "unknown"):
@@ -201,7 +212,7 @@ class Examiner:
             if not file.suits(check):
                 continue
             if (position, file.language) not in self._known:
-                self._known[position, file.language] = knows(check, file.language)
+                self._known[position, file.language] = knows_language(check, file.language)
             if not self._known[position, file.language]:
                 unknown_to.append(position)
                 continue
@@ -209,7 +220,7 @@ class Examiner:
             keeps_imports |= check.kind == "forbid-import" and any(depends_on_tree(it, path) for it in check.values)
             try:
                 for index in range(len(check.values)):
-                    hits += [Hit(position, index, *found) for found in self._places(check, index, file)]
+                    hits += [Hit(position, index, *found) for found in self._hits(check, index, file)]
             except TimeoutError:
                 too_slow.append(position)
             except Unreadable as unreadable:
@@ -236,16 +247,16 @@ class Examiner:
             self._patterns[source] = TextPattern(source)
         return self._patterns[source]
 
-    def _places(self, check: Check, index: int, file: _File) -> Iterator[tuple[Span | None, str]]:
+    def _hits(self, check: Check, index: int, file: _File) -> Iterator[tuple[Span | None, str]]:
         kind, value = check.kind, check.values[index]
         if kind == "forbid-import":
             if not is_local(value) and file.may_hold(_import_needle(value)):
-                yield from ((it.span, it.module) for it in file.imports if imports.covers(value, it))
+                yield from forbidden_imports(file.imports, partial(imports.covers, value))
         elif kind == "forbid-code":
             if file.may_hold(patterns.needle_of(value)):
                 yield from _code_matches(_forms(check, value, str(file.language)), file.root)
         elif kind == "forbid-text":
-            yield from self._text_matches(self._pattern(value), file)
+            yield from self._text_matches(value, file)
         elif kind == "require-text":
             if not self._pattern(value).search(file.text):
                 yield None, ""
@@ -256,13 +267,14 @@ class Examiner:
         elif covers(check.files[index], file.path) and (kind != "tested-by" or _has_test(value, file.code_lines)):
             yield None, ""
 
-    @staticmethod
-    def _text_matches(pattern: TextPattern, file: _File) -> Iterator[tuple[Span, str]]:
+    def _text_matches(self, source: str, file: _File) -> Iterator[tuple[Span, str]]:
         """The file is lexed only once a line matches, to see whether it still does without its comments."""
-        for span in pattern.matches(file.text):
-            line = file.code_lines[span.line - 1]
-            if found := pattern.search(line):
-                yield Span(span.line, *found), shorten(line[found[0] : found[1]].strip())
+        for number in self._pattern(patterns.allowing_a_comment(source)).matching_lines(file.text):
+            line = file.code_lines[number - 1]
+            # A comment is blanked out, and those blanks are not the line's own.
+            line = line if line == file.lines[number - 1] else line.rstrip()
+            if found := self._pattern(source).search(line):
+                yield Span(number, *found), shorten(line[found[0] : found[1]].strip())
 
     def missed_example(self, check: Check, file_types: Sequence[str]) -> str | None:
         """The first example that the check does not catch. `file_types` are those of the files that it read."""
@@ -271,16 +283,16 @@ class Examiner:
     def _catches(self, check: Check, example: str, file_types: Sequence[str]) -> bool:
         kind, values = check.kind, check.values
         if kind in ("forbid-import", "forbid-code"):
-            languages = [it for it in file_types or sorted(imports.IMPORT_LANGUAGES) if knows(check, it)]
+            languages = [it for it in file_types or sorted(imports.IMPORT_LANGUAGES) if knows_language(check, it)]
             return any(_catches_in(check, example, written_in) for written_in in languages)
         if kind == "forbid-text":
-            return any(any(self._pattern(value).matches(example)) for value in values)
+            return any(any(self._pattern(value).matching_lines(example)) for value in values)
         if kind == "require-value":
             return any(_lacks_value(values, f"example{suffix}", example) for suffix in (".json", ".toml", ".yaml"))
         if kind == "require-text":
             found = [bool(self._pattern(value).search(example)) for value in values]
         elif kind.endswith("-dependency"):
-            found = [_fold(value.rpartition(":")[2]) in _fold(example) for value in values]
+            found = [_names_in(value.rpartition(":")[2]) in _names_in(example) for value in values]
         elif kind == "tested-by":
             found = [_has_test(value, [example]) for value in values]
         else:
@@ -318,7 +330,7 @@ def _has_test(value: str, code_lines: Sequence[str]) -> bool:
     return all(re.search(rf"(?<!\w){re.escape(name.strip())}(?!\w)", code) for name in names)
 
 
-def _fold(text: str) -> str:
+def _names_in(text: str) -> str:
     """The names in a piece of any manifest, each between spaces."""
     return " " + " ".join(re.findall(r"[a-z0-9@/-]+", re.sub(r"[-_.]+", "-", text.lower()))) + " "
 

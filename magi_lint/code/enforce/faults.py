@@ -1,4 +1,4 @@
-"""Words what the checks found as the faults of the `enforce/` rules."""
+"""Turns the results of checks into the faults of the `enforce/` rules. Only a project with checks imports this."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ class CheckFaults:
         self._project = project
 
     def waivers(self) -> dict[str, Sequence[Waiver]]:
-        """Those in the files of checks, and in the source files that break a check."""
+        """The waivers in the files of checks, and in the source files that break a check."""
         return {**self._project.derive(Checks).waivers, **self._project.derive(results_in_force).waivers}
 
     def violated(self) -> Faults:

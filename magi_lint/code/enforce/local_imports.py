@@ -119,7 +119,7 @@ class LocalImports:
         return {above: [] for folder in folders for above in _folders_above(folder)} | folders
 
     def _folders_with(self, *names: str) -> list[str]:
-        """Less those of vendored code."""
+        """The folders that hold a file of one of these names, outside vendored code."""
         paths = (path for path in self._files if path.rpartition("/")[2] in names)
         return sorted({_folder(path) for path in paths if VENDORED.isdisjoint(path.split("/"))})
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
-from magi_lint.base.span import Span
 from magi_lint.code.enforce.imports import parse
 
 if TYPE_CHECKING:
@@ -28,6 +27,7 @@ _PIECE = pattern(r"(?s)\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*+\]|\{(\d+)(?:,\d*)
 _UNSUPPORTED = pattern(r"\(\?(?:R|[+-]?\d|&|P[>&]|#|[a-zA-Z01]*(?:x|V1))|\\g<")
 #: With these, a line may match alone and not within its file.
 _SEES_LINE_ENDS = pattern(r"\(\?<?!|\\[AZzG]|\(\?>|[*+?}]\+|\(\?[a-z]*-")
+_FINAL_ANCHOR = pattern(r"(?<!\\)((?:\\\\)*)\$\Z")
 #: In these languages a statement is parsed as one only inside a function: alone, `f(x)` is a conversion in Go.
 _CONTEXTS = {
     "go": ("func f() {\n", "\n}"),
@@ -102,12 +102,16 @@ class TextPattern:
         self._seconds -= time.process_time() - started
         return found.span() if found else None
 
-    def matches(self, text: str) -> Iterator[Span]:
-        """The first match on each line of a text whose lines end in `\\n`."""
+    def matching_lines(self, text: str) -> Iterator[int]:
+        """The numbers of the lines that match, in a text whose lines end in `\\n`."""
         if self._sees_line_ends or self.search(text):
-            for number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
-                if found := self.search(line):
-                    yield Span(number, *found)
+            lines = enumerate(text.removesuffix("\n").split("\n"), 1)
+            yield from (number for number, line in lines if self.search(line))
+
+
+def allowing_a_comment(source: str) -> str:
+    """The pattern, with a final `$` that also matches where a comment may start."""
+    return _FINAL_ANCHOR.sub(lambda found: found[1] + r"(?:$|[ \t]*(?:#|//|/\*|--|;|<!--))", source)
 
 
 @cache

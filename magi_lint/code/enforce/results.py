@@ -26,7 +26,7 @@ from magi_lint.kinds.adr.model import RETIRED, Adr
 
 class Results(NamedTuple):
     verdicts: list[Verdict]
-    #: Those in the files that break a check.
+    #: The waivers in the files that break a check.
     waivers: dict[str, Sequence[Waiver]]
     #: The manifests and configs that cannot be parsed.
     unparsed: dict[str, Unreadable]
@@ -107,7 +107,7 @@ def weakenings(project: Project) -> Iterator[Weakening]:
         if (adr := collection.adrs.get(path)) is None:
             if project.tree.has(path):
                 continue  # it is unreadable or excluded, which is reported as that
-            # A plain `mv` looks like a deletion and an addition, until it is staged.
+            # A record that is renamed and mostly rewritten looks like a deletion and an addition.
             current = [it for it in now.in_force if it.adr in change.added]
         else:
             current = [it for it in now.in_force if it.adr in (path, collection.original(path))]

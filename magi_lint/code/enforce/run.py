@@ -1,7 +1,7 @@
 """Runs checks over a tree. A file is examined once for each content that it has had at its path."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -17,9 +17,10 @@ from magi_lint.code.enforce.examining import (
     Examiner,
     Hit,
     Outcome,
+    applies_to_type,
     depends_on_tree,
+    forbidden_imports,
     is_local,
-    reads,
     uncompiled_pattern,
 )
 from magi_lint.code.enforce.model import EXISTENCE_KINDS, AdrCheck, InvalidCheck, Verdict, Violation
@@ -51,7 +52,7 @@ class CheckRun:
         self._too_slow: dict[int, str] = {}
         #: Files that were not examined, with the cause and the checks that apply. They are tried again on each run.
         self.unread: dict[str, tuple[Unreadable, tuple[int, ...]]] = {}
-        #: What the names of those files show.
+        #: The outcomes of `forbid-file` and `require-file` on those files, which need only a name.
         self._named_only: list[tuple[Outcome, list[str]]] = []
         if any(check.kind in ("forbid-import", "forbid-code") for check in self._checks):
             imports.parse("", "python")  # a missing library is said, even if no file needs parsing today
@@ -101,7 +102,7 @@ class CheckRun:
     def _positions(self, path: str) -> tuple[int, ...]:
         found = (position for scope, positions in self._by_scope if scope.covers(path) for position in positions)
         own = (it for it in found if self._declared[it].adr != path or self._checks[it].kind in _BY_NAME)
-        return tuple(it for it in own if it not in self._too_slow and reads(self._checks[it], path))
+        return tuple(it for it in own if it not in self._too_slow and applies_to_type(self._checks[it], path))
 
     def _needs_content(self, path: str, positions: tuple[int, ...] | None = None) -> bool:
         positions = self._positions(path) if positions is None else positions
@@ -141,10 +142,8 @@ class CheckRun:
             if content is None:
                 yield path, Unreadable(say("git lacks its content"))
             elif isinstance(content, bytes) and len(content) > limit:
-                yield (
-                    path,
-                    Unreadable(say("it is past the limit of {limit} {unit}", limit=f"{limit:,}", unit=say("bytes"))),
-                )
+                cause = say("it is past the limit of {limit} {unit}", limit=f"{limit:,}", unit=say("bytes"))
+                yield path, Unreadable(cause)
             else:
                 yield path, content
 
@@ -153,8 +152,8 @@ class CheckRun:
             return
         is_large = len(batch) > _FILES_WORTH_WORKERS
         # The workers get an examiner of their own, since compiled patterns are not worth sending.
-        spread, examiner = (self._project.parallel_map, Examiner(self._checks)) if is_large else (map, self._examiner)
-        for job, outcome in zip(batch, spread(examiner, *zip(*batch, strict=True)), strict=True):
+        mapping, examiner = (self._project.parallel_map, Examiner(self._checks)) if is_large else (map, self._examiner)
+        for job, outcome in zip(batch, mapping(examiner, *zip(*batch, strict=True)), strict=True):
             for position in outcome.too_slow:
                 self._too_slow.setdefault(position, job.path)
             yield job.path, outcome
@@ -183,8 +182,8 @@ class CheckRun:
     def _local_hits(self, path: str, outcome: Outcome) -> Iterator[Hit]:
         for position, index, entry in self._import_entries if outcome.imports else ():
             if depends_on_tree(entry, path) and position in outcome.read_by:
-                found = (it for it in outcome.imports if self._resolution.covers(entry, path, it))
-                yield from (Hit(position, index, it.span, it.module) for it in found)
+                found = forbidden_imports(outcome.imports, partial(self._resolution.covers, entry, path))
+                yield from (Hit(position, index, *it) for it in found)
 
     @cached_property
     def _import_entries(self) -> list[tuple[int, int, str]]:
@@ -195,19 +194,19 @@ class CheckRun:
         self, position: int, hits: list[tuple[str, Hit]], types: list[str], unknown: list[tuple[str, list[str]]]
     ) -> Verdict:
         declared, check = self._declared[position], self._checks[position]
-        if invalid := self._flaw(position, types, sorted({file_type for file_type, _ in unknown})):
+        if invalid := self._invalidity(position, types, sorted({file_type for file_type, _ in unknown})):
             return Verdict(declared, invalid=invalid)
-        is_blind = any(position in positions for _, positions in self.unread.values()) or any(
+        has_unread_file = any(position in positions for _, positions in self.unread.values()) or any(
             position in it.read_by and not all(is_foreign(path) for path in paths)
             for it, paths in self.outcomes
             if it.cause
         )
-        is_empty = not (types or is_blind or check.kind in ("require-file", "tested-by"))
+        is_empty = not (types or has_unread_file or check.kind in ("require-file", "tested-by"))
         if check.kind in EXISTENCE_KINDS:
             found = {hit.value for _, hit in hits}
             absent = (value for index, value in enumerate(check.values) if index not in found)
             # A file that could not be read may well have it.
-            violations = [] if is_blind or is_empty else [Violation(value) for value in absent]
+            violations = [] if has_unread_file or is_empty else [Violation(value) for value in absent]
         else:
             places: dict[object, Violation] = {}
             for path, hit in sorted(hits, key=lambda it: it[1].span or ()):
@@ -239,7 +238,7 @@ class CheckRun:
             if not any(wildcard or path[len(head) :][:1] in ("", "/", ".") for path in files.starting(head)):
                 yield entry
 
-    def _flaw(self, position: int, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
+    def _invalidity(self, position: int, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
         check = self._checks[position]
         if position in self._too_slow:
             return _too_slow(check.line, self._too_slow[position])
@@ -248,13 +247,13 @@ class CheckRun:
         key = digest("example", language.current(), repr((check, types, unknown_types)))
         if (stored := self._memo.get(key)) is None:
             try:
-                self._memo.put(key, stored := storage.dumps(self._example_flaw(position, types, unknown_types)))
+                self._memo.put(key, stored := storage.dumps(self._example_invalidity(position, types, unknown_types)))
             except TimeoutError:
                 return _too_slow(check.line, "`example`")
         flaw: InvalidCheck | None = storage.loads(stored)
         return flaw
 
-    def _example_flaw(self, position: int, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
+    def _example_invalidity(self, position: int, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
         check = self._checks[position]
         if check.kind == "forbid-code" and (value := uncompiled_pattern(check, [*types, *unknown_types])):
             message = say("the pattern {name} is not code in any language of its scope", name=check.label(value))

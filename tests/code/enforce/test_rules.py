@@ -346,3 +346,23 @@ def test_a_config_of_aliases_that_cannot_be_parsed_is_said_on_each_run(folder):
     files = {"db/rows.ts": "", "a.ts": "import '@data/rows'", "tsconfig.json": "{,"}
     project(folder, "forbid-import: ./db", files).init().commit()
     assert places(folder) == places(folder) == [("file/unreadable", "tsconfig.json", 1)]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "lines"),
+    [
+        (r"debug\(\)$", "debug()  # for now\n# debug()\ndebug() + 1\ndebug(); x = 1\n", [1]),
+        (" +$", "a = 1  # a remark\nb = 2 \n", [2]),
+        (r"cost\$", "a = 'cost$'\nb = cost  # in $\n", [1]),
+    ],
+)
+def test_a_comment_after_the_code_neither_hides_nor_makes_a_match_at_the_end(folder, pattern, text, lines):
+    project(folder, f"forbid-text: '{pattern}'", {"a.py": text})
+    assert [finding.line for finding in found(folder)] == lines
+
+
+@pytest.mark.parametrize(("entry", "shown"), [("shop.db", "shop.db"), ("./shop/db", "shop.db"), ("shop", "shop")])
+def test_the_message_names_the_part_of_an_import_that_is_forbidden(folder, entry, shown):
+    files = {"shop/__init__.py": "", "shop/db.py": "", "shop/ui.py": "", "main.py": "from shop import ui, db\n"}
+    (finding,) = found(project(folder, f"forbid-import: {entry}", files))
+    assert finding.message.startswith(f"this imports `{shown}`,")
