@@ -14,6 +14,7 @@ from magi_lint.markup.blocks import Block, Comment, columns_of, without_comments
 
 _MARKERS = pattern(r"(?:[ \t>]|[-+*][ \t]|[0-9]{1,9}[.)][ \t])*")
 _DELIMITER_ROW = pattern(r"[ \t>|:-]+")
+_UNDERLINE = pattern(r"(?m)\n(?<!\n\n)[ \t>]*+[-=]++[ \t]*$")
 _VERBATIM = {"definition": "definition", "fence": "fence", "code_block": "code"}
 _STEPS_PER_LINE = 40
 _SPARE_STEPS = 100_000
@@ -34,9 +35,10 @@ def _guard(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 @cache
-def _markdown() -> MarkdownIt:
+def _markdown(*, has_tables: bool, has_underlines: bool) -> MarkdownIt:
+    """A rule that cannot match is left out, since each is tried on every line."""
     markdown = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING, "inline_definitions": True})
-    markdown.enable("table")
+    markdown.enable(["table"] * has_tables).disable([] if has_underlines else ["lheading"])
     markdown.block.ruler.before("table", "guard", _guard, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     markdown.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
     markdown.normalizeLink = lambda url: url  # type: ignore[method-assign]
@@ -62,8 +64,9 @@ def _check_tables(lines: list[str]) -> None:
 
 def _blocks(lines: list[str]) -> list[Block]:
     tokens: list[Token] = []
-    markdown = _markdown()
-    markdown.block.parse("\n".join(lines), markdown, {"steps": _STEPS_PER_LINE * len(lines) + _SPARE_STEPS}, tokens)
+    text = "\n".join(lines)
+    markdown = _markdown(has_tables="|" in text, has_underlines=_UNDERLINE.search(text) is not None)
+    markdown.block.parse(text, markdown, {"steps": _STEPS_PER_LINE * len(lines) + _SPARE_STEPS}, tokens)
     blocks = []
     depth = quotes = 0
     starts_item = False

@@ -1,7 +1,6 @@
 """How each format writes a heading, a field, a link and a comment. It loads no parser."""
 
 from collections.abc import Sequence
-from unicodedata import combining, east_asian_width
 
 from magi_lint.base.paths import markup_of
 from magi_lint.base.pattern import pattern
@@ -162,4 +161,7 @@ def _more_backticks(text: str, least: int) -> str:
 
 
 def _width(text: str) -> int:
-    return sum(0 if combining(character) else 1 + (east_asian_width(character) in ("W", "F")) for character in text)
+    """The columns that docutils gives a title, which its adornment must cover."""
+    from docutils.utils import column_width  # noqa: PLC0415  (only when reST is written)
+
+    return column_width(text)

@@ -8,6 +8,14 @@ from tests.markup.reading import at, linked, opened, table
 PATH = "docs/adr/0002-kiln.md"
 
 
+@pytest.mark.parametrize(
+    "text", ["Title\n===", "Title\n-", "> Title\n> ---  ", "- Title\n  ---", "x\n\nTitle\r\n==\r\n"]
+)
+def test_an_underline_makes_a_heading(text):
+    last = opened(PATH, text).blocks[-1]
+    assert (last.kind, last.lines) == ("heading", ("Title",))
+
+
 def test_columns_skip_the_markers():
     document = opened(PATH, "## 窯 ##\n\n> - - a - a\n>     b\n\n1.\tc c")
     assert [block.columns for block in document.blocks] == [(3,), (6, 6), (3,)]

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from magi_lint.base.paths import is_foreign, is_markdown, is_markup, leaves_root, path_key
+from magi_lint.base.paths import MARKUP_SUFFIXES, is_foreign, is_markdown, is_markup, leaves_root, path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.collection import AdrCollection
@@ -80,8 +80,8 @@ def leads_somewhere(project: Project, link: Link, source: str) -> bool:
 
 def _files_meant(link: Link) -> tuple[str, ...]:
     """Site generators serve `page.md` as `page` or `page.html`, and editors open `code.py:12`."""
-    page = link.path.removesuffix(".html")
-    return link.path, page + ".md", _LINE_NUMBER.sub("", link.path), *link.alternatives
+    pages = (link.path.removesuffix(".html") + suffix for suffix in MARKUP_SUFFIXES)
+    return link.path, *pages, _LINE_NUMBER.sub("", link.path), *link.alternatives
 
 
 class Site:

@@ -48,6 +48,14 @@ Status: Accepted. Supersedes ADR-2 on 2024-03-05. => S2
 Status: Accepted. Supersedes ADR-2 for performance reasons. => S2
 Status: Accepted. Supersedes ADR-2 in light of the outage. => S2
 Status: Accepted. Supersedes ADR-2, which only ran on Linux. => S2
+Status: Accepted. Supersedes ADR-2 because its cache was only partially consistent. => S2
+Status: Accepted. Supersedes ADR-2 following the review of phase 2. => S2
+Status: Accepted. Supersedes ADR-2 (Mar 5, 2024) => S2
+Status: Accepted. Supersedes ADR-2 (PR 12) => S2
+Status: Accepted. Supersedes ADR-2 and ADR-3 for performance reasons. => S2 S3
+Status: Superseded by ADR-2 and ADR-3 on 2024-03-01 => <S2 <S3
+Supersedes: ADR-2 (Decision to use Redis), ADR-3: Phase 1 rollout => S2 S3
+Status: Accepted. We supersede ADR-2. => S2
 Status: Accepted. Superseded for speed by ADR-2. => <S2
 Status: Accepted. Extends ADR-3 and supersedes ADR-2. => E3 S2
 Status: Accepted. Supersedes ADR-2, and ADR-3 explains why. => S2 c3
@@ -81,6 +89,8 @@ Status: Accepted. Supersedes ADR-2 for batch jobs only. => P2
 Status: Accepted. Supersedes ADR-2, with respect to retries. => P2
 Status: Accepted. Supersedes ADR-2 where they conflict. => P2
 Status: Accepted. Supersedes ADR-2 decision 3. => P2
+Status: Accepted. Supersedes ADR-2 rule 3 on retries. => P2
+Status: Accepted. Supersedes ADR-2 (D4) => P2
 Status: Accepted. Supersedes the engine of ADR-2. => P2
 Status: Accepted. Supersedes ADR-2; everything else in it still holds. => P2
 Status: Accepted. Supersedes ADR-2 and parts of ADR-3. => P3 S2
@@ -111,6 +121,7 @@ Status: Accepted. Amended by ADR-2. Write `Supersedes ADR-3` there. => <A2 c3
 Status: Accepted. Subsumed by ADR-2 => <A2
 Status: Accepted. Does not supersede ADR-2. =>
 Status: Accepted. Amends, but does not supersede, ADR-2. =>
+Status: Accepted. We don't supersede ADR-2. =>
 Status: Accepted. Not superseded by ADR-2. =>
 Status: Accepted. Will be superseded by ADR-2. => c2
 Status: Accepted. Builds on ADR-2 (which superseded ADR-3). => E2 c3
@@ -144,6 +155,8 @@ LANGUAGES = """
 ステータス: 承認済み。ADR-2 は ADR-3 により置換された。 => c2 c3
 ステータス: 承認済み。ADR-2 を置換し、ADR-3 を補足する。 => E3 S2
 ステータス: 承認済み（ADR-2 を全面的に置き換える） => S2
+ステータス: 承認済み（ADR-2 を性能上の理由で置き換える） => S2
+ステータス: 承認済み（ADR-2 を部分的に置き換える） => P2
 ステータス: 承認済み（将来 ADR-2 により置換される予定） => c2
 置換対象: ADR-2 => S2
 後継: [B](0002-b.md) => <S2
@@ -193,6 +206,23 @@ def test_spellings(text, expected):
 def test_a_reference_has_its_span_in_every_format(suffix, text, written):
     (reference,) = adr(text, f"adr/0001-a.{suffix}").superseded_by
     assert (reference.number, covered(text, reference.span)) == (2, written)
+
+
+def test_a_long_list_and_many_verbs_are_read_in_full():
+    text = "Supersedes " + ", ".join(f"ADR-{it}" for it in range(2, 52)) + ". Extends ADR-60" * 25 + ". Replaces ADR-70"
+    assert [it.number for it in adr(f"Status: Accepted. {text}\n").supersedes] == [*range(2, 52), 70]
+
+
+@pytest.mark.parametrize(
+    "reason", ["because it worked only in part", "which was built in part", "kept for reference only"]
+)
+def test_a_reason_does_not_limit_a_superseded_status(reason):
+    assert adr(f"Status: Superseded by ADR-2, {reason}\n").state == "superseded"
+
+
+def test_a_route_leads_to_a_record_in_any_markup(folder):
+    folder.write("docs/adr/0002-b.mdx", "# B\n").write("docs/adr/0003-c.rst", "C\n====\n")
+    assert folder.write(FIRST, "# A\n\nSee [B](0002-b) and [C](0003-c.html).\n").rules() == []
 
 
 def test_a_series_is_cited_by_its_own_prefix():

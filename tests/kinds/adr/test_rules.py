@@ -198,8 +198,8 @@ def test_a_long_body_hides_no_supersession(folder):
 @pytest.mark.parametrize(
     "links",
     [
-        "- Extends ADR-0001\n" * 450 + "- {} ADR-0003\n",
-        "{} " + "ADR-0001, " * 45 + "ADR-0003\n",
+        f"- Extends ADR-0001. {'Read on. ' * 60}\n" * 100 + "- {} ADR-0003\n",
+        "{} " + "ADR-0001, " * 210 + "ADR-0003\n",
         "Read on. " * 250 + "{} ADR-0003\n",
     ],
     ids=["paragraphs", "records", "characters"],
@@ -220,9 +220,9 @@ def test_a_link_with_brackets_in_its_destination_is_read_whole(folder):
 @pytest.mark.parametrize(
     "links",
     [
-        "Obsoletes " + "ADR-0001, " * 45 + "ADR-0003",
+        "Obsoletes " + "ADR-0001, " * 210 + "ADR-0003",
         "Read on. " * 250 + "Supersedes 0003",
-        "Tickets " + "7, " * 45 + "8. Supersedes 0003",
+        "Tickets " + "7, " * 700 + "8. Supersedes 0003",
         "Read on. " * 2300 + "Supersedes ADR-0003",
     ],
     ids=["another verb", "a late bare number", "after many numbers", "a giant paragraph"],

@@ -210,7 +210,7 @@ class _Reader:
         elif self._document.format == "asciidoc" and not lines[first - 2].strip():
             first -= 1
         # A cell that wraps, and one that needs the quoting of CSV, cannot be imitated.
-        is_whole = all(span.end - span.start >= len(plain(_shown(cell.text))) for _, cell, span in cells)
+        is_whole = all(span.end - span.start >= len(plain(_DESTINATION.sub("", cell.text))) for _, cell, span in cells)
         can_follow = is_whole and "csv-table" not in top and ("+" not in border or _BORDER.fullmatch(following))
         return IndexEntry(
             reference=reference._replace(span=link.span) if link else reference,
@@ -224,10 +224,6 @@ class _Reader:
             is_row=True,
             border=border,
         )
-
-
-def _shown(text: str) -> str:
-    return _DESTINATION.sub("", text)
 
 
 def _first_with_path(mentions: list[Mention]) -> Mention | None:

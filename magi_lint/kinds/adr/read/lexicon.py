@@ -133,6 +133,7 @@ class Lexicon:
         return [phrase for it in self._languages for key in keys for phrase in it.get(table, {}).get(key, ())]
 
     def pattern(self, table: str, *keys: str) -> re.Pattern[str]:
+        """Matches any phrase under these keys of a table of the language files."""
         if (table, *keys) not in self._patterns:
             self._patterns[table, *keys] = _compiled(alternatives(self._phrases(table, *keys)))
         return self._patterns[table, *keys]
@@ -167,14 +168,17 @@ class Lexicon:
         """The verbs that stand before their records, with one group for each key of VERBS."""
         return self._verbs(holding_records=False)
 
-    @cached_property
-    def enclosing_verbs(self) -> re.Pattern[str]:
+    def enclosing_verbs(self, folded: str) -> Iterable[re.Match[str]]:
         """The verbs that follow their records or stand around them. A match takes in the records."""
+        return self._enclosing_verbs.finditer(folded) if any(map(folded.__contains__, self._enclosing_stems)) else ()
+
+    @cached_property
+    def _enclosing_verbs(self) -> re.Pattern[str]:
         return self._verbs(holding_records=True)
 
-    def speaks_of_replacing(self, folded: str) -> bool:
-        verbs = self.pattern("relations", "supersedes", "superseded-by")
-        return bool(self.words("replacing").search(folded) or verbs.search(folded))
+    @cached_property
+    def _enclosing_stems(self) -> set[str]:
+        return {stem for phrase in self._phrases("relations", *VERBS) if "{}" in phrase for stem in _stems(phrase)}
 
     def _field_name(self, label: str) -> str | None:
         """`status`, `date`, or a key of VERBS with `_` for `-`, for a label in any language."""
@@ -184,6 +188,11 @@ class Lexicon:
                 return name
         verb = self.leading_verbs.fullmatch(label)
         return verb_key(verb).replace("-", "_") if verb else None
+
+    def is_template_text(self, folded: str, label: str) -> bool:
+        """Whether a field's value is a template's prompt, or only repeats the field's label: `[Status]`."""
+        inner = folded.strip("{}[]<> ")
+        return bool(self.pattern("template", "text").match(inner) or self.pattern("labels", label).fullmatch(inner))
 
     def is_body_heading(self, key: str) -> bool:
         """False for a heading under which fields or links stand."""

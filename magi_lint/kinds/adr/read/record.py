@@ -206,14 +206,9 @@ def _hidden_status(document: Document, lexicon: Lexicon) -> Stated | None:
     return next((Stated(miss.cause, miss.line) for miss in misses), None)
 
 
-def _is_template_text(text: str, label: str, lexicon: Lexicon) -> bool:
-    inner = fold(text).strip("{}[]<> ")
-    return bool(lexicon.pattern("template", "text").match(inner) or lexicon.pattern("labels", label).fullmatch(inner))
-
-
 def _is_template_date(text: str, lexicon: Lexicon) -> bool:
     has_slot = text.startswith("{") or "-xx" in text.lower() or lexicon.pattern("template", "year").search(fold(text))
-    return bool(has_slot) or _is_template_text(text, "date", lexicon)
+    return bool(has_slot) or lexicon.is_template_text(fold(text), "date")
 
 
 def _placeholders(
@@ -223,7 +218,7 @@ def _placeholders(
     if title:
         text = key(title.text)
         is_bracketed = text[:1] + text[-1:] in ("{}", "[]", "<>") and text.count(text[0]) == 1
-        if is_bracketed or _TEMPLATE_ID.match(text) or _is_template_text(text, "title", lexicon):
+        if is_bracketed or _TEMPLATE_ID.match(text) or lexicon.is_template_text(fold(text), "title"):
             found.setdefault(title.line, title)
     if status and status.value is None:
         found.setdefault(status.line, Stated(status.word, status.line, status.span))

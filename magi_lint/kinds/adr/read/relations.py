@@ -12,20 +12,20 @@ from magi_lint.kinds.adr.model import CrossedLink, Reference, Relation, Status
 from magi_lint.kinds.adr.names import Name
 from magi_lint.kinds.adr.read.head import Field, Head, Passage, opens_with_label
 from magi_lint.kinds.adr.read.lexicon import VERBS, Lexicon, lexicon_for, verb_key
-from magi_lint.kinds.adr.read.references import Mentions, crossed_links
-from magi_lint.kinds.adr.read.sentences import Claim, Extent, claims, is_cut, marked
+from magi_lint.kinds.adr.read.references import Mention, Mentions, bare_numbers, crossed_links
+from magi_lint.kinds.adr.read.sentences import Claim, Extent, claims, marked
 from magi_lint.kinds.adr.read.title import Title
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.text import LONGEST, plain, undecorated
 
 #: In a record with no headings, the head does not go on for ever.
 _MOST_BLOCKS_IN_THE_HEAD = 30
-#: Past this many, a passage only cites. Those that declare are counted apart, so that no long body hides them.
-_MOST_PASSAGES = 400
+#: Past these, a passage only cites. Those that declare are counted apart, so that no long body hides them.
+_MOST_CHARACTERS, _MOST_RECORDS = 50_000, 500
 _NEAR_THE_START = 120
 #: The keys of an item in a list of relations.
 _KIND_KEYS, _TARGET_KEYS = ("kind", "type", "rel", "relation"), ("target", "id", "adr", "ref", "to")
-_ACTS = tuple(key for key in VERBS if key != "cites")
+_VERBS_THAT_CHANGE = tuple(key for key in VERBS if key != "cites")
 _VERB_FIELDS = tuple(key.replace("-", "_") for key in VERBS)
 #: An explanation is longer than "since last year".
 _FEWEST_LETTERS = 14
@@ -53,12 +53,12 @@ def read_relations(source: Source, head: Head, status: Status | None, name: Name
 
     reading = _Reading(source, head, status)
     is_superseded = status is not None and status.value == "superseded"
-    declared = _typed(reading.declared, is_superseded=is_superseded)
+    declared = _relations(reading.declared, is_superseded=is_superseded)
     if is_superseded and not any(it.passive and it.is_replacing for it in declared):
         declared += reading.implied_successor()
     # What the body tells of a record never overrules what is declared of it.
     taken = {it.reference.number or it.reference.path for it in declared}
-    told = [it._replace(reference=it.reference._replace(implied=True)) for it in _typed(reading.told)]
+    told = [it._replace(reference=it.reference._replace(implied=True)) for it in _relations(reading.told)]
     relations = [*declared, *(it for it in told if (it.reference.number or it.reference.path) not in taken)]
     related = {_target(relation.reference) for relation in relations}
     cited = (reference for reference in reading.references if not reading.is_claimed(reference))
@@ -76,56 +76,56 @@ def read_relations(source: Source, head: Head, status: Status | None, name: Name
 
 
 class _Reading:
+    """The claims and references in all the passages of one record."""
+
     def __init__(self, source: Source, head: Head, status: Status | None) -> None:
         self._lexicon, self._finder = lexicon_for(source.settings), Mentions(source.path, source.document)
         self._statuses = [part for field in head.named("status") if field.expected for part in field.parts]
         self._template_line = status.line if status and status.value is None else None
-        self._passages: Counter[bool] = Counter()
+        self._characters: Counter[bool] = Counter()
+        self._records: Counter[bool] = Counter()
         self.has_unread = False
         self.declared: list[Claim] = []
+        #: What the body says.
         self.told: list[Claim] = []
         self.references: list[Reference] = []
         self.mentioned: list[Reference] = []
         self.crossed_links: list[CrossedLink] = []
-        for lead, passage in _values(head):
-            self._read(passage, lead, declares=True)
+        for label, passage in _values(head):
+            self._read(passage, label, declares=True)
         declaring = _declaring_lines(source, head, self._statuses)
         for block in source.document.blocks:
             for passage in _passages(block):
                 self._read(passage, "", declares=block.line in declaring)
         self._claimed = {_occurrence(claim.reference) for claim in (*self.declared, *self.told)}
 
-    def _read(self, passage: Passage, lead: str, *, declares: bool) -> None:
-        mentions = self._finder.within(passage) or (self._finder.as_slug(passage) if lead else [])
+    def _read(self, passage: Passage, label: str, *, declares: bool) -> None:
+        mentions = self._finder.within(passage) or (self._finder.as_slug(passage) if label else [])
         if passage.line == self._template_line or not (mentions or declares):
             return
         self.references += (mention.reference for mention in mentions)
         self.crossed_links += crossed_links(mentions)
-        if not (lead or passage.is_cut or self._may_relate(passage.text)):
+        folded = fold(f"{label} {passage.text}")
+        is_on_replacing = self._lexicon.has(folded, "words", "replacing")
+        if is_on_replacing:
+            self.mentioned += (mention.reference for mention in mentions if not mention.quoted)
+        if not (label or passage.is_cut or self._lexicon.may_have(folded, "relations", *_VERBS_THAT_CHANGE)):
             return
-        self._passages[declares] += 1
-        is_read = self._passages[declares] <= _MOST_PASSAGES
-        text = marked(passage, mentions, self._lexicon, lead, bare=declares) if is_read else None
-        if declares and not self.has_unread and (text is None or passage.is_cut or is_cut(passage, mentions, text)):
+        self._characters[declares] += min(len(passage.text), LONGEST)
+        is_read = self._characters[declares] <= _MOST_CHARACTERS and self._records[declares] < _MOST_RECORDS
+        if declares and (not is_read or _names_a_record_past_the_limit(passage, mentions)):
             # What was cut from the passage itself cannot be searched for a verb.
-            self.has_unread = passage.is_cut or self._lexicon.speaks_of_replacing(fold(f"{lead} {passage.text}"))
-        if text is None:
-            return
-        found = claims(text, self._lexicon)
-        if declares:
-            self.declared += found
-        else:
-            # In the body, a sentence on superseding is as likely to be history or an option.
-            self.told += (claim for claim in found if claim.kind != "supersedes" or claim.extent != Extent.WHOLE)
-        self.references += text.marks.values()
-        if text.marks and self._lexicon.words("replacing").search(text.text):
-            self.mentioned += text.marks.values()
-
-    def _may_relate(self, text: str) -> bool:
-        folded = fold(text)
-        return self._lexicon.may_have(folded, "relations", *_ACTS) or self._lexicon.may_have(
-            folded, "words", "replacing"
-        )
+            has_verb = is_on_replacing or self._lexicon.has(folded, "relations", "supersedes", "superseded-by")
+            self.has_unread |= has_verb or passage.is_cut
+        if is_read:
+            text = marked(passage, mentions, self._lexicon, label, bare=declares)
+            self._records[declares] += len(text.marks)
+            for claim in claims(text, self._lexicon):
+                # In the body, a sentence on superseding is as likely to be history or an option.
+                if declares or claim.kind != "supersedes" or claim.extent != Extent.WHOLE:
+                    (self.declared if declares else self.told).append(claim)
+            self.references += text.marks.values()
+            self.mentioned += text.marks.values() if is_on_replacing else ()
 
     def is_claimed(self, reference: Reference) -> bool:
         return _occurrence(reference) in self._claimed
@@ -137,6 +137,11 @@ class _Reading:
         return [Relation("supersedes", reference, passive=True) for reference in free[:1]]
 
 
+def _names_a_record_past_the_limit(passage: Passage, mentions: list[Mention]) -> bool:
+    is_long = len(passage.text) > LONGEST
+    return passage.is_cut or (is_long and any(it.end > LONGEST for it in (*mentions, *bare_numbers(passage))))
+
+
 def _values(head: Head) -> Iterator[tuple[str, Passage]]:
     """The values that must be read apart from the text around them, each with the verb that its label is."""
     for field in head.fields:
@@ -144,10 +149,10 @@ def _values(head: Head) -> Iterator[tuple[str, Passage]]:
             yield from ((field.label.text, part) for part in field.parts)
         elif field.name == "status" and field.expected:
             yield from (("", part) for part in field.parts)
-        yield from _listed(field)
+        yield from _typed_targets(field)
 
 
-def _listed(field: Field) -> Iterator[tuple[str, Passage]]:
+def _typed_targets(field: Field) -> Iterator[tuple[str, Passage]]:
     """A front-matter list of a `target` with its `kind`."""
     items = field.node.value if field.node and isinstance(field.node.value, list) else ()
     for keys in (item.value for item in items if isinstance(item.value, dict)):
@@ -180,8 +185,8 @@ def _passages(block: Block) -> list[Passage]:
     return [Passage.of(block, start, stop) for start, stop in zip(starts, [*starts[1:], None], strict=True)]
 
 
-def _typed(found: list[Claim], *, is_superseded: bool = False) -> list[Relation]:
-    """A text that was read twice, alone and under its label, counts as the more cautious reading has it."""
+def _relations(found: list[Claim], *, is_superseded: bool = False) -> list[Relation]:
+    """One for each record and kind. Of a text's two readings, alone and under its label, the cautious one holds."""
     cautious = {
         (_occurrence(it.reference), it.kind): it
         for it in sorted(found, key=lambda it: (it.extent, it.reference.remote))
@@ -220,7 +225,7 @@ def names_successor(source: Source, head: Head) -> bool:
     said = [part.text for part in parts]
     for part in parts:
         below = document.between(part.block.end + 1, part.block.end + 2)[:1] if part.block else []
-        said += (" ".join(block.lines) for block in below if block.quoted or _goes_on(block.lines[0], lexicon))
+        said += (" ".join(it.lines) for it in below if it.quoted or _continues_status(it.lines[0], lexicon))
     if any(_explains(_folded(text), lexicon) for text in said):
         return True
     if any(_names_something(_folded(part.text), lexicon) for it in head.named("superseded_by") for part in it.parts):
@@ -233,12 +238,13 @@ def _folded(text: str) -> str:
     return fold(plain(text))
 
 
-def _goes_on(line: str, lexicon: Lexicon) -> bool:
+def _continues_status(line: str, lexicon: Lexicon) -> bool:
     """The paragraph after a status line is part of it only if it speaks of the replacing."""
     return not opens_with_label(line) and lexicon.words("replacing").search(_folded(line)) is not None
 
 
 def _explains(status: str, lexicon: Lexicon) -> bool:
+    """Whether a status gives an address, a ticket, or more words than it takes to say "superseded"."""
     status = undecorated(status)
     word = lexicon.status_word(status)
     rest = lexicon.words("subject", "filler", "nobody", "replacing").sub("", status[word.length if word else 0 :])

@@ -6,7 +6,6 @@ A whole supersession leads to errors and warnings, so it needs plain words. A qu
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import islice
 from typing import NamedTuple
 
 from magi_lint.base.folding import fold
@@ -18,7 +17,6 @@ from magi_lint.kinds.adr.read.references import Mention, bare_numbers
 from magi_lint.markup.text import BARE_TAIL, LONGEST, mask_code, mask_remarks, undecorated, without_remarks
 
 _LONGEST_RANGE = 20
-_MOST_RECORDS = 40
 #: How far before a bare number its verb may start.
 _REACH = 100
 #: A dash makes no range: it often starts a title.
@@ -27,7 +25,6 @@ _RANGE_SIGNS = ("..", "...", "~")
 _MARKUP = pattern(rf"[*\\\[\]]|(?<![A-Za-z0-9])_+|_+(?![A-Za-z0-9])|(?<=\]){BARE_TAIL}|</?[a-z]{{1,6}}>")
 _STRUCK = pattern(r"~~[^~]{1,500}~~|<(?:s|del)>[^<]{1,500}</(?:s|del)>")
 _RUNS = pattern(rf"( ) +|({CODE}){CODE}+")
-_MOST_VERBS = 20
 #: Between a verb and the first record that it governs.
 _LONGEST_LEAD = 80
 #: How far after a verb its denial may stand. Folding makes two or three characters of a syllable.
@@ -36,6 +33,9 @@ _DENIAL_REACH = 12
 _SENTENCE_END = pattern(r"[.!?](?=\s|$)|[;。|\n]")
 _CLAUSE_END = pattern(r"[,:(、—–→]| - ")
 _PHRASE_END = pattern(r"[,:()、—–]| - ")
+#: A word and a small number, in any language: "decision 3", "steps 1-2", "D4". Not "v2", "PR 12" or "on 5".
+_NUMBERED_PART = unicode_pattern(r"(?:[a-uw-z]|[^\W\d]{3,} ?|[^\x00-\x7f]{2} ?)\d\d?(?:[.–-]\d\d?)*[a-z]?(?: |$)")
+_DAY_AND_YEAR = pattern(r"\d\d?,? (?:19|20)\d\d")
 _WORD = unicode_pattern(rf"[^\W\d_]|[§{CODE}]")
 _QUALIFIER = unicode_pattern(rf"(?:{LETTER}|{CODE})\S* $")
 _IN_A_REPOSITORY = pattern(rf"[a-z]{{2,4}} (?:{CODE}|[a-z][\w.-]+/[\w.-]+)")
@@ -45,51 +45,35 @@ _AROUND = " ,:;.—–-()"
 
 
 class Marked(NamedTuple):
+    """A folded text with one MARK in place of each record that it names."""
+
     #: A line feed is left only where a statement starts.
     text: str
     #: By its place in the text, what each mark stands for.
     marks: dict[int, Reference]
 
 
-def marked(
-    passage: Passage, mentions: list[Mention], lexicon: Lexicon, lead: str = "", *, bare: bool = False
-) -> Marked:
-    """The passage folded, with one MARK in place of each record that it names.
-
-    `lead` is the label that the passage is the value of. With `bare`, a number alone may name a record.
-    """
+def marked(passage: Passage, mentions: list[Mention], lexicon: Lexicon, label: str, *, bare: bool) -> Marked:
+    """The passage, after the `label` whose value it is. With `bare`, a number alone may name a record."""
     source = passage.text[:LONGEST].replace(MARK, " ")
     text = _STRUCK.sub(lambda struck: "*" * len(struck[0]), _unwrapped(mask_code(source, CODE), lexicon))
-    named = [it for it in mentions if not it.quoted and it.end <= len(text) and text[it.start] != "*"][:_MOST_RECORDS]
-    loose = [
-        number
-        for number in islice(bare_numbers(passage._replace(text=source)), _MOST_RECORDS if bare else 0)
-        if not any(it.start <= number.start < it.end for it in mentions) and text[number.start] != "*"
-    ]
-    bare_starts = {number.start for number in loose}
-    result, position = f"{_folded(lead)}: " if lead else "", 0
+    taken = {place for mention in mentions for place in range(mention.start, mention.end)}
+    numbers = [it for it in bare_numbers(passage._replace(text=source)) if it.start not in taken] if bare else []
+    result, position = f"{_folded(label)}: " if label else "", 0
     found: list[Reference] = []
-    for mention in sorted([*named, *loose], key=lambda mention: mention.start):
+    for mention in sorted([*mentions, *numbers], key=lambda mention: mention.start):
+        if mention.quoted or mention.end > len(text) or text[mention.start] == "*":
+            continue
         gap = _folded(text[position : mention.start])
         is_range = bool(found) and (gap.strip() in _RANGE_SIGNS or bool(lexicon.words("range").fullmatch(gap.strip())))
-        if mention.start in bare_starts and not (is_range or _is_listed(result + gap, mention.reference, lexicon)):
-            continue
-        between = _between(found[-1], mention.reference) if is_range else None
-        result += gap + MARK if between is None else f",{MARK}" * (len(between) + 1)
-        found += [*(between or ()), mention.reference]
-        position = mention.end
-        if len(found) >= _MOST_RECORDS:
-            break
+        if mention.start in taken or is_range or _is_listed(result + gap, mention.reference, lexicon):
+            between = _between(found[-1], mention.reference) if is_range else None
+            result += gap + MARK if between is None else f",{MARK}" * (len(between) + 1)
+            found += [*(between or ()), mention.reference]
+            position = mention.end
     result += _folded(text[position:])
     places = [place for place, character in enumerate(result) if character == MARK]
     return Marked(result, dict(zip(places, found, strict=True)))
-
-
-def is_cut(passage: Passage, mentions: list[Mention], text: Marked) -> bool:
-    """Whether a limit may have left a record without its mark, be it named by an id or by a bare number."""
-    bare = list(islice(bare_numbers(passage), _MOST_RECORDS + 1))
-    is_crowded = len(text.marks) >= _MOST_RECORDS or len(bare) > _MOST_RECORDS
-    return is_crowded or any(it.end > LONGEST for it in (*mentions, *bare))
 
 
 def _folded(text: str) -> str:
@@ -133,6 +117,8 @@ def _between(first: Reference, last: Reference) -> list[Reference] | None:
 
 
 class Extent(IntEnum):
+    """How much of a record a claim covers. Of two readings, the higher is the more cautious."""
+
     WHOLE = 0
     #: It names a part, which in a superseded record's own status may be a part of its successor.
     LIMITED = 1
@@ -141,6 +127,8 @@ class Extent(IntEnum):
 
 
 class Claim(NamedTuple):
+    """A relation as one sentence states or denies it."""
+
     kind: RelationKind
     reference: Reference
     passive: bool
@@ -152,6 +140,7 @@ class _Verb(NamedTuple):
     end: int
     kind: RelationKind
     passive: bool
+    #: Whether its records stand inside the match, as in Japanese, and not after it.
     encloses: bool
 
 
@@ -163,10 +152,11 @@ class _Sentences:
     def __init__(self, marked: Marked, lexicon: Lexicon) -> None:
         self._text, self._marks = marked
         self._lexicon = lexicon
-        enclosing = [_verb(found, encloses=True) for found in lexicon.enclosing_verbs.finditer(self._text)]
+        enclosing = [_verb(found, encloses=True) for found in lexicon.enclosing_verbs(self._text)]
         leading = [_verb(found, encloses=False) for found in lexicon.leading_verbs.finditer(self._text)]
         free = [it for it in leading if not any(it.start < other.end and other.start < it.end for other in enclosing)]
-        self._verbs = sorted([*enclosing, *free])[:_MOST_VERBS]
+        self._verbs = sorted([*enclosing, *free])
+        #: The marks that are the object of some verb, and so the subject of none.
         self._governed: set[int] = set()
 
     def claims(self) -> Iterator[Claim]:
@@ -178,7 +168,8 @@ class _Sentences:
             if (third := self._third_record(start, verb, clause)) is not None:
                 yield from self._about_this(third, start, verb, clause)
                 continue
-            objects = list(self._enclosed(verb) if verb.encloses else self._following(verb))
+            enclosed = [(at, other, Extent.WHOLE) for at, other in self._marks.items() if verb.start <= at < verb.end]
+            objects = enclosed or list(self._following(verb))
             self._governed.update(place for place, _, _ in objects)
             if (least := self._extent(verb, clause)) is not None:
                 yield from (Claim(verb.kind, other, verb.passive, max(least, extent)) for _, other, extent in objects)
@@ -245,22 +236,24 @@ class _Sentences:
         return Extent.LIMITED if is_qualified or self._rest_holds(verb) else Extent.WHOLE
 
     def _rest_holds(self, verb: _Verb) -> bool:
+        """Whether this sentence or the next says that the rest of the old record stands."""
         this_and_next = _SENTENCE_END.split(self._text[verb.end :].partition("\n")[0], maxsplit=2)[:2]
         return any(self._has("rest", sentence) for sentence in this_and_next)
 
     def _names_part(self, text: str) -> bool:
-        """Whether it says "in part", or one of its phrases opens or closes with a word such as "section" or "only"."""
-        parts = (part for whole in _PHRASE_END.split(text) for part in self._lexicon.words("and").split(whole))
-        for phrase in (part.strip(_AROUND) for part in parts if not self._is_only(part, "filler") or _has_digit(part)):
+        """Whether it says "in part", or a phrase is like "step 2", or opens or closes with "section" or "only"."""
+        text = _DAY_AND_YEAR.sub("", text)
+        phrases = (part for whole in _PHRASE_END.split(text) for part in self._lexicon.words("and").split(whole))
+        for phrase in (part.strip(_AROUND) for part in phrases):
+            numbered = _NUMBERED_PART.match(phrase)
+            if numbered and (numbered[0] == phrase or self._lexicon.words("filler").match(phrase, numbered.end())):
+                return True
             for word in self._lexicon.words("part", "limit").finditer(phrase):
                 before, after = phrase[: word.start()], phrase[word.end() :]
-                is_last = self._is_only(after, "filler")
-                if not (before.endswith("-") or after.startswith("-")) and (is_last or self._is_only(before, "filler")):
+                is_at_an_end = self._is_only(before, "filler") or self._is_only(after, "filler")
+                if is_at_an_end and not (before.endswith("-") or after.startswith("-")):
                     return True
         return self._has("partly", text)
-
-    def _enclosed(self, verb: _Verb) -> Iterator[tuple[int, Reference, Extent]]:
-        return ((place, other, Extent.WHOLE) for place, other in self._marks.items() if verb.start <= place < verb.end)
 
     def _scope(self, verb: _Verb) -> str:
         """What follows the verb, as far as it governs, with remarks masked. A record alone in brackets is no remark."""
@@ -271,6 +264,7 @@ class _Sentences:
         return scope[: min(ends, default=len(scope))]
 
     def _following(self, verb: _Verb) -> Iterator[tuple[int, Reference, Extent]]:
+        """The records that follow the verb as its objects, each with the place of its mark."""
         for other in self._verbs:
             # "Supersedes and extends ADR-2"
             if self._lexicon.words("and").fullmatch(self._text[verb.end : other.start].strip()) and not other.encloses:
@@ -286,7 +280,7 @@ class _Sentences:
             joint = self._last_joint(scope, place + 1, following) if following else None
             lead, tail = text[start:place], text[place + 1 : joint[0] if joint else following]
             is_named = self._is_only(lead, "filler") or scope[place - 1 : place] == _BRACKET
-            if start and (not (is_named or self._names_part(lead)) or self._goes_on(tail)):
+            if start and (not (is_named or self._names_part(lead)) or self._starts_a_clause(tail)):
                 return  # "Supersedes ADR-1, and ADR-3 explains why"
             least = max(least, self._extent_before(lead, verb, is_named=is_named))
             is_foreign = is_foreign or self._is_foreign_before(lead)
@@ -298,10 +292,10 @@ class _Sentences:
                 return
             start = joint[1]
 
-    def _goes_on(self, tail: str) -> bool:
-        """Whether the words after a record make it the subject of a clause of its own."""
+    def _starts_a_clause(self, tail: str) -> bool:
+        """Whether the words after a record make it a subject, and do not just add a reason, a date or a limit."""
         is_prose = tail[:1] == " " and _WORD.match(tail, 1) is not None
-        return is_prose and not (self._extent_after(tail) or self._is_only(tail, "filler"))
+        return is_prose and not (self._lexicon.words("filler", "aside").match(tail, 1) or self._extent_after(tail))
 
     def _extent_before(self, lead: str, verb: _Verb, *, is_named: bool) -> Extent:
         """After "superseded by", words before the record tell of a part of the successor, and limit nothing."""
@@ -312,6 +306,8 @@ class _Sentences:
         return Extent.LIMITED if names_part or self._extent_after(label_remark) else Extent.WHOLE
 
     def _extent_after(self, tail: str) -> Extent:
+        """A reason limits nothing, whatever words it holds: "because it was only partly built"."""
+        tail = self._lexicon.words("aside").split(tail)[0]
         if self._has("partly", tail):
             return Extent.PART
         return Extent.LIMITED if self._names_part(tail) else Extent.WHOLE
@@ -337,10 +333,6 @@ class _Sentences:
 
     def _is_elsewhere(self, found: re.Match[str] | None) -> bool:
         return found is not None and not self._has("this", found[0])
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
 
 
 def _verb(found: re.Match[str], *, encloses: bool) -> _Verb:

@@ -11,7 +11,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.kinds.adr.model import Form, Status, StatusHistory
 from magi_lint.kinds.adr.read.head import Field, Head, Passage
-from magi_lint.kinds.adr.read.lexicon import LETTER, Lexicon
+from magi_lint.kinds.adr.read.lexicon import LETTER, Lexicon, StatusWord
 from magi_lint.markup.text import BARE_TAIL, mask_remarks, plain, undecorated, without_remarks
 
 #: As much of a status as is kept, to quote it.
@@ -41,6 +41,7 @@ _LEAD = pattern(r"(?i)\[x\]|status ?:|\[(?=[^\]|]*\])|[【「]|\((?=\d)")
 _SLOT = pattern(r"\{|<[a-z ]+>")
 _BETWEEN_CHOICES = pattern(r" ?[|/,] ?(?:or )?")
 _FIRST_WORD = pattern(r"[^ ,.;:(。、，：（\u3000】」\]]{1,40}")
+_NUMBERED_PART = pattern(r"(?u:[^\W\d]){2,12} ?\d(?:[\d.+&,– -]{0,10}\d)?:? ?")
 _SPACED_SCRIPT = pattern(LETTER)
 _ARROW = pattern(r" *(?:[→⇒⟶⇨➜➔➡]\ufe0f?|-{1,2}>|=>|&rarr;) *")
 _SEPARATOR = pattern(r" *(?:[;；、。]|[,.](?= )(?! \d{4}\b(?!-))|<br ?/?>| / ) *")
@@ -105,7 +106,7 @@ def _first_word(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None
         return None
     first = _FIRST_WORD.match(rest)
     length = first.end() if first else 1
-    if known := lexicon.status_word(folded := fold(rest)):
+    if known := lexicon.status_word(folded := fold(rest)) or _status_of_a_part(folded, lexicon):
         matched = unfolded_length(rest, known.length)
         # 承認 is known, and 承認済み is the word.
         length = matched if _SPACED_SCRIPT.match(folded, known.length - 1) else max(matched, length)
@@ -126,11 +127,20 @@ def _first_word(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None
     )
 
 
+def _status_of_a_part(folded: str, lexicon: Lexicon) -> StatusWord | None:
+    """A status such as "Phase 1 implemented", which says the same as "partly implemented"."""
+    part = _NUMBERED_PART.match(folded)
+    word = lexicon.status_word(folded[part.end() :]) if part else None
+    if part and word and "accepted" in (word.state, word.like):
+        return word._replace(length=part.end() + word.length, state="other", like="accepted")
+    return None
+
+
 def _says_in_part(status: str, length: int, lexicon: Lexicon) -> bool:
     """Whether a superseded status is limited: by "in part" next to its word or closing a phrase, or by "only"."""
-    sentence = _SENTENCE_END.split(status, maxsplit=1)[0]
     # In "kept for reference only" and "which only ran on Linux", the word limits something else.
-    limited = _TITLE_OR_COMPOUND.sub("", lexicon.words("aside").split(sentence)[0])
+    sentence = lexicon.words("aside").split(_SENTENCE_END.split(status, maxsplit=1)[0])[0]
+    limited = _TITLE_OR_COMPOUND.sub("", sentence)
     return lexicon.has(limited, "words", "only") or any(
         not sentence[length : found.start()].strip(" -_(,—–:") or _PHRASE_END.match(sentence, found.end())
         for found in lexicon.words("partly").finditer(sentence)
@@ -168,10 +178,8 @@ def _date_at(text: str, start: int, lexicon: Lexicon) -> re.Match[str] | None:
 
 
 def _is_template_text(folded: str, lexicon: Lexicon) -> bool:
-    inner = folded.strip("[] ")
-    if _SLOT.match(folded) or lexicon.pattern("template", "text").match(inner):
-        return True
-    if lexicon.pattern("labels", "status").fullmatch(inner):
+    """Whether it is a slot, a prompt, or a list of the statuses to choose from."""
+    if _SLOT.match(folded) or lexicon.is_template_text(folded, "status"):
         return True
     choices = [without_remarks(choice).strip("[]{}() ") for choice in _BETWEEN_CHOICES.split(folded)]
     if len(choices) < _CHOICES_IN_A_TEMPLATE or _DATE.search(folded):
@@ -201,7 +209,7 @@ def _end_of_arrows(passage: Passage, lexicon: Lexicon, form: Form) -> Status | N
         if _PROSE.search(without_remarks(plain(_blanked(part.text)))):
             break  # further arrows belong to the prose
     is_history = len(entries) > 1 and any(it.status.known for it in entries)
-    return _holding(entries, lexicon, "inline", newest_first=False, separator=arrow) if is_history else None
+    return _newest_status(entries, lexicon, "inline", newest_first=False, separator=arrow) if is_history else None
 
 
 def _end_of_dated_phrases(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None:
@@ -263,10 +271,11 @@ def _by_date(entries: list[_Entry], lexicon: Lexicon, form: str, separator: str 
     dated = list(zip(days, entries, strict=True))[:: -1 if newest_first else 1]
     if all(days):
         dated.sort(key=lambda pair: pair[0] or "")
-    return _holding([entry for _, entry in dated], lexicon, form, newest_first=newest_first, separator=separator)
+    ordered = [entry for _, entry in dated]
+    return _newest_status(ordered, lexicon, form, newest_first=newest_first, separator=separator)
 
 
-def _holding(entries: list[_Entry], lexicon: Lexicon, form: str, *, newest_first: bool, separator: str) -> Status:
+def _newest_status(entries: list[_Entry], lexicon: Lexicon, form: str, *, newest_first: bool, separator: str) -> Status:
     """The last status of entries that run from old to new. An amendment leaves the status as it was."""
     amended = lexicon.pattern("relations", "amended-by", "extended-by")
     states = [it.status for it in entries if not amended.fullmatch(fold(f"{it.status.word} by"))]
