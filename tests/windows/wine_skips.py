@@ -1,6 +1,7 @@
-"""A pytest plugin for Wine, where there is no git: it skips each test at the point where it starts git."""
+"""A pytest plugin that skips each test at the point where it needs what Wine lacks."""
 
 import subprocess
+from concurrent import futures
 
 import pytest
 
@@ -8,7 +9,7 @@ _ABSENT = ("git", "sh", "bash", "pre-commit", "prek")
 
 
 @pytest.fixture(autouse=True)
-def _skip_without_git(monkeypatch):
+def _skip_what_wine_lacks(monkeypatch):
     run = subprocess.run
 
     def run_or_skip(command, *arguments, **options):
@@ -17,3 +18,4 @@ def _skip_without_git(monkeypatch):
         return run(command, *arguments, **options)
 
     monkeypatch.setattr(subprocess, "run", run_or_skip)
+    monkeypatch.setattr(futures, "ProcessPoolExecutor", lambda *_, **__: pytest.skip("any pool hangs in Wine 8"))
