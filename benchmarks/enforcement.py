@@ -124,4 +124,6 @@ def measure(table: Table, work: Path, rounds: int) -> None:
         "with": Job(folder, HOOK, lambda: next_commit(cache)),
     }
     warm = side_by_side(jobs, min(rounds, 5))
-    table.row("30 checks, 50,000 files: a commit of five", warm["with"], "the same with no checks", warm["without"], 1.3)
+    table.row(
+        "30 checks, 50,000 files: a commit of five", warm["with"], "the same with no checks", warm["without"], 1.3
+    )

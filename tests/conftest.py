@@ -22,7 +22,8 @@ def _own_environment(tmp_path_factory):
                 patch.delenv(name)
         home = tmp_path_factory.mktemp("home")
         (home / "gitconfig").write_text(
-            "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n[maintenance]\nauto = false\n"
+            "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
+            "[maintenance]\nauto = false\n"
         )
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -9,9 +9,8 @@ from magi_lint.base.span import LINE_END, Span
 from magi_lint.core.finding import Fix, NotChecked
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.deliberation.ledger import ledger
-from magi_lint.kinds.deliberation.metrics import Run, as_line
-from magi_lint.kinds.deliberation.read.metrics import flaws_of, repaired
+from magi_lint.kinds.deliberation.ledger import ledger, repairs
+from magi_lint.kinds.deliberation.metrics import Run
 from magi_lint.kinds.magi.history import LONGEST_ANCHOR, dangling_anchors, deleted_logs
 
 RULES = RuleSet()
@@ -44,17 +43,13 @@ def invalid_line(project: Project) -> Faults:
             anchor=shorten(line.anchor or "", LONGEST_ANCHOR),
         )
         yield Fault(book.path, line.number, message, say("save the whole file as UTF-8"), is_unreadable=True)
-    if not (invalid := [line for line in book.lines if line.flaw]):
-        return
-    rounds = {judged.line.number: judged.round for case in book.cases for judged in case.probes if judged.line}
-    for line in invalid:
+    for line in (line for line in book.lines if line.flaw):
         help = say("mend the line: one whole JSON object, as schemas/metrics-line.schema.json describes it")
         fixes: tuple[Fix, ...] = ()
-        if entry := repaired(line, rounds.get(line.number), project.config.timeout_seconds):
-            text = as_line(entry, project.readings[book.path].encoding)
-            fixes = (Fix(book.path, Span(line.number, 0, LINE_END), text),)
+        if repair := project.derive(repairs).get(line.number):
+            fixes = (Fix(book.path, Span(line.number, 0, LINE_END), repair.text),)
             help = say("`magi-lint check --fix` completes the line")
-            if left := flaws_of(entry):
+            if left := repair.flaws_left:
                 help = say("run `magi-lint check --fix`, and mend the rest by hand: {flaws}", flaws=listing(left))
         yield Fault(
             book.path,
