@@ -1,4 +1,4 @@
-"""Ask git which commit wrote a line, how branches were merged, and which files a folder has had."""
+"""Ask git where things came from: a line's commit, a merge's sides, a folder's past files, generated files."""
 
 import os
 import posixpath
@@ -72,3 +72,15 @@ def files_ever_under(git: Git, folder: str) -> list[str]:
     shown = ("-z", "--name-only", "--format=", "--no-renames", "--no-relative", "--no-show-signature", "--root")
     asked = ("-c", "log.follow=false", "log", *tips, "--full-history", "--diff-merges=first-parent", "--diff-filter=A")
     return git.local(path.lstrip("\n") for path in git.fields(*asked, *shown, paths=[folder] if folder else []))
+
+
+def generated_or_vendored(git: Git, paths: Iterable[str]) -> set[str]:
+    """Those that `.gitattributes` marks so for GitHub's Linguist."""
+    feed = b"".join(os.fsencode(git.prefix + path) + b"\0" for path in paths)
+    output = git.run(
+        "check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored", feed=feed, allowed=(0, 128)
+    )
+    fields = os.fsdecode(output).split("\0")
+    return set(
+        git.local(path for path, value in zip(fields[::3], fields[2::3], strict=False) if value in ("set", "true"))
+    )

@@ -19,7 +19,7 @@ from magi_lint.core.finding import Fix
 
 _CONFIG_SUFFIXES = (".yaml", ".yml", ".toml", ".json")
 _SQL_MIGRATION = unicode_pattern(r"(?i)(?:^|/)(?:migrat(?:e|ions?)/.*|V[\d._]+__[^/]*)\.sql$")
-_OPENING_TAG = unicode_pattern(r"(?:^|\s|\()<(?:[A-Za-z][^<>]*)?>$")
+_OPENING_TAG = unicode_pattern(r"(?:^|[\s(>])<(?:[A-Za-z][^<>]*)?>[^<>{}();]*$")
 _DOCTEST_LINES = 50
 #: Characters that might end a string, a comment or a shell word.
 _SPECIAL = unicode_pattern(r"[^\w./%-]")
@@ -28,20 +28,24 @@ _SPECIAL = unicode_pattern(r"[^\w./%-]")
 class EditPolicy:
     """For one file. Raises `Unreadable` if it is no text."""
 
-    def __init__(self, path: str, data: bytes, records: Collection[str], *, is_own: bool) -> None:
-        """`records` are paths after the change. `is_own` is for a record or the metrics file, wherever it lies."""
+    def __init__(self, path: str, data: bytes, records: Collection[str], *, is_own: bool, is_marked: bool) -> None:
+        """`records` are paths after the change. `is_own` is for a record or the metrics file, wherever it lies.
+
+        `is_marked` is for a file that `.gitattributes` calls generated or vendored.
+        """
         self._path = path
         self._data = data
         self._decoded = decode(data)
         self._regions = Regions(path, self._decoded.text)
         self._records = records
         self._is_own = is_own
+        self._is_marked = is_marked
 
     def objection(self, fix: Fix) -> str | None:
         """Why the edit must be left to a person, or None if it may be made."""
         if self._is_own:
             return None
-        if is_vendored(self._path) or self._is_generated:
+        if self._is_marked or is_vendored(self._path) or self._is_generated:
             return say("the file is generated or vendored")
         if _SQL_MIGRATION.search(self._path):
             return say("a migration's checksum would change")
@@ -51,16 +55,20 @@ class EditPolicy:
             return None
         if "unknown" in regions:
             return say("comments cannot be told from data in this kind of file")
-        if not ((regions.issubset(PROSE) and not self._is_read_by_a_program(line)) or self.record_named(fix)):
+        if not ((regions.issubset(PROSE) and not self._is_read_by_a_program(line, start)) or self.record_named(fix)):
             return say("it is code or data")
         return say("the new name would need quoting here") if self._needs_quoting(fix) else None
 
-    def _is_read_by_a_program(self, line: int) -> bool:
-        """Whether what Pygments calls a comment or a doc string is a doctest, or text between JSX tags."""
+    def _is_read_by_a_program(self, line: int, column: int) -> bool:
+        """Whether what Pygments calls a comment or a doc string is JSX text, a MySQL directive or a doctest."""
         lines = [text.strip() for text in self._regions.lines[max(line - _DOCTEST_LINES, 0) : line]]
+        before = self._regions.lines[line - 1][:column]
         if self._path.endswith((".jsx", ".tsx")):
-            above = next(filter(None, reversed(lines[:-1])), "")
-            return lines[-1].startswith("//") and _OPENING_TAG.search(above) is not None
+            code, slashes, _ = before.partition("//")
+            code = code.strip() or next(filter(None, reversed(lines[:-1])), "")
+            return bool(slashes and _OPENING_TAG.search(code))
+        if self._path.endswith(".sql"):
+            return "/*!" in before
         paragraph = takewhile(lambda text: text and text not in ('"""', "'''"), reversed(lines))
         return any(text.startswith(">>> ") for text in paragraph)
 

@@ -77,8 +77,9 @@ def attached_moves(before: Project, names: Mapping[str, str]) -> dict[str, str]:
     collection, found = before.derive(AdrCollection), _summary_moves(before, names)
     for old, new in names.items():
         if old in collection.adrs or old in collection.named:
-            checks = (posixpath.splitext(old)[0] + suffix for suffix in _CHECKS_SUFFIXES)
-            attached = (*collection.translations(old), *collection.companions(old), *filter(before.tree.has, checks))
+            documents = (*collection.translations(old), *collection.companions(old))
+            checks = (posixpath.splitext(it)[0] + suffix for it in (old, *documents) for suffix in _CHECKS_SUFFIXES)
+            attached = (*documents, *filter(before.tree.has, checks))
             found.update((path, _attached_path(path, old, new)) for path in attached)
     return {old: new for old, new in found.items() if old != new and old not in names}
 
@@ -159,6 +160,9 @@ def _move(revision: Revision, old: str, new: str) -> None:
     record = before.records.get(old)
     if markup_of(old) != markup_of(new) or (record and type(revision.project.records.get(new)) is not type(record)):
         raise UsageError(say("{path} would not be read as the record that it is; nothing was written", path=new))
+    named_after = posixpath.splitext(old)[0] + "."
+    for path in (path for path in before.tree.files if path.startswith(named_after) and path not in names):
+        revision.leave(path, 1, say("is named after the record, and was not moved"))
     if revision.has_stale_references:
         revision.notices.append(say("`check` may fail until you have updated the lines that are left for you."))
 

@@ -144,15 +144,8 @@ class _Renumbering:
     def _labels(self, text: Text) -> Iterator[tuple[Span, str]]:
         """The text of each link to an ADR, and the head of each row of an index, with the ADR."""
         for link in text.links:
-            line = text.lines[link.line - 1]
-            start = line.rfind(link.label, 0, link.span.start)
-            start = start if start >= 0 else line.find(link.label, link.span.end)
-            if (
-                link.label
-                and start >= 0
-                and (target := link_target(self._moves.before, link)) in self._collection.named
-            ):
-                yield Span(link.line, start, start + len(link.label)), str(target)
+            if (target := link_target(self._moves.before, link)) in self._collection.named:
+                yield from ((span, str(target)) for span in text.link_texts(link))
         index = self._collection.indexes.get(text.path)
         for entry in index.entries if index else ():
             if entry.reference.path and (listed := self._collection.at(entry.reference.path)):
@@ -178,8 +171,11 @@ class _Renumbering:
         return False
 
     def _is_a_name(self, cited: _Cited, names_in_code: set[str]) -> bool:
-        """Whether an id in prose is an identifier, a lint rule in a directive, or a part of `adr-7-bucket`."""
-        line, end = self._moves.text(cited.path).lines[cited.digits.line - 1], cited.digits.end
+        """Whether an id in prose is an identifier, a lint rule, a value in a code block, or part of `adr-7-bucket`."""
+        text, end = self._moves.text(cited.path), cited.digits.end
+        line = text.lines[cited.digits.line - 1]
+        if cited.digits.line in text.code_lines and line[:end].removesuffix(cited.written).rstrip("\"'").endswith("="):
+            return True
         if cited.written.isidentifier():
             return cited.written in names_in_code or _DIRECTIVE.search(line, 0, end) is not None
         return cited.written.islower() and _MORE_OF_A_NAME.match(line, end) is not None

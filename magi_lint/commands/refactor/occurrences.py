@@ -22,6 +22,7 @@ from magi_lint.markup.text import without_links
 from magi_lint.repository.tree import Content
 
 _PATH = unicode_pattern(r"(?<![\w./%:~$@}-])(?:\.{1,2}/)*+[\w%-][\w./%-]{0,300}+(?<!\.)")
+_DEFINITION = unicode_pattern(r"\s*\[([^\[\]]+)\]:")
 _LINE_NUMBER = unicode_pattern(r":[\d:-]+$")
 
 
@@ -60,6 +61,27 @@ class Text:
         blocks = (block for block in self._document.blocks if block.kind == "heading") if self._document else ()
         return {squeeze(without_links(" ".join(block.lines))): block.line for block in blocks}
 
+    @cached_property
+    def code_lines(self) -> set[int]:
+        """The lines of a document's code blocks."""
+        blocks = (it for it in self._document.blocks if it.kind in ("fence", "code")) if self._document else ()
+        return {line for block in blocks for line in range(block.line, block.end + 1)}
+
+    def link_texts(self, link: Link) -> Iterator[Span]:
+        """Where a link's text stands. For a definition, that is its name, and the text and name at each use."""
+        line = self.lines[link.line - 1]
+        if link.label:
+            start = line.rfind(link.label, 0, link.span.start)
+            start = start if start >= 0 else line.find(link.label, link.span.end)
+            yield from [Span(link.line, start, start + len(link.label))] * (start >= 0)
+        elif defined := _DEFINITION.match(line):
+            use = re.compile(rf"(?i)(?:\[([^\[\]]+)\])?\[({re.escape(defined[1])})\](?!\(|\[[^\]])")
+            # A name such as `[2]` only counts the page's links.
+            groups = (1,) if defined[1].isdigit() and not defined[1].startswith("0") else (1, 2)
+            for number, text in enumerate(self.lines, 1):
+                for found in use.finditer(text) if "]" in text else ():
+                    yield from (Span(number, *found.span(group)) for group in groups if found[group])
+
     def links_and_paths(self, project: Project) -> list[Link]:
         """Its links, and the relative paths in its front matter and prose that lead to a file."""
         linked = [link.span for link in self.links]
@@ -69,9 +91,8 @@ class Text:
     def _relative_paths(self, project: Project) -> Iterator[Link]:
         if (document := self._document) is None:
             return
-        code = {n for it in document.blocks if it.kind in ("fence", "code") for n in range(it.line, it.end + 1)}
         for number, line in enumerate(self.lines, 1):
-            for found in _PATH.finditer(line) if number not in code else ():
+            for found in _PATH.finditer(line) if number not in self.code_lines else ():
                 written = found[0]
                 # Without a leading dot it may be a word, or a path from the root.
                 is_plain_path = number - 1 in document.front_matter and "." in written

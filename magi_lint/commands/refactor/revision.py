@@ -16,6 +16,7 @@ from magi_lint.engine.options import Options
 from magi_lint.markup.document import Document, open_document
 from magi_lint.report.changes import Left
 from magi_lint.repository.buffers import Buffers
+from magi_lint.repository.provenance import generated_or_vendored
 from magi_lint.repository.transaction import FileChange, vet
 
 
@@ -107,10 +108,12 @@ class Revision:
         for fix in fixes:
             by_path.setdefault(fix.path, []).append(fix)
         records = {*self.original.records, *self.moves.values()}
+        git = self.original.tree.git
+        marked = generated_or_vendored(git, by_path) if git and by_path else set()
         for path, own in by_path.items():
             is_own = (path in records and is_markup(path)) or path == self.original.config.metrics_path
             try:
-                policy = EditPolicy(path, data := self.read(path), records, is_own=is_own)
+                policy = EditPolicy(path, data := self.read(path), records, is_own=is_own, is_marked=path in marked)
             except Unreadable as problem:
                 for fix in own:
                     self.leave(path, fix.span.line, _instead(fix, problem.cause))
