@@ -86,7 +86,6 @@ class FileIndex:
         self._tree = project.tree
         self._is_inherited = project.is_inherited
         self._bases: dict[str, str] = {}
-        self._endings: dict[str, list[str]] = {}
 
     @cached_property
     def _listed(self) -> list[str]:
@@ -94,13 +93,11 @@ class FileIndex:
         return files if "".join(files).isascii() else sorted(map(path_key, files))
 
     @cached_property
-    def _names(self) -> set[str]:
-        return {path[path.rfind("/") + 1 :] for path in (*self._listed, *map(path_key, self._tree.folders))}
-
-    @cached_property
-    def _joined(self) -> str:
-        """Searching one text is much faster than building an index of a large tree."""
-        return "\0/" + "\0/".join((*self._listed, *map(path_key, self._tree.folders))) + "\0"
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in (*self._listed, *map(path_key, self._tree.folders)):
+            found.setdefault(path.rpartition("/")[2], []).append(path)
+        return found
 
     def starting(self, head: str) -> Iterator[str]:
         head = path_key(head)
@@ -111,13 +108,9 @@ class FileIndex:
 
     def ending_in(self, tail: str) -> list[str]:
         """The files and folders whose path ends with these whole names."""
-        if (tail := path_key(tail)) not in self._endings:
-            found, end = [], 0
-            while tail.rpartition("/")[2] in self._names and (start := self._joined.find(f"/{tail}\0", end)) >= 0:
-                end = start + len(tail) + 1
-                found.append(self._joined[self._joined.rfind("\0", 0, start) + 2 : end])
-            self._endings[tail] = list(filter(self._tree.exists, found))
-        return self._endings[tail]
+        tail = path_key(f"/{tail}")
+        namesakes = self._by_name.get(tail.rpartition("/")[2], ())
+        return [path for path in namesakes if f"/{path}".endswith(tail) and self._tree.exists(path)]
 
     def named_by(self, text: str, record: str) -> str | None:
         """The one file or folder that a path in a record fits; None if it fits none, or several."""

@@ -131,6 +131,17 @@ class History:
         commit, old_path = json.loads(stored)
         return commit, old_path
 
+    def describe(self, commit: str) -> tuple[str, list[str]]:
+        """A commit's message, and the documents that it edits."""
+        key = digest("describe", self._git.prefix, commit)
+        if (stored := self._memo.get(key)) is None:
+            listed = ("--no-commit-id", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=M", commit)
+            edited = list(filter(is_markup, self._git.local(self._git.fields("diff-tree", *listed))))
+            message = self._git.run("cat-file", "commit", commit).decode(errors="replace").partition("\n\n")[2]
+            self._memo.put(key, stored := json.dumps([message, edited]))
+        message, edited = json.loads(stored)
+        return message, edited
+
     def are_alike(self, old: str, new: str, sides: Sequence[str]) -> bool:
         """Whether a renamed file kept most of its content. Git takes half for a rename."""
         key = digest("alike", self._git.prefix, old, new, *sides)

@@ -8,7 +8,7 @@ import json
 import os
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -79,8 +79,7 @@ class Resolver:
         #: The index with those records still in it.
         self.before = RecordIndex(self.folders, [*self.folders.records, *self.removed]) if self.removed else self.index
         self._targets = PathTargets(project, self.before)
-        self._sound: dict[tuple[str, str, str], bool] = {}
-        self._holders: dict[tuple[Id, str], tuple[str, ...]] = {}
+        self._survives = cache(self._has_lasting_holder)
         #: The one-file log in which each of these ids is a heading.
         self.logged = {Id(it.series, it.number): it.path for it in project.derive(AdrCollection).logged}
         own = (prefix.rstrip("0123456789-") for prefix in (*self.before.prefixes, *(it.prefix for it in self.logged)))
@@ -113,11 +112,11 @@ class Resolver:
 
     def is_sound(self, mention: Mention) -> bool:
         """Whether it is an id that a record has, and that no record loses in the change."""
-        if (written := (mention.digits, mention.prefix, mention.variant)) not in self._sound:
-            cited = mention.digits and Id(mention.prefix, int(mention.digits), mention.variant)
-            holders = self.before.holders(cited) if cited else []
-            self._sound[written] = bool(holders) and self.removed.keys().isdisjoint(holders)
-        return self._sound[written]
+        return bool(mention.digits) and self._survives(mention.prefix, int(mention.digits), mention.variant)
+
+    def _has_lasting_holder(self, prefix: str, number: int, variant: str) -> bool:
+        holders = self.before.holders(Id(prefix, number, variant))
+        return bool(holders) and self.removed.keys().isdisjoint(holders)
 
     def _resolve(self, source: str, mention: Mention) -> Citation | None:
         """None for a foreign mention, and for a path that is no record's."""
@@ -145,10 +144,8 @@ class Resolver:
         return tuple(path for path in self.index.holders(cited) if f"/{name.lower()}/" in f"/{path.lower()}")
 
     def _nearest(self, cited: Id, source: str) -> tuple[str, ...]:
-        if (key := (cited, source.rpartition("/")[0])) not in self._holders:
-            logged = self.logged.get(cited._replace(variant=""))
-            self._holders[key] = tuple(self.index.nearest(cited, source) or filter(None, [logged]))
-        return self._holders[key]
+        logged = self.logged.get(cited._replace(variant=""))
+        return tuple(self.index.nearest(cited, source) or filter(None, [logged]))
 
     @cached_property
     def _own_names(self) -> set[str]:

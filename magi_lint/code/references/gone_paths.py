@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from magi_lint.base.paths import is_under, path_key
 from magi_lint.code.files import FileIndex, readings_of, tail_of
+from magi_lint.code.references.citations import Resolver
+from magi_lint.code.references.mentions import scan
 from magi_lint.code.references.path_history import Departure, PathHistory
 from magi_lint.code.references.record_index import RecordFolders
 from magi_lint.core.project import Project
@@ -46,7 +48,7 @@ def gone_paths(project: Project) -> list[GonePath]:
     # An ADR may spell one path in several ways.
     found: dict[tuple[str, str], GonePath] = {}
     for adr, namings, removal in removed:
-        if gone := _gone_path(project, adr, namings[0].text, removal):
+        if (gone := _gone_path(project, adr, namings[0].text, removal)) and not _had_adr_in_view(project, gone):
             found.setdefault((adr.path, gone.path), gone).namings.extend(namings)
     # A file that is now built, or kept on each machine, has left git and not the project.
     forms, git = {form for _, path in found for form in (path, f"{path}/")}, project.tree.git
@@ -106,6 +108,16 @@ def _has_own_rule(project: Project, adr: Adr, removal: Departure) -> bool:
     """A record's path is a citation, and a link has a rule of its own."""
     is_record = project.derive(RecordFolders).kind_of(removal.path)
     return bool(is_record) or any(removal.path == link.path for link in adr.links)
+
+
+def _had_adr_in_view(project: Project, gone: GonePath) -> bool:
+    """Whether the commit that removed it had the ADR in view: it edits the ADR, or its message cites it."""
+    history, resolver = project.derive(PathHistory).history, project.derive(Resolver)
+    if gone.destination or not (history and gone.commit):
+        return False
+    message, edited = history.describe(gone.commit)
+    cited = resolver.candidates(gone.adr.path, scan(message, resolver.settings).mentions)
+    return gone.adr.path in edited or any(gone.adr.path in it.records and not it.is_doubtful for it in cited)
 
 
 def _gone_path(project: Project, adr: Adr, text: str, removal: Departure) -> GonePath | None:

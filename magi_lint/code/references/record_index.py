@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -65,15 +65,6 @@ class RecordFolders:
         is_called_so = names.has_loose_name(path) or not names.FOLDER_NAMES.isdisjoint(folder.lower().split("/"))
         return "adr" if folder in self.adr_folders or (is_called_so and not is_foreign(folder)) else None
 
-    @cached_property
-    def _styles(self) -> set[tuple[str, str, int]]:
-        return set(filter(None, map(_style, self.records)))
-
-    def is_named_alike(self, path: str) -> bool:
-        """Whether its folder has records with names of the same form. Plans are listed before they are written."""
-        kind = self.kind_of(path)
-        return kind == "magi" or (kind == "adr" and _style(path) in self._styles)
-
     def home_of(self, path: str) -> str:
         """The ADR folder that a record is numbered in, though it may lie in `archive/` below it."""
         folder = path.rpartition("/")[0]
@@ -92,11 +83,6 @@ class RecordFolders:
         if self._is_inherited(record):
             return -2, 0
         return len(served) if source.split("/")[: len(served)] == served else -1, is_under(source, home)
-
-
-def _style(path: str) -> tuple[str, str, int] | None:
-    name = names.name_of(path)
-    return name and (path.rpartition("/")[0], name.prefix.lower(), len(name.digits))
 
 
 def id_of(path: str) -> Id | None:
@@ -120,14 +106,11 @@ class RecordIndex:
         self.ids = {path: it for path in self.by_key.values() if folders.kind_of(path) == "adr" and (it := id_of(path))}
         self.prefixes = {it.prefix for it in self.ids.values()}
         self._by_id: dict[Id, list[str]] = {}
-        self._by_stem: dict[str, list[str]] = {}
+        self.by_stem: dict[str, list[str]] = {}
         for path, found in self.ids.items():
             self._by_id.setdefault(found, []).append(path)
         for key, path in self.by_key.items():
-            self._by_stem.setdefault(names.stem(key), []).append(path)
-
-    def with_stem(self, stem: str) -> list[str]:
-        return self._by_stem.get(path_key(stem), [])
+            self.by_stem.setdefault(names.stem(key), []).append(path)
 
     def holders(self, cited: Id) -> list[str]:
         """Every record with this id. `ADR-7` means `ARCH-007` where no record is called `ADR`."""
@@ -157,40 +140,40 @@ class PathTargets:
         self._project = project
         self._folders = project.derive(RecordFolders)
         self._records = records
-        self._known: dict[tuple[str, str], str | None] = {}
+        self._find_once = cache(self._find)
 
     def of(self, written: str, source: str) -> str | None:
         """From the root, be the record there or not. None when it names no record."""
-        if (key := (source.rpartition("/")[0], written)) not in self._known:
-            self._known[key] = self._find(written, source)
-        return self._known[key]
+        return self._find_once(written, posixpath.dirname(source))
 
-    def _readings(self, written: str, source: str) -> list[str]:
+    def _readings(self, written: str, folder: str) -> list[str]:
         """The paths from the root that it may mean, the likeliest first."""
         written = unquote(written) if "%" in written else written
         if written.startswith("//"):
             # An address of a tag or a commit is of the past, and stays good.
             git, found = self._project.tree.git, _FILE_IN_ADDRESS.search(written)
             return [found[1].removeprefix(git.prefix)] if git and found else []
-        folders = list(ancestors(source))
+        folders = [folder, *ancestors(folder)]
         if written.startswith("../"):
             folders = folders[:1]
         elif written.startswith("/"):
             folders.reverse()
         elif "/" in written and not written.startswith("./"):
             folders.insert(1, "")
-        joined = [posixpath.normpath(posixpath.join(folder, written.lstrip("/"))) for folder in folders]
+        joined = [posixpath.normpath(posixpath.join(above, written.lstrip("/"))) for above in folders]
         # A project in a folder of its repository is also cited from the repository's top.
         if (git := self._project.tree.git) and git.prefix and written.lstrip("/").startswith(git.prefix):
             joined.append(posixpath.normpath(written.lstrip("/").removeprefix(git.prefix)))
         return [path for path in dict.fromkeys(joined) if not leaves_root(path)]
 
-    def _find(self, written: str, source: str) -> str | None:
-        readings = self._readings(written, source)
+    def _find(self, written: str, source_folder: str) -> str | None:
+        readings = self._readings(written, source_folder)
         name = posixpath.basename(readings[0]) if readings else ""
         # A site generator serves a record without its suffix, or as HTML.
         is_served = not is_markup(name)
-        namesakes = self._records.with_stem(name.removesuffix(".html") if is_served else names.stem(name))
+        namesakes = self._records.by_stem.get(
+            path_key(name.removesuffix(".html") if is_served else names.stem(name)), []
+        )
         namesakes = [path for path in namesakes if is_served or path_key(path).endswith(path_key(name))]
         for reading in readings:
             folder = path_key(reading.rpartition("/")[0])
@@ -207,8 +190,8 @@ class PathTargets:
             return None
         dead = [path for path in readings if self._folders.kind_of(path)]
         if "/" not in written:
-            # A bare name can only be missed among neighbours that are named as it is.
-            dead = [path for path in dead if path == readings[0] and self._folders.is_named_alike(path)]
+            # A bare name can only be missed beside the file that has it. Plans are listed before they are written.
+            dead = [path for path in dead if path == readings[0] and self._folders.kind_of(path) in ("adr", "magi")]
             dead = [] if dead and self._project.derive(FileIndex).ending_in(name) else dead
         if not dead or any(map(self._project.tree.exists, readings)):
             return None

@@ -137,17 +137,15 @@ class Search:
 
     def _scan_cached(self, path: str, content: bytes | Unreadable | None) -> Any:
         """For a file that the tree's cache entry does not hold: its result is cached by its content."""
-        if not isinstance(content, bytes) or not _may_mention(content, self._settings):
-            return self._scan_file(path, content)
-        key = digest("mentions", repr(self._settings), content)
-        if (stored := self._project.memo.get(key)) is None:
-            self._project.memo.put(key, stored := json.dumps(self._scan_file(path, content)))
-        return json.loads(stored)
-
-    def _scan_file(self, path: str, content: bytes | Unreadable | None) -> Scan | Obstacle | None:
         if not isinstance(content, bytes):
             return "huge" if content and size_on_disk(self._project.tree, path) > limits.RECORD_BYTES else "missing"
-        return _scan_content(self._settings, content, self._encoding(path))
+        scan_it = partial(_scan_content, self._settings, content, self._encoding(path))
+        if not _may_mention(content, self._settings):
+            return scan_it()
+        key = digest("mentions", repr(self._settings), content)
+        if (stored := self._project.memo.get(key)) is None:
+            self._project.memo.put(key, stored := json.dumps(scan_it()))
+        return json.loads(stored)
 
 
 def passed_over(obstacles: Mapping[str, str]) -> Iterator[NotChecked]:

@@ -304,3 +304,18 @@ def test_the_context_is_warned_of_and_not_rewritten(adrs):
     text = adr(4).replace("## Decision", "## Context\n\nAgents live in `pi/agents.py`.\n\n## Decision")
     adrs.write("pi/agents.py", "x = 1\n").write(FOUR, text).commit().git("mv", "pi", "lib")
     assert [(it.rule, it.fixes) for it in refs(adrs)] == [("ref/gone-path", ())]
+
+
+@pytest.mark.parametrize(
+    ("message", "note", "is_stale"),
+    [
+        ("Drop the queue (ADR 4)", "", False),
+        ("Drop the queue", "\nThe queue went in March.\n", False),
+        ("By ADR-3", "", True),
+    ],
+)
+def test_a_deletion_that_edits_or_cites_the_adr_had_it_in_view(adrs, message, note, is_stale):
+    naming(adrs, f"Jobs wait in `{QUEUE}`.").remove(QUEUE).append(FOUR, note).stage()
+    assert places(adrs) == GONE
+    adrs.git("commit", "-qm", message)
+    assert places(adrs) == GONE * is_stale
