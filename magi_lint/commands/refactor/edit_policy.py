@@ -29,7 +29,7 @@ class EditPolicy:
     """For one file. Raises `Unreadable` if it is no text."""
 
     def __init__(self, path: str, data: bytes, records: Collection[str], *, is_own: bool, is_marked: bool) -> None:
-        """`records` are paths after the change. `is_own` is for a record or the metrics file, wherever it lies.
+        """`records` are paths after the change. `is_own` is for a record, the metrics file or the baseline.
 
         `is_marked` is for a file that `.gitattributes` calls generated or vendored.
         """

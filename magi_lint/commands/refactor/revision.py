@@ -108,10 +108,10 @@ class Revision:
         for fix in fixes:
             by_path.setdefault(fix.path, []).append(fix)
         records = {*self.original.records, *self.moves.values()}
-        git = self.original.tree.git
+        config, git = self.original.config, self.original.tree.git
         marked = generated_or_vendored(git, by_path) if git and by_path else set()
         for path, own in by_path.items():
-            is_own = (path in records and is_markup(path)) or path == self.original.config.metrics_path
+            is_own = (path in records and is_markup(path)) or path in (config.metrics_path, config.baseline)
             try:
                 policy = EditPolicy(path, data := self.read(path), records, is_own=is_own, is_marked=path in marked)
             except Unreadable as problem:
