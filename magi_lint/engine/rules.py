@@ -1,7 +1,13 @@
 """The rules that hold for every kind of record."""
 
+import json
+from collections.abc import Iterator
+
+from magi_lint.base.decoding import split_lines
 from magi_lint.base.language import say
-from magi_lint.base.paths import is_markup
+from magi_lint.base.paths import is_markup, path_key
+from magi_lint.base.span import Span
+from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.engine.baseline import baseline_entries
@@ -115,7 +121,17 @@ def stale_baseline(suppressions: Suppressions) -> Faults:
                 else say("if the file was renamed, run `magi-lint check --fix`; else `magi-lint baseline --prune`"),
                 " ".join(key),
                 involves=(key.path,),
+                fixes=tuple(_follow_rename(suppressions.project, key.path, lines[key])),
             )
+
+
+def _follow_rename(project: Project, old: str, line: int) -> Iterator[Fix]:
+    """Points an entry at the new name of a source file. A renamed record is followed as `mv` would follow it."""
+    change, baseline = project.change, project.config.baseline
+    if change and (new := change.renamed.get(old)) and new not in project.records:
+        written, wanted = (f'"path": {json.dumps(path, ensure_ascii=False)}' for path in (old, path_key(new)))
+        if (start := split_lines(change.text(baseline))[line - 1].find(written)) >= 0:
+            yield Fix(baseline, Span(line, start, start + len(written)), wanted)
 
 
 GENERAL_RULES = [*EARLY_RULES, *LATE_RULES]

@@ -148,7 +148,9 @@ class LocalImports:
     def _python_roots(self) -> list[str]:
         projects = [".", *self._folders_with(*_PYTHON_PROJECTS)]
         parents = map(_folder, self._folders_with("__init__.py"))
-        roots = dict.fromkeys((*(_join(folder, name) for folder in projects for name in ("src", ".")), *parents))
+        sources = sorted(folder for folder in self._python_folders if posixpath.basename(folder) == "src")
+        of_projects = (_join(folder, name) for folder in projects for name in ("src", "."))
+        roots = dict.fromkeys((*of_projects, *parents, *sources))
         return [root for root in roots if root in self._folders and not self._is_package(root) and not is_foreign(root)]
 
     def _python(self, path: str, name: str) -> list[str]:

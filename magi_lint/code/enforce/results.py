@@ -105,8 +105,10 @@ def weakenings(project: Project) -> Iterator[Weakening]:
     for old_path, checks in _checks_before(project).items():
         path = change.renamed.get(old_path, old_path)
         if (adr := collection.adrs.get(path)) is None:
-            if project.tree.has(path):
-                continue  # it is unreadable or excluded, which is reported as that
+            if path in project.unreadable or (
+                path == old_path and project.tree.has(path) and not project.includes(path)
+            ):
+                continue  # it is reported as unreadable, or as excluded by the config
             # A record that is renamed and mostly rewritten looks like a deletion and an addition.
             current = [it for it in now.in_force if it.adr in change.added]
         else:

@@ -366,3 +366,22 @@ def test_the_message_names_the_part_of_an_import_that_is_forbidden(folder, entry
     files = {"shop/__init__.py": "", "shop/db.py": "", "shop/ui.py": "", "main.py": "from shop import ui, db\n"}
     (finding,) = found(project(folder, f"forbid-import: {entry}", files))
     assert finding.message.startswith(f"this imports `{shown}`,")
+
+
+def test_a_src_folder_is_a_python_root_without_any_marker(folder):
+    files = {"py/src/shop/db/rows.py": "", "py/tools/load.py": "from shop.db import rows\n"}
+    assert places(project(folder, "forbid-import: ./py/src/shop/db", files)) == [("violated", "py/tools/load.py", 1)]
+
+
+@pytest.mark.parametrize("new", ["notes.md", "attic/0001-store.md"])
+def test_moving_an_adr_out_of_sight_weakens_its_checks(guarded, new):
+    guarded.write("attic/keep.txt", "").configure("exclude: [attic]").commit().git("mv", ONE, new)
+    assert places(guarded) == [("weakened", new, 1)]
+
+
+def test_fix_lets_a_baseline_entry_follow_its_renamed_source_file(guarded):
+    assert guarded.write("src/c.py", "import redis\n").commit().cli("baseline").status == 0
+    guarded.commit().git("mv", "src/c.py", "src/d.py")
+    assert guarded.rules() == ["baseline/stale", "enforce/violated"]
+    ran = guarded.cli("--fix")
+    assert (ran.status, guarded.commit().rules()) == (0, []), ran.text
