@@ -128,6 +128,8 @@ def _runs_of(lexer: "Lexer", text: str) -> Iterator[tuple[int, Region]]:
         region: Region = next((region for prefix, region in _REGIONS if kind.startswith(prefix)), "code")
         if kind == "Token.Name.Tag" and value.startswith('"'):
             region = "string"  # a key in JSON
+        elif region == "comment" and text.endswith(("http:", "https:"), 0, start):
+            region = "string"  # an address in the text of JSX
         elif region == "comment" and value.startswith(_BUILD_CONSTRAINTS):
             region = "code"
         elif is_python and kind == "Token.Punctuation":

@@ -24,6 +24,7 @@ from magi_lint.code.living import is_generated
         ("a.c", "/* one\n HERE */", "comment"),
         ("a.ts", "const a = `//${b} HERE`", "string"),
         ("a.go", "//go:build HERE\n", "code"),
+        ("a.tsx", "const a = <a>https://HERE</a>", "string"),
         ("a.sql", "SELECT 1; -- HERE", "comment"),
         ("a.yaml", "a: b HERE", "string"),
         ("a.yaml", "a: |\n  # HERE", "string"),

@@ -128,7 +128,8 @@ class Resolver:
         if mention.digits:
             cited = Id(mention.prefix, int(mention.digits), mention.variant)
             # The name may be that of a package of this project, with an ADR folder of its own.
-            if owner and (in_package := self._in_package(cited, owner)):
+            holders = self.index.holders(cited) if owner else ()
+            if in_package := tuple(path for path in holders if f"/{owner.lower()}/" in f"/{path.lower()}"):
                 return Citation(source, span, written, cited, None, in_package, mention)
             found = Citation(source, span, written, cited, None, self._nearest(cited, source), mention)
         elif target := self._targets.of(written, source):
@@ -139,9 +140,6 @@ class Resolver:
         else:
             return None
         return found._replace(is_doubtful=not is_ours) if is_ours or mention.qualifier != "repository" else None
-
-    def _in_package(self, cited: Id, name: str) -> tuple[str, ...]:
-        return tuple(path for path in self.index.holders(cited) if f"/{name.lower()}/" in f"/{path.lower()}")
 
     def _nearest(self, cited: Id, source: str) -> tuple[str, ...]:
         logged = self.logged.get(cited._replace(variant=""))

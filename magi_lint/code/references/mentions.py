@@ -87,6 +87,7 @@ _NARROW_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _NUMBER = (
     rf"(?P<year>{YEAR})?"
     r"(?P<digits>\d{1,7})(?P<variant>[a-z]|\.\d{1,2}(?![\d.]))?(?![A-Za-z0-9]|-\d\d-\d\d)"
+    r"(?![.\d]*%|(?:(?<= \d)|(?<= \d\d)),\d{3})"  # an amount
 )
 _REST_OF_A_NAME = pattern(r"_[A-Za-z0-9]|[\w-]{0,200}\.(?!html?\b)[a-z][a-z0-9]{1,6}(?![\w-])")
 #: A further number that shares an id's prefix: the next in a list, or the other end of a range.

@@ -41,7 +41,6 @@ class RecordFolders:
         self.log_folders = folders.get("magi", logs.FOLDERS)
         self.debate_folders = [it for it in folders.get("debate", [OWN_FOLDER]) if it not in self.log_folders]
         self.plan_folders = folders.get("plan", layout.FOLDERS)
-        self._homes: dict[str, str] = {}
         self._is_inherited = project.is_inherited
         self.original = collection.original
         #: The folders whose ADRs have no id in their names.
@@ -67,10 +66,7 @@ class RecordFolders:
 
     def home_of(self, path: str) -> str:
         """The ADR folder that a record is numbered in, though it may lie in `archive/` below it."""
-        folder = path.rpartition("/")[0]
-        if folder not in self._homes:
-            self._homes[folder] = next(filter(self.is_adr_folder, [*ancestors(path)][-2::-1]), folder)
-        return self._homes[folder]
+        return next(filter(self.is_adr_folder, [*ancestors(path)][-2::-1]), posixpath.dirname(path))
 
     def is_adr_folder(self, folder: str) -> bool:
         return folder in self.adr_folders or folder.rpartition("/")[2].lower() in names.FOLDER_NAMES

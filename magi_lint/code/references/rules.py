@@ -42,27 +42,25 @@ def _name(citation: Citation) -> str:
     return f"ADR-{citation.written}" if citation.written.isdigit() else shorten(citation.written, _LONGEST_SHOWN)
 
 
-def _subject(citation: Citation) -> str:
-    return citation.target or "".join(map(str, citation.id or ()))
-
-
 def _is_fixable(dead: DeadCitation) -> bool:
     """Whether it is a path that was renamed in the same format, and stands where `--fix` may write."""
     citation, suffix = dead.citation, (dead.citation.target or "").rpartition(".")[2]
     is_renamed = citation.target and dead.new_path and dead.new_path.endswith(f".{suffix}")
-    return bool(is_renamed) and not citation.is_doubtful and (citation.is_prose or citation.region == "string")
+    is_exact = citation.region == "string" and citation.written.endswith(f".{suffix}")
+    return bool(is_renamed) and not citation.is_doubtful and (citation.is_prose or is_exact)
 
 
 def _fault(dead: DeadCitation, message: str, help: str) -> Fault:
     citation, new_path = dead.citation, dead.new_path
+    subject = citation.target or "".join(map(str, citation.id or ()))
     return Fault(
         path=citation.path,
         place=citation.span,
         message=message,
         help=help,
-        subject=_subject(citation),
+        subject=subject,
         involves=tuple(filter(None, (dead.old_path or citation.target, new_path))),
-        group=dead.old_path or _subject(citation),
+        group=dead.old_path or subject,
         new=dead.evidence == "change",
         pending=dead.evidence in ("place", "added"),
         fixes=(Fix(citation.path, citation.span, retargeted(citation, str(new_path))),) if _is_fixable(dead) else (),

@@ -45,6 +45,7 @@ class DeadCitations:
         self._project = project
         self._resolver = project.derive(Resolver)
         self._folders = self._resolver.folders
+        self._ids = set(self._resolver.index.ids.values())
         self._collection = project.derive(AdrCollection)
 
     @cached_property
@@ -66,7 +67,10 @@ class DeadCitations:
         candidates = self._project.derive(Citations).at_risk
         unresolved = (it for it in candidates if not (it.records or self._by_change(it)))
         judged = (self._by_number(it, it.id) if it.id else self._by_path(it) for it in unresolved)
-        found = self._confirmed(dead for dead in judged if dead and not self._is_index_row(dead.citation))
+        rows = {(path, entry.line) for path, index in self._collection.indexes.items() for entry in index.entries}
+        found = self._confirmed(
+            dead for dead in judged if dead and (dead.citation.path, dead.citation.span.line) not in rows
+        )
         found = [dead for dead in found if dead.evidence == "history" or not dead.citation.is_doubtful]
         return self._without_repeats([*found, *filterfalse(self._is_error, self._lost_in_change)])
 
@@ -108,7 +112,7 @@ class DeadCitations:
         return RecordIndex(self._folders, used)
 
     def _by_number(self, citation: Citation, cited: Id) -> DeadCitation | None:
-        if not self._resolver.index.ids or citation.mention.is_sample:
+        if not self._ids or citation.mention.is_sample:
             return None
         history = self._project.derive(PathHistory)
         if not (meant := self._former.nearest(cited, citation.path)):
@@ -125,9 +129,8 @@ class DeadCitations:
         if target.rpartition("/")[0] not in self._folders.folders or citation.mention.is_sample or is_planned:
             return None
         # Any file may be named `68-setup.md`. With no folder, it is an ADR only as a link, or by a number in use.
-        cited = id_of(target) if self._folders.kind_of(target) == "adr" else None
         is_bare = "/" not in citation.written and not citation.mention.is_linked
-        is_unsure = is_bare and cited and cited not in self._resolver.index.ids.values()
+        is_unsure = is_bare and self._folders.kind_of(target) == "adr" and id_of(target) not in self._ids
         return None if is_unsure else DeadCitation(citation, "place")
 
     def _may_be_ours(self, citation: Citation, cited: Id) -> bool:
@@ -135,15 +138,11 @@ class DeadCitations:
         index, digits = self._resolver.index, citation.mention.digits
         if cited.prefix and cited.prefix not in index.prefixes:
             return False
-        if _YEAR.fullmatch(digits) and not any(_YEAR.fullmatch(str(it.number)) for it in index.ids.values()):
+        if _YEAR.fullmatch(digits) and not any(_YEAR.fullmatch(str(it.number)) for it in self._ids):
             return False
         # `RFC-7231` is the IETF's, though the project's own series is `RFC-001`.
         widths = {len(name.digits) for name in self._collection.named.values()}
         return not cited.prefix or (digits[0] == "0" and len(digits) in widths)
-
-    def _is_index_row(self, citation: Citation) -> bool:
-        index = self._collection.indexes.get(citation.path)
-        return index is not None and any(entry.line == citation.span.line for entry in index.entries)
 
     def _without_repeats(self, found: Iterable[DeadCitation]) -> Iterator[DeadCitation]:
         """Leaves out a link's label when its target is among them, and what an `adr/` rule reports."""

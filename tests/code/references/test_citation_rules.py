@@ -73,7 +73,9 @@ def test_a_row_of_an_index_is_one_finding(adrs):
 
 
 def test_a_bare_name_among_the_adrs_needs_a_link_or_a_number_in_use(adrs):
-    adrs.write("docs/adr/notes.md", "`0068-01-PLAN.md`\n[Next](0069-next.md)\n`0002-jobs.md`\n").commit()
+    adrs.write(
+        "docs/adr/notes.md", "`0068-01-PLAN.md`\n[Next](0069-next.md)\n`0002-jobs.md`\n`2026-05-17-plan.md`\n"
+    ).commit()
     assert [line for _, _, line in places(adrs)] == [2, 3]
 
 
@@ -376,4 +378,9 @@ def test_a_renumbered_record_is_named_and_not_its_translation(adrs):
 
 def test_no_fix_is_promised_in_a_file_of_an_unknown_language(adrs):
     adrs.write("CODEOWNERS", f"{TWO} @team\n").commit().git("mv", TWO, "docs/adr/0002-jobs.md")
+    assert [(it.help, it.fixes) for it in refs(adrs)] == [("cite the new path", ())]
+
+
+def test_no_fix_is_promised_for_a_route_in_a_string(adrs):
+    adrs.write("sidebars.js", 'x = ["adr/0002-queue"]\n').commit().git("mv", TWO, "docs/adr/0002-jobs.md")
     assert [(it.help, it.fixes) for it in refs(adrs)] == [("cite the new path", ())]

@@ -90,6 +90,7 @@ def test_forms(project, text, written):
         f"https://example.invalid/acme/shop/blob/v1.0/{TWO}",
         "adr2 = padr-2 + QUADR-2",
         "ADR-2026-03-02",
+        "The ADR 2.5% rose to ADR 2,000 yen",
         "docs/adr/NNNN-title.md, docs/guide/01-intro.md",
     ],
 )
