@@ -39,13 +39,12 @@ class _DraftedIndex(Snapshot):
     """The index with the draft's files staged."""
 
     def __init__(self, root: str, git: Git, contents: Mapping[str, bytes]) -> None:
-        staged = git.staged_entries()
-        super().__init__(root, git, staged | dict.fromkeys(contents, _NO_BLOB_YET))
+        super().__init__(root, git, git.staged_entries() | dict.fromkeys(contents, _NO_BLOB_YET))
         self.unsaved = contents
-        self._contents = Buffers(Snapshot(root, git, staged), contents)
 
     def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
-        return self._contents.read_all(paths, limit)
+        staged = super().read_all([path for path in paths if path not in self.unsaved], limit)
+        return (self.unsaved[path] if path in self.unsaved else next(staged) for path in paths)
 
 
 class Views:

@@ -291,3 +291,20 @@ def test_a_failing_framework_is_told_and_a_second_run_finishes(team, only):
 def test_records_that_a_clone_would_lack_are_named(team, plain):
     team.write("docs/adr/0001-a.md", "# A\n\nStatus: Accepted\n")
     assert "A clone lacks these records until you `git add` them: docs/adr/0001-a.md" in adopt(team)
+
+
+@pytest.mark.parametrize("command", [("init", "--yes"), ("baseline",)], ids=" ".join)
+@pytest.mark.parametrize("is_submodule", [True, False], ids=["submodule", "ignored"])
+def test_violations_of_inherited_decisions_are_let_off(folder, command, is_submodule):
+    rule = "# 1. No Redis\n\nStatus: accepted\n\n```yaml\nenforce:\n  - forbid-import: redis\n```\n"
+    Folder(folder.init().path / "arch").write("docs/adr/0001-no-redis.md", rule).init().commit()
+    if is_submodule:
+        folder.git("submodule", "add", "-q", "./arch", "arch")
+    else:
+        folder.write(".gitignore", "arch/\n")
+    assert folder.configure("inherit: [arch]\n").write("a.py", "import redis\n").stage().errors() == [
+        "enforce/violated"
+    ]
+    ran = folder.cli(*command)
+    assert (ran.status, folder.errors()) == (0, []), ran.text
+    assert folder.stage().cli("check", "--hook", "--staged").status == 0
