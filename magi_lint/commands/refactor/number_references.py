@@ -171,14 +171,19 @@ class _Renumbering:
         return False
 
     def _is_a_name(self, cited: _Cited, names_in_code: set[str]) -> bool:
-        """Whether an id in prose is an identifier, a lint rule, a value in a code block, or part of `adr-7-bucket`."""
-        text, end = self._moves.text(cited.path), cited.digits.end
-        line = text.lines[cited.digits.line - 1]
-        if cited.digits.line in text.code_lines and line[:end].removesuffix(cited.written).rstrip("\"'").endswith("="):
+        """Whether an id in prose is an identifier, a lint rule, a value in code, or a part of a longer name."""
+        text, digits = self._moves.text(cited.path), cited.digits
+        line = text.lines[digits.line - 1]
+        before, after = line[: digits.end].removesuffix(cited.written), line[digits.end :]
+        is_mdx = cited.path.endswith(".mdx")
+        if (is_mdx or digits.line in text.code_lines) and before.rstrip("\"' {").endswith("="):
+            return True
+        if (is_mdx and line.startswith(("import ", "export "))) or before.endswith("./") or after.startswith("@"):
             return True
         if cited.written.isidentifier():
-            return cited.written in names_in_code or _DIRECTIVE.search(line, 0, end) is not None
-        return cited.written.islower() and _MORE_OF_A_NAME.match(line, end) is not None
+            return cited.written in names_in_code or _DIRECTIVE.search(before) is not None
+        # `adr-7-bucket` and `feat/ADR-7-cache`, but not `ADR-7-based`.
+        return (cited.written.islower() or before.endswith("/")) and _MORE_OF_A_NAME.match(after) is not None
 
     def _other_occurrences(self, settled: set[tuple[str, Span]]) -> Iterator[tuple[str, int, str]]:
         """The path, line and text of whatever else might mean the number."""
@@ -291,7 +296,7 @@ class _NumberHistory:
     def _holders_at(self, commit: str, records: Sequence[str]) -> set[str]:
         """The records that had the number in a commit, in the folders of `records`."""
         assert self._git is not None
-        folders = set(map(posixpath.dirname, records))
+        folders, ids = set(map(posixpath.dirname, records)), set(map(id_of, records))
         files = (path for folder in folders for path in provenance.files_in(self._git, commit, folder))
-        holders = (self._later_names.get(path, path) for path in files if id_of(path) == id_of(self._record))
+        holders = (self._later_names.get(path, path) for path in files if id_of(path) in ids)
         return set(map(self._moves.before.derive(AdrCollection).original, holders))

@@ -82,9 +82,17 @@ class Numbering:
         clashing = {folder for folder, it in records if (it.series, it.number) in own}
         return {folder for folder in clashing if not is_under(folder, self._folder)}
 
+    def _logged(self) -> Iterator[NumberedFile]:
+        """The headings of a one-file log, such as `DECISIONS.md`, that lies in this folder or above it."""
+        for adr in self._project.derive(AdrCollection).logged:
+            if is_under(self._folder, posixpath.dirname(adr.path) or "."):
+                yield NumberedFile(adr.path, names.Name(adr.series, str(adr.number), adr.series, ""))
+
     def _last(self, prefix: str) -> NumberedFile | None:
         series = names.series_key(prefix)
-        alike = (it for it in self.files if it.name.digits and names.series_key(it.name.prefix) == series)
+        alike = (
+            it for it in (*self.files, *self._logged()) if it.name.digits and names.series_key(it.name.prefix) == series
+        )
         return max(alike, key=lambda it: it.name.number or 0, default=None)
 
     def next_number(self, prefix: str) -> int:

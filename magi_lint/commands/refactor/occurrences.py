@@ -23,6 +23,8 @@ from magi_lint.repository.tree import Content
 
 _PATH = unicode_pattern(r"(?<![\w./%:~$@}-])(?:\.{1,2}/)*+[\w%-][\w./%-]{0,300}+(?<!\.)")
 _DEFINITION = unicode_pattern(r"\s*\[([^\[\]]+)\]:")
+#: The start of an HTML attribute or a style that holds paths, and that `links` does not read.
+_OTHER_ATTRIBUTE = unicode_pattern(r"""(?:\b(?:srcset|poster|data)=|\burl\()["']?[^"'<>)]*$""")
 _LINE_NUMBER = unicode_pattern(r":[\d:-]+$")
 
 
@@ -83,7 +85,7 @@ class Text:
                     yield from (Span(number, *found.span(group)) for group in groups if found[group])
 
     def links_and_paths(self, project: Project) -> list[Link]:
-        """Its links, and the relative paths in its front matter and prose that lead to a file."""
+        """Its links, and the relative paths in its front matter, HTML and prose that lead to a file."""
         linked = [link.span for link in self.links]
         paths = (it for it in self._relative_paths(project) if not any(overlap(it.span, span) for span in linked))
         return [*self.links, *paths]
@@ -95,7 +97,8 @@ class Text:
             for found in _PATH.finditer(line) if number not in self.code_lines else ():
                 written = found[0]
                 # Without a leading dot it may be a word, or a path from the root.
-                is_plain_path = number - 1 in document.front_matter and "." in written
+                is_in_attribute = _OTHER_ATTRIBUTE.search(line, max(found.start() - 1000, 0), found.start())
+                is_plain_path = (number - 1 in document.front_matter or is_in_attribute) and "." in written
                 if written.startswith(".") or (is_plain_path and not project.tree.exists(written)):
                     if (path := file_target(written, self.path)) and project.tree.exists(path):
                         yield Link(Span(number, *found.span()), written, path, renders=False)

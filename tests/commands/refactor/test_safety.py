@@ -53,6 +53,8 @@ PROGRAMS_AND_DATA = {
     "src/inline.tsx": "const a = <p>// ADR-0004 is shown</p>;\n",
     "db/mysql.sql": "/*! SET @a = 'see ADR-0004' */;\n",
     "docs/setup.md": "```sh\nexport RULE=ADR-0004\n```\n",
+    "docs/import.mdx": 'import A from "./ADR-0004"\n\nexport const k = "ADR-0004"\n\n<Card id="ADR-0004" />\n',
+    "docs/branch.md": "On feat/ADR-0004-berths-2, by ADR-0004@example.invalid.\n",
     "src/directive.py": "x = 1  # noqa: E501, ADR0004\n",
     "src/doctest.py": 'def f():\n    """Gives the id.\n\n    >>> print(f())\n    ADR-0004\n    """\n',
     "src/name.py": "# The rows go to adr-0004-bucket.\n",
@@ -171,7 +173,8 @@ def test_an_edit_that_misdirects_a_link_is_never_written(harbour, wrong):
 def test_paths_in_front_matter_html_and_prose_follow_a_move_to_another_folder(harbour):
     text = (
         "---\nstatus: accepted\nsee: [{0}../trials/tides.md, {0}0001-desk.md]\ngoverns: [src/a.py]\n---\n# Berths\n\n"
-        "<img src='{0}plan.png'> <a href={0}0001-desk.md>desk</a> `{0}../trials/tides.md` [a]({0}../../src/a.py:3)\n"
+        "<img src='{0}plan.png' srcset='{0}plan.png 1x, {0}plan.png 2x'>\n"
+        "<a href={0}0001-desk.md>desk</a> `{0}../trials/tides.md` [a]({0}../../src/a.py:3)\n"
     )
     write_all(harbour, {BERTHS: text.format(""), "docs/trials/tides.md": "", "docs/adr/plan.png": "", "src/a.py": ""})
     assert harbour.cli("mv", BERTHS, "docs/adr/old/").status == 0
@@ -268,6 +271,16 @@ def test_a_folder_beside_counts_unless_it_has_a_numbering_of_its_own(folder, num
     for path in ("live/0001", "live/0002", *(f"other/000{number}" for number in numbers)):
         folder.write(f"adr/{path}-x.md", adr("X"))
     assert folder.cli("new", "adr", "Pier", "--folder", "adr/live").out == f"adr/live/{expected}-pier.md\n"
+
+
+def test_a_heading_of_a_one_file_log_has_used_its_number(folder):
+    folder.write("DECISIONS.md", "# Decisions\n\n## ADR-001: Desk\n\nOne.\n\n## ADR-002: Pier\n\nTwo.\n")
+    assert folder.cli("new", "adr", "Boats").out == "docs/adr/0003-boats.md\n"
+
+
+def test_an_id_that_fits_two_series_is_listed(folder):
+    folder.write("adr/ARCH-001-a.md", adr("A")).write("adr/GEN-001-b.md", adr("B")).write("a.py", "# ADR-001\n")
+    assert left_in(folder.init().commit().cli("renumber", "adr/ARCH-001-a.md").out) == {"a.py:1"}
 
 
 def test_an_inherited_record_is_never_changed(folder):
