@@ -148,6 +148,9 @@ class Project:
                 elif not self.tree.has(named):
                     yield say("skipped {path}: it is not staged", path=named)
                 elif self.records and not is_markup(named):
-                    yield say("skipped {path} as a record; its citations were checked", path=named)
+                    yield say(
+                        "checked {path} against the decisions; it is no record, so record rules were skipped",
+                        path=named,
+                    )
                 else:
                     yield say("skipped {path}: no record was found in it", path=named)

@@ -28,7 +28,8 @@ def summary_lines(report: Report) -> Iterator[str]:
         )
         if number or summary.records[kind.name]
     ]
-    yield say("Checked {things}.", things=comma.join(checked) or say("no records"))
+    others = say("the named files") if report.checked_citations else say("no records")
+    yield say("Checked {things}.", things=comma.join(checked) or others)
     for gap in summary.not_checked:
         if not gap.routine and gap.reason != OLD_WARNINGS:
             yield say("Not checked: {what}.", what=gap.message)

@@ -72,7 +72,8 @@ def test_a_warning_does_not_make_up_for_having_no_record(folder):
 
 def test_a_named_source_file_is_not_an_empty_project(repo):
     ran = repo.write("src/desk.py", "print()\n").commit().cli("src/desk.py")
-    assert (ran.status, ran.err) == (0, "skipped src/desk.py as a record; its citations were checked\n")
+    assert ran.err.startswith("checked src/desk.py against the decisions;")
+    assert (ran.status, ran.out.splitlines()[0]) == (0, "Checked the named files.")
     assert repo.configure("exclude: [src]").cli("src/desk.py").status == 2
 
 
