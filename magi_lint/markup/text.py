@@ -17,7 +17,8 @@ _UNDERSCORES = pattern(r"(?<![A-Za-z0-9_])(_{1,2})(?=[^\s_])(.{1,200}?)(?<=[^\s_
 _STARS = pattern(r"(\*{1,3})(?=[^\s*])(.{1,300}?)(?<=[^\s*])\1")
 _ESCAPE = pattern(r"\\([!-/:-@\[-`{-~])")
 _BOLD_TAG = pattern(r"</?(?:b|i|em|strong|code)>")
-_CODE_SPAN = pattern(r"(`(?<!``)`{0,3})(?!`).{1,1000}?(?<!`)\1(?!`)")
+#: The first branch is the usual span, and much the quicker.
+_CODE_SPAN = pattern(r"`(?<!``)(?:[^`\n]{1,1000}+`(?!`)|(`{0,3})(?!`).{1,1000}?(?<!`)`\1(?!`))")
 #: What follows a link's text. Brackets may stand in it, in pairs: `(queue(v2).md)`.
 LINK_TAIL = r"\((?:[^()]|\([^()]*\))*+\)"
 #: One character of a destination, or such a pair.

@@ -27,7 +27,7 @@ _FILE = (
     r"(?P<file>(?:https?://)?[\w./-]{1,200}+(?:(?<=\.md)|(?<=\.rst)|(?<=\.adoc)|(?<=\.md\.))"
     r"|(?:19|20)\d{6}-[\w-]{1,200}|0\d{2,4}-[a-z][\w-]{0,200}|(?<=\[\[)\d[\w-]{1,200})"
 )
-_PADDED_OR_DATE = pattern(r"\d\d\d-")
+_PADDED_OR_DATE = pattern(r"-(?<=\d\d\d-)")
 _ADR = r"(?:[A-Z]+-){0,3}(?i:adr)(?:-[A-Za-z]+){0,2}"
 _NUMBER = (
     rf"s?[-_ #‑\xa0\n]{{0,2}}(?P<year>{YEAR})?"
