@@ -20,7 +20,8 @@ from magi_lint.core.finding import Fix
 _CONFIG_SUFFIXES = (".yaml", ".yml", ".toml", ".json")
 _SQL_MIGRATION = unicode_pattern(r"(?i)(?:^|/)(?:migrat(?:e|ions?)/.*|V[\d._]+__[^/]*)\.sql$")
 _OPENING_TAG = unicode_pattern(r"(?:^|[\s(>])<(?:[A-Za-z][^<>]*)?>[^<>{}();]*$")
-_DOCTEST_LINES = 50
+_HEREDOC = unicode_pattern(r"""<<[<-]?["']?([A-Za-z_]\w*)""")
+_LINES_ABOVE = 50
 #: Characters that might end a string, a comment or a shell word.
 _SPECIAL = unicode_pattern(r"[^\w./%-]")
 
@@ -60,8 +61,8 @@ class EditPolicy:
         return say("the new name would need quoting here") if self._needs_quoting(fix) else None
 
     def _is_read_by_a_program(self, line: int, column: int) -> bool:
-        """Whether what Pygments calls a comment or a doc string is JSX text, a MySQL directive or a doctest."""
-        lines = [text.strip() for text in self._regions.lines[max(line - _DOCTEST_LINES, 0) : line]]
+        """Whether what Pygments calls a comment or a doc string is in fact text or code that a program reads."""
+        lines = [text.strip() for text in self._regions.lines[max(line - _LINES_ABOVE, 0) : line]]
         before = self._regions.lines[line - 1][:column]
         if self._path.endswith((".jsx", ".tsx")):
             code, slashes, _ = before.partition("//")
@@ -69,6 +70,11 @@ class EditPolicy:
             return bool(slashes and _OPENING_TAG.search(code))
         if self._path.endswith(".sql"):
             return "/*!" in before
+        if self._path.endswith((".cfg", ".ini", ".properties")):  # whose values run to the end of the line
+            return not lines[-1].startswith(("#", ";", "!"))
+        if self._path.endswith((".php", "Dockerfile")):
+            ends = {text.rstrip(";,)") for text in lines}
+            return any(found[1] not in ends for text in lines[:-1] for found in _HEREDOC.finditer(text))
         paragraph = takewhile(lambda text: text and text not in ('"""', "'''"), reversed(lines))
         return any(text.startswith(">>> ") for text in paragraph)
 

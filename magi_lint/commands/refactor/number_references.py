@@ -25,6 +25,9 @@ from magi_lint.markup.links import Link
 from magi_lint.repository import provenance
 
 _DIRECTIVE = pattern(r"(?i)(?:noqa|nolint|disable|ignore|allow)[\w-]*[:=(\[ ][\w, ]*$")
+_TOOL_COMMENT = pattern(r"//go:|// Output:|lint-disable")
+#: After the digits: a file's suffix, a mail address, or the letter of another record's id.
+_OTHER_ENDING = pattern(r"\.[a-z]|@|-?[a-z](?![A-Za-z-])")
 _MORE_OF_A_NAME = pattern(r"[-_][A-Za-z]")
 
 
@@ -161,7 +164,7 @@ class _Renumbering:
             reason = say("cites the number {n}, but is an account of the past, test data or excluded", n=digits)
         elif cited.is_doubtful:
             reason = say("{text} may be another project's", text=cited.written)
-        elif self._is_a_name(cited, names_in_code):
+        elif cited.written and self._is_a_name(cited, names_in_code):
             reason = say("{text} may be a name in the code", text=cited.written)
         elif meant := self._history.record_meant(cited):
             return meant == self._record
@@ -175,10 +178,15 @@ class _Renumbering:
         text, digits = self._moves.text(cited.path), cited.digits
         line = text.lines[digits.line - 1]
         before, after = line[: digits.end].removesuffix(cited.written), line[digits.end :]
+        # A record that has a letter in its own id is cited with it.
+        own = id_of(self._record)
+        after = after.removeprefix("-" * bool(own and own.variant)).removeprefix(own.variant if own else "")
         is_mdx = cited.path.endswith(".mdx")
-        if (is_mdx or digits.line in text.code_lines) and before.rstrip("\"' {").endswith("="):
-            return True
-        if (is_mdx and line.startswith(("import ", "export "))) or before.endswith("./") or after.startswith("@"):
+        if is_mdx or digits.line in text.code_lines or not is_document(cited.path):
+            is_quoted = before[-1:] == after[:1] in ("'", '"')
+            if is_quoted or before.rstrip("\"'{").endswith("=") or _TOOL_COMMENT.search(before):
+                return True
+        if (is_mdx and line.startswith(("import ", "export "))) or before.endswith("./") or _OTHER_ENDING.match(after):
             return True
         if cited.written.isidentifier():
             return cited.written in names_in_code or _DIRECTIVE.search(before) is not None

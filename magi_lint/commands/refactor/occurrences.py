@@ -179,7 +179,7 @@ class NumberSearch:
         self._clues = {"決定", *clues, *map(full_width, clues)}
         words = "|".join(map(_any_width, dict.fromkeys(["adr", "decision", *own])))
         gap, digit = r"(?:[^\w\n]|_)", "[0-9０-９]"
-        earlier = rf"(?:{digit}+(?:,? (?:and|or|to|through) | ?[,/&+·・、とや~〜–] ?)#?){{0,20}}"
+        earlier = rf"(?:{digit}+(?:,? (?:and|or|to|through) | ?[,/&+·・、とや~〜–-] ?)#?){{0,20}}"
         forms = [
             rf"(?:{words}|decision record|決定)s?{gap}{{0,4}}(?:(?:no|number){gap}{{1,2}}|第)?{earlier}"
             rf"([0０]*{_any_width(number)})"
