@@ -26,7 +26,7 @@ def summary_lines(report: Report) -> Iterator[str]:
             (kind.name, summary.records[kind.name]),
             *((key, summary.counts[key]) for key in kind.counts),
         )
-        if number or summary.records[kind.name]
+        if summary.records[kind.name] or (number and not report.checked_citations)
     ]
     others = say("the named files") if report.checked_citations else say("no records")
     yield say("Checked {things}.", things=comma.join(checked) or others)

@@ -129,13 +129,15 @@ def knows_language(check: Check, written_in: str | None) -> bool:
 
 
 def _forms(check: Check, value: str, written_in: str) -> tuple[object, ...]:
-    return patterns.compile_pattern(value, written_in, check.examples)
+    """With a final `;` a pattern is a statement, which would miss the same code as an expression."""
+    sources = dict.fromkeys((value, value.rstrip().removesuffix(";") or value))
+    return tuple(form for source in sources for form in patterns.compile_pattern(source, written_in, check.examples))
 
 
 @cache
 def _import_needle(entry: str) -> str:
     """A word that every import of the entry holds. Rust writes a crate's `-` as `_`."""
-    return max(re.findall(r"[A-Za-z0-9]+", entry), key=len, default="")
+    return max(re.findall(r"[A-Za-z0-9]+", entry.removeprefix("node:")), key=len, default="")
 
 
 class _File:
@@ -146,7 +148,10 @@ class _File:
         script = None if _suffix(path) else interpreter_of(data[:_LONGEST_SHEBANG].decode("ascii", "replace"))
         self.language = script if script in imports.IMPORT_LANGUAGES else _language_of(path)
         self.is_binary = is_binary(data)
-        self._is_wide = b"\0" in data
+        # A stray NUL does not make source code binary. A video that ends in `.ts` is no text without them either.
+        if self.is_binary and self.language and text_of(cleaned := data.replace(b"\0", b"")) is not None:
+            self._data, self.is_binary = cleaned, False
+        self._is_wide = b"\0" in self._data
 
     def suits(self, check: Check) -> bool:
         """Whether its content, too, is of a type that the check is about."""

@@ -56,6 +56,9 @@ def test_a_violation_stands_at_its_line_and_names_the_decision(guarded):
 @pytest.mark.parametrize(
     ("check", "path", "text", "lines"),
     [
+        ("forbid-import: 'node:fs'", "a.ts", 'import "fs";\n', [1]),
+        ("forbid-import: redis", "a.ts", 'const end = "\0";\nimport "redis";\n', [2]),
+        ("{forbid-code: 'log($$$A);', example: 'log(1);'}", "a.js", "log(1);\nxs.map((x) => log(x))\n", [1, 2]),
         ("forbid-import: redis", "a.py", "def f(:\nimport redis\n", [2]),
         ("forbid-import: redis", "a.py", "x = 1\r\nimport redis  # 予約\r\n".encode("utf-16"), [2]),
         ("forbid-import: redis", "bin/deploy", "#!/usr/bin/env python3\nimport redis", [2]),
