@@ -75,6 +75,8 @@ _PATH_BACKWARDS = pattern(rf"[^{_NO_PATH}]*")
 #: Before a path: prose in a script without spaces, or a mark of emphasis.
 _LEAD = pattern(r"[^/0-9]*[^\x00-\x7f](?=[\w.])|[_+~-]{1,2}(?=[a-z.]+/|\d)")
 _DIGIT = pattern(r"\d")
+#: Before a path, this pins it to a commit, where it stays good.
+_REVISION = pattern(r"(?:git show \S+|\b(?=[a-f]*\d)[0-9a-f]{7,40}\^?):$")
 _PLACEHOLDER_SLUG = pattern(
     r"(?i)(?:^|/)[a-z-]*[\d-]+(?:magi-)?"
     r"(?:x{3,}|y{3,}|(?:short-|my-|your-|some-|decision-)?(?:title|slug|name|decision)|foo|bar|example|[^/]*\.\.[^/]*)\.\w+$"
@@ -210,6 +212,8 @@ def _paths(line: str, settings: ScanSettings) -> Iterator[tuple[int, int]]:
             start = lead.end()
         written = line[start:end]
         folder, _, name = written.rpartition("/")
+        if _REVISION.search(line, max(start - _LONGEST_NAME, 0), start):
+            continue
         if _DIGIT.search(written if "PLAN" in name else name) or folder.rpartition("/")[2] in settings.folders:
             yield start, end
 

@@ -154,8 +154,6 @@ class PathTargets:
             folders = folders[:1]
         elif written.startswith("/"):
             folders.reverse()
-        elif "/" in written and not written.startswith("./"):
-            folders.insert(1, "")
         joined = [posixpath.normpath(posixpath.join(above, written.lstrip("/"))) for above in folders]
         # A project in a folder of its repository is also cited from the repository's top.
         if (git := self._project.tree.git) and git.prefix and written.lstrip("/").startswith(git.prefix):

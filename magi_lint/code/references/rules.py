@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say, shorten
+from magi_lint.base.paths import is_under
 from magi_lint.code.files import FileIndex
 from magi_lint.code.references.citations import Citation, Citations, Resolver, line_waivers, retargeted
 from magi_lint.code.references.gone_paths import GonePath, accepted_adrs, gone_paths, group_by_cause
@@ -23,7 +24,7 @@ from magi_lint.core.finding import Fix, NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.kinds.adr.model import RETIRED, NamedPath
+from magi_lint.kinds.adr.model import RETIRED
 from magi_lint.kinds.adr.names import stem
 
 RULES = RuleSet()
@@ -282,13 +283,16 @@ def gone_path(project: Project) -> Faults:
     groups = group_by_cause(found := gone_paths(project))
     for gone in found:
         first, *others = gone.namings
+        # Text before the Decision tells how things were, and a new path would make it claim something else.
+        start = gone.adr.decision_lines.first if gone.adr.decision_lines else 0
+        later = [it for it in gone.namings if it.span.line >= start]
         name, commit = shorten(first.text, _LONGEST_SHOWN), gone.commit[:_COMMIT_DIGITS]
         if gone.destination:
             message = say("{name} is gone: it has moved to {path}", name=name, path=gone.destination)
             help = say("name the new path; `magi-lint check --fix` does that")
             if not gone.is_plain_rename:
                 help = say("much of it changed too, so see what holds its part now, and name that")
-            elif not all(_may_rewrite(gone, it) for it in gone.namings):
+            elif later != gone.namings:
                 help = say("name the new path; if the text is about how things were, waive the rule there")
         else:
             removed = say("commit {commit} removed it", commit=commit) if commit else say("this change removes it")
@@ -300,23 +304,16 @@ def gone_path(project: Project) -> Faults:
             message=message,
             help=help,
             group=groups[gone.adr.path, gone.path],
+            history=not later and not any(is_under(path, gone.path) for path in changed),
             subject=first.text.rstrip("/"),
             related=tuple(Related(gone.adr.path, it.span.line, say("named here too")) for it in others),
             involves=(
                 *filter(None, (gone.path, gone.destination)),
                 *sorted(path for path in changed if path.startswith(gone.path + "/"))[:1],
             ),
-            fixes=tuple(
-                Fix(gone.adr.path, it.span, _followed(gone, it.text)) for it in gone.namings if _may_rewrite(gone, it)
-            ),
+            fixes=tuple(Fix(gone.adr.path, it.span, _followed(gone, it.text)) for it in later if gone.is_plain_rename),
         )
     yield from history_gaps(project)
-
-
-def _may_rewrite(gone: GonePath, named: NamedPath) -> bool:
-    """What stands before the decision tells how things were, and the new path would make it claim something else."""
-    decision = gone.adr.decision_lines
-    return gone.is_plain_rename and (decision is None or named.span.line >= decision.first)
 
 
 def _followed(gone: GonePath, text: str) -> str:

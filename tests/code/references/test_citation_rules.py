@@ -384,3 +384,8 @@ def test_no_fix_is_promised_in_a_file_of_an_unknown_language(adrs):
 def test_no_fix_is_promised_for_a_route_in_a_string(adrs):
     adrs.write("sidebars.js", 'x = ["adr/0002-queue"]\n').commit().git("mv", TWO, "docs/adr/0002-jobs.md")
     assert [(it.help, it.fixes) for it in refs(adrs)] == [("cite the new path", ())]
+
+
+def test_a_path_means_the_record_of_the_nearest_folder(adrs):
+    adrs.write(f"svc/{TWO}", adr(2, "Ours.")).write("svc/x/notes.md", f"See {TWO}.").commit()
+    assert places(adrs.remove(TWO)) == []

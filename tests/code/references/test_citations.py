@@ -90,6 +90,7 @@ def test_forms(project, text, written):
         f"https://example.invalid/acme/shop/blob/v1.0/{TWO}",
         "adr2 = padr-2 + QUADR-2",
         "ADR-2026-03-02",
+        f"`git show v1.2:{TWO}` or 1a2b3c4:{TWO}",
         "The ADR 2.5% rose to ADR 2,000 yen",
         "docs/adr/NNNN-title.md, docs/guide/01-intro.md",
     ],

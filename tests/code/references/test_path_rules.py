@@ -300,10 +300,13 @@ def test_one_word_does_not_name_a_folder_deep_in_the_tree(adrs):
     assert places(adrs) == []
 
 
-def test_the_context_is_warned_of_and_not_rewritten(adrs):
+def test_the_context_is_never_rewritten_and_is_history_after_the_change(adrs):
     text = adr(4).replace("## Decision", "## Context\n\nAgents live in `pi/agents.py`.\n\n## Decision")
     adrs.write("pi/agents.py", "x = 1\n").write(FOUR, text).commit().git("mv", "pi", "lib")
     assert [(it.rule, it.fixes) for it in refs(adrs)] == [("ref/gone-path", ())]
+    assert places(adrs.commit()) == []
+    assert "ref/gone-path" in adrs.cli("check", "--all").out
+    assert len(places(adrs.append(FOUR, "\nThey stay in `pi/agents.py`.\n").commit())) == 1
 
 
 @pytest.mark.parametrize(
