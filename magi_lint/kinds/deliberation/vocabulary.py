@@ -235,7 +235,7 @@ ON_HOLD = pattern(
     r"|なし ?\()? ?[「\"\[【(]?"
     r"(?:(?:保留中?|未確定)(?:$|[」。、\]】):/—-]| ?[(/—-]|[とに]す|[とに]し|する|します|のまま|扱い|で[あす])"
     r"|(?:on[ -]hold|held|pending|undecided|no final conclusion)"
-    r"(?:$|[\".,;:\])]| [(—/-]| (?:until|pending|for|awaiting)\b"
+    r"(?:$|[\".,;:\])]| [(—/-]| (?:until|pending|for|awaiting|and|but|while|because)\b"
     rf"| (?:{_PERSON})\b))"
 )
 #: The protocol's own sentence for a hold, as a later clause of a conclusion's first line.

@@ -1,6 +1,6 @@
 """From Markdown to a Log. It reads what it can, and reports nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
@@ -14,7 +14,7 @@ from magi_lint.kinds.deliberation.read.structure import Structure
 from magi_lint.kinds.magi.model import Log
 from magi_lint.kinds.magi.names import date_in_name
 from magi_lint.markup.document import Document, prose, rows, unfilled
-from magi_lint.markup.text import Stated, key, mask_code, undecorated, without_emphasis, without_remarks
+from magi_lint.markup.text import Stated, key, mask_code, split_label, undecorated, without_emphasis, without_remarks
 
 _LONGEST_HEADER = 150
 _MOST_LINES_QUOTED = 8
@@ -68,7 +68,7 @@ def read_log(source: Source) -> Log | None:
             for one in document.sections
             if words.REFLECTION.match(one.key) and not words.NOT_RUN.search(one.key)
         ),
-        placeholders=tuple(_placeholders(document)),
+        placeholders=tuple(_placeholders(document, _put_off(structure, deliberation, closing, (other, final)))),
         hidden_notices=tuple(_hidden_notices(document)),
         scanned_adrs=any("adr" in line.lowered and words.ADR_SCAN.search(line.lowered) for line in structure.lines),
         hidden_synthesis=next((Stated(miss.cause, miss.line) for miss in hidden), None),
@@ -112,7 +112,9 @@ def _aot_counts(header: list[Stated], mode_line: int) -> Iterator[Stated]:
     for line in header:
         text = " ".join(words.NUMBER_WORDS.get(word, word) for word in line.text.replace("(", "( ").split())
         points = _COUNTS[0][0].search(text)
-        is_tally = line.line == mode_line or (points and text[points.end() :].lstrip()[:1] in "/,、+)")
+        is_tally = line.line == mode_line or (
+            points and text[points.end() :].lstrip()[:1] in "/,、+)" + ":." * bool(points[2])
+        )
         for form, least in _COUNTS:
             # Elsewhere, `選択肢 3` is the third option and no count.
             found = form.search(text) if is_tally else form.fullmatch(without_remarks(text)) if ":" in text else None
@@ -185,8 +187,22 @@ def _hidden_notices(document: Document) -> Iterator[Stated]:
             yield Stated.at(label, block.span(block.line, 0, len(label)))
 
 
-def _placeholders(document: Document) -> Iterator[Stated]:
-    found_at = {stated.line: stated for stated in unfilled(document)}
+def _put_off(
+    structure: Structure, deliberation: Deliberation, closing: Sequence[TextLine], conclusions: Iterable[int | None]
+) -> Iterator[Stated]:
+    """The turns and conclusions that are only `TODO` or the like. On hold, a conclusion may well be undecided."""
+    values = [(turn.line, turn.opening) for turn in structure.turns]
+    for index in conclusions if deliberation.ending.hold is None else ():
+        values += [(line, line.text) for line in text_under(closing, index)[:1]] if index is not None else []
+    for line, text in values:
+        # `結論: TODO` has a label, and in `TODO: fill in` the label is the mark.
+        value = text if words.PUT_OFF.match(text.lower()) else split_label(text)[1]
+        if words.PUT_OFF.match(value.lower()) and says_nothing(value.lower()):
+            yield Stated(value, line.line, line.span_of(value))
+
+
+def _placeholders(document: Document, put_off: Iterable[Stated]) -> Iterator[Stated]:
+    found_at = {stated.line: stated for stated in (*put_off, *unfilled(document))}
     for line in prose(document.blocks, ("text", "heading", "definition")):
         if line.text.endswith(("]", "...", "XX", "DD")) and (found := _PROMPT.search(mask_code(line.text, "`"))):
             if is_template(key(found[1])) if found[1][0] == "[" else found.start(1) > 0 or line.block.starts_item:

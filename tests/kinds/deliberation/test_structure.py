@@ -77,6 +77,7 @@ def test_a_further_round(folder, handling, round, found):
         ("Pending jobs are dropped.\n", NOT_HELD),
         ("## Synthesis\n\nNo final conclusion: awaiting the user.\n", []),
         ("## Synthesis\n\nThe move waits until the user rules.\n", NOT_HELD),
+        ("**Final conclusion**: On hold and escalated to the user.\n", []),
         ("## Step 5: AoT Synthesis\n\n保留。\n", []),
         ("## Synthesis（保留）\n\n**統合結論**: 裏に置く。\n", []),
         ("## Synthesis\n\n**Status**: on hold until the user rules.\n\n**統合結論**: 裏に置く。\n", []),
@@ -124,6 +125,7 @@ def test_a_hold_or_a_ruling(folder, ending, found):
         ("## Synthesis\n\n保留を解除し、裏に置く。\n", NOT_HELD),
         ("## その後\n\n回答を得てからどちらかで確定する。\n", []),
         ("## Decision\n\nThe hall.\n", NOT_HELD),
+        ("## Synthesis\n\nあとで消す方式にする。\n", NOT_HELD),
         ("## Synthesis\n\n不要な区画は閉じる。\n", NOT_HELD),
         ("## Synthesis\n\nTBD signs are taken down at once.\n", NOT_HELD),
     ],
@@ -330,6 +332,7 @@ def test_a_result_in_the_short_form(folder, sections, actions):
     [
         ("> **[WARNING by gabriel]**: It floods.", []),
         ("WARNING by gabriel: it floods.", []),
+        ("> **[WARNING by gabriel]**\n>\n> It floods.", []),
         ("**Warning (gabriel, A1):** it floods.", []),
         ("裏に置く。【警告】gabriel は浸水を指摘した。", []),
         ("Warning: wet paint.", DOUBT),

@@ -28,6 +28,11 @@ def found(folder):
         (log(CONFIRMED), "log/synthesis-missing", None),
         (log(CONFIRMED, "## Synthesis\n"), "log/synthesis-missing", None),
         (log(CONFIRMED, "## Synthesis\n\n[fill in: the decision]\n"), "log/placeholder", None),
+        (log(CONFIRMED, "## Synthesis\n\n**統合結論**: TODO\n"), "log/placeholder", None),
+        (log(CONFIRMED, "## Synthesis\n\nTBD\n"), "log/placeholder", None),
+        (LIGHT + VOICES.replace("Behind the hall.", "結論: あとで書く"), "log/placeholder", None),
+        (log(WARNED.format(ANNOTATE), "> **[WARNING by gabriel]**:\n", SYNTHESIS), "verdict/missing-notice", None),
+        (log(WARNED.format(ANNOTATE), "> **[WARNING by gabriel]**: TODO\n", SYNTHESIS), "verdict/missing-notice", None),
         (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR:\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),
     ],
 )
@@ -104,6 +109,8 @@ def test_a_handling_is_written_only_where_the_log_shows_the_branch(folder, probe
     [
         ("- 判断ポイント 1 / 影響モジュール 4 / 選択肢 2", True),
         ("**Scope:** three decision points, touching two modules.", True),
+        ("There are three decision points: where, when and how.", True),
+        ("判断ポイント 2: 時期", False),
         ("- 採用: 選択肢 3", False),
         ("判断ポイント 2 については別に決める。", False),
     ],

@@ -9,7 +9,7 @@ from typing import Literal
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Handling
-from magi_lint.kinds.deliberation.read.lines import TextLine, body_of
+from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, says_nothing
 from magi_lint.kinds.deliberation.read.results import labelled_fields
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, TABLE
 from magi_lint.markup.text import LONGEST, Stated, undecorated, without_remarks
@@ -91,13 +91,22 @@ def _continues(first: TextLine, prose: Collection[int], other: TextLine) -> bool
 
 
 def notices_in(lines: Sequence[TextLine]) -> Iterator[Stated]:
-    """Each notice's label, such as `WARNING`."""
-    for line in lines:
-        if not line.is_code and ("gabriel" in line.lowered or "note" in line.lowered):
-            is_in_a_field = labelled_fields(line).keys() & {"handling", "reasoning"}
-            if not is_in_a_field and (found := words.NOTICE.search(undecorated(line.lowered))):
-                name = found[found.lastindex or 0]
-                yield line.states(words.NOTICE_NAMES.get(name, name.upper()))
+    """The label, such as `WARNING`, of each notice that says something."""
+    for index, line in enumerate(lines):
+        if line.is_code or not (found := words.NOTICE.search(undecorated(line.lowered))):
+            continue
+        is_in_a_field = labelled_fields(line).keys() & {"handling", "reasoning"}
+        if not is_in_a_field and _has_text(found, lines[index + 1 : index + 2]):
+            name = found[found.lastindex or 0]
+            yield line.states(words.NOTICE_NAMES.get(name, name.upper()))
+
+
+def _has_text(notice: re.Match[str], following: Sequence[TextLine]) -> bool:
+    """Whether words stand beside a notice's label, or on the line below a bare one."""
+    beside = (notice.string[: notice.start()] + notice.string[notice.end() :]).strip("[]【】: ")
+    if beside:
+        return not says_nothing(beside)
+    return any(not (line.is_heading or labelled_fields(line)) for line in following)
 
 
 def read_handling(lines: Sequence[TextLine], prose: Collection[int], notices: Sequence[Stated]) -> Handling | None:

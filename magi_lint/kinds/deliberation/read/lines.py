@@ -14,8 +14,8 @@ from magi_lint.markup.text import Stated, plain, split_label, undecorated, witho
 _STRUCK = pattern(r"~~.{1,2000}?~~|<(s|del|strike)>.{0,2000}?</\1>")
 _MOST_LINES_BELOW = 50
 _LONGEST_LABEL = 40
-#: As in "TODO: fill in".
-_LONGEST_PUT_OFF = 10
+#: What may follow the mark of an answer that is put off, as in あとで記入する.
+_LONGEST_PUT_OFF = 4
 BRACKETS_AND_DASHES = "()[]<>{}【】「」-—–―ー−‐_。 "
 
 
@@ -75,8 +75,8 @@ def is_unwritten(text: str) -> bool:
 
 def says_nothing(text: str) -> bool:
     """As `is_unwritten`, for a sentence: it may begin as an answer that is put off does, and still say something."""
-    rest = words.PUT_OFF.sub("", undecorated(without_remarks(text)), count=1)
-    return is_template(text) or (is_unwritten(text) and len(rest) <= _LONGEST_PUT_OFF)
+    bare = undecorated(without_remarks(text)).partition(":")[0].rstrip("。. ")
+    return is_template(text) or (is_unwritten(text) and len(words.PUT_OFF.sub("", bare, count=1)) <= _LONGEST_PUT_OFF)
 
 
 def first_sentence(text: str) -> str:
