@@ -21,6 +21,7 @@ from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr
+from magi_lint.markup.document import open_document
 from magi_lint.markup.syntax import syntax_of
 from magi_lint.report.changes import Changed
 
@@ -113,5 +114,9 @@ def _add_block(revision: Revision, adr: Adr, suggestions: list[Suggestion]) -> N
         line, block = len(document.lines), f"{syntax.heading(_HEADING, 2)}\n\n{block}"
     while not document.lines[line - 1].strip():
         line -= 1
+    added = open_document(adr.path, "\n".join([*document.lines[:line], "", block, ""]))
+    if not any(it.kind in ("fence", "code") for it in added.between(line + 1, len(added.lines))):
+        revision.leave(adr.path, line, say("the suggested checks cannot be appended to it; add them by hand"))
+        return  # a code block or a comment that is never closed would swallow them
     is_crowded = "".join(document.lines[line : line + 1]).strip()
     revision.edit([Fix.below(adr.path, line, f"\n{block}" + "\n" * bool(is_crowded))])

@@ -36,6 +36,10 @@ def shop(folder):
         ("We use `knex` instead of `typeorm`.", "knex", "typeorm"),
         ("Keep it small. We do not use Sequelize.", "", "sequelize"),
         ("クエリには knex を採用する。sequelize は使わない。", "knex", "sequelize"),
+        ("`sequelize` は使わず、`knex` を採用する。", "knex", "sequelize"),
+        ("`sequelize` をやめて `knex` を採用する。", "knex", "sequelize"),
+        ("`sequelize` ではなく `knex` を採用する。", "knex", "sequelize"),
+        ("`sequelize` から `knex` へ移行する。", "knex", "sequelize"),
         ("React, Knex and Biome.", "react knex @biomejs/biome", ""),
         ("Keep it small. Do not use Sequelize in the domain layer.", "", ""),
         ("We use request headers, and YAML files.", "", ""),
@@ -47,6 +51,12 @@ def test_what_a_decision_adopts_and_refuses(shop, decision, required, forbidden)
     found = [it[:2] for it in suggested(shop.write(FIRST, record(decision)))]
     expected = [("require-dependency", it) for it in required.split()]
     assert found == expected + [("forbid-dependency", it) for it in forbidden.split()]
+
+
+def test_no_check_is_written_into_a_code_block_that_is_never_closed(shop):
+    text = record("We use `knex`.\n\n```\nopen")
+    ran = shop.write(FIRST, text).cli("suggest", "--write")
+    assert (shop.read(FIRST), "add them by hand" in ran.out + ran.err) == (text, True)
 
 
 def test_a_rejected_option_is_forbidden_and_the_context_is_not_read(shop):

@@ -108,3 +108,13 @@ def test_only_yaml_with_a_key_like_enforce_is_kept(block, is_kept):
 def test_checks_may_stand_in_the_front_matter(value, is_kept):
     blocks = adr(f"---\nstatus: accepted\nenforce:{value}\ntags: [a]\n---\n").yaml_blocks
     assert blocks == ((3, 0, f"enforce:{value}"),) * is_kept
+
+
+def test_options_that_are_listed_in_the_decision_itself():
+    record = adr("# A\n\n## 決定\n\n案 2 を採用する。\n\n- 案 1: Redis\n- 案 2: `JobQueue` に集約\n")
+    assert (record.quotation, record.rejected_lines) == ("案 2 (`JobQueue` に集約) を採用する。", ((7, 7),))
+
+
+def test_a_path_in_a_heading_is_named():
+    named = adr("# A\n\n### Table in `src/a.py`\n\n### Remove `src/b.py`\n").ties.named
+    assert [(it.text, it.span.line, it.is_retold) for it in named] == [("src/a.py", 3, False), ("src/b.py", 5, True)]

@@ -225,6 +225,11 @@ def test_a_route_leads_to_a_record_in_any_markup(folder):
     assert folder.write(FIRST, "# A\n\nSee [B](0002-b) and [C](0003-c.html).\n").rules() == []
 
 
+@pytest.mark.parametrize("limit", ["(partially)", "partially for retries"])
+def test_a_record_with_only_a_partial_successor_is_not_superseded(limit):
+    assert adr(f"Status: Superseded by ADR-2 {limit}\n").standing == "accepted"
+
+
 def test_a_series_is_cited_by_its_own_prefix():
     assert relations("Status: Accepted. Supersedes ARCH-002, OPS-12", "adr/ARCH-005-x.md") == "S2"
 

@@ -70,7 +70,7 @@ def may_have_decision(document: Document, lexicon: Lexicon) -> bool:
 def read_decision(document: Document, lexicon: Lexicon) -> Decision:
     plain = next((it for it in _below_title(document) if lexicon.is_decision_heading(it.key)), None)
     section = plain or next((it for it in _below_title(document) if _is_qualified_decision(it, lexicon)), None)
-    options = list(islice(_options(document, lexicon), _MOST_OPTIONS))
+    options = [*islice(_options(document, lexicon), _MOST_OPTIONS)] or _options_within(section, lexicon)
     sentences = _decisive_sentences(document, section, options, lexicon)
     choice = _choice(sentences, lexicon)
     chosen = _chosen(options, choice, lexicon)
@@ -122,6 +122,17 @@ def _options(document: Document, lexicon: Lexicon) -> Iterator[_Option]:
             continue
         covered = section.end
         yield from (_Option(_shown(title), lines, is_alternative) for title, lines in found)
+
+
+def _options_within(decision: Section | None, lexicon: Lexicon) -> list[_Option]:
+    """The items of the Decision section itself that open like "Option B:", if there are several."""
+    items = (block for block in (decision.blocks if decision else ()) if block.starts_item and block.kind == "text")
+    options = []
+    for block in islice(items, _MOST_OPTIONS):
+        title = _shown(_unwrapped(block.lines))
+        if (label := _LABEL.match(title)) and _option_id(fold(label[1]), lexicon, at_start=True):
+            options.append(_Option(title, Lines(block.line, block.end), is_alternative=False))
+    return options if len(options) > 1 else []
 
 
 def _listed(blocks: Sequence[Block]) -> Iterator[tuple[str, Lines]]:

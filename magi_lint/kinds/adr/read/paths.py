@@ -75,7 +75,8 @@ def _named_paths(document: Document, rejected: Sequence[Lines], lexicon: Lexicon
         titles = [above.title for above in section.lineage() if above.level > 1]
         #: What introduces the list at each depth.
         lead_ins: dict[int, str] = {}
-        for block in (block for block in section.blocks if block.kind in ("text", "table")):
+        heading = document.between(section.line, section.line)
+        for block in (*heading, *(block for block in section.blocks if block.kind in ("text", "table"))):
             depth = block.level + (block.kind == "table")
             lead_ins = {level: text for level, text in lead_ins.items() if level < depth} if lead_ins else {}
             if found := list(_in_block(block, lexicon)):
