@@ -1,7 +1,8 @@
-"""Records as plain JSON, for the cache. Only classes marked `@storable` can come back out."""
+"""What the cache holds: records as plain JSON, under the digest of what they were read from."""
 
 import json
-from typing import Any, TypeVar
+from hashlib import blake2b
+from typing import Any, Protocol, TypeVar
 
 _Class = TypeVar("_Class", bound=type)
 _classes: dict[str, Any] = {}
@@ -33,3 +34,28 @@ def dumps(value: object) -> str:
 
 
 loads = json.JSONDecoder(object_hook=_restore).decode
+
+
+def digest(*parts: bytes | str) -> str:
+    hasher = blake2b(digest_size=16)
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.encode(errors="backslashreplace")
+        hasher.update(b"%d:" % len(data))
+        hasher.update(data)
+    return hasher.hexdigest()
+
+
+class Memo(Protocol):
+    """It may forget anything at any time. A key is a digest, and a value is one line of ASCII."""
+
+    def get(self, key: str) -> str | None: ...
+
+    def put(self, key: str, value: str) -> None: ...
+
+
+class NoMemo:
+    def get(self, key: str) -> str | None:
+        return None
+
+    def put(self, key: str, value: str) -> None:
+        pass

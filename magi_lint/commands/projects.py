@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager, ExitStack, suppress
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import from_locale, say, speaking
-from magi_lint.base.memo import Memo
 from magi_lint.base.paths import is_under, path_key
+from magi_lint.base.storage import Memo
 from magi_lint.catalogue import CATALOGUE
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import Report

@@ -7,8 +7,8 @@ from typing import Any
 from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
-from magi_lint.base.memo import Memo, digest
 from magi_lint.base.paths import path_key, tidy
+from magi_lint.base.storage import Memo, digest
 from magi_lint.config.settings import AdrTemplate, Config
 from magi_lint.repository.root import CONFIG_NAMES, configures_us
 from magi_lint.repository.tree import Tree

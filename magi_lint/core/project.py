@@ -7,8 +7,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 from magi_lint.base.language import say
-from magi_lint.base.memo import Memo
 from magi_lint.base.paths import is_foreign, is_markup, is_under, matches_any, path_key
+from magi_lint.base.storage import Memo
 from magi_lint.config.settings import Config
 from magi_lint.core.reading import Companion, Reading, Record
 from magi_lint.core.rule import Rule

@@ -14,8 +14,8 @@ from unicodedata import normalize
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
-from magi_lint.base.memo import digest
 from magi_lint.base.pattern import pattern
+from magi_lint.base.storage import digest
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_texts, translations
 from magi_lint.kinds.adr.names import stem

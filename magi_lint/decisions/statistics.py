@@ -10,8 +10,7 @@ from typing import NamedTuple, get_args
 
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import STATUSES, Attention, Guard, listed_decisions
-from magi_lint.kinds.deliberation.judging import Judged
-from magi_lint.kinds.deliberation.ledger import ledger
+from magi_lint.kinds.deliberation.ledger import Judged, ledger
 from magi_lint.kinds.deliberation.metrics import Line
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, VERDICTS
 

@@ -11,8 +11,7 @@ from magi_lint.code.files import FileIndex
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Record
 from magi_lint.kinds.deliberation.model import Atom, AtomTable, Cell
-from magi_lint.kinds.magi.model import Log
-from magi_lint.kinds.magi.names import date_in_name
+from magi_lint.kinds.magi.model import Log, date_in_name
 from magi_lint.kinds.plans.layout import FOLDERS
 from magi_lint.kinds.plans.model import Plan
 

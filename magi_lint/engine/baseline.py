@@ -8,8 +8,8 @@ from magi_lint.base import limits, strict_json, validation
 from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
-from magi_lint.base.memo import digest
 from magi_lint.base.paths import path_key
+from magi_lint.base.storage import digest
 from magi_lint.core.project import Project
 
 VERSION = 1

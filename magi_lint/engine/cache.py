@@ -10,7 +10,7 @@ from typing import Any
 
 from magi_lint.base import language, limits, storage
 from magi_lint.base.errors import Unreadable, UsageError
-from magi_lint.base.memo import Memo, digest
+from magi_lint.base.storage import Memo, digest
 from magi_lint.base.validation import schema_folder
 from magi_lint.base.version import __version__
 from magi_lint.config.settings import ReaderSettings

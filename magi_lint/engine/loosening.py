@@ -8,8 +8,8 @@ from dataclasses import replace
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say, shorten
-from magi_lint.base.memo import digest
 from magi_lint.base.paths import is_under, matches_any, path_key
+from magi_lint.base.storage import digest
 from magi_lint.config.loading import load_config
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import Finding, Loosening

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
-from magi_lint.base.memo import Memo
+from magi_lint.base.storage import Memo
 from magi_lint.config.loading import load_config
 from magi_lint.config.settings import Config
 from magi_lint.core.kind import Catalogue, Kind

@@ -8,8 +8,8 @@ from functools import partial
 from magi_lint.base import language, storage
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import InternalError, Unreadable
-from magi_lint.base.memo import digest
 from magi_lint.base.pattern import pattern
+from magi_lint.base.storage import digest
 from magi_lint.config.settings import ReaderSettings
 from magi_lint.core.reading import Readers, Reading, Source
 from magi_lint.core.rule import Waiver

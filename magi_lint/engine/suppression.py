@@ -10,7 +10,7 @@ from magi_lint.core.finding import NotChecked, SuppressedBy
 from magi_lint.core.project import Project
 from magi_lint.core.rule import RETIRED_RULES, Fault, Rule, Waiver, may_be_waived
 from magi_lint.engine.baseline import BaselineKey, load_baseline
-from magi_lint.repository.commit_dates import FirstCommits
+from magi_lint.repository.commits import FirstCommits
 
 
 class Suppression(NamedTuple):

@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from magi_lint.base.memo import Memo, digest
 from magi_lint.base.paths import is_markup
+from magi_lint.base.storage import Memo, digest
 from magi_lint.repository.git import Git, GitError
 
 #: Whatever the user's config says, these give the plain list that is parsed here.

@@ -6,7 +6,7 @@ import pytest
 
 import magi_lint
 from benchmarks.generate import generate
-from magi_lint.base.memo import digest
+from magi_lint.base.storage import digest
 from magi_lint.cli.terminal import with_progress
 from magi_lint.commands.projects import lint, open_project
 from magi_lint.engine.cache import Cache

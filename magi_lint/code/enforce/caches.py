@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable
-from magi_lint.base.memo import Memo, digest
+from magi_lint.base.storage import Memo, digest
 from magi_lint.code.enforce.imports import Import
 from magi_lint.code.enforce.local_imports import LocalImports
 from magi_lint.code.files import text_of

@@ -7,8 +7,8 @@ from magi_lint.base import language, limits, storage
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
-from magi_lint.base.memo import Memo, digest
 from magi_lint.base.paths import path_key
+from magi_lint.base.storage import Memo, digest
 from magi_lint.code.enforce.check_files import CHECK_FILE_SUFFIXES, check_files, check_files_of
 from magi_lint.code.enforce.model import AdrCheck, Check, CheckBlock, InvalidCheck
 from magi_lint.code.files import FileIndex, covers

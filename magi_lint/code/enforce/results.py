@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from magi_lint.base.errors import Unreadable
-from magi_lint.base.memo import Memo, NoMemo
 from magi_lint.base.paths import is_foreign, is_markup
+from magi_lint.base.storage import Memo, NoMemo
 from magi_lint.code.enforce.check_files import CHECK_FILE_SUFFIXES, check_files_of
 from magi_lint.code.enforce.checks import (
     Checks,

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from magi_lint.base import language, limits, storage
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say, shorten
-from magi_lint.base.memo import Memo, digest
 from magi_lint.base.paths import is_foreign
+from magi_lint.base.storage import Memo, digest
 from magi_lint.code.enforce import imports
 from magi_lint.code.enforce.caches import ImportResolution, OutcomeCache
 from magi_lint.code.enforce.checks import Scope

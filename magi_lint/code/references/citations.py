@@ -14,10 +14,10 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from magi_lint.base import limits
-from magi_lint.base.memo import digest
 from magi_lint.base.paths import is_markup, is_under, path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
+from magi_lint.base.storage import digest
 from magi_lint.code.comments import PROSE, Region, Regions, is_document
 from magi_lint.code.files import text_of
 from magi_lint.code.living import LivingFiles

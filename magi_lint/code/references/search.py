@@ -8,7 +8,7 @@ from typing import Any, Literal
 from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import count, listing, say
-from magi_lint.base.memo import digest
+from magi_lint.base.storage import digest
 from magi_lint.code.files import UTF_16_MARKS, is_binary, text_of, tracked_files
 from magi_lint.code.references.mentions import Mention, Scan, ScanSettings, scan
 from magi_lint.core.finding import NotChecked

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from magi_lint.base.language import current
-from magi_lint.base.memo import digest
+from magi_lint.base.storage import digest
 from magi_lint.catalogue import CATALOGUE
 from magi_lint.commands.projects import absolute_path, lint, open_project, open_root
 from magi_lint.core.finding import Finding, Loosening
@@ -14,8 +14,8 @@ from magi_lint.engine.opening import nested_tree
 from magi_lint.engine.options import Options
 from magi_lint.engine.run import lint_with_nested
 from magi_lint.repository.change import Change
+from magi_lint.repository.commits import branches_left, committed_since
 from magi_lint.repository.disk import working_tree
-from magi_lint.repository.new_commits import branches_left, committed_since
 from magi_lint.repository.root import is_within
 
 

@@ -10,12 +10,12 @@ from functools import cache
 from pathlib import Path
 
 from magi_lint.base.errors import UsageError
-from magi_lint.base.memo import digest
+from magi_lint.base.storage import digest
 from magi_lint.commands.agent.protocols import Event
 from magi_lint.commands.projects import root_around
 from magi_lint.engine.cache import cache_folder
+from magi_lint.repository.commits import tips
 from magi_lint.repository.git import Git, GitError
-from magi_lint.repository.new_commits import tips
 from magi_lint.repository.writing import write_atomically
 
 #: The format's version is in the folder's name, so that two releases never misread each other's.

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from magi_lint.base import language
 from magi_lint.base.errors import InternalError, UsageError
 from magi_lint.base.language import say
-from magi_lint.base.memo import Memo, NoMemo
 from magi_lint.base.pattern import pattern
+from magi_lint.base.storage import Memo, NoMemo
 from magi_lint.commands.projects import inner_root, lint, open_project, path_within, root_around
 from magi_lint.commands.why import roots_above
 from magi_lint.core.project import Project

@@ -17,7 +17,7 @@ from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.indexes import link_to
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.debate.kind import OWN_FOLDER
-from magi_lint.kinds.magi.names import FOLDERS
+from magi_lint.kinds.magi.model import FOLDERS
 from magi_lint.report.changes import Changed
 from magi_lint.report.decisions import nearest_lines
 

@@ -7,10 +7,9 @@ from magi_lint.base import limits, validation
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
-from magi_lint.base.memo import Memo
+from magi_lint.base.storage import Memo
 from magi_lint.core.project import Project
-from magi_lint.kinds.deliberation.judging import Judged
-from magi_lint.kinds.deliberation.ledger import Case, ledger
+from magi_lint.kinds.deliberation.ledger import Case, Judged, ledger
 from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, as_line
 from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.read.metrics import read_metrics

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from magi_lint.base import language
 from magi_lint.base.folding import fold, squeeze
 from magi_lint.base.language import say
-from magi_lint.base.memo import digest
 from magi_lint.base.span import Place, line_of
+from magi_lint.base.storage import digest
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr, FieldValue, Status
 

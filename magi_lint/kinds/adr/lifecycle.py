@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import accumulate
 
-from magi_lint.base.memo import digest
+from magi_lint.base.storage import digest
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr
-from magi_lint.repository.commit_dates import days_added, newest_commit_day
+from magi_lint.repository.commits import days_added, newest_commit_day
 
 
 def proposal_ages(project: Project) -> dict[str, int | None]:

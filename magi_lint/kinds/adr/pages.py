@@ -9,8 +9,8 @@ from collections.abc import Collection, Sequence
 from magi_lint.base import limits
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
-from magi_lint.base.memo import digest
 from magi_lint.base.paths import is_foreign, is_markup
+from magi_lint.base.storage import digest
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.model import Adr

@@ -5,8 +5,7 @@ from typing import Any
 
 from magi_lint.base.language import listing, say, shorten
 from magi_lint.core.project import Project
-from magi_lint.kinds.deliberation.judging import Judged
-from magi_lint.kinds.deliberation.ledger import Case, cases
+from magi_lint.kinds.deliberation.ledger import Case, Judged, cases
 from magi_lint.kinds.deliberation.model import Ending, Handling
 from magi_lint.kinds.deliberation.verdicts import cause_of
 

@@ -12,7 +12,7 @@ from magi_lint.core.project import Project, may_be_a_project
 from magi_lint.kinds.deliberation.ledger import anchored_path, ledger
 from magi_lint.kinds.deliberation.metrics import Line
 from magi_lint.kinds.deliberation.read.metrics import parse_line, text_lines
-from magi_lint.kinds.magi.names import FOLDERS, date_in_name, home
+from magi_lint.kinds.magi.model import FOLDERS, date_in_name, home
 from magi_lint.repository.change import Change
 
 #: A longer one is shortened, in messages and in the baseline.

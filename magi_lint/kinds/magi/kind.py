@@ -13,8 +13,7 @@ from magi_lint.kinds.deliberation.inspection import describe_deliberation, outli
 from magi_lint.kinds.deliberation.ledger import ledger, metrics_companion
 from magi_lint.kinds.deliberation.protocol import LOG_FOLDERS, may_deliberate
 from magi_lint.kinds.deliberation.rules import probe, state, tables, verdict
-from magi_lint.kinds.magi.model import Log
-from magi_lint.kinds.magi.names import date_in_name, home
+from magi_lint.kinds.magi.model import Log, date_in_name, home
 from magi_lint.kinds.magi.rules import coverage, history, log, metrics, steps
 from magi_lint.repository.tree import Tree
 

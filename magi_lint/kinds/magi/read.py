@@ -11,8 +11,7 @@ from magi_lint.kinds.deliberation.read.ending import closing_lines, find_conclus
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
 from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, is_template, is_unwritten, says_nothing
 from magi_lint.kinds.deliberation.read.structure import Structure
-from magi_lint.kinds.magi.model import Log
-from magi_lint.kinds.magi.names import date_in_name
+from magi_lint.kinds.magi.model import Log, date_in_name
 from magi_lint.markup.document import Document, prose, rows, unfilled
 from magi_lint.markup.text import Stated, key, mask_code, split_label, undecorated, without_emphasis, without_remarks
 

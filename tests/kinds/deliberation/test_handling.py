@@ -1,6 +1,6 @@
 import pytest
 
-from magi_lint.kinds.deliberation.judging import stated_outcome
+from magi_lint.kinds.deliberation.ledger import stated_outcome
 from magi_lint.kinds.deliberation.read.handling import parse_handling
 from magi_lint.kinds.deliberation.verdicts import OUTCOMES
 from magi_lint.markup.text import Stated, plain

@@ -10,8 +10,8 @@ from magi_lint.base import limits, storage, strict_json, validation
 from magi_lint.base.decoding import Decoded, decode, split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import current, say
-from magi_lint.base.memo import Memo, digest
 from magi_lint.base.pattern import pattern
+from magi_lint.base.storage import Memo, digest
 from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, MetricsFile, Run
 from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, RECOMMENDATIONS

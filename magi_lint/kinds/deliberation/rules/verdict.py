@@ -7,8 +7,7 @@ from magi_lint.core.finding import Fix, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import protocol
-from magi_lint.kinds.deliberation.judging import Judged
-from magi_lint.kinds.deliberation.ledger import Case, cases
+from magi_lint.kinds.deliberation.ledger import Case, Judged, cases
 from magi_lint.kinds.deliberation.verdicts import Branch, cause_of, deed, demand, next_step
 
 RULES = RuleSet()

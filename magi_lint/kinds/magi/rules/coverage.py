@@ -6,8 +6,7 @@ from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import protocol
-from magi_lint.kinds.deliberation.judging import Judged
-from magi_lint.kinds.deliberation.ledger import Case, Ledger, ledger
+from magi_lint.kinds.deliberation.ledger import Case, Judged, Ledger, ledger
 from magi_lint.kinds.deliberation.metrics import comparisons
 from magi_lint.kinds.magi.history import LONGEST_ANCHOR, dangling_anchors
 from magi_lint.repository.ignoring import why_ignored

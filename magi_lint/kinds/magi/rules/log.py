@@ -8,8 +8,7 @@ from magi_lint.core.rule import Fault, Faults, RuleSet, placeholder_faults
 from magi_lint.kinds.deliberation import protocol
 from magi_lint.kinds.deliberation.atom_ids import stem
 from magi_lint.kinds.deliberation.ledger import cases
-from magi_lint.kinds.magi.model import Log
-from magi_lint.kinds.magi.names import date_in_name
+from magi_lint.kinds.magi.model import Log, date_in_name
 
 RULES = RuleSet()
 

@@ -3,9 +3,9 @@
 from functools import cache
 
 from magi_lint.base.language import count, listing, say, shorten
-from magi_lint.base.memo import digest
 from magi_lint.base.paths import path_key
 from magi_lint.base.span import LINE_END, Span
+from magi_lint.base.storage import digest
 from magi_lint.core.finding import Fix, NotChecked
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
