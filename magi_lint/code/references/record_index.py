@@ -13,7 +13,7 @@ from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.debate.kind import OWN_FOLDER
-from magi_lint.kinds.magi.rules.coverage import names as logs
+from magi_lint.kinds.magi import model as logs
 from magi_lint.kinds.plans import layout
 
 #: The folder that ADRs lie under, when they serve the folder above it.
