@@ -79,6 +79,14 @@ def test_one_damaged_line_spoils_no_other(probed, line, said):
     ]
 
 
+@pytest.mark.parametrize("extra", ['"mode": "aot"', '"elapsed_ms": NaN', '"retry_count": Infinity'])
+def test_a_line_that_is_not_strict_json_covers_its_probe_and_is_not_rewritten(probed, extra):
+    line = SECOND.replace("{", f"{{{extra}, ", 1)
+    assert probed.write(METRICS, line).rules() == ["metrics/invalid-line"]
+    probed.cli("--fix")
+    assert probed.read(METRICS) == line
+
+
 def test_the_line_supplies_what_the_probe_omits(probed):
     probed.write(METRICS, metrics_line(recommends="abort", resolved_action="escalate_abort"))
     assert probed.rules() == ["verdict/wrong-branch"]

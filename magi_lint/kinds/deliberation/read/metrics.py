@@ -71,7 +71,7 @@ def _read_lines(texts: list[str], first: int) -> Iterator[Line]:
     for number, source in enumerate(texts, first):
         if text := source.strip().lstrip("\ufeff"):
             entry, flaw = parse_line(text)
-            entry = _completed(entry) if flaw else entry
+            entry = _completed(entry or _lenient_object(text)) if flaw else entry
             anchor, action = (form.search(source) for form in _STRING_OF.values())
             yield Line(
                 number=number,
@@ -103,6 +103,15 @@ def parse_line(text: str) -> tuple[dict[str, Any], str]:
     return entry if isinstance(entry, dict) else {}, "; ".join(flaws[:_MOST_FLAWS])
 
 
+def _lenient_object(text: str) -> dict[str, Any]:
+    """The object of a line that is refused for a repeated key or a NaN. Such a line still covers its probe."""
+    try:
+        entry = json.loads(text) if len(text) <= limits.LINE_CHARACTERS else None
+    except (ValueError, RecursionError):
+        return {}
+    return entry if isinstance(entry, dict) else {}
+
+
 def flaws_of(entry: object) -> list[str]:
     """All that is wrong with a line. A missing key comes with its allowed values."""
     faults = validation.faults(SCHEMA, entry)
@@ -132,7 +141,8 @@ def _allowed_values(fault: validation.SchemaFault) -> str:
 
 def repaired(line: Line, round: int | None, limit_seconds: int) -> dict[str, Any] | None:
     """An invalid line's object, completed; None if nothing can be added. `round` is that of the line's probe."""
-    written = parse_line(line.source)[0]
+    if not (written := parse_line(line.source)[0]):
+        return None
     entry = _completed(written)
     run = line.run if line.run.round is not None else line.run._replace(round=round)
     if run.invoked and run.output and run.output.verdict and run.output.recommended_action in RECOMMENDATIONS:
