@@ -55,6 +55,10 @@ Status: Accepted. Supersedes ADR-2 (PR 12) => S2
 Status: Accepted. Supersedes ADR-2 and ADR-3 for performance reasons. => S2 S3
 Status: Superseded by ADR-2 and ADR-3 on 2024-03-01 => <S2 <S3
 Supersedes: ADR-2 (Decision to use Redis), ADR-3: Phase 1 rollout => S2 S3
+Status: Accepted. Supersedes the interim ADR-2. => S2
+Status: Superseded by the broader ADR-2 => <S2
+Status: Accepted. Fully Supersedes ADR-2 => S2
+Status: Superseded by ADR-2 (Read only replicas) => <S2
 Status: Accepted. We supersede ADR-2. => S2
 Status: Accepted. Superseded for speed by ADR-2. => <S2
 Status: Accepted. Extends ADR-3 and supersedes ADR-2. => E3 S2
@@ -91,6 +95,8 @@ Status: Accepted. Supersedes ADR-2 where they conflict. => P2
 Status: Accepted. Supersedes ADR-2 decision 3. => P2
 Status: Accepted. Supersedes ADR-2 rule 3 on retries. => P2
 Status: Accepted. Supersedes ADR-2 (D4) => P2
+Status: Accepted. Supersedes the cache ADR-2 introduced. => P2
+Status: Superseded by ADR-2 (For batch jobs only) => <P2
 Status: Accepted. Supersedes the engine of ADR-2. => P2
 Status: Accepted. Supersedes ADR-2; everything else in it still holds. => P2
 Status: Accepted. Supersedes ADR-2 and parts of ADR-3. => P3 S2
@@ -132,6 +138,7 @@ Status: Accepted. Extends ADR-2 (supersedes ADR-3). => E2 c3
 ## Links⏎⏎- [B](0002-b.md) also covers the⏎  queue and supersedes ADR 3. => c2 c3
 ## Context⏎⏎This supersedes ADR-2, and amends ADR-3. => A3 c2
 ## Context⏎⏎```⏎Supersedes ADR-2⏎``` =>
+Status: Superseded by the Platform ADR-15 => <S15!
 Status: Superseded by platform-core ADR-15 => <S15!
 Status: Superseded by ADR-15 in the platform repository => <S15!
 Status: Superseded by ADR-15 in this repository => <S15
@@ -228,6 +235,14 @@ def test_a_route_leads_to_a_record_in_any_markup(folder):
 @pytest.mark.parametrize("limit", ["(partially)", "partially for retries"])
 def test_a_record_with_only_a_partial_successor_is_not_superseded(limit):
     assert adr(f"Status: Superseded by ADR-2 {limit}\n").standing == "accepted"
+
+
+def test_a_title_in_brackets_does_not_limit_a_superseded_status():
+    assert adr("Status: Superseded by ADR-2 (Read only replicas)\n").state == "superseded"
+
+
+def test_a_missing_record_after_a_plain_word_is_no_error(folder):
+    assert folder.write(FIRST, "Status: Superseded by platform ADR-15\n").errors() == []
 
 
 def test_a_series_is_cited_by_its_own_prefix():

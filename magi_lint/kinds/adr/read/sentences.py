@@ -32,12 +32,15 @@ _DENIAL_REACH = 12
 
 _SENTENCE_END = pattern(r"[.!?](?=\s|$)|[;。|\n]")
 _CLAUSE_END = pattern(r"[,:(、—–→]| - ")
+_FORMER_STATUS = pattern(r"\((?=was|formerly)")
 _PHRASE_END = pattern(r"[,:()、—–]| - ")
 #: A word and a small number, in any language: "decision 3", "steps 1-2", "D4". Not "v2", "PR 12" or "on 5".
 _NUMBERED_PART = unicode_pattern(r"(?:[a-uw-z]|[^\W\d]{3,} ?|[^\x00-\x7f]{2} ?)\d\d?(?:[.–-]\d\d?)*[a-z]?(?: |$)")
 _DAY_AND_YEAR = pattern(r"\d\d?,? (?:19|20)\d\d")
 _WORD = unicode_pattern(rf"[^\W\d_]|[§{CODE}]")
 _QUALIFIER = unicode_pattern(rf"(?:{LETTER}|{CODE})\S* $")
+#: Before a number, a capitalised word inside a sentence may be a project's name.
+_PROPER_NAME = pattern(r"(?<=[a-z] )[A-Z]\w+(?= $)")
 _IN_A_REPOSITORY = pattern(rf"[a-z]{{2,4}} (?:{CODE}|[a-z][\w.-]+/[\w.-]+)")
 #: Stands for each bracket around a record that follows its title.
 _BRACKET = "\1"
@@ -64,7 +67,7 @@ def marked(passage: Passage, mentions: list[Mention], lexicon: Lexicon, label: s
     for mention in sorted([*mentions, *numbers], key=lambda mention: mention.start):
         if mention.quoted or mention.end > len(text) or text[mention.start] == "*":
             continue
-        gap = _folded(text[position : mention.start])
+        gap = _folded(_with_name_as_code(text[position : mention.start], lexicon))
         is_range = bool(found) and (gap.strip() in _RANGE_SIGNS or bool(lexicon.words("range").fullmatch(gap.strip())))
         if mention.start in taken or is_range or _is_listed(result + gap, mention.reference, lexicon):
             between = _between(found[-1], mention.reference) if is_range else None
@@ -78,6 +81,16 @@ def marked(passage: Passage, mentions: list[Mention], lexicon: Lexicon, label: s
 
 def _folded(text: str) -> str:
     return _RUNS.sub(r"\1\2", fold(_MARKUP.sub("", text.replace(MARK, " "))))
+
+
+def _with_name_as_code(gap: str, lexicon: Lexicon) -> str:
+    """Folding would lose the capital that tells "the Platform ADR-2" from "the interim ADR-2"."""
+    name = _PROPER_NAME.search(gap)
+    is_name = name and not any(
+        words.search(fold(name[0]))
+        for words in (lexicon.leading_verbs, lexicon.words("filler", "and", "part", "partly"))
+    )
+    return _PROPER_NAME.sub(CODE, gap) if is_name else gap
 
 
 def _unwrapped(text: str, lexicon: Lexicon) -> str:
@@ -279,7 +292,8 @@ class _Sentences:
         for place, following in zip(places, [*places[1:], None], strict=True):
             joint = self._last_joint(scope, place + 1, following) if following else None
             lead, tail = text[start:place], text[place + 1 : joint[0] if joint else following]
-            is_named = self._is_only(lead, "filler") or scope[place - 1 : place] == _BRACKET
+            is_described = not start and self._is_adjective(lead) and not self._starts_a_clause(tail)
+            is_named = is_described or self._is_only(lead, "filler") or scope[place - 1 : place] == _BRACKET
             if start and (not (is_named or self._names_part(lead)) or self._starts_a_clause(tail)):
                 return  # "Supersedes ADR-1, and ADR-3 explains why"
             least = max(least, self._extent_before(lead, verb, is_named=is_named))
@@ -287,10 +301,20 @@ class _Sentences:
             reference = self._marks[verb.end + place]
             if reference.path is None and (is_foreign or self._is_foreign_after(tail)):
                 reference = reference._replace(remote=True)
+            # A plain word before the number may yet be a project's name, so a missing record is no fault.
+            reference = (
+                reference._replace(implied=True) if self._is_adjective(lead) and not reference.path else reference
+            )
             yield verb.end + place, reference, max(least, self._extent_after(tail))
             if joint is None:
                 return
             start = joint[1]
+
+    def _is_adjective(self, lead: str) -> bool:
+        """Whether one plain word stands straight before the record, as in "the interim ADR-2"."""
+        before, _, word = lead.lstrip(": ").rstrip().rpartition(" ")
+        is_plain = word.isalpha() and word.islower() and not self._is_only(word, "filler", "and", "partly", "part")
+        return is_plain and self._is_only(before, "filler")
 
     def _starts_a_clause(self, tail: str) -> bool:
         """Whether the words after a record make it a subject, and do not just add a reason, a date or a limit."""
@@ -307,7 +331,7 @@ class _Sentences:
 
     def _extent_after(self, tail: str) -> Extent:
         """A reason limits nothing, whatever words it holds: "because it was only partly built"."""
-        tail = self._lexicon.words("aside").split(tail)[0]
+        tail = self._lexicon.words("aside").split(_FORMER_STATUS.split(tail)[0])[0]
         if self._has("partly", tail):
             return Extent.PART
         return Extent.LIMITED if self._names_part(tail) else Extent.WHOLE
@@ -323,7 +347,8 @@ class _Sentences:
     def _is_foreign_before(self, lead: str) -> bool:
         """Whether another project's name stands straight before the number, or a word says that it lies elsewhere."""
         qualifier = _QUALIFIER.search(lead.rpartition(":")[2])
-        if qualifier and not self._is_only(qualifier[0], "filler", "and", "partly", "part"):
+        is_name = qualifier and not qualifier[0].strip().isalpha()
+        if qualifier and is_name and not self._is_only(qualifier[0], "filler", "and", "partly", "part"):
             return True
         return self._is_elsewhere(self._lexicon.words("elsewhere").search(lead))
 

@@ -47,6 +47,8 @@ _ARROW = pattern(r" *(?:[→⇒⟶⇨➜➔➡]\ufe0f?|-{1,2}>|=>|&rarr;) *")
 _SEPARATOR = pattern(r" *(?:[;；、。]|[,.](?= )(?! \d{4}\b(?!-))|<br ?/?>| / ) *")
 _SENTENCE_END = pattern(r"[.;](?: |$)|。|\((?=was|formerly)")
 _TITLE_OR_COMPOUND = pattern(r"\w+-\w+|\[[^\]]*\]| [—–-] .*|: .*")
+#: The inner words of a capitalised remark, which is most often the successor's title: "(Read only replicas)".
+_INSIDE_A_TITLE = pattern(r"(\([A-Z][^\s()]*) [^(),;]{1,200}( [^\s()]+\))")
 _PHRASE_END = pattern(r" *(?:[,:()—–]|$)")
 _PROSE = pattern(r"[.:;。—–](?: |$)| - ")
 #: After the word of an entry may come "on" or "by", but not the noun of "Deprecated fields were removed".
@@ -110,7 +112,7 @@ def _first_word(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None
         matched = unfolded_length(rest, known.length)
         # 承認 is known, and 承認済み is the word.
         length = matched if _SPACED_SCRIPT.match(folded, known.length - 1) else max(matched, length)
-        if known.state == "superseded" and _says_in_part(folded, known.length, lexicon):
+        if known.state == "superseded" and _says_in_part(rest, known.length, lexicon):
             known = known._replace(state="other", like="accepted")
     word = passage.at(plain(rest[:length]), start, start + length)
     return Status(
@@ -138,6 +140,7 @@ def _status_of_a_part(folded: str, lexicon: Lexicon) -> StatusWord | None:
 
 def _says_in_part(status: str, length: int, lexicon: Lexicon) -> bool:
     """Whether a superseded status is limited: by "in part" next to its word or closing a phrase, or by "only"."""
+    status = fold(_INSIDE_A_TITLE.sub(r"\1\2", status))
     # In "kept for reference only" and "which only ran on Linux", the word limits something else.
     sentence = lexicon.words("aside").split(_SENTENCE_END.split(status, maxsplit=1)[0])[0]
     limited = _TITLE_OR_COMPOUND.sub("", sentence)
