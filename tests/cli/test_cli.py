@@ -1,5 +1,4 @@
 import os
-import pty
 import signal
 import subprocess
 
@@ -151,7 +150,7 @@ def test_ctrl_c(healthy):
 
 @pytest.mark.parametrize(("variables", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_colour_on_a_terminal(faulty, variables, coloured):
-    screen, terminal = pty.openpty()
+    screen, terminal = pytest.importorskip("pty").openpty()
     subprocess.run(
         ["magi-lint", "--format", "concise"],
         cwd=faulty.path,

@@ -1,3 +1,4 @@
+import os
 import re
 
 import jsonschema
@@ -22,6 +23,8 @@ def faulty(folder):
 
 @pytest.fixture
 def hostile(healthy):
+    if os.name == "nt":
+        pytest.skip("Windows allows no colon or line break in a name")
     return healthy.write(HOSTILE, f"# {{{PAYLOAD.replace('{0}', '')}}}\n\nStatus: Accepted\n\nDate: {{0}}\n\n{PROSE}")
 
 

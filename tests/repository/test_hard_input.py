@@ -102,6 +102,7 @@ def test_a_folder_that_links_to_itself(healthy):
 
 
 @pytest.mark.parametrize("path", EVERY_KIND)
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no FIFO")
 def test_a_fifo_is_never_opened(healthy, path):
     os.mkfifo(healthy.remove(path).path / path)
     assert causes(healthy) == [(path, "this file cannot be read: it is a folder, pipe or device, and no regular file")]

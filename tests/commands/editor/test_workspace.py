@@ -23,6 +23,7 @@ def test_a_broken_run_does_not_empty_the_memo():
 
 def test_the_home_folder_is_no_project_unless_it_says_so(healthy, monkeypatch):
     monkeypatch.setenv("HOME", str(healthy.path))
+    monkeypatch.setenv("USERPROFILE", str(healthy.path))
     workspace = Workspace()
     workspace.put(str(healthy.path / NEW_LOG), log())
     workspace.refresh()

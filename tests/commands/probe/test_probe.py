@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 
@@ -275,6 +276,7 @@ def test_a_line_that_is_there_already_gets_its_section(debated):
     assert (len(lines(debated)), debated.rules()) == (1, [])
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs signals and resource limits")
 def test_killed_between_its_writes_it_is_undone_and_done_again(debated):
     kill = (
         "import os, magi_lint.cli; move = os.replace; "
@@ -287,6 +289,7 @@ def test_killed_between_its_writes_it_is_undone_and_done_again(debated):
 
 
 @pytest.mark.parametrize("command", [("record", NEW_LOG, "--timeout"), ("backfill",)])
+@pytest.mark.skipif(os.name == "nt", reason="needs signals and resource limits")
 def test_a_full_disk_leaves_no_half_line_and_names_the_file(healthy, command):
     healthy.write(NEW_LOG, log(*[CONFIRMED] * (command == ("backfill",)), SYNTHESIS)).append(METRICS, "\n" * 4000)
     before = healthy.contents()
