@@ -177,7 +177,7 @@ def status_update(entry: IndexEntry, adr: Adr, index: Index) -> Fix | None:
     if not (entry.status and adr.status and entry.status.stage < adr.status.stage):
         return None
     is_disputed = any(status.differs_from(adr.status) for status in adr.statuses)
-    return None if is_disputed else status_fix(entry, adr.status.word, index.path)
+    return None if is_disputed else status_fix(entry, adr.status.label, index.path)
 
 
 def link_to(path: str, source: str) -> str:
@@ -232,7 +232,7 @@ class _RowCopy:
         else:
             self._title = syntax_of(index_path).literal(title.replace("`", "").replace("|", "/"))
             self._label_title = title.translate(_NO_LABEL)
-        self._status = adr.status.word if adr.status and adr.state else ""
+        self._status = adr.status.label if adr.status and adr.state else ""
 
     def text(self) -> str:
         model = self._model

@@ -158,6 +158,13 @@ class Status(NamedTuple):
     history: StatusHistory | None = None
     #: Where the status is only an image, that image with any link around it.
     badge: Span | None = None
+    #: Whether its word is "Superseded", and later words limit that to a part.
+    is_limited: bool = False
+
+    @property
+    def label(self) -> str:
+        """Its word, or what to show where that word alone would mislead."""
+        return "Partly superseded" if self.is_limited else self.word
 
     @property
     def standing(self) -> str | None:

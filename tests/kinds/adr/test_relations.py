@@ -234,7 +234,8 @@ def test_a_route_leads_to_a_record_in_any_markup(folder):
 
 @pytest.mark.parametrize("limit", ["(partially)", "partially for retries"])
 def test_a_record_with_only_a_partial_successor_is_not_superseded(limit):
-    assert adr(f"Status: Superseded by ADR-2 {limit}\n").standing == "accepted"
+    status = adr(f"Status: Superseded by ADR-2 {limit}\n").status
+    assert (status.standing, status.label) == ("accepted", "Partly superseded")
 
 
 def test_a_title_in_brackets_does_not_limit_a_superseded_status():

@@ -137,7 +137,9 @@ def _with_partial_successors(statuses: tuple[Status, ...], relations: tuple[Rela
         return statuses
     lines = {it.reference.line for it in successors}
     return tuple(
-        it._replace(value="other", like="accepted") if it.value == "superseded" and it.line in lines else it
+        it._replace(value="other", like="accepted", is_limited=True)
+        if it.value == "superseded" and it.line in lines
+        else it
         for it in statuses
     )
 

@@ -107,12 +107,12 @@ def _first_word(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None
     if not (rest := text[start:]):
         return None
     first = _FIRST_WORD.match(rest)
-    length = first.end() if first else 1
+    length, is_limited = first.end() if first else 1, False
     if known := lexicon.status_word(folded := fold(rest)) or _status_of_a_part(folded, lexicon):
         matched = unfolded_length(rest, known.length)
         # 承認 is known, and 承認済み is the word.
         length = matched if _SPACED_SCRIPT.match(folded, known.length - 1) else max(matched, length)
-        if known.state == "superseded" and _says_in_part(rest, known.length, lexicon):
+        if is_limited := known.state == "superseded" and _says_in_part(rest, known.length, lexicon):
             known = known._replace(state="other", like="accepted")
     word = passage.at(plain(rest[:length]), start, start + length)
     return Status(
@@ -125,6 +125,7 @@ def _first_word(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None
         language=known.language if known else "",
         like=known.like if known else "",
         text=plain(rest)[:QUOTED],
+        is_limited=is_limited,
         is_on_hold=known is not None and known.is_on_hold,
     )
 

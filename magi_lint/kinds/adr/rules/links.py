@@ -210,4 +210,4 @@ def _outdated_statuses(checked: CheckedIndex) -> Iterator[Fault]:
 
 
 def _named(status: Status) -> str | None:
-    return status.word if status.value == "other" else status.value
+    return status.label if status.value == "other" else status.value
