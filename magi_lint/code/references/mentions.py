@@ -5,7 +5,7 @@ Which records exist, and whether a mention stands in a comment or in code, is se
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -108,6 +108,7 @@ _JOINER = r"[`*]*(?P<joiner>['’]s | | ?の ?|[#:/-])[`*\[]*$"
 _WORD_BEFORE = pattern(rf"(?P<earlier>[A-Za-z] )?[`*\[]*(?<![\w./-])(?P<word>[A-Za-z][\w-]*(?:[./][\w-]+)*){_JOINER}")
 _REPOSITORY = pattern(r"(?!and/or)[\w-]+/[\w-]*[a-z][\w-]*")
 _NAME_SHAPE = pattern(r"[A-Za-z][A-Za-z0-9]*(?:[-/][A-Za-z0-9]+)*[-/][A-Za-z][A-Za-z0-9]*|[A-Z]?[a-z]+[A-Z]\w*")
+_CAPITAL_IN_SENTENCE = pattern(r"\b[a-z]++ ([A-Z][a-z]+)\b")
 _ONLY_MARKS = pattern(r"[\s#/*>`\[]{0,40}")
 
 _WAIVER = pattern(r"(?i)magi-lint ?[:：] ?(ignore(?:-file)?) +((?:[\w/-]+[, ]+){0,9}?(?:ref|enforce)\b.{0,1000})")
@@ -138,9 +139,10 @@ def scan(text: str, settings: ScanSettings) -> Scan:
     fences = [number for number, line in enumerate(lines, 1) if _FENCE.match(line)] if has_fences else []
     fences = fences[: len(fences) // 2 * 2]
     found = Scan([], [])
+    proper_nouns = cache(lambda: set(_CAPITAL_IN_SENTENCE.findall(text)))
     for number in _lines_with(settings.needles, "\n".join(lines).lower()):
         line = lines[number - 1]
-        mentions = _mentions_on(number, line, lines[number - 2] if number > 1 else "", settings)
+        mentions = _mentions_on(number, line, lines[number - 2] if number > 1 else "", settings, proper_nouns)
         if bisect_left(fences, number) % 2:
             mentions = [mention._replace(is_sample=True) for mention in mentions]
         elif "magi-lint" in line and (waiver := _waiver_on(number, line, len(lines))):
@@ -159,9 +161,11 @@ def _lines_with(needles: Sequence[str], text: str) -> list[int]:
     return sorted(numbers)
 
 
-def _mentions_on(number: int, line: str, above: str, settings: ScanSettings) -> list[Mention]:
+def _mentions_on(
+    number: int, line: str, above: str, settings: ScanSettings, proper_nouns: Callable[[], set[str]]
+) -> list[Mention]:
     def mention(start: int, end: int, digits: str = "", prefix: str = "", variant: str = "") -> Mention:
-        owner, qualifier = _owner(line, start, above, settings)
+        owner, qualifier = _owner(line, start, above, settings, proper_nouns)
         return Mention(
             line=number,
             start=start,
@@ -235,7 +239,9 @@ def _address(line: str, start: int, end: int, *, is_id: bool) -> str:
     return ""
 
 
-def _owner(line: str, start: int, above: str, settings: ScanSettings) -> tuple[str, Qualifier]:
+def _owner(
+    line: str, start: int, above: str, settings: ScanSettings, proper_nouns: Callable[[], set[str]]
+) -> tuple[str, Qualifier]:
     """The word before a mention, if it may be a project's name: `Cosmos SDK ADR 19`, `billing-api's ADR-7`."""
     before = line[max(start - _LONGEST_NAME, 0) : start]
     wrapped = above[-_LONGEST_NAME:].rstrip() + " " if _ONLY_MARKS.fullmatch(line, 0, start) else ""
@@ -250,8 +256,8 @@ def _owner(line: str, start: int, above: str, settings: ScanSettings) -> tuple[s
     joiner = found["joiner"]
     if _REPOSITORY.fullmatch(word) and joiner != "/":
         return word, "repository"
-    # At the start of a sentence, any word has a capital.
-    is_proper = word[0].isupper() and bool(found["earlier"]) and joiner != ":"
+    # Any word that opens a sentence has a capital, so there the file must also have it within a sentence.
+    is_proper = word[0].isupper() and joiner != ":" and (bool(found["earlier"]) or word in proper_nouns())
     is_marked = joiner[0] in "'’#" or (joiner == "-" and word.isupper()) or f"`{word}` " in found[0]
     is_shaped = _NAME_SHAPE.fullmatch(word) and word != "and/or" and joiner != ":"
     return (word, "name") if is_proper or is_marked or is_shaped else ("", "")

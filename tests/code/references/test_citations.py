@@ -106,6 +106,7 @@ def test_what_is_no_citation(project, text):
         "billing-api ADR-0002",
         "billing#ADR-2",
         "Kafka's ADR-2",
+        "We deploy on Kubernetes.\nKubernetes ADR-2 says how.",
         "OpenSearch ADR-2",
         "ODH-ADR-0002",
         "as in the Spring ADR-2",
