@@ -24,6 +24,8 @@ from magi_lint.repository.writing import (
 
 _PATIENCE_SECONDS = 120
 _RETRY_SECONDS = 0.02
+#: On Windows, a lock that another process holds does not always come with the error number that says so.
+_BUSY = portalocker.LockException if os.name == "nt" else portalocker.AlreadyLocked
 
 
 class FileChange(NamedTuple):
@@ -75,7 +77,7 @@ def _holding(path: str) -> Iterator[None]:
                 file = stack.enter_context(portalocker.Lock(path, "ab", timeout=0, fail_when_locked=True))
                 # Each holder removes the file, so the one that we locked may be the last holder's.
                 is_ours = os.path.samestat(os.fstat(file.fileno()), os.stat(path))
-            except (portalocker.AlreadyLocked, FileNotFoundError):
+            except (_BUSY, FileNotFoundError):
                 is_ours = False
             if is_ours:
                 stack.callback(_remove_lock, path)
