@@ -73,6 +73,12 @@ def test_filters(desk, arguments, expected):
     assert ids(desk, *arguments) == expected
 
 
+def test_a_record_superseded_in_part_is_not_listed_as_superseded(folder):
+    folder.write("adr/0001-a.md", "# 1. Desk\n\nStatus: Superseded by ADR-0002 (partially)\n")
+    folder.write("adr/0002-b.md", "# 2. Pier\n\nStatus: Accepted\n")
+    assert "1  partly superseded" in folder.cli("list").out
+
+
 @pytest.mark.parametrize("arguments", [["--status", "acepted"], ["--kind", "memo"], ["--root", "empty"]])
 def test_a_wrong_request(desk, arguments):
     assert desk.write("empty/a.txt", "").cli("list", *arguments).status == 2
