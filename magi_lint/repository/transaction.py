@@ -24,6 +24,7 @@ from magi_lint.repository.writing import (
 
 _PATIENCE_SECONDS = 120
 _RETRY_SECONDS = 0.02
+_MOST_RACES = 25
 #: On Windows, a lock that another process holds does not always come with the error number that says so.
 _BUSY = portalocker.LockException if os.name == "nt" else portalocker.AlreadyLocked
 
@@ -66,7 +67,7 @@ def project_lock(root: str) -> Iterator[Lock]:
 
 @contextmanager
 def _holding(path: str) -> Iterator[None]:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline, races = time.monotonic() + _PATIENCE_SECONDS, 0
     while time.monotonic() < deadline:
         with ExitStack() as stack:
             # Windows removes no open file, so this runs once more after the file is closed.
@@ -79,6 +80,11 @@ def _holding(path: str) -> Iterator[None]:
                 is_ours = os.path.samestat(os.fstat(file.fileno()), os.stat(path))
             except (_BUSY, FileNotFoundError):
                 is_ours = False
+            except (FileExistsError, PermissionError):
+                # Either comes of meeting the last holder as it removes the folder, unless it keeps happening.
+                is_ours, races = False, races + 1
+                if races > _MOST_RACES:
+                    raise
             if is_ours:
                 stack.callback(_remove_lock, path)
                 yield

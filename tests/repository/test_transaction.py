@@ -189,6 +189,20 @@ def test_a_journal_that_cannot_be_read_stops_writing(files, journal):
         commit(files)
 
 
+@pytest.mark.parametrize("error", [FileExistsError, PermissionError])
+def test_the_lock_is_tried_again_when_its_folder_is_being_removed(files, monkeypatch, error):
+    makedirs, errors = os.makedirs, [error()]
+
+    def racing(*arguments, **options):
+        if errors:
+            raise errors.pop()
+        makedirs(*arguments, **options)
+
+    monkeypatch.setattr(os, "makedirs", racing)
+    commit(files)
+    assert files.contents() == AFTER
+
+
 def test_writers_take_turns(files):
     script = """
 import os

@@ -25,9 +25,9 @@ from magi_lint.markup.links import Link
 from magi_lint.repository import provenance
 
 _DIRECTIVE = pattern(r"(?i)(?:noqa|nolint|disable|ignore|allow)[\w-]*[:=(\[ ][\w, ]*$")
-_TOOL_COMMENT = pattern(r"//go:|// Output:|lint-disable")
-#: After the digits: a file's suffix, a mail address, or the letter of another record's id.
-_OTHER_ENDING = pattern(r"\.[a-z]|@|-?[a-z](?![A-Za-z-])")
+_TOOL_COMMENT = pattern(r"//go:|// Output:|lint-disable|\\ #")
+#: After the digits: a file's suffix, a mail address, or the rest of another record's id.
+_OTHER_ENDING = pattern(r"\.[a-z0-9]|@|-?[a-z](?![A-Za-z-])")
 _MORE_OF_A_NAME = pattern(r"[-_][A-Za-z]")
 
 
