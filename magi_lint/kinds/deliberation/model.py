@@ -221,6 +221,8 @@ class Probe(NamedTuple):
     round: Round | None = None
     #: Why Markdown does not see its heading.
     hidden_by: str | None = None
+    #: The name of a field that it states twice with different values, at the second.
+    restated_field: Stated | None = None
     #: Where no verdict is labelled, a line of its section that has a verdict's word.
     verdict_in_prose: Stated | None = None
 

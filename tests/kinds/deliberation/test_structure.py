@@ -145,6 +145,8 @@ def test_a_conclusion_after_a_hold(folder, ending, found):
         (f"{SYNTHESIS}\ngabriel を再実行したところ confirmed（confidence 0.9）だった。\n", 1),
         (f"{SYNTHESIS}\n| verdict | confidence |\n|-|-|\n| confirmed | 0.9 |\n", 2),
         (WARNED, 2),
+        ("## 追記\n\ngabriel を再実行した。verdict: refuted / severity: critical / affected_atoms: [A1]\n", 2),
+        ("## 追記\n\ngabriel が verdict: refuted / severity: critical なら再 MAGI となる。\n", 1),
         ("- verdict: refuted / severity: warning / affected_atoms: A1 / confidence: 0.7\n- Handling: annotate\n", 2),
         ("## Notes\n\n- verdict: refuted / severity: warning / confidence: 0.70\n", 1),
         ('## Appendix\n\n```json\n{"verdict": "confirmed", "confidence": 0.9}\n```\n', 1),

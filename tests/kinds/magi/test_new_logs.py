@@ -25,6 +25,7 @@ def found(folder):
         (log(CONFIRMED.replace("finalise", "we slept on it"), SYNTHESIS), "verdict/unstated-branch", None),
         (log(WARNED.format(ANNOTATE), SYNTHESIS), "verdict/missing-notice", None),
         (log(CONFIRMED, SYNTHESIS, mode="Mode: the usual"), "log/unclear", None),
+        (log(CONFIRMED + "- confidence: 0.8\n- confidence: 0.9\n", SYNTHESIS), "log/unclear", None),
         (log(CONFIRMED), "log/synthesis-missing", None),
         (log(CONFIRMED, "## Synthesis\n"), "log/synthesis-missing", None),
         (log(CONFIRMED, "## Synthesis\n\n[fill in: the decision]\n"), "log/placeholder", None),

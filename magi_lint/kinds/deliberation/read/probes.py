@@ -28,6 +28,7 @@ from magi_lint.kinds.deliberation.read.results import (
     labelled_fields,
     read_results,
     reasoning_in,
+    restated_field,
 )
 from magi_lint.kinds.deliberation.read.voices import Turn, is_spoken
 from magi_lint.markup.document import Section
@@ -266,5 +267,6 @@ def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Col
         recap=draft.recap,
         round=draft.round,
         hidden_by=draft.hidden_by,
+        restated_field=restated_field([line for line in own if line.line not in prose]),
         verdict_in_prose=next(worded, None),
     )

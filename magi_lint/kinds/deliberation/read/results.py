@@ -14,7 +14,7 @@ from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.read.headings import PROBING, Role, Roles, context_of
 from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, continuation, index_of, is_template
 from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, SEVERITIES, VERDICTS
-from magi_lint.markup.text import mask_remarks, split_outside_brackets, undecorated, without_remarks
+from magi_lint.markup.text import Stated, mask_remarks, split_outside_brackets, undecorated, without_remarks
 
 _ENUMS = {"verdict": VERDICTS, "severity": SEVERITIES, "recommended_action": RECOMMENDATIONS}
 _VALUES = {name: f"(?i:{'|'.join(allowed)})" for name, allowed in _ENUMS.items()}
@@ -140,6 +140,19 @@ def labelled_fields(line: TextLine) -> dict[str, str]:
     return fields
 
 
+def restated_field(lines: Sequence[TextLine]) -> Stated | None:
+    """A line that gives a field a second, different value, in a list that has one verdict."""
+    stated = [(line, labelled_fields(line)) for line in lines if line.block.kind == "text"]
+    verdicts = [line for line, fields in stated if "verdict" in fields]
+    seen: dict[str, object] = {}
+    for line, fields in stated if len(verdicts) == 1 else ():
+        if line.section is verdicts[0].section and line.block.level == verdicts[0].block.level:
+            for name, value in Result({name: Field(text, line) for name, text in fields.items()}).values().items():
+                if seen.setdefault(name, value) != value:
+                    return line.states(name)
+    return None
+
+
 def _short_fields(text: str) -> dict[str, str]:
     """The fields with which a text begins, up to the first word that is none."""
     fields: dict[str, str] = {}
@@ -258,11 +271,16 @@ def _short_form(line: TextLine, roles: Roles, *, is_first: bool) -> dict[str, st
     """A result in the short form, as a line of a probe's section or as the value of a label that names gabriel.
 
     The first result of a probe's own section may also start within a line, at the verdict's label; and so may one
-    with labelled fields, in a line that starts with gabriel's name.
+    with labelled fields, in a line that names gabriel.
     """
+    if "gabriel" in line.lowered and not line.is_code and (start := line.lowered.find("verdict:")) >= 0:
+        fields = _short_fields(line.text[start:])
+        if fields.keys() & {"confidence", "affected_atoms"}:  # a quoted rule has neither
+            return fields
     if line.lowered.startswith("gabriel") and (found := _VERDICT_WITH_FIELDS.search(line.lowered)):
         return _short_fields(line.text[found.start() :])
-    if line.is_code or not (words.ABOUT_GABRIEL.search(line.label) or _is_probing(line, roles)):
+    is_named = words.ABOUT_GABRIEL.search(line.label) and not line.label.endswith("verdict")
+    if line.is_code or not (is_named or _is_probing(line, roles)):
         return {}
     for text in map(undecorated, (line.text, line.value)):
         if found := VERDICT_WORD.match(text.lower()):

@@ -187,6 +187,9 @@ def unclear(project: Project) -> Faults:
                 fields = " / severity: ... / affected_atoms: [...]" * (verdict == "refuted")
                 help = say("add `{line}`, with gabriel's values", line=f"- verdict: {verdict}{fields}")
                 yield Fault(case.path, text.line, message, help, "probe")
+        for field in filter(None, (probe.restated_field for probe in case.deliberation.probes)):
+            message = say("this probe states `{field}` twice, with different values", field=field.text)
+            yield Fault(case.path, field.line, message, say("keep the line with gabriel's value"), field.text)
         if (text := case.deliberation.unread_atoms) and case.mode and not case.is_lightweight:
             message = say('"{words}" cannot be read as a row of the atom table', words=shorten(text.text))
             help = say("add a table with the columns `Atom | Decision | Reads | Writes`, and a row for each atom")
