@@ -9,9 +9,8 @@ import pytest
 _ABSENT = ("git", "sh", "bash", "pre-commit", "prek")
 
 
-@pytest.fixture(autouse=True)
-def _skip_what_wine_lacks(monkeypatch, tmp_path):
-    """It asks for `tmp_path` first, since pytest makes a symbolic link for that."""
+@pytest.fixture(autouse=True, scope="session")
+def _skip_programs_and_pools():
     run = subprocess.run
 
     def run_or_skip(command, *arguments, **options):
@@ -19,6 +18,23 @@ def _skip_what_wine_lacks(monkeypatch, tmp_path):
             pytest.skip(f"needs {command[0]}")
         return run(command, *arguments, **options)
 
-    monkeypatch.setattr(subprocess, "run", run_or_skip)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(subprocess, "run", run_or_skip)
+        patch.setattr(futures, "ProcessPoolExecutor", lambda *_, **__: pytest.skip("any pool hangs in Wine 8"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _skip_symbolic_links(monkeypatch, tmp_path):
+    """It asks for `tmp_path` first, since pytest makes a symbolic link for that."""
     monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("Wine 8 makes no symbolic links"))
-    monkeypatch.setattr(futures, "ProcessPoolExecutor", lambda *_, **__: pytest.skip("any pool hangs in Wine 8"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except Exception as error:
+        if "needs ast-grep" in str(error):
+            pytest.skip("Wine 8 cannot load ast-grep")
+        raise
