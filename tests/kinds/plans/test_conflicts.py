@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -11,7 +12,14 @@ PAST = ["plan/past-write-conflict"]
 
 
 @pytest.mark.parametrize(
-    "where", [".planning/milestones/v1.0-phases/01-a", ".planning/workstreams/quick/phases/01-a*&,b"]
+    "where",
+    [
+        ".planning/milestones/v1.0-phases/01-a",
+        pytest.param(
+            ".planning/workstreams/quick/phases/01-a*&,b",
+            marks=pytest.mark.skipif(os.name == "nt", reason="Windows allows no * in a name"),
+        ),
+    ],
 )
 def test_a_conflict_names_the_plans_the_files_and_the_entry(folder, where):
     (finding,) = write(folder, plan("", "a.py, b.py"), plan("", "./b.py, a.py"), where=where).check()
