@@ -64,6 +64,9 @@ class DiskTree(Tree):
                     pending.append(path)
 
     def has(self, path: str) -> bool:
+        # Windows takes a backslash for a separator, and git does not.
+        if os.name == "nt" and "\\" in path:
+            return False
         if leaves_root(path) or not os.path.lexists(os.path.join(self.root, path)):
             return False
         # Windows and macOS find a name in any case, and git does not.

@@ -89,7 +89,7 @@ class Weakening(NamedTuple):
     """A check that was in force before the change, and no longer demands all that it did."""
 
     how: Literal["deleted", "retired", "removed", "altered"]
-    #: The ADR, under the name that it has now if it has one.
+    #: The ADR, under its present name, or its old one if it is no longer a record.
     adr: str
     #: Where to show it.
     path: str
@@ -115,14 +115,14 @@ def weakenings(project: Project) -> Iterator[Weakening]:
             current = [it for it in now.in_force if it.adr in (path, collection.original(path))]
         for written_in, check in checks:
             if lost := lost_values(check, [it.check for it in current]):
-                yield _weakening(project, adr, path, written_in, check._replace(values=tuple(lost)), current)
+                yield _weakening(project, adr, old_path, path, written_in, check._replace(values=tuple(lost)), current)
 
 
 def _weakening(
-    project: Project, adr: Adr | None, path: str, written_in: str, lost: Check, current: list[AdrCheck]
+    project: Project, adr: Adr | None, old_path: str, path: str, written_in: str, lost: Check, current: list[AdrCheck]
 ) -> Weakening:
     if adr is None:
-        return Weakening("deleted", path, path, 1, lost)
+        return Weakening("deleted", old_path, path, 1, lost)
     if adr.state == "proposed" or project.derive(AdrCollection).is_retired(path):
         return Weakening("retired", path, path, adr.status.line if adr.status else adr.title_line, lost)
     alike = [it for it in current if it.check.kind == lost.kind]

@@ -380,6 +380,7 @@ def test_a_src_folder_is_a_python_root_without_any_marker(folder):
 def test_moving_an_adr_out_of_sight_weakens_its_checks(guarded, new):
     guarded.write("attic/keep.txt", "").configure("exclude: [attic]").commit().git("mv", ONE, new)
     assert places(guarded) == [("weakened", new, 1)]
+    assert "deletes 0001-store," in found(guarded)[0].message
 
 
 def test_fix_lets_a_baseline_entry_follow_its_renamed_source_file(guarded):
