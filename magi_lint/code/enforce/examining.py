@@ -163,6 +163,10 @@ class _File:
         """A NUL means UTF-16 here, whose bytes do not spell the word."""
         return self._is_wide or word.encode() in self._data
 
+    def holds(self, word: str) -> bool:
+        """Whether the bytes prove it. Beyond ASCII, one of them may be part of another character."""
+        return self._data.isascii() and word.encode() in self._data
+
     @cached_property
     def text(self) -> str:
         text = text_of(self._data) or ""
@@ -261,9 +265,11 @@ class Examiner:
             if file.may_hold(patterns.needle_of(value)):
                 yield from _code_matches(_forms(check, value, str(file.language)), file.root)
         elif kind == "forbid-text":
-            yield from self._text_matches(value, file)
+            if file.may_hold(patterns.plain_start(value).partition(" ")[0]):
+                yield from self._text_matches(value, file)
         elif kind == "require-text":
-            if not self._pattern(value).search(file.text):
+            is_plain = patterns.plain_start(value) == value
+            if not ((is_plain and file.holds(value)) or self._pattern(value).search(file.text)):
                 yield None, ""
         elif kind.endswith("-dependency"):
             yield from ((it.span, it.name) for it in file.dependencies if it.is_named(value))

@@ -27,6 +27,8 @@ _PIECE = pattern(r"(?s)\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*+\]|\{(\d+)(?:,\d*)
 _UNSUPPORTED = pattern(r"\(\?(?:R|[+-]?\d|&|P[>&]|#|[a-zA-Z01]*(?:x|V1))|\\g<")
 #: With these, a line may match alone and not within its file.
 _SEES_LINE_ENDS = pattern(r"\(\?<?!|\\[AZzG]|\(\?>|[*+?}]\+|\(\?[a-z]*-")
+#: Characters that stand for themselves, and that no quantifier makes optional.
+_PLAIN_START = pattern(r"(?:[\w :/=<>@\"'-](?![?*{]))*")
 _FINAL_ANCHOR = pattern(r"(?<!\\)((?:\\\\)*)\$\Z")
 #: In these languages a statement is parsed as one only inside a function: alone, `f(x)` is a conversion in Go.
 _CONTEXTS = {
@@ -107,6 +109,13 @@ class TextPattern:
         if self._sees_line_ends or self.search(text):
             lines = enumerate(text.removesuffix("\n").split("\n"), 1)
             yield from (number for number, line in lines if self.search(line))
+
+
+@cache
+def plain_start(source: str) -> str:
+    """The ASCII text that every match of a regular expression starts with, which may be empty."""
+    found = None if "|" in source or "(?" in source else _PLAIN_START.match(source)
+    return found[0] if found else ""
 
 
 def allowing_a_comment(source: str) -> str:

@@ -371,6 +371,31 @@ def test_the_message_names_the_part_of_an_import_that_is_forbidden(folder, entry
     assert finding.message.startswith(f"this imports `{shown}`,")
 
 
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [
+        ("colou?r", "color"),
+        ("ab*c", "ac"),
+        ("ab{0,2}c", "ac"),
+        ("left|right", "right"),
+        ("(?i)select", "SELECT"),
+        ("see(?i) more", "see MORE"),
+        ("a b", "a b"),
+        ("予約", "予約を取り消す画面は、窓口の担当者だけが使います。"),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp932"])
+def test_no_match_is_lost_by_looking_at_the_bytes_first(folder, pattern, text, encoding):
+    project(folder, f"forbid-text: '{pattern}'", {"a.txt": f"{text}\n".encode(encoding)})
+    assert places(folder) == [("violated", "a.txt", 1)]
+
+
+def test_the_second_byte_of_a_character_is_no_required_text(folder):
+    text = "予約の画面を確認する担当者は、窓口のアPDX\n"  # in CP932, ア ends in the byte of `A`
+    project(folder, "{require-text: APDX, in: a.txt}", {"a.txt": text.encode("cp932")})
+    assert [rule for rule, *_ in places(folder)] == ["violated"]
+
+
 def test_a_src_folder_is_a_python_root_without_any_marker(folder):
     files = {"py/src/shop/db/rows.py": "", "py/tools/load.py": "from shop.db import rows\n"}
     assert places(project(folder, "forbid-import: ./py/src/shop/db", files)) == [("violated", "py/tools/load.py", 1)]
