@@ -57,12 +57,14 @@ def missing_voice(project: Project) -> Faults:
     A conclusion that nobody argued against has not been through the protocol.
 
     Bad:
+        --- docs/artifacts/2026-03-02-magi-names.md (committed)
         Mode: lightweight
 
         - MELCHIOR: Short names are quicker to type.
         - CASPAR: Use short names.
 
     Good:
+        --- docs/artifacts/2026-03-02-magi-names.md (committed)
         Mode: lightweight
 
         - MELCHIOR: Short names are quicker to type.
