@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
-from timing import MAGI_LINT, Job, Table, append, git, once, side_by_side
+from timing import HOOK, Job, Table, append, git, once, side_by_side
 
 FILES, FILES_IN_A_PACKAGE = 50_000, 1000
-HOOK = [MAGI_LINT, "check", "--hook"]
 #: The command line of ast-grep, from the package ast-grep-cli. Without it, the cold run is compared with nothing.
 AST_GREP = "ast-grep"
 

@@ -7,12 +7,11 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from timing import MAGI_LINT, Job, Table, append, git, once, side_by_side
+from timing import HOOK, MAGI_LINT, Job, Table, append, git, once, side_by_side
 
 FILES, COMMITS, ADRS = 50_000, 20_000, 300
 #: One file in this many cites an ADR.
 CITING = 8
-HOOK = [MAGI_LINT, "check", "--hook"]
 GREP = ["git", "grep", "-I", "-n", "-i", "-E", "adr[- ]?[0-9]+"]
 LOG = ["git", "log", "--name-status"]
 

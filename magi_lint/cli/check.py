@@ -107,8 +107,8 @@ def _options(request: _Request) -> Options:
     run_options = Options(
         root=request.root,
         paths=request.paths,
-        select=[name.strip() for names in request.select for name in names.split(",")],
-        ignore=[name.strip() for names in request.ignore for name in names.split(",")],
+        select=options.comma_separated(request.select),
+        ignore=options.comma_separated(request.ignore),
         metrics_optional=request.metrics_optional,
         view=_view(request),
         base=request.base,

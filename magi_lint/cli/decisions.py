@@ -24,11 +24,6 @@ _kind = click.option(
 )
 
 
-def _values(given: tuple[str, ...]) -> list[str]:
-    """An option may be repeated, or hold a list with commas."""
-    return [value.strip() for values in given for value in values.split(",")]
-
-
 @click.command("list")
 @options.paths
 @options.root
@@ -54,7 +49,9 @@ def list_decisions(
 ) -> None:
     """List the decisions, or those that need a person."""
     asked = options.for_command_line(Options(root=root, paths=paths, language=lang))
-    listed = decisions.list_decisions(asked, _values(status), _values(kinds), _values(tag), attention)
+    listed = decisions.list_decisions(
+        asked, options.comma_separated(status), options.comma_separated(kinds), options.comma_separated(tag), attention
+    )
     with speaking(listed.language):
         terminal.emit(list_json(listed) if format == "json" else list_text(listed, quotations=long))
 
@@ -81,7 +78,7 @@ def search(
     The words are plain text, in any language. Put -- before one that starts with two dashes.
     """
     asked = options.for_command_line(Options(root=root, language=lang))
-    answer = decisions.search(asked, " ".join(words), limit, _values(kinds))
+    answer = decisions.search(asked, " ".join(words), limit, options.comma_separated(kinds))
     with speaking(answer.language):
         terminal.emit(search_json(answer) if format == "json" else search_text(answer))
 

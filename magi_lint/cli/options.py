@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -57,3 +57,8 @@ def project_at(root: str | None, paths: Sequence[str] = (), **options: Any) -> A
 
 def write_output(path: str, text: str) -> None:
     write_atomically(path, text.encode(errors="backslashreplace"))
+
+
+def comma_separated(given: Iterable[str]) -> list[str]:
+    """The values of an option that may be repeated, or hold a list with commas."""
+    return [value.strip() for values in given for value in values.split(",")]

@@ -140,10 +140,10 @@ class Project:
         """A notice for each named file that holds no record."""
         known = set(map(path_key, (*self.records, *self.companions, *self.unreadable)))
         for named in self.named:
-            if self.is_inherited(named) or not any(is_under(path, path_key(named)) for path in known):
-                if self.is_inherited(named):
-                    yield say("skipped {path}: it is inherited", path=named)
-                elif self.boundary.excludes(named):
+            if self.is_inherited(named):
+                yield say("skipped {path}: it is inherited", path=named)
+            elif not any(is_under(path, path_key(named)) for path in known):
+                if self.boundary.excludes(named):
                     yield say("skipped {path}: the config excludes it", path=named)
                 elif not self.tree.has(named):
                     yield say("skipped {path}: it is not staged", path=named)

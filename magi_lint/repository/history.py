@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from magi_lint.base.paths import is_markup
 from magi_lint.base.storage import Memo, digest
+from magi_lint.repository import provenance
 from magi_lint.repository.git import Git, GitError
 
 #: Whatever the user's config says, these give the plain list that is parsed here.
@@ -120,7 +121,7 @@ class History:
             commits = self._git.run("--literal-pathspecs", "rev-list", str(self.tip), "--", self._git.prefix + path)
             if not (merge := commits.decode().split()[-1:]):
                 return "", ""
-            parents = self._git.run("rev-parse", f"{merge[0]}^@").decode().split()
+            parents = provenance.parents(self._git, merge[0])
             try:
                 renames = [it for parent in parents for it in self._git.differences(parent, merge[0])]
             except GitError:

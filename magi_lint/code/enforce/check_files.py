@@ -6,9 +6,7 @@ from magi_lint.code.files import FileIndex
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
-
-#: After an ADR's stem, these name the file that holds its checks.
-CHECK_FILE_SUFFIXES = (".enforce.yaml", ".enforce.yml")
+from magi_lint.kinds.adr.names import CHECK_FILE_SUFFIXES
 
 
 def check_files_of(adr_path: str) -> list[str]:

@@ -9,8 +9,8 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.base.paths import path_key
 from magi_lint.base.storage import Memo, digest
-from magi_lint.code.enforce.check_files import CHECK_FILE_SUFFIXES, check_files, check_files_of
-from magi_lint.code.enforce.model import AdrCheck, Check, CheckBlock, InvalidCheck
+from magi_lint.code.enforce.check_files import check_files, check_files_of
+from magi_lint.code.enforce.model import BY_NAME_KINDS, FULL_PATH_KINDS, AdrCheck, Check, CheckBlock, InvalidCheck
 from magi_lint.code.files import FileIndex, covers
 from magi_lint.code.living import is_vendored
 from magi_lint.code.references.record_index import RecordFolders
@@ -18,6 +18,7 @@ from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr, Glob
+from magi_lint.kinds.adr.names import CHECK_FILE_SUFFIXES
 from magi_lint.repository.tree import Tree
 
 
@@ -32,9 +33,9 @@ class Scope:
         # What is left out by default comes back in when a glob points into it.
         aimed = [*self._included, *check.files]
         heads = [self._base + glob.head for glob in aimed if glob.head]
-        self._is_by_name = check.kind.endswith("-file")
+        self._is_by_name = check.kind in BY_NAME_KINDS
         self._takes_vendored = any(is_vendored(f"{glob.text}/") for glob in aimed)
-        self._takes_excluded = check.kind in ("require-file", "tested-by") or any(map(project.boundary.excludes, heads))
+        self._takes_excluded = check.kind in FULL_PATH_KINDS or any(map(project.boundary.excludes, heads))
         self._takes_records = bool(check.files) or any(
             head in project.records or head.rstrip("/") in project.derive(RecordFolders).folders for head in heads
         )
@@ -106,7 +107,7 @@ def blocks_of(memo: Memo, tree: Tree, adr: Adr, beside: list[str]) -> Iterator[t
 
 def with_default_scope(check: Check, adr: Adr) -> Check:
     """A required file or test is named in full, so the ADR's scope does not narrow it."""
-    if any(not glob.negated for glob in check.scope) or check.kind in ("require-file", "tested-by"):
+    if any(not glob.negated for glob in check.scope) or check.kind in FULL_PATH_KINDS:
         return check
     return check._replace(scope=(*(glob for glob in adr.ties.scope if glob.is_path), *check.scope))
 

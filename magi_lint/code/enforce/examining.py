@@ -265,7 +265,7 @@ class Examiner:
             if file.may_hold(patterns.needle_of(value)):
                 yield from _code_matches(_forms(check, value, str(file.language)), file.root)
         elif kind == "forbid-text":
-            if file.may_hold(patterns.plain_start(value).partition(" ")[0]):
+            if file.may_hold(patterns.plain_start(value)):
                 yield from self._text_matches(value, file)
         elif kind == "require-text":
             is_plain = patterns.plain_start(value) == value

@@ -23,6 +23,10 @@ KINDS = (
 )
 #: One file that has the value satisfies these. For every other kind, each file is judged alone.
 EXISTENCE_KINDS = ("require-dependency", "require-file", "tested-by")
+#: These go by a file's name alone.
+BY_NAME_KINDS = ("forbid-file", "require-file")
+#: These name their files in full, so neither the ADR's scope nor `exclude` narrows them.
+FULL_PATH_KINDS = ("require-file", "tested-by")
 
 
 @storable

@@ -13,7 +13,7 @@ from magi_lint.base.paths import leaves_root, tidy
 from magi_lint.base.pattern import pattern
 from magi_lint.base.yaml_nodes import InvalidYaml, Node
 from magi_lint.code.enforce.config_values import typed
-from magi_lint.code.enforce.model import KINDS, Check, CheckBlock, InvalidCheck
+from magi_lint.code.enforce.model import BY_NAME_KINDS, KINDS, Check, CheckBlock, InvalidCheck
 from magi_lint.code.enforce.patterns import pattern_flaw
 from magi_lint.code.references.mentions import ScanSettings, scan
 from magi_lint.kinds.adr.model import Glob
@@ -116,7 +116,7 @@ def _check(node: Node) -> Check:
     kind = next(kind for kind in KINDS if kind in fields)
     values = [json.dumps([it["at"], it["is"]]) if kind == "require-value" else it for it in listed(kind)]
     values = list(dict.fromkeys(values))
-    files = [parse_glob(value, node.line) for value in values] if kind.endswith("-file") else []
+    files = [parse_glob(value, node.line) for value in values] if kind in BY_NAME_KINDS else []
     if kind == "tested-by":
         files = [Glob(path, node.line, tidy(path), "") for path in (value.partition("::")[0] for value in values)]
     excepted = (parse_glob(text, node.line)._replace(negated=True) for text in listed("except"))
@@ -148,7 +148,7 @@ def _flaws(check: Check) -> Iterator[InvalidCheck]:
         elif check.kind == "forbid-text" and _LINE_BREAK.search(value) and "|" not in value:
             message = say("{name} holds a line break, but lines are matched one by one", name=check.label(value))
             yield InvalidCheck(check.line, message, say("correct the regular expression"), value)
-        elif check.kind.endswith("-file") and value.startswith("!"):
+        elif check.kind in BY_NAME_KINDS and value.startswith("!"):
             message = say("{name} is negated", name=check.label(value))
             yield InvalidCheck(check.line, message, say("list the files to leave out under `except`"), value)
         elif check.kind.endswith(("-import", "-dependency")) and len(value.replace(",", " ").split()) != 1:

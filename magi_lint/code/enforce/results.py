@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import is_foreign, is_markup
 from magi_lint.base.storage import Memo, NoMemo
-from magi_lint.code.enforce.check_files import CHECK_FILE_SUFFIXES, check_files_of
+from magi_lint.code.enforce.check_files import check_files_of
 from magi_lint.code.enforce.checks import (
     Checks,
     bind,
@@ -22,6 +22,7 @@ from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import RETIRED, Adr
+from magi_lint.kinds.adr.names import CHECK_FILE_SUFFIXES
 
 
 class Results(NamedTuple):

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from magi_lint.base.paths import is_markup
-from magi_lint.code.enforce.check_files import CHECK_FILE_SUFFIXES, check_files
+from magi_lint.code.enforce.check_files import check_files
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Faults, RuleSet, Waiver
 from magi_lint.kinds.adr.model import Adr
+from magi_lint.kinds.adr.names import CHECK_FILE_SUFFIXES
 
 if TYPE_CHECKING:
     from magi_lint.code.enforce.faults import CheckFaults

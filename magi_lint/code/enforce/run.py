@@ -23,15 +23,21 @@ from magi_lint.code.enforce.examining import (
     is_local,
     uncompiled_pattern,
 )
-from magi_lint.code.enforce.model import EXISTENCE_KINDS, AdrCheck, InvalidCheck, Verdict, Violation
+from magi_lint.code.enforce.model import (
+    BY_NAME_KINDS,
+    EXISTENCE_KINDS,
+    FULL_PATH_KINDS,
+    AdrCheck,
+    InvalidCheck,
+    Verdict,
+    Violation,
+)
 from magi_lint.code.files import FileIndex, tracked_files
 from magi_lint.core.project import Project
 
 _BYTES_IN_A_BATCH = 16_000_000
 #: Examining this many files takes about as long as starting the workers.
 _FILES_WORTH_WORKERS = 300
-#: These checks go by a file's name alone.
-_BY_NAME = ("forbid-file", "require-file")
 
 
 class _Job(NamedTuple):
@@ -101,12 +107,12 @@ class CheckRun:
 
     def _positions(self, path: str) -> tuple[int, ...]:
         found = (position for scope, positions in self._by_scope if scope.covers(path) for position in positions)
-        own = (it for it in found if self._declared[it].adr != path or self._checks[it].kind in _BY_NAME)
+        own = (it for it in found if self._declared[it].adr != path or self._checks[it].kind in BY_NAME_KINDS)
         return tuple(it for it in own if it not in self._too_slow and applies_to_type(self._checks[it], path))
 
     def _needs_content(self, path: str, positions: tuple[int, ...] | None = None) -> bool:
         positions = self._positions(path) if positions is None else positions
-        return any(self._checks[it].kind not in _BY_NAME for it in positions)
+        return any(self._checks[it].kind not in BY_NAME_KINDS for it in positions)
 
     def _examine(self, paths: Sequence[str]) -> Iterator[tuple[str, Outcome | None]]:
         """One answer for each path; None for a file that could not be read."""
@@ -120,7 +126,7 @@ class CheckRun:
         size = 0
         for path, content in self._contents(list(wanted)):
             if isinstance(content, Unreadable):
-                by_name = tuple(it for it in wanted[path] if self._checks[it].kind in _BY_NAME)
+                by_name = tuple(it for it in wanted[path] if self._checks[it].kind in BY_NAME_KINDS)
                 self.unread[path] = (content, tuple(it for it in wanted[path] if it not in by_name))
                 self._named_only.append((self._examiner.examine(path, by_name, b""), [path]))
                 yield path, None
@@ -201,7 +207,7 @@ class CheckRun:
             for it, paths in self.outcomes
             if it.cause
         )
-        is_empty = not (types or has_unread_file or check.kind in ("require-file", "tested-by"))
+        is_empty = not (types or has_unread_file or check.kind in FULL_PATH_KINDS)
         if check.kind in EXISTENCE_KINDS:
             found = {hit.value for _, hit in hits}
             absent = (value for index, value in enumerate(check.values) if index not in found)

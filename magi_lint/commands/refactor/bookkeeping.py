@@ -62,8 +62,8 @@ def _successors(renamed: Mapping[str, str], before: Outcome, after: Outcome) -> 
 
     let_off = [item.finding for item in before.report.let_off if item.by == "baseline"]
     present = [*after.suppressible, *(item.finding for item in after.report.let_off if item.by == "baseline")]
-    fresh = Counter(map(known, present)) - Counter(map(known, [*before.suppressible, *let_off]))
     lasting = Counter(map(known, present))
+    fresh = lasting - Counter(map(known, [*before.suppressible, *let_off]))
     successors: _Successors = {}
     for finding in let_off:
         successor: BaselineKey | None = (same := known(finding))

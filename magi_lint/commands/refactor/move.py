@@ -11,6 +11,7 @@ from magi_lint.base.language import say
 from magi_lint.base.paths import leaves_root, markup_of, path_key, tidy
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.catalogue import CATALOGUE
+from magi_lint.code.enforce.check_files import check_files_of
 from magi_lint.commands.refactor.bookkeeping import anchor_fixes
 from magi_lint.commands.refactor.moves import Moves
 from magi_lint.commands.refactor.number_references import number_fixes
@@ -34,8 +35,6 @@ from magi_lint.report.changes import Changed
 from magi_lint.repository.git import Git, GitError
 from magi_lint.repository.root import is_within, relative_to
 from magi_lint.repository.staging import stage_renames
-
-_CHECKS_SUFFIXES = (".enforce.yaml", ".enforce.yml")
 
 
 def move(options: Options, old: str, new: str, *, dry_run: bool = False) -> Changed:
@@ -78,7 +77,7 @@ def attached_moves(before: Project, names: Mapping[str, str]) -> dict[str, str]:
     for old, new in names.items():
         if old in collection.adrs or old in collection.named:
             documents = (*collection.translations(old), *collection.companions(old))
-            checks = (posixpath.splitext(it)[0] + suffix for it in (old, *documents) for suffix in _CHECKS_SUFFIXES)
+            checks = (path for it in (old, *documents) for path in check_files_of(it))
             attached = (*documents, *filter(before.tree.has, checks))
             found.update((path, _attached_path(path, old, new)) for path in attached)
     return {old: new for old, new in found.items() if old != new and old not in names}

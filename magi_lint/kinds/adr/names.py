@@ -21,6 +21,8 @@ FOLDER_NAMES = frozenset(
     for gap in "-_ "
     for adjective in ("architecture", "architectural")
 )
+#: After an ADR's stem, these name the file that holds its checks.
+CHECK_FILE_SUFFIXES = (".enforce.yaml", ".enforce.yml")
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".drawio", ".excalidraw")
 _INSTRUCTIONS = ("AGENTS", "CLAUDE", "GEMINI", "SKILL", "CONTRIBUTING")
 _INDEXES = ("readme", "index", "_index")
@@ -128,7 +130,7 @@ def record_name(path: str) -> Name:
 def is_plainly_no_record(path: str) -> bool:
     """Whether it is an index, a template, instructions, an image, a site's navigation or a file of checks."""
     if not is_markup(path):
-        return path.lower().endswith((*_IMAGES, ".enforce.yaml", ".enforce.yml")) or is_navigation(path)
+        return path.lower().endswith((*_IMAGES, *CHECK_FILE_SUFFIXES)) or is_navigation(path)
     return stem(path) in _INSTRUCTIONS or is_index(path) or is_template(path)
 
 

@@ -13,7 +13,6 @@ from magi_lint.kinds.deliberation.ledger import Case, cases
 from magi_lint.kinds.deliberation.model import Atom, AtomTable
 
 RULES = RuleSet()
-_MOST_ATOMS_IN_A_CLAIM = 200
 _MOST_RELATED = 5
 
 
@@ -154,7 +153,7 @@ def false_parallel(project: Project) -> Faults:
         writes = {atom.id: {*atom.writes.items, *atom.writes.files} for atom in table.atoms if atom.writes}
         reported = set()
         for claim in table.claims:
-            named = claim.atoms[:_MOST_ATOMS_IN_A_CLAIM]
+            named = claim.atoms
             reasons = [
                 *(
                     say("{later} depends on {earlier}", earlier=one, later=other)
