@@ -9,7 +9,7 @@ from magi_lint.base.pattern import pattern
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "gb18030", "cp949", "cp1252")
 #: A few words in one East Asian encoding are valid in the others too, and score below this.
-_SURE_ENOUGH = 0.1
+_LEAST_CONFIDENCE = 0.1
 #: For writing into the middle of a file that starts with one of these.
 _AFTER_MARK = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _KEEP_ENDS = pattern(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -47,8 +47,9 @@ def decode(data: bytes) -> Decoded:
     if (name := found["encoding"]) is None:
         raise Unreadable(say("it is no text: it is binary, or UTF-16 with no byte-order mark"))
     encoding = "utf-8" if name == "ascii" else name
+    is_unsure = found["confidence"] < _LEAST_CONFIDENCE and not encoding.lower().startswith("utf")
     # Almost any bytes are valid Windows-1252, so nothing confirms it.
-    is_guess = name == "Windows-1252" or (found["confidence"] < _SURE_ENOUGH and not encoding.lower().startswith("utf"))
+    is_guess = is_unsure or name == "Windows-1252"
     try:
         return Decoded(data.decode(encoding), encoding, data[: len("".encode(encoding))], is_guess)
     except UnicodeDecodeError as error:

@@ -43,7 +43,7 @@ def ancestors(path: str) -> Iterator[str]:
         yield (path := path.rpartition("/")[0])
 
 
-def readings_of(text: str, record: str) -> list[str]:
+def possible_paths(text: str, record: str) -> list[str]:
     """What a path in a record may mean: from the root, or else from the record's folder or one above it."""
     folders = list(ancestors(record))
     folders = folders[:1] if text.startswith("../") else [""] if text.startswith("/") else ["", *folders[:-1]]
@@ -115,7 +115,7 @@ class FileIndex:
     def named_by(self, text: str, record: str) -> str | None:
         """The one file or folder that a path in a record fits; None if it fits none, or several."""
         tail = tail_of(text)
-        if exact := next(filter(self._tree.exists, readings_of(text, record)), None):
+        if exact := next(filter(self._tree.exists, possible_paths(text, record)), None):
             return path_key(exact)
         fitting = self.ending_in(tail) if tail else []
         return fitting[0] if len(fitting) == 1 else None

@@ -124,7 +124,7 @@ def _old_entries(project: Project, *, prune: bool) -> Counter[BaselineKey]:
 
 
 def _in_a_clone(project: Project, options: Options) -> Counter[BaselineKey]:
-    """The findings of a fresh clone, which lacks ignored files. None if it would lack the config too."""
+    """The findings of a fresh clone, which lacks ignored files. Empty if it would lack the config too."""
     clone, source = AsCloned(project.tree), project.config.source
     if project.tree.git is None or (source and not clone.has(source)):
         return Counter()

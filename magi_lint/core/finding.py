@@ -80,7 +80,7 @@ class Summary(NamedTuple):
     baselined: int
     before_since: int
     history: int
-    #: Of the reported findings, those in records that are dated before their rule.
+    #: Of the reported findings, those in records that are dated before their rule. JSON version 1 has the key.
     older_than_rule: int
     not_checked: tuple[NotChecked, ...]
 

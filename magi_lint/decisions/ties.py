@@ -13,7 +13,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.base.span import line_of
 from magi_lint.code.enforce.checks import Checks, Scope
 from magi_lint.code.enforce.model import AdrCheck, Check
-from magi_lint.code.files import FileIndex, readings_of, tail_of, text_of
+from magi_lint.code.files import FileIndex, possible_paths, tail_of, text_of
 from magi_lint.code.references.citations import Citation, Citations, Resolver
 from magi_lint.code.references.path_history import Departure, PathHistory
 from magi_lint.code.references.search import Search
@@ -89,7 +89,7 @@ def _renamed(project: Project, missing: Sequence[tuple[str, str, int]]) -> Itera
     history = project.derive(PathHistory)
     lost = [(text, adr, line) for text, adr, line in missing if history.ending_in(text.rstrip("/").rpartition("/")[2])]
     departed = [(left, adr, line) for text, adr, line in lost if (left := _departure(history, text, adr))]
-    history.expect(left for left, _, _ in departed)
+    history.prefetch_moves(left for left, _, _ in departed)
     for left, adr, line in departed:
         if not project.tree.exists(left.path) and (path := history.destination(left.path)):
             yield PathInAdr(path_key(path), adr, line, left.path)
@@ -98,7 +98,7 @@ def _renamed(project: Project, missing: Sequence[tuple[str, str, int]]) -> Itera
 def _departure(history: PathHistory, text: str, adr: str) -> Departure | None:
     """The removal of the one file or folder that an ADR's text can have meant."""
     fitting = history.ending_in(tail) if (tail := tail_of(text)) else []
-    exact = filter(None, map(history.departure, readings_of(text, adr)))
+    exact = filter(None, map(history.departure, possible_paths(text, adr)))
     return next(exact, fitting[0] if len(fitting) == 1 else None)
 
 

@@ -71,9 +71,9 @@ class Cache:
         self._used: dict[str, str] = {}
         self._changed = False
         if self.path:
-            self._keep_if_of_this_code()
+            self._clear_if_code_changed()
 
-    def _keep_if_of_this_code(self) -> None:
+    def _clear_if_code_changed(self) -> None:
         """The cache names the code that filled it, and each install that is known to have that code."""
         filled_by = self.get(_CODE_KEY)
         if self.get(_install_id()) is None:

@@ -69,7 +69,7 @@ class Hook(NamedTuple):
     path: Path
     #: None when there is no such hook.
     script: str | None
-    #: Git skips a hook that is not.
+    #: Git skips a hook that is not executable.
     is_executable: bool
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from magi_lint.base.paths import is_under, path_key
-from magi_lint.code.files import FileIndex, readings_of, tail_of
+from magi_lint.code.files import FileIndex, possible_paths, tail_of
 from magi_lint.code.references.citations import Resolver
 from magi_lint.code.references.mentions import scan
 from magi_lint.code.references.path_history import Departure, PathHistory
@@ -44,7 +44,7 @@ def gone_paths(project: Project) -> list[GonePath]:
         if (last := _removal_of(project, adr, namings[0].text)) and not _has_own_rule(project, adr, last)
         if (removal := history.removal_since(last, adr.path))
     ]
-    history.expect(removal for _, _, removal in removed)
+    history.prefetch_moves(removal for _, _, removal in removed)
     # An ADR may spell one path in several ways.
     found: dict[tuple[str, str], GonePath] = {}
     for adr, namings, removal in removed:
@@ -77,7 +77,7 @@ def _absent_paths(project: Project, adr: Adr) -> Iterator[list[NamedPath]]:
     for text, namings in by_text.items():
         # History has lost few names, and asking it is cheaper than trying each reading.
         if history.ending_in(text.rpartition("/")[2]):
-            is_there = any(_is_there(project, path) for path in readings_of(text, adr.path))
+            is_there = any(_is_there(project, path) for path in possible_paths(text, adr.path))
             if not (is_there or any(is_under(text.lstrip("/"), it) or text.endswith(f"/{it}") for it in ordered_away)):
                 yield namings
 
@@ -96,7 +96,7 @@ def _is_there(project: Project, path: str) -> bool:
 def _removal_of(project: Project, adr: Adr, text: str) -> Departure | None:
     """By the path as it is written, or else as the end of a longer one."""
     history = project.derive(PathHistory)
-    if exact := next(filter(None, map(history.departure, readings_of(text, adr.path))), None):
+    if exact := next(filter(None, map(history.departure, possible_paths(text, adr.path))), None):
         return exact
     fitting = history.ending_in(tail) if (tail := tail_of(text)) else []
     # One word, such as `shared/`, would fit a folder of that name anywhere.

@@ -90,7 +90,7 @@ class PathHistory:
             return {found.old_path: found.path for found in self._pending if found.status == "R"}
         return self.history.moves(self.commits[age].id)
 
-    def expect(self, departures: Iterable[Departure]) -> None:
+    def prefetch_moves(self, departures: Iterable[Departure]) -> None:
         """Asks git about the commits of many removals in one process."""
         if self.history:
             self.history.learn_moves({self.commits[left.age].id for left in departures if left.age})

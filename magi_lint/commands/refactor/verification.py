@@ -56,7 +56,7 @@ def verify(revision: Revision) -> None:
     added = _added_findings(before, revision.project.derive(lint_records), revision.moves)
     # A new record is unfinished by design, and `check` says what it lacks.
     created = {change.path for change in revision.changes if change.before is None}
-    added = [finding for finding in added if finding.path not in created or not _is_blank(finding)]
+    added = [finding for finding in added if finding.path not in created or not _is_expected_in_a_skeleton(finding)]
     errors = [
         f"  {it.path}:{it.line}: {it.rule}: {it.message}"
         for it in added
@@ -68,7 +68,7 @@ def verify(revision: Revision) -> None:
         revision.leave(finding.path, finding.line, f"{finding.rule}: {finding.message}")
 
 
-def _is_blank(finding: Finding) -> bool:
+def _is_expected_in_a_skeleton(finding: Finding) -> bool:
     return finding.rule == "adr/placeholder" or not finding.rule.startswith("adr/")
 
 

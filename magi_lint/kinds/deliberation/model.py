@@ -232,7 +232,7 @@ class Probe(NamedTuple):
         return self.handling.line if self.handling else self.verdict_line
 
     @property
-    def next_round(self) -> int | None:
+    def further_round_line(self) -> int | None:
         """The line at which a further round starts."""
         return self.round.line if self.round and self.round.is_held else None
 
@@ -303,7 +303,9 @@ class Deliberation(NamedTuple):
     def last_step(self) -> int:
         """The line of its last table, atom, probe, round or opt-out."""
         lines = [table.line for table in self.tables] + [section.line for section in self.sections]
-        lines += [probe.next_round or probe.line for probe in self.probes] + [opt_out.line for opt_out in self.opt_outs]
+        lines += [probe.further_round_line or probe.line for probe in self.probes] + [
+            opt_out.line for opt_out in self.opt_outs
+        ]
         return max(lines, default=0)
 
     @property

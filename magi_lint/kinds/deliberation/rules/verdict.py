@@ -92,13 +92,13 @@ def missing_re_magi(project: Project) -> Faults:
         if branch.outcome != "re-magi" or judged.took_wrong_branch:
             continue
         related: tuple[Related, ...] = ()
-        if probe.next_round is None:
+        if probe.further_round_line is None:
             if following and probe.had_re_magi:
                 continue
             message = say("a re-MAGI is owed after this critical refutation, and no further round follows")
             if probe.round:
                 related = (Related(case.path, probe.round.line, say("this round is empty, or was not held")),)
-        elif following or any(opt_out.line > probe.next_round for opt_out in case.deliberation.opt_outs):
+        elif following or any(opt_out.line > probe.further_round_line for opt_out in case.deliberation.opt_outs):
             continue
         else:
             message = say("the re-MAGI after this critical refutation was never probed")
@@ -137,7 +137,7 @@ def extra_round(project: Project) -> Faults:
     for case, judged, branch in _branches(project):
         following = _following(case, judged)
         places = [
-            (judged.probe.next_round, say("the further round")),
+            (judged.probe.further_round_line, say("the further round")),
             (following and following.probe.line, say("the further probe")),
         ]
         related = tuple(Related(case.path, line, message) for line, message in places if isinstance(line, int))
@@ -251,8 +251,8 @@ def _state_the_branch(case: Case, judged: Judged, branch: Branch) -> tuple[Fix, 
     """For a probe with no handling: its notice or its action's name, where the rest of the log shows that branch."""
     probe, ending, following = judged.probe, case.deliberation.ending, _following(case, judged)
     if branch.outcome == "re-magi":
-        is_shown = bool(probe.next_round and following)
-    elif following or probe.next_round:
+        is_shown = bool(probe.further_round_line and following)
+    elif following or probe.further_round_line:
         is_shown = False
     elif branch.outcome == "escalate":
         is_shown = bool(ending.ruling or (ending.hold and not ending.conclusion))

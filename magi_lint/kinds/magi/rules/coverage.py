@@ -130,7 +130,7 @@ def probe_unlogged(project: Project) -> Faults:
                     related=related,
                     involves=(book.path,),
                     new=project.adds_line(case.path, judged.probe.verdict_line),
-                    pending=is_last and judged.stated_outcome is None and judged.probe.next_round is None,
+                    pending=is_last and judged.stated_outcome is None and judged.probe.further_round_line is None,
                 )
     if unchecked:
         message = count(
