@@ -5,11 +5,12 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import TYPE_CHECKING, Literal
 
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.paths import is_markup
+from magi_lint.base.pattern import unicode_pattern
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -33,6 +34,19 @@ _REGIONS: tuple[tuple[str, Region], ...] = (
 _INTERPRETER = r"#!\S*/(?:env +(?:-\S+ +)*)?([a-z]+)"
 _BUILD_CONSTRAINTS = ("//go:build ", "// +build ")
 _ENOUGH_TO_GUESS = 10_000
+_LINES_ABOVE = 50
+_COMMENT_OPENER = unicode_pattern(r"/[/*]")
+_OPENING_TAG = unicode_pattern(r"(?:^|[\s(>])<(?:[A-Za-z][^<>]*)?>[^<>{}();]*$")
+_HEREDOC = unicode_pattern(r"""<<[<-]?["']?([A-Za-z_]\w*)""")
+#: By lexer, what opens a block whose lines are data, though Pygments finds comments in it. A group is its last line.
+_VERBATIM_OPENERS = {
+    "bash": unicode_pattern(r"""(?<!<)<<-? *["']?([A-Za-z_]\w*)"""),
+    "docker": _HEREDOC,
+    "php": _HEREDOC,
+    "html+php": _HEREDOC,
+    "make": unicode_pattern(r"^(?:(?:export|override) +)?define\s()"),
+}
+_DOLLAR_QUOTE = unicode_pattern(r"\$(?:[A-Za-z_]\w*)?\$")
 
 
 def is_document(path: str) -> bool:
@@ -66,6 +80,41 @@ class Regions:
         start = self._ends[run - 1] if run else 0
         return max(start - offset, 0), min(self._ends[run] - offset, len(self.lines[line - 1]))
 
+    def is_read_by_a_program(self, line: int, column: int) -> bool:
+        """Whether what Pygments calls a comment or a doc string here is in fact text or code that a program reads."""
+        lines = [text.strip() for text in self.lines[max(line - _LINES_ABOVE, 0) : line]]
+        before = self.lines[line - 1][:column]
+        if self._path.endswith((".jsx", ".tsx")):
+            above = next(filter(None, reversed(lines[:-1])), "")
+            leads = (before[: opener.start()].strip() or above for opener in _COMMENT_OPENER.finditer(before))
+            return any(map(_OPENING_TAG.search, leads))
+        if self._path.endswith(".sql"):
+            quotes = _DOLLAR_QUOTE.findall(self._text, 0, self._line_starts[line - 1] + column)
+            return "/*!" in before or any(quotes.count(quote) % 2 for quote in set(quotes))
+        if self._path.endswith((".cfg", ".ini", ".properties")):  # whose values run to the end of the line
+            return not lines[-1].startswith(("#", ";", "!"))
+        paragraph = takewhile(lambda text: text and text not in ('"""', "'''"), reversed(lines))
+        is_doctest = any(text.startswith(">>> ") for text in paragraph)
+        return is_doctest or self._is_in_verbatim_block(line) or self._is_an_operand(line, column)
+
+    def _is_in_verbatim_block(self, line: int) -> bool:
+        """Whether the line is in a here document, or in make's `define`."""
+        opener = next(filter(None, map(_VERBATIM_OPENERS.get, self._languages)), None)
+        if opener is None:
+            return False
+        awaited: list[str] = []
+        for text in map(str.strip, self.lines[: line - 1]):
+            awaited = [end for end in awaited if end != text.rstrip(";,)")]
+            awaited += (end or "endef" for end in opener.findall(text))
+        return bool(awaited)
+
+    def _is_an_operand(self, line: int, column: int) -> bool:
+        """Whether Python code goes on after a doc string, as `.format(...)` does, which makes it a plain string."""
+        if "python" not in self._languages or self.at(line, column) != "docstring":
+            return False
+        rest = self._text[self._ends[self._run_at(line, column)] :].partition("\n")[0].strip()
+        return bool(rest) and not rest.startswith("#")
+
     def without_comments(self) -> list[str]:
         """The lines, with a space for each character of a comment or doc string."""
         self._run_at(len(self.lines), len(self.lines[-1]))
@@ -88,8 +137,15 @@ class Regions:
     def _runs(self) -> Iterator[tuple[int, Region]]:
         if is_document(self._path):
             return iter([(len(self._text), "document")])
-        lexer = _lexer_for(self._path, self._text)
-        return _runs_of(lexer, self._text) if lexer else iter([(len(self._text), "unknown")])
+        return _runs_of(self._lexer, self._text) if self._lexer else iter([(len(self._text), "unknown")])
+
+    @cached_property
+    def _lexer(self) -> "Lexer | None":
+        return _lexer_for(self._path, self._text)
+
+    @property
+    def _languages(self) -> list[str]:
+        return list(self._lexer.aliases) if self._lexer else []
 
 
 def _lexer_for(path: str, text: str) -> "Lexer | None":

@@ -125,6 +125,8 @@ def _stays_a_comment(path: str, lines: list[str], line: int, comment: str) -> bo
         return False
     before = Regions(path, "\n".join(lines))
     after = Regions(path, "\n".join([*lines[: line - 1], comment, *lines[line - 1 :]]))
+    if after.is_read_by_a_program(line, len(comment) - 1):
+        return False
     code = after.without_comments()
     added = code.pop(line - 1)
     return after.at(line, len(comment) - 1) in PROSE and not added.strip() and code == before.without_comments()

@@ -6,7 +6,6 @@ Documents, comments and doc strings may be rewritten. Anywhere else, only a reco
 import posixpath
 from collections.abc import Collection
 from functools import cached_property
-from itertools import takewhile
 from urllib.parse import unquote
 
 from magi_lint.base.decoding import decode
@@ -19,9 +18,6 @@ from magi_lint.core.finding import Fix
 
 _CONFIG_SUFFIXES = (".yaml", ".yml", ".toml", ".json")
 _SQL_MIGRATION = unicode_pattern(r"(?i)(?:^|/)(?:migrat(?:e|ions?)/.*|V[\d._]+__[^/]*)\.sql$")
-_OPENING_TAG = unicode_pattern(r"(?:^|[\s(>])<(?:[A-Za-z][^<>]*)?>[^<>{}();]*$")
-_HEREDOC = unicode_pattern(r"""<<[<-]?["']?([A-Za-z_]\w*)""")
-_LINES_ABOVE = 50
 #: Characters that might end a string, a comment or a shell word.
 _SPECIAL = unicode_pattern(r"[^\w./%-]")
 
@@ -56,27 +52,10 @@ class EditPolicy:
             return None
         if "unknown" in regions:
             return say("comments cannot be told from data in this kind of file")
-        if not ((regions.issubset(PROSE) and not self._is_read_by_a_program(line, start)) or self.record_named(fix)):
+        is_prose = regions.issubset(PROSE) and not self._regions.is_read_by_a_program(line, start)
+        if not (is_prose or self.record_named(fix)):
             return say("it is code or data")
         return say("the new name would need quoting here") if self._needs_quoting(fix) else None
-
-    def _is_read_by_a_program(self, line: int, column: int) -> bool:
-        """Whether what Pygments calls a comment or a doc string is in fact text or code that a program reads."""
-        lines = [text.strip() for text in self._regions.lines[max(line - _LINES_ABOVE, 0) : line]]
-        before = self._regions.lines[line - 1][:column]
-        if self._path.endswith((".jsx", ".tsx")):
-            code, slashes, _ = before.partition("//")
-            code = code.strip() or next(filter(None, reversed(lines[:-1])), "")
-            return bool(slashes and _OPENING_TAG.search(code))
-        if self._path.endswith(".sql"):
-            return "/*!" in before
-        if self._path.endswith((".cfg", ".ini", ".properties")):  # whose values run to the end of the line
-            return not lines[-1].startswith(("#", ";", "!"))
-        if self._path.endswith((".php", "Dockerfile")):
-            ends = {text.rstrip(";,)") for text in lines}
-            return any(found[1] not in ends for text in lines[:-1] for found in _HEREDOC.finditer(text))
-        paragraph = takewhile(lambda text: text and text not in ('"""', "'''"), reversed(lines))
-        return any(text.startswith(">>> ") for text in paragraph)
 
     @cached_property
     def _is_generated(self) -> bool:

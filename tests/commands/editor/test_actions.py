@@ -25,8 +25,11 @@ def offered(repo, path, text, rule="ref/missing-record"):
         ("a.yaml", f"help: |\n  See\n  {GONE}\n"),
         ("a.js", f"const help = `\nSee {GONE}\n`;\n"),
         ("a.tsx", f"const help = (\n  <p>\n    See {GONE}\n  </p>\n);\n"),
+        ("a.tsx", f"const help = (\n<p>\nSee {GONE}\n</p>\n);\n"),
+        ("Dockerfile", f"RUN cat <<END\n# See {GONE}\nEND\n"),
+        ("Makefile", f"define HELP\n# See {GONE}\nendef\n"),
     ],
-    ids=["string", "continued line", "here document", "block scalar", "template", "JSX"],
+    ids=["string", "continued line", "here document", "block scalar", "template", "JSX", "flat JSX", "RUN", "define"],
 )
 def test_no_waiver_is_offered_that_would_change_a_program(repo, path, text):
     assert offered(repo, path, text) is None

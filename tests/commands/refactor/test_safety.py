@@ -61,6 +61,13 @@ PROGRAMS_AND_DATA = {
     "src/example.rs": '/// assert_eq!(f(), "ADR-0004");\n',
     "src/page.php": "<?php\necho <<<TEXT\n// ADR-0004 is shown\nTEXT;\n",
     "Dockerfile": "RUN cat <<END\n# ADR-0004\nEND\n",
+    "src/quoted.sh": 'cat <<"END"\n# ADR-0004\nEND\n',
+    "src/long.sh": 'cat <<-"END"\n' + "text\n" * 60 + "# ADR-0004\nEND\n",
+    "src/block.tsx": "const a = <p>see /* ADR-0004 */</p>;\n",
+    "src/second.tsx": "const a = /* x */ <p>// ADR-0004 is shown</p>;\n",
+    "db/body.sql": "SELECT $$\n-- ADR-0004\n$$;\n",
+    "Makefile": "define BANNER\n# ADR-0004\nendef\n",
+    "src/format.py": '"""As ADR-0004 has it: {}""".format(1)\n',
     "setup.cfg": "[a]\nb = c # ADR-0004\n",
     "docs/letters.md": "Not ADR-4a, nor ADR-4-b, nor ADR 4.5.\n",
     "docs/range.md": "See ADR 2-4.\n",
@@ -300,3 +307,18 @@ def test_an_inherited_record_is_never_changed(folder):
     assert folder.contents() == before
     assert folder.cli("new", "adr", "Pier", "--supersedes", "7").out == "docs/adr/0002-pier.md\n"
     assert folder.contents()["shared/adr/0007-old.md"] == before["shared/adr/0007-old.md"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.sh", 'cat <<"END"\ntext\nEND\ngrep a <<<word\n# ADR-000{0}\n'),
+        ("Makefile", "define BANNER\ntext\nendef\n# ADR-000{0}\n"),
+        ("a.sql", "SELECT $$text$$;\n-- ADR-000{0}\n"),
+        ("a.tsx", "const a = <p>{{/* ADR-000{0} */}}</p>;\n"),
+        ("a.py", '"""As ADR-000{0} has it."""  # noqa\n'),
+    ],
+)
+def test_a_true_comment_beside_verbatim_text_follows(harbour, name, text):
+    by_renumber(harbour.write(name, text.format(4)))
+    assert harbour.read(name) == text.format(9)
