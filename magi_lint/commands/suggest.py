@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from magi_lint.base import language
 from magi_lint.base.decoding import decode
-from magi_lint.base.errors import UsageError
+from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.folding import fold
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 from magi_lint.code.enforce.check_files import check_files_of
 from magi_lint.code.suggestions import Suggestion, suggest_checks
+from magi_lint.commands.init.additions import CannotAdd, merged, parsed, reads_as
 from magi_lint.commands.projects import open_project
 from magi_lint.commands.refactor.numbering import find_adr
 from magi_lint.commands.refactor.revision import Revision
@@ -92,13 +94,16 @@ def as_yaml(suggestions: Sequence[Suggestion], indent: str = "") -> str:
 
 
 def _append_to_file(revision: Revision, path: str, suggestions: list[Suggestion]) -> None:
-    decoded = decode(revision.read(path))
-    item, newline = _ITEM.search(decoded.text), "\r\n" if "\r\n" in decoded.text else "\n"
-    if item is None or decoded.encoding.startswith("utf-16"):
-        revision.leave(path, 1, say("the suggested checks cannot be appended to it; add them by hand"))
-        return
-    added = ("" if decoded.text.endswith("\n") else "\n") + as_yaml(suggestions, item[1]) + "\n"
-    revision.write(path, revision.read(path) + added.replace("\n", newline).encode())
+    """Appends the checks, if the file then reads as it did with those added."""
+    decoded = decode(data := revision.read(path))
+    with suppress(CannotAdd, Unreadable):
+        wanted = merged(parsed(path, data), {"enforce": [dict(it.check) for it in suggestions]})
+        if (item := _ITEM.search(decoded.text)) and not decoded.encoding.startswith("utf-16"):
+            added = ("" if decoded.text.endswith("\n") else "\n") + as_yaml(suggestions, item[1]) + "\n"
+            if reads_as(path, new := data + added.replace("\n", decoded.line_end).encode(), wanted):
+                revision.write(path, new)
+                return
+    revision.leave(path, 1, say("the suggested checks cannot be appended to it; add them by hand"))
 
 
 def _add_block(revision: Revision, adr: Adr, suggestions: list[Suggestion]) -> None:

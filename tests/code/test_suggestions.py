@@ -122,3 +122,12 @@ def test_only_records_in_force_unless_one_is_named(shop):
     shop.write(FIRST, record("Use Knex.", status="Proposed")).write(SECOND, record("Use Biome.", status="Rejected"))
     assert (suggested(shop), suggested(shop, "1")) == ([], [("require-dependency", "knex", True)])
     assert [shop.cli("suggest", name).status for name in ("2", "9")] == [2, 2]
+
+
+@pytest.mark.parametrize(
+    "checks", ["enforce:\n  -\n    forbid-text: zzz\n    in:\n      - '*.json'\n", "enforce:\n- forbid-file: x\n...\n"]
+)
+def test_a_file_of_checks_that_appending_would_spoil_is_left(shop, checks):
+    name = "docs/adr/0001-a.enforce.yaml"
+    ran = shop.write(FIRST, record("Use Knex.")).write(name, checks).cli("suggest", "--write")
+    assert (shop.read(name), f"{name}:1" in ran.text) == (checks, True)

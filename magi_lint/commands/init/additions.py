@@ -86,25 +86,27 @@ def with_added(name: str, data: bytes, addition: Addition) -> bytes:
     """A YAML or TOML file with the addition. Raises `CannotAdd`, or `Unreadable` if the file is faulty already."""
     candidates = _toml_candidates if _is_toml(name) else _yaml_candidates
     for key, value in addition.items():
-        wanted = _merged(parsed(name, data), {key: value})
-        found = next((new for new in candidates(data, {key: value}) if _reads_as(name, new, wanted)), None)
+        wanted = merged(parsed(name, data), {key: value})
+        found = next((new for new in candidates(data, {key: value}) if reads_as(name, new, wanted)), None)
         if found is None:
             raise CannotAdd
         data = found
     return data
 
 
-def _merged(old: Any, new: Any) -> Any:
+def merged(old: Any, new: Any) -> Any:
+    """The old data with the new added. Raises `CannotAdd` where both give a key a plain value."""
     if old is None:
         return new
     if isinstance(old, dict) and isinstance(new, dict):
-        return old | {key: _merged(old.get(key), value) for key, value in new.items()}
+        return old | {key: merged(old.get(key), value) for key, value in new.items()}
     if isinstance(old, list) and isinstance(new, list):
         return old + new
     raise CannotAdd
 
 
-def _reads_as(name: str, data: bytes, wanted: Any) -> bool:
+def reads_as(name: str, data: bytes, wanted: Any) -> bool:
+    """Whether a YAML or TOML file can be parsed, and holds exactly this data."""
     with suppress(Unreadable):
         return bool(parsed(name, data) == wanted)
     return False
