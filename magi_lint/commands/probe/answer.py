@@ -1,7 +1,8 @@
 """gabriel's answer. Whatever else is wrong with it, a verdict that can be read is kept as that verdict."""
 
 import json
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from magi_lint.base.language import listing, say
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.commands.probe.metrics_file import refusal
 from magi_lint.kinds.deliberation.model import Output
+from magi_lint.kinds.deliberation.read.results import enum_word
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.kinds.deliberation.vocabulary import NOTHING
 from magi_lint.markup.text import plain
@@ -100,26 +102,37 @@ def _tidied(key: str, value: Any) -> Any:
     word = plain(value).lower().strip("\"'.。")
     if key == "confidence" and _FRACTION.fullmatch(word):
         return float(word)
+    if key == "recommended_action":  # an abort with a remark is still an abort
+        return enum_word(word) or word
     return word if key in _WORDS else value
 
 
 def _fields(text: str) -> tuple[dict[str, Any], list[str]]:
     """The answer's fields, and notes on its form. If it is not JSON, each key or labelled line is read by itself."""
+    quoted = _QUOTED_KEY.search(text)
+    # JSON that follows labelled lines may be only a quotation, so their verdict counts too.
+    labelled = list(islice(_loose_fields(text[: quoted.start()], _LABEL), _MOST_KEYS)) if quoted else []
     with suppress(Unreadable):
         whole = strict_json.loads(text[text.find("{") : text.rfind("}") + 1])
         if "verdict" in whole:
+            _only_verdict([*labelled, *whole.items()])
             return whole, []
-    found = list(islice(_loose_fields(text), _MOST_KEYS))
-    verdicts = sorted({_tidied(key, str(value)) for key, value in found if key == "verdict"}.intersection(VERDICTS))
-    if verdicts[1:]:
-        raise refusal(say("gabriel's output has several verdicts ({verdicts}); pass one", verdicts=listing(verdicts)))
-    fields = {"reasoning": text} | dict(found) | {"verdict": next(iter(verdicts), None)}
+    found = list(islice(_loose_fields(text, _QUOTED_KEY if quoted else _LABEL), _MOST_KEYS))
+    _only_verdict([*labelled, *found])
+    fields = {"reasoning": text} | dict(found) | {"verdict": _only_verdict(found)}
     return fields, [say("it is not one JSON object with the six fields")]
 
 
-def _loose_fields(text: str) -> Iterator[tuple[str, Any]]:
+def _only_verdict(fields: Iterable[tuple[str, Any]]) -> str | None:
+    """The verdict that the fields give, if any. Several are refused."""
+    verdicts = sorted({_tidied(key, str(value)) for key, value in fields if key == "verdict"}.intersection(VERDICTS))
+    if verdicts[1:]:
+        raise refusal(say("gabriel's output has several verdicts ({verdicts}); pass one", verdicts=listing(verdicts)))
+    return next(iter(verdicts), None)
+
+
+def _loose_fields(text: str, keys: re.Pattern[str]) -> Iterator[tuple[str, Any]]:
     """Each key and value that can be read. Broken reasoning is left out, so that the whole text stands in for it."""
-    keys = _QUOTED_KEY if _QUOTED_KEY.search(text) else _LABEL
     decoder = json.JSONDecoder(strict=False, parse_constant=str)
     position = 0
     while key := keys.search(text, position):

@@ -369,3 +369,19 @@ def test_backfill_states_only_what_the_log_does(folder):
 def test_backfill_leaves_a_wrong_branch(folder):
     ran = folder.write(NEW_LOG, log(CRITICAL + "- Handling: finalise\n")).cli("probe", "backfill")
     assert (ran.status, "not backfilled" in ran.err, METRICS in folder.contents()) == (1, True, False)
+
+
+def test_an_abort_with_a_remark_is_an_abort(debated):
+    assert record(debated, gabriel("refuted", "warning", "abort (ask the user)")).status == 0
+    assert lines(debated)[-1]["resolved_action"] == "escalate_abort"
+
+
+def test_json_that_a_labelled_refutation_quotes_is_not_taken_for_the_answer(debated):
+    before = debated.contents()
+    ran = record(debated, 'Verdict: refuted\nSeverity: critical\nReasoning: a fixture has {"verdict": "confirmed"}.')
+    assert (ran.status, "several verdicts" in ran.err, debated.contents()) == (2, True, before)
+
+
+def test_json_after_a_label_that_agrees_is_the_answer(debated):
+    assert record(debated, "Verdict: refuted\n\n" + gabriel("refuted", "info")).status == 0
+    assert lines(debated)[-1]["resolved_action"] == "record_only"

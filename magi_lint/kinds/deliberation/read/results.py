@@ -59,7 +59,7 @@ class Result(NamedTuple):
         values: dict[str, Any] = {}
         for name, allowed in _ENUMS.items():
             steps = split_outside_brackets(texts.get(name, "").replace("->", "→").replace(") /", ") →"), "→")
-            first, last = (_enum_word(steps[index]) if steps else None for index in (0, -1))
+            first, last = (enum_word(steps[index]) if steps else None for index in (0, -1))
             values[name] = last if latest and first and last in allowed else first
         values["confidence"] = _confidence(texts.get("confidence", ""))
         values["affected_atoms"] = _atoms(texts["affected_atoms"]) if "affected_atoms" in texts else None
@@ -84,7 +84,7 @@ def _is_unstated(value: str) -> bool:
     return not bare or is_template(value) or bool(words.NOTHING.fullmatch(bare) or words.NOT_RUN.match(bare))
 
 
-def _enum_word(value: str) -> str | None:
+def enum_word(value: str) -> str | None:
     """A value's first word; whatever follows is a remark."""
     if _is_unstated(value := value.lower().strip("\"' ")):
         return None
@@ -253,7 +253,7 @@ def _whole_value(lines: Sequence[TextLine], index: int, value: str) -> str:
 
 def _with_verdict(fields: dict[str, str], line: TextLine) -> dict[str, str]:
     """The line's fields and those of its short form; none if its verdict is a quoted rule or something else's."""
-    word = _enum_word(fields["verdict"])
+    word = enum_word(fields["verdict"])
     is_rule = "&" in fields["verdict"] or (
         "verdict=" in line.lowered and not fields.keys() & {"confidence", "affected_atoms"} and "→" in line.text
     )
