@@ -11,6 +11,7 @@ from magi_lint.kinds.deliberation.read.ending import closing_lines, find_conclus
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
 from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, is_template, is_unwritten, says_nothing
 from magi_lint.kinds.deliberation.read.structure import Structure
+from magi_lint.kinds.deliberation.read.voices import is_left_out
 from magi_lint.kinds.magi.model import Log, date_in_name
 from magi_lint.markup.document import Document, prose, rows, unfilled
 from magi_lint.markup.text import Stated, key, mask_code, split_label, undecorated, without_emphasis, without_remarks
@@ -57,7 +58,7 @@ def read_log(source: Source) -> Log | None:
         aot_counts=tuple(_aot_counts(header, mode.line)) if mode and deliberation.is_lightweight else (),
         deliberation=deliberation,
         unread_mode=None if mode else next((one for one in declared if not is_unwritten(one.text)), None),
-        voices=tuple(voices),
+        voices=tuple(sorted({turn.voice for turn in structure.turns if not is_left_out(turn)})),
         synthesis=next(iter(closers), None),
         aot_synthesis=next((one.line for one in syntheses if "aot" in one.key and not says_not_run(one)), None),
         final_conclusion=None if final is None else closing[final].line,

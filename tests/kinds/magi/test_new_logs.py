@@ -35,6 +35,8 @@ def found(folder):
         (log(WARNED.format(ANNOTATE), "> **[WARNING by gabriel]**:\n", SYNTHESIS), "verdict/missing-notice", None),
         (log(WARNED.format(ANNOTATE), "> **[WARNING by gabriel]**: TODO\n", SYNTHESIS), "verdict/missing-notice", None),
         (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR:\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),
+        (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR: skipped\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),
+        (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR: （省略）\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),
     ],
 )
 def test_an_error_when_new_and_a_warning_after(folder, text, new, old):

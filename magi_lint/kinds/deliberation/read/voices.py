@@ -53,8 +53,12 @@ def read_turns(lines: Sequence[TextLine]) -> Iterator[Turn]:
 
 def is_spoken(turn: Turn) -> bool:
     """Whether a turn holds more than template text, or a note that it was left out."""
-    opening = turn.opening.lower()
-    return not (says_nothing(opening) or words.NOT_RUN.fullmatch(opening.strip("().。")))
+    return not (says_nothing(turn.opening.lower()) or is_left_out(turn))
+
+
+def is_left_out(turn: Turn) -> bool:
+    """Whether a turn is only a note such as "skipped"."""
+    return words.NOT_RUN.fullmatch(turn.opening.lower().strip("().。")) is not None
 
 
 def _speakers(line: TextLine) -> Iterator[tuple[str, str]]:
