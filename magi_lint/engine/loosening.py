@@ -34,7 +34,7 @@ def loosenings(catalogue: Catalogue, suppressions: Suppressions, findings: Itera
     if config != new_config:
         path = project.config.source or config.source
         lines = split_lines(change.text(path))
-        for setting, value, message in _relaxed_settings(catalogue, project, config, new_config):
+        for setting, value, message in _relaxed_settings(catalogue, project, change, config, new_config):
             line = next((number for number, text in enumerate(lines, 1) if setting in text), 1)
             yield Loosening("config", path, line, message, f"config {setting} {value}")
     yield from _nested_configs(project)
@@ -108,7 +108,7 @@ def _strictness(rule: Rule, config: Config) -> tuple[int, int]:
 
 
 def _relaxed_settings(
-    catalogue: Catalogue, project: Project, old: Config, new: Config
+    catalogue: Catalogue, project: Project, change: Change, old: Config, new: Config
 ) -> Iterator[tuple[str, str, str]]:
     """For each one: a word of the config to point at, its value, and a message."""
     for rule in project.rules.values():
@@ -127,6 +127,9 @@ def _relaxed_settings(
     for name in new.other_projects:
         if name not in old.other_projects:
             yield name, "other-projects", say("the config leaves citations of {name} unchecked", name=name)
+    for folder in new.inherit:
+        if folder not in old.inherit and folder in change.before.folders:
+            yield folder, "inherit", say("the config no longer checks the records in {path}", path=folder)
     for folder in old.inherit:
         if folder not in new.inherit:
             yield "inherit", folder, say("the config no longer inherits {path}", path=folder)

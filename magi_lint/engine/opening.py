@@ -9,6 +9,7 @@ from types import MappingProxyType
 from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
+from magi_lint.base.paths import matches_any
 from magi_lint.base.storage import Memo
 from magi_lint.config.loading import load_config
 from magi_lint.config.settings import Config
@@ -78,10 +79,11 @@ def _promoted_drafts(catalogue: Catalogue, project: Project, change: Change) -> 
     config = project.config
     with suppress(UsageError):
         config = _config(catalogue, change.before, project.memo, Options())
+    excluded = {new for old, new in moved.items() if matches_any(old, config.exclude)}
     for kind in catalogue.kinds:
         found = set(filter(kind.may_be_record, kind.find(change.before, config)))
         moved = {old: new for old, new in moved.items() if old not in found and kind.home(old) is None}
-    return set(moved.values())
+    return excluded | set(moved.values())
 
 
 def _is_at_author(project: Project, options: Options) -> bool:

@@ -34,6 +34,7 @@ def baseline(*paths):
         ("", f"deleted-logs: {{{LOG}: secret}}", [f"the config allows the deletion of {LOG}"]),
         ("", "folders: {magi: [docs]}", []),
         ("rules: [broken", "rules: {verdict: 'off'}", []),
+        ("", "inherit: [docs]", ["the config no longer checks the records in docs"]),
         ("", "lang: en", []),
     ],
 )

@@ -69,6 +69,12 @@ def test_a_draft_that_is_moved_among_the_records_is_new(repo, old, new):
     assert novelty(repo, "atoms") == novelty(repo.stage(), "atoms", staged=True) == [new]
 
 
+def test_a_draft_that_is_moved_out_of_an_excluded_folder_is_new(repo):
+    old = "docs/artifacts/drafts/2026-05-11-magi-parking.md"
+    repo.configure("exclude: [docs/artifacts/drafts]").write(old, BLANK_CELL).commit()
+    assert novelty(move(repo, old, NEW_LOG), "atoms") == [True]
+
+
 def test_records_that_move_with_their_configured_folder_are_not_new(repo):
     old = "logs/2026-05-11-magi-parking.md"
     repo.configure("folders: {magi: [logs]}").write(old, BLANK_CELL).commit()
