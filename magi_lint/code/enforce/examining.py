@@ -280,7 +280,8 @@ class Examiner:
 
     def _text_matches(self, source: str, file: _File) -> Iterator[tuple[Span, str]]:
         """The file is lexed only once a line matches, to see whether it still does without its comments."""
-        for number in self._pattern(patterns.allowing_a_comment(source)).matching_lines(file.text):
+        forms = dict.fromkeys((source, patterns.allowing_a_comment(source)))
+        for number in sorted({it for form in forms for it in self._pattern(form).matching_lines(file.text)}):
             line = file.code_lines[number - 1]
             # A comment is blanked out, and those blanks are not the line's own.
             line = line if line == file.lines[number - 1] else line.rstrip()

@@ -14,6 +14,7 @@ from xml.parsers import expat
 from magi_lint.base import limits
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import Unreadable
+from magi_lint.base.folding import squeeze
 from magi_lint.base.language import say, shorten
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
@@ -264,7 +265,14 @@ def _requirements(text: str) -> list[_Found]:
             found[-1][1].extend(comment.split())
         is_continued = code.rstrip().endswith("\\")
     # pip-compile says after `via` what asked for each: a file (`-r x.in`, `app (pyproject.toml)`), or other packages.
-    return [one for one, words in found if words[:1] != ["via"] or "-r" in words or any("(" in word for word in words)]
+    listed = {squeeze(one.name) for one, _ in found}
+    return [one for one, words in found if not _is_indirect(words, listed)]
+
+
+def _is_indirect(comment: list[str], listed: set[str]) -> bool:
+    """Whether a comment says that only other packages asked for it. A compiled file lists those packages too."""
+    is_from_a_file = "-r" in comment or any("(" in word for word in comment)
+    return comment[:1] == ["via"] and not is_from_a_file and not listed.isdisjoint(map(squeeze, comment[1:]))
 
 
 def _go_mod(text: str) -> Iterator[_Found]:

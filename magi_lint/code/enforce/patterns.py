@@ -29,7 +29,7 @@ _UNSUPPORTED = pattern(r"\(\?(?:R|[+-]?\d|&|P[>&]|#|[a-zA-Z01]*(?:x|V1))|\\g<")
 _SEES_LINE_ENDS = pattern(r"\(\?<?!|\\[AZzG]|\(\?>|[*+?}]\+|\(\?[a-z]*-")
 #: Characters that stand for themselves, and that no quantifier makes optional.
 _PLAIN_START = pattern(r"(?:[\w :/=<>@\"'-](?![?*{]))*")
-_FINAL_ANCHOR = pattern(r"(?<!\\)((?:\\\\)*)\$\Z")
+_END_OR_COMMENT = r"(?:$|[ \t]*(?:#|//|/\*|--|;|<!--))"
 #: In these languages a statement is parsed as one only inside a function: alone, `f(x)` is a conversion in Go.
 _CONTEXTS = {
     "go": ("func f() {\n", "\n}"),
@@ -118,9 +118,10 @@ def plain_start(source: str) -> str:
     return found[0] if found else ""
 
 
+@cache
 def allowing_a_comment(source: str) -> str:
-    """The pattern, with a final `$` that also matches where a comment may start."""
-    return _FINAL_ANCHOR.sub(lambda found: found[1] + r"(?:$|[ \t]*(?:#|//|/\*|--|;|<!--))", source)
+    """The pattern, with each `$` also matching where a comment may start."""
+    return _PIECE.sub(lambda piece: _END_OR_COMMENT if piece[0] == "$" else piece[0], source)
 
 
 @cache

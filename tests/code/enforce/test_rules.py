@@ -414,3 +414,13 @@ def test_fix_lets_a_baseline_entry_follow_its_renamed_source_file(guarded):
     assert guarded.rules() == ["baseline/stale", "enforce/violated"]
     ran = guarded.cli("--fix")
     assert (ran.status, guarded.commit().rules()) == (0, []), ran.text
+
+
+def test_a_remark_that_starts_with_via_hides_no_dependency(folder):
+    project(folder, "forbid-dependency: redis", {"requirements.txt": "redis==5.0  # via the ops team\n"})
+    assert places(folder) == [("violated", "requirements.txt", 1)]
+
+
+@pytest.mark.parametrize(("pattern", "text"), [("debugger;$|xyzzy", "debugger; // later"), ("stop(?!$)", "stop;")])
+def test_an_end_anchor_may_stand_anywhere_in_a_pattern(folder, pattern, text):
+    assert places(project(folder, f"forbid-text: '{pattern}'", {"a.js": text + "\n"})) == [("violated", "a.js", 1)]
