@@ -1,12 +1,11 @@
 """The blocks and comments of a text, the same for every format."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
-from magi_lint.markup.text import mask_code
 
 _CELL_BORDER = pattern(r"(?<!\\)\|")
 
@@ -66,14 +65,6 @@ def span_of(line: int, origins: Sequence[int], start: int = 0, end: int | None =
     return Span(line, column, column)
 
 
-def columns_of(texts: Iterable[str], sources: Iterable[str]) -> tuple[int, ...]:
-    """Markers stand before a block's text, so the text is sought from the line's end."""
-    return tuple(
-        column if (column := source.rfind(text)) >= 0 else max(len(source) - len(text), 0)
-        for text, source in zip(texts, sources, strict=False)
-    )
-
-
 def cells(row: str) -> list[str]:
     """A table row split as GitHub splits it: at every pipe with no backslash, even in a code span."""
     row = row.strip()
@@ -101,41 +92,3 @@ class Comment(NamedTuple):
     #: Whether it shares its last line with other text.
     inline: bool
     closed: bool
-
-
-def without_comments(blocks: list[Block]) -> tuple[list[Block], list[Comment]]:
-    kept: list[Block] = []
-    comments: list[Comment] = []
-    for block in blocks:
-        if block.kind not in ("fence", "code") and any("<!--" in line for line in block.lines):
-            lines = _blanked(block, comments)
-            columns = (
-                column + len(line) - len(line.lstrip()) for column, line in zip(block.columns, lines, strict=True)
-            )
-            block = block._replace(lines=tuple(map(str.strip, lines)), columns=tuple(columns))
-            if not any(line.strip() for line in block.lines):
-                continue
-        kept.append(block)
-    return kept, comments
-
-
-def _blanked(block: Block, comments: list[Comment]) -> tuple[str, ...]:
-    text = "\n".join(block.lines)
-    masked = text if block.kind == "html" else "\n".join(map(mask_code, block.lines))
-    pieces = []
-    found = []
-    position, line = 0, block.line
-    while (start := masked.find("<!--", position)) >= 0:
-        close = text.find("-->", start + 2)
-        if close < 0 and block.kind != "html":
-            break  # within a paragraph, an opener with no end is only text
-        stop = close + 3 if close >= 0 else len(text)
-        line += text.count("\n", position, start)
-        breaks = text.count("\n", start, stop)
-        pieces += [text[position:start], "\n".join(" " * len(part) for part in text[start:stop].split("\n"))]
-        found.append(Comment(line, line + breaks, text[start + 4 : close if close >= 0 else stop], False, close >= 0))
-        position, line = stop, line + breaks
-    lines = tuple("".join([*pieces, text[position:]]).split("\n"))
-    has_text = [bool(line.strip()) for line in lines]
-    comments.extend(comment._replace(inline=has_text[comment.end - block.line]) for comment in found)
-    return lines

@@ -1,5 +1,6 @@
 """Comparison keys for labels and headings. Only keys are normalised; the document never is."""
 
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -12,6 +13,8 @@ LONGEST = 2000
 _LONGEST_TITLE = 300
 _LONGEST_LABEL = 120
 _NESTED_REMARKS = 3
+#: Headings repeat from record to record.
+_REMEMBERED = 1024
 
 _UNDERSCORES = pattern(r"(?<![A-Za-z0-9_])(_{1,2})(?=[^\s_])(.{1,200}?)(?<=[^\s_])\1(?![A-Za-z0-9_.])")
 _STARS = pattern(r"(\*{1,3})(?=[^\s*])(.{1,300}?)(?<=[^\s*])\1")
@@ -56,6 +59,8 @@ def plain(text: str) -> str:
     """The text less emphasis and code marks, with full-width forms narrowed."""
     text = text[:LONGEST].replace("*", "").replace("`", "")
     if not text.isascii():
+        # NFKC is slow on Japanese unless it has nothing to do, and mostly it has only these.
+        text = text.replace("（", "(").replace("）", ")").replace("：", ":")
         text = normalize("NFKC", text).replace("′", "'").replace("’", "'").replace("\u200b", "").replace("\ufeff", "")
     if "_" in text:
         text = _UNDERSCORES.sub(r"\2", text)
@@ -85,12 +90,15 @@ def _folded(character: str) -> str:
 
 def undecorated(text: str) -> str:
     """Less the emoji, arrows and bullets that stand before the first word."""
+    if text[:1].isalnum():
+        return text
     for place, character in enumerate(text):
         if character.isalnum() or character in "[({<§#【「":
             return text[place:]
     return ""
 
 
+@lru_cache(_REMEMBERED)
 def heading_key(title: str) -> str:
     """`§3. Step 4b: **Gabriel** probe` gives `gabriel probe`."""
     text = undecorated(key(title[:_LONGEST_TITLE]))
@@ -102,16 +110,18 @@ def heading_key(title: str) -> str:
 def without_remarks(text: str) -> str:
     """Plain text less what stands in round brackets."""
     for _ in range(_NESTED_REMARKS):
-        if "(" in text:
-            text = _BRACKETED.sub(" ", text)
+        if "(" not in text:
+            break
+        text = _BRACKETED.sub(" ", text)
     return " ".join(text.split())
 
 
 def mask_remarks(text: str) -> str:
     """The same length of plain text, with what stands in round brackets turned into NUL."""
     for _ in range(_NESTED_REMARKS):
-        if "(" in text:
-            text = _BRACKETED.sub(lambda remark: "\0" * len(remark[0]), text)
+        if "(" not in text:
+            break
+        text = _BRACKETED.sub(lambda remark: "\0" * len(remark[0]), text)
     return text
 
 
@@ -122,10 +132,9 @@ def mask_code(text: str, blank: str = " ") -> str:
 
 def split_label(text: str) -> tuple[str, str]:
     """A plain `Label (remark): value` as (`label`, `value`); the label is empty if there is none."""
-    depth = 0
-    for place, character in enumerate(text[:_LONGEST_LABEL]):
-        depth += (character == "(") - (character == ")")
-        if character == ":" and depth <= 0:
+    place = -1
+    while (place := text.find(":", place + 1, _LONGEST_LABEL)) >= 0:
+        if text.count("(", 0, place) <= text.count(")", 0, place):
             return without_remarks(undecorated(text[:place])).lower(), text[place + 1 :].strip()
     return "", text
 
