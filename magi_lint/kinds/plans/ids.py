@@ -128,10 +128,11 @@ def as_meant(text: str) -> str:
     return unpadded(_FILE_PARTS.sub("", _BEFORE_THE_ID.sub("", split(name)[1])))
 
 
-def names_whole_phase(text: str, numbers: Container[str] = ()) -> bool:
-    """Whether the text says `Phase 3`, or is `3` or `03-auth` and that number is among `numbers`."""
+def whole_phase(text: str, numbers: Container[str] = ()) -> str | None:
+    """The number of the phase that the text names: as `Phase 3`, or as `3` or `03-auth` if that is among `numbers`."""
     found = _WHOLE_PHASE.fullmatch(normalize("NFKC", text[:_LONGEST_NAME]).strip())
-    return bool(found and (found["word"] or unpadded(without_code(found["number"])) in numbers))
+    number = unpadded(without_code(found["number"])) if found else None
+    return number if found and (found["word"] or number in numbers) else None
 
 
 class Names:

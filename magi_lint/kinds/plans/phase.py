@@ -11,7 +11,7 @@ from magi_lint.base.ordering import Order
 from magi_lint.base.pattern import pattern
 from magi_lint.config.settings import Config
 from magi_lint.core.project import Project
-from magi_lint.kinds.plans.ids import Id, Names, folder_numbers, full_id, id_of, names_whole_phase, summary_names
+from magi_lint.kinds.plans.ids import Id, Names, folder_numbers, full_id, id_of, summary_names, whole_phase
 from magi_lint.kinds.plans.layout import FOLDERS, Area, is_context, is_run, is_summary, locate, may_be_stray, split
 from magi_lint.kinds.plans.model import DependsOn, Listing, Plan, PlanSummary
 from magi_lint.kinds.plans.overlap import Overlap, Write, Writers
@@ -92,8 +92,12 @@ class Conflict(NamedTuple):
         return [overlap.file for overlap in self.overlaps]
 
 
+def _in_order(name: str) -> str:
+    return _DIGITS.sub(lambda digits: digits[0].zfill(_WIDEST_NUMBER), name.lower())
+
+
 def _id_order(plan: Plan) -> str:
-    return _DIGITS.sub(lambda digits: digits[0].zfill(_WIDEST_NUMBER), plan.id.lower())
+    return _in_order(plan.id)
 
 
 def _waves(order: Order, plans: Iterable[Plan]) -> dict[str, int]:
@@ -122,6 +126,10 @@ class Phase:
     def number(self) -> str:
         """The number in the folder's name, with no padding or project code; empty if there is none."""
         return next(iter(folder_numbers(self.folder)), "")
+
+    def may_follow(self, number: str) -> bool:
+        """Whether a phase of this number exists, or may have: GSD clears the folders of a finished milestone."""
+        return number in self.phase_numbers or _in_order(number) < _in_order(self.number)
 
     @cached_property
     def plans(self) -> list[Plan]:
@@ -173,9 +181,9 @@ class Phase:
 
     def _means_a_phase(self, plan: Plan, text: str, path: str) -> bool:
         """Whether an entry that could mean the plan at `path` means a whole phase instead."""
-        if names_whole_phase(text):
+        if whole_phase(text):
             return True
-        if not names_whole_phase(text, self.phase_numbers):
+        if not whole_phase(text, self.phase_numbers):
             return False
         if text.isdigit():  # a plan does not wait for itself, nor as a rule for a later one
             return path in self.by_path and _id_order(self.by_path[path]) >= _id_order(plan)

@@ -192,3 +192,8 @@ def test_a_whole_phase(folder, entry):
     folder.write(f"{home}/03-01-PLAN.md", plan(f'"{entry}"')).write(f"{home}/03-02-PLAN.md", plan("03-01"))
     (finding,) = folder.check()
     assert (finding.rule, "is a whole phase" in finding.message, finding.fixes) == (IGNORED, True, ())
+
+
+@pytest.mark.parametrize(("entry", "rule"), [("Phase 99", "plan/unknown-dependency"), ("Phase 2", IGNORED)])
+def test_a_phase_that_is_nowhere_is_an_error_unless_it_may_have_been_cleared(folder, entry, rule):
+    assert folder.write(".planning/phases/10-ui/10-01-PLAN.md", plan(f'"{entry}"')).rules() == [rule]

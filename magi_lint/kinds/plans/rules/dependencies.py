@@ -6,7 +6,7 @@ from magi_lint.base.span import line_of
 from magi_lint.core.finding import Fix, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.plans.ids import names_whole_phase
+from magi_lint.kinds.plans.ids import whole_phase
 from magi_lint.kinds.plans.model import DependsOn, Plan
 from magi_lint.kinds.plans.phase import Phase
 from magi_lint.kinds.plans.rules import subject_of
@@ -32,7 +32,7 @@ def _found_elsewhere(project: Project, phase: Phase, dependency: DependsOn) -> s
     name = shorten(dependency.text)
     if project.derive(Schedule).has_plan(dependency.text):
         return say("{name} is a plan of another phase, and GSD drops this dependency", name=name)
-    if names_whole_phase(dependency.text, phase.phase_numbers):
+    if (number := whole_phase(dependency.text, phase.phase_numbers)) and phase.may_follow(number):
         return say("{name} is a whole phase, and GSD drops this dependency", name=name)
     return None
 
