@@ -35,8 +35,9 @@ _INTERPRETER = r"#!\S*/(?:env +(?:-\S+ +)*)?([a-z]+)"
 _BUILD_CONSTRAINTS = ("//go:build ", "// +build ")
 _ENOUGH_TO_GUESS = 10_000
 _LINES_ABOVE = 50
-_COMMENT_OPENER = unicode_pattern(r"/[/*]")
-_OPENING_TAG = unicode_pattern(r"(?:^|[\s(>])<(?:[A-Za-z][^<>]*)?>[^<>{}();]*$")
+_MAY_HOLD_JSX = (".js", ".mjs", ".jsx", ".tsx")
+#: In these elements, and in CDATA, `<!--` is text.
+_IN_RAW_TEXT = unicode_pattern(r"(?is)(?:<(textarea|title|xmp)\b(?:(?!</\1).)*+|<!\[CDATA\[(?:(?!]]>).)*+)\Z")
 _HEREDOC = unicode_pattern(r"""<<[<-]?["']?([A-Za-z_]\w*)""")
 #: By lexer, what opens a block whose lines are data, though Pygments finds comments in it. A group is its last line.
 _VERBATIM_OPENERS = {
@@ -84,18 +85,29 @@ class Regions:
         """Whether what Pygments calls a comment or a doc string here is in fact text or code that a program reads."""
         lines = [text.strip() for text in self.lines[max(line - _LINES_ABOVE, 0) : line]]
         before = self.lines[line - 1][:column]
-        if self._path.endswith((".jsx", ".tsx")):
-            above = next(filter(None, reversed(lines[:-1])), "")
-            leads = (before[: opener.start()].strip() or above for opener in _COMMENT_OPENER.finditer(before))
-            return any(map(_OPENING_TAG.search, leads))
+        offset = self._line_starts[line - 1] + column
+        if any("<!--" in text for text in lines) and _IN_RAW_TEXT.search(self._text, 0, offset):
+            return True
+        if self._path.endswith(_MAY_HOLD_JSX) and "</" in self._text:
+            return not any(offset in comment for comment in self._comments_among_jsx)
         if self._path.endswith(".sql"):
-            quotes = _DOLLAR_QUOTE.findall(self._text, 0, self._line_starts[line - 1] + column)
+            quotes = _DOLLAR_QUOTE.findall(self._text, 0, offset)
             return "/*!" in before or any(quotes.count(quote) % 2 for quote in set(quotes))
         if self._path.endswith((".cfg", ".ini", ".properties")):  # whose values run to the end of the line
             return not lines[-1].startswith(("#", ";", "!"))
         paragraph = takewhile(lambda text: text and text not in ('"""', "'''"), reversed(lines))
         is_doctest = any(text.startswith(">>> ") for text in paragraph)
         return is_doctest or self._is_in_verbatim_block(line) or self._is_an_operand(line, column)
+
+    @cached_property
+    def _comments_among_jsx(self) -> list[range]:
+        """Only a parser tells a comment from an element's text. Without one, there is no sure comment."""
+        try:
+            from ast_grep_py import SgRoot  # noqa: PLC0415  (the extra `code`)
+        except ImportError:
+            return []
+        places = (node.range() for node in SgRoot(self._text, "tsx").root().find_all(kind="comment"))
+        return [range(place.start.index, place.end.index) for place in places]
 
     def _is_in_verbatim_block(self, line: int) -> bool:
         """Whether the line is in a here document, or in make's `define`."""

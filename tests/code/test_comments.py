@@ -1,5 +1,7 @@
 """Comments, doc strings, strings and code."""
 
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -64,3 +66,28 @@ def test_blanking_keeps_every_column(path, text):
 )
 def test_generated_files(path, text, generated):
     assert is_generated(path, text) == generated
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_read"),
+    [
+        ("a.html", "<textarea>\n<!-- HERE -->\n</textarea>", True),
+        ("a.html", "<title>A</title>\n<!-- HERE -->", False),
+        ("a.xml", "<a><![CDATA[\n<!-- HERE -->\n]]></a>", True),
+        ("a.js", "const a = <p>\n  // HERE\n</p>", True),
+        ("a.tsx", "const a = <p>{b} (c);\n  // HERE\n</p>", True),
+        ("a.jsx", "const a = <p>one; two\n  /* HERE */ {b}\n</p>", True),
+        ("a.tsx", "const a = <p>日本語日本語日本語\n{/* HERE */}</p>", False),
+        ("a.tsx", "const a = <p\n  // HERE\n  id='a'></p>", False),
+        ("a.js", "if (a < b) run();\n// HERE", False),
+    ],
+)
+def test_what_only_looks_like_a_comment(path, text, is_read):
+    regions = Regions(path, text)
+    assert regions.is_read_by_a_program(2, regions.lines[1].index("HERE")) == is_read
+
+
+def test_without_the_parser_no_comment_among_jsx_is_sure(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ast_grep_py", None)
+    assert Regions("a.tsx", "// HERE\nconst a = <p></p>").is_read_by_a_program(1, 3)
+    assert not Regions("a.tsx", "// HERE\nconst a = 1").is_read_by_a_program(1, 3)
