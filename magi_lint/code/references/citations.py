@@ -21,7 +21,8 @@ from magi_lint.base.storage import digest
 from magi_lint.code.comments import PROSE, Region, Regions, is_document
 from magi_lint.code.files import text_of
 from magi_lint.code.living import LivingFiles
-from magi_lint.code.references.mentions import Mention, ScanSettings, scan
+from magi_lint.code.references.mentions import Mention, ScanSettings, odd_names, scan
+from magi_lint.code.references.path_history import PathHistory
 from magi_lint.code.references.record_index import Id, PathTargets, RecordFolders, RecordIndex, id_of
 from magi_lint.code.references.search import Obstacle, Search
 from magi_lint.core.project import Project
@@ -85,10 +86,12 @@ class Resolver:
         own = (prefix.rstrip("0123456789-") for prefix in (*self.before.prefixes, *(it.prefix for it in self.logged)))
         emptied = {posixpath.dirname(path) for path in self.removed} - self.folders.folders
         homes = (*self.folders.debate_folders, *self.folders.log_folders, *self.folders.unnumbered, *emptied)
+        former = filter(is_markup, project.derive(PathHistory).removals) if project.of(Adr) else ()
         self.settings = ScanSettings(
             prefixes=tuple(sorted({prefix for prefix in own if prefix})),
             folders=tuple(sorted({folder.rpartition("/")[2] for folder in homes})),
             other_projects=tuple(project.config.other_projects),
+            odd_names=odd_names([*self.before.by_key.values(), *filter(self.folders.kind_of, former)]),
         )
 
     def citations(self, source: str, mentions: Iterable[Mention]) -> list[Citation]:

@@ -5,12 +5,12 @@ Which records exist, and whether a mention stands in a comment or in code, is se
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
 from magi_lint.base.decoding import split_lines
-from magi_lint.base.paths import MARKUP_SUFFIXES
+from magi_lint.base.paths import MARKUP_SUFFIXES, path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
@@ -53,6 +53,8 @@ class ScanSettings(NamedTuple):
     #: The last names of the folders whose records need no digit in their names.
     folders: tuple[str, ...] = ()
     other_projects: tuple[str, ...] = ()
+    #: The names in records' paths that hold a space, a bracket or another mark that would end a path.
+    odd_names: tuple[str, ...] = ()
 
     @property
     def needles(self) -> tuple[str, ...]:
@@ -68,9 +70,10 @@ _LONGEST_NAME = 80
 _NO_PATH = r"\s\x00-\x1f\"'`<>()\[\]{}|*,;:=\\!?#$@&^、。，．「」『』（）【】：；・→　“”‘’"
 _PATH_END = pattern(
     r"(?i)\.(?:mdx?|markdown|rst|adoc|asciidoc)(?![a-z0-9/-]|_[a-z0-9]|\.[a-z0-9])"
-    r"|(?:adrs?|decisions|decision-records|architecture)/(?:adr-)?\d{1,8}-[\w-]{0,200}[a-z0-9](?:\.html)?(?![\w-]|[./]\w)"
+    r"|(?:adrs?|decisions|decision-records|architecture)/(?:adr-)?\d{1,8}-[\w-]{0,200}[a-z0-9](?:\.html)?(?![\w%-]|[./]\w)"
     r"(?![^\x00-\x7f]{0,100}\.md)"
 )
+_ENDS_A_PATH = pattern(rf"[{_NO_PATH}]")
 _PATH_BACKWARDS = pattern(rf"[^{_NO_PATH}]*")
 #: Before a path: prose in a script without spaces, or a mark of emphasis.
 _LEAD = pattern(r"[^/0-9]*[^\x00-\x7f](?=[\w.])|[_+~-]{1,2}(?=[a-z.]+/|\d)")
@@ -105,13 +108,20 @@ _AFTER_LABEL = pattern(r"(?:[^\[\]]*\](?:\(<?|: *<?)|[^`<>]*<)(?=https?://)")
 _BEFORE_LABEL = pattern(r"\[[^\[\]]*$")
 
 _JOINER = r"[`*]*(?P<joiner>['’]s | | ?の ?|[#:/-])[`*\[]*$"
-_WORD_BEFORE = pattern(rf"(?P<earlier>[A-Za-z] )?[`*\[]*(?<![\w./-])(?P<word>[A-Za-z][\w-]*(?:[./][\w-]+)*){_JOINER}")
+_WORD_BEFORE = pattern(rf"[`*\[]*(?<![\w./-])(?P<word>[A-Za-z][\w-]*(?:[./][\w-]+)*){_JOINER}")
 _REPOSITORY = pattern(r"(?!and/or)[\w-]+/[\w-]*[a-z][\w-]*")
 _NAME_SHAPE = pattern(r"[A-Za-z][A-Za-z0-9]*(?:[-/][A-Za-z0-9]+)*[-/][A-Za-z][A-Za-z0-9]*|[A-Z]?[a-z]+[A-Z]\w*")
-_CAPITAL_IN_SENTENCE = pattern(r"\b[a-z]++ ([A-Z][a-z]+)\b")
+#: Any other word with a capital may be a name, so a gap in this list costs a rewrite and never causes one.
+_COMMON_WORD = pattern(
+    r"(?i)the|an?|this|that|these|those|our|its|each|every|both|all|no|not|only|and|but|or|so|also|then|now|as|if"
+    r"|unless|when|where|while|since|because|until|after|before|what|why|how|per|by|in|of|on|for|from|to|with|under"
+    r"|(?:un)?like|see|cf|ref|note|todo|fixme|voir|siehe|zie|ver|[a-z]{3,}ed"
+    r"|(?:implement|supersed|amend|extend|follow|enforc|replac|refin|complement|updat|(?:re)?us|read|keep)(?:e?s?|ing)"
+)
 _ONLY_MARKS = pattern(r"[\s#/*>`\[]{0,40}")
 
 _WAIVER = pattern(r"(?i)magi-lint ?[:：] ?(ignore(?:-file)?) +((?:[\w/-]+[, ]+){0,9}?(?:ref|enforce)\b.{0,1000})")
+_BACKTICKS = pattern("`+")
 _REASON_MARK = pattern(r" --+|[—–―]+|-- ")
 _COMMENT_END = pattern(r"""(?:-->|\*/|\*\)|-\}|#\}|--\}\}|--%>|%>|\"\"\"|''').*""")
 
@@ -133,16 +143,22 @@ def _configured(names: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"(?i)(?<![A-Za-z0-9_-])({'|'.join(map(re.escape, names))})(?::|\]\([^()]*\))?{_JOINER}")
 
 
+def odd_names(paths: Iterable[str]) -> tuple[str, ...]:
+    """For `ScanSettings`, the longest first. A link may escape a name's spaces and leave its brackets."""
+    names = {name for path in paths if _ENDS_A_PATH.search(path) for name in path.split("/")}
+    forms = {form for name in names for form in (name, path_key(name), name.replace(" ", "%20"))}
+    return tuple(sorted(filter(_ENDS_A_PATH.search, forms), key=lambda name: (-len(name), name)))
+
+
 def scan(text: str, settings: ScanSettings) -> Scan:
     lines = split_lines(text)
     has_fences = "```" in text or "~~~" in text
     fences = [number for number, line in enumerate(lines, 1) if _FENCE.match(line)] if has_fences else []
     fences = fences[: len(fences) // 2 * 2]
     found = Scan([], [])
-    proper_nouns = cache(lambda: set(_CAPITAL_IN_SENTENCE.findall(text)))
     for number in _lines_with(settings.needles, "\n".join(lines).lower()):
         line = lines[number - 1]
-        mentions = _mentions_on(number, line, lines[number - 2] if number > 1 else "", settings, proper_nouns)
+        mentions = _mentions_on(number, line, lines[number - 2] if number > 1 else "", settings)
         if bisect_left(fences, number) % 2:
             mentions = [mention._replace(is_sample=True) for mention in mentions]
         elif "magi-lint" in line and (waiver := _waiver_on(number, line, len(lines))):
@@ -161,11 +177,9 @@ def _lines_with(needles: Sequence[str], text: str) -> list[int]:
     return sorted(numbers)
 
 
-def _mentions_on(
-    number: int, line: str, above: str, settings: ScanSettings, proper_nouns: Callable[[], set[str]]
-) -> list[Mention]:
+def _mentions_on(number: int, line: str, above: str, settings: ScanSettings) -> list[Mention]:
     def mention(start: int, end: int, digits: str = "", prefix: str = "", variant: str = "") -> Mention:
-        owner, qualifier = _owner(line, start, above, settings, proper_nouns)
+        owner, qualifier = _owner(line, start, above, settings)
         return Mention(
             line=number,
             start=start,
@@ -206,6 +220,8 @@ def _prefix_key(written: str) -> str:
 def _paths(line: str, settings: ScanSettings) -> Iterator[tuple[int, int]]:
     """A path is found by its end, and read backwards from there."""
     last = 0
+    for name in filter(line.__contains__, settings.odd_names):
+        line = line.replace(name, _ENDS_A_PATH.sub("%", name))
     for found in _PATH_END.finditer(line):
         end = found.end()
         backwards = _PATH_BACKWARDS.match(line[max(end - _LONGEST_PATH, last) : end][::-1])
@@ -239,9 +255,7 @@ def _address(line: str, start: int, end: int, *, is_id: bool) -> str:
     return ""
 
 
-def _owner(
-    line: str, start: int, above: str, settings: ScanSettings, proper_nouns: Callable[[], set[str]]
-) -> tuple[str, Qualifier]:
+def _owner(line: str, start: int, above: str, settings: ScanSettings) -> tuple[str, Qualifier]:
     """The word before a mention, if it may be a project's name: `Cosmos SDK ADR 19`, `billing-api's ADR-7`."""
     before = line[max(start - _LONGEST_NAME, 0) : start]
     wrapped = above[-_LONGEST_NAME:].rstrip() + " " if _ONLY_MARKS.fullmatch(line, 0, start) else ""
@@ -249,16 +263,15 @@ def _owner(
         return found[1], "configured"
     # Any word may end a line, such as a heading's, so there only a code span marks a name.
     before = wrapped if wrapped.endswith("` ") else before
-    # The word, and the letter before it, lie within the last three spaces.
-    found = _WORD_BEFORE.search(before, max(len(before.rsplit(" ", 3)[0]) - 1, 0) if before.count(" ") > 2 else 0)
+    # The word lies within the last three spaces.
+    found = _WORD_BEFORE.search(before, len(before.rsplit(" ", 3)[0]) if before.count(" ") > 2 else 0)
     if found is None or "." in (word := found["word"]) or _DIGIT.fullmatch(word.rpartition("-")[2][:1]):
         return "", ""
     joiner = found["joiner"]
     if _REPOSITORY.fullmatch(word) and joiner != "/":
         return word, "repository"
-    # Any word that opens a sentence has a capital, so there the file must also have it within a sentence.
-    is_proper = word[0].isupper() and joiner != ":" and (bool(found["earlier"]) or word in proper_nouns())
-    is_marked = joiner[0] in "'’#" or (joiner == "-" and word.isupper()) or f"`{word}` " in found[0]
+    is_proper = word[0].isupper() and joiner != ":" and not _COMMON_WORD.fullmatch(word)
+    is_marked = joiner[0] in "'’#" or f"`{word}` " in found[0]
     is_shaped = _NAME_SHAPE.fullmatch(word) and word != "and/or" and joiner != ":"
     return (word, "name") if is_proper or is_marked or is_shaped else ("", "")
 
@@ -272,7 +285,7 @@ def is_waived(project: Project, rule: str, waivers: Iterable[Waiver], line: int)
 def _waiver_on(number: int, line: str, last_line: int) -> Waiver | None:
     """A waiver of a `ref/` or `enforce/` rule, in a comment of any language. In a code span it is only text."""
     found = _WAIVER.search(line)
-    if found is None or line.count("`", 0, found.start()) % 2:
+    if found is None or all(len(_BACKTICKS.findall(side)) % 2 for side in (line[: found.start()], found[0])):
         return None
     names, reason = (*_REASON_MARK.split(_COMMENT_END.sub("", found[2]), 1), "")[:2]
     verb = found[1].lower()

@@ -389,3 +389,33 @@ def test_no_fix_is_promised_for_a_route_in_a_string(adrs):
 def test_a_path_means_the_record_of_the_nearest_folder(adrs):
     adrs.write(f"svc/{TWO}", adr(2, "Ours.")).write("svc/x/notes.md", f"See {TWO}.").commit()
     assert places(adrs.remove(TWO)) == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["0004 use one queue.md", "0004-queue (v2).md", "0004-queue[draft].md", "0004-キュー（案）.md", "0004-a&b.md"],
+)
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_name_with_a_space_or_a_bracket_is_followed_after_a_plain_rename(adrs, name, is_committed):
+    def texts(name):
+        return {CODE: f"# See docs/adr/{name} for why.\n", "README.md": f"Read `docs/adr/{name}` first.\n"}
+
+    for path, text in texts(name).items():
+        adrs.write(path, text)
+    adrs.write(f"docs/adr/{name}", adr(4)).commit().git("mv", f"docs/adr/{name}", FOUR)
+    rule = MISSING if is_committed and adrs.commit() else BROKEN
+    assert [(it.rule, underlined(it)) for it in refs(adrs)] == [(f"ref/{rule}", f"docs/adr/{name}")] * 2
+    adrs.cli("check", "--fix")
+    assert {path: adrs.read(path) for path in texts(name)} == texts("0004-jobs.md")
+
+
+@pytest.mark.parametrize("code", ['TICK = "`"', "END`", "a = `x` + `"])
+def test_a_backtick_that_opens_no_code_span_does_not_hide_a_waiver(adrs, code):
+    line = f"{code} // docs/adr/0009-next.md magi-lint: ignore ref -- `next` lands soon\n"
+    assert magi_lint.run(adrs.write("a.js", line).commit().path).summary.waived == 1
+
+
+def test_a_name_that_opens_a_sentence_is_no_error_and_a_verb_there_excuses_nothing(adrs):
+    lines = ["Kubernetes ADR-2 says how.", "Implements ADR-2 for jobs.", "Because ADR-2 says so."]
+    adrs.write("notes.md", "\n".join(lines)).commit().remove(TWO)
+    assert places(adrs) == [(MISSING, "notes.md", 1), (BROKEN, "notes.md", 2), (BROKEN, "notes.md", 3)]
