@@ -11,7 +11,7 @@ from magi_lint.base.span import Place, line_of
 from magi_lint.base.storage import storable
 from magi_lint.base.validation import suggestion
 from magi_lint.config.settings import Config
-from magi_lint.core.finding import Fix, NotChecked, Related
+from magi_lint.core.finding import Fix, NotChecked, Related, Severity
 from magi_lint.markup.text import Stated
 
 #: Each rule that a release had and that is gone, with the rule that now reports its faults. A waiver or a baseline
@@ -109,6 +109,11 @@ class Rule(NamedTuple):
         """`error`, `warning` or `off`. A family's level does not turn on a rule that is off by default."""
         of_family = None if self.default == "off" else config.rules.get(self.family)
         return config.rules.get(self.name) or of_family or ("error" if new and self.error_when_new else self.default)
+
+    def severity(self, config: Config, *, new: bool = False) -> Severity:
+        """A rule that is off, and that `--select` runs all the same, has its default."""
+        level = self.level(config, new=new)
+        return "error" if (self.default if level == "off" else level) == "error" else "warning"
 
     def since(self, config: Config) -> str:
         """The day before which the config lets its findings off; empty if there is none."""

@@ -3,13 +3,14 @@
 import traceback
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from magi_lint.base import language
 from magi_lint.base.errors import InternalError, UsageError
 from magi_lint.base.language import say
 from magi_lint.config.settings import check_rule_names
-from magi_lint.core.finding import Finding, LetOff, NotChecked, Related, Report, Severity, Summary
+from magi_lint.core.finding import Finding, LetOff, NotChecked, Related, Report, Summary
 from magi_lint.core.kind import Catalogue, Count
 from magi_lint.core.project import Project
 from magi_lint.core.rule import RETIRED_RULES, Fault, Rule
@@ -26,6 +27,7 @@ from magi_lint.engine.opening import nested_tree, open_project
 from magi_lint.engine.options import Options
 from magi_lint.engine.rules import LATE_RULES
 from magi_lint.engine.suppression import Suppression, Suppressions
+from magi_lint.repository.change import Change
 
 #: This many old findings of one rule and group are a flood, and are reported as one.
 _FLOOD = 3
@@ -43,9 +45,14 @@ class _Result(NamedTuple):
 
     rule: Rule
     fault: Fault
-    severity: Severity
     new: bool
     suppression: Suppression | None
+
+    @property
+    def is_spared_as_old(self) -> bool:
+        if self.suppression:
+            return self.suppression.by == "history" and not self.fault.history
+        return self.rule.error_when_new and not self.new
 
 
 def lint_with_nested(catalogue: Catalogue, project: Project, options: Options) -> Report:
@@ -64,6 +71,8 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     gaps = [item for item in surveyed if isinstance(item, NotChecked)]
     results, suppressions = _run_rules(project, enabled, options, gaps)
     results = [result for result in results if project.in_scope(*result.fault.paths)]
+    for index in _brought_by_edits(catalogue, project, options, results):
+        results[index] = results[index]._replace(new=True, suppression=None)
     gaps = [gap for gap in gaps if not is_about_inherited_files(project, gap)]
     gaps += shallow_clone_gap(sorted(filter(project.in_scope, suppressions.undated)))
     if options.hook and not options.show_history:
@@ -109,8 +118,8 @@ def _findings(project: Project, results: Sequence[_Result]) -> tuple[list[Findin
     reported = [result for result in results if result.suppression is None]
     locator = Locator(project, [result.fault for result in reported])
     findings, let_off, suppressible = [], [], []
-    for rule, fault, severity, new, suppression in results:
-        finding = locator.finding(rule.name, severity, fault, new=new)
+    for rule, fault, new, suppression in results:
+        finding = locator.finding(rule.name, rule.severity(project.config, new=new), fault, new=new)
         if suppression:
             let_off.append(LetOff(finding, *suppression))
             continue
@@ -188,7 +197,7 @@ def _file_in_traceback(error: Exception) -> str:
 
 
 def _judge(rule: Rule, fault: Fault, suppressions: Suppressions, options: Options) -> _Result:
-    """Decides whether the fault is new, whether something suppresses it, and its severity."""
+    """Decides whether the fault is new, and whether something suppresses it."""
     project = suppressions.project
     new = fault.new or rule.needs_change or any(project.adds_line(*place) for place in fault.places)
     suppression = suppressions.by_user(rule, fault)
@@ -197,15 +206,13 @@ def _judge(rule: Rule, fault: Fault, suppressions: Suppressions, options: Option
     if suppression is None and (refused := suppressions.refused_waivers(rule, fault)):
         note = say("a new waiver does not silence this rule")
         fault = fault._replace(related=(*fault.related, *(Related(path, it.line, note) for path, it in refused)))
-    level = rule.level(project.config, new=new)
-    is_error = (rule.default if level == "off" else level) == "error"
-    return _Result(rule, fault, "error" if is_error else "warning", new, suppression)
+    return _Result(rule, fault, new, suppression)
 
 
 def _floods(results: Sequence[_Result]) -> list[list[int]]:
     """The indexes in `results`, with those of a flood of old findings gathered in one list and the others alone."""
     groups: dict[object, list[int]] = {}
-    for index, (rule, fault, _, new, _) in enumerate(results):
+    for index, (rule, fault, new, _) in enumerate(results):
         groups.setdefault((rule.name, fault.group) if fault.group and not new else index, []).append(index)
     floods = [indexes for indexes in groups.values() if len(indexes) >= _FLOOD]
     return sorted(floods + [[index] for indexes in groups.values() if len(indexes) < _FLOOD for index in indexes])
@@ -214,37 +221,56 @@ def _floods(results: Sequence[_Result]) -> list[list[int]]:
 def _old_warnings(catalogue: Catalogue, project: Project, options: Options, results: Sequence[_Result]) -> set[int]:
     """The indexes in `results` of the warnings that are not new, and that the change does not cause."""
     change = project.change
-    old = {index for index, it in enumerate(results) if it.severity == "warning" and not (it.new or it.suppression)}
+    old = {
+        index
+        for index, (rule, _, new, suppression) in enumerate(results)
+        if not (new or suppression) and rule.severity(project.config) == "warning"
+    }
     if change is None or not old:
         return set()
     # A removal or a new setting can bring a warning to any file; an edit, only to one that names the edited file.
     settings = (project.config.source, project.config.baseline)
     is_wide = any(found.status in "DR" or found.path in settings for found in change.differences)
     suspects = sorted(index for index in old if is_wide or not change.paths.isdisjoint(results[index].fault.paths))
-    before = _reported_before(catalogue, project, options, [results[index].rule for index in suspects])
-    for index in suspects:
+    before = _results_before(catalogue, project, options, [results[index].rule for index in suspects])
+    return old - _not_among(change, [result for result in before if result.suppression is None], results, suspects)
+
+
+def _brought_by_edits(catalogue: Catalogue, project: Project, options: Options, results: Sequence[_Result]) -> set[int]:
+    """The indexes of the faults that would pass for old, but that came with an edit of their file, as a deletion."""
+    change = project.change
+    if change is None:
+        return set()
+    edits = cache(change.edits)
+    suspects = [index for index, it in enumerate(results) if it.is_spared_as_old and edits(it.fault.path)]
+    rules = [results[index].rule for index in suspects]
+    before = _results_before(catalogue, project, options._replace(select=[rule.name for rule in rules]), rules)
+    return _not_among(change, before, results, suspects)
+
+
+def _not_among(change: Change, before: Iterable[_Result], results: Sequence[_Result], indexes: list[int]) -> set[int]:
+    """Those of the indexes in `results` whose fault was not there before the change."""
+    known = Counter((it.rule.name, change.renamed.get(it.fault.path, it.fault.path), it.fault.subject) for it in before)
+    absent = set()
+    for index in indexes:
         rule, fault = results[index][:2]
-        before[key := (rule.name, fault.path, fault.subject)] -= 1
-        if before[key] < 0:
-            old.remove(index)
-    return old
+        known[key := (rule.name, fault.path, fault.subject)] -= 1
+        if known[key] < 0:
+            absent.add(index)
+    return absent
 
 
-def _reported_before(
-    catalogue: Catalogue, project: Project, options: Options, rules: Sequence[Rule]
-) -> Counter[tuple[str, str, str]]:
-    """What these rules reported where the change starts, by rule, present path and subject."""
+def _results_before(catalogue: Catalogue, project: Project, options: Options, rules: Sequence[Rule]) -> list[_Result]:
+    """What these rules find where the change starts."""
     change = project.change
     if not rules or change is None or change.start is None:
-        return Counter()
+        return []
     at_start = options._replace(paths=(), base=change.start, base_is_start=True, head=change.start, progress=None)
     # The late rules judge what all the others leave unmatched.
     names = project.rules if any(rule in LATE_RULES for rule in rules) else {rule.name for rule in rules}
     try:
         with open_project(catalogue, at_start, change.before, project.memo) as before:
             enabled = [rule for rule in _enabled_rules(before, options) if rule.name in names]
-            results, _ = _run_rules(before, enabled, options, [])
+            return _run_rules(before, enabled, options, [])[0]
     except UsageError:  # the change mends a broken config or baseline
-        return Counter()
-    reported = ((result.rule.name, result.fault) for result in results if result.suppression is None)
-    return Counter((name, change.renamed.get(fault.path, fault.path), fault.subject) for name, fault in reported)
+        return []

@@ -155,6 +155,11 @@ class Change:
         """Whether the file is new: not renamed, and not brought in by a merge."""
         return path in self.authored and not any(self._old_objects(path))
 
+    def edits(self, path: str) -> bool:
+        """Whether it changes the text of a file that was there before. False if git lacks the old file."""
+        old_texts = self.old_texts(path) if path in self.authored else None
+        return bool(old_texts) and self.text(path) not in (old_texts or ())
+
     def old_name(self, path: str) -> str | None:
         """The path of a file that the change renames, as it was and from the top of the repository."""
         return (

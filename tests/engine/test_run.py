@@ -158,6 +158,27 @@ def test_history_survives_edits_and_renames_but_covers_no_new_line(folder):
     assert novelty(folder.replace(renamed, "survey", "census"), "atoms") == [True]
 
 
+def test_history_covers_no_fault_that_a_deletion_causes(folder):
+    commit_on(folder.init().write(NEW_LOG, log(CONFIRMED, SYNTHESIS)), "2026-01-01")
+    folder.write(NEW_LOG, log(SYNTHESIS))
+    assert folder.rules(select=["probe/missing"]) == ["probe/missing"]
+    assert folder.stage().cli("--hook", "--select", "probe/missing").status == 1
+
+
+def test_a_fault_that_a_deletion_brings_to_a_committed_log_is_new(repo):
+    repo.write(NEW_LOG, log(CONFIRMED, SYNTHESIS)).commit().write(NEW_LOG, log(CONFIRMED))
+    (finding,) = repo.check(select=["log/synthesis-missing"])
+    assert (finding.severity, finding.new) == ("error", True)
+    (finding,) = repo.commit().append(NEW_LOG, "\nA note.\n").check(select=["log/synthesis-missing"])
+    assert (finding.severity, finding.new) == ("warning", False)
+
+
+def test_history_stays_let_off_when_its_waiver_is_deleted(folder):
+    waiver = "\n<!-- magi-lint: ignore-file atoms/empty-state -- an old log -->\n"
+    commit_on(folder.init().write(NEW_LOG, BLANK_CELL + waiver), "2026-08-01")
+    assert folder.write(NEW_LOG, BLANK_CELL).check(**ATOMS) == []
+
+
 def test_a_shallow_clone_lets_nothing_off_and_says_why(folder, tmp_path):
     commit_on(folder.init().write(NEW_LOG, BLANK_CELL), "2026-08-01")
     commit_on(folder, "2026-10-01").git("clone", "-q", "--depth=1", folder.path.as_uri(), str(tmp_path / "clone"))
