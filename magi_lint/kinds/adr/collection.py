@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from magi_lint.base.folding import squeeze
+from magi_lint.base.folding import fold, squeeze
 from magi_lint.base.ordering import Order
 from magi_lint.base.paths import MARKUP_SUFFIXES, is_under, path_key
 from magi_lint.base.pattern import pattern
@@ -48,11 +48,9 @@ def _completeness(adr: Adr) -> int:
 
 
 def _accompanies(adr: Adr, record: Adr) -> bool:
-    """It has neither a status nor a decision. If it has one of them, it must also say that it is about the record."""
-    if _completeness(adr) >= _completeness(record):
-        return False
-    is_about = any(link.path == record.path for link in adr.links) or (adr.has_run_on_id and not record.has_run_on_id)
-    return _completeness(adr) == 0 or is_about
+    """It has neither a status nor a decision; or one of them, and a title that speaks of the record by its id."""
+    is_about = adr.has_run_on_id and not record.has_run_on_id
+    return _completeness(adr) < _completeness(record) and (is_about or not _completeness(adr))
 
 
 class AdrCollection:
@@ -60,6 +58,7 @@ class AdrCollection:
 
     def __init__(self, project: Project) -> None:
         self._tree, self._is_inherited = project.tree, project.is_inherited
+        self._other_projects = set(map(fold, project.config.other_projects))
         self.adrs = {adr.path: adr for adr in project.of(Adr)}
         self.indexes = project.companions_of(Index)
         files, readings = project.found["adr"], project.readings
@@ -162,7 +161,9 @@ class AdrCollection:
     def is_foreign(self, reference: Reference) -> bool:
         """Whether it seems to name no ADR of this repository: it says so, or has an unknown series or folder."""
         if reference.remote or reference.path is None:
-            return reference.remote or reference.series not in self._series
+            return (
+                reference.remote or reference.series not in self._series or reference.qualifier in self._other_projects
+            )
         folder = posixpath.basename(posixpath.dirname(reference.path))
         return not (reference.is_called_adr or folder in self._folder_names)
 
@@ -239,7 +240,7 @@ class AdrCollection:
                 continue
             if found := self.resolve(reference, adr.path):
                 labels.add(self.label(found[0]))
-            elif not (self.is_foreign(reference) or reference.implied):
+            elif not (self.is_foreign(reference) or reference.implied or reference.qualifier):
                 labels.add(names.stem(reference.path or "") if reference.number is None else reference.number)
         return sorted(labels, key=lambda label: (isinstance(label, str), label))
 

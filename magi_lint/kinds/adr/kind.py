@@ -79,11 +79,14 @@ def _sentence(relation: Relation) -> str:
 
 
 def _is_known_not_to_be_a_record(project: Project, path: str) -> bool:
-    """Whether it is data, a companion, or a file that only includes another. Nobody would want those checked."""
+    """Whether it is data, a companion with no status or decision, or a file that only includes another."""
     if names.name_of(path) is None or path not in project.readings:
         # Some teams keep numbered records as YAML or JSON.
         return not (names.is_document(path) or names.name_of(f"{path}.md"))
-    return project.readings[path].record is None or project.derive(AdrCollection).original(path) != path
+    adr = project.readings[path].record
+    return adr is None or (
+        project.derive(AdrCollection).original(path) != path and not (adr.status or adr.has_decision)
+    )
 
 
 def survey(project: Project) -> Iterator[NotChecked]:

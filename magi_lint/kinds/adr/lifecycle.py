@@ -1,16 +1,30 @@
 """What git shows of ADRs: how long proposals have waited, and what the change does to accepted records."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import accumulate
 
+from magi_lint.base import limits
+from magi_lint.base.decoding import decode
+from magi_lint.base.pattern import pattern
 from magi_lint.base.storage import digest
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr
+from magi_lint.markup.blocks import Block
+from magi_lint.markup.document import Document, open_document
+from magi_lint.markup.links import INLINE_LINK
+from magi_lint.repository.change import Change
 from magi_lint.repository.commits import days_added, newest_commit_day
+from magi_lint.repository.tree import Tree
+
+#: Outside code, a script without spaces is compared by the character, since a line may break anywhere in it.
+_WORD = pattern(r"(?<=`)[^`\s]+(?=`)|[\w./][\w./-]*[\w/]|\S")
+#: A word with a slash or a suffix, less what leads up to the root and any place in the file.
+_PATH = pattern(r"(?=.*[/.])(?:\.{0,2}/)*([^:#]+)")
 
 
 def proposal_ages(project: Project) -> dict[str, int | None]:
@@ -55,40 +69,83 @@ def _ages(project: Project, paths: list[str]) -> dict[str, int]:
     return ages
 
 
-def rewritten_decisions(project: Project) -> list[Adr]:
-    """The records that were accepted before the change, and whose decision it rewrites. Adding to one is allowed."""
-    adrs, differences = project.derive(AdrCollection).adrs, project.change.differences if project.change else ()
-    edited = {found.old_path: adrs[found.path] for found in differences if found.status in "MR" and found.path in adrs}
-    before = ((reading.record, edited[path]) for path, reading in project.earlier("adr", list(edited)).items())
-    return [
-        new
-        for old, new in before
-        if old and old.standing == "accepted" and not set(old.decision_checksums) <= set(new.decision_checksums)
-    ]
-
-
-def deleted_records(project: Project) -> list[Adr]:
-    """The records that the change deletes, or moves to where none is looked for, each as it was before."""
+def accepted_before(project: Project) -> list[tuple[Adr, Adr | None]]:
+    """Each accepted record that the change touches, as it was and as it is: None if it is deleted or out of sight."""
     if (change := project.change) is None:
         return []
     collection = project.derive(AdrCollection)
+    edited = {it.old_path: it.path for it in change.differences if it.status in "MR" and it.path in collection.adrs}
     gone = [it.old_path for it in change.differences if it.status in "DR" and it.path not in collection.named]
-    gone = [
-        path for path in gone if names.may_be_record(path) and project.includes(path) and not project.tree.has(path)
-    ]
-    placed = set(names.files(change.before, project.config)) if gone else set()
-    readings = project.earlier("adr", [path for path in gone if path in placed])
+    gone = [it for it in gone if names.may_be_record(it) and project.includes(it) and not project.tree.has(it)]
+    if gone:
+        placed = set(names.files(change.before, project.config))
+        originals = {names.translated_name(path)[0] for path in collection.adrs}
+        gone = [path for path in gone if path in placed and names.translated_name(path)[0] not in originals]
     added = [collection.adrs[path] for path in change.added if path in collection.adrs]
-    originals = {names.translated_name(path)[0] for path in collection.adrs}
     return [
-        old
-        for old in (reading.record for reading in readings.values())
-        if old and names.translated_name(old.path)[0] not in originals and not any(_is_moved(old, it) for it in added)
+        (
+            old,
+            collection.adrs[edited[path]] if path in edited else next((it for it in added if _is_moved(old, it)), None),
+        )
+        for path, reading in project.earlier("adr", [*edited, *gone]).items()
+        if (old := reading.record) and old.standing == "accepted"
     ]
 
 
 def _is_moved(old: Adr, new: Adr) -> bool:
-    """Git sees no rename while the new file is untracked, or when much of it has changed."""
+    """Git sees no rename when much of the file has changed."""
     slug = names.record_name(old.path).slug
     has_same_title = old.title is not None and new.title is not None and old.title.text == new.title.text
     return has_same_title or (slug != "" and slug == names.record_name(new.path).slug)
+
+
+def rewritten_decisions(project: Project) -> Iterator[Adr]:
+    """The accepted records that lose a block of their decision. It may be wrapped anew, or follow what has moved."""
+    pairs = [(old, new) for old, new in project.derive(accepted_before) if new and old.decision_lines]
+    if not (pairs and project.change):
+        return
+    numbers = _record_numbers(project, project.change)
+    olds, news = zip(*pairs, strict=True)
+    for old, new in zip(_opened(project.change.before, olds), _opened(project.tree, news), strict=True):
+        if _source_lines(*old) != _source_lines(*new):
+            before, after = ({tuple(_words(block, numbers)) for block in _decided(*side)} for side in (old, new))
+            if not all(any(_is_mended(project.tree, lost, it) for it in after - before) for lost in before - after):
+                yield new[0]
+
+
+def _opened(tree: Tree, adrs: Sequence[Adr]) -> Iterator[tuple[Adr, Document]]:
+    for adr, content in zip(adrs, tree.read_all([adr.path for adr in adrs], limits.RECORD_BYTES), strict=True):
+        yield adr, open_document(adr.path, decode(content).text if isinstance(content, bytes) else "")
+
+
+def _source_lines(adr: Adr, document: Document) -> list[str]:
+    return document.lines[slice(*adr.decision_lines)] if adr.decision_lines else []
+
+
+def _decided(adr: Adr, document: Document) -> Iterator[Block]:
+    """The blocks of its Decision section, less the headings and the checks."""
+    for block in document.between(*adr.decision_lines) if adr.decision_lines else ():
+        if block.kind != "heading" and not any(block.line <= it.line <= block.end for it in adr.yaml_blocks):
+            yield block
+
+
+def _record_numbers(project: Project, change: Change) -> re.Pattern[str]:
+    """Matches an id of any series here, the number that opens a link, and a number that the change gives or frees."""
+    prefixes = {"adr", *(name.prefix.rstrip("-_ ") for name in project.derive(AdrCollection).named.values())} - {""}
+    pairs = ({names.record_name(path).number for path in pair} - {None} for pair in change.renamed.items())
+    moved = "".join(rf"|(?<![\d.])0*{number}(?!\.?\d)" for pair in pairs if len(pair) > 1 for number in pair)
+    return re.compile(rf"(?i)(?:{'|'.join(map(re.escape, prefixes))})[-_ #]?\d+|\[\d+{moved}")
+
+
+def _words(block: Block, numbers: re.Pattern[str]) -> list[str]:
+    text = " ".join(block.lines) if block.kind != "definition" else block.lines[0].partition("]:")[0]
+    return _WORD.findall(numbers.sub("0", INLINE_LINK.sub("]", text).replace("*", "")))
+
+
+def _is_mended(tree: Tree, old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether the two differ only in paths, and each new one is that of a file or folder in the tree."""
+    if len(old) != len(new):
+        return False
+    changed = [(_PATH.match(was), _PATH.match(now)) for was, now in zip(old, new, strict=True) if was != now]
+    parts = [f"/{now[1].strip('/')}/" for was, now in changed if was and now]
+    return len(parts) == len(changed) and all(any(part in f"/{path}/" for path in tree.files) for part in parts)

@@ -89,6 +89,8 @@ class Reference(NamedTuple):
     letter: str = ""
     #: For a link, whether its text calls the target an ADR.
     is_called_adr: bool = False
+    #: A plain word before its number, which may describe it or name another project: "the interim ADR-2".
+    qualifier: str = ""
 
     @property
     def place(self) -> Place:
@@ -254,8 +256,6 @@ class Adr(NamedTuple):
     has_decision: bool
     #: That section, or else one with a qualified heading such as "Locked decisions".
     decision_lines: Lines | None
-    #: One for each block of that section, less its checks.
-    decision_checksums: tuple[int, ...]
     #: The decision in a few sentences that say what to do.
     quotation: str
     #: The items, rows and sections about options that were not chosen.
@@ -355,6 +355,7 @@ class LoggedAdr(NamedTuple):
     quotation: str
     rejected_lines: tuple[Lines, ...]
     tags: tuple[str, ...]
+    yaml_blocks: tuple[YamlBlock, ...]
 
     @property
     def state(self) -> str | None:

@@ -119,7 +119,7 @@ def test_a_file_that_only_includes_another_is_no_record(folder, name, text):
         ("0001-a.js.md", decided("A"), True),
         ("0001-b.ja.md", decided("B"), True),
         ("0001-spec.md", "# The steps\n", False),
-        ("0001-spec.md", "# Steps\n\nStatus: Draft\n\nFor [the record](0001-a.md).\n", False),
+        ("0001-spec.md", "# Steps\n\nStatus: Draft\n\nFor [the record](0001-a.md).\n", True),
         ("0001-spec.md", "# ADR-1 implementation plan\n\nStatus: Draft\n", False),
         ("0001-b.md", "# ADR-1: Machines\n\nStatus: Draft\n", True),
         ("0001-b.md", decided("ADR-1 Machines") + "\nUnlike [this](0001-a.md).\n", True),
@@ -140,6 +140,11 @@ def test_translations_and_companions_belong_to_their_record(folder):
     assert all(map(collection.is_retired, others))
     assert [(it.rule, it.path) for it in folder.check()] == [("adr/one-sided-supersession", FIRST)]
     assert ("0001-spec.md" in folder.cli().out, "0001-spec.md" in folder.cli("--format", "json").out) == (False, True)
+
+
+def test_the_summary_names_a_companion_that_has_a_status(folder):
+    folder.write(FIRST, decided("ADR-1: A")).write("docs/adr/0001-plan.md", "# ADR-1 rollout plan\n\nStatus: Draft\n")
+    assert (folder.rules(), "0001-plan.md" in folder.cli().out) == ([], True)
 
 
 def test_notes_that_are_named_after_records_are_none(folder):

@@ -46,11 +46,32 @@ def test_deleting_a_translation_deletes_no_decision(folder):
         ("Open one desk.\n" + CHECK.format("*.exe"), "Open one desk.\n" + CHECK.format("*.dll"), False),
         ("As ADR-0002 has it, in `src/a.py`.", "As ADR-0009 has it,\nin `lib/a.py`.", False),
         ("Use `redis`.", "Use `celery`.", True),
+        ("Speak `HTTP/1.1`.", "Speak `gRPC/2`.", True),
+        ("Run on `3.11`.", "Run on `2.7`.", True),
+        ("Serve /api/v1 from lib/a.py.", "Serve /api/v2 from lib/a.py.", True),
+        ("Keep it in `src/**` and in ../src/a.py.", "Keep it in `lib/**` and in ../../lib/a.py.", False),
+        ("窓口は一つ\nにする。", "窓口は\n一つにする。", False),
+        ("Open one desk.", "Open one desk.\n\nIt faces the door.", False),
     ],
 )
 def test_editing_an_accepted_decision(folder, old, new, warns):
-    folder.write(FIRST, record(decision=old)).init().commit().write(FIRST, record(decision=new))
+    folder.write("lib/a.py", "").write(FIRST, record(decision=old)).init().commit().write(FIRST, record(decision=new))
     assert adr_rules(folder) == ["adr/accepted-edited"] * warns
+
+
+def test_following_a_renumbered_record_is_no_edit(folder):
+    folder.write("docs/adr/DR-0001-a.md", record(decision="As DR-0003 has it, like DR-0001 and 0003."))
+    folder.write("docs/adr/DR-0003-c.md", record("C")).init().commit().cli("renumber", "docs/adr/DR-0003-c.md", "7")
+    assert "DR-0007" in folder.read("docs/adr/DR-0001-a.md")
+    assert adr_rules(folder) == []
+
+
+@pytest.mark.parametrize("is_staged", [False, True])
+def test_a_record_that_is_written_anew_under_its_title_is_edited(folder, is_staged):
+    folder.write(FIRST, record(decision="Open one desk.\n" * 9)).init().commit().remove(FIRST)
+    folder.write(SECOND, record(decision="Close every counter.\n" * 9))
+    found = (folder.stage() if is_staged else folder).check(select=["adr"])
+    assert [(it.rule, it.path) for it in found] == [("adr/accepted-edited", SECOND)]
 
 
 def test_a_clash_blames_the_later_record_and_keeps_its_baseline_entry(folder):

@@ -59,6 +59,10 @@ Status: Accepted. Supersedes the interim ADR-2. => S2
 Status: Superseded by the broader ADR-2 => <S2
 Status: Accepted. Fully Supersedes ADR-2 => S2
 Status: Superseded by ADR-2 (Read only replicas) => <S2
+Status: Superseded by ADR-2, the only store we keep => <S2
+Status: Accepted. Supersedes ADR-2, the only store we had => S2
+Status: Superseded by ADR-2 as we now only use Postgres => <S2
+Status: Accepted. Supersedes ADR-2, as we now write only to Postgres => S2
 Status: Accepted. We supersede ADR-2. => S2
 Status: Accepted. Superseded for speed by ADR-2. => <S2
 Status: Accepted. Extends ADR-3 and supersedes ADR-2. => E3 S2
@@ -97,6 +101,9 @@ Status: Accepted. Supersedes ADR-2 rule 3 on retries. => P2
 Status: Accepted. Supersedes ADR-2 (D4) => P2
 Status: Accepted. Supersedes the cache ADR-2 introduced. => P2
 Status: Superseded by ADR-2 (For batch jobs only) => <P2
+Status: Superseded by ADR-2 (Applies only to batch jobs) => <P2
+Status: Accepted. Supersedes ADR-2 (Applies only to batch jobs) => P2
+Status: Superseded by ADR-2 for everything except retries => <P2
 Status: Accepted. Supersedes the engine of ADR-2. => P2
 Status: Accepted. Supersedes ADR-2; everything else in it still holds. => P2
 Status: Accepted. Supersedes ADR-2 and parts of ADR-3. => P3 S2
@@ -240,6 +247,19 @@ def test_a_record_with_only_a_partial_successor_is_not_superseded(limit):
 
 def test_a_title_in_brackets_does_not_limit_a_superseded_status():
     assert adr("Status: Superseded by ADR-2 (Read only replicas)\n").state == "superseded"
+
+
+def test_a_missing_record_after_a_plain_word_is_an_error_only_on_a_new_line(folder):
+    folder.write(SECOND, "Status: Accepted\n").init().commit()
+    folder.write(FIRST, "Status: Accepted. Supersedes the interim ADR-9.\n")
+    assert [it.message for it in folder.check()] == ["there is no record ADR-9"]
+    assert (folder.commit().errors(), "`interim ADR-9`" in folder.cli().out) == ([], True)
+
+
+def test_a_word_under_other_projects_names_no_record_here(folder):
+    folder.write(FIRST, "Status: Accepted\n").write(SECOND, "Status: Accepted. Supersedes platform ADR-1\n")
+    assert folder.rules() == ["adr/one-sided-supersession"]
+    assert folder.configure("other-projects: [Platform]").rules() == []
 
 
 def test_a_missing_record_after_a_plain_word_is_no_error(folder):

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
-from zlib import crc32
 
 from magi_lint.base.folding import fold
 from magi_lint.base.language import shorten
@@ -15,7 +14,6 @@ from magi_lint.kinds.adr.read.head import opens_with_label
 from magi_lint.kinds.adr.read.lexicon import Lexicon, bare_heading
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Document, Section, rows
-from magi_lint.markup.links import INLINE_LINK
 from magi_lint.markup.text import LONGEST, key, mask_code, without_emphasis, without_links, without_remarks
 
 _LONGEST_QUOTATION = 400
@@ -39,9 +37,6 @@ _LINK_END = pattern(r"\][(\[]")
 _REASON = pattern(r",? because\b")
 _COMPOUND = pattern(r"\w+-\w+")
 _WORD = unicode_pattern(r"[a-z0-9]{3,}|[^\W\x00-\x7f]{2}")
-#: What `renumber`, `mv` and `--fix` rewrite: an ADR's id, a link's number, a path and a file name.
-_ADR_ID = pattern(r"[Aa][Dd][Rr][-_ #]?\d+|\[\d+")
-_FILE = pattern(r"`[\w-]+\.\w+`|(?<![\w.-])[\w.-]*+/[\w./-]*")
 
 
 class Decision(NamedTuple):
@@ -82,13 +77,6 @@ def read_decision(document: Document, lexicon: Lexicon) -> Decision:
         quotation=_quotation(_with_option_name(choice, chosen, lexicon), choice, sentences, lexicon),
         rejected=tuple(option.lines for option in rejected),
     )
-
-
-def checksums(blocks: Iterable[Block]) -> tuple[int, ...]:
-    """One for each block. Wrapping lines anew, or following a file that moved, leaves it the same."""
-    words = (_ADR_ID.sub("", INLINE_LINK.sub("]", " ".join(it.lines))).replace("*", "").split() for it in blocks)
-    texts = ("".join(_FILE.sub("", word) if "/" in word or "`" in word else word for word in own) for own in words)
-    return tuple(crc32(text.encode(errors="replace")) for text in texts)
 
 
 def _below_title(document: Document) -> list[Section]:

@@ -12,7 +12,7 @@ from magi_lint.kinds.adr.names import FOLDER_NAMES, is_log_name
 from magi_lint.kinds.adr.read.decision import read_decision
 from magi_lint.kinds.adr.read.head import Head, Passage
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
-from magi_lint.kinds.adr.read.record import read_date, read_tags
+from magi_lint.kinds.adr.read.record import read_date, read_tags, yaml_blocks
 from magi_lint.kinds.adr.read.references import Mention, Mentions, bare_numbers, crossed_links
 from magi_lint.kinds.adr.read.status import read_status, read_statuses
 from magi_lint.kinds.adr.read.title import split_id
@@ -60,7 +60,8 @@ def _logged_adrs(source: Source) -> Iterator[LoggedAdr]:
             continue
         # Each is read as a record of its own would be, so its lines count from its heading.
         own = open_document(source.path, "\n".join(document.lines[section.line - 1 : section.end]))
-        head, shift = Head(source._replace(document=own), FrontMatter(False, {})), section.line - 1
+        front, shift = FrontMatter(False, {}), section.line - 1
+        head = Head(source._replace(document=own), front)
         status, decision = next(iter(read_statuses(head, lexicon)), None), read_decision(own, lexicon)
         number, series, title = found
         if series != "plain" or status or decision.is_plain:
@@ -77,6 +78,7 @@ def _logged_adrs(source: Source) -> Iterator[LoggedAdr]:
                 quotation=decision.quotation,
                 rejected_lines=tuple(Lines(first + shift, last + shift) for first, last in decision.rejected),
                 tags=read_tags(head, lexicon),
+                yaml_blocks=tuple(it._replace(line=it.line + shift) for it in yaml_blocks(own, front)),
             )
 
 

@@ -201,6 +201,15 @@ class Lexicon:
     def is_decision_heading(self, key: str) -> bool:
         return self.pattern("headings", "decision").fullmatch(bare_heading(key)) is not None
 
+    def limits(self, folded: str) -> bool:
+        """Whether it has "except"; or "only" at an end of a phrase, or before a word such as "to" or "for"."""
+        for found in self.words("only").finditer(folded):
+            before, after = folded[: found.start()], folded[found.end() :]
+            is_inside = before.rstrip()[-1:].isalpha() and after.lstrip()[:1].isalpha()
+            if "-" not in (before[-1:], after[:1]) and (not is_inside or self.words("filler").match(after.lstrip())):
+                return True
+        return self.has(folded, "words", "except")
+
     def status_word(self, folded: str) -> StatusWord | None:
         """The longest status word that opens the text. The config's own words come first."""
         for word, state in self._own_statuses:

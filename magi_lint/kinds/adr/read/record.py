@@ -13,7 +13,7 @@ from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.model import Adr, FieldValue, Relation, Status, YamlBlock
 from magi_lint.kinds.adr.names import name_of, record_name
-from magi_lint.kinds.adr.read.decision import checksums, may_have_decision, read_decision
+from magi_lint.kinds.adr.read.decision import may_have_decision, read_decision
 from magi_lint.kinds.adr.read.head import Field, Head, Passage
 from magi_lint.kinds.adr.read.lexicon import Lexicon, lexicon_for
 from magi_lint.kinds.adr.read.paths import read_ties
@@ -83,8 +83,7 @@ def _adr(source: Source, front: FrontMatter, head: Head, statuses: tuple[Status,
     related = read_relations(source, head, status, name, title)
     statuses = _with_partial_successors(statuses, related.relations)
     status = next(iter(statuses), None)
-    decision, checks = read_decision(document, lexicon), dict(_yaml_blocks(document, front))
-    decided = document.between(decision.lines.first + 1, decision.lines.last) if decision.lines else []
+    decision = read_decision(document, lexicon)
     template_line = status.line if status and status.value is None else None
     found = [it for it in links(document.blocks, source.path, within_page=True) if it.line != template_line]
     headings = tuple(without_remarks(section.key) for section in document.sections[1:])
@@ -118,12 +117,11 @@ def _adr(source: Source, front: FrontMatter, head: Head, statuses: tuple[Status,
         side_headings=tuple(it for it in headings if lexicon.pattern("headings", "about-decision").fullmatch(fold(it))),
         has_decision=decision.is_plain,
         decision_lines=decision.lines,
-        decision_checksums=checksums(it for it in decided if it.kind != "heading" and it.line not in checks),
         quotation=decision.quotation,
         rejected_lines=decision.rejected,
         tags=read_tags(head, lexicon),
         review_by=_review_date(head, lexicon),
-        yaml_blocks=tuple(checks.values()),
+        yaml_blocks=tuple(yaml_blocks(document, front)),
         hidden_status=None if status else _hidden_status(document, lexicon),
         deliberation=_deliberation(source),
         ties=read_ties(document, front, decision.rejected, lexicon),
@@ -197,19 +195,19 @@ def _review_date(head: Head, lexicon: Lexicon) -> str | None:
     return next((first_date(plain(field.parts[0].text), lexicon.months).iso for field in fields), None)
 
 
-def _yaml_blocks(document: Document, front: FrontMatter) -> Iterator[tuple[int, YamlBlock]]:
-    """An `enforce` key of the front matter, and the YAML code blocks with a key like it, each with its first line."""
+def yaml_blocks(document: Document, front: FrontMatter) -> Iterator[YamlBlock]:
+    """An `enforce` key of the front matter, and the YAML code blocks with a key like it."""
     if "enforce" in front.values and front.language == "YAML":
         lines = document.lines[: max(document.front_matter.stop - 1, 0)]
         for start in (place for place, line in enumerate(lines) if line.startswith("enforce:")):
             value = takewhile(lambda line: line[:1] in " \t-#]", lines[start + 1 :])
             if isinstance(front.values["enforce"].value, list | dict):
-                yield start + 1, YamlBlock(start + 1, 0, "\n".join([lines[start], *value]))
+                yield YamlBlock(start + 1, 0, "\n".join([lines[start], *value]))
     for block in document.blocks:
         if block.kind in ("fence", "code") and (code := code_block(document, block)).language in ("", "yaml", "yml"):
             keys = (key.lower() for key in _TOP_LEVEL_KEY.findall(code.text))
             if any(key.startswith("enf") or get_close_matches(key, ["enforce"], cutoff=0.7) for key in keys):
-                yield block.line, YamlBlock(code.line, code.indent, code.text)
+                yield YamlBlock(code.line, code.indent, code.text)
 
 
 def _dead_fragments(document: Document, own: list[Link]) -> tuple[Link, ...]:

@@ -254,7 +254,7 @@ class _Sentences:
         return any(self._has("rest", sentence) for sentence in this_and_next)
 
     def _names_part(self, text: str) -> bool:
-        """Whether it says "in part", or a phrase is like "step 2", or opens or closes with "section" or "only"."""
+        """Whether it says "in part", or "only", or a phrase is like "step 2", or opens or closes with "section"."""
         text = _DAY_AND_YEAR.sub("", text)
         phrases = (part for whole in _PHRASE_END.split(text) for part in self._lexicon.words("and").split(whole))
         for phrase in (part.strip(_AROUND) for part in phrases):
@@ -266,7 +266,7 @@ class _Sentences:
                 is_at_an_end = self._is_only(before, "filler") or self._is_only(after, "filler")
                 if is_at_an_end and not (before.endswith("-") or after.startswith("-")):
                     return True
-        return self._has("partly", text)
+        return self._has("partly", text) or self._lexicon.limits(text)
 
     def _scope(self, verb: _Verb) -> str:
         """What follows the verb, as far as it governs, with remarks masked. A record alone in brackets is no remark."""
@@ -301,10 +301,8 @@ class _Sentences:
             reference = self._marks[verb.end + place]
             if reference.path is None and (is_foreign or self._is_foreign_after(tail)):
                 reference = reference._replace(remote=True)
-            # A plain word before the number may yet be a project's name, so a missing record is no fault.
-            reference = (
-                reference._replace(implied=True) if self._is_adjective(lead) and not reference.path else reference
-            )
+            if reference.path is None and self._is_adjective(lead):
+                reference = reference._replace(qualifier=lead.split()[-1])
             yield verb.end + place, reference, max(least, self._extent_after(tail))
             if joint is None:
                 return

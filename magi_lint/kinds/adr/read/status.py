@@ -46,9 +46,7 @@ _SPACED_SCRIPT = pattern(LETTER)
 _ARROW = pattern(r" *(?:[→⇒⟶⇨➜➔➡]\ufe0f?|-{1,2}>|=>|&rarr;) *")
 _SEPARATOR = pattern(r" *(?:[;；、。]|[,.](?= )(?! \d{4}\b(?!-))|<br ?/?>| / ) *")
 _SENTENCE_END = pattern(r"[.;](?: |$)|。|\((?=was|formerly)")
-_TITLE_OR_COMPOUND = pattern(r"\w+-\w+|\[[^\]]*\]| [—–-] .*|: .*")
-#: The inner words of a capitalised remark, which is most often the successor's title: "(Read only replicas)".
-_INSIDE_A_TITLE = pattern(r"(\([A-Z][^\s()]*) [^(),;]{1,200}( [^\s()]+\))")
+_SUCCESSORS_TITLE = pattern(r"\[[^\]]*\]| [—–-] .*|: .*")
 _PHRASE_END = pattern(r" *(?:[,:()—–]|$)")
 _PROSE = pattern(r"[.:;。—–](?: |$)| - ")
 #: After the word of an entry may come "on" or "by", but not the noun of "Deprecated fields were removed".
@@ -112,7 +110,7 @@ def _first_word(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None
         matched = unfolded_length(rest, known.length)
         # 承認 is known, and 承認済み is the word.
         length = matched if _SPACED_SCRIPT.match(folded, known.length - 1) else max(matched, length)
-        if is_limited := known.state == "superseded" and _says_in_part(rest, known.length, lexicon):
+        if is_limited := known.state == "superseded" and _says_in_part(folded, known.length, lexicon):
             known = known._replace(state="other", like="accepted")
     word = passage.at(plain(rest[:length]), start, start + length)
     return Status(
@@ -139,13 +137,11 @@ def _status_of_a_part(folded: str, lexicon: Lexicon) -> StatusWord | None:
     return None
 
 
-def _says_in_part(status: str, length: int, lexicon: Lexicon) -> bool:
+def _says_in_part(folded: str, length: int, lexicon: Lexicon) -> bool:
     """Whether a superseded status is limited: by "in part" next to its word or closing a phrase, or by "only"."""
-    status = fold(_INSIDE_A_TITLE.sub(r"\1\2", status))
     # In "kept for reference only" and "which only ran on Linux", the word limits something else.
-    sentence = lexicon.words("aside").split(_SENTENCE_END.split(status, maxsplit=1)[0])[0]
-    limited = _TITLE_OR_COMPOUND.sub("", sentence)
-    return lexicon.has(limited, "words", "only") or any(
+    sentence = lexicon.words("aside").split(_SENTENCE_END.split(folded, maxsplit=1)[0])[0]
+    return lexicon.limits(_SUCCESSORS_TITLE.sub("", sentence)) or any(
         not sentence[length : found.start()].strip(" -_(,—–:") or _PHRASE_END.match(sentence, found.end())
         for found in lexicon.words("partly").finditer(sentence)
     )

@@ -11,7 +11,7 @@ from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.indexes import CheckedIndex, checked_indexes, missing_rows, status_update
 from magi_lint.kinds.adr.links import dead_fragments, dead_links, missing_records
-from magi_lint.kinds.adr.model import Adr, Index, Status
+from magi_lint.kinds.adr.model import Adr, Index, Reference, Status
 from magi_lint.kinds.adr.names import name_of, stem
 from magi_lint.kinds.adr.rules import LONGEST_SHOWN, LONGEST_SUBJECT, MOST_IN_A_SUBJECT, MOST_NAMED
 from magi_lint.markup.links import Link
@@ -87,8 +87,11 @@ def unknown_record(project: Project) -> Faults:
         links = dead.get(adr.path, ())
         unknown = {it.link.path: Stated.at(it.link.written, it.link.span) for it in reversed(links) if it.names_record}
         for reference in missing_records(project, adr):
-            stated = Stated(reference.written, reference.line, reference.span)
-            unknown.setdefault(reference.path or reference.written, stated)
+            if reference.qualifier:
+                yield from _maybe_another_projects(project, adr.path, reference)
+            else:
+                stated = Stated(reference.written, reference.line, reference.span)
+                unknown.setdefault(reference.path or reference.written, stated)
         for name, stated in unknown.items():
             number = found.number if (found := name_of(name)) else None
             meant = collection.by_slug(name) or (collection.by_number.get(number, []) if number is not None else [])
@@ -101,6 +104,19 @@ def unknown_record(project: Project) -> Faults:
                 involves=(name,),
                 pending=not meant,
             )
+
+
+def _maybe_another_projects(project: Project, path: str, reference: Reference) -> Faults:
+    """The author of a new line is asked which it is. Of an old line, the summary says that it is not known."""
+    name, word = reference.written, reference.qualifier
+    if project.adds_line(path, reference.line):
+        help = say("correct the number; or, if `{word}` is a project, add it to `other-projects`", word=word)
+        yield Fault(path, reference.place, say("there is no record {name}", name=name), help, name, pending=True)
+    elif project.in_scope(path):
+        message = say(
+            "{path} names `{word} {name}`, which is missing or another project's", path=path, word=word, name=name
+        )
+        yield NotChecked("other-project", 1, message, ("adr/unknown-record",), (path,))
 
 
 @RULES.add("adr/link-mismatch", "warning")

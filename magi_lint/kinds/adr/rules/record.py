@@ -9,7 +9,7 @@ from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet, placeholder_faults
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.conformance import breaches
-from magi_lint.kinds.adr.lifecycle import deleted_records, rewritten_decisions
+from magi_lint.kinds.adr.lifecycle import accepted_before, rewritten_decisions
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.markup.text import key
 
@@ -112,7 +112,7 @@ def accepted_edited(project: Project) -> Faults:
 
         Keep sessions for a day.
     """
-    for adr in project.derive(rewritten_decisions):
+    for adr in rewritten_decisions(project):
         yield Fault(
             adr.path,
             adr.decision_lines.first if adr.decision_lines else adr.title_line,
@@ -137,10 +137,10 @@ def deleted(project: Project) -> Faults:
         --- docs/adr/0001-sample.md
         Status: Deprecated
     """
-    for adr in project.derive(deleted_records):
-        if adr.standing == "accepted":
+    for old, new in project.derive(accepted_before):
+        if new is None:
             message = say("this change deletes an accepted record")
-            yield Fault(adr.path, 1, message, say("restore it, and mark it as deprecated or superseded"))
+            yield Fault(old.path, 1, message, say("restore it, and mark it as deprecated or superseded"))
 
 
 @RULES.add("adr/missing-section", "off")
