@@ -1,25 +1,29 @@
 """The checks that a project's ADRs declare, and the files that each covers. No source file is read here."""
 
+import posixpath
 from collections.abc import Iterator
 from functools import cached_property
 
 from magi_lint.base import language, limits, storage
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
-from magi_lint.base.language import say
+from magi_lint.base.language import say, shorten
 from magi_lint.base.paths import path_key
 from magi_lint.base.storage import Memo, digest
 from magi_lint.code.enforce.check_files import check_files, check_files_of
 from magi_lint.code.enforce.model import BY_NAME_KINDS, FULL_PATH_KINDS, AdrCheck, Check, CheckBlock, InvalidCheck
-from magi_lint.code.files import FileIndex, covers
+from magi_lint.code.files import FileIndex, ancestors, covers
 from magi_lint.code.living import is_vendored
 from magi_lint.code.references.record_index import RecordFolders
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.kinds.adr.model import Adr, Glob
+from magi_lint.kinds.adr.model import RETIRED, Adr, LoggedAdr
 from magi_lint.kinds.adr.names import CHECK_FILE_SUFFIXES
 from magi_lint.repository.tree import Tree
+
+#: A folder of documents is no package, though a site's generator may keep a `src` or a `package.json` there.
+_DOCS = frozenset({"doc", "docs", "documentation"})
 
 
 class Scope:
@@ -114,9 +118,33 @@ def with_default_scope(check: Check, adr: Adr) -> Check:
 
 def bind(project: Project, adr: Adr, path: str, check: Check) -> AdrCheck:
     """Ties a check to its ADR, whose scope and folder it may take."""
-    check = with_default_scope(check, adr)
-    base = "" if project.is_inherited(adr.path) else project.derive(FileIndex).base_for(adr.folder, check.scope)
-    return AdrCheck(adr.path, path, check, base)
+    files = project.derive(FileIndex)
+    if (scoped := with_default_scope(check, adr)) != check:
+        return AdrCheck(adr.path, path, scoped, files.base_of(adr))
+    globs = [it for it in check.scope if not it.negated]
+    is_from_root = any(it.text.startswith("/") for it in check.scope)
+    bases = () if is_from_root else ("", *_packages(project, adr.path))
+    return AdrCheck(
+        adr.path, path, check, next((it for it in bases for glob in globs if any(files.matching(glob, it))), "")
+    )
+
+
+def _packages(project: Project, adr: str) -> list[str]:
+    """The folders above an ADR's own from which its globs may start, the nearest first."""
+    above = () if project.is_inherited(adr) else ancestors(posixpath.dirname(adr))
+    return [f"{it}/" for it in above if it and _DOCS.isdisjoint(it.lower().split("/"))]
+
+
+def _ambiguity(project: Project, declared: AdrCheck) -> InvalidCheck | None:
+    """A package's `src/**` would leave the package in silence, once the root has a `src` too."""
+    files, check = project.derive(FileIndex), declared.check
+    for glob in (it for it in check.scope if not (it.negated or it.text.startswith(("/", "**")))):
+        for package in _packages(project, declared.adr):
+            if package != declared.base and any(files.matching(glob, package)):
+                one, other = (f"/{base}{glob.text.removeprefix('./')}" for base in (declared.base, package))
+                message = say("`{glob}` may start at more than one folder", glob=shorten(glob.text))
+                return InvalidCheck(check.line, message, say("write `{one}` or `{other}`", one=one, other=other), other)
+    return None
 
 
 class Checks:
@@ -140,11 +168,16 @@ class Checks:
                 self.invalid += [(path, it) for it in block.invalid]
                 self.waivers[path] = list(block.waivers)
                 for declared in (bind(project, adr, path, check) for check in block.checks):
+                    if ambiguity := _ambiguity(project, declared):
+                        self.invalid.append((path, ambiguity))
                     # A translation repeats the checks of its original.
-                    if (key := (collection.original(adr.path), _demand(declared.check))) not in seen:
+                    elif (key := (collection.original(adr.path), _demand(declared.check))) not in seen:
                         seen.add(key)
                         (self.proposed if adr.state == "proposed" else self.in_force).append(declared)
         self.invalid += [(path, _orphan()) for path in sorted(orphans) if not self._has_unread_adr(path)]
+        for logged in (it for it in collection.logged if it.state not in RETIRED):
+            blocks = (read_checks(project.memo, block.text, block.line) for block in logged.yaml_blocks)
+            self.invalid += [(logged.path, _in_a_log(logged, it)) for it in blocks if it.checks or it.invalid]
 
     def _has_unread_adr(self, check_file: str) -> bool:
         """Whether the file belongs to an ADR that is excluded or unreadable."""
@@ -166,27 +199,13 @@ def _orphan() -> InvalidCheck:
     return InvalidCheck(1, message, say("name it `<the ADR's stem>.enforce.yaml`, or delete it"), "orphan")
 
 
-def _forms(globs: tuple[Glob, ...], *, negated: bool) -> frozenset[tuple[str, str | None]]:
-    return frozenset((glob.head, glob.regex) for glob in globs if glob.negated == negated)
+def _in_a_log(logged: LoggedAdr, block: CheckBlock) -> InvalidCheck:
+    line = min(it.line for it in (block.checks or block.invalid))
+    message = say("a decision in a one-file log cannot carry checks, so these never run")
+    return InvalidCheck(line, message, say("give this decision a file of its own"), f"logged {logged.number}")
 
 
 def _demand(check: Check) -> tuple[object, ...]:
     """What a check demands, apart from how it is written."""
-    included, excepted = _forms(check.scope, negated=False), _forms(check.scope, negated=True)
+    included, excepted = check.globs(negated=False), check.globs(negated=True)
     return check.kind, frozenset(check.values), included, excepted, check.allow_empty
-
-
-def lost_values(old: Check, checks: list[Check]) -> list[str]:
-    """The values of an earlier check that none of these still demands of at least the same files."""
-    kept = {value for new in checks if new.kind == old.kind and _is_as_strict(new, old) for value in new.values}
-    return [value for value in old.values if value not in kept]
-
-
-def _is_as_strict(new: Check, old: Check) -> bool:
-    if new.allow_empty and not old.allow_empty:
-        return False
-    # Where one file is enough, a narrower scope is the stricter one.
-    wide, narrow = (old, new) if old.kind in ("require-dependency", "require-file") else (new, old)
-    outer, inner = _forms(wide.scope, negated=False), _forms(narrow.scope, negated=False)
-    includes_all = not outer or (bool(inner) and inner <= outer)
-    return includes_all and _forms(wide.scope, negated=True) <= _forms(narrow.scope, negated=True)

@@ -14,7 +14,7 @@ from magi_lint.base.paths import is_under
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.base.storage import storable
 from magi_lint.code.comments import PROSE, Regions, interpreter_of
-from magi_lint.code.enforce import imports, patterns
+from magi_lint.code.enforce import imports, patterns, syntax
 from magi_lint.code.enforce.imports import Import
 from magi_lint.code.enforce.manifests import Dependency, ecosystem_of, read_dependencies
 from magi_lint.code.enforce.model import Check
@@ -71,7 +71,7 @@ class Outcome(NamedTuple):
 
 
 #: Each check asks about the same file in turn.
-_language_of = lru_cache(maxsize=1)(imports.language_of)
+_language_of = lru_cache(maxsize=1)(syntax.language_of)
 
 
 def is_local(entry: str) -> bool:
@@ -178,7 +178,11 @@ class _File:
 
     @cached_property
     def root(self) -> "SgNode":
-        return imports.parse(self.text, str(self.language))
+        return syntax.parse(self.text, str(self.language))
+
+    @cached_property
+    def roots(self) -> list["SgNode"]:
+        return [self.root, *(syntax.macro_arguments(self.root) if self.language == "rust" else ())]
 
     @cached_property
     def imports(self) -> list[Import]:
@@ -263,7 +267,7 @@ class Examiner:
                 yield from forbidden_imports(file.imports, partial(imports.covers, value))
         elif kind == "forbid-code":
             if file.may_hold(patterns.needle_of(value)):
-                yield from _code_matches(_forms(check, value, str(file.language)), file.root)
+                yield from _code_matches(_forms(check, value, str(file.language)), file.roots)
         elif kind == "forbid-text":
             if file.may_hold(patterns.plain_start(value)):
                 yield from self._text_matches(value, file)
@@ -275,7 +279,7 @@ class Examiner:
             yield from ((it.span, it.name) for it in file.dependencies if it.is_named(value))
         elif kind == "require-value":
             yield from _other_values(value, file.path, file.strict_text)
-        elif covers(check.files[index], file.path) and (kind != "tested-by" or _has_test(value, file.code_lines)):
+        elif covers(check.files[index], file.path) and (kind != "tested-by" or _has_test(value, file)):
             yield None, ""
 
     def _text_matches(self, source: str, file: _File) -> Iterator[tuple[Span, str]]:
@@ -306,15 +310,15 @@ class Examiner:
         elif kind.endswith("-dependency"):
             found = [_names_in(value.rpartition(":")[2]) in _names_in(example) for value in values]
         elif kind == "tested-by":
-            found = [_has_test(value, [example]) for value in values]
+            found = [_has_test(value, _File(value.partition("::")[0], example.encode())) for value in values]
         else:
             found = [covers(glob, example.strip()) for glob in check.files]
         return any(found) if kind.startswith("forbid") else not all(found)
 
 
-def _code_matches(forms: tuple[object, ...], root: "SgNode") -> Iterator[tuple[Span, str]]:
+def _code_matches(forms: tuple[object, ...], roots: list["SgNode"]) -> Iterator[tuple[Span, str]]:
     found: dict[tuple[int, int], tuple[Span, str]] = {}
-    for node in patterns.find(forms, root):
+    for node in (node for root in roots for node in patterns.find(forms, root)):
         start, end = node.range().start, node.range().end
         span = Span(start.line + 1, start.column, end.column if end.line == start.line else LINE_END)
         found.setdefault(span[:2], (span, shorten(" ".join(node.text()[:_LONGEST_QUOTED].split()))))
@@ -335,11 +339,14 @@ def _lacks_value(values: Sequence[str], path: str, text: str) -> bool:
         return False
 
 
-def _has_test(value: str, code_lines: Sequence[str]) -> bool:
-    """Each part of `path::Class::name[case]` after the path must stand as a whole word or phrase."""
-    code = "\n".join(code_lines)
+def _has_test(value: str, file: _File) -> bool:
+    """Each part of `path::Class::name[case]` must stand as a whole word or phrase, and the last must be defined."""
+    is_parsed = file.language in imports.IMPORT_LANGUAGES
+    code = file.text if is_parsed else "\n".join(file.code_lines)
     names = re.sub(r"(?<=\w)\[.*\]$", "", value).split("::")[1:]
-    return all(re.search(rf"(?<!\w){re.escape(name.strip())}(?!\w)", code) for name in names)
+    places = [[it.span() for it in re.finditer(rf"(?<!\w){re.escape(name.strip())}(?!\w)", code)] for name in names]
+    nodes = (syntax.node_at(file.root, *place) for place in places[-1])
+    return all(places) and (not is_parsed or any(syntax.names_a_test(it, str(file.language)) for it in nodes))
 
 
 def _names_in(text: str) -> str:
@@ -350,7 +357,7 @@ def _names_in(text: str) -> str:
 def _catches_in(check: Check, example: str, written_in: str) -> bool:
     if check.kind == "forbid-code":
         return any(patterns.catches(_forms(check, it, written_in), example, written_in) for it in check.values)
-    found = imports.read_imports(imports.parse(example, written_in), written_in)
+    found = imports.read_imports(syntax.parse(example, written_in), written_in)
     # Where a relative import leads depends on the file that it stands in, which an example lacks.
     return any(is_local(value) or imports.covers(value, it) for value in check.values for it in found)
 

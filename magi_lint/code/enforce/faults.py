@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.code.enforce.checks import Checks, Scope
-from magi_lint.code.enforce.model import AdrCheck, Verdict, Violation
-from magi_lint.code.enforce.results import Results, results_in_force, results_proposed, unwaived, weakenings
+from magi_lint.code.enforce.model import AdrCheck, Verdict, Violation, subject_of
+from magi_lint.code.enforce.results import Results, results_in_force, results_proposed, unwaived
 from magi_lint.code.files import covers
 from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
@@ -15,88 +15,59 @@ from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.names import stem
 
 _NAMES_SHOWN = 3
-_LONGEST_SUBJECT = 200
 
 
-class CheckFaults:
-    def __init__(self, project: Project) -> None:
-        self._project = project
+def waivers(project: Project) -> dict[str, Sequence[Waiver]]:
+    """The waivers in the files of checks, and in the source files that break a check."""
+    return {**project.derive(Checks).waivers, **project.derive(results_in_force).waivers}
 
-    def waivers(self) -> dict[str, Sequence[Waiver]]:
-        """The waivers in the files of checks, and in the source files that break a check."""
-        return {**self._project.derive(Checks).waivers, **self._project.derive(results_in_force).waivers}
 
-    def violated(self) -> Faults:
-        results = self._project.derive(results_in_force)
-        for verdict in results.verdicts:
-            faults = [
-                _violation(self._project, verdict.declared, it, _causes(self._project, verdict.declared, it))
-                for it in verdict.violations
-            ]
-            # The baseline lets off the first so many of a file's violations, which should be the old ones.
-            yield from sorted(faults, key=lambda fault: self._project.adds_line(fault.path, fault.line))
-        for path, problem in sorted(results.unparsed.items()):
-            message = say("it cannot be parsed: {cause}", cause=problem.cause)
-            yield Fault(path, problem.line, message, say("mend it, or leave it out with `except`"), is_unreadable=True)
-        yield from _gaps(self._project, results)
-
-    def invalid(self) -> Faults:
-        verdicts = (*self._project.derive(results_in_force).verdicts, *self._project.derive(results_proposed).verdicts)
-        found = [
-            *self._project.derive(Checks).invalid,
-            *((it.declared.path, it.invalid) for it in verdicts if it.invalid),
+def violated(project: Project) -> Faults:
+    results = project.derive(results_in_force)
+    for verdict in results.verdicts:
+        faults = [
+            _violation(project, verdict.declared, it, _causes(project, verdict.declared, it))
+            for it in verdict.violations
         ]
-        for path, flaw in found:
-            yield Fault(path, flaw.line, flaw.message, flaw.help, subject=shorten(flaw.subject, _LONGEST_SUBJECT))
-
-    def empty_scope(self) -> Faults:
-        for verdict in self._project.derive(results_in_force).verdicts:
-            declared, check = verdict.declared, verdict.declared.check
-            if verdict.is_empty:
-                message = say("the check that {check} has no file that it can read", check=check.in_words())
-                help = say("point `in` at the files to check, or say `allow-empty: true` if they are yet to be written")
-            elif verdict.absent_entries:
-                names = listing(map(check.label, verdict.absent_entries))
-                message = say("{names} is no file or folder of this repository", names=names)
-                help = say("write it from the root, or say `allow-empty: true` if it is yet to be written")
-            else:
-                continue
-            emptied = (
-                sorted(filter(Scope(self._project, declared).covers, self._project.change.paths))
-                if self._project.change
-                else []
-            )
-            yield Fault(
-                declared.path, check.line, message, help, _subject(check.kind, *check.values), involves=tuple(emptied)
-            )
-
-    def would_fail(self) -> Faults:
-        results = self._project.derive(results_proposed)
-        for verdict in results.verdicts:
-            if fault := _would_fail(self._project, results, verdict):
-                yield fault
-
-    def weakened(self) -> Faults:
-        for found in weakenings(self._project):
-            names = {"adr": stem(found.adr), "check": found.check.in_words()}
-            message = {
-                "deleted": say("this change deletes {adr}, and with it the check that {check}", **names),
-                "retired": say("this change takes {adr} out of force, and with it the check that {check}", **names),
-                "removed": say("this change removes the check of {adr} that {check}", **names),
-                "altered": say("this change alters the check of {adr} that {check}", **names),
-            }[found.how]
-            yield Fault(
-                path=found.path,
-                place=found.line,
-                message=message,
-                help=say("keep the check, unless the decision itself has changed"),
-                subject=_subject(found.check.kind, *found.check.values),
-                involves=(found.adr, *self._project.derive(AdrCollection).successors(found.adr)),
-            )
+        # The baseline lets off the first so many of a file's violations, which should be the old ones.
+        yield from sorted(faults, key=lambda fault: project.adds_line(fault.path, fault.line))
+    for path, problem in sorted(results.unparsed.items()):
+        message = say("it cannot be parsed: {cause}", cause=problem.cause)
+        yield Fault(path, problem.line, message, say("mend it, or leave it out with `except`"), is_unreadable=True)
+    yield from _gaps(project, results)
 
 
-def _subject(kind: str, *values: str) -> str:
-    return shorten(" ".join((kind, *values)), _LONGEST_SUBJECT)
+def invalid(project: Project) -> Faults:
+    verdicts = (*project.derive(results_in_force).verdicts, *project.derive(results_proposed).verdicts)
+    found = [
+        *project.derive(Checks).invalid,
+        *((it.declared.path, it.invalid) for it in verdicts if it.invalid),
+    ]
+    for path, flaw in found:
+        yield Fault(path, flaw.line, flaw.message, flaw.help, subject=subject_of(flaw.subject))
+
+
+def empty_scope(project: Project) -> Faults:
+    for verdict in project.derive(results_in_force).verdicts:
+        declared, check = verdict.declared, verdict.declared.check
+        if verdict.is_empty:
+            message = say("the check that {check} has no file that it can read", check=check.in_words())
+            help = say("point `in` at the files to check, or say `allow-empty: true` if they are yet to be written")
+        elif verdict.absent_entries:
+            names = listing(map(check.label, verdict.absent_entries))
+            message = say("{names} is no file or folder of this repository", names=names)
+            help = say("write it from the root, or say `allow-empty: true` if it is yet to be written")
+        else:
+            continue
+        emptied = sorted(filter(Scope(project, declared).covers, project.change.paths)) if project.change else []
+        yield Fault(declared.path, check.line, message, help, check.subject, involves=tuple(emptied))
+
+
+def would_fail(project: Project) -> Faults:
+    results = project.derive(results_proposed)
+    for verdict in results.verdicts:
+        if fault := _would_fail(project, results, verdict):
+            yield fault
 
 
 def _message(declared: AdrCheck, violation: Violation) -> str:
@@ -130,10 +101,10 @@ def _violation(project: Project, declared: AdrCheck, violation: Violation, chang
     if path != declared.path:
         title = collection.title_of(collection.adrs[declared.adr]) or stem(declared.adr)
         related = (Related(declared.path, check.line, say("decided in: {title}", title=shorten(title))),)
-        subject = _subject(check.kind, violation.value)
+        subject = subject_of(check.kind, violation.value)
     else:
         related = (Related(violation.path, 1, say("this file lacks it")),) if violation.path else ()
-        subject = _subject(check.kind, violation.value, violation.path).strip()
+        subject = subject_of(check.kind, violation.value, violation.path).strip()
     return Fault(
         path=path,
         place=violation.span or line,
@@ -206,6 +177,9 @@ def _would_fail(project: Project, results: Results, verdict: Verdict) -> Fault |
         place=check.line,
         message=message,
         help=say("change the code before accepting the ADR, or let these off with `magi-lint baseline` when you do"),
-        subject=_subject(check.kind, *check.values),
+        subject=check.subject,
         involves=tuple(dict.fromkeys(it.path for it in failing if it.path)),
     )
+
+
+BY_RULE = {"violated": violated, "invalid": invalid, "empty-scope": empty_scope, "would-fail": would_fail}

@@ -6,46 +6,14 @@ from fnmatch import fnmatchcase
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from magi_lint.base.decoding import split_lines
-from magi_lint.base.errors import UsageError
-from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.base.storage import storable
+from magi_lint.code.enforce.syntax import macro_arguments, parse
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-_SUFFIXES = {
-    "python": "py pyi pyw",
-    "javascript": "js jsx mjs cjs",
-    "typescript": "ts mts cts",
-    "tsx": "tsx",
-    "go": "go",
-    "java": "java",
-    "kotlin": "kt kts",
-    "rust": "rs",
-    "csharp": "cs csx",
-    "ruby": "rb rake gemspec",
-    "bash": "sh bash",
-    "c": "c h",
-    "cpp": "cc cpp cxx hh hpp hxx",
-    "css": "css",
-    "dart": "dart",
-    "elixir": "ex exs",
-    "haskell": "hs",
-    "hcl": "hcl tf",
-    "html": "html htm",
-    "json": "json",
-    "lua": "lua",
-    "nix": "nix",
-    "php": "php",
-    "scala": "scala sc",
-    "solidity": "sol",
-    "swift": "swift",
-    "yaml": "yaml yml",
-}
-_LANGUAGE_OF = {f".{suffix}": language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 SCRIPT_LANGUAGES = frozenset({"javascript", "typescript", "tsx"})
 #: In the others, a module's name is a path.
 _SEPARATORS = {"python": ".", "java": ".", "kotlin": ".", "csharp": ".", "rust": "::"}
@@ -79,22 +47,6 @@ class Import(NamedTuple):
 
 #: A module, the node that names it, and the names that are taken from it.
 _Found = tuple[str, "SgNode", Sequence[str]]
-
-
-def language_of(path: str) -> str | None:
-    """The name by which ast-grep knows a file's language, if it can parse that."""
-    return _LANGUAGE_OF.get(posixpath.splitext(path)[1].lower())
-
-
-def parse(text: str, language: str) -> "SgNode":
-    try:
-        from ast_grep_py import SgRoot  # noqa: PLC0415  (an extra, which only some checks need)
-    except ImportError:
-        raise UsageError(
-            say("a check in an ADR reads source code, which needs ast-grep: pip install 'magi-lint[code]'")
-        ) from None
-    # The parser ends a line at LF alone, and a file at NUL.
-    return SgRoot("\n".join(split_lines(text)).replace("\0", " "), language).root()
 
 
 def read_imports(root: "SgNode", language: str) -> list[Import]:
@@ -260,7 +212,7 @@ def _rust(root: "SgNode") -> Iterator[_Found]:
     paths: Any = {"any": [{"kind": "scoped_identifier"}, {"kind": "scoped_type_identifier"}], "regex": "^(?:::)?[a-z_]"}
     inner: Any = {"any": [{"inside": paths}, {"inside": {"kind": "use_declaration", "stopBy": "end"}}]}
     outermost: Any = {**paths, "not": inner}
-    for node in root.find_all({"rule": outermost}):
+    for node in (it for tree in (root, *macro_arguments(root)) for it in tree.find_all({"rule": outermost})):
         path = tuple(filter(None, _name(node).split("::")))
         if path and path[0] not in aliases and path not in seen:
             seen.add(path)

@@ -9,8 +9,9 @@ from typing import Any
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import VENDORED, is_foreign, path_key, tidy
 from magi_lint.base.pattern import pattern, unicode_pattern
-from magi_lint.code.enforce.imports import SCRIPT_LANGUAGES, Import, covers, language_of, starts_with
+from magi_lint.code.enforce.imports import SCRIPT_LANGUAGES, Import, covers, starts_with
 from magi_lint.code.enforce.manifests import parse_data
+from magi_lint.code.enforce.syntax import language_of
 
 _SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", ".json", ".vue", ".svelte")
 _PYTHON_SUFFIXES = ("/__init__.py", ".py", ".pyi")

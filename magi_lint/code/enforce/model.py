@@ -27,6 +27,11 @@ EXISTENCE_KINDS = ("require-dependency", "require-file", "tested-by")
 BY_NAME_KINDS = ("forbid-file", "require-file")
 #: These name their files in full, so neither the ADR's scope nor `exclude` narrows them.
 FULL_PATH_KINDS = ("require-file", "tested-by")
+_LONGEST_SUBJECT = 200
+
+
+def subject_of(*parts: str) -> str:
+    return shorten(" ".join(parts), _LONGEST_SUBJECT)
 
 
 @storable
@@ -49,6 +54,14 @@ class Check(NamedTuple):
             return f"`{shorten(' '.join(value.split()))}`"
         at, wanted = json.loads(value)
         return f"`{shorten(at)}: {shorten(json.dumps(wanted, ensure_ascii=False))}`"
+
+    def globs(self, *, negated: bool) -> frozenset[tuple[str, str | None]]:
+        """Those under `except`, or else under `in`, apart from how they are written."""
+        return frozenset((glob.head, glob.regex) for glob in self.scope if glob.negated == negated)
+
+    @property
+    def subject(self) -> str:
+        return subject_of(self.kind, *self.values)
 
     def in_words(self) -> str:
         """What it demands, and of which files: "forbids importing `redis` (in src/**)"."""

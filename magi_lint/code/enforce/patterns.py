@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
-from magi_lint.code.enforce.imports import parse
+from magi_lint.code.enforce.syntax import node_at, parse
 
 if TYPE_CHECKING:
     import regex
@@ -147,10 +147,8 @@ def _in_context(source: str, plain: str, language: str) -> dict[str, str] | None
     if language not in _CONTEXTS:
         return None
     before, after = _CONTEXTS[language]
-    root = node = parse(before + plain + after, language)
-    start, end = len(before), len(before) + len(plain)
-    while inner := [it for it in node.children() if it.range().start.index <= start and end <= it.range().end.index]:
-        node = inner[0]
+    root = parse(before + plain + after, language)
+    node = node_at(root, len(before), len(before) + len(plain))
     # A lone word needs no context, and its kind would select a word of the context itself.
     if root.find(kind="ERROR") or node.is_leaf() or node.text() != plain:
         return None

@@ -1,44 +1,27 @@
-"""Rules that hold the code to the checks in ADRs. A project without checks loads nothing more than this module."""
+"""Rules that hold the code to the checks in ADRs. A project without checks loads only this and `check_files`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
-from magi_lint.base.paths import is_markup
-from magi_lint.code.enforce.check_files import check_files
+from magi_lint.code.enforce.check_files import former_adrs, has_checks
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Faults, RuleSet, Waiver
-from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.names import CHECK_FILE_SUFFIXES
-
-if TYPE_CHECKING:
-    from magi_lint.code.enforce.faults import CheckFaults
 
 RULES = RuleSet()
 
 
-def _has_checks(project: Project) -> bool:
-    return any(adr.yaml_blocks for adr in project.of(Adr)) or bool(project.derive(check_files))
+def _faults(project: Project, rule: str) -> Faults:
+    if project.derive(has_checks):
+        from magi_lint.code.enforce import faults  # noqa: PLC0415  (only for a project that has checks)
 
-
-def _may_have_had_checks(project: Project) -> bool:
-    """Whether the change edits or deletes a file that can hold them."""
-    edited = (it for it in (project.change.differences if project.change else ()) if it.status != "A")
-    return any(
-        isinstance(project.records.get(it.path), Adr)
-        or it.old_path.endswith(CHECK_FILE_SUFFIXES)
-        or (it.status != "M" and is_markup(it.old_path))
-        for it in edited
-    )
-
-
-def _faults(project: Project) -> "CheckFaults":
-    from magi_lint.code.enforce.faults import CheckFaults  # noqa: PLC0415  (only for a project that has checks)
-
-    return CheckFaults(project)
+        yield from faults.BY_RULE[rule](project)
 
 
 def _waivers(project: Project) -> Mapping[str, Sequence[Waiver]]:
-    return _faults(project).waivers() if project.derive(_has_checks) else {}
+    if not project.derive(has_checks):
+        return {}
+    from magi_lint.code.enforce import faults  # noqa: PLC0415  (only for a project that has checks)
+
+    return faults.waivers(project)
 
 
 @RULES.add("enforce/violated", "error", reads_any_file=True, waivers=_waivers)
@@ -70,8 +53,7 @@ def violated(project: Project) -> Faults:
         --- src/jobs.py
         import queue
     """
-    if project.derive(_has_checks):
-        yield from _faults(project).violated()
+    return _faults(project, "violated")
 
 
 @RULES.add("enforce/invalid", "error", waivers=_waivers, leaves_unchecked=True)
@@ -102,8 +84,7 @@ def invalid(project: Project) -> Faults:
         --- src/jobs.py
         QUEUE = []
     """
-    if project.derive(_has_checks):
-        yield from _faults(project).invalid()
+    return _faults(project, "invalid")
 
 
 @RULES.add("enforce/empty-scope", "error", waivers=_waivers, leaves_unchecked=True)
@@ -131,8 +112,7 @@ def empty_scope(project: Project) -> Faults:
         --- src/jobs.py
         QUEUE = []
     """
-    if project.derive(_has_checks):
-        yield from _faults(project).empty_scope()
+    return _faults(project, "empty-scope")
 
 
 @RULES.add("enforce/would-fail", "warning", waivers=_waivers)
@@ -163,8 +143,7 @@ def would_fail(project: Project) -> Faults:
         --- src/jobs.py
         import queue
     """
-    if project.derive(_has_checks):
-        yield from _faults(project).would_fail()
+    return _faults(project, "would-fail")
 
 
 @RULES.add("enforce/weakened", "warning", needs_change=True, loosens_guard=True)
@@ -202,5 +181,7 @@ def weakened(project: Project) -> Faults:
         --- src/jobs.py (committed)
         QUEUE = []
     """
-    if project.derive(_has_checks) or _may_have_had_checks(project):
-        yield from _faults(project).weakened()
+    if project.change and project.derive(former_adrs):
+        from magi_lint.code.enforce import weakening  # noqa: PLC0415  (only for a change to an ADR that had checks)
+
+        yield from weakening.weakened(project, project.change)

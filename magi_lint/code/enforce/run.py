@@ -10,7 +10,7 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say, shorten
 from magi_lint.base.paths import is_foreign
 from magi_lint.base.storage import Memo, digest
-from magi_lint.code.enforce import imports
+from magi_lint.code.enforce import syntax
 from magi_lint.code.enforce.caches import ImportResolution, OutcomeCache
 from magi_lint.code.enforce.checks import Scope
 from magi_lint.code.enforce.examining import (
@@ -61,7 +61,7 @@ class CheckRun:
         #: The outcomes of `forbid-file` and `require-file` on those files, which need only a name.
         self._named_only: list[tuple[Outcome, list[str]]] = []
         if any(check.kind in ("forbid-import", "forbid-code") for check in self._checks):
-            imports.parse("", "python")  # a missing library is said, even if no file needs parsing today
+            syntax.parse("", "python")  # a missing library is said, even if no file needs parsing today
         #: Each distinct outcome, with its files.
         self.outcomes: list[tuple[Outcome, list[str]]] = self._outcomes()
         #: The manifests and configs that cannot be parsed. `verdicts` may add to them.

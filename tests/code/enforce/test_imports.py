@@ -3,8 +3,9 @@ import sys
 import pytest
 
 from magi_lint.base.errors import UsageError
-from magi_lint.code.enforce.imports import covers, language_of, parse, read_imports
+from magi_lint.code.enforce.imports import covers, read_imports
 from magi_lint.code.enforce.local_imports import LocalImports
+from magi_lint.code.enforce.syntax import language_of, parse
 
 
 def imports(path, text):

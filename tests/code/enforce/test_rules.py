@@ -75,6 +75,9 @@ def test_a_violation_stands_at_its_line_and_names_the_decision(guarded):
         ("{forbid-code: 'gets($A)', example: gets(b)}", "a.c", "int f() {\n  return !gets(line);\n}", [2]),
         ("{forbid-code: [DateTime.Now, Thread.Sleep($A)], example: DateTime.Now}", "A.cs", "Thread.Sleep(1);", [1]),
         ("{forbid-code: $A.unwrap(), example: a.unwrap()}", "a.rs", "fn f( {\n}\nfn g() { h().unwrap(); }", [3]),
+        ("{forbid-code: $A.unwrap(), example: a.unwrap()}", "a.rs", 'fn f() {\né!("{}", g![a.unwrap(); 2]);\n}', [2]),
+        ("{forbid-code: dbg!($$$), example: dbg!(1)}", "a.rs", 'fn f() {\na!(dbg!(1));\na!("dbg!(1)");\n}', [2]),
+        ("forbid-import: redis", "a.rs", "fn f() {\ntry_join! { redis::open() };\nlog!(my::redis::x);\n}", [2]),
         ("{forbid-code: 'color: red', in: '*.yaml', example: 'color: red'}", "a.yaml", "a: 1\ncolor: red\n", [2]),
         ("forbid-text: 'SELECT \\*'", "a.sql", "-- SELECT *\nSELECT * FROM t;\n/* SELECT * */", [2]),
         ("forbid-text: ' +$'", "a.py", "x = 1  # fine\ny = 2 \n", [2]),
@@ -323,7 +326,8 @@ def test_inherited_checks_bind_this_repository(folder):
 def test_a_project_without_checks_loads_nothing_for_them(adrs):
     script = "import atexit, runpy, sys; atexit.register(lambda: print(*sys.modules))"
     script += "; runpy.run_module('magi_lint', run_name='__main__')"
-    loaded = adrs.write("a.py", "# ADR-1\n").run(sys.executable, "-c", script).out.split()
+    edited = adrs.init().commit().write(ONE, adr(1, "We keep files."))
+    loaded = edited.write("a.py", "# ADR-1\n").run(sys.executable, "-c", script).out.split()
     assert {"pygments", "regex", "ast_grep_py", "magi_lint.code.enforce.checks"}.isdisjoint(loaded)
     assert "magi_lint.code.enforce.rules" in loaded
 
@@ -424,3 +428,71 @@ def test_a_remark_that_starts_with_via_hides_no_dependency(folder):
 @pytest.mark.parametrize(("pattern", "text"), [("debugger;$|xyzzy", "debugger; // later"), ("stop(?!$)", "stop;")])
 def test_an_end_anchor_may_stand_anywhere_in_a_pattern(folder, pattern, text):
     assert places(project(folder, f"forbid-text: '{pattern}'", {"a.js": text + "\n"})) == [("violated", "a.js", 1)]
+
+
+@pytest.mark.parametrize(
+    ("path", "defined", "used"),
+    [
+        ("a.py", "class A:\n    async def keeps(self): ...", "from b import keeps\nx = keeps\nkeeps(a.keeps, 'keeps')"),
+        ("a.go", "package a\nfunc (s *S) keeps() {}", "package a\nfunc f() { keeps(); s.keeps() }"),
+        ("A.java", "class A { @ArchTest Rule keeps = f(); }", "class A { void f() { keeps(); g(this::keeps); } }"),
+        ("A.cs", "class A { [Fact] async Task keeps() {} }", "class A { void F() { keeps(); } }"),
+        ("a.kt", "class A {\n@Test fun `keeps`() {}\n}", "fun f() { keeps() }"),
+        ("a.rs", "proptest! { fn keeps(x in 0..1) {} }", "use a::keeps; fn f() { keeps() }"),
+        ("a.rb", "it 'keeps the order' do\nend", "def f\n  keeps\nend # keeps"),
+        ("a.ts", "it(`keeps`, () => {})", "import { keeps } from 'a'; keeps(); const b = keeps"),
+        ("a.bats", "@test keeps {\n}", "@test other {\n}"),
+    ],
+)
+def test_a_test_must_be_defined_and_not_only_used(folder, path, defined, used):
+    assert places(project(folder, f"tested-by: {path}::keeps", {path: defined})) == []
+    assert places(folder.write(path, used)) == [("violated", ONE, CHECK_LINE)]
+
+
+def test_a_glob_that_fits_both_a_package_and_the_root_must_say_which(folder):
+    record = f"shop/{ONE}"
+    folder.write(record, with_checks("{forbid-text: redis, in: src/**}")).write("shop/src/a.txt", "redis")
+    assert places(folder.write("shop/docs/src/site.txt", "")) == [("violated", "shop/src/a.txt", 1)]
+    (finding,) = found(folder.write("src/b.txt", "redis"))
+    assert (finding.rule, finding.help) == ("enforce/invalid", "write `/src/**` or `/shop/src/**`")
+    assert places(folder.replace(record, "in: src", "in: /src")) == [("violated", "src/b.txt", 1)]
+    assert places(folder.remove("src/b.txt")) == [("empty-scope", record, CHECK_LINE)]
+
+
+@pytest.mark.parametrize(
+    ("check", "old", "new"),
+    [
+        ("{forbid-text: redis, except: src/old/**}", "src/old", "src/attic"),
+        ("{forbid-text: celery, in: 'src/old/*.py'}", "src/old", "lib"),
+        ("forbid-import: ./src/old", "src/old", "lib"),
+        ("tested-by: src/a.py::test_a", "src/a.py", "src/c.py"),
+    ],
+)
+def test_a_check_that_follows_a_renamed_path_is_not_weakened(folder, check, old, new):
+    project(folder, check, {"src/a.py": "def test_a(): ...", "src/old/b.py": "import redis\n"}).init().commit()
+    folder.git("mv", old, new)
+    assert places(folder.replace(ONE, old, new)) == []
+
+
+def test_an_exception_may_not_follow_its_files_into_a_wider_folder(guarded):
+    guarded.write("src/new/c.py", "").commit().git("mv", "src/old/b.py", "src/new/b.py")
+    assert places(guarded.replace(ONE, "src/old", "src/new")) == [("weakened", ONE, CHECK_LINE)]
+
+
+def test_mv_of_a_record_that_a_check_names_weakens_nothing(folder):
+    project(folder, f"require-file: {TWO}", {TWO: adr(2)}).init().commit()
+    assert folder.cli("mv", TWO, "docs/adr/0002-other.md").status == 0
+    assert places(folder) == []
+
+
+def test_checks_in_or_beside_a_one_file_log_are_not_silently_dead(folder):
+    log = "# Decisions\n\n## ADR-1: Queue\n\nStatus: Accepted\n\n```yaml\nenforce:\n  - forbid-text: redis\n```\n"
+    folder.write("DECISIONS.md", f"{log}\n## ADR-2: Store\n\nStatus: Accepted\n")
+    assert places(folder) == [("invalid", "DECISIONS.md", 9)]
+    assert places(folder.replace("DECISIONS.md", "Accepted\n\n```", "Rejected\n\n```")) == []
+    assert places(folder.write("DECISIONS.enforce.yaml", "")) == [("invalid", "DECISIONS.enforce.yaml", 1)]
+
+
+def test_a_waiver_after_the_end_of_a_template_string(folder):
+    text = "const a = `\n`; require('redis'); // magi-lint: ignore enforce -- until `queue` is ready\n"
+    assert places(project(folder, "forbid-import: redis", {"a.js": text})) == []

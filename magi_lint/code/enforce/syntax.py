@@ -1,0 +1,91 @@
+"""Source files as syntax trees, through ast-grep."""
+
+import posixpath
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from magi_lint.base.decoding import split_lines
+from magi_lint.base.errors import UsageError
+from magi_lint.base.language import say
+from magi_lint.base.pattern import pattern
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_SUFFIXES = {
+    "python": "py pyi pyw",
+    "javascript": "js jsx mjs cjs",
+    "typescript": "ts mts cts",
+    "tsx": "tsx",
+    "go": "go",
+    "java": "java",
+    "kotlin": "kt kts",
+    "rust": "rs",
+    "csharp": "cs csx",
+    "ruby": "rb rake gemspec",
+    "bash": "sh bash",
+    "c": "c h",
+    "cpp": "cc cpp cxx hh hpp hxx",
+    "css": "css",
+    "dart": "dart",
+    "elixir": "ex exs",
+    "haskell": "hs",
+    "hcl": "hcl tf",
+    "html": "html htm",
+    "json": "json",
+    "lua": "lua",
+    "nix": "nix",
+    "php": "php",
+    "scala": "scala sc",
+    "solidity": "sol",
+    "swift": "swift",
+    "yaml": "yaml yml",
+}
+_LANGUAGE_OF = {f".{suffix}": language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_DEEPEST_MACRO = 8
+#: The kinds of node that give a name to what they hold. What a macro or a syntax error holds cannot be told.
+_DEFINITION = pattern(r".*(?:definition|declaration|declarator|_item|method)|assignment|pair|token_tree|ERROR")
+
+
+def language_of(path: str) -> str | None:
+    """The name by which ast-grep knows a file's language, if it can parse that."""
+    return _LANGUAGE_OF.get(posixpath.splitext(path)[1].lower())
+
+
+def parse(text: str, language: str) -> "SgNode":
+    try:
+        from ast_grep_py import SgRoot  # noqa: PLC0415  (an extra, which only some checks need)
+    except ImportError:
+        raise UsageError(
+            say("a check in an ADR reads source code, which needs ast-grep: pip install 'magi-lint[code]'")
+        ) from None
+    # The parser ends a line at LF alone, and a file at NUL.
+    return SgRoot("\n".join(split_lines(text)).replace("\0", " "), language).root()
+
+
+def macro_arguments(root: "SgNode") -> Iterator["SgNode"]:
+    """A Rust file again for each level of macros, with their names blanked so that the arguments parse as code."""
+    for _ in range(_DEEPEST_MACRO):
+        if not (macros := root.find_all(kind="macro_invocation")):
+            return
+        start = root.range().start
+        names = (part for macro in macros for part in macro.children() if part.kind() != "token_tree")
+        text = root.commit_edits([it.replace(" " * len(it.text())) for it in names if "\n" not in it.text()])
+        yield (root := parse("\n" * start.line + " " * start.column + text, "rust"))
+
+
+def node_at(root: "SgNode", start: int, end: int) -> "SgNode":
+    """The smallest node that holds these characters."""
+    node = root
+    while inner := [it for it in node.children() if it.range().start.index <= start and end <= it.range().end.index]:
+        node = inner[0]
+    return node
+
+
+def names_a_test(node: "SgNode", language: str) -> bool:
+    """Whether it is the name in a definition, or a title as in `it("retries")`, and no mere use of the name."""
+    if "string" in node.kind() or "symbol" in node.kind():
+        return language != "python"
+    parent, before = node.parent(), node.prev()
+    is_value = before is not None and before.kind() in ("=", ":")
+    return "identifier" in node.kind() and not is_value and bool(parent and _DEFINITION.fullmatch(parent.kind()))
