@@ -6,19 +6,23 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 
+from magi_lint.base import limits
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, say
 from magi_lint.commands.baseline import AsCloned, entries_for, errors_beyond_baseline, lint_without_baseline
 from magi_lint.commands.init.choices import Choices
 from magi_lint.commands.init.draft import Draft
+from magi_lint.commands.init.pre_commit import PRE_COMMIT_CONFIGS
 from magi_lint.commands.projects import open_project
 from magi_lint.core.finding import Finding
 from magi_lint.core.project import Project
 from magi_lint.engine.baseline import BaselineKey, load_baseline, render_baseline
 from magi_lint.engine.options import Options
 from magi_lint.repository.buffers import Buffers
+from magi_lint.repository.change import Change
 from magi_lint.repository.disk import working_tree
 from magi_lint.repository.git import Entry, Git
+from magi_lint.repository.root import CONFIG_NAMES
 from magi_lint.repository.snapshot import Snapshot
 from magi_lint.repository.tree import Content
 
@@ -35,11 +39,11 @@ class _Drafted(Buffers):
         return sorted({*self._below.files, *self.unsaved})
 
 
-class _DraftedIndex(Snapshot):
-    """The index with the draft's files staged."""
+class _DraftedSnapshot(Snapshot):
+    """The index or a commit, with the draft's files in it."""
 
-    def __init__(self, root: str, git: Git, contents: Mapping[str, bytes]) -> None:
-        super().__init__(root, git, git.staged_entries() | dict.fromkeys(contents, _NO_BLOB_YET))
+    def __init__(self, root: str, git: Git, entries: Mapping[str, Entry], contents: Mapping[str, bytes]) -> None:
+        super().__init__(root, git, {**entries, **dict.fromkeys(contents, _NO_BLOB_YET)})
         self.unsaved = contents
 
     def read_all(self, paths: Sequence[str], limit: int) -> Iterator[Content]:
@@ -55,6 +59,8 @@ class Views:
         self._draft = draft
         self._options = options._replace(root=str(root))
         self._disk = working_tree(str(root))
+        git = self._disk.git
+        self._last_commit = git and Change(self._disk, git).before
 
     def on_disk(self) -> AbstractContextManager[Project]:
         return open_project(self._options, _Drafted(self._disk, self._draft.contents_under(self.root)))
@@ -65,10 +71,31 @@ class Views:
         if (git := self._disk.git) is not None:
             options, drafted = self._options, self._draft.contents_under(self.root)
             yield open_project(options._replace(view="uncommitted"), _Drafted(AsCloned(self._disk), drafted))
-            yield open_project(options._replace(view="index"), _DraftedIndex(str(self.root), git, drafted))
+            yield self._snapshot(git, git.staged_entries())
+
+    def committed_findings(self) -> Counter[BaselineKey]:
+        if (commit := self._last_commit) is None:
+            return Counter()
+        with self._snapshot(commit.git, commit.entries) as project:
+            return entries_for(lint_without_baseline(project).suppressible)
+
+    def _snapshot(self, git: Git, entries: Mapping[str, Entry]) -> AbstractContextManager[Project]:
+        tree = _DraftedSnapshot(str(self.root), git, entries, self._draft.contents_under(self.root))
+        return open_project(self._options._replace(view="index"), tree)
+
+    def is_committed(self, path: str) -> bool:
+        return self._last_commit is not None and self._last_commit.has(path)
+
+    @property
+    def is_adopted(self) -> bool:
+        """Whether the last commit sets magi-lint up. A clone has that, though it lacks the hooks."""
+        if (commit := self._last_commit) is None:
+            return False
+        shared = commit.read_all(list(filter(commit.has, ("pyproject.toml", *PRE_COMMIT_CONFIGS))), limits.RECORD_BYTES)
+        return any(map(commit.has, CONFIG_NAMES)) or any(isinstance(it, bytes) and b"magi-lint" in it for it in shared)
 
 
-def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool) -> None:
+def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool, only_committed: bool) -> None:
     """Offers a baseline of today's findings, less history, and names the errors that will remain."""
     with views.on_disk() as project:
         path = views.root / project.config.baseline
@@ -88,14 +115,17 @@ def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool
         for finding in errors_beyond_baseline(outcome):
             blocking.setdefault((finding.rule, finding.path, finding.subject), finding)
 
-    exists = draft.exists(path)
+    if found and only_committed and not choices.flagged("baseline"):
+        found &= views.committed_findings()
+    exists, number = draft.exists(path), (found - existing).total()
     if exists:
-        wanted = bool(errors - existing) and _wants_more_entries(choices, (found - existing).total(), default=default)
+        default = default and not views.is_committed(project.config.baseline)
+        wanted = bool((errors & found) - existing) and _wants_more_entries(choices, number, default=default)
     else:
-        wanted = bool(found) and _wants_new_baseline(choices, found.total(), default=default)
+        wanted = bool(found) and _wants_new_baseline(choices, number, default=default)
     if wanted:
-        draft.put(path, render_baseline(found | existing))
-        number = (found - existing).total()
+        existing |= found
+        draft.put(path, render_baseline(existing))
         draft.notes.append(
             count(
                 number,
@@ -104,7 +134,7 @@ def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool
                 path=draft.shown(path),
             )
         )
-    elif number := (errors - existing).total():
+    if number := (errors - existing).total():
         draft.todo.append(
             count(
                 number,

@@ -12,7 +12,7 @@ from magi_lint.repository.hooks import EVENTS, FIND_PROGRAM, covers, shell_words
 #: The only one that pre-commit reads.
 _USUAL_NAME = ".pre-commit-config.yaml"
 #: prek takes the first that exists.
-_PREK_NAMES = ("prek.toml", _USUAL_NAME, ".pre-commit-config.yml")
+PRE_COMMIT_CONFIGS = ("prek.toml", _USUAL_NAME, ".pre-commit-config.yml")
 _STAGES = (*EVENTS, "pre-push", "manual")
 _OLD_STAGE_NAMES = {"commit": "pre-commit", "merge-commit": "pre-merge-commit"}
 #: This one needs no shell, but finds magi-lint only on PATH.
@@ -25,7 +25,7 @@ class PreCommitConfig:
 
     def __init__(self, draft: Draft, folder: str, framework: str | None) -> None:
         self._draft, self._folder = draft, folder
-        names = () if framework == "pre-commit" else _PREK_NAMES
+        names = () if framework == "pre-commit" else PRE_COMMIT_CONFIGS
         self.path = draft.top / next((name for name in names if draft.exists(draft.top / name)), _USUAL_NAME)
         #: The frameworks that read a config of this name.
         self.readers = ("pre-commit", "prek") if self.path.name == _USUAL_NAME else ("prek",)

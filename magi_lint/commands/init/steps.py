@@ -100,13 +100,13 @@ def _plan(options: Options, choices: Choices, origin: Origin | None, lock: Calla
     nested = [root for root in nested if root.is_dir()]  # a sparse checkout may lack it
     for root in nested:
         lock(root)
-    for root in (*reversed(nested), draft.root):
-        views = Views(root, draft, options)
+    outer = Views(draft.root, draft, options)
+    for views in (*(Views(root, draft, options) for root in reversed(nested)), outer):
         with views.on_disk() as part:
             if part.config.source:
                 ensure_config(part, draft)
             plan_metrics(part, draft, choices)
-        plan_baseline(views, draft, choices, default=default)
+        plan_baseline(views, draft, choices, default=default, only_committed=views.is_adopted or outer.is_adopted)
 
     activation = hooks.plan(choices, origin) if hooks else None
     if git:

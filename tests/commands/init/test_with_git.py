@@ -101,6 +101,28 @@ def test_a_second_run_lets_no_new_fault_off(team, plain):
     assert (team.contents(), team.read(".git/hooks/pre-commit")) == before
 
 
+@pytest.mark.parametrize("example", ["healthy", "faulty"])
+def test_a_fresh_clone_lets_no_uncommitted_fault_off(folder, plain, example):
+    adopt(folder.copy_example(example).remove(".magi-lint.yaml").init().commit())
+    fresh = clone(commits(folder)).write(LATE_LOG, UNPROBED).write(METRICS, "")
+    before = fresh.contents(), fresh.errors()
+    assert "will still fail on" in adopt(fresh)
+    assert (fresh.contents(), fresh.errors()) == before
+    assert {"probe/missing", "metrics/probe-unlogged"} <= set(fresh.errors())
+
+
+def test_a_fresh_clone_adds_nothing_to_the_committed_baseline(team, plain):
+    adopt(team)
+    fresh = clone(commits(team)).write(LATE_LOG, UNPROBED).commit()
+    assert ("will still fail on 1 error" in adopt(fresh), fresh.read(BASELINE)) == (True, team.read(BASELINE))
+
+
+def test_with_a_committed_config_only_committed_faults_are_let_off(repo, plain):
+    out = adopt(repo.write(LATE_LOG, UNPROBED).commit().write("docs/artifacts/2026-10-02-magi-new.md", UNPROBED))
+    assert [entry["path"] for entry in json.loads(repo.read(BASELINE))["entries"]] == [LATE_LOG]
+    assert "will still fail on 1 error" in out
+
+
 def test_after_an_earlier_init(team, only):
     """It leaves its entry in a tracked file unstaged, and a baseline that a later log is not in."""
     team.write(HOOKS, "repos: []\n").commit().cli("init", "--baseline")
@@ -134,7 +156,7 @@ def test_a_metrics_file_that_never_was_is_started(repo, plain):
 
 def test_what_only_the_hook_or_a_clone_would_find(repo, plain):
     """A fault that is mended on disk alone, a link to an untracked file, and a line for an ignored log."""
-    sound = repo.read(LOG)
+    sound = repo.remove(".magi-lint.yaml").read(LOG)
     repo.write(LOG, UNPROBED).append(ADR, "\nSee [the notes](notes.md).\n").write(".gitignore", "*-gates.md\n")
     repo.append(METRICS, metrics_line(LATE_LOG)).commit().write(LOG, sound).write("docs/adr/notes.md", "")
     assert repo.write(LATE_LOG, UNLOGGED).errors() == []
@@ -144,7 +166,7 @@ def test_what_only_the_hook_or_a_clone_would_find(repo, plain):
 
 
 def test_citations_in_an_untracked_file_and_in_the_index_alone(repo, plain):
-    repo.configure("rules: {ref: error}").write("src/old.py", "# See ADR-0007.\n").commit()
+    repo.remove(".magi-lint.yaml").write("src/old.py", "# See ADR-0007.\n").commit().configure("rules: {ref: error}")
     adopt(repo.write("src/old.py", "").write("src/new.py", "# See ADR-0008.\n"))
     assert clone(commits(repo)).errors() == []
     assert commits(repo.stage()).errors() == []
