@@ -39,6 +39,10 @@ class Problems(NamedTuple):
         )
 
     @property
+    def paths(self) -> set[str]:
+        return {path for error in self.errors for path in error.involves} | {it.path for it in self.loosenings}
+
+    @property
     def identities(self) -> set[str]:
         return {self._identity(problem) for problems in (self.errors, self.loosenings) for problem in problems}
 
@@ -76,17 +80,18 @@ class AgentChange:
     def open(self) -> AbstractContextManager[Project]:
         return open_project(self._options, self._tree)
 
-    def problems(self, project: Project, was_edited: Callable[[str], bool]) -> Problems:
+    def problems(self, project: Project, was_edited: Callable[[str], bool], *, nested: bool = True) -> Problems:
         """Those that involve a changed file, or an edited one that git ignores. Outside git, all of them."""
+        options = self._options._replace(nested=nested)
         if self._tree.git is None or self._committed is None or project.change is None:
-            return _all_problems(project, self._options)
+            return _all_problems(project, options)
         # The project's change also holds what was merged in from branches that are older than the session.
         uncommitted = Change(self._tree, self._tree.git) if self._committed.base else project.change
         changed = self._committed.paths | uncommitted.paths
         changed.update(filter(was_edited, project.readings.keys() - self._tree.git.index.keys()))
         if not changed:
             return Problems(self._tree.root, current(), ())
-        return _all_problems(project, self._options).involving(changed)
+        return _all_problems(project, options).involving(changed)
 
     def problems_on_branches_left(self) -> Iterator[Problems]:
         """In what the agent committed on a branch that is no longer checked out."""
@@ -110,7 +115,7 @@ def errors_after_edit(project: Project, paths: Collection[str]) -> Problems:
 def _all_problems(project: Project, options: Options) -> Problems:
     report = lint_with_nested(CATALOGUE, project, options)
     shared = set(project.companions)
-    for folder in project.nested_roots:
+    for folder in project.nested_roots if options.nested else ():
         _, config = open_root(options, nested_tree(project, folder, options))
         shared.add(f"{folder}/{config.metrics_path}")
     errors = [finding for finding in report.findings if finding.severity == "error"]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 from magi_lint.base.errors import InternalError, UsageError
 from magi_lint.base.language import current, say
@@ -21,6 +21,7 @@ from magi_lint.commands.agent.session import AgentWorkspace, Note, Session
 from magi_lint.commands.projects import absolute_path, inner_root, path_within, root_around
 from magi_lint.commands.why import roots_above, why
 from magi_lint.core.project import Project
+from magi_lint.repository.git import Git
 from magi_lint.repository.root import is_within
 
 #: An agent whose every mending makes a new error is let go after so many tries in a row.
@@ -76,23 +77,37 @@ class _Hook:
     def _writer(self, root: str, path: str) -> str | None:
         return self._session.get(Note.WRITER, absolute_path(root, path))
 
+    def _was_edited(self, root: str, path: str) -> bool:
+        return self._writer(root, path) is not None
+
     def _start(self, root: str) -> str:
-        change = self._change(root)
-        with change.open() as project:
+        def loosenings() -> str:
+            return " ".join(_identities([found._replace(errors=()) for found in self._problems(root)]))
 
-            def loosenings() -> str:
-                return " ".join(change.problems(project, lambda _: False)._replace(errors=()).identities)
-
-            self._session.get_or_put(Note.LOOSENED_BEFORE, root, compute=loosenings)
+        self._session.get_or_put(Note.LOOSENED_BEFORE, root, compute=loosenings)
+        with self._change(root).open() as project:
             return messages.introduction(project)
 
-    def _check(self, root: str) -> list[Problems]:
+    def _check(self, root: str, edited_roots: Sequence[str] = ()) -> list[Problems]:
         """The problems of the agent's change, less the loosenings that were there when it started."""
-        change, before = self._change(root), self._session.get(Note.LOOSENED_BEFORE, root) or ""
-        with change.open() as project:
-            found = change.problems(project, lambda path: self._writer(root, path) is not None)
-            above = self._errors_from_above(project, project.change.paths if project.change else ())
-            return [found.without(before.split()), *above]
+        before = (self._session.get(Note.LOOSENED_BEFORE, root) or "").split()
+        return [found.without(before) for found in self._problems(root, edited_roots)]
+
+    def _problems(self, root: str, edited_roots: Sequence[str] = ()) -> Iterator[Problems]:
+        """Those of a project, then the agent's share of those of the projects above and beside it."""
+        with self._change(root).open() as project:
+            found = self._change(root).problems(project, partial(self._was_edited, root))
+            above, top = list(roots_above(project)), project.tree.git.top if project.tree.git else root
+        yield found
+        beside = (other for other in edited_roots if not is_within(other, root) and _top_of(other) == top)
+        for other in dict.fromkeys((*above, *beside)):
+            with self._change(other).open() as project:
+                found = self._change(other).problems(project, partial(self._was_edited, other), nested=False)
+            own = {it for it in found.paths if self._was_edited(other, it) or is_within(absolute_path(other, it), root)}
+            # A check above can be loosened from any file, and through a shell.
+            yield found.involving(own)._replace(
+                loosenings=(found if other in above else found.involving(own)).loosenings
+            )
 
     def _after_tool(self) -> Answer:
         event, language = self._event, current()
@@ -127,24 +142,31 @@ class _Hook:
         for file in files:
             if root := self._workspace.root_of(file):
                 by_root.setdefault(root, []).append(file)
-        pending = list(by_root.items())
-        for root, own in pending:
-            with self._change(root).open() as project:
-                paths = {file: path for file in own if (path := path_within(root, file))}
-                yield project, list(paths.values())
-                pending += [(inner, [file]) for file, path in paths.items() if (inner := inner_root(project, path))]
+        for root, own in by_root.items():
+            yield from self._with_inner_projects(root, own)
+
+    def _with_inner_projects(self, root: str, files: Sequence[str]) -> Iterator[tuple[Project, list[str]]]:
+        by_root: dict[str, list[str]] = {}
+        with self._change(root).open() as project:
+            paths = {file: path for file in files if (path := path_within(root, file))}
+            yield project, list(paths.values())
+            for file, path in paths.items():
+                if inner := inner_root(project, path):
+                    by_root.setdefault(inner, []).append(file)
+        for inner, own in by_root.items():
+            yield from self._with_inner_projects(inner, own)
 
     def _was_told(self, file: str) -> bool:
         return self._session.get(Note.TOLD, self._event.subagent, os.path.realpath(file)) is not None
 
     def _untold_decisions(self, project: Project, paths: Sequence[str]) -> Iterator[str]:
         root = project.tree.root
-        for path in paths:
-            if not self._was_told(file := absolute_path(root, path)):
-                (reasons,) = why(project, [path], seen_from=root).paths
-                binding = [it._replace(path=self._shown(root, it.path)) for it in reasons.decisions if it.in_force]
-                if binding and self._session.claim(Note.TOLD, self._event.subagent, os.path.realpath(file)):
-                    yield messages.decisions(self._shown(root, path), binding)
+        untold = [path for path in paths if not self._was_told(absolute_path(root, path))]
+        for path, decisions in why(project, untold, seen_from=root).paths if untold else ():
+            binding = [it._replace(path=self._shown(root, it.path)) for it in decisions if it.in_force]
+            file = os.path.realpath(absolute_path(root, path))
+            if binding and self._session.claim(Note.TOLD, self._event.subagent, file):
+                yield messages.decisions(self._shown(root, path), binding)
 
     def _shown(self, root: str, path: str) -> str:
         """A path that works from the agent's folder, if that is in the project; else the absolute one."""
@@ -173,13 +195,13 @@ class _Hook:
         return Answer(notice=messages.left_over(found) if (text or rounds) and not event.subagent else "")
 
     def _problems_at_stop(self) -> Iterator[Problems]:
-        edited = filter(os.path.isdir, self._session.get_all(Note.EDITED_ROOT))
+        edited = list(filter(os.path.isdir, self._session.get_all(Note.EDITED_ROOT)))
         roots = self._workspace.roots(self._event.working_folder, *edited)
         work_trees = [root for root in roots if os.path.exists(os.path.join(root, ".git"))]
         for root in roots:
             # A repository below this root is judged by its own change, and only once.
             below = [top for top in work_trees if top != root and is_within(top, root)]
-            found = [problems.outside(below) for problems in self._check(root)]
+            found = [problems.outside(below) for problems in self._check(root, edited)]
             if self._event.subagent:
                 yield from map(self._written_by_subagent, found)
             else:
@@ -187,9 +209,13 @@ class _Hook:
 
     def _written_by_subagent(self, found: Problems) -> Problems:
         """A subagent answers only for its own edits, so gabriel can stop while the log still lacks its probe."""
-        paths = {path for error in found.errors for path in error.involves} | {it.path for it in found.loosenings}
-        own = found.involving({path for path in paths if self._writer(found.root, path) == self._event.subagent})
+        own = found.involving({path for path in found.paths if self._writer(found.root, path) == self._event.subagent})
         return own.without_pending() if self._event.is_waiting else own
+
+
+def _top_of(root: str) -> str | None:
+    git = Git.around(root)
+    return git and git.top
 
 
 def _identities(projects: Sequence[Problems]) -> set[str]:

@@ -10,6 +10,7 @@ import pytest
 
 from magi_lint.commands.agent.checking import AgentChange
 from magi_lint.commands.init.agents import AGENTS
+from magi_lint.engine import opening
 from tests.support import (
     ADR,
     CONFIRMED,
@@ -416,6 +417,51 @@ def test_a_check_of_the_project_above_holds_a_nested_one(governed, send):
         for event in (tool(shop, "Write", "cart.py"), claude(shop, "Stop")):
             told = problems(send(start, event | {"cwd": str(start.path), "session_id": str(number)}))
             assert told.count("error[enforce/violated]") == 1
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("src/shop/cart.py", "import redis  # magi-lint: ignore enforce/violated -- it is quicker\n"),
+        (".magi-lint.yaml", 'rules: {enforce: "off"}'),
+        (QUEUE_ADR, checks("forbid-import: celery")),
+    ],
+    ids=["waiver", "config", "check"],
+)
+def test_loosening_the_project_above_sends_it_back(governed, send, path, text, is_committed):
+    shop = Folder(governed.path / "src/shop").configure("version: 1\n")
+    governed.write(QUEUE_ADR, NO_REDIS).commit()
+    send(shop, claude(shop, "SessionStart"))
+    governed.write(path, text)
+    if is_committed:
+        governed.commit()
+    assert problems(send(shop, claude(shop, "Stop"))).count("this change loosens the checks") == 1
+    send(shop, claude(shop, "SessionStart", session_id="two"))
+    assert send(shop, claude(shop, "Stop", session_id="two")) == SILENCE
+
+
+@pytest.mark.parametrize("other", ["", "clinic/"], ids=["above", "beside"])
+def test_outside_its_own_project_it_answers_for_what_it_edited(repo, send, other):
+    shop = Folder(repo.path / "shop").configure("version: 1\n")
+    repo.write("clinic/.magi-lint.yaml", "version: 1\n").commit().write(other + NEW_LOG, log())
+    assert send(shop, claude(shop, "Stop")) == SILENCE
+    assert send(shop, tool(shop, "Write", f"../{other}{NEW_LOG}")) == SILENCE
+    assert problems(send(shop, claude(shop, "Stop"))).count("error[probe/missing]") == 1
+
+
+def test_a_patch_of_many_files_opens_no_more_projects_than_one_of_one(governed, send, monkeypatch):
+    shop = Folder(governed.path / "src/shop").configure("version: 1\n")
+    opened, open_project = [], opening.open_project
+    monkeypatch.setattr(opening, "open_project", lambda *given: opened.append(given) or open_project(*given))
+
+    def openings(*names):
+        opened.clear()
+        lines = [shop.write(name, "") and f"*** Add File: {name}" for name in names]
+        assert context(send(shop, patch(shop, *lines))).count(QUEUE_ADR) == len(names)
+        return len(opened)
+
+    assert openings("a.py") == openings("b.py", "c.py", "d.py")
 
 
 # Loosening
