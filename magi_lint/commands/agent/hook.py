@@ -215,7 +215,7 @@ class _Hook:
 
 def _top_of(root: str) -> str | None:
     git = Git.around(root)
-    return git and git.top
+    return git.top if git else None
 
 
 def _identities(projects: Sequence[Problems]) -> set[str]:

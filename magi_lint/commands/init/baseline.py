@@ -60,7 +60,7 @@ class Views:
         self._options = options._replace(root=str(root))
         self._disk = working_tree(str(root))
         git = self._disk.git
-        self._last_commit = git and Change(self._disk, git).before
+        self._last_commit = Change(self._disk, git).before if git else None
 
     def on_disk(self) -> AbstractContextManager[Project]:
         return open_project(self._options, _Drafted(self._disk, self._draft.contents_under(self.root)))
