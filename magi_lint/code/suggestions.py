@@ -149,17 +149,7 @@ def _earlier_versions(project: Project, manifests: list[str]) -> Iterator[tuple[
     git = project.tree.git
     if git is None or not manifests or git.commit("HEAD") is None:
         return
-    asked = (
-        "log",
-        "-z",
-        "--raw",
-        "--no-abbrev",
-        "--no-renames",
-        "--no-show-signature",
-        "--diff-filter=AM",
-        "--format=",
-    )
-    fields = git.offline.fields(*asked, paths=manifests)
+    fields = git.offline.log("--raw", "--no-abbrev", "--no-renames", "--diff-filter=AM", "--format=", paths=manifests)
     versions = [(entry.split()[3], path) for entry, path in zip(fields[::2], fields[1::2], strict=False)]
     versions = versions[:: len(versions) // _MOST_VERSIONS + 1]
     while versions:

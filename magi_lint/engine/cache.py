@@ -16,6 +16,7 @@ from magi_lint.base.version import __version__
 from magi_lint.config.settings import ReaderSettings
 from magi_lint.core.project import Progress
 from magi_lint.core.reading import Readers, Reading
+from magi_lint.repository.git import blob_id
 from magi_lint.repository.tree import Tree
 from magi_lint.repository.writing import write_atomically
 
@@ -133,25 +134,32 @@ class Loader:
         return {path: readings[path] for path in readers}
 
     def _read_all(self, tree: Tree, readers: Mapping[str, Readers]) -> Iterator[tuple[str, Reading]]:
-        """What the cache lacks is read a bounded number of bytes at a time."""
-        missed: dict[str, bytes] = {}
-        size = 0
-        for path, content in zip(readers, tree.read_all(list(readers), limits.RECORD_BYTES), strict=True):
-            if isinstance(content, Unreadable):
-                yield path, Reading(cause=content.cause)
-            elif (stored := self.memo.get(self._key(path, content, readers[path]))) is not None:
+        """A blob that the cache knows is not fetched. What it lacks is read a bounded number of bytes at a time."""
+        to_fetch = []
+        for path in readers:
+            if (blob := tree.blob_of(path)) and (stored := self.memo.get(self._key(path, blob, readers[path]))):
                 yield path, storage.loads(stored)
             else:
-                missed[path] = content
+                to_fetch.append(path)
+        missed: dict[str, bytes] = {}
+        keys: dict[str, str] = {}
+        size = 0
+        for path, content in zip(to_fetch, tree.read_all(to_fetch, limits.RECORD_BYTES), strict=True):
+            if isinstance(content, Unreadable):
+                yield path, Reading(cause=content.cause)
+            elif stored := self.memo.get(key := self._key(path, tree.blob_of(path) or blob_id(content), readers[path])):
+                yield path, storage.loads(stored)
+            else:
+                missed[path], keys[path] = content, key
                 if (size := size + len(content)) > _BYTES_IN_A_BATCH:
-                    yield from self._read_uncached(missed, readers)
+                    yield from self._read_uncached(missed, readers, keys)
                     missed, size = {}, 0
         if missed:
-            yield from self._read_uncached(missed, readers)
+            yield from self._read_uncached(missed, readers, keys)
 
-    def _key(self, path: str, content: bytes, readers: Readers) -> str:
+    def _key(self, path: str, blob: str, readers: Readers) -> str:
         names = (f"{reader.__module__}.{reader.__name__} {placed}" for reader, placed in readers)
-        return digest(self._context, *names, path, content)
+        return digest(" ".join((self._context, *names, blob, path)))
 
     def parallel_map(
         self, work: Callable[..., Any], items: Collection[object], *others: Iterable[object]
@@ -161,10 +169,10 @@ class Loader:
         return parallel_map(self._workers, work, items, *others)
 
     def _read_uncached(
-        self, contents: Mapping[str, bytes], readers: Mapping[str, Readers]
+        self, contents: Mapping[str, bytes], readers: Mapping[str, Readers], keys: Mapping[str, str]
     ) -> Iterator[tuple[str, Reading]]:
         from magi_lint.engine.reading import read_stored  # noqa: PLC0415  (on the first cache miss)
 
         for path, stored in zip(contents, read_stored(contents, readers, self._settings, self._workers), strict=True):
-            self.memo.put(self._key(path, contents[path], readers[path]), stored)
+            self.memo.put(keys[path], stored)
             yield path, storage.loads(stored)

@@ -26,7 +26,7 @@ def days_added(git: Git, paths: Sequence[str]) -> dict[str, date]:
     added: dict[str, date] = {}
     options = ("-z", "--name-only", "--no-renames", "--diff-filter=A", "--no-show-signature", "--format=/%cs")
     day = date.min
-    for field in git.fields("log", *options, paths=paths) if paths else ():
+    for field in git.log(*options, paths=paths) if paths else ():
         if field.startswith("/"):
             day = date.fromisoformat(field[1:])
         else:
@@ -119,6 +119,6 @@ def committed_since(git: Git, earlier_tips: Sequence[str], tip: str = "HEAD") ->
     if not line:
         return Committed(None, set())
     _, *parents = line[-1].split()
-    listing = ("-z", "--name-only", "--no-renames", "--no-show-signature", "--root", "-c", "--format=")
-    paths = git.local(field.lstrip("\n") for field in git.fields("log", *listing, *new))
+    listing = ("--name-only", "--no-renames", "--root", "-c", "--format=")
+    paths = git.local(field.lstrip("\n") for field in git.log(*listing, *new))
     return Committed(parents[0] if parents else NO_COMMIT, set(filter(None, paths)))

@@ -143,6 +143,9 @@ class CheckedOutIndex(Snapshot):
     does not, and the user means the files as they are now.
     """
 
+    def blob_of(self, path: str) -> None:
+        return None
+
     def content_id(self, path: str) -> str | None:
         return DiskTree(self.root, self.git).content_id(path)
 

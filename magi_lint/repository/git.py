@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
+from hashlib import sha1
 from typing import IO, NamedTuple
 
 from magi_lint.base.errors import UsageError
@@ -54,12 +55,21 @@ class Difference(NamedTuple):
     old_path: str
 
 
+def blob_id(content: bytes) -> str:
+    """The id that git gives these bytes, in a repository of SHA-1 ids."""
+    return sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+
+
 def _top_above(folder: str) -> str | None:
     while not os.path.exists(os.path.join(folder, ".git")):
         folder, name = os.path.split(folder)
         if not name:
             return None
     return folder
+
+
+def _split(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]
 
 
 def _in_batches(names: Iterable[str]) -> Iterator[list[bytes]]:
@@ -131,15 +141,20 @@ class Git:
         return output
 
     def fields(self, *arguments: str, paths: Iterable[str] = ()) -> list[str]:
-        """NUL-separated output of a command that is limited to `paths`, or else to the project."""
-        limits = [self.prefix + path for path in paths] or [self.prefix or "."]
-        if arguments[0] == "log" and not any("\n" in path for path in limits):
-            # It may be asked about every record, and Windows limits a command to 32,767 characters.
-            feed = os.fsencode("".join(line + "\n" for line in ("--", *limits)))
-            output = self.run("--literal-pathspecs", *arguments, "--stdin", feed=feed)
-        else:
-            output = self.run("--literal-pathspecs", *arguments, "--", *limits)
-        return os.fsdecode(output).split("\0")[:-1]
+        """The NUL-separated output of a command that is limited to `paths`, or else to the project."""
+        return _split(self.run("--literal-pathspecs", *arguments, "--", *self._pathspecs(paths)))
+
+    def log(self, *options: str, paths: Iterable[str] = ()) -> list[str]:
+        """The fields of `git log -z`, limited to `paths`, or else to the project."""
+        asked = ("-c", "log.follow=false", "--literal-pathspecs", "log", "-z", "--no-show-signature", *options)
+        pathspecs = ("--", *self._pathspecs(paths))
+        if any("\n" in path for path in pathspecs):
+            return _split(self.run(*asked, *pathspecs))
+        # It may be asked about every record, and Windows limits a command to 32,767 characters.
+        return _split(self.run(*asked, "--stdin", feed=os.fsencode("".join(line + "\n" for line in pathspecs))))
+
+    def _pathspecs(self, paths: Iterable[str]) -> list[str]:
+        return [self.prefix + path for path in paths] or [self.prefix or "."]
 
     def local(self, paths: Iterable[str]) -> list[str]:
         return [path.removeprefix(self.prefix) for path in paths]
@@ -235,14 +250,14 @@ class Git:
         feed = b"".join(os.fsencode(f"./{self.prefix}{path}") + b"\0" for path in paths if not leaves_root(path))
         # 128 is git's answer for a path behind a symbolic link or inside a submodule.
         output = self.run("check-ignore", "-z", "--stdin", feed=feed, allowed=(0, 1, 128))
-        return set(self.local(path.removeprefix("./") for path in os.fsdecode(output).split("\0")[:-1]))
+        return set(self.local(path.removeprefix("./") for path in _split(output)))
 
     def commits_touching(self, paths: Iterable[str]) -> dict[str, list[str]]:
         """For each file under `paths`, the commits that changed it."""
         commits: dict[str, list[str]] = {}
         commit = ""
         if self.commit("HEAD"):
-            for field in self.fields("log", "-z", "--name-only", "--no-show-signature", "--format=/%H", paths=paths):
+            for field in self.log("--name-only", "--format=/%H", paths=paths):
                 if field.startswith("/"):
                     commit = field[1:]
                 else:

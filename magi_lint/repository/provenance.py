@@ -69,9 +69,9 @@ def files_on_branches(git: Git, folder: str) -> dict[str, str]:
 def files_ever_under(git: Git, folder: str) -> list[str]:
     """Each file that some commit of a local or remote-tracking branch had under a folder."""
     tips = ("--branches", "--remotes", *["HEAD"] * bool(git.commit("HEAD")))
-    shown = ("-z", "--name-only", "--format=", "--no-renames", "--no-relative", "--no-show-signature", "--root")
-    asked = ("-c", "log.follow=false", "log", *tips, "--full-history", "--diff-merges=first-parent", "--diff-filter=A")
-    return git.local(path.lstrip("\n") for path in git.fields(*asked, *shown, paths=[folder] if folder else []))
+    shown = ("--name-only", "--format=", "--no-renames", "--no-relative", "--root")
+    asked = (*tips, "--full-history", "--diff-merges=first-parent", "--diff-filter=A")
+    return git.local(path.lstrip("\n") for path in git.log(*asked, *shown, paths=[folder] if folder else []))
 
 
 def generated_or_vendored(git: Git, paths: Iterable[str]) -> set[str]:

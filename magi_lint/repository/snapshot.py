@@ -78,7 +78,7 @@ class Snapshot(Tree):
     def submodules(self) -> list[str]:
         return [path for path, entry in self.entries.items() if entry.mode == SUBMODULE]
 
-    def content_id(self, path: str) -> str | None:
+    def blob_of(self, path: str) -> str | None:
         entry = self.entries.get(path)
         return entry.blob if entry and entry.mode.startswith("100") and not entry.unmerged else None
 

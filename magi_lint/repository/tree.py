@@ -44,9 +44,13 @@ class Tree(ABC):
     def mount(self, folder: str, other: "Tree") -> None:  # noqa: B027  (the disk shows such a folder already)
         """Makes another tree's files readable under a folder that git does not track here. `files` omits them."""
 
-    def content_id(self, path: str) -> str | None:
-        """Git's id of the file's content, where that is known without reading the file."""
+    def blob_of(self, path: str) -> str | None:
+        """The id of the blob that `read_all` would give, byte for byte. None where the disk is read."""
         return None
+
+    def content_id(self, path: str) -> str | None:
+        """The id of the blob that git would store for the file, where that is known without reading the file."""
+        return self.blob_of(path)
 
     def read(self, path: str, limit: int) -> bytes:
         (content,) = self.read_all([path], limit)

@@ -11,7 +11,7 @@ from magi_lint.cli.terminal import with_progress
 from magi_lint.commands.projects import lint, open_project
 from magi_lint.engine.cache import Cache
 from magi_lint.engine.options import Options
-from tests.support import CHECKOUT, Folder
+from tests.support import ADR, CHECKOUT, Folder
 
 
 @pytest.fixture
@@ -32,6 +32,13 @@ def test_a_second_run_reads_nothing_again(faulty, cache, monkeypatch):
     monkeypatch.setattr("magi_lint.engine.cache.__version__", "9")
     with pytest.raises(magi_lint.InternalError):
         faulty.check()
+
+
+def test_the_disk_and_the_index_share_a_reading_only_while_their_bytes_agree(repo, cache, monkeypatch):
+    assert repo.append(ADR, "\nSee [the notes](gone.md).\n").rules() == ["adr/broken-link"]
+    assert repo.rules(staged=True) == []
+    monkeypatch.setattr("magi_lint.engine.reading.read", None)
+    assert repo.stage().rules(staged=True) == ["adr/broken-link"]
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def _ages(project: Project, paths: list[str]) -> dict[str, int]:
     if (stored := project.memo.get(key)) is None:
         # Along the first parent, a record that came with a merge is the later one, whenever it was written.
         asked = ("-z", "--name-only", "--no-renames", "--diff-filter=A", "--first-parent", "-m", "--format=/%h", head)
-        fields = git.offline.fields("log", "--no-show-signature", *asked, paths=paths)
+        fields = git.offline.log(*asked, paths=paths)
         ranked = zip(
             git.local(it.lstrip("\n") for it in fields), accumulate(it[0] == "/" for it in fields), strict=True
         )
