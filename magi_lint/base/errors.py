@@ -23,5 +23,4 @@ class Unreadable(Exception):
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The choice that `word` was most likely meant to be."""
-
     return next(iter(difflib.get_close_matches(word[:300], list(choices), 1, cutoff)), None)

@@ -51,7 +51,6 @@ def for_command_line(options: Options) -> Options:
 
 
 def project_at(root: str | None, paths: Sequence[str] = (), **options: Any) -> AbstractContextManager[Project]:
-
     return open_project(for_command_line(Options(root, paths, **options)))
 
 

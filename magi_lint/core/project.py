@@ -79,7 +79,7 @@ class Project:
     notices: tuple[str, ...] = ()
     in_hook: bool = False
     #: False for a run on commits (`--base`, CI), whose clone need not have the author's ignored files.
-    at_author: bool = True
+    sees_ignored_files: bool = True
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def adds(self, path: str) -> bool:

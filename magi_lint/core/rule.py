@@ -1,8 +1,6 @@
 """Rules, the faults that they yield, and the waivers that silence them. A rule's docstring is its manual."""
 
-import inspect
 import re
-import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -68,13 +66,6 @@ Faults = Iterator[Fault | NotChecked]
 _Check = TypeVar("_Check", bound=Callable[[Any], Faults])
 
 
-class Manual(NamedTuple):
-    summary: str
-    why: str
-    bad: str
-    good: str
-
-
 class Rule(NamedTuple):
     name: str
     default: str  # error, warning or off
@@ -118,19 +109,6 @@ class Rule(NamedTuple):
     def since(self, config: Config) -> str:
         """The day before which the config lets its findings off; empty if there is none."""
         return config.since.get(self.name) or config.since.get(self.family, "")
-
-    @property
-    def manual(self) -> Manual:
-        prose, _, samples = inspect.cleandoc(self.check.__doc__ or "").partition("\nBad:\n")
-        summary, _, why = prose.partition("\n\n")
-        # A backslash at the end of a docstring's line leaves a run of spaces in the sample.
-        bad, _, good = re.sub(r"(?<=\S) {4,}", " ", samples).partition("\nGood:\n")
-        return Manual(
-            " ".join(summary.split()),
-            " ".join(why.split()),
-            textwrap.dedent(bad).strip(),
-            textwrap.dedent(good).strip(),
-        )
 
 
 class RuleSet(list[Rule]):

@@ -64,7 +64,7 @@ def open_project(
         project = replace(
             project,
             in_hook=options.hook,
-            at_author=_is_at_author(project, options),
+            sees_ignored_files=_sees_ignored_files(project, options),
             cache_path=memo.path if isinstance(memo, Cache) else None,
             progress=options.progress or no_progress,
         )
@@ -86,8 +86,8 @@ def _promoted_drafts(catalogue: Catalogue, project: Project, change: Change) -> 
     return excluded | set(moved.values())
 
 
-def _is_at_author(project: Project, options: Options) -> bool:
-    """A run on commits is at the author's only in a hook, or beside a record that is not committed yet."""
+def _sees_ignored_files(project: Project, options: Options) -> bool:
+    """A run on commits is in the author's own clone only in a hook, or beside a record that is not committed yet."""
     if not options.head and (not options.base or options.view == "uncommitted"):
         return True
     if options.in_ci or options.hook or options.view == "index" or project.tree.git is None:

@@ -17,7 +17,7 @@ class Options(NamedTuple):
     ignore: Sequence[str] = ()
     metrics_optional: bool = False
     view: View = "disk"
-    #: A ref, or `NO_COMMIT`. With the view `disk`, the run is one on commits: see `Project.at_author`.
+    #: A ref, or `NO_COMMIT`. With the view `disk`, the run is one on commits: see `Project.sees_ignored_files`.
     base: str | None = None
     #: Compare with `base` itself, and not with the commit that the two sides share.
     base_is_start: bool = False

@@ -13,7 +13,7 @@ FORMATS = {
     "json": "json:render",
     "github": "github:render",
     "sarif": "sarif:render",
-    "gitlab": "gitlab:render",
+    "gitlab": "json:render_gitlab",
 }
 
 

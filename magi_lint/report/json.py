@@ -1,9 +1,9 @@
-"""The report of schemas/report.schema.json."""
+"""The report as JSON: that of schemas/report.schema.json, and GitLab's Code Quality report."""
 
 from collections import Counter
 
 from magi_lint.core.finding import Report
-from magi_lint.report.safety import json_text
+from magi_lint.report.safety import inert, json_text
 from magi_lint.report.summary import Style
 
 _KEYS = ("rule", "severity", "path", "line", "column", "end_column", "message", "help", "fingerprint", "new")
@@ -37,4 +37,20 @@ def render(report: Report, style: Style) -> str:
                 "by_rule": by_rule,
             },
         }
+    )
+
+
+def render_gitlab(report: Report, style: Style) -> str:
+    return json_text(
+        [
+            {
+                # GitLab does not show `check_name`.
+                "description": f"{finding.rule}: {inert(finding.message)}",
+                "check_name": finding.rule,
+                "fingerprint": finding.fingerprint,
+                "severity": "major" if finding.severity == "error" else "minor",
+                "location": {"path": report.prefix + finding.path, "lines": {"begin": finding.line}},
+            }
+            for finding in report.findings
+        ]
     )

@@ -1,19 +1,38 @@
 """The rules' docstrings, for `explain` and for docs/rules.md."""
 
+import inspect
+import re
 import textwrap
 from collections.abc import Iterable
 from itertools import groupby
+from typing import NamedTuple
 
 from magi_lint.base.language import current, say, translated
-from magi_lint.core.rule import Manual, Rule
+from magi_lint.core.rule import Rule
 from magi_lint.report.safety import json_text
 
 _WIDTH = 100
 
 
+class Manual(NamedTuple):
+    summary: str
+    why: str
+    bad: str
+    good: str
+
+
 def manual_of(rule: Rule) -> Manual:
-    """With its prose in the user's language."""
-    manual = rule.manual
+    """The parts of the rule's docstring, in English."""
+    prose, _, samples = inspect.cleandoc(rule.check.__doc__ or "").partition("\nBad:\n")
+    summary, _, why = prose.partition("\n\n")
+    # A backslash at the end of a docstring's line leaves a run of spaces in the sample.
+    bad, _, good = re.sub(r"(?<=\S) {4,}", " ", samples).partition("\nGood:\n")
+    bad, good = textwrap.dedent(bad).strip(), textwrap.dedent(good).strip()
+    return Manual(" ".join(summary.split()), " ".join(why.split()), bad, good)
+
+
+def translated_manual(rule: Rule) -> Manual:
+    manual = manual_of(rule)
     return manual._replace(summary=translated(manual.summary), why=translated(manual.why))
 
 
@@ -36,18 +55,18 @@ def _wrapped(text: str) -> str:
 
 
 def explanation(rule: Rule) -> str:
-    manual = manual_of(rule)
+    manual = translated_manual(rule)
     paragraphs = [rule.name, *map(_wrapped, (manual.summary, manual.why, _needs(rule)))]
     samples = ((say("Bad:"), manual.bad), (say("Good:"), manual.good))
     return "\n\n".join(paragraphs + [f"{label}\n\n{textwrap.indent(text, '    ')}" for label, text in samples]) + "\n"
 
 
 def listed(rules: Iterable[Rule]) -> str:
-    return "".join(f"{rule.name:<30}{rule.default:<9}{manual_of(rule).summary}\n" for rule in rules)
+    return "".join(f"{rule.name:<30}{rule.default:<9}{translated_manual(rule).summary}\n" for rule in rules)
 
 
 def as_json(rules: Iterable[Rule]) -> str:
-    entries = [{"name": rule.name, "severity": rule.default, "summary": rule.manual.summary} for rule in rules]
+    entries = [{"name": rule.name, "severity": rule.default, "summary": manual_of(rule).summary} for rule in rules]
     return json_text({"version": 1, "rules": entries})
 
 
@@ -66,14 +85,14 @@ def reference(rules: Iterable[Rule]) -> str:
         "`--- PATH` starts another file, and `(before)` marks a file as it was before the change under check.",
         "| Rule | Default | Reported when |\n|---|---|---|\n"
         + "\n".join(
-            f"| [`{rule.name}`](#{rule.name.replace('/', '')}) | {rule.default} | {rule.manual.summary} |"
+            f"| [`{rule.name}`](#{rule.name.replace('/', '')}) | {rule.default} | {manual_of(rule).summary} |"
             for rule in rules
         ),
     ]
     for family, members in groupby(rules, lambda rule: rule.family):
         parts.append(f"## {family}")
         for rule in members:
-            manual = rule.manual
+            manual = manual_of(rule)
             parts += [f"### {rule.name}", f"{manual.summary} {manual.why}", _needs(rule)]
             parts += ["Bad:", _fenced(manual.bad), "Good:", _fenced(manual.good)]
     return "\n\n".join(parts) + "\n"

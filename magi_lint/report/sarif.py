@@ -7,6 +7,7 @@ from magi_lint.base.version import __version__
 from magi_lint.catalogue import RULES
 from magi_lint.core.finding import Finding, Report
 from magi_lint.core.rule import Rule
+from magi_lint.report.manual import manual_of
 from magi_lint.report.safety import inert, json_text
 from magi_lint.report.summary import Style
 
@@ -29,7 +30,7 @@ def _location(path: str, line: int, column: int = 1, end_column: int = 2) -> dic
 
 
 def _rule(rule: Rule) -> dict[str, Any]:
-    manual = rule.manual
+    manual = manual_of(rule)
     return {
         "id": rule.name,
         "shortDescription": {"text": manual.summary or rule.name},

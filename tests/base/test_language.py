@@ -8,6 +8,7 @@ import pytest
 
 from magi_lint.base.language import catalogue
 from magi_lint.catalogue import RULES
+from magi_lint.report.manual import manual_of
 from tests.support import CHECKOUT
 
 
@@ -20,7 +21,7 @@ def calls_in(source):
 
 
 def templates():
-    found = {text for rule in RULES.values() for text in (rule.manual.summary, rule.manual.why)}
+    found = {text for rule in RULES.values() for text in (manual_of(rule).summary, manual_of(rule).why)}
     for path in (CHECKOUT / "magi_lint").rglob("*.py"):
         for call in calls_in(path.read_text(encoding="utf-8")):
             template = call.args[0 if call.func.id == "say" else 2]
@@ -49,7 +50,7 @@ def test_no_message_has_two_translations():
 
 
 def test_translations_take_the_same_values():
-    manuals = {text for rule in RULES.values() for text in rule.manual}
+    manuals = {text for rule in RULES.values() for text in manual_of(rule)}
     messages = {key: text for key, text in catalogue("ja").items() if key not in manuals}
     assert [key for key, text in messages.items() if fields(key) != fields(text)] == []
 

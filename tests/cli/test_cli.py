@@ -133,6 +133,7 @@ def test_a_closed_pipe_keeps_the_exit_status(faulty):
     assert (done.returncode, done.stderr) == (1, b"")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no FIFO, and sends Ctrl-C only to a whole console")
 def test_ctrl_c(healthy):
     os.mkfifo(healthy.path / "input")
     process = subprocess.Popen(

@@ -113,7 +113,7 @@ def test_unsaved_text_is_part_of_the_change(repo):
 
 
 @pytest.mark.parametrize(
-    ("options", "at_author"),
+    ("options", "sees_ignored_files"),
     [
         ({"view": "uncommitted"}, True),
         ({"view": "uncommitted", "base": NO_COMMIT}, True),
@@ -123,9 +123,9 @@ def test_unsaved_text_is_part_of_the_change(repo):
         ({"view": "checked-out", "base": "HEAD~1", "head": "HEAD", "hook": True, "in_ci": True}, False),
     ],
 )
-def test_whether_the_run_is_at_the_author_s(repo, options, at_author):
+def test_whether_the_run_sees_the_author_s_ignored_files(repo, options, sees_ignored_files):
     with open_project(Options(str(repo.write(NEW_LOG, BLANK_CELL).commit().path), **options)) as project:
-        assert project.at_author == at_author
+        assert project.sees_ignored_files == sees_ignored_files
 
 
 def test_a_warning_is_an_error_when_new_unless_the_config_says_otherwise(repo):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from magi_lint.catalogue import RULES
-from magi_lint.report.manual import reference
+from magi_lint.report.manual import manual_of, reference
 from tests.support import CHECKOUT
 
 FIRST_FILE = {
@@ -40,7 +40,7 @@ def build(folder, rule, sample):
 @pytest.mark.parametrize("sample", ["bad", "good"])
 def test_samples(folder, name, sample):
     rule = RULES[name]
-    build(folder, rule, getattr(rule.manual, sample))
+    build(folder, rule, getattr(manual_of(rule), sample))
     found = folder.check(
         base="main", select=[name, *(other.name for other in RULES.values() if other.default != "off")]
     )
@@ -49,7 +49,7 @@ def test_samples(folder, name, sample):
 
 
 def test_every_manual_has_its_parts():
-    assert [name for name, rule in RULES.items() if not all(rule.manual)] == []
+    assert [name for name, rule in RULES.items() if not all(manual_of(rule))] == []
 
 
 def test_the_reference_is_current():

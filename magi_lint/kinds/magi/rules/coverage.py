@@ -148,7 +148,7 @@ def _unlogged(project: Project, book: Ledger, case: Case) -> list[Judged]:
     if book.must_cover(case):
         return lacking
     # Where the file is not optional, `metrics/file-missing` has the cause.
-    if book.state == "absent" and project.config.metrics_optional and project.at_author:
+    if book.state == "absent" and project.config.metrics_optional and project.sees_ignored_files:
         return [judged for judged in lacking if project.adds_line(case.path, judged.probe.verdict_line)]
     return []
 
