@@ -89,20 +89,14 @@ class Reference(NamedTuple):
     letter: str = ""
     #: For a link, whether its text calls the target an ADR.
     is_called_adr: bool = False
+    #: For a link, the number that opens its text, if its target's name has another.
+    other_number: int | None = None
     #: A plain word before its number, which may describe it or name another project: "the interim ADR-2".
     qualifier: str = ""
 
     @property
     def place(self) -> Place:
         return self.span or self.line
-
-
-@storable
-class CrossedLink(NamedTuple):
-    """A link whose text opens with another number than its target's name has."""
-
-    shown: int
-    reference: Reference
 
 
 @storable
@@ -243,7 +237,8 @@ class Adr(NamedTuple):
     links: tuple[Link, ...]
     #: Its links to headings of its own that are not there.
     dead_fragments: tuple[Link, ...]
-    crossed_links: tuple[CrossedLink, ...]
+    #: Its links that have an `other_number`.
+    crossed_links: tuple[Reference, ...]
     #: What looks like a MAGI log's path or name, outside any link.
     log_names: tuple[Stated, ...]
     placeholders: tuple[Stated, ...]
@@ -372,5 +367,5 @@ class Index(NamedTuple):
     linked: tuple[str, ...] = ()
     #: The globs of a toctree.
     patterns: tuple[str, ...] = ()
-    crossed_links: tuple[CrossedLink, ...] = ()
+    crossed_links: tuple[Reference, ...] = ()
     logged: tuple[LoggedAdr, ...] = ()

@@ -397,6 +397,14 @@ def test_a_link_to_a_heading(folder, link, is_sound):
     assert folder.rules() == ["adr/broken-link"] * (not is_sound)
 
 
+def test_a_retired_records_old_links_are_history_unless_they_name_a_record(folder):
+    folder.write(SECOND, "# B\n").init().commit()
+    folder.write(FIRST, "Status: Superseded by [B](0003-b.html)\n\n## Context\n\nSee [the guide](../gone.md).\n")
+    assert [it.line for it in folder.check(select=["adr/broken-link"])] == [1, 5]
+    assert [it.line for it in folder.commit().check(select=["adr/broken-link"])] == [1]
+    assert "gone.md" in folder.cli("check", "--all").out
+
+
 def test_a_flood_of_old_broken_links_is_one_finding(folder):
     folder.write(FIRST, "# A\n\n" + "".join(f"[x](../gone{n}.md)\n" for n in range(5))).init().commit()
     assert folder.rules() == ["adr/broken-link"]

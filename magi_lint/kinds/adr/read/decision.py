@@ -257,7 +257,8 @@ def _unwrapped(lines: Iterable[str]) -> str:
 def _shown(text: str) -> str:
     text = text[:LONGEST]
     # Square brackets in code are no link.
-    return without_emphasis(without_links(text) if _LINK_END.search(mask_code(text)) else text).replace("**", "")
+    has_link = "]" in text and _LINK_END.search(mask_code(text))
+    return without_emphasis(without_links(text) if has_link else text).replace("**", "")
 
 
 def _choice(sentences: list[str], lexicon: Lexicon) -> str:

@@ -7,7 +7,7 @@ from magi_lint.base.paths import is_markup
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.span import Span
 from magi_lint.core.reading import Source
-from magi_lint.kinds.adr.model import CrossedLink, Index, IndexEntry, Lines, LoggedAdr, Reference, Slot, Status
+from magi_lint.kinds.adr.model import Index, IndexEntry, Lines, LoggedAdr, Reference, Slot, Status
 from magi_lint.kinds.adr.names import FOLDER_NAMES, is_log_name
 from magi_lint.kinds.adr.read.decision import read_decision
 from magi_lint.kinds.adr.read.head import Head, Passage
@@ -91,7 +91,7 @@ class _Reader:
         self._path, self._document = source.path, source.document
         self._lexicon = lexicon_for(source.settings)
         self._mentions = Mentions(source.path, source.document)
-        self._crossed: list[CrossedLink] = []
+        self._crossed: list[Reference] = []
 
     def index(self) -> Index:
         entries: list[IndexEntry] = []

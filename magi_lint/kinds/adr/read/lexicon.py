@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -89,6 +90,16 @@ def _stems(phrase: str) -> list[str]:
     return max(words, key=lambda stems: min(len(stem.encode()) for stem in stems))
 
 
+def _any_stem(phrases: Iterable[str]) -> re.Pattern[str]:
+    """Finds a stem of any of the phrases. With one branch for each first letter, most letters are passed at once."""
+    stems = sorted({stem for phrase in phrases for stem in _stems(phrase)})
+    branches = (
+        re.escape(first) + "(?:" + "|".join(re.escape(stem[1:]) for stem in group) + ")"
+        for first, group in groupby(stems, key=lambda stem: stem[:1])
+    )
+    return re.compile("|".join(branches) or _NEVER)
+
+
 class Spelling(NamedTuple):
     """What the writing commands write in one language."""
 
@@ -127,7 +138,7 @@ class Lexicon:
         self._patterns: dict[tuple[str, ...], re.Pattern[str]] = {}
         #: The same few labels come in every record.
         self.field_name = lru_cache(maxsize=1 << 12)(self._field_name)
-        self._stems: dict[tuple[str, ...], list[str]] = {}
+        self._stems: dict[tuple[str, ...], re.Pattern[str]] = {}
 
     def _phrases(self, table: str, *keys: str) -> list[str]:
         return [phrase for it in self._languages for key in keys for phrase in it.get(table, {}).get(key, ())]
@@ -141,9 +152,8 @@ class Lexicon:
     def may_have(self, folded: str, table: str, *keys: str) -> bool:
         """False if the text surely has none of these phrases. It is far quicker than their pattern."""
         if (name := (table, *keys)) not in self._stems:
-            stems = {stem for phrase in self._phrases(table, *keys) for stem in _stems(phrase)}
-            self._stems[name] = [it for it in stems if not any(other in it for other in stems - {it})]
-        return any(map(folded.__contains__, self._stems[name]))
+            self._stems[name] = _any_stem(self._phrases(table, *keys))
+        return self._stems[name].search(folded) is not None
 
     def has(self, folded: str, table: str, *keys: str) -> bool:
         return self.may_have(folded, table, *keys) and self.pattern(table, *keys).search(folded) is not None
@@ -170,15 +180,15 @@ class Lexicon:
 
     def enclosing_verbs(self, folded: str) -> Iterable[re.Match[str]]:
         """The verbs that follow their records or stand around them. A match takes in the records."""
-        return self._enclosing_verbs.finditer(folded) if any(map(folded.__contains__, self._enclosing_stems)) else ()
+        return self._enclosing_verbs.finditer(folded) if self._enclosing_stems.search(folded) else ()
 
     @cached_property
     def _enclosing_verbs(self) -> re.Pattern[str]:
         return self._verbs(holding_records=True)
 
     @cached_property
-    def _enclosing_stems(self) -> set[str]:
-        return {stem for phrase in self._phrases("relations", *VERBS) if "{}" in phrase for stem in _stems(phrase)}
+    def _enclosing_stems(self) -> re.Pattern[str]:
+        return _any_stem(phrase for phrase in self._phrases("relations", *VERBS) if "{}" in phrase)
 
     def _field_name(self, label: str) -> str | None:
         """`status`, `date`, or a key of VERBS with `_` for `-`, for a label in any language."""

@@ -29,7 +29,7 @@ _NO_PATHS = pattern(rf"\[[^\[\]]{{0,300}}\](?:{BARE_TAIL}|\[[^\[\]]{{0,100}}\])|
 _CODE = pattern(r"(?<!`)`++([^`]{1,300}+)`++")
 _FILE_IN_CODE = pattern(rf"`[^`.\s]*+\.|`(?:{_BARE_FILES})\b")
 _PLACE_IN_FILE = r"(?::[\d:,~–-]+|#[\w-]+|::?[A-Za-z_][\w:.()]*| ?§.*)?"
-_WHOLE_PATH = unicode_pattern(rf"(?P<path>[\w.@/+\[\]()-]+?)(?:/\*\*(?:/\*)?|/\*)?{_PLACE_IN_FILE}")
+_WHOLE_PATH = unicode_pattern(rf"(?P<path>[\w.@/+\[\]()-]+)(?:/\*\*(?:/\*)?|/\*)?{_PLACE_IN_FILE}")
 _FILE_OR_FOLDER = unicode_pattern(rf"(?:.*\w/.*|.*\.[A-Za-z][\w-]*|{_BARE_FILES})")
 _PATH_IN_TEXT = pattern(r"(?<![\w./@:$~*{}<>-])(?:[\w.-]{1,100}/){1,20}(?:[\w.-]{0,100}\.[A-Za-z]\w*)?(?![\w/*{<-])")
 

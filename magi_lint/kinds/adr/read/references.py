@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from magi_lint.base.paths import is_markup
 from magi_lint.base.pattern import pattern
-from magi_lint.kinds.adr.model import CrossedLink, Reference
+from magi_lint.kinds.adr.model import Reference
 from magi_lint.kinds.adr.names import YEAR, Name, may_be_record, name_of, series_key
 from magi_lint.kinds.adr.read.head import Passage
 from magi_lint.markup.document import Document
@@ -48,8 +48,6 @@ class Mention(NamedTuple):
     reference: Reference
     #: Within code that says more than the record's name.
     quoted: bool = False
-    #: For a link, the digits that open its text.
-    shown_number: str = ""
 
 
 @lru_cache(maxsize=64)
@@ -126,10 +124,10 @@ class Mentions:
         reference = self._by_path(destination, passage.at(destination, *match.span(group))) if destination else None
         if reference and not (reference.implied and (numbered or leading)):
             ids = list(self._id.finditer(text))
-            shown = (
-                ids[0]["number"] if len(ids) == 1 and not ids[0].start() else leading[1] if leading and not ids else ""
-            )
-            return Mention(*match.span(), reference._replace(is_called_adr=bool(ids)), shown_number=shown)
+            opening = ids[0]["number"] if len(ids) == 1 and not ids[0].start() else not ids and leading and leading[1]
+            if opening and not reference.remote and reference.number not in (None, int(opening)):
+                reference = reference._replace(other_number=int(opening))
+            return Mention(*match.span(), reference._replace(is_called_adr=bool(ids)))
         remote = "://" in destination
         path = (
             file_target(destination.rpartition("/")[2] if remote else destination, self._path) if destination else None
@@ -183,8 +181,5 @@ def bare_numbers(passage: Passage) -> Iterator[Mention]:
         yield Mention(*found.span(), Reference(line, written, None, int(found[2]), implied=unsure, span=span))
 
 
-def crossed_links(mentions: list[Mention]) -> Iterator[CrossedLink]:
-    for mention in mentions:
-        reference, shown = mention.reference, mention.shown_number
-        if shown and not (mention.quoted or reference.remote) and reference.number not in (None, int(shown)):
-            yield CrossedLink(int(shown), reference)
+def crossed_links(mentions: list[Mention]) -> list[Reference]:
+    return [it.reference for it in mentions if it.reference.other_number is not None and not it.quoted]

@@ -8,7 +8,7 @@ from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
-from magi_lint.kinds.adr.model import CrossedLink, Reference, Relation, Status
+from magi_lint.kinds.adr.model import Reference, Relation, Status
 from magi_lint.kinds.adr.names import Name
 from magi_lint.kinds.adr.read.head import Field, Head, Passage, opens_with_label
 from magi_lint.kinds.adr.read.lexicon import VERBS, Lexicon, lexicon_for, verb_key
@@ -39,7 +39,7 @@ class Relations(NamedTuple):
 
     relations: tuple[Relation, ...]
     mentioned: tuple[Reference, ...]
-    crossed_links: tuple[CrossedLink, ...]
+    crossed_links: tuple[Reference, ...]
     bare_numbers: tuple[Reference, ...]
     has_unread: bool
 
@@ -90,7 +90,7 @@ class _Reading:
         self.told: list[Claim] = []
         self.references: list[Reference] = []
         self.mentioned: list[Reference] = []
-        self.crossed_links: list[CrossedLink] = []
+        self.crossed_links: list[Reference] = []
         for label, passage in _values(head):
             self._read(passage, label, declares=True)
         declaring = _declaring_lines(source, head, self._statuses)

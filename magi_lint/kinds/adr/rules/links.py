@@ -1,7 +1,7 @@
 """Rules on links and indexes."""
 
 from collections.abc import Iterator
-from posixpath import basename
+from posixpath import basename, splitext
 
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.base.paths import leaves_root
@@ -25,7 +25,8 @@ def broken_link(project: Project) -> Faults:
     """A link to a file, or to a heading in a Markdown file, leads nowhere.
 
     The evidence for the decision cannot be found. A link that starts with `/` is from the root; web addresses,
-    handles and mail addresses are not followed. Under a site generator, a route that a page serves is no fault.
+    handles and mail addresses are not followed. Under a site generator, a route that a page serves is no fault. In a
+    retired record, an old link is history unless it names another record.
 
     Bad:
         See [the load test](../load-test.md).
@@ -35,25 +36,29 @@ def broken_link(project: Project) -> Faults:
         --- docs/load-test.md
         Ten requests a second.
     """
+    collection = project.derive(AdrCollection)
+
+    def fault(path: str, link: Link, message: str, help: str, target: str) -> Fault:
+        return Fault(
+            path,
+            link.span,
+            message,
+            help,
+            shorten(target, LONGEST_SUBJECT),
+            involves=(link.path,),
+            pending=link.renders,
+            history=collection.is_retired(path) and not name_of(splitext(link.path)[0] + ".md"),
+            group=path,
+        )
+
     for path, dead in project.derive(dead_links).items():
         for link in {it.link.path: it.link for it in reversed(dead) if not it.names_record}.values():
             message = say("the link to {target} leads nowhere", target=shorten(link.written, LONGEST_SHOWN))
-            subject = shorten(link.path, LONGEST_SUBJECT)
-            yield Fault(
-                path,
-                link.span,
-                message,
-                _mending(link),
-                subject,
-                involves=(link.path,),
-                pending=link.renders,
-                group=path,
-            )
+            yield fault(path, link, message, _mending(link), link.path)
     for path, links in project.derive(dead_fragments).items():
         for target, link in {f"{it.path}#{it.fragment}": it for it in reversed(links)}.items():
             message = say("the link to {target} names no heading", target=shorten(link.written, LONGEST_SHOWN))
-            help, subject = say("correct what follows the #, or remove it"), shorten(target, LONGEST_SUBJECT)
-            yield Fault(path, link.span, message, help, subject, involves=(link.path,), pending=True, group=path)
+            yield fault(path, link, message, say("correct what follows the #, or remove it"), target)
     asked = (adr for adr in project.of(Adr) if project.in_scope(adr.path))
     if outside := sum(leaves_root(link.path) for adr in asked for link in adr.links):
         message = count(outside, "{n} link leads out of the root", "{n} links lead out of the root")
@@ -139,9 +144,9 @@ def link_mismatch(project: Project) -> Faults:
     indexes = (checked.page for checked in project.derive(checked_indexes).values())
     files: list[Adr | Index] = [*collection.adrs.values(), *indexes]
     for file in files:
-        crossed = {(it.shown, it.reference.path): it for it in reversed(file.crossed_links)}
-        for shown, reference in crossed.values():
-            target = collection.adrs.get(collection.linked(reference.path or "") or "")
+        crossed = {(it.other_number, it.path): it for it in reversed(file.crossed_links)}
+        for (shown, path), reference in crossed.items():
+            target = collection.adrs.get(collection.linked(path or "") or "")
             # A target that gives itself that number has `adr/number-mismatch`.
             if target and all(int(stated.text) != shown for stated in target.stated_numbers):
                 yield Fault(
