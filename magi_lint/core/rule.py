@@ -32,7 +32,7 @@ class Fault(NamedTuple):
     involves: tuple[str, ...] = ()
     #: For `since`, when the fault is not in a record.
     date: str | None = None
-    #: Another path under which a baseline from an earlier release may hold it.
+    #: Another path under which the baseline may hold it: the file's former name, or an earlier release's choice.
     baseline_path: str | None = None
     #: See `Finding.pending`.
     pending: bool = False

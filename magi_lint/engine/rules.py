@@ -108,30 +108,34 @@ def stale_baseline(suppressions: Suppressions) -> Faults:
         --- .magi-lint-baseline.json
         {"version": 1, "entries": []}
     """
-    if stale := suppressions.stale_entries():
-        path = suppressions.project.config.baseline
-        lines = {entry.key: entry.line for entry in suppressions.project.derive(baseline_entries)}
-        for key in stale:
-            yield Fault(
-                path,
-                lines[key],
-                say("the entry for {rule} in {path} no longer matches a fault", rule=key.rule, path=key.path),
-                say("run `magi-lint baseline --prune`")
-                if suppressions.project.tree.exists(key.path)
-                else say("if the file was renamed, run `magi-lint check --fix`; else `magi-lint baseline --prune`"),
-                " ".join(key),
-                involves=(key.path,),
-                fixes=tuple(_follow_rename(suppressions.project, key.path, lines[key])),
-            )
+    project, moved = suppressions.project, suppressions.moved
+    stale = dict.fromkeys((*suppressions.stale_entries(), *moved))
+    lines = {entry.key: entry.line for entry in project.derive(baseline_entries)} if stale else {}
+    for key in stale:
+        new = moved.get(key) or (project.change.renamed.get(key.path) if project.change else None)
+        yield Fault(
+            project.config.baseline,
+            lines[key],
+            say("the entry for {rule} names {path}, which is now {new}", rule=key.rule, path=key.path, new=new)
+            if key in moved
+            else say("the entry for {rule} in {path} no longer matches a fault", rule=key.rule, path=key.path),
+            say("run `magi-lint baseline --prune`")
+            if project.tree.exists(key.path)
+            else say("if the file was renamed, run `magi-lint check --fix`; else `magi-lint baseline --prune`"),
+            " ".join(key),
+            involves=(key.path,),
+            # A renamed record is followed as `mv` would follow it.
+            fixes=tuple(_follow_rename(project, key.path, new, lines[key]))
+            if new and new not in project.records
+            else (),
+        )
 
 
-def _follow_rename(project: Project, old: str, line: int) -> Iterator[Fix]:
-    """Points an entry at the new name of a source file. A renamed record is followed as `mv` would follow it."""
-    change, baseline = project.change, project.config.baseline
-    if change and (new := change.renamed.get(old)) and new not in project.records:
-        written, wanted = (f'"path": {json.dumps(path, ensure_ascii=False)}' for path in (old, path_key(new)))
-        if (start := split_lines(change.text(baseline))[line - 1].find(written)) >= 0:
-            yield Fix(baseline, Span(line, start, start + len(written)), wanted)
+def _follow_rename(project: Project, old: str, new: str, line: int) -> Iterator[Fix]:
+    baseline = project.config.baseline
+    written, wanted = (f'"path": {json.dumps(path, ensure_ascii=False)}' for path in (old, path_key(new)))
+    if project.change and (start := split_lines(project.change.text(baseline))[line - 1].find(written)) >= 0:
+        yield Fix(baseline, Span(line, start, start + len(written)), wanted)
 
 
 GENERAL_RULES = [*EARLY_RULES, *LATE_RULES]

@@ -50,6 +50,8 @@ class Suppressions:
         #: The baseline's entries that have let a fault off, and the others.
         self.matched = Counter[BaselineKey]()
         self.unmatched = load_baseline(project) if use_baseline else Counter[BaselineKey]()
+        #: The matched entries whose file has been renamed, with its present path.
+        self.moved: dict[BaselineKey, str] = {}
         #: The records that may be history, for all that a shallow clone can tell.
         self.undated: set[str] = set()
 
@@ -68,6 +70,8 @@ class Suppressions:
             if self.unmatched[key] > 0:
                 self.unmatched[key] -= 1
                 self.matched[key] += 1
+                if not self.project.tree.exists(key.path):
+                    self.moved[key] = fault.path
                 return Suppression("baseline")
         return None
 

@@ -3,14 +3,17 @@
 import json
 from collections.abc import Iterator, Sequence
 
+from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.code.enforce.checks import Checks, Scope
 from magi_lint.code.enforce.model import AdrCheck, Verdict, Violation, subject_of
 from magi_lint.code.enforce.results import Results, results_in_force, results_proposed, unwaived
 from magi_lint.code.files import covers
+from magi_lint.code.references.path_history import PathHistory
 from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, Waiver
+from magi_lint.engine.baseline import baseline_entries
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.names import stem
 
@@ -30,11 +33,21 @@ def violated(project: Project) -> Faults:
             for it in verdict.violations
         ]
         # The baseline lets off the first so many of a file's violations, which should be the old ones.
-        yield from sorted(faults, key=lambda fault: project.adds_line(fault.path, fault.line))
+        for fault in sorted(faults, key=lambda fault: project.adds_line(fault.path, fault.line)):
+            yield fault._replace(baseline_path=project.derive(_baselined_names).get(fault.path))
     for path, problem in sorted(results.unparsed.items()):
         message = say("it cannot be parsed: {cause}", cause=problem.cause)
         yield Fault(path, problem.line, message, say("mend it, or leave it out with `except`"), is_unreadable=True)
     yield from _gaps(project, results)
+
+
+def _baselined_names(project: Project) -> dict[str | None, str]:
+    """By a renamed file's present path, the one under which the baseline holds its violations."""
+    try:
+        paths = {it.key.path for it in project.derive(baseline_entries) if it.key.rule == "enforce/violated"}
+    except UsageError:
+        return {}  # the engine reports a corrupt baseline, unless it is about to be written anew
+    return {project.derive(PathHistory).destination(path): path for path in paths if not project.tree.exists(path)}
 
 
 def invalid(project: Project) -> Faults:

@@ -412,10 +412,13 @@ def test_moving_an_adr_out_of_sight_weakens_its_checks(guarded, new):
     assert "deletes 0001-store," in found(guarded)[0].message
 
 
-def test_fix_lets_a_baseline_entry_follow_its_renamed_source_file(guarded):
+def test_a_baseline_entry_follows_its_renamed_source_file(guarded):
     assert guarded.write("src/c.py", "import redis\n").commit().cli("baseline").status == 0
     guarded.commit().git("mv", "src/c.py", "src/d.py")
-    assert guarded.rules() == ["baseline/stale", "enforce/violated"]
+    assert guarded.rules() == guarded.commit().rules() == ["baseline/stale"]
+    guarded.git("mv", "src/d.py", "src/e.py")
+    assert places(guarded.commit().write("src/f.py", "import redis\n")) == [("violated", "src/f.py", 1)]
+    guarded.remove("src/f.py")
     ran = guarded.cli("--fix")
     assert (ran.status, guarded.commit().rules()) == (0, []), ran.text
 
