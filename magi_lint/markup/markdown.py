@@ -15,6 +15,7 @@ from magi_lint.markup.blocks import Block, Comment
 from magi_lint.markup.text import mask_code
 
 _MARKERS = pattern(r"(?:[ \t>]|[-+*][ \t]|[0-9]{1,9}[.)][ \t])*")
+_ESCAPE = pattern(r"\\[\\<]")
 _DELIMITER_ROW = pattern(r"[ \t>|:-]+")
 _UNDERLINE = pattern(r"(?m)\n(?<!\n\n)[ \t>]*+[-=]++[ \t]*$")
 #: The kind of block that each token opens.
@@ -135,7 +136,7 @@ def _without_comments(blocks: Iterator[Block]) -> tuple[list[Block], list[Commen
 
 def _blanked(block: Block, comments: list[Comment]) -> tuple[str, ...]:
     text = "\n".join(block.lines)
-    masked = text if block.kind == "html" else "\n".join(map(mask_code, block.lines))
+    masked = text if block.kind == "html" else _ESCAPE.sub("  ", "\n".join(map(mask_code, block.lines)))
     pieces = []
     found = []
     position, line = 0, block.line

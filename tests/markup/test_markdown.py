@@ -35,6 +35,11 @@ def test_a_link_is_placed_at_its_destination():
     ]
 
 
+@pytest.mark.parametrize(("text", "comments"), [(r"a \<!-- b -->", 0), (r"# a \<!-- b -->", 0), (r"a \\<!-- b -->", 1)])
+def test_an_escaped_opener_starts_no_comment(text, comments):
+    assert len(opened(PATH, text).comments) == comments
+
+
 def test_a_comment_is_set_aside_and_the_columns_hold():
     document = opened(PATH, "a <!-- one --> [b](b.md) `<!-- code -->`\n\n<!-- two\nlines --> c\n\n<!-- open")
     assert [tuple(comment) for comment in document.comments] == [
