@@ -69,6 +69,11 @@ class DecisionEntry(NamedTuple):
     def first_line(self) -> int:
         return self.line if self.end else 1
 
+    @property
+    def address(self) -> str:
+        """As `successors` names it: its path, and its line too if it shares its file."""
+        return f"{self.path}:{self.line}" if self.end else self.path
+
     def values_for(self, fields: Iterable[str]) -> dict[str, Any]:
         """Its values for those of another tuple's fields that it has too."""
         return {name: getattr(self, name) for name in fields if name in self._fields}

@@ -11,14 +11,13 @@ from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DecisionEntry, decision_texts, decisions_by_path
+from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_texts, decisions_by_path
 from magi_lint.decisions.search_index import (
     HANGUL,
     HIRAGANA,
     KANJI,
     KATAKANA,
     UNSPACED,
-    Hit,
     SearchIndex,
     character_pairs,
     with_index,
@@ -39,6 +38,8 @@ _SNIPPET_LENGTH, _SNIPPET_LEAD = 200, 60
 _SHARE_OF_BEST = 0.4
 _MOST_RELATED, _FREQUENT_WORDS, _CHARACTERS_COUNTED = 3, 25, 200_000
 _NAME_WEIGHT = 3
+#: A record that retired a dozen others must not fill the page with them.
+_MOST_SUPERSEDED = 3
 
 _WORD = unicode_pattern(rf"([{KANJI}{HANGUL}]+)|([{KATAKANA}]+)|([{HIRAGANA}]+)|([^\W_{UNSPACED}]+)")
 _HEADER = pattern(r"\s*(?:/\*(?s:.*?)\*/|(?:(?:#|//|--).*\n)+)")
@@ -107,47 +108,77 @@ def search_terms(query: str) -> list[str]:
 
 
 class _Ranked(NamedTuple):
-    hit: Hit
-    #: The terms that it holds.
-    terms: list[str]
-    is_in_title: bool
-
-    @property
-    def score(self) -> float:
-        return self.hit.score * sqrt(len(self.terms))
+    row: int
+    entry: DecisionEntry
+    #: The entry's `address`, or its original's: a record and its translations are one decision.
+    address: str
+    score: float = 0
+    #: The terms that it holds, and those of them that its title holds.
+    terms: tuple[str, ...] = ()
+    in_title: tuple[str, ...] = ()
 
 
 def _ranked(project: Project, index: SearchIndex, terms: Sequence[str], kinds: Collection[str] | None) -> list[_Ranked]:
     """The best first. A decision that holds more of the terms gains on one that only repeats a few."""
     found: dict[int, _Ranked] = {}
+    original = project.derive(AdrCollection).original
     for term in terms:
         # `auth` finds `authentication`, but only where no record has the word itself.
         if not (hits := index.term_hits(term)) and term.strip('"').isalpha() and len(term) >= _SHORTEST_PREFIX:
             hits = index.term_hits(term := f"{term}*")
-        titled = {hit.id for hit in index.hits(f"title: {term}")}
+        titled = {hit.row for hit in index.hits(f"title: {term}")}
         # A word that every text has may still be rare in titles.
         bonus = _TITLE_BONUS * index.rarity(len(titled))
-        for hit in hits:
-            known = found.get(hit.id) or _Ranked(hit._replace(score=0), [], False)
-            score = known.hit.score + hit.score + bonus * (hit.id in titled)
-            found[hit.id] = _Ranked(
-                hit._replace(score=score), [*known.terms, term], known.is_in_title or hit.id in titled
+        for row, entry, score in hits:
+            known = found.get(row) or _Ranked(row, entry, original(entry.address))
+            found[row] = known._replace(
+                score=known.score + score + bonus * (row in titled),
+                terms=(*known.terms, term),
+                in_title=known.in_title + (term,) * (row in titled),
             )
-    best: dict[tuple[str, int | None], _Ranked] = {}
-    for it in sorted(found.values(), key=lambda it: (-it.score, it.hit.entry.path, it.hit.entry.line)):
-        if not kinds or it.hit.entry.kind in kinds:
-            # A record and its translations are one decision.
-            best.setdefault((project.derive(AdrCollection).original(it.hit.entry.path), it.hit.entry.end), it)
+    scored = (it._replace(score=it.score * sqrt(len(it.terms))) for it in found.values())
+    best: dict[str, _Ranked] = {}
+    for it in sorted(scored, key=lambda it: (-it.score, it.entry.path, it.entry.line)):
+        if not kinds or it.entry.kind in kinds:
+            best.setdefault(it.address, it)
     return list(best.values())
 
 
+def _predecessors(project: Project) -> dict[str, list[DecisionEntry]]:
+    """For each successor's `address`, the decisions that it superseded itself."""
+    adrs, found = project.derive(AdrCollection), defaultdict(list)
+    for entry in project.derive(all_decisions):
+        for successor in entry.successors if entry.end else adrs.successors(entry.path):
+            found[successor].append(entry)
+    return dict(found)
+
+
+def _with_superseded(
+    project: Project, index: SearchIndex, ranked: list[_Ranked], terms: Sequence[str]
+) -> list[_Ranked]:
+    """Where the terms are most of a decision's title, what it superseded ranks below it: next, if they are all."""
+    found = {it.address: it for it in ranked}
+    for successor in ranked:
+        if not (earlier := project.derive(_predecessors).get(successor.address)):
+            continue
+        title = search_terms(successor.entry.title)
+        share = len(successor.in_title) / max(len(title), len(terms))
+        if 2 * share > 1:
+            own = (found.get(it.address) or _Ranked(index.row_of(it), it, it.address) for it in earlier)
+            for it in sorted(own, key=lambda it: -it.score)[:_MOST_SUPERSEDED]:
+                found[it.address] = it._replace(score=max(it.score, successor.score * share**2))
+    return sorted(found.values(), key=lambda it: (-it.score, len(it.entry.successors)))
+
+
 def search_decisions(
-    project: Project, query: str, kinds: Collection[str] | None, most: int
+    project: Project, query: str, kinds: Collection[str] | None, most: int, *, by_own_words: bool = False
 ) -> tuple[list[SearchResult], int]:
-    """The best results, and the number of decisions that match."""
+    """The best results, and the number that match. `by_own_words` finds no record through its successor."""
+    terms = search_terms(query)
 
     def work(index: SearchIndex) -> tuple[list[SearchResult], int]:
-        ranked = _ranked(project, index, search_terms(query), kinds)
+        ranked = _ranked(project, index, terms, kinds)
+        ranked = ranked if by_own_words else _with_superseded(project, index, ranked, terms)
         return [_result(project, index, it) for it in ranked[:most]], len(ranked)
 
     return with_index(project, work)
@@ -161,7 +192,7 @@ def nearest_decisions(
 
     def work(index: SearchIndex) -> list[SearchResult]:
         ranked = _ranked(project, index, terms, kinds)
-        near = [it for it in ranked if it.is_in_title or 2 * len(it.terms) >= len(terms)]
+        near = [it for it in ranked if it.in_title or 2 * len(it.terms) >= len(terms)]
         return [_result(project, index, it) for it in near[:most] if it.score >= _SHARE_OF_BEST * near[0].score]
 
     return with_index(project, work) if terms else []
@@ -169,10 +200,10 @@ def nearest_decisions(
 
 def _result(project: Project, index: SearchIndex, ranked: _Ranked) -> SearchResult:
     """A hit, placed at the line with the most terms. Among equals the title wins, then a rejected option's name."""
-    entry = ranked.hit.entry
+    entry = ranked.entry
     words: dict[tuple[str, int], list[str]] = {}
     for term in ranked.terms:
-        for part, place, word in index.matched_lines(ranked.hit, term):
+        for part, place, word in index.matched_lines(ranked.row, term):
             words.setdefault((part, place), []).append(word)
     lines = split_lines(project.derive(decision_texts)[entry.path])
 
@@ -182,7 +213,7 @@ def _result(project: Project, index: SearchIndex, ranked: _Ranked) -> SearchResu
         rank = 0.5 if is_option_name else _BEST_MATCH_FIRST.index(match)
         return -len(words[place]), rank, place[0] != "quotation", line
 
-    best = min(words, key=order)
+    best = min(words, key=order, default=("title", 0))
     match, line = _located(entry, *best)
     text = entry.quotation or entry.title if best[0] in ("title", "quotation") else _passage(lines, line)
     snippet = _snippet(text, "" if match == "title" else words[best][0])

@@ -47,7 +47,7 @@ _MARKED = pattern("\1([^\2]*)\2")
 
 
 class Hit(NamedTuple):
-    id: int
+    row: int
     entry: DecisionEntry
     #: The greater, the better.
     score: float
@@ -122,6 +122,9 @@ class SearchIndex:
         rows = self._database.execute(f"SELECT rowid, {_RANK} FROM parts WHERE parts MATCH ?", [expression])
         return [Hit(id, self._entries[id], -rank) for id, rank in rows]
 
+    def row_of(self, entry: DecisionEntry) -> int:
+        return next(row for row, indexed in self._entries.items() if indexed is entry)
+
     def rarity(self, matches: int) -> float:
         """The inverse document frequency of a term that so many decisions match. It is always above zero."""
         return log(1 + self._odds(matches))
@@ -135,12 +138,12 @@ class SearchIndex:
     def _odds(self, matches: int) -> float:
         return (len(self._entries) - matches + 0.5) / (matches + 0.5)
 
-    def matched_lines(self, hit: Hit, expression: str) -> Iterator[tuple[str, int, str]]:
+    def matched_lines(self, row: int, expression: str) -> Iterator[tuple[str, int, str]]:
         """Each line with a match: its part, its place in that part from 0, and the first word that matched."""
         columns = ", ".join(f"highlight(parts, {place}, char(1), char(2))" for place in range(len(PARTS)))
         asked = f"SELECT {columns} FROM parts WHERE parts MATCH ? AND rowid = ?"
-        row: Iterable[str] = self._database.execute(asked, [expression, hit.id]).fetchone() or ()
-        for part, text in zip(PARTS, row, strict=False):
+        texts: Iterable[str] = self._database.execute(asked, [expression, row]).fetchone() or ()
+        for part, text in zip(PARTS, texts, strict=False):
             for place, line in enumerate(text.split("\n") if "\1" in text else ()):
                 if found := _MARKED.search(line):
                     yield part, place, found[1].split()[0]

@@ -119,6 +119,28 @@ def test_a_retired_record_comes_with_its_successor(desk):
     assert desk.cli("search", "invoice").out.startswith(f"Invoice storage (superseded by {THREE})\n  {ONE}:1\n")
 
 
+def test_a_decision_that_is_asked_for_by_its_title_brings_what_it_superseded(desk):
+    desk.replace(ONE, "Accepted", "Superseded by ADR-0003").append(TWO, "\nA card.\n")
+    results = magi_lint.search(desk.path, "Retry failed card payments").results
+    assert [(it.path, it.retired) for it in results] == [(THREE, False), (ONE, True), (TWO, False)]
+    assert (results[1].match, results[1].snippet) == ("title", "Invoices are kept in PostgreSQL.")
+    assert (paths(desk, "card payments"), paths(desk, "retry failed card", kind="magi")) == ([THREE, TWO], [])
+
+
+def test_a_record_that_retired_many_brings_the_nearest_three(desk):
+    for number in range(5, 10):
+        decision = "We keep a card." if number == 9 else "Nothing."
+        desk.write(f"docs/adr/000{number}-old.md", adr(number, decision, status="Superseded by ADR-0003"))
+    found = paths(desk, "Retry failed card payments")
+    assert (found[:2], len(found)) == ([THREE, "docs/adr/0009-old.md"], 4)
+
+
+def test_a_heading_of_a_log_brings_what_it_superseded(folder):
+    old = "## ADR-1: Cron\n\nStatus: Superseded by ADR-2\n\nRun nightly.\n"
+    folder.write("DECISIONS.md", f"# Log\n\n{old}\n## ADR-2: Job queue\n\nStatus: Accepted\n\nEnqueue.\n")
+    assert [it.id for it in magi_lint.search(folder.path, "job queue").results] == ["2", "1"]
+
+
 def test_every_kind_is_searched(healthy):
     context = f"{PHASE}/01-CONTEXT.md"
     healthy.write(context, "<decisions>\n- **D-01:** Text by day.\n- **D-02:** Zeppelins carry it.\n</decisions>\n")
