@@ -1,6 +1,7 @@
 """Loading files through a cache that is keyed by their content. A fault in the cache costs only time."""
 
 import os
+from binascii import crc32
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -24,7 +25,8 @@ from magi_lint.repository.writing import write_atomically
 _SPARE_ENTRIES, _SPARE_BYTES = 2000, 16_000_000
 _BYTES_IN_A_BATCH = 16_000_000
 _CODE_SUFFIXES = (".py", ".json", ".yaml", ".toml")
-_CODE_KEY = digest("code")
+_KEY_LENGTH = len(digest())
+_VALUE = slice(_KEY_LENGTH + 8, -1)
 
 
 def cache_folder() -> str:
@@ -61,56 +63,76 @@ def _code_id() -> str:
 
 
 class Cache:
-    """One file for each root and release: a checksum, then a line of key and JSON for each entry."""
+    """One file for each root and release, to which each run appends. A line is a key, a checksum and a value.
+
+    The checksum covers the code that wrote the line, so another commit's entry fails it as a damaged one does.
+    """
 
     def __init__(self, root: str | None, work_tree: str = "") -> None:
         """It is off without a root, and when its folder is inside the work tree, where a commit could forge it."""
         folder = cache_folder()
         usable = root is not None and not os.path.join(folder, "").startswith(os.path.join(work_tree or root, ""))
         self.path = os.path.join(folder, digest(root, __version__)) if root and usable else None
-        self._stored = self._load()
-        self._used: dict[str, str] = {}
-        self._changed = False
+        self._unused: dict[bytes, bytes] = {}
+        self._used: dict[bytes, bytes] = {}
+        self._fresh: dict[bytes, bytes] = {}
+        self._bytes_on_disk = 0
+        self._code = 0
         if self.path:
-            self._clear_if_code_changed()
+            self._load(self.path)
+            if (code_id := self.get(_install_id())) is None:
+                self.put(_install_id(), code_id := _code_id())
+            self._code = crc32(code_id.encode())
 
-    def _clear_if_code_changed(self) -> None:
-        """The cache names the code that filled it, and each install that is known to have that code."""
-        filled_by = self.get(_CODE_KEY)
-        if self.get(_install_id()) is None:
-            if filled_by != _code_id():
-                self._stored.clear()
-            self.put(_CODE_KEY, _code_id())
-            self.put(_install_id(), "")
+    def _load(self, path: str) -> None:
+        if os.path.isfile(path):
+            with suppress(OSError), open(path, "rb", buffering=1 << 20) as file:
+                self._unused = {line[:_KEY_LENGTH]: line for line in file}
+                self._bytes_on_disk = file.tell()
 
-    def _load(self) -> dict[str, str]:
-        if self.path and os.path.isfile(self.path):
-            with suppress(OSError), open(self.path, "rb") as file:
-                checksum, body = file.readline().strip(), file.read()
-                if checksum == digest(body).encode():
-                    return {line[:32]: line[32:] for line in body.decode("ascii").split("\n")}
-        return {}
+    def _line(self, key: bytes, value: bytes) -> bytes:
+        return b"%b%08x%b\n" % (key, crc32(value, crc32(key, self._code)), value)
 
     def get(self, key: str) -> str | None:
-        if key in self._stored:
-            self._used[key] = self._stored.pop(key)
-        return self._used.get(key)
+        name = key.encode()
+        if (line := self._used.get(name)) is not None:
+            return line[_VALUE].decode()
+        line = self._unused.pop(name, b"")
+        if line != self._line(name, value := line[_VALUE]):
+            return None
+        self._used[name] = line
+        return value.decode()
 
     def put(self, key: str, value: str) -> None:
         if self.path:
-            self._used[key] = value
-            self._changed = True
+            name = key.encode()
+            self._unused.pop(name, None)
+            self._used[name] = self._fresh[name] = self._line(name, value.encode())
 
     def save(self) -> None:
-        if self.path and self._changed:
-            spare = list(self._stored.items())[:_SPARE_ENTRIES]
-            fitting = bisect_right(list(accumulate(len(value) for _, value in spare)), _SPARE_BYTES)
-            entries = [*self._used.items(), *spare[:fitting]]
-            body = "\n".join(key + value for key, value in entries).encode("ascii")
-            with suppress(OSError, UsageError):
-                os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
-                if not os.path.exists(self.path) or os.path.isfile(self.path):
-                    write_atomically(self.path, digest(body).encode() + b"\n" + body, durable=False)
+        if not (self.path and self._fresh):
+            return
+        with suppress(OSError, UsageError):
+            os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
+            if os.path.exists(self.path) and not os.path.isfile(self.path):
+                return
+            if self._needs_pruning():
+                write_atomically(self.path, b"".join([*self._newest_spares(), *self._used.values()]), durable=False)
+            else:
+                with open(self.path, "ab", buffering=1 << 20) as file:
+                    # The first line end closes a line that a killed run left unfinished.
+                    file.writelines([b"\n", *self._fresh.values()])
+
+    def _needs_pruning(self) -> bool:
+        """Whether the spare entries are past their limits, or half of the file is lines that later ones replace."""
+        spare_bytes = sum(map(len, self._unused.values()))
+        live_bytes = spare_bytes + sum(map(len, self._used.values()))
+        is_full = len(self._unused) > 2 * _SPARE_ENTRIES or spare_bytes > _SPARE_BYTES
+        return is_full or self._bytes_on_disk > 2 * live_bytes
+
+    def _newest_spares(self) -> list[bytes]:
+        newest = [line for line in reversed(self._unused.values()) if line.endswith(b"\n")][:_SPARE_ENTRIES]
+        return newest[: bisect_right(list(accumulate(map(len, newest))), _SPARE_BYTES)][::-1]
 
 
 class Loader:

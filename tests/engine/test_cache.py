@@ -112,3 +112,25 @@ def test_unused_entries_are_kept_only_up_to_a_size(folder, cache, monkeypatch):
         run.save()
     kept = Cache(str(folder.path))
     assert [number for number in range(5) if kept.get(digest(str(number)))] == [2, 3, 4]
+
+
+def test_an_entry_that_is_replaced_on_every_run_does_not_pile_up(folder, cache):
+    for number in range(20):
+        run = Cache(str(folder.path))
+        run.put(digest("history"), str(number).ljust(1000))
+        run.save()
+    (file,) = cache.iterdir()
+    assert file.stat().st_size < 4000
+    assert int(Cache(str(folder.path)).get(digest("history"))) == 19
+
+
+def test_a_run_that_is_killed_while_it_appends_spoils_only_its_own_entry(folder, cache):
+    for key in ("kept", "cut", "later"):
+        run = Cache(str(folder.path))
+        run.put(digest(key), key * 20)
+        run.save()
+        if key == "cut":
+            (file,) = cache.iterdir()
+            file.write_bytes(file.read_bytes()[:-5])
+    found = [Cache(str(folder.path)).get(digest(key)) for key in ("kept", "cut", "later")]
+    assert found == ["kept" * 20, None, "later" * 20]
