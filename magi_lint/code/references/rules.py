@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.base.paths import is_under
+from magi_lint.base.pattern import unicode_pattern
+from magi_lint.code.comments import is_document
 from magi_lint.code.files import FileIndex
 from magi_lint.code.references.citations import Citation, Citations, Resolver, line_waivers, retargeted
 from magi_lint.code.references.gone_paths import GonePath, accepted_adrs, gone_paths, group_by_cause
@@ -26,10 +28,12 @@ from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import RETIRED
 from magi_lint.kinds.adr.names import stem
+from magi_lint.kinds.plans.layout import is_run
 
 RULES = RuleSet()
 _LONGEST_SHOWN = 160
 _COMMIT_DIGITS = 10
+_WORD_STEM = unicode_pattern(r"([^\W\d_]{4})[^\W\d_]*")
 
 
 def _unsearched(project: Project) -> Iterator[NotChecked]:
@@ -134,6 +138,7 @@ def missing_record(project: Project) -> Faults:
     """
     for dead in project.derive(DeadCitations).missing():
         name, help = _name(dead.citation), _advice(dead)
+        is_history = _is_archived_plan(dead)
         if dead.new_path:
             message = say("there is no record {name}; it is now {path}", name=name, path=dead.new_path)
         elif dead.old_path and dead.citation.id:
@@ -144,11 +149,25 @@ def missing_record(project: Project) -> Faults:
             message = say("there is no record {name}", name=name)
             likely = _likely(project, dead.citation)
             help = say("did you mean {name}?", name=likely) if likely else say("correct the name, or add the record")
+            is_history = _may_be_made_up(dead.citation, likely)
         if dead.citation.is_doubtful:
             help = say("{advice}; if it is another project's, list that under `other-projects`", advice=help)
-        yield _fault(dead, message, help)
+        yield _fault(dead, message, help)._replace(history=is_history)
     yield from _unsearched(project)
     yield from history_gaps(project)
+
+
+def _is_archived_plan(dead: DeadCitation) -> bool:
+    """Whether it is one of GSD's own notes that cites a plan, which GSD has since moved to a finished milestone."""
+    home, is_archived, _ = (dead.new_path or "").partition("/milestones/")
+    return bool(is_archived) and is_under(dead.citation.path, home) and is_run(str(dead.new_path))
+
+
+def _may_be_made_up(citation: Citation, likely: str | None) -> bool:
+    """Whether a document names an ADR that never was, with no link and unlike any: an example, or a proposal."""
+    is_quoted = "/" in citation.written and is_document(citation.path) and not citation.mention.is_linked
+    words, others = (set(_WORD_STEM.findall(stem(path or ""))) for path in (citation.target, likely))
+    return bool(is_quoted and citation.target and id_of(citation.target)) and words.isdisjoint(others)
 
 
 def _likely(project: Project, citation: Citation) -> str | None:
@@ -282,10 +301,10 @@ def gone_path(project: Project) -> Faults:
     changed = project.change.paths if project.change else set()
     groups = group_by_cause(found := gone_paths(project))
     for gone in found:
-        first, *others = gone.namings
         # Text before the Decision tells how things were, and a new path would make it claim something else.
         start = gone.adr.decision_lines.first if gone.adr.decision_lines else 0
         later = [it for it in gone.namings if it.span.line >= start]
+        first = (later or gone.namings)[0]
         name, commit = shorten(first.text, _LONGEST_SHOWN), gone.commit[:_COMMIT_DIGITS]
         if gone.destination:
             message = say("{name} is gone: it has moved to {path}", name=name, path=gone.destination)
@@ -305,8 +324,10 @@ def gone_path(project: Project) -> Faults:
             help=help,
             group=groups[gone.adr.path, gone.path],
             history=not later and not any(is_under(path, gone.path) for path in changed),
-            subject=first.text.rstrip("/"),
-            related=tuple(Related(gone.adr.path, it.span.line, say("named here too")) for it in others),
+            subject=gone.namings[0].text.rstrip("/"),
+            related=tuple(
+                Related(gone.adr.path, it.span.line, say("named here too")) for it in gone.namings if it != first
+            ),
             involves=(
                 *filter(None, (gone.path, gone.destination)),
                 *sorted(path for path in changed if path.startswith(gone.path + "/"))[:1],

@@ -4,7 +4,7 @@ import pytest
 
 import magi_lint
 from tests.code.records import FOUR, ONE, THREE, TWO, adr, gaps, places, refs, underlined
-from tests.support import DEBATE, LOG
+from tests.support import DEBATE, LOG, plan
 
 CODE = "src/jobs.py"
 BROKEN, MISSING, RETIRED = "broken-by-change", "missing-record", "retired-record"
@@ -419,3 +419,24 @@ def test_a_name_that_opens_a_sentence_is_no_error_and_a_verb_there_excuses_nothi
     lines = ["Kubernetes ADR-2 says how.", "Implements ADR-2 for jobs.", "Because ADR-2 says so."]
     adrs.write("notes.md", "\n".join(lines)).commit().remove(TWO)
     assert places(adrs) == [(MISSING, "notes.md", 1), (BROKEN, "notes.md", 2), (BROKEN, "notes.md", 3)]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_history"),
+    [
+        ("That writes `docs/adr/0002-use-postgres.md`.", True),
+        ("See [why](docs/adr/0002-use-postgres.md).", False),
+        ("See `docs/adr/0002-two-queues.md`.", False),
+        ("See `docs/adr/0007-queue.md`.", False),
+    ],
+)
+def test_a_made_up_path_in_a_document_is_history_once_it_is_committed(adrs, text, is_history):
+    assert places(adrs.write("README.md", text).stage()) == [(MISSING, "README.md", 1)]
+    summary = magi_lint.run(adrs.commit().path).summary
+    assert (summary.history, summary.warnings) == (is_history, not is_history)
+
+
+def test_an_archived_plan_is_history_in_gsds_notes_alone(adrs):
+    old, new = ".planning/phases/01-a/01-01-PLAN.md", ".planning/milestones/v1-phases/01-a/01-01-PLAN.md"
+    adrs.write(old, plan()).write(".planning/debug/menu.md", old).write("README.md", old).commit()
+    assert places(adrs.write(new, plan()).remove(old).commit()) == [(MISSING, "README.md", 1)]

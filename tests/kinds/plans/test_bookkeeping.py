@@ -171,3 +171,10 @@ def test_a_finished_plan_that_the_change_adds_is_no_history(folder):
 def test_a_cycle_is_no_history_while_it_holds_up_another_plan(folder):
     write(folder, plan("01-02"), plan("01-01"), plan(), finished=[1, 2])
     assert folder.rules(history=False) == ["plan/cycle"]
+
+
+def test_a_decision_of_its_own_phase_is_a_known_requirement(folder):
+    write(folder, plan(extra="requirements: [D-01, D-02]")).write(".planning/REQUIREMENTS.md", "- AUTH-01")
+    folder.write(f"{PHASE}/01-CONTEXT.md", "## Decisions\n- **D-01:** x\n")
+    folder.write(".planning/phases/02-b/02-CONTEXT.md", "## Decisions\n- **D-02:** x\n")
+    assert [it.message for it in folder.check()] == ["no REQUIREMENTS file has D-02"]

@@ -10,7 +10,7 @@ from magi_lint.kinds.plans.layout import is_workstream, split
 from magi_lint.kinds.plans.model import Context, Listing, ProgressRow, Requirements
 from magi_lint.kinds.plans.phase import Phase, planning_roots
 from magi_lint.kinds.plans.rules import subject_of
-from magi_lint.kinds.plans.schedule import phases
+from magi_lint.kinds.plans.schedule import phase_decisions, phases
 from magi_lint.markup.text import Stated
 
 RULES = RuleSet()
@@ -61,7 +61,7 @@ def orphan_summary(project: Project) -> Faults:
 def unknown_requirement(project: Project) -> Faults:
     """A phase plan's requirement ids are in no current or archived REQUIREMENTS file.
 
-    The work cannot be traced to anything that was asked for.
+    The work cannot be traced to anything that was asked for. A decision in the phase's CONTEXT counts as asked for.
 
     Bad:
         ---
@@ -89,8 +89,10 @@ def unknown_requirement(project: Project) -> Faults:
             yield NotChecked("no-requirements", number, message, ("plan/unknown-requirement",))
         return
     known = {unpadded(name) for file in files for name in file.ids}
+    decided = {(phase, unpadded(decision.id.text)) for _, phase, decision in phase_decisions(project)}
     for phase, plan in plans:
-        if unknown := [stated for stated in plan.requirements if unpadded(stated.text) not in known]:
+        unlisted = (stated for stated in plan.requirements if unpadded(stated.text) not in known)
+        if unknown := [stated for stated in unlisted if (phase, unpadded(stated.text)) not in decided]:
             names = [stated.text for stated in unknown]
             message = say("no REQUIREMENTS file has {ids}", ids=listing(names))
             help = say("correct the id, or add the requirement")
