@@ -38,7 +38,7 @@ class NamedPath(NamedTuple):
     #: As written, less a line number, or the `/**` after a folder.
     text: str
     span: Span
-    #: Whether its sentence orders or recalls its removal, or it belongs to an option that was rejected.
+    #: Whether its sentence orders or recalls its removal, or it belongs to a rejected option or a list of work.
     is_retold: bool = False
     #: Whether it is the very thing that is removed, so that the whole ADR knows it to be gone.
     is_removed: bool = False

@@ -146,6 +146,7 @@ Status: Accepted. Extends ADR-2 (supersedes ADR-3). => E2 c3
 ## Context⏎⏎This supersedes ADR-2, and amends ADR-3. => A3 c2
 ## Context⏎⏎```⏎Supersedes ADR-2⏎``` =>
 Status: Superseded by the Platform ADR-15 => <S15!
+Status: Superseded by platform ADR-15 => <S15!
 Status: Superseded by platform-core ADR-15 => <S15!
 Status: Superseded by ADR-15 in the platform repository => <S15!
 Status: Superseded by ADR-15 in this repository => <S15
@@ -257,7 +258,7 @@ def test_a_missing_record_after_a_plain_word_is_an_error_only_on_a_new_line(fold
 
 
 def test_a_word_under_other_projects_names_no_record_here(folder):
-    folder.write(FIRST, "Status: Accepted\n").write(SECOND, "Status: Accepted. Supersedes platform ADR-1\n")
+    folder.write(FIRST, "Status: Accepted\n").write(SECOND, "Status: Accepted. Supersedes the platform ADR-1\n")
     assert folder.rules() == ["adr/one-sided-supersession"]
     assert folder.configure("other-projects: [Platform]").rules() == []
 

@@ -11,6 +11,7 @@ from magi_lint.base.span import Place, line_of
 from magi_lint.base.yaml_nodes import Node
 from magi_lint.kinds.adr.model import Glob, Lines, NamedPath, Ties
 from magi_lint.kinds.adr.read.decision import SENTENCE_END
+from magi_lint.kinds.adr.read.head import opens_with_label
 from magi_lint.kinds.adr.read.lexicon import Lexicon
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Document
@@ -70,7 +71,12 @@ def read_ties(document: Document, front: FrontMatter, rejected: Sequence[Lines],
 
 
 def _named_paths(document: Document, rejected: Sequence[Lines], lexicon: Lexicon) -> Iterator[NamedPath]:
-    orders_removal = cache(lambda text: lexicon.has(fold(mask_code(text)), "words", "removal"))
+    @cache
+    def retells(head: str) -> bool:
+        """Whether what stands under it is removed, or is only what the work touched at the time."""
+        folded = fold(mask_code(head))
+        return lexicon.has(folded, "words", "removal") or lexicon.has(folded, "headings", "work")
+
     for section in document.sections:
         titles = [above.title for above in section.lineage() if above.level > 1]
         #: What introduces the list at each depth.
@@ -81,7 +87,8 @@ def _named_paths(document: Document, rejected: Sequence[Lines], lexicon: Lexicon
             lead_ins = {level: text for level, text in lead_ins.items() if level < depth} if lead_ins else {}
             if found := list(_in_block(block, lexicon)):
                 heads = [*titles, *lead_ins.values(), *block.lines[: block.kind == "table"]]
-                is_listed = any(map(orders_removal, heads))
+                label = block.lines[0].partition(":")[0] if opens_with_label(block.lines[0]) else ""
+                is_listed = any(map(retells, heads)) or lexicon.has(fold(label), "headings", "work")
                 for named in found:
                     is_retold = is_listed or any(first <= named.span.line <= last for first, last in rejected)
                     yield named._replace(is_retold=True) if is_retold else named

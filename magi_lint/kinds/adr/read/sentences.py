@@ -344,9 +344,11 @@ class _Sentences:
 
     def _is_foreign_before(self, lead: str) -> bool:
         """Whether another project's name stands straight before the number, or a word says that it lies elsewhere."""
-        qualifier = _QUALIFIER.search(lead.rpartition(":")[2])
-        is_name = qualifier and not qualifier[0].strip().isalpha()
-        if qualifier and is_name and not self._is_only(qualifier[0], "filler", "and", "partly", "part"):
+        lead_in = lead.rpartition(":")[2].lstrip()
+        word = _QUALIFIER.search(lead_in)
+        # After an article, a plain word may as well describe the record: "the interim ADR-2".
+        is_name = word and not (word.start() and word[0].strip().isalpha())
+        if word and is_name and not self._is_only(word[0], "filler", "and", "partly", "part"):
             return True
         return self._is_elsewhere(self._lexicon.words("elsewhere").search(lead))
 
