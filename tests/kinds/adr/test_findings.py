@@ -424,6 +424,7 @@ def test_a_flood_of_old_broken_links_is_one_finding(folder):
         ("Superseded by ADR-2 (kept for reference only)", True),
         ("Superseded by [Only one desk](0002-b.md) (read-only desks)", True),
         ("Superseded by ADR-2: only one desk", True),
+        ("Superseded by ADR-2: partial indexes", True),
         ("Superseded by ADR-2, which adds partial indexes", True),
         ("Superseded by ADR-2 (was: superseded in part)", True),
     ],

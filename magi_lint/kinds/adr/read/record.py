@@ -11,7 +11,7 @@ from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern
 from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
-from magi_lint.kinds.adr.model import Adr, FieldValue, Relation, Status, YamlBlock
+from magi_lint.kinds.adr.model import Adr, FieldValue, Status, YamlBlock
 from magi_lint.kinds.adr.names import name_of, record_name
 from magi_lint.kinds.adr.read.decision import may_have_decision, read_decision
 from magi_lint.kinds.adr.read.head import Field, Head, Passage
@@ -81,8 +81,6 @@ def _adr(source: Source, front: FrontMatter, head: Head, statuses: tuple[Status,
     title = read_title(document, head, name, lexicon)
     day, date_text = read_date(head, lexicon)
     related = read_relations(source, head, status, name, title)
-    statuses = _with_partial_successors(statuses, related.relations)
-    status = next(iter(statuses), None)
     decision = read_decision(document, lexicon)
     template_line = status.line if status and status.value is None else None
     found = [it for it in links(document.blocks, source.path, within_page=True) if it.line != template_line]
@@ -125,20 +123,6 @@ def _adr(source: Source, front: FrontMatter, head: Head, statuses: tuple[Status,
         hidden_status=None if status else _hidden_status(document, lexicon),
         deliberation=_deliberation(source),
         ties=read_ties(document, front, decision.rejected, lexicon),
-    )
-
-
-def _with_partial_successors(statuses: tuple[Status, ...], relations: tuple[Relation, ...]) -> tuple[Status, ...]:
-    """A superseded status is `other` if every successor that its line names replaces only a part."""
-    successors = [it for it in relations if it.passive and it.is_replacing]
-    if any(it.kind == "supersedes" for it in successors):
-        return statuses
-    lines = {it.reference.line for it in successors}
-    return tuple(
-        it._replace(value="other", like="accepted", is_limited=True)
-        if it.value == "superseded" and it.line in lines
-        else it
-        for it in statuses
     )
 
 

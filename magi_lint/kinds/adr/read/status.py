@@ -138,11 +138,13 @@ def _status_of_a_part(folded: str, lexicon: Lexicon) -> StatusWord | None:
 
 
 def _says_in_part(folded: str, length: int, lexicon: Lexicon) -> bool:
-    """Whether a superseded status is limited: by "in part" next to its word or closing a phrase, or by "only"."""
+    """Whether a superseded status is limited: by "only", or by "in part" where it describes no noun."""
     # In "kept for reference only" and "which only ran on Linux", the word limits something else.
     sentence = lexicon.words("aside").split(_SENTENCE_END.split(folded, maxsplit=1)[0])[0]
     return lexicon.limits(_SUCCESSORS_TITLE.sub("", sentence)) or any(
-        not sentence[length : found.start()].strip(" -_(,—–:") or _PHRASE_END.match(sentence, found.end())
+        not sentence[length : found.start()].strip(" -_(,—–:")
+        or _PHRASE_END.match(sentence, found.end())
+        or lexicon.words("filler").match(sentence, found.end() + 1)
         for found in lexicon.words("partly").finditer(sentence)
     )
 
