@@ -252,7 +252,7 @@ async def test_what_is_not_checked_goes_to_the_log(editor, repo):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
-async def test_ranges_in_each_encoding(unstarted, repo, encoding):
+async def test_ranges_in_each_encoding(repo, unstarted, encoding):
     await start(unstarted, encoding)
     editor = Editor(unstarted, repo)
     (link,) = await editor.show(SECOND, LINKED.replace("\n", "\r\n").replace("予約", "予\u2028約"))

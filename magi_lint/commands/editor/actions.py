@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+import yaml
+
 from magi_lint.base import limits
 from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.paths import is_markup, markup_of
+from magi_lint.base.pattern import pattern
 from magi_lint.base.span import LINE_END, Span
-from magi_lint.code.comments import PROSE, Regions
+from magi_lint.code.comments import Regions
 from magi_lint.commands.editor.workspace import CheckResult
 from magi_lint.commands.refactor.fix import plan_fixes_of, plan_renames
 from magi_lint.commands.refactor.revision import Revision
@@ -19,23 +22,27 @@ from magi_lint.core.project import Project
 from magi_lint.core.rule import Rule, may_be_waived
 from magi_lint.engine.fixing import apply_fixes
 from magi_lint.engine.reading import read_waivers
+from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import open_document
 from magi_lint.markup.syntax import syntax_of
+from magi_lint.markup.text import mask_code
 
-#: For files that are no records: each form of comment, and the suffixes or whole names that have it. reST has none
-#: that can stand next to a line of text.
+#: Each form of comment, and the suffixes or whole names that have it.
 _COMMENT_FORMS = {
     "# {}": "py pyi rb sh bash zsh pl r ex exs nix tf toml yaml yml cfg ini conf ps1 cmake mk makefile dockerfile",
     "// {}": "c h cc cpp hpp cs dart fs go gradle groovy java js cjs mjs kt kts php proto rs scala scss swift "
-    "ts cts mts jsx tsx zig jsonc adoc asciidoc",
+    "ts cts mts jsx tsx zig jsonc",
     "-- {}": "sql lua hs elm",
     "; {}": "clj cljs el lisp scm",
-    "% {}": "erl tex",
+    "% {}": "erl",
     "/* {} */": "css",
     "<!-- {} -->": "html xml svg vue svelte",
 }
 _COMMENTS = {suffix: form for form, suffixes in _COMMENT_FORMS.items() for suffix in suffixes.split()}
-_MAY_HOLD_JSX = (".js", ".jsx", ".tsx")
+#: Here a `#` after other text is part of that text, or leaves spaces in it.
+_WHOLE_LINE_COMMENTS = ("cfg", "ini", "conf", "mk", "makefile", "dockerfile")
+_YAML = ("yaml", "yml")
+_IN_SCRIPT_OR_PRE = pattern(r"(?is)<(script|style|pre)\b(?:(?!</\1).)*+\Z")
 
 
 def text_of(project: Project, path: str) -> str:
@@ -83,13 +90,15 @@ def waiver_for(checked: CheckResult, finding: Finding) -> WaiverEdit | None:
         return None
     if rule.refuses_new_waivers:
         return None
-    reading = project.readings.get(finding.path)
-    if reading and reading.record is not None and is_markup(finding.path):
-        text = text_of(project, finding.path)
-        return next(
-            (offer for offer in _places_in_record(finding, text) if _would_cover(offer, text, rule, finding.line)), None
-        )
-    return _outside_records(finding, text_of(project, finding.path)) if rule.waivers else None
+    reading, text = project.readings.get(finding.path), text_of(project, finding.path)
+    is_record = reading is not None and reading.record is not None
+    if not is_markup(finding.path):
+        return _in_code(finding, text) if rule.waivers else None
+    places = _places_in_document(finding, text, is_record=is_record) if is_record or rule.waivers else ()
+    try:
+        return next((offer for offer in places if _would_cover(offer, text, rule, finding.line)), None)
+    except Unreadable:
+        return None
 
 
 def _directive(rule: str, verb: str = "ignore") -> str:
@@ -104,32 +113,50 @@ def _indent(source: str) -> str:
     return source[: len(source) - len(source.lstrip())]
 
 
-def _outside_records(finding: Finding, text: str) -> WaiverEdit | None:
-    path, directive = finding.path, _directive(finding.rule)
-    if markup_of(path) == "markdown":
-        return WaiverEdit(_within_line(finding, syntax_of(path).comment(directive)))
-    if form := _COMMENTS.get(posixpath.basename(path).rpartition(".")[2].lower()):
-        comment = _indent(finding.source) + form.format(directive)
-        if _stays_a_comment(path, split_lines(text), finding.line, comment):
-            return WaiverEdit(_insertion(path, finding.line, 0, comment + "\n"))
-    return None
+def _in_code(finding: Finding, text: str) -> WaiverEdit | None:
+    path, line, lines = finding.path, finding.line, split_lines(text)
+    suffix = posixpath.basename(path).rpartition(".")[2].lower()
+    if suffix not in _COMMENTS:
+        return None
+    comment, code = _COMMENTS[suffix].format(_directive(finding.rule)), Regions(path, text).without_comments()
+    above = next((index for index in reversed(range(line - 1)) if lines[index].strip()), None)
+    # A comment above code may be a directive for the next line, such as `eslint-disable-next-line`.
+    if above is None or code[above].strip() or not code[line - 1].strip():
+        fix = _insertion(path, line, 0, f"{_indent(finding.source)}{comment}\n")
+        code.insert(line - 1, "")
+    elif code[line - 1] == lines[line - 1] and suffix not in _WHOLE_LINE_COMMENTS:
+        fix = _insertion(path, line, len(lines[line - 1]), f"  {comment}")
+    else:
+        return None
+    is_harmless = _adds_only_a_comment(fix, text, code) and (suffix not in _YAML or _keeps_yaml(fix, text))
+    return WaiverEdit(fix) if is_harmless else None
 
 
-def _stays_a_comment(path: str, lines: list[str], line: int, comment: str) -> bool:
-    """Whether a comment above this line leaves the program as it was. Inside a string, for one, it does not."""
-    above = "\n".join(lines[: line - 1]).rstrip()
-    if above.endswith("\\"):
+def _adds_only_a_comment(fix: Fix, text: str, code: list[str]) -> bool:
+    """Whether the edit is read as a comment, and the file without its comments is then `code`."""
+    after, line = Regions(fix.path, _edited(text, fix)), fix.span.line
+    column = after.lines[line - 1].rindex("magi-lint")
+    above = "\n".join(after.lines[: line - 1])
+    if above.endswith("\\") or after.lines[line - 1][: fix.span.start].endswith("\\"):
         return False
-    # Pygments takes `//` among JSX's elements for a comment, and a browser shows it.
-    if path.endswith(_MAY_HOLD_JSX) and "<" in above and comment[0].isspace() and not above.endswith((";", "{")):
+    if "<!--" in fix.text and _IN_SCRIPT_OR_PRE.search(above):
         return False
-    before = Regions(path, "\n".join(lines))
-    after = Regions(path, "\n".join([*lines[: line - 1], comment, *lines[line - 1 :]]))
-    if after.is_read_by_a_program(line, len(comment) - 1):
+    if after.at(line, column) != "comment" or after.is_read_by_a_program(line, column):
         return False
-    code = after.without_comments()
-    added = code.pop(line - 1)
-    return after.at(line, len(comment) - 1) in PROSE and not added.strip() and code == before.without_comments()
+    return list(map(str.rstrip, after.without_comments())) == list(map(str.rstrip, code))
+
+
+def _keeps_yaml(fix: Fix, text: str) -> bool:
+    """A comment ends a plain value that runs over several lines, which Pygments does not see."""
+    try:
+        before, after = (list(map(repr, yaml.parse(it, yaml.BaseLoader))) for it in (text, _edited(text, fix)))
+    except yaml.YAMLError:
+        return False
+    return before == after
+
+
+def _edited(text: str, fix: Fix) -> str:
+    return apply_fixes(text.encode(), [fix]).decode()
 
 
 def _within_line(finding: Finding, comment: str) -> Fix:
@@ -140,14 +167,19 @@ def _within_line(finding: Finding, comment: str) -> Fix:
     return _insertion(finding.path, finding.line, len(text), f" {comment}")
 
 
-def _places_in_record(finding: Finding, text: str) -> Iterator[WaiverEdit]:
-    """The places where a waiver might go, the narrowest first."""
+def _places_in_document(finding: Finding, text: str, *, is_record: bool) -> Iterator[WaiverEdit]:
+    """The places where a waiver might go, the narrowest first. Outside a record it covers only two lines."""
     path, document = finding.path, open_document(finding.path, text)
     syntax = syntax_of(path)
     comment = syntax.comment(_directive(finding.rule))
     block = next((block for block in document.blocks if block.line <= finding.line <= block.end), None)
-    if block and block.kind in ("text", "table") and markup_of(path) == "markdown":
+    is_prose = block is not None and _ends_in_prose(block, finding.line)
+    if is_prose and markup_of(path) == "markdown":
         yield WaiverEdit(_within_line(finding, comment))
+    if not is_record:
+        if is_prose and markup_of(path) == "asciidoc":
+            yield WaiverEdit(_insertion(path, finding.line, 0, comment + "\n"))
+        return
     if block:
         # A blank line sets the comment apart, and keeps a title with its overline and a block with its attributes.
         line, own_paragraph = block.line, markup_of(path) != "markdown"
@@ -160,12 +192,15 @@ def _places_in_record(finding: Finding, text: str) -> Iterator[WaiverEdit]:
     yield WaiverEdit(_insertion(path, len(lines), LINE_END, f"\n\n{comment}"), whole_file=True)
 
 
+def _ends_in_prose(block: Block, line: int) -> bool:
+    """Not in a code span that runs on, nor in the backslash of a hard line break."""
+    so_far = " ".join(block.lines[: line - block.line + 1])
+    return block.kind in ("text", "table") and "`" not in mask_code(so_far) and not so_far.endswith("\\")
+
+
 def _would_cover(offer: WaiverEdit, text: str, rule: Rule, line: int) -> bool:
-    """Whether the waiver would be read there. Inside a code span or front matter it would not."""
+    """Whether the parser would read the waiver there. Inside a code span or front matter it would not."""
     fix = offer.fix
     moved = line + fix.text.count("\n") * (fix.span.start == 0 and fix.span.line <= line)
-    try:
-        waivers = read_waivers(open_document(fix.path, apply_fixes(text.encode(), [fix]).decode()))
-    except Unreadable:
-        return False
+    waivers = read_waivers(open_document(fix.path, _edited(text, fix)))
     return any(waiver.covers(rule, moved) and not waiver.reason for waiver in waivers)
