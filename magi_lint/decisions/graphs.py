@@ -3,7 +3,6 @@
 import posixpath
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from magi_lint.base.language import say
 from magi_lint.base.ordering import Order, overlaps
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import state_name
+from magi_lint.decisions.writes import glob_matcher, in_any_folder
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.links import cited_logs, edges
 from magi_lint.kinds.adr.names import stem
@@ -24,7 +24,6 @@ CITES, SUPERSEDES, DECIDED_IN = "cites", "supersedes", "decided in"
 KINDS = (SUPERSEDES, "partly supersedes", "amends", "extends", DECIDED_IN, CITES)
 #: Past this many nodes, pairs are too many to list; the waves still say what runs side by side.
 _MOST_FOR_PAIRS = 100
-_LONGEST_GLOB = 200
 
 
 class RelationLabel(NamedTuple):
@@ -82,8 +81,7 @@ class Arrow(NamedTuple):
     earlier: str
     later: str
     reason: str
-    #: Whether it is part of a cycle. The name is a key of the JSON.
-    in_circle: bool = False
+    in_cycle: bool = False
     #: Between ADRs and logs, one of `KINDS`.
     kind: str = ""
 
@@ -139,7 +137,7 @@ def _graph(
     order = Order(nodes, (edge[:2] for edge in edges if edge.orders))
     cycle_of = {node: place for place, cycle in enumerate(order.cycles) for node in cycle}
     edges = [
-        edge._replace(in_circle=edge.orders and cycle_of.get(edge.earlier, -1) == cycle_of.get(edge.later))
+        edge._replace(in_cycle=edge.orders and cycle_of.get(edge.earlier, -1) == cycle_of.get(edge.later))
         for edge in edges
     ]
     graph = Graph(kind, path, line, nodes, edges, order.cycles)
@@ -187,7 +185,7 @@ def _glob_hints(table: AtomTable) -> Iterator[str]:
 
 def _covers(glob: str, item: str) -> bool:
     glob = glob.partition(" ")[0]
-    return "*" in glob and len(glob) < _LONGEST_GLOB and fnmatchcase(item.partition(" ")[0], glob)
+    return "*" in glob and bool(glob_matcher([in_any_folder(glob)])(item.partition(" ")[0]))
 
 
 def phase_graph(phase: Phase) -> Graph:

@@ -20,8 +20,9 @@ from magi_lint.code.references.search import Search
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import DecisionEntry, decision_in, decisions_by_path
 from magi_lint.decisions.symbols import SymbolTie, symbol_ties
-from magi_lint.decisions.writes import declared_writes, fits
+from magi_lint.decisions.writes import declared_writes, glob_matcher
 from magi_lint.kinds.adr.model import Adr
+from magi_lint.kinds.plans.overlap import Writers
 from magi_lint.kinds.plans.phase import Phase
 from magi_lint.kinds.plans.schedule import phase_decisions
 
@@ -113,6 +114,7 @@ class DecisionsForFiles:
         #: The files that could not be searched for citations, and why.
         self.passed_over = search.passed_over
         self._scans = search.scans
+        self._log_matcher = glob_matcher(write.form for write in project.derive(declared_writes))
         if project.change and (removed := [path for path in paths if not project.tree.has(path)]):
             earlier = Search(replace(project, tree=project.change.before), self._resolver.settings).among(removed)
             self._scans = earlier.scans | self._scans
@@ -144,8 +146,9 @@ class DecisionsForFiles:
         yield from self._cited(path)
         yield from self._named(path)
         yield from (Tie(it.decision, "symbol", it.line, it.name) for it in self._symbols.get(path, ()))
+        forms = self._log_matcher(key)
         for log, atom, form in project.derive(declared_writes):
-            if fits(form, key):
+            if form in forms:
                 yield Tie(decision_in(project, log), "written", atom.line, atom.title)
 
     def _cited(self, path: str) -> Iterator[Tie]:
@@ -223,7 +226,7 @@ def _in_words(check: Check) -> str:
 
 
 def _writes(phase: Phase, path: str) -> bool:
-    return any(fits(path_key(write.entry.text), path_key(path)) for plan in phase.plans for write in phase.writes(plan))
+    return bool(Writers({plan.path: phase.writes(plan) for plan in phase.plans}).names_for(path_key(path)))
 
 
 class AdrFiles(NamedTuple):

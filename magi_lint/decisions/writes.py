@@ -1,7 +1,6 @@
 """The files that logs and plans declare that they write, and the audit of those against real commits."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from magi_lint.base.language import say
@@ -14,6 +13,8 @@ from magi_lint.kinds.deliberation.model import Atom, AtomTable, Cell
 from magi_lint.kinds.magi.model import Log, date_in_name
 from magi_lint.kinds.plans.layout import FOLDERS
 from magi_lint.kinds.plans.model import Plan
+from magi_lint.kinds.plans.overlap import Write, Writers
+from magi_lint.markup.text import Stated
 
 _CODE = pattern(r"`([^`]{1,300})`")
 _WORD = pattern(r"[A-Za-z0-9_.*/\\{},@+-]{1,300}")
@@ -21,9 +22,12 @@ _FILE_NAME = pattern(r".*\.[A-Za-z][A-Za-z0-9]{0,11}|[A-Z][a-z]*file")
 _LINES = pattern(r":\d[\d-]*$")
 _BRACES = pattern(r"\{([^{}]*,[^{}]*)\}")
 _MOST_FORMS = 256
+_STARS = pattern(r"\*+")
+#: With more, matching a glob may take too long.
+_MOST_STARS = 8
 
 
-class Write(NamedTuple):
+class AtomWrite(NamedTuple):
     log: str
     atom: Atom
     #: A file, a folder or a glob, in NFC and with no braces.
@@ -58,20 +62,22 @@ def expand_braces(path: str) -> Iterator[str]:
             yield form
 
 
-def fits(form: str, path: str) -> bool:
-    """Whether a declared file, folder or glob covers a path. `*` stays within a folder, and `**` does not."""
-    if "*" not in form:
-        return is_under(path, form)
-    glob, is_deep = form.replace("[", "[[]"), "**" in form or "/" not in form
-    is_match = fnmatchcase(path, glob) or fnmatchcase(path, glob.replace("**/", ""))
-    return is_match and (is_deep or path.count("/") == form.count("/"))
+def glob_matcher(forms: Iterable[str]) -> Callable[[str], list[str]]:
+    """Gives, for a path, those of the files, folders and globs that cover it. It is the `plan/` rules' matcher."""
+    writes = (Write(Stated(form, 0)) for form in forms if len(_STARS.findall(form)) <= _MOST_STARS)
+    return Writers({"": writes}).names_for
 
 
-def declared_writes(project: Project) -> list[Write]:
+def in_any_folder(form: str) -> str:
+    """A log writes `*.py` for such files wherever they are."""
+    return f"**/{form}" if "*" in form and "/" not in form else form
+
+
+def declared_writes(project: Project) -> list[AtomWrite]:
     """Every path in the write cells of the logs."""
     atoms = ((log, atom) for log in project.of(Log) for table in log.deliberation.tables for atom in table.atoms)
     return [
-        Write(log.path, atom, _in_full(project, form))
+        AtomWrite(log.path, atom, _in_full(project, form))
         for log, atom in atoms
         if atom.writes
         for item in atom.writes.items
@@ -83,7 +89,7 @@ def declared_writes(project: Project) -> list[Write]:
 def _in_full(project: Project, form: str) -> str:
     """The one existing path that ends so, since logs write `init/SKILL.md` for a longer one; else the path as it is."""
     fitting = [] if "*" in form or project.tree.exists(form) else project.derive(FileIndex).ending_in(form)
-    return fitting[0] if len(fitting) == 1 else form
+    return fitting[0] if len(fitting) == 1 else in_any_folder(form)
 
 
 class Declared(NamedTuple):
@@ -132,14 +138,13 @@ def _declarations(project: Project, record: Record) -> tuple[list[Declared], lis
 
 
 def _matching(declared: str, changed: list[str], project: Project, *, may_abridge: bool) -> set[str]:
-    found = set()
-    for form in map(path_key, expand_braces(declared)):
-        fitting = {path for path in changed if fits(form, path)}
-        found |= fitting
-        if may_abridge and not fitting and "*" not in form and not project.tree.exists(form):
-            # Logs write `init/SKILL.md` for a longer path.
-            found |= {path for path in changed if f"/{form}/" in f"/{path}/"}
-    return found
+    forms = list(expand_braces(declared))
+    covering = glob_matcher(map(in_any_folder, forms) if may_abridge else forms)
+    found = {path: names for path in changed if (names := covering(path))}
+    unmatched = set(forms).difference(*found.values()) if may_abridge else ()
+    # Logs write `init/SKILL.md` for a longer path.
+    tails = [form for form in unmatched if "*" not in form and not project.tree.exists(form)]
+    return {*found, *(path for form in tails for path in changed if f"/{form}/" in f"/{path}/")}
 
 
 def compare(project: Project, record: Record, revisions: str, commits: int, files: Iterable[str]) -> Audit:

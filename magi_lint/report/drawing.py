@@ -47,7 +47,7 @@ def draw(graph: Graph) -> Drawing | None:
         return None
     place = {node: number for number, node in enumerate(graph.nodes)}
     # A cycle is laid out along its forward edges.
-    forward = (edge[:2] for edge in graph.edges if not edge.in_circle or place[edge.earlier] < place[edge.later])
+    forward = (edge[:2] for edge in graph.edges if not edge.in_cycle or place[edge.earlier] < place[edge.later])
     corners = {
         node: (_MARGIN + column * _COLUMN, _MARGIN + row * _ROW)
         for column, wave in enumerate(Order(graph.nodes, forward).waves())

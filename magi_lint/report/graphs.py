@@ -20,7 +20,7 @@ def _text(graph: Graph) -> Iterator[str]:
         label = graph.nodes[node].label
         yield say("wave {n}  {node}", n=waves[node], node=label) if node in waves else label
     for edge in graph.edges:
-        yield f"{names(edge.earlier)} -> {names(edge.later)}: {edge.reason}" + say(" [in a cycle]") * edge.in_circle
+        yield f"{names(edge.earlier)} -> {names(edge.later)}: {edge.reason}" + say(" [in a cycle]") * edge.in_cycle
     yield from (say("cycle: {nodes}", nodes=names(*cycle)) for cycle in graph.cycles)
     partners: dict[str, list[str]] = {}
     for one, other in graph.parallel or ():
@@ -58,7 +58,7 @@ def _described(edge: Arrow) -> dict[str, object]:
         "from": edge.earlier,
         "to": edge.later,
         "reason": CITES if edge.kind == DECIDED_IN else edge.reason,  # version 1 calls every edge to a log so
-        "in_circle": edge.in_circle,
+        "in_circle": edge.in_cycle,
         "kind": edge.kind or None,
     }
 
@@ -89,8 +89,8 @@ def _drawn(graph: Graph, number: int) -> tuple[dict[str, Node], list[_Link]]:
         _Link(
             start=ids[edge.earlier],
             end=ids[edge.later],
-            label=edge.reason + say(" (cycle)") * edge.in_circle,
-            in_cycle=edge.in_circle,
+            label=edge.reason + say(" (cycle)") * edge.in_cycle,
+            in_cycle=edge.in_cycle,
             stroke=_BY_KIND.get(edge.kind, _PLAIN),
         )
         for edge in graph.edges

@@ -116,6 +116,28 @@ def test_audit(repo):
     )
 
 
+@pytest.mark.parametrize(
+    ("glob", "undeclared"),
+    [
+        ("src/**/b/*.py", ["src/a/b/c/d.py", "src/v1.py"]),
+        ("src/**/c/**/*.py", ["src/b/x.py", "src/v1.py"]),
+        ("src/v?.py", ["src/a/b/c/d.py", "src/b/x.py"]),
+        ("*.py", ["src/a/b/c/d.py", "src/b/x.py", "src/v1.py"]),
+    ],
+)
+def test_audit_reads_a_plans_glob_as_the_rules_do(repo, glob, undeclared):
+    plan = f"{PHASE}/01-01-PLAN.md"
+    repo.replace(plan, "src/reminders.py", f'"{glob}"').commit()
+    repo.write("src/a/b/c/d.py", "x").write("src/b/x.py", "x").write("src/v1.py", "x").commit()
+    assert repo.cli("audit", plan, "--commits", "HEAD", "--format", "json").json["undeclared"] == undeclared
+
+
+def test_a_logs_glob_with_no_folder_holds_in_any(repo):
+    repo.write(NEW_LOG, log(table=TABLE + "| A2 | x | y | `*.py` |\n")).write("src/a/b.py", "x").commit()
+    assert repo.cli("audit", NEW_LOG, "--commits", "HEAD").status == 0
+    assert NEW_LOG in repo.cli("why", "src/a/b.py").out
+
+
 def test_audit_of_a_plan_and_one_commit(repo):
     repo.write("src/reminders.py", "x").write(f"{PHASE}/01-01-SUMMARY.md", "Done.").commit()
     assert repo.cli("audit", f"{PHASE}/01-01-PLAN.md", "--commits", "HEAD").status == 0
