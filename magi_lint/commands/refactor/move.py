@@ -19,7 +19,7 @@ from magi_lint.commands.refactor.numbering import Numbering, find_adr, with_numb
 from magi_lint.commands.refactor.occurrences import is_symlink
 from magi_lint.commands.refactor.path_references import path_fixes
 from magi_lint.commands.refactor.revision import Revision
-from magi_lint.commands.refactor.verification import lint_records, revise
+from magi_lint.commands.refactor.verification import revise
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
@@ -62,10 +62,6 @@ def renumber(options: Options, record: str, number: int | None, *, dry_run: bool
             numbering = Numbering(project, adr.folder)
             chosen = numbering.next_number(name.prefix)
             revision.notices += numbering.why_skipped(name.prefix)
-        findings = project.derive(lint_records).report.findings
-        revision.may_reveal_errors = any(
-            it.rule == "adr/duplicate-number" and adr.path in it.involves for it in findings
-        )
         _move(revision, adr.path, with_number(adr.path, chosen))
 
     return _with_renames_staged(revise(options, plan, dry_run=dry_run))

@@ -1,6 +1,6 @@
 """Changes to several files, held in memory, so that the project can be read and checked as it would be."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from magi_lint.base import language, limits
 from magi_lint.base.decoding import decode
@@ -30,8 +30,6 @@ class Revision:
         self.notices: list[str] = []
         #: Documents that may link to a moved file, by their paths on disk. Their links are verified too.
         self.referrers: set[str] = set()
-        #: Set when the change ends a clash of numbers, which can uncover older errors that it hid.
-        self.may_reveal_errors = False
         #: Set once an edit that was called for had to be left.
         self.has_stale_references = False
         self._left: dict[tuple[str, int], str] = {}
@@ -42,18 +40,19 @@ class Revision:
     def project(self) -> Project:
         """The project with the changes so far."""
         if self._project is None:
-            self._project = self._open(self.options, {})
+            self._project = self._open(self.options, {path: self.read(path) for path in self._changes}, self.moves)
         return self._project
 
     def without_moves(self, moves: Mapping[str, str]) -> Project:
         """The project with these files, which were moved outside this revision, back at their old names."""
-        return self._open(
-            self.options._replace(paths=(), base=None, view="disk"), {new: old for old, new in moves.items()}
-        )
+        old_names = {new: old for old, new in moves.items()}
+        contents = {old_names.get(path, path): self.read(path) for path in (*self._changes, *old_names)}
+        return self._open(self.options._replace(paths=(), base=None, view="disk"), contents, {*old_names, *self.moves})
 
-    def _open(self, options: Options, renamed: Mapping[str, str]) -> Project:
-        removed = {*renamed, *self.moves}
-        contents = {renamed.get(path, path): self.read(path) for path in (*self._changes, *renamed)}
+    def original_without(self, paths: Collection[str]) -> Project:
+        return self._open(self.options, {}, paths)
+
+    def _open(self, options: Options, contents: Mapping[str, bytes], removed: Collection[str]) -> Project:
         tree = Buffers(self.original.tree, contents, removed)
         with open_project(options._replace(language=language.current()), tree, self.original.memo) as project:
             return project

@@ -16,6 +16,7 @@ from magi_lint.core.finding import Finding
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.engine.run import Outcome
+from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.report.changes import Changed
 from magi_lint.repository.journal import interruption
 from magi_lint.repository.transaction import project_lock, vet
@@ -57,15 +58,28 @@ def verify(revision: Revision) -> None:
     # A new record is unfinished by design, and `check` says what it lacks.
     created = {change.path for change in revision.changes if change.before is None}
     added = [finding for finding in added if finding.path not in created or not _is_expected_in_a_skeleton(finding)]
-    errors = [
-        f"  {it.path}:{it.line}: {it.rule}: {it.message}"
-        for it in added
-        if it.severity == "error" and it.path not in created
-    ]
-    if errors and not revision.may_reveal_errors:
-        raise UsageError("\n".join([say("nothing was written, because the change would bring errors:"), *errors]))
+    errors = [it for it in added if it.severity == "error" and it.path not in created]
+    hidden = set(_hidden_by_a_clash(revision)) if errors else set()
+    if own := [it for it in errors if (it.path, it.line, it.rule) not in hidden]:
+        lines = (f"  {it.path}:{it.line}: {it.rule}: {it.message}" for it in own)
+        raise UsageError("\n".join([say("nothing was written, because the change would bring errors:"), *lines]))
     for finding in added:
         revision.leave(finding.path, finding.line, f"{finding.rule}: {finding.message}")
+
+
+def _hidden_by_a_clash(revision: Revision) -> Iterator[tuple[str, int, str]]:
+    """If a moved ADR shared its number: the path, line and rule of what is found with either record alone.
+
+    A reference to a shared number is not followed, so ending the clash can show an older error.
+    """
+    collection, moves = revision.original.derive(AdrCollection), revision.moves
+    findings = revision.original.derive(lint_records).report.findings
+    clashes = (it.involves for it in findings if it.rule == "adr/duplicate-number")
+    sharers = {path for paths in clashes if not moves.keys().isdisjoint(paths) for path in paths}
+    for kept in sharers:
+        others = [path for path in collection.named if collection.original(path) in sharers - {kept}]
+        for it in lint_records(revision.original_without(others)).report.findings:
+            yield moves.get(it.path, it.path), it.line, it.rule
 
 
 def _is_expected_in_a_skeleton(finding: Finding) -> bool:

@@ -179,3 +179,24 @@ def test_a_row_follows_a_record_whose_name_has_brackets(repo, written):
     repo.write("docs/adr/0002-queue(v2).md", adr(2)).write(INDEX, rows.format(2, "0002")).commit()
     repo.cli("renumber", "2", "7")
     assert repo.read(INDEX) == rows.format(7, "0007")
+
+
+def superseding(number, other, status="Accepted"):
+    return f"# {number}. A\n\nStatus: {status}\n\nSupersedes: ADR-{other}\n\n## Decision\n\nSo.\n"
+
+
+def test_ending_a_clash_may_not_add_an_error_of_its_own(folder):
+    # ADR-1 waits for an ADR-7, and the record that it would find supersedes ADR-1.
+    folder.write("docs/adr/0001-a.md", superseding(1, 7)).write(QUEUE, adr(2)).write(CACHE, superseding(2, 1))
+    before = folder.contents()
+    ran = folder.cli("renumber", CACHE, "7")
+    assert (ran.status, "adr/supersession-cycle" in ran.err, folder.contents()) == (2, True, before)
+
+
+@pytest.mark.parametrize("command", [("renumber", CACHE), ("mv", CACHE, "docs/adr/0003-cache.md")])
+def test_an_error_that_the_clash_hid_stops_nothing(folder, command):
+    folder.write("docs/adr/0001-a.md", superseding(1, 2)).write(QUEUE, superseding(2, 1)).write(CACHE, adr(2))
+    folder.write("docs/adr/0002-cache.ja.md", adr(2))
+    assert "adr/supersession-cycle" not in folder.errors()
+    assert folder.cli(*command).status == 0
+    assert folder.errors() == ["adr/supersession-cycle"]
