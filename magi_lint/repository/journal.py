@@ -7,10 +7,8 @@ the renames are done, and under the first again while the drafts are cleared awa
 import hashlib
 import json
 import os
-import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from magi_lint.base.errors import UsageError
@@ -32,7 +30,10 @@ def fingerprint(data: bytes) -> str:
 
 
 def content_at(path: str) -> bytes | None:
-    return Path(path).read_bytes() if os.path.isfile(path) else None
+    if not os.path.isfile(path):
+        return None
+    with open(path, "rb") as file:
+        return file.read()
 
 
 def _place(root: str) -> int:
@@ -79,6 +80,8 @@ class Journal(NamedTuple):
 
     def close(self) -> None:
         """Clears away all that is ours, and each new folder that came to hold nothing."""
+        import shutil  # noqa: PLC0415  (every `check` reads the journal, and only a writer closes it)
+
         with suppress(FileNotFoundError):
             self._rename(_RENAMING, _IDLE)
         for folder in self.scratch_folders:

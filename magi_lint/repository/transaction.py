@@ -4,7 +4,7 @@ import os
 import posixpath
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 import portalocker
@@ -18,6 +18,7 @@ from magi_lint.repository.writing import (
     naming_errors,
     refuse_existing,
     refuse_read_only,
+    remove_with_folders,
     scratch_name,
     write_draft,
 )
@@ -72,7 +73,7 @@ def _holding(path: str) -> Iterator[None]:
         with ExitStack() as stack:
             # Windows removes no open file, so this runs once more after the file is closed.
             if os.name == "nt":
-                stack.callback(_remove_lock, path)
+                stack.callback(remove_with_folders, path)
             try:
                 os.makedirs(os.path.dirname(path), exist_ok=True)
                 file = stack.enter_context(portalocker.Lock(path, "ab", timeout=0, fail_when_locked=True))
@@ -86,18 +87,11 @@ def _holding(path: str) -> Iterator[None]:
                 if races > _MOST_RACES:
                     raise
             if is_ours:
-                stack.callback(_remove_lock, path)
+                stack.callback(remove_with_folders, path)
                 yield
                 return
         time.sleep(_RETRY_SECONDS)
     raise UsageError(say("another magi-lint has held the lock for {n} s; nothing was written", n=_PATIENCE_SECONDS))
-
-
-def _remove_lock(path: str) -> None:
-    with suppress(OSError):
-        os.unlink(path)
-        os.rmdir(folder := os.path.dirname(path))
-        os.rmdir(os.path.dirname(folder))
 
 
 def vet(root: str, changes: Iterable[FileChange]) -> list[FileChange]:

@@ -1,7 +1,6 @@
 """Writing files so that a crash or a full disk loses nothing."""
 
 import os
-import shutil
 import stat
 import sys
 from collections.abc import Iterator
@@ -87,9 +86,17 @@ def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
                 device.write(data)
             return
         refuse_read_only(real := os.path.realpath(path), path)
-        scratch = os.path.join(os.path.dirname(real), scratch_name())
+        draft = os.path.join(os.path.dirname(real), scratch_name(), UNSEEN, "draft")
         try:
-            write_draft(draft := os.path.join(scratch, UNSEEN, "draft"), data, like=real, durable=durable)
+            write_draft(draft, data, like=real, durable=durable)
             os.replace(draft, real)
         finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+            remove_with_folders(draft)
+
+
+def remove_with_folders(path: str) -> None:
+    """Removes a file in an `UNSEEN` folder, then that folder and the one above it if they are empty."""
+    folder = os.path.dirname(path)
+    for remove, name in ((os.unlink, path), (os.rmdir, folder), (os.rmdir, os.path.dirname(folder))):
+        with suppress(OSError):
+            remove(name)

@@ -227,3 +227,13 @@ def test_a_file_outside_the_root_is_undone_too_but_not_from_a_copy_of_the_projec
     assert outside.read_bytes() == b"new"
     commit(files, [])
     assert (outside.read_bytes(), files.contents()) == (b"old", BEFORE)
+
+
+def test_a_cached_check_loads_nothing_that_only_writing_needs(healthy):
+    script = "import sys; from magi_lint.cli import run; run(['check']); print(*sys.modules)"
+    for _ in range(2):
+        loaded = healthy.run(sys.executable, "-c", script).out.split()
+    assert "magi_lint.repository.journal" in loaded
+    # An editable install may have loaded pathlib already.
+    at_start = healthy.run(sys.executable, "-c", "import sys; print(*sys.modules)").out.split()
+    assert {"shutil", "pathlib", "portalocker"}.intersection(loaded) <= set(at_start)
