@@ -299,7 +299,7 @@ async def test_fixes_are_those_of_the_command_line(editor, repo, line_end):
             "ignore",
         ),
         ("src/a.py", "def f():\n    pass  # docs/adr/0009-gone.md\n", "ref/missing-record", "ignore"),
-        ("notes.md", "See docs/adr/0009-gone.md\n", "ref/missing-record", "ignore"),
+        ("notes.md", "See [it](docs/adr/0009-gone.md)\n", "ref/missing-record", "ignore"),
     ],
     ids=["prose", "heading", "front matter", "table", "rst", "asciidoc", "source", "notes"],
 )

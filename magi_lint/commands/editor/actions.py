@@ -90,12 +90,15 @@ def waiver_for(checked: CheckResult, finding: Finding) -> WaiverEdit | None:
         return None
     if rule.refuses_new_waivers:
         return None
-    reading, text = project.readings.get(finding.path), text_of(project, finding.path)
-    is_record = reading is not None and reading.record is not None
-    if not is_markup(finding.path):
-        return _in_code(finding, text) if rule.waivers else None
-    places = _places_in_document(finding, text, is_record=is_record) if is_record or rule.waivers else ()
+    reading = project.readings.get(finding.path)
+    is_record = reading is not None and reading.record is not None and is_markup(finding.path)
+    if not (is_record or rule.waivers):
+        return None
     try:
+        text = text_of(project, finding.path)
+        if not is_markup(finding.path):
+            return _in_code(finding, text)
+        places = _places_in_document(finding, text, is_record=is_record)
         return next((offer for offer in places if _would_cover(offer, text, rule, finding.line)), None)
     except Unreadable:
         return None
