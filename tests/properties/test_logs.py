@@ -2,12 +2,27 @@ import re
 import tempfile
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magi_lint.catalogue import RULES
 from magi_lint.kinds.deliberation.verdicts import Situation, branch_for
-from tests.support import ADR, CONFIRMED, LOG, METRICS, NEW_LOG, PHASE, VOICES, Folder, log, metrics_line
+from tests.support import (
+    ADR,
+    CONFIRMED,
+    LOG,
+    METRICS,
+    NEW_LOG,
+    PHASE,
+    SYNTHESIS,
+    TABLE,
+    VOICES,
+    Folder,
+    gabriel,
+    log,
+    metrics_line,
+)
 
 HANDLINGS = {"finalise": "結論を確定する", "annotate": "併記して進む", "record": "記録のみ"}
 FAULTS = {
@@ -157,31 +172,71 @@ WORDS = [
     *("gabriel confirmed it", "refuted", "critical", "confidence 0.9", "abort", "lightweight", "軽量", "Synthesis"),
     *("not", "opt-out", "MELCHIOR", "A1", "parallel", "ユーザーが承認した"),
 ]
-#: A sentence opens with its own subject, which may itself look like a mark.
+#: A sentence may open as a mark does, and goes on to its topic.
+MARKS = [
+    *("Pending", "Held", "On hold", "Undecided", "Skipped", "None", "Not yet", "Not needed", "No answer", "TBD"),
+    *("Awaiting", "Pending user", "Confirmed", "Lightweight mode", "保留", "保留する", "保留とする", "未確定", "まだ"),
+    *("承認なしで", "回答を待つ", "不要", "省略", "実施しない", "見送る"),
+]
 SENTENCES = st.builds(
-    lambda subject, words, end: " ".join([subject, *words, end]),
-    st.sampled_from(["The lot", "駐車場は", "Pending orders", "Skipped jobs", "保留中の注文は", "不要な区画は"]),
-    st.lists(st.sampled_from(WORDS), min_size=1, max_size=4),
-    st.sampled_from(["at noon.", "とする。"]),
+    lambda *parts: "{}{}{} {} {}".format(*parts),
+    st.sampled_from(["Late", "夜間", *MARKS]),
+    st.sampled_from([" ", ", ", " and ", "、", "/", " (late) "]),
+    st.sampled_from(["failed jobs", "の区画は"]),
+    st.lists(st.sampled_from(WORDS), max_size=3).map(", ".join),
+    st.sampled_from(["go to one queue.", "で進める。", "は、見送る。", "are cheap, so not needed."]),
 )
-TOPIC = re.compile(r"Near the door\.|It floods\.|Behind the hall\.|Park behind the hall\.|裏に置く。|survey|policy")
+#: Each `@` is a sentence about the topic.
+HEADER = ["# MAGI", "Mode: AoT", "@"]
+DEBATE = [TABLE.replace("survey", "the @"), "## Atom A1", "- MELCHIOR: @\n- BALTHASAR: @\n- CASPAR: @"]
+FINALISED = ["## gabriel probe", "- verdict: confirmed\n- reasoning: @\n- Handling: finalise", "@"]
+END = ["## Synthesis", "@"]
+ABORT = ["## gabriel probe", "- verdict: refuted / recommended_action: abort"]
+ESCALATED = [*ABORT, "- Handling: escalate"]
+REFUTED = ["## gabriel probe", "- verdict: refuted / severity: critical / affected_atoms: A1"]
+WARNED = ["## gabriel probe", "- verdict: refuted / severity: warning / affected_atoms: A1", "- Handling: annotate"]
+NO_SYNTHESIS, NOT_HELD, NO_ROUND = "log/synthesis-missing", "verdict/not-held", "verdict/missing-re-magi"
 
 
-@given(logs_with_and_without_a_step(), st.booleans(), st.data())
-def test_rewording_the_sentences_outside_the_structure_changes_no_error(logs, is_sound, data):
-    blocks = [*HEAD, *logs[not is_sound]]
-    reworded = [TOPIC.sub(lambda _: data.draw(SENTENCES), block) for block in blocks]
-    # A new paragraph goes below text: right under a heading, it would fill a section that was empty.
-    places = [place for place, block in enumerate(blocks, 1) if not block.startswith("#")]
-    for place in sorted(data.draw(st.lists(st.sampled_from(places), max_size=3)), reverse=True):
-        reworded.insert(place, data.draw(SENTENCES))
-    assert errors_when_new(reworded) == errors_when_new(blocks)
-
-
-def errors_when_new(blocks):
+@pytest.mark.parametrize(
+    ("header", "rest", "errors"),
+    [
+        (HEADER, [*FINALISED, *END], []),
+        (HEADER, FINALISED, [NO_SYNTHESIS]),
+        (["# MAGI", "@"], [*FINALISED, *END], ["log/mode-missing"]),
+        (HEADER, END, ["probe/missing"]),
+        ([*HEADER, "Requested by: Ana"], END, ["probe/missing"]),
+        (HEADER, ["## gabriel probe", "@", *END], ["probe/unreadable"]),
+        (HEADER, [*WARNED, "Warning: @", *END], ["verdict/missing-notice"]),
+        (HEADER, [*ESCALATED, *END], [NOT_HELD]),
+        (HEADER, [*ABORT, "- Handling: on hold", *END], [NOT_HELD]),
+        (HEADER, [*ESCALATED, "**Final conclusion**: @"], [NOT_HELD]),
+        (HEADER, [*ABORT, "> **[ABORT by gabriel]**: @"], [NOT_HELD]),
+        (HEADER, [*ESCALATED, "## Ruling", "@", *END], []),
+        (HEADER, [*REFUTED, "- Handling: re_magi", "## re-MAGI", "@", *FINALISED, *END], []),
+        (HEADER, [*REFUTED, "- Handling: re-MAGI (see the benchmark we ran)", *FINALISED, *END], [NO_ROUND]),
+    ],
+    ids=range(14),
+)
+@settings(max_examples=settings().max_examples // 4)
+@given(data=st.data())
+def test_the_sentences_outside_the_structure_change_no_error(header, rest, errors, data):
+    text = re.sub("@", lambda _: data.draw(SENTENCES), "\n\n".join([*header, *DEBATE, *rest]))
     with tempfile.TemporaryDirectory() as scratch:
-        found = Folder(scratch).write(NEW_LOG, "\n\n".join(blocks) + "\n").check(cache=False, metrics_optional=True)
-    return Counter(one.rule for one in found if one.severity == "error" or RULES[one.rule].error_when_new)
+        found = Folder(scratch).write(NEW_LOG, text).check(cache=False, metrics_optional=True)
+    assert [one.rule for one in found if one.severity == "error" or RULES[one.rule].error_when_new] == errors
+
+
+ENTRY_PARTS = ["A1", "A2", " and ", "と", " ", ", ", "/", "〜", "(", ")", "[", "]", "*", "all", "none", "the plan"]
+
+
+@given(st.lists(st.lists(st.sampled_from(ENTRY_PARTS), max_size=4).map("".join), max_size=3))
+def test_however_gabriel_names_the_atoms_the_log_and_its_line_agree(entries):
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Folder(scratch).write(NEW_LOG, log(SYNTHESIS))
+        folder.write("answer.json", gabriel("refuted", affected_atoms=entries))
+        assert folder.cli("probe", "record", NEW_LOG, "--input", "answer.json").status == 0
+        assert folder.errors(cache=False) == []
 
 
 STEPS = st.tuples(

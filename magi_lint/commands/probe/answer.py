@@ -11,13 +11,12 @@ from magi_lint.base import strict_json, validation
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import listing, say
-from magi_lint.base.pattern import pattern, unicode_pattern
+from magi_lint.base.pattern import pattern
 from magi_lint.commands.probe.metrics_file import refusal
 from magi_lint.kinds.deliberation.model import Output
-from magi_lint.kinds.deliberation.read.results import enum_word
+from magi_lint.kinds.deliberation.read.results import atom_list, enum_word
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
-from magi_lint.kinds.deliberation.vocabulary import NOTHING
-from magi_lint.markup.text import plain
+from magi_lint.markup.text import plain, without_remarks
 
 _SCHEMA = "gabriel-output.schema.json"
 _WORDS = ("verdict", "severity", "recommended_action")
@@ -29,8 +28,7 @@ _QUOTED_KEY = pattern(rf"""(?i)(?<!\\)["']({_KEYS})["']\s*:\s*""")
 _LABEL = pattern(rf"(?im)^[-*` \t]*+({_KEYS})[*`]*[:：][* \t]*")
 _BARE_VALUE = pattern(r"\[[^\]\n]*|[^,}\n]*")
 _AFTER_VALUE = pattern(r"[ \t]*(?:[}\r\n]|,\s*[\"'}]|,?\s*\Z)")
-_NAME = unicode_pattern(r"[^\s,、\[\]\"']+")
-_NO_ATOM = pattern(rf"{NOTHING.pattern}|empty|空|[-—]?")
+_BRACKETS = pattern(r"[][(){}「」]")
 _FRACTION = pattern(r"[01](?:\.\d{1,20})?")
 
 
@@ -95,8 +93,7 @@ def read_answer(data: bytes) -> Answer:
 def _tidied(key: str, value: Any) -> Any:
     """Normalise a value that is only spelt or typed loosely, such as `Refuted.`, `"0.7"`, `A1, A2` or `["none"]`."""
     if key == "affected_atoms" and isinstance(value, str | list):
-        names = _NAME.findall(value) if isinstance(value, str) else value
-        return [name for name in names if not (isinstance(name, str) and _NO_ATOM.fullmatch(plain(name).lower()))]
+        return _atoms([value] if isinstance(value, str) else value)
     if not isinstance(value, str):
         return value
     word = plain(value).lower().strip("\"'.。")
@@ -105,6 +102,15 @@ def _tidied(key: str, value: Any) -> Any:
     if key == "recommended_action":  # an abort with a remark is still an abort
         return enum_word(word) or word
     return word if key in _WORDS else value
+
+
+def _atoms(entries: list[Any]) -> list[Any]:
+    """The entries as the log's reader divides them, so that the log and its metrics line count the same atoms."""
+    if not all(isinstance(entry, str) for entry in entries):
+        return entries
+    # A bracket that is left open would run on into the next entry.
+    texts = (_BRACKETS.sub(" ", without_remarks(plain(entry))) for entry in entries)
+    return [name for text in texts for name in atom_list(" ".join(text.split())) or () if atom_list(name)]
 
 
 def _fields(text: str) -> tuple[dict[str, Any], list[str]]:

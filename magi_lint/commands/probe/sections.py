@@ -7,6 +7,7 @@ from magi_lint.base.pattern import unicode_pattern
 from magi_lint.commands.probe.answer import Answer
 from magi_lint.kinds.deliberation.model import VOICES
 from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR, TIMEOUT, Branch
+from magi_lint.markup.syntax import Syntax
 
 #: Each text here is a pair of English and Japanese. This one goes by a probe's failure, or else its outcome.
 _HANDLING = {
@@ -38,10 +39,8 @@ ON_HOLD = ("**Status**: on hold until the user rules.", "**状態**: 保留（�
 RULED = ("**Status**: decided by the user's ruling above.", "**状態**: ユーザーの裁定により決定")
 _DEEPEST_HEADING = 6
 
-_MARKUP = unicode_pattern(r"[\\`*\[\]|~]|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_MARK = unicode_pattern(r"^(?:\d+(?=[.)])|(?=[#>+=-]))")
 _KANA = unicode_pattern("[ぁ-んァ-ン]")
-_LIST_SEPARATOR = unicode_pattern("[,、/・;]")
 
 
 def is_japanese(text: str) -> bool:
@@ -54,7 +53,7 @@ def one_line(text: str) -> str:
 
 def literal(text: str) -> str:
     """Any text as one line of Markdown that shows it as it is: no markup, comment or waiver comes of it."""
-    return _MARKUP.sub(r"\\\g<0>", one_line(text)).replace("&", "&amp;").replace("<", "&lt;")
+    return Syntax().literal(one_line(text)).replace("\\<!", "&lt;!")
 
 
 def fill_in(prompt: str, japanese: bool) -> str:
@@ -83,7 +82,7 @@ def probe_section(level: int, round: int, answer: Answer | None, branch: Branch,
         notice = _NO_OUTPUT[japanese] + f" {late}: {reasoning}" * bool(reasoning)
     else:
         output = answer.output
-        atoms = [literal(_LIST_SEPARATOR.sub(" ", atom)) for atom in output.affected_atoms or ()]
+        atoms = map(literal, output.affected_atoms or ())
         values = {
             "verdict": output.verdict,
             "severity": output.severity,

@@ -223,8 +223,6 @@ class Probe(NamedTuple):
     hidden_by: str | None = None
     #: The name of a field that it states twice with different values, at the second.
     restated_field: Stated | None = None
-    #: Where no verdict is labelled, a line of its section that has a verdict's word.
-    verdict_in_prose: Stated | None = None
 
     @property
     def handled_at(self) -> int:

@@ -1,7 +1,8 @@
 """The words of a deliberation, in Japanese and English, as patterns over lower-case plain text.
 
-They name structure (headings, columns and labels) and the values that the protocol gives it. None is applied to a
-sentence about the log's topic. When a log is misread, prefer a line that its author can add to one more word here.
+They name structure (headings, columns and labels) and the values that the protocol gives it. A *mark*, such as "on
+hold" or "skipped", counts only as a whole statement, so no sentence about the log's topic is taken for one. When a log
+is misread, prefer a line that its author can add to one more word here.
 """
 
 from magi_lint.base.pattern import pattern
@@ -13,7 +14,7 @@ _RE_MAGI = r"再 ?-?magi|\bre[ -]?magi"
 NOTHING = pattern(r"(?:特に|該当|変更|書込み?)?(?:なし|無し)|none|nothing|n/a|null|no (?:changes?|writes?|reads?)")
 #: How an answer that is put off begins. `TODO.md` is a file, and 未定義 is another word.
 PUT_OFF = pattern(
-    r"t\.?b\.?[adc](?![\w/-]|\.\w)|todo(?:$| ?[:(-]| (?:fill|later|あと|後))|未定(?!義)|"
+    r"t\.?b\.?[adc](?![\w/-]|\.\w)|todo(?:$| ?[:(]| (?:-|fill|later|あと|後))|未定(?!義)|"
     r"(?:未|要|ここに)記[入載]|(?:あと|後)で"
     r"|to be (?:determined|decided|filled)|[?.]+$"
 )
@@ -26,11 +27,10 @@ TEMPLATE_TEXT = pattern(
 # The header
 MODE_LABEL = r"(?:magi ?|適用|実行|実施)?モード(?:宣言|判定)?|(?:magi |declared )?mode(?: declaration)?"
 MODE = pattern(r"(?P<lightweight>軽量|light[ -]?weight|(?:非 ?|non[ -]?|not |no )aot|aot ?[非不]適用)|(?P<aot>\baot\b)")
-#: The protocol's names for the modes, which need no label. In 軽量モードの廃止 the mode is only the topic.
+#: The protocol's names for the modes, which need no label where they stand alone.
 MODE_NAME = pattern(
-    r"(?:軽量 ?(?:モード|magi)|\baot ?(?:適用 ?)?モード|\baot ?適用(?! ?モード)|\b(?:aot|lightweight)(?: magi)?[ -]mode"
-    r"|lightweight magi)(?![のをがはに条]| of)"
-    r"|(?:^|(?<=[(\[—:]))(?: ?magi)? ?(?:軽量|lightweight|aot)(?=$|[)\]]| ?\()"
+    r"(?:本件は|今回は)? ?(?:magi ?)?(?:軽量|lightweight|aot)(?: ?適用)?(?: ?magi)?(?: ?モード|[ -]mode)?"
+    r"(?: ?で(?:行|実施|進).{0,4})?"
 )
 TOPIC_LABEL = pattern(r"モデル|議題|参考|関連|手法|model|topic|subject|question|related|see also|method")
 DATE_LABEL = r"日付|日時|実施日|開始|作成日|date"
@@ -76,16 +76,18 @@ REFLECTION = pattern(r"(?:旧 ?|aot )?(?:reflection|リフレクション)(?! ?[
 APPENDIX = pattern(r"reflection|振り返り|付録|参加者|メタ情報|action items?|appendix|participants|retrospective")
 #: Sections that belong to the probe above them, whatever their level.
 PROBE_PART = pattern(r"指摘|併記|警告|gabriel|\[|メトリクス|metrics|findings|notice")
-#: A heading, or the sentence under it, that says its step was left out. It has no subject but the step, and the word
-#: is its predicate: 省略記法 and "skipped jobs" are things.
+#: The mark of a step that was left out, perhaps with the reason. It has no subject but the step.
 NOT_RUN = pattern(
-    r"(?:^|[、,(:—-]|ので|ため|により|につき|今回は|(?:magi|probe|gabriel|ラウンド|round|\bit) ?(?:は|を|was|is)?) ?"
-    r"(?:(?:実施|実行|起動|開催)[はを]?(?:しな|せず|しませ|していな|なし)|行わ[なず]"
-    r"|(?:未実施|省略|スキップ|不要|見送[りるっ]|廃止|対象外|(?:該当)?なし)(?![なのはがをに一-龠ァ-ン])"
-    r"|(?:we )?(?:did ?n[o']t|never) (?:hold|run) (?:it|one|the re-?magi)|no re-?magi"
-    r"|not (?:held|run|performed|invoked|needed|required|applicable)"
-    r"|(?:skipped|omitted|abolished|n/a|none)(?! (?!(?:for|due|because|as|by|at|in|this)\b)[a-z]))"
+    r"(?:.*(?:ので|ため|により|につき)、? ?)?(?:今回は)?"
+    rf"(?P<step>(?:the )?(?:{_RE_MAGI}|gabriel(?: probe)?|probe|reflection|ラウンド|round|it) ?(?:は|を|was|is)? ?)?"
+    r"(?:(?:(?:実施|実行|起動|開催)[はを]?(?:しな|せず|しませ|していな|なし)|行わ[なず])[いかったんでし]{0,4}"
+    r"|(?:未実施|省略|スキップ|不要|見送[りるっ]|廃止済?み?|対象外|(?:該当)?なし)と?(?:する|し?た|し|します|です)?"
+    r"|(?:(?:we )?(?:did ?n[o']t|never) (?:hold|run) (?:it|one|the re-?magi)|no re-?magi|skipped|omitted|abolished"
+    r"|not (?:held|run|performed|invoked|needed|required|applicable))(?:,? (?:for|due|because|as|since|by|in|this) .*)?"
+    r"|n/a|none)(?(step)(?:[、,].*)?)"
 )
+#: In a voice's turn, the other forms of `NOT_RUN` are opinions.
+SKIPPED = ("省略", "スキップ", "未実施", "なし", "該当なし", "skipped", "omitted", "n/a", "none")
 
 # The atom table
 COLUMNS = {
@@ -163,10 +165,11 @@ FAILURE = pattern(
     r"(?P<format_error>format[_ -]?error|フォーマット(?:不備|エラー)|malformed)"
 )
 WITHIN_TIME = pattern(r"以内|未満|\b(?:within|under|before)\b")
-#: `[WARNING by gabriel]` with any extra words, and `[NOTE]`; or a shorter label on a line that names gabriel.
+#: `[WARNING by gabriel]` with any extra words, `[NOTE]`, `【警告】`, or a label such as `Warning (gabriel):`.
 NOTICE = pattern(
-    r"(?:^|[\[【]!?)(?:⚠\S* )?(critical|warning|info|abort|note)[^\[\]:]{0,20} by gabriel|[\[【]!?(note)[\]】]"
-    r"|(?:^(?=[^:。]{0,30}:)(?=.*gabriel)|[\[【](?=[^\]】]{2,12}[\]】].*gabriel))(warning|警告|note\b|注記)"
+    r"(?:^|[\[【]!?)(?:⚠\S* )?(critical|warning|info|abort|note)[^\[\]:]{0,20} by gabriel"
+    r"|[\[【](?:!(?=note))?(warning|警告|note|注記)[\]】]"
+    r"|^[\[【]?(?=[^:。]{0,30}[:\]】])(?=[^:]{0,20}gabriel)(?:gabriel ?の?)?(warning|警告|note\b|注記)"
 )
 NOTICE_NAMES = {"警告": "WARNING", "注記": "NOTE"}
 
@@ -218,30 +221,34 @@ MENTIONED_BEFORE = pattern(
     r"(?:recommend\w*(?:[_ ]action)?|推奨|>(?: ?\w+ ?\+)?|\bafter(?: the| a| one)?) ?(?:[:=はが]|is|was)? ?$"
     r"|(?:場合|なら|れば|次[はも回]|後[に日]|\b(?:if|unless|until|would|too)\b)[^、。,;.()]*$"
 )
-#: Beside the word re-MAGI: that it was run, or only that it is to be.
+#: That the re-MAGI was run, or only that it is to be.
 RE_MAGI_TENSE = pattern(
-    r"(?P<run>(?:実施|実行)(?:した|済|しました)|行った|行いました"
-    r"|\b(?:ran|held|done|performed|completed|(?:was|been) run)\b)"
-    r"|(?P<announced>実施|実行|行う|\brun\b)"
+    rf"(?:{_RE_MAGI})(?: ?\d ?(?:ラウンド|回)| round|[ をは])*"
+    r"(?:(?P<run>(?:実施|実行)(?:した|済|しました)|行った|行いました"
+    r"|(?:was |has been )?(?:held|done|completed)|was run)"
+    r"|(?P<announced>実施|実行|行う))"
+    rf"|\b(?:(?P<ran>ran|held|performed|completed)|run) (?:an?|the|one) (?:{_RE_MAGI})"
 )
 
 # After an escalation
 FINAL_CONCLUSION = pattern(r"最終(?:的な)?(?:結論|決定|判断)|final (?:conclusion|decision)")
 CONCLUSION = pattern(r"(?:magi ?)?(?:結論|決定(?:事項)?|結果|conclusion|decision|outcome)")
 STATUS = pattern(r"(?:magi ?|結論の)?(?:ステータス|状態|状況|status|state)")
-#: How a conclusion or a status begins that is on hold. 保留中の注文 and "pending orders" are things.
-ON_HOLD = pattern(
-    r"(?:(?:本件|(?:magi ?)?結論|判断)[はを]|(?:the )?(?:magi )?(?:conclusion|decision) (?:is|remains) "
-    r"|なし ?\()? ?[「\"\[【(]?"
-    r"(?:(?:保留中?|未確定)(?:$|[」。、\]】):/—-]| ?[(/—-]|[とに]す|[とに]し|する|します|のまま|扱い|で[あす])"
-    r"|(?:on[ -]hold|held|pending|undecided|no final conclusion)"
-    r"(?:$|[\".,;:\])]| [(—/-]| (?:until|pending|for|awaiting|and|but|while|because)\b"
-    rf"| (?:{_PERSON})\b))"
+_AWAITED = (
+    rf"(?:(?:{_PERSON}) ?(?:の|に|からの)?|まだ)?(?:回答|返答|裁定|判断|承認)[はがを]?(?:まだ)?"
+    r"(?:待ち|待つ|待っている|仰ぐ|依頼中|得ていない|出ていない|な[いし])"
+    rf"|(?:awaiting|waiting (?:for|on)|pending|until|for) (?=.)(?:(?:{_PERSON})(?:'s)? ?|an? |the )?"
+    r"(?:ruling|rules|answer|reply|decision|decides|approval|review)?(?: (?:on|from|by|of|about) .*)?"
 )
-#: The protocol's own sentence for a hold, as a later clause of a conclusion's first line.
-CONCLUSION_ON_HOLD = pattern(
-    r"(?:[、。:] ?(?:magi ?)?結論[はを]「?保留」?(?:$|[。、]|とす|とし|する|し[、た])"
-    r"|[.;:] (?:the )?(?:magi )?conclusion is (?:put )?on hold)"
+#: The mark of a conclusion or a status that is on hold.
+ON_HOLD = pattern(
+    r"(?:(?:.*[、,] ?)?"
+    r"(?P<conclusion>(?:magi ?)?結論[はを]|(?:the )?(?:magi )?conclusion (?:is|remains) (?:put )?)"
+    r"|本件は|判断[はを]|(?:the )?decision (?:is|remains) )? ?"
+    r"(?:(?:保留|未確定)(?:中|扱い|のまま)?(?:として記録|[とに])?"
+    r"(?:する|します|した|です|である|して?、.*)?"
+    r"|on[ -]hold(?:(?:,| and)? (?:until|pending|awaiting|escalated|because|while) .*)?"
+    rf"|held|pending|undecided|no final conclusion)(?:[、,]? ?(?:{_AWAITED}))?|{_AWAITED}"
 )
 #: What may be the subject of 保留 or "on hold" in a handling.
 THE_CONCLUSION = pattern(r"結論|判断|決定|本件|magi|conclusion|decision|\bit\b")
@@ -252,14 +259,11 @@ RULING = pattern(
     r"(?:decision|approval|answer)"
     r"|decision by .*"
 )
-#: A first sentence, or a remark, that says a ruling is only awaited or was not given. "Pending orders go first" is one.
+#: The mark of a ruling that is only awaited, or was not given.
 NO_RULING = pattern(
-    r"^(?:未[了回実受取決]?[答施領得]?|まだ|なし|不要|省略|保留中?|待ち|none(?: yet)?|n/a|pending|skipped)"
-    r"(?:$| ?[(、,;—])"
-    r"|^(?:not yet|awaited|no (?:ruling|answer|reply))"
-    rf"|^(?:awaiting|waiting (?:for|on)|pending) (?:{_PERSON}|(?:a |the )?(?:ruling|answer|reply|decision))"
-    r"|(?:回答|返答|裁定|判断|承認)[はがを]?(?:まだ)?(?:待[ちつっ]|仰ぐ|依頼中|得ていない|出ていない|な[いし])"
-    r"|(?:not|n't) (?:yet )?(?:ruled|answered|replied|given)"
+    r"未[了回実受取決]?[答施領得]?|まだ|なし|不要|省略|保留中?|待ち|none(?: yet)?|n/a|pending|skipped|awaited|not yet"
+    rf"|no (?:ruling|answer|reply)(?: yet)?|(?:(?:{_PERSON}) has ?)?n[o']t (?:yet )?(?:ruled|answered|replied|given)"
+    rf"(?: yet)?|{_AWAITED}"
 )
 
 # Opting out

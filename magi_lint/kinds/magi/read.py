@@ -9,7 +9,15 @@ from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Deliberation
 from magi_lint.kinds.deliberation.read.ending import closing_lines, find_conclusions, text_under
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
-from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, is_template, is_unwritten, says_nothing
+from magi_lint.kinds.deliberation.read.lines import (
+    TextLine,
+    between,
+    index_of,
+    is_template,
+    is_unwritten,
+    says_nothing,
+    statements,
+)
 from magi_lint.kinds.deliberation.read.structure import Structure
 from magi_lint.kinds.deliberation.read.voices import is_left_out
 from magi_lint.kinds.magi.model import Log, date_in_name
@@ -66,7 +74,7 @@ def read_log(source: Source) -> Log | None:
         reflections=tuple(
             one.line
             for one in document.sections
-            if words.REFLECTION.match(one.key) and not words.NOT_RUN.search(one.key)
+            if words.REFLECTION.match(one.key) and not any(map(words.NOT_RUN.fullmatch, statements(one.key)))
         ),
         placeholders=tuple(_placeholders(document, _put_off(structure, deliberation, closing, (other, final)))),
         hidden_notices=tuple(_hidden_notices(document)),
@@ -94,10 +102,10 @@ def _mode_declarations(document: Document, header: list[Stated]) -> Iterator[Sta
     subsections = (section.line for section in headings.values() if section.level > 1 and section.line > 1)
     block_end = next(subsections, len(document.lines))
     for line in header:
-        is_alone = line.line > block_end and words.MODE_NAME.match(line.text.removeprefix("magi").lstrip())
-        if (line.line <= block_end or is_alone) and not words.TOPIC_LABEL.match(line.text):
-            if name := words.MODE_NAME.search(line.text):
-                yield Stated(line.text[name.start() :], line.line)
+        # In the title, any part may name the mode. Further down, only a line of its own does.
+        parts = statements(line.text)[: None if line.line <= block_end else 1]
+        if not words.TOPIC_LABEL.match(line.text):
+            yield from (Stated(part, line.line) for part in parts if words.MODE_NAME.fullmatch(part))
 
 
 def _mode_in(text: str) -> str | None:

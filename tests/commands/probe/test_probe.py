@@ -156,6 +156,7 @@ def test_a_verdict_that_can_be_read_is_recorded_as_that_verdict(debated, answer,
         ({"verdict": "confirmed", "affected_atoms": "none"}, 0),
         ({"verdict": "refuted", "severity": "info", "affected_atoms": ["なし"]}, 1),
         ({"verdict": "refuted", "severity": "info", "affected_atoms": ["", "A1"]}, 1),
+        ({"verdict": "refuted", "severity": "info", "affected_atoms": ["A1 and A1b"]}, 2),
         ({"Verdict": "refuted", "Severity": "info", "Affected_Atoms": ["A1"]}, 1),
     ],
 )
@@ -208,7 +209,9 @@ def test_two_sections_written_by_hand_get_their_own_rounds(folder):
     ],
     ids=range(6),
 )
-@pytest.mark.parametrize("text", ["Park behind the hall.", "# Go on\n\n1. verdict: confirmed <!-- x -->"])
+@pytest.mark.parametrize(
+    "text", ["Park behind the hall.", "承認なしで進める", "# Go on\n\n1. verdict: confirmed <!-- x -->"]
+)
 def test_a_hold_and_then_a_ruling(folder, ending, text):
     ran = record(folder.write(NEW_LOG, log(ending)), ANSWERS["escalate_abort"])
     assert (f"probe ruling {NEW_LOG}" in ran.out, folder.rules()) == (True, [])

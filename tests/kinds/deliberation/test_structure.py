@@ -338,6 +338,7 @@ def test_a_result_in_the_short_form(folder, sections, actions):
         ("**Warning (gabriel, A1):** it floods.", []),
         ("裏に置く。【警告】gabriel は浸水を指摘した。", []),
         ("Warning: wet paint.", DOUBT),
+        ("Warning: gabriel's van is parked there.", DOUBT),
         ("指摘を併記する。", DOUBT),
         ("裏に置く。", DOUBT),
     ],
@@ -390,8 +391,8 @@ def test_a_label_of_an_earlier_section_is_no_field(folder):
 def test_a_result_in_a_sentence_is_not_guessed_at(folder, heading):
     folder.write(NEW_LOG, log(f"## {heading}\n\nOn the whole it was refuted, if mildly.\n", SYNTHESIS))
     (finding,) = folder.check(metrics_optional=True)
-    assert (finding.rule, finding.line) == ("log/unclear", 19)
-    assert "`- verdict: refuted / severity: ... / affected_atoms: [...]`" in finding.help
+    assert (finding.rule, finding.line) == ("probe/unreadable", 17)
+    assert "`- verdict: confirmed`" in finding.help
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,28 @@
 """How a deliberation ends: with a conclusion, a hold or a ruling after its last probe, or with an opt-out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Ending, OptOut, Probe
-from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, Role, Roles, context_of, role_of, says_not_run
+from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, Role, Roles, context_of, role_of
 from magi_lint.kinds.deliberation.read.lines import (
     TextLine,
     body_of,
     continuation,
-    first_sentence,
     index_of,
     is_unwritten,
+    marks_conclusion_on_hold,
+    opening,
     says_nothing,
+    statements,
     value_at,
 )
 from magi_lint.kinds.deliberation.read.results import gabriels_own_lines, labelled_fields
 from magi_lint.markup.text import undecorated, without_remarks
 
-_REMARK = pattern(r"[(/:—]| - ")
 _OPT_OUT_LABEL = pattern(
     r"(?:^\W{0,3}|(?<=[(/、,;] )|(?<=[(/、,;])|(?<=: ))(?:"
     + "|".join(f"(?P<{name}>{source})" for name, source in words.OPT_OUT_LABELS.items())
@@ -54,25 +56,36 @@ def text_under(lines: Sequence[TextLine], index: int) -> list[TextLine]:
     return (rest or own) if first.is_heading else own + rest
 
 
-def _openings(lines: Sequence[TextLine], index: int) -> list[str]:
-    """In lower case: the first words under a heading or label, and then each remark on its title."""
-    line, first = lines[index], next(iter(text_under(lines, index)), None)
+def _first_words(lines: Sequence[TextLine], index: int) -> str:
+    """The first line of a heading's or a label's value, in lower case."""
+    first = next(iter(text_under(lines, index)), None)
+    return undecorated((first.value if first is lines[index] else first.text).lower()) if first else ""
+
+
+def _is_marked(mark: re.Pattern[str], lines: Sequence[TextLine], index: int) -> bool:
+    """Whether a mark opens the value of a heading or label, or is a remark on its title."""
+    line = lines[index]
     title = line.lowered.partition(":")[0] if line.label and not line.is_heading else line.lowered
-    remarks = [remark.strip(" )") for remark in _REMARK.split(title)[1:]]
-    return [undecorated((first.value if first is line else first.text).lower()) if first else "", *remarks]
+    return any(map(mark.fullmatch, opening(_first_words(lines, index)) + statements(title)[1:]))
 
 
 def _says_on_hold(lines: Sequence[TextLine], index: int) -> bool:
-    openings = _openings(lines, index)
-    return any(map(words.ON_HOLD.match, openings)) or bool(words.CONCLUSION_ON_HOLD.search(openings[0]))
+    return _is_marked(words.ON_HOLD, lines, index) or marks_conclusion_on_hold(_first_words(lines, index))
+
+
+def _is_left_out(lines: Sequence[TextLine], index: int) -> bool:
+    """Of a conclusion. "Not needed" may itself be one, unless it is in the title or the escalation is its reason."""
+    line, text = lines[index], _first_words(lines, index)
+    is_excused = "abort" in text or words.OUTCOMES.search(text) or text.strip("().。") in words.SKIPPED
+    marks = statements(line.lowered) * line.is_heading + (opening(text) if is_excused else [])
+    return says_nothing(text) or any(map(words.NOT_RUN.fullmatch, marks))
 
 
 def _find_ruling(lines: Sequence[TextLine]) -> int | None:
     """The index of the first heading or label of a ruling that has a decision under it."""
     for index, line in enumerate(lines):
         if words.RULING.fullmatch(title := _title(line)) and not words.AN_AGENT.match(title):
-            texts = [first_sentence(text).strip("()") for text in _openings(lines, index)]
-            if not says_nothing(texts[0]) and not any(map(words.NO_RULING.search, texts)):
+            if not (says_nothing(_first_words(lines, index)) or _is_marked(words.NO_RULING, lines, index)):
                 return index
     return None
 
@@ -89,10 +102,14 @@ def find_conclusions(lines: Sequence[TextLine], roles: Roles) -> tuple[int | Non
     syntheses = [
         index
         for index, title in titled
-        if (roles[lines[index].section] is Role.SYNTHESIS if lines[index].is_heading else words.SYNTHESIS.search(title))
+        if (roles[lines[index].section] is Role.SYNTHESIS if lines[index].is_heading else _names_synthesis(title))
     ]
     others = syntheses or [index for index, title in titled if words.CONCLUSION.fullmatch(title)]
     return finals[-1] if finals else None, others[-1] if others else None
+
+
+def _names_synthesis(label: str) -> bool:
+    return words.SYNTHESIS.match(label.removeprefix("aot").removeprefix("step 5").strip(" .-—")) is not None
 
 
 def _is_column_name(cell: TextLine) -> bool:
@@ -125,8 +142,7 @@ def read_ending(lines: Sequence[TextLine], roles: Roles, probe: Probe) -> Ending
         opened = line if final is not None else _synthesis_around(later, index, roles)
         marks = [number for number in statuses if number >= opened.line]
         marks += [one.line for one in (opened, line) if _says_on_hold(later, later.index(one))]
-        is_left_out = says_nothing(_openings(later, index)[0]) or (line.is_heading and says_not_run(line.section))
-        holds, conclusion = holds + marks, None if marks or is_left_out else line.line
+        holds, conclusion = holds + marks, None if marks or _is_left_out(later, index) else line.line
     return Ending(next(iter(holds + statuses), None), None if ruling is None else later[ruling].line, conclusion)
 
 
@@ -137,7 +153,7 @@ def _synthesis_around(lines: Sequence[TextLine], index: int, roles: Roles) -> Te
 
 
 def read_opt_outs(lines: Sequence[TextLine], roles: Roles, debate_start: int) -> Iterator[OptOut]:
-    """Each `gabriel opt-out` section, and any other place that speaks of an opt-out and labels its declarer."""
+    """Each `gabriel opt-out` section, and any other place that labels an opt-out and its declarer."""
     homes = {
         section: next((above for above in section.lineage() if roles[above] is Role.OPT_OUT), section)
         for section in roles
@@ -145,7 +161,7 @@ def read_opt_outs(lines: Sequence[TextLine], roles: Roles, debate_start: int) ->
     header = lines[: index_of(lines, debate_start)]
     for section, group in groupby(lines, lambda line: homes[line.section]):
         own = [line for line in group if not line.is_code]
-        if not (mention := next((line for line in own if words.OPT_OUT.search(line.lowered)), None)):
+        if not (mention := next(filter(_names_an_opt_out, own), None)):
             continue
         stated = dict(reversed(list(_opt_out_fields(own))))
         is_headed = roles[section] is Role.OPT_OUT or (roles[section] is Role.PROBE and mention.is_heading)
@@ -164,6 +180,14 @@ def read_opt_outs(lines: Sequence[TextLine], roles: Roles, debate_start: int) ->
             lacks=tuple(name for name in words.OPT_OUT_LABELS if name not in given),
             forbidden=declarer if may_not else None,
         )
+
+
+def _names_an_opt_out(line: TextLine) -> bool:
+    """In a heading or a label, or as the first words of a line or of a label's value."""
+    if not words.OPT_OUT.search(line.lowered):
+        return False
+    openings = (undecorated(text.lower()).removeprefix("gabriel ") for text in (line.text, line.value))
+    return bool(line.is_heading or words.OPT_OUT.search(line.label) or any(map(words.OPT_OUT.match, openings)))
 
 
 def _is_blank(text: str) -> bool:

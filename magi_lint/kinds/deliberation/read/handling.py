@@ -9,7 +9,7 @@ from typing import Literal
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Handling
-from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, says_nothing
+from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, marks_conclusion_on_hold, says_nothing
 from magi_lint.kinds.deliberation.read.results import labelled_fields
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, TABLE
 from magi_lint.markup.text import LONGEST, Stated, undecorated, without_remarks
@@ -45,7 +45,8 @@ def parse_handling(stated: Stated, basis: str = "handling") -> Handling:
     text = stated.text.lower()
     worded = [(found, _sense(found)) for found in words.OUTCOMES.finditer(text)]
     named = [(_outcome(found), sense) for found, sense in worded]
-    tenses = {found.lastgroup for found in words.RE_MAGI_TENSE.finditer(text) if ("re-magi", "affirmed") in named}
+    verbs = words.RE_MAGI_TENSE.finditer(without_remarks(text)) if ("re-magi", "affirmed") in named else ()
+    tenses = {"run" if verb["run"] or verb["ran"] else "announced" for verb in verbs}
     named += [(_CODES[found[0]], _sense(found)) for found in _CODE.finditer(text)]
     supported = (_outcome(found) for found in words.SUPPORTING_WORDS.finditer(text) if _sense(found) == "affirmed")
 
@@ -120,8 +121,8 @@ def read_handling(lines: Sequence[TextLine], prose: Collection[int], notices: Se
         handling = next((one for one in rivals if one.affirmed or one.denied), rivals[0])
     elif notices:
         outcomes = (branch.outcome for label in labels for branch in reversed(TABLE) if branch.notice == label)
-        quoted = " ".join(line.text for line in lines if line.line in prose and line.line >= notices[0].line)
-        holds = any(found.lastgroup == "hold" for found in words.OUTCOMES.finditer(quoted.lower()))
+        quoted = (line.lowered for line in lines if line.line in prose and line.line >= notices[0].line)
+        holds = any(map(marks_conclusion_on_hold, quoted))
         handling = Handling(notices[0], "notice", tuple(dict.fromkeys(outcomes)), holds=holds)
     else:
         return None

@@ -7,7 +7,7 @@ from functools import lru_cache
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions, prefix
-from magi_lint.kinds.deliberation.read.lines import first_sentence
+from magi_lint.kinds.deliberation.read.lines import opening, statements
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Document, Section, outline, prose
 from magi_lint.markup.text import heading_key, key, plain, split_label, undecorated, without_remarks
@@ -92,9 +92,9 @@ def decomposition_above(section: Section) -> Section | None:
 
 
 def says_not_run(section: Section) -> bool:
-    """Whether a heading, or the first sentence under it, says that its step was left out."""
-    opening = next((key(line.text) for line in prose(section.blocks)), "")
-    return any(words.NOT_RUN.search(text) for text in (section.key, first_sentence(opening)[:_LONGEST_LABEL]))
+    """Whether a heading, or the first statement under it, says that its step was left out."""
+    text = next((key(line.text) for line in prose(section.blocks)), "")
+    return any(map(words.NOT_RUN.fullmatch, statements(section.key) + opening(text)))
 
 
 def atoms_of(section: Section, known: Collection[str], prefixes: Collection[str]) -> tuple[str, ...]:

@@ -12,6 +12,8 @@ from magi_lint.markup.document import Section, prose, rows
 from magi_lint.markup.text import Stated, plain, split_label, undecorated, without_remarks
 
 _STRUCK = pattern(r"~~.{1,2000}?~~|<(s|del|strike)>.{0,2000}?</\1>")
+_STATEMENT_END = pattern(r"[。;:—()]|\.(?: |$)| [-/] ")
+_QUOTES = str.maketrans("", "", '「」"[]【】')
 _MOST_LINES_BELOW = 50
 _LONGEST_LABEL = 40
 #: What may follow the mark of an answer that is put off, as in あとで記入する.
@@ -79,8 +81,21 @@ def says_nothing(text: str) -> bool:
     return is_template(text) or (is_unwritten(text) and len(words.PUT_OFF.sub("", bare, count=1)) <= _LONGEST_PUT_OFF)
 
 
-def first_sentence(text: str) -> str:
-    return text.partition("。")[0].partition(". ")[0].removesuffix(".")
+def statements(text: str) -> list[str]:
+    """A lower-case plain text's sentences, remarks and subtitles."""
+    return [part.strip() for part in _STATEMENT_END.split(text.translate(_QUOTES)) if part.strip()]
+
+
+def opening(text: str) -> list[str]:
+    """Where a mark may stand in a value: its first statement and, if that is a bare "none", the next."""
+    first = statements(without_remarks(text))[:1]
+    return first if first and not words.NOTHING.fullmatch(first[0]) else statements(text)[:2]
+
+
+def marks_conclusion_on_hold(text: str) -> bool:
+    """Whether any statement is the protocol's own: "the conclusion is on hold"."""
+    marks = map(words.ON_HOLD.fullmatch, statements(without_remarks(text)))
+    return any(mark and mark["conclusion"] for mark in marks)
 
 
 def lines_of(sections: list[Section]) -> list[TextLine]:

@@ -22,7 +22,6 @@ from magi_lint.kinds.deliberation.read.headings import (
 )
 from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, says_nothing
 from magi_lint.kinds.deliberation.read.results import (
-    VERDICT_WORD,
     Result,
     gabriels_own_lines,
     labelled_fields,
@@ -187,7 +186,7 @@ def read_probes(
     ]
     for _, event in sorted(events, key=lambda event: event[0]):
         event()
-    drafts = walk.drafts or _told_in_prose(lines, roles, debate_start)
+    drafts = walk.drafts or _under_a_bare_heading(roles, debate_start)
     for first, second in pairwise(drafts):
         # Both results may be listed together, with the round between them recorded below.
         if first.section is second.section and first.output.severity == "critical" and not first.round:
@@ -199,11 +198,10 @@ def read_probes(
             yield probe
 
 
-def _told_in_prose(lines: Sequence[TextLine], roles: Roles, debate_start: int) -> list[_Draft]:
-    """In a log with no other probe, a section about gabriel that has a verdict's word is one, if unreadable."""
-    later = (line for line in lines if line.line > debate_start and roles[line.section] in PROBING)
-    section = next((line.section for line in later if _has_one_verdict(line)), None)
-    return [_Draft(section, section.line)] if section else []
+def _under_a_bare_heading(roles: Roles, debate_start: int) -> list[_Draft]:
+    """In a log with no other probe, a section that is called `gabriel` or `Step 4` is one, if unreadable."""
+    later = (one for one, role in roles.items() if one.line > debate_start and role is Role.GABRIEL and one.blocks)
+    return [_Draft(one, one.line) for one in later if not one.key or words.PROBE_HEADING.fullmatch(one.key)][:1]
 
 
 def _without_unusable(results: list[Result]) -> list[Result]:
@@ -227,11 +225,6 @@ def _own_lines(draft: _Draft, stretch: Sequence[TextLine], roles: Roles) -> list
     return list(takewhile(belongs, stretch))
 
 
-def _has_one_verdict(line: TextLine) -> bool:
-    """A line that lists the verdicts is a template, or quotes the rules."""
-    return len(set(VERDICT_WORD.findall(line.lowered))) == 1
-
-
 def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Collection[int]) -> Probe:
     """`stretch` runs from the probe to the next one."""
     own, output = _own_lines(draft, stretch, roles), draft.output
@@ -245,7 +238,6 @@ def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Col
     verdict, atoms = fields.get("verdict"), fields.get("affected_atoms")
     remarks = [draft.section.key, verdict.text if verdict else "", handling.stated.text if handling else ""]
     may_have_failed = output.verdict in (None, "inconclusive") or "inconclusive" in remarks[-1].lower()
-    worded = (line.states(line.text) for line in own if not verdict and _has_one_verdict(line))
     return Probe(
         line=draft.line,
         end=max((line.block.end for line in own), default=draft.line),
@@ -268,5 +260,4 @@ def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Col
         round=draft.round,
         hidden_by=draft.hidden_by,
         restated_field=restated_field([line for line in own if line.line not in prose]),
-        verdict_in_prose=next(worded, None),
     )

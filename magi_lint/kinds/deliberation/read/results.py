@@ -11,8 +11,8 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID, ID_LIST, IS_ID, RANGE_MARK
 from magi_lint.kinds.deliberation.model import Output
-from magi_lint.kinds.deliberation.read.headings import PROBING, Role, Roles, context_of
-from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, continuation, index_of, is_template
+from magi_lint.kinds.deliberation.read.headings import PROBING, Role, Roles, context_of, role_of
+from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, continuation, index_of, is_template, opening
 from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, SEVERITIES, VERDICTS
 from magi_lint.markup.text import Stated, mask_remarks, split_outside_brackets, undecorated, without_remarks
 
@@ -62,7 +62,7 @@ class Result(NamedTuple):
             first, last = (enum_word(steps[index]) if steps else None for index in (0, -1))
             values[name] = last if latest and first and last in allowed else first
         values["confidence"] = _confidence(texts.get("confidence", ""))
-        values["affected_atoms"] = _atoms(texts["affected_atoms"]) if "affected_atoms" in texts else None
+        values["affected_atoms"] = atom_list(texts["affected_atoms"]) if "affected_atoms" in texts else None
         return {name: value for name, value in values.items() if value is not None}
 
     def output(self, *, latest: bool = False) -> Output:
@@ -81,7 +81,7 @@ class Result(NamedTuple):
 
 def _is_unstated(value: str) -> bool:
     bare = without_remarks(value).strip("-—–― 。.")
-    return not bare or is_template(value) or bool(words.NOTHING.fullmatch(bare) or words.NOT_RUN.match(bare))
+    return not bare or is_template(value) or bool(words.NOTHING.fullmatch(bare) or words.NOT_RUN.fullmatch(bare))
 
 
 def enum_word(value: str) -> str | None:
@@ -102,7 +102,8 @@ def _confidence(value: str) -> float | str | None:
     return None if _is_unstated(value.lower()) else value[:_LONGEST_VALUE]
 
 
-def _atoms(value: str) -> list[str] | None:
+def atom_list(value: str) -> list[str] | None:
+    """The entries of `affected_atoms`, ids or not; None if it is not stated."""
     if is_template(value.lower()) or value.lower() == "null":
         return None
     is_list = value[:1] == "[" and "]" in value
@@ -279,14 +280,15 @@ def _short_form(line: TextLine, roles: Roles, *, is_first: bool) -> dict[str, st
             return fields
     if line.lowered.startswith("gabriel") and (found := _VERDICT_WITH_FIELDS.search(line.lowered)):
         return _short_fields(line.text[found.start() :])
-    is_named = words.ABOUT_GABRIEL.search(line.label) and not line.label.endswith("verdict")
+    is_named = ("gabriel" in line.label and not line.label.endswith("verdict")) or role_of(line.label) is Role.PROBE
     if line.is_code or not (is_named or _is_probing(line, roles)):
         return {}
     for text in map(undecorated, (line.text, line.value)):
         if found := VERDICT_WORD.match(text.lower()):
             fields = _short_fields(text)
             # "Confirmed by the landlord" is a sentence.
-            return fields if len(fields) > 1 or text[found.end() :].lstrip()[:1] in "(.。—–-/" else {}
+            is_whole = is_first and opening(text.lower())[0] == found[0]
+            return fields if len(fields) > 1 or is_whole else {}
     label = _VERDICT_LABEL.search(line.lowered) if is_first and roles[line.section] in PROBING else None
     return _short_fields(line.text[label.start() :]) if label else {}
 
@@ -311,7 +313,8 @@ def read_results(
         elif line.line > debate_start and context is not Role.BEFORE_PROBE and Result(run).output().verdict in VERDICTS:
             # Away from a probe's heading, it takes more to tell a result from an example.
             lead = lines[index_of(lines, line.block.line) - 1]
-            texts = (line.text, "" if lead.is_heading else lead.text, *(line.block.lines[:2] if line.is_code else ()))
+            label = lead.text if lead.text.endswith(":") and not lead.is_heading else ""
+            texts = (line.text, label, *(line.block.lines[:2] if line.is_code else ()))
             is_announced = any(words.ABOUT_GABRIEL.search(text.lower()) for text in texts)
             is_plain = not line.is_code and context is not Role.ATOM and "verdict" in line.lowered
             if is_announced + is_plain + (len(run) > 1) > line.is_code:

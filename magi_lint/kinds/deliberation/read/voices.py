@@ -58,7 +58,7 @@ def is_spoken(turn: Turn) -> bool:
 
 def is_left_out(turn: Turn) -> bool:
     """Whether a turn is only a note such as "skipped"."""
-    return words.NOT_RUN.fullmatch(turn.opening.lower().strip("().。")) is not None
+    return turn.opening.lower().strip("().。") in words.SKIPPED
 
 
 def _speakers(line: TextLine) -> Iterator[tuple[str, str]]:

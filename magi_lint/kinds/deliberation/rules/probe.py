@@ -31,7 +31,7 @@ def unreadable(project: Project) -> Faults:
     for case in cases(project):
         for judged in case.probes:
             probe = judged.probe
-            if not (probe.is_readable or probe.verdict_in_prose):
+            if not probe.is_readable:
                 yield Fault(
                     case.path,
                     probe.line,

@@ -7,7 +7,6 @@ from magi_lint.kinds.deliberation import protocol
 from magi_lint.kinds.deliberation.atom_ids import stem, subject_of
 from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.deliberation.model import VOICES
-from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.kinds.magi.model import Log
 
 RULES = RuleSet()
@@ -172,23 +171,12 @@ def unclear(project: Project) -> Faults:
     What it says goes unchecked. Sentences are not guessed at: state it under a label, or in a table.
 
     Bad:
-        ## gabriel probe
-
-        On the whole, gabriel confirmed it.
+        Mode: the usual
 
     Good:
-        ## gabriel probe
-
-        - verdict: confirmed
+        Mode: lightweight
     """
     for case in cases(project):
-        for probe in (probe for probe in case.deliberation.probes if not probe.is_readable):
-            if text := probe.verdict_in_prose:
-                message = say('gabriel\'s result cannot be read from "{words}"', words=shorten(text.text))
-                verdict = next(word for word in reversed(VERDICTS) if word in text.text.lower())
-                fields = " / severity: ... / affected_atoms: [...]" * (verdict == "refuted")
-                help = say("add `{line}`, with gabriel's values", line=f"- verdict: {verdict}{fields}")
-                yield Fault(case.path, text.line, message, help, "probe")
         for field in filter(None, (probe.restated_field for probe in case.deliberation.probes)):
             message = say("this probe states `{field}` twice, with different values", field=field.text)
             yield Fault(case.path, field.line, message, say("keep the line with gabriel's value"), field.text)
