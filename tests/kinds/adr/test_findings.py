@@ -52,6 +52,10 @@ def test_number_mismatch(collection):
     ]
 
 
+def test_a_no_break_space_may_follow_a_titles_number(collection):
+    assert [it[0] for it in collection.add("0001-a", "7.\xa0Queue").found()] == ["adr/number-mismatch"]
+
+
 def test_invalid_date(collection):
     assert collection.add("0001-a", date="31 avril 2026").found() == [
         ("adr/invalid-date", collection.line("date"), "31 avril 2026", "the date 31 avril 2026 does not exist")

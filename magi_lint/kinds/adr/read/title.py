@@ -22,6 +22,7 @@ _SERIES_ID = pattern(r"\[?(?P<series>[A-Z]{1,5})-(?P<named>\d{1,7})\]?\s*[:ï¼š.â
 _BARE_NUMBER = pattern(r"(?P<bare>\d{1,5})\s+(?=\S)")
 _FRONT_NUMBER = pattern(rf"(?i)(?:[a-z]+[-_ ]){{0,3}}?(?:adr[-_ ]?)?{YEAR}?(\d{{1,5}})")
 _LETTER_AFTER_NUMBER = pattern(r"(?i)-?([a-z])(?![a-z])")
+_SPACES = str.maketrans("\n\xa0", "  ")
 #: Above this, a number before a colon is no id unless it is the record's: "404: how to answer".
 _LARGEST_LIKELY_ID = 99
 
@@ -50,7 +51,7 @@ def read_title(document: Document, head: Head, name: Name, lexicon: Lexicon) -> 
 
 def split_id(heading: Passage) -> tuple[int, str, str] | None:
     """The number, series and title in a heading of a one-file log. A plain `7.` gives the series `plain`."""
-    text = undecorated(without_emphasis(heading.text))
+    text = undecorated(without_emphasis(heading.text.translate(_SPACES)))
     if (found := _TITLE_ID.match(text) or _SERIES_ID.match(text)) is None:
         return None
     series = "plain" if found.lastgroup == "plain" else found.groupdict().get("series") or ""
@@ -75,7 +76,7 @@ def _heading(document: Document, lexicon: Lexicon, *, has_other: bool) -> list[P
 
 
 def _split(passage: Passage, name: Name) -> Title:
-    text = without_emphasis(passage.text.replace("\n", " "))
+    text = without_emphasis(passage.text.translate(_SPACES))
     found = _TITLE_ID.match(text) or _own_id(text, name) or _BARE_NUMBER.match(text)
     if found is None:
         return Title(passage.at(text))
