@@ -1,7 +1,8 @@
 """When commits were made, and what has been committed since an earlier moment."""
 
+import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
@@ -19,19 +20,6 @@ def newest_commit_day(git: Git) -> date | None:
         if head
         else None
     )
-
-
-def days_added(git: Git, paths: Sequence[str]) -> dict[str, date]:
-    """When each of these files last came into the history."""
-    added: dict[str, date] = {}
-    options = ("-z", "--name-only", "--no-renames", "--diff-filter=A", "--no-show-signature", "--format=/%cs")
-    day = date.min
-    for field in git.log(*options, paths=paths) if paths else ():
-        if field.startswith("/"):
-            day = date.fromisoformat(field[1:])
-        else:
-            added.setdefault(field.removeprefix("\n").removeprefix(git.prefix), day)
-    return added
 
 
 class FirstCommits:
@@ -55,19 +43,31 @@ class FirstCommits:
         """For each path, the place among the commits of the oldest that added it."""
         return {path: place for place, commit in enumerate(self._history.commits) for path in commit.added}
 
-    def day(self, path: str) -> str | None:
-        """The committer's date, in ISO form. None for a record that no commit holds."""
+    def _additions(self, path: str) -> Iterator[str]:
+        """The commit that added the record, and then those that added it under each earlier name."""
         name: str | None = self._prefix + path
         if name not in self._oldest_additions and self._change:
             name = self._change.old_name(path)
-        days, place = [], -1
+        place = -1
         while name is not None and self._oldest_additions.get(name, -1) > place:
             place = self._oldest_additions[name]
             commit = self._history.commits[place]
-            days.append(self._day_of(commit.id))
+            yield commit.id
             moves = self._history.moves(commit.id) if commit.removed else {}
             name = next((old for old, new in moves.items() if new == name), None)
-        return min(days, default=None)
+
+    def day(self, path: str) -> str | None:
+        """The committer's date, in ISO form. None for a record that no commit holds."""
+        return min(map(self._day_of, self._additions(path)), default=None)
+
+    def ages(self, paths: Sequence[str]) -> dict[str, int]:
+        """A rank for each committed record: the higher, the older. One that a merge brought counts from the merge."""
+        first = {path: commit for path in paths for commit in self._additions(path)}
+        key = digest("ages", self._history.tip or "", *first.values())
+        if (stored := self._memo.get(key)) is None:
+            order = self._git.run("rev-list", "--topo-order", str(self._history.tip)).decode().split() if first else []
+            self._memo.put(key, stored := json.dumps(list(map(order.index, first.values()))))
+        return dict(zip(first, json.loads(stored), strict=True))
 
     def _day_of(self, commit: str) -> str:
         key = digest("commit day", commit)

@@ -1,15 +1,12 @@
 """What git shows of ADRs: how long proposals have waited, and what the change does to accepted records."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
-from itertools import accumulate
 
 from magi_lint.base import limits
 from magi_lint.base.decoding import decode
 from magi_lint.base.pattern import pattern
-from magi_lint.base.storage import digest
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
@@ -18,7 +15,7 @@ from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Document, open_document
 from magi_lint.markup.links import INLINE_LINK
 from magi_lint.repository.change import Change
-from magi_lint.repository.commits import days_added, newest_commit_day
+from magi_lint.repository.commits import FirstCommits, newest_commit_day
 from magi_lint.repository.tree import Tree
 
 #: Outside code, a script without spaces is compared by the character, since a line may break anywhere in it.
@@ -27,46 +24,29 @@ _WORD = pattern(r"(?<=`)[^`\s]+(?=`)|[\w./][\w./-]*[\w/]|\S")
 _PATH = pattern(r"(?=.*[/.])(?:\.{0,2}/)*([^:#]+)")
 
 
+def _first_commits(project: Project) -> FirstCommits | None:
+    return FirstCommits(project.tree.git, project.memo, project.change) if project.tree.git else None
+
+
 def proposal_ages(project: Project) -> dict[str, int | None]:
     """How many days each proposal has waited by the newest commit; None without git's history.
 
     A record with no date counts from the commit that added it.
     """
-    waiting = [adr for adr in project.of(Adr) if adr.status and adr.status.standing == "proposed"]
-    git = project.tree.git
-    newest = newest_commit_day(git) if git and waiting else None
-    if git is None or newest is None:
+    waiting = [adr for adr in project.of(Adr) if adr.standing == "proposed"]
+    newest = newest_commit_day(project.tree.git) if project.tree.git and waiting else None
+    if newest is None:
         return dict.fromkeys(adr.path for adr in waiting)
-    added = days_added(git, [adr.path for adr in waiting if not adr.date])
-    return {
-        adr.path: (newest - (date.fromisoformat(adr.date) if adr.date else added.get(adr.path, newest))).days
-        for adr in waiting
-    }
+    first = project.derive(_first_commits) if any(not adr.date for adr in waiting) else None
+    days = {adr.path: adr.date or (first and first.day(adr.path)) for adr in waiting}
+    return {path: (newest - date.fromisoformat(day)).days if day else 0 for path, day in days.items()}
 
 
 def in_order_of_adding(project: Project, adrs: Sequence[Adr]) -> list[Adr]:
     """The oldest first. What the change adds is the newest; where git cannot tell, the records' own dates decide."""
     committed = [adr.path for adr in adrs if not project.adds(adr.path)]
-    ages = _ages(project, committed) if len(committed) > 1 else {}
+    ages = first.ages(committed) if len(committed) > 1 and (first := project.derive(_first_commits)) else {}
     return sorted(adrs, key=lambda adr: (adr.path not in committed, -ages.get(adr.path, 0), adr.date or "", adr.path))
-
-
-def _ages(project: Project, paths: list[str]) -> dict[str, int]:
-    """A rank for the commit that added each file: the higher, the older."""
-    git = project.tree.git
-    if git is None or (head := project.change.start if project.change else git.commit("HEAD")) is None:
-        return {}
-    key = digest("order of adding", head, *paths)
-    if (stored := project.memo.get(key)) is None:
-        # Along the first parent, a record that came with a merge is the later one, whenever it was written.
-        asked = ("-z", "--name-only", "--no-renames", "--diff-filter=A", "--first-parent", "-m", "--format=/%h", head)
-        fields = git.offline.log(*asked, paths=paths)
-        ranked = zip(
-            git.local(it.lstrip("\n") for it in fields), accumulate(it[0] == "/" for it in fields), strict=True
-        )
-        project.memo.put(key, stored := json.dumps(dict(reversed(list(ranked)))))
-    ages: dict[str, int] = json.loads(stored)
-    return ages
 
 
 def accepted_before(project: Project) -> list[tuple[Adr, Adr | None]]:

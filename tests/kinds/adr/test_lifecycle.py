@@ -84,6 +84,14 @@ def test_a_clash_blames_the_later_record_and_keeps_its_baseline_entry(folder):
     assert folder.write(".magi-lint-baseline.json", json.dumps({"version": 1, "entries": [entry]})).rules() == []
 
 
+def test_a_rename_does_not_make_a_record_the_later_one(folder):
+    folder.write(FIRST, record()).init().commit().write("docs/adr/0001-z.md", record("Z")).commit()
+    folder.git("mv", FIRST, "docs/adr/0001-desk.md")
+    for _ in ("staged", "committed"):
+        assert [finding.path for finding in folder.check()] == ["docs/adr/0001-z.md"]
+        folder.commit()
+
+
 def test_of_two_that_came_together_the_later_date_is_blamed(folder):
     folder.write(FIRST, "Date: 2026-01-05\n").write("docs/adr/0001-z.md", "Date: 2026-01-06\n").init().commit()
     assert [finding.path for finding in folder.check()] == ["docs/adr/0001-z.md"]
