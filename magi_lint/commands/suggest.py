@@ -16,8 +16,7 @@ from magi_lint.code.suggestions import Suggestion, suggest_checks
 from magi_lint.commands.init.additions import CannotAdd, merged, parsed, reads_as
 from magi_lint.commands.projects import open_project
 from magi_lint.commands.refactor.numbering import find_adr
-from magi_lint.commands.refactor.revision import Revision
-from magi_lint.commands.refactor.verification import revise
+from magi_lint.commands.refactor.revision import Revision, revise
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options

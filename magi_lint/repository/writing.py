@@ -31,8 +31,11 @@ def current_content(root: str, path: str, limit: int) -> bytes:
     try:
         return disk.read(path, limit) if disk.has(path) else b""
     except Unreadable as problem:
-        message = say("{path} cannot be read: {cause}. Nothing was written.", path=path, cause=problem.cause)
-        raise UsageError(message) from None
+        raise cannot_read(path, problem.cause) from None
+
+
+def cannot_read(path: str, cause: str) -> UsageError:
+    return UsageError(say("{path} cannot be read: {cause}. Nothing was written.", path=path, cause=cause))
 
 
 @contextmanager

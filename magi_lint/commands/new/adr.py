@@ -15,9 +15,8 @@ from magi_lint.commands.new.logs import slug
 from magi_lint.commands.probe.sections import one_line
 from magi_lint.commands.refactor.indexes import add_entry
 from magi_lint.commands.refactor.numbering import NumberedFile, Numbering, find_adr, live_folder
-from magi_lint.commands.refactor.revision import Revision
+from magi_lint.commands.refactor.revision import Revision, revise
 from magi_lint.commands.refactor.status import list_citations, mark_superseded
-from magi_lint.commands.refactor.verification import revise
 from magi_lint.core.project import Project
 from magi_lint.decisions.search import nearest_decisions
 from magi_lint.engine.options import Options

@@ -10,8 +10,7 @@ from magi_lint.base.language import say
 from magi_lint.base.paths import tidy
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.commands.probe.sections import blank_turns, fill_in, literal
-from magi_lint.commands.refactor.revision import Revision
-from magi_lint.commands.refactor.verification import revise
+from magi_lint.commands.refactor.revision import Revision, revise
 from magi_lint.decisions.search import SearchResult, nearest_decisions
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.indexes import link_to
@@ -21,43 +20,7 @@ from magi_lint.kinds.magi.model import FOLDERS
 from magi_lint.report.changes import Changed
 from magi_lint.report.decisions import nearest_lines
 
-#: In English and in Japanese.
-_WORDS = {
-    "date": ("Date", "日付"),
-    "mode": ("Mode", "モード"),
-    "aot": ("AoT", "AoT 適用"),
-    "lightweight": ("lightweight", "軽量モード"),
-    "scan": ("Scan of existing ADRs", "既存 ADR の走査"),
-    "scanned": ("which of these bear on the decision", "この判断に関わるもの"),
-    "no-adrs": ("The repository has no ADRs.", "このリポジトリに ADR はない。"),
-    "none-near": ("No earlier decision is near this title.", "この題に近い既存の決定はない。"),
-    "how-to-probe": (
-        "Once CASPAR has concluded, run gabriel and give its JSON to `{command}`.\n"
-        "That writes the probe and its metrics line, and says what comes next.",
-        "CASPAR が結論を出したら gabriel を実行し、その JSON を `{command}` に渡す。\n"
-        "probe の節とメトリクスの行が書かれ、次にすることが示される。",
-    ),
-    "columns": ("Decision | Reads | Writes", "判断内容 | 読む状態 | 書く状態"),
-    "question": ("the question", "決めること"),
-    "reads": ("facts, files or earlier conclusions", "参照する事実、ファイル、先の結論"),
-    "writes": ("what it changes", "変わるもの"),
-    "conclusion": ("the conclusion", "結論"),
-    "synthesis": ("the decision as a whole", "全体としての決定"),
-    "trajectory": ("Debate trajectory", "議論の軌跡"),
-    "round1": ("Round 1: independent answers", "ラウンド1: 独立回答"),
-    "round2": ("Round 2: critiques", "ラウンド2: 相互批評"),
-    "round3": ("Round 3: defence and final view", "ラウンド3: 防御と最終見解"),
-    "critique-of": ("'s critique", " の批評"),
-    "answer": ("the answer in brief", "回答のあらまし"),
-    "critique": ("what is weak in the other answers", "他の回答の弱点"),
-    "stance": ("the stance", "立場"),
-    "defence": ("the error found, or the counter-evidence", "認めた誤り、または反証"),
-    "disputes": ("Points of dispute", "争点"),
-    "dispute": ("what they disagreed on", "意見が分かれた点"),
-    "judgment": ("Final judgment", "最終判断"),
-    "rationale": ("Rationale", "判断根拠"),
-    "basis": ("which argument prevailed, and why", "採った論拠とその理由"),
-}
+_ATOMS = ("A1", "A2")
 _LONGEST_SLUG = 60
 _WORD = unicode_pattern(r"[^\W_]+")
 
@@ -69,58 +32,63 @@ def slug(title: str) -> str:
     return words
 
 
-def _words() -> dict[str, str]:
-    return {name: pair[language.current() == "ja"] for name, pair in _WORDS.items()}
-
-
-def _blank(name: str) -> str:
-    return fill_in(_words()[name], language.current() == "ja")
+def _blank(prompt: str) -> str:
+    return fill_in(prompt, language.current() == "ja")
 
 
 def _log_skeleton(path: str, title: str, day: date, mode: str, scan: Sequence[str]) -> str:
     """`scan` has the paragraphs of its ADR scan."""
-    words, voices = _words(), blank_turns(language.current() == "ja")
-    blocks = [f"# MAGI: {literal(title)}", f"- **{words['date']}**: {day}\n- **{words['mode']}**: {words[mode]}"]
+    voices, stated = (
+        blank_turns(language.current() == "ja"),
+        say("lightweight") if mode == "lightweight" else say("AoT"),
+    )
+    blocks = [f"# MAGI: {literal(title)}", say("- **Date**: {day}\n- **Mode**: {mode}", day=day, mode=stated)]
     if mode == "lightweight":
         return "\n\n".join(blocks + voices) + "\n"
-    command = f"magi-lint probe record {shlex.quote(path)} --input FILE"
-    blocks += [f"<!-- {words['how-to-probe'].format(command=command)} -->", f"## {words['scan']}", *scan]
-    cells = " | ".join(map(_blank, ("question", "reads", "writes")))
-    blocks += [
-        "## AoT Decomposition",
-        f"| Atom | {words['columns']} |\n|---|---|---|---|\n| A1 | {cells} |\n| A2 | {cells} |",
-    ]
-    for atom in ("A1", "A2"):
-        blocks += [f"## Atom {atom}: {_blank('question')}", *voices]
-    return "\n\n".join([*blocks, "## AoT Synthesis", _blank("synthesis")]) + "\n"
+    how_to_probe = say(
+        "Once CASPAR has concluded, run gabriel and give its JSON to `{command}`.\n"
+        "That writes the probe and its metrics line, and says what comes next.",
+        command=f"magi-lint probe record {shlex.quote(path)} --input FILE",
+    )
+    blocks += [f"<!-- {how_to_probe} -->", say("## Scan of existing ADRs"), *scan, "## AoT Decomposition"]
+    prompts = (question := say("the question"), say("facts, files or earlier conclusions"), say("what it changes"))
+    rows = (f"| {atom} | {' | '.join(map(_blank, prompts))} |" for atom in _ATOMS)
+    blocks.append("\n".join([say("| Atom | Decision | Reads | Writes |"), "|---|---|---|---|", *rows]))
+    for atom in _ATOMS:
+        blocks += [f"## Atom {atom}: {_blank(question)}", *voices]
+    return "\n\n".join([*blocks, "## AoT Synthesis", _blank(say("the decision as a whole"))]) + "\n"
 
 
 def _adr_scan(path: str, nearest: Sequence[SearchResult], *, has_adrs: bool) -> list[str]:
-    words = _words()
     if not nearest and not has_adrs:
-        return [words["no-adrs"]]
+        return [say("The repository has no ADRs.")]
     items = (
         f"- [{literal(found.title)}]({link_to(found.path, path)})"
         + f" ({literal(found.status or '')})" * bool(found.status)
         for found in nearest
     )
-    return ["\n".join(items) or words["none-near"], _blank("scanned")]
+    listed = "\n".join(items) or say("No earlier decision is near this title.")
+    return [listed, _blank(say("which of these bear on the decision"))]
 
 
 def _debate_skeleton(title: str, participants: Sequence[str]) -> str:
     if len({name.lower() for name in participants}) < max(len(participants), 2):
         raise UsageError(say("a debate needs two participants at least, each named once"))
-    words, names = _words(), list(map(literal, participants))
-    blocks = [f"# {literal(title)}", f"## {words['trajectory']}"]
-    for round, suffix, body in (
-        ("round1", "", "answer"),
-        ("round2", words["critique-of"], "critique"),
-        ("round3", f": {_blank('stance')}", "defence"),
+    blocks = [f"# {literal(title)}", say("## Debate trajectory")]
+    for heading, suffix, prompt in (
+        (say("### Round 1: independent answers"), "", say("the answer in brief")),
+        (say("### Round 2: critiques"), say("'s critique"), say("what is weak in the other answers")),
+        (
+            say("### Round 3: defence and final view"),
+            f": {_blank(say('the stance'))}",
+            say("the error found, or the counter-evidence"),
+        ),
     ):
-        blocks.append(f"### {words[round]}")
-        blocks += [block for name in names for block in (f"#### {name}{suffix}", _blank(body))]
-    blocks += [f"## {words['disputes']}", f"- {_blank('dispute')}", f"## {words['judgment']}", _blank("conclusion")]
-    return "\n\n".join([*blocks, f"### {words['rationale']}", f"- {_blank('basis')}"]) + "\n"
+        blocks += [heading, *(f"#### {literal(name)}{suffix}\n\n{_blank(prompt)}" for name in participants)]
+    blocks += [say("## Points of dispute"), "- " + _blank(say("what they disagreed on"))]
+    blocks += [say("## Final judgment"), _blank(say("the conclusion"))]
+    blocks += [say("### Rationale"), "- " + _blank(say("which argument prevailed, and why"))]
+    return "\n\n".join(blocks) + "\n"
 
 
 def _folder(revision: Revision, kind: str, default: str) -> str:

@@ -5,13 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from magi_lint.base.language import say
 from magi_lint.commands.projects import lint
-from magi_lint.commands.refactor.bookkeeping import update_baseline
 from magi_lint.commands.refactor.move import attached_moves, update_references
-from magi_lint.commands.refactor.moves import Moves
-from magi_lint.commands.refactor.occurrences import NumberSearch
+from magi_lint.commands.refactor.moved_records import MovedRecords
+from magi_lint.commands.refactor.numbering import NumberSearch
 from magi_lint.commands.refactor.renames import Rename, find_renames
-from magi_lint.commands.refactor.revision import Revision
-from magi_lint.commands.refactor.verification import lint_records, revise, verify
+from magi_lint.commands.refactor.revision import Revision, revise, verify
 from magi_lint.core.finding import Finding
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
@@ -107,6 +105,5 @@ def _follow(revision: Revision, group: list[Rename]) -> None:
         if revision.project.tree.has(old) and not revision.project.tree.has(new):
             revision.move(old, new)
             names[old] = new
-    update_references(Moves(revision, before, names, "committed" if group[0].is_committed else "staged"))
-    if before.tree.has(before.config.baseline):
-        update_baseline(revision, names, lint_records(before), lint_records(revision.project))
+    update_references(MovedRecords(revision, before, names, "committed" if group[0].is_committed else "staged"))
+    revision.update_baseline(names, before)

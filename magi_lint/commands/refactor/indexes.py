@@ -1,7 +1,6 @@
 """Write an index, and keep one record's entry in each index true. The rest of an index is for `check --fix`."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 
 from magi_lint.base.errors import UsageError
@@ -9,17 +8,17 @@ from magi_lint.base.language import say
 from magi_lint.base.paths import is_markdown, is_markup, is_under, tidy
 from magi_lint.base.span import Span
 from magi_lint.code.living import is_generated
-from magi_lint.commands.refactor.revision import Revision
-from magi_lint.commands.refactor.status_text import id_label, spelling_of
-from magi_lint.commands.refactor.verification import revise
+from magi_lint.commands.refactor.revision import Revision, revise
+from magi_lint.commands.refactor.status_text import link, spelling_of
 from magi_lint.core.finding import Fix
 from magi_lint.engine.fixing import replace_lines
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.kinds.adr.indexes import checked_indexes, link_to, missing_rows, status_fix
+from magi_lint.kinds.adr.indexes import checked_indexes, missing_rows, status_fix
 from magi_lint.kinds.adr.model import Adr, Index, IndexEntry, Status
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
+from magi_lint.markup.syntax import syntax_of
 from magi_lint.report.changes import Changed
 
 
@@ -65,25 +64,14 @@ def _write_index(revision: Revision, folder: str, adrs: Sequence[Adr]) -> None:
 
 
 def _table(revision: Revision, path: str, adrs: Sequence[Adr]) -> str:
-    collection, spelling = (
-        revision.project.derive(AdrCollection),
-        spelling_of(lexicon_for(revision.project.config.for_readers), adrs),
-    )
+    collection, literal = revision.project.derive(AdrCollection), syntax_of(path).literal
+    spelling = spelling_of(lexicon_for(revision.project.config.for_readers), adrs)
     rows = [["ADR", say("Title"), spelling.status, spelling.date], ["---"] * 4]
     for adr in adrs:
-        label, title, status = (
-            id_label(adr.path),
-            collection.title_of(adr),
-            adr.status.word if adr.status and adr.state else "",
-        )
-        link = f"[{_cell(label)}]({link_to(adr.path, path)})"
-        rows.append([link, _cell(title or ""), _cell(status), adr.date or ""])
+        status = adr.status.word if adr.status and adr.state else ""
+        rows.append([link(adr.path, path), literal(collection.title_of(adr) or ""), literal(status), adr.date or ""])
     width = 4 if any(adr.date for adr in adrs) else 3
     return "\n".join(f"| {' | '.join(row[:width])} |" for row in rows)
-
-
-def _cell(text: str) -> str:
-    return re.sub(r"[\\\[\]|<]", r"\\\g<0>", " ".join(text.split()))
 
 
 def add_entry(revision: Revision, path: str) -> None:

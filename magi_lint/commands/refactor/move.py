@@ -12,14 +12,12 @@ from magi_lint.base.paths import leaves_root, markup_of, path_key, tidy
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.catalogue import CATALOGUE
 from magi_lint.code.enforce.check_files import check_files_of
-from magi_lint.commands.refactor.bookkeeping import anchor_fixes
-from magi_lint.commands.refactor.moves import Moves
+from magi_lint.commands.refactor.moved_records import MovedRecords
 from magi_lint.commands.refactor.number_references import number_fixes
 from magi_lint.commands.refactor.numbering import Numbering, find_adr, with_number
-from magi_lint.commands.refactor.occurrences import is_symlink
-from magi_lint.commands.refactor.path_references import path_fixes
-from magi_lint.commands.refactor.revision import Revision
-from magi_lint.commands.refactor.verification import revise
+from magi_lint.commands.refactor.path_references import anchor_fixes, path_fixes
+from magi_lint.commands.refactor.revision import Revision, revise
+from magi_lint.commands.refactor.text_files import is_symlink
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
@@ -35,6 +33,7 @@ from magi_lint.report.changes import Changed
 from magi_lint.repository.git import Git, GitError
 from magi_lint.repository.root import is_within, relative_to
 from magi_lint.repository.staging import stage_renames
+from magi_lint.repository.writing import cannot_read
 
 
 def move(options: Options, old: str, new: str, *, dry_run: bool = False) -> Changed:
@@ -90,7 +89,7 @@ def _attached_path(path: str, old: str, new: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(new), folder, name))
 
 
-def update_references(moves: Moves) -> None:
+def update_references(moves: MovedRecords) -> None:
     """Rewrites all that points at the moved records, but for the baseline."""
     revision = moves.revision
     fixes = [
@@ -121,7 +120,7 @@ def _record_at(project: Project, path: str) -> str:
     placed = (it for kind in CATALOGUE.kinds for it in project.found[kind.name] if kind.may_be_record(it))
     known = {path_key(it): it for it in (*filter(project.boundary.excludes, placed), *project.records)}
     if reading := project.unreadable.get(path):
-        raise UsageError(say("{path} cannot be read: {cause}. Nothing was written.", path=path, cause=reading.cause))
+        raise cannot_read(path, reading.cause)
     if path_key(path) not in known:
         raise UsageError(say("{path} is no record of this project; use `git mv` for other files", path=path))
     return known[path_key(path)]
@@ -151,7 +150,7 @@ def _move(revision: Revision, old: str, new: str) -> None:
     _refuse_symlinks(before, names)
     for source, target in names.items():
         revision.move(source, target)
-    update_references(Moves(revision, before, names))
+    update_references(MovedRecords(revision, before, names))
     record = before.records.get(old)
     if markup_of(old) != markup_of(new) or (record and type(revision.project.records.get(new)) is not type(record)):
         raise UsageError(say("{path} would not be read as the record that it is; nothing was written", path=new))

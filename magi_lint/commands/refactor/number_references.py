@@ -13,10 +13,10 @@ from magi_lint.base.span import Span
 from magi_lint.code.comments import is_document
 from magi_lint.code.references.citations import Citations
 from magi_lint.code.references.record_index import RecordFolders, RecordIndex, id_of
-from magi_lint.commands.refactor.moves import Moves
+from magi_lint.commands.refactor.moved_records import MovedRecords
 from magi_lint.commands.refactor.numbering import padded
-from magi_lint.commands.refactor.occurrences import Text, link_target, overlap
 from magi_lint.commands.refactor.renames import find_renames
+from magi_lint.commands.refactor.text_files import TextFile, link_target, overlap
 from magi_lint.core.finding import Fix
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.names import name_of, stem
@@ -42,13 +42,13 @@ class _Cited(NamedTuple):
     is_doubtful: bool = False
 
 
-def number_fixes(moves: Moves) -> Iterator[Fix]:
+def number_fixes(moves: MovedRecords) -> Iterator[Fix]:
     for record in moves.renumbered:
         yield from _Renumbering(moves, record).fixes()
 
 
 class _Renumbering:
-    def __init__(self, moves: Moves, record: str) -> None:
+    def __init__(self, moves: MovedRecords, record: str) -> None:
         was, now = name_of(record), name_of(moves.new_path(record))
         assert was is not None
         assert now is not None
@@ -120,7 +120,7 @@ class _Renumbering:
                 if digits := self._digits.search(self._moves.text(path).at(span)):
                     yield _Cited(path, span.part(*digits.span()), records)
 
-    def _in_links(self, text: Text) -> Iterator[tuple[Span, str]]:
+    def _in_links(self, text: TextFile) -> Iterator[tuple[Span, str]]:
         """The old number where a link's target tells which record it means, with that target."""
         ids = [it.digits for it in self._moves.citations(text) if it.digits and self._record in it.records]
         for span, target in self._labels(text):
@@ -144,7 +144,7 @@ class _Renumbering:
                     for found in self._digits.finditer(written, written.index("#")):
                         yield (text.path, link.span.part(*found.span())), (target, line)
 
-    def _labels(self, text: Text) -> Iterator[tuple[Span, str]]:
+    def _labels(self, text: TextFile) -> Iterator[tuple[Span, str]]:
         """The text of each link to an ADR, and the head of each row of an index, with the ADR."""
         for link in text.links:
             if (target := link_target(self._moves.before, link)) in self._collection.named:
@@ -245,7 +245,7 @@ def _whole_word(found: re.Match[str]) -> str:
 class _NumberHistory:
     """Asks git which record a line's number meant when the line was written."""
 
-    def __init__(self, moves: Moves, record: str) -> None:
+    def __init__(self, moves: MovedRecords, record: str) -> None:
         git = moves.before.tree.git
         self._git = git.offline if git else None
         self._moves = moves

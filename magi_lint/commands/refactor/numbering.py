@@ -1,4 +1,4 @@
-"""Find an ADR by its number, and the numbers that are free."""
+"""ADR numbers: which are free, which record one means, and where a text may hold one."""
 
 import os
 import posixpath
@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import listing, say
 from magi_lint.base.paths import is_markup, is_under, tidy
-from magi_lint.commands.refactor.occurrences import full_width
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
@@ -139,7 +139,7 @@ def _name_in_any_format(path: str, top: str) -> names.Name | None:
 def padded(number: int, like: str) -> str:
     """A number with the leading zeros and the character width of `like`."""
     digits = str(number).zfill(len(like) if like.startswith(("0", "０")) else 1)
-    return digits if like.isascii() else full_width(digits)
+    return digits if like.isascii() else _full_width(digits)
 
 
 def with_number(path: str, number: int) -> str:
@@ -171,3 +171,57 @@ def find_adr(project: Project, given: str, folder: str | None = None) -> Adr:
     if found[0] not in collection.adrs:
         raise UsageError(say("{path} is excluded, or cannot be read; nothing was written", path=found[0]))
     return collection.adrs[found[0]]
+
+
+class NumberSearch:
+    """Finds whatever might mean an ADR's number: `adr_7`, `Adr007`, `ADRs 3 and 7`, `decision no. 7`, `0007`.
+
+    It only selects lines to show, so it is generous. In a match, the last group is the digits.
+    """
+
+    def __init__(self, name: names.Name) -> None:
+        own = re.findall(r"[a-z]+", name.prefix.lower())[-1:]
+        is_distinctive = name.digits.startswith("0") and len(name.digits) > len("07")
+        number, clues = str(name.number), {"adr", "decision", *own, *[name.digits] * is_distinctive}
+        self._numbers = (number, _full_width(number))
+        self._clues = {"決定", *clues, *map(_full_width, clues)}
+        words = "|".join(map(_any_width, dict.fromkeys(["adr", "decision", *own])))
+        gap, digit = r"(?:[^\w\n]|_)", "[0-9０-９]"
+        earlier = rf"(?:{digit}+(?:,? (?:and|or|to|through) | ?[,/&+·・、とや~〜–-] ?)#?){{0,20}}"
+        forms = [
+            rf"(?:{words}|decision record|決定)s?{gap}{{0,4}}(?:(?:no|number){gap}{{1,2}}|第)?{earlier}"
+            rf"([0０]*{_any_width(number)})"
+        ]
+        if is_distinctive:  # but after another prefix, as in `REQ-007`, or inside a figure, it is something else
+            alone = r"(?<![0-9A-Za-z０-９])(?<![0-9A-Za-z][-_.,:])"
+            forms.append(rf"{alone}({_any_width(name.digits)})(?![A-Za-z]|[.,:]{digit})")
+        self._pattern = re.compile(rf"(?i)(?:{'|'.join(forms)})(?!{digit})")
+
+    @classmethod
+    def of_move(cls, old: str, new: str) -> "NumberSearch | None":
+        """For the old name's number, if the new name has another."""
+        was, now = names.name_of(old), names.name_of(new)
+        return cls(was) if was and now and was.digits and now.digits and was.number != now.number else None
+
+    def matches(self, text: str) -> Iterator[tuple[int, re.Match[str]]]:
+        """Each match, with the number of its line."""
+        # The pattern is slow, and plain search rules out nearly every line.
+        for number, line in enumerate(split_lines(text) if self._may_match(text) else (), 1):
+            if self._may_match(line):
+                yield from ((number, found) for found in self._pattern.finditer(line))
+
+    def is_in(self, text: str) -> bool:
+        return any(self.matches(text))
+
+    def _may_match(self, text: str) -> bool:
+        return any(map(text.__contains__, self._numbers)) and any(map(text.lower().__contains__, self._clues))
+
+
+def _full_width(text: str) -> str:
+    """ASCII letters and digits in the form that Japanese text often has."""
+    return "".join(chr(ord(character) + ord("０") - ord("0")) for character in text)
+
+
+def _any_width(text: str) -> str:
+    """A pattern for ASCII letters and digits in either width."""
+    return "".join(f"[{character}{_full_width(character)}]" for character in text)

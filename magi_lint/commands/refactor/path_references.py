@@ -5,7 +5,7 @@ import posixpath
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -15,10 +15,12 @@ from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import Span
 from magi_lint.code.comments import is_document
 from magi_lint.code.references.citations import retargeted
-from magi_lint.commands.refactor.moves import Moves
-from magi_lint.commands.refactor.occurrences import Text, link_target, overlap
+from magi_lint.commands.refactor.moved_records import MovedRecords
+from magi_lint.commands.refactor.text_files import TextFile, link_target, overlap
 from magi_lint.core.finding import Fix
+from magi_lint.core.project import Project
 from magi_lint.kinds.adr.names import stem
+from magi_lint.kinds.deliberation.ledger import anchored_path, ledger
 from magi_lint.markup.links import Link, file_target, retarget
 
 #: `0003-queue` is a name without its suffix. `caching` is a word, and `ADR-0003` an id.
@@ -36,7 +38,7 @@ class _Mention(NamedTuple):
     new_text: str | None
 
 
-def path_fixes(moves: Moves) -> Iterator[Fix]:
+def path_fixes(moves: MovedRecords) -> Iterator[Fix]:
     names = _Names(moves)
     for text in moves.naming:
         is_moved = text.path in moves.names
@@ -54,12 +56,12 @@ def path_fixes(moves: Moves) -> Iterator[Fix]:
                 yield from _mention_fix(moves, text, mention)
 
 
-def _leads_out(moves: Moves, link: Link) -> bool:
+def _leads_out(moves: MovedRecords, link: Link) -> bool:
     """Whether a link leaves the root. Its target cannot be checked, so it is adjusted only in our own move."""
     return moves.made == "now" and leaves_root(link.path)
 
 
-def _link_fix(moves: Moves, source: str, link: Link, target: str) -> Iterator[Fix]:
+def _link_fix(moves: MovedRecords, source: str, link: Link, target: str) -> Iterator[Fix]:
     old, new_source = moves.moved(target), moves.new_path(source)
     if old is None and (posixpath.dirname(source) == posixpath.dirname(new_source) or link.written.startswith("/")):
         return
@@ -83,7 +85,7 @@ def _link_fix(moves: Moves, source: str, link: Link, target: str) -> Iterator[Fi
         yield moves.fix(source, link.span._replace(end=link.span.end - kept), text[: len(text) - kept])
 
 
-def _is_sound_already(moves: Moves, source: str, written: str) -> bool:
+def _is_sound_already(moves: MovedRecords, source: str, written: str) -> bool:
     """After a plain `git mv`, whether a relative path leads to a file from where it now stands."""
     if moves.made == "now" or (path := file_target(written, source)) is None:
         return False
@@ -105,7 +107,7 @@ def _not_living(name: str) -> str:
     return say("names {name}, but is an account of the past, test data or excluded", name=name)
 
 
-def _citations(moves: Moves, text: Text) -> Iterator[_Mention]:
+def _citations(moves: MovedRecords, text: TextFile) -> Iterator[_Mention]:
     for citation in moves.citations(text):
         if old := moves.moved(citation.target):
             line, span, new = text.lines[citation.span.line - 1], citation.span, moves.new_path(old)
@@ -120,7 +122,7 @@ def _citations(moves: Moves, text: Text) -> Iterator[_Mention]:
                 yield _Mention(span, old, retargeted(citation._replace(path=moves.new_path(text.path)), new))
 
 
-def _mention_fix(moves: Moves, text: Text, mention: _Mention) -> Iterator[Fix]:
+def _mention_fix(moves: MovedRecords, text: TextFile, mention: _Mention) -> Iterator[Fix]:
     span, old, new_text = mention
     line, written, new = text.lines[span.line - 1], text.at(span), moves.new_path(old)
     # A program may join a name that stays to a folder that does not.
@@ -142,7 +144,7 @@ def _mention_fix(moves: Moves, text: Text, mention: _Mention) -> Iterator[Fix]:
 class _Names:
     """Finds a record's name where it is no citation: without a suffix, with a space, escaped or after backslashes."""
 
-    def __init__(self, moves: Moves) -> None:
+    def __init__(self, moves: MovedRecords) -> None:
         self._moves = moves
         self._namesakes = Counter(path_key(stem(path)) for path in moves.before.tree.files if is_markup(path))
         self._patterns = {old: self._pattern(old) for old in moves.names}
@@ -158,7 +160,7 @@ class _Names:
             ending += rf"|(?!{letter}|-|\.(?!html\b){letter})"
         return re.compile(rf"(?i)(?<![A-Za-z0-9])(?<![A-Za-z0-9][-_.])(?P<stem>{forms})(?:{ending})")
 
-    def in_text(self, text: Text) -> Iterator[_Mention]:
+    def in_text(self, text: TextFile) -> Iterator[_Mention]:
         for old, pattern in self._patterns.items():
             for number, line in enumerate(text.lines if pattern.search(text.text) else (), 1):
                 for found in pattern.finditer(line):
@@ -184,3 +186,21 @@ class _Names:
     def _is_another(self, source: str, written: str) -> bool:
         paths = map(posixpath.normpath, (written.lstrip("/"), posixpath.join(posixpath.dirname(source), written)))
         return any(self._moves.before.tree.exists(path) and not self._moves.moved(path) for path in paths)
+
+
+def anchor_fixes(project: Project, moves: Mapping[str, str]) -> Iterator[Fix]:
+    """`project` is the one in which the files have moved."""
+    book = project.derive(ledger)
+    targets = {path_key(old): new for old, new in moves.items()}
+    known = {*targets, *map(path_key, project.records)}
+    for line in book.lines:
+        if line.anchor and line.anchor_span and (old := anchored_path(line.anchor, project.tree, known)) in targets:
+            is_unicode = project.readings[book.path].encoding.startswith("utf")
+            text = json.dumps(_repointed(line.anchor, old, targets[old]), ensure_ascii=not is_unicode)
+            yield Fix(book.path, line.anchor_span, text[1:-1])
+
+
+def _repointed(anchor: str, old: str, new: str) -> str:
+    """What stands around the path stays: a folder above the root, or a fragment."""
+    before, found, after = path_key(anchor).replace("\\", "/").rpartition(old)
+    return before + new + after if found else new + "".join(anchor.partition("#")[1:])

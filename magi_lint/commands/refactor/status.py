@@ -9,9 +9,8 @@ from magi_lint.code.references.citations import Citations
 from magi_lint.commands.refactor.adr_text import AdrText
 from magi_lint.commands.refactor.indexes import update_status
 from magi_lint.commands.refactor.numbering import find_adr
-from magi_lint.commands.refactor.revision import Revision
+from magi_lint.commands.refactor.revision import Revision, revise
 from magi_lint.commands.refactor.status_text import StatusWriter
-from magi_lint.commands.refactor.verification import revise
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import RETIRED

@@ -26,7 +26,7 @@ _LINK_END = unicode_pattern(rf"\]{LINK_TAIL}")
 _ID = unicode_pattern(r"([A-Za-z_-]*[- ]?)(\d{1,7})")
 
 
-def id_label(path: str) -> str:
+def _id_label(path: str) -> str:
     """How a record is cited: `ADR-0007`, or its file name if it has no number."""
     name = names.name_of(path)
     if name is None or not name.digits:
@@ -37,7 +37,7 @@ def id_label(path: str) -> str:
 
 def link(path: str, source: str) -> str:
     syntax = syntax_of(source)
-    return syntax.link(syntax.literal(id_label(path)), link_to(path, source))
+    return syntax.link(syntax.literal(_id_label(path)), link_to(path, source))
 
 
 def cased(text: str, like: str) -> str:
@@ -97,7 +97,7 @@ class StatusWriter:
         written = next((it.text for it in model.values if _holds_a_record(it)), "") if model else ""
         if (found := _ID.fullmatch(written)) and own and own.number is not None:
             return found[1] + padded(own.number, found[2])
-        return link_to(path, source) if written.endswith(posixpath.splitext(path)[1]) else id_label(path)
+        return link_to(path, source) if written.endswith(posixpath.splitext(path)[1]) else _id_label(path)
 
     def superseded(self, text: AdrText, successor: str, *, is_named: bool) -> AdrText:
         """`is_named`: it names the successor already, and lacks only the status."""

@@ -4,7 +4,7 @@ import pytest
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.span import Span
-from magi_lint.commands.refactor.verification import revise
+from magi_lint.commands.refactor.revision import revise
 from magi_lint.core.finding import Fix
 from magi_lint.engine.options import Options
 

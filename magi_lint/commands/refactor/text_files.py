@@ -1,4 +1,4 @@
-"""Find the files that may name a record, in any encoding, with their links."""
+"""Read and search any file of the project, in any encoding, with its links."""
 
 import os
 import re
@@ -15,7 +15,6 @@ from magi_lint.base.paths import MARKUP_SUFFIXES, is_markup
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import Span
 from magi_lint.core.project import Project
-from magi_lint.kinds.adr.names import Name, name_of, stem
 from magi_lint.markup.document import Document, open_document
 from magi_lint.markup.links import Link, file_target, links
 from magi_lint.markup.text import without_links
@@ -29,7 +28,7 @@ _LINE_NUMBER = unicode_pattern(r":[\d:-]+$")
 
 
 @dataclass(frozen=True)
-class Text:
+class TextFile:
     path: str
     text: str
     #: False for a file that is binary, too large or in no known encoding. It is searched, and never rewritten.
@@ -122,11 +121,11 @@ def is_symlink(project: Project, path: str) -> bool:
     return os.path.islink(os.path.join(project.tree.root, path))
 
 
-def read_texts(project: Project, paths: Iterable[str]) -> Iterator[Text]:
+def read_texts(project: Project, paths: Iterable[str]) -> Iterator[TextFile]:
     return (_text(path, data) for path, data in _contents(project, paths) if isinstance(data, bytes))
 
 
-def search(project: Project, is_match: Callable[[str], bool]) -> tuple[dict[str, Text], list[str]]:
+def search(project: Project, is_match: Callable[[str], bool]) -> tuple[dict[str, TextFile], list[str]]:
     """The files that have a match, and those that could not be opened. What git ignores is not searched."""
     own = (project.config.baseline, project.config.metrics_path)
     paths = (path for path in dict.fromkeys((*project.tree.files, *project.readings)) if path not in own)
@@ -147,73 +146,13 @@ def _contents(project: Project, paths: Iterable[str]) -> Iterator[tuple[str, Con
     return zip(paths, tree.read_all(paths, limits.METRICS_BYTES), strict=True)
 
 
-def _text(path: str, data: bytes) -> Text:
+def _text(path: str, data: bytes) -> TextFile:
     if len(data) <= limits.RECORD_BYTES:
         with suppress(Unreadable):
-            return Text(path, decode(data).text)
-    return Text(path, _lossy(data), is_editable=False)
+            return TextFile(path, decode(data).text)
+    return TextFile(path, _lossy(data), is_editable=False)
 
 
 def _lossy(data: bytes) -> str:
     """Enough of any file to search it. Without its NULs, UTF-16 with no byte-order mark shows its ASCII too."""
     return data.replace(b"\0", b"").decode(errors="replace")
-
-
-def name_needle(path: str) -> str:
-    """The part of a file's name that every encoding and escape leaves alone."""
-    runs: list[str] = re.findall(r"[A-Za-z0-9-]*", stem(path))
-    return max(runs, key=len)
-
-
-class NumberSearch:
-    """Finds whatever might mean an ADR's number: `adr_7`, `Adr007`, `ADRs 3 and 7`, `decision no. 7`, `0007`.
-
-    It only selects lines to show, so it is generous. In a match, the last group is the digits.
-    """
-
-    def __init__(self, name: Name) -> None:
-        own = re.findall(r"[a-z]+", name.prefix.lower())[-1:]
-        is_distinctive = name.digits.startswith("0") and len(name.digits) > len("07")
-        number, clues = str(name.number), {"adr", "decision", *own, *[name.digits] * is_distinctive}
-        self._numbers = (number, full_width(number))
-        self._clues = {"決定", *clues, *map(full_width, clues)}
-        words = "|".join(map(_any_width, dict.fromkeys(["adr", "decision", *own])))
-        gap, digit = r"(?:[^\w\n]|_)", "[0-9０-９]"
-        earlier = rf"(?:{digit}+(?:,? (?:and|or|to|through) | ?[,/&+·・、とや~〜–-] ?)#?){{0,20}}"
-        forms = [
-            rf"(?:{words}|decision record|決定)s?{gap}{{0,4}}(?:(?:no|number){gap}{{1,2}}|第)?{earlier}"
-            rf"([0０]*{_any_width(number)})"
-        ]
-        if is_distinctive:  # but after another prefix, as in `REQ-007`, or inside a figure, it is something else
-            alone = r"(?<![0-9A-Za-z０-９])(?<![0-9A-Za-z][-_.,:])"
-            forms.append(rf"{alone}({_any_width(name.digits)})(?![A-Za-z]|[.,:]{digit})")
-        self._pattern = re.compile(rf"(?i)(?:{'|'.join(forms)})(?!{digit})")
-
-    @classmethod
-    def of_move(cls, old: str, new: str) -> "NumberSearch | None":
-        """For the old name's number, if the new name has another."""
-        was, now = name_of(old), name_of(new)
-        return cls(was) if was and now and was.digits and now.digits and was.number != now.number else None
-
-    def matches(self, text: str) -> Iterator[tuple[int, re.Match[str]]]:
-        """Each match, with the number of its line."""
-        # The pattern is slow, and plain search rules out nearly every line.
-        for number, line in enumerate(split_lines(text) if self._may_match(text) else (), 1):
-            if self._may_match(line):
-                yield from ((number, found) for found in self._pattern.finditer(line))
-
-    def is_in(self, text: str) -> bool:
-        return any(self.matches(text))
-
-    def _may_match(self, text: str) -> bool:
-        return any(map(text.__contains__, self._numbers)) and any(map(text.lower().__contains__, self._clues))
-
-
-def full_width(text: str) -> str:
-    """ASCII letters and digits in the form that Japanese text often has."""
-    return "".join(chr(ord(character) + ord("０") - ord("0")) for character in text)
-
-
-def _any_width(text: str) -> str:
-    """A pattern for ASCII letters and digits in either width."""
-    return "".join(f"[{character}{full_width(character)}]" for character in text)

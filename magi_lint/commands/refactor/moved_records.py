@@ -1,5 +1,6 @@
 """A set of moved records, and the files that may refer to them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,15 +11,17 @@ from magi_lint.base.paths import is_foreign, path_key
 from magi_lint.base.span import Span
 from magi_lint.code.living import LivingFiles
 from magi_lint.code.references.citations import Citation, Citations, citations_in
-from magi_lint.commands.refactor.occurrences import NumberSearch, Text, name_needle, read_texts, search
+from magi_lint.commands.refactor.numbering import NumberSearch
 from magi_lint.commands.refactor.revision import Revision
+from magi_lint.commands.refactor.text_files import TextFile, read_texts, search
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.collection import AdrCollection
+from magi_lint.kinds.adr.names import stem
 
 
 @dataclass(frozen=True, eq=False)
-class Moves:
+class MovedRecords:
     """Methods take paths as they were before the moves."""
 
     #: In it, the files have their new names.
@@ -29,7 +32,7 @@ class Moves:
     names: Mapping[str, str]
     #: `now` for a move by this command. After a plain `git mv`, a person may have updated some references already.
     made: Literal["now", "staged", "committed"] = "now"
-    _others: dict[str, Text] = field(default_factory=dict, init=False)
+    _others: dict[str, TextFile] = field(default_factory=dict, init=False)
     _citations: dict[str, list[Citation]] = field(default_factory=dict, init=False)
 
     def new_path(self, path: str) -> str:
@@ -54,18 +57,19 @@ class Moves:
 
     @cached_property
     def _needles(self) -> set[str]:
-        return set(map(name_needle, self.names))
+        """The longest part of each file's name that every encoding and escape leaves alone."""
+        return {max(re.findall(r"[A-Za-z0-9-]*", stem(old)), key=len) for old in self.names}
 
     def _has_a_name(self, text: str) -> bool:
         return any(needle in text for needle in self._needles)
 
     @cached_property
-    def naming(self) -> list[Text]:
+    def naming(self) -> list[TextFile]:
         """The moved files, and every file that may name one."""
         return [text for text in self.texts.values() if text.path in self.names or self._has_a_name(text.text)]
 
     @cached_property
-    def texts(self) -> dict[str, Text]:
+    def texts(self) -> dict[str, TextFile]:
         """Those, and every file that may hold an old number."""
         numbers = self.renumbered.values()
         texts, unread = search(
@@ -84,13 +88,13 @@ class Moves:
             )
         return texts
 
-    def text(self, path: str) -> Text:
+    def text(self, path: str) -> TextFile:
         """Any file's text; an empty one if it cannot be read."""
         if path not in self.texts and path not in self._others:
-            self._others[path] = next(read_texts(self.before, [path]), Text(path, "", is_editable=False))
+            self._others[path] = next(read_texts(self.before, [path]), TextFile(path, "", is_editable=False))
         return self.texts.get(path) or self._others[path]
 
-    def citations(self, text: Text) -> list[Citation]:
+    def citations(self, text: TextFile) -> list[Citation]:
         if text.path not in self._citations:
             self._citations[text.path] = citations_in(self.before, text.path, text.text) if text.is_editable else []
         return self._citations[text.path]

@@ -1,4 +1,4 @@
-"""Update the baseline and the metrics file's anchors when records move."""
+"""Keep the baseline true through a change. An entry that the change does not touch keeps its bytes."""
 
 import json
 import re
@@ -8,12 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from magi_lint.base.decoding import decode
 from magi_lint.base.paths import path_key
 from magi_lint.base.pattern import unicode_pattern
-from magi_lint.commands.refactor.revision import Revision
-from magi_lint.core.finding import Finding, Fix
-from magi_lint.core.project import Project
+from magi_lint.core.finding import Finding
 from magi_lint.engine.baseline import BaselineKey
 from magi_lint.engine.run import Outcome
-from magi_lint.kinds.deliberation.ledger import anchored_path, ledger
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
 #: The file has been validated, so its innermost objects are its entries.
@@ -24,18 +21,15 @@ _MEMBER = unicode_pattern(rf"({_STRING})(\s*:\s*)({_STRING}|[^\s,}}]+)")
 _Successors = dict[BaselineKey, list[BaselineKey | None]]
 
 
-def update_baseline(revision: Revision, moves: Mapping[str, str], before: Outcome, after: Outcome) -> None:
+def updated_baseline(data: bytes, moves: Mapping[str, str], before: Outcome, after: Outcome) -> bytes:
     """The same faults stay let off under their new paths and subjects. Entries for mended faults go."""
     renamed = {path_key(old): new for old, new in moves.items()}
-    path = revision.project.config.baseline
-    if not revision.project.tree.has(path):
-        return
     successors = _successors(renamed, before, after)
-    decoded = decode(revision.read(path))
+    decoded = decode(data)
     # Entries, and between them what is no entry.
     head, *parts = _ENTRY.split(decoded.text)
     if not parts:
-        return
+        return data
     entries, gaps = parts[::2], parts[1::2]
     gap = gaps[0] if len(gaps) > 1 else "," + head[len(head.rstrip()) :]
     pieces = [
@@ -45,9 +39,8 @@ def update_baseline(revision: Revision, moves: Mapping[str, str], before: Outcom
         for piece in (text, following)
     ]
     text = "".join([head, *pieces[:-1], gaps[-1]]) if pieces else head.rstrip() + gaps[-1].lstrip()
-    if text != decoded.text:
-        text = "".join(it if _fits(it, decoded.encoding) else json.dumps(it)[1:-1] for it in text)
-        revision.write(path, decoded.mark + decoded.encode(text))
+    escaped = "".join(it if _fits(it, decoded.encoding) else json.dumps(it)[1:-1] for it in text)
+    return data if text == decoded.text else decoded.mark + decoded.encode(escaped)
 
 
 def _fits(character: str, encoding: str) -> bool:
@@ -101,21 +94,3 @@ def _with_values(text: str, values: Mapping[str, object]) -> str:
         return found[1] + found[2] + json.dumps(values[key], ensure_ascii=False) if key in values else found[0]
 
     return _MEMBER.sub(member, text)
-
-
-def anchor_fixes(project: Project, moves: Mapping[str, str]) -> Iterator[Fix]:
-    """`project` is the one in which the files have moved."""
-    book = project.derive(ledger)
-    targets = {path_key(old): new for old, new in moves.items()}
-    known = {*targets, *map(path_key, project.records)}
-    for line in book.lines:
-        if line.anchor and line.anchor_span and (old := anchored_path(line.anchor, project.tree, known)) in targets:
-            is_unicode = project.readings[book.path].encoding.startswith("utf")
-            text = json.dumps(_repointed(line.anchor, old, targets[old]), ensure_ascii=not is_unicode)
-            yield Fix(book.path, line.anchor_span, text[1:-1])
-
-
-def _repointed(anchor: str, old: str, new: str) -> str:
-    """What stands around the path stays: a folder above the root, or a fragment."""
-    before, found, after = path_key(anchor).replace("\\", "/").rpartition(old)
-    return before + new + after if found else new + "".join(anchor.partition("#")[1:])
