@@ -4,7 +4,7 @@ import codecs
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 
 from magi_lint.base.decoding import decode
@@ -127,15 +127,13 @@ class FileIndex:
     def base_of(self, adr: Adr) -> str:
         """Where its globs start, with a final `/`: the root, unless they match only from a folder above the ADR."""
         if adr.path not in self._bases:
-            is_inherited = self._is_inherited(adr.path)
-            self._bases[adr.path] = "" if is_inherited else self.base_for(adr.folder, adr.ties.scope)
+            globs = [glob for glob in adr.ties.scope if not glob.negated]
+            is_rooted = self._is_inherited(adr.path) or any(glob.text.startswith("/") for glob in globs)
+            bases = [] if is_rooted else ["", *(f"{above}/" for above in ancestors(adr.folder) if above)]
+            self._bases[adr.path] = next(
+                (it for it in bases if any(any(self.matching(glob, it)) for glob in globs)), ""
+            )
         return self._bases[adr.path]
-
-    def base_for(self, folder: str, scope: Iterable[Glob]) -> str:
-        """As `base_of`, for any globs of an ADR in this folder."""
-        bases = ["", *(f"{above}/" for above in ancestors(folder) if above)]
-        globs = [glob for glob in scope if not glob.negated]
-        return next((base for base in bases if any(any(self.matching(glob, base)) for glob in globs)), "")
 
     def lies_beyond(self, head: str) -> bool:
         """Whether it leads into a submodule or out of the root, where the files are not known."""

@@ -56,6 +56,11 @@ def _is_vendored_folder(folder: str) -> bool:
     return any(part in _VENDORED_AS_WRITTEN or part.lower() in _VENDORED for part in folder.split("/"))
 
 
+@lru_cache(maxsize=1 << 10)
+def _is_living_folder(folder: str) -> bool:
+    return not (is_foreign(folder) or _is_vendored_folder(folder) or _OTHER_FOLDER.search(folder.lower()))
+
+
 def is_generated(path: str, text: str = "") -> bool:
     """Whether a tool writes the file, by its name or by a notice at its top."""
     head = "\n".join(text[:_NOTICE_CHARACTERS].split("\n")[:_NOTICE_LINES])
@@ -69,7 +74,6 @@ class LivingFiles:
         # These name records for magi-lint's own ends, and have rules of their own.
         self._bookkeeping = {config.baseline, config.metrics_path, *CONFIG_NAMES}
         self._files: dict[str, bool] = {}
-        self._folders: dict[str, bool] = {}
 
     def __contains__(self, path: str) -> bool:
         if path not in self._files:
@@ -81,11 +85,7 @@ class LivingFiles:
         if isinstance(record, Adr):
             return True
         folder, _, name = path.rpartition("/")
-        if folder not in self._folders:
-            self._folders[folder] = not (
-                is_foreign(folder) or is_vendored(path) or _OTHER_FOLDER.search(folder.lower())
-            )
-        if not self._folders[folder] or path in self._bookkeeping or path in self._project.unreadable:
+        if not _is_living_folder(folder) or path in self._bookkeeping or path in self._project.unreadable:
             return False
         if any(is_under(path, home) for home in self._project.config.folders.get("plan", layout.FOLDERS)):
             return self._is_current_planning(path, record)

@@ -7,8 +7,8 @@ code. Only lexing the file can tell, so rules confirm just the few candidates th
 import json
 import os
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -24,7 +24,7 @@ from magi_lint.code.living import LivingFiles
 from magi_lint.code.references.mentions import Mention, ScanSettings, odd_names, scan
 from magi_lint.code.references.path_history import PathHistory
 from magi_lint.code.references.record_index import Id, PathTargets, RecordFolders, RecordIndex, id_of
-from magi_lint.code.references.search import Obstacle, Search
+from magi_lint.code.references.search import Search
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.collection import AdrCollection
@@ -62,11 +62,6 @@ class Citation(NamedTuple):
         end = self.span.end - len(self.mention.variant)
         return Span(self.span.line, end - len(self.mention.digits), end) if self.id else None
 
-    @property
-    def is_prose(self) -> bool:
-        """Whether it stands in a document, a comment or a doc string."""
-        return self.region in PROSE
-
 
 class Resolver:
     """Turns mentions into citations."""
@@ -80,7 +75,8 @@ class Resolver:
         #: The index with those records still in it.
         self.before = RecordIndex(self.folders, [*self.folders.records, *self.removed]) if self.removed else self.index
         self._targets = PathTargets(project, self.before)
-        self._survives = cache(self._has_lasting_holder)
+        lost = {cited.number for path, cited in self.before.ids.items() if path in self.removed}
+        self._lasting = {cited for cited in self.index.ids.values() if cited.number not in lost}
         #: The one-file log in which each of these ids is a heading.
         self.logged = {Id(it.series, it.number): it.path for it in project.derive(AdrCollection).logged}
         own = (prefix.rstrip("0123456789-") for prefix in (*self.before.prefixes, *(it.prefix for it in self.logged)))
@@ -106,20 +102,24 @@ class Resolver:
         for it in found:
             yield it._replace(records=tuple(beside.get((it.span.line, it.id), it.records))) if it.id else it
 
-    def confirmed(self, candidates: Iterable[Citation]) -> list[Citation]:
-        """Those that are no names in code, each with its region."""
+    def confirmed(self, candidates: Iterable[Citation], text: str | None = None) -> list[Citation]:
+        """Those that are no names in code, each with its region. `text` stands for the content of their one file."""
         found: list[Citation] = []
         for path, group in groupby(candidates, key=lambda it: it.path):
-            found += _with_regions(group, None if is_document(path) else self._lexed(path))
+            if is_document(path):
+                # In a fenced block, `ADR007` is a name in code.
+                words = (it for it in group if not (it.mention.is_sample and _IDENTIFIER.fullmatch(it.written)))
+                found += (it._replace(region="document") for it in words)
+                continue
+            lexed = self._lexed(path) if text is None else _lex(path, text, self.settings)
+            for it in group:
+                if place := lexed.get(f"{it.span.line}:{it.span.start}"):
+                    found.append(it._replace(region=place[0], is_doubtful=it.is_doubtful or place[1]))
         return found
 
     def is_sound(self, mention: Mention) -> bool:
         """Whether it is an id that a record has, and that no record loses in the change."""
-        return bool(mention.digits) and self._survives(mention.prefix, int(mention.digits), mention.variant)
-
-    def _has_lasting_holder(self, prefix: str, number: int, variant: str) -> bool:
-        holders = self.before.holders(Id(prefix, number, variant))
-        return bool(holders) and self.removed.keys().isdisjoint(holders)
+        return bool(mention.digits) and (mention.prefix, int(mention.digits), mention.variant) in self._lasting
 
     def _resolve(self, source: str, mention: Mention) -> Citation | None:
         """None for a foreign mention, and for a path that is no record's."""
@@ -135,7 +135,7 @@ class Resolver:
             if in_package := tuple(path for path in holders if f"/{owner.lower()}/" in f"/{path.lower()}"):
                 return Citation(source, span, written, cited, None, in_package, mention)
             found = Citation(source, span, written, cited, None, self._nearest(cited, source), mention)
-        elif target := self._targets.of(written, source):
+        elif target := self._targets.of(written, posixpath.dirname(source)):
             record = self.index.by_key.get(path_key(target))
             found = Citation(source, span, written, None, target, (record,) if record else (), mention)
             # A record's own file name is better evidence than the shape of the word before it.
@@ -168,18 +168,16 @@ class Resolver:
         content = content if isinstance(content, bytes) else b""
         key = digest("regions", repr(self.settings), path.rpartition("/")[2], content)
         if (stored := project.memo.get(key)) is None:
-            text = text_of(content) or ""
-            project.memo.put(key, stored := json.dumps(_lex(path, text, scan(text, self.settings).mentions)))
-        lexed: _Lexed = json.loads(stored)
-        return lexed
+            project.memo.put(key, stored := json.dumps(_lex(path, text_of(content) or "", self.settings)))
+        return dict(json.loads(stored))
 
 
 #: By `line:column`, the region of each mention in a source file that is no name, and whether it may refer to one.
 _Lexed = dict[str, tuple[Region, bool]]
 
 
-def _lex(path: str, text: str, mentions: Sequence[Mention]) -> _Lexed:
-    regions = Regions(path, text)
+def _lex(path: str, text: str, settings: ScanSettings) -> _Lexed:
+    regions, mentions = Regions(path, text), scan(text, settings).mentions
     placed = {it: regions.at(it.line, it.start) for it in mentions}
     names = {it for it, region in placed.items() if it.digits and region not in PROSE and not _is_word(regions, it)}
     # A comment that says `ADR007` beside a constant of that name is about the constant.
@@ -196,17 +194,6 @@ def _is_word(regions: Regions, mention: Mention) -> bool:
     if regions.at(mention.line, start) == "code" or last < end:
         return False
     return bool(_WORD_START.search(before) and _WORD_END.match(after) and _ANOTHER_WORD.search(f"{before}0{after}"))
-
-
-def _with_regions(candidates: Iterable[Citation], lexed: _Lexed | None) -> Iterator[Citation]:
-    """`lexed` is None for a document."""
-    for it in candidates:
-        if lexed is None:
-            # In a fenced block, `ADR007` is a name in code.
-            if not (it.mention.is_sample and _IDENTIFIER.fullmatch(it.written)):
-                yield it._replace(region="document")
-        elif found := lexed.get(f"{it.span.line}:{it.span.start}"):
-            yield it._replace(region=found[0], is_doubtful=it.is_doubtful or found[1])
 
 
 def _removed_records(project: Project, folders: RecordFolders) -> dict[str, str | None]:
@@ -236,15 +223,12 @@ class Citations:
 
     def __init__(self, project: Project) -> None:
         self._resolver = project.derive(Resolver)
-        self._living = project.derive(LivingFiles)
+        self.is_living = project.derive(LivingFiles).__contains__
         search = Search(project, self._resolver.settings)
         if self._resolver.before.by_key:
             search.everywhere()
-        self.passed_over: dict[str, Obstacle] = search.passed_over
+        self.passed_over = search.passed_over
         self.scans = dict(sorted(search.scans.items()))
-
-    def is_living(self, path: str) -> bool:
-        return path in self._living
 
     def candidates_in(self, path: str) -> list[Citation]:
         return list(self._resolver.candidates(path, self.scans[path].mentions)) if path in self.scans else []
@@ -254,16 +238,6 @@ class Citations:
         return self._resolver.confirmed(
             it for path in filter(self.is_living, self.scans) for it in self.candidates_in(path)
         )
-
-    @cached_property
-    def at_risk(self) -> list[Citation]:
-        """The candidates in living files that are dead, or that the change may break."""
-        is_sound = self._resolver.is_sound
-        found: list[Citation] = []
-        for path, (mentions, _) in self.scans.items():
-            if (unsound := [it for it in mentions if not is_sound(it)]) and path in self._living:
-                found += self._resolver.candidates(path, unsound)
-        return found
 
     def of_record(self, record: str) -> list[Citation]:
         """In any file, living or not. A record's own title cites it too."""
@@ -286,9 +260,7 @@ def line_waivers(project: Project) -> dict[str, list[Waiver]]:
 def citations_in(project: Project, path: str, text: str) -> list[Citation]:
     """The citations in the whole text of a file, which need not be saved."""
     resolver = project.derive(Resolver)
-    mentions = scan(text, resolver.settings).mentions
-    candidates = list(resolver.candidates(path, mentions))
-    return list(_with_regions(candidates, _lex(path, text, mentions) if candidates and not is_document(path) else None))
+    return resolver.confirmed(resolver.candidates(path, scan(text, resolver.settings).mentions), text)
 
 
 def retargeted(citation: Citation, new_path: str) -> str:

@@ -1,6 +1,5 @@
 """The paths that accepted ADRs name, and that were there once."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,8 +12,6 @@ from magi_lint.code.references.record_index import RecordFolders
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr, NamedPath
-
-_MANY_ADRS = 5
 
 
 class GonePath(NamedTuple):
@@ -54,15 +51,6 @@ def gone_paths(project: Project) -> list[GonePath]:
     forms, git = {form for _, path in found for form in (path, f"{path}/")}, project.tree.git
     ignored = git.offline.ignored(forms) if git and forms else set()
     return [gone for gone in found.values() if gone.destination or ignored.isdisjoint((gone.path, f"{gone.path}/"))]
-
-
-def group_by_cause(found: list[GonePath]) -> dict[tuple[str, str], str]:
-    """For each ADR and path, what its warning is folded under: the ADR, or a commit that left many ADRs stale."""
-    stale = Counter(commit for commit, _ in {(gone.commit, gone.adr.path) for gone in found})
-    return {
-        (it.adr.path, it.path): it.commit if it.commit and stale[it.commit] > _MANY_ADRS else it.adr.path
-        for it in found
-    }
 
 
 def _absent_paths(project: Project, adr: Adr) -> Iterator[list[NamedPath]]:

@@ -131,6 +131,7 @@ def _ids(prefixes: tuple[str, ...]) -> re.Pattern[str]:
     """Not within a longer name (`idx_adr_0007`, `Adr007`), nor within base64."""
     own = "".join(f"{re.escape(prefix)}-|" for prefix in sorted(prefixes, key=len, reverse=True))
     return re.compile(
+        f"(?=(?i:[@ad{re.escape(''.join(prefix[0] for prefix in prefixes))}]))"  # the quickest test comes first
         r"(?<![A-Za-z0-9])(?<![A-Za-z0-9]_)(?<![A-Za-z0-9]{8}[+/])(?!Adr\d)"
         rf"(?P<prefix>(?i:{own}@adr:? +|adrs?-|adrs?[_:]? ?#?(?=0\d)|(?:adrs?|decisions)/(?=0\d+(?![-_.]?\w)))"
         rf"|ADRs?(?:[ \xa0]#?|[#_‐‑–－]|(?=\d\d))){_NUMBER}",
@@ -152,11 +153,11 @@ def odd_names(paths: Iterable[str]) -> tuple[str, ...]:
 
 def scan(text: str, settings: ScanSettings) -> Scan:
     lines = split_lines(text)
-    has_fences = "```" in text or "~~~" in text
-    fences = [number for number, line in enumerate(lines, 1) if _FENCE.match(line)] if has_fences else []
+    lower = "\n".join(lines).lower()
+    fences = [number for number in _lines_with(("```", "~~~"), lower) if _FENCE.match(lines[number - 1])]
     fences = fences[: len(fences) // 2 * 2]
     found = Scan([], [])
-    for number in _lines_with(settings.needles, "\n".join(lines).lower()):
+    for number in _lines_with(settings.needles, lower):
         line = lines[number - 1]
         mentions = _mentions_on(number, line, lines[number - 2] if number > 1 else "", settings)
         if bisect_left(fences, number) % 2:
@@ -180,19 +181,10 @@ def _lines_with(needles: Sequence[str], text: str) -> list[int]:
 def _mentions_on(number: int, line: str, above: str, settings: ScanSettings) -> list[Mention]:
     def mention(start: int, end: int, digits: str = "", prefix: str = "", variant: str = "") -> Mention:
         owner, qualifier = _owner(line, start, above, settings)
-        return Mention(
-            line=number,
-            start=start,
-            written=line[start:end],
-            digits=digits,
-            prefix=prefix,
-            variant=variant,
-            owner=owner,
-            qualifier=qualifier,
-            address=_address(line, start, end, is_id=bool(digits)),
-            is_sample=not digits and bool(_PLACEHOLDER_SLUG.search(line[start:end])),
-            is_linked=line.endswith(_LINK_STARTS, 0, start),
-        )
+        written, address = line[start:end], _address(line, start, end, is_id=bool(digits))
+        is_sample = not digits and bool(_PLACEHOLDER_SLUG.search(written))
+        is_linked = line.endswith(_LINK_STARTS, 0, start)
+        return Mention(number, start, written, digits, prefix, variant, owner, qualifier, address, is_sample, is_linked)
 
     paths = list(_paths(line, settings))
     found = [mention(start, end) for start, end in paths]
@@ -232,7 +224,7 @@ def _paths(line: str, settings: ScanSettings) -> Iterator[tuple[int, int]]:
             start = lead.end()
         written = line[start:end]
         folder, _, name = written.rpartition("/")
-        if _REVISION.search(line, max(start - _LONGEST_NAME, 0), start):
+        if line.endswith(":", 0, start) and _REVISION.search(line, max(start - _LONGEST_NAME, 0), start):
             continue
         if _DIGIT.search(written if "PLAN" in name else name) or folder.rpartition("/")[2] in settings.folders:
             yield start, end

@@ -133,22 +133,19 @@ class PathHistory:
         return next((home for home, moved in homes.most_common(1) if 2 * moved > len(files)), None)
 
     @cached_property
-    def _additions(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        for age, commit in enumerate(self.commits):
-            for path in commit.added:
-                found.setdefault(path, []).append(age)
-        return found
+    def _additions(self) -> dict[str, int]:
+        """The age of each document's first addition."""
+        return {path: age for age, commit in enumerate(self.commits) for path in commit.added}
 
     def _origin(self, record: str) -> tuple[str, int]:
         """The commit that wrote a record, under this name or an earlier one, and its age. A merge's age is unknown."""
         written, age, seen = PENDING, -1, set()
         while record and record not in seen and self.history and self.history.tip:
             seen.add(record)
-            if (ages := self._additions.get(record)) is None:
+            if record not in self._additions:
                 written, record = self.history.named_in_merge(record)
-            elif ages[-1] > age:
-                age = ages[-1]
+            elif self._additions[record] > age:
+                age = self._additions[record]
                 written, suffix = self.commits[age].id, record[record.rfind(".") :]
                 moves = self._moves(age) if any(it.endswith(suffix) for it in self.commits[age].removed) else {}
                 record = next((old for old, new in moves.items() if new == record), "")

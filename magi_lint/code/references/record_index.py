@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from magi_lint.base.ordering import users
 from magi_lint.base.paths import is_foreign, is_markdown, is_markup, is_under, leaves_root, path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.code.files import FileIndex, ancestors
@@ -102,11 +103,9 @@ class RecordIndex:
         self.ids = {path: it for path in self.by_key.values() if folders.kind_of(path) == "adr" and (it := id_of(path))}
         self.prefixes = {it.prefix for it in self.ids.values()}
         self._by_id: dict[Id, list[str]] = {}
-        self.by_stem: dict[str, list[str]] = {}
         for path, found in self.ids.items():
             self._by_id.setdefault(found, []).append(path)
-        for key, path in self.by_key.items():
-            self.by_stem.setdefault(names.stem(key), []).append(path)
+        self.by_stem = users({path: [names.stem(key)] for key, path in self.by_key.items()})
 
     def holders(self, cited: Id) -> list[str]:
         """Every record with this id. `ADR-7` means `ARCH-007` where no record is called `ADR`."""
@@ -121,8 +120,8 @@ class RecordIndex:
         """More than one means that the number is used twice."""
         found = self.holders(cited)
         if len(found) > 1:
-            best = max(self._folders.nearness(path, source) for path in found)
-            found = [path for path in found if self._folders.nearness(path, source) == best]
+            nearness = {path: self._folders.nearness(path, source) for path in found}
+            found = [path for path in found if nearness[path] == max(nearness.values())]
             originals = [path for path in found if self._folders.original(path) not in {*found} - {path}]
             folder = source.rpartition("/")[0]
             found = [path for path in originals if path.rpartition("/")[0] == folder] or originals
@@ -136,11 +135,7 @@ class PathTargets:
         self._project = project
         self._folders = project.derive(RecordFolders)
         self._records = records
-        self._find_once = cache(self._find)
-
-    def of(self, written: str, source: str) -> str | None:
-        """From the root, be the record there or not. None when it names no record."""
-        return self._find_once(written, posixpath.dirname(source))
+        self.of = cache(self._find)
 
     def _readings(self, written: str, folder: str) -> list[str]:
         """The paths from the root that it may mean, the likeliest first."""
@@ -161,6 +156,7 @@ class PathTargets:
         return [path for path in dict.fromkeys(joined) if not leaves_root(path)]
 
     def _find(self, written: str, source_folder: str) -> str | None:
+        """From the root, be the record there or not. None when it names no record."""
         readings = self._readings(written, source_folder)
         name = posixpath.basename(readings[0]) if readings else ""
         # A site generator serves a record without its suffix, or as HTML.

@@ -1,15 +1,16 @@
 """Rules on the citations of records, and on the files that an ADR names or governs."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.base.paths import is_under
 from magi_lint.base.pattern import unicode_pattern
-from magi_lint.code.comments import is_document
+from magi_lint.code.comments import PROSE, is_document
 from magi_lint.code.files import FileIndex
 from magi_lint.code.references.citations import Citation, Citations, Resolver, line_waivers, retargeted
-from magi_lint.code.references.gone_paths import GonePath, accepted_adrs, gone_paths, group_by_cause
+from magi_lint.code.references.gone_paths import GonePath, accepted_adrs, gone_paths
 from magi_lint.code.references.mentions import is_waived
 from magi_lint.code.references.path_history import history_gaps
 from magi_lint.code.references.record_index import id_of
@@ -33,6 +34,8 @@ from magi_lint.kinds.plans.layout import is_run
 RULES = RuleSet()
 _LONGEST_SHOWN = 160
 _COMMIT_DIGITS = 10
+#: The warnings of a commit that left more ADRs stale are folded under that commit.
+_MANY_ADRS = 5
 _WORD_STEM = unicode_pattern(r"([^\W\d_]{4})[^\W\d_]*")
 
 
@@ -52,7 +55,7 @@ def _is_fixable(dead: DeadCitation) -> bool:
     citation, suffix = dead.citation, (dead.citation.target or "").rpartition(".")[2]
     is_renamed = citation.target and dead.new_path and dead.new_path.endswith(f".{suffix}")
     is_exact = citation.region == "string" and citation.written.endswith(f".{suffix}")
-    return bool(is_renamed) and not citation.is_doubtful and (citation.is_prose or is_exact)
+    return bool(is_renamed) and not citation.is_doubtful and (citation.region in PROSE or is_exact)
 
 
 def _fault(dead: DeadCitation, message: str, help: str) -> Fault:
@@ -299,7 +302,8 @@ def gone_path(project: Project) -> Faults:
         QUEUE = []
     """
     changed = project.change.paths if project.change else set()
-    groups = group_by_cause(found := gone_paths(project))
+    found = gone_paths(project)
+    adrs_left_stale = Counter(commit for commit, _ in {(gone.commit, gone.adr.path) for gone in found if gone.commit})
     for gone in found:
         # Text before the Decision tells how things were, and a new path would make it claim something else.
         start = gone.adr.decision_lines.first if gone.adr.decision_lines else 0
@@ -322,7 +326,7 @@ def gone_path(project: Project) -> Faults:
             place=first.span,
             message=message,
             help=help,
-            group=groups[gone.adr.path, gone.path],
+            group=gone.commit if adrs_left_stale[gone.commit] > _MANY_ADRS else gone.adr.path,
             history=not later and not any(is_under(path, gone.path) for path in changed),
             subject=gone.namings[0].text.rstrip("/"),
             related=tuple(

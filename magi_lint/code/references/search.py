@@ -8,6 +8,7 @@ from typing import Any, Literal
 from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import count, listing, say
+from magi_lint.base.ordering import users
 from magi_lint.base.storage import digest
 from magi_lint.code.files import UTF_16_MARKS, is_binary, text_of, tracked_files
 from magi_lint.code.references.mentions import Mention, Scan, ScanSettings, scan
@@ -50,12 +51,6 @@ def _scan_content(settings: ScanSettings, content: bytes, encoding: str) -> Scan
     return found if found.mentions or found.waivers else None
 
 
-def _restored(result: Any) -> Scan:
-    mentions, waivers = result
-    restored = [waiver._replace(names=tuple(waiver.names)) for waiver in map(Waiver._make, waivers)]
-    return Scan(list(map(Mention._make, mentions)), restored)
-
-
 class Search:
     """Scans files for mentions. A result is a `Scan` or its JSON, an `Obstacle`, or None for a file with nothing."""
 
@@ -88,7 +83,9 @@ class Search:
         if isinstance(result, str):
             self.passed_over[path] = result  # type: ignore[assignment]
         elif result:
-            self.scans[path] = _restored(result)
+            mentions, waivers = result
+            restored = [waiver._replace(names=tuple(waiver.names)) for waiver in map(Waiver._make, waivers)]
+            self.scans[path] = Scan(list(map(Mention._make, mentions)), restored)
 
     def _search_tracked(self, tracked: Tracked) -> None:
         # One entry for the whole tree, so that the cache does not grow with each commit.
@@ -110,10 +107,9 @@ class Search:
             self._project.memo.put(key, json.dumps([" ".join(empties), found], separators=(",", ":")))
 
     def _read(self, tracked: Tracked, paths: Sequence[str], *, will_store: bool) -> Iterator[tuple[str, Any]]:
-        lacking: set[str] = set()
-        if len(paths) > _FILES_WORTH_A_GREP:
-            lacking = tracked.lacking(paths, self._settings.needles, limits.RECORD_BYTES)
-            yield from ((path, None) for path in lacking)
+        is_worth_a_grep = len(paths) > _FILES_WORTH_A_GREP
+        lacking = tracked.lacking(paths, self._settings.needles, limits.RECORD_BYTES) if is_worth_a_grep else set()
+        yield from ((path, None) for path in lacking)
         batch: dict[str, bytes] = {}
         size = 0
         for path, content in tracked.contents([path for path in paths if path not in lacking], limits.RECORD_BYTES):
@@ -150,9 +146,7 @@ class Search:
 
 def passed_over(obstacles: Mapping[str, str]) -> Iterator[NotChecked]:
     """The summary's lines on files that could not be searched."""
-    found: dict[str, list[str]] = {}
-    for path, obstacle in sorted(obstacles.items()):
-        found.setdefault(obstacle, []).append(path)
+    found = users({path: [obstacles[path]] for path in sorted(obstacles)})
     causes = {"binary": say("binary"), "huge": say("too large"), "missing": say("content missing")}
     for obstacle, paths in sorted(found.items()):
         message = count(

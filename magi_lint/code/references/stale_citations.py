@@ -47,11 +47,15 @@ class DeadCitations:
         self._folders = self._resolver.folders
         self._ids = set(self._resolver.index.ids.values())
         self._collection = project.derive(AdrCollection)
-
-    @cached_property
-    def _lost_in_change(self) -> list[DeadCitation]:
-        candidates = self._project.derive(Citations).at_risk if self._resolver.removed else []
-        return self._confirmed(filter(None, map(self._by_change, candidates)))
+        citations = project.derive(Citations)
+        #: The candidates in living files that are dead, or that the change may break.
+        self._at_risk = [
+            citation
+            for path, (mentions, _) in citations.scans.items()
+            if (unsound := list(filterfalse(self._resolver.is_sound, mentions))) and citations.is_living(path)
+            for citation in self._resolver.candidates(path, unsound)
+        ]
+        self._lost_in_change = self._confirmed(filter(None, map(self._by_change, self._at_risk)))
 
     def _is_error(self, dead: DeadCitation) -> bool:
         """A line that the change writes may well tell of the removal."""
@@ -64,8 +68,7 @@ class DeadCitations:
 
     def missing(self) -> Iterator[DeadCitation]:
         """The rest of those that evidence shows to be faults."""
-        candidates = self._project.derive(Citations).at_risk
-        unresolved = (it for it in candidates if not (it.records or self._by_change(it)))
+        unresolved = (it for it in self._at_risk if not (it.records or self._by_change(it)))
         judged = (self._by_number(it, it.id) if it.id else self._by_path(it) for it in unresolved)
         rows = {(path, entry.line) for path, index in self._collection.indexes.items() for entry in index.entries}
         found = self._confirmed(

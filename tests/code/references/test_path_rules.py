@@ -72,6 +72,8 @@ def test_fix_keeps_the_way_it_was_written(adrs, written, old, new, mended):
         ("`{0}` is slow. So `{0}` is retired.", False),
         ("See [`{0}`](../../{0}).", False),
         ("```\n{}\n```", False),
+        ("### Files to Modify\n\n1. `{}` - add the queue", False),
+        ("- Charts/files touched: `a.py`,\n  `{}`", False),
         ("Jobs currently wait in `{}`.", True),
         ("We keep the existing `{}`.", True),
         ("Expired jobs are removed by `{}`.", True),
