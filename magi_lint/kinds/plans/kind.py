@@ -1,6 +1,6 @@
 """GSD plans as a kind of record: their companion files, and what `inspect` and the summary say of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from magi_lint.base.language import count, listing, say
@@ -138,35 +138,22 @@ def _unread(project: Project) -> Iterator[NotChecked]:
     optional = [other for path in project.unreadable if (other := project.companions.get(path)) and other.optional]
     if not (wanted := {other.path for other in optional if project.in_scope(other.path, *other.records)}):
         return
-    roadmaps = [path for path in project.found["plan"] if roadmap_area(path) and path in wanted]
-    if roadmaps:
-        message = count(
-            len(roadmaps),
-            "{names} could not be read, so the plans were not held against it",
-            "{n} roadmaps could not be read, so the plans were not held against them: {names}",
-            names=listing(roadmaps, _NAMES_SHOWN),
-        )
+
+    def gap(reason: str, paths: list[str], loss: str, rules: tuple[str, ...], around: Iterable[str] = ()) -> NotChecked:
+        message = say("{names} could not be read, so {loss}", names=listing(paths, _NAMES_SHOWN), loss=loss)
+        return NotChecked(reason, len(paths), message, rules, (*paths, *dict.fromkeys(around)))
+
+    if roadmaps := [path for path in project.found["plan"] if roadmap_area(path) and path in wanted]:
         plans = (plan for path in roadmaps for plan in project.companions[path].records)
-        yield NotChecked("roadmap-unreadable", len(roadmaps), message, _NEED_ROADMAPS, (*roadmaps, *plans))
+        yield gap("roadmap-unreadable", roadmaps, say("plans were not held against a roadmap"), _NEED_ROADMAPS, plans)
     lacking = [phase for phase in phases(project) if not wanted.isdisjoint(phase.files.summaries)]
     if summaries := [path for phase in lacking for path in phase.files.summaries if path in wanted]:
-        message = count(
-            len(summaries),
-            "{names} could not be read: its plan counts as finished, and what it wrote is not known",
-            "{n} summaries could not be read: their plans count as finished, and what they wrote is not known: {names}",
-            names=listing(summaries, _NAMES_SHOWN),
-        )
         around = (path for phase in lacking for path in (*phase.by_path, *(found.path for found in phase.listings)))
-        paths = (*summaries, *dict.fromkeys(around))
-        yield NotChecked("summary-unreadable", len(summaries), message, _NEED_SUMMARIES, paths)
-    if others := tuple(path for phase in phases(project) for path in phase.files.others if path in wanted):
-        message = count(
-            len(others),
-            "{names} could not be read, so it may be a plan that GSD does not run",
-            "{n} files in phases could not be read, so they may be plans that GSD does not run: {names}",
-            names=listing(others, _NAMES_SHOWN),
-        )
-        yield NotChecked("phase-file-unreadable", len(others), message, ("plan/not-scheduled",), others)
+        loss = say("a plan counts as finished, and what it wrote is not known")
+        yield gap("summary-unreadable", summaries, loss, _NEED_SUMMARIES, around)
+    if others := [path for phase in phases(project) for path in phase.files.others if path in wanted]:
+        loss = say("a plan that GSD does not run may have been missed")
+        yield gap("phase-file-unreadable", others, loss, ("plan/not-scheduled",))
 
 
 def survey(project: Project) -> Iterator[NotChecked]:

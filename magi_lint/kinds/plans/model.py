@@ -1,5 +1,6 @@
 """A plan, and the files around it, as they were read."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
@@ -9,6 +10,20 @@ from magi_lint.markup.text import Stated
 
 #: Square brackets are a wildcard only around a range: web frameworks have files named `[id].tsx`.
 WILDCARD = pattern(r"\*\*/|[*?]|\[(?:\w-\w)+\]")
+#: The time that a glob can take to fail grows with the power of this.
+MOST_STARS = 8
+BRACES = pattern(r"\{([^{}]*,[^{}]*)\}")
+_MOST_BRACE_FORMS = 256
+
+
+def expand_braces(path: str) -> Iterator[str]:
+    """`src/{a,b}.py` gives `src/a.py` and `src/b.py`."""
+    forms = [path]
+    for form in forms:
+        if (braces := BRACES.search(form)) and len(forms) < _MOST_BRACE_FORMS:
+            forms += [form[: braces.start()] + choice.strip() + form[braces.end() :] for choice in braces[1].split(",")]
+        else:
+            yield form
 
 
 def is_glob(path: str) -> bool:

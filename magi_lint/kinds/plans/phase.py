@@ -92,12 +92,9 @@ class Conflict(NamedTuple):
         return [overlap.file for overlap in self.overlaps]
 
 
-def _in_order(name: str) -> str:
+def _natural_key(name: str) -> str:
+    """A sort key that puts `2` before `10`."""
     return _DIGITS.sub(lambda digits: digits[0].zfill(_WIDEST_NUMBER), name.lower())
-
-
-def _id_order(plan: Plan) -> str:
-    return _in_order(plan.id)
 
 
 def _waves(order: Order, plans: Iterable[Plan]) -> dict[str, int]:
@@ -129,11 +126,11 @@ class Phase:
 
     def may_follow(self, number: str) -> bool:
         """Whether a phase of this number exists, or may have: GSD clears the folders of a finished milestone."""
-        return number in self.phase_numbers or _in_order(number) < _in_order(self.number)
+        return number in self.phase_numbers or _natural_key(number) < _natural_key(self.number)
 
     @cached_property
     def plans(self) -> list[Plan]:
-        return sorted((plan for plan in self.found if not plan.is_stray), key=_id_order)
+        return sorted((plan for plan in self.found if not plan.is_stray), key=lambda plan: _natural_key(plan.id))
 
     @cached_property
     def strays(self) -> list[Plan]:
@@ -186,7 +183,7 @@ class Phase:
         if not whole_phase(text, self.phase_numbers):
             return False
         if text.isdigit():  # a plan does not wait for itself, nor as a rule for a later one
-            return path in self.by_path and _id_order(self.by_path[path]) >= _id_order(plan)
+            return path in self.by_path and _natural_key(self.by_path[path].id) >= _natural_key(plan.id)
         return f"{split(self.folder)[0]}/{text.rstrip('/')}" in self.tree.folders
 
     @cached_property

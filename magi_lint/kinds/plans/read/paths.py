@@ -8,13 +8,10 @@ from magi_lint.base.language import say
 from magi_lint.base.paths import path_key, tidy
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.plans import vocabulary
-from magi_lint.kinds.plans.model import is_glob
+from magi_lint.kinds.plans.model import BRACES, MOST_STARS, expand_braces, is_glob
 from magi_lint.markup.text import Stated
 
 _LONGEST_ITEM = 1_000
-_MOST_BRACE_FORMS = 256
-#: The time that a glob can take to fail grows with the power of this.
-_MOST_STARS = 8
 #: Stands for a separator inside brackets while a line is split, so that every column stays.
 _KEPT = "\x1f"
 
@@ -29,7 +26,6 @@ _REMARK = pattern(r"\s(?:\(|\[[A-Za-z ]{1,20}\]\s*$|[—–#-]+\s)|（|:\s")
 _BRACKETED = pattern(r"(?:(?<!\S)\(|（)[^()（）]{0,300}[)）]|\{[^{}]{0,200}\}")
 _LEAD = pattern(rf"\s*(?:[-*+] +|\d{{1,3}}\. +|・)?(?:(?i:{vocabulary.WRITING_VERBS})(?:: |：))?\s*")
 _NOT_WRITTEN = pattern(rf"(?i)[(（](?:{vocabulary.NOT_WRITTEN})")
-_BRACES = pattern(r"\{([^{}]*,[^{}]*)\}")
 _PLACE_IN_FILE = pattern(r":L?\d[\d:L-]*$|#L\d.*|::.*")
 _BOLD = pattern(r"^\*\*(?![/.*])(.+)(?<!/)\*\*$")
 #: `<file>x</file>`, `<file path="x"/>`, and the arrow of a renaming.
@@ -65,13 +61,9 @@ def _normalised(path: str) -> str:
 
 def _expanded(path: Stated) -> Iterator[Stated]:
     """The normalised paths that a path stands for: `src/{a,b}.py` gives two."""
-    forms = [path.text]
-    for form in forms:
-        if (braces := _BRACES.search(form)) and len(forms) < _MOST_BRACE_FORMS:
-            forms += [form[: braces.start()] + choice.strip() + form[braces.end() :] for choice in braces[1].split(",")]
-        else:
-            limits.enforce(len(_STARS.findall(form)), _MOST_STARS, say("runs of * in a path"), path.line)
-            yield path._replace(text=_normalised(form))
+    for form in expand_braces(path.text):
+        limits.enforce(len(_STARS.findall(form)), MOST_STARS, say("runs of * in a path"), path.line)
+        yield path._replace(text=_normalised(form))
 
 
 def _names_a_file(path: str) -> bool:
@@ -130,7 +122,7 @@ def tagged_paths(line: Stated, whole: Sequence[str], *, is_read: bool) -> Iterat
         head = _without_remark(item)
         if _names_nothing(head.text) or "://" in head.text:
             continue
-        spaced = _BRACES.sub(lambda braces: braces[0].replace(" ", _KEPT), head.text)
+        spaced = BRACES.sub(lambda braces: braces[0].replace(" ", _KEPT), head.text)
         words = [_part(head, found.start(), head.text[found.start() : found.end()]) for found in _WORD.finditer(spaced)]
         bare = map(_bare, words[:1] if is_read else words)
         paths = [form for word in bare for form in _expanded(word._replace(text=word.text.removeprefix("@")))]
