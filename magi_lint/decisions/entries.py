@@ -22,7 +22,7 @@ from magi_lint.kinds.deliberation.ledger import cases
 from magi_lint.kinds.magi.model import Log
 from magi_lint.kinds.plans.model import PhaseDecision
 from magi_lint.kinds.plans.schedule import phase_decisions
-from magi_lint.markup.text import without_emphasis, without_links
+from magi_lint.markup.text import abridged, without_emphasis, without_links
 
 #: The first and last line, both included.
 Lines = tuple[int, int]
@@ -98,6 +98,15 @@ class ListedDecision(NamedTuple):
     retired: bool
     successors: tuple[str, ...]
 
+    @property
+    def beyond_title(self) -> str:
+        """What the quotation adds. A `D-nn` with no title of its own has the start of its text for one."""
+        start = self.title.removesuffix("...")
+        if self.quotation == self.title:
+            return ""
+        is_continued = start != self.title and self.quotation.startswith(start)
+        return "..." + self.quotation[len(start) :].lstrip(" ,;:") if is_continued else self.quotation
+
 
 class Listing(NamedTuple):
     decisions: list[ListedDecision]
@@ -145,7 +154,7 @@ def decision_in(project: Project, path: str, number: int | None = None) -> Decis
 
 
 def _plain(markdown: str, length: int = _QUOTATION_LENGTH) -> str:
-    return shorten(without_emphasis(without_links(markdown)), length)
+    return abridged(without_emphasis(without_links(markdown)), length)
 
 
 def _adr_entry(adrs: AdrCollection, adr: Adr) -> DecisionEntry:

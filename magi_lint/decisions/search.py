@@ -24,7 +24,7 @@ from magi_lint.decisions.search_index import (
     word_parts,
 )
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.markup.text import without_emphasis, without_links
+from magi_lint.markup.text import abridged, without_emphasis, without_links
 
 Match = Literal["title", "decision", "rejected", "text"]
 _BEST_MATCH_FIRST: tuple[Match, ...] = get_args(Match)
@@ -251,12 +251,11 @@ def _passage(lines: Sequence[str], number: int) -> str:
 
 def _snippet(text: str, word: str) -> str:
     """The part of a text around a word."""
-    text = without_links(text)
+    text = without_emphasis(without_links(text))
     start = max(text.lower().find(word.lower()) - _SNIPPET_LEAD, 0) if len(text) > _SNIPPET_LENGTH else 0
     if start and (space := text.find(" ", start, start + _SNIPPET_LEAD // 2)) > 0:
         start = space + 1
-    end = start + _SNIPPET_LENGTH
-    return "..." * (start > 0) + without_emphasis(text[start:end]) + "..." * (end < len(text))
+    return "..." * (start > 0) + abridged(text[start:], _SNIPPET_LENGTH)
 
 
 def related_decisions(

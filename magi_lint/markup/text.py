@@ -160,8 +160,23 @@ def without_links(text: str) -> str:
 
 def without_emphasis(text: str) -> str:
     """For showing, not comparing: code spans and full-width forms stay."""
-    parts = text[:LONGEST].split("`")
+    parts = text[:LONGEST].replace("\0", "").split("`")
+    # Emphasis may have a code span in it, so each stands aside as one character.
+    outside = "\0".join(parts[::2])
     for sign, marks, kept in (("*", _STARS, r"\2"), ("_", _UNDERSCORES, r"\2"), ("\\", _ESCAPE, r"\1")):
-        if sign in text:
-            parts[::2] = [marks.sub(kept, part) if sign in part else part for part in parts[::2]]
+        if sign in outside:
+            outside = marks.sub(kept, outside)
+    parts[::2] = outside.split("\0")
     return "`".join(parts).removeprefix("**").removesuffix("**").strip()
+
+
+def abridged(text: str, length: int) -> str:
+    """As `shorten`, for prose: the cut falls between words, where there is a space near it, and outside code marks."""
+    if len(text) <= length:
+        return text
+    kept = text[: length - len("...")]
+    space = text.rfind(" ", length // 2, len(kept) + 1)
+    kept = kept[:space] if space > 0 else kept
+    if kept.count("`") % 2 and kept.rfind("`") > length // 2:
+        kept = kept[: kept.rfind("`")]
+    return kept.rstrip(" ,;:") + "..."

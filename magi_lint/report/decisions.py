@@ -63,8 +63,8 @@ def _table(rows: Sequence[ListedDecision], *, quotations: bool) -> Iterator[str]
         )
         notes |= dict.fromkeys([standing(row)] * bool(row.successors))
         yield start + row.title + (f"  [{say(', ').join(notes)}]" if notes else "")
-        if quotations and row.quotation not in ("", row.title):
-            yield f"      {row.quotation}"
+        if quotations and row.beyond_title:
+            yield f"      {row.beyond_title}"
 
 
 def _cells(row: ListedDecision) -> tuple[str, str, str]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from html import escape
+from itertools import islice, pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -88,8 +89,9 @@ class RecordText:
 
     def html(self, links: Links, ids: Mapping[str, set[str]], title: str) -> str:
         """`ids` are those of each record's headings, and `title` is what the page shows above the text."""
-        for heading in self._tokens[:1]:
-            if heading.type == "heading_open" and squeeze(title) in squeeze(self._tokens[1].content):
+        headings = (pair for pair in pairwise(self._tokens) if pair[0].type == "heading_open")
+        for heading, text in islice(headings, 1):
+            if squeeze(title) in squeeze(text.content):
                 heading.attrSet("class", "repeated")
         words = "|".join(map(re.escape, sorted(links.citations, key=len, reverse=True))) or "(?!)"
         cited = pattern(_WORD_OR_ADDRESS.format(words))

@@ -110,6 +110,13 @@ def test_without_git_the_age_of_a_proposal_is_said_to_be_unknown(desk):
     assert "Not checked: the age of 1 proposal" in desk.cli("list", "--attention").out
 
 
+def test_a_quotation_goes_on_from_a_title_that_is_its_start(healthy):
+    healthy.write(
+        f"{PHASE}/01-CONTEXT.md", f"<decisions>\n- **D-01:** {'Text by day, ' * 6}never later.\n</decisions>\n"
+    )
+    assert " Text by day...\n      ...never later.\n" in healthy.cli("list", "--long").out
+
+
 def test_every_kind_is_listed(healthy):
     context = f"{PHASE}/01-CONTEXT.md"
     healthy.write(context, "<decisions>\n- **D-01:** Text **by day**.\n</decisions>\n")

@@ -2,7 +2,7 @@ import pytest
 
 from magi_lint.markup.document import prose
 from magi_lint.markup.links import links, retarget
-from magi_lint.markup.text import slice_of
+from magi_lint.markup.text import abridged, slice_of, without_emphasis
 from tests.markup.reading import at, linked, opened, table
 
 PATH = "docs/adr/0002-kiln.md"
@@ -14,6 +14,31 @@ PATH = "docs/adr/0002-kiln.md"
 def test_an_underline_makes_a_heading(text):
     last = opened(PATH, text).blocks[-1]
     assert (last.kind, last.lines) == ("heading", ("Title",))
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("It is **a `url` alone** and **no `*x*` more**, so", "It is a `url` alone and no `*x*` more, so"),
+        ("It runs **`node:test`** on `a_b_ **c**`", "It runs `node:test` on `a_b_ **c**`"),
+        ("A lone ` and *more*", "A lone ` and *more*"),
+    ],
+)
+def test_emphasis_goes_and_code_stays(text, shown):
+    assert without_emphasis(text) == shown
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("We keep one job queue", "We keep one job queue"),
+        ("We keep one, unbounded queue", "We keep one..."),
+        ("We run tasks `a b c d e` now", "We run tasks..."),
+        ("窓" * 30, "窓" * 18 + "..."),
+    ],
+)
+def test_prose_is_cut_between_words(text, shown):
+    assert abridged(text, 21) == shown
 
 
 def test_columns_skip_the_markers():

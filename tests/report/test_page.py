@@ -28,6 +28,11 @@ def words_of(html):
     return " ".join(re.sub("<[^>]*>", " ", html).split())
 
 
+def test_a_title_below_its_attributes_is_not_shown_twice(repo):
+    repo.write("docs/adr/0002-kiln.adoc", ":status: accepted\n\n= 2. Fire the kiln\n\n== Decision\n\nDaily.\n").commit()
+    assert 'class="repeated">2. Fire the kiln<' in view_of(repo, "docs/adr/0002-kiln.adoc")
+
+
 def test_a_record_has_its_status_guard_relations_and_files(related):
     facts = words_of("<" + view_of(related, SECOND).partition('<div class="text">')[0])
     assert facts.startswith("← All decisions ADR-2 Split the database accepted supersedes ADR-1 Keep bookings")
