@@ -104,7 +104,8 @@ def _has_few(decisions: Sequence[Decision]) -> bool:
 def _related(project: Project, ties: DecisionsForFiles, found: Sequence[Reasons]) -> dict[str, list[Decision]]:
     from magi_lint.decisions.search import related_decisions  # noqa: PLC0415  (no hook loads SQLite)
 
-    known = {path: {(it.path, it.id) for it in decisions} for path, decisions in found if _has_few(decisions)}
+    lacking = (it for it in found if _has_few(it.decisions) and not ties.is_index(it.path))
+    known = {path: {(it.path, it.id) for it in decisions} for path, decisions in lacking}
     texts = dict.fromkeys(known, "") | dict(ties.texts(path for path in known if path != "."))
     related = related_decisions(project, texts, known) if texts else {}
     return {path: [as_decision(Tie(entry, "words")) for entry in entries] for path, entries in related.items()}

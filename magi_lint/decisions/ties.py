@@ -21,6 +21,8 @@ from magi_lint.core.project import Project
 from magi_lint.decisions.entries import DecisionEntry, decision_in, decisions_by_path
 from magi_lint.decisions.symbols import SymbolTie, symbol_ties
 from magi_lint.decisions.writes import declared_writes, glob_matcher
+from magi_lint.kinds.adr.collection import AdrCollection
+from magi_lint.kinds.adr.indexes import checked_indexes
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.plans.overlap import Writers
 from magi_lint.kinds.plans.phase import Phase
@@ -123,6 +125,11 @@ class DecisionsForFiles:
         """Every tie of one of the files. A decision may have several."""
         return [tie for tie in self._ties(path) if tie.decision.path != path]
 
+    def is_index(self, path: str) -> bool:
+        """An index cites every record and shares their words, and depends on none."""
+        project = self._project
+        return path in project.derive(AdrCollection).indexes and path in project.derive(checked_indexes)
+
     def texts(self, paths: Iterable[str], encoding: str = "") -> Iterator[tuple[str, str]]:
         """The text of each that is there, and is neither binary nor too large."""
         tree = self._project.tree
@@ -143,7 +150,8 @@ class DecisionsForFiles:
         for adr in self._scoped:
             if glob := files.scope_over(adr, key):
                 yield Tie(decision_in(project, adr.path), "scope", line_of(glob.place), weight=len(glob.head))
-        yield from self._cited(path)
+        if not self.is_index(path):
+            yield from self._cited(path)
         yield from self._named(path)
         yield from (Tie(it.decision, "symbol", it.line, it.name) for it in self._symbols.get(path, ()))
         forms = self._log_matcher(key)

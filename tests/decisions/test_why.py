@@ -36,6 +36,12 @@ def test_the_strongest_tie_comes_first_and_retired_ones_last(shop):
     }
 
 
+def test_an_index_is_not_tied_to_what_it_lists(shop):
+    links = (f"- [Choice {number}]({posixpath.basename(it)})\n" for number, it in enumerate((ONE, TWO, THREE, FOUR), 1))
+    shop.write("docs/adr/README.md", "# Choices\n\n" + "".join(links)).stage()
+    assert shop.cli("why", "--staged").out == "docs/adr/README.md\n  No decision bears on it.\n"
+
+
 def test_json(shop):
     report = shop.cli("why", QUEUE, "--format", "json").json
     _, _, named, written, retired = report["paths"][0]["decisions"]
