@@ -1,6 +1,6 @@
 """The files that logs and plans declare that they write, and the audit of those against real commits."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from magi_lint.base.language import say
@@ -12,7 +12,7 @@ from magi_lint.core.reading import Record
 from magi_lint.kinds.deliberation.model import Atom, AtomTable, Cell
 from magi_lint.kinds.magi.model import Log, date_in_name
 from magi_lint.kinds.plans.layout import FOLDERS
-from magi_lint.kinds.plans.model import Plan
+from magi_lint.kinds.plans.model import MOST_STARS, Plan, expand_braces
 from magi_lint.kinds.plans.overlap import Write, Writers
 from magi_lint.markup.text import Stated
 
@@ -20,11 +20,7 @@ _CODE = pattern(r"`([^`]{1,300})`")
 _WORD = pattern(r"[A-Za-z0-9_.*/\\{},@+-]{1,300}")
 _FILE_NAME = pattern(r".*\.[A-Za-z][A-Za-z0-9]{0,11}|[A-Z][a-z]*file")
 _LINES = pattern(r":\d[\d-]*$")
-_BRACES = pattern(r"\{([^{}]*,[^{}]*)\}")
-_MOST_FORMS = 256
 _STARS = pattern(r"\*+")
-#: With more, matching a glob may take too long.
-_MOST_STARS = 8
 
 
 class AtomWrite(NamedTuple):
@@ -52,19 +48,9 @@ def paths_in(item: str, cell: Cell, project: Project) -> list[str]:
     ]
 
 
-def expand_braces(path: str) -> Iterator[str]:
-    """`src/{a,b}.py` gives `src/a.py` and `src/b.py`."""
-    forms = [path_key(path)]
-    for form in forms:
-        if (braces := _BRACES.search(form)) and len(forms) < _MOST_FORMS:
-            forms += [form[: braces.start()] + choice + form[braces.end() :] for choice in braces[1].split(",")]
-        else:
-            yield form
-
-
 def glob_matcher(forms: Iterable[str]) -> Callable[[str], list[str]]:
     """Gives, for a path, those of the files, folders and globs that cover it. It is the `plan/` rules' matcher."""
-    writes = (Write(Stated(form, 0)) for form in forms if len(_STARS.findall(form)) <= _MOST_STARS)
+    writes = (Write(Stated(form, 0)) for form in forms if len(_STARS.findall(form)) <= MOST_STARS)
     return Writers({"": writes}).names_for
 
 
@@ -82,7 +68,7 @@ def declared_writes(project: Project) -> list[AtomWrite]:
         if atom.writes
         for item in atom.writes.items
         for path in paths_in(item, atom.writes, project)
-        for form in expand_braces(path)
+        for form in expand_braces(path_key(path))
     ]
 
 
@@ -138,7 +124,7 @@ def _declarations(project: Project, record: Record) -> tuple[list[Declared], lis
 
 
 def _matching(declared: str, changed: list[str], project: Project, *, may_abridge: bool) -> set[str]:
-    forms = list(expand_braces(declared))
+    forms = list(expand_braces(path_key(declared)))
     covering = glob_matcher(map(in_any_folder, forms) if may_abridge else forms)
     found = {path: names for path in changed if (names := covering(path))}
     unmatched = set(forms).difference(*found.values()) if may_abridge else ()
