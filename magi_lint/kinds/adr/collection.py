@@ -27,13 +27,17 @@ def not_records(tree: Tree, config: Config, adrs: Sequence[Adr]) -> list[str]:
     return [*_companions(adrs), *(adr.path for adr in adrs if adr.folder in loose and names.has_loose_name(adr.path))]
 
 
+def sharing_a_number(adrs: Iterable[Adr]) -> list[list[Adr]]:
+    groups: dict[tuple[str, str, int | None], list[Adr]] = {}
+    for adr in (adr for adr in adrs if adr.number is not None):
+        groups.setdefault((adr.folder, adr.series, adr.number), []).append(adr)
+    return [group for group in groups.values() if len(group) > 1]
+
+
 def _companions(adrs: Iterable[Adr]) -> dict[str, str]:
     """For each spec, plan or review that shares a record's number, that record."""
-    sharing: dict[tuple[str, str, int | None], list[Adr]] = {}
-    for adr in (adr for adr in adrs if adr.number is not None):
-        sharing.setdefault((adr.folder, adr.series, adr.number), []).append(adr)
     found = {}
-    for group in (group for group in sharing.values() if len(group) > 1):
+    for group in sharing_a_number(adrs):
         translations = names.translations(adr.path for adr in group)
         originals = sorted((adr for adr in group if adr.path not in translations), key=_completeness, reverse=True)
         for adr in originals:

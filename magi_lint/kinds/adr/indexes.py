@@ -15,7 +15,6 @@ from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.links import leads_somewhere, route_of, routes_of
 from magi_lint.kinds.adr.model import Adr, Index, IndexEntry, Status
-from magi_lint.kinds.adr.names import stem
 from magi_lint.markup.links import Link, retarget
 from magi_lint.markup.syntax import syntax_of
 
@@ -27,13 +26,8 @@ _COLUMN = pattern(r"[-=]+")
 _NO_DESTINATION = pattern(r"[ ()#?%|]")
 #: In the text of a reST or AsciiDoc link these would end it, and no escape works everywhere.
 _NO_LABEL = str.maketrans({"`": None, "<": "(", ">": ")", "[": "(", "]": ")", "|": "/", "\\": None, "*": None})
-
-
-class _Group(NamedTuple):
-    """The records that one index should list: those of one folder, in one language."""
-
-    folder: str
-    language: str
+#: The records that one index should list: those of one folder, in one language.
+_Group = tuple[str, str]
 
 
 class CheckedIndex(NamedTuple):
@@ -54,19 +48,12 @@ def checked_indexes(project: Project) -> dict[str, CheckedIndex]:
     for adr in (adr for adr in collection.adrs.values() if not project.is_inherited(adr.path)):
         members.setdefault(_group(collection, adr.path), []).append(adr)
     pages = {path: page if is_markup(path) else _located(project, page) for path, page in collection.indexes.items()}
-    entries = {
-        path: [(entry, collection.resolve(entry.reference, path)) for entry in page.entries]
-        for path, page in pages.items()
-    }
-    counts = {
-        path: Counter(
-            _group(collection, it) for it in {found[0] for _, found in resolved if found} if it in collection.adrs
-        )
-        for path, resolved in entries.items()
-    }
+    entries = {path: [(it, collection.resolve(it.reference, path)) for it in pages[path].entries] for path in pages}
+    listed = {path: {found[0] for _, found in own if found} & collection.adrs.keys() for path, own in entries.items()}
+    counts = {path: Counter(_group(collection, it) for it in records) for path, records in listed.items()}
     groups: dict[str, list[_Group]] = {}
     for group, adrs in members.items():
-        for path in _indexes_of(group, len(adrs), {path: count[group] for path, count in counts.items()}):
+        for path in _indexes_of(group[0], len(adrs), {path: count[group] for path, count in counts.items()}):
             groups.setdefault(path, []).append(group)
     return {
         path: _checked(project, pages[path], entries[path], [adr for it in own for adr in members[it]])
@@ -100,11 +87,11 @@ def _located(project: Project, navigation: Index) -> Index:
 
 def _group(collection: AdrCollection, path: str) -> _Group:
     is_translation = collection.original(path) != path
-    return _Group(path.rpartition("/")[0], names.translated_name(path)[1] if is_translation else "")
+    return path.rpartition("/")[0], names.translated_name(path)[1] if is_translation else ""
 
 
-def _indexes_of(group: _Group, size: int, counts: dict[str, int]) -> list[str]:
-    beside = [path for path in counts if names.is_index(path) and path.rpartition("/")[0] == group.folder]
+def _indexes_of(folder: str, size: int, counts: dict[str, int]) -> list[str]:
+    beside = [path for path in counts if names.is_index(path) and path.rpartition("/")[0] == folder]
     # Elsewhere, a single link is no list.
     half = [path for path, count in counts.items() if 2 * count >= size and (count > 1 or path in beside)]
     return half or [path for path in beside if counts[path] >= _FEWEST_IN_A_README]
@@ -133,9 +120,8 @@ def _checked(
 
 
 def _is_dead(project: Project, link: Link, index: Index) -> bool:
-    if not (names.name_of(link.path) or project.derive(AdrCollection).is_records_place(link.path)) or leaves_root(
-        link.path
-    ):
+    is_record = names.name_of(link.path) or project.derive(AdrCollection).is_records_place(link.path)
+    if not is_record or leaves_root(link.path):
         return False
     # A record that the change under check removes is `ref/broken-by-change`.
     return not (leads_somewhere(project, link, index.path) or (project.change and link.path in project.change.paths))
@@ -162,7 +148,7 @@ def missing_rows(project: Project, index: Index) -> Iterator[tuple[str, Fix]]:
         above = last.get((adr.folder, adr.state)) or last.get((adr.folder, None))
         if above and _can_copy(project, adr, index):
             alike = last_of_state.get((adr.folder, adr.state))
-            if row := row_like(alike or above, adr, index.path, same_status=alike is not None):
+            if row := _RowCopy(alike or above, adr, index.path, same_status=alike is not None).text():
                 yield adr.path, Fix.below(index.path, above.line, row)
 
 
@@ -183,15 +169,6 @@ def status_update(entry: IndexEntry, adr: Adr, index: Index) -> Fix | None:
 def link_to(path: str, source: str) -> str:
     relative = posixpath.relpath(path, posixpath.dirname(source) or ".")
     return _NO_DESTINATION.sub(lambda found: f"%{ord(found[0]):02X}", relative)
-
-
-def row_like(model: IndexEntry, adr: Adr, index_path: str, *, same_status: bool = False) -> str:
-    """An entry for the record in the form of `model`; empty if none can be written.
-
-    A badge such as ✅ is copied only from a record of the same status.
-    """
-    can_follow = bool(model.slots) if model.is_row else model.link is not None
-    return _RowCopy(model, adr, index_path, same_status).text() if can_follow else ""
 
 
 def status_fix(entry: IndexEntry, word: str, index_path: str) -> Fix | None:
@@ -224,9 +201,9 @@ class _RowCopy:
 
     def __init__(self, model: IndexEntry, adr: Adr, index_path: str, same_status: bool) -> None:
         self._model, self._adr, self._index_path, self._same_status = model, adr, index_path, same_status
-        self._first = min(slot.span.line for slot in model.slots) if model.is_row else model.reference.line
+        self._first = min((it.span.line for it in model.slots), default=0) if model.is_row else model.reference.line
         self._first -= not model.source[0].strip()
-        title = adr.title.text if adr.title else stem(adr.path)
+        title = adr.title.text if adr.title else names.stem(adr.path)
         if markup_of(index_path) == "markdown":
             self._title = self._label_title = _MARKDOWN_MARKUP.sub(r"\\\g<0>", title)
         else:
@@ -235,7 +212,10 @@ class _RowCopy:
         self._status = adr.status.label if adr.status and adr.state else ""
 
     def text(self) -> str:
+        """Empty if none can be written. A badge such as ✅ is copied only from a record of the same status."""
         model = self._model
+        if not (model.slots if model.is_row else model.link):
+            return ""
         changes = [] if model.is_row else self._link_changes()
         for role, span in model.slots:
             if role != "label":
@@ -285,8 +265,8 @@ class _RowCopy:
     def _named(self, old: str, title: str) -> str:
         """The new record's file name, id, title, or id and title, whichever the old text holds."""
         reference, adr = self._model.reference, self._adr
-        if reference.path and old == stem(reference.path):
-            return stem(adr.path)
+        if reference.path and old == names.stem(reference.path):
+            return names.stem(adr.path)
         if reference.path and old == posixpath.basename(reference.path):
             return posixpath.basename(adr.path)
         found = _NUMBERED.fullmatch(old)

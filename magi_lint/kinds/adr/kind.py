@@ -94,9 +94,7 @@ def survey(project: Project) -> Iterator[NotChecked]:
     known = {path for path in collection.others if _is_known_not_to_be_a_record(project, path)}
     yield from passed_over(project, (path for path in collection.others if path not in known))
     yield from (gap._replace(routine=True) for gap in passed_over(project, sorted(known)))
-    if cut := tuple(
-        path for path, adr in collection.adrs.items() if adr.has_unread_relations and project.in_scope(path)
-    ):
+    if cut := tuple(it.path for it in project.of(Adr) if it.has_unread_relations and project.in_scope(it.path)):
         message = count(
             len(cut),
             "the supersessions of {n} ADR are too long to be read in full: {names}",

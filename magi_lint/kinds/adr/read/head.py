@@ -59,16 +59,12 @@ class Passage(NamedTuple):
         return cls("\n".join(block.lines[first:stop])[:_LONGEST_PASSAGE], block.line + first, block)
 
     @classmethod
-    def stated(cls, stated: Stated) -> "Passage":
-        return cls(stated.text[:_LONGEST_PASSAGE], stated.line, whole=stated.span)
-
-    @classmethod
     def heading(cls, document: Document, section: Section) -> "Passage":
         return cls.of(document.between(section.line, section.line)[0])
 
     @classmethod
     def cells(cls, row: Row) -> list["Passage"]:
-        return [cls.stated(Stated.at(cell, span)) for cell, span in zip(row.cells, row.spans, strict=False)]
+        return [cls(text[:_LONGEST_PASSAGE], at.line, whole=at) for text, at in zip(row.cells, row.spans, strict=False)]
 
     @property
     def is_cut(self) -> bool:
@@ -146,9 +142,8 @@ class Head:
     def _known(self, label: str) -> str | None:
         """The name of a field that has a meaning, to us or to the team's template."""
         text = without_remarks(key(label)).rstrip(": ")
-        return self._lexicon.field_name(text) or (
-            text if self._asked_for and squeeze(text) in self._asked_for else None
-        )
+        is_asked_for = self._asked_for and squeeze(text) in self._asked_for
+        return self._lexicon.field_name(text) or (text if is_asked_for else None)
 
     def _name(self, label: str) -> str:
         return self._known(label) or without_remarks(key(label)).rstrip(": ")
@@ -191,12 +186,9 @@ class Head:
             return is_near or squeeze(field.name) in self._asked_for
         parses = bool(field.parts) and self._is_value(field.name, field.parts[0].text)
         if is_near:
-            return parses or section.key in ("status", "date") or self._is_one_word(field)
+            is_one_word = len(field.parts) == 1 and len(field.parts[0].text) < _LONGEST_WORD
+            return parses or section.key in ("status", "date") or is_one_word
         return parses and field.name == "status" and sum(other.key == section.key for other in sections) == 1
-
-    @staticmethod
-    def _is_one_word(field: Field) -> bool:
-        return len(field.parts) == 1 and len(field.parts[0].text) < _LONGEST_WORD
 
     def _is_value(self, name: str | None, text: str) -> bool:
         """Whether the text opens with a date, or with a status."""

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -225,24 +225,20 @@ class Lexicon:
         for word, state in self._own_statuses:
             if folded.startswith(word):
                 return StatusWord(len(word), state)
-        return max(self._status_words(folded), key=lambda word: word.length, default=None)
-
-    def _status_words(self, folded: str) -> Iterator[StatusWord]:
-        for words, key, codes in self._status_patterns:
-            if (found := words.match(folded)) and found.end():
-                like = key.partition("like-")[2]
-                length = len(found[0].rstrip())
-                yield StatusWord(
-                    length, key if key in STATES else "other", like, codes[(found.lastindex or 1) - 1], key == "on-hold"
-                )
+        matches = [(found, key) for words, key in self._status_patterns if (found := words.match(folded)) and found[0]]
+        if not matches:
+            return None
+        found, key = max(matches, key=lambda match: len(match[0][0].rstrip()))
+        state, code = key if key in STATES else "other", self._languages[(found.lastindex or 1) - 1]["code"]
+        return StatusWord(len(found[0].rstrip()), state, key.partition("like-")[2], code, key == "on-hold")
 
     @cached_property
-    def _status_patterns(self) -> list[tuple[re.Pattern[str], str, list[str]]]:
-        codes = [language["code"] for language in self._languages]
+    def _status_patterns(self) -> list[tuple[re.Pattern[str], str]]:
+        """For each key under `[statuses]`, a pattern with one group for each language."""
         tables = [language.get("statuses", {}) for language in self._languages]
         keys = dict.fromkeys(key for table in tables for key in table)
         groups = {key: "|".join(f"({alternatives(table.get(key, ()))})" for table in tables) for key in keys}
-        return [(_compiled(f"(?:{source})"), key, codes) for key, source in groups.items()]
+        return [(_compiled(f"(?:{source})"), key) for key, source in groups.items()]
 
     def spelling(self, code: str) -> Spelling:
         """English stands in for what a language does not spell."""

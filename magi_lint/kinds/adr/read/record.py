@@ -17,7 +17,7 @@ from magi_lint.kinds.adr.read.decision import may_have_decision, read_decision
 from magi_lint.kinds.adr.read.head import Field, Head, Passage
 from magi_lint.kinds.adr.read.lexicon import Lexicon, lexicon_for
 from magi_lint.kinds.adr.read.paths import read_ties
-from magi_lint.kinds.adr.read.relations import names_successor, read_relations
+from magi_lint.kinds.adr.read.relations import Relations, names_successor
 from magi_lint.kinds.adr.read.status import QUOTED, read_statuses
 from magi_lint.kinds.adr.read.title import read_title, split_id
 from magi_lint.kinds.deliberation.model import Deliberation
@@ -80,7 +80,7 @@ def _adr(source: Source, front: FrontMatter, head: Head, statuses: tuple[Status,
     status = next(iter(statuses), None)
     title = read_title(document, head, name, lexicon)
     day, date_text = read_date(head, lexicon)
-    related = read_relations(source, head, status, name, title)
+    related = Relations(source, head, status, title)
     decision = read_decision(document, lexicon)
     template_line = status.line if status and status.value is None else None
     found = [it for it in links(document.blocks, source.path, within_page=True) if it.line != template_line]
@@ -100,13 +100,13 @@ def _adr(source: Source, front: FrontMatter, head: Head, statuses: tuple[Status,
         impossible_date=date_text if day.impossible else None,
         fields=tuple(_value(field) for field in head.fields if field.expected or field.name != "status"),
         relations=related.relations,
-        has_unread_relations=related.has_unread,
+        has_unread_relations=related.has_unread_relations,
         names_successor=status is not None and status.value == "superseded" and names_successor(source, head),
         mentioned=related.mentioned,
-        bare_numbers=related.bare_numbers,
+        bare_numbers=tuple(related.bare_numbers),
         links=tuple(link for link in found if not link.written.startswith("#")),
         dead_fragments=_dead_fragments(document, [link for link in found if link.written.startswith("#")]),
-        crossed_links=related.crossed_links,
+        crossed_links=tuple(related.crossed_links),
         log_names=tuple(_log_names(document, head)),
         placeholders=_placeholders(document, title.title, status, None if day.iso else date_text, lexicon),
         front_matter_problem=front.problem,

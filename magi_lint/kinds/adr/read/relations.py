@@ -2,18 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.model import Reference, Relation, Status
-from magi_lint.kinds.adr.names import Name
+from magi_lint.kinds.adr.names import record_name
 from magi_lint.kinds.adr.read.head import Field, Head, Passage, opens_with_label
 from magi_lint.kinds.adr.read.lexicon import VERBS, Lexicon, lexicon_for, verb_key
 from magi_lint.kinds.adr.read.references import Mention, Mentions, bare_numbers, crossed_links
-from magi_lint.kinds.adr.read.sentences import Claim, Extent, claims, marked
+from magi_lint.kinds.adr.read.sentences import Claim, Extent, Sentences, marked
 from magi_lint.kinds.adr.read.title import Title
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.text import LONGEST, plain, undecorated
@@ -34,62 +33,21 @@ _LETTER = unicode_pattern(r"[^\W\d_]")
 _SLOT = pattern(r"\[?(?:adr[- ]?)?(?:n{3,4}|x{3,4})\b|\?")
 
 
-class Relations(NamedTuple):
-    """See the fields of Adr."""
+class Relations:
+    """The claims and references in all the passages of one record. The public names are those of Adr's fields."""
 
-    relations: tuple[Relation, ...]
-    mentioned: tuple[Reference, ...]
-    crossed_links: tuple[Reference, ...]
-    bare_numbers: tuple[Reference, ...]
-    has_unread: bool
-
-
-def read_relations(source: Source, head: Head, status: Status | None, name: Name, title: Title) -> Relations:
-    def is_own(reference: Reference) -> bool:
-        if reference.path is not None:
-            return reference.path == source.path
-        is_of_series = reference.series in ("", name.series, title.series) and reference.letter in ("", title.letter)
-        return name.number is not None and reference.number == name.number and is_of_series
-
-    reading = _Reading(source, head, status)
-    is_superseded = status is not None and status.value == "superseded"
-    declared = _relations(reading.declared, is_superseded=is_superseded)
-    if is_superseded and not any(it.passive and it.is_replacing for it in declared):
-        declared += reading.implied_successor()
-    # What the body tells of a record never overrules what is declared of it.
-    taken = {it.reference.number or it.reference.path for it in declared}
-    told = [it._replace(reference=it.reference._replace(implied=True)) for it in _relations(reading.told)]
-    relations = [*declared, *(it for it in told if (it.reference.number or it.reference.path) not in taken)]
-    related = {_target(relation.reference) for relation in relations}
-    cited = (reference for reference in reading.references if not reading.is_claimed(reference))
-    relations += (Relation("cites", other) for other in _unique(cited) if _target(other) not in related)
-    # A record's own id, as in its title, must not be taken for another's that shares the number.
-    kept = (it for it in relations if it.kind == "supersedes" or not is_own(it.reference))
-    bare = (it for it in reading.references if it.written.isdigit() and not is_own(it))
-    return Relations(
-        relations=tuple(kept),
-        mentioned=_unique(it for it in reading.mentioned if not is_own(it)),
-        crossed_links=tuple(reading.crossed_links),
-        bare_numbers=tuple(dict.fromkeys(bare)),
-        has_unread=reading.has_unread,
-    )
-
-
-class _Reading:
-    """The claims and references in all the passages of one record."""
-
-    def __init__(self, source: Source, head: Head, status: Status | None) -> None:
+    def __init__(self, source: Source, head: Head, status: Status | None, title: Title) -> None:
+        self._path, self._title = source.path, title
         self._lexicon, self._finder = lexicon_for(source.settings), Mentions(source.path, source.document)
-        self._statuses = [part for field in head.named("status") if field.expected for part in field.parts]
+        self._statuses = _status_parts(head)
         self._template_line = status.line if status and status.value is None else None
         self._characters: Counter[bool] = Counter()
         self._records: Counter[bool] = Counter()
-        self.has_unread = False
-        self.declared: list[Claim] = []
-        #: What the body says.
-        self.told: list[Claim] = []
-        self.references: list[Reference] = []
-        self.mentioned: list[Reference] = []
+        #: By whether they stand where a supersession may be declared.
+        self._claims: dict[bool, list[Claim]] = {True: [], False: []}
+        self._references: list[Reference] = []
+        self._mentioned: list[Reference] = []
+        self.has_unread_relations = False
         self.crossed_links: list[Reference] = []
         for label, passage in _values(head):
             self._read(passage, label, declares=True)
@@ -97,18 +55,44 @@ class _Reading:
         for block in source.document.blocks:
             for passage in _passages(block):
                 self._read(passage, "", declares=block.line in declaring)
-        self._claimed = {_occurrence(claim.reference) for claim in (*self.declared, *self.told)}
+        self._claimed = {_occurrence(claim.reference) for found in self._claims.values() for claim in found}
+        self.relations = self._settled(is_superseded=status is not None and status.value == "superseded")
+        self.mentioned = _unique(it for it in self._mentioned if not self._is_own(it))
+        self.bare_numbers = dict.fromkeys(
+            it for it in self._references if it.written.isdigit() and not self._is_own(it)
+        )
+
+    def _settled(self, *, is_superseded: bool) -> tuple[Relation, ...]:
+        declared = _relations(self._claims[True], is_superseded=is_superseded)
+        if is_superseded and not any(it.passive and it.is_replacing for it in declared):
+            declared += self._implied_successor()
+        # What the body tells of a record never overrules what is declared of it.
+        taken = {it.reference.number or it.reference.path for it in declared}
+        told = [it._replace(reference=it.reference._replace(implied=True)) for it in _relations(self._claims[False])]
+        relations = [*declared, *(it for it in told if (it.reference.number or it.reference.path) not in taken)]
+        related = {_target(relation.reference) for relation in relations}
+        cited = _unique(it for it in self._references if _occurrence(it) not in self._claimed)
+        relations += (Relation("cites", other) for other in cited if _target(other) not in related)
+        # A record's own id, as in its title, must not be taken for another's that shares the number.
+        return tuple(it for it in relations if it.kind == "supersedes" or not self._is_own(it.reference))
+
+    def _is_own(self, reference: Reference) -> bool:
+        if reference.path is not None:
+            return reference.path == self._path
+        name, title = record_name(self._path), self._title
+        is_of_series = reference.series in ("", name.series, title.series) and reference.letter in ("", title.letter)
+        return name.number is not None and reference.number == name.number and is_of_series
 
     def _read(self, passage: Passage, label: str, *, declares: bool) -> None:
         mentions = self._finder.within(passage) or (self._finder.as_slug(passage) if label else [])
         if passage.line == self._template_line or not (mentions or declares):
             return
-        self.references += (mention.reference for mention in mentions)
+        self._references += (mention.reference for mention in mentions)
         self.crossed_links += crossed_links(mentions)
         folded = fold(f"{label} {passage.text}")
         is_on_replacing = self._lexicon.has(folded, "words", "replacing")
         if is_on_replacing:
-            self.mentioned += (mention.reference for mention in mentions if not mention.quoted)
+            self._mentioned += (mention.reference for mention in mentions if not mention.quoted)
         if not (label or passage.is_cut or self._lexicon.may_have(folded, "relations", *_VERBS_THAT_CHANGE)):
             return
         self._characters[declares] += min(len(passage.text), LONGEST)
@@ -116,24 +100,22 @@ class _Reading:
         if declares and (not is_read or _names_a_record_past_the_limit(passage, mentions)):
             # What was cut from the passage itself cannot be searched for a verb.
             has_verb = is_on_replacing or self._lexicon.has(folded, "relations", "supersedes", "superseded-by")
-            self.has_unread |= has_verb or passage.is_cut
+            self.has_unread_relations |= has_verb or passage.is_cut
         if is_read:
             text = marked(passage, mentions, self._lexicon, label, bare=declares)
             self._records[declares] += len(text.marks)
-            for claim in claims(text, self._lexicon):
+            for claim in Sentences(text, self._lexicon).claims() if text.marks else ():
                 # In the body, a sentence on superseding is as likely to be history or an option.
                 if declares or claim.kind != "supersedes" or claim.extent != Extent.WHOLE:
-                    (self.declared if declares else self.told).append(claim)
-            self.references += text.marks.values()
-            self.mentioned += text.marks.values() if is_on_replacing else ()
+                    self._claims[declares].append(claim)
+            self._references += text.marks.values()
+            self._mentioned += text.marks.values() if is_on_replacing else ()
 
-    def is_claimed(self, reference: Reference) -> bool:
-        return _occurrence(reference) in self._claimed
-
-    def implied_successor(self) -> list[Relation]:
+    def _implied_successor(self) -> list[Relation]:
         """In "Superseded, see ADR-2" the first record named is the successor, whatever the words between."""
         near = (it for part in self._statuses for it in self._finder.within(part) if it.start < _NEAR_THE_START)
-        free = [it.reference for it in near if not (it.quoted or it.reference.remote or self.is_claimed(it.reference))]
+        named = (it.reference for it in near if not (it.quoted or it.reference.remote))
+        free = [it for it in named if _occurrence(it) not in self._claimed]
         return [Relation("supersedes", reference, passive=True) for reference in free[:1]]
 
 
@@ -164,14 +146,20 @@ def _typed_targets(field: Field) -> Iterator[tuple[str, Passage]]:
                     yield kind.replace("-", " ").replace("_", " "), Passage(node.value, node.line, whole=node.span)
 
 
+def _status_parts(head: Head) -> list[Passage]:
+    return [part for field in head.named("status") if field.expected for part in field.parts]
+
+
+def _below(source: Source, part: Passage) -> list[Block]:
+    return source.document.between(part.block.end + 1, part.block.end + 2)[:1] if part.block else []
+
+
 def _declaring_lines(source: Source, head: Head, statuses: list[Passage]) -> set[int]:
     """Where a block starts in which a supersession may be declared."""
     links = lexicon_for(source.settings).pattern("headings", "links")
     blocks = head.blocks[:_MOST_BLOCKS_IN_THE_HEAD]
     blocks += (block for it in source.document.sections if links.match(fold(it.key)) for block in it.all_blocks())
-    for part in statuses:
-        if part.block:
-            blocks += [part.block, *source.document.between(part.block.end + 1, part.block.end + 2)[:1]]
+    blocks += (block for part in statuses if part.block for block in (part.block, *_below(source, part)))
     return {block.line for block in blocks if block.kind in ("text", "html")}
 
 
@@ -220,17 +208,16 @@ def _unique(references: Iterable[Reference]) -> tuple[Reference, ...]:
 
 def names_successor(source: Source, head: Head) -> bool:
     """Whether a superseded record says by what. An error hangs on it, so any word of a successor will do."""
-    lexicon, document = lexicon_for(source.settings), source.document
-    parts = [part for field in head.named("status") if field.expected for part in field.parts]
-    said = [part.text for part in parts]
-    for part in parts:
-        below = document.between(part.block.end + 1, part.block.end + 2)[:1] if part.block else []
-        said += (" ".join(it.lines) for it in below if it.quoted or _continues_status(it.lines[0], lexicon))
+    lexicon, parts = lexicon_for(source.settings), _status_parts(head)
+    below = (
+        it for part in parts for it in _below(source, part) if it.quoted or _continues_status(it.lines[0], lexicon)
+    )
+    said = [*(part.text for part in parts), *(" ".join(block.lines) for block in below)]
     if any(_explains(_folded(text), lexicon) for text in said):
         return True
     if any(_names_something(_folded(part.text), lexicon) for it in head.named("superseded_by") for part in it.parts):
         return True
-    texts = [*said, *(" ".join(block.lines) for block in document.blocks if block.kind in ("text", "heading"))]
+    texts = [*said, *(" ".join(it.lines) for it in source.document.blocks if it.kind in ("text", "heading"))]
     return any(_says_by(_folded(text), lexicon) for text in texts)
 
 

@@ -157,16 +157,12 @@ class _Verb(NamedTuple):
     encloses: bool
 
 
-def claims(marked: Marked, lexicon: Lexicon) -> list[Claim]:
-    return list(_Sentences(marked, lexicon).claims()) if marked.marks else []
-
-
-class _Sentences:
+class Sentences:
     def __init__(self, marked: Marked, lexicon: Lexicon) -> None:
         self._text, self._marks = marked
         self._lexicon = lexicon
-        enclosing = [_verb(found, encloses=True) for found in lexicon.enclosing_verbs(self._text)]
-        leading = [_verb(found, encloses=False) for found in lexicon.leading_verbs.finditer(self._text)]
+        enclosing = [_Verb(*it.span(), *VERBS[verb_key(it)], True) for it in lexicon.enclosing_verbs(self._text)]
+        leading = [_Verb(*it.span(), *VERBS[verb_key(it)], False) for it in lexicon.leading_verbs.finditer(self._text)]
         free = [it for it in leading if not any(it.start < other.end and other.start < it.end for other in enclosing)]
         self._verbs = sorted([*enclosing, *free])
         #: The marks that are the object of some verb, and so the subject of none.
@@ -222,11 +218,7 @@ class _Sentences:
         elif not verb.encloses and self._lexicon.words("this").match(after) and not self._has("perhaps", clause):
             lead, between = self._text[start:third], self._text[third + 1 : verb.start]
             is_plain = self._is_only(lead, "filler") and self._is_only(clause, "subject")
-            is_part = (
-                self._names_part(between)
-                or self._names_part(self._text[verb.start : verb.end])
-                or self._rest_holds(verb)
-            )
+            is_part = any(map(self._names_part, (between, self._text[verb.start : verb.end]))) or self._rest_holds(verb)
             extent = Extent.WHOLE if is_plain and not is_part else Extent.PART
             yield Claim(verb.kind, self._marks[third], not verb.passive, extent)
 
@@ -271,8 +263,8 @@ class _Sentences:
     def _scope(self, verb: _Verb) -> str:
         """What follows the verb, as far as it governs, with remarks masked. A record alone in brackets is no remark."""
         scope = mask_remarks(self._text[verb.end :].replace(f"({MARK})", _BRACKET + MARK + _BRACKET)).partition(")")[0]
-        ends = [other.start - verb.end for other in self._verbs if other.start >= verb.end]
-        ends = [end for end in ends if scope[end : end + 1] != "\0"]
+        starts = (other.start - verb.end for other in self._verbs if other.start >= verb.end)
+        ends = [start for start in starts if scope[start : start + 1] != "\0"]
         ends += [end.start() for end in _SENTENCE_END.finditer(scope)]
         return scope[: min(ends, default=len(scope))]
 
@@ -344,8 +336,7 @@ class _Sentences:
 
     def _is_foreign_before(self, lead: str) -> bool:
         """Whether another project's name stands straight before the number, or a word says that it lies elsewhere."""
-        lead_in = lead.rpartition(":")[2].lstrip()
-        word = _QUALIFIER.search(lead_in)
+        word = _QUALIFIER.search(lead.rpartition(":")[2].lstrip())
         # After an article, a plain word may as well describe the record: "the interim ADR-2".
         is_name = word and not (word.start() and word[0].strip().isalpha())
         if word and is_name and not self._is_only(word[0], "filler", "and", "partly", "part"):
@@ -358,7 +349,3 @@ class _Sentences:
 
     def _is_elsewhere(self, found: re.Match[str] | None) -> bool:
         return found is not None and not self._has("this", found[0])
-
-
-def _verb(found: re.Match[str], *, encloses: bool) -> _Verb:
-    return _Verb(*found.span(), *VERBS[verb_key(found)], encloses)

@@ -64,11 +64,8 @@ def _heading(document: Document, lexicon: Lexicon, *, has_other: bool) -> list[P
     prose = [block for block in preamble.blocks if block.kind == "text" and not opens_with_label(block.lines[0])]
     opening = sections[:1] if not prose and not has_other else []
     heading = next((it for it in sections if it.level == 1 or it in opening), None)
-    if (
-        heading
-        and not is_plain_section(heading, lexicon)
-        and (heading.level == 1 or lexicon.is_body_heading(heading.key))
-    ):
+    is_low = heading and heading.level > 1 and not lexicon.is_body_heading(heading.key)
+    if heading and not (is_low or is_plain_section(heading, lexicon)):
         return [Passage.heading(document, heading)]
     # A first line with the record's id is its title, though the heading's mark was forgotten.
     first = [Passage.of(block, 0, 1) for block in preamble.blocks[:1] if block.kind == "text"]
@@ -109,8 +106,5 @@ def _split(passage: Passage, name: Name) -> Title:
 def _own_id(text: str, name: Name) -> re.Match[str] | None:
     """An id with the prefix of the file's own name: `API-0007: `."""
     prefix = re.escape(name.prefix.rstrip("-_ "))
-    return (
-        re.match(rf"(?ia)\[?{prefix}[-_ ]?{YEAR}?(?P<named>\d{{1,7}})\]?(?:\s*[:：.—–―|-]+\s*|\s+)", text)
-        if prefix
-        else None
-    )
+    own_id = rf"(?ia)\[?{prefix}[-_ ]?{YEAR}?(?P<named>\d{{1,7}})\]?(?:\s*[:：.—–―|-]+\s*|\s+)"
+    return re.match(own_id, text) if prefix else None

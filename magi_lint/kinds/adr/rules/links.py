@@ -91,12 +91,11 @@ def unknown_record(project: Project) -> Faults:
     for adr in project.of(Adr):
         links = dead.get(adr.path, ())
         unknown = {it.link.path: Stated.at(it.link.written, it.link.span) for it in reversed(links) if it.names_record}
-        for reference in missing_records(project, adr):
-            if reference.qualifier:
-                yield from _maybe_another_projects(project, adr.path, reference)
+        for it in missing_records(project, adr):
+            if it.qualifier:
+                yield from _maybe_another_projects(project, adr.path, it)
             else:
-                stated = Stated(reference.written, reference.line, reference.span)
-                unknown.setdefault(reference.path or reference.written, stated)
+                unknown.setdefault(it.path or it.written, Stated(it.written, it.line, it.span))
         for name, stated in unknown.items():
             number = found.number if (found := name_of(name)) else None
             meant = collection.by_slug(name) or (collection.by_number.get(number, []) if number is not None else [])
@@ -149,16 +148,11 @@ def link_mismatch(project: Project) -> Faults:
             target = collection.adrs.get(collection.linked(path or "") or "")
             # A target that gives itself that number has `adr/number-mismatch`.
             if target and all(int(stated.text) != shown for stated in target.stated_numbers):
+                name = basename(target.path)
+                message = say("the link's text says {shown}, but it leads to {name}", shown=shown, name=name)
+                help, subject = say("correct whichever of the two is wrong"), f"{shown} {stem(target.path)}"
                 yield Fault(
-                    file.path,
-                    reference.place,
-                    say(
-                        "the link's text says {shown}, but it leads to {name}", shown=shown, name=basename(target.path)
-                    ),
-                    say("correct whichever of the two is wrong"),
-                    f"{shown} {stem(target.path)}",
-                    involves=(target.path,),
-                    group=file.path,
+                    file.path, reference.place, message, help, subject, involves=(target.path,), group=file.path
                 )
 
 

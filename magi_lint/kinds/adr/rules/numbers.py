@@ -7,21 +7,13 @@ from magi_lint.base.language import count, listing, say
 from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.adr.collection import AdrCollection
+from magi_lint.kinds.adr.collection import AdrCollection, sharing_a_number
 from magi_lint.kinds.adr.lifecycle import in_order_of_adding
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.adr.names import name_of
 from magi_lint.kinds.adr.rules import MOST_RELATED
 
 RULES = RuleSet()
-
-
-def _numbered(project: Project) -> dict[tuple[str, str, int], list[Adr]]:
-    groups: dict[tuple[str, str, int], list[Adr]] = {}
-    for adr in project.of(Adr):
-        if adr.number is not None and project.derive(AdrCollection).original(adr.path) == adr.path:
-            groups.setdefault((adr.folder, adr.series, adr.number), []).append(adr)
-    return groups
 
 
 @RULES.add("adr/duplicate-number", "error")
@@ -41,8 +33,9 @@ def duplicate_number(project: Project) -> Faults:
         --- docs/adr/0002-queue.md
         # Use one queue
     """
-    for (_, _, number), group in _numbered(project).items():
-        by_age = in_order_of_adding(project, group) if len(group) > 1 else group
+    collection = project.derive(AdrCollection)
+    for group in sharing_a_number(adr for adr in project.of(Adr) if collection.original(adr.path) == adr.path):
+        number, by_age = group[0].number, in_order_of_adding(project, group)
         # The baseline knows a duplicate by the order of the names, which needs no history.
         known_as = {group[0].path: by_age[0].path}
         for adr in by_age[1:]:
@@ -172,10 +165,5 @@ def number_gap(project: Project) -> Faults:
     for before, after in pairwise(sorted(taken)):
         if before[:2] == after[:2] and after[2] > before[2] + 1 and (adr := collection.adrs.get(taken[after])):
             message = say("the numbers jump from {before} to {after}", before=before[2], after=after[2])
-            yield Fault(
-                adr.path,
-                adr.title_line,
-                message,
-                say("restore the missing record, or renumber this one"),
-                str(before[2]),
-            )
+            help = say("restore the missing record, or renumber this one")
+            yield Fault(adr.path, adr.title_line, message, help, str(before[2]))

@@ -38,14 +38,8 @@ def missing_status(project: Project) -> Faults:
                 # A template that requires a status has `adr/invalid-field`.
                 if not (adr.status or adr.front_matter_problem or "status" in required_fields(project, adr)):
                     hint = adr.hidden_status or Stated(say("state its status as the other records do"), adr.title_line)
-                    yield Fault(
-                        adr.path,
-                        hint.place,
-                        say("this record has no status"),
-                        hint.text,
-                        pending=True,
-                        group=adr.folder,
-                    )
+                    message = say("this record has no status")
+                    yield Fault(adr.path, hint.place, message, hint.text, pending=True, group=adr.folder)
 
 
 @RULES.add("adr/unknown-status", "warning")
