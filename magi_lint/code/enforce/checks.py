@@ -34,6 +34,7 @@ class Scope:
         check, config = declared.check, project.config
         self._included = [glob for glob in check.scope if not glob.negated]
         self._excepted = [glob for glob in check.scope if glob.negated]
+        self._heads = tuple(self._base + glob.head for glob in self._included) or ("",)
         # What is left out by default comes back in when a glob points into it.
         aimed = [*self._included, *check.files]
         heads = [self._base + glob.head for glob in aimed if glob.head]
@@ -63,6 +64,8 @@ class Scope:
 
     def covers(self, path: str) -> bool:
         """Whether the path is in scope, whatever the file's type. The file need not exist."""
+        if path.isascii() and not path.startswith(self._heads):
+            return False
         project, inner = self._project, path[len(self._base) :]
         if not path.startswith(self._base) or (self._included and not any(covers(it, inner) for it in self._included)):
             return False

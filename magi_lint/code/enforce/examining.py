@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from magi_lint.base import language
@@ -70,21 +70,16 @@ class Outcome(NamedTuple):
     too_slow: tuple[int, ...] = ()
 
 
-#: Each check asks about the same file in turn.
-_language_of = lru_cache(maxsize=1)(syntax.language_of)
-
-
 def is_local(entry: str) -> bool:
     return entry.startswith("./")
 
 
-def depends_on_tree(entry: str, path: str) -> bool:
+def depends_on_tree(entry: str, path: str, written_in: str | None) -> bool:
     """Whether other files decide if an import in this file is one that the entry forbids."""
     if is_local(entry):
         return not is_under(path, entry[2:].removesuffix("/**").rstrip("/"))  # a layer may import its own parts
     # In `shop/ui/a.py`, `from ..db import rows` imports `shop.db`.
-    top = entry.partition(".")[0]
-    return ("*" in top or f"/{top}/" in f"/{path}") and _language_of(path) == "python"
+    return written_in == "python" and ("*" in (top := entry.partition(".")[0]) or f"/{top}/" in f"/{path}")
 
 
 def forbidden_imports(found: Sequence[Import], is_forbidden: Callable[[Import], bool]) -> Iterator[tuple[Span, str]]:
@@ -94,26 +89,21 @@ def forbidden_imports(found: Sequence[Import], is_forbidden: Callable[[Import], 
         yield whole.span, next(filter(is_forbidden, parts), whole).full_names[-1]
 
 
-def _suffix(path: str) -> str:
-    name = path.rpartition("/")[2].lower()
-    return name[name.rfind(".") :] if "." in name else ""
-
-
 def applies_to_type(check: Check, path: str) -> bool:
     """Whether a file in the check's scope is of a type that the check is about."""
     if check.kind in ("forbid-import", "forbid-code"):
-        written_in = _language_of(path)
+        written_in = syntax.language_of(path)
         if written_in in _DATA_LANGUAGES:
             return check.kind == "forbid-code" and any(
-                _suffix(path)[1:] in it.text.rpartition(".")[2] for it in check.scope
+                syntax.suffix_of(path)[1:] in it.text.rpartition(".")[2] for it in check.scope
             )
         # A file without a suffix may be a script.
-        return written_in is not None or _suffix(path) in ("", *_OTHER_SOURCES)
+        return written_in is not None or syntax.suffix_of(path) in ("", *_OTHER_SOURCES)
     if check.kind.endswith("-dependency"):
         return ecosystem_of(path) is not None
     if check.kind == "require-value":
         # A file that is named in full is read as JSON, like `.eslintrc`.
-        return _suffix(path) in _CONFIG_SUFFIXES or any(
+        return syntax.suffix_of(path) in _CONFIG_SUFFIXES or any(
             not it.regex and f"/{path}".endswith(f"/{it.head}") for it in check.scope
         )
     return check.kind != "tested-by" or any(covers(glob, path) for glob in check.files)
@@ -134,42 +124,53 @@ def _forms(check: Check, value: str, written_in: str) -> tuple[object, ...]:
     return tuple(form for source in sources for form in patterns.compile_pattern(source, written_in, check.examples))
 
 
-@cache
-def _import_needle(entry: str) -> str:
-    """A word that every import of the entry holds. Rust writes a crate's `-` as `_`."""
-    return max(re.findall(r"[A-Za-z0-9]+", entry.removeprefix("node:")), key=len, default="")
+def _needles(kind: str, value: str) -> tuple[bytes, ...]:
+    """Words that every match holds, so that a file without one of them need not be decoded or parsed."""
+    if kind == "forbid-import":
+        words = re.findall(r"[A-Za-z0-9]+", value.removeprefix("node:"))  # Rust writes a crate's `-` as `_`
+    else:
+        words = {"forbid-code": patterns.words_of(value), "forbid-text": [patterns.plain_start(value)]}.get(kind, [])
+    return tuple(word.encode() for word in sorted(words, key=len, reverse=True) if word.isascii())
+
+
+class _Plan(NamedTuple):
+    """What some checks ask of any file of one type."""
+
+    #: That of a file in which nothing is found.
+    outcome: Outcome
+    #: A check's position, the index of one of its values, and that value's needles.
+    searches: list[tuple[int, int, tuple[bytes, ...]]]
+    import_entries: list[str]
 
 
 class _File:
     """A file's content, decoded and parsed only as far as the checks ask."""
 
     def __init__(self, path: str, data: bytes) -> None:
-        self.path, self._data = path, data
-        script = None if _suffix(path) else interpreter_of(data[:_LONGEST_SHEBANG].decode("ascii", "replace"))
-        self.language = script if script in imports.IMPORT_LANGUAGES else _language_of(path)
+        self.path, self.data, suffix = path, data, syntax.suffix_of(path)
+        script = None if suffix else interpreter_of(data[:_LONGEST_SHEBANG].decode("ascii", "replace"))
+        self.language = script if script in imports.IMPORT_LANGUAGES else syntax.language_of(path)
+        self.type = self.language or suffix
         self.is_binary = is_binary(data)
         # A stray NUL does not make source code binary. A video that ends in `.ts` is no text without them either.
         if self.is_binary and self.language and text_of(cleaned := data.replace(b"\0", b"")) is not None:
-            self._data, self.is_binary = cleaned, False
-        self._is_wide = b"\0" in self._data
+            self.data, self.is_binary = cleaned, False
+        #: A NUL means UTF-16 here, whose bytes do not spell a word.
+        self.is_wide = b"\0" in self.data
 
     def suits(self, check: Check) -> bool:
         """Whether its content, too, is of a type that the check is about."""
         if check.kind.endswith(("-import", "-code")):
-            return not self.is_binary and bool(self.language or _suffix(self.path))
+            return bool(self.type) and not self.is_binary
         return not (self.is_binary and check.kind.endswith("-text"))
-
-    def may_hold(self, word: str) -> bool:
-        """A NUL means UTF-16 here, whose bytes do not spell the word."""
-        return self._is_wide or word.encode() in self._data
 
     def holds(self, word: str) -> bool:
         """Whether the bytes prove it. Beyond ASCII, one of them may be part of another character."""
-        return self._data.isascii() and word.encode() in self._data
+        return self.data.isascii() and word.encode() in self.data
 
     @cached_property
     def text(self) -> str:
-        text = text_of(self._data) or ""
+        text = text_of(self.data) or ""
         return "\n".join(split_lines(text)) if "\r" in text else text
 
     @cached_property
@@ -205,7 +206,7 @@ class _File:
 
     @cached_property
     def strict_text(self) -> str:
-        return decode(self._data).text if self._data else ""
+        return decode(self.data).text if self.data else ""
 
 
 class Examiner:
@@ -213,39 +214,40 @@ class Examiner:
         self._checks = checks
         self._spoken = language.current()
         self._patterns: dict[str, TextPattern] = {}
-        self._known: dict[tuple[int, str | None], bool] = {}
+        self._plans: dict[object, _Plan] = {}
+
+    def _plan(self, positions: tuple[int, ...], file: _File) -> _Plan:
+        if (key := (positions, file.type, file.is_binary)) not in self._plans:
+            suited = {it: self._checks[it] for it in positions if file.suits(self._checks[it])}
+            known = {position: it for position, it in suited.items() if knows_language(it, file.language)}
+            values = [(position, it.kind, *value) for position, it in known.items() for value in enumerate(it.values)]
+            self._plans[key] = _Plan(
+                outcome=Outcome(file.type, tuple(known), tuple(it for it in suited if it not in known)),
+                searches=[(position, index, _needles(kind, value)) for position, kind, index, value in values],
+                import_entries=[value for _, kind, _, value in values if kind == "forbid-import"],
+            )
+        return self._plans[key]
 
     def examine(self, path: str, positions: tuple[int, ...], data: bytes) -> Outcome:
         """Applies the checks at these positions. It may run in another process."""
         file = _File(path, data)
-        read_by, unknown_to, hits, too_slow = [], [], [], []
-        problem, keeps_imports = None, False
-        for position in positions:
-            check = self._checks[position]
-            if not file.suits(check):
-                continue
-            if (position, file.language) not in self._known:
-                self._known[position, file.language] = knows_language(check, file.language)
-            if not self._known[position, file.language]:
-                unknown_to.append(position)
-                continue
-            read_by.append(position)
-            keeps_imports |= check.kind == "forbid-import" and any(depends_on_tree(it, path) for it in check.values)
-            try:
-                for index in range(len(check.values)):
-                    hits += [Hit(position, index, *found) for found in self._hits(check, index, file)]
-            except TimeoutError:
-                too_slow.append(position)
-            except Unreadable as unreadable:
-                problem = unreadable
-        may_waive = (hits or keeps_imports) and file.may_hold("magi-lint")
-        return Outcome(
-            file_type=file.language or _suffix(path),
-            read_by=tuple(read_by),
-            unknown_to=tuple(unknown_to),
+        plan, has = self._plan(positions, file), file.data.__contains__
+        hits, too_slow, problem = [], [], None
+        for position, index, needles in plan.searches:
+            if file.is_wide or all(map(has, needles)):
+                try:
+                    hits += [Hit(position, index, *found) for found in self._hits(self._checks[position], index, file)]
+                except TimeoutError:
+                    too_slow.append(position)
+                except Unreadable as unreadable:
+                    problem = unreadable
+        keeps_imports = any(depends_on_tree(entry, path, file.language) for entry in plan.import_entries)
+        if not (hits or too_slow or problem or keeps_imports):
+            return plan.outcome
+        return plan.outcome._replace(
             hits=tuple(hits),
             imports=tuple(file.imports) if keeps_imports else (),
-            waivers=tuple(file.waivers()) if may_waive else (),
+            waivers=tuple(file.waivers()) if file.is_wide or has(b"magi-lint") else (),
             cause=problem.cause if problem else "",
             line=problem.line if problem else 1,
             too_slow=tuple(too_slow),
@@ -263,14 +265,12 @@ class Examiner:
     def _hits(self, check: Check, index: int, file: _File) -> Iterator[tuple[Span | None, str]]:
         kind, value = check.kind, check.values[index]
         if kind == "forbid-import":
-            if not is_local(value) and file.may_hold(_import_needle(value)):
+            if not is_local(value):
                 yield from forbidden_imports(file.imports, partial(imports.covers, value))
         elif kind == "forbid-code":
-            if file.may_hold(patterns.needle_of(value)):
-                yield from _code_matches(_forms(check, value, str(file.language)), file.roots)
+            yield from _code_matches(_forms(check, value, str(file.language)), file.roots)
         elif kind == "forbid-text":
-            if file.may_hold(patterns.plain_start(value)):
-                yield from self._text_matches(value, file)
+            yield from self._text_matches(value, file)
         elif kind == "require-text":
             is_plain = patterns.plain_start(value) == value
             if not ((is_plain and file.holds(value)) or self._pattern(value).search(file.text)):

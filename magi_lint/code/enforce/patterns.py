@@ -124,10 +124,9 @@ def allowing_a_comment(source: str) -> str:
     return _PIECE.sub(lambda piece: _END_OR_COMMENT if piece[0] == "$" else piece[0], source)
 
 
-@cache
-def needle_of(source: str) -> str:
-    """A word that every match of the pattern holds, so that a file without it need not be parsed."""
-    return max(_WORD.findall(_VARIABLE.sub(" ", source)), key=len, default="")
+def words_of(source: str) -> list[str]:
+    """Those of a code pattern, less its variables."""
+    return _WORD.findall(_VARIABLE.sub(" ", source))
 
 
 @cache

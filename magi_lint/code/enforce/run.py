@@ -28,6 +28,7 @@ from magi_lint.code.enforce.model import (
     EXISTENCE_KINDS,
     FULL_PATH_KINDS,
     AdrCheck,
+    Check,
     InvalidCheck,
     Verdict,
     Violation,
@@ -60,7 +61,7 @@ class CheckRun:
         self.unread: dict[str, tuple[Unreadable, tuple[int, ...]]] = {}
         #: The outcomes of `forbid-file` and `require-file` on those files, which need only a name.
         self._named_only: list[tuple[Outcome, list[str]]] = []
-        if any(check.kind in ("forbid-import", "forbid-code") for check in self._checks):
+        if any(check.kind in ("forbid-import", "forbid-code", "tested-by") for check in self._checks):
             syntax.parse("", "python")  # a missing library is said, even if no file needs parsing today
         #: Each distinct outcome, with its files.
         self.outcomes: list[tuple[Outcome, list[str]]] = self._outcomes()
@@ -98,17 +99,22 @@ class CheckRun:
         return contents
 
     @cached_property
-    def _by_scope(self) -> list[tuple[Scope, list[int]]]:
-        """Checks often share a scope, which is then matched once for each file."""
-        found: dict[object, tuple[Scope, list[int]]] = {}
-        for position, scope in enumerate(self._scopes):
-            found.setdefault(scope.extent, (scope, []))[1].append(position)
+    def _selections(self) -> list[tuple[Scope, Check, list[int]]]:
+        """Checks often read the same files, which are then chosen once for all of them."""
+        found: dict[object, tuple[Scope, Check, list[int]]] = {}
+        for position, (scope, check) in enumerate(zip(self._scopes, self._checks, strict=True)):
+            found.setdefault((scope.extent, check.kind, check.files), (scope, check, []))[2].append(position)
         return list(found.values())
 
     def _positions(self, path: str) -> tuple[int, ...]:
-        found = (position for scope, positions in self._by_scope if scope.covers(path) for position in positions)
-        own = (it for it in found if self._declared[it].adr != path or self._checks[it].kind in BY_NAME_KINDS)
-        return tuple(it for it in own if it not in self._too_slow and applies_to_type(self._checks[it], path))
+        found: list[int] = []
+        for scope, check, positions in self._selections:
+            if scope.covers(path) and applies_to_type(check, path):
+                found += positions
+        if path in self._project.records:
+            # An ADR quotes what its own checks forbid.
+            found = [it for it in found if self._declared[it].adr != path or self._checks[it].kind in BY_NAME_KINDS]
+        return tuple(found)
 
     def _needs_content(self, path: str, positions: tuple[int, ...] | None = None) -> bool:
         positions = self._positions(path) if positions is None else positions
@@ -131,7 +137,7 @@ class CheckRun:
                 self._named_only.append((self._examiner.examine(path, by_name, b""), [path]))
                 yield path, None
                 continue
-            batch.append(_Job(path, tuple(it for it in wanted[path] if it not in self._too_slow), content))
+            batch.append(_Job(path, tuple(filterfalse(self._too_slow.__contains__, wanted[path])), content))
             if (size := size + len(content)) > _BYTES_IN_A_BATCH:
                 yield from self._examine_batch(batch)
                 batch, size = [], 0
@@ -187,7 +193,7 @@ class CheckRun:
 
     def _local_hits(self, path: str, outcome: Outcome) -> Iterator[Hit]:
         for position, index, entry in self._import_entries if outcome.imports else ():
-            if depends_on_tree(entry, path) and position in outcome.read_by:
+            if position in outcome.read_by and depends_on_tree(entry, path, outcome.file_type):
                 found = forbidden_imports(outcome.imports, partial(self._resolution.covers, entry, path))
                 yield from (Hit(position, index, *it) for it in found)
 

@@ -1,6 +1,5 @@
 """Source files as syntax trees, through ast-grep."""
 
-import posixpath
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -47,9 +46,15 @@ _DEEPEST_MACRO = 8
 _DEFINITION = pattern(r".*(?:definition|declaration|declarator|_item|method)|assignment|pair|token_tree|ERROR")
 
 
+def suffix_of(path: str) -> str:
+    """In lower case, with its dot."""
+    dot = path.rfind(".")
+    return path[dot:].lower() if dot > path.rfind("/") else ""
+
+
 def language_of(path: str) -> str | None:
     """The name by which ast-grep knows a file's language, if it can parse that."""
-    return _LANGUAGE_OF.get(posixpath.splitext(path)[1].lower())
+    return _LANGUAGE_OF.get(suffix_of(path))
 
 
 def parse(text: str, language: str) -> "SgNode":
