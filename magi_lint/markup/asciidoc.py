@@ -9,22 +9,22 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say, shorten
 from magi_lint.base.pattern import pattern
 from magi_lint.markup.blocks import Block, Comment
-from magi_lint.markup.respelling import (
+from magi_lint.markup.conversion import (
     LONGEST_SUBSTITUTION,
     NO_LINK,
     NOTHING,
     Grid,
+    InlineConverter,
     Piece,
-    Respeller,
     Text,
     block_of,
     code_span,
+    converted_pieces,
+    csv_row,
+    enforce_size,
     joined,
     labelled,
     link,
-    refuse_huge,
-    respelt_pieces,
-    separated,
     table_of,
     wrapped,
 )
@@ -66,13 +66,13 @@ _NO_CONTENT = pattern(r"(?:ifdef|ifndef|ifeval|endif|toc)::.*\]|'{3,}|<{3,}|---|
 _VERBATIM_STYLES = {"source", "listing", "literal", "pass", "stem", "plantuml", "mermaid", "ditaa", "graphviz"}
 
 
-class Inline(Respeller):
+class Inline(InlineConverter):
     syntax = _INLINE
 
     def __init__(self, attributes: Mapping[str, str]) -> None:
         self._attributes = attributes
 
-    def spell(self, found: re.Match[str], text: Text) -> Text | None:
+    def convert(self, found: re.Match[str], text: Text) -> Text | None:
         def part(name: str) -> Text:
             return text.cut(*found.span(name)) if found[name] else NOTHING
 
@@ -123,7 +123,7 @@ def _link(whole: Text, text: Text, target: Text) -> Text:
 
 def grid_of(delimiter: str, attributes: str, lines: list[Piece]) -> Grid:
     if delimiter[0] != "|" or _CSV.search(attributes):
-        return [separated(line, ":" if delimiter[0] == ":" else ",") for line in lines if line.text.string]
+        return [csv_row(line, ":" if delimiter[0] == ":" else ",") for line in lines if line.text.string]
     cells = _cells(lines)
     width = _stated_width(attributes) or sum(
         across for pieces, across, _ in cells if pieces[0].line == cells[0][0][0].line
@@ -148,10 +148,10 @@ def _cells(lines: list[Piece]) -> list[tuple[list[Piece], int, int]]:
         limits.enforce(len(cells) + len(borders), limits.TABLE_CELLS, say("table cells"), line.line)
         stops = [*(border.start() for border in borders), len(line.text.string)]
         if cells and (continued := line.text.cut(0, stops[0]).stripped()).string:
-            cells[-1][0].append(line.saying(continued))
+            cells[-1][0].append(line.with_text(continued))
         for border, stop in zip(borders, stops[1:], strict=True):
             empty = line._replace(column=line.text.column(border.end() - 1) + 1)
-            piece = empty.saying(line.text.cut(border.end(), stop).stripped())
+            piece = empty.with_text(line.text.cut(border.end(), stop).stripped())
             cells.append(([piece], int(border["across"] or 1) or 1, int(border["down"] or 1) or 1))
     return cells
 
@@ -168,7 +168,7 @@ def _stated_width(attributes: str) -> int:
 
 
 def parse(lines: list[str]) -> tuple[list[Block], list[Comment]]:
-    refuse_huge(lines)
+    enforce_size(lines)
     return _Parser(lines).run()
 
 
@@ -249,8 +249,8 @@ class _Parser:
             return False
         elif _BLOCK_TITLE.fullmatch(line):
             title = self._piece(1)
-            title = title.saying(wrapped(title.text, "**", title.text, "**"))
-            self._blocks.append(self._placed(block_of("text", respelt_pieces([title], self._inline))))
+            title = title.with_text(wrapped(title.text, "**", title.text, "**"))
+            self._blocks.append(self._placed(block_of("text", converted_pieces([title], self._inline))))
         elif _UNDERLINE.fullmatch(self._next) and abs(len(line) - len(self._next)) <= 1 and not self._open:
             self._heading(self._piece(), _UNDERLINES.index(self._next[0]) + 1)
             self._number += 1
@@ -269,7 +269,7 @@ class _Parser:
         if label.string[0] == label.string[-1] == "*":
             stars = len(label.string) - len(label.string.lstrip("*"))
             label = label.cut(stars, -stars)
-        return marker.saying(labelled(marker.text, label, self._piece(found.end("marker")).text))
+        return marker.with_text(labelled(marker.text, label, self._piece(found.end("marker")).text))
 
     def _attribute(self, found: re.Match[str]) -> None:
         name, value = found["label"].lower(), found["value"] or ""
@@ -281,7 +281,7 @@ class _Parser:
             self._values[name] = value
         self._start(self._field(found), is_field=True)
         while self._paragraph[-1].text.string.endswith(" \\") and self._next:
-            self._paragraph[-1] = self._paragraph[-1].saying(self._paragraph[-1].text.cut(0, -2))
+            self._paragraph[-1] = self._paragraph[-1].with_text(self._paragraph[-1].text.cut(0, -2))
             self._number += 1
             self._paragraph.append(self._piece())
         self._end_paragraph()
@@ -322,7 +322,7 @@ class _Parser:
             return
         while len(pieces) > 1 and not pieces[-1].text.string:
             pieces.pop()
-        block = block_of(form.kind, pieces if form.kind == "code" else respelt_pieces(pieces, self._inline))
+        block = block_of(form.kind, pieces if form.kind == "code" else converted_pieces(pieces, self._inline))
         self._blocks.append(form._replace(lines=block.lines, columns=block.columns, origins=block.origins))
         self._paragraph = []
         self._attached = self._attached and form.is_field and len(pieces) == 1

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from magi_lint.decisions.why import Decision
 
 
-def standing(decision: "Decision | SearchResult | ListedDecision") -> str:
+def status_label(decision: "Decision | SearchResult | ListedDecision") -> str:
     """An ADR's status or its successors; for any other decision, its kind."""
     if decision.successors:
         return say("superseded by {names}", names=listing(decision.successors))
@@ -61,7 +61,7 @@ def _table(rows: Sequence[ListedDecision], *, quotations: bool) -> Iterator[str]
         notes = dict.fromkeys(
             [guard_name(row.guard)] * (row.guard != "none") + list(map(attention_name, row.attention))
         )
-        notes |= dict.fromkeys([standing(row)] * bool(row.successors))
+        notes |= dict.fromkeys([status_label(row)] * bool(row.successors))
         yield start + row.title + (f"  [{say(', ').join(notes)}]" if notes else "")
         if quotations and row.beyond_title:
             yield f"      {row.beyond_title}"
@@ -91,7 +91,7 @@ def search_text(answer: "SearchAnswer") -> str:
 
 
 def _result_lines(result: "SearchResult") -> Iterator[str]:
-    yield f"{heading(result, result.snippet)} ({standing(result)})"
+    yield f"{heading(result, result.snippet)} ({status_label(result)})"
     yield f"  {result.path}:{result.line}"
     if result.match == "rejected":
         yield "  " + say("In an option that it rejected: {text}", text=result.snippet)
@@ -111,7 +111,7 @@ def nearest_lines(results: Sequence["SearchResult"]) -> list[str]:
     """What `new` says of the earlier decisions that are near its title."""
     lines = [say("Earlier decisions that may bear on this one:")] if results else []
     for result in results:
-        lines.append(f"  {result.path}:{result.line}: {heading(result)} ({standing(result)})")
+        lines.append(f"  {result.path}:{result.line}: {heading(result)} ({status_label(result)})")
         if result.match == "rejected":
             lines.append("    " + say("In an option that it rejected: {text}", text=result.snippet))
     return list(map(inert, lines))

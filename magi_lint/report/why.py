@@ -6,7 +6,7 @@ from magi_lint.base.language import count, listing, say
 from magi_lint.base.pattern import pattern
 from magi_lint.decisions.ties import STRONGEST_FIRST
 from magi_lint.decisions.why import Answer, Decision, DecisionChange
-from magi_lint.report.decisions import as_lines, gap_lines, gaps_json, heading, standing
+from magi_lint.report.decisions import as_lines, gap_lines, gaps_json, heading, status_label
 from magi_lint.report.safety import inert, json_text, markdown_text
 
 #: The decisions shown for a file, unless all are asked for.
@@ -75,7 +75,7 @@ def as_text(answer: Answer, most: int | None = MOST_DECISIONS) -> str:
 
 
 def _decision_lines(decision: Decision, indent: str) -> Iterator[str]:
-    yield f"{indent}{heading(decision, decision.opening)} ({standing(decision)})"
+    yield f"{indent}{heading(decision, decision.opening)} ({status_label(decision)})"
     for line in (f"{decision.path}:{decision.line}: {_tie(decision)}", *_what_it_says(decision)):
         yield f"{indent}  {line}"
 
@@ -157,6 +157,6 @@ def _item(ties: list[tuple[str, Decision]]) -> str:
     says = dict.fromkeys(line for _, tie in ties for line in _what_it_says(tie))
     files = listing((f"`{path}` ({_tie(tie)})" for path, tie in ties), _FILES_SHOWN)
     title, status, path = map(
-        _markdown, (heading(decision, decision.opening), standing(decision), f"`{decision.path}`")
+        _markdown, (heading(decision, decision.opening), status_label(decision), f"`{decision.path}`")
     )
     return f"- **{title}** ({status}), {path}\n" + "".join(f"  - {_markdown(it)}\n" for it in (*says, files))

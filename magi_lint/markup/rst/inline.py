@@ -1,10 +1,10 @@
-"""reST's links, roles and literals, spelt as Markdown."""
+"""reST's links, roles and literals, converted to Markdown."""
 
 import re
 from collections.abc import Container, Mapping
 
 from magi_lint.base.pattern import pattern
-from magi_lint.markup.respelling import NO_LINK, NOTHING, Respeller, Text, code_span, joined, link, wrapped
+from magi_lint.markup.conversion import NO_LINK, NOTHING, InlineConverter, Text, code_span, joined, link, wrapped
 
 _INLINE = pattern(
     r"(?s)\\[`|]"
@@ -42,14 +42,14 @@ def document_link(whole: Text, content: Text) -> Text:
     return link(whole, title, joined([target, target.added(suffix, -1)]))
 
 
-class Inline(Respeller):
+class Inline(InlineConverter):
     syntax = _INLINE
 
     def __init__(self, targets: Container[str], substitutions: Mapping[str, str]) -> None:
         self._targets = targets
         self._substitutions = substitutions
 
-    def spell(self, found: re.Match[str], text: Text) -> Text | None:
+    def convert(self, found: re.Match[str], text: Text) -> Text | None:
         whole = text.cut(*found.span())
         if found["literal"]:
             return code_span(whole, text.cut(*found.span("literal")))
@@ -85,7 +85,7 @@ def _role(role: str, whole: Text, content: Text) -> Text:
     if role in _STRIKING_ROLES:
         return wrapped(whole, "~~", content, "~~")
     if role == "adr" and content.string.isdigit():
-        return joined([whole.standing_for("ADR-", 0), content])
+        return joined([whole.in_place_of("ADR-", 0), content])
     if role not in _PROSE_ROLES and role != "adr":
         return code_span(whole, content)
     if not title.string:

@@ -15,7 +15,7 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 from magi_lint.markup.blocks import Block, Comment
-from magi_lint.markup.respelling import LONGEST_SUBSTITUTION, Grid, Piece, joined, refuse_huge, wrapped
+from magi_lint.markup.conversion import LONGEST_SUBSTITUTION, Grid, Piece, enforce_size, joined, wrapped
 from magi_lint.markup.rst.inline import name_key
 from magi_lint.markup.rst.recorder import Directive, Recorder, record_directive
 
@@ -40,20 +40,20 @@ Parsed = tuple[list[nodes.Node], bool]
 
 def parse(lines: list[str]) -> tuple[list[Block], list[Comment]]:
     limits.enforce(len(lines), LINES, say("lines of reStructuredText"))
-    refuse_huge(lines)
+    enforce_size(lines)
     recorder = Recorder(lines)
     longest = max(recorder.lines, key=len)
     limits.enforce(len(longest), LINE_CHARACTERS, say("characters in a line"), recorder.lines.index(longest) + 1)
     document = utils.new_document("", _SETTINGS)
     vars(document).update(recorder=recorder, machines=[])
-    document.reporter.attach_observer(_refuse_loss)
+    document.reporter.attach_observer(_raise_if_content_is_lost)
     machine = states.RSTStateMachine(STATES, "Body")
     machine.run(StringList(recorder.lines, ""), document)
     machine.unlink()
     return recorder.blocks(), recorder.comments
 
 
-def _refuse_loss(message: nodes.system_message) -> None:
+def _raise_if_content_is_lost(message: nodes.system_message) -> None:
     if message["level"] >= utils.Reporter.ERROR_LEVEL and (cause := _cause(message[0].astext())):
         raise Unreadable(cause, message.get("line") or 1)
 
@@ -111,18 +111,18 @@ class _Recording:
         styles = self.recorder.title_styles
         if style not in styles:
             styles.append(style)
-        self.recorder.add("heading", self.recorder.ending(lineno, [title]))
+        self.recorder.add("heading", self.recorder.line_ends(lineno, [title]))
         self.recorder.drafts[-1] = self.recorder.drafts[-1]._replace(level=styles.index(style) + 1)
 
     def paragraph(self, lines: list[str], lineno: int) -> Any:
         if list(lines) != ["::"]:
-            self.recorder.add("text", self.recorder.ending(lineno, lines))
+            self.recorder.add("text", self.recorder.line_ends(lineno, lines))
         return self._docutils.paragraph(lines, lineno)
 
     def line_block_line(self, match: re.Match[str], lineno: int) -> Any:
         parsed = self._docutils.line_block_line(match, lineno)
         if text := parsed[0].rawsource.strip("\n"):
-            self.recorder.add("text", self.recorder.ending(lineno, text.split("\n")[: self._line - lineno + 1]))
+            self.recorder.add("text", self.recorder.line_ends(lineno, text.split("\n")[: self._line - lineno + 1]))
         return parsed
 
     def literal_block(self) -> Any:
@@ -153,9 +153,9 @@ class _Recording:
 
     def definition_list_item(self, termline: list[str]) -> Any:
         """Mostly a wrapped line that was indented by mistake, so only a lone word is set apart as a term."""
-        (term,) = self.recorder.ending(self._line - 1, termline)
+        (term,) = self.recorder.line_ends(self._line - 1, termline)
         is_word = term.text.string.isalpha()
-        self.recorder.add("text", [term.saying(wrapped(term.text, "**", term.text, "**")) if is_word else term])
+        self.recorder.add("text", [term.with_text(wrapped(term.text, "**", term.text, "**")) if is_word else term])
         self.recorder.depth += 1
         parsed = self._docutils.definition_list_item(termline)
         self.recorder.depth -= 1
@@ -166,7 +166,7 @@ class _Recording:
         block, _, _, ends_blank = self.state_machine.get_first_known_indented(match.end(), strip_top=False)
         while len(block) > 1 and not block[-1]:
             block.trim_end()
-        return block, self.recorder.ending(first, block), ends_blank
+        return block, self.recorder.line_ends(first, block), ends_blank
 
     def comment(self, match: re.Match[str]) -> Parsed:
         if not match.string[match.end() :].strip() and self.state_machine.is_next_line_blank():
@@ -181,11 +181,11 @@ class _Recording:
             if function.__name__ in ("directive", "substitution_def") and (found := opener.match(match.string)):
                 return getattr(self, function.__name__)(found)
         if found := _TARGET.match(match.string):
-            (piece,) = self.recorder.ending(self._line, [match.string])
+            (piece,) = self.recorder.line_ends(self._line, [match.string])
             name, destination = found["name"].strip("`"), piece.text.cut(*found.span("destination"))
             self.recorder.targets.add(name_key(name))
-            label = piece.text.standing_for(f"[{name_key(name)}]: ", 0)
-            self.recorder.add("definition", [piece.saying(joined([label, destination]))])
+            label = piece.text.in_place_of(f"[{name_key(name)}]: ", 0)
+            self.recorder.add("definition", [piece.with_text(joined([label, destination]))])
         return self._docutils.explicit_construct(match)
 
     def substitution_def(self, match: re.Match[str]) -> Parsed:

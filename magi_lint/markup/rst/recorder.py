@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
 from magi_lint.markup.blocks import Block, Comment
-from magi_lint.markup.respelling import (
+from magi_lint.markup.conversion import (
     NOTHING,
     Grid,
     Piece,
     Text,
     block_of,
+    converted_pieces,
+    csv_row,
     labelled,
     link,
-    respelt_pieces,
-    separated,
     table_of,
     wrapped,
 )
@@ -46,7 +46,7 @@ class Draft(NamedTuple):
     quoted: bool
     starts_item: bool
     is_field: bool = False
-    is_spelt: bool = False
+    is_converted: bool = False
     grid: Grid | None = None
 
 
@@ -77,16 +77,16 @@ class Recorder:
         columns: list[int] = []
         for column, character in enumerate(source):
             columns += [column] * (TAB_WIDTH - len(columns) % TAB_WIDTH if character == "\t" else 1)
-        return piece.saying(Text(piece.text.string, [columns[origin] for origin in piece.text.origins]))
+        return piece.with_text(Text(piece.text.string, [columns[origin] for origin in piece.text.origins]))
 
-    def ending(self, first: int, texts: Iterable[str]) -> list[Piece]:
+    def line_ends(self, first: int, texts: Iterable[str]) -> list[Piece]:
         """docutils takes markers and indents off the front, so each text is the end of its line."""
         return [self.piece(line, len(self.lines[line - 1]) - len(text)) for line, text in enumerate(texts, first)]
 
-    def add(self, kind: str, pieces: list[Piece], *, is_spelt: bool = False, grid: Grid | None = None) -> None:
+    def add(self, kind: str, pieces: list[Piece], *, is_converted: bool = False, grid: Grid | None = None) -> None:
         if pieces:
             self.drafts.append(
-                Draft(kind, pieces, self.depth, self.quotes > 0, self._starts_item, False, is_spelt, grid)
+                Draft(kind, pieces, self.depth, self.quotes > 0, self._starts_item, False, is_converted, grid)
             )
             self._starts_item = False
 
@@ -106,18 +106,18 @@ class Recorder:
     @contextmanager
     def field(self, marker: Piece) -> Iterator[None]:
         """The body's first paragraph joins the label if it follows at once. The rest stand one level in."""
-        self.add("text", [marker], is_spelt=True)
+        self.add("text", [marker], is_converted=True)
         place = len(self.drafts) - 1
         self.depth += 1
         yield
         self.depth -= 1
-        pieces = [marker.saying(marker.text.cut(0, 0))]
+        pieces = [marker.with_text(marker.text.cut(0, 0))]
         if body := next(iter(self.drafts[place + 1 :]), None):
             offset = body.pieces[0].line - marker.line
             if body.kind == "text" and offset <= 1 and not (body.starts_item or body.is_field):
                 pieces = pieces[:offset] + self.drafts.pop(place + 1).pieces
-        pieces[0] = marker.saying(labelled(marker.text, marker.text.cut(1, -1), pieces[0].text))
-        self.drafts[place] = self.drafts[place]._replace(pieces=pieces, is_field=True, is_spelt=False)
+        pieces[0] = marker.with_text(labelled(marker.text, marker.text.cut(1, -1), pieces[0].text))
+        self.drafts[place] = self.drafts[place]._replace(pieces=pieces, is_field=True, is_converted=False)
 
     def blocks(self) -> list[Block]:
         inline = Inline(self.targets, self.substitutions)
@@ -132,8 +132,8 @@ class Recorder:
 def _block(draft: Draft, inline: Inline) -> Block:
     if draft.grid:
         return table_of(draft.grid, draft.pieces[0].line, draft.pieces[-1].line, inline)
-    is_prose = draft.kind in ("text", "heading") and not draft.is_spelt
-    return block_of(draft.kind, respelt_pieces(draft.pieces, inline) if is_prose else draft.pieces)
+    is_prose = draft.kind in ("text", "heading") and not draft.is_converted
+    return block_of(draft.kind, converted_pieces(draft.pieces, inline) if is_prose else draft.pieces)
 
 
 class Directive(NamedTuple):
@@ -160,7 +160,7 @@ class Directive(NamedTuple):
         marker = f":{name}:"
         for piece in self.pieces[1 : self.content_start]:
             if piece.text.string.startswith(marker):
-                return piece.saying(piece.text.cut(len(marker)).stripped())
+                return piece.with_text(piece.text.cut(len(marker)).stripped())
         return None
 
 
@@ -171,10 +171,10 @@ def record_directive(directive: Directive, recorder: Recorder) -> None:
         directive.parse(0 if argument.text.string or name == "meta" else directive.content_start)
     elif name in _TITLED or name in _CONTAINERS:
         if name in _TITLED and argument.text.string:
-            recorder.add("text", [argument.saying(wrapped(argument.text, "**", argument.text, "**"))])
+            recorder.add("text", [argument.with_text(wrapped(argument.text, "**", argument.text, "**"))])
         directive.parse(directive.content_start)
     elif name in _EMBEDDING and argument.text.string:
-        recorder.add("text", [argument.saying(link(argument.text, NOTHING, argument.text))], is_spelt=True)
+        recorder.add("text", [argument.with_text(link(argument.text, NOTHING, argument.text))], is_converted=True)
         directive.parse(directive.content_start)
     elif name == "toctree":
         _toctree(directive, recorder)
@@ -182,9 +182,9 @@ def record_directive(directive: Directive, recorder: Recorder) -> None:
         recorder.add_table(_listed_rows(directive, recorder), argument.line, directive.pieces[-1].line)
     elif name == "csv-table":
         lines = filter(None, [directive.option("header"), *directive.content])
-        recorder.add_table([separated(piece, ",") for piece in lines], argument.line, directive.pieces[-1].line)
+        recorder.add_table([csv_row(piece, ",") for piece in lines], argument.line, directive.pieces[-1].line)
     elif directive.option("status"):
-        _need(directive, recorder)
+        _sphinx_need(directive, recorder)
     else:
         recorder.add("code", directive.pieces)
 
@@ -196,15 +196,15 @@ def _toctree(directive: Directive, recorder: Recorder) -> None:
             recorder.add("pattern", [entry])
         elif target not in ("self", "genindex", "modindex", "search"):
             with recorder.item(entry.line):
-                recorder.add("text", [entry.saying(document_link(entry.text, entry.text))], is_spelt=True)
+                recorder.add("text", [entry.with_text(document_link(entry.text, entry.text))], is_converted=True)
 
 
-def _need(directive: Directive, recorder: Recorder) -> None:
+def _sphinx_need(directive: Directive, recorder: Recorder) -> None:
     """As sphinx-needs writes a decision: its options are the fields."""
     for option in directive.pieces[1 : directive.content_start]:
         if found := _OPTION.match(option.text.string):
             marker, value = option.text.cut(0, found.end()), option.text.cut(found.end()).stripped()
-            recorder.add("text", [option.saying(labelled(marker, marker.cut(1, -1), value))])
+            recorder.add("text", [option.with_text(labelled(marker, marker.cut(1, -1), value))])
             recorder.drafts[-1] = recorder.drafts[-1]._replace(is_field=True)
     directive.parse(directive.content_start)
 

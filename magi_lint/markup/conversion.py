@@ -1,4 +1,4 @@
-"""Text from another format, spelt as inline Markdown, with the source column of each character."""
+"""Text from another format, converted to inline Markdown, with the source column of each character."""
 
 import re
 from collections import defaultdict
@@ -35,7 +35,7 @@ class Text(NamedTuple):
         origin = self.origins[index] if self.origins else 0
         return max(origin, ~origin)
 
-    def standing_for(self, string: str, index: int) -> "Text":
+    def in_place_of(self, string: str, index: int) -> "Text":
         """New text in place of the character at an index."""
         return Text(string, [self.column(index)] * len(string))
 
@@ -44,7 +44,7 @@ class Text(NamedTuple):
         return Text(string, [~self.column(index)] * len(string))
 
     def replaced_by(self, string: str) -> "Text":
-        return joined([self.standing_for(string[:1], 0), self.standing_for(string[1:], -1)])
+        return joined([self.in_place_of(string[:1], 0), self.in_place_of(string[1:], -1)])
 
     def split_lines(self) -> list["Text"]:
         parts, start = [], 0
@@ -65,13 +65,13 @@ def joined(parts: Iterable[Text], between: Text = NOTHING) -> Text:
     return Text("".join(part.string for part in spaced), [origin for part in spaced for origin in part.origins])
 
 
-class Respeller:
-    """One file's inline markup. A format gives its `syntax`, and the new spelling of each match."""
+class InlineConverter:
+    """One file's inline markup. A format gives its `syntax`, and the Markdown for each match."""
 
     syntax: re.Pattern[str]
     _matches = 0
 
-    def spell(self, found: re.Match[str], text: Text) -> Text | None:
+    def convert(self, found: re.Match[str], text: Text) -> Text | None:
         """With no more newlines than the match has. None leaves it as it is."""
         raise NotImplementedError
 
@@ -81,7 +81,7 @@ class Respeller:
             self._matches += 1
             if self._matches > INLINE_MARKS:
                 limits.enforce(self._matches, INLINE_MARKS, say("links and other inline marks"))
-            new = _broken(text.cut(*found.span())) if found.lastgroup == "no_link" else self.spell(found, text)
+            new = _not_a_link(text.cut(*found.span())) if found.lastgroup == "no_link" else self.convert(found, text)
             if new is not None:
                 parts += [text.cut(position, found.start()), new]
                 parts += [_BREAK] * (found[0].count("\n") - new.string.count("\n"))
@@ -89,17 +89,17 @@ class Respeller:
         return joined([*parts, text.cut(position)])
 
 
-def _broken(brackets: Text) -> Text:
+def _not_a_link(brackets: Text) -> Text:
     return joined([brackets.cut(0, 1), brackets.added(" ", 1), brackets.cut(1)])
 
 
-def refuse_huge(lines: list[str]) -> None:
+def enforce_size(lines: list[str]) -> None:
     limits.enforce(sum(map(len, lines)), CHARACTERS, say("characters of reStructuredText or AsciiDoc"))
 
 
 def wrapped(whole: Text, opener: str, content: Text, closer: str) -> Text:
     """The marks stand for the two ends of `whole`."""
-    return joined([whole.standing_for(opener, 0), content, whole.standing_for(closer, -1)])
+    return joined([whole.in_place_of(opener, 0), content, whole.in_place_of(closer, -1)])
 
 
 def code_span(whole: Text, content: Text) -> Text:
@@ -133,14 +133,14 @@ class Piece(NamedTuple):
         text = Text(source, range(len(source))).cut(start, end).stripped()
         return cls(line, text.column(0) if text.string else start, text)
 
-    def saying(self, text: Text) -> "Piece":
+    def with_text(self, text: Text) -> "Piece":
         return Piece(self.line, text.column(0) if text.string else self.column, text)
 
 
-def respelt_pieces(pieces: Sequence[Piece], respell: Respeller) -> list[Piece]:
+def converted_pieces(pieces: Sequence[Piece], converter: InlineConverter) -> list[Piece]:
     """Together, since a link or a code span may be wrapped."""
-    lines = respell(joined((piece.text for piece in pieces), _BREAK)).split_lines()
-    return [piece.saying(text) for piece, text in zip(pieces, lines, strict=True)]
+    lines = converter(joined((piece.text for piece in pieces), _BREAK)).split_lines()
+    return [piece.with_text(text) for piece, text in zip(pieces, lines, strict=True)]
 
 
 def block_of(kind: str, pieces: Sequence[Piece]) -> Block:
@@ -158,14 +158,14 @@ def block_of(kind: str, pieces: Sequence[Piece]) -> Block:
 Grid = list[list[list[Piece]]]
 
 
-def table_of(grid: Grid, first: int, last: int, respell: Respeller) -> Block:
+def table_of(grid: Grid, first: int, last: int, converter: InlineConverter) -> Block:
     on_line: defaultdict[int, list[Text]] = defaultdict(list)
     rows = []
     for row in grid:
         limits.enforce(len(row), limits.TABLE_COLUMNS, say("columns in a table"), first)
         cells = []
         for cell in row:
-            pieces = [piece for piece in respelt_pieces(cell, respell) if piece.text.string]
+            pieces = [piece for piece in converted_pieces(cell, converter) if piece.text.string]
             for piece in pieces:
                 on_line[piece.line].append(piece.text)
             line, column, text = (pieces or cell)[0]
@@ -173,7 +173,7 @@ def table_of(grid: Grid, first: int, last: int, respell: Respeller) -> Block:
             cells.append(Cell(" ".join(piece.text.string for piece in pieces), span))
         rows.append(tuple(cells))
     lines = (
-        Piece(line, 0, NOTHING).saying(
+        Piece(line, 0, NOTHING).with_text(
             joined(texts, texts[0].added(" | ", -1)) if (texts := on_line[line]) else NOTHING
         )
         for line in range(first, last + 1)
@@ -181,13 +181,13 @@ def table_of(grid: Grid, first: int, last: int, respell: Respeller) -> Block:
     return block_of("table", list(lines))._replace(grid=tuple(rows))
 
 
-def separated(piece: Piece, separator: str) -> list[list[Piece]]:
+def csv_row(piece: Piece, separator: str) -> list[list[Piece]]:
     """A line of CSV as a row. The `csv` module gives no positions."""
     row, start, is_quoted = [], 0, False
     for place, character in enumerate(piece.text.string + separator):
         is_quoted ^= character == '"'
         if character == separator and (not is_quoted or place == len(piece.text.string)):
             text = piece.text.cut(start, place).stripped()
-            row.append([piece.saying(text.cut(1, -1) if text.string[:1] == text.string[-1:] == '"' else text)])
+            row.append([piece.with_text(text.cut(1, -1) if text.string[:1] == text.string[-1:] == '"' else text)])
             start = place + 1
     return row
