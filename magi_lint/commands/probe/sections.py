@@ -53,7 +53,7 @@ def one_line(text: str) -> str:
 
 def literal(text: str) -> str:
     """Any text as one line of Markdown that shows it as it is: no markup, comment or waiver comes of it."""
-    return Syntax().literal(one_line(text)).replace("\\<!", "&lt;!")
+    return Syntax().literal(one_line(text))
 
 
 def fill_in(prompt: str, japanese: bool) -> str:
