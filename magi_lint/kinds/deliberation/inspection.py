@@ -68,7 +68,7 @@ def _evidence(case: Case, judged: Judged) -> dict[str, Any]:
             "text": handling.stated.text,
             **{name: getattr(handling, name) for name in ("affirmed", "denied", "mentioned", "supported")},
         },
-        "further_round": probe.round and probe.round._asdict(),
+        "further_round": probe.further_round and probe.further_round._asdict(),
         "recap": probe.recap and probe.recap.line,
         "hold": ending.hold,
         "ruling": ending.ruling,
@@ -118,12 +118,12 @@ def _outline_probe(judged: Judged) -> Iterator[tuple[int, str]]:
         yield probe.handling.line, _reading_of(probe.handling)
     if probe.recap:
         yield probe.recap.line, say("recap of probe {n}", n=number)
-    if probe.round:
+    if probe.further_round:
         held, left_out = (
             say("further round"),
             say("no further round: the heading is empty, or says that it was not held"),
         )
-        yield probe.round.line, held if probe.round.is_held else left_out
+        yield probe.further_round.line, held if probe.further_round.is_held else left_out
 
 
 def _reading_of(handling: Handling) -> str:

@@ -1,11 +1,14 @@
 """Every deliberation of a project, set against the metrics file and the verdict table."""
 
+import json
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from magi_lint.base import limits
+from magi_lint.base import limits, storage, validation
 from magi_lint.base.errors import Unreadable
+from magi_lint.base.language import current
 from magi_lint.base.paths import path_key, tidy
+from magi_lint.base.validation import SchemaFault
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Reading
 from magi_lint.kinds.deliberation.metrics import Line, MetricsFile, as_line, pair
@@ -15,6 +18,9 @@ from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, Branch, Situa
 from magi_lint.markup.text import Stated
 from magi_lint.repository.disk import DiskTree
 from magi_lint.repository.tree import Tree
+
+_STATED_OUTPUT = "gabriel-output.schema.json#/definitions/stated"
+_DEEPEST_PATH = 40
 
 
 class Judged(NamedTuple):
@@ -67,9 +73,6 @@ def stated_outcome(handling: Handling, due: str | None) -> tuple[str | None, boo
     if not is_denied and due in handling.mentioned:
         return None, False
     return other, is_denied or other is not None
-
-
-_DEEPEST_PATH = 40
 
 
 class Case(NamedTuple):
@@ -201,6 +204,16 @@ def case_for(record: Any, lines: list[Line]) -> Case:
 
 def cases(project: Project) -> list[Case]:
     return project.derive(ledger).cases
+
+
+def contract_breaches(project: Project) -> dict[str, tuple[SchemaFault, ...]]:
+    """By `Probe.written`. They are cached apart from the log, so an edit of its prose validates nothing."""
+    found = {}
+    for written in {judged.probe.written for case in cases(project) for judged in case.probes}:
+        if (stored := project.memo.get(key := storage.digest("gabriel's contract", current(), written))) is None:
+            project.memo.put(key, stored := storage.dumps(validation.faults(_STATED_OUTPUT, json.loads(written))))
+        found[written] = storage.loads(stored)
+    return found
 
 
 class Repair(NamedTuple):

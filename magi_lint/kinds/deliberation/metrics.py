@@ -100,10 +100,9 @@ def comparisons(probe: Probe, round: int, run: Run) -> Iterator[Comparison]:
     stated, logged = probe.stated, run.output or Output()
     if run.failure and not probe.failure:
         logged = logged._replace(verdict="inconclusive")  # which is how the protocol treats a failure
-    broken = {breach.field for breach in probe.breaches}
     for name in ("verdict", "severity", "recommended_action", "confidence", "atom_count"):
         one, other = getattr(stated, name), getattr(logged, name)
-        if one is not None and other is not None and name.replace("atom_count", "affected_atoms") not in broken:
+        if one is not None and other is not None:
             yield Comparison(name, one, other, abs(one - other) < ROUNDING if name == "confidence" else one == other)
     if run.round is not None:
         yield Comparison("retry_count", round, run.round, round == run.round)

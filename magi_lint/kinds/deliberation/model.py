@@ -155,16 +155,6 @@ class Output(NamedTuple):
 
 
 @storable
-class Breach(NamedTuple):
-    """A stated field that breaks the output contract."""
-
-    line: int
-    field: str
-    code: str
-    message: str
-
-
-@storable
 class Handling(NamedTuple):
     """What a log says was done after a probe, as the outcomes that its words name."""
 
@@ -189,7 +179,7 @@ class Handling(NamedTuple):
 
 
 @storable
-class Round(NamedTuple):
+class FurtherRound(NamedTuple):
     """A further round, between a probe and the next."""
 
     line: int
@@ -214,11 +204,13 @@ class Probe(NamedTuple):
     #: As one line of Markdown; empty if it is not stated.
     reasoning: str = ""
     failure: str | None = None
-    breaches: tuple[Breach, ...] = ()
+    #: Its fields as they are written, valid or not, as a JSON object; and the line of each.
+    written: str = "{}"
+    field_lines: tuple[Stated, ...] = ()
     handling: Handling | None = None
     notices: tuple[str, ...] = ()
     recap: Recap | None = None
-    round: Round | None = None
+    further_round: FurtherRound | None = None
     #: Why Markdown does not see its heading.
     hidden_by: str | None = None
     #: The name of a field that it states twice with different values, at the second.
@@ -232,12 +224,12 @@ class Probe(NamedTuple):
     @property
     def further_round_line(self) -> int | None:
         """The line at which a further round starts."""
-        return self.round.line if self.round and self.round.is_held else None
+        return self.further_round.line if self.further_round and self.further_round.is_held else None
 
     @property
     def had_re_magi(self) -> bool:
         """Whether a further round follows, or the handling speaks of running one. A round's heading outweighs it."""
-        return self.round.is_held if self.round else bool(self.handling and self.handling.re_magi)
+        return self.further_round.is_held if self.further_round else bool(self.handling and self.handling.re_magi)
 
     @property
     def is_readable(self) -> bool:

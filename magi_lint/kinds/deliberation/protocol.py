@@ -10,9 +10,8 @@ PROBES = "2026-07-05"
 STATE_AND_METRICS = "2026-09-05"
 
 _ATOM = pattern(r"Atoms?\b|atoms?\b|ATOMS?\b|アトム|AoT")
-_TABLE_OR_VOICE = pattern(r"[|｜]|MELCHIOR")
 
 
 def may_deliberate(text: str) -> bool:
     """Whether a text has the words that any decomposition needs. This spares most other files the reader."""
-    return bool(_ATOM.search(text) and _TABLE_OR_VOICE.search(text))
+    return bool(_ATOM.search(text)) and any(mark in text for mark in ("|", "｜", "MELCHIOR"))

@@ -1,11 +1,18 @@
-"""The words of a deliberation, in Japanese and English, as patterns over lower-case plain text.
+"""The words of a deliberation, in Japanese and English, as word lists and patterns over lower-case plain text.
 
 They name structure (headings, columns and labels) and the values that the protocol gives it. A *mark*, such as "on
 hold" or "skipped", counts only as a whole statement, so no sentence about the log's topic is taken for one. When a log
 is misread, prefer a line that its author can add to one more word here.
 """
 
+from collections.abc import Iterable
+
 from magi_lint.base.pattern import pattern
+
+
+def has_any(text: str, words: Iterable[str]) -> bool:
+    return any(map(text.__contains__, words))
+
 
 _PERSON = r"ユーザー?|利用者|人間|l1(?: ?統括)?|(?:the |a )?(?:user|human|owner)"
 _RE_MAGI = r"再 ?-?magi|\bre[ -]?magi"
@@ -32,7 +39,7 @@ MODE_NAME = pattern(
     r"(?:本件は|今回は)? ?(?:magi ?)?(?:軽量|lightweight|aot)(?: ?適用)?(?: ?magi)?(?: ?モード|[ -]mode)?"
     r"(?: ?で(?:行|実施|進).{0,4})?"
 )
-TOPIC_LABEL = pattern(r"モデル|議題|参考|関連|手法|model|topic|subject|question|related|see also|method")
+TOPIC_LABEL = ("モデル", "議題", "参考", "関連", "model", "topic", "subject", "question", "related", "see also")
 DATE_LABEL = r"日付|日時|実施日|開始|作成日|date"
 #: What is counted, and the count from which AoT is due.
 AOT_THRESHOLDS = (
@@ -42,8 +49,21 @@ AOT_THRESHOLDS = (
 )
 NUMBER_WORDS = {"two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
 #: Around a count, these show that it is the protocol's threshold, quoted.
-THRESHOLD = pattern(
-    r"未満|以下|満たさ|[非不]該当|該当(?:しな|せず|なし)|<|\b(?:than|under|below|needs|requires|none of)\b"
+THRESHOLD = (
+    "未満",
+    "以下",
+    "満たさ",
+    "非該当",
+    "該当しな",
+    "該当せず",
+    "該当なし",
+    "<",
+    "than ",
+    "under ",
+    "below ",
+    "needs ",
+    "requires ",
+    "none of",
 )
 
 # Headings
@@ -73,9 +93,19 @@ SYNTHESIS = pattern(r"synthesis|統合結論|^(?:aot ?)?統合(?: ?\(|と|$)")
 STEP = pattern(r"(?:step|ステップ) ?([45])(?![\d.])")
 REFLECTION = pattern(r"(?:旧 ?|aot )?(?:reflection|リフレクション)(?! ?[のをは]| (?:step )?(?:is|was|of))")
 #: Sections in which the voices are listed or look back, and debate nothing.
-APPENDIX = pattern(r"reflection|振り返り|付録|参加者|メタ情報|action items?|appendix|participants|retrospective")
+APPENDIX = (
+    "reflection",
+    "振り返り",
+    "付録",
+    "参加者",
+    "メタ情報",
+    "action item",
+    "appendix",
+    "participants",
+    "retrospective",
+)
 #: Sections that belong to the probe above them, whatever their level.
-PROBE_PART = pattern(r"指摘|併記|警告|gabriel|\[|メトリクス|metrics|findings|notice")
+PROBE_PART = ("指摘", "併記", "警告", "gabriel", "[", "メトリクス", "metrics", "findings", "notice")
 #: The mark of a step that was left out, perhaps with the reason. It has no subject but the step.
 NOT_RUN = pattern(
     r"(?:.*(?:ので|ため|により|につき)、? ?)?(?:今回は)?"
@@ -120,9 +150,9 @@ CONCLUSION_OF = (
 )
 ANOTHER_RECORD = pattern(r"前回|別の|過去|previous|earlier|another|\.md|\d{4}-\d\d|adr")
 NO_SUCH_FILE = pattern(r"存在しない|不在|未作成|新規|新設|削除済|does not exist|absent|missing|\bnew\b|removed|deleted")
-PARALLEL = r"並列|独立|並行|parallel|independent|concurrent"
+PARALLEL = ("並列", "独立", "並行", "parallel", "independent", "concurrent")
 BACKWARD_ARROWS = ("depend", "read", "依存", "読")
-NEGATION = pattern(r"ない|なく|不可|ず|ません|不能|禁止|\b(?:not|never|cannot)\b|n't")
+NEGATION = ("ない", "なく", "不可", "ず", "ません", "不能", "禁止", "not ", "never ", "n't")
 
 # The voices
 VOICE_NAMES = {
@@ -137,7 +167,7 @@ VOICE_NAMES = {
 }
 #: Ordinary words too, so they name a voice only as a whole label.
 OLD_VOICE_NAMES = {"affirmative": "MELCHIOR", "critical": "BALTHASAR", "mediator": "CASPAR"}
-VOICE = pattern("|".join(VOICE_NAMES))
+VOICES = tuple(VOICE_NAMES)
 
 # A probe's fields
 FIELD_LABELS = {
@@ -159,12 +189,12 @@ HANDLING_HEADING = pattern(
     r"(?:action(?: taken)?|escalation|エスカレーション)$"
 )
 #: How a paragraph that states the handling begins.
-DISPATCH = pattern(r"(?:分岐|処理)は|[→⇒]")
+DISPATCH = ("分岐は", "処理は", "→", "⇒")
 FAILURE = pattern(
     r"(?P<timeout>time[ -]?out|timed out|タイムアウト)|"
     r"(?P<format_error>format[_ -]?error|フォーマット(?:不備|エラー)|malformed)"
 )
-WITHIN_TIME = pattern(r"以内|未満|\b(?:within|under|before)\b")
+WITHIN_TIME = ("以内", "未満", "within", "under ", "before")
 #: `[WARNING by gabriel]` with any extra words, `[NOTE]`, `【警告】`, or a label such as `Warning (gabriel):`.
 NOTICE = pattern(
     r"(?:^|[\[【]!?)(?:⚠\S* )?(critical|warning|info|abort|note)[^\[\]:]{0,20} by gabriel"
@@ -231,7 +261,7 @@ RE_MAGI_TENSE = pattern(
 )
 
 # After an escalation
-FINAL_CONCLUSION = pattern(r"最終(?:的な)?(?:結論|決定|判断)|final (?:conclusion|decision)")
+FINAL_CONCLUSION = ("最終結論", "最終的な結論", "最終決定", "最終判断", "final conclusion", "final decision")
 CONCLUSION = pattern(r"(?:magi ?)?(?:結論|決定(?:事項)?|結果|conclusion|decision|outcome)")
 STATUS = pattern(r"(?:magi ?|結論の)?(?:ステータス|状態|状況|status|state)")
 _AWAITED = (
@@ -251,7 +281,7 @@ ON_HOLD = pattern(
     rf"|held|pending|undecided|no final conclusion)(?:[、,]? ?(?:{_AWAITED}))?|{_AWAITED}"
 )
 #: What may be the subject of 保留 or "on hold" in a handling.
-THE_CONCLUSION = pattern(r"結論|判断|決定|本件|magi|conclusion|decision|\bit\b")
+THE_CONCLUSION = ("結論", "判断", "決定", "本件", "magi", "conclusion", "decision", " it ")
 RULING = pattern(
     rf"(?:.*(?:裁定|裁決)|(?:{_PERSON}) ?(?:の|による|からの)? ?(?:最終)?(?:判断|決定|承認|回答)"
     r"|エスカレーション(?:の|後の)?結果)"
@@ -272,9 +302,9 @@ OPT_OUT_LABELS = {
     "declarer": r"(?:opt-out ?の?)?(?:宣言者|declarer|(?:declared|requested|opted out) by)",
     "date": r"(?:記録|宣言)?(?:日時?|日付)|date(?: recorded)?|recorded(?: at| on)?|timestamp",
 }
-USER = pattern(r"ユーザ|利用者|人間|(?:the )?user|human")
-AUTONOMOUS = pattern(r"autonomous|自律")
-AN_AGENT = pattern(rf"{VOICE.pattern}|gabriel(?! [a-z])|\bl[2-9]\b|agent\b|エージェント")
+USER = ("ユーザ", "利用者", "人間", "user", "the user", "human")
+AUTONOMOUS = ("autonomous", "自律")
+AN_AGENT = pattern(rf"{'|'.join(VOICES)}|gabriel(?! [a-z])|\bl[2-9]\b|agent\b|エージェント")
 PHASE_LABELS = ("フェーズ", "phase")
 
 # Earlier decisions

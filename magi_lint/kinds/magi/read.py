@@ -7,7 +7,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.core.reading import Source
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Deliberation
-from magi_lint.kinds.deliberation.read.ending import closing_lines, find_conclusions, text_under
+from magi_lint.kinds.deliberation.read.ending import find_conclusions, text_under
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
 from magi_lint.kinds.deliberation.read.lines import (
     TextLine,
@@ -49,7 +49,7 @@ def read_log(source: Source) -> Log | None:
     if date_in_name(source.path) is None and (len(voices) < 2 or not deliberates):
         return None
     deliberation = structure.deliberation(mode)
-    closing = closing_lines(structure.lines, deliberation.last_step)
+    closing = structure.authors_lines[index_of(structure.authors_lines, deliberation.last_step) :]
     final, other = find_conclusions(closing, structure.roles)
     syntheses = [one for one, role in structure.roles.items() if role is Role.SYNTHESIS and one.all_blocks()]
     closers = [Stated(one.key, one.line) for one in syntheses[-1:]]
@@ -104,7 +104,7 @@ def _mode_declarations(document: Document, header: list[Stated]) -> Iterator[Sta
     for line in header:
         # In the title, any part may name the mode. Further down, only a line of its own does.
         parts = statements(line.text)[: None if line.line <= block_end else 1]
-        if not words.TOPIC_LABEL.match(line.text):
+        if not line.text.startswith(words.TOPIC_LABEL):
             yield from (Stated(part, line.line) for part in parts if words.MODE_NAME.fullmatch(part))
 
 
@@ -126,7 +126,7 @@ def _aot_counts(header: list[Stated], mode_line: int) -> Iterator[Stated]:
         for form, least in _COUNTS:
             # Elsewhere, `選択肢 3` is the third option and no count.
             found = form.search(text) if is_tally else form.fullmatch(without_remarks(text)) if ":" in text else None
-            if found and int(found[1] or found[2]) >= least and not words.THRESHOLD.search(text):
+            if found and int(found[1] or found[2]) >= least and not words.has_any(text, words.THRESHOLD):
                 yield Stated(found[0].strip(), line.line)
 
 
@@ -138,7 +138,7 @@ def _closes(lines: Sequence[TextLine], index: int) -> bool:
 
 def _conclusion(structure: Structure, deliberation: Deliberation) -> Stated | None:
     """The ruling on an escalation, the final conclusion, the synthesis, or CASPAR's last turn."""
-    ending, lines = deliberation.ending, closing_lines(structure.lines, 0)
+    ending, lines = deliberation.ending, structure.authors_lines
     syntheses = [one for one, role in structure.roles.items() if role is Role.SYNTHESIS]
     outermost = [one for one in syntheses if not any(one is not other and one.is_in(other) for other in syntheses[-9:])]
     indexes: list[int | None]
@@ -167,7 +167,7 @@ def _quotation(body: list[TextLine], title: TextLine) -> str:
     """The first paragraph with the list that follows it; of a table, the column of conclusions."""
     if body and (first := body[0].block).kind == "table" and body[0] is not title:
         header, *results = rows(first)
-        named = (at for at, name in enumerate(header.cells) if any(word in key(name) for word in words.CONCLUDING))
+        named = (at for at, name in enumerate(header.cells) if words.has_any(key(name), words.CONCLUDING))
         column = next(named, len(header.cells) - 1)
         return "; ".join(without_emphasis(row.cells[column]) for row in results if column < len(row.cells))
     text = ""

@@ -7,7 +7,7 @@ from itertools import groupby, takewhile
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Ending, OptOut, Probe
-from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, Role, Roles, context_of, role_of
+from magi_lint.kinds.deliberation.read.headings import LABEL_LEVEL, Role, Roles, context_of, is_bold, role_of
 from magi_lint.kinds.deliberation.read.lines import (
     TextLine,
     body_of,
@@ -20,7 +20,6 @@ from magi_lint.kinds.deliberation.read.lines import (
     statements,
     value_at,
 )
-from magi_lint.kinds.deliberation.read.results import gabriels_own_lines, labelled_fields
 from magi_lint.markup.text import undecorated, without_remarks
 
 _OPT_OUT_LABEL = pattern(
@@ -33,8 +32,7 @@ _OPT_OUT_LABEL = pattern(
 def _title(line: TextLine) -> str:
     """A heading's or a label's name, without remarks or a subtitle."""
     if not line.is_heading:
-        is_bold = line.source.startswith("**") and line.source.endswith("**") and line.source.count("**") == 2
-        return line.label or (without_remarks(line.lowered) if is_bold else "")
+        return line.label or (without_remarks(line.lowered) if is_bold(line.source) else "")
     title = without_remarks(line.section.key) or line.lowered
     return title.partition(":")[0].partition(" —")[0].partition(" - ")[0].strip()
 
@@ -52,7 +50,7 @@ def text_under(lines: Sequence[TextLine], index: int) -> list[TextLine]:
     else:
         rest = [line for line in lines[index + 1 : index + 2] if not line.is_heading]
     own = [first] if first.label and first.value else []
-    rest = [line for line in rest if labelled_fields(line).keys() <= {"reasoning", "handling", "targets"}]
+    rest = [line for line in rest if line.fields.keys() <= {"reasoning", "handling", "targets"}]
     return (rest or own) if first.is_heading else own + rest
 
 
@@ -95,10 +93,10 @@ def find_conclusions(lines: Sequence[TextLine], roles: Roles) -> tuple[int | Non
     titled = [
         (index, title)
         for index, line in enumerate(lines)
-        if (title := _title(line)) and context_of(line.section, roles) not in (Role.ATOM, Role.BEFORE_PROBE)
-        if not line.is_code and not (line.block.kind == "table" and _is_column_name(line))
+        if (title := _title(line)) and not (line.block.kind == "table" and _is_column_name(line))
+        if context_of(line.section, roles) not in (Role.ATOM, Role.BEFORE_PROBE)
     ]
-    finals = [index for index, title in titled if words.FINAL_CONCLUSION.match(title)]
+    finals = [index for index, title in titled if title.startswith(words.FINAL_CONCLUSION)]
     syntheses = [
         index
         for index, title in titled
@@ -116,16 +114,10 @@ def _is_column_name(cell: TextLine) -> bool:
     return cell.label in cell.block.lines[0].lower()
 
 
-def closing_lines(lines: Sequence[TextLine], start: int) -> list[TextLine]:
-    """The lines from this number on, without code and gabriel's own words, which neither rule nor conclude."""
-    later = lines[index_of(lines, start) :]
-    gabriels = gabriels_own_lines(later)
-    return [line for line in later if not line.is_code and line.line not in gabriels]
-
-
 def read_ending(lines: Sequence[TextLine], roles: Roles, probe: Probe) -> Ending:
+    """`lines` are the author's own: code and gabriel's words neither rule nor conclude."""
     header = list(takewhile(lambda line: line.section.level < 2 and line.line < probe.line, lines))
-    later = closing_lines(lines, probe.line)
+    later = lines[index_of(lines, probe.line) :]
     statuses = [
         line.line
         for part in (later, header)
@@ -174,7 +166,9 @@ def read_opt_outs(lines: Sequence[TextLine], roles: Roles, debate_start: int) ->
             given.add("date")
         declarer = stated["declarer"] if "declarer" in given else ""
         phases = (line.value.lower() for line in (*header, *own) if line.label in words.PHASE_LABELS)
-        may_not = _may_not_opt_out(declarer.lower(), in_autonomous_phase=any(map(words.AUTONOMOUS.match, phases)))
+        may_not = _may_not_opt_out(
+            declarer.lower(), in_autonomous_phase=any(phase.startswith(words.AUTONOMOUS) for phase in phases)
+        )
         yield OptOut(
             line=section.line if is_headed or roles[section] is Role.PROBE else mention.line,
             lacks=tuple(name for name in words.OPT_OUT_LABELS if name not in given),
@@ -203,10 +197,10 @@ def _opt_out_fields(lines: Sequence[TextLine]) -> Iterator[tuple[str, str]]:
 
 
 def _may_not_opt_out(declarer: str, *, in_autonomous_phase: bool) -> bool:
-    if not declarer or words.USER.match(declarer):
+    if not declarer or declarer.startswith(words.USER):
         return False
     is_l1 = declarer.startswith("l1")
     return bool(
-        words.AUTONOMOUS.search(declarer)
+        words.has_any(declarer, words.AUTONOMOUS)
         or (in_autonomous_phase if is_l1 else words.AN_AGENT.search(without_remarks(declarer)))
     )

@@ -10,7 +10,6 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Handling
 from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, marks_conclusion_on_hold, says_nothing
-from magi_lint.kinds.deliberation.read.results import labelled_fields
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, TABLE
 from magi_lint.markup.text import LONGEST, Stated, undecorated, without_remarks
 
@@ -33,7 +32,7 @@ def _sense(found: re.Match[str]) -> Sense:
     if words.MENTIONED_AFTER.match(after) or words.MENTIONED_BEFORE.search(before):
         return "mentioned"
     subject = _SUBJECT.search(before) if found.lastgroup == "hold" else None
-    return "mentioned" if subject and not words.THE_CONCLUSION.search(subject[1]) else "affirmed"
+    return "mentioned" if subject and not words.has_any(f" {subject[1]} ", words.THE_CONCLUSION) else "affirmed"
 
 
 def _outcome(found: re.Match[str]) -> str:
@@ -71,7 +70,7 @@ def _statements(lines: Sequence[TextLine], prose: Collection[int]) -> Iterator[t
     for index, line in enumerate(lines):
         if line.line in prose:
             continue
-        fields = labelled_fields(line)
+        fields = line.fields
         if line.is_heading and words.HANDLING_HEADING.match(line.section.key):
             fields = {"handling": line.value if line.label else line.text.partition("(")[2]}
         if "handling" in fields:
@@ -80,7 +79,7 @@ def _statements(lines: Sequence[TextLine], prose: Collection[int]) -> Iterator[t
             place = rest[0] if line.is_heading and rest else line
             yield True, place.states(" ".join(texts).strip("; ")[:LONGEST])
         elif not ("reasoning" in fields or "recommended_action" in fields or line.is_code or line.block.quoted):
-            if words.DISPATCH.match(line.lowered) or (_CODE.search(line.lowered) and line.block.kind != "table"):
+            if line.lowered.startswith(words.DISPATCH) or (_CODE.search(line.lowered) and line.block.kind != "table"):
                 yield False, line.states(line.text)
 
 
@@ -96,7 +95,7 @@ def notices_in(lines: Sequence[TextLine]) -> Iterator[Stated]:
     for index, line in enumerate(lines):
         if line.is_code or not (found := words.NOTICE.search(undecorated(line.lowered))):
             continue
-        is_in_a_field = labelled_fields(line).keys() & {"handling", "reasoning"}
+        is_in_a_field = line.fields.keys() & {"handling", "reasoning"}
         if not is_in_a_field and _has_text(found, lines[index + 1 : index + 2]):
             name = found[found.lastindex or 0]
             yield line.states(words.NOTICE_NAMES.get(name, name.upper()))
@@ -107,7 +106,7 @@ def _has_text(notice: re.Match[str], following: Sequence[TextLine]) -> bool:
     beside = (notice.string[: notice.start()] + notice.string[notice.end() :]).strip("[]【】: ")
     if beside:
         return not says_nothing(beside)
-    return any(not (line.is_heading or labelled_fields(line)) for line in following)
+    return any(not (line.is_heading or line.fields) for line in following)
 
 
 def read_handling(lines: Sequence[TextLine], prose: Collection[int], notices: Sequence[Stated]) -> Handling | None:
@@ -134,12 +133,12 @@ def read_failure(lines: Sequence[TextLine], prose: Collection[int], remarks: Seq
     marks = (
         text
         for line in lines
-        if line.line not in prose and not line.is_code and not labelled_fields(line)
+        if line.line not in prose and not line.is_code and not line.fields
         for text in (undecorated(line.lowered).lstrip("("), line.value.lower().lstrip("("))
         if (found := words.FAILURE.match(text)) and text[found.end() :].lstrip().startswith((")", "注記", "note"))
     )
     for text in (*marks, *map(str.lower, remarks)):
-        for found in words.FAILURE.finditer(text) if not words.WITHIN_TIME.search(text) else ():
+        for found in words.FAILURE.finditer(text) if not words.has_any(text, words.WITHIN_TIME) else ():
             if _sense(found) != "denied":
                 return found.lastgroup
     return None

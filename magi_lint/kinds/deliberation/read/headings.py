@@ -63,7 +63,7 @@ def role_of(title: str) -> Role:
         return Role.BEFORE_PROBE
     if (found := words.PROBE_HEADING.fullmatch(unnumbered)) and (found["recap"] or found["probe"]):
         return Role.RECAP if found["recap"] else Role.PROBE
-    if words.SYNTHESIS.search(bare) or (words.SYNTHESIS.search(title) and not words.VOICE.match(bare)):
+    if words.SYNTHESIS.search(bare) or (words.SYNTHESIS.search(title) and not bare.startswith(words.VOICES)):
         return Role.SYNTHESIS
     if words.RE_MAGI_HEADING.fullmatch(bare) or words.RE_MAGI_HEADING.fullmatch(unnumbered):
         return Role.RE_MAGI
@@ -134,18 +134,21 @@ def _part(block: Block, start: int, stop: int) -> Iterator[Block]:
         yield block._replace(line=block.line + start, lines=block.lines[start:stop], columns=block.columns[start:stop])
 
 
+def is_bold(text: str) -> bool:
+    return text.startswith("**") and text.rstrip(":： ").endswith("**") and text.count("**") == 2
+
+
 def _as_heading(text: str) -> tuple[str, bool] | None:
     """The title that a line stands for, and whether a value follows it."""
-    is_bold = text.startswith("**") and text.rstrip(":： ").endswith("**") and text.count("**") == 2
     opening = text[:_LONGEST_LABEL].lstrip("*_`").lower()
-    if not (is_bold or opening.startswith("gabriel") or words.ORDINAL.match(opening)):
+    if not (is_bold(text) or opening.startswith("gabriel") or words.ORDINAL.match(opening)):
         return None
     label, value = split_label(whole := plain(text))
-    if is_bold and len(whole) < _LONGEST_LABEL:
+    if is_bold(text) and len(whole) < _LONGEST_LABEL:
         is_step = role_of(heading_key(whole)) in (Role.RE_MAGI, Role.SYNTHESIS, Role.GABRIEL) and not (label and value)
         if is_step or whole.lower().startswith("atom "):
             return whole.rstrip(":"), False
     title = whole[: len(whole) - len(value)].rstrip(": ") if label else whole
-    if (label or is_bold) and role_of(heading_key(title)) in (Role.PROBE, Role.RECAP, Role.ORDINAL, Role.OPT_OUT):
+    if (label or is_bold(text)) and role_of(heading_key(title)) in (Role.PROBE, Role.RECAP, Role.ORDINAL, Role.OPT_OUT):
         return title, bool(label and value)
     return None

@@ -1,49 +1,49 @@
 """A log as one run of lines, so that a label reads the same in a paragraph, a list, a table and JSON."""
 
+import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from operator import attrgetter
 
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.kinds.deliberation import vocabulary as words
+from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Section, prose, rows
-from magi_lint.markup.text import Stated, plain, split_label, undecorated, without_remarks
+from magi_lint.markup.text import Stated, mask_remarks, plain, split_label, undecorated, without_remarks
 
 _STRUCK = pattern(r"~~.{1,2000}?~~|<(s|del|strike)>.{0,2000}?</\1>")
 _STATEMENT_END = pattern(r"[。;:—()]|\.(?: |$)| [-/] ")
 _QUOTES = str.maketrans("", "", '「」"[]【】')
+_FIELD_NAMES = "|".join(f"(?P<{name}>{label})" for name, label in words.FIELD_LABELS.items())
+FIELD_LABEL = pattern(rf"(?:^|(?<=[ /,、;|。・\0\"{{]))(?:{_FIELD_NAMES})[ \0\"]*(?:[:=]|$)")
 _MOST_LINES_BELOW = 50
 _LONGEST_LABEL = 40
+_LABELS_REMEMBERED = 256
 #: What may follow the mark of an answer that is put off, as in あとで記入する.
 _LONGEST_PUT_OFF = 4
 BRACKETS_AND_DASHES = "()[]<>{}【】「」-—–―ー−‐_。 "
 
 
-class TextLine(NamedTuple):
-    #: Without emphasis or struck-through text. A table's cell is `label: value`.
-    text: str
-    lowered: str
-    #: With its Markdown.
-    source: str
-    #: In lower case, without remarks. Empty if the line has none.
-    label: str
-    span: Span
-    block: Block
-    section: Section
+class TextLine:
+    """A line of text, a heading, or a table's cell as `label: value`."""
 
-    @property
-    def line(self) -> int:
-        return self.span.line
+    __slots__ = ("block", "fields", "is_code", "is_heading", "label", "line", "lowered", "section", "source", "text")
 
-    @property
-    def is_heading(self) -> bool:
-        return self.block.kind == "heading"
-
-    @property
-    def is_code(self) -> bool:
-        return self.block.kind in ("fence", "code")
+    def __init__(self, text: str, source: str, line: int, block: Block, section: Section) -> None:
+        #: Without emphasis or struck-through text, and with its Markdown.
+        self.text, self.source = text, source
+        self.line, self.block, self.section = line, block, section
+        self.is_heading, self.is_code = block.kind == "heading", block.kind in ("fence", "code")
+        # Offsets into one must hold for the other, and İ grows when it is lowered.
+        self.lowered = lowered if len(lowered := text.lower()) == len(text) else text
+        label = split_label(self.lowered)[0] if ":" in text else ""
+        #: In lower case, without remarks. Empty if the line has none.
+        self.label = label if len(label) <= _LONGEST_LABEL and "。" not in label else ""
+        #: gabriel's fields and the handling, by name, if the line starts with one.
+        self.fields = _fields(self) if self.is_heading or "=" in text or _may_name_a_field(label) else {}
 
     @property
     def value(self) -> str:
@@ -51,12 +51,44 @@ class TextLine(NamedTuple):
         return split_label(self.text)[1] if self.label else self.text
 
     def states(self, text: str) -> Stated:
-        return Stated.at(text, self.span)
+        return Stated.at(text, self.block.span(self.line) if self.block.columns else Span(self.line, 0, 0))
 
     def span_of(self, word: str) -> Span | None:
         """Where the source line has this word, spelt the same."""
         start = self.block.lines[self.line - self.block.line].find(word) if self.block.columns else -1
         return self.block.span(self.line, start, start + len(word)) if start >= 0 else None
+
+
+@lru_cache(_LABELS_REMEMBERED)
+def _may_name_a_field(label: str) -> bool:
+    """Most labels are a table's column names, which come again in each row."""
+    return FIELD_LABEL.search(label) is not None
+
+
+def _fields(line: TextLine) -> dict[str, str]:
+    """As in `verdict: refuted / severity: warning`."""
+    start = len(line.text) - len(line.section.key if line.is_heading else undecorated(line.text).lstrip('{[" '))
+    start += len("gabriel ") * line.lowered.startswith("gabriel ", start)
+    text, masked = line.text[start:], mask_remarks(line.lowered[start:])
+    if not FIELD_LABEL.match(masked):
+        return {}
+    labels: list[re.Match[str]] = []
+    for label in FIELD_LABEL.finditer(masked):
+        is_json = '"' in label[0]
+        if labels and (label[0][-1] not in ":=" or ('"' in labels[0][0] and not is_json)):
+            continue  # a word at the line's end, or within a JSON string
+        labels.append(label)
+        if label.lastgroup in ("handling", "reasoning") and not is_json:
+            break  # these run to the end of the line, whatever they mention
+    stops = [label.start() for label in labels[1:]] + [len(text)]
+    fields: dict[str, str] = {}
+    for label, stop in zip(labels, stops, strict=True):
+        value = text[label.end() : stop].strip(' /,、;|・"}')
+        # `Outcome: refuted` is no handling, and a table's header holds two labels and no value.
+        name = "verdict" if label.lastgroup == "handling" and value.lower() in VERDICTS else str(label.lastgroup)
+        if not (line.block.kind == "table" and FIELD_LABEL.fullmatch(value.lower())):
+            fields.setdefault(name, value)
+    return fields
 
 
 def unstruck(text: str) -> str:
@@ -101,45 +133,37 @@ def marks_conclusion_on_hold(text: str) -> bool:
 def lines_of(sections: list[Section]) -> list[TextLine]:
     lines = []
     for section in sections:
-        heading = [Block("heading", section.line, (section.title,))] if section.level else []
-        for block in heading + section.blocks:
-            for source, span in _texts(block):
-                if text := plain(source := unstruck(source)):
-                    if block.kind == "heading" and section.key and source == section.title:
-                        text = text[-len(section.key) :]  # without its number
-                    # Offsets into one must hold for the other, and İ grows when it is lowered.
-                    lowered = text.lower() if len(text.lower()) == len(text) else text
-                    label = split_label(lowered)[0] if ":" in text else ""
-                    label = label if len(label) <= _LONGEST_LABEL and "。" not in label else ""
-                    lines.append(TextLine(text, lowered, source, label, span, block, section))
+        if section.level and (text := plain(source := unstruck(section.title))):
+            unnumbered = text[-len(section.key) :] if source == section.title else text
+            lines.append(TextLine(unnumbered, source, section.line, Block("heading", section.line, (source,)), section))
+        for block in section.blocks:
+            for number, written in _texts(block):
+                if text := plain(source := unstruck(written)):
+                    lines.append(TextLine(text, source, number, block, section))
     return lines
 
 
-def _texts(block: Block) -> Iterator[tuple[str, Span]]:
-    if not block.columns:
-        yield block.lines[0], Span(block.line, 0, 0)
-    elif block.kind == "table":
-        yield from _cells(block)
-    else:
-        yield from ((line.text, line.span()) for line in prose([block], (block.kind,)))
+def _texts(block: Block) -> Iterable[tuple[int, str]]:
+    if block.kind == "html":
+        return ((line.number, line.text) for line in prose([block]))
+    return _cells(block) if block.kind == "table" else enumerate(block.lines, block.line)
 
 
-def _cells(table: Block) -> Iterator[tuple[str, Span]]:
+def _cells(table: Block) -> Iterator[tuple[int, str]]:
     """Labels may run down the first column or along the header, so a cell is given with each."""
     header, *body = rows(table)
     # A table that sets rounds side by side has the newest last.
     column = -1 if len(header.cells) > 2 and words.ORDINAL.search(header.cells[-1].lower()) else 1
     for row in (header, *body):
-        span = table.span(row.line)
         if len(row.cells) > 1:
-            yield f"{row.cells[0]}: {row.cells[column]}", span
+            yield row.line, f"{row.cells[0]}: {row.cells[column]}"
         if row is not header:
-            yield from ((f"{name}: {cell}", span) for name, cell in zip(header.cells, row.cells, strict=False))
+            yield from ((row.line, f"{name}: {cell}") for name, cell in zip(header.cells, row.cells, strict=False))
 
 
 def index_of(lines: Sequence[TextLine], number: int) -> int:
     """The index of the first line with this number or a higher one."""
-    return bisect_left(lines, number, key=lambda line: line.line)
+    return bisect_left(lines, number, key=attrgetter("line"))
 
 
 def between(lines: Sequence[TextLine], first: int, stop: int) -> Sequence[TextLine]:

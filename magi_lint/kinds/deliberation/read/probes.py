@@ -1,14 +1,15 @@
 """The probes of a log: which results are probes, which only restate one, and where a further round starts."""
 
+import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise, takewhile
 
-from magi_lint.base import limits, validation
+from magi_lint.base import limits
 from magi_lint.base.language import say
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.model import Breach, Output, Probe, Recap, Round
+from magi_lint.kinds.deliberation.model import FurtherRound, Output, Probe, Recap
 from magi_lint.kinds.deliberation.read.handling import notices_in, read_failure, read_handling
 from magi_lint.kinds.deliberation.read.headings import (
     LABEL_LEVEL,
@@ -23,8 +24,6 @@ from magi_lint.kinds.deliberation.read.headings import (
 from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, says_nothing
 from magi_lint.kinds.deliberation.read.results import (
     Result,
-    gabriels_own_lines,
-    labelled_fields,
     read_results,
     reasoning_in,
     restated_field,
@@ -47,13 +46,13 @@ class _Draft:
     output: Output = field(default_factory=Output)
     hidden_by: str | None = None
     recap: Recap | None = None
-    round: Round | None = None
+    further_round: FurtherRound | None = None
     #: It stands in a synthesis, and is the probe only if no other follows in the same round.
     is_recap: bool = False
 
     @property
     def has_round(self) -> bool:
-        return self.round is not None and self.round.is_held
+        return self.further_round is not None and self.further_round.is_held
 
     @property
     def awaits_result(self) -> bool:
@@ -108,9 +107,9 @@ class _Walk:
             and (role is Role.RE_MAGI or (is_numbered_round and section.level < LABEL_LEVEL))
         ):
             if self._has_content(section) and not (in_synthesis and not section.children):
-                last.round, self._synthesis = Round(section.line, is_held=True), None
-            elif not (last.round or in_synthesis):
-                last.round = Round(section.line, is_held=False)
+                last.further_round, self._synthesis = FurtherRound(section.line, is_held=True), None
+            elif not (last.further_round or in_synthesis):
+                last.further_round = FurtherRound(section.line, is_held=False)
 
     def _has_content(self, section: Section) -> bool:
         """Whether a round's heading has something under it, and does not say that the round was left out."""
@@ -128,11 +127,13 @@ class _Walk:
     def turn(self, turn: Turn) -> None:
         """When the voices for and against have both spoken again, that is a further round."""
         section, last = turn.line.section, self._last
-        is_aside = section.is_in(self._synthesis) or any(words.APPENDIX.match(one.key) for one in section.lineage())
+        is_aside = section.is_in(self._synthesis) or any(
+            one.key.startswith(words.APPENDIX) for one in section.lineage()
+        )
         if last and (not is_aside or context_of(section, self._roles) is Role.ATOM):
             self._voices.setdefault(turn.voice, turn.line.line)
             if self._voices.keys() >= {"MELCHIOR", "BALTHASAR"} and not last.has_round:
-                last.round, self._synthesis = Round(min(self._voices.values()), is_held=True), None
+                last.further_round, self._synthesis = FurtherRound(min(self._voices.values()), is_held=True), None
 
     def result(self, result: Result) -> None:
         """It is what a probe's heading promised, or a further probe, or it restates one."""
@@ -170,11 +171,16 @@ class _Walk:
 
 
 def read_probes(
-    lines: Sequence[TextLine], roles: Roles, turns: Sequence[Turn], misses: Sequence[NearMiss], debate_start: int
+    lines: Sequence[TextLine],
+    roles: Roles,
+    turns: Sequence[Turn],
+    gabriels: set[int],
+    misses: Sequence[NearMiss],
+    debate_start: int,
 ) -> Iterator[Probe]:
-    prose = gabriels_own_lines(lines)
-    turns = [turn for turn in turns if turn.line.line not in prose]
-    prose |= {turn.line.line for turn in turns if not turn.line.is_heading}
+    """`gabriels` are the numbers of the lines that hold its own words."""
+    turns = [turn for turn in turns if turn.line.line not in gabriels]
+    prose = gabriels | {turn.line.line for turn in turns if not turn.line.is_heading}
     results = _without_unusable(list(read_results(lines, roles, prose, debate_start)))
     walk = _Walk(lines, roles, turns, results)
     hidden = (miss for miss in misses if miss.certain and not miss.is_table and role_of(miss.key) is Role.PROBE)
@@ -189,8 +195,8 @@ def read_probes(
     drafts = walk.drafts or _under_a_bare_heading(roles, debate_start)
     for first, second in pairwise(drafts):
         # Both results may be listed together, with the round between them recorded below.
-        if first.section is second.section and first.output.severity == "critical" and not first.round:
-            first.round, second.round = second.round, None
+        if first.section is second.section and first.output.severity == "critical" and not first.further_round:
+            first.further_round, second.further_round = second.further_round, None
     starts = [index_of(lines, draft.line) for draft in drafts]
     for draft, start, stop in zip(drafts, starts, [*starts[1:], len(lines)], strict=False):
         probe = _finish(draft, lines[start:stop], roles, prose)
@@ -214,12 +220,14 @@ def _own_lines(draft: _Draft, stretch: Sequence[TextLine], roles: Roles) -> list
     """A probe's section with its subsections, and the later ones that hold its reasoning or handling."""
 
     def belongs(line: TextLine) -> bool:
-        if draft.hidden_by or (draft.round and draft.has_round and draft.line < draft.round.line <= line.line):
+        if draft.hidden_by or (
+            draft.further_round and draft.has_round and draft.line < draft.further_round.line <= line.line
+        ):
             return False
         if not line.is_heading or line.section is draft.section:
             return True
         title = line.section.key
-        is_part = labelled_fields(line) or words.HANDLING_HEADING.match(title) or words.PROBE_PART.match(title)
+        is_part = line.fields or words.HANDLING_HEADING.match(title) or title.startswith(words.PROBE_PART)
         return roles[line.section] not in _ENDS_A_PROBE and line.section.level + bool(is_part) > draft.section.level
 
     return list(takewhile(belongs, stretch))
@@ -230,7 +238,6 @@ def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Col
     own, output = _own_lines(draft, stretch, roles), draft.output
     fields = draft.result.fields if draft.result else {}
     values = draft.result.values(latest=draft.is_recap) if draft.result else {}
-    breaches = validation.faults("gabriel-output.schema.json#/definitions/stated", values) if values else ()
     notices = list(notices_in(stretch))
     # Anybody may write a [NOTE]; beside a refutation it does not state the branch.
     telling = [notice for notice in notices if notice.text != "NOTE" or output.verdict != "refuted"]
@@ -250,14 +257,12 @@ def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Col
         ),
         reasoning=reasoning_in(own) or reasoning_in(stretch if draft.recap else ()),
         failure=read_failure(own, prose, remarks if may_have_failed else ()),
-        breaches=tuple(
-            Breach(fields.get(path[0], fields["verdict"]).line.line, path[0], code, message)
-            for path, code, message in breaches
-        ),
+        written=json.dumps(values),
+        field_lines=tuple(Stated(name, fields[name].line.line) for name in values),
         handling=handling,
         notices=tuple(dict.fromkeys(notice.text for notice in notices)),
         recap=draft.recap,
-        round=draft.round,
+        further_round=draft.further_round,
         hidden_by=draft.hidden_by,
         restated_field=restated_field([line for line in own if line.line not in prose]),
     )

@@ -12,15 +12,21 @@ from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID, ID_LIST, IS_ID, RANGE_MARK
 from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.read.headings import PROBING, Role, Roles, context_of, role_of
-from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, continuation, index_of, is_template, opening
+from magi_lint.kinds.deliberation.read.lines import (
+    FIELD_LABEL,
+    TextLine,
+    body_of,
+    continuation,
+    index_of,
+    is_template,
+    opening,
+)
 from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, SEVERITIES, VERDICTS
-from magi_lint.markup.text import Stated, mask_remarks, split_outside_brackets, undecorated, without_remarks
+from magi_lint.markup.text import Stated, split_outside_brackets, undecorated, without_remarks
 
 _ENUMS = {"verdict": VERDICTS, "severity": SEVERITIES, "recommended_action": RECOMMENDATIONS}
 _VALUES = {name: f"(?i:{'|'.join(allowed)})" for name, allowed in _ENUMS.items()}
 _VALUES |= {"confidence": r"[01]?\.\d+", "affected_atoms": rf"\[?{ID_LIST}\]?"}
-_LABELS = "|".join(f"(?P<{name}>{label})" for name, label in words.FIELD_LABELS.items())
-_LABEL = pattern(rf"(?:^|(?<=[ /,、;|。・\0\"{{]))(?:{_LABELS})[ \0\"]*(?:[:=]|$)")
 _SHORT_LABELS = words.FIELD_LABELS | {"affected_atoms": f"{words.FIELD_LABELS['affected_atoms']}|対象|atoms|on"}
 #: One field of the short form `refuted / warning (A1, confidence 0.7)`, where the label may be left out.
 _SHORT_FIELD = pattern(
@@ -29,8 +35,6 @@ _SHORT_FIELD = pattern(
     + r")(?![\w.]\w)"
 )
 _VERDICT_LABEL = pattern(rf"(?:{words.FIELD_LABELS['verdict']}) ?[:=は ] ?(?:{'|'.join(VERDICTS)})(?![^(]*&)")
-_VERDICT_WITH_FIELDS = pattern(rf"(?:{'|'.join(VERDICTS)}) ?\((?:severity|confidence):")
-VERDICT_WORD = pattern(rf"(?<![a-z_])(?:{'|'.join(VERDICTS)})(?![a-z])")
 _NUMBER = pattern(r"[約~≈ ]*(-?(?:\d{1,9}(?:[.,]\d{1,20})?|\.\d{1,20})) ?(%)?")
 _WORD = pattern(r"(?P<again>再 ?magi|re[ _-]?magi)|[a-z]+")
 _UNCOUNTABLE = pattern(rf"{ID}(?:{RANGE_MARK})[A-Z]*\d|全|すべて|(?i:\ball\b)|ほか|他|など")
@@ -115,40 +119,14 @@ def atom_list(value: str) -> list[str] | None:
     return [name for entry in bare for name in (_BETWEEN_IDS.split(entry) if entry[:1].isupper() else [entry]) if name]
 
 
-def labelled_fields(line: TextLine) -> dict[str, str]:
-    """The fields of a line that starts with one: `verdict: refuted / severity: warning`."""
-    if not (line.is_heading or ":" in line.text or "=" in line.text):
-        return {}
-    start = len(line.text) - len(line.section.key if line.is_heading else undecorated(line.text).lstrip('{[" '))
-    start += len("gabriel ") * line.lowered.startswith("gabriel ", start)
-    text, masked = line.text[start:], mask_remarks(line.lowered[start:])
-    labels: list[re.Match[str]] = []
-    for label in _LABEL.finditer(masked) if _LABEL.match(masked) else ():
-        is_json = '"' in label[0]
-        if labels and (label[0][-1] not in ":=" or ('"' in labels[0][0] and not is_json)):
-            continue  # a word at the line's end, or within a JSON string
-        labels.append(label)
-        if label.lastgroup in ("handling", "reasoning") and not is_json:
-            break  # these run to the end of the line, whatever they mention
-    stops = [label.start() for label in labels[1:]] + [len(text)]
-    fields: dict[str, str] = {}
-    for label, stop in zip(labels, stops, strict=False):
-        value = text[label.end() : stop].strip(' /,、;|・"}')
-        # `Outcome: refuted` is no handling, and a table's header holds two labels and no value.
-        name = "verdict" if label.lastgroup == "handling" and value.lower() in VERDICTS else str(label.lastgroup)
-        if not (line.block.kind == "table" and _LABEL.fullmatch(value.lower())):
-            fields.setdefault(name, value)
-    return fields
-
-
 def restated_field(lines: Sequence[TextLine]) -> Stated | None:
     """A line that gives a field a second, different value, in a list that has one verdict."""
-    stated = [(line, labelled_fields(line)) for line in lines if line.block.kind == "text"]
-    verdicts = [line for line, fields in stated if "verdict" in fields]
+    stated = [line for line in lines if line.block.kind == "text" and line.fields]
+    verdicts = [line for line in stated if "verdict" in line.fields]
     seen: dict[str, object] = {}
-    for line, fields in stated if len(verdicts) == 1 else ():
+    for line in stated if len(verdicts) == 1 else ():
         if line.section is verdicts[0].section and line.block.level == verdicts[0].block.level:
-            for name, value in Result({name: Field(text, line) for name, text in fields.items()}).values().items():
+            for name, value in Result({name: Field(text, line) for name, text in line.fields.items()}).values().items():
                 if seen.setdefault(name, value) != value:
                     return line.states(name)
     return None
@@ -169,11 +147,10 @@ def gabriels_own_lines(lines: Sequence[TextLine]) -> set[int]:
     for index, line in enumerate(lines):
         if line.line in numbers or line.is_code:
             continue
-        fields = labelled_fields(line)
         if words.NOTICE.match(undecorated(line.lowered)) and not line.is_heading:
             rest = takewhile(lambda other: other.block.quoted, continuation(lines, index))
             numbers.update(other.line for other in (line, *rest))
-        elif "reasoning" in fields:
+        elif "reasoning" in line.fields:
             numbers.update(other.line for other in _rest_of_reasoning(lines, index))
     return numbers
 
@@ -182,7 +159,7 @@ def _rest_of_reasoning(lines: Sequence[TextLine], index: int) -> Iterator[TextLi
     first = lines[index]
     rest = body_of(lines, index)
     # Fields may follow in the same paragraph, or in a list of their own under the heading.
-    return takewhile(lambda line: not (labelled_fields(line) and _is_beside(line, first)), rest)
+    return takewhile(lambda line: not (line.fields and _is_beside(line, first)), rest)
 
 
 def _is_beside(line: TextLine, first: TextLine) -> bool:
@@ -193,9 +170,9 @@ def _is_beside(line: TextLine, first: TextLine) -> bool:
 
 def _reasoning_value(line: TextLine) -> str | None:
     """Its label may open the line, or follow a result in the short form."""
-    if "reasoning" in (fields := labelled_fields(line)) or not VERDICT_WORD.search(line.lowered):
-        return fields.get("reasoning")
-    labels = (label for label in _LABEL.finditer(line.lowered) if label.lastgroup == "reasoning")
+    if "reasoning" in line.fields or not words.has_any(line.lowered, VERDICTS):
+        return line.fields.get("reasoning")
+    labels = (label for label in FIELD_LABEL.finditer(line.lowered) if label.lastgroup == "reasoning")
     return next((line.text[label.end() :].strip() or None for label in labels), None)
 
 
@@ -221,22 +198,24 @@ def _runs(lines: Sequence[TextLine], roles: Roles, prose: Collection[int]) -> li
     """Fields that stand together. A run ends at a second verdict, or with its section."""
     runs: list[dict[str, Field]] = [{}]
     for index, line in enumerate(lines):
+        if not (line.fields or line.is_heading or words.has_any(line.lowered, VERDICTS)):
+            continue
         if line.line in prose or '"gate_decision"' in line.text:
             continue
-        fields, verdict = labelled_fields(line), runs[-1].get("verdict")
+        fields, verdict = line.fields, runs[-1].get("verdict")
         if line.is_heading and not fields and not (verdict and line.section.is_in(verdict.line.section)):
             runs.append({})
         fields = {name: _whole_value(lines, index, text) for name, text in fields.items()}
         if "verdict" in fields:
             fields = _with_verdict(fields, line)
-        elif not fields and VERDICT_WORD.search(line.lowered):
+        elif not fields:
             fields = _short_form(line, roles, is_first=not verdict or verdict.line.section is not line.section)
         if "verdict" in fields and "verdict" in runs[-1]:
             if _is_probing(line, roles) or runs[-1]["verdict"].line.line != line.line:
                 runs.append({})
         for name, text in fields.items():
             # A field under its own label outranks one that was a remark on the verdict.
-            is_remark = name in runs[-1] and name != "verdict" and name not in labelled_fields(runs[-1][name].line)
+            is_remark = name in runs[-1] and name != "verdict" and name not in runs[-1][name].line.fields
             if name not in runs[-1] or is_remark:
                 runs[-1][name] = Field(text, line)
     return runs
@@ -246,7 +225,7 @@ def _whole_value(lines: Sequence[TextLine], index: int, value: str) -> str:
     """A value may stand under its label, and a JSON list may run over several lines."""
     if value and (value[0] != "[" or "]" in value):
         return value
-    following = [line.text for line in takewhile(lambda line: not labelled_fields(line), continuation(lines, index))]
+    following = [line.text for line in takewhile(lambda line: not line.fields, continuation(lines, index))]
     if value:
         return value + "".join(following).partition("]")[0] + "]"
     return ", ".join([found[0] for found in map(IS_ID.match, following) if found] or following[:1])
@@ -278,16 +257,14 @@ def _short_form(line: TextLine, roles: Roles, *, is_first: bool) -> dict[str, st
         fields = _short_fields(line.text[start:])
         if fields.keys() & {"confidence", "affected_atoms"}:  # a quoted rule has neither
             return fields
-    if line.lowered.startswith("gabriel") and (found := _VERDICT_WITH_FIELDS.search(line.lowered)):
-        return _short_fields(line.text[found.start() :])
     is_named = ("gabriel" in line.label and not line.label.endswith("verdict")) or role_of(line.label) is Role.PROBE
     if line.is_code or not (is_named or _is_probing(line, roles)):
         return {}
     for text in map(undecorated, (line.text, line.value)):
-        if found := VERDICT_WORD.match(text.lower()):
+        if text.lower().startswith(VERDICTS):
             fields = _short_fields(text)
             # "Confirmed by the landlord" is a sentence.
-            is_whole = is_first and opening(text.lower())[0] == found[0]
+            is_whole = is_first and opening(text.lower())[0] in VERDICTS
             return fields if len(fields) > 1 or is_whole else {}
     label = _VERDICT_LABEL.search(line.lowered) if is_first and roles[line.section] in PROBING else None
     return _short_fields(line.text[label.start() :]) if label else {}

@@ -40,12 +40,13 @@ _WANTS = pattern(
 )
 _PATH = pattern(r"((?:[^\s/*?{}<>$~:()\[\]]+/)+[^\s/*?{}<>$~:()\[\]#]*)(?::\d[\d-]*|#\S*)?")
 _CLAUSE_END = pattern(r"。|[.;] |ため|ので|が、|, (?:but|so|while|then) |「[^「」]*」|\"[^\"]*\"")
+_PARALLEL = "|".join(words.PARALLEL)
 #: `ids` are called parallel: with each other, or with the `others`, which Japanese names first and English last.
 _CLAIM = pattern(
     rf"(?<![A-Za-z0-9])(?P<ids>{ID_LIST})[}})]? ?(?:[はがもを:]|(?:are|is|can|may|runs?)\b)"
-    rf"(?: ?(?P<others>{ID_LIST}) ?(?:と|から)は?)?[^A-Z、,→]{{0,24}}?(?:{words.PARALLEL})"
+    rf"(?: ?(?P<others>{ID_LIST}) ?(?:と|から)は?)?[^A-Z、,→]{{0,24}}?(?:{_PARALLEL})"
     rf"(?:\w* (?:of|with|to|from) (?P<later_others>{ID_LIST})|[^、,]{{0,16}})"
-    rf"|^(?i:{words.PARALLEL})(?:実行)?(?:可能?)?: ?(?P<listed>{ID_LIST})"
+    rf"|^(?i:{_PARALLEL})(?:実行)?(?:可能?)?: ?(?P<listed>{ID_LIST})"
 )
 _MOST_ATOMS_IN_A_CLAIM = 50
 #: In Mermaid: a node's text, an edge's text, a comment and a class.
@@ -172,13 +173,13 @@ def parallel_claims(table: AtomTable, lines: Iterable[TextLine]) -> Iterator[Par
         return [name for name in dict.fromkeys(mentions(text or "", ids)) if name in ids][:_MOST_ATOMS_IN_A_CLAIM]
 
     for line in lines:
-        if line.block.kind != "text" or not any(word in line.lowered for word in words.PARALLEL.split("|")):
+        if line.block.kind != "text" or not (words.has_any(line.lowered, words.PARALLEL) and IS_ID.search(line.text)):
             continue
         for claim in (claim for clause in _CLAUSE_END.split(line.text) for claim in _CLAIM.finditer(clause)):
             named, others = atoms_in(claim["ids"] or claim["listed"]), claim["others"] or claim["later_others"]
             # "A3 is independent of A1 and A2" says nothing of A1 against A2.
             groups: Iterable[Sequence[str]] = product(named, atoms_in(others)) if others else [named]
-            if not (words.NEGATION.search(claim[0]) or claim[0].endswith(("か", "?"))):
+            if not (words.has_any(claim[0], words.NEGATION) or claim[0].endswith(("か", "?"))):
                 yield from (ParallelClaim(line.line, tuple(atoms)) for atoms in groups if len(set(atoms)) > 1)
 
 
@@ -192,7 +193,7 @@ def drawn_graphs(blocks: Iterable[Block]) -> Iterator[DrawnGraph]:
         for number, text in enumerate(block.lines, block.line):
             # An arrow marked "depends on" or "reads" points at the earlier atom, or may.
             is_worded = "|" in text or " -- " in text
-            is_reversible = is_worded and any(word in text.lower() for word in words.BACKWARD_ARROWS)
+            is_reversible = is_worded and words.has_any(text.lower(), words.BACKWARD_ARROWS)
             for statement in _MERMAID_TEXT.sub("", text[:LONGEST]).split(";"):
                 steps = [part.replace("&", " ").split() for part in _MERMAID_ARROW.split(statement)]
                 steps = [[name for name in names if IS_ID.fullmatch(name)] for names in steps]

@@ -44,7 +44,7 @@ def _column_kind(name: str, vocabulary: Vocabulary) -> str | None:
         if bare in map(key, vocabulary.get(f"{kind}-columns", ())):
             return kind
     found = _COLUMN.match(bare.replace("_", " ")) or _COLUMN.match(whole)
-    return found.lastgroup if found else "voice" if words.VOICE.match(bare) else None
+    return found.lastgroup if found else "voice" if bare.startswith(words.VOICES) else None
 
 
 def _columns(header: list[str], body: Sequence[list[str]], vocabulary: Vocabulary) -> Columns:
@@ -112,7 +112,7 @@ def _declares_atoms(table: _Candidate, plainest: _Candidate | None, *, is_first:
     section, has = table.section, table.columns.keys()
     home = decomposition_above(section)
     titles = (above.key for above in section.lineage() if above.level > 1 or above is section)
-    concludes = home is not section and any(map(_is_about_conclusions, titles))
+    concludes = home is not section and any(words.has_any(title, words.CONCLUDING) for title in titles)
     has_atom_ids = table.is_headed_atom or plainest is None or bool(table.prefixes & plainest.prefixes)
     is_placed = table.is_headed_atom or home is not None
     if has >= _STATE:
@@ -125,10 +125,6 @@ def _declares_atoms(table: _Candidate, plainest: _Candidate | None, *, is_first:
         return "decision" in has and (declares or (home is section and "result" not in has))
     is_only_one = plainest is None and home is not None and (home is section or "result" not in has)
     return (is_only_one and table.is_headed_atom) or (is_placed and bool(has & _DESCRIBING))
-
-
-def _is_about_conclusions(title: str) -> bool:
-    return any(word in title for word in words.CONCLUDING)
 
 
 def _read_table(blocks: list[Block], index: int, columns: Columns, path: str, vocabulary: Vocabulary) -> AtomTable:

@@ -62,7 +62,7 @@ def is_left_out(turn: Turn) -> bool:
 
 
 def _speakers(line: TextLine) -> Iterator[tuple[str, str]]:
-    if line.is_code or not any(name in line.lowered for name in _NAMES):
+    if line.is_code or not words.has_any(line.lowered, _NAMES):
         return
     if line.is_heading:
         names = _SPEAKER_IN_HEADING.findall(line.section.key)
@@ -88,7 +88,7 @@ def atom_sections(
 ) -> list[AtomSection]:
     """The voices that speak on each atom: under its heading, or in an item or row that names it."""
     heard: dict[tuple[int, _Ids], set[str]] = {(section.line, ids): set() for section, ids in headings.items()}
-    voices = {id(line): {turn.voice for turn in own} for line, own in groupby(turns, lambda turn: turn.line)}
+    voices = {line: {turn.voice for turn in own} for line, own in groupby(turns, lambda turn: turn.line)}
     for number, ids, speakers in _speakers_by_atom(lines, voices, headings, known):
         heard.setdefault((number, ids), set()).update(speakers)
     # Where atoms are debated together, a voice that names none speaks to all.
@@ -97,23 +97,28 @@ def atom_sections(
 
 
 def _speakers_by_atom(
-    lines: Sequence[TextLine], voices: Mapping[int, set[str]], headings: Mapping[Section, _Ids], known: Collection[str]
+    lines: Sequence[TextLine],
+    voices: Mapping[TextLine, set[str]],
+    headings: Mapping[Section, _Ids],
+    known: Collection[str],
 ) -> Iterator[tuple[int, _Ids, set[str]]]:
     owners: list[Section] = []
     item: tuple[TextLine, _Ids] | None = None
     last_turn: TextLine | None = None
     for line in (line for line in lines if not line.is_code):
-        own = voices.get(id(line), set())
+        own = voices.get(line, set())
         if line.is_heading:
             # Voices may have headings of the same level as their atom's.
             siblings = owners if own and owners and line.section.level >= owners[0].level else []
             owners, item = [above for above in line.section.lineage() if above in headings] or siblings, None
             goes_on = last_turn and last_turn.is_heading and line.section.is_in(last_turn.section)
             last_turn = last_turn if goes_on else None
+        elif owners and not own and line.block.kind != "table":
+            continue
         last_turn = line if own else last_turn
         # A voice in a table speaks in its own row alone.
         is_speaking = last_turn and (last_turn.block.kind != "table" or last_turn.line == line.line)
-        speaking = voices[id(last_turn)] if is_speaking else set()
+        speaking = voices[last_turn] if last_turn and is_speaking else set()
         yield from ((owner.line, headings[owner], speaking) for owner in owners if own or line.section in headings)
         if line.block.kind == "table" or not owners:
             led = _LEADING_ATOMS.match(undecorated(line.text))

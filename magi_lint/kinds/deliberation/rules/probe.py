@@ -6,7 +6,8 @@ from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import protocol
 from magi_lint.kinds.deliberation.atom_ids import IS_ID, prefix, stem
-from magi_lint.kinds.deliberation.ledger import cases
+from magi_lint.kinds.deliberation.ledger import cases, contract_breaches
+from magi_lint.kinds.deliberation.verdicts import SEVERITIES
 
 RULES = RuleSet()
 _SAMPLES = {"severity": "warning", "affected_atoms": "[A1]"}
@@ -65,9 +66,10 @@ def invalid_output(project: Project) -> Faults:
     for case in cases(project):
         for judged in case.probes:
             probe, aborts = judged.probe, judged.output.recommended_action == "abort"
-            for breach in probe.breaches:
-                if not probe.failure and not (aborts and breach.code == "severity-without-refutation"):
-                    yield Fault(case.path, breach.line, breach.message, help, f"{judged.name} {breach.field}")
+            for (field, *_), _, message in () if probe.failure else project.derive(contract_breaches)[probe.written]:
+                if not (aborts and field == "severity" and probe.output.severity in SEVERITIES):
+                    line = next((one.line for one in probe.field_lines if one.text == field), probe.verdict_line)
+                    yield Fault(case.path, line, message, help, f"{judged.name} {field}")
             lacking = [name for name in ("severity", "affected_atoms") if getattr(probe.stated, name) is None]
             if probe.output.verdict == "refuted" and lacking and not aborts and not probe.failure:
                 message = say("a refuted probe must state {fields}", fields=listing(lacking))

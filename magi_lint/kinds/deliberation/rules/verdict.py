@@ -96,8 +96,8 @@ def missing_re_magi(project: Project) -> Faults:
             if following and probe.had_re_magi:
                 continue
             message = say("a re-MAGI is owed after this critical refutation, and no further round follows")
-            if probe.round:
-                related = (Related(case.path, probe.round.line, say("this round is empty, or was not held")),)
+            if probe.further_round:
+                related = (Related(case.path, probe.further_round.line, say("this round is empty, or was not held")),)
         elif following or any(opt_out.line > probe.further_round_line for opt_out in case.deliberation.opt_outs):
             continue
         else:
@@ -239,7 +239,7 @@ def unstated_branch(project: Project) -> Faults:
                 help += say(" and `> **{label}**: ...`", label=branch.notice_label)
             fixes = () if handling else _state_the_branch(case, judged, branch)
             yield Fault(case.path, line, message, help, judged.name, pending=True, fixes=fixes)
-        is_only_announced = handling and handling.re_magi == "announced" and not probe.round
+        is_only_announced = handling and handling.re_magi == "announced" and not probe.further_round
         if branch.outcome == "re-magi" and is_only_announced and _following(case, judged):
             message = say("the log does not show that the re-MAGI was held")
             help = say("record the round under a `## re-MAGI` heading, with the turns of the voices")

@@ -6,7 +6,7 @@ from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import protocol
-from magi_lint.kinds.deliberation.ledger import Case, Judged, Ledger, ledger
+from magi_lint.kinds.deliberation.ledger import Case, Judged, Ledger, contract_breaches, ledger
 from magi_lint.kinds.deliberation.metrics import comparisons
 from magi_lint.kinds.magi.history import LONGEST_ANCHOR, dangling_anchors
 from magi_lint.repository.ignoring import why_ignored
@@ -195,7 +195,10 @@ def mismatch(project: Project) -> Faults:
         for judged in case.probes:
             if (line := judged.line) is None or line.flaw:
                 continue
-            differences = [it for it in comparisons(judged.probe, judged.round, line.run) if not it.agrees]
+            breaches = project.derive(contract_breaches)[judged.probe.written]
+            invalid = {breach.path[0].replace("affected_atoms", "atom_count") for breach in breaches}
+            compared = comparisons(judged.probe, judged.round, line.run)
+            differences = [it for it in compared if not it.agrees and it.field not in invalid]
             # After a failure the log says "inconclusive" by rule, whatever gabriel said in the end.
             if judged.probe.failure and line.run.failure:
                 differences = [it for it in differences if it.field == "retry_count"]
