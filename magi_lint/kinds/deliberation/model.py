@@ -211,6 +211,8 @@ class Probe(NamedTuple):
     notices: tuple[str, ...] = ()
     recap: Recap | None = None
     further_round: FurtherRound | None = None
+    #: Each voice's first turn between it and the next probe, outside the synthesis.
+    later_turns: tuple[Stated, ...] = ()
     #: Why Markdown does not see its heading.
     hidden_by: str | None = None
     #: The name of a field that it states twice with different values, at the second.

@@ -42,29 +42,21 @@ MODE_NAME = pattern(
 TOPIC_LABEL = ("モデル", "議題", "参考", "関連", "model", "topic", "subject", "question", "related", "see also")
 DATE_LABEL = r"日付|日時|実施日|開始|作成日|date"
 #: What is counted, and the count from which AoT is due.
-AOT_THRESHOLDS = (
-    (r"判断(?:ポイント|点)|decision points?", 2),
-    (r"(?:影響(?:する)?)?(?:レイヤー?(?:/モジュール)?|モジュール)|影響|(?:affected )?(?:layers?|modules?)", 3),
-    (r"選択肢|options?|alternatives", 3),
-)
-NUMBER_WORDS = {"two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
-#: Around a count, these show that it is the protocol's threshold, quoted.
-THRESHOLD = (
-    "未満",
-    "以下",
-    "満たさ",
-    "非該当",
-    "該当しな",
-    "該当せず",
-    "該当なし",
-    "<",
-    "than ",
-    "under ",
-    "below ",
-    "needs ",
-    "requires ",
-    "none of",
-)
+COUNTED = {
+    "points": r"判断(?:ポイント|点)|decision points?",
+    "layers": r"(?:影響(?:する|を受ける)?)?(?:レイヤー?(?: ?[/・] ?モジュール)?|モジュール)|影響(?:範囲)?"
+    r"|(?:affected )?(?:layers?(?: ?/ ?modules?)?|modules?)(?: affected)?",
+    "options": r"(?:有効な)?選択肢|(?:viable |valid )?(?:options?|alternatives)",
+}
+AOT_THRESHOLDS = {"points": 2, "layers": 3, "options": 3}
+NUMBER_WORDS = {
+    word: number
+    for number, forms in enumerate(("one 一", "two 二", "three 三", "four 四", "five 五", "six 六"), 1)
+    for word in forms.split()
+}
+#: Beside a count that equals the protocol's threshold, these show that it is only quoted.
+QUOTED_AFTER = ("+", "未満", "以上", "or more")
+QUOTED_BEFORE = ("<", "than", "under", "below", "needs", "requires")
 
 # Headings
 DECOMPOSITION = pattern(r"decompos|分解|^(?:atoms?|breakdown)$|atom ?(?:一覧|表|table|list)|^(?:step|ステップ) ?0\b")

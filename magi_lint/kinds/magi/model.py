@@ -32,6 +32,8 @@ class Log(NamedTuple):
     title: Stated
     #: Counts in the header that demand AoT, as written.
     aot_counts: tuple[Stated, ...]
+    #: The labels of lists with as many items as demand AoT, where no count of them is stated.
+    long_lists: tuple[Stated, ...]
     deliberation: Deliberation
     voices: tuple[str, ...]
     synthesis: Stated | None

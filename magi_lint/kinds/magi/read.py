@@ -14,41 +14,27 @@ from magi_lint.kinds.deliberation.read.lines import (
     between,
     index_of,
     is_template,
-    is_unwritten,
     says_nothing,
     statements,
 )
 from magi_lint.kinds.deliberation.read.structure import Structure
 from magi_lint.kinds.deliberation.read.voices import is_left_out
+from magi_lint.kinds.magi.header import read_header, signs_of_aot
 from magi_lint.kinds.magi.model import Log, date_in_name
 from magi_lint.markup.document import Document, prose, rows, unfilled
-from magi_lint.markup.text import Stated, key, mask_code, split_label, undecorated, without_emphasis, without_remarks
+from magi_lint.markup.text import Stated, key, mask_code, split_label, without_emphasis
 
-_LONGEST_HEADER = 150
 _MOST_LINES_QUOTED = 8
-_MODE_LABEL = pattern(
-    rf"(?:^|[/|、,;。(·・•—–【[] ?| - |(?<=\d) )(?:{words.MODE_LABEL}) ?(?:\([^()]{{0,40}}\) ?)?(?:[:=\]】—–]| - |$) ?"
-)
-_DATE = pattern(rf"(?:^|/ )(?:{words.DATE_LABEL}) ?: ?(.*)")
-_COUNTS = [
-    (
-        pattern(rf"(?:(?:{label})(?:数|は|が)? ?[:=]? ?(\d{{1,3}})|(\d{{1,3}}) (?:{label}))(?![\d.])(?: ?[つ個件点])?"),
-        least,
-    )
-    for label, least in words.AOT_THRESHOLDS
-]
 _PROMPT = pattern(r"(?:^|[:：] ?)(\[[^\[\]]{1,120}\]|\.\.\.|X\.XX|YYYY-MM-DD)$")
 
 
 def read_log(source: Source) -> Log | None:
     document, structure = source.document, Structure(source)
-    header, voices = _header(document, structure), sorted({turn.voice for turn in structure.turns})
-    declared = list(_mode_declarations(document, header))
-    mode = next((stated._replace(text=name) for stated in declared if (name := _mode_in(stated.text))), None)
-    deliberates = structure.tables or structure.broken_tables or (mode and not source.placed)
+    header, voices = read_header(document, structure), {turn.voice for turn in structure.turns}
+    deliberates = structure.tables or structure.broken_tables or (header.mode and not source.placed)
     if date_in_name(source.path) is None and (len(voices) < 2 or not deliberates):
         return None
-    deliberation = structure.deliberation(mode)
+    deliberation = structure.deliberation(header.mode)
     closing = structure.authors_lines[index_of(structure.authors_lines, deliberation.last_step) :]
     final, other = find_conclusions(closing, structure.roles)
     syntheses = [one for one, role in structure.roles.items() if role is Role.SYNTHESIS and one.all_blocks()]
@@ -58,14 +44,15 @@ def read_log(source: Source) -> Log | None:
     ]
     hidden = (miss for miss in structure.misses if not miss.is_table and role_of(miss.key) is Role.SYNTHESIS)
     title = next((section for section in document.sections if section.level), None)
-    dates = (first_date(dated[1]).iso for line in header if (dated := _DATE.search(line.text)))
+    aot_counts, long_lists = signs_of_aot(header, structure)
     return Log(
         path=source.path,
-        date=first_date(source.path.rpartition("/")[2]).iso or next(dates, None),
+        date=first_date(source.path.rpartition("/")[2]).iso or header.date,
         title=Stated(without_emphasis(title.title), title.line) if title else Stated("", 1),
-        aot_counts=tuple(_aot_counts(header, mode.line)) if mode and deliberation.is_lightweight else (),
+        aot_counts=aot_counts,
+        long_lists=long_lists,
         deliberation=deliberation,
-        unread_mode=None if mode else next((one for one in declared if not is_unwritten(one.text)), None),
+        unread_mode=header.unread_mode,
         voices=tuple(sorted({turn.voice for turn in structure.turns if not is_left_out(turn)})),
         synthesis=next(iter(closers), None),
         aot_synthesis=next((one.line for one in syntheses if "aot" in one.key and not says_not_run(one)), None),
@@ -81,53 +68,6 @@ def read_log(source: Source) -> Log | None:
         scanned_adrs=any("adr" in line.lowered and words.ADR_SCAN.search(line.lowered) for line in structure.lines),
         hidden_synthesis=next((Stated(miss.cause, miss.line) for miss in hidden), None),
     )
-
-
-def _header(document: Document, structure: Structure) -> list[Stated]:
-    """The front matter and the lines above the debate, as lower-case plain text."""
-    front = document.front_matter
-    lines = [Stated(key(document.lines[index]).replace('"', ""), index + 1) for index in front[1:-1][:_LONGEST_HEADER]]
-    above = between(structure.lines, 0, min(structure.debate_start, front.stop + _LONGEST_HEADER))
-    return lines + [Stated(undecorated(line.lowered), line.line) for line in above if not line.is_code]
-
-
-def _mode_declarations(document: Document, header: list[Stated]) -> Iterator[Stated]:
-    """The values of the mode's labels and headings, and then the protocol's names for a mode in the header block."""
-    headings = {section.line: section for section in document.sections[1:]}
-    for line, following in zip(header, [*header[1:], Stated("", 0)], strict=False):
-        text = headings[line.line].key if line.line in headings else line.text
-        if (label := _MODE_LABEL.search(text)) and (value := text[label.end() :] or following.text)[:1] != "[":
-            if not _MODE_LABEL.fullmatch(value) and (label.end() < len(text) or not label.start()):
-                yield Stated(value, line.line)
-    subsections = (section.line for section in headings.values() if section.level > 1 and section.line > 1)
-    block_end = next(subsections, len(document.lines))
-    for line in header:
-        # In the title, any part may name the mode. Further down, only a line of its own does.
-        parts = statements(line.text)[: None if line.line <= block_end else 1]
-        if not line.text.startswith(words.TOPIC_LABEL):
-            yield from (Stated(part, line.line) for part in parts if words.MODE_NAME.fullmatch(part))
-
-
-def _mode_in(text: str) -> str | None:
-    """`軽量 → AoT` and `軽量ではなく AoT` are AoT. A remark counts only if the rest names no mode."""
-    bare = without_remarks(text)
-    candidates = (bare.rpartition("→")[2].rpartition("ではなく")[2], bare, text)
-    return next((found.lastgroup for found in map(words.MODE.search, candidates) if found), None)
-
-
-def _aot_counts(header: list[Stated], mode_line: int) -> Iterator[Stated]:
-    """The counts that reach the threshold for AoT: beside the mode or the decision points, or under their own label."""
-    for line in header:
-        text = " ".join(words.NUMBER_WORDS.get(word, word) for word in line.text.replace("(", "( ").split())
-        points = _COUNTS[0][0].search(text)
-        is_tally = line.line == mode_line or (
-            points and text[points.end() :].lstrip()[:1] in "/,、+)" + ":." * bool(points[2])
-        )
-        for form, least in _COUNTS:
-            # Elsewhere, `選択肢 3` is the third option and no count.
-            found = form.search(text) if is_tally else form.fullmatch(without_remarks(text)) if ":" in text else None
-            if found and int(found[1] or found[2]) >= least and not words.has_any(text, words.THRESHOLD):
-                yield Stated(found[0].strip(), line.line)
 
 
 def _closes(lines: Sequence[TextLine], index: int) -> bool:

@@ -7,11 +7,13 @@ from magi_lint.core.reading import Source
 from magi_lint.kinds.magi.kind import read
 from magi_lint.markup.document import Document
 from magi_lint.markup.markdown import parse
-from tests.support import CONFIRMED, NEW_LOG, SYNTHESIS, VOICES, log
+from tests.support import CONFIRMED, CRITICAL, METRICS, NEW_LOG, SYNTHESIS, TABLE, VOICES, log, metrics_line
 
 WARNED = "## gabriel probe\n\n- verdict: refuted / severity: warning / affected_atoms: A1\n{}\n"
 ANNOTATE = "- Handling: annotate\n"
 ABORTED = "## gabriel probe\n\n- verdict: refuted / recommended_action: abort\n- Handling: on hold\n"
+TWO = TABLE + "| A2 | When | rota | hours |\n"
+RE_MAGI = CRITICAL + "- Handling: re_magi\n"
 LIGHT = "# MAGI\n\nMode: lightweight\n\n"
 
 
@@ -34,6 +36,14 @@ def found(folder):
         (LIGHT + VOICES.replace("Behind the hall.", "結論: あとで書く"), "log/placeholder", None),
         (log(WARNED.format(ANNOTATE), "> **[WARNING by gabriel]**:\n", SYNTHESIS), "verdict/missing-notice", None),
         (log(WARNED.format(ANNOTATE), "> **[WARNING by gabriel]**: TODO\n", SYNTHESIS), "verdict/missing-notice", None),
+        (log(CONFIRMED, SYNTHESIS, table=TWO), "atoms/not-debated", None),
+        (log("## Atom A2\n\n- CASPAR: At six.\n", CONFIRMED, SYNTHESIS, table=TWO), "atoms/missing-voice", None),
+        (log(CONFIRMED, SYNTHESIS).replace("survey", "A7's conclusion"), "atoms/unknown-reference", None),
+        (log(CONFIRMED + "- affected_atoms: A7\n", SYNTHESIS), "probe/unknown-atom", None),
+        (log(CONFIRMED, "**[CASPAR]**: By the gate, then.\n", SYNTHESIS), "log/unclear", None),
+        (log(RE_MAGI, "## re-MAGI\n\n- CASPAR: The gate.\n", CONFIRMED, SYNTHESIS), "verdict/unstated-branch", None),
+        (LIGHT + f"## Options\n\n- hall\n- gate\n- road\n\n## Debate\n\n{VOICES}", "log/unclear", None),
+        (LIGHT + f"選択肢: 裏 / 門 / 路上\n\n{VOICES}", "log/unclear", None),
         (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR:\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),
         (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR: skipped\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),
         (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR: （省略）\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),
@@ -67,7 +77,6 @@ def test_a_missing_notice_is_written_from_the_reasoning(folder, reasoning, notic
     assert found(folder) == []
 
 
-CRITICAL = "## gabriel probe\n\n- verdict: refuted / severity: critical / affected_atoms: A1\n"
 BARE = "## gabriel probe\n\n- verdict: {}\n"
 ABORT = BARE.format("refuted / recommended_action: abort")
 RULING = "## Ruling\n\nBy the gate.\n"
@@ -113,6 +122,14 @@ def test_a_handling_is_written_only_where_the_log_shows_the_branch(folder, probe
         ("- 判断ポイント 1 / 影響モジュール 4 / 選択肢 2", True),
         ("**Scope:** three decision points, touching two modules.", True),
         ("There are three decision points: where, when and how.", True),
+        ("判断ポイントは三つある。", True),
+        ("選択肢は 4 つあるが、AoT の条件を満たさない。", True),
+        ("判断ポイント 1 / 選択肢 3 で、条件を満たさない。", True),
+        ("## Mode\n\nIt touches three modules.", True),
+        ("Viable options: 3 (hall, gate, road)", True),
+        ("判断ポイント 2・影響 3・選択肢 3 のいずれにも該当しない。", False),
+        ("Options: 2\n\nOptions:\n- hall\n- gate\n- road (closed)\n\n## Debate", False),
+        ("The menu has three options.", False),
         ("判断ポイント 2: 時期", False),
         ("- 採用: 選択肢 3", False),
         ("判断ポイント 2 については別に決める。", False),
@@ -120,6 +137,18 @@ def test_a_handling_is_written_only_where_the_log_shows_the_branch(folder, probe
 )
 def test_counts_on_a_line_of_their_own(folder, line, demands_aot):
     assert found(folder.write(NEW_LOG, f"{LIGHT}{line}\n\n{VOICES}")) == [("error", "log/mode-mismatch")] * demands_aot
+
+
+def test_a_new_log_under_another_name_or_in_another_folder(folder):
+    text, astray = log(CONFIRMED, SYNTHESIS), NEW_LOG.replace("artifacts", "notes")
+    folder.init().write("docs/artifacts/parking.md", text).write(astray, text).write(METRICS, metrics_line(astray))
+    assert found(folder) == [("error", "log/file-name")] * 2
+    assert found(folder.commit()) == [("warning", "log/file-name")]
+
+
+def test_a_failed_probe_has_no_verdict_of_its_own(folder):
+    text = log(CONFIRMED + "- (timeout note)\n\n> **[NOTE]**: It came late.\n", SYNTHESIS)
+    assert found(folder.write(NEW_LOG, text)) == [("error", "probe/invalid-output")]
 
 
 def test_with_no_reasoning_no_notice_is_made_up(folder):

@@ -47,6 +47,8 @@ class _Draft:
     hidden_by: str | None = None
     recap: Recap | None = None
     further_round: FurtherRound | None = None
+    #: The line of each voice's first turn after it.
+    turns: dict[str, int] = field(default_factory=dict)
     #: It stands in a synthesis, and is the probe only if no other follows in the same round.
     is_recap: bool = False
 
@@ -67,8 +69,7 @@ class _Walk:
         self._lines, self._roles = lines, roles
         self._turns = {turn.line.line: is_spoken(turn) for turn in turns}
         self._with_result = {result.line.section for result in results}
-        #: Since the last probe: the line of each voice's first turn, and the synthesis that has begun.
-        self._voices: dict[str, int] = {}
+        #: Since the last probe: the synthesis that has begun.
         self._synthesis: Section | None = None
 
     @property
@@ -83,7 +84,6 @@ class _Walk:
                 self.drafts.pop()
         self.drafts.append(draft)
         limits.enforce(len(self.drafts), limits.PROBES, say("probes"), draft.line)
-        self._voices = {}
         if not (draft.section.is_in(self._synthesis) or self._roles[draft.section] is Role.RECAP):
             self._synthesis = None
 
@@ -130,10 +130,11 @@ class _Walk:
         is_aside = section.is_in(self._synthesis) or any(
             one.key.startswith(words.APPENDIX) for one in section.lineage()
         )
+        is_aside |= turn.voice == "CASPAR" and turn.line.is_heading and "gabriel" in section.key
         if last and (not is_aside or context_of(section, self._roles) is Role.ATOM):
-            self._voices.setdefault(turn.voice, turn.line.line)
-            if self._voices.keys() >= {"MELCHIOR", "BALTHASAR"} and not last.has_round:
-                last.further_round, self._synthesis = FurtherRound(min(self._voices.values()), is_held=True), None
+            last.turns.setdefault(turn.voice, turn.line.line)
+            if last.turns.keys() >= {"MELCHIOR", "BALTHASAR"} and not last.has_round:
+                last.further_round, self._synthesis = FurtherRound(min(last.turns.values()), is_held=True), None
 
     def result(self, result: Result) -> None:
         """It is what a probe's heading promised, or a further probe, or it restates one."""
@@ -165,7 +166,7 @@ class _Walk:
         if not restates and (last.has_round or not in_recap or is_recapped):
             return True
         is_handled_anew = last.result and "handling" in result.fields.keys() & last.result.fields.keys()
-        follows_debate = last.has_round and len(self._voices) > 1
+        follows_debate = last.has_round and len(last.turns) > 1
         is_numbered = self._roles[section] in (*PROBING, Role.ORDINAL) and self._is_numbered_later(section)
         return is_numbered or bool((follows_debate or is_handled_anew) and not self._synthesis)
 
@@ -263,6 +264,7 @@ def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Col
         notices=tuple(dict.fromkeys(notice.text for notice in notices)),
         recap=draft.recap,
         further_round=draft.further_round,
+        later_turns=tuple(Stated(*turn) for turn in draft.turns.items()),
         hidden_by=draft.hidden_by,
         restated_field=restated_field([line for line in own if line.line not in prose]),
     )

@@ -70,6 +70,11 @@ def invalid_output(project: Project) -> Faults:
                 if not (aborts and field == "severity" and probe.output.severity in SEVERITIES):
                     line = next((one.line for one in probe.field_lines if one.text == field), probe.verdict_line)
                     yield Fault(case.path, line, message, help, f"{judged.name} {field}")
+            is_replaced = probe.handling and "inconclusive" in probe.handling.stated.text.lower()
+            if probe.failure and probe.output.verdict not in (None, "inconclusive") and not is_replaced:
+                message = say("after a timeout or a format error, the verdict is inconclusive")
+                fix = say("write `- verdict: inconclusive`, or remove the note of the failure")
+                yield Fault(case.path, probe.verdict_line, message, fix, f"{judged.name} verdict")
             lacking = [name for name in ("severity", "affected_atoms") if getattr(probe.stated, name) is None]
             if probe.output.verdict == "refuted" and lacking and not aborts and not probe.failure:
                 message = say("a refuted probe must state {fields}", fields=listing(lacking))
@@ -164,7 +169,7 @@ def recap_mismatch(project: Project) -> Faults:
                     )
 
 
-@RULES.add("probe/unknown-atom", "warning", introduced=protocol.PROBES)
+@RULES.add("probe/unknown-atom", "warning", introduced=protocol.PROBES, error_when_new=True)
 def unknown_atom(project: Project) -> Faults:
     """An affected entry looks like an atom id, and is in no table or section.
 

@@ -59,7 +59,7 @@ def cycle(project: Project) -> Faults:
             )
 
 
-@RULES.add("atoms/unknown-reference", "warning")
+@RULES.add("atoms/unknown-reference", "warning", error_when_new=True)
 def unknown_reference(project: Project) -> Faults:
     """A read cell wants the conclusion of an atom that the log does not have.
 

@@ -240,7 +240,9 @@ def unstated_branch(project: Project) -> Faults:
             fixes = () if handling else _state_the_branch(case, judged, branch)
             yield Fault(case.path, line, message, help, judged.name, pending=True, fixes=fixes)
         is_only_announced = handling and handling.re_magi == "announced" and not probe.further_round
-        if branch.outcome == "re-magi" and is_only_announced and _following(case, judged):
+        voices = {turn.text for turn in probe.later_turns}
+        is_one_sided = probe.further_round_line and voices and not voices >= {"MELCHIOR", "BALTHASAR"}
+        if branch.outcome == "re-magi" and (is_only_announced or is_one_sided) and _following(case, judged):
             message = say("the log does not show that the re-MAGI was held")
             help = say("record the round under a `## re-MAGI` heading, with the turns of the voices")
             subject = judged.name + " deed" * (judged.stated_outcome is None)

@@ -7,7 +7,7 @@ from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet, placeholder_faults
 from magi_lint.kinds.deliberation import protocol
 from magi_lint.kinds.deliberation.atom_ids import stem
-from magi_lint.kinds.deliberation.ledger import cases
+from magi_lint.kinds.deliberation.ledger import cases, ledger
 from magi_lint.kinds.magi.model import Log, date_in_name
 
 RULES = RuleSet()
@@ -69,7 +69,7 @@ def mode_mismatch(project: Project) -> Faults:
                 )
 
 
-@RULES.add("log/file-name", "warning")
+@RULES.add("log/file-name", "warning", error_when_new=True)
 def file_name(project: Project) -> Faults:
     """The log's name is not `YYYY-MM-DD-magi-<purpose>.md`, or its date does not exist.
 
@@ -91,6 +91,11 @@ def file_name(project: Project) -> Faults:
             yield Fault(
                 log.path, log.title.line, say("the date {date} in the file name does not exist", date=date), help
             )
+    folder = project.config.folders.get("magi", protocol.LOG_FOLDERS)[:1]
+    for path in project.derive(ledger).elsewhere if folder else ():
+        if date_in_name(path) and project.adds(path) and project.includes(path) and path not in project.readings:
+            message = say("this log is outside {folder}, so it is not checked", folder=folder[0])
+            yield Fault(path, 1, message, say("move it there with `magi-lint mv`, or add its folder to `folders.magi`"))
 
 
 @RULES.add("log/synthesis-missing", "warning", error_when_new=True)
@@ -119,7 +124,7 @@ def synthesis_missing(project: Project) -> Faults:
             yield Fault(case.path, line, say("this AoT log has no synthesis"), help, pending=not log.hidden_synthesis)
 
 
-@RULES.add("log/reflection-step", "warning", introduced=protocol.PROBES)
+@RULES.add("log/reflection-step", "warning", introduced=protocol.PROBES, error_when_new=True)
 def reflection_step(project: Project) -> Faults:
     """The log uses the abolished Reflection step.
 

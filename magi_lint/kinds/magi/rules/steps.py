@@ -12,7 +12,7 @@ from magi_lint.kinds.magi.model import Log
 RULES = RuleSet()
 
 
-@RULES.add("atoms/not-debated", "warning")
+@RULES.add("atoms/not-debated", "warning", error_when_new=True)
 def not_debated(project: Project) -> Faults:
     """A row of the first decomposition table has no section.
 
@@ -49,7 +49,7 @@ def not_debated(project: Project) -> Faults:
                 )
 
 
-@RULES.add("atoms/missing-voice", "warning")
+@RULES.add("atoms/missing-voice", "warning", error_when_new=True)
 def missing_voice(project: Project) -> Faults:
     """A first-round atom, or a lightweight log, lacks one of the three voices.
 
@@ -180,11 +180,21 @@ def unclear(project: Project) -> Faults:
         for field in filter(None, (probe.restated_field for probe in case.deliberation.probes)):
             message = say("this probe states `{field}` twice, with different values", field=field.text)
             yield Fault(case.path, field.line, message, say("keep the line with gabriel's value"), field.text)
+        for judged in case.probes[-1:]:
+            turns = {turn.text: turn.line for turn in judged.probe.later_turns}
+            if "CASPAR" in turns and not judged.probe.further_round and judged.stated_outcome != "re-magi":
+                message = say("CASPAR speaks again after the probe, but the protocol ends that part at Step 3")
+                help = say("state what was done on the probe's `- Handling:` line, and the rest in the synthesis")
+                yield Fault(case.path, turns["CASPAR"], message, help, "CASPAR")
         if (text := case.deliberation.unread_atoms) and case.mode and not case.is_lightweight:
             message = say('"{words}" cannot be read as a row of the atom table', words=shorten(text.text))
             help = say("add a table with the columns `Atom | Decision | Reads | Writes`, and a row for each atom")
             yield Fault(case.path, text.line, message, help, "atoms")
     for log in project.of(Log):
+        for listed in log.long_lists[:1]:
+            message = say("the list under `{label}` is long enough to demand AoT", label=listed.text)
+            help = say("declare AoT mode, or give the counts: `Mode: lightweight (decision points: 1, options: 2)`")
+            yield Fault(log.path, listed.line, message, help, "counts")
         if log.unread_mode:
             message = say('the mode cannot be told from "{words}"', words=shorten(log.unread_mode.text))
             help = say("write `**Mode**: AoT` or `**Mode**: lightweight`")

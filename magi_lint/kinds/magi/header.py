@@ -1,0 +1,153 @@
+"""What a log declares above its debate: the date, the mode, and the counts that decide the mode."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from magi_lint.base.dates import first_date
+from magi_lint.base.pattern import pattern
+from magi_lint.kinds.deliberation import vocabulary as words
+from magi_lint.kinds.deliberation.read.lines import TextLine, between, body_of, is_unwritten, statements
+from magi_lint.kinds.deliberation.read.structure import Structure
+from magi_lint.markup.document import Document
+from magi_lint.markup.text import Stated, key, split_outside_brackets, undecorated, without_remarks
+
+_LONGEST_HEADER = 150
+_MODE_LABEL = pattern(
+    rf"(?:^|[/|、,;。(·・•—–【[] ?| - |(?<=\d) )(?:{words.MODE_LABEL}) ?(?:\([^()]{{0,40}}\) ?)?(?:[:=\]】—–]| - |$) ?"
+)
+_DATE = pattern(rf"(?:^|/ )(?:{words.DATE_LABEL}) ?: ?(.*)")
+_NUMBER = rf"\d{{1,3}}(?!\.?\d)|(?:{'|'.join(words.NUMBER_WORDS)})(?![a-z])"
+_COUNTED = "|".join(f"(?P<{name}>{source})" for name, source in words.COUNTED.items())
+#: What is counted, with its number before or after it, if it has one.
+_COUNT = pattern(
+    rf"(?:(?<![a-z\d])(?P<before>{_NUMBER}) ?(?:[つ個件]の)?)?(?P<name>{_COUNTED})(?![a-z])"
+    rf"(?:の?数?[はがも]? ?[:=]? ?(?P<after>{_NUMBER})(?: ?[つ個件点案])?)?"
+)
+
+
+class Header(NamedTuple):
+    lines: list[Stated]
+    mode: Stated | None
+    #: What stands under the mode's label, if it names neither mode.
+    unread_mode: Stated | None
+
+    @property
+    def date(self) -> str | None:
+        return next((first_date(dated[1]).iso for line in self.lines if (dated := _DATE.search(line.text))), None)
+
+
+def read_header(document: Document, structure: Structure) -> Header:
+    lines = _header(document, structure)
+    declared = list(_mode_declarations(document, lines))
+    mode = next((stated._replace(text=name) for stated in declared if (name := _mode_in(stated.text))), None)
+    return Header(lines, mode, None if mode else next((one for one in declared if not is_unwritten(one.text)), None))
+
+
+def _header(document: Document, structure: Structure) -> list[Stated]:
+    """The front matter and the lines above the debate, as lower-case plain text."""
+    front = document.front_matter
+    lines = [Stated(key(document.lines[index]).replace('"', ""), index + 1) for index in front[1:-1][:_LONGEST_HEADER]]
+    above = between(structure.lines, 0, min(structure.debate_start, front.stop + _LONGEST_HEADER))
+    return lines + [Stated(undecorated(line.lowered), line.line) for line in above if not line.is_code]
+
+
+def _mode_declarations(document: Document, header: list[Stated]) -> Iterator[Stated]:
+    """The values of the mode's labels and headings, and then the protocol's names for a mode in the header block."""
+    headings = {section.line: section for section in document.sections[1:]}
+    for line, following in zip(header, [*header[1:], Stated("", 0)], strict=False):
+        text = headings[line.line].key if line.line in headings else line.text
+        if (label := _MODE_LABEL.search(text)) and (value := text[label.end() :] or following.text)[:1] != "[":
+            if not _MODE_LABEL.fullmatch(value) and (label.end() < len(text) or not label.start()):
+                yield Stated(value, line.line)
+    subsections = (section.line for section in headings.values() if section.level > 1 and section.line > 1)
+    block_end = next(subsections, len(document.lines))
+    for line in header:
+        # In the title, any part may name the mode. Further down, only a line of its own does.
+        parts = statements(line.text)[: None if line.line <= block_end else 1]
+        if not line.text.startswith(words.TOPIC_LABEL):
+            yield from (Stated(part, line.line) for part in parts if words.MODE_NAME.fullmatch(part))
+
+
+def _mode_in(text: str) -> str | None:
+    """`軽量 → AoT` and `軽量ではなく AoT` are AoT. A remark counts only if the rest names no mode."""
+    bare = without_remarks(text)
+    candidates = (bare.rpartition("→")[2].rpartition("ではなく")[2], bare, text)
+    return next((found.lastgroup for found in map(words.MODE.search, candidates) if found), None)
+
+
+def signs_of_aot(header: Header, structure: Structure) -> tuple[tuple[Stated, ...], tuple[Stated, ...]]:
+    """In a lightweight log: the counts that demand AoT, and the labels of uncounted lists that are as long."""
+    if header.mode is None or header.mode.text != "lightweight":
+        return (), ()
+    declaration = _declaration(structure.lines, header.mode.line)
+    demanding, counted = [], set()
+    for line in header.lines:
+        counts = [found for found in _COUNT.finditer(line.text) if found["before"] or found["after"]]
+        is_tally = line.line == header.mode.line or _is_tally(
+            line.text, counts, is_declaration=line.line in declaration
+        )
+        counted |= {_counted(found) for found in counts if is_tally}
+        if is_tally and not _quotes_the_thresholds(line.text, counts):
+            demanding += [Stated(found[0], line.line) for found in counts if _demands_aot(found)]
+    lists = _long_lists(structure.authors_lines)
+    return tuple(demanding), tuple(label for name, label in lists if name not in counted)
+
+
+def _declaration(lines: Sequence[TextLine], number: int) -> set[int]:
+    """The lines that go with the mode: its paragraph, the items under it, or a section that it has to itself."""
+    numbers = {number}
+    for index, line in enumerate(lines):
+        if _MODE_LABEL.match(line.section.key) if line.is_heading else line.line == number:
+            numbers.update(other.line for other in body_of(lines, index))
+    return numbers
+
+
+def _is_tally(text: str, counts: Sequence[re.Match[str]], *, is_declaration: bool) -> bool:
+    """`選択肢 3` may be the third option. Away from the mode and the protocol's terms, "three layers" is the topic."""
+    if (
+        len(counts) == 1
+        and counts[0]["after"]
+        and counts[0][0][-1].isdigit()
+        and not words.has_any(counts[0][0], "はがも")
+    ):
+        return ":" in counts[0][0] and text.startswith(counts[0][0])
+    has_term = any(found["points"] for found in counts) or words.has_any(
+        text, ("軽量モード", "lightweight mode", "aot")
+    )
+    return is_declaration or has_term
+
+
+def _counted(count: re.Match[str]) -> str:
+    return next(name for name in words.COUNTED if count[name])
+
+
+def _excess(count: re.Match[str]) -> int:
+    """By how much a count passes its threshold."""
+    number = count["after"] or count["before"]
+    return (words.NUMBER_WORDS.get(number) or int(number)) - words.AOT_THRESHOLDS[_counted(count)]
+
+
+def _demands_aot(count: re.Match[str]) -> bool:
+    before, after = count.string[: count.start()].rstrip(), count.string[count.end() :].lstrip()
+    is_quoted = after.startswith(words.QUOTED_AFTER) or before.endswith(words.QUOTED_BEFORE)
+    return _excess(count) > 0 or (_excess(count) == 0 and not is_quoted)
+
+
+def _quotes_the_thresholds(text: str, counts: Sequence[re.Match[str]]) -> bool:
+    """As in "none of 2 decision points, 3 layers or 3 options"."""
+    return len(counts) > 1 and not any(map(_excess, counts)) and words.has_any(text, (*words.NEGATION, "no"))
+
+
+def _long_lists(lines: Sequence[TextLine]) -> Iterator[tuple[str, Stated]]:
+    """Each heading or label that names what is counted, over as many items or rows as demand AoT."""
+    for index, line in enumerate(lines):
+        title = without_remarks(line.section.key) if line.is_heading else line.label
+        if line.block.kind != "table" and title and (found := _COUNT.fullmatch(title)) and found[0] == found["name"]:
+            body = list(body_of(lines, index))
+            level = min((other.block.level for other in body if other.block.starts_item), default=0)
+            items = {other.block.line for other in body if other.block.starts_item and other.block.level == level}
+            rows = {other.line for other in body if other.block.kind == "table" and other.line > other.block.line}
+            inline = split_outside_brackets(line.value, "/") if line.label else []
+            if max(len(items - {line.block.line}), len(rows), len(inline)) >= words.AOT_THRESHOLDS[_counted(found)]:
+                yield _counted(found), line.states(title)
