@@ -2,8 +2,10 @@
 
 import errno
 import os
+import posixpath
 import stat
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from magi_lint.base import limits
@@ -24,6 +26,10 @@ def stays_inside(root: str, path: str) -> bool:
 class DiskTree(Tree):
     #: Why git was not consulted, though the root lies in a repository.
     git_trouble = ""
+
+    def __init__(self, root: str, git: Git | None) -> None:
+        super().__init__(root, git)
+        self._listings: dict[str, set[str]] = {}
 
     @cached_property
     def files(self) -> list[str]:
@@ -70,8 +76,19 @@ class DiskTree(Tree):
         if leaves_root(path) or not os.path.lexists(os.path.join(self.root, path)):
             return False
         # Windows and macOS find a name in any case, and git does not.
-        ignores_case = os.path.lexists(os.path.join(self.root, path.swapcase()))
-        return not ignores_case or path_key(as_on_disk(self.root, path)) == path_key(path)
+        if not os.path.lexists(os.path.join(self.root, path.swapcase())):
+            return True
+        key = path_key(path)
+        return key in self._keys_in(posixpath.dirname(path)) or key == path_key(as_on_disk(self.root, path))
+
+    def _keys_in(self, folder: str) -> set[str]:
+        """What a folder held when it was first asked about. To list it for each of its files would be quadratic."""
+        if folder not in self._listings:
+            self._listings[folder], spelt = set(), as_on_disk(self.root, folder)
+            with suppress(OSError):
+                names = os.listdir(os.path.join(self.root, folder))
+                self._listings[folder] = {path_key(posixpath.join(spelt, name)) for name in names}
+        return self._listings[folder]
 
     def content_id(self, path: str) -> str | None:
         entry = self.git.index.get(path) if self.git else None

@@ -68,7 +68,8 @@ def as_on_disk(root: str, path: str) -> str:
         with suppress(OSError):
             names = os.listdir(os.path.join(root, *parts))
         matches = (name for name in names if path_key(name).casefold() == path_key(part).casefold())
-        parts.append(part if part in names else next(matches, part))
+        is_alias = part not in names and os.path.lexists(os.path.join(root, *parts, part))
+        parts.append(next(matches, part) if is_alias else part)
     return "/".join(parts)
 
 
