@@ -138,8 +138,15 @@ class Folder:
         return Ran(status, out.getvalue(), err.getvalue())
 
     def run(self, *command, feed="", **variables):
+        environment = os.environ | variables
+        # Windows would take the bash.exe of its own folder, which starts WSL, before the one on PATH.
+        program = shutil.which(command[0], path=environment["PATH"]) if command[0] == "bash" else None
         done = subprocess.run(
-            command, cwd=self.path, env=os.environ | variables, input=feed.encode(), capture_output=True
+            (program or command[0], *command[1:]),
+            cwd=self.path,
+            env=environment,
+            input=feed.encode(),
+            capture_output=True,
         )
         return Ran(done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace"))
 

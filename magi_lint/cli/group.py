@@ -38,6 +38,13 @@ COMMANDS = {
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 
+def _misplaced_command(args: list[str]) -> str | None:
+    """A command's name that `check` would take for a path, where there is no such path."""
+    check = import_module("magi_lint.cli.check").command
+    paths = check.make_context("check", list(args), resilient_parsing=True).params["paths"] or ()
+    return next((path for path in paths if path in COMMANDS and not os.path.lexists(path)), None)
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -52,6 +59,8 @@ class _Commands(click.Group):
         if first not in (*COMMANDS, *_OWN_OPTIONS):
             if first.isalpha() and not os.path.lexists(first) and (guess := nearest(first, COMMANDS)):
                 ctx.fail(f"{first!r} is no command and no path. Did you mean `{guess}`?")
+            if first.startswith("-") and any(word in COMMANDS for word in args) and (name := _misplaced_command(args)):
+                ctx.fail(f"Options follow their command: `magi-lint {name} {first} ...`")
             args = ["check", *args]
         return super().parse_args(ctx, args)
 

@@ -180,6 +180,13 @@ def test_output_never_replaces_an_input(healthy, command, target):
     assert healthy.contents() == before
 
 
+@pytest.mark.parametrize("arguments", [("--lang", "en", "search", "queue"), ("--root", ".", "list")])
+def test_an_option_before_its_command_is_explained(healthy, arguments):
+    ran = healthy.cli(*arguments)
+    assert (ran.status, f"`magi-lint {arguments[2]} {arguments[0]} ...`" in ran.err) == (2, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no /dev/stdout")
 def test_output_to_a_redirected_stream_keeps_what_else_is_written(healthy):
     healthy.run("sh", "-c", "(echo before; magi-lint check --output /dev/stdout; echo after) > out.txt")
     first, *report, last = healthy.read("out.txt").splitlines()

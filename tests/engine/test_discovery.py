@@ -1,7 +1,5 @@
 """Decisions that a project inherits."""
 
-import shutil
-
 import pytest
 
 import magi_lint
@@ -63,10 +61,10 @@ def test_the_folder_s_own_config_says_where_its_records_are(heir):
     assert magi_lint.run(heir.path).summary.records["adr"] == 1
 
 
-def test_a_folder_that_is_absent_or_holds_no_adr_ends_the_run(heir):
+def test_a_folder_that_is_absent_or_holds_no_adr_ends_the_run(heir, tmp_path):
     ran = heir.remove(f"{SHARED}/{RECORD}").write(f"{SHARED}/README.md", "# Rules\n").cli("--allow-empty")
     assert (ran.status, "holds no ADR" in ran.err) == (2, True)
-    shutil.rmtree(heir.path / SHARED)
+    (heir.path / SHARED).rename(tmp_path / "away")
     ran = heir.cli("--allow-empty")
     assert (ran.status, "absent or empty" in ran.err) == (2, True)
 

@@ -108,6 +108,7 @@ def test_a_fifo_is_never_opened(healthy, path):
     assert causes(healthy) == [(path, "this file cannot be read: it is a folder, pipe or device, and no regular file")]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
 def test_a_file_name_that_is_no_utf8(repo):
     repo.write(os.fsdecode(b"docs/artifacts/2026-01-01-magi-\xff.md"), log()).stage()
     for format in ("text", "json", "sarif", "github"):
