@@ -1,5 +1,6 @@
 """Searching any tree, and saying what could not be searched."""
 
+import os
 import subprocess
 import sys
 
@@ -16,6 +17,7 @@ from tests.code.records import FOUR, ONE, adr, gaps, places, refs, underlined
 from tests.support import Folder
 
 DEAD = "docs/adr/0009-next.md"
+ODD = "odd [name].py" if os.name == "nt" else "odd [name]\n.py"
 
 
 def clone(folder, *options):
@@ -30,7 +32,7 @@ def test_binary_and_huge_files_are_passed_over_and_counted(adrs, others, staged)
     for number in range(others):
         adrs.write(f"src/{number}.py", f"A = {number}\n")
     adrs.write("a.bin", f"\0{DEAD}").write("b.png", b"\x89PNG\0").write("empty", "")
-    adrs.write("huge.txt", DEAD + " " * limits.RECORD_BYTES).write("odd [name]\n.py", DEAD)
+    adrs.write("huge.txt", DEAD + " " * limits.RECORD_BYTES).write(ODD, DEAD)
     adrs.write("sjis.py", f"# 詳細は {DEAD} を参照してください\n".encode("cp932")).write(
         "wide.ps1", DEAD.encode("utf-16")
     )
@@ -39,7 +41,7 @@ def test_binary_and_huge_files_are_passed_over_and_counted(adrs, others, staged)
     for _ in ("cold", "warm"):
         report = magi_lint.run(adrs.path, staged=staged)
         assert [it.path for it in (*report.findings, *report.findings[0].related)] == [
-            "odd [name]\n.py",
+            ODD,
             "sjis.py",
             "wide.ps1",
         ]
