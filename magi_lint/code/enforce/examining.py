@@ -33,8 +33,6 @@ _OTHER_SOURCES = (
     *(".vue", ".svelte", ".astro", ".pl", ".pm", ".r", ".jl", ".m", ".mm", ".groovy", ".clj", ".cljs"),
     *(".erl", ".fs", ".vb", ".ml", ".zig", ".nim", ".elm", ".ps1", ".pyx", ".coffee", ".ipynb"),
 )
-#: Their compilers read UTF-8 unless the file declares otherwise, so there is nothing to guess.
-_UTF_8_LANGUAGES = ("python", "ruby", "typescript", "tsx", "go", "rust", "kotlin")
 _CONFIG_SUFFIXES = (".json", ".jsonc", ".yaml", ".yml", ".toml")
 _LONGEST_SHEBANG = 200
 _LONGEST_QUOTED = 1000
@@ -172,9 +170,7 @@ class _File:
 
     @cached_property
     def text(self) -> str:
-        declares_encoding = any(b"coding" in line for line in self.data.split(b"\n", 2)[:2])
-        is_utf_8 = self.language in _UTF_8_LANGUAGES and not (declares_encoding or self.is_wide)
-        text = text_of(self.data, "utf-8-sig" if is_utf_8 else "") or ""
+        text = text_of(self.data) or ""
         return "\n".join(split_lines(text)) if "\r" in text else text
 
     @cached_property

@@ -91,6 +91,7 @@ def test_a_violation_stands_at_its_line_and_names_the_decision(guarded):
         ),
         ("forbid-text: 予定表", "A.java", 'String x = "窓口の担当者が、毎朝確認する予定表";\n'.encode("cp932"), [1]),
         ("forbid-import: redis", "a.py", b"\xef\xbb\xbfimport redis  # caf\xe9\n", [1]),
+        ("forbid-text: 予定表", "a.ts", 'let x = "窓口の担当者が、毎朝確認する予定表";\n'.encode("cp932"), [1]),
         ("forbid-text: 404", "a.txt", "404", [1]),
         ("forbid-text: 禁止語", "a.txt", "この文には禁止語が含まれています。\n".encode("cp932"), [1]),
         ("forbid-dependency: moment", "package.json", '{"name": "moment",\n"devDependencies": {"moment": "2"}}', [2]),
