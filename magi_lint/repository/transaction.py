@@ -4,7 +4,7 @@ import os
 import posixpath
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 import portalocker
@@ -12,6 +12,7 @@ import portalocker
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.repository.journal import WORK_FOLDER, Journal, Step, content_at, fingerprint, recover, work_file
+from magi_lint.repository.root import as_on_disk
 from magi_lint.repository.writing import (
     UNSEEN,
     inside,
@@ -126,8 +127,7 @@ def _vet(root: str, change: FileChange) -> None:
         refuse_read_only(full, change.path)
     if change.moved_to is not None:
         target = inside(root, change.moved_to)
-        is_recased = change.moved_to.lower() == change.path.lower() and os.path.exists(target)
-        if not (is_recased and os.path.samefile(full, target)):
+        if as_on_disk(root, change.moved_to) != change.path:  # else only its letter case changes
             refuse_existing(target, change.moved_to)
         if os.path.islink(full) and os.path.dirname(full) != os.path.dirname(target):
             message = say("{path} is a symbolic link, which a move would break; nothing was written", path=change.path)
@@ -192,7 +192,8 @@ def _write_all(root: str, changes: Sequence[FileChange]) -> None:
         journal.undo()  # should this fail too, the journal stays for the next command
         journal.close()
         raise
-    journal.close()
+    with suppress(PermissionError):  # Windows renames no open file, so the next command clears up
+        journal.close()
 
 
 def _prepare(journal: Journal, change: FileChange, step: Step) -> None:

@@ -237,3 +237,18 @@ def test_a_cached_check_loads_nothing_that_only_writing_needs(healthy):
     # An editable install may have loaded pathlib already.
     at_start = healthy.run(sys.executable, "-c", "import sys; print(*sys.modules)").out.split()
     assert {"shutil", "pathlib", "portalocker"}.intersection(loaded) <= set(at_start)
+
+
+def test_a_journal_that_a_reader_holds_open_is_left_for_the_next_command(files, monkeypatch):
+    replace = os.replace
+
+    def as_on_windows(source, target):
+        if source.endswith("journal.json") and os.path.exists(source):
+            raise PermissionError
+        replace(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", as_on_windows)
+        commit(files)
+    assert (files.contents(), interruption(str(files.path))) == (AFTER, None)
+    assert (commit(files, []), files.contents(), leftovers(files)) == ([], AFTER, [])

@@ -25,6 +25,7 @@ from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.report.changes import Changed
 from magi_lint.report.decisions import nearest_lines
+from magi_lint.repository.root import as_on_disk
 
 _DEFAULT_FOLDER = "docs/adr"
 _FIRST_DIGITS = "0000"
@@ -72,7 +73,7 @@ def _content(revision: Revision, request: NewAdr, template: str | None) -> bytes
 def _folder(project: Project, given: str | None, old: Sequence[Adr]) -> str:
     collection, homes = project.derive(AdrCollection), names.folders(project.tree, project.config)
     if given is not None:
-        folder = "" if tidy(given) == "." else tidy(given)
+        folder = "" if tidy(given) == "." else as_on_disk(project.tree.root, tidy(given))
         is_known = folder in collection.by_folder or any(is_under(folder, home) for home in homes)
         if not is_known and names.FOLDER_NAMES.isdisjoint(folder.lower().split("/")):
             raise UsageError(say("{path} is no ADR folder; add it to `folders.adr` in the config first", path=given))

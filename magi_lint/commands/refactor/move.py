@@ -31,7 +31,7 @@ from magi_lint.markup.front_matter import front_matter
 from magi_lint.markup.syntax import syntax_of
 from magi_lint.report.changes import Changed
 from magi_lint.repository.git import Git, GitError
-from magi_lint.repository.root import is_within, relative_to
+from magi_lint.repository.root import as_on_disk, is_within, relative_to
 from magi_lint.repository.staging import stage_renames
 from magi_lint.repository.writing import cannot_read
 
@@ -135,6 +135,7 @@ def _target(root: str, old: str, source: str, new: str) -> str:
     full = os.path.join(os.path.realpath(os.path.dirname(full)), os.path.basename(full))
     if not is_within(full, root) or leaves_root(target := tidy(os.path.relpath(full, root))):
         raise UsageError(say("{path} leads out of the root {root}; nothing was written", path=new, root=root))
+    target = posixpath.join(as_on_disk(root, posixpath.dirname(target)), posixpath.basename(target))
     if target == source:
         raise UsageError(say("{path} exists already; nothing was written", path=target))
     if not target.isprintable() or not set(target).isdisjoint('"<>|*?#:'):

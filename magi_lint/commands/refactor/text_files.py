@@ -11,10 +11,11 @@ from magi_lint.base import limits
 from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.folding import squeeze
-from magi_lint.base.paths import MARKUP_SUFFIXES, is_markup
+from magi_lint.base.paths import is_markup
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import Span
 from magi_lint.core.project import Project
+from magi_lint.kinds.adr.links import files_meant
 from magi_lint.markup.document import Document, open_document
 from magi_lint.markup.links import Link, file_target, links
 from magi_lint.markup.text import without_links
@@ -24,7 +25,6 @@ _PATH = unicode_pattern(r"(?<![\w./%:~$@}-])(?:\.{1,2}/)*+[\w%-][\w./%-]{0,300}+
 _DEFINITION = unicode_pattern(r"\s*\[([^\[\]]+)\]:")
 #: The start of an HTML attribute or a style that holds paths, and that `links` does not read.
 _OTHER_ATTRIBUTE = unicode_pattern(r"""(?:\b(?:srcset|poster|data)=|\burl\()["']?[^"'<>)]*$""")
-_LINE_NUMBER = unicode_pattern(r":[\d:-]+$")
 
 
 @dataclass(frozen=True)
@@ -111,10 +111,7 @@ def overlap(one: Span, other: Span) -> bool:
 
 
 def link_target(project: Project, link: Link) -> str | None:
-    """The file that a link leads to. A site serves `page.md` as `page` or `page.html`; editors open `code.py:12`."""
-    pages = (link.path.removesuffix(".html") + suffix for suffix in MARKUP_SUFFIXES)
-    paths = (link.path, *link.alternatives, *pages, _LINE_NUMBER.sub("", link.path))
-    return next(filter(project.tree.exists, paths), None)
+    return next(filter(project.tree.exists, files_meant(link)), None)
 
 
 def is_symlink(project: Project, path: str) -> bool:
