@@ -19,7 +19,8 @@ from magi_lint.repository.writing import (
     naming_errors,
     refuse_existing,
     refuse_read_only,
-    remove_with_folders,
+    remove_empty_folders,
+    remove_file,
     scratch_name,
     write_draft,
 )
@@ -72,9 +73,10 @@ def _holding(path: str) -> Iterator[None]:
     deadline, races = time.monotonic() + _PATIENCE_SECONDS, 0
     while time.monotonic() < deadline:
         with ExitStack() as stack:
-            # Windows removes no open file, so this runs once more after the file is closed.
+            # These run once the file is closed: Windows removes no open file, and NFS keeps it under another name.
+            stack.callback(remove_empty_folders, os.path.dirname(path))
             if os.name == "nt":
-                stack.callback(remove_with_folders, path)
+                stack.callback(remove_file, path)
             try:
                 os.makedirs(os.path.dirname(path), exist_ok=True)
                 file = stack.enter_context(portalocker.Lock(path, "ab", timeout=0, fail_when_locked=True))
@@ -88,7 +90,7 @@ def _holding(path: str) -> Iterator[None]:
                 if races > _MOST_RACES:
                     raise
             if is_ours:
-                stack.callback(remove_with_folders, path)
+                stack.callback(remove_file, path)
                 yield
                 return
         time.sleep(_RETRY_SECONDS)

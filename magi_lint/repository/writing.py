@@ -94,12 +94,17 @@ def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
             write_draft(draft, data, like=real, durable=durable)
             os.replace(draft, real)
         finally:
-            remove_with_folders(draft)
+            remove_file(draft)
+            remove_empty_folders(os.path.dirname(draft))
 
 
-def remove_with_folders(path: str) -> None:
-    """Removes a file in an `UNSEEN` folder, then that folder and the one above it if they are empty."""
-    folder = os.path.dirname(path)
-    for remove, name in ((os.unlink, path), (os.rmdir, folder), (os.rmdir, os.path.dirname(folder))):
+def remove_file(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(path)
+
+
+def remove_empty_folders(unseen: str) -> None:
+    """Removes an `UNSEEN` folder and the one above it, each only if it is empty."""
+    for folder in (unseen, os.path.dirname(unseen)):
         with suppress(OSError):
-            remove(name)
+            os.rmdir(folder)
