@@ -58,13 +58,3 @@ def _skip_programs_and_pools():
 def _skip_symbolic_links(monkeypatch, tmp_path):
     """It asks for `tmp_path` first, since pytest makes a symbolic link for that."""
     monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("Wine 8 makes no symbolic links"))
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_call():
-    try:
-        return (yield)
-    except Exception as error:
-        if "needs ast-grep" in str(error):
-            pytest.skip("Wine 8 cannot load ast-grep")
-        raise
