@@ -12,7 +12,7 @@ from magi_lint.base.language import count, say
 from magi_lint.commands.baseline import AsCloned, entries_for, errors_beyond_baseline, lint_without_baseline
 from magi_lint.commands.init.choices import Choices
 from magi_lint.commands.init.draft import Draft
-from magi_lint.commands.init.pre_commit import PRE_COMMIT_CONFIGS
+from magi_lint.commands.init.git_hooks import PRE_COMMIT_CONFIGS
 from magi_lint.commands.projects import open_project
 from magi_lint.core.finding import Finding
 from magi_lint.core.project import Project

@@ -1,19 +1,30 @@
-"""The hooks step: git hooks for commits and for merges. A hook that is not ours is never changed."""
+"""The hooks step: git hooks for commits and merges, plain or through pre-commit. Another's hook is never changed."""
 
 import os
 import shutil
 import sys
 import sysconfig
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
+from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import listing, say
+from magi_lint.commands.init.additions import Addition, parsed
 from magi_lint.commands.init.choices import Choices, Origin
 from magi_lint.commands.init.draft import Draft
-from magi_lint.commands.init.pre_commit import PreCommitConfig
 from magi_lint.repository import hooks
 from magi_lint.repository.git import Git
 
 _EXECUTABLE = 0o755
+#: The only one that pre-commit reads.
+_USUAL_NAME = ".pre-commit-config.yaml"
+#: prek takes the first that exists.
+PRE_COMMIT_CONFIGS = ("prek.toml", _USUAL_NAME, ".pre-commit-config.yml")
+_STAGES = (*hooks.EVENTS, "pre-push", "manual")
+_OLD_STAGE_NAMES = {"commit": "pre-commit", "merge-commit": "pre-merge-commit"}
+#: This one needs no shell, but finds magi-lint only on PATH.
+_ENTRY_ON_PATH = "magi-lint check --hook"
+_ENTRY_BY_GIT_CONFIG = f"""sh -c 'exec "{hooks.FIND_PROGRAM}" check --hook "$@"' magi-lint"""
 
 
 class Activation(NamedTuple):
@@ -154,3 +165,64 @@ def _own_program() -> str | None:
     folders = [sysconfig.get_path("scripts"), os.path.dirname(sys.argv[0]), *os.get_exec_path()]
     found = shutil.which("magi-lint", path=os.pathsep.join(filter(None, folders)))
     return found and os.path.abspath(found)
+
+
+class PreCommitConfig:
+    """The config of pre-commit or prek as drafted so far, for the project in `folder`. `framework` is installed."""
+
+    def __init__(self, draft: Draft, folder: str, framework: str | None) -> None:
+        self._draft, self._folder = draft, folder
+        names = () if framework == "pre-commit" else PRE_COMMIT_CONFIGS
+        self.path = draft.top / next((name for name in names if draft.exists(draft.top / name)), _USUAL_NAME)
+        #: The frameworks that read a config of this name.
+        self.readers = ("pre-commit", "prek") if self.path.name == _USUAL_NAME else ("prek",)
+
+    def checked_stages(self) -> set[str]:
+        """The stages at which it checks the project; none if it cannot be read."""
+        try:
+            return set(_stages(parsed(self.path.name, self._draft.read(self.path)), self._folder))
+        except Unreadable:
+            return set()
+
+    def needs_path(self) -> bool:
+        """Whether an entry finds magi-lint only on PATH."""
+        return f"entry: {_ENTRY_ON_PATH}".encode() in self._draft.read(self.path)
+
+    def add_entry(self, origin: Origin | None, *, by_git_config: bool) -> bool:
+        """Whether one is added. With `by_git_config`, a local entry also finds a magi-lint that is not on PATH."""
+        if self.checked_stages():
+            return False
+        hook_types = {} if self._draft.exists(self.path) else {"default_install_hook_types": list(hooks.EVENTS)}
+        return self._draft.add(self.path, {**hook_types, "repos": [_repo(origin, self._folder, by_git_config)]})
+
+
+def _repo(origin: Origin | None, folder: str, by_git_config: bool) -> Addition:
+    arguments = {"args": ["--root", folder]} if folder else {}
+    if origin:
+        return {"repo": origin.url, "rev": origin.revision, "hooks": [{"id": "magi-lint", **arguments}]}
+    hook = {
+        "id": "magi-lint",
+        "name": "magi-lint",
+        "entry": _ENTRY_BY_GIT_CONFIG if by_git_config else _ENTRY_ON_PATH,
+        "language": "system",
+        "pass_filenames": False,
+        "always_run": True,
+        "verbose": True,
+        "stages": list(_STAGES),
+    }
+    return {"repo": "local", "hooks": [hook | arguments]}
+
+
+def _items(mapping: Any, key: str) -> list[Any]:
+    value = mapping.get(key) if isinstance(mapping, dict) else None
+    return value if isinstance(value, list) else []
+
+
+def _stages(config: Any, folder: str) -> Iterator[str]:
+    for repo in _items(config, "repos"):
+        defaults = _items(config, "default_stages") if _items(repo, "hooks") and repo.get("repo") == "local" else ()
+        for hook in _items(repo, "hooks"):
+            if isinstance(hook, dict) and hook.get("id") == "magi-lint":
+                words = [*hooks.shell_words(str(hook.get("entry", ""))), *map(str, _items(hook, "args"))]
+                stages = (_items(hook, "stages") or defaults or _STAGES) if hooks.covers(words, folder) else ()
+                yield from (_OLD_STAGE_NAMES.get(stage, stage) for stage in map(str, stages))
