@@ -73,6 +73,8 @@ class AgentChange:
         self._tree = working_tree(root)
         self._first_tips = first_tips or ()
         git = self._tree.git
+        #: The top of its work tree.
+        self.top = git.top if git else root
         self._committed = committed_since(git, first_tips) if git and first_tips is not None else None
         base = self._committed.base if self._committed else None
         self._options = Options(root, view="uncommitted", base=base, nested=True, language=language)

@@ -1,7 +1,7 @@
 """What the hook does at an agent's start, after it reads or edits a file, and when it stops."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 
 from magi_lint.base.errors import InternalError, UsageError
@@ -18,10 +18,9 @@ from magi_lint.commands.agent.protocols import (
     reply_with_warning,
 )
 from magi_lint.commands.agent.session import AgentWorkspace, Note, Session
-from magi_lint.commands.projects import absolute_path, inner_root, path_within, root_around
+from magi_lint.commands.projects import absolute_path, inner_root, path_within
 from magi_lint.commands.why import roots_above, why
 from magi_lint.core.project import Project
-from magi_lint.repository.git import Git
 from magi_lint.repository.root import is_within
 
 #: An agent whose every mending makes a new error is let go after so many tries in a row.
@@ -95,66 +94,48 @@ class _Hook:
 
     def _problems(self, root: str, edited_roots: Sequence[str] = ()) -> Iterator[Problems]:
         """Those of a project, then the agent's share of those of the projects above and beside it."""
-        with self._change(root).open() as project:
-            found = self._change(root).problems(project, partial(self._was_edited, root))
-            above, top = list(roots_above(project)), project.tree.git.top if project.tree.git else root
-        yield found
-        beside = (other for other in edited_roots if not is_within(other, root) and _top_of(other) == top)
+        change = self._change(root)
+        with change.open() as project:
+            yield change.problems(project, partial(self._was_edited, root))
+            above = list(roots_above(project))
+        beside = (it for it in edited_roots if not is_within(it, root) and self._change(it).top == change.top)
         for other in dict.fromkeys((*above, *beside)):
+            was_edited = partial(self._was_edited, other)
             with self._change(other).open() as project:
-                found = self._change(other).problems(project, partial(self._was_edited, other), nested=False)
-            own = {it for it in found.paths if self._was_edited(other, it) or is_within(absolute_path(other, it), root)}
+                found = self._change(other).problems(project, was_edited, nested=False)
+            own = found.involving({it for it in found.paths if was_edited(it) or is_within(f"{other}/{it}", root)})
             # A check above can be loosened from any file, and through a shell.
-            yield found.involving(own)._replace(
-                loosenings=(found if other in above else found.involving(own)).loosenings
-            )
+            yield own._replace(loosenings=found.loosenings) if other in above else own
 
     def _after_tool(self) -> Answer:
         event, language = self._event, current()
+        by_root: dict[str, list[str]] = {}
+        for file in dict.fromkeys(event.files):
+            if (event.action == "edit" or not self._was_told(file)) and (root := self._workspace.root_of(file)):
+                by_root.setdefault(root, []).append(file)
         found: list[Problems] = []
         notes: list[str] = []
-        files = [file for file in dict.fromkeys(event.files) if event.action == "edit" or not self._was_told(file)]
-        for project, paths in self._projects(files):
-            root, language = project.tree.root, current()
-            present = [path for path in paths if os.path.isfile(absolute_path(root, path))]
-            if event.action == "edit":
-                self._session.put(Note.EDITED_ROOT, root, value=root)
-                for path in paths:
-                    self._session.put(Note.WRITER, absolute_path(root, path), value=event.subagent)
-                if present:
-                    found += [errors_after_edit(project, present), *self._errors_from_above(project, present)]
-            notes += self._untold_decisions(project, present)
+        for root, files in by_root.items():
+            with self._change(root).open() as project:
+                language = current()
+                notes += self._untold_decisions(project, _present(root, files))
+                found += self._after_edit(project, files) if event.action == "edit" else ()
         return Answer(messages.problems(found), messages.notes(notes, language))
 
-    def _errors_from_above(self, project: Project, paths: Collection[str]) -> Iterator[Problems]:
-        """The checks of the projects above a nested one hold its files too."""
-        for root in roots_above(project) if paths else ():
-            # A nested project with no config of its own has been checked as a part of the outer one.
-            if root == root_around(project.tree.root):
-                return
-            with self._change(root).open() as outer:
-                moved = (path_within(root, absolute_path(project.tree.root, path)) for path in paths)
-                yield errors_after_edit(outer, set(filter(None, moved)))
-
-    def _projects(self, files: Sequence[str]) -> Iterator[tuple[Project, list[str]]]:
-        """Opens the project of each file in turn, and gives it with those files' paths in it."""
-        by_root: dict[str, list[str]] = {}
-        for file in files:
-            if root := self._workspace.root_of(file):
-                by_root.setdefault(root, []).append(file)
-        for root, own in by_root.items():
-            yield from self._with_inner_projects(root, own)
-
-    def _with_inner_projects(self, root: str, files: Sequence[str]) -> Iterator[tuple[Project, list[str]]]:
-        by_root: dict[str, list[str]] = {}
-        with self._change(root).open() as project:
-            paths = {file: path for file in files if (path := path_within(root, file))}
-            yield project, list(paths.values())
-            for file, path in paths.items():
-                if inner := inner_root(project, path):
-                    by_root.setdefault(inner, []).append(file)
-        for inner, own in by_root.items():
-            yield from self._with_inner_projects(inner, own)
+    def _after_edit(self, project: Project, files: Sequence[str]) -> Iterator[Problems]:
+        """Notes who wrote the files, and gives their errors in each project that holds them."""
+        root = project.tree.root
+        paths = [path for file in files if (path := path_within(root, file))]
+        inner = sorted({found for path in paths if (found := inner_root(project, path))})
+        for path in paths:
+            self._session.put(Note.WRITER, absolute_path(root, path), value=self._event.subagent)
+        for edited in (root, *inner):
+            self._session.put(Note.EDITED_ROOT, edited, value=edited)
+        if present := _present(root, files):
+            yield errors_after_edit(project, present)
+            for other in (*inner, *roots_above(project)):
+                with self._change(other).open() as holder:
+                    yield errors_after_edit(holder, _present(other, files))
 
     def _was_told(self, file: str) -> bool:
         return self._session.get(Note.TOLD, self._event.subagent, os.path.realpath(file)) is not None
@@ -213,9 +194,9 @@ class _Hook:
         return own.without_pending() if self._event.is_waiting else own
 
 
-def _top_of(root: str) -> str | None:
-    git = Git.around(root)
-    return git.top if git else None
+def _present(root: str, files: Sequence[str]) -> list[str]:
+    """The paths in a project of those of the files that exist."""
+    return [path for file in files if os.path.isfile(file) and (path := path_within(root, file))]
 
 
 def _identities(projects: Sequence[Problems]) -> set[str]:
