@@ -34,11 +34,15 @@ TEMPLATE_TEXT = pattern(
 # The header
 MODE_LABEL = r"(?:magi ?|適用|実行|実施)?モード(?:宣言|判定)?|(?:magi |declared )?mode(?: declaration)?"
 MODE = pattern(r"(?P<lightweight>軽量|light[ -]?weight|(?:非 ?|non[ -]?|not |no )aot|aot ?[非不]適用)|(?P<aot>\baot\b)")
-#: The protocol's names for the modes, which need no label where they stand alone.
+#: The protocol's own names for the modes, which need no label. In AoT モードの廃止 the mode is only the topic.
 MODE_NAME = pattern(
-    r"(?:本件は|今回は)? ?(?:magi ?)?(?:軽量|lightweight|aot)(?: ?適用)?(?: ?magi)?(?: ?モード|[ -]mode)?"
-    r"(?: ?で(?:行|実施|進).{0,4})?"
+    r"(?:\baot(?: ?適用)?(?: magi)?(?: ?モード|[ -]mode)|\baot ?適用(?! ?モード)"
+    r"|magi[ ,、]*(?:軽量(?:モード)?|lightweight)"
+    r"|(?:軽量(?:モード)?|lightweight(?:[ -]mode)?) ?の? ?magi|軽量モード(?:で|とする)|\bin lightweight mode)"
+    r"(?![のをがはに条]|モード| of)"
 )
+#: These may be words of the topic, so they name the mode only as a whole statement.
+BARE_MODES = ("aot", "軽量", "軽量モード", "lightweight", "lightweight mode")
 TOPIC_LABEL = ("モデル", "議題", "参考", "関連", "model", "topic", "subject", "question", "related", "see also")
 DATE_LABEL = r"日付|日時|実施日|開始|作成日|date"
 #: What is counted, and the count from which AoT is due.
@@ -48,6 +52,8 @@ COUNTED = {
     r"|(?:affected )?(?:layers?(?: ?/ ?modules?)?|modules?)(?: affected)?",
     "options": r"(?:有効な)?選択肢|(?:viable |valid )?(?:options?|alternatives)",
 }
+#: A line that has one of these is about the mode.
+MODE_TERMS = ("軽量モード", "lightweight mode", "aot")
 AOT_THRESHOLDS = {"points": 2, "layers": 3, "options": 3}
 NUMBER_WORDS = {
     word: number
@@ -83,6 +89,8 @@ OPT_OUT = pattern(r"opt(?:ed)?[ -]?out|オプトアウト")
 SYNTHESIS = pattern(r"synthesis|統合結論|^(?:aot ?)?統合(?: ?\(|と|$)")
 #: The protocol numbers its steps, so the number alone tells the probe and the synthesis.
 STEP = pattern(r"(?:step|ステップ) ?([45])(?![\d.])")
+DIVERGENCE, CONVERGENCE = ("divergence", "発散"), ("convergence", "収束")
+DEBATE = ("debate", "議論", "討議", "discussion", "step 2", "1-2", "2-3")
 REFLECTION = pattern(r"(?:旧 ?|aot )?(?:reflection|リフレクション)(?! ?[のをは]| (?:step )?(?:is|was|of))")
 #: Sections in which the voices are listed or look back, and debate nothing.
 APPENDIX = (
@@ -211,10 +219,10 @@ OUTCOMES = pattern(
 SUPPORTING_WORDS = pattern(
     r"(?P<re_magi>結論[をは]?破棄|再(?:審議|合議|議論)|(?:step ?1|divergence) ?[にへ]戻|back to (?:step 1|divergence)"
     r"|(?:second|another|further|one more) round|discard\w* the (?:\w+ )?conclusion|conclusion (?:is )?discarded)"
-    r"|(?P<annotate>付記|書き添え|alongside|beside the"
+    r"|(?P<annotate>付記|添え|alongside|beside the"
     r"|\b(?:attach|append)\w* (?:\S+ ){0,2}(?:finding|warning|objection)"
     r"|\b(?:finding|warning|objection)s? (?:is |are )?(?:attached|appended))"
-    r"|(?P<record>指摘[をは]記録|不変|変更しない|unchanged|\brecord the (?:finding|point)"
+    r"|(?P<record>指摘[をは]記録|不変|変更しない|unchanged|^record(?:ed)?\b|\brecord the (?:finding|point)"
     r"|\b(?:finding|point) (?:is )?recorded)"
     r"|(?P<finalise>inconclusive ?(?:として|扱い|の?注記)|as inconclusive|維持|\bstands?\b"
     r"|[そこ]のまま進|^進[むめ]|^proceed)"

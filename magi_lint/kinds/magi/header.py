@@ -13,8 +13,10 @@ from magi_lint.markup.document import Document
 from magi_lint.markup.text import Stated, key, split_outside_brackets, undecorated, without_remarks
 
 _LONGEST_HEADER = 150
+_LONGEST_ITEM = 30
 _MODE_LABEL = pattern(
-    rf"(?:^|[/|、,;。(·・•—–【[] ?| - |(?<=\d) )(?:{words.MODE_LABEL}) ?(?:\([^()]{{0,40}}\) ?)?(?:[:=\]】—–]| - |$) ?"
+    rf"(?:^|[/|、,;。(·・•—–【[] ?| - |(?<=\d) )(?:{words.MODE_LABEL}) ?(?:\([^()]{{0,40}}\) ?)?"
+    r"(?:[:=\]】—–]| - |$|(?:は|is)? ?(?=aot|軽量|lightweight)) ?"
 )
 _DATE = pattern(rf"(?:^|/ )(?:{words.DATE_LABEL}) ?: ?(.*)")
 _NUMBER = rf"\d{{1,3}}(?!\.?\d)|(?:{'|'.join(words.NUMBER_WORDS)})(?![a-z])"
@@ -61,12 +63,15 @@ def _mode_declarations(document: Document, header: list[Stated]) -> Iterator[Sta
             if not _MODE_LABEL.fullmatch(value) and (label.end() < len(text) or not label.start()):
                 yield Stated(value, line.line)
     subsections = (section.line for section in headings.values() if section.level > 1 and section.line > 1)
-    block_end = next(subsections, len(document.lines))
+    block_end, title_line = next(subsections, len(document.lines)), min(headings, default=0)
     for line in header:
-        # In the title, any part may name the mode. Further down, only a line of its own does.
-        parts = statements(line.text)[: None if line.line <= block_end else 1]
+        # Below the header block, only a line that opens with the name declares the mode.
+        in_block = line.line <= block_end
+        parts = statements(line.text.replace(", ", ";") if line.line == title_line else line.text)
+        found = (words.MODE_NAME.search if in_block else words.MODE_NAME.match)(line.text)
+        names = [found[0]] if found else [part for part in parts[: None if in_block else 1] if part in words.BARE_MODES]
         if not line.text.startswith(words.TOPIC_LABEL):
-            yield from (Stated(part, line.line) for part in parts if words.MODE_NAME.fullmatch(part))
+            yield from (Stated(name, line.line) for name in names)
 
 
 def _mode_in(text: str) -> str | None:
@@ -84,13 +89,11 @@ def signs_of_aot(header: Header, structure: Structure) -> tuple[tuple[Stated, ..
     demanding, counted = [], set()
     for line in header.lines:
         counts = [found for found in _COUNT.finditer(line.text) if found["before"] or found["after"]]
-        is_tally = line.line == header.mode.line or _is_tally(
-            line.text, counts, is_declaration=line.line in declaration
-        )
+        is_tally = line.line == header.mode.line or _is_tally(line.text, counts, line.line in declaration)
         counted |= {_counted(found) for found in counts if is_tally}
         if is_tally and not _quotes_the_thresholds(line.text, counts):
             demanding += [Stated(found[0], line.line) for found in counts if _demands_aot(found)]
-    lists = _long_lists(structure.authors_lines)
+    lists = _long_lists(between(structure.authors_lines, 0, structure.debate_start))
     return tuple(demanding), tuple(label for name, label in lists if name not in counted)
 
 
@@ -103,19 +106,11 @@ def _declaration(lines: Sequence[TextLine], number: int) -> set[int]:
     return numbers
 
 
-def _is_tally(text: str, counts: Sequence[re.Match[str]], *, is_declaration: bool) -> bool:
+def _is_tally(text: str, counts: Sequence[re.Match[str]], is_declaration: bool) -> bool:
     """`選択肢 3` may be the third option. Away from the mode and the protocol's terms, "three layers" is the topic."""
-    if (
-        len(counts) == 1
-        and counts[0]["after"]
-        and counts[0][0][-1].isdigit()
-        and not words.has_any(counts[0][0], "はがも")
-    ):
-        return ":" in counts[0][0] and text.startswith(counts[0][0])
-    has_term = any(found["points"] for found in counts) or words.has_any(
-        text, ("軽量モード", "lightweight mode", "aot")
-    )
-    return is_declaration or has_term
+    if len(counts) == 1 and (count := counts[0][0])[-1].isdigit() and not words.has_any(count, "はがも"):
+        return ":" in count and text.startswith(count)
+    return is_declaration or any(found["points"] for found in counts) or words.has_any(text, words.MODE_TERMS)
 
 
 def _counted(count: re.Match[str]) -> str:
@@ -143,11 +138,20 @@ def _long_lists(lines: Sequence[TextLine]) -> Iterator[tuple[str, Stated]]:
     """Each heading or label that names what is counted, over as many items or rows as demand AoT."""
     for index, line in enumerate(lines):
         title = without_remarks(line.section.key) if line.is_heading else line.label
-        if line.block.kind != "table" and title and (found := _COUNT.fullmatch(title)) and found[0] == found["name"]:
-            body = list(body_of(lines, index))
-            level = min((other.block.level for other in body if other.block.starts_item), default=0)
-            items = {other.block.line for other in body if other.block.starts_item and other.block.level == level}
-            rows = {other.line for other in body if other.block.kind == "table" and other.line > other.block.line}
-            inline = split_outside_brackets(line.value, "/") if line.label else []
-            if max(len(items - {line.block.line}), len(rows), len(inline)) >= words.AOT_THRESHOLDS[_counted(found)]:
+        found = _COUNT.search(title) if line.block.kind != "table" else None
+        # `Option B` has its merits under it, and 影響 its consequences.
+        if found and found[0] == found["name"] and not title.startswith(("option ", "選択肢 ")) and title != "影響":
+            if _length_of_list(lines, index) >= words.AOT_THRESHOLDS[_counted(found)]:
                 yield _counted(found), line.states(title)
+
+
+def _length_of_list(lines: Sequence[TextLine], index: int) -> int:
+    """Of the items on a label's own line, or else of the items or rows below it."""
+    first = lines[index]
+    if first.label and first.value:
+        items = split_outside_brackets(first.value.replace(" / ", ","), ",、")
+        return len(items) if max(map(len, items), default=0) <= _LONGEST_ITEM else 1
+    body = list(body_of(lines, index))
+    level = min((line.block.level for line in body if line.block.starts_item), default=0)
+    starts = {line.block.line for line in body if line.block.starts_item and line.block.level == level}
+    return len(starts or {line.line for line in body if line.block.kind == "table" and line.line > line.block.line})

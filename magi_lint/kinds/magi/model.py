@@ -44,6 +44,8 @@ class Log(NamedTuple):
     #: What was decided, for quoting.
     conclusion: Stated | None
     reflections: tuple[int, ...]
+    #: The line of Step 3's heading, if Step 1 has one too and Step 2 has none.
+    skipped_debate: int | None
     placeholders: tuple[Stated, ...]
     hidden_notices: tuple[Stated, ...]
     scanned_adrs: bool

@@ -1,6 +1,7 @@
 """From Markdown to a Log. It reads what it can, and reports nothing."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
@@ -37,7 +38,7 @@ def read_log(source: Source) -> Log | None:
     deliberation = structure.deliberation(header.mode)
     closing = structure.authors_lines[index_of(structure.authors_lines, deliberation.last_step) :]
     final, other = find_conclusions(closing, structure.roles)
-    syntheses = [one for one, role in structure.roles.items() if role is Role.SYNTHESIS and one.all_blocks()]
+    syntheses = [one for one in structure.syntheses if one.all_blocks()]
     closers = [Stated(one.key, one.line) for one in syntheses[-1:]]
     closers += [
         closing[at].states(closing[at].label) for at in (other, final) if at is not None and _closes(closing, at)
@@ -63,11 +64,22 @@ def read_log(source: Source) -> Log | None:
             for one in document.sections
             if words.REFLECTION.match(one.key) and not any(map(words.NOT_RUN.fullmatch, statements(one.key)))
         ),
+        skipped_debate=_skipped_debate(document),
         placeholders=tuple(_placeholders(document, _put_off(structure, deliberation, closing, (other, final)))),
         hidden_notices=tuple(_hidden_notices(document)),
         scanned_adrs=any("adr" in line.lowered and words.ADR_SCAN.search(line.lowered) for line in structure.lines),
         hidden_synthesis=next((Stated(miss.cause, miss.line) for miss in hidden), None),
     )
+
+
+def _skipped_debate(document: Document) -> int | None:
+    """The line of a Convergence heading that follows the one for Divergence, with none for the Debate."""
+    for parent in document.sections:
+        for first, second in pairwise(parent.children):
+            if first.key.startswith(words.DIVERGENCE) and second.key.startswith(words.CONVERGENCE):
+                if not any(words.has_any(key(one.title), words.DEBATE) for one in document.sections):
+                    return second.line
+    return None
 
 
 def _closes(lines: Sequence[TextLine], index: int) -> bool:
@@ -79,7 +91,7 @@ def _closes(lines: Sequence[TextLine], index: int) -> bool:
 def _conclusion(structure: Structure, deliberation: Deliberation) -> Stated | None:
     """The ruling on an escalation, the final conclusion, the synthesis, or CASPAR's last turn."""
     ending, lines = deliberation.ending, structure.authors_lines
-    syntheses = [one for one, role in structure.roles.items() if role is Role.SYNTHESIS]
+    syntheses = structure.syntheses
     outermost = [one for one in syntheses if not any(one is not other and one.is_in(other) for other in syntheses[-9:])]
     indexes: list[int | None]
     # A synthesis below the ruling follows from it, unless its status line shows that it was written before.

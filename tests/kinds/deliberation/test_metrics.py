@@ -183,7 +183,7 @@ def guessed(**changes):
         guessed(mode="AoT", gate_decision="RUN", resolved_action="Proceed_Confirmed"),
         guessed(timestamp=None, ts="2026-05-11T09:00:00Z", session_id=None, session="s"),
         guessed(gabriel_output=json.loads(gabriel("Confirmed", "INFO"))),
-        guessed(gabriel_output=json.loads(gabriel(reasoning="Shortened."))),
+        guessed(opt_out=False, phase="PLANNING", gate_decision="probe", mode="AoT 適用", resolved_action="finalize"),
     ],
     ids=range(5),
 )
@@ -214,8 +214,39 @@ def test_a_critical_action_is_added_only_where_the_round_is_known(folder, anchor
 
 
 def test_the_fix_keeps_a_value_that_the_line_states(probed):
-    probed.write(METRICS, guessed(resolved_action="finalise")).cli("check", "--fix")
-    assert json.loads(probed.read(METRICS))["resolved_action"] == "finalise"
+    probed.write(METRICS, guessed(resolved_action="escalate", phase="BUILDING")).cli("check", "--fix")
+    entry = json.loads(probed.read(METRICS))
+    assert [entry[key] for key in ("resolved_action", "phase", "phase_as_written")] == [
+        "escalate",
+        "standard",
+        "BUILDING",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "gate"),
+    [
+        ({"invoked": False, "opt_out": True, "resolved_action": "skipped", "mode": "AoT"}, "skip_opt_out"),
+        ({"invoked": False, "opt_out": False, "mode": "軽量", "phase": "PLANNING"}, "skip_lightweight"),
+        ({"gabriel_output": {"verdict": 1}, "resolved_action": "handle_format_error", "mode": "aot"}, "run"),
+    ],
+)
+def test_the_fix_completes_a_line_with_no_result(healthy, changes, gate):
+    healthy.append(METRICS, guessed(**{"gabriel_output": None, "anchor": None} | changes)).cli("check", "--fix")
+    assert (json.loads(healthy.read(METRICS).splitlines()[-1])["gate_decision"], healthy.rules()) == (gate, [])
+
+
+def test_the_fix_does_not_pass_off_a_short_reasoning_as_a_summary(probed):
+    probed.write(METRICS, guessed(gabriel_output=json.loads(gabriel(reasoning="Fine.")))).cli("check", "--fix")
+    (finding,) = probed.check()
+    assert ("at least 200" in finding.message, "leave that key out" in finding.help) == (True, True)
+
+
+def test_a_timeout_in_the_line_needs_its_note_in_the_log(probed):
+    probed.replace(NEW_LOG, "confirmed", "inconclusive").append(NEW_LOG, "\n> **[NOTE]**: It stands.\n")
+    probed.write(METRICS, metrics_line(gabriel_output=None, resolved_action="handle_timeout"))
+    assert probed.rules() == ["verdict/missing-notice"]
+    assert probed.replace(NEW_LOG, "- Handling", "- (timeout: at 400 s)\n- Handling").rules() == []
 
 
 def test_a_new_probe_needs_its_line_though_the_file_is_optional(repo):

@@ -240,6 +240,7 @@ def test_every_table_of_atoms_is_accounted_for(folder, table, found):
         "| Voice | A1 |\n|-|-|\n| MELCHIOR | a |\n| BALTHASAR | b |\n| CASPAR | c |\n",
         "## Step 1\n\n**MELCHIOR**\n- A1: a\n\n**BALTHASAR**\n- A1: b\n\n## Step 3\n\n### CASPAR\n\n- A1: c\n",
         "## Step 1\n\n| Atom | MELCHIOR | BALTHASAR |\n|-|-|-|\n| A1 | a | b |\n\n## Step 3\n\n- CASPAR (A1): c\n",
+        "## Step 1\n\n- MELCHIOR: A1 is easy.\n- BALTHASAR: It floods.\n\n## Atom A1\n\n- CASPAR: c\n",
         "## Step 1\n\n- A1\n  - MELCHIOR: a\n  - BALTHASAR: b\n\n"
         "## Step 3 (CASPAR)\n\n| Atom | 結論 |\n|-|-|\n| A1 | c |\n",
     ],

@@ -43,6 +43,8 @@ def found(folder):
         (log(CONFIRMED, "**[CASPAR]**: By the gate, then.\n", SYNTHESIS), "log/unclear", None),
         (log(RE_MAGI, "## re-MAGI\n\n- CASPAR: The gate.\n", CONFIRMED, SYNTHESIS), "verdict/unstated-branch", None),
         (LIGHT + f"## Options\n\n- hall\n- gate\n- road\n\n## Debate\n\n{VOICES}", "log/unclear", None),
+        (LIGHT + f"- Affected modules: till, rota, gate\n\n{VOICES}", "log/unclear", None),
+        (LIGHT + f"## Divergence\n\n{VOICES}\n## Convergence\n\nThe hall.\n", "log/unclear", None),
         (LIGHT + f"選択肢: 裏 / 門 / 路上\n\n{VOICES}", "log/unclear", None),
         (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR:\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),
         (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR: skipped\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),

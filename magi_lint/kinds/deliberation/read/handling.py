@@ -135,7 +135,7 @@ def read_failure(lines: Sequence[TextLine], prose: Collection[int], remarks: Seq
         for line in lines
         if line.line not in prose and not line.is_code and not line.fields
         for text in (undecorated(line.lowered).lstrip("("), line.value.lower().lstrip("("))
-        if (found := words.FAILURE.match(text)) and text[found.end() :].lstrip().startswith((")", "注記", "note"))
+        if (found := words.FAILURE.match(text)) and text[found.end() :].lstrip().startswith((")", ":", "注記", "note"))
     )
     for text in (*marks, *map(str.lower, remarks)):
         for found in words.FAILURE.finditer(text) if not words.has_any(text, words.WITHIN_TIME) else ():

@@ -18,6 +18,7 @@ from magi_lint.kinds.deliberation.verdicts import BY_ACTION, RECOMMENDATIONS
 
 _LINES_IN_A_CHUNK = 500
 _MOST_FLAWS = 20
+_STEM_LENGTH = 6
 _LARGEST_COUNT = 1e15
 _SHAPES_REMEMBERED = 20_000
 _STRING_OF = {key: pattern(rf'(?<!\\)"{key}"\s*:\s*"((?:[^"\\]|\\.)*)"') for key in ("anchor", "resolved_action")}
@@ -150,7 +151,24 @@ def repaired(line: Line, round: int | None, limit_seconds: int) -> dict[str, Any
         # With no round, a critical refutation has two right actions, and which was taken is not known.
         if actions and not {"re_magi", "escalate_critical_max"} <= set(actions):
             entry.setdefault("resolved_action", actions[0])
+    if run.invoked and run.action and run.action not in BY_ACTION:
+        named = [name for name in run.right_actions(line.elapsed_ms, limit_seconds) if _is_named(name, run.action)]
+        if named:
+            _respell(entry, "resolved_action", named[0])
     return entry if entry != written and parse_line(json.dumps(entry))[0] else None
+
+
+def _is_named(action: str, guess: str) -> bool:
+    """Whether a guessed name, such as `finalize` or `annotated`, is that of this action or of its outcome."""
+    names = {BY_ACTION[action].outcome.removeprefix("re-"), *action.split("_")} - {"re", "handle", "critical", "max"}
+    return any(name[:_STEM_LENGTH] in guess.lower() for name in names)
+
+
+def _respell(entry: dict[str, Any], key: str, value: str | None) -> None:
+    """Give a key the schema's word for its value. What was written is kept beside it."""
+    if entry.get(key) not in (None, value) and entry.setdefault(f"{key}_as_written", entry[key]) != entry[key]:
+        return
+    entry[key] = value
 
 
 def _shape(entry: dict[str, Any]) -> dict[str, Any]:
@@ -212,7 +230,7 @@ def _run(entry: dict[str, Any]) -> Run:
 
 
 def _completed(entry: dict[str, Any]) -> dict[str, Any]:
-    """A copy with letter case mended and implied keys added. A stated value is never replaced by another."""
+    """A copy with letter case mended and implied keys added. No stated value is lost."""
     keys = validation.schema(SCHEMA)["properties"]
     entry = _with_right_case(entry, keys)
     if isinstance(entry.get("opt_out"), dict):
@@ -223,15 +241,35 @@ def _completed(entry: dict[str, Any]) -> dict[str, Any]:
         for value in (entry[name] for name in synonyms if name in entry):
             if not validation.faults(f"{SCHEMA}#/properties/{key}", value):
                 entry.setdefault(key, value)
+    if entry.get("opt_out") in (False, "", {}, "none"):
+        entry["opt_out"] = None
     if (invoked := _implied_invoked(entry)) is not None:
         entry.setdefault("invoked", invoked)
-    if gate := _implied_gate(entry):
-        entry.setdefault("gate_decision", gate)
-    if entry.get("gate_decision") == "skip_lightweight":
-        entry.setdefault("mode", "lightweight")
-    elif invoked and "-magi-" in str(entry.get("anchor")):
-        entry.setdefault("mode", "aot")  # the only mode in which a log is probed
+    for key, value in _implied_values(entry):
+        if key not in entry or validation.faults(f"{SCHEMA}#/properties/{key}", entry[key]):
+            _respell(entry, key, value)
     return entry
+
+
+def _implied_values(entry: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
+    """What a key must be by the rest of the line, for when it is missing or is none of the schema's values."""
+    invoked, mode, opts_out = entry.get("invoked"), str(entry.get("mode", "")).lower(), entry.get("opt_out")
+    if mode.startswith(("light", "軽量")) or (not mode and entry.get("gate_decision") == "skip_lightweight"):
+        yield "mode", "lightweight"
+    elif mode.startswith("aot") or (not mode and invoked is True and "-magi-" in str(entry.get("anchor"))):
+        yield "mode", "aot"  # the only mode in which a log is probed
+    if invoked is True:
+        yield "gate_decision", "reject_opt_out" if opts_out else "run"
+    elif invoked is False and (opts_out or entry.get("mode") == "lightweight"):
+        yield "gate_decision", "skip_opt_out" if opts_out else "skip_lightweight"
+    if "phase" in entry:
+        yield "phase", "AUTONOMOUS" if "autonom" in str(entry["phase"]).lower() else "standard"
+    if opts_out:
+        yield "opt_out", None
+    if invoked is False and "resolved_action" in entry:
+        yield "resolved_action", None
+    if "gabriel_output" in entry and _run(entry).failure:
+        yield "gabriel_output", None  # what came was unusable, or nothing came
 
 
 def _implied_invoked(entry: dict[str, Any]) -> bool | None:
@@ -244,19 +282,10 @@ def _implied_invoked(entry: dict[str, Any]) -> bool | None:
     return _GATE_RUNS.get(str(gate))
 
 
-def _implied_gate(entry: dict[str, Any]) -> str | None:
-    opts_out = isinstance(entry.get("opt_out"), dict)
-    if entry.get("invoked") is True:
-        return "reject_opt_out" if opts_out else "run"
-    if entry.get("invoked") is False and opts_out:
-        return "skip_opt_out"
-    return "skip_lightweight" if entry.get("invoked") is False and entry.get("mode") == "lightweight" else None
-
-
 def _completed_output(output: dict[str, Any]) -> dict[str, Any]:
     output = _with_right_case(output, validation.schema(f"{SCHEMA}#/definitions/summary")["properties"])
-    # With the count it is a summary, whose reasoning may be shortened or left out.
-    if isinstance(output.get("affected_atoms"), list) and validation.faults("gabriel-output.schema.json", output):
+    # With no reasoning it is the summary, which needs the count. With one, it is held to gabriel's contract.
+    if isinstance(output.get("affected_atoms"), list) and "reasoning" not in output:
         output.setdefault("affected_atoms_count", len(output["affected_atoms"]))
     return output
 

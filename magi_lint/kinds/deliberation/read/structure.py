@@ -35,6 +35,7 @@ class Structure:
         self.roles = {one: Role.ATOM if one in self._atom_headings else role_of_section(one) for one in sections}
         if len(sections) > 1 and sections[1].level == 1 and sections[1].key.startswith("magi"):
             self.roles[sections[1]] = Role.OTHER  # the title, whatever it is about
+        self.syntheses = [one for one, role in self.roles.items() if role is Role.SYNTHESIS]
         self._gabriels = gabriels_own_lines(self.lines)
         #: Without code and gabriel's own words.
         self.authors_lines = [line for line in self.lines if not line.is_code and line.line not in self._gabriels]
@@ -50,11 +51,13 @@ class Structure:
             # Where no probe is due, a probe's heading with no verdict only explains that.
             probes = tuple(probe for probe in probes if probe.is_readable or probe.hidden_by)
         borders = [*(table.line for table in self.tables), *(probe.line for probe in probes), self._end]
+        later_steps = [probe.line for probe in probes] + [one.line for one in self.syntheses]
+        debate_end = min((line for line in later_steps if line > self.debate_start), default=self._end)
         hints = (miss for miss in self.misses if not miss.certain and miss.key.startswith(("atom|", "gabriel")))
         return Deliberation(
             mode=mode,
             tables=tuple(self._with_claims(table, borders) for table in self.tables),
-            sections=tuple(atom_sections(self.lines, self.turns, self._atom_headings, self._ids)),
+            sections=tuple(atom_sections(self.lines, self.turns, self._atom_headings, self._ids, debate_end)),
             probes=probes,
             opt_outs=opt_outs,
             ending=read_ending(self.authors_lines, self.roles, probes[-1]) if probes else Ending(),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions
+from magi_lint.kinds.deliberation.atom_ids import ID_LIST, IS_ID, mentions
 from magi_lint.kinds.deliberation.model import AtomSection
 from magi_lint.kinds.deliberation.read.lines import TextLine, says_nothing
 from magi_lint.markup.document import Section
@@ -84,15 +84,21 @@ def _speakers(line: TextLine) -> Iterator[tuple[str, str]]:
 
 
 def atom_sections(
-    lines: Sequence[TextLine], turns: Sequence[Turn], headings: Mapping[Section, _Ids], known: Collection[str]
+    lines: Sequence[TextLine],
+    turns: Sequence[Turn],
+    headings: Mapping[Section, _Ids],
+    known: Collection[str],
+    debate_end: int,
 ) -> list[AtomSection]:
     """The voices that speak on each atom: under its heading, or in an item or row that names it."""
     heard: dict[tuple[int, _Ids], set[str]] = {(section.line, ids): set() for section, ids in headings.items()}
     voices = {line: {turn.voice for turn in own} for line, own in groupby(turns, lambda turn: turn.line)}
     for number, ids, speakers in _speakers_by_atom(lines, voices, headings, known):
         heard.setdefault((number, ids), set()).update(speakers)
-    # Where atoms are debated together, a voice that names none speaks to all.
-    general = set() if headings else {turn.voice for turn in turns}.difference(*heard.values())
+    # A voice speaks to all if it names no atom, or in a turn that stands under none and is led by none.
+    general = {voice for (number, ids), own in heard.items() if not ids and number < debate_end for voice in own}
+    heard = {place: own for place, own in heard.items() if place[1]}
+    general |= {turn.voice for turn in turns if not headings}.difference(*heard.values())
     return [AtomSection(number, ids, tuple(sorted(own | general))) for (number, ids), own in sorted(heard.items())]
 
 
@@ -130,6 +136,9 @@ def _speakers_by_atom(
                 yield line.line, ids, speaking
             if item and own and _is_under(line, item[0]):
                 yield item[0].line, item[1], own
+            elif speaking and not (led or owners or IS_ID.search(line.label)) and line.block.kind == "text":
+                if line not in voices or any(rest for _, rest in _speakers(line)):
+                    yield line.line, (), speaking
 
 
 def _is_under(line: TextLine, item: TextLine) -> bool:

@@ -8,7 +8,7 @@ from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import protocol
 from magi_lint.kinds.deliberation.ledger import Case, Judged, cases
-from magi_lint.kinds.deliberation.verdicts import Branch, cause_of, deed, demand, next_step
+from magi_lint.kinds.deliberation.verdicts import TIMEOUT, Branch, cause_of, deed, demand, next_step
 
 RULES = RuleSet()
 #: The protocol's table asks for these two. The others are only in its templates.
@@ -314,3 +314,6 @@ def missing_notice(project: Project) -> Faults:
                 related=(Related(case.path, probe.verdict_line, say("the verdict")),),
                 fixes=_write_notice(case, judged, branch),
             )
+        if branch.when.failure == TIMEOUT and not probe.failure:
+            message = say("its metrics line shows a timeout, and this probe lacks the note of it")
+            yield Fault(case.path, probe.verdict_line, message, say("add `- (timeout note)`"), f"{judged.name} timeout")

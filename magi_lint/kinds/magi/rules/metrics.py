@@ -51,6 +51,8 @@ def invalid_line(project: Project) -> Faults:
             help = say("`magi-lint check --fix` completes the line")
             if left := repair.flaws_left:
                 help = say("run `magi-lint check --fix`, and mend the rest by hand: {flaws}", flaws=listing(left))
+        if "gabriel_output.reasoning" in line.flaw:
+            help += say("; copy gabriel's whole reasoning, or leave that key out")
         yield Fault(
             book.path,
             line.number,

@@ -195,6 +195,10 @@ def unclear(project: Project) -> Faults:
             message = say("the list under `{label}` is long enough to demand AoT", label=listed.text)
             help = say("declare AoT mode, or give the counts: `Mode: lightweight (decision points: 1, options: 2)`")
             yield Fault(log.path, listed.line, message, help, "counts")
+        if log.skipped_debate:
+            message = say("the log goes from Divergence to Convergence, and does not show the Debate")
+            help = say("add `## Step 2: Debate`, with how the voices' differences were met")
+            yield Fault(log.path, log.skipped_debate, message, help, "debate")
         if log.unread_mode:
             message = say('the mode cannot be told from "{words}"', words=shorten(log.unread_mode.text))
             help = say("write `**Mode**: AoT` or `**Mode**: lightweight`")
