@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
@@ -43,8 +43,8 @@ class FirstCommits:
         """For each path, the place among the commits of the oldest that added it."""
         return {path: place for place, commit in enumerate(self._history.commits) for path in commit.added}
 
-    def _additions(self, path: str) -> Iterator[str]:
-        """The commit that added the record, and then those that added it under each earlier name."""
+    def _additions(self, path: str) -> Iterator[tuple[str, str]]:
+        """Each name that the record has had, the newest first, with the commit that added it."""
         name: str | None = self._prefix + path
         if name not in self._oldest_additions and self._change:
             name = self._change.old_name(path)
@@ -52,17 +52,20 @@ class FirstCommits:
         while name is not None and self._oldest_additions.get(name, -1) > place:
             place = self._oldest_additions[name]
             commit = self._history.commits[place]
-            yield commit.id
+            yield name, commit.id
             moves = self._history.moves(commit.id) if commit.removed else {}
             name = next((old for old, new in moves.items() if new == name), None)
 
     def day(self, path: str) -> str | None:
         """The committer's date, in ISO form. None for a record that no commit holds."""
-        return min(map(self._day_of, self._additions(path)), default=None)
+        return min((self._day_of(commit) for _, commit in self._additions(path)), default=None)
 
-    def ages(self, paths: Sequence[str]) -> dict[str, int]:
-        """A rank for each committed record: the higher, the older. One that a merge brought counts from the merge."""
-        first = {path: commit for path in paths for commit in self._additions(path)}
+    def ages(self, paths: Sequence[str], counts: Callable[[str], bool]) -> dict[str, int]:
+        """A rank for when each record got its first name that counts: the higher, the older.
+
+        One that a merge brought counts from the merge.
+        """
+        first = {path: commit for path in paths for name, commit in self._additions(path) if counts(name)}
         key = digest("ages", self._history.tip or "", *first.values())
         if (stored := self._memo.get(key)) is None:
             order = self._git.run("rev-list", "--topo-order", str(self._history.tip)).decode().split() if first else []

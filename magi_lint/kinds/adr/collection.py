@@ -11,7 +11,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.config.settings import Config
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
-from magi_lint.kinds.adr.model import RETIRED, Adr, Index, LoggedAdr, Reference
+from magi_lint.kinds.adr.model import RETIRED, Adr, Index, LoggedAdr, Reference, Relation
 from magi_lint.markup.text import Stated
 from magi_lint.repository.searching import remote_names
 from magi_lint.repository.tree import Tree
@@ -264,7 +264,18 @@ class AdrCollection:
             for pair in ((path, other) if is_old else (other, path) for other in others):
                 if (len(others) == 1 or pair in claims) and not self._is_own_version(path, reference, is_old):
                     claims.setdefault(pair, {})[path] = reference
-        return claims
+        return {pair: sides for pair, sides in claims.items() if pair[0] in sides or not self._is_partial(*pair)}
+
+    def _is_partial(self, old: str, new: str) -> bool:
+        """Whether either says that only a part is replaced, and the old one does not call itself superseded."""
+        relations = (*self.relations(old, new), *self.relations(new, old))
+        is_superseded = old in self.adrs and self.adrs[old].state == "superseded"
+        return not is_superseded and any(it.kind == "partly supersedes" for it in relations)
+
+    def relations(self, path: str, other: str) -> list[Relation]:
+        """What one record says of another."""
+        own = self.adrs[path].relations if path in self.adrs else ()
+        return [it for it in own if other in map(self.original, self.resolve(it.reference, path))]
 
     def _is_own_version(self, path: str, reference: Reference, is_old: bool) -> bool:
         """Whether a record names a version of itself, as in "Supersedes ADR-2 v1.0"."""

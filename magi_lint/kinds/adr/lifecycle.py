@@ -43,10 +43,11 @@ def proposal_ages(project: Project) -> dict[str, int | None]:
 
 
 def in_order_of_adding(project: Project, adrs: Sequence[Adr]) -> list[Adr]:
-    """The oldest first. What the change adds is the newest; where git cannot tell, the records' own dates decide."""
+    """Records of one number, by when they got it. Where git cannot tell, their own dates decide."""
     committed = [adr.path for adr in adrs if not project.adds(adr.path)]
-    ages = first.ages(committed) if len(committed) > 1 and (first := project.derive(_first_commits)) else {}
-    return sorted(adrs, key=lambda adr: (adr.path not in committed, -ages.get(adr.path, 0), adr.date or "", adr.path))
+    first = project.derive(_first_commits) if len(committed) > 1 else None
+    ages = first.ages(committed, lambda path: names.record_name(path).number == adrs[0].number) if first else {}
+    return sorted(adrs, key=lambda adr: (adr.path not in committed, -ages.get(adr.path, -1), adr.date or "", adr.path))
 
 
 def accepted_before(project: Project) -> list[tuple[Adr, Adr | None]]:

@@ -29,6 +29,9 @@ def rejected(text):
         ("## Decision\n\nMatch `[a-z][0-9]`.", "Match `[a-z][0-9]`."),
         ("Status: Accepted\n\nQueues are long.\n\n**Decision:** Sell on board.", "Sell on board."),
         ("## Status\n\nAccepted\n\n## Context\n\nQueues are long.", "Queues are long."),
+        ("## Decision\n\n**1. Sell on board.** It is quick.", "Sell on board. It is quick."),
+        ("## Decision\n\n**Status: Accepted**\n\nSell on board.", "Sell on board."),
+        ("## Decision\n\n[fill in: Decision]", ""),
         ("", ""),
     ],
 )

@@ -92,6 +92,14 @@ def test_a_rename_does_not_make_a_record_the_later_one(folder):
         folder.commit()
 
 
+def test_a_record_that_is_given_a_taken_number_is_the_later_one(folder):
+    folder.write(SECOND, record()).init().commit().write("docs/adr/0001-z.md", record("Z")).commit()
+    folder.git("mv", SECOND, FIRST)
+    for _ in ("staged", "committed"):
+        assert [finding.path for finding in folder.check(select=["adr/duplicate-number"])] == [FIRST]
+        folder.commit()
+
+
 def test_of_two_that_came_together_the_later_date_is_blamed(folder):
     folder.write(FIRST, "Date: 2026-01-05\n").write("docs/adr/0001-z.md", "Date: 2026-01-06\n").init().commit()
     assert [finding.path for finding in folder.check()] == ["docs/adr/0001-z.md"]

@@ -228,3 +228,9 @@ def test_a_links_address_is_no_part_of_the_words_around_it(address):
     record = adr(f"{text}## Decision\n\nSee [`src/a.py`]({address}).\n")
     assert ("example" in record.status.text, record.ties.named) == (False, ())
     assert [it.number for it in record.supersedes] == [2]
+
+
+@pytest.mark.parametrize("written", [r"app/\(authed\)/**", r"app\(authed)\**"])
+def test_a_backslash_in_a_scope_is_an_escape_or_a_separator(written):
+    (glob,) = adr(f"---\ngoverns: ['{written}']\n---\n").ties.scope
+    assert glob.head == "app/(authed)/"

@@ -356,6 +356,20 @@ def test_inspect_lists_what_is_meant_and_what_is_missing(folder):
     assert folder.facts(FIRST)["supersedes"] == [3, 9, "20240101-gone"]
 
 
+@pytest.mark.parametrize(
+    ("old", "more", "is_retired"),
+    [
+        ("Accepted", "## Links\n\n- Supersedes ADR-1 (retries only)", False),
+        ("Partly superseded by ADR-2", "", False),
+        ("Superseded", "## Links\n\n- Supersedes ADR-1 (retries only)", True),
+    ],
+)
+def test_a_record_holds_if_either_side_says_that_only_a_part_is_replaced(folder, old, more, is_retired):
+    folder.write(FIRST, f"Status: {old}\n").write(SECOND, f"Status: Accepted\nSupersedes: ADR-1\n\n{more}\n")
+    assert derived(folder, AdrCollection).successors(FIRST) == [SECOND] * is_retired
+    assert folder.rules() == []
+
+
 def test_a_record_is_retired_by_its_status_or_by_a_successor_in_force(folder):
     folder.write(FIRST, "Status: Accepted\n").write(THIRD, "Status: Rejected\n")
     for status, retired in (("Draft", [THIRD]), ("Accepted", [FIRST, THIRD])):

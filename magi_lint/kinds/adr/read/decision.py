@@ -7,14 +7,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from magi_lint.base.folding import fold
-from magi_lint.base.language import shorten
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.kinds.adr.model import Lines
 from magi_lint.kinds.adr.read.head import opens_with_label
 from magi_lint.kinds.adr.read.lexicon import Lexicon, bare_heading
 from magi_lint.markup.blocks import Block
-from magi_lint.markup.document import Document, Section, rows
-from magi_lint.markup.text import LONGEST, key, mask_code, without_emphasis, without_links, without_remarks
+from magi_lint.markup.document import FILL_IN, Document, Section, rows
+from magi_lint.markup.text import LONGEST, abridged, key, mask_code, without_emphasis, without_links, without_remarks
 
 _LONGEST_QUOTATION = 400
 _LONGEST_SENTENCE = 220
@@ -31,6 +30,7 @@ SENTENCE_END = pattern(r"[.!?。！？](?:(?<=[。！？])|(?<!\be\.g.)(?<!\bi\.
 _OPTION_ID = pattern(r"[ #]?(?P<id>[a-h]|\d)(?![a-z0-9])")
 _ID_BEFORE = pattern(r"(?<![a-z0-9])(?P<id>[a-h]|\d) ?$")
 _LIST_ID = pattern(r"\(?(?P<id>[A-H]|\d)[.):] ")
+_LEADING_NUMBER = pattern(r"^\d\d?\. +")
 _NAME_END = pattern(r"[:：(（。]|\. | [—–-] ")
 _LABEL = pattern(r"[*_]{0,2}([^:：*_]{1,30})[*_]{0,2}[:：][*_]{0,2} *")
 _LINK_END = pattern(r"\][(\[]")
@@ -156,7 +156,7 @@ def _id_and_name(option: _Option, lexicon: Lexicon) -> tuple[str, str]:
     if found and (word := lexicon.words("option").match(fold(rest))):
         rest = rest[word.end() :]
     name = _NAME_END.split(rest.lstrip(" :：.)）—–-(（"), maxsplit=1)[0].strip(" .)）")
-    return found["id"].lower() if found else "", shorten(name, _LONGEST_OPTION_NAME)
+    return found["id"].lower() if found else "", abridged(name, _LONGEST_OPTION_NAME)
 
 
 def _chosen(options: list[_Option], choice: str, lexicon: Lexicon) -> list[_Option]:
@@ -197,16 +197,23 @@ def _decisive_sentences(
         left_out += (Lines(it.line, it.end) for it in section.children if aside.search(fold(it.key)))
         blocks = document.between(section.line + 1, section.end)
         kept = [it for it in blocks if not any(first <= it.line <= last for first, last in left_out)] or blocks
+        kept = [it for it in kept[:_MOST_BLOCKS] if not _is_no_decision(it, lexicon)]
         named = [_shown(section.title.partition(":")[2])] if ":" in section.title else []
-        return [*filter(None, named), *_sentences(_worth_quoting(kept[:_MOST_BLOCKS], lexicon))]
+        return [*filter(None, named), *_sentences(_worth_quoting(kept, lexicon))]
     texts = [block for block in document.blocks[:_MOST_BLOCKS] if block.kind == "text"]
     for block in texts:
         for place, line in enumerate(block.lines):
             if (label := _LABEL.match(line)) and lexicon.is_decision_heading(label[1]) and line[label.end() :]:
-                return split_sentences([line[label.end() :], *block.lines[place + 1 :]])
+                return split_sentences([_LABEL.sub("", _shown(_unwrapped(block.lines[place:])), count=1)])
     fields = {it.line for section in document.sections if lexicon.field_name(section.key) for it in section.blocks}
     prose = (it for it in texts if it.line not in fields and not opens_with_label(it.lines[0]))
     return next((split_sentences(block.lines) for block in prose), [])
+
+
+def _is_no_decision(block: Block, lexicon: Lexicon) -> bool:
+    """Whether it is a mark that is still to be filled in, or a status line."""
+    label = _LABEL.match(block.lines[0])
+    return bool(FILL_IN.match(block.lines[0]) or (label and lexicon.field_name(label[1]) == "status"))
 
 
 def _worth_quoting(blocks: list[Block], lexicon: Lexicon) -> list[Block]:
@@ -237,7 +244,7 @@ def _sentences(blocks: list[Block]) -> Iterator[str]:
 
 def split_sentences(lines: Sequence[str]) -> list[str]:
     """The sentences of a paragraph, without links and emphasis."""
-    text = _shown(_unwrapped(lines))
+    text = _LEADING_NUMBER.sub("", _shown(_unwrapped(lines)))
     ends = [end.end() for end in SENTENCE_END.finditer(mask_code(text, "x"))]
     parts = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, None], strict=True))
     return [part for part in parts if part]
@@ -258,7 +265,7 @@ def _shown(text: str) -> str:
     text = text[:LONGEST]
     # Square brackets in code are no link.
     has_link = "]" in text and _LINK_END.search(mask_code(text))
-    return without_emphasis(without_links(text) if has_link else text).replace("**", "")
+    return without_emphasis(without_links(text) if has_link else text)
 
 
 def _choice(sentences: list[str], lexicon: Lexicon) -> str:
@@ -296,11 +303,11 @@ def _quotation(lead: str, choice: str, sentences: list[str], lexicon: Lexicon) -
     binding = [it for it in sentences if _binds(it, lexicon)]
     # The reason for the choice is the first thing to go.
     is_cut = len(lead) > _LONGEST_SENTENCE or lead.endswith("because")
-    parts = [shorten(_REASON.split(lead)[0] + "." if is_cut and _REASON.search(lead) else lead, _LONGEST_SENTENCE)]
+    parts = [abridged(_REASON.split(lead)[0] + "." if is_cut and _REASON.search(lead) else lead, _LONGEST_SENTENCE)]
     for sentence in dict.fromkeys(it for it in (*binding, *following) if it != choice):
         room = _LONGEST_QUOTATION - sum(len(part) + 2 for part in parts)
         is_wanted = sentence in binding or sum(map(len, parts)) < _SHORT_QUOTATION
         if is_wanted and (len(sentence) <= room or len(parts) == 1):
-            parts.append(shorten(sentence, min(room, _LONGEST_SENTENCE)))
+            parts.append(abridged(sentence, min(room, _LONGEST_SENTENCE)))
     ended = (part if part.endswith(tuple(".。!?:：;,、")) else f"{part};" for part in parts[:-1])
     return _unwrapped([*ended, parts[-1]])

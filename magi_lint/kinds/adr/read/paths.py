@@ -53,6 +53,7 @@ _LABEL_IN_BODY = pattern(rf"(?i)\|? ?[*_]{{0,2}}(?:governs|affects){_LABEL_END}"
 _ITEM = pattern(r"[\s,;、|\[]*(?:and )?(?:`([^`]+)`|\"([^\"]+)\"|'([^']+)'|((?:\{[^{}\s]*\}|[^\s,;、|`\"'（])+))")
 _IN_LIST = pattern(r"(?:\{[^{}]*\}|[^,\s])(?:\{[^{}]*\}|[^,\n])*")
 _WILDCARD = pattern(r"[*?\[{]|[@+!]\(")
+_ESCAPE = pattern(r"\\(?=[()\[\]])")
 _STARS = pattern(r"\*+")
 #: A range in braces, a group that repeats, or more brackets than any real glob has.
 _UNBOUNDED = pattern(r"\.\.[-+\w]+\}|[*+]\([^()]*[*+(]|(?:[{(][^{(]*+){20}")
@@ -233,7 +234,9 @@ def _of_line(block: Block, number: int, position: int) -> Iterator[Glob]:
 
 def parse_glob(text: str, place: Place, *, is_path: bool = True) -> Glob:
     negated = text.startswith("!") and not text.startswith("!(")
-    form = "/".join(part for part in text[negated:].replace("\\", "/").split("/") if part not in ("", "."))
+    # Among slashes, a backslash before a bracket is an escape, and no separator.
+    form = _ESCAPE.sub("", text[negated:]) if "/" in text else text[negated:]
+    form = "/".join(part for part in form.replace("\\", "/").split("/") if part not in ("", "."))
     form = form or "**" * bool(text[negated:])
     wildcard = _WILDCARD.search(form)
     head, regex = (form[: wildcard.start()], _regex(form)) if wildcard else (form, "")

@@ -6,7 +6,7 @@ from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.links import edges
-from magi_lint.kinds.adr.model import RETIRED, Adr, Relation
+from magi_lint.kinds.adr.model import RETIRED, Adr
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.adr.rules import MOST_IN_A_SUBJECT, MOST_RELATED
 
@@ -136,17 +136,9 @@ def one_sided(project: Project) -> Faults:
 
 
 def _warns_its_reader(collection: AdrCollection, old: Adr, new: Adr) -> bool:
-    """Whether a reader of the old record is warned, or either record says that only a part was replaced."""
-
-    def relations(adr: Adr, other: Adr) -> list[Relation]:
-        return [it for it in adr.relations if other.path in collection.resolve(it.reference, adr.path)]
-
     if old.state in ("superseded", "rejected") or old.superseded_by:
         return True
-    own = relations(old, new)
-    if own and old.status and old.status.standing in RETIRED:
-        return True
-    return any(it.kind == "partly supersedes" for it in (*own, *relations(new, old)))
+    return old.standing in RETIRED and bool(collection.relations(old.path, new.path))
 
 
 @RULES.add("adr/one-sided-amendment", "off")
@@ -172,8 +164,7 @@ def one_sided_amendment(project: Project) -> Faults:
         old, new = collection.adrs.get(earlier), collection.adrs.get(later)
         if not (old and new and new.has_taken_effect) or collection.is_retired(earlier):
             continue
-        named = (path for it in old.relations for path in collection.resolve(it.reference, earlier))
-        if later not in map(collection.original, named):
+        if not collection.relations(earlier, later):
             yield Fault(
                 earlier,
                 old.status.place if old.status else old.title_line,
