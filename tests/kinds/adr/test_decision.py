@@ -121,3 +121,10 @@ def test_options_that_are_listed_in_the_decision_itself():
 def test_a_path_in_a_heading_is_named():
     named = adr("# A\n\n### Table in `src/a.py`\n\n### Remove `src/b.py`\n").ties.named
     assert [(it.text, it.span.line, it.is_retold) for it in named] == [("src/a.py", 3, False), ("src/b.py", 5, True)]
+
+
+def test_the_chosen_option_is_rejected_in_neither_of_its_wordings():
+    listed = "## Options\n\n- Sell tickets on board the train\n- One desk\n\n"
+    weighed = "## Pros and cons of the options\n\n### Sell tickets on board\n\nQuick.\n\n### One desk\n\nCheap.\n"
+    text = f"# A\n\n{listed}## Decision\n\nChosen option: sell tickets on board the train.\n\n{weighed}"
+    assert rejected(text) == ["- One desk", "### One desk"]

@@ -53,6 +53,8 @@ class _Option(NamedTuple):
     lines: Lines
     #: Whether it stands under a heading such as "Alternatives", which leaves the chosen option out.
     is_alternative: bool
+    #: The line of the heading that lists it; 0 for one that has no such heading.
+    listing: int = 0
 
 
 def may_have_decision(document: Document, lexicon: Lexicon) -> bool:
@@ -102,14 +104,16 @@ def _options(document: Document, lexicon: Lexicon) -> Iterator[_Option]:
             continue
         heading = fold(section.key)
         is_alternative = lexicon.has(heading, "headings", "alternatives")
-        if _option_id(heading, lexicon, at_start=True):
+        if is_own := bool(_option_id(heading, lexicon, at_start=True)):
             found: Iterable[tuple[str, Lines]] = [(section.title, Lines(section.line, section.end))]
         elif is_alternative or lexicon.has(heading, "headings", "options"):
             found = [(it.title, Lines(it.line, it.end)) for it in section.children] or _listed(section.blocks)
         else:
             continue
         covered = section.end
-        yield from (_Option(_shown(title), lines, is_alternative) for title, lines in found)
+        yield from (
+            _Option(_shown(title), lines, is_alternative, 0 if is_own else section.line) for title, lines in found
+        )
 
 
 def _options_within(decision: Section | None, lexicon: Lexicon) -> list[_Option]:
@@ -173,10 +177,11 @@ def _chosen(options: list[_Option], choice: str, lexicon: Lexicon) -> list[_Opti
         elif 2 * len(own & words) > len(own) and not option.is_alternative:
             # Of two options that the choice seems to name, it is the one whose whole title is more like it.
             whole = set(_WORD.findall(fold(option.title)))
-            scores[option] = len(own & words) / len(own) + len(whole & words) / len(whole | words)
-    best = max(scores.values(), default=0)
-    chosen = [option for option, score in scores.items() if score == best]
-    # The same option may stand in a list, and again above its pros and cons.
+            is_quoted = fold(option.title) in folded
+            scores[option] = is_quoted + len(own & words) / len(own) + len(whole & words) / len(whole | words)
+    # The same option may stand in a list, and again above its pros and cons, in the same words or not.
+    best = {it.listing: max(scores[other] for other in scores if other.listing == it.listing) for it in scores}
+    chosen = [option for option, score in scores.items() if score == best[option.listing]]
     names = {fold(_id_and_name(option, lexicon)[1]) for option in chosen} - {""}
     return [option for option in options if option in chosen or fold(_id_and_name(option, lexicon)[1]) in names]
 
