@@ -6,14 +6,16 @@ but loopback.
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import time
 
 import pytest
 
+from magi_lint.commands.init.agents import AGENTS
 from tests.real_agents.scripted_model import SUBTASK, TASK, Call, ScriptedModel
-from tests.support import NEW_LOG, SYNTHESIS, TABLE, Folder, Ran, log
+from tests.support import CHECKOUT, NEW_LOG, SYNTHESIS, TABLE, Folder, Ran, log
 
 pytestmark = pytest.mark.real_agents
 
@@ -28,6 +30,8 @@ class Agent:
     def __init__(self, repo, home):
         assert [name for _, name in socket.if_nameindex()] == ["lo"], "start pytest through tests/offline"
         self.repo, self.home = repo, home
+        #: Commands that are run first, with the agent's settings in place.
+        self.preparation = []
         assert repo.cli("init", "--agent", self.name).status == 0
         repo.write("docs/adr/0002-queue.md", DECISION).write(CODE, "pass\n").commit()
 
@@ -36,17 +40,18 @@ class Agent:
         with ScriptedModel(main, subagent) as self.model:
             command, variables = self.set_up(self.model.url)
             kept = {name: os.environ[name] for name in ("PATH", "LANG", "GIT_CONFIG_GLOBAL", "MAGI_LINT_CACHE_DIR")}
-            done = subprocess.run(
-                command,
-                cwd=self.repo.path,
-                env=kept | variables | {"HOME": str(self.home.path)},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                timeout=200,
-            )
-        self.ran = Ran(done.returncode, done.stdout, done.stderr)
-        assert self.ran.status == 0, self.ran.text
+            for words in (*self.preparation, command):
+                done = subprocess.run(
+                    words,
+                    cwd=self.repo.path,
+                    env=kept | variables | {"HOME": str(self.home.path)},
+                    stdin=subprocess.DEVNULL,
+                    capture_output=True,
+                    text=True,
+                    timeout=200,
+                )
+                self.ran = Ran(done.returncode, done.stdout, done.stderr)
+                assert self.ran.status == 0, self.ran.text
         return self.model.requests["main"]
 
     def answer(self, text):
@@ -88,6 +93,7 @@ class Codex(Agent):
     name = "codex"
 
     def set_up(self, url):
+        plugins = json.dumps(bool(self.preparation))
         self.home.write(
             ".codex/config.toml",
             f"""
@@ -97,7 +103,7 @@ class Codex(Agent):
             check_for_update_on_startup = false
             analytics.enabled = false
             feedback.enabled = false
-            features = {{plugins = false, apps = false, daemon_auto_start = false, daemon_updates = false}}
+            features = {{plugins = {plugins}, apps = false, daemon_auto_start = false, daemon_updates = false}}
             projects.{json.dumps(str(self.repo.path))}.trust_level = "trusted"
             """,
         )
@@ -210,6 +216,20 @@ def test_an_agent_that_waits_for_gabriel_is_not_told_to_opt_out(agent):
     conversations = agent.run([*agent.delegate(background=True), "Waiting."], [slow_verdict])
     told = [(VERDICT in text, "probe/missing" in text) for text in conversations]
     assert told == [(False, False), (False, False), (True, False), (True, True)]
+
+
+@only(Claude, Codex)
+def test_the_plugin_brings_the_hooks_and_the_skill(agent, tmp_path):
+    for name in (".claude-plugin", "plugin"):
+        shutil.copytree(CHECKOUT / name, tmp_path / "marketplace" / name)
+    agent.repo.remove(AGENTS[agent.name].path).commit()
+    agent.preparation = [
+        [agent.name, "plugin", "marketplace", "add", str(tmp_path / "marketplace")],
+        [agent.name, "plugin", "install" if agent.name == "claude" else "add", "magi-lint@magi-lint"],
+    ]
+    start, _, after_the_stop = agent.run([agent.write(NEW_LOG, log(SYNTHESIS))])
+    assert all(text in start for text in ("magi-lint:decision-records", "keeps decision records, in"))
+    assert "probe/missing" in after_the_stop
 
 
 def test_a_broken_config_is_told_and_blocks_nothing(agent):
