@@ -176,7 +176,17 @@ WORDS = [
 MARKS = [
     *("Pending", "Held", "On hold", "Undecided", "Skipped", "None", "Not yet", "Not needed", "No answer", "TBD"),
     *("Awaiting", "Pending user", "Confirmed", "Lightweight mode", "保留", "保留する", "保留とする", "未確定", "まだ"),
-    *("承認なしで", "回答を待つ", "不要", "省略", "実施しない", "見送る"),
+    *(
+        "承認なしで",
+        "回答を待つ",
+        "不要",
+        "省略",
+        "実施しない",
+        "見送る",
+        "First: some",
+        "初回: 無料の",
+        "[WARNING] lines",
+    ),
 ]
 SENTENCES = st.builds(
     lambda *parts: "{}{}{} {} {}".format(*parts),
@@ -207,6 +217,7 @@ NO_SYNTHESIS, NOT_HELD, NO_ROUND = "log/synthesis-missing", "verdict/not-held", 
         (HEADER, END, ["probe/missing"]),
         ([*HEADER, "Requested by: Ana"], END, ["probe/missing"]),
         (HEADER, ["## gabriel probe", "@", *END], ["probe/unreadable"]),
+        (HEADER, [*FINALISED[:2], "- timeout: 360 s", *END], []),
         (HEADER, [*WARNED, "Warning: @", *END], ["verdict/missing-notice"]),
         (HEADER, [*ESCALATED, *END], [NOT_HELD]),
         (HEADER, [*ABORT, "- Handling: on hold", *END], [NOT_HELD]),
@@ -216,7 +227,7 @@ NO_SYNTHESIS, NOT_HELD, NO_ROUND = "log/synthesis-missing", "verdict/not-held", 
         (HEADER, [*REFUTED, "- Handling: re_magi", "## re-MAGI", "@", *FINALISED, *END], []),
         (HEADER, [*REFUTED, "- Handling: re-MAGI (see the benchmark we ran)", *FINALISED, *END], [NO_ROUND]),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 @settings(max_examples=settings().max_examples // 4)
 @given(data=st.data())

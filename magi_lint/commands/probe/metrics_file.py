@@ -10,8 +10,7 @@ from magi_lint.base.language import say
 from magi_lint.base.storage import Memo
 from magi_lint.core.project import Project
 from magi_lint.kinds.deliberation.ledger import Case, Judged, ledger
-from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, as_line
-from magi_lint.kinds.deliberation.model import Output
+from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, as_line, summary_of
 from magi_lint.kinds.deliberation.read.metrics import read_metrics
 from magi_lint.repository.transaction import FileChange, project_lock
 from magi_lint.repository.tree import Tree
@@ -40,16 +39,6 @@ def new_entry(timestamp: str, session_id: str, anchor: str, **values: Any) -> di
     """The object of a new metrics line."""
     head = {"schema_version": 1, "timestamp": timestamp, "session_id": session_id, "mode": "aot"}
     return head | values | {"anchor": anchor}
-
-
-def summary_of(output: Output) -> dict[str, Any]:
-    return {
-        "verdict": output.verdict,
-        "severity": output.severity,
-        "affected_atoms_count": output.atom_count,
-        "recommended_action": output.recommended_action,
-        "confidence": output.confidence,
-    }
 
 
 def appended(content: bytes, entries: Sequence[dict[str, Any]]) -> bytes:

@@ -12,10 +12,11 @@ from magi_lint.base.language import listing, say
 from magi_lint.commands.probe import sections
 from magi_lint.commands.probe.answer import Answer
 from magi_lint.commands.probe.log import OpenLog, Target
-from magi_lint.commands.probe.metrics_file import appended, load_metrics, new_entry, refusal, summary_of
+from magi_lint.commands.probe.metrics_file import appended, load_metrics, new_entry, refusal
 from magi_lint.engine.cache import Cache
 from magi_lint.kinds.deliberation.atom_ids import IS_ID, stem
 from magi_lint.kinds.deliberation.ledger import Case, Judged
+from magi_lint.kinds.deliberation.metrics import summary_of
 from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.verdicts import TIMEOUT, Branch, Situation, branch_for, next_step
 from magi_lint.kinds.magi.model import Log

@@ -9,13 +9,12 @@ RANGE_MARK = r" ?(?:[~〜–]|\.\.|から|through|to) ?|-"
 #: Ids with only joining words between them.
 ID_LIST = rf"{ID}(?: ?(?:[+/・,、&~〜–-]|と|および|and|, and) ?(?:(?i:atom) )?{ID}){{0,50}}(?![A-Za-z0-9])"
 
-IS_ID = pattern(ID)
+IS_ID = pattern(r"(?P<stem>(?P<prefix>[A-Z]{1,2})(?P<number>\d{1,5}))[a-z]?'{0,3}")
 LEADING_ID = pattern(rf"(?:(?i:atom) ?)?({ID}(?:[-.]\w{{1,3}})?)(?![A-Za-z0-9])")
 _MENTION = pattern(
     rf"(?<![A-Za-z0-9_.])(?<![A-Za-z0-9]-)({ID})([-.]\d{{1,2}}(?!\d))?(?:(?:{RANGE_MARK})({ID}))?"
     rf"(?![A-Za-z0-9_]|\.[a-z]{{1,4}}\b)"
 )
-_PARTS = pattern(r"([A-Z]+)(\d+)")
 _MOST_IN_A_SUBJECT = 20
 
 
@@ -33,22 +32,23 @@ def mentions(text: str, known: Collection[str] = ()) -> Iterator[str]:
 
 
 def _between(first: str, last: str, known: Collection[str]) -> Iterator[str]:
-    low, high = _PARTS.match(first), _PARTS.match(last)
-    if low and high and low[1] == high[1]:
+    low, high = IS_ID.match(first), IS_ID.match(last)
+    if low and high and low["prefix"] == high["prefix"]:
+        numbers = range(int(low["number"]), int(high["number"]) + 1)
         for name in known:
-            if (parts := _PARTS.match(name)) and parts[1] == low[1] and int(low[2]) <= int(parts[2]) <= int(high[2]):
+            if (parts := IS_ID.match(name)) and parts["prefix"] == low["prefix"] and int(parts["number"]) in numbers:
                 yield name
 
 
 def prefix(name: str) -> str:
-    parts = _PARTS.match(name)
-    return parts[1] if parts else ""
+    parts = IS_ID.match(name)
+    return parts["prefix"] if parts else ""
 
 
 def stem(name: str) -> str:
     """`A4b'` gives `A4`."""
-    parts = _PARTS.match(name)
-    return parts[0] if parts else name
+    parts = IS_ID.match(name)
+    return parts["stem"] if parts else name
 
 
 def subject_of(ids: Sequence[str]) -> str:

@@ -11,9 +11,9 @@ from magi_lint.base.paths import path_key, tidy
 from magi_lint.base.validation import SchemaFault
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Reading
-from magi_lint.kinds.deliberation.metrics import Line, MetricsFile, as_line, pair
+from magi_lint.kinds.deliberation.metrics import Line, MetricsFile, pair
 from magi_lint.kinds.deliberation.model import Deliberation, Handling, Output, Probe
-from magi_lint.kinds.deliberation.read.metrics import flaws_of, read_metrics, repaired
+from magi_lint.kinds.deliberation.read.metrics import read_metrics
 from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, Branch, Situation, branch_for
 from magi_lint.markup.text import Stated
 from magi_lint.repository.disk import DiskTree
@@ -214,21 +214,3 @@ def contract_breaches(project: Project) -> dict[str, tuple[SchemaFault, ...]]:
             project.memo.put(key, stored := storage.dumps(validation.faults(_STATED_OUTPUT, json.loads(written))))
         found[written] = storage.loads(stored)
     return found
-
-
-class Repair(NamedTuple):
-    """An invalid metrics line, completed as far as its own values allow."""
-
-    text: str
-    flaws_left: list[str]
-
-
-def repairs(project: Project) -> dict[int, Repair]:
-    """By line number, for the invalid lines to which something can be added."""
-    book = project.derive(ledger)
-    rounds = {judged.line.number: judged.round for case in book.cases for judged in case.probes if judged.line}
-    return {
-        line.number: Repair(as_line(entry, project.readings[book.path].encoding), flaws_of(entry))
-        for line in book.lines
-        if line.flaw and (entry := repaired(line, rounds.get(line.number), project.config.timeout_seconds))
-    }

@@ -88,6 +88,16 @@ def as_line(entry: dict[str, Any], encoding: str = "utf-8") -> str:
     return "".join(character if character.isprintable() else json.dumps(character)[1:-1] for character in text)
 
 
+def summary_of(output: Output) -> dict[str, Any]:
+    return {
+        "verdict": output.verdict,
+        "severity": output.severity,
+        "affected_atoms_count": output.atom_count,
+        "recommended_action": output.recommended_action,
+        "confidence": output.confidence,
+    }
+
+
 class Comparison(NamedTuple):
     field: str
     in_log: object

@@ -8,6 +8,7 @@ is misread, prefer a line that its author can add to one more word here.
 from collections.abc import Iterable
 
 from magi_lint.base.pattern import pattern
+from magi_lint.kinds.deliberation.verdicts import BY_ACTION
 
 
 def has_any(text: str, words: Iterable[str]) -> bool:
@@ -37,14 +38,14 @@ MODE = pattern(r"(?P<lightweight>軽量|light[ -]?weight|(?:非 ?|non[ -]?|not |
 #: The protocol's own names for the modes, which need no label. In AoT モードの廃止 the mode is only the topic.
 MODE_NAME = pattern(
     r"(?:\baot(?: ?適用)?(?: magi)?(?: ?モード|[ -]mode)|\baot ?適用(?! ?モード)"
-    r"|magi[ ,、]*(?:軽量(?:モード)?|lightweight)"
+    r"|magi[ ,、(]*(?:軽量(?:モード)?|lightweight)"
     r"|(?:軽量(?:モード)?|lightweight(?:[ -]mode)?) ?の? ?magi|軽量モード(?:で|とする)|\bin lightweight mode)"
     r"(?![のをがはに条]|モード| of)"
 )
 #: These may be words of the topic, so they name the mode only as a whole statement.
 BARE_MODES = ("aot", "軽量", "軽量モード", "lightweight", "lightweight mode")
 TOPIC_LABEL = ("モデル", "議題", "参考", "関連", "model", "topic", "subject", "question", "related", "see also")
-DATE_LABEL = r"日付|日時|実施日|開始|作成日|date"
+DATE_LABELS = ("日付", "日時", "実施日", "開始", "作成日", "date")
 #: What is counted, and the count from which AoT is due.
 COUNTED = {
     "points": r"判断(?:ポイント|点)|decision points?",
@@ -77,7 +78,7 @@ PROBE_HEADING = pattern(
     r"(?P<probe>probe|プローブ|verification|検証)? ?#?\d? ?の? ?(?:実施)?(?:記録)?"
     rf"(?P<recap>結果|要約|results?|summary|recap)?{_SUBTITLE}"
 )
-ABOUT_GABRIEL = pattern(r"gabriel|\bprobe|プローブ|再実行|再検証|独立検証|\bre-?r[au]n\b")
+ABOUT_GABRIEL = ("gabriel", "probe", "プローブ", "再実行", "再検証", "独立検証", "rerun", "re-run", "reran", "re-ran")
 BEFORE_THE_PROBE = pattern(
     r"(?:probe|検証|gabriel) ?(?:実施)?の? ?直?前(?!提|回)|before (?:the )?(?:gabriel|probe)|pre-probe"
 )
@@ -93,17 +94,7 @@ DIVERGENCE, CONVERGENCE = ("divergence", "発散"), ("convergence", "収束")
 DEBATE = ("debate", "議論", "討議", "discussion", "step 2", "1-2", "2-3")
 REFLECTION = pattern(r"(?:旧 ?|aot )?(?:reflection|リフレクション)(?! ?[のをは]| (?:step )?(?:is|was|of))")
 #: Sections in which the voices are listed or look back, and debate nothing.
-APPENDIX = (
-    "reflection",
-    "振り返り",
-    "付録",
-    "参加者",
-    "メタ情報",
-    "action item",
-    "appendix",
-    "participants",
-    "retrospective",
-)
+APPENDIX = ("reflection", "振り返り", "付録", "参加者", "メタ情報", "action item", "appendix", "participants", "retro")
 #: Sections that belong to the probe above them, whatever their level.
 PROBE_PART = ("指摘", "併記", "警告", "gabriel", "[", "メトリクス", "metrics", "findings", "notice")
 #: The mark of a step that was left out, perhaps with the reason. It has no subject but the step.
@@ -140,16 +131,14 @@ STATE_COLUMN_NAMES = ("読む状態", "書く状態", "read", "reads", "write", 
 #: In a heading, these show that its tables hold results.
 CONCLUDING = ("synthesis", "結論", "収束", "conclusion", "convergence", "action item")
 DITTO = ("同上", "〃", "ditto", "same as above")
-THE_LOG_ITSELF = pattern(
-    r"(?:本|この|当) ?(?:アンカー|ログ|記録|magi|合議)|アンカー|(?:this|the) (?:log|record|anchor)\b"
-)
+THE_LOG_ITSELF = ("本アンカー", "アンカー", "本ログ", "このログ", "本記録", "this log", "this record", "the anchor")
 #: Before the ids, and after them.
 CONCLUSION_OF = (
     r"(?:conclusion|result|decision)s? (?:of|from) ",
     r" ?(?:の ?)?(?:結論|結果|決定)|'?s? (?:conclusion|result)",
 )
-ANOTHER_RECORD = pattern(r"前回|別の|過去|previous|earlier|another|\.md|\d{4}-\d\d|adr")
-NO_SUCH_FILE = pattern(r"存在しない|不在|未作成|新規|新設|削除済|does not exist|absent|missing|\bnew\b|removed|deleted")
+ANOTHER_RECORD = ("前回", "別の", "過去", "previous", "earlier", "another", ".md", "-magi-", "adr")
+NO_SUCH_FILE = ("存在しない", "不在", "未作成", "新規", "新設", "削除済", "not exist", "absent", "missing", "(new")
 PARALLEL = ("並列", "独立", "並行", "parallel", "independent", "concurrent")
 BACKWARD_ARROWS = ("depend", "read", "依存", "読")
 NEGATION = ("ない", "なく", "不可", "ず", "ません", "不能", "禁止", "not ", "never ", "n't")
@@ -184,10 +173,9 @@ FIELD_LABELS = {
         r"|resolved[_ ]action|outcome(?= ?:)|branch(?: taken)?|resolution"
     ),
 }
-HANDLING_HEADING = pattern(
-    r"(?:verdict ?別 ?)?(?:分岐|処理)|対応$|handling|dispatch|disposition|branch|"
-    r"(?:action(?: taken)?|escalation|エスカレーション)$"
-)
+#: A heading of the handling starts with one of these, or is one of the next.
+HANDLING_HEADING = ("verdict 別", "verdict別", "分岐", "処理", "handling", "dispatch", "disposition", "branch")
+HANDLING_TITLES = ("対応", "action", "action taken", "escalation", "エスカレーション")
 #: How a paragraph that states the handling begins.
 DISPATCH = ("分岐は", "処理は", "→", "⇒")
 FAILURE = pattern(
@@ -198,15 +186,19 @@ WITHIN_TIME = ("以内", "未満", "within", "under ", "before")
 #: `[WARNING by gabriel]` with any extra words, `[NOTE]`, `【警告】`, or a label such as `Warning (gabriel):`.
 NOTICE = pattern(
     r"(?:^|[\[【]!?)(?:⚠\S* )?(critical|warning|info|abort|note)[^\[\]:]{0,20} by gabriel"
-    r"|[\[【](?:!(?=note))?(warning|警告|note|注記)[\]】]"
+    r"|[\[【]!?(note)[\]】]|[\[【](warning|警告|注記)[\]】](?= ?:|.*gabriel)"
     r"|^[\[【]?(?=[^:。]{0,30}[:\]】])(?=[^:]{0,20}gabriel)(?:gabriel ?の?)?(warning|警告|note\b|注記)"
 )
 NOTICE_NAMES = {"警告": "WARNING", "注記": "NOTE"}
 
 # What was done after a probe
+#: The actions' code names and the protocol's clauses, with their outcomes.
+CODES = {action: branch.outcome for action, branch in BY_ACTION.items()}
+CODES |= {"ac-w-c-5": "re-magi", "ac-w-c-6": "annotate", "ac-w-c-7": "escalate"}
 #: The protocol's words for each outcome, and their plain English. A hold is an escalation too.
 OUTCOMES = pattern(
-    rf"(?P<escalate>エスカレー(?:ション|ト)|escalat(?:e[sd]?|ion|ing)\b)|(?P<re_magi>{_RE_MAGI})"
+    rf"(?P<code>{'|'.join(CODES)})"
+    rf"|(?P<escalate>エスカレー(?:ション|ト)|escalat(?:e[sd]?|ion|ing)\b)|(?P<re_magi>{_RE_MAGI})"
     r"|(?P<annotate>併記|警告ラベル|annotat(?:e[sd]?|ion|ing)\b|warning label)"
     r"|(?P<record>記録(?:する|した)?(?:のみ|だけ|に(?:留|とど)め)|\b(?:only|just) record(?:ed)?"
     r"|\b(?:record|log|note)(?:e?d|ged)?(?:[ -](?:it|the \w+))?[ -]only)"
@@ -227,7 +219,6 @@ SUPPORTING_WORDS = pattern(
     r"|(?P<finalise>inconclusive ?(?:として|扱い|の?注記)|as inconclusive|維持|\bstands?\b"
     r"|[そこ]のまま進|^進[むめ]|^proceed)"
 )
-CLAUSES = {"ac-w-c-5": "re-magi", "ac-w-c-6": "annotate", "ac-w-c-7": "escalate"}
 #: After the word, past particles and helper verbs: 再 MAGI [1 ラウンド][は][実施][し]ない.
 DENIED_AFTER = pattern(
     rf"(?:[やも・] ?(?:人間)?(?:{_RE_MAGI}|エスカレーション|保留)|[ :」はをもにのとがしされてい]|\d ?(?:ラウンド|回)"
@@ -262,8 +253,8 @@ RE_MAGI_TENSE = pattern(
 
 # After an escalation
 FINAL_CONCLUSION = ("最終結論", "最終的な結論", "最終決定", "最終判断", "final conclusion", "final decision")
-CONCLUSION = pattern(r"(?:magi ?)?(?:結論|決定(?:事項)?|結果|conclusion|decision|outcome)")
-STATUS = pattern(r"(?:magi ?|結論の)?(?:ステータス|状態|状況|status|state)")
+CONCLUSION = ("結論", "magi 結論", "決定", "決定事項", "結果", "conclusion", "magi conclusion", "decision", "outcome")
+STATUS = ("ステータス", "状態", "状況", "結論の状態", "結論のステータス", "status", "state", "magi status")
 _AWAITED = (
     rf"(?:(?:{_PERSON}) ?(?:の|に|からの)?|まだ)?(?:回答|返答|裁定|判断|承認)[はがを]?(?:まだ)?"
     r"(?:待ち|待つ|待っている|仰ぐ|依頼中|得ていない|出ていない|な[いし])"
@@ -308,4 +299,4 @@ AN_AGENT = pattern(rf"{'|'.join(VOICES)}|gabriel(?! [a-z])|\bl[2-9]\b|agent\b|�
 PHASE_LABELS = ("フェーズ", "phase")
 
 # Earlier decisions
-ADR_SCAN = pattern(r"adr.{0,30}(?:走査|棚卸|scan)|(?:走査|scan|既存|existing).{0,20}adr")
+ADR_SCAN = ("走査", "棚卸", "既存", "scan", "existing")

@@ -10,7 +10,7 @@ from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.read.lines import TextLine, between, body_of, is_unwritten, statements
 from magi_lint.kinds.deliberation.read.structure import Structure
 from magi_lint.markup.document import Document
-from magi_lint.markup.text import Stated, key, split_outside_brackets, undecorated, without_remarks
+from magi_lint.markup.text import Stated, key, split_label, split_outside_brackets, undecorated, without_remarks
 
 _LONGEST_HEADER = 150
 _LONGEST_ITEM = 30
@@ -18,7 +18,6 @@ _MODE_LABEL = pattern(
     rf"(?:^|[/|、,;。(·・•—–【[] ?| - |(?<=\d) )(?:{words.MODE_LABEL}) ?(?:\([^()]{{0,40}}\) ?)?"
     r"(?:[:=\]】—–]| - |$|(?:は|is)? ?(?=aot|軽量|lightweight)) ?"
 )
-_DATE = pattern(rf"(?:^|/ )(?:{words.DATE_LABEL}) ?: ?(.*)")
 _NUMBER = rf"\d{{1,3}}(?!\.?\d)|(?:{'|'.join(words.NUMBER_WORDS)})(?![a-z])"
 _COUNTED = "|".join(f"(?P<{name}>{source})" for name, source in words.COUNTED.items())
 #: What is counted, with its number before or after it, if it has one.
@@ -36,7 +35,8 @@ class Header(NamedTuple):
 
     @property
     def date(self) -> str | None:
-        return next((first_date(dated[1]).iso for line in self.lines if (dated := _DATE.search(line.text))), None)
+        parts = (split_label(part) for line in self.lines for part in line.text.split("/ "))
+        return next((first_date(value).iso for label, value in parts if label in words.DATE_LABELS), None)
 
 
 def read_header(document: Document, structure: Structure) -> Header:
@@ -67,7 +67,7 @@ def _mode_declarations(document: Document, header: list[Stated]) -> Iterator[Sta
     for line in header:
         # Below the header block, only a line that opens with the name declares the mode.
         in_block = line.line <= block_end
-        parts = statements(line.text.replace(", ", ";") if line.line == title_line else line.text)
+        parts = statements(line.text.replace(", ", ";") if line.line == title_line else without_remarks(line.text))
         found = (words.MODE_NAME.search if in_block else words.MODE_NAME.match)(line.text)
         names = [found[0]] if found else [part for part in parts[: None if in_block else 1] if part in words.BARE_MODES]
         if not line.text.startswith(words.TOPIC_LABEL):

@@ -67,7 +67,9 @@ def read_log(source: Source) -> Log | None:
         skipped_debate=_skipped_debate(document),
         placeholders=tuple(_placeholders(document, _put_off(structure, deliberation, closing, (other, final)))),
         hidden_notices=tuple(_hidden_notices(document)),
-        scanned_adrs=any("adr" in line.lowered and words.ADR_SCAN.search(line.lowered) for line in structure.lines),
+        scanned_adrs=any(
+            "adr" in line.lowered and words.has_any(line.lowered, words.ADR_SCAN) for line in structure.lines
+        ),
         hidden_synthesis=next((Stated(miss.cause, miss.line) for miss in hidden), None),
     )
 
@@ -85,7 +87,7 @@ def _skipped_debate(document: Document) -> int | None:
 def _closes(lines: Sequence[TextLine], index: int) -> bool:
     """Whether a heading or label below the last step does the synthesis's work. A bare `結論:` is CASPAR's."""
     line = lines[index]
-    return bool(text_under(lines, index)) and (line.is_heading or not words.CONCLUSION.fullmatch(line.label))
+    return bool(text_under(lines, index)) and (line.is_heading or line.label not in words.CONCLUSION)
 
 
 def _conclusion(structure: Structure, deliberation: Deliberation) -> Stated | None:
@@ -95,7 +97,7 @@ def _conclusion(structure: Structure, deliberation: Deliberation) -> Stated | No
     outermost = [one for one in syntheses if not any(one is not other and one.is_in(other) for other in syntheses[-9:])]
     indexes: list[int | None]
     # A synthesis below the ruling follows from it, unless its status line shows that it was written before.
-    is_marked = any(words.STATUS.fullmatch(line.label) for line in lines if line.line > (ending.ruling or 0))
+    is_marked = any(line.label in words.STATUS for line in lines if line.line > (ending.ruling or 0))
     if ending.ruling and _is_escalated(deliberation) and (is_marked or (ending.conclusion or 0) < ending.ruling):
         indexes = [index_of(lines, ending.ruling)]
     else:
@@ -103,7 +105,7 @@ def _conclusion(structure: Structure, deliberation: Deliberation) -> Stated | No
         last_turns = [turn.line.line for turn in structure.turns if turn.voice == "CASPAR" and not deliberation.tables]
         indexes = [*find_conclusions(lines, structure.roles), *(index_of(lines, line) for line in last_turns[-1:])]
     for index in (index for index in indexes if index is not None and index < len(lines)):
-        body = [line for line in text_under(lines, index) if not words.STATUS.fullmatch(line.label)]
+        body = [line for line in text_under(lines, index) if line.label not in words.STATUS]
         text = _quotation(body, lines[index]).removeprefix("結論:").removeprefix("結論：").removeprefix("Conclusion:")
         if not says_nothing(key(text)):
             return Stated(text.strip(), body[0].line)

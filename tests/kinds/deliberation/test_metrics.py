@@ -1,12 +1,15 @@
 import json
+import tempfile
 import unicodedata
 
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from magi_lint.base import validation
 from magi_lint.kinds.deliberation.metrics import SCHEMA
 from magi_lint.kinds.deliberation.read import metrics as reader
-from tests.support import CONFIRMED, CRITICAL, LOG, METRICS, NEW_LOG, SYNTHESIS, gabriel, log, metrics_line
+from tests.support import CONFIRMED, CRITICAL, LOG, METRICS, NEW_LOG, SYNTHESIS, Folder, gabriel, log, metrics_line
 
 FIRST = metrics_line(NEW_LOG, "refuted", "critical", "re-magi", resolved_action="re_magi")
 SECOND = metrics_line()
@@ -184,8 +187,11 @@ def guessed(**changes):
         guessed(timestamp=None, ts="2026-05-11T09:00:00Z", session_id=None, session="s"),
         guessed(gabriel_output=json.loads(gabriel("Confirmed", "INFO"))),
         guessed(opt_out=False, phase="PLANNING", gate_decision="probe", mode="AoT 適用", resolved_action="finalize"),
+        guessed(invoked="yes", mode=3, retry_count="0", elapsed_ms=[], subject={}, resolved_action="done"),
+        guessed(gabriel_output=None, **json.loads(gabriel())),
+        guessed(gabriel_output=None, invoked=True),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_a_guessed_line_is_one_finding_and_the_fix_completes_it(probed, line):
     assert probed.write(METRICS, line).init().commit().rules() == ["metrics/invalid-line"]
@@ -197,13 +203,13 @@ def test_a_guessed_line_is_one_finding_and_the_fix_completes_it(probed, line):
     assert probed.stage().rules(staged=True) == []
 
 
-def test_a_guessed_line_lists_all_that_it_lacks_and_the_fix_invents_nothing(probed):
+def test_a_guessed_line_lists_all_that_it_lacks_and_the_fix_takes_the_day_from_the_log(probed):
     (finding,) = probed.write(METRICS, guessed(timestamp=None, session_id=None)).check()
     for said in ("`timestamp`", "`session_id`", "widescan_verify", "skip_opt_out", "`invoked`", "annotate_warning"):
         assert said in finding.message
     probed.cli("check", "--fix")
-    (finding,) = probed.check()
-    assert (finding.message.count("is missing"), finding.fixes) == (2, ())
+    entry = json.loads(probed.read(METRICS))
+    assert (entry["timestamp"], entry["session_id"], probed.rules()) == ("2026-05-11", "unknown", [])
 
 
 @pytest.mark.parametrize(("anchor", "action"), [(NEW_LOG, "re_magi"), ("audit.md", None)])
@@ -216,11 +222,27 @@ def test_a_critical_action_is_added_only_where_the_round_is_known(folder, anchor
 def test_the_fix_keeps_a_value_that_the_line_states(probed):
     probed.write(METRICS, guessed(resolved_action="escalate", phase="BUILDING")).cli("check", "--fix")
     entry = json.loads(probed.read(METRICS))
-    assert [entry[key] for key in ("resolved_action", "phase", "phase_as_written")] == [
-        "escalate",
-        "standard",
-        "BUILDING",
-    ]
+    assert [entry[f"{key}_as_written"] for key in ("resolved_action", "phase")] == ["escalate", "BUILDING"]
+    assert probed.rules() == ["metrics/invalid-line"], "it names another branch than the table's"
+
+
+GUESSES = st.one_of(st.none(), st.booleans(), st.integers(-1, 0), st.text("xyz_", max_size=3), st.just({"a": []}))
+GUESSED_KEYS = sorted(validation.schema(SCHEMA)["properties"].keys() - {"anchor", "gabriel_output", "schema_version"})
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(st.dictionaries(st.sampled_from([*GUESSED_KEYS, "other"]), GUESSES), st.booleans())
+def test_the_fix_completes_a_line_whatever_was_guessed(guesses, timed_out):
+    assume(guesses.get("invoked") is not False)
+    entry = guesses | {"anchor": NEW_LOG, "gabriel_output": json.loads(gabriel())}
+    text = log(CONFIRMED, SYNTHESIS)
+    if timed_out:
+        entry |= {"gabriel_output": None, "status": "timeout", "elapsed_ms": "360001"}
+        text = text.replace("confirmed", "inconclusive (timeout)") + "\n> **[NOTE]**: It stands.\n"
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Folder(scratch).write(NEW_LOG, text).write(METRICS, json.dumps(entry))
+        folder.cli("check", "--fix")
+        assert folder.rules() == []
 
 
 @pytest.mark.parametrize(

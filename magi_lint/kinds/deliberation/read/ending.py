@@ -102,7 +102,7 @@ def find_conclusions(lines: Sequence[TextLine], roles: Roles) -> tuple[int | Non
         for index, title in titled
         if (roles[lines[index].section] is Role.SYNTHESIS if lines[index].is_heading else _names_synthesis(title))
     ]
-    others = syntheses or [index for index, title in titled if words.CONCLUSION.fullmatch(title)]
+    others = syntheses or [index for index, title in titled if title in words.CONCLUSION]
     return finals[-1] if finals else None, others[-1] if others else None
 
 
@@ -122,7 +122,7 @@ def read_ending(lines: Sequence[TextLine], roles: Roles, probe: Probe) -> Ending
         line.line
         for part in (later, header)
         for index, line in enumerate(part)
-        if words.STATUS.fullmatch(_title(line)) and _says_on_hold(part, index)
+        if _title(line) in words.STATUS and _says_on_hold(part, index)
     ]
     holds = [probe.handling.line] if probe.handling and probe.handling.holds else []
     ruling = _find_ruling(later)

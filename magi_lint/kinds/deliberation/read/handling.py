@@ -9,14 +9,13 @@ from typing import Literal
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Handling
+from magi_lint.kinds.deliberation.read.headings import is_handling
 from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, marks_conclusion_on_hold, says_nothing
-from magi_lint.kinds.deliberation.verdicts import BY_ACTION, TABLE
+from magi_lint.kinds.deliberation.verdicts import TABLE
 from magi_lint.markup.text import LONGEST, Stated, undecorated, without_remarks
 
 Sense = Literal["affirmed", "denied", "mentioned"]
 
-_CODES = {action: branch.outcome for action, branch in BY_ACTION.items()} | words.CLAUSES
-_CODE = pattern("|".join(_CODES))
 #: The subject of a clause that ends at 保留 or "on hold".
 _SUBJECT = pattern(r"([^、。,;.:()→/]+?) ?(?:[はを]|\b(?:is|are|remains?|stays?)) ?「?$")
 _REACH = 80
@@ -37,6 +36,8 @@ def _sense(found: re.Match[str]) -> Sense:
 
 def _outcome(found: re.Match[str]) -> str:
     """The outcome that a match of the vocabulary names."""
+    if found.lastgroup == "code":
+        return words.CODES[found[0]]
     return "escalate" if found.lastgroup == "hold" else str(found.lastgroup).replace("_", "-")
 
 
@@ -46,7 +47,6 @@ def parse_handling(stated: Stated, basis: str = "handling") -> Handling:
     named = [(_outcome(found), sense) for found, sense in worded]
     verbs = words.RE_MAGI_TENSE.finditer(without_remarks(text)) if ("re-magi", "affirmed") in named else ()
     tenses = {"run" if verb["run"] or verb["ran"] else "announced" for verb in verbs}
-    named += [(_CODES[found[0]], _sense(found)) for found in _CODE.finditer(text)]
     supported = (_outcome(found) for found in words.SUPPORTING_WORDS.finditer(text) if _sense(found) == "affirmed")
 
     def outcomes(wanted: Sense) -> tuple[str, ...]:
@@ -71,7 +71,7 @@ def _statements(lines: Sequence[TextLine], prose: Collection[int]) -> Iterator[t
         if line.line in prose:
             continue
         fields = line.fields
-        if line.is_heading and words.HANDLING_HEADING.match(line.section.key):
+        if line.is_heading and is_handling(line.section):
             fields = {"handling": line.value if line.label else line.text.partition("(")[2]}
         if "handling" in fields:
             rest = list(takewhile(partial(_continues, line, prose), body_of(lines, index)))
@@ -79,7 +79,9 @@ def _statements(lines: Sequence[TextLine], prose: Collection[int]) -> Iterator[t
             place = rest[0] if line.is_heading and rest else line
             yield True, place.states(" ".join(texts).strip("; ")[:LONGEST])
         elif not ("reasoning" in fields or "recommended_action" in fields or line.is_code or line.block.quoted):
-            if line.lowered.startswith(words.DISPATCH) or (_CODE.search(line.lowered) and line.block.kind != "table"):
+            if line.lowered.startswith(words.DISPATCH) or (
+                words.has_any(line.lowered, words.CODES) and line.block.kind != "table"
+            ):
                 yield False, line.states(line.text)
 
 
@@ -130,14 +132,17 @@ def read_handling(lines: Sequence[TextLine], prose: Collection[int], notices: Se
 
 def read_failure(lines: Sequence[TextLine], prose: Collection[int], remarks: Sequence[str]) -> str | None:
     """`timeout` or `format_error`: from a mark such as `(timeout 注記)`, or an inconclusive probe's `remarks`."""
+    own = [line for line in lines if line.line not in prose and not line.is_code and not line.fields]
     marks = (
         text
-        for line in lines
-        if line.line not in prose and not line.is_code and not line.fields
-        for text in (undecorated(line.lowered).lstrip("("), line.value.lower().lstrip("("))
-        if (found := words.FAILURE.match(text)) and text[found.end() :].lstrip().startswith((")", ":", "注記", "note"))
+        for line in own
+        for text in (undecorated(line.lowered), line.value.lower())
+        if (found := words.FAILURE.match(text, text.startswith("(")))
+        if text[found.end() :].lstrip().startswith((")", "注記", "note", *(":",) * found.start()))
     )
-    for text in (*marks, *map(str.lower, remarks)):
+    # With any other verdict, `timeout: 360 s` only states the limit.
+    labelled = (line.lowered for line in own if remarks and words.FAILURE.fullmatch(line.label))
+    for text in (*marks, *labelled, *map(str.lower, remarks)):
         for found in words.FAILURE.finditer(text) if not words.has_any(text, words.WITHIN_TIME) else ():
             if _sense(found) != "denied":
                 return found.lastgroup

@@ -56,7 +56,7 @@ def role_of(title: str) -> Role:
     bare = without_remarks(title)
     counted = words.ORDINAL.match(bare)
     unnumbered = " ".join(words.ORDINAL.sub(" ", bare).split()).lstrip("の:—- ")
-    is_about_gabriel = words.ABOUT_GABRIEL.search(title)
+    is_about_gabriel = words.has_any(title, words.ABOUT_GABRIEL)
     if words.OPT_OUT.fullmatch(bare.rstrip(" の記録宣言")) or (is_about_gabriel and words.OPT_OUT.search(bare)):
         return Role.OPT_OUT
     if words.BEFORE_THE_PROBE.search(title):
@@ -83,6 +83,10 @@ def role_of_section(section: Section) -> Role:
 
 def is_decomposition(section: Section) -> bool:
     return bool(words.DECOMPOSITION.search(section.key or key(section.title)))
+
+
+def is_handling(section: Section) -> bool:
+    return section.key.startswith(words.HANDLING_HEADING) or section.key in words.HANDLING_TITLES
 
 
 def decomposition_above(section: Section) -> Section | None:

@@ -1,4 +1,4 @@
-"""From the metrics file's bytes to its lines: what is wrong with each, and what `--fix` can add to it."""
+"""From the metrics file's bytes to its lines: what each says, and what is wrong with it."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -14,16 +14,14 @@ from magi_lint.base.pattern import pattern
 from magi_lint.base.storage import Memo, digest
 from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, MetricsFile, Run
 from magi_lint.kinds.deliberation.model import Output
-from magi_lint.kinds.deliberation.verdicts import BY_ACTION, RECOMMENDATIONS
+from magi_lint.kinds.deliberation.verdicts import BY_ACTION, FORMAT_ERROR, TIMEOUT
 
 _LINES_IN_A_CHUNK = 500
 _MOST_FLAWS = 20
-_STEM_LENGTH = 6
 _LARGEST_COUNT = 1e15
 _SHAPES_REMEMBERED = 20_000
 _STRING_OF = {key: pattern(rf'(?<!\\)"{key}"\s*:\s*"((?:[^"\\]|\\.)*)"') for key in ("anchor", "resolved_action")}
 
-_SYNONYMS = {"timestamp": ("ts", "time", "datetime", "date"), "session_id": ("session", "sessionId")}
 _GATE_RUNS = {"run": True, "reject_opt_out": True, "skip_lightweight": False, "skip_opt_out": False}
 
 
@@ -72,11 +70,11 @@ def _read_lines(texts: list[str], first: int) -> Iterator[Line]:
     for number, source in enumerate(texts, first):
         if text := source.strip().lstrip("\ufeff"):
             entry, flaw = parse_line(text)
-            entry = _completed(entry or _lenient_object(text)) if flaw else entry
+            entry = respelt(entry or _lenient_object(text)) if flaw else entry
             anchor, action = (form.search(source) for form in _STRING_OF.values())
             yield Line(
                 number=number,
-                run=_run(entry),
+                run=run_of(entry),
                 anchor=_typed(entry, "anchor", str),
                 date=_date(entry.get("timestamp")),
                 elapsed_ms=_count(entry, "elapsed_ms"),
@@ -116,7 +114,7 @@ def _lenient_object(text: str) -> dict[str, Any]:
 def flaws_of(entry: object) -> list[str]:
     """All that is wrong with a line. A missing key comes with its allowed values."""
     faults = validation.faults(SCHEMA, entry)
-    if isinstance(entry, dict) and "invoked" not in entry and _implied_invoked(entry):
+    if isinstance(entry, dict) and "invoked" not in entry and implied_invoked(entry):
         faults += validation.faults(SCHEMA, entry | {"invoked": True})  # the keys that a run needs besides
     return list(dict.fromkeys(fault.message + _allowed_values(fault) for fault in faults))
 
@@ -138,37 +136,6 @@ def _allowed_values(fault: validation.SchemaFault) -> str:
     key = fault.path[-1]
     words = described.get(key) or ", ".join(filter(None, keys.get(key, {}).get("enum", ())))
     return f" ({words})" if words else ""
-
-
-def repaired(line: Line, round: int | None, limit_seconds: int) -> dict[str, Any] | None:
-    """An invalid line's object, completed; None if nothing can be added. `round` is that of the line's probe."""
-    if not (written := parse_line(line.source)[0]):
-        return None
-    entry = _completed(written)
-    run = line.run if line.run.round is not None else line.run._replace(round=round)
-    if run.invoked and run.output and run.output.verdict and run.output.recommended_action in RECOMMENDATIONS:
-        actions = run.right_actions(line.elapsed_ms, limit_seconds)
-        # With no round, a critical refutation has two right actions, and which was taken is not known.
-        if actions and not {"re_magi", "escalate_critical_max"} <= set(actions):
-            entry.setdefault("resolved_action", actions[0])
-    if run.invoked and run.action and run.action not in BY_ACTION:
-        named = [name for name in run.right_actions(line.elapsed_ms, limit_seconds) if _is_named(name, run.action)]
-        if named:
-            _respell(entry, "resolved_action", named[0])
-    return entry if entry != written and parse_line(json.dumps(entry))[0] else None
-
-
-def _is_named(action: str, guess: str) -> bool:
-    """Whether a guessed name, such as `finalize` or `annotated`, is that of this action or of its outcome."""
-    names = {BY_ACTION[action].outcome.removeprefix("re-"), *action.split("_")} - {"re", "handle", "critical", "max"}
-    return any(name[:_STEM_LENGTH] in guess.lower() for name in names)
-
-
-def _respell(entry: dict[str, Any], key: str, value: str | None) -> None:
-    """Give a key the schema's word for its value. What was written is kept beside it."""
-    if entry.get(key) not in (None, value) and entry.setdefault(f"{key}_as_written", entry[key]) != entry[key]:
-        return
-    entry[key] = value
 
 
 def _shape(entry: dict[str, Any]) -> dict[str, Any]:
@@ -208,7 +175,7 @@ def _date(timestamp: object) -> str | None:
         return None
 
 
-def _run(entry: dict[str, Any]) -> Run:
+def run_of(entry: dict[str, Any]) -> Run:
     given, output = _typed(entry, "gabriel_output", dict), None
     if given is not None:
         atoms, confidence = _typed(given, "affected_atoms", list), _typed(given, "confidence", int, float)
@@ -220,7 +187,7 @@ def _run(entry: dict[str, Any]) -> Run:
             atom_count=_count(given, "affected_atoms_count") if atoms is None else len(atoms),
         )
     return Run(
-        invoked=bool(_implied_invoked(entry)),
+        invoked=bool(implied_invoked(entry)),
         gate=_typed(entry, "gate_decision", str),
         output=output,
         action=_typed(entry, "resolved_action", str),
@@ -229,65 +196,32 @@ def _run(entry: dict[str, Any]) -> Run:
     )
 
 
-def _completed(entry: dict[str, Any]) -> dict[str, Any]:
-    """A copy with letter case mended and implied keys added. No stated value is lost."""
-    keys = validation.schema(SCHEMA)["properties"]
-    entry = _with_right_case(entry, keys)
+def respelt(entry: dict[str, Any]) -> dict[str, Any]:
+    """A copy with letter case mended, and gabriel's fields gathered under `gabriel_output` if they stand beside it."""
+    entry = _with_right_case(entry, keys := validation.schema(SCHEMA)["properties"])
     if isinstance(entry.get("opt_out"), dict):
         entry["opt_out"] = _with_right_case(entry["opt_out"], keys["opt_out"]["properties"])
+    fields = validation.schema("gabriel-output.schema.json")["properties"]
+    if "verdict" in entry and "gabriel_output" not in entry:
+        entry["gabriel_output"] = {key: entry[key] for key in entry if key in (*fields, "affected_atoms_count")}
     if isinstance(entry.get("gabriel_output"), dict):
-        entry["gabriel_output"] = _completed_output(entry["gabriel_output"])
-    for key, synonyms in _SYNONYMS.items():
-        for value in (entry[name] for name in synonyms if name in entry):
-            if not validation.faults(f"{SCHEMA}#/properties/{key}", value):
-                entry.setdefault(key, value)
-    if entry.get("opt_out") in (False, "", {}, "none"):
-        entry["opt_out"] = None
-    if (invoked := _implied_invoked(entry)) is not None:
-        entry.setdefault("invoked", invoked)
-    for key, value in _implied_values(entry):
-        if key not in entry or validation.faults(f"{SCHEMA}#/properties/{key}", entry[key]):
-            _respell(entry, key, value)
+        entry["gabriel_output"] = output = _with_right_case(entry["gabriel_output"], fields)
+        # With no reasoning it is the summary, which needs the count. With one, it is held to gabriel's contract.
+        if isinstance(output.get("affected_atoms"), list) and "reasoning" not in output:
+            output.setdefault("affected_atoms_count", len(output["affected_atoms"]))
     return entry
 
 
-def _implied_values(entry: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
-    """What a key must be by the rest of the line, for when it is missing or is none of the schema's values."""
-    invoked, mode, opts_out = entry.get("invoked"), str(entry.get("mode", "")).lower(), entry.get("opt_out")
-    if mode.startswith(("light", "軽量")) or (not mode and entry.get("gate_decision") == "skip_lightweight"):
-        yield "mode", "lightweight"
-    elif mode.startswith("aot") or (not mode and invoked is True and "-magi-" in str(entry.get("anchor"))):
-        yield "mode", "aot"  # the only mode in which a log is probed
-    if invoked is True:
-        yield "gate_decision", "reject_opt_out" if opts_out else "run"
-    elif invoked is False and (opts_out or entry.get("mode") == "lightweight"):
-        yield "gate_decision", "skip_opt_out" if opts_out else "skip_lightweight"
-    if "phase" in entry:
-        yield "phase", "AUTONOMOUS" if "autonom" in str(entry["phase"]).lower() else "standard"
-    if opts_out:
-        yield "opt_out", None
-    if invoked is False and "resolved_action" in entry:
-        yield "resolved_action", None
-    if "gabriel_output" in entry and _run(entry).failure:
-        yield "gabriel_output", None  # what came was unusable, or nothing came
-
-
-def _implied_invoked(entry: dict[str, Any]) -> bool | None:
+def implied_invoked(entry: dict[str, Any]) -> bool | None:
     """Whether gabriel ran, by `invoked` or else by the other keys; None if nothing tells."""
     invoked, gate, action = map(entry.get, ("invoked", "gate_decision", "resolved_action"))
     if isinstance(invoked, bool):
         return invoked
     if entry.get("gabriel_output") or str(action) in BY_ACTION:
         return True
-    return _GATE_RUNS.get(str(gate))
-
-
-def _completed_output(output: dict[str, Any]) -> dict[str, Any]:
-    output = _with_right_case(output, validation.schema(f"{SCHEMA}#/definitions/summary")["properties"])
-    # With no reasoning it is the summary, which needs the count. With one, it is held to gabriel's contract.
-    if isinstance(output.get("affected_atoms"), list) and "reasoning" not in output:
-        output.setdefault("affected_atoms_count", len(output["affected_atoms"]))
-    return output
+    # A probe that failed has no output. The line tells of it in some key or value.
+    told = (key if value is True else str(value) for key, value in entry.items() if key != "subject")
+    return _GATE_RUNS.get(str(gate), any(text.endswith((TIMEOUT, FORMAT_ERROR)) for text in told) or None)
 
 
 def _with_right_case(values: dict[str, Any], schemas: dict[str, Any]) -> dict[str, Any]:

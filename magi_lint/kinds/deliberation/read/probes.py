@@ -17,6 +17,7 @@ from magi_lint.kinds.deliberation.read.headings import (
     Role,
     Roles,
     context_of,
+    is_handling,
     role_of,
     round_number,
     says_not_run,
@@ -227,8 +228,7 @@ def _own_lines(draft: _Draft, stretch: Sequence[TextLine], roles: Roles) -> list
             return False
         if not line.is_heading or line.section is draft.section:
             return True
-        title = line.section.key
-        is_part = line.fields or words.HANDLING_HEADING.match(title) or title.startswith(words.PROBE_PART)
+        is_part = line.fields or is_handling(line.section) or line.section.key.startswith(words.PROBE_PART)
         return roles[line.section] not in _ENDS_A_PROBE and line.section.level + bool(is_part) > draft.section.level
 
     return list(takewhile(belongs, stretch))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import takewhile
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from magi_lint.base.pattern import pattern
@@ -36,10 +37,10 @@ _SHORT_FIELD = pattern(
 )
 _VERDICT_LABEL = pattern(rf"(?:{words.FIELD_LABELS['verdict']}) ?[:=は ] ?(?:{'|'.join(VERDICTS)})(?![^(]*&)")
 _NUMBER = pattern(r"[約~≈ ]*(-?(?:\d{1,9}(?:[.,]\d{1,20})?|\.\d{1,20})) ?(%)?")
-_WORD = pattern(r"(?P<again>再 ?magi|re[ _-]?magi)|[a-z]+")
 _UNCOUNTABLE = pattern(rf"{ID}(?:{RANGE_MARK})[A-Z]*\d|全|すべて|(?i:\ball\b)|ほか|他|など")
 _AROUND_AN_ENTRY = pattern(r"(?<=\S) ?\([^()]*\)$|^(?i:atoms?) (?=[A-Z])|^and |\.$")
 _BETWEEN_IDS = pattern(rf"(?<=[0-9a-z']) (?:(?:と|and|&|\+|および) )?(?={ID}(?: |$))")
+_RE_MAGI = ("re-magi", "re_magi", "re magi", "remagi", "再magi", "再 magi")
 _LONGEST_VALUE = 40
 
 
@@ -93,10 +94,10 @@ def enum_word(value: str) -> str | None:
     if _is_unstated(value := value.lower().strip("\"' ")):
         return None
     value = undecorated(value).lstrip("[(「【")
-    found = _WORD.match(value)
+    first = "re-magi" if value.startswith(_RE_MAGI) else "".join(takewhile(ascii_lowercase.__contains__, value))
     # 確認（confirmed） glosses its word.
-    forms = (found and ("re-magi" if found["again"] else found[0]), value.partition("(")[2].rstrip(") "))
-    known = (word for word in forms if word and any(word in allowed for allowed in _ENUMS.values()))
+    forms = (first, value.partition("(")[2].rstrip(") "))
+    known = (word for word in forms if any(word in allowed for allowed in _ENUMS.values()))
     return next(known, None) or without_remarks(value)[:_LONGEST_VALUE] or None
 
 
@@ -292,7 +293,7 @@ def read_results(
             lead = lines[index_of(lines, line.block.line) - 1]
             label = lead.text if lead.text.endswith(":") and not lead.is_heading else ""
             texts = (line.text, label, *(line.block.lines[:2] if line.is_code else ()))
-            is_announced = any(words.ABOUT_GABRIEL.search(text.lower()) for text in texts)
+            is_announced = any(words.has_any(text.lower(), words.ABOUT_GABRIEL) for text in texts)
             is_plain = not line.is_code and context is not Role.ATOM and "verdict" in line.lowered
             if is_announced + is_plain + (len(run) > 1) > line.is_code:
                 yield Result(run)

@@ -112,11 +112,11 @@ def _items(text: str) -> Iterator[str]:
 
 def _is_shared(item: str) -> bool:
     bare = without_remarks(item.lower())
-    return bool(bare.strip(_DASHES)) and not words.NOTHING.fullmatch(bare) and not words.THE_LOG_ITSELF.match(bare)
+    return bool(bare.strip(_DASHES)) and not words.NOTHING.fullmatch(bare) and not bare.startswith(words.THE_LOG_ITSELF)
 
 
 def _wanted_conclusions(cell: Cell) -> tuple[str, ...]:
-    items = (plain(item) for item in cell.items if not words.ANOTHER_RECORD.search(item.lower()))
+    items = (plain(item) for item in cell.items if not words.has_any(item.lower(), words.ANOTHER_RECORD))
     lists = (found["ids"] for item in items for found in _WANTS.finditer(item))
     return tuple(dict.fromkeys(name for names in lists for name in mentions(names)))
 
@@ -124,7 +124,7 @@ def _wanted_conclusions(cell: Cell) -> tuple[str, ...]:
 def _plain_paths(cell: Cell) -> tuple[str, ...]:
     """The paths that its items are, or start with; none if the cell says that something is not there."""
     paths = tuple(filter(None, (_plain_path(item) for item in cell.items if "/" in item)))
-    return () if paths and words.NO_SUCH_FILE.search(mask_code(cell.text[:LONGEST]).lower()) else paths
+    return () if paths and words.has_any(key(mask_code(cell.text[:LONGEST])), words.NO_SUCH_FILE) else paths
 
 
 def _plain_path(item: str) -> str | None:

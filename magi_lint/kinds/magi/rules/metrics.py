@@ -9,8 +9,9 @@ from magi_lint.base.storage import digest
 from magi_lint.core.finding import Fix, NotChecked
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.deliberation.ledger import ledger, repairs
+from magi_lint.kinds.deliberation.ledger import ledger
 from magi_lint.kinds.deliberation.metrics import Run
+from magi_lint.kinds.deliberation.repair import repairs
 from magi_lint.kinds.magi.history import LONGEST_ANCHOR, dangling_anchors, deleted_logs
 
 RULES = RuleSet()
@@ -22,8 +23,8 @@ def invalid_line(project: Project) -> Faults:
     """A line of the metrics file is not JSON, or breaks the schema.
 
     Every tool that reads the file drops the line or stops at it. It still covers its probe if `anchor` can be
-    read, with `invoked` or `gabriel_output`. `check --fix` mends letter case, and adds the keys that follow from the
-    others; it makes up no time and no session.
+    read, with `invoked` or `gabriel_output`. `check --fix` completes it from its other keys and from its log, and
+    keeps each value that it replaces.
 
     Bad:
         --- .claude/gabriel-metrics.log

@@ -1,0 +1,116 @@
+"""What `check --fix` makes of a metrics line that was written by guesswork.
+
+The protocol names only `anchor` and `gabriel_output`. Those are the line's evidence, and stay. Any other key that the
+schema refuses is set aside, and what is then missing is taken from the line itself, or else from its log.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from magi_lint.base import validation
+from magi_lint.base.paths import path_key
+from magi_lint.core.project import Project
+from magi_lint.kinds.deliberation.ledger import Case, Judged, anchored_path, ledger
+from magi_lint.kinds.deliberation.metrics import SCHEMA, as_line, summary_of
+from magi_lint.kinds.deliberation.read.metrics import flaws_of, implied_invoked, parse_line, respelt, run_of
+from magi_lint.kinds.deliberation.verdicts import BY_ACTION, OUTCOMES
+
+_NEVER_GUESSED = ("anchor", "gabriel_output", "schema_version")
+_SYNONYMS = {"timestamp": ("ts", "time", "datetime", "date"), "session_id": ("session", "sessionId")}
+#: Enough of a word to know `finalize` and `annotated`.
+_STEM_LENGTH = 6
+_Entry = dict[str, Any]
+
+
+class Repair(NamedTuple):
+    text: str
+    flaws_left: list[str]
+
+
+def repairs(project: Project) -> dict[int, Repair]:
+    """By line number, for the invalid lines that can be improved."""
+    book, found = project.derive(ledger), {}
+    cases = {path_key(case.path): case for case in book.cases}
+    probes = {judged.line.number: judged for case in book.cases for judged in case.probes if judged.line}
+    for line in book.lines:
+        if line.flaw and (written := parse_line(line.source)[0]):
+            case = cases.get(anchored_path(line.anchor or "", project.tree, cases))
+            entry = _repaired(written, case, probes.get(line.number), project.config.timeout_seconds)
+            text = as_line(entry, project.readings[book.path].encoding)
+            if entry != written and parse_line(text)[0]:
+                found[line.number] = Repair(text, flaws_of(entry))
+    return found
+
+
+def _repaired(written: _Entry, case: Case | None, judged: Judged | None, limit_seconds: int) -> _Entry:
+    guess = respelt(written)
+    entry = dict(guess)
+    for key in validation.schema(SCHEMA)["properties"]:
+        if key in entry and key not in _NEVER_GUESSED and not _is_valid(key, entry[key]):
+            _set_aside(entry, key)
+    for key, value in (*_from_the_line(guess), *(_from_the_log(case, judged) if case else ())):
+        if key not in entry and _is_valid(key, value):
+            entry[key] = value
+    entry.setdefault("session_id", "unknown")
+    if entry.get("invoked") is not None:
+        opts_out = bool(guess.get("opt_out") or (case and case.deliberation.standing_opt_out))
+        gates = ("run", "reject_opt_out") if entry["invoked"] else ("skip_lightweight", "skip_opt_out")
+        if entry["invoked"] or opts_out or entry.get("mode") == "lightweight":
+            entry.setdefault("gate_decision", gates[opts_out])
+    if entry.get("invoked") and entry.get("resolved_action") is None:
+        action = _due_action(entry, judged, limit_seconds)
+        if action and not _names_another(str(guess.get("resolved_action")), action):
+            entry["resolved_action"] = action
+    has_no_result = entry.get("invoked") is False or run_of(entry).failure
+    if has_no_result and not _is_valid("gabriel_output", entry.get("gabriel_output")):
+        _set_aside(entry, "gabriel_output")
+    return entry
+
+
+def _is_valid(key: str, value: object) -> bool:
+    return not validation.faults(f"{SCHEMA}#/properties/{key}", value)
+
+
+def _set_aside(entry: _Entry, key: str) -> None:
+    if f"{key}_as_written" not in entry:
+        entry[f"{key}_as_written"] = entry.pop(key)
+
+
+def _from_the_line(guess: _Entry) -> Iterator[tuple[str, object]]:
+    yield from ((key, guess[name]) for key, names in _SYNONYMS.items() for name in names if name in guess)
+    yield "invoked", implied_invoked(guess)
+    for key in ("retry_count", "elapsed_ms"):
+        if (whole := str(guess.get(key)).partition(".")[0]).isdecimal():
+            yield key, int(whole)
+    if str(guess.get("mode")).lower().startswith(("light", "軽量")) or guess.get("gate_decision") == "skip_lightweight":
+        yield "mode", "lightweight"
+    if str(guess.get("mode")).lower().startswith("aot"):
+        yield "mode", "aot"
+    if guess.get("phase"):
+        yield "phase", "AUTONOMOUS" if "autonom" in str(guess["phase"]).lower() else "standard"
+
+
+def _from_the_log(case: Case, judged: Judged | None) -> Iterator[tuple[str, object]]:
+    yield "timestamp", case.record.date
+    yield "mode", "lightweight" if case.is_lightweight else "aot"
+    if judged or not case.probes:
+        yield "invoked", judged is not None
+    if judged and not judged.probe.failure:
+        yield "gabriel_output", summary_of(judged.output)
+
+
+def _due_action(entry: _Entry, judged: Judged | None, limit_seconds: int) -> str | None:
+    """The table's action for the line's values. Where they allow several, its probe in the log decides."""
+    run = run_of(entry)
+    run = run._replace(round=judged.round) if judged and run.round is None else run
+    actions = run.right_actions(entry.get("elapsed_ms"), limit_seconds)
+    if judged and judged.branch and judged.branch.action in actions:
+        return judged.branch.action
+    is_told = run.output and run.output.verdict and run.output.recommended_action
+    return actions[0] if is_told and actions and "escalate_critical_max" not in actions[1:] else None
+
+
+def _names_another(guess: str, action: str) -> bool:
+    """Whether a guessed action names an outcome, and not this action's. Then the line may tell of a wrong branch."""
+    named = {outcome for outcome in OUTCOMES if outcome.removeprefix("re-")[:_STEM_LENGTH] in guess.lower()}
+    return bool(named) and BY_ACTION[action].outcome not in named
