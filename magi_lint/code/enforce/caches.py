@@ -1,4 +1,4 @@
-"""What a run of checks keeps for the next. Each is one entry for the whole tree, so the cache does not grow."""
+"""What a run of checks keeps for the next."""
 
 import json
 from bisect import bisect_left
@@ -25,8 +25,6 @@ class _Chunk(NamedTuple):
 
     first_path: str
     digest: str
-    #: Each file's id, of its path and content, with spaces between.
-    ids: str
     #: The number of each file's outcome.
     outcomes: list[int]
 
@@ -37,39 +35,43 @@ class OutcomeCache:
     def __init__(self, memo: Memo, key: str, contents: Mapping[str, str]) -> None:
         """`contents` gives an id of each file's content."""
         self._memo, self._key, self._contents = memo, key, contents
-        chunks, numbers = json.loads(memo.get(key) or '[[["", "", "", []]], {}]')
+        chunks, numbers = json.loads(stored) if (stored := memo.get(key)) else ([("", key, [])], {})
         self._numbers: dict[str, int] = numbers
         self._next_number = max(numbers.values(), default=0) + 1
         self._chunks: list[tuple[_Chunk, list[str]]] = []
+        #: The ids of each changed chunk's files. They are entries of their own, since a run needs few of them.
+        self._fresh_ids: dict[str, str] = {}
         #: Where each file that has no outcome yet belongs.
         self.missing: dict[str, tuple[_Chunk, int]] = {}
         paths = sorted(contents)
-        bounds = [0, *(bisect_left(paths, chunk[0]) for chunk in chunks[1:]), len(paths)]
-        for stored, (start, end) in zip(chunks, pairwise(bounds), strict=True):
-            self._chunks += self._updated(_Chunk(*stored), paths[start:end])
+        bounds = [0, *(bisect_left(paths, it[0]) for it in chunks[1:]), len(paths)]
+        for chunk, (start, end) in zip(chunks, pairwise(bounds), strict=True):
+            self._chunks += self._updated(_Chunk(*chunk), paths[start:end])
         self._is_changed = False
 
     def _digest(self, paths: list[str]) -> str:
-        return digest("\0".join(paths), " ".join(map(self._contents.__getitem__, paths)))
+        return digest(self._key, "\0".join(paths), " ".join(map(self._contents.__getitem__, paths)))
 
     def _updated(self, stored: _Chunk, paths: list[str]) -> Iterator[tuple[_Chunk, list[str]]]:
         if stored.digest == self._digest(paths) and _UNKNOWN not in stored.outcomes:
             yield stored, paths
             return
-        known = dict(zip(stored.ids.split(), stored.outcomes, strict=True))
+        known = dict(zip((self._memo.get(stored.digest) or "").split(), stored.outcomes, strict=False))
         for start in range(0, len(paths), _FILES_IN_A_CHUNK):
             part = paths[start : start + _FILES_IN_A_CHUNK]
             ids = [digest(path, self._contents[path])[:_ID_LENGTH] for path in part]
-            chunk = _Chunk(part[0], self._digest(part), " ".join(ids), [known.get(it, _UNKNOWN) for it in ids])
+            chunk = _Chunk(part[0], self._digest(part), [known.get(it, _UNKNOWN) for it in ids])
+            self._fresh_ids[chunk.digest] = " ".join(ids)
             self.missing |= {part[at]: (chunk, at) for at, it in enumerate(chunk.outcomes) if it == _UNKNOWN}
             yield chunk, part
 
     def put(self, path: str, outcome: str) -> None:
         chunk, position = self.missing[path]
         chunk.outcomes[position] = self._numbers.setdefault(outcome, self._next_number)
-        self._next_number += 1
+        self._next_number += chunk.outcomes[position] == self._next_number
         self._is_changed = True
 
+    @cached_property
     def grouped(self) -> dict[str, list[str]]:
         """Each distinct outcome, with its files."""
         groups: dict[int, list[str]] = {number: [] for number in (_UNKNOWN, *self._numbers.values())}
@@ -80,10 +82,10 @@ class OutcomeCache:
 
     def save(self) -> None:
         if self._is_changed:
-            chunks = [chunk for chunk, _ in self._chunks]
-            used = set().union(*(chunk.outcomes for chunk in chunks))
-            numbers = {outcome: number for outcome, number in self._numbers.items() if number in used}
+            chunks, numbers = [chunk for chunk, _ in self._chunks], {it: self._numbers[it] for it in self.grouped}
             self._memo.put(self._key, json.dumps([chunks, numbers], separators=(",", ":")))
+            for key, ids in self._fresh_ids.items():
+                self._memo.put(key, ids)
 
 
 class ImportResolution:

@@ -60,7 +60,8 @@ class Outcome(NamedTuple):
     #: The checks that do not know its language.
     unknown_to: tuple[int, ...] = ()
     hits: tuple[Hit, ...] = ()
-    #: Kept where other files decide whether they are forbidden.
+    #: The check and value of each `forbid-import` entry that other files decide, and then the file's imports.
+    undecided: tuple[Hit, ...] = ()
     imports: tuple[Import, ...] = ()
     waivers: tuple[Waiver, ...] = ()
     #: Why a manifest or config cannot be parsed, and where.
@@ -74,7 +75,7 @@ def is_local(entry: str) -> bool:
     return entry.startswith("./")
 
 
-def depends_on_tree(entry: str, path: str, written_in: str | None) -> bool:
+def _depends_on_tree(entry: str, path: str, written_in: str | None) -> bool:
     """Whether other files decide if an import in this file is one that the entry forbids."""
     if is_local(entry):
         return not is_under(path, entry[2:].removesuffix("/**").rstrip("/"))  # a layer may import its own parts
@@ -140,7 +141,7 @@ class _Plan(NamedTuple):
     outcome: Outcome
     #: A check's position, the index of one of its values, and that value's needles.
     searches: list[tuple[int, int, tuple[bytes, ...]]]
-    import_entries: list[str]
+    import_entries: list[tuple[str, Hit]]
 
 
 class _File:
@@ -220,11 +221,13 @@ class Examiner:
         if (key := (positions, file.type, file.is_binary)) not in self._plans:
             suited = {it: self._checks[it] for it in positions if file.suits(self._checks[it])}
             known = {position: it for position, it in suited.items() if knows_language(it, file.language)}
-            values = [(position, it.kind, *value) for position, it in known.items() for value in enumerate(it.values)]
+            values = [(it.kind, position, *value) for position, it in known.items() for value in enumerate(it.values)]
             self._plans[key] = _Plan(
                 outcome=Outcome(file.type, tuple(known), tuple(it for it in suited if it not in known)),
-                searches=[(position, index, _needles(kind, value)) for position, kind, index, value in values],
-                import_entries=[value for _, kind, _, value in values if kind == "forbid-import"],
+                searches=[(position, index, _needles(kind, value)) for kind, position, index, value in values],
+                import_entries=[
+                    (value, Hit(at, index)) for kind, at, index, value in values if kind == "forbid-import"
+                ],
             )
         return self._plans[key]
 
@@ -241,12 +244,13 @@ class Examiner:
                     too_slow.append(position)
                 except Unreadable as unreadable:
                     problem = unreadable
-        keeps_imports = any(depends_on_tree(entry, path, file.language) for entry in plan.import_entries)
-        if not (hits or too_slow or problem or keeps_imports):
+        undecided = [it for entry, it in plan.import_entries if _depends_on_tree(entry, path, file.language)]
+        if not (hits or too_slow or problem or undecided):
             return plan.outcome
         return plan.outcome._replace(
             hits=tuple(hits),
-            imports=tuple(file.imports) if keeps_imports else (),
+            undecided=tuple(undecided),
+            imports=tuple(file.imports) if undecided else (),
             waivers=tuple(file.waivers()) if file.is_wide or has(b"magi-lint") else (),
             cause=problem.cause if problem else "",
             line=problem.line if problem else 1,

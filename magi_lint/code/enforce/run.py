@@ -18,7 +18,6 @@ from magi_lint.code.enforce.examining import (
     Hit,
     Outcome,
     applies_to_type,
-    depends_on_tree,
     forbidden_imports,
     is_local,
     uncompiled_pattern,
@@ -82,7 +81,7 @@ class CheckRun:
         # Time depends on the machine, so a run that ran out of it proves nothing for the next.
         if not self._too_slow:
             stored.save()
-        return [(storage.loads(outcome), paths) for outcome, paths in stored.grouped().items()]
+        return [(storage.loads(outcome), paths) for outcome, paths in stored.grouped.items()]
 
     def _content_ids(self) -> dict[str, str]:
         """An id of each file's content. A file that git has no blob of is read, if a check needs its content."""
@@ -192,15 +191,9 @@ class CheckRun:
         return ImportResolution(self._project.tree, self._tracked.blobs if self._tracked else {}, self._memo, self._key)
 
     def _local_hits(self, path: str, outcome: Outcome) -> Iterator[Hit]:
-        for position, index, entry in self._import_entries if outcome.imports else ():
-            if position in outcome.read_by and depends_on_tree(entry, path, outcome.file_type):
-                found = forbidden_imports(outcome.imports, partial(self._resolution.covers, entry, path))
-                yield from (Hit(position, index, *it) for it in found)
-
-    @cached_property
-    def _import_entries(self) -> list[tuple[int, int, str]]:
-        checks = ((position, it) for position, it in enumerate(self._checks) if it.kind == "forbid-import")
-        return [(position, index, entry) for position, check in checks for index, entry in enumerate(check.values)]
+        for hit in outcome.undecided:
+            is_forbidden = partial(self._resolution.covers, self._checks[hit.check].values[hit.value], path)
+            yield from (Hit(hit.check, hit.value, *it) for it in forbidden_imports(outcome.imports, is_forbidden))
 
     def _verdict(
         self, position: int, hits: list[tuple[str, Hit]], types: list[str], unknown: list[tuple[str, list[str]]]

@@ -27,5 +27,5 @@ def test_each_file_gets_the_outcome_of_its_present_content(trees):
             cache.put(path, f"outcome {tree[path]}")
             saved = readable
         cache.save()
-        found = {path: outcome for outcome, paths in cache.grouped().items() for path in paths}
+        found = {path: outcome for outcome, paths in cache.grouped.items() for path in paths}
         assert found == {path: f"outcome {content}" for path, content in readable.items()}
