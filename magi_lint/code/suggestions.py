@@ -16,7 +16,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.code.enforce.checks import Checks
 from magi_lint.code.enforce.manifests import Dependency, ecosystem_of, read_dependencies
 from magi_lint.code.enforce.results import try_checks
-from magi_lint.code.files import FileIndex
+from magi_lint.code.files import FileIndex, text_of
 from magi_lint.code.references.path_history import PathHistory
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr
@@ -39,12 +39,13 @@ _PACKAGE = r"(?:@[\w-]+/)?[a-z][a-z0-9]*(?:-[a-z0-9]+)*"
 _PACKAGE_SHAPE = pattern(_PACKAGE)
 #: The rest of a product's name, as in "React Hook Form".
 _MORE_WORDS = pattern(r"( \w+)( \w+)?")
+_NAME_BEFORE = pattern(r"[a-z,;] [A-Z]\w+ $")
 _MEANS = pattern(r"\b(?:with|via|using|through|uses|is) $")
 #: After one of these, a package is the setting of a decision and not its subject.
 _SETTING = pattern(r"\b(?:for|in|into|of|from|like|than|under|inside|its|existing|current)(?: the)? $")
 #: A noun after a name may show that it only describes that noun: "use request headers".
 _NOUN_FOLLOWS = pattern(
-    r"'s| (?!(?:for|as|to|in|on|and|or|with|over|instead|rather|because|everywhere|is|will|behind|async)\b)[a-z]"
+    r" (?!(?:for|as|to|in|on|and|or|with|over|instead|rather|because|everywhere|is|will|behind|async)\b)[a-z`]"
 )
 _LIST_JOINT = pattern(rf"(?<={MARK}),? ?(?:and|or|nor|\+|/|と|や) ?(?={MARK})")
 #: A refusal that is limited to some place forbids no dependency.
@@ -108,10 +109,7 @@ def _comparable(name: str) -> str:
 
 
 def _text_of(content: bytes | Unreadable | None) -> str:
-    try:
-        return decode(content).text if isinstance(content, bytes) else ""
-    except Unreadable:
-        return ""
+    return (text_of(content) or "") if isinstance(content, bytes) else ""
 
 
 def known_packages(project: Project) -> dict[str, str]:
@@ -177,8 +175,8 @@ class _Drafter:
             it for it in kept if first < it.line <= last and not any(s.line <= it.line <= s.end for s in asides)
         ]
         opening = deciding[:1]
-        deciding = [it for it in deciding if not self._has("hedges", fold(it.text))]
         title = [_Sentence(adr.title.line, adr.title.text)] if adr.title else []
+        deciding, title = ([it for it in part if not self._has("hedges", fold(it.text))] for part in (deciding, title))
         yield from self._dependencies(adr, [*deciding, *title], opening, document)
         yield from list(self._required_files(adr, deciding))[:_MOST_FILES_FOR_AN_ADR]
         yield from self._tests(adr, kept)
@@ -235,9 +233,8 @@ class _Drafter:
                 yield from [(package.name, False)] if has_successor or (package.is_known and package.is_code) else []
             elif package.is_known:
                 # The opening sentence of a decision needs no verb, if it plainly names libraries.
-                is_in_title = _comparable(package.name) in _comparable(title).split() and not package.is_modifier
-                is_means = _MEANS.search(before) and not package.is_modifier
-                is_subject = is_stack or package.is_code or is_in_title or is_means
+                is_in_title = _comparable(package.name) in _comparable(title).split()
+                is_subject = not package.is_modifier and (is_stack or is_in_title or _MEANS.search(before))
                 if place in adopts or (is_opening and is_subject and not _SETTING.search(before.rstrip(MARK + ","))):
                     yield package.name, True
 
@@ -254,25 +251,30 @@ class _Drafter:
         return packages, _LIST_JOINT.sub(",", " ".join(fold(marked).replace('"', "").replace(":", " ").split()))
 
     def _package_at(self, found: re.Match[str]) -> _Package | None:
-        if found["code"]:
+        word, sentence = found["word"], found.string
+        if not word:
             written = _VERSIONED.sub("", found["code"])
             known = self._packages.get(_comparable(written))
-            is_package = known or _PACKAGE_SHAPE.fullmatch(written)
-            return _Package(known or written, found.end(), known is not None, is_code=True) if is_package else None
-        word, sentence = found["word"], found.string
-        is_modifier = _NOUN_FOLLOWS.match(sentence, found.end()) is not None
-        more = _MORE_WORDS.match(sentence, found.end())
+            is_modifier = _NOUN_FOLLOWS.match(sentence, found.end()) is not None
+            package = _Package(known or written, found.end(), known is not None, is_code=True, is_modifier=is_modifier)
+            return package if known or _PACKAGE_SHAPE.fullmatch(written) else None
+        more, before = _MORE_WORDS.match(sentence, found.end()), sentence[: found.start()]
         ends = [more.end(), more.end(1)] if more else []
         readings = [(sentence[found.start() : end].replace(" ", "-"), end) for end in ends]
         is_common = word.isalpha() and (word.islower() or word.isupper())
-        is_noun = is_common and (is_modifier or sentence[: found.start()].lower().endswith("the "))
-        if not (is_noun or (more and more[1].istitle())):
+        is_noun = is_common and (_NOUN_FOLLOWS.match(sentence, found.end()) or before.lower().endswith("the "))
+        # Between other capitals it is part of another product's name: "Azure OpenAI", "Effect DO".
+        is_part = (more and more[1][1].isupper()) or (word[0].isupper() and _NAME_BEFORE.search(before))
+        if not (is_noun or is_part):
             readings += [(word, found.end()), (word.removesuffix(".js"), found.end())]
         for written, end in readings:
             name = self._packages.get(_comparable(written), "")
             # A Maven artifact such as `org.testcontainers:postgresql` is often named after another product.
-            if name and (":" not in name or written.lower().partition("-")[0] in name.partition(":")[0]):
-                return _Package(name, end, is_known=True, is_code=False, is_modifier=is_modifier and end == found.end())
+            is_its_own = ":" not in name or written.lower().partition("-")[0] in name.partition(":")[0]
+            # "Use Material UI's TreeView" chooses the part, and takes the library as given.
+            if name and is_its_own and not sentence.startswith(("'s", "’s"), end):
+                is_modifier = _NOUN_FOLLOWS.match(sentence, end) is not None
+                return _Package(name, end, is_known=True, is_code=False, is_modifier=is_modifier)
         return None
 
     def _option_package(self, title: str) -> str | None:
@@ -292,8 +294,9 @@ class _Drafter:
                     continue
                 before, after = fold(sentence.text[: found.start()]), fold(sentence.text[found.end() :])
                 marked = f"{before}{MARK}{after}"
-                is_denied = self._lexicon.words("not", "nobody").search(before[-_DENIAL_REACH:])
-                if self._has("places", marked) and not is_denied and (path := self._path(written, adr)):
+                # After a semicolon it is one item in a list of work, and not what the sentence orders.
+                is_aside = ";" in before or self._lexicon.words("not", "nobody").search(before[-_DENIAL_REACH:])
+                if self._has("places", marked) and not is_aside and (path := self._path(written, adr)):
                     yield Suggestion(adr.path, *sentence, "require-file", path)
 
     def _path(self, written: str, adr: Adr) -> str | None:

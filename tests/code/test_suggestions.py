@@ -43,6 +43,12 @@ def shop(folder):
         ("React, Knex and Biome.", "react knex @biomejs/biome", ""),
         ("Keep it small. Do not use Sequelize in the domain layer.", "", ""),
         ("We use request headers, and YAML files.", "", ""),
+        ("When a second linter lands, adopt Biome.", "", ""),
+        ("The schema code converts `knex` fields.", "", ""),
+        ("Port the pages to the React DOM model.", "", ""),
+        ("We will use React Router's outlet.", "", ""),
+        ("Knex, Biome, and the hosted Acme Sequelize.", "knex @biomejs/biome", ""),
+        ("Replace Sequelize with Knex for our React project.", "knex", "sequelize"),
         ("We may adopt Knex if it proves quick.", "", ""),
         ("We use `desk-core` and `left-pad`.", "", ""),
     ],
@@ -131,3 +137,16 @@ def test_a_file_of_checks_that_appending_would_spoil_is_left(shop, checks):
     name = "docs/adr/0001-a.enforce.yaml"
     ran = shop.write(FIRST, record("Use Knex.")).write(name, checks).cli("suggest", "--write")
     assert (shop.read(name), f"{name}:1" in ran.text) == (checks, True)
+
+
+@pytest.mark.parametrize(
+    ("decision", "count"),
+    [
+        ("Keep all queries in `src/db.js`.", 1),
+        ("Select the store by its name in `src/db.js`.", 0),
+        ("One change does it all: split the state; add `src/db.js`.", 0),
+    ],
+)
+def test_a_path_must_be_what_the_sentence_orders(shop, decision, count):
+    found = suggested(shop.write(FIRST, record(decision)).write("src/db.js", ""))
+    assert found == [("require-file", "src/db.js", True)] * count

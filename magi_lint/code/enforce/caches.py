@@ -35,7 +35,7 @@ class OutcomeCache:
     def __init__(self, memo: Memo, key: str, contents: Mapping[str, str]) -> None:
         """`contents` gives an id of each file's content."""
         self._memo, self._key, self._contents = memo, key, contents
-        chunks, numbers = json.loads(stored) if (stored := memo.get(key)) else ([("", key, [])], {})
+        chunks, numbers = json.loads(memo.get(key) or '[[["", "", []]], {}]')
         self._numbers: dict[str, int] = numbers
         self._next_number = max(numbers.values(), default=0) + 1
         self._chunks: list[tuple[_Chunk, list[str]]] = []
@@ -56,7 +56,8 @@ class OutcomeCache:
         if stored.digest == self._digest(paths) and _UNKNOWN not in stored.outcomes:
             yield stored, paths
             return
-        known = dict(zip((self._memo.get(stored.digest) or "").split(), stored.outcomes, strict=False))
+        old_ids = self._memo.get(stored.digest) if stored.outcomes else None
+        known = dict(zip(old_ids.split(), stored.outcomes, strict=True)) if old_ids else {}
         for start in range(0, len(paths), _FILES_IN_A_CHUNK):
             part = paths[start : start + _FILES_IN_A_CHUNK]
             ids = [digest(path, self._contents[path])[:_ID_LENGTH] for path in part]
