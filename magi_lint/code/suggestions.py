@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from magi_lint.base import limits
-from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.folding import fold
 from magi_lint.base.paths import is_foreign, is_markup

@@ -344,13 +344,14 @@ def _lacks_value(values: Sequence[str], path: str, text: str) -> bool:
 
 
 def _has_test(value: str, file: _File) -> bool:
-    """Each part of `path::Class::name[case]` must stand as a whole word or phrase, and the last must be defined."""
-    is_parsed = file.language in imports.IMPORT_LANGUAGES
-    code = file.text if is_parsed else "\n".join(file.code_lines)
+    """Each part of `path::Class::name[case]` must stand in the code as whole words, and the last must be defined."""
     names = re.sub(r"(?<=\w)\[.*\]$", "", value).split("::")[1:]
-    places = [[it.span() for it in re.finditer(rf"(?<!\w){re.escape(name.strip())}(?!\w)", code)] for name in names]
-    nodes = (syntax.node_at(file.root, *place) for place in places[-1])
-    return all(places) and (not is_parsed or any(syntax.names_a_test(it, str(file.language)) for it in nodes))
+    words = [re.compile(rf"(?<!\w){re.escape(name.strip())}(?!\w)") for name in names]
+    if file.language not in imports.IMPORT_LANGUAGES:
+        return all(word.search("\n".join(file.code_lines)) for word in words)
+    *outer, last = ([syntax.node_at(file.root, *it.span()) for it in word.finditer(file.text)] for word in words)
+    is_within = all(any("comment" not in node.kind() for node in nodes) for nodes in outer)
+    return is_within and any(syntax.names_a_test(node, file.language) for node in last)
 
 
 def _names_in(text: str) -> str:

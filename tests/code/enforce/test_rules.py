@@ -114,6 +114,7 @@ def test_each_check_finds_its_lines(folder, check, path, text, lines):
         ("require-dependency: Python_Dateutil", "requirements.txt", "python-dateutil>=2\n", "# python-dateutil\n"),
         ("require-value: {at: strict, is: true}", "a.json", '{"strict": true}', "{}"),
         ("tested-by: test_a.py::TestA::test_b[1]", "test_a.py", "class TestA:\n def test_b(): ...", "class TestA: ..."),
+        ("tested-by: a.py::TestA::test_b", "a.py", "class TestA:\n def test_b(): ...", "def test_b(): ...  # TestA"),
         ("tested-by: a.test.ts::retries twice", "a.test.ts", "it('retries twice')", "// it('retries twice')"),
         ("require-file: '**/*.lock'", "web/yarn.lock", "", None),
     ],
