@@ -2,9 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from magi_lint.base import limits
 from magi_lint.base.decoding import decode
@@ -20,19 +19,13 @@ from magi_lint.repository.writing import current_content
 _NEW_CONFIG = b"# The standard layout needs no settings. This file marks the root for magi-lint.\nversion: 1\n"
 
 
-class DraftFile(NamedTuple):
-    before: bytes | None
-    after: bytes
-    mode: int | None = None
-
-
 class Draft:
     def __init__(self, root: str, git: Git | None) -> None:
         self.root = Path(root)
         #: A project in a sub-folder has its hooks and its workflow at the top of the repository.
         self.top = Path(git.top if git else root)
         self.git = git and git.at_top()
-        self.files: dict[Path, DraftFile] = {}
+        self.files: dict[Path, FileChange] = {}
         #: The files without which a commit fails, written now or not.
         self.to_commit: set[Path] = set()
         #: What was done, for the user to read.
@@ -57,7 +50,7 @@ class Draft:
     def read(self, path: Path) -> bytes:
         """The file's content after the steps so far; empty if it is absent."""
         if path in self.files:
-            return self.files[path].after
+            return self.files[path].after or b""
         base = self.top if path.is_relative_to(self.top) else path.parent
         name = path.relative_to(base).as_posix()
         entry = self.git.index.get(name) if self.git and base == self.top else None
@@ -66,13 +59,14 @@ class Draft:
         return current_content(str(base), name, limits.METRICS_BYTES)
 
     def put(self, path: Path, content: bytes, mode: int | None = None) -> None:
-        held = self.read(path)
+        # The hooks of a linked work tree lie outside it.
+        held, name = self.read(path), self.from_top(path) if path.is_relative_to(self.top) else str(path)
         if path in self.files:
             self.files[path] = self.files[path]._replace(after=content)
         elif not os.path.lexists(path):
-            self.files[path] = DraftFile(None, content, mode)
+            self.files[path] = FileChange(name, None, content, mode=mode)
         elif content != held:
-            self.files[path] = DraftFile(held, content)
+            self.files[path] = FileChange(name, held, content)
 
     def append(self, path: Path, lines: Sequence[str]) -> None:
         held = self.read(path)
@@ -110,12 +104,6 @@ class Draft:
         paths = (path for path in (*self.files, *self.to_commit) if path.is_relative_to(root))
         inner = {path.relative_to(root).as_posix(): self.read(path) for path in paths}
         return {name: content for name, content in inner.items() if not name.startswith(".git/")}
-
-    def changes(self) -> Iterator[FileChange]:
-        """With paths from the top of the repository; absolute for the hooks of a linked work tree."""
-        for path, file in self.files.items():
-            name = self.from_top(path) if path.is_relative_to(self.top) else str(path)
-            yield FileChange(name, file.before, file.after, mode=file.mode)
 
 
 def config_path(project: Project) -> Path:

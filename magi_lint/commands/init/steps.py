@@ -66,9 +66,9 @@ def set_up(options: Options, choices: Choices, repo: str | None, rev: str | None
         lock(Path(tree.root))
         draft, activation, to_stage = _plan(options, choices, origin, lock)
         if dry_run:
-            vet(str(draft.top), draft.changes())
+            vet(str(draft.top), draft.files.values())
         else:
-            locks[draft.top].commit(draft.changes())
+            locks[draft.top].commit(draft.files.values())
             if draft.git:
                 _activate(draft.git, activation, to_stage)
         return InitResult(
