@@ -61,15 +61,16 @@ class FirstCommits:
         return min((self._day_of(commit) for _, commit in self._additions(path)), default=None)
 
     def ages(self, paths: Sequence[str], counts: Callable[[str], bool]) -> dict[str, int]:
-        """A rank for when each record got its first name that counts: the higher, the older.
-
-        One that a merge brought counts from the merge.
-        """
+        """For how many commits of the main line each record has had a name that counts. A branch's own are none."""
         first = {path: commit for path in paths for name, commit in self._additions(path) if counts(name)}
         key = digest("ages", self._history.tip or "", *first.values())
         if (stored := self._memo.get(key)) is None:
-            order = self._git.run("rev-list", "--topo-order", str(self._history.tip)).decode().split() if first else []
-            self._memo.put(key, stored := json.dumps(list(map(order.index, first.values()))))
+            tip = str(self._history.tip)
+            main_line = set(self._git.run("rev-list", "--first-parent", tip).split()) if first else set()
+            later = (
+                self._git.run("rev-list", "--ancestry-path", f"{it}..{tip}") + it.encode() for it in first.values()
+            )
+            self._memo.put(key, stored := json.dumps([len(main_line.intersection(it.split())) for it in later]))
         return dict(zip(first, json.loads(stored), strict=True))
 
     def _day_of(self, commit: str) -> str:

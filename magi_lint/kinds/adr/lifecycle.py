@@ -47,7 +47,7 @@ def in_order_of_adding(project: Project, adrs: Sequence[Adr]) -> list[Adr]:
     committed = [adr.path for adr in adrs if not project.adds(adr.path)]
     first = project.derive(_first_commits) if len(committed) > 1 else None
     ages = first.ages(committed, lambda path: names.record_name(path).number == adrs[0].number) if first else {}
-    return sorted(adrs, key=lambda adr: (adr.path not in committed, -ages.get(adr.path, -1), adr.date or "", adr.path))
+    return sorted(adrs, key=lambda adr: (adr.path not in committed, -ages.get(adr.path, 0), adr.date or "", adr.path))
 
 
 def accepted_before(project: Project) -> list[tuple[Adr, Adr | None]]:

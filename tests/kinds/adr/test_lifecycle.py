@@ -105,8 +105,14 @@ def test_of_two_that_came_together_the_later_date_is_blamed(folder):
     assert [finding.path for finding in folder.check()] == ["docs/adr/0001-z.md"]
 
 
-def test_a_record_that_a_merge_brings_is_the_later_one(folder):
+@pytest.mark.parametrize("catches_up", [False, True])
+def test_a_record_that_a_merge_brings_is_the_later_one(folder, catches_up):
     folder.write("a.txt", "").init().commit().git("switch", "-qc", "topic")
     folder.write(FIRST, record()).commit().git("switch", "-q", "-")
-    folder.write("docs/adr/0001-z.md", record("Z")).commit().git("merge", "-q", "--no-edit", "topic")
+    folder.write("docs/adr/0001-z.md", record("Z")).commit()
+    if catches_up:
+        folder.git("switch", "-q", "topic")
+        folder.git("merge", "-q", "--no-edit", "main")
+        folder.git("switch", "-q", "main")
+    folder.git("merge", "-q", "--no-edit", "--no-ff", "topic")
     assert [finding.path for finding in folder.check()] == [FIRST]
