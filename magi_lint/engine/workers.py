@@ -1,5 +1,6 @@
 """Spreading work over the processor's cores."""
 
+import os
 import signal
 from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent import futures
@@ -21,6 +22,8 @@ def parallel_map(
 
 
 def _pool(stack: ExitStack, workers: int, items: int) -> Callable[..., Iterable[Any]]:
+    # A spawned worker would otherwise import modules from the working folder, which is the repository under check.
+    os.environ["PYTHONSAFEPATH"] = "1"
     try:
         # Ctrl-C is the parent's to handle.
         pool = futures.ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))

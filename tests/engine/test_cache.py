@@ -134,3 +134,15 @@ def test_a_run_that_is_killed_while_it_appends_spoils_only_its_own_entry(folder,
             file.write_bytes(file.read_bytes()[:-5])
     found = [Cache(str(folder.path)).get(digest(key)) for key in ("kept", "cut", "later")]
     assert found == ["kept" * 20, None, "later" * 20]
+
+
+def test_a_spawned_worker_imports_nothing_from_the_linted_folder(folder, tmp_path):
+    (tmp_path / "spread.py").write_text(
+        "import multiprocessing\n"
+        "from magi_lint.engine.workers import parallel_map\n"
+        "if __name__ == '__main__':\n"
+        "    multiprocessing.set_start_method('spawn')\n"
+        "    print(list(parallel_map(2, abs, [-1, -2])))\n"
+    )
+    ran = folder.write("socket.py", "raise SystemExit(1)\n").run(sys.executable, str(tmp_path / "spread.py"))
+    assert ran.out.strip() == "[1, 2]"
