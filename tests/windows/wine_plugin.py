@@ -8,6 +8,7 @@ from collections import Counter
 from concurrent import futures
 
 import pytest
+from hypothesis import settings
 
 _ABSENT = ("git", "sh", "bash", "pre-commit", "prek")
 
@@ -18,6 +19,9 @@ sys.stdout.reconfigure(encoding="utf-8")
 def pytest_configure():
     if (encoding := locale.getencoding()) != "cp932":
         raise pytest.UsageError(f"the code page is {encoding}, and should be cp932")
+    # Files are slow here, and a fault of the system shows in a few examples. `make test` runs them all.
+    settings.register_profile("wine", settings.get_profile("quick"), max_examples=20)
+    settings.load_profile("wine")
 
 
 def pytest_collection_modifyitems(items):
