@@ -37,7 +37,7 @@ MODE_LABEL = r"(?:magi ?|適用|実行|実施)?モード(?:宣言|判定)?|(?:ma
 MODE = pattern(r"(?P<lightweight>軽量|light[ -]?weight|(?:非 ?|non[ -]?|not |no )aot|aot ?[非不]適用)|(?P<aot>\baot\b)")
 #: The protocol's own names for the modes, which need no label. In AoT モードの廃止 the mode is only the topic.
 MODE_NAME = pattern(
-    r"(?:\baot(?: ?適用)?(?: magi)?(?: ?モード|[ -]mode)|\baot ?適用(?! ?モード)"
+    r"(?:\baot(?: ?適用)?(?: magi)?(?: ?モード|[ -]mode)|\baot ?適用(?! ?モード)|: ?aot(?= ?\()"
     r"|magi[ ,、(]*(?:軽量(?:モード)?|lightweight)"
     r"|(?:軽量(?:モード)?|lightweight(?:[ -]mode)?) ?の? ?magi|軽量モード(?:で|とする)|\bin lightweight mode)"
     r"(?![のをがはに条]|モード| of)"
@@ -52,6 +52,14 @@ COUNTED = {
     "layers": r"(?:影響(?:する|を受ける)?)?(?:レイヤー?(?: ?[/・] ?モジュール)?|モジュール)|影響(?:範囲)?"
     r"|(?:affected )?(?:layers?(?: ?/ ?modules?)?|modules?)(?: affected)?",
     "options": r"(?:有効な)?選択肢|(?:viable |valid )?(?:options?|alternatives)",
+}
+#: Other titles of a list of what is counted.
+LIST_TITLES = {
+    "論点": "points",
+    "questions": "points",
+    "候補": "options",
+    "candidates": "options",
+    "choices": "options",
 }
 #: A line that has one of these is about the mode.
 MODE_TERMS = ("軽量モード", "lightweight mode", "aot")
@@ -211,7 +219,7 @@ OUTCOMES = pattern(
 SUPPORTING_WORDS = pattern(
     r"(?P<re_magi>結論[をは]?破棄|再(?:審議|合議|議論)|(?:step ?1|divergence) ?[にへ]戻|back to (?:step 1|divergence)"
     r"|(?:second|another|further|one more) round|discard\w* the (?:\w+ )?conclusion|conclusion (?:is )?discarded)"
-    r"|(?P<annotate>付記|添え|alongside|beside the"
+    r"|(?P<annotate>付記|添え|(?:警告|指摘)を[^、。]{0,8}(?:付け|残し)|alongside|beside the"
     r"|\b(?:attach|append)\w* (?:\S+ ){0,2}(?:finding|warning|objection)"
     r"|\b(?:finding|warning|objection)s? (?:is |are )?(?:attached|appended))"
     r"|(?P<record>指摘[をは]記録|不変|変更しない|unchanged|^record(?:ed)?\b|\brecord the (?:finding|point)"
@@ -254,6 +262,7 @@ RE_MAGI_TENSE = pattern(
 # After an escalation
 FINAL_CONCLUSION = ("最終結論", "最終的な結論", "最終決定", "最終判断", "final conclusion", "final decision")
 CONCLUSION = ("結論", "magi 結論", "決定", "決定事項", "結果", "conclusion", "magi conclusion", "decision", "outcome")
+ACTION_ITEMS = ("action", "next step", "follow-up", "アクション", "次の", "todo", "to do", "やること", "作業")
 STATUS = ("ステータス", "状態", "状況", "結論の状態", "結論のステータス", "status", "state", "magi status")
 _AWAITED = (
     rf"(?:(?:{_PERSON}) ?(?:の|に|からの)?|まだ)?(?:回答|返答|裁定|判断|承認)[はがを]?(?:まだ)?"
@@ -268,7 +277,7 @@ ON_HOLD = pattern(
     r"|本件は|判断[はを]|(?:the )?decision (?:is|remains) )? ?"
     r"(?:(?:保留|未確定)(?:中|扱い|のまま)?(?:として記録|[とに])?"
     r"(?:する|します|した|です|である|して?、.*)?"
-    r"|on[ -]hold(?:(?:,| and)? (?:until|pending|awaiting|escalated|because|while) .*)?"
+    r"|on[ -]hold(?:(?: ?,| and)? (?:until|pending|awaiting|escalated|because|while|after|since|as) .*)?"
     rf"|held|pending|undecided|no final conclusion)(?:[、,]? ?(?:{_AWAITED}))?|{_AWAITED}"
 )
 #: What may be the subject of 保留 or "on hold" in a handling.

@@ -138,11 +138,13 @@ def _long_lists(lines: Sequence[TextLine]) -> Iterator[tuple[str, Stated]]:
     """Each heading or label that names what is counted, over as many items or rows as demand AoT."""
     for index, line in enumerate(lines):
         title = without_remarks(line.section.key) if line.is_heading else line.label
-        found = _COUNT.search(title) if line.block.kind != "table" else None
+        found = _COUNT.search(title)
         # `Option B` has its merits under it, and 影響 its consequences.
-        if found and found[0] == found["name"] and not title.startswith(("option ", "選択肢 ")) and title != "影響":
-            if _length_of_list(lines, index) >= words.AOT_THRESHOLDS[_counted(found)]:
-                yield _counted(found), line.states(title)
+        is_one = title.startswith(("option ", "選択肢 ")) or title == "影響"
+        name = _counted(found) if found and found[0] == found["name"] and not is_one else words.LIST_TITLES.get(title)
+        if name and line.block.kind != "table" and not (name == "points" and line.label and line.value):
+            if _length_of_list(lines, index) >= words.AOT_THRESHOLDS[name]:
+                yield name, line.states(title)
 
 
 def _length_of_list(lines: Sequence[TextLine], index: int) -> int:

@@ -41,6 +41,7 @@ class Log(NamedTuple):
     aot_synthesis: int | None
     #: The line of the `最終結論` or `Final conclusion` below the last step.
     final_conclusion: int | None
+    has_action_items: bool
     #: What was decided, for quoting.
     conclusion: Stated | None
     reflections: tuple[int, ...]

@@ -8,7 +8,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.core.reading import Source
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Deliberation
-from magi_lint.kinds.deliberation.read.ending import find_conclusions, text_under
+from magi_lint.kinds.deliberation.read.ending import find_conclusions, text_under, title_of
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
 from magi_lint.kinds.deliberation.read.lines import (
     TextLine,
@@ -58,6 +58,7 @@ def read_log(source: Source) -> Log | None:
         synthesis=next(iter(closers), None),
         aot_synthesis=next((one.line for one in syntheses if "aot" in one.key and not says_not_run(one)), None),
         final_conclusion=None if final is None else closing[final].line,
+        has_action_items=any(title_of(line).startswith(words.ACTION_ITEMS) for line in closing),
         conclusion=_conclusion(structure, deliberation),
         reflections=tuple(
             one.line

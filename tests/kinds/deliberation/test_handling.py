@@ -53,6 +53,7 @@ def judged(text, due):
         ("指摘を併記して結論は変更しない", "annotate"),
         ("再 MAGI（AC-W-C-5）は行わない。併記する", "annotate"),
         ("警告ラベルを付けて確定", "annotate"),
+        ("警告を付けて前進", "annotate"),
         ("指摘を結論の脇に書き添えて確定", "annotate"),
         ("carry the finding alongside the conclusion and finalise", "annotate"),
         ("記録のみで再 MAGI なし", "record"),
@@ -152,6 +153,8 @@ def test_where_the_handling_stands(folder, text, outcome):
     [
         ("タイムアウトのため確定", "handle_timeout"),
         ("フォーマット不備のため確定", "handle_format_error"),
+        ("確定\n- 注記: timeout（365 秒で打ち切り）", "handle_timeout"),
+        ("確定\n- 注記: timeout の設定を見直す", "proceed_inconclusive"),
         ("タイムアウト 360 秒以内に応答。確定", "proceed_inconclusive"),
         ("タイムアウトはしていない。確定", "proceed_inconclusive"),
         ("answered within the timeout; finalise", "proceed_inconclusive"),

@@ -78,6 +78,7 @@ def test_a_further_round(folder, handling, round, found):
         ("## Synthesis\n\nNo final conclusion: awaiting the user.\n", []),
         ("## Synthesis\n\nThe move waits until the user rules.\n", NOT_HELD),
         ("**Final conclusion**: On hold and escalated to the user.\n", []),
+        ("Final conclusion: on hold (保留) after the abort.\n", []),
         ("## Step 5: AoT Synthesis\n\n保留。\n", []),
         ("## Synthesis（保留）\n\n**統合結論**: 裏に置く。\n", []),
         ("## Synthesis\n\n**Status**: on hold until the user rules.\n\n**統合結論**: 裏に置く。\n", []),
@@ -241,6 +242,7 @@ def test_every_table_of_atoms_is_accounted_for(folder, table, found):
         "## Step 1\n\n**MELCHIOR**\n- A1: a\n\n**BALTHASAR**\n- A1: b\n\n## Step 3\n\n### CASPAR\n\n- A1: c\n",
         "## Step 1\n\n| Atom | MELCHIOR | BALTHASAR |\n|-|-|-|\n| A1 | a | b |\n\n## Step 3\n\n- CASPAR (A1): c\n",
         "## Step 1\n\n- MELCHIOR: A1 is easy.\n- BALTHASAR: It floods.\n\n## Atom A1\n\n- CASPAR: c\n",
+        "- Divergence, MELCHIOR: a\n- **Divergence** BALTHASAR: b\n- 収束: CASPAR「A1 は裏」\n",
         "## Step 1\n\n- A1\n  - MELCHIOR: a\n  - BALTHASAR: b\n\n"
         "## Step 3 (CASPAR)\n\n| Atom | 結論 |\n|-|-|\n| A1 | c |\n",
     ],

@@ -16,7 +16,7 @@ from tests.support import NEW_LOG, TABLE, VOICES, log
         ("[モード] AoT ／ [ADR] なし", "aot"),
         ("Mode: non-AoT", "lightweight"),
         ("モード: 軽量モードではなく AoT", "aot"),
-        ("方式: AoT（判断ポイント 2）", "aot"),
+        ("方式: AoT（判断ポイント 2）で分解", "aot"),
         ("本件は AoT 適用モードで行う。", "aot"),
         ("**モード** AoT", "aot"),
         ("実施 5 月 11 日、モードは軽量。", "lightweight"),

@@ -29,7 +29,7 @@ _OPT_OUT_LABEL = pattern(
 )
 
 
-def _title(line: TextLine) -> str:
+def title_of(line: TextLine) -> str:
     """A heading's or a label's name, without remarks or a subtitle."""
     if not line.is_heading:
         return line.label or (without_remarks(line.lowered) if is_bold(line.source) else "")
@@ -43,7 +43,7 @@ def text_under(lines: Sequence[TextLine], index: int) -> list[TextLine]:
     if first.is_heading:
         # A synthesis may have a deeper heading than the ruling above it, and is still no part of that.
         stop = next((one.line for one in first.section.children if role_of(one.key) is Role.SYNTHESIS), None)
-        is_ruling = words.RULING.fullmatch(_title(first))
+        is_ruling = words.RULING.fullmatch(title_of(first))
         rest = [line for line in body_of(lines, index) if not (stop and is_ruling and line.line > stop)]
     elif first.label:
         rest = list(takewhile(lambda line: not line.label or line.block.level, continuation(lines, index)))
@@ -82,7 +82,7 @@ def _is_left_out(lines: Sequence[TextLine], index: int) -> bool:
 def _find_ruling(lines: Sequence[TextLine]) -> int | None:
     """The index of the first heading or label of a ruling that has a decision under it."""
     for index, line in enumerate(lines):
-        if words.RULING.fullmatch(title := _title(line)) and not words.AN_AGENT.match(title):
+        if words.RULING.fullmatch(title := title_of(line)) and not words.AN_AGENT.match(title):
             if not (says_nothing(_first_words(lines, index)) or _is_marked(words.NO_RULING, lines, index)):
                 return index
     return None
@@ -93,7 +93,7 @@ def find_conclusions(lines: Sequence[TextLine], roles: Roles) -> tuple[int | Non
     titled = [
         (index, title)
         for index, line in enumerate(lines)
-        if (title := _title(line)) and not (line.block.kind == "table" and _is_column_name(line))
+        if (title := title_of(line)) and not (line.block.kind == "table" and _is_column_name(line))
         if context_of(line.section, roles) not in (Role.ATOM, Role.BEFORE_PROBE)
     ]
     finals = [index for index, title in titled if title.startswith(words.FINAL_CONCLUSION)]
@@ -122,7 +122,7 @@ def read_ending(lines: Sequence[TextLine], roles: Roles, probe: Probe) -> Ending
         line.line
         for part in (later, header)
         for index, line in enumerate(part)
-        if _title(line) in words.STATUS and _says_on_hold(part, index)
+        if title_of(line) in words.STATUS and _says_on_hold(part, index)
     ]
     holds = [probe.handling.line] if probe.handling and probe.handling.holds else []
     ruling = _find_ruling(later)

@@ -10,7 +10,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Handling
 from magi_lint.kinds.deliberation.read.headings import is_handling
-from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, marks_conclusion_on_hold, says_nothing
+from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, marks_conclusion_on_hold, opening, says_nothing
 from magi_lint.kinds.deliberation.verdicts import TABLE
 from magi_lint.markup.text import LONGEST, Stated, undecorated, without_remarks
 
@@ -130,6 +130,10 @@ def read_handling(lines: Sequence[TextLine], prose: Collection[int], notices: Se
     return handling._replace(names_abort=handling.names_abort or "ABORT" in labels)
 
 
+def _names_a_failure(line: TextLine) -> bool:
+    return any(map(words.FAILURE.fullmatch, (line.label, *opening(line.value.lower()))))
+
+
 def read_failure(lines: Sequence[TextLine], prose: Collection[int], remarks: Sequence[str]) -> str | None:
     """`timeout` or `format_error`: from a mark such as `(timeout 注記)`, or an inconclusive probe's `remarks`."""
     own = [line for line in lines if line.line not in prose and not line.is_code and not line.fields]
@@ -141,7 +145,7 @@ def read_failure(lines: Sequence[TextLine], prose: Collection[int], remarks: Seq
         if text[found.end() :].lstrip().startswith((")", "注記", "note", *(":",) * found.start()))
     )
     # With any other verdict, `timeout: 360 s` only states the limit.
-    labelled = (line.lowered for line in own if remarks and words.FAILURE.fullmatch(line.label))
+    labelled = (line.lowered for line in own if remarks and line.label and _names_a_failure(line))
     for text in (*marks, *labelled, *map(str.lower, remarks)):
         for found in words.FAILURE.finditer(text) if not words.has_any(text, words.WITHIN_TIME) else ():
             if _sense(found) != "denied":

@@ -13,10 +13,11 @@ from magi_lint.markup.document import Section
 from magi_lint.markup.text import undecorated
 
 _NAMES = words.VOICE_NAMES | words.OLD_VOICE_NAMES
+_STEPS = "|".join((*words.DIVERGENCE, *words.DEBATE, *words.CONVERGENCE))
 #: A name that opens a line or a sentence, perhaps after a step, an atom or a role, and the mark that makes it a label.
 _SPEAKER = pattern(
     r"(?:^(?:(?:step ?\d|[a-z]{1,2}\d{1,5}'*) ?[/:—-]? ?|[^ :]{1,4} |[^ :(]{1,12} ?(?=\(\w+\):))?"
-    r"|(?<=[。/])|(?<=[.;/] ))"
+    rf"|^(?:{_STEPS})[^。]{{0,40}}?|(?<=[。/])|(?<=[.;/] ))"
     rf"(?P<bracket>[\[【(])?(?P<name>{'|'.join(_NAMES)})(?![a-z])"
     r"(?(bracket)(?:[ /:][^\]】)]{0,40})?[\]】)]|(?: ?\([^()]{0,40}\))?) ?"
     r"(?P<mark>$|(?:の?[^ :、。]{1,8}|on \w+'*|'s \w+|\w+)? ?:|[—–―→「]|- )?"
