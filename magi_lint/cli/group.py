@@ -6,8 +6,10 @@ from importlib import import_module
 
 import click
 
-from magi_lint.base.errors import nearest
+from magi_lint.base.errors import InternalError, UsageError, nearest
+from magi_lint.base.language import from_locale, speaking
 from magi_lint.base.version import __version__
+from magi_lint.cli import terminal
 
 #: Each command as `module:function`, in the order of `--help`.
 COMMANDS = {
@@ -36,6 +38,7 @@ COMMANDS = {
     "agent-hook": "integrations:agent_hook",
 }
 _OWN_OPTIONS = ("-h", "--help", "--version")
+_INTERRUPTED = 130
 
 
 def _misplaced_command(args: list[str]) -> str | None:
@@ -74,11 +77,27 @@ def group() -> None:
     """
 
 
-def invoke(arguments: Sequence[str]) -> int:
+def exit_status_of(arguments: Sequence[str]) -> int:
+    """Runs the command, and turns every way of ending into an exit status."""
+    terminal.use_utf8()
     try:
-        return int(group.main(list(arguments), "magi-lint", standalone_mode=False) or 0)
+        with speaking(from_locale()):
+            return int(group.main(list(arguments), "magi-lint", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
-        return 2
-    except click.Abort:
-        raise KeyboardInterrupt from None
+    except UsageError as error:
+        terminal.notify(f"magi-lint: error: {error}")
+    except OSError as error:
+        terminal.notify(f"magi-lint: error: {error.filename or 'output'}: {error.strerror}")
+    except (KeyboardInterrupt, click.Abort):
+        terminal.notify("magi-lint: interrupted")
+        return _INTERRUPTED
+    except Exception as error:
+        if os.environ.get("MAGI_LINT_DEBUG"):
+            raise
+        detail = str(error) if isinstance(error, InternalError) else repr(error)
+        terminal.notify(
+            f"magi-lint: internal error {detail}\nThis is a bug in magi-lint, and nothing was judged. "
+            "MAGI_LINT_DEBUG=1 shows the traceback; `exclude` in the config steps around the file."
+        )
+    return 2

@@ -1,5 +1,6 @@
 """Spreading work over the processor's cores."""
 
+import gc
 import os
 import signal
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -21,12 +22,16 @@ def parallel_map(
         yield from (_pool(stack, workers, len(items)) if workers > 1 else map)(work, items, *others)
 
 
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    gc.freeze()  # the parent's objects are no garbage, and to visit them would copy their pages
+
+
 def _pool(stack: ExitStack, workers: int, items: int) -> Callable[..., Iterable[Any]]:
     # A spawned worker would otherwise import modules from the working folder, which is the repository under check.
     os.environ["PYTHONSAFEPATH"] = "1"
     try:
-        # Ctrl-C is the parent's to handle.
-        pool = futures.ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+        pool = futures.ProcessPoolExecutor(workers, initializer=_start_worker)
     except (OSError, NotImplementedError):  # a sandbox with no semaphores
         return map
     stack.callback(pool.shutdown, cancel_futures=True)
