@@ -184,7 +184,7 @@ class _File:
 
     @cached_property
     def roots(self) -> list["SgNode"]:
-        return [self.root, *(syntax.macro_arguments(self.root) if self.language == "rust" else ())]
+        return list(syntax.with_macros_parsed(self.root, str(self.language)))
 
     @cached_property
     def imports(self) -> list[Import]:
@@ -322,7 +322,7 @@ class Examiner:
 
 def _code_matches(forms: tuple[object, ...], roots: list["SgNode"]) -> Iterator[tuple[Span, str]]:
     found: dict[tuple[int, int], tuple[Span, str]] = {}
-    for node in (node for root in roots for node in patterns.find(forms, root)):
+    for node in patterns.find(forms, roots):
         start, end = node.range().start, node.range().end
         span = Span(start.line + 1, start.column, end.column if end.line == start.line else LINE_END)
         found.setdefault(span[:2], (span, shorten(" ".join(node.text()[:_LONGEST_QUOTED].split()))))

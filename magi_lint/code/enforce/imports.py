@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.base.storage import storable
-from magi_lint.code.enforce.syntax import macro_arguments, parse
+from magi_lint.code.enforce.syntax import parse
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -212,11 +212,23 @@ def _rust(root: "SgNode") -> Iterator[_Found]:
     paths: Any = {"any": [{"kind": "scoped_identifier"}, {"kind": "scoped_type_identifier"}], "regex": "^(?:::)?[a-z_]"}
     inner: Any = {"any": [{"inside": paths}, {"inside": {"kind": "use_declaration", "stopBy": "end"}}]}
     outermost: Any = {**paths, "not": inner}
-    for node in (it for tree in (root, *macro_arguments(root)) for it in tree.find_all({"rule": outermost})):
-        path = tuple(filter(None, _name(node).split("::")))
+    written = [(node, _name(node)) for node in root.find_all({"rule": outermost})]
+    for node, name in (*written, *_paths_in_macros(root)):
+        path = tuple(filter(None, name.split("::")))
         if path and path[0] not in aliases and path not in seen:
             seen.add(path)
             yield _rust_module(path, node, modules), node, ()
+
+
+def _paths_in_macros(root: "SgNode") -> Iterator[tuple["SgNode", str]]:
+    """The parser leaves the arguments of a macro or an attribute as plain tokens."""
+    colons: Any = {"regex": "^::$"}
+    starts: Any = {"inside": {"kind": "token_tree"}, "precedes": colons, "not": {"follows": colons}}
+    for node in root.find_all({"rule": {**starts, "regex": r"^[a-z_]\w*$"}}):
+        name, last = node.text(), node
+        while (joint := last.next()) and joint.text() == "::" and (part := joint.next()) and part.text().isidentifier():
+            name, last = f"{name}::{part.text()}", part
+        yield node, name
 
 
 def _use_leaves(tree: "SgNode", above: tuple[str, ...], depth: int = 0) -> Iterator[tuple[tuple[str, ...], str]]:

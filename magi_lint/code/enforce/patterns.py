@@ -4,13 +4,13 @@ The `regex` module is used because a search of it can be stopped, and one of `re
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
-from magi_lint.code.enforce.syntax import node_at, parse
+from magi_lint.code.enforce.syntax import node_at, parse, with_macros_parsed
 
 if TYPE_CHECKING:
     import regex
@@ -162,11 +162,11 @@ def _is_accepted(form: Any, language: str) -> bool:
     return True
 
 
-def find(forms: tuple[Any, ...], root: "SgNode") -> Iterator["SgNode"]:
-    for form in forms:
-        yield from root.find_all(pattern=form)
+def find(forms: tuple[Any, ...], roots: Iterable["SgNode"]) -> list["SgNode"]:
+    return [node for root in roots for form in forms for node in root.find_all(pattern=form)]
 
 
 def catches(forms: tuple[Any, ...], example: str, language: str) -> bool:
     before, after = _CONTEXTS.get(language, ("", ""))
-    return any(any(True for _ in find(forms, parse(text, language))) for text in {example, before + example + after})
+    roots = (parse(text, language) for text in {example, before + example + after})
+    return any(find(forms, with_macros_parsed(root, language)) for root in roots)

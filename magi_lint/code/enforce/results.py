@@ -6,10 +6,7 @@ from typing import Any, NamedTuple
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import is_foreign
 from magi_lint.base.storage import Memo, NoMemo
-from magi_lint.code.enforce.checks import (
-    Checks,
-    bind,
-)
+from magi_lint.code.enforce.checks import Checks, bind
 from magi_lint.code.enforce.model import AdrCheck, Verdict, Violation
 from magi_lint.code.references.mentions import is_waived
 from magi_lint.core.project import Project

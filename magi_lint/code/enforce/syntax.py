@@ -68,9 +68,10 @@ def parse(text: str, language: str) -> "SgNode":
     return SgRoot("\n".join(split_lines(text)).replace("\0", " "), language).root()
 
 
-def macro_arguments(root: "SgNode") -> Iterator["SgNode"]:
-    """A Rust file again for each level of macros, with their names blanked so that the arguments parse as code."""
-    for _ in range(_DEEPEST_MACRO):
+def with_macros_parsed(root: "SgNode", language: str) -> Iterator["SgNode"]:
+    """The tree; in Rust, again for each level of macros, with their names blanked so that the arguments are code."""
+    yield root
+    for _ in range(_DEEPEST_MACRO if language == "rust" else 0):
         if not (macros := root.find_all(kind="macro_invocation")):
             return
         start = root.range().start

@@ -35,6 +35,7 @@ def imports(path, text):
         ("a.rs", "use {a::b, c}; use d::*;", "a::b c d::*"),
         ("a.rs", "#[a::main] fn f(x: b::T) { c::d::<u8>(); c::d(); Vec::new(); }", "a::main b::T c::d"),
         ("a.rs", "use std::fs; use a; mod b; fn f() { fs::read(); a::x(); b::y() }", "std::fs a a::x self::b::y"),
+        ("a.rs", '#[derive(a::B)] struct S; fn f() { g!(h![crate::c::d(1) as e], "f::g"); }', "a::B crate::c::d"),
         ("a.rs", "mod t { use super::a; use super::super::b; }", "self::a super::b"),
         ("A.cs", "global using static A.B; using C = D.E<int>; namespace N { using global::F; }", "A.B D.E F"),
         ("A.cs", "class A { void F() { using var b = C.D(); using (E.F()) {} } }", ""),

@@ -76,7 +76,7 @@ def test_a_violation_stands_at_its_line_and_names_the_decision(guarded):
         ("{forbid-code: [DateTime.Now, Thread.Sleep($A)], example: DateTime.Now}", "A.cs", "Thread.Sleep(1);", [1]),
         ("{forbid-code: $A.unwrap(), example: a.unwrap()}", "a.rs", "fn f( {\n}\nfn g() { h().unwrap(); }", [3]),
         ("{forbid-code: $A.unwrap(), example: a.unwrap()}", "a.rs", 'fn f() {\né!("{}", g![a.unwrap(); 2]);\n}', [2]),
-        ("{forbid-code: dbg!($$$), example: dbg!(1)}", "a.rs", 'fn f() {\na!(dbg!(1));\na!("dbg!(1)");\n}', [2]),
+        ("{forbid-code: dbg!($$$), example: a!(dbg!(1))}", "a.rs", 'fn f() {\na!(dbg!(1));\na!("dbg!(1)");\n}', [2]),
         ("forbid-import: redis", "a.rs", "fn f() {\ntry_join! { redis::open() };\nlog!(my::redis::x);\n}", [2]),
         ("{forbid-code: 'color: red', in: '*.yaml', example: 'color: red'}", "a.yaml", "a: 1\ncolor: red\n", [2]),
         ("forbid-text: 'SELECT \\*'", "a.sql", "-- SELECT *\nSELECT * FROM t;\n/* SELECT * */", [2]),
