@@ -213,8 +213,8 @@ def _rust(root: "SgNode") -> Iterator[_Found]:
     inner: Any = {"any": [{"inside": paths}, {"inside": {"kind": "use_declaration", "stopBy": "end"}}]}
     outermost: Any = {**paths, "not": inner}
     written = [(node, _name(node)) for node in root.find_all({"rule": outermost})]
-    for node, name in (*written, *_paths_in_macros(root)):
-        path = tuple(filter(None, name.split("::")))
+    for node, text in (*written, *_paths_in_macros(root)):
+        path = tuple(filter(None, text.split("::")))
         if path and path[0] not in aliases and path not in seen:
             seen.add(path)
             yield _rust_module(path, node, modules), node, ()
@@ -222,9 +222,9 @@ def _rust(root: "SgNode") -> Iterator[_Found]:
 
 def _paths_in_macros(root: "SgNode") -> Iterator[tuple["SgNode", str]]:
     """The parser leaves the arguments of a macro or an attribute as plain tokens."""
-    colons: Any = {"regex": "^::$"}
-    starts: Any = {"inside": {"kind": "token_tree"}, "precedes": colons, "not": {"follows": colons}}
-    for node in root.find_all({"rule": {**starts, "regex": r"^[a-z_]\w*$"}}):
+    colons = {"regex": "^::$"}
+    first: Any = {"inside": {"kind": "token_tree"}, "precedes": colons, "not": {"follows": colons}, "regex": "^[a-z_]"}
+    for node in root.find_all({"rule": first}):
         name, last = node.text(), node
         while (joint := last.next()) and joint.text() == "::" and (part := joint.next()) and part.text().isidentifier():
             name, last = f"{name}::{part.text()}", part
