@@ -11,6 +11,7 @@ import pytest
 from hypothesis import settings
 
 _ABSENT = ("git", "sh", "bash", "pre-commit", "prek")
+_NO_POOL = "any process pool hangs in Wine 8"
 
 # The report is read on Linux. pytest takes its encoding from this stream before any hook runs.
 sys.stdout.reconfigure(encoding="utf-8")
@@ -25,10 +26,11 @@ def pytest_configure():
 
 
 def pytest_collection_modifyitems(items):
-    """Most tests that need git say so by this fixture, and need not be set up to be skipped."""
     for item in items:
-        if "repo" in item.fixturenames:
+        if "repo" in item.fixturenames:  # skipping it later would leave a language server waiting
             item.add_marker(pytest.mark.skip("needs git"))
+        if "spawned_worker" in item.name:  # its pool is in a child, where the patch below does not reach
+            item.add_marker(pytest.mark.skip(_NO_POOL))
 
 
 def pytest_runtest_logreport(report):
@@ -54,7 +56,7 @@ def _skip_programs_and_pools():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(subprocess, "run", run_or_skip)
-        patch.setattr(futures, "ProcessPoolExecutor", lambda *_, **__: pytest.skip("any pool hangs in Wine 8"))
+        patch.setattr(futures, "ProcessPoolExecutor", lambda *_, **__: pytest.skip(_NO_POOL))
         yield
 
 
