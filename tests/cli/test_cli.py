@@ -103,7 +103,7 @@ def test_a_reader_and_its_libraries_load_only_on_a_cache_miss(repo):
     repo.run("magi-lint", "check", "--hook")
     assert loaded() == []
     repo.append(LOG, "\n追記。\n").stage()
-    assert loaded() == ["chardet", "markdown_it", "magi.read", "jsonschema"]
+    assert loaded() == ["chardet", "markdown_it", "magi.read"]
 
 
 def test_version_rules_and_explain(folder):
