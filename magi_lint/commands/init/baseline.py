@@ -19,7 +19,6 @@ from magi_lint.core.project import Project
 from magi_lint.engine.baseline import BaselineKey, load_baseline, render_baseline
 from magi_lint.engine.options import Options
 from magi_lint.repository.buffers import Buffers
-from magi_lint.repository.change import Change
 from magi_lint.repository.disk import working_tree
 from magi_lint.repository.git import Entry, Git
 from magi_lint.repository.root import CONFIG_NAMES
@@ -60,7 +59,7 @@ class Views:
         self._options = options._replace(root=str(root))
         self._disk = working_tree(str(root))
         git = self._disk.git
-        self._last_commit = Change(self._disk, git).before if git else None
+        self.adopted_commit = _adopted_commit(str(root), git) if git else None
 
     def on_disk(self) -> AbstractContextManager[Project]:
         return open_project(self._options, _Drafted(self._disk, self._draft.contents_under(self.root)))
@@ -73,29 +72,32 @@ class Views:
             yield open_project(options._replace(view="uncommitted"), _Drafted(AsCloned(self._disk), drafted))
             yield self._snapshot(git, git.staged_entries())
 
-    def committed_findings(self) -> Counter[BaselineKey]:
-        if (commit := self._last_commit) is None:
-            return Counter()
-        with self._snapshot(commit.git, commit.entries) as project:
+    def findings_at(self, commit: str) -> Counter[BaselineKey]:
+        git = self._disk.git
+        assert git is not None
+        with self._snapshot(git, git.entries_at(commit)) as project:
             return entries_for(lint_without_baseline(project).suppressible)
 
     def _snapshot(self, git: Git, entries: Mapping[str, Entry]) -> AbstractContextManager[Project]:
         tree = _DraftedSnapshot(str(self.root), git, entries, self._draft.contents_under(self.root))
         return open_project(self._options._replace(view="index"), tree)
 
-    def is_committed(self, path: str) -> bool:
-        return self._last_commit is not None and self._last_commit.has(path)
 
-    @property
-    def is_adopted(self) -> bool:
-        """Whether the last commit sets magi-lint up. A clone has that, though it lacks the hooks."""
-        if (commit := self._last_commit) is None:
-            return False
-        shared = commit.read_all(list(filter(commit.has, ("pyproject.toml", *PRE_COMMIT_CONFIGS))), limits.RECORD_BYTES)
-        return any(map(commit.has, CONFIG_NAMES)) or any(isinstance(it, bytes) and b"magi-lint" in it for it in shared)
+def _adopted_commit(root: str, git: Git) -> str | None:
+    """Where this work forks from the default branch, or else HEAD, if magi-lint is set up in that commit.
+
+    A clone has that set-up, though it lacks the hooks. Any fault that came later is new.
+    """
+    branch, head = git.default_branch(), git.commit("HEAD")
+    for commit in filter(None, (branch and head and git.merge_base(branch, head), head)):
+        tree = Snapshot(root, git, git.entries_at(commit))
+        shared = tree.read_all(list(filter(tree.has, ("pyproject.toml", *PRE_COMMIT_CONFIGS))), limits.RECORD_BYTES)
+        if any(map(tree.has, CONFIG_NAMES)) or any(isinstance(it, bytes) and b"magi-lint" in it for it in shared):
+            return commit
+    return None
 
 
-def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool, only_committed: bool) -> None:
+def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool, adopted_commit: str | None) -> None:
     """Offers a baseline of today's findings, less history, and names the errors that will remain."""
     with views.on_disk() as project:
         path = views.root / project.config.baseline
@@ -115,11 +117,11 @@ def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool
         for finding in errors_beyond_baseline(outcome):
             blocking.setdefault((finding.rule, finding.path, finding.subject), finding)
 
-    if found and only_committed and not choices.flagged("baseline"):
-        found &= views.committed_findings()
+    if found and adopted_commit and not choices.flagged("baseline"):
+        found &= views.findings_at(adopted_commit)
     exists, number = draft.exists(path), (found - existing).total()
     if exists:
-        default = default and not views.is_committed(project.config.baseline)
+        default = default and not (adopted_commit and draft.is_tracked(path))
         wanted = bool((errors & found) - existing) and _wants_more_entries(choices, number, default=default)
     else:
         wanted = bool(found) and _wants_new_baseline(choices, number, default=default)

@@ -106,7 +106,9 @@ def _plan(options: Options, choices: Choices, origin: Origin | None, lock: Calla
             if part.config.source:
                 ensure_config(part, draft)
             plan_metrics(part, draft, choices)
-        plan_baseline(views, draft, choices, default=default, only_committed=views.is_adopted or outer.is_adopted)
+        plan_baseline(
+            views, draft, choices, default=default, adopted_commit=views.adopted_commit or outer.adopted_commit
+        )
 
     activation = hooks.plan(choices, origin) if hooks else None
     if git:

@@ -113,8 +113,13 @@ def test_a_fresh_clone_lets_no_uncommitted_fault_off(folder, plain, example):
 
 def test_a_fresh_clone_adds_nothing_to_the_committed_baseline(team, plain):
     adopt(team)
-    fresh = clone(commits(team)).write(LATE_LOG, UNPROBED).commit()
+    fresh = clone(commits(team).write(LATE_LOG, UNPROBED).commit())
     assert ("will still fail on 1 error" in adopt(fresh), fresh.read(BASELINE)) == (True, team.read(BASELINE))
+
+
+def test_a_fresh_clone_lets_off_no_fault_of_its_own_commits(repo, plain):
+    fresh = clone(repo).write(LATE_LOG, UNPROBED).commit()
+    assert ("will still fail on 1 error" in adopt(fresh), BASELINE in fresh.contents()) == (True, False)
 
 
 def test_with_a_committed_config_only_committed_faults_are_let_off(repo, plain):
