@@ -1,7 +1,6 @@
 """One real server process, driven by pytest-lsp. Each test opens files of a project of its own."""
 
 import asyncio
-import json
 import re
 import sys
 
@@ -348,7 +347,7 @@ async def test_a_renamed_plan_takes_its_summary_along(editor, repo):
 async def test_no_waiver_is_offered_that_would_not_work(editor, repo):
     repo.configure("unwaivable: [adr/broken-link]\n")
     assert await editor.show(SECOND, LINKED)
-    assert await editor.show(METRICS, repo.read(METRICS) + json.dumps({"half": 1}) + "\n")
+    assert await editor.show(METRICS, repo.read(METRICS) + "half a line\n")
     assert not [*await editor.actions(SECOND), *await editor.actions(METRICS)]
 
 
