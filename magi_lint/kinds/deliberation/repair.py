@@ -51,8 +51,8 @@ def _repaired(written: _Entry, case: Case | None, judged: Judged | None, limit_s
     for key, value in (*_from_the_line(guess), *(_from_the_log(case, judged) if case else ())):
         if key not in entry and _is_valid(key, value):
             entry[key] = value
-    entry.setdefault("session_id", "unknown")
     if entry.get("invoked") is not None:
+        entry.setdefault("session_id", "unknown")
         opts_out = bool(guess.get("opt_out") or (case and case.deliberation.standing_opt_out))
         gates = ("run", "reject_opt_out") if entry["invoked"] else ("skip_lightweight", "skip_opt_out")
         if entry["invoked"] or opts_out or entry.get("mode") == "lightweight":

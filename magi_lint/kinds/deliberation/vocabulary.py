@@ -38,7 +38,7 @@ MODE = pattern(r"(?P<lightweight>軽量|light[ -]?weight|(?:非 ?|non[ -]?|not |
 #: The protocol's own names for the modes, which need no label. In AoT モードの廃止 the mode is only the topic.
 MODE_NAME = pattern(
     r"(?:\baot(?: ?適用)?(?: magi)?(?: ?モード|[ -]mode)|\baot ?適用(?! ?モード)|: ?aot(?= ?\()"
-    r"|magi[ ,、(]*(?:軽量(?:モード)?|lightweight)"
+    r"|magi[ ,、(]*(?:軽量(?:モード)?|lightweight|aot(?=[)]|$))"
     r"|(?:軽量(?:モード)?|lightweight(?:[ -]mode)?) ?の? ?magi|軽量モード(?:で|とする)|\bin lightweight mode)"
     r"(?![のをがはに条]|モード| of)"
 )
@@ -222,7 +222,9 @@ SUPPORTING_WORDS = pattern(
     r"|(?P<annotate>付記|添え|(?:警告|指摘)を[^、。]{0,8}(?:付け|残し)|alongside|beside the"
     r"|\b(?:attach|append)\w* (?:\S+ ){0,2}(?:finding|warning|objection)"
     r"|\b(?:finding|warning|objection)s? (?:is |are )?(?:attached|appended))"
-    r"|(?P<record>指摘[をは]記録|不変|変更しない|unchanged|^record(?:ed)?\b|\brecord the (?:finding|point)"
+    r"|(?P<record>指摘[をは]記録|不変|(?:変更し|変え|変わら)ない|結論はそのまま|unchanged"
+    r"|(?:not|n't) change|left (?:alone|as)"
+    r"|^(?:record(?:ed)?|noted)\b|\brecord the (?:finding|point)"
     r"|\b(?:finding|point) (?:is )?recorded)"
     r"|(?P<finalise>inconclusive ?(?:として|扱い|の?注記)|as inconclusive|維持|\bstands?\b"
     r"|[そこ]のまま進|^進[むめ]|^proceed)"

@@ -58,7 +58,7 @@ def read_log(source: Source) -> Log | None:
         synthesis=next(iter(closers), None),
         aot_synthesis=next((one.line for one in syntheses if "aot" in one.key and not says_not_run(one)), None),
         final_conclusion=None if final is None else closing[final].line,
-        has_action_items=any(title_of(line).startswith(words.ACTION_ITEMS) for line in closing),
+        synthesis_lacks=() if final is None else tuple(_left_out_of_synthesis(closing, final, deliberation)),
         conclusion=_conclusion(structure, deliberation),
         reflections=tuple(
             one.line
@@ -73,6 +73,18 @@ def read_log(source: Source) -> Log | None:
         ),
         hidden_synthesis=next((Stated(miss.cause, miss.line) for miss in hidden), None),
     )
+
+
+def _left_out_of_synthesis(closing: Sequence[TextLine], final: int, deliberation: Deliberation) -> Iterator[str]:
+    """The template has CASPAR's conclusion, gabriel's result, the final conclusion and the Action Items."""
+    titles = [title_of(line) for line in closing]
+    first = next((at for at, title in enumerate(titles[:final]) if title.endswith(("統合結論", " conclusion"))), None)
+    if first is not None and deliberation.probes and not closing[first].is_heading:
+        is_recapped = deliberation.probes[-1].recap or deliberation.probes[-1].line > closing[first].line
+        if not (is_recapped or any("gabriel" in line.lowered or "probe" in line.label for line in closing[first:])):
+            yield "recap"
+    if not any(title.startswith(words.ACTION_ITEMS) for title in titles):
+        yield "action items"
 
 
 def _skipped_debate(document: Document) -> int | None:

@@ -56,6 +56,7 @@ def judged(text, due):
         ("警告を付けて前進", "annotate"),
         ("指摘を結論の脇に書き添えて確定", "annotate"),
         ("carry the finding alongside the conclusion and finalise", "annotate"),
+        ("noted; the conclusion does not change", "record"),
         ("記録のみで再 MAGI なし", "record"),
         ("noted for the record only; the conclusion is unchanged", "record"),
         ("指摘は採用せず、記録に留める", "record"),

@@ -258,6 +258,11 @@ def test_the_fix_completes_a_line_with_no_result(healthy, changes, gate):
     assert (json.loads(healthy.read(METRICS).splitlines()[-1])["gate_decision"], healthy.rules()) == (gate, [])
 
 
+def test_no_fix_is_offered_for_a_line_that_tells_of_no_run(healthy):
+    (finding,) = healthy.append(METRICS, '{"half": 1}\n').check()
+    assert (finding.rule, finding.fixes) == ("metrics/invalid-line", ())
+
+
 def test_the_fix_does_not_pass_off_a_short_reasoning_as_a_summary(probed):
     probed.write(METRICS, guessed(gabriel_output=json.loads(gabriel(reasoning="Fine.")))).cli("check", "--fix")
     (finding,) = probed.check()

@@ -14,6 +14,7 @@ ANNOTATE = "- Handling: annotate\n"
 ABORTED = "## gabriel probe\n\n- verdict: refuted / recommended_action: abort\n- Handling: on hold\n"
 TWO = TABLE + "| A2 | When | rota | hours |\n"
 RE_MAGI = CRITICAL + "- Handling: re_magi\n"
+TEMPLATE = "## Synthesis\n\n統合結論: 裏。\n{}最終結論: 保留。\nAction Items: なし\n"
 LIGHT = "# MAGI\n\nMode: lightweight\n\n"
 
 
@@ -29,6 +30,7 @@ def found(folder):
         (log(CONFIRMED, SYNTHESIS, mode="Mode: the usual"), "log/unclear", None),
         (log(CONFIRMED + "- confidence: 0.8\n- confidence: 0.9\n", SYNTHESIS), "log/unclear", None),
         (log(CONFIRMED, SYNTHESIS, "**Final conclusion**: The hall.\n"), "log/synthesis-missing", None),
+        (log(CONFIRMED, TEMPLATE.format("")), "log/synthesis-missing", None),
         (log(CONFIRMED), "log/synthesis-missing", None),
         (log(CONFIRMED, "## Synthesis\n"), "log/synthesis-missing", None),
         (log(CONFIRMED, "## Synthesis\n\n[fill in: the decision]\n"), "log/placeholder", None),
@@ -148,6 +150,11 @@ def test_a_new_log_under_another_name_or_in_another_folder(folder):
     folder.init().write("docs/artifacts/parking.md", text).write(astray, text).write(METRICS, metrics_line(astray))
     assert found(folder) == [("error", "log/file-name")] * 2
     assert found(folder.commit()) == [("warning", "log/file-name")]
+
+
+def test_a_recaps_reasoning_does_not_run_on_into_the_final_conclusion(folder):
+    recap = "gabriel probe 結果:\nverdict: refuted / reasoning: 浸水する。\n"
+    assert found(folder.write(NEW_LOG, log(ABORTED, TEMPLATE.format(recap)))) == []
 
 
 def test_a_failed_probe_has_no_verdict_of_its_own(folder):

@@ -18,6 +18,7 @@ from tests.support import NEW_LOG, TABLE, VOICES, log
         ("モード: 軽量モードではなく AoT", "aot"),
         ("方式: AoT（判断ポイント 2）で分解", "aot"),
         ("本件は AoT 適用モードで行う。", "aot"),
+        ("MAGI（AoT）5 月 11 日", "aot"),
         ("**モード** AoT", "aot"),
         ("実施 5 月 11 日、モードは軽量。", "lightweight"),
         ("On Monday. MAGI lightweight mode, at the user's wish.", "lightweight"),

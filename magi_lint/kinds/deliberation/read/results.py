@@ -160,7 +160,12 @@ def _rest_of_reasoning(lines: Sequence[TextLine], index: int) -> Iterator[TextLi
     first = lines[index]
     rest = body_of(lines, index)
     # Fields may follow in the same paragraph, or in a list of their own under the heading.
-    return takewhile(lambda line: not (line.fields and _is_beside(line, first)), rest)
+    return takewhile(lambda line: not ((line.fields and _is_beside(line, first)) or _closes_the_log(line)), rest)
+
+
+def _closes_the_log(line: TextLine) -> bool:
+    """The synthesis may go on below its recap with no blank line, where Markdown sees one paragraph."""
+    return line.label.startswith((*words.FINAL_CONCLUSION, "action item")) and not line.block.quoted
 
 
 def _is_beside(line: TextLine, first: TextLine) -> bool:

@@ -114,6 +114,16 @@ def synthesis_missing(project: Project) -> Faults:
 
         Keep sessions in the database.
     """
+    parts = {
+        "recap": (
+            say("the synthesis does not give gabriel's result"),
+            say("add `**gabriel probe result**:`, with the verdict"),
+        ),
+        "action items": (
+            say("the final conclusion has no Action Items"),
+            say("list them under `**Action Items**:`, or write `none` there"),
+        ),
+    }
     for case in cases(project):
         last = case.probes[-1].branch if case.probes else None
         waits = case.escalation is not None or (last is not None and last.outcome == "re-magi")
@@ -122,12 +132,10 @@ def synthesis_missing(project: Project) -> Faults:
             usual = say("close the log with a `## Synthesis` section"), log.title.line
             help, line = (log.hidden_synthesis or usual)[:2]
             yield Fault(case.path, line, say("this AoT log has no synthesis"), help, pending=not log.hidden_synthesis)
-        elif isinstance(log, Log) and log.is_aot and log.final_conclusion and not (waits or log.has_action_items):
-            message, help = (
-                say("the final conclusion has no Action Items"),
-                say("list them under `**Action Items**:`, or write `none` there"),
-            )
-            yield Fault(case.path, log.final_conclusion, message, help, "action items", pending=True)
+        elif isinstance(log, Log) and log.is_aot and log.final_conclusion and not waits:
+            for part in log.synthesis_lacks:
+                message, help = parts[part]
+                yield Fault(case.path, log.final_conclusion, message, help, part, pending=True)
 
 
 @RULES.add("log/reflection-step", "warning", introduced=protocol.PROBES, error_when_new=True)
