@@ -1,4 +1,5 @@
 import re
+from functools import cache
 
 import pytest
 from markdown_it import MarkdownIt
@@ -14,6 +15,7 @@ def inline_tokens(page):
     return [(tokens[place - 1].type, token) for place, token in enumerate(tokens) if token.type == "inline"]
 
 
+@cache
 def anchors(page):
     headings = (token for opened_by, token in inline_tokens(page) if opened_by == "heading_open")
     texts = ("".join(child.content for child in heading.children) for heading in headings)

@@ -10,7 +10,7 @@ from magi_lint.commands.refactor.moved_records import MovedRecords
 from magi_lint.commands.refactor.numbering import NumberSearch
 from magi_lint.commands.refactor.renames import Rename, find_renames
 from magi_lint.commands.refactor.revision import Revision, revise, verify
-from magi_lint.core.finding import Finding
+from magi_lint.core.finding import Finding, Report
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.names import stem
@@ -24,10 +24,9 @@ _ON_THE_RECORD = ("adr/number-mismatch", "adr/broken-link", "adr/unknown-record"
 
 def fix_project(options: Options, *, dry_run: bool = False) -> Changed:
     def plan(revision: Revision) -> None:
-        findings = lint(revision.project, options).report.findings
-        doubted = {rename.old for rename in _follow_renames(revision, findings) if not rename.is_sure}
-        if revision.changes:
-            findings = lint(revision.project, options).report.findings
+        report = lint(revision.project, options).report
+        doubted = {rename.old for rename in _follow_renames(revision, report) if not rename.is_sure}
+        findings = (lint(revision.project, options).report if revision.changes else report).findings
         listed = {(left.path, left.line) for left in revision.left}
         fixes = (fix for finding in findings if doubted.isdisjoint(finding.involves) for fix in finding.fixes)
         # Git still lists the files that have just moved, so a rule may have read one under its old name.
@@ -49,16 +48,19 @@ def plan_fixes_of(project: Project, findings: Iterable[Finding]) -> Revision:
 def plan_renames(project: Project) -> Revision:
     """What following the renames would change, for an editor. Raises `UsageError` if the result is unsound."""
     revision = Revision(project, Options(project.tree.root))
-    _follow_renames(revision, lint(project).report.findings)
+    _follow_renames(revision, lint(project).report)
     verify(revision)
     return revision
 
 
-def _follow_renames(revision: Revision, findings: Sequence[Finding]) -> list[Rename]:
+def _follow_renames(revision: Revision, report: Report) -> list[Rename]:
     """Follows the sure renames that left some finding behind. Returns every rename that git saw."""
     project, select = revision.project, revision.options.select
-    if not findings:
+    if not report.findings:
         return []
+    # In a file with a stale baseline entry, another entry may be letting off what the rename left.
+    stale = {path for it in report.findings if it.rule == "baseline/stale" for path in it.involves}
+    findings = [*report.findings, *(it for it, by, _ in report.let_off if by == "baseline" and it.path in stale)]
     found = project.derive(find_renames)
     if select and not any(project.rules[name].is_named_by(select) for name in AFTER_A_RENAME):
         return found
