@@ -69,7 +69,8 @@ def stated_outcome(handling: Handling, due: str | None) -> tuple[str | None, boo
         # For these two the words are the only deed, so they must not contradict themselves.
         return None if is_denied and due in ("annotate", "record") else due, False
     if not is_denied and due in handling.supported:
-        return due, False
+        # Loose words for going on do not outweigh the protocol's own for stopping.
+        return None if other in ("escalate", "re-magi") and due not in ("escalate", "re-magi") else due, False
     if not is_denied and due in handling.mentioned:
         return None, False
     return other, is_denied or other is not None

@@ -114,6 +114,8 @@ def comparisons(probe: Probe, round: int, run: Run) -> Iterator[Comparison]:
         one, other = getattr(stated, name), getattr(logged, name)
         if one is not None and other is not None:
             yield Comparison(name, one, other, abs(one - other) < ROUNDING if name == "confidence" else one == other)
+    if stated.atom_count == logged.atom_count:
+        yield from (Comparison(*it, False) for it in stated.differences(logged) if it[0] == "affected_atoms")
     if run.round is not None:
         yield Comparison("retry_count", round, run.round, round == run.round)
 

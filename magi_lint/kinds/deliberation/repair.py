@@ -13,12 +13,9 @@ from magi_lint.core.project import Project
 from magi_lint.kinds.deliberation.ledger import Case, Judged, anchored_path, ledger
 from magi_lint.kinds.deliberation.metrics import SCHEMA, as_line, summary_of
 from magi_lint.kinds.deliberation.read.metrics import flaws_of, implied_invoked, parse_line, respelt, run_of
-from magi_lint.kinds.deliberation.verdicts import BY_ACTION, OUTCOMES
 
 _NEVER_GUESSED = ("anchor", "gabriel_output", "schema_version")
 _SYNONYMS = {"timestamp": ("ts", "time", "datetime", "date"), "session_id": ("session", "sessionId")}
-#: Enough of a word to know `finalize` and `annotated`.
-_STEM_LENGTH = 6
 _Entry = dict[str, Any]
 
 
@@ -58,8 +55,7 @@ def _repaired(written: _Entry, case: Case | None, judged: Judged | None, limit_s
         if entry["invoked"] or opts_out or entry.get("mode") == "lightweight":
             entry.setdefault("gate_decision", gates[opts_out])
     if entry.get("invoked") and entry.get("resolved_action") is None:
-        action = _due_action(entry, judged, limit_seconds)
-        if action and not _names_another(str(guess.get("resolved_action")), action):
+        if action := _due_action(entry, judged, limit_seconds):
             entry["resolved_action"] = action
     has_no_result = entry.get("invoked") is False or run_of(entry).failure
     if has_no_result and not _is_valid("gabriel_output", entry.get("gabriel_output")):
@@ -108,9 +104,3 @@ def _due_action(entry: _Entry, judged: Judged | None, limit_seconds: int) -> str
         return judged.branch.action
     is_told = run.output and run.output.verdict and run.output.recommended_action
     return actions[0] if is_told and actions and "escalate_critical_max" not in actions[1:] else None
-
-
-def _names_another(guess: str, action: str) -> bool:
-    """Whether a guessed action names an outcome, and not this action's. Then the line may tell of a wrong branch."""
-    named = {outcome for outcome in OUTCOMES if outcome.removeprefix("re-")[:_STEM_LENGTH] in guess.lower()}
-    return bool(named) and BY_ACTION[action].outcome not in named

@@ -226,7 +226,8 @@ SUPPORTING_WORDS = pattern(
     r"|(?:not|n't) change|left (?:alone|as)"
     r"|^(?:record(?:ed)?|noted)\b|\brecord the (?:finding|point)"
     r"|\b(?:finding|point) (?:is )?recorded)"
-    r"|(?P<finalise>inconclusive ?(?:として|扱い|の?注記)|as inconclusive|維持|\bstands?\b"
+    r"|(?P<finalise>inconclusive ?(?:として|扱い|の?注記)|as inconclusive|維持|採[用択]|\bstands?\b"
+    r"|\b(?:settled?|adopt(?:ed)?|accepted|upheld|kept)\b"
     r"|[そこ]のまま進|^進[むめ]|^proceed)"
 )
 #: After the word, past particles and helper verbs: 再 MAGI [1 ラウンド][は][実施][し]ない.
@@ -278,8 +279,8 @@ ON_HOLD = pattern(
     r"(?P<conclusion>(?:magi ?)?結論[はを]|(?:the )?(?:magi )?conclusion (?:is|remains) (?:put )?)"
     r"|本件は|判断[はを]|(?:the )?decision (?:is|remains) )? ?"
     r"(?:(?:保留|未確定)(?:中|扱い|のまま)?(?:として記録|[とに])?"
-    r"(?:する|します|した|です|である|して?、.*)?"
-    r"|on[ -]hold(?:(?: ?,| and)? (?:until|pending|awaiting|escalated|because|while|after|since|as) .*)?"
+    r"(?:する|します|した|です|である|し(?![たなまて]).*|して(?![いお]).*|の(?:うえ|上).*)?"
+    r"|on[ -]hold(?:(?: ?,| and)? (?:until|pending|awaiting|escalated|because|while|after|since|as|for) .*)?"
     rf"|held|pending|undecided|no final conclusion)(?:[、,]? ?(?:{_AWAITED}))?|{_AWAITED}"
 )
 #: What may be the subject of 保留 or "on hold" in a handling.

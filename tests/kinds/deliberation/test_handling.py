@@ -48,6 +48,7 @@ def judged(text, due):
         ("再 MAGI もエスカレーションも要らない。このまま進める", "finalise"),
         ("Finalised. The on-hold ticket can be closed", "finalise"),
         ("Step 1 に戻る（次はエスカレーション）", "re-magi"),
+        ("conclusion settled", "finalise"),
         ("conclusion is final", "finalise"),
         ("併記し再 MAGI なし", "annotate"),
         ("指摘を併記して結論は変更しない", "annotate"),
@@ -103,6 +104,7 @@ def test_unmistakable_words_make_the_branch_wrong(text, due, stated):
     [
         *(("we slept on it", due) for due in OUTCOMES),
         ("併記は過剰と判断", "annotate"),
+        ("treated as inconclusive, and escalated", "finalise"),
         ("指摘を却下", "annotate"),
         ("結論を確定する。実装は保留", "escalate"),
         ("確定する（`recommended_action=re-magi`）", "re-magi"),

@@ -223,7 +223,7 @@ def test_the_fix_keeps_a_value_that_the_line_states(probed):
     probed.write(METRICS, guessed(resolved_action="escalate", phase="BUILDING")).cli("check", "--fix")
     entry = json.loads(probed.read(METRICS))
     assert [entry[f"{key}_as_written"] for key in ("resolved_action", "phase")] == ["escalate", "BUILDING"]
-    assert probed.rules() == ["metrics/invalid-line"], "it names another branch than the table's"
+    assert (entry["resolved_action"], probed.rules()) == ("proceed_confirmed", [])
 
 
 GUESSES = st.one_of(st.none(), st.booleans(), st.integers(-1, 0), st.text("xyz_", max_size=3), st.just({"a": []}))
@@ -256,6 +256,14 @@ def test_the_fix_completes_a_line_whatever_was_guessed(guesses, timed_out):
 def test_the_fix_completes_a_line_with_no_result(healthy, changes, gate):
     healthy.append(METRICS, guessed(**{"gabriel_output": None, "anchor": None} | changes)).cli("check", "--fix")
     assert (json.loads(healthy.read(METRICS).splitlines()[-1])["gate_decision"], healthy.rules()) == (gate, [])
+
+
+@pytest.mark.parametrize(("atom", "found"), [("A1", []), ("A2", ["metrics/mismatch"])])
+def test_a_line_that_lists_the_atoms_lists_those_of_its_probe(probed, atom, found):
+    probed.replace(NEW_LOG, "- Handling", "- affected_atoms: A1\n- Handling")
+    assert (
+        probed.write(METRICS, metrics_line(gabriel_output=json.loads(gabriel(affected_atoms=[atom])))).rules() == found
+    )
 
 
 def test_no_fix_is_offered_for_a_line_that_tells_of_no_run(healthy):

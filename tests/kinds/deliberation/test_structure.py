@@ -79,6 +79,8 @@ def test_a_further_round(folder, handling, round, found):
         ("## Synthesis\n\nThe move waits until the user rules.\n", NOT_HELD),
         ("**Final conclusion**: On hold and escalated to the user.\n", []),
         ("Final conclusion: on hold (保留) after the abort.\n", []),
+        ("最終結論: 保留し L1 の対応を待つ。\n", []),
+        ("最終結論: 保留した注文は捨てる。\n", NOT_HELD),
         ("## Step 5: AoT Synthesis\n\n保留。\n", []),
         ("## Synthesis（保留）\n\n**統合結論**: 裏に置く。\n", []),
         ("## Synthesis\n\n**Status**: on hold until the user rules.\n\n**統合結論**: 裏に置く。\n", []),

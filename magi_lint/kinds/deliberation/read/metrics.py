@@ -184,6 +184,7 @@ def run_of(entry: dict[str, Any]) -> Run:
             severity=_typed(given, "severity", str),
             recommended_action=_typed(given, "recommended_action", str),
             confidence=float(confidence) if confidence is not None and 0 <= confidence <= 1 else None,
+            affected_atoms=None if atoms is None else tuple(map(str, atoms)),
             atom_count=_count(given, "affected_atoms_count") if atoms is None else len(atoms),
         )
     return Run(
