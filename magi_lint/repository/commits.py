@@ -25,13 +25,14 @@ def newest_commit_day(git: Git) -> date | None:
 class FirstCommits:
     """When each record was first committed, through any renames."""
 
-    def __init__(self, git: Git, memo: Memo, change: Change | None) -> None:
+    def __init__(self, git: Git, memo: Memo, change: Change | None, history: History | None = None) -> None:
+        """`history` is that of the whole repository, if the caller has it already."""
         self._prefix = git.prefix
         # From the top, since a record may have been moved into the project's folder.
         self._git = git.at_top()
         self._memo = memo
         self._change = change
-        self._history = History(self._git, memo, (change and change.head) or "HEAD")
+        self._history = history or History(self._git, memo, (change and change.head) or "HEAD")
         self._days: dict[str, str] = {}
 
     @property
@@ -63,15 +64,29 @@ class FirstCommits:
     def ages(self, paths: Sequence[str], counts: Callable[[str], bool]) -> dict[str, int]:
         """For how many commits of the main line each record has had a name that counts. A branch's own are none."""
         first = {path: commit for path in paths for name, commit in self._additions(path) if counts(name)}
-        key = digest("ages", self._history.tip or "", *first.values())
-        if (stored := self._memo.get(key)) is None:
-            tip = str(self._history.tip)
-            main_line = set(self._git.run("rev-list", "--first-parent", tip).split()) if first else set()
-            later = (
-                self._git.run("rev-list", "--ancestry-path", f"{it}..{tip}") + it.encode() for it in first.values()
-            )
-            self._memo.put(key, stored := json.dumps([len(main_line.intersection(it.split())) for it in later]))
-        return dict(zip(first, json.loads(stored), strict=True))
+        if not first:
+            return {}
+        tip, key = str(self._history.tip), digest("ages at a tip", *first.values())
+        known_tip, ages = json.loads(self._memo.get(key) or '["", []]')
+        if known_tip != tip:
+            if known_tip and (steps := self._steps(known_tip, tip)):
+                ages = [age + steps for age in ages]
+            else:
+                main_line = set(self._git.run("rev-list", "--first-parent", tip).split())
+                later = (
+                    self._git.run("rev-list", "--ancestry-path", f"{it}..{tip}") + it.encode() for it in first.values()
+                )
+                ages = [len(main_line.intersection(it.split())) for it in later]
+            # A shallow clone can grow at its far end, under the same tip.
+            if not self._history.is_shallow:
+                self._memo.put(key, json.dumps([tip, ages]))
+        return dict(zip(first, ages, strict=True))
+
+    def _steps(self, earlier: str, tip: str) -> int:
+        """How many commits the main line has gained since `earlier`; none if it does not pass through that."""
+        asked = ("--ignore-missing", "--first-parent", "--parents", tip, f"^{earlier}", "--")
+        gained = self._git.run("rev-list", *asked).decode().splitlines()
+        return len(gained) if gained and gained[-1].split()[1:2] == [earlier] else 0
 
     def _day_of(self, commit: str) -> str:
         key = digest("commit day", commit)

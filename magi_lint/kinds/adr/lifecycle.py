@@ -16,6 +16,7 @@ from magi_lint.markup.document import Document, open_document
 from magi_lint.markup.links import INLINE_LINK
 from magi_lint.repository.change import Change
 from magi_lint.repository.commits import FirstCommits, newest_commit_day
+from magi_lint.repository.history import History
 from magi_lint.repository.tree import Tree
 
 #: Outside code, a script without spaces is compared by the character, since a line may break anywhere in it.
@@ -24,8 +25,16 @@ _WORD = pattern(r"(?<=`)[^`\s]+(?=`)|[\w./][\w./-]*[\w/]|\S")
 _PATH = pattern(r"(?=.*[/.])(?:\.{0,2}/)*([^:#]+)")
 
 
+def git_history(project: Project) -> History | None:
+    """What the commits under check added and removed, for all rules to share."""
+    git, head = project.tree.git, project.change.head if project.change else None
+    return History(git, project.memo, head or "HEAD") if git else None
+
+
 def _first_commits(project: Project) -> FirstCommits | None:
-    return FirstCommits(project.tree.git, project.memo, project.change) if project.tree.git else None
+    if (git := project.tree.git) is None:
+        return None
+    return FirstCommits(git, project.memo, project.change, None if git.prefix else project.derive(git_history))
 
 
 def proposal_ages(project: Project) -> dict[str, int | None]:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from magi_lint.repository.git import Git
 from tests.kinds.adr.support import FIRST, SECOND
 
 CHECK = "\n```yaml\nenforce:\n  - forbid-file: '{}'\n```\n"
@@ -98,6 +99,25 @@ def test_a_record_that_is_given_a_taken_number_is_the_later_one(folder):
     for _ in ("staged", "committed"):
         assert [finding.path for finding in folder.check(select=["adr/duplicate-number"])] == [FIRST]
         folder.commit()
+
+
+def test_a_later_commit_does_not_ask_again_which_record_came_first(folder, monkeypatch):
+    folder.write("docs/adr/0001-z.md", record("Z")).init().commit().write(FIRST, record()).commit().check()
+    folder.write("a.txt", "").commit()
+    asked, start = [], Git.start
+    monkeypatch.setattr(Git, "start", lambda git, *words: asked.extend(words) or start(git, *words))
+    assert [finding.path for finding in folder.check()] == [FIRST]
+    assert (asked.count("--ancestry-path"), asked.count("--is-shallow-repository")) == (0, 1)
+
+
+def test_the_cache_does_not_keep_the_order_of_another_main_line(folder):
+    folder.write("a.txt", "").init().commit().git("switch", "-qc", "topic")
+    folder.write(FIRST, record()).commit().git("switch", "-q", "main")
+    folder.write("docs/adr/0001-z.md", record("Z")).commit().git("merge", "-q", "--no-edit", "topic")
+    assert [finding.path for finding in folder.check()] == [FIRST]
+    folder.git("switch", "-q", "topic")
+    folder.git("merge", "-q", "--no-edit", "--no-ff", "main")
+    assert [finding.path for finding in folder.check()] == ["docs/adr/0001-z.md"]
 
 
 def test_of_two_that_came_together_the_later_date_is_blamed(folder):
