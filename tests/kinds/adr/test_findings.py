@@ -409,6 +409,12 @@ def test_a_retired_records_old_links_are_history_unless_they_name_a_record(folde
     assert "gone.md" in folder.cli("check", "--all").out
 
 
+def test_the_change_that_breaks_a_retired_records_link_is_told(folder):
+    folder.write(FIRST, "Status: Deprecated\n\nSee [the guide](../guide.md).\n").write("docs/guide.md", "# Guide\n")
+    folder.init().commit().remove("docs/guide.md").stage()
+    assert "adr/broken-link" in folder.cli("check", "--hook").out
+
+
 def test_a_flood_of_old_broken_links_is_one_finding(folder):
     folder.write(FIRST, "# A\n\n" + "".join(f"[x](../gone{n}.md)\n" for n in range(5))).init().commit()
     assert folder.rules() == ["adr/broken-link"]

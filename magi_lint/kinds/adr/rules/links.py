@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from posixpath import basename, splitext
 
 from magi_lint.base.language import count, listing, say, shorten
-from magi_lint.base.paths import leaves_root
+from magi_lint.base.paths import is_under, leaves_root
 from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
@@ -37,8 +37,10 @@ def broken_link(project: Project) -> Faults:
         Ten requests a second.
     """
     collection = project.derive(AdrCollection)
+    changed = project.change.paths if project.change else set()
 
     def fault(path: str, link: Link, message: str, help: str, target: str) -> Fault:
+        is_past = collection.is_retired(path) and not name_of(splitext(link.path)[0] + ".md")
         return Fault(
             path,
             link.span,
@@ -47,7 +49,7 @@ def broken_link(project: Project) -> Faults:
             shorten(target, LONGEST_SUBJECT),
             involves=(link.path,),
             pending=link.renders,
-            history=collection.is_retired(path) and not name_of(splitext(link.path)[0] + ".md"),
+            history=is_past and not any(is_under(it, link.path) for it in changed),
             group=path,
         )
 
