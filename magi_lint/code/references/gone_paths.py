@@ -23,6 +23,8 @@ class GonePath(NamedTuple):
     commit: str
     destination: str | None
     is_plain_rename: bool
+    #: The name was used again for something else, and these lines may mean either.
+    is_ambiguous: bool = False
 
 
 def accepted_adrs(project: Project) -> list[Adr]:
@@ -35,22 +37,40 @@ def accepted_adrs(project: Project) -> list[Adr]:
 def gone_paths(project: Project) -> list[GonePath]:
     history = project.derive(PathHistory)
     removed = [
-        (adr, namings, removal)
+        (adr, *dated)
         for adr in accepted_adrs(project)
         for namings in _absent_paths(project, adr)
         if (last := _removal_of(project, adr, namings[0].text)) and not _has_own_rule(project, adr, last)
-        if (removal := history.removal_since(last, adr.path))
+        for dated in _by_removal(history, adr, namings, last)
     ]
-    history.prefetch_moves(removal for _, _, removal in removed)
+    history.prefetch_moves(removal for _, _, removal, _ in removed)
     # An ADR may spell one path in several ways.
-    found: dict[tuple[str, str], GonePath] = {}
-    for adr, namings, removal in removed:
+    found: dict[tuple[str, str, str], GonePath] = {}
+    for adr, namings, removal, is_ambiguous in removed:
         if (gone := _gone_path(project, adr, namings[0].text, removal)) and not _had_adr_in_view(project, gone):
-            found.setdefault((adr.path, gone.path), gone).namings.extend(namings)
+            gone = gone._replace(is_ambiguous=is_ambiguous)
+            found.setdefault((adr.path, gone.path, gone.commit), gone).namings.extend(namings)
     # A file that is now built, or kept on each machine, has left git and not the project.
-    forms, git = {form for _, path in found for form in (path, f"{path}/")}, project.tree.git
+    forms, git = {form for _, path, _ in found for form in (path, f"{path}/")}, project.tree.git
     ignored = git.offline.ignored(forms) if git and forms else set()
     return [gone for gone in found.values() if gone.destination or ignored.isdisjoint((gone.path, f"{gone.path}/"))]
+
+
+def _by_removal(
+    history: PathHistory, adr: Adr, namings: list[NamedPath], last: Departure
+) -> Iterator[tuple[list[NamedPath], Departure, bool]]:
+    """The namings with the removal that each one means, and whether that is in doubt.
+
+    Where a name was used again, a line that is older than the first removal means the first file. A younger one is
+    most likely about the later file, but may be an old line that was reworded.
+    """
+    if (first := history.removal_since(last, adr.path)) == last:
+        yield namings, last, False
+    elif first:
+        older = history.lines_older_than(first, adr.path)
+        for removal, is_younger in ((first, False), (last, True)):
+            if own := [it for it in namings if (it.span.line not in older) == is_younger]:
+                yield own, removal, is_younger
 
 
 def _absent_paths(project: Project, adr: Adr) -> Iterator[list[NamedPath]]:

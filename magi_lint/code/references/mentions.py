@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.paths import MARKUP_SUFFIXES, path_key
 from magi_lint.base.pattern import pattern
+from magi_lint.code.references.ordinary_words import is_ordinary
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.names import YEAR, series_key
@@ -111,13 +112,7 @@ _JOINER = r"[`*]*(?P<joiner>['’]s | | ?の ?|[#:/-])[`*\[]*$"
 _WORD_BEFORE = pattern(rf"[`*\[]*(?<![\w./-])(?P<word>[A-Za-z][\w-]*(?:[./][\w-]+)*){_JOINER}")
 _REPOSITORY = pattern(r"(?!and/or)[\w-]+/[\w-]*[a-z][\w-]*")
 _NAME_SHAPE = pattern(r"[A-Za-z][A-Za-z0-9]*(?:[-/][A-Za-z0-9]+)*[-/][A-Za-z][A-Za-z0-9]*|[A-Z]?[a-z]+[A-Z]\w*")
-#: Any other word with a capital may be a name, so a gap in this list costs a rewrite and never causes one.
-_COMMON_WORD = pattern(
-    r"(?i)the|an?|this|that|these|those|our|its|each|every|both|all|no|not|only|and|but|or|so|also|then|now|as|if"
-    r"|unless|when|where|while|since|because|until|after|before|what|why|how|per|by|in|of|on|for|from|to|with|under"
-    r"|(?:un)?like|see|cf|ref|note|todo|fixme|voir|siehe|zie|ver|[a-z]{3,}ed"
-    r"|(?:implement|supersed|amend|extend|follow|enforc|replac|refin|complement|updat|(?:re)?us|read|keep)(?:e?s?|ing)"
-)
+_WITHIN_A_SENTENCE = pattern(r"\b[a-z]+ $")
 _ONLY_MARKS = pattern(r"[\s#/*>`\[]{0,40}")
 
 _WAIVER = pattern(r"(?i)magi-lint ?[:：] ?(ignore(?:-file)?) +((?:[\w/-]+[, ]+){0,9}?(?:ref|enforce)\b.{0,1000})")
@@ -262,8 +257,10 @@ def _owner(line: str, start: int, above: str, settings: ScanSettings) -> tuple[s
     joiner = found["joiner"]
     if _REPOSITORY.fullmatch(word) and joiner != "/":
         return word, "repository"
-    is_proper = word[0].isupper() and joiner != ":" and not _COMMON_WORD.fullmatch(word)
-    is_marked = joiner[0] in "'’#" or f"`{word}` " in found[0]
+    opens_sentence = not _WITHIN_A_SENTENCE.search(before, 0, found.start())
+    is_proper = word[0].isupper() and joiner != ":" and not is_ordinary(word, opens_sentence=opens_sentence)
+    is_possessive = joiner[0] in "'’" and not is_ordinary(word, opens_sentence=False)
+    is_marked = is_possessive or joiner == "#" or f"`{word}` " in found[0]
     is_shaped = _NAME_SHAPE.fullmatch(word) and word != "and/or" and joiner != ":"
     return (word, "name") if is_proper or is_marked or is_shaped else ("", "")
 

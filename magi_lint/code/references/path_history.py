@@ -1,18 +1,24 @@
 """What became of a path, by history and by what is not committed yet."""
 
+import json
 import posixpath
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from magi_lint.base import limits
+from magi_lint.base.decoding import split_lines
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, path_key
+from magi_lint.base.storage import digest
+from magi_lint.code.files import text_of
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
+from magi_lint.kinds.adr.lifecycle import git_history
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.repository.git import Difference, GitError
-from magi_lint.repository.history import Commit, History
+from magi_lint.repository.history import Commit
 
 #: The id of the commit that is yet to be made.
 PENDING = ""
@@ -32,8 +38,7 @@ class PathHistory:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        git, head = project.tree.git, project.change.head if project.change else None
-        self.history = History(git, project.memo, head or "HEAD") if git else None
+        self.history = project.derive(git_history)
 
     def mark_incomplete(self) -> None:
         if self.history:
@@ -137,9 +142,9 @@ class PathHistory:
         """The age of each document's first addition."""
         return {path: age for age, commit in enumerate(self.commits) for path in commit.added}
 
-    def _origin(self, record: str) -> tuple[str, int]:
-        """The commit that wrote a record, under this name or an earlier one, and its age. A merge's age is unknown."""
-        written, age, seen = PENDING, -1, set()
+    def _origin(self, record: str) -> tuple[str, int, set[str]]:
+        """The commit that wrote a record, that commit's age (unknown for a merge), and each name that it has had."""
+        written, age, seen = PENDING, -1, set[str]()
         while record and record not in seen and self.history and self.history.tip:
             seen.add(record)
             if record not in self._additions:
@@ -149,11 +154,11 @@ class PathHistory:
                 written, suffix = self.commits[age].id, record[record.rfind(".") :]
                 moves = self._moves(age) if any(it.endswith(suffix) for it in self.commits[age].removed) else {}
                 record = next((old for old, new in moves.items() if new == record), "")
-        return written, age
+        return written, age, seen
 
     def removal_since(self, last: Departure, record: str) -> Departure | None:
         """The first removal of a path since a record was written, given its last. None if the record is the later."""
-        written, age = self._origin(record)
+        written, age, _ = self._origin(record)
         if self.history is None or written in (PENDING, self.commits[last.age].id):
             return None
         if age <= last.age:
@@ -164,6 +169,24 @@ class PathHistory:
         earlier = (it for it in range(age - 1, last.age, -1) if not files.isdisjoint(self.commits[it].removed))
         emptied = (it for it in earlier if not self.history.holds(self.commits[it].id, last.path))
         return last._replace(age=next(emptied, last.age))
+
+    def lines_older_than(self, removal: Departure, record: str) -> set[int]:
+        """The numbers of a record's lines that it already had before a committed removal."""
+        tree, memo, commit = self._project.tree, self._project.memo, self.commits[removal.age].id
+        names, content_id = sorted(self._origin(record)[2]), tree.content_id(record)
+        key = digest("older lines", commit, content_id or "", *names)
+        if content_id and (stored := memo.get(key)):
+            return set(json.loads(stored))
+        assert tree.git is not None
+        then = list(tree.git.offline.blobs((f"{commit}^:{tree.git.prefix}{it}" for it in names), limits.RECORD_BYTES))
+        (now,) = tree.read_all([record], limits.RECORD_BYTES)
+        known = {line for content in then if content for line in split_lines(text_of(content) or "")}
+        lines = split_lines(text_of(now) or "") if isinstance(now, bytes) else []
+        older = {number for number, line in enumerate(lines, 1) if line in known}
+        # A partial clone may get the old version later.
+        if content_id and known:
+            memo.put(key, json.dumps(sorted(older)))
+        return older
 
 
 def history_gaps(project: Project) -> Iterator[NotChecked]:

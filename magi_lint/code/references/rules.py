@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.base.paths import is_under
-from magi_lint.base.pattern import unicode_pattern
-from magi_lint.code.comments import PROSE, is_document
+from magi_lint.code.comments import PROSE
 from magi_lint.code.files import FileIndex
 from magi_lint.code.references.citations import Citation, Citations, Resolver, line_waivers, retargeted
 from magi_lint.code.references.gone_paths import GonePath, accepted_adrs, gone_paths
@@ -30,13 +29,13 @@ from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import RETIRED
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.plans.layout import is_run
+from magi_lint.kinds.plans.model import Plan
 
 RULES = RuleSet()
 _LONGEST_SHOWN = 160
 _COMMIT_DIGITS = 10
 #: The warnings of a commit that left more ADRs stale are folded under that commit.
 _MANY_ADRS = 5
-_WORD_STEM = unicode_pattern(r"([^\W\d_]{4})[^\W\d_]*")
 
 
 def _unsearched(project: Project) -> Iterator[NotChecked]:
@@ -141,7 +140,6 @@ def missing_record(project: Project) -> Faults:
     """
     for dead in project.derive(DeadCitations).missing():
         name, help = _name(dead.citation), _advice(dead)
-        is_history = _is_archived_plan(dead)
         if dead.new_path:
             message = say("there is no record {name}; it is now {path}", name=name, path=dead.new_path)
         elif dead.old_path and dead.citation.id:
@@ -152,25 +150,18 @@ def missing_record(project: Project) -> Faults:
             message = say("there is no record {name}", name=name)
             likely = _likely(project, dead.citation)
             help = say("did you mean {name}?", name=likely) if likely else say("correct the name, or add the record")
-            is_history = _may_be_made_up(dead.citation, likely)
         if dead.citation.is_doubtful:
             help = say("{advice}; if it is another project's, list that under `other-projects`", advice=help)
-        yield _fault(dead, message, help)._replace(history=is_history)
+        yield _fault(dead, message, help)._replace(history=_is_archived_plan(project, dead))
     yield from _unsearched(project)
     yield from history_gaps(project)
 
 
-def _is_archived_plan(dead: DeadCitation) -> bool:
+def _is_archived_plan(project: Project, dead: DeadCitation) -> bool:
     """Whether it is one of GSD's own notes that cites a plan, which GSD has since moved to a finished milestone."""
     home, is_archived, _ = (dead.new_path or "").partition("/milestones/")
-    return bool(is_archived) and is_under(dead.citation.path, home) and is_run(str(dead.new_path))
-
-
-def _may_be_made_up(citation: Citation, likely: str | None) -> bool:
-    """Whether a document names an ADR that never was, with no link and unlike any: an example, or a proposal."""
-    is_quoted = "/" in citation.written and is_document(citation.path) and not citation.mention.is_linked
-    words, others = (set(_WORD_STEM.findall(stem(path or ""))) for path in (citation.target, likely))
-    return bool(is_quoted and citation.target and id_of(citation.target)) and words.isdisjoint(others)
+    is_note = is_under(dead.citation.path, home) and not isinstance(project.records.get(dead.citation.path), Plan)
+    return bool(is_archived) and is_note and is_run(str(dead.new_path))
 
 
 def _likely(project: Project, citation: Citation) -> str | None:
@@ -313,7 +304,11 @@ def gone_path(project: Project) -> Faults:
         if gone.destination:
             message = say("{name} is gone: it has moved to {path}", name=name, path=gone.destination)
             help = say("name the new path; `magi-lint check --fix` does that")
-            if not gone.is_plain_rename:
+            if gone.is_ambiguous:
+                help = say(
+                    "the name has stood for more than one file or folder; see which is meant here, and name that"
+                )
+            elif not gone.is_plain_rename:
                 help = say("much of it changed too, so see what holds its part now, and name that")
             elif later != gone.namings:
                 help = say("name the new path; if the text is about how things were, waive the rule there")
@@ -321,6 +316,7 @@ def gone_path(project: Project) -> Faults:
             removed = say("commit {commit} removed it", commit=commit) if commit else say("this change removes it")
             message = say("{name} is gone: {cause}", name=name, cause=removed)
             help = say("name what took its place, or say that it was removed; if the decision went too, retire it")
+        followed = later if gone.is_plain_rename and not gone.is_ambiguous else []
         yield Fault(
             path=gone.adr.path,
             place=first.span,
@@ -336,7 +332,7 @@ def gone_path(project: Project) -> Faults:
                 *filter(None, (gone.path, gone.destination)),
                 *sorted(path for path in changed if path.startswith(gone.path + "/"))[:1],
             ),
-            fixes=tuple(Fix(gone.adr.path, it.span, _followed(gone, it.text)) for it in later if gone.is_plain_rename),
+            fixes=tuple(Fix(gone.adr.path, it.span, _followed(gone, it.text)) for it in followed),
         )
     yield from history_gaps(project)
 

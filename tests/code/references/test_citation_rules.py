@@ -422,21 +422,36 @@ def test_a_name_that_opens_a_sentence_is_no_error_and_a_verb_there_excuses_nothi
 
 
 @pytest.mark.parametrize(
-    ("text", "is_history"),
+    "lead",
     [
-        ("That writes `docs/adr/0002-use-postgres.md`.", True),
-        ("See [why](docs/adr/0002-use-postgres.md).", False),
-        ("See `docs/adr/0002-two-queues.md`.", False),
-        ("See `docs/adr/0007-queue.md`.", False),
+        *("Violates", "Honours", "Satisfies", "Applying", "Obey", "Check", "Mirrors", "Formalizes", "Pinning"),
+        *("Given", "Although", "Without", "Historically", "IMPORTANT", "Rationale", "It's", "Done. Requires"),
     ],
 )
-def test_a_made_up_path_in_a_document_is_history_once_it_is_committed(adrs, text, is_history):
-    assert places(adrs.write("README.md", text).stage()) == [(MISSING, "README.md", 1)]
-    summary = magi_lint.run(adrs.commit().path).summary
-    assert (summary.history, summary.warnings) == (is_history, not is_history)
+def test_an_ordinary_word_that_opens_a_comment_excuses_nothing(adrs, lead):
+    adrs.write(CODE, f"# {lead} ADR-2 here.\n").commit().remove(TWO)
+    assert places(adrs) == [(BROKEN, CODE, 1)]
+
+
+@pytest.mark.parametrize("lead", ["as in the Guard", "Billing", "Payments", "Jenkins", "Fastly", "Guard's", "Pines"])
+def test_a_name_that_is_like_an_ordinary_word_is_no_error(adrs, lead):
+    adrs.write(CODE, f"# {lead} ADR-2 here.\n").commit().remove(TWO)
+    assert places(adrs) == [(MISSING, CODE, 1)]
+
+
+@pytest.mark.parametrize("text", ["Read `docs/adr/0002-messaging.md` first.", "Why: docs/adr/0009-use-kafka.md"])
+def test_a_documents_path_to_a_record_that_never_was_is_still_reported_once_committed(adrs, text):
+    assert places(adrs.write("README.md", text).commit()) == [(MISSING, "README.md", 1)]
 
 
 def test_an_archived_plan_is_history_in_gsds_notes_alone(adrs):
     old, new = ".planning/phases/01-a/01-01-PLAN.md", ".planning/milestones/v1-phases/01-a/01-01-PLAN.md"
     adrs.write(old, plan()).write(".planning/debug/menu.md", old).write("README.md", old).commit()
     assert places(adrs.write(new, plan()).remove(old).commit()) == [(MISSING, "README.md", 1)]
+
+
+def test_a_plan_that_is_yet_to_run_is_told_that_the_plan_it_reads_was_archived(adrs):
+    old, new = ".planning/phases/01-a/01-01-PLAN.md", ".planning/milestones/v1-phases/01-a/01-01-PLAN.md"
+    waiting = ".planning/phases/02-b/02-01-PLAN.md"
+    adrs.write(old, plan()).write(waiting, plan(body=f"Follow {old}.")).commit()
+    assert places(adrs.write(new, plan()).remove(old).commit()) == [(MISSING, waiting, 6)]

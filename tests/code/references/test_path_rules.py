@@ -324,3 +324,17 @@ def test_a_deletion_that_edits_or_cites_the_adr_had_it_in_view(adrs, message, no
     assert places(adrs) == GONE
     adrs.git("commit", "-qm", message)
     assert places(adrs) == GONE * is_stale
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_line_that_is_younger_than_a_names_first_file_is_not_sent_to_that_file(adrs, is_committed):
+    adrs.write("src/q.py", "QUEUE = []\n" * 9).write(FOUR, adr(4, "Jobs wait in `src/q.py`.")).commit()
+    adrs.git("mv", "src/q.py", "src/queue.py")
+    adrs.commit().write("src/q.py", "QUOTA = 1\n" * 9).append(FOUR, "\nQuotas are in `src/q.py`.\n").commit()
+    adrs.git("mv", FOUR, record := "docs/adr/0004-queues.md")
+    adrs.commit().git("mv", "src/q.py", "src/quota.py")
+    if is_committed:
+        adrs.commit()
+    assert [it.message.rpartition(" ")[2] for it in refs(adrs)] == ["src/queue.py", "src/quota.py"]
+    adrs.cli("check", "--fix")
+    assert adrs.read(record).endswith("Jobs wait in `src/queue.py`.\n\nQuotas are in `src/q.py`.\n")
