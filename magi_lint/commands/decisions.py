@@ -36,8 +36,8 @@ def list_decisions(
 ) -> Listing:
     """The decisions that pass every filter given. A filter with several values passes any of them."""
     with open_project(options) as project:
-        own_words = (it.status_word for it in project.derive(all_decisions) if it.status == "other")
-        _require_known("--status", statuses, dict.fromkeys((*STATUSES, *own_words)))
+        own_words = (it.status_word for it in project.derive(all_decisions) if it.status_word)
+        _require_known("--status", statuses, dict.fromkeys((*STATUSES, *map(str.lower, own_words))))
         _require_known("--kind", kinds, DECISION_KINDS)
         gaps = (*_gaps(project), *(_unknown_ages(project) if attention else ()))
         rows = [

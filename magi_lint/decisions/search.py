@@ -193,7 +193,10 @@ def nearest_decisions(
     def work(index: SearchIndex) -> list[SearchResult]:
         ranked = _ranked(project, index, terms, kinds)
         near = [it for it in ranked if it.in_title or 2 * len(it.terms) >= len(terms)]
-        return [_result(project, index, it) for it in near[:most] if it.score >= _SHARE_OF_BEST * near[0].score]
+        # A title on the same subject comes before a text that only mentions more of the words.
+        titled = [it for it in near if 2 * len(it.in_title) > len(terms)]
+        close = (it for it in near if it.score >= _SHARE_OF_BEST * near[0].score)
+        return [_result(project, index, it) for it in list(dict.fromkeys((*titled, *close)))[:most]]
 
     return with_index(project, work) if terms else []
 

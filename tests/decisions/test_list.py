@@ -143,3 +143,8 @@ def test_the_headings_of_one_file_are_listed_searched_and_cited(folder):
     assert folder.write(NEW_LOG, log("By ADR-002 and ADR-007.\n")).rules(select="log/unknown-adr") == [
         "log/unknown-adr"
     ]
+
+
+@pytest.mark.parametrize("word", ["承認済み", "Approved"])
+def test_a_status_is_asked_for_in_the_records_own_word(folder, word):
+    assert ids(folder.write(ONE, adr(1, status=word)).write(TWO, adr(2, status="Proposed")), "--status", word) == ["1"]

@@ -225,3 +225,12 @@ def test_a_match_in_a_rejected_option_is_said(folder, query, match):
     folder.write(ONE, f"# 1. Storage\n\n## Considered Options\n\n{options}\n## Decision Outcome\n\n{outcome}\n")
     assert [it.match for it in magi_lint.search(folder.path, query).results] == [match]
     assert ("In an option that it rejected" in folder.cli("search", query).out) == (match == "rejected")
+
+
+def test_a_title_on_the_subject_is_nearer_than_a_text_that_has_more_of_the_words(desk):
+    for number in range(5, 12):
+        desk.write(f"docs/adr/00{number:02}-a.md", titled(number, "Scoring" if number < 9 else "Rubric", "Nothing."))
+    desk.write(ONE, titled(1, "Rubric scoring for the reviews of long answers", "We add up. " * 200))
+    desk.write(TWO, titled(2, "Confidence", "We stop when the rubric scoring stops. " * 3))
+    with open_project(Options(str(desk.path))) as project:
+        assert [it.path for it in nearest_decisions(project, "Stop scoring with rubrics")][:2] == [ONE, TWO]
