@@ -123,7 +123,8 @@ def code_block(document: "Document", block: Block) -> CodeBlock:
     above = document.lines[max(block.line - 3, 0) : block.line - 1] if document.format == "asciidoc" else []
     named = next(filter(None, map(_CODE_LANGUAGE.search, (sources[0], *above))), None)
     first, stop = 0, len(sources)
-    if block.kind == "fence":
+    # Under an admonition of MkDocs a fence is indented, so CommonMark takes it for the content of a block.
+    if block.kind == "fence" or (stop > 1 and all(it.startswith(("```", "~~~")) for it in block.lines[:: stop - 1])):
         is_closed = stop > 1 and not block.lines[-1].strip(f" {block.lines[0][:1]}")
         first, stop = 1, stop - is_closed
     elif document.format == "rst" and named:

@@ -7,7 +7,7 @@ from functools import cached_property
 from magi_lint.base import language, limits, storage
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
-from magi_lint.base.language import say, shorten
+from magi_lint.base.language import say
 from magi_lint.base.paths import path_key
 from magi_lint.base.storage import Memo, digest
 from magi_lint.code.enforce.check_files import check_files, check_files_of
@@ -138,16 +138,28 @@ def _packages(project: Project, adr: str) -> list[str]:
     return [f"{it}/" for it in above if it and _DOCS.isdisjoint(it.lower().split("/"))]
 
 
-def _ambiguity(project: Project, declared: AdrCheck) -> InvalidCheck | None:
-    """A package's `src/**` would leave the package in silence, once the root has a `src` too."""
+def other_readings(project: Project, declared: AdrCheck) -> Iterator[tuple[str, str]]:
+    """Each glob or name that passes over files that its author may have meant, and the spelling that covers those."""
     files, check = project.derive(FileIndex), declared.check
-    for glob in (it for it in check.scope if not (it.negated or it.text.startswith(("/", "**")))):
-        for package in _packages(project, declared.adr):
-            if package != declared.base and any(files.matching(glob, package)):
-                one, other = (f"/{base}{glob.text.removeprefix('./')}" for base in (declared.base, package))
-                message = say("`{glob}` may start at more than one folder", glob=shorten(glob.text))
-                return InvalidCheck(check.line, message, say("write `{one}` or `{other}`", one=one, other=other), other)
-    return None
+    scope, packages = Scope(project, declared), _packages(project, declared.adr)
+    named = check.files if check.kind == "forbid-file" else ()
+
+    def is_covered(path: str) -> bool:
+        return scope.covers(path) and (not named or any(covers(it, path) for it in named))
+
+    for glob in (it for it in (*check.scope, *named) if not it.text.startswith(("/", "**"))):
+        text = glob.text.removeprefix("!").removeprefix("./")
+        others = {f"/{it}{text}": files.matching(glob, it) for it in packages}
+        if glob.regex and "/" not in glob.text and not glob.negated:
+            everywhere = files.starting("" if glob in named else declared.base)
+            others[f"**/{text}"] = (it for it in everywhere if covers(glob, it.rpartition("/")[2]))
+        for spelling, paths in reversed(others.items()):
+            if any(is_covered(it) == glob.negated and not (is_vendored(it) or it in project.records) for it in paths):
+                yield glob.text, spelling
+                break
+    for value in check.values if check.kind == "forbid-import" else ():
+        if "/" in value.strip("/") and not value.startswith("./") and any(files.starting(f"{value.rstrip('/')}/")):
+            yield value, f"./{value}"
 
 
 class Checks:
@@ -171,10 +183,8 @@ class Checks:
                 self.invalid += [(path, it) for it in block.invalid]
                 self.waivers[path] = list(block.waivers)
                 for declared in (bind(project, adr, path, check) for check in block.checks):
-                    if ambiguity := _ambiguity(project, declared):
-                        self.invalid.append((path, ambiguity))
                     # A translation repeats the checks of its original.
-                    elif (key := (collection.original(adr.path), _demand(declared.check))) not in seen:
+                    if (key := (collection.original(adr.path), _demand(declared.check))) not in seen:
                         seen.add(key)
                         (self.proposed if adr.state == "proposed" else self.in_force).append(declared)
         self.invalid += [(path, _orphan()) for path in sorted(orphans) if not self._has_unread_adr(path)]

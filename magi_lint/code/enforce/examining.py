@@ -14,7 +14,7 @@ from magi_lint.base.paths import is_under
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.base.storage import storable
 from magi_lint.code.comments import PROSE, Regions, interpreter_of
-from magi_lint.code.enforce import imports, patterns, syntax
+from magi_lint.code.enforce import imports, named_tests, patterns, syntax
 from magi_lint.code.enforce.imports import Import
 from magi_lint.code.enforce.manifests import Dependency, ecosystem_of, read_dependencies
 from magi_lint.code.enforce.model import Check
@@ -191,14 +191,21 @@ class _File:
         return imports.read_imports(self.root, str(self.language))
 
     @cached_property
+    def regions(self) -> Regions:
+        # Pygments takes `go.mod` for Modula-2 or AMPL.
+        return Regions("mod.go" if ecosystem_of(self.path) == "go" else self.path, self.text)
+
+    @cached_property
     def code_lines(self) -> list[str]:
-        return Regions(self.path, self.text).without_comments()
+        return self.regions.without_comments()
 
     def waivers(self) -> Iterator[Waiver]:
         """The waivers in its comments."""
-        regions = Regions(self.path, self.text)
         for waiver in scan(self.text, ScanSettings()).waivers:
-            if regions.at(waiver.line, regions.lines[waiver.line - 1].rfind("magi-lint")) in (*PROSE, "unknown"):
+            if self.regions.at(waiver.line, self.regions.lines[waiver.line - 1].rfind("magi-lint")) in (
+                *PROSE,
+                "unknown",
+            ):
                 yield waiver
 
     @cached_property
@@ -344,14 +351,10 @@ def _lacks_value(values: Sequence[str], path: str, text: str) -> bool:
 
 
 def _has_test(value: str, file: _File) -> bool:
-    """Each part of `path::Class::name[case]` must stand in the code as whole words, and the last must be defined."""
-    names = re.sub(r"(?<=\w)\[.*\]$", "", value).split("::")[1:]
-    words = [re.compile(rf"(?<!\w){re.escape(name.strip())}(?!\w)") for name in names]
-    if file.language not in imports.IMPORT_LANGUAGES:
-        return all(word.search("\n".join(file.code_lines)) for word in words)
-    *outer, last = ([syntax.node_at(file.root, *it.span()) for it in word.finditer(file.text)] for word in words)
-    is_within = all(any("comment" not in node.kind() for node in nodes) for nodes in outer)
-    return is_within and any(syntax.names_a_test(node, file.language) for node in last)
+    if file.language in imports.IMPORT_LANGUAGES:
+        return named_tests.is_defined(value, file.root, file.text, file.language)
+    code = "\n".join(file.code_lines)
+    return any(all(word.search(code) for word in words) for words in named_tests.spellings(value))
 
 
 def _names_in(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say, shorten
-from magi_lint.code.enforce.checks import Checks, Scope
+from magi_lint.code.enforce.checks import Checks, Scope, other_readings
 from magi_lint.code.enforce.model import AdrCheck, Verdict, Violation, subject_of
 from magi_lint.code.enforce.results import Results, results_in_force, results_proposed, unwaived
 from magi_lint.code.files import covers
@@ -162,6 +162,18 @@ def _gaps(project: Project, results: Results) -> Iterator[NotChecked]:
             names=listing((f"{glob} ({it.path}:{it.check.line})" for it, glob in idle), _NAMES_SHOWN),
         )
         yield NotChecked("idle-globs", len(idle), message, paths=tuple(it.path for it, _ in idle))
+    if doubts := [(it.declared, *other) for it in results.verdicts for other in other_readings(project, it.declared)]:
+        names = (
+            say("`{one}` is not `{other}` ({place})", one=one, other=other, place=f"{it.path}:{it.check.line}")
+            for it, one, other in doubts
+        )
+        message = count(
+            len(doubts),
+            "{n} path of a check may mean other files than it covers: {names}",
+            "{n} paths of checks may mean other files than they cover: {names}",
+            names=listing(names, _NAMES_SHOWN),
+        )
+        yield NotChecked("other-readings", len(doubts), message, paths=tuple(it.path for it, _, _ in doubts))
     if unread := sorted(filter(project.in_scope, results.unread)):
         message = count(
             len(unread),

@@ -23,6 +23,10 @@ _KEY = "enforce"
 #: By pattern, since a block that is not valid YAML must be recognised too.
 _TOP_KEY = pattern(r"""(?m)^(?:\{\s*)?["']?(\w[\w-]*)["']? *[:：][ \t]*([^\s#\[]?)""")
 _KIND_KEY = pattern(rf"""\b(?:{"|".join(KINDS)})["']? *[:：]""")
+#: Checks with no key above them, or in TOML. Other tools have a `tested-by` too.
+_KEYLESS = pattern(rf"(?:\s|#.*\n)*+(?:\[+enforce\]+\s+|- +)?(?!tested-by)(?:{'|'.join(KINDS)}) *[:=]")
+_ONE_NAME = pattern(r"[^\s,|`、，\u3000]+")
+_MORE_THAN_A_NAME = pattern(r"[<>=^\[]|[^/]@|:.*:")
 #: One that every match must hold: outside brackets, and not optional.
 _LINE_BREAK = pattern(r"^(?:[^\[(\\\n]|\\[^n])*+(?:\\n|\n)(?![?*{])")
 #: How alike a key must be to `enforce` to be a slip: above a list of anything, and above checks.
@@ -41,6 +45,9 @@ def read_block(text: str, first_line: int) -> CheckBlock:
             line = first_line + text.count("\n", 0, keys[0].start())
             message = say("the key `{key}` is not `enforce`, so these checks never run", key=shorten(keys[0][1]))
             return CheckBlock(invalid=(InvalidCheck(line, message, say("write `enforce:`"), keys[0][1]),))
+    if _KEYLESS.match(text):
+        message = say("these checks are not under the YAML key `enforce`, so they never run")
+        return CheckBlock(invalid=(InvalidCheck(first_line, message, say("write `enforce:`"), "no key"),))
     return CheckBlock()
 
 
@@ -145,12 +152,21 @@ def _flaws(check: Check) -> Iterator[InvalidCheck]:
         if check.kind.endswith("-text") and (flaw := pattern_flaw(value)):
             message = say("the pattern {name} cannot be compiled: {cause}", name=check.label(value), cause=flaw)
             yield InvalidCheck(check.line, message, say("correct the regular expression"), value)
+        elif check.kind.endswith("-text") and "\b" in value:
+            message = say("in double quotes, YAML turns the pattern's `\\b` into a backspace")
+            yield InvalidCheck(check.line, message, say("put the pattern in single quotes"), value)
         elif check.kind == "forbid-text" and _LINE_BREAK.search(value) and "|" not in value:
             message = say("{name} holds a line break, but lines are matched one by one", name=check.label(value))
             yield InvalidCheck(check.line, message, say("correct the regular expression"), value)
         elif check.kind in BY_NAME_KINDS and value.startswith("!"):
             message = say("{name} is negated", name=check.label(value))
             yield InvalidCheck(check.line, message, say("list the files to leave out under `except`"), value)
-        elif check.kind.endswith(("-import", "-dependency")) and len(value.replace(",", " ").split()) != 1:
+        elif check.kind.endswith(("-import", "-dependency")) and not _ONE_NAME.fullmatch(value.strip()):
             message = say("{name} is not one name", name=check.label(value))
             yield InvalidCheck(check.line, message, say("write several as a list: `[one, other]`"), value)
+        elif check.kind == "forbid-import" and value.startswith((".", "/")) and not value.startswith("./"):
+            message = say("no import can match {name}", name=check.label(value))
+            yield InvalidCheck(check.line, message, say("write a path from the root, as in `./src/db`"), value)
+        elif check.kind.endswith("-dependency") and _MORE_THAN_A_NAME.search(value):
+            message = say("no dependency can match {name}", name=check.label(value))
+            yield InvalidCheck(check.line, message, say("write the name alone, without a version or extras"), value)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
-from magi_lint.base.pattern import pattern
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -21,7 +20,7 @@ _SUFFIXES = {
     "kotlin": "kt kts",
     "rust": "rs",
     "csharp": "cs csx",
-    "ruby": "rb rake gemspec",
+    "ruby": "rb rake gemspec ru",
     "bash": "sh bash",
     "c": "c h",
     "cpp": "cc cpp cxx hh hpp hxx",
@@ -42,8 +41,6 @@ _SUFFIXES = {
 }
 _LANGUAGE_OF = {f".{suffix}": language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _DEEPEST_MACRO = 8
-#: The kinds of node that give a name to what they hold. What a macro or a syntax error holds cannot be told.
-_DEFINITION = pattern(r".*(?:definition|declaration|declarator|_item|method)|assignment|pair|token_tree|ERROR")
 
 
 def suffix_of(path: str) -> str:
@@ -54,7 +51,7 @@ def suffix_of(path: str) -> str:
 
 def language_of(path: str) -> str | None:
     """The name by which ast-grep knows a file's language, if it can parse that."""
-    return _LANGUAGE_OF.get(suffix_of(path))
+    return _LANGUAGE_OF.get(suffix_of(path), "ruby" if path.endswith("Rakefile") else None)
 
 
 def parse(text: str, language: str) -> "SgNode":
@@ -86,12 +83,3 @@ def node_at(root: "SgNode", start: int, end: int) -> "SgNode":
     while inner := [it for it in node.children() if it.range().start.index <= start and end <= it.range().end.index]:
         node = inner[0]
     return node
-
-
-def names_a_test(node: "SgNode", language: str) -> bool:
-    """Whether it is the name in a definition, or a title as in `it("retries")`, and no mere use of the name."""
-    if "string" in node.kind() or "symbol" in node.kind():
-        return language != "python"
-    parent, before = node.parent(), node.prev()
-    is_value = before is not None and before.kind() in ("=", ":")
-    return "identifier" in node.kind() and not is_value and bool(parent and _DEFINITION.fullmatch(parent.kind()))

@@ -462,12 +462,11 @@ def test_a_test_must_be_defined_and_not_only_used(folder, path, defined, used):
     assert places(folder.write(path, used)) == [("violated", ONE, CHECK_LINE)]
 
 
-def test_a_glob_that_fits_both_a_package_and_the_root_must_say_which(folder):
+def test_a_glob_starts_at_the_root_or_else_at_a_package(folder):
     record = f"shop/{ONE}"
     folder.write(record, with_checks("{forbid-text: redis, in: src/**}")).write("shop/src/a.txt", "redis")
     assert places(folder.write("shop/docs/src/site.txt", "")) == [("violated", "shop/src/a.txt", 1)]
-    (finding,) = found(folder.write("src/b.txt", "redis"))
-    assert (finding.rule, finding.help) == ("enforce/invalid", "write `/src/**` or `/shop/src/**`")
+    assert places(folder.write("src/b.txt", "redis")) == [("violated", "src/b.txt", 1)]
     assert places(folder.replace(record, "in: src", "in: /src")) == [("violated", "src/b.txt", 1)]
     assert places(folder.remove("src/b.txt")) == [("empty-scope", record, CHECK_LINE)]
 
@@ -509,3 +508,119 @@ def test_checks_in_or_beside_a_one_file_log_are_not_silently_dead(folder):
 def test_a_waiver_after_the_end_of_a_template_string(folder):
     text = "const a = `\n`; require('redis'); // magi-lint: ignore enforce -- until `queue` is ready\n"
     assert places(project(folder, "forbid-import: redis", {"a.js": text})) == []
+
+
+@pytest.mark.parametrize(
+    ("test", "inside", "outside"),
+    [
+        ("a.py::A::keeps", "class A:\n @x\n def keeps(): ...", "class A: ...\nclass B(A):\n def keeps(): ..."),
+        ("a.py::A::keeps", "class C:\n def keeps(): ...\nclass B(C): ...\nclass A(B): ...", "A()\ndef keeps(): ..."),
+        ("a.py::A.keeps", "class A:\n def keeps(): ...", "class A: ...\ndef keeps(): ..."),
+        ("A.java::shop.A#keeps", "class A { void keeps() {} }", "class A {} class B { void keeps() {} }"),
+        ("A.cs::Shop::A::keeps", "namespace Shop;\nclass A { void keeps() {} }", "namespace Shop;\nclass A {}"),
+        ("a.kt::A::keeps", "class A {\nfun keeps() {}\n}", "class A\nclass B : A() {\nfun keeps() {}\n}"),
+        ("a.rs::tests::keeps", "mod tests { fn keeps() {} }", "mod tests {} fn keeps() {}"),
+        ("a.go::S::keeps", "package a\nfunc (s *S) keeps() {}", "package a\ntype S int\nfunc keeps() {}"),
+        ("a.go::TestA/no_rows", 'package a\nfunc TestA() { t.Run("no rows") }', "package a\nfunc TestA() {}"),
+        ("a.go::TestA/none", 'package a\nvar cases = f("none")\nfunc TestA() { run(cases) }', "package a"),
+        ("a.rb::ATest", "class ATest < Test\nend", "ATest.new"),
+        ("a.rb::A::keeps", "describe A do\n it 'keeps'\nend", "describe A do\nend\nit 'keeps'"),
+        ("a.ts::Queue > keeps", "describe('Queue', () => { it('keeps') })", "describe('Queue'); it('keeps')"),
+        ("a.ts::won't drop", "it('won\\'t drop')", "it('drops')"),
+    ],
+)
+def test_a_test_is_named_as_its_runner_names_it_and_must_be_in_its_class(folder, test, inside, outside):
+    path = test.partition("::")[0]
+    assert places(project(folder, f'tested-by: "{test}"', {path: inside})) == []
+    assert places(folder.write(path, outside)) == [("violated", ONE, CHECK_LINE)]
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        *(f"forbid-import: {name}" for name in ("../db", "/src/db", ".db", "a、b", "a|b", "'`a`'")),
+        'forbid-text: "\\bredis"',
+        *(f"forbid-dependency: {name}" for name in ("redis>=4", "redis[hiredis]", "redis@4", "log4j:log4j:1.2")),
+    ],
+)
+def test_a_name_that_nothing_can_have_is_invalid(folder, check):
+    assert places(project(folder, check, {"a.py": "", "package.json": "{}"})) == [("invalid", ONE, CHECK_LINE)]
+
+
+@pytest.mark.parametrize("path", ["Rakefile", "config.ru"])
+def test_ruby_without_its_suffix(folder, path):
+    assert places(project(folder, "forbid-import: redis", {path: "require 'redis'"})) == [("violated", path, 1)]
+
+
+@pytest.mark.parametrize(
+    ("check", "better"),
+    [
+        ("forbid-file: '*.pem'", "**/*.pem"),
+        ("{forbid-text: key, in: '*.pem'}", "**/*.pem"),
+        ("{forbid-text: key, in: src/**}", "/shop/src/**"),
+        ("{forbid-text: key, except: keys/**}", "/shop/keys/**"),
+        ("forbid-file: keys/**", "/shop/keys/**"),
+        ("forbid-import: shop/src", "./shop/src"),
+        ("forbid-file: '/*.pem'", None),
+        ("{forbid-text: key, in: /src/**}", None),
+        ("{forbid-text: key, in: [src/**, shop/src/**]}", None),
+        ("{forbid-text: key, in: keys/**}", None),
+    ],
+)
+def test_a_check_that_may_mean_other_files_runs_as_written_and_says_so(folder, check, better):
+    for path in ("src/a.py", "shop/src/a.py", "shop/keys/a.pem", *["b.pem"] * ("in:" in check)):
+        folder.write(path, "")
+    report = magi_lint.run(folder.write(f"shop/{ONE}", with_checks(check)).path, select="enforce")
+    said = [it.message for it in report.summary.not_checked if it.reason == "other-readings"]
+    assert (report.findings, [f"`{better}`" in it for it in said]) == ([], [True] * bool(better))
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        '```json\n{\n    "enforce": [{"forbid-import": "redis"}]\n}\n```',
+        "```text\nenforce:\n  - forbid-import: redis\n```",
+        "```{code-block} yaml\nenforce:\n  - forbid-import: redis\n```",
+        "!!! note\n\n    ```yaml\n    enforce:\n      - forbid-import: redis\n    ```",
+        "<details>\n```yaml\nenforce:\n  - forbid-import: redis\n```\n</details>",
+        "enforce:\n  - forbid-import: redis\n\n- A remark.",
+    ],
+)
+def test_checks_run_however_their_block_is_marked(folder, block):
+    assert places(folder.write(ONE, f"{adr(1)}\n{block}\n").write("a.py", "import redis")) == [("violated", "a.py", 1)]
+
+
+@pytest.mark.parametrize(
+    "block", ["yaml\n- forbid-import: redis", "\nforbid-file: a\nin: b", 'toml\n[[enforce]]\nforbid-import = "redis"']
+)
+def test_checks_without_their_key_are_invalid(folder, block):
+    assert places(folder.write(ONE, f"{adr(1)}\n```{block}\n```\n")) == [("invalid", ONE, CHECK_LINE - 1)]
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        '```json\n{"enforce": true}\n```',
+        "```yaml\ntested-by: QA\n```",
+        "We must\nenforce:\n- tabs",
+        "<!--\nenforce:\n  - forbid-import: redis\n-->",
+        "````markdown\n```yaml\nenforce:\n  - forbid-import: redis\n```\n````",
+    ],
+)
+def test_what_only_resembles_checks_is_passed_over(folder, block):
+    assert places(folder.write(ONE, f"{adr(1)}\n{block}\n").write("a.py", "import redis")) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (
+            "a.csproj",
+            '<ItemGroup><!-- magi-lint: ignore enforce — May -->\n<PackageReference Include="redis"/></ItemGroup>',
+        ),
+        ("go.mod", "module a\nrequire redis v1 // magi-lint: ignore enforce -- until March"),
+        ("go.mod", "module a\nrequire (\n\t// magi-lint: ignore enforce -- until March\n\tredis v1\n)"),
+    ],
+)
+def test_a_waiver_in_a_manifest(folder, path, text):
+    assert places(project(folder, "forbid-dependency: redis", {path: text})) == []

@@ -36,6 +36,8 @@ _INCLUDE = pattern(
 #: An include's options, the end of its block, its use in MDX, and comments.
 _BESIDE_AN_INCLUDE = pattern(r"\s+:[\w-]+:|:[\w-]+:( \S+)?$|```$|<\w+ ?/>$|<!--.*-->$|//|\.\. _?[^:]*:?$")
 _BETWEEN_TAGS = pattern(r"[,;、]| (?=#)")
+#: A text that starts so is meant as checks, however it is labelled.
+_CHECKS = pattern(r"(?:\s|#.*\n)*+[{\[\s\"']*+enforce[\"'\]:]\W*+(?:forbid-|require-|tested-by|(?:in|except)\"?:)")
 _TOP_LEVEL_KEY = pattern(r"(?m)^[{\"' ]{0,3}?([\w-]{4,20})[\"']? ?[:：]")
 _DIGIT = pattern(r"\d")
 _PATH_CHARACTER = r"[^\s`'\"()<>\[\]{}|*,;:、。（）「」]"
@@ -180,7 +182,7 @@ def _review_date(head: Head, lexicon: Lexicon) -> str | None:
 
 
 def yaml_blocks(document: Document, front: FrontMatter) -> Iterator[YamlBlock]:
-    """An `enforce` key of the front matter, and the YAML code blocks with a key like it."""
+    """An `enforce` key of the front matter, the YAML code blocks with a key like it, and any that is checks."""
     if "enforce" in front.values and front.language == "YAML":
         lines = document.lines[: max(document.front_matter.stop - 1, 0)]
         for start in (place for place, line in enumerate(lines) if line.startswith("enforce:")):
@@ -188,10 +190,22 @@ def yaml_blocks(document: Document, front: FrontMatter) -> Iterator[YamlBlock]:
             if isinstance(front.values["enforce"].value, list | dict):
                 yield YamlBlock(start + 1, 0, "\n".join([lines[start], *value]))
     for block in document.blocks:
-        if block.kind in ("fence", "code") and (code := code_block(document, block)).language in ("", "yaml", "yml"):
-            keys = (key.lower() for key in _TOP_LEVEL_KEY.findall(code.text))
-            if any(key.startswith("enf") or get_close_matches(key, ["enforce"], cutoff=0.7) for key in keys):
+        if block.kind in ("fence", "code"):
+            code = code_block(document, block)
+            if _CHECKS.match(code.text) or (code.language in ("", "yaml", "yml") and _may_be_checks(code.text)):
                 yield YamlBlock(code.line, code.indent, code.text)
+        elif "enforce:" in block.lines:
+            # The fence was forgotten, or stands in HTML, where it opens no block.
+            line = block.line + block.lines.index("enforce:")
+            value = takewhile(lambda it: it.startswith((" ", "-")), document.lines[line:])
+            if _CHECKS.match(text := "\n".join(["enforce:", *value])):
+                yield YamlBlock(line, 0, text)
+
+
+def _may_be_checks(text: str) -> bool:
+    keys = (key.lower() for key in _TOP_LEVEL_KEY.findall(text))
+    is_near = any(key.startswith("enf") or get_close_matches(key, ["enforce"], cutoff=0.7) for key in keys)
+    return is_near or text.lstrip("- \n").startswith(("forbid-", "require-"))
 
 
 def _dead_fragments(document: Document, own: list[Link]) -> tuple[Link, ...]:
