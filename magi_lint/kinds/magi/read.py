@@ -89,11 +89,11 @@ def _left_out_of_synthesis(closing: Sequence[TextLine], final: int, deliberation
 
 def _skipped_debate(document: Document) -> int | None:
     """The line of a Convergence heading that follows the one for Divergence, with none for the Debate."""
-    for parent in document.sections:
-        for first, second in pairwise(parent.children):
-            if first.key.startswith(words.DIVERGENCE) and second.key.startswith(words.CONVERGENCE):
-                if not any(words.has_any(key(one.title), words.DEBATE) for one in document.sections):
-                    return second.line
+    neighbours = (pair for parent in document.sections for pair in pairwise(parent.children))
+    for first, second in neighbours:
+        if first.key.startswith(words.DIVERGENCE) and second.key.startswith(words.CONVERGENCE):
+            has_debate = any(words.has_any(key(section.title), words.DEBATE) for section in document.sections)
+            return None if has_debate else second.line
     return None
 
 
