@@ -95,6 +95,8 @@ def _alternatives(written: str, path: str, source: str) -> tuple[str, ...]:
         )
     else:
         module, pages, _ = f"/{source}".rpartition("/pages/")
+        if not pages and posixpath.basename(posixpath.dirname(folder)) == "modules":  # a module's navigation
+            module, pages = f"/{folder}", "pages"
         above = [f"{module[1:] or '.'}/{family}" for family in _ANTORA_FAMILIES] if pages else []
         above += [] if is_markup(path) else [posixpath.join(folder, "images")]
     stem, suffix = posixpath.splitext(path)

@@ -254,6 +254,9 @@ class _RowCopy:
         link, path, source = self._model.link, self._adr.path, self._index_path
         if link is None:
             return []
+        if not link.written.startswith("/") and self._adr.folder in map(posixpath.dirname, link.alternatives):
+            # Its links start somewhere else, as Antora's do, so the new one goes beside the old.
+            path = posixpath.join(posixpath.dirname(link.path), posixpath.basename(path))
         path = posixpath.splitext(path)[0] + ".html" if link.path.endswith(".html") else path
         target = retarget(link._replace(written=link.written.partition("#")[0]), source, path)
         if markup_of(source) == "markdown":

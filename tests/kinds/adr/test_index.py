@@ -208,3 +208,13 @@ def test_a_committed_page_that_is_edited_is_searched_again(folder):
     assert folder.write("docs/all.md", listing("- [T](adr/{0}.md)\n", range(1, 5))).rules() == ["adr/index-stale"]
     folder.commit().cli("check", "--fix")
     assert folder.read("docs/all.md").endswith("- [T5](adr/0005-t5.md)\n")
+
+
+def test_antoras_navigation_starts_at_its_modules_pages(folder):
+    nav, rows = "docs/modules/ROOT/nav.adoc", [f"* xref:adr/000{number}-a.adoc[Desk]\n" for number in (1, 2, 3)]
+    for number in (1, 2, 3):
+        folder.write(f"docs/modules/ROOT/pages/adr/000{number}-a.adoc", "= Desk\n\n== Status\n\nAccepted\n")
+    assert folder.write(nav, "".join(rows)).rules() == []
+    assert folder.write(nav, "".join(rows[:2])).rules() == ["adr/index-stale"]
+    folder.cli("check", "--fix")
+    assert folder.read(nav) == "".join(rows)
