@@ -133,9 +133,11 @@ def _words(block: Block, numbers: re.Pattern[str]) -> list[str]:
 
 
 def _is_mended(tree: Tree, old: Sequence[str], new: Sequence[str]) -> bool:
-    """Whether the two differ only in paths, and each new one is that of a file or folder in the tree."""
+    """Whether the two differ only in paths, where each new one is in the tree and takes the place of no other file."""
     if len(old) != len(new):
         return False
     changed = [(_PATH.match(was), _PATH.match(now)) for was, now in zip(old, new, strict=True) if was != now]
     parts = [f"/{now[1].strip('/')}/" for was, now in changed if was and now]
+    if any(was and now and tree.has(was[1]) and not now[1].endswith(was[1]) for was, now in changed):
+        return False
     return len(parts) == len(changed) and all(any(part in f"/{path}/" for path in tree.files) for part in parts)

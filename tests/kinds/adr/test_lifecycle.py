@@ -60,6 +60,13 @@ def test_editing_an_accepted_decision(folder, old, new, warns):
     assert adr_rules(folder) == ["adr/accepted-edited"] * warns
 
 
+def test_naming_another_file_while_the_first_is_still_there_is_an_edit(folder):
+    folder.write("src/a.py", "").write("src/b.py", "").write(FIRST, record(decision="Sell in `src/a.py`."))
+    folder.init().commit().write(FIRST, record(decision="Sell in `src/b.py`."))
+    assert adr_rules(folder) == ["adr/accepted-edited"]
+    assert adr_rules(folder.remove("src/a.py")) == []
+
+
 def test_following_a_renumbered_record_is_no_edit(folder):
     folder.write("docs/adr/DR-0001-a.md", record(decision="As DR-0003 has it, like DR-0001 and 0003."))
     folder.write("docs/adr/DR-0003-c.md", record("C")).init().commit().cli("renumber", "docs/adr/DR-0003-c.md", "7")
