@@ -28,6 +28,7 @@ from magi_lint.code.references.search import Search
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.collection import AdrCollection
+from magi_lint.kinds.adr.kind import logged_before
 from magi_lint.kinds.adr.model import Adr
 
 _IDENTIFIER = pattern(r"[A-Za-z]+_?\d\w*")
@@ -79,7 +80,10 @@ class Resolver:
         self._lasting = {cited for cited in self.index.ids.values() if cited.number not in lost}
         #: The one-file log in which each of these ids is a heading.
         self.logged = {Id(it.series, it.number): it.path for it in project.derive(AdrCollection).logged}
-        own = (prefix.rstrip("0123456789-") for prefix in (*self.before.prefixes, *(it.prefix for it in self.logged)))
+        #: The same, for the headings of the logs that the change touches, as they were.
+        self.logged_before = {Id(series, number): path for path, series, number in logged_before(project)}
+        in_logs = (it.prefix for it in (*self.logged, *self.logged_before))
+        own = (prefix.rstrip("0123456789-") for prefix in (*self.before.prefixes, *in_logs))
         emptied = {posixpath.dirname(path) for path in self.removed} - self.folders.folders
         homes = (*self.folders.debate_folders, *self.folders.log_folders, *self.folders.unnumbered, *emptied)
         former = filter(is_markup, project.derive(PathHistory).removals) if project.of(Adr) else ()
@@ -225,7 +229,7 @@ class Citations:
         self._resolver = project.derive(Resolver)
         self.is_living = project.derive(LivingFiles).__contains__
         search = Search(project, self._resolver.settings)
-        if self._resolver.before.by_key:
+        if self._resolver.before.by_key or self._resolver.logged_before:
             search.everywhere()
         self.passed_over = search.passed_over
         self.scans = dict(sorted(search.scans.items()))

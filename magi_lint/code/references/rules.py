@@ -106,7 +106,9 @@ def broken_by_change(project: Project) -> Faults:
     """
     for dead in project.derive(DeadCitations).broken():
         name, old_path, new_path = _name(dead.citation), dead.old_path, dead.new_path
-        if new_path is None and dead.citation.id:
+        if dead.citation.id and not id_of(str(old_path)):
+            message = say("{name} is cited here, but this change takes it out of {path}", name=name, path=old_path)
+        elif new_path is None and dead.citation.id:
             message = say("this change removes {path}, which is cited here as {name}", path=old_path, name=name)
         elif new_path is None:
             message = say("this change removes {name}, which is cited here", name=name)
@@ -142,7 +144,7 @@ def missing_record(project: Project) -> Faults:
         name, help = _name(dead.citation), _advice(dead)
         if dead.new_path:
             message = say("there is no record {name}; it is now {path}", name=name, path=dead.new_path)
-        elif dead.old_path and dead.citation.id:
+        elif dead.old_path and dead.citation.id and id_of(dead.old_path):
             message = say("there is no record {name}; {path} was removed", name=name, path=dead.old_path)
         elif dead.old_path:
             message = say("there is no record {name}; it was removed", name=name)

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import filterfalse
 from typing import Literal, NamedTuple
 
-from magi_lint.base.paths import path_key
+from magi_lint.base.paths import is_under, path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.code.references.citations import Citation, Citations, Resolver
 from magi_lint.code.references.path_history import PathHistory
@@ -91,6 +91,11 @@ class DeadCitations:
             return DeadCitation(citation, "change", old_path, removed[old_path]) if old_path in removed else None
         # An original's path is shorter than its translations'.
         meant = sorted(self._resolver.before.nearest(citation.id, citation.path), key=len) if removed else []
+        if not (meant or citation.records) and (log := self._resolver.logged_before.get(citation.id)):
+            # Logs that are kept one to a task each start their numbers anew.
+            logs = {*self._resolver.logged.values(), *self._resolver.logged_before.values()}
+            is_sure = len(logs) == 1 or is_under(citation.path, log.rpartition("/")[0])
+            return DeadCitation(citation._replace(is_doubtful=citation.is_doubtful or not is_sure), "change", log)
         if not meant or not removed.keys() >= set(meant) or self._number_survives(meant[0]):
             return None
         # It may name another of this project's packages, and then resolves there.

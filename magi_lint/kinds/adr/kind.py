@@ -1,9 +1,15 @@
 """ADRs, as the engine sees them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from posixpath import dirname
 from typing import Any
 
+from magi_lint.base import limits
+from magi_lint.base.decoding import decode
+from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import count, listing, say
+from magi_lint.base.paths import is_foreign, is_markup
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.kind import Kind, passed_over
 from magi_lint.core.project import Project
@@ -14,6 +20,7 @@ from magi_lint.kinds.adr.model import Adr, Index, Relation
 from magi_lint.kinds.adr.pages import pages_to_read
 from magi_lint.kinds.adr.rules import MOST_NAMED, links, numbers, record, status, supersession
 from magi_lint.kinds.deliberation.inspection import describe_deliberation, outline_deliberation
+from magi_lint.markup.document import open_document
 
 
 def read(source: Source) -> Adr | None:
@@ -34,6 +41,25 @@ def companions(project: Project) -> Iterator[Companion]:
     in_folders = set(project.found["adr"])
     for path in pages_to_read(project):
         yield Companion(path, read_index, optional=not (path in in_folders and names.is_index(path)))
+
+
+def logged_before(project: Project) -> Iterator[tuple[str, str, int]]:
+    """The path, series and number of each ADR in the one-file logs that the change edits or deletes, as they were."""
+    if (change := project.change) is None:
+        return
+    pages = project.derive(AdrCollection).indexes
+    touched = (it.old_path for it in change.differences if it.status == "D" or (it.status != "A" and it.path in pages))
+    logs = [it for it in touched if is_markup(it) and names.may_be_log(it) and not names.name_of(it)]
+    logs = [it for it in logs if project.includes(it) and not (is_foreign(dirname(it)) or names.is_template(it))]
+    if not logs:
+        return
+    records = project.earlier("adr", [path for path in logs if path not in pages])
+    logs = [path for path in logs if not (path in records and records[path].record)]
+    for path, content in zip(logs, change.before.read_all(logs, limits.RECORD_BYTES), strict=True):
+        if isinstance(content, bytes):
+            with suppress(Unreadable):
+                page = read_index(Source(path, open_document(path, decode(content).text), project.config.for_readers))
+                yield from ((path, it.series, it.number) for it in page.logged)
 
 
 def describe(project: Project, adr: Adr) -> dict[str, Any]:
@@ -103,6 +129,9 @@ def survey(project: Project) -> Iterator[NotChecked]:
         )
         rules = ("adr/unknown-record", "adr/supersession-cycle", "adr/one-sided-supersession")
         yield NotChecked("unread-relations", len(cut), message, rules, cut)
+    if logs := tuple(dict.fromkeys(it.path for it in collection.logged if project.in_scope(it.path))):
+        message = say("the ADRs in {names}: those of a one-file log get no adr/ rules", names=listing(logs, MOST_NAMED))
+        yield NotChecked("one-file-log", len(logs), message, paths=logs, routine=bool(collection.adrs))
     unread = tuple(
         folder or "."
         for folder, adrs in collection.by_folder.items()

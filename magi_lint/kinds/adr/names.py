@@ -107,6 +107,11 @@ def is_document(path: str) -> bool:
     return path.lower().endswith((*_DOCUMENTS, "/"))
 
 
+def may_be_log(path: str) -> bool:
+    """Whether a page has the name of a one-file log, or lies in an ADR folder."""
+    return is_log_name(path) or not FOLDER_NAMES.isdisjoint(path.lower().split("/")[:-1])
+
+
 def is_log_name(path: str) -> bool:
     """Whether it is named like a one-file log, such as `DECISIONS.md`."""
     return _LOG_NAME.fullmatch(path.rpartition("/")[2]) is not None

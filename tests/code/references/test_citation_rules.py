@@ -455,3 +455,21 @@ def test_a_plan_that_is_yet_to_run_is_told_that_the_plan_it_reads_was_archived(a
     waiting = ".planning/phases/02-b/02-01-PLAN.md"
     adrs.write(old, plan()).write(waiting, plan(body=f"Follow {old}.")).commit()
     assert places(adrs.write(new, plan()).remove(old).commit()) == [(MISSING, waiting, 6)]
+
+
+@pytest.mark.parametrize("log", ["DECISIONS.md", "docs/decisions/all.md"])
+def test_taking_a_cited_heading_out_of_a_one_file_log_breaks_the_citation(folder, log):
+    first, second = "# Decisions\n\n## ADR-001: Store\n\nOne.\n", "\n## ADR-002: Queue\n\nTwo.\n"
+    folder.write(log, first + second).write(CODE, "# ADR-1\n# ADR-2\n").init().commit()
+    assert places(folder.write(log, first + second.replace("Queue", "Jobs"))) == []
+    assert [(it.line, it.message) for it in refs(folder.write(log, first))] == [
+        (2, f"ADR-2 is cited here, but this change takes it out of {log}")
+    ]
+    assert places(folder.remove(log).stage(), staged=True) == [(BROKEN, CODE, 1), (BROKEN, CODE, 2)]
+    assert places(folder.write(ONE, adr(1)).write(TWO, adr(2))) == []
+
+
+def test_among_several_logs_only_a_citation_beside_the_log_is_surely_of_it(folder):
+    folder.write("tasks/a/adr.md", "# A\n\n## ADR-001: Store\n").write("tasks/b/adr.md", "# B\n\n## ADR-002: Queue\n")
+    folder.write(CODE, "# ADR-2\n").write("tasks/b/spec.md", "By ADR-2.\n").init().commit().remove("tasks/b/adr.md")
+    assert places(folder) == [(MISSING, CODE, 1), (BROKEN, "tasks/b/spec.md", 1)]

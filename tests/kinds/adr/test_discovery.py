@@ -179,3 +179,7 @@ def test_front_matter_names_a_record_without_an_id_by_its_stem(folder):
     folder.write("decisions/one-desk.md", decided("One desk", "Superseded"))
     folder.write("decisions/machines.mdx", "---\nsupersedes: [one-desk, not-here]\n---\n" + decided("Machines"))
     assert (folder.facts("decisions/machines.mdx")["supersedes"], folder.rules()) == (["one-desk"], [])
+
+
+def test_a_project_with_only_a_one_file_log_is_told_that_it_was_seen(folder):
+    assert "the ADRs in DECISIONS.md" in folder.write("DECISIONS.md", "# Log\n\n## ADR-001: Desk\n").cli().text

@@ -8,7 +8,7 @@ from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.span import Span
 from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.model import Index, IndexEntry, Lines, LoggedAdr, Reference, Slot, Status
-from magi_lint.kinds.adr.names import FOLDER_NAMES, is_log_name
+from magi_lint.kinds.adr.names import may_be_log
 from magi_lint.kinds.adr.read.decision import read_decision
 from magi_lint.kinds.adr.read.head import Head, Passage
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
@@ -54,7 +54,7 @@ def _navigation_entries(document: Document) -> Iterator[IndexEntry]:
 def _logged_adrs(source: Source) -> Iterator[LoggedAdr]:
     """The sections whose heading opens with an ADR's id. One that is only numbered must also state a status."""
     document, lexicon, end = source.document, lexicon_for(source.settings), 0
-    for section in document.sections[1:] if is_log_name(source.path) or _is_in_adr_folder(source.path) else ():
+    for section in document.sections[1:] if may_be_log(source.path) else ():
         found = split_id(Passage.heading(document, section)) if section.line > end else None
         if found is None or "](" in section.title:
             continue
@@ -80,10 +80,6 @@ def _logged_adrs(source: Source) -> Iterator[LoggedAdr]:
                 tags=read_tags(head, lexicon),
                 yaml_blocks=tuple(it._replace(line=it.line + shift) for it in yaml_blocks(own, front)),
             )
-
-
-def _is_in_adr_folder(path: str) -> bool:
-    return not FOLDER_NAMES.isdisjoint(path.lower().split("/")[:-1])
 
 
 class _Reader:
