@@ -244,7 +244,7 @@ def _address(line: str, start: int, end: int, *, is_id: bool) -> str:
 
 def _owner(line: str, start: int, above: str, settings: ScanSettings) -> tuple[str, Qualifier]:
     """The word before a mention, if it may be a project's name: `Cosmos SDK ADR 19`, `billing-api's ADR-7`."""
-    before = line[max(start - _LONGEST_NAME, 0) : start]
+    before = line[max(start - _LONGEST_NAME, 0) : start].replace("\xa0", " ")
     wrapped = above[-_LONGEST_NAME:].rstrip() + " " if _ONLY_MARKS.fullmatch(line, 0, start) else ""
     if settings.other_projects and (found := _configured(settings.other_projects).search(wrapped or before)):
         return found[1], "configured"

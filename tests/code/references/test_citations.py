@@ -109,6 +109,7 @@ def test_what_is_no_citation(project, text):
         "Kubernetes ADR-2 says how.",
         "# Kubernetes ADR-2: pods",
         "- Redis ADR-2",
+        "Redis\xa0ADR-2",
         "Spring ADR-2 and its successors",
         "OpenSearch ADR-2",
         "ODH-ADR-0002",
