@@ -213,9 +213,11 @@ def _floods(results: Sequence[_Result]) -> list[list[int]]:
     """The indexes in `results`, with those of a flood of old findings gathered in one list and the others alone."""
     groups: dict[object, list[int]] = {}
     for index, (rule, fault, new, _) in enumerate(results):
-        groups.setdefault((rule.name, fault.group) if fault.group and not new else index, []).append(index)
-    floods = [indexes for indexes in groups.values() if len(indexes) >= _FLOOD]
-    return sorted(floods + [[index] for indexes in groups.values() if len(indexes) < _FLOOD for index in indexes])
+        groups.setdefault((rule.name, fault.group) if fault.group and (fault.is_part or not new) else index, []).append(
+            index
+        )
+    floods = {key: it for key, it in groups.items() if len(it) >= _FLOOD or results[it[0]].fault.is_part}
+    return sorted([*floods.values(), *([index] for key, it in groups.items() if key not in floods for index in it)])
 
 
 def _old_warnings(catalogue: Catalogue, project: Project, options: Options, results: Sequence[_Result]) -> set[int]:

@@ -372,23 +372,26 @@ def empty_scope(project: Project) -> Faults:
         --- src/jobs/queue.py
         QUEUE = []
     """
-    files, intricate = project.derive(FileIndex), []
+    files, intricate = project.derive(FileIndex), list[str]()
     changed = sorted(project.change.paths) if project.change else []
     for adr in accepted_adrs(project):
-        for glob in (glob for glob in adr.ties.scope if glob.is_path and not glob.negated):
-            base = files.base_of(adr)
-            if glob.regex is None:
-                intricate.append(adr.path)
-            elif not any(files.matching(glob, base)) and not files.lies_beyond(base + glob.head):
-                yield Fault(
-                    path=adr.path,
-                    place=glob.place,
-                    message=say("the scope's {glob} matches no file", glob=shorten(glob.text, _LONGEST_SHOWN)),
-                    help=say("correct the glob, or take it out; globs start at the root, and `**` crosses folders"),
-                    subject=glob.text,
-                    group=adr.path,
-                    involves=tuple(path for path in changed if files.may_cover(adr, glob, path))[:1],
-                )
+        if not (globs := [glob for glob in adr.ties.scope if glob.is_path and not glob.negated]):
+            continue
+        base = files.base_of(adr)
+        intricate += (adr.path for glob in globs if glob.regex is None)
+        unmatched = (it for it in globs if it.regex is not None and not any(files.matching(it, base)))
+        empty = [glob for glob in unmatched if not files.lies_beyond(base + glob.head)]
+        for glob in empty:
+            yield Fault(
+                path=adr.path,
+                place=glob.place,
+                message=say("the scope's {glob} matches no file", glob=shorten(glob.text, _LONGEST_SHOWN)),
+                help=say("correct the glob, or take it out; globs start at the root, and `**` crosses folders"),
+                subject=glob.text,
+                group=adr.path,
+                is_part=len(empty) == len(globs),
+                involves=tuple(path for path in changed if files.may_cover(adr, glob, path))[:1],
+            )
     if intricate := list(filter(project.in_scope, intricate)):
         message = count(len(intricate), "{n} glob is too intricate to match", "{n} globs are too intricate to match")
         yield NotChecked("intricate-globs", len(intricate), message, ("ref/empty-scope",), tuple(intricate))

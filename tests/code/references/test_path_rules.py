@@ -338,3 +338,11 @@ def test_a_line_that_is_younger_than_a_names_first_file_is_not_sent_to_that_file
     assert [it.message.rpartition(" ")[2] for it in refs(adrs)] == ["src/queue.py", "src/quota.py"]
     adrs.cli("check", "--fix")
     assert adrs.read(record).endswith("Jobs wait in `src/queue.py`.\n\nQuotas are in `src/q.py`.\n")
+
+
+@pytest.mark.parametrize(("globs", "findings"), [("a/**, b/**", 1), ("a/**, b/**, docs/**", 2)])
+def test_a_scope_that_matches_nothing_at_all_is_one_finding(adrs, globs, findings):
+    adrs.write(FOUR, adr(4, front=f"governs: {globs}"))
+    assert (len(refs(adrs)), len(refs(adrs.commit()))) == (findings, findings)
+    adrs.cli("baseline")
+    assert adrs.cli("check", "--format", "json").json["summary"]["baselined"] == 2
