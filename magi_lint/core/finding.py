@@ -56,6 +56,10 @@ class Finding(NamedTuple):
     new: bool = False
 
 
+#: The gap for ADRs that are headings of one file. Only their citations are checked.
+ONE_FILE_LOG = "one-file-log"
+
+
 class NotChecked(NamedTuple):
     """Something that the run could not, or was told not to, look at."""
 
@@ -122,4 +126,7 @@ class Report(NamedTuple):
     def is_empty(self) -> bool:
         """Whether there was nothing to judge. A warning alone, as of a stale baseline, does not show otherwise."""
         unread = any(item.finding.rule == "file/unreadable" for item in self.let_off)
-        return not (any(self.summary.records.values()) or self.checked_citations or self.summary.errors or unread)
+        has_log = any(gap.reason == ONE_FILE_LOG for gap in self.summary.not_checked)
+        return not (
+            any(self.summary.records.values()) or has_log or self.checked_citations or self.summary.errors or unread
+        )

@@ -229,7 +229,7 @@ class Citations:
         self._resolver = project.derive(Resolver)
         self.is_living = project.derive(LivingFiles).__contains__
         search = Search(project, self._resolver.settings)
-        if self._resolver.before.by_key or self._resolver.logged_before:
+        if self._resolver.before.by_key or self._resolver.logged or self._resolver.logged_before:
             search.everywhere()
         self.passed_over = search.passed_over
         self.scans = dict(sorted(search.scans.items()))

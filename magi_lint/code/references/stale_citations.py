@@ -45,7 +45,7 @@ class DeadCitations:
         self._project = project
         self._resolver = project.derive(Resolver)
         self._folders = self._resolver.folders
-        self._ids = set(self._resolver.index.ids.values())
+        self._ids = {*self._resolver.index.ids.values(), *self._resolver.logged}
         self._collection = project.derive(AdrCollection)
         citations = project.derive(Citations)
         #: The candidates in living files that are dead, or that the change may break.

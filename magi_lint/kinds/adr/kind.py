@@ -10,7 +10,7 @@ from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.paths import is_foreign, is_markup
-from magi_lint.core.finding import NotChecked
+from magi_lint.core.finding import ONE_FILE_LOG, NotChecked
 from magi_lint.core.kind import Kind, passed_over
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Source
@@ -131,7 +131,7 @@ def survey(project: Project) -> Iterator[NotChecked]:
         yield NotChecked("unread-relations", len(cut), message, rules, cut)
     if logs := tuple(dict.fromkeys(it.path for it in collection.logged if project.in_scope(it.path))):
         message = say("the ADRs in {names}: those of a one-file log get no adr/ rules", names=listing(logs, MOST_NAMED))
-        yield NotChecked("one-file-log", len(logs), message, paths=logs, routine=bool(collection.adrs))
+        yield NotChecked(ONE_FILE_LOG, len(logs), message, paths=logs, routine=bool(collection.adrs))
     unread = tuple(
         folder or "."
         for folder, adrs in collection.by_folder.items()

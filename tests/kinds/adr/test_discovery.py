@@ -181,5 +181,10 @@ def test_front_matter_names_a_record_without_an_id_by_its_stem(folder):
     assert (folder.facts("decisions/machines.mdx")["supersedes"], folder.rules()) == (["one-desk"], [])
 
 
-def test_a_project_with_only_a_one_file_log_is_told_that_it_was_seen(folder):
-    assert "the ADRs in DECISIONS.md" in folder.write("DECISIONS.md", "# Log\n\n## ADR-001: Desk\n").cli().text
+def test_a_one_file_log_alone_is_enough_to_check_citations_and_to_publish(folder, tmp_path):
+    folder.write("DECISIONS.md", "# Log\n\n## ADR-001: Desk\n").init().commit()
+    ran = folder.cli()
+    assert (ran.status, "Not checked: the ADRs in DECISIONS.md" in ran.out) == (0, True)
+    assert folder.write("a.go", "// As ADR-001 and ADR-007 have it.\n").stage().rules() == ["ref/missing-record"]
+    assert folder.cli("report", "--output", str(tmp_path / "log.html")).status == 0
+    assert "Desk" in (tmp_path / "log.html").read_text(encoding="utf-8")
