@@ -81,10 +81,14 @@ def _left_out_of_synthesis(closing: Sequence[TextLine], final: int, deliberation
     first = next((at for at, title in enumerate(titles[:final]) if title.endswith(("統合結論", " conclusion"))), None)
     if first is not None and deliberation.probes and not closing[first].is_heading:
         is_recapped = deliberation.probes[-1].recap or deliberation.probes[-1].line > closing[first].line
-        if not (is_recapped or any("gabriel" in line.lowered or "probe" in line.label for line in closing[first:])):
+        if not (is_recapped or any(map(_gives_a_result, closing[first:]))):
             yield "recap"
     if not any(title.startswith(words.ACTION_ITEMS) for title in titles):
         yield "action items"
+
+
+def _gives_a_result(line: TextLine) -> bool:
+    return bool(line.fields) or "gabriel" in line.lowered or "probe" in line.label
 
 
 def _skipped_debate(document: Document) -> int | None:

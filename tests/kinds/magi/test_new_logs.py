@@ -29,8 +29,6 @@ def found(folder):
         (log(WARNED.format(ANNOTATE), SYNTHESIS), "verdict/missing-notice", None),
         (log(CONFIRMED, SYNTHESIS, mode="Mode: the usual"), "log/unclear", None),
         (log(CONFIRMED + "- confidence: 0.8\n- confidence: 0.9\n", SYNTHESIS), "log/unclear", None),
-        (log(CONFIRMED, SYNTHESIS, "**Final conclusion**: The hall.\n"), "log/synthesis-missing", None),
-        (log(CONFIRMED, TEMPLATE.format("")), "log/synthesis-missing", None),
         (log(CONFIRMED), "log/synthesis-missing", None),
         (log(CONFIRMED, "## Synthesis\n"), "log/synthesis-missing", None),
         (log(CONFIRMED, "## Synthesis\n\n[fill in: the decision]\n"), "log/placeholder", None),
@@ -43,13 +41,7 @@ def found(folder):
         (log("## Atom A2\n\n- CASPAR: At six.\n", CONFIRMED, SYNTHESIS, table=TWO), "atoms/missing-voice", None),
         (log(CONFIRMED, SYNTHESIS).replace("survey", "A7's conclusion"), "atoms/unknown-reference", None),
         (log(CONFIRMED + "- affected_atoms: A7\n", SYNTHESIS), "probe/unknown-atom", None),
-        (log(CONFIRMED, "**[CASPAR]**: By the gate, then.\n", SYNTHESIS), "log/unclear", None),
         (log(RE_MAGI, "## re-MAGI\n\n- CASPAR: The gate.\n", CONFIRMED, SYNTHESIS), "verdict/unstated-branch", None),
-        (LIGHT + f"## Options\n\n- hall\n- gate\n- road\n\n## Debate\n\n{VOICES}", "log/unclear", None),
-        (LIGHT + f"- Affected modules: till, rota, gate\n\n{VOICES}", "log/unclear", None),
-        (LIGHT + f"## Divergence\n\n{VOICES}\n## Convergence\n\nThe hall.\n", "log/unclear", None),
-        (LIGHT + f"## 論点\n\n1. 場所\n2. 時間\n\n## 合議\n\n{VOICES}", "log/unclear", None),
-        (LIGHT + f"選択肢: 裏 / 門 / 路上\n\n{VOICES}", "log/unclear", None),
         (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR:\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),
         (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR: skipped\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),
         (LIGHT + "- MELCHIOR: Yes.\n- BALTHASAR: （省略）\n- CASPAR: Yes.\n", "log/no-debate", "atoms/missing-voice"),
@@ -58,6 +50,31 @@ def found(folder):
 def test_an_error_when_new_and_a_warning_after(folder, text, new, old):
     assert found(folder.init().write(NEW_LOG, text)) == [("error", new)]
     assert found(folder.commit()) == [("warning", old or new)]
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        (log(CONFIRMED, SYNTHESIS, "**Final conclusion**: The hall.\n"), "log/synthesis-missing"),
+        (log(CONFIRMED, TEMPLATE.format("")), "log/synthesis-missing"),
+        (log(CONFIRMED, "**[CASPAR]**: By the gate, then.\n", SYNTHESIS), "log/unclear"),
+        (LIGHT + f"## Options\n\n- hall\n- gate\n- road\n\n## Debate\n\n{VOICES}", "log/unclear"),
+        (LIGHT + f"- Affected modules: till, rota, gate\n\n{VOICES}", "log/unclear"),
+        (LIGHT + f"## Divergence\n\n{VOICES}\n## Convergence\n\nThe hall.\n", "log/unclear"),
+        (LIGHT + f"## 論点\n\n1. 場所\n2. 時間\n\n## 合議\n\n{VOICES}", "log/unclear"),
+        (LIGHT + f"選択肢: 裏 / 門 / 路上\n\n{VOICES}", "log/unclear"),
+    ],
+)
+def test_only_the_author_of_a_new_log_is_asked_about_a_doubtful_step(folder, text, rule):
+    assert found(folder.init().write(NEW_LOG, text)) == [("error", rule)]
+    assert found(folder.commit()) == []
+
+
+@pytest.mark.parametrize(
+    "recap", ["- verdict: confirmed\n\n", "判定: confirmed\n", "| verdict | confirmed |\n|-|-|\n\n"]
+)
+def test_a_synthesis_gives_the_result_without_naming_gabriel(folder, recap):
+    assert found(folder.init().write(NEW_LOG, log(CONFIRMED, TEMPLATE.format(recap)))) == []
 
 
 def test_a_lightweight_log_with_sections_for_several_atoms(folder):

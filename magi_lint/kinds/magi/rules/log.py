@@ -133,7 +133,7 @@ def synthesis_missing(project: Project) -> Faults:
             help, line = (log.hidden_synthesis or usual)[:2]
             yield Fault(case.path, line, say("this AoT log has no synthesis"), help, pending=not log.hidden_synthesis)
         elif isinstance(log, Log) and log.is_aot and log.final_conclusion and not waits:
-            for part in log.synthesis_lacks:
+            for part in log.synthesis_lacks if project.adds_line(log.path, log.final_conclusion) else ():
                 message, help = parts[part]
                 yield Fault(case.path, log.final_conclusion, message, help, part, pending=True)
 

@@ -1,5 +1,7 @@
 """Rules on the steps that a log's mode calls for."""
 
+from collections.abc import Iterator
+
 from magi_lint.base.language import listing, say, shorten
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
@@ -180,16 +182,27 @@ def unclear(project: Project) -> Faults:
         for field in filter(None, (probe.restated_field for probe in case.deliberation.probes)):
             message = say("this probe states `{field}` twice, with different values", field=field.text)
             yield Fault(case.path, field.line, message, say("keep the line with gabriel's value"), field.text)
+        if (text := case.deliberation.unread_atoms) and case.mode and not case.is_lightweight:
+            message = say('"{words}" cannot be read as a row of the atom table', words=shorten(text.text))
+            help = say("add a table with the columns `Atom | Decision | Reads | Writes`, and a row for each atom")
+            yield Fault(case.path, text.line, message, help, "atoms")
+    for log in project.of(Log):
+        if log.unread_mode:
+            message = say('the mode cannot be told from "{words}"', words=shorten(log.unread_mode.text))
+            help = say("write `**Mode**: AoT` or `**Mode**: lightweight`")
+            yield Fault(log.path, log.unread_mode.line, message, help, "mode")
+    yield from (fault for fault in _doubtful_steps(project) if project.adds_line(fault.path, fault.line))
+
+
+def _doubtful_steps(project: Project) -> Iterator[Fault]:
+    """Signs that a step was skipped. Only the author can tell, so they are not raised about an old log."""
+    for case in cases(project):
         for judged in case.probes[-1:]:
             turns = {turn.text: turn.line for turn in judged.probe.later_turns}
             if "CASPAR" in turns and not judged.probe.further_round and judged.stated_outcome != "re-magi":
                 message = say("CASPAR speaks again after the probe, but the protocol ends that part at Step 3")
                 help = say("state what was done on the probe's `- Handling:` line, and the rest in the synthesis")
                 yield Fault(case.path, turns["CASPAR"], message, help, "CASPAR")
-        if (text := case.deliberation.unread_atoms) and case.mode and not case.is_lightweight:
-            message = say('"{words}" cannot be read as a row of the atom table', words=shorten(text.text))
-            help = say("add a table with the columns `Atom | Decision | Reads | Writes`, and a row for each atom")
-            yield Fault(case.path, text.line, message, help, "atoms")
     for log in project.of(Log):
         for listed in log.long_lists[:1]:
             message = say("the list under `{label}` is long enough to demand AoT", label=listed.text)
@@ -199,7 +212,3 @@ def unclear(project: Project) -> Faults:
             message = say("the log goes from Divergence to Convergence, and does not show the Debate")
             help = say("add `## Step 2: Debate`, with how the voices' differences were met")
             yield Fault(log.path, log.skipped_debate, message, help, "debate")
-        if log.unread_mode:
-            message = say('the mode cannot be told from "{words}"', words=shorten(log.unread_mode.text))
-            help = say("write `**Mode**: AoT` or `**Mode**: lightweight`")
-            yield Fault(log.path, log.unread_mode.line, message, help, "mode")
