@@ -41,7 +41,7 @@ class Log(NamedTuple):
     aot_synthesis: int | None
     #: The line of the `最終結論` or `Final conclusion` below the last step.
     final_conclusion: int | None
-    #: The parts that a synthesis in the template's form leaves out: `recap` and `action items`.
+    #: The parts that a synthesis in the template's form leaves out: `recap`, `final conclusion`, `action items`.
     synthesis_lacks: tuple[str, ...]
     #: What was decided, for quoting.
     conclusion: Stated | None

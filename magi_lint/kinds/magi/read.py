@@ -58,7 +58,7 @@ def read_log(source: Source) -> Log | None:
         synthesis=next(iter(closers), None),
         aot_synthesis=next((one.line for one in syntheses if "aot" in one.key and not says_not_run(one)), None),
         final_conclusion=None if final is None else closing[final].line,
-        synthesis_lacks=() if final is None else tuple(_left_out_of_synthesis(closing, final, deliberation)),
+        synthesis_lacks=tuple(_left_out_of_synthesis(closing, final, deliberation)),
         conclusion=_conclusion(structure, deliberation),
         reflections=tuple(
             one.line
@@ -75,15 +75,19 @@ def read_log(source: Source) -> Log | None:
     )
 
 
-def _left_out_of_synthesis(closing: Sequence[TextLine], final: int, deliberation: Deliberation) -> Iterator[str]:
+def _left_out_of_synthesis(closing: Sequence[TextLine], final: int | None, deliberation: Deliberation) -> Iterator[str]:
     """The template has CASPAR's conclusion, gabriel's result, the final conclusion and the Action Items."""
     titles = [title_of(line) for line in closing]
+    has_action_items = any(title.startswith(words.ACTION_ITEMS) for title in titles)
     first = next((at for at, title in enumerate(titles[:final]) if title.endswith(("統合結論", " conclusion"))), None)
     if first is not None and deliberation.probes and not closing[first].is_heading:
-        is_recapped = deliberation.probes[-1].recap or deliberation.probes[-1].line > closing[first].line
-        if not (is_recapped or any(map(_gives_a_result, closing[first:]))):
+        last = deliberation.probes[-1]
+        is_recapped = last.recap or last.line > closing[first].line or any(map(_gives_a_result, closing[first:]))
+        if final is not None and not is_recapped:
             yield "recap"
-    if not any(title.startswith(words.ACTION_ITEMS) for title in titles):
+        if final is None and is_recapped and has_action_items and set(words.CONCLUSION).isdisjoint(titles[first + 1 :]):
+            yield "final conclusion"
+    if final is not None and not has_action_items:
         yield "action items"
 
 

@@ -112,7 +112,7 @@ def test_a_further_round(folder, handling, round, found):
         (f"**ユーザーの判断**: 裏に置く。\n\n{SYNTHESIS}", []),
         (f"翌日、ユーザーが案 B を承認した。\n\n{SYNTHESIS}", NOT_HELD),
         (f"ユーザー:「裏でよい」\n\n{SYNTHESIS}", NOT_HELD),
-        (f"## CASPAR の裁定\n\n裏に置く。\n\n{SYNTHESIS}", [*NOT_HELD, "log/unclear"]),
+        (f"## CASPAR の裁定\n\n裏に置く。\n\n{SYNTHESIS}", NOT_HELD),
         (f"On Monday the user chose the hall.\n\n{SYNTHESIS}", NOT_HELD),
     ],
 )

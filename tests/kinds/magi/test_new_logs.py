@@ -57,6 +57,10 @@ def test_an_error_when_new_and_a_warning_after(folder, text, new, old):
     [
         (log(CONFIRMED, SYNTHESIS, "**Final conclusion**: The hall.\n"), "log/synthesis-missing"),
         (log(CONFIRMED, TEMPLATE.format("")), "log/synthesis-missing"),
+        (
+            log(CONFIRMED, TEMPLATE.replace("最終結論: 保留。\n", "").format("判定: confirmed\n")),
+            "log/synthesis-missing",
+        ),
         (log(CONFIRMED, "**[CASPAR]**: By the gate, then.\n", SYNTHESIS), "log/unclear"),
         (LIGHT + f"## Options\n\n- hall\n- gate\n- road\n\n## Debate\n\n{VOICES}", "log/unclear"),
         (LIGHT + f"- Affected modules: till, rota, gate\n\n{VOICES}", "log/unclear"),
@@ -75,6 +79,14 @@ def test_only_the_author_of_a_new_log_is_asked_about_a_doubtful_step(folder, tex
 )
 def test_a_synthesis_gives_the_result_without_naming_gabriel(folder, recap):
     assert found(folder.init().write(NEW_LOG, log(CONFIRMED, TEMPLATE.format(recap)))) == []
+
+
+@pytest.mark.parametrize("title", ["**{} の意見**", "**{}'s view**", "**{}**"])
+def test_a_bold_line_heads_a_turn(folder, title):
+    turns = [f"{title.format(voice)}\n- The hall.\n\n" for voice in ("MELCHIOR", "BALTHASAR", "CASPAR")]
+    assert found(folder.init().write(NEW_LOG, LIGHT + "".join(turns))) == []
+    turns[1] = "**BALTHASAR の意見は、今回は聞いていない。**\n- The hall.\n\n"
+    assert found(folder.write(NEW_LOG, LIGHT + "".join(turns))) == [("error", "log/no-debate")]
 
 
 def test_a_lightweight_log_with_sections_for_several_atoms(folder):

@@ -8,6 +8,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID_LIST, IS_ID, mentions
 from magi_lint.kinds.deliberation.model import AtomSection
+from magi_lint.kinds.deliberation.read.headings import is_bold
 from magi_lint.kinds.deliberation.read.lines import TextLine, says_nothing
 from magi_lint.markup.document import Section
 from magi_lint.markup.text import undecorated
@@ -69,16 +70,17 @@ def _speakers(line: TextLine) -> Iterator[tuple[str, str]]:
         names = _SPEAKER_IN_HEADING.findall(line.section.key)
         yield from ((_NAMES[name], line.value if line.label else "") for name in names)
         return
-    text = undecorated(line.text)
-    for found in _SPEAKER.finditer(undecorated(line.lowered)):
+    # A line that is all in bold is a label for what follows, with or without its colon.
+    text, colon = undecorated(line.text), ":" * (is_bold(line.source) and not line.label)
+    for found in _SPEAKER.finditer(undecorated(line.lowered) + colon):
         name, rest, is_first = found["name"], text[found.end() :].strip(), not found.start()
-        is_bold = is_first and line.source.lower().startswith(f"**{name}")
+        opens_in_bold = is_first and line.source.lower().startswith(f"**{name}")
         if name in words.OLD_VOICE_NAMES:
             # `[CRITICAL by gabriel]` and `critical issue:` are no turn of the critic.
             is_turn = is_first and found["mark"] in ("", ":") and "gabriel" not in found[0]
         else:
             is_marked = found["mark"] is not None and (is_first or found["mark"].endswith((":", "「")))
-            is_set_off = is_bold or (is_first and found["bracket"] is not None)
+            is_set_off = opens_in_bold or (is_first and found["bracket"] is not None)
             is_turn = is_marked or (is_set_off and not rest.startswith(_MENTION_MARKS))
         if is_turn:
             yield _NAMES[name], rest

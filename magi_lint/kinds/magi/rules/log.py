@@ -119,6 +119,10 @@ def synthesis_missing(project: Project) -> Faults:
             say("the synthesis does not give gabriel's result"),
             say("add `**gabriel probe result**:`, with the verdict"),
         ),
+        "final conclusion": (
+            say("the synthesis has no final conclusion after gabriel's result"),
+            say("add `**Final conclusion**:`, with what holds now"),
+        ),
         "action items": (
             say("the final conclusion has no Action Items"),
             say("list them under `**Action Items**:`, or write `none` there"),
@@ -132,10 +136,10 @@ def synthesis_missing(project: Project) -> Faults:
             usual = say("close the log with a `## Synthesis` section"), log.title.line
             help, line = (log.hidden_synthesis or usual)[:2]
             yield Fault(case.path, line, say("this AoT log has no synthesis"), help, pending=not log.hidden_synthesis)
-        elif isinstance(log, Log) and log.is_aot and log.final_conclusion and not waits:
-            for part in log.synthesis_lacks if project.adds_line(log.path, log.final_conclusion) else ():
-                message, help = parts[part]
-                yield Fault(case.path, log.final_conclusion, message, help, part, pending=True)
+        elif isinstance(log, Log) and log.is_aot and log.synthesis and not waits:
+            line = log.final_conclusion or log.synthesis.line
+            for part in log.synthesis_lacks if project.adds_line(log.path, line) else ():
+                yield Fault(case.path, line, *parts[part], part, pending=True)
 
 
 @RULES.add("log/reflection-step", "warning", introduced=protocol.PROBES, error_when_new=True)
