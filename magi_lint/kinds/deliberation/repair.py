@@ -13,6 +13,7 @@ from magi_lint.core.project import Project
 from magi_lint.kinds.deliberation.ledger import Case, Judged, anchored_path, ledger
 from magi_lint.kinds.deliberation.metrics import SCHEMA, as_line, summary_of
 from magi_lint.kinds.deliberation.read.metrics import flaws_of, implied_invoked, parse_line, respelt, run_of
+from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR
 
 _NEVER_GUESSED = ("anchor", "gabriel_output", "schema_version")
 _SYNONYMS = {"timestamp": ("ts", "time", "datetime", "date"), "session_id": ("session", "sessionId")}
@@ -58,7 +59,11 @@ def _repaired(written: _Entry, case: Case | None, judged: Judged | None, limit_s
         if action := _due_action(entry, judged, limit_seconds):
             entry["resolved_action"] = action
     has_no_result = entry.get("invoked") is False or run_of(entry).failure
-    if has_no_result and not _is_valid("gabriel_output", entry.get("gabriel_output")):
+    output = entry.get("gabriel_output")
+    # Only a format error explains a verdict that breaks the contract.
+    gives_verdict = isinstance(output, dict) and output.get("verdict") in ("confirmed", "refuted")
+    is_evidence = gives_verdict and run_of(entry).failure != FORMAT_ERROR
+    if has_no_result and not is_evidence and not _is_valid("gabriel_output", output):
         _set_aside(entry, "gabriel_output")
     return entry
 

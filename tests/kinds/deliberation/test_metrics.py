@@ -277,6 +277,14 @@ def test_the_fix_does_not_pass_off_a_short_reasoning_as_a_summary(probed):
     assert ("at least 200" in finding.message, "leave that key out" in finding.help) == (True, True)
 
 
+@pytest.mark.parametrize("changes", [{"resolved_action": "handle_timeout"}, {"invoked": False, "opt_out": True}])
+def test_the_fix_hides_no_verdict_that_breaks_the_contract(healthy, changes):
+    output = json.loads(gabriel()) | {"confidence": 0}
+    healthy.append(METRICS, guessed(gabriel_output=output, anchor=None, mode="aot", **changes)).cli("check", "--fix")
+    assert json.loads(healthy.read(METRICS).splitlines()[-1])["gabriel_output"] == output
+    assert "metrics/invalid-line" in healthy.rules()
+
+
 def test_a_timeout_in_the_line_needs_its_note_in_the_log(probed):
     probed.replace(NEW_LOG, "confirmed", "inconclusive").append(NEW_LOG, "\n> **[NOTE]**: It stands.\n")
     probed.write(METRICS, metrics_line(gabriel_output=None, resolved_action="handle_timeout"))
