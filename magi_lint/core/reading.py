@@ -38,7 +38,7 @@ class Reading(NamedTuple):
     #: Why the file could not be read, and where.
     cause: str = ""
     line: int = 1
-    #: The digest of an unreadable file's content.
+    #: The digest of the file's bytes; empty if they could not be had.
     content: str = ""
     #: Kept so that quoting a line needs no second detection.
     encoding: str = ""

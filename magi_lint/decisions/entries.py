@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any, Literal, NamedTuple
 
 from magi_lint.base import limits
+from magi_lint.base.decoding import split_lines
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.base.pattern import pattern
 from magi_lint.code.enforce.checks import Checks
@@ -285,9 +286,8 @@ def record_text(project: Project, paths: Iterable[str]) -> dict[str, str]:
     }
 
 
-def decision_texts(project: Project) -> dict[str, str]:
-    """The text of each file that holds a decision, or a translation of one."""
-    return record_text(project, (it.path for it in (*project.derive(all_decisions), *project.derive(translations))))
+def record_lines(project: Project, path: str) -> list[str]:
+    return split_lines(record_text(project, [path])[path])
 
 
 def unreadable_records(project: Project) -> Iterator[NotChecked]:

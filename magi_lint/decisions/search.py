@@ -6,12 +6,11 @@ from math import sqrt
 from typing import Literal, NamedTuple, get_args
 from unicodedata import normalize
 
-from magi_lint.base.decoding import split_lines
 from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_texts, decisions_by_path
+from magi_lint.decisions.entries import DecisionEntry, all_decisions, decisions_by_path, record_lines
 from magi_lint.decisions.search_index import (
     HANGUL,
     HIRAGANA,
@@ -208,7 +207,7 @@ def _result(project: Project, index: SearchIndex, ranked: _Ranked) -> SearchResu
     for term in ranked.terms:
         for part, place, word in index.matched_lines(ranked.row, term):
             words.setdefault((part, place), []).append(word)
-    lines = split_lines(project.derive(decision_texts)[entry.path])
+    lines = record_lines(project, entry.path)
 
     def order(place: tuple[str, int]) -> tuple[object, ...]:
         match, line = _located(entry, *place)

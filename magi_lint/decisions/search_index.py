@@ -5,7 +5,7 @@ It is a file of its own beside the cache, brought up to date when it is searched
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from math import log
 from typing import NamedTuple, TypeVar
@@ -17,7 +17,7 @@ from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 from magi_lint.base.storage import digest
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_texts, translations
+from magi_lint.decisions.entries import DecisionEntry, all_decisions, record_text, translations
 from magi_lint.kinds.adr.names import stem
 
 _T = TypeVar("_T")
@@ -87,34 +87,34 @@ def _parts(entry: DecisionEntry, lines: Sequence[str]) -> Iterator[str]:
     yield indexable("\n".join(text * (number not in rejected) for number, text in own))
 
 
-def _key(entry: DecisionEntry, text: str) -> str:
-    """A digest of all that `_parts` uses."""
+def _key(entry: DecisionEntry, content: str) -> str:
+    """A digest of all that `_parts` uses. `content` is that of the entry's file."""
     place = (entry.path, entry.line, entry.end, entry.rejected_lines)
-    return digest(repr((place, entry.id, entry.title, entry.tags, entry.quotation)), text)
+    return digest(repr((place, entry.id, entry.title, entry.tags, entry.quotation, content)))
 
 
 class SearchIndex:
     """An open index. Its `expression` arguments are in FTS5's syntax."""
 
     def __init__(self, project: Project, database: sqlite3.Connection) -> None:
-        self._texts = project.derive(decision_texts)
         self._database = database
         for statement in _TABLES:
             database.execute(statement)
         entries = (*project.derive(all_decisions), *project.derive(translations))
-        wanted = {_key(entry, self._texts[entry.path]): entry for entry in entries}
+        wanted = {_key(entry, project.readings[entry.path].content): entry for entry in entries}
         stored: dict[str, int] = dict(database.execute("SELECT key, id FROM keys"))
         outdated = [(id,) for key, id in stored.items() if key not in wanted]
         database.executemany("DELETE FROM parts WHERE rowid = ?", outdated)
         database.executemany("DELETE FROM keys WHERE id = ?", outdated)
         self._entries = {id: wanted[key] for key, id in stored.items() if key in wanted}
-        self._add((key, entry) for key, entry in wanted.items() if key not in stored)
+        self._add(project, {key: entry for key, entry in wanted.items() if key not in stored})
 
-    def _add(self, entries: Iterable[tuple[str, DecisionEntry]]) -> None:
+    def _add(self, project: Project, entries: Mapping[str, DecisionEntry]) -> None:
+        texts = record_text(project, (entry.path for entry in entries.values()))
         insert = f"INSERT INTO parts (rowid, {', '.join(PARTS)}) VALUES (?{', ?' * len(PARTS)})"
-        for key, entry in entries:
+        for key, entry in entries.items():
             id = self._database.execute("INSERT INTO keys (key) VALUES (?)", [key]).lastrowid or 0
-            self._database.execute(insert, [id, *_parts(entry, split_lines(self._texts[entry.path]))])
+            self._database.execute(insert, [id, *_parts(entry, split_lines(texts[entry.path]))])
             self._entries[id] = entry
 
     def hits(self, expression: str) -> list[Hit]:

@@ -1,5 +1,6 @@
 """The classes and functions that an ADR names in a code span, and the one file that defines each."""
 
+import json
 import os
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -8,8 +9,9 @@ from magi_lint.base import limits
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.paths import is_markup
 from magi_lint.base.pattern import pattern
+from magi_lint.base.storage import digest
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_texts
+from magi_lint.decisions.entries import DecisionEntry, all_decisions, record_text
 
 _MODIFIER = (
     r"(?:abstract|async|case|data|declare|default|enum|export|final|inline|internal|local|open|override|partial|"
@@ -64,17 +66,29 @@ def symbol_ties(project: Project, texts: Iterable[tuple[str, str]]) -> dict[str,
 
 def _named_symbols(project: Project, adrs: list[DecisionEntry], wanted: set[str]) -> dict[str, list[SymbolTie]]:
     """Where ADRs name any of `wanted`. A bare lower-case word is too often a value or a command to count."""
-    texts = project.derive(decision_texts)
+    spanned = _names_in_code_spans(project, [adr.path for adr in adrs])
+    adrs = [adr for adr in adrs if not wanted.isdisjoint(spanned[adr.path].split())]
+    texts = record_text(project, (adr.path for adr in adrs))
     found: dict[str, dict[DecisionEntry, SymbolTie]] = {}
     for adr in adrs:
-        if all(wanted.isdisjoint(_NAME.findall(name)) for name, _ in _CODE_SPAN.findall(texts[adr.path])):
-            continue
         for number, line in enumerate(split_lines(texts[adr.path])[adr.first_line - 1 : adr.end], adr.first_line):
             for written, call in _CODE_SPAN.findall(line):
                 for name in _meant(_NAME.findall(written), is_call=bool(call)):
                     if name in wanted:
                         found.setdefault(name, {}).setdefault(adr, SymbolTie(adr, number, name))
     return {name: list(ties.values()) for name, ties in found.items()}
+
+
+def _names_in_code_spans(project: Project, paths: list[str]) -> dict[str, str]:
+    """For each record, with spaces between. They are cached, so that only the records with a match are read."""
+    contents = {path: project.readings[path].content for path in paths}
+    known: dict[str, str] = json.loads(project.memo.get(key := digest("names in code spans")) or "{}")
+    if unknown := [path for path in paths if contents[path] not in known]:
+        for path, text in record_text(project, unknown).items():
+            names = (name for written, _ in _CODE_SPAN.findall(text) for name in _NAME.findall(written))
+            known[contents[path]] = " ".join(dict.fromkeys(names))
+        project.memo.put(key, json.dumps({content: known[content] for content in contents.values()}))
+    return {path: known[content] for path, content in contents.items()}
 
 
 def _meant(parts: list[str], *, is_call: bool) -> Iterator[str]:

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple, get_args
 
-from magi_lint.base.decoding import split_lines
 from magi_lint.code.enforce.check_files import check_files_of
 from magi_lint.code.enforce.checks import Checks, Scope
 from magi_lint.code.enforce.results import violations
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_in, decision_texts
+from magi_lint.decisions.entries import DecisionEntry, all_decisions, decision_in, record_lines
 from magi_lint.decisions.ties import Tie, Via
 from magi_lint.repository.change import Change
 
@@ -176,5 +175,5 @@ def _effects(old: DecisionEntry, new: DecisionEntry, *, is_edited: bool) -> Iter
 
 def _words(project: Project, entry: DecisionEntry) -> list[str]:
     """The decision's own words, however they are wrapped."""
-    lines = split_lines(project.derive(decision_texts)[entry.path])
+    lines = record_lines(project, entry.path)
     return " ".join(lines[entry.first_line - 1 : entry.end]).split()

@@ -47,7 +47,13 @@ def read(path: str, data: bytes, readers: Readers, settings: ReaderSettings) -> 
             if (record := reader(Source(path, document, settings, placed))) is not None:
                 document.refuse_conflict()
                 waivers = read_waivers(document)
-                return Reading(record, waivers, encoding=decoded.encoding, has_guessed_encoding=decoded.is_guess)
+                return Reading(
+                    record,
+                    waivers,
+                    content=digest(data),
+                    encoding=decoded.encoding,
+                    has_guessed_encoding=decoded.is_guess,
+                )
     except Unreadable as problem:
         return Reading(cause=problem.cause, line=problem.line, content=digest(data))
     except Exception as error:

@@ -157,6 +157,12 @@ def test_a_symbol_that_the_file_defines(folder, span, path, source, is_tied):
     assert ties(folder, path)[path] == [(ONE, "symbol")] * is_tied
 
 
+def test_a_tie_by_symbol_follows_each_edit_of_the_adr(folder):
+    folder.write("a.py", "class Retrier: ...\n".encode("utf-16"))
+    for name, found in (("Sender", []), ("Retrier", [(ONE, "symbol")]), ("Mailer", [])):
+        assert ties(folder.write(ONE, adr(1, f"Use `{name}`.")), "a.py") == {"a.py": found}
+
+
 def test_a_symbol_that_another_file_defines_too_is_no_tie(folder):
     folder.write(ONE, adr(1, "Use `Retrier`.")).write("a.py", "class Retrier: ...\n").write("b.py", "Retrier()\n")
     assert "names Retrier" in folder.init().commit().cli("why", "a.py").out
