@@ -1,6 +1,7 @@
 """What a run of checks keeps for the next."""
 
 import json
+from array import array
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -26,7 +27,7 @@ class _Chunk(NamedTuple):
     first_path: str
     digest: str
     #: The number of each file's outcome.
-    outcomes: list[int]
+    outcomes: "array[int]"
 
 
 class OutcomeCache:
@@ -34,8 +35,8 @@ class OutcomeCache:
 
     def __init__(self, memo: Memo, key: str, contents: Mapping[str, str]) -> None:
         """`contents` gives an id of each file's content."""
-        self._memo, self._key, self._contents = memo, key, contents
-        chunks, numbers = json.loads(memo.get(key) or '[[["", "", []]], {}]')
+        self._memo, self._key = memo, key
+        chunks, numbers = json.loads(memo.get(key) or '[[["", "", ""]], {}]')
         self._numbers: dict[str, int] = numbers
         self._next_number = max(numbers.values(), default=0) + 1
         self._chunks: list[tuple[_Chunk, list[str]]] = []
@@ -44,24 +45,26 @@ class OutcomeCache:
         #: Where each file that has no outcome yet belongs.
         self.missing: dict[str, tuple[_Chunk, int]] = {}
         paths = sorted(contents)
+        ids = list(contents.values() if paths == list(contents) else map(contents.__getitem__, paths))
         bounds = [0, *(bisect_left(paths, it[0]) for it in chunks[1:]), len(paths)]
-        for chunk, (start, end) in zip(chunks, pairwise(bounds), strict=True):
-            self._chunks += self._updated(_Chunk(*chunk), paths[start:end])
+        for (first_path, checksum, outcomes), (start, end) in zip(chunks, pairwise(bounds), strict=True):
+            stored = _Chunk(first_path, checksum, array("i", bytes.fromhex(outcomes)))
+            self._chunks += self._updated(stored, paths[start:end], ids[start:end])
         self._is_changed = False
 
-    def _digest(self, paths: list[str]) -> str:
-        return digest(self._key, "\0".join(paths), " ".join(map(self._contents.__getitem__, paths)))
+    def _digest(self, paths: list[str], contents: list[str]) -> str:
+        return digest(self._key, "\0".join(paths), " ".join(contents))
 
-    def _updated(self, stored: _Chunk, paths: list[str]) -> Iterator[tuple[_Chunk, list[str]]]:
-        if stored.digest == self._digest(paths) and _UNKNOWN not in stored.outcomes:
+    def _updated(self, stored: _Chunk, paths: list[str], contents: list[str]) -> Iterator[tuple[_Chunk, list[str]]]:
+        if stored.digest == self._digest(paths, contents) and _UNKNOWN not in stored.outcomes:
             yield stored, paths
             return
         old_ids = self._memo.get(stored.digest) if stored.outcomes else None
         known = dict(zip(old_ids.split(), stored.outcomes, strict=True)) if old_ids else {}
         for start in range(0, len(paths), _FILES_IN_A_CHUNK):
-            part = paths[start : start + _FILES_IN_A_CHUNK]
-            ids = [digest(path, self._contents[path])[:_ID_LENGTH] for path in part]
-            chunk = _Chunk(part[0], self._digest(part), [known.get(it, _UNKNOWN) for it in ids])
+            part, own = paths[start : start + _FILES_IN_A_CHUNK], contents[start : start + _FILES_IN_A_CHUNK]
+            ids = [digest(*file)[:_ID_LENGTH] for file in zip(part, own, strict=True)]
+            chunk = _Chunk(part[0], self._digest(part, own), array("i", (known.get(it, _UNKNOWN) for it in ids)))
             self._fresh_ids[chunk.digest] = " ".join(ids)
             self.missing |= {part[at]: (chunk, at) for at, it in enumerate(chunk.outcomes) if it == _UNKNOWN}
             yield chunk, part
@@ -83,7 +86,8 @@ class OutcomeCache:
 
     def save(self) -> None:
         if self._is_changed:
-            chunks, numbers = [chunk for chunk, _ in self._chunks], {it: self._numbers[it] for it in self.grouped}
+            chunks = [(it.first_path, it.digest, it.outcomes.tobytes().hex()) for it, _ in self._chunks]
+            numbers = {outcome: self._numbers[outcome] for outcome in self.grouped}
             self._memo.put(self._key, json.dumps([chunks, numbers], separators=(",", ":")))
             for key, ids in self._fresh_ids.items():
                 self._memo.put(key, ids)

@@ -87,7 +87,8 @@ class CheckRun:
         """An id of each file's content. A file that git has no blob of is read, if a check needs its content."""
         tree = self._project.tree
         blobs = self._tracked.blobs if self._tracked else {}
-        others = filterfalse(blobs.get, tree.files)
+        are_all_stored = len(blobs) == len(tree.files) and all(blobs.values()) and list(blobs) == tree.files
+        others = () if are_all_stored else filterfalse(blobs.get, tree.files)
         unstored = [path for path in others if not path.endswith("/") and tree.has(path)]
         contents = blobs | dict.fromkeys(unstored, "")
         wanted = list(filter(self._needs_content, unstored))
