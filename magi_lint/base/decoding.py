@@ -6,6 +6,7 @@ from typing import NamedTuple
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say, shorten
 from magi_lint.base.pattern import pattern
+from magi_lint.base.storage import Memo, digest
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "gb18030", "cp949", "cp1252")
 #: A few words in one East Asian encoding are valid in the others too, and score below this.
@@ -55,6 +56,17 @@ def decode(data: bytes) -> Decoded:
     except UnicodeDecodeError as error:
         cause = say("its bytes are damaged, or are not UTF-8, UTF-16, CP932, EUC-JP, GB18030, CP949 or Windows-1252")
         raise Unreadable(cause, data.count(b"\n", 0, error.start) + 1) from None
+
+
+def encoding_of(data: bytes, memo: Memo) -> str:
+    """What `decode` finds, through the cache. Empty if the bytes are no text."""
+    if (stored := memo.get(key := digest("encoding", data))) is None:
+        try:
+            stored = decode(data).encoding
+        except Unreadable:
+            stored = ""
+        memo.put(key, stored)
+    return stored
 
 
 def split_lines(text: str) -> list[str]:

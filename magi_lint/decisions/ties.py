@@ -2,19 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from magi_lint.base import limits
-from magi_lint.base.decoding import decode
-from magi_lint.base.errors import Unreadable
+from magi_lint.base.decoding import encoding_of
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import line_of
-from magi_lint.base.storage import digest
 from magi_lint.code.enforce.checks import Checks, Scope
 from magi_lint.code.enforce.model import AdrCheck, Check
 from magi_lint.code.files import FileIndex, possible_paths, tail_of, text_of
@@ -142,18 +139,8 @@ class DecisionsForFiles:
         ]
         for path, content in zip(present, tree.read_all(present, limits.RECORD_BYTES), strict=True):
             if isinstance(content, bytes):
-                known = encoding if encoding and b"\0" not in content else self._encoding_of(content)
+                known = encoding if encoding and b"\0" not in content else encoding_of(content, self._project.memo)
                 yield path, text_of(content, known) or ""
-
-    def _encoding_of(self, content: bytes) -> str:
-        """Empty if it is no text. It is cached, as a record's is."""
-        memo = self._project.memo
-        if (stored := memo.get(key := digest("encoding", content))) is None:
-            stored = ""
-            with suppress(Unreadable):
-                stored = decode(content).encoding
-            memo.put(key, stored)
-        return stored
 
     def _ties(self, path: str) -> Iterator[Tie]:
         project, key = self._project, path_key(path)

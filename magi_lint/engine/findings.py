@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from magi_lint.base import limits
-from magi_lint.base.decoding import decode, split_lines
+from magi_lint.base.decoding import encoding_of, split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
 from magi_lint.base.paths import path_key
@@ -38,11 +38,8 @@ class Locator:
             self._sources.update(((path, line), lines[line - 1]) for line in wanted[path] if 0 < line <= len(lines))
 
     def _lines(self, path: str, data: bytes) -> list[str]:
-        encoding = self._project.readings.get(path, Reading()).encoding
-        try:
-            return split_lines(data.decode(encoding, "replace") if encoding else decode(data).text)
-        except Unreadable:
-            return []
+        encoding = self._project.readings.get(path, Reading()).encoding or encoding_of(data, self._project.memo)
+        return split_lines(data.decode(encoding, "replace")) if encoding else []
 
     def finding(self, rule: str, severity: Severity, fault: Fault, *, new: bool) -> Finding:
         source = self._sources.get((fault.path, fault.line), "")

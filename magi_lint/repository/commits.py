@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from magi_lint.base.storage import Memo, digest
@@ -34,6 +34,7 @@ class FirstCommits:
         self._change = change
         self._history = history or History(self._git, memo, (change and change.head) or "HEAD")
         self._days: dict[str, str] = {}
+        self._steps = cache(self._count_steps)
 
     @property
     def is_incomplete(self) -> bool:
@@ -82,7 +83,7 @@ class FirstCommits:
                 self._memo.put(key, json.dumps([tip, ages]))
         return dict(zip(first, ages, strict=True))
 
-    def _steps(self, earlier: str, tip: str) -> int:
+    def _count_steps(self, earlier: str, tip: str) -> int:
         """How many commits the main line has gained since `earlier`; none if it does not pass through that."""
         asked = ("--ignore-missing", "--first-parent", "--parents", tip, f"^{earlier}", "--")
         gained = self._git.run("rev-list", *asked).decode().splitlines()

@@ -34,6 +34,12 @@ def test_a_second_run_reads_nothing_again(faulty, cache, monkeypatch):
         faulty.check()
 
 
+def test_quoting_a_source_file_again_detects_no_encoding(repo, cache, monkeypatch):
+    (first,) = repo.write("b.py", "# 保存先は docs/adr/0009-gone.md に従う。\n").commit().check()
+    monkeypatch.setattr("chardet.detect", None)
+    assert (repo.check(), "保存先" in first.source) == ([first], True)
+
+
 def test_the_disk_and_the_index_share_a_reading_only_while_their_bytes_agree(repo, cache, monkeypatch):
     assert repo.append(ADR, "\nSee [the notes](gone.md).\n").rules() == ["adr/broken-link"]
     assert repo.rules(staged=True) == []
