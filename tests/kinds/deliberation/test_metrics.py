@@ -303,7 +303,7 @@ def test_a_new_probe_needs_its_line_though_the_file_is_optional(repo):
 def test_an_unchanged_file_is_not_decoded_again(healthy, monkeypatch):
     first = healthy.append(METRICS, "{broken\n").check()
     monkeypatch.setattr(reader, "decode", None)
-    monkeypatch.setattr("magi_lint.engine.findings.decode", None)
+    monkeypatch.setattr("magi_lint.base.decoding.decode", None)
     assert healthy.check() == first
 
 
