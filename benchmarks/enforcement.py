@@ -122,7 +122,7 @@ def measure(table: Table, work: Path, rounds: int) -> None:
         "without": Job(folder, [*HOOK, "--ignore", "enforce"], lambda: next_commit(work / "cache-without-checks")),
         "with": Job(folder, HOOK, lambda: next_commit(cache)),
     }
-    warm = side_by_side(jobs, min(rounds, 5))
+    warm = side_by_side(jobs, 4 * rounds)
     table.row(
         "30 checks, 50,000 files: a commit of five", warm["with"], "the same with no checks", warm["without"], 1.3
     )

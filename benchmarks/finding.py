@@ -62,7 +62,7 @@ def measure(table: Table, work: Path, rounds: int) -> None:
         "why": Job(folder, [MAGI_LINT, "why", "worker.py"]),
         "list": Job(folder, [MAGI_LINT, "list"]),
     }
-    warm = side_by_side(jobs, rounds)
+    warm = side_by_side(jobs, 4 * rounds)
     jobs = {
         "with": Job(folder, hook, next_commit),
         "without": Job(folder, hook, drop_index),
