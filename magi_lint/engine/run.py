@@ -234,7 +234,7 @@ def _old_warnings(catalogue: Catalogue, project: Project, options: Options, resu
     settings = (project.config.source, project.config.baseline)
     is_wide = any(found.status in "DR" or found.path in settings for found in change.differences)
     suspects = sorted(index for index in old if is_wide or not change.paths.isdisjoint(results[index].fault.paths))
-    before = _results_before(catalogue, project, options, [results[index].rule for index in suspects])
+    before, _ = _run_before(catalogue, project, options, [results[index].rule for index in suspects])
     return old - _not_among(change, [result for result in before if result.suppression is None], results, suspects)
 
 
@@ -246,8 +246,15 @@ def _brought_by_edits(catalogue: Catalogue, project: Project, options: Options, 
     edits = cache(change.edits)
     suspects = [index for index, it in enumerate(results) if it.is_spared_as_old and edits(it.fault.path)]
     rules = [results[index].rule for index in suspects]
-    before = _results_before(catalogue, project, options._replace(select=[rule.name for rule in rules]), rules)
-    return _not_among(change, before, results, suspects)
+    before, earlier = _run_before(catalogue, project, options._replace(select=[rule.name for rule in rules]), rules)
+    old_paths = {new: old for old, new in change.renamed.items()}
+
+    def was_judged(result: _Result) -> bool:
+        """Otherwise the fault may have been there all along."""
+        path = old_paths.get(result.fault.path, result.fault.path)
+        return earlier is not None and path in earlier.project.records and earlier.was_judged(result.rule.name, path)
+
+    return _not_among(change, before, results, [index for index in suspects if was_judged(results[index])])
 
 
 def _not_among(change: Change, before: Iterable[_Result], results: Sequence[_Result], indexes: list[int]) -> set[int]:
@@ -262,17 +269,20 @@ def _not_among(change: Change, before: Iterable[_Result], results: Sequence[_Res
     return absent
 
 
-def _results_before(catalogue: Catalogue, project: Project, options: Options, rules: Sequence[Rule]) -> list[_Result]:
-    """What these rules find where the change starts."""
+def _run_before(
+    catalogue: Catalogue, project: Project, options: Options, rules: Sequence[Rule]
+) -> tuple[list[_Result], Suppressions | None]:
+    """As `_run_rules`, where the change starts. None if nothing can be run there."""
     change = project.change
     if not rules or change is None or change.start is None:
-        return []
+        return [], None
     at_start = options._replace(paths=(), base=change.start, base_is_start=True, head=change.start, progress=None)
     # The late rules judge what all the others leave unmatched.
     names = project.rules if any(rule in LATE_RULES for rule in rules) else {rule.name for rule in rules}
     try:
         with open_project(catalogue, at_start, change.before, project.memo) as before:
             enabled = [rule for rule in _enabled_rules(before, options) if rule.name in names]
-            return _run_rules(before, enabled, options, [])[0]
+            gaps = [it for kind in catalogue.kinds for it in kind.survey(before) if isinstance(it, NotChecked)]
+            return _run_rules(before, enabled, options, gaps)
     except UsageError:  # the change mends a broken config or baseline
-        return []
+        return [], None

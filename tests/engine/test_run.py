@@ -173,6 +173,18 @@ def test_a_fault_that_a_deletion_brings_to_a_committed_log_is_new(repo):
     assert (finding.severity, finding.new) == ("warning", False)
 
 
+@pytest.mark.parametrize("flags", [(), ("--hook",)])
+def test_an_edit_brings_no_old_probe_to_an_ignored_metrics_file(folder, flags):
+    folder.init().write(".gitignore", ".claude/\n").write(METRICS, "").write(NEW_LOG, log(CONFIRMED, SYNTHESIS))
+    assert commit_on(folder, "2026-08-01").append(NEW_LOG, "\nA note.\n").stage().cli(*flags).status == 0
+
+
+@pytest.mark.parametrize("config", ["rules: 5", "exclude: [docs/artifacts]"], ids=["broken", "excluding"])
+def test_an_edit_brings_no_fault_to_a_log_that_the_earlier_config_left_unchecked(folder, config):
+    commit_on(folder.init().write(NEW_LOG, BLANK_CELL).configure(config), "2026-08-01")
+    assert folder.configure("").append(NEW_LOG, "\nA note.\n").check(**ATOMS) == []
+
+
 def test_history_stays_let_off_when_its_waiver_is_deleted(folder):
     waiver = "\n<!-- magi-lint: ignore-file atoms/empty-state -- an old log -->\n"
     commit_on(folder.init().write(NEW_LOG, BLANK_CELL + waiver), "2026-08-01")
