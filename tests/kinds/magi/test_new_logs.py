@@ -216,3 +216,10 @@ def test_with_no_reasoning_no_notice_is_made_up(folder):
 def test_the_conclusion_for_quoting(text, conclusion):
     quoted = read(Source(NEW_LOG, Document(text, parse), ReaderSettings({}))).conclusion
     assert (quoted and quoted.text) == conclusion
+
+
+def test_a_log_outside_the_folders_passes_once_its_help_is_followed(repo):
+    stray = "notes/" + NEW_LOG.rpartition("/")[2]
+    (finding,) = repo.write(stray, log(CONFIRMED, SYNTHESIS)).append(METRICS, metrics_line(anchor=stray)).check()
+    assert (finding.rule, "correct its `anchor`" in finding.help) == ("log/file-name", True)
+    assert repo.write(NEW_LOG, repo.read(stray)).remove(stray).replace(METRICS, stray, NEW_LOG).check() == []

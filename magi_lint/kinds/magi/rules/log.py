@@ -95,7 +95,10 @@ def file_name(project: Project) -> Faults:
     for path in project.derive(ledger).elsewhere if folder else ():
         if date_in_name(path) and project.adds(path) and project.includes(path) and path not in project.readings:
             message = say("this log is outside {folder}, so it is not checked", folder=folder[0])
-            yield Fault(path, 1, message, say("move it there with `magi-lint mv`, or add its folder to `folders.magi`"))
+            help = say(
+                "move it there and correct its `anchor` in the metrics file, or add its folder to `folders.magi`"
+            )
+            yield Fault(path, 1, message, help)
 
 
 @RULES.add("log/synthesis-missing", "warning", error_when_new=True)
