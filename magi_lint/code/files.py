@@ -4,7 +4,7 @@ import codecs
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 
 from magi_lint.base.decoding import decode
@@ -127,13 +127,16 @@ class FileIndex:
     def base_of(self, adr: Adr) -> str:
         """Where its globs start, with a final `/`: the root, unless they match only from a folder above the ADR."""
         if adr.path not in self._bases:
-            globs = [glob for glob in adr.ties.scope if not glob.negated]
-            is_rooted = self._is_inherited(adr.path) or any(glob.text.startswith("/") for glob in globs)
-            bases = [] if is_rooted else ["", *(f"{above}/" for above in ancestors(adr.folder) if above)]
-            self._bases[adr.path] = next(
-                (it for it in bases if any(any(self.matching(glob, it)) for glob in globs)), ""
-            )
+            scope = adr.ties.scope
+            is_rooted = self._is_inherited(adr.path) or any(it.text.startswith("/") for it in scope if not it.negated)
+            above = [] if is_rooted else [f"{it}/" for it in ancestors(adr.folder) if it]
+            self._bases[adr.path] = self.base_among(above, scope)
         return self._bases[adr.path]
+
+    def base_among(self, folders: Sequence[str], scope: Sequence[Glob]) -> str:
+        """The root, unless the globs match only from one of the folders: then the first such folder."""
+        globs, bases = [glob for glob in scope if not glob.negated], ("", *folders) if folders else ()
+        return next((base for base in bases if any(any(self.matching(glob, base)) for glob in globs)), "")
 
     def lies_beyond(self, head: str) -> bool:
         """Whether it leads into a submodule or out of the root, where the files are not known."""

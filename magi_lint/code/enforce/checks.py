@@ -124,12 +124,8 @@ def bind(project: Project, adr: Adr, path: str, check: Check) -> AdrCheck:
     files = project.derive(FileIndex)
     if (scoped := with_default_scope(check, adr)) != check:
         return AdrCheck(adr.path, path, scoped, files.base_of(adr))
-    globs = [it for it in check.scope if not it.negated]
-    is_from_root = any(it.text.startswith("/") for it in check.scope)
-    bases = () if is_from_root else ("", *_packages(project, adr.path))
-    return AdrCheck(
-        adr.path, path, check, next((it for it in bases for glob in globs if any(files.matching(glob, it))), "")
-    )
+    packages = [] if any(it.text.startswith("/") for it in check.scope) else _packages(project, adr.path)
+    return AdrCheck(adr.path, path, check, files.base_among(packages, check.scope))
 
 
 def _packages(project: Project, adr: str) -> list[str]:
