@@ -1,7 +1,6 @@
 """The classes and functions that an ADR names in a code span, and the one file that defines each."""
 
 import json
-import os
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.base.storage import digest
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import DecisionEntry, all_decisions, record_text
+from magi_lint.repository.git import split_fields
 
 _MODIFIER = (
     r"(?:abstract|async|case|data|declare|default|enum|export|final|inline|internal|local|open|override|partial|"
@@ -119,5 +119,5 @@ def _files_holding(project: Project, names: list[str]) -> list[str]:
         needles = "|".join(names[start : start + _NAMES_IN_A_SEARCH])
         asked = ("grep", "-zIlwE", "--untracked", "--no-color", "--no-recurse-submodules", "-e", needles)
         listed = git.offline.run("--literal-pathspecs", *asked, "--", git.prefix or ".", allowed=(0, 1))
-        found.update(git.local(os.fsdecode(listed).split("\0")[:-1]))
+        found.update(git.local(split_fields(listed)))
     return sorted(found)

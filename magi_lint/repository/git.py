@@ -68,7 +68,8 @@ def _top_above(folder: str) -> str | None:
     return folder
 
 
-def _split(output: bytes) -> list[str]:
+def split_fields(output: bytes) -> list[str]:
+    """The output of a command that was given `-z`."""
     return os.fsdecode(output).split("\0")[:-1]
 
 
@@ -142,16 +143,16 @@ class Git:
 
     def fields(self, *arguments: str, paths: Iterable[str] = ()) -> list[str]:
         """The NUL-separated output of a command that is limited to `paths`, or else to the project."""
-        return _split(self.run("--literal-pathspecs", *arguments, "--", *self._pathspecs(paths)))
+        return split_fields(self.run("--literal-pathspecs", *arguments, "--", *self._pathspecs(paths)))
 
     def log(self, *options: str, paths: Iterable[str] = ()) -> list[str]:
         """The fields of `git log -z`, limited to `paths`, or else to the project."""
         asked = ("-c", "log.follow=false", "--literal-pathspecs", "log", "-z", "--no-show-signature", *options)
         pathspecs = ("--", *self._pathspecs(paths))
         if any("\n" in path for path in pathspecs):
-            return _split(self.run(*asked, *pathspecs))
+            return split_fields(self.run(*asked, *pathspecs))
         # It may be asked about every record, and Windows limits a command to 32,767 characters.
-        return _split(self.run(*asked, "--stdin", feed=os.fsencode("".join(line + "\n" for line in pathspecs))))
+        return split_fields(self.run(*asked, "--stdin", feed=os.fsencode("".join(line + "\n" for line in pathspecs))))
 
     def _pathspecs(self, paths: Iterable[str]) -> list[str]:
         return [self.prefix + path for path in paths] or [self.prefix or "."]
@@ -250,7 +251,7 @@ class Git:
         feed = b"".join(os.fsencode(f"./{self.prefix}{path}") + b"\0" for path in paths if not leaves_root(path))
         # 128 is git's answer for a path behind a symbolic link or inside a submodule.
         output = self.run("check-ignore", "-z", "--stdin", feed=feed, allowed=(0, 1, 128))
-        return set(self.local(path.removeprefix("./") for path in _split(output)))
+        return set(self.local(path.removeprefix("./") for path in split_fields(output)))
 
     def commits_touching(self, paths: Iterable[str]) -> dict[str, list[str]]:
         """For each file under `paths`, the commits that changed it."""

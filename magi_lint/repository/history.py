@@ -1,7 +1,6 @@
 """What the commits up to a tip added and removed. Git is asked once, and after that only about new commits."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from magi_lint.base.paths import is_markup
 from magi_lint.base.storage import Memo, digest
 from magi_lint.repository import provenance
-from magi_lint.repository.git import Git, GitError
+from magi_lint.repository.git import Git, GitError, split_fields
 
 #: Whatever the user's config says, these give the plain list that is parsed here.
 _PLAIN = ("-z", "--name-status", "--no-relative", "--no-ext-diff", "--no-color", "--ignore-submodules=none")
@@ -70,7 +69,7 @@ class History:
         limit = ("--full-history", "--", self._git.prefix) if self._git.prefix else ("--",)
         settings = ("--literal-pathspecs", "-c", "log.follow=false")
         output = self._git.run(*settings, "log", *_PLAIN, *_LOG, "--format=%m%H", revisions, *limit)
-        fields = iter(os.fsdecode(output).split("\0")[:-1])
+        fields = iter(split_fields(output))
         found: list[tuple[str, Commit]] = []
         for field in fields:
             if (status := field.strip()) not in ("A", "D"):
@@ -105,7 +104,7 @@ class History:
         asked = ("diff-tree", "--stdin", "-r", *_PLAIN, likeness, "--diff-filter=R", "--", self._git.prefix or ".")
         output = self._git.run("--literal-pathspecs", *asked, feed="".join(it + "\n" for it in commits).encode())
         found: dict[str, dict[str, str]] = {commit: {} for commit in commits}
-        fields, renames = iter(os.fsdecode(output).split("\0")[:-1]), found[commits[0]]
+        fields, renames = iter(split_fields(output)), found[commits[0]]
         for field in fields:
             if field in found:
                 renames = found[field]

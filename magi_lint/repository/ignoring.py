@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, leaves_root
-from magi_lint.repository.git import Git
+from magi_lint.repository.git import Git, split_fields
 
 _IGNORE_FILE = ".gitignore"
 _GLOB_SYNTAX = re.compile(r"[\\*?\[]| $")
@@ -76,7 +76,7 @@ def _matches(git: Git, paths: list[str], *options: str) -> dict[str, _Match]:
     feed = b"".join(os.fsencode("./" + path) + b"\0" for path in paths)
     # 128 is git's answer for a path behind a symbolic link or inside a submodule.
     output = git.run("check-ignore", "--verbose", "-z", "--stdin", *options, feed=feed, allowed=(0, 1, 128))
-    fields = iter(os.fsdecode(output).split("\0")[:-1])
+    fields = iter(split_fields(output))
     return {
         path.removeprefix("./"): _Match(source, line, pattern)
         for source, line, pattern, path in zip(fields, fields, fields, fields, strict=True)

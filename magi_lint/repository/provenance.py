@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections.abc import Iterable, Sequence
 
-from magi_lint.repository.git import Git
+from magi_lint.repository.git import Git, split_fields
 
 
 def blame(git: Git, path: str, content: bytes) -> dict[int, str]:
@@ -43,7 +43,7 @@ def commits_only_in(git: Git, tip: str, tips: Sequence[str]) -> set[str]:
 def files_in(git: Git, commit: str, folder: str) -> list[str]:
     """What a commit has directly in a folder."""
     place = f"{commit}:{git.prefix}{folder}".rstrip("/")
-    names = os.fsdecode(git.run("ls-tree", "-z", "--name-only", place, allowed=(0, 128))).split("\0")[:-1]
+    names = split_fields(git.run("ls-tree", "-z", "--name-only", place, allowed=(0, 128)))
     return [posixpath.join(folder, name) for name in names]
 
 
@@ -61,7 +61,7 @@ def files_on_branches(git: Git, folder: str) -> dict[str, str]:
             trees.setdefault(answer.removeprefix("tree "), branch)
     found: dict[str, str] = {}
     for tree, branch in trees.items():
-        for name in os.fsdecode(git.run("ls-tree", "-z", "--name-only", *["-r"] * bool(folder), tree)).split("\0")[:-1]:
+        for name in split_fields(git.run("ls-tree", "-z", "--name-only", *["-r"] * bool(folder), tree)):
             found.setdefault(posixpath.join(folder, name), branch)
     return found
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from magi_lint.base.errors import Unreadable
 from magi_lint.repository.disk import CheckedOutIndex
-from magi_lint.repository.git import LINK, SUBMODULE, Entry, Git
+from magi_lint.repository.git import LINK, SUBMODULE, Entry, Git, split_fields
 from magi_lint.repository.snapshot import Snapshot
 from magi_lint.repository.tree import Tree
 
@@ -50,7 +50,7 @@ class Tracked:
         limits += [f":(literal,exclude){self._git.prefix}{path}" for path in huge[:_MOST_EXCLUDED]]
         patterns = [part for needle in needles for part in ("-e", needle)]
         asked = ("grep", "-zILiF", "--no-color", "--no-recurse-submodules", *patterns, "--", *limits)
-        listed = os.fsdecode(self._git.offline.run("--no-literal-pathspecs", *asked, allowed=(0, 1))).split("\0")[:-1]
+        listed = split_fields(self._git.offline.run("--no-literal-pathspecs", *asked, allowed=(0, 1)))
         return set(self._git.local(listed)).intersection(sizes).difference(huge)
 
     def contents(self, paths: Sequence[str], limit: int) -> Iterator[tuple[str, bytes | Unreadable | None]]:
@@ -84,6 +84,6 @@ def size_on_disk(tree: Tree, path: str) -> int:
 def remote_names(git: Git) -> set[str]:
     """Each remote as `owner/name`, in lower case."""
     listed = git.run("config", "-z", "--get-regexp", r"^remote\..*\.url$", allowed=(0, 1))
-    addresses = (field.partition("\n")[2] for field in os.fsdecode(listed).lower().split("\0")[:-1])
+    addresses = (field.partition("\n")[2].lower() for field in split_fields(listed))
     parts = (address.rstrip("/").removesuffix(".git").replace(":", "/").split("/") for address in addresses)
     return {"/".join(found[-2:]) for found in parts}
