@@ -45,8 +45,8 @@ class Fault(NamedTuple):
     new: bool = False
     #: Many old warnings of one rule and one group are reported as one finding.
     group: str = ""
-    #: It is one fault with the rest of its group, however few or new they are.
-    is_part: bool = False
+    #: It is reported as one finding with the rest of its group, however few or new they are.
+    is_always_folded: bool = False
     #: The rule could not read the file. It is reported as `file/unreadable`, once for each path.
     is_unreadable: bool = False
 

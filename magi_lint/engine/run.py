@@ -213,10 +213,9 @@ def _floods(results: Sequence[_Result]) -> list[list[int]]:
     """The indexes in `results`, with those of a flood of old findings gathered in one list and the others alone."""
     groups: dict[object, list[int]] = {}
     for index, (rule, fault, new, _) in enumerate(results):
-        groups.setdefault((rule.name, fault.group) if fault.group and (fault.is_part or not new) else index, []).append(
-            index
-        )
-    floods = {key: it for key, it in groups.items() if len(it) >= _FLOOD or results[it[0]].fault.is_part}
+        may_fold = fault.group and (fault.is_always_folded or not new)
+        groups.setdefault((rule.name, fault.group) if may_fold else index, []).append(index)
+    floods = {key: it for key, it in groups.items() if len(it) >= _FLOOD or results[it[0]].fault.is_always_folded}
     return sorted([*floods.values(), *([index] for key, it in groups.items() if key not in floods for index in it)])
 
 

@@ -389,7 +389,7 @@ def empty_scope(project: Project) -> Faults:
                 help=say("correct the glob, or take it out; globs start at the root, and `**` crosses folders"),
                 subject=glob.text,
                 group=adr.path,
-                is_part=len(empty) == len(globs),
+                is_always_folded=len(empty) == len(globs),
                 involves=tuple(path for path in changed if files.may_cover(adr, glob, path))[:1],
             )
     if intricate := list(filter(project.in_scope, intricate)):
