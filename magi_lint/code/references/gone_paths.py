@@ -1,10 +1,11 @@
 """The paths that accepted ADRs name, and that were there once."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from magi_lint.base.paths import is_under, path_key
-from magi_lint.code.files import FileIndex, possible_paths, tail_of
+from magi_lint.code.files import FileIndex, ancestors, possible_paths, tail_of
 from magi_lint.code.references.citations import Resolver
 from magi_lint.code.references.mentions import scan
 from magi_lint.code.references.path_history import Departure, PathHistory
@@ -25,6 +26,8 @@ class GonePath(NamedTuple):
     is_plain_rename: bool
     #: The name was used again for something else, and these lines may mean either.
     is_ambiguous: bool = False
+    #: This ADR or another tells of the removal, so a reader of the decisions can learn of it.
+    is_recorded: bool = False
 
 
 def accepted_adrs(project: Project) -> list[Adr]:
@@ -48,7 +51,7 @@ def gone_paths(project: Project) -> list[GonePath]:
     found: dict[tuple[str, str, str], GonePath] = {}
     for adr, namings, removal, is_ambiguous in removed:
         if (gone := _gone_path(project, adr, namings[0].text, removal)) and not _had_adr_in_view(project, gone):
-            gone = gone._replace(is_ambiguous=is_ambiguous)
+            gone = gone._replace(is_ambiguous=is_ambiguous, is_recorded=_is_recorded(project, removal))
             found.setdefault((adr.path, gone.path, gone.commit), gone).namings.extend(namings)
     # A file that is now built, or kept on each machine, has left git and not the project.
     forms, git = {form for _, path, _ in found for form in (path, f"{path}/")}, project.tree.git
@@ -126,6 +129,37 @@ def _had_adr_in_view(project: Project, gone: GonePath) -> bool:
     message, edited = history.describe(gone.commit)
     cited = resolver.candidates(gone.adr.path, scan(message, resolver.settings).mentions)
     return gone.adr.path in edited or any(gone.adr.path in it.records and not it.is_doubtful for it in cited)
+
+
+def _retold_by_name(project: Project) -> dict[str, list[tuple[Adr, NamedPath]]]:
+    """The paths whose removal an ADR orders or recalls, by their last name."""
+    found: dict[str, list[tuple[Adr, NamedPath]]] = {}
+    for adr in (adr for adr in project.of(Adr) if adr.has_taken_effect and not project.is_inherited(adr.path)):
+        for named in (named for named in adr.ties.named if named.is_retold):
+            found.setdefault(named.text.rstrip("/").rpartition("/")[2], []).append((adr, named))
+    return found
+
+
+def _is_recorded(project: Project, removal: Departure) -> bool:
+    """Whether an ADR tells of a committed removal, by naming the path or a folder that is gone with it."""
+    gone = takewhile(lambda path: path and not _is_there(project, path), (removal.path, *ancestors(removal.path)))
+    return removal.age > 0 and any(
+        _tells_of(project, adr, named, removal._replace(path=path))
+        for path in gone
+        for adr, named in project.derive(_retold_by_name).get(path.rpartition("/")[2], ())
+    )
+
+
+def _tells_of(project: Project, adr: Adr, named: NamedPath, removal: Departure) -> bool:
+    """Whether it ordered this very removal, or was written or amended to recall it afterwards."""
+    history, last = project.derive(PathHistory), _removal_of(project, adr, named.text.rstrip("/"))
+    if last is None or last.path != removal.path:
+        return False
+    awaited = history.removal_since(last, adr.path)
+    if awaited is None or (named.is_removed and awaited.age <= removal.age):
+        return True
+    older = history.lines_older_than(removal, adr.path)
+    return bool(older) and named.span.line not in older
 
 
 def _gone_path(project: Project, adr: Adr, text: str, removal: Departure) -> GonePath | None:

@@ -276,7 +276,8 @@ def gone_path(project: Project) -> Faults:
     """An accepted ADR names a path that git tracked when or after it was written, and that is gone.
 
     Whoever acts on the decision looks for a file that is not there. `check --fix` follows a plain rename. Nothing
-    is said where the sentence orders or recalls the removal, or where the ADR's own commit made it.
+    is said where the sentence orders or recalls the removal, or where the ADR's own commit made it. After the change
+    that made it, a removal that an amendment or another ADR tells of is history.
 
     Bad:
         --- docs/adr/0001-queue.md (committed)
@@ -325,7 +326,7 @@ def gone_path(project: Project) -> Faults:
             message=message,
             help=help,
             group=gone.commit if adrs_left_stale[gone.commit] > _MANY_ADRS else gone.adr.path,
-            history=not later and not any(is_under(path, gone.path) for path in changed),
+            history=(gone.is_recorded or not later) and not any(is_under(path, gone.path) for path in changed),
             subject=gone.namings[0].text.rstrip("/"),
             related=tuple(
                 Related(gone.adr.path, it.span.line, say("named here too")) for it in gone.namings if it != first

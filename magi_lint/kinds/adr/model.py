@@ -259,6 +259,8 @@ class Adr(NamedTuple):
     #: The day on which it is due for review.
     review_by: str | None
     yaml_blocks: tuple[YamlBlock, ...]
+    #: Whether it has no section and gives a web address, as when the record itself is kept elsewhere.
+    is_signpost: bool
     #: Why a Status heading that its writer meant is none to the parser.
     hidden_status: Stated | None
     deliberation: Deliberation | None

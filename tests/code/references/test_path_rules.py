@@ -7,6 +7,7 @@ import pytest
 from tests.code.records import DECISION_LINE, FOUR, ONE, adr, places, refs, underlined
 
 QUEUE = "src/jobs/queue.py"
+FIVE = "docs/adr/0005-later.md"
 GONE = [("gone-path", FOUR, DECISION_LINE)]
 
 
@@ -346,3 +347,44 @@ def test_a_scope_that_matches_nothing_at_all_is_one_finding(adrs, globs, finding
     assert (len(refs(adrs)), len(refs(adrs.commit()))) == (findings, findings)
     adrs.cli("baseline")
     assert adrs.cli("check", "--format", "json").json["summary"]["baselined"] == 2
+
+
+@pytest.mark.parametrize(
+    ("later", "is_history"),
+    [
+        (f"`{QUEUE}` was removed with the old scheduler.", True),
+        ("The scheduler is no longer in `src/jobs/`.", True),
+        (f"Retries are counted in `{QUEUE}`.", False),
+        ("`src/other.py` was removed.", False),
+        ("We moved the timers out of `src/`.", False),
+    ],
+)
+def test_a_removal_that_a_later_adr_tells_of_is_history(adrs, later, is_history):
+    naming(adrs.write("src/keep.py", ""), f"Jobs wait in `{QUEUE}`.").remove(QUEUE).commit()
+    adrs.write(FIVE, adr(5, later)).commit()
+    assert places(adrs) == ([] if is_history else GONE)
+    assert f"{FOUR}:{DECISION_LINE}" in adrs.cli("check", "--all").out
+
+
+@pytest.mark.parametrize(("status", "is_history"), [("Accepted", True), ("Rejected", False)])
+def test_a_removal_that_another_adr_ordered_is_said_once(adrs, status, is_history):
+    naming(adrs, f"Jobs wait in `{QUEUE}`.").write(FIVE, adr(5, f"We will delete `{QUEUE}`.", status=status)).commit()
+    assert places(adrs.remove(QUEUE)) == GONE
+    assert places(adrs.commit()) == ([] if is_history else GONE)
+
+
+def test_an_order_about_an_earlier_file_of_the_name_tells_nothing(adrs):
+    adrs.write(QUEUE, "OLD = 1\n").write(FIVE, adr(5, f"We will delete `{QUEUE}`.")).commit().remove(QUEUE).commit()
+    assert places(naming(adrs, f"Jobs wait in `{QUEUE}`.").remove(QUEUE).commit()) == GONE
+
+
+def test_an_amendment_makes_it_history_and_an_older_sentence_on_another_move_does_not(adrs):
+    naming(adrs, f"Jobs wait in `{QUEUE}`.\n\nTimers were moved out of their module, and jobs stay in `{QUEUE}`.")
+    assert places(adrs.remove(QUEUE).commit()) == GONE
+    assert places(adrs.append(FOUR, "\nAmendment: the scheduler no longer lives under `src/jobs/`.\n")) == []
+
+
+def test_fix_leaves_the_old_name_where_an_adr_records_the_rename(adrs):
+    move(naming(adrs, f"Jobs wait in `{QUEUE}`."), QUEUE, "lib/queue.py")
+    adrs.write(FIVE, adr(5, f"We rename `{QUEUE}`. Earlier records keep the old name.")).commit().cli("check", "--fix")
+    assert adrs.read(FOUR) == adr(4, f"Jobs wait in `{QUEUE}`.")

@@ -20,7 +20,8 @@ RULES = RuleSet()
 def missing_status(project: Project) -> Faults:
     """A record has no status, while at least half of the records in its folder do.
 
-    Its readers cannot tell whether it holds. A folder that does without statuses is left alone.
+    Its readers cannot tell whether it holds. A folder that does without statuses is left alone. An old record that
+    has no section and points to a web address is history: its status is where it points.
 
     Bad:
         # Keep sessions in the database
@@ -39,7 +40,8 @@ def missing_status(project: Project) -> Faults:
                 if not (adr.status or adr.front_matter_problem or "status" in required_fields(project, adr)):
                     hint = adr.hidden_status or Stated(say("state its status as the other records do"), adr.title_line)
                     message = say("this record has no status")
-                    yield Fault(adr.path, hint.place, message, hint.text, pending=True, group=adr.folder)
+                    fault = Fault(adr.path, hint.place, message, hint.text, pending=True, group=adr.folder)
+                    yield fault._replace(history=adr.is_signpost and not adr.hidden_status)
 
 
 @RULES.add("adr/unknown-status", "warning")
