@@ -21,16 +21,15 @@ _OPENING_WORDS = """
     accept add address adopt affect allow amend append apply assert assume avoid break bypass change check cite clarify
     clear close compare complement complete confirm consider consult contradict correct cover create define delete
     deprecate describe document drop enable encode enforce ensure establish execute explain extend finish fix flip
-    follow fulfil fulfill guard honor honour ignore implement inherit integrate introduce keep leverage maintain make
-    mark match meet mirror modify narrow need obey observe override pin prefer preserve promote protect prove read
-    record reference refine reflect reject relax remember remove reopen replace require resolve respect restore retain
-    retire reuse reverse revert review revise revisit satisfy sharpen skip supersede support test tighten treat undo
-    update uphold use validate verify violate weaken widen write
+    follow formalise formalize fulfil fulfill guard honor honour ignore implement inherit integrate introduce keep
+    leverage maintain make mark match meet mirror modify narrow need obey observe override pin prefer preserve promote
+    protect prove read record reference refine reflect reject relax remember remove reopen replace require resolve
+    respect restore retain retire reuse reverse revert review revise revisit satisfy sharpen skip supersede support test
+    tighten treat undo update uphold use validate verify violate weaken widen write
     background caution context decision existing hack important nb new old original rationale reason source warning
 """
 _ANYWHERE, _OPENING = frozenset(_FUNCTION_WORDS.split()), frozenset(_OPENING_WORDS.split())
-_PARTICIPLE = pattern(r"[a-z]{3,}ed")
-_DERIVED_VERB = pattern(r"[a-z]{2,}ali[sz](?:es?|ing)|[a-z]{3,}if(?:ies|ying)")
+_DOUBLED = pattern(r"(\w)\1$")
 #: Each ending, with what the plain form has in its place.
 _ENDINGS = (
     ("s", ""),
@@ -41,14 +40,15 @@ _ENDINGS = (
     ("xes", "x"),
     ("ing", ""),
     ("ing", "e"),
+    ("ed", ""),
+    ("ed", "e"),
+    ("ied", "y"),
 )
 
 
 def is_ordinary(word: str, *, opens_sentence: bool) -> bool:
     word = word.lower()
-    if word in _ANYWHERE or _PARTICIPLE.fullmatch(word):
-        return True
+    if word in _ANYWHERE or not opens_sentence:
+        return word in _ANYWHERE
     plain = {word, *(word.removesuffix(ending) + end for ending, end in _ENDINGS if word.endswith(ending))}
-    if word.endswith("ing") and word[-5:-4] == word[-4:-3]:
-        plain.add(word[:-4])
-    return opens_sentence and (not _OPENING.isdisjoint(plain) or bool(_DERIVED_VERB.fullmatch(word)))
+    return not _OPENING.isdisjoint({*plain, *(_DOUBLED.sub(r"\1", it) for it in plain - {word})})

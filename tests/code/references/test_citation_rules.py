@@ -426,6 +426,7 @@ def test_a_name_that_opens_a_sentence_is_no_error_and_a_verb_there_excuses_nothi
     [
         *("Violates", "Honours", "Satisfies", "Applying", "Obey", "Check", "Mirrors", "Formalizes", "Pinning"),
         *("Given", "Although", "Without", "Historically", "IMPORTANT", "Rationale", "It's", "Done. Requires"),
+        *("Implemented", "Superseded", "Dropped", "Verified"),
     ],
 )
 def test_an_ordinary_word_that_opens_a_comment_excuses_nothing(adrs, lead):
@@ -433,7 +434,9 @@ def test_an_ordinary_word_that_opens_a_comment_excuses_nothing(adrs, lead):
     assert places(adrs) == [(BROKEN, CODE, 1)]
 
 
-@pytest.mark.parametrize("lead", ["as in the Guard", "Billing", "Payments", "Jenkins", "Fastly", "Guard's", "Pines"])
+@pytest.mark.parametrize(
+    "lead", ["as in the Guard", "Billing", "Payments", "Jenkins", "Fastly", "Guard's", "Pines", "Unified", "Linked"]
+)
 def test_a_name_that_is_like_an_ordinary_word_is_no_error(adrs, lead):
     adrs.write(CODE, f"# {lead} ADR-2 here.\n").commit().remove(TWO)
     assert places(adrs) == [(MISSING, CODE, 1)]
