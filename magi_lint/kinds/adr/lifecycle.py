@@ -23,6 +23,9 @@ from magi_lint.repository.tree import Tree
 _WORD = pattern(r"(?<=`)[^`\s]+(?=`)|[\w./][\w./-]*[\w/]|\S")
 #: A word with a slash or a suffix, less what leads up to the root and any place in the file.
 _PATH = pattern(r"(?=.*[/.])(?:\.{0,2}/)*([^:#]+)")
+_NO_MARKS = str.maketrans("", "", "*[]")
+#: With a number, the word for a record's id.
+_ID = "adr_"
 
 
 def git_history(project: Project) -> History | None:
@@ -99,7 +102,7 @@ def rewritten_decisions(project: Project) -> Iterator[Adr]:
     for old, new in zip(_opened(project.change.before, olds), _opened(project.tree, news), strict=True):
         if _source_lines(*old) != _source_lines(*new):
             before, after = ({tuple(_words(block, numbers)) for block in _decided(*side)} for side in (old, new))
-            if not all(any(_is_mended(project.tree, lost, it) for it in after - before) for lost in before - after):
+            if not all(any(_is_mended(project, lost, it) for it in after - before) for lost in before - after):
                 yield new[0]
 
 
@@ -123,20 +126,37 @@ def _record_numbers(project: Project, change: Change) -> re.Pattern[str]:
     """Matches an id of any series here, the number that opens a link, and a number that the change gives or frees."""
     prefixes = {"adr", *(name.prefix.rstrip("-_ ") for name in project.derive(AdrCollection).named.values())} - {""}
     pairs = ({names.record_name(path).number for path in pair} - {None} for pair in change.renamed.items())
-    moved = "".join(rf"|(?<![\d.])0*{number}(?!\.?\d)" for pair in pairs if len(pair) > 1 for number in pair)
-    return re.compile(rf"(?i)(?:{'|'.join(map(re.escape, prefixes))})[-_ #]?\d+|\[\d+{moved}")
+    moved = "".join(rf"|(?<![\d.])0*({number})(?!\.?\d)" for pair in pairs if len(pair) > 1 for number in pair)
+    return re.compile(rf"(?i)(?:{'|'.join(map(re.escape, prefixes))})[-_ #]?(\d{{1,7}})|\[(\d{{1,7}}){moved}")
 
 
 def _words(block: Block, numbers: re.Pattern[str]) -> list[str]:
+    """Without links and emphasis, and with every spelling of an id as one word."""
     text = " ".join(block.lines) if block.kind != "definition" else block.lines[0].partition("]:")[0]
-    return _WORD.findall(numbers.sub("0", INLINE_LINK.sub("]", text).replace("*", "")))
+    text = numbers.sub(lambda found: f" {_ID}{int(found[found.lastindex or 0])} ", INLINE_LINK.sub("", text))
+    return _WORD.findall(text.translate(_NO_MARKS))
 
 
-def _is_mended(tree: Tree, old: Sequence[str], new: Sequence[str]) -> bool:
-    """Whether the two differ only in paths, where each new one is in the tree and takes the place of no other file."""
+def _lasting_ids(project: Project) -> set[str]:
+    """The ids that one record has, and that no other has had. A citation of one of them needs no mending."""
+    history, change = project.derive(git_history), project.change
+    removed = [path for commit in (history.commits if history else ()) for path in commit.removed]
+    removed += (it.old_path for it in (change.differences if change else ()) if it.status in "DR")
+    given_up = {name.number for name in map(names.name_of, removed) if name}
+    holders = project.derive(AdrCollection).by_number
+    return {f"{_ID}{number}" for number in holders.keys() - given_up if len(holders[number]) == 1}
+
+
+def _is_mended(project: Project, old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether they differ only in ids that did not last, and in paths that are in the tree and replace no other."""
     if len(old) != len(new):
         return False
-    changed = [(_PATH.match(was), _PATH.match(now)) for was, now in zip(old, new, strict=True) if was != now]
+    tree, lasting = project.tree, project.derive(_lasting_ids)
+    changed = [
+        (_PATH.match(was), _PATH.match(now))
+        for was, now in zip(old, new, strict=True)
+        if was != now and not (was.startswith(_ID) and now.startswith(_ID) and was not in lasting)
+    ]
     parts = [f"/{now[1].strip('/')}/" for was, now in changed if was and now]
     if any(was and now and tree.has(was[1]) and not now[1].endswith(was[1]) for was, now in changed):
         return False

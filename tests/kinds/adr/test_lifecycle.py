@@ -67,6 +67,28 @@ def test_naming_another_file_while_the_first_is_still_there_is_an_edit(folder):
     assert adr_rules(folder.remove("src/a.py")) == []
 
 
+@pytest.mark.parametrize(("body", "is_history"), [("See https://example.com/d/1", True), ("Open one desk.", False)])
+def test_an_old_signpost_needs_no_status(folder, body, is_history):
+    folder.write(FIRST, record()).init().commit().write(SECOND, f"# B\n\n{body}\n")
+    assert adr_rules(folder) == ["adr/missing-status"]
+    assert adr_rules(folder.commit()) == ([] if is_history else ["adr/missing-status"])
+
+
+def test_naming_another_record_while_the_first_keeps_its_number_is_an_edit(folder):
+    folder.write(FIRST, record(decision="Follow ADR-2.")).write(SECOND, record("B"))
+    folder.write("docs/adr/0003-c.md", record("C")).init().commit().write(FIRST, record(decision="Follow ADR-3."))
+    assert adr_rules(folder) == ["adr/accepted-edited"]
+    assert adr_rules(folder.write(FIRST, record(decision="Follow [ADR-0002](0002-b.md)."))) == []
+
+
+def test_mending_a_citation_after_a_duplicate_was_renumbered_is_no_edit(folder):
+    folder.write(FIRST, record(decision="Follow ADR-2.")).write(SECOND, record("B"))
+    folder.write("docs/adr/0002-c.md", record("C")).init().commit().git(
+        "mv", "docs/adr/0002-c.md", "docs/adr/0003-c.md"
+    )
+    assert adr_rules(folder.commit().write(FIRST, record(decision="Follow ADR-3."))) == []
+
+
 def test_following_a_renumbered_record_is_no_edit(folder):
     folder.write("docs/adr/DR-0001-a.md", record(decision="As DR-0003 has it, like DR-0001 and 0003."))
     folder.write("docs/adr/DR-0003-c.md", record("C")).init().commit().cli("renumber", "docs/adr/DR-0003-c.md", "7")
