@@ -25,7 +25,7 @@ def _unclaimed(phase: Phase, path: str, name: str) -> Fault | None:
     is_numbered = NUMBERED_SUMMARY.fullmatch(name)
     if plan is None and is_numbered:
         message = say("there is no plan {name} for this summary", name=stem)
-        return Fault(path, 1, message, say("restore the plan, or rename the summary"))
+        return Fault(path, 1, message, say("restore the plan, or rename it or the summary so that the two match"))
     if plan and plan in phase.files.plans and plan not in phase.files.summaries_of:
         own = phase.files.plans[plan]
         if is_numbered or stem == full_id(own):
