@@ -3,23 +3,38 @@
 import gc
 import os
 import signal
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
-from contextlib import ExitStack
-from functools import partial
-from typing import Any, TypeVar
+from itertools import starmap
+from typing import TypeVar
 
 #: Enough to even out the load, and few enough that handing them over costs little.
-_CHUNKS_FOR_EACH_WORKER = 16
+_CHUNKS_FOR_EACH_CORE = 16
 _T = TypeVar("_T")
 
 
-def parallel_map(
-    workers: int, work: Callable[..., _T], items: Collection[object], *others: Iterable[object]
-) -> Iterator[_T]:
-    """As `map`, over so many processes."""
-    with ExitStack() as stack:
-        yield from (_pool(stack, workers, len(items)) if workers > 1 else map)(work, items, *others)
+def parallel_map(cores: int, work: Callable[..., _T], *columns: Iterable[object]) -> Iterator[_T]:
+    """As `map`. This process works from the start, and workers on the other cores from the end, until they meet.
+
+    So whatever the work has to load is loaded here too, where the rest of the run will need it.
+    """
+    rows = list(zip(*columns, strict=True))
+    if (pool := _pool(cores - 1)) is None:
+        yield from starmap(work, rows)
+        return
+    size = 1 + len(rows) // (cores * _CHUNKS_FOR_EACH_CORE)
+    chunks = [rows[start : start + size] for start in range(0, len(rows), size)]
+    try:
+        handed_over = [pool.submit(_work_through, work, chunk) for chunk in reversed(chunks)]
+        for chunk in chunks:
+            future = handed_over.pop()
+            yield from starmap(work, chunk) if future.cancel() else future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _work_through(work: Callable[..., _T], rows: Iterable[tuple[object, ...]]) -> list[_T]:
+    return list(starmap(work, rows))
 
 
 def _start_worker() -> None:
@@ -27,12 +42,12 @@ def _start_worker() -> None:
     gc.freeze()  # the parent's objects are no garbage, and to visit them would copy their pages
 
 
-def _pool(stack: ExitStack, workers: int, items: int) -> Callable[..., Iterable[Any]]:
+def _pool(workers: int) -> futures.Executor | None:
+    if workers < 1:
+        return None
     # A spawned worker would otherwise import modules from the working folder, which is the repository under check.
     os.environ["PYTHONSAFEPATH"] = "1"
     try:
-        pool = futures.ProcessPoolExecutor(workers, initializer=_start_worker)
+        return futures.ProcessPoolExecutor(workers, initializer=_start_worker)
     except (OSError, NotImplementedError):  # a sandbox with no semaphores
-        return map
-    stack.callback(pool.shutdown, cancel_futures=True)
-    return partial(pool.map, chunksize=1 + items // (workers * _CHUNKS_FOR_EACH_WORKER))
+        return None
