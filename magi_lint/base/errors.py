@@ -1,6 +1,5 @@
 """The three ways in which a run goes wrong."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -23,4 +22,6 @@ class Unreadable(Exception):
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The choice that `word` was most likely meant to be."""
+    import difflib  # noqa: PLC0415  (only for a message on a slip)
+
     return next(iter(difflib.get_close_matches(word[:300], list(choices), 1, cutoff)), None)

@@ -1,39 +1,37 @@
 """What the cache holds: records as plain JSON, under the digest of what they were read from."""
 
 import json
+from collections.abc import Callable
 from hashlib import blake2b
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 _Class = TypeVar("_Class", bound=type)
-_classes: dict[str, Any] = {}
+_T = TypeVar("_T")
+_classes: dict[str, Any] = {"tuple": tuple}
 
 
 def storable(cls: _Class) -> _Class:
-    """Mark a NamedTuple whose fields are scalars, storables, or flat tuples of those."""
+    """Mark a NamedTuple whose fields are scalars, storables, or tuples of those."""
     if _classes.setdefault(cls.__name__, cls) is not cls:
         raise TypeError(f"two storable classes are named {cls.__name__}")
     return cls
 
 
-def _plain(value: Any) -> Any:
-    if not isinstance(value, tuple):
-        return value
-    items = [_plain(item) if isinstance(item, tuple) else item for item in value]
-    return items if type(value) is tuple else {type(value).__name__: items}
+def _tagged(value: tuple[Any, ...]) -> dict[str, list[Any]]:
+    return {type(value).__name__: [_tagged(item) if isinstance(item, tuple) else item for item in value]}
 
 
-def _restore(tagged: dict[str, list[Any]]) -> Any:
-    ((name, fields),) = tagged.items()
-    if list in map(type, fields):  # most hold none, and every cached run restores them all
-        fields = [tuple(field) if type(field) is list else field for field in fields]
+def _restored(tagged: list[tuple[str, list[Any]]]) -> Any:
+    ((name, fields),) = tagged
     return tuple.__new__(_classes[name], fields)
 
 
 def dumps(value: object) -> str:
-    return json.dumps(_plain(value), separators=(",", ":"))
+    plain = _tagged(value) if isinstance(value, tuple) else value
+    return json.dumps(plain, separators=(",", ":"), check_circular=False)
 
 
-loads = json.JSONDecoder(object_hook=_restore).decode
+loads = json.JSONDecoder(object_pairs_hook=_restored).decode
 
 
 def digest(*parts: bytes | str) -> str:
@@ -59,3 +57,17 @@ class NoMemo:
 
     def put(self, key: str, value: str) -> None:
         pass
+
+
+def cached(memo: Memo, key: str, compute: Callable[[], object]) -> Any:
+    """The result as JSON gives it back, computed only if the cache lacks it."""
+    if (stored := memo.get(key)) is None:
+        memo.put(key, stored := json.dumps(compute()))
+    return json.loads(stored)
+
+
+def cached_record(memo: Memo, key: str, compute: Callable[[], _T]) -> _T:
+    """As `cached`, for a `@storable` value."""
+    if (stored := memo.get(key)) is None:
+        memo.put(key, stored := dumps(compute()))
+    return cast(_T, loads(stored))

@@ -8,7 +8,7 @@ from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
 from magi_lint.base.paths import path_key, tidy
-from magi_lint.base.storage import Memo, digest
+from magi_lint.base.storage import Memo, cached, digest
 from magi_lint.config.settings import AdrTemplate, Config
 from magi_lint.repository.root import CONFIG_NAMES, configures_us
 from magi_lint.repository.tree import Tree
@@ -18,44 +18,40 @@ _SECTION_RULE = "adr/missing-section"
 
 
 def load_config(tree: Tree, memo: Memo, rules: Sequence[str], kinds: Sequence[str]) -> Config:
-    found = {}
-    for name in filter(tree.has, (*CONFIG_NAMES, "pyproject.toml")):
-        data = _read(tree, name, name)
-        if name in CONFIG_NAMES or configures_us(data):
-            settings = _parsed(memo, "config", name, data, rules, kinds)
-            if settings is not None:
-                found[name] = settings
+    names = filter(tree.has, (*CONFIG_NAMES, "pyproject.toml"))
+    parsed = {name: _load(tree, memo, "config", name, name, rules, kinds) for name in names}
+    found = {name: settings for name, settings in parsed.items() if settings is not None}
     if len(found) > 1:
         raise UsageError(say("{names} both configure magi-lint; keep one", names=say(" and ").join(found)))
     source, settings = found.popitem() if found else ("", {})
     languages = tuple(
-        json.dumps(_parsed(memo, "language", path, _read(tree, path, f"{where}: {path}")))
+        json.dumps(_load(tree, memo, "language", path, f"{where}: {path}"))
         for path, where in settings.get("adr-languages", {}).items()
     )
     return _build(source, settings)._replace(adr_languages=languages, adr_dir=_adr_dir(tree, memo))
 
 
-def _read(tree: Tree, path: str, shown: str) -> bytes:
+def _load(tree: Tree, memo: Memo, format: str, path: str, shown: str, *more: Sequence[str]) -> Any:
+    """`shown` names the file in a message."""
     try:
-        return tree.read(path, limits.RECORD_BYTES)
+        file = tree.version(path, limits.RECORD_BYTES)
+        return cached(memo, digest(format, path, file.id), lambda: _parse(format, path, file.read(), *more))
     except Unreadable as problem:
         raise UsageError(say("{name} cannot be read: {cause}", name=shown, cause=problem.cause)) from None
 
 
-def _parsed(memo: Memo, format: str, name: str, data: bytes, *more: Sequence[str]) -> Any:
-    if (stored := memo.get(key := digest(format, name, data))) is None:
-        from magi_lint.config.file import PARSERS  # noqa: PLC0415  (on the first cache miss)
+def _parse(format: str, path: str, data: bytes, *more: Sequence[str]) -> Any:
+    if (format, path) == ("config", "pyproject.toml") and not configures_us(data):
+        return None
+    from magi_lint.config.file import PARSERS  # noqa: PLC0415  (on the first cache miss)
 
-        memo.put(key, stored := json.dumps(PARSERS[format](name, data, *more)))
-    return json.loads(stored)
+    return PARSERS[format](path, data, *more)
 
 
 def _adr_dir(tree: Tree, memo: Memo) -> str:
-    if not tree.has(_ADR_DIR):
-        return ""
     try:
-        return str(_parsed(memo, "folder", _ADR_DIR, tree.read(_ADR_DIR, limits.RECORD_BYTES)))
-    except Unreadable:
+        return str(_load(tree, memo, "folder", _ADR_DIR, _ADR_DIR)) if tree.has(_ADR_DIR) else ""
+    except UsageError:
         return _ADR_DIR
 
 

@@ -13,6 +13,8 @@ from magi_lint.config.settings import Config
 from magi_lint.core.reading import Companion, Reading, Record
 from magi_lint.core.rule import Rule
 from magi_lint.repository.change import Change
+from magi_lint.repository.commits import FirstCommits
+from magi_lint.repository.history import History
 from magi_lint.repository.tree import Tree
 
 _T = TypeVar("_T")
@@ -128,6 +130,17 @@ class Project:
             self._derived[function] = function(self)
         view: _T = self._derived[function]
         return view
+
+    @cached_property
+    def history(self) -> History | None:
+        """What the commits under check added and removed. None without git."""
+        git = self.tree.git
+        return History(git, self.memo, self.change.tip if self.change else git.tip()) if git else None
+
+    @cached_property
+    def first_commits(self) -> FirstCommits | None:
+        git = self.tree.git
+        return FirstCommits(git, self.memo, self.change, self.history) if git and self.history else None
 
     @cached_property
     def unreadable(self) -> Mapping[str, Reading]:

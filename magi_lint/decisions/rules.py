@@ -1,9 +1,11 @@
 """The rules that compare ADRs with MAGI logs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from magi_lint.base.language import say
 from magi_lint.code.references.citations import Citation, Citations, Resolver
+from magi_lint.code.references.mentions import Mention
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
@@ -77,18 +79,17 @@ def unknown_adr(project: Project) -> Faults:
     collection = project.derive(AdrCollection)
     numbers = [*filter(None, collection.by_number), *(adr.number for adr in collection.logged)]
     for log in project.of(Log) if numbers else ():
-        candidates = _cited_ids(project, log, only_unsound=True)
+        candidates = _cited_ids(project, log, lambda it: not project.derive(Resolver).is_sound(it))
         unknown = (it for it in candidates if not it.records and not _is_planned(it, log, max(numbers) + 1))
         for number, cited in {it.number: it for it in reversed(list(unknown))}.items():
             message = say("the log cites ADR-{number}, which does not exist", number=cited.mention.digits)
             yield Fault(log.path, cited.span, message, say("correct the number"), str(number))
 
 
-def _cited_ids(project: Project, log: Log, *, only_unsound: bool = False) -> list[Citation]:
+def _cited_ids(project: Project, log: Log, is_wanted: Callable[[Mention], bool]) -> list[Citation]:
     """The log's citations by number that surely mean an ADR of this project."""
     resolver, scan = project.derive(Resolver), project.derive(Citations).scans.get(log.path)
-    mentions = [it for it in scan.mentions if it.digits and not it.is_sample] if scan else []
-    mentions = [it for it in mentions if not (only_unsound and resolver.is_sound(it))]
+    mentions = [it for it in scan.mentions if it.digits and not it.is_sample and is_wanted(it)] if scan else []
     return [it for it in resolver.citations(log.path, mentions) if not it.is_doubtful]
 
 
@@ -101,6 +102,10 @@ def _is_planned(cited: Citation, log: Log, next_number: int) -> bool:
 
 def _atoms(log: Log) -> Iterator[Atom]:
     return (atom for table in log.deliberation.tables for atom in table.atoms)
+
+
+def _is_read_in(log: Log, mention: Mention) -> bool:
+    return any(atom.reads and mention.written in atom.reads.text for atom in _atoms(log))
 
 
 def _read_by(atom: Atom, citations: Sequence[Citation], collection: AdrCollection) -> Iterator[Adr]:
@@ -137,7 +142,7 @@ def retired_adr(project: Project) -> Faults:
     collection = project.derive(AdrCollection)
     logs = [log for log in project.of(Log) if any(_atoms(log))]
     for log in logs if logs and any(map(collection.is_retired, collection.adrs)) else ():
-        citations = _cited_ids(project, log)
+        citations = _cited_ids(project, log, partial(_is_read_in, log))
         for atom in _atoms(log):
             read = list(_read_by(atom, citations, collection))
             for adr in read:

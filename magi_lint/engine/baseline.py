@@ -9,7 +9,7 @@ from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
 from magi_lint.base.paths import path_key
-from magi_lint.base.storage import digest
+from magi_lint.base.storage import cached, digest
 from magi_lint.core.project import Project
 
 VERSION = 1
@@ -40,12 +40,11 @@ def baseline_entries(project: Project) -> list[BaselineEntry]:
     if not project.tree.has(path):
         return []
     try:
-        data = project.tree.read(path, limits.METRICS_BYTES)
-        if (stored := project.memo.get(key := digest("baseline", data))) is None:
-            project.memo.put(key, stored := json.dumps(_parse(path, decode(data).text)))
+        file = project.tree.version(path, limits.METRICS_BYTES)
+        entries = cached(project.memo, digest("baseline", file.id), lambda: _parse(path, decode(file.read()).text))
     except Unreadable as problem:
         raise _corrupt(f"{path}:{problem.line}", problem.cause) from None
-    return [BaselineEntry(BaselineKey(*key), count, line) for key, count, line in json.loads(stored)]
+    return [BaselineEntry(BaselineKey(*key), count, line) for key, count, line in entries]
 
 
 def _corrupt(where: str, cause: str) -> UsageError:

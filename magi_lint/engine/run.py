@@ -1,6 +1,6 @@
 """One run of the rules over a project."""
 
-import traceback
+import inspect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -183,13 +183,13 @@ def _faults(rules: Iterable[Rule], argument: object, gaps: list[NotChecked]) -> 
         except (UsageError, InternalError):
             raise
         except Exception as error:
-            raise InternalError(f"in the rule {rule.name}{_file_in_traceback(error)}: {error!r}") from error
+            raise InternalError(f"in the rule {rule.name}{_file_in_traceback()}: {error!r}") from error
         gaps.extend(result for result in results if isinstance(result, NotChecked))
         yield from ((rule, result) for result in results if isinstance(result, Fault))
 
 
-def _file_in_traceback(error: Exception) -> str:
-    values = (value for frame, _ in traceback.walk_tb(error.__traceback__) for value in frame.f_locals.values())
+def _file_in_traceback() -> str:
+    values = (value for step in inspect.trace(0) for value in step.frame.f_locals.values())
     paths = [
         path for value in values if isinstance(value, tuple) and isinstance(path := getattr(value, "path", 0), str)
     ]

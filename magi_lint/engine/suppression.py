@@ -10,7 +10,6 @@ from magi_lint.core.finding import NotChecked, SuppressedBy
 from magi_lint.core.project import Project
 from magi_lint.core.rule import RETIRED_RULES, Fault, Rule, Waiver, may_be_waived
 from magi_lint.engine.baseline import BaselineKey, load_baseline
-from magi_lint.repository.commits import FirstCommits
 
 
 class Suppression(NamedTuple):
@@ -118,19 +117,14 @@ class Suppressions:
             return False
         return date.today().isoformat() < day or not any(map(self.project.adds, paths))
 
-    @cached_property
-    def _first_commits(self) -> FirstCommits | None:
-        project = self.project
-        return FirstCommits(project.tree.git, project.memo, project.change) if project.tree.git else None
-
     def by_history(self, rule: Rule, fault: Fault) -> Suppression | None:
         """For a fault that is not new: whether its rule calls it history, or its records are older than the rule."""
         if fault.history:
             return Suppression("history")
-        if not rule.introduced or not (paths := self._records_of(fault)) or self._first_commits is None:
+        if not rule.introduced or not (paths := self._records_of(fault)) or not (first := self.project.first_commits):
             return None
-        later = [path for path in paths if (self._first_commits.day(path) or rule.introduced) >= rule.introduced]
-        if later and self._first_commits.is_incomplete and self.predates(fault, rule.introduced):
+        later = [path for path in paths if (first.day(path) or rule.introduced) >= rule.introduced]
+        if later and first.is_incomplete and self.predates(fault, rule.introduced):
             self.undated.update(later)
         return None if later else Suppression("history", rule.introduced)
 

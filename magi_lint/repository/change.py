@@ -9,7 +9,7 @@ from magi_lint.base import limits
 from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
-from magi_lint.repository.git import Difference, Git
+from magi_lint.repository.git import Difference, Git, Tip
 from magi_lint.repository.snapshot import Snapshot
 from magi_lint.repository.tree import Content, Tree
 
@@ -57,13 +57,18 @@ class Change:
                 raise _missing_history(say("this clone holds no commit that {name} and HEAD share.", name=repr(base)))
 
     @cached_property
+    def tip(self) -> Tip:
+        """Its last commit, or the one that it builds on."""
+        return self._git.tip(self.head or "HEAD")
+
+    @cached_property
     def start(self) -> str | None:
-        return self._fork or (None if self._from_nothing else self._git.commit("HEAD"))
+        return self._fork or (None if self._from_nothing else self.tip.commit)
 
     @property
     def has_commits(self) -> bool:
         """Whether it spans any commit, and not only uncommitted work."""
-        return self._from_nothing or self._fork not in (None, self.head or self._git.commit("HEAD"))
+        return self._from_nothing or self._fork not in (None, self.tip.commit)
 
     @cached_property
     def merged(self) -> str | None:

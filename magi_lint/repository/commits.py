@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from magi_lint.base.storage import Memo, digest
 from magi_lint.repository.change import NO_COMMIT, Change
-from magi_lint.repository.git import Git
+from magi_lint.repository.git import Git, Tip
 from magi_lint.repository.history import History
 
 
@@ -25,14 +25,14 @@ def newest_commit_day(git: Git) -> date | None:
 class FirstCommits:
     """When each record was first committed, through any renames."""
 
-    def __init__(self, git: Git, memo: Memo, change: Change | None, history: History | None = None) -> None:
-        """`history` is that of the whole repository, if the caller has it already."""
+    def __init__(self, git: Git, memo: Memo, change: Change | None, history: History) -> None:
+        """`history` is the project's own."""
         self._prefix = git.prefix
         # From the top, since a record may have been moved into the project's folder.
         self._git = git.at_top()
         self._memo = memo
         self._change = change
-        self._history = history or History(self._git, memo, (change and change.head) or "HEAD")
+        self._history = History(self._git, memo, Tip(history.tip, history.is_shallow)) if git.prefix else history
         self._days: dict[str, str] = {}
         self._steps = cache(self._count_steps)
 
@@ -65,8 +65,8 @@ class FirstCommits:
     def ages(self, paths: Sequence[str], counts: Callable[[str], bool]) -> dict[str, int]:
         """For how many commits of the main line each record has had a name that counts. A branch's own are none."""
         first = {path: commit for path in paths for name, commit in self._additions(path) if counts(name)}
-        if not first:
-            return {}
+        if not first or (len(first) == len(paths) and len(set(first.values())) == 1):
+            return {}  # they are of one age
         tip, key = str(self._history.tip), digest("ages at a tip", *first.values())
         known_tip, ages = json.loads(self._memo.get(key) or '["", []]')
         if known_tip != tip:

@@ -55,6 +55,14 @@ class Difference(NamedTuple):
     old_path: str
 
 
+class Tip(NamedTuple):
+    """Where a history ends."""
+
+    #: None before the first commit.
+    commit: str | None
+    is_shallow: bool
+
+
 def blob_id(content: bytes) -> str:
     """The id that git gives these bytes, in a repository of SHA-1 ids."""
     return sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
@@ -224,6 +232,11 @@ class Git:
         )
         return found.decode().strip() or None
 
+    def tip(self, name: str = "HEAD") -> Tip:
+        asked = ("rev-parse", "--is-shallow-repository", "--verify", "--quiet", "--end-of-options", name + "^{commit}")
+        shallow, commit, *_ = (*self.run(*asked, allowed=(0, 1, 128)).decode().split(), None, None)
+        return Tip(commit, shallow == "true")
+
     def merge_base(self, one: str, other: str) -> str | None:
         return self.run("merge-base", one, other, allowed=(0, 1)).decode().strip() or None
 
@@ -243,9 +256,6 @@ class Git:
     def location(self, *option: str) -> str:
         """The real path that `rev-parse` gives for an option such as `--git-common-dir`."""
         return os.path.realpath(os.path.join(self.top, os.fsdecode(self.run("rev-parse", *option)).rstrip("\n")))
-
-    def is_shallow(self) -> bool:
-        return self.run("rev-parse", "--is-shallow-repository").strip() == b"true"
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         feed = b"".join(os.fsencode(f"./{self.prefix}{path}") + b"\0" for path in paths if not leaves_root(path))
@@ -286,13 +296,13 @@ class Git:
 def _fetch(git: Git, *wanted: str) -> None:
     """The only call that reaches a remote. If it fails, the run reports the history as missing."""
     with suppress(GitError):
-        deepen = ["--unshallow"] * git.is_shallow()
+        deepen = ["--unshallow"] * git.tip().is_shallow
         git.run("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *deepen, "origin", "--", *wanted)
 
 
 def fetch_history(git: Git) -> None:
-    if git.is_shallow() and (head := git.commit("HEAD")):
-        _fetch(git, head)
+    if (tip := git.tip()).is_shallow and tip.commit:
+        _fetch(git, tip.commit)
 
 
 def fetch_ref(git: Git, name: str) -> str | None:

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from magi_lint.base.paths import is_markup
-from magi_lint.base.storage import Memo, digest
+from magi_lint.base.storage import Memo, cached, digest
 from magi_lint.repository import provenance
-from magi_lint.repository.git import Git, GitError, split_fields
+from magi_lint.repository.git import Git, GitError, Tip, split_fields
 
 #: Whatever the user's config says, these give the plain list that is parsed here.
 _PLAIN = ("-z", "--name-status", "--no-relative", "--no-ext-diff", "--no-color", "--ignore-submodules=none")
@@ -24,13 +24,10 @@ class Commit(NamedTuple):
 
 
 class History:
-    def __init__(self, git: Git, memo: Memo, tip: str = "HEAD") -> None:
+    def __init__(self, git: Git, memo: Memo, tip: Tip) -> None:
         self._git = git.offline
         self._memo = memo
-        asked = ("rev-parse", "--is-shallow-repository", "--verify", "--quiet", tip + "^{commit}")
-        shallow, *found = self._git.run(*asked, allowed=(0, 1)).decode().split()
-        self.is_shallow = shallow == "true"
-        self.tip = found[0] if found else None
+        self.tip, self.is_shallow = tip
         #: Whether git lacked the objects to answer some question.
         self.is_incomplete = False
         self._moves: dict[str, dict[str, str]] = {}
@@ -133,13 +130,13 @@ class History:
 
     def describe(self, commit: str) -> tuple[str, list[str]]:
         """A commit's message, and the documents that it edits."""
-        key = digest("describe", self._git.prefix, commit)
-        if (stored := self._memo.get(key)) is None:
+
+        def ask() -> tuple[str, list[str]]:
             listed = ("--no-commit-id", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=M", commit)
             edited = list(filter(is_markup, self._git.local(self._git.fields("diff-tree", *listed))))
-            message = self._git.run("cat-file", "commit", commit).decode(errors="replace").partition("\n\n")[2]
-            self._memo.put(key, stored := json.dumps([message, edited]))
-        message, edited = json.loads(stored)
+            return self._git.run("cat-file", "commit", commit).decode(errors="replace").partition("\n\n")[2], edited
+
+        message, edited = cached(self._memo, digest("describe", self._git.prefix, commit), ask)
         return message, edited
 
     def are_alike(self, old: str, new: str, sides: Sequence[str]) -> bool:
@@ -155,8 +152,5 @@ class History:
 
     def holds(self, commit: str, path: str) -> bool:
         """Whether a file or folder is in a commit."""
-        key = digest("holds", self._git.prefix, commit, path)
-        if (stored := self._memo.get(key)) is None:
-            listed = self._git.fields("ls-tree", "-z", "--name-only", commit, paths=[path])
-            self._memo.put(key, stored := json.dumps(bool(listed)))
-        return bool(json.loads(stored))
+        key, asked = digest("holds", self._git.prefix, commit, path), ("ls-tree", "-z", "--name-only", commit)
+        return bool(cached(self._memo, key, lambda: bool(self._git.fields(*asked, paths=[path]))))

@@ -2,16 +2,28 @@
 
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
+from typing import NamedTuple
 
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import path_key
-from magi_lint.repository.git import SUBMODULE, Git
+from magi_lint.repository.git import SUBMODULE, Git, blob_id
 
 Content = bytes | Unreadable
 _LONGEST_PATH = 1000
+
+
+class Version(NamedTuple):
+    """A file's content, as an id and the means to get it."""
+
+    id: str
+    read: Callable[[], bytes]
+
+    @classmethod
+    def of(cls, data: bytes) -> "Version":
+        return cls(blob_id(data), lambda: data)
 
 
 class Tree(ABC):
@@ -57,6 +69,11 @@ class Tree(ABC):
         if isinstance(content, Unreadable):
             raise content
         return content
+
+    def version(self, path: str, limit: int) -> Version:
+        """For a cache key. The file is read at once only where git has no id for it."""
+        blob = self.blob_of(path)
+        return Version(blob, lambda: self.read(path, limit)) if blob else Version.of(self.read(path, limit))
 
     @cached_property
     def submodules(self) -> list[str]:

@@ -90,14 +90,13 @@ class Scope:
 
 def read_checks(memo: Memo, text: str, first_line: int | None) -> CheckBlock:
     """The checks in a block that starts at `first_line`, or in a whole file if that is None."""
-    key = digest("checks", language.current(), str(first_line), text)
-    if (stored := memo.get(key)) is None:
+
+    def read() -> CheckBlock:
         from magi_lint.code.enforce import reader  # noqa: PLC0415  (on the first cache miss)
 
-        block = reader.read_file(text) if first_line is None else reader.read_block(text, first_line)
-        memo.put(key, stored := storage.dumps(block))
-    found: CheckBlock = storage.loads(stored)
-    return found
+        return reader.read_file(text) if first_line is None else reader.read_block(text, first_line)
+
+    return storage.cached_record(memo, digest("checks", language.current(), str(first_line), text), read)
 
 
 def blocks_of(memo: Memo, tree: Tree, adr: Adr, beside: list[str]) -> Iterator[tuple[str, CheckBlock]]:

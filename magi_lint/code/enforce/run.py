@@ -251,13 +251,12 @@ class CheckRun:
         if not check.examples:
             return None
         key = digest("example", language.current(), repr((check, types, unknown_types)))
-        if (stored := self._memo.get(key)) is None:
-            try:
-                self._memo.put(key, stored := storage.dumps(self._example_invalidity(position, types, unknown_types)))
-            except TimeoutError:
-                return _too_slow(check.line, "`example`")
-        flaw: InvalidCheck | None = storage.loads(stored)
-        return flaw
+        try:
+            return storage.cached_record(
+                self._memo, key, lambda: self._example_invalidity(position, types, unknown_types)
+            )
+        except TimeoutError:
+            return _too_slow(check.line, "`example`")
 
     def _example_invalidity(self, position: int, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
         check = self._checks[position]

@@ -4,7 +4,6 @@ A mention that resolves to a record, present or not, is a *candidate*. It is a c
 code. Only lexing the file can tell, so rules confirm just the few candidates that they would report.
 """
 
-import json
 import os
 import posixpath
 from collections.abc import Iterable, Iterator
@@ -17,7 +16,7 @@ from magi_lint.base import limits
 from magi_lint.base.paths import is_markup, is_under, path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
-from magi_lint.base.storage import digest
+from magi_lint.base.storage import cached, digest
 from magi_lint.code.comments import PROSE, Region, Regions, is_document
 from magi_lint.code.files import text_of
 from magi_lint.code.living import LivingFiles
@@ -171,9 +170,7 @@ class Resolver:
         (content,) = tree.read_all([path], limits.RECORD_BYTES)
         content = content if isinstance(content, bytes) else b""
         key = digest("regions", repr(self.settings), path.rpartition("/")[2], content)
-        if (stored := project.memo.get(key)) is None:
-            project.memo.put(key, stored := json.dumps(_lex(path, text_of(content) or "", self.settings)))
-        return dict(json.loads(stored))
+        return dict(cached(project.memo, key, lambda: _lex(path, text_of(content) or "", self.settings)))
 
 
 #: By `line:column`, the region of each mention in a source file that is no name, and whether it may refer to one.

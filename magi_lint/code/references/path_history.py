@@ -15,7 +15,6 @@ from magi_lint.base.storage import digest
 from magi_lint.code.files import text_of
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.kinds.adr.lifecycle import git_history
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.repository.git import Difference, GitError
 from magi_lint.repository.history import Commit
@@ -38,7 +37,7 @@ class PathHistory:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.history = project.derive(git_history)
+        self.history = project.history
 
     def mark_incomplete(self) -> None:
         if self.history:

@@ -9,7 +9,7 @@ from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.ordering import users
-from magi_lint.base.storage import digest
+from magi_lint.base.storage import cached, digest
 from magi_lint.code.files import UTF_16_MARKS, is_binary, text_of, tracked_files
 from magi_lint.code.references.mentions import Mention, Scan, ScanSettings, scan
 from magi_lint.core.finding import NotChecked
@@ -138,10 +138,7 @@ class Search:
         scan_it = partial(_scan_content, self._settings, content, self._encoding(path))
         if not _may_mention(content, self._settings):
             return scan_it()
-        key = digest("mentions", repr(self._settings), content)
-        if (stored := self._project.memo.get(key)) is None:
-            self._project.memo.put(key, stored := json.dumps(scan_it()))
-        return json.loads(stored)
+        return cached(self._project.memo, digest("mentions", repr(self._settings), content), scan_it)
 
 
 def passed_over(obstacles: Mapping[str, str]) -> Iterator[NotChecked]:

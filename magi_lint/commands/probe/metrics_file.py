@@ -13,7 +13,7 @@ from magi_lint.kinds.deliberation.ledger import Case, Judged, ledger
 from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, as_line, summary_of
 from magi_lint.kinds.deliberation.read.metrics import read_metrics
 from magi_lint.repository.transaction import FileChange, project_lock
-from magi_lint.repository.tree import Tree
+from magi_lint.repository.tree import Tree, Version
 from magi_lint.repository.writing import inside
 
 
@@ -30,7 +30,7 @@ def load_metrics(tree: Tree, path: str, memo: Memo) -> tuple[bytes | None, list[
     inside(tree.root, path)
     try:
         content = tree.read(path, limits.METRICS_BYTES) if tree.has(path) else None
-        return content, read_metrics(content, memo).lines if content else []
+        return content, read_metrics(Version.of(content), memo).lines if content else []
     except Unreadable as problem:
         raise cannot_read(path, problem.cause, problem.line) from None
 

@@ -9,7 +9,7 @@ from magi_lint.base.paths import is_markup
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.names import name_of
 from magi_lint.repository.git import Git, GitError
-from magi_lint.repository.history import Commit, History
+from magi_lint.repository.history import Commit
 from magi_lint.repository.provenance import parents
 
 #: Git takes half for a rename, and two records from one template may be that much alike.
@@ -27,8 +27,8 @@ class Rename(NamedTuple):
 
 def find_renames(project: Project) -> list[Rename]:
     """The newest first. A name that a file has again is left out."""
-    git = project.tree.git
-    if git is None or (history := History(git, project.memo)).tip is None:
+    git, history = project.tree.git, project.history
+    if git is None or history is None or history.tip is None:
         return []
     trace = _NameTracer(git.offline, (*project.records, *project.found["plan"]))
     for start in filter(None, (history.tip, git.merging())):

@@ -8,7 +8,7 @@ from magi_lint.base import language
 from magi_lint.base.folding import fold, squeeze
 from magi_lint.base.language import say
 from magi_lint.base.span import Place, line_of
-from magi_lint.base.storage import digest
+from magi_lint.base.storage import cached, digest
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr, FieldValue, Status
 
@@ -84,9 +84,10 @@ def _value(field: FieldValue) -> Any:
 
 def _faults(project: Project, schema: Mapping[str, Any], readings: list[dict[str, Any]]) -> list[tuple[str, int, str]]:
     """The schema's complaints about whichever reading of the fields has the fewest."""
-    key = digest("adr fields", language.current(), json.dumps([schema, readings]))
-    if (stored := project.memo.get(key)) is None:
+
+    def fewest() -> list[tuple[str, int, str]]:
         from magi_lint.config.field_schema import faults  # noqa: PLC0415  (the schema library, on first use)
 
-        project.memo.put(key, stored := json.dumps(min((faults(schema, values) for values in readings), key=len)))
-    return [(name, item, message) for name, item, message in json.loads(stored)]
+        return min((faults(schema, values) for values in readings), key=len)
+
+    return list(cached(project.memo, digest("adr fields", language.current(), json.dumps([schema, readings])), fewest))

@@ -15,8 +15,7 @@ from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Document, open_document
 from magi_lint.markup.links import INLINE_LINK
 from magi_lint.repository.change import Change
-from magi_lint.repository.commits import FirstCommits, newest_commit_day
-from magi_lint.repository.history import History
+from magi_lint.repository.commits import newest_commit_day
 from magi_lint.repository.tree import Tree
 
 #: Outside code, a script without spaces is compared by the character, since a line may break anywhere in it.
@@ -28,18 +27,6 @@ _NO_MARKS = str.maketrans("", "", "*[]")
 _ID = "adr_"
 
 
-def git_history(project: Project) -> History | None:
-    """What the commits under check added and removed, for all rules to share."""
-    git, head = project.tree.git, project.change.head if project.change else None
-    return History(git, project.memo, head or "HEAD") if git else None
-
-
-def _first_commits(project: Project) -> FirstCommits | None:
-    if (git := project.tree.git) is None:
-        return None
-    return FirstCommits(git, project.memo, project.change, None if git.prefix else project.derive(git_history))
-
-
 def proposal_ages(project: Project) -> dict[str, int | None]:
     """How many days each proposal has waited by the newest commit; None without git's history.
 
@@ -49,7 +36,7 @@ def proposal_ages(project: Project) -> dict[str, int | None]:
     newest = newest_commit_day(project.tree.git) if project.tree.git and waiting else None
     if newest is None:
         return dict.fromkeys(adr.path for adr in waiting)
-    first = project.derive(_first_commits) if any(not adr.date for adr in waiting) else None
+    first = project.first_commits if any(not adr.date for adr in waiting) else None
     days = {adr.path: adr.date or (first and first.day(adr.path)) for adr in waiting}
     return {path: (newest - date.fromisoformat(day)).days if day else 0 for path, day in days.items()}
 
@@ -57,7 +44,7 @@ def proposal_ages(project: Project) -> dict[str, int | None]:
 def in_order_of_adding(project: Project, adrs: Sequence[Adr]) -> list[Adr]:
     """Records of one number, by when they got it. Where git cannot tell, their own dates decide."""
     committed = [adr.path for adr in adrs if not project.adds(adr.path)]
-    first = project.derive(_first_commits) if len(committed) > 1 else None
+    first = project.first_commits if len(committed) > 1 else None
     ages = first.ages(committed, lambda path: names.record_name(path).number == adrs[0].number) if first else {}
     return sorted(adrs, key=lambda adr: (adr.path not in committed, -ages.get(adr.path, 0), adr.date or "", adr.path))
 
@@ -139,7 +126,7 @@ def _words(block: Block, numbers: re.Pattern[str]) -> list[str]:
 
 def _lasting_ids(project: Project) -> set[str]:
     """The ids that one record has, and that no other has had. A citation of one of them needs no mending."""
-    history, change = project.derive(git_history), project.change
+    history, change = project.history, project.change
     removed = [path for commit in (history.commits if history else ()) for path in commit.removed]
     removed += (it.old_path for it in (change.differences if change else ()) if it.status in "DR")
     given_up = {name.number for name in map(names.name_of, removed) if name}

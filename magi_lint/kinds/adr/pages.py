@@ -5,12 +5,13 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from magi_lint.base import limits
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import is_foreign, is_markup
-from magi_lint.base.storage import digest
+from magi_lint.base.storage import cached, digest
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.model import Adr
@@ -79,15 +80,13 @@ def _files_named(content: bytes, folders: Collection[str]) -> dict[str, int]:
 def anchors_of(project: Project, paths: Sequence[str]) -> dict[str, Collection[str]]:
     """The anchors of each of these Markdown files, for those where they can be known."""
     keys = {path: digest("anchors", blob) for path in paths if (blob := project.tree.content_id(path))}
-    stored = {path: text for path, key in keys.items() if (text := project.memo.get(key))}
-    unknown = [path for path in paths if path not in stored]
+    found = {path: json.loads(text) for path, key in keys.items() if (text := project.memo.get(key))}
+    unknown = [path for path in paths if path not in found]
     for path, content in zip(unknown, project.tree.read_all(unknown, limits.RECORD_BYTES), strict=True):
         if isinstance(content, bytes):
             key = keys.get(path) or digest("anchors", content)
-            if (text := project.memo.get(key)) is None:
-                project.memo.put(key, text := json.dumps(_read_anchors(path, content)))
-            stored[path] = text
-    return {path: set(found) for path, text in stored.items() if (found := json.loads(text)) is not None}
+            found[path] = cached(project.memo, key, partial(_read_anchors, path, content))
+    return {path: set(known) for path, known in found.items() if known is not None}
 
 
 def _read_anchors(path: str, content: bytes) -> list[str] | None:

@@ -4,10 +4,11 @@ import json
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from magi_lint.base import limits, storage, validation
+from magi_lint.base import limits, validation
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import current
 from magi_lint.base.paths import path_key, tidy
+from magi_lint.base.storage import cached_record, digest
 from magi_lint.base.validation import SchemaFault
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Reading
@@ -17,7 +18,7 @@ from magi_lint.kinds.deliberation.read.metrics import read_metrics
 from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, Branch, Situation, branch_for
 from magi_lint.markup.text import Stated
 from magi_lint.repository.disk import DiskTree
-from magi_lint.repository.tree import Tree
+from magi_lint.repository.tree import Tree, Version
 
 _STATED_OUTPUT = "gabriel-output.schema.json#/definitions/stated"
 _DEEPEST_PATH = 40
@@ -151,11 +152,11 @@ def _is_ignored(project: Project) -> bool:
     return not is_listed and tree.git is not None and bool(tree.git.ignored([path]))
 
 
-def _content(project: Project) -> bytes | None:
-    """The metrics file's bytes, if there is one. No snapshot holds a git-ignored file, so that is read from disk."""
+def _content(project: Project) -> Version | None:
+    """The metrics file, if there is one. No snapshot holds a git-ignored file, so that is read from disk."""
     tree, path, disk = project.tree, project.config.metrics_path, DiskTree(project.tree.root, None)
     source = disk if tree.is_snapshot and disk.has(path) and _is_ignored(project) else tree
-    return source.read(path, limits.METRICS_BYTES) if source.has(path) else None
+    return source.version(path, limits.METRICS_BYTES) if source.has(path) else None
 
 
 def _records_with_a_deliberation(project: Project) -> list[str]:
@@ -164,9 +165,9 @@ def _records_with_a_deliberation(project: Project) -> list[str]:
 
 def metrics_companion(project: Project) -> Iterator[Companion]:
     try:
-        if (data := _content(project)) is None:
+        if (content := _content(project)) is None:
             return
-        file = read_metrics(data, project.memo)
+        file = read_metrics(content, project.memo)
         reading = Reading(file, encoding=file.encoding, has_guessed_encoding=file.has_guessed_encoding)
     except Unreadable as problem:
         reading = Reading(cause=problem.cause, line=problem.line)
@@ -209,9 +210,9 @@ def cases(project: Project) -> list[Case]:
 
 def contract_breaches(project: Project) -> dict[str, tuple[SchemaFault, ...]]:
     """By `Probe.written`. They are cached apart from the log, so an edit of its prose validates nothing."""
-    found = {}
-    for written in {judged.probe.written for case in cases(project) for judged in case.probes}:
-        if (stored := project.memo.get(key := storage.digest("gabriel's contract", current(), written))) is None:
-            project.memo.put(key, stored := storage.dumps(validation.faults(_STATED_OUTPUT, json.loads(written))))
-        found[written] = storage.loads(stored)
-    return found
+
+    def breaches(written: str) -> tuple[SchemaFault, ...]:
+        key = digest("gabriel's contract", current(), written)
+        return cached_record(project.memo, key, lambda: validation.faults(_STATED_OUTPUT, json.loads(written)))
+
+    return {it: breaches(it) for it in {judged.probe.written for case in cases(project) for judged in case.probes}}

@@ -15,6 +15,7 @@ from magi_lint.base.storage import Memo, digest
 from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, MetricsFile, Run
 from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, FORMAT_ERROR, TIMEOUT
+from magi_lint.repository.tree import Version
 
 _LINES_IN_A_CHUNK = 500
 _MOST_FLAWS = 20
@@ -25,14 +26,14 @@ _STRING_OF = {key: pattern(rf'(?<!\\)"{key}"\s*:\s*"((?:[^"\\]|\\.)*)"') for key
 _GATE_RUNS = {"run": True, "reject_opt_out": True, "skip_lightweight": False, "skip_opt_out": False}
 
 
-def read_metrics(data: bytes, memo: Memo) -> MetricsFile:
+def read_metrics(file: Version, memo: Memo) -> MetricsFile:
     """Read the file through the cache, in chunks of lines. It only grows, so all but its last chunk was read before."""
-    file_key = digest("metrics chunks", current(), data)
+    file_key = digest("metrics chunks", current(), file.id)
     if known := memo.get(file_key):
         encoding, is_guess, keys = json.loads(known)
         if len(stored := list(filter(None, map(memo.get, keys)))) == len(keys):
             return MetricsFile(_unpacked(stored), encoding, is_guess)
-    decoded, chunks = decode(data), {}
+    decoded, chunks = decode(file.read()), {}
     texts = text_lines(decoded)
     for start in range(0, len(texts), _LINES_IN_A_CHUNK):
         part = texts[start : start + _LINES_IN_A_CHUNK]

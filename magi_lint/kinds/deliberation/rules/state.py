@@ -261,7 +261,7 @@ def missing_path(project: Project) -> Faults:
             for record, atom, path in missing
             if path not in ignored and not any((commit, path) in existed for commit in commits.get(record, ()))
         ]
-        if (unknown := [item for item in missing if item[0] in commits]) and git.is_shallow():
+        if (unknown := [item for item in missing if item[0] in commits]) and git.tip().is_shallow:
             message = count(
                 len(unknown),
                 "{n} absent path in a read cell was not looked up, because this clone has no history",
