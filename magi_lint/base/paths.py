@@ -34,6 +34,20 @@ def tidy(path: str) -> str:
     return posixpath.normpath(path.replace("\\", "/"))
 
 
+def percent_decoded(text: str) -> str:
+    if "%" not in text:
+        return text
+    from urllib.parse import unquote  # noqa: PLC0415  (few links have an escape)
+
+    return unquote(text)
+
+
+def percent_encoded(path: str) -> str:
+    from urllib.parse import quote  # noqa: PLC0415  (only when a link is written)
+
+    return quote(path)
+
+
 def leaves_root(path: str) -> bool:
     return path == ".." or path.startswith(("../", "/"))
 

@@ -4,10 +4,9 @@ import posixpath
 import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
-from urllib.parse import quote, unquote
 
 from magi_lint.base.folding import squeeze
-from magi_lint.base.paths import MARKUP_SUFFIXES, is_markup, markup_of
+from magi_lint.base.paths import MARKUP_SUFFIXES, is_markup, markup_of, percent_decoded, percent_encoded
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.base.storage import storable
@@ -57,16 +56,14 @@ class Link(NamedTuple):
 
     @property
     def fragment(self) -> str:
-        return unquote(self.written.partition("#")[2])
+        return percent_decoded(self.written.partition("#")[2])
 
 
 def file_target(written: str, source: str) -> str | None:
     """The file that a destination in the file `source` names; None for a URL, a handle or a fragment."""
     if _NO_FILE.match(written) and not (written[0] == "%" and written[1:3].isalnum()):
         return None
-    target = written.partition("#")[0].partition("?")[0].replace("\\_", "_")
-    if "%" in target:
-        target = unquote(target)
+    target = percent_decoded(written.partition("#")[0].partition("?")[0].replace("\\_", "_"))
     if "\0" in target:
         return None
     return posixpath.normpath(posixpath.join(_base(target, source), target.lstrip("/")))
@@ -118,7 +115,7 @@ def retarget(link: Link, source: str, new_path: str) -> str:
     elif target.startswith("./") and not new.startswith("../"):
         new = f"./{new}"
     if "%" in target:
-        new = quote(new)
+        new = percent_encoded(new)
     elif " " not in target and markup_of(source) != "rst":
         new = new.replace(" ", "%20")
     return new + link.written[len(target) :]

@@ -10,10 +10,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
-from urllib.parse import quote, unquote
 
 from magi_lint.base import limits
-from magi_lint.base.paths import is_markup, is_under, path_key
+from magi_lint.base.paths import is_markup, is_under, path_key, percent_decoded, percent_encoded
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.base.storage import cached, digest
@@ -266,7 +265,7 @@ def citations_in(project: Project, path: str, text: str) -> list[Citation]:
 
 def retargeted(citation: Citation, new_path: str) -> str:
     """What to write in place of a citation by path, in its own style."""
-    old_path, written = citation.target or "", unquote(citation.written)
+    old_path, written = citation.target or "", percent_decoded(citation.written)
     if not is_markup(written):
         ending = ".html" * written.endswith(".html")
         old_path, new_path = (posixpath.splitext(path)[0] + ending for path in (old_path, new_path))
@@ -282,4 +281,4 @@ def retargeted(citation: Citation, new_path: str) -> str:
         above = "/".join(old_path.split("/")[: -len(written.strip("/").split("/"))]) + "/"
         text = new_path if not new_path.startswith(above) else "/" * written.startswith("/") + new_path[len(above) :]
     is_address = citation.mention.is_linked or bool(citation.mention.address)
-    return quote(text) if "%" in citation.written else text.replace(" ", "%20" if is_address else " ")
+    return percent_encoded(text) if "%" in citation.written else text.replace(" ", "%20" if is_address else " ")

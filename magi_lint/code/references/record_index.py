@@ -4,10 +4,17 @@ import posixpath
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from magi_lint.base.ordering import users
-from magi_lint.base.paths import is_foreign, is_markdown, is_markup, is_under, leaves_root, path_key
+from magi_lint.base.paths import (
+    is_foreign,
+    is_markdown,
+    is_markup,
+    is_under,
+    leaves_root,
+    path_key,
+    percent_decoded,
+)
 from magi_lint.base.pattern import pattern
 from magi_lint.code.files import FileIndex, ancestors
 from magi_lint.core.project import Project
@@ -139,7 +146,7 @@ class PathTargets:
 
     def _readings(self, written: str, folder: str) -> list[str]:
         """The paths from the root that it may mean, the likeliest first."""
-        written = unquote(written) if "%" in written else written
+        written = percent_decoded(written)
         if written.startswith("//"):
             # An address of a tag or a commit is of the past, and stays good.
             git, found = self._project.tree.git, _FILE_IN_ADDRESS.search(written)

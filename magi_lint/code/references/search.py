@@ -25,8 +25,8 @@ _FILES_WORTH_A_GREP = 100
 #: And this many as starting the workers.
 _FILES_WORTH_WORKERS = 1000
 _BYTES_IN_A_BATCH = 16_000_000
-#: The tree's cache entry is rewritten once more than one file in this many is missing from it.
-_REWRITE_RATIO = 1000
+#: The tree's cache entry is rewritten once it lacks more than a few files, and more than one in this many.
+_FEW_FILES, _REWRITE_RATIO = 10, 1000
 #: Of a blob's id, enough to tell it from the others of one tree.
 _ID_LENGTH = 14
 _NEED_CONTENT = ("ref/broken-by-change", "ref/missing-record", "ref/retired-record")
@@ -95,8 +95,8 @@ class Search:
         ids = {path: short for path, blob in tracked.blobs.items() if (short := blob[:_ID_LENGTH]) not in empty}
         rows = {path: known[short] for path, short in ids.items() if short in known}
         unknown = [path for path in ids if path not in rows]
-        # Writing the entry anew costs more in a large tree than looking a few files up by their content.
-        will_store = sum(bool(ids[path]) for path in unknown) > len(tracked.blobs) // _REWRITE_RATIO
+        # Writing the entry anew costs more than looking a few files up by their content.
+        will_store = sum(bool(ids[path]) for path in unknown) > max(_FEW_FILES, len(tracked.blobs) // _REWRITE_RATIO)
         rows.update(self._read(tracked, unknown, will_store=will_store))
         for path, row in rows.items():
             self._keep(path, row)
