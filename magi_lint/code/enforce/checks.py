@@ -18,9 +18,9 @@ from magi_lint.code.references.record_index import RecordFolders
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.kinds.adr.model import RETIRED, Adr, LoggedAdr
+from magi_lint.kinds.adr.model import RETIRED, Adr, LoggedAdr, YamlBlock
 from magi_lint.kinds.adr.names import CHECK_FILE_SUFFIXES
-from magi_lint.repository.tree import Tree
+from magi_lint.repository.tree import Tree, Version
 
 #: A folder of documents is no package, though a site's generator may keep a `src` or a `package.json` there.
 _DOCS = frozenset({"doc", "docs", "documentation"})
@@ -88,24 +88,27 @@ class Scope:
         return is_named and self.covers(path) and applies_to_type(self._check, path)
 
 
-def read_checks(memo: Memo, text: str, first_line: int | None) -> CheckBlock:
-    """The checks in a block that starts at `first_line`, or in a whole file if that is None."""
+def read_checks(memo: Memo, source: YamlBlock | Version) -> CheckBlock:
+    """The checks in a block of an ADR, or in the file beside it."""
 
     def read() -> CheckBlock:
         from magi_lint.code.enforce import reader  # noqa: PLC0415  (on the first cache miss)
 
-        return reader.read_file(text) if first_line is None else reader.read_block(text, first_line)
+        if isinstance(source, Version):
+            return reader.read_file(decode(source.read()).text)
+        return reader.read_block(source.text, source.line)
 
-    return storage.cached_record(memo, digest("checks", language.current(), str(first_line), text), read)
+    content = source.id if isinstance(source, Version) else f"{source.line}:{source.text}"
+    return storage.cached_record(memo, digest("checks", language.current(), content), read)
 
 
 def blocks_of(memo: Memo, tree: Tree, adr: Adr, beside: list[str]) -> Iterator[tuple[str, CheckBlock]]:
     """Each block of an ADR's checks, with the file that it stands in."""
     for block in adr.yaml_blocks:
-        yield adr.path, read_checks(memo, block.text, block.line)
+        yield adr.path, read_checks(memo, block)
     for path in beside:
         try:
-            yield path, read_checks(memo, decode(tree.read(path, limits.RECORD_BYTES)).text, None)
+            yield path, read_checks(memo, tree.version(path, limits.RECORD_BYTES))
         except Unreadable as problem:
             message = say("the checks cannot be read: {cause}", cause=problem.cause)
             yield path, CheckBlock(invalid=(InvalidCheck(problem.line, message, say("save it as UTF-8"), "file"),))
@@ -184,7 +187,7 @@ class Checks:
                         (self.proposed if adr.state == "proposed" else self.in_force).append(declared)
         self.invalid += [(path, _orphan()) for path in sorted(orphans) if not self._has_unread_adr(path)]
         for logged in (it for it in collection.logged if it.state not in RETIRED):
-            blocks = (read_checks(project.memo, block.text, block.line) for block in logged.yaml_blocks)
+            blocks = (read_checks(project.memo, block) for block in logged.yaml_blocks)
             self.invalid += [(logged.path, _in_a_log(logged, it)) for it in blocks if it.checks or it.invalid]
 
     def _has_unread_adr(self, check_file: str) -> bool:

@@ -10,7 +10,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say, shorten
 from magi_lint.base.paths import leaves_root, tidy
-from magi_lint.base.pattern import pattern
+from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.yaml_nodes import InvalidYaml, Node
 from magi_lint.code.enforce.config_values import typed
 from magi_lint.code.enforce.model import BY_NAME_KINDS, KINDS, Check, CheckBlock, InvalidCheck
@@ -21,10 +21,13 @@ from magi_lint.kinds.adr.read.paths import parse_glob
 
 _KEY = "enforce"
 #: By pattern, since a block that is not valid YAML must be recognised too.
-_TOP_KEY = pattern(r"""(?m)^(?:\{\s*)?["']?(\w[\w-]*)["']? *[:：][ \t]*([^\s#\[]?)""")
+_TOP_KEY = unicode_pattern(r"""(?m)^(?:\{\s*)?["']?(\w[\w-]*)["']? *[:：][ \t]*([^\s#\[]?)""")
 _KIND_KEY = pattern(rf"""\b(?:{"|".join(KINDS)})["']? *[:：]""")
-#: Checks with no key above them, or in TOML. Other tools have a `tested-by` too.
-_KEYLESS = pattern(rf"(?:\s|#.*\n)*+(?:\[+enforce\]+\s+|- +)?(?!tested-by)(?:{'|'.join(KINDS)}) *[:=]")
+#: Other tools have a `tested-by` too.
+_OWN_KINDS = "|".join(kind for kind in KINDS if kind != "tested-by")
+_OWN_CHECK = pattern(rf"(?m)^ *- [ {{]*(?:{_OWN_KINDS}) *:")
+#: Checks with no key above them, or in TOML.
+_KEYLESS = pattern(rf"(?:\s|#.*\n)*+(?:\[+enforce\]+\s+|- +)?(?:{_OWN_KINDS}) *[:=]")
 _ONE_NAME = pattern(r"[^\s,|`、，\u3000]+")
 _MORE_THAN_A_NAME = pattern(r"[<>=^\[]|[^/]@|:.*:")
 #: One that every match must hold: outside brackets, and not optional.
@@ -41,7 +44,8 @@ def read_block(text: str, first_line: int) -> CheckBlock:
         return _read(text, first_line)
     if len(names) == 1:
         likeness = SequenceMatcher(None, keys[0][1].lower(), _KEY).ratio()
-        if likeness >= _NEAR_WITH_CHECKS if has_checks else likeness >= _NEAR and not keys[0][2]:
+        is_near = likeness >= _NEAR_WITH_CHECKS if has_checks else likeness >= _NEAR and not keys[0][2]
+        if is_near or _OWN_CHECK.search(text):
             line = first_line + text.count("\n", 0, keys[0].start())
             message = say("the key `{key}` is not `enforce`, so these checks never run", key=shorten(keys[0][1]))
             return CheckBlock(invalid=(InvalidCheck(line, message, say("write `enforce:`"), keys[0][1]),))

@@ -1,5 +1,6 @@
 """Source files as syntax trees, through ast-grep."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 
 if TYPE_CHECKING:
-    from ast_grep_py import SgNode
+    from ast_grep_py import Edit, SgNode
 
 _SUFFIXES = {
     "python": "py pyi pyw",
@@ -66,15 +67,24 @@ def parse(text: str, language: str) -> "SgNode":
 
 
 def with_macros_parsed(root: "SgNode", language: str) -> Iterator["SgNode"]:
-    """The tree; in Rust, again for each level of macros, with their names blanked so that the arguments are code."""
+    """The tree; in Rust, again for each level of macros, rewritten in place so that arguments and bodies are code."""
     yield root
     for _ in range(_DEEPEST_MACRO if language == "rust" else 0):
-        if not (macros := root.find_all(kind="macro_invocation")):
+        if not (macros := root.find_all(any=[{"kind": "macro_invocation"}, {"kind": "macro_definition"}])):
             return
-        start = root.range().start
-        names = (part for macro in macros for part in macro.children() if part.kind() != "token_tree")
-        text = root.commit_edits([it.replace(" " * len(it.text())) for it in names if "\n" not in it.text()])
+        start, text = root.range().start, root.commit_edits([edit for it in macros for edit in _unwrapped(it)])
         yield (root := parse("\n" * start.line + " " * start.column + text, "rust"))
+
+
+def _unwrapped(macro: "SgNode") -> Iterator["Edit"]:
+    """Blanks all but the bracketed tokens, in which a `$name` becomes a plain name."""
+    for part in macro.children():
+        if part.kind() == "macro_rule":
+            yield from _unwrapped(part)
+        elif part.kind() == "token_tree":
+            yield from (it.replace(it.text().replace("$", "_")) for it in part.find_all(kind="metavariable"))
+        else:
+            yield part.replace(re.sub(".", " ", part.text()))
 
 
 def node_at(root: "SgNode", start: int, end: int) -> "SgNode":

@@ -16,6 +16,7 @@ from tests.code.records import ONE, TWO, adr, gaps, underlined
 BESIDE = ONE.replace(".md", ".enforce.yaml")
 #: The line of the first check in `with_checks`.
 CHECK_LINE = 13
+UNWRAP = "{forbid-code: $A.unwrap(), example: a.unwrap()}"
 NO_REDIS = "{forbid-import: redis, in: 'src/**', except: 'src/old/**', instead: Use the queue.}"
 
 
@@ -74,9 +75,11 @@ def test_a_violation_stands_at_its_line_and_names_the_decision(guarded):
         ),
         ("{forbid-code: 'gets($A)', example: gets(b)}", "a.c", "int f() {\n  return !gets(line);\n}", [2]),
         ("{forbid-code: [DateTime.Now, Thread.Sleep($A)], example: DateTime.Now}", "A.cs", "Thread.Sleep(1);", [1]),
-        ("{forbid-code: $A.unwrap(), example: a.unwrap()}", "a.rs", "fn f( {\n}\nfn g() { h().unwrap(); }", [3]),
-        ("{forbid-code: $A.unwrap(), example: a.unwrap()}", "a.rs", 'fn f() {\né!("{}", g![a.unwrap(); 2]);\n}', [2]),
+        (UNWRAP, "a.rs", "fn f( {\n}\nfn g() { h().unwrap(); }", [3]),
+        (UNWRAP, "a.rs", 'fn f() {\né!("{}", g![a.unwrap(); 2]);\n}', [2]),
         ("{forbid-code: dbg!($$$), example: a!(dbg!(1))}", "a.rs", 'fn f() {\na!(dbg!(1));\na!("dbg!(1)");\n}', [2]),
+        (UNWRAP, "a.rs", "macro_rules! m {\n($e:tt,\n) => {\n$e.unwrap()};\n() => (g!(é.unwrap()))}", [4, 5]),
+        (UNWRAP, "a.rs", 'macro_rules! m {\n(a.unwrap()) => {"a.unwrap()"};\n($($e:tt)*) => {$($e.unwrap();)*}}', [3]),
         ("forbid-import: redis", "a.rs", "fn f() {\ntry_join! { redis::open() };\nlog!(my::redis::x);\n}", [2]),
         ("{forbid-code: 'color: red', in: '*.yaml', example: 'color: red'}", "a.yaml", "a: 1\ncolor: red\n", [2]),
         ("forbid-text: 'SELECT \\*'", "a.sql", "-- SELECT *\nSELECT * FROM t;\n/* SELECT * */", [2]),
@@ -190,8 +193,8 @@ def test_one_invalid_check_does_not_stop_the_next(folder):
     assert places(folder) == [("violated", "a.py", 1), ("invalid", ONE, CHECK_LINE)]
 
 
-@pytest.mark.parametrize("key", ["enforces", "Enforce", "enfroce", "enforcement"])
-def test_a_near_miss_of_the_key(folder, key):
+@pytest.mark.parametrize("key", ["enforces", "Enforce", "enfroce", "enforcement", "checks", "rules", "検査"])
+def test_checks_under_another_key_are_invalid(folder, key):
     assert places(project(folder, "forbid-import: redis", {}, key=key)) == [("invalid", ONE, CHECK_LINE - 1)]
 
 
@@ -602,6 +605,8 @@ def test_checks_without_their_key_are_invalid(folder, block):
     [
         '```json\n{"enforce": true}\n```',
         "```yaml\ntested-by: QA\n```",
+        "```yaml\nreviews:\n  - tested-by: QA\n```",
+        "```yaml\npolicies:\n  - require-labels: team\n```",
         "We must\nenforce:\n- tabs",
         "<!--\nenforce:\n  - forbid-import: redis\n-->",
         "````markdown\n```yaml\nenforce:\n  - forbid-import: redis\n```\n````",
@@ -624,3 +629,12 @@ def test_what_only_resembles_checks_is_passed_over(folder, block):
 )
 def test_a_waiver_in_a_manifest(folder, path, text):
     assert places(project(folder, "forbid-dependency: redis", {path: text})) == []
+
+
+def test_an_unchanged_file_of_checks_is_not_read_again(folder, monkeypatch):
+    folder.write(ONE, adr(1)).write(BESIDE, "enforce:\n  - require-file: a.py\n").init().commit()
+    first = folder.cli("check")
+    monkeypatch.setattr("chardet.detect", None)
+    assert (folder.cli("check").out, "enforce/violated" in first.out) == (first.out, True)
+    monkeypatch.undo()
+    assert folder.write(BESIDE, f"enforce:\n  - require-file: {ONE}\n").cli("check").status == 0

@@ -39,6 +39,7 @@ _BETWEEN_TAGS = pattern(r"[,;、]| (?=#)")
 #: A text that starts so is meant as checks, however it is labelled.
 _CHECKS = pattern(r"(?:\s|#.*\n)*+[{\[\s\"']*+enforce[\"'\]:]\W*+(?:forbid-|require-|tested-by|(?:in|except)\"?:)")
 _TOP_LEVEL_KEY = pattern(r"(?m)^[{\"' ]{0,3}?([\w-]{4,20})[\"']? ?[:：]")
+_CHECK_KEY = pattern(r"(?m)^[- {]*(?:forbid|require)-")
 _DIGIT = pattern(r"\d")
 _PATH_CHARACTER = r"[^\s`'\"()<>\[\]{}|*,;:、。（）「」]"
 _LOG_NAME = pattern(
@@ -206,7 +207,7 @@ def yaml_blocks(document: Document, front: FrontMatter) -> Iterator[YamlBlock]:
 def _may_be_checks(text: str) -> bool:
     keys = (key.lower() for key in _TOP_LEVEL_KEY.findall(text))
     is_near = any(key.startswith("enf") or get_close_matches(key, ["enforce"], cutoff=0.7) for key in keys)
-    return is_near or text.lstrip("- \n").startswith(("forbid-", "require-"))
+    return is_near or bool(_CHECK_KEY.search(text))
 
 
 def _dead_fragments(document: Document, own: list[Link]) -> tuple[Link, ...]:
