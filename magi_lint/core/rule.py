@@ -43,6 +43,8 @@ class Fault(NamedTuple):
     history: bool = False
     #: The change brings it, although it adds none of the fault's lines.
     new: bool = False
+    #: Only the author of a change can settle it, so it is dropped unless it is new.
+    only_when_new: bool = False
     #: Many old warnings of one rule and one group are reported as one finding.
     group: str = ""
     #: It is reported as one finding with the rest of its group, however few or new they are.

@@ -73,6 +73,7 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     results = [result for result in results if project.in_scope(*result.fault.paths)]
     for index in _brought_by_edits(catalogue, project, options, results):
         results[index] = results[index]._replace(new=True, suppression=None)
+    results = [result for result in results if result.new or not result.fault.only_when_new]
     gaps = [gap for gap in gaps if not is_about_inherited_files(project, gap)]
     gaps += shallow_clone_gap(sorted(filter(project.in_scope, suppressions.undated)))
     if options.hook and not options.show_history:
@@ -201,7 +202,7 @@ def _judge(rule: Rule, fault: Fault, suppressions: Suppressions, options: Option
     project = suppressions.project
     new = fault.new or rule.needs_change or any(project.adds_line(*place) for place in fault.places)
     suppression = suppressions.by_user(rule, fault)
-    if suppression is None and not new and not options.show_history:
+    if suppression is None and not (new or fault.only_when_new or options.show_history):
         suppression = suppressions.by_history(rule, fault)
     if suppression is None and (refused := suppressions.refused_waivers(rule, fault)):
         note = say("a new waiver does not silence this rule")

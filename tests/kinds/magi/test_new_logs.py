@@ -72,6 +72,21 @@ def test_an_error_when_new_and_a_warning_after(folder, text, new, old):
 def test_only_the_author_of_a_new_log_is_asked_about_a_doubtful_step(folder, text, rule):
     assert found(folder.init().write(NEW_LOG, text)) == [("error", rule)]
     assert found(folder.commit()) == []
+    assert found(folder.append(NEW_LOG, "\n## Notes\n\nPainted since.\n")) == []
+    assert rule not in folder.cli("check", "--all").text
+
+
+@pytest.mark.parametrize(
+    ("text", "step", "rule"),
+    [
+        (log(CONFIRMED, TEMPLATE.format("判定: confirmed\n")), "Action Items: なし\n", "log/synthesis-missing"),
+        (log(CONFIRMED, TEMPLATE.format("判定: confirmed\n")), "判定: confirmed\n", "log/synthesis-missing"),
+        (f"{LIGHT}## Divergence\n\n{VOICES}\n## Debate\n\n## Convergence\n\nHall.\n", "## Debate\n", "log/unclear"),
+    ],
+)
+def test_deleting_a_step_from_a_committed_log_is_new(folder, text, step, rule):
+    assert found(folder.init().write(NEW_LOG, text).commit()) == []
+    assert found(folder.write(NEW_LOG, text.replace(step, ""))) == [("error", rule)]
 
 
 @pytest.mark.parametrize(

@@ -141,8 +141,8 @@ def synthesis_missing(project: Project) -> Faults:
             yield Fault(case.path, line, say("this AoT log has no synthesis"), help, pending=not log.hidden_synthesis)
         elif isinstance(log, Log) and log.is_aot and log.synthesis and not waits:
             line = log.final_conclusion or log.synthesis.line
-            for part in log.synthesis_lacks if project.adds_line(log.path, line) else ():
-                yield Fault(case.path, line, *parts[part], part, pending=True)
+            for part in log.synthesis_lacks:
+                yield Fault(case.path, line, *parts[part], part, pending=True, only_when_new=True)
 
 
 @RULES.add("log/reflection-step", "warning", introduced=protocol.PROBES, error_when_new=True)

@@ -191,7 +191,7 @@ def unclear(project: Project) -> Faults:
             message = say('the mode cannot be told from "{words}"', words=shorten(log.unread_mode.text))
             help = say("write `**Mode**: AoT` or `**Mode**: lightweight`")
             yield Fault(log.path, log.unread_mode.line, message, help, "mode")
-    yield from (fault for fault in _doubtful_steps(project) if project.adds_line(fault.path, fault.line))
+    yield from (fault._replace(only_when_new=True) for fault in _doubtful_steps(project))
 
 
 def _doubtful_steps(project: Project) -> Iterator[Fault]:
