@@ -144,11 +144,16 @@ def test_a_run_that_is_killed_while_it_appends_spoils_only_its_own_entry(folder,
 
 def test_a_spawned_worker_imports_nothing_from_the_linted_folder(folder, tmp_path):
     (tmp_path / "spread.py").write_text(
-        "import multiprocessing\n"
+        "import multiprocessing, os, time\n"
         "from magi_lint.engine.workers import parallel_map\n"
+        "def process_id(is_first):\n"
+        "    while is_first and not os.path.exists('taken') and multiprocessing.active_children():\n"
+        "        time.sleep(0.01)\n"
+        "    open('taken', 'w').close()\n"
+        "    return os.getpid()\n"
         "if __name__ == '__main__':\n"
         "    multiprocessing.set_start_method('spawn')\n"
-        "    print(list(parallel_map(2, abs, [-1, -2])))\n"
+        "    print(len(set(parallel_map(2, process_id, [True, False]))), 'processes')\n"
     )
     ran = folder.write("socket.py", "raise SystemExit(1)\n").run(sys.executable, str(tmp_path / "spread.py"))
-    assert ran.out.strip() == "[1, 2]"
+    assert ran.out.strip() == "2 processes"
