@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from magi_lint.base.paths import is_markup
-from magi_lint.base.storage import Memo, cached, digest
+from magi_lint.base.storage import Memo, NoMemo, cached, digest
 from magi_lint.repository import provenance
 from magi_lint.repository.git import Git, GitError, Tip, split_fields
 
@@ -142,13 +142,13 @@ class History:
     def are_alike(self, old: str, new: str, sides: Sequence[str]) -> bool:
         """Whether a renamed file kept most of its content. Git takes half for a rename."""
         key = digest("alike", self._git.prefix, old, new, *sides)
-        if (stored := None if "HEAD" in sides else self._memo.get(key)) is None:
-            asked = ("diff", "-z", "--name-only", "--no-ext-diff", "--diff-filter=R", "--find-renames=80%", *sides)
-            try:
-                self._memo.put(key, stored := json.dumps(bool(self._git.fields(*asked, paths=[old, new]))))
-            except GitError:  # a blob is missing
-                return False
-        return bool(json.loads(stored))
+        # With fewer than two commits, one side is the index or the work tree, which may change.
+        memo = self._memo if len(sides) > 1 and "--cached" not in sides else NoMemo()
+        asked = ("diff", "-z", "--name-only", "--no-ext-diff", "--diff-filter=R", "--find-renames=80%", *sides)
+        try:
+            return bool(cached(memo, key, lambda: bool(self._git.fields(*asked, paths=[old, new]))))
+        except GitError:  # a blob is missing
+            return False
 
     def holds(self, commit: str, path: str) -> bool:
         """Whether a file or folder is in a commit."""

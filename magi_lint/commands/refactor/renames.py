@@ -9,11 +9,8 @@ from magi_lint.base.paths import is_markup
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.names import name_of
 from magi_lint.repository.git import Git, GitError
-from magi_lint.repository.history import Commit
+from magi_lint.repository.history import Commit, History
 from magi_lint.repository.provenance import parents
-
-#: Git takes half for a rename, and two records from one template may be that much alike.
-_SURELY_RENAMED = "--find-renames=80%"
 
 
 class Rename(NamedTuple):
@@ -30,15 +27,16 @@ def find_renames(project: Project) -> list[Rename]:
     git, history = project.tree.git, project.history
     if git is None or history is None or history.tip is None:
         return []
-    trace = _NameTracer(git.offline, (*project.records, *project.found["plan"]))
+    trace = _NameTracer(git.offline, history, (*project.records, *project.found["plan"]))
     for start in filter(None, (history.tip, git.merging())):
         # The index knows a rename however much the file was edited since.
         trace.compare("--cached", start, is_committed=False)
         trace.compare(start, is_committed=False)
     # The history lists no merges, so a tracked file that no commit of it added got its name in one.
     added = {path for commit in history.commits for path in commit.added}
-    for path in [path for path in trace.names if path not in added and history.commits]:
-        for merge, parent in _first_commit(git, path):
+    for path in [path for path in trace.names if path not in added and history.commits and path in git.index]:
+        merge, _ = history.named_in_merge(path)
+        for parent in parents(git, merge) if merge else ():
             trace.compare(parent, merge, is_committed=True)
     for commit in history.commits:
         if commit.removed and not trace.names.keys().isdisjoint(commit.added):
@@ -51,8 +49,8 @@ def find_renames(project: Project) -> list[Rename]:
 class _NameTracer:
     """Follows some files back through history."""
 
-    def __init__(self, git: Git, paths: Iterable[str]) -> None:
-        self._git = git
+    def __init__(self, git: Git, history: History, paths: Iterable[str]) -> None:
+        self._git, self._history = git, history
         #: By the name that it had at the commit in hand, each file's name now.
         self.names = {path: path for path in paths if is_markup(path)}
         self.found: list[Rename] = []
@@ -69,7 +67,7 @@ class _NameTracer:
                 old,
                 self.names.pop(new),
                 is_committed,
-                _share_a_name(old, new) or _have_similar_content(self._git, sides, old, new),
+                _share_a_name(old, new) or self._history.are_alike(old, new, sides),
             )
             for old, new in moves.items()
             if new in self.names
@@ -84,15 +82,6 @@ class _NameTracer:
         self._used_later.update(commit.added, commit.removed)
 
 
-def _first_commit(git: Git, path: str) -> list[tuple[str, str]]:
-    """The oldest commit that has the file, with each of its parents."""
-    if path not in git.index:
-        return []
-    asked = ("--literal-pathspecs", "rev-list", "--reverse", "HEAD", "--", git.prefix + path)
-    commit = git.offline.run(*asked).decode().partition("\n")[0]
-    return [(commit, parent) for parent in (parents(git, commit) if commit else ())]
-
-
 def _share_a_name(old: str, new: str) -> bool:
     """Whether they share their file name, their id or their slug."""
     if posixpath.basename(old) == posixpath.basename(new):
@@ -103,10 +92,3 @@ def _share_a_name(old: str, new: str) -> bool:
     if before.digits and (before.series, before.number) == (after.series, after.number):
         return True
     return bool(before.slug) and before.slug == after.slug
-
-
-def _have_similar_content(git: Git, sides: Sequence[str], old: str, new: str) -> bool:
-    asked = ("diff", "-z", "--name-only", "--no-ext-diff", "--diff-filter=R", _SURELY_RENAMED, *sides)
-    with suppress(GitError):
-        return bool(git.offline.fields(*asked, paths=[old, new]))
-    return False
