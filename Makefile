@@ -54,10 +54,10 @@ fuzz: dev
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	touch $@
 
 .venv-demo/ready: pyproject.toml
 	$(PYTHON) -m venv .venv-demo
-	.venv-demo/bin/pip install --quiet --editable '.[code]'
+	.venv-demo/bin/pip install --quiet --no-compile --editable '.[code]'
 	touch $@

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -11,6 +12,8 @@ _PATIENT = {"deadline": None, "database": None, "suppress_health_check": list(He
 settings.register_profile("quick", max_examples=100, derandomize=True, **_PATIENT)
 settings.register_profile("fuzz", max_examples=5000, derandomize=False, **_PATIENT)
 settings.load_profile("quick")
+# As the command does. By default the collector takes a good part of the suite's time.
+gc.set_threshold(100_000, 50, 100)
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -27,6 +30,10 @@ def _own_environment(tmp_path_factory):
         )
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        # Thousands of repositories would each get a copy of git's sample hooks.
+        for name in ("hooks", "info"):
+            (home / "template" / name).mkdir(parents=True)
+        patch.setenv("GIT_TEMPLATE_DIR", str(home / "template"))
         patch.setenv("LANG", "C.UTF-8")
         patch.setenv("MAGI_LINT_CACHE_DIR", str(home / "cache"))
         patch.setenv("PRE_COMMIT_HOME", str(home / "pre-commit"))
