@@ -110,7 +110,8 @@ class Git:
     def __init__(self, top: str, root: str) -> None:
         self.top = top
         self.prefix = "" if root == top else os.path.relpath(root, top).replace(os.sep, "/") + "/"
-        self._environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0"}
+        # Into a pipe, `git log` would otherwise flush after each commit.
+        self._environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_FLUSH": "0"}
         # A hook's variables name the index of this very commit, but only for the repository it runs in.
         if _top_above(os.path.realpath(os.getcwd())) != top:
             for name in _REPOSITORY_VARIABLES:

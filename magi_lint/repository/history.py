@@ -132,8 +132,9 @@ class History:
         """A commit's message, and the documents that it edits."""
 
         def ask() -> tuple[str, list[str]]:
-            listed = ("--no-commit-id", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=M", commit)
-            edited = list(filter(is_markup, self._git.local(self._git.fields("diff-tree", *listed))))
+            # Unlike `diff-tree`, this does not load the index.
+            asked = ("diff", "-z", "--name-only", "--no-renames", "--diff-filter=M", f"{commit}^", commit)
+            edited = list(filter(is_markup, self._git.local(self._git.fields(*asked))))
             return self._git.run("cat-file", "commit", commit).decode(errors="replace").partition("\n\n")[2], edited
 
         message, edited = cached(self._memo, digest("describe", self._git.prefix, commit), ask)
