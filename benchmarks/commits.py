@@ -79,13 +79,13 @@ def commit_rows(table: Table, label: str, folder: Path, more: dict[str, tuple[Jo
         **more,
     }
     jobs = {name: job for name, (job, _) in rows.items()} | {"idle": Job(folder, [PRE_COMMIT, "run"])}
-    times = side_by_side(jobs, 2 * rounds)
+    times = side_by_side(jobs, 6 * rounds)
     for name, (_, most) in rows.items():
         table.row(f"{label}: {name}", times[name], "`pre-commit run`, idle hook", times["idle"], most)
 
 
 def cold_row(table: Table, label: str, folder: Path, rounds: int) -> None:
-    times = side_by_side({"cold": cold(folder), "parse": Job(folder, [sys.executable, "-c", BARE_PARSE])}, rounds)
+    times = side_by_side({"cold": cold(folder), "parse": Job(folder, [sys.executable, "-c", BARE_PARSE])}, 3 * rounds)
     table.row(f"{label}: a cold run", times["cold"], "markdown-it-py's bare parse", times["parse"], 1.5)
 
 
@@ -105,7 +105,7 @@ def real_records(table: Table, work: Path, rounds: int) -> None:
         table, "Real", folder, {"no record changed, no baseline, old errors printed": (unadopted, None)}, rounds
     )
     jobs = {"other": after_another_install(folder, work / "site"), "same": after_editing(folder, "main.py")}
-    times = side_by_side(jobs, rounds)
+    times = side_by_side(jobs, 3 * rounds)
     table.row("Real: a commit after another install ran", times["other"], "a cached commit", times["same"], 1.2)
     cold_row(table, "Real", folder, rounds)
 

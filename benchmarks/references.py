@@ -89,9 +89,9 @@ def measure(table: Table, work: Path, rounds: int) -> None:
     without = [*HOOK, "--ignore", "ref"]
     why = [MAGI_LINT, "why", str(edited)]
     jobs = {"with": Job(folder, HOOK, next_commit), "without": Job(folder, without, next_commit)}
-    warm = side_by_side(jobs | {"why": Job(folder, why), "grep": Job(folder, GREP)}, min(rounds, 3))
+    warm = side_by_side(jobs | {"why": Job(folder, why), "grep": Job(folder, GREP)}, rounds)
     jobs = {"with": Job(folder, HOOK, forget), "without": Job(folder, without, forget), "log": Job(folder, LOG)}
-    cold = side_by_side(jobs, 1)
+    cold = side_by_side(jobs, rounds)
 
     allowed = 1.5 * warm["without"] + warm["grep"]
     table.row("50,000 files: a commit's run", warm["with"], "1.5 runs without `ref/`, and `git grep`", allowed, 1)
