@@ -46,7 +46,21 @@ class DiskTree(Tree):
     def under(self, folder: str) -> list[str]:
         if not stays_inside(self.root, folder) or not os.path.isdir(os.path.join(self.root, folder)):
             return [folder + "/"] if os.path.islink(os.path.join(self.root, folder)) or self.has(folder) else []
-        return sorted(self._walk(folder, set(), follow_links=True))
+        return sorted(map(self._as_tracked, self._walk(folder, set(), follow_links=True)))
+
+    def _as_tracked(self, path: str) -> str:
+        """Where case is ignored, git keeps a file's name when only its case changes on disk."""
+        if self.git is None or path in self.git.index or not self._ignores_case(path):
+            return path
+        return self._tracked_by_lower_case.get(path.lower(), path)
+
+    def _ignores_case(self, path: str) -> bool:
+        """Whether the system finds this existing path in another case too, as Windows and macOS do."""
+        return os.path.lexists(os.path.join(self.root, path.swapcase()))
+
+    @cached_property
+    def _tracked_by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in self.git.index} if self.git else {}
 
     def _walk(self, top: str, visited: set[str], *, follow_links: bool) -> Iterator[str]:
         pending = [top]
@@ -75,8 +89,7 @@ class DiskTree(Tree):
             return False
         if leaves_root(path) or not os.path.lexists(os.path.join(self.root, path)):
             return False
-        # Windows and macOS find a name in any case, and git does not.
-        if not os.path.lexists(os.path.join(self.root, path.swapcase())):
+        if not self._ignores_case(path) or (self.git and (path in self.git.index or path in self.folders)):
             return True
         key = path_key(path)
         return key in self._keys_in(posixpath.dirname(path)) or key == path_key(as_on_disk(self.root, path))

@@ -32,3 +32,13 @@ def test_where_case_is_ignored_a_folder_is_not_listed_for_each_of_its_files(fold
     tree = DiskTree(root, None)
     assert (all(map(tree.has, paths)), len(listed)) == (True, 2)
     assert (tree.has("docs/0.MD"), tree.has("Docs/0.md")) == (False, False)
+
+
+def test_a_name_that_changed_only_its_case_on_disk_is_the_one_that_git_has(folder, monkeypatch):
+    folder.write("docs/a.md", "").write("docs/b.md", "").init().git("config", "core.ignorecase", "true")
+    (folder.commit().path / "docs/a.md").rename(folder.path / "docs/A.md")
+    root, on_disk = str(folder.path), {"/docs", "/docs/a.md", "/docs/b.md"}
+    monkeypatch.setattr("os.path.lexists", lambda full: full.removeprefix(root).lower() in on_disk)
+    tree = working_tree(root)
+    assert (tree.files, tree.under("docs")) == (["docs/a.md", "docs/b.md"],) * 2
+    assert (tree.has("docs/a.md"), tree.has("docs/B.md")) == (True, False)
