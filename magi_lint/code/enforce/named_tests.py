@@ -21,6 +21,7 @@ _CASE = unicode_pattern(r"(?<=\w)\[.*\]$")
 #: unittest and JUnit write `package.Class.name` and `Class#name`.
 _MEMBER = unicode_pattern(r"(?:\w+\.)*(\w+)[.#](\w+)")
 _SUBTEST = unicode_pattern(r"(Test\w*)/(?:.*/)?(.+)")
+_QUOTES = "\"'`"
 _WORD = unicode_pattern(r"\w+")
 
 
@@ -42,8 +43,8 @@ def _word(name: str, underscore: str = "_") -> re.Pattern[str]:
 
 def is_defined(value: str, root: "SgNode", text: str, language: str) -> bool:
     def nodes(word: re.Pattern[str]) -> list["SgNode"]:
-        found = (node_at(root, *it.span()) for it in word.finditer(text))
-        return [node for node in found if "comment" not in node.kind()]
+        found = ((it, node_at(root, *it.span())) for it in word.finditer(text))
+        return [node for it, node in found if "comment" not in node.kind() and not _is_part_of_title(it, node)]
 
     if language == "go" and (subtest := _SUBTEST.fullmatch(value.partition("::")[2])):
         # `go test` writes a space as `_`, and the table of cases may stand anywhere.
@@ -56,6 +57,13 @@ def is_defined(value: str, root: "SgNode", text: str, language: str) -> bool:
             if all(not above.isdisjoint(map(_extent, holders)) for holders in groups):
                 return True
     return False
+
+
+def _is_part_of_title(found: re.Match[str], node: "SgNode") -> bool:
+    """Whether a title has more words than those found: "never retries" is another test than "retries"."""
+    is_title = "string" in node.kind() or node.text().startswith("`")
+    before, after = found.string[found.start() - 1 : found.start()], found.string[found.end() : found.end() + 1]
+    return is_title and not (before in _QUOTES and after in f"{_QUOTES}[")
 
 
 def _names_a_test(node: "SgNode", language: str) -> bool:

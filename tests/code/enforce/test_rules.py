@@ -455,7 +455,7 @@ def test_an_end_anchor_may_stand_anywhere_in_a_pattern(folder, pattern, text):
         ("A.cs", "class A { [Fact] async Task keeps() {} }", "class A { void F() { keeps(); } }"),
         ("a.kt", "class A {\n@Test fun `keeps`() {}\n}", "fun f() { keeps() }"),
         ("a.rs", "proptest! { fn keeps(x in 0..1) {} }", "use a::keeps; fn f() { keeps() }"),
-        ("a.rb", "it 'keeps the order' do\nend", "def f\n  keeps\nend # keeps"),
+        ("a.rb", "it 'keeps' do\nend", "def f\n  keeps\nend # keeps"),
         ("a.ts", "it(`keeps`, () => {})", "import { keeps } from 'a'; keeps(); const b = keeps"),
         ("a.bats", "@test keeps {\n}", "@test other {\n}"),
     ],
@@ -529,6 +529,9 @@ def test_a_waiver_after_the_end_of_a_template_string(folder):
         ("a.rb::ATest", "class ATest < Test\nend", "ATest.new"),
         ("a.rb::A::keeps", "describe A do\n it 'keeps'\nend", "describe A do\nend\nit 'keeps'"),
         ("a.ts::Queue > keeps", "describe('Queue', () => { it('keeps') })", "describe('Queue'); it('keeps')"),
+        ("a.ts::retries twice", "it('retries twice')", "it('never retries twice'); it('retries twice more')"),
+        ("a.kt::keeps it", "fun `keeps it`() {}", "fun `keeps it warm`() {}"),
+        ("a.ts::reads a[0]", "it('reads a[0]')", "it('reads a list')"),
         ("a.ts::won't drop", "it('won\\'t drop')", "it('drops')"),
     ],
 )
