@@ -23,7 +23,7 @@ _SCOPE_KEYS = ("governs", "files", "affects")
 #: Files whose names have no suffix.
 _BARE_FILES = r"[A-Za-z]*file|CODEOWNERS|LICENSE"
 _SENTENCE_REACH = 300
-_NEAR = 20
+_NEAR, _DENIAL_REACH = 20, 5
 
 #: A link is `adr/broken-link`'s to judge, label and all; an address is of somewhere else.
 _NO_PATHS = pattern(rf"\[[^\[\]]{{0,300}}\](?:{BARE_TAIL}|\[[^\[\]]{{0,100}}\])|[a-z]{{2,10}}://[^\s`]+")
@@ -39,6 +39,13 @@ _ARROW = pattern(r"→|->|=>|⇒")
 _REMARK_ON_ANOTHER = pattern(r"(?<=\0) ?\([^()]*\)(?=,? )")
 #: Before a path, these make it the agent or the destination of a removal, and not what is removed.
 _NOT_THE_OBJECT = pattern(r"\b(?:by|via|see|into|to|with)(?: the)?[\s*(\0]*$")
+#: A word of removal before this is about something else: "Instead of cron, we use".
+_NEW_CLAUSE = pattern(r", (?:and |so |but )?(?:we|it|they) ")
+#: After a path, a particle that ties it to a verb still to come. Before it, only a word such as 旧 then counts.
+_VERB_FOLLOWS = pattern(r"[\s*]*[をにへで]")
+#: Before a word of removal, these deny it or make it part of a name: "do not delete", "the delete endpoint".
+_DENIAL, _ARTICLE = pattern(r"(?:\b(?:not|never)|n't) (?:be |been )?$"), pattern(r"\b(?:the|an?) $")
+_IN_A_NAME = pattern(r"(?<=[^n]e|op) (?!(?:of|from|to|into|away) )[a-z]")
 #: After a path, a verb in the third person with an object of its own: "`purge.py` removes old rows".
 _ACTS = pattern(r"[\s*\0]*(?:(?:\w+ )?\w{4,}s (?!(?:in)?to|under|away)\w|(?:が|で)[^。]*を)")
 #: No more than this stands between a word of removal and the path that it is about.
@@ -154,7 +161,10 @@ def _removal(before: str, after: str, lexicon: Lexicon) -> tuple[bool, bool]:
     """Whether the sentence around a path orders or recalls a removal, and whether it is plainly this path that goes."""
     acts = _ACTS.match(after)
     before, after = (fold(_REMARK_ON_ANOTHER.sub("", side)) if "(" in side else fold(side) for side in (before, after))
+    before = _NEW_CLAUSE.split(before)[-1]
     earlier = [] if _NOT_THE_OBJECT.search(before[-_NEAR:]) else _verbs_of_removal(before, lexicon)
+    if _VERB_FOLLOWS.match(after):
+        earlier = [word for word in earlier if not before[word.end() :].strip(" *\0")]
     later = [] if acts else _verbs_of_removal(after, lexicon)
     gap = found.end() if (found := _ADJACENT.match(after)) else 0
     follows = _ARROW.match(after, gap) or (later and later[0].start() <= gap)
@@ -163,7 +173,13 @@ def _removal(before: str, after: str, lexicon: Lexicon) -> tuple[bool, bool]:
 
 
 def _verbs_of_removal(folded: str, lexicon: Lexicon) -> list[re.Match[str]]:
-    return list(lexicon.words("removal").finditer(folded)) if lexicon.may_have(folded, "words", "removal") else []
+    def is_meant(word: re.Match[str]) -> bool:
+        before, after = folded[: word.start()][-_NEAR:], folded[word.end() :][:_DENIAL_REACH]
+        is_in_a_name = _ARTICLE.search(before) and _IN_A_NAME.match(folded, word.end())
+        return not (is_in_a_name or _DENIAL.search(before) or lexicon.words("not-after").search(after))
+
+    found = lexicon.words("removal").finditer(folded) if lexicon.may_have(folded, "words", "removal") else ()
+    return list(filter(is_meant, found))
 
 
 def read_scope(document: Document, front: FrontMatter) -> tuple[Glob, ...]:
