@@ -22,7 +22,9 @@ from magi_lint.repository.tree import Tree
 _WORD = pattern(r"(?<=`)[^`\s]+(?=`)|[\w./][\w./-]*[\w/]|\S")
 #: A word with a slash or a suffix, less what leads up to the root and any place in the file.
 _PATH = pattern(r"(?=.*[/.])(?:\.{0,2}/)*([^:#]+)")
-_NO_MARKS = str.maketrans("", "", "*[]")
+#: What a formatter may write otherwise: emphasis, brackets, escapes, and a table's rules.
+_MARKS = pattern(r"[*\[\]\\]|(?<![\w/.`])_+|_++(?![\w/`]|\.\w)")
+_TABLE_MARKS = pattern(r"\||(?<![^ |]):?-+:?(?![^ |])")
 #: With a number, the word for a record's id.
 _ID = "adr_"
 
@@ -118,10 +120,11 @@ def _record_numbers(project: Project, change: Change) -> re.Pattern[str]:
 
 
 def _words(block: Block, numbers: re.Pattern[str]) -> list[str]:
-    """Without links and emphasis, and with every spelling of an id as one word."""
+    """Without links and marks, and with every spelling of an id as one word."""
     text = " ".join(block.lines) if block.kind != "definition" else block.lines[0].partition("]:")[0]
+    text = _TABLE_MARKS.sub(" ", text) if block.kind == "table" else text
     text = numbers.sub(lambda found: f" {_ID}{int(found[found.lastindex or 0])} ", INLINE_LINK.sub("", text))
-    return _WORD.findall(text.translate(_NO_MARKS))
+    return _WORD.findall(_MARKS.sub("", text))
 
 
 def _lasting_ids(project: Project) -> set[str]:
