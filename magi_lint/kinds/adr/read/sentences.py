@@ -236,7 +236,9 @@ class Sentences:
             return None
         # In "superseded ... by" a date or a purpose may stand.
         is_qualified = verb.passive and (
-            not is_itself or (not verb.encloses and self._names_part(words.replace("-", " ").partition(" ")[2]))
+            not is_itself
+            or _NUMBERED_PART.match(clause.strip())
+            or (not verb.encloses and self._names_part(words.replace("-", " ").partition(" ")[2]))
         )
         return Extent.LIMITED if is_qualified or self._rest_holds(verb) else Extent.WHOLE
 
