@@ -60,6 +60,10 @@ def markup_of(path: str) -> Markup | None:
     return MARKUP_SUFFIXES.get(path[path.rfind(".") :].lower())
 
 
+def is_mdx(path: str) -> bool:
+    return path.lower().endswith(".mdx")
+
+
 def is_markup(path: str) -> bool:
     return markup_of(path) is not None
 

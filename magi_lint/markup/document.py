@@ -10,7 +10,7 @@ from magi_lint.base import limits
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say
-from magi_lint.base.paths import Markup, markup_of
+from magi_lint.base.paths import Markup, is_mdx, markup_of
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.markup.blocks import Block, Cell, Comment, cell_slices, cells
@@ -244,11 +244,11 @@ class Document:
 
 def open_document(path: str, text: str) -> Document:
     format = markup_of(path) or "markdown"
-    return Document(text, partial(_parse, format), format)
+    return Document(text, partial(_parse, format, "parse_mdx" if is_mdx(path) else "parse"), format)
 
 
-def _parse(format: Markup, lines: list[str]) -> tuple[list[Block], list[Comment]]:
-    parse: Parse = import_module(_PARSERS[format]).parse
+def _parse(format: Markup, function: str, lines: list[str]) -> tuple[list[Block], list[Comment]]:
+    parse: Parse = getattr(import_module(_PARSERS[format]), function)
     return parse(lines)
 
 

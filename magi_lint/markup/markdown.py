@@ -15,6 +15,7 @@ from magi_lint.markup.blocks import Block, Comment
 from magi_lint.markup.text import mask_code
 
 _MARKERS = pattern(r"(?:[ \t>]|[-+*][ \t]|[0-9]{1,9}[.)][ \t])*")
+_MDX_COMMENT = pattern(r"\{/\*.?+((?:[^*{]++|\*(?!/)|\{(?!/\*))*+)\*/\}")
 _ESCAPE = pattern(r"\\[\\<]")
 _DELIMITER_ROW = pattern(r"[ \t>|:-]+")
 _UNDERLINE = pattern(r"(?m)\n(?<!\n\n)[ \t>]*+[-=]++[ \t]*$")
@@ -35,7 +36,15 @@ _MOST_TOKENS = 3 * (limits.BLOCKS + limits.TABLE_CELLS)
 
 
 def parse(lines: list[str]) -> tuple[list[Block], list[Comment]]:
-    text = "\n".join(lines)
+    return _parse("\n".join(lines), lines)
+
+
+def parse_mdx(lines: list[str]) -> tuple[list[Block], list[Comment]]:
+    """Its comments are parsed as HTML's, written in the same columns. Code keeps its own text."""
+    return _parse(_MDX_COMMENT.sub(r"<!--\1-->", "\n".join(lines)), lines)
+
+
+def _parse(text: str, lines: list[str]) -> tuple[list[Block], list[Comment]]:
     if has_tables := "|" in text:
         _check_tables(lines)
     markdown = _markdown(has_tables=has_tables, has_underlines=_UNDERLINE.search(text) is not None)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from magi_lint.base.paths import markup_of
+from magi_lint.base.paths import is_mdx, markup_of
 from magi_lint.base.pattern import pattern
 from magi_lint.markup.document import Document
 
 _MARKDOWN_MARKUP = pattern(
     r"[\\`*\[\]|]|<(?=[A-Za-z/!?])|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|&(?=#?\w+;)|~(?=~)|#(?=#*$)"
 )
+_OPENS_CODE = pattern(r"\{|<(?![A-Za-z/!?])")
 _RST_MARKUP = pattern(r"[\\`*|]|_(?![A-Za-z0-9])")
 _ASCIIDOC_MARKUP = pattern(r"[`*^~{|]|(?<![A-Za-z0-9])[_#+]|<<|\[\[|\S\[|::(?= |$)|;;(?= |$)")
 _ADORNMENT = pattern(r"([!-/:-@\[-`{-~])\1+\s*")
@@ -54,6 +55,16 @@ class Syntax:
     def refit(self, lines: Sequence[str], line: int) -> dict[int, str]:
         """New text, by line number, for the adornment of the title on a line, if the title has outgrown it."""
         return {}
+
+
+class _Mdx(Syntax):
+    """In MDX a brace opens code, and HTML's comment is a syntax error."""
+
+    def literal(self, text: str) -> str:
+        return _OPENS_CODE.sub(r"\\\g<0>", super().literal(text))
+
+    def comment(self, text: str) -> str:
+        return f"{{/* {_one_line(text).replace('*/', '* /')} */}}"
 
 
 class _Rst(Syntax):
@@ -149,7 +160,7 @@ def syntax_of(path: str, like: Document | None = None) -> Syntax:
     format = markup_of(path)
     if format == "rst":
         return _Rst(like if like and like.format == "rst" else None)
-    return _AsciiDoc() if format == "asciidoc" else Syntax()
+    return _AsciiDoc() if format == "asciidoc" else _Mdx() if is_mdx(path) else Syntax()
 
 
 def _one_line(text: str) -> str:

@@ -14,7 +14,7 @@ from magi_lint.markup.syntax import syntax_of
 from magi_lint.markup.text import plain, split_label
 from tests.markup.reading import linked
 
-PATHS = ["adr/2.md", "adr/2.rst", "adr/2.adoc"]
+PATHS = ["adr/2.md", "adr/2.rst", "adr/2.adoc", "adr/2.mdx"]
 
 
 @pytest.mark.parametrize("path", PATHS)
@@ -84,3 +84,8 @@ def test_any_mixture_is_read_with_sound_places_or_refused(path):
         spans += [span for block in blocks if block.kind == "table" for row in rows(block) for span in row.spans]
         spans += [link.span for link in links(blocks, path)]
         assert all(0 <= start <= end <= len(lines[line - 1]) for line, start, end in spans), lines
+
+
+def test_mdx_gets_no_text_that_it_would_compile():
+    syntax = syntax_of("a.mdx")
+    assert (syntax.literal("{a} < <b>"), syntax.comment("a */ b")) == (r"\{a} \< \<b>", "{/* a * / b */}")

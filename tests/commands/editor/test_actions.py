@@ -73,9 +73,10 @@ def test_nor_for_a_violation(healthy, path, text):
         ("a.html", f"<script></script>\n«<!-- WAIVER -->\n»<p>See {GONE}</p>\n"),
         ("a.md", f"See {GONE}« <!-- WAIVER -->»\nfor more.\n"),
         ("a.md", f"| Why |\n|---|\n| {GONE}« <!-- WAIVER -->» |\n"),
+        ("a.mdx", f"See {GONE}« {{/* WAIVER */}}»\n"),
         ("a.adoc", f"Why?\n«// WAIVER\n»See {GONE}\n"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_where_a_waiver_goes(healthy, path, text):
     before = re.sub("«[^»]*»", "", text)
