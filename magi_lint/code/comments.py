@@ -50,10 +50,6 @@ _VERBATIM_OPENERS = {
 _DOLLAR_QUOTE = unicode_pattern(r"\$(?:[A-Za-z_]\w*)?\$")
 
 
-def is_document(path: str) -> bool:
-    return is_markup(path) or path.lower().endswith(".mdx")
-
-
 def interpreter_of(text: str) -> str | None:
     """The language that a script's `#!` line names."""
     found = re.match(_INTERPRETER, text) if text.startswith("#!") else None
@@ -147,7 +143,7 @@ class Regions:
 
     @cached_property
     def _runs(self) -> Iterator[tuple[int, Region]]:
-        if is_document(self._path):
+        if is_markup(self._path):
             return iter([(len(self._text), "document")])
         return _runs_of(self._lexer, self._text) if self._lexer else iter([(len(self._text), "unknown")])
 

@@ -16,7 +16,7 @@ from magi_lint.base.paths import is_markup, is_under, path_key, percent_decoded,
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.base.storage import cached, digest
-from magi_lint.code.comments import PROSE, Region, Regions, is_document
+from magi_lint.code.comments import PROSE, Region, Regions
 from magi_lint.code.files import text_of
 from magi_lint.code.living import LivingFiles
 from magi_lint.code.references.mentions import Mention, ScanSettings, odd_names, scan
@@ -108,7 +108,7 @@ class Resolver:
         """Those that are no names in code, each with its region. `text` stands for the content of their one file."""
         found: list[Citation] = []
         for path, group in groupby(candidates, key=lambda it: it.path):
-            if is_document(path):
+            if is_markup(path):
                 # In a fenced block, `ADR007` is a name in code.
                 words = (it for it in group if not (it.mention.is_sample and _IDENTIFIER.fullmatch(it.written)))
                 found += (it._replace(region="document") for it in words)

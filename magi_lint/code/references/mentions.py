@@ -15,7 +15,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.code.references.ordinary_words import is_ordinary
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Waiver
-from magi_lint.kinds.adr.names import YEAR, series_key
+from magi_lint.kinds.adr.names import COUNTER, YEAR, series_key
 
 #: What the word before a mention is: a name under `other-projects`, an `owner/repo`, or merely shaped like a name.
 Qualifier = Literal["", "configured", "repository", "name"]
@@ -93,7 +93,7 @@ _NARROW_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _NUMBER = (
     rf"(?P<year>{YEAR})?"
     r"(?P<digits>\d{1,7})(?P<variant>[a-z]|\.\d{1,2}(?![\d.]))?(?![A-Za-z0-9]|-\d\d-\d\d)"
-    r"(?![.\d]*%|(?:(?<= \d)|(?<= \d\d)),\d{3})"  # an amount
+    rf"(?![.\d]*%|(?:(?<= \d)|(?<= \d\d)),\d{{3}}|{COUNTER})"  # an amount
 )
 _REST_OF_A_NAME = pattern(r"_[A-Za-z0-9]|[\w-]{0,200}\.(?!html?\b)[a-z][a-z0-9]{1,6}(?![\w-])")
 #: A further number that shares an id's prefix: the next in a list, or the other end of a range.

@@ -10,9 +10,9 @@ from urllib.parse import unquote
 
 from magi_lint.base.decoding import decode
 from magi_lint.base.language import say
-from magi_lint.base.paths import path_key
+from magi_lint.base.paths import is_markup, path_key
 from magi_lint.base.pattern import unicode_pattern
-from magi_lint.code.comments import PROSE, Regions, is_document
+from magi_lint.code.comments import PROSE, Regions
 from magi_lint.code.living import is_generated, is_vendored
 from magi_lint.core.finding import Fix
 
@@ -87,7 +87,7 @@ class EditPolicy:
 
     def can_encode(self, fix: Fix) -> bool:
         """Whether the file's encoding holds the new text. In a program, a guess at the encoding is not enough."""
-        if self._decoded.is_guess and not (fix.text.isascii() or is_document(self._path)):
+        if self._decoded.is_guess and not (fix.text.isascii() or is_markup(self._path)):
             return False
         try:
             fix.text.encode(self._decoded.encoding)

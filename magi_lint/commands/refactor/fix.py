@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 
 from magi_lint.base.language import say
+from magi_lint.code.enforce.check_files import check_files_of
 from magi_lint.commands.projects import lint
 from magi_lint.commands.refactor.move import attached_moves, update_references
 from magi_lint.commands.refactor.moved_records import MovedRecords
@@ -81,6 +82,7 @@ def _has_left_a_fault(rename: Rename, findings: Sequence[Finding]) -> bool:
     has_stale_entry = any(finding.rule == "baseline/stale" for finding in findings)
     return any(
         old in finding.involves
+        or finding.path in check_files_of(old)
         or name in (text := f"{finding.message}\n{finding.source}")
         or (number and number.is_in(text))
         or (new in finding.involves and (finding.rule in _ON_THE_RECORD or has_stale_entry))

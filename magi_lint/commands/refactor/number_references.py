@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from magi_lint.base.folding import squeeze
 from magi_lint.base.language import listing, say
+from magi_lint.base.paths import is_markup, is_mdx, percent_decoded
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
-from magi_lint.code.comments import is_document
 from magi_lint.code.references.citations import Citations
 from magi_lint.code.references.record_index import RecordFolders, RecordIndex, id_of
 from magi_lint.commands.refactor.moved_records import MovedRecords
@@ -22,6 +22,7 @@ from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.names import name_of, stem
 from magi_lint.kinds.plans.model import Plan
 from magi_lint.markup.links import Link
+from magi_lint.markup.text import without_links
 from magi_lint.repository import provenance
 
 _DIRECTIVE = pattern(r"(?i)(?:noqa|nolint|disable|ignore|allow)[\w-]*[:=(\[ ][\w, ]*$")
@@ -71,12 +72,12 @@ class _Renumbering:
             known.update(((text.path, span), target) for span, target in self._in_links(text))
         anchors = dict(self._in_anchors())
         doubts = list(self._other_occurrences({*known, *citations, *anchors}))
-        names_in_code = {word for path, _, word in doubts if not is_document(path)}
+        names_in_code = {word for path, _, word in doubts if not is_markup(path)}
         places = [place for place, target in known.items() if self._is_record(target) and moves.is_own(place[0])]
         unsure = (it for place, it in citations.items() if place not in known and place not in anchors)
         places += (it[:2] for it in unsure if self._means_record(it, names_in_code))
-        lines = {(path, span.line) for path, span in places}
-        places += (place for place, heading in anchors.items() if heading in lines)
+        in_headings = {(path, span.line, _words_before(moves.text(path), span)) for path, span in places}
+        places += (place for place, in_heading in anchors.items() if in_heading in in_headings)
         yield from (self._fix(*place) for place in places)
         for path, line, word in doubts:
             moves.leave(path, line, say("{text} may mean {name}", text=word, name=stem(self._record)))
@@ -132,8 +133,8 @@ class _Renumbering:
             if link_target(self._moves.before, link):  # a file name changes as a whole or not at all
                 yield from ((digits, "") for digits in ids if overlap(digits, _file_part(link)))
 
-    def _in_anchors(self) -> Iterator[tuple[tuple[str, Span], tuple[str, int]]]:
-        """The old number in a link to a heading, with that heading's file and line. It changes if the heading does."""
+    def _in_anchors(self) -> Iterator[tuple[tuple[str, Span], tuple[str, int, str]]]:
+        """The old number in a link to a heading, with the heading's file and line, and its words before that number."""
         moves = self._moves
         for text in moves.texts.values():
             for link in text.fragment_links:
@@ -142,7 +143,8 @@ class _Renumbering:
                     # Percent escapes hold digits too.
                     written = re.sub(r"%\w\w", "%%%", link.written)
                     for found in self._digits.finditer(written, written.index("#")):
-                        yield (text.path, link.span.part(*found.span())), (target, line)
+                        before = squeeze(percent_decoded(link.written[: found.start()].partition("#")[2]))
+                        yield (text.path, link.span.part(*found.span())), (target, line, before)
 
     def _labels(self, text: TextFile) -> Iterator[tuple[Span, str]]:
         """The text of each link to an ADR, and the head of each row of an index, with the ADR."""
@@ -181,12 +183,12 @@ class _Renumbering:
         # A record that has a letter in its own id is cited with it.
         own = id_of(self._record)
         after = after.removeprefix("-" * bool(own and own.variant)).removeprefix(own.variant if own else "")
-        is_mdx = cited.path.endswith(".mdx")
-        if is_mdx or digits.line in text.code_lines or not is_document(cited.path):
+        if is_mdx(cited.path) or digits.line in text.code_lines or not is_markup(cited.path):
             is_quoted = before[-1:] == after[:1] in ("'", '"')
             if is_quoted or before.rstrip("\"'{").endswith("=") or _TOOL_COMMENT.search(before):
                 return True
-        if (is_mdx and line.startswith(("import ", "export "))) or before.endswith("./") or _OTHER_ENDING.match(after):
+        is_statement = is_mdx(cited.path) and line.startswith(("import ", "export "))
+        if is_statement or before.endswith("./") or _OTHER_ENDING.match(after):
             return True
         if cited.written.isidentifier():
             return cited.written in names_in_code or _DIRECTIVE.search(before) is not None
@@ -230,6 +232,11 @@ class _Renumbering:
                 if it.id == new_id and moves.is_living(it.path) and new_path in after.nearest(new_id, it.path):
                     reason = say("{name} meant {path}, and is now this record's id too", name=it.written, path=other)
                     moves.leave(it.path, it.span.line, reason)
+
+
+def _words_before(text: TextFile, span: Span) -> str:
+    """What the line has before a place, as it would stand in a heading's anchor."""
+    return squeeze(without_links(text.lines[span.line - 1][: span.start]))
 
 
 def _file_part(link: Link) -> Span:

@@ -13,7 +13,6 @@ from magi_lint.base.language import say
 from magi_lint.base.paths import is_markup, leaves_root, path_key
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import Span
-from magi_lint.code.comments import is_document
 from magi_lint.code.references.citations import retargeted
 from magi_lint.commands.refactor.moved_records import MovedRecords
 from magi_lint.commands.refactor.text_files import TextFile, link_target, overlap
@@ -126,7 +125,7 @@ def _mention_fix(moves: MovedRecords, text: TextFile, mention: _Mention) -> Iter
     span, old, new_text = mention
     line, written, new = text.lines[span.line - 1], text.at(span), moves.new_path(old)
     # A program may join a name that stays to a folder that does not.
-    if new_text == written and not (is_document(text.path) or moves.made != "now"):
+    if new_text == written and not (is_markup(text.path) or moves.made != "now"):
         new_text = None
     if new_text == written or _is_sound_already(moves, moves.new_path(text.path), written):
         return

@@ -92,6 +92,7 @@ def test_forms(project, text, written):
         "ADR-2026-03-02",
         f"`git show v1.2:{TWO}` or 1a2b3c4:{TWO}",
         "The ADR 2.5% rose to ADR 2,000 yen",
+        "今期は ADR 2件を追加し、ADR ２ 本と ADR12個を見直した。",
         "docs/adr/NNNN-title.md, docs/guide/01-intro.md",
     ],
 )

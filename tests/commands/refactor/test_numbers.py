@@ -33,6 +33,29 @@ def test_the_number_in_a_links_anchor_follows_the_title(repo, move):
     assert repo.read("README.md") == "[Q](docs/adr/0007-queue.md#adr-0007-queue)\n"
 
 
+@every_way
+def test_other_digits_in_an_anchor_stay(repo, move):
+    repo.write(QUEUE, "# 2. 認証 by OAuth2 in 2 steps\n\nStatus: Accepted\n")
+    link = "[Q](docs/adr/000{0}-queue.md#{0}-%E8%AA%8D%E8%A8%BC-by-oauth2-in-2-steps)\n"
+    move(repo.write("README.md", link.format(2)).commit(), QUEUE, "docs/adr/0007-queue.md")
+    assert repo.read("README.md") == link.format(7)
+
+
+@every_way
+def test_a_count_of_records_is_no_number_of_one(repo, move):
+    text = "\n今期は ADR 2件を足した。ADR {} 本文と ADR-{} 本番移行を見よ。\n"
+    repo.write(QUEUE, adr(2)).append(ADR, text.format(2, 2)).write("README.md", text.format(2, 2))
+    move(repo.commit(), QUEUE, "docs/adr/0007-queue.md")
+    assert [repo.read(path).endswith(text.format(7, 7)) for path in (ADR, "README.md")] == [True, True]
+
+
+@every_way
+def test_the_file_of_checks_follows_a_record_that_nothing_cites(repo, move):
+    checks = "enforce:\n  - forbid-file: a.pem\n"
+    move(repo.write(QUEUE, adr(2)).write(QUEUE.replace(".md", ".enforce.yaml"), checks).commit(), QUEUE, CACHE)
+    assert (repo.read(CACHE.replace(".md", ".enforce.yaml")), repo.errors()) == (checks, [])
+
+
 def test_what_was_taken_for_another_projects_number_is_listed(repo):
     repo.write(QUEUE, adr(2)).write("src/a.py", "# rate-limit ADR-2\n# rate-limit ADR-1\n# ADR-2\n").commit()
     left = repo.cli("renumber", QUEUE).out.partition("Left for you:")[2]

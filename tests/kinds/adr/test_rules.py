@@ -134,6 +134,8 @@ def test_a_package_called_adr_is_no_adr_folder(healthy):
         {"15-01-2024-a.md": "A", "15-03-2024-b.md": "B"},
         {"0001-a.md": "1. A", "0001-a_zh.md": "1. A"},
         {"0003-a.md": "A", "0010-b.md": "ADR-0003 follow-up: keys"},
+        {"0003-a.md": "A", "0010-b.md": "ADR-0003 の見直し"},
+        *({f"{day}-a.md": "A", f"{day}-b.md": "B"} for day in ("260105", "202601", "2026-q1")),
     ],
 )
 def test_numbers_that_only_look_wrong(folder, records):
@@ -241,3 +243,20 @@ def test_a_long_run_of_fields_is_read_in_full(folder):
 def test_numbered_data_among_the_records_is_named_and_other_data_is_not(folder):
     folder.write("adr/0001-a.md", "Status: Accepted\n").write("adr/0002-b.yaml", "").write("adr/matrix.json", "")
     assert "was not taken for one: adr/0002-b.yaml." in folder.cli().out
+
+
+@pytest.mark.parametrize("number", ["2026", "261305", "000105"])
+def test_a_long_number_that_is_no_date_must_be_unique(folder, number):
+    for slug in "ab":
+        folder.write(f"docs/adr/{number}-{slug}.md", f"# {slug}\n\nStatus: Accepted\n")
+    assert folder.rules() == ["adr/duplicate-number"]
+
+
+@pytest.mark.parametrize("gap", [" ", "\n\n"])
+def test_a_comment_in_mdx_is_no_content(folder, gap):
+    comment = gap.join(["{/*", "Status: Draft", "[x](nope.md)", "*/}"])
+    path = "docs/adr/0001-a.mdx"
+    text = f"# A\n\n{comment}\n\nStatus: Accepted\n\n{{/* Soon. */}} See [y](gone.md).\n"
+    (finding,) = folder.write(path, text).check()
+    assert (folder.facts(path)["status"], finding.source[finding.column - 1 :]) == ("accepted", "gone.md).")
+    assert folder.append(path, "\n{/* magi-lint: ignore-file adr/broken-link -- next week */}\n").check() == []

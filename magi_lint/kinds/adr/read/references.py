@@ -9,7 +9,7 @@ from typing import NamedTuple
 from magi_lint.base.paths import is_markup
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.adr.model import Reference
-from magi_lint.kinds.adr.names import YEAR, Name, may_be_record, name_of, series_key
+from magi_lint.kinds.adr.names import COUNTER, YEAR, Name, may_be_record, name_of, series_key
 from magi_lint.kinds.adr.read.head import Passage
 from magi_lint.markup.document import Document
 from magi_lint.markup.links import file_target
@@ -31,7 +31,7 @@ _PADDED_OR_DATE = pattern(r"-(?<=\d\d\d-)")
 _ADR = r"(?:[A-Z]+-){0,3}(?i:adr)(?:-[A-Za-z]+){0,2}"
 _NUMBER = (
     rf"s?[-_ #‑\xa0\n]{{0,2}}(?P<year>{YEAR})?"
-    r"(?P<number>\d{1,7})(?!\d|-\d\d-)(?:-?(?P<letter>[A-Za-z])(?![\w'-]))?"
+    rf"(?P<number>\d{{1,7}})(?!\d|-\d\d-|{COUNTER})(?:-?(?P<letter>[A-Za-z])(?![\w'-]))?"
 )
 _BARE = pattern(r"(?<![\w./-])(#?)(0\d{2,4}(?![\w/-])|\d{1,4}(?=\s*(?:$|[,;)|]|\.(?!\d)|and |&| \()))")
 _LEADING_NUMBER = pattern(r"\W{0,3}(0\d{1,4}(?![\d.]\d)|\d{1,5}(?=[.:](?!\d)|$| [-—–]))")

@@ -22,6 +22,7 @@ _SERIES_ID = pattern(r"\[?(?P<series>[A-Z]{1,5})-(?P<named>\d{1,7})\]?\s*[:：.�
 _BARE_NUMBER = pattern(r"(?P<bare>\d{1,5})\s+(?=\S)")
 _FRONT_NUMBER = pattern(rf"(?i)(?:[a-z]+[-_ ]){{0,3}}?(?:adr[-_ ]?)?{YEAR}?(\d{{1,5}})")
 _LETTER_AFTER_NUMBER = pattern(r"(?i)-?([a-z])(?![a-z])")
+_PARTICLE = pattern("[ぁ-ん]")
 _SPACES = str.maketrans("\n\xa0", "  ")
 #: Above this, a number before a colon is no id unless it is the record's: "404: how to answer".
 _LARGEST_LIKELY_ID = 99
@@ -84,8 +85,8 @@ def _split(passage: Passage, name: Name) -> Title:
     if int(digits) != name.number:
         if group == "bare":
             return Title(passage.at(text), loose_number=number)
-        if group == "named" and found[0].rstrip()[-1].isdigit() and rest[:1].islower():
-            return Title(passage.at(text))  # "ADR-3 follow-up" is about that record
+        if group == "named" and found[0].rstrip()[-1].isdigit() and (rest[:1].islower() or _PARTICLE.match(rest)):
+            return Title(passage.at(text))  # "ADR-3 follow-up" and "ADR-3 の見直し" are about that record
         if group == "plain" and "." not in found[0] and digits[0] != "0" and int(digits) > _LARGEST_LIKELY_ID:
             return Title(passage.at(text))
     letter = _LETTER_AFTER_NUMBER.match(text, found.end(group))

@@ -10,7 +10,7 @@ from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.collection import AdrCollection, sharing_a_number
 from magi_lint.kinds.adr.lifecycle import in_order_of_adding
 from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.names import name_of
+from magi_lint.kinds.adr.names import name_of, record_name
 from magi_lint.kinds.adr.rules import MOST_RELATED
 
 RULES = RuleSet()
@@ -34,7 +34,8 @@ def duplicate_number(project: Project) -> Faults:
         # Use one queue
     """
     collection = project.derive(AdrCollection)
-    for group in sharing_a_number(adr for adr in project.of(Adr) if collection.original(adr.path) == adr.path):
+    originals = (adr for adr in project.of(Adr) if collection.original(adr.path) == adr.path)
+    for group in sharing_a_number(adr for adr in originals if not record_name(adr.path).may_be_date):
         number, by_age = group[0].number, in_order_of_adding(project, group)
         # The baseline knows a duplicate by the order of the names, which needs no history.
         known_as = {group[0].path: by_age[0].path}
@@ -124,7 +125,7 @@ def number_taken(project: Project) -> Faults:
     theirs = {
         (path.rpartition("/")[0], series, name.number): path
         for path in paths
-        if path not in adrs and (name := name_of(path))
+        if path not in adrs and (name := name_of(path)) and not name.may_be_date
         # Their title is not at hand, so a letter after the number may or may not be part of the id.
         for series in (name.series, name.series + name.slug.partition("-")[0])
     }
