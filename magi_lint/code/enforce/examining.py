@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatch
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +12,7 @@ from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import shorten
 from magi_lint.base.paths import is_under
+from magi_lint.base.pattern import pattern
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.base.storage import storable
 from magi_lint.code.comments import PROSE, Regions, interpreter_of
@@ -34,6 +36,7 @@ _OTHER_SOURCES = (
     *(".erl", ".fs", ".vb", ".ml", ".zig", ".nim", ".elm", ".ps1", ".pyx", ".coffee", ".ipynb"),
 )
 _CONFIG_SUFFIXES = (".json", ".jsonc", ".yaml", ".yml", ".toml")
+_LONGEST_WRAPPED = 100
 _LONGEST_SHEBANG = 200
 _LONGEST_QUOTED = 1000
 
@@ -144,6 +147,22 @@ class _Plan(NamedTuple):
     import_entries: list[tuple[str, Hit]]
 
 
+#: Files that Pygments does not know or mistakes, by a suffix whose comments are written the same way.
+_LEXED_AS = {
+    ".go": "go.mod *.prisma",
+    ".vue": "*.svelte *.astro",
+    ".json": "*.jsonc *.json5",
+    ".xml": "*proj *.props *.targets *.xaml",
+    ".html": "*.cshtml *.razor",
+    ".rhtml": "*.erb",
+    ".groovy": "Jenkinsfile* *.bicep",
+    ".tf": "*.tfvars",
+    ".sh": ".env .env.* *.env",
+}
+#: A statement that a formatter may wrap, so that the name in it is lines below its start.
+_WRAPPED = pattern(r"\s*(?:(?:import|export)\b[^;{}\n]*\{[^{}]*\}\s*from\b|<dependency>(?s:.*?)</dependency>)")
+
+
 class _File:
     """A file's content, decoded and parsed only as far as the checks ask."""
 
@@ -192,8 +211,9 @@ class _File:
 
     @cached_property
     def regions(self) -> Regions:
-        # Pygments takes `go.mod` for Modula-2 or AMPL.
-        return Regions("mod.go" if ecosystem_of(self.path) == "go" else self.path, self.text)
+        name = self.path.rpartition("/")[2]
+        like = (f"a{suffix}" for suffix, globs in _LEXED_AS.items() if any(fnmatch(name, it) for it in globs.split()))
+        return Regions(next(like, self.path), self.text)
 
     @cached_property
     def code_lines(self) -> list[str]:
@@ -206,7 +226,8 @@ class _File:
                 *PROSE,
                 "unknown",
             ):
-                yield waiver
+                wrapped = _WRAPPED.match("\n".join(self.lines[waiver.line : waiver.line + _LONGEST_WRAPPED]))
+                yield waiver._replace(last=waiver.last + wrapped[0].count("\n")) if wrapped else waiver
 
     @cached_property
     def dependencies(self) -> list[Dependency]:
@@ -313,7 +334,9 @@ class Examiner:
             languages = [it for it in file_types or sorted(imports.IMPORT_LANGUAGES) if knows_language(check, it)]
             return any(_catches_in(check, example, written_in) for written_in in languages)
         if kind == "forbid-text":
-            return any(any(self._pattern(value).matching_lines(example)) for value in values)
+            # In a comment it would be passed over.
+            files = (_File(f"example{syntax.suffix_for(it)}", example.encode()) for it in file_types or [""])
+            return any(any(self._text_matches(value, file)) for file in files for value in values)
         if kind == "require-value":
             return any(_lacks_value(values, f"example{suffix}", example) for suffix in (".json", ".toml", ".yaml"))
         if kind == "require-text":

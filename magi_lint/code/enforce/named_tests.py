@@ -19,7 +19,7 @@ _CLASS = pattern(r"(?:class|interface|object)_(?:definition|declaration)|class|m
 _BODY = pattern(r".*(?:block|_body)|body_statement|declaration_list|statements|statement_list")
 _CASE = unicode_pattern(r"(?<=\w)\[.*\]$")
 #: unittest and JUnit write `package.Class.name` and `Class#name`.
-_MEMBER = unicode_pattern(r"(?:\w+\.)*(\w+)[.#](\w+)")
+_MEMBER = unicode_pattern(r"(?:\w+[.$])*(\w+)[.#](\w+)")
 _SUBTEST = unicode_pattern(r"(Test\w*)/(?:.*/)?(.+)")
 _QUOTES = "\"'`"
 _WORD = unicode_pattern(r"\w+")

@@ -39,6 +39,9 @@ _CONTEXTS = {
     "csharp": ("class C { void f() {\n", ";\n} }"),
     "rust": ("fn f() {\n", ";\n}"),
     "php": ("<?php\n", ";\n"),
+    "dart": ("void f() {\n", ";\n}"),
+    "solidity": ("contract C { function f() public {\n", ";\n} }"),
+    "hcl": ("a = ", "\n"),
 }
 _VARIABLE = pattern(r"\$+[A-Z_][A-Z0-9_]*|\$\$\$")
 _WORD = pattern(r"[A-Za-z_]\w*")

@@ -55,6 +55,11 @@ def language_of(path: str) -> str | None:
     return _LANGUAGE_OF.get(suffix_of(path), "ruby" if path.endswith("Rakefile") else None)
 
 
+def suffix_for(file_type: str) -> str:
+    """A language's usual suffix. Any other type of file is a suffix already."""
+    return f".{_SUFFIXES[file_type].split()[0]}" if file_type in _SUFFIXES else file_type
+
+
 def parse(text: str, language: str) -> "SgNode":
     try:
         from ast_grep_py import SgRoot  # noqa: PLC0415  (an extra, which only some checks need)

@@ -16,6 +16,7 @@ from tests.code.records import ONE, TWO, adr, gaps, underlined
 BESIDE = ONE.replace(".md", ".enforce.yaml")
 #: The line of the first check in `with_checks`.
 CHECK_LINE = 13
+PRINT = "{forbid-code: print($$$), example: print(1)}"
 UNWRAP = "{forbid-code: $A.unwrap(), example: a.unwrap()}"
 NO_REDIS = "{forbid-import: redis, in: 'src/**', except: 'src/old/**', instead: Use the queue.}"
 
@@ -80,6 +81,17 @@ def test_a_violation_stands_at_its_line_and_names_the_decision(guarded):
         ("{forbid-code: dbg!($$$), example: a!(dbg!(1))}", "a.rs", 'fn f() {\na!(dbg!(1));\na!("dbg!(1)");\n}', [2]),
         (UNWRAP, "a.rs", "macro_rules! m {\n($e:tt,\n) => {\n$e.unwrap()};\n() => (g!(é.unwrap()))}", [4, 5]),
         (UNWRAP, "a.rs", 'macro_rules! m {\n(a.unwrap()) => {"a.unwrap()"};\n($($e:tt)*) => {$($e.unwrap();)*}}', [3]),
+        (PRINT, "a.dart", "void f() {\nprint(1);\n}", [2]),
+        (PRINT, "a.sol", "contract A { function f() public {\nprint(1);\n} }", [2]),
+        (PRINT, "a.tf", "a = 1\nb = print(1)", [2]),
+        ("forbid-text: old", "a.svelte", "<script>\n// old\nold()\n</script>\n<!-- old -->", [3]),
+        ("forbid-text: old", "a.jsonc", '// old\n{"old": 1}', [2]),
+        ("forbid-text: old", "a.csproj", "<!-- old -->\n<old/>", [2]),
+        ("forbid-text: old", "a.html.erb", "<%# old %>\n<%= old %>", [2]),
+        ("forbid-text: old", "Jenkinsfile", "// old\nold()", [2]),
+        ("forbid-text: old", "a.tfvars", "# old\nold = 1", [2]),
+        ("forbid-text: old", ".env.example", "# old\nA=old", [2]),
+        ("forbid-dependency: a-b", "build.gradle", "dependencies {\napi(libs.a.b.get())\napi libs.bundles.a.b\n}", [2]),
         ("forbid-import: redis", "a.rs", "fn f() {\ntry_join! { redis::open() };\nlog!(my::redis::x);\n}", [2]),
         ("{forbid-code: 'color: red', in: '*.yaml', example: 'color: red'}", "a.yaml", "a: 1\ncolor: red\n", [2]),
         ("forbid-text: 'SELECT \\*'", "a.sql", "-- SELECT *\nSELECT * FROM t;\n/* SELECT * */", [2]),
@@ -520,6 +532,7 @@ def test_a_waiver_after_the_end_of_a_template_string(folder):
         ("a.py::A::keeps", "class C:\n def keeps(): ...\nclass B(C): ...\nclass A(B): ...", "A()\ndef keeps(): ..."),
         ("a.py::A.keeps", "class A:\n def keeps(): ...", "class A: ...\ndef keeps(): ..."),
         ("A.java::shop.A#keeps", "class A { void keeps() {} }", "class A {} class B { void keeps() {} }"),
+        ("A.java::A$B#keeps", "class A { class B { void keeps() {} } }", "class A { class B {} void keeps() {} }"),
         ("A.cs::Shop::A::keeps", "namespace Shop;\nclass A { void keeps() {} }", "namespace Shop;\nclass A {}"),
         ("a.kt::A::keeps", "class A {\nfun keeps() {}\n}", "class A\nclass B : A() {\nfun keeps() {}\n}"),
         ("a.rs::tests::keeps", "mod tests { fn keeps() {} }", "mod tests {} fn keeps() {}"),
@@ -641,3 +654,20 @@ def test_an_unchanged_file_of_checks_is_not_read_again(folder, monkeypatch):
     assert (folder.cli("check").out, "enforce/violated" in first.out) == (first.out, True)
     monkeypatch.undo()
     assert folder.write(BESIDE, f"enforce:\n  - require-file: {ONE}\n").cli("check").status == 0
+
+
+def test_a_waiver_covers_the_whole_of_a_wrapped_statement(folder):
+    waiver = "magi-lint: ignore enforce/violated — until May"
+    dependency = "<dependency>\n<groupId>a</groupId>\n<artifactId>redis</artifactId>\n</dependency>\n"
+    files = {
+        "a.ts": f"// {waiver}\nimport {{\n  a,\n}} from 'redis'\nimport 'redis'\n",
+        "pom.xml": f"<project><dependencies>\n<!-- {waiver} -->\n{dependency * 2}</dependencies></project>",
+    }
+    project(folder, "forbid-import: redis\n  - forbid-dependency: redis", files)
+    assert places(folder) == [("violated", "a.ts", 5), ("violated", "pom.xml", 9)]
+
+
+def test_an_example_that_is_a_comment_in_every_file_in_scope_is_missed(folder):
+    project(folder, "{forbid-text: ts-ignore, in: src/**, example: // @ts-ignore}", {"src/a.ts": ""})
+    assert places(folder) == [("invalid", ONE, CHECK_LINE)]
+    assert places(folder.write("src/notes.txt", "")) == []
