@@ -49,6 +49,7 @@ _NOUN_FOLLOWS = pattern(
 _LIST_JOINT = pattern(rf"(?<={MARK}),? ?(?:and|or|nor|\+|/|と|や) ?(?={MARK})")
 #: A refusal that is limited to some place forbids no dependency.
 _LIMITED = pattern(r" ?(?:in|inside|outside|from|for|on|at|to|as|when|directly)\b")
+_CLAUSE_END = pattern("[,、(]")
 _TEST_FILE = pattern(r"(?i)(?:^|[/_.-])(?:tests?|specs?)(?:[/_.-]|$)|Tests?\.\w+$")
 _TEST_NAME = pattern(r"test_\w+|[Tt]est[A-Z]\w+")
 _TEST_DEFINITION = pattern(r"\b(?:def|fn|func|fun|void|function) (test_\w+|[Tt]est[A-Z]\w+)")
@@ -219,10 +220,14 @@ class _Drafter:
 
         adopts, refuses, replaces = governed("adopts"), governed("refuses"), governed("replaces")
         is_stack = sum(package.is_known for package in packages) >= _FEWEST_IN_A_STACK
+        # The opening sentence of a decision needs no verb, if it plainly names libraries and tells of no removal.
+        needs_no_verb = is_opening and not self._lexicon.words("removal", "not-after").search(marked)
         for place, package in enumerate(packages):
             phrase = refuses.get(place)
             before = marked[: phrase.start()] if phrase else MARK.join(marked.split(MARK)[: place + 1])
-            if self._lexicon.words("not", "nobody").search(before):
+            verb = phrase or adopts.get(place)
+            after = _CLAUSE_END.split(marked[verb.end() :])[0] if verb else ""
+            if self._lexicon.words("not", "nobody").search(before) or self._lexicon.words("not-after").search(after):
                 continue
             if phrase:
                 is_limited = _LIMITED.match(marked, phrase.end())
@@ -231,10 +236,9 @@ class _Drafter:
                 has_successor = any(packages[it].is_known for it in adopts if it not in replaces)
                 yield from [(package.name, False)] if has_successor or (package.is_known and package.is_code) else []
             elif package.is_known:
-                # The opening sentence of a decision needs no verb, if it plainly names libraries.
                 is_in_title = _comparable(package.name) in _comparable(title).split()
                 is_subject = not package.is_modifier and (is_stack or is_in_title or _MEANS.search(before))
-                if place in adopts or (is_opening and is_subject and not _SETTING.search(before.rstrip(MARK + ","))):
+                if place in adopts or (needs_no_verb and is_subject and not _SETTING.search(before.rstrip(MARK + ","))):
                     yield package.name, True
 
     def _marked(self, sentence: str) -> tuple[list[_Package], str]:
