@@ -221,7 +221,7 @@ class _Drafter:
         adopts, refuses, replaces = governed("adopts"), governed("refuses"), governed("replaces")
         is_stack = sum(package.is_known for package in packages) >= _FEWEST_IN_A_STACK
         # The opening sentence of a decision needs no verb, if it plainly names libraries and tells of no removal.
-        needs_no_verb = is_opening and not self._lexicon.words("removal", "not-after").search(marked)
+        needs_no_verb = is_opening and not self._lexicon.words("removal").search(marked)
         for place, package in enumerate(packages):
             phrase = refuses.get(place)
             before = marked[: phrase.start()] if phrase else MARK.join(marked.split(MARK)[: place + 1])

@@ -90,6 +90,7 @@ def test_fix_keeps_the_way_it_was_written(adrs, written, old, new, mended):
         ("Instead of cron, we use `{}`.", True),
         ("ユーザー削除 API は `{}` に実装する。", True),
         ("cron を廃止し、`{}` を使う。", True),
+        ("`{}` は廃止し使わない。", False),
         ("旧 `{}` を見直す。", False),
         ("削除するファイルは `{}`。", False),
         ("We drop Redis. Jobs wait in `{}`.", True),

@@ -61,6 +61,7 @@ def test_a_translation_is_superseded_in_its_own_language(folder):
         ),
         ("# A\n\nStatus: Accepted in May\n", "deprecated", "# A\n\nStatus: Deprecated; formerly Accepted in May\n"),
         ("# A\n", "accepted", "# A\n\nStatus: Accepted\n"),
+        ('# A\n\n## Status\n\n!!! note "Accepted"\n', "deprecated", '# A\n\n## Status\n\n!!! note "Deprecated"\n'),
     ],
 )
 def test_set_status_writes_in_the_records_style_and_only_once(folder, before, state, after):

@@ -175,6 +175,17 @@ LANGUAGES = """
 ステータス: 承認済み（ADR-2 を性能上の理由で置き換える） => S2
 ステータス: 承認済み（ADR-2 を部分的に置き換える） => P2
 ステータス: 承認済み（将来 ADR-2 により置換される予定） => c2
+ステータス: 承認済み（ADR-2 を置き換えず、残す） =>
+ステータス: 承認済み（ADR-2 の置き換えではなく追記） =>
+ステータス: 承認済み（ADR-2 を置き換え、A ではなく B を使う） => S2
+ステータス: 承認済み（ADR-2 を置き換える案は却下） => c2
+ステータス: 承認済み（ADR-2 を置き換えるかは未定） => c2
+ステータス: 承認済み。ADR-2 で置き換える予定 => c2
+ステータス: 承認済み（バッチ処理に限り ADR-2 を置き換える） => P2
+ステータス: 承認済み（バッチ処理については ADR-2 を置き換える） => P2
+ステータス: 承認済み（ADR-2 を置換。ただし認証は除く） => P2
+상태: 승인됨 (ADR-2로 대체 예정) => c2
+---⏎status: superseded⏎superseded_by: [[0002-b]]⏎--- => <S2
 置換対象: ADR-2 => S2
 後継: [B](0002-b.md) => <S2
 Statut : Remplacée par l'ADR-2 => <S2
@@ -377,3 +388,13 @@ def test_a_record_is_retired_by_its_status_or_by_a_successor_in_force(folder):
     for status, retired in (("Draft", [THIRD]), ("Accepted", [FIRST, THIRD])):
         collection = derived(folder.write(SECOND, f"Status: {status}. Supersedes ADR-1\n"), AdrCollection)
         assert list(filter(collection.is_retired, collection.adrs)) == retired
+
+
+@pytest.mark.parametrize(
+    ("owner", "is_ours"),
+    [("acme/billing の", False), ("platform リポジトリの", False), ("billing の", False), ("この", True)],
+)
+def test_another_projects_record_in_japanese(folder, owner, is_ours):
+    folder.configure("version: 1\nother-projects: [billing]\n").write("docs/adr/0002-b.md", "# B\n\n状態: 承認済み\n")
+    folder.write("docs/adr/0003-c.md", f"# C\n\n状態: 承認済み（{owner} ADR-0002 を置換）\n")
+    assert folder.rules() == ["adr/one-sided-supersession"] * is_ours

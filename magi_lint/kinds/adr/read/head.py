@@ -154,7 +154,9 @@ class Head:
                 yield from self._in_front_matter(node.value)
                 continue
             items = node.value if isinstance(node.value, list) else [node]
-            parts = [Passage(it.value.strip(), it.line, whole=it.span) for it in items if isinstance(it.value, str)]
+            # To YAML, a wiki link such as `[[0002-queue]]` is a list in a list.
+            nodes = (inner for it in items for inner in (it.value if isinstance(it.value, list) else [it]))
+            parts = [Passage(it.value.strip(), it.line, whole=it.span) for it in nodes if isinstance(it.value, str)]
             source = self._document.lines[node.line - 1]
             if node.flow and isinstance(node.value, dict) and not any(it.value for it in node.value.values()):
                 # A template's `{proposed | accepted}` is a mapping to YAML.

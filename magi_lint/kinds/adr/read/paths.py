@@ -45,6 +45,8 @@ _NEW_CLAUSE = pattern(r", (?:and |so |but )?(?:we|it|they) ")
 _VERB_FOLLOWS = pattern(r"[\s*]*[をにへで]")
 #: Before a word of removal, these deny it or make it part of a name: "do not delete", "the delete endpoint".
 _DENIAL, _ARTICLE = pattern(r"(?:\b(?:not|never)|n't) (?:be |been )?$"), pattern(r"\b(?:the|an?) $")
+#: In Japanese, where a verb's ending is over.
+_WORD_START = pattern("[、一-龥ァ-ヶ]")
 _IN_A_NAME = pattern(r"(?<=[^n]e|op) (?!(?:of|from|to|into|away) )[a-z]")
 #: After a path, a verb in the third person with an object of its own: "`purge.py` removes old rows".
 _ACTS = pattern(r"[\s*\0]*(?:(?:\w+ )?\w{4,}s (?!(?:in)?to|under|away)\w|(?:が|で)[^。]*を)")
@@ -174,7 +176,7 @@ def _removal(before: str, after: str, lexicon: Lexicon) -> tuple[bool, bool]:
 
 def _verbs_of_removal(folded: str, lexicon: Lexicon) -> list[re.Match[str]]:
     def is_meant(word: re.Match[str]) -> bool:
-        before, after = folded[: word.start()][-_NEAR:], folded[word.end() :][:_DENIAL_REACH]
+        before, after = folded[: word.start()][-_NEAR:], _WORD_START.split(folded[word.end() :][:_DENIAL_REACH])[0]
         is_in_a_name = _ARTICLE.search(before) and _IN_A_NAME.match(folded, word.end())
         return not (is_in_a_name or _DENIAL.search(before) or lexicon.words("not-after").search(after))
 

@@ -36,7 +36,9 @@ _NUMBER = (
 _BARE = pattern(r"(?<![\w./-])(#?)(0\d{2,4}(?![\w/-])|\d{1,4}(?=\s*(?:$|[,;)|]|\.(?!\d)|and |&| \()))")
 _LEADING_NUMBER = pattern(r"\W{0,3}(0\d{1,4}(?![\d.]\d)|\d{1,5}(?=[.:](?!\d)|$| [-—–]))")
 #: Straight before a number, a repository's address or its name in code.
-_REPOSITORY = pattern(r"(?:[a-z][\w.-]*/[\w.-]*[a-z][\w.-]*`?(?:'s)?[ #:]|`[\w.-]+`'s )$")
+_REPOSITORY = pattern(
+    r"(?:[a-z][\w.-]*/[\w.-]*[a-z][\w.-]*`?(?:'s)?(?:[ #:]| ?の ?)|`[\w.-]+`'s |[\w`] ?リポジトリの ?)$"
+)
 _LONGEST_REPOSITORY = 80
 _SLUG = pattern(r"[a-z][a-z0-9]*(?:[-_][a-z0-9]+)+")
 _VERSION = pattern(r"[ (]{1,2}(?:v|version |rev\.? ?|revision )\d")
@@ -104,7 +106,7 @@ class Mentions:
     def _mention(self, match: re.Match[str], passage: Passage) -> Mention | None:
         if match["number"]:
             before = passage.text[max(match.start() - _LONGEST_REPOSITORY, 0) : match.start()]
-            remote = ("/" in before or "`" in before) and _REPOSITORY.search(before) is not None
+            remote = ("/" in before or "`" in before or "の" in before) and _REPOSITORY.search(before) is not None
             is_version = _VERSION.match(passage.text, match.end()) is not None
             return Mention(
                 *match.span(), self._by_number(match, passage, 0)._replace(remote=remote, implied=is_version)

@@ -41,6 +41,7 @@ _WORD = unicode_pattern(rf"[^\W\d_]|[§{CODE}]")
 _QUALIFIER = unicode_pattern(rf"(?:{LETTER}|{CODE})\S* $")
 #: Before a number, a capitalised word inside a sentence may be a project's name.
 _PROPER_NAME = pattern(r"(?<=[a-z] )[A-Z]\w+(?= $)")
+_OWNER = pattern(r"([a-z][\w-]*) ?の ?$")
 _IN_A_REPOSITORY = pattern(rf"[a-z]{{2,4}} (?:{CODE}|[a-z][\w.-]+/[\w.-]+)")
 #: Stands for each bracket around a record that follows its title.
 _BRACKET = "\1"
@@ -177,11 +178,16 @@ class Sentences:
             if (third := self._third_record(start, verb, clause)) is not None:
                 yield from self._about_this(third, start, verb, clause)
                 continue
-            enclosed = [(at, other, Extent.WHOLE) for at, other in self._marks.items() if verb.start <= at < verb.end]
+            enclosed = [(at, self._with_owner(at), Extent.WHOLE) for at in self._marks if verb.start <= at < verb.end]
             objects = enclosed or list(self._following(verb))
             self._governed.update(place for place, _, _ in objects)
             if (least := self._extent(verb, clause)) is not None:
                 yield from (Claim(verb.kind, other, verb.passive, max(least, extent)) for _, other, extent in objects)
+
+    def _with_owner(self, place: int) -> Reference:
+        """The record at a mark, with the word before it that may be another project's name."""
+        reference, owner = self._marks[place], _OWNER.search(self._text[:place][-_REACH:])
+        return reference._replace(qualifier=owner[1]) if owner and reference.path is None else reference
 
     def _has(self, key: str, text: str) -> bool:
         return self._lexicon.words(key).search(text) is not None
@@ -225,9 +231,12 @@ class Sentences:
     def _extent(self, verb: _Verb, clause: str) -> Extent | None:
         """How far the verb and its subject go. None when they state nothing of this record."""
         words, after = self._text[verb.start : verb.end], self._text[verb.end : verb.end + _DENIAL_REACH]
-        if self._has("not", clause) or self._has("not-after", _SENTENCE_END.split(after)[0]):
+        after = _SENTENCE_END.split(after)[0]
+        # Where the verb comes last, its ending says whether it is denied or only planned.
+        ending = words[-1:] + _CLAUSE_END.split(after)[0]
+        if self._has("not", clause) or self._has("not-after", ending if verb.encloses else after):
             return Extent.DENIED
-        if self._has("perhaps", clause):
+        if self._has("perhaps", clause) or (verb.encloses and self._has("perhaps", ending)):
             return None
         if self._has("partly", clause + " " + words):
             return Extent.PART

@@ -27,6 +27,7 @@ _IMAGE = r"!\[(?P<alt>[^\]]{0,50})\]\((?P<address>[^)]{0,300})\)"
 _DECORATION = pattern(
     r"~~[^~]{1,200}~~|<(?:s|del)>[^<]{1,200}</(?:s|del)>|\[\.?line-through\]#[^#]{1,200}#"
     rf"|(?P<link>\[)?{_IMAGE}(?(link)\]{BARE_TAIL})"
+    r'|(?:!!!|\?\?\?\+?) [a-z]{3,12} "'
     r"|:[a-z_]{2,30}:|</?(?:span|font|b|i|em|strong|code|mark|kbd)\b[^<>]{0,200}>"
 )
 #: The message in the address of a shields.io badge: `/badge/status-accepted-green`.
@@ -37,7 +38,8 @@ _DATE = pattern(
     r"|(?P<named>\d\d?[a-z.]{0,2}[ -](?u:[^\W\d]{3,10})\.?,?[ -]\d{4}"
     r"|[A-Z][a-z]{2,8}\.? \d\d?[a-z]{0,2},? \d{4}))(?!\d)"
 )
-_LEAD = pattern(r"(?i)\[x\]|status ?:|\[(?=[^\]|]*\])|[【「]|\((?=\d)")
+_LEAD = pattern(r"(?i)\[x\]|status ?:|\[(?=[^\]|]*\])|[【「]|\((?=\d)|(?<=日)(?:に|付け?で)")
+_REVIEW = pattern(r"(?i)review|レビュー(?!中|待)")
 _SLOT = pattern(r"\{|<[a-z ]+>")
 _BETWEEN_CHOICES = pattern(r" ?[|/,] ?(?:or )?")
 _FIRST_WORD = pattern(r"[^ ,.;:(。、，：（\u3000】」\]]{1,40}")
@@ -278,9 +280,11 @@ def _by_date(entries: list[_Entry], lexicon: Lexicon, form: str, separator: str 
 
 
 def _newest_status(entries: list[_Entry], lexicon: Lexicon, form: str, *, newest_first: bool, separator: str) -> Status:
-    """The last status of entries that run from old to new. An amendment leaves the status as it was."""
+    """The last status of entries that run from old to new. An amendment or a later review changes none."""
     amended = lexicon.pattern("relations", "amended-by", "extended-by")
     states = [it.status for it in entries if not amended.fullmatch(fold(f"{it.status.word} by"))]
+    while len(states) > 1 and _REVIEW.match(states[-1].word) and any(it.stage for it in states[:-1]):
+        states.pop()
     newest = entries[-1]
     history = StatusHistory(
         form=form,
