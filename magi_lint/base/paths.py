@@ -22,6 +22,10 @@ MARKUP_SUFFIXES: dict[str, Markup] = {
 }
 VENDORED = frozenset({".git", ".tox", ".venv", "venv", "node_modules", "site-packages", "third_party", "vendor"})
 _TEST_DATA = frozenset({"test", "tests", "testdata", "fixture", "fixtures"})
+_CHANGELOG = pattern(
+    r"(?:(?:change[-_]?log|release[-_]?notes|変更履歴|更新履歴)(?:[-_]v?\d[\d.]*)?|(?:changes|history|news|releases)(?=\.|$))"
+    r"(?:(?:[._-][\w-]+)?\.(?:md|markdown|mdx|rst|adoc|txt))?"
+)
 _WORD = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -58,6 +62,10 @@ def is_under(path: str, folder: str) -> bool:
 
 def markup_of(path: str) -> Markup | None:
     return MARKUP_SUFFIXES.get(path[path.rfind(".") :].lower())
+
+
+def is_changelog(path: str) -> bool:
+    return _CHANGELOG.fullmatch(path.rpartition("/")[2].lower()) is not None
 
 
 def is_mdx(path: str) -> bool:

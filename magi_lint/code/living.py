@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from magi_lint.base.paths import VENDORED, is_foreign, is_under
+from magi_lint.base.paths import VENDORED, is_changelog, is_foreign, is_under
 from magi_lint.base.pattern import pattern
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr
@@ -35,11 +35,7 @@ _TEST_FILE = (
     r"test_.*\.(?:py|sh|c|cpp|rb)|.*[._-](?:test|tests)\.\w+|.*[._]spec\.(?:[cm]?[jt]sx?|rb)|conftest\.py|.*\.snap"
     r"|.*\.test[-_]\w+\.\w+"
 )
-_DOCUMENT = r"(?:(?:[._-][\w-]+)?\.(?:md|markdown|mdx|rst|adoc|txt))?"
-_PAST_FILE = (
-    rf"(?:change[-_]?log|release[-_]?notes|変更履歴|更新履歴)(?:[-_]v?\d[\d.]*)?{_DOCUMENT}"
-    rf"|(?:changes|history|news|releases)(?=\.|$){_DOCUMENT}|.*\.(?:log|out|jsonl|ndjson|patch|diff)"
-)
+_PAST_FILE = r".*\.(?:log|out|jsonl|ndjson|patch|diff)"
 _OTHER_FOLDER = pattern(rf"(?:^|/)(?:{_TEST_FOLDER}|{_PAST_FOLDER})(?:/|$)")
 _OTHER_FILE = pattern(rf"{_TEST_FILE}|{_PAST_FILE}")
 _TEST_CLASS = pattern(r"[a-z0-9](?:Tests?|IT|Spec)\.(?:java|kt|cs|scala|swift|php|groovy)$")
@@ -93,6 +89,7 @@ class LivingFiles:
             record
             or _DATED.search(name)
             or _OTHER_FILE.fullmatch(name.lower())
+            or is_changelog(name)
             or _TEST_CLASS.search(name)
             or is_generated(path)
             or (is_template(path) and path in self._project.found["adr"])

@@ -108,7 +108,7 @@ _ADDRESS = pattern(
 _AFTER_LABEL = pattern(r"(?:[^\[\]]*\](?:\(<?|: *<?)|[^`<>]*<)(?=https?://)")
 _BEFORE_LABEL = pattern(r"\[[^\[\]]*$")
 
-_JOINER = r"[`*]*(?P<joiner>['’]s | | ?の ?|[#:/-])[`*\[]*$"
+_JOINER = r"[`*]*(?P<joiner>['’]s | | ?(?:リポジトリ)?の ?|[#:/-])[`*\[]*$"
 _WORD_BEFORE = pattern(rf"[`*\[]*(?<![\w./-])(?P<word>[A-Za-z][\w-]*(?:[./][\w-]+)*){_JOINER}")
 _REPOSITORY = pattern(r"(?!and/or)[\w-]+/[\w-]*[a-z][\w-]*")
 _NAME_SHAPE = pattern(r"[A-Za-z][A-Za-z0-9]*(?:[-/][A-Za-z0-9]+)*[-/][A-Za-z][A-Za-z0-9]*|[A-Z]?[a-z]+[A-Z]\w*")
@@ -260,7 +260,7 @@ def _owner(line: str, start: int, above: str, settings: ScanSettings) -> tuple[s
     opens_sentence = not _WITHIN_A_SENTENCE.search(before, 0, found.start())
     is_proper = word[0].isupper() and joiner != ":" and not is_ordinary(word, opens_sentence=opens_sentence)
     is_possessive = joiner[0] in "'’" and not is_ordinary(word, opens_sentence=False)
-    is_marked = is_possessive or joiner == "#" or f"`{word}` " in found[0]
+    is_marked = is_possessive or joiner == "#" or "リポジトリ" in joiner or f"`{word}` " in found[0]
     is_shaped = _NAME_SHAPE.fullmatch(word) and word != "and/or" and joiner != ":"
     return (word, "name") if is_proper or is_marked or is_shaped else ("", "")
 

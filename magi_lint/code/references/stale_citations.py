@@ -55,6 +55,10 @@ class DeadCitations:
             if (unsound := list(filterfalse(self._resolver.is_sound, mentions))) and citations.is_living(path)
             for citation in self._resolver.candidates(path, unsound)
         ]
+        #: By file and id, the lines that give the path of a record which has that id.
+        self._paths_given: dict[tuple[str, Id | None], set[int]] = {}
+        for it in (it for it in self._at_risk if it.target and it.records):
+            self._paths_given.setdefault((it.path, id_of(it.records[0])), set()).add(it.span.line)
         self._lost_in_change = self._confirmed(filter(None, map(self._by_change, self._at_risk)))
 
     def _is_error(self, dead: DeadCitation) -> bool:
@@ -100,7 +104,11 @@ class DeadCitations:
             return None
         # It may name another of this project's packages, and then resolves there.
         is_qualified = citation.records and citation.mention.owner and not citation.is_doubtful
-        return None if is_qualified else DeadCitation(citation, "change", meant[0], removed[meant[0]])
+        lines = self._paths_given.get((citation.path, citation.id), ())
+        if is_qualified or citation.span.line in lines:
+            return None
+        citation = citation._replace(is_doubtful=citation.is_doubtful or bool(lines))
+        return DeadCitation(citation, "change", meant[0], removed[meant[0]])
 
     def _number_survives(self, old_path: str) -> bool:
         """Whether a record still has its number: the same one moved, a new one, or another in its folder."""

@@ -43,14 +43,14 @@ YEAR = r"(?:20\d\d-(?=0\d\d))"
 COUNTER = r"(?:(?<=[ R][1-9])|(?<=[ R][1-9]\d)|(?<=[ R][1-9]\d\d)) ?(?:[件個つ个개건]|本(?![文体番]))"
 _NAME = pattern(
     r"(?P<prefix>(?:[A-Za-z]+[-_ ]){0,5}?(?:[A-Za-z]+[-_ ]|(?i:adr))|)"
-    r"(?:(?P<date>(?:19|20)\d\d(?:[01]\d[0-3]\d\d{0,6}|[-_][01]\d(?:[-_][0-3]\d)?)"
+    r"(?:(?P<date>(?:19|20)\d\d(?:[01]\d[0-3]\d\d{0,6}|[-_.][01]\d(?:[-_.][0-3]\d)?)"
     r"|[0-3]\d-[0-3]\d-20\d\d)"
     rf"|(?P<year>{YEAR})?"
     r"(?P<digits>\d{1,7})(?P<variant>[a-z]|(?<=\d{3})[A-Z]|\.\d{1,2})?)"
     r"(?s:[-_. ]+(?P<slug>.*)|(?=[^\x00-\x7f]).*)?"
 )
-#: `260105-`, `202601-` and `2026-q1-`. Citations take these for numbers.
-_SHORT_DATE = pattern(r"(?i)(?:[23]\d(?:0[1-9]|1[0-2])[0-3]\d|20[12]\d(?:0[1-9]|1[0-2]|-q[1-4]))(?![a-z\d])")
+#: `260105-`, `202601-`, `2026-q1-` and `2026年1月`. Citations take these for numbers.
+_SHORT_DATE = pattern(r"(?i)(?:[23]\d(?:0[1-9]|1[0-2])[0-3]\d|20[12]\d(?:0[1-9]|1[0-2]|-q[1-4]|(?=年\d)))(?![a-z\d])")
 _REGION = r"(?:[-_](?:[a-z]{2}|han[st]))?"
 _LANGUAGE = rf"(?:ar|bg|cn|cs|da|de|el|en|es|fa|fi|fr|hu|ja|jp|ko|kr|nb|nl|pl|pt|ro|ru|sv|th|tr|tw|uk|vi|zh){_REGION}"
 #: After a dot any two letters are a language, unless they end the name of a program or a product: `node.js`.
@@ -73,16 +73,16 @@ class Name(NamedTuple):
         return int(self.digits) if self.digits else None
 
     @property
-    def may_be_date(self) -> bool:
-        """Whether its number may as well be a day, a month or a quarter, which records can share."""
-        return _SHORT_DATE.match(f"{self.digits}-{self.slug}") is not None
-
-    @property
     def day(self) -> str | None:
         """Its date, less any time of day."""
         if self.date[2:3] == "-":
             return first_date(self.date).iso
-        return first_date(self.date.replace("_", "").replace("-", "")[: len("YYYYMMDD")]).iso
+        return first_date(self.date.replace("_", "").replace("-", "").replace(".", "")[: len("YYYYMMDD")]).iso
+
+
+def may_be_dated(path: str) -> bool:
+    """Whether a name's number may as well be a day, a month or a quarter, which records can share."""
+    return _SHORT_DATE.match(stem(path), len(record_name(path).prefix)) is not None
 
 
 def stem(path: str) -> str:

@@ -10,7 +10,7 @@ from functools import partial
 from magi_lint.base import limits
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
-from magi_lint.base.paths import is_foreign, is_markup
+from magi_lint.base.paths import is_changelog, is_foreign, is_markup
 from magi_lint.base.storage import cached, digest
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
@@ -44,7 +44,8 @@ def pages_to_read(project: Project) -> list[str]:
     return [
         path
         for path in dict.fromkeys([*by_name, *(_naming_half_a_folder(project, adrs, pages) if adrs else ())])
-        if project.includes(path) and (path in in_folders or not is_foreign(posixpath.dirname(path)))
+        if project.includes(path)
+        if path in in_folders or not (is_foreign(posixpath.dirname(path)) or is_changelog(path))
         if not (names.name_of(path) and path in in_folders)
         if not (names.is_template(path) or path in project.unreadable) and project.tree.has(path)
     ]

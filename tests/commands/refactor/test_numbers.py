@@ -223,3 +223,23 @@ def test_an_error_that_the_clash_hid_stops_nothing(folder, command):
     assert "adr/supersession-cycle" not in folder.errors()
     assert folder.cli(*command).status == 0
     assert folder.errors() == ["adr/supersession-cycle"]
+
+
+def test_a_link_to_another_folders_record_of_that_number_stays_sound(repo):
+    repo.write(QUEUE, adr(2)).write("shop/adr/0002-till.md", adr(2, "Till"))
+    repo.write("a.md", "[ADR-0002](shop/adr/0002-till.md)\n")
+    repo.write("b.md", "[ADR-0002][till]\n\n[till]: shop/adr/0002-till.md\n").commit().remove(QUEUE)
+    assert [(it.severity, it.path) for it in repo.check(select="ref")] == [("warning", "b.md")]
+
+
+def test_a_number_in_another_repository_is_not_rewritten(repo):
+    text = "billing リポジトリの ADR-0002 を参照。\n"
+    ran = repo.write(QUEUE, adr(2)).write("a.md", text).commit().cli("renumber", QUEUE)
+    assert (repo.read("a.md"), "a.md:1: ADR-0002 may be another project's" in ran.out) == (text, True)
+
+
+def test_a_changelog_is_no_index(repo):
+    text = f"## 1.0\n\n- [One]({ADR})\n- [Queue]({QUEUE})\n"
+    repo.write(QUEUE, adr(2)).write("docs/adr/0003-bus.md", adr(3, "Bus")).write("CHANGELOG.md", text)
+    repo.write("list.md", text).commit().cli("check", "--fix")
+    assert (repo.read("CHANGELOG.md"), "0003-bus.md" in repo.read("list.md")) == (text, True)

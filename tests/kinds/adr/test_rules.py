@@ -135,7 +135,11 @@ def test_a_package_called_adr_is_no_adr_folder(healthy):
         {"0001-a.md": "1. A", "0001-a_zh.md": "1. A"},
         {"0003-a.md": "A", "0010-b.md": "ADR-0003 follow-up: keys"},
         {"0003-a.md": "A", "0010-b.md": "ADR-0003 の見直し"},
-        *({f"{day}-a.md": "A", f"{day}-b.md": "B"} for day in ("260105", "202601", "2026-q1")),
+        *(
+            {f"{day}-a.md": "A", f"{day}-b.md": "B"}
+            for day in ("260105", "202601", "2026-q1", "2026.01.05", "2026年1月5日")
+        ),
+        {"0002-a.md": "2. A", "0006-b.md": "2 段階認証を導入する"},
     ],
 )
 def test_numbers_that_only_look_wrong(folder, records):

@@ -10,7 +10,7 @@ from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.collection import AdrCollection, sharing_a_number
 from magi_lint.kinds.adr.lifecycle import in_order_of_adding
 from magi_lint.kinds.adr.model import Adr
-from magi_lint.kinds.adr.names import name_of, record_name
+from magi_lint.kinds.adr.names import may_be_dated, name_of
 from magi_lint.kinds.adr.rules import MOST_RELATED
 
 RULES = RuleSet()
@@ -35,7 +35,7 @@ def duplicate_number(project: Project) -> Faults:
     """
     collection = project.derive(AdrCollection)
     originals = (adr for adr in project.of(Adr) if collection.original(adr.path) == adr.path)
-    for group in sharing_a_number(adr for adr in originals if not record_name(adr.path).may_be_date):
+    for group in sharing_a_number(adr for adr in originals if not may_be_dated(adr.path)):
         number, by_age = group[0].number, in_order_of_adding(project, group)
         # The baseline knows a duplicate by the order of the names, which needs no history.
         known_as = {group[0].path: by_age[0].path}
@@ -83,10 +83,10 @@ def number_mismatch(project: Project) -> Faults:
 
 
 def _is_meant_as_id(collection: AdrCollection, adr: Adr) -> bool:
-    """Not so in "3 tiers", nor in a folder whose titles have no numbers."""
+    """Not so in "3 tiers" or "3 層", nor in a folder whose titles have no numbers."""
     neighbours = collection.by_folder[adr.folder]
     in_titles = (other for other in neighbours if any(it.line == other.title_line for it in other.stated_numbers))
-    return not (collection.title_of(adr) or "")[:1].islower() and any(in_titles)
+    return (collection.title_of(adr) or "")[:1].isupper() and any(in_titles)
 
 
 @RULES.add("adr/number-taken", "error", needs_change=True)
@@ -125,7 +125,7 @@ def number_taken(project: Project) -> Faults:
     theirs = {
         (path.rpartition("/")[0], series, name.number): path
         for path in paths
-        if path not in adrs and (name := name_of(path)) and not name.may_be_date
+        if path not in adrs and (name := name_of(path)) and not may_be_dated(path)
         # Their title is not at hand, so a letter after the number may or may not be part of the id.
         for series in (name.series, name.series + name.slug.partition("-")[0])
     }
