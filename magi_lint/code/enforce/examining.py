@@ -159,6 +159,7 @@ _LEXED_AS = {
     ".tf": "*.tfvars",
     ".sh": ".env .env.* *.env",
 }
+_MAY_BE_COMMENT = pattern(r"\s*[^\w\s]+ ")
 #: A statement that a formatter may wrap, so that the name in it is lines below its start.
 _WRAPPED = pattern(r"\s*(?:(?:import|export)\b[^;{}\n]*\{[^{}]*\}\s*from\b|<dependency>(?s:.*?)</dependency>)")
 
@@ -334,8 +335,9 @@ class Examiner:
             languages = [it for it in file_types or sorted(imports.IMPORT_LANGUAGES) if knows_language(check, it)]
             return any(_catches_in(check, example, written_in) for written_in in languages)
         if kind == "forbid-text":
-            # In a comment it would be passed over.
-            files = (_File(f"example{syntax.suffix_for(it)}", example.encode()) for it in file_types or [""])
+            # A comment would be passed over. A bare `#fff` or `https://` is as likely a piece of a string.
+            types = (file_types if _MAY_BE_COMMENT.match(example) else ()) or [""]
+            files = (_File(f"example{syntax.suffix_for(it)}", example.encode()) for it in types)
             return any(any(self._text_matches(value, file)) for file in files for value in values)
         if kind == "require-value":
             return any(_lacks_value(values, f"example{suffix}", example) for suffix in (".json", ".toml", ".yaml"))

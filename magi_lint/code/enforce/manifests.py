@@ -56,7 +56,6 @@ _GRADLE_TOKEN = pattern(
     rf"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|{_LONG_STRING}|\b(?:exclude|because|project|files|fileTree)\b[^\n{{}})]*"
     r"""|\bgroup\s*[:=]\s*["'](?P<group>[\w.-]+)["']\s*,\s*name\s*[:=]\s*["'](?P<name>[\w.-]+)["']"""
     r"""|\bkotlin\("(?P<kotlin>[\w-]+)"|["'](?P<both>[\w.-]+:[\w.-]+)(?:[:@_$][^"'\n]*)?["']"""
-    r"|\blibs\.(?!(?:bundles|plugins|versions)\.)(?P<alias>\w+(?:\.\w+\b(?!\())*)"
     rf"|{_STRING}|'[^'\n]*'|(?:\b(?P<block>\w++)\s*+)?(?P<open>\{{)|(?P<close>\}})"
 )
 _GEM = pattern(
@@ -364,12 +363,11 @@ def _gradle(text: str) -> Iterator[_Found]:
         elif token.lastgroup and "dependencies" in blocks and _OTHER_GRADLE_BLOCKS.isdisjoint(blocks):
             names = {
                 "both": token["both"],
-                "alias": (token["alias"] or "").replace(".", "-"),
                 "name": f"{token['group']}:{token['name']}",
                 "kotlin": f"org.jetbrains.kotlin:kotlin-{token['kotlin']}",
             }
             name = names[token.lastgroup]
-            yield _Found(name, token.start(token.lastgroup), tuple(name.split(":")[1:]))
+            yield _Found(name, token.start(token.lastgroup), (name.partition(":")[2],))
 
 
 def _gems(text: str) -> Iterator[_Found]:

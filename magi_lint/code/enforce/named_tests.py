@@ -22,6 +22,8 @@ _CASE = unicode_pattern(r"(?<=\w)\[.*\]$")
 _MEMBER = unicode_pattern(r"(?:\w+[.$])*(\w+)[.#](\w+)")
 _SUBTEST = unicode_pattern(r"(Test\w*)/(?:.*/)?(.+)")
 _QUOTES = "\"'`"
+#: A case's parameter or a tag may follow a title.
+_TITLE_END = pattern(rf"[{_QUOTES}\[]| [@%]")
 _WORD = unicode_pattern(r"\w+")
 
 
@@ -62,8 +64,8 @@ def is_defined(value: str, root: "SgNode", text: str, language: str) -> bool:
 def _is_part_of_title(found: re.Match[str], node: "SgNode") -> bool:
     """Whether a title has more words than those found: "never retries" is another test than "retries"."""
     is_title = "string" in node.kind() or node.text().startswith("`")
-    before, after = found.string[found.start() - 1 : found.start()], found.string[found.end() : found.end() + 1]
-    return is_title and not (before in _QUOTES and after in f"{_QUOTES}[")
+    opens = found.string.endswith(tuple(_QUOTES), 0, found.start())
+    return is_title and not (opens and _TITLE_END.match(found.string, found.end()))
 
 
 def _names_a_test(node: "SgNode", language: str) -> bool:
