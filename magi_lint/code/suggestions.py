@@ -49,7 +49,7 @@ _NOUN_FOLLOWS = pattern(
 _LIST_JOINT = pattern(rf"(?<={MARK}),? ?(?:and|or|nor|\+|/|と|や) ?(?={MARK})")
 #: A refusal that is limited to some place forbids no dependency.
 _LIMITED = pattern(r" ?(?:in|inside|outside|from|for|on|at|to|as|when|directly)\b")
-_CLAUSE_END = pattern("[,、(]")
+_CLAUSE_END = pattern("[,、(]|し(?![ぁ-ん])|して(?![はい])")
 _TEST_FILE = pattern(r"(?i)(?:^|[/_.-])(?:tests?|specs?)(?:[/_.-]|$)|Tests?\.\w+$")
 _TEST_NAME = pattern(r"test_\w+|[Tt]est[A-Z]\w+")
 _TEST_DEFINITION = pattern(r"\b(?:def|fn|func|fun|void|function) (test_\w+|[Tt]est[A-Z]\w+)")

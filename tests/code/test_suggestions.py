@@ -61,6 +61,8 @@ def shop(folder):
         ("`knex` は廃止しない。", "", ""),
         ("`sequelize` を `knex` に置き換える。", "knex", ""),
         ("`knex` を採用し、生の SQL は書かない。", "knex", ""),
+        ("We accept the proposal to use `knex`.", "knex", ""),
+        ("`knex` を採用し手書きの SQL は書かない。", "knex", ""),
         ("We may adopt Knex if it proves quick.", "", ""),
         ("We use `desk-core` and `left-pad`.", "", ""),
     ],

@@ -40,7 +40,7 @@ _NAVIGATION = pattern(
 #: Before the number of a series that starts anew each year: `2024-001`.
 YEAR = r"(?:20\d\d-(?=0\d\d))"
 #: After the number of an id, this makes it a count of records: `ADR 2件`.
-COUNTER = r"(?:(?<=[ R][1-9])|(?<=[ R][1-9]\d)|(?<=[ R][1-9]\d\d)) ?(?:[件個つ个개건]|本(?![文体番]))"
+COUNTER = r"(?:(?<=[ R][1-9])|(?<=[ R][1-9]\d)|(?<=[ R][1-9]\d\d)) ?[件個つ个개건本](?![文体番人別格])"
 _NAME = pattern(
     r"(?P<prefix>(?:[A-Za-z]+[-_ ]){0,5}?(?:[A-Za-z]+[-_ ]|(?i:adr))|)"
     r"(?:(?P<date>(?:19|20)\d\d(?:[01]\d[0-3]\d\d{0,6}|[-_.][01]\d(?:[-_.][0-3]\d)?)"

@@ -264,3 +264,15 @@ def test_a_comment_in_mdx_is_no_content(folder, gap):
     (finding,) = folder.write(path, text).check()
     assert (folder.facts(path)["status"], finding.source[finding.column - 1 :]) == ("accepted", "gone.md).")
     assert folder.append(path, "\n{/* magi-lint: ignore-file adr/broken-link -- next week */}\n").check() == []
+
+
+def test_a_copied_japanese_title_has_the_wrong_number(folder):
+    folder.write("docs/adr/0004-a.md", "# ADR-0003 すべての時刻を UTC にする\n\nStatus: Accepted\n")
+    assert folder.rules() == ["adr/number-mismatch"]
+
+
+def test_a_record_that_the_base_has_too_keeps_its_number_beside_its_translation(folder):
+    text = "# A\n\nStatus: Accepted\n"
+    folder.write("docs/adr/0001-a.md", text).init().commit().git("branch", "topic")
+    folder.write("docs/adr/0002-b.md", text).write("docs/adr/0002-b.ja.md", text).commit().git("switch", "topic")
+    assert folder.write("docs/adr/0002-b.md", text).commit().rules(base="main") == []

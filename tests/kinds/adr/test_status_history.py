@@ -16,6 +16,7 @@ def section(text):
         ("**Proposed** (2026-01-05) -> **Accepted** with changes", "accepted", "inline", False),
         ("Draft => Board review => Accepted ⇒ Deprecated", "deprecated", "inline", False),
         ("提案 → 承認済み", "accepted", "inline", False),
+        ("- 2024-02-01 Rejected\n- 2025-03-01 Review", "proposed", "lines", False),
         ("承認 → 廃止 → 再承認", "accepted", "inline", False),
         ("- 2024-02-01 Accepted\n- 2025-03-01 Review: no change", "accepted", "lines", False),
         ("- 2024年2月1日に承認\n- 2025-03-01 レビュー済み", "accepted", "lines", False),

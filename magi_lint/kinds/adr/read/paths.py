@@ -39,10 +39,12 @@ _ARROW = pattern(r"→|->|=>|⇒")
 _REMARK_ON_ANOTHER = pattern(r"(?<=\0) ?\([^()]*\)(?=,? )")
 #: Before a path, these make it the agent or the destination of a removal, and not what is removed.
 _NOT_THE_OBJECT = pattern(r"\b(?:by|via|see|into|to|with)(?: the)?[\s*(\0]*$")
-#: A word of removal before this is about something else: "Instead of cron, we use".
+#: A word of removal before this is about something else: "Instead of cron, we use". Not so "Previously, we".
 _NEW_CLAUSE = pattern(r", (?:and |so |but )?(?:we|it|they) ")
-#: After a path, a particle that ties it to a verb still to come. Before it, only a word such as 旧 then counts.
-_VERB_FOLLOWS = pattern(r"[\s*]*[をにへで]")
+#: After a path, a particle that ties it to a verb still to come, and not in the past tense.
+_VERB_FOLLOWS = pattern(r"[\s*]*[をにへで](?!.*(?:いた|あった))")
+#: Between a word and the path that it describes: 旧 `a`, 廃止した `a`.
+_DESCRIBES = pattern(r"(?:[済ぁ-ん]*[たのる])?[\s*\0]*")
 #: Before a word of removal, these deny it or make it part of a name: "do not delete", "the delete endpoint".
 _DENIAL, _ARTICLE = pattern(r"(?:\b(?:not|never)|n't) (?:be |been )?$"), pattern(r"\b(?:the|an?) $")
 #: In Japanese, where a verb's ending is over.
@@ -163,10 +165,10 @@ def _removal(before: str, after: str, lexicon: Lexicon) -> tuple[bool, bool]:
     """Whether the sentence around a path orders or recalls a removal, and whether it is plainly this path that goes."""
     acts = _ACTS.match(after)
     before, after = (fold(_REMARK_ON_ANOTHER.sub("", side)) if "(" in side else fold(side) for side in (before, after))
-    before = _NEW_CLAUSE.split(before)[-1]
     earlier = [] if _NOT_THE_OBJECT.search(before[-_NEAR:]) else _verbs_of_removal(before, lexicon)
+    earlier = [word for word in earlier if not _NEW_CLAUSE.search(before, word.end() + 1)]
     if _VERB_FOLLOWS.match(after):
-        earlier = [word for word in earlier if not before[word.end() :].strip(" *\0")]
+        earlier = [word for word in earlier if _DESCRIBES.fullmatch(before, word.end())]
     later = [] if acts else _verbs_of_removal(after, lexicon)
     gap = found.end() if (found := _ADJACENT.match(after)) else 0
     follows = _ARROW.match(after, gap) or (later and later[0].start() <= gap)

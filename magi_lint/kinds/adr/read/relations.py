@@ -7,7 +7,7 @@ from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
-from magi_lint.kinds.adr.model import Reference, Relation, Status
+from magi_lint.kinds.adr.model import Reference, Relation, Status, StatusHistory
 from magi_lint.kinds.adr.names import record_name
 from magi_lint.kinds.adr.read.head import Field, Head, Passage, opens_with_label
 from magi_lint.kinds.adr.read.lexicon import VERBS, Lexicon, lexicon_for, verb_key
@@ -56,10 +56,21 @@ class Relations:
             for passage in _passages(block):
                 self._read(passage, "", declares=block.line in declaring)
         self._claimed = {_occurrence(claim.reference) for found in self._claims.values() for claim in found}
+        if status and status.history and status.stage == 1:
+            self._claims[True] = [it for it in self._claims[True] if not self._is_undone(it, status.history)]
         self.relations = self._settled(is_superseded=status is not None and status.value == "superseded")
         self.mentioned = _unique(it for it in self._mentioned if not self._is_own(it))
         self.bare_numbers = dict.fromkeys(
             it for it in self._references if it.written.isdigit() and not self._is_own(it)
+        )
+
+    def _is_undone(self, claim: Claim, history: StatusHistory) -> bool:
+        """Whether an earlier entry of the history has the record superseded, though the newest has it in force."""
+        line = claim.reference.line
+        is_listed = any(it.line <= line <= it.line + it.text.count("\n") for it in self._statuses)
+        is_earlier = line > history.last_line if history.newest_first else line < history.first_line
+        return (
+            is_listed and is_earlier and (claim.kind, claim.passive, claim.extent) == ("supersedes", True, Extent.WHOLE)
         )
 
     def _settled(self, *, is_superseded: bool) -> tuple[Relation, ...]:

@@ -234,10 +234,10 @@ class Sentences:
         after = _SENTENCE_END.split(after)[0]
         # Where the verb comes last, its ending says whether it is denied or only planned.
         ending = words[-1:] + _CLAUSE_END.split(after)[0]
+        if self._has("perhaps", clause) and not self._has("not", clause):
+            return None
         if self._has("not", clause) or self._has("not-after", ending if verb.encloses else after):
             return Extent.DENIED
-        if self._has("perhaps", clause) or (verb.encloses and self._has("perhaps", ending)):
-            return None
         if self._has("partly", clause + " " + words):
             return Extent.PART
         is_itself = self._is_only(clause, "this", "subject")

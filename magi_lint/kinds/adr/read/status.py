@@ -280,11 +280,11 @@ def _by_date(entries: list[_Entry], lexicon: Lexicon, form: str, separator: str 
 
 
 def _newest_status(entries: list[_Entry], lexicon: Lexicon, form: str, *, newest_first: bool, separator: str) -> Status:
-    """The last status of entries that run from old to new. An amendment or a later review changes none."""
+    """The last status of entries that run from old to new. To amend or review a decision changes none."""
     amended = lexicon.pattern("relations", "amended-by", "extended-by")
     states = [it.status for it in entries if not amended.fullmatch(fold(f"{it.status.word} by"))]
-    while len(states) > 1 and _REVIEW.match(states[-1].word) and any(it.stage for it in states[:-1]):
-        states.pop()
+    settled = [it for it in states if not _REVIEW.match(it.word)]
+    states = settled if settled and settled[-1].stage == 1 else states
     newest = entries[-1]
     history = StatusHistory(
         form=form,

@@ -22,7 +22,7 @@ _SERIES_ID = pattern(r"\[?(?P<series>[A-Z]{1,5})-(?P<named>\d{1,7})\]?\s*[:：.�
 _BARE_NUMBER = pattern(r"(?P<bare>\d{1,5})\s+(?=\S)")
 _FRONT_NUMBER = pattern(rf"(?i)(?:[a-z]+[-_ ]){{0,3}}?(?:adr[-_ ]?)?{YEAR}?(\d{{1,5}})")
 _LETTER_AFTER_NUMBER = pattern(r"(?i)-?([a-z])(?![a-z])")
-_PARTICLE = pattern("[ぁ-ん]")
+_PARTICLE = pattern("(?:[のをにとでへはが]{1,2}|から|について|における)(?![ぁ-ん])")
 _SPACES = str.maketrans("\n\xa0", "  ")
 #: Above this, a number before a colon is no id unless it is the record's: "404: how to answer".
 _LARGEST_LIKELY_ID = 99

@@ -129,7 +129,8 @@ def number_taken(project: Project) -> Faults:
         # Their title is not at hand, so a letter after the number may or may not be part of the id.
         for series in (name.series, name.series + name.slug.partition("-")[0])
     }
-    for adr in new:
+    # If the base has the record too, the number is its own there, and other files accompany it.
+    for adr in (adr for adr in new if adr.path not in paths):
         if adr.number is not None and (other := theirs.get((adr.folder, adr.series, adr.number))):
             message = say(
                 "the number {number} is taken on {branch}, by {other}",
