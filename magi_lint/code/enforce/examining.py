@@ -148,6 +148,7 @@ class _Plan(NamedTuple):
 
 
 #: Files that Pygments does not know or mistakes, by a suffix whose comments are written the same way.
+#: They are only near enough for reading, so the commands that rewrite comments do not use them.
 _LEXED_AS = {
     ".go": "go.mod *.prisma",
     ".vue": "*.svelte *.astro",
@@ -161,7 +162,7 @@ _LEXED_AS = {
 }
 _MAY_BE_COMMENT = pattern(r"\s*[^\w\s]+ ")
 #: A statement that a formatter may wrap, so that the name in it is lines below its start.
-_WRAPPED = pattern(r"\s*(?:(?:import|export)\b[^;{}\n]*\{[^{}]*\}\s*from\b|<dependency>(?s:.*?)</dependency>)")
+_WRAPPED = pattern(r"[ \t]*(?:(?:import|export)\b[^;{}\n]*\{[^{}]*\}\s*from\b|<dependency>(?s:.*?)</dependency>)")
 
 
 class _File:
@@ -222,11 +223,11 @@ class _File:
 
     def waivers(self) -> Iterator[Waiver]:
         """The waivers in its comments."""
+        own = Regions(self.path, self.text)
         for waiver in scan(self.text, ScanSettings()).waivers:
-            if self.regions.at(waiver.line, self.regions.lines[waiver.line - 1].rfind("magi-lint")) in (
-                *PROSE,
-                "unknown",
-            ):
+            place = (waiver.line, own.lines[waiver.line - 1].rfind("magi-lint"))
+            # A borrowed lexer does not know all the comments of a language.
+            if self.regions.at(*place) in PROSE or own.at(*place) == "unknown":
                 wrapped = _WRAPPED.match("\n".join(self.lines[waiver.line : waiver.line + _LONGEST_WRAPPED]))
                 yield waiver._replace(last=waiver.last + wrapped[0].count("\n")) if wrapped else waiver
 

@@ -672,3 +672,14 @@ def test_an_example_that_is_a_comment_in_every_file_in_scope_is_missed(folder):
     project(folder, "{forbid-text: ts-ignore, in: src/**, example: // @ts-ignore}", {"src/a.ts": ""})
     assert places(folder) == [("invalid", ONE, CHECK_LINE)]
     assert places(folder.write("src/notes.txt", "")) == []
+
+
+def test_a_waiver_does_not_reach_a_wrapped_statement_past_a_blank_line(folder):
+    text = "// magi-lint: ignore enforce/violated -- until May\n\nimport {\n  a,\n} from 'redis'\n"
+    assert places(project(folder, "forbid-import: redis", {"a.ts": text})) == [("violated", "a.ts", 5)]
+
+
+@pytest.mark.parametrize(("path", "comment"), [("a.astro", "// {}"), ("a.cshtml", "@* {} *@"), ("a.pbxproj", "// {}")])
+def test_a_waiver_counts_in_any_comment_of_a_language_that_has_no_lexer(folder, path, comment):
+    text = comment.format("magi-lint: ignore enforce/violated -- until May") + "\nold\nold\n"
+    assert places(project(folder, "forbid-text: old", {path: text})) == [("violated", path, 3)]
