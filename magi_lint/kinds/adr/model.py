@@ -172,6 +172,11 @@ class Status(NamedTuple):
         """Its place in a record's life: 0 while proposed, 2 once retired, and 1 in between."""
         return 0 if self.standing == "proposed" else 2 if self.standing in RETIRED else 1
 
+    @property
+    def is_in_force(self) -> bool:
+        """Whether it is neither proposed nor retired."""
+        return self.stage == 1
+
     def differs_from(self, other: "Status") -> bool:
         """Whether two known statuses disagree. "Implemented" goes with accepted, "Withdrawn" with any retired."""
         if not (self.known and other.known and self.value and other.value) or self.value == other.value != "other":

@@ -45,11 +45,12 @@ _NEW_CLAUSE = pattern(r", (?:and |so |but )?(?:we|it|they) ")
 _VERB_FOLLOWS = pattern(r"[\s*]*[をにへで](?!.*(?:いた|あった))")
 #: Between a word and the path that it describes: 旧 `a`, 廃止した `a`.
 _DESCRIBES = pattern(r"(?:[済ぁ-ん]*[たのる])?[\s*\0]*")
-#: Before a word of removal, these deny it or make it part of a name: "do not delete", "the delete endpoint".
-_DENIAL, _ARTICLE = pattern(r"(?:\b(?:not|never)|n't) (?:be |been )?$"), pattern(r"\b(?:the|an?) $")
+#: Before a word of removal: "do not delete".
+_DENIAL = pattern(r"(?:\b(?:not|never)|n't) (?:be |been )?$")
+#: Before and after a verb's plain form, these make it part of a name: "the delete endpoint".
+_ARTICLE, _IN_A_NAME = pattern(r"\b(?:the|an?) $"), pattern(r"(?<=[^n]e|op) (?!(?:of|from|to|into|away) )[a-z]")
 #: In Japanese, where a verb's ending is over.
 _WORD_START = pattern("[、一-龥ァ-ヶ]")
-_IN_A_NAME = pattern(r"(?<=[^n]e|op) (?!(?:of|from|to|into|away) )[a-z]")
 #: After a path, a verb in the third person with an object of its own: "`purge.py` removes old rows".
 _ACTS = pattern(r"[\s*\0]*(?:(?:\w+ )?\w{4,}s (?!(?:in)?to|under|away)\w|(?:が|で)[^。]*を)")
 #: No more than this stands between a word of removal and the path that it is about.

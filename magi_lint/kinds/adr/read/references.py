@@ -106,7 +106,9 @@ class Mentions:
     def _mention(self, match: re.Match[str], passage: Passage) -> Mention | None:
         if match["number"]:
             before = passage.text[max(match.start() - _LONGEST_REPOSITORY, 0) : match.start()]
-            remote = ("/" in before or "`" in before or "の" in before) and _REPOSITORY.search(before) is not None
+            remote = ("/" in before or "`" in before or "リポジトリ" in before) and _REPOSITORY.search(
+                before
+            ) is not None
             is_version = _VERSION.match(passage.text, match.end()) is not None
             return Mention(
                 *match.span(), self._by_number(match, passage, 0)._replace(remote=remote, implied=is_version)

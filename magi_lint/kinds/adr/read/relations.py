@@ -56,7 +56,7 @@ class Relations:
             for passage in _passages(block):
                 self._read(passage, "", declares=block.line in declaring)
         self._claimed = {_occurrence(claim.reference) for found in self._claims.values() for claim in found}
-        if status and status.history and status.stage == 1:
+        if status and status.history and status.is_in_force:
             self._claims[True] = [it for it in self._claims[True] if not self._is_undone(it, status.history)]
         self.relations = self._settled(is_superseded=status is not None and status.value == "superseded")
         self.mentioned = _unique(it for it in self._mentioned if not self._is_own(it))
@@ -69,9 +69,8 @@ class Relations:
         line = claim.reference.line
         is_listed = any(it.line <= line <= it.line + it.text.count("\n") for it in self._statuses)
         is_earlier = line > history.last_line if history.newest_first else line < history.first_line
-        return (
-            is_listed and is_earlier and (claim.kind, claim.passive, claim.extent) == ("supersedes", True, Extent.WHOLE)
-        )
+        retires_it = claim.kind == "supersedes" and claim.passive and claim.extent is Extent.WHOLE
+        return is_listed and is_earlier and retires_it
 
     def _settled(self, *, is_superseded: bool) -> tuple[Relation, ...]:
         declared = _relations(self._claims[True], is_superseded=is_superseded)

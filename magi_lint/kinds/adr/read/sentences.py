@@ -234,9 +234,11 @@ class Sentences:
         after = _SENTENCE_END.split(after)[0]
         # Where the verb comes last, its ending says whether it is denied or only planned.
         ending = words[-1:] + _CLAUSE_END.split(after)[0]
-        if self._has("perhaps", clause) and not self._has("not", clause):
+        if self._has("not", clause):
+            return Extent.DENIED
+        if self._has("perhaps", clause):
             return None
-        if self._has("not", clause) or self._has("not-after", ending if verb.encloses else after):
+        if self._has("not-after", ending if verb.encloses else after):
             return Extent.DENIED
         if self._has("partly", clause + " " + words):
             return Extent.PART

@@ -280,11 +280,14 @@ def _by_date(entries: list[_Entry], lexicon: Lexicon, form: str, separator: str 
 
 
 def _newest_status(entries: list[_Entry], lexicon: Lexicon, form: str, *, newest_first: bool, separator: str) -> Status:
-    """The last status of entries that run from old to new. To amend or review a decision changes none."""
+    """The last status of entries that run from old to new.
+
+    An amendment leaves the status as it was, and so does the review of a decision in force.
+    """
     amended = lexicon.pattern("relations", "amended-by", "extended-by")
     states = [it.status for it in entries if not amended.fullmatch(fold(f"{it.status.word} by"))]
     settled = [it for it in states if not _REVIEW.match(it.word)]
-    states = settled if settled and settled[-1].stage == 1 else states
+    states = settled if settled and settled[-1].is_in_force else states
     newest = entries[-1]
     history = StatusHistory(
         form=form,
