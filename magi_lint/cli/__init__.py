@@ -1,17 +1,30 @@
 """The command line: one module for each command."""
 
+import atexit
 import gc
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 
 def main() -> NoReturn:
     # A run makes many small objects and no cycles worth collecting.
     gc.set_threshold(100_000, 50, 100)
-    status = run(sys.argv[1:])
-    gc.freeze()  # nor does the interpreter need to look for any as it ends
+    finished: list[int] = []
+    atexit.register(_skip_teardown, finished)  # before any library's handler, so it runs after them
+    finished.append(status := run(sys.argv[1:]))
     sys.exit(status)
+
+
+def _skip_teardown(finished: Sequence[int]) -> None:
+    """Ends the process without freeing its objects one by one. If anything went wrong, Python ends it as usual."""
+    with suppress(OSError):
+        for status in finished:
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            os._exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -349,8 +349,7 @@ def test_inherited_checks_bind_this_repository(folder):
 
 
 def test_a_project_without_checks_loads_nothing_for_them(adrs):
-    script = "import atexit, runpy, sys; atexit.register(lambda: print(*sys.modules))"
-    script += "; runpy.run_module('magi_lint', run_name='__main__')"
+    script = "import sys; from magi_lint.cli import run; run([]); print(*sys.modules)"
     edited = adrs.init().commit().write(ONE, adr(1, "We keep files."))
     loaded = edited.write("a.py", "# ADR-1\n").run(sys.executable, "-c", script).out.split()
     assert {"pygments", "regex", "ast_grep_py", "magi_lint.code.enforce.checks"}.isdisjoint(loaded)
