@@ -32,9 +32,14 @@ _FEWEST_LOOSE_RECORDS = 2
 _LOOSE = pattern(r"(?i)adr[-_ ]?\d")
 _TEMPLATE = pattern(r"(?i)_?(?:adr[-_. ]?)?(?:(?:\d+|n{3,8}|x{3,8})[-_. ])?(?:adr[-_. ])?template(?:[-_. ]adr)?")
 _LOG_NAME = pattern(r"(?i)(?:adrs?|(?:[a-z]+[-_])?decisions?(?:[-_](?:log|records?))?|adr[-_]log)\.\w+")
-_NAVIGATION = pattern(
-    r"(?:^|/)(?:(?:mkdocs|_?toc|\.nav)\.ya?ml|\.pages|zensical\.toml|(?:_?meta|docs|mint)\.json"
-    r"|(?:sidebars?|_meta|astro\.config|\.(?:vite|vue)press/config)\.(?:[cm]?[jt]s|json))$"
+_SCRIPTS = (".js", ".cjs", ".mjs", ".ts", ".cts", ".mts", ".json")
+_NAVIGATION = frozenset(
+    {
+        *(name + suffix for name in ("mkdocs", "toc", "_toc", ".nav") for suffix in (".yml", ".yaml")),
+        *(name + suffix for name in ("sidebar", "sidebars", "_meta", "astro.config") for suffix in _SCRIPTS),
+        *(f"{folder}/config{suffix}" for folder in (".vitepress", ".vuepress") for suffix in _SCRIPTS),
+        *(".pages", "zensical.toml", "meta.json", "docs.json", "mint.json"),
+    }
 )
 
 #: Before the number of a series that starts anew each year: `2024-001`.
@@ -108,7 +113,8 @@ def is_template(path: str) -> bool:
 
 def is_navigation(path: str) -> bool:
     """Whether it is a site generator's list of pages, such as `mkdocs.yml`."""
-    return path.endswith(("ml", "js", "ts", "json", ".pages")) and _NAVIGATION.search(path) is not None
+    name = path.rpartition("/")[2]
+    return name in _NAVIGATION or (name.startswith("config.") and "/".join(path.split("/")[-2:]) in _NAVIGATION)
 
 
 def is_document(path: str) -> bool:
