@@ -97,8 +97,18 @@ class _Renumbering:
             reading = self._moves.before.readings.get(path)
             if path in self._collection.named and reading and id_of(path) == id_of(self._record):
                 for number in getattr(reading.record, "stated_numbers", ()):
-                    if number.span and self._digits.fullmatch(text.at(number.span)):
+                    if not (number.span and self._digits.fullmatch(text.at(number.span))):
+                        continue
+                    if self._may_be_a_count(path, number.line):
+                        self._moves.leave(path, number.line, say("{text} may be a word of the title", text=number.text))
+                    else:
                         yield (path, number.span), path
+
+    def _may_be_a_count(self, path: str, line: int) -> bool:
+        adr = self._collection.adrs.get(path)
+        if adr is None or not adr.has_bare_number or line != adr.title_line:
+            return False
+        return not self._collection.is_bare_number_an_id(adr)
 
     def _in_texts(self) -> Iterator[_Cited]:
         for text in self._moves.texts.values():

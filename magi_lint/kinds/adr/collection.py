@@ -227,6 +227,14 @@ class AdrCollection:
         holders = self.by_number.get(int(number.text), ()) if number else ()
         return number if any(path.rpartition("/")[0] == adr.folder for path in holders) else None
 
+    def is_bare_number_an_id(self, adr: Adr) -> bool:
+        """Whether the number that opens its title is an id, and no count as in "3 tiers". Its neighbours tell."""
+        others = [other for other in self.by_folder[adr.folder] if other.path != adr.path]
+        if 2 * sum(other.has_bare_number for other in others) > len(others):
+            return True
+        has_ids = any(it.line == other.title_line for other in others for it in other.stated_numbers)
+        return has_ids and (self.title_of(adr) or "")[:1].isupper()
+
     def title_of(self, adr: Adr) -> str | None:
         number = self.title_id(adr)
         return adr.title.text.removeprefix(number.text if number else "").lstrip() if adr.title else None

@@ -220,6 +220,8 @@ class Adr(NamedTuple):
     title_series: str
     #: Whether its title has an id with no mark after it, as in "ADR-7 implementation plan".
     has_run_on_id: bool
+    #: Whether its title opens with its own number and no mark, as both "3 Use one queue" and "3 tiers" do.
+    has_bare_number: bool
     #: The digits of the numbers that its title and front matter give it.
     stated_numbers: tuple[Stated, ...]
     #: Not its own, and with no mark after it, at the start of its title: only the folder can tell if it is an id.
@@ -376,3 +378,5 @@ class Index(NamedTuple):
     patterns: tuple[str, ...] = ()
     crossed_links: tuple[Reference, ...] = ()
     logged: tuple[LoggedAdr, ...] = ()
+    #: The status that its title names, as in "Accepted ADRs".
+    status: Status | None = None

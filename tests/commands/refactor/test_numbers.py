@@ -49,6 +49,23 @@ def test_a_count_of_records_is_no_number_of_one(repo, move):
     assert [repo.read(path).endswith(text.format(7, 7)) for path in (ADR, "README.md")] == [True, True]
 
 
+@pytest.mark.parametrize(
+    ("neighbour", "title", "expected"),
+    [
+        ("1. 保存先", "2 段階認証", "2 段階認証"),
+        ("Storage", "2 Factor Login", "2 Factor Login"),
+        ("1. Storage", "2 queues", "2 queues"),
+        ("1. Storage", "2 Use one queue", "7 Use one queue"),
+        ("1 保存先", "2 キューを使う", "7 キューを使う"),
+    ],
+)
+def test_a_bare_number_in_a_title_changes_only_where_titles_have_ids(folder, neighbour, title, expected):
+    folder.write("docs/adr/0001-a.md", f"# {neighbour}\n").write(QUEUE, f"# {title}\n").init().commit()
+    result = folder.cli("renumber", "2", "7")
+    assert folder.read("docs/adr/0007-queue.md") == f"# {expected}\n"
+    assert ("2 may be a word of the title" in result.out + result.err) == (title == expected)
+
+
 @every_way
 def test_the_file_of_checks_follows_a_record_that_nothing_cites(repo, move):
     checks = "enforce:\n  - forbid-file: a.pem\n"

@@ -276,3 +276,9 @@ def test_a_record_that_the_base_has_too_keeps_its_number_beside_its_translation(
     folder.write("docs/adr/0001-a.md", text).init().commit().git("branch", "topic")
     folder.write("docs/adr/0002-b.md", text).write("docs/adr/0002-b.ja.md", text).commit().git("switch", "topic")
     assert folder.write("docs/adr/0002-b.md", text).commit().rules(base="main") == []
+
+
+@pytest.mark.parametrize(("neighbour", "rules"), [("1 保存先", ["adr/number-mismatch"]), ("1. 保存先", [])])
+def test_a_bare_number_is_an_id_where_most_titles_have_one(folder, neighbour, rules):
+    folder.write("docs/adr/0001-a.md", f"# {neighbour}\n").write("docs/adr/0002-b.md", "# 1 日ごとに集計する\n")
+    assert folder.rules() == rules

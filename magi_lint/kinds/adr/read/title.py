@@ -37,6 +37,7 @@ class Title(NamedTuple):
     #: The `a` of `2210-a-x`, if the title repeats it.
     letter: str = ""
     has_run_on_id: bool = False
+    has_bare_number: bool = False
 
 
 def read_title(document: Document, head: Head, name: Name, lexicon: Lexicon) -> Title:
@@ -101,6 +102,7 @@ def _split(passage: Passage, name: Name) -> Title:
         series="" if " " in series else series_key(series),
         letter=first_word if letter and letter[1].lower() == first_word else "",
         has_run_on_id=group == "named" and bool(rest) and found[0].rstrip()[-1].isalnum(),
+        has_bare_number=group == "bare",
     )
 
 

@@ -71,7 +71,7 @@ def number_mismatch(project: Project) -> Faults:
     collection = project.derive(AdrCollection)
     for adr in project.of(Adr):
         wrong = [stated for stated in adr.stated_numbers if int(stated.text) != adr.number]
-        if (loose := collection.title_id(adr)) and _is_meant_as_id(collection, adr):
+        if (loose := collection.title_id(adr)) and collection.is_bare_number_an_id(adr):
             wrong.insert(0, loose)
         if wrong and adr.number is not None:
             message = say(
@@ -80,13 +80,6 @@ def number_mismatch(project: Project) -> Faults:
                 number=adr.number,
             )
             yield Fault(adr.path, wrong[0].place, message, say("use one number in both places"), wrong[0].text)
-
-
-def _is_meant_as_id(collection: AdrCollection, adr: Adr) -> bool:
-    """Not so in "3 tiers" or "3 層", nor in a folder whose titles have no numbers."""
-    neighbours = collection.by_folder[adr.folder]
-    in_titles = (other for other in neighbours if any(it.line == other.title_line for it in other.stated_numbers))
-    return (collection.title_of(adr) or "")[:1].isupper() and any(in_titles)
 
 
 @RULES.add("adr/number-taken", "error", needs_change=True)
