@@ -109,6 +109,8 @@ def test_a_front_matter_number_is_not_octal(folder):
         ("md", "# T\n\n**Status: Accepted**<br>**Date: 2024-03-05**"),
         ("md", "# T\n\nStatus:\nAccepted\n\nDate:\n\n2024-03-05"),
         ("md", "# T\n\n## Status\n\n- [ ] Proposed\n- [x] Accepted\n\n## Date\n\n2024-03-05"),
+        ("md", "# T\n\nDate: 2024-03-05\n\n## Status\n\n- [x] Proposed\n- [X] Accepted\n- [ ] Superseded"),
+        ("md", "# T\n\nDate: 2024-03-05\n\n## Status\n\n- [x] Accepted\n- [x] Reviewed by desk\n- [x] Draft"),
         ("md", "# T\n\nStatus: ![Accepted](badge.svg)\nData: none\nDate: 2024-03-05"),
         ("md", "# T\n\n| **Status:** | Accepted |\n|--|--|\n| **Date:** | 2024-03-05 |"),
         ("md", "# T\n\n| Author | desk |\n|--|--|\n| Status | Accepted |\n| Date | 2024-03-05 |"),

@@ -78,6 +78,11 @@ def read_statuses(head: Head, lexicon: Lexicon) -> tuple[Status, ...]:
 
 def _first_status(field: Field, lexicon: Lexicon) -> Status | None:
     parts = field.parts[:_MOST_PARTS_BEFORE_A_STATUS]
+    if len(ticked := [part for part in parts if part.text.lower().startswith("[x]")]) > 1:
+        # A checklist of stages keeps the ticks of those that the record has passed.
+        passed = filter(None, (read_status(part, lexicon, field.form) for part in reversed(ticked)))
+        if furthest := max((it for it in passed if it.known), key=lambda it: it.stage, default=None):
+            return furthest
     statuses = filter(None, (read_status(part, lexicon, field.form) for part in parts))
     status = next(statuses, None)
     # Under a Status heading, a date or a note may come before the word.
