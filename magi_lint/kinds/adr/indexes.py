@@ -20,6 +20,7 @@ from magi_lint.markup.syntax import syntax_of
 
 #: Where no page lists half of a folder, a README beside the records is their index if it lists this many.
 _FEWEST_IN_A_README = 3
+_FEWEST_THAT_SHOW_AN_ORDER = 3
 _NUMBERED = pattern(r"(\D{0,30}?)(\d{1,7})(\W{0,4})(.*)")
 _MARKDOWN_MARKUP = pattern(r"[\[\]|<]")
 _COLUMN = pattern(r"[-=]+")
@@ -110,10 +111,11 @@ def _checked(
         for entry, paths in entries
         if len(paths) == 1 and entry.link not in dead
     )
+    unnamed = (adr for adr in adrs if adr.path not in named and not matches_any(adr.path, index.patterns))
     return CheckedIndex(
         page=index,
         listed=[(entry, paths[0]) for entry, paths in entries if paths],
-        missing=[adr for adr in adrs if adr.path not in named and not matches_any(adr.path, index.patterns)],
+        missing=[adr for adr in unnamed if not (index.status and _contradicts(index.status, adr))],
         dead=dead,
         outdated=[(it, shown, adr) for it, shown, adr in stated if shown and adr and _contradicts(shown, adr)],
     )
@@ -137,19 +139,40 @@ def missing_rows(project: Project, index: Index) -> Iterator[tuple[str, Fix]]:
     if checked is None or not is_markup(index.path):
         return
     # Under a heading that names a status, a row says that its record has it.
-    last: dict[tuple[str, str | None], IndexEntry] = {}
+    lists: dict[tuple[str, str | None], list[IndexEntry]] = {}
     last_of_state: dict[tuple[str, str | None], IndexEntry] = {}
     for entry, path in checked.listed:
         folder = path.rpartition("/")[0]
-        last[folder, entry.group.value if entry.group else None] = entry
+        lists.setdefault((folder, entry.group.value if entry.group else None), []).append(entry)
         if path in collection.adrs and any(slot.role == "badge" for slot in entry.slots):
             last_of_state[folder, collection.adrs[path].state] = entry
-    for adr in sorted(checked.missing, key=lambda adr: (adr.number or 0, adr.path)):
-        above = last.get((adr.folder, adr.state)) or last.get((adr.folder, None))
-        if above and _can_copy(project, adr, index):
+    by_list: dict[tuple[str, str | None], list[Adr]] = {}
+    for adr in sorted((adr for adr in checked.missing if _can_copy(project, adr, index)), key=_age):
+        by_list.setdefault((adr.folder, adr.state if (adr.folder, adr.state) in lists else None), []).append(adr)
+    for key in filter(lists.__contains__, by_list):
+        entries = lists[key]
+        is_reversed = _is_newest_first(collection, index, entries)
+        line = _first_line(entries[0]) - 1 if is_reversed else entries[-1].line
+        for adr in by_list[key][:: -1 if is_reversed else 1]:
             alike = last_of_state.get((adr.folder, adr.state))
-            if row := _RowCopy(alike or above, adr, index.path, same_status=alike is not None).text():
-                yield adr.path, Fix.below(index.path, above.line, row)
+            model = alike or entries[0 if is_reversed else -1]
+            if row := _RowCopy(model, adr, index.path, same_status=alike is not None).text():
+                at_top = Fix(index.path, Span(1, 0, 0), row + "\n")
+                yield adr.path, Fix.below(index.path, line, row) if line else at_top
+
+
+def _age(adr: Adr) -> tuple[int, str]:
+    return adr.number or 0, adr.path
+
+
+def _is_newest_first(collection: AdrCollection, index: Index, entries: list[IndexEntry]) -> bool:
+    paths = (collection.resolve(entry.reference, index.path)[0] for entry in entries)
+    ages = [_age(collection.adrs[path]) for path in paths if path in collection.adrs]
+    return len(set(ages)) >= _FEWEST_THAT_SHOW_AN_ORDER and ages == sorted(ages, reverse=True)
+
+
+def _first_line(entry: IndexEntry) -> int:
+    return entry.line - len(entry.source) + 1 if entry.is_row else entry.reference.line
 
 
 def _can_copy(project: Project, adr: Adr, index: Index) -> bool:

@@ -218,3 +218,25 @@ def test_antoras_navigation_starts_at_its_modules_pages(folder):
     assert folder.write(nav, "".join(rows[:2])).rules() == ["adr/index-stale"]
     folder.cli("check", "--fix")
     assert folder.read(nav) == "".join(rows)
+
+
+@pytest.mark.parametrize(("suffix", "before", "added", "after"), [it for it in FORMS if not it[1].startswith("1.")])
+def test_an_index_that_lists_the_newest_first_grows_at_its_top(folder, suffix, before, added, after):
+    def entry(number):
+        return added.replace("02", f"0{number}").replace("2", str(number)) if number > 1 else own
+
+    lines = before.splitlines(keepends=True)
+    head, own = ("".join(part) for part in (lines[: -added.count("\n")], lines[-added.count("\n") :]))
+    shelve(folder, suffix, head + entry(3) + entry(2) + entry(1) + after)
+    for number in (3, 4, 5):
+        folder.write(f"adr/000{number}-b.{suffix}", RECORDS[suffix].format("Two", "Draft"))
+    folder.cli("--fix")
+    assert folder.read(f"adr/README.{suffix}") == head + "".join(map(entry, (5, 4, 3, 2, 1))) + after
+
+
+@pytest.mark.parametrize("title", ["Accepted ADRs", "Approved decisions", "承認済みの ADR"])
+def test_a_page_that_is_titled_by_a_status_lists_only_those_records(folder, title):
+    index = f"# {title}\n\n- [One](0001-a.md)\n"
+    assert shelve(folder, "md", index).rules() == []
+    folder.replace("adr/0002-b.md", "Draft", "Accepted").cli("--fix")
+    assert folder.read("adr/README.md") == index + "- [Two](0002-b.md)\n"

@@ -8,7 +8,7 @@ from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.span import Span
 from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.model import Index, IndexEntry, Lines, LoggedAdr, Reference, Slot, Status
-from magi_lint.kinds.adr.names import may_be_log
+from magi_lint.kinds.adr.names import FOLDER_NAMES, may_be_log
 from magi_lint.kinds.adr.read.decision import read_decision
 from magi_lint.kinds.adr.read.head import Head, Passage
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
@@ -91,8 +91,9 @@ class _Reader:
 
     def index(self) -> Index:
         entries: list[IndexEntry] = []
-        for section in self._document.sections:
-            group = self._status(Passage(section.title, section.line), whole=True)
+        groups = {it: self._status(Passage(it.title, it.line), whole=True) for it in self._document.sections}
+        titles = self._document.sections[0].children
+        for section, group in groups.items():
             for block in section.blocks:
                 found = self._table(block) if block.kind == "table" else self._item(block)
                 entries += (entry._replace(group=group) for entry in found)
@@ -103,14 +104,16 @@ class _Reader:
             linked=tuple(link.path for link in links(blocks, self._path)),
             patterns=listed_patterns(blocks, self._path),
             crossed_links=tuple(self._crossed),
+            status=groups[titles[0]] if len(titles) == 1 and titles[0].level == 1 else None,
         )
 
     def _status(self, passage: Passage, *, whole: bool = False) -> Status | None:
-        """With `whole`, only if the text is no more than a status."""
+        """With `whole`, only if the text is no more than a status, or a heading such as "Accepted ADRs"."""
         status = read_status(passage, self._lexicon)
         if status is None or not status.known or status.value is None:
             return None
-        return status if not whole or status.value == "superseded" or key(status.word) == key(status.text) else None
+        rest = key(status.text).removeprefix(key(status.word)).lstrip(" の")
+        return status if not whole or status.value == "superseded" or rest in ("", *FOLDER_NAMES) else None
 
     def _item(self, block: Block) -> Iterator[IndexEntry]:
         if block.kind != "text" or not block.starts_item:
