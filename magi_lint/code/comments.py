@@ -33,6 +33,8 @@ _REGIONS: tuple[tuple[str, Region], ...] = (
 )
 _INTERPRETER = r"#!\S*/(?:env +(?:-\S+ +)*)?([a-z]+)"
 _BUILD_CONSTRAINTS = ("//go:build ", "// +build ")
+#: In Elixir, the string after one of these is documentation.
+_DOC_ATTRIBUTES = ("@moduledoc", "@doc", "@typedoc")
 _ENOUGH_TO_GUESS = 10_000
 _LINES_ABOVE = 50
 _MAY_HOLD_JSX = (".js", ".mjs", ".jsx", ".tsx")
@@ -92,7 +94,7 @@ class Regions:
         if self._path.endswith((".cfg", ".ini", ".properties")):  # whose values run to the end of the line
             return not lines[-1].startswith(("#", ";", "!"))
         paragraph = takewhile(lambda text: text and text not in ('"""', "'''"), reversed(lines))
-        is_doctest = any(text.startswith(">>> ") for text in paragraph)
+        is_doctest = any(text.startswith((">>> ", "iex>")) for text in paragraph)
         return is_doctest or self._is_in_verbatim_block(line) or self._is_an_operand(line, column)
 
     @cached_property
@@ -183,7 +185,7 @@ def _fits(name: str, glob: str) -> bool:
 def _runs_of(lexer: "Lexer", text: str) -> Iterator[tuple[int, Region]]:
     """The end and region of each run. The parts of one string are joined; words outside quotes are not."""
     is_python = "python" in lexer.aliases
-    end, depth, previous = 0, 0, ""
+    end, depth, previous, attribute = 0, 0, "", ""
     open_string = False
     for index, token, value in lexer.get_tokens_unprocessed(text):
         # A lexer that delegates to another may count from the start of the delegated part.
@@ -200,6 +202,10 @@ def _runs_of(lexer: "Lexer", text: str) -> Iterator[tuple[int, Region]]:
             depth += (value in "([{") - (value in ")]}")
         elif is_python and region == "docstring" and (depth > 0 or previous.startswith("\\")):
             region = "string"  # Pygments takes any triple quotes that open a line for a doc string
+        elif attribute in _DOC_ATTRIBUTES and kind.startswith("Token.Literal.String"):
+            region = "docstring"
+        if value.strip() and region != "docstring":
+            attribute = value if kind == "Token.Name.Attribute" else ""
         is_part = region == "string" and not kind.startswith("Token.Text")
         if open_string and not (is_part and start == end):
             yield end, "string"

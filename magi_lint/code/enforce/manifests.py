@@ -346,8 +346,10 @@ def _pom(text: str) -> Iterator[_Found]:
 
 def _csproj(text: str) -> Iterator[_Found]:
     for element in _elements(text):
-        if element.path.endswith("ItemGroup/PackageReference"):
-            for name in filter(None, map(str.strip, element.attributes.get("Include", "").split(";"))):
+        if element.path.endswith(("ItemGroup/PackageReference", "ItemGroup/Reference")):
+            # An assembly's version and key follow its name, after commas.
+            items = element.attributes.get("Include", "").split(";")
+            for name in filter(None, (item.partition(",")[0].strip() for item in items)):
                 yield _Found(name, max(text.find(name, element.offset), element.offset))
 
 

@@ -267,7 +267,9 @@ class CheckRun:
         if (example := self._examiner.missed_example(check, types)) is None:
             return None
         message = say("the check does not catch its example, `{text}`", text=shorten(" ".join(example.split())))
-        help = say("correct the check or the example, which must be of the kind of file that the check reads")
+        help = say(
+            "correct the check or the example, which must suit the files that the check reads, and be no comment"
+        )
         return InvalidCheck(check.line, message, help, f"example {check.kind} {check.values[0]}")
 
 

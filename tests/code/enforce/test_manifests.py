@@ -87,6 +87,7 @@ CATALOG = '[libraries]\none = "a:b:1"\ntwo = { module = "c:d" }\nthree = { group
         ("gradle/libs.versions.toml", CATALOG, "a:b=2 c:d=3 e:f=4"),
         ("Gemfile", GEMFILE, "rails=2 rspec=6"),
         ("App.csproj", CSPROJ, "A.B=3"),
+        ("Old.csproj", '<Project><ItemGroup>\n<Reference Include="A.B, Version=1.0" /></ItemGroup></Project>', "A.B=2"),
     ],
     ids=lambda value: value[:20],
 )
