@@ -4,7 +4,9 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import click
@@ -13,6 +15,14 @@ from timing import HOOK, Job, Table, append, git, once, side_by_side
 FILES, FILES_IN_A_PACKAGE = 50_000, 1000
 #: The command line of ast-grep, from the package ast-grep-cli. Without it, the cold run is compared with nothing.
 AST_GREP = "ast-grep"
+
+#: The hook, after the first call of each library that the checks need. It is what they would cost with no code of ours.
+AFTER_LIBRARIES = """
+import ast_grep_py, chardet, magi_lint.cli
+chardet.detect(b"count = 1")
+ast_grep_py.SgRoot("count = 1", "python")
+magi_lint.cli.main()
+"""
 
 MODULES = ["redis", "celery", "requests", "pickle", "boto3", "moment", "lodash", "axios", "jquery", "request"]
 #: Each pattern, with its language and an example.
@@ -118,11 +128,13 @@ def measure(table: Table, work: Path, rounds: int) -> None:
             append(path, "count = 1\n")
         git(folder, "add", "packages/p0/m0")
 
+    ignoring, without_checks = [*HOOK, "--ignore", "enforce"], partial(next_commit, work / "cache-without-checks")
     jobs = {
-        "without": Job(folder, [*HOOK, "--ignore", "enforce"], lambda: next_commit(work / "cache-without-checks")),
-        "with": Job(folder, HOOK, lambda: next_commit(cache)),
+        "without": Job(folder, ignoring, without_checks),
+        "libraries": Job(folder, [sys.executable, "-c", AFTER_LIBRARIES, *ignoring[1:]], without_checks),
+        "with": Job(folder, HOOK, partial(next_commit, cache)),
     }
-    warm = side_by_side(jobs, 4 * rounds)
-    table.row(
-        "30 checks, 50,000 files: a commit of five", warm["with"], "the same with no checks", warm["without"], 1.3
-    )
+    warm = side_by_side(jobs, 6 * rounds)
+    against = ("the same with no checks", warm["without"])
+    table.row("30 checks, 50,000 files: a commit of five", warm["with"], *against, 1.3)
+    table.row("The same with no checks, and one call each of chardet and ast-grep", warm["libraries"], *against)
