@@ -69,10 +69,11 @@ _LONGEST_PATH = 400
 _LONGEST_NAME = 80
 
 _NO_PATH = r"\s\x00-\x1f\"'`<>()\[\]{}|*,;:=\\!?#$@&^、。，．「」『』（）【】：；・→　“”‘’"
+#: A document's suffix, or a numbered name in a folder of ADRs. Each starts at a mark, which `re` can skip ahead to.
 _PATH_END = pattern(
     r"(?i)\.(?:mdx?|markdown|rst|adoc|asciidoc)(?![a-z0-9/-]|_[a-z0-9]|\.[a-z0-9])"
-    r"|(?:adrs?|decisions|decision-records|architecture)/(?:adr-)?\d{1,8}-[\w-]{0,200}[a-z0-9](?:\.html)?(?![\w%-]|[./]\w)"
-    r"(?![^\x00-\x7f]{0,100}\.md)"
+    r"|/(?:(?<=adr/)|(?<=adrs/)|(?<=decisions/)|(?<=decision-records/)|(?<=architecture/))"
+    r"(?:adr-)?\d{1,8}-[\w-]{0,200}[a-z0-9](?:\.html)?(?![\w%-]|[./]\w)(?![^\x00-\x7f]{0,100}\.md)"
 )
 _ENDS_A_PATH = pattern(rf"[{_NO_PATH}]")
 _PATH_BACKWARDS = pattern(rf"[^{_NO_PATH}]*")
