@@ -61,7 +61,7 @@ class ScanSettings(NamedTuple):
     def needles(self) -> tuple[str, ...]:
         """A line with a mention or a waiver holds one of these, in lower case."""
         ids = (prefix.partition("-")[0] + "-" for prefix in self.prefixes)
-        return ("adr", *MARKUP_SUFFIXES, "decisions/", "decision-records/", "magi-lint", *ids)
+        return ("adr", *MARKUP_SUFFIXES, "decisions/", "decision-records/", "architecture/", "magi-lint", *ids)
 
 
 # A line may be a whole minified file, so each pattern looks only this far from a mention.

@@ -155,6 +155,12 @@ def test_in_code_an_id_counts_in_a_comment_or_a_sentence(project, path, text, re
     assert [it.region for it in citations_in(project, path, text)] == regions
 
 
+@pytest.mark.parametrize("home", ["adr", "adrs", "decisions", "decision-records", "architecture"])
+def test_a_path_without_a_suffix_is_found_in_each_usual_folder(home):
+    path = f"docs/{home}/0001-one-queue"
+    assert [it.written for it in scan(f"See {path} for why.", ScanSettings()).mentions] == [path]
+
+
 def test_a_comment_about_a_name_is_doubtful(project):
     found = citations_in(project, "a.rs", '// ADR002 checks titles, by ADR-2\nconst RULE: &str = "ADR002";')
     assert [(it.written, it.is_doubtful) for it in found] == [("ADR002", True), ("ADR-2", False)]
