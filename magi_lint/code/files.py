@@ -7,12 +7,14 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 
+from magi_lint.base import limits
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.paths import is_under, leaves_root, path_key
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr, Glob
 from magi_lint.repository.searching import Tracked
+from magi_lint.repository.tree import Tree
 
 #: As far as git looks for a NUL.
 _BINARY_PROBE = 8000
@@ -26,6 +28,18 @@ def text_of(data: bytes, encoding: str = "") -> str | None:
     except Unreadable:
         # Source files hold terminal escapes and bytes of mixed encodings, and their ids are ASCII all the same.
         return None if b"\0" in data else data.decode("utf-8", "replace")
+
+
+def read_files(tree: Tree, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+    """Each path with its content. A file that is too large or cannot be read is left out."""
+    for path, content in zip(paths, tree.read_all(paths, limits.RECORD_BYTES), strict=True):
+        if isinstance(content, bytes):
+            yield path, content
+
+
+def content_of(tree: Tree, path: str) -> bytes:
+    """A file's content; empty if it is too large or cannot be read."""
+    return dict(read_files(tree, [path])).get(path, b"")
 
 
 def is_binary(data: bytes) -> bool:
@@ -67,6 +81,12 @@ def covers(glob: Glob, path: str, *, loosely: bool = False) -> bool:
     if _compiled(glob.regex).match(path):
         return True
     return (loosely or not glob.text.endswith("/*")) and _covers_folder(glob.regex, path.rpartition("/")[0])
+
+
+def may_cover(adr: Adr, glob: Glob, path: str) -> bool:
+    """Whether the glob covers the path from any folder above the ADR. A deleted file cannot show which is the base."""
+    bases = (f"{folder}/".lstrip("/") for folder in ancestors(adr.path))
+    return any(path.startswith(base) and covers(glob, path[len(base) :]) for base in bases)
 
 
 @cache
@@ -114,10 +134,9 @@ class FileIndex:
 
     def named_by(self, text: str, record: str) -> str | None:
         """The one file or folder that a path in a record fits; None if it fits none, or several."""
-        tail = tail_of(text)
         if exact := next(filter(self._tree.exists, possible_paths(text, record)), None):
             return path_key(exact)
-        fitting = self.ending_in(tail) if tail else []
+        fitting = self.ending_in(tail) if (tail := tail_of(text)) else []
         return fitting[0] if len(fitting) == 1 else None
 
     def matching(self, glob: Glob, base: str) -> Iterator[str]:
@@ -135,18 +154,14 @@ class FileIndex:
 
     def base_among(self, folders: Sequence[str], scope: Sequence[Glob]) -> str:
         """The root, unless the globs match only from one of the folders: then the first such folder."""
-        globs, bases = [glob for glob in scope if not glob.negated], ("", *folders) if folders else ()
-        return next((base for base in bases if any(any(self.matching(glob, base)) for glob in globs)), "")
+        if not folders:
+            return ""
+        globs = [glob for glob in scope if not glob.negated]
+        return next((base for base in ("", *folders) if any(any(self.matching(glob, base)) for glob in globs)), "")
 
     def lies_beyond(self, head: str) -> bool:
         """Whether it leads into a submodule or out of the root, where the files are not known."""
         return leaves_root(head) or any(is_under(head, top) for top in self._tree.submodules)
-
-    @staticmethod
-    def may_cover(adr: Adr, glob: Glob, path: str) -> bool:
-        """Whether the glob covers the path from any folder above the ADR. A file that is gone cannot show which."""
-        bases = (f"{folder}/".lstrip("/") for folder in ancestors(adr.path))
-        return any(path.startswith(base) and covers(glob, path[len(base) :]) for base in bases)
 
     def scope_over(self, adr: Adr, path: str) -> Glob | None:
         """The glob by which an ADR's scope covers a file."""

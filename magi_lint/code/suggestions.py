@@ -10,12 +10,13 @@ from typing import NamedTuple
 from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.folding import fold
+from magi_lint.base.ordering import users
 from magi_lint.base.paths import is_foreign, is_markup
 from magi_lint.base.pattern import pattern
 from magi_lint.code.enforce.checks import Checks
 from magi_lint.code.enforce.manifests import Dependency, ecosystem_of, read_dependencies
 from magi_lint.code.enforce.results import try_checks
-from magi_lint.code.files import FileIndex, text_of
+from magi_lint.code.files import FileIndex, read_files, text_of
 from magi_lint.code.references.path_history import PathHistory
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr
@@ -108,22 +109,17 @@ def _comparable(name: str) -> str:
     return name.lower().replace("_", "-")
 
 
-def _text_of(content: bytes | Unreadable | None) -> str:
-    return (text_of(content) or "") if isinstance(content, bytes) else ""
-
-
-def known_packages(project: Project) -> dict[str, str]:
+def _known_packages(project: Project) -> dict[str, str]:
     """The dependencies that the manifests have or had, less the project's own, by each name that prose may use."""
     tree = project.tree
     paths = dict.fromkeys((*tree.files, *project.derive(PathHistory).removals))
     manifests = [it for it in paths if ecosystem_of(it) and not is_foreign(posixpath.dirname(it))][:_MOST_MANIFESTS]
-    present = list(filter(tree.has, manifests))
-    contents = zip(present, tree.read_all(present, limits.RECORD_BYTES), strict=True)
+    contents = read_files(tree, list(filter(tree.has, manifests)))
     own = {_comparable(Path(tree.root, path).parent.name) for path in manifests}
     found: dict[str, str] = {}
     for path, content in (*contents, *_earlier_versions(project, manifests)):
         try:
-            dependencies = read_dependencies(path, _text_of(content))
+            dependencies = read_dependencies(path, text_of(content) or "")
         except Unreadable:
             continue  # `check` reports a manifest that a check needs
         for dependency in dependencies:
@@ -143,7 +139,7 @@ def _short_names(dependency: Dependency) -> list[str]:
     return names
 
 
-def _earlier_versions(project: Project, manifests: list[str]) -> Iterator[tuple[str, bytes | None]]:
+def _earlier_versions(project: Project, manifests: list[str]) -> Iterator[tuple[str, bytes]]:
     git = project.tree.git
     if git is None or not manifests or git.commit("HEAD") is None:
         return
@@ -153,20 +149,21 @@ def _earlier_versions(project: Project, manifests: list[str]) -> Iterator[tuple[
     while versions:
         # In a partial clone, git ends at an object that it may not fetch.
         for content in git.offline.blobs([blob for blob, _ in versions], limits.RECORD_BYTES):
-            yield versions.pop(0)[1], content
+            _, path = versions.pop(0)
             if content is None:
                 break
+            yield path, content
 
 
 class _Drafter:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._lexicon = lexicon_for(project.config.for_readers)
-        self._packages = project.derive(known_packages)
+        self._packages = project.derive(_known_packages)
         self._files = project.derive(FileIndex)
 
     def drafts(self, adr: Adr) -> Iterator[Suggestion]:
-        document = open_document(adr.path, _text_of(self._project.tree.read(adr.path, limits.RECORD_BYTES)))
+        document = open_document(adr.path, text_of(self._project.tree.read(adr.path, limits.RECORD_BYTES)) or "")
         kept = [it for it in _sentences(document) if not any(a <= it.line <= b for a, b in adr.rejected_lines)]
         first, last = adr.decision_lines or (0, 0)
         aside = self._lexicon.pattern("headings", "consequences")
@@ -230,11 +227,12 @@ class _Drafter:
             if self._lexicon.words("not", "nobody").search(before) or self._lexicon.words("not-after").search(after):
                 continue
             if phrase:
-                is_limited = _LIMITED.match(marked, phrase.end())
-                yield from [(package.name, False)] if package.is_known and not is_limited else []
+                if package.is_known and not _LIMITED.match(marked, phrase.end()):
+                    yield package.name, False
             elif place in replaces:
                 has_successor = any(packages[it].is_known for it in adopts if it not in replaces)
-                yield from [(package.name, False)] if has_successor or (package.is_known and package.is_code) else []
+                if has_successor or (package.is_known and package.is_code):
+                    yield package.name, False
             elif package.is_known:
                 is_in_title = _comparable(package.name) in _comparable(title).split()
                 is_subject = not package.is_modifier and (is_stack or is_in_title or _MEANS.search(before))
@@ -331,12 +329,8 @@ class _Drafter:
         """By a test function's name, the test files that define it."""
         tree = self._project.tree
         paths = [path for path in tree.files if _TEST_FILE.search(path) and not is_markup(path)]
-        found: dict[str, list[str]] = {}
-        for path, content in zip(paths, tree.read_all(paths, limits.RECORD_BYTES), strict=True):
-            names = _TEST_DEFINITION.findall(content.decode(errors="replace")) if isinstance(content, bytes) else ()
-            for name in set(names):
-                found.setdefault(name, []).append(path)
-        return found
+        texts = ((path, content.decode(errors="replace")) for path, content in read_files(tree, paths))
+        return users({path: _TEST_DEFINITION.findall(text) for path, text in texts})
 
 
 def _sentences(document: Document) -> Iterator[_Sentence]:

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Any, Literal, NamedTuple
 
-from magi_lint.base import limits
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.base.pattern import pattern
 from magi_lint.code.enforce.checks import Checks
 from magi_lint.code.enforce.results import violations
-from magi_lint.code.files import text_of
+from magi_lint.code.files import read_files, text_of
 from magi_lint.code.references.stale_citations import all_successors
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
@@ -260,7 +259,7 @@ def listed_decisions(project: Project) -> list[ListedDecision]:
     limit, today = project.config.proposal_days, date.today().isoformat()
     stale = {path for path, days in project.derive(proposal_ages).items() if days is not None and days > limit}
     original = project.derive(AdrCollection).original
-    enforced = set(map(original, project.derive(Checks).by_adr))
+    enforced = {original(it.adr) for it in project.derive(Checks).in_force}
     violated = {original(adr) for adr, _, _ in violations(project)}
     rows = []
     for entry in project.derive(all_decisions):
@@ -278,12 +277,10 @@ def listed_decisions(project: Project) -> list[ListedDecision]:
 
 def record_text(project: Project, paths: Iterable[str]) -> dict[str, str]:
     """The text of files that the project has read."""
-    paths = list(dict.fromkeys(paths))
-    contents = zip(paths, project.tree.read_all(paths, limits.RECORD_BYTES), strict=True)
-    return {
-        path: (text_of(content, project.readings[path].encoding) or "") if isinstance(content, bytes) else ""
-        for path, content in contents
-    }
+    texts = dict.fromkeys(paths, "")
+    for path, content in read_files(project.tree, list(texts)):
+        texts[path] = text_of(content, project.readings[path].encoding) or ""
+    return texts
 
 
 def record_lines(project: Project, path: str) -> list[str]:

@@ -35,7 +35,8 @@ _OPTION_NAME_LENGTH = 50
 _SNIPPET_LENGTH, _SNIPPET_LEAD = 200, 60
 #: A decision is near or related only if it scores this share of the best one.
 _SHARE_OF_BEST = 0.4
-_MOST_RELATED, _FREQUENT_WORDS, _CHARACTERS_COUNTED = 3, 25, 200_000
+_MOST_NEAREST, _MOST_RELATED = 5, 3
+_FREQUENT_WORDS, _CHARACTERS_COUNTED = 25, 200_000
 _NAME_WEIGHT = 3
 #: A record that retired a dozen others must not fill the page with them.
 _MOST_SUPERSEDED = 3
@@ -183,19 +184,17 @@ def search_decisions(
     return with_index(project, work)
 
 
-def nearest_decisions(
-    project: Project, title: str, most: int = 5, kinds: Collection[str] | None = None
-) -> list[SearchResult]:
+def nearest_decisions(project: Project, title: str) -> list[SearchResult]:
     """The earlier decisions that a new record of this title should read: they share a title word, or half its words."""
     terms = search_terms(title)
 
     def work(index: SearchIndex) -> list[SearchResult]:
-        ranked = _ranked(project, index, terms, kinds)
+        ranked = _ranked(project, index, terms, kinds=None)
         near = [it for it in ranked if it.in_title or 2 * len(it.terms) >= len(terms)]
         # A title on the same subject comes before a text that only mentions more of the words.
         titled = [it for it in near if 2 * len(it.in_title) > len(terms)]
         close = (it for it in near if it.score >= _SHARE_OF_BEST * near[0].score)
-        return [_result(project, index, it) for it in list(dict.fromkeys((*titled, *close)))[:most]]
+        return [_result(project, index, it) for it in list(dict.fromkeys((*titled, *close)))[:_MOST_NEAREST]]
 
     return with_index(project, work) if terms else []
 

@@ -4,11 +4,11 @@ import json
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from magi_lint.base import limits
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.paths import is_markup
 from magi_lint.base.pattern import pattern
 from magi_lint.base.storage import digest
+from magi_lint.code.files import read_files
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import DecisionEntry, all_decisions, record_text
 from magi_lint.repository.git import split_fields
@@ -102,8 +102,8 @@ def _definers(project: Project, names: Collection[str]) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {name: set() for name in names}
     paths = [path for path in _files_holding(project, sorted(names)) if not is_markup(path) and project.tree.has(path)]
     needles = [name.encode() for name in names]
-    for path, content in zip(paths, project.tree.read_all(paths, limits.RECORD_BYTES), strict=True):
-        if isinstance(content, bytes) and any(needle in content for needle in needles):
+    for path, content in read_files(project.tree, paths):
+        if any(needle in content for needle in needles):
             for name in defined_names(content.decode(errors="replace")).intersection(names):
                 found[name].add(path)
     return found

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
-from magi_lint.base import limits
 from magi_lint.base.decoding import encoding_of
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, path_key
@@ -14,7 +13,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.base.span import line_of
 from magi_lint.code.enforce.checks import Checks, Scope
 from magi_lint.code.enforce.model import AdrCheck, Check
-from magi_lint.code.files import FileIndex, possible_paths, tail_of, text_of
+from magi_lint.code.files import FileIndex, possible_paths, read_files, tail_of, text_of
 from magi_lint.code.references.citations import Citation, Citations, Resolver
 from magi_lint.code.references.path_history import Departure, PathHistory
 from magi_lint.code.references.search import Search
@@ -89,7 +88,7 @@ def named_paths(project: Project) -> list[PathInAdr]:
 def _renamed(project: Project, missing: Sequence[tuple[str, str, int]]) -> Iterator[PathInAdr]:
     """Those of the (text, ADR, line) that git shows to have moved."""
     if not missing:
-        return
+        return  # without starting git
     history = project.derive(PathHistory)
     lost = [(text, adr, line) for text, adr, line in missing if history.ending_in(text.rstrip("/").rpartition("/")[2])]
     departed = [(left, adr, line) for text, adr, line in lost if (left := _departure(history, text, adr))]
@@ -137,10 +136,9 @@ class DecisionsForFiles:
         present = [
             path for path in paths if path not in self.passed_over and path not in tree.folders and tree.has(path)
         ]
-        for path, content in zip(present, tree.read_all(present, limits.RECORD_BYTES), strict=True):
-            if isinstance(content, bytes):
-                known = encoding if encoding and b"\0" not in content else encoding_of(content, self._project.memo)
-                yield path, text_of(content, known) or ""
+        for path, content in read_files(tree, present):
+            known = encoding if encoding and b"\0" not in content else encoding_of(content, self._project.memo)
+            yield path, text_of(content, known) or ""
 
     def _ties(self, path: str) -> Iterator[Tie]:
         project, key = self._project, path_key(path)

@@ -1,6 +1,6 @@
 """The files that logs and plans declare that they write, and the audit of those against real commits."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from magi_lint.base.language import say
@@ -61,10 +61,10 @@ def in_any_folder(form: str) -> str:
 
 def declared_writes(project: Project) -> list[AtomWrite]:
     """Every path in the write cells of the logs."""
-    atoms = ((log, atom) for log in project.of(Log) for table in log.deliberation.tables for atom in table.atoms)
     return [
         AtomWrite(log.path, atom, _in_full(project, form))
-        for log, atom in atoms
+        for log in project.of(Log)
+        for atom in _atoms(log)
         if atom.writes
         for item in atom.writes.items
         for path in paths_in(item, atom.writes, project)
@@ -102,6 +102,10 @@ def _tables(record: Record) -> Sequence[AtomTable]:
     return deliberation.tables if (deliberation := getattr(record, "deliberation", None)) else ()
 
 
+def _atoms(record: Record) -> Iterator[Atom]:
+    return (atom for table in _tables(record) for atom in table.atoms)
+
+
 def declares_writes(record: Record) -> bool:
     return isinstance(record, Plan) or any(table.has_writes for table in _tables(record))
 
@@ -111,7 +115,7 @@ def _declarations(project: Project, record: Record) -> tuple[list[Declared], lis
     if isinstance(record, Plan):
         return [Declared(tidy(file.text), record.name, file.line) for file in record.writes], []
     declared, prose = [], []
-    for atom in (atom for table in _tables(record) for atom in table.atoms):
+    for atom in _atoms(record):
         if not atom.writes:
             continue
         if atom.writes.lack:
@@ -119,7 +123,8 @@ def _declarations(project: Project, record: Record) -> tuple[list[Declared], lis
         for item in atom.writes.items:
             paths = paths_in(item, atom.writes, project)
             declared += [Declared(path, atom.id, atom.line) for path in paths]
-            prose += [Declared(item, atom.id, atom.line)] * (not paths)
+            if not paths:
+                prose.append(Declared(item, atom.id, atom.line))
     return declared, prose
 
 

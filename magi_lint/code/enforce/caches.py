@@ -5,15 +5,14 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import NamedTuple
 
-from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.storage import Memo, digest
 from magi_lint.code.enforce.imports import Import
 from magi_lint.code.enforce.local_imports import LocalImports
-from magi_lint.code.files import text_of
+from magi_lint.code.files import content_of, text_of
 from magi_lint.repository.tree import Tree
 
 _FILES_IN_A_CHUNK = 256
@@ -38,7 +37,7 @@ class OutcomeCache:
         self._memo, self._key = memo, key
         chunks, numbers = json.loads(memo.get(key) or '[[["", "", ""]], {}]')
         self._numbers: dict[str, int] = numbers
-        self._next_number = max(numbers.values(), default=0) + 1
+        self._new_numbers = count(max(numbers.values(), default=0) + 1)
         self._chunks: list[tuple[_Chunk, list[str]]] = []
         #: The ids of each changed chunk's files. They are entries of their own, since a run needs few of them.
         self._fresh_ids: dict[str, str] = {}
@@ -70,9 +69,10 @@ class OutcomeCache:
             yield chunk, part
 
     def put(self, path: str, outcome: str) -> None:
+        if outcome not in self._numbers:
+            self._numbers[outcome] = next(self._new_numbers)
         chunk, position = self.missing[path]
-        chunk.outcomes[position] = self._numbers.setdefault(outcome, self._next_number)
-        self._next_number += chunk.outcomes[position] == self._next_number
+        chunk.outcomes[position] = self._numbers[outcome]
         self._is_changed = True
 
     @cached_property
@@ -135,11 +135,7 @@ class ImportResolution:
 
     def _consult(self, path: str) -> str | None:
         self._consulted[path] = self._content_id(path)
-        return text_of(self._content(path))
+        return text_of(content_of(self._tree, path))
 
     def _content_id(self, path: str) -> str:
-        return self._blobs.get(path) or digest(self._content(path))
-
-    def _content(self, path: str) -> bytes:
-        (content,) = self._tree.read_all([path], limits.RECORD_BYTES)
-        return content if isinstance(content, bytes) else b""
+        return self._blobs.get(path) or digest(content_of(self._tree, path))

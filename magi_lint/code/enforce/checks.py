@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterator
-from functools import cached_property
 
 from magi_lint.base import language, limits, storage
 from magi_lint.base.decoding import decode
@@ -195,14 +194,6 @@ class Checks:
         others = (path for path in self._project.found["adr"] if not path.endswith(CHECK_FILE_SUFFIXES))
         unread = (path for path in others if path in self._project.unreadable or not self._project.includes(path))
         return any(check_file in check_files_of(path) for path in unread)
-
-    @cached_property
-    def by_adr(self) -> dict[str, list[AdrCheck]]:
-        """The checks in force, by the path of their ADR."""
-        found: dict[str, list[AdrCheck]] = {}
-        for declared in self.in_force:
-            found.setdefault(declared.adr, []).append(declared)
-        return found
 
 
 def _orphan() -> InvalidCheck:

@@ -132,8 +132,10 @@ def _needles(kind: str, value: str) -> tuple[bytes, ...]:
     """Words that every match holds, so that a file without one of them need not be decoded or parsed."""
     if kind == "forbid-import":
         words = re.findall(r"[A-Za-z0-9]+", value.removeprefix("node:"))  # Rust writes a crate's `-` as `_`
+    elif kind == "forbid-code":
+        words = patterns.words_of(value)
     else:
-        words = {"forbid-code": patterns.words_of(value), "forbid-text": [patterns.plain_start(value)]}.get(kind, [])
+        words = [patterns.plain_start(value)] if kind == "forbid-text" else []
     return tuple(word.encode() for word in sorted(words, key=len, reverse=True) if word.isascii())
 
 
@@ -169,7 +171,8 @@ class _File:
     """A file's content, decoded and parsed only as far as the checks ask."""
 
     def __init__(self, path: str, data: bytes) -> None:
-        self.path, self.data, suffix = path, data, syntax.suffix_of(path)
+        self.path, self.data = path, data
+        suffix = syntax.suffix_of(path)
         script = None if suffix else interpreter_of(data[:_LONGEST_SHEBANG].decode("ascii", "replace"))
         self.language = script if script in imports.IMPORT_LANGUAGES else syntax.language_of(path)
         self.type = self.language or suffix

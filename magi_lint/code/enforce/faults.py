@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.code.enforce.checks import Checks, Scope, other_readings
-from magi_lint.code.enforce.model import AdrCheck, Verdict, Violation, subject_of
+from magi_lint.code.enforce.model import AdrCheck, Violation, subject_of
 from magi_lint.code.enforce.results import Results, results_in_force, results_proposed, unwaived
 from magi_lint.code.files import covers
 from magi_lint.code.references.path_history import PathHistory
@@ -28,10 +28,7 @@ def waivers(project: Project) -> dict[str, Sequence[Waiver]]:
 def violated(project: Project) -> Faults:
     results = project.derive(results_in_force)
     for verdict in results.verdicts:
-        faults = [
-            _violation(project, verdict.declared, it, _causes(project, verdict.declared, it))
-            for it in verdict.violations
-        ]
+        faults = [_violation(project, verdict.declared, it) for it in verdict.violations]
         # The baseline lets off the first so many of a file's violations, which should be the old ones.
         for fault in sorted(faults, key=lambda fault: project.adds_line(fault.path, fault.line)):
             yield fault._replace(baseline_path=project.derive(_baselined_names).get(fault.path))
@@ -79,8 +76,20 @@ def empty_scope(project: Project) -> Faults:
 def would_fail(project: Project) -> Faults:
     results = project.derive(results_proposed)
     for verdict in results.verdicts:
-        if fault := _would_fail(project, results, verdict):
-            yield fault
+        if not (failing := unwaived(project, results, verdict)):
+            continue
+        check = verdict.declared.check
+        places = (f"{it.path}:{it.span.line}" if it.span else it.path or check.label(it.value) for it in failing)
+        message = count(
+            len(failing),
+            "the check that {check} would fail today, in {n} place: {names}",
+            "the check that {check} would fail today, in {n} places: {names}",
+            check=check.in_words(),
+            names=listing(places, _NAMES_SHOWN),
+        )
+        help = say("change the code before accepting the ADR, or let these off with `magi-lint baseline` when you do")
+        paths = tuple(dict.fromkeys(it.path for it in failing if it.path))
+        yield Fault(verdict.declared.path, check.line, message, help, check.subject, involves=paths)
 
 
 def _message(declared: AdrCheck, violation: Violation) -> str:
@@ -104,7 +113,7 @@ def _message(declared: AdrCheck, violation: Violation) -> str:
     }[check.kind]
 
 
-def _violation(project: Project, declared: AdrCheck, violation: Violation, changed: Sequence[str]) -> Fault:
+def _violation(project: Project, declared: AdrCheck, violation: Violation) -> Fault:
     check, collection = declared.check, project.derive(AdrCollection)
     path, line = violation.place(declared)
     if project.is_inherited(path):
@@ -118,6 +127,7 @@ def _violation(project: Project, declared: AdrCheck, violation: Violation, chang
     else:
         related = (Related(violation.path, 1, say("this file lacks it")),) if violation.path else ()
         subject = subject_of(check.kind, violation.value, violation.path).strip()
+    changed = _causes(project, declared, violation)
     return Fault(
         path=path,
         place=violation.span or line,
@@ -136,7 +146,7 @@ def _causes(project: Project, declared: AdrCheck, violation: Violation) -> list[
         return []
     changed = project.change.paths
     if violation.path:
-        return [violation.path] * (violation.path in changed)
+        return [violation.path] if violation.path in changed else []
     check = declared.check
     if check.files:
         glob = check.files[check.values.index(violation.value)]
@@ -182,29 +192,6 @@ def _gaps(project: Project, results: Results) -> Iterator[NotChecked]:
             names=listing((f"{path} ({results.unread[path].cause})" for path in unread), _NAMES_SHOWN),
         )
         yield NotChecked("unread-sources", len(unread), message, ("enforce/violated",), tuple(unread))
-
-
-def _would_fail(project: Project, results: Results, verdict: Verdict) -> Fault | None:
-    declared, check = verdict.declared, verdict.declared.check
-    failing = unwaived(project, results, verdict)
-    if not failing:
-        return None
-    places = (f"{it.path}:{it.span.line}" if it.span else it.path or check.label(it.value) for it in failing)
-    message = count(
-        len(failing),
-        "the check that {check} would fail today, in {n} place: {names}",
-        "the check that {check} would fail today, in {n} places: {names}",
-        check=check.in_words(),
-        names=listing(places, _NAMES_SHOWN),
-    )
-    return Fault(
-        path=declared.path,
-        place=check.line,
-        message=message,
-        help=say("change the code before accepting the ADR, or let these off with `magi-lint baseline` when you do"),
-        subject=check.subject,
-        involves=tuple(dict.fromkeys(it.path for it in failing if it.path)),
-    )
 
 
 BY_RULE = {"violated": violated, "invalid": invalid, "empty-scope": empty_scope, "would-fail": would_fail}

@@ -92,15 +92,13 @@ class LocalImports:
             packages, members = self._declared(wanted, family)
             parts = found.module.split(".")
             return found.module in packages or any(".".join(parts[: end + 1]) in members for end in range(len(parts)))
-        return any(_is_within(target, wanted) for target in self.targets(path, found))
-
-    def targets(self, path: str, found: Import) -> list[str]:
-        """The files that it loads. Where a local module's file is absent, the path that it would have."""
         # Only in Rust does the file's own name matter.
         source = path if found.language == "rust" else _join(_folder(path), "_")
-        return [target for name in found.full_names for target in self._targets(found.language, source, name)]
+        targets = [target for name in found.full_names for target in self._targets(found.language, source, name)]
+        return any(_is_within(target, wanted) for target in targets)
 
     def _resolve(self, language: str, path: str, name: str) -> list[str]:
+        """The files that importing `name` in `path` loads. For an absent local module, the path that it would have."""
         if language in SCRIPT_LANGUAGES:
             return self._script(path, name.partition("?")[0])
         resolve = {"python": self._python, "go": self._go, "rust": self._rust, "ruby": self._ruby}.get(language)
@@ -309,7 +307,8 @@ class LocalImports:
         if name.startswith("."):
             return [_join(_folder(path), file)]
         roots = (root for root in (*self._load_paths, ".") if VENDORED.isdisjoint(root.split("/")))
-        return list(filter(None, [self._first_file(_join(root, file) for root in roots)]))
+        found = self._first_file(_join(root, file) for root in roots)
+        return [found] if found else []
 
     # Java, Kotlin and C#
 

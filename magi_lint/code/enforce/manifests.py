@@ -4,7 +4,7 @@ import json
 import posixpath
 import tomllib
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from itertools import accumulate
 from re import Match
@@ -18,7 +18,6 @@ from magi_lint.base.folding import squeeze
 from magi_lint.base.language import say, shorten
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
-from magi_lint.base.storage import storable
 from magi_lint.code.enforce.imports import matches_wildcard
 
 _NPM_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
@@ -66,7 +65,6 @@ _GEM = pattern(
 _PYTHON_SEPARATORS = pattern(r"[-_.]+")
 
 
-@storable
 class Dependency(NamedTuple):
     name: str
     span: Span
@@ -261,7 +259,7 @@ def _requirements(text: str) -> list[_Found]:
             found.append((_Found(name[1], offset + name.start(1)), []))
         elif not is_continued and not _NO_REQUIREMENT.match(code):
             raise Unreadable(say("`{text}` is no requirement", text=shorten(line.strip())), _line_at(text, offset))
-        if found and comment and line[:1].isspace() | bool(name):
+        if found and comment and (name or line[:1].isspace()):
             found[-1][1].extend(comment.split())
         is_continued = code.rstrip().endswith("\\")
     # pip-compile says after `via` what asked for each: a file (`-r x.in`, `app (pyproject.toml)`), or other packages.
@@ -376,7 +374,7 @@ def _gems(text: str) -> Iterator[_Found]:
     return (_Found(token[1], token.start(1)) for token in _GEM.finditer(text) if token[1])
 
 
-_Reader = Callable[[str], Any]
+_Reader = Callable[[str], Iterable[_Found]]
 #: The names of manifests, their ecosystem and their reader.
 _FORMATS: tuple[tuple[str, str, _Reader], ...] = (
     (r"package\.json", "npm", _package_json),

@@ -1,6 +1,6 @@
 """Runs checks over a tree. A file is examined once for each content that it has had at its path."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from itertools import filterfalse
 from typing import NamedTuple
@@ -47,7 +47,21 @@ class _Job(NamedTuple):
     data: bytes
 
 
+class _Tally(NamedTuple):
+    """What one check found in all files."""
+
+    #: Each with its file.
+    hits: list[tuple[str, Hit]]
+    #: The types of the files that it read.
+    types: set[str]
+    #: The files whose language it does not know, and their types.
+    unknown_files: list[str]
+    unknown_types: set[str]
+
+
 class CheckRun:
+    """One run of some checks over the whole tree. Files are examined on construction."""
+
     def __init__(self, project: Project, declared: Sequence[AdrCheck], memo: Memo) -> None:
         self._project, self._declared, self._memo = project, declared, memo
         self._checks = [it.check for it in declared]
@@ -71,9 +85,9 @@ class CheckRun:
 
     def _outcomes(self) -> list[tuple[Outcome, list[str]]]:
         stored = OutcomeCache(self._memo, self._key, self._content_ids())
-        examined = self._examine(list(stored.missing))
+        examined: Iterable[tuple[str, Outcome | None]] = self._examine(list(stored.missing))
         if len(stored.missing) > _FILES_WORTH_WORKERS:
-            examined = iter(self._project.progress(examined, len(stored.missing), say("Checking the code")))
+            examined = self._project.progress(examined, len(stored.missing), say("Checking the code"))
         dumps = cache(storage.dumps)
         for path, outcome in examined:
             if outcome is not None:
@@ -87,11 +101,12 @@ class CheckRun:
         """An id of each file's content. A file that git has no blob of is read, if a check needs its content."""
         tree = self._project.tree
         blobs = self._tracked.blobs if self._tracked else {}
+        # The usual case in a hook, and much quicker to test than to look up each path.
         are_all_stored = len(blobs) == len(tree.files) and all(blobs.values()) and list(blobs) == tree.files
         others = () if are_all_stored else filterfalse(blobs.get, tree.files)
         unstored = [path for path in others if not path.endswith("/") and tree.has(path)]
         contents = blobs | dict.fromkeys(unstored, "")
-        wanted = list(filter(self._needs_content, unstored))
+        wanted = [path for path in unstored if self._needs_content(self._positions(path))]
         for path, content in zip(wanted, tree.read_all(wanted, limits.RECORD_BYTES), strict=True):
             contents[path] = digest(content) if isinstance(content, bytes) else "unread"
         for path in filter(contents.__contains__, self._project.records):
@@ -116,15 +131,14 @@ class CheckRun:
             found = [it for it in found if self._declared[it].adr != path or self._checks[it].kind in BY_NAME_KINDS]
         return tuple(found)
 
-    def _needs_content(self, path: str, positions: tuple[int, ...] | None = None) -> bool:
-        positions = self._positions(path) if positions is None else positions
+    def _needs_content(self, positions: tuple[int, ...]) -> bool:
         return any(self._checks[it].kind not in BY_NAME_KINDS for it in positions)
 
     def _examine(self, paths: Sequence[str]) -> Iterator[tuple[str, Outcome | None]]:
         """One answer for each path; None for a file that could not be read."""
         wanted: dict[str, tuple[int, ...]] = {}
         for path in paths:
-            if self._needs_content(path, positions := self._positions(path)):
+            if self._needs_content(positions := self._positions(path)):
                 wanted[path] = positions
             else:
                 yield path, self._examiner.examine(path, positions, b"") if positions else Outcome()
@@ -171,21 +185,20 @@ class CheckRun:
             yield job.path, outcome
 
     def verdicts(self) -> list[Verdict]:
-        hits: list[list[tuple[str, Hit]]] = [[] for _ in self._checks]
-        types: list[set[str]] = [set() for _ in self._checks]
-        unknown: list[list[tuple[str, list[str]]]] = [[] for _ in self._checks]
+        tallies = [_Tally([], set(), [], set()) for _ in self._checks]
         for outcome, paths in (*self.outcomes, *self._named_only):
             for position in outcome.read_by:
-                types[position].add(outcome.file_type)
+                tallies[position].types.add(outcome.file_type)
             for position in outcome.unknown_to:
-                unknown[position].append((outcome.file_type, paths))
+                tallies[position].unknown_files.extend(paths)
+                tallies[position].unknown_types.add(outcome.file_type)
             for path in paths if outcome.hits or outcome.imports else ():
                 for hit in (*outcome.hits, *self._local_hits(path, outcome)):
-                    hits[hit.check].append((path, hit))
+                    tallies[hit.check].hits.append((path, hit))
         if any(outcome.imports for outcome, _ in self.outcomes):
             self._resolution.save()
             self.unparsed |= self._resolution.unparsed
-        return [self._verdict(it, hits[it], sorted(types[it]), unknown[it]) for it in range(len(self._checks))]
+        return [self._verdict(position, tally) for position, tally in enumerate(tallies)]
 
     @cached_property
     def _resolution(self) -> ImportResolution:
@@ -196,26 +209,24 @@ class CheckRun:
             is_forbidden = partial(self._resolution.covers, self._checks[hit.check].values[hit.value], path)
             yield from (Hit(hit.check, hit.value, *it) for it in forbidden_imports(outcome.imports, is_forbidden))
 
-    def _verdict(
-        self, position: int, hits: list[tuple[str, Hit]], types: list[str], unknown: list[tuple[str, list[str]]]
-    ) -> Verdict:
+    def _verdict(self, position: int, tally: _Tally) -> Verdict:
         declared, check = self._declared[position], self._checks[position]
-        if invalid := self._invalidity(position, types, sorted({file_type for file_type, _ in unknown})):
+        if invalid := self._invalidity(position, sorted(tally.types), sorted(tally.unknown_types)):
             return Verdict(declared, invalid=invalid)
         has_unread_file = any(position in positions for _, positions in self.unread.values()) or any(
             position in it.read_by and not all(is_foreign(path) for path in paths)
             for it, paths in self.outcomes
             if it.cause
         )
-        is_empty = not (types or has_unread_file or check.kind in FULL_PATH_KINDS)
+        is_empty = not (tally.types or has_unread_file or check.kind in FULL_PATH_KINDS)
         if check.kind in EXISTENCE_KINDS:
-            found = {hit.value for _, hit in hits}
+            found = {hit.value for _, hit in tally.hits}
             absent = (value for index, value in enumerate(check.values) if index not in found)
             # A file that could not be read may well have it.
             violations = [] if has_unread_file or is_empty else [Violation(value) for value in absent]
         else:
             places: dict[object, Violation] = {}
-            for path, hit in sorted(hits, key=lambda it: it[1].span or ()):
+            for path, hit in sorted(tally.hits, key=lambda it: it[1].span or ()):
                 # What one check forbids is one fault a line.
                 place = (path, hit.span and hit.span.line, hit.value if check.kind.startswith("require") else 0)
                 places.setdefault(place, Violation(check.values[hit.value], path, hit.span, hit.text))
@@ -224,9 +235,9 @@ class CheckRun:
             declared,
             violations=tuple(violations),
             is_empty=is_empty and not check.allow_empty,
-            absent_entries=() if check.allow_empty else tuple(self._absent_entries(position)),
+            absent_entries=() if check.allow_empty else tuple(self._absent_entries(check)),
             idle_globs=() if is_empty or check.allow_empty else tuple(self._idle_globs(declared)),
-            unknown_files=tuple(path for _, paths in unknown for path in paths),
+            unknown_files=tuple(tally.unknown_files),
         )
 
     def _idle_globs(self, declared: AdrCheck) -> Iterator[str]:
@@ -235,10 +246,9 @@ class CheckRun:
         own = [glob for glob in check.scope if not glob.negated and glob.place == check.line]
         return (glob.text for glob in own if len(own) > 1 and not any(files.matching(glob, declared.base)))
 
-    def _absent_entries(self, position: int) -> Iterator[str]:
+    def _absent_entries(self, check: Check) -> Iterator[str]:
         """The `./` entries that name nothing in the repository. A file may be named without its suffix."""
         files = self._project.derive(FileIndex)
-        check = self._checks[position]
         for entry in filter(is_local, check.values if check.kind == "forbid-import" else ()):
             head, wildcard, _ = entry[2:].rstrip("/").partition("*")
             if not any(wildcard or path[len(head) :][:1] in ("", "/", ".") for path in files.starting(head)):
@@ -252,14 +262,11 @@ class CheckRun:
             return None
         key = digest("example", language.current(), repr((check, types, unknown_types)))
         try:
-            return storage.cached_record(
-                self._memo, key, lambda: self._example_invalidity(position, types, unknown_types)
-            )
+            return storage.cached_record(self._memo, key, lambda: self._example_invalidity(check, types, unknown_types))
         except TimeoutError:
             return _too_slow(check.line, "`example`")
 
-    def _example_invalidity(self, position: int, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
-        check = self._checks[position]
+    def _example_invalidity(self, check: Check, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
         if check.kind == "forbid-code" and (value := uncompiled_pattern(check, [*types, *unknown_types])):
             message = say("the pattern {name} is not code in any language of its scope", name=check.label(value))
             help = say("write one whole expression or statement, with `$A` for any one part and `$$$` for several")

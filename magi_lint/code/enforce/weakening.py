@@ -1,7 +1,6 @@
 """The checks that were in force before the change, and no longer demand all that they did."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
 from magi_lint.base.language import say
 from magi_lint.code.enforce.check_files import former_adrs
@@ -45,8 +44,7 @@ def _is_kept(project: Project, change: Change, old: Check, value: str, current: 
     is_path = old.files or value.startswith("./")
     moved = _after_renames(project, change, "", value) if is_path else value
     return any(
-        moved in it.check.values
-        and _is_as_strict(it.check, _with_scope(old, partial(_after_renames, project, change, it.base)))
+        moved in it.check.values and _is_as_strict(it.check, _with_renamed_scope(project, change, it.base, old))
         for it in alike
     )
 
@@ -62,8 +60,9 @@ def _after_renames(project: Project, change: Change, base: str, text: str) -> st
     return text if new is None or change.before.has(new) else text.replace(path, new.removeprefix(base), 1)
 
 
-def _with_scope(check: Check, rewrite: Callable[[str], str]) -> Check:
-    return check._replace(scope=tuple(_glob(rewrite(it.text))._replace(negated=it.negated) for it in check.scope))
+def _with_renamed_scope(project: Project, change: Change, base: str, check: Check) -> Check:
+    globs = (_glob(_after_renames(project, change, base, it.text))._replace(negated=it.negated) for it in check.scope)
+    return check._replace(scope=tuple(globs))
 
 
 def _glob(text: str) -> Glob:

@@ -11,13 +11,12 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from magi_lint.base import limits
 from magi_lint.base.paths import is_markup, is_under, path_key, percent_decoded, percent_encoded
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.base.storage import cached, digest
 from magi_lint.code.comments import PROSE, Region, Regions
-from magi_lint.code.files import text_of
+from magi_lint.code.files import content_of, text_of
 from magi_lint.code.living import LivingFiles
 from magi_lint.code.references.mentions import Mention, ScanSettings, odd_names, scan
 from magi_lint.code.references.path_history import PathHistory
@@ -62,6 +61,16 @@ class Citation(NamedTuple):
         return Span(self.span.line, end - len(self.mention.digits), end) if self.id else None
 
 
+def cited_by_path(citations: Iterable[Citation]) -> dict[tuple[str, Id | None], dict[int, list[str]]]:
+    """The records that are cited by path: by the citing file and the record's id, and then by line."""
+    found: dict[tuple[str, Id | None], dict[int, list[str]]] = {}
+    for it in citations:
+        if it.target and it.records:
+            lines = found.setdefault((it.path, id_of(it.records[0])), {})
+            lines.setdefault(it.span.line, []).append(it.records[0])
+    return found
+
+
 class Resolver:
     """Turns mentions into citations."""
 
@@ -98,11 +107,10 @@ class Resolver:
     def candidates(self, source: str, mentions: Iterable[Mention]) -> Iterator[Citation]:
         """An id means the record whose path stands on its line, though another of that id be nearer."""
         found = list(filter(None, (self._resolve(source, mention) for mention in mentions)))
-        beside: dict[tuple[int, Id | None], dict[str, None]] = {}
-        for it in (it for it in found if it.target and it.records):
-            beside.setdefault((it.span.line, id_of(it.records[0])), {})[it.records[0]] = None
+        by_path = cited_by_path(found)
         for it in found:
-            yield it._replace(records=tuple(beside.get((it.span.line, it.id), it.records))) if it.id else it
+            on_same_line = it.id and by_path.get((source, it.id), {}).get(it.span.line)
+            yield it._replace(records=tuple(dict.fromkeys(on_same_line))) if on_same_line else it
 
     def confirmed(self, candidates: Iterable[Citation], text: str | None = None) -> list[Citation]:
         """Those that are no names in code, each with its region. `text` stands for the content of their one file."""
@@ -147,8 +155,10 @@ class Resolver:
         return found._replace(is_doubtful=not is_ours) if is_ours or mention.qualifier != "repository" else None
 
     def _nearest(self, cited: Id, source: str) -> tuple[str, ...]:
-        logged = self.logged.get(cited._replace(variant=""))
-        return tuple(self.index.nearest(cited, source) or filter(None, [logged]))
+        if records := self.index.nearest(cited, source):
+            return tuple(records)
+        log = self.logged.get(cited._replace(variant=""))
+        return (log,) if log else ()
 
     @cached_property
     def _own_names(self) -> set[str]:
@@ -166,8 +176,7 @@ class Resolver:
     def _lexed(self, path: str) -> "_Lexed":
         project = self._project
         tree = project.change.before if project.change and not project.tree.has(path) else project.tree
-        (content,) = tree.read_all([path], limits.RECORD_BYTES)
-        content = content if isinstance(content, bytes) else b""
+        content = content_of(tree, path)
         key = digest("regions", repr(self.settings), path.rpartition("/")[2], content)
         return dict(cached(project.memo, key, lambda: _lex(path, text_of(content) or "", self.settings)))
 

@@ -123,7 +123,7 @@ def _has_own_rule(project: Project, adr: Adr, removal: Departure) -> bool:
 
 def _had_adr_in_view(project: Project, gone: GonePath) -> bool:
     """Whether the commit that removed it had the ADR in view: it edits the ADR, or its message cites it."""
-    history, resolver = project.derive(PathHistory).history, project.derive(Resolver)
+    history, resolver = project.history, project.derive(Resolver)
     if gone.destination or not (history and gone.commit):
         return False
     message, edited = history.describe(gone.commit)

@@ -12,7 +12,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, path_key
 from magi_lint.base.storage import digest
-from magi_lint.code.files import text_of
+from magi_lint.code.files import content_of, text_of
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr
@@ -37,21 +37,21 @@ class PathHistory:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.history = project.history
+        self._history = project.history
 
     def mark_incomplete(self) -> None:
-        if self.history:
-            self.history.is_incomplete = True
+        if self._history:
+            self._history.is_incomplete = True
 
     @cached_property
     def _pending(self) -> list[Difference]:
         tree, change = self._project.tree, self._project.change
-        if not (tree.git and self.history and self.history.tip) or (change and change.head):
+        if not (tree.git and self._history and self._history.tip) or (change and change.head):
             return []
-        if change and change.start == self.history.tip:
+        if change and change.start == self._history.tip:
             return change.differences
         try:
-            return tree.git.offline.differences(*["--cached"] * tree.is_snapshot, self.history.tip)
+            return tree.git.offline.differences(*["--cached"] * tree.is_snapshot, self._history.tip)
         except GitError:
             self.mark_incomplete()
             return []
@@ -61,7 +61,7 @@ class PathHistory:
         """The newest first, starting with what is not committed yet."""
         removed = [found.old_path for found in self._pending if found.status in "DR"]
         added = [found.path for found in self._pending if found.status in "AR"]
-        return [Commit(PENDING, removed, added), *(self.history.commits if self.history else ())]
+        return [Commit(PENDING, removed, added), *(self._history.commits if self._history else ())]
 
     @cached_property
     def removals(self) -> dict[str, int]:
@@ -90,14 +90,14 @@ class PathHistory:
         return next((it for it in self.ending_in(path) if path_key(it.path) == path_key(path)), None)
 
     def _moves(self, age: int) -> dict[str, str]:
-        if age == 0 or self.history is None:
+        if age == 0 or self._history is None:
             return {found.old_path: found.path for found in self._pending if found.status == "R"}
-        return self.history.moves(self.commits[age].id)
+        return self._history.moves(self.commits[age].id)
 
     def prefetch_moves(self, departures: Iterable[Departure]) -> None:
         """Asks git about the commits of many removals in one process."""
-        if self.history:
-            self.history.learn_moves({self.commits[left.age].id for left in departures if left.age})
+        if self._history:
+            self._history.learn_moves({self.commits[left.age].id for left in departures if left.age})
 
     def destination(self, path: str, first: Departure | None = None) -> str | None:
         """Where renames alone have taken a file or folder since its last removal, or since `first`."""
@@ -116,10 +116,10 @@ class PathHistory:
     def is_plain_rename(self, left: Departure) -> bool:
         """False for a file that was also much changed, as when git pairs it with one of the parts it was split into."""
         new = self._moves(left.age).get(left.path, left.path)
-        if self.history is None or posixpath.basename(new) == posixpath.basename(left.path):
+        if self._history is None or posixpath.basename(new) == posixpath.basename(left.path):
             return True
         commit, staged = self.commits[left.age].id, ["--cached"] * self._project.tree.is_snapshot
-        return self.history.are_alike(left.path, new, [f"{commit}^", commit] if commit else [*staged, "HEAD"])
+        return self._history.are_alike(left.path, new, [f"{commit}^", commit] if commit else [*staged, "HEAD"])
 
     def _is_chance_pairing(self, left: Departure, new: str, moves: dict[str, str]) -> bool:
         """Git pairs any two empty files, so one has moved only with its folder."""
@@ -144,10 +144,10 @@ class PathHistory:
     def _origin(self, record: str) -> tuple[str, int, set[str]]:
         """The commit that wrote a record, that commit's age (unknown for a merge), and each name that it has had."""
         written, age, seen = PENDING, -1, set[str]()
-        while record and record not in seen and self.history and self.history.tip:
+        while record and record not in seen and self._history and self._history.tip:
             seen.add(record)
             if record not in self._additions:
-                written, record = self.history.named_in_merge(record)
+                written, record = self._history.named_in_merge(record)
             elif self._additions[record] > age:
                 age = self._additions[record]
                 written, suffix = self.commits[age].id, record[record.rfind(".") :]
@@ -158,15 +158,15 @@ class PathHistory:
     def removal_since(self, last: Departure, record: str) -> Departure | None:
         """The first removal of a path since a record was written, given its last. None if the record is the later."""
         written, age, _ = self._origin(record)
-        if self.history is None or written in (PENDING, self.commits[last.age].id):
+        if self._history is None or written in (PENDING, self.commits[last.age].id):
             return None
         if age <= last.age:
             # The removal is the older, yet the record may have been written on a branch that had not seen it.
-            return last if self.history.holds(written, last.path) else None
+            return last if self._history.holds(written, last.path) else None
         # The name may have been used again since, for something else.
         files = {path for path in self.commits[last.age].removed if is_under(path, last.path)}
         earlier = (it for it in range(age - 1, last.age, -1) if not files.isdisjoint(self.commits[it].removed))
-        emptied = (it for it in earlier if not self.history.holds(self.commits[it].id, last.path))
+        emptied = (it for it in earlier if not self._history.holds(self.commits[it].id, last.path))
         return last._replace(age=next(emptied, last.age))
 
     def lines_older_than(self, removal: Departure, record: str) -> set[int]:
@@ -178,9 +178,8 @@ class PathHistory:
             return set(json.loads(stored))
         assert tree.git is not None
         then = list(tree.git.offline.blobs((f"{commit}^:{tree.git.prefix}{it}" for it in names), limits.RECORD_BYTES))
-        (now,) = tree.read_all([record], limits.RECORD_BYTES)
         known = {line for content in then if content for line in split_lines(text_of(content) or "")}
-        lines = split_lines(text_of(now) or "") if isinstance(now, bytes) else []
+        lines = split_lines(text_of(content_of(tree, record)) or "")
         older = {number for number, line in enumerate(lines, 1) if line in known}
         # A partial clone may get the old version later.
         if content_id and known:
@@ -192,7 +191,7 @@ def history_gaps(project: Project) -> Iterator[NotChecked]:
     """The summary's line on history that git could not give."""
     if not (adrs := len(project.of(Adr))):
         return
-    history = project.derive(PathHistory).history
+    history = project.history
     if history is None:
         reason, message = "no-git", say("gone paths and removed records, which need git's history")
     elif history.is_shallow:

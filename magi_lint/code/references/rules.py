@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.base.paths import is_under
 from magi_lint.code.comments import PROSE
-from magi_lint.code.files import FileIndex
+from magi_lint.code.files import FileIndex, may_cover
 from magi_lint.code.references.citations import Citation, Citations, Resolver, line_waivers, retargeted
 from magi_lint.code.references.gone_paths import GonePath, accepted_adrs, gone_paths
 from magi_lint.code.references.mentions import is_waived
@@ -210,6 +210,7 @@ def retired_record(project: Project) -> Faults:
         for it in stale_citations(collection, path, citations.candidates_in(path))
         if it.records[0] in retired_now or is_on_added_line(project, it)
     )
+    # Reversed, so that the first citation of a record on each line is the one kept.
     by_line = {(it.path, it.span.line, it.records): it for it in project.derive(Resolver).confirmed(candidates)[::-1]}
     stale = list(by_line.values())[::-1]
     new = [it for it in stale if is_on_added_line(project, it) and not it.is_doubtful]
@@ -391,7 +392,7 @@ def empty_scope(project: Project) -> Faults:
                 subject=glob.text,
                 group=adr.path,
                 is_always_folded=len(empty) == len(globs),
-                involves=tuple(path for path in changed if files.may_cover(adr, glob, path))[:1],
+                involves=tuple(path for path in changed if may_cover(adr, glob, path))[:1],
             )
     if intricate := list(filter(project.in_scope, intricate)):
         message = count(len(intricate), "{n} glob is too intricate to match", "{n} globs are too intricate to match")

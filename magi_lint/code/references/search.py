@@ -61,16 +61,17 @@ class Search:
         self.scans: dict[str, Scan] = {}
         self.passed_over: dict[str, Obstacle] = {}
 
-    def everywhere(self) -> "Search":
+    def everywhere(self) -> None:
         """Searches the tracked files, the records, and any other file that the user named, added or is editing."""
         project, tree = self._project, self._project.tree
         if not tree.files or (tracked := project.derive(tracked_files)) is None:
-            return self.among(path for path in tree.files if not path.endswith("/"))
+            self.among(path for path in tree.files if not path.endswith("/"))
+            return
         self._search_tracked(tracked)
         named = (path for path in project.named if path not in tree.folders)
         added = project.change.added if project.change else ()
         others = (*project.records, *named, *added, *getattr(tree, "unsaved", ()))
-        return self.among(path for path in dict.fromkeys(others) if path not in tracked.blobs)
+        self.among(path for path in dict.fromkeys(others) if path not in tracked.blobs)
 
     def among(self, paths: Iterable[str]) -> "Search":
         tree = self._project.tree

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from magi_lint.base.paths import is_under, path_key
 from magi_lint.base.pattern import pattern
-from magi_lint.code.references.citations import Citation, Citations, Resolver
+from magi_lint.code.references.citations import Citation, Citations, Resolver, cited_by_path
 from magi_lint.code.references.path_history import PathHistory
 from magi_lint.code.references.record_index import Id, RecordIndex, id_of
 from magi_lint.core.project import Project
@@ -55,10 +55,7 @@ class DeadCitations:
             if (unsound := list(filterfalse(self._resolver.is_sound, mentions))) and citations.is_living(path)
             for citation in self._resolver.candidates(path, unsound)
         ]
-        #: By file and id, the lines that give the path of a record which has that id.
-        self._paths_given: dict[tuple[str, Id | None], set[int]] = {}
-        for it in (it for it in self._at_risk if it.target and it.records):
-            self._paths_given.setdefault((it.path, id_of(it.records[0])), set()).add(it.span.line)
+        self._cited_by_path = cited_by_path(self._at_risk)
         self._lost_in_change = self._confirmed(filter(None, map(self._by_change, self._at_risk)))
 
     def _is_error(self, dead: DeadCitation) -> bool:
@@ -104,7 +101,8 @@ class DeadCitations:
             return None
         # It may name another of this project's packages, and then resolves there.
         is_qualified = citation.records and citation.mention.owner and not citation.is_doubtful
-        lines = self._paths_given.get((citation.path, citation.id), ())
+        # Another record may have the same number, and the file may give its path.
+        lines = self._cited_by_path.get((citation.path, citation.id), {})
         if is_qualified or citation.span.line in lines:
             return None
         citation = citation._replace(is_doubtful=citation.is_doubtful or bool(lines))
@@ -167,10 +165,10 @@ class DeadCitations:
             citation = dead.citation
             cited = citation.id or id_of(str(citation.target))
             place = (citation.path, citation.span.line)
-            keys = {(*place, citation.target or cited)}
-            if keys.isdisjoint(seen) and not self._is_reported(citation):
+            key = (*place, citation.target or cited)
+            if key not in seen and not self._is_reported(citation):
                 yield dead
-            seen |= {*keys, (*place, cited)}
+            seen |= {key, (*place, cited)}
 
     def _is_reported(self, citation: Citation) -> bool:
         """Whether an `adr/` rule reports it: as a row of an index, a dead link, or an unknown supersession."""
@@ -183,10 +181,11 @@ class DeadCitations:
         links = [dead.link for dead in self._project.derive(dead_links).get(adr.path, ())]
         claims = [it for it in (*adr.supersedes, *adr.superseded_by) if not self._collection.resolve(it, adr.path)]
         beside = [link.path for link in links if link.line == line]
-        if target is None and any(number.line == line for number in adr.stated_numbers):
-            return True  # its own title, which has fallen behind its name
         if target is None:
-            return citation.id in map(id_of, beside) or any(it.number == citation.number for it in claims)
+            # An ADR's title may still have the number from before its file was renamed.
+            is_own_title = any(number.line == line for number in adr.stated_numbers)
+            is_claimed = any(it.number == citation.number for it in claims)
+            return is_own_title or is_claimed or citation.id in map(id_of, beside)
         named = {path_key(it.path or "") for it in links} | {path_key(it.path or "") for it in claims}
         return path_key(target) in named or names.stem(target) in map(names.stem, beside)
 
