@@ -112,11 +112,11 @@ class Regions:
         opener = next(filter(None, map(_VERBATIM_OPENERS.get, self._languages)), None)
         if opener is None:
             return False
-        awaited: list[str] = []
+        open_ends: list[str] = []
         for text in map(str.strip, self.lines[: line - 1]):
-            awaited = [end for end in awaited if end != text.rstrip(";,)")]
-            awaited += (end or "endef" for end in opener.findall(text))
-        return bool(awaited)
+            open_ends = [end for end in open_ends if end != text.rstrip(";,)")]
+            open_ends += (end or "endef" for end in opener.findall(text))
+        return bool(open_ends)
 
     def _is_an_operand(self, line: int, column: int) -> bool:
         """Whether Python code goes on after a doc string, as `.format(...)` does, which makes it a plain string."""
@@ -147,7 +147,7 @@ class Regions:
     def _runs(self) -> Iterator[tuple[int, Region]]:
         if is_markup(self._path):
             return iter([(len(self._text), "document")])
-        return _runs_of(self._lexer, self._text) if self._lexer else iter([(len(self._text), "unknown")])
+        return _lex_runs(self._lexer, self._text) if self._lexer else iter([(len(self._text), "unknown")])
 
     @cached_property
     def _lexer(self) -> "Lexer | None":
@@ -164,7 +164,7 @@ def _lexer_for(path: str, text: str) -> "Lexer | None":
     name = path.rpartition("/")[2]
     # Choosing among lexers compiles some 900 globs, so that is left for the names that several lexers claim.
     claims = [
-        title for title, _, globs, _ in lexers.get_all_lexers(plugins=False) if any(_fits(name, it) for it in globs)
+        title for title, _, globs, _ in lexers.get_all_lexers(plugins=False) if any(_matches(name, it) for it in globs)
     ]
     if len(claims) > 1:
         found = lexers.find_lexer_class_for_filename(name, text[:_ENOUGH_TO_GUESS])
@@ -178,11 +178,11 @@ def _lexer_for(path: str, text: str) -> "Lexer | None":
     return found() if found and "text" not in found.aliases else None
 
 
-def _fits(name: str, glob: str) -> bool:
+def _matches(name: str, glob: str) -> bool:
     return ("[" in glob or name.endswith(glob.rpartition("*")[2])) and fnmatchcase(name, glob)
 
 
-def _runs_of(lexer: "Lexer", text: str) -> Iterator[tuple[int, Region]]:
+def _lex_runs(lexer: "Lexer", text: str) -> Iterator[tuple[int, Region]]:
     """The end and region of each run. The parts of one string are joined; words outside quotes are not."""
     is_python = "python" in lexer.aliases
     end, depth, previous, attribute = 0, 0, "", ""

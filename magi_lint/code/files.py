@@ -119,7 +119,7 @@ class FileIndex:
             found.setdefault(path.rpartition("/")[2], []).append(path)
         return found
 
-    def starting(self, head: str) -> Iterator[str]:
+    def starting_with(self, head: str) -> Iterator[str]:
         head = path_key(head)
         place = bisect_left(self._listed, head)
         while place < len(self._listed) and self._listed[place].startswith(head):
@@ -129,8 +129,8 @@ class FileIndex:
     def ending_in(self, tail: str) -> list[str]:
         """The files and folders whose path ends with these whole names."""
         tail = path_key(f"/{tail}")
-        namesakes = self._by_name.get(tail.rpartition("/")[2], ())
-        return [path for path in namesakes if f"/{path}".endswith(tail) and self._tree.exists(path)]
+        same_name = self._by_name.get(tail.rpartition("/")[2], ())
+        return [path for path in same_name if f"/{path}".endswith(tail) and self._tree.exists(path)]
 
     def named_by(self, text: str, record: str) -> str | None:
         """The one file or folder that a path in a record fits; None if it fits none, or several."""
@@ -140,7 +140,7 @@ class FileIndex:
         return fitting[0] if len(fitting) == 1 else None
 
     def matching(self, glob: Glob, base: str) -> Iterator[str]:
-        found = (path for path in self.starting(base + glob.head) if covers(glob, path[len(base) :], loosely=True))
+        found = (path for path in self.starting_with(base + glob.head) if covers(glob, path[len(base) :], loosely=True))
         return filter(self._tree.exists, found)
 
     def base_of(self, adr: Adr) -> str:
@@ -159,7 +159,7 @@ class FileIndex:
         globs = [glob for glob in scope if not glob.negated]
         return next((base for base in ("", *folders) if any(any(self.matching(glob, base)) for glob in globs)), "")
 
-    def lies_beyond(self, head: str) -> bool:
+    def is_outside_tree(self, head: str) -> bool:
         """Whether it leads into a submodule or out of the root, where the files are not known."""
         return leaves_root(head) or any(is_under(head, top) for top in self._tree.submodules)
 

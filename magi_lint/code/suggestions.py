@@ -30,7 +30,7 @@ _MOST_VERSIONS = 400
 _MOST_FILES_FOR_AN_ADR = 3
 _FEWEST_IN_A_STACK = 2
 #: How far before a path a denial may stand.
-_DENIAL_REACH = 40
+_NEGATION_REACH = 40
 
 #: A code span, or a word that may be a package's name, with any version after it.
 _NAME = pattern(r"(?:`(?P<code>[^`]{1,120})`|(?P<word>@?\w(?:[\w./:-]*\w)?))(?: \(?v?\d+(?:\.[\dx]+)*\+?\)?)?")
@@ -40,9 +40,9 @@ _PACKAGE_SHAPE = pattern(_PACKAGE)
 #: The rest of a product's name, as in "React Hook Form".
 _MORE_WORDS = pattern(r"( \w+)( \w+)?")
 _NAME_BEFORE = pattern(r"[a-z,;] [A-Z]\w+ $")
-_MEANS = pattern(r"\b(?:with|via|using|through|uses|is) $")
+_BY_MEANS_OF = pattern(r"\b(?:with|via|using|through|uses|is) $")
 #: After one of these, a package is the setting of a decision and not its subject.
-_SETTING = pattern(r"\b(?:for|in|into|of|from|like|than|under|inside|its|existing|current)(?: the)? $")
+_BACKGROUND = pattern(r"\b(?:for|in|into|of|from|like|than|under|inside|its|existing|current)(?: the)? $")
 #: A noun after a name may show that it only describes that noun: "use request headers".
 _NOUN_FOLLOWS = pattern(
     r" (?!(?:for|as|to|in|on|and|or|with|over|instead|rather|because|everywhere|is|will|behind|async)\b)[a-z`]"
@@ -187,7 +187,7 @@ class _Drafter:
         adopted: dict[str, _Sentence] = {}
         refused: dict[str, _Sentence] = {}
         for sentence in sentences:
-            for name, is_adopted in self._stances(
+            for name, is_adopted in self._adopted_or_refused(
                 sentence.text, is_opening=sentence in opening, title=adr.title.text if adr.title else ""
             ):
                 (adopted if is_adopted else refused).setdefault(name, sentence)
@@ -202,11 +202,11 @@ class _Drafter:
         for kind, names, others in (("require-dependency", adopted, refused), ("forbid-dependency", refused, adopted)):
             yield from (Suggestion(adr.path, *names[it], kind, it, scope) for it in names if it not in others)
 
-    def _stances(self, sentence: str, *, is_opening: bool, title: str) -> Iterator[tuple[str, bool]]:
+    def _adopted_or_refused(self, sentence: str, *, is_opening: bool, title: str) -> Iterator[tuple[str, bool]]:
         """Each package that the sentence adopts or refuses, and whether it adopts it."""
         packages, marked = self._marked(sentence)
 
-        def governed(key: str) -> dict[int, re.Match[str]]:
+        def phrases_by_mark(key: str) -> dict[int, re.Match[str]]:
             """By the number of each mark that such a phrase takes in, the phrase."""
             phrases = self._lexicon.pattern("checks", key).finditer(marked)
             return {
@@ -215,7 +215,7 @@ class _Drafter:
                 for place in range(marked.count(MARK, 0, phrase.start()), marked.count(MARK, 0, phrase.end()))
             }
 
-        adopts, refuses, replaces = governed("adopts"), governed("refuses"), governed("replaces")
+        adopts, refuses, replaces = phrases_by_mark("adopts"), phrases_by_mark("refuses"), phrases_by_mark("replaces")
         is_stack = sum(package.is_known for package in packages) >= _FEWEST_IN_A_STACK
         # The opening sentence of a decision needs no verb, if it plainly names libraries and tells of no removal.
         needs_no_verb = is_opening and not self._lexicon.words("removal").search(marked)
@@ -235,8 +235,10 @@ class _Drafter:
                     yield package.name, False
             elif package.is_known:
                 is_in_title = _comparable(package.name) in _comparable(title).split()
-                is_subject = not package.is_modifier and (is_stack or is_in_title or _MEANS.search(before))
-                if place in adopts or (needs_no_verb and is_subject and not _SETTING.search(before.rstrip(MARK + ","))):
+                is_subject = not package.is_modifier and (is_stack or is_in_title or _BY_MEANS_OF.search(before))
+                if place in adopts or (
+                    needs_no_verb and is_subject and not _BACKGROUND.search(before.rstrip(MARK + ","))
+                ):
                     yield package.name, True
 
     def _marked(self, sentence: str) -> tuple[list[_Package], str]:
@@ -261,14 +263,14 @@ class _Drafter:
             return package if known or _PACKAGE_SHAPE.fullmatch(written) else None
         more, before = _MORE_WORDS.match(sentence, found.end()), sentence[: found.start()]
         ends = [more.end(), more.end(1)] if more else []
-        readings = [(sentence[found.start() : end].replace(" ", "-"), end) for end in ends]
+        spellings = [(sentence[found.start() : end].replace(" ", "-"), end) for end in ends]
         is_common = word.isalpha() and (word.islower() or word.isupper())
         is_noun = is_common and (_NOUN_FOLLOWS.match(sentence, found.end()) or before.lower().endswith("the "))
         # Between other capitals it is part of another product's name: "Azure OpenAI", "Effect DO".
         is_part = (more and more[1][1].isupper()) or (word[0].isupper() and _NAME_BEFORE.search(before))
         if not (is_noun or is_part):
-            readings += [(word, found.end()), (word.removesuffix(".js"), found.end())]
-        for written, end in readings:
+            spellings += [(word, found.end()), (word.removesuffix(".js"), found.end())]
+        for written, end in spellings:
             name = self._packages.get(_comparable(written), "")
             # A Maven artifact such as `org.testcontainers:postgresql` is often named after another product.
             is_its_own = ":" not in name or written.lower().partition("-")[0] in name.partition(":")[0]
@@ -296,7 +298,7 @@ class _Drafter:
                 before, after = fold(sentence.text[: found.start()]), fold(sentence.text[found.end() :])
                 marked = f"{before}{MARK}{after}"
                 # After a semicolon it is one item in a list of work, and not what the sentence orders.
-                is_aside = ";" in before or self._lexicon.words("not", "nobody").search(before[-_DENIAL_REACH:])
+                is_aside = ";" in before or self._lexicon.words("not", "nobody").search(before[-_NEGATION_REACH:])
                 if self._has("places", marked) and not is_aside and (path := self._path(written, adr)):
                     yield Suggestion(adr.path, *sentence, "require-file", path)
 

@@ -79,7 +79,7 @@ def unknown_adr(project: Project) -> Faults:
     collection = project.derive(AdrCollection)
     numbers = [*filter(None, collection.by_number), *(adr.number for adr in collection.logged)]
     for log in project.of(Log) if numbers else ():
-        candidates = _cited_ids(project, log, lambda it: not project.derive(Resolver).is_sound(it))
+        candidates = _cited_ids(project, log, lambda it: not project.derive(Resolver).is_known_id(it))
         unknown = (it for it in candidates if not it.records and not _is_planned(it, log, max(numbers) + 1))
         for number, cited in {it.number: it for it in reversed(list(unknown))}.items():
             message = say("the log cites ADR-{number}, which does not exist", number=cited.mention.digits)

@@ -57,9 +57,9 @@ def symbol_ties(project: Project, texts: Iterable[tuple[str, str]]) -> dict[str,
     if not defined:
         return {}
     named = _named_symbols(project, adrs, set().union(*defined.values()))
-    definers = _definers(project, named.keys())
+    defining_files = _defining_files(project, named.keys())
     return {
-        path: [tie for name in sorted(names & named.keys()) if definers[name] <= {path} for tie in named[name]]
+        path: [tie for name in sorted(names & named.keys()) if defining_files[name] <= {path} for tie in named[name]]
         for path, names in defined.items()
     }
 
@@ -73,7 +73,7 @@ def _named_symbols(project: Project, adrs: list[DecisionEntry], wanted: set[str]
     for adr in adrs:
         for number, line in enumerate(split_lines(texts[adr.path])[adr.first_line - 1 : adr.end], adr.first_line):
             for written, call in _CODE_SPAN.findall(line):
-                for name in _meant(_NAME.findall(written), is_call=bool(call)):
+                for name in _symbols_in(_NAME.findall(written), is_call=bool(call)):
                     if name in wanted:
                         found.setdefault(name, {}).setdefault(adr, SymbolTie(adr, number, name))
     return {name: list(ties.values()) for name, ties in found.items()}
@@ -91,16 +91,18 @@ def _names_in_code_spans(project: Project, paths: list[str]) -> dict[str, str]:
     return {path: known[content] for path, content in contents.items()}
 
 
-def _meant(parts: list[str], *, is_call: bool) -> Iterator[str]:
+def _symbols_in(parts: list[str], *, is_call: bool) -> Iterator[str]:
     """Of `billing.Invoice.total()`, the class and the function."""
     yield from (part for part in parts[:-1] if part[0].isupper())
     if not _PLAIN_WORD.fullmatch(parts[-1]) or (is_call and len(parts) == 1):
         yield parts[-1]
 
 
-def _definers(project: Project, names: Collection[str]) -> dict[str, set[str]]:
+def _defining_files(project: Project, names: Collection[str]) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {name: set() for name in names}
-    paths = [path for path in _files_holding(project, sorted(names)) if not is_markup(path) and project.tree.has(path)]
+    paths = [
+        path for path in _files_containing(project, sorted(names)) if not is_markup(path) and project.tree.has(path)
+    ]
     needles = [name.encode() for name in names]
     for path, content in read_files(project.tree, paths):
         if any(needle in content for needle in needles):
@@ -109,7 +111,7 @@ def _definers(project: Project, names: Collection[str]) -> dict[str, set[str]]:
     return found
 
 
-def _files_holding(project: Project, names: list[str]) -> list[str]:
+def _files_containing(project: Project, names: list[str]) -> list[str]:
     """The files that may hold one of the names. Without git, that is all of them."""
     git = project.tree.git
     if git is None:

@@ -15,7 +15,7 @@ from magi_lint.code.enforce.checks import Checks, Scope
 from magi_lint.code.enforce.model import AdrCheck, Check
 from magi_lint.code.files import FileIndex, possible_paths, read_files, tail_of, text_of
 from magi_lint.code.references.citations import Citation, Citations, Resolver
-from magi_lint.code.references.path_history import Departure, PathHistory
+from magi_lint.code.references.path_history import PathHistory, Removal
 from magi_lint.code.references.search import Search
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import DecisionEntry, decision_in, decisions_by_path
@@ -33,7 +33,7 @@ Via = Literal["enforced", "scope", "cited", "named", "symbol", "written", "words
 STRONGEST_FIRST: tuple[Via, ...] = get_args(Via)
 
 #: Ids and symbols are ASCII, so finding them needs no detection of the encoding.
-_FOR_NAMES = "utf-8-sig"
+_ENCODING_FOR_NAMES = "utf-8-sig"
 _PHASE_DECISION = pattern(
     r"(?i:\bphase[ -]?(\d[\d.]*)\b[^\w\n]{0,4}s? ?)?(?<![\w-])(D\d{0,3}-[A-Za-z-]{0,13}\d{1,5}[a-z]?)\b"
 )
@@ -90,18 +90,20 @@ def _renamed(project: Project, missing: Sequence[tuple[str, str, int]]) -> Itera
     if not missing:
         return  # without starting git
     history = project.derive(PathHistory)
-    lost = [(text, adr, line) for text, adr, line in missing if history.ending_in(text.rstrip("/").rpartition("/")[2])]
-    departed = [(left, adr, line) for text, adr, line in lost if (left := _departure(history, text, adr))]
-    history.prefetch_moves(left for left, _, _ in departed)
-    for left, adr, line in departed:
-        if not project.tree.exists(left.path) and (path := history.destination(left.path)):
-            yield PathInAdr(path_key(path), adr, line, left.path)
+    once_removed = [
+        (text, adr, line) for text, adr, line in missing if history.ending_in(text.rstrip("/").rpartition("/")[2])
+    ]
+    removed = [(removal, adr, line) for text, adr, line in once_removed if (removal := _removal_of(history, text, adr))]
+    history.prefetch_moves(removal for removal, _, _ in removed)
+    for removal, adr, line in removed:
+        if not project.tree.exists(removal.path) and (path := history.destination(removal.path)):
+            yield PathInAdr(path_key(path), adr, line, removal.path)
 
 
-def _departure(history: PathHistory, text: str, adr: str) -> Departure | None:
+def _removal_of(history: PathHistory, text: str, adr: str) -> Removal | None:
     """The removal of the one file or folder that an ADR's text can have meant."""
     fitting = history.ending_in(tail) if (tail := tail_of(text)) else []
-    exact = filter(None, map(history.departure, possible_paths(text, adr)))
+    exact = filter(None, map(history.last_removal, possible_paths(text, adr)))
     return next(exact, fitting[0] if len(fitting) == 1 else None)
 
 
@@ -210,12 +212,12 @@ class DecisionsForFiles:
 
     @cached_property
     def _symbols(self) -> dict[str, list[SymbolTie]]:
-        return symbol_ties(self._project, self.texts(self._paths, _FOR_NAMES))
+        return symbol_ties(self._project, self.texts(self._paths, _ENCODING_FOR_NAMES))
 
     @cached_property
     def _phase_ids(self) -> dict[str, list[tuple[str, str]]]:
         """In each file, every `D-nn` with the phase that is stated before it, if any."""
-        texts = self.texts(self._paths, _FOR_NAMES) if self._phase_decisions else ()
+        texts = self.texts(self._paths, _ENCODING_FOR_NAMES) if self._phase_decisions else ()
         return {path: _PHASE_DECISION.findall(text) for path, text in texts}
 
     @cached_property
@@ -252,7 +254,7 @@ def files_of_adrs(project: Project) -> dict[str, AdrFiles]:
         covered = {path for it in adr.ties.scope if not it.negated for path in files.matching(it, files.base_of(adr))}
         bears_on[adr.path].update(path for path in covered if files.scope_over(adr, path))
     for path, record, *_ in project.derive(named_paths):
-        inside = (it for it in files.starting(path) if is_under(it, path) and "/" not in it[len(path) + 1 :])
+        inside = (it for it in files.starting_with(path) if is_under(it, path) and "/" not in it[len(path) + 1 :])
         bears_on[record].update(inside)
     cited_by: dict[str, dict[str, Citation]] = {}
     for citation in project.derive(Citations).living:

@@ -30,7 +30,7 @@ class AtomWrite(NamedTuple):
     form: str
 
 
-def paths_in(item: str, cell: Cell, project: Project) -> list[str]:
+def _paths_in(item: str, cell: Cell, project: Project) -> list[str]:
     """The paths in one item of a write cell: those in code marks, else the words that have a path's shape."""
     spans = [span for span in _CODE.findall(cell.text) if span.removeprefix("./") in item]
     spans = [span for span in spans if not any(span != other and span in other for other in spans)]
@@ -62,17 +62,17 @@ def in_any_folder(form: str) -> str:
 def declared_writes(project: Project) -> list[AtomWrite]:
     """Every path in the write cells of the logs."""
     return [
-        AtomWrite(log.path, atom, _in_full(project, form))
+        AtomWrite(log.path, atom, _full_path(project, form))
         for log in project.of(Log)
         for atom in _atoms(log)
         if atom.writes
         for item in atom.writes.items
-        for path in paths_in(item, atom.writes, project)
+        for path in _paths_in(item, atom.writes, project)
         for form in expand_braces(path_key(path))
     ]
 
 
-def _in_full(project: Project, form: str) -> str:
+def _full_path(project: Project, form: str) -> str:
     """The one existing path that ends so, since logs write `init/SKILL.md` for a longer one; else the path as it is."""
     fitting = [] if "*" in form or project.tree.exists(form) else project.derive(FileIndex).ending_in(form)
     return fitting[0] if len(fitting) == 1 else in_any_folder(form)
@@ -121,7 +121,7 @@ def _declarations(project: Project, record: Record) -> tuple[list[Declared], lis
         if atom.writes.lack:
             prose.append(Declared(atom.writes.text or say("(blank)"), atom.id, atom.line))
         for item in atom.writes.items:
-            paths = paths_in(item, atom.writes, project)
+            paths = _paths_in(item, atom.writes, project)
             declared += [Declared(path, atom.id, atom.line) for path in paths]
             if not paths:
                 prose.append(Declared(item, atom.id, atom.line))

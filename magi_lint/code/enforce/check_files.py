@@ -27,7 +27,7 @@ def check_files(project: Project) -> list[str]:
             listed += (path for adr in adrs for path in check_files_of(adr.path))
         elif names.has_loose_name(adrs[0].path):
             # Where records lie loose among other files, those are not listed with them.
-            inside = project.derive(FileIndex).starting(f"{folder}/".lstrip("/"))
+            inside = project.derive(FileIndex).starting_with(f"{folder}/".lstrip("/"))
             listed += (
                 path for path in inside if path.endswith(CHECK_FILE_SUFFIXES) and posixpath.dirname(path) == folder
             )

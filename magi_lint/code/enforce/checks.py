@@ -35,10 +35,10 @@ class Scope:
         self._excepted = [glob for glob in check.scope if glob.negated]
         self._heads = tuple(self._base + glob.head for glob in self._included) or ("",)
         # What is left out by default comes back in when a glob points into it.
-        aimed = [*self._included, *check.files]
-        heads = [self._base + glob.head for glob in aimed if glob.head]
+        own_globs = [*self._included, *check.files]
+        heads = [self._base + glob.head for glob in own_globs if glob.head]
         self._is_by_name = check.kind in BY_NAME_KINDS
-        self._takes_vendored = any(is_vendored(f"{glob.text}/") for glob in aimed)
+        self._takes_vendored = any(is_vendored(f"{glob.text}/") for glob in own_globs)
         self._takes_excluded = check.kind in FULL_PATH_KINDS or any(map(project.boundary.excludes, heads))
         self._takes_records = bool(check.files) or any(
             head in project.records or head.rstrip("/") in project.derive(RecordFolders).folders for head in heads
@@ -135,7 +135,7 @@ def _packages(project: Project, adr: str) -> list[str]:
     return [f"{it}/" for it in above if it and _DOCS.isdisjoint(it.lower().split("/"))]
 
 
-def other_readings(project: Project, declared: AdrCheck) -> Iterator[tuple[str, str]]:
+def ambiguous_paths(project: Project, declared: AdrCheck) -> Iterator[tuple[str, str]]:
     """Each glob or name that passes over files that its author may have meant, and the spelling that covers those."""
     files, check = project.derive(FileIndex), declared.check
     scope, packages = Scope(project, declared), _packages(project, declared.adr)
@@ -148,14 +148,14 @@ def other_readings(project: Project, declared: AdrCheck) -> Iterator[tuple[str, 
         text = glob.text.removeprefix("!").removeprefix("./")
         others = {f"/{it}{text}": files.matching(glob, it) for it in packages}
         if glob.regex and "/" not in glob.text and not glob.negated:
-            everywhere = files.starting("" if glob in named else declared.base)
+            everywhere = files.starting_with("" if glob in named else declared.base)
             others[f"**/{text}"] = (it for it in everywhere if covers(glob, it.rpartition("/")[2]))
         for spelling, paths in reversed(others.items()):
             if any(is_covered(it) == glob.negated and not (is_vendored(it) or it in project.records) for it in paths):
                 yield glob.text, spelling
                 break
     for value in check.values if check.kind == "forbid-import" else ():
-        if "/" in value.strip("/") and not value.startswith("./") and any(files.starting(f"{value.rstrip('/')}/")):
+        if "/" in value.strip("/") and not value.startswith("./") and any(files.starting_with(f"{value.rstrip('/')}/")):
             yield value, f"./{value}"
 
 
@@ -181,7 +181,7 @@ class Checks:
                 self.waivers[path] = list(block.waivers)
                 for declared in (bind(project, adr, path, check) for check in block.checks):
                     # A translation repeats the checks of its original.
-                    if (key := (collection.original(adr.path), _demand(declared.check))) not in seen:
+                    if (key := (collection.original(adr.path), _requirement(declared.check))) not in seen:
                         seen.add(key)
                         (self.proposed if adr.state == "proposed" else self.in_force).append(declared)
         self.invalid += [(path, _orphan()) for path in sorted(orphans) if not self._has_unread_adr(path)]
@@ -207,7 +207,7 @@ def _in_a_log(logged: LoggedAdr, block: CheckBlock) -> InvalidCheck:
     return InvalidCheck(line, message, say("give this decision a file of its own"), f"logged {logged.number}")
 
 
-def _demand(check: Check) -> tuple[object, ...]:
+def _requirement(check: Check) -> tuple[object, ...]:
     """What a check demands, apart from how it is written."""
     included, excepted = check.globs(negated=False), check.globs(negated=True)
     return check.kind, frozenset(check.values), included, excepted, check.allow_empty

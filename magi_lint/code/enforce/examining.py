@@ -113,16 +113,16 @@ def applies_to_type(check: Check, path: str) -> bool:
     return check.kind != "tested-by" or any(covers(glob, path) for glob in check.files)
 
 
-def knows_language(check: Check, written_in: str | None) -> bool:
+def supports_language(check: Check, written_in: str | None) -> bool:
     """Whether the check can search source files of this language."""
     if check.kind == "forbid-import":
         return written_in in imports.IMPORT_LANGUAGES
     if check.kind == "forbid-code":
-        return written_in is not None and any(_forms(check, value, written_in) for value in check.values)
+        return written_in is not None and any(_code_patterns(check, value, written_in) for value in check.values)
     return True
 
 
-def _forms(check: Check, value: str, written_in: str) -> tuple[object, ...]:
+def _code_patterns(check: Check, value: str, written_in: str) -> tuple[object, ...]:
     """With a final `;` a pattern is a statement, which would miss the same code as an expression."""
     sources = dict.fromkeys((value, value.rstrip().removesuffix(";") or value))
     return tuple(form for source in sources for form in patterns.compile_pattern(source, written_in, check.examples))
@@ -181,15 +181,15 @@ class _File:
         if self.is_binary and self.language and text_of(cleaned := data.replace(b"\0", b"")) is not None:
             self.data, self.is_binary = cleaned, False
         #: A NUL means UTF-16 here, whose bytes do not spell a word.
-        self.is_wide = b"\0" in self.data
+        self.is_utf16 = b"\0" in self.data
 
-    def suits(self, check: Check) -> bool:
+    def is_relevant_to(self, check: Check) -> bool:
         """Whether its content, too, is of a type that the check is about."""
         if check.kind.endswith(("-import", "-code")):
             return bool(self.type) and not self.is_binary
         return not (self.is_binary and check.kind.endswith("-text"))
 
-    def holds(self, word: str) -> bool:
+    def surely_contains(self, word: str) -> bool:
         """Whether the bytes prove it. Beyond ASCII, one of them may be part of another character."""
         return self.data.isascii() and word.encode() in self.data
 
@@ -246,17 +246,17 @@ class _File:
 class Examiner:
     def __init__(self, checks: Sequence[Check]) -> None:
         self._checks = checks
-        self._spoken = language.current()
+        self._language = language.current()
         self._patterns: dict[str, TextPattern] = {}
         self._plans: dict[object, _Plan] = {}
 
     def _plan(self, positions: tuple[int, ...], file: _File) -> _Plan:
         if (key := (positions, file.type, file.is_binary)) not in self._plans:
-            suited = {it: self._checks[it] for it in positions if file.suits(self._checks[it])}
-            known = {position: it for position, it in suited.items() if knows_language(it, file.language)}
+            relevant = {it: self._checks[it] for it in positions if file.is_relevant_to(self._checks[it])}
+            known = {position: it for position, it in relevant.items() if supports_language(it, file.language)}
             values = [(it.kind, position, *value) for position, it in known.items() for value in enumerate(it.values)]
             self._plans[key] = _Plan(
-                outcome=Outcome(file.type, tuple(known), tuple(it for it in suited if it not in known)),
+                outcome=Outcome(file.type, tuple(known), tuple(it for it in relevant if it not in known)),
                 searches=[(position, index, _needles(kind, value)) for kind, position, index, value in values],
                 import_entries=[
                     (value, Hit(at, index)) for kind, at, index, value in values if kind == "forbid-import"
@@ -270,7 +270,7 @@ class Examiner:
         plan, has = self._plan(positions, file), file.data.__contains__
         hits, too_slow, problem = [], [], None
         for position, index, needles in plan.searches:
-            if file.is_wide or all(map(has, needles)):
+            if file.is_utf16 or all(map(has, needles)):
                 try:
                     hits += [Hit(position, index, *found) for found in self._hits(self._checks[position], index, file)]
                 except TimeoutError:
@@ -284,14 +284,14 @@ class Examiner:
             hits=tuple(hits),
             undecided=tuple(undecided),
             imports=tuple(file.imports) if undecided else (),
-            waivers=tuple(file.waivers()) if file.is_wide or has(b"magi-lint") else (),
+            waivers=tuple(file.waivers()) if file.is_utf16 or has(b"magi-lint") else (),
             cause=problem.cause if problem else "",
             line=problem.line if problem else 1,
             too_slow=tuple(too_slow),
         )
 
     def __call__(self, path: str, positions: tuple[int, ...], data: bytes) -> Outcome:
-        with language.speaking(self._spoken):
+        with language.speaking(self._language):
             return self.examine(path, positions, data)
 
     def _pattern(self, source: str) -> TextPattern:
@@ -305,12 +305,12 @@ class Examiner:
             if not is_local(value):
                 yield from forbidden_imports(file.imports, partial(imports.covers, value))
         elif kind == "forbid-code":
-            yield from _code_matches(_forms(check, value, str(file.language)), file.roots)
+            yield from _code_matches(_code_patterns(check, value, str(file.language)), file.roots)
         elif kind == "forbid-text":
             yield from self._text_matches(value, file)
         elif kind == "require-text":
             is_plain = patterns.plain_start(value) == value
-            if not ((is_plain and file.holds(value)) or self._pattern(value).search(file.text)):
+            if not ((is_plain and file.surely_contains(value)) or self._pattern(value).search(file.text)):
                 yield None, ""
         elif kind.endswith("-dependency"):
             yield from ((it.span, it.name) for it in file.dependencies if it.is_named(value))
@@ -336,7 +336,7 @@ class Examiner:
     def _catches(self, check: Check, example: str, file_types: Sequence[str]) -> bool:
         kind, values = check.kind, check.values
         if kind in ("forbid-import", "forbid-code"):
-            languages = [it for it in file_types or sorted(imports.IMPORT_LANGUAGES) if knows_language(check, it)]
+            languages = [it for it in file_types or sorted(imports.IMPORT_LANGUAGES) if supports_language(check, it)]
             return any(_catches_in(check, example, written_in) for written_in in languages)
         if kind == "forbid-text":
             # A comment would be passed over. A bare `#fff` or `https://` is as likely a piece of a string.
@@ -393,7 +393,7 @@ def _names_in(text: str) -> str:
 
 def _catches_in(check: Check, example: str, written_in: str) -> bool:
     if check.kind == "forbid-code":
-        return any(patterns.catches(_forms(check, it, written_in), example, written_in) for it in check.values)
+        return any(patterns.catches(_code_patterns(check, it, written_in), example, written_in) for it in check.values)
     found = imports.read_imports(syntax.parse(example, written_in), written_in)
     # Where a relative import leads depends on the file that it stands in, which an example lacks.
     return any(is_local(value) or imports.covers(value, it) for value in check.values for it in found)
@@ -402,4 +402,6 @@ def _catches_in(check: Check, example: str, written_in: str) -> bool:
 def uncompiled_pattern(check: Check, file_types: Sequence[str]) -> str | None:
     """The first code pattern that is code in none of these languages."""
     languages = [it for it in file_types if it and not it.startswith(".")] or sorted(imports.IMPORT_LANGUAGES)
-    return next((value for value in check.values if not any(_forms(check, value, it) for it in languages)), None)
+    return next(
+        (value for value in check.values if not any(_code_patterns(check, value, it) for it in languages)), None
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say, shorten
-from magi_lint.code.enforce.checks import Checks, Scope, other_readings
+from magi_lint.code.enforce.checks import Checks, Scope, ambiguous_paths
 from magi_lint.code.enforce.model import AdrCheck, Violation, subject_of
 from magi_lint.code.enforce.results import Results, results_in_force, results_proposed, unwaived
 from magi_lint.code.files import covers
@@ -35,7 +35,7 @@ def violated(project: Project) -> Faults:
     for path, problem in sorted(results.unparsed.items()):
         message = say("it cannot be parsed: {cause}", cause=problem.cause)
         yield Fault(path, problem.line, message, say("mend it, or leave it out with `except`"), is_unreadable=True)
-    yield from _gaps(project, results)
+    yield from _not_checked(project, results)
 
 
 def _baselined_names(project: Project) -> dict[str | None, str]:
@@ -53,8 +53,8 @@ def invalid(project: Project) -> Faults:
         *project.derive(Checks).invalid,
         *((it.declared.path, it.invalid) for it in verdicts if it.invalid),
     ]
-    for path, flaw in found:
-        yield Fault(path, flaw.line, flaw.message, flaw.help, subject=subject_of(flaw.subject))
+    for path, problem in found:
+        yield Fault(path, problem.line, problem.message, problem.help, subject=subject_of(problem.subject))
 
 
 def empty_scope(project: Project) -> Faults:
@@ -154,7 +154,7 @@ def _causes(project: Project, declared: AdrCheck, violation: Violation) -> list[
     return sorted(filter(Scope(project, declared).applies_to, changed))
 
 
-def _gaps(project: Project, results: Results) -> Iterator[NotChecked]:
+def _not_checked(project: Project, results: Results) -> Iterator[NotChecked]:
     unknown = sorted(filter(project.in_scope, {path for it in results.verdicts for path in it.unknown_files}))
     if unknown:
         message = count(
@@ -164,26 +164,28 @@ def _gaps(project: Project, results: Results) -> Iterator[NotChecked]:
             names=listing(unknown, _NAMES_SHOWN),
         )
         yield NotChecked("unknown-language", len(unknown), message, paths=tuple(unknown))
-    if idle := [(it.declared, glob) for it in results.verdicts for glob in it.idle_globs]:
+    if unmatched := [(it.declared, glob) for it in results.verdicts for glob in it.unmatched_globs]:
         message = count(
-            len(idle),
+            len(unmatched),
             "{n} glob of a check matches no file: {names}",
             "{n} globs of checks match no file: {names}",
-            names=listing((f"{glob} ({it.path}:{it.check.line})" for it, glob in idle), _NAMES_SHOWN),
+            names=listing((f"{glob} ({it.path}:{it.check.line})" for it, glob in unmatched), _NAMES_SHOWN),
         )
-        yield NotChecked("idle-globs", len(idle), message, paths=tuple(it.path for it, _ in idle))
-    if doubts := [(it.declared, *other) for it in results.verdicts for other in other_readings(project, it.declared)]:
+        yield NotChecked("idle-globs", len(unmatched), message, paths=tuple(it.path for it, _ in unmatched))
+    if ambiguous := [
+        (it.declared, *other) for it in results.verdicts for other in ambiguous_paths(project, it.declared)
+    ]:
         names = (
             say("`{one}` is not `{other}` ({place})", one=one, other=other, place=f"{it.path}:{it.check.line}")
-            for it, one, other in doubts
+            for it, one, other in ambiguous
         )
         message = count(
-            len(doubts),
+            len(ambiguous),
             "{n} path of a check may mean other files than it covers: {names}",
             "{n} paths of checks may mean other files than they cover: {names}",
             names=listing(names, _NAMES_SHOWN),
         )
-        yield NotChecked("other-readings", len(doubts), message, paths=tuple(it.path for it, _, _ in doubts))
+        yield NotChecked("other-readings", len(ambiguous), message, paths=tuple(it.path for it, _, _ in ambiguous))
     if unread := sorted(filter(project.in_scope, results.unread)):
         message = count(
             len(unread),

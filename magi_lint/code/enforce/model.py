@@ -141,7 +141,7 @@ class Verdict(NamedTuple):
     #: The `./` entries of `forbid-import` that name nothing.
     absent_entries: tuple[str, ...] = ()
     #: The globs under `in` that match no file, while another does.
-    idle_globs: tuple[str, ...] = ()
+    unmatched_globs: tuple[str, ...] = ()
     #: The source files in scope whose language it does not know.
     unknown_files: tuple[str, ...] = ()
 

@@ -53,10 +53,10 @@ def is_defined(value: str, root: "SgNode", text: str, language: str) -> bool:
         parts = (_word(subtest[1]), _word(subtest[2], "[_ ]"))
         return all(any(_names_a_test(node, language) for node in nodes(part)) for part in parts)
     for *outer, last in spellings(value):
-        groups = [[it for node in nodes(word) for it in _holders(root, node)] for word in outer]
+        groups = [[it for node in nodes(word) for it in _containers(root, node)] for word in outer]
         for test in (node for node in nodes(last) if _names_a_test(node, language)):
-            above = {_extent(it) for it in test.ancestors()}
-            if all(not above.isdisjoint(map(_extent, holders)) for holders in groups):
+            above = {_offsets(it) for it in test.ancestors()}
+            if all(not above.isdisjoint(map(_offsets, containers)) for containers in groups):
                 return True
     return False
 
@@ -82,11 +82,11 @@ def _is_name(node: "SgNode") -> bool:
     return "identifier" in node.kind() or node.kind() == "constant"
 
 
-def _extent(node: "SgNode") -> tuple[int, int]:
+def _offsets(node: "SgNode") -> tuple[int, int]:
     return node.range().start.index, node.range().end.index
 
 
-def _holders(root: "SgNode", name: "SgNode") -> list["SgNode"]:
+def _containers(root: "SgNode", name: "SgNode") -> list["SgNode"]:
     """What a class, module or group of this name holds: the statement that the name stands in, and its bases."""
     statement = name
     for above in name.ancestors()[:-1]:

@@ -54,7 +54,7 @@ def _compiled(source: str) -> "regex.Pattern[str]":
     return regex.compile(source, regex.MULTILINE)
 
 
-def pattern_flaw(source: str) -> str | None:
+def pattern_error(source: str) -> str | None:
     """Why it cannot be compiled."""
     if unsupported := _UNSUPPORTED.search(source.replace("\\\\", "").replace("\\(", "")):
         return say("`{text}` is not supported", text=unsupported[0])

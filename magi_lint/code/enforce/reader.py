@@ -14,7 +14,7 @@ from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.yaml_nodes import InvalidYaml, Node
 from magi_lint.code.enforce.config_values import typed
 from magi_lint.code.enforce.model import BY_NAME_KINDS, KINDS, Check, CheckBlock, InvalidCheck
-from magi_lint.code.enforce.patterns import pattern_flaw
+from magi_lint.code.enforce.patterns import pattern_error
 from magi_lint.code.references.mentions import ScanSettings, scan
 from magi_lint.kinds.adr.model import Glob
 from magi_lint.kinds.adr.read.paths import parse_glob
@@ -83,8 +83,8 @@ def _read(text: str, first_line: int) -> CheckBlock:
     for node in nodes:
         if faults := list(_schema_faults("enforce.schema.json#/definitions/check", node)):
             invalid += faults
-        elif flaws := list(_flaws(check := _check(node))):
-            invalid += flaws
+        elif errors := list(_value_errors(check := _check(node))):
+            invalid += errors
         else:
             checks.append(check)
     return CheckBlock(tuple(checks), tuple(invalid))
@@ -143,7 +143,7 @@ def _check(node: Node) -> Check:
     )
 
 
-def _flaws(check: Check) -> Iterator[InvalidCheck]:
+def _value_errors(check: Check) -> Iterator[InvalidCheck]:
     for glob in (*check.scope, *check.files):
         name = shorten(glob.text)
         if glob.regex is None:
@@ -153,8 +153,8 @@ def _flaws(check: Check) -> Iterator[InvalidCheck]:
             message = say("`{glob}` leads out of the repository", glob=name)
             yield InvalidCheck(check.line, message, say("write it from the root of the repository"), glob.text)
     for value in check.values:
-        if check.kind.endswith("-text") and (flaw := pattern_flaw(value)):
-            message = say("the pattern {name} cannot be compiled: {cause}", name=check.label(value), cause=flaw)
+        if check.kind.endswith("-text") and (error := pattern_error(value)):
+            message = say("the pattern {name} cannot be compiled: {cause}", name=check.label(value), cause=error)
             yield InvalidCheck(check.line, message, say("correct the regular expression"), value)
         elif check.kind.endswith("-text") and "\b" in value:
             message = say("in double quotes, YAML turns the pattern's `\\b` into a backspace")

@@ -73,7 +73,7 @@ class CheckRun:
         #: Files that were not examined, with the cause and the checks that apply. They are tried again on each run.
         self.unread: dict[str, tuple[Unreadable, tuple[int, ...]]] = {}
         #: The outcomes of `forbid-file` and `require-file` on those files, which need only a name.
-        self._named_only: list[tuple[Outcome, list[str]]] = []
+        self._by_name_outcomes: list[tuple[Outcome, list[str]]] = []
         if any(check.kind in ("forbid-import", "forbid-code", "tested-by") for check in self._checks):
             syntax.parse("", "python")  # a missing library is said, even if no file needs parsing today
         #: Each distinct outcome, with its files.
@@ -148,7 +148,7 @@ class CheckRun:
             if isinstance(content, Unreadable):
                 by_name = tuple(it for it in wanted[path] if self._checks[it].kind in BY_NAME_KINDS)
                 self.unread[path] = (content, tuple(it for it in wanted[path] if it not in by_name))
-                self._named_only.append((self._examiner.examine(path, by_name, b""), [path]))
+                self._by_name_outcomes.append((self._examiner.examine(path, by_name, b""), [path]))
                 yield path, None
                 continue
             batch.append(_Job(path, tuple(filterfalse(self._too_slow.__contains__, wanted[path])), content))
@@ -186,7 +186,7 @@ class CheckRun:
 
     def verdicts(self) -> list[Verdict]:
         tallies = [_Tally([], set(), [], set()) for _ in self._checks]
-        for outcome, paths in (*self.outcomes, *self._named_only):
+        for outcome, paths in (*self.outcomes, *self._by_name_outcomes):
             for position in outcome.read_by:
                 tallies[position].types.add(outcome.file_type)
             for position in outcome.unknown_to:
@@ -211,7 +211,7 @@ class CheckRun:
 
     def _verdict(self, position: int, tally: _Tally) -> Verdict:
         declared, check = self._declared[position], self._checks[position]
-        if invalid := self._invalidity(position, sorted(tally.types), sorted(tally.unknown_types)):
+        if invalid := self._why_invalid(position, sorted(tally.types), sorted(tally.unknown_types)):
             return Verdict(declared, invalid=invalid)
         has_unread_file = any(position in positions for _, positions in self.unread.values()) or any(
             position in it.read_by and not all(is_foreign(path) for path in paths)
@@ -236,11 +236,11 @@ class CheckRun:
             violations=tuple(violations),
             is_empty=is_empty and not check.allow_empty,
             absent_entries=() if check.allow_empty else tuple(self._absent_entries(check)),
-            idle_globs=() if is_empty or check.allow_empty else tuple(self._idle_globs(declared)),
+            unmatched_globs=() if is_empty or check.allow_empty else tuple(self._unmatched_globs(declared)),
             unknown_files=tuple(tally.unknown_files),
         )
 
-    def _idle_globs(self, declared: AdrCheck) -> Iterator[str]:
+    def _unmatched_globs(self, declared: AdrCheck) -> Iterator[str]:
         """The globs under `in` that match no file, while another does."""
         check, files = declared.check, self._project.derive(FileIndex)
         own = [glob for glob in check.scope if not glob.negated and glob.place == check.line]
@@ -251,10 +251,10 @@ class CheckRun:
         files = self._project.derive(FileIndex)
         for entry in filter(is_local, check.values if check.kind == "forbid-import" else ()):
             head, wildcard, _ = entry[2:].rstrip("/").partition("*")
-            if not any(wildcard or path[len(head) :][:1] in ("", "/", ".") for path in files.starting(head)):
+            if not any(wildcard or path[len(head) :][:1] in ("", "/", ".") for path in files.starting_with(head)):
                 yield entry
 
-    def _invalidity(self, position: int, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
+    def _why_invalid(self, position: int, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
         check = self._checks[position]
         if position in self._too_slow:
             return _too_slow(check.line, self._too_slow[position])
@@ -262,11 +262,11 @@ class CheckRun:
             return None
         key = digest("example", language.current(), repr((check, types, unknown_types)))
         try:
-            return storage.cached_record(self._memo, key, lambda: self._example_invalidity(check, types, unknown_types))
+            return storage.cached_record(self._memo, key, lambda: self._test_examples(check, types, unknown_types))
         except TimeoutError:
             return _too_slow(check.line, "`example`")
 
-    def _example_invalidity(self, check: Check, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
+    def _test_examples(self, check: Check, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:
         if check.kind == "forbid-code" and (value := uncompiled_pattern(check, [*types, *unknown_types])):
             message = say("the pattern {name} is not code in any language of its scope", name=check.label(value))
             help = say("write one whole expression or statement, with `$A` for any one part and `$$$` for several")

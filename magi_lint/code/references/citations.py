@@ -18,7 +18,7 @@ from magi_lint.base.storage import cached, digest
 from magi_lint.code.comments import PROSE, Region, Regions
 from magi_lint.code.files import content_of, text_of
 from magi_lint.code.living import LivingFiles
-from magi_lint.code.references.mentions import Mention, ScanSettings, odd_names, scan
+from magi_lint.code.references.mentions import Mention, ScanSettings, scan, special_names
 from magi_lint.code.references.path_history import PathHistory
 from magi_lint.code.references.record_index import Id, PathTargets, RecordFolders, RecordIndex, id_of
 from magi_lint.code.references.search import Search
@@ -84,7 +84,7 @@ class Resolver:
         self.before = RecordIndex(self.folders, [*self.folders.records, *self.removed]) if self.removed else self.index
         self._targets = PathTargets(project, self.before)
         lost = {cited.number for path, cited in self.before.ids.items() if path in self.removed}
-        self._lasting = {cited for cited in self.index.ids.values() if cited.number not in lost}
+        self._known_ids = {cited for cited in self.index.ids.values() if cited.number not in lost}
         #: The one-file log in which each of these ids is a heading.
         self.logged = {Id(it.series, it.number): it.path for it in project.derive(AdrCollection).logged}
         #: The same, for the headings of the logs that the change touches, as they were.
@@ -98,7 +98,7 @@ class Resolver:
             prefixes=tuple(sorted({prefix for prefix in own if prefix})),
             folders=tuple(sorted({folder.rpartition("/")[2] for folder in homes})),
             other_projects=tuple(project.config.other_projects),
-            odd_names=odd_names([*self.before.by_key.values(), *filter(self.folders.kind_of, former)]),
+            special_names=special_names([*self.before.by_key.values(), *filter(self.folders.kind_of, former)]),
         )
 
     def citations(self, source: str, mentions: Iterable[Mention]) -> list[Citation]:
@@ -127,9 +127,9 @@ class Resolver:
                     found.append(it._replace(region=place[0], is_doubtful=it.is_doubtful or place[1]))
         return found
 
-    def is_sound(self, mention: Mention) -> bool:
+    def is_known_id(self, mention: Mention) -> bool:
         """Whether it is an id that a record has, and that no record loses in the change."""
-        return bool(mention.digits) and (mention.prefix, int(mention.digits), mention.variant) in self._lasting
+        return bool(mention.digits) and (mention.prefix, int(mention.digits), mention.variant) in self._known_ids
 
     def _resolve(self, source: str, mention: Mention) -> Citation | None:
         """None for a foreign mention, and for a path that is no record's."""

@@ -8,7 +8,7 @@ from magi_lint.base.paths import is_under, path_key
 from magi_lint.code.files import FileIndex, ancestors, possible_paths, tail_of
 from magi_lint.code.references.citations import Resolver
 from magi_lint.code.references.mentions import scan
-from magi_lint.code.references.path_history import Departure, PathHistory
+from magi_lint.code.references.path_history import PathHistory, Removal
 from magi_lint.code.references.record_index import RecordFolders
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr.collection import AdrCollection
@@ -18,7 +18,7 @@ from magi_lint.kinds.adr.model import Adr, NamedPath
 class GonePath(NamedTuple):
     adr: Adr
     #: Each place where the ADR names it.
-    namings: list[NamedPath]
+    occurrences: list[NamedPath]
     path: str
     #: The commit that removed it; empty while that is not committed.
     commit: str
@@ -42,17 +42,19 @@ def gone_paths(project: Project) -> list[GonePath]:
     removed = [
         (adr, *dated)
         for adr in accepted_adrs(project)
-        for namings in _absent_paths(project, adr)
-        if (last := _removal_of(project, adr, namings[0].text)) and not _has_own_rule(project, adr, last)
-        for dated in _by_removal(history, adr, namings, last)
+        for occurrences in _absent_paths(project, adr)
+        if (last := _removal_of(project, adr, occurrences[0].text)) and not _has_own_rule(project, adr, last)
+        for dated in _by_removal(history, adr, occurrences, last)
     ]
     history.prefetch_moves(removal for _, _, removal, _ in removed)
     # An ADR may spell one path in several ways.
     found: dict[tuple[str, str, str], GonePath] = {}
-    for adr, namings, removal, is_ambiguous in removed:
-        if (gone := _gone_path(project, adr, namings[0].text, removal)) and not _had_adr_in_view(project, gone):
+    for adr, occurrences, removal, is_ambiguous in removed:
+        if (gone := _gone_path(project, adr, occurrences[0].text, removal)) and not _commit_refers_to_adr(
+            project, gone
+        ):
             gone = gone._replace(is_ambiguous=is_ambiguous, is_recorded=_is_recorded(project, removal))
-            found.setdefault((adr.path, gone.path, gone.commit), gone).namings.extend(namings)
+            found.setdefault((adr.path, gone.path, gone.commit), gone).occurrences.extend(occurrences)
     # A file that is now built, or kept on each machine, has left git and not the project.
     forms, git = {form for _, path, _ in found for form in (path, f"{path}/")}, project.tree.git
     ignored = git.offline.ignored(forms) if git and forms else set()
@@ -60,68 +62,68 @@ def gone_paths(project: Project) -> list[GonePath]:
 
 
 def _by_removal(
-    history: PathHistory, adr: Adr, namings: list[NamedPath], last: Departure
-) -> Iterator[tuple[list[NamedPath], Departure, bool]]:
-    """The namings with the removal that each one means, and whether that is in doubt.
+    history: PathHistory, adr: Adr, occurrences: list[NamedPath], last: Removal
+) -> Iterator[tuple[list[NamedPath], Removal, bool]]:
+    """The occurrences with the removal that each one means, and whether that is in doubt.
 
     Where a name was used again, a line that is older than the first removal means the first file. A younger one is
     most likely about the later file, but may be an old line that was reworded.
     """
     if (first := history.removal_since(last, adr.path)) == last:
-        yield namings, last, False
+        yield occurrences, last, False
     elif first:
         older = history.lines_older_than(first, adr.path)
-        for removal, is_younger in ((first, False), (last, True)):
-            if own := [it for it in namings if (it.span.line not in older) == is_younger]:
-                yield own, removal, is_younger
+        for removal, is_newer in ((first, False), (last, True)):
+            if own := [it for it in occurrences if (it.span.line not in older) == is_newer]:
+                yield own, removal, is_newer
 
 
 def _absent_paths(project: Project, adr: Adr) -> Iterator[list[NamedPath]]:
     """For each path that the ADR names and the tree lacks, the places that name it."""
     history = project.derive(PathHistory)
     # An ADR that orders a removal once may describe the file in other sentences too.
-    ordered_away = {named.text.strip("/") for named in adr.ties.named if named.is_removed}
+    to_be_removed = {named.text.strip("/") for named in adr.ties.named if named.is_removed}
     by_text: dict[str, list[NamedPath]] = {}
     for named in adr.ties.named:
         if not named.is_retold:
             by_text.setdefault(named.text.rstrip("/"), []).append(named)
-    for text, namings in by_text.items():
+    for text, occurrences in by_text.items():
         # History has lost few names, and asking it is cheaper than trying each reading.
         if history.ending_in(text.rpartition("/")[2]):
-            is_there = any(_is_there(project, path) for path in possible_paths(text, adr.path))
-            if not (is_there or any(is_under(text.lstrip("/"), it) or text.endswith(f"/{it}") for it in ordered_away)):
-                yield namings
+            exists = any(_exists(project, path) for path in possible_paths(text, adr.path))
+            if not (exists or any(is_under(text.lstrip("/"), it) or text.endswith(f"/{it}") for it in to_be_removed)):
+                yield occurrences
 
 
-def _is_there(project: Project, path: str) -> bool:
+def _exists(project: Project, path: str) -> bool:
     """A folder that has moved may linger on disk, empty or with ignored files such as `__pycache__`."""
     if not project.tree.exists(path):
         return False
     files, history = project.derive(FileIndex), project.derive(PathHistory)
-    was_a_folder = history.departure(path) is not None and path not in history.removals
-    if not was_a_folder or files.lies_beyond(path):
+    was_a_folder = history.last_removal(path) is not None and path not in history.removals
+    if not was_a_folder or files.is_outside_tree(path):
         return True
-    return any(is_under(it, path_key(path)) and project.tree.exists(it) for it in files.starting(path))
+    return any(is_under(it, path_key(path)) and project.tree.exists(it) for it in files.starting_with(path))
 
 
-def _removal_of(project: Project, adr: Adr, text: str) -> Departure | None:
+def _removal_of(project: Project, adr: Adr, text: str) -> Removal | None:
     """By the path as it is written, or else as the end of a longer one."""
     history = project.derive(PathHistory)
-    if exact := next(filter(None, map(history.departure, possible_paths(text, adr.path))), None):
+    if exact := next(filter(None, map(history.last_removal, possible_paths(text, adr.path))), None):
         return exact
     fitting = history.ending_in(tail) if (tail := tail_of(text)) else []
     # One word, such as `shared/`, would fit a folder of that name anywhere.
     distinct = (it for it in fitting if "/" in str(tail) or it.path in history.removals)
-    return next((it for it in distinct if not _is_there(project, it.path)), None)
+    return next((it for it in distinct if not _exists(project, it.path)), None)
 
 
-def _has_own_rule(project: Project, adr: Adr, removal: Departure) -> bool:
+def _has_own_rule(project: Project, adr: Adr, removal: Removal) -> bool:
     """A record's path is a citation, and a link has a rule of its own."""
     is_record = project.derive(RecordFolders).kind_of(removal.path)
     return bool(is_record) or any(removal.path == link.path for link in adr.links)
 
 
-def _had_adr_in_view(project: Project, gone: GonePath) -> bool:
+def _commit_refers_to_adr(project: Project, gone: GonePath) -> bool:
     """Whether the commit that removed it had the ADR in view: it edits the ADR, or its message cites it."""
     history, resolver = project.history, project.derive(Resolver)
     if gone.destination or not (history and gone.commit):
@@ -131,7 +133,7 @@ def _had_adr_in_view(project: Project, gone: GonePath) -> bool:
     return gone.adr.path in edited or any(gone.adr.path in it.records and not it.is_doubtful for it in cited)
 
 
-def _retold_by_name(project: Project) -> dict[str, list[tuple[Adr, NamedPath]]]:
+def _mentioned_removals(project: Project) -> dict[str, list[tuple[Adr, NamedPath]]]:
     """The paths whose removal an ADR orders or recalls, by their last name."""
     found: dict[str, list[tuple[Adr, NamedPath]]] = {}
     for adr in (adr for adr in project.of(Adr) if adr.has_taken_effect and not project.is_inherited(adr.path)):
@@ -140,29 +142,29 @@ def _retold_by_name(project: Project) -> dict[str, list[tuple[Adr, NamedPath]]]:
     return found
 
 
-def _is_recorded(project: Project, removal: Departure) -> bool:
+def _is_recorded(project: Project, removal: Removal) -> bool:
     """Whether an ADR tells of a committed removal, by naming the path or a folder that is gone with it."""
-    gone = takewhile(lambda path: path and not _is_there(project, path), (removal.path, *ancestors(removal.path)))
+    gone = takewhile(lambda path: path and not _exists(project, path), (removal.path, *ancestors(removal.path)))
     return removal.age > 0 and any(
-        _tells_of(project, adr, named, removal._replace(path=path))
+        _records_removal(project, adr, named, removal._replace(path=path))
         for path in gone
-        for adr, named in project.derive(_retold_by_name).get(path.rpartition("/")[2], ())
+        for adr, named in project.derive(_mentioned_removals).get(path.rpartition("/")[2], ())
     )
 
 
-def _tells_of(project: Project, adr: Adr, named: NamedPath, removal: Departure) -> bool:
+def _records_removal(project: Project, adr: Adr, named: NamedPath, removal: Removal) -> bool:
     """Whether it ordered this very removal, or was written or amended to recall it afterwards."""
     history, last = project.derive(PathHistory), _removal_of(project, adr, named.text.rstrip("/"))
     if last is None or last.path != removal.path:
         return False
-    awaited = history.removal_since(last, adr.path)
-    if awaited is None or (named.is_removed and awaited.age <= removal.age):
+    first = history.removal_since(last, adr.path)
+    if first is None or (named.is_removed and first.age <= removal.age):
         return True
     older = history.lines_older_than(removal, adr.path)
     return bool(older) and named.span.line not in older
 
 
-def _gone_path(project: Project, adr: Adr, text: str, removal: Departure) -> GonePath | None:
+def _gone_path(project: Project, adr: Adr, text: str, removal: Removal) -> GonePath | None:
     """A text that still fits some file is gone only if it is a full path, and that very file has moved."""
     history, tail = project.derive(PathHistory), tail_of(text)
     fitting = project.derive(FileIndex).ending_in(tail) if tail else []

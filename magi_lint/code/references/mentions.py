@@ -55,7 +55,7 @@ class ScanSettings(NamedTuple):
     folders: tuple[str, ...] = ()
     other_projects: tuple[str, ...] = ()
     #: The names in records' paths that hold a space, a bracket or another mark that would end a path.
-    odd_names: tuple[str, ...] = ()
+    special_names: tuple[str, ...] = ()
 
     @property
     def needles(self) -> tuple[str, ...]:
@@ -140,7 +140,7 @@ def _configured(names: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"(?i)(?<![A-Za-z0-9_-])({'|'.join(map(re.escape, names))})(?::|\]\([^()]*\))?{_JOINER}")
 
 
-def odd_names(paths: Iterable[str]) -> tuple[str, ...]:
+def special_names(paths: Iterable[str]) -> tuple[str, ...]:
     """For `ScanSettings`, the longest first. A link may escape a name's spaces and leave its brackets."""
     names = {name for path in paths if _ENDS_A_PATH.search(path) for name in path.split("/")}
     forms = {form for name in names for form in (name, path_key(name), name.replace(" ", "%20"))}
@@ -208,7 +208,7 @@ def _prefix_key(written: str) -> str:
 def _paths(line: str, settings: ScanSettings) -> Iterator[tuple[int, int]]:
     """A path is found by its end, and read backwards from there."""
     last = 0
-    for name in filter(line.__contains__, settings.odd_names):
+    for name in filter(line.__contains__, settings.special_names):
         line = line.replace(name, _ENDS_A_PATH.sub("%", name))
     for found in _PATH_END.finditer(line):
         end = found.end()

@@ -24,7 +24,7 @@ PENDING = ""
 _NEED_HISTORY = ("ref/gone-path", "ref/missing-record")
 
 
-class Departure(NamedTuple):
+class Removal(NamedTuple):
     """The last removal of a file, or of the last file in a folder."""
 
     path: str
@@ -69,24 +69,24 @@ class PathHistory:
         return {path: age for age in range(len(self.commits) - 1, -1, -1) for path in self.commits[age].removed}
 
     @cached_property
-    def _by_name(self) -> dict[str, list[Departure]]:
+    def _by_name(self) -> dict[str, list[Removal]]:
         ages: dict[str, int] = {}
         for age, commit in enumerate(self.commits):
             for path in commit.removed:
                 while path and path not in ages:
                     ages[path] = age
                     path = path.rpartition("/")[0]
-        found: dict[str, list[Departure]] = {}
+        found: dict[str, list[Removal]] = {}
         for path, age in ages.items():
-            found.setdefault(path_key(path.rpartition("/")[2]), []).append(Departure(path, age))
+            found.setdefault(path_key(path.rpartition("/")[2]), []).append(Removal(path, age))
         return found
 
-    def ending_in(self, tail: str) -> list[Departure]:
+    def ending_in(self, tail: str) -> list[Removal]:
         """The files and folders that lost a file and whose paths end so, the latest first."""
         tail = path_key("/" + tail)
         return [it for it in self._by_name.get(tail.rpartition("/")[2], ()) if path_key(f"/{it.path}").endswith(tail)]
 
-    def departure(self, path: str) -> Departure | None:
+    def last_removal(self, path: str) -> Removal | None:
         return next((it for it in self.ending_in(path) if path_key(it.path) == path_key(path)), None)
 
     def _moves(self, age: int) -> dict[str, str]:
@@ -94,47 +94,49 @@ class PathHistory:
             return {found.old_path: found.path for found in self._pending if found.status == "R"}
         return self._history.moves(self.commits[age].id)
 
-    def prefetch_moves(self, departures: Iterable[Departure]) -> None:
+    def prefetch_moves(self, removals: Iterable[Removal]) -> None:
         """Asks git about the commits of many removals in one process."""
         if self._history:
-            self._history.learn_moves({self.commits[left.age].id for left in departures if left.age})
+            self._history.learn_moves({self.commits[removal.age].id for removal in removals if removal.age})
 
-    def destination(self, path: str, first: Departure | None = None) -> str | None:
+    def destination(self, path: str, first: Removal | None = None) -> str | None:
         """Where renames alone have taken a file or folder since its last removal, or since `first`."""
         tree, age = self._project.tree, len(self.commits)
-        while (left := first or self.departure(path)) and left.age < age:
+        while (removal := first or self.last_removal(path)) and removal.age < age:
             first = None
-            age, moves = left.age, self._moves(left.age)
-            if (new := moves.get(left.path) or self._folder_move(left, moves)) is None:
+            age, moves = removal.age, self._moves(removal.age)
+            if (new := moves.get(removal.path) or self._folder_move(removal, moves)) is None:
                 return None
-            if left.path in moves and self._is_chance_pairing(left, new, moves):
+            if removal.path in moves and self._is_false_rename(removal, new, moves):
                 return None
             if tree.has(path := new):
                 return path
         return None
 
-    def is_plain_rename(self, left: Departure) -> bool:
+    def is_plain_rename(self, removal: Removal) -> bool:
         """False for a file that was also much changed, as when git pairs it with one of the parts it was split into."""
-        new = self._moves(left.age).get(left.path, left.path)
-        if self._history is None or posixpath.basename(new) == posixpath.basename(left.path):
+        new = self._moves(removal.age).get(removal.path, removal.path)
+        if self._history is None or posixpath.basename(new) == posixpath.basename(removal.path):
             return True
-        commit, staged = self.commits[left.age].id, ["--cached"] * self._project.tree.is_snapshot
-        return self._history.are_alike(left.path, new, [f"{commit}^", commit] if commit else [*staged, "HEAD"])
+        commit, staged = self.commits[removal.age].id, ["--cached"] * self._project.tree.is_snapshot
+        return self._history.are_alike(removal.path, new, [f"{commit}^", commit] if commit else [*staged, "HEAD"])
 
-    def _is_chance_pairing(self, left: Departure, new: str, moves: dict[str, str]) -> bool:
+    def _is_false_rename(self, removal: Removal, new: str, moves: dict[str, str]) -> bool:
         """Git pairs any two empty files, so one has moved only with its folder."""
         tree = self._project.tree
         if not tree.has(new) or next(tree.read_all([new], 1)) != b"":
             return False
-        folder = Departure(left.path.rpartition("/")[0], left.age)
+        folder = Removal(removal.path.rpartition("/")[0], removal.age)
         return self._folder_move(folder, moves) != new.rpartition("/")[0]
 
-    def _folder_move(self, left: Departure, moves: dict[str, str]) -> str | None:
+    def _folder_move(self, removal: Removal, moves: dict[str, str]) -> str | None:
         """The folder that took most of its files, under the names that they had in it."""
-        files = [path for path in self.commits[left.age].removed if is_under(path, left.path) and path != left.path]
-        tails = ((moves.get(path, ""), path[len(left.path) :]) for path in files)
-        homes = Counter(new.removesuffix(tail) for new, tail in tails if new.endswith(tail))
-        return next((home for home, moved in homes.most_common(1) if 2 * moved > len(files)), None)
+        files = [
+            path for path in self.commits[removal.age].removed if is_under(path, removal.path) and path != removal.path
+        ]
+        tails = ((moves.get(path, ""), path[len(removal.path) :]) for path in files)
+        folders = Counter(new.removesuffix(tail) for new, tail in tails if new.endswith(tail))
+        return next((folder for folder, moved in folders.most_common(1) if 2 * moved > len(files)), None)
 
     @cached_property
     def _additions(self) -> dict[str, int]:
@@ -155,7 +157,7 @@ class PathHistory:
                 record = next((old for old, new in moves.items() if new == record), "")
         return written, age, seen
 
-    def removal_since(self, last: Departure, record: str) -> Departure | None:
+    def removal_since(self, last: Removal, record: str) -> Removal | None:
         """The first removal of a path since a record was written, given its last. None if the record is the later."""
         written, age, _ = self._origin(record)
         if self._history is None or written in (PENDING, self.commits[last.age].id):
@@ -169,7 +171,7 @@ class PathHistory:
         emptied = (it for it in earlier if not self._history.holds(self.commits[it].id, last.path))
         return last._replace(age=next(emptied, last.age))
 
-    def lines_older_than(self, removal: Departure, record: str) -> set[int]:
+    def lines_older_than(self, removal: Removal, record: str) -> set[int]:
         """The numbers of a record's lines that it already had before a committed removal."""
         tree, memo, commit = self._project.tree, self._project.memo, self.commits[removal.age].id
         names, content_id = sorted(self._origin(record)[2]), tree.content_id(record)

@@ -69,10 +69,10 @@ class RecordFolders:
             return None
         if names.name_of(path) is None:
             return "adr" if folder in self.unnumbered and names.may_be_record(path) else None
-        is_called_so = names.has_loose_name(path) or not names.FOLDER_NAMES.isdisjoint(folder.lower().split("/"))
-        return "adr" if folder in self.adr_folders or (is_called_so and not is_foreign(folder)) else None
+        looks_like_adr = names.has_loose_name(path) or not names.FOLDER_NAMES.isdisjoint(folder.lower().split("/"))
+        return "adr" if folder in self.adr_folders or (looks_like_adr and not is_foreign(folder)) else None
 
-    def home_of(self, path: str) -> str:
+    def adr_folder_of(self, path: str) -> str:
         """The ADR folder that a record is numbered in, though it may lie in `archive/` below it."""
         return next(filter(self.is_adr_folder, [*ancestors(path)][-2::-1]), posixpath.dirname(path))
 
@@ -81,7 +81,7 @@ class RecordFolders:
 
     def nearness(self, record: str, source: str) -> tuple[int, int]:
         """Greater for an ADR folder that serves less of the project around `source`, and least for an inherited one."""
-        home = self.home_of(record)
+        home = self.adr_folder_of(record)
         parts = home.split("/")
         served = parts[: next((n for n, part in enumerate(parts) if part.lower() in _DOCUMENT_FOLDERS), len(parts) - 1)]
         if self._is_inherited(record):
@@ -144,7 +144,7 @@ class PathTargets:
         self._records = records
         self.of = cache(self._find)
 
-    def _readings(self, written: str, folder: str) -> list[str]:
+    def _possible_paths(self, written: str, folder: str) -> list[str]:
         """The paths from the root that it may mean, the likeliest first."""
         written = percent_decoded(written)
         if written.startswith("//"):
@@ -164,32 +164,32 @@ class PathTargets:
 
     def _find(self, written: str, source_folder: str) -> str | None:
         """From the root, be the record there or not. None when it names no record."""
-        readings = self._readings(written, source_folder)
-        name = posixpath.basename(readings[0]) if readings else ""
+        paths = self._possible_paths(written, source_folder)
+        name = posixpath.basename(paths[0]) if paths else ""
         # A site generator serves a record without its suffix, or as HTML.
         is_served = not is_markup(name)
-        namesakes = self._records.by_stem.get(
+        same_name = self._records.by_stem.get(
             path_key(name.removesuffix(".html") if is_served else names.stem(name)), []
         )
-        namesakes = [path for path in namesakes if is_served or path_key(path).endswith(path_key(name))]
-        for reading in readings:
-            folder = path_key(reading.rpartition("/")[0])
-            if found := [path for path in namesakes if path_key(path.rpartition("/")[0]) == folder]:
+        same_name = [path for path in same_name if is_served or path_key(path).endswith(path_key(name))]
+        for possible in paths:
+            folder = path_key(possible.rpartition("/")[0])
+            if found := [path for path in same_name if path_key(path.rpartition("/")[0]) == folder]:
                 return found[0]
-            if namesakes and self._project.tree.exists(reading):
+            if same_name and self._project.tree.exists(possible):
                 return None
         tail = path_key("/" + posixpath.dirname(written.lstrip("/")) + "/").replace("//", "/")
-        fitting = [path for path in namesakes if path_key(f"/{path}").rpartition("/")[0].endswith(tail[:-1])]
+        fitting = [path for path in same_name if path_key(f"/{path}").rpartition("/")[0].endswith(tail[:-1])]
         # Every phase has a plan of the same name, sooner or later.
         if len(fitting) == 1 and (tail != "/" or self._folders.kind_of(fitting[0]) != "plan"):
             return fitting[0]
         if is_served:
             return None
-        dead = [path for path in readings if self._folders.kind_of(path)]
+        dead = [path for path in paths if self._folders.kind_of(path)]
         if "/" not in written:
             # A bare name can only be missed beside the file that has it. Plans are listed before they are written.
-            dead = [path for path in dead if path == readings[0] and self._folders.kind_of(path) in ("adr", "magi")]
+            dead = [path for path in dead if path == paths[0] and self._folders.kind_of(path) in ("adr", "magi")]
             dead = [] if dead and self._project.derive(FileIndex).ending_in(name) else dead
-        if not dead or any(map(self._project.tree.exists, readings)):
+        if not dead or any(map(self._project.tree.exists, paths)):
             return None
         return min(dead, key=lambda path: (path.rpartition("/")[0] not in self._project.tree.folders, len(path)))

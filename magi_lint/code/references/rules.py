@@ -40,8 +40,8 @@ _MANY_ADRS = 5
 
 def _unsearched(project: Project) -> Iterator[NotChecked]:
     citations = project.derive(Citations)
-    obstacles = citations.passed_over.items()
-    return passed_over({path: it for path, it in obstacles if project.in_scope(path) and citations.is_living(path)})
+    skipped = citations.passed_over.items()
+    return passed_over({path: it for path, it in skipped if project.in_scope(path) and citations.is_living(path)})
 
 
 def _name(citation: Citation) -> str:
@@ -150,8 +150,8 @@ def missing_record(project: Project) -> Faults:
             message = say("there is no record {name}; it was removed", name=name)
         else:
             message = say("there is no record {name}", name=name)
-            likely = _likely(project, dead.citation)
-            help = say("did you mean {name}?", name=likely) if likely else say("correct the name, or add the record")
+            closest = _closest_record(project, dead.citation)
+            help = say("did you mean {name}?", name=closest) if closest else say("correct the name, or add the record")
         if dead.citation.is_doubtful:
             help = say("{advice}; if it is another project's, list that under `other-projects`", advice=help)
         yield _fault(dead, message, help)._replace(history=_is_archived_plan(project, dead))
@@ -166,7 +166,7 @@ def _is_archived_plan(project: Project, dead: DeadCitation) -> bool:
     return bool(is_archived) and is_note and is_run(str(dead.new_path))
 
 
-def _likely(project: Project, citation: Citation) -> str | None:
+def _closest_record(project: Project, citation: Citation) -> str | None:
     """The record that has a dead path's slug, or else its number."""
     if citation.target is None:
         return None
@@ -219,7 +219,9 @@ def retired_record(project: Project) -> Faults:
         yield Fault(
             path=citation.path,
             place=citation.span,
-            message=say("this line cites {name}, which {fate}", name=_name(citation), fate=_fate(collection, record)),
+            message=say(
+                "this line cites {name}, which {fate}", name=_name(citation), fate=_how_retired(collection, record)
+            ),
             help=_retirement_advice(collection, record),
             subject=record,
             involves=(record,),
@@ -239,14 +241,14 @@ def _is_waived(project: Project, citation: Citation) -> bool:
     return is_waived(project, "ref/retired-record", waivers, citation.span.line)
 
 
-def _fate(collection: AdrCollection, record: str) -> str:
+def _how_retired(collection: AdrCollection, record: str) -> str:
     if successors := collection.successors(record):
         names = listing(map(stem, successors))
         if collection.adrs[record].state in RETIRED:
             return say("is superseded by {names}", names=names)
         return say("is superseded according to {names}, though its own status does not say so", names=names)
-    fates = {"rejected": say("was rejected"), "deprecated": say("is deprecated")}
-    return fates.get(str(collection.adrs[record].state), say("is superseded"))
+    phrases = {"rejected": say("was rejected"), "deprecated": say("is deprecated")}
+    return phrases.get(str(collection.adrs[record].state), say("is superseded"))
 
 
 def _retirement_advice(collection: AdrCollection, record: str) -> str:
@@ -302,8 +304,8 @@ def gone_path(project: Project) -> Faults:
     for gone in found:
         # Text before the Decision tells how things were, and a new path would make it claim something else.
         start = gone.adr.decision_lines.first if gone.adr.decision_lines else 0
-        later = [it for it in gone.namings if it.span.line >= start]
-        first = (later or gone.namings)[0]
+        later = [it for it in gone.occurrences if it.span.line >= start]
+        first = (later or gone.occurrences)[0]
         name, commit = shorten(first.text, _LONGEST_SHOWN), gone.commit[:_COMMIT_DIGITS]
         if gone.destination:
             message = say("{name} is gone: it has moved to {path}", name=name, path=gone.destination)
@@ -314,13 +316,13 @@ def gone_path(project: Project) -> Faults:
                 )
             elif not gone.is_plain_rename:
                 help = say("much of it changed too, so see what holds its part now, and name that")
-            elif later != gone.namings:
+            elif later != gone.occurrences:
                 help = say("name the new path; if the text is about how things were, waive the rule there")
         else:
             removed = say("commit {commit} removed it", commit=commit) if commit else say("this change removes it")
             message = say("{name} is gone: {cause}", name=name, cause=removed)
             help = say("name what took its place, or say that it was removed; if the decision went too, retire it")
-        followed = later if gone.is_plain_rename and not gone.is_ambiguous else []
+        fixable = later if gone.is_plain_rename and not gone.is_ambiguous else []
         yield Fault(
             path=gone.adr.path,
             place=first.span,
@@ -328,20 +330,20 @@ def gone_path(project: Project) -> Faults:
             help=help,
             group=gone.commit if adrs_left_stale[gone.commit] > _MANY_ADRS else gone.adr.path,
             history=(gone.is_recorded or not later) and not any(is_under(path, gone.path) for path in changed),
-            subject=gone.namings[0].text.rstrip("/"),
+            subject=gone.occurrences[0].text.rstrip("/"),
             related=tuple(
-                Related(gone.adr.path, it.span.line, say("named here too")) for it in gone.namings if it != first
+                Related(gone.adr.path, it.span.line, say("named here too")) for it in gone.occurrences if it != first
             ),
             involves=(
                 *filter(None, (gone.path, gone.destination)),
                 *sorted(path for path in changed if path.startswith(gone.path + "/"))[:1],
             ),
-            fixes=tuple(Fix(gone.adr.path, it.span, _followed(gone, it.text)) for it in followed),
+            fixes=tuple(Fix(gone.adr.path, it.span, _rewritten_path(gone, it.text)) for it in fixable),
         )
     yield from history_gaps(project)
 
 
-def _followed(gone: GonePath, text: str) -> str:
+def _rewritten_path(gone: GonePath, text: str) -> str:
     """The new path in the old one's style: relative to the same folder, as long as it still lies in that."""
     new_path, end = str(gone.destination), "/" * text.endswith("/")
     if text.startswith("../"):
@@ -382,7 +384,7 @@ def empty_scope(project: Project) -> Faults:
         base = files.base_of(adr)
         intricate += (adr.path for glob in globs if glob.regex is None)
         unmatched = (it for it in globs if it.regex is not None and not any(files.matching(it, base)))
-        empty = [glob for glob in unmatched if not files.lies_beyond(base + glob.head)]
+        empty = [glob for glob in unmatched if not files.is_outside_tree(base + glob.head)]
         for glob in empty:
             yield Fault(
                 path=adr.path,

@@ -18,7 +18,7 @@ from magi_lint.core.rule import Waiver
 from magi_lint.repository.searching import Tracked, size_on_disk
 
 #: Why a file was not searched.
-Obstacle = Literal["binary", "huge", "missing"]
+SkipReason = Literal["binary", "huge", "missing"]
 
 #: Reading this many files takes about as long as starting `git grep`.
 _FILES_WORTH_A_GREP = 100
@@ -38,7 +38,7 @@ def _may_mention(data: bytes, settings: ScanSettings) -> bool:
     return data.startswith(UTF_16_MARKS) or any(needle.encode() in lower for needle in settings.needles)
 
 
-def _scan_content(settings: ScanSettings, content: bytes, encoding: str) -> Scan | Obstacle | None:
+def _scan_content(settings: ScanSettings, content: bytes, encoding: str) -> Scan | SkipReason | None:
     if len(content) > limits.RECORD_BYTES:
         return "huge"
     if not encoding and is_binary(content):
@@ -52,14 +52,14 @@ def _scan_content(settings: ScanSettings, content: bytes, encoding: str) -> Scan
 
 
 class Search:
-    """Scans files for mentions. A result is a `Scan` or its JSON, an `Obstacle`, or None for a file with nothing."""
+    """Scans files for mentions. A result is a `Scan` or its JSON, an `SkipReason`, or None for a file with nothing."""
 
     def __init__(self, project: Project, settings: ScanSettings) -> None:
         self._project = project
         self._settings = settings
         #: Only the files that have a mention or a waiver.
         self.scans: dict[str, Scan] = {}
-        self.passed_over: dict[str, Obstacle] = {}
+        self.passed_over: dict[str, SkipReason] = {}
 
     def everywhere(self) -> None:
         """Searches the tracked files, the records, and any other file that the user named, added or is editing."""
@@ -142,17 +142,17 @@ class Search:
         return cached(self._project.memo, digest("mentions", repr(self._settings), content), scan_it)
 
 
-def passed_over(obstacles: Mapping[str, str]) -> Iterator[NotChecked]:
+def passed_over(reasons: Mapping[str, str]) -> Iterator[NotChecked]:
     """The summary's lines on files that could not be searched."""
-    found = users({path: [obstacles[path]] for path in sorted(obstacles)})
+    found = users({path: [reasons[path]] for path in sorted(reasons)})
     causes = {"binary": say("binary"), "huge": say("too large"), "missing": say("content missing")}
-    for obstacle, paths in sorted(found.items()):
+    for reason, paths in sorted(found.items()):
         message = count(
             len(paths),
             "{n} file was not searched for citations ({cause}): {names}",
             "{n} files were not searched for citations ({cause}): {names}",
-            cause=causes[obstacle],
+            cause=causes[reason],
             names=listing(paths, _NAMES_SHOWN),
         )
-        rules = _NEED_CONTENT if obstacle == "missing" else ()
-        yield NotChecked(f"{obstacle}-files", len(paths), message, rules, tuple(paths), routine=obstacle == "binary")
+        rules = _NEED_CONTENT if reason == "missing" else ()
+        yield NotChecked(f"{reason}-files", len(paths), message, rules, tuple(paths), routine=reason == "binary")

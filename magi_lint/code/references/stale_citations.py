@@ -52,8 +52,8 @@ class DeadCitations:
         self._at_risk = [
             citation
             for path, (mentions, _) in citations.scans.items()
-            if (unsound := list(filterfalse(self._resolver.is_sound, mentions))) and citations.is_living(path)
-            for citation in self._resolver.candidates(path, unsound)
+            if (unknown := list(filterfalse(self._resolver.is_known_id, mentions))) and citations.is_living(path)
+            for citation in self._resolver.candidates(path, unknown)
         ]
         self._cited_by_path = cited_by_path(self._at_risk)
         self._lost_in_change = self._confirmed(filter(None, map(self._by_change, self._at_risk)))
@@ -65,7 +65,7 @@ class DeadCitations:
 
     def broken(self) -> Iterator[DeadCitation]:
         """Those that surely held until the change."""
-        return self._without_repeats(filter(self._is_error, self._lost_in_change))
+        return self._without_duplicates(filter(self._is_error, self._lost_in_change))
 
     def missing(self) -> Iterator[DeadCitation]:
         """The rest of those that evidence shows to be faults."""
@@ -76,7 +76,7 @@ class DeadCitations:
             dead for dead in judged if dead and (dead.citation.path, dead.citation.span.line) not in rows
         )
         found = [dead for dead in found if dead.evidence == "history" or not dead.citation.is_doubtful]
-        return self._without_repeats([*found, *filterfalse(self._is_error, self._lost_in_change)])
+        return self._without_duplicates([*found, *filterfalse(self._is_error, self._lost_in_change)])
 
     def _confirmed(self, found: Iterable[DeadCitation]) -> list[DeadCitation]:
         """Less the names in code. A dead path is dead wherever it stands, so it needs its region only for a fix."""
@@ -110,26 +110,29 @@ class DeadCitations:
 
     def _number_survives(self, old_path: str) -> bool:
         """Whether a record still has its number: the same one moved, a new one, or another in its folder."""
-        cited, home, new_path = id_of(old_path), self._folders.home_of(old_path), self._resolver.removed[old_path]
+        cited, home, new_path = id_of(old_path), self._folders.adr_folder_of(old_path), self._resolver.removed[old_path]
         holders = self._resolver.index.holders(cited) if cited else []
         return cited in self._resolver.logged or any(
-            path == new_path or self._project.adds(path) or self._folders.home_of(path) == home for path in holders
+            path == new_path or self._project.adds(path) or self._folders.adr_folder_of(path) == home
+            for path in holders
         )
 
     @cached_property
-    def _former(self) -> RecordIndex:
+    def _removed_adrs(self) -> RecordIndex:
         """The ADRs that history removed from a series which is still in use."""
         ids = self._resolver.index.ids
-        in_use = {(self._folders.home_of(path), cited.prefix) for path, cited in ids.items()}
+        in_use = {(self._folders.adr_folder_of(path), cited.prefix) for path, cited in ids.items()}
         removed = (path for path in self._project.derive(PathHistory).removals if self._folders.kind_of(path) == "adr")
-        used = (it for it in removed if (cited := id_of(it)) and (self._folders.home_of(it), cited.prefix) in in_use)
+        used = (
+            it for it in removed if (cited := id_of(it)) and (self._folders.adr_folder_of(it), cited.prefix) in in_use
+        )
         return RecordIndex(self._folders, used)
 
     def _by_number(self, citation: Citation, cited: Id) -> DeadCitation | None:
         if not self._ids or citation.mention.is_sample:
             return None
         history = self._project.derive(PathHistory)
-        if not (meant := self._former.nearest(cited, citation.path)):
+        if not (meant := self._removed_adrs.nearest(cited, citation.path)):
             is_new = self._may_be_ours(citation, cited) and is_on_added_line(self._project, citation)
             return DeadCitation(citation, "added") if is_new else None
         old_path = min(meant, key=history.removals.__getitem__)
@@ -158,7 +161,7 @@ class DeadCitations:
         widths = {len(name.digits) for name in self._collection.named.values()}
         return not cited.prefix or (digits[0] == "0" and len(digits) in widths)
 
-    def _without_repeats(self, found: Iterable[DeadCitation]) -> Iterator[DeadCitation]:
+    def _without_duplicates(self, found: Iterable[DeadCitation]) -> Iterator[DeadCitation]:
         """Leaves out a link's label when its target is among them, and what an `adr/` rule reports."""
         seen: set[tuple[str, int, object]] = set()
         for dead in sorted(found, key=lambda dead: dead.citation.target is None):
