@@ -59,7 +59,7 @@ def interpreter_of(text: str) -> str | None:
 
 
 class Regions:
-    """The regions of one file. It is lexed on the first question, and only as far as the questions reach."""
+    """Says which region each position of a file is in. The file is lexed lazily, only as far as needed."""
 
     def __init__(self, path: str, text: str) -> None:
         self._path = path
@@ -99,7 +99,7 @@ class Regions:
 
     @cached_property
     def _comments_among_jsx(self) -> list[range]:
-        """Only a parser tells a comment from an element's text. Without one, there is no sure comment."""
+        """The offsets of the comments. Only a parser tells them from JSX text, so without ast-grep there are none."""
         try:
             from ast_grep_py import SgRoot  # noqa: PLC0415  (the extra `code`)
         except ImportError:
@@ -136,6 +136,7 @@ class Regions:
         return "".join(kept).split("\n")[: len(self.lines)]
 
     def _run_at(self, line: int, column: int) -> int:
+        """The index of the run that holds a position. A run is a token, or a whole quoted string."""
         offset = min(self._line_starts[min(line, len(self.lines)) - 1] + column, len(self._text) - 1)
         while not self._ends or self._ends[-1] <= offset:
             end, region = next(self._runs, (len(self._text), "code"))
@@ -183,7 +184,7 @@ def _matches(name: str, glob: str) -> bool:
 
 
 def _lex_runs(lexer: "Lexer", text: str) -> Iterator[tuple[int, Region]]:
-    """The end and region of each run. The parts of one string are joined; words outside quotes are not."""
+    """The end offset and region of each run. The tokens of one quoted string are joined into one run."""
     is_python = "python" in lexer.aliases
     end, depth, previous, attribute = 0, 0, "", ""
     open_string = False

@@ -22,7 +22,7 @@ UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def text_of(data: bytes, encoding: str = "") -> str | None:
-    """None for a binary file. `encoding` is the one that a record's reading has found."""
+    """The decoded text; None for a binary file. `encoding` is given if it is already known."""
     try:
         return data.decode(encoding, "replace") if encoding else decode(data).text
     except Unreadable:
@@ -47,7 +47,7 @@ def is_binary(data: bytes) -> bool:
 
 
 def tracked_files(project: Project) -> Tracked | None:
-    """A derived view; None without git."""
+    """The files that git tracks, with their blob ids; None without git."""
     return Tracked(project.tree, project.tree.git) if project.tree.git else None
 
 
@@ -58,7 +58,7 @@ def ancestors(path: str) -> Iterator[str]:
 
 
 def possible_paths(text: str, record: str) -> list[str]:
-    """What a path in a record may mean: from the root, or else from the record's folder or one above it."""
+    """The paths that `text` in a record may mean: from the root, or from the record's folder or one above it."""
     folders = list(ancestors(record))
     folders = folders[:1] if text.startswith("../") else [""] if text.startswith("/") else ["", *folders[:-1]]
     joined = (posixpath.normpath(posixpath.join(folder, text.strip("/"))) for folder in folders)
@@ -66,12 +66,12 @@ def possible_paths(text: str, record: str) -> list[str]:
 
 
 def tail_of(text: str) -> str | None:
-    """How a longer path would end, if this one is given from a package's folder."""
+    """The path as the end of a longer one, in case it is written from a package's folder. None if it is anchored."""
     return None if text.startswith(("../", "/")) else text.removeprefix("./").rstrip("/")
 
 
 def covers(glob: Glob, path: str, *, loosely: bool = False) -> bool:
-    """A glob that matches a folder covers its files."""
+    """Whether the glob matches the path, or a folder above it. `loosely` lets `src/*` match subfolders too."""
     path, head = path_key(path), path_key(glob.head)
     if not glob.regex:
         return glob.regex is not None and is_under(path, head or ".")
@@ -120,6 +120,7 @@ class FileIndex:
         return found
 
     def starting_with(self, head: str) -> Iterator[str]:
+        """The files whose path starts with `head`, in order."""
         head = path_key(head)
         place = bisect_left(self._listed, head)
         while place < len(self._listed) and self._listed[place].startswith(head):
@@ -140,11 +141,12 @@ class FileIndex:
         return fitting[0] if len(fitting) == 1 else None
 
     def matching(self, glob: Glob, base: str) -> Iterator[str]:
+        """The files that a glob matches when it is read from the folder `base`."""
         found = (path for path in self.starting_with(base + glob.head) if covers(glob, path[len(base) :], loosely=True))
         return filter(self._tree.exists, found)
 
     def base_of(self, adr: Adr) -> str:
-        """Where its globs start, with a final `/`: the root, unless they match only from a folder above the ADR."""
+        """The folder that an ADR's scope is relative to, with a final `/`; empty for the root."""
         if adr.path not in self._bases:
             scope = adr.ties.scope
             is_rooted = self._is_inherited(adr.path) or any(it.text.startswith("/") for it in scope if not it.negated)
@@ -153,14 +155,14 @@ class FileIndex:
         return self._bases[adr.path]
 
     def base_among(self, folders: Sequence[str], scope: Sequence[Glob]) -> str:
-        """The root, unless the globs match only from one of the folders: then the first such folder."""
+        """The root if the globs match a file from there, else the first of the folders from which they do."""
         if not folders:
             return ""
         globs = [glob for glob in scope if not glob.negated]
         return next((base for base in ("", *folders) if any(any(self.matching(glob, base)) for glob in globs)), "")
 
     def is_outside_tree(self, head: str) -> bool:
-        """Whether it leads into a submodule or out of the root, where the files are not known."""
+        """Whether a path leads into a submodule or out of the root, where the files are not known."""
         return leaves_root(head) or any(is_under(head, top) for top in self._tree.submodules)
 
     def scope_over(self, adr: Adr, path: str) -> Glob | None:

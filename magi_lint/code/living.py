@@ -64,10 +64,12 @@ def is_generated(path: str, text: str = "") -> bool:
 
 
 class LivingFiles:
+    """The set of living files. Tests, archives, changelogs, and vendored or generated files are not in it."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         config = project.config
-        # These name records for magi-lint's own ends, and have rules of their own.
+        # These name records for magi-lint's own use, and have rules of their own.
         self._bookkeeping = {config.baseline, config.metrics_path, *CONFIG_NAMES}
         self._files: dict[str, bool] = {}
 
@@ -96,7 +98,7 @@ class LivingFiles:
         )
 
     def _is_current_planning(self, path: str, record: object) -> bool:
-        """A phase's notes were written for its plans, and are an account of the past once one of those has run."""
+        """Whether a GSD file is about work still to do. A phase's notes are history once one of its plans has run."""
         area, name = layout.locate(path)
         if "/milestones/" in path or layout.is_summary(name):
             return False

@@ -29,7 +29,7 @@ _MOST_MANIFESTS = 300
 _MOST_VERSIONS = 400
 _MOST_FILES_FOR_AN_ADR = 3
 _FEWEST_IN_A_STACK = 2
-#: How far before a path a denial may stand.
+#: How far before a path a negation may stand.
 _NEGATION_REACH = 40
 
 #: A code span, or a word that may be a package's name, with any version after it.
@@ -41,7 +41,7 @@ _PACKAGE_SHAPE = pattern(_PACKAGE)
 _MORE_WORDS = pattern(r"( \w+)( \w+)?")
 _NAME_BEFORE = pattern(r"[a-z,;] [A-Z]\w+ $")
 _BY_MEANS_OF = pattern(r"\b(?:with|via|using|through|uses|is) $")
-#: After one of these, a package is the setting of a decision and not its subject.
+#: After one of these, a package is the background of a decision and not its subject.
 _BACKGROUND = pattern(r"\b(?:for|in|into|of|from|like|than|under|inside|its|existing|current)(?: the)? $")
 #: A noun after a name may show that it only describes that noun: "use request headers".
 _NOUN_FOLLOWS = pattern(
@@ -110,7 +110,7 @@ def _comparable(name: str) -> str:
 
 
 def _known_packages(project: Project) -> dict[str, str]:
-    """The dependencies that the manifests have or had, less the project's own, by each name that prose may use."""
+    """Maps each name that prose may use to a dependency that the manifests have or had, except our own packages."""
     tree = project.tree
     paths = dict.fromkeys((*tree.files, *project.derive(PathHistory).removals))
     manifests = [it for it in paths if ecosystem_of(it) and not is_foreign(posixpath.dirname(it))][:_MOST_MANIFESTS]
@@ -140,6 +140,7 @@ def _short_names(dependency: Dependency) -> list[str]:
 
 
 def _earlier_versions(project: Project, manifests: list[str]) -> Iterator[tuple[str, bytes]]:
+    """The path and content of a sample of the manifests' versions in history."""
     git = project.tree.git
     if git is None or not manifests or git.commit("HEAD") is None:
         return
@@ -207,7 +208,7 @@ class _Drafter:
         packages, marked = self._marked(sentence)
 
         def phrases_by_mark(key: str) -> dict[int, re.Match[str]]:
-            """By the number of each mark that such a phrase takes in, the phrase."""
+            """The phrases of this lexicon key, by the index of each package that they include."""
             phrases = self._lexicon.pattern("checks", key).finditer(marked)
             return {
                 place: phrase
@@ -281,7 +282,7 @@ class _Drafter:
         return None
 
     def _option_package(self, title: str) -> str | None:
-        """The package that an option's title opens with, if that is all its name."""
+        """The package that a rejected option's title names, if the title names nothing else."""
         text = self._lexicon.words("option").sub("", fold(title).replace("*", "").strip("| ")).strip()
         found = _OPTION_NAME.match(text)
         if found is None or self._lexicon.words("nobody").fullmatch(found["name"]):
@@ -303,7 +304,7 @@ class _Drafter:
                     yield Suggestion(adr.path, *sentence, "require-file", path)
 
     def _path(self, written: str, adr: Adr) -> str | None:
-        """The file or folder, from the root, that the repository has or had under this name. No record counts."""
+        """The present or former file or folder that `written` names, from the root. None for a record."""
         path = self._files.named_by(written, adr.path)
         if path is None and not self._files.ending_in(written.strip("/")):
             gone = self._project.derive(PathHistory).ending_in(written.strip("/"))
@@ -336,7 +337,7 @@ class _Drafter:
 
 
 def _sentences(document: Document) -> Iterator[_Sentence]:
-    """Those of its prose and headings, each at the line of its block."""
+    """The sentences of a document's prose and headings, each at the line of its block."""
     for block in document.blocks:
         if block.kind in ("text", "heading"):
             yield from (_Sentence(block.line, text) for text in split_sentences(block.lines))

@@ -71,11 +71,11 @@ class DecisionEntry(NamedTuple):
 
     @property
     def address(self) -> str:
-        """As `successors` names it: its path, and its line too if it shares its file."""
+        """The form in which `successors` names it: its path, with its line if it shares its file."""
         return f"{self.path}:{self.line}" if self.end else self.path
 
     def values_for(self, fields: Iterable[str]) -> dict[str, Any]:
-        """Its values for those of another tuple's fields that it has too."""
+        """The values of those `fields` that it has, for building another tuple from it."""
         return {name: getattr(self, name) for name in fields if name in self._fields}
 
 
@@ -147,7 +147,7 @@ def decisions_by_path(project: Project) -> dict[str, list[DecisionEntry]]:
 
 
 def decision_in(project: Project, path: str, number: int | None = None) -> DecisionEntry:
-    """The decision that a citation of this record means. A plan, which holds none, stands for itself."""
+    """The decision that a citation of this record means. A plan holds none, and gets a placeholder entry."""
     entries = project.derive(decisions_by_path).get(project.derive(AdrCollection).original(path), [])
     found = (entry for entry in entries if not entry.end or entry.id == str(number))
     return next(found, None) or DecisionEntry(path, 1, entries[0].kind if entries else "plan", stem(path), stem(path))
@@ -202,7 +202,7 @@ def _logged_entry(adr: LoggedAdr, logged: Sequence[LoggedAdr]) -> DecisionEntry:
 
 
 def _logged_successors(adr: LoggedAdr, logged: Sequence[LoggedAdr]) -> tuple[str, ...]:
-    """As `path:line`, the heading of the same file whose id comes first in a superseded status."""
+    """The `path:line` of the decision in the same log that a superseded status names first."""
     found = _ID.search(adr.status.text) if adr.status and adr.status.standing == "superseded" else None
     if found is None:
         return ()

@@ -49,7 +49,7 @@ def relation_labels(project: Project) -> list[RelationLabel]:
 
 
 def short_names(project: Project) -> dict[str, str]:
-    """By an ADR's path: `ADR-7`, or its file's stem where no number tells it apart in its folder."""
+    """Maps each ADR's path to `ADR-7`, or to its file's stem if it has no number that is unique in its folder."""
     collection = project.derive(AdrCollection)
     named = collection.named
     ids = {
@@ -87,7 +87,7 @@ class Arrow(NamedTuple):
 
     @property
     def orders(self) -> bool:
-        """Whether it can make a cycle. Two records may well cite or amend each other."""
+        """Whether the edge orders its nodes, and so can make a cycle. Two records may cite or amend each other."""
         return self.kind in ("", SUPERSEDES)
 
 
@@ -166,7 +166,7 @@ def table_graph(path: str, table: AtomTable) -> Graph:
 
 
 def _glob_hints(table: AtomTable) -> Iterator[str]:
-    """Where a glob may hide an edge or an overlap, since the order is derived from equal items only."""
+    """Warnings that a glob may hide an edge or an overlap, since the order is derived from equal items only."""
     for writer in table.atoms:
         for written in writer.writes.items if writer.writes else ():
             for other in (other for other in table.atoms if other is not writer):

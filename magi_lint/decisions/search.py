@@ -119,7 +119,7 @@ class _Ranked(NamedTuple):
 
 
 def _ranked(project: Project, index: SearchIndex, terms: Sequence[str], kinds: Collection[str] | None) -> list[_Ranked]:
-    """The best first. A decision that holds more of the terms gains on one that only repeats a few."""
+    """The matching decisions, the best first. Matching more terms counts for more than repeating a few."""
     found: dict[int, _Ranked] = {}
     original = project.derive(AdrCollection).original
     for term in terms:
@@ -156,7 +156,7 @@ def _predecessors(project: Project) -> dict[str, list[DecisionEntry]]:
 def _with_superseded(
     project: Project, index: SearchIndex, ranked: list[_Ranked], terms: Sequence[str]
 ) -> list[_Ranked]:
-    """Where the terms are most of a decision's title, what it superseded ranks below it: next, if they are all."""
+    """Adds the predecessors of each decision whose title the terms mostly match, ranked below that decision."""
     found = {it.address: it for it in ranked}
     for successor in ranked:
         if not (earlier := project.derive(_predecessors).get(successor.address)):
@@ -200,7 +200,7 @@ def nearest_decisions(project: Project, title: str) -> list[SearchResult]:
 
 
 def _result(project: Project, index: SearchIndex, ranked: _Ranked) -> SearchResult:
-    """A hit, placed at the line with the most terms. Among equals the title wins, then a rejected option's name."""
+    """The result, placed at the line with the most terms. Among equals the title wins, then a rejected option."""
     entry = ranked.entry
     words: dict[tuple[str, int], list[str]] = {}
     for term in ranked.terms:
@@ -295,7 +295,7 @@ def _file_terms(path: str, text: str) -> Iterator[str]:
 
 
 def _without_licence(text: str) -> str:
-    """Less a licence at its top, whose words say nothing of the file."""
+    """The text without its licence header, whose words say nothing about the file."""
     header = _HEADER.match(text)
     return text[header.end() :] if header and "licen" in header[0].lower() else text
 

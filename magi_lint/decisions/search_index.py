@@ -88,7 +88,7 @@ def _parts(entry: DecisionEntry, lines: Sequence[str]) -> Iterator[str]:
 
 
 def _key(entry: DecisionEntry, content: str) -> str:
-    """A digest of all that `_parts` uses. `content` is that of the entry's file."""
+    """A digest of all that `_parts` uses. `content` is the id of the file's content."""
     place = (entry.path, entry.line, entry.end, entry.rejected_lines)
     return digest(repr((place, entry.id, entry.title, entry.tags, entry.quotation, content)))
 

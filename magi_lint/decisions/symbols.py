@@ -80,7 +80,7 @@ def _named_symbols(project: Project, adrs: list[DecisionEntry], wanted: set[str]
 
 
 def _names_in_code_spans(project: Project, paths: list[str]) -> dict[str, str]:
-    """For each record, with spaces between. They are cached, so that only the records with a match are read."""
+    """Each record's names in code spans, joined by spaces. Cached, so that only records with a match are read."""
     contents = {path: project.readings[path].content for path in paths}
     known: dict[str, str] = json.loads(project.memo.get(key := digest("names in code spans")) or "{}")
     if unknown := [path for path in paths if contents[path] not in known]:
@@ -92,7 +92,7 @@ def _names_in_code_spans(project: Project, paths: list[str]) -> dict[str, str]:
 
 
 def _symbols_in(parts: list[str], *, is_call: bool) -> Iterator[str]:
-    """Of `billing.Invoice.total()`, the class and the function."""
+    """The parts of a dotted name that may be symbols: in `billing.Invoice.total()`, the class and the function."""
     yield from (part for part in parts[:-1] if part[0].isupper())
     if not _PLAIN_WORD.fullmatch(parts[-1]) or (is_call and len(parts) == 1):
         yield parts[-1]

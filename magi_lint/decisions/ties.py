@@ -86,7 +86,7 @@ def named_paths(project: Project) -> list[PathInAdr]:
 
 
 def _renamed(project: Project, missing: Sequence[tuple[str, str, int]]) -> Iterator[PathInAdr]:
-    """Those of the (text, ADR, line) that git shows to have moved."""
+    """The new paths of the missing (text, ADR, line) whose file git shows to have moved."""
     if not missing:
         return  # without starting git
     history = project.derive(PathHistory)
@@ -108,7 +108,7 @@ def _removal_of(history: PathHistory, text: str, adr: str) -> Removal | None:
 
 
 class DecisionsForFiles:
-    """The ties of some files. Only those files are read, so the size of the tree hardly counts."""
+    """Finds the decisions that bear on some files. Only those files are read, however large the tree is."""
 
     def __init__(self, project: Project, paths: Sequence[str]) -> None:
         self._project = project
@@ -128,12 +128,12 @@ class DecisionsForFiles:
         return [tie for tie in self._ties(path) if tie.decision.path != path]
 
     def is_index(self, path: str) -> bool:
-        """An index cites every record and shares their words, and depends on none."""
+        """Whether the file is an index of ADRs. It cites them all, but depends on none."""
         project = self._project
         return path in project.derive(AdrCollection).indexes and path in project.derive(checked_indexes)
 
     def texts(self, paths: Iterable[str], encoding: str = "") -> Iterator[tuple[str, str]]:
-        """The text of each that is there, and is neither binary nor too large."""
+        """The path and text of each file that exists, and is neither binary nor too large."""
         tree = self._project.tree
         present = [
             path for path in paths if path not in self.passed_over and path not in tree.folders and tree.has(path)
@@ -186,7 +186,7 @@ class DecisionsForFiles:
             yield Tie(decision_in(project, it.adr), "named", it.line, f"{it.former or it.path}/", is_to_folder=True)
 
     def _phase_decision(self, path: str, id: str, stated_phase: str) -> DecisionEntry | None:
-        """Each phase counts from D-01, so an id means the one phase that is stated, holds the file, or wrote it."""
+        """The decision that a `D-nn` means. Each phase counts from D-01, so one must be stated, or own the file."""
         found = self._phase_decisions.get(id, [])
         if stated_phase:
             number = stated_phase.lstrip("0").rstrip(".")
@@ -240,7 +240,7 @@ def _writes(phase: Phase, path: str) -> bool:
 
 
 class AdrFiles(NamedTuple):
-    #: By its scope or by name.
+    #: The files that its scope covers, or that it names.
     bears_on: tuple[str, ...]
     #: The first citation in each living file.
     cited_by: tuple[Citation, ...]

@@ -116,7 +116,7 @@ def decision_changes(project: Project, change: Change, before: Project) -> list[
 
 
 def _violated(project: Project, change: Change) -> Iterator[DecisionChange]:
-    """Those that a line of the change violates, or that lack something in a file that the change touches."""
+    """The ADRs that an added line violates, or that require something which a changed file lacks."""
     checks = {(it.path, it.check.line): it for it in project.derive(Checks).in_force}
     places: dict[str, dict[str, None]] = {}
     for adr, path, line in violations(project):
@@ -158,7 +158,7 @@ def _versions(
 
 
 def _effects(old: DecisionEntry, new: DecisionEntry, *, is_edited: bool) -> Iterator[DecisionChange]:
-    """A new status says more than the edit or the rename that comes with it."""
+    """What the change does to one decision. A new status is reported in place of an edit or a rename."""
     has_new_status = old.status != new.status
     if (has_new_status or (new.retired and not old.retired)) and (new.successors or new.status == "superseded"):
         yield DecisionChange(new.path, "supersedes", new.title, new.successors)

@@ -49,13 +49,13 @@ def _paths_in(item: str, cell: Cell, project: Project) -> list[str]:
 
 
 def glob_matcher(forms: Iterable[str]) -> Callable[[str], list[str]]:
-    """Gives, for a path, those of the files, folders and globs that cover it. It is the `plan/` rules' matcher."""
+    """A function that gives those of the files, folders and globs that cover a path, as the `plan/` rules do."""
     writes = (Write(Stated(form, 0)) for form in forms if len(_STARS.findall(form)) <= MOST_STARS)
     return Writers({"": writes}).names_for
 
 
 def in_any_folder(form: str) -> str:
-    """A log writes `*.py` for such files wherever they are."""
+    """Turns `*.py` into `**/*.py`, which is what a log means by it."""
     return f"**/{form}" if "*" in form and "/" not in form else form
 
 
@@ -73,7 +73,7 @@ def declared_writes(project: Project) -> list[AtomWrite]:
 
 
 def _full_path(project: Project, form: str) -> str:
-    """The one existing path that ends so, since logs write `init/SKILL.md` for a longer one; else the path as it is."""
+    """The one existing path that ends with `form`, since logs shorten paths; else `form` itself."""
     fitting = [] if "*" in form or project.tree.exists(form) else project.derive(FileIndex).ending_in(form)
     return fitting[0] if len(fitting) == 1 else in_any_folder(form)
 

@@ -1,4 +1,4 @@
-"""What a run of checks keeps for the next."""
+"""The caches of the checks: each file's outcome, and where imports lead."""
 
 import json
 from array import array
@@ -21,7 +21,7 @@ _UNKNOWN = -1
 
 
 class _Chunk(NamedTuple):
-    """A run of files, in order of path. A commit changes few chunks, and one digest vouches for each of the rest."""
+    """Consecutive files, in order of path. A commit changes few chunks, and one digest validates each of the rest."""
 
     first_path: str
     digest: str
@@ -36,12 +36,13 @@ class OutcomeCache:
         """`contents` gives an id of each file's content."""
         self._memo, self._key = memo, key
         chunks, numbers = json.loads(memo.get(key) or '[[["", "", ""]], {}]')
+        #: Most files share a few outcomes, so each is stored once, under a number.
         self._numbers: dict[str, int] = numbers
         self._new_numbers = count(max(numbers.values(), default=0) + 1)
         self._chunks: list[tuple[_Chunk, list[str]]] = []
         #: The ids of each changed chunk's files. They are entries of their own, since a run needs few of them.
         self._fresh_ids: dict[str, str] = {}
-        #: Where each file that has no outcome yet belongs.
+        #: Each file that has no outcome yet, with its chunk and its position there.
         self.missing: dict[str, tuple[_Chunk, int]] = {}
         paths = sorted(contents)
         ids = list(contents.values() if paths == list(contents) else map(contents.__getitem__, paths))
@@ -55,6 +56,7 @@ class OutcomeCache:
         return digest(self._key, "\0".join(paths), " ".join(contents))
 
     def _updated(self, stored: _Chunk, paths: list[str], contents: list[str]) -> Iterator[tuple[_Chunk, list[str]]]:
+        """The stored chunk if its files are unchanged, else new chunks that keep the outcomes still valid."""
         if stored.digest == self._digest(paths, contents) and _UNKNOWN not in stored.outcomes:
             yield stored, paths
             return

@@ -1,4 +1,4 @@
-"""The files that hold checks, or held them before the change. Every run asks, so this module imports little."""
+"""The files that hold checks, or held them before the change. Every run loads this, so it imports little."""
 
 import posixpath
 
@@ -14,7 +14,7 @@ from magi_lint.kinds.adr.names import CHECK_FILE_SUFFIXES
 
 
 def check_files_of(adr_path: str) -> list[str]:
-    """The names that the file of an ADR's checks may have."""
+    """The paths that an ADR's `.enforce.yaml` file may have."""
     return [posixpath.splitext(adr_path)[0] + suffix for suffix in CHECK_FILE_SUFFIXES]
 
 
@@ -45,7 +45,7 @@ def has_checks(project: Project) -> bool:
 
 
 def former_adrs(project: Project) -> list[tuple[Adr, list[str]]]:
-    """The ADRs that had checks and that the change touches or retires, as they were, each with its files of checks."""
+    """The old version of each ADR with checks that the change touches or retires, with its files of checks."""
     change, adrs = project.change, project.derive(AdrCollection).adrs
     if change is None or change.start is None:
         return []

@@ -34,7 +34,7 @@ class Scope:
         self._included = [glob for glob in check.scope if not glob.negated]
         self._excepted = [glob for glob in check.scope if glob.negated]
         self._heads = tuple(self._base + glob.head for glob in self._included) or ("",)
-        # What is left out by default comes back in when a glob points into it.
+        # Vendored files, excluded files and records are covered only if a glob points into them.
         own_globs = [*self._included, *check.files]
         heads = [self._base + glob.head for glob in own_globs if glob.head]
         self._is_by_name = check.kind in BY_NAME_KINDS
@@ -49,7 +49,7 @@ class Scope:
         self.extent = repr((self._base, globs, takes))
         examples = check.examples if check.kind == "forbid-code" else ()
         own = declared.adr if self._takes_records else ""
-        #: All that the check's outcome on a file depends on, but the file.
+        #: For the cache: all that the check's outcome depends on, other than the file.
         self.key = (
             self.extent,
             check.kind,
@@ -114,14 +114,14 @@ def blocks_of(memo: Memo, tree: Tree, adr: Adr, beside: list[str]) -> Iterator[t
 
 
 def with_default_scope(check: Check, adr: Adr) -> Check:
-    """A required file or test is named in full, so the ADR's scope does not narrow it."""
+    """The check with its ADR's scope, if it has no `in` of its own and does not name its files in full."""
     if any(not glob.negated for glob in check.scope) or check.kind in FULL_PATH_KINDS:
         return check
     return check._replace(scope=(*(glob for glob in adr.ties.scope if glob.is_path), *check.scope))
 
 
 def bind(project: Project, adr: Adr, path: str, check: Check) -> AdrCheck:
-    """Ties a check to its ADR, whose scope and folder it may take."""
+    """The check with its ADR, its effective scope and the folder that the scope is relative to."""
     files = project.derive(FileIndex)
     if (scoped := with_default_scope(check, adr)) != check:
         return AdrCheck(adr.path, path, scoped, files.base_of(adr))
@@ -136,7 +136,7 @@ def _packages(project: Project, adr: str) -> list[str]:
 
 
 def ambiguous_paths(project: Project, declared: AdrCheck) -> Iterator[tuple[str, str]]:
-    """Each glob or name that passes over files that its author may have meant, and the spelling that covers those."""
+    """Each glob or name that skips files its author may have meant, with the spelling that would cover them."""
     files, check = project.derive(FileIndex), declared.check
     scope, packages = Scope(project, declared), _packages(project, declared.adr)
     named = check.files if check.kind == "forbid-file" else ()
@@ -208,6 +208,6 @@ def _in_a_log(logged: LoggedAdr, block: CheckBlock) -> InvalidCheck:
 
 
 def _requirement(check: Check) -> tuple[object, ...]:
-    """What a check demands, apart from how it is written."""
+    """A key that is equal for checks that require the same, however they are written."""
     included, excepted = check.globs(negated=False), check.globs(negated=True)
     return check.kind, frozenset(check.values), included, excepted, check.allow_empty

@@ -64,7 +64,7 @@ class ConfigFile:
                 yield self._line_of(keys, first_line), json.dumps(found, ensure_ascii=False, default=str)
 
     def _line_of(self, keys: list[str], line: int) -> int:
-        """The parsers keep no lines, so each key is sought below the one before it."""
+        """The line of a nested key. The parsers keep no lines, so each key is searched for below the one before it."""
         for key in keys:
             written = re.compile(rf"""(?:^\s*(?:- )?|[{{,\[.]\s*)["']?{re.escape(key)}["']?\s*[:=.\]]""")
             below = enumerate(self._lines[line - 1 :], line)

@@ -43,7 +43,7 @@ _LONGEST_QUOTED = 1000
 
 @storable
 class Hit(NamedTuple):
-    """Where a file has a check's value; for `require-text` and `require-value`, where it fails to."""
+    """A place where a file has a check's value; for `require-text` and `require-value`, where it lacks it."""
 
     check: int
     value: int
@@ -87,7 +87,7 @@ def _depends_on_tree(entry: str, path: str, written_in: str | None) -> bool:
 
 
 def forbidden_imports(found: Sequence[Import], is_forbidden: Callable[[Import], bool]) -> Iterator[tuple[Span, str]]:
-    """Each with its name as far as that is at fault: `a.b` for `from a import b`, where `a` is allowed."""
+    """The place and name of each forbidden import. `from a import b` is named `a.b` if `a` itself is allowed."""
     for whole in filter(is_forbidden, found):
         parts = (whole._replace(names=names) for names in ((), *zip(whole.names)))
         yield whole.span, next(filter(is_forbidden, parts), whole).full_names[-1]
@@ -123,7 +123,7 @@ def supports_language(check: Check, written_in: str | None) -> bool:
 
 
 def _code_patterns(check: Check, value: str, written_in: str) -> tuple[object, ...]:
-    """With a final `;` a pattern is a statement, which would miss the same code as an expression."""
+    """The ast-grep patterns for a value. It is also tried without a final `;`, so that it matches an expression."""
     sources = dict.fromkeys((value, value.rstrip().removesuffix(";") or value))
     return tuple(form for source in sources for form in patterns.compile_pattern(source, written_in, check.examples))
 
@@ -140,9 +140,9 @@ def _needles(kind: str, value: str) -> tuple[bytes, ...]:
 
 
 class _Plan(NamedTuple):
-    """What some checks ask of any file of one type."""
+    """The searches that some checks run on every file of one type."""
 
-    #: That of a file in which nothing is found.
+    #: The outcome of a file in which nothing is found.
     outcome: Outcome
     #: A check's position, the index of one of its values, and that value's needles.
     searches: list[tuple[int, int, tuple[bytes, ...]]]
@@ -184,13 +184,13 @@ class _File:
         self.is_utf16 = b"\0" in self.data
 
     def is_relevant_to(self, check: Check) -> bool:
-        """Whether its content, too, is of a type that the check is about."""
+        """Whether the file's content, and not only its name, is of a type that the check is about."""
         if check.kind.endswith(("-import", "-code")):
             return bool(self.type) and not self.is_binary
         return not (self.is_binary and check.kind.endswith("-text"))
 
     def surely_contains(self, word: str) -> bool:
-        """Whether the bytes prove it. Beyond ASCII, one of them may be part of another character."""
+        """Whether the word is there, without decoding. Outside ASCII, a byte may be part of another character."""
         return self.data.isascii() and word.encode() in self.data
 
     @cached_property
@@ -244,6 +244,8 @@ class _File:
 
 
 class Examiner:
+    """Applies a list of checks to files. It can be pickled, and called in a worker process."""
+
     def __init__(self, checks: Sequence[Check]) -> None:
         self._checks = checks
         self._language = language.current()
@@ -265,7 +267,7 @@ class Examiner:
         return self._plans[key]
 
     def examine(self, path: str, positions: tuple[int, ...], data: bytes) -> Outcome:
-        """Applies the checks at these positions. It may run in another process."""
+        """Applies the checks at these positions to one file."""
         file = _File(path, data)
         plan, has = self._plan(positions, file), file.data.__contains__
         hits, too_slow, problem = [], [], None
@@ -320,7 +322,7 @@ class Examiner:
             yield None, ""
 
     def _text_matches(self, source: str, file: _File) -> Iterator[tuple[Span, str]]:
-        """The file is lexed only once a line matches, to see whether it still does without its comments."""
+        """The matches outside comments. The file is lexed only if some line matches with its comments in place."""
         forms = dict.fromkeys((source, patterns.allowing_a_comment(source)))
         for number in sorted({it for form in forms for it in self._pattern(form).matching_lines(file.text)}):
             line = file.code_lines[number - 1]
@@ -387,7 +389,7 @@ def _has_test(value: str, file: _File) -> bool:
 
 
 def _names_in(text: str) -> str:
-    """The names in a piece of any manifest, each between spaces."""
+    """The package names in a piece of any manifest, normalised and each between spaces."""
     return " " + " ".join(re.findall(r"[a-z0-9@/-]+", re.sub(r"[-_.]+", "-", text.lower()))) + " "
 
 
@@ -400,7 +402,7 @@ def _catches_in(check: Check, example: str, written_in: str) -> bool:
 
 
 def uncompiled_pattern(check: Check, file_types: Sequence[str]) -> str | None:
-    """The first code pattern that is code in none of these languages."""
+    """The first code pattern that does not parse in any of these languages."""
     languages = [it for it in file_types if it and not it.startswith(".")] or sorted(imports.IMPORT_LANGUAGES)
     return next(
         (value for value in check.values if not any(_code_patterns(check, value, it) for it in languages)), None

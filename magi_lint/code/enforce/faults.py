@@ -39,7 +39,7 @@ def violated(project: Project) -> Faults:
 
 
 def _baselined_names(project: Project) -> dict[str | None, str]:
-    """By a renamed file's present path, the one under which the baseline holds its violations."""
+    """Maps a renamed file's present path to the one under which the baseline holds its violations."""
     try:
         paths = {it.key.path for it in project.derive(baseline_entries) if it.key.rule == "enforce/violated"}
     except UsageError:
@@ -141,7 +141,7 @@ def _violation(project: Project, declared: AdrCheck, violation: Violation) -> Fa
 
 
 def _causes(project: Project, declared: AdrCheck, violation: Violation) -> list[str]:
-    """The files of the change that may have taken away what is absent."""
+    """The changed files that may have removed what the check requires."""
     if violation.span or project.change is None:
         return []
     changed = project.change.paths

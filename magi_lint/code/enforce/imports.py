@@ -50,7 +50,7 @@ _Found = tuple[str, "SgNode", Sequence[str]]
 
 
 def read_imports(root: "SgNode", language: str) -> list[Import]:
-    """In order of place. A syntax error hides no import that starts a line."""
+    """The imports, in source order. One that starts a line is found even after a syntax error."""
     found = _imports_under(root, language)
     if root.kind() == "ERROR" or root.find(kind="ERROR"):
         found += _imports_after_errors(root, language, found)
@@ -97,7 +97,7 @@ def _imports_under(root: "SgNode", language: str, first_line: int = 1) -> list[I
 
 
 def _imports_after_errors(root: "SgNode", language: str, known: list[Import]) -> list[Import]:
-    """The parser may skip far past an error, so each line that looks like an import is parsed by itself."""
+    """The imports that the parser skipped after an error. Each line that looks like one is parsed by itself."""
     skipped = {one.span.line for one in known}
     for node in root.find_all({"rule": {"regex": r"\A(?:/\*|=begin|<<|[A-Za-z@$#]{0,3}[\"'`])[^\n]*\n"}}):
         if any(word in node.kind() for word in ("comment", "string", "heredoc")):
@@ -120,12 +120,12 @@ def _nodes(root: "SgNode", *kinds: str) -> list["SgNode"]:
 
 
 def _parts(node: "SgNode | None") -> list["SgNode"]:
-    """Its children, less punctuation and comments."""
+    """A node's children, without punctuation and comments."""
     return [child for child in node.children() if child.is_named() and "comment" not in child.kind()] if node else []
 
 
 def _name(node: "SgNode | None") -> str:
-    """A qualified name, less the spaces, comments, quoting and type arguments in it."""
+    """A qualified name, without spaces, comments, quoting and type arguments."""
     return _NO_NAME.sub("", node.text()) if node else ""
 
 
@@ -221,7 +221,7 @@ def _rust(root: "SgNode") -> Iterator[_Found]:
 
 
 def _paths_in_macros(root: "SgNode") -> Iterator[tuple["SgNode", str]]:
-    """The parser leaves the arguments of a macro or an attribute as plain tokens."""
+    """The `a::b` paths in the arguments of macros and attributes, which the parser leaves as plain tokens."""
     colons = {"regex": "^::$"}
     first: Any = {"inside": {"kind": "token_tree"}, "precedes": colons, "not": {"follows": colons}, "regex": "^[a-z_]"}
     for node in root.find_all({"rule": first}):

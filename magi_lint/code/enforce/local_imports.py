@@ -39,7 +39,7 @@ def _folder(path: str) -> str:
 
 
 def _folders_above(path: str) -> Iterator[str]:
-    """From the nearest to the root, which is `.`."""
+    """The folders above a path, from the nearest to the root, which is `.`."""
     while path not in (".", "/"):
         path = _folder(path)
         yield path
@@ -59,7 +59,7 @@ def _strings(value: Any) -> list[str]:
 
 
 def _aliased(name: str, aliases: dict[str, Any]) -> list[str]:
-    """What `paths`, `exports` or `imports` make of a name. Of the keys with a `*`, the longest prefix wins."""
+    """The targets of a name under `paths`, `exports` or `imports`. Of the keys with a `*`, the longest prefix wins."""
     if name in aliases:
         return _strings(aliases[name])
     for key in sorted(aliases, key=lambda key: -key.find("*")):
@@ -167,7 +167,7 @@ class LocalImports:
         return [file] if file else [stem for stem in stems if stem in self._folders][:1] or stems[:1]
 
     def _has_python_module(self, stem: str) -> bool:
-        """A folder with no Python in it, such as `docker/` or `redis/`, is no module."""
+        """Whether `stem` is a module or a package. A folder with no Python in it, such as `redis/`, is neither."""
         return stem in self._python_folders or any(stem + suffix in self._files for suffix in _PYTHON_SUFFIXES)
 
     @cached_property

@@ -73,7 +73,7 @@ class Dependency(NamedTuple):
     aliases: tuple[str, ...]
 
     def is_named(self, entry: str) -> bool:
-        """As its ecosystem compares names. `*` in the entry stands for any text."""
+        """Whether the entry names it, as its ecosystem compares names. `*` in the entry stands for any text."""
         wanted = self._comparable(entry)
         return any(matches_wildcard(self._comparable(name), wanted) for name in (self.name, *self.aliases))
 
@@ -93,13 +93,13 @@ class _Found(NamedTuple):
 
 
 def ecosystem_of(path: str) -> str | None:
-    """None for a file that is no manifest."""
+    """A manifest's ecosystem, such as `npm`; None for any other file."""
     found = _format_of(path)
     return found[0] if found else None
 
 
 def read_dependencies(path: str, text: str) -> list[Dependency]:
-    """In order of place. Raises Unreadable for a manifest that cannot be parsed."""
+    """The dependencies, in source order. Raises Unreadable for a manifest that cannot be parsed."""
     if (found := _format_of(path)) is None:
         return []
     ecosystem, read = found
@@ -117,7 +117,7 @@ def read_dependencies(path: str, text: str) -> list[Dependency]:
 
 
 def parse_data(path: str, text: str) -> Any:
-    """TOML by its suffix; else JSON, which may have comments and trailing commas. Raises Unreadable."""
+    """Parses a `.toml` file as TOML, and any other as JSON with comments and trailing commas. Raises Unreadable."""
     try:
         if not path.endswith(".toml"):
             return json.loads(_plain_json(text))
@@ -138,7 +138,7 @@ def _line_at(text: str, offset: int) -> int:
 
 
 def _plain_json(text: str) -> str:
-    """With comments and trailing commas blanked, so that every position stays."""
+    """The text with comments and trailing commas replaced by spaces, so that positions do not change."""
 
     def blank(found: Match[str]) -> str:
         return found[1] or "\n".join(" " * len(line) for line in found[0].split("\n"))
@@ -197,7 +197,7 @@ class _Toml:
             )
 
     def items(self, *paths: str) -> Iterator[tuple[tuple[str, ...], Any]]:
-        """The values at these dotted paths, each with its own. `*` stands for any text in a key."""
+        """The keys and value of everything at these dotted paths. `*` stands for any text in a key."""
         for path in paths:
             found: list[tuple[tuple[str, ...], Any]] = [((), self._data)]
             for step in path.split("."):

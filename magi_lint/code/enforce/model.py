@@ -56,7 +56,7 @@ class Check(NamedTuple):
         return f"`{shorten(at)}: {shorten(json.dumps(wanted, ensure_ascii=False))}`"
 
     def globs(self, *, negated: bool) -> frozenset[tuple[str, str | None]]:
-        """Those under `except`, or else under `in`, apart from how they are written."""
+        """The globs under `except`, or else under `in`, in a form that can be compared."""
         return frozenset((glob.head, glob.regex) for glob in self.scope if glob.negated == negated)
 
     @property

@@ -38,7 +38,7 @@ def spellings(value: str) -> Iterator[list[re.Pattern[str]]]:
 
 
 def _word(name: str, underscore: str = "_") -> re.Pattern[str]:
-    """As whole words. In a string, a quotation mark may be escaped."""
+    """A pattern for the name as whole words. In a string, a quotation mark may be escaped."""
     source = re.sub("['\"]", r"\\\\?\g<0>", re.escape(name.strip())).replace("_", underscore)
     return re.compile(rf"(?<!\w){source}(?!\w)")
 
@@ -87,7 +87,7 @@ def _offsets(node: "SgNode") -> tuple[int, int]:
 
 
 def _containers(root: "SgNode", name: "SgNode") -> list["SgNode"]:
-    """What a class, module or group of this name holds: the statement that the name stands in, and its bases."""
+    """The nodes that may hold the tests of a class, module or group: the statement of this name, and its bases."""
     statement = name
     for above in name.ancestors()[:-1]:
         if _BODY.fullmatch(above.kind()):

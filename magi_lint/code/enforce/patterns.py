@@ -25,7 +25,7 @@ _MOST_DEPTH = 30
 _PIECE = pattern(r"(?s)\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*+\]|\{(\d+)(?:,\d*)?\}|.")
 #: Recursion takes memory without bound. Verbose mode and comments would hide brackets from the count of repeats.
 _UNSUPPORTED = pattern(r"\(\?(?:R|[+-]?\d|&|P[>&]|#|[a-zA-Z01]*(?:x|V1))|\\g<")
-#: With these, a line may match alone and not within its file.
+#: With one of these, a pattern may match a line by itself and yet not match the whole file.
 _SEES_LINE_ENDS = pattern(r"\(\?<?!|\\[AZzG]|\(\?>|[*+?}]\+|\(\?[a-z]*-")
 #: Characters that stand for themselves, and that no quantifier makes optional.
 _PLAIN_START = pattern(r"(?:[\w :/=<>@\"'-](?![?*{]))*")
@@ -55,7 +55,7 @@ def _compiled(source: str) -> "regex.Pattern[str]":
 
 
 def pattern_error(source: str) -> str | None:
-    """Why it cannot be compiled."""
+    """Why a regular expression cannot be used; None if it can."""
     if unsupported := _UNSUPPORTED.search(source.replace("\\\\", "").replace("\\(", "")):
         return say("`{text}` is not supported", text=unsupported[0])
     if _is_too_large(source):
@@ -87,7 +87,7 @@ def _is_too_large(source: str) -> bool:
 
 
 class TextPattern:
-    """Its searches share one allowance of time, and raise TimeoutError when that is spent."""
+    """A regular expression whose searches share one time budget, and raise TimeoutError when it is spent."""
 
     def __init__(self, source: str) -> None:
         self._pattern = _compiled(source)
@@ -128,7 +128,7 @@ def allowing_a_comment(source: str) -> str:
 
 
 def words_of(source: str) -> list[str]:
-    """Those of a code pattern, less its variables."""
+    """The identifiers in a code pattern, without its variables."""
     return _WORD.findall(_VARIABLE.sub(" ", source))
 
 

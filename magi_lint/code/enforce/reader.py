@@ -20,7 +20,7 @@ from magi_lint.kinds.adr.model import Glob
 from magi_lint.kinds.adr.read.paths import parse_glob
 
 _KEY = "enforce"
-#: By pattern, since a block that is not valid YAML must be recognised too.
+#: Found by pattern, since a block that is not valid YAML must be recognised too.
 _TOP_KEY = unicode_pattern(r"""(?m)^(?:\{\s*)?["']?(\w[\w-]*)["']? *[:：][ \t]*([^\s#\[]?)""")
 _KIND_KEY = pattern(rf"""\b(?:{"|".join(KINDS)})["']? *[:：]""")
 #: Other tools have a `tested-by` too.
@@ -30,14 +30,14 @@ _OWN_CHECK = pattern(rf"(?m)^ *- [ {{]*(?:{_OWN_KINDS}) *:")
 _KEYLESS = pattern(rf"(?:\s|#.*\n)*+(?:\[+enforce\]+\s+|- +)?(?:{_OWN_KINDS}) *[:=]")
 _ONE_NAME = pattern(r"[^\s,|`、，\u3000]+")
 _MORE_THAN_A_NAME = pattern(r"[<>=^\[]|[^/]@|:.*:")
-#: One that every match must hold: outside brackets, and not optional.
+#: A line break that every match must hold: outside brackets, and not optional.
 _LINE_BREAK = pattern(r"^(?:[^\[(\\\n]|\\[^n])*+(?:\\n|\n)(?![?*{])")
-#: How alike a key must be to `enforce` to be a slip: above a list of anything, and above checks.
+#: How alike a key must be to `enforce` to be a typo: above a list of anything, and above checks.
 _NEAR, _NEAR_WITH_CHECKS = 0.85, 0.6
 
 
 def read_block(text: str, first_line: int) -> CheckBlock:
-    """A YAML block of an ADR. Most are samples of something else, and declare nothing."""
+    """The checks in a YAML block of an ADR. Most blocks are samples of something else, and have none."""
     keys = list(_TOP_KEY.finditer(text))
     names, has_checks = {key[1] for key in keys}, bool(_KIND_KEY.search(text))
     if names == {_KEY} or (_KEY in names and has_checks):
@@ -56,7 +56,7 @@ def read_block(text: str, first_line: int) -> CheckBlock:
 
 
 def read_file(text: str) -> CheckBlock:
-    """The file beside an ADR."""
+    """The checks and waivers in an ADR's `.enforce.yaml` file."""
     return _read(text, 1)._replace(waivers=tuple(scan(text, ScanSettings()).waivers))
 
 
@@ -91,7 +91,7 @@ def _read(text: str, first_line: int) -> CheckBlock:
 
 
 def _plain(node: Node, key: str = "") -> Any:
-    """Scalars stay text, so that `forbid-text: 404` is a pattern. Only two keys take other types."""
+    """A node as plain data. Scalars stay text, so `forbid-text: 404` is a pattern; only two keys take other types."""
     if key in ("is", "allow-empty"):
         return typed(node)
     if isinstance(node.value, dict):

@@ -46,7 +46,7 @@ def results_in_force(project: Project) -> Results:
 
 
 def results_proposed(project: Project) -> Results:
-    """Run apart from those in force, so that drafting a check does not void what is cached for them."""
+    """Proposed checks run separately, so that drafting one does not invalidate the cache of those in force."""
     return _run(project, project.derive(Checks).proposed, project.memo)
 
 

@@ -75,7 +75,7 @@ class CheckRun:
         #: The outcomes of `forbid-file` and `require-file` on those files, which need only a name.
         self._by_name_outcomes: list[tuple[Outcome, list[str]]] = []
         if any(check.kind in ("forbid-import", "forbid-code", "tested-by") for check in self._checks):
-            syntax.parse("", "python")  # a missing library is said, even if no file needs parsing today
+            syntax.parse("", "python")  # report a missing ast-grep, even if no file needs parsing today
         #: Each distinct outcome, with its files.
         self.outcomes: list[tuple[Outcome, list[str]]] = self._outcomes()
         #: The manifests and configs that cannot be parsed. `verdicts` may add to them.
@@ -115,13 +115,14 @@ class CheckRun:
 
     @cached_property
     def _selections(self) -> list[tuple[Scope, Check, list[int]]]:
-        """Checks often read the same files, which are then chosen once for all of them."""
+        """The checks, grouped by the files that they read, so that each group tests a path once."""
         found: dict[object, tuple[Scope, Check, list[int]]] = {}
         for position, (scope, check) in enumerate(zip(self._scopes, self._checks, strict=True)):
             found.setdefault((scope.extent, check.kind, check.files), (scope, check, []))[2].append(position)
         return list(found.values())
 
     def _positions(self, path: str) -> tuple[int, ...]:
+        """The positions of the checks that apply to a file."""
         found: list[int] = []
         for scope, check, positions in self._selections:
             if scope.covers(path) and applies_to_type(check, path):
@@ -135,7 +136,7 @@ class CheckRun:
         return any(self._checks[it].kind not in BY_NAME_KINDS for it in positions)
 
     def _examine(self, paths: Sequence[str]) -> Iterator[tuple[str, Outcome | None]]:
-        """One answer for each path; None for a file that could not be read."""
+        """The outcome of each path; None for a file that could not be read."""
         wanted: dict[str, tuple[int, ...]] = {}
         for path in paths:
             if self._needs_content(positions := self._positions(path)):
@@ -227,7 +228,7 @@ class CheckRun:
         else:
             places: dict[object, Violation] = {}
             for path, hit in sorted(tally.hits, key=lambda it: it[1].span or ()):
-                # What one check forbids is one fault a line.
+                # A check that forbids something reports each line once.
                 place = (path, hit.span and hit.span.line, hit.value if check.kind.startswith("require") else 0)
                 places.setdefault(place, Violation(check.values[hit.value], path, hit.span, hit.text))
             violations = sorted(places.values(), key=lambda it: (it.path, it.span or (), it.value))

@@ -45,7 +45,7 @@ _DEEPEST_MACRO = 8
 
 
 def suffix_of(path: str) -> str:
-    """In lower case, with its dot."""
+    """A path's suffix, in lower case and with its dot."""
     dot = path.rfind(".")
     return path[dot:].lower() if dot > path.rfind("/") else ""
 
@@ -72,7 +72,7 @@ def parse(text: str, language: str) -> "SgNode":
 
 
 def with_macros_parsed(root: "SgNode", language: str) -> Iterator["SgNode"]:
-    """The tree; in Rust, again for each level of macros, rewritten in place so that arguments and bodies are code."""
+    """Yields the tree, and in Rust one more for each level of macros, in which their arguments are parsed as code."""
     yield root
     for _ in range(_DEEPEST_MACRO if language == "rust" else 0):
         if not (macros := root.find_all(any=[{"kind": "macro_invocation"}, {"kind": "macro_definition"}])):
@@ -82,7 +82,7 @@ def with_macros_parsed(root: "SgNode", language: str) -> Iterator["SgNode"]:
 
 
 def _unwrapped(macro: "SgNode") -> Iterator["Edit"]:
-    """Blanks all but the bracketed tokens, in which a `$name` becomes a plain name."""
+    """The edits that blank all of a macro but its bracketed tokens, and turn each `$name` into a plain name."""
     for part in macro.children():
         if part.kind() == "macro_rule":
             yield from _unwrapped(part)

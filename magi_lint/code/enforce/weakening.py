@@ -1,4 +1,4 @@
-"""The checks that were in force before the change, and no longer demand all that they did."""
+"""The checks that were in force before the change, and that it removes or makes less strict."""
 
 from collections.abc import Iterator
 

@@ -40,11 +40,11 @@ class Citation(NamedTuple):
     path: str
     span: Span
     written: str
-    #: Of a citation by number.
+    #: The id, for a citation by number.
     id: Id | None
-    #: Of a citation by path: what it names, from the root, be that there or not.
+    #: For a citation by path: the path from the root, whether or not it exists.
     target: str | None
-    #: Empty if it is dead, and several if they share its number.
+    #: The records that it resolves to: none if it is dead, and several if they share its number.
     records: tuple[str, ...]
     mention: Mention
     #: It may be another project's, or a name in code. It is never rewritten, and never an error.
@@ -78,7 +78,7 @@ class Resolver:
         self._project = project
         self.folders = project.derive(RecordFolders)
         self.index = RecordIndex(self.folders, self.folders.records)
-        #: Each record that the change takes from its path, with its new path if it has one.
+        #: Each record that the change deletes or renames, with its new path if it has one.
         self.removed = _removed_records(project, self.folders)
         #: The index with those records still in it.
         self.before = RecordIndex(self.folders, [*self.folders.records, *self.removed]) if self.removed else self.index
@@ -105,7 +105,7 @@ class Resolver:
         return self.confirmed(self.candidates(source, mentions))
 
     def candidates(self, source: str, mentions: Iterable[Mention]) -> Iterator[Citation]:
-        """An id means the record whose path stands on its line, though another of that id be nearer."""
+        """Resolves a file's mentions. If a record's path is on the same line as its id, the id means that record."""
         found = list(filter(None, (self._resolve(source, mention) for mention in mentions)))
         by_path = cited_by_path(found)
         for it in found:
@@ -113,7 +113,7 @@ class Resolver:
             yield it._replace(records=tuple(dict.fromkeys(on_same_line))) if on_same_line else it
 
     def confirmed(self, candidates: Iterable[Citation], text: str | None = None) -> list[Citation]:
-        """Those that are no names in code, each with its region. `text` stands for the content of their one file."""
+        """The candidates that are not names in code, each with its region. `text` replaces the file's saved content."""
         found: list[Citation] = []
         for path, group in groupby(candidates, key=lambda it: it.path):
             if is_markup(path):
@@ -128,11 +128,11 @@ class Resolver:
         return found
 
     def is_known_id(self, mention: Mention) -> bool:
-        """Whether it is an id that a record has, and that no record loses in the change."""
+        """Whether the mention is the id of an existing record, and the change removes no record of that number."""
         return bool(mention.digits) and (mention.prefix, int(mention.digits), mention.variant) in self._known_ids
 
     def _resolve(self, source: str, mention: Mention) -> Citation | None:
-        """None for a foreign mention, and for a path that is no record's."""
+        """None for a mention of another project's record, and for a path that is no record's."""
         written, owner = mention.written, mention.owner
         if mention.qualifier == "configured" or (mention.address and not self._is_our_address(mention)):
             return None
@@ -167,7 +167,7 @@ class Resolver:
         return {*names, os.path.basename(self._project.tree.root).lower()}
 
     def _is_our_address(self, mention: Mention) -> bool:
-        """An id within an address, such as a branch's name, is a part of that address and no citation."""
+        """Whether the mention's URL is in this repository. An id inside a URL, as in a branch name, is no citation."""
         address = mention.address.lower()
         if mention.digits and f"/{mention.written.lower()}" in address and not is_markup(address.partition("#")[0]):
             return False
@@ -181,7 +181,7 @@ class Resolver:
         return dict(cached(project.memo, key, lambda: _lex(path, text_of(content) or "", self.settings)))
 
 
-#: By `line:column`, the region of each mention in a source file that is no name, and whether it may refer to one.
+#: By `line:column`, the region of each mention in a source file that is no name, and whether it is doubtful.
 _Lexed = dict[str, tuple[Region, bool]]
 
 
@@ -206,6 +206,7 @@ def _is_word(regions: Regions, mention: Mention) -> bool:
 
 
 def _removed_records(project: Project, folders: RecordFolders) -> dict[str, str | None]:
+    """Maps each record that the change deletes or renames to its new path, or to None."""
     if project.change is None:
         return {}
     gone = {
@@ -249,14 +250,14 @@ class Citations:
         )
 
     def of_record(self, record: str) -> list[Citation]:
-        """In any file, living or not. A record's own title cites it too."""
+        """The citations of a record in any file, living or not. A record's own title counts as one."""
         return self._resolver.confirmed(
             it for path in self.scans for it in self.candidates_in(path) if record in it.records
         )
 
 
 def line_waivers(project: Project) -> dict[str, list[Waiver]]:
-    """The waivers in comments of any file. Outside an ADR, one that reaches no mention is text about waivers."""
+    """The waivers in the comments of living files. Outside an ADR, only those that cover a mention count."""
     citations, found = project.derive(Citations), {}
     for path, (mentions, waivers) in citations.scans.items():
         if waivers and citations.is_living(path):
@@ -273,7 +274,7 @@ def citations_in(project: Project, path: str, text: str) -> list[Citation]:
 
 
 def retargeted(citation: Citation, new_path: str) -> str:
-    """What to write in place of a citation by path, in its own style."""
+    """The text that cites `new_path` in the style of a citation by path."""
     old_path, written = citation.target or "", percent_decoded(citation.written)
     if not is_markup(written):
         ending = ".html" * written.endswith(".html")

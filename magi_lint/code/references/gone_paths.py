@@ -26,7 +26,7 @@ class GonePath(NamedTuple):
     is_plain_rename: bool
     #: The name was used again for something else, and these lines may mean either.
     is_ambiguous: bool = False
-    #: This ADR or another tells of the removal, so a reader of the decisions can learn of it.
+    #: This ADR or another records the removal.
     is_recorded: bool = False
 
 
@@ -38,6 +38,7 @@ def accepted_adrs(project: Project) -> list[Adr]:
 
 
 def gone_paths(project: Project) -> list[GonePath]:
+    """The paths that accepted ADRs name, and that were removed after the ADR was written."""
     history = project.derive(PathHistory)
     removed = [
         (adr, *dated)
@@ -55,7 +56,7 @@ def gone_paths(project: Project) -> list[GonePath]:
         ):
             gone = gone._replace(is_ambiguous=is_ambiguous, is_recorded=_is_recorded(project, removal))
             found.setdefault((adr.path, gone.path, gone.commit), gone).occurrences.extend(occurrences)
-    # A file that is now built, or kept on each machine, has left git and not the project.
+    # A file that is now built, or kept on each machine, is ignored by git but not gone.
     forms, git = {form for _, path, _ in found for form in (path, f"{path}/")}, project.tree.git
     ignored = git.offline.ignored(forms) if git and forms else set()
     return [gone for gone in found.values() if gone.destination or ignored.isdisjoint((gone.path, f"{gone.path}/"))]
@@ -64,7 +65,7 @@ def gone_paths(project: Project) -> list[GonePath]:
 def _by_removal(
     history: PathHistory, adr: Adr, occurrences: list[NamedPath], last: Removal
 ) -> Iterator[tuple[list[NamedPath], Removal, bool]]:
-    """The occurrences with the removal that each one means, and whether that is in doubt.
+    """Groups a path's occurrences by the removal that each one means, and says whether that is ambiguous.
 
     Where a name was used again, a line that is older than the first removal means the first file. A younger one is
     most likely about the later file, but may be an old line that was reworded.
@@ -88,7 +89,7 @@ def _absent_paths(project: Project, adr: Adr) -> Iterator[list[NamedPath]]:
         if not named.is_retold:
             by_text.setdefault(named.text.rstrip("/"), []).append(named)
     for text, occurrences in by_text.items():
-        # History has lost few names, and asking it is cheaper than trying each reading.
+        # Few names were ever removed, so asking history first is cheaper than trying each possible path.
         if history.ending_in(text.rpartition("/")[2]):
             exists = any(_exists(project, path) for path in possible_paths(text, adr.path))
             if not (exists or any(is_under(text.lstrip("/"), it) or text.endswith(f"/{it}") for it in to_be_removed)):
@@ -96,7 +97,7 @@ def _absent_paths(project: Project, adr: Adr) -> Iterator[list[NamedPath]]:
 
 
 def _exists(project: Project, path: str) -> bool:
-    """A folder that has moved may linger on disk, empty or with ignored files such as `__pycache__`."""
+    """Whether a path exists. A moved folder that is left empty, or with ignored files like `__pycache__`, does not."""
     if not project.tree.exists(path):
         return False
     files, history = project.derive(FileIndex), project.derive(PathHistory)
@@ -107,7 +108,7 @@ def _exists(project: Project, path: str) -> bool:
 
 
 def _removal_of(project: Project, adr: Adr, text: str) -> Removal | None:
-    """By the path as it is written, or else as the end of a longer one."""
+    """The last removal of a path that an ADR names: as it is written, or else as the end of a longer path."""
     history = project.derive(PathHistory)
     if exact := next(filter(None, map(history.last_removal, possible_paths(text, adr.path))), None):
         return exact
@@ -118,13 +119,13 @@ def _removal_of(project: Project, adr: Adr, text: str) -> Removal | None:
 
 
 def _has_own_rule(project: Project, adr: Adr, removal: Removal) -> bool:
-    """A record's path is a citation, and a link has a rule of its own."""
+    """Whether another rule reports the path: as a citation of a record, or as a broken link."""
     is_record = project.derive(RecordFolders).kind_of(removal.path)
     return bool(is_record) or any(removal.path == link.path for link in adr.links)
 
 
 def _commit_refers_to_adr(project: Project, gone: GonePath) -> bool:
-    """Whether the commit that removed it had the ADR in view: it edits the ADR, or its message cites it."""
+    """Whether the commit that removed the path also edits the ADR, or cites it in its message."""
     history, resolver = project.history, project.derive(Resolver)
     if gone.destination or not (history and gone.commit):
         return False
@@ -134,7 +135,7 @@ def _commit_refers_to_adr(project: Project, gone: GonePath) -> bool:
 
 
 def _mentioned_removals(project: Project) -> dict[str, list[tuple[Adr, NamedPath]]]:
-    """The paths whose removal an ADR orders or recalls, by their last name."""
+    """The paths whose removal an ADR orders or describes, by their base name."""
     found: dict[str, list[tuple[Adr, NamedPath]]] = {}
     for adr in (adr for adr in project.of(Adr) if adr.has_taken_effect and not project.is_inherited(adr.path)):
         for named in (named for named in adr.ties.named if named.is_retold):
@@ -143,7 +144,7 @@ def _mentioned_removals(project: Project) -> dict[str, list[tuple[Adr, NamedPath
 
 
 def _is_recorded(project: Project, removal: Removal) -> bool:
-    """Whether an ADR tells of a committed removal, by naming the path or a folder that is gone with it."""
+    """Whether an ADR records a committed removal, by naming the path or a folder that was removed with it."""
     gone = takewhile(lambda path: path and not _exists(project, path), (removal.path, *ancestors(removal.path)))
     return removal.age > 0 and any(
         _records_removal(project, adr, named, removal._replace(path=path))
@@ -153,7 +154,7 @@ def _is_recorded(project: Project, removal: Removal) -> bool:
 
 
 def _records_removal(project: Project, adr: Adr, named: NamedPath, removal: Removal) -> bool:
-    """Whether it ordered this very removal, or was written or amended to recall it afterwards."""
+    """Whether the ADR ordered this removal, or was written or amended afterwards to describe it."""
     history, last = project.derive(PathHistory), _removal_of(project, adr, named.text.rstrip("/"))
     if last is None or last.path != removal.path:
         return False
@@ -165,7 +166,7 @@ def _records_removal(project: Project, adr: Adr, named: NamedPath, removal: Remo
 
 
 def _gone_path(project: Project, adr: Adr, text: str, removal: Removal) -> GonePath | None:
-    """A text that still fits some file is gone only if it is a full path, and that very file has moved."""
+    """None if `text` still matches some file, unless it is a full path and that file is the one that moved."""
     history, tail = project.derive(PathHistory), tail_of(text)
     fitting = project.derive(FileIndex).ending_in(tail) if tail else []
     if fitting and not (tail == removal.path and "/" in removal.path):

@@ -25,9 +25,9 @@ class Mention(NamedTuple):
     line: int
     start: int
     written: str
-    #: Of an id, in ASCII; empty for a path.
+    #: An id's digits, in ASCII; empty for a path.
     digits: str
-    #: What stands before the digits of an id, as a series' key; and after them, as the `b` of `0007b`.
+    #: An id's series, as a key, and what follows its digits, as the `b` of `0007b`.
     prefix: str
     variant: str
     #: The word before it, if that may be a project's name.
@@ -69,7 +69,7 @@ _LONGEST_PATH = 400
 _LONGEST_NAME = 80
 
 _NO_PATH = r"\s\x00-\x1f\"'`<>()\[\]{}|*,;:=\\!?#$@&^、。，．「」『』（）【】：；・→　“”‘’"
-#: A document's suffix, or a numbered name in a folder of ADRs. Each starts at a mark, which `re` can skip ahead to.
+#: A document's suffix, or a numbered name in a folder of ADRs. Both start with a literal, which `re` finds quickly.
 _PATH_END = pattern(
     r"(?i)\.(?:mdx?|markdown|rst|adoc|asciidoc)(?![a-z0-9/-]|_[a-z0-9]|\.[a-z0-9])"
     r"|/(?:(?<=adr/)|(?<=adrs/)|(?<=decisions/)|(?<=decision-records/)|(?<=architecture/))"
@@ -80,7 +80,7 @@ _PATH_BACKWARDS = pattern(rf"[^{_NO_PATH}]*")
 #: Before a path: prose in a script without spaces, or a mark of emphasis.
 _LEAD = pattern(r"[^/0-9]*[^\x00-\x7f](?=[\w.])|[_+~-]{1,2}(?=[a-z.]+/|\d)")
 _DIGIT = pattern(r"\d")
-#: Before a path, this pins it to a commit, where it stays good.
+#: A path after this is pinned to a commit, so it cannot go stale.
 _REVISION = pattern(r"(?:git show \S+|\b(?=[a-f]*\d)[0-9a-f]{7,40}\^?):$")
 _PLACEHOLDER_SLUG = pattern(
     r"(?i)(?:^|/)[a-z-]*[\d-]+(?:magi-)?"
@@ -141,13 +141,14 @@ def _configured(names: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def special_names(paths: Iterable[str]) -> tuple[str, ...]:
-    """For `ScanSettings`, the longest first. A link may escape a name's spaces and leave its brackets."""
+    """The names in these paths that hold a space or a bracket, also with `%20` for spaces. The longest first."""
     names = {name for path in paths if _ENDS_A_PATH.search(path) for name in path.split("/")}
     forms = {form for name in names for form in (name, path_key(name), name.replace(" ", "%20"))}
     return tuple(sorted(filter(_ENDS_A_PATH.search, forms), key=lambda name: (-len(name), name)))
 
 
 def scan(text: str, settings: ScanSettings) -> Scan:
+    """The mentions and waivers in a text."""
     lines = split_lines(text)
     lower = "\n".join(lines).lower()
     fences = [number for number in _lines_with(("```", "~~~"), lower) if _FENCE.match(lines[number - 1])]
@@ -165,6 +166,7 @@ def scan(text: str, settings: ScanSettings) -> Scan:
 
 
 def _lines_with(needles: Sequence[str], text: str) -> list[int]:
+    """The numbers of the lines that hold one of the needles."""
     numbers = set()
     for needle in needles:
         number, position = 1, 0
@@ -206,7 +208,7 @@ def _prefix_key(written: str) -> str:
 
 
 def _paths(line: str, settings: ScanSettings) -> Iterator[tuple[int, int]]:
-    """A path is found by its end, and read backwards from there."""
+    """The start and end of each path on a line. A path is found by its end, and read backwards from there."""
     last = 0
     for name in filter(line.__contains__, settings.special_names):
         line = line.replace(name, _ENDS_A_PATH.sub("%", name))
@@ -227,7 +229,7 @@ def _paths(line: str, settings: ScanSettings) -> Iterator[tuple[int, int]]:
 
 
 def _address(line: str, start: int, end: int, *, is_id: bool) -> str:
-    """The address that holds the mention, or of which it is the label in Markdown, reST or AsciiDoc."""
+    """The URL that holds the mention, or that the mention labels in Markdown, reST or AsciiDoc."""
     first, last = max(start - _LONGEST_PATH, 0), end + _LONGEST_PATH
     has_host = is_id and "/" in line[first:start].rpartition(" ")[2]
     if not has_host and line.find("://", first, last) < 0 and line.find("git@", first, end) < 0:
@@ -273,7 +275,7 @@ def is_waived(project: Project, rule: str, waivers: Iterable[Waiver], line: int)
 
 
 def _waiver_on(number: int, line: str, last_line: int) -> Waiver | None:
-    """A waiver of a `ref/` or `enforce/` rule, in a comment of any language. In a code span it is only text."""
+    """The line's waiver of a `ref/` or `enforce/` rule, in a comment of any language. One in a code span is text."""
     found = _WAIVER.search(line)
     if found is None or all(len(_BACKTICKS.findall(side)) % 2 for side in (line[: found.start()], found[0])):
         return None

@@ -1,4 +1,4 @@
-"""What became of a path, by history and by what is not committed yet."""
+"""When paths were removed or renamed, in git's history and in what is not committed yet."""
 
 import json
 import posixpath
@@ -45,6 +45,7 @@ class PathHistory:
 
     @cached_property
     def _pending(self) -> list[Difference]:
+        """The differences between the last commit and the tree under check."""
         tree, change = self._project.tree, self._project.change
         if not (tree.git and self._history and self._history.tip) or (change and change.head):
             return []
@@ -82,7 +83,7 @@ class PathHistory:
         return found
 
     def ending_in(self, tail: str) -> list[Removal]:
-        """The files and folders that lost a file and whose paths end so, the latest first."""
+        """The last removal of each file or folder whose path ends with `tail`, the latest first."""
         tail = path_key("/" + tail)
         return [it for it in self._by_name.get(tail.rpartition("/")[2], ()) if path_key(f"/{it.path}").endswith(tail)]
 
@@ -90,6 +91,7 @@ class PathHistory:
         return next((it for it in self.ending_in(path) if path_key(it.path) == path_key(path)), None)
 
     def _moves(self, age: int) -> dict[str, str]:
+        """Maps old paths to new ones, for the renames in one commit."""
         if age == 0 or self._history is None:
             return {found.old_path: found.path for found in self._pending if found.status == "R"}
         return self._history.moves(self.commits[age].id)
@@ -100,7 +102,7 @@ class PathHistory:
             self._history.learn_moves({self.commits[removal.age].id for removal in removals if removal.age})
 
     def destination(self, path: str, first: Removal | None = None) -> str | None:
-        """Where renames alone have taken a file or folder since its last removal, or since `first`."""
+        """The present path of a file or folder that was only renamed since its last removal, or since `first`."""
         tree, age = self._project.tree, len(self.commits)
         while (removal := first or self.last_removal(path)) and removal.age < age:
             first = None
@@ -114,7 +116,7 @@ class PathHistory:
         return None
 
     def is_plain_rename(self, removal: Removal) -> bool:
-        """False for a file that was also much changed, as when git pairs it with one of the parts it was split into."""
+        """Whether the content stayed much the same. Git also reports a file that was split as renamed to one part."""
         new = self._moves(removal.age).get(removal.path, removal.path)
         if self._history is None or posixpath.basename(new) == posixpath.basename(removal.path):
             return True
@@ -122,7 +124,7 @@ class PathHistory:
         return self._history.are_alike(removal.path, new, [f"{commit}^", commit] if commit else [*staged, "HEAD"])
 
     def _is_false_rename(self, removal: Removal, new: str, moves: dict[str, str]) -> bool:
-        """Git pairs any two empty files, so one has moved only with its folder."""
+        """Whether it is an empty file that did not move with its folder. Git pairs any two empty files as a rename."""
         tree = self._project.tree
         if not tree.has(new) or next(tree.read_all([new], 1)) != b"":
             return False
@@ -130,7 +132,7 @@ class PathHistory:
         return self._folder_move(folder, moves) != new.rpartition("/")[0]
 
     def _folder_move(self, removal: Removal, moves: dict[str, str]) -> str | None:
-        """The folder that took most of its files, under the names that they had in it."""
+        """Where a removed folder went: the folder that most of its files moved to under the same names."""
         files = [
             path for path in self.commits[removal.age].removed if is_under(path, removal.path) and path != removal.path
         ]
@@ -158,7 +160,7 @@ class PathHistory:
         return written, age, seen
 
     def removal_since(self, last: Removal, record: str) -> Removal | None:
-        """The first removal of a path since a record was written, given its last. None if the record is the later."""
+        """The first removal of a path after a record was written, given its last. None if the record is newer."""
         written, age, _ = self._origin(record)
         if self._history is None or written in (PENDING, self.commits[last.age].id):
             return None
@@ -190,7 +192,7 @@ class PathHistory:
 
 
 def history_gaps(project: Project) -> Iterator[NotChecked]:
-    """The summary's line on history that git could not give."""
+    """A `NotChecked` if git's history is absent or incomplete."""
     if not (adrs := len(project.of(Adr))):
         return
     history = project.history

@@ -24,7 +24,7 @@ from magi_lint.kinds.debate.kind import OWN_FOLDER
 from magi_lint.kinds.magi import model as logs
 from magi_lint.kinds.plans import layout
 
-#: The folder that ADRs lie under, when they serve the folder above it.
+#: ADRs under one of these folders belong to the package above it.
 _DOCUMENT_FOLDERS = frozenset({"doc", "docs", "documentation", "architecture", ".archgate"})
 _FILE_IN_ADDRESS = pattern(
     r"(?i)/(?:-/)?(?:blob/|tree/|raw/|src/(?:branch/)?|refs/heads/)?(?:main|master|trunk|develop|head)/(.+)"
@@ -73,14 +73,14 @@ class RecordFolders:
         return "adr" if folder in self.adr_folders or (looks_like_adr and not is_foreign(folder)) else None
 
     def adr_folder_of(self, path: str) -> str:
-        """The ADR folder that a record is numbered in, though it may lie in `archive/` below it."""
+        """The ADR folder that a record belongs to, even if it lies in a subfolder such as `archive/`."""
         return next(filter(self.is_adr_folder, [*ancestors(path)][-2::-1]), posixpath.dirname(path))
 
     def is_adr_folder(self, folder: str) -> bool:
         return folder in self.adr_folders or folder.rpartition("/")[2].lower() in names.FOLDER_NAMES
 
     def nearness(self, record: str, source: str) -> tuple[int, int]:
-        """Greater for an ADR folder that serves less of the project around `source`, and least for an inherited one."""
+        """A sort key: greatest for the ADR of the innermost package around `source`, and least for an inherited one."""
         home = self.adr_folder_of(record)
         parts = home.split("/")
         served = parts[: next((n for n, part in enumerate(parts) if part.lower() in _DOCUMENT_FOLDERS), len(parts) - 1)]
@@ -90,7 +90,7 @@ class RecordFolders:
 
 
 def id_of(path: str) -> Id | None:
-    """A translation has the id of its original."""
+    """The id in an ADR's file name, if it has one. A translation has the id of its original."""
     name = names.name_of(path)
     if name is None or name.number is None:
         return None
@@ -124,7 +124,7 @@ class RecordIndex:
         return []
 
     def nearest(self, cited: Id, source: str) -> list[str]:
-        """More than one means that the number is used twice."""
+        """The records with this id that are nearest to `source`. There are several if the number is used twice."""
         found = self.holders(cited)
         if len(found) > 1:
             nearness = {path: self._folders.nearness(path, source) for path in found}
@@ -145,10 +145,10 @@ class PathTargets:
         self.of = cache(self._find)
 
     def _possible_paths(self, written: str, folder: str) -> list[str]:
-        """The paths from the root that it may mean, the likeliest first."""
+        """The paths from the root that `written` may mean, the likeliest first."""
         written = percent_decoded(written)
         if written.startswith("//"):
-            # An address of a tag or a commit is of the past, and stays good.
+            # A URL of a tag or a commit cannot go stale, so only those of a main branch count.
             git, found = self._project.tree.git, _FILE_IN_ADDRESS.search(written)
             return [found[1].removeprefix(git.prefix)] if git and found else []
         folders = [folder, *ancestors(folder)]
@@ -163,7 +163,7 @@ class PathTargets:
         return [path for path in dict.fromkeys(joined) if not leaves_root(path)]
 
     def _find(self, written: str, source_folder: str) -> str | None:
-        """From the root, be the record there or not. None when it names no record."""
+        """The path of the record that `written` names, whether or not it exists. None if it names no record."""
         paths = self._possible_paths(written, source_folder)
         name = posixpath.basename(paths[0]) if paths else ""
         # A site generator serves a record without its suffix, or as HTML.
@@ -187,7 +187,7 @@ class PathTargets:
             return None
         dead = [path for path in paths if self._folders.kind_of(path)]
         if "/" not in written:
-            # A bare name can only be missed beside the file that has it. Plans are listed before they are written.
+            # A bare name is looked for only in the citing file's folder. Plans are listed before they are written.
             dead = [path for path in dead if path == paths[0] and self._folders.kind_of(path) in ("adr", "magi")]
             dead = [] if dead and self._project.derive(FileIndex).ending_in(name) else dead
         if not dead or any(map(self._project.tree.exists, paths)):

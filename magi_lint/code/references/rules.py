@@ -45,7 +45,7 @@ def _unsearched(project: Project) -> Iterator[NotChecked]:
 
 
 def _name(citation: Citation) -> str:
-    """The later numbers of `ADR-0028/0051` are written with digits alone."""
+    """The citation as messages show it. The `0051` of `ADR-0028/0051` gets its prefix."""
     return f"ADR-{citation.written}" if citation.written.isdigit() else shorten(citation.written, _LONGEST_SHOWN)
 
 
@@ -235,7 +235,7 @@ def retired_record(project: Project) -> Faults:
 
 
 def _is_waived(project: Project, citation: Citation) -> bool:
-    """The engine would let off the whole list for one waiver among its citations."""
+    """Tested for each citation here, since in the engine one waiver would suppress the whole finding."""
     waivers = [*project.derive(line_waivers).get(citation.path, ())]
     waivers += project.readings[citation.path].waivers if citation.path in project.readings else ()
     return is_waived(project, "ref/retired-record", waivers, citation.span.line)
@@ -344,7 +344,7 @@ def gone_path(project: Project) -> Faults:
 
 
 def _rewritten_path(gone: GonePath, text: str) -> str:
-    """The new path in the old one's style: relative to the same folder, as long as it still lies in that."""
+    """The new path in the style of `text`: relative to the same folder, if it still lies in that folder."""
     new_path, end = str(gone.destination), "/" * text.endswith("/")
     if text.startswith("../"):
         return posixpath.relpath(f"/{new_path}", f"/{gone.adr.folder}") + end

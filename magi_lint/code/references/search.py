@@ -22,12 +22,12 @@ SkipReason = Literal["binary", "huge", "missing"]
 
 #: Reading this many files takes about as long as starting `git grep`.
 _FILES_WORTH_A_GREP = 100
-#: And this many as starting the workers.
+#: Scanning this many takes about as long as starting the workers.
 _FILES_WORTH_WORKERS = 1000
 _BYTES_IN_A_BATCH = 16_000_000
 #: The tree's cache entry is rewritten once it lacks more than a few files, and more than one in this many.
 _FEW_FILES, _REWRITE_RATIO = 10, 1000
-#: Of a blob's id, enough to tell it from the others of one tree.
+#: This many digits of a blob's id tell it from the others in one tree.
 _ID_LENGTH = 14
 _NEED_CONTENT = ("ref/broken-by-change", "ref/missing-record", "ref/retired-record")
 _NAMES_SHOWN = 3
@@ -52,7 +52,7 @@ def _scan_content(settings: ScanSettings, content: bytes, encoding: str) -> Scan
 
 
 class Search:
-    """Scans files for mentions. A result is a `Scan` or its JSON, an `SkipReason`, or None for a file with nothing."""
+    """Scans files for mentions. A file's result is a `Scan` or its JSON, a `SkipReason`, or None if it has none."""
 
     def __init__(self, project: Project, settings: ScanSettings) -> None:
         self._project = project
@@ -133,7 +133,7 @@ class Search:
         return reading.encoding if reading else ""
 
     def _scan_cached(self, path: str, content: bytes | Unreadable | None) -> Any:
-        """For a file that the tree's cache entry does not hold: its result is cached by its content."""
+        """Scans a file that the tree's cache entry lacks, and caches the result by the file's content."""
         if not isinstance(content, bytes):
             return "huge" if content and size_on_disk(self._project.tree, path) > limits.RECORD_BYTES else "missing"
         scan_it = partial(_scan_content, self._settings, content, self._encoding(path))
@@ -143,7 +143,7 @@ class Search:
 
 
 def passed_over(reasons: Mapping[str, str]) -> Iterator[NotChecked]:
-    """The summary's lines on files that could not be searched."""
+    """A `NotChecked` for each reason that files could not be searched."""
     found = users({path: [reasons[path]] for path in sorted(reasons)})
     causes = {"binary": say("binary"), "huge": say("too large"), "missing": say("content missing")}
     for reason, paths in sorted(found.items()):

@@ -1,6 +1,6 @@
 """The citations in living files that lead nowhere or to a retired ADR, with the evidence that each is a fault.
 
-Most dead citations are none: an abandoned numbering, another project's records, an example.
+Most dead citations are no fault: an abandoned numbering, another project's records, an example.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -41,6 +41,8 @@ def is_on_added_line(project: Project, citation: Citation) -> bool:
 
 
 class DeadCitations:
+    """The dead citations, split between `ref/broken-by-change` and `ref/missing-record`."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._resolver = project.derive(Resolver)
@@ -59,16 +61,16 @@ class DeadCitations:
         self._lost_in_change = self._confirmed(filter(None, map(self._by_change, self._at_risk)))
 
     def _is_error(self, dead: DeadCitation) -> bool:
-        """A line that the change writes may well tell of the removal."""
+        """Not if the citation is doubtful, or on a line that the change adds, which may describe the removal."""
         citation = dead.citation
         return not (citation.is_doubtful or self._project.adds_line(citation.path, citation.span.line))
 
     def broken(self) -> Iterator[DeadCitation]:
-        """Those that surely held until the change."""
+        """The citations that were valid until this change."""
         return self._without_duplicates(filter(self._is_error, self._lost_in_change))
 
     def missing(self) -> Iterator[DeadCitation]:
-        """The rest of those that evidence shows to be faults."""
+        """The other dead citations for which there is evidence of a fault."""
         unresolved = (it for it in self._at_risk if not (it.records or self._by_change(it)))
         judged = (self._by_number(it, it.id) if it.id else self._by_path(it) for it in unresolved)
         rows = {(path, entry.line) for path, index in self._collection.indexes.items() for entry in index.entries}
@@ -79,13 +81,14 @@ class DeadCitations:
         return self._without_duplicates([*found, *filterfalse(self._is_error, self._lost_in_change)])
 
     def _confirmed(self, found: Iterable[DeadCitation]) -> list[DeadCitation]:
-        """Less the names in code. A dead path is dead wherever it stands, so it needs its region only for a fix."""
+        """Drops the names in code. A path is never such a name, so its file is lexed only if there may be a fix."""
         by_place = {dead.citation[:2]: dead for dead in found}
         paths = [dead for dead in by_place.values() if not (dead.citation.id or dead.new_path)]
         others = self._resolver.confirmed(it.citation for it in by_place.values() if it.citation.id or it.new_path)
         return [*paths, *(by_place[citation[:2]]._replace(citation=citation) for citation in others)]
 
     def _by_change(self, citation: Citation) -> DeadCitation | None:
+        """The citation as a dead one, if the change removes or renames its record."""
         removed = self._resolver.removed
         if citation.id is None:
             old_path = citation.target
@@ -109,7 +112,7 @@ class DeadCitations:
         return DeadCitation(citation, "change", meant[0], removed[meant[0]])
 
     def _number_survives(self, old_path: str) -> bool:
-        """Whether a record still has its number: the same one moved, a new one, or another in its folder."""
+        """Whether a record still has a removed one's number: itself moved, a new one, or another in its folder."""
         cited, home, new_path = id_of(old_path), self._folders.adr_folder_of(old_path), self._resolver.removed[old_path]
         holders = self._resolver.index.holders(cited) if cited else []
         return cited in self._resolver.logged or any(
@@ -151,7 +154,7 @@ class DeadCitations:
         return None if is_unsure else DeadCitation(citation, "place")
 
     def _may_be_ours(self, citation: Citation, cited: Id) -> bool:
-        """Whether a number that no record has is written as one of a series that is in use."""
+        """Whether an unknown number is written like the ids of one of this project's series."""
         index, digits = self._resolver.index, citation.mention.digits
         if cited.prefix and cited.prefix not in index.prefixes:
             return False
@@ -162,7 +165,7 @@ class DeadCitations:
         return not cited.prefix or (digits[0] == "0" and len(digits) in widths)
 
     def _without_duplicates(self, found: Iterable[DeadCitation]) -> Iterator[DeadCitation]:
-        """Leaves out a link's label when its target is among them, and what an `adr/` rule reports."""
+        """Drops a link's label if its target is reported too, and whatever an `adr/` rule reports."""
         seen: set[tuple[str, int, object]] = set()
         for dead in sorted(found, key=lambda dead: dead.citation.target is None):
             citation = dead.citation
@@ -194,6 +197,7 @@ class DeadCitations:
 
 
 def all_successors(collection: AdrCollection, record: str) -> list[str]:
+    """The records that supersede this one, directly or through others."""
     found = collection.successors(record)
     for path in found:
         found += [later for later in collection.successors(path) if later not in found]
@@ -201,7 +205,7 @@ def all_successors(collection: AdrCollection, record: str) -> list[str]:
 
 
 def newly_retired(project: Project) -> list[str]:
-    """The ADRs that held before the change, and that it retires by their own word or a successor's."""
+    """The ADRs that the change retires, by editing their status or by adding or editing a successor."""
     collection, change = project.derive(AdrCollection), project.change
     if change is None or not (edited := change.authored.intersection(collection.adrs)):
         return []
@@ -227,7 +231,7 @@ def newly_retired(project: Project) -> list[str]:
 
 
 def stale_citations(collection: AdrCollection, path: str, citations: Sequence[Citation]) -> Iterator[Citation]:
-    """Those in one file that cite a retired ADR, with no successor on the same line.
+    """The citations in one file of a retired ADR, with no successor on the same line.
 
     A retired ADR, an index and a successor cite retired ADRs as a matter of course.
     """
