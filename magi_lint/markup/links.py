@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from magi_lint.base.folding import squeeze
@@ -59,6 +60,7 @@ class Link(NamedTuple):
         return percent_decoded(self.written.partition("#")[2])
 
 
+@lru_cache(maxsize=1 << 10)
 def file_target(written: str, source: str) -> str | None:
     """The file that a destination in the file `source` names; None for a URL, a handle or a fragment."""
     if _NO_FILE.match(written) and not (written[0] == "%" and written[1:3].isalnum()):
@@ -133,6 +135,8 @@ def links(blocks: list[Block], source: str, *, within_page: bool = False) -> Ite
         if block.kind in ("fence", "code"):
             continue
         for number, text in enumerate(block.lines, block.line):
+            if "]" not in text and "<" not in text:
+                continue
             for found, renders in _destinations(text, block):
                 group = 1 if found[1] else 2
                 path = source if within_page and found[group][0] == "#" else file_target(found[group], source)

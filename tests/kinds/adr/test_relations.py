@@ -27,6 +27,7 @@ Status: Superseded. See [B][b].⏎⏎[b]: 0002-b.md => <S2
 Status: Superseded → ADR-2 => <S2
 Status: Superseded by `0002-b.md` => <S2
 Status: Superseded by [[0002-b]] => <S2
+Status: Superseded by [[2-b|the second]] => <S2
 Status: superseded by 0002-b => <S2
 Status: Superseded by ADR-2 and ADR-3 => <S2 <S3
 Status: Superseded by the new approach in ADR-2 => <S2

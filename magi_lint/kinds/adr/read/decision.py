@@ -32,6 +32,7 @@ _ID_BEFORE = pattern(r"(?<![a-z0-9])(?P<id>[a-h]|\d) ?$")
 _LIST_ID = pattern(r"\(?(?P<id>[A-H]|\d)[.):] ")
 _LEADING_NUMBER = pattern(r"^\d\d?\. +")
 _NAME_END = pattern(r"[:：(（。]|\. | [—–-] ")
+_REMARK_START = pattern(r"[(\[【—–:,]| - ")
 _LABEL = pattern(r"[*_]{0,2}([^:：*_]{1,30})[*_]{0,2}[:：][*_]{0,2} *")
 _LINK_END = pattern(r"\][(\[]")
 _REASON = pattern(r",? because\b")
@@ -50,11 +51,15 @@ class Decision(NamedTuple):
 class _Option(NamedTuple):
     #: Its heading or first paragraph, without marks.
     title: str
+    #: `Option B: Use Redis (chosen)` has the id `b` and the name `Use Redis`, and is marked as chosen.
+    id: str
+    name: str
+    is_marked_chosen: bool
     lines: Lines
     #: Whether it stands under a heading such as "Alternatives", which leaves the chosen option out.
     is_alternative: bool
     #: The line of the heading that lists it; 0 for one that has no such heading.
-    listing: int = 0
+    listing: int
 
 
 def may_have_decision(document: Document, lexicon: Lexicon) -> bool:
@@ -65,9 +70,10 @@ def may_have_decision(document: Document, lexicon: Lexicon) -> bool:
 
 
 def read_decision(document: Document, lexicon: Lexicon) -> Decision:
-    plain = next((it for it in _below_title(document) if lexicon.is_decision_heading(it.key)), None)
-    section = plain or next((it for it in _below_title(document) if _is_qualified_decision(it, lexicon)), None)
-    options = [*islice(_options(document, lexicon), _MOST_OPTIONS)] or _options_within(section, lexicon)
+    sections = _below_title(document)
+    plain = next((it for it in sections if lexicon.is_decision_heading(it.key)), None)
+    section = plain or next((it for it in sections if _is_qualified_decision(it, lexicon)), None)
+    options = [*islice(_options(sections, lexicon), _MOST_OPTIONS)] or _options_within(section, lexicon)
     sentences = _decisive_sentences(document, section, options, lexicon)
     choice = _choice(sentences, lexicon)
     chosen = _chosen(options, choice, lexicon)
@@ -97,9 +103,9 @@ def _is_qualified_decision(section: Section, lexicon: Lexicon) -> bool:
     return others.search(heading) is None
 
 
-def _options(document: Document, lexicon: Lexicon) -> Iterator[_Option]:
+def _options(sections: list[Section], lexicon: Lexicon) -> Iterator[_Option]:
     covered = 0
-    for section in _below_title(document):
+    for section in sections:
         if section.line <= covered:
             continue
         heading = fold(section.key)
@@ -111,9 +117,8 @@ def _options(document: Document, lexicon: Lexicon) -> Iterator[_Option]:
         else:
             continue
         covered = section.end
-        yield from (
-            _Option(_shown(title), lines, is_alternative, 0 if is_own else section.line) for title, lines in found
-        )
+        for title, lines in found:
+            yield _option(_shown(title), lines, lexicon, is_alternative, listing=0 if is_own else section.line)
 
 
 def _options_within(decision: Section | None, lexicon: Lexicon) -> list[_Option]:
@@ -123,7 +128,7 @@ def _options_within(decision: Section | None, lexicon: Lexicon) -> list[_Option]
     for block in islice(items, _MOST_OPTIONS):
         title = _shown(_unwrapped(block.lines))
         if (label := _LABEL.match(title)) and _option_id(fold(label[1]), lexicon, at_start=True):
-            options.append(_Option(title, Lines(block.line, block.end), is_alternative=False))
+            options.append(_option(title, Lines(block.line, block.end), lexicon, is_alternative=False, listing=0))
     return options if len(options) > 1 else []
 
 
@@ -152,15 +157,24 @@ def _option_id(folded: str, lexicon: Lexicon, *, at_start: bool = False) -> re.M
     return None
 
 
-def _id_and_name(option: _Option, lexicon: Lexicon) -> tuple[str, str]:
-    """`Option B: Use Redis (chosen)` gives `b` and `Use Redis`."""
-    folded = fold(option.title)
-    found = _option_id(folded, lexicon, at_start=True) or _LIST_ID.match(option.title)
-    rest = option.title[found.end() :] if found else option.title
+def _option(title: str, lines: Lines, lexicon: Lexicon, is_alternative: bool, listing: int) -> _Option:
+    folded = fold(title)
+    found = _option_id(folded, lexicon, at_start=True) or _LIST_ID.match(title)
+    rest = title[found.end() :] if found else title
     if found and (word := lexicon.words("option").match(fold(rest))):
         rest = rest[word.end() :]
     name = _NAME_END.split(rest.lstrip(" :：.)）—–-(（"), maxsplit=1)[0].strip(" .)）")
-    return found["id"].lower() if found else "", abridged(name, _LONGEST_OPTION_NAME)
+    remarks = (remark.strip(" )]】.✅✓") for remark in _REMARK_START.split(folded)[1:])
+    chosen, accepted = lexicon.words("chosen"), lexicon.pattern("statuses", "accepted")
+    return _Option(
+        title=title,
+        id=found["id"].lower() if found else "",
+        name=abridged(name, _LONGEST_OPTION_NAME),
+        is_marked_chosen="✅" in title or any(chosen.fullmatch(it) or accepted.fullmatch(it) for it in remarks),
+        lines=lines,
+        is_alternative=is_alternative,
+        listing=listing,
+    )
 
 
 def _chosen(options: list[_Option], choice: str, lexicon: Lexicon) -> list[_Option]:
@@ -170,9 +184,8 @@ def _chosen(options: list[_Option], choice: str, lexicon: Lexicon) -> list[_Opti
     words = set(_WORD.findall(_REASON.split(folded)[0]))
     scores: dict[_Option, float] = {}
     for option in options:
-        own_id, name = _id_and_name(option, lexicon)
-        own = set(_WORD.findall(fold(name)))
-        if _is_marked_chosen(option, lexicon) or (named and named["id"] == own_id):
+        own = set(_WORD.findall(fold(option.name)))
+        if option.is_marked_chosen or (named and named["id"] == option.id):
             scores[option] = math.inf
         elif 2 * len(own & words) > len(own) and not option.is_alternative:
             # Of two options that the choice seems to name, it is the one whose whole title is more like it.
@@ -182,14 +195,8 @@ def _chosen(options: list[_Option], choice: str, lexicon: Lexicon) -> list[_Opti
     # The same option may stand in a list, and again above its pros and cons, in the same words or not.
     best = {it.listing: max(scores[other] for other in scores if other.listing == it.listing) for it in scores}
     chosen = [option for option, score in scores.items() if score == best[option.listing]]
-    names = {fold(_id_and_name(option, lexicon)[1]) for option in chosen} - {""}
-    return [option for option in options if option in chosen or fold(_id_and_name(option, lexicon)[1]) in names]
-
-
-def _is_marked_chosen(option: _Option, lexicon: Lexicon) -> bool:
-    marks = (mark.strip(" )]】.✅✓") for mark in re.split(r"[(\[【—–:,]| - ", fold(option.title))[1:])
-    words = (lexicon.words("chosen"), lexicon.pattern("statuses", "accepted"))
-    return "✅" in option.title or any(word.fullmatch(mark) for mark in marks for word in words)
+    names = {fold(option.name) for option in chosen} - {""}
+    return [option for option in options if option in chosen or fold(option.name) in names]
 
 
 def _decisive_sentences(
@@ -197,14 +204,13 @@ def _decisive_sentences(
 ) -> list[str]:
     """The sentences of the Decision section, else of a `Decision:` line, else of the first paragraph."""
     if section:
-        left_out = [it.lines for it in options if not _is_marked_chosen(it, lexicon)]
+        left_out = [it.lines for it in options if not it.is_marked_chosen]
         aside = lexicon.pattern("headings", "consequences", "about-decision")
         left_out += (Lines(it.line, it.end) for it in section.children if aside.search(fold(it.key)))
         blocks = document.between(section.line + 1, section.end)
         kept = [it for it in blocks if not any(first <= it.line <= last for first, last in left_out)] or blocks
-        kept = [it for it in kept[:_MOST_BLOCKS] if not _is_no_decision(it, lexicon)]
         named = [_shown(section.title.partition(":")[2])] if ":" in section.title else []
-        return [*filter(None, named), *_sentences(_worth_quoting(kept, lexicon))]
+        return [*filter(None, named), *_sentences(_worth_quoting(kept[:_MOST_BLOCKS], lexicon))]
     texts = [block for block in document.blocks[:_MOST_BLOCKS] if block.kind == "text"]
     for block in texts:
         for place, line in enumerate(block.lines):
@@ -223,8 +229,10 @@ def _is_no_decision(block: Block, lexicon: Lexicon) -> bool:
 
 def _worth_quoting(blocks: list[Block], lexicon: Lexicon) -> list[Block]:
     """The opening blocks, and the first few after them that may bind."""
-    later = (it for it in blocks[_OPENING_SENTENCES:] if lexicon.may_have(fold(" ".join(it.lines)), "words", "must"))
-    return [*blocks[:_OPENING_SENTENCES], *islice(later, _OPENING_SENTENCES)]
+    content = (it for it in blocks if not _is_no_decision(it, lexicon))
+    opening = list(islice(content, _OPENING_SENTENCES))
+    later = (it for it in content if lexicon.may_have(fold(" ".join(it.lines)), "words", "must"))
+    return [*opening, *islice(later, _OPENING_SENTENCES)]
 
 
 def _sentences(blocks: list[Block]) -> Iterator[str]:
@@ -275,8 +283,8 @@ def _shown(text: str) -> str:
 
 def _choice(sentences: list[str], lexicon: Lexicon) -> str:
     """The sentence that states the choice: the first, unless it only says that there were options."""
-    opening = [(sentence, fold(sentence)) for sentence in sentences[:_OPENING_SENTENCES]]
-    for sentence, folded in opening:
+    for sentence in sentences[:_OPENING_SENTENCES]:
+        folded = fold(sentence)
         if not lexicon.has(folded, "words", "weighed") or lexicon.has(folded, "words", "chosen"):
             return sentence
     return sentences[0] if sentences else ""
@@ -285,9 +293,7 @@ def _choice(sentences: list[str], lexicon: Lexicon) -> str:
 def _with_option_name(choice: str, chosen: list[_Option], lexicon: Lexicon) -> str:
     """ "Option B is adopted" becomes "Option B (Use Redis) is adopted"."""
     found = _option_id(lower := choice.lower(), lexicon) if len(choice.lower()) == len(choice) else None
-    names = [
-        name for own, name in (_id_and_name(it, lexicon) for it in chosen) if name and found and own == found["id"]
-    ]
+    names = [it.name for it in chosen if it.name and found and it.id == found["id"]]
     if not found or not names or fold(without_remarks(names[0])) in fold(choice):
         return choice
     word = lexicon.words("option").match(lower, found.end())
@@ -304,15 +310,20 @@ def _binds(sentence: str, lexicon: Lexicon) -> bool:
 
 def _quotation(lead: str, choice: str, sentences: list[str], lexicon: Lexicon) -> str:
     """The choice, then the sentences that say must, only or never, then what follows if there is room."""
-    following = sentences[sentences.index(choice) + 1 :][:1] if choice else []
-    binding = [it for it in sentences if _binds(it, lexicon)]
     # The reason for the choice is the first thing to go.
     is_cut = len(lead) > _LONGEST_SENTENCE or lead.endswith("because")
     parts = [abridged(_REASON.split(lead)[0] + "." if is_cut and _REASON.search(lead) else lead, _LONGEST_SENTENCE)]
-    for sentence in dict.fromkeys(it for it in (*binding, *following) if it != choice):
-        room = _LONGEST_QUOTATION - sum(len(part) + 2 for part in parts)
-        is_wanted = sentence in binding or sum(map(len, parts)) < _SHORT_QUOTATION
-        if is_wanted and (len(sentence) <= room or len(parts) == 1):
+
+    def add(sentence: str, *, binding: bool) -> None:
+        room = _LONGEST_QUOTATION - sum(map(len, parts)) - 2 * len(parts)
+        fits = len(sentence) <= room or len(parts) == 1
+        if fits and sentence != choice and _binds(sentence, lexicon) == binding:
             parts.append(abridged(sentence, min(room, _LONGEST_SENTENCE)))
+
+    for sentence in dict.fromkeys(sentences):
+        add(sentence, binding=True)
+    if choice and sum(map(len, parts)) < _SHORT_QUOTATION:
+        for following in sentences[sentences.index(choice) + 1 :][:1]:
+            add(following, binding=False)
     ended = (part if part.endswith(tuple(".。!?:：;,、")) else f"{part};" for part in parts[:-1])
     return _unwrapped([*ended, parts[-1]])

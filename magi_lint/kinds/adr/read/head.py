@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -122,6 +123,11 @@ def opens_with_label(line: str) -> bool:
     return bool(found and len(found["label"].split()) <= _MOST_WORDS_IN_A_LABEL)
 
 
+@lru_cache(maxsize=1 << 10)
+def _label_key(label: str) -> str:
+    return without_remarks(key(label)).rstrip(": ")
+
+
 class Head:
     """What stands before the body of a record: its fields, and the blocks among them."""
 
@@ -141,12 +147,12 @@ class Head:
 
     def _known(self, label: str) -> str | None:
         """The name of a field that has a meaning, to us or to the team's template."""
-        text = without_remarks(key(label)).rstrip(": ")
+        text = _label_key(label)
         is_asked_for = self._asked_for and squeeze(text) in self._asked_for
         return self._lexicon.field_name(text) or (text if is_asked_for else None)
 
     def _name(self, label: str) -> str:
-        return self._known(label) or without_remarks(key(label)).rstrip(": ")
+        return self._known(label) or _label_key(label)
 
     def _in_front_matter(self, values: dict[str, Node]) -> Iterator[Field]:
         for label, node in values.items():
@@ -169,9 +175,9 @@ class Head:
         at_top = True
         for place, section in enumerate(sections):
             field = self._section(section, is_first=place == 1) if place else None
-            is_title = place < 2 and not is_plain_section(section, self._lexicon)
-            is_metadata = self._lexicon.pattern("headings", "metadata").match(fold(section.key))
-            at_top = at_top and bool(is_title or field or is_metadata)
+            if at_top and not field:
+                is_title = place < 2 and not is_plain_section(section, self._lexicon)
+                at_top = is_title or bool(self._lexicon.pattern("headings", "metadata").match(fold(section.key)))
             is_near = at_top or section.level <= _DEEPEST_FIELD_SECTION
             if field and (at_top or self._counts_further_down(field, section, sections)):
                 yield field
@@ -259,7 +265,7 @@ class Head:
             if block.kind == "table" and expected:
                 yield from self._tabled(block)
             elif block.kind in ("text", "html") and (expected or block.level < 2):
-                opens_labelled = opens_with_label(block.lines[0])
+                opens_labelled = len(block.lines) > 1 and opens_with_label(block.lines[0])
                 for offset, text in enumerate(block.lines):
                     # In the body, a wrapped sentence may have "status:" at the start of a line.
                     if expected or not offset or text.startswith("**") or opens_labelled:

@@ -4,7 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -57,17 +57,24 @@ def alternatives(phrases: Iterable[str], joiners: str = _NEVER) -> str:
 
 
 def _pattern(phrase: str, records: str) -> str:
-    def plain(text: str) -> str:
-        special = {" ": "[ _-]*+", "{}": records}
-        return "".join(
-            special.get(piece) or (_words_between(piece) if "…" in piece else re.escape(fold(piece)))
-            for piece in _PIECES.split(text)
-        )
+    if _CHOICE.fullmatch(phrase):
+        return _choice(phrase, records)  # without a group of its own, it is quicker to compile and to pass over
+    parts = enumerate(_CHOICE.split(phrase))
+    return "".join(f"(?:{_choice(it, records)})" if place % 2 else _sequence(it, records) for place, it in parts)
 
-    def choice(text: str) -> str:
-        return "(?:" + "|".join(map(plain, sorted(text[1:-1].split("|"), key=len, reverse=True))) + ")"
 
-    return "".join(choice(part) if place % 2 else plain(part) for place, part in enumerate(_CHOICE.split(phrase)))
+def _choice(bracketed: str, records: str) -> str:
+    return "|".join(_sequence(it, records) for it in sorted(bracketed[1:-1].split("|"), key=len, reverse=True))
+
+
+def _sequence(text: str, records: str) -> str:
+    if text.isalpha() or not text:
+        return re.escape(fold(text))
+    special = {" ": "[ _-]*+", "{}": records}
+    return "".join(
+        special.get(piece) or (_words_between(piece) if "…" in piece else re.escape(fold(piece)))
+        for piece in _PIECES.split(text)
+    )
 
 
 def _words_between(gap: str) -> str:
@@ -135,31 +142,32 @@ class Lexicon:
     def __init__(self, languages: Sequence[Mapping[str, Any]], own_statuses: Mapping[str, Sequence[str]]) -> None:
         self._languages = languages
         self._own_statuses = [(fold(word), state) for state in STATES for word in own_statuses.get(state, ())]
-        self._patterns: dict[tuple[str, ...], re.Pattern[str]] = {}
+        self.pattern = cache(self._phrase_pattern)
+        self.words = partial(self.pattern, "words")
+        self._stems = cache(self._stem_pattern)
         #: The same few labels come in every record.
         self.field_name = lru_cache(maxsize=1 << 12)(self._field_name)
-        self._stems: dict[tuple[str, ...], re.Pattern[str]] = {}
 
     def _phrases(self, table: str, *keys: str) -> list[str]:
         return [phrase for it in self._languages for key in keys for phrase in it.get(table, {}).get(key, ())]
 
-    def pattern(self, table: str, *keys: str) -> re.Pattern[str]:
+    def _phrase_pattern(self, table: str, *keys: str) -> re.Pattern[str]:
         """Matches any phrase under these keys of a table of the language files."""
-        if (table, *keys) not in self._patterns:
-            self._patterns[table, *keys] = _compiled(alternatives(self._phrases(table, *keys)))
-        return self._patterns[table, *keys]
+        return _compiled(alternatives(self._phrases(table, *keys)))
+
+    def _stem_pattern(self, table: str, *keys: str) -> re.Pattern[str]:
+        return _any_stem(self._phrases(table, *keys))
 
     def may_have(self, folded: str, table: str, *keys: str) -> bool:
         """False if the text surely has none of these phrases. It is far quicker than their pattern."""
-        if (name := (table, *keys)) not in self._stems:
-            self._stems[name] = _any_stem(self._phrases(table, *keys))
-        return self._stems[name].search(folded) is not None
+        return self._stems(table, *keys).search(folded) is not None
 
     def has(self, folded: str, table: str, *keys: str) -> bool:
-        return self.may_have(folded, table, *keys) and self.pattern(table, *keys).search(folded) is not None
-
-    def words(self, *keys: str) -> re.Pattern[str]:
-        return self.pattern("words", *keys)
+        if (stem := self._stems(table, *keys).search(folded)) is None:
+            return False
+        # Most stems open their phrase, which spares the search.
+        phrases = self.pattern(table, *keys)
+        return bool(phrases.match(folded, stem.start()) or phrases.search(folded))
 
     @cached_property
     def months(self) -> Months:

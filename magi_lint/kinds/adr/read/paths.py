@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import prod
 
 from magi_lint.base.folding import fold
@@ -27,7 +27,7 @@ _NEAR, _DENIAL_REACH = 20, 5
 
 #: A link is `adr/broken-link`'s to judge, label and all; an address is of somewhere else.
 _NO_PATHS = pattern(rf"\[[^\[\]]{{0,300}}\](?:{BARE_TAIL}|\[[^\[\]]{{0,100}}\])|[a-z]{{2,10}}://[^\s`]+")
-_CODE = pattern(r"(?<!`)`++([^`]{1,300}+)`++")
+_CODE = pattern(r"`(?<!``)`*+([^`]{1,300}+)`++")
 _FILE_IN_CODE = pattern(rf"`[^`.\s]*+\.|`(?:{_BARE_FILES})\b")
 _PLACE_IN_FILE = r"(?::[\d:,~–-]+|#[\w-]+|::?[A-Za-z_][\w:.()]*| ?§.*)?"
 _WHOLE_PATH = unicode_pattern(rf"(?P<path>[\w.@/+\[\]()-]+)(?:/\*\*(?:/\*)?|/\*)?{_PLACE_IN_FILE}")
@@ -76,7 +76,9 @@ _SURELY_A_PATH = unicode_pattern(r".*(?:\*|/$|/.*\.[A-Za-z]\w*$)")
 def read_ties(document: Document, front: FrontMatter, rejected: Sequence[Lines], lexicon: Lexicon) -> Ties:
     scope = read_scope(document, front)
     declared = {(line_of(glob.place), glob.head.rstrip("/")) for glob in scope}
-    named = list(_named_paths(document, rejected, lexicon))
+    named = tuple(_named_paths(document, rejected, lexicon))
+    if not scope:
+        return Ties((), named)
     retold = {(it.span.line, it.text.strip("/")) for it in named if it.is_retold}
     # Under a heading such as Files, the list may say which of them the decision removes.
     scope = tuple(it._replace(is_path=False) if (line_of(it.place), it.head) in retold else it for it in scope)
@@ -91,17 +93,18 @@ def _named_paths(document: Document, rejected: Sequence[Lines], lexicon: Lexicon
         return lexicon.has(folded, "words", "removal") or lexicon.has(folded, "headings", "work")
 
     for section in document.sections:
-        titles = [above.title for above in section.lineage() if above.level > 1]
         #: What introduces the list at each depth.
         lead_ins: dict[int, str] = {}
         heading = document.between(section.line, section.line)
         for block in (*heading, *(block for block in section.blocks if block.kind in ("text", "table"))):
             depth = block.level + (block.kind == "table")
             lead_ins = {level: text for level, text in lead_ins.items() if level < depth} if lead_ins else {}
-            if found := list(_in_block(block, lexicon)):
+            if found := _in_block(block, lexicon):
+                titles = (above.title for above in section.lineage() if above.level > 1)
                 heads = [*titles, *lead_ins.values(), *block.lines[: block.kind == "table"]]
-                label = block.lines[0].partition(":")[0] if opens_with_label(block.lines[0]) else ""
-                is_listed = any(map(retells, heads)) or lexicon.has(fold(label), "headings", "work")
+                label = block.lines[0].partition(":")[0]
+                is_work = lexicon.has(fold(label), "headings", "work") and opens_with_label(block.lines[0])
+                is_listed = is_work or any(map(retells, heads))
                 for named in found:
                     is_retold = is_listed or any(first <= named.span.line <= last for first, last in rejected)
                     yield named._replace(is_retold=True) if is_retold else named
@@ -109,24 +112,24 @@ def _named_paths(document: Document, rejected: Sequence[Lines], lexicon: Lexicon
                 lead_ins[block.level] = SENTENCE_END.split(" ".join(block.lines)[-LONGEST:])[-1]
 
 
-def _in_block(block: Block, lexicon: Lexicon) -> Iterator[NamedPath]:
-    spans = [_paths_in(line) if "/" in line or _FILE_IN_CODE.search(line) else [] for line in block.lines]
+def _in_block(block: Block, lexicon: Lexicon) -> list[NamedPath]:
+    spans = list(map(_paths_in, block.lines))
     if not any(spans):
-        return
+        return []
     is_table = block.kind == "table"
     prose = mask_code(("\n" if is_table else " ").join(block.lines), "\0")
     # Most blocks have no such word, and then no sentence needs finding.
     has_cue = lexicon.has(fold(prose), "words", "removal") or _ARROW.search(prose)
-    offset = 0
+    found, offset = [], 0
     for number, line in enumerate(block.lines, block.line):
         for start, end in spans[number - block.line]:
-            named = NamedPath(line[start:end], block.span(number, start, end))
+            is_retold = is_removed = False
             if has_cue:
                 before, after = _sentence(prose, offset + start, offset + end, is_row=is_table)
                 is_retold, is_removed = _removal(before, after, lexicon)
-                named = named._replace(is_retold=is_retold, is_removed=is_removed)
-            yield named
+            found.append(NamedPath(line[start:end], block.span(number, start, end), is_retold, is_removed))
         offset += len(line) + 1
+    return found
 
 
 def _sentence(prose: str, start: int, end: int, *, is_row: bool) -> tuple[str, str]:
@@ -139,12 +142,13 @@ def _sentence(prose: str, start: int, end: int, *, is_row: bool) -> tuple[str, s
 
 
 def _paths_in(line: str) -> list[tuple[int, int]]:
+    if "/" not in line and not _FILE_IN_CODE.search(line):
+        return []
     spans = []
 
     def take_whole(code: re.Match[str]) -> str:
-        whole = _WHOLE_PATH.fullmatch(code.string, *code.span(1))
-        if whole and (_FILE_OR_FOLDER.fullmatch(whole["path"]) or code.string.startswith("/*", whole.end("path"))):
-            spans.append(whole.span("path"))
+        if path := _path_in_code(code[1]):
+            spans.append((code.start(1), code.start(1) + len(path)))
             return _blank(code)
         return code[0]
 
@@ -156,6 +160,14 @@ def _paths_in(line: str) -> list[tuple[int, int]]:
         start, end = rest.rfind(" ", 0, slash) + 1, rest.find(" ", slash)
         spans += (found.span() for found in _PATH_IN_TEXT.finditer(rest, start, end))
     return sorted(spans)
+
+
+@lru_cache(maxsize=1 << 12)
+def _path_in_code(code: str) -> str | None:
+    """The path that is all of a code span, less a wildcard or a place in the file. The same spans recur."""
+    whole = _WHOLE_PATH.fullmatch(code)
+    is_path = whole and (_FILE_OR_FOLDER.fullmatch(whole["path"]) or code.startswith("/*", whole.end("path")))
+    return whole["path"] if whole and is_path else None
 
 
 def _blank(found: re.Match[str]) -> str:

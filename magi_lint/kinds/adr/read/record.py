@@ -62,8 +62,9 @@ def read_adr(source: Source) -> Adr | None:
 
 
 def _only_includes(document: Document) -> bool:
-    lines = [line for line in document.lines[document.front_matter.stop :] if line.strip()]
-    return all(_INCLUDE.match(it) or _BESIDE_AN_INCLUDE.match(it) for it in lines) and any(map(_INCLUDE.match, lines))
+    lines = document.lines[document.front_matter.stop :]
+    has_content = any(it.strip() and not (_INCLUDE.match(it) or _BESIDE_AN_INCLUDE.match(it)) for it in lines)
+    return not has_content and any(map(_INCLUDE.match, lines))
 
 
 def _is_record_without_id(adr: Adr, document: Document) -> bool:

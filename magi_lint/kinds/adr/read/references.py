@@ -27,7 +27,8 @@ _FILE = (
     r"(?P<file>(?:https?://)?[\w./-]{1,200}+(?:(?<=\.md)|(?<=\.rst)|(?<=\.adoc)|(?<=\.md\.))"
     r"|(?:19|20)\d{6}-[\w-]{1,200}|0\d{2,4}-[a-z][\w-]{0,200}|(?<=\[\[)\d[\w-]{1,200})"
 )
-_PADDED_OR_DATE = pattern(r"-(?<=\d\d\d-)")
+#: Every mention has one of these in its first word. Each starts with a plain character, so the search is quick.
+_SIGN = r"\[|\.(?:md|rst|adoc)|-(?<=\d\d\d-)|a[dD][rR]|A[dD][rR]"
 _ADR = r"(?:[A-Z]+-){0,3}(?i:adr)(?:-[A-Za-z]+){0,2}"
 _NUMBER = (
     rf"s?[-_ #‑\xa0\n]{{0,2}}(?P<year>{YEAR})?"
@@ -53,12 +54,14 @@ class Mention(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def _patterns(prefix: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """An id, and any mention. A series is also cited by its own prefix: `ARCH-001`."""
-    series = f"{_ADR}|{re.escape(prefix)}" if prefix else _ADR
-    by_number = rf"(?P<series>{series}){_NUMBER}"
-    return pattern(f"(?<![A-Za-z0-9-]){by_number}"), pattern(
-        rf"{_LINK}|(?<![A-Za-z0-9-])(?:(?<![\w./:]){_FILE}|{by_number})"
+def _patterns(prefix: str) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+    """A sign of a mention, an id, and any mention. A series is also cited by its own prefix: `ARCH-001`."""
+    or_prefix = f"|{re.escape(prefix)}" if prefix else ""
+    by_number = rf"(?P<series>{_ADR}{or_prefix}){_NUMBER}"
+    return (
+        pattern(_SIGN + or_prefix),
+        pattern(f"(?<![A-Za-z0-9-]){by_number}"),
+        pattern(rf"{_LINK}|(?<![A-Za-z0-9-])(?:(?<![\w./:]){_FILE}|{by_number})"),
     )
 
 
@@ -70,28 +73,32 @@ class Mentions:
         self._definitions = document.definitions
         name = name_of(path)
         prefix = name.prefix.rstrip("-_ ").upper() if name and "adr" not in name.prefix.lower() else ""
-        #: A passage with none of these, and no file name that opens with digits, names no record.
-        self._signs = ("]", "adr", ".md", ".rst", ".adoc", *filter(None, [prefix.lower()]))
         self._has_id = name is not None
-        self._id, self._any = _patterns(prefix)
+        self._sign, self._id, self._any = _patterns(prefix)
 
     def within(self, passage: Passage) -> list[Mention]:
         text, position = passage.text, 0
         found: list[Mention] = []
-        if not any(map(text.lower().__contains__, self._signs)) and not _PADDED_OR_DATE.search(text):
-            return found
         masked = ""
-        while match := self._any.search(text, position):
-            mention, masked = self._mention(match, passage), masked or mask_code(text, "\0")
+        while match := self._next_match(text, position):
+            mention = self._mention(match, passage)
             # Square brackets that lead to no record may still hold an id.
             is_opaque = mention or match["text"] is None or self._destination(match)
             position = match.end() if is_opaque else match.start() + 1
-            if mention and masked[mention.start] == "\0":
+            if mention is None:
+                continue
+            masked = masked or mask_code(text, "\0")
+            if masked[mention.start] == "\0":
                 is_alone = text[mention.start - 1 : mention.start] == "`" == text[mention.end : mention.end + 1]
                 mention = mention._replace(start=mention.start - is_alone, end=mention.end + is_alone)
                 mention = mention._replace(quoted=not is_alone)
-            found += [mention] if mention else []
+            found.append(mention)
         return found
+
+    def _next_match(self, text: str, position: int) -> re.Match[str] | None:
+        """The full pattern is slow, so it starts at the first word that has a sign."""
+        sign = self._sign.search(text, position - 1)  # the bracket of `[[2-queue]]` stands before its name
+        return self._any.search(text, max(position, text.rfind(" ", 0, sign.start()))) if sign else None
 
     def as_slug(self, value: Passage) -> list[Mention]:
         """The whole of a field's value, if it may be the name of a record without an id: `supersedes: one-queue`."""
@@ -106,13 +113,10 @@ class Mentions:
     def _mention(self, match: re.Match[str], passage: Passage) -> Mention | None:
         if match["number"]:
             before = passage.text[max(match.start() - _LONGEST_REPOSITORY, 0) : match.start()]
-            remote = ("/" in before or "`" in before or "リポジトリ" in before) and _REPOSITORY.search(
-                before
-            ) is not None
+            remote = ("/" in before or "`" in before or "リポジトリ" in before) and bool(_REPOSITORY.search(before))
             is_version = _VERSION.match(passage.text, match.end()) is not None
-            return Mention(
-                *match.span(), self._by_number(match, passage, 0)._replace(remote=remote, implied=is_version)
-            )
+            numbered = _by_number(match, passage, 0)
+            return Mention(*match.span(), numbered._replace(remote=remote, implied=is_version))
         if written := match["file"]:
             written = written.removesuffix(".")
             end = match.start() + len(written)
@@ -137,36 +141,36 @@ class Mentions:
             file_target(destination.rpartition("/")[2] if remote else destination, self._path) if destination else None
         )
         if numbered and (destination or numbered.start() == 0):
-            reference = self._by_number(numbered, passage, match.start("text"))
+            reference = _by_number(numbered, passage, match.start("text"))
             return Mention(*match.span(), reference._replace(path=path, remote=remote, is_called_adr=True))
         if leading and path and not remote:
             _, line, span = passage.at(text, *match.span("text"))
             return Mention(*match.span(), Reference(line, match["text"], path, int(leading[1]), span=span))
         return None
 
-    def _by_number(self, found: re.Match[str], passage: Passage, shift: int) -> Reference:
-        written, line, span = passage.at(" ".join(found[0].split()), found.start() + shift, found.end() + shift)
-        series = series_key(found["series"]) + (found["year"] or "")
-        return Reference(
-            line, written, None, int(found["number"]), series, span=span, letter=(found["letter"] or "").lower()
-        )
-
     def _by_path(self, target: str, written: Stated) -> Reference | None:
         remote = "://" in target
         target = target.rstrip("/").rpartition("/")[2] if remote else target
         path = file_target(target, self._path) if target else None
-        name = _name_served_as(path) if path else None
-        if name is None:
-            # Only the project can tell whether a page without an id is a record.
-            is_page = path is not None and not remote and self._may_be_unnumbered_record(path)
-            return (
-                Reference(written.line, written.text, path, None, implied=True, span=written.span) if is_page else None
-            )
-        return Reference(written.line, written.text, path, name.number, name.series, remote, span=written.span)
+        if path is None:
+            return None
+        if name := _name_served_as(path):
+            return Reference(written.line, written.text, path, name.number, name.series, remote, span=written.span)
+        if remote or not self._may_be_unnumbered_record(path):
+            return None
+        # Only the project can tell whether a page without an id is a record.
+        return Reference(written.line, written.text, path, None, implied=True, span=written.span)
 
     def _may_be_unnumbered_record(self, path: str) -> bool:
-        is_beside = posixpath.dirname(path) == posixpath.dirname(self._path)
-        return may_be_record(path) and path != self._path and (is_beside or not self._has_id)
+        if self._has_id and posixpath.dirname(path) != posixpath.dirname(self._path):
+            return False
+        return path != self._path and may_be_record(path)
+
+
+def _by_number(found: re.Match[str], passage: Passage, shift: int) -> Reference:
+    written, line, span = passage.at(" ".join(found[0].split()), found.start() + shift, found.end() + shift)
+    series, letter = series_key(found["series"]) + (found["year"] or ""), (found["letter"] or "").lower()
+    return Reference(line, written, None, int(found["number"]), series, span=span, letter=letter)
 
 
 def _name_served_as(path: str) -> Name | None:

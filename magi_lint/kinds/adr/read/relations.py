@@ -177,9 +177,11 @@ def _passages(block: Block) -> list[Passage]:
     """A table's rows; or a paragraph, which is divided at each labelled line if it is too long to be read whole."""
     if block.kind not in ("text", "html", "heading", "table"):
         return []
-    is_long = sum(map(len, block.lines)) > LONGEST
-    later = enumerate(block.lines[1:], 1) if is_long or block.kind == "table" else ()
-    starts = [0, *(place for place, line in later if block.kind == "table" or opens_with_label(line))]
+    if block.kind == "table":
+        return [Passage.of(block, row, row + 1) for row in range(len(block.lines))]
+    if sum(map(len, block.lines)) <= LONGEST:
+        return [Passage.of(block)]
+    starts = [place for place, line in enumerate(block.lines) if not place or opens_with_label(line)]
     return [Passage.of(block, start, stop) for start, stop in zip(starts, [*starts[1:], None], strict=True)]
 
 
@@ -243,11 +245,13 @@ def _continues_status(line: str, lexicon: Lexicon) -> bool:
 def _explains(status: str, lexicon: Lexicon) -> bool:
     """Whether a status gives an address, a ticket, or more words than it takes to say "superseded"."""
     status = undecorated(status)
+    if _ADDRESS.search(status):
+        return True
     word = lexicon.status_word(status)
     rest = lexicon.words("subject", "filler", "nobody", "replacing").sub("", status[word.length if word else 0 :])
     # A character of Japanese or Chinese says as much as several letters.
     weight = sum(len(letter.encode()) for letter in _LETTER.findall(rest))
-    return weight >= _FEWEST_LETTERS or _ADDRESS.search(status) is not None
+    return weight >= _FEWEST_LETTERS
 
 
 def _names_something(text: str, lexicon: Lexicon) -> bool:

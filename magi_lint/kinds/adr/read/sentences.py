@@ -21,7 +21,10 @@ _LONGEST_RANGE = 20
 _REACH = 100
 #: A dash makes no range: it often starts a title.
 _RANGE_SIGNS = ("..", "...", "~")
+#: Before a record, the words of these lists are neither a project's name nor an adjective.
+_NO_NAMES = ("filler", "and", "partly", "part")
 
+_MARK = pattern(MARK)
 _MARKUP = pattern(rf"[*\\\[\]]|(?<![A-Za-z0-9])_+|_+(?![A-Za-z0-9])|(?<=\]){BARE_TAIL}|</?[a-z]{{1,6}}>")
 _STRUCK = pattern(r"~~[^~]{1,500}~~|<(?:s|del)>[^<]{1,500}</(?:s|del)>")
 _RUNS = pattern(rf"( ) +|({CODE}){CODE}+")
@@ -76,7 +79,7 @@ def marked(passage: Passage, mentions: list[Mention], lexicon: Lexicon, label: s
             found += [*(between or ()), mention.reference]
             position = mention.end
     result += _folded(text[position:])
-    places = [place for place, character in enumerate(result) if character == MARK]
+    places = [mark.start() for mark in _MARK.finditer(result)]
     return Marked(result, dict(zip(places, found, strict=True)))
 
 
@@ -88,8 +91,7 @@ def _with_name_as_code(gap: str, lexicon: Lexicon) -> str:
     """Folding would lose the capital that tells "the Platform ADR-2" from "the interim ADR-2"."""
     name = _PROPER_NAME.search(gap)
     is_name = name and not any(
-        words.search(fold(name[0]))
-        for words in (lexicon.leading_verbs, lexicon.words("filler", "and", "part", "partly"))
+        words.search(fold(name[0])) for words in (lexicon.leading_verbs, lexicon.words(*_NO_NAMES))
     )
     return _PROPER_NAME.sub(CODE, gap) if is_name else gap
 
@@ -260,6 +262,8 @@ class Sentences:
 
     def _names_part(self, text: str) -> bool:
         """Whether it says "in part", or "only", or a phrase is like "step 2", or opens or closes with "section"."""
+        if not text.strip(_AROUND):
+            return False
         text = _DAY_AND_YEAR.sub("", text)
         phrases = (part for whole in _PHRASE_END.split(text) for part in self._lexicon.words("and").split(whole))
         for phrase in (part.strip(_AROUND) for part in phrases):
@@ -289,7 +293,7 @@ class Sentences:
                 verb = verb._replace(end=other.end)
         scope = self._scope(verb)
         text = self._text[verb.end : verb.end + len(scope)]
-        places = [place for place, character in enumerate(scope) if character == MARK]
+        places = [mark.start() for mark in _MARK.finditer(scope)]
         if not places or places[0] > _LONGEST_LEAD or self._lexicon.words("nobody").match(text.lstrip(": (")):
             return
         # What qualifies the first record of a list qualifies them all: "Supersedes (in part): ADR-1, ADR-2".
@@ -316,7 +320,7 @@ class Sentences:
     def _is_adjective(self, lead: str) -> bool:
         """Whether one plain word stands straight before the record, as in "the interim ADR-2"."""
         before, _, word = lead.lstrip(": ").rstrip().rpartition(" ")
-        is_plain = word.isalpha() and word.islower() and not self._is_only(word, "filler", "and", "partly", "part")
+        is_plain = word.isalpha() and word.islower() and not self._is_only(word, *_NO_NAMES)
         return is_plain and self._is_only(before, "filler")
 
     def _starts_a_clause(self, tail: str) -> bool:
@@ -352,7 +356,7 @@ class Sentences:
         word = _QUALIFIER.search(lead.rpartition(":")[2].lstrip())
         # After an article, a plain word may as well describe the record: "the interim ADR-2".
         is_name = word and not (word.start() and word[0].strip().isalpha())
-        if word and is_name and not self._is_only(word[0], "filler", "and", "partly", "part"):
+        if word and is_name and not self._is_only(word[0], *_NO_NAMES):
             return True
         return self._is_elsewhere(self._lexicon.words("elsewhere").search(lead))
 

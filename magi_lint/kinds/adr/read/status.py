@@ -289,8 +289,8 @@ def _newest_status(entries: list[_Entry], lexicon: Lexicon, form: str, *, newest
 
     An amendment leaves the status as it was, and so does the review of a decision in force.
     """
-    amended = lexicon.pattern("relations", "amended-by", "extended-by")
-    states = [it.status for it in entries if not amended.fullmatch(fold(f"{it.status.word} by"))]
+    amendments = ("amended_by", "extended_by")
+    states = [it.status for it in entries if lexicon.field_name(f"{it.status.word} by") not in amendments]
     settled = [it for it in states if not _REVIEW.match(it.word)]
     states = settled if settled and settled[-1].is_in_force else states
     newest = entries[-1]
