@@ -39,11 +39,11 @@ class FrontMatter(NamedTuple):
 def front_matter(document: Document) -> FrontMatter:
     span = document.front_matter
     if span:
-        read = _read_toml if document.lines[span.start].strip() == TOML_FENCE else _read
+        read = _read_toml if document.lines[span.start].strip() == TOML_FENCE else _read_yaml
         return read(document.lines[span.start + 1 : span.stop - 1], span.start + 2)
     opener, second = (*document.lines[:2], "")[:2]
     if opener.strip() == "---" and second[:1].isalpha() and _TOP_LEVEL_KEY.match(second):
-        return _read(_first_paragraph(document), 2)._replace(problem=Stated(say("no line of --- closes it"), 1))
+        return _read_yaml(_first_paragraph(document), 2)._replace(problem=Stated(say("no line of --- closes it"), 1))
     if opener.strip() == TOML_FENCE and "=" in second:
         return _read_toml(_first_paragraph(document), 2)._replace(problem=Stated(say("no line of +++ closes it"), 1))
     return FrontMatter(False, {})
@@ -53,11 +53,7 @@ def _first_paragraph(document: Document) -> list[str]:
     return document.lines[1 : (*document.lines, "").index("")]
 
 
-def _read_toml(lines: list[str], first_line: int) -> FrontMatter:
-    return FrontMatter(True, *_load_toml(lines, first_line), language="TOML")
-
-
-def _read(lines: list[str], first_line: int) -> FrontMatter:
+def _read_yaml(lines: list[str], first_line: int) -> FrontMatter:
     try:
         node = load(lines, first_line)
     except InvalidYaml as error:
@@ -85,7 +81,7 @@ def _key_by_key(lines: list[str], first_line: int) -> dict[str, Node]:
     return values
 
 
-def _load_toml(lines: list[str], first_line: int) -> tuple[dict[str, Node], Stated | None]:
+def _read_toml(lines: list[str], first_line: int) -> FrontMatter:
     """The values of every statement that can be read, and why the whole is not TOML.
 
     `tomllib` keeps no positions, so it is asked one statement at a time.
@@ -105,8 +101,8 @@ def _load_toml(lines: list[str], first_line: int) -> tuple[dict[str, Node], Stat
     except ValueError as error:  # also a number with too many digits
         position = _POSITION.search(str(error))
         line = int(position[1]) if position and position[1] else len(lines)
-        return values, Stated(_POSITION.sub("", str(error)), first_line + line - 1)
-    return values, None
+        return FrontMatter(True, values, Stated(_POSITION.sub("", str(error)), first_line + line - 1), "TOML")
+    return FrontMatter(True, values, language="TOML")
 
 
 def _statements(text: str, first_line: int) -> Iterator[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """Comparison keys for labels and headings. Only keys are normalised; the document never is."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
@@ -114,6 +115,11 @@ def without_remarks(text: str) -> str:
             break
         text = _BRACKETED.sub(" ", text)
     return " ".join(text.split())
+
+
+def blanks(found: re.Match[str]) -> str:
+    """As many spaces as the match is long. With `sub`, the rest of the text keeps its columns."""
+    return " " * len(found[0])
 
 
 def mask_remarks(text: str) -> str:

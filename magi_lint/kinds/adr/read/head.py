@@ -132,8 +132,9 @@ class Head:
     """What stands before the body of a record: its fields, and the blocks among them."""
 
     def __init__(self, source: Source, front: FrontMatter) -> None:
-        self._lexicon = lexicon_for(source.settings)
-        self._document = source.document
+        self.lexicon = lexicon_for(source.settings)
+        self.document = source.document
+        self.front = front
         self._asked_for = frozenset(map(squeeze, source.settings.adr_fields))
         self.blocks: list[Block] = []
         #: In the order of the file.
@@ -149,7 +150,7 @@ class Head:
         """The name of a field that has a meaning, to us or to the team's template."""
         text = _label_key(label)
         is_asked_for = self._asked_for and squeeze(text) in self._asked_for
-        return self._lexicon.field_name(text) or (text if is_asked_for else None)
+        return self.lexicon.field_name(text) or (text if is_asked_for else None)
 
     def _name(self, label: str) -> str:
         return self._known(label) or _label_key(label)
@@ -163,7 +164,7 @@ class Head:
             # To YAML, a wiki link such as `[[0002-queue]]` is a list in a list.
             nodes = (inner for it in items for inner in (it.value if isinstance(it.value, list) else [it]))
             parts = [Passage(it.value.strip(), it.line, whole=it.span) for it in nodes if isinstance(it.value, str)]
-            source = self._document.lines[node.line - 1]
+            source = self.document.lines[node.line - 1]
             if node.flow and isinstance(node.value, dict) and not any(it.value for it in node.value.values()):
                 # A template's `{proposed | accepted}` is a mapping to YAML.
                 parts = [Passage(source, node.line, whole=Span(node.line, 0, len(source))).cut(node.column)]
@@ -176,8 +177,8 @@ class Head:
         for place, section in enumerate(sections):
             field = self._section(section, is_first=place == 1) if place else None
             if at_top and not field:
-                is_title = place < 2 and not is_plain_section(section, self._lexicon)
-                at_top = is_title or bool(self._lexicon.pattern("headings", "metadata").match(fold(section.key)))
+                is_title = place < 2 and not is_plain_section(section, self.lexicon)
+                at_top = is_title or bool(self.lexicon.pattern("headings", "metadata").match(fold(section.key)))
             is_near = at_top or section.level <= _DEEPEST_FIELD_SECTION
             if field and (at_top or self._counts_further_down(field, section, sections)):
                 yield field
@@ -203,8 +204,8 @@ class Head:
         text = fold(plain(text)).lstrip("[( ")
         if name == "date":
             opening = " ".join(text.split()[:_MOST_WORDS_IN_A_LABEL])
-            return any(first_date(opening, self._lexicon.months))
-        return self._lexicon.status_word(undecorated(text.lstrip("0123456789-/.:]) "))) is not None
+            return any(first_date(opening, self.lexicon.months))
+        return self.lexicon.status_word(undecorated(text.lstrip("0123456789-/.:]) "))) is not None
 
     def _section(self, section: Section, *, is_first: bool) -> Field | None:
         split = _IN_HEADING.search(section.title)
@@ -212,7 +213,7 @@ class Head:
         # A first heading such as "State: keep it on the server" is a title.
         if (split and is_first and section.level == 1) or not (name := self._known(heading_key(label))):
             return None
-        heading = Passage.heading(self._document, section)
+        heading = Passage.heading(self.document, section)
         parts = [heading.cut(split.end())] if split and section.title[split.end() :].strip("*_ ") else []
         for block in section.blocks[:_MOST_PARTS]:
             if block.kind == "table":

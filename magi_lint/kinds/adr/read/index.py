@@ -53,7 +53,7 @@ def _navigation_entries(document: Document) -> Iterator[IndexEntry]:
 
 def _logged_adrs(source: Source) -> Iterator[LoggedAdr]:
     """The sections whose heading opens with an ADR's id. One that is only numbered must also state a status."""
-    document, lexicon, end = source.document, lexicon_for(source.settings), 0
+    document, end = source.document, 0
     for section in document.sections[1:] if may_be_log(source.path) else ():
         found = split_id(Passage.heading(document, section)) if section.line > end else None
         if found is None or "](" in section.title:
@@ -62,7 +62,7 @@ def _logged_adrs(source: Source) -> Iterator[LoggedAdr]:
         own = open_document(source.path, "\n".join(document.lines[section.line - 1 : section.end]))
         front, shift = FrontMatter(False, {}), section.line - 1
         head = Head(source._replace(document=own), front)
-        status, decision = next(iter(read_statuses(head, lexicon)), None), read_decision(own, lexicon)
+        status, decision = next(iter(read_statuses(head)), None), read_decision(own, head.lexicon)
         number, series, title = found
         if series != "plain" or status or decision.is_plain:
             end = section.end
@@ -74,10 +74,10 @@ def _logged_adrs(source: Source) -> Iterator[LoggedAdr]:
                 series="" if series == "plain" else series,
                 title=title,
                 status=status._replace(line=status.line + shift, span=None, history=None) if status else None,
-                date=read_date(head, lexicon)[0].iso,
+                date=read_date(head)[0].iso,
                 quotation=decision.quotation,
                 rejected_lines=tuple(Lines(first + shift, last + shift) for first, last in decision.rejected),
-                tags=read_tags(head, lexicon),
+                tags=read_tags(head),
                 yaml_blocks=tuple(it._replace(line=it.line + shift) for it in yaml_blocks(own, front)),
             )
 

@@ -142,6 +142,7 @@ class Lexicon:
     def __init__(self, languages: Sequence[Mapping[str, Any]], own_statuses: Mapping[str, Sequence[str]]) -> None:
         self._languages = languages
         self._own_statuses = [(fold(word), state) for state in STATES for word in own_statuses.get(state, ())]
+        #: Given a table of the language files and some of its keys, the pattern for any of their phrases.
         self.pattern = cache(self._phrase_pattern)
         self.words = partial(self.pattern, "words")
         self._stems = cache(self._stem_pattern)
@@ -152,7 +153,6 @@ class Lexicon:
         return [phrase for it in self._languages for key in keys for phrase in it.get(table, {}).get(key, ())]
 
     def _phrase_pattern(self, table: str, *keys: str) -> re.Pattern[str]:
-        """Matches any phrase under these keys of a table of the language files."""
         return _compiled(alternatives(self._phrases(table, *keys)))
 
     def _stem_pattern(self, table: str, *keys: str) -> re.Pattern[str]:

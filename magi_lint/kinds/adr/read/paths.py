@@ -16,7 +16,7 @@ from magi_lint.kinds.adr.read.lexicon import Lexicon
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Document
 from magi_lint.markup.front_matter import FrontMatter
-from magi_lint.markup.text import BARE_TAIL, LONGEST, mask_code
+from magi_lint.markup.text import BARE_TAIL, LONGEST, blanks, mask_code
 
 #: Front-matter keys, and the labels of fields.
 _SCOPE_KEYS = ("governs", "files", "affects")
@@ -74,7 +74,7 @@ _SURELY_A_PATH = unicode_pattern(r".*(?:\*|/$|/.*\.[A-Za-z]\w*$)")
 
 
 def read_ties(document: Document, front: FrontMatter, rejected: Sequence[Lines], lexicon: Lexicon) -> Ties:
-    scope = read_scope(document, front)
+    scope = _scope(document, front)
     declared = {(line_of(glob.place), glob.head.rstrip("/")) for glob in scope}
     named = tuple(_named_paths(document, rejected, lexicon))
     if not scope:
@@ -149,10 +149,10 @@ def _paths_in(line: str) -> list[tuple[int, int]]:
     def take_whole(code: re.Match[str]) -> str:
         if path := _path_in_code(code[1]):
             spans.append((code.start(1), code.start(1) + len(path)))
-            return _blank(code)
+            return blanks(code)
         return code[0]
 
-    rest = _NO_PATHS.sub(_blank, line) if "](" in line or "][" in line or "://" in line else line
+    rest = _NO_PATHS.sub(blanks, line) if "](" in line or "][" in line or "://" in line else line
     rest = _CODE.sub(take_whole, rest)
     rest, end = f"{rest} ", 0
     # Only the words with a slash are searched.
@@ -168,10 +168,6 @@ def _path_in_code(code: str) -> str | None:
     whole = _WHOLE_PATH.fullmatch(code)
     is_path = whole and (_FILE_OR_FOLDER.fullmatch(whole["path"]) or code.startswith("/*", whole.end("path")))
     return whole["path"] if whole and is_path else None
-
-
-def _blank(found: re.Match[str]) -> str:
-    return " " * len(found[0])
 
 
 def _removal(before: str, after: str, lexicon: Lexicon) -> tuple[bool, bool]:
@@ -199,7 +195,7 @@ def _verbs_of_removal(folded: str, lexicon: Lexicon) -> list[re.Match[str]]:
     return list(filter(is_meant, found))
 
 
-def read_scope(document: Document, front: FrontMatter) -> tuple[Glob, ...]:
+def _scope(document: Document, front: FrontMatter) -> tuple[Glob, ...]:
     declared = ((key.lower(), node) for key, node in front.values.items() if key.lower() in _SCOPE_KEYS)
     globs = [glob for key, node in declared for glob in _of_node(node, is_ours=key == "governs")]
     return (*globs, *_of_fields(document))

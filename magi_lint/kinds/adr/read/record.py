@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from difflib import get_close_matches
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import Any
 
 from magi_lint.base.dates import Day, first_date
@@ -26,7 +26,7 @@ from magi_lint.markup.document import Document, code_block, prose, unfilled
 from magi_lint.markup.front_matter import FrontMatter, front_matter
 from magi_lint.markup.links import INLINE_LINK, Link, anchors, has_anchor, links
 from magi_lint.markup.near_misses import near_misses
-from magi_lint.markup.text import Stated, key, plain, without_emphasis, without_links, without_remarks
+from magi_lint.markup.text import Stated, blanks, key, plain, without_emphasis, without_links, without_remarks
 
 _TEMPLATE_ID = pattern(r"adr[- ]?(?:n{3,4}|x{3,4}|\{[\w-]*\})|number\. title")
 _INCLUDE = pattern(
@@ -52,12 +52,11 @@ def read_adr(source: Source) -> Adr | None:
     document, lexicon, has_id = source.document, lexicon_for(source.settings), name_of(source.path) is not None
     if _only_includes(document) or not (has_id or may_have_decision(document, lexicon)):
         return None
-    front = front_matter(document)
-    head = Head(source, front)
-    statuses = read_statuses(head, lexicon)
+    head = Head(source, front_matter(document))
+    statuses = read_statuses(head)
     if not source.placed and not (statuses and statuses[0].known):
         return None
-    adr = _adr(source, front, head, statuses)
+    adr = _adr(source, head, statuses)
     return adr if has_id or _is_record_without_id(adr, document) else None
 
 
@@ -79,12 +78,12 @@ def _is_record_without_id(adr: Adr, document: Document) -> bool:
     return not (is_template or lists or sum(it is not None and it[1] != "plain" for it in ids) > 1)
 
 
-def _adr(source: Source, front: FrontMatter, head: Head, statuses: tuple[Status, ...]) -> Adr:
-    document, lexicon, name = source.document, lexicon_for(source.settings), record_name(source.path)
+def _adr(source: Source, head: Head, statuses: tuple[Status, ...]) -> Adr:
+    document, front, lexicon, name = head.document, head.front, head.lexicon, record_name(source.path)
     status = next(iter(statuses), None)
-    title = read_title(document, head, name, lexicon)
-    day, date_text = read_date(head, lexicon)
-    related = Relations(source, head, status, title)
+    title = read_title(head, name)
+    day, date_text = read_date(head)
+    related = Relations(source.path, head, status, title)
     decision = read_decision(document, lexicon)
     template_line = status.line if status and status.value is None else None
     found = [it for it in links(document.blocks, source.path, within_page=True) if it.line != template_line]
@@ -106,13 +105,13 @@ def _adr(source: Source, front: FrontMatter, head: Head, statuses: tuple[Status,
         fields=tuple(_value(field) for field in head.fields if field.expected or field.name != "status"),
         relations=related.relations,
         has_unread_relations=related.has_unread_relations,
-        names_successor=status is not None and status.value == "superseded" and names_successor(source, head),
+        names_successor=status is not None and status.value == "superseded" and names_successor(head),
         mentioned=related.mentioned,
-        bare_numbers=tuple(related.bare_numbers),
+        bare_numbers=related.bare_numbers,
         links=tuple(link for link in found if not link.written.startswith("#")),
         dead_fragments=_dead_fragments(document, [link for link in found if link.written.startswith("#")]),
         crossed_links=tuple(related.crossed_links),
-        log_names=tuple(_log_names(document, head)),
+        log_names=tuple(_log_names(head)),
         placeholders=_placeholders(document, title.title, status, None if day.iso else date_text, lexicon),
         front_matter_problem=front.problem,
         front_matter_language=front.language,
@@ -122,8 +121,8 @@ def _adr(source: Source, front: FrontMatter, head: Head, statuses: tuple[Status,
         decision_lines=decision.lines,
         quotation=decision.quotation,
         rejected_lines=decision.rejected,
-        tags=read_tags(head, lexicon),
-        review_by=_review_date(head, lexicon),
+        tags=read_tags(head),
+        review_by=_review_date(head),
         yaml_blocks=tuple(yaml_blocks(document, front)),
         is_signpost=len(headings) <= 1 and "://" in document.text,
         hidden_status=None if status else _hidden_status(document, lexicon),
@@ -132,11 +131,11 @@ def _adr(source: Source, front: FrontMatter, head: Head, statuses: tuple[Status,
     )
 
 
-def read_date(head: Head, lexicon: Lexicon) -> tuple[Day, Stated | None]:
+def read_date(head: Head) -> tuple[Day, Stated | None]:
     for field in head.named("date"):
         if field.parts and (text := plain(field.parts[0].text)):
-            day = first_date(without_remarks(text) or text, lexicon.months)
-            if day.iso or (field.expected and (_DIGIT.search(text) or _is_template_date(text, lexicon))):
+            day = first_date(without_remarks(text) or text, head.lexicon.months)
+            if day.iso or (field.expected and (_DIGIT.search(text) or _is_template_date(text, head.lexicon))):
                 return day, field.parts[0].at(text[:QUOTED])
     return Day(), None
 
@@ -163,26 +162,30 @@ def _data(node: Node) -> Any:
     return list(map(_data, node.value)) if isinstance(node.value, list) else node.value
 
 
-def _log_names(document: Document, head: Head) -> Iterator[Stated]:
-    if "-magi-" in document.text:
+def _log_names(head: Head) -> Iterator[Stated]:
+    if "-magi-" in head.document.text:
         for part in (part for field in head.fields if field.form == "front matter" for part in field.parts):
             yield from (part.at(found[0], *found.span()) for found in _LOG_NAME.finditer(part.text))
-        for line in prose(document.blocks, ("heading", "text", "table", "html")):
+        for line in prose(head.document.blocks, ("heading", "text", "table", "html")):
             if "-magi-" in line.text:
-                text = INLINE_LINK.sub(lambda link: " " * len(link[0]), line.text)
+                text = INLINE_LINK.sub(blanks, line.text)
                 yield from (Stated.at(found[0], line.span(*found.span())) for found in _LOG_NAME.finditer(text))
 
 
-def read_tags(head: Head, lexicon: Lexicon) -> tuple[str, ...]:
-    fields = (it for it in head.fields if lexicon.pattern("labels", "tags").fullmatch(fold(it.name)))
-    parts = (part for field in islice(fields, 1) for part in field.parts)
+def read_tags(head: Head) -> tuple[str, ...]:
+    parts = next((field.parts for field in _labelled_as(head, "tags")), [])
     tags = (tag.strip("[]#\"' ") for part in parts for tag in _BETWEEN_TAGS.split(plain(part.text)))
     return tuple(dict.fromkeys(filter(None, tags)))
 
 
-def _review_date(head: Head, lexicon: Lexicon) -> str | None:
-    fields = (it for it in head.fields if it.parts and lexicon.pattern("labels", "review").fullmatch(fold(it.name)))
-    return next((first_date(plain(field.parts[0].text), lexicon.months).iso for field in fields), None)
+def _review_date(head: Head) -> str | None:
+    values = (field.parts[0] for field in _labelled_as(head, "review") if field.parts)
+    return next((first_date(plain(value.text), head.lexicon.months).iso for value in values), None)
+
+
+def _labelled_as(head: Head, label: str) -> Iterator[Field]:
+    """The fields that have this label in any language."""
+    return (field for field in head.fields if head.lexicon.pattern("labels", label).fullmatch(fold(field.name)))
 
 
 def yaml_blocks(document: Document, front: FrontMatter) -> Iterator[YamlBlock]:

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.yaml_nodes import Node
-from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.model import Reference, Relation, Status, StatusHistory
 from magi_lint.kinds.adr.names import record_name
 from magi_lint.kinds.adr.read.head import Field, Head, Passage, opens_with_label
-from magi_lint.kinds.adr.read.lexicon import VERBS, Lexicon, lexicon_for, verb_key
+from magi_lint.kinds.adr.read.lexicon import VERBS, Lexicon, verb_key
 from magi_lint.kinds.adr.read.references import Mention, Mentions, bare_numbers, crossed_links
 from magi_lint.kinds.adr.read.sentences import Claim, Extent, Sentences, marked
 from magi_lint.kinds.adr.read.title import Title
@@ -36,9 +35,9 @@ _SLOT = pattern(r"\[?(?:adr[- ]?)?(?:n{3,4}|x{3,4})\b|\?")
 class Relations:
     """The claims and references in all the passages of one record. The public names are those of Adr's fields."""
 
-    def __init__(self, source: Source, head: Head, status: Status | None, title: Title) -> None:
-        self._path, self._title = source.path, title
-        self._lexicon, self._finder = lexicon_for(source.settings), Mentions(source.path, source.document)
+    def __init__(self, path: str, head: Head, status: Status | None, title: Title) -> None:
+        self._path, self._title = path, title
+        self._lexicon, self._finder = head.lexicon, Mentions(path, head.document)
         self._statuses = _status_parts(head)
         self._template_line = status.line if status and status.value is None else None
         self._characters: Counter[bool] = Counter()
@@ -51,8 +50,8 @@ class Relations:
         self.crossed_links: list[Reference] = []
         for label, passage in _values(head):
             self._read(passage, label, declares=True)
-        declaring = _declaring_lines(source, head, self._statuses)
-        for block in source.document.blocks:
+        declaring = _declaring_lines(head, self._statuses)
+        for block in head.document.blocks:
             for passage in _passages(block):
                 self._read(passage, "", declares=block.line in declaring)
         self._claimed = {_occurrence(claim.reference) for found in self._claims.values() for claim in found}
@@ -60,9 +59,8 @@ class Relations:
             self._claims[True] = [it for it in self._claims[True] if not self._is_undone(it, status.history)]
         self.relations = self._settled(is_superseded=status is not None and status.value == "superseded")
         self.mentioned = _unique(it for it in self._mentioned if not self._is_own(it))
-        self.bare_numbers = dict.fromkeys(
-            it for it in self._references if it.written.isdigit() and not self._is_own(it)
-        )
+        bare = (it for it in self._references if it.written.isdigit() and not self._is_own(it))
+        self.bare_numbers = tuple(dict.fromkeys(bare))
 
     def _is_undone(self, claim: Claim, history: StatusHistory) -> bool:
         """Whether an earlier entry of the history has the record superseded, though the newest has it in force."""
@@ -160,16 +158,17 @@ def _status_parts(head: Head) -> list[Passage]:
     return [part for field in head.named("status") if field.expected for part in field.parts]
 
 
-def _below(source: Source, part: Passage) -> list[Block]:
-    return source.document.between(part.block.end + 1, part.block.end + 2)[:1] if part.block else []
+def _below(head: Head, part: Passage) -> list[Block]:
+    """The block that follows a passage, if one does within two lines."""
+    return head.document.between(part.block.end + 1, part.block.end + 2)[:1] if part.block else []
 
 
-def _declaring_lines(source: Source, head: Head, statuses: list[Passage]) -> set[int]:
+def _declaring_lines(head: Head, statuses: list[Passage]) -> set[int]:
     """Where a block starts in which a supersession may be declared."""
-    links = lexicon_for(source.settings).pattern("headings", "links")
+    links = head.lexicon.pattern("headings", "links")
     blocks = head.blocks[:_MOST_BLOCKS_IN_THE_HEAD]
-    blocks += (block for it in source.document.sections if links.match(fold(it.key)) for block in it.all_blocks())
-    blocks += (block for part in statuses if part.block for block in (part.block, *_below(source, part)))
+    blocks += (block for it in head.document.sections if links.match(fold(it.key)) for block in it.all_blocks())
+    blocks += (block for part in statuses if part.block for block in (part.block, *_below(head, part)))
     return {block.line for block in blocks if block.kind in ("text", "html")}
 
 
@@ -196,10 +195,8 @@ def _relations(found: list[Claim], *, is_superseded: bool = False) -> list[Relat
         # A record that calls itself superseded is so in whole, whatever purpose it names.
         is_whole = extent is Extent.WHOLE or (extent is Extent.LIMITED and passive and is_superseded)
         if extent is not Extent.DENIED:
-            relation = Relation(
-                "partly supersedes" if kind == "supersedes" and not is_whole else kind, reference, passive
-            )
-            relations.setdefault((relation.kind, passive, _target(reference)), relation)
+            kind = "partly supersedes" if kind == "supersedes" and not is_whole else kind
+            relations.setdefault((kind, passive, _target(reference)), Relation(kind, reference, passive))
     return list(relations.values())
 
 
@@ -218,18 +215,16 @@ def _unique(references: Iterable[Reference]) -> tuple[Reference, ...]:
     return tuple(first.values())
 
 
-def names_successor(source: Source, head: Head) -> bool:
+def names_successor(head: Head) -> bool:
     """Whether a superseded record says by what. An error hangs on it, so any word of a successor will do."""
-    lexicon, parts = lexicon_for(source.settings), _status_parts(head)
-    below = (
-        it for part in parts for it in _below(source, part) if it.quoted or _continues_status(it.lines[0], lexicon)
-    )
+    lexicon, parts = head.lexicon, _status_parts(head)
+    below = (it for part in parts for it in _below(head, part) if it.quoted or _continues_status(it.lines[0], lexicon))
     said = [*(part.text for part in parts), *(" ".join(block.lines) for block in below)]
     if any(_explains(_folded(text), lexicon) for text in said):
         return True
     if any(_names_something(_folded(part.text), lexicon) for it in head.named("superseded_by") for part in it.parts):
         return True
-    texts = [*said, *(" ".join(it.lines) for it in source.document.blocks if it.kind in ("text", "heading"))]
+    texts = [*said, *(" ".join(it.lines) for it in head.document.blocks if it.kind in ("text", "heading"))]
     return any(_says_by(_folded(text), lexicon) for text in texts)
 
 

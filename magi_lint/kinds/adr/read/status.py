@@ -12,7 +12,7 @@ from magi_lint.base.span import Span
 from magi_lint.kinds.adr.model import Form, Status, StatusHistory
 from magi_lint.kinds.adr.read.head import Field, Head, Passage
 from magi_lint.kinds.adr.read.lexicon import LETTER, Lexicon, StatusWord
-from magi_lint.markup.text import BARE_TAIL, mask_remarks, plain, undecorated, without_remarks
+from magi_lint.markup.text import BARE_TAIL, blanks, mask_remarks, plain, undecorated, without_remarks
 
 #: As much of a status as is kept, to quote it.
 QUOTED = 80
@@ -65,11 +65,11 @@ class _Entry(NamedTuple):
     row: tuple[Passage, ...] = ()
 
 
-def read_statuses(head: Head, lexicon: Lexicon) -> tuple[Status, ...]:
+def read_statuses(head: Head) -> tuple[Status, ...]:
     """The first status in the front matter, and the first in the body."""
     found: dict[bool, Status] = {}
     for field in head.named("status"):
-        status = _end_of_dated_history(field, lexicon) or _first_status(field, lexicon)
+        status = _end_of_dated_history(field, head.lexicon) or _first_status(field, head.lexicon)
         # Further down, a labelled line may tell the status of something else.
         if status and (field.expected or (status.known and not found)):
             found.setdefault(field.form == "front matter", status)
@@ -170,11 +170,7 @@ def _badge(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None:
 
 def _blanked(text: str) -> str:
     """The same length of text, with blanks for what is struck out and what only decorates."""
-    return _MARKUP.sub(_blanks, _DECORATION.sub(_blanks, text))
-
-
-def _blanks(found: re.Match[str]) -> str:
-    return " " * len(found[0])
+    return _MARKUP.sub(blanks, _DECORATION.sub(blanks, text))
 
 
 def _first_word_at(text: str, start: int) -> int:
@@ -224,7 +220,7 @@ def _end_of_arrows(passage: Passage, lexicon: Lexicon, form: Form) -> Status | N
 def _end_of_dated_phrases(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None:
     """`Proposed 2026-01-05; accepted 2026-02-01`."""
     parts, separator = _split(passage, _SEPARATOR) if _DATE.search(passage.text) else ([], "")
-    entries = [it for part in parts if (it := _entry(part, part.line, lexicon, form)) and it.date]
+    entries = [it for part in parts if (it := _entry(part, lexicon, form)) and it.date]
     if len(entries) < 2 or entries[0].passage is not parts[0]:
         return None
     return _by_date(entries, lexicon, "inline", separator)
@@ -250,19 +246,19 @@ def _end_of_dated_history(field: Field, lexicon: Lexicon) -> Status | None:
 def _entries(field: Field, lexicon: Lexicon) -> Iterator[_Entry]:
     for part in field.parts:
         lines = part.lines()
-        found = [it for line in lines if (it := _entry(line, line.line, lexicon, field.form, part.row))]
+        found = [it for line in lines if (it := _entry(line, lexicon, field.form, part.row))]
         # A wrapped line may open with a status word by chance, but hardly with a date as well.
         found = [entry for entry in found if entry.passage is lines[0] or entry.date]
         ends = [*(entry.passage.line - 1 for entry in found[1:]), lines[-1].line]
         yield from (entry._replace(last_line=end) for entry, end in zip(found, ends, strict=False))
 
 
-def _entry(passage: Passage, line: int, lexicon: Lexicon, form: Form, row: tuple[Passage, ...] = ()) -> _Entry | None:
+def _entry(passage: Passage, lexicon: Lexicon, form: Form, row: tuple[Passage, ...] = ()) -> _Entry | None:
     status = _end_of_arrows(passage, lexicon, form) or _first_word(passage, lexicon, form)
     if not (status and status.known and status.value) or _NOUN.match(status.text, len(status.word)):
         return None
     date = next(filter(None, (_date_in(cell, lexicon) for cell in (*row, passage))), None)
-    return _Entry(status, passage, line, date, row)
+    return _Entry(status, passage, passage.line, date, row)
 
 
 def _date_in(passage: Passage, lexicon: Lexicon) -> Passage | None:

@@ -40,7 +40,8 @@ class Title(NamedTuple):
     has_bare_number: bool = False
 
 
-def read_title(document: Document, head: Head, name: Name, lexicon: Lexicon) -> Title:
+def read_title(head: Head, name: Name) -> Title:
+    document, lexicon = head.document, head.lexicon
     front = [field for field in head.fields if field.form == "front matter" and field.parts and not field.is_list]
     in_front = [field.parts[0] for field in front if field.name == "title"][:1]
     titles = [_split(passage, name) for passage in (*_heading(document, lexicon, has_other=bool(in_front)), *in_front)]
@@ -56,8 +57,14 @@ def split_id(heading: Passage) -> tuple[int, str, str] | None:
     text = undecorated(without_emphasis(heading.text.translate(_SPACES)))
     if (found := _TITLE_ID.match(text) or _SERIES_ID.match(text)) is None:
         return None
-    series = "plain" if found.lastgroup == "plain" else found.groupdict().get("series") or ""
-    return int(found[str(found.lastgroup)]), "" if " " in series else series_key(series), text[found.end() :]
+    series = "plain" if found.lastgroup == "plain" else _series(found)
+    return int(found[str(found.lastgroup)]), series, text[found.end() :]
+
+
+def _series(found: re.Match[str]) -> str:
+    """The series of an id. Words such as "Decision Record" name none."""
+    series = found.groupdict().get("series") or ""
+    return "" if " " in series else series_key(series)
 
 
 def _heading(document: Document, lexicon: Lexicon, *, has_other: bool) -> list[Passage]:
@@ -92,14 +99,13 @@ def _split(passage: Passage, name: Name) -> Title:
             return Title(passage.at(text))
     letter = _LETTER_AFTER_NUMBER.match(text, found.end(group))
     first_word = key(name.slug).replace("_", "-").partition("-")[0]
-    series = found.groupdict().get("series") or ""
     # Emphasis marks may stand anywhere in the id.
     rest_at = start + len(digits) + found.end() - found.end(group)
     rest_at = max(passage.text.find(rest[:1], rest_at), rest_at)
     return Title(
         title=passage.at(rest, rest_at) if rest else passage.at(text),
         numbers=(number,),
-        series="" if " " in series else series_key(series),
+        series=_series(found),
         letter=first_word if letter and letter[1].lower() == first_word else "",
         has_run_on_id=group == "named" and bool(rest) and found[0].rstrip()[-1].isalnum(),
         has_bare_number=group == "bare",
