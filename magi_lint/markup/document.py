@@ -42,7 +42,7 @@ class Line(NamedTuple):
         return self.number == self.block.line
 
     def span(self, start: int = 0, end: int | None = None) -> Span:
-        """Of a slice of `text`; of the whole line where tags were taken out of it."""
+        """The source span of a slice of `text`, or of the whole line if HTML tags were taken out of it."""
         is_verbatim = self.text == self.block.lines[self.number - self.block.line]
         return self.block.span(self.number, start, end) if is_verbatim else self.block.span(self.number)
 
@@ -95,7 +95,7 @@ class Section:
         self.end = line  # the last line, sub-sections included
 
     def lineage(self) -> Iterator["Section"]:
-        """Itself, then the sections it stands in."""
+        """This section, then each that contains it."""
         section: Section | None = self
         while section is not None and section.level:
             yield section
@@ -253,6 +253,7 @@ def _parse(format: Markup, function: str, lines: list[str]) -> tuple[list[Block]
 
 
 def unfilled(document: Document) -> Iterator[Stated]:
+    """The `[fill in: ...]` marks outside code, at most one for each line."""
     if "[fill in" in document.text or "[記入" in document.text:
         for line in prose(document.blocks, ("heading", "text", "table", "definition")):
             if found := FILL_IN.search(mask_code(line.text)):

@@ -153,7 +153,7 @@ def links(blocks: list[Block], source: str, *, within_page: bool = False) -> Ite
 
 
 def _label(block: Block, number: int, found: re.Match[str]) -> str:
-    """It may start on the line above."""
+    """The text of a link, which may start on the line above."""
     if found[0][0] != "]":
         return ""
     place = number - block.line

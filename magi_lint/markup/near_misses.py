@@ -1,4 +1,4 @@
-"""Headings and tables that their writer meant, and that the format does not see."""
+"""Text that was meant as a heading or a table, but does not parse as one."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

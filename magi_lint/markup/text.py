@@ -90,7 +90,7 @@ def _folded(character: str) -> str:
 
 
 def undecorated(text: str) -> str:
-    """Less the emoji, arrows and bullets that stand before the first word."""
+    """The text less the emoji, arrows and bullets that stand before the first word."""
     if text[:1].isalnum():
         return text
     for place, character in enumerate(text):
@@ -160,7 +160,7 @@ def split_outside_brackets(text: str, separators: str) -> list[str]:
 
 
 def without_links(text: str) -> str:
-    """Each link gives way to its label."""
+    """The text with each link replaced by its label."""
     return _LINK.sub(r"\1", text)
 
 

@@ -20,7 +20,7 @@ _FILE_ON_A_FORGE = pattern(r"://(?:[^/]+/){2,8}?([^/]+)/(?:-/)?(?:blob|tree)/")
 
 
 def not_records(tree: Tree, config: Config, adrs: Sequence[Adr]) -> list[str]:
-    """The files that only their neighbours show to be no records: companions, and notes that are named after ADRs."""
+    """The files that read as ADRs, but beside their neighbours are companions or notes named after an ADR."""
     without_status = {adr.folder for adr in adrs} - {adr.folder for adr in adrs if adr.status}
     homes = names.folders(tree, config) if without_status else []
     loose = {folder for folder in without_status if not any(is_under(folder, home) for home in homes)}
@@ -52,8 +52,8 @@ def _completeness(adr: Adr) -> int:
 
 
 def _accompanies(adr: Adr, record: Adr) -> bool:
-    """It has neither a status nor a decision; or one of them, and a title that speaks of the record by its id."""
-    is_about = adr.has_run_on_id and not record.has_run_on_id
+    """Whether it is the record's companion: it lacks status and decision, or lacks one and is titled after it."""
+    is_about = adr.has_unpunctuated_id and not record.has_unpunctuated_id
     return _completeness(adr) < _completeness(record) and (is_about or not _completeness(adr))
 
 
@@ -81,7 +81,7 @@ class AdrCollection:
             path
             for path in files
             if path not in project.records and path not in project.unreadable and project.includes(path)
-            if names.is_folders_record(path) or not (names.is_plainly_no_record(path) or self._lists_records(path))
+            if names.is_record_folder_index(path) or not (names.is_plainly_no_record(path) or self._lists_records(path))
         ]
         notes = {path for path in self.others if path in readings and isinstance(readings[path].record, Adr)}
         self.folders = {path.rpartition("/")[0] for path in (*files, *self.adrs) if path not in notes}
@@ -136,7 +136,7 @@ class AdrCollection:
     def series_of(self, path: str) -> str:
         return self.adrs[path].series if path in self.adrs else self.named[path].series
 
-    def is_records_place(self, path: str) -> bool:
+    def is_record_path(self, path: str) -> bool:
         """Whether a file there would be a record. Where records lie loose, it must be named as they are."""
         folder = path.rpartition("/")[0]
         if folder not in self.folders or not names.may_be_record(path):
@@ -195,7 +195,7 @@ class AdrCollection:
                 candidates = [path for path in self.by_slug(reference.path) if path != source]
         if not candidates and reference.number is not None and not self.is_foreign(reference):
             candidates = self.by_number.get(reference.number, [])
-        return self._nearest(candidates, reference, source) if len(candidates) > 1 else candidates
+        return self._best_candidates(candidates, reference, source) if len(candidates) > 1 else candidates
 
     def _is_in_another_repository(self, address: str) -> bool:
         """Only the repository's name is compared, since a fork has another owner."""
@@ -206,10 +206,10 @@ class AdrCollection:
     def remotes(self) -> set[str]:
         return remote_names(self._tree.git) if self._tree.git else set()
 
-    def _nearest(self, candidates: list[str], reference: Reference, source: str) -> list[str]:
+    def _best_candidates(self, candidates: list[str], reference: Reference, source: str) -> list[str]:
         folder = source.rpartition("/")[0]
         series = reference.series or (self.named[source].series if source in self.named else "")
-        for narrower in (
+        for is_preferred in (
             lambda path: self.original(path) == path,
             lambda path: path != self.original(source),
             lambda path: self.named[path].number == reference.number,
@@ -218,7 +218,7 @@ class AdrCollection:
             lambda path: self._is_inherited(path) == self._is_inherited(source),
             lambda path: path.rpartition("/")[0] == folder,
         ):
-            candidates = list(filter(narrower, candidates)) or candidates
+            candidates = list(filter(is_preferred, candidates)) or candidates
         return candidates
 
     def title_id(self, adr: Adr) -> Stated | None:

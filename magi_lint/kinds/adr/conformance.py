@@ -13,11 +13,11 @@ from magi_lint.core.project import Project
 from magi_lint.kinds.adr.model import Adr, FieldValue, Status
 
 
-class Breach(NamedTuple):
+class Violation(NamedTuple):
     field: str
     place: Place
     message: str
-    is_absence: bool = False
+    is_missing_field: bool = False
 
 
 def required_fields(project: Project, adr: Adr) -> set[str]:
@@ -25,7 +25,7 @@ def required_fields(project: Project, adr: Adr) -> set[str]:
     return set(map(squeeze, template.fields.get("required", ()))) if template else set()
 
 
-def breaches(project: Project, adr: Adr) -> Iterator[Breach]:
+def violations(project: Project, adr: Adr) -> Iterator[Violation]:
     if (template := project.config.template_for(adr.path)) is None:
         return
     # What broken front matter or template text does to a field is reported once, as that.
@@ -35,11 +35,11 @@ def breaches(project: Project, adr: Adr) -> Iterator[Breach]:
     if status and is_refused:
         allowed = ", ".join(template.statuses)
         message = say("the status is `{word}`, but the template allows {allowed}", word=status.word, allowed=allowed)
-        yield Breach("status", status.place, message)
-    for breach in _against_schema(project, adr, template.fields, template.field_names) if template.fields else ():
-        is_told = line_of(breach.place) in unfilled or (is_refused and breach.field == "status")
-        if not (adr.front_matter_problem if breach.is_absence else is_told):
-            yield breach
+        yield Violation("status", status.place, message)
+    for violation in _against_schema(project, adr, template.fields, template.field_names) if template.fields else ():
+        is_reported = line_of(violation.place) in unfilled or (is_refused and violation.field == "status")
+        if not (adr.front_matter_problem if violation.is_missing_field else is_reported):
+            yield violation
 
 
 def _allows(allowed: Sequence[str], status: Status) -> bool:
@@ -50,30 +50,30 @@ def _allows(allowed: Sequence[str], status: Status) -> bool:
     return any(text.startswith(word) and not text.removeprefix(word)[:1].isalpha() for word in words)
 
 
-def _against_schema(project: Project, adr: Adr, schema: Mapping[str, Any], names: Sequence[str]) -> Iterator[Breach]:
-    spelt = {squeeze(name): name for name in names}
+def _against_schema(project: Project, adr: Adr, schema: Mapping[str, Any], names: Sequence[str]) -> Iterator[Violation]:
+    schema_names = {squeeze(name): name for name in names}
     fields: dict[str, FieldValue] = {}
     for field in adr.fields:
         # `ステータス` is the schema's `status`, unless the schema has it by that very label.
-        name = spelt.get(squeeze(field.label.text)) or spelt.get(squeeze(field.name), field.name)
+        name = schema_names.get(squeeze(field.label.text)) or schema_names.get(squeeze(field.name), field.name)
         if field.nested or any(value.text for value in field.values):
             fields.setdefault(name, field)
     values = {name: _value(field) for name, field in fields.items()}
-    if adr.title and "title" in spelt:
-        values.setdefault(spelt["title"], adr.title.text)
-    readings = [values]
+    if adr.title and "title" in schema_names:
+        values.setdefault(schema_names["title"], adr.title.text)
+    variants = [values]
     if (status := adr.status) and (name := next((it for it in fields if fields[it].name == "status"), "")):
         # The schema may name a status as it is written, by its word, or by its state.
-        readings += ({**values, name: word} for word in (status.word, status.word.lower(), status.value) if word)
-        spelt_out = json.dumps(schema)
-        readings = [it for it in readings if json.dumps(it[name]) in spelt_out][:1] or readings
+        variants += ({**values, name: word} for word in (status.word, status.word.lower(), status.value) if word)
+        schema_text = json.dumps(schema)
+        variants = [it for it in variants if json.dumps(it[name]) in schema_text][:1] or variants
     # A value may be meant with its link and code marks, or without.
     shown = {name: _value(field._replace(values=field.shown)) for name, field in fields.items() if field.shown}
-    readings += [{**reading, **shown} for reading in readings if shown]
-    for name, item, message in _faults(project, schema, readings):
+    variants += [{**variant, **shown} for variant in variants if shown]
+    for name, item, message in _faults(project, schema, variants):
         field_values = fields[name].values if name in fields else ()
         stated = field_values[item] if item < len(field_values) else fields[name].label if name in fields else None
-        yield Breach(name, stated.place if stated else adr.title_line, message, is_absence=name not in values)
+        yield Violation(name, stated.place if stated else adr.title_line, message, is_missing_field=name not in values)
 
 
 def _value(field: FieldValue) -> Any:
@@ -82,12 +82,12 @@ def _value(field: FieldValue) -> Any:
     return [value.text for value in field.values] if field.is_list else field.values[0].text
 
 
-def _faults(project: Project, schema: Mapping[str, Any], readings: list[dict[str, Any]]) -> list[tuple[str, int, str]]:
-    """The schema's complaints about whichever reading of the fields has the fewest."""
+def _faults(project: Project, schema: Mapping[str, Any], variants: list[dict[str, Any]]) -> list[tuple[str, int, str]]:
+    """The schema's complaints about whichever variant of the fields has the fewest."""
 
     def fewest() -> list[tuple[str, int, str]]:
         from magi_lint.config.field_schema import faults  # noqa: PLC0415  (the schema library, on first use)
 
-        return min((faults(schema, values) for values in readings), key=len)
+        return min((faults(schema, values) for values in variants), key=len)
 
-    return list(cached(project.memo, digest("adr fields", language.current(), json.dumps([schema, readings])), fewest))
+    return list(cached(project.memo, digest("adr fields", language.current(), json.dumps([schema, variants])), fewest))

@@ -48,7 +48,10 @@ def checked_indexes(project: Project) -> dict[str, CheckedIndex]:
     members: dict[_Group, list[Adr]] = {}
     for adr in (adr for adr in collection.adrs.values() if not project.is_inherited(adr.path)):
         members.setdefault(_group(collection, adr.path), []).append(adr)
-    pages = {path: page if is_markup(path) else _located(project, page) for path, page in collection.indexes.items()}
+    pages = {
+        path: page if is_markup(path) else _with_routes_resolved(project, page)
+        for path, page in collection.indexes.items()
+    }
     entries = {path: [(it, collection.resolve(it.reference, path)) for it in pages[path].entries] for path in pages}
     listed = {path: {found[0] for _, found in own if found} & collection.adrs.keys() for path, own in entries.items()}
     counts = {path: Counter(_group(collection, it) for it in records) for path, records in listed.items()}
@@ -57,12 +60,12 @@ def checked_indexes(project: Project) -> dict[str, CheckedIndex]:
         for path in _indexes_of(group[0], len(adrs), {path: count[group] for path, count in counts.items()}):
             groups.setdefault(path, []).append(group)
     return {
-        path: _checked(project, pages[path], entries[path], [adr for it in own for adr in members[it]])
+        path: _compare_with_records(project, pages[path], entries[path], [adr for it in own for adr in members[it]])
         for path, own in sorted(groups.items())
     }
 
 
-def _located(project: Project, navigation: Index) -> Index:
+def _with_routes_resolved(project: Project, navigation: Index) -> Index:
     """A site's navigation, with the path of the record that each route ends in. Other routes are left out."""
     collection, folder = project.derive(AdrCollection), posixpath.dirname(navigation.path)
     by_name: dict[str, list[tuple[str, str]]] = {}
@@ -98,7 +101,7 @@ def _indexes_of(folder: str, size: int, counts: dict[str, int]) -> list[str]:
     return half or [path for path in beside if counts[path] >= _FEWEST_IN_A_README]
 
 
-def _checked(
+def _compare_with_records(
     project: Project, index: Index, entries: list[tuple[IndexEntry, list[str]]], adrs: list[Adr]
 ) -> CheckedIndex:
     collection = project.derive(AdrCollection)
@@ -122,7 +125,7 @@ def _checked(
 
 
 def _is_dead(project: Project, link: Link, index: Index) -> bool:
-    is_record = names.name_of(link.path) or project.derive(AdrCollection).is_records_place(link.path)
+    is_record = names.name_of(link.path) or project.derive(AdrCollection).is_record_path(link.path)
     if not is_record or leaves_root(link.path):
         return False
     # A record that the change under check removes is `ref/broken-by-change`.
@@ -147,7 +150,7 @@ def missing_rows(project: Project, index: Index) -> Iterator[tuple[str, Fix]]:
         if path in collection.adrs and any(slot.role == "badge" for slot in entry.slots):
             last_of_state[folder, collection.adrs[path].state] = entry
     by_list: dict[tuple[str, str | None], list[Adr]] = {}
-    for adr in sorted((adr for adr in checked.missing if _can_copy(project, adr, index)), key=_age):
+    for adr in sorted((adr for adr in checked.missing if _can_copy(project, adr, index)), key=_order_key):
         by_list.setdefault((adr.folder, adr.state if (adr.folder, adr.state) in lists else None), []).append(adr)
     for key in filter(lists.__contains__, by_list):
         entries = lists[key]
@@ -161,14 +164,14 @@ def missing_rows(project: Project, index: Index) -> Iterator[tuple[str, Fix]]:
                 yield adr.path, Fix.below(index.path, line, row) if line else at_top
 
 
-def _age(adr: Adr) -> tuple[int, str]:
+def _order_key(adr: Adr) -> tuple[int, str]:
     return adr.number or 0, adr.path
 
 
 def _is_newest_first(collection: AdrCollection, index: Index, entries: list[IndexEntry]) -> bool:
     paths = (collection.resolve(entry.reference, index.path)[0] for entry in entries)
-    ages = [_age(collection.adrs[path]) for path in paths if path in collection.adrs]
-    return len(set(ages)) >= _FEWEST_THAT_SHOW_AN_ORDER and ages == sorted(ages, reverse=True)
+    keys = [_order_key(collection.adrs[path]) for path in paths if path in collection.adrs]
+    return len(set(keys)) >= _FEWEST_THAT_SHOW_AN_ORDER and keys == sorted(keys, reverse=True)
 
 
 def _first_line(entry: IndexEntry) -> int:
@@ -202,11 +205,11 @@ def status_fix(entry: IndexEntry, word: str, index_path: str) -> Fix | None:
         return Fix(index_path, span, word)
     source = entry.source[0]
     cell_end = span.end + len(source[span.end :].partition(" ")[0].rstrip("|"))
-    fitted = _fitted(entry, span._replace(end=cell_end), word + source[span.end : cell_end])
+    fitted = _fit_to_column(entry, span._replace(end=cell_end), word + source[span.end : cell_end])
     return Fix(index_path, *fitted) if fitted else None
 
 
-def _fitted(entry: IndexEntry, span: Span, text: str) -> tuple[Span, str] | None:
+def _fit_to_column(entry: IndexEntry, span: Span, text: str) -> tuple[Span, str] | None:
     """In a table with columns of fixed width, a cell's text and the blanks after it keep their length."""
     column = next((it for it in _COLUMN.finditer(entry.border) if it.end() > span.start), None)
     source, is_grid = entry.source[0], "+" in entry.border
@@ -242,12 +245,12 @@ class _RowCopy:
         changes = [] if model.is_row else self._link_changes()
         for role, span in model.slots:
             if role != "label":
-                change = (span, self._filled(role, span))
-                if (fitted := _fitted(model, *change) if model.border else change) is None:
+                change = (span, self._new_slot_text(role, span))
+                if (fitted := _fit_to_column(model, *change) if model.border else change) is None:
                     return ""
                 changes.append(fitted)
         lines = [
-            _changed(line, 0, [change for change in changes if change[0].line == number])
+            _with_changes(line, 0, [change for change in changes if change[0].line == number])
             for number, line in enumerate(model.source, self._first)
         ]
         return "\n".join(line.rstrip() for line in lines)
@@ -255,11 +258,11 @@ class _RowCopy:
     def _old(self, span: Span) -> str:
         return self._model.source[span.line - self._first][span.start : span.end]
 
-    def _filled(self, role: str, span: Span) -> str:
+    def _new_slot_text(self, role: str, span: Span) -> str:
         old = self._old(span)
         if role == "link":
             inside = [it for it in self._link_changes() if span.start <= it[0].start and it[0].end <= span.end]
-            return _changed(old, span.start, inside)
+            return _with_changes(old, span.start, inside)
         if role == "tail":
             shows_title = any(self._label_title in new for _, new in self._link_changes())
             status = f" ({self._status})" if self._model.status and self._status else ""
@@ -269,7 +272,7 @@ class _RowCopy:
         if role == "badge":
             return old if self._same_status else ""
         values = {"status": self._status, "date": self._adr.stated_date or "", "title": self._title}
-        new = self._named(old, self._title) if role == "id" else values.get(role, "")
+        new = self._new_label(old, self._title) if role == "id" else values.get(role, "")
         # An empty cell's span is the blanks between its borders.
         return new if old.strip() or self._model.border else f" {new} "
 
@@ -285,10 +288,10 @@ class _RowCopy:
         if markup_of(source) == "markdown":
             target = re.sub(r"[()#?|]", lambda found: f"%{ord(found[0]):02X}", target)
         labels = [span for role, span in self._model.slots if role == "label"]
-        renamed = [(span, self._named(self._old(span), self._label_title)) for span in labels]
+        renamed = [(span, self._new_label(self._old(span), self._label_title)) for span in labels]
         return [(link.span, target + "#" * link.written.endswith("#")), *renamed]
 
-    def _named(self, old: str, title: str) -> str:
+    def _new_label(self, old: str, title: str) -> str:
         """The new record's file name, id, title, or id and title, whichever the old text holds."""
         reference, adr = self._model.reference, self._adr
         if reference.path and old == names.stem(reference.path):
@@ -302,7 +305,7 @@ class _RowCopy:
         return title
 
 
-def _changed(text: str, offset: int, changes: list[tuple[Span, str]]) -> str:
+def _with_changes(text: str, offset: int, changes: list[tuple[Span, str]]) -> str:
     """The text with the changes made. It starts at the column `offset`."""
     for span, new in sorted(changes, reverse=True):
         text = text[: span.start - offset] + new + text[span.end - offset :]

@@ -88,14 +88,16 @@ def rewritten_decisions(project: Project) -> Iterator[Adr]:
         return
     numbers = _record_numbers(project, project.change)
     olds, news = zip(*pairs, strict=True)
-    for old, new in zip(_opened(project.change.before, olds), _opened(project.tree, news), strict=True):
+    for old, new in zip(_with_documents(project.change.before, olds), _with_documents(project.tree, news), strict=True):
         if _source_lines(*old) != _source_lines(*new):
-            before, after = ({tuple(_words(block, numbers)) for block in _decided(*side)} for side in (old, new))
-            if not all(any(_is_mended(project, lost, it) for it in after - before) for lost in before - after):
+            before, after = (
+                {tuple(_words(block, numbers)) for block in _decision_blocks(*side)} for side in (old, new)
+            )
+            if not all(any(_is_link_repair(project, lost, it) for it in after - before) for lost in before - after):
                 yield new[0]
 
 
-def _opened(tree: Tree, adrs: Sequence[Adr]) -> Iterator[tuple[Adr, Document]]:
+def _with_documents(tree: Tree, adrs: Sequence[Adr]) -> Iterator[tuple[Adr, Document]]:
     for adr, content in zip(adrs, tree.read_all([adr.path for adr in adrs], limits.RECORD_BYTES), strict=True):
         yield adr, open_document(adr.path, decode(content).text if isinstance(content, bytes) else "")
 
@@ -104,7 +106,7 @@ def _source_lines(adr: Adr, document: Document) -> list[str]:
     return document.lines[slice(*adr.decision_lines)] if adr.decision_lines else []
 
 
-def _decided(adr: Adr, document: Document) -> Iterator[Block]:
+def _decision_blocks(adr: Adr, document: Document) -> Iterator[Block]:
     """The blocks of its Decision section, less the headings and the checks."""
     for block in document.between(*adr.decision_lines) if adr.decision_lines else ():
         if block.kind != "heading" and not any(block.line <= it.line <= block.end for it in adr.yaml_blocks):
@@ -127,25 +129,25 @@ def _words(block: Block, numbers: re.Pattern[str]) -> list[str]:
     return _WORD.findall(_MARKS.sub("", text))
 
 
-def _lasting_ids(project: Project) -> set[str]:
-    """The ids that one record has, and that no other has had. A citation of one of them needs no mending."""
+def _stable_ids(project: Project) -> set[str]:
+    """The ids that one record has, and that no other has had. A citation of one of them never needs repair."""
     history, change = project.history, project.change
     removed = [path for commit in (history.commits if history else ()) for path in commit.removed]
     removed += (it.old_path for it in (change.differences if change else ()) if it.status in "DR")
-    given_up = {name.number for name in map(names.name_of, removed) if name}
+    freed = {name.number for name in map(names.name_of, removed) if name}
     holders = project.derive(AdrCollection).by_number
-    return {f"{_ID}{number}" for number in holders.keys() - given_up if len(holders[number]) == 1}
+    return {f"{_ID}{number}" for number in holders.keys() - freed if len(holders[number]) == 1}
 
 
-def _is_mended(project: Project, old: Sequence[str], new: Sequence[str]) -> bool:
-    """Whether they differ only in ids that did not last, and in paths that are in the tree and replace no other."""
+def _is_link_repair(project: Project, old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether two blocks' words differ only in ids that were renumbered, and in paths corrected to existing files."""
     if len(old) != len(new):
         return False
-    tree, lasting = project.tree, project.derive(_lasting_ids)
+    tree, stable = project.tree, project.derive(_stable_ids)
     changed = [
         (_PATH.match(was), _PATH.match(now))
         for was, now in zip(old, new, strict=True)
-        if was != now and not (was.startswith(_ID) and now.startswith(_ID) and was not in lasting)
+        if was != now and not (was.startswith(_ID) and now.startswith(_ID) and was not in stable)
     ]
     parts = [f"/{now[1].strip('/')}/" for was, now in changed if was and now]
     if any(was and now and tree.has(was[1]) and not now[1].endswith(was[1]) for was, now in changed):

@@ -40,7 +40,7 @@ def dead_links(project: Project) -> dict[str, list[DeadLink]]:
         missing = {reference.path for reference in missing_records(project, adr)}
         for link in adr.links:
             if not leaves_root(link.path) and not (link.renders and leads_somewhere(project, link, adr.path)):
-                is_record = collection.is_records_place(link.path) or link.path in missing
+                is_record = collection.is_record_path(link.path) or link.path in missing
                 found.setdefault(adr.path, []).append(DeadLink(link, link.renders and is_record))
     return found
 

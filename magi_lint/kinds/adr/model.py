@@ -40,12 +40,12 @@ class NamedPath(NamedTuple):
     span: Span
     #: Whether its sentence orders or recalls its removal, or it belongs to a rejected option or a list of work.
     is_retold: bool = False
-    #: Whether it is the very thing that is removed, so that the whole ADR knows it to be gone.
+    #: Whether this very path is said to be removed. Its other mentions in the ADR are then no fault either.
     is_removed: bool = False
 
 
 @storable
-class Ties(NamedTuple):
+class RelatedFiles(NamedTuple):
     """The files that an ADR is about."""
 
     scope: tuple[Glob, ...] = ()
@@ -218,13 +218,13 @@ class Adr(NamedTuple):
     title: Stated | None
     #: The series in its title's id, which its file name may lack.
     title_series: str
-    #: Whether its title has an id with no mark after it, as in "ADR-7 implementation plan".
-    has_run_on_id: bool
-    #: Whether its title opens with its own number and no mark, as both "3 Use one queue" and "3 tiers" do.
+    #: Whether its title has an id with no punctuation after it, as in "ADR-7 implementation plan".
+    has_unpunctuated_id: bool
+    #: Whether its title opens with its own number and no punctuation, as both "3 Use one queue" and "3 tiers" do.
     has_bare_number: bool
     #: The digits of the numbers that its title and front matter give it.
     stated_numbers: tuple[Stated, ...]
-    #: Not its own, and with no mark after it, at the start of its title: only the folder can tell if it is an id.
+    #: Another number that opens its title without punctuation. Only the folder can tell whether it is an id.
     loose_number: Stated | None
     #: The first is its status. Front matter and body may each have one.
     statuses: tuple[Status, ...]
@@ -244,8 +244,8 @@ class Adr(NamedTuple):
     links: tuple[Link, ...]
     #: Its links to headings of its own that are not there.
     dead_fragments: tuple[Link, ...]
-    #: Its links that have an `other_number`.
-    crossed_links: tuple[Reference, ...]
+    #: Its links whose text and target have different numbers.
+    mismatched_links: tuple[Reference, ...]
     #: What looks like a MAGI log's path or name, outside any link.
     log_names: tuple[Stated, ...]
     placeholders: tuple[Stated, ...]
@@ -253,7 +253,7 @@ class Adr(NamedTuple):
     front_matter_language: str
     headings: tuple[str, ...]
     #: Those that start like the decision's, and are another section: "Decision drivers".
-    side_headings: tuple[str, ...]
+    decision_like_headings: tuple[str, ...]
     #: Whether it has a section that is plainly headed "Decision".
     has_decision: bool
     #: That section, or else one with a qualified heading such as "Locked decisions".
@@ -267,11 +267,11 @@ class Adr(NamedTuple):
     review_by: str | None
     yaml_blocks: tuple[YamlBlock, ...]
     #: Whether it has no section and gives a web address, as when the record itself is kept elsewhere.
-    is_signpost: bool
-    #: Why a Status heading that its writer meant is none to the parser.
+    is_external_stub: bool
+    #: Why the parser missed what was meant as a Status heading.
     hidden_status: Stated | None
     deliberation: Deliberation | None
-    ties: Ties
+    ties: RelatedFiles
 
     @property
     def folder(self) -> str:
@@ -376,7 +376,7 @@ class Index(NamedTuple):
     linked: tuple[str, ...] = ()
     #: The globs of a toctree.
     patterns: tuple[str, ...] = ()
-    crossed_links: tuple[Reference, ...] = ()
+    mismatched_links: tuple[Reference, ...] = ()
     logged: tuple[LoggedAdr, ...] = ()
     #: The status that its title names, as in "Accepted ADRs".
     status: Status | None = None

@@ -154,7 +154,7 @@ def is_plainly_no_record(path: str) -> bool:
     return stem(path) in _INSTRUCTIONS or is_index(path) or is_template(path)
 
 
-def is_folders_record(path: str) -> bool:
+def is_record_folder_index(path: str) -> bool:
     """Whether it is like `0007-x/README.md`, which is not read as a record, though its team may mean it as one."""
     return is_index(path) and name_of(posixpath.dirname(path) + ".md") is not None
 

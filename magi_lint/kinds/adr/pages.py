@@ -43,7 +43,7 @@ def pages_to_read(project: Project) -> list[str]:
     by_name += (path for path in in_folders if names.is_index(path))
     return [
         path
-        for path in dict.fromkeys([*by_name, *(_naming_half_a_folder(project, adrs, pages) if adrs else ())])
+        for path in dict.fromkeys([*by_name, *(_possible_indexes(project, adrs, pages) if adrs else ())])
         if project.includes(path)
         if path in in_folders or not (is_foreign(posixpath.dirname(path)) or is_changelog(path))
         if not (names.name_of(path) and path in in_folders)
@@ -51,7 +51,7 @@ def pages_to_read(project: Project) -> list[str]:
     ]
 
 
-def _naming_half_a_folder(project: Project, adrs: Sequence[Adr], pages: list[str]) -> list[str]:
+def _possible_indexes(project: Project, adrs: Sequence[Adr], pages: list[str]) -> list[str]:
     """The pages that name enough files of an ADR folder to be its index. Each blob is searched once."""
     sizes = Counter((adr.folder, names.has_loose_name(adr.path), names.translated_name(adr.path)[1]) for adr in adrs)
     fewest: dict[str, int] = {}
@@ -64,13 +64,13 @@ def _naming_half_a_folder(project: Project, adrs: Sequence[Adr], pages: list[str
     unknown = [path for path in pages if blobs[path] not in stored]
     counts = {path: stored[blob] for path, blob in blobs.items() if blob in stored}
     for path, content in zip(unknown, project.tree.read_all(unknown, limits.RECORD_BYTES), strict=True):
-        counts[path] = _files_named(content, fewest) if isinstance(content, bytes) else {}
+        counts[path] = _count_named_files(content, fewest) if isinstance(content, bytes) else {}
     if any(blobs[path] for path in unknown):
         project.memo.put(key, json.dumps({blob: counts[path] for path, blob in blobs.items() if blob}))
     return [path for path in pages if any(count >= fewest[name] for name, count in counts[path].items())]
 
 
-def _files_named(content: bytes, folders: Collection[str]) -> dict[str, int]:
+def _count_named_files(content: bytes, folders: Collection[str]) -> dict[str, int]:
     """By a folder's name, how many different files in it a page names, if that is more than one."""
     searches = {name: re.escape(name.encode(errors="replace")) + rb"/[^\s)\]>#\"']+" for name in folders}
     searches |= {_LOOSE: _LOOSE_NAME} if _LOOSE in folders else {}

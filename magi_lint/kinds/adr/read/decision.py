@@ -74,7 +74,7 @@ def read_decision(document: Document, lexicon: Lexicon) -> Decision:
     plain = next((it for it in sections if lexicon.is_decision_heading(it.key)), None)
     section = plain or next((it for it in sections if _is_qualified_decision(it, lexicon)), None)
     options = [*islice(_options(sections, lexicon), _MOST_OPTIONS)] or _options_within(section, lexicon)
-    sentences = _decisive_sentences(document, section, options, lexicon)
+    sentences = _decision_sentences(document, section, options, lexicon)
     choice = _choice(sentences, lexicon)
     chosen = _chosen(options, choice, lexicon)
     # In a plain list of options, none is known to be rejected until one is known to be chosen.
@@ -113,12 +113,12 @@ def _options(sections: list[Section], lexicon: Lexicon) -> Iterator[_Option]:
         if is_own := bool(_option_id(heading, lexicon, at_start=True)):
             found: Iterable[tuple[str, Lines]] = [(section.title, Lines(section.line, section.end))]
         elif is_alternative or lexicon.has(heading, "headings", "options"):
-            found = [(it.title, Lines(it.line, it.end)) for it in section.children] or _listed(section.blocks)
+            found = [(it.title, Lines(it.line, it.end)) for it in section.children] or _listed_options(section.blocks)
         else:
             continue
         covered = section.end
         for title, lines in found:
-            yield _option(_shown(title), lines, lexicon, is_alternative, listing=0 if is_own else section.line)
+            yield _option(_display_text(title), lines, lexicon, is_alternative, listing=0 if is_own else section.line)
 
 
 def _options_within(decision: Section | None, lexicon: Lexicon) -> list[_Option]:
@@ -126,13 +126,13 @@ def _options_within(decision: Section | None, lexicon: Lexicon) -> list[_Option]
     items = (block for block in (decision.blocks if decision else ()) if block.starts_item and block.kind == "text")
     options = []
     for block in islice(items, _MOST_OPTIONS):
-        title = _shown(_unwrapped(block.lines))
+        title = _display_text(_unwrapped(block.lines))
         if (label := _LABEL.match(title)) and _option_id(fold(label[1]), lexicon, at_start=True):
             options.append(_option(title, Lines(block.line, block.end), lexicon, is_alternative=False, listing=0))
     return options if len(options) > 1 else []
 
 
-def _listed(blocks: Sequence[Block]) -> Iterator[tuple[str, Lines]]:
+def _listed_options(blocks: Sequence[Block]) -> Iterator[tuple[str, Lines]]:
     """The options in a section's own blocks: its bold lead-ins, else its items or rows, else its paragraphs."""
     texts = [block for block in blocks if block.kind == "text"]
     tables = [block for block in blocks if block.kind == "table"]
@@ -199,7 +199,7 @@ def _chosen(options: list[_Option], choice: str, lexicon: Lexicon) -> list[_Opti
     return [option for option in options if option in chosen or fold(option.name) in names]
 
 
-def _decisive_sentences(
+def _decision_sentences(
     document: Document, section: Section | None, options: list[_Option], lexicon: Lexicon
 ) -> list[str]:
     """The sentences of the Decision section, else of a `Decision:` line, else of the first paragraph."""
@@ -209,19 +209,19 @@ def _decisive_sentences(
         left_out += (Lines(it.line, it.end) for it in section.children if aside.search(fold(it.key)))
         blocks = document.between(section.line + 1, section.end)
         kept = [it for it in blocks if not any(first <= it.line <= last for first, last in left_out)] or blocks
-        named = [_shown(section.title.partition(":")[2])] if ":" in section.title else []
+        named = [_display_text(section.title.partition(":")[2])] if ":" in section.title else []
         return [*filter(None, named), *_sentences(_worth_quoting(kept[:_MOST_BLOCKS], lexicon))]
     texts = [block for block in document.blocks[:_MOST_BLOCKS] if block.kind == "text"]
     for block in texts:
         for place, line in enumerate(block.lines):
             if (label := _LABEL.match(line)) and lexicon.is_decision_heading(label[1]) and line[label.end() :]:
-                return split_sentences([_LABEL.sub("", _shown(_unwrapped(block.lines[place:])), count=1)])
+                return split_sentences([_LABEL.sub("", _display_text(_unwrapped(block.lines[place:])), count=1)])
     fields = {it.line for section in document.sections if lexicon.field_name(section.key) for it in section.blocks}
     prose = (it for it in texts if it.line not in fields and not opens_with_label(it.lines[0]))
     return next((split_sentences(block.lines) for block in prose), [])
 
 
-def _is_no_decision(block: Block, lexicon: Lexicon) -> bool:
+def _is_placeholder_or_status(block: Block, lexicon: Lexicon) -> bool:
     """Whether it is a mark that is still to be filled in, or a status line."""
     label = _LABEL.match(block.lines[0])
     return bool(FILL_IN.match(block.lines[0]) or (label and lexicon.field_name(label[1]) == "status"))
@@ -229,7 +229,7 @@ def _is_no_decision(block: Block, lexicon: Lexicon) -> bool:
 
 def _worth_quoting(blocks: list[Block], lexicon: Lexicon) -> list[Block]:
     """The opening blocks, and the first few after them that may bind."""
-    content = (it for it in blocks if not _is_no_decision(it, lexicon))
+    content = (it for it in blocks if not _is_placeholder_or_status(it, lexicon))
     opening = list(islice(content, _OPENING_SENTENCES))
     later = (it for it in content if lexicon.may_have(fold(" ".join(it.lines)), "words", "must"))
     return [*opening, *islice(later, _OPENING_SENTENCES)]
@@ -240,9 +240,9 @@ def _sentences(blocks: list[Block]) -> Iterator[str]:
     lead_in, lead_level = "", 0
     for block in blocks:
         if block.kind == "table":
-            found = [": ".join(map(_shown, row.cells[:2])) + "." for row in rows(block)[1:]]
+            found = [": ".join(map(_display_text, row.cells[:2])) + "." for row in rows(block)[1:]]
         elif block.kind == "heading":
-            found = [_shown(_LIST_ID.sub("", block.lines[0], count=1)).rstrip(":：") + "."]
+            found = [_display_text(_LIST_ID.sub("", block.lines[0], count=1)).rstrip(":：") + "."]
         else:
             found = split_sentences(block.lines) if block.kind == "text" else []
         if lead_in and found and (block.kind == "table" or block.level > lead_level):
@@ -257,7 +257,7 @@ def _sentences(blocks: list[Block]) -> Iterator[str]:
 
 def split_sentences(lines: Sequence[str]) -> list[str]:
     """The sentences of a paragraph, without links and emphasis."""
-    text = _LEADING_NUMBER.sub("", _shown(_unwrapped(lines)))
+    text = _LEADING_NUMBER.sub("", _display_text(_unwrapped(lines)))
     ends = [end.end() for end in SENTENCE_END.finditer(mask_code(text, "x"))]
     parts = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, None], strict=True))
     return [part for part in parts if part]
@@ -274,7 +274,7 @@ def _unwrapped(lines: Iterable[str]) -> str:
     return text
 
 
-def _shown(text: str) -> str:
+def _display_text(text: str) -> str:
     text = text[:LONGEST]
     # Square brackets in code are no link.
     has_link = "]" in text and _LINK_END.search(mask_code(text))
@@ -302,7 +302,7 @@ def _with_option_name(choice: str, chosen: list[_Option], lexicon: Lexicon) -> s
     return choice if is_named else f"{choice[:end]} ({names[0]}){choice[end:]}"
 
 
-def _binds(sentence: str, lexicon: Lexicon) -> bool:
+def _is_binding(sentence: str, lexicon: Lexicon) -> bool:
     """Whether it says must, only or never, outside code and words such as "read-only"."""
     may_bind = lexicon.may_have(fold(sentence), "words", "must")
     return may_bind and lexicon.has(_COMPOUND.sub("", fold(mask_code(sentence))), "words", "must")
@@ -317,7 +317,7 @@ def _quotation(lead: str, choice: str, sentences: list[str], lexicon: Lexicon) -
     def add(sentence: str, *, binding: bool) -> None:
         room = _LONGEST_QUOTATION - sum(map(len, parts)) - 2 * len(parts)
         fits = len(sentence) <= room or len(parts) == 1
-        if fits and sentence != choice and _binds(sentence, lexicon) == binding:
+        if fits and sentence != choice and _is_binding(sentence, lexicon) == binding:
             parts.append(abridged(sentence, min(room, _LONGEST_SENTENCE)))
 
     for sentence in dict.fromkeys(sentences):

@@ -41,7 +41,7 @@ _IN_HEADING = pattern(r"\s?[:：]|\s[—–-]\s")
 
 
 class Passage(NamedTuple):
-    """Some text of a record, with the way back to its source."""
+    """Some text of a record, with its position in the source."""
 
     #: Inline Markdown, its lines joined by line feeds.
     text: str
@@ -72,7 +72,7 @@ class Passage(NamedTuple):
         return len(self.text) >= _LONGEST_PASSAGE
 
     def span(self, start: int = 0, end: int | None = None) -> Span | None:
-        """Of a slice of the text, as far as the end of the slice's first line."""
+        """The source span of a slice of the text, as far as the end of the slice's first line."""
         end = start + len(self.text[start:end].partition("\n")[0])
         if self.block is None:
             is_verbatim = self.whole and self.whole.end - self.whole.start == len(self.text)
@@ -81,7 +81,7 @@ class Passage(NamedTuple):
         return self.block.span(self.line + self.text.count("\n", 0, start), start + shift, end + shift)
 
     def at(self, text: str, start: int = 0, end: int | None = None) -> Stated:
-        """`text`, as stated by a slice."""
+        """`text`, placed at a slice of this passage."""
         span = self.span(start, end)
         return Stated(text, span.line if span else self.line, span)
 
@@ -135,7 +135,7 @@ class Head:
         self.lexicon = lexicon_for(source.settings)
         self.document = source.document
         self.front = front
-        self._asked_for = frozenset(map(squeeze, source.settings.adr_fields))
+        self._template_fields = frozenset(map(squeeze, source.settings.adr_fields))
         self.blocks: list[Block] = []
         #: In the order of the file.
         self.fields = [
@@ -146,14 +146,14 @@ class Head:
     def named(self, *names: str) -> list[Field]:
         return [field for field in self.fields if field.name in names]
 
-    def _known(self, label: str) -> str | None:
+    def _known_name(self, label: str) -> str | None:
         """The name of a field that has a meaning, to us or to the team's template."""
         text = _label_key(label)
-        is_asked_for = self._asked_for and squeeze(text) in self._asked_for
-        return self.lexicon.field_name(text) or (text if is_asked_for else None)
+        is_in_template = self._template_fields and squeeze(text) in self._template_fields
+        return self.lexicon.field_name(text) or (text if is_in_template else None)
 
     def _name(self, label: str) -> str:
-        return self._known(label) or _label_key(label)
+        return self._known_name(label) or _label_key(label)
 
     def _in_front_matter(self, values: dict[str, Node]) -> Iterator[Field]:
         for label, node in values.items():
@@ -175,9 +175,9 @@ class Head:
     def _in_body(self, sections: list[Section]) -> Iterator[Field]:
         at_top = True
         for place, section in enumerate(sections):
-            field = self._section(section, is_first=place == 1) if place else None
+            field = self._section_field(section, is_first=place == 1) if place else None
             if at_top and not field:
-                is_title = place < 2 and not is_plain_section(section, self.lexicon)
+                is_title = place < 2 and not is_standard_section(section, self.lexicon)
                 at_top = is_title or bool(self.lexicon.pattern("headings", "metadata").match(fold(section.key)))
             is_near = at_top or section.level <= _DEEPEST_FIELD_SECTION
             if field and (at_top or self._counts_further_down(field, section, sections)):
@@ -186,13 +186,16 @@ class Head:
                 self.blocks += section.blocks
             if is_near:
                 has_fields = at_top or (field is not None and field.name in ("status", "date"))
-                yield from self._labelled(section.blocks, expected=has_fields)
+                yield from self._in_blocks(section.blocks, expected=has_fields)
 
     def _counts_further_down(self, field: Field, section: Section, sections: list[Section]) -> bool:
-        """There "State" and "Data" may be about the design, and each option may have a status of its own."""
+        """Whether a section below the head is a field.
+
+        There "State" and "Data" may be about the design, and each option may have a status of its own.
+        """
         is_near = section.level <= _DEEPEST_FIELD_SECTION
         if field.name not in ("status", "date"):
-            return is_near or squeeze(field.name) in self._asked_for
+            return is_near or squeeze(field.name) in self._template_fields
         parses = bool(field.parts) and self._is_value(field.name, field.parts[0].text)
         if is_near:
             is_one_word = len(field.parts) == 1 and len(field.parts[0].text) < _LONGEST_WORD
@@ -207,51 +210,51 @@ class Head:
             return any(first_date(opening, self.lexicon.months))
         return self.lexicon.status_word(undecorated(text.lstrip("0123456789-/.:]) "))) is not None
 
-    def _section(self, section: Section, *, is_first: bool) -> Field | None:
+    def _section_field(self, section: Section, *, is_first: bool) -> Field | None:
         split = _IN_HEADING.search(section.title)
         label = section.title[: split.start()] if split else section.title
         # A first heading such as "State: keep it on the server" is a title.
-        if (split and is_first and section.level == 1) or not (name := self._known(heading_key(label))):
+        if (split and is_first and section.level == 1) or not (name := self._known_name(heading_key(label))):
             return None
         heading = Passage.heading(self.document, section)
         parts = [heading.cut(split.end())] if split and section.title[split.end() :].strip("*_ ") else []
         for block in section.blocks[:_MOST_PARTS]:
             if block.kind == "table":
-                parts += self._column(block, name)
+                parts += self._table_values(block, name)
             elif block.kind in ("text", "html") and not block.lines[0].startswith("[ ]"):
                 own = _LABEL.match(block.lines[0])
-                if not (own and self._known(own["label"]) in (name, "status", "date", "supersedes")):
+                if not (own and self._known_name(own["label"]) in (name, "status", "date", "supersedes")):
                     parts.append(Passage.of(block))
         is_list = bool(section.blocks) and section.blocks[0].starts_item
         return Field(name, heading.at(label.strip(), 0, len(label)), parts, "section", is_list=is_list)
 
-    def _column(self, table: Block, name: str) -> list[Passage]:
+    def _table_values(self, table: Block, name: str) -> list[Passage]:
         """What a table says under a field's own heading: the field's row, or else its column."""
         header, *body = map(Passage.cells, rows(table)[:_MOST_PARTS])
-        pairs = [row for row in (header, *body) if len(row) == 2 and self._known(row[0].text) == name]
+        pairs = [row for row in (header, *body) if len(row) == 2 and self._known_name(row[0].text) == name]
         if pairs := [row for row in pairs if row is not header or self._is_pair(header, body)]:
             return [value for _, value in pairs]
-        names = [self._known(cell.text) for cell in header]
+        names = [self._known_name(cell.text) for cell in header]
         valued = (column for row in body[:1] for column, cell in enumerate(row) if self._is_value(name, cell.text))
         column = names.index(name) if name in names else next(valued, 0) if name == "status" else 0
         return [row[column]._replace(row=tuple(row)) for row in body if len(row) > column]
 
     def _is_pair(self, header: list[Passage], body: list[list[Passage]]) -> bool:
         """Whether a header row is a label and its value, and not the names of columns."""
-        if len(header) < 2 or not header[1].text or self._known(header[1].text):
+        if len(header) < 2 or not header[1].text or self._known_name(header[1].text):
             return False
-        name = self._known(header[0].text)
+        name = self._known_name(header[0].text)
         return name is not None and ((len(body) != 1 and len(header) == 2) or self._is_value(name, header[1].text))
 
-    def _tabled(self, table: Block) -> Iterator[Field]:
+    def _in_table(self, table: Block) -> Iterator[Field]:
         header, *body = map(Passage.cells, rows(table)[:_MOST_PARTS])
-        has_labelled_rows = len(header) == 2 and any(self._known(row[0].text) for row in body if row)
-        names = [self._known(cell.text) for cell in header]
+        has_labelled_rows = len(header) == 2 and any(self._known_name(row[0].text) for row in body if row)
+        names = [self._known_name(cell.text) for cell in header]
         if len(body) > 1 and "status" in names and "date" in names and not has_labelled_rows:
             label = header[names.index("status")]
-            yield Field("status", label.at(label.text), self._column(table, "status"), "table")
+            yield Field("status", label.at(label.text), self._table_values(table, "status"), "table")
             return
-        is_pair = self._is_pair(header, body) or (has_labelled_rows and self._known(header[0].text))
+        is_pair = self._is_pair(header, body) or (has_labelled_rows and self._known_name(header[0].text))
         if is_pair or has_labelled_rows or not any(names):
             pairs = [(row[0], row[1]) for row in ([header, *body] if is_pair else body) if len(row) > 1]
         else:
@@ -261,42 +264,44 @@ class Head:
                 start = label.text.index(bare)
                 yield Field(self._name(bare), label.at(bare, start, start + len(bare)), [value], "table")
 
-    def _labelled(self, blocks: list[Block], *, expected: bool) -> Iterator[Field]:
+    def _in_blocks(self, blocks: list[Block], *, expected: bool) -> Iterator[Field]:
         for place, block in enumerate(blocks):
             if block.kind == "table" and expected:
-                yield from self._tabled(block)
+                yield from self._in_table(block)
             elif block.kind in ("text", "html") and (expected or block.level < 2):
                 opens_labelled = len(block.lines) > 1 and opens_with_label(block.lines[0])
                 for offset, text in enumerate(block.lines):
                     # In the body, a wrapped sentence may have "status:" at the start of a line.
                     if expected or not offset or text.startswith("**") or opens_labelled:
                         for label, stop in self._labels(text[:LONGEST], expected=expected):
-                            yield self._line(label, stop, blocks[place : place + _MOST_PARTS], offset, expected)
+                            yield self._line_field(label, stop, blocks[place : place + _MOST_PARTS], offset, expected)
 
     def _labels(self, text: str, *, expected: bool) -> list[tuple[re.Match[str], int | None]]:
         """Each label on a line, and where its value ends if another label follows."""
         if ":" not in text and "：" not in text:
             found = _WITHOUT_COLON.match(text) if expected else None
             return [(found, None)] if found and self._is_bare_label(found) else []
-        if not expected and not ((first := _LABEL.match(text)) and self._known(first["label"])):
+        if not expected and not ((first := _LABEL.match(text)) and self._known_name(first["label"])):
             return []
         labels = [
             label
             for label in _LABEL.finditer(text)
-            if self._known(label["label"])
+            if self._known_name(label["label"])
             or (expected and ("**" in label[0] or (not label["inline"] and opens_with_label(text))))
         ]
         return list(zip(labels, [*(label.start() for label in labels[1:]), None], strict=False))
 
     def _is_bare_label(self, found: re.Match[str]) -> bool:
-        """`Date 2026-03-02`; and `**Status**` alone, which does for a heading."""
-        name, value = self._known(found["label"]), found.string[found.end() :]
+        """Whether a word without a colon is a label: `Date 2026-03-02`, or `**Status**` used as a heading."""
+        name, value = self._known_name(found["label"]), found.string[found.end() :]
         if not value:
             return name is not None and found[0].startswith("**")
         return name in ("status", "date") and self._is_value(name, value)
 
-    def _line(self, label: re.Match[str], stop: int | None, blocks: list[Block], offset: int, expected: bool) -> Field:
-        """With its wrapped lines, its nested list, or else the next paragraph."""
+    def _line_field(
+        self, label: re.Match[str], stop: int | None, blocks: list[Block], offset: int, expected: bool
+    ) -> Field:
+        """A labelled line's field. Its value takes in wrapped lines and a nested list, or is the next paragraph."""
         block, *below = blocks
         wrapped = block.lines[offset + 1 : offset + _MOST_WRAPPED_LINES] if stop is None else ()
         length = 1 + next((place for place, text in enumerate(wrapped) if opens_with_label(text)), len(wrapped))
@@ -312,7 +317,7 @@ class Head:
                 items.append(Passage.of(other))
             following = next((Passage.of(other) for other in below[:1] if other.kind == "text"), None)
             if following and not value.text and not items:
-                name = self._known(label["label"])
+                name = self._known_name(label["label"])
                 if label.re is _WITHOUT_COLON or (name in ("status", "date") and self._is_value(name, following.text)):
                     value = following
         written = whole.at(label["label"].strip(), *label.span("label"))
@@ -320,7 +325,7 @@ class Head:
         return Field(self._name(written.text), written, parts, "line", expected, is_list=bool(items) and not value.text)
 
 
-def is_plain_section(section: Section, lexicon: Lexicon) -> bool:
+def is_standard_section(section: Section, lexicon: Lexicon) -> bool:
     """Whether its heading is one that many records have, and so no title."""
     folded = fold(section.key)
     return bool(lexicon.pattern("headings", "body", "decision").fullmatch(folded) or lexicon.field_name(folded))

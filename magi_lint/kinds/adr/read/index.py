@@ -13,7 +13,7 @@ from magi_lint.kinds.adr.read.decision import read_decision
 from magi_lint.kinds.adr.read.head import Head, Passage
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
 from magi_lint.kinds.adr.read.record import read_date, read_tags, yaml_blocks
-from magi_lint.kinds.adr.read.references import Mention, Mentions, bare_numbers, crossed_links
+from magi_lint.kinds.adr.read.references import Mention, Mentions, bare_numbers, mismatched_links
 from magi_lint.kinds.adr.read.status import read_status, read_statuses
 from magi_lint.kinds.adr.read.title import split_id
 from magi_lint.markup.blocks import Block
@@ -39,7 +39,7 @@ _BORDER = pattern(r"\s*(?:\+[-=+]+\+|=+(?: +=+)+)\s*")
 def read_page(source: Source) -> Index:
     if not is_markup(source.path):
         return Index(source.path, tuple(_navigation_entries(source.document)))
-    return _Reader(source).index()._replace(logged=tuple(_logged_adrs(source)))
+    return _IndexReader(source).index()._replace(logged=tuple(_logged_adrs(source)))
 
 
 def _navigation_entries(document: Document) -> Iterator[IndexEntry]:
@@ -82,12 +82,12 @@ def _logged_adrs(source: Source) -> Iterator[LoggedAdr]:
             )
 
 
-class _Reader:
+class _IndexReader:
     def __init__(self, source: Source) -> None:
         self._path, self._document = source.path, source.document
         self._lexicon = lexicon_for(source.settings)
         self._mentions = Mentions(source.path, source.document)
-        self._crossed: list[Reference] = []
+        self._mismatched: list[Reference] = []
 
     def index(self) -> Index:
         entries: list[IndexEntry] = []
@@ -103,7 +103,7 @@ class _Reader:
             entries=tuple(entries),
             linked=tuple(link.path for link in links(blocks, self._path)),
             patterns=listed_patterns(blocks, self._path),
-            crossed_links=tuple(self._crossed),
+            mismatched_links=tuple(self._mismatched),
             status=groups[titles[0]] if len(titles) == 1 and titles[0].level == 1 else None,
         )
 
@@ -122,7 +122,7 @@ class _Reader:
         mention = next((it for it in self._mentions.within(line) if it.reference.path and not it.quoted), None)
         if mention is None or not (lead := _LEAD.fullmatch(line.text, 0, mention.start)):
             return
-        self._crossed += crossed_links([mention])
+        self._mismatched += mismatched_links([mention])
         trailing = _TRAILING_STATUS.search(line.text, max(len(line.text) - _LONGEST_TRAILING_STATUS, 0))
         status = self._status(line.cut(*trailing.span(1)), whole=True) if trailing else None
         link = next(links([block], self._path), None)
@@ -168,7 +168,7 @@ class _Reader:
         by_line: dict[int, list[Link]] = {}
         for link in links([table], self._path):
             by_line.setdefault(link.line, []).append(link)
-        named = [(row, self._named(row, columns)) for row in body]
+        named = [(row, self._mentions_in_row(row, columns)) for row in body]
         linked = [(mentions[0], it) for _, mentions in named if (it := _first_with_path(mentions))]
         renumbered = [it for first, it in linked if first.reference.number != it.reference.number]
         if 2 * len(renumbered) > len(linked):
@@ -176,11 +176,11 @@ class _Reader:
         for row, mentions in named:
             mention = _first_with_path(mentions) or (mentions[0] if mentions and "status" in columns else None)
             if mention:
-                self._crossed += crossed_links([mention])
+                self._mismatched += mismatched_links([mention])
                 own = [it for it in by_line.get(mention.reference.line, ()) if it.path == mention.reference.path]
                 yield self._row(row, columns, mention.reference, next(iter(own), None))
 
-    def _named(self, row: Row, columns: list[str]) -> list[Mention]:
+    def _mentions_in_row(self, row: Row, columns: list[str]) -> list[Mention]:
         cells = zip(columns[:_NAMING_CELLS], Passage.cells(row), strict=False)
         naming = [cell for column, cell in cells if column not in ("status", "date")]
         found: list[Mention] = []

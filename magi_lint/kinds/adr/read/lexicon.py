@@ -49,8 +49,8 @@ VERBS: dict[str, tuple[RelationKind, bool]] = {
 }
 
 
-def alternatives(phrases: Iterable[str], joiners: str = _NEVER) -> str:
-    """Whole words only, the longest phrase first. `joiners` may stand between the records of a `{}`."""
+def _alternatives(phrases: Iterable[str], joiners: str = _NEVER) -> str:
+    """A pattern for any of the phrases, the longest first. `joiners` may stand between the records of a `{}`."""
     records = rf"{_ONE_RECORD}(?:(?:[ ,、]|{joiners}){{0,4}}{_ONE_RECORD}){{0,20}}"
     ordered = sorted(dict.fromkeys(phrases), key=len, reverse=True)
     return "(?:" + ("|".join(_pattern(phrase, records) for phrase in ordered) or _NEVER) + ")"
@@ -78,7 +78,7 @@ def _sequence(text: str, records: str) -> str:
 
 
 def _words_between(gap: str) -> str:
-    """Set off by spaces, the gap holds whole words, or is nothing at all: `supersededBy`."""
+    """The pattern for a `…`. With spaces around it, it matches whole words, or nothing as in `supersededBy`."""
     return rf"(?:[_-]|(?!{LETTER}){_FEW_WORDS}(?<!{LETTER})|)" if " " in gap else _FEW_WORDS
 
 
@@ -90,7 +90,7 @@ def _compiled(source: str) -> re.Pattern[str]:
 
 
 def _stems(phrase: str) -> list[str]:
-    """Texts of which each match of the phrase holds one."""
+    """Plain substrings to look for first: every match of the phrase contains at least one."""
     parts = _CHOICE.split(fold(phrase.replace("…", " ")))
     choices = [[part] if place % 2 == 0 else part[1:-1].split("|") for place, part in enumerate(parts)]
     words = [[max(_PIECES.sub(" ", text).split(), key=len, default="") for text in choice] for choice in choices]
@@ -153,7 +153,7 @@ class Lexicon:
         return [phrase for it in self._languages for key in keys for phrase in it.get(table, {}).get(key, ())]
 
     def _phrase_pattern(self, table: str, *keys: str) -> re.Pattern[str]:
-        return _compiled(alternatives(self._phrases(table, *keys)))
+        return _compiled(_alternatives(self._phrases(table, *keys)))
 
     def _stem_pattern(self, table: str, *keys: str) -> re.Pattern[str]:
         return _any_stem(self._phrases(table, *keys))
@@ -174,9 +174,9 @@ class Lexicon:
         return month_names(language.get("months", ()) for language in self._languages)
 
     def _verbs(self, *, holding_records: bool) -> re.Pattern[str]:
-        joiners = alternatives(self._phrases("words", "and")) if holding_records else ""
+        joiners = _alternatives(self._phrases("words", "and")) if holding_records else ""
         groups = (
-            alternatives((it for it in self._phrases("relations", key) if ("{}" in it) == holding_records), joiners)
+            _alternatives((it for it in self._phrases("relations", key) if ("{}" in it) == holding_records), joiners)
             for key in VERBS
         )
         return _compiled("(?:" + "|".join(f"({group})" for group in groups) + ")")
@@ -219,8 +219,8 @@ class Lexicon:
     def is_decision_heading(self, key: str) -> bool:
         return self.pattern("headings", "decision").fullmatch(bare_heading(key)) is not None
 
-    def limits(self, folded: str) -> bool:
-        """Whether it has "except"; or "only" at an end of a phrase, or before a word such as "to" or "for"."""
+    def has_restriction(self, folded: str) -> bool:
+        """Whether it has "except", or has "only" at an end of a phrase or before a word such as "to" or "for"."""
         for found in self.words("only").finditer(folded):
             before, after = folded[: found.start()], folded[found.end() :]
             is_inside = before.rstrip()[-1:].isalpha() and after.lstrip()[:1].isalpha()
@@ -245,7 +245,7 @@ class Lexicon:
         """For each key under `[statuses]`, a pattern with one group for each language."""
         tables = [language.get("statuses", {}) for language in self._languages]
         keys = dict.fromkeys(key for table in tables for key in table)
-        groups = {key: "|".join(f"({alternatives(table.get(key, ()))})" for table in tables) for key in keys}
+        groups = {key: "|".join(f"({_alternatives(table.get(key, ()))})" for table in tables) for key in keys}
         return [(_compiled(f"(?:{source})"), key) for key, source in groups.items()]
 
     def spelling(self, code: str) -> Spelling:

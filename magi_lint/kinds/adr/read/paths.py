@@ -9,7 +9,7 @@ from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.span import Place, line_of
 from magi_lint.base.yaml_nodes import Node
-from magi_lint.kinds.adr.model import Glob, Lines, NamedPath, Ties
+from magi_lint.kinds.adr.model import Glob, Lines, NamedPath, RelatedFiles
 from magi_lint.kinds.adr.read.decision import SENTENCE_END
 from magi_lint.kinds.adr.read.head import opens_with_label
 from magi_lint.kinds.adr.read.lexicon import Lexicon
@@ -52,7 +52,7 @@ _ARTICLE, _IN_A_NAME = pattern(r"\b(?:the|an?) $"), pattern(r"(?<=[^n]e|op) (?!(
 #: In Japanese, where a verb's ending is over.
 _WORD_START = pattern("[、一-龥ァ-ヶ]")
 #: After a path, a verb in the third person with an object of its own: "`purge.py` removes old rows".
-_ACTS = pattern(r"[\s*\0]*(?:(?:\w+ )?\w{4,}s (?!(?:in)?to|under|away)\w|(?:が|で)[^。]*を)")
+_PATH_IS_SUBJECT = pattern(r"[\s*\0]*(?:(?:\w+ )?\w{4,}s (?!(?:in)?to|under|away)\w|(?:が|で)[^。]*を)")
 #: No more than this stands between a word of removal and the path that it is about.
 _ADJACENT = pattern(r"(?:[\s*\0,:(（をはがもとや、]|\b[a-z]{1,4}\b){0,200}+")
 
@@ -73,22 +73,24 @@ _PATH_SHAPE = unicode_pattern(rf"[^\s:@]*(?:[/*]\S*|\.[A-Za-z]\w*)|{_BARE_FILES}
 _SURELY_A_PATH = unicode_pattern(r".*(?:\*|/$|/.*\.[A-Za-z]\w*$)")
 
 
-def read_ties(document: Document, front: FrontMatter, rejected: Sequence[Lines], lexicon: Lexicon) -> Ties:
+def read_related_files(
+    document: Document, front: FrontMatter, rejected: Sequence[Lines], lexicon: Lexicon
+) -> RelatedFiles:
     scope = _scope(document, front)
     declared = {(line_of(glob.place), glob.head.rstrip("/")) for glob in scope}
     named = tuple(_named_paths(document, rejected, lexicon))
     if not scope:
-        return Ties((), named)
+        return RelatedFiles((), named)
     retold = {(it.span.line, it.text.strip("/")) for it in named if it.is_retold}
     # Under a heading such as Files, the list may say which of them the decision removes.
     scope = tuple(it._replace(is_path=False) if (line_of(it.place), it.head) in retold else it for it in scope)
-    return Ties(scope, tuple(it for it in named if (it.span.line, it.text.strip("/")) not in declared))
+    return RelatedFiles(scope, tuple(it for it in named if (it.span.line, it.text.strip("/")) not in declared))
 
 
 def _named_paths(document: Document, rejected: Sequence[Lines], lexicon: Lexicon) -> Iterator[NamedPath]:
     @cache
-    def retells(head: str) -> bool:
-        """Whether what stands under it is removed, or is only what the work touched at the time."""
+    def lists_past_paths(head: str) -> bool:
+        """Whether the paths under a heading or lead-in are removed, or are only those that the work touched."""
         folded = fold(mask_code(head))
         return lexicon.has(folded, "words", "removal") or lexicon.has(folded, "headings", "work")
 
@@ -104,7 +106,7 @@ def _named_paths(document: Document, rejected: Sequence[Lines], lexicon: Lexicon
                 heads = [*titles, *lead_ins.values(), *block.lines[: block.kind == "table"]]
                 label = block.lines[0].partition(":")[0]
                 is_work = lexicon.has(fold(label), "headings", "work") and opens_with_label(block.lines[0])
-                is_listed = is_work or any(map(retells, heads))
+                is_listed = is_work or any(map(lists_past_paths, heads))
                 for named in found:
                     is_retold = is_listed or any(first <= named.span.line <= last for first, last in rejected)
                     yield named._replace(is_retold=True) if is_retold else named
@@ -119,12 +121,12 @@ def _in_block(block: Block, lexicon: Lexicon) -> list[NamedPath]:
     is_table = block.kind == "table"
     prose = mask_code(("\n" if is_table else " ").join(block.lines), "\0")
     # Most blocks have no such word, and then no sentence needs finding.
-    has_cue = lexicon.has(fold(prose), "words", "removal") or _ARROW.search(prose)
+    mentions_removal = lexicon.has(fold(prose), "words", "removal") or _ARROW.search(prose)
     found, offset = [], 0
     for number, line in enumerate(block.lines, block.line):
         for start, end in spans[number - block.line]:
             is_retold = is_removed = False
-            if has_cue:
+            if mentions_removal:
                 before, after = _sentence(prose, offset + start, offset + end, is_row=is_table)
                 is_retold, is_removed = _removal(before, after, lexicon)
             found.append(NamedPath(line[start:end], block.span(number, start, end), is_retold, is_removed))
@@ -146,14 +148,14 @@ def _paths_in(line: str) -> list[tuple[int, int]]:
         return []
     spans = []
 
-    def take_whole(code: re.Match[str]) -> str:
+    def take_path(code: re.Match[str]) -> str:
         if path := _path_in_code(code[1]):
             spans.append((code.start(1), code.start(1) + len(path)))
             return blanks(code)
         return code[0]
 
     rest = _NO_PATHS.sub(blanks, line) if "](" in line or "][" in line or "://" in line else line
-    rest = _CODE.sub(take_whole, rest)
+    rest = _CODE.sub(take_path, rest)
     rest, end = f"{rest} ", 0
     # Only the words with a slash are searched.
     while (slash := rest.find("/", end)) >= 0:
@@ -172,13 +174,13 @@ def _path_in_code(code: str) -> str | None:
 
 def _removal(before: str, after: str, lexicon: Lexicon) -> tuple[bool, bool]:
     """Whether the sentence around a path orders or recalls a removal, and whether it is plainly this path that goes."""
-    acts = _ACTS.match(after)
+    is_subject = _PATH_IS_SUBJECT.match(after)
     before, after = (fold(_REMARK_ON_ANOTHER.sub("", side)) if "(" in side else fold(side) for side in (before, after))
     earlier = [] if _NOT_THE_OBJECT.search(before[-_NEAR:]) else _verbs_of_removal(before, lexicon)
     earlier = [word for word in earlier if not _NEW_CLAUSE.search(before, word.end() + 1)]
     if _VERB_FOLLOWS.match(after):
         earlier = [word for word in earlier if _DESCRIBES.fullmatch(before, word.end())]
-    later = [] if acts else _verbs_of_removal(after, lexicon)
+    later = [] if is_subject else _verbs_of_removal(after, lexicon)
     gap = found.end() if (found := _ADJACENT.match(after)) else 0
     follows = _ARROW.match(after, gap) or (later and later[0].start() <= gap)
     is_removed = bool(follows or (earlier and _ADJACENT.fullmatch(before, earlier[-1].end())))
@@ -186,13 +188,13 @@ def _removal(before: str, after: str, lexicon: Lexicon) -> tuple[bool, bool]:
 
 
 def _verbs_of_removal(folded: str, lexicon: Lexicon) -> list[re.Match[str]]:
-    def is_meant(word: re.Match[str]) -> bool:
+    def is_affirmative_verb(word: re.Match[str]) -> bool:
         before, after = folded[: word.start()][-_NEAR:], _WORD_START.split(folded[word.end() :][:_DENIAL_REACH])[0]
         is_in_a_name = _ARTICLE.search(before) and _IN_A_NAME.match(folded, word.end())
         return not (is_in_a_name or _DENIAL.search(before) or lexicon.words("not-after").search(after))
 
     found = lexicon.words("removal").finditer(folded) if lexicon.may_have(folded, "words", "removal") else ()
-    return list(filter(is_meant, found))
+    return list(filter(is_affirmative_verb, found))
 
 
 def _scope(document: Document, front: FrontMatter) -> tuple[Glob, ...]:

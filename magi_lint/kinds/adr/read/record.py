@@ -16,7 +16,7 @@ from magi_lint.kinds.adr.names import name_of, record_name
 from magi_lint.kinds.adr.read.decision import may_have_decision, read_decision
 from magi_lint.kinds.adr.read.head import Field, Head, Passage
 from magi_lint.kinds.adr.read.lexicon import Lexicon, lexicon_for
-from magi_lint.kinds.adr.read.paths import read_ties
+from magi_lint.kinds.adr.read.paths import read_related_files
 from magi_lint.kinds.adr.read.relations import Relations, names_successor
 from magi_lint.kinds.adr.read.status import QUOTED, read_statuses
 from magi_lint.kinds.adr.read.title import read_title, split_id
@@ -95,7 +95,7 @@ def _adr(source: Source, head: Head, statuses: tuple[Status, ...]) -> Adr:
         series=name.series + title.letter,
         title=title.title,
         title_series=title.series,
-        has_run_on_id=title.has_run_on_id,
+        has_unpunctuated_id=title.has_unpunctuated_id,
         has_bare_number=title.has_bare_number,
         stated_numbers=title.numbers,
         loose_number=title.loose_number,
@@ -110,13 +110,15 @@ def _adr(source: Source, head: Head, statuses: tuple[Status, ...]) -> Adr:
         bare_numbers=related.bare_numbers,
         links=tuple(link for link in found if not link.written.startswith("#")),
         dead_fragments=_dead_fragments(document, [link for link in found if link.written.startswith("#")]),
-        crossed_links=tuple(related.crossed_links),
+        mismatched_links=tuple(related.mismatched_links),
         log_names=tuple(_log_names(head)),
         placeholders=_placeholders(document, title.title, status, None if day.iso else date_text, lexicon),
         front_matter_problem=front.problem,
         front_matter_language=front.language,
         headings=headings,
-        side_headings=tuple(it for it in headings if lexicon.pattern("headings", "about-decision").fullmatch(fold(it))),
+        decision_like_headings=tuple(
+            it for it in headings if lexicon.pattern("headings", "about-decision").fullmatch(fold(it))
+        ),
         has_decision=decision.is_plain,
         decision_lines=decision.lines,
         quotation=decision.quotation,
@@ -124,10 +126,10 @@ def _adr(source: Source, head: Head, statuses: tuple[Status, ...]) -> Adr:
         tags=read_tags(head),
         review_by=_review_date(head),
         yaml_blocks=tuple(yaml_blocks(document, front)),
-        is_signpost=len(headings) <= 1 and "://" in document.text,
+        is_external_stub=len(headings) <= 1 and "://" in document.text,
         hidden_status=None if status else _hidden_status(document, lexicon),
         deliberation=_deliberation(source),
-        ties=read_ties(document, front, decision.rejected, lexicon),
+        ties=read_related_files(document, front, decision.rejected, lexicon),
     )
 
 

@@ -49,7 +49,7 @@ class Mention(NamedTuple):
     start: int
     end: int
     reference: Reference
-    #: Within code that says more than the record's name.
+    #: Whether it is inside a code span that holds more than the record's name.
     quoted: bool = False
 
 
@@ -189,5 +189,5 @@ def bare_numbers(passage: Passage) -> Iterator[Mention]:
         yield Mention(*found.span(), Reference(line, written, None, int(found[2]), implied=unsure, span=span))
 
 
-def crossed_links(mentions: list[Mention]) -> list[Reference]:
+def mismatched_links(mentions: list[Mention]) -> list[Reference]:
     return [it.reference for it in mentions if it.reference.other_number is not None and not it.quoted]

@@ -10,7 +10,7 @@ from magi_lint.kinds.adr.model import Reference, Relation, Status, StatusHistory
 from magi_lint.kinds.adr.names import record_name
 from magi_lint.kinds.adr.read.head import Field, Head, Passage, opens_with_label
 from magi_lint.kinds.adr.read.lexicon import VERBS, Lexicon, verb_key
-from magi_lint.kinds.adr.read.references import Mention, Mentions, bare_numbers, crossed_links
+from magi_lint.kinds.adr.read.references import Mention, Mentions, bare_numbers, mismatched_links
 from magi_lint.kinds.adr.read.sentences import Claim, Extent, Sentences, marked
 from magi_lint.kinds.adr.read.title import Title
 from magi_lint.markup.blocks import Block
@@ -18,7 +18,7 @@ from magi_lint.markup.text import LONGEST, plain, undecorated
 
 #: In a record with no headings, the head does not go on for ever.
 _MOST_BLOCKS_IN_THE_HEAD = 30
-#: Past these, a passage only cites. Those that declare are counted apart, so that no long body hides them.
+#: Past these limits, mentions count only as citations. The head and the body each have their own count.
 _MOST_CHARACTERS, _MOST_RECORDS = 50_000, 500
 _NEAR_THE_START = 120
 #: The keys of an item in a list of relations.
@@ -37,7 +37,7 @@ class Relations:
 
     def __init__(self, path: str, head: Head, status: Status | None, title: Title) -> None:
         self._path, self._title = path, title
-        self._lexicon, self._finder = head.lexicon, Mentions(path, head.document)
+        self._lexicon, self._mentions = head.lexicon, Mentions(path, head.document)
         self._statuses = _status_parts(head)
         self._template_line = status.line if status and status.value is None else None
         self._characters: Counter[bool] = Counter()
@@ -47,8 +47,8 @@ class Relations:
         self._references: list[Reference] = []
         self._mentioned: list[Reference] = []
         self.has_unread_relations = False
-        self.crossed_links: list[Reference] = []
-        for label, passage in _values(head):
+        self.mismatched_links: list[Reference] = []
+        for label, passage in _field_values(head):
             self._read(passage, label, declares=True)
         declaring = _declaring_lines(head, self._statuses)
         for block in head.document.blocks:
@@ -57,7 +57,7 @@ class Relations:
         self._claimed = {_occurrence(claim.reference) for found in self._claims.values() for claim in found}
         if status and status.history and status.is_in_force:
             self._claims[True] = [it for it in self._claims[True] if not self._is_undone(it, status.history)]
-        self.relations = self._settled(is_superseded=status is not None and status.value == "superseded")
+        self.relations = self._final_relations(is_superseded=status is not None and status.value == "superseded")
         self.mentioned = _unique(it for it in self._mentioned if not self._is_own(it))
         bare = (it for it in self._references if it.written.isdigit() and not self._is_own(it))
         self.bare_numbers = tuple(dict.fromkeys(bare))
@@ -70,14 +70,14 @@ class Relations:
         retires_it = claim.kind == "supersedes" and claim.passive and claim.extent is Extent.WHOLE
         return is_listed and is_earlier and retires_it
 
-    def _settled(self, *, is_superseded: bool) -> tuple[Relation, ...]:
+    def _final_relations(self, *, is_superseded: bool) -> tuple[Relation, ...]:
         declared = _relations(self._claims[True], is_superseded=is_superseded)
         if is_superseded and not any(it.passive and it.is_replacing for it in declared):
             declared += self._implied_successor()
         # What the body tells of a record never overrules what is declared of it.
         taken = {it.reference.number or it.reference.path for it in declared}
-        told = [it._replace(reference=it.reference._replace(implied=True)) for it in _relations(self._claims[False])]
-        relations = [*declared, *(it for it in told if (it.reference.number or it.reference.path) not in taken)]
+        in_body = [it._replace(reference=it.reference._replace(implied=True)) for it in _relations(self._claims[False])]
+        relations = [*declared, *(it for it in in_body if (it.reference.number or it.reference.path) not in taken)]
         related = {_target(relation.reference) for relation in relations}
         cited = _unique(it for it in self._references if _occurrence(it) not in self._claimed)
         relations += (Relation("cites", other) for other in cited if _target(other) not in related)
@@ -92,14 +92,14 @@ class Relations:
         return name.number is not None and reference.number == name.number and is_of_series
 
     def _read(self, passage: Passage, label: str, *, declares: bool) -> None:
-        mentions = self._finder.within(passage) or (self._finder.as_slug(passage) if label else [])
+        mentions = self._mentions.within(passage) or (self._mentions.as_slug(passage) if label else [])
         if passage.line == self._template_line or not (mentions or declares):
             return
         self._references += (mention.reference for mention in mentions)
-        self.crossed_links += crossed_links(mentions)
+        self.mismatched_links += mismatched_links(mentions)
         folded = fold(f"{label} {passage.text}")
-        is_on_replacing = self._lexicon.has(folded, "words", "replacing")
-        if is_on_replacing:
+        is_about_replacing = self._lexicon.has(folded, "words", "replacing")
+        if is_about_replacing:
             self._mentioned += (mention.reference for mention in mentions if not mention.quoted)
         if not (label or passage.is_cut or self._lexicon.may_have(folded, "relations", *_VERBS_THAT_CHANGE)):
             return
@@ -107,7 +107,7 @@ class Relations:
         is_read = self._characters[declares] <= _MOST_CHARACTERS and self._records[declares] < _MOST_RECORDS
         if declares and (not is_read or _names_a_record_past_the_limit(passage, mentions)):
             # What was cut from the passage itself cannot be searched for a verb.
-            has_verb = is_on_replacing or self._lexicon.has(folded, "relations", "supersedes", "superseded-by")
+            has_verb = is_about_replacing or self._lexicon.has(folded, "relations", "supersedes", "superseded-by")
             self.has_unread_relations |= has_verb or passage.is_cut
         if is_read:
             text = marked(passage, mentions, self._lexicon, label, bare=declares)
@@ -117,11 +117,11 @@ class Relations:
                 if declares or claim.kind != "supersedes" or claim.extent != Extent.WHOLE:
                     self._claims[declares].append(claim)
             self._references += text.marks.values()
-            self._mentioned += text.marks.values() if is_on_replacing else ()
+            self._mentioned += text.marks.values() if is_about_replacing else ()
 
     def _implied_successor(self) -> list[Relation]:
         """In "Superseded, see ADR-2" the first record named is the successor, whatever the words between."""
-        near = (it for part in self._statuses for it in self._finder.within(part) if it.start < _NEAR_THE_START)
+        near = (it for part in self._statuses for it in self._mentions.within(part) if it.start < _NEAR_THE_START)
         named = (it.reference for it in near if not (it.quoted or it.reference.remote))
         free = [it for it in named if _occurrence(it) not in self._claimed]
         return [Relation("supersedes", reference, passive=True) for reference in free[:1]]
@@ -132,7 +132,7 @@ def _names_a_record_past_the_limit(passage: Passage, mentions: list[Mention]) ->
     return passage.is_cut or (is_long and any(it.end > LONGEST for it in (*mentions, *bare_numbers(passage))))
 
 
-def _values(head: Head) -> Iterator[tuple[str, Passage]]:
+def _field_values(head: Head) -> Iterator[tuple[str, Passage]]:
     """The values that must be read apart from the text around them, each with the verb that its label is."""
     for field in head.fields:
         if field.name in _VERB_FIELDS and (field.name != "cites" or field.form == "front matter"):
@@ -164,7 +164,7 @@ def _below(head: Head, part: Passage) -> list[Block]:
 
 
 def _declaring_lines(head: Head, statuses: list[Passage]) -> set[int]:
-    """Where a block starts in which a supersession may be declared."""
+    """The first lines of the blocks in which a supersession may be declared."""
     links = head.lexicon.pattern("headings", "links")
     blocks = head.blocks[:_MOST_BLOCKS_IN_THE_HEAD]
     blocks += (block for it in head.document.sections if links.match(fold(it.key)) for block in it.all_blocks())
@@ -185,7 +185,7 @@ def _passages(block: Block) -> list[Passage]:
 
 
 def _relations(found: list[Claim], *, is_superseded: bool = False) -> list[Relation]:
-    """One for each record and kind. Of a text's two readings, alone and under its label, the cautious one holds."""
+    """One relation for each record and kind. A field is read with and without its label: the weaker claim wins."""
     cautious = {
         (_occurrence(it.reference), it.kind): it
         for it in sorted(found, key=lambda it: (it.extent, it.reference.remote))
@@ -216,16 +216,16 @@ def _unique(references: Iterable[Reference]) -> tuple[Reference, ...]:
 
 
 def names_successor(head: Head) -> bool:
-    """Whether a superseded record says by what. An error hangs on it, so any word of a successor will do."""
+    """Whether a superseded record says by what. False leads to an error, so any hint of a successor will do."""
     lexicon, parts = head.lexicon, _status_parts(head)
     below = (it for part in parts for it in _below(head, part) if it.quoted or _continues_status(it.lines[0], lexicon))
     said = [*(part.text for part in parts), *(" ".join(block.lines) for block in below)]
-    if any(_explains(_folded(text), lexicon) for text in said):
+    if any(_explains_supersession(_folded(text), lexicon) for text in said):
         return True
     if any(_names_something(_folded(part.text), lexicon) for it in head.named("superseded_by") for part in it.parts):
         return True
     texts = [*said, *(" ".join(it.lines) for it in head.document.blocks if it.kind in ("text", "heading"))]
-    return any(_says_by(_folded(text), lexicon) for text in texts)
+    return any(_says_superseded_by(_folded(text), lexicon) for text in texts)
 
 
 def _folded(text: str) -> str:
@@ -237,7 +237,7 @@ def _continues_status(line: str, lexicon: Lexicon) -> bool:
     return not opens_with_label(line) and lexicon.words("replacing").search(_folded(line)) is not None
 
 
-def _explains(status: str, lexicon: Lexicon) -> bool:
+def _explains_supersession(status: str, lexicon: Lexicon) -> bool:
     """Whether a status gives an address, a ticket, or more words than it takes to say "superseded"."""
     status = undecorated(status)
     if _ADDRESS.search(status):
@@ -254,6 +254,6 @@ def _names_something(text: str, lexicon: Lexicon) -> bool:
     return bool(text) and not (lexicon.words("nobody").match(text) or _SLOT.match(text))
 
 
-def _says_by(text: str, lexicon: Lexicon) -> bool:
+def _says_superseded_by(text: str, lexicon: Lexicon) -> bool:
     verbs = (verb for verb in lexicon.leading_verbs.finditer(text) if verb_key(verb) == "superseded-by")
     return any(_names_something(text[verb.end() :], lexicon) for verb in verbs)

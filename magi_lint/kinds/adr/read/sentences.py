@@ -28,7 +28,7 @@ _MARK = pattern(MARK)
 _MARKUP = pattern(rf"[*\\\[\]]|(?<![A-Za-z0-9])_+|_+(?![A-Za-z0-9])|(?<=\]){BARE_TAIL}|</?[a-z]{{1,6}}>")
 _STRUCK = pattern(r"~~[^~]{1,500}~~|<(?:s|del)>[^<]{1,500}</(?:s|del)>")
 _RUNS = pattern(rf"( ) +|({CODE}){CODE}+")
-#: Between a verb and the first record that it governs.
+#: The most characters between a verb and its first object.
 _LONGEST_LEAD = 80
 #: How far after a verb its denial may stand. Folding makes two or three characters of a syllable.
 _DENIAL_REACH = 12
@@ -71,7 +71,7 @@ def marked(passage: Passage, mentions: list[Mention], lexicon: Lexicon, label: s
     for mention in sorted([*mentions, *numbers], key=lambda mention: mention.start):
         if mention.quoted or mention.end > len(text) or text[mention.start] == "*":
             continue
-        gap = _folded(_with_name_as_code(text[position : mention.start], lexicon))
+        gap = _folded(_with_name_masked(text[position : mention.start], lexicon))
         is_range = bool(found) and (gap.strip() in _RANGE_SIGNS or bool(lexicon.words("range").fullmatch(gap.strip())))
         if mention.start in taken or is_range or _is_listed(result + gap, mention.reference, lexicon):
             between = _between(found[-1], mention.reference) if is_range else None
@@ -87,8 +87,8 @@ def _folded(text: str) -> str:
     return _RUNS.sub(r"\1\2", fold(_MARKUP.sub("", text.replace(MARK, " "))))
 
 
-def _with_name_as_code(gap: str, lexicon: Lexicon) -> str:
-    """Folding would lose the capital that tells "the Platform ADR-2" from "the interim ADR-2"."""
+def _with_name_masked(gap: str, lexicon: Lexicon) -> str:
+    """A final proper name becomes CODE. Folding would lose its capital, as in "the Platform ADR-2"."""
     name = _PROPER_NAME.search(gap)
     is_name = name and not any(
         words.search(fold(name[0])) for words in (lexicon.leading_verbs, lexicon.words(*_NO_NAMES))
@@ -161,6 +161,8 @@ class _Verb(NamedTuple):
 
 
 class Sentences:
+    """Finds the verbs of relation in a marked text, and the records that are their subjects and objects."""
+
     def __init__(self, marked: Marked, lexicon: Lexicon) -> None:
         self._text, self._marks = marked
         self._lexicon = lexicon
@@ -177,16 +179,18 @@ class Sentences:
                 continue
             start = max((end.end() for end in _SENTENCE_END.finditer(self._text, 0, verb.start)), default=0)
             clause = self._clause(start, verb)
-            if (third := self._third_record(start, verb, clause)) is not None:
-                yield from self._about_this(third, start, verb, clause)
+            if (other := self._other_subject(start, verb, clause)) is not None:
+                yield from self._claims_by_other(other, start, verb, clause)
                 continue
-            enclosed = [(at, self._with_owner(at), Extent.WHOLE) for at in self._marks if verb.start <= at < verb.end]
-            objects = enclosed or list(self._following(verb))
+            enclosed = [
+                (at, self._with_qualifier(at), Extent.WHOLE) for at in self._marks if verb.start <= at < verb.end
+            ]
+            objects = enclosed or list(self._objects_after(verb))
             self._governed.update(place for place, _, _ in objects)
             if (least := self._extent(verb, clause)) is not None:
                 yield from (Claim(verb.kind, other, verb.passive, max(least, extent)) for _, other, extent in objects)
 
-    def _with_owner(self, place: int) -> Reference:
+    def _with_qualifier(self, place: int) -> Reference:
         """The record at a mark, with the word before it that may be another project's name."""
         reference, owner = self._marks[place], _OWNER.search(self._text[:place][-_REACH:])
         return reference._replace(qualifier=owner[1]) if owner and reference.path is None else reference
@@ -205,8 +209,8 @@ class Sentences:
         status = self._lexicon.status_word(clause)
         return clause[status.length :] if status and not self._has("partly", clause) else clause
 
-    def _third_record(self, start: int, verb: _Verb, clause: str) -> int | None:
-        """The mark of another record that the verb tells of."""
+    def _other_subject(self, start: int, verb: _Verb, clause: str) -> int | None:
+        """The place of the mark that is the verb's subject, if that is another record and not this one."""
         if self._has("this", clause):
             return None
         before = mask_remarks(self._text[: verb.start])
@@ -218,20 +222,22 @@ class Sentences:
         free = (place for place in self._marks if start <= place < verb.start and place not in self._governed)
         return max(free, default=first if is_topic and first not in self._governed else None)
 
-    def _about_this(self, third: int, start: int, verb: _Verb, clause: str) -> Iterator[Claim]:
+    def _claims_by_other(self, other: int, start: int, verb: _Verb, clause: str) -> Iterator[Claim]:
         """The claim in "ADR-1 (superseded by this record)", which is the same as in "supersedes ADR-1"."""
         after = self._text[verb.end :].lstrip()
         if self._has("not", clause):
-            yield Claim(verb.kind, self._marks[third], not verb.passive, Extent.DENIED)
+            yield Claim(verb.kind, self._marks[other], not verb.passive, Extent.DENIED)
         elif not verb.encloses and self._lexicon.words("this").match(after) and not self._has("perhaps", clause):
-            lead, between = self._text[start:third], self._text[third + 1 : verb.start]
+            lead, between = self._text[start:other], self._text[other + 1 : verb.start]
             is_plain = self._is_only(lead, "filler") and self._is_only(clause, "subject")
-            is_part = any(map(self._names_part, (between, self._text[verb.start : verb.end]))) or self._rest_holds(verb)
+            is_part = any(
+                map(self._names_part, (between, self._text[verb.start : verb.end]))
+            ) or self._says_rest_stands(verb)
             extent = Extent.WHOLE if is_plain and not is_part else Extent.PART
-            yield Claim(verb.kind, self._marks[third], not verb.passive, extent)
+            yield Claim(verb.kind, self._marks[other], not verb.passive, extent)
 
     def _extent(self, verb: _Verb, clause: str) -> Extent | None:
-        """How far the verb and its subject go. None when they state nothing of this record."""
+        """The extent that the verb and its subject allow. None if they say nothing definite about this record."""
         words, after = self._text[verb.start : verb.end], self._text[verb.end : verb.end + _DENIAL_REACH]
         after = _SENTENCE_END.split(after)[0]
         # Where the verb comes last, its ending says whether it is denied or only planned.
@@ -253,9 +259,9 @@ class Sentences:
             or _NUMBERED_PART.match(clause.strip())
             or (not verb.encloses and self._names_part(words.replace("-", " ").partition(" ")[2]))
         )
-        return Extent.LIMITED if is_qualified or self._rest_holds(verb) else Extent.WHOLE
+        return Extent.LIMITED if is_qualified or self._says_rest_stands(verb) else Extent.WHOLE
 
-    def _rest_holds(self, verb: _Verb) -> bool:
+    def _says_rest_stands(self, verb: _Verb) -> bool:
         """Whether this sentence or the next says that the rest of the old record stands."""
         this_and_next = _SENTENCE_END.split(self._text[verb.end :].partition("\n")[0], maxsplit=2)[:2]
         return any(self._has("rest", sentence) for sentence in this_and_next)
@@ -275,7 +281,7 @@ class Sentences:
                 is_at_an_end = self._is_only(before, "filler") or self._is_only(after, "filler")
                 if is_at_an_end and not (before.endswith("-") or after.startswith("-")):
                     return True
-        return self._has("partly", text) or self._lexicon.limits(text)
+        return self._has("partly", text) or self._lexicon.has_restriction(text)
 
     def _scope(self, verb: _Verb) -> str:
         """What follows the verb, as far as it governs, with remarks masked. A record alone in brackets is no remark."""
@@ -285,7 +291,7 @@ class Sentences:
         ends += [end.start() for end in _SENTENCE_END.finditer(scope)]
         return scope[: min(ends, default=len(scope))]
 
-    def _following(self, verb: _Verb) -> Iterator[tuple[int, Reference, Extent]]:
+    def _objects_after(self, verb: _Verb) -> Iterator[tuple[int, Reference, Extent]]:
         """The records that follow the verb as its objects, each with the place of its mark."""
         for other in self._verbs:
             # "Supersedes and extends ADR-2"
@@ -299,8 +305,8 @@ class Sentences:
         # What qualifies the first record of a list qualifies them all: "Supersedes (in part): ADR-1, ADR-2".
         start, least, is_foreign = 0, Extent.WHOLE, False
         for place, following in zip(places, [*places[1:], None], strict=True):
-            joint = self._last_joint(scope, place + 1, following) if following else None
-            lead, tail = text[start:place], text[place + 1 : joint[0] if joint else following]
+            separator = self._last_separator(scope, place + 1, following) if following else None
+            lead, tail = text[start:place], text[place + 1 : separator[0] if separator else following]
             is_described = not start and self._is_adjective(lead) and not self._starts_a_clause(tail)
             is_named = is_described or self._is_only(lead, "filler") or scope[place - 1 : place] == _BRACKET
             if start and (not (is_named or self._names_part(lead)) or self._starts_a_clause(tail)):
@@ -313,9 +319,9 @@ class Sentences:
             if reference.path is None and self._is_adjective(lead):
                 reference = reference._replace(qualifier=lead.split()[-1])
             yield verb.end + place, reference, max(least, self._extent_after(tail))
-            if joint is None:
+            if separator is None:
                 return
-            start = joint[1]
+            start = separator[1]
 
     def _is_adjective(self, lead: str) -> bool:
         """Whether one plain word stands straight before the record, as in "the interim ADR-2"."""
@@ -343,13 +349,13 @@ class Sentences:
             return Extent.PART
         return Extent.LIMITED if self._names_part(tail) else Extent.WHOLE
 
-    def _last_joint(self, scope: str, start: int, end: int) -> tuple[int, int] | None:
+    def _last_separator(self, scope: str, start: int, end: int) -> tuple[int, int] | None:
         """The comma or "and" between two records of a list."""
         if not scope[start:end].strip(" \0" + _BRACKET):
             return end, end
-        joints = [found.span() for found in self._lexicon.words("and").finditer(scope, start, end)]
-        joints += [(place, place + 1) for place in range(start, end) if scope[place] in ",、&/+"]
-        return max(joints, default=None)
+        separators = [found.span() for found in self._lexicon.words("and").finditer(scope, start, end)]
+        separators += [(place, place + 1) for place in range(start, end) if scope[place] in ",、&/+"]
+        return max(separators, default=None)
 
     def _is_foreign_before(self, lead: str) -> bool:
         """Whether another project's name stands straight before the number, or a word says that it lies elsewhere."""

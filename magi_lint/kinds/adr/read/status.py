@@ -69,7 +69,7 @@ def read_statuses(head: Head) -> tuple[Status, ...]:
     """The first status in the front matter, and the first in the body."""
     found: dict[bool, Status] = {}
     for field in head.named("status"):
-        status = _end_of_dated_history(field, head.lexicon) or _first_status(field, head.lexicon)
+        status = _from_dated_history(field, head.lexicon) or _first_status(field, head.lexicon)
         # Further down, a labelled line may tell the status of something else.
         if status and (field.expected or (status.known and not found)):
             found.setdefault(field.form == "front matter", status)
@@ -96,7 +96,7 @@ def read_status(passage: Passage, lexicon: Lexicon, form: Form = "line") -> Stat
     status = _first_word(passage, lexicon, form)
     if status is None or status.value is None or status.badge:
         return status
-    return _end_of_arrows(passage, lexicon, form) or _end_of_dated_phrases(passage, lexicon, form) or status
+    return _from_arrow_history(passage, lexicon, form) or _from_dated_phrases(passage, lexicon, form) or status
 
 
 def _first_word(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None:
@@ -148,7 +148,7 @@ def _says_in_part(folded: str, length: int, lexicon: Lexicon) -> bool:
     """Whether a superseded status is limited: by "only", or by "in part" where it describes no noun."""
     # In "kept for reference only" and "which only ran on Linux", the word limits something else.
     sentence = lexicon.words("aside").split(_SENTENCE_END.split(folded, maxsplit=1)[0])[0]
-    return lexicon.limits(_SUCCESSORS_TITLE.sub("", sentence)) or any(
+    return lexicon.has_restriction(_SUCCESSORS_TITLE.sub("", sentence)) or any(
         not sentence[length : found.start()].strip(" -_(,—–:")
         or _PHRASE_END.match(sentence, found.end())
         or lexicon.words("filler").match(sentence, found.end() + 1)
@@ -203,7 +203,7 @@ def _split(passage: Passage, separator: re.Pattern[str]) -> tuple[list[Passage],
     return parts, borders[-1][0] if borders else ""
 
 
-def _end_of_arrows(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None:
+def _from_arrow_history(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None:
     parts, arrow = _split(passage, _ARROW)
     entries: list[_Entry] = []
     for part in parts:
@@ -217,7 +217,7 @@ def _end_of_arrows(passage: Passage, lexicon: Lexicon, form: Form) -> Status | N
     return _newest_status(entries, lexicon, "inline", newest_first=False, separator=arrow) if is_history else None
 
 
-def _end_of_dated_phrases(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None:
+def _from_dated_phrases(passage: Passage, lexicon: Lexicon, form: Form) -> Status | None:
     """`Proposed 2026-01-05; accepted 2026-02-01`."""
     parts, separator = _split(passage, _SEPARATOR) if _DATE.search(passage.text) else ([], "")
     entries = [it for part in parts if (it := _entry(part, lexicon, form)) and it.date]
@@ -226,7 +226,7 @@ def _end_of_dated_phrases(passage: Passage, lexicon: Lexicon, form: Form) -> Sta
     return _by_date(entries, lexicon, "inline", separator)
 
 
-def _end_of_dated_history(field: Field, lexicon: Lexicon) -> Status | None:
+def _from_dated_history(field: Field, lexicon: Lexicon) -> Status | None:
     """The status that holds, if the field is a history of dated lines or a table with dates."""
     if not any(_DATE.search(cell.text) for part in field.parts for cell in (part, *part.row)):
         return None
@@ -254,7 +254,7 @@ def _entries(field: Field, lexicon: Lexicon) -> Iterator[_Entry]:
 
 
 def _entry(passage: Passage, lexicon: Lexicon, form: Form, row: tuple[Passage, ...] = ()) -> _Entry | None:
-    status = _end_of_arrows(passage, lexicon, form) or _first_word(passage, lexicon, form)
+    status = _from_arrow_history(passage, lexicon, form) or _first_word(passage, lexicon, form)
     if not (status and status.known and status.value) or _NOUN.match(status.text, len(status.word)):
         return None
     date = next(filter(None, (_date_in(cell, lexicon) for cell in (*row, passage))), None)

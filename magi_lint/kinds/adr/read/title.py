@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.adr.names import YEAR, Name, series_key
-from magi_lint.kinds.adr.read.head import Head, Passage, is_plain_section, opens_with_label
+from magi_lint.kinds.adr.read.head import Head, Passage, is_standard_section, opens_with_label
 from magi_lint.kinds.adr.read.lexicon import Lexicon
 from magi_lint.markup.document import Document
 from magi_lint.markup.text import Stated, key, undecorated, without_emphasis
@@ -36,7 +36,7 @@ class Title(NamedTuple):
     series: str = ""
     #: The `a` of `2210-a-x`, if the title repeats it.
     letter: str = ""
-    has_run_on_id: bool = False
+    has_unpunctuated_id: bool = False
     has_bare_number: bool = False
 
 
@@ -74,7 +74,7 @@ def _heading(document: Document, lexicon: Lexicon, *, has_other: bool) -> list[P
     opening = sections[:1] if not prose and not has_other else []
     heading = next((it for it in sections if it.level == 1 or it in opening), None)
     is_low = heading and heading.level > 1 and not lexicon.is_body_heading(heading.key)
-    if heading and not (is_low or is_plain_section(heading, lexicon)):
+    if heading and not (is_low or is_standard_section(heading, lexicon)):
         return [Passage.heading(document, heading)]
     # A first line with the record's id is its title, though the heading's mark was forgotten.
     first = [Passage.of(block, 0, 1) for block in preamble.blocks[:1] if block.kind == "text"]
@@ -107,7 +107,7 @@ def _split(passage: Passage, name: Name) -> Title:
         numbers=(number,),
         series=_series(found),
         letter=first_word if letter and letter[1].lower() == first_word else "",
-        has_run_on_id=group == "named" and bool(rest) and found[0].rstrip()[-1].isalnum(),
+        has_unpunctuated_id=group == "named" and bool(rest) and found[0].rstrip()[-1].isalnum(),
         has_bare_number=group == "bare",
     )
 

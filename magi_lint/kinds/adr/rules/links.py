@@ -56,7 +56,7 @@ def broken_link(project: Project) -> Faults:
     for path, dead in project.derive(dead_links).items():
         for link in {it.link.path: it.link for it in reversed(dead) if not it.names_record}.values():
             message = say("the link to {target} leads nowhere", target=shorten(link.written, LONGEST_SHOWN))
-            yield fault(path, link, message, _mending(link), link.path)
+            yield fault(path, link, message, _broken_link_help(link), link.path)
     for path, links in project.derive(dead_fragments).items():
         for target, link in {f"{it.path}#{it.fragment}": it for it in reversed(links)}.items():
             message = say("the link to {target} names no heading", target=shorten(link.written, LONGEST_SHOWN))
@@ -67,7 +67,7 @@ def broken_link(project: Project) -> Faults:
         yield NotChecked("outside-root", outside, message, routine=True)
 
 
-def _mending(link: Link) -> str:
+def _broken_link_help(link: Link) -> str:
     if not link.renders:
         return say("Markdown sees no link here: use plain round brackets, and write a space as %20")
     if "\\" in link.written:
@@ -95,7 +95,7 @@ def unknown_record(project: Project) -> Faults:
         unknown = {it.link.path: Stated.at(it.link.written, it.link.span) for it in reversed(links) if it.names_record}
         for it in missing_records(project, adr):
             if it.qualifier:
-                yield from _maybe_another_projects(project, adr.path, it)
+                yield from _missing_or_foreign_record(project, adr.path, it)
             else:
                 unknown.setdefault(it.path or it.written, Stated(it.written, it.line, it.span))
         for name, stated in unknown.items():
@@ -112,7 +112,7 @@ def unknown_record(project: Project) -> Faults:
             )
 
 
-def _maybe_another_projects(project: Project, path: str, reference: Reference) -> Faults:
+def _missing_or_foreign_record(project: Project, path: str, reference: Reference) -> Faults:
     """The author of a new line is asked which it is. Of an old line, the summary says that it is not known."""
     name, word = reference.written, reference.qualifier
     if project.adds_line(path, reference.line):
@@ -145,8 +145,8 @@ def link_mismatch(project: Project) -> Faults:
     indexes = (checked.page for checked in project.derive(checked_indexes).values())
     files: list[Adr | Index] = [*collection.adrs.values(), *indexes]
     for file in files:
-        crossed = {(it.other_number, it.path): it for it in reversed(file.crossed_links)}
-        for (shown, path), reference in crossed.items():
+        mismatched = {(it.other_number, it.path): it for it in reversed(file.mismatched_links)}
+        for (shown, path), reference in mismatched.items():
             target = collection.adrs.get(collection.linked(path or "") or "")
             # A target that gives itself that number has `adr/number-mismatch`.
             if target and all(int(stated.text) != shown for stated in target.stated_numbers):
@@ -216,8 +216,8 @@ def _outdated_statuses(checked: CheckedIndex) -> Iterator[Fault]:
             say(
                 "the index shows {name} as {shown}, but the record says {status}",
                 name=basename(adr.path),
-                shown=_named(shown),
-                status=_named(status),
+                shown=_status_name(shown),
+                status=_status_name(status),
             ),
             say("correct whichever of the two is out of date"),
             basename(adr.path),
@@ -226,5 +226,5 @@ def _outdated_statuses(checked: CheckedIndex) -> Iterator[Fault]:
         )
 
 
-def _named(status: Status) -> str | None:
+def _status_name(status: Status) -> str | None:
     return status.label if status.value == "other" else status.value

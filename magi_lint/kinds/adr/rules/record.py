@@ -8,7 +8,7 @@ from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet, placeholder_faults
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.kinds.adr.conformance import breaches
+from magi_lint.kinds.adr.conformance import violations
 from magi_lint.kinds.adr.lifecycle import accepted_before, rewritten_decisions
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.markup.text import key
@@ -177,7 +177,9 @@ def missing_section(project: Project) -> Faults:
 
 def _has_section(adr: Adr, names: str) -> bool:
     keys = tuple(fold(key(name)) for name in names.split("|") if name.strip())
-    return any(_is_named(fold(heading), keys, in_full=heading in adr.side_headings) for heading in adr.headings)
+    return any(
+        _is_named(fold(heading), keys, in_full=heading in adr.decision_like_headings) for heading in adr.headings
+    )
 
 
 def _is_named(heading: str, keys: tuple[str, ...], *, in_full: bool) -> bool:
@@ -209,8 +211,10 @@ def invalid_field(project: Project) -> Faults:
     """
     help = say("correct the field, or the template under `adr-templates` in the config")
     for adr in project.of(Adr):
-        for breach in breaches(project, adr):
-            yield Fault(adr.path, breach.place, breach.message, help, breach.field, pending=breach.is_absence)
+        for violation in violations(project, adr):
+            yield Fault(
+                adr.path, violation.place, violation.message, help, violation.field, pending=violation.is_missing_field
+            )
     for place in project.config.adr_templates:
         if not any(matches_any(path, [place]) for path in project.derive(AdrCollection).named):
             message = say("the template for {place} applies to no ADR", place=place)

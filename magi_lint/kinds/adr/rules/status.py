@@ -41,7 +41,7 @@ def missing_status(project: Project) -> Faults:
                     hint = adr.hidden_status or Stated(say("state its status as the other records do"), adr.title_line)
                     message = say("this record has no status")
                     fault = Fault(adr.path, hint.place, message, hint.text, pending=True, group=adr.folder)
-                    yield fault._replace(history=adr.is_signpost and not adr.hidden_status)
+                    yield fault._replace(history=adr.is_external_stub and not adr.hidden_status)
 
 
 @RULES.add("adr/unknown-status", "warning")

@@ -109,15 +109,15 @@ def one_sided(project: Project) -> Faults:
         Status: Accepted. Supersedes ADR-0001.
     """
     collection = project.derive(AdrCollection)
-    circling = {path for cycle in collection.order.cycles for path in cycle} if collection.claims else set()
+    in_cycles = {path for cycle in collection.order.cycles for path in cycle} if collection.claims else set()
     for pair, sides in collection.claims.items():
         old, new = map(collection.adrs.get, pair)
         if (
             old
             and new
             and new.has_taken_effect
-            and not circling.issuperset(pair)
-            and not _warns_its_reader(collection, old, new)
+            and not in_cycles.issuperset(pair)
+            and not _says_it_is_replaced(collection, old, new)
         ):
             name = stem(new.path)
             yield Fault(
@@ -135,7 +135,7 @@ def one_sided(project: Project) -> Faults:
             )
 
 
-def _warns_its_reader(collection: AdrCollection, old: Adr, new: Adr) -> bool:
+def _says_it_is_replaced(collection: AdrCollection, old: Adr, new: Adr) -> bool:
     if old.state in ("superseded", "rejected") or old.superseded_by:
         return True
     return old.standing in RETIRED and bool(collection.relations(old.path, new.path))
