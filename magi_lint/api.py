@@ -6,9 +6,7 @@ from typing import Literal
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import LANGUAGES
-from magi_lint.commands import check as checking
-from magi_lint.commands import decisions
-from magi_lint.commands.projects import refuse_empty
+from magi_lint.commands import decisions, projects
 from magi_lint.commands.why import ask
 from magi_lint.core.finding import Finding, Report
 from magi_lint.decisions.entries import Listing
@@ -54,9 +52,9 @@ def run(
         language=_language(lang),
         nested=nested,
     )
-    report = checking.check(options)
+    report = projects.check(options)
     if not allow_empty:
-        refuse_empty(report)
+        projects.refuse_empty(report)
     return report
 
 

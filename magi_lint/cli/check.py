@@ -9,8 +9,7 @@ import click
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say, speaking
 from magi_lint.cli import options, terminal
-from magi_lint.commands.check import check
-from magi_lint.commands.projects import refuse_empty
+from magi_lint.commands.projects import check, refuse_empty
 from magi_lint.core.finding import Report
 from magi_lint.engine.options import Options, View
 from magi_lint.report.formats import FORMATS, render

@@ -11,8 +11,8 @@ from magi_lint.report.github import SUMMARY_BYTES, job_summary
 
 
 def with_event_base(run_options: Options) -> Options:
-    run_options, notices = with_event(run_options, os.environ)
-    for notice in notices:
+    run_options, notice = with_event(run_options, os.environ)
+    if notice:
         terminal.notify(notice)
     return run_options
 

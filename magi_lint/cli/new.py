@@ -1,3 +1,5 @@
+"""`new magi`, `new adr` and `new debate`."""
+
 from datetime import date
 from pathlib import Path
 
@@ -28,12 +30,9 @@ def _show(changed: Changed) -> None:
     full = Path(changed.root, created.path)
     terminal.show((full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full).as_posix())
     with speaking(changed.language):
-        told = changed.changes if changed.dry_run else others
-        for line in (
-            *(line for it in told for line in change_lines(it, dry_run=changed.dry_run)),
-            *changed.notices,
-            *left_lines(changed),
-        ):
+        listed = changed.changes if changed.dry_run else others
+        edits = [line for change in listed for line in change_lines(change, dry_run=changed.dry_run)]
+        for line in (*edits, *changed.notices, *left_lines(changed)):
             terminal.notify(line)
 
 
@@ -42,9 +41,7 @@ def _show(changed: Changed) -> None:
 @click.option(
     "--mode", type=click.Choice(["aot", "lightweight"], case_sensitive=False), default="aot", show_default=True
 )
-@options.dry_run
-@options.lang
-@options.root
+@options.for_writing
 def magi(words: tuple[str, ...], mode: str, dry_run: bool, lang: str | None, root: str | None) -> None:
     """Start a MAGI log, with the nearest earlier decisions to scan first."""
     _show(new_log(_options(root, lang), " ".join(words), date.today(), mode, dry_run=dry_run))
@@ -56,9 +53,7 @@ def magi(words: tuple[str, ...], mode: str, dry_run: bool, lang: str | None, roo
 @click.option(
     "--folder", metavar="DIR", help="The ADR folder, from the root.  [default: the configured one, else the fullest]"
 )
-@options.dry_run
-@options.lang
-@options.root
+@options.for_writing
 def adr(
     words: tuple[str, ...],
     supersedes: tuple[str, ...],
@@ -77,10 +72,8 @@ def adr(
 @click.option(
     "--participants", default="Claude,Codex,Gemini,Cursor", show_default=True, help="Their names, comma-separated."
 )
-@options.dry_run
-@options.lang
-@options.root
+@options.for_writing
 def debate(words: tuple[str, ...], participants: str, dry_run: bool, lang: str | None, root: str | None) -> None:
     """Start a debate record."""
-    names = [name.strip() for name in participants.split(",") if name.strip()]
+    names = [name for name in options.comma_separated([participants]) if name]
     _show(new_debate(_options(root, lang), " ".join(words), date.today(), names, dry_run=dry_run))

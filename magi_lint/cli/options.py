@@ -45,6 +45,11 @@ def format(*choices: str) -> Callable[[Any], Any]:
     )
 
 
+def for_writing(command: Callable[..., None]) -> Callable[..., None]:
+    """The options of every command that edits or creates records."""
+    return dry_run(lang(root(command)))
+
+
 def for_command_line(options: Options) -> Options:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return options._replace(workers=min(cores, _MOST_WORKERS), progress=terminal.with_progress)

@@ -1,13 +1,12 @@
 """The commands that change existing records, and `check --fix`."""
 
-from collections.abc import Callable
 from datetime import date
 
 import click
 
 from magi_lint.base.language import count, say, speaking
 from magi_lint.cli import options, terminal
-from magi_lint.commands.check import check
+from magi_lint.commands.projects import check
 from magi_lint.commands.refactor import fix, indexes, move, status
 from magi_lint.core.finding import Report
 from magi_lint.engine.options import Options
@@ -25,10 +24,6 @@ def show(changed: Changed) -> None:
             terminal.show(line)
 
 
-def _common_options(command: Callable[..., None]) -> Callable[..., None]:
-    return options.dry_run(options.lang(options.root(command)))
-
-
 def _options(root: str | None, lang: str | None, path: str) -> Options:
     return options.for_command_line(Options(root=find_root(root, [path]), language=lang))
 
@@ -36,7 +31,7 @@ def _options(root: str | None, lang: str | None, path: str) -> Options:
 @click.command("mv")
 @click.argument("old")
 @click.argument("new")
-@_common_options
+@options.for_writing
 def mv(old: str, new: str, dry_run: bool, lang: str | None, root: str | None) -> None:
     """Rename a record, and follow it in links, citations, indexes, metrics anchors, the baseline and the config.
 
@@ -49,7 +44,7 @@ def mv(old: str, new: str, dry_run: bool, lang: str | None, root: str | None) ->
 @click.command("renumber")
 @click.argument("path")
 @click.argument("number", type=click.IntRange(min=0), required=False)
-@_common_options
+@options.for_writing
 def renumber(path: str, number: int | None, dry_run: bool, lang: str | None, root: str | None) -> None:
     """Give an ADR another number: its file name, title, front matter, index row and citations.
 
@@ -61,7 +56,7 @@ def renumber(path: str, number: int | None, dry_run: bool, lang: str | None, roo
 @click.command("supersede")
 @click.argument("old")
 @click.argument("new")
-@_common_options
+@options.for_writing
 def supersede(old: str, new: str, dry_run: bool, lang: str | None, root: str | None) -> None:
     """Mark the ADR OLD as superseded by the ADR NEW, in both records and in the index.
 
@@ -77,7 +72,7 @@ def supersede(old: str, new: str, dry_run: bool, lang: str | None, root: str | N
     metavar="STATUS",
     type=click.Choice(["proposed", "accepted", "rejected", "deprecated"], case_sensitive=False),
 )
-@_common_options
+@options.for_writing
 def set_status(adr: str, state: str, dry_run: bool, lang: str | None, root: str | None) -> None:
     """Mark an ADR as accepted, rejected, deprecated or proposed, in the record and in the index.
 
@@ -88,7 +83,7 @@ def set_status(adr: str, state: str, dry_run: bool, lang: str | None, root: str 
 
 @click.command("index")
 @click.argument("folder", required=False)
-@_common_options
+@options.for_writing
 def index(folder: str | None, dry_run: bool, lang: str | None, root: str | None) -> None:
     """Write an index for FOLDER, or for each ADR folder that has none. `check` then keeps it true."""
     asked = _options(root, lang, folder or ".")

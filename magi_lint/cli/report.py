@@ -1,10 +1,11 @@
+"""`report`. It has a module of its own, so that no other command loads Jinja."""
+
 import click
 
 from magi_lint.base.language import count, listing, say
 from magi_lint.cli import options, terminal
 from magi_lint.commands.projects import lint, refuse_empty, refuse_to_overwrite
 from magi_lint.report.page import render_page, untracked_records
-from magi_lint.repository.writing import write_atomically
 
 
 @click.command("report")
@@ -18,7 +19,7 @@ def command(root: str | None, output: str, metrics_optional: bool, lang: str | N
         report = lint(project).report
         refuse_empty(report)
         refuse_to_overwrite(project, output)
-        write_atomically(output, render_page(project, report).encode(errors="backslashreplace"))
+        options.write_output(output, render_page(project, report))
         if untracked := untracked_records(project):
             terminal.notify(
                 count(

@@ -82,7 +82,8 @@ def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run:
         nullcontext() if dry_run else project_lock(root) as lock,
         open_project(options) as project,
     ):
-        path, old, outcome = project.config.baseline, _old_entries(project, prune=prune), lint_without_baseline(project)
+        path, old = project.config.baseline, _old_entries(project, prune=prune)
+        outcome = lint_without_baseline(project)
         if not (allow_empty or prune):
             refuse_empty(outcome.report)
         found = entries_for(outcome.suppressible) | _in_a_clone(project, options)

@@ -7,8 +7,7 @@ from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.folding import fold
 from magi_lint.base.language import count, listing, say
-from magi_lint.commands.projects import open_project, require_records
-from magi_lint.commands.why import roots_above
+from magi_lint.commands.projects import open_project, require_records, roots_above
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import (

@@ -23,16 +23,16 @@ class Base(NamedTuple):
     notice: str = ""
 
 
-def with_event(options: Options, environment: Mapping[str, str]) -> tuple[Options, list[str]]:
-    """Fetches missing history. Returns the options with the event's base, and any notices for the user."""
+def with_event(options: Options, environment: Mapping[str, str]) -> tuple[Options, str]:
+    """Fetches missing history. Returns the options with the event's base, and a notice or ""."""
     given = None if options.base == NO_BASE else options.base
     if (git := Git.around(find_root(options.root, options.paths))) is None:
-        return options._replace(base=given), []
+        return options._replace(base=given), ""
     fetch_history(git)
     if options.base is not None:
-        return options._replace(base=given and (fetch_ref(git, given) or given)), []
+        return options._replace(base=given and (fetch_ref(git, given) or given)), ""
     base = _base(git, _payload(environment.get("GITHUB_EVENT_PATH")), environment.get("GITHUB_BASE_REF"))
-    return options._replace(base=base.name, base_is_start=base.is_start), [base.notice] * bool(base.notice)
+    return options._replace(base=base.name, base_is_start=base.is_start), base.notice
 
 
 def _payload(path: str | None) -> Any:

@@ -1,7 +1,7 @@
 """Finding, opening and linting a project of the known kinds, for every command."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, suppress
 
 from magi_lint.base.errors import UsageError
@@ -35,6 +35,16 @@ def open_root(options: Options, tree: Tree | None = None) -> tuple[Tree, Config]
 def lint(project: Project, options: Options = _EVERY_RULE) -> run.Outcome:
     """Of the options, `select`, `ignore` and `use_baseline` count here."""
     return run.lint(CATALOGUE, project, options)
+
+
+def check(options: Options, outputs: Iterable[str] = ()) -> Report:
+    """`outputs` are where the report will be written; none may be a file that is checked."""
+    if options.view == "disk" and options.base is None:
+        options = options._replace(view="uncommitted")
+    with open_project(options) as project:
+        for output in outputs:
+            refuse_to_overwrite(project, output)
+        return run.lint_with_nested(CATALOGUE, project, options)
 
 
 def language_of(options: Options) -> str:
@@ -93,17 +103,40 @@ def root_around(path: str) -> str | None:
     """The root of a file's project. None if that is the home folder or above it and has no config: too much to list."""
     root = find_root(None, [path])
     holds_home = is_within(os.path.realpath(os.path.expanduser("~")), root)
-    return None if holds_home and not any(os.path.exists(os.path.join(root, name)) for name in CONFIG_NAMES) else root
+    return None if holds_home and not _has_config(root) else root
+
+
+def roots_above(project: Project) -> Iterator[str]:
+    """The roots of the projects that hold this one, the nearest first, as far as the top of the repository."""
+    folder, git = project.tree.root, project.tree.git
+    while (parent := os.path.dirname(folder)) != folder and (git is None or is_within(parent, git.top)):
+        if _has_config(parent) or (git and find_root(None, [parent]) == parent):
+            yield parent
+        folder = parent
+
+
+def _has_config(folder: str) -> bool:
+    return any(os.path.exists(os.path.join(folder, name)) for name in CONFIG_NAMES)
 
 
 def absolute_path(root: str, path: str) -> str:
     return os.path.normpath(os.path.join(root, path))
 
 
+def relative_path(file: str, start: str) -> str:
+    """As `os.path.relpath`, but always with `/`."""
+    return os.path.relpath(file, start).replace(os.sep, "/")
+
+
+def with_real_folder(file: str) -> str:
+    """The path with the symbolic links among its folders resolved. The file itself may still be a link."""
+    return os.path.join(os.path.realpath(os.path.dirname(file)), os.path.basename(file))
+
+
 def path_within(root: str, file: str) -> str | None:
     """A file's path relative to the root, or None if it lies outside. It need not exist, and a link is not followed."""
-    real = os.path.join(os.path.realpath(os.path.dirname(file)), os.path.basename(file))
-    return os.path.relpath(real, root).replace(os.sep, "/") if is_within(real, root) else None
+    real = with_real_folder(file)
+    return relative_path(real, root) if is_within(real, root) else None
 
 
 def inner_root(project: Project, path: str) -> str | None:
@@ -111,4 +144,4 @@ def inner_root(project: Project, path: str) -> str | None:
     if path in project.readings:
         return None
     holders = [folder for folder in project.nested_roots if is_under(path, folder)]
-    return os.path.join(project.tree.root, *max(holders, key=len).split("/")) if holders else None
+    return absolute_path(project.tree.root, max(holders, key=len)) if holders else None

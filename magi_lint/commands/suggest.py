@@ -17,6 +17,7 @@ from magi_lint.commands.init.additions import CannotAdd, merged, parsed, reads_a
 from magi_lint.commands.projects import open_project
 from magi_lint.commands.refactor.numbering import find_adr
 from magi_lint.commands.refactor.revision import Revision, revise
+from magi_lint.commands.text import with_lines_appended
 from magi_lint.core.finding import Fix
 from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
@@ -98,8 +99,8 @@ def _append_to_file(revision: Revision, path: str, suggestions: list[Suggestion]
     with suppress(CannotAdd, Unreadable):
         wanted = merged(parsed(path, data), {"enforce": [dict(it.check) for it in suggestions]})
         if (item := _ITEM.search(decoded.text)) and not decoded.encoding.startswith("utf-16"):
-            added = ("" if decoded.text.endswith("\n") else "\n") + as_yaml(suggestions, item[1]) + "\n"
-            if reads_as(path, new := data + added.replace("\n", decoded.line_end).encode(), wanted):
+            new = with_lines_appended(data, as_yaml(suggestions, item[1]).split("\n"))
+            if reads_as(path, new, wanted):
                 revision.write(path, new)
                 return
     revision.leave(path, 1, say("the suggested checks cannot be appended to it; add them by hand"))

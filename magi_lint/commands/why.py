@@ -2,35 +2,34 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
 from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, leaves_root
 from magi_lint.code.references.search import passed_over
-from magi_lint.commands.projects import open_project
+from magi_lint.commands.projects import absolute_path, open_project, relative_path, roots_above
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import all_decisions, decision_in, unreadable_records
+from magi_lint.decisions.entries import all_decisions, unreadable_records
 from magi_lint.decisions.ties import STRONGEST_FIRST, DecisionsForFiles, Tie
 from magi_lint.decisions.why import Answer, Decision, Reasons, as_decision, decision_changes, ranked
 from magi_lint.engine.opening import nested_tree
 from magi_lint.engine.options import Options
-from magi_lint.repository.root import CONFIG_NAMES, find_root, is_within
+from magi_lint.repository.root import is_within
 
 _FEW_TIES = 3
 #: Each file costs a search, and nobody reads suggestions for more.
 _MOST_FILES_FOR_RELATED = 50
 
 
-def ask(options: Options, *, related: bool = True, seen_from: str | None = None) -> Answer:
+def ask(options: Options, *, seen_from: str | None = None) -> Answer:
     """With both paths and a change, the paths narrow the change."""
     with open_project(options) as project:
         if project.change is None and not project.named:
             raise UsageError(say("name the files to ask about, or give --staged or --base REF for those of a change"))
         paths = sorted(filter(project.in_scope, project.change.paths)) if project.change else project.named
-        return why(project, paths, options, related=related, changes=True, seen_from=seen_from)
+        return why(project, paths, options, related=True, changes=True, seen_from=seen_from)
 
 
 def why(
@@ -65,11 +64,6 @@ def why(
     start = os.path.realpath(seen_from or root)
     start = start if any(is_within(start, other_root) for other_root in answers) else root
     return _merged([_rebased(answer, at, start) for at, answer in answers.items()])
-
-
-def decision_of(project: Project, record: str, number: int | None = None) -> Decision:
-    """The decision that a citation of this record means. `number` picks one in a file that holds several."""
-    return as_decision(Tie(decision_in(project, record, number), "cited"))
 
 
 def _in_project(project: Project, paths: Sequence[str], *, related: bool, changes: bool) -> Answer:
@@ -115,22 +109,11 @@ def _roots_below(project: Project, paths: Sequence[str]) -> Iterator[str]:
     """The roots of the nested projects that hold one of the paths, the deepest first."""
     for folder in sorted(project.nested_roots, reverse=True):
         if any(is_under(path, folder) for path in paths):
-            yield os.path.join(project.tree.root, *folder.split("/"))
-
-
-def roots_above(project: Project) -> Iterator[str]:
-    """The roots of the projects that hold this one, the nearest first, as far as the top of the repository."""
-    root, git = project.tree.root, project.tree.git
-    for parent in map(str, Path(root).parents):
-        if git and not is_within(parent, git.top):
-            return
-        has_config = any(os.path.exists(os.path.join(parent, name)) for name in CONFIG_NAMES)
-        if has_config or (git and find_root(None, [parent]) == parent):
-            yield parent
+            yield absolute_path(project.tree.root, folder)
 
 
 def _moved(path: str, root: str, start: str) -> str:
-    return os.path.relpath(os.path.join(root, path), start).replace(os.sep, "/")
+    return relative_path(os.path.join(root, path), start)
 
 
 def _rebased(answer: Answer, root: str, start: str) -> Answer:

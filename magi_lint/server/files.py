@@ -1,6 +1,5 @@
 """Converts paths to URIs, and columns to the client's own units, and back."""
 
-import os
 from pathlib import Path
 
 from lsprotocol import types
@@ -9,6 +8,7 @@ from pygls.workspace import PositionCodec
 
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.span import LINE_END, Span
+from magi_lint.commands.projects import with_real_folder
 
 _MARK = "\ufeff"
 
@@ -16,9 +16,7 @@ _MARK = "\ufeff"
 def file_at(uri: str) -> str | None:
     """None for what lies on no disk, such as an unnamed buffer or one side of a diff."""
     path = to_fs_path(uri)
-    if not path or "\0" in path:
-        return None
-    return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+    return with_real_folder(path) if path and "\0" not in path else None
 
 
 def is_same_address(one: str, other: str) -> bool:

@@ -18,8 +18,8 @@ from magi_lint.commands.agent.protocols import (
     reply_with_warning,
 )
 from magi_lint.commands.agent.session import AgentWorkspace, Note, Session
-from magi_lint.commands.projects import absolute_path, inner_root, path_within
-from magi_lint.commands.why import roots_above, why
+from magi_lint.commands.projects import absolute_path, inner_root, path_within, relative_path, roots_above
+from magi_lint.commands.why import why
 from magi_lint.core.project import Project
 from magi_lint.repository.root import is_within
 
@@ -80,29 +80,29 @@ class _Hook:
         return self._writer(root, path) is not None
 
     def _start(self, root: str) -> str:
-        def loosenings() -> str:
-            return " ".join(_identities([found._replace(errors=()) for found in self._problems(root)]))
-
-        self._session.get_or_put(Note.LOOSENED_BEFORE, root, compute=loosenings)
+        """Notes the loosenings that are not the agent's doing, and returns the introduction."""
         with self._change(root).open() as project:
+            if self._session.get(Note.LOOSENED_BEFORE, root) is None:
+                loosenings = _identities([found._replace(errors=()) for found in self._problems(project)])
+                self._session.put(Note.LOOSENED_BEFORE, root, value=" ".join(loosenings))
             return messages.introduction(project)
 
     def _check(self, root: str, edited_roots: Sequence[str] = ()) -> list[Problems]:
         """The problems of the agent's change, less the loosenings that were there when it started."""
         before = (self._session.get(Note.LOOSENED_BEFORE, root) or "").split()
-        return [found.without(before) for found in self._problems(root, edited_roots)]
+        with self._change(root).open() as project:
+            return [found.without(before) for found in self._problems(project, edited_roots)]
 
-    def _problems(self, root: str, edited_roots: Sequence[str] = ()) -> Iterator[Problems]:
-        """Those of a project, then the agent's share of those of the projects above and beside it."""
-        change = self._change(root)
-        with change.open() as project:
-            yield change.problems(project, partial(self._was_edited, root))
-            above = list(roots_above(project))
+    def _problems(self, project: Project, edited_roots: Sequence[str] = ()) -> Iterator[Problems]:
+        """The project's problems, then the agent's share of those in the projects above and beside it."""
+        root = project.tree.root
+        change, above = self._change(root), list(roots_above(project))
+        yield change.problems(project, partial(self._was_edited, root))
         beside = (it for it in edited_roots if not is_within(it, root) and self._change(it).top == change.top)
         for other in dict.fromkeys((*above, *beside)):
             was_edited = partial(self._was_edited, other)
-            with self._change(other).open() as project:
-                found = self._change(other).problems(project, was_edited, nested=False)
+            with self._change(other).open() as other_project:
+                found = self._change(other).problems(other_project, was_edited, nested=False)
             own = found.involving({it for it in found.paths if was_edited(it) or is_within(f"{other}/{it}", root)})
             # A check above can be loosened from any file, and through a shell.
             yield own._replace(loosenings=found.loosenings) if other in above else own
@@ -153,7 +153,7 @@ class _Hook:
         """A path that works from the agent's folder, if that is in the project; else the absolute one."""
         file, folder = absolute_path(root, path), os.path.realpath(self._event.working_folder)
         is_near = is_within(folder, root) or is_within(root, folder)
-        return (os.path.relpath(file, folder) if is_near else file).replace(os.sep, "/")
+        return relative_path(file, folder) if is_near else file.replace(os.sep, "/")
 
     def _stop(self) -> Answer:
         """Sends the agent back once for each problem. No agent's own loop guard is reliable."""

@@ -15,12 +15,14 @@ from magi_lint.base.pattern import pattern
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.code.comments import Regions
 from magi_lint.commands.editor.workspace import CheckResult
-from magi_lint.commands.refactor.fix import plan_fixes_of, plan_renames
-from magi_lint.commands.refactor.revision import Revision
+from magi_lint.commands.projects import lint
+from magi_lint.commands.refactor.fix import follow_renames
+from magi_lint.commands.refactor.revision import Revision, verify
 from magi_lint.core.finding import Finding, Fix
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Rule, may_be_waived
 from magi_lint.engine.fixing import apply_fixes
+from magi_lint.engine.options import Options
 from magi_lint.engine.reading import read_waivers
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import open_document
@@ -62,20 +64,22 @@ class PlannedFixes:
 
     def of(self, *findings: Finding) -> Revision | None:
         if findings not in self._plans:
-            self._plans[findings] = _unless_refused(lambda: plan_fixes_of(self._project, findings))
+            fixes = [fix for finding in findings for fix in finding.fixes]
+            self._plans[findings] = self._verified(lambda revision: revision.edit(fixes))
         return self._plans[findings]
 
     @cached_property
     def of_renames(self) -> Revision | None:
-        return _unless_refused(lambda: plan_renames(self._project))
+        return self._verified(lambda revision: follow_renames(revision, lint(self._project).report))
 
-
-def _unless_refused(plan: Callable[[], Revision]) -> Revision | None:
-    try:
-        revision = plan()
-    except UsageError:  # `check --fix` tells why
-        return None
-    return revision if revision.changes else None
+    def _verified(self, plan: Callable[[Revision], object]) -> Revision | None:
+        revision = Revision(self._project, Options(self._project.tree.root))
+        try:
+            plan(revision)
+            verify(revision)
+        except UsageError:  # `check --fix` tells why
+            return None
+        return revision if revision.changes else None
 
 
 class WaiverEdit(NamedTuple):

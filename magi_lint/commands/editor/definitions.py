@@ -9,9 +9,10 @@ from magi_lint.base.span import Span
 from magi_lint.code.references.citations import citations_in
 from magi_lint.commands.editor.workspace import ProjectFile
 from magi_lint.commands.projects import absolute_path
-from magi_lint.commands.why import decision_of
 from magi_lint.core.project import Project
-from magi_lint.decisions.entries import state_name
+from magi_lint.decisions.entries import decision_in, state_name
+from magi_lint.decisions.ties import Tie
+from magi_lint.decisions.why import as_decision
 from magi_lint.kinds.deliberation.model import Atom, Cell, Deliberation
 
 
@@ -44,7 +45,7 @@ def _cited(project: Project, path: str, text: str, line: int, column: int) -> Re
 
 
 def _of_record(project: Project, path: str, number: int | None) -> Definition:
-    decision = decision_of(project, path, number)
+    decision = as_decision(Tie(decision_in(project, path, number), "cited"))
     facts = [
         decision.status and say("Status: {text}", text=state_name(decision.status)),
         decision.successors and say("Superseded by: {text}", text=listing(decision.successors)),
@@ -60,8 +61,8 @@ def _atom(project: Project, path: str, source: str, line: int, column: int) -> R
     deliberation: Deliberation | None = getattr(project.records.get(path), "deliberation", None)
     tables = deliberation.tables if deliberation else ()
     # A re-MAGI may declare an id again, so the nearest table above counts.
-    in_turn = [*(table for table in tables[::-1] if table.line > line), *(t for t in tables if t.line <= line)]
-    atoms = {atom.id: atom for table in in_turn for atom in table.atoms if atom.id}
+    below, above = [it for it in tables if it.line > line], [it for it in tables if it.line <= line]
+    atoms = {atom.id: atom for table in (*reversed(below), *above) for atom in table.atoms if atom.id}
     if not atoms:
         return None
     ids = "|".join(map(re.escape, sorted(atoms, key=len, reverse=True)))

@@ -12,8 +12,7 @@ from magi_lint.base.errors import InternalError, UsageError
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 from magi_lint.base.storage import Memo, NoMemo
-from magi_lint.commands.projects import inner_root, lint, open_project, path_within, root_around
-from magi_lint.commands.why import roots_above
+from magi_lint.commands.projects import inner_root, lint, open_project, path_within, root_around, roots_above
 from magi_lint.core.project import Project
 from magi_lint.engine.cache import Cache
 from magi_lint.engine.options import Options

@@ -21,6 +21,7 @@ from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
+from magi_lint.commands.text import with_lines_appended
 from magi_lint.core.finding import Fix
 from magi_lint.engine.fixing import apply_fixes
 
@@ -137,9 +138,7 @@ def _yaml_candidates(data: bytes, addition: Addition) -> Iterator[bytes]:
     text = _text(data)
     root = yaml.compose(text, Loader=yaml.SafeLoader)
     if not isinstance(root, yaml.MappingNode):
-        decoded = decode(data)
-        lead = "\n" if decoded.text and decoded.text[-1] not in "\r\n" else ""
-        yield data + decoded.encode(f"{lead}{_as_yaml(addition)}\n".replace("\n", decoded.line_end))
+        yield with_lines_appended(data, _as_yaml(addition).split("\n"))
         return
     ((name, value),) = addition.items()
     key, node = next(((key, node) for key, node in root.value if key.value == name), (None, root))

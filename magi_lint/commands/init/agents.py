@@ -144,7 +144,7 @@ def plan_agents(draft: Draft, choices: Choices) -> None:
         if not choices.flagged(flag):
             continue
         draft.put(path, agent.with_hooks(draft.read(path)))
-        if path in draft.files and name == "codex":
-            draft.todo.append(say("Codex skips a new hook until you approve it there."))
         if path in draft.files:
+            if name == "codex":
+                draft.todo.append(say("Codex skips a new hook until you approve it there."))
             draft.require_on_path(agent.title)

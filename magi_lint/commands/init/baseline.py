@@ -64,12 +64,11 @@ class Views:
     def on_disk(self) -> AbstractContextManager[Project]:
         return open_project(self._options, _Drafted(self._disk, self._draft.contents_under(self.root)))
 
-    def every(self) -> Iterator[AbstractContextManager[Project]]:
-        """The disk, a commit of everything, and a commit of only what is staged."""
-        yield self.on_disk()
+    def as_committed(self) -> Iterator[AbstractContextManager[Project]]:
+        """The project after a commit of everything, and after a commit of only what is staged."""
         if (git := self._disk.git) is not None:
-            options, drafted = self._options, self._draft.contents_under(self.root)
-            yield open_project(options._replace(view="uncommitted"), _Drafted(AsCloned(self._disk), drafted))
+            tree = _Drafted(AsCloned(self._disk), self._draft.contents_under(self.root))
+            yield open_project(self._options._replace(view="uncommitted"), tree)
             yield self._snapshot(git, git.staged_entries())
 
     def findings_at(self, commit: str) -> Counter[BaselineKey]:
@@ -106,11 +105,13 @@ def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool
         except UsageError as corrupt:
             draft.todo.append(str(corrupt))
             return
+        outcomes = [lint_without_baseline(project)]
+    for view in views.as_committed():
+        with view as project:
+            outcomes.append(lint_without_baseline(project))
     found, errors = Counter[BaselineKey](), Counter[BaselineKey]()
     blocking: dict[tuple[str, str, str], Finding] = {}
-    for view in views.every():
-        with view as project:
-            outcome = lint_without_baseline(project)
+    for outcome in outcomes:
         lasting = [finding for finding in outcome.suppressible if finding.rule != _MENDED_BY_STAGING]
         found |= entries_for(lasting)
         errors |= entries_for(finding for finding in lasting if finding.severity == "error")

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from magi_lint.base import limits
-from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
 from magi_lint.commands.init.additions import Addition, CannotAdd, as_text, with_added
+from magi_lint.commands.text import with_lines_appended
 from magi_lint.core.project import Project
 from magi_lint.repository.git import Git
 from magi_lint.repository.root import CONFIG_NAMES
@@ -69,13 +69,10 @@ class Draft:
             self.files[path] = FileChange(name, held, content)
 
     def append(self, path: Path, lines: Sequence[str]) -> None:
-        held = self.read(path)
         try:
-            decoded = decode(held)
+            self.put(path, with_lines_appended(self.read(path), lines))
         except Unreadable as problem:
             raise self._refusal(path, problem, "\n".join(lines)) from None
-        lead = decoded.line_end if decoded.text and decoded.text[-1] not in "\r\n" else ""
-        self.put(path, held + decoded.encode(lead + "".join(line + decoded.line_end for line in lines)))
 
     def add(self, path: Path, addition: Addition) -> bool:
         """Merges settings into a YAML or TOML file. False if that had to be left to the user."""

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
+from statistics import mode
 
 from magi_lint.base import language
 from magi_lint.base.errors import UsageError
@@ -12,11 +13,11 @@ from magi_lint.base.language import say
 from magi_lint.base.paths import is_markup, is_under, markup_of, tidy
 from magi_lint.commands.new.adr_draft import AdrDrafter, NewAdr
 from magi_lint.commands.new.logs import slug
-from magi_lint.commands.probe.sections import one_line
 from magi_lint.commands.refactor.indexes import add_entry
 from magi_lint.commands.refactor.numbering import NumberedFile, Numbering, find_adr, live_folder
 from magi_lint.commands.refactor.revision import Revision, revise
 from magi_lint.commands.refactor.status import list_citations, mark_superseded
+from magi_lint.commands.text import one_line
 from magi_lint.core.project import Project
 from magi_lint.decisions.search import nearest_decisions
 from magi_lint.engine.options import Options
@@ -91,7 +92,9 @@ def _template(project: Project, folder: str) -> str | None:
     """The folder's template file: in it, in its `templates/` as adr-tools has it, or in the ADR folder above."""
     collection, above = project.derive(AdrCollection), posixpath.dirname(folder)
     usual = Counter(markup_of(adr.path) for adr in collection.by_folder.get(folder, ()))
-    places = [folder, posixpath.join(folder, "templates"), *[above] * (bool(above) and above in collection.folders)]
+    places = [folder, posixpath.join(folder, "templates")]
+    if above and above in collection.folders:
+        places.append(above)
     is_adr_folder = any(is_under(folder, home) for home in names.folders(project.tree, project.config))
     found = [
         path
@@ -118,14 +121,14 @@ def _next_path(revision: Revision, folder: str, title: str, day: date, template:
     documents = [it for it in numbering.files if is_markup(it.path) and not names.is_index(it.path)]
     present = [it for it in documents if not (it.branch or it.is_gone)]
     here = [it for it in present if posixpath.dirname(it.path) == folder] or present or documents
-    suffix = _commonest([posixpath.splitext(it.path)[1] for it in here if it in present], ".md")
+    suffix = mode([posixpath.splitext(it.path)[1] for it in here if it in present] or [".md"])
     suffix = posixpath.splitext(template)[1] if template else suffix
     dated, digits = [it.name for it in here if it.name.date], ""
     if 2 * len(dated) > len(here):
         prefix = dated[-1].prefix
         id = day.strftime("%Y{0}%m{0}%d".format(re.sub(r"\d", "", dated[-1].date)[:1]))
     else:
-        prefix = _commonest([it.name.prefix for it in here if it.name.digits], "")
+        prefix = mode([it.name.prefix for it in here if it.name.digits] or [""])
         revision.notices += numbering.why_skipped(prefix)
         series = [it.name.digits for it in here if it.name.digits and it.name.prefix == prefix]
         last = max(series, key=int, default=_FIRST_DIGITS)
@@ -137,9 +140,5 @@ def _next_path(revision: Revision, folder: str, title: str, day: date, template:
 def _separators(files: list[NumberedFile]) -> tuple[str, str]:
     """What the names have after the id and between words: `0007-use-a-queue`, or `007_use_a_queue`."""
     slugs = [names.stem(it.path).partition(it.name.date or it.name.digits)[2] for it in files]
-    after_id = _commonest([it[0] for it in slugs if it[:1] in ("-", "_")], "-")
-    return after_id, _commonest([mark for it in slugs for mark in it[1:] if mark in "-_"], after_id)
-
-
-def _commonest(values: list[str], default: str) -> str:
-    return next((value for value, _ in Counter(values).most_common(1)), default)
+    after_id = mode([it[0] for it in slugs if it[:1] in ("-", "_")] or ["-"])
+    return after_id, mode([mark for it in slugs for mark in it[1:] if mark in "-_"] or [after_id])

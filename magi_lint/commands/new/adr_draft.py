@@ -11,11 +11,11 @@ from magi_lint.base.folding import fold, squeeze
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.commands.new.adr_outline import RELATIONS, Heading, Outline
-from magi_lint.commands.probe.sections import fill_in, is_japanese
 from magi_lint.commands.refactor.adr_text import AdrText
 from magi_lint.commands.refactor.numbering import padded
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.commands.refactor.status_text import cased
+from magi_lint.commands.text import fill_in, is_japanese
 from magi_lint.config.settings import AdrTemplate
 from magi_lint.kinds.adr.model import Adr, FieldValue
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
@@ -87,9 +87,7 @@ class AdrDrafter:
         self._adopt_language_of(text)
         text = self._filled(self._with_tokens_filled(text), is_template=True)
         has_status = 2 * sum(adr.state is not None for adr in self._neighbours) >= len(self._neighbours)
-        if text.field("status") is None and has_status:
-            text = text.with_field(self._spelling.status, self._status("a" if text.document.front_matter else "Aa"))
-        text = self._with_required(text)
+        text = self._with_required(self._with_status_field(text) if has_status else text)
         # A template's own prompts are no findings, so one of ours keeps it from passing unwritten.
         body = [it for it in text.document.sections[1:] if it.line > text.adr.title_line]
         body = [it for it in body if self._lexicon.is_body_heading(it.key)]
@@ -133,8 +131,7 @@ class AdrDrafter:
         # So short a text would pass for binary with one control character from a neighbour's title.
         head = _CONTROL.sub("", head)
         text = self._filled(self._with_sections(self._text(head.encode()), sections, model), is_template=False)
-        if text.field("status") is None:
-            text = text.with_field(self._spelling.status, self._status("a" if text.document.front_matter else "Aa"))
+        text = self._with_status_field(text)
         for field in outline.fields():
             if text.field(field.name) is None and field.form != "section" and field.name not in ("title", *RELATIONS):
                 text = text.with_field(field.label.text, self._initial_value(field.name, field.label.text))
@@ -153,6 +150,12 @@ class AdrDrafter:
         blocks = [f"{model.syntax.heading(*section)}\n\n{self._fill_in_mark(section.title)}" for section in sections]
         last = max((number for number, line in enumerate(text.document.lines, 1) if line.strip()), default=1)
         return text.paragraph_below(last, "\n\n".join(blocks)) if blocks else text
+
+    def _with_status_field(self, text: AdrText) -> AdrText:
+        """Adds a status field if there is none."""
+        if text.field("status") is not None:
+            return text
+        return text.with_field(self._spelling.status, self._status("a" if text.document.front_matter else "Aa"))
 
     def _with_required(self, text: AdrText) -> AdrText:
         """Adds the fields and sections that `adr-templates` requires."""

@@ -9,8 +9,9 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.paths import tidy
 from magi_lint.base.pattern import unicode_pattern
-from magi_lint.commands.probe.sections import blank_turns, fill_in, literal
+from magi_lint.commands.probe.sections import blank_turns
 from magi_lint.commands.refactor.revision import Revision, revise
+from magi_lint.commands.text import fill_in, literal
 from magi_lint.decisions.search import SearchResult, nearest_decisions
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.indexes import link_to
@@ -38,10 +39,8 @@ def _blank(prompt: str) -> str:
 
 def _log_skeleton(path: str, title: str, day: date, mode: str, scan: Sequence[str]) -> str:
     """`scan` has the paragraphs of its ADR scan."""
-    voices, stated = (
-        blank_turns(language.current() == "ja"),
-        say("lightweight") if mode == "lightweight" else say("AoT"),
-    )
+    voices = blank_turns(language.current() == "ja")
+    stated = say("lightweight") if mode == "lightweight" else say("AoT")
     blocks = [f"# MAGI: {literal(title)}", say("- **Date**: {day}\n- **Mode**: {mode}", day=day, mode=stated)]
     if mode == "lightweight":
         return "\n\n".join(blocks + voices) + "\n"

@@ -12,7 +12,7 @@ from magi_lint.base.paths import is_markdown, matches_any, path_key
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.catalogue import KINDS
 from magi_lint.commands.probe.metrics_file import cannot_read, refusal
-from magi_lint.commands.probe.sections import is_japanese
+from magi_lint.commands.text import is_japanese
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import Fix
 from magi_lint.engine.fixing import apply_fixes

@@ -8,6 +8,7 @@ from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
 from magi_lint.base.storage import Memo
+from magi_lint.commands.text import with_lines_appended
 from magi_lint.core.project import Project
 from magi_lint.kinds.deliberation.ledger import Case, Judged, ledger
 from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, as_line, summary_of
@@ -43,10 +44,8 @@ def new_entry(timestamp: str, session_id: str, anchor: str, **values: Any) -> di
 
 def appended(content: bytes, entries: Sequence[dict[str, Any]]) -> bytes:
     """The file's whole new content, in its own encoding and line ends."""
-    decoded = decode(content)
-    lines = (as_line(entry, decoded.encoding) for entry in entries)
-    lead = decoded.line_end if decoded.text and decoded.text[-1] not in "\r\n" else ""
-    return content + decoded.encode(lead + "".join(line + decoded.line_end for line in lines))
+    encoding = decode(content).encoding
+    return with_lines_appended(content, (as_line(entry, encoding) for entry in entries))
 
 
 class Backfill(NamedTuple):

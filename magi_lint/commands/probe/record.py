@@ -13,6 +13,7 @@ from magi_lint.commands.probe import sections
 from magi_lint.commands.probe.answer import Answer
 from magi_lint.commands.probe.log import OpenLog, Target
 from magi_lint.commands.probe.metrics_file import appended, load_metrics, new_entry, refusal
+from magi_lint.commands.text import one_line
 from magi_lint.engine.cache import Cache
 from magi_lint.kinds.deliberation.atom_ids import IS_ID, stem
 from magi_lint.kinds.deliberation.ledger import Case, Judged
@@ -51,7 +52,7 @@ def _write(target: Target, plan: Callable[[OpenLog], _Edit]) -> Recorded:
         content, lines = load_metrics(tree, path, Cache(tree.root, tree.git.top if tree.git else tree.root))
         recorded, entry, text = plan(log := OpenLog(target, lines))
         changes = [FileChange(path, content, appended(content or b"", [entry]))] if entry else []
-        lock.commit(changes + [FileChange(target.path, log.data, text)] * (text != log.data))
+        lock.commit([*changes, FileChange(target.path, log.data, text)])
     return recorded._replace(notices=[*lock.notices, *recorded.notices])
 
 
@@ -231,7 +232,7 @@ def _has_line_already(target: Target, case: Case, round: int, branch: Branch, ou
 
 
 def record_ruling(target: Target, text: str) -> Recorded:
-    if not sections.one_line(text):
+    if not one_line(text):
         raise refusal(say("--text is empty"))
 
     def plan(log: OpenLog) -> _Edit:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from magi_lint.base import language
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.commands.probe.answer import Answer
+from magi_lint.commands.text import fill_in, literal
 from magi_lint.kinds.deliberation.model import VOICES
 from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR, TIMEOUT, Branch
-from magi_lint.markup.syntax import Syntax
 
 #: Each text here is a pair of English and Japanese. This one goes by a probe's failure, or else its outcome.
 _HANDLING = {
@@ -40,25 +40,6 @@ RULED = ("**Status**: decided by the user's ruling above.", "**状態**: ユー�
 _DEEPEST_HEADING = 6
 
 _BLOCK_MARK = unicode_pattern(r"^(?:\d+(?=[.)])|(?=[#>+=-]))")
-_KANA = unicode_pattern("[ぁ-んァ-ン]")
-
-
-def is_japanese(text: str) -> bool:
-    return len(_KANA.findall(text)) * 50 > len(text)
-
-
-def one_line(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(text.split())))
-
-
-def literal(text: str) -> str:
-    """Any text as one line of Markdown that shows it as it is: no markup, comment or waiver comes of it."""
-    return Syntax().literal(one_line(text))
-
-
-def fill_in(prompt: str, japanese: bool) -> str:
-    """The mark that is a finding until its author replaces it."""
-    return f"[{'記入' if japanese else 'fill in'}: {prompt}]"
 
 
 def blank_turns(japanese: bool) -> list[str]:

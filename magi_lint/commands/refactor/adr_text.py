@@ -174,9 +174,10 @@ class AdrText:
 
     def with_key(self, key: str, written: str, after: FieldValue | None = None) -> "AdrText":
         front = self.document.front_matter
-        is_there = after is not None and after.form == "front matter"
-        line = self.entry_end(after) if after and is_there else front.start + 1 if self.is_toml else front.stop - 1
-        indent = " " * _indent(self.line(after.label.line)) if after and is_there else ""
+        if after and after.form == "front matter":
+            line, indent = self.entry_end(after), " " * _indent(self.line(after.label.line))
+        else:
+            line, indent = front.start + 1 if self.is_toml else front.stop - 1, ""
         return self.below(line, f"{indent}{key}{' =' if self.is_toml else ':'} {written}")
 
     def _line_like(self, model: FieldValue, label: str, text: str) -> str | None:

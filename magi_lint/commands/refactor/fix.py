@@ -1,7 +1,7 @@
 """`check --fix`: follow the records that git saw renamed, then make the fixes that findings carry."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from magi_lint.base.language import say
 from magi_lint.code.enforce.check_files import check_files_of
@@ -10,9 +10,8 @@ from magi_lint.commands.refactor.move import attached_moves, update_references
 from magi_lint.commands.refactor.moved_records import MovedRecords
 from magi_lint.commands.refactor.numbering import NumberSearch
 from magi_lint.commands.refactor.renames import Rename, find_renames
-from magi_lint.commands.refactor.revision import Revision, revise, verify
+from magi_lint.commands.refactor.revision import Revision, revise
 from magi_lint.core.finding import Finding, Report
-from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.names import stem
 from magi_lint.report.changes import Changed
@@ -26,7 +25,7 @@ _ON_THE_RECORD = ("adr/number-mismatch", "adr/broken-link", "adr/unknown-record"
 def fix_project(options: Options, *, dry_run: bool = False) -> Changed:
     def plan(revision: Revision) -> None:
         report = lint(revision.project, options).report
-        doubted = {rename.old for rename in _follow_renames(revision, report) if not rename.is_sure}
+        doubted = {rename.old for rename in follow_renames(revision, report) if not rename.is_sure}
         findings = (lint(revision.project, options).report if revision.changes else report).findings
         listed = {(left.path, left.line) for left in revision.left}
         fixes = (fix for finding in findings if doubted.isdisjoint(finding.involves) for fix in finding.fixes)
@@ -38,23 +37,7 @@ def fix_project(options: Options, *, dry_run: bool = False) -> Changed:
     return revise(options._replace(view="uncommitted"), plan, dry_run=dry_run)
 
 
-def plan_fixes_of(project: Project, findings: Iterable[Finding]) -> Revision:
-    """What these findings' fixes would change, for an editor. Raises `UsageError` if the result is unsound."""
-    revision = Revision(project, Options(project.tree.root))
-    revision.edit(fix for finding in findings for fix in finding.fixes)
-    verify(revision)
-    return revision
-
-
-def plan_renames(project: Project) -> Revision:
-    """What following the renames would change, for an editor. Raises `UsageError` if the result is unsound."""
-    revision = Revision(project, Options(project.tree.root))
-    _follow_renames(revision, lint(project).report)
-    verify(revision)
-    return revision
-
-
-def _follow_renames(revision: Revision, report: Report) -> list[Rename]:
+def follow_renames(revision: Revision, report: Report) -> list[Rename]:
     """Follows the sure renames that left some finding behind. Returns every rename that git saw."""
     project, select = revision.project, revision.options.select
     if not report.findings:

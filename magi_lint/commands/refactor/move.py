@@ -12,6 +12,7 @@ from magi_lint.base.paths import leaves_root, markup_of, path_key, tidy
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.catalogue import CATALOGUE
 from magi_lint.code.enforce.check_files import check_files_of
+from magi_lint.commands.projects import absolute_path, with_real_folder
 from magi_lint.commands.refactor.moved_records import MovedRecords
 from magi_lint.commands.refactor.number_references import number_fixes
 from magi_lint.commands.refactor.numbering import Numbering, find_adr, with_number
@@ -132,7 +133,7 @@ def _target(root: str, old: str, source: str, new: str) -> str:
     full = os.path.abspath(os.path.join("" if is_from_here else root, new))
     if new.endswith(("/", os.sep)) or os.path.isdir(full):
         full = os.path.join(full, posixpath.basename(source))
-    full = os.path.join(os.path.realpath(os.path.dirname(full)), os.path.basename(full))
+    full = with_real_folder(full)
     if not is_within(full, root) or leaves_root(target := tidy(os.path.relpath(full, root))):
         raise UsageError(say("{path} leads out of the root {root}; nothing was written", path=new, root=root))
     target = posixpath.join(as_on_disk(root, posixpath.dirname(target)), posixpath.basename(target))
@@ -164,7 +165,7 @@ def _move(revision: Revision, old: str, new: str) -> None:
 
 def _refuse_symlinks(project: Project, moving: Collection[str]) -> None:
     root = project.tree.root
-    targets = {os.path.normpath(os.path.join(root, path)): path for path in moving}
+    targets = {absolute_path(root, path): path for path in moving}
     for path in project.tree.files:
         if is_symlink(project, path) and (target := targets.get(os.path.realpath(os.path.join(root, path)))):
             message = say(
@@ -190,7 +191,7 @@ def _summary_moves(before: Project, moves: Mapping[str, str]) -> dict[str, str]:
             if plan in moves and is_run(moves[plan]) and summaries and finishing[summaries[0]] <= 1:
                 area, name = locate(moves[plan])
                 found[summaries[0]] = posixpath.join(area.folder, summary_names(name)[0])
-    return {old: new for old, new in found.items() if old != new and old not in moves}
+    return found
 
 
 def _plan_fixes(revision: Revision, before: Project, moves: Mapping[str, str]) -> Iterator[Fix]:
@@ -233,5 +234,6 @@ def _front_matter_fixes(revision: Revision, path: str, old: str, new: str) -> It
     folders = (posixpath.basename(locate(plan)[0].folder) for plan in (old, new))
     for key, pairs in (("plan", zip(_plan_id(old), _plan_id(new), strict=True)), ("phase", [tuple(folders)])):
         if (stated := front.scalar(key)) and stated.span:
-            now = next((now for was, now in pairs if was.lstrip("0") == stated.text.lstrip("0") and was != now), None)
-            yield from [Fix(path, stated.span, now)] if now else ()
+            new_values = (now for was, now in pairs if was.lstrip("0") == stated.text.lstrip("0") and was != now)
+            if value := next(new_values, None):
+                yield Fix(path, stated.span, value)

@@ -126,7 +126,8 @@ class _Renumbering:
         for path, reference, kind in references:
             records = tuple(self._collection.resolve(reference, path))
             # A record does not supersede itself, but it may well speak of itself.
-            records += (path,) * (path not in records and id_of(path) == id_of(self._record) and kind == "cites")
+            if kind == "cites" and path not in records and id_of(path) == id_of(self._record):
+                records += (path,)
             if self._record in records and reference.path is None and (span := reference.span):
                 if digits := self._digits.search(self._moves.text(path).at(span)):
                     yield _Cited(path, span.part(*digits.span()), records)

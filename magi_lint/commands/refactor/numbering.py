@@ -62,13 +62,10 @@ class Numbering:
                 self.files += (it._replace(is_gone=True) for it in self._numbered(past))
 
     def _numbered(self, paths: Iterable[str]) -> Iterator[NumberedFile]:
+        adrs = self._project.derive(AdrCollection).named
         for path in sorted(paths):
             if self._shares_numbers(path) and (name := _name_in_any_format(path, self._top)):
-                if (
-                    not self._is_loose
-                    or "adr" in name.prefix.lower()
-                    or path in self._project.derive(AdrCollection).named
-                ):
+                if not self._is_loose or "adr" in name.prefix.lower() or path in adrs:
                     yield NumberedFile(path, name)
 
     def _shares_numbers(self, path: str) -> bool:

@@ -62,8 +62,11 @@ class StatusWriter:
         self._day = day
         self._allowed = allowed
 
+    def _spelling(self, text: AdrText) -> Spelling:
+        return spelling_of(self._lexicon, [*self._neighbours, text.adr])
+
     def with_state(self, text: AdrText, state: str) -> AdrText:
-        spelling = spelling_of(self._lexicon, [*self._neighbours, text.adr])
+        spelling = self._spelling(text)
         word = self._word_for(state, spelling, text.adr.status)
         if not text.adr.statuses:
             return _with_first_status(text, word, spelling)
@@ -101,7 +104,7 @@ class StatusWriter:
 
     def superseded(self, text: AdrText, successor: str, *, is_named: bool) -> AdrText:
         """`is_named`: it names the successor already, and lacks only the status."""
-        spelling, own_field = spelling_of(self._lexicon, [*self._neighbours, text.adr]), text.field("superseded_by")
+        spelling, own_field = self._spelling(text), text.field("superseded_by")
         plain, linked = self._as_plain_text(successor, text.path, "superseded_by"), link(successor, text.path)
         in_front = any(it.form == "front matter" for it in text.adr.statuses)
         # Where a key names the successor, a tool reads the status too, and takes nothing but the word.
@@ -109,11 +112,10 @@ class StatusWriter:
         edits = []
         for status in text.adr.statuses:
             if status.form != "front matter":
-                edits += _status_edit(text, status, spelling.superseded_by.format(link=linked), spelling, self._day)
-            elif has_key:
-                edits += _status_edit(text, status, "Superseded", spelling, self._day)
+                new = spelling.superseded_by.format(link=linked)
             else:
-                edits += _status_edit(text, status, spelling.superseded_by.format(link=plain), spelling, self._day)
+                new = "Superseded" if has_key else spelling.superseded_by.format(link=plain)
+            edits += _status_edit(text, status, new, spelling, self._day)
         if not text.adr.statuses:
             said = spelling.superseded_by.format(link=plain if text.document.front_matter else linked)
             text = _with_first_status(text, said, spelling)
@@ -134,7 +136,7 @@ class StatusWriter:
             label = model.label.text if model else name
             return text.with_key(label, f"[{written}]" if model and model.is_list else written, status)
         model = self._example_field(name, in_front=False)
-        spelling = spelling_of(self._lexicon, [*self._neighbours, text.adr])
+        spelling = self._spelling(text)
         label = model.label.text if model else spelling.supersedes_label
         return text.with_field(label, linked, sentence=spelling.supersedes.format(link=linked))
 
@@ -201,11 +203,8 @@ def _history_edit(text: AdrText, history: StatusHistory, new: str, day: date) ->
         entry = line
         for cell in sorted(history.cells, reverse=True):
             holds_date = history.date and cell.start <= history.date.start < cell.end
-            value = (
-                (stamp if holds_date else "")
-                if cell != newest
-                else _dated(line, history, new, stamp * bool(holds_date))
-            )
+            cell_date = stamp if holds_date else ""
+            value = _dated(line, history, new, cell_date) if cell == newest else cell_date
             entry = entry[: cell.start] + (value if line[cell.start : cell.end].strip() else " ") + entry[cell.end :]
     else:
         entry = _dated(line, history, new, stamp)

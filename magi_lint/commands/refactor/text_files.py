@@ -74,7 +74,8 @@ class TextFile:
         if link.label:
             start = line.rfind(link.label, 0, link.span.start)
             start = start if start >= 0 else line.find(link.label, link.span.end)
-            yield from [Span(link.line, start, start + len(link.label))] * (start >= 0)
+            if start >= 0:
+                yield Span(link.line, start, start + len(link.label))
         elif defined := _DEFINITION.match(line):
             use = re.compile(rf"(?i)(?:\[([^\[\]]+)\])?\[({re.escape(defined[1])})\](?!\(|\[[^\]])")
             # A name such as `[2]` only counts the page's links.
@@ -129,7 +130,8 @@ def search(project: Project, is_match: Callable[[str], bool]) -> tuple[dict[str,
     found, unread = {}, []
     for path, data in _contents(project, paths):
         if not isinstance(data, bytes):
-            unread += [path] * (not os.path.isdir(os.path.join(project.tree.root, path)))
+            if not os.path.isdir(os.path.join(project.tree.root, path)):
+                unread.append(path)
         # Most files are ASCII and have no match, and need no decoding to show it.
         elif (not data.isascii() or is_match(_lossy(data))) and is_match((text := _text(path, data)).text):
             found[path] = text
