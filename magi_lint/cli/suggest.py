@@ -11,6 +11,7 @@ from magi_lint.cli import options, terminal
 from magi_lint.cli.refactor import show
 from magi_lint.commands.suggest import Suggested, as_yaml, suggest, write_suggestions
 from magi_lint.engine.options import Options
+from magi_lint.report.changes import left_lines
 from magi_lint.report.safety import json_text
 
 _LONGEST_SENTENCE = 300
@@ -38,6 +39,8 @@ def command(
     with speaking(found.language):
         if format == "json":
             terminal.emit(_json(found))
+            for line in (*found.changed.notices, *left_lines(found.changed)) if found.changed else ():
+                terminal.notify(line)
             return
         for line in _lines(found):
             terminal.show(line)

@@ -1,0 +1,14 @@
+import pytest
+
+ADR = "adr/0001-queries.md"
+TEXT = "# Queries\n\nStatus: Accepted\n\n## Decision\n\nWe use `knex`.\n"
+
+
+@pytest.fixture
+def shop(folder):
+    return folder.write("package.json", '{"dependencies": {"knex": "1"}}')
+
+
+def test_a_check_that_could_not_be_written_is_reported_beside_the_json(shop):
+    ran = shop.write(ADR, f"{TEXT}\n```\nopen").cli("suggest", "--write", "--format", "json")
+    assert (ran.json["written"], "add them by hand" in ran.err) == ([], True)
