@@ -95,8 +95,8 @@ def as_yaml(suggestions: Sequence[Suggestion], indent: str = "") -> str:
 
 def _append_to_file(revision: Revision, path: str, suggestions: list[Suggestion]) -> None:
     """Appends the checks, if the file then reads as it did with those added."""
-    decoded = decode(data := revision.read(path))
     with suppress(CannotAdd, Unreadable):
+        decoded = decode(data := revision.read(path))
         wanted = merged(parsed(path, data), {"enforce": [dict(it.check) for it in suggestions]})
         if (item := _ITEM.search(decoded.text)) and not decoded.encoding.startswith("utf-16"):
             new = with_lines_appended(data, as_yaml(suggestions, item[1]).split("\n"))
