@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 
+from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_markdown, is_markup, is_under, tidy
@@ -55,7 +56,7 @@ def _write_index(revision: Revision, folder: str, adrs: Sequence[Adr]) -> None:
     path = readme or posixpath.join(folder, "README.md" if is_own_folder and not pages else "decision-index.md")
     table = _table(revision, path, adrs)
     if readme:
-        last = len(revision.document(path).text.rstrip().splitlines()) or 1
+        last = len(split_lines(revision.document(path).text.rstrip()))
         revision.edit([Fix.below(path, last, f"\n## {say('Index')}\n\n{table}")])
     else:
         revision.create(path, f"# {say('Decision records')}\n\n{table}\n".encode())

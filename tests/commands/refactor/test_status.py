@@ -103,6 +103,12 @@ def test_an_index_is_written_once_and_fix_keeps_it_true(folder, before, head):
     assert folder.read(INDEX) == f"{head}{ROWS}| [ADR-0002](0002-b.md) | B | Draft |\n"
 
 
+def test_an_index_goes_below_a_readme_that_holds_a_unicode_line_separator(folder):
+    text = "# ADRs\n\nOne\N{LINE SEPARATOR}two.\n\f\nThree.\n"
+    assert folder.write(OLD, adr("1. A")).write(INDEX, text).cli("index").status == 0
+    assert folder.read(INDEX).startswith(f"{text}\n## Index\n")
+
+
 def test_set_status_fills_an_empty_cell_of_the_index(folder):
     folder.write(OLD, "# 1. A\n").cli("index")
     folder.cli("set-status", 1, "accepted")
