@@ -1,6 +1,7 @@
 """The hooks step: git hooks for commits and merges, plain or through pre-commit. Another's hook is never changed."""
 
 import os
+import re
 import shutil
 import sys
 import sysconfig
@@ -186,7 +187,8 @@ class PreCommitConfig:
 
     def needs_path(self) -> bool:
         """Whether an entry finds magi-lint only on PATH."""
-        return f"entry: {_ENTRY_ON_PATH}".encode() in self._draft.read(self.path)
+        entry = rf"""entry *[:=] *["']?{_ENTRY_ON_PATH}"""  # in YAML or TOML
+        return re.search(entry.encode(), self._draft.read(self.path)) is not None
 
     def add_entry(self, origin: Origin | None, *, by_git_config: bool) -> bool:
         """Whether one is added. With `by_git_config`, a local entry also finds a magi-lint that is not on PATH."""

@@ -284,6 +284,13 @@ def test_preks_own_config(team, only):
     assert stops(commits(team))
 
 
+def test_an_entry_in_prek_toml_that_needs_the_path_is_named(team, only):
+    entry = 'id = "magi-lint", name = "m", entry = "magi-lint check --hook", language = "system"'
+    team.write("prek.toml", f'[[repos]]\nrepo = "local"\nhooks = [{{ {entry} }}]\n').commit()
+    only("prek")
+    assert "prek.toml looks for `magi-lint` on PATH, where it is not now" in adopt(team)
+
+
 def test_a_branch_without_the_config_still_takes_commits(repo, only):
     only("pre-commit")
     repo.git("branch", "old")
