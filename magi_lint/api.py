@@ -2,17 +2,16 @@
 
 import os
 from collections.abc import Iterable
-from typing import Literal
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import LANGUAGES
 from magi_lint.commands import decisions, projects
-from magi_lint.commands.why import ask
+from magi_lint.commands.why import answer_why
 from magi_lint.core.finding import Finding, Report
 from magi_lint.decisions.entries import Listing
 from magi_lint.decisions.search import SearchAnswer
 from magi_lint.decisions.why import Answer
-from magi_lint.engine.options import Options
+from magi_lint.engine.options import Options, View
 
 StrPath = str | os.PathLike[str]
 
@@ -105,8 +104,9 @@ def why(
 
     The arguments are the flags of `magi-lint why`. What is exit status 2 there raises UsageError here.
     """
-    view: Literal["index", "disk"] = "index" if staged else "disk"
-    return ask(Options(os.fspath(root), _names(paths), view=view, base=base, use_cache=cache, language=_language(lang)))
+    view: View = "index" if staged else "disk"
+    options = Options(os.fspath(root), _names(paths), view=view, base=base, use_cache=cache, language=_language(lang))
+    return answer_why(options)
 
 
 def list_decisions(

@@ -1,4 +1,4 @@
-"""The command line: one module for each command."""
+"""The command line: a module for each command, or group of commands."""
 
 import atexit
 import gc
@@ -12,16 +12,16 @@ from typing import NoReturn
 def main() -> NoReturn:
     # A run makes many small objects and no cycles worth collecting.
     gc.set_threshold(100_000, 50, 100)
-    finished: list[int] = []
-    atexit.register(_skip_teardown, finished)  # before any library's handler, so it runs after them
-    finished.append(status := run(sys.argv[1:]))
+    exit_status: list[int] = []  # empty until the run has ended normally
+    atexit.register(_skip_teardown, exit_status)  # before any library's handler, so it runs after them
+    exit_status.append(status := run(sys.argv[1:]))
     sys.exit(status)
 
 
-def _skip_teardown(finished: Sequence[int]) -> None:
+def _skip_teardown(exit_status: Sequence[int]) -> None:
     """Ends the process without freeing its objects one by one. If anything went wrong, Python ends it as usual."""
     with suppress(OSError):
-        for status in finished:
+        for status in exit_status:
             for stream in filter(None, (sys.stdout, sys.stderr)):
                 stream.flush()
             os._exit(status)

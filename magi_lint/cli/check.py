@@ -17,7 +17,7 @@ from magi_lint.report.summary import Style, summary_lines
 from magi_lint.report.text import render_statistics, statistics_rows
 
 
-class _Request(NamedTuple):
+class _Flags(NamedTuple):
     paths: Sequence[str]
     root: str | None
     format: str
@@ -65,93 +65,93 @@ class _Request(NamedTuple):
 @click.option("--fix", is_flag=True, help="Mend what is mechanical and changes no claim.")
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and change nothing.")
 @options.lang
-def command(**flags: Any) -> int:
+def command(**given: Any) -> int:
     """Lint the records.
 
     With PATHs, the whole project is still the context, and the findings that involve those files are reported.
     """
-    request = _Request(**flags)
-    if (request.fix or request.diff) and (request.staged or request.hook):
+    flags = _Flags(**given)
+    if (flags.fix or flags.diff) and (flags.staged or flags.hook):
         raise UsageError(say("--fix and --diff work on the files on disk; leave out --staged and --hook"))
-    run_options = _options(request)
-    if request.github_event:
+    run_options = _options(flags)
+    if flags.github_event:
         from magi_lint.cli.github import with_event_base  # noqa: PLC0415  (only on GitHub)
 
         run_options = with_event_base(run_options)
-    report = check(run_options, filter(None, (request.output, request.sarif_file)))
-    if not (request.allow_empty or request.hook):
+    report = check(run_options, filter(None, (flags.output, flags.sarif_file)))
+    if not (flags.allow_empty or flags.hook):
         refuse_empty(report)
     with speaking(report.language):
-        if request.fix or request.diff:
-            from magi_lint.cli import refactor  # noqa: PLC0415  (a command of its own, in all but name)
+        if flags.fix or flags.diff:
+            from magi_lint.cli import refactor  # noqa: PLC0415  (only for --fix and --diff)
 
-            if request.diff:
-                return int(refactor.show_diff(report, request.output, run_options) or _fails(report, request))
+            if flags.diff:
+                return int(refactor.show_diff(report, flags.output, run_options) or _fails(report, flags))
             report = refactor.fix_and_check(report, run_options)
-        _deliver(report, request)
-        if request.format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
+        _write_report(report, flags)
+        if flags.format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
             from magi_lint.cli.github import add_job_summary  # noqa: PLC0415  (only on GitHub)
 
             add_job_summary(path, report, run_options)
-    return int(_fails(report, request))
+    return int(_fails(report, flags))
 
 
-def _view(request: _Request) -> View:
-    if request.hook and not request.staged and os.environ.get("PRE_COMMIT"):
+def _view(flags: _Flags) -> View:
+    if flags.hook and not flags.staged and os.environ.get("PRE_COMMIT"):
         return "checked-out"
-    return "index" if request.hook or request.staged else "disk"
+    return "index" if flags.hook or flags.staged else "disk"
 
 
-def _options(request: _Request) -> Options:
+def _options(flags: _Flags) -> Options:
     run_options = Options(
-        root=request.root,
-        paths=request.paths,
-        select=options.comma_separated(request.select),
-        ignore=options.comma_separated(request.ignore),
-        metrics_optional=request.metrics_optional,
-        view=_view(request),
-        base=request.base,
-        use_baseline=not request.no_baseline,
-        show_history=request.all,
+        root=flags.root,
+        paths=flags.paths,
+        select=options.comma_separated(flags.select),
+        ignore=options.comma_separated(flags.ignore),
+        metrics_optional=flags.metrics_optional,
+        view=_view(flags),
+        base=flags.base,
+        use_baseline=not flags.no_baseline,
+        show_history=flags.all,
         in_ci=os.environ.get("CI", "").lower() not in ("", "0", "false"),
-        use_cache=not request.no_cache,
-        language=request.lang,
+        use_cache=not flags.no_cache,
+        language=flags.lang,
     )
-    if request.hook:
-        # A hook is started once, at the top of its project; prek's nested projects have no other mark.
-        run_options = run_options._replace(root=request.root or ".", nested=request.root is None, hook=True)
+    if flags.hook:
+        # The root is where the hook was started: nothing else marks the root of one of prek's nested projects.
+        run_options = run_options._replace(root=flags.root or ".", nested=flags.root is None, hook=True)
         # For a push that holds the root commit, pre-commit gives no range and names only the branch.
         pushed = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
-        if request.base is None:
+        if flags.base is None:
             run_options = run_options._replace(base=os.environ.get("PRE_COMMIT_FROM_REF") or None, head=pushed or None)
     return options.for_command_line(run_options)
 
 
-def _fails(report: Report, request: _Request) -> bool:
-    return bool(report.summary.errors or (request.strict and report.summary.warnings))
+def _fails(report: Report, flags: _Flags) -> bool:
+    return bool(report.summary.errors or (flags.strict and report.summary.warnings))
 
 
-def _deliver(report: Report, request: _Request) -> None:
+def _write_report(report: Report, flags: _Flags) -> None:
     style = Style(
-        colour=request.output is None and terminal.wants_colour(),
-        quiet=request.hook,
-        shows_loosening=bool(request.hook or request.staged or request.base or request.github_event),
+        colour=flags.output is None and terminal.wants_colour(),
+        quiet=flags.hook,
+        shows_loosening=bool(flags.hook or flags.staged or flags.base or flags.github_event),
     )
     for notice in report.notices:
         terminal.notify(notice)
-    if request.hook and report.is_empty:
+    if flags.hook and report.is_empty:
         terminal.notify(say("magi-lint: no records to check yet"))
-    if request.sarif_file:
-        options.write_output(request.sarif_file, render("sarif", report, style))
-    for_people = request.format in ("text", "concise")
+    if flags.sarif_file:
+        options.write_output(flags.sarif_file, render("sarif", report, style))
+    is_plain_text = flags.format in ("text", "concise")
     text = (
-        render_statistics(report, style) if request.statistics and for_people else render(request.format, report, style)
+        render_statistics(report, style) if flags.statistics and is_plain_text else render(flags.format, report, style)
     )
-    if request.output is None:
+    if flags.output is None:
         terminal.emit(text)
     else:
-        options.write_output(request.output, text)
-    if request.statistics and not for_people:
+        options.write_output(flags.output, text)
+    if flags.statistics and not is_plain_text:
         terminal.notify("\n".join(statistics_rows(report, Style())))
-    if request.output is not None or request.format in ("sarif", "gitlab"):
+    if flags.output is not None or flags.format in ("sarif", "gitlab"):
         terminal.notify("\n".join(summary_lines(report)))

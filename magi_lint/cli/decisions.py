@@ -8,7 +8,7 @@ from magi_lint.base.language import speaking
 from magi_lint.base.pattern import pattern
 from magi_lint.cli import options, terminal
 from magi_lint.commands import decisions
-from magi_lint.commands.why import ask
+from magi_lint.commands.why import answer_why
 from magi_lint.decisions.entries import DECISION_KINDS, STATUSES
 from magi_lint.engine.options import Options
 from magi_lint.report.decisions import list_json, list_text, search_json, search_text
@@ -48,10 +48,9 @@ def list_decisions(
     lang: str | None,
 ) -> None:
     """List the decisions, or those that need a person."""
-    asked = options.for_command_line(Options(root=root, paths=paths, language=lang))
-    listed = decisions.list_decisions(
-        asked, options.comma_separated(status), options.comma_separated(kinds), options.comma_separated(tag), attention
-    )
+    run_options = options.for_command_line(Options(root=root, paths=paths, language=lang))
+    statuses, wanted_kinds, tags = map(options.comma_separated, (status, kinds, tag))
+    listed = decisions.list_decisions(run_options, statuses, wanted_kinds, tags, attention)
     with speaking(listed.language):
         terminal.emit(list_json(listed) if format == "json" else list_text(listed, quotations=long))
 
@@ -77,8 +76,8 @@ def search(
 
     The words are plain text, in any language. Put -- before one that starts with two dashes.
     """
-    asked = options.for_command_line(Options(root=root, language=lang))
-    answer = decisions.search(asked, " ".join(words), limit, options.comma_separated(kinds))
+    run_options = options.for_command_line(Options(root=root, language=lang))
+    answer = decisions.search(run_options, " ".join(words), limit, options.comma_separated(kinds))
     with speaking(answer.language):
         terminal.emit(search_json(answer) if format == "json" else search_text(answer))
 
@@ -101,8 +100,8 @@ def why(
     lang: str | None,
 ) -> None:
     """Show the decisions that bear on each file, the strongest tie first."""
-    asked = Options(root=root, paths=paths, view="index" if staged else "disk", base=base, language=lang)
-    answer = ask(options.for_command_line(asked), seen_from=os.getcwd())
+    run_options = Options(root=root, paths=paths, view="index" if staged else "disk", base=base, language=lang)
+    answer = answer_why(options.for_command_line(run_options), seen_from=os.getcwd())
     most = None if show_all else MOST_DECISIONS
     with speaking(answer.language):
         if format == "json":

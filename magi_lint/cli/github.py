@@ -4,7 +4,7 @@ import os
 
 from magi_lint.cli import terminal
 from magi_lint.commands.github_event import with_event
-from magi_lint.commands.why import ask
+from magi_lint.commands.why import answer_why
 from magi_lint.core.finding import Report
 from magi_lint.engine.options import Options
 from magi_lint.report.github import SUMMARY_BYTES, job_summary
@@ -18,6 +18,6 @@ def with_event_base(run_options: Options) -> Options:
 
 
 def add_job_summary(path: str, report: Report, run_options: Options) -> None:
-    decisions = ask(run_options) if run_options.base else None
+    decisions = answer_why(run_options) if run_options.base else None
     with open(path, "ab") as file:
         file.write(job_summary(report, SUMMARY_BYTES - file.tell(), decisions))

@@ -57,9 +57,9 @@ def init(
         yes=yes,
         ask=_ask if _is_terminal() and not dry_run else None,
     )
-    done = set_up(options.for_command_line(Options(root, language=lang)), choices, repo, rev, dry_run=dry_run)
-    with speaking(done.language):
-        terminal.show("\n".join(filter(None, _lines(done, dry_run))))
+    result = set_up(options.for_command_line(Options(root, language=lang)), choices, repo, rev, dry_run=dry_run)
+    with speaking(result.language):
+        terminal.show("\n".join(filter(None, _lines(result, dry_run))))
 
 
 def _is_terminal() -> bool:
@@ -70,22 +70,22 @@ def _ask(question: str, default: bool) -> bool:
     return click.confirm(inert_lines(question), default)
 
 
-def _lines(done: InitResult, dry_run: bool) -> Iterator[str]:
-    yield done.found
-    for path in done.created:
+def _lines(result: InitResult, dry_run: bool) -> Iterator[str]:
+    yield result.found
+    for path in result.created:
         yield say("Would create {path}", path=path) if dry_run else say("Created {path}", path=path)
-    for path in done.added_to:
+    for path in result.added_to:
         yield say("Would add to {path}", path=path) if dry_run else say("Added to {path}", path=path)
-    if not (done.created or done.added_to or done.switched_on):
+    if not (result.created or result.added_to or result.switched_on):
         yield say("Nothing to write.")
-    yield from done.notes
-    if done.staged:
-        paths = listing(done.staged, len(done.staged))
+    yield from result.notes
+    if result.staged:
+        paths = listing(result.staged, len(result.staged))
         yield say("Would stage {paths}.", paths=paths) if dry_run else say("Staged {paths}.", paths=paths)
-    yield from done.hints
-    if done.todo:
+    yield from result.hints
+    if result.todo:
         yield "\n" + say("Left for you:")
-        yield from ("- " + item for item in done.todo)
+        yield from ("- " + item for item in result.todo)
 
 
 @click.command("baseline")
@@ -99,17 +99,20 @@ def baseline(
     root: str | None, prune: bool, metrics_optional: bool, allow_empty: bool, dry_run: bool, lang: str | None
 ) -> None:
     """Write today's faults to the baseline, so that `check` reports only new ones."""
-    asked = options.for_command_line(Options(root, metrics_optional=metrics_optional, language=lang))
-    done = write_baseline(asked, prune=prune, allow_empty=allow_empty, dry_run=dry_run)
-    with speaking(done.language):
-        for notice in done.notices:
+    run_options = options.for_command_line(Options(root, metrics_optional=metrics_optional, language=lang))
+    result = write_baseline(run_options, prune=prune, allow_empty=allow_empty, dry_run=dry_run)
+    with speaking(result.language):
+        for notice in result.notices:
             terminal.notify(notice)
-        deed = say("Would write {path}.", path=done.path) if dry_run else say("Wrote {path}.", path=done.path)
+        written = say("Would write {path}.", path=result.path) if dry_run else say("Wrote {path}.", path=result.path)
         entries = say(
-            "Entries: {n} ({added} added, {dropped} dropped).", n=done.entries, added=done.added, dropped=done.dropped
+            "Entries: {n} ({added} added, {dropped} dropped).",
+            n=result.entries,
+            added=result.added,
+            dropped=result.dropped,
         )
-        terminal.show(f"{deed} {entries}")
-        for finding in done.remaining:
+        terminal.show(f"{written} {entries}")
+        for finding in result.remaining:
             fact = say(
                 "A baseline cannot hold {rule}, so `check` still fails: {message}",
                 rule=finding.rule,

@@ -15,7 +15,7 @@ from magi_lint.report.safety import json_text
 
 class _NeverBlocking(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """An agent would take the usual status 2 of a wrong option for an order to go on, at every stop."""
+        """A wrong option exits with 1: an agent takes the usual 2 to mean that it may not stop."""
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:

@@ -63,8 +63,8 @@ def adr(
     root: str | None,
 ) -> None:
     """Start an ADR with the next number, in its folder's own style."""
-    asked, title = _options(root, lang), " ".join(words)
-    _show(new_adr(asked, title, date.today(), folder=folder, supersedes=supersedes, dry_run=dry_run))
+    run_options, title = _options(root, lang), " ".join(words)
+    _show(new_adr(run_options, title, date.today(), folder=folder, supersedes=supersedes, dry_run=dry_run))
 
 
 @command.command()

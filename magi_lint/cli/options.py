@@ -17,8 +17,8 @@ from magi_lint.repository.writing import write_atomically
 _MOST_WORKERS = 8
 
 
-def _speak(context: click.Context, _: click.Parameter, language: str | None) -> str | None:
-    """From here on, so that what is refused before a project is open is in that language too."""
+def _set_language(context: click.Context, _: click.Parameter, language: str | None) -> str | None:
+    """Takes effect at once, so that errors from before the project is open are translated too."""
     if language:
         context.with_resource(speaking(language))
     return language
@@ -30,7 +30,7 @@ root = click.option(
 lang = click.option(
     "--lang",
     type=click.Choice(LANGUAGES),
-    callback=_speak,
+    callback=_set_language,
     help="The language.  [default: from the config, else the locale]",
 )
 paths = click.argument("paths", nargs=-1, metavar="[PATH]...")
@@ -51,6 +51,7 @@ def for_writing(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def for_command_line(options: Options) -> Options:
+    """Adds what the API does without: worker processes and a progress bar."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return options._replace(workers=min(cores, _MOST_WORKERS), progress=terminal.with_progress)
 

@@ -25,7 +25,7 @@ def command() -> None:
     """Record gabriel's probes, and the user's rulings, in a log and the metrics file."""
 
 
-def _line_options(function: Callable[..., None]) -> Callable[..., None]:
+def _log_and_metrics_options(function: Callable[..., None]) -> Callable[..., None]:
     """The arguments of a command that writes both a section and a metrics line."""
     for option in (
         options.lang,
@@ -69,7 +69,7 @@ def _record(
 
 
 @command.command()
-@_line_options
+@_log_and_metrics_options
 @click.option("--input", "source", type=click.File("rb"), help="gabriel's JSON; - for standard input.")
 @click.option("--elapsed-ms", type=click.IntRange(0, 10**12), metavar="N", help="How long the probe took.")
 @click.option("--timeout", is_flag=True, help="gabriel did not answer in time.")
@@ -98,7 +98,7 @@ def record(
 
 
 @command.command("opt-out")
-@_line_options
+@_log_and_metrics_options
 @click.option("--reason", required=True, help="Why the probe is skipped.")
 @click.option("--declarer", required=True, type=click.Choice(["user", "L1", "autonomous"]), help="Who says so.")
 def opt_out(reason: str, declarer: str, **shared: Any) -> None:

@@ -86,22 +86,22 @@ def set_status(adr: str, state: str, dry_run: bool, lang: str | None, root: str 
 @options.for_writing
 def index(folder: str | None, dry_run: bool, lang: str | None, root: str | None) -> None:
     """Write an index for FOLDER, or for each ADR folder that has none. `check` then keeps it true."""
-    asked = _options(root, lang, folder or ".")
-    show(indexes.write_indexes(asked, folder and relative_to(str(asked.root), folder), dry_run=dry_run))
+    run_options = _options(root, lang, folder or ".")
+    show(indexes.write_indexes(run_options, folder and relative_to(str(run_options.root), folder), dry_run=dry_run))
 
 
-def fix_and_check(report: Report, asked: Options) -> Report:
+def fix_and_check(report: Report, run_options: Options) -> Report:
     """Makes the fixes, and returns the report on the files as they then are."""
-    changed = fix.fix_project(asked)
-    told = (line for change in changed.changes for line in change_lines(change, dry_run=False))
+    changed = fix.fix_project(run_options)
+    edits = (line for change in changed.changes for line in change_lines(change, dry_run=False))
     total = count(len(changed.changes), "mended {n} file", "mended {n} files")
-    terminal.notify("\n".join([*changed.notices, *told, *left_lines(changed), total]))
-    return check(asked) if changed.changes or changed.notices else report
+    terminal.notify("\n".join([*changed.notices, *edits, *left_lines(changed), total]))
+    return check(run_options) if changed.changes or changed.notices else report
 
 
-def show_diff(report: Report, output: str | None, asked: Options) -> bool:
+def show_diff(report: Report, output: str | None, run_options: Options) -> bool:
     """Prints what `--fix` would change, and returns whether that is anything."""
-    changed = fix.fix_project(asked, dry_run=True)
+    changed = fix.fix_project(run_options, dry_run=True)
     patch = changed.diff()
     if output is not None:
         options.write_output(output, patch)

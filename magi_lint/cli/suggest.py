@@ -34,8 +34,11 @@ def command(
     """
     if (beside or dry_run) and not write:
         raise click.UsageError("--beside and --dry-run need --write")
-    asked = options.for_command_line(Options(root=root, language=lang))
-    found = write_suggestions(asked, adrs, beside=beside, dry_run=dry_run) if write else suggest(asked, adrs)
+    run_options = options.for_command_line(Options(root=root, language=lang))
+    if write:
+        found = write_suggestions(run_options, adrs, beside=beside, dry_run=dry_run)
+    else:
+        found = suggest(run_options, adrs)
     with speaking(found.language):
         if format == "json":
             terminal.emit(_json(found))

@@ -1,4 +1,4 @@
-"""The one way out for output."""
+"""All writing to standard output and standard error."""
 
 import errno
 import io
@@ -17,7 +17,7 @@ _FILES_WORTH_A_BAR = 500
 
 
 def use_utf8() -> None:
-    """Under a hook the streams are pipes, for which Windows picks a code page that lacks much of any record."""
+    """Under a hook the streams are pipes, for which Windows would pick a code page that lacks many characters."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
@@ -32,20 +32,22 @@ def _write(stream: TextIO | None, text: str) -> None:
     except OSError as error:
         if error.errno not in _PIPE_CLOSED:
             raise
-        # The reader has left; the exit status must still tell the truth.
+        # The pipe is closed. Discard the rest, so that the run still ends with its own exit status.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def emit(text: str) -> None:
-    """Text that is already safe, to standard output."""
+    """Writes to standard output as it is. The caller must have escaped any control characters."""
     _write(sys.stdout, text)
 
 
 def show(line: str) -> None:
+    """Writes a line to standard output, with control characters escaped."""
     emit(inert_lines(line) + "\n")
 
 
 def notify(line: str) -> None:
+    """Writes a line to standard error, with control characters escaped."""
     _write(sys.stderr, inert_lines(line) + "\n")
 
 

@@ -69,7 +69,8 @@ def entries_for(findings: Iterable[Finding]) -> Counter[BaselineKey]:
     return Counter(BaselineKey.of(finding.path, finding.rule, finding.subject) for finding in findings)
 
 
-def errors_beyond_baseline(outcome: Outcome) -> list[Finding]:
+def unsuppressible_errors(outcome: Outcome) -> list[Finding]:
+    """The errors that a baseline may not hold."""
     suppressible = {finding.fingerprint for finding in outcome.suppressible}
     errors = (finding for finding in outcome.report.findings if finding.severity == "error")
     return [finding for finding in errors if finding.fingerprint not in suppressible]
@@ -86,16 +87,16 @@ def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run:
         outcome = lint_without_baseline(project)
         if not (allow_empty or prune):
             refuse_empty(outcome.report)
-        found = entries_for(outcome.suppressible) | _in_a_clone(project, options)
+        found = entries_for(outcome.suppressible) | _entries_in_a_clone(project, options)
         # An entry whose rule could not run here may still be needed elsewhere.
         unchecked = Counter(
             {
-                known: number
-                for known, number in old.items()
-                if known.rule in project.rules and not outcome.suppressions.was_judged(known.rule, known.path)
+                key: number
+                for key, number in old.items()
+                if key.rule in project.rules and not outcome.suppressions.was_judged(key.rule, key.path)
             }
         )
-        # A shallow clone cannot tell history, so an entry for it is still of use.
+        # A shallow clone cannot date a record, so it still needs the entries of faults that are let off as history.
         history = entries_for(item.finding for item in outcome.report.let_off if item.by == "history")
         # An entry under an earlier release's key is not among those found, and may still let a fault off.
         needed = (found & old) | lint(project).suppressions.matched if prune else found
@@ -109,7 +110,7 @@ def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run:
             entries=entries.total(),
             added=(entries - old).total(),
             dropped=(old - entries).total(),
-            remaining=errors_beyond_baseline(outcome),
+            remaining=unsuppressible_errors(outcome),
             notices=list(lock.notices) if lock else [],
             language=outcome.report.language,
         )
@@ -124,7 +125,7 @@ def _old_entries(project: Project, *, prune: bool) -> Counter[BaselineKey]:
         return Counter()  # writing it anew is the way to mend a corrupt one
 
 
-def _in_a_clone(project: Project, options: Options) -> Counter[BaselineKey]:
+def _entries_in_a_clone(project: Project, options: Options) -> Counter[BaselineKey]:
     """The findings of a fresh clone, which lacks ignored files. Empty if it would lack the config too."""
     clone, source = AsCloned(project.tree), project.config.source
     if project.tree.git is None or (source and not clone.has(source)):

@@ -38,7 +38,7 @@ def list_decisions(
         own_words = (it.status_word for it in project.derive(all_decisions) if it.status_word)
         _require_known("--status", statuses, dict.fromkeys((*STATUSES, *map(str.lower, own_words))))
         _require_known("--kind", kinds, DECISION_KINDS)
-        gaps = (*_gaps(project), *(_unknown_ages(project) if attention else ()))
+        gaps = (*_not_checked(project), *(_unknown_ages(project) if attention else ()))
         rows = [
             row
             for row in project.derive(listed_decisions)
@@ -56,7 +56,7 @@ def search(options: Options, query: str, limit: int = 10, kinds: Collection[str]
         _require_known("--kind", kinds, DECISION_KINDS)
         if limit < 1:
             raise UsageError(say("--limit must be at least 1"))
-        gaps = tuple(_gaps(project))
+        gaps = tuple(_not_checked(project))
         return SearchAnswer(*search_decisions(project, query, list(map(fold, kinds)), limit), gaps, language.current())
 
 
@@ -100,8 +100,8 @@ def _require_known(option: str, given: Collection[str], known: Collection[str]) 
         raise UsageError(message)
 
 
-def _gaps(project: Project) -> Iterator[NotChecked]:
-    """What may hide a decision. A project with no record at all is a wrong run, as it is for `check`."""
+def _not_checked(project: Project) -> Iterator[NotChecked]:
+    """What was not read, and may hold more decisions. Raises, as `check` does, if there is no record at all."""
     if not project.derive(all_decisions):
         require_records(project)
     yield from unreadable_records(project)

@@ -11,7 +11,7 @@ from magi_lint.engine.options import Options
 from magi_lint.repository.git import Git, fetch_history, fetch_ref
 from magi_lint.repository.root import find_root
 
-#: As `--base`, it leaves the change unjudged.
+#: `--base none` checks the files without judging a change.
 NO_BASE = "none"
 
 
@@ -19,7 +19,7 @@ class Base(NamedTuple):
     name: str | None
     #: See `Options.base_is_start`.
     is_start: bool = False
-    #: Why there is none.
+    #: Why there is no base.
     notice: str = ""
 
 
@@ -31,7 +31,7 @@ def with_event(options: Options, environment: Mapping[str, str]) -> tuple[Option
     fetch_history(git)
     if options.base is not None:
         return options._replace(base=given and (fetch_ref(git, given) or given)), ""
-    base = _base(git, _payload(environment.get("GITHUB_EVENT_PATH")), environment.get("GITHUB_BASE_REF"))
+    base = _base_of_event(git, _payload(environment.get("GITHUB_EVENT_PATH")), environment.get("GITHUB_BASE_REF"))
     return options._replace(base=base.name, base_is_start=base.is_start), base.notice
 
 
@@ -48,16 +48,16 @@ def _text(payload: Any, *keys: str) -> str:
     return payload if isinstance(payload, str) else ""
 
 
-def _base(git: Git, payload: Any, base_branch: str | None) -> Base:
+def _base_of_event(git: Git, payload: Any, base_branch: str | None) -> Base:
     # A pull request's `base.sha` can lag behind its merge commit, which would count others' changes as its own.
     branch = base_branch or _text(payload, "pull_request", "base", "ref")
     commit = _text(payload, "pull_request", "base", "sha") or _text(payload, "merge_group", "base_sha")
     if names := [name for name in (branch and f"origin/{branch}", commit) if name]:
         return Base(next(filter(None, (fetch_ref(git, name) for name in names)), names[0]))
-    return _pushed(git, payload) if _text(payload, "before") else Base(None)
+    return _base_of_push(git, payload) if _text(payload, "before") else Base(None)
 
 
-def _pushed(git: Git, payload: Any) -> Base:
+def _base_of_push(git: Git, payload: Any) -> Base:
     before, default = _text(payload, "before"), _text(payload, "repository", "default_branch")
     is_default = _text(payload, "ref") == f"refs/heads/{default}" or not default
     old = fetch_ref(git, before) if before.strip("0") else None

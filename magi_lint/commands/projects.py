@@ -19,7 +19,7 @@ from magi_lint.repository.disk import working_tree
 from magi_lint.repository.root import CONFIG_NAMES, find_root, is_within
 from magi_lint.repository.tree import Tree
 
-_EVERY_RULE = Options()
+_DEFAULT_OPTIONS = Options()
 
 
 def open_project(
@@ -32,13 +32,13 @@ def open_root(options: Options, tree: Tree | None = None) -> tuple[Tree, Config]
     return opening.open_root(CATALOGUE, options, tree)
 
 
-def lint(project: Project, options: Options = _EVERY_RULE) -> run.Outcome:
-    """Of the options, `select`, `ignore` and `use_baseline` count here."""
+def lint(project: Project, options: Options = _DEFAULT_OPTIONS) -> run.Outcome:
+    """Runs the rules. Only `select`, `ignore` and `use_baseline` are read from the options."""
     return run.lint(CATALOGUE, project, options)
 
 
 def check(options: Options, outputs: Iterable[str] = ()) -> Report:
-    """`outputs` are where the report will be written; none may be a file that is checked."""
+    """`magi-lint check`. Raises if one of `outputs`, the files for the report, is itself checked."""
     if options.view == "disk" and options.base is None:
         options = options._replace(view="uncommitted")
     with open_project(options) as project:
@@ -48,7 +48,7 @@ def check(options: Options, outputs: Iterable[str] = ()) -> Report:
 
 
 def language_of(options: Options) -> str:
-    """For a command that reads no record, and that a broken config must not stop."""
+    """The language for messages. A broken config does not raise here; the locale then decides."""
     with suppress(UsageError):
         return options.language or open_root(options)[1].language or from_locale()
     return from_locale()
@@ -100,7 +100,7 @@ def _reads(project: Project, full: str) -> bool:
 
 
 def root_around(path: str) -> str | None:
-    """The root of a file's project. None if that is the home folder or above it and has no config: too much to list."""
+    """The root of a file's project, or None if that would be the whole home folder and there is no config."""
     root = find_root(None, [path])
     holds_home = is_within(os.path.realpath(os.path.expanduser("~")), root)
     return None if holds_home and not _has_config(root) else root

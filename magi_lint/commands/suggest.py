@@ -77,10 +77,10 @@ def _suggested(project: Project, names: Sequence[str]) -> Suggested:
         if collection.is_retired(path) or project.is_inherited(path):
             raise UsageError(say("{path} is retired or inherited, so it takes no new checks", path=path))
     own = (it for it in collection.adrs.values() if collection.original(it.path) == it.path)
-    asked = list(adrs.values()) or [
+    wanted_adrs = list(adrs.values()) or [
         it for it in own if collection.is_in_force(it.path) and not project.is_inherited(it.path)
     ]
-    return Suggested(language.current(), len(asked), suggest_checks(project, asked))
+    return Suggested(language.current(), len(wanted_adrs), suggest_checks(project, wanted_adrs))
 
 
 def as_yaml(suggestions: Sequence[Suggestion], indent: str = "") -> str:
@@ -123,5 +123,5 @@ def _add_block(revision: Revision, adr: Adr, suggestions: list[Suggestion]) -> N
     if not any(it.kind in ("fence", "code") for it in added.between(line + 1, len(added.lines))):
         revision.leave(adr.path, line, say("the suggested checks cannot be appended to it; add them by hand"))
         return  # a code block or a comment that is never closed would swallow them
-    is_crowded = "".join(document.lines[line : line + 1]).strip()
-    revision.edit([Fix.below(adr.path, line, f"\n{block}" + "\n" * bool(is_crowded))])
+    has_text_below = "".join(document.lines[line : line + 1]).strip()
+    revision.edit([Fix.below(adr.path, line, f"\n{block}" + "\n" * bool(has_text_below))])

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from magi_lint.base import language
 from magi_lint.base.errors import UsageError
@@ -23,16 +24,16 @@ _FEW_TIES = 3
 _MOST_FILES_FOR_RELATED = 50
 
 
-def ask(options: Options, *, seen_from: str | None = None) -> Answer:
-    """With both paths and a change, the paths narrow the change."""
+def answer_why(options: Options, *, seen_from: str | None = None) -> Answer:
+    """`magi-lint why`, for the named paths or the changed files. Given both, the paths filter the change."""
     with open_project(options) as project:
         if project.change is None and not project.named:
             raise UsageError(say("name the files to ask about, or give --staged or --base REF for those of a change"))
         paths = sorted(filter(project.in_scope, project.change.paths)) if project.change else project.named
-        return why(project, paths, options, related=True, changes=True, seen_from=seen_from)
+        return decisions_for(project, paths, options, related=True, changes=True, seen_from=seen_from)
 
 
-def why(
+def decisions_for(
     project: Project,
     paths: Sequence[str],
     options: Options | None = None,
@@ -41,7 +42,9 @@ def why(
     changes: bool = False,
     seen_from: str | None = None,
 ) -> Answer:
-    """`paths` are from the root, and a folder gets the decisions of all its files.
+    """The decisions that bear on each path. Paths are from the root, and a folder gets those of all its files.
+
+    `related` adds decisions that only share words with a file, and `changes` what the change does to decisions.
 
     Projects above and below are opened with `options`. If there are any, the answer's paths are from the folder
     `seen_from`, since no one root holds them all.
@@ -50,10 +53,10 @@ def why(
     root = project.tree.root
     answers = {root: _in_project(project, paths, related=related, changes=changes)}
     for other_root in (*_roots_below(project, paths), *roots_above(project)):
-        own = [moved for path in paths if not leaves_root(moved := _moved(path, root, other_root))]
+        own = [rebased for path in paths if not leaves_root(rebased := _rebased_path(path, root, other_root))]
         is_inner = is_within(other_root, root)
         try:
-            tree = nested_tree(project, _moved(".", other_root, root), options) if is_inner else None
+            tree = nested_tree(project, _rebased_path(".", other_root, root), options) if is_inner else None
             with open_project(options._replace(root=other_root), tree) as other:
                 answers[other_root] = _in_project(other, own, related=related, changes=changes and is_inner)
         except UsageError as error:
@@ -96,6 +99,7 @@ def _has_few(decisions: Sequence[Decision]) -> bool:
 
 
 def _related(project: Project, ties: DecisionsForFiles, found: Sequence[Reasons]) -> dict[str, list[Decision]]:
+    """For each file that has few decisions, those that a search for its words finds."""
     from magi_lint.decisions.search import related_decisions  # noqa: PLC0415  (no hook loads SQLite)
 
     lacking = (it for it in found if _has_few(it.decisions) and not ties.is_index(it.path))
@@ -112,30 +116,30 @@ def _roots_below(project: Project, paths: Sequence[str]) -> Iterator[str]:
             yield absolute_path(project.tree.root, folder)
 
 
-def _moved(path: str, root: str, start: str) -> str:
+def _rebased_path(path: str, root: str, start: str) -> str:
+    """A path from `root`, as a path from `start`."""
     return relative_path(os.path.join(root, path), start)
 
 
 def _rebased(answer: Answer, root: str, start: str) -> Answer:
     """The answer of the project at `root`, with its paths from `start`."""
 
-    def moved(paths: Sequence[str]) -> tuple[str, ...]:
-        return tuple(_moved(path, root, start) for path in paths)
+    rebase = partial(_rebased_path, root=root, start=start)
 
-    def all_moved(decisions: Sequence[Decision]) -> list[Decision]:
-        return [it._replace(path=_moved(it.path, root, start), successors=moved(it.successors)) for it in decisions]
+    def rebased(decisions: Sequence[Decision]) -> list[Decision]:
+        return [it._replace(path=rebase(it.path), successors=tuple(map(rebase, it.successors))) for it in decisions]
 
     return answer._replace(
-        paths=[Reasons(_moved(path, root, start), all_moved(decisions)) for path, decisions in answer.paths],
-        related={_moved(path, root, start): all_moved(decisions) for path, decisions in answer.related.items()},
-        changes=tuple(it._replace(path=_moved(it.path, root, start), others=moved(it.others)) for it in answer.changes),
+        paths=[Reasons(rebase(path), rebased(decisions)) for path, decisions in answer.paths],
+        related={rebase(path): rebased(decisions) for path, decisions in answer.related.items()},
+        changes=tuple(it._replace(path=rebase(it.path), others=tuple(map(rebase, it.others))) for it in answer.changes),
     )
 
 
 def _merged(answers: Sequence[Answer]) -> Answer:
-    """Among ties of one strength, those of the earlier answer come first."""
-    decisions = _joined([dict(answer.paths) for answer in answers])
-    related = _joined([answer.related for answer in answers])
+    """Several projects' answers as one. Among ties of equal strength, the earlier answer's come first."""
+    decisions = _without_duplicates([dict(answer.paths) for answer in answers])
+    related = _without_duplicates([answer.related for answer in answers])
     for path, found in decisions.items():
         found.sort(key=lambda it: (it.retired, STRONGEST_FIRST.index(it.via)))
         known = {(it.path, it.id) for it in found}
@@ -151,8 +155,8 @@ def _merged(answers: Sequence[Answer]) -> Answer:
     )
 
 
-def _joined(parts: Sequence[Mapping[str, list[Decision]]]) -> dict[str, list[Decision]]:
-    """A folder with no config of its own lies in two projects, so both may give one decision."""
+def _without_duplicates(parts: Sequence[Mapping[str, list[Decision]]]) -> dict[str, list[Decision]]:
+    """Joins the lists by path. A folder with no config lies in two projects, and both may give one decision."""
     joined: dict[str, dict[tuple[str, str], Decision]] = {}
     for part in parts:
         for path, decisions in part.items():

@@ -21,13 +21,13 @@ from magi_lint.commands.editor.workspace import Workspace
 from magi_lint.commands.projects import absolute_path
 from magi_lint.report.safety import inert, inert_lines
 from magi_lint.server import actions, display
-from magi_lint.server.files import Files, file_at, is_same_address
+from magi_lint.server.files import ClientFiles, file_at, is_same_uri
 
 #: Seconds. The first lets keystrokes that queued up during a check share the next one.
-_PAUSE_IN_A_RECORD = 0.005
-_PAUSE_ELSEWHERE = 0.3
+_DEBOUNCE_IN_RECORD = 0.005
+_DEBOUNCE_ELSEWHERE = 0.3
 #: Not every client watches files, and none watches the git folder.
-_BETWEEN_LOOKS_AT_DISK = 1.0
+_DISK_POLL_INTERVAL = 1.0
 _OPTIONS = {types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions([actions.QUICK_FIX, actions.FIX_ALL])}
 
 
@@ -51,14 +51,14 @@ class Server(LanguageServer):
         # pygls applies a partial change by `str.splitlines`, which also splits at form feeds and U+2028.
         super().__init__("magi-lint", __version__, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
         self.records = Workspace(language)
-        self.files = Files(PositionCodec())
+        self.files = ClientFiles(PositionCodec())
         self._timer: asyncio.TimerHandle | None = None
-        #: The files that get an answer even if it is the same as before, each with its version.
-        self._due: dict[str, int | None] = {}
+        #: Files opened, edited or closed since the last check, with their versions. They are always published.
+        self._edited: dict[str, int | None] = {}
         #: By file, the URI and the diagnostics that were last sent.
         self._published: dict[str, tuple[str, list[types.Diagnostic]]] = {}
         self._failed: set[str] = set()
-        self._gaps: dict[str, list[str]] = {}
+        self._logged: dict[str, list[str]] = {}
 
         handlers: dict[str, Callable[[Any], object]] = {
             types.INITIALIZED: self._initialized,
@@ -77,7 +77,7 @@ class Server(LanguageServer):
             self.feature(method, _OPTIONS.get(method))(partial(handler))
 
     def _initialized(self, params: types.InitializedParams) -> None:
-        self.files = Files(self.workspace.position_codec)
+        self.files = ClientFiles(self.workspace.position_codec)
         self._folders_changed(params)
         self._watch_disk()
 
@@ -89,15 +89,15 @@ class Server(LanguageServer):
         if file := file_at(uri := params.text_document.uri):
             document = self.workspace.get_text_document(uri)
             is_open = file in self.records.texts
-            self.records.put(file, self.files.note(file, uri, document.source))
-            self._due[file] = document.version
-            self._check_soon(_PAUSE_ELSEWHERE if is_open and not is_markup(file) else _PAUSE_IN_A_RECORD)
+            self.records.put(file, self.files.open(file, uri, document.source))
+            self._edited[file] = document.version
+            self._check_soon(_DEBOUNCE_ELSEWHERE if is_open and not is_markup(file) else _DEBOUNCE_IN_RECORD)
 
     def _closed(self, params: types.DidCloseTextDocumentParams) -> None:
         if file := file_at(params.text_document.uri):
             self.records.close(file)
-            self.files.forget(file)
-            self._due[file] = None
+            self.files.close(file)
+            self._edited[file] = None
             self._check_soon()
 
     def _touch(self, *uris: str) -> None:
@@ -108,8 +108,8 @@ class Server(LanguageServer):
     def _code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         self._catch_up()
         lines = range(params.range.start.line + 1, params.range.end.line + 2)
-        members = self.records.in_projects(file_at(params.text_document.uri) or "")
-        offers = (actions.code_actions(self.files, member, lines, params.context.only) for member in members)
+        project_files = self.records.in_projects(file_at(params.text_document.uri) or "")
+        offers = (actions.code_actions(self.files, it, lines, params.context.only) for it in project_files)
         return next(filter(None, offers), [])
 
     def _hover(self, params: types.HoverParams) -> types.Hover | None:
@@ -122,13 +122,13 @@ class Server(LanguageServer):
         found = self._reference(params)
         return [self.files.line_start(it.file, it.line) for it in found[0].definitions] if found else None
 
-    def _check_soon(self, pause: float = _PAUSE_IN_A_RECORD) -> None:
+    def _check_soon(self, delay: float = _DEBOUNCE_IN_RECORD) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(pause, self._check)
+        self._timer = asyncio.get_running_loop().call_later(delay, self._check)
 
     def _watch_disk(self) -> None:
-        asyncio.get_running_loop().call_later(_BETWEEN_LOOKS_AT_DISK, self._watch_disk)
+        asyncio.get_running_loop().call_later(_DISK_POLL_INTERVAL, self._watch_disk)
         if self._timer is None and self.records.needs_check():
             self._check()
 
@@ -146,35 +146,36 @@ class Server(LanguageServer):
         self.records.refresh()
         self._report_unchecked()
         self._publish()
-        # A project's views refer back to it, so only a collection frees the last one.
+        # A project and its derived views form a cycle, so only the collector frees the previous one.
         gc.collect()
 
     def _publish(self) -> None:
         found = display.diagnostics_by_file(self.files, self.records)
-        for file in {**self._due, **self._published, **found}:
+        for file in {**self._edited, **self._published, **found}:
             uri, items = self.files.uri(file), found.get(file, [])
             old_uri, old_items = self._published.get(file, (uri, []))
-            if old_items and not is_same_address(old_uri, uri):  # as when it is opened through a symbolic link
+            if old_items and not is_same_uri(old_uri, uri):  # as when it is opened through a symbolic link
                 self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(old_uri, []))
-            if file in self._due or items != old_items:
-                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, items, self._due.get(file)))
+            if file in self._edited or items != old_items:
+                version = self._edited.get(file)
+                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, items, version))
         self._published = {file: (self.files.uri(file), items) for file, items in found.items()}
-        self._due = {}
+        self._edited = {}
 
     def _report_unchecked(self) -> None:
-        """A project that can no longer be checked gets one message. What a summary would add goes to the log."""
+        """Shows one message when a project starts to fail, and logs what a check had to skip."""
         failures = {root: opened.failure for root, opened in self.records.projects.items() if opened.failure}
         for root, failure in failures.items():
-            being_typed = failure.path and absolute_path(root, failure.path) in self._due
+            being_typed = failure.path and absolute_path(root, failure.path) in self._edited
             if root not in self._failed and not being_typed:
                 message = inert_lines(f"magi-lint: {display.not_checked(failure)}")
                 self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
-        gaps = {root: opened.checked.gaps for root, opened in self.records.projects.items() if opened.checked}
+        gaps = {root: it.checked.not_checked_lines for root, it in self.records.projects.items() if it.checked}
         for root, lines in gaps.items():
             for line in lines:
-                if line not in self._gaps.get(root, ()):
+                if line not in self._logged.get(root, ()):
                     self.window_log_message(types.LogMessageParams(types.MessageType.Info, inert(f"{root}: {line}")))
-        self._failed, self._gaps = set(failures), gaps
+        self._failed, self._logged = set(failures), gaps
 
     def _reference(self, params: types.HoverParams | types.DefinitionParams) -> tuple[Reference, types.Range] | None:
         self._catch_up()
@@ -184,8 +185,8 @@ class Server(LanguageServer):
             return None
         source = lines[line - 1]
         column = self.files.column(file, params.position, source)
-        for member in self.records.in_projects(file):
-            if found := reference_at(member, self.records.texts[file], line, column):
+        for project_file in self.records.in_projects(file):
+            if found := reference_at(project_file, self.records.texts[file], line, column):
                 return found, self.files.range(file, found.span, source)
         return None
 

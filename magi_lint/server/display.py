@@ -14,13 +14,13 @@ from magi_lint.commands.projects import absolute_path
 from magi_lint.core.finding import Finding
 from magi_lint.markup.syntax import Syntax
 from magi_lint.report.safety import inert, inert_lines
-from magi_lint.server.files import Files
+from magi_lint.server.files import ClientFiles
 
 SOURCE = "magi-lint"
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
-def diagnostic(files: Files, checked: CheckResult, finding: Finding) -> types.Diagnostic:
+def diagnostic(files: ClientFiles, checked: CheckResult, finding: Finding) -> types.Diagnostic:
     root = checked.project.tree.root
     span = Span(finding.line, finding.column - 1, finding.end_column - 1)
     related = [
@@ -41,7 +41,7 @@ def diagnostic(files: Files, checked: CheckResult, finding: Finding) -> types.Di
     )
 
 
-def diagnostics_by_file(files: Files, workspace: Workspace) -> dict[str, list[types.Diagnostic]]:
+def diagnostics_by_file(files: ClientFiles, workspace: Workspace) -> dict[str, list[types.Diagnostic]]:
     found: dict[str, list[types.Diagnostic]] = {}
     for root, opened in workspace.projects.items():
         own: list[tuple[str, types.Diagnostic]] = []
@@ -49,7 +49,7 @@ def diagnostics_by_file(files: Files, workspace: Workspace) -> dict[str, list[ty
             findings = checked.outcome.report.findings
             own = [(absolute_path(root, finding.path), diagnostic(files, checked, finding)) for finding in findings]
         elif opened.failure:
-            own = list(_about_failure(files, workspace, root, opened.failure))
+            own = list(_failure_diagnostics(files, workspace, root, opened.failure))
         if root in workspace.only_above:
             own = [(file, item) for file, item in own if file in workspace.texts]
         # A folder with no config of its own lies in two projects, so both may find a fault in it.
@@ -58,10 +58,10 @@ def diagnostics_by_file(files: Files, workspace: Workspace) -> dict[str, list[ty
     return found
 
 
-def _about_failure(
-    files: Files, workspace: Workspace, root: str, failure: CheckFailure
+def _failure_diagnostics(
+    files: ClientFiles, workspace: Workspace, root: str, failure: CheckFailure
 ) -> Iterator[tuple[str, types.Diagnostic]]:
-    """On the file to blame, and on each open file that may be a record: a blank margin would pass for a sound one."""
+    """On the file to blame, and on each open file that may be a record, which would else look clean."""
 
     def on_line(file: str, line: int, message: str, severity: str) -> tuple[str, types.Diagnostic]:
         source = next(iter(split_lines(workspace.texts.get(file, ""))[line - 1 : line]), "")

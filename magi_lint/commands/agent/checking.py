@@ -26,12 +26,13 @@ class Problems(NamedTuple):
     language: str
     errors: Sequence[Finding]
     loosenings: Sequence[Loosening] = ()
-    #: Files such as the metrics file, where one more line does not make every old log the agent's concern.
+    #: Files that many records involve, such as the metrics file. Editing one does not bring in their errors.
     shared: Collection[str] = ()
     #: Empty for what is checked out.
     branch: str = ""
 
     def involving(self, paths: Collection[str]) -> "Problems":
+        """Only the problems that are in these files, or involve them."""
         own = set(paths).difference(self.shared)
         return self._replace(
             errors=[error for error in self.errors if error.path in paths or not own.isdisjoint(error.involves)],
@@ -53,7 +54,7 @@ class Problems(NamedTuple):
         return self._only(lambda it: not any(is_within(absolute_path(self.root, it.path), top) for top in folders))
 
     def without_pending(self) -> "Problems":
-        """Less the errors that writing on could mend, such as a probe that is still to come."""
+        """Without the errors that only mean unfinished work, such as a probe that is still to come."""
         return self._replace(errors=[error for error in self.errors if not error.pending])
 
     def _only(self, is_kept: Callable[[Finding | Loosening], bool]) -> "Problems":
@@ -61,21 +62,21 @@ class Problems(NamedTuple):
         return self._replace(errors=list(errors), loosenings=list(loosenings))
 
     def _identity(self, problem: Finding | Loosening) -> str:
-        """It stays the same when the problem's line moves."""
+        """A key that stays the same when the problem's line moves."""
         key = problem.fingerprint if isinstance(problem, Finding) else problem.key
         return digest(absolute_path(self.root, problem.path), key)
 
 
 class AgentChange:
-    """The change in one project. `first_tips` are the commits that were there when the agent began."""
+    """The change in one project. `start_tips` are the branch tips from when the agent began."""
 
-    def __init__(self, root: str, first_tips: Sequence[str] | None, language: str | None) -> None:
+    def __init__(self, root: str, start_tips: Sequence[str] | None, language: str | None) -> None:
         self._tree = working_tree(root)
-        self._first_tips = first_tips or ()
+        self._start_tips = start_tips or ()
         git = self._tree.git
         #: The top of its work tree.
         self.top = git.top if git else root
-        self._committed = committed_since(git, first_tips) if git and first_tips is not None else None
+        self._committed = committed_since(git, start_tips) if git and start_tips is not None else None
         base = self._committed.base if self._committed else None
         self._options = Options(root, view="uncommitted", base=base, nested=True, language=language)
 
@@ -83,7 +84,7 @@ class AgentChange:
         return open_project(self._options, self._tree)
 
     def problems(self, project: Project, was_edited: Callable[[str], bool], *, nested: bool = True) -> Problems:
-        """Those that involve a changed file, or an edited one that git ignores. Outside git, all of them."""
+        """The problems that involve a changed file, or an edited one that git ignores. Outside git, all problems."""
         options = self._options._replace(nested=nested)
         if self._tree.git is None or self._committed is None or project.change is None:
             return _all_problems(project, options)
@@ -95,12 +96,12 @@ class AgentChange:
             return Problems(self._tree.root, current(), ())
         return _all_problems(project, options).involving(changed)
 
-    def problems_on_branches_left(self) -> Iterator[Problems]:
-        """In what the agent committed on a branch that is no longer checked out."""
-        if not (self._first_tips and (git := self._tree.git)):
+    def problems_on_other_branches(self) -> Iterator[Problems]:
+        """The problems in what the agent committed on branches that are no longer checked out."""
+        if not (self._start_tips and (git := self._tree.git)):
             return
-        for branch in branches_left(git, self._first_tips):
-            if (committed := committed_since(git, self._first_tips, branch)).paths:
+        for branch in branches_left(git, self._start_tips):
+            if (committed := committed_since(git, self._start_tips, branch)).paths:
                 options = self._options._replace(base=committed.base, head=branch)
                 with open_project(options) as project:
                     found = _all_problems(project, options).involving(committed.paths)
@@ -108,7 +109,7 @@ class AgentChange:
 
 
 def errors_after_edit(project: Project, paths: Collection[str]) -> Problems:
-    """The errors that involve these files. Pending ones wait for the stop."""
+    """The errors that involve these files. Those of unfinished work are told only when the agent stops."""
     report = lint(project).report
     errors = [finding for finding in report.findings if finding.severity == "error"]
     return Problems(report.root, report.language, errors, shared=project.companions).without_pending().involving(paths)

@@ -19,16 +19,16 @@ from magi_lint.commands.agent.protocols import (
 )
 from magi_lint.commands.agent.session import AgentWorkspace, Note, Session
 from magi_lint.commands.projects import absolute_path, inner_root, path_within, relative_path, roots_above
-from magi_lint.commands.why import why
+from magi_lint.commands.why import decisions_for
 from magi_lint.core.project import Project
 from magi_lint.repository.root import is_within
 
-#: An agent whose every mending makes a new error is let go after so many tries in a row.
+#: How often in a row an agent is sent back for errors. Each of its fixes may bring a new one.
 _MOST_ROUNDS = 3
 
 
 def respond(data: bytes, environment: Mapping[str, str], language: str | None = None) -> Reply:
-    """It raises nothing: a failure of ours must not block the agent."""
+    """The reply to one event. It never raises: a failure in magi-lint must not block the agent."""
     event = None
     try:
         event = read_event(data, environment)
@@ -36,7 +36,7 @@ def respond(data: bytes, environment: Mapping[str, str], language: str | None = 
         answer = _Hook(event, session, language).answer()
         if session.error and event.action == "stop" and not answer.problems:
             return reply_with_warning(
-                event, "\n".join(filter(None, (messages.no_memory(session.error), answer.notice)))
+                event, "\n".join(filter(None, (messages.session_not_stored(session.error), answer.notice)))
             )
         return reply_with(event, answer)
     except (MalformedEvent, UsageError, InternalError) as error:
@@ -51,14 +51,14 @@ class _Hook:
         self._event = event
         self._session = session
         self._workspace = AgentWorkspace(event, session)
-        self._change = cache(lambda root: AgentChange(root, self._workspace.first_tips(root), language))
+        self._change = cache(lambda root: AgentChange(root, self._workspace.start_tips(root), language))
 
     def answer(self) -> Answer:
         event = self._event
         roots = self._workspace.roots(event.working_folder)
-        # Any event may be the session's first, so each notes where the repositories stand.
+        # Any event may be the first of its session, so each records the branch tips if that is not done yet.
         for root in roots:
-            self._workspace.first_tips(root)
+            self._workspace.start_tips(root)
         if event.action in ("start", "new context"):
             self._session.forget_all(Note.TOLD)
         if event.action == "start":
@@ -66,18 +66,18 @@ class _Hook:
         if event.action in ("read", "edit") and event.files:
             return self._after_tool()
         if event.action == "edit":  # of a file that the agent does not name
-            found = [own.without_pending()._replace(loosenings=()) for root in roots for own in self._check(root)]
-            return Answer(messages.problems(found))
+            found = [problems for root in roots for problems in self._new_problems(root)]
+            return Answer(messages.problems([it.without_pending()._replace(loosenings=()) for it in found]))
         # A main agent that waits for its subagents stops again when they have answered.
         if event.action == "stop" and (event.subagent or not event.is_waiting):
             return self._stop()
         return Answer()
 
-    def _writer(self, root: str, path: str) -> str | None:
+    def _last_editor(self, root: str, path: str) -> str | None:
         return self._session.get(Note.WRITER, absolute_path(root, path))
 
     def _was_edited(self, root: str, path: str) -> bool:
-        return self._writer(root, path) is not None
+        return self._last_editor(root, path) is not None
 
     def _start(self, root: str) -> str:
         """Notes the loosenings that are not the agent's doing, and returns the introduction."""
@@ -87,7 +87,7 @@ class _Hook:
                 self._session.put(Note.LOOSENED_BEFORE, root, value=" ".join(loosenings))
             return messages.introduction(project)
 
-    def _check(self, root: str, edited_roots: Sequence[str] = ()) -> list[Problems]:
+    def _new_problems(self, root: str, edited_roots: Sequence[str] = ()) -> list[Problems]:
         """The problems of the agent's change, less the loosenings that were there when it started."""
         before = (self._session.get(Note.LOOSENED_BEFORE, root) or "").split()
         with self._change(root).open() as project:
@@ -104,7 +104,7 @@ class _Hook:
             with self._change(other).open() as other_project:
                 found = self._change(other).problems(other_project, was_edited, nested=False)
             own = found.involving({it for it in found.paths if was_edited(it) or is_within(f"{other}/{it}", root)})
-            # A check above can be loosened from any file, and through a shell.
+            # An outer project's checks can be loosened from any file, also by a shell command that we never see.
             yield own._replace(loosenings=found.loosenings) if other in above else own
 
     def _after_tool(self) -> Answer:
@@ -118,7 +118,7 @@ class _Hook:
         for root, files in by_root.items():
             with self._change(root).open() as project:
                 language = current()
-                notes += self._untold_decisions(project, _present(root, files))
+                notes += self._decision_notes(project, _existing_paths(root, files))
                 found += self._after_edit(project, files) if event.action == "edit" else ()
         return Answer(messages.problems(found), messages.notes(notes, language))
 
@@ -131,25 +131,26 @@ class _Hook:
             self._session.put(Note.WRITER, absolute_path(root, path), value=self._event.subagent)
         for edited in (root, *inner):
             self._session.put(Note.EDITED_ROOT, edited, value=edited)
-        if present := _present(root, files):
+        if present := _existing_paths(root, files):
             yield errors_after_edit(project, present)
             for other in (*inner, *roots_above(project)):
                 with self._change(other).open() as holder:
-                    yield errors_after_edit(holder, _present(other, files))
+                    yield errors_after_edit(holder, _existing_paths(other, files))
 
     def _was_told(self, file: str) -> bool:
         return self._session.get(Note.TOLD, self._event.subagent, os.path.realpath(file)) is not None
 
-    def _untold_decisions(self, project: Project, paths: Sequence[str]) -> Iterator[str]:
+    def _decision_notes(self, project: Project, paths: Sequence[str]) -> Iterator[str]:
+        """A note on the decisions in force for each file, unless the agent has been given it already."""
         root = project.tree.root
         untold = [path for path in paths if not self._was_told(absolute_path(root, path))]
-        for path, decisions in why(project, untold, seen_from=root).paths if untold else ():
-            binding = [it._replace(path=self._shown(root, it.path)) for it in decisions if it.in_force]
+        for path, decisions in decisions_for(project, untold, seen_from=root).paths if untold else ():
+            in_force = [it._replace(path=self._path_for_agent(root, it.path)) for it in decisions if it.in_force]
             file = os.path.realpath(absolute_path(root, path))
-            if binding and self._session.claim(Note.TOLD, self._event.subagent, file):
-                yield messages.decisions(self._shown(root, path), binding)
+            if in_force and self._session.claim(Note.TOLD, self._event.subagent, file):
+                yield messages.decisions(self._path_for_agent(root, path), in_force)
 
-    def _shown(self, root: str, path: str) -> str:
+    def _path_for_agent(self, root: str, path: str) -> str:
         """A path that works from the agent's folder, if that is in the project; else the absolute one."""
         file, folder = absolute_path(root, path), os.path.realpath(self._event.working_folder)
         is_near = is_within(folder, root) or is_within(root, folder)
@@ -171,9 +172,9 @@ class _Hook:
         told &= _identities(found)
         session.put(Note.SENT_BACK_FOR, event.subagent, value=" ".join(told | _identities(untold) if text else told))
         session.put(Note.ROUNDS, event.subagent, value=str(rounds + 1 if text else 0))
-        if text and not (session.error and event.agent == "gemini"):  # which would loop without the notes
+        if text and not (session.error and event.agent == "gemini"):  # Gemini CLI would loop with no stored notes
             return Answer(messages.for_subagent(text, found[0].language) if event.subagent else text)
-        return Answer(notice=messages.left_over(found) if (text or rounds) and not event.subagent else "")
+        return Answer(notice=messages.unresolved(found) if (text or rounds) and not event.subagent else "")
 
     def _problems_at_stop(self) -> Iterator[Problems]:
         edited = list(filter(os.path.isdir, self._session.get_all(Note.EDITED_ROOT)))
@@ -182,20 +183,21 @@ class _Hook:
         for root in roots:
             # A repository below this root is judged by its own change, and only once.
             below = [top for top in work_trees if top != root and is_within(top, root)]
-            found = [problems.outside(below) for problems in self._check(root, edited)]
+            found = [problems.outside(below) for problems in self._new_problems(root, edited)]
             if self._event.subagent:
                 yield from map(self._written_by_subagent, found)
             else:
-                yield from (*found, *self._change(root).problems_on_branches_left())
+                yield from (*found, *self._change(root).problems_on_other_branches())
 
     def _written_by_subagent(self, found: Problems) -> Problems:
         """A subagent answers only for its own edits, so gabriel can stop while the log still lacks its probe."""
-        own = found.involving({path for path in found.paths if self._writer(found.root, path) == self._event.subagent})
+        written = {path for path in found.paths if self._last_editor(found.root, path) == self._event.subagent}
+        own = found.involving(written)
         return own.without_pending() if self._event.is_waiting else own
 
 
-def _present(root: str, files: Sequence[str]) -> list[str]:
-    """The paths in a project of those of the files that exist."""
+def _existing_paths(root: str, files: Sequence[str]) -> list[str]:
+    """Those of the files that exist under the root, as paths from it."""
     return [path for file in files if os.path.isfile(file) and (path := path_within(root, file))]
 
 

@@ -44,7 +44,7 @@ class MalformedEvent(Exception):
 
 class Event(NamedTuple):
     agent: Agent
-    #: As the agent calls it.
+    #: The agent's own name for the event.
     name: str
     action: Action
     session: str
@@ -91,20 +91,20 @@ def read_event(data: bytes, environment: Mapping[str, str]) -> Event:
     """Raises `MalformedEvent`."""
     try:
         # Cursor on Windows may send several byte-order marks.
-        given = json.loads(data.lstrip(codecs.BOM_UTF8))
+        payload = json.loads(data.lstrip(codecs.BOM_UTF8))
     except (ValueError, RecursionError):
-        given = None
-    if not isinstance(given, dict):
+        payload = None
+    if not isinstance(payload, dict):
         raise MalformedEvent(say("agent-hook expects an agent's event, as a JSON object on standard input"))
-    if not (name := _text(given, "hook_event_name")):
+    if not (name := _text(payload, "hook_event_name")):
         raise MalformedEvent(say("the event has no `hook_event_name`"))
 
-    agent, action, subagent = _agent(name, given), _action(name, given), _text(given, "agent_id")
+    agent, action, subagent = _agent(name, payload), _action(name, payload), _text(payload, "agent_id")
     variable = environment.get("GEMINI_PROJECT_DIR" if agent == "gemini" else "CLAUDE_PROJECT_DIR")
-    named = _items(given, "workspace_roots") if agent == "cursor" else [variable]
+    named = _items(payload, "workspace_roots") if agent == "cursor" else [variable]
     start_folders = [folder for folder in named if isinstance(folder, str) and os.path.isdir(folder)]
-    folder = os.path.abspath(next(filter(os.path.isdir, (_text(given, "cwd"), *start_folders)), "."))
-    files = [os.path.normpath(os.path.join(folder, file)) for file in _files(given)]
+    folder = os.path.abspath(next(filter(os.path.isdir, (_text(payload, "cwd"), *start_folders)), "."))
+    files = [os.path.normpath(os.path.join(folder, file)) for file in _files(payload)]
     # Cursor does not document where a tool's path stands.
     if action in ("read", "edit") and not files and agent != "cursor":
         raise MalformedEvent(say("the event's `tool_input` names no file"))
@@ -112,46 +112,46 @@ def read_event(data: bytes, environment: Mapping[str, str]) -> Event:
         agent=agent,
         name=name,
         action=action,
-        session=_text(given, "session_id") or _text(given, "conversation_id"),
+        session=_text(payload, "session_id") or _text(payload, "conversation_id"),
         subagent=subagent,
         start_folders=start_folders,
         working_folder=folder,
         files=files,
-        was_sent_back=bool(given.get("stop_hook_active") or given.get("loop_count")),
+        was_sent_back=bool(payload.get("stop_hook_active") or payload.get("loop_count")),
         is_waiting=any(
             _text(task, "type") in _AWAITED_TASKS
             and _text(task, "status") in ("running", "pending")
             and not (subagent and _text(task, "id") == subagent)
-            for task in _items(given, "background_tasks")
+            for task in _items(payload, "background_tasks")
         ),
     )
 
 
-def _agent(name: str, given: Mapping[str, Any]) -> Agent:
+def _agent(name: str, payload: Mapping[str, Any]) -> Agent:
     if name[0].islower():
         return "cursor"
     if name in _GEMINI_EVENTS:
         return "gemini"
-    has_codex_transcript = os.path.basename(_text(given, "transcript_path")).startswith("rollout-")
-    is_codex = "turn_id" in given or has_codex_transcript or given.get("tool_name") == "apply_patch"
+    has_codex_transcript = os.path.basename(_text(payload, "transcript_path")).startswith("rollout-")
+    is_codex = "turn_id" in payload or has_codex_transcript or payload.get("tool_name") == "apply_patch"
     return "codex" if is_codex else "claude"
 
 
-def _action(name: str, given: Mapping[str, Any]) -> Action:
-    tool = _text(given, "tool_name")
+def _action(name: str, payload: Mapping[str, Any]) -> Action:
+    tool = _text(payload, "tool_name")
     if tool == GEMINI_SUBAGENT_TOOL:
         return "new context"
     if name in _AFTER_A_TOOL:
         return _TOOLS.get(tool, "other")
     # A subagent answers for the files that it wrote, which cannot be told without its id.
-    if (name == "SubagentStop" and not _text(given, "agent_id")) or given.get("status") in ("aborted", "error"):
+    if (name == "SubagentStop" and not _text(payload, "agent_id")) or payload.get("status") in ("aborted", "error"):
         return "other"
     return _EVENTS.get(name, "other")
 
 
-def _files(given: Mapping[str, Any]) -> list[str]:
-    arguments = given.get("tool_input")
-    if given.get("tool_name") == "apply_patch":
+def _files(payload: Mapping[str, Any]) -> list[str]:
+    arguments = payload.get("tool_input")
+    if payload.get("tool_name") == "apply_patch":
         return _PATCHED_FILE.findall(_text(arguments, "command"))
     return [name for key in _PATH_KEYS if (name := _text(arguments, key))][:1]
 

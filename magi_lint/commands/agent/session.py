@@ -136,7 +136,7 @@ class AgentWorkspace:
         folders = event.start_folders or [session.get_or_put(Note.START_FOLDER, compute=lambda: event.working_folder)]
         self._starts = {root: Git.around(root) for root in filter(None, map(root_around, folders))}
         self._session = session
-        self.first_tips = cache(self._first_tips)
+        self.start_tips = cache(self._start_tips)
 
     def root_of(self, path: str) -> str | None:
         """The root of a file's or folder's project; None outside the workspace."""
@@ -159,8 +159,8 @@ class AgentWorkspace:
                 roots.append(os.path.normpath(next(filter(os.path.isdir, same_project), git.top)))
         return list(dict.fromkeys(roots))
 
-    def _first_tips(self, root: str) -> Sequence[str] | None:
-        """The repository's newest commits at the session's first event in it; None where git cannot be used."""
+    def _start_tips(self, root: str) -> Sequence[str] | None:
+        """The repository's branch tips at the session's first event in it; None where git cannot be used."""
         with suppress(GitError):
             if git := Git.around(root):
                 noted = self._session.get_or_put(Note.TIPS, _repository_of(git), compute=lambda: " ".join(tips(git)))

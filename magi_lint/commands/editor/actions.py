@@ -101,9 +101,9 @@ def waiver_for(checked: CheckResult, finding: Finding) -> WaiverEdit | None:
     try:
         text = text_of(project, finding.path)
         if not is_markup(finding.path):
-            return _in_code(finding, text)
-        places = _places_in_document(finding, text, is_record=is_record)
-        return next((offer for offer in places if _would_cover(offer, text, rule, finding.line)), None)
+            return _waiver_in_code(finding, text)
+        candidates = _waivers_in_document(finding, text, is_record=is_record)
+        return next((candidate for candidate in candidates if _would_cover(candidate, text, rule, finding.line)), None)
     except Unreadable:
         return None
 
@@ -120,7 +120,7 @@ def _indent(source: str) -> str:
     return source[: len(source) - len(source.lstrip())]
 
 
-def _in_code(finding: Finding, text: str) -> WaiverEdit | None:
+def _waiver_in_code(finding: Finding, text: str) -> WaiverEdit | None:
     path, line, lines = finding.path, finding.line, split_lines(text)
     suffix = posixpath.basename(path).rpartition(".")[2].lower()
     if suffix not in _COMMENTS:
@@ -154,7 +154,7 @@ def _adds_only_a_comment(fix: Fix, text: str, code: list[str]) -> bool:
 
 
 def _keeps_yaml(fix: Fix, text: str) -> bool:
-    """A comment ends a plain value that runs over several lines, which Pygments does not see."""
+    """Whether the YAML means the same. A comment ends a multi-line plain value, which Pygments misses."""
     try:
         before, after = (list(map(repr, yaml.parse(it, yaml.BaseLoader))) for it in (text, _edited(text, fix)))
     except yaml.YAMLError:
@@ -166,7 +166,7 @@ def _edited(text: str, fix: Fix) -> str:
     return apply_fixes(text.encode(), [fix]).decode()
 
 
-def _within_line(finding: Finding, comment: str) -> Fix:
+def _comment_at_line_end(finding: Finding, comment: str) -> Fix:
     """Adds a comment at the end of the finding's line, or of its last cell in a table."""
     text = finding.source.rstrip()
     if text.endswith("|") and not text.endswith("\\|"):
@@ -174,7 +174,7 @@ def _within_line(finding: Finding, comment: str) -> Fix:
     return _insertion(finding.path, finding.line, len(text), f" {comment}")
 
 
-def _places_in_document(finding: Finding, text: str, *, is_record: bool) -> Iterator[WaiverEdit]:
+def _waivers_in_document(finding: Finding, text: str, *, is_record: bool) -> Iterator[WaiverEdit]:
     """The places where a waiver might go, the narrowest first. Outside a record it covers only two lines."""
     path, document = finding.path, open_document(finding.path, text)
     syntax = syntax_of(path)
@@ -182,7 +182,7 @@ def _places_in_document(finding: Finding, text: str, *, is_record: bool) -> Iter
     block = next((block for block in document.blocks if block.line <= finding.line <= block.end), None)
     is_prose = block is not None and _ends_in_prose(block, finding.line)
     if is_prose and markup_of(path) == "markdown":
-        yield WaiverEdit(_within_line(finding, comment))
+        yield WaiverEdit(_comment_at_line_end(finding, comment))
     if not is_record:
         if is_prose and markup_of(path) == "asciidoc":
             yield WaiverEdit(_insertion(path, finding.line, 0, comment + "\n"))
@@ -200,14 +200,14 @@ def _places_in_document(finding: Finding, text: str, *, is_record: bool) -> Iter
 
 
 def _ends_in_prose(block: Block, line: int) -> bool:
-    """Not in a code span that runs on, nor in the backslash of a hard line break."""
+    """Whether a comment may follow the line: not in an open code span, nor after a hard line break."""
     so_far = " ".join(block.lines[: line - block.line + 1])
     return block.kind in ("text", "table") and "`" not in mask_code(so_far) and not so_far.endswith("\\")
 
 
-def _would_cover(offer: WaiverEdit, text: str, rule: Rule, line: int) -> bool:
+def _would_cover(candidate: WaiverEdit, text: str, rule: Rule, line: int) -> bool:
     """Whether the parser would read the waiver there. Inside a code span or front matter it would not."""
-    fix = offer.fix
+    fix = candidate.fix
     moved = line + fix.text.count("\n") * (fix.span.start == 0 and fix.span.line <= line)
     waivers = read_waivers(open_document(fix.path, _edited(text, fix)))
     return any(waiver.covers(rule, moved) and not waiver.reason for waiver in waivers)

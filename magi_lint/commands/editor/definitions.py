@@ -30,21 +30,22 @@ class Reference(NamedTuple):
     definitions: list[Definition]
 
 
-def reference_at(member: ProjectFile, text: str, line: int, column: int) -> Reference | None:
-    project, source = member.checked.project, split_lines(text)[line - 1]
-    with speaking(member.checked.language):
-        return _cited(project, member.path, text, line, column) or _atom(project, member.path, source, line, column)
+def reference_at(project_file: ProjectFile, text: str, line: int, column: int) -> Reference | None:
+    checked, path = project_file
+    project, source = checked.project, split_lines(text)[line - 1]
+    with speaking(checked.language):
+        return _record_at(project, path, text, line, column) or _atom_at(project, path, source, line, column)
 
 
-def _cited(project: Project, path: str, text: str, line: int, column: int) -> Reference | None:
+def _record_at(project: Project, path: str, text: str, line: int, column: int) -> Reference | None:
     for citation in citations_in(project, path, text):
         records = [record for record in citation.records if record in project.records]
         if records and citation.span.line == line and citation.span.start <= column < citation.span.end:
-            return Reference(citation.span, [_of_record(project, record, citation.number) for record in records])
+            return Reference(citation.span, [_record_definition(project, it, citation.number) for it in records])
     return None
 
 
-def _of_record(project: Project, path: str, number: int | None) -> Definition:
+def _record_definition(project: Project, path: str, number: int | None) -> Definition:
     decision = as_decision(Tie(decision_in(project, path, number), "cited"))
     facts = [
         decision.status and say("Status: {text}", text=state_name(decision.status)),
@@ -57,7 +58,7 @@ def _of_record(project: Project, path: str, number: int | None) -> Definition:
     )
 
 
-def _atom(project: Project, path: str, source: str, line: int, column: int) -> Reference | None:
+def _atom_at(project: Project, path: str, source: str, line: int, column: int) -> Reference | None:
     deliberation: Deliberation | None = getattr(project.records.get(path), "deliberation", None)
     tables = deliberation.tables if deliberation else ()
     # A re-MAGI may declare an id again, so the nearest table above counts.
@@ -68,13 +69,12 @@ def _atom(project: Project, path: str, source: str, line: int, column: int) -> R
     ids = "|".join(map(re.escape, sorted(atoms, key=len, reverse=True)))
     for found in re.finditer(rf"(?<![A-Za-z0-9_])(?:{ids})(?![A-Za-z0-9_])", source):
         if found.start() <= column < found.end():
-            return Reference(
-                Span(line, *found.span()), [_of_atom(atoms[found[0]], absolute_path(project.tree.root, path))]
-            )
+            definition = _atom_definition(atoms[found[0]], absolute_path(project.tree.root, path))
+            return Reference(Span(line, *found.span()), [definition])
     return None
 
 
-def _of_atom(atom: Atom, file: str) -> Definition:
+def _atom_definition(atom: Atom, file: str) -> Definition:
     def declared(cell: Cell | None) -> str:
         return cell.text if cell and cell.text.strip() else say("(not declared)")
 

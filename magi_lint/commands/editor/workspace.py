@@ -27,7 +27,7 @@ _SPARE_ENTRIES = 64
 _SETTINGS = (*CONFIG_NAMES, "pyproject.toml", ".gitignore")
 #: In the git folder. Between them they change at every checkout, commit and `git add`.
 _GIT_STATE = ("HEAD", "index", "logs/HEAD")
-_PLACE = pattern(r"([^\s:]+)(?::(\d+))?[: ]")
+_FILE_AND_LINE = pattern(r"([^\s:]+)(?::(\d+))?[: ]")
 
 #: What shows that a file has changed: its inode, size and times. None if it is absent.
 _Stamp = tuple[int, int, int] | None
@@ -40,22 +40,22 @@ class RecentMemo:
         self._used: dict[str, str] = {}
         self._older: dict[str, str] = {}
         #: A second cache, which this one reads through and writes through.
-        self.below: Memo = NoMemo()
+        self.backing: Memo = NoMemo()
 
     def get(self, key: str) -> str | None:
         value = self._used.get(key, self._older.get(key))
         if value is None:
-            value = self.below.get(key)
+            value = self.backing.get(key)
         if value is not None:
             self._used[key] = value
         return value
 
     def put(self, key: str, value: str) -> None:
         self._used[key] = value
-        self.below.put(key, value)
+        self.backing.put(key, value)
 
     def end_run(self, *, completed: bool) -> None:
-        """Drops what the run did not use, unless it broke off."""
+        """Drops the entries that the run did not use, unless it failed."""
         if completed:
             spare = ((key, value) for key, value in self._older.items() if key not in self._used)
             self._older = self._used | dict(islice(spare, _SPARE_ENTRIES))
@@ -71,7 +71,7 @@ class CheckResult(NamedTuple):
         return self.outcome.report.language
 
     @property
-    def gaps(self) -> list[str]:
+    def not_checked_lines(self) -> list[str]:
         """The summary's lines on what was not checked."""
         report = self.outcome.report
         with language.speaking(report.language):
@@ -100,7 +100,7 @@ class OpenProject:
         self.is_stale = True
         self._options = Options(root, view="uncommitted", language=language)
         self._memo = RecentMemo()
-        self._is_new = True
+        self._is_first_check = True
         self._stamps = _stamps([*self._absolute(_SETTINGS), *_git_state(root)])
         self._always_watched = list(self._stamps)
 
@@ -116,7 +116,7 @@ class OpenProject:
         self._stamps, self.is_stale = _stamps(self._stamps), False
         self.checked = self.failure = None
         try:
-            self.checked = self._checked(unsaved)
+            self.checked = self._run_check(unsaved)
         except Exception as error:
             self.failure = self._failure_of(error, unsaved)
         self._memo.end_run(completed=self.checked is not None)
@@ -126,16 +126,16 @@ class OpenProject:
         elif self.failure and self.failure.path:
             self._stamps = _stamps(self._absolute([self.failure.path])) | self._stamps
 
-    def _checked(self, unsaved: Mapping[str, bytes]) -> CheckResult:
+    def _run_check(self, unsaved: Mapping[str, bytes]) -> CheckResult:
         tree = Buffers(working_tree(self.root), unsaved)
         # The first check starts from the command line's cache. Later ones would fill it with half-typed text.
-        cache = Cache(self.root, tree.git.top if tree.git else self.root) if self._is_new else None
-        self._memo.below = cache or NoMemo()
+        cache = Cache(self.root, tree.git.top if tree.git else self.root) if self._is_first_check else None
+        self._memo.backing = cache or NoMemo()
         with open_project(self._options, tree, self._memo) as project:
             outcome = lint(project)
         if cache:
             cache.save()
-        self._memo.below, self._is_new = NoMemo(), False
+        self._memo.backing, self._is_first_check = NoMemo(), False
         return CheckResult(project, outcome)
 
     def _failure_of(self, error: Exception, unsaved: Mapping[str, bytes]) -> CheckFailure:
@@ -143,7 +143,7 @@ class OpenProject:
             with language.speaking(self._options.language or language.from_locale()):
                 detail = error if isinstance(error, InternalError) else repr(error)
                 return CheckFailure(say("internal error {detail}. This is a bug in magi-lint.", detail=detail), None, 1)
-        place = _PLACE.match(str(error))
+        place = _FILE_AND_LINE.match(str(error))
         if place and (place[1] in unsaved or os.path.isfile(os.path.join(self.root, place[1]))):
             return CheckFailure(str(error), place[1], int(place[2] or 1))
         return CheckFailure(str(error), None, 1)
@@ -228,19 +228,19 @@ class Workspace:
         self._roots_of |= {file: [*reversed(roots), *self._roots_of[file]] for file, roots in above.items()}
         self.only_above = {root for roots in above.values() for root in roots} - wanted
         wanted |= self.only_above
-        self.projects = {root: self._current(root) for root in sorted(wanted)}
+        self.projects = {root: self._up_to_date(root) for root in sorted(wanted)}
 
     def _roots_for(self, file: str) -> Iterator[str]:
         if (root := root_around(file)) and (path := path_within(root, file)):
             yield root
-            if (checked := self._current(root).checked) and (inner := inner_root(checked.project, path)):
+            if (checked := self._up_to_date(root).checked) and (inner := inner_root(checked.project, path)):
                 yield inner
 
     def _roots_above(self, root: str) -> list[str]:
-        checked = self._current(root).checked
+        checked = self._up_to_date(root).checked
         return list(roots_above(checked.project)) if checked else []
 
-    def _current(self, root: str) -> OpenProject:
+    def _up_to_date(self, root: str) -> OpenProject:
         if root not in self.projects:
             self.projects[root] = OpenProject(root, self._language)
         opened = self.projects[root]

@@ -27,7 +27,7 @@ from magi_lint.engine.fixing import apply_fixes
 
 #: Nested mappings are merged into those of the file, and a list's items follow those of the file.
 Addition = dict[str, Any]
-_STEP = 2
+_YAML_INDENT = 2
 _BETWEEN_VALUES = pattern(r"[\s,:]*")
 _INDENT = pattern(r"(?m)^[ \t]+(?=\S)")
 
@@ -64,13 +64,13 @@ def as_text(name: str, addition: Addition) -> str:
     return tomlkit.dumps(addition).strip() if _is_toml(name) else _as_yaml(addition)
 
 
-def _text(data: bytes) -> str:
+def _normalised_text(data: bytes) -> str:
     return "\n".join(split_lines(decode(data).text)).removesuffix("\n") + "\n"
 
 
 def parsed(name: str, data: bytes) -> Any:
     """The data of a YAML or TOML file. Raises `Unreadable`."""
-    text = _text(data)
+    text = _normalised_text(data)
     try:
         if _is_toml(name):
             return tomllib.loads(text)
@@ -135,7 +135,7 @@ def _merge_into(table: Any, addition: Addition) -> None:
 
 
 def _yaml_candidates(data: bytes, addition: Addition) -> Iterator[bytes]:
-    text = _text(data)
+    text = _normalised_text(data)
     root = yaml.compose(text, Loader=yaml.SafeLoader)
     if not isinstance(root, yaml.MappingNode):
         yield with_lines_appended(data, _as_yaml(addition).split("\n"))
@@ -147,11 +147,11 @@ def _yaml_candidates(data: bytes, addition: Addition) -> Iterator[bytes]:
 
 
 def _splices(text: str, key: yaml.Node | None, node: yaml.Node, value: Any) -> Iterator[Sequence[Fix]]:
-    """Ways to add to a node, the most natural first."""
+    """Candidate edits that add the value to a node, the most natural first."""
     is_empty = isinstance(node, yaml.ScalarNode) or not node.value
     if is_empty and key is not None:
         blank = _span(text, len(text[: node.start_mark.index].rstrip(" ")), node.end_mark.index)
-        yield Fix("", blank, ""), _below(blank.line, key.start_mark.column + _STEP, value)
+        yield Fix("", blank, ""), _below(blank.line, key.start_mark.column + _YAML_INDENT, value)
     if getattr(node, "flow_style", False):
         last = node if is_empty else node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
         end = last.end_mark.index - is_empty
@@ -200,7 +200,7 @@ def _token(text: str, position: int) -> _Token:
     return _Token(value, start, end)
 
 
-def _inside(text: str, container: _Token) -> Iterator[_Token]:
+def _members(text: str, container: _Token) -> Iterator[_Token]:
     """A list's items, or an object's keys and values in turn."""
     position = container.start + 1
     while _past_separators(text, position) < container.end - 1:
@@ -219,10 +219,10 @@ def with_json_members(data: bytes, keys: Sequence[str], addition: dict[str, Any]
     text = decoded.text
     whole = container = _token(text, 0)
     for key in keys:
-        tokens = list(_inside(text, container))
+        tokens = list(_members(text, container))
         container = next(value for name, value in zip(tokens[::2], tokens[1::2], strict=True) if name.value == key)
 
-    members = list(_inside(text, container))
+    members = list(_members(text, container))
     position = members[-1].end if members else container.start + 1
     one_line = "\n" not in text[whole.start : whole.end] and bool(whole.value)
     if one_line or (members and "\n" not in text[container.start : members[0].start]):

@@ -18,7 +18,7 @@ COMMAND = "magi-lint agent-hook"
 #: Gemini CLI takes the status of "command not found" for a denial. With status 0 it shows the shell's message.
 #: This reads the same in a POSIX shell and in PowerShell.
 _NEVER_FAILING_COMMAND = f"{COMMAND}; exit 0"
-_OURS = pattern(r"magi[-_]lint\b.*\bagent-hook")
+_OUR_COMMAND = pattern(r"magi[-_]lint\b.*\bagent-hook")
 
 
 class Registration(NamedTuple):
@@ -41,7 +41,7 @@ class Registration(NamedTuple):
 
     def is_registered(self, data: bytes) -> bool:
         """Whether any hook of ours is there, even if others are lacking."""
-        return _OURS.search(data.decode(errors="replace")) is not None
+        return _OUR_COMMAND.search(data.decode(errors="replace")) is not None
 
     def _added_to(self, data: bytes) -> bytes:
         settings = strict_json.loads(decode(data).text)
@@ -86,7 +86,8 @@ def _our_hooks(entries: list[Any]) -> Iterator[_Hook]:
     for entry in entries:
         group = entry.get("hooks", [entry]) if isinstance(entry, dict) else None
         for hook in group if isinstance(group, list) else ():
-            if isinstance(hook, dict) and isinstance(command := hook.get("command"), str) and _OURS.search(command):
+            command = hook.get("command") if isinstance(hook, dict) else None
+            if isinstance(command, str) and _OUR_COMMAND.search(command):
                 yield _Hook(command, str(entry.get("matcher") or ""))
 
 
@@ -136,12 +137,12 @@ def plan_agents(draft: Draft, choices: Choices) -> None:
     for name, agent in AGENTS.items():
         path, flag = draft.root / agent.path, agent_flag(name)
         # Claude Code is always offered, since the MAGI protocol runs on it.
-        is_offered = choices.flagged(flag) is None and (name == "claude" or path.parent.is_dir())
+        is_offered = choices.answer(flag) is None and (name == "claude" or path.parent.is_dir())
         if is_offered and not agent.is_registered(draft.read(path)):
             question = say("Add the {agent} hook to {path}?", agent=agent.title, path=agent.path)
             hint = say("`magi-lint init {option}` adds the {agent} hook.", option=f"--agent {name}", agent=agent.title)
             choices.wants(flag, question, hint, default=False)
-        if not choices.flagged(flag):
+        if not choices.answer(flag):
             continue
         draft.put(path, agent.with_hooks(draft.read(path)))
         if path in draft.files:

@@ -9,7 +9,7 @@ from pathlib import Path
 from magi_lint.base import limits
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, say
-from magi_lint.commands.baseline import AsCloned, entries_for, errors_beyond_baseline, lint_without_baseline
+from magi_lint.commands.baseline import AsCloned, entries_for, lint_without_baseline, unsuppressible_errors
 from magi_lint.commands.init.choices import Choices
 from magi_lint.commands.init.draft import Draft
 from magi_lint.commands.init.git_hooks import PRE_COMMIT_CONFIGS
@@ -27,7 +27,7 @@ from magi_lint.repository.tree import Content
 
 _NO_BLOB_YET = Entry("100644", "")
 #: `init` stages the file, which mends this.
-_MENDED_BY_STAGING = "metrics/untracked"
+_FIXED_BY_STAGING = "metrics/untracked"
 
 
 class _Drafted(Buffers):
@@ -50,7 +50,7 @@ class _DraftedSnapshot(Snapshot):
         return (self.unsaved[path] if path in self.unsaved else next(staged) for path in paths)
 
 
-class Views:
+class ProjectViews:
     """Opens one project as the user, the hook and a clone will see it, with the draft's files laid over it."""
 
     def __init__(self, root: Path, draft: Draft, options: Options) -> None:
@@ -83,9 +83,9 @@ class Views:
 
 
 def _adopted_commit(root: str, git: Git) -> str | None:
-    """Where this work forks from the default branch, or else HEAD, if magi-lint is set up in that commit.
+    """The merge base with the default branch, or else HEAD, if magi-lint is set up in that commit.
 
-    A clone has that set-up, though it lacks the hooks. Any fault that came later is new.
+    In a fresh clone the hooks are missing though the project is adopted. Faults since that commit count as new.
     """
     branch, head = git.default_branch(), git.commit("HEAD")
     for commit in filter(None, (branch and head and git.merge_base(branch, head), head)):
@@ -96,7 +96,9 @@ def _adopted_commit(root: str, git: Git) -> str | None:
     return None
 
 
-def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool, adopted_commit: str | None) -> None:
+def plan_baseline(
+    views: ProjectViews, draft: Draft, choices: Choices, *, default: bool, adopted_commit: str | None
+) -> None:
     """Offers a baseline of today's findings, less history, and names the errors that will remain."""
     with views.on_disk() as project:
         path = views.root / project.config.baseline
@@ -112,13 +114,13 @@ def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool
     found, errors = Counter[BaselineKey](), Counter[BaselineKey]()
     blocking: dict[tuple[str, str, str], Finding] = {}
     for outcome in outcomes:
-        lasting = [finding for finding in outcome.suppressible if finding.rule != _MENDED_BY_STAGING]
+        lasting = [finding for finding in outcome.suppressible if finding.rule != _FIXED_BY_STAGING]
         found |= entries_for(lasting)
         errors |= entries_for(finding for finding in lasting if finding.severity == "error")
-        for finding in errors_beyond_baseline(outcome):
+        for finding in unsuppressible_errors(outcome):
             blocking.setdefault((finding.rule, finding.path, finding.subject), finding)
 
-    if found and adopted_commit and not choices.flagged("baseline"):
+    if found and adopted_commit and not choices.answer("baseline"):
         found &= views.findings_at(adopted_commit)
     exists, number = draft.exists(path), (found - existing).total()
     if exists:
@@ -148,7 +150,9 @@ def plan_baseline(views: Views, draft: Draft, choices: Choices, *, default: bool
     if wanted or exists:
         draft.to_commit.add(path)
     draft.todo.extend(
-        _still_fails(views.root, draft, finding) for finding in blocking.values() if finding.rule not in draft.explained
+        _still_fails_message(views.root, draft, finding)
+        for finding in blocking.values()
+        if finding.rule not in draft.explained
     )
 
 
@@ -167,11 +171,11 @@ def _wants_new_baseline(choices: Choices, number: int, *, default: bool) -> bool
 def _wants_more_entries(choices: Choices, number: int, *, default: bool) -> bool:
     """`--baseline` only ever creates one: a script that runs it again must not let new faults off."""
     question = count(number, "Add {n} more finding to the baseline?", "Add {n} more findings to the baseline?")
-    is_declined = choices.flagged("baseline") is False
+    is_declined = choices.answer("baseline") is False
     return not is_declined and bool(choices.wants("baseline more", question, "", default=default))
 
 
-def _still_fails(root: Path, draft: Draft, finding: Finding) -> str:
+def _still_fails_message(root: Path, draft: Draft, finding: Finding) -> str:
     place = f"{draft.shown(root / finding.path)}:{finding.line}"
     fact = say(
         "No baseline can hold {rule}, so a check will still fail at {place}: {message}",

@@ -30,11 +30,12 @@ class Choices:
     def is_interactive(self) -> bool:
         return self._ask is not None
 
-    def flagged(self, flag: str) -> bool | None:
+    def answer(self, flag: str) -> bool | None:
+        """What a flag or an earlier question said about a step; None if neither did."""
         return self._answers.get(flag)
 
-    def takes(self, flag: str) -> bool:
-        """Whether to take a step without a question: by its flag, else with `--yes` or on a terminal."""
+    def is_implied(self, flag: str) -> bool:
+        """For a step that needs no question: its flag, else True with `--yes` or on a terminal."""
         return self._answers.get(flag, self._yes or self.is_interactive)
 
     def wants(self, flag: str, question: str, hint: str, *, default: bool) -> bool | None:

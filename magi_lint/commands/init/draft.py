@@ -26,7 +26,7 @@ class Draft:
         self.top = Path(git.top if git else root)
         self.git = git and git.at_top()
         self.files: dict[Path, FileChange] = {}
-        #: The files without which a commit fails, written now or not.
+        #: The files that must be staged for a commit to pass, whether or not this run writes them.
         self.to_commit: set[Path] = set()
         #: What was done, for the user to read.
         self.notes: list[str] = []
@@ -36,6 +36,7 @@ class Draft:
         self.explained: set[str] = set()
 
     def shown(self, path: Path) -> str:
+        """A path as messages give it: from the root, or absolute if it is outside the repository."""
         return Path(os.path.relpath(path, self.root) if path.is_relative_to(self.top) else path).as_posix()
 
     def from_top(self, path: Path) -> str:
@@ -60,19 +61,19 @@ class Draft:
 
     def put(self, path: Path, content: bytes, mode: int | None = None) -> None:
         # The hooks of a linked work tree lie outside it.
-        held, name = self.read(path), self.from_top(path) if path.is_relative_to(self.top) else str(path)
+        content_before, name = self.read(path), self.from_top(path) if path.is_relative_to(self.top) else str(path)
         if path in self.files:
             self.files[path] = self.files[path]._replace(after=content)
         elif not os.path.lexists(path):
             self.files[path] = FileChange(name, None, content, mode=mode)
-        elif content != held:
-            self.files[path] = FileChange(name, held, content)
+        elif content != content_before:
+            self.files[path] = FileChange(name, content_before, content)
 
     def append(self, path: Path, lines: Sequence[str]) -> None:
         try:
             self.put(path, with_lines_appended(self.read(path), lines))
         except Unreadable as problem:
-            raise self._refusal(path, problem, "\n".join(lines)) from None
+            raise self._unreadable_error(path, problem, "\n".join(lines)) from None
 
     def add(self, path: Path, addition: Addition) -> bool:
         """Merges settings into a YAML or TOML file. False if that had to be left to the user."""
@@ -80,14 +81,14 @@ class Draft:
         try:
             self.put(path, with_added(path.name, self.read(path), addition))
         except Unreadable as problem:
-            raise self._refusal(path, problem, by_hand) from None
+            raise self._unreadable_error(path, problem, by_hand) from None
         except CannotAdd:
             advice = say("{path} cannot be added to safely. Merge this into it by hand:", path=self.shown(path))
             self.todo.append(f"{advice}\n{by_hand}")
             return False
         return True
 
-    def _refusal(self, path: Path, problem: Unreadable, by_hand: str) -> UsageError:
+    def _unreadable_error(self, path: Path, problem: Unreadable, by_hand: str) -> UsageError:
         advice = say("Nothing was written. Mend the file, or add this by hand:")
         return UsageError(f"{self.shown(path)}:{problem.line}: {problem.cause}. {advice}\n{by_hand}")
 

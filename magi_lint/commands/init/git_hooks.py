@@ -1,4 +1,4 @@
-"""The hooks step: git hooks for commits and merges, plain or through pre-commit. Another's hook is never changed."""
+"""The hooks step: git hooks for commits and merges, plain or through pre-commit. Other hooks are never changed."""
 
 import os
 import re
@@ -18,9 +18,9 @@ from magi_lint.repository.git import Git
 
 _EXECUTABLE = 0o755
 #: The only one that pre-commit reads.
-_USUAL_NAME = ".pre-commit-config.yaml"
+_PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
 #: prek takes the first that exists.
-PRE_COMMIT_CONFIGS = ("prek.toml", _USUAL_NAME, ".pre-commit-config.yml")
+PRE_COMMIT_CONFIGS = ("prek.toml", _PRE_COMMIT_CONFIG, ".pre-commit-config.yml")
 _STAGES = (*hooks.EVENTS, "pre-push", "manual")
 _OLD_STAGE_NAMES = {"commit": "pre-commit", "merge-commit": "pre-merge-commit"}
 #: This one needs no shell, but finds magi-lint only on PATH.
@@ -53,7 +53,7 @@ class GitHooks:
         self._installed = next(filter(None, (hook.framework for hook in self._folder.hooks)), None)
         self._config = PreCommitConfig(draft, self._project, self._installed)
 
-    def _unchecked_hooks(self) -> list[hooks.Hook]:
+    def _hooks_without_check(self) -> list[hooks.Hook]:
         """The hooks that do not run magi-lint on this project."""
         stages = self._config.checked_stages()
         return [
@@ -65,14 +65,14 @@ class GitHooks:
     @property
     def is_on(self) -> bool:
         """Whether an earlier run has installed all the hooks that it could."""
-        unchecked = self._unchecked_hooks()
+        unchecked = self._hooks_without_check()
         can_do_more = any(hook.script is None or hook.is_ours or hook.framework for hook in unchecked)
         return len(unchecked) < len(self._folder.hooks) and not can_do_more
 
     def plan(self, choices: Choices, origin: Origin | None) -> Activation | None:
-        """None unless the hooks are wanted."""
-        if not self._unchecked_hooks():
-            return self._install(origin) if choices.takes("hooks") else None
+        """Drafts the hooks, and returns what must be run to switch them on. None if they are not wanted."""
+        if not self._hooks_without_check():
+            return self._install(origin) if choices.is_implied("hooks") else None
         wanted = choices.wants(
             "hooks",
             say("Install the git hooks, for commits and merges?"),
@@ -81,14 +81,15 @@ class GitHooks:
         )
         if wanted is None:
             self._add_entry(origin, None, by_git_config=shutil.which("magi-lint") is None)
-            if "pre-commit" in self._config.readers and self._config.path in self._draft.files and not self._installed:
+            has_new_entry = self._config.path in self._draft.files
+            if has_new_entry and "pre-commit" in self._config.frameworks and not self._installed:
                 self._draft.notes.append(say("Run `pre-commit install` to switch the hook on."))
         return self._install(origin) if wanted else None
 
     def _install(self, origin: Origin | None) -> Activation:
         draft, framework, remembered = self._draft, self._framework(), hooks.remembered_program(self._git)
         program = None if remembered else _own_program()
-        if self._unchecked_hooks() and (framework or self._installed or draft.exists(self._config.path)):
+        if self._hooks_without_check() and (framework or self._installed or draft.exists(self._config.path)):
             self._add_entry(origin, framework, by_git_config=True)
         stages = self._config.checked_stages()
         if stages and (framework or self._installed):
@@ -96,7 +97,7 @@ class GitHooks:
             if self._config.needs_path():
                 draft.require_on_path(draft.shown(self._config.path))
         events = []
-        for hook in self._unchecked_hooks():
+        for hook in self._hooks_without_check():
             if framework and hook.script is None and hook.event in stages:
                 events.append(hook.event)
             else:
@@ -123,7 +124,7 @@ class GitHooks:
         has_other = any(hook.script is not None and not hook.framework for hook in self._folder.hooks)
         if self._folder.is_moved or self._folder.is_shared or has_other:
             return None
-        return next(filter(hooks.is_usable, [self._installed] if self._installed else self._config.readers), None)
+        return next(filter(hooks.is_usable, [self._installed] if self._installed else self._config.frameworks), None)
 
     def _add_check_to(self, hook: hooks.Hook) -> None:
         draft, path = self._draft, self._draft.shown(hook.path)
@@ -169,14 +170,14 @@ def _own_program() -> str | None:
 
 
 class PreCommitConfig:
-    """The config of pre-commit or prek as drafted so far, for the project in `folder`. `framework` is installed."""
+    """The drafted config of pre-commit or prek, for the project in `folder`. `framework` is the one installed."""
 
     def __init__(self, draft: Draft, folder: str, framework: str | None) -> None:
         self._draft, self._folder = draft, folder
         names = () if framework == "pre-commit" else PRE_COMMIT_CONFIGS
-        self.path = draft.top / next((name for name in names if draft.exists(draft.top / name)), _USUAL_NAME)
+        self.path = draft.top / next((name for name in names if draft.exists(draft.top / name)), _PRE_COMMIT_CONFIG)
         #: The frameworks that read a config of this name.
-        self.readers = ("pre-commit", "prek") if self.path.name == _USUAL_NAME else ("prek",)
+        self.frameworks = ("pre-commit", "prek") if self.path.name == _PRE_COMMIT_CONFIG else ("prek",)
 
     def checked_stages(self) -> set[str]:
         """The stages at which it checks the project; none if it cannot be read."""

@@ -29,11 +29,11 @@ def plan_metrics(project: Project, draft: Draft, choices: Choices) -> None:
     in_use = bool(metrics.cases) or metrics.on_disk
     # A flag applies to the project that `init` was run in, and to those below it that have probes to log.
     flag_applies = in_use or Path(project.tree.root) == draft.root
-    if choices.flagged(TRACK) and flag_applies:
+    if choices.answer(TRACK) and flag_applies:
         _track(project, draft, ignoring)
     elif project.config.metrics_optional:
         return
-    elif choices.flagged(OPTIONAL) and flag_applies:
+    elif choices.answer(OPTIONAL) and flag_applies:
         _allow_absence(project, draft)
     elif ignoring and in_use:
         _track_or_allow_absence(project, draft, choices, ignoring)
@@ -51,7 +51,7 @@ def _track_or_allow_absence(project: Project, draft: Draft, choices: Choices, ig
     name = project.config.metrics_path
     shown = draft.shown(Path(project.tree.root, name))
     fact = say("Git ignores {path} ({cause}), so CI and colleagues do not have it.", path=shown, cause=ignoring.cause)
-    ways = say(
+    remedies = say(
         "The choice is yours:\n"
         "  1. Track it, and every probe is checked everywhere: `magi-lint init --metrics track`. By hand, {remedy},\n"
         "     and `{union}` to .gitattributes so that branches merge.\n"
@@ -68,7 +68,7 @@ def _track_or_allow_absence(project: Project, draft: Draft, choices: Choices, ig
         draft.notes.append(fact)
         _allow_absence(project, draft)
     else:
-        draft.todo.append(say("{fact} {sequel}", fact=fact, sequel=ways))
+        draft.todo.append(say("{fact} {sequel}", fact=fact, sequel=remedies))
         draft.explained.add("metrics/file-missing")
 
 

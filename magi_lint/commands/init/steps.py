@@ -11,7 +11,7 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.language import listing, say
 from magi_lint.catalogue import CATALOGUE
 from magi_lint.commands.init.agents import plan_agents
-from magi_lint.commands.init.baseline import Views, plan_baseline
+from magi_lint.commands.init.baseline import ProjectViews, plan_baseline
 from magi_lint.commands.init.choices import Choices, Origin, find_origin
 from magi_lint.commands.init.draft import Draft, ensure_config
 from magi_lint.commands.init.git_hooks import Activation, GitHooks
@@ -55,7 +55,8 @@ def set_up(options: Options, choices: Choices, repo: str | None, rev: str | None
         origin, options = find_origin(repo, rev), options._replace(language=language.current())
         tree, _ = open_root(options)
         if choices.is_interactive:
-            _plan(options, choices, origin, lambda folder: None)  # nobody should wait on a lock while the user thinks
+            # A first pass asks the questions, so that no lock is held while the user thinks.
+            _plan(options, choices, origin, lambda folder: None)
         locks: dict[Path, Lock] = {}
 
         def lock(folder: Path) -> None:
@@ -85,23 +86,24 @@ def set_up(options: Options, choices: Choices, repo: str | None, rev: str | None
 
 
 def _plan(options: Options, choices: Choices, origin: Origin | None, lock: Callable[[Path], None]) -> _Plan:
+    """Drafts every step. `lock` is called for each nested project before it is read."""
     with open_project(options) as project:
         git, draft = project.tree.git, Draft(project.tree.root, project.tree.git)
-        choices.preface = _found(project)
+        choices.preface = _records_found(project)
         ensure_config(project, draft)
     hooks = git and GitHooks(git, draft)
-    # Once a project is guarded, a finding is a new fault: running `init` again must not let it off unasked.
+    # Once the hooks are on, any finding is new, and a second `init` must not put it in the baseline unasked.
     is_adopted = hooks.is_on if hooks else project.tree.has(project.config.baseline)
     default = not (is_adopted and project.config.source)
 
     # A hook at the top checks the projects below it too. They go first, since a config takes one out of the outer.
-    judges_nested = git is not None and not git.prefix and choices.takes("hooks")
-    nested = [draft.root / folder for folder in project.nested_roots] if judges_nested else []
+    covers_nested = git is not None and not git.prefix and choices.is_implied("hooks")
+    nested = [draft.root / folder for folder in project.nested_roots] if covers_nested else []
     nested = [root for root in nested if root.is_dir()]  # a sparse checkout may lack it
     for root in nested:
         lock(root)
-    outer = Views(draft.root, draft, options)
-    for views in (*(Views(root, draft, options) for root in reversed(nested)), outer):
+    outer = ProjectViews(draft.root, draft, options)
+    for views in (*(ProjectViews(root, draft, options) for root in reversed(nested)), outer):
         with views.on_disk() as part:
             if part.config.source:
                 ensure_config(part, draft)
@@ -117,8 +119,9 @@ def _plan(options: Options, choices: Choices, origin: Origin | None, lock: Calla
     else:
         draft.notes.append(say("This is no git repository, so no hook or workflow is added."))
     plan_agents(draft, choices)
-    stages = activation is not None or choices.flagged(TRACK)
-    return _Plan(draft, activation or Activation(), list(_to_stage(draft.git, draft)) if stages and draft.git else [])
+    needs_staging = activation is not None or choices.answer(TRACK)
+    to_stage = list(_to_stage(draft.git, draft)) if needs_staging and draft.git else []
+    return _Plan(draft, activation or Activation(), to_stage)
 
 
 def _advice_for_clones(project: Project, git: Git) -> Iterator[str]:
@@ -129,7 +132,7 @@ def _advice_for_clones(project: Project, git: Git) -> Iterator[str]:
         yield say("Outside a hook, check each of these projects with `--root`: {paths}", paths=folders)
 
 
-def _found(project: Project) -> str:
+def _records_found(project: Project) -> str:
     numbers = Counter(CATALOGUE.kind_of(record).name for record in project.records.values())
     found = [kind.phrase(kind.name, numbers[kind.name]) for kind in CATALOGUE.kinds if numbers[kind.name]]
     return say("Found {records}.", records=say(", ").join(found)) if found else say("Found no records yet.")

@@ -14,7 +14,7 @@ from magi_lint.base.paths import is_markup, is_under, markup_of, tidy
 from magi_lint.commands.new.adr_draft import AdrDrafter, NewAdr
 from magi_lint.commands.new.logs import slug
 from magi_lint.commands.refactor.indexes import add_entry
-from magi_lint.commands.refactor.numbering import NumberedFile, Numbering, find_adr, live_folder
+from magi_lint.commands.refactor.numbering import NumberedFile, Numbering, find_adr, unarchived_folder
 from magi_lint.commands.refactor.revision import Revision, revise
 from magi_lint.commands.refactor.status import list_citations, mark_superseded
 from magi_lint.commands.text import one_line
@@ -44,9 +44,9 @@ def new_adr(
     def plan(revision: Revision) -> None:
         project = revision.project
         old = list(dict.fromkeys(find_adr(project, name, folder) for name in supersedes))
-        home = _folder(project, folder, old)
-        template = _template(project, home)
-        path, digits = _next_path(revision, home, title, day, template)
+        adr_folder = _folder(project, folder, old)
+        template = _template(project, adr_folder)
+        path, digits = _next_path(revision, adr_folder, title, day, template)
         request = NewAdr(path, digits, one_line(title), day, "accepted" if old else "proposed", language.current())
         revision.create(path, _content(revision, request, template))
         if path not in revision.project.derive(AdrCollection).adrs:
@@ -68,22 +68,22 @@ def _content(revision: Revision, request: NewAdr, template: str | None) -> bytes
     drafter = AdrDrafter(revision, request, neighbours)
     if template:
         return drafter.from_template(template)
-    return drafter.from_records() if neighbours else drafter.from_nothing()
+    return drafter.from_records() if neighbours else drafter.from_defaults()
 
 
 def _folder(project: Project, given: str | None, old: Sequence[Adr]) -> str:
-    collection, homes = project.derive(AdrCollection), names.folders(project.tree, project.config)
+    """The given folder; else that of a superseded ADR, the configured one, or the one with most ADRs."""
+    collection, adr_folders = project.derive(AdrCollection), names.folders(project.tree, project.config)
     if given is not None:
         folder = "" if tidy(given) == "." else as_on_disk(project.tree.root, tidy(given))
-        is_known = folder in collection.by_folder or any(is_under(folder, home) for home in homes)
+        is_known = folder in collection.by_folder or any(is_under(folder, adr_folder) for adr_folder in adr_folders)
         if not is_known and names.FOLDER_NAMES.isdisjoint(folder.lower().split("/")):
             raise UsageError(say("{path} is no ADR folder; add it to `folders.adr` in the config first", path=given))
         return folder
     declared = names.declared_folders(project.tree, project.config)
-    fullest = (
-        folder for folder, _ in Counter(live_folder(adr.folder) for adr in collection.adrs.values()).most_common()
-    )
-    choices = (*(live_folder(adr.folder) for adr in old), *declared, *fullest, *homes, _DEFAULT_FOLDER)
+    sizes = Counter(unarchived_folder(adr.folder) for adr in collection.adrs.values())
+    by_size = (folder for folder, _ in sizes.most_common())
+    choices = (*(unarchived_folder(adr.folder) for adr in old), *declared, *by_size, *adr_folders, _DEFAULT_FOLDER)
     folder = next(choice for choice in choices if not project.is_inherited(choice))
     return "" if folder == "." else folder
 
@@ -95,7 +95,7 @@ def _template(project: Project, folder: str) -> str | None:
     places = [folder, posixpath.join(folder, "templates")]
     if above and above in collection.folders:
         places.append(above)
-    is_adr_folder = any(is_under(folder, home) for home in names.folders(project.tree, project.config))
+    is_adr_folder = any(is_under(folder, adr_folder) for adr_folder in names.folders(project.tree, project.config))
     found = [
         path
         for path in project.tree.files
@@ -119,7 +119,7 @@ def _next_path(revision: Revision, folder: str, title: str, day: date, template:
         return posixpath.join(folder, slug(title) + suffix), ""
     numbering = Numbering(revision.project, folder)
     documents = [it for it in numbering.files if is_markup(it.path) and not names.is_index(it.path)]
-    present = [it for it in documents if not (it.branch or it.is_gone)]
+    present = [it for it in documents if not (it.branch or it.is_deleted)]
     here = [it for it in present if posixpath.dirname(it.path) == folder] or present or documents
     suffix = mode([posixpath.splitext(it.path)[1] for it in here if it in present] or [".md"])
     suffix = posixpath.splitext(template)[1] if template else suffix
@@ -129,7 +129,7 @@ def _next_path(revision: Revision, folder: str, title: str, day: date, template:
         id = day.strftime("%Y{0}%m{0}%d".format(re.sub(r"\d", "", dated[-1].date)[:1]))
     else:
         prefix = mode([it.name.prefix for it in here if it.name.digits] or [""])
-        revision.notices += numbering.why_skipped(prefix)
+        revision.notices += numbering.gap_notices(prefix)
         series = [it.name.digits for it in here if it.name.digits and it.name.prefix == prefix]
         last = max(series, key=int, default=_FIRST_DIGITS)
         id = digits = str(numbering.next_number(prefix)).zfill(len(last))

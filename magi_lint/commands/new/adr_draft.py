@@ -22,7 +22,7 @@ from magi_lint.kinds.adr.read.lexicon import lexicon_for
 from magi_lint.markup.text import Stated, heading_key, without_remarks
 
 #: Keys that set up a site or a tool, and say nothing of the decision. Their values are kept.
-_SETTINGS = ("parent", "grandparent", "layout", "type", "schemaversion", "schema", "imagesdir", "toc", "icons")
+_SITE_KEYS = ("parent", "grandparent", "layout", "type", "schemaversion", "schema", "imagesdir", "toc", "icons")
 #: Keys that hold a page's place in a site's menu.
 _ORDER_KEYS = ("navorder", "sidebarposition", "weight")
 #: What a template calls the place of the number.
@@ -63,7 +63,7 @@ class AdrDrafter:
         self._neighbours = neighbours
         self._settings = revision.project.config.for_readers
         self._lexicon = lexicon_for(self._settings)
-        self._rules = revision.project.config.template_for(request.path) or AdrTemplate()
+        self._template_rules = revision.project.config.template_for(request.path) or AdrTemplate()
         self._is_japanese = request.language == "ja"
         self._spelling = self._lexicon.spelling(request.language)
 
@@ -73,8 +73,8 @@ class AdrDrafter:
     def _adopt_language_of(self, model: AdrText) -> None:
         self._is_japanese = is_japanese(model.document.text)
         statuses = [adr.status for adr in (*reversed(self._neighbours), model.adr) if adr.status]
-        spoken = Counter(status.language for status in statuses if status.language)
-        self._spelling = self._lexicon.spelling(max(spoken, key=spoken.__getitem__, default=""))
+        languages = Counter(status.language for status in statuses if status.language)
+        self._spelling = self._lexicon.spelling(max(languages, key=languages.__getitem__, default=""))
 
     def _fill_in_mark(self, prompt: str) -> str:
         return fill_in(re.sub(r"[\[\]*`|]", "", prompt), self._is_japanese)
@@ -85,10 +85,10 @@ class AdrDrafter:
     def from_template(self, path: str) -> bytes:
         text = self._text(self._revision.document(path).text.encode())
         self._adopt_language_of(text)
-        text = self._filled(self._with_tokens_filled(text), is_template=True)
+        text = self._with_fields_filled(self._with_tokens_filled(text), is_template=True)
         has_status = 2 * sum(adr.state is not None for adr in self._neighbours) >= len(self._neighbours)
         text = self._with_required(self._with_status_field(text) if has_status else text)
-        # A template's own prompts are no findings, so one of ours keeps it from passing unwritten.
+        # `check` does not know a template's own prompts, so one of our marks is added to fail an unwritten record.
         body = [it for it in text.document.sections[1:] if it.line > text.adr.title_line]
         body = [it for it in body if self._lexicon.is_body_heading(it.key)]
         section = next((it for it in body if self._lexicon.is_decision_heading(it.key)), next(iter(body), None))
@@ -99,7 +99,7 @@ class AdrDrafter:
     def _with_tokens_filled(self, text: AdrText) -> AdrText:
         """Fills `TITLE`, `{{date}}` and the like wherever they stand outside the title and the known fields."""
         request = self._request
-        values = {"title": request.title, "date": str(request.day), "status": self._status("Aa")}
+        values = {"title": request.title, "date": str(request.day), "status": self._status_word("Aa")}
         values |= {"number": str(int(request.digits))} if request.digits else {}
         known = [it for it in text.adr.fields if it.name in ("title", "date", "status")]
         skipped = {text.adr.title_line, *(it.line for it in text.adr.statuses)}
@@ -113,7 +113,7 @@ class AdrDrafter:
                 is_label = found["bare"] and re.fullmatch(rf"[#=]+ {found[0]}|[-*: ]*{found[0]}\**:.*", line.strip())
                 value = values.get((found["bare"] or found["braced"]).lower())
                 if value and not is_label and (has_bare_tokens or found["braced"]):
-                    edits.append((Span(number, *found.span()), _as_text(text, number, found, value)))
+                    edits.append((Span(number, *found.span()), _escaped(text, number, found, value)))
         return text.edited(edits)
 
     def from_records(self) -> bytes:
@@ -130,21 +130,22 @@ class AdrDrafter:
         head = outline.head() if model.adr.title else model.syntax.heading("-", 1) + "\n\n" + outline.head()
         # So short a text would pass for binary with one control character from a neighbour's title.
         head = _CONTROL.sub("", head)
-        text = self._filled(self._with_sections(self._text(head.encode()), sections, model), is_template=False)
-        text = self._with_status_field(text)
+        text = self._with_sections(self._text(head.encode()), sections, model)
+        text = self._with_status_field(self._with_fields_filled(text, is_template=False))
         for field in outline.fields():
             if text.field(field.name) is None and field.form != "section" and field.name not in ("title", *RELATIONS):
                 text = text.with_field(field.label.text, self._initial_value(field.name, field.label.text))
         text = self._with_required(text)
         return text.data.replace(b"\n", decode(model.data).line_end.encode())
 
-    def from_nothing(self) -> bytes:
-        spelt, number = self._spelling, self._request.digits.lstrip("0")
-        head = f"# {number}{'. ' * bool(number)}-\n\n{spelt.date}: -\n\n## {spelt.status}\n\n{spelt.proposed}\n"
-        text = self._text(head.encode())
+    def from_defaults(self) -> bytes:
+        spelling, number = self._spelling, self._request.digits.lstrip("0")
+        title = f"{number}. -" if number else "-"
+        text = self._text(f"# {title}\n\n{spelling.date}: -\n\n## {spelling.status}\n\n{spelling.proposed}\n".encode())
         # A team that names its sections wants no others.
-        sections = [] if self._rules.sections else [Heading(title, 2) for title in spelt.sections]
-        return self._with_required(self._filled(self._with_sections(text, sections, text), is_template=False)).data
+        sections = [] if self._template_rules.sections else [Heading(it, 2) for it in spelling.sections]
+        text = self._with_fields_filled(self._with_sections(text, sections, text), is_template=False)
+        return self._with_required(text).data
 
     def _with_sections(self, text: AdrText, sections: Sequence[Heading], model: AdrText) -> AdrText:
         blocks = [f"{model.syntax.heading(*section)}\n\n{self._fill_in_mark(section.title)}" for section in sections]
@@ -155,26 +156,26 @@ class AdrDrafter:
         """Adds a status field if there is none."""
         if text.field("status") is not None:
             return text
-        return text.with_field(self._spelling.status, self._status("a" if text.document.front_matter else "Aa"))
+        return text.with_field(self._spelling.status, self._status_word("a" if text.document.front_matter else "Aa"))
 
     def _with_required(self, text: AdrText) -> AdrText:
         """Adds the fields and sections that `adr-templates` requires."""
-        for label in self._rules.fields.get("required", ()):
+        for label in self._template_rules.fields.get("required", ()):
             name = self._lexicon.field_name(label) or label
             if not any(squeeze(field.name) == squeeze(name) for field in text.adr.fields):
                 text = text.with_field(label.capitalize(), self._initial_value(name, label))
-        choices = (section.split("|") for section in self._rules.sections)
+        choices = (section.split("|") for section in self._template_rules.sections)
         lacking = [
             it for it in choices if {without_remarks(heading_key(one)) for one in it}.isdisjoint(text.adr.headings)
         ]
         return self._with_sections(text, [Heading(it[0].strip(), 2) for it in lacking], text)
 
-    def _status(self, like: str) -> str:
-        """The folder's own word for the state, if it has one and the team allows it."""
+    def _status_word(self, like: str) -> str:
+        """The folder's own word for the state, if the team allows it. `like` gives the letter case."""
         state = self._request.state
         used = Counter(it.status.word for it in self._neighbours if it.status and it.state == state)
         usual = cased(self._spelling.accepted if state == "accepted" else self._spelling.proposed, like)
-        if allowed := self._rules.statuses:
+        if allowed := self._template_rules.statuses:
             fitting = (word for word in allowed if self._state_of(word) == state)
             word = next(fitting, allowed[0])
             return usual if word.lower() == state else cased(word.capitalize(), like)
@@ -185,14 +186,14 @@ class AdrDrafter:
         found = self._lexicon.status_word(fold(word))
         return found.state if found and found.length >= len(fold(word)) else None
 
-    def _filled(self, text: AdrText, *, is_template: bool) -> AdrText:
+    def _with_fields_filled(self, text: AdrText, *, is_template: bool) -> AdrText:
         # From the end, so that an edit moves no field that is yet to be filled.
         for field in sorted(text.adr.fields, key=lambda it: it.label.span or (it.label.line,), reverse=True):
             if field.name == "status":
                 text = self._with_status(text, field)
             elif (value := self._value(text, field, is_template=is_template)) is not None:
                 text = text.with_value(field, value)
-            elif not is_template and squeeze(field.name) not in _SETTINGS and field.name not in RELATIONS:
+            elif not is_template and squeeze(field.name) not in _SITE_KEYS and field.name not in RELATIONS:
                 is_collection = field.form == "front matter" and (field.is_list or field.nested)
                 empty = "[]" if field.is_list else "{}"
                 text = (
@@ -208,7 +209,7 @@ class AdrDrafter:
         newest = next((adr.status.word for adr in reversed(self._neighbours) if adr.status and adr.status.known), None)
         # Among a template's choices, the first shows whether statuses start with a capital.
         first = re.sub(r"^\W*(\w?).*", r"\1x", stated.word) if stated else "Xx"
-        word = self._status(stated.word if stated and stated.value and stated.known else newest or first)
+        word = self._status_word(stated.word if stated and stated.value and stated.known else newest or first)
         if stated is None or stated.span is None or is_in_front:
             return text.with_value(field, word)
         line = text.line(stated.line)
@@ -225,7 +226,7 @@ class AdrDrafter:
         if field.name == "date":
             return str(request.day)
         if field.name == "title":
-            return self._titled(old, request.title, has_id=is_template or self._is_numbered(text, field.label.line))
+            return self._title_like(old, request.title, has_id=is_template or self._is_numbered(text, field.label.line))
         if request.digits and squeeze(field.name) in _ORDER_KEYS:
             return str(int(request.digits))
         if self._lexicon.pattern("labels", "number").fullmatch(field.name) and (found := _ID.match(old)):
@@ -237,6 +238,7 @@ class AdrDrafter:
         return any(number.line == line for number in (*text.adr.stated_numbers, *filter(None, [text.adr.loose_number])))
 
     def _id(self, found: re.Match[str]) -> str:
+        """The new record's id, in the form of an id or a placeholder that `_ID` matched."""
         slot, digits = found["slot"], self._request.digits
         # adr-tools writes no zeros for NUMBER.
         if slot in ("NUMBER", "N") or (slot.isdigit() and (slot == "0" or not slot.startswith("0"))):
@@ -245,7 +247,8 @@ class AdrDrafter:
             digits = padded(int(digits), slot)
         return found["before"] + digits
 
-    def _titled(self, old: str, title: str, *, has_id: bool) -> str:
+    def _title_like(self, old: str, title: str, *, has_id: bool) -> str:
+        """The new title, with the new number written as the `old` title writes its own."""
         found = _ID.match(old) if has_id and self._request.digits else None
         if found is None:
             return title
@@ -264,7 +267,7 @@ class AdrDrafter:
         line = text.line(number)
         old = _HEADING_MARKS.sub("", line)
         has_id = self._is_numbered(text, number) or not old[:1].isdigit()
-        new = line[: len(line) - len(old)] + self._titled(old, title, has_id=has_id)
+        new = line[: len(line) - len(old)] + self._title_like(old, title, has_id=has_id)
         # An underline is cut to the shortest that is one, and then grown to fit.
         borders = {it: text.line(it)[:_SHORTEST_UNDERLINE] for it in text.heading_lines(number) if it != number}
         changed = {**borders, number: new}
@@ -275,7 +278,7 @@ class AdrDrafter:
         return text.edited((Span(place, 0, LINE_END), source) for place, source in changed.items())
 
 
-def _as_text(text: AdrText, line: int, token: re.Match[str], value: str) -> str:
+def _escaped(text: AdrText, line: int, token: re.Match[str], value: str) -> str:
     """A token's value, written so that it is no markup where the token stands."""
     before, after = token.string[: token.start()], token.string[token.end() :]
     if line - 1 not in text.document.front_matter:

@@ -41,25 +41,26 @@ class Outline:
         self._adrs = adrs
         self._open = open_text
         self._lexicon = lexicon
-        self._names = self._shared(lambda adr: [field.name for field in adr.fields if _is_field(field, adr)])
+        self._field_names = self._shared(lambda adr: [field.name for field in adr.fields if _is_copied(field, adr)])
         self._headings = self._shared(_sections_of)
         #: The newest of the records that have the most of what is shared.
-        self.typical = open_text(max(reversed(adrs), key=self._likeness))
+        self.typical = open_text(max(reversed(adrs), key=self._typicality))
 
     def _shared(self, parts: Callable[[Adr], Sequence[str]]) -> list[str]:
+        """The parts that more than half of the records have."""
         usage = Counter(part for adr in self._adrs for part in dict.fromkeys(parts(adr)))
         return [part for part, uses in usage.items() if 2 * uses > len(self._adrs)]
 
-    def _likeness(self, adr: Adr) -> tuple[bool, bool, int]:
+    def _typicality(self, adr: Adr) -> tuple[bool, bool, int]:
         names = {field.name for field in adr.fields}
         is_sound = adr.title is not None and adr.front_matter_problem is None
-        shared = len(names.intersection(self._names)) + len(set(_sections_of(adr)).intersection(self._headings))
+        shared = len(names.intersection(self._field_names)) + len(set(_sections_of(adr)).intersection(self._headings))
         return is_sound, adr.state is not None, shared
 
     def fields(self) -> list[FieldValue]:
         """Each shared field, as the newest record that has it writes it."""
         newest = {field.name: field for adr in self._adrs for field in reversed(adr.fields)}
-        return [newest[name] for name in self._names]
+        return [newest[name] for name in self._field_names]
 
     def head(self) -> str:
         """The title and the shared fields, as the typical record has them, with the first line of each value."""
@@ -81,7 +82,7 @@ class Outline:
         body = (it.line for it in document.sections[1:] if it.line > text.adr.title_line and not self._holds_fields(it))
         end, seen = next(body, len(document.lines) + 1), set()
         for field in text.adr.fields:
-            is_wanted = field.name in (*self._names, "status", "date", "title") and _is_field(field, text.adr)
+            is_wanted = field.name in (*self._field_names, "status", "date", "title") and _is_copied(field, text.adr)
             if is_wanted and field.label.line < end and (key := (field.name, field.form == "front matter")) not in seen:
                 seen.add(key)
                 yield from self._field_lines(field)
@@ -159,5 +160,5 @@ def _sections_of(adr: Adr) -> list[str]:
     return list(map(_section_name, adr.headings))
 
 
-def _is_field(field: FieldValue, adr: Adr) -> bool:
+def _is_copied(field: FieldValue, adr: Adr) -> bool:
     return field.name not in RELATIONS or (field.form != "section" and not (adr.supersedes or adr.superseded_by))

@@ -33,7 +33,7 @@ def slug(title: str) -> str:
     return words
 
 
-def _blank(prompt: str) -> str:
+def _to_fill_in(prompt: str) -> str:
     return fill_in(prompt, language.current() == "ja")
 
 
@@ -51,11 +51,11 @@ def _log_skeleton(path: str, title: str, day: date, mode: str, scan: Sequence[st
     )
     blocks += [f"<!-- {how_to_probe} -->", say("## Scan of existing ADRs"), *scan, "## AoT Decomposition"]
     prompts = (question := say("the question"), say("facts, files or earlier conclusions"), say("what it changes"))
-    rows = (f"| {atom} | {' | '.join(map(_blank, prompts))} |" for atom in _ATOMS)
+    rows = (f"| {atom} | {' | '.join(map(_to_fill_in, prompts))} |" for atom in _ATOMS)
     blocks.append("\n".join([say("| Atom | Decision | Reads | Writes |"), "|---|---|---|---|", *rows]))
     for atom in _ATOMS:
-        blocks += [f"## Atom {atom}: {_blank(question)}", *voices]
-    return "\n\n".join([*blocks, "## AoT Synthesis", _blank(say("the decision as a whole"))]) + "\n"
+        blocks += [f"## Atom {atom}: {_to_fill_in(question)}", *voices]
+    return "\n\n".join([*blocks, "## AoT Synthesis", _to_fill_in(say("the decision as a whole"))]) + "\n"
 
 
 def _adr_scan(path: str, nearest: Sequence[SearchResult], *, has_adrs: bool) -> list[str]:
@@ -67,7 +67,7 @@ def _adr_scan(path: str, nearest: Sequence[SearchResult], *, has_adrs: bool) -> 
         for found in nearest
     )
     listed = "\n".join(items) or say("No earlier decision is near this title.")
-    return [listed, _blank(say("which of these bear on the decision"))]
+    return [listed, _to_fill_in(say("which of these bear on the decision"))]
 
 
 def _debate_skeleton(title: str, participants: Sequence[str]) -> str:
@@ -79,14 +79,14 @@ def _debate_skeleton(title: str, participants: Sequence[str]) -> str:
         (say("### Round 2: critiques"), say("'s critique"), say("what is weak in the other answers")),
         (
             say("### Round 3: defence and final view"),
-            f": {_blank(say('the stance'))}",
+            f": {_to_fill_in(say('the stance'))}",
             say("the error found, or the counter-evidence"),
         ),
     ):
-        blocks += [heading, *(f"#### {literal(name)}{suffix}\n\n{_blank(prompt)}" for name in participants)]
-    blocks += [say("## Points of dispute"), "- " + _blank(say("what they disagreed on"))]
-    blocks += [say("## Final judgment"), _blank(say("the conclusion"))]
-    blocks += [say("### Rationale"), "- " + _blank(say("which argument prevailed, and why"))]
+        blocks += [heading, *(f"#### {literal(name)}{suffix}\n\n{_to_fill_in(prompt)}" for name in participants)]
+    blocks += [say("## Points of dispute"), "- " + _to_fill_in(say("what they disagreed on"))]
+    blocks += [say("## Final judgment"), _to_fill_in(say("the conclusion"))]
+    blocks += [say("### Rationale"), "- " + _to_fill_in(say("which argument prevailed, and why"))]
     return "\n\n".join(blocks) + "\n"
 
 

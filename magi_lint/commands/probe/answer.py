@@ -1,4 +1,4 @@
-"""gabriel's answer. Whatever else is wrong with it, a verdict that can be read is kept as that verdict."""
+"""Parsing gabriel's answer. A readable verdict is kept, whatever else is wrong with the answer."""
 
 import json
 import re
@@ -19,11 +19,11 @@ from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.markup.text import plain, without_remarks
 
 _SCHEMA = "gabriel-output.schema.json"
-_WORDS = ("verdict", "severity", "recommended_action")
+_ENUM_FIELDS = ("verdict", "severity", "recommended_action")
 _MOST_NOTES = 10
 _MOST_KEYS = 100
 
-_KEYS = "|".join((*_WORDS, "affected_atoms", "reasoning", "confidence"))
+_KEYS = "|".join((*_ENUM_FIELDS, "affected_atoms", "reasoning", "confidence"))
 _QUOTED_KEY = pattern(rf"""(?i)(?<!\\)["']({_KEYS})["']\s*:\s*""")
 _LABEL = pattern(rf"(?im)^[-*` \t]*+({_KEYS})[*`]*[:：][* \t]*")
 _BARE_VALUE = pattern(r"\[[^\]\n]*|[^,}\n]*")
@@ -33,13 +33,13 @@ _FRACTION = pattern(r"[01](?:\.\d{1,20})?")
 
 
 class Answer(NamedTuple):
-    #: The fields that keep the contract. Any other is None.
+    #: A field that breaks the schema is None.
     output: Output
     reasoning: str
-    #: How the answer breaks the contract.
+    #: How the answer breaks the schema.
     notes: tuple[str, ...]
 
-    def completed(self, atom_ids: Sequence[str]) -> "Answer":
+    def with_worst_case(self, atom_ids: Sequence[str]) -> "Answer":
         """A refutation needs a severity and its atoms. Where it lacks them, the worst case is assumed."""
         output, notes = self.output, self.notes
         if output.verdict != "refuted" or output.recommended_action == "abort":
@@ -61,7 +61,7 @@ def read_answer(data: bytes) -> Answer:
     except Unreadable as problem:
         raise refusal(say("gabriel's output cannot be read: {cause}", cause=problem.cause)) from None
     given, notes = _fields(text)
-    given = {key: _tidied(key, value) for key, value in given.items()}
+    given = {key: _normalised(key, value) for key, value in given.items()}
     if given.get("verdict") not in VERDICTS:
         raise refusal(
             say(
@@ -71,15 +71,15 @@ def read_answer(data: bytes) -> Answer:
             )
         )
     faults = validation.faults(_SCHEMA, given)
-    # Only its confidence can speak against the verdict, and the verdict is what is kept.
+    # A fault on a known verdict means that it conflicts with the confidence. The confidence is dropped.
     broken = {"confidence" if fault.path[0] == "verdict" else fault.path[0] for fault in faults}
-    sound = {key: value for key, value in given.items() if key not in broken}
-    atoms = tuple(sound["affected_atoms"]) if "affected_atoms" in sound else None
+    valid = {key: value for key, value in given.items() if key not in broken}
+    atoms = tuple(valid["affected_atoms"]) if "affected_atoms" in valid else None
     output = Output(
-        verdict=sound["verdict"],
-        severity=sound.get("severity"),
-        recommended_action=sound.get("recommended_action"),
-        confidence=sound.get("confidence"),
+        verdict=valid["verdict"],
+        severity=valid.get("severity"),
+        recommended_action=valid.get("recommended_action"),
+        confidence=valid.get("confidence"),
         affected_atoms=atoms,
         atom_count=None if atoms is None else len(atoms),
     )
@@ -90,7 +90,7 @@ def read_answer(data: bytes) -> Answer:
     return Answer(output, reasoning, tuple(notes))
 
 
-def _tidied(key: str, value: Any) -> Any:
+def _normalised(key: str, value: Any) -> Any:
     """Normalise a value that is only spelt or typed loosely, such as `Refuted.`, `"0.7"`, `A1, A2` or `["none"]`."""
     if key == "affected_atoms" and isinstance(value, str | list):
         return _atoms([value] if isinstance(value, str) else value)
@@ -101,7 +101,7 @@ def _tidied(key: str, value: Any) -> Any:
         return float(word)
     if key == "recommended_action":  # an abort with a remark is still an abort
         return enum_word(word) or word
-    return word if key in _WORDS else value
+    return word if key in _ENUM_FIELDS else value
 
 
 def _atoms(entries: list[Any]) -> list[Any]:
@@ -131,8 +131,8 @@ def _fields(text: str) -> tuple[dict[str, Any], list[str]]:
 
 def _only_verdict(fields: Iterable[tuple[str, Any]]) -> str | None:
     """The verdict that the fields give, if any. Several are refused."""
-    verdicts = sorted({_tidied(key, str(value)) for key, value in fields if key == "verdict"}.intersection(VERDICTS))
-    if verdicts[1:]:
+    stated = {_normalised(key, str(value)) for key, value in fields if key == "verdict"}
+    if len(verdicts := sorted(stated.intersection(VERDICTS))) > 1:
         raise refusal(say("gabriel's output has several verdicts ({verdicts}); pass one", verdicts=listing(verdicts)))
     return next(iter(verdicts), None)
 

@@ -23,7 +23,7 @@ from magi_lint.kinds.magi.model import Log
 from magi_lint.markup.document import FILL_IN, Section, open_document
 from magi_lint.repository.tree import Tree
 
-_USUAL_LEVEL = 2
+_DEFAULT_LEVEL = 2
 
 
 class Target(NamedTuple):
@@ -79,7 +79,7 @@ class OpenLog:
     @property
     def level(self) -> int:
         """The heading level for a new section."""
-        return self.synthesis.level if self.synthesis else _USUAL_LEVEL
+        return self.synthesis.level if self.synthesis else _DEFAULT_LEVEL
 
     @property
     def atom_titles(self) -> dict[str, str]:
@@ -99,8 +99,8 @@ class OpenLog:
         lines = self.document.lines
         written = [number for number in range(section.line + 1, section.end + 1) if lines[number - 1].strip()]
         if is_hold and len(written) == 1 and FILL_IN.fullmatch(lines[written[0] - 1].strip()):
-            return [self._replacing(written[0], text)]  # there is nothing to fill in until the user rules
-        # A hold has to follow a final conclusion, since the last word counts.
+            return [self._line_replaced(written[0], text)]  # there is nothing to fill in until the user rules
+        # A hold goes below a final conclusion, since the reader takes whichever comes last.
         if is_hold and self.case.record.final_conclusion:
             return [self._insert_above(max(section.end, self._end_of(self.case.record.final_conclusion)) + 1, [text])]
         first = min(
@@ -111,7 +111,7 @@ class OpenLog:
 
     def replace_lines(self, old: Collection[str], new: str) -> list[Fix]:
         numbered = enumerate(self.document.lines, 1)
-        return [self._replacing(number, new) for number, text in numbered if text.strip() in old]
+        return [self._line_replaced(number, new) for number, text in numbered if text.strip() in old]
 
     def edited(self, fixes: Iterable[Fix]) -> bytes:
         return apply_fixes(self.data, fixes)
@@ -120,7 +120,7 @@ class OpenLog:
         """The last line of the innermost section that holds this line."""
         return [section for section in self.document.sections if section.line <= line][-1].end
 
-    def _replacing(self, line: int, text: str) -> Fix:
+    def _line_replaced(self, line: int, text: str) -> Fix:
         return Fix(self._target.path, Span(line, 0, LINE_END), text)
 
     def _insert_above(self, line: int, paragraphs: Sequence[str]) -> Fix:
@@ -130,5 +130,5 @@ class OpenLog:
         # A comment, which may be a waiver, stays with what follows it.
         while last > 1 and (not lines[last - 1].strip() or (last in comments and line <= len(lines))):
             last = comments.get(last, last) - 1
-        is_crowded = last < len(lines) and bool(lines[last].strip())
-        return Fix.below(self._target.path, max(last, 1), "\n" + "\n\n".join(paragraphs) + "\n" * is_crowded)
+        has_text_below = last < len(lines) and bool(lines[last].strip())
+        return Fix.below(self._target.path, max(last, 1), "\n" + "\n\n".join(paragraphs) + "\n" * has_text_below)

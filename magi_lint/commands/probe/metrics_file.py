@@ -57,29 +57,29 @@ class Backfill(NamedTuple):
 
 def backfill(project: Project, *, dry_run: bool) -> Backfill:
     """Append a line for each probe that has none, from what its log states and nothing else."""
-    book, result = project.derive(ledger), Backfill([], [], [])
-    if unread := project.unreadable.get(book.path):
-        raise cannot_read(book.path, unread.cause, unread.line)
-    asked = {record.path for record in project.records_in_scope()}
-    for case in (case for case in book.cases if case.path in asked):
+    metrics, result = project.derive(ledger), Backfill([], [], [])
+    if unread := project.unreadable.get(metrics.path):
+        raise cannot_read(metrics.path, unread.cause, unread.line)
+    in_scope = {record.path for record in project.records_in_scope()}
+    for case in (case for case in metrics.cases if case.path in in_scope):
         for judged in (judged for judged in case.probes if judged.line is None):
             entry = _entry(case, judged, project.records[case.path].date)
             if isinstance(entry, str):
-                result.left.append(_left(f"{case.path}:{judged.probe.line}", entry))
+                result.left.append(_skipped(f"{case.path}:{judged.probe.line}", entry))
             else:
                 result.entries.append(entry)
-    result.left.extend(_left(path, reading.cause) for path, reading in project.unread_in_scope().items())
+    result.left.extend(_skipped(path, reading.cause) for path, reading in project.unread_in_scope().items())
     if result.entries and not dry_run:
         with project_lock(project.tree.root) as lock:
             result.notices.extend(lock.notices)
-            content, lines = load_metrics(project.tree, book.path, project.memo)
-            if lines != book.lines:
-                raise refusal(say("{path} changed meanwhile; run the command again.", path=book.path))
-            lock.commit([FileChange(book.path, content, appended(content or b"", result.entries))])
+            content, lines = load_metrics(project.tree, metrics.path, project.memo)
+            if lines != metrics.lines:
+                raise refusal(say("{path} changed meanwhile; run the command again.", path=metrics.path))
+            lock.commit([FileChange(metrics.path, content, appended(content or b"", result.entries))])
     return result
 
 
-def _left(place: str, reason: str) -> str:
+def _skipped(place: str, reason: str) -> str:
     return say("{place}: not backfilled: {reason}", place=place, reason=reason)
 
 

@@ -30,7 +30,7 @@ class Recorded(NamedTuple):
     action: str
     #: None unless a probe was recorded.
     outcome: str | None
-    #: What its author does next.
+    #: What the log's author should do next.
     next: str
     #: Whether the metrics line was there already.
     resumed: bool = False
@@ -96,7 +96,7 @@ def record_probe(
         raise refusal(say("--timeout contradicts --elapsed-ms {ms}: the limit is {n} s", ms=elapsed_ms, n=limit))
 
     def plan(log: OpenLog) -> _Edit:
-        answer = given.completed(list(log.atom_titles)) if given else None
+        answer = given.with_worst_case(list(log.atom_titles)) if given else None
         output = answer.output if answer and not failure else Output()
         notices = list(_notes_on(answer, log.case, is_late=bool(failure))) if answer else []
         by_hand = _written_by_hand(log.case, output, failure)
@@ -117,7 +117,7 @@ def record_probe(
         if by_hand:
             notices += _notes_on_hand_written(log.case, by_hand, output)
             return _Edit(recorded._replace(notices=notices), entry, log.data)
-        notices += _check_that_a_probe_is_due(log.case, output)
+        notices += _require_probe_due(log.case, output)
         data = _with_probe(log, round, answer, branch)
         written = log.read(data).probes
         if len(written) != round + 1 or written[-1].branch != branch:
@@ -175,8 +175,8 @@ def _notes_on_hand_written(case: Case, judged: Judged, output: Output) -> Iterat
         yield say("If this output is from the run after the re-MAGI, run the command again to record that probe.")
 
 
-def _check_that_a_probe_is_due(case: Case, output: Output) -> list[str]:
-    """Refuse a probe that the verdict table does not call for, unless a new objection would be lost. Gives notices."""
+def _require_probe_due(case: Case, output: Output) -> list[str]:
+    """Raises if the verdict table calls for no further probe. A new objection is let through, with a notice."""
     if not case.probes:
         return []
     last = case.probes[-1]
@@ -189,8 +189,8 @@ def _check_that_a_probe_is_due(case: Case, output: Output) -> list[str]:
     else:
         return []
     cause = f"{case.path}:{last.probe.line}: {cause}"
-    objects = output.verdict == "refuted" or output.recommended_action == "abort"
-    if not objects or last.branch is None or not last.output.differences(output):
+    is_objection = output.verdict == "refuted" or output.recommended_action == "abort"
+    if not is_objection or last.branch is None or not last.output.differences(output):
         raise refusal(cause)
     return [say("{cause}. The objection was recorded all the same.", cause=cause)]
 
@@ -215,17 +215,17 @@ def _has_line_already(target: Target, case: Case, round: int, branch: Branch, ou
     """Whether this probe's line is there: the protocol appends it first, so an agent may have done that by hand."""
     # An earlier probe that has no line of its own may have been paired with this round's.
     paired = (judged.line for judged in case.probes if judged.line and judged.line.run.round == round)
-    waiting = [*case.surplus, *paired]
-    for run in (line.run for line in waiting):
+    unmatched = [*case.surplus, *paired]
+    for run in (line.run for line in unmatched):
         if run.failure == branch.when.failure and (run.failure or (run.output and not run.output.differences(output))):
             return True
-    if waiting:
+    if unmatched:
         raise refusal(
             say(
                 "{path}:{line} is another probe of this log, which has no section yet; "
                 "record that probe's output first",
                 path=target.config.metrics_path,
-                line=waiting[0].number,
+                line=unmatched[0].number,
             )
         )
     return False
@@ -268,7 +268,7 @@ def record_opt_out(target: Target, reason: str, declarer: str) -> Recorded:
         raise refusal(say("--reason is empty"))
 
     def plan(log: OpenLog) -> _Edit:
-        _check_that_a_probe_is_due(log.case, Output())
+        _require_probe_due(log.case, Output())
         found = log.case.deliberation
         if any(
             not (old.lacks or old.forbidden) and all(probe.line < old.line for probe in found.probes)

@@ -9,7 +9,7 @@ from magi_lint.commands.text import fill_in, literal
 from magi_lint.kinds.deliberation.model import VOICES
 from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR, TIMEOUT, Branch
 
-#: Each text here is a pair of English and Japanese. This one goes by a probe's failure, or else its outcome.
+#: Each text in this module is an (English, Japanese) pair. This table is keyed by failure, or else by outcome.
 _HANDLING = {
     TIMEOUT: (
         "timed out, so treated as inconclusive; finalise the conclusion",
@@ -43,7 +43,7 @@ _BLOCK_MARK = unicode_pattern(r"^(?:\d+(?=[.)])|(?=[#>+=-]))")
 
 
 def blank_turns(japanese: bool) -> list[str]:
-    """A paragraph for each of the three voices, to be filled in. The marks are for whoever runs the command."""
+    """A paragraph to fill in for each voice. The mark is Japanese only if the user's language is too."""
     marks = (fill_in(turn[japanese], japanese and language.current() == "ja") for turn in _TURNS)
     return [f"**[{voice}]**: {mark}" for voice, mark in zip(VOICES, marks, strict=True)]
 

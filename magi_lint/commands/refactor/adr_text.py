@@ -73,8 +73,8 @@ class AdrText:
         return self.edited([(Span(line, LINE_END, LINE_END), "\n" + text) if line else (Span(1, 0, 0), text + "\n")])
 
     def paragraph_below(self, line: int, text: str) -> "AdrText":
-        is_set_off = not "".join(self.document.lines[line : line + 1]).strip()
-        return self.below(line, "\n" * bool(line) + text + "\n" * (not is_set_off))
+        has_blank_below = not "".join(self.document.lines[line : line + 1]).strip()
+        return self.below(line, "\n" * bool(line) + text + "\n" * (not has_blank_below))
 
     def block_end(self, line: int) -> int:
         """The last line of the block that holds a line, with what is nested in it and its underline or border."""

@@ -1,4 +1,4 @@
-"""Keep the baseline true through a change. An entry that the change does not touch keeps its bytes."""
+"""Update the baseline for a change. An entry that the change does not touch keeps its bytes."""
 
 import json
 import re
@@ -22,11 +22,11 @@ _Successors = dict[BaselineKey, list[BaselineKey | None]]
 
 
 def updated_baseline(data: bytes, moves: Mapping[str, str], before: Outcome, after: Outcome) -> bytes:
-    """The same faults stay let off under their new paths and subjects. Entries for mended faults go."""
+    """The baseline with each entry under its new path and subject, and without those of mended faults."""
     renamed = {path_key(old): new for old, new in moves.items()}
     successors = _successors(renamed, before, after)
     decoded = decode(data)
-    # Entries, and between them what is no entry.
+    # `parts` alternates between an entry and the text that follows it.
     head, *parts = _ENTRY.split(decoded.text)
     if not parts:
         return data
@@ -39,43 +39,45 @@ def updated_baseline(data: bytes, moves: Mapping[str, str], before: Outcome, aft
         for piece in (text, following)
     ]
     text = "".join([head, *pieces[:-1], gaps[-1]]) if pieces else head.rstrip() + gaps[-1].lstrip()
-    escaped = "".join(it if _fits(it, decoded.encoding) else json.dumps(it)[1:-1] for it in text)
+    escaped = "".join(it if _can_encode(it, decoded.encoding) else json.dumps(it)[1:-1] for it in text)
     return data if text == decoded.text else decoded.mark + decoded.encode(escaped)
 
 
-def _fits(character: str, encoding: str) -> bool:
+def _can_encode(character: str, encoding: str) -> bool:
     return character.isascii() or bool(character.encode(encoding, "ignore"))
 
 
 def _successors(renamed: Mapping[str, str], before: Outcome, after: Outcome) -> _Successors:
     """Pairs baselined faults with those after the change, by rule and line, since a subject may have changed."""
 
-    def known(finding: Finding) -> BaselineKey:
+    def key_after(finding: Finding) -> BaselineKey:
         return BaselineKey.of(renamed.get(path_key(finding.path), finding.path), finding.rule, finding.subject)
 
     let_off = [item.finding for item in before.report.let_off if item.by == "baseline"]
     present = [*after.suppressible, *(item.finding for item in after.report.let_off if item.by == "baseline")]
-    lasting = Counter(map(known, present))
-    fresh = lasting - Counter(map(known, [*before.suppressible, *let_off]))
+    remaining = Counter(map(key_after, present))
+    fresh = remaining - Counter(map(key_after, [*before.suppressible, *let_off]))
     successors: _Successors = {}
     for finding in let_off:
-        successor: BaselineKey | None = (same := known(finding))
-        if lasting[same] > 0:
-            lasting[same] -= 1
+        successor: BaselineKey | None = (same := key_after(finding))
+        if remaining[same] > 0:
+            remaining[same] -= 1
         elif after.suppressions.was_judged(same.rule, same.path):
-            successor = next((it for it in map(known, _candidates(finding, same, present)) if fresh[it] > 0), None)
+            candidates = map(key_after, _possible_successors(finding, same, present))
+            successor = next((it for it in candidates if fresh[it] > 0), None)
             fresh.subtract(filter(None, [successor]))
         successors.setdefault(BaselineKey.of(finding.path, finding.rule, finding.subject), []).append(successor)
     return successors
 
 
-def _candidates(finding: Finding, same: BaselineKey, present: Sequence[Finding]) -> list[Finding]:
+def _possible_successors(finding: Finding, same: BaselineKey, present: Sequence[Finding]) -> list[Finding]:
     """What a finding may have become, the likeliest first. It may now be reported on another of its records."""
     alike = [other for other in present if other.rule == same.rule and same.path in map(path_key, other.involves)]
     return sorted(alike, key=lambda other: (path_key(other.path) != same.path, abs(other.line - finding.line)))
 
 
 def _rewritten(text: str, renamed: Mapping[str, str], successors: _Successors) -> Iterator[str]:
+    """The entries that take one entry's place: none if its faults are mended, several if they now differ."""
     entry = json.loads(text)
     old = BaselineKey.of(entry["path"], entry["rule"], entry["subject"])
     unused = old._replace(path=path_key(renamed.get(old.path, old.path)))

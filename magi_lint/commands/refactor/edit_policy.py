@@ -23,7 +23,7 @@ _SPECIAL = unicode_pattern(r"[^\w./%-]")
 
 
 class EditPolicy:
-    """For one file. Raises `Unreadable` if it is no text."""
+    """Which edits of one file are allowed. Raises `Unreadable` if it is no text."""
 
     def __init__(self, path: str, data: bytes, records: Collection[str], *, is_own: bool, is_marked: bool) -> None:
         """`records` are paths after the change. `is_own` is for a record, the metrics file or the baseline.
@@ -38,7 +38,7 @@ class EditPolicy:
         self._is_own = is_own
         self._is_marked = is_marked
 
-    def objection(self, fix: Fix) -> str | None:
+    def refusal_reason(self, fix: Fix) -> str | None:
         """Why the edit must be left to a person, or None if it may be made."""
         if self._is_own:
             return None

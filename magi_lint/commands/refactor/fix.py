@@ -16,19 +16,19 @@ from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.names import stem
 from magi_lint.report.changes import Changed
 
-#: The rules that report what a rename leaves behind. To select none of them is to ask for other fixes.
-AFTER_A_RENAME = ("ref/broken-by-change", "ref/missing-record", "baseline/stale", "metrics/orphan-line")
-#: The rules that report it on the renamed record itself.
-_ON_THE_RECORD = ("adr/number-mismatch", "adr/broken-link", "adr/unknown-record", "metrics/probe-unlogged")
+#: The rules that report references to an old name. If `--select` names none of them, no rename is followed.
+STALE_REFERENCE_RULES = ("ref/broken-by-change", "ref/missing-record", "baseline/stale", "metrics/orphan-line")
+#: The rules that a rename can trip in the renamed record itself.
+_RENAMED_RECORD_RULES = ("adr/number-mismatch", "adr/broken-link", "adr/unknown-record", "metrics/probe-unlogged")
 
 
 def fix_project(options: Options, *, dry_run: bool = False) -> Changed:
     def plan(revision: Revision) -> None:
         report = lint(revision.project, options).report
-        doubted = {rename.old for rename in follow_renames(revision, report) if not rename.is_sure}
+        unsure = {rename.old for rename in follow_renames(revision, report) if not rename.is_sure}
         findings = (lint(revision.project, options).report if revision.changes else report).findings
         listed = {(left.path, left.line) for left in revision.left}
-        fixes = (fix for finding in findings if doubted.isdisjoint(finding.involves) for fix in finding.fixes)
+        fixes = (fix for finding in findings if unsure.isdisjoint(finding.involves) for fix in finding.fixes)
         # Git still lists the files that have just moved, so a rule may have read one under its old name.
         moved = revision.moves
         revision.edit(fix for fix in fixes if (fix.path, fix.span.line) not in listed and fix.path not in moved)
@@ -38,7 +38,7 @@ def fix_project(options: Options, *, dry_run: bool = False) -> Changed:
 
 
 def follow_renames(revision: Revision, report: Report) -> list[Rename]:
-    """Follows the sure renames that left some finding behind. Returns every rename that git saw."""
+    """Updates the references to records that were surely renamed, if that caused a finding. Returns every rename."""
     project, select = revision.project, revision.options.select
     if not report.findings:
         return []
@@ -46,18 +46,18 @@ def follow_renames(revision: Revision, report: Report) -> list[Rename]:
     stale = {path for it in report.findings if it.rule == "baseline/stale" for path in it.involves}
     findings = [*report.findings, *(it for it, by, _ in report.let_off if by == "baseline" and it.path in stale)]
     found = project.derive(find_renames)
-    if select and not any(project.rules[name].is_named_by(select) for name in AFTER_A_RENAME):
+    if select and not any(project.rules[name].is_named_by(select) for name in STALE_REFERENCE_RULES):
         return found
-    wanted = [it for it in found if project.in_scope(it.new) and _has_left_a_fault(it, findings)]
+    wanted = [it for it in found if project.in_scope(it.new) and _caused_a_finding(it, findings)]
     for group in _groups([rename for rename in wanted if rename.is_sure]):
-        _follow(revision, group)
+        _follow_group(revision, group)
     for old, new, is_committed, is_sure in wanted:
         if not (is_sure or is_committed):
             revision.leave(new, 1, say("git takes it for {old} renamed, but they differ too much to be sure", old=old))
     return found
 
 
-def _has_left_a_fault(rename: Rename, findings: Sequence[Finding]) -> bool:
+def _caused_a_finding(rename: Rename, findings: Sequence[Finding]) -> bool:
     """Whether some finding is about the old name or number, or is one that a rename causes in the record."""
     old, new = rename[:2]
     name, number = stem(old) if stem(old) != stem(new) else old, NumberSearch.of_move(old, new)
@@ -68,7 +68,7 @@ def _has_left_a_fault(rename: Rename, findings: Sequence[Finding]) -> bool:
         or finding.path in check_files_of(old)
         or name in (text := f"{finding.message}\n{finding.source}")
         or (number and number.is_in(text))
-        or (new in finding.involves and (finding.rule in _ON_THE_RECORD or has_stale_entry))
+        or (new in finding.involves and (finding.rule in _RENAMED_RECORD_RULES or has_stale_entry))
         or (finding.rule.startswith("plan/") and posixpath.dirname(finding.path) in map(posixpath.dirname, (old, new)))
         for finding in findings
     )
@@ -85,7 +85,7 @@ def _groups(found: list[Rename]) -> Iterator[list[Rename]]:
         found = [rename for rename in found if group.get(rename.new) is not rename]
 
 
-def _follow(revision: Revision, group: list[Rename]) -> None:
+def _follow_group(revision: Revision, group: list[Rename]) -> None:
     names = {rename.old: rename.new for rename in group}
     before = revision.without_moves(names)
     for old, new in attached_moves(before, names).items():

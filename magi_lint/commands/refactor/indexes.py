@@ -1,4 +1,4 @@
-"""Write an index, and keep one record's entry in each index true. The rest of an index is for `check --fix`."""
+"""Write an index, and update one record's entry in each index. `check --fix` updates the other entries."""
 
 import posixpath
 from collections.abc import Iterator, Sequence
@@ -28,16 +28,16 @@ def write_indexes(options: Options, folder: str | None, *, dry_run: bool = False
 
     def plan(revision: Revision) -> None:
         collection = revision.project.derive(AdrCollection)
-        homes = [it for it in collection.by_folder if folder is None or tidy(it) == tidy(folder)]
-        homes = [it for it in homes if not revision.project.is_inherited(it)]
-        if not homes:
+        adr_folders = [it for it in collection.by_folder if folder is None or tidy(it) == tidy(folder)]
+        adr_folders = [it for it in adr_folders if not revision.project.is_inherited(it)]
+        if not adr_folders:
             raise UsageError(say("there is no ADR in {path}", path=folder or revision.project.tree.root))
-        for home in homes:
-            adrs = [adr for adr in collection.by_folder[home] if collection.original(adr.path) == adr.path]
-            if existing := _index_of(revision, home):
+        for adr_folder in adr_folders:
+            adrs = [adr for adr in collection.by_folder[adr_folder] if collection.original(adr.path) == adr.path]
+            if existing := _index_of(revision, adr_folder):
                 revision.notices.append(say("{path} is an index already; `check --fix` keeps it true.", path=existing))
             elif adrs:
-                _write_index(revision, home, sorted(adrs, key=lambda it: (it.series, it.number or 0, it.path)))
+                _write_index(revision, adr_folder, sorted(adrs, key=lambda it: (it.series, it.number or 0, it.path)))
 
     return revise(options, plan, dry_run=dry_run)
 
@@ -50,7 +50,7 @@ def _index_of(revision: Revision, folder: str) -> str | None:
 def _write_index(revision: Revision, folder: str, adrs: Sequence[Adr]) -> None:
     """The folder's README gets the table below its text. Among other documents, the index is a page of its own."""
     project = revision.project
-    is_own_folder = any(is_under(folder, home) for home in names.folders(project.tree, project.config) if home != ".")
+    is_own_folder = any(is_under(folder, it) for it in names.folders(project.tree, project.config) if it != ".")
     pages = [path for path in project.tree.files if posixpath.dirname(path) == folder and names.is_index(path)]
     readme = min(filter(is_markdown, pages), key=len, default=None) if is_own_folder else None
     path = readme or posixpath.join(folder, "README.md" if is_own_folder and not pages else "decision-index.md")
@@ -99,7 +99,7 @@ def update_status(revision: Revision, path: str) -> None:
         revision.edit(filter(None, (_status_fix(revision, index, entry, status) for entry in stale)))
         revision.edit(fix for entry in entries for fix in _blank_cell_fix(revision, index, entry, status))
         if misplaced := next((it for it in entries if it.group and it.group.differs_from(status)), None):
-            _regroup(revision, index, misplaced, status)
+            _move_to_status_group(revision, index, misplaced, status)
 
 
 def _status_fix(revision: Revision, index: Index, entry: IndexEntry, status: Status) -> Fix | None:
@@ -116,7 +116,7 @@ def _blank_cell_fix(revision: Revision, index: Index, entry: IndexEntry, status:
             yield Fix(index.path, Span(line, start, end), f" {status.word} ")
 
 
-def _regroup(revision: Revision, index: Index, entry: IndexEntry, status: Status) -> None:
+def _move_to_status_group(revision: Revision, index: Index, entry: IndexEntry, status: Status) -> None:
     """Moves an entry to the end of those under its status's heading, if the index has one."""
     peers = [it for it in index.entries if it.group and it.group.value == status.value and it.is_row == entry.is_row]
     if peers and is_markup(index.path) and not is_generated(index.path, revision.document(index.path).text):

@@ -61,7 +61,7 @@ def renumber(options: Options, record: str, number: int | None, *, dry_run: bool
         if (chosen := number) is None:
             numbering = Numbering(project, adr.folder)
             chosen = numbering.next_number(name.prefix)
-            revision.notices += numbering.why_skipped(name.prefix)
+            revision.notices += numbering.gap_notices(name.prefix)
         _move(revision, adr.path, with_number(adr.path, chosen))
 
     return _with_renames_staged(revise(options, plan, dry_run=dry_run))
@@ -91,15 +91,16 @@ def _attached_path(path: str, old: str, new: str) -> str:
 
 
 def update_references(moves: MovedRecords) -> None:
-    """Rewrites all that points at the moved records, but for the baseline."""
+    """Rewrites the links, citations and anchors that point at the moved records. The baseline is not touched."""
     revision = moves.revision
     fixes = [
-        *_plan_fixes(revision, moves.before, moves.names),
+        *_gsd_plan_fixes(revision, moves.before, moves.names),
         *path_fixes(moves),
         *number_fixes(moves),
         *anchor_fixes(revision.project, moves.names),
     ]
-    revision.referrers.update(it.path if moves.made == "now" else moves.new_path(it.path) for it in moves.naming)
+    referrers = (text.path for text in moves.mentioning_files)
+    revision.referrers.update(referrers if moves.state == "now" else map(moves.new_path, referrers))
     titles = list(_underlined_titles(revision, fixes))
     revision.edit(fixes)
     for path, line in titles:
@@ -194,7 +195,7 @@ def _summary_moves(before: Project, moves: Mapping[str, str]) -> dict[str, str]:
     return found
 
 
-def _plan_fixes(revision: Revision, before: Project, moves: Mapping[str, str]) -> Iterator[Fix]:
+def _gsd_plan_fixes(revision: Revision, before: Project, moves: Mapping[str, str]) -> Iterator[Fix]:
     after = {path: phase for phase in phases(revision.project) for path in phase.by_path}
     for phase in phases(before):
         for old in filter(phase.by_path.__contains__, moves):

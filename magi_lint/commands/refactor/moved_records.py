@@ -22,16 +22,16 @@ from magi_lint.kinds.adr.names import stem
 
 @dataclass(frozen=True, eq=False)
 class MovedRecords:
-    """Methods take paths as they were before the moves."""
+    """Records that were or are being moved. Its methods take the paths from before the move."""
 
-    #: In it, the files have their new names.
+    #: The planned change, in which the files have their new names.
     revision: Revision
     #: The same contents under the old names.
     before: Project
     #: Old path to new path.
     names: Mapping[str, str]
-    #: `now` for a move by this command. After a plain `git mv`, a person may have updated some references already.
-    made: Literal["now", "staged", "committed"] = "now"
+    #: `now` for a move by this command, else how far a plain `git mv` has got. Some references may then be updated.
+    state: Literal["now", "staged", "committed"] = "now"
     _others: dict[str, TextFile] = field(default_factory=dict, init=False)
     _citations: dict[str, list[Citation]] = field(default_factory=dict, init=False)
 
@@ -42,8 +42,8 @@ class MovedRecords:
     def _by_key(self) -> dict[str, str]:
         return {path_key(old): old for old in self.names}
 
-    def moved(self, path: str | None) -> str | None:
-        """The file's own spelling of `path` if it moved, whichever Unicode form `path` is in."""
+    def old_path(self, path: str | None) -> str | None:
+        """If `path` is a file that moved, its path as the tree spells it, whatever the Unicode form; else None."""
         return self._by_key.get(path_key(path or ""))
 
     @cached_property
@@ -60,20 +60,20 @@ class MovedRecords:
         """The longest part of each file's name that every encoding and escape leaves alone."""
         return {max(re.findall(r"[A-Za-z0-9-]*", stem(old)), key=len) for old in self.names}
 
-    def _has_a_name(self, text: str) -> bool:
+    def _mentions_a_name(self, text: str) -> bool:
         return any(needle in text for needle in self._needles)
 
     @cached_property
-    def naming(self) -> list[TextFile]:
+    def mentioning_files(self) -> list[TextFile]:
         """The moved files, and every file that may name one."""
-        return [text for text in self.texts.values() if text.path in self.names or self._has_a_name(text.text)]
+        return [text for text in self.texts.values() if text.path in self.names or self._mentions_a_name(text.text)]
 
     @cached_property
     def texts(self) -> dict[str, TextFile]:
-        """Those, and every file that may hold an old number."""
+        """The moved files, and every file that may hold an old name or number."""
         numbers = self.renumbered.values()
         texts, unread = search(
-            self.before, lambda text: self._has_a_name(text) or any(it.is_in(text) for it in numbers)
+            self.before, lambda text: self._mentions_a_name(text) or any(it.is_in(text) for it in numbers)
         )
         citing = (it.path for old in self.renumbered for it in self.before.derive(Citations).of_record(old))
         texts.update((text.path, text) for text in read_texts(self.before, sorted({*self.names, *citing} - set(texts))))
@@ -100,13 +100,13 @@ class MovedRecords:
         return self._citations[text.path]
 
     def is_living(self, path: str) -> bool:
-        """After a plain `git mv` it is judged where it lies now: a plan may have gone to an archive."""
-        project = self.before if self.made == "now" else self.revision.original
-        present = path if self.made == "now" or path in self.revision.moves else self.new_path(path)
+        """Whether the file is kept current, and is no history. After a plain `git mv`, its new place decides."""
+        project = self.before if self.state == "now" else self.revision.original
+        present = path if self.state == "now" or path in self.revision.moves else self.new_path(path)
         return present in project.derive(LivingFiles) or path == project.config.source
 
     def is_own(self, path: str) -> bool:
-        """Whether the file is the project's own, be it living or an account of the past."""
+        """Whether the file is the project's own, current or historical, and not vendored or excluded."""
         is_included = self.before.includes(path) and not is_foreign(path.rpartition("/")[0])
         return is_included or path in self.names or self.is_living(path)
 

@@ -32,7 +32,7 @@ _OTHER_ENDING = pattern(r"\.[a-z0-9]|@|-?[a-z](?![A-Za-z-])")
 _MORE_OF_A_NAME = pattern(r"[-_][A-Za-z]")
 
 
-class _Cited(NamedTuple):
+class _NumberCitation(NamedTuple):
     """A citation by number that may mean the record."""
 
     path: str
@@ -49,6 +49,8 @@ def number_fixes(moves: MovedRecords) -> Iterator[Fix]:
 
 
 class _Renumbering:
+    """Finds the edits for one renumbered ADR, and lists the uncertain places for the user."""
+
     def __init__(self, moves: MovedRecords, record: str) -> None:
         was, now = name_of(record), name_of(moves.new_path(record))
         assert was is not None
@@ -71,21 +73,21 @@ class _Renumbering:
         for text in moves.texts.values():
             known.update(((text.path, span), target) for span, target in self._in_links(text))
         anchors = dict(self._in_anchors())
-        doubts = list(self._other_occurrences({*known, *citations, *anchors}))
-        names_in_code = {word for path, _, word in doubts if not is_markup(path)}
+        possible = list(self._other_occurrences({*known, *citations, *anchors}))
+        names_in_code = {word for path, _, word in possible if not is_markup(path)}
         places = [place for place, target in known.items() if self._is_record(target) and moves.is_own(place[0])]
         unsure = (it for place, it in citations.items() if place not in known and place not in anchors)
-        places += (it[:2] for it in unsure if self._means_record(it, names_in_code))
+        places += (it[:2] for it in unsure if self._should_rewrite(it, names_in_code))
         in_headings = {(path, span.line, _words_before(moves.text(path), span)) for path, span in places}
         places += (place for place, in_heading in anchors.items() if in_heading in in_headings)
         yield from (self._fix(*place) for place in places)
-        for path, line, word in doubts:
+        for path, line, word in possible:
             moves.leave(path, line, say("{text} may mean {name}", text=word, name=stem(self._record)))
-        self._leave_captured()
+        self._list_shadowed_citations()
 
     def _is_record(self, path: str) -> bool:
         """Whether it is the record, or a translation or companion that moves with it."""
-        moved = self._moves.moved(path)
+        moved = self._moves.old_path(path)
         return moved is not None and self._record in (moved, self._collection.original(moved))
 
     def _fix(self, path: str, span: Span) -> Fix:
@@ -105,19 +107,20 @@ class _Renumbering:
                         yield (path, number.span), path
 
     def _may_be_a_count(self, path: str, line: int) -> bool:
+        """Whether the number that starts a title may be a word of it, as in `3 ways to cache`."""
         adr = self._collection.adrs.get(path)
         if adr is None or not adr.has_bare_number or line != adr.title_line:
             return False
         return not self._collection.is_bare_number_an_id(adr)
 
-    def _in_texts(self) -> Iterator[_Cited]:
+    def _in_texts(self) -> Iterator[_NumberCitation]:
         for text in self._moves.texts.values():
             for it in self._moves.citations(text):
                 if it.digits and self._record in it.records:
                     records = tuple(dict.fromkeys(map(self._collection.original, it.records)))
-                    yield _Cited(text.path, it.digits, records, it.written, it.is_doubtful)
+                    yield _NumberCitation(text.path, it.digits, records, it.written, it.is_doubtful)
 
-    def _in_fields(self) -> Iterator[_Cited]:
+    def _in_fields(self) -> Iterator[_NumberCitation]:
         """In a field or an index, a bare number is a citation too."""
         adrs, indexes = self._collection.adrs.values(), self._collection.indexes
         references = [(adr.path, it, "field") for adr in adrs for it in adr.bare_numbers]
@@ -125,12 +128,12 @@ class _Renumbering:
         references += [(path, it.reference, "cites") for path, index in indexes.items() for it in index.entries]
         for path, reference, kind in references:
             records = tuple(self._collection.resolve(reference, path))
-            # A record does not supersede itself, but it may well speak of itself.
+            # A record cannot supersede itself, but it can cite itself.
             if kind == "cites" and path not in records and id_of(path) == id_of(self._record):
                 records += (path,)
             if self._record in records and reference.path is None and (span := reference.span):
                 if digits := self._digits.search(self._moves.text(path).at(span)):
-                    yield _Cited(path, span.part(*digits.span()), records)
+                    yield _NumberCitation(path, span.part(*digits.span()), records)
 
     def _in_links(self, text: TextFile) -> Iterator[tuple[Span, str]]:
         """The old number where a link's target tells which record it means, with that target."""
@@ -168,7 +171,7 @@ class _Renumbering:
                 if head := re.match(r"\s*(?:\d+[.)] +|\|)?([^|\[]*)", text.lines[entry.reference.line - 1]):
                     yield Span(entry.reference.line, *head.span(1)), listed
 
-    def _means_record(self, cited: _Cited, names_in_code: set[str]) -> bool:
+    def _should_rewrite(self, cited: _NumberCitation, names_in_code: set[str]) -> bool:
         """Whether to rewrite a citation. If not, it is listed, unless git shows that it means another record."""
         moves, digits = self._moves, self._moves.text(cited.path).at(cited.digits)
         # A path in a log or a debate is history, but its number would come to mean another decision.
@@ -177,7 +180,7 @@ class _Renumbering:
             reason = say("cites the number {n}, but is an account of the past, test data or excluded", n=digits)
         elif cited.is_doubtful:
             reason = say("{text} may be another project's", text=cited.written)
-        elif cited.written and self._is_a_name(cited, names_in_code):
+        elif cited.written and self._is_identifier(cited, names_in_code):
             reason = say("{text} may be a name in the code", text=cited.written)
         elif meant := self._history.record_meant(cited):
             return meant == self._record
@@ -186,7 +189,7 @@ class _Renumbering:
         moves.leave(cited.path, cited.digits.line, reason)
         return False
 
-    def _is_a_name(self, cited: _Cited, names_in_code: set[str]) -> bool:
+    def _is_identifier(self, cited: _NumberCitation, names_in_code: set[str]) -> bool:
         """Whether an id in prose is an identifier, a lint rule, a value in code, or a part of a longer name."""
         text, digits = self._moves.text(cited.path), cited.digits
         line = text.lines[digits.line - 1]
@@ -231,10 +234,10 @@ class _Renumbering:
                 if not (is_settled or is_noise or found.string.startswith(file_names, span.start)):
                     yield text.path, line, _whole_word(found)
 
-    def _leave_captured(self) -> None:
-        """Lists the citations of the new number that meant a farther folder's record, and would now mean this one."""
+    def _list_shadowed_citations(self) -> None:
+        """Lists the citations of the new number that meant another folder's record, and would now mean this one."""
         moves, new_path = self._moves, self._moves.new_path(self._record)
-        if moves.made != "now" or (new_id := id_of(new_path)) is None:
+        if moves.state != "now" or (new_id := id_of(new_path)) is None:
             return
         folders = moves.before.derive(RecordFolders)
         after = RecordIndex(folders, [*folders.records, new_path])
@@ -269,18 +272,18 @@ class _NumberHistory:
         self._moves = moves
         self._record = record
         self._blame = cache(self._blame_file)
-        self._holders = cache(self._holders_at)
+        self._holders = cache(self._records_with_number)
         self._sides = cache(self._merged_sides)
 
-    def record_meant(self, cited: _Cited) -> str | None:
-        if len(cited.records) == 1 and self._moves.made == "now":
+    def record_meant(self, cited: _NumberCitation) -> str | None:
+        if len(cited.records) == 1 and self._moves.state == "now":
             return self._record
         commit = self._blame(cited.path).get(cited.digits.line)
         if self._git is None or commit is None or self._may_be_updated(cited.path):
             return None
         holders = self._holders(commit, cited.records)
         if len(cited.records) == 1:
-            is_old = holders == {self._record} or (self._moves.made == "staged" and not holders)
+            is_old = holders == {self._record} or (self._moves.state == "staged" and not holders)
             return self._record if is_old else None
         # That a commit held only one of the two proves nothing: a rebase puts it on top of the other.
         added = holders.difference(*(self._holders(it, cited.records) for it in provenance.parents(self._git, commit)))
@@ -301,7 +304,7 @@ class _NumberHistory:
     def _may_be_updated(self, path: str) -> bool:
         """After a shift of numbers, a line that was updated may read as its neighbour did, and fool `git blame`."""
         moves = self._moves
-        if moves.made != "staged" or id_of(self._record) not in map(id_of, moves.names.values()):
+        if moves.state != "staged" or id_of(self._record) not in map(id_of, moves.names.values()):
             return False
         return any(line and n not in self._blame(path) for n, line in enumerate(moves.text(path).lines, 1))
 
@@ -309,7 +312,7 @@ class _NumberHistory:
         moves = self._moves
         if self._git is None:
             return {}
-        committed_name = moves.new_path(path) if moves.made == "committed" else path
+        committed_name = moves.new_path(path) if moves.state == "committed" else path
         return provenance.blame(self._git, committed_name, moves.revision.on_disk(moves.new_path(path)))
 
     @cached_property
@@ -319,7 +322,7 @@ class _NumberHistory:
         renames = self._moves.revision.original.derive(find_renames)
         return {it.old: earlier.get(it.new, it.new) for it in renames if it.is_sure}
 
-    def _holders_at(self, commit: str, records: Sequence[str]) -> set[str]:
+    def _records_with_number(self, commit: str, records: Sequence[str]) -> set[str]:
         """The records that had the number in a commit, in the folders of `records`."""
         assert self._git is not None
         folders, ids = set(map(posixpath.dirname, records)), set(map(id_of, records))

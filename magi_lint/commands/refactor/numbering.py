@@ -30,11 +30,11 @@ class NumberedFile(NamedTuple):
     name: names.Name
     #: Empty for a file in the work tree.
     branch: str = ""
-    #: Only history has it.
-    is_gone: bool = False
+    #: It is only in git's history.
+    is_deleted: bool = False
 
 
-def live_folder(folder: str) -> str:
+def unarchived_folder(folder: str) -> str:
     """The folder above an archive, which takes no new record; any other folder itself."""
     above, _, name = folder.rpartition("/")
     return above if name.lower() in _ARCHIVES else folder
@@ -45,11 +45,11 @@ class Numbering:
 
     def __init__(self, project: Project, folder: str) -> None:
         self._project = project
-        self._folder = live_folder(folder)
-        homes = [home for home in names.folders(project.tree, project.config) if is_under(self._folder, home)]
+        self._folder = unarchived_folder(folder)
+        adr_folders = [it for it in names.folders(project.tree, project.config) if is_under(self._folder, it)]
         #: Records that lie among other documents have no folder of their own, and no sub-folders.
-        self._is_loose = not homes or homes == ["."]
-        self._top = self._folder if self._is_loose else max(homes, key=len)
+        self._is_among_other_documents = not adr_folders or adr_folders == ["."]
+        self._top = self._folder if self._is_among_other_documents else max(adr_folders, key=len)
         self._separate = self._numbered_separately()
         known = {*project.derive(AdrCollection).named, *project.tree.files}
         #: Those of the work tree come first.
@@ -59,27 +59,29 @@ class Numbering:
             self.files += (it._replace(branch=branches[it.path]) for it in self._numbered(branches.keys() - known))
             with suppress(GitError):  # a partial clone may lack old trees
                 past = set(files_ever_under(git.offline, self._top)).difference(known, branches)
-                self.files += (it._replace(is_gone=True) for it in self._numbered(past))
+                self.files += (it._replace(is_deleted=True) for it in self._numbered(past))
 
     def _numbered(self, paths: Iterable[str]) -> Iterator[NumberedFile]:
         adrs = self._project.derive(AdrCollection).named
         for path in sorted(paths):
             if self._shares_numbers(path) and (name := _name_in_any_format(path, self._top)):
-                if not self._is_loose or "adr" in name.prefix.lower() or path in adrs:
+                if not self._is_among_other_documents or "adr" in name.prefix.lower() or path in adrs:
                     yield NumberedFile(path, name)
 
     def _shares_numbers(self, path: str) -> bool:
-        folder = live_folder(posixpath.dirname(path))
-        return folder == self._top if self._is_loose else is_under(path, self._top) and folder not in self._separate
+        folder = unarchived_folder(posixpath.dirname(path))
+        if self._is_among_other_documents:
+            return folder == self._top
+        return is_under(path, self._top) and folder not in self._separate
 
     def _numbered_separately(self) -> set[str]:
         """The folders beside or above this one that use some of its numbers for other records."""
-        records = [(live_folder(it.folder), it) for it in self._project.derive(AdrCollection).adrs.values()]
+        records = [(unarchived_folder(it.folder), it) for it in self._project.derive(AdrCollection).adrs.values()]
         own = {(it.series, it.number) for folder, it in records if folder == self._folder and it.number}
         clashing = {folder for folder, it in records if (it.series, it.number) in own}
         return {folder for folder in clashing if not is_under(folder, self._folder)}
 
-    def _logged(self) -> Iterator[NumberedFile]:
+    def _in_one_file_logs(self) -> Iterator[NumberedFile]:
         """The headings of a one-file log, such as `DECISIONS.md`, that lies in this folder or above it."""
         for adr in self._project.derive(AdrCollection).logged:
             if is_under(self._folder, posixpath.dirname(adr.path) or "."):
@@ -87,25 +89,24 @@ class Numbering:
 
     def _last(self, prefix: str) -> NumberedFile | None:
         series = names.series_key(prefix)
-        alike = (
-            it for it in (*self.files, *self._logged()) if it.name.digits and names.series_key(it.name.prefix) == series
-        )
+        files = (*self.files, *self._in_one_file_logs())
+        alike = (it for it in files if it.name.digits and names.series_key(it.name.prefix) == series)
         return max(alike, key=lambda it: it.name.number or 0, default=None)
 
     def next_number(self, prefix: str) -> int:
         return 1 + ((last.name.number or 0) if (last := self._last(prefix)) else 0)
 
-    def why_skipped(self, prefix: str) -> Iterator[str]:
-        """A notice, if the next number is not the one that the folder's records suggest."""
+    def gap_notices(self, prefix: str) -> Iterator[str]:
+        """Says why the next number skips some: a branch or a deleted file has used them."""
         if (last := self._last(prefix)) is None:
             return
         if last.branch:
             yield say("{branch} has the number {number} already.", branch=last.branch, number=last.name.number)
-        elif last.is_gone:
+        elif last.is_deleted:
             yield say("{path} once had the number {number}.", path=last.path, number=last.name.number)
 
     def refuse_taken(self, old: str, new: str, moving: Collection[str]) -> None:
-        """Raises if a record would come to a number that another has. One that only history has may be asked for."""
+        """Raises if another record has the new name's number. A deleted record's number may be taken."""
         before, after = names.name_of(old), names.name_of(new)
         if before is None or after is None or after.number is None:
             return
@@ -114,7 +115,7 @@ class Numbering:
         for other in self.files:
             is_same = (other.name.series, other.name.number) == (after.series, after.number)
             # A branch may have this very record under the number.
-            if is_same and is_markup(other.path) and not other.is_gone and other.path not in moving:
+            if is_same and is_markup(other.path) and not other.is_deleted and other.path not in moving:
                 place = f"{other.branch}:{other.path}" if other.branch else other.path
                 message = say("the number {n} is taken by {path}; nothing was written", n=after.number, path=place)
                 raise UsageError(message)

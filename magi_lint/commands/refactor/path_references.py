@@ -38,15 +38,15 @@ class _Mention(NamedTuple):
 
 
 def path_fixes(moves: MovedRecords) -> Iterator[Fix]:
-    names = _Names(moves)
-    for text in moves.naming:
+    names = _NameSearch(moves)
+    for text in moves.mentioning_files:
         is_moved = text.path in moves.names
         settled: dict[int, list[Span]] = {}
         for link in text.links_and_paths(moves.before) if is_moved else text.links:
             target = link_target(moves.before, link)
-            if target or (is_moved and _leads_out(moves, link)):
+            if target or (is_moved and _leaves_root(moves, link)):
                 yield from _link_fix(moves, text.path, link, target or link.path)
-            if target or (is_moved and (moves.made != "now" or _leads_out(moves, link))):
+            if target or (is_moved and (moves.state != "now" or _leaves_root(moves, link))):
                 settled.setdefault(link.line, []).append(link.span)
         for mention in (*_citations(moves, text), *names.in_text(text)):
             taken = settled.setdefault(mention.span.line, [])
@@ -55,19 +55,19 @@ def path_fixes(moves: MovedRecords) -> Iterator[Fix]:
                 yield from _mention_fix(moves, text, mention)
 
 
-def _leads_out(moves: MovedRecords, link: Link) -> bool:
+def _leaves_root(moves: MovedRecords, link: Link) -> bool:
     """Whether a link leaves the root. Its target cannot be checked, so it is adjusted only in our own move."""
-    return moves.made == "now" and leaves_root(link.path)
+    return moves.state == "now" and leaves_root(link.path)
 
 
 def _link_fix(moves: MovedRecords, source: str, link: Link, target: str) -> Iterator[Fix]:
-    old, new_source = moves.moved(target), moves.new_path(source)
+    old, new_source = moves.old_path(target), moves.new_path(source)
     if old is None and (posixpath.dirname(source) == posixpath.dirname(new_source) or link.written.startswith("/")):
         return
-    if _is_sound_already(moves, new_source, link.written):
+    if _is_updated_already(moves, new_source, link.written):
         return
     if not moves.is_own(source):
-        moves.leave(source, link.line, _not_living(target))
+        moves.leave(source, link.line, _historical_file_message(target))
         return
     new_target = moves.new_path(old or target)
     if link.path.startswith(f"{target}:"):  # a line number follows
@@ -84,9 +84,9 @@ def _link_fix(moves: MovedRecords, source: str, link: Link, target: str) -> Iter
         yield moves.fix(source, link.span._replace(end=link.span.end - kept), text[: len(text) - kept])
 
 
-def _is_sound_already(moves: MovedRecords, source: str, written: str) -> bool:
+def _is_updated_already(moves: MovedRecords, source: str, written: str) -> bool:
     """After a plain `git mv`, whether a relative path leads to a file from where it now stands."""
-    if moves.made == "now" or (path := file_target(written, source)) is None:
+    if moves.state == "now" or (path := file_target(written, source)) is None:
         return False
     return link_target(moves.revision.project, Link(Span(0, 0, 0), written, path)) is not None
 
@@ -102,13 +102,13 @@ def _retargeted(link: Link, source: str, new_target: str) -> str:
     return "".join([(".." if file == "./.." else file.rstrip("/")) + "/" * is_folder, *rest])
 
 
-def _not_living(name: str) -> str:
+def _historical_file_message(name: str) -> str:
     return say("names {name}, but is an account of the past, test data or excluded", name=name)
 
 
 def _citations(moves: MovedRecords, text: TextFile) -> Iterator[_Mention]:
     for citation in moves.citations(text):
-        if old := moves.moved(citation.target):
+        if old := moves.old_path(citation.target):
             line, span, new = text.lines[citation.span.line - 1], citation.span, moves.new_path(old)
             if line[: span.start].endswith("\\"):
                 continue  # the end of a Windows path
@@ -125,27 +125,28 @@ def _mention_fix(moves: MovedRecords, text: TextFile, mention: _Mention) -> Iter
     span, old, new_text = mention
     line, written, new = text.lines[span.line - 1], text.at(span), moves.new_path(old)
     # A program may join a name that stays to a folder that does not.
-    if new_text == written and not (is_markup(text.path) or moves.made != "now"):
+    if new_text == written and not (is_markup(text.path) or moves.state != "now"):
         new_text = None
-    if new_text == written or _is_sound_already(moves, moves.new_path(text.path), written):
+    if new_text == written or _is_updated_already(moves, moves.new_path(text.path), written):
         return
     is_in_label = any(link.line == span.line and written in link.label for link in text.links)
     rest = line[: span.start] + " " + line[span.end :]
-    tells_of_move = moves.made != "now" and not is_in_label and (stem(new) if stem(new) != stem(old) else new) in rest
-    if new_text is None or tells_of_move or not text.is_editable:
+    new_name = stem(new) if stem(new) != stem(old) else new
+    describes_the_move = moves.state != "now" and not is_in_label and new_name in rest
+    if new_text is None or describes_the_move or not text.is_editable:
         moves.leave(text.path, span.line, say("{text} may mean {name}", text=written, name=stem(old)))
     elif moves.is_living(text.path) or (is_in_label and moves.is_own(text.path)):
         yield moves.fix(text.path, span, new_text)
     else:
-        moves.leave(text.path, span.line, _not_living(old))
+        moves.leave(text.path, span.line, _historical_file_message(old))
 
 
-class _Names:
+class _NameSearch:
     """Finds a record's name where it is no citation: without a suffix, with a space, escaped or after backslashes."""
 
     def __init__(self, moves: MovedRecords) -> None:
         self._moves = moves
-        self._namesakes = Counter(path_key(stem(path)) for path in moves.before.tree.files if is_markup(path))
+        self._files_per_stem = Counter(path_key(stem(path)) for path in moves.before.tree.files if is_markup(path))
         self._patterns = {old: self._pattern(old) for old in moves.names}
 
     @staticmethod
@@ -170,7 +171,7 @@ class _Names:
         name = posixpath.basename(new) if found["suffix"] else stem(new)
         folder, new_folder = posixpath.dirname(old) + "/", posixpath.dirname(new) + "/"
         written = (lead[0] if (lead := _FOLDER_BEFORE.search(before[-_LONGEST_FOLDER:])) else "").replace("\\", "/")
-        is_unique = self._namesakes[path_key(stem(old))] == 1
+        is_unique = self._files_per_stem[path_key(stem(old))] == 1
         if path_key(found["stem"]) != path_key(stem(old)):  # escaped, or in another case
             yield _Mention(span, old, None)
         elif not written:
@@ -178,28 +179,28 @@ class _Names:
         elif before.replace("\\", "/").endswith(folder) and len(written.removeprefix("./").lstrip("/")) <= len(folder):
             whole = new_folder.replace("/", before[-1]) + name
             yield _Mention(span._replace(start=span.start - len(folder)), old, whole)
-        elif not self._is_another(source, written + posixpath.basename(old)):
+        elif not self._names_another_file(source, written + posixpath.basename(old)):
             is_tail = is_unique and folder == new_folder and f"/{folder}".endswith("/" + written.lstrip("./"))
             yield _Mention(span, old, name if is_tail else None)
 
-    def _is_another(self, source: str, written: str) -> bool:
+    def _names_another_file(self, source: str, written: str) -> bool:
         paths = map(posixpath.normpath, (written.lstrip("/"), posixpath.join(posixpath.dirname(source), written)))
-        return any(self._moves.before.tree.exists(path) and not self._moves.moved(path) for path in paths)
+        return any(self._moves.before.tree.exists(path) and not self._moves.old_path(path) for path in paths)
 
 
 def anchor_fixes(project: Project, moves: Mapping[str, str]) -> Iterator[Fix]:
-    """`project` is the one in which the files have moved."""
-    book = project.derive(ledger)
+    """The edits of the metrics lines whose anchor is a moved file. In `project`, the files have moved."""
+    metrics = project.derive(ledger)
     targets = {path_key(old): new for old, new in moves.items()}
     known = {*targets, *map(path_key, project.records)}
-    for line in book.lines:
+    for line in metrics.lines:
         if line.anchor and line.anchor_span and (old := anchored_path(line.anchor, project.tree, known)) in targets:
-            is_unicode = project.readings[book.path].encoding.startswith("utf")
+            is_unicode = project.readings[metrics.path].encoding.startswith("utf")
             text = json.dumps(_repointed(line.anchor, old, targets[old]), ensure_ascii=not is_unicode)
-            yield Fix(book.path, line.anchor_span, text[1:-1])
+            yield Fix(metrics.path, line.anchor_span, text[1:-1])
 
 
 def _repointed(anchor: str, old: str, new: str) -> str:
-    """What stands around the path stays: a folder above the root, or a fragment."""
+    """The anchor with the new path. A leading folder and a fragment are kept."""
     before, found, after = path_key(anchor).replace("\\", "/").rpartition(old)
     return before + new + after if found else new + "".join(anchor.partition("#")[1:])

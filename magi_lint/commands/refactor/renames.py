@@ -51,7 +51,7 @@ class _NameTracer:
 
     def __init__(self, git: Git, history: History, paths: Iterable[str]) -> None:
         self._git, self._history = git, history
-        #: By the name that it had at the commit in hand, each file's name now.
+        #: From each file's name at the commit being looked at, to its name now.
         self.names = {path: path for path in paths if is_markup(path)}
         self.found: list[Rename] = []
         self._used_later: set[str] = set()
@@ -62,6 +62,7 @@ class _NameTracer:
             self.go_back(moves, sides, is_committed=is_committed)
 
     def go_back(self, moves: Mapping[str, str], sides: Sequence[str], *, is_committed: bool) -> None:
+        """Steps back over one set of renames. `sides` are the arguments of the `git diff` that shows them."""
         step = [
             Rename(
                 old,

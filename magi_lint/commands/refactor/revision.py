@@ -1,4 +1,4 @@
-"""The path that every writing command takes: plan the change in memory, check the result, then write all or none."""
+"""How every refactoring command writes: plan the change in memory, check the result, then write all or none."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -42,7 +42,7 @@ class Revision:
         self.notices: list[str] = []
         #: Documents that may link to a moved file, by their paths on disk. Their links are verified too.
         self.referrers: set[str] = set()
-        #: Set once an edit that was called for had to be left.
+        #: Whether some needed edit was refused, and left to the user.
         self.has_stale_references = False
         self._left: dict[tuple[str, int], str] = {}
         self._changes: dict[str, FileChange] = {}
@@ -127,20 +127,20 @@ class Revision:
                 policy = EditPolicy(path, data := self.read(path), records, is_own=is_own, is_marked=path in marked)
             except Unreadable as problem:
                 for fix in own:
-                    self.leave(path, fix.span.line, _instead(fix, problem.cause))
+                    self.leave(path, fix.span.line, _skipped_edit_message(fix, problem.cause))
             else:
                 self.write(path, apply_fixes(data, [fix for fix in own if self._is_allowed(policy, fix)]))
 
     def _is_allowed(self, policy: EditPolicy, fix: Fix) -> bool:
-        objection = say("the file is inherited") if self.original.is_inherited(fix.path) else policy.objection(fix)
+        objection = say("the file is inherited") if self.original.is_inherited(fix.path) else policy.refusal_reason(fix)
         if objection is None and not policy.can_encode(fix):
             objection = say("the file's encoding cannot hold that")
             if policy.record_named(fix) in self.moves.values():
-                place = f"{fix.path}:{fix.span.line}: {_instead(fix, objection)}"
+                place = f"{fix.path}:{fix.span.line}: {_skipped_edit_message(fix, objection)}"
                 raise UsageError(say("nothing was written, because these would lead nowhere:") + f"\n  {place}")
         if objection:
             self.has_stale_references = True
-            self.leave(fix.path, fix.span.line, _instead(fix, objection))
+            self.leave(fix.path, fix.span.line, _skipped_edit_message(fix, objection))
         return objection is None
 
     def update_baseline(self, moves: Mapping[str, str], before: Project) -> None:
@@ -166,16 +166,16 @@ class Revision:
         return {change.path: change.moved_to for change in self._changes.values() if change.moved_to}
 
 
-def _instead(fix: Fix, objection: str) -> str:
+def _skipped_edit_message(fix: Fix, objection: str) -> str:
     return say("should have {text}, but {objection}", text=" ".join(fix.text.split()), objection=objection)
 
 
 def revise(options: Options, plan: Callable[[Revision], None], *, dry_run: bool = False) -> Changed:
     """Runs `plan` under the project's lock. Raises `UsageError`, with nothing written, if the result is unsound."""
     tree, config = open_root(options)
-    spoken = options.language or config.language or language.from_locale()
+    message_language = options.language or config.language or language.from_locale()
     with ExitStack() as stack:
-        stack.enter_context(language.speaking(spoken))
+        stack.enter_context(language.speaking(message_language))
         lock = None if dry_run else stack.enter_context(project_lock(tree.root))
         notices = list(lock.notices if lock else filter(None, [interruption(tree.root)]))
         try:
@@ -186,9 +186,9 @@ def revise(options: Options, plan: Callable[[Revision], None], *, dry_run: bool 
             if lock:
                 lock.commit(changes)
         except UsageError as error:
-            # What was undone stays undone, and may be why the request no longer fits.
+            # The notices tell of an interrupted command that was rolled back, which may be the cause.
             raise UsageError("\n".join([str(error), *notices])) from None
-    return Changed(tree.root, spoken, changes, revision.left, [*notices, *revision.notices], dry_run)
+    return Changed(tree.root, message_language, changes, revision.left, [*notices, *revision.notices], dry_run)
 
 
 def verify(revision: Revision) -> None:
@@ -205,25 +205,25 @@ def verify(revision: Revision) -> None:
     created = {change.path for change in revision.changes if change.before is None}
     added = [finding for finding in added if finding.path not in created or not _is_expected_in_a_skeleton(finding)]
     errors = [it for it in added if it.severity == "error" and it.path not in created]
-    hidden = set(_hidden_by_a_clash(revision)) if errors else set()
-    if own := [it for it in errors if (it.path, it.line, it.rule) not in hidden]:
+    masked = set(_masked_by_duplicate_number(revision)) if errors else set()
+    if own := [it for it in errors if (it.path, it.line, it.rule) not in masked]:
         lines = (f"  {it.path}:{it.line}: {it.rule}: {it.message}" for it in own)
         raise UsageError("\n".join([say("nothing was written, because the change would bring errors:"), *lines]))
     for finding in added:
         revision.leave(finding.path, finding.line, f"{finding.rule}: {finding.message}")
 
 
-def _hidden_by_a_clash(revision: Revision) -> Iterator[tuple[str, int, str]]:
-    """If a moved ADR shared its number: the path, line and rule of what is found with either record alone.
+def _masked_by_duplicate_number(revision: Revision) -> Iterator[tuple[str, int, str]]:
+    """The path, line and rule of the findings that a moved ADR's duplicate number was hiding.
 
-    A reference to a shared number is not followed, so ending the clash can show an older error.
+    A reference to a duplicate number is not resolved, so ending the duplicate can reveal an older error.
     """
     collection, moves = revision.original.derive(AdrCollection), revision.moves
     findings = revision.original.derive(_lint_records).report.findings
     clashes = (it.involves for it in findings if it.rule == "adr/duplicate-number")
-    sharers = {path for paths in clashes if not moves.keys().isdisjoint(paths) for path in paths}
-    for kept in sharers:
-        others = [path for path in collection.named if collection.original(path) in sharers - {kept}]
+    duplicates = {path for paths in clashes if not moves.keys().isdisjoint(paths) for path in paths}
+    for kept in duplicates:
+        others = [path for path in collection.named if collection.original(path) in duplicates - {kept}]
         for it in _lint_records(revision.original_without(others)).report.findings:
             yield moves.get(it.path, it.path), it.line, it.rule
 
@@ -233,7 +233,7 @@ def _is_expected_in_a_skeleton(finding: Finding) -> bool:
 
 
 def _lint_records(project: Project) -> Outcome:
-    """The records' findings, with nothing judged as new or let off as history, so that two states compare."""
+    """The records' findings, regardless of what is new or history, so that two states can be compared."""
     families = [name for name in _CODE_FAMILIES if any(rule.family == name for rule in project.rules.values())]
     return lint(replace(project, change=None, named=()), Options(ignore=families, show_history=True))
 

@@ -48,7 +48,7 @@ def set_status(options: Options, record: str, state: str, day: date, *, dry_run:
             writer, text = _open(revision, path, day)
             if not text.adr.statuses or any(status.value != state for status in text.adr.statuses):
                 revision.write(path, writer.with_state(text, state).data)
-                _require(revision, path, state)
+                _require_state(revision, path, state)
                 update_status(revision, path)
         if state in RETIRED and revision.changes:
             list_citations(revision, [adr.path], None)
@@ -67,14 +67,14 @@ def mark_superseded(revision: Revision, old: str, new: str, day: date) -> None:
     is_inherited = revision.project.is_inherited(old)
     for path in [] if is_inherited else _with_translations(revision, old):
         writer, text = _open(revision, path, day)
-        is_named = new in _named_by(collection, text, passive=True) or (path == old and old in sides)
+        is_named = new in _named_by(collection, text, successors=True) or (path == old and old in sides)
         if not (is_named and text.adr.state == "superseded"):
             revision.write(path, writer.superseded(text, new, is_named=is_named).data)
-        _require(revision, path, "superseded")
+        _require_state(revision, path, "superseded")
         update_status(revision, path)
     for path in _with_translations(revision, new):
         writer, text = _open(revision, path, day)
-        if not (old in _named_by(collection, text, passive=False) or (path == new and new in sides)):
+        if not (old in _named_by(collection, text, successors=False) or (path == new and new in sides)):
             revision.write(path, writer.superseding(text, old).data)
     for path in [new] if is_inherited else [old, new]:
         if path not in revision.project.derive(AdrCollection).claims.get((old, new), ()):
@@ -95,14 +95,14 @@ def _open(revision: Revision, path: str, day: date) -> tuple[StatusWriter, AdrTe
     return writer, AdrText(path, revision.read(path), config.for_readers)
 
 
-def _named_by(collection: AdrCollection, text: AdrText, *, passive: bool) -> set[str]:
-    """The records that a text names as its successors if `passive`, else as its predecessors."""
-    references = text.adr.superseded_by if passive else text.adr.supersedes
+def _named_by(collection: AdrCollection, text: AdrText, *, successors: bool) -> set[str]:
+    """The records that a text names as its successors, or else as its predecessors."""
+    references = text.adr.superseded_by if successors else text.adr.supersedes
     resolved = (collection.resolve(reference, text.path) for reference in references)
     return {collection.original(paths[0]) for paths in resolved if len(paths) == 1}
 
 
-def _require(revision: Revision, path: str, state: str) -> None:
+def _require_state(revision: Revision, path: str, state: str) -> None:
     """Raises unless the edited record is read with this state."""
     adr = revision.project.derive(AdrCollection).adrs.get(path)
     if adr is None or adr.state != state:
@@ -114,14 +114,14 @@ def _unwritable(path: str) -> UsageError:
 
 
 def list_citations(revision: Revision, retired: Collection[str], successor: str | None) -> None:
-    """Lists the living lines that cite retired records. Only a person can say what they should cite now."""
+    """Lists the lines of current files that cite retired records. Only a person can say what they should cite."""
     project = revision.project
     citations, collection = project.derive(Citations), project.derive(AdrCollection)
-    informed = {(it.path, it.span.line) for it in citations.of_record(successor)} if successor else set()
+    up_to_date = {(it.path, it.span.line) for it in citations.of_record(successor)} if successor else set()
     for citation in (it for old in retired for it in citations.of_record(old)):
         path, line = citation.path, citation.span.line
         is_in_force = citations.is_living(path) and path not in collection.indexes and not collection.is_retired(path)
-        if is_in_force and collection.original(path) not in (successor, *retired) and (path, line) not in informed:
+        if is_in_force and collection.original(path) not in (successor, *retired) and (path, line) not in up_to_date:
             name = citation.written
             superseded = say("cites {name}, which is now superseded", name=name)
             revision.leave(

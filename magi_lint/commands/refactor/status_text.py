@@ -88,26 +88,26 @@ class StatusWriter:
         """The newest such field of the folder, and one that holds something if any does."""
         fields = [it for adr in self._neighbours for it in adr.fields if _is_unqualified(it, name)]
         alike = [it for it in fields if (it.form == "front matter") == in_front and it.form != "section"]
-        return max(reversed(alike), key=lambda it: any(map(_holds_a_record, it.values)), default=None)
+        return max(reversed(alike), key=lambda it: any(map(_names_a_record, it.values)), default=None)
 
     def _as_plain_text(self, path: str, source: str, name: str) -> str:
         """How to name a record in front matter, which holds no link: by its id, or by its path if that is unclear."""
         own = names.name_of(path)
-        rivals = [it for it in self._neighbours if own and (it.series, it.number) == (own.series, own.number)]
-        if posixpath.dirname(path) != posixpath.dirname(source) or any(it.path != path for it in rivals):
+        same_number = [it for it in self._neighbours if own and (it.series, it.number) == (own.series, own.number)]
+        if posixpath.dirname(path) != posixpath.dirname(source) or any(it.path != path for it in same_number):
             return link_to(path, source)
         model = self._example_field(name, in_front=True)
-        written = next((it.text for it in model.values if _holds_a_record(it)), "") if model else ""
+        written = next((it.text for it in model.values if _names_a_record(it)), "") if model else ""
         if (found := _ID.fullmatch(written)) and own and own.number is not None:
             return found[1] + padded(own.number, found[2])
         return link_to(path, source) if written.endswith(posixpath.splitext(path)[1]) else _id_label(path)
 
     def superseded(self, text: AdrText, successor: str, *, is_named: bool) -> AdrText:
-        """`is_named`: it names the successor already, and lacks only the status."""
+        """The text with the status superseded. `is_named` says that it names the successor already."""
         spelling, own_field = self._spelling(text), text.field("superseded_by")
         plain, linked = self._as_plain_text(successor, text.path, "superseded_by"), link(successor, text.path)
         in_front = any(it.form == "front matter" for it in text.adr.statuses)
-        # Where a key names the successor, a tool reads the status too, and takes nothing but the word.
+        # If the folder has a key for the successor, tools read its front matter, and expect a bare status word.
         has_key = in_front and self._example_field("superseded_by", in_front=True) is not None
         edits = []
         for status in text.adr.statuses:
@@ -117,15 +117,17 @@ class StatusWriter:
                 new = "Superseded" if has_key else spelling.superseded_by.format(link=plain)
             edits += _status_edit(text, status, new, spelling, self._day)
         if not text.adr.statuses:
-            said = spelling.superseded_by.format(link=plain if text.document.front_matter else linked)
-            text = _with_first_status(text, said, spelling)
+            status_text = spelling.superseded_by.format(link=plain if text.document.front_matter else linked)
+            text = _with_first_status(text, status_text, spelling)
         text = text.edited(edits)
-        return self._named(text, "superseded_by", successor) if (own_field or has_key) and not is_named else text
+        needs_field = (own_field or has_key) and not is_named
+        return self._with_relation(text, "superseded_by", successor) if needs_field else text
 
     def superseding(self, text: AdrText, predecessor: str) -> AdrText:
-        return self._named(text, "supersedes", predecessor)
+        return self._with_relation(text, "supersedes", predecessor)
 
-    def _named(self, text: AdrText, name: str, other: str) -> AdrText:
+    def _with_relation(self, text: AdrText, name: str, other: str) -> AdrText:
+        """Adds the record `other` to the field `name`, which is `supersedes` or `superseded_by`."""
         plain, linked = self._as_plain_text(other, text.path, name), link(other, text.path)
         if field := next((it for it in text.adr.fields if _is_unqualified(it, name)), None):
             return _with_added_value(text, field, plain if field.form == "front matter" else linked)
@@ -146,14 +148,14 @@ def _is_unqualified(field: FieldValue, name: str) -> bool:
     return field.name == name and key(field.label.text) == without_remarks(key(field.label.text))
 
 
-def _holds_a_record(value: Stated) -> bool:
-    """`none`, `—` and `ADR-XXXX` hold no digit."""
+def _names_a_record(value: Stated) -> bool:
+    """Whether a value is no placeholder: `none`, `—` and `ADR-XXXX` have no digit."""
     return any(character.isdigit() for character in value.text)
 
 
 def _with_added_value(text: AdrText, field: FieldValue, other: str) -> AdrText:
     last = field.values[-1] if field.values else None
-    if last is None or not any(map(_holds_a_record, field.values)):
+    if last is None or not any(map(_names_a_record, field.values)):
         return text.with_value(field, other)
     if field.form == "front matter":
         line = text.line(last.line)
@@ -181,14 +183,14 @@ def _status_edit(text: AdrText, status: Status, new: str, spelling: Spelling, da
         return []
     line, (number, start, end) = text.line(span.line), span
     if status.form != "front matter":
-        start, end = _with_its_marks(line, start, end)
+        start, end = _including_markup(line, start, end)
     old, rest = line[start:end], re.sub(r"<!--.*?-->| #.*", "", line[end:]).partition("|")[0]
     # A date, a link or a remark beside the old word is about that word, so it is kept too.
     if status.value not in (None, "superseded") and (status.badge or old[:1] == "[" or rest.strip(" *_`.。\"'")):
         new += spelling.formerly.format(status=old)
     # A tick before "Accepted" is no longer true.
-    if emblem := re.search(r"(\S)\ufe0f? ?$", line[:start]):
-        start = emblem.start() if unicodedata.category(emblem[1]) == "So" else start
+    if symbol := re.search(r"(\S)\ufe0f? ?$", line[:start]):
+        start = symbol.start() if unicodedata.category(symbol[1]) == "So" else start
     return [(Span(number, start, end), new)]
 
 
@@ -197,7 +199,7 @@ def _history_edit(text: AdrText, history: StatusHistory, new: str, day: date) ->
         return []
     line = text.line(newest.line)
     old_date = text.line(history.date.line)[history.date.start : history.date.end] if history.date else ""
-    # An entry that is dated before the newest would not be the one that holds.
+    # If the newest entry is dated after today, ours gets no date, or it would not count as the latest.
     stamp = str(day) if old_date and (first_date(old_date).iso or "") <= str(day) else ""
     if history.form == "table":
         entry = line
@@ -233,8 +235,8 @@ def _dated(line: str, history: StatusHistory, new: str, stamp: str) -> str:
     return stamp + (between if re.fullmatch(r"\W+", between) else ": ") + new
 
 
-def _with_its_marks(line: str, start: int, end: int) -> tuple[int, int]:
-    """A link cannot stand inside code or another link, nor in reST inside emphasis."""
+def _including_markup(line: str, start: int, end: int) -> tuple[int, int]:
+    """The span, widened over the emphasis, code marks or link around it: the new link cannot stand inside them."""
     if line[:start].endswith("[") and (found := _LINK_END.match(line, end)):
         start, end = start - 1, found.end()
     for mark in _ENCLOSING:
