@@ -33,11 +33,17 @@ _REGIONS: tuple[tuple[str, Region], ...] = (
 )
 _INTERPRETER = r"#!\S*/(?:env +(?:-\S+ +)*)?([a-z]+)"
 _BUILD_CONSTRAINTS = ("//go:build ", "// +build ")
-#: In Elixir, the string after one of these is documentation.
-_DOC_ATTRIBUTES = ("@moduledoc", "@doc", "@typedoc")
+_ELIXIR_DOC = unicode_pattern(r'''(?s)@(?:module|type)?doc +(?:~[sS])?(?:""".*?"""|"(?:[^"\\]|\\.)*+")''')
 _ENOUGH_TO_GUESS = 10_000
 _LINES_ABOVE = 50
 _MAY_HOLD_JSX = (".js", ".mjs", ".jsx", ".tsx")
+#: By the kind of node. `string_fragment` is the text of a template.
+_JSX_REGIONS: dict[str, Region] = {
+    "comment": "comment",
+    "string": "string",
+    "string_fragment": "string",
+    "jsx_text": "string",
+}
 #: In these elements, and in CDATA, `<!--` is text.
 _IN_RAW_TEXT = unicode_pattern(r"(?is)(?:<(textarea|title|xmp)\b(?:(?!</\1).)*+|<!\[CDATA\[(?:(?!]]>).)*+)\Z")
 _HEREDOC = unicode_pattern(r"""<<[<-]?["']?([A-Za-z_]\w*)""")
@@ -86,8 +92,8 @@ class Regions:
         offset = self._line_starts[line - 1] + column
         if any("<!--" in text for text in lines) and _IN_RAW_TEXT.search(self._text, 0, offset):
             return True
-        if self._path.endswith(_MAY_HOLD_JSX) and "</" in self._text:
-            return not any(offset in comment for comment in self._comments_among_jsx)
+        if self._may_hold_jsx:
+            return self._jsx_runs is None or self.at(line, column) != "comment"
         if self._path.endswith(".sql"):
             quotes = _DOLLAR_QUOTE.findall(self._text, 0, offset)
             return "/*!" in before or any(quotes.count(quote) % 2 for quote in set(quotes))
@@ -97,15 +103,23 @@ class Regions:
         is_doctest = any(text.startswith((">>> ", "iex>")) for text in paragraph)
         return is_doctest or self._is_in_verbatim_block(line) or self._is_an_operand(line, column)
 
+    @property
+    def _may_hold_jsx(self) -> bool:
+        return self._path.endswith(_MAY_HOLD_JSX) and "</" in self._text
+
     @cached_property
-    def _comments_among_jsx(self) -> list[range]:
-        """The offsets of the comments. Only a parser tells them from JSX text, so without ast-grep there are none."""
+    def _jsx_runs(self) -> list[tuple[int, Region]] | None:
+        """Pygments takes quotes and slashes in an element's text for code, so a parser is used. None without one."""
         try:
             from ast_grep_py import SgRoot  # noqa: PLC0415  (the extra `code`)
         except ImportError:
-            return []
-        places = (node.range() for node in SgRoot(self._text, "tsx").root().find_all(kind="comment"))
-        return [range(place.start.index, place.end.index) for place in places]
+            return None
+        runs: list[tuple[int, Region]] = [(0, "code")]
+        root = SgRoot(self._text.replace("\0", " "), "tsx").root()
+        for node in root.find_all(any=[{"kind": kind} for kind in _JSX_REGIONS]):
+            if (start := node.range().start.index) >= runs[-1][0]:
+                runs += [(start, "code"), (node.range().end.index, _JSX_REGIONS[node.kind()])]
+        return runs
 
     def _is_in_verbatim_block(self, line: int) -> bool:
         """Whether the line is in a here document, or in make's `define`."""
@@ -148,6 +162,8 @@ class Regions:
     def _runs(self) -> Iterator[tuple[int, Region]]:
         if is_markup(self._path):
             return iter([(len(self._text), "document")])
+        if self._may_hold_jsx and self._jsx_runs:
+            return iter(self._jsx_runs)
         return _lex_runs(self._lexer, self._text) if self._lexer else iter([(len(self._text), "unknown")])
 
     @cached_property
@@ -185,8 +201,8 @@ def _matches(name: str, glob: str) -> bool:
 
 def _lex_runs(lexer: "Lexer", text: str) -> Iterator[tuple[int, Region]]:
     """The end offset and region of each run. The tokens of one quoted string are joined into one run."""
-    is_python = "python" in lexer.aliases
-    end, depth, previous, attribute = 0, 0, "", ""
+    is_python, is_ini = "python" in lexer.aliases, "ini" in lexer.aliases
+    end, depth, doc_end, previous = 0, 0, 0, ""
     open_string = False
     for index, token, value in lexer.get_tokens_unprocessed(text):
         # A lexer that delegates to another may count from the start of the delegated part.
@@ -203,10 +219,12 @@ def _lex_runs(lexer: "Lexer", text: str) -> Iterator[tuple[int, Region]]:
             depth += (value in "([{") - (value in ")]}")
         elif is_python and region == "docstring" and (depth > 0 or previous.startswith("\\")):
             region = "string"  # Pygments takes any triple quotes that open a line for a doc string
-        elif attribute in _DOC_ATTRIBUTES and kind.startswith("Token.Literal.String"):
+        elif region == "comment" and is_ini and text[start - 1 : start].strip():
+            region = "string"  # `Server=a;Port=1`
+        elif kind == "Token.Name.Attribute" and (doc := _ELIXIR_DOC.match(text, start)):
+            doc_end = doc.end()
+        elif start < doc_end:
             region = "docstring"
-        if value.strip() and region != "docstring":
-            attribute = value if kind == "Token.Name.Attribute" else ""
         is_part = region == "string" and not kind.startswith("Token.Text")
         if open_string and not (is_part and start == end):
             yield end, "string"

@@ -22,6 +22,7 @@ from magi_lint.code.living import is_generated
         ("a.py", "HERE = 1", "code"),
         ("a.rs", "/// HERE\nfn f() {}", "docstring"),
         ("a.ex", '@moduledoc """\nOne.\nHERE\n"""', "docstring"),
+        ("a.ex", '@doc """\nSee #12 and #{@a}, HERE\n"""', "docstring"),
         ("a.ex", '@doc ~S"HERE"', "docstring"),
         ("a.ex", '@doc "One."\n@name "HERE"', "string"),
         ("a.ex", '@doc false\ndef f, do: "HERE"', "string"),
