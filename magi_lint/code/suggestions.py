@@ -223,7 +223,7 @@ class _Drafter:
         for place, package in enumerate(packages):
             phrase = refuses.get(place)
             before = marked[: phrase.start()] if phrase else MARK.join(marked.split(MARK)[: place + 1])
-            verb = phrase or adopts.get(place)
+            verb = phrase or adopts.get(place) or replaces.get(place)
             after = _CLAUSE_END.split(marked[verb.end() :])[0] if verb else ""
             if self._lexicon.words("not", "nobody").search(before) or self._lexicon.words("not-after").search(after):
                 continue

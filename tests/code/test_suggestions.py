@@ -40,6 +40,8 @@ def shop(folder):
         ("`sequelize` をやめて `knex` を採用する。", "knex", "sequelize"),
         ("`sequelize` ではなく `knex` を採用する。", "knex", "sequelize"),
         ("`sequelize` から `knex` へ移行する。", "knex", "sequelize"),
+        ("`sequelize` から `knex` へは移行しない。", "", ""),
+        ("`sequelize` から `knex` へ移行しない。", "", ""),
         ("React, Knex and Biome.", "react knex @biomejs/biome", ""),
         ("Keep it small. Do not use Sequelize in the domain layer.", "", ""),
         ("We use request headers, and YAML files.", "", ""),
