@@ -11,7 +11,7 @@ from typing import NamedTuple
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.storage import Memo, digest
 from magi_lint.code.enforce.imports import Import
-from magi_lint.code.enforce.local_imports import LocalImports
+from magi_lint.code.enforce.local_imports import LocalImports, part_named
 from magi_lint.code.files import content_of, text_of
 from magi_lint.repository.tree import Tree
 
@@ -114,7 +114,8 @@ class ImportResolution:
     def covers(self, entry: str, path: str, found: Import) -> bool:
         # Only in Rust does the file's own name matter.
         source = path if found.language == "rust" else path.rpartition("/")[0]
-        question = "\n".join((entry, source, found.language, found.module, *found.names))
+        own = part_named(entry, path) if "*" in entry else None
+        question = "\n".join((entry, source, repr(own), found.language, found.module, *found.names))
         if question not in self._answers:
             self._answers[question] = int(self._resolver.covers(entry, path, found))
         return bool(self._answers[question])

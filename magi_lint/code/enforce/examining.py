@@ -11,13 +11,13 @@ from magi_lint.base import language
 from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import shorten
-from magi_lint.base.paths import is_under
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.base.storage import storable
 from magi_lint.code.comments import PROSE, Regions, interpreter_of
 from magi_lint.code.enforce import imports, named_tests, patterns, syntax
 from magi_lint.code.enforce.imports import Import
+from magi_lint.code.enforce.local_imports import part_named
 from magi_lint.code.enforce.manifests import Dependency, ecosystem_of, read_dependencies
 from magi_lint.code.enforce.model import Check
 from magi_lint.code.enforce.patterns import TextPattern
@@ -81,7 +81,7 @@ def is_local(entry: str) -> bool:
 def _depends_on_tree(entry: str, path: str, written_in: str | None) -> bool:
     """Whether other files decide if an import in this file is one that the entry forbids."""
     if is_local(entry):
-        return not is_under(path, entry[2:].removesuffix("/**").rstrip("/"))  # a layer may import its own parts
+        return "*" in entry.removesuffix("/**") or part_named(entry, path) is None
     # In `shop/ui/a.py`, `from ..db import rows` imports `shop.db`.
     return written_in == "python" and ("*" in (top := entry.partition(".")[0]) or f"/{top}/" in f"/{path}")
 
@@ -123,8 +123,8 @@ def supports_language(check: Check, written_in: str | None) -> bool:
 
 
 def _code_patterns(check: Check, value: str, written_in: str) -> tuple[object, ...]:
-    """The ast-grep patterns for a value. It is also tried without a final `;`, so that it matches an expression."""
-    sources = dict.fromkeys((value, value.rstrip().removesuffix(";") or value))
+    """The ast-grep patterns for a value."""
+    sources = patterns.spellings(value, written_in)
     return tuple(form for source in sources for form in patterns.compile_pattern(source, written_in, check.examples))
 
 
@@ -182,6 +182,7 @@ class _File:
             self.data, self.is_binary = cleaned, False
         #: A NUL means UTF-16 here, whose bytes do not spell a word.
         self.is_utf16 = b"\0" in self.data
+        self._trees: dict[bool, list[SgNode]] = {}
 
     def is_relevant_to(self, check: Check) -> bool:
         """Whether the file's content, and not only its name, is of a type that the check is about."""
@@ -206,9 +207,11 @@ class _File:
     def root(self) -> "SgNode":
         return syntax.parse(self.text, str(self.language))
 
-    @cached_property
-    def roots(self) -> list["SgNode"]:
-        return list(syntax.with_macros_parsed(self.root, str(self.language)))
+    def trees(self, *, has_ellipsis: bool) -> list["SgNode"]:
+        if has_ellipsis not in self._trees:
+            trees = patterns.trees_to_search(self.root, str(self.language), has_ellipsis=has_ellipsis)
+            self._trees[has_ellipsis] = list(trees)
+        return self._trees[has_ellipsis]
 
     @cached_property
     def imports(self) -> list[Import]:
@@ -307,7 +310,7 @@ class Examiner:
             if not is_local(value):
                 yield from forbidden_imports(file.imports, partial(imports.covers, value))
         elif kind == "forbid-code":
-            yield from _code_matches(_code_patterns(check, value, str(file.language)), file.roots)
+            yield from _code_matches(check, value, file)
         elif kind == "forbid-text":
             yield from self._text_matches(value, file)
         elif kind == "require-text":
@@ -325,7 +328,9 @@ class Examiner:
         """The matches outside comments. The file is lexed only if some line matches with its comments in place."""
         forms = dict.fromkeys((source, patterns.allowing_a_comment(source)))
         for number in sorted({it for form in forms for it in self._pattern(form).matching_lines(file.text)}):
-            line = file.code_lines[number - 1]
+            line = (file.lines if patterns.names_directive(source, file.lines[number - 1]) else file.code_lines)[
+                number - 1
+            ]
             # A comment is blanked out, and those blanks are not the line's own.
             line = line if line == file.lines[number - 1] else line.rstrip()
             if found := self._pattern(source).search(line):
@@ -358,12 +363,18 @@ class Examiner:
         return any(found) if kind.startswith("forbid") else not all(found)
 
 
-def _code_matches(forms: tuple[object, ...], roots: list["SgNode"]) -> Iterator[tuple[Span, str]]:
+def _code_matches(check: Check, value: str, file: _File) -> Iterator[tuple[Span, str]]:
     found: dict[tuple[int, int], tuple[Span, str]] = {}
-    for node in patterns.find(forms, roots):
+    for node in patterns.find(
+        _code_patterns(check, value, str(file.language)), file.trees(has_ellipsis="$$$" in value)
+    ):
         start, end = node.range().start, node.range().end
         span = Span(start.line + 1, start.column, end.column if end.line == start.line else LINE_END)
-        found.setdefault(span[:2], (span, shorten(" ".join(node.text()[:_LONGEST_QUOTED].split()))))
+        # Parts of the tree may be blanked, so the quotation comes from the file.
+        written = "\n".join(file.lines[start.line : end.line + 1])[start.column :][
+            : min(len(node.text()), _LONGEST_QUOTED)
+        ]
+        found.setdefault(span[:2], (span, shorten(" ".join(written.split()))))
     return iter(found.values())
 
 

@@ -58,7 +58,7 @@ def read_imports(root: "SgNode", language: str) -> list[Import]:
 
 
 def covers(entry: str, found: Import) -> bool:
-    """Whether an import names this module or one below it. `*` in the entry stays within one part of a name."""
+    """Whether an import names this module or one below it."""
     if found.module.startswith((".", "/")):
         return False
     if separator := _SEPARATORS.get(found.language):
@@ -74,13 +74,23 @@ def covers(entry: str, found: Import) -> bool:
 
 
 def starts_with(parts: Sequence[str], wanted: Sequence[str]) -> bool:
-    """Whether a name's first parts are these. An empty last part, as after a final `/`, asks for nothing."""
-    wanted = wanted[:-1] if wanted[1:] and not wanted[-1] else wanted
-    return len(parts) >= len(wanted) and all(map(matches_wildcard, parts, wanted))
+    return matched_length(parts, wanted) is not None
+
+
+def matched_length(parts: Sequence[str], wanted: Sequence[str]) -> int | None:
+    """How many of a name's first parts these match, at the least; None if they do not. `**` is any number of parts."""
+    ends = [0]
+    # An empty last part, as after a final `/`, asks for nothing.
+    for step in wanted[:-1] if wanted[1:] and not wanted[-1] else wanted:
+        if step == "**":
+            ends = list(range(ends[0], len(parts) + 1))
+        elif not (ends := [end + 1 for end in ends if end < len(parts) and matches_wildcard(parts[end], step)]):
+            return None
+    return ends[0]
 
 
 def matches_wildcard(name: str, wanted: str) -> bool:
-    """`*` is the only wildcard."""
+    """`*` is the only wildcard, and stays within one part of a name."""
     return fnmatchcase(name, wanted.replace("[", "[[]").replace("?", "[?]")) if "*" in wanted else name == wanted
 
 

@@ -7,9 +7,9 @@ from functools import cache, cached_property
 from typing import Any
 
 from magi_lint.base.errors import Unreadable
-from magi_lint.base.paths import VENDORED, is_foreign, path_key, tidy
+from magi_lint.base.paths import VENDORED, is_foreign, leaves_root, path_key, tidy
 from magi_lint.base.pattern import pattern, unicode_pattern
-from magi_lint.code.enforce.imports import SCRIPT_LANGUAGES, Import, covers, starts_with
+from magi_lint.code.enforce.imports import SCRIPT_LANGUAGES, Import, covers, matched_length
 from magi_lint.code.enforce.manifests import parse_data
 from magi_lint.code.enforce.syntax import language_of
 
@@ -18,6 +18,7 @@ _PYTHON_SUFFIXES = ("/__init__.py", ".py", ".pyi")
 _PYTHON_PROJECTS = ("pyproject.toml", "setup.py", "setup.cfg")
 #: Their modules are named by a declaration in the file, and not by where it lies.
 _DECLARING = {"java": "jvm", "kotlin": "jvm", "csharp": "csharp"}
+_FRAMEWORK_NAMESPACES = ("System", "Microsoft")
 _LONGEST_EXTENDS = 10
 
 _GO_MODULE = pattern(r'(?m)^[ \t]*module[ \t]+"?([^\s"]+)')
@@ -87,15 +88,15 @@ class LocalImports:
         path = path_key(path)
         if not entry.startswith("./"):
             return covers(entry, self._absolute(path, found))
-        wanted = path_key(tidy(entry))
+        own = part_named(entry, path)  # whose files may import each other
         if family := _DECLARING.get(found.language):
-            packages, members = self._declared(wanted, family)
+            packages, members = self._declared(entry, family, own)
             parts = found.module.split(".")
             return found.module in packages or any(".".join(parts[: end + 1]) in members for end in range(len(parts)))
         # Only in Rust does the file's own name matter.
         source = path if found.language == "rust" else _join(_folder(path), "_")
         targets = [target for name in found.full_names for target in self._targets(found.language, source, name)]
-        return any(_is_within(target, wanted) for target in targets)
+        return any(part_named(entry, target) not in (None, own) for target in targets)
 
     def _resolve(self, language: str, path: str, name: str) -> list[str]:
         """The files that importing `name` in `path` loads. For an absent local module, the path that it would have."""
@@ -312,23 +313,37 @@ class LocalImports:
 
     # Java, Kotlin and C#
 
-    def _declared_under(self, entry: str, family: str) -> tuple[set[str], set[str]]:
-        """The packages of the files that an entry names, and the full names of what those files declare."""
+    def _declared_under(self, entry: str, family: str, own: str | None) -> tuple[set[str], set[str]]:
+        """The packages of the files that an entry names outside `own`, and the full names of what they declare."""
         packages: set[str] = set()
         members: set[str] = set()
         for path in self._files:
-            if _DECLARING.get(language_of(path) or "") == family and _is_within(path, entry):
+            if _DECLARING.get(language_of(path) or "") == family and part_named(entry, path) not in (None, own):
                 text = self._text(path)
                 names = {posixpath.splitext(posixpath.basename(path))[0], *map("".join, _DECLARATION.findall(text))}
                 declared = _PACKAGE.findall(text) or [_folder(_SOURCE_ROOT.sub("", path)).replace("/", ".")]
                 for package in (name.replace("`", "") for name in declared):
-                    packages.add(package)
+                    # A project adds its extension methods to the framework's namespaces, and does not own them.
+                    if (top := package.partition(".")[0]) not in _FRAMEWORK_NAMESPACES or top in path:
+                        packages.add(package)
                     members.update(f"{package}.{name}" for name in names)
         return packages, members
 
 
-def _is_within(path: str, entry: str) -> bool:
-    """Whether the entry is this file, with or without its suffix, or a folder above it."""
-    wanted = entry.removesuffix("/**").split("/")
-    forms = (path, posixpath.splitext(path)[0])
-    return not path.startswith("..") and (entry == "." or any(starts_with(form.split("/"), wanted) for form in forms))
+def part_named(entry: str, path: str) -> str | None:
+    """The folder above a path, or the file itself, that a `./` entry names; None if it names neither.
+
+    A file may be named without its suffix. Files that a wildcard names together are given as their folder.
+    """
+    wanted, parts = _steps(entry), path_key(path).split("/")
+    forms = (parts, [*parts[:-1], posixpath.splitext(parts[-1])[0]])
+    length = next((it for form in forms if (it := matched_length(form, wanted)) is not None), None)
+    if length is None or leaves_root(path):
+        return None
+    is_one_of_several = length == len(parts) and "*" in wanted[-1] and "." in parts[-1]
+    return "/".join(parts[: length - is_one_of_several])
+
+
+@cache
+def _steps(entry: str) -> list[str]:
+    return [step for step in path_key(tidy(entry)).split("/") if step != "."]

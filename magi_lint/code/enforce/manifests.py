@@ -16,6 +16,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.folding import squeeze
 from magi_lint.base.language import say, shorten
+from magi_lint.base.paths import is_foreign
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 from magi_lint.code.enforce.imports import matches_wildcard
@@ -53,7 +54,8 @@ _GO_MAJOR = pattern(r"[./]v\d+$")
 _PROPERTY = pattern(r"\$\{([^{}]*)\}")
 _GRADLE_TOKEN = pattern(
     rf"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|{_LONG_STRING}|\b(?:exclude|because|project|files|fileTree)\b[^\n{{}})]*"
-    r"""|\bgroup\s*[:=]\s*["'](?P<group>[\w.-]+)["']\s*,\s*name\s*[:=]\s*["'](?P<name>[\w.-]+)["']"""
+    r"""|(?:\bgroup\s*[:=]|(?<=\w)\((?=\s*"[\w.-]+"\s*,\s*"))\s*["'](?P<group>[\w.-]+)["']"""
+    r"""\s*,\s*(?:name\s*[:=]\s*)?["'](?P<name>[\w.-]+)["']"""
     r"""|\bkotlin\("(?P<kotlin>[\w-]+)"|["'](?P<both>[\w.-]+:[\w.-]+)(?:[:@_$][^"'\n]*)?["']"""
     rf"|{_STRING}|'[^'\n]*'|(?:\b(?P<block>\w++)\s*+)?(?P<open>\{{)|(?P<close>\}})"
 )
@@ -96,6 +98,12 @@ def ecosystem_of(path: str) -> str | None:
     """A manifest's ecosystem, such as `npm`; None for any other file."""
     found = _format_of(path)
     return found[0] if found else None
+
+
+def may_be_other_text(path: str) -> bool:
+    """Whether a file that cannot be parsed is no fault: test data, or prose such as `requirements/notes.txt`."""
+    folder, name = posixpath.split(path)
+    return is_foreign(folder) or (name.endswith(".txt") and not name.startswith("requirements"))
 
 
 def read_dependencies(path: str, text: str) -> list[Dependency]:

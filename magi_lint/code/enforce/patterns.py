@@ -3,6 +3,7 @@
 The `regex` module is used because a search of it can be stopped, and one of `re` cannot.
 """
 
+import re
 import time
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
-from magi_lint.code.enforce.syntax import node_at, parse, with_macros_parsed
+from magi_lint.code.enforce.syntax import node_at, parse, with_macros_parsed, with_plain_calls
 
 if TYPE_CHECKING:
     import regex
@@ -30,6 +31,10 @@ _SEES_LINE_ENDS = pattern(r"\(\?<?!|\\[AZzG]|\(\?>|[*+?}]\+|\(\?[a-z]*-")
 #: Characters that stand for themselves, and that no quantifier makes optional.
 _PLAIN_START = pattern(r"(?:[\w :/=<>@\"'-](?![?*{]))*")
 _END_OR_COMMENT = r"(?:$|[ \t]*(?:#|//|/\*|--|;|<!--))"
+_DIRECTIVE = pattern(
+    r"(?://|/\*+|#|<!--) *(@ts-[a-z-]+|go:[a-z]+|[a-z]+(?:-|: ?)(?:disable|ignore)\b|(?i:no(?:qa|lint|sec|sonar))\b)"
+)
+_LETTERS = pattern("[A-Za-z]+")
 #: In these languages a statement is parsed as one only inside a function: alone, `f(x)` is a conversion in Go.
 _CONTEXTS = {
     "go": ("func f() {\n", "\n}"),
@@ -44,6 +49,8 @@ _CONTEXTS = {
     "hcl": ("a = ", "\n"),
 }
 _VARIABLE = pattern(r"\$+[A-Z_][A-Z0-9_]*|\$\$\$")
+_ANY_ARGUMENTS = pattern(r"(?<=[\w?!])\(\$\$\$\w*\)$")
+_FURTHER_ARGUMENTS = pattern(r",\s*\$\$\$\w*(?=\s*[)\]}])")
 _WORD = pattern(r"[A-Za-z_]\w*")
 
 
@@ -121,6 +128,12 @@ def plain_start(source: str) -> str:
     return found[0] if found else ""
 
 
+def names_directive(source: str, line: str) -> bool:
+    """Whether the line has a comment that a tool obeys, such as `// @ts-ignore`, and the pattern spells it out."""
+    words = set(_LETTERS.findall(re.sub(r"\\.", " ", source)))
+    return any(words.issuperset(_LETTERS.findall(found[1])) for found in _DIRECTIVE.finditer(line))
+
+
 @cache
 def allowing_a_comment(source: str) -> str:
     """The pattern, with each `$` also matching where a comment may start."""
@@ -130,6 +143,16 @@ def allowing_a_comment(source: str) -> str:
 def words_of(source: str) -> list[str]:
     """The identifiers in a code pattern, without its variables."""
     return _WORD.findall(_VARIABLE.sub(" ", source))
+
+
+def spellings(source: str, language: str) -> list[str]:
+    """A pattern, and the others that its author means by it and that ast-grep tells apart.
+
+    A final `;` would make it a statement, the comma in `, $$$)` would have to be there, and so would Ruby's brackets.
+    """
+    bare = source.rstrip().removesuffix(";") or source
+    in_ruby = [_ANY_ARGUMENTS.sub(" $$$", bare)] if language == "ruby" else []
+    return list(dict.fromkeys((source, bare, _FURTHER_ARGUMENTS.sub("", bare), *in_ruby)))
 
 
 @cache
@@ -169,7 +192,13 @@ def find(forms: tuple[Any, ...], roots: Iterable["SgNode"]) -> list["SgNode"]:
     return [node for root in roots for form in forms for node in root.find_all(pattern=form)]
 
 
+def trees_to_search(root: "SgNode", language: str, *, has_ellipsis: bool) -> Iterator["SgNode"]:
+    """A pattern with `$$$` is meant for any such call, so it is also sought in the calls' plain forms."""
+    for tree in with_macros_parsed(root, language):
+        yield from filter(None, (tree, with_plain_calls(tree, language) if has_ellipsis else None))
+
+
 def catches(forms: tuple[Any, ...], example: str, language: str) -> bool:
     before, after = _CONTEXTS.get(language, ("", ""))
     roots = (parse(text, language) for text in {example, before + example + after})
-    return any(find(forms, with_macros_parsed(root, language)) for root in roots)
+    return any(find(forms, trees_to_search(root, language, has_ellipsis="$$$" in str(forms))) for root in roots)

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from magi_lint.base.errors import Unreadable
-from magi_lint.base.paths import is_foreign
 from magi_lint.base.storage import Memo, NoMemo
 from magi_lint.code.enforce.checks import Checks, bind
+from magi_lint.code.enforce.manifests import may_be_other_text
 from magi_lint.code.enforce.model import AdrCheck, Verdict, Violation
 from magi_lint.code.references.mentions import is_waived
 from magi_lint.core.project import Project
@@ -20,7 +20,7 @@ class Results(NamedTuple):
     waivers: dict[str, Sequence[Waiver]]
     #: The manifests and configs that cannot be parsed.
     unparsed: dict[str, Unreadable]
-    #: The files whose content could not be had, and test data that cannot be parsed.
+    #: The files whose content could not be had, and those that cannot be parsed and need not be.
     unread: dict[str, Unreadable]
 
 
@@ -31,8 +31,7 @@ def _run(project: Project, declared: Sequence[AdrCheck], memo: Memo) -> Results:
 
     run = CheckRun(project, declared, memo)
     verdicts = run.verdicts()
-    # Test data may be malformed on purpose.
-    samples = {path: problem for path, problem in run.unparsed.items() if is_foreign(path.rpartition("/")[0])}
+    samples = {path: problem for path, problem in run.unparsed.items() if may_be_other_text(path)}
     return Results(
         verdicts=verdicts,
         waivers={path: it.waivers for it, paths in run.outcomes if it.waivers for path in paths},

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from magi_lint.base import language, limits, storage
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say, shorten
-from magi_lint.base.paths import is_foreign
 from magi_lint.base.storage import Memo, digest
 from magi_lint.code.enforce import syntax
 from magi_lint.code.enforce.caches import ImportResolution, OutcomeCache
@@ -22,6 +21,8 @@ from magi_lint.code.enforce.examining import (
     is_local,
     uncompiled_pattern,
 )
+from magi_lint.code.enforce.local_imports import part_named
+from magi_lint.code.enforce.manifests import may_be_other_text
 from magi_lint.code.enforce.model import (
     BY_NAME_KINDS,
     EXISTENCE_KINDS,
@@ -215,9 +216,7 @@ class CheckRun:
         if invalid := self._why_invalid(position, sorted(tally.types), sorted(tally.unknown_types)):
             return Verdict(declared, invalid=invalid)
         has_unread_file = any(position in positions for _, positions in self.unread.values()) or any(
-            position in it.read_by and not all(is_foreign(path) for path in paths)
-            for it, paths in self.outcomes
-            if it.cause
+            position in it.read_by and not all(map(may_be_other_text, paths)) for it, paths in self.outcomes if it.cause
         )
         is_empty = not (tally.types or has_unread_file or check.kind in FULL_PATH_KINDS)
         if check.kind in EXISTENCE_KINDS:
@@ -248,11 +247,11 @@ class CheckRun:
         return (glob.text for glob in own if len(own) > 1 and not any(files.matching(glob, declared.base)))
 
     def _absent_entries(self, check: Check) -> Iterator[str]:
-        """The `./` entries that name nothing in the repository. A file may be named without its suffix."""
+        """The `./` entries that name nothing in the repository."""
         files = self._project.derive(FileIndex)
         for entry in filter(is_local, check.values if check.kind == "forbid-import" else ()):
-            head, wildcard, _ = entry[2:].rstrip("/").partition("*")
-            if not any(wildcard or path[len(head) :][:1] in ("", "/", ".") for path in files.starting_with(head)):
+            candidates = files.starting_with(entry[2:].partition("*")[0].rstrip("/"))
+            if all(part_named(entry, path) is None for path in candidates):
                 yield entry
 
     def _why_invalid(self, position: int, types: list[str], unknown_types: list[str]) -> InvalidCheck | None:

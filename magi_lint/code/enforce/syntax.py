@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
+from magi_lint.base.pattern import pattern
 
 if TYPE_CHECKING:
     from ast_grep_py import Edit, SgNode
@@ -42,6 +43,15 @@ _SUFFIXES = {
 }
 _LANGUAGE_OF = {f".{suffix}": language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _DEEPEST_MACRO = 8
+#: By language, the kind of node that holds type arguments.
+_TYPE_ARGUMENTS = {"csharp": "type_argument_list"} | dict.fromkeys(
+    ("typescript", "tsx", "java", "kotlin", "rust"), "type_arguments"
+)
+#: By language, the marks in `a?.b`, `a!.b` and `f?.()`, which say what to do about null.
+_NULL_MARKS = {"ruby": pattern(r"&(?=\.\w)"), "php": pattern(r"\?(?=->)")} | dict.fromkeys(
+    ("javascript", "typescript", "tsx", "kotlin", "csharp", "swift", "dart"),
+    pattern(r"\?\.(?=\s*\()|(?:\?|!!?)(?=\.[^\W\d])"),
+)
 
 
 def suffix_of(path: str) -> str:
@@ -77,8 +87,28 @@ def with_macros_parsed(root: "SgNode", language: str) -> Iterator["SgNode"]:
     for _ in range(_DEEPEST_MACRO if language == "rust" else 0):
         if not (macros := root.find_all(any=[{"kind": "macro_invocation"}, {"kind": "macro_definition"}])):
             return
-        start, text = root.range().start, root.commit_edits([edit for it in macros for edit in _unwrapped(it)])
-        yield (root := parse("\n" * start.line + " " * start.column + text, "rust"))
+        text = root.commit_edits([edit for it in macros for edit in _unwrapped(it)])
+        yield (root := _parse_in_place(root, text, language))
+
+
+def with_plain_calls(root: "SgNode", language: str) -> "SgNode | None":
+    """The tree with `a?.get<T>(x)` as `a.get(x)`, in the same lines and columns. None if that changes nothing."""
+    types = root.find_all(kind=_TYPE_ARGUMENTS[language]) if language in _TYPE_ARGUMENTS else []
+    turbofish = (before for node in types if (before := node.prev()) and before.kind() == "::")
+    text = root.commit_edits([node.replace(_blank(node.text())) for node in (*types, *turbofish)])
+    if language in _NULL_MARKS:
+        text = _NULL_MARKS[language].sub(lambda mark: _blank(mark[0]), text)
+    return None if text == root.text() else _parse_in_place(root, text, language)
+
+
+def _blank(text: str) -> str:
+    return re.sub(".", " ", text)
+
+
+def _parse_in_place(root: "SgNode", text: str, language: str) -> "SgNode":
+    """A root's text leaves out the blanks at the start of its file."""
+    start = root.range().start
+    return parse("\n" * start.line + " " * start.column + text, language)
 
 
 def _unwrapped(macro: "SgNode") -> Iterator["Edit"]:
@@ -89,7 +119,7 @@ def _unwrapped(macro: "SgNode") -> Iterator["Edit"]:
         elif part.kind() == "token_tree":
             yield from (it.replace(it.text().replace("$", "_")) for it in part.find_all(kind="metavariable"))
         else:
-            yield part.replace(re.sub(".", " ", part.text()))
+            yield part.replace(_blank(part.text()))
 
 
 def node_at(root: "SgNode", start: int, end: int) -> "SgNode":

@@ -17,6 +17,7 @@ BESIDE = ONE.replace(".md", ".enforce.yaml")
 #: The line of the first check in `with_checks`.
 CHECK_LINE = 13
 PRINT = "{forbid-code: print($$$), example: print(1)}"
+GET = "{forbid-code: api.get($$$), example: api.get(1)}"
 UNWRAP = "{forbid-code: $A.unwrap(), example: a.unwrap()}"
 NO_REDIS = "{forbid-import: redis, in: 'src/**', except: 'src/old/**', instead: Use the queue.}"
 
@@ -81,6 +82,26 @@ def test_a_violation_stands_at_its_line_and_names_the_decision(guarded):
         ("{forbid-code: dbg!($$$), example: a!(dbg!(1))}", "a.rs", 'fn f() {\na!(dbg!(1));\na!("dbg!(1)");\n}', [2]),
         (UNWRAP, "a.rs", "macro_rules! m {\n($e:tt,\n) => {\n$e.unwrap()};\n() => (g!(é.unwrap()))}", [4, 5]),
         (UNWRAP, "a.rs", 'macro_rules! m {\n(a.unwrap()) => {"a.unwrap()"};\n($($e:tt)*) => {$($e.unwrap();)*}}', [3]),
+        (GET, "a.ts", "api.get<A>(1)\napi?.get(1)\napi!.get?.<A,\nB>(1)\napi.gets<A>(1)\n'api?.get()'", [1, 2, 3]),
+        (GET, "a.kt", "\n\nfun f() {\napi?.get<A>(1)\napi!!.get(1)\n}", [4, 5]),
+        (GET, "a.cs", "class A { void F() {\napi?.get<A>(1);\n} }", [2]),
+        (GET, "a.rs", "fn f() {\napi.get::<A>(1);\napi?.get(1);\nm!(api.get::<B>());\n}", [2, 4]),
+        (GET, "a.rb", "api.get 1, 2\napi&.get(1)\napi?.get(1)\napi.get", [1, 2]),
+        ("{forbid-code: new L(), example: new L()}", "A.java", "class A { L a = new L<>();\nL b = new L(); }", [2]),
+        (
+            "{forbid-code: 'get($$$, verify=False, $$$)', example: get(verify=False)}",
+            "a.py",
+            "get(u, verify=False)\nget(u, verify=False, a=1)\nget(u, verify=True)",
+            [1, 2],
+        ),
+        ("forbid-text: old", "a.tsx", "<p>Don't</p>;\n// old\nf('a/*')\nold(`${/* old */ 1}`)\n/* old */", [4]),
+        ("forbid-text: old", "a.js", "<p>\n// old\n</p>; // é😀 old\n`\n// old`", [2, 5]),
+        ("forbid-text: old", "a.ini", "; old\na=b;old=1\nc=d ; old", [2]),
+        ("forbid-text: '@ts-(ignore|nocheck)'", "a.ts", "// @ts-ignore\n// never use @ts-ignore", [1]),
+        ("forbid-text: '#\\s*type:\\s*ignore'", "a.py", "a = 1  # type: ignore[x]\nb = 2  # type: int", [1]),
+        ("forbid-text: [go:generate, old]", "a.go", "package a\n//go:generate x\n//nolint // old", [2]),
+        ("forbid-text: [ignore, old]", "a.py", "a = 1  # type: ignore  # old\nold = 2", [2]),
+        ("forbid-import: 'app.**.db'", "a.py", "import app.db\nfrom app.a.b.db import c\nimport app.a.dbx", [1, 2]),
         (PRINT, "a.dart", "void f() {\nprint(1);\n}", [2]),
         (PRINT, "a.sol", "contract A { function f() public {\nprint(1);\n} }", [2]),
         (PRINT, "a.tf", "a = 1\nb = print(1)", [2]),
@@ -668,7 +689,7 @@ def test_a_waiver_covers_the_whole_of_a_wrapped_statement(folder):
 
 
 def test_an_example_that_is_a_comment_in_every_file_in_scope_is_missed(folder):
-    project(folder, "{forbid-text: ts-ignore, in: src/**, example: // @ts-ignore}", {"src/a.ts": ""})
+    project(folder, "{forbid-text: TODO, in: src/**, example: // TODO}", {"src/a.ts": ""})
     assert places(folder) == [("invalid", ONE, CHECK_LINE)]
     assert places(folder.write("src/notes.txt", "")) == []
 
@@ -682,3 +703,50 @@ def test_a_waiver_does_not_reach_a_wrapped_statement_past_a_blank_line(folder):
 def test_a_waiver_counts_in_any_comment_of_a_language_that_has_no_lexer(folder, path, comment):
     text = comment.format("magi-lint: ignore enforce/violated -- until May") + "\nold\nold\n"
     assert places(project(folder, "forbid-text: old", {path: text})) == [("violated", path, 3)]
+
+
+def test_a_call_is_quoted_as_it_is_written(folder):
+    (finding,) = found(project(folder, GET, {"a.ts": "f(api?.get<A>(\n  1))"}))
+    assert finding.message.startswith("`api?.get<A>( 1)` is code")
+
+
+MODULES = {
+    "src/a/internal/x.ts": 'import "./y"\nimport "../../b/internal/z"\n',
+    "src/a/internal/y.ts": "",
+    "src/a/index.ts": 'import "./internal/y"\n',
+    "src/b/internal/z.ts": "",
+}
+
+
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        ("./src/*", [("src/a/internal/x.ts", 2)]),
+        ("./src/*/internal", [("src/a/index.ts", 1), ("src/a/internal/x.ts", 2)]),
+        ("./**/internal", [("src/a/index.ts", 1), ("src/a/internal/x.ts", 2)]),
+        ("./src/a/internal/*.ts", [("src/a/index.ts", 1)]),
+        ("./src/a/internal/*", [("src/a/index.ts", 1)]),
+    ],
+)
+def test_each_folder_that_a_wildcard_names_may_import_itself(folder, entry, expected):
+    assert places(project(folder, f"forbid-import: {entry}", MODULES)) == [("violated", *it) for it in expected]
+
+
+def test_a_wildcard_entry_must_name_something(folder):
+    assert places(project(folder, "forbid-import: ./src/*/gone", MODULES)) == [("empty-scope", ONE, CHECK_LINE)]
+
+
+def test_a_folder_does_not_own_the_frameworks_namespace(folder):
+    files = {
+        "Infra/Setup.cs": "namespace Microsoft.Extensions.Hosting;\nstatic class Setup {}",
+        "Infra/Db.cs": "namespace Shop.Infra;\nclass Db {}",
+        "App/A.cs": "using Microsoft.Extensions.Hosting;\nusing Shop.Infra;\n",
+    }
+    assert places(project(folder, "forbid-import: ./Infra", files)) == [("violated", "App/A.cs", 2)]
+
+
+@pytest.mark.parametrize("path", ["docs/system-requirements.txt", "requirements/README.txt"])
+def test_prose_with_a_name_like_a_manifests_is_no_error(folder, path):
+    project(folder, "require-dependency: click", {path: "It must run on Linux.", "requirements.txt": "rich"})
+    assert places(folder) == [("violated", ONE, CHECK_LINE)]
+    assert f"could not be read: {path}" in folder.cli().out
