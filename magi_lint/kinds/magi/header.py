@@ -40,10 +40,13 @@ class Header(NamedTuple):
 
 
 def read_header(document: Document, structure: Structure) -> Header:
-    lines = _header(document, structure)
-    declared = list(_mode_declarations(document, lines))
-    mode = next((stated._replace(text=name) for stated in declared if (name := _mode_in(stated.text))), None)
-    return Header(lines, mode, None if mode else next((one for one in declared if not is_unwritten(one.text)), None))
+    lines, unread = _header(document, structure), None
+    for declared in _mode_declarations(document, lines):
+        if mode := _mode_in(declared.text):
+            return Header(lines, declared._replace(text=mode), None)
+        if unread is None and not is_unwritten(declared.text):
+            unread = declared
+    return Header(lines, None, unread)
 
 
 def _header(document: Document, structure: Structure) -> list[Stated]:
@@ -65,13 +68,17 @@ def _mode_declarations(document: Document, header: list[Stated]) -> Iterator[Sta
     subsections = (section.line for section in headings.values() if section.level > 1 and section.line > 1)
     block_end, title_line = next(subsections, len(document.lines)), min(headings, default=0)
     for line in header:
+        if line.text.startswith(words.TOPIC_LABEL):
+            continue
         # Below the header block, only a line that opens with the name declares the mode.
         in_block = line.line <= block_end
-        parts = statements(line.text.replace(", ", ";") if line.line == title_line else without_remarks(line.text))
-        found = (words.MODE_NAME.search if in_block else words.MODE_NAME.match)(line.text)
-        names = [found[0]] if found else [part for part in parts[: None if in_block else 1] if part in words.BARE_MODES]
-        if not line.text.startswith(words.TOPIC_LABEL):
-            yield from (Stated(name, line.line) for name in names)
+        if found := words.MODE_NAME.search(line.text) if in_block else words.MODE_NAME.match(line.text):
+            yield Stated(found[0], line.line)
+        else:
+            parts = statements(line.text.replace(", ", ";") if line.line == title_line else without_remarks(line.text))
+            yield from (
+                Stated(part, line.line) for part in parts[: None if in_block else 1] if part in words.BARE_MODES
+            )
 
 
 def _mode_in(text: str) -> str | None:

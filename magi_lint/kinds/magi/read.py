@@ -19,7 +19,6 @@ from magi_lint.kinds.deliberation.read.lines import (
     statements,
 )
 from magi_lint.kinds.deliberation.read.structure import Structure
-from magi_lint.kinds.deliberation.read.voices import is_left_out
 from magi_lint.kinds.magi.header import read_header, signs_of_aot
 from magi_lint.kinds.magi.model import Log, date_in_name
 from magi_lint.markup.document import Document, prose, rows, unfilled
@@ -54,7 +53,7 @@ def read_log(source: Source) -> Log | None:
         long_lists=long_lists,
         deliberation=deliberation,
         unread_mode=header.unread_mode,
-        voices=tuple(sorted({turn.voice for turn in structure.turns if not is_left_out(turn)})),
+        voices=tuple(sorted({turn.voice for turn in structure.turns if not turn.is_left_out})),
         synthesis=next(iter(closers), None),
         aot_synthesis=next((one.line for one in syntheses if "aot" in one.key and not says_not_run(one)), None),
         final_conclusion=None if final is None else closing[final].line,
@@ -174,7 +173,7 @@ def _put_off(
     structure: Structure, deliberation: Deliberation, closing: Sequence[TextLine], conclusions: Iterable[int | None]
 ) -> Iterator[Stated]:
     """The turns and conclusions that are only `TODO` or the like. On hold, a conclusion may well be undecided."""
-    values = [(turn.line, turn.opening) for turn in structure.turns]
+    values = [(turn.line, turn.text) for turn in structure.turns]
     for index in conclusions if deliberation.ending.hold is None else ():
         values += [(line, line.text) for line in text_under(closing, index)[:1]] if index is not None else []
     for line, text in values:

@@ -65,24 +65,28 @@ def parse_handling(stated: Stated, basis: str = "handling") -> Handling:
     )
 
 
-def _statements(lines: Sequence[TextLine], prose: Collection[int]) -> Iterator[tuple[bool, Stated]]:
-    """Each statement of the handling, with whether it has a label or heading of that name."""
+def _labelled_statements(lines: Sequence[TextLine], prose: Collection[int]) -> Iterator[Stated]:
+    """The text under each label or heading of the handling."""
     for index, line in enumerate(lines):
-        if line.line in prose:
-            continue
-        fields = line.fields
+        value = line.fields.get("handling")
         if line.is_heading and is_handling(line.section):
-            fields = {"handling": line.value if line.label else line.text.partition("(")[2]}
-        if "handling" in fields:
+            value = line.value if line.label else line.text.partition("(")[2]
+        if value is not None and line.line not in prose:
             rest = list(takewhile(partial(_continues, line, prose), body_of(lines, index)))
-            texts = [fields["handling"], *(("" if other.block is line.block else "; ") + other.text for other in rest)]
+            texts = [value, *(other.text if other.block is line.block else f"; {other.text}" for other in rest)]
             place = rest[0] if line.is_heading and rest else line
-            yield True, place.states(" ".join(texts).strip("; ")[:LONGEST])
-        elif not ("reasoning" in fields or "recommended_action" in fields or line.is_code or line.block.quoted):
-            if line.lowered.startswith(words.DISPATCH) or (
-                words.has_any(line.lowered, words.CODES) and line.block.kind != "table"
-            ):
-                yield False, line.states(line.text)
+            yield place.states(" ".join(texts).strip("; ")[:LONGEST])
+
+
+def _unlabelled_statements(lines: Sequence[TextLine], prose: Collection[int]) -> Iterator[Stated]:
+    """The author's lines that begin as a handling does, or that have an action's code name."""
+    for line in lines:
+        is_gabriels = line.line in prose or "reasoning" in line.fields or "recommended_action" in line.fields
+        if is_gabriels or line.is_code or line.block.quoted:
+            continue
+        has_code_name = line.block.kind != "table" and words.has_any(line.lowered, words.CODES)
+        if has_code_name or line.lowered.startswith(words.DISPATCH):
+            yield line.states(line.text)
 
 
 def _continues(first: TextLine, prose: Collection[int], other: TextLine) -> bool:
@@ -113,13 +117,11 @@ def _has_text(notice: re.Match[str], following: Sequence[TextLine]) -> bool:
 
 def read_handling(lines: Sequence[TextLine], prose: Collection[int], notices: Sequence[Stated]) -> Handling | None:
     """From a probe's own lines, and failing those from its notices."""
-    statements = sorted(_statements(lines, prose), key=lambda statement: not statement[0])
-    handlings = [parse_handling(stated) for _, stated in statements]
     labels = [notice.text for notice in notices]
-    if handlings:
-        # A label's unknown words yield to another label, but not to a passing code name.
-        rivals = [one for one, (labelled, _) in zip(handlings, statements, strict=True) if labelled == statements[0][0]]
-        handling = next((one for one in rivals if one.affirmed or one.denied), rivals[0])
+    # A labelled statement wins over a code name in passing, even if none of its words is known.
+    if statements := list(_labelled_statements(lines, prose)) or list(_unlabelled_statements(lines, prose)):
+        handlings = [parse_handling(stated) for stated in statements]
+        handling = next((one for one in handlings if one.affirmed or one.denied), handlings[0])
     elif notices:
         outcomes = (branch.outcome for label in labels for branch in reversed(TABLE) if branch.notice == label)
         quoted = (line.lowered for line in lines if line.line in prose and line.line >= notices[0].line)

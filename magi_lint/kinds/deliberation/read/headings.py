@@ -75,9 +75,11 @@ def role_of(title: str) -> Role:
 
 
 def role_of_section(section: Section) -> Role:
-    role, step = role_of(section.key), words.STEP.match(undecorated(key(section.title)))
-    if step and role is Role.OTHER and not words.REFLECTION.match(section.key):
-        return Role.SYNTHESIS if step[1] == "5" else Role.GABRIEL
+    """As `role_of`, where a heading with no telling words has the role of its step's number."""
+    role = role_of(section.key)
+    if role is Role.OTHER and (step := words.STEP.match(undecorated(key(section.title)))):
+        if not words.REFLECTION.match(section.key):
+            return Role.SYNTHESIS if step[1] == "5" else Role.GABRIEL
     return role
 
 

@@ -29,7 +29,7 @@ from magi_lint.kinds.deliberation.read.results import (
     reasoning_in,
     restated_field,
 )
-from magi_lint.kinds.deliberation.read.voices import Turn, is_spoken
+from magi_lint.kinds.deliberation.read.voices import Turn
 from magi_lint.markup.document import Section
 from magi_lint.markup.near_misses import NearMiss
 from magi_lint.markup.text import Stated
@@ -68,7 +68,8 @@ class _Walk:
     def __init__(self, lines: Sequence[TextLine], roles: Roles, turns: Sequence[Turn], results: list[Result]) -> None:
         self.drafts: list[_Draft] = []
         self._lines, self._roles = lines, roles
-        self._turns = {turn.line.line: is_spoken(turn) for turn in turns}
+        #: By line: whether the turn there says anything.
+        self._turns = {turn.line.line: turn.is_spoken for turn in turns}
         self._with_result = {result.line.section for result in results}
         #: Since the last probe: the synthesis that has begun.
         self._synthesis: Section | None = None
@@ -189,7 +190,7 @@ def read_probes(
     events = [
         *((section.line, partial(walk.heading, section)) for section in roles),
         *((miss.line, partial(walk.hidden_heading, miss)) for miss in hidden),
-        *((turn.line.line, partial(walk.turn, turn)) for turn in turns if is_spoken(turn)),
+        *((turn.line.line, partial(walk.turn, turn)) for turn in turns if turn.is_spoken),
         *((result.line.line, partial(walk.result, result)) for result in results),
     ]
     for _, event in sorted(events, key=lambda event: event[0]):

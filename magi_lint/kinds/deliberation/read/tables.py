@@ -1,7 +1,7 @@
 """Which tables and lists declare atoms, and what each of their columns holds."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby
 from typing import NamedTuple
 
 from magi_lint.base.language import say
@@ -43,8 +43,9 @@ def _column_kind(name: str, vocabulary: Vocabulary) -> str | None:
     for kind in words.COLUMNS:
         if bare in map(key, vocabulary.get(f"{kind}-columns", ())):
             return kind
-    found = _COLUMN.match(bare.replace("_", " ")) or _COLUMN.match(whole)
-    return found.lastgroup if found else "voice" if bare.startswith(words.VOICES) else None
+    if found := _COLUMN.match(bare.replace("_", " ")) or _COLUMN.match(whole):
+        return found.lastgroup
+    return "voice" if bare.startswith(words.VOICES) else None
 
 
 def _columns(header: list[str], body: Sequence[list[str]], vocabulary: Vocabulary) -> Columns:
@@ -220,8 +221,9 @@ def _listed_atoms(lines: Sequence[TextLine], vocabulary: Vocabulary) -> list[Cel
 
 
 def _labelled_parts(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
-    """The cells in `reads: survey; writes: policy`. For a dependency, it gives the label."""
-    labels = [label for label in _LABEL.finditer(text) if _column_kind(label[1], vocabulary)]
-    for label, following in zip_longest(labels, labels[1:]):
-        kind, value = str(_column_kind(label[1], vocabulary)), text[label.end() : following and following.start()]
-        yield kind, (label[1] if kind == "dependency" else value).strip(" /|、,;。")
+    """Each kind of column and its value in `reads: survey; writes: policy`. A dependency's value is its label."""
+    labels = [(label, kind) for label in _LABEL.finditer(text) if (kind := _column_kind(label[1], vocabulary))]
+    stops = [*(label.start() for label, _ in labels[1:]), len(text)]
+    for (label, kind), stop in zip(labels, stops, strict=False):
+        value = label[1] if kind == "dependency" else text[label.end() : stop]
+        yield kind, value.strip(" /|、,;。")

@@ -36,7 +36,11 @@ class Turn(NamedTuple):
     voice: str
     line: TextLine
     #: What the voice says on that line, or else on the next.
-    opening: str
+    text: str
+    #: It is only a note such as "skipped".
+    is_left_out: bool
+    #: It is neither left out nor template text.
+    is_spoken: bool
 
 
 def read_turns(lines: Sequence[TextLine]) -> Iterator[Turn]:
@@ -50,17 +54,8 @@ def read_turns(lines: Sequence[TextLine]) -> Iterator[Turn]:
                 is_repeated = [voice] == [name for name, _ in speakers[index + 1]]
                 rest = below.text if is_own and (is_repeated or line.is_heading or not speakers[index + 1]) else ""
             if rest.strip("-—: "):
-                yield Turn(voice, line, rest)
-
-
-def is_spoken(turn: Turn) -> bool:
-    """Whether a turn holds more than template text, or a note that it was left out."""
-    return not (says_nothing(turn.opening.lower()) or is_left_out(turn))
-
-
-def is_left_out(turn: Turn) -> bool:
-    """Whether a turn is only a note such as "skipped"."""
-    return turn.opening.lower().strip("().。") in words.SKIPPED
+                is_left_out = rest.lower().strip("().。") in words.SKIPPED
+                yield Turn(voice, line, rest, is_left_out, is_spoken=not (is_left_out or says_nothing(rest.lower())))
 
 
 def _speakers(line: TextLine) -> Iterator[tuple[str, str]]:
