@@ -12,24 +12,13 @@ from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import FILL_IN, Line, Section, prose, rows
 from magi_lint.markup.text import Stated, key, plain, slice_of, split_label, undecorated, without_remarks
 
-_STANCE = pattern(rf"(?<![a-z])(?:{words.STANCE})(?![a-z])")
-_STANCE_LABEL = pattern(words.STANCE_LABEL)
-_FAILURE = pattern(words.FAILURE)
 _BY_INITIAL = {stance[0].lower(): stance for stance in STANCES}
 _LONGEST_UNKNOWN = 40
 
-_ASIDE = pattern(words.ASIDES)
-_CRITIQUE = pattern(f"(?i){words.CRITIQUE}")
 #: Not the one in `llama3:70b`.
 _COLON = pattern(r":(?!\d[\d.]*[A-Za-z])")
 _NAME_END = pattern(rf"{_COLON.pattern}| [—–-] |→|->|—")
-_NOTE_START = pattern(words.NOTE_START)
-_EXCUSE = pattern(rf"(?:{words.FAILURE}).{{0,3}}(?:のため|により).{{0,6}}(?:{words.ABSENT}|{words.NO_ANSWER})")
-_AGREEMENT = pattern(rf'(?:{words.AGREEMENT}|[ 、。,.!「」"]){{0,20}}')
 _TEXT = ("text", "definition", "html", "table", "fence", "code")
-_ABSENT = pattern(words.ABSENT)
-_ABSENCE_MARK = pattern(words.ABSENCE_MARK)
-_NAME_COLUMN = pattern(words.NAME_COLUMN)
 _LONGEST_NAME = 39
 _NAME_AND_DASH = pattern(rf"([^:]{{1,{_LONGEST_NAME}}}?) ?[—–] ?(.*)")
 _LINES_READ = 40
@@ -73,7 +62,7 @@ def _read_stance(title: str, after_name: str, body: list[str]) -> _Stance:
     """The first known stance of an entry; failing that, whatever stands in its place."""
     candidates = list(_stance_places(title.lower(), after_name, body))
     for text, where in candidates:
-        first, second, *_ = (*_STANCE.finditer(text), None, None)
+        first, second, *_ = (*words.STANCE.finditer(text), None, None)
         lists_choices = second and "/" in text[: second.start()]
         if first and not lists_choices and words.NO_STANCE not in text and not FILL_IN.search(text):
             after = text[first.end() :]
@@ -82,19 +71,19 @@ def _read_stance(title: str, after_name: str, body: list[str]) -> _Stance:
             return _Stance(_BY_INITIAL[first[0][0]], first[0], where, rest)
     text, where = next(iter(candidates), ("", None))
     unknown = after_name.strip(": ") if where is None else text
-    written = "" if _FAILURE.search(unknown.lower()) else unknown[:_LONGEST_UNKNOWN]
+    written = "" if words.FAILURE.search(unknown.lower()) else unknown[:_LONGEST_UNKNOWN]
     return _Stance(written or None, written, where, body)
 
 
 def _stance_places(title: str, after_name: str, body: list[str]) -> Iterator[tuple[str, int | None]]:
     """The texts that may state a stance: the heading, a `STANCE:` line, and the body's first line."""
-    if _STANCE.search(title) or after_name.strip():
+    if words.STANCE.search(title) or after_name.strip():
         yield title, None
     for index, text in enumerate(body):
         label, value = split_label(text)
-        if _STANCE_LABEL.fullmatch(label):
+        if words.STANCE_LABEL.fullmatch(label):
             yield value, index
-        elif not index and _STANCE.match(undecorated(text).lstrip("[")):
+        elif not index and words.STANCE.match(undecorated(text).lstrip("[")):
             yield text, index
 
 
@@ -102,11 +91,11 @@ def read_entries(round: str, group: list[Section], headings: Mapping[int, Stated
     """The entries of a round, from its sub-headings, or else from a table or from labelled lines."""
     first, *rest = group
     for section in rest:
-        if section.parent in (first, first.parent) and not _ASIDE.match(section.key):
+        if section.parent in (first, first.parent) and not words.ASIDES.match(section.key):
             title = plain(section.title)
             texts = list(map(_stated, prose(section.all_blocks(), _TEXT)))
             yield _entry(round, headings[section.line], title[len(title) - len(section.key) :], texts)
-    if all(_ASIDE.match(section.key) for section in rest):
+    if all(words.ASIDES.match(section.key) for section in rest):
         yield from list(_table_entries(round, first.blocks)) or _labelled_entries(round, first.blocks)
 
 
@@ -133,7 +122,7 @@ def _table_entries(round: str, blocks: list[Block]) -> Iterator[Entry]:
         if block.kind != "table":
             continue
         header, *body = rows(block)
-        for row in body if _NAME_COLUMN.fullmatch(key("".join(header.cells[:1]))) else ():
+        for row in body if words.NAME_COLUMN.fullmatch(key("".join(header.cells[:1]))) else ():
             name, *texts = [plain(cell) for cell in row.cells] or [""]
             title = f"{name}: {texts.pop(0)}" if round == "3" and texts else name
             if name:
@@ -165,7 +154,7 @@ def _labelled_entries(round: str, blocks: list[Block]) -> Iterator[Entry]:
 
 
 def _may_be_name(label: str) -> bool:
-    return len(label) <= _LONGEST_NAME and not _STANCE_LABEL.fullmatch(label) and not _ASIDE.match(label)
+    return len(label) <= _LONGEST_NAME and not words.STANCE_LABEL.fullmatch(label) and not words.ASIDES.match(label)
 
 
 def _entry(round: str, opening: Stated, title: str, texts: list[Stated]) -> Entry:
@@ -187,7 +176,7 @@ def _entry(round: str, opening: Stated, title: str, texts: list[Stated]) -> Entr
         qualifier=_qualifier(round, title, name, absent=absent),
         absent=absent,
         stance=stance.value,
-        is_bare=bool(_AGREEMENT.fullmatch(" ".join(stance.body)[:_LONGEST_AGREEMENT])),
+        is_bare=bool(words.AGREEMENT.fullmatch(" ".join(stance.body)[:_LONGEST_AGREEMENT])),
         name_span=_span_in(opening, name),
         stance_span=(
             _span_in(opening, stance.written, after=name)
@@ -198,15 +187,15 @@ def _entry(round: str, opening: Stated, title: str, texts: list[Stated]) -> Entr
 
 
 def _name(head: str, *, may_hold_stance: bool) -> str:
-    stance = _STANCE.search(head.lower()) if may_hold_stance else None
-    name = _CRITIQUE.sub("", head[: stance.start()] if stance else head).strip("[]【】「」 ")
+    stance = words.STANCE.search(head.lower()) if may_hold_stance else None
+    name = words.CRITIQUE.sub("", head[: stance.start()] if stance else head).strip("[]【】「」 ")
     return name.partition("[")[0].partition("【")[0].strip("[] ") or name
 
 
 def _qualifier(round: str, title: str, name: str, *, absent: bool) -> str:
     whom = title.lower()[len(name) :] if round == "2" and any(mark in title for mark in words.ADDRESSED) else ""
     model = title.lower().partition("(")[2].partition(")")[0]  # Claude (Opus), Claude (Sonnet)
-    return whom if absent else whom + _STANCE.sub("", model)
+    return whom if absent else whom + words.STANCE.sub("", model)
 
 
 def _is_absent(round: str, title: str, after_name: str, body: list[str]) -> bool:
@@ -215,19 +204,19 @@ def _is_absent(round: str, title: str, after_name: str, body: list[str]) -> bool
         return True
     if round == "2" and body:  # the mark tells of round 1: the absent may still criticise
         return False
-    if round == "1" and body and not (_ABSENT.search(after_name) or _is_note(after_name)):
+    if round == "1" and body and not (words.ABSENT.search(after_name) or _is_note(after_name)):
         title = title.replace(after_name, "")  # it sums the answer up: `Codex: time out after 5 s and retry`
-    return bool(_FAILURE.search(title) or (body and _NOTE_START.match(undecorated(body[0]).lstrip("[("))))
+    return bool(words.FAILURE.search(title) or (body and words.NOTE_START.match(undecorated(body[0]).lstrip("[("))))
 
 
 def _is_note(text: str) -> bool:
     """Whether a line tells of its participant's absence or failure, and is no answer about such things."""
     bare = undecorated(text).strip("[]() 。.")
-    if _NOTE_START.match(bare) or _ABSENCE_MARK.search(bare):
+    if words.NOTE_START.match(bare) or words.ABSENCE_MARK.search(bare):
         return True
-    found = _FAILURE.search(bare)
+    found = words.FAILURE.search(bare)
     is_aside = text[:1] in "([" and text.rstrip("。.")[-1:] in ")]"
     if found is None:
         return False
     is_brief = found.start() <= _BEFORE_FAILURE and len(bare) - found.end() <= _AFTER_FAILURE
-    return is_aside or is_brief or bool(_EXCUSE.search(bare))
+    return is_aside or is_brief or bool(words.EXCUSE.search(bare))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from magi_lint.base.language import count, listing, say
-from magi_lint.base.pattern import pattern
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.kind import Kind, markdown_under, passed_over
@@ -19,7 +18,6 @@ from magi_lint.repository.tree import Tree
 OWN_FOLDER = "docs/debates"
 FOLDERS = (OWN_FOLDER, *LOG_FOLDERS)
 _NEED_ENTRIES = ("debate/invalid-stance", "debate/absent-defender", "debate/dropped-participant")
-_MAY_DEBATE = pattern(words.MAY_DEBATE)
 
 
 def find(tree: Tree, config: Config) -> list[str]:
@@ -27,7 +25,7 @@ def find(tree: Tree, config: Config) -> list[str]:
 
 
 def read(source: Source) -> Debate | None:
-    if not _MAY_DEBATE.search(source.document.text):
+    if not words.MAY_DEBATE.search(source.document.text):
         return None
     from magi_lint.kinds.debate.reader import read_debate  # noqa: PLC0415  (on the first cache miss)
 

@@ -23,15 +23,8 @@ from magi_lint.markup.text import (
     without_remarks,
 )
 
-_TRAJECTORY = pattern(words.TRAJECTORY)
-_ROUND = pattern(words.ROUND)
 _PART = pattern("|".join(f"(?P<{name}>{form})" for name, form in words.PARTS.items()))
 _LOOSE_PART = pattern("|".join(f"(?P<{name}>{form})" for name, form in words.LOOSE_PARTS.items()))
-_ANY_STANCE = pattern(words.ANY_STANCE)
-_FAILURE = pattern(words.FAILURE)
-_UNVERIFIED = pattern(words.UNVERIFIED)
-_ALIAS = pattern(words.ALIAS)
-_TEMPLATE = pattern(words.TEMPLATE_TEXT)
 #: Below every real heading.
 _LABEL_LEVEL = 7
 #: How much of a line is searched for a stance, and for a failure.
@@ -44,7 +37,7 @@ _MOST_NAMES = 20
 
 
 def _part_named(heading: str) -> str | None:
-    if found := _ROUND.match(heading):
+    if found := words.ROUND.match(heading):
         return found[1] or found[2]
     found = _PART.match(heading)
     return found.lastgroup if found else None
@@ -55,7 +48,7 @@ def read_debate(source: Source) -> Debate | None:
     blocks = [part for block in document.blocks for part in _with_labels(block)]
     sections = outline(blocks, len(document.lines))
     groups = _sections_by_part(sections)
-    trajectory = next((section for section in sections if _TRAJECTORY.match(section.key)), None)
+    trajectory = next((section for section in sections if words.TRAJECTORY.match(section.key)), None)
     if trajectory is None and not ({"1", "3"} <= groups.keys() and _has_stance(document)):
         return None
     headings = {block.line: _first_line(block) for block in blocks if block.kind == "heading"}
@@ -101,7 +94,9 @@ def _first_line(block: Block) -> Stated:
 
 
 def _has_stance(document: Document) -> bool:
-    return any(_ANY_STANCE.search(line.text[:_STANCE_WITHIN]) for line in prose(document.blocks, ("text", "heading")))
+    return any(
+        words.ANY_STANCE.search(line.text[:_STANCE_WITHIN]) for line in prose(document.blocks, ("text", "heading"))
+    )
 
 
 def _part(name: str, group: list[Section], headings: Mapping[int, Stated]) -> Part:
@@ -118,12 +113,16 @@ def _stated_date(lines: list[Line]) -> str | None:
 
 def _failure_notes(lines: list[Line]) -> tuple[str, ...]:
     starts = (line.text[:_FAILURE_WITHIN] for line in lines)
-    return tuple(key(text) for text in starts if _FAILURE.search(text.lower()))[:_MOST_FAILURE_NOTES]
+    return tuple(key(text) for text in starts if words.FAILURE.search(text.lower()))[:_MOST_FAILURE_NOTES]
 
 
 def _placeholders(document: Document, lines: list[Line]) -> tuple[Stated, ...]:
     """The template text that is left in, at most once for each line."""
-    marks = (Stated.at(found[0], line.span(*found.span())) for line in lines if (found := _TEMPLATE.search(line.text)))
+    marks = (
+        Stated.at(found[0], line.span(*found.span()))
+        for line in lines
+        if (found := words.TEMPLATE_TEXT.search(line.text))
+    )
     by_line = {mark.line: mark for mark in (*marks, *unfilled(document))}
     return tuple(by_line[line] for line in sorted(by_line))
 
@@ -173,18 +172,19 @@ def _all_unverified(blocks: list[Block]) -> bool:
             if not items or (block.level <= 1 and (block.starts_item or not listed)):
                 items.append("")
             items[-1] += " ".join(map(key, block.lines[:_LINES_OF_AN_ITEM]))
-    return bool(items) and all(map(_UNVERIFIED.search, items))
+    return bool(items) and all(map(words.UNVERIFIED.search, items))
 
 
 def _alias(parts: list[Part], closing: list[Block]) -> Stated | None:
     """The first alias that stands for a name, in an entry's heading or in the closing sections."""
     entries = [entry for part in parts for entry in part.entries]
-    named = (Stated(entry.name, entry.line, entry.name_span) for entry in entries if _ALIAS.fullmatch(entry.name))
+    named = (Stated(entry.name, entry.line, entry.name_span) for entry in entries if words.ALIAS.fullmatch(entry.name))
     # `Agent A (Codex)` has been resolved, and a line on the method may name the aliases.
     excuses = (*list(dict.fromkeys(entry.who for entry in entries))[:_MOST_NAMES], *words.ANONYMITY)
     spoken = (
         Stated.at(found[0], line.span(*found.span()))
         for line in prose(closing)
-        if (found := _ALIAS.search(mask_code(line.text))) and not any(word in line.text.lower() for word in excuses)
+        if (found := words.ALIAS.search(mask_code(line.text)))
+        and not any(word in line.text.lower() for word in excuses)
     )
     return next(named, None) or next(spoken, None)
