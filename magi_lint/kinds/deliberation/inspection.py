@@ -10,16 +10,12 @@ from magi_lint.kinds.deliberation.model import Ending, Handling
 from magi_lint.kinds.deliberation.verdicts import cause_of
 
 
-def _by_path(project: Project) -> dict[str, Case]:
+def _cases_by_path(project: Project) -> dict[str, Case]:
     return {case.path: case for case in cases(project)}
 
 
-def case_of(project: Project, path: str) -> Case | None:
-    return project.derive(_by_path).get(path)
-
-
 def describe_deliberation(project: Project, path: str) -> dict[str, Any]:
-    if (case := case_of(project, path)) is None:
+    if (case := project.derive(_cases_by_path).get(path)) is None:
         return {"atom_tables": [], "probes": []}
     tables = [
         {"line": table.line, "atoms": [atom.id for atom in table.atoms], "edges": [edge[:2] for edge in table.edges]}
@@ -46,7 +42,7 @@ def _facts(judged: Judged) -> dict[str, Any]:
 
 
 def _ending(case: Case, judged: Judged) -> Ending:
-    escalates = judged is case.probes[-1] and judged.branch is not None and judged.branch.outcome == "escalate"
+    escalates = judged is case.probes[-1] and judged.due_outcome == "escalate"
     return case.deliberation.ending if escalates else Ending()
 
 
@@ -77,7 +73,7 @@ def _evidence(case: Case, judged: Judged) -> dict[str, Any]:
 
 
 def outline_deliberation(project: Project, path: str) -> Iterator[tuple[int, str]]:
-    if (case := case_of(project, path)) is None:
+    if (case := project.derive(_cases_by_path).get(path)) is None:
         return
     found = case.deliberation
     for table in found.tables:
@@ -103,7 +99,7 @@ def outline_deliberation(project: Project, path: str) -> Iterator[tuple[int, str
 def _outline_probe(judged: Judged) -> Iterator[tuple[int, str]]:
     probe, number = judged.probe, judged.round + 1
     facts = ", ".join(
-        f"{name} {f'[{chr(32).join(value)}]' if isinstance(value, tuple) else value}"
+        f"{name} [{' '.join(value)}]" if isinstance(value, tuple) else f"{name} {value}"
         for name, value in _facts(judged).items()
         if value is not None
     )
@@ -118,12 +114,10 @@ def _outline_probe(judged: Judged) -> Iterator[tuple[int, str]]:
         yield probe.handling.line, _reading_of(probe.handling)
     if probe.recap:
         yield probe.recap.line, say("recap of probe {n}", n=number)
-    if probe.further_round:
-        held, left_out = (
-            say("further round"),
-            say("no further round: the heading is empty, or says that it was not held"),
-        )
-        yield probe.further_round.line, held if probe.further_round.is_held else left_out
+    if probe.further_round_line:
+        yield probe.further_round_line, say("further round")
+    elif probe.further_round:
+        yield probe.further_round.line, say("no further round: the heading is empty, or says that it was not held")
 
 
 def _reading_of(handling: Handling) -> str:

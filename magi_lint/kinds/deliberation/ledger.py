@@ -13,7 +13,7 @@ from magi_lint.base.validation import SchemaFault
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Reading
 from magi_lint.kinds.deliberation.metrics import Line, MetricsFile, pair
-from magi_lint.kinds.deliberation.model import Deliberation, Handling, Output, Probe
+from magi_lint.kinds.deliberation.model import AtomTable, Deliberation, Handling, Output, Probe
 from magi_lint.kinds.deliberation.read.metrics import read_metrics
 from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, Branch, Situation, branch_for
 from magi_lint.markup.text import Stated
@@ -35,6 +35,10 @@ class Judged(NamedTuple):
     #: None when the log does not say, or not in words that can be read.
     stated_outcome: str | None
     took_wrong_branch: bool
+
+    @property
+    def due_outcome(self) -> str | None:
+        return self.branch.outcome if self.branch else None
 
     @property
     def name(self) -> str:
@@ -62,8 +66,9 @@ def judge(probe: Probe, round: int, line: Line | None) -> Judged:
 def stated_outcome(handling: Handling, due: str | None) -> tuple[str | None, bool]:
     """The outcome that a handling states, and whether that is unmistakably not the due one."""
     # Most branches end by finalising, so that word yields to any other.
-    others = sorted((outcome for outcome in handling.affirmed if outcome != due), key="finalise".__eq__)
-    other, is_denied = next(iter(others), None), due in handling.denied
+    others = (outcome for outcome in handling.affirmed if outcome != due)
+    other = min(others, key=lambda outcome: outcome == "finalise", default=None)
+    is_denied = due in handling.denied
     if due is None:
         return other, False
     if due in handling.affirmed:
@@ -95,11 +100,14 @@ class Case(NamedTuple):
     def is_lightweight(self) -> bool:
         return self.deliberation.is_lightweight
 
+    def probe_after(self, judged: Judged) -> Judged | None:
+        return self.probes[judged.round + 1] if judged.round + 1 < len(self.probes) else None
+
     @property
     def escalation(self) -> Judged | None:
         """The last probe, if it sent the decision to a person and no ruling is recorded."""
         last = self.probes[-1] if self.probes else None
-        if last is None or last.branch is None or last.branch.outcome != "escalate" or last.took_wrong_branch:
+        if last is None or last.due_outcome != "escalate" or last.took_wrong_branch:
             return None
         return last if self.deliberation.ending.ruling is None else None
 
@@ -206,6 +214,10 @@ def case_for(record: Any, lines: list[Line]) -> Case:
 
 def cases(project: Project) -> list[Case]:
     return project.derive(ledger).cases
+
+
+def atom_tables(project: Project) -> Iterator[tuple[Case, AtomTable]]:
+    return ((case, table) for case in cases(project) for table in case.deliberation.tables)
 
 
 def contract_breaches(project: Project) -> dict[str, tuple[SchemaFault, ...]]:

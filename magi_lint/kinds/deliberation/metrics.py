@@ -39,7 +39,9 @@ class Run(NamedTuple):
             ]
             # A failure is written with no verdict, or as inconclusive.
             if output.verdict in (None, "inconclusive"):
-                situations += [Situation(FORMAT_ERROR)] + [Situation(TIMEOUT)] * (elapsed_ms in (None, limit))
+                situations.append(Situation(FORMAT_ERROR))
+                if elapsed_ms in (None, limit):
+                    situations.append(Situation(TIMEOUT))
         return list(dict.fromkeys(branch.action for branch in map(branch_for, situations) if branch))
 
     @property
@@ -122,8 +124,10 @@ def comparisons(probe: Probe, round: int, run: Run) -> Iterator[Comparison]:
 
 def _agreement(probe: Probe, round: int, run: Run) -> int:
     """How many values agree, less how many differ."""
-    failures = [probe.failure == run.failure] if probe.failure else []
-    return sum(1 if agrees else -1 for agrees in (*failures, *(it.agrees for it in comparisons(probe, round, run))))
+    agreements = [comparison.agrees for comparison in comparisons(probe, round, run)]
+    if probe.failure:
+        agreements.append(probe.failure == run.failure)
+    return agreements.count(True) - agreements.count(False)
 
 
 def pair(probes: Sequence[Probe], lines: Sequence[Line]) -> list[Line | None]:

@@ -137,11 +137,9 @@ class Output(NamedTuple):
             for name, mine, theirs in zip(("verdict", "severity", "recommended_action"), self, other, strict=False)
             if mine and theirs and mine != theirs
         ]
-        if (
-            None not in (self.confidence, other.confidence)
-            and abs((self.confidence or 0) - (other.confidence or 0)) > ROUNDING
-        ):
-            found.append(("confidence", self.confidence, other.confidence))
+        if self.confidence is not None and other.confidence is not None:
+            if abs(self.confidence - other.confidence) > ROUNDING:
+                found.append(("confidence", self.confidence, other.confidence))
         ours, others = self._atom_stems, other._atom_stems
         if ours is not None and others is not None and ours != others:
             found.append(("affected_atoms", f"[{', '.join(ours)}]", f"[{', '.join(others)}]"))
@@ -295,12 +293,16 @@ class Deliberation(NamedTuple):
     def last_step(self) -> int:
         """The line of its last table, atom, probe, round or opt-out."""
         lines = [table.line for table in self.tables] + [section.line for section in self.sections]
-        lines += [probe.further_round_line or probe.line for probe in self.probes] + [
-            opt_out.line for opt_out in self.opt_outs
-        ]
+        lines += [probe.further_round_line or probe.line for probe in self.probes]
+        lines += [opt_out.line for opt_out in self.opt_outs]
         return max(lines, default=0)
 
     @property
+    def atoms(self) -> list[Atom]:
+        """The rows of all its tables."""
+        return [atom for table in self.tables for atom in table.atoms]
+
+    @property
     def atom_ids(self) -> set[str]:
-        rows = {atom.id for table in self.tables for atom in table.atoms}
-        return rows.union(*(section.atoms for section in self.sections))
+        """The ids in its tables and in its sections."""
+        return {atom.id for atom in self.atoms}.union(*(section.atoms for section in self.sections))

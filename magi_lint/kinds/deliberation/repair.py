@@ -52,17 +52,18 @@ def _repaired(written: _Entry, case: Case | None, judged: Judged | None, limit_s
     if entry.get("invoked") is not None:
         entry.setdefault("session_id", "unknown")
         opts_out = bool(guess.get("opt_out") or (case and case.deliberation.standing_opt_out))
-        gates = ("run", "reject_opt_out") if entry["invoked"] else ("skip_lightweight", "skip_opt_out")
-        if entry["invoked"] or opts_out or entry.get("mode") == "lightweight":
-            entry.setdefault("gate_decision", gates[opts_out])
+        if entry["invoked"]:
+            entry.setdefault("gate_decision", "reject_opt_out" if opts_out else "run")
+        elif opts_out or entry.get("mode") == "lightweight":
+            entry.setdefault("gate_decision", "skip_opt_out" if opts_out else "skip_lightweight")
     if entry.get("invoked") and entry.get("resolved_action") is None:
         if action := _due_action(entry, judged, limit_seconds):
             entry["resolved_action"] = action
-    has_no_result = entry.get("invoked") is False or run_of(entry).failure
-    output = entry.get("gabriel_output")
+    output, failure = entry.get("gabriel_output"), run_of(entry).failure
+    has_no_result = entry.get("invoked") is False or failure
     # Only a format error explains a verdict that breaks the contract.
     gives_verdict = isinstance(output, dict) and output.get("verdict") in ("confirmed", "refuted")
-    is_evidence = gives_verdict and run_of(entry).failure != FORMAT_ERROR
+    is_evidence = gives_verdict and failure != FORMAT_ERROR
     if has_no_result and not is_evidence and not _is_valid("gabriel_output", output):
         _set_aside(entry, "gabriel_output")
     return entry

@@ -11,8 +11,9 @@ from magi_lint.base.paths import is_markdown, is_under, path_key
 from magi_lint.core.project import Project, may_be_a_project
 from magi_lint.kinds.deliberation.ledger import anchored_path, ledger
 from magi_lint.kinds.deliberation.metrics import Line
+from magi_lint.kinds.deliberation.protocol import LOG_FOLDERS
 from magi_lint.kinds.deliberation.read.metrics import parse_line, text_lines
-from magi_lint.kinds.magi.model import FOLDERS, date_in_name, home
+from magi_lint.kinds.magi.model import date_in_name, home
 from magi_lint.repository.change import Change
 
 #: A longer one is shortened, in messages and in the baseline.
@@ -28,7 +29,7 @@ def _is_in_log_folder(project: Project, path: str) -> bool:
     """Whether it lies among this project's logs, or those of a nested project that is deleted as a whole."""
     if not (is_markdown(path) and project.includes(path)):
         return False
-    if any(is_under(path, folder) for folder in project.config.folders.get("magi", FOLDERS)):
+    if any(is_under(path, folder) for folder in project.config.folders.get("magi", LOG_FOLDERS)):
         return True
     folder = home(path)
     return bool(folder and may_be_a_project(folder) and folder not in project.nested_roots)

@@ -47,7 +47,7 @@ def survey(project: Project) -> Iterator[Count | NotChecked]:
     asked = {record.path for record in project.records_in_scope()}
     cases = [case for case in book.cases if case.path in asked]
     probes = sum(len(case.probes) for case in cases)
-    yield Count("atoms", sum(len(table.atoms) for case in cases for table in case.deliberation.tables))
+    yield Count("atoms", sum(len(case.deliberation.atoms) for case in cases))
     yield Count("probes", probes)
     yield Count("metrics_lines", len(book.lines))
     if book.state != "present" and probes:

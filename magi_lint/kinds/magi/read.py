@@ -10,14 +10,7 @@ from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Deliberation
 from magi_lint.kinds.deliberation.read.ending import find_conclusions, text_under, title_of
 from magi_lint.kinds.deliberation.read.headings import Role, role_of, says_not_run
-from magi_lint.kinds.deliberation.read.lines import (
-    TextLine,
-    between,
-    index_of,
-    is_template,
-    says_nothing,
-    statements,
-)
+from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, is_template, says_nothing, statements
 from magi_lint.kinds.deliberation.read.structure import Structure
 from magi_lint.kinds.magi.header import read_header, signs_of_aot
 from magi_lint.kinds.magi.model import Log, date_in_name
@@ -25,6 +18,7 @@ from magi_lint.markup.document import Document, prose, rows, unfilled
 from magi_lint.markup.text import Stated, key, mask_code, split_label, without_emphasis
 
 _MOST_LINES_QUOTED = 8
+_COLON = pattern("[:：]")
 _PROMPT = pattern(r"(?:^|[:：] ?)(\[[^\[\]]{1,120}\]|\.\.\.|X\.XX|YYYY-MM-DD)$")
 
 
@@ -152,14 +146,9 @@ def _quotation(body: list[TextLine], title: TextLine) -> str:
             break
         starts_item = line.block.starts_item and line.line == line.block.line and text[-1:] not in "。.:："
         text += "; " if starts_item else " "
-        text += _value_as_written(line) if line is title else without_emphasis(line.source)
+        written = without_emphasis(line.source)
+        text += _COLON.split(written, 1)[-1].strip() if line is title else written
     return text.strip()
-
-
-def _value_as_written(line: TextLine) -> str:
-    text = without_emphasis(line.source)
-    colon = min((text.index(mark) for mark in ":：" if mark in text), default=-1)
-    return text[colon + 1 :].strip()
 
 
 def _hidden_notices(document: Document) -> Iterator[Stated]:
@@ -174,8 +163,9 @@ def _put_off(
 ) -> Iterator[Stated]:
     """The turns and conclusions that are only `TODO` or the like. On hold, a conclusion may well be undecided."""
     values = [(turn.line, turn.text) for turn in structure.turns]
-    for index in conclusions if deliberation.ending.hold is None else ():
-        values += [(line, line.text) for line in text_under(closing, index)[:1]] if index is not None else []
+    for index in conclusions:
+        if index is not None and deliberation.ending.hold is None:
+            values += [(line, line.text) for line in text_under(closing, index)[:1]]
     for line, text in values:
         # `結論: TODO` has a label, and in `TODO: fill in` the label is the mark.
         value = text if words.PUT_OFF.match(text.lower()) else split_label(text)[1]
@@ -187,6 +177,7 @@ def _placeholders(document: Document, put_off: Iterable[Stated]) -> Iterator[Sta
     found_at = {stated.line: stated for stated in (*put_off, *unfilled(document))}
     for line in prose(document.blocks, ("text", "heading", "definition")):
         if line.text.endswith(("]", "...", "XX", "DD")) and (found := _PROMPT.search(mask_code(line.text, "`"))):
-            if is_template(key(found[1])) if found[1][0] == "[" else found.start(1) > 0 or line.block.starts_item:
+            is_value = found.start(1) > 0 or line.block.starts_item
+            if is_template(key(found[1])) if found[1].startswith("[") else is_value:
                 found_at.setdefault(line.number, Stated.at(found[1], line.span(*found.span(1))))
     yield from (found_at[line] for line in sorted(found_at))

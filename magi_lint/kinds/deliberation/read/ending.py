@@ -18,7 +18,6 @@ from magi_lint.kinds.deliberation.read.lines import (
     opening,
     says_nothing,
     statements,
-    value_at,
 )
 from magi_lint.markup.text import undecorated, without_remarks
 
@@ -75,7 +74,7 @@ def _is_left_out(lines: Sequence[TextLine], index: int) -> bool:
     """Of a conclusion. "Not needed" may itself be one, unless it is in the title or the escalation is its reason."""
     line, text = lines[index], _first_words(lines, index)
     is_excused = "abort" in text or words.OUTCOMES.search(text) or text.strip("().。") in words.SKIPPED
-    marks = statements(line.lowered) * line.is_heading + (opening(text) if is_excused else [])
+    marks = (statements(line.lowered) if line.is_heading else []) + (opening(text) if is_excused else [])
     return says_nothing(text) or any(map(words.NOT_RUN.fullmatch, marks))
 
 
@@ -134,7 +133,8 @@ def read_ending(lines: Sequence[TextLine], roles: Roles, probe: Probe) -> Ending
         opened = line if final is not None else _synthesis_around(later, index, roles)
         marks = [number for number in statuses if number >= opened.line]
         marks += [one.line for one in (opened, line) if _says_on_hold(later, later.index(one))]
-        holds, conclusion = holds + marks, None if marks or _is_left_out(later, index) else line.line
+        holds += marks
+        conclusion = None if marks or _is_left_out(later, index) else line.line
     return Ending(next(iter(holds + statuses), None), None if ruling is None else later[ruling].line, conclusion)
 
 
@@ -192,8 +192,12 @@ def _opt_out_fields(lines: Sequence[TextLine]) -> Iterator[tuple[str, str]]:
     for index, line in enumerate(lines):
         labels = list(_OPT_OUT_LABEL.finditer(line.lowered))
         for label, stop in zip(labels, [*(label.start() for label in labels[1:]), len(line.text)], strict=False):
-            text = line.text[label.end() : stop].strip(" /、,;")
-            yield str(label.lastgroup), text.removesuffix(")" * ("(" not in text)) if text else value_at(lines, index)
+            value = line.text[label.end() : stop].strip(" /、,;")
+            if not value:  # it may stand on the next line
+                value = line.value or next((undecorated(other.text) for other in continuation(lines, index)), "")
+            elif "(" not in value:
+                value = value.removesuffix(")")
+            yield str(label.lastgroup), value
 
 
 def _may_not_opt_out(declarer: str, *, in_autonomous_phase: bool) -> bool:

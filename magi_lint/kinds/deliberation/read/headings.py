@@ -47,7 +47,7 @@ def round_number(title: str) -> int:
     """The round that a lower-case title names, from 1; 0 if it names none."""
     found = words.ORDINAL.search(title)
     named = found[0] if found else without_remarks(title)[-1:] if "gabriel" in title else ""
-    return next((number for number, forms in words.NUMBERED.items() if any(map(named.count, forms.split()))), 0)
+    return next((number for number, forms in words.NUMBERED.items() if words.has_any(named, forms.split())), 0)
 
 
 @lru_cache
@@ -131,7 +131,7 @@ def _split_at_labels(block: Block) -> Iterator[Block]:
             title, has_value = found
             yield from _part(block, start, index)
             yield Block("heading", block.line + index, (title,), LABEL_LEVEL)
-            start = index + (not has_value)
+            start = index if has_value else index + 1
     yield from _part(block, start, len(block.lines)) if start else [block]
 
 

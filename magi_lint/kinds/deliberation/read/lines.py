@@ -68,7 +68,8 @@ def _may_name_a_field(label: str) -> bool:
 def _fields(line: TextLine) -> dict[str, str]:
     """As in `verdict: refuted / severity: warning`."""
     start = len(line.text) - len(line.section.key if line.is_heading else undecorated(line.text).lstrip('{[" '))
-    start += len("gabriel ") * line.lowered.startswith("gabriel ", start)
+    if line.lowered.startswith("gabriel ", start):
+        start += len("gabriel ")
     text, masked = line.text[start:], mask_remarks(line.lowered[start:])
     if not FIELD_LABEL.match(masked):
         return {}
@@ -181,16 +182,12 @@ def body_of(lines: Sequence[TextLine], index: int) -> Iterator[TextLine]:
 def continuation(lines: Sequence[TextLine], index: int) -> Iterator[TextLine]:
     """A line's wrapped rest and the items nested under it; after a heading or a bare label, the next block."""
     first = lines[index]
-    is_open = (first.is_heading or first.text.endswith(":")) and not first.block.level
-    for line in lines[index + 1 : index + _MOST_LINES_BELOW] if first.block.kind != "table" else ():
+    if first.block.kind == "table":
+        return
+    takes_next_block = (first.is_heading or first.text.endswith(":")) and not first.block.level
+    for line in lines[index + 1 : index + _MOST_LINES_BELOW]:
         is_nested = line.block.level > first.block.level and (line.block.kind == "text" or line.is_code)
-        if line.is_heading or not (
-            line.block is first.block or is_nested or (is_open and line.block is lines[index + 1].block)
-        ):
+        is_next_block = takes_next_block and line.block is lines[index + 1].block
+        if line.is_heading or not (line.block is first.block or is_nested or is_next_block):
             return
         yield line
-
-
-def value_at(lines: Sequence[TextLine], index: int) -> str:
-    """The value of a line's label, which may stand on the next line."""
-    return lines[index].value or next((undecorated(line.text) for line in continuation(lines, index)), "")

@@ -21,7 +21,9 @@ _LINES_IN_A_CHUNK = 500
 _MOST_FLAWS = 20
 _LARGEST_COUNT = 1e15
 _SHAPES_REMEMBERED = 20_000
-_STRING_OF = {key: pattern(rf'(?<!\\)"{key}"\s*:\s*"((?:[^"\\]|\\.)*)"') for key in ("anchor", "resolved_action")}
+_STRING_VALUE = r'\s*:\s*"((?:[^"\\]|\\.)*)"'
+_ANCHOR = pattern(rf'(?<!\\)"anchor"{_STRING_VALUE}')
+_ACTION = pattern(rf'(?<!\\)"resolved_action"{_STRING_VALUE}')
 
 _GATE_RUNS = {"run": True, "reject_opt_out": True, "skip_lightweight": False, "skip_opt_out": False}
 
@@ -72,7 +74,7 @@ def _read_lines(texts: list[str], first: int) -> Iterator[Line]:
         if text := source.strip().lstrip("\ufeff"):
             entry, flaw = parse_line(text)
             entry = respelt(entry or _lenient_object(text)) if flaw else entry
-            anchor, action = (form.search(source) for form in _STRING_OF.values())
+            anchor, action = _ANCHOR.search(source), _ACTION.search(source)
             yield Line(
                 number=number,
                 run=run_of(entry),

@@ -23,18 +23,14 @@ from magi_lint.kinds.deliberation.read.headings import (
     says_not_run,
 )
 from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of, says_nothing
-from magi_lint.kinds.deliberation.read.results import (
-    Result,
-    read_results,
-    reasoning_in,
-    restated_field,
-)
+from magi_lint.kinds.deliberation.read.results import Result, read_results, reasoning_in, restated_field
 from magi_lint.kinds.deliberation.read.voices import Turn
 from magi_lint.markup.document import Section
 from magi_lint.markup.near_misses import NearMiss
 from magi_lint.markup.text import Stated
 
 _ENDS_A_PROBE = (Role.ATOM, Role.RE_MAGI, Role.SYNTHESIS, Role.OPT_OUT)
+_ENDS_A_ROUND = (Role.PROBE, Role.RECAP, Role.SYNTHESIS)
 
 
 @dataclass
@@ -96,18 +92,16 @@ class _Walk:
         role, last, has_result = self._roles[section], self._last, section in self._with_result
         in_synthesis = self._synthesis and (section.level == LABEL_LEVEL or section.is_in(self._synthesis))
         is_numbered_probe = role is Role.ORDINAL and context_of(section, self._roles) is Role.PROBE
-        is_numbered_round = role is Role.ORDINAL and self._is_numbered_later(section) and not has_result
+        is_numbered_round = (
+            role is Role.ORDINAL and section.level < LABEL_LEVEL and self._is_numbered_later(section) and not has_result
+        )
         if role is Role.SYNTHESIS:
             self._synthesis = section
         elif role is Role.PROBE or (is_numbered_probe and not section.children):
             is_recap = last and in_synthesis and not (last.has_round or self._is_numbered_later(section))
             if not is_recap and (has_result or section.level < LABEL_LEVEL):
                 self._add(_Draft(section, section.line))
-        elif (
-            last
-            and not last.has_round
-            and (role is Role.RE_MAGI or (is_numbered_round and section.level < LABEL_LEVEL))
-        ):
+        elif last and not last.has_round and (role is Role.RE_MAGI or is_numbered_round):
             if self._has_content(section) and not (in_synthesis and not section.children):
                 last.further_round, self._synthesis = FurtherRound(section.line, is_held=True), None
             elif not (last.further_round or in_synthesis):
@@ -115,7 +109,7 @@ class _Walk:
 
     def _has_content(self, section: Section) -> bool:
         """Whether a round's heading has something under it, and does not say that the round was left out."""
-        stops = (part.line for part in section.children if self._roles[part] in (*PROBING[:2], Role.SYNTHESIS))
+        stops = (part.line for part in section.children if self._roles[part] in _ENDS_A_ROUND)
         body = between(self._lines, section.line + 1, next(stops, section.end + 1))
         if turns := [self._turns[line.line] for line in body if line.line in self._turns]:
             return any(turns)
@@ -129,10 +123,11 @@ class _Walk:
     def turn(self, turn: Turn) -> None:
         """When the voices for and against have both spoken again, that is a further round."""
         section, last = turn.line.section, self._last
-        is_aside = section.is_in(self._synthesis) or any(
-            one.key.startswith(words.APPENDIX) for one in section.lineage()
+        is_aside = (
+            section.is_in(self._synthesis)
+            or any(one.key.startswith(words.APPENDIX) for one in section.lineage())
+            or (turn.voice == "CASPAR" and turn.line.is_heading and "gabriel" in section.key)
         )
-        is_aside |= turn.voice == "CASPAR" and turn.line.is_heading and "gabriel" in section.key
         if last and (not is_aside or context_of(section, self._roles) is Role.ATOM):
             last.turns.setdefault(turn.voice, turn.line.line)
             if last.turns.keys() >= {"MELCHIOR", "BALTHASAR"} and not last.has_round:
@@ -221,18 +216,18 @@ def _without_unusable(results: list[Result]) -> list[Result]:
 
 def _own_lines(draft: _Draft, stretch: Sequence[TextLine], roles: Roles) -> list[TextLine]:
     """A probe's section with its subsections, and the later ones that hold its reasoning or handling."""
+    further = draft.further_round
 
     def belongs(line: TextLine) -> bool:
-        if draft.hidden_by or (
-            draft.further_round and draft.has_round and draft.line < draft.further_round.line <= line.line
-        ):
+        if further and further.is_held and draft.line < further.line <= line.line:
             return False
         if not line.is_heading or line.section is draft.section:
             return True
         is_part = line.fields or is_handling(line.section) or line.section.key.startswith(words.PROBE_PART)
-        return roles[line.section] not in _ENDS_A_PROBE and line.section.level + bool(is_part) > draft.section.level
+        is_below = line.section.level >= draft.section.level if is_part else line.section.level > draft.section.level
+        return is_below and roles[line.section] not in _ENDS_A_PROBE
 
-    return list(takewhile(belongs, stretch))
+    return [] if draft.hidden_by else list(takewhile(belongs, stretch))
 
 
 def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Collection[int]) -> Probe:
@@ -245,6 +240,7 @@ def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Col
     telling = [notice for notice in notices if notice.text != "NOTE" or output.verdict != "refuted"]
     handling = read_handling(own, prose, telling)
     verdict, atoms = fields.get("verdict"), fields.get("affected_atoms")
+    names = values.get("affected_atoms", ())
     remarks = [draft.section.key, verdict.text if verdict else "", handling.stated.text if handling else ""]
     may_have_failed = output.verdict in (None, "inconclusive") or "inconclusive" in remarks[-1].lower()
     return Probe(
@@ -252,11 +248,7 @@ def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Col
         end=max((line.block.end for line in own), default=draft.line),
         verdict_line=verdict.line.line if verdict else draft.line,
         output=output,
-        affected=tuple(
-            Stated(name, atoms.line.line, atoms.line.span_of(name))
-            for name in values.get("affected_atoms", ())
-            if atoms
-        ),
+        affected=tuple(Stated(name, atoms.line.line, atoms.line.span_of(name)) for name in names) if atoms else (),
         reasoning=reasoning_in(own) or reasoning_in(stretch if draft.recap else ()),
         failure=read_failure(own, prose, remarks if may_have_failed else ()),
         written=json.dumps(values),

@@ -124,8 +124,10 @@ def restated_field(lines: Sequence[TextLine]) -> Stated | None:
     """A line that gives a field a second, different value, in a list that has one verdict."""
     stated = [line for line in lines if line.block.kind == "text" and line.fields]
     verdicts = [line for line in stated if "verdict" in line.fields]
+    if len(verdicts) != 1:
+        return None
     seen: dict[str, object] = {}
-    for line in stated if len(verdicts) == 1 else ():
+    for line in stated:
         if line.section is verdicts[0].section and line.block.level == verdicts[0].block.level:
             for name, value in Result({name: Field(text, line) for name, text in line.fields.items()}).values().items():
                 if seen.setdefault(name, value) != value:
@@ -219,11 +221,11 @@ def _runs(lines: Sequence[TextLine], roles: Roles, prose: Collection[int]) -> li
         if "verdict" in fields and "verdict" in runs[-1]:
             if _is_probing(line, roles) or runs[-1]["verdict"].line.line != line.line:
                 runs.append({})
+        run = runs[-1]
         for name, text in fields.items():
             # A field under its own label outranks one that was a remark on the verdict.
-            is_remark = name in runs[-1] and name != "verdict" and name not in runs[-1][name].line.fields
-            if name not in runs[-1] or is_remark:
-                runs[-1][name] = Field(text, line)
+            if name not in run or (name != "verdict" and name not in run[name].line.fields):
+                run[name] = Field(text, line)
     return runs
 
 
@@ -246,7 +248,9 @@ def _with_verdict(fields: dict[str, str], line: TextLine) -> dict[str, str]:
     if is_rule or not word or not (word in VERDICTS or "verdict" in line.lowered):
         return {}
     short = _short_fields(fields["verdict"])
-    return (short if word == "refuted" else {name: short[name] for name in short.keys() - {"severity"}}) | fields
+    if word != "refuted":
+        short.pop("severity", None)
+    return short | fields
 
 
 def _is_probing(line: TextLine, roles: Roles) -> bool:
@@ -283,22 +287,26 @@ def read_results(
     for run in _runs(lines, roles, prose):
         if "verdict" not in run:
             continue
-        if (
-            "targets" in run
-            and "refuted" in run["verdict"].text.lower()
-            and IS_ID.match(run["targets"].text.lstrip("["))
+        targets = run.get("targets")
+        if targets and "refuted" in run["verdict"].text.lower() and IS_ID.match(targets.text.lstrip("[")):
+            run.setdefault("affected_atoms", targets)
+        result = Result(run)
+        if _is_probing(result.line, roles) or (
+            result.line.line > debate_start and _is_no_example(result, lines, roles)
         ):
-            run.setdefault("affected_atoms", run["targets"])
-        line = run["verdict"].line
-        context = context_of(line.section, roles)
-        if _is_probing(line, roles):
-            yield Result(run)
-        elif line.line > debate_start and context is not Role.BEFORE_PROBE and Result(run).output().verdict in VERDICTS:
-            # Away from a probe's heading, it takes more to tell a result from an example.
-            lead = lines[index_of(lines, line.block.line) - 1]
-            label = lead.text if lead.text.endswith(":") and not lead.is_heading else ""
-            texts = (line.text, label, *(line.block.lines[:2] if line.is_code else ()))
-            is_announced = any(words.has_any(text.lower(), words.ABOUT_GABRIEL) for text in texts)
-            is_plain = not line.is_code and context is not Role.ATOM and "verdict" in line.lowered
-            if is_announced + is_plain + (len(run) > 1) > line.is_code:
-                yield Result(run)
+            yield result
+
+
+def _is_no_example(result: Result, lines: Sequence[TextLine], roles: Roles) -> bool:
+    """Whether a result that stands under no probe's heading is a real one. In a code block that takes two signs."""
+    line, context = result.line, context_of(result.line.section, roles)
+    if context is Role.BEFORE_PROBE or result.output().verdict not in VERDICTS:
+        return False
+    above = lines[index_of(lines, line.block.line) - 1]
+    label = above.text if above.text.endswith(":") and not above.is_heading else ""
+    texts = (line.text, label, *(line.block.lines[:2] if line.is_code else ()))
+    names_gabriel = any(words.has_any(text.lower(), words.ABOUT_GABRIEL) for text in texts)
+    has_more_fields = len(result.fields) > 1
+    if line.is_code:
+        return names_gabriel and has_more_fields
+    return names_gabriel or has_more_fields or (context is not Role.ATOM and "verdict" in line.lowered)

@@ -68,7 +68,9 @@ class Structure:
         )
 
     def _with_claims(self, table: AtomTable, borders: list[int]) -> AtomTable:
-        stop = min(line for line in borders if line > table.line) if table.has_reads and table.has_writes else 0
+        if not (table.has_reads and table.has_writes):
+            return table
+        stop = min(line for line in borders if line > table.line)
         return table._replace(claims=tuple(parallel_claims(table, between(self.lines, table.line, stop))))
 
     def _atoms_outside_a_table(self) -> Iterator[Stated]:

@@ -145,7 +145,8 @@ def _read_table(blocks: list[Block], index: int, columns: Columns, path: str, vo
             found = [Stated(text, row.line) for text in _cells_as_meant(row.cells)]
         if any(cell.text for cell in found[1:]) or (found and IS_ID.fullmatch(plain(found[0].text))):
             atom = {kind: found[at[0]] if at[0] < len(found) else Stated("", row.line) for kind, at in columns.items()}
-            atom |= {} if columns.keys() & _STATE else _state_in_one_cell(found, vocabulary)
+            if _STATE.isdisjoint(columns):
+                atom |= _state_in_one_cell(found, vocabulary)
             named = LEADING_ID.match(undecorated(first := plain(atom["id"].text)))
             name = named[1] if named else first[:_LONGEST_ID] or f"({row.line})"
             atoms.append(atom | {"id": atom["id"]._replace(text=name)})

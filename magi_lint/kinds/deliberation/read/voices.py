@@ -66,7 +66,8 @@ def _speakers(line: TextLine) -> Iterator[tuple[str, str]]:
         yield from ((_NAMES[name], line.value if line.label else "") for name in names)
         return
     # A line that is all in bold is a label for what follows, with or without its colon.
-    text, colon = undecorated(line.text), ":" * (is_bold(line.source) and not line.label)
+    colon = ":" if is_bold(line.source) and not line.label else ""
+    text = undecorated(line.text)
     for found in _SPEAKER.finditer(undecorated(line.lowered) + colon):
         name, rest, is_first = found["name"], text[found.end() :].strip(), not found.start()
         opens_in_bold = is_first and line.source.lower().startswith(f"**{name}")

@@ -32,17 +32,16 @@ def unreadable(project: Project) -> Faults:
     for case in cases(project):
         for judged in case.probes:
             probe = judged.probe
-            if not probe.is_readable:
-                yield Fault(
-                    case.path,
-                    probe.line,
-                    say("Markdown does not see this probe's heading")
-                    if probe.hidden_by
-                    else say("this probe has no verdict that can be read"),
-                    probe.hidden_by or say("add a line such as `- verdict: confirmed`"),
-                    judged.name,
-                    pending=not probe.hidden_by and judged is case.probes[-1] and probe.handling is None,
-                )
+            if probe.is_readable:
+                continue
+            if probe.hidden_by:
+                message = say("Markdown does not see this probe's heading")
+                yield Fault(case.path, probe.line, message, probe.hidden_by, judged.name)
+            else:
+                message = say("this probe has no verdict that can be read")
+                help = say("add a line such as `- verdict: confirmed`")
+                pending = judged is case.probes[-1] and probe.handling is None
+                yield Fault(case.path, probe.line, message, help, judged.name, pending=pending)
 
 
 @RULES.add("probe/invalid-output", "error", introduced=protocol.PROBES)
@@ -109,22 +108,12 @@ def invalid_opt_out(project: Project) -> Faults:
         if not case.is_lightweight and (opt_out := case.deliberation.standing_opt_out):
             if opt_out.forbidden:
                 message = say("`{declarer}` may not opt out of the probe", declarer=shorten(opt_out.forbidden))
-                yield Fault(
-                    case.path,
-                    opt_out.line,
-                    message,
-                    say("run the probe, or have the user declare the opt-out"),
-                    "declarer",
-                )
+                help = say("run the probe, or have the user declare the opt-out")
+                yield Fault(case.path, opt_out.line, message, help, "declarer")
             elif opt_out.lacks:
                 message = say("the opt-out lacks its {fields}", fields=listing(names[name] for name in opt_out.lacks))
-                yield Fault(
-                    case.path,
-                    opt_out.line,
-                    message,
-                    say("write the lines `- Reason: ...`, `- Declared by: ...` and `- Date: ...`, or run the probe"),
-                    " ".join(opt_out.lacks),
-                )
+                help = say("write the lines `- Reason: ...`, `- Declared by: ...` and `- Date: ...`, or run the probe")
+                yield Fault(case.path, opt_out.line, message, help, " ".join(opt_out.lacks))
 
 
 @RULES.add("probe/recap-mismatch", "error", introduced=protocol.PROBES)
@@ -190,14 +179,13 @@ def unknown_atom(project: Project) -> Faults:
         - verdict: refuted / severity: info / affected_atoms: A1
     """
     for case in cases(project):
-        stems = set(map(stem, case.deliberation.atom_ids)) if case.probes else set()
+        stems = set(map(stem, case.deliberation.atom_ids))
         for judged in case.probes if stems else ():
             entries = judged.probe.affected
             # `G3` beside atoms that all start with A is some other thing's id, unless nothing else was named.
             doubtful = [entry for entry in entries if IS_ID.fullmatch(entry.text) and stem(entry.text) not in stems]
-            prefixes = set(map(prefix, stems)) if doubtful else set()
             for entry in doubtful:
-                if prefix(entry.text) in prefixes or len(doubtful) == len(entries):
+                if prefix(entry.text) in map(prefix, stems) or len(doubtful) == len(entries):
                     message = say("the probe names {atom}, which this log does not have", atom=entry.text)
                     help = say("correct the id, or add the atom")
                     yield Fault(case.path, entry.place, message, help, f"{judged.name} {entry.text}")

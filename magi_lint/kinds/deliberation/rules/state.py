@@ -1,6 +1,7 @@
 """Rules on what atoms read and write."""
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.ordering import overlaps
@@ -9,16 +10,11 @@ from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation.atom_ids import prefix, stem, subject_of
-from magi_lint.kinds.deliberation.ledger import Case, cases
-from magi_lint.kinds.deliberation.model import Atom, AtomTable
+from magi_lint.kinds.deliberation.ledger import atom_tables, cases
+from magi_lint.kinds.deliberation.model import Atom
 
 RULES = RuleSet()
 _MOST_RELATED = 5
-
-
-def _tables_with_state(project: Project) -> Iterator[tuple[Case, AtomTable]]:
-    for case in cases(project):
-        yield from ((case, table) for table in case.deliberation.tables if table.has_reads or table.has_writes)
 
 
 def _rows(path: str, atoms: Sequence[Atom], message: str) -> tuple[Related, ...]:
@@ -43,7 +39,7 @@ def cycle(project: Project) -> Faults:
         | A1 | Pick a store | load figures | storage policy |
         | A2 | Size it | the conclusion of A1 | capacity plan |
     """
-    for case, table in _tables_with_state(project):
+    for case, table in atom_tables(project):
         by_id = {atom.id: atom for atom in table.atoms}
         # A cycle has an edge that runs against the order of the ids; with an id twice, edges mean nothing.
         may_cycle = len(by_id) == len(table.atoms) and any(edge.earlier > edge.later for edge in table.edges)
@@ -76,22 +72,16 @@ def unknown_reference(project: Project) -> Faults:
         | A1 | Size the store | load figures | capacity plan |
     """
     for case in cases(project):
-        ids = case.deliberation.atom_ids
-        for atom in (atom for table in case.deliberation.tables for atom in table.atoms):
+        stems = set(map(stem, case.deliberation.atom_ids))
+        for atom in case.deliberation.atoms:
             for wanted in atom.wants:
                 name = wanted.text
-                if name not in ids and prefix(name) == prefix(atom.id) and stem(name) not in map(stem, ids):
-                    yield Fault(
-                        case.path,
-                        wanted.place,
-                        say(
-                            "{atom} reads the conclusion of {other}, which this log does not have",
-                            atom=atom.id,
-                            other=name,
-                        ),
-                        say("correct the id, or add the atom"),
-                        f"{atom.id} {name}",
+                if prefix(name) == prefix(atom.id) and stem(name) not in stems:
+                    message = say(
+                        "{atom} reads the conclusion of {other}, which this log does not have", atom=atom.id, other=name
                     )
+                    help = say("correct the id, or add the atom")
+                    yield Fault(case.path, wanted.place, message, help, f"{atom.id} {name}")
 
 
 @RULES.add("atoms/write-overlap", "warning")
@@ -112,7 +102,7 @@ def write_overlap(project: Project) -> Faults:
         | A1 | Set the limit | load figures | `app.toml` |
         | A2 | Set the retries | the conclusion of A1 | `app.toml` |
     """
-    for case, table in _tables_with_state(project):
+    for case, table in atom_tables(project):
         by_id = {atom.id: atom for atom in table.atoms}
         for ids, items in overlaps(table.writes, table.order().unordered_among).items():
             *others, last = (by_id[name] for name in ids)
@@ -148,24 +138,19 @@ def false_parallel(project: Project) -> Faults:
 
         A2 follows A1.
     """
-    for case, table in _tables_with_state(project):
+    for case, table in atom_tables(project):
         order = table.order()
         writes = {atom.id: {*atom.writes.items, *atom.writes.files} for atom in table.atoms if atom.writes}
         reported = set()
         for claim in table.claims:
             named = claim.atoms
             reasons = [
-                *(
-                    say("{later} depends on {earlier}", earlier=one, later=other)
-                    for one in named
-                    for other in named
-                    if one != other and order.leads_to(one, other)
-                ),
-                *(
-                    say("both write {items}", items=listing(items))
-                    for items in overlaps({name: sorted(writes[name]) for name in named}).values()
-                ),
+                say("{later} depends on {earlier}", earlier=one, later=other)
+                for one, other in permutations(named, 2)
+                if order.leads_to(one, other)
             ]
+            shared = overlaps({name: sorted(writes[name]) for name in named})
+            reasons += [say("both write {items}", items=listing(items)) for items in shared.values()]
             if reasons and claim.line not in reported:
                 reported.add(claim.line)
                 yield Fault(
@@ -277,7 +262,7 @@ def missing_path(project: Project) -> Faults:
 
 def _absent_paths(project: Project) -> Iterator[tuple[str, Atom, str]]:
     for case in cases(project):
-        atoms = [atom for table in case.deliberation.tables for atom in table.atoms]
+        atoms = case.deliberation.atoms
         written = {
             tidy(word)
             for atom in atoms

@@ -1,20 +1,19 @@
 """Rules on the form of a decomposition table."""
 
-from collections.abc import Iterator
-
 from magi_lint.base.language import listing, say
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import protocol
-from magi_lint.kinds.deliberation.ledger import Case, cases
-from magi_lint.kinds.deliberation.model import Atom, AtomTable
+from magi_lint.kinds.deliberation.ledger import atom_tables, cases
+from magi_lint.kinds.deliberation.model import Atom
+from magi_lint.markup.text import Stated
 
 RULES = RuleSet()
 
 
-def _tables(project: Project) -> Iterator[tuple[Case, AtomTable]]:
-    return ((case, table) for case in cases(project) for table in case.deliberation.tables)
+def _unseen_table(path: str, cause: Stated) -> Fault:
+    return Fault(path, cause.line, say("Markdown does not see this decomposition table"), cause.text)
 
 
 @RULES.add("atoms/table-missing", "error")
@@ -37,21 +36,14 @@ def table_missing(project: Project) -> Faults:
     for case in cases(project):
         found = case.deliberation
         if not found.tables and found.broken_tables and not case.is_lightweight:
-            cause, line, _ = found.broken_tables[0]
-            yield Fault(case.path, line, say("Markdown does not see this decomposition table"), cause)
+            yield _unseen_table(case.path, found.broken_tables[0])
         elif not found.tables and case.mode and not (case.is_lightweight or found.unread_atoms):
             help, line = found.hints[0][:2] if found.hints else (add, case.mode.line)
             yield Fault(case.path, line, say("this AoT log has no decomposition table"), help, pending=not found.probes)
         for table in found.tables:
             if not table.atoms:
-                yield Fault(
-                    case.path,
-                    table.line,
-                    say("the decomposition table has no rows"),
-                    add,
-                    table.subject,
-                    pending=not found.probes,
-                )
+                message = say("the decomposition table has no rows")
+                yield Fault(case.path, table.line, message, add, table.subject, pending=not found.probes)
 
 
 @RULES.add("atoms/broken-table", "warning")
@@ -73,13 +65,13 @@ def broken_table(project: Project) -> Faults:
     """
     for case in cases(project):
         found = case.deliberation
-        for cause, line, _ in found.broken_tables[0 if found.tables else 1 :]:
-            yield Fault(case.path, line, say("Markdown does not see this decomposition table"), cause)
+        # With no table at all, `atoms/table-missing` reports the first.
+        for broken in found.broken_tables if found.tables else found.broken_tables[1:]:
+            yield _unseen_table(case.path, broken)
         for table in found.tables:
             for cause, line, _ in table.damage:
-                yield Fault(
-                    case.path, line, say("this part of the atom table does not render as meant"), cause, table.subject
-                )
+                message = say("this part of the atom table does not render as meant")
+                yield Fault(case.path, line, message, cause, table.subject)
 
 
 @RULES.add("atoms/state-columns", "error", introduced=protocol.STATE_AND_METRICS)
@@ -98,7 +90,7 @@ def state_columns(project: Project) -> Faults:
         |---|---|---|---|
         | A1 | 保存先を選ぶ | 負荷の実測 | 保存方針 |
     """
-    for case, table in _tables(project):
+    for case, table in atom_tables(project):
         columns = (("読む", "読む状態 (Reads)", table.has_reads), ("書く", "書く状態 (Writes)", table.has_writes))
         lacking = {short: name for short, name, has in columns if not has}
         if lacking:
@@ -129,7 +121,7 @@ def declared_dependency(project: Project) -> Faults:
         | A1 | Pick a store | load figures | storage policy |
         | A2 | Size it | the conclusion of A1 | capacity plan |
     """
-    for case, table in _tables(project):
+    for case, table in atom_tables(project):
         if columns := table.dependency_columns:
             yield Fault(
                 case.path,
@@ -156,7 +148,7 @@ def empty_state(project: Project) -> Faults:
         |---|---|---|---|
         | A1 | Keep the limit | load figures | none |
     """
-    for case, table in _tables(project):
+    for case, table in atom_tables(project):
         damage = {line: cause for cause, line, _ in table.damage}
         for atom in table.atoms:
             for side, cell in (("reads", atom.reads), ("writes", atom.writes)):
@@ -188,7 +180,7 @@ def duplicate_id(project: Project) -> Faults:
         | A1 | Pick a store | load figures | storage policy |
         | A2 | Size it | prices | capacity plan |
     """
-    for case, table in _tables(project):
+    for case, table in atom_tables(project):
         first: dict[str, Atom] = {}
         for atom in table.atoms:
             if first.setdefault(atom.id, atom) is not atom:

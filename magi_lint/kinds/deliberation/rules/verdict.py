@@ -21,10 +21,6 @@ def _branches(project: Project) -> Iterator[tuple[Case, Judged, Branch]]:
             yield from ((case, judged, judged.branch) for judged in case.probes if judged.branch)
 
 
-def _following(case: Case, judged: Judged) -> Judged | None:
-    return case.probes[judged.round + 1] if judged.round + 1 < len(case.probes) else None
-
-
 @RULES.add("verdict/wrong-branch", "error", introduced=protocol.PROBES)
 def wrong_branch(project: Project) -> Faults:
     """The outcome that the log states is not the one that the verdict table demands.
@@ -88,7 +84,7 @@ def missing_re_magi(project: Project) -> Faults:
         - verdict: confirmed
     """
     for case, judged, branch in _branches(project):
-        probe, following = judged.probe, _following(case, judged)
+        probe, following = judged.probe, case.probe_after(judged)
         if branch.outcome != "re-magi" or judged.took_wrong_branch:
             continue
         related: tuple[Related, ...] = ()
@@ -102,15 +98,8 @@ def missing_re_magi(project: Project) -> Faults:
             continue
         else:
             message = say("the re-MAGI after this critical refutation was never probed")
-        yield Fault(
-            case.path,
-            probe.verdict_line,
-            message,
-            next_step("re-magi"),
-            judged.name,
-            related=related,
-            pending=following is None,
-        )
+        help = next_step("re-magi")
+        yield Fault(case.path, probe.verdict_line, message, help, judged.name, related, pending=following is None)
 
 
 @RULES.add("verdict/extra-round", "error", introduced=protocol.PROBES)
@@ -135,12 +124,11 @@ def extra_round(project: Project) -> Faults:
         - verdict: inconclusive
     """
     for case, judged, branch in _branches(project):
-        following = _following(case, judged)
-        places = [
-            (judged.probe.further_round_line, say("the further round")),
-            (following and following.probe.line, say("the further probe")),
-        ]
-        related = tuple(Related(case.path, line, message) for line, message in places if isinstance(line, int))
+        related = []
+        if line := judged.probe.further_round_line:
+            related.append(Related(case.path, line, say("the further round")))
+        if following := case.probe_after(judged):
+            related.append(Related(case.path, following.probe.line, say("the further probe")))
         # A log that says "re-MAGI" here has `verdict/wrong-branch` for the same cause.
         if related and branch.outcome != "re-magi" and judged.stated_outcome != "re-magi":
             yield Fault(
@@ -149,7 +137,7 @@ def extra_round(project: Project) -> Faults:
                 say("{cause} calls for no further round, but one follows", cause=cause_of(branch)),
                 say("start a new log for a new deliberation, or waive this with the user's reason"),
                 judged.name,
-                related=related,
+                related=tuple(related),
             )
 
 
@@ -181,23 +169,11 @@ def not_held(project: Project) -> Faults:
         line = judged.probe.handled_at
         if ending.conclusion is not None:
             related = (Related(case.path, ending.conclusion, say("the conclusion")),)
-            yield Fault(
-                case.path,
-                line,
-                say("the decision was escalated, but the log concludes with no ruling"),
-                help,
-                judged.name,
-                related=related,
-            )
+            message = say("the decision was escalated, but the log concludes with no ruling")
+            yield Fault(case.path, line, message, help, judged.name, related)
         elif ending.hold is None and (judged.stated_outcome or not judged.probe.handling):
-            yield Fault(
-                case.path,
-                line,
-                say("the decision was escalated, but is not marked as on hold"),
-                help,
-                judged.name,
-                pending=True,
-            )
+            message = say("the decision was escalated, but is not marked as on hold")
+            yield Fault(case.path, line, message, help, judged.name, pending=True)
 
 
 @RULES.add("verdict/unstated-branch", "warning", introduced=protocol.PROBES, error_when_new=True)
@@ -242,16 +218,16 @@ def unstated_branch(project: Project) -> Faults:
         is_only_announced = handling and handling.re_magi == "announced" and not probe.further_round
         voices = {turn.text for turn in probe.later_turns}
         is_one_sided = probe.further_round_line and voices and not voices >= {"MELCHIOR", "BALTHASAR"}
-        if branch.outcome == "re-magi" and (is_only_announced or is_one_sided) and _following(case, judged):
+        if branch.outcome == "re-magi" and (is_only_announced or is_one_sided) and case.probe_after(judged):
             message = say("the log does not show that the re-MAGI was held")
             help = say("record the round under a `## re-MAGI` heading, with the turns of the voices")
-            subject = judged.name + " deed" * (judged.stated_outcome is None)
+            subject = f"{judged.name} deed" if judged.stated_outcome is None else judged.name
             yield Fault(case.path, line, message, help, subject, pending=True)
 
 
 def _state_the_branch(case: Case, judged: Judged, branch: Branch) -> tuple[Fix, ...]:
     """For a probe with no handling: its notice or its action's name, where the rest of the log shows that branch."""
-    probe, ending, following = judged.probe, case.deliberation.ending, _following(case, judged)
+    probe, ending, following = judged.probe, case.deliberation.ending, case.probe_after(judged)
     if branch.outcome == "re-magi":
         is_shown = bool(probe.further_round_line and following)
     elif following or probe.further_round_line:
@@ -260,10 +236,12 @@ def _state_the_branch(case: Case, judged: Judged, branch: Branch) -> tuple[Fix, 
         is_shown = bool(ending.ruling or (ending.hold and not ending.conclusion))
     else:
         is_shown = bool(ending.conclusion and not ending.hold)
-    if is_shown and (branch.notice in _NOTICES_DUE or (branch.notice == "INFO" and probe.reasoning)):
+    if not is_shown:
+        return ()
+    if branch.notice in _NOTICES_DUE or (branch.notice == "INFO" and probe.reasoning):
         return _write_notice(case, judged, branch)
     label = "処理" if any("ぁ" <= character <= "ん" for character in probe.reasoning) else "Handling"
-    return (Fix.below(case.path, probe.end, f"\n**{label}**: `{branch.action}`"),) if is_shown else ()
+    return (Fix.below(case.path, probe.end, f"\n**{label}**: `{branch.action}`"),)
 
 
 def _write_notice(case: Case, judged: Judged, branch: Branch) -> tuple[Fix, ...]:

@@ -88,9 +88,8 @@ def file_name(project: Project) -> Faults:
         if (date := date_in_name(log.path)) is None:
             yield Fault(log.path, log.title.line, say("this is a MAGI log, but it is not named like one"), help)
         elif first_date(date).impossible:
-            yield Fault(
-                log.path, log.title.line, say("the date {date} in the file name does not exist", date=date), help
-            )
+            message = say("the date {date} in the file name does not exist", date=date)
+            yield Fault(log.path, log.title.line, message, help)
     folder = project.config.folders.get("magi", protocol.LOG_FOLDERS)[:1]
     for path in project.derive(ledger).elsewhere if folder else ():
         if date_in_name(path) and project.adds(path) and project.includes(path) and path not in project.readings:
@@ -132,14 +131,15 @@ def synthesis_missing(project: Project) -> Faults:
         ),
     }
     for case in cases(project):
-        last = case.probes[-1].branch if case.probes else None
-        waits = case.escalation is not None or (last is not None and last.outcome == "re-magi")
         log = case.record
-        if isinstance(log, Log) and log.is_aot and log.synthesis is None and not waits:
+        is_waiting = case.escalation or (case.probes and case.probes[-1].due_outcome == "re-magi")
+        if is_waiting or not (isinstance(log, Log) and log.is_aot):
+            continue
+        if log.synthesis is None:
             usual = say("close the log with a `## Synthesis` section"), log.title.line
             help, line = (log.hidden_synthesis or usual)[:2]
             yield Fault(case.path, line, say("this AoT log has no synthesis"), help, pending=not log.hidden_synthesis)
-        elif isinstance(log, Log) and log.is_aot and log.synthesis and not waits:
+        else:
             line = log.final_conclusion or log.synthesis.line
             for part in log.synthesis_lacks:
                 yield Fault(case.path, line, *parts[part], part, pending=True, only_when_new=True)
@@ -176,7 +176,8 @@ def placeholder(project: Project) -> Faults:
         **[CASPAR]**: Keep sessions in the database.
     """
     for log in project.of(Log):
-        atoms = (atom for table in log.deliberation.tables for atom in table.atoms)
+        # `atoms/empty-state` reports these rows.
+        atoms = log.deliberation.atoms
         reported = {atom.line for atom in atoms if any(cell and cell.lack for cell in (atom.reads, atom.writes))}
         yield from placeholder_faults(log.path, (stated for stated in log.placeholders if stated.line not in reported))
 

@@ -1,6 +1,6 @@
 """Rules on the steps that a log's mode calls for."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from magi_lint.base.language import listing, say, shorten
 from magi_lint.core.project import Project
@@ -51,6 +51,15 @@ def not_debated(project: Project) -> Faults:
                 )
 
 
+def _missing_voices(heard: Collection[str]) -> list[str]:
+    return [voice for voice in VOICES if voice not in heard]
+
+
+def _no_turn_of(voices: list[str], log: Log, help: str) -> Fault:
+    message = say("this log has no turn of {voices}", voices=listing(voices))
+    return Fault(log.path, (log.mode or log.title).line, message, help, " ".join(voices), pending=True)
+
+
 @RULES.add("atoms/missing-voice", "warning", error_when_new=True)
 def missing_voice(project: Project) -> Faults:
     """A first-round atom, or a lightweight log, lacks one of the three voices.
@@ -75,12 +84,11 @@ def missing_voice(project: Project) -> Faults:
     help = say("give each voice a turn, as in `**[{voice}]**: ...`", voice="BALTHASAR")
     for log in project.of(Log):
         found = log.deliberation
-        if project.adds(log.path) and len(log.voices) < len(VOICES):
+        if project.adds(log.path) and _missing_voices(log.voices):
             continue  # `log/no-debate` says it
         if log.is_lightweight or (found.sections and not log.voices):
-            if lacking := [voice for voice in VOICES if voice not in log.voices]:
-                message = say("this log has no turn of {voices}", voices=listing(lacking))
-                yield Fault(log.path, (log.mode or log.title).line, message, help, " ".join(lacking), pending=True)
+            if lacking := _missing_voices(log.voices):
+                yield _no_turn_of(lacking, log, help)
         elif found.tables:
             heard: dict[str, set[str]] = {}
             lines: dict[str, int] = {}
@@ -90,7 +98,7 @@ def missing_voice(project: Project) -> Faults:
                         heard.setdefault(name, set()).update(section.voices)
                         lines.setdefault(name, section.line)
             for name in dict.fromkeys(atom.id for atom in found.tables[0].atoms if atom.id in heard):
-                if lacking := [voice for voice in VOICES if voice not in heard[name]]:
+                if lacking := _missing_voices(heard[name]):
                     message = say("{atom} has no turn of {voices}", atom=name, voices=listing(lacking))
                     yield Fault(log.path, lines[name], message, help, " ".join([name, *lacking]), pending=True)
 
@@ -114,10 +122,9 @@ def no_debate(project: Project) -> Faults:
         - CASPAR: Use short names with a prefix.
     """
     for log in project.of(Log):
-        if (lacking := [voice for voice in VOICES if voice not in log.voices]) and project.adds(log.path):
-            message = say("this log has no turn of {voices}", voices=listing(lacking))
+        if (lacking := _missing_voices(log.voices)) and project.adds(log.path):
             help = say("give each voice a turn, as in `**[{voice}]**: ...`", voice=lacking[0])
-            yield Fault(log.path, (log.mode or log.title).line, message, help, " ".join(lacking), pending=True)
+            yield _no_turn_of(lacking, log, help)
 
 
 @RULES.add("probe/missing", "error", introduced=protocol.PROBES, refuses_new_waivers=True)
