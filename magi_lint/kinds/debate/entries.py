@@ -53,29 +53,32 @@ class _Stance(NamedTuple):
     value: str | None
     written: str
     #: The index of the line of the body that states it; None for the heading.
-    where: int | None
+    body_index: int | None
     #: The body without it.
     body: list[str]
 
 
 def _read_stance(title: str, after_name: str, body: list[str]) -> _Stance:
     """The first known stance of an entry; failing that, whatever stands in its place."""
-    candidates = list(_stance_places(title.lower(), after_name, body))
-    for text, where in candidates:
+    candidates = list(_stance_candidates(title.lower(), after_name, body))
+    for text, body_index in candidates:
         first, second, *_ = (*words.STANCE.finditer(text), None, None)
         lists_choices = second and "/" in text[: second.start()]
-        if first and not lists_choices and words.NO_STANCE not in text and not FILL_IN.search(text):
+        if first and not lists_choices and words.FALSE_STANCE not in text and not FILL_IN.search(text):
             after = text[first.end() :]
-            remainder = filter(None, [(without_remarks(after) if where is None else after).strip("])】:—–-. ")])
-            rest = [*remainder, *body] if where is None else [*body[:where], *remainder, *body[where + 1 :]]
-            return _Stance(_BY_INITIAL[first[0][0]], first[0], where, rest)
-    text, where = next(iter(candidates), ("", None))
-    unknown = after_name.strip(": ") if where is None else text
+            if body_index is None:
+                above, after, below = [], without_remarks(after), body
+            else:
+                above, below = body[:body_index], body[body_index + 1 :]
+            remainder = filter(None, [after.strip("])】:—–-. ")])
+            return _Stance(_BY_INITIAL[first[0][0]], first[0], body_index, [*above, *remainder, *below])
+    text, body_index = next(iter(candidates), ("", None))
+    unknown = after_name.strip(": ") if body_index is None else text
     written = "" if words.FAILURE.search(unknown.lower()) else unknown[:_LONGEST_UNKNOWN]
-    return _Stance(written or None, written, where, body)
+    return _Stance(written or None, written, body_index, body)
 
 
-def _stance_places(title: str, after_name: str, body: list[str]) -> Iterator[tuple[str, int | None]]:
+def _stance_candidates(title: str, after_name: str, body: list[str]) -> Iterator[tuple[str, int | None]]:
     """The texts that may state a stance: the heading, a `STANCE:` line, and the body's first line."""
     if words.STANCE.search(title) or after_name.strip():
         yield title, None
@@ -157,7 +160,7 @@ def _may_be_name(label: str) -> bool:
     return len(label) <= _LONGEST_NAME and not words.STANCE_LABEL.fullmatch(label) and not words.ASIDES.match(label)
 
 
-def _entry(round: str, opening: Stated, title: str, texts: list[Stated]) -> Entry:
+def _entry(round: str, first_line: Stated, title: str, texts: list[Stated]) -> Entry:
     """One entry, from its first line, the plain text of its heading or label, and the lines of its body."""
     unfilled = FILL_IN.match(title)
     if unfilled:
@@ -169,20 +172,18 @@ def _entry(round: str, opening: Stated, title: str, texts: list[Stated]) -> Entr
     if round == "3":
         stance = _read_stance(after_name if unfilled else title, after_name, stance.body)
     absent = stance.value is None and _is_absent(round, title.lower(), after_name.strip().lower(), stance.body)
+    stance_line = first_line if stance.body_index is None else texts[stance.body_index]
+    before_stance = name if stance.body_index is None else split_label(key(stance_line.text))[0]
     return Entry(
-        line=opening.line,
+        line=first_line.line,
         name=name,
-        who=str(opening.line) if unfilled else name.lower(),
+        who=str(first_line.line) if unfilled else name.lower(),
         qualifier=_qualifier(round, title, name, absent=absent),
         absent=absent,
         stance=stance.value,
         is_bare=bool(words.AGREEMENT.fullmatch(" ".join(stance.body)[:_LONGEST_AGREEMENT])),
-        name_span=_span_in(opening, name),
-        stance_span=(
-            _span_in(opening, stance.written, after=name)
-            if stance.where is None
-            else _span_in(texts[stance.where], stance.written, after=split_label(key(texts[stance.where].text))[0])
-        ),
+        name_span=_span_in(first_line, name),
+        stance_span=_span_in(stance_line, stance.written, after=before_stance),
     )
 
 
@@ -193,7 +194,8 @@ def _name(head: str, *, may_hold_stance: bool) -> str:
 
 
 def _qualifier(round: str, title: str, name: str, *, absent: bool) -> str:
-    whom = title.lower()[len(name) :] if round == "2" and any(mark in title for mark in words.ADDRESSED) else ""
+    names_target = round == "2" and any(mark in title for mark in words.CRITIQUE_TARGET_MARKS)
+    whom = title.lower()[len(name) :] if names_target else ""
     model = title.lower().partition("(")[2].partition(")")[0]  # Claude (Opus), Claude (Sonnet)
     return whom if absent else whom + words.STANCE.sub("", model)
 

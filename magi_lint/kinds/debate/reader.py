@@ -180,11 +180,11 @@ def _alias(parts: list[Part], closing: list[Block]) -> Stated | None:
     entries = [entry for part in parts for entry in part.entries]
     named = (Stated(entry.name, entry.line, entry.name_span) for entry in entries if words.ALIAS.fullmatch(entry.name))
     # `Agent A (Codex)` has been resolved, and a line on the method may name the aliases.
-    excuses = (*list(dict.fromkeys(entry.who for entry in entries))[:_MOST_NAMES], *words.ANONYMITY)
-    spoken = (
+    resolving_words = (*list(dict.fromkeys(entry.who for entry in entries))[:_MOST_NAMES], *words.ANONYMITY)
+    in_closing = (
         Stated.at(found[0], line.span(*found.span()))
         for line in prose(closing)
         if (found := words.ALIAS.search(mask_code(line.text)))
-        and not any(word in line.text.lower() for word in excuses)
+        and not any(word in line.text.lower() for word in resolving_words)
     )
-    return next(named, None) or next(spoken, None)
+    return next(named, None) or next(in_closing, None)

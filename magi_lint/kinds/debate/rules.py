@@ -8,7 +8,7 @@ from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet, placeholder_faults
 from magi_lint.kinds.debate.model import PARTIAL_REVISE, REVISE, STANCES, Debate, Entry, Part, Participants
-from magi_lint.kinds.debate.vocabulary import OF_THE_ANSWER, TITLES
+from magi_lint.kinds.debate.vocabulary import ABOUT_THE_ANSWER, TITLES
 
 RULES = RuleSet()
 
@@ -65,7 +65,7 @@ def _failure_is_noted(debate: Debate, entry: Entry) -> bool:
     """Whether a line says that this participant failed. "Codex's plan fails often" is about the plan."""
     name = entry.who.partition(" ")[0]
     after = (note.partition(name)[2].lstrip() for note in debate.failure_notes if name in note)
-    return any(not text.startswith(OF_THE_ANSWER) for text in after)
+    return any(not text.startswith(ABOUT_THE_ANSWER) for text in after)
 
 
 def _first_round(debate: Debate) -> Part | None:
@@ -157,9 +157,9 @@ def absent_defender(project: Project) -> Faults:
         - Codex: DEFEND
     """
     for debate in project.of(Debate):
-        if (opening := _first_round(debate)) and (closing := debate.part("3")):
-            answered = Participants(opening.present)
-            for entry in (entry for entry in closing.present if entry not in answered):
+        if (round_1 := _first_round(debate)) and (round_3 := debate.part("3")):
+            answered = Participants(round_1.present)
+            for entry in (entry for entry in round_3.present if entry not in answered):
                 message = say("{name} gave no answer in round 1, so has none to defend", name=shorten(entry.name))
                 help = say("remove the entry, or correct the name")
                 yield Fault(debate.path, entry.place, message, help, subject=entry.who)
@@ -192,7 +192,7 @@ def dropped_participant(project: Project) -> Faults:
     for debate in project.of(Debate):
         later = [(part, Participants(part.entries)) for name in "23" if (part := debate.part(name)) and part.entries]
         failed = Participants([entry for part, _ in later for entry in part.entries if entry.absent])
-        for entry in opening.present if (opening := _first_round(debate)) else ():
+        for entry in round_1.present if (round_1 := _first_round(debate)) else ():
             part = next((part for part, names in later if entry not in names), None)
             if part and entry not in failed and not _failure_is_noted(debate, entry):
                 message = say(

@@ -53,11 +53,11 @@ NOTE_START = pattern(
     r"|in|after)\b|のため|につき)"
 )
 #: What may follow a name in a line on a failure, when the line is about that participant's answer.
-OF_THE_ANSWER = ("の案", "の回答は", "の主張", "の提案", "'s ")
+ABOUT_THE_ANSWER = ("の案", "の回答は", "の主張", "の提案", "'s ")
 #: In the heading of a critique, they say whom it is of.
-ADDRESSED = ("→", "->", "へ", " of ", " on ")
+CRITIQUE_TARGET_MARKS = ("→", "->", "へ", " of ", " on ")
 #: Looks like a stance, and is none.
-NO_STANCE = "partial defend"
+FALSE_STANCE = "partial defend"
 #: A line that has one tells of the blind judgment, and may name the aliases.
 ANONYMITY = ("匿名", "anonym")
 DATE_LABELS = ("date", "日付")

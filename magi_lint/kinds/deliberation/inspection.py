@@ -41,22 +41,22 @@ def _facts(judged: Judged) -> dict[str, Any]:
     }
 
 
-def _ending(case: Case, judged: Judged) -> Ending:
+def _ending_if_escalated(case: Case, judged: Judged) -> Ending:
     escalates = judged is case.probes[-1] and judged.due_outcome == "escalate"
     return case.deliberation.ending if escalates else Ending()
 
 
-def _borrowed(judged: Judged) -> list[str]:
+def _fields_from_elsewhere(judged: Judged) -> list[str]:
     """The fields that decide the branch, and that the probe's own section omits."""
     names = ("severity", "recommended_action")
     return [name for name in names if getattr(judged.output, name) and not getattr(judged.probe.output, name)]
 
 
 def _evidence(case: Case, judged: Judged) -> dict[str, Any]:
-    probe, handling, ending = judged.probe, judged.probe.handling, _ending(case, judged)
+    probe, handling, ending = judged.probe, judged.probe.handling, _ending_if_escalated(case, judged)
     return {
         "verdict": probe.verdict_line if probe.is_readable else None,
-        "borrowed_fields": _borrowed(judged),
+        "borrowed_fields": _fields_from_elsewhere(judged),
         "handling": handling
         and {
             "line": handling.line,
@@ -75,25 +75,25 @@ def _evidence(case: Case, judged: Judged) -> dict[str, Any]:
 def outline_deliberation(project: Project, path: str) -> Iterator[tuple[int, str]]:
     if (case := project.derive(_cases_by_path).get(path)) is None:
         return
-    found = case.deliberation
-    for table in found.tables:
+    deliberation = case.deliberation
+    for table in deliberation.tables:
         atoms = ", ".join(atom.id for atom in table.atoms)
         edges = ", ".join(f"{edge.earlier} -> {edge.later}" for edge in table.edges) or say("no edges")
         yield table.line, say("atom table: {atoms}; {edges}", atoms=atoms, edges=edges)
-    for section in found.sections:
+    for section in deliberation.sections:
         voices = ", ".join(section.voices) or say("no voices")
         yield section.line, say("section of {atoms}: {voices}", atoms=", ".join(section.atoms), voices=voices)
-    yield from ((miss.line, say("not a table: {cause}", cause=miss.text)) for miss in found.broken_tables)
-    yield from ((opt_out.line, "opt-out") for opt_out in found.opt_outs)
+    yield from ((miss.line, say("not a table: {cause}", cause=miss.text)) for miss in deliberation.broken_tables)
+    yield from ((opt_out.line, "opt-out") for opt_out in deliberation.opt_outs)
     for judged in case.probes:
         yield from _outline_probe(judged)
-        ending = _ending(case, judged)
-        deeds = (
+        ending = _ending_if_escalated(case, judged)
+        events = (
             (ending.hold, say("the conclusion is marked as on hold")),
             (ending.ruling, say("a ruling is given")),
             (ending.conclusion, say("a conclusion that is not itself on hold")),
         )
-        yield from ((line, text) for line, text in deeds if line)
+        yield from ((line, text) for line, text in events if line)
 
 
 def _outline_probe(judged: Judged) -> Iterator[tuple[int, str]]:
@@ -107,11 +107,11 @@ def _outline_probe(judged: Judged) -> Iterator[tuple[int, str]]:
     yield probe.line, f"probe {number}: {shown}"
     if judged.branch:
         text = say("{cause} calls for `{action}`", cause=cause_of(judged.branch), action=judged.branch.action)
-        if borrowed := _borrowed(judged):
-            text += say(" ({fields} taken from its recap, notice or metrics line)", fields=listing(borrowed))
+        if fields := _fields_from_elsewhere(judged):
+            text += say(" ({fields} taken from its recap, notice or metrics line)", fields=listing(fields))
         yield probe.verdict_line, text
     if probe.handling:
-        yield probe.handling.line, _reading_of(probe.handling)
+        yield probe.handling.line, _describe_handling(probe.handling)
     if probe.recap:
         yield probe.recap.line, say("recap of probe {n}", n=number)
     if probe.further_round_line:
@@ -120,7 +120,7 @@ def _outline_probe(judged: Judged) -> Iterator[tuple[int, str]]:
         yield probe.further_round.line, say("no further round: the heading is empty, or says that it was not held")
 
 
-def _reading_of(handling: Handling) -> str:
+def _describe_handling(handling: Handling) -> str:
     bases = {"handling": say("handling"), "notice": say("no handling, only a notice")}
     readings = (
         handling.affirmed and say("affirms {outcomes}", outcomes=listing(handling.affirmed)),

@@ -12,7 +12,7 @@ from magi_lint.base.paths import path_key
 from magi_lint.core.project import Project
 from magi_lint.kinds.deliberation.ledger import Case, Judged, anchored_path, ledger
 from magi_lint.kinds.deliberation.metrics import SCHEMA, as_line, summary_of
-from magi_lint.kinds.deliberation.read.metrics import flaws_of, implied_invoked, parse_line, respelt, run_of
+from magi_lint.kinds.deliberation.read.metrics import flaws_of, implied_invoked, normalised_entry, parse_line, run_of
 from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR
 
 _NEVER_GUESSED = ("anchor", "gabriel_output", "schema_version")
@@ -27,31 +27,31 @@ class Repair(NamedTuple):
 
 def repairs(project: Project) -> dict[int, Repair]:
     """By line number, for the invalid lines that can be improved."""
-    book, found = project.derive(ledger), {}
-    cases = {path_key(case.path): case for case in book.cases}
-    probes = {judged.line.number: judged for case in book.cases for judged in case.probes if judged.line}
-    for line in book.lines:
+    metrics, found = project.derive(ledger), {}
+    cases = {path_key(case.path): case for case in metrics.cases}
+    probes = {judged.line.number: judged for case in metrics.cases for judged in case.probes if judged.line}
+    for line in metrics.lines:
         if line.flaw and (written := parse_line(line.source)[0]):
             case = cases.get(anchored_path(line.anchor or "", project.tree, cases))
             entry = _repaired(written, case, probes.get(line.number), project.config.timeout_seconds)
-            text = as_line(entry, project.readings[book.path].encoding)
+            text = as_line(entry, project.readings[metrics.path].encoding)
             if entry != written and parse_line(text)[0]:
                 found[line.number] = Repair(text, flaws_of(entry))
     return found
 
 
 def _repaired(written: _Entry, case: Case | None, judged: Judged | None, limit_seconds: int) -> _Entry:
-    guess = respelt(written)
-    entry = dict(guess)
+    normalised = normalised_entry(written)
+    entry = dict(normalised)
     for key in validation.schema(SCHEMA)["properties"]:
         if key in entry and key not in _NEVER_GUESSED and not _is_valid(key, entry[key]):
             _set_aside(entry, key)
-    for key, value in (*_from_the_line(guess), *(_from_the_log(case, judged) if case else ())):
+    for key, value in (*_from_the_line(normalised), *(_from_the_log(case, judged) if case else ())):
         if key not in entry and _is_valid(key, value):
             entry[key] = value
     if entry.get("invoked") is not None:
         entry.setdefault("session_id", "unknown")
-        opts_out = bool(guess.get("opt_out") or (case and case.deliberation.standing_opt_out))
+        opts_out = bool(normalised.get("opt_out") or (case and case.deliberation.standing_opt_out))
         if entry["invoked"]:
             entry.setdefault("gate_decision", "reject_opt_out" if opts_out else "run")
         elif opts_out or entry.get("mode") == "lightweight":
@@ -78,18 +78,19 @@ def _set_aside(entry: _Entry, key: str) -> None:
         entry[f"{key}_as_written"] = entry.pop(key)
 
 
-def _from_the_line(guess: _Entry) -> Iterator[tuple[str, object]]:
-    yield from ((key, guess[name]) for key, names in _SYNONYMS.items() for name in names if name in guess)
-    yield "invoked", implied_invoked(guess)
+def _from_the_line(normalised: _Entry) -> Iterator[tuple[str, object]]:
+    yield from ((key, normalised[name]) for key, names in _SYNONYMS.items() for name in names if name in normalised)
+    yield "invoked", implied_invoked(normalised)
     for key in ("retry_count", "elapsed_ms"):
-        if (whole := str(guess.get(key)).partition(".")[0]).isdecimal():
+        if (whole := str(normalised.get(key)).partition(".")[0]).isdecimal():
             yield key, int(whole)
-    if str(guess.get("mode")).lower().startswith(("light", "軽量")) or guess.get("gate_decision") == "skip_lightweight":
+    mode = str(normalised.get("mode")).lower()
+    if mode.startswith(("light", "軽量")) or normalised.get("gate_decision") == "skip_lightweight":
         yield "mode", "lightweight"
-    if str(guess.get("mode")).lower().startswith("aot"):
+    if mode.startswith("aot"):
         yield "mode", "aot"
-    if guess.get("phase"):
-        yield "phase", "AUTONOMOUS" if "autonom" in str(guess["phase"]).lower() else "standard"
+    if normalised.get("phase"):
+        yield "phase", "AUTONOMOUS" if "autonom" in str(normalised["phase"]).lower() else "standard"
 
 
 def _from_the_log(case: Case, judged: Judged | None) -> Iterator[tuple[str, object]]:
@@ -108,5 +109,5 @@ def _due_action(entry: _Entry, judged: Judged | None, limit_seconds: int) -> str
     actions = run.right_actions(entry.get("elapsed_ms"), limit_seconds)
     if judged and judged.branch and judged.branch.action in actions:
         return judged.branch.action
-    is_told = run.output and run.output.verdict and run.output.recommended_action
-    return actions[0] if is_told and actions and "escalate_critical_max" not in actions[1:] else None
+    is_complete = run.output and run.output.verdict and run.output.recommended_action
+    return actions[0] if is_complete and actions and "escalate_critical_max" not in actions[1:] else None

@@ -21,7 +21,7 @@ _RE_MAGI = r"再 ?-?magi|\bre[ -]?magi"
 # Values that say nothing
 NOTHING = pattern(r"(?:特に|該当|変更|書込み?)?(?:なし|無し)|none|nothing|n/a|null|no (?:changes?|writes?|reads?)")
 #: How an answer that is put off begins. `TODO.md` is a file, and 未定義 is another word.
-PUT_OFF = pattern(
+TBD = pattern(
     r"t\.?b\.?[adc](?![\w/-]|\.\w)|todo(?:$| ?[:(]| (?:-|fill|later|あと|後))|未定(?!義)|"
     r"(?:未|要|ここに)記[入載]|(?:あと|後)で"
     r"|to be (?:determined|decided|filled)|[?.]+$"
@@ -79,7 +79,7 @@ ORDINAL = pattern(
     r"第? ?[\d一二三] ?(?:巡目|回目|度目|ラウンド目)|第 ?[\d一二三] ?(?:回|巡|ラウンド)|初回"
     r"|(?:round|ラウンド|attempt) ?(?:\d|one|two)|\b(?:1st|2nd|3rd|first|second|third)\b(?: round| run| pass)?"
 )
-NUMBERED = {1: "1 一 初 first one", 2: "2 二 second two", 3: "3 三 third", 4: "4"}
+ROUND_NUMBERS = {1: "1 一 初 first one", 2: "2 二 second two", 3: "3 三 third", 4: "4"}
 _SUBTITLE = r"(?: ?[—–―:/,-].*)?"
 PROBE_HEADING = pattern(
     rf"(?:(?:{_RE_MAGI}) ?後の)? ?(?:\[?gabriel\]?|(?=probe)) ?(?:(?:の|による|'s|adversarial|敵対的?|独立|再|re-?) ?)*"
@@ -164,7 +164,7 @@ VOICE_NAMES = {
 }
 #: Ordinary words too, so they name a voice only as a whole label.
 OLD_VOICE_NAMES = {"affirmative": "MELCHIOR", "critical": "BALTHASAR", "mediator": "CASPAR"}
-VOICES = tuple(VOICE_NAMES)
+VOICE_SPELLINGS = tuple(VOICE_NAMES)
 
 # A probe's fields
 FIELD_LABELS = {
@@ -185,7 +185,7 @@ FIELD_LABELS = {
 HANDLING_HEADING = ("verdict 別", "verdict別", "分岐", "処理", "handling", "dispatch", "disposition", "branch")
 HANDLING_TITLES = ("対応", "action", "action taken", "escalation", "エスカレーション")
 #: How a paragraph that states the handling begins.
-DISPATCH = ("分岐は", "処理は", "→", "⇒")
+HANDLING_OPENERS = ("分岐は", "処理は", "→", "⇒")
 FAILURE = pattern(
     r"(?P<timeout>time[ -]?out|timed out|タイムアウト)|"
     r"(?P<format_error>format[_ -]?error|フォーマット(?:不備|エラー)|malformed)"
@@ -201,11 +201,11 @@ NOTICE_NAMES = {"警告": "WARNING", "注記": "NOTE"}
 
 # What was done after a probe
 #: The actions' code names and the protocol's clauses, with their outcomes.
-CODES = {action: branch.outcome for action, branch in BY_ACTION.items()}
-CODES |= {"ac-w-c-5": "re-magi", "ac-w-c-6": "annotate", "ac-w-c-7": "escalate"}
+CODE_NAMES = {action: branch.outcome for action, branch in BY_ACTION.items()}
+CODE_NAMES |= {"ac-w-c-5": "re-magi", "ac-w-c-6": "annotate", "ac-w-c-7": "escalate"}
 #: The protocol's words for each outcome, and their plain English. A hold is an escalation too.
 OUTCOMES = pattern(
-    rf"(?P<code>{'|'.join(CODES)})"
+    rf"(?P<code>{'|'.join(CODE_NAMES)})"
     rf"|(?P<escalate>エスカレー(?:ション|ト)|escalat(?:e[sd]?|ion|ing)\b)|(?P<re_magi>{_RE_MAGI})"
     r"|(?P<annotate>併記|警告ラベル|annotat(?:e[sd]?|ion|ing)\b|warning label)"
     r"|(?P<record>記録(?:する|した)?(?:のみ|だけ|に(?:留|とど)め)|\b(?:only|just) record(?:ed)?"
@@ -307,7 +307,7 @@ OPT_OUT_LABELS = {
 }
 USER = ("ユーザ", "利用者", "人間", "user", "the user", "human")
 AUTONOMOUS = ("autonomous", "自律")
-AN_AGENT = pattern(rf"{'|'.join(VOICES)}|gabriel(?! [a-z])|\bl[2-9]\b|agent\b|エージェント")
+AN_AGENT = pattern(rf"{'|'.join(VOICE_SPELLINGS)}|gabriel(?! [a-z])|\bl[2-9]\b|agent\b|エージェント")
 PHASE_LABELS = ("フェーズ", "phase")
 
 # Earlier decisions

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from magi_lint.base.dates import first_date
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
-from magi_lint.kinds.deliberation.read.lines import TextLine, between, body_of, is_unwritten, statements
+from magi_lint.kinds.deliberation.read.lines import TextLine, between, body_of, is_blank_or_todo, statements
 from magi_lint.kinds.deliberation.read.structure import Structure
 from magi_lint.markup.document import Document
 from magi_lint.markup.text import Stated, key, split_label, split_outside_brackets, undecorated, without_remarks
@@ -44,7 +44,7 @@ def read_header(document: Document, structure: Structure) -> Header:
     for declared in _mode_declarations(document, lines):
         if mode := _mode_in(declared.text):
             return Header(lines, declared._replace(text=mode), None)
-        if unread is None and not is_unwritten(declared.text):
+        if unread is None and not is_blank_or_todo(declared.text):
             unread = declared
     return Header(lines, None, unread)
 
@@ -151,7 +151,7 @@ def _long_lists(lines: Sequence[TextLine]) -> Iterator[tuple[str, Stated]]:
         name = _counted(found) if found and found[0] == found["name"] and not is_one else words.LIST_TITLES.get(title)
         if name and line.block.kind != "table" and not (name == "points" and line.label and line.value):
             if _length_of_list(lines, index) >= words.AOT_THRESHOLDS[name]:
-                yield name, line.states(title)
+                yield name, line.as_stated(title)
 
 
 def _length_of_list(lines: Sequence[TextLine], index: int) -> int:

@@ -43,29 +43,29 @@ def phrase(key: str, number: int) -> str:
 
 
 def survey(project: Project) -> Iterator[Count | NotChecked]:
-    book = project.derive(ledger)
+    metrics_file = project.derive(ledger)
     asked = {record.path for record in project.records_in_scope()}
-    cases = [case for case in book.cases if case.path in asked]
+    cases = [case for case in metrics_file.cases if case.path in asked]
     probes = sum(len(case.probes) for case in cases)
     yield Count("atoms", sum(len(case.deliberation.atoms) for case in cases))
     yield Count("probes", probes)
-    yield Count("metrics_lines", len(book.lines))
-    if book.state != "present" and probes:
+    yield Count("metrics_lines", len(metrics_file.lines))
+    if metrics_file.state != "present" and probes:
         message = count(
             probes,
             "{n} probe was not checked against {path}, which is absent or unreadable",
             "{n} probes were not checked against {path}, which is absent or unreadable",
-            path=book.path,
+            path=metrics_file.path,
         )
-        yield NotChecked(f"metrics-{book.state}", probes, message, _NEED_METRICS)
-    elif book.ignored:
-        excused = [case for case in cases if not book.must_cover(case)]
+        yield NotChecked(f"metrics-{metrics_file.state}", probes, message, _NEED_METRICS)
+    elif metrics_file.ignored:
+        excused = [case for case in cases if not metrics_file.must_cover(case)]
         if lacking := sum(judged.line is None for case in excused for judged in case.probes):
             message = count(
                 lacking,
                 "{n} probe outside this change has no line in the git-ignored {path}, and was not checked",
                 "{n} probes outside this change have no line in the git-ignored {path}, and were not checked",
-                path=book.path,
+                path=metrics_file.path,
             )
             yield NotChecked("metrics-ignored", lacking, message, _NEED_A_LINE, tuple(case.path for case in excused))
 

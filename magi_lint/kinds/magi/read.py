@@ -14,7 +14,7 @@ from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of,
 from magi_lint.kinds.deliberation.read.structure import Structure
 from magi_lint.kinds.magi.header import read_header, signs_of_aot
 from magi_lint.kinds.magi.model import Log, date_in_name
-from magi_lint.markup.document import Document, prose, rows, unfilled
+from magi_lint.markup.document import Document, Section, prose, rows, unfilled
 from magi_lint.markup.text import Stated, key, mask_code, split_label, without_emphasis
 
 _MOST_LINES_QUOTED = 8
@@ -25,17 +25,14 @@ _PROMPT = pattern(r"(?:^|[:：] ?)(\[[^\[\]]{1,120}\]|\.\.\.|X\.XX|YYYY-MM-DD)$"
 def read_log(source: Source) -> Log | None:
     document, structure = source.document, Structure(source)
     header, voices = read_header(document, structure), {turn.voice for turn in structure.turns}
-    deliberates = structure.tables or structure.broken_tables or (header.mode and not source.placed)
-    if date_in_name(source.path) is None and (len(voices) < 2 or not deliberates):
+    has_deliberation = structure.tables or structure.broken_tables or (header.mode and not source.placed)
+    if date_in_name(source.path) is None and (len(voices) < 2 or not has_deliberation):
         return None
     deliberation = structure.deliberation(header.mode)
     closing = structure.authors_lines[index_of(structure.authors_lines, deliberation.last_step) :]
     final, other = find_conclusions(closing, structure.roles)
+    conclusions = [index for index in (other, final) if index is not None]
     syntheses = [one for one in structure.syntheses if one.all_blocks()]
-    closers = [Stated(one.key, one.line) for one in syntheses[-1:]]
-    closers += [
-        closing[at].states(closing[at].label) for at in (other, final) if at is not None and _closes(closing, at)
-    ]
     hidden = (miss for miss in structure.misses if not miss.is_table and role_of(miss.key) is Role.SYNTHESIS)
     title = next((section for section in document.sections if section.level), None)
     aot_counts, long_lists = signs_of_aot(header, structure)
@@ -48,7 +45,7 @@ def read_log(source: Source) -> Log | None:
         deliberation=deliberation,
         unread_mode=header.unread_mode,
         voices=tuple(sorted({turn.voice for turn in structure.turns if not turn.is_left_out})),
-        synthesis=next(iter(closers), None),
+        synthesis=_synthesis(syntheses, closing, conclusions),
         aot_synthesis=next((one.line for one in syntheses if "aot" in one.key and not says_not_run(one)), None),
         final_conclusion=None if final is None else closing[final].line,
         synthesis_lacks=tuple(_left_out_of_synthesis(closing, final, deliberation)),
@@ -59,7 +56,7 @@ def read_log(source: Source) -> Log | None:
             if words.REFLECTION.match(one.key) and not any(map(words.NOT_RUN.fullmatch, statements(one.key)))
         ),
         skipped_debate=_skipped_debate(document),
-        placeholders=tuple(_placeholders(document, _put_off(structure, deliberation, closing, (other, final)))),
+        placeholders=tuple(_placeholders(document, _todo_values(structure, deliberation, closing, conclusions))),
         hidden_notices=tuple(_hidden_notices(document)),
         scanned_adrs=any(
             "adr" in line.lowered and words.has_any(line.lowered, words.ADR_SCAN) for line in structure.lines
@@ -98,10 +95,15 @@ def _skipped_debate(document: Document) -> int | None:
     return None
 
 
-def _closes(lines: Sequence[TextLine], index: int) -> bool:
-    """Whether a heading or label below the last step does the synthesis's work. A bare `結論:` is CASPAR's."""
-    line = lines[index]
-    return bool(text_under(lines, index)) and (line.is_heading or line.label not in words.CONCLUSION)
+def _synthesis(headed: Sequence[Section], closing: Sequence[TextLine], conclusions: Iterable[int]) -> Stated | None:
+    """The last synthesis heading, or else a conclusion below the last step. A bare `結論:` label is CASPAR's."""
+    if headed:
+        return Stated(headed[-1].key, headed[-1].line)
+    for index in conclusions:
+        line = closing[index]
+        if text_under(closing, index) and (line.is_heading or line.label not in words.CONCLUSION):
+            return line.as_stated(line.label)
+    return None
 
 
 def _conclusion(structure: Structure, deliberation: Deliberation) -> Stated | None:
@@ -158,23 +160,22 @@ def _hidden_notices(document: Document) -> Iterator[Stated]:
             yield Stated.at(label, block.span(block.line, 0, len(label)))
 
 
-def _put_off(
-    structure: Structure, deliberation: Deliberation, closing: Sequence[TextLine], conclusions: Iterable[int | None]
+def _todo_values(
+    structure: Structure, deliberation: Deliberation, closing: Sequence[TextLine], conclusions: Iterable[int]
 ) -> Iterator[Stated]:
     """The turns and conclusions that are only `TODO` or the like. On hold, a conclusion may well be undecided."""
     values = [(turn.line, turn.text) for turn in structure.turns]
-    for index in conclusions:
-        if index is not None and deliberation.ending.hold is None:
-            values += [(line, line.text) for line in text_under(closing, index)[:1]]
+    if deliberation.ending.hold is None:
+        values += [(line, line.text) for index in conclusions for line in text_under(closing, index)[:1]]
     for line, text in values:
         # `結論: TODO` has a label, and in `TODO: fill in` the label is the mark.
-        value = text if words.PUT_OFF.match(text.lower()) else split_label(text)[1]
-        if words.PUT_OFF.match(value.lower()) and says_nothing(value.lower()):
+        value = text if words.TBD.match(text.lower()) else split_label(text)[1]
+        if words.TBD.match(value.lower()) and says_nothing(value.lower()):
             yield Stated(value, line.line, line.span_of(value))
 
 
-def _placeholders(document: Document, put_off: Iterable[Stated]) -> Iterator[Stated]:
-    found_at = {stated.line: stated for stated in (*put_off, *unfilled(document))}
+def _placeholders(document: Document, todo_values: Iterable[Stated]) -> Iterator[Stated]:
+    found_at = {stated.line: stated for stated in (*todo_values, *unfilled(document))}
     for line in prose(document.blocks, ("text", "heading", "definition")):
         if line.text.endswith(("]", "...", "XX", "DD")) and (found := _PROMPT.search(mask_code(line.text, "`"))):
             is_value = found.start(1) > 0 or line.block.starts_item

@@ -12,10 +12,10 @@ from magi_lint.kinds.deliberation.read.lines import (
     TextLine,
     body_of,
     continuation,
+    first_statements,
     index_of,
-    is_unwritten,
+    is_blank_or_todo,
     marks_conclusion_on_hold,
-    opening,
     says_nothing,
     statements,
 )
@@ -53,7 +53,7 @@ def text_under(lines: Sequence[TextLine], index: int) -> list[TextLine]:
     return (rest or own) if first.is_heading else own + rest
 
 
-def _first_words(lines: Sequence[TextLine], index: int) -> str:
+def _first_line_of_value(lines: Sequence[TextLine], index: int) -> str:
     """The first line of a heading's or a label's value, in lower case."""
     first = next(iter(text_under(lines, index)), None)
     return undecorated((first.value if first is lines[index] else first.text).lower()) if first else ""
@@ -63,18 +63,18 @@ def _is_marked(mark: re.Pattern[str], lines: Sequence[TextLine], index: int) -> 
     """Whether a mark opens the value of a heading or label, or is a remark on its title."""
     line = lines[index]
     title = line.lowered.partition(":")[0] if line.label and not line.is_heading else line.lowered
-    return any(map(mark.fullmatch, opening(_first_words(lines, index)) + statements(title)[1:]))
+    return any(map(mark.fullmatch, first_statements(_first_line_of_value(lines, index)) + statements(title)[1:]))
 
 
 def _says_on_hold(lines: Sequence[TextLine], index: int) -> bool:
-    return _is_marked(words.ON_HOLD, lines, index) or marks_conclusion_on_hold(_first_words(lines, index))
+    return _is_marked(words.ON_HOLD, lines, index) or marks_conclusion_on_hold(_first_line_of_value(lines, index))
 
 
 def _is_left_out(lines: Sequence[TextLine], index: int) -> bool:
     """Of a conclusion. "Not needed" may itself be one, unless it is in the title or the escalation is its reason."""
-    line, text = lines[index], _first_words(lines, index)
+    line, text = lines[index], _first_line_of_value(lines, index)
     is_excused = "abort" in text or words.OUTCOMES.search(text) or text.strip("().。") in words.SKIPPED
-    marks = (statements(line.lowered) if line.is_heading else []) + (opening(text) if is_excused else [])
+    marks = (statements(line.lowered) if line.is_heading else []) + (first_statements(text) if is_excused else [])
     return says_nothing(text) or any(map(words.NOT_RUN.fullmatch, marks))
 
 
@@ -82,7 +82,7 @@ def _find_ruling(lines: Sequence[TextLine]) -> int | None:
     """The index of the first heading or label of a ruling that has a decision under it."""
     for index, line in enumerate(lines):
         if words.RULING.fullmatch(title := title_of(line)) and not words.AN_AGENT.match(title):
-            if not (says_nothing(_first_words(lines, index)) or _is_marked(words.NO_RULING, lines, index)):
+            if not (says_nothing(_first_line_of_value(lines, index)) or _is_marked(words.NO_RULING, lines, index)):
                 return index
     return None
 
@@ -146,12 +146,12 @@ def _synthesis_around(lines: Sequence[TextLine], index: int, roles: Roles) -> Te
 
 def read_opt_outs(lines: Sequence[TextLine], roles: Roles, debate_start: int) -> Iterator[OptOut]:
     """Each `gabriel opt-out` section, and any other place that labels an opt-out and its declarer."""
-    homes = {
+    owners = {
         section: next((above for above in section.lineage() if roles[above] is Role.OPT_OUT), section)
         for section in roles
     }
     header = lines[: index_of(lines, debate_start)]
-    for section, group in groupby(lines, lambda line: homes[line.section]):
+    for section, group in groupby(lines, lambda line: owners[line.section]):
         own = [line for line in group if not line.is_code]
         if not (mention := next(filter(_names_an_opt_out, own), None)):
             continue
@@ -185,7 +185,7 @@ def _names_an_opt_out(line: TextLine) -> bool:
 
 
 def _is_blank(text: str) -> bool:
-    return is_unwritten(text) or text == "yyyy-mm-dd" or bool(words.NOTHING.fullmatch(text.rstrip("。.")))
+    return is_blank_or_todo(text) or text == "yyyy-mm-dd" or bool(words.NOTHING.fullmatch(text.rstrip("。.")))
 
 
 def _opt_out_fields(lines: Sequence[TextLine]) -> Iterator[tuple[str, str]]:

@@ -10,22 +10,28 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.model import Handling
 from magi_lint.kinds.deliberation.read.headings import is_handling
-from magi_lint.kinds.deliberation.read.lines import TextLine, body_of, marks_conclusion_on_hold, opening, says_nothing
+from magi_lint.kinds.deliberation.read.lines import (
+    TextLine,
+    body_of,
+    first_statements,
+    marks_conclusion_on_hold,
+    says_nothing,
+)
 from magi_lint.kinds.deliberation.verdicts import TABLE
 from magi_lint.markup.text import LONGEST, Stated, undecorated, without_remarks
 
-Sense = Literal["affirmed", "denied", "mentioned"]
+Usage = Literal["affirmed", "denied", "mentioned"]
 
 #: The subject of a clause that ends at 保留 or "on hold".
 _SUBJECT = pattern(r"([^、。,;.:()→/]+?) ?(?:[はを]|\b(?:is|are|remains?|stays?)) ?「?$")
-_REACH = 80
+_CONTEXT_LENGTH = 80
 
 
-def _sense(found: re.Match[str]) -> Sense:
+def _usage(found: re.Match[str]) -> Usage:
     """How a word is meant, from what stands right beside it."""
-    before = found.string[max(found.start() - _REACH, 0) : found.start()]
+    before = found.string[max(found.start() - _CONTEXT_LENGTH, 0) : found.start()]
     # A remark does not shield its word from a denial: 再 MAGI (AC-W-C-5) は行わない.
-    after = without_remarks("x" + found.string[found.end() : found.end() + _REACH].removeprefix(")"))[1:]
+    after = without_remarks("x" + found.string[found.end() : found.end() + _CONTEXT_LENGTH].removeprefix(")"))[1:]
     if words.DENIED_AFTER.match(after) or words.DENIED_BEFORE.search(before):
         return "denied"
     if words.MENTIONED_AFTER.match(after) or words.MENTIONED_BEFORE.search(before):
@@ -37,20 +43,20 @@ def _sense(found: re.Match[str]) -> Sense:
 def _outcome(found: re.Match[str]) -> str:
     """The outcome that a match of the vocabulary names."""
     if found.lastgroup == "code":
-        return words.CODES[found[0]]
+        return words.CODE_NAMES[found[0]]
     return "escalate" if found.lastgroup == "hold" else str(found.lastgroup).replace("_", "-")
 
 
 def parse_handling(stated: Stated, basis: str = "handling") -> Handling:
     text = stated.text.lower()
-    worded = [(found, _sense(found)) for found in words.OUTCOMES.finditer(text)]
-    named = [(_outcome(found), sense) for found, sense in worded]
+    matches = [(found, _usage(found)) for found in words.OUTCOMES.finditer(text)]
+    named = [(_outcome(found), usage) for found, usage in matches]
     verbs = words.RE_MAGI_TENSE.finditer(without_remarks(text)) if ("re-magi", "affirmed") in named else ()
     tenses = {"run" if verb["run"] or verb["ran"] else "announced" for verb in verbs}
-    supported = (_outcome(found) for found in words.SUPPORTING_WORDS.finditer(text) if _sense(found) == "affirmed")
+    supported = (_outcome(found) for found in words.SUPPORTING_WORDS.finditer(text) if _usage(found) == "affirmed")
 
-    def outcomes(wanted: Sense) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(outcome for outcome, sense in named if sense == wanted))
+    def outcomes(wanted: Usage) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(outcome for outcome, usage in named if usage == wanted))
 
     return Handling(
         stated=stated,
@@ -59,40 +65,40 @@ def parse_handling(stated: Stated, basis: str = "handling") -> Handling:
         denied=outcomes("denied"),
         mentioned=outcomes("mentioned"),
         supported=tuple(dict.fromkeys(supported)),
-        holds=any(found.lastgroup == "hold" and sense == "affirmed" for found, sense in worded),
+        holds=any(found.lastgroup == "hold" and usage == "affirmed" for found, usage in matches),
         re_magi="run" if "run" in tenses else "announced" if tenses else None,
         names_abort="escalate_abort" in text,
     )
 
 
-def _labelled_statements(lines: Sequence[TextLine], prose: Collection[int]) -> Iterator[Stated]:
+def _labelled_statements(lines: Sequence[TextLine], speech_lines: Collection[int]) -> Iterator[Stated]:
     """The text under each label or heading of the handling."""
     for index, line in enumerate(lines):
         value = line.fields.get("handling")
         if line.is_heading and is_handling(line.section):
             value = line.value if line.label else line.text.partition("(")[2]
-        if value is not None and line.line not in prose:
-            rest = list(takewhile(partial(_continues, line, prose), body_of(lines, index)))
+        if value is not None and line.line not in speech_lines:
+            rest = list(takewhile(partial(_continues, line, speech_lines), body_of(lines, index)))
             texts = [value, *(other.text if other.block is line.block else f"; {other.text}" for other in rest)]
             place = rest[0] if line.is_heading and rest else line
-            yield place.states(" ".join(texts).strip("; ")[:LONGEST])
+            yield place.as_stated(" ".join(texts).strip("; ")[:LONGEST])
 
 
-def _unlabelled_statements(lines: Sequence[TextLine], prose: Collection[int]) -> Iterator[Stated]:
+def _unlabelled_statements(lines: Sequence[TextLine], speech_lines: Collection[int]) -> Iterator[Stated]:
     """The author's lines that begin as a handling does, or that have an action's code name."""
     for line in lines:
-        is_gabriels = line.line in prose or "reasoning" in line.fields or "recommended_action" in line.fields
+        is_gabriels = line.line in speech_lines or "reasoning" in line.fields or "recommended_action" in line.fields
         if is_gabriels or line.is_code or line.block.quoted:
             continue
-        has_code_name = line.block.kind != "table" and words.has_any(line.lowered, words.CODES)
-        if has_code_name or line.lowered.startswith(words.DISPATCH):
-            yield line.states(line.text)
+        has_code_name = line.block.kind != "table" and words.has_any(line.lowered, words.CODE_NAMES)
+        if has_code_name or line.lowered.startswith(words.HANDLING_OPENERS):
+            yield line.as_stated(line.text)
 
 
-def _continues(first: TextLine, prose: Collection[int], other: TextLine) -> bool:
+def _continues(first: TextLine, speech_lines: Collection[int], other: TextLine) -> bool:
     is_next_label = other.block is first.block and bool(other.label)
     return other.section is first.section and not (
-        is_next_label or other.line in prose or other.block.quoted > first.block.quoted
+        is_next_label or other.line in speech_lines or other.block.quoted > first.block.quoted
     )
 
 
@@ -104,7 +110,7 @@ def notices_in(lines: Sequence[TextLine]) -> Iterator[Stated]:
         is_in_a_field = line.fields.keys() & {"handling", "reasoning"}
         if not is_in_a_field and _has_text(found, lines[index + 1 : index + 2]):
             name = found[found.lastindex or 0]
-            yield line.states(words.NOTICE_NAMES.get(name, name.upper()))
+            yield line.as_stated(words.NOTICE_NAMES.get(name, name.upper()))
 
 
 def _has_text(notice: re.Match[str], following: Sequence[TextLine]) -> bool:
@@ -115,16 +121,19 @@ def _has_text(notice: re.Match[str], following: Sequence[TextLine]) -> bool:
     return any(not (line.is_heading or line.fields) for line in following)
 
 
-def read_handling(lines: Sequence[TextLine], prose: Collection[int], notices: Sequence[Stated]) -> Handling | None:
+def read_handling(
+    lines: Sequence[TextLine], speech_lines: Collection[int], notices: Sequence[Stated]
+) -> Handling | None:
     """From a probe's own lines, and failing those from its notices."""
     labels = [notice.text for notice in notices]
     # A labelled statement wins over a code name in passing, even if none of its words is known.
-    if statements := list(_labelled_statements(lines, prose)) or list(_unlabelled_statements(lines, prose)):
+    statements = list(_labelled_statements(lines, speech_lines)) or list(_unlabelled_statements(lines, speech_lines))
+    if statements:
         handlings = [parse_handling(stated) for stated in statements]
         handling = next((one for one in handlings if one.affirmed or one.denied), handlings[0])
     elif notices:
         outcomes = (branch.outcome for label in labels for branch in reversed(TABLE) if branch.notice == label)
-        quoted = (line.lowered for line in lines if line.line in prose and line.line >= notices[0].line)
+        quoted = (line.lowered for line in lines if line.line in speech_lines and line.line >= notices[0].line)
         holds = any(map(marks_conclusion_on_hold, quoted))
         handling = Handling(notices[0], "notice", tuple(dict.fromkeys(outcomes)), holds=holds)
     else:
@@ -133,12 +142,12 @@ def read_handling(lines: Sequence[TextLine], prose: Collection[int], notices: Se
 
 
 def _names_a_failure(line: TextLine) -> bool:
-    return any(map(words.FAILURE.fullmatch, (line.label, *opening(line.value.lower()))))
+    return any(map(words.FAILURE.fullmatch, (line.label, *first_statements(line.value.lower()))))
 
 
-def read_failure(lines: Sequence[TextLine], prose: Collection[int], remarks: Sequence[str]) -> str | None:
+def read_failure(lines: Sequence[TextLine], speech_lines: Collection[int], remarks: Sequence[str]) -> str | None:
     """`timeout` or `format_error`: from a mark such as `(timeout 注記)`, or an inconclusive probe's `remarks`."""
-    own = [line for line in lines if line.line not in prose and not line.is_code and not line.fields]
+    own = [line for line in lines if line.line not in speech_lines and not line.is_code and not line.fields]
     marks = (
         text
         for line in own
@@ -150,6 +159,6 @@ def read_failure(lines: Sequence[TextLine], prose: Collection[int], remarks: Seq
     labelled = (line.lowered for line in own if remarks and line.label and _names_a_failure(line))
     for text in (*marks, *labelled, *map(str.lower, remarks)):
         for found in words.FAILURE.finditer(text) if not words.has_any(text, words.WITHIN_TIME) else ():
-            if _sense(found) != "denied":
+            if _usage(found) != "denied":
                 return found.lastgroup
     return None

@@ -7,7 +7,7 @@ from functools import lru_cache
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID_LIST, mentions, prefix
-from magi_lint.kinds.deliberation.read.lines import opening, statements
+from magi_lint.kinds.deliberation.read.lines import first_statements, statements
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Document, Section, outline, prose
 from magi_lint.markup.text import heading_key, key, plain, split_label, undecorated, without_remarks
@@ -34,7 +34,7 @@ class Role(Enum):
 
 
 Roles = Mapping[Section, Role]
-PROBING = (Role.PROBE, Role.RECAP, Role.GABRIEL)
+PROBE_ROLES = (Role.PROBE, Role.RECAP, Role.GABRIEL)
 
 
 def context_of(section: Section, roles: Roles) -> Role:
@@ -47,7 +47,7 @@ def round_number(title: str) -> int:
     """The round that a lower-case title names, from 1; 0 if it names none."""
     found = words.ORDINAL.search(title)
     named = found[0] if found else without_remarks(title)[-1:] if "gabriel" in title else ""
-    return next((number for number, forms in words.NUMBERED.items() if words.has_any(named, forms.split())), 0)
+    return next((number for number, forms in words.ROUND_NUMBERS.items() if words.has_any(named, forms.split())), 0)
 
 
 @lru_cache
@@ -63,7 +63,7 @@ def role_of(title: str) -> Role:
         return Role.BEFORE_PROBE
     if (found := words.PROBE_HEADING.fullmatch(unnumbered)) and (found["recap"] or found["probe"]):
         return Role.RECAP if found["recap"] else Role.PROBE
-    if words.SYNTHESIS.search(bare) or (words.SYNTHESIS.search(title) and not bare.startswith(words.VOICES)):
+    if words.SYNTHESIS.search(bare) or (words.SYNTHESIS.search(title) and not bare.startswith(words.VOICE_SPELLINGS)):
         return Role.SYNTHESIS
     if words.RE_MAGI_HEADING.fullmatch(bare) or words.RE_MAGI_HEADING.fullmatch(unnumbered):
         return Role.RE_MAGI
@@ -94,13 +94,13 @@ def is_handling(section: Section) -> bool:
 def decomposition_above(section: Section) -> Section | None:
     """The decomposition or re-MAGI heading that a section stands under. The title is neither."""
     above = (above for above in section.lineage() if above.level > 1 or above.line > 1)
-    return next((home for home in above if is_decomposition(home) or role_of(home.key) is Role.RE_MAGI), None)
+    return next((one for one in above if is_decomposition(one) or role_of(one.key) is Role.RE_MAGI), None)
 
 
 def says_not_run(section: Section) -> bool:
     """Whether a heading, or the first statement under it, says that its step was left out."""
     text = next((key(line.text) for line in prose(section.blocks)), "")
-    return any(map(words.NOT_RUN.fullmatch, statements(section.key) + opening(text)))
+    return any(map(words.NOT_RUN.fullmatch, statements(section.key) + first_statements(text)))
 
 
 def atoms_of(section: Section, known: Collection[str], prefixes: Collection[str]) -> tuple[str, ...]:
@@ -146,8 +146,8 @@ def is_bold(text: str) -> bool:
 
 def _as_heading(text: str) -> tuple[str, bool] | None:
     """The title that a line stands for, and whether a value follows it."""
-    opening = text[:_LONGEST_LABEL].lstrip("*_`").lower()
-    if not (is_bold(text) or opening.startswith("gabriel") or words.ORDINAL.match(opening)):
+    start = text[:_LONGEST_LABEL].lstrip("*_`").lower()
+    if not (is_bold(text) or start.startswith("gabriel") or words.ORDINAL.match(start)):
         return None
     label, value = split_label(whole := plain(text))
     if is_bold(text) and len(whole) < _LONGEST_LABEL:

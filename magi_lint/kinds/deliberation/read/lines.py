@@ -23,7 +23,7 @@ _MOST_LINES_BELOW = 50
 _LONGEST_LABEL = 40
 _LABELS_REMEMBERED = 256
 #: What may follow the mark of an answer that is put off, as in あとで記入する.
-_LONGEST_PUT_OFF = 4
+_LONGEST_AFTER_TBD = 4
 BRACKETS_AND_DASHES = "()[]<>{}【】「」-—–―ー−‐_。 "
 
 
@@ -50,7 +50,7 @@ class TextLine:
         """What follows the label, or the whole line if it has none."""
         return split_label(self.text)[1] if self.label else self.text
 
-    def states(self, text: str) -> Stated:
+    def as_stated(self, text: str) -> Stated:
         return Stated.at(text, self.block.span(self.line) if self.block.columns else Span(self.line, 0, 0))
 
     def span_of(self, word: str) -> Span | None:
@@ -92,7 +92,7 @@ def _fields(line: TextLine) -> dict[str, str]:
     return fields
 
 
-def unstruck(text: str) -> str:
+def without_struck_text(text: str) -> str:
     return _STRUCK.sub(" ", text) if "~~" in text or "</" in text else text
 
 
@@ -102,16 +102,18 @@ def is_template(text: str) -> bool:
     return is_bracketed and bool(words.TEMPLATE_TEXT.search(text[1:-1]))
 
 
-def is_unwritten(text: str) -> bool:
+def is_blank_or_todo(text: str) -> bool:
     """Whether a lower-case plain value is blank, a prompt, or an answer that is put off."""
     bare = undecorated(text).strip(BRACKETS_AND_DASHES)
-    return (not bare and "∅" not in text) or is_template(text) or bool(words.PUT_OFF.match(bare))
+    return (not bare and "∅" not in text) or is_template(text) or bool(words.TBD.match(bare))
 
 
 def says_nothing(text: str) -> bool:
-    """As `is_unwritten`, for a sentence: it may begin as an answer that is put off does, and still say something."""
+    """As `is_blank_or_todo`, except that a sentence which only begins with such a word says something."""
+    if not is_blank_or_todo(text):
+        return False
     bare = undecorated(without_remarks(text)).partition(":")[0].rstrip("。. ")
-    return is_template(text) or (is_unwritten(text) and len(words.PUT_OFF.sub("", bare, count=1)) <= _LONGEST_PUT_OFF)
+    return is_template(text) or len(words.TBD.sub("", bare, count=1)) <= _LONGEST_AFTER_TBD
 
 
 def statements(text: str) -> list[str]:
@@ -119,7 +121,7 @@ def statements(text: str) -> list[str]:
     return [part.strip() for part in _STATEMENT_END.split(text.translate(_QUOTES)) if part.strip()]
 
 
-def opening(text: str) -> list[str]:
+def first_statements(text: str) -> list[str]:
     """Where a mark may stand in a value: its first statement and, if that is a bare "none", the next."""
     first = statements(without_remarks(text))[:1]
     return first if first and not words.NOTHING.fullmatch(first[0]) else statements(text)[:2]
@@ -134,12 +136,12 @@ def marks_conclusion_on_hold(text: str) -> bool:
 def lines_of(sections: list[Section]) -> list[TextLine]:
     lines = []
     for section in sections:
-        if section.level and (text := plain(source := unstruck(section.title))):
+        if section.level and (text := plain(source := without_struck_text(section.title))):
             unnumbered = text[-len(section.key) :] if source == section.title else text
             lines.append(TextLine(unnumbered, source, section.line, Block("heading", section.line, (source,)), section))
         for block in section.blocks:
             for number, written in _texts(block):
-                if text := plain(source := unstruck(written)):
+                if text := plain(source := without_struck_text(written)):
                     lines.append(TextLine(text, source, number, block, section))
     return lines
 

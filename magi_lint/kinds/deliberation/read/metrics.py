@@ -73,7 +73,7 @@ def _read_lines(texts: list[str], first: int) -> Iterator[Line]:
     for number, source in enumerate(texts, first):
         if text := source.strip().lstrip("\ufeff"):
             entry, flaw = parse_line(text)
-            entry = respelt(entry or _lenient_object(text)) if flaw else entry
+            entry = normalised_entry(entry or _lenient_object(text)) if flaw else entry
             anchor, action = _ANCHOR.search(source), _ACTION.search(source)
             yield Line(
                 number=number,
@@ -96,8 +96,8 @@ def parse_line(text: str) -> tuple[dict[str, Any], str]:
         if text.startswith("{") and "}" not in text:
             raise Unreadable(say("its object is cut short, or runs over several lines"))
         entry = strict_json.loads(text)
-        is_sound = isinstance(entry, dict) and _is_sound(json.dumps(_shape(entry)))
-        flaws = [] if is_sound else flaws_of(entry)
+        is_valid = isinstance(entry, dict) and _is_sound(json.dumps(_shape(entry)))
+        flaws = [] if is_valid else flaws_of(entry)
     except Unreadable as problem:
         return {}, problem.cause
     except RecursionError:
@@ -200,7 +200,7 @@ def run_of(entry: dict[str, Any]) -> Run:
     )
 
 
-def respelt(entry: dict[str, Any]) -> dict[str, Any]:
+def normalised_entry(entry: dict[str, Any]) -> dict[str, Any]:
     """A copy with letter case mended, and gabriel's fields gathered under `gabriel_output` if they stand beside it."""
     entry = _with_right_case(entry, keys := validation.schema(SCHEMA)["properties"])
     if isinstance(entry.get("opt_out"), dict):
@@ -224,13 +224,13 @@ def implied_invoked(entry: dict[str, Any]) -> bool | None:
     if entry.get("gabriel_output") or str(action) in BY_ACTION:
         return True
     # A probe that failed has no output. The line tells of it in some key or value.
-    told = (key if value is True else str(value) for key, value in entry.items() if key != "subject")
-    return _GATE_RUNS.get(str(gate), any(text.endswith((TIMEOUT, FORMAT_ERROR)) for text in told) or None)
+    texts = (key if value is True else str(value) for key, value in entry.items() if key != "subject")
+    return _GATE_RUNS.get(str(gate), any(text.endswith((TIMEOUT, FORMAT_ERROR)) for text in texts) or None)
 
 
 def _with_right_case(values: dict[str, Any], schemas: dict[str, Any]) -> dict[str, Any]:
-    def mended(key: str, value: Any) -> Any:
+    def with_right_case(key: str, value: Any) -> Any:
         words = filter(None, schemas.get(key, {}).get("enum", ())) if isinstance(value, str) else ()
         return next((word for word in words if word.lower() == value.lower()), value)
 
-    return {key: mended(key, value) for key, value in values.items()}
+    return {key: with_right_case(key, value) for key, value in values.items()}

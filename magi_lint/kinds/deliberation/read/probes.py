@@ -13,7 +13,7 @@ from magi_lint.kinds.deliberation.model import FurtherRound, Output, Probe, Reca
 from magi_lint.kinds.deliberation.read.handling import notices_in, read_failure, read_handling
 from magi_lint.kinds.deliberation.read.headings import (
     LABEL_LEVEL,
-    PROBING,
+    PROBE_ROLES,
     Role,
     Roles,
     context_of,
@@ -58,7 +58,7 @@ class _Draft:
         return not (self.result or self.hidden_by or self.has_round)
 
 
-class _Walk:
+class _ProbeCollector:
     """It is shown the headings, turns and results of a log, in order, and collects the probes."""
 
     def __init__(self, lines: Sequence[TextLine], roles: Roles, turns: Sequence[Turn], results: list[Result]) -> None:
@@ -144,8 +144,8 @@ class _Walk:
             return
         if last and last.awaits_result and not (synthesis and synthesis.line > last.line):
             last.result, last.output = result, output
-        elif not last or not last.result or self._is_further(result, last, restates=restates, in_recap=in_recap):
-            is_own = self._roles[section] in (*PROBING, Role.ORDINAL) and not (last and last.section is section)
+        elif not last or not last.result or self._is_new_probe(result, last, restates=restates, in_recap=in_recap):
+            is_own = self._roles[section] in (*PROBE_ROLES, Role.ORDINAL) and not (last and last.section is section)
             line = section.line if is_own else min(field.line.line for field in result.fields.values())
             self._add(_Draft(section, line, result, output, is_recap=not last and synthesis is not None))
         elif in_recap:
@@ -156,7 +156,7 @@ class _Walk:
         elif section.is_in(last.section) and not last.output.differences(output):
             last.output = last.output.completed_by(output)
 
-    def _is_further(self, result: Result, last: _Draft, *, restates: bool, in_recap: bool) -> bool:
+    def _is_new_probe(self, result: Result, last: _Draft, *, restates: bool, in_recap: bool) -> bool:
         """Other values show a further probe, unless they are a recap's. The same values need a sign."""
         section = result.line.section
         is_recapped = last.recap and not last.output.differences(last.recap.output)
@@ -164,7 +164,7 @@ class _Walk:
             return True
         is_handled_anew = last.result and "handling" in result.fields.keys() & last.result.fields.keys()
         follows_debate = last.has_round and len(last.turns) > 1
-        is_numbered = self._roles[section] in (*PROBING, Role.ORDINAL) and self._is_numbered_later(section)
+        is_numbered = self._roles[section] in (*PROBE_ROLES, Role.ORDINAL) and self._is_numbered_later(section)
         return is_numbered or bool((follows_debate or is_handled_anew) and not self._synthesis)
 
 
@@ -172,32 +172,32 @@ def read_probes(
     lines: Sequence[TextLine],
     roles: Roles,
     turns: Sequence[Turn],
-    gabriels: set[int],
+    gabriel_lines: set[int],
     misses: Sequence[NearMiss],
     debate_start: int,
 ) -> Iterator[Probe]:
-    """`gabriels` are the numbers of the lines that hold its own words."""
-    turns = [turn for turn in turns if turn.line.line not in gabriels]
-    prose = gabriels | {turn.line.line for turn in turns if not turn.line.is_heading}
-    results = _without_unusable(list(read_results(lines, roles, prose, debate_start)))
-    walk = _Walk(lines, roles, turns, results)
+    """`gabriel_lines` are the numbers of the lines that hold its own words."""
+    turns = [turn for turn in turns if turn.line.line not in gabriel_lines]
+    speech_lines = gabriel_lines | {turn.line.line for turn in turns if not turn.line.is_heading}
+    results = _without_discarded_answers(list(read_results(lines, roles, speech_lines, debate_start)))
+    collector = _ProbeCollector(lines, roles, turns, results)
     hidden = (miss for miss in misses if miss.certain and not miss.is_table and role_of(miss.key) is Role.PROBE)
     events = [
-        *((section.line, partial(walk.heading, section)) for section in roles),
-        *((miss.line, partial(walk.hidden_heading, miss)) for miss in hidden),
-        *((turn.line.line, partial(walk.turn, turn)) for turn in turns if turn.is_spoken),
-        *((result.line.line, partial(walk.result, result)) for result in results),
+        *((section.line, partial(collector.heading, section)) for section in roles),
+        *((miss.line, partial(collector.hidden_heading, miss)) for miss in hidden),
+        *((turn.line.line, partial(collector.turn, turn)) for turn in turns if turn.is_spoken),
+        *((result.line.line, partial(collector.result, result)) for result in results),
     ]
     for _, event in sorted(events, key=lambda event: event[0]):
         event()
-    drafts = walk.drafts or _under_a_bare_heading(roles, debate_start)
+    drafts = collector.drafts or _under_a_bare_heading(roles, debate_start)
     for first, second in pairwise(drafts):
         # Both results may be listed together, with the round between them recorded below.
         if first.section is second.section and first.output.severity == "critical" and not first.further_round:
             first.further_round, second.further_round = second.further_round, None
     starts = [index_of(lines, draft.line) for draft in drafts]
     for draft, start, stop in zip(drafts, starts, [*starts[1:], len(lines)], strict=False):
-        probe = _finish(draft, lines[start:stop], roles, prose)
+        probe = _probe_of(draft, lines[start:stop], roles, speech_lines)
         if probe.is_readable or draft.hidden_by or (draft.section.all_blocks() and not says_not_run(draft.section)):
             yield probe
 
@@ -208,13 +208,13 @@ def _under_a_bare_heading(roles: Roles, debate_start: int) -> list[_Draft]:
     return [_Draft(one, one.line) for one in later if not one.key or words.PROBE_HEADING.fullmatch(one.key)][:1]
 
 
-def _without_unusable(results: list[Result]) -> list[Result]:
+def _without_discarded_answers(results: list[Result]) -> list[Result]:
     """A late or malformed answer may be shown as code, beside the inconclusive verdict that replaces it."""
     failed = {one.line.section for one in results if not one.line.is_code and one.output().verdict == "inconclusive"}
     return [one for one in results if not (one.line.is_code and one.line.section in failed)]
 
 
-def _own_lines(draft: _Draft, stretch: Sequence[TextLine], roles: Roles) -> list[TextLine]:
+def _own_lines(draft: _Draft, lines_to_next: Sequence[TextLine], roles: Roles) -> list[TextLine]:
     """A probe's section with its subsections, and the later ones that hold its reasoning or handling."""
     further = draft.further_round
 
@@ -227,18 +227,18 @@ def _own_lines(draft: _Draft, stretch: Sequence[TextLine], roles: Roles) -> list
         is_below = line.section.level >= draft.section.level if is_part else line.section.level > draft.section.level
         return is_below and roles[line.section] not in _ENDS_A_PROBE
 
-    return [] if draft.hidden_by else list(takewhile(belongs, stretch))
+    return [] if draft.hidden_by else list(takewhile(belongs, lines_to_next))
 
 
-def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Collection[int]) -> Probe:
-    """`stretch` runs from the probe to the next one."""
-    own, output = _own_lines(draft, stretch, roles), draft.output
+def _probe_of(draft: _Draft, lines_to_next: Sequence[TextLine], roles: Roles, speech_lines: Collection[int]) -> Probe:
+    """`lines_to_next` runs from the probe to the next one."""
+    own, output = _own_lines(draft, lines_to_next, roles), draft.output
     fields = draft.result.fields if draft.result else {}
     values = draft.result.values(latest=draft.is_recap) if draft.result else {}
-    notices = list(notices_in(stretch))
+    notices = list(notices_in(lines_to_next))
     # Anybody may write a [NOTE]; beside a refutation it does not state the branch.
-    telling = [notice for notice in notices if notice.text != "NOTE" or output.verdict != "refuted"]
-    handling = read_handling(own, prose, telling)
+    branch_notices = [notice for notice in notices if notice.text != "NOTE" or output.verdict != "refuted"]
+    handling = read_handling(own, speech_lines, branch_notices)
     verdict, atoms = fields.get("verdict"), fields.get("affected_atoms")
     names = values.get("affected_atoms", ())
     remarks = [draft.section.key, verdict.text if verdict else "", handling.stated.text if handling else ""]
@@ -249,8 +249,8 @@ def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Col
         verdict_line=verdict.line.line if verdict else draft.line,
         output=output,
         affected=tuple(Stated(name, atoms.line.line, atoms.line.span_of(name)) for name in names) if atoms else (),
-        reasoning=reasoning_in(own) or reasoning_in(stretch if draft.recap else ()),
-        failure=read_failure(own, prose, remarks if may_have_failed else ()),
+        reasoning=reasoning_in(own) or reasoning_in(lines_to_next if draft.recap else ()),
+        failure=read_failure(own, speech_lines, remarks if may_have_failed else ()),
         written=json.dumps(values),
         field_lines=tuple(Stated(name, fields[name].line.line) for name in values),
         handling=handling,
@@ -259,5 +259,5 @@ def _finish(draft: _Draft, stretch: Sequence[TextLine], roles: Roles, prose: Col
         further_round=draft.further_round,
         later_turns=tuple(Stated(*turn) for turn in draft.turns.items()),
         hidden_by=draft.hidden_by,
-        restated_field=restated_field([line for line in own if line.line not in prose]),
+        restated_field=restated_field([line for line in own if line.line not in speech_lines]),
     )

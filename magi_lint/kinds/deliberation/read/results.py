@@ -12,15 +12,15 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID, ID_LIST, IS_ID, RANGE_MARK
 from magi_lint.kinds.deliberation.model import Output
-from magi_lint.kinds.deliberation.read.headings import PROBING, Role, Roles, context_of, role_of
+from magi_lint.kinds.deliberation.read.headings import PROBE_ROLES, Role, Roles, context_of, role_of
 from magi_lint.kinds.deliberation.read.lines import (
     FIELD_LABEL,
     TextLine,
     body_of,
     continuation,
+    first_statements,
     index_of,
     is_template,
-    opening,
 )
 from magi_lint.kinds.deliberation.verdicts import RECOMMENDATIONS, SEVERITIES, VERDICTS
 from magi_lint.markup.text import Stated, split_outside_brackets, undecorated, without_remarks
@@ -131,7 +131,7 @@ def restated_field(lines: Sequence[TextLine]) -> Stated | None:
         if line.section is verdicts[0].section and line.block.level == verdicts[0].block.level:
             for name, value in Result({name: Field(text, line) for name, text in line.fields.items()}).values().items():
                 if seen.setdefault(name, value) != value:
-                    return line.states(name)
+                    return line.as_stated(name)
     return None
 
 
@@ -144,7 +144,7 @@ def _short_fields(text: str) -> dict[str, str]:
     return fields
 
 
-def gabriels_own_lines(lines: Sequence[TextLine]) -> set[int]:
+def gabriel_line_numbers(lines: Sequence[TextLine]) -> set[int]:
     """The numbers of the lines that go on with gabriel's reasoning or hold a notice. They are prose."""
     numbers: set[int] = set()
     for index, line in enumerate(lines):
@@ -202,31 +202,31 @@ def reasoning_in(lines: Sequence[TextLine]) -> str:
     return ""
 
 
-def _runs(lines: Sequence[TextLine], roles: Roles, prose: Collection[int]) -> list[dict[str, Field]]:
+def _field_groups(lines: Sequence[TextLine], roles: Roles, speech_lines: Collection[int]) -> list[dict[str, Field]]:
     """Fields that stand together. A run ends at a second verdict, or with its section."""
-    runs: list[dict[str, Field]] = [{}]
+    groups: list[dict[str, Field]] = [{}]
     for index, line in enumerate(lines):
         if not (line.fields or line.is_heading or words.has_any(line.lowered, VERDICTS)):
             continue
-        if line.line in prose or '"gate_decision"' in line.text:
+        if line.line in speech_lines or '"gate_decision"' in line.text:
             continue
-        fields, verdict = line.fields, runs[-1].get("verdict")
+        fields, verdict = line.fields, groups[-1].get("verdict")
         if line.is_heading and not fields and not (verdict and line.section.is_in(verdict.line.section)):
-            runs.append({})
+            groups.append({})
         fields = {name: _whole_value(lines, index, text) for name, text in fields.items()}
         if "verdict" in fields:
             fields = _with_verdict(fields, line)
         elif not fields:
             fields = _short_form(line, roles, is_first=not verdict or verdict.line.section is not line.section)
-        if "verdict" in fields and "verdict" in runs[-1]:
-            if _is_probing(line, roles) or runs[-1]["verdict"].line.line != line.line:
-                runs.append({})
-        run = runs[-1]
+        if "verdict" in fields and "verdict" in groups[-1]:
+            if _is_under_probe_heading(line, roles) or groups[-1]["verdict"].line.line != line.line:
+                groups.append({})
+        group = groups[-1]
         for name, text in fields.items():
             # A field under its own label outranks one that was a remark on the verdict.
-            if name not in run or (name != "verdict" and name not in run[name].line.fields):
-                run[name] = Field(text, line)
-    return runs
+            if name not in group or (name != "verdict" and name not in group[name].line.fields):
+                group[name] = Field(text, line)
+    return groups
 
 
 def _whole_value(lines: Sequence[TextLine], index: int, value: str) -> str:
@@ -253,8 +253,8 @@ def _with_verdict(fields: dict[str, str], line: TextLine) -> dict[str, str]:
     return short | fields
 
 
-def _is_probing(line: TextLine, roles: Roles) -> bool:
-    return roles[line.section] in PROBING or context_of(line.section, roles) in PROBING
+def _is_under_probe_heading(line: TextLine, roles: Roles) -> bool:
+    return roles[line.section] in PROBE_ROLES or context_of(line.section, roles) in PROBE_ROLES
 
 
 def _short_form(line: TextLine, roles: Roles, *, is_first: bool) -> dict[str, str]:
@@ -268,36 +268,36 @@ def _short_form(line: TextLine, roles: Roles, *, is_first: bool) -> dict[str, st
         if fields.keys() & {"confidence", "affected_atoms"}:  # a quoted rule has neither
             return fields
     is_named = ("gabriel" in line.label and not line.label.endswith("verdict")) or role_of(line.label) is Role.PROBE
-    if line.is_code or not (is_named or _is_probing(line, roles)):
+    if line.is_code or not (is_named or _is_under_probe_heading(line, roles)):
         return {}
     for text in map(undecorated, (line.text, line.value)):
         if text.lower().startswith(VERDICTS):
             fields = _short_fields(text)
             # "Confirmed by the landlord" is a sentence.
-            is_whole = is_first and opening(text.lower())[0] in VERDICTS
+            is_whole = is_first and first_statements(text.lower())[0] in VERDICTS
             return fields if len(fields) > 1 or is_whole else {}
-    label = _VERDICT_LABEL.search(line.lowered) if is_first and roles[line.section] in PROBING else None
+    label = _VERDICT_LABEL.search(line.lowered) if is_first and roles[line.section] in PROBE_ROLES else None
     return _short_fields(line.text[label.start() :]) if label else {}
 
 
 def read_results(
-    lines: Sequence[TextLine], roles: Roles, prose: Collection[int], debate_start: int
+    lines: Sequence[TextLine], roles: Roles, speech_lines: Collection[int], debate_start: int
 ) -> Iterator[Result]:
-    """`prose` are the numbers of the lines that hold no fields. Before the debate, a result is another log's."""
-    for run in _runs(lines, roles, prose):
-        if "verdict" not in run:
+    """`speech_lines` are the numbers of the lines that hold no fields. Before the debate, a result is another log's."""
+    for group in _field_groups(lines, roles, speech_lines):
+        if "verdict" not in group:
             continue
-        targets = run.get("targets")
-        if targets and "refuted" in run["verdict"].text.lower() and IS_ID.match(targets.text.lstrip("[")):
-            run.setdefault("affected_atoms", targets)
-        result = Result(run)
-        if _is_probing(result.line, roles) or (
-            result.line.line > debate_start and _is_no_example(result, lines, roles)
+        targets = group.get("targets")
+        if targets and "refuted" in group["verdict"].text.lower() and IS_ID.match(targets.text.lstrip("[")):
+            group.setdefault("affected_atoms", targets)
+        result = Result(group)
+        if _is_under_probe_heading(result.line, roles) or (
+            result.line.line > debate_start and _is_real_result(result, lines, roles)
         ):
             yield result
 
 
-def _is_no_example(result: Result, lines: Sequence[TextLine], roles: Roles) -> bool:
+def _is_real_result(result: Result, lines: Sequence[TextLine], roles: Roles) -> bool:
     """Whether a result that stands under no probe's heading is a real one. In a code block that takes two signs."""
     line, context = result.line, context_of(result.line.section, roles)
     if context is Role.BEFORE_PROBE or result.output().verdict not in VERDICTS:

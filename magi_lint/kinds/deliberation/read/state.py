@@ -11,7 +11,7 @@ from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID_LIST, IS_ID, mentions
 from magi_lint.kinds.deliberation.model import Atom, AtomTable, Cell, DrawnArrow, DrawnGraph, Edge, ParallelClaim
-from magi_lint.kinds.deliberation.read.lines import BRACKETS_AND_DASHES, TextLine, is_unwritten, unstruck
+from magi_lint.kinds.deliberation.read.lines import BRACKETS_AND_DASHES, TextLine, is_blank_or_todo, without_struck_text
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.text import (
     LONGEST,
@@ -54,13 +54,14 @@ _MERMAID_TEXT = pattern(r'"[^"]*"|\[[^\]]*\]+|\([^)]*\)+|\{[^}]*\}+|\|[^|]*\||%%
 _MERMAID_ARROW = pattern(r"(?:(?:--|==|-\.) [^>]{0,80}?)?(?:-{2,}|={2,}|-?\.+-)>")
 
 
-def atom_table(line: int, rows: list[Cells], has: set[str], declared: list[Stated], path: str) -> AtomTable:
-    """`has` are the kinds of column, and `declared` the names of the dependency columns."""
+def atom_table(line: int, rows: list[Cells], columns: set[str], declared: list[Stated], path: str) -> AtomTable:
+    """`columns` are the kinds of column, and `declared` the names of the dependency columns."""
     atoms: list[Atom] = []
     for row in rows:
-        blank = {kind: Stated("", row["id"].line) for kind in has & {"read", "write"}}
+        blank = {kind: Stated("", row["id"].line) for kind in columns & {"read", "write"}}
         atoms.append(_read_atom(blank | row, atoms[-1] if atoms else None, path))
-    return AtomTable(line, "read" in has, "write" in has, tuple(declared), tuple(atoms), _derive_edges(atoms, line))
+    edges = _derive_edges(atoms, line)
+    return AtomTable(line, "read" in columns, "write" in columns, tuple(declared), tuple(atoms), edges)
 
 
 def _read_atom(cells: Cells, above: Atom | None, path: str) -> Atom:
@@ -72,23 +73,23 @@ def _read_atom(cells: Cells, above: Atom | None, path: str) -> Atom:
         title=without_emphasis(cells["decision"].text) if "decision" in cells else "",
         reads=reads,
         writes=_read_cell(cells["write"], above and above.writes, path) if "write" in cells else None,
-        wants=tuple(_within(cells["read"], name) for name in _wanted_conclusions(reads)) if reads else (),
-        named_paths=tuple(_within(cells["read"], name) for name in _plain_paths(reads)) if reads else (),
+        wants=tuple(_locate(cells["read"], name) for name in _wanted_conclusions(reads)) if reads else (),
+        named_paths=tuple(_locate(cells["read"], name) for name in _plain_paths(reads)) if reads else (),
     )
 
 
-def _within(cell: Stated, word: str) -> Stated:
+def _locate(cell: Stated, word: str) -> Stated:
     start = cell.text.find(word)
     is_verbatim = cell.span and start >= 0 and cell.span.end - cell.span.start == len(cell.text)
     return Stated(word, cell.line, cell.span.part(start, start + len(word)) if cell.span and is_verbatim else cell.span)
 
 
 def _read_cell(stated: Stated, above: Cell | None, own_path: str) -> Cell:
-    text = unstruck(stated.text).strip()
+    text = without_struck_text(stated.text).strip()
     whole = key(text)
     bare = whole.replace("&nbsp;", "").replace("<br>", "")
     is_column_name = bare.strip(BRACKETS_AND_DASHES + ":") in words.STATE_COLUMN_NAMES
-    if is_unwritten(bare) or is_column_name or (whole in words.DITTO and not above):
+    if is_blank_or_todo(bare) or is_column_name or (whole in words.DITTO and not above):
         return Cell(text, lack="template" if whole.strip(_DASHES) else "blank", span=stated.span)
     if above and whole in words.DITTO:
         return above._replace(lack=None, span=stated.span)

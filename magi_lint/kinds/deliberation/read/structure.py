@@ -9,7 +9,7 @@ from magi_lint.kinds.deliberation.read.ending import read_ending, read_opt_outs
 from magi_lint.kinds.deliberation.read.headings import Role, atoms_of, is_decomposition, role_of_section, sections_of
 from magi_lint.kinds.deliberation.read.lines import between, lines_of
 from magi_lint.kinds.deliberation.read.probes import read_probes
-from magi_lint.kinds.deliberation.read.results import gabriels_own_lines
+from magi_lint.kinds.deliberation.read.results import gabriel_line_numbers
 from magi_lint.kinds.deliberation.read.state import drawn_graphs, parallel_claims
 from magi_lint.kinds.deliberation.read.tables import is_atom_header, read_tables
 from magi_lint.kinds.deliberation.read.voices import atom_sections, read_turns
@@ -36,16 +36,18 @@ class Structure:
         if len(sections) > 1 and sections[1].level == 1 and sections[1].key.startswith("magi"):
             self.roles[sections[1]] = Role.OTHER  # the title, whatever it is about
         self.syntheses = [one for one, role in self.roles.items() if role is Role.SYNTHESIS]
-        self._gabriels = gabriels_own_lines(self.lines)
+        self._gabriel_lines = gabriel_line_numbers(self.lines)
         #: Without code and gabriel's own words.
-        self.authors_lines = [line for line in self.lines if not line.is_code and line.line not in self._gabriels]
+        self.authors_lines = [line for line in self.lines if not line.is_code and line.line not in self._gabriel_lines]
         self.turns = list(read_turns(self.lines))
         self._end = len(source.document.lines) + 1
         starts = [table.line for table in self.tables[:1]] + [turn.line.line for turn in self.turns[:1]]
         self.debate_start = min(starts, default=self._end)
 
     def deliberation(self, mode: Stated | None = None) -> Deliberation:
-        probes = tuple(read_probes(self.lines, self.roles, self.turns, self._gabriels, self.misses, self.debate_start))
+        probes = tuple(
+            read_probes(self.lines, self.roles, self.turns, self._gabriel_lines, self.misses, self.debate_start)
+        )
         opt_outs = tuple(read_opt_outs(self.lines, self.roles, self.debate_start))
         if opt_outs or (mode and mode.text == "lightweight"):
             # Where no probe is due, a probe's heading with no verdict only explains that.
@@ -79,7 +81,7 @@ class Structure:
             is_item = line.block.starts_item or line.block.kind == "table"
             if is_item and not line.is_code and is_decomposition(line.section):
                 if LEADING_ID.match(undecorated(line.text)):
-                    yield line.states(line.text)
+                    yield line.as_stated(line.text)
 
 
 def read_deliberation(source: Source) -> Deliberation | None:

@@ -33,7 +33,7 @@ class _Candidate(NamedTuple):
     section: Section
     block_index: int
     columns: Columns
-    is_headed_atom: bool
+    has_atom_header: bool
     prefixes: set[str]
 
 
@@ -45,7 +45,7 @@ def _column_kind(name: str, vocabulary: Vocabulary) -> str | None:
             return kind
     if found := _COLUMN.match(bare.replace("_", " ")) or _COLUMN.match(whole):
         return found.lastgroup
-    return "voice" if bare.startswith(words.VOICES) else None
+    return "voice" if bare.startswith(words.VOICE_SPELLINGS) else None
 
 
 def _columns(header: list[str], body: Sequence[list[str]], vocabulary: Vocabulary) -> Columns:
@@ -93,39 +93,39 @@ def read_tables(
     sections: list[Section], lines: Sequence[TextLine], path: str, vocabulary: Vocabulary
 ) -> list[AtomTable]:
     candidates = list(_candidates(sections, vocabulary))
-    plainest = next(filter(_is_plainly_atoms, candidates), None)
+    clearest = next(filter(_is_clearly_atoms, candidates), None)
     tables: list[AtomTable] = []
-    served: set[Section | None] = set()
+    with_table: set[Section | None] = set()
     for candidate in candidates:
         section = candidate.section
-        if _declares_atoms(candidate, plainest, is_first=not tables):
-            served.add(decomposition_above(section))
+        if _declares_atoms(candidate, clearest, is_first=not tables):
+            with_table.add(decomposition_above(section))
             tables.append(_read_table(section.blocks, candidate.block_index, candidate.columns, path, vocabulary))
-    return sorted([*tables, *_read_lists(lines, served, path, vocabulary)])
+    return sorted([*tables, *_read_lists(lines, with_table, path, vocabulary)])
 
 
-def _is_plainly_atoms(table: _Candidate) -> bool:
-    return table.columns.keys() >= _STATE or (table.is_headed_atom and bool(table.columns.keys() & _DESCRIBING))
+def _is_clearly_atoms(table: _Candidate) -> bool:
+    return table.columns.keys() >= _STATE or (table.has_atom_header and bool(table.columns.keys() & _DESCRIBING))
 
 
-def _declares_atoms(table: _Candidate, plainest: _Candidate | None, *, is_first: bool) -> bool:
+def _declares_atoms(table: _Candidate, clearest: _Candidate | None, *, is_first: bool) -> bool:
     """Result tables, work schedules and lists of facts have ids too."""
     section, has = table.section, table.columns.keys()
-    home = decomposition_above(section)
+    decomposition = decomposition_above(section)
     titles = (above.key for above in section.lineage() if above.level > 1 or above is section)
-    concludes = home is not section and any(words.has_any(title, words.CONCLUDING) for title in titles)
-    has_atom_ids = table.is_headed_atom or plainest is None or bool(table.prefixes & plainest.prefixes)
-    is_placed = table.is_headed_atom or home is not None
+    concludes = decomposition is not section and any(words.has_any(title, words.CONCLUDING) for title in titles)
+    has_atom_ids = table.has_atom_header or clearest is None or bool(table.prefixes & clearest.prefixes)
+    is_placed = table.has_atom_header or decomposition is not None
     if has >= _STATE:
-        is_schedule = "dependency" in has and "decision" not in has and not home
-        return (has_atom_ids or home is not None) and (is_first or not (concludes or is_schedule))
+        is_schedule = "dependency" in has and "decision" not in has and not decomposition
+        return (has_atom_ids or decomposition is not None) and (is_first or not (concludes or is_schedule))
     if concludes or not has_atom_ids or "voice" in has:
         return False
     if not is_first:
         declares = is_placed and bool(has & {*_STATE, "dependency"})
-        return "decision" in has and (declares or (home is section and "result" not in has))
-    is_only_one = plainest is None and home is not None and (home is section or "result" not in has)
-    return (is_only_one and table.is_headed_atom) or (is_placed and bool(has & _DESCRIBING))
+        return "decision" in has and (declares or (decomposition is section and "result" not in has))
+    is_only_one = clearest is None and decomposition is not None and (decomposition is section or "result" not in has)
+    return (is_only_one and table.has_atom_header) or (is_placed and bool(has & _DESCRIBING))
 
 
 def _read_table(blocks: list[Block], index: int, columns: Columns, path: str, vocabulary: Vocabulary) -> AtomTable:
@@ -178,28 +178,28 @@ def _damage(row: Row, width: int) -> str | None:
 
 def _cells_as_meant(row: list[str]) -> list[str]:
     """The cells of a damaged row: divided at full-width pipes, and not within code spans."""
-    mended: list[list[str]] = []
+    merged: list[list[str]] = []
     in_code = False
     for cell in cells("|".join(cell.replace("|", "\\|") for cell in row).replace("｜", "|")):
         if in_code:
-            mended[-1].append(cell)
+            merged[-1].append(cell)
         else:
-            mended.append([cell])
+            merged.append([cell])
         in_code ^= cell.count("`") % 2 == 1
-    return ["|".join(parts) for parts in mended]
+    return ["|".join(parts) for parts in merged]
 
 
 def _read_lists(
-    lines: Sequence[TextLine], served: Collection[Section | None], path: str, vocabulary: Vocabulary
+    lines: Sequence[TextLine], with_table: Collection[Section | None], path: str, vocabulary: Vocabulary
 ) -> Iterator[AtomTable]:
     """Lists of atoms with read and write labels. In a log with no table, the list may stand anywhere."""
-    homes = {section: decomposition_above(section) for section in {line.section for line in lines}}
-    for home, group in groupby(lines, lambda line: homes[line.section]):
-        if served and (home is None or home in served):
+    decompositions = {section: decomposition_above(section) for section in {line.section for line in lines}}
+    for decomposition, group in groupby(lines, lambda line: decompositions[line.section]):
+        if with_table and (decomposition is None or decomposition in with_table):
             continue
         atoms = _listed_atoms([line for line in group if line.block.kind in ("text", "heading")], vocabulary)
         has = {kind for atom in atoms for kind in atom} & {*_STATE, "dependency"}
-        is_due = not served and home is not None and is_decomposition(home)
+        is_due = not with_table and decomposition is not None and is_decomposition(decomposition)
         if has >= _STATE or (has and is_due):
             # An id that leads a line again is no second atom.
             declared = {atom["id"].text for atom in atoms if atom.keys() & has}
@@ -214,10 +214,10 @@ def _listed_atoms(lines: Sequence[TextLine], vocabulary: Vocabulary) -> list[Cel
         text = undecorated(line.text)
         if (found := LEADING_ID.match(text)) and not (atoms and atoms[-1]["id"].text == found[1]):
             name = Stated(found[1], line.line, line.span_of(found[1]))
-            atoms.append({"id": name, "decision": line.states(text[found.end() :].strip(" :—-"))})
+            atoms.append({"id": name, "decision": line.as_stated(text[found.end() :].strip(" :—-"))})
         for kind, value in _labelled_parts(text, vocabulary) if atoms and ":" in text else ():
             nested = (other.text for other in continuation(lines, index) if other.block.level > line.block.level)
-            atoms[-1].setdefault(kind, line.states(value or " / ".join(nested).strip()))
+            atoms[-1].setdefault(kind, line.as_stated(value or " / ".join(nested).strip()))
     return atoms
 
 

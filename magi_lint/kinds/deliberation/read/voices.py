@@ -90,15 +90,15 @@ def atom_sections(
     debate_end: int,
 ) -> list[AtomSection]:
     """The voices that speak on each atom: under its heading, or in an item or row that names it."""
-    heard: dict[tuple[int, _Ids], set[str]] = {(section.line, ids): set() for section, ids in headings.items()}
+    voices_at: dict[tuple[int, _Ids], set[str]] = {(section.line, ids): set() for section, ids in headings.items()}
     voices = {line: {turn.voice for turn in own} for line, own in groupby(turns, lambda turn: turn.line)}
     for number, ids, speakers in _speakers_by_atom(lines, voices, headings, known):
-        heard.setdefault((number, ids), set()).update(speakers)
+        voices_at.setdefault((number, ids), set()).update(speakers)
     # A voice speaks to all if it names no atom, or in a turn that stands under none and is led by none.
-    general = {voice for (number, ids), own in heard.items() if not ids and number < debate_end for voice in own}
-    heard = {place: own for place, own in heard.items() if place[1]}
-    general |= {turn.voice for turn in turns if not headings}.difference(*heard.values())
-    return [AtomSection(number, ids, tuple(sorted(own | general))) for (number, ids), own in sorted(heard.items())]
+    general = {voice for (number, ids), own in voices_at.items() if not ids and number < debate_end for voice in own}
+    voices_at = {place: own for place, own in voices_at.items() if place[1]}
+    general |= {turn.voice for turn in turns if not headings}.difference(*voices_at.values())
+    return [AtomSection(number, ids, tuple(sorted(own | general))) for (number, ids), own in sorted(voices_at.items())]
 
 
 def _speakers_by_atom(

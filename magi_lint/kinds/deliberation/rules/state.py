@@ -192,9 +192,9 @@ def graph_mismatch(project: Project) -> Faults:
     """
     help = say("correct the graph, or the table; `magi-lint graph` draws the derived order")
     for case in cases(project):
-        found = case.deliberation
-        for graph in found.graphs if found.tables else ():
-            stems = set(map(stem, found.atom_ids))
+        deliberation = case.deliberation
+        for graph in deliberation.graphs if deliberation.tables else ():
+            stems = set(map(stem, deliberation.atom_ids))
             if stems.isdisjoint(stem(node.text) for node in graph.nodes):
                 continue  # a graph of something else
             prefixes = set(map(prefix, stems))
@@ -202,8 +202,8 @@ def graph_mismatch(project: Project) -> Faults:
                 if prefix(name) in prefixes and stem(name) not in stems:
                     message = say("the graph has {atom}, which this log does not have", atom=name)
                     yield Fault(case.path, node.line, message, help, name)
-            table = next((table for table in reversed(found.tables) if table.line < graph.line), found.tables[0])
-            order = table.order()
+            above = [table for table in deliberation.tables if table.line < graph.line]
+            order = (above[-1] if above else deliberation.tables[0]).order()
             for line, source, target in graph.arrows:
                 is_known = source in order.after and target in order.after
                 if is_known and order.leads_to(target, source) and not order.leads_to(source, target):

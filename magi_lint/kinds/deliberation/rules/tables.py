@@ -34,16 +34,17 @@ def table_missing(project: Project) -> Faults:
     """
     add = say("add a table with the columns `Atom | Decision | Reads | Writes`, and a row for each atom")
     for case in cases(project):
-        found = case.deliberation
-        if not found.tables and found.broken_tables and not case.is_lightweight:
-            yield _unseen_table(case.path, found.broken_tables[0])
-        elif not found.tables and case.mode and not (case.is_lightweight or found.unread_atoms):
-            help, line = found.hints[0][:2] if found.hints else (add, case.mode.line)
-            yield Fault(case.path, line, say("this AoT log has no decomposition table"), help, pending=not found.probes)
-        for table in found.tables:
+        deliberation = case.deliberation
+        if not deliberation.tables and deliberation.broken_tables and not case.is_lightweight:
+            yield _unseen_table(case.path, deliberation.broken_tables[0])
+        elif not deliberation.tables and case.mode and not (case.is_lightweight or deliberation.unread_atoms):
+            help, line = deliberation.hints[0][:2] if deliberation.hints else (add, case.mode.line)
+            message = say("this AoT log has no decomposition table")
+            yield Fault(case.path, line, message, help, pending=not deliberation.probes)
+        for table in deliberation.tables:
             if not table.atoms:
                 message = say("the decomposition table has no rows")
-                yield Fault(case.path, table.line, message, add, table.subject, pending=not found.probes)
+                yield Fault(case.path, table.line, message, add, table.subject, pending=not deliberation.probes)
 
 
 @RULES.add("atoms/broken-table", "warning")
@@ -64,11 +65,11 @@ def broken_table(project: Project) -> Faults:
         | A1 | Pick a filter | `grep\\|sort` | filter policy |
     """
     for case in cases(project):
-        found = case.deliberation
+        deliberation = case.deliberation
         # With no table at all, `atoms/table-missing` reports the first.
-        for broken in found.broken_tables if found.tables else found.broken_tables[1:]:
+        for broken in deliberation.broken_tables if deliberation.tables else deliberation.broken_tables[1:]:
             yield _unseen_table(case.path, broken)
-        for table in found.tables:
+        for table in deliberation.tables:
             for cause, line, _ in table.damage:
                 message = say("this part of the atom table does not render as meant")
                 yield Fault(case.path, line, message, cause, table.subject)

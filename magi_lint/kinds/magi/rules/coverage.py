@@ -17,12 +17,12 @@ _MOST_GUESSES, _MOST_CANDIDATES = 50, 200
 _NEAR_ENOUGH = 0.85
 
 
-def _may_be_unstaged(project: Project, book: Ledger) -> bool:
+def _may_be_unstaged(project: Project, metrics: Ledger) -> bool:
     tree = project.tree
-    return tree.is_snapshot and not book.ignored and book.on_disk
+    return tree.is_snapshot and not metrics.ignored and metrics.on_disk
 
 
-def _dating_records(probed: list[Case]) -> list[Case]:
+def _related_records(probed: list[Case]) -> list[Case]:
     """The records to give as related, by which git dates the finding: it is history only if all predate the rule."""
     latest = max(probed, key=lambda case: case.record.date or "")
     is_old = (latest.record.date or "") < protocol.STATE_AND_METRICS
@@ -49,27 +49,27 @@ def file_missing(project: Project) -> Faults:
         metrics:
           optional: true
     """
-    book = project.derive(ledger)
-    probed = [case for case in book.cases if case.probes]
-    if book.state == "absent" and probed and not project.config.metrics_optional:
+    metrics = project.derive(ledger)
+    probed = [case for case in metrics.cases if case.probes]
+    if metrics.state == "absent" and probed and not project.config.metrics_optional:
         number = sum(len(case.probes) for case in probed)
         message = count(
             number,
             "{path} is absent, so {n} probe went unchecked",
             "{path} is absent, so {n} probes went unchecked",
-            path=book.path,
+            path=metrics.path,
         )
         track = say("track the file in git")
-        if book.ignored and project.tree.git and (ignoring := why_ignored(project.tree.git, book.path)):
+        if metrics.ignored and project.tree.git and (ignoring := why_ignored(project.tree.git, metrics.path)):
             message += say(" (git ignores that path)")
             track = say(
                 "{cause} ignores it: {remedy} and track the file, as `magi-lint init --metrics track` does",
                 cause=ignoring.cause,
                 remedy=ignoring.remedy,
             )
-        elif _may_be_unstaged(project, book):
+        elif _may_be_unstaged(project, metrics):
             message += say(" (it is on disk, but not staged: `git add` it)")
-        related = (Related(it.path, it.probes[0].probe.line, say("has a probe too")) for it in _dating_records(probed))
+        related = (Related(it.path, it.probes[0].probe.line, say("has a probe too")) for it in _related_records(probed))
         yield Fault(
             probed[0].path,
             probed[0].probes[0].probe.line,
@@ -78,7 +78,7 @@ def file_missing(project: Project) -> Faults:
                 "{track}, or allow its absence with --metrics-optional or `metrics.optional` in the config", track=track
             ),
             related=tuple(related),
-            involves=(book.path, *(case.path for case in probed)),
+            involves=(metrics.path, *(case.path for case in probed)),
             new=any(project.adds_line(case.path, judged.probe.line) for case in probed for judged in case.probes),
             pending=not any(judged.stated_outcome for case in probed for judged in case.probes),
         )
@@ -107,19 +107,19 @@ def probe_unlogged(project: Project) -> Faults:
             "invoked": true, "resolved_action": "handle_timeout", \
             "anchor": "docs/artifacts/2026-03-02-magi-sample.md"}
     """
-    book = project.derive(ledger)
+    metrics = project.derive(ledger)
     guesses, unchecked = 0, []
-    for case in book.cases:
-        lacking = _unlogged(project, book, case)
-        if lacking and book.garbled and not case.path.isascii():
+    for case in metrics.cases:
+        lacking = _unlogged(project, metrics, case)
+        if lacking and metrics.garbled and not case.path.isascii():
             unchecked += [case.path] * len(lacking)
         elif lacking:
             guesses += 1
-            help, related = _advice(project, book, case, guess=guesses <= _MOST_GUESSES)
+            help, related = _advice(project, metrics, case, guess=guesses <= _MOST_GUESSES)
             for judged in lacking:
                 total, is_last = len(case.probes), judged is case.probes[-1]
                 message = say(
-                    "probe {n} of {total} has no line in {path}", n=judged.round + 1, total=total, path=book.path
+                    "probe {n} of {total} has no line in {path}", n=judged.round + 1, total=total, path=metrics.path
                 )
                 yield Fault(
                     case.path,
@@ -128,7 +128,7 @@ def probe_unlogged(project: Project) -> Faults:
                     help,
                     judged.name,
                     related=related,
-                    involves=(book.path,),
+                    involves=(metrics.path,),
                     new=project.adds_line(case.path, judged.probe.verdict_line),
                     pending=is_last and judged.stated_outcome is None and judged.probe.further_round_line is None,
                 )
@@ -137,32 +137,32 @@ def probe_unlogged(project: Project) -> Faults:
             len(unchecked),
             "{n} probe was not checked against {path}, whose anchors may be misread",
             "{n} probes were not checked against {path}, whose anchors may be misread",
-            path=book.path,
+            path=metrics.path,
         )
         rules = ("metrics/probe-unlogged", "metrics/mismatch")
         yield NotChecked("metrics-encoding", len(unchecked), message, rules, tuple(dict.fromkeys(unchecked)))
 
 
-def _unlogged(project: Project, book: Ledger, case: Case) -> list[Judged]:
+def _unlogged(project: Project, metrics: Ledger, case: Case) -> list[Judged]:
     lacking = [judged for judged in case.probes if judged.line is None and judged.probe.is_readable]
-    if book.must_cover(case):
+    if metrics.must_cover(case):
         return lacking
     # Where the file is not optional, `metrics/file-missing` has the cause.
-    if book.state == "absent" and project.config.metrics_optional and project.sees_ignored_files:
+    if metrics.state == "absent" and project.config.metrics_optional and project.sees_ignored_files:
         return [judged for judged in lacking if project.adds_line(case.path, judged.probe.verdict_line)]
     return []
 
 
-def _advice(project: Project, book: Ledger, case: Case, *, guess: bool) -> tuple[str, tuple[Related, ...]]:
+def _advice(project: Project, metrics: Ledger, case: Case, *, guess: bool) -> tuple[str, tuple[Related, ...]]:
     dangling = project.derive(dangling_anchors)
     names = {path.rpartition("/")[2]: path for path in list(dangling)[-_MOST_CANDIDATES:]} if guess else {}
     if names and (near := nearest(case.path.rpartition("/")[2], names, _NEAR_ENOUGH)):
         message = say("a line is anchored to {anchor}", anchor=shorten(names[near], LONGEST_ANCHOR))
-        related = Related(book.path, dangling[names[near]][0].number, message)
+        related = Related(metrics.path, dangling[names[near]][0].number, message)
         return say("if that line is this probe's, set its anchor to {path}", path=case.path), (related,)
     help = say("append its line with `anchor` set to this file, or run `magi-lint probe backfill`")
-    if _may_be_unstaged(project, book):
-        help += say("; if the line is there already, `git add {path}`", path=book.path)
+    if _may_be_unstaged(project, metrics):
+        help += say("; if the line is there already, `git add {path}`", path=metrics.path)
     return help, ()
 
 
@@ -190,8 +190,8 @@ def mismatch(project: Project) -> Faults:
             "invoked": true, "resolved_action": "handle_timeout", "retry_count": 0, \
             "anchor": "docs/artifacts/2026-03-02-magi-sample.md"}
     """
-    book = project.derive(ledger)
-    for case in filter(book.must_cover, book.cases):
+    metrics = project.derive(ledger)
+    for case in filter(metrics.must_cover, metrics.cases):
         for judged in case.probes:
             if (line := judged.line) is None or line.flaw:
                 continue
@@ -213,12 +213,12 @@ def mismatch(project: Project) -> Faults:
                     say(
                         "this probe differs from line {line} of {path}: {values}",
                         line=line.number,
-                        path=book.path,
+                        path=metrics.path,
                         values=values,
                     ),
                     say("correct whichever of the two does not match gabriel's output"),
                     " ".join([judged.name, *(it.field for it in differences)]),
-                    related=(Related(book.path, line.number, say("its metrics line")),),
+                    related=(Related(metrics.path, line.number, say("its metrics line")),),
                 )
 
 
@@ -234,11 +234,12 @@ def untracked(project: Project) -> Faults:
     Good:
         --- .claude/gabriel-metrics.log
     """
-    book, tree = project.derive(ledger), project.tree
-    if tree.git is None or book.ignored or book.path in tree.git.index:
+    metrics, tree = project.derive(ledger), project.tree
+    if tree.git is None or metrics.ignored or metrics.path in tree.git.index:
         return
     # In a hook, `metrics/file-missing` has said the same.
-    said = tree.is_snapshot and not project.config.metrics_optional and any(case.probes for case in book.cases)
-    if not said and book.on_disk and not (tree.is_snapshot and tree.has(book.path)):
+    if tree.is_snapshot and not project.config.metrics_optional and any(case.probes for case in metrics.cases):
+        return
+    if metrics.on_disk and not (tree.is_snapshot and tree.has(metrics.path)):
         message = say("git neither tracks nor ignores the metrics file, so CI will not have it")
-        yield Fault(book.path, 1, message, say("run `git add {path}`", path=book.path), pending=True)
+        yield Fault(metrics.path, 1, message, say("run `git add {path}`", path=metrics.path), pending=True)

@@ -36,26 +36,26 @@ def invalid_line(project: Project) -> Faults:
         {"timestamp": "2026-03-02T09:00:00Z", "session_id": "a", "mode": "lightweight", \
             "gate_decision": "skip_lightweight", "invoked": false}
     """
-    book = project.derive(ledger)
-    for line in book.garbled[:1]:
+    metrics = project.derive(ledger)
+    for line in metrics.garbled[:1]:
         message = say(
             "the file's encoding cannot be told: read as {encoding}, the anchor {anchor} names no file",
-            encoding=project.readings[book.path].encoding,
+            encoding=project.readings[metrics.path].encoding,
             anchor=shorten(line.anchor or "", LONGEST_ANCHOR),
         )
-        yield Fault(book.path, line.number, message, say("save the whole file as UTF-8"), is_unreadable=True)
-    for line in (line for line in book.lines if line.flaw):
+        yield Fault(metrics.path, line.number, message, say("save the whole file as UTF-8"), is_unreadable=True)
+    for line in (line for line in metrics.lines if line.flaw):
         help = say("mend the line: one whole JSON object, as schemas/metrics-line.schema.json describes it")
         fixes: tuple[Fix, ...] = ()
         if repair := project.derive(repairs).get(line.number):
-            fixes = (Fix(book.path, Span(line.number, 0, LINE_END), repair.text),)
+            fixes = (Fix(metrics.path, Span(line.number, 0, LINE_END), repair.text),)
             help = say("`magi-lint check --fix` completes the line")
             if left := repair.flaws_left:
                 help = say("run `magi-lint check --fix`, and mend the rest by hand: {flaws}", flaws=listing(left))
         if "gabriel_output.reasoning" in line.flaw:
             help += say("; copy gabriel's whole reasoning, or leave that key out")
         yield Fault(
-            book.path,
+            metrics.path,
             line.number,
             say("invalid metrics line: {flaw}", flaw=line.flaw),
             help,
@@ -92,9 +92,9 @@ def wrong_action(project: Project) -> Faults:
         {"timestamp": "2026-03-02T09:00:00Z", "session_id": "a", "mode": "aot", "gate_decision": "run", \
             "invoked": true, "elapsed_ms": 400000, "resolved_action": "handle_timeout"}
     """
-    book, limit = project.derive(ledger), project.config.timeout_seconds
+    metrics, limit = project.derive(ledger), project.config.timeout_seconds
     right_actions = cache(Run.right_actions)
-    for line in (line for line in book.lines if line.run.invoked and not line.flaw):
+    for line in (line for line in metrics.lines if line.run.invoked and not line.flaw):
         run, elapsed = line.run, line.elapsed_ms
         # Only the side of the limit matters, so similar lines share one answer.
         right = right_actions(run, elapsed if elapsed is None or elapsed >= limit * 1000 else 0, limit)
@@ -105,7 +105,7 @@ def wrong_action(project: Project) -> Faults:
                     "the probe took over {n} s; `metrics.timeout-seconds` in the config raises that limit", n=limit
                 )
             yield Fault(
-                book.path,
+                metrics.path,
                 line.action_place,
                 say(
                     "resolved_action is {action}, but the table gives {right} for this line's values",
@@ -138,15 +138,15 @@ def orphan_line(project: Project) -> Faults:
         --- docs/audit.md
         An audit report.
     """
-    book, dangling = project.derive(ledger), project.derive(dangling_anchors)
-    surplus = [case for case in book.cases if case.surplus]
-    if book.ignored:
+    metrics, dangling = project.derive(ledger), project.derive(dangling_anchors)
+    surplus = [case for case in metrics.cases if case.surplus]
+    if metrics.ignored:
         if number := sum(map(len, (*dangling.values(), *(case.surplus for case in surplus)))):
             message = count(
                 number,
                 "{n} line of the git-ignored {path} matches no probe here, and may be another branch's",
                 "{n} lines of the git-ignored {path} match no probe here, and may be another branch's",
-                path=book.path,
+                path=metrics.path,
             )
             yield NotChecked("metrics-other-branch", number, message, ("metrics/orphan-line",))
         return
@@ -154,7 +154,7 @@ def orphan_line(project: Project) -> Faults:
         if path in map(path_key, project.derive(deleted_logs)):
             continue  # `log/deleted` has the cause
         yield Fault(
-            book.path,
+            metrics.path,
             lines[0].anchor_span or lines[0].number,
             count(
                 len(lines),
@@ -170,7 +170,7 @@ def orphan_line(project: Project) -> Faults:
     for case in surplus:
         lines = case.surplus
         yield Fault(
-            book.path,
+            metrics.path,
             lines[0].number,
             say(
                 "{path} has more invoked lines than probes ({lines} against {probes}); see line {numbers}",

@@ -83,21 +83,21 @@ def missing_voice(project: Project) -> Faults:
     """
     help = say("give each voice a turn, as in `**[{voice}]**: ...`", voice="BALTHASAR")
     for log in project.of(Log):
-        found = log.deliberation
+        deliberation = log.deliberation
         if project.adds(log.path) and _missing_voices(log.voices):
             continue  # `log/no-debate` says it
-        if log.is_lightweight or (found.sections and not log.voices):
+        if log.is_lightweight or (deliberation.sections and not log.voices):
             if lacking := _missing_voices(log.voices):
                 yield _no_turn_of(lacking, log, help)
-        elif found.tables:
+        elif deliberation.tables:
             heard: dict[str, set[str]] = {}
             lines: dict[str, int] = {}
-            for section in found.sections:
-                if not found.probes or section.line < found.probes[0].line:
+            for section in deliberation.sections:
+                if not deliberation.probes or section.line < deliberation.probes[0].line:
                     for name in section.atoms:
                         heard.setdefault(name, set()).update(section.voices)
                         lines.setdefault(name, section.line)
-            for name in dict.fromkeys(atom.id for atom in found.tables[0].atoms if atom.id in heard):
+            for name in dict.fromkeys(atom.id for atom in deliberation.tables[0].atoms if atom.id in heard):
                 if lacking := _missing_voices(heard[name]):
                     message = say("{atom} has no turn of {voices}", atom=name, voices=listing(lacking))
                     yield Fault(log.path, lines[name], message, help, " ".join([name, *lacking]), pending=True)
@@ -144,10 +144,10 @@ def missing(project: Project) -> Faults:
         - verdict: confirmed
     """
     for case in cases(project):
-        log, found = case.record, case.deliberation
-        if isinstance(log, Log) and log.is_aot and not (found.probes or found.opt_outs):
+        log, deliberation = case.record, case.deliberation
+        if isinstance(log, Log) and log.is_aot and not (deliberation.probes or deliberation.opt_outs):
             usual = say("run gabriel and record it with `magi-lint probe record`, or record the user's opt-out")
-            help, line = found.hints[-1][:2] if found.hints else (usual, (log.mode or log.title).line)
+            help, line = deliberation.hints[-1][:2] if deliberation.hints else (usual, (log.mode or log.title).line)
             yield Fault(log.path, line, say("this AoT log has no gabriel probe and no opt-out"), help, pending=True)
 
 
