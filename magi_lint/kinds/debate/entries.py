@@ -54,7 +54,7 @@ class _Stance(NamedTuple):
     written: str
     #: The index of the line of the body that states it; None for the heading.
     body_index: int | None
-    #: The body without it.
+    #: The entry's body without the stance.
     body: list[str]
 
 
@@ -194,6 +194,7 @@ def _name(head: str, *, may_hold_stance: bool) -> str:
 
 
 def _qualifier(round: str, title: str, name: str, *, absent: bool) -> str:
+    """What tells two entries of one name apart: whom a critique is of, and the model in brackets."""
     names_target = round == "2" and any(mark in title for mark in words.CRITIQUE_TARGET_MARKS)
     whom = title.lower()[len(name) :] if names_target else ""
     model = title.lower().partition("(")[2].partition(")")[0]  # Claude (Opus), Claude (Sonnet)
@@ -204,7 +205,7 @@ def _is_absent(round: str, title: str, after_name: str, body: list[str]) -> bool
     """Whether the entry only notes an absence or a failure."""
     if len(body) == 1 and len(body[0]) <= _LONGEST_NOTE and _is_note(body[0]):
         return True
-    if round == "2" and body:  # the mark tells of round 1: the absent may still criticise
+    if round == "2" and body:  # a mark of absence is about round 1: the absent may still criticise
         return False
     if round == "1" and body and not (words.ABSENT.search(after_name) or _is_note(after_name)):
         title = title.replace(after_name, "")  # it sums the answer up: `Codex: time out after 5 s and retry`

@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 
 
 class Participants:
-    """A set of names. A later round may shorten `OpenAI Codex` or `Codex案` to `Codex`, or the reverse."""
+    """A set of names that matches loosely: a later round may write `Codex` for `OpenAI Codex`, or the reverse."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._names = {entry.who for entry in entries}

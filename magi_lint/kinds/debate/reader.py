@@ -37,6 +37,7 @@ _MOST_NAMES = 20
 
 
 def _part_named(heading: str) -> str | None:
+    """The round (`1` to `3`) or the closing section that a heading's key names."""
     if found := words.ROUND.match(heading):
         return found[1] or found[2]
     found = _PART.match(heading)
@@ -165,6 +166,7 @@ def _sections_by_part(sections: list[Section]) -> dict[str, list[Section]]:
 
 
 def _all_unverified(blocks: list[Block]) -> bool:
+    """Whether every list item, or with no list every paragraph, is marked as unverified."""
     items: list[str] = []
     listed = any(block.level for block in blocks)
     for block in blocks:

@@ -56,9 +56,9 @@ NOTE_START = pattern(
 ABOUT_THE_ANSWER = ("の案", "の回答は", "の主張", "の提案", "'s ")
 #: In the heading of a critique, they say whom it is of.
 CRITIQUE_TARGET_MARKS = ("→", "->", "へ", " of ", " on ")
-#: Looks like a stance, and is none.
+#: It contains the name of a stance, but is not one.
 FALSE_STANCE = "partial defend"
-#: A line that has one tells of the blind judgment, and may name the aliases.
+#: A line with one of these is about the blind judgment, so it may name the aliases.
 ANONYMITY = ("匿名", "anonym")
 DATE_LABELS = ("date", "日付")
 

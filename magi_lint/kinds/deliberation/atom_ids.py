@@ -41,6 +41,7 @@ def _between(first: str, last: str, known: Collection[str]) -> Iterator[str]:
 
 
 def prefix(name: str) -> str:
+    """`A4b'` gives `A`; a name that is no id gives nothing."""
     parts = IS_ID.match(name)
     return parts["prefix"] if parts else ""
 
@@ -52,5 +53,5 @@ def stem(name: str) -> str:
 
 
 def subject_of(ids: Sequence[str]) -> str:
-    """What a baseline knows a finding on these atoms by."""
+    """The subject under which the baseline holds a finding on these atoms."""
     return " ".join(ids[:_MOST_IN_A_SUBJECT])

@@ -15,6 +15,7 @@ def _cases_by_path(project: Project) -> dict[str, Case]:
 
 
 def describe_deliberation(project: Project, path: str) -> dict[str, Any]:
+    """A record's atom tables and probes, for `inspect` as JSON."""
     if (case := project.derive(_cases_by_path).get(path)) is None:
         return {"atom_tables": [], "probes": []}
     tables = [
@@ -42,6 +43,7 @@ def _facts(judged: Judged) -> dict[str, Any]:
 
 
 def _ending_if_escalated(case: Case, judged: Judged) -> Ending:
+    """The log's ending if this is its last probe and calls for escalation; otherwise an empty one."""
     escalates = judged is case.probes[-1] and judged.due_outcome == "escalate"
     return case.deliberation.ending if escalates else Ending()
 
@@ -53,6 +55,7 @@ def _fields_from_elsewhere(judged: Judged) -> list[str]:
 
 
 def _evidence(case: Case, judged: Judged) -> dict[str, Any]:
+    """The lines and words from which a probe's branch and outcome were read."""
     probe, handling, ending = judged.probe, judged.probe.handling, _ending_if_escalated(case, judged)
     return {
         "verdict": probe.verdict_line if probe.is_readable else None,
@@ -73,6 +76,7 @@ def _evidence(case: Case, judged: Judged) -> dict[str, Any]:
 
 
 def outline_deliberation(project: Project, path: str) -> Iterator[tuple[int, str]]:
+    """Each line at which something was read, and what was read there."""
     if (case := project.derive(_cases_by_path).get(path)) is None:
         return
     deliberation = case.deliberation

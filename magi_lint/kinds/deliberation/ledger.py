@@ -25,12 +25,15 @@ _DEEPEST_PATH = 40
 
 
 class Judged(NamedTuple):
+    """A probe with its metrics line, the branch that the verdict table demands, and the outcome that was stated."""
+
     probe: Probe
+    #: From 0.
     round: int
     line: Line | None
-    #: With what the log omits taken from the line.
+    #: The probe's output, with the fields that the log omits taken from the line.
     output: Output
-    #: None when the probe does not tell enough.
+    #: The due branch; None when the probe states too little.
     branch: Branch | None
     #: None when the log does not say, or not in words that can be read.
     stated_outcome: str | None
@@ -42,11 +45,12 @@ class Judged(NamedTuple):
 
     @property
     def name(self) -> str:
-        """For the baseline."""
+        """The subject under which the baseline holds its findings."""
         return f"probe {self.round + 1} ({self.probe.output.verdict})"
 
 
 def judge(probe: Probe, round: int, line: Line | None) -> Judged:
+    """Look a probe up in the verdict table, and compare the due branch with its handling."""
     output, failure = probe.stated, probe.failure
     if line is not None and not line.flaw:
         # A line with another verdict is a mismatch, and no source of this probe's values.
@@ -65,17 +69,17 @@ def judge(probe: Probe, round: int, line: Line | None) -> Judged:
 
 def stated_outcome(handling: Handling, due: str | None) -> tuple[str | None, bool]:
     """The outcome that a handling states, and whether that is unmistakably not the due one."""
-    # Most branches end by finalising, so that word yields to any other.
+    # Most branches end by finalising, so any other outcome says more.
     others = (outcome for outcome in handling.affirmed if outcome != due)
     other = min(others, key=lambda outcome: outcome == "finalise", default=None)
     is_denied = due in handling.denied
     if due is None:
         return other, False
     if due in handling.affirmed:
-        # For these two the words are the only deed, so they must not contradict themselves.
+        # Only the words show these two outcomes, so words that also deny them show nothing.
         return None if is_denied and due in ("annotate", "record") else due, False
     if not is_denied and due in handling.supported:
-        # Loose words for going on do not outweigh the protocol's own for stopping.
+        # A loose word for proceeding does not outweigh an explicit escalation or re-MAGI.
         return None if other in ("escalate", "re-magi") and due not in ("escalate", "re-magi") else due, False
     if not is_denied and due in handling.mentioned:
         return None, False
@@ -136,6 +140,7 @@ class Ledger(NamedTuple):
     garbled: list[Line]
 
     def must_cover(self, case: Case) -> bool:
+        """Whether each of this record's probes must have a line."""
         return self.state == "present" and (self.to_cover is None or case.path in self.to_cover)
 
 
@@ -183,6 +188,7 @@ def metrics_companion(project: Project) -> Iterator[Companion]:
 
 
 def ledger(project: Project) -> Ledger:
+    """Assign each line of the metrics file to the record that its anchor names, and judge every probe."""
     holders, path, ignored = _records_with_a_deliberation(project), project.config.metrics_path, _is_ignored(project)
     file = project.companions_of(MetricsFile).get(path)
     state = "present" if file else "unreadable" if path in project.unreadable else "absent"
@@ -221,7 +227,10 @@ def atom_tables(project: Project) -> Iterator[tuple[Case, AtomTable]]:
 
 
 def contract_breaches(project: Project) -> dict[str, tuple[SchemaFault, ...]]:
-    """By `Probe.written`. They are cached apart from the log, so an edit of its prose validates nothing."""
+    """How each probe's fields break gabriel's output contract, by `Probe.written`.
+
+    The result is cached apart from the log, so an edit of the log's prose needs no validation.
+    """
 
     def breaches(written: str) -> tuple[SchemaFault, ...]:
         key = digest("gabriel's contract", current(), written)

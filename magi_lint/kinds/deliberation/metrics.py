@@ -11,7 +11,7 @@ from magi_lint.kinds.deliberation.verdicts import BY_ACTION, FORMAT_ERROR, TIMEO
 
 SCHEMA = "metrics-line.schema.json"
 
-#: Past this many pairs to weigh, file order alone decides.
+#: With more candidate pairs than this, probes and lines are paired in file order.
 _MOST_PAIRS = 50_000
 
 
@@ -28,7 +28,7 @@ class Run(NamedTuple):
     backfilled: bool = False
 
     def right_actions(self, elapsed_ms: int | None, limit_seconds: int) -> list[str]:
-        """What the table gives for the line's own values; empty if they do not tell."""
+        """The actions that the verdict table allows for the line's own values; empty if too few are given."""
         limit, output = limit_seconds * 1000, self.output or Output()
         if elapsed_ms is not None and elapsed_ms > limit:
             situations = [Situation(TIMEOUT)]
@@ -91,6 +91,7 @@ def as_line(entry: dict[str, Any], encoding: str = "utf-8") -> str:
 
 
 def summary_of(output: Output) -> dict[str, Any]:
+    """The short form of an output, as a line holds it under `gabriel_output`."""
     return {
         "verdict": output.verdict,
         "severity": output.severity,
@@ -108,7 +109,7 @@ class Comparison(NamedTuple):
 
 
 def comparisons(probe: Probe, round: int, run: Run) -> Iterator[Comparison]:
-    """One for each value that both the probe and the line state."""
+    """Compare each value that both the probe and its line state."""
     stated, logged = probe.stated, run.output or Output()
     if run.failure and not probe.failure:
         logged = logged._replace(verdict="inconclusive")  # which is how the protocol treats a failure

@@ -15,8 +15,10 @@ ROUNDING = 0.00501
 
 @storable
 class Cell(NamedTuple):
+    """A read or write cell of an atom table."""
+
     text: str
-    #: The state it names, less "none" and the log itself.
+    #: The items of state that it names, without "none" and the log itself.
     items: tuple[str, ...] = ()
     #: `blank` or `template` when it declares nothing.
     lack: str | None = None
@@ -27,17 +29,19 @@ class Cell(NamedTuple):
 
 @storable
 class Atom(NamedTuple):
+    """One row of an atom table: a single decision, with the state that it reads and writes."""
+
     id: str
     line: int
     title: str
     #: None when the table has no such column.
     reads: Cell | None
     writes: Cell | None
-    #: The atoms whose conclusions its read cell asks for in so many words.
+    #: The atoms whose conclusions its read cell asks for explicitly.
     wants: tuple[Stated, ...] = ()
     #: The plain repository paths in its read cell.
     named_paths: tuple[Stated, ...] = ()
-    #: Of its id.
+    #: Where its id stands.
     span: Span | None = None
 
     @property
@@ -54,6 +58,8 @@ class Atom(NamedTuple):
 
 @storable
 class Edge(NamedTuple):
+    """A derived dependency between two atoms."""
+
     earlier: str
     later: str
     #: The shared item; None when the later atom names the earlier.
@@ -62,6 +68,8 @@ class Edge(NamedTuple):
 
 @storable
 class ParallelClaim(NamedTuple):
+    """A clause of the prose that calls these atoms parallel or independent."""
+
     line: int
     atoms: tuple[str, ...]
 
@@ -84,6 +92,8 @@ class DrawnGraph(NamedTuple):
 
 @storable
 class AtomTable(NamedTuple):
+    """A decomposition table, or a list that does its work."""
+
     line: int
     has_reads: bool
     has_writes: bool
@@ -95,12 +105,13 @@ class AtomTable(NamedTuple):
     damage: tuple[Stated, ...] = ()
 
     def order(self, *, named_only: bool = False) -> Order:
+        """The order of its atoms. With `named_only`, a shared item makes no dependency."""
         edges = ((edge.earlier, edge.later) for edge in self.edges if not (named_only and edge.item))
         return Order((atom.id for atom in self.atoms), edges)
 
     @property
     def subject(self) -> str:
-        """What a baseline knows it by."""
+        """The subject under which the baseline holds its findings."""
         return f"table of {self.atoms[0].id}" if self.atoms else "empty table"
 
     @property
@@ -110,6 +121,8 @@ class AtomTable(NamedTuple):
 
 @storable
 class AtomSection(NamedTuple):
+    """A place where atoms are debated, with the voices that speak there."""
+
     line: int
     atoms: tuple[str, ...]
     voices: tuple[str, ...]
@@ -128,10 +141,11 @@ class Output(NamedTuple):
     atom_count: int | None = None
 
     def completed_by(self, other: "Output") -> "Output":
+        """A copy in which each unstated field has the other's value."""
         return Output._make(mine if mine is not None else theirs for mine, theirs in zip(self, other, strict=True))
 
     def differences(self, other: "Output") -> list[tuple[str, object, object]]:
-        """Each field that both state, and differently."""
+        """The name and both values of each field that the two state differently."""
         found: list[tuple[str, object, object]] = [
             (name, mine, theirs)
             for name, mine, theirs in zip(("verdict", "severity", "recommended_action"), self, other, strict=False)
@@ -147,7 +161,7 @@ class Output(NamedTuple):
 
     @property
     def _atom_stems(self) -> list[str] | None:
-        """None unless it lists ids alone: words for the same atoms may differ."""
+        """The affected atoms' stems. None unless all are ids, since two descriptions may mean the same atoms."""
         atoms = self.affected_atoms
         return sorted(set(map(stem, atoms))) if atoms is not None and all(map(IS_ID.fullmatch, atoms)) else None
 
@@ -161,13 +175,13 @@ class Handling(NamedTuple):
     basis: str
     affirmed: tuple[str, ...]
     denied: tuple[str, ...] = ()
-    #: Named as a subject or under a condition, and not as a deed: "after the re-MAGI".
+    #: Named as a topic or under a condition, not as something done: "after the re-MAGI".
     mentioned: tuple[str, ...] = ()
     #: Named in words that can agree with the table, but never make a branch wrong.
     supported: tuple[str, ...] = ()
     #: It marks the conclusion as on hold.
     holds: bool = False
-    #: `run` or `announced`, where it says so of a re-MAGI in words, not by a code name.
+    #: `run` or `announced`: the tense in which it speaks of a re-MAGI. A code name has none.
     re_magi: str | None = None
     names_abort: bool = False
 
@@ -178,7 +192,7 @@ class Handling(NamedTuple):
 
 @storable
 class FurtherRound(NamedTuple):
-    """A further round, between a probe and the next."""
+    """A round of debate after a probe."""
 
     line: int
     #: False for a heading that is empty, or says that the round was left out.
@@ -187,12 +201,16 @@ class FurtherRound(NamedTuple):
 
 @storable
 class Recap(NamedTuple):
+    """A probe's result as the synthesis repeats it."""
+
     line: int
     output: Output
 
 
 @storable
 class Probe(NamedTuple):
+    """One run of gabriel as the log records it, with what the log did next."""
+
     line: int
     end: int
     verdict_line: int
@@ -201,11 +219,14 @@ class Probe(NamedTuple):
     affected: tuple[Stated, ...] = ()
     #: As one line of Markdown; empty if it is not stated.
     reasoning: str = ""
+    #: `timeout` or `format_error`.
     failure: str | None = None
-    #: Its fields as they are written, valid or not, as a JSON object; and the line of each.
+    #: Its fields as they are written, valid or not, as a JSON object.
     written: str = "{}"
+    #: The name and line of each of those fields.
     field_lines: tuple[Stated, ...] = ()
     handling: Handling | None = None
+    #: Their labels, such as `WARNING`.
     notices: tuple[str, ...] = ()
     recap: Recap | None = None
     further_round: FurtherRound | None = None
@@ -228,7 +249,7 @@ class Probe(NamedTuple):
 
     @property
     def had_re_magi(self) -> bool:
-        """Whether a further round follows, or the handling speaks of running one. A round's heading outweighs it."""
+        """Whether a further round was held: by its heading or, if it has none, by the handling's words."""
         return self.further_round.is_held if self.further_round else bool(self.handling and self.handling.re_magi)
 
     @property
@@ -237,14 +258,16 @@ class Probe(NamedTuple):
 
     @property
     def stated(self) -> Output:
-        """With what it omits taken from its recap."""
+        """Its output, with the fields that it omits taken from its recap."""
         return self.output.completed_by(self.recap.output) if self.recap else self.output
 
 
 @storable
 class OptOut(NamedTuple):
+    """A declaration that the probe is skipped."""
+
     line: int
-    #: Of reason, declarer and date.
+    #: Which of `reason`, `declarer` and `date` it omits.
     lacks: tuple[str, ...]
     #: The declarer as written, if it is one that may not opt out.
     forbidden: str | None
@@ -252,7 +275,7 @@ class OptOut(NamedTuple):
 
 @storable
 class Ending(NamedTuple):
-    """What follows the last probe. Each is a line, or None."""
+    """The lines after the last probe that put the decision on hold, rule on it, or conclude."""
 
     hold: int | None = None
     ruling: int | None = None
@@ -262,7 +285,7 @@ class Ending(NamedTuple):
 
 @storable
 class Deliberation(NamedTuple):
-    """The part of a log that an ADR may hold too."""
+    """The atoms, debate and probes of a log. An ADR may hold them too."""
 
     tables: tuple[AtomTable, ...]
     sections: tuple[AtomSection, ...]
@@ -276,7 +299,7 @@ class Deliberation(NamedTuple):
     hints: tuple[Stated, ...] = ()
     #: With no table: the first item under a decomposition heading that begins with an atom's id.
     unread_atoms: Stated | None = None
-    #: As declared. Only a log declares one.
+    #: `aot` or `lightweight`. Only a log declares one.
     mode: Stated | None = None
 
     @property
@@ -285,7 +308,7 @@ class Deliberation(NamedTuple):
 
     @property
     def standing_opt_out(self) -> OptOut | None:
-        """The last one, unless a probe followed it."""
+        """The last opt-out, unless a probe followed it."""
         last = self.opt_outs[-1] if self.opt_outs else None
         return None if last and self.probes and self.probes[-1].line >= last.line else last
 

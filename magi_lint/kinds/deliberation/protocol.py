@@ -13,5 +13,5 @@ _ATOM = pattern(r"Atoms?\b|atoms?\b|ATOMS?\b|アトム|AoT")
 
 
 def may_deliberate(text: str) -> bool:
-    """Whether a text has the words that any decomposition needs. This spares most other files the reader."""
+    """Whether a text has the words that any decomposition needs. Most other files then need no parsing."""
     return bool(_ATOM.search(text)) and any(mark in text for mark in ("|", "｜", "MELCHIOR"))

@@ -26,7 +26,7 @@ class Repair(NamedTuple):
 
 
 def repairs(project: Project) -> dict[int, Repair]:
-    """By line number, for the invalid lines that can be improved."""
+    """A repair for each invalid line that can be improved, by line number."""
     metrics, found = project.derive(ledger), {}
     cases = {path_key(case.path): case for case in metrics.cases}
     probes = {judged.line.number: judged for case in metrics.cases for judged in case.probes if judged.line}
@@ -74,11 +74,13 @@ def _is_valid(key: str, value: object) -> bool:
 
 
 def _set_aside(entry: _Entry, key: str) -> None:
+    """Rename a key to `<key>_as_written`, unless that name is taken."""
     if f"{key}_as_written" not in entry:
         entry[f"{key}_as_written"] = entry.pop(key)
 
 
 def _from_the_line(normalised: _Entry) -> Iterator[tuple[str, object]]:
+    """The values that the line's other keys and spellings imply."""
     yield from ((key, normalised[name]) for key, names in _SYNONYMS.items() for name in names if name in normalised)
     yield "invoked", implied_invoked(normalised)
     for key in ("retry_count", "elapsed_ms"):

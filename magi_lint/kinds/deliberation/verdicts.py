@@ -22,6 +22,8 @@ class Situation(NamedTuple):
 
 
 class Branch(NamedTuple):
+    """A row of the verdict table."""
+
     when: Situation
     action: str
     outcome: str
@@ -53,7 +55,7 @@ BY_ACTION = {branch.action: branch for branch in TABLE}
 
 
 def branch_for(situation: Situation) -> Branch | None:
-    """None when too little is known to tell."""
+    """The first row that matches; None when too little is known to tell."""
     for branch in TABLE:
         if all(wanted is None or wanted == known for wanted, known in zip(branch.when, situation, strict=True)):
             return branch
@@ -76,7 +78,7 @@ def cause_of(branch: Branch) -> str:
 
 
 def demand(outcome: str) -> str:
-    """An outcome as what the table calls for."""
+    """An outcome as a noun phrase, for "the table calls for ..."."""
     return {
         "finalise": say("finalising"),
         "annotate": say("annotating the conclusion"),
@@ -87,7 +89,7 @@ def demand(outcome: str) -> str:
 
 
 def deed(outcome: str) -> str:
-    """An outcome as what the log does."""
+    """An outcome as a verb phrase, for "the log ..."."""
     return {
         "finalise": say("finalises"),
         "annotate": say("annotates"),

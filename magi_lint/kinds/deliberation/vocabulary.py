@@ -20,7 +20,7 @@ _RE_MAGI = r"再 ?-?magi|\bre[ -]?magi"
 
 # Values that say nothing
 NOTHING = pattern(r"(?:特に|該当|変更|書込み?)?(?:なし|無し)|none|nothing|n/a|null|no (?:changes?|writes?|reads?)")
-#: How an answer that is put off begins. `TODO.md` is a file, and 未定義 is another word.
+#: How an answer such as "TBD" begins. `TODO.md` is a file, and 未定義 is another word.
 TBD = pattern(
     r"t\.?b\.?[adc](?![\w/-]|\.\w)|todo(?:$| ?[:(]| (?:-|fill|later|あと|後))|未定(?!義)|"
     r"(?:未|要|ここに)記[入載]|(?:あと|後)で"
@@ -140,7 +140,7 @@ STATE_COLUMN_NAMES = ("読む状態", "書く状態", "read", "reads", "write", 
 CONCLUDING = ("synthesis", "結論", "収束", "conclusion", "convergence", "action item")
 DITTO = ("同上", "〃", "ditto", "same as above")
 THE_LOG_ITSELF = ("本アンカー", "アンカー", "本ログ", "このログ", "本記録", "this log", "this record", "the anchor")
-#: Before the ids, and after them.
+#: "The conclusion of A1": the words that stand before the ids, and those that stand after them.
 CONCLUSION_OF = (
     r"(?:conclusion|result|decision)s? (?:of|from) ",
     r" ?(?:の ?)?(?:結論|結果|決定)|'?s? (?:conclusion|result)",
@@ -173,7 +173,7 @@ FIELD_LABELS = {
     "recommended_action": r"recommended[_ -]action|recommend(?:ation|ed|s)|推奨(?:アクション|対応)?",
     "confidence": r"conf(?:idence)?|確信度|信頼度",
     "affected_atoms": r"affect(?:ed|ing|s)(?:[_ -]atoms?)?|atoms affected|(?:影響(?:する)?|対象) ?(?:atoms?|アトム)",
-    # The affected atoms of a refutation that has no better label for them. Else it may be what was probed.
+    # These name the affected atoms only in a refutation with no better label. Elsewhere they may name what was probed.
     "targets": r"atoms|影響|対象",
     "reasoning": r"reasoning(?: 要約)?|summary(?=:)|(?:判定理由|理由|根拠|指摘)(?:の要[約旨])?|要[約旨]|rationale",
     "handling": (
@@ -181,7 +181,7 @@ FIELD_LABELS = {
         r"|resolved[_ ]action|outcome(?= ?:)|branch(?: taken)?|resolution"
     ),
 }
-#: A heading of the handling starts with one of these, or is one of the next.
+#: A heading of the handling starts with one of these, or equals one of `HANDLING_TITLES`.
 HANDLING_HEADING = ("verdict 別", "verdict別", "分岐", "処理", "handling", "dispatch", "disposition", "branch")
 HANDLING_TITLES = ("対応", "action", "action taken", "escalation", "エスカレーション")
 #: How a paragraph that states the handling begins.
@@ -243,7 +243,7 @@ DENIED_BEFORE = pattern(
     r"|escalation))*[ \"]*$"
     r"|\b(?:drop(?:ped)?|removed?) the $|[未非不]$"
 )
-#: The word is a subject, a condition or gabriel's advice, and no deed: 再 MAGI 上限, `recommended_action=re-magi`.
+#: The word is a topic, a condition or gabriel's advice, not an act: 再 MAGI 上限, `recommended_action=re-magi`.
 MENTIONED_AFTER = pattern(
     r" ?(?:の ?(?!上|うえ|ため|まま|実施)|上限|後|前|カウンタ|済み?の|を推奨"
     r"|は(?! ?(?:実施|行|する|済|直ちに|\d))|する理由"

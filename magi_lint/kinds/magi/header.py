@@ -58,7 +58,7 @@ def _header(document: Document, structure: Structure) -> list[Stated]:
 
 
 def _mode_declarations(document: Document, header: list[Stated]) -> Iterator[Stated]:
-    """The values of the mode's labels and headings, and then the protocol's names for a mode in the header block."""
+    """The texts that may declare the mode, best first: values of its label, then its bare names in the header."""
     headings = {section.line: section for section in document.sections[1:]}
     for line, following in zip(header, [*header[1:], Stated("", 0)], strict=False):
         text = headings[line.line].key if line.line in headings else line.text
@@ -82,7 +82,7 @@ def _mode_declarations(document: Document, header: list[Stated]) -> Iterator[Sta
 
 
 def _mode_in(text: str) -> str | None:
-    """`軽量 → AoT` and `軽量ではなく AoT` are AoT. A remark counts only if the rest names no mode."""
+    """The mode that a text names: AoT in `軽量 → AoT` and `軽量ではなく AoT`. A remark in brackets counts last."""
     bare = without_remarks(text)
     candidates = (bare.rpartition("→")[2].rpartition("ではなく")[2], bare, text)
     return next((found.lastgroup for found in map(words.MODE.search, candidates) if found), None)
@@ -114,7 +114,10 @@ def _declaration(lines: Sequence[TextLine], number: int) -> set[int]:
 
 
 def _is_tally(text: str, counts: Sequence[re.Match[str]], is_declaration: bool) -> bool:
-    """`選択肢 3` may be the third option. Away from the mode and the protocol's terms, "three layers" is the topic."""
+    """Whether a line's counts are those that decide the mode.
+
+    `選択肢 3` may be the third option, and away from the mode's declaration "three layers" may be the topic.
+    """
     if len(counts) == 1 and (count := counts[0][0])[-1].isdigit() and not words.has_any(count, "はがも"):
         return ":" in count and text.startswith(count)
     return is_declaration or any(found["points"] for found in counts) or words.has_any(text, words.MODE_TERMS)
@@ -137,7 +140,7 @@ def _demands_aot(count: re.Match[str]) -> bool:
 
 
 def _quotes_the_thresholds(text: str, counts: Sequence[re.Match[str]]) -> bool:
-    """As in "none of 2 decision points, 3 layers or 3 options"."""
+    """Whether a line only repeats the protocol, as in "none of 2 decision points, 3 layers or 3 options"."""
     return len(counts) > 1 and not any(map(_excess, counts)) and words.has_any(text, (*words.NEGATION, "no"))
 
 
@@ -155,7 +158,7 @@ def _long_lists(lines: Sequence[TextLine]) -> Iterator[tuple[str, Stated]]:
 
 
 def _length_of_list(lines: Sequence[TextLine], index: int) -> int:
-    """Of the items on a label's own line, or else of the items or rows below it."""
+    """The number of items on a label's own line, or else of items or rows below it."""
     first = lines[index]
     if first.label and first.value:
         items = split_outside_brackets(first.value.replace(" / ", ","), ",、")

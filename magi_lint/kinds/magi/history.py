@@ -16,7 +16,7 @@ from magi_lint.kinds.deliberation.read.metrics import parse_line, text_lines
 from magi_lint.kinds.magi.model import date_in_name, home
 from magi_lint.repository.change import Change
 
-#: A longer one is shortened, in messages and in the baseline.
+#: A longer anchor is shortened, in messages and in the baseline.
 LONGEST_ANCHOR = 200
 
 
@@ -55,7 +55,9 @@ def renamed_to_no_log(project: Project, change: Change) -> list[str]:
 
 
 class LostLines(NamedTuple):
-    #: As they were numbered before the change.
+    """Valid lines of the metrics file that a change alters or drops."""
+
+    #: Their numbers before the change.
     numbers: list[int]
     #: The line of today's file that is nearest to the first of them.
     place: int

@@ -23,6 +23,7 @@ _PROMPT = pattern(r"(?:^|[:：] ?)(\[[^\[\]]{1,120}\]|\.\.\.|X\.XX|YYYY-MM-DD)$"
 
 
 def read_log(source: Source) -> Log | None:
+    """None for a file that is not named like a log, unless two voices speak and it has a table or a mode."""
     document, structure = source.document, Structure(source)
     header, voices = read_header(document, structure), {turn.voice for turn in structure.turns}
     has_deliberation = structure.tables or structure.broken_tables or (header.mode and not source.placed)
@@ -66,7 +67,7 @@ def read_log(source: Source) -> Log | None:
 
 
 def _left_out_of_synthesis(closing: Sequence[TextLine], final: int | None, deliberation: Deliberation) -> Iterator[str]:
-    """The template has CASPAR's conclusion, gabriel's result, the final conclusion and the Action Items."""
+    """Which of the template's parts a synthesis lacks: gabriel's result, the final conclusion, the Action Items."""
     titles = [title_of(line) for line in closing]
     has_action_items = any(title.startswith(words.ACTION_ITEMS) for title in titles)
     first = next((at for at, title in enumerate(titles[:final]) if title.endswith(("統合結論", " conclusion"))), None)
@@ -154,6 +155,7 @@ def _quotation(body: list[TextLine], title: TextLine) -> str:
 
 
 def _hidden_notices(document: Document) -> Iterator[Stated]:
+    """The labels of the notices that Markdown takes for link definitions."""
     for block in (block for block in document.blocks if block.kind == "definition"):
         label = block.lines[0][: block.lines[0].find("]") + 1]
         if words.NOTICE.match(label.lower()):
@@ -175,6 +177,7 @@ def _todo_values(
 
 
 def _placeholders(document: Document, todo_values: Iterable[Stated]) -> Iterator[Stated]:
+    """The template text that is left in, at most once for each line."""
     found_at = {stated.line: stated for stated in (*todo_values, *unfilled(document))}
     for line in prose(document.blocks, ("text", "heading", "definition")):
         if line.text.endswith(("]", "...", "XX", "DD")) and (found := _PROMPT.search(mask_code(line.text, "`"))):

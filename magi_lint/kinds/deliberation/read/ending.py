@@ -71,7 +71,10 @@ def _says_on_hold(lines: Sequence[TextLine], index: int) -> bool:
 
 
 def _is_left_out(lines: Sequence[TextLine], index: int) -> bool:
-    """Of a conclusion. "Not needed" may itself be one, unless it is in the title or the escalation is its reason."""
+    """Whether a conclusion was skipped.
+
+    "Not needed" may be a real conclusion, so it counts only in the title, or with the escalation as its reason.
+    """
     line, text = lines[index], _first_line_of_value(lines, index)
     is_excused = "abort" in text or words.OUTCOMES.search(text) or text.strip("().。") in words.SKIPPED
     marks = (statements(line.lowered) if line.is_heading else []) + (first_statements(text) if is_excused else [])
@@ -114,7 +117,7 @@ def _is_column_name(cell: TextLine) -> bool:
 
 
 def read_ending(lines: Sequence[TextLine], roles: Roles, probe: Probe) -> Ending:
-    """`lines` are the author's own: code and gabriel's words neither rule nor conclude."""
+    """The hold, ruling and conclusion after the last probe. `lines` must leave out code and gabriel's words."""
     header = list(takewhile(lambda line: line.section.level < 2 and line.line < probe.line, lines))
     later = lines[index_of(lines, probe.line) :]
     statuses = [
@@ -161,7 +164,7 @@ def read_opt_outs(lines: Sequence[TextLine], roles: Roles, debate_start: int) ->
         if "declarer" not in stated and (is_empty or not is_headed):
             continue
         given = {name for name, text in stated.items() if not _is_blank(text.lower())}
-        # Upstream's one-line form is dated by the log.
+        # The protocol's one-line form has no date of its own: the log's date serves.
         if (not is_headed or section.level == LABEL_LEVEL) and len(_OPT_OUT_LABEL.findall(mention.lowered)) > 1:
             given.add("date")
         declarer = stated["declarer"] if "declarer" in given else ""
@@ -177,7 +180,7 @@ def read_opt_outs(lines: Sequence[TextLine], roles: Roles, debate_start: int) ->
 
 
 def _names_an_opt_out(line: TextLine) -> bool:
-    """In a heading or a label, or as the first words of a line or of a label's value."""
+    """Whether "opt-out" stands in a heading or a label, or starts a line or a label's value."""
     if not words.OPT_OUT.search(line.lowered):
         return False
     openings = (undecorated(text.lower()).removeprefix("gabriel ") for text in (line.text, line.value))
@@ -201,6 +204,7 @@ def _opt_out_fields(lines: Sequence[TextLine]) -> Iterator[tuple[str, str]]:
 
 
 def _may_not_opt_out(declarer: str, *, in_autonomous_phase: bool) -> bool:
+    """Whether the protocol bars this declarer: an agent, or L1 in the autonomous phase."""
     if not declarer or declarer.startswith(words.USER):
         return False
     is_l1 = declarer.startswith("l1")

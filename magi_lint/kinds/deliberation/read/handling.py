@@ -1,4 +1,4 @@
-"""What a log says was done after a probe. Which branch was due plays no part here."""
+"""What a log says was done after a probe. It is read without regard to the branch that was due."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -28,9 +28,9 @@ _CONTEXT_LENGTH = 80
 
 
 def _usage(found: re.Match[str]) -> Usage:
-    """How a word is meant, from what stands right beside it."""
+    """Whether a matched word is affirmed, denied or only mentioned, by the words on either side."""
     before = found.string[max(found.start() - _CONTEXT_LENGTH, 0) : found.start()]
-    # A remark does not shield its word from a denial: 再 MAGI (AC-W-C-5) は行わない.
+    # A remark in brackets may stand between a word and its denial: 再 MAGI (AC-W-C-5) は行わない.
     after = without_remarks("x" + found.string[found.end() : found.end() + _CONTEXT_LENGTH].removeprefix(")"))[1:]
     if words.DENIED_AFTER.match(after) or words.DENIED_BEFORE.search(before):
         return "denied"
@@ -48,6 +48,7 @@ def _outcome(found: re.Match[str]) -> str:
 
 
 def parse_handling(stated: Stated, basis: str = "handling") -> Handling:
+    """Sort the outcomes that a statement names by how it uses them."""
     text = stated.text.lower()
     matches = [(found, _usage(found)) for found in words.OUTCOMES.finditer(text)]
     named = [(_outcome(found), usage) for found, usage in matches]
@@ -96,6 +97,7 @@ def _unlabelled_statements(lines: Sequence[TextLine], speech_lines: Collection[i
 
 
 def _continues(first: TextLine, speech_lines: Collection[int], other: TextLine) -> bool:
+    """Whether `other` belongs to the statement that starts at `first`."""
     is_next_label = other.block is first.block and bool(other.label)
     return other.section is first.section and not (
         is_next_label or other.line in speech_lines or other.block.quoted > first.block.quoted
@@ -124,7 +126,7 @@ def _has_text(notice: re.Match[str], following: Sequence[TextLine]) -> bool:
 def read_handling(
     lines: Sequence[TextLine], speech_lines: Collection[int], notices: Sequence[Stated]
 ) -> Handling | None:
-    """From a probe's own lines, and failing those from its notices."""
+    """The handling that a probe's own lines state or, failing that, the one that its notices imply."""
     labels = [notice.text for notice in notices]
     # A labelled statement wins over a code name in passing, even if none of its words is known.
     statements = list(_labelled_statements(lines, speech_lines)) or list(_unlabelled_statements(lines, speech_lines))

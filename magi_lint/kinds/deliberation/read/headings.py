@@ -38,7 +38,7 @@ PROBE_ROLES = (Role.PROBE, Role.RECAP, Role.GABRIEL)
 
 
 def context_of(section: Section, roles: Roles) -> Role:
-    """The role of the nearest heading that settles what its subsections are about."""
+    """The role of the nearest heading, at or above a section, that decides what its subsections are about."""
     above = map(roles.__getitem__, section.lineage())
     return next((role for role in above if role not in (Role.OTHER, Role.GABRIEL, Role.ORDINAL)), Role.OTHER)
 
@@ -52,7 +52,7 @@ def round_number(title: str) -> int:
 
 @lru_cache
 def role_of(title: str) -> Role:
-    """The role of any heading but an atom's, from its key."""
+    """The role that a heading's key gives it. Atom headings are told by `atoms_of`."""
     bare = without_remarks(title)
     counted = words.ORDINAL.match(bare)
     unnumbered = " ".join(words.ORDINAL.sub(" ", bare).split()).lstrip("の:—- ")
@@ -104,7 +104,7 @@ def says_not_run(section: Section) -> bool:
 
 
 def atoms_of(section: Section, known: Collection[str], prefixes: Collection[str]) -> tuple[str, ...]:
-    """The atoms that a heading is the section of. Without the word "Atom", the id must look like the table's."""
+    """The atoms that a heading names as its topic. Without the word "Atom", an id needs one of the `prefixes`."""
     title = plain(section.title[:_LONGEST_TITLE])
     title = title[len(title) - len(section.key) :].lstrip("[【")
     found = _ATOMS.match(title)
@@ -145,7 +145,7 @@ def is_bold(text: str) -> bool:
 
 
 def _as_heading(text: str) -> tuple[str, bool] | None:
-    """The title that a line stands for, and whether a value follows it."""
+    """If a bold line or a label acts as a heading: its title, and whether a value follows it."""
     start = text[:_LONGEST_LABEL].lstrip("*_`").lower()
     if not (is_bold(text) or start.startswith("gabriel") or words.ORDINAL.match(start)):
         return None

@@ -1,4 +1,4 @@
-"""A log as one run of lines, so that a label reads the same in a paragraph, a list, a table and JSON."""
+"""A log as a flat list of lines, so that a label reads the same in a paragraph, a list, a table and JSON."""
 
 import re
 from bisect import bisect_left
@@ -22,7 +22,7 @@ FIELD_LABEL = pattern(rf"(?:^|(?<=[ /,、;|。・\0\"{{]))(?:{_FIELD_NAMES})[ \0
 _MOST_LINES_BELOW = 50
 _LONGEST_LABEL = 40
 _LABELS_REMEMBERED = 256
-#: What may follow the mark of an answer that is put off, as in あとで記入する.
+#: How many characters may follow a word for "to be decided", as in あとで記入する.
 _LONGEST_AFTER_TBD = 4
 BRACKETS_AND_DASHES = "()[]<>{}【】「」-—–―ー−‐_。 "
 
@@ -33,11 +33,11 @@ class TextLine:
     __slots__ = ("block", "fields", "is_code", "is_heading", "label", "line", "lowered", "section", "source", "text")
 
     def __init__(self, text: str, source: str, line: int, block: Block, section: Section) -> None:
-        #: Without emphasis or struck-through text, and with its Markdown.
+        #: `source` is the Markdown without struck-through text, and `text` its plain form.
         self.text, self.source = text, source
         self.line, self.block, self.section = line, block, section
         self.is_heading, self.is_code = block.kind == "heading", block.kind in ("fence", "code")
-        # Offsets into one must hold for the other, and İ grows when it is lowered.
+        # Offsets into `lowered` must hold for `text`, and İ grows when it is lowered.
         self.lowered = lowered if len(lowered := text.lower()) == len(text) else text
         label = split_label(self.lowered)[0] if ":" in text else ""
         #: In lower case, without remarks. Empty if the line has none.
@@ -51,6 +51,7 @@ class TextLine:
         return split_label(self.text)[1] if self.label else self.text
 
     def as_stated(self, text: str) -> Stated:
+        """A text, placed at this whole line."""
         return Stated.at(text, self.block.span(self.line) if self.block.columns else Span(self.line, 0, 0))
 
     def span_of(self, word: str) -> Span | None:
@@ -61,12 +62,12 @@ class TextLine:
 
 @lru_cache(_LABELS_REMEMBERED)
 def _may_name_a_field(label: str) -> bool:
-    """Most labels are a table's column names, which come again in each row."""
+    """Cached, since most labels are a table's column names and repeat in each row."""
     return FIELD_LABEL.search(label) is not None
 
 
 def _fields(line: TextLine) -> dict[str, str]:
-    """As in `verdict: refuted / severity: warning`."""
+    """The labelled values of a line such as `verdict: refuted / severity: warning`, by field name."""
     start = len(line.text) - len(line.section.key if line.is_heading else undecorated(line.text).lstrip('{[" '))
     if line.lowered.startswith("gabriel ", start):
         start += len("gabriel ")
@@ -103,7 +104,7 @@ def is_template(text: str) -> bool:
 
 
 def is_blank_or_todo(text: str) -> bool:
-    """Whether a lower-case plain value is blank, a prompt, or an answer that is put off."""
+    """Whether a lower-case plain value is blank, a template's prompt, or begins with a word such as "TBD"."""
     bare = undecorated(text).strip(BRACKETS_AND_DASHES)
     return (not bare and "∅" not in text) or is_template(text) or bool(words.TBD.match(bare))
 
@@ -122,7 +123,7 @@ def statements(text: str) -> list[str]:
 
 
 def first_statements(text: str) -> list[str]:
-    """Where a mark may stand in a value: its first statement and, if that is a bare "none", the next."""
+    """A value's first statement and, if that is a bare "none", the next. Only there does a mark count."""
     first = statements(without_remarks(text))[:1]
     return first if first and not words.NOTHING.fullmatch(first[0]) else statements(text)[:2]
 
@@ -134,6 +135,7 @@ def marks_conclusion_on_hold(text: str) -> bool:
 
 
 def lines_of(sections: list[Section]) -> list[TextLine]:
+    """Every heading, line of text and table cell that is not blank, in order."""
     lines = []
     for section in sections:
         if section.level and (text := plain(source := without_struck_text(section.title))):
@@ -153,7 +155,7 @@ def _texts(block: Block) -> Iterable[tuple[int, str]]:
 
 
 def _cells(table: Block) -> Iterator[tuple[int, str]]:
-    """Labels may run down the first column or along the header, so a cell is given with each."""
+    """Each cell as `label: value`, under both possible labels: its row's first cell, and its column's name."""
     header, *body = rows(table)
     # A table that sets rounds side by side has the newest last.
     column = -1 if len(header.cells) > 2 and words.ORDINAL.search(header.cells[-1].lower()) else 1
@@ -170,6 +172,7 @@ def index_of(lines: Sequence[TextLine], number: int) -> int:
 
 
 def between(lines: Sequence[TextLine], first: int, stop: int) -> Sequence[TextLine]:
+    """The lines from number `first` up to, but not including, `stop`."""
     return lines[index_of(lines, first) : index_of(lines, stop)]
 
 

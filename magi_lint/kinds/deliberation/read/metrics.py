@@ -61,7 +61,7 @@ def _unpacked(chunks: Iterable[str]) -> list[Line]:
 
 
 def text_lines(decoded: Decoded) -> list[str]:
-    """Raises Unreadable for a merge conflict."""
+    """The file's lines. Raises Unreadable for a merge conflict."""
     lines = split_lines(decoded.text)
     for number, line in enumerate(lines, 1):
         if line.startswith("<<<<<<< "):
@@ -179,6 +179,7 @@ def _date(timestamp: object) -> str | None:
 
 
 def run_of(entry: dict[str, Any]) -> Run:
+    """What an entry says of gabriel's run. A value of the wrong type counts as absent."""
     given, output = _typed(entry, "gabriel_output", dict), None
     if given is not None:
         atoms, confidence = _typed(given, "affected_atoms", list), _typed(given, "confidence", int, float)
@@ -201,7 +202,7 @@ def run_of(entry: dict[str, Any]) -> Run:
 
 
 def normalised_entry(entry: dict[str, Any]) -> dict[str, Any]:
-    """A copy with letter case mended, and gabriel's fields gathered under `gabriel_output` if they stand beside it."""
+    """A copy with letter case corrected, and gabriel's fields under `gabriel_output` if they stand at the top."""
     entry = _with_right_case(entry, keys := validation.schema(SCHEMA)["properties"])
     if isinstance(entry.get("opt_out"), dict):
         entry["opt_out"] = _with_right_case(entry["opt_out"], keys["opt_out"]["properties"])

@@ -35,7 +35,7 @@ _ENDS_A_ROUND = (Role.PROBE, Role.RECAP, Role.SYNTHESIS)
 
 @dataclass
 class _Draft:
-    """A probe, as far as the walk has come."""
+    """A probe that is still being collected."""
 
     section: Section
     line: int
@@ -59,7 +59,7 @@ class _Draft:
 
 
 class _ProbeCollector:
-    """It is shown the headings, turns and results of a log, in order, and collects the probes."""
+    """Collects a log's probes from its headings, turns and results, which it must be given in line order."""
 
     def __init__(self, lines: Sequence[TextLine], roles: Roles, turns: Sequence[Turn], results: list[Result]) -> None:
         self.drafts: list[_Draft] = []
@@ -67,7 +67,7 @@ class _ProbeCollector:
         #: By line: whether the turn there says anything.
         self._turns = {turn.line.line: turn.is_spoken for turn in turns}
         self._with_result = {result.line.section for result in results}
-        #: Since the last probe: the synthesis that has begun.
+        #: The synthesis that has begun since the last probe, if any.
         self._synthesis: Section | None = None
 
     @property
@@ -75,6 +75,7 @@ class _ProbeCollector:
         return self.drafts[-1] if self.drafts else None
 
     def _add(self, draft: _Draft) -> None:
+        """Start a probe. It replaces the last one if that was only its parent heading, or its recap."""
         if (last := self._last) and not last.has_round:
             is_parent = last.awaits_result and (draft.section.is_in(last.section) or not last.section.blocks)
             if is_parent or (last.is_recap and not draft.is_recap):
@@ -89,6 +90,7 @@ class _ProbeCollector:
         return round_number(section.key) > len(self.drafts)
 
     def heading(self, section: Section) -> None:
+        """A heading may start the synthesis, a probe or a further round."""
         role, last, has_result = self._roles[section], self._last, section in self._with_result
         in_synthesis = self._synthesis and (section.level == LABEL_LEVEL or section.is_in(self._synthesis))
         is_numbered_probe = role is Role.ORDINAL and context_of(section, self._roles) is Role.PROBE
@@ -121,7 +123,7 @@ class _ProbeCollector:
         self._add(_Draft(section, miss.line, hidden_by=miss.cause))
 
     def turn(self, turn: Turn) -> None:
-        """When the voices for and against have both spoken again, that is a further round."""
+        """Once MELCHIOR and BALTHASAR have both spoken after a probe, that is a further round."""
         section, last = turn.line.section, self._last
         is_aside = (
             section.is_in(self._synthesis)
@@ -134,7 +136,7 @@ class _ProbeCollector:
                 last.further_round, self._synthesis = FurtherRound(min(last.turns.values()), is_held=True), None
 
     def result(self, result: Result) -> None:
-        """It is what a probe's heading promised, or a further probe, or it restates one."""
+        """A result completes the probe whose heading came last, or starts another, or repeats an earlier one."""
         section, last, synthesis = result.line.section, self._last, self._synthesis
         roles = {self._roles[above] for above in section.lineage() if synthesis and above.line > synthesis.line}
         in_recap = not roles.isdisjoint((Role.PROBE, Role.RECAP, Role.ORDINAL))
@@ -157,7 +159,11 @@ class _ProbeCollector:
             last.output = last.output.completed_by(output)
 
     def _is_new_probe(self, result: Result, last: _Draft, *, restates: bool, in_recap: bool) -> bool:
-        """Other values show a further probe, unless they are a recap's. The same values need a sign."""
+        """Whether a result starts another probe.
+
+        New values do, outside a recap. Repeated values do only under a later round's number, after a further debate, or
+        with a handling of their own.
+        """
         section = result.line.section
         is_recapped = last.recap and not last.output.differences(last.recap.output)
         if not restates and (last.has_round or not in_recap or is_recapped):
@@ -176,8 +182,9 @@ def read_probes(
     misses: Sequence[NearMiss],
     debate_start: int,
 ) -> Iterator[Probe]:
-    """`gabriel_lines` are the numbers of the lines that hold its own words."""
+    """A log's probes, in order. `gabriel_lines` are the numbers of the lines that hold gabriel's words."""
     turns = [turn for turn in turns if turn.line.line not in gabriel_lines]
+    # What gabriel or a voice says holds no fields, and states no handling.
     speech_lines = gabriel_lines | {turn.line.line for turn in turns if not turn.line.is_heading}
     results = _without_discarded_answers(list(read_results(lines, roles, speech_lines, debate_start)))
     collector = _ProbeCollector(lines, roles, turns, results)
@@ -203,13 +210,13 @@ def read_probes(
 
 
 def _under_a_bare_heading(roles: Roles, debate_start: int) -> list[_Draft]:
-    """In a log with no other probe, a section that is called `gabriel` or `Step 4` is one, if unreadable."""
+    """For a log with no other probe: the first section called `gabriel` or `Step 4`, as an unreadable one."""
     later = (one for one, role in roles.items() if one.line > debate_start and role is Role.GABRIEL and one.blocks)
     return [_Draft(one, one.line) for one in later if not one.key or words.PROBE_HEADING.fullmatch(one.key)][:1]
 
 
 def _without_discarded_answers(results: list[Result]) -> list[Result]:
-    """A late or malformed answer may be shown as code, beside the inconclusive verdict that replaces it."""
+    """Drop a late or malformed answer that is quoted as code beside the inconclusive verdict that replaces it."""
     failed = {one.line.section for one in results if not one.line.is_code and one.output().verdict == "inconclusive"}
     return [one for one in results if not (one.line.is_code and one.line.section in failed)]
 
@@ -231,7 +238,7 @@ def _own_lines(draft: _Draft, lines_to_next: Sequence[TextLine], roles: Roles) -
 
 
 def _probe_of(draft: _Draft, lines_to_next: Sequence[TextLine], roles: Roles, speech_lines: Collection[int]) -> Probe:
-    """`lines_to_next` runs from the probe to the next one."""
+    """Complete a draft from the lines that lie between it and the next probe."""
     own, output = _own_lines(draft, lines_to_next, roles), draft.output
     fields = draft.result.fields if draft.result else {}
     values = draft.result.values(latest=draft.is_recap) if draft.result else {}

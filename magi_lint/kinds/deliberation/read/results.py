@@ -59,7 +59,7 @@ class Result(NamedTuple):
         return self.fields["verdict"].line
 
     def values(self, *, latest: bool = False) -> dict[str, Any]:
-        """As the schema takes them. With `latest`, as in a recap, `critical → warning` is warning."""
+        """The fields in the types of the output schema. With `latest`, `critical → warning` gives warning."""
         texts = {name: field.text for name, field in self.fields.items()}
         values: dict[str, Any] = {}
         for name, allowed in _ENUMS.items():
@@ -90,12 +90,12 @@ def _is_unstated(value: str) -> bool:
 
 
 def enum_word(value: str) -> str | None:
-    """A value's first word; whatever follows is a remark."""
+    """The verdict, severity or recommendation that a value starts with; an unknown value as written."""
     if _is_unstated(value := value.lower().strip("\"' ")):
         return None
     value = undecorated(value).lstrip("[(「【")
     first = "re-magi" if value.startswith(_RE_MAGI) else "".join(takewhile(ascii_lowercase.__contains__, value))
-    # 確認（confirmed） glosses its word.
+    # The word may stand in brackets, as in 確認（confirmed）.
     forms = (first, value.partition("(")[2].rstrip(") "))
     known = (word for word in forms if any(word in allowed for allowed in _ENUMS.values()))
     return next(known, None) or without_remarks(value)[:_LONGEST_VALUE] or None
@@ -121,7 +121,7 @@ def atom_list(value: str) -> list[str] | None:
 
 
 def restated_field(lines: Sequence[TextLine]) -> Stated | None:
-    """A line that gives a field a second, different value, in a list that has one verdict."""
+    """The first field that is given a second, different value, in a list that has one verdict."""
     stated = [line for line in lines if line.block.kind == "text" and line.fields]
     verdicts = [line for line in stated if "verdict" in line.fields]
     if len(verdicts) != 1:
@@ -145,7 +145,7 @@ def _short_fields(text: str) -> dict[str, str]:
 
 
 def gabriel_line_numbers(lines: Sequence[TextLine]) -> set[int]:
-    """The numbers of the lines that go on with gabriel's reasoning or hold a notice. They are prose."""
+    """The numbers of the lines that continue gabriel's reasoning or hold a notice."""
     numbers: set[int] = set()
     for index, line in enumerate(lines):
         if line.line in numbers or line.is_code:
@@ -166,18 +166,19 @@ def _rest_of_reasoning(lines: Sequence[TextLine], index: int) -> Iterator[TextLi
 
 
 def _closes_the_log(line: TextLine) -> bool:
-    """The synthesis may go on below its recap with no blank line, where Markdown sees one paragraph."""
+    """Whether a line starts the final conclusion or the Action Items, which may follow a recap with no blank line."""
     return line.label.startswith((*words.FINAL_CONCLUSION, "action item")) and not line.block.quoted
 
 
 def _is_beside(line: TextLine, first: TextLine) -> bool:
+    """Whether a line is a sibling of the reasoning's first line, and not a part of its text."""
     if line.block is first.block and first.block.starts_item and first.line == first.block.line:
         return False  # the wrapped rest of the reasoning's own item
     return first.is_heading or line.block.level <= first.block.level or not first.block.level
 
 
 def _reasoning_value(line: TextLine) -> str | None:
-    """Its label may open the line, or follow a result in the short form."""
+    """The text after the reasoning's label, which may open the line or follow a result in the short form."""
     if "reasoning" in line.fields or not words.has_any(line.lowered, VERDICTS):
         return line.fields.get("reasoning")
     labels = (label for label in FIELD_LABEL.finditer(line.lowered) if label.lastgroup == "reasoning")
@@ -203,7 +204,7 @@ def reasoning_in(lines: Sequence[TextLine]) -> str:
 
 
 def _field_groups(lines: Sequence[TextLine], roles: Roles, speech_lines: Collection[int]) -> list[dict[str, Field]]:
-    """Fields that stand together. A run ends at a second verdict, or with its section."""
+    """The fields that belong to one result. A group ends at a second verdict, or with its section."""
     groups: list[dict[str, Field]] = [{}]
     for index, line in enumerate(lines):
         if not (line.fields or line.is_heading or words.has_any(line.lowered, VERDICTS)):
@@ -230,7 +231,7 @@ def _field_groups(lines: Sequence[TextLine], roles: Roles, speech_lines: Collect
 
 
 def _whole_value(lines: Sequence[TextLine], index: int, value: str) -> str:
-    """A value may stand under its label, and a JSON list may run over several lines."""
+    """A field's value, also where it stands below its label, or is a JSON list of several lines."""
     if value and (value[0] != "[" or "]" in value):
         return value
     following = [line.text for line in takewhile(lambda line: not line.fields, continuation(lines, index))]
@@ -283,7 +284,10 @@ def _short_form(line: TextLine, roles: Roles, *, is_first: bool) -> dict[str, st
 def read_results(
     lines: Sequence[TextLine], roles: Roles, speech_lines: Collection[int], debate_start: int
 ) -> Iterator[Result]:
-    """`speech_lines` are the numbers of the lines that hold no fields. Before the debate, a result is another log's."""
+    """Each result outside the `speech_lines`.
+
+    One above the debate is another log's, unless it stands under a probe's heading.
+    """
     for group in _field_groups(lines, roles, speech_lines):
         if "verdict" not in group:
             continue

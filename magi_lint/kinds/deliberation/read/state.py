@@ -55,7 +55,7 @@ _MERMAID_ARROW = pattern(r"(?:(?:--|==|-\.) [^>]{0,80}?)?(?:-{2,}|={2,}|-?\.+-)>
 
 
 def atom_table(line: int, rows: list[Cells], columns: set[str], declared: list[Stated], path: str) -> AtomTable:
-    """`columns` are the kinds of column, and `declared` the names of the dependency columns."""
+    """A table with its derived edges. `declared` are the names of its dependency columns."""
     atoms: list[Atom] = []
     for row in rows:
         blank = {kind: Stated("", row["id"].line) for kind in columns & {"read", "write"}}
@@ -79,6 +79,7 @@ def _read_atom(cells: Cells, above: Atom | None, path: str) -> Atom:
 
 
 def _locate(cell: Stated, word: str) -> Stated:
+    """A word of a cell, with its own span if the cell's text is as in the source."""
     start = cell.text.find(word)
     is_verbatim = cell.span and start >= 0 and cell.span.end - cell.span.start == len(cell.text)
     return Stated(word, cell.line, cell.span.part(start, start + len(word)) if cell.span and is_verbatim else cell.span)
@@ -100,6 +101,7 @@ def _read_cell(stated: Stated, above: Cell | None, own_path: str) -> Cell:
 
 
 def _items(text: str) -> Iterator[str]:
+    """The items of state that a cell lists."""
     text = normalize("NFKC", text[:_LONGEST_CELL].replace("＋", " + "))
     start = 0
     for separator in _SEPARATOR.finditer(mask_remarks(mask_code(text, "\0")) + ","):
@@ -112,6 +114,7 @@ def _items(text: str) -> Iterator[str]:
 
 
 def _is_shared(item: str) -> bool:
+    """Whether an item is state that another atom could use: neither "none" nor the log itself."""
     bare = without_remarks(item.lower())
     return bool(bare.strip(_DASHES)) and not words.NOTHING.fullmatch(bare) and not bare.startswith(words.THE_LOG_ITSELF)
 
@@ -137,11 +140,12 @@ def _plain_path(item: str) -> str | None:
 
 
 def _folded(item: str) -> str:
-    """Letter case tells files apart, and not phrases."""
+    """An item as it is compared: letter case matters in a file's name, but not in a phrase."""
     return item.lower() if " " in item else item
 
 
 def _derive_edges(atoms: Sequence[Atom], line: int) -> tuple[Edge, ...]:
+    """An atom comes after those that its read cell names, and after those that write an item that it reads."""
     ids = dict.fromkeys(atom.id for atom in atoms)
     edges: dict[tuple[str, str], str | None] = {}
 
@@ -151,7 +155,7 @@ def _derive_edges(atoms: Sequence[Atom], line: int) -> tuple[Edge, ...]:
             limits.enforce(len(edges), limits.EDGES, say("dependencies between atoms"), line)
 
     for atom in atoms:
-        # In "A1's conclusion" the mark is no prime.
+        # The apostrophe of "A1's conclusion" is not the prime of the id `A1'`.
         for name in mentions(plain(atom.reads.text).replace("'s ", " ") if atom.reads else "", ids):
             if name in ids and name != atom.id:
                 add(name, atom.id, None)

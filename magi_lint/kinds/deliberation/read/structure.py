@@ -37,7 +37,7 @@ class Structure:
             self.roles[sections[1]] = Role.OTHER  # the title, whatever it is about
         self.syntheses = [one for one, role in self.roles.items() if role is Role.SYNTHESIS]
         self._gabriel_lines = gabriel_line_numbers(self.lines)
-        #: Without code and gabriel's own words.
+        #: The lines that are neither code nor gabriel's words.
         self.authors_lines = [line for line in self.lines if not line.is_code and line.line not in self._gabriel_lines]
         self.turns = list(read_turns(self.lines))
         self._end = len(source.document.lines) + 1
@@ -85,6 +85,6 @@ class Structure:
 
 
 def read_deliberation(source: Source) -> Deliberation | None:
-    """For a record of another kind, which holds a deliberation only if it has a decomposition table."""
+    """The deliberation in a record that is no log; None unless it has a decomposition table."""
     parts = Structure(source)
     return parts.deliberation() if parts.tables or parts.broken_tables else None

@@ -30,6 +30,8 @@ _LONGEST_ID = 40
 
 
 class _Candidate(NamedTuple):
+    """A table with an id column, which may or may not declare atoms."""
+
     section: Section
     block_index: int
     columns: Columns
@@ -49,6 +51,7 @@ def _column_kind(name: str, vocabulary: Vocabulary) -> str | None:
 
 
 def _columns(header: list[str], body: Sequence[list[str]], vocabulary: Vocabulary) -> Columns:
+    """The positions of each kind of column that a table has."""
     found: Columns = {}
     unknown = []
     for index, name in enumerate(header):
@@ -92,6 +95,7 @@ def _candidates(sections: list[Section], vocabulary: Vocabulary) -> Iterator[_Ca
 def read_tables(
     sections: list[Section], lines: Sequence[TextLine], path: str, vocabulary: Vocabulary
 ) -> list[AtomTable]:
+    """The tables and lists that declare atoms, in order."""
     candidates = list(_candidates(sections, vocabulary))
     clearest = next(filter(_is_clearly_atoms, candidates), None)
     tables: list[AtomTable] = []
@@ -109,7 +113,7 @@ def _is_clearly_atoms(table: _Candidate) -> bool:
 
 
 def _declares_atoms(table: _Candidate, clearest: _Candidate | None, *, is_first: bool) -> bool:
-    """Result tables, work schedules and lists of facts have ids too."""
+    """Whether a table with ids is a decomposition, and not a table of results, a schedule or a list of facts."""
     section, has = table.section, table.columns.keys()
     decomposition = decomposition_above(section)
     titles = (above.key for above in section.lineage() if above.level > 1 or above is section)
@@ -156,11 +160,13 @@ def _read_table(blocks: list[Block], index: int, columns: Columns, path: str, vo
 
 
 def _state_in_one_cell(row: list[Stated], vocabulary: Vocabulary) -> Cells:
+    """The read and write state of a row that gives both under labels within a cell."""
     parts = ((cell, _labelled_parts(plain(cell.text).replace("<br>", "; "), vocabulary)) for cell in row)
     return {kind: cell._replace(text=value) for cell, found in parts for kind, value in found if kind in _STATE}
 
 
 def _damage(row: Row, width: int) -> str | None:
+    """Why a row does not render as it was meant; None if it does."""
     if len(row.cells) < width and any("｜" in cell for cell in row.cells):
         return say("a full-width pipe (｜) does not divide cells; use |")
     if len(row.cells) == 1 and not IS_ID.fullmatch(plain(row.cells[0])):

@@ -59,6 +59,7 @@ def read_turns(lines: Sequence[TextLine]) -> Iterator[Turn]:
 
 
 def _speakers(line: TextLine) -> Iterator[tuple[str, str]]:
+    """Each voice that takes a turn on a line, with the text after its name."""
     if line.is_code or not words.has_any(line.lowered, _NAMES):
         return
     if line.is_heading:
@@ -94,7 +95,7 @@ def atom_sections(
     voices = {line: {turn.voice for turn in own} for line, own in groupby(turns, lambda turn: turn.line)}
     for number, ids, speakers in _speakers_by_atom(lines, voices, headings, known):
         voices_at.setdefault((number, ids), set()).update(speakers)
-    # A voice speaks to all if it names no atom, or in a turn that stands under none and is led by none.
+    # A voice counts for every atom if one of its turns is tied to none or, with no atom headings, if it names none.
     general = {voice for (number, ids), own in voices_at.items() if not ids and number < debate_end for voice in own}
     voices_at = {place: own for place, own in voices_at.items() if place[1]}
     general |= {turn.voice for turn in turns if not headings}.difference(*voices_at.values())
@@ -107,6 +108,7 @@ def _speakers_by_atom(
     headings: Mapping[Section, _Ids],
     known: Collection[str],
 ) -> Iterator[tuple[int, _Ids, set[str]]]:
+    """A line, the atoms that are debated there, and the voices that speak. With no atoms, they speak on all."""
     owners: list[Section] = []
     item: tuple[TextLine, _Ids] | None = None
     last_turn: TextLine | None = None

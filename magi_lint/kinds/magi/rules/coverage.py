@@ -23,7 +23,7 @@ def _may_be_unstaged(project: Project, metrics: Ledger) -> bool:
 
 
 def _related_records(probed: list[Case]) -> list[Case]:
-    """The records to give as related, by which git dates the finding: it is history only if all predate the rule."""
+    """The other records to relate to the finding. Git dates it by them: it is history only if all predate the rule."""
     latest = max(probed, key=lambda case: case.record.date or "")
     is_old = (latest.record.date or "") < protocol.STATE_AND_METRICS
     return [case for case in probed[1:] if is_old or case is latest]
@@ -144,6 +144,7 @@ def probe_unlogged(project: Project) -> Faults:
 
 
 def _unlogged(project: Project, metrics: Ledger, case: Case) -> list[Judged]:
+    """The probes that need a line and have none."""
     lacking = [judged for judged in case.probes if judged.line is None and judged.probe.is_readable]
     if metrics.must_cover(case):
         return lacking
@@ -154,6 +155,7 @@ def _unlogged(project: Project, metrics: Ledger, case: Case) -> list[Judged]:
 
 
 def _advice(project: Project, metrics: Ledger, case: Case, *, guess: bool) -> tuple[str, tuple[Related, ...]]:
+    """The help for a probe with no line. With `guess`, a line with a nearly right anchor is pointed out."""
     dangling = project.derive(dangling_anchors)
     names = {path.rpartition("/")[2]: path for path in list(dangling)[-_MOST_CANDIDATES:]} if guess else {}
     if names and (near := nearest(case.path.rpartition("/")[2], names, _NEAR_ENOUGH)):
