@@ -159,3 +159,8 @@ def test_a_path_that_was_there_when_the_log_was_committed(repo, tmp_path):
     ]
     repo.git("clone", "-q", "--depth=1", repo.path.as_uri(), str(tmp_path / "shallow"))
     assert "2 absent paths in read cells were not looked up" in repo.cli("--root", tmp_path / "shallow").out
+
+
+def test_a_turn_with_a_dotted_capital_i(folder):
+    folder.write(NEW_LOG, log().replace("- BALTHASAR: It floods.", "- BALTHASAR: İzmir floods."))
+    assert folder.check(select=["atoms"]) == []

@@ -37,8 +37,8 @@ class TextLine:
         self.text, self.source = text, source
         self.line, self.block, self.section = line, block, section
         self.is_heading, self.is_code = block.kind == "heading", block.kind in ("fence", "code")
-        # Offsets into `lowered` must hold for `text`, and İ grows when it is lowered.
-        self.lowered = lowered if len(lowered := text.lower()) == len(text) else text
+        # Offsets into `lowered` must hold for `text`, and İ alone would become two characters.
+        self.lowered = text.replace("İ", "i").lower()
         label = split_label(self.lowered)[0] if ":" in text else ""
         #: In lower case, without remarks. Empty if the line has none.
         self.label = label if len(label) <= _LONGEST_LABEL and "。" not in label else ""
