@@ -61,7 +61,7 @@ ONE_FILE_LOG = "one-file-log"
 
 
 class NotChecked(NamedTuple):
-    """Something that the run could not, or was told not to, look at."""
+    """A gap in the check: something that the run could not, or was told not to, look at."""
 
     reason: str
     count: int  # type: ignore[assignment]
@@ -69,7 +69,7 @@ class NotChecked(NamedTuple):
     #: The rules that lacked their input, and so may have missed a fault.
     rules: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
-    #: It is nothing that the user would want to change, so only JSON lists it.
+    #: It is expected and needs no action, so only JSON lists it.
     routine: bool = False
 
 
@@ -89,9 +89,7 @@ class Summary(NamedTuple):
     not_checked: tuple[NotChecked, ...]
 
 
-class LetOff(NamedTuple):
-    """A suppressed finding."""
-
+class SuppressedFinding(NamedTuple):
     finding: Finding
     by: SuppressedBy
     reason: str
@@ -113,7 +111,7 @@ class Report(NamedTuple):
     root: str
     findings: list[Finding]
     summary: Summary
-    let_off: list[LetOff]
+    let_off: list[SuppressedFinding]
     notices: list[str]
     language: str = "en"
     #: The root's path within its git repository, with a final `/` unless empty.
@@ -124,7 +122,7 @@ class Report(NamedTuple):
 
     @property
     def is_empty(self) -> bool:
-        """Whether there was nothing to judge. A warning alone, as of a stale baseline, does not show otherwise."""
+        """Whether there was nothing to check. That can hold beside a warning, such as one of a stale baseline."""
         unread = any(item.finding.rule == "file/unreadable" for item in self.let_off)
         has_log = any(gap.reason == ONE_FILE_LOG for gap in self.summary.not_checked)
         return not (

@@ -16,6 +16,8 @@ NOT_A_RECORD = "not-a-record"
 
 
 class Count(NamedTuple):
+    """How many things of one sort, such as probes, were checked."""
+
     key: str
     number: int
 
@@ -30,7 +32,7 @@ class Kind(NamedTuple):
     #: A record's facts for `inspect --format json`, and as (line, text) for `inspect`.
     describe: Callable[[Project, Any], dict[str, Any]]
     outline: Callable[[Project, Any], Iterable[tuple[int, str]]]
-    #: Words a count for the summary, such as "3 logs". It is given the kind's name or one of `counts`.
+    #: Puts a count into words for the summary, such as "3 logs". It is given the kind's name or one of `counts`.
     phrase: Callable[[str, int], str]
     #: Yields this kind's counts and gaps for the summary.
     survey: Callable[[Project], Iterable[Count | NotChecked]] = lambda project: ()
@@ -49,6 +51,8 @@ class Kind(NamedTuple):
 
 
 class Catalogue(NamedTuple):
+    """Every kind and every rule, as they are handed to the engine."""
+
     kinds: Sequence[Kind]
     #: The rules that belong to no one kind.
     across: Sequence[Rule] = ()

@@ -18,9 +18,9 @@ from magi_lint.repository.history import History
 from magi_lint.repository.tree import Tree
 
 _T = TypeVar("_T")
-#: Given items, their number and a label, passes the items on and shows how far it has come.
+#: Given items, their number and a label, yields the items and shows a progress bar.
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
-_SHOWCASES = frozenset({"example", "examples", "sample", "samples", "template", "templates"})
+_EXAMPLE_FOLDERS = frozenset({"example", "examples", "sample", "samples", "template", "templates"})
 
 
 class Boundary(NamedTuple):
@@ -45,7 +45,7 @@ class Boundary(NamedTuple):
 
 def may_be_a_project(folder: str) -> bool:
     """Whether the folder may hold a real project. Examples, test data and vendored code do not."""
-    return _SHOWCASES.isdisjoint(folder.split("/")) and not is_foreign(folder)
+    return _EXAMPLE_FOLDERS.isdisjoint(folder.split("/")) and not is_foreign(folder)
 
 
 def no_progress(items: Iterable[_T], total: int, label: str) -> Iterable[_T]:
@@ -109,8 +109,8 @@ class Project:
 
     def records_in_scope(self) -> list[Record]:
         """The records that were named, or that belong with a named file."""
-        brought = {path for other in self.companions.values() if self.in_scope(other.path) for path in other.records}
-        return [record for path, record in self.records.items() if path in brought or self.in_scope(path)]
+        related = {path for other in self.companions.values() if self.in_scope(other.path) for path in other.records}
+        return [record for path, record in self.records.items() if path in related or self.in_scope(path)]
 
     def of(self, record_type: type[_T]) -> Sequence[_T]:
         """The records of one type, in order of path."""

@@ -18,6 +18,8 @@ class Record(Protocol):
 
 
 class Source(NamedTuple):
+    """What a reader is given."""
+
     path: str
     document: Document
     settings: ReaderSettings
@@ -33,12 +35,14 @@ Readers = Sequence[tuple[Reader, bool]]
 
 @storable
 class Reading(NamedTuple):
+    """The result of reading one file, as the cache holds it. `record` is None if no reader recognised the file."""
+
     record: Any = None
     waivers: tuple[Waiver, ...] = ()
     #: Why the file could not be read, and where.
     cause: str = ""
     line: int = 1
-    #: The digest of the file's bytes; empty if they could not be had.
+    #: The digest of the file's bytes; empty if they could not be read.
     content: str = ""
     #: Kept so that quoting a line needs no second detection.
     encoding: str = ""

@@ -12,8 +12,8 @@ from magi_lint.config.settings import Config
 from magi_lint.core.finding import Fix, NotChecked, Related, Severity
 from magi_lint.markup.text import Stated
 
-#: Each rule that a release had and that is gone, with the rule that now reports its faults. A waiver or a baseline
-#: entry that names it still lets those off. In a config, the name is accepted and has no effect.
+#: Each removed rule, with the rule that now reports its faults. A waiver or a baseline entry that has the old name
+#: still suppresses those. In a config, the name is accepted and has no effect.
 RETIRED_RULES = {"atoms/unknown-columns": "atoms/state-columns"}
 
 
@@ -36,14 +36,14 @@ class Fault(NamedTuple):
     baseline_path: str | None = None
     #: See `Finding.pending`.
     pending: bool = False
-    #: False when letting it off would hide every later fault too.
+    #: False when suppressing it would hide every later fault too.
     suppressible: bool = True
     fixes: tuple[Fix, ...] = ()
-    #: It is about work that is over, such as a finished plan. Unless it is new, it is let off as history.
+    #: It is about work that is over, such as a finished plan. Unless it is new, it is suppressed as history.
     history: bool = False
-    #: The change brings it, although it adds none of the fault's lines.
+    #: The change causes it, although it adds none of the fault's lines.
     new: bool = False
-    #: Only the author of a change can settle it, so it is dropped unless it is new.
+    #: Only the author of a change can resolve it, so it is dropped unless it is new.
     only_when_new: bool = False
     #: Many old warnings of one rule and one group are reported as one finding.
     group: str = ""
@@ -74,21 +74,21 @@ class Rule(NamedTuple):
     name: str
     default: str  # error, warning or off
     check: Callable[[Any], Faults]
-    #: It judges the change under check, so it needs git, and its findings are always new.
+    #: It checks the change itself, so it needs git, and its findings are always new.
     needs_change: bool = False
     #: False when no waiver, baseline or `since` date may silence it.
     suppressible: bool = True
     #: The day on which the protocol got this rule. A finding in a record committed before that is history.
     introduced: str | None = None
-    #: A warning on the past and an error when new, unless the config sets its severity.
+    #: A warning when old and an error when new, unless the config sets its severity.
     error_when_new: bool = False
     #: A waiver that the change adds does not silence it.
     refuses_new_waivers: bool = False
-    #: Its findings show that the change loosens the guard.
+    #: Its findings show that the change weakens the checks.
     loosens_guard: bool = False
-    #: Its finding means that something went unchecked. In an inherited file, that is said in the summary.
+    #: Its finding means that something went unchecked. For an inherited file, the summary says so.
     leaves_unchecked: bool = False
-    #: It looks at any file, and what it says depends on the change. So a waiver of it is never called unused.
+    #: It looks at any file, and its findings depend on the change. So a waiver of it is never reported as unused.
     reads_any_file: bool = False
     #: Returns, by path, the waivers that it found in files that are not records.
     waivers: Callable[[Any], Mapping[str, Sequence[Any]]] | None = None
@@ -111,7 +111,7 @@ class Rule(NamedTuple):
         return "error" if (self.default if level == "off" else level) == "error" else "warning"
 
     def since(self, config: Config) -> str:
-        """The day before which the config lets its findings off; empty if there is none."""
+        """The day before which the config suppresses its findings; empty if there is none."""
         return config.since.get(self.name) or config.since.get(self.family, "")
 
 
@@ -136,17 +136,21 @@ def placeholder_faults(path: str, placeholders: Iterable[Stated]) -> Faults:
 
 @storable
 class Waiver(NamedTuple):
+    """A comment such as `magi-lint: ignore RULE -- reason`."""
+
     line: int
+    #: `ignore` or `ignore-file`, if it is valid.
     verb: str
+    #: Rules and families.
     names: tuple[str, ...]
     reason: str
+    #: The lines that it covers.
     first: int
     last: int
 
     def covers(self, rule: Rule, line: int) -> bool:
-        return self.first <= line <= self.last and rule.is_named_by(
-            RETIRED_RULES.get(name, name) for name in self.names
-        )
+        current_names = (RETIRED_RULES.get(name, name) for name in self.names)
+        return self.first <= line <= self.last and rule.is_named_by(current_names)
 
     def count_in(self, text: str) -> int:
         """How many waivers in a file's text have this verb and these names."""

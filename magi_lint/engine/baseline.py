@@ -79,7 +79,7 @@ def load_baseline(project: Project) -> Counter[BaselineKey]:
 
 
 def render_baseline(entries: Counter[BaselineKey]) -> bytes:
-    """One entry a line, sorted, so that a diff shows exactly what is let off."""
+    """One entry a line, sorted, so that a diff shows exactly what is suppressed."""
     lines = [
         "    " + (key.json if number == 1 else f'{key.json[:-1]}, "count": {number}}}')
         for key, number in sorted((+entries).items())

@@ -1,4 +1,4 @@
-"""Loading files through a cache that is keyed by their content. A fault in the cache costs only time."""
+"""Loading files through a cache that is keyed by their content. A damaged cache costs only time."""
 
 import os
 from binascii import crc32
@@ -22,7 +22,7 @@ from magi_lint.repository.tree import Tree
 from magi_lint.repository.writing import write_atomically
 
 #: Entries that a run did not use are kept up to these limits, for another branch, command or language.
-_SPARE_ENTRIES, _SPARE_BYTES = 2000, 16_000_000
+_MOST_UNUSED_ENTRIES, _MOST_UNUSED_BYTES = 2000, 16_000_000
 _BYTES_IN_A_BATCH = 16_000_000
 _CODE_SUFFIXES = (".py", ".json", ".yaml", ".toml")
 _KEY_LENGTH = len(digest())
@@ -75,14 +75,14 @@ class Cache:
         self.path = os.path.join(folder, digest(root, __version__)) if root and usable else None
         self._unused: dict[bytes, bytes] = {}
         self._used: dict[bytes, bytes] = {}
-        self._fresh: dict[bytes, bytes] = {}
+        self._added: dict[bytes, bytes] = {}
         self._bytes_on_disk = 0
-        self._code = 0
+        self._code_checksum = 0
         if self.path:
             self._load(self.path)
             if (code_id := self.get(_install_id())) is None:
                 self.put(_install_id(), code_id := _code_id())
-            self._code = crc32(code_id.encode())
+            self._code_checksum = crc32(code_id.encode())
 
     def _load(self, path: str) -> None:
         if os.path.isfile(path):
@@ -91,7 +91,7 @@ class Cache:
                 self._bytes_on_disk = file.tell()
 
     def _line(self, key: bytes, value: bytes) -> bytes:
-        return b"%b%08x%b\n" % (key, crc32(value, crc32(key, self._code)), value)
+        return b"%b%08x%b\n" % (key, crc32(value, crc32(key, self._code_checksum)), value)
 
     def get(self, key: str) -> str | None:
         name = key.encode()
@@ -107,32 +107,32 @@ class Cache:
         if self.path:
             name = key.encode()
             self._unused.pop(name, None)
-            self._used[name] = self._fresh[name] = self._line(name, value.encode())
+            self._used[name] = self._added[name] = self._line(name, value.encode())
 
     def save(self) -> None:
-        if not (self.path and self._fresh):
+        if not (self.path and self._added):
             return
         with suppress(OSError, UsageError):
             os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
             if os.path.exists(self.path) and not os.path.isfile(self.path):
                 return
             if self._needs_pruning():
-                write_atomically(self.path, b"".join([*self._newest_spares(), *self._used.values()]), durable=False)
+                write_atomically(self.path, b"".join([*self._newest_unused(), *self._used.values()]), durable=False)
             else:
                 with open(self.path, "ab", buffering=1 << 20) as file:
                     # The first line end closes a line that a killed run left unfinished.
-                    file.writelines([b"\n", *self._fresh.values()])
+                    file.writelines([b"\n", *self._added.values()])
 
     def _needs_pruning(self) -> bool:
-        """Whether the spare entries are past their limits, or half of the file is lines that later ones replace."""
-        spare_bytes = sum(map(len, self._unused.values()))
-        live_bytes = spare_bytes + sum(map(len, self._used.values()))
-        is_full = len(self._unused) > 2 * _SPARE_ENTRIES or spare_bytes > _SPARE_BYTES
+        """Whether the unused entries are past their limits, or half of the file is lines that later ones replace."""
+        unused_bytes = sum(map(len, self._unused.values()))
+        live_bytes = unused_bytes + sum(map(len, self._used.values()))
+        is_full = len(self._unused) > 2 * _MOST_UNUSED_ENTRIES or unused_bytes > _MOST_UNUSED_BYTES
         return is_full or self._bytes_on_disk > 2 * live_bytes
 
-    def _newest_spares(self) -> list[bytes]:
-        newest = [line for line in reversed(self._unused.values()) if line.endswith(b"\n")][:_SPARE_ENTRIES]
-        return newest[: bisect_right(list(accumulate(map(len, newest))), _SPARE_BYTES)][::-1]
+    def _newest_unused(self) -> list[bytes]:
+        newest = [line for line in reversed(self._unused.values()) if line.endswith(b"\n")][:_MOST_UNUSED_ENTRIES]
+        return newest[: bisect_right(list(accumulate(map(len, newest))), _MOST_UNUSED_BYTES)][::-1]
 
 
 class Loader:
@@ -193,8 +193,10 @@ class Loader:
     def _read_uncached(
         self, contents: Mapping[str, bytes], readers: Mapping[str, Readers], keys: Mapping[str, str]
     ) -> Iterator[tuple[str, Reading]]:
-        from magi_lint.engine.reading import read_stored  # noqa: PLC0415  (on the first cache miss)
+        from magi_lint.engine.reading import read_serialised  # noqa: PLC0415  (on the first cache miss)
 
-        for path, stored in zip(contents, read_stored(contents, readers, self._settings, self._workers), strict=True):
+        for path, stored in zip(
+            contents, read_serialised(contents, readers, self._settings, self._workers), strict=True
+        ):
             self.memo.put(keys[path], stored)
             yield path, storage.loads(stored)

@@ -30,20 +30,21 @@ def files_to_read(
     readers: dict[str, list[tuple[Reader, bool]]] = {}
     for kind in kinds:
         for path in found[kind.name]:
-            # A folder that cannot be listed is claimed, so that it is reported.
+            # A folder that cannot be listed is included, so that it is reported as unreadable.
             if (path.endswith("/") or kind.may_be_record(path)) and boundary.includes(path):
                 readers.setdefault(path, []).append((kind.read, True))
-    placed = set(map(path_key, readers))
+    in_record_folders = set(map(path_key, readers))
     for path in named:
-        if is_markup(path) and path_key(path) not in placed and not boundary.excludes(path):
+        if is_markup(path) and path_key(path) not in in_record_folders and not boundary.excludes(path):
             if tree.has(path) and path not in tree.folders:
                 readers[path] = [(kind.read, False) for kind in kinds]
     return dict(sorted(readers.items()))
 
 
 def nested_roots(kinds: Sequence[Kind], tree: Tree, boundary: Boundary, read: Collection[str]) -> tuple[str, ...]:
-    strays = [path for path in tree.files if path.endswith(".md") and path not in read and boundary.includes(path)]
-    homes = {home for kind in kinds for home in map(kind.home, strays) if home}
+    """The sub-folders that are projects of their own: each has a config, or records in the standard layout."""
+    unread = [path for path in tree.files if path.endswith(".md") and path not in read and boundary.includes(path)]
+    homes = {home for kind in kinds for home in map(kind.home, unread) if home}
     roots = sorted({*filter(may_be_a_project, homes), *boundary.with_own_config})
     return tuple(root for root in roots if not (is_foreign(root) or boundary.excludes(root) or boundary.inherits(root)))
 

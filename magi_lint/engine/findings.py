@@ -1,4 +1,4 @@
-"""Making findings: locating a fault in its source, folding a flood, and merging a nested project's report."""
+"""Making findings: locating a fault in its source, folding repeats, and merging a nested project's report."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,16 +11,16 @@ from magi_lint.base.language import say
 from magi_lint.base.paths import path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
-from magi_lint.core.finding import Finding, NotChecked, Related, Report, Severity
+from magi_lint.core.finding import Finding, NotChecked, Related, Report
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Reading
-from magi_lint.core.rule import Fault
+from magi_lint.core.rule import Fault, Rule
 from magi_lint.engine.not_checked import NESTED_PROJECT, OLD_WARNINGS, old_warnings_gap
 
 _MARKERS = pattern(r"(?:[ \t>]|[-+*] |#{1,6} ){0,40}")
 
 
-class Locator:
+class FindingBuilder:
     """Turns faults into findings, with their columns, source lines and fingerprints."""
 
     def __init__(self, project: Project, faults: Sequence[Fault]) -> None:
@@ -41,15 +41,15 @@ class Locator:
         encoding = self._project.readings.get(path, Reading()).encoding or encoding_of(data, self._project.memo)
         return split_lines(data.decode(encoding, "replace")) if encoding else []
 
-    def finding(self, rule: str, severity: Severity, fault: Fault, *, new: bool) -> Finding:
+    def finding(self, rule: Rule, fault: Fault, *, new: bool) -> Finding:
         source = self._sources.get((fault.path, fault.line), "")
         _, start, end = fault.place if isinstance(fault.place, Span) else _text_of_line(fault.line, source)
-        identity = "\0".join((rule, path_key(fault.path), fault.subject))
+        identity = "\0".join((rule.name, path_key(fault.path), fault.subject))
         self._seen[identity] += 1
         sourced = (other._replace(source=self._sources.get((other.path, other.line), "")) for other in fault.related)
         return Finding(
-            rule=rule,
-            severity=severity,
+            rule=rule.name,
+            severity=rule.severity(self._project.config, new=new),
             path=fault.path,
             line=fault.line,
             column=start + 1,
@@ -73,10 +73,10 @@ def _text_of_line(line: int, source: str) -> Span:
     return Span(line, markers.end() if markers else 0, len(source.rstrip()))
 
 
-def with_nested(outer: Report, folder: str, inner: Report) -> Report:
+def merge_nested_report(outer: Report, folder: str, inner: Report) -> Report:
     """One report on a project and on the project in one of its folders."""
     # A folder with no config of its own lies in both projects, so both may find a fault in it.
-    moved = (_moved_into(folder, finding) for finding in inner.findings)
+    moved = (_with_prefix(folder, finding) for finding in inner.findings)
     findings = {(f.path, f.line, f.rule, f.subject): f for f in (*moved, *outer.findings)}
     ours, theirs = outer.summary, inner.summary
     severities = Counter(finding.severity for finding in findings.values())
@@ -96,7 +96,7 @@ def with_nested(outer: Report, folder: str, inner: Report) -> Report:
     return outer._replace(
         findings=[findings[key] for key in sorted(findings)],
         summary=summary,
-        let_off=outer.let_off + [item._replace(finding=_moved_into(folder, item.finding)) for item in inner.let_off],
+        let_off=outer.let_off + [item._replace(finding=_with_prefix(folder, item.finding)) for item in inner.let_off],
         notices=outer.notices + inner.notices,
         loosenings=tuple({(it.path, it.line, it.message): it for it in (*loosenings, *outer.loosenings)}.values()),
     )
@@ -110,7 +110,8 @@ def _merged_gaps(gaps: Sequence[NotChecked]) -> tuple[NotChecked, ...]:
     )
 
 
-def _moved_into(folder: str, finding: Finding) -> Finding:
+def _with_prefix(folder: str, finding: Finding) -> Finding:
+    """A nested project's finding, with its paths from the outer root."""
     return finding._replace(
         path=f"{folder}/{finding.path}",
         related=tuple(other._replace(path=f"{folder}/{other.path}") for other in finding.related),
@@ -119,7 +120,7 @@ def _moved_into(folder: str, finding: Finding) -> Finding:
     )
 
 
-def folded(findings: Sequence[Finding]) -> Finding:
+def fold_findings(findings: Sequence[Finding]) -> Finding:
     """The first finding, with the others as its related places."""
     first, *rest = findings
     if not rest:

@@ -1,4 +1,4 @@
-"""How a change loosens the guard: new waivers, new baseline entries, and a relaxed config."""
+"""How a change weakens the checks: new waivers, new baseline entries, and a relaxed config."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -10,13 +10,13 @@ from magi_lint.base.errors import UsageError
 from magi_lint.base.language import count, listing, say, shorten
 from magi_lint.base.paths import is_under, matches_any, path_key
 from magi_lint.base.storage import digest
-from magi_lint.config.loading import load_config
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import Finding, Loosening
 from magi_lint.core.kind import Catalogue
 from magi_lint.core.project import Project
-from magi_lint.core.rule import RETIRED_RULES, Rule, may_be_waived
-from magi_lint.engine.baseline import BaselineKey, baseline_entries, load_baseline
+from magi_lint.core.rule import Rule, may_be_waived
+from magi_lint.engine.baseline import baseline_entries, load_baseline
+from magi_lint.engine.opening import read_config
 from magi_lint.engine.suppression import Suppressions
 from magi_lint.repository.change import Change
 from magi_lint.repository.root import CONFIG_NAMES
@@ -29,23 +29,23 @@ def loosenings(catalogue: Catalogue, suppressions: Suppressions, findings: Itera
     project = suppressions.project
     if (change := project.change) is None:
         return
-    yield from _waivers(suppressions)
-    config, new_config = _configs(catalogue, project, change)
-    if config != new_config:
-        path = project.config.source or config.source
+    yield from _new_waivers(suppressions)
+    old_config, new_config = _old_and_new_config(catalogue, project, change)
+    if old_config != new_config:
+        path = project.config.source or old_config.source
         lines = split_lines(change.text(path))
-        for setting, value, message in _relaxed_settings(catalogue, project, change, config, new_config):
+        for setting, value, message in _relaxed_settings(catalogue, project, change, old_config, new_config):
             line = next((number for number, text in enumerate(lines, 1) if setting in text), 1)
             yield Loosening("config", path, line, message, f"config {setting} {value}")
-    yield from _nested_configs(project)
-    yield from _baseline_entries(project, change, config)
+    yield from _new_nested_configs(project)
+    yield from _new_baseline_entries(project, change, old_config)
     for finding in findings:
         if project.rules[finding.rule].loosens_guard:
             key = f"{finding.rule} {finding.path} {finding.subject}"
             yield Loosening(finding.rule, finding.path, finding.line, finding.message, key)
 
 
-def _waivers(suppressions: Suppressions) -> Iterator[Loosening]:
+def _new_waivers(suppressions: Suppressions) -> Iterator[Loosening]:
     found = {(path, waiver.line, waiver.names): waiver for path, waiver in sorted(suppressions.new_waivers)}
     seen: Counter[str] = Counter()
     for (path, line, names), waiver in found.items():
@@ -54,7 +54,7 @@ def _waivers(suppressions: Suppressions) -> Iterator[Loosening]:
         yield Loosening("waiver", path, line, message, f"{key} {seen[key]}")
 
 
-def _nested_configs(project: Project) -> Iterator[Loosening]:
+def _new_nested_configs(project: Project) -> Iterator[Loosening]:
     """A config file makes its folder a project of its own, which takes the records there out of this one."""
     for folder in project.boundary.with_own_config:
         for path in filter(project.adds, (f"{folder}/{name}" for name in CONFIG_NAMES)):
@@ -63,24 +63,24 @@ def _nested_configs(project: Project) -> Iterator[Loosening]:
                 yield Loosening("config", path, 1, message, f"config {path}")
 
 
-def _baseline_entries(project: Project, change: Change, config: Config) -> Iterator[Loosening]:
+def _new_baseline_entries(project: Project, change: Change, old_config: Config) -> Iterator[Loosening]:
     """An entry that only follows its renamed record is not new."""
     path = project.config.baseline
-    if path == config.baseline and path not in change.authored:
+    if path == old_config.baseline and path not in change.authored:
         return
     try:
         now = load_baseline(project)
-        before = load_baseline(replace(project, tree=change.before, config=config))
+        before = load_baseline(replace(project, tree=change.before, config=old_config))
     except UsageError:
         return
     added, dropped = now - before, before - now
     renamed = {path_key(old): path_key(new) for old, new in change.renamed.items()}
     for old in dropped.elements():
-        moved = (new for new in +added if (new.path, new.rule) == (renamed.get(old.path), old.rule))
+        moved = (key for key in +added if (key.path, key.rule) == (renamed.get(old.path), old.rule))
         if same := next(moved, None):
             added[same] -= 1
     lines = {entry.key: entry.line for entry in project.derive(baseline_entries)}
-    new: list[BaselineKey] = sorted((+added).elements())
+    new = sorted((+added).elements())
     if change.merged:
         new = [key for key in new if change.adds_line(path, lines[key])]
     if new:
@@ -93,13 +93,12 @@ def _baseline_entries(project: Project, change: Change, config: Config) -> Itera
         yield Loosening("baseline", path, lines[new[0]], message, "baseline " + digest(*(it.json for it in new)))
 
 
-def _configs(catalogue: Catalogue, project: Project, change: Change) -> tuple[Config, Config]:
-    """As written before the change and after it. An old one that cannot be read counts as unchanged."""
+def _old_and_new_config(catalogue: Catalogue, project: Project, change: Change) -> tuple[Config, Config]:
+    """An old config that cannot be read counts as unchanged."""
     if change.start and not change.authored.isdisjoint((*CONFIG_NAMES, "pyproject.toml")):
-        rules, kinds = [*project.rules, *RETIRED_RULES], [kind.name for kind in catalogue.kinds]
         with suppress(UsageError):
-            old, new = (load_config(tree, project.memo, rules, kinds) for tree in (change.before, project.tree))
-            return old, new
+            old = read_config(catalogue, change.before, project.memo)
+            return old, read_config(catalogue, project.tree, project.memo)
     return project.config, project.config
 
 
@@ -110,7 +109,7 @@ def _strictness(rule: Rule, config: Config) -> tuple[int, int]:
 def _relaxed_settings(
     catalogue: Catalogue, project: Project, change: Change, old: Config, new: Config
 ) -> Iterator[tuple[str, str, str]]:
-    """For each one: a word of the config to point at, its value, and a message."""
+    """For each relaxed setting: a word of the config to point at, its value, and a message."""
     for rule in project.rules.values():
         if _strictness(rule, new) < _strictness(rule, old):
             name = rule.name if rule.name in new.rules or rule.family not in new.rules else rule.family

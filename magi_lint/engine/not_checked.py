@@ -15,8 +15,8 @@ OLD_WARNINGS = "outside-change"
 _NAMES_SHOWN = 3
 
 
-def general_gaps(project: Project, on: Collection[str], options: Options) -> Iterator[NotChecked]:
-    yield from _rules_not_run(project, on, options)
+def general_gaps(project: Project, enabled: Collection[str], options: Options) -> Iterator[NotChecked]:
+    yield from _rules_not_run(project, enabled, options)
     yield from _files_not_read(project)
     yield from _guessed_encodings(project)
     if half_done := interruption(project.tree.root):
@@ -24,7 +24,7 @@ def general_gaps(project: Project, on: Collection[str], options: Options) -> Ite
 
 
 def is_about_inherited_files(project: Project, gap: NotChecked) -> bool:
-    """Whether it only tells of linting that inherited files are spared in any case."""
+    """Whether the gap concerns only inherited files, which are not linted in any case."""
     return gap.reason != INHERITED_FILE and bool(gap.paths) and all(map(project.is_inherited, gap.paths))
 
 
@@ -55,48 +55,44 @@ def _encoding_name(codec: str) -> str:
 def _guessed_encodings(project: Project) -> Iterator[NotChecked]:
     guessed = (path for path, reading in project.readings.items() if reading.has_guessed_encoding)
     if paths := tuple(filter(project.in_scope, guessed)):
+        names = (f"{path} ({_encoding_name(project.readings[path].encoding)})" for path in paths)
         message = count(
             len(paths),
             "the encoding of {n} file was guessed; if the guess is wrong, save it as UTF-8: {names}",
             "the encodings of {n} files were guessed; where a guess is wrong, save the file as UTF-8: {names}",
-            names=listing(
-                (f"{path} ({_encoding_name(project.readings[path].encoding)})" for path in paths), _NAMES_SHOWN
-            ),
+            names=listing(names, _NAMES_SHOWN),
         )
-        # With a rule named, a hook speaks of it; a team that keeps such files need not hear it on every commit.
-        is_news = project.change is not None and not project.change.paths.isdisjoint(paths)
-        yield NotChecked("guessed-encoding", len(paths), message, ("file/unreadable",) * is_news, paths)
+        # A hook prints only the gaps that name a rule. This one is worth that only when such a file changes.
+        is_changed = project.change is not None and not project.change.paths.isdisjoint(paths)
+        yield NotChecked("guessed-encoding", len(paths), message, ("file/unreadable",) * is_changed, paths)
 
 
-def _rules_not_run(project: Project, on: Collection[str], options: Options) -> Iterator[NotChecked]:
-    if off := [rule.name for rule in project.rules.values() if rule.default != "off" and rule.name not in on]:
+def _rules_not_run(project: Project, enabled: Collection[str], options: Options) -> Iterator[NotChecked]:
+    if off := [rule.name for rule in project.rules.values() if rule.default != "off" and rule.name not in enabled]:
         names = listing(off, _NAMES_SHOWN)
-        yield NotChecked(
-            "rules-off",
-            len(off),
-            count(len(off), "{n} rule is off: {names}", "{n} rules are off: {names}", names=names),
-            routine=True,
-        )
-    idle = tuple(name for name in on if project.rules[name].needs_change)
+        message = count(len(off), "{n} rule is off: {names}", "{n} rules are off: {names}", names=names)
+        yield NotChecked("rules-off", len(off), message, routine=True)
+    skipped = tuple(name for name in enabled if project.rules[name].needs_change)
     if project.tree.git is None:
-        yield NotChecked(NO_CHANGE, len(idle), say("no change was judged, since that needs git and a repository"), idle)
-    elif options.in_ci and not _judges_a_commit(project):
+        yield NotChecked(
+            NO_CHANGE, len(skipped), say("no change was judged, since that needs git and a repository"), skipped
+        )
+    elif options.in_ci and not _checks_a_commit(project):
         message = say("no committed change was judged; name one with `--base REF`, such as `--base origin/main`")
-        yield NotChecked(NO_CHANGE, len(idle), message, idle)
+        yield NotChecked(NO_CHANGE, len(skipped), message, skipped)
 
 
-def _judges_a_commit(project: Project) -> bool:
+def _checks_a_commit(project: Project) -> bool:
     """Whether the change spans commits, or is one that is being made."""
     change = project.change
     return change is not None and (change.has_commits or (project.tree.is_snapshot and bool(change.differences)))
 
 
 def _files_not_read(project: Project) -> Iterator[NotChecked]:
-    # A kind tells of its own optional files, with the rules that lacked them.
+    # A kind reports its own optional files, with the rules that lacked them.
     optional = {path for path, companion in project.companions.items() if companion.optional}
-    if unread := [
-        path for path in project.unread_in_scope() if path not in optional and not project.is_inherited(path)
-    ]:
+    unread = [path for path in project.unread_in_scope() if path not in optional and not project.is_inherited(path)]
+    if unread:
         message = count(
             len(unread),
             "{n} file could not be read: {names}",
@@ -104,17 +100,12 @@ def _files_not_read(project: Project) -> Iterator[NotChecked]:
             names=listing(unread, _NAMES_SHOWN),
         )
         yield NotChecked("unreadable", len(unread), message)
-    known = (
-        {*project.tree.files, *(path for found in project.found.values() for path in found)}
-        if project.config.exclude
-        else ()
-    )
+    known = set(project.tree.files).union(*project.found.values()) if project.config.exclude else ()
     if excluded := sum(project.boundary.excludes(path) and project.in_scope(path) for path in known):
         message = count(excluded, "{n} file is excluded by the config", "{n} files are excluded by the config")
         yield NotChecked("excluded", excluded, message, routine=True)
-    if submodules := [
-        path for path in project.tree.submodules if project.in_scope(path) and not project.is_inherited(path)
-    ]:
+    submodules = [path for path in project.tree.submodules if project.in_scope(path) and not project.is_inherited(path)]
+    if submodules:
         message = count(
             len(submodules),
             "{n} submodule is a repository of its own: {names}",

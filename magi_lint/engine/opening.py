@@ -35,10 +35,10 @@ def all_rules(catalogue: Catalogue) -> dict[str, Rule]:
 
 
 def open_root(catalogue: Catalogue, options: Options, tree: Tree | None = None) -> tuple[Tree, Config]:
-    """For a command that needs one file, and not every record."""
+    """The tree and its config, for a command that needs one file and not every record."""
     tree = tree or working_tree(find_root(options.root, options.paths))
     cache = Cache(tree.root, tree.git.top if tree.git else tree.root)
-    return tree, _config(catalogue, tree, cache, options)
+    return tree, _config_with_options(catalogue, tree, cache, options)
 
 
 @contextmanager
@@ -54,11 +54,11 @@ def open_project(
         if memo is None:
             memo = Cache(tree.root if options.use_cache else None, tree.git.top if tree.git else tree.root)
             cleanup.callback(memo.save)
-        config = _config(catalogue, tree, memo, options)
+        config = _config_with_options(catalogue, tree, memo, options)
         cleanup.enter_context(language.speaking(options.language or config.language or language.from_locale()))
         change = _change(tree, options)
         loader = Loader(config.for_readers, memo, options.workers, options.progress)
-        project = _with_records(catalogue, tree, config, change, options.paths, loader)
+        project = _load_records(catalogue, tree, config, change, options.paths, loader)
         if change:
             change.promoted = _promoted_drafts(catalogue, project, change)
         project = replace(
@@ -68,7 +68,7 @@ def open_project(
             cache_path=memo.path if isinstance(memo, Cache) else None,
             progress=options.progress or no_progress,
         )
-        yield _with_companions(project, catalogue.kinds, loader)
+        yield _load_companions(project, catalogue.kinds, loader)
 
 
 def _promoted_drafts(catalogue: Catalogue, project: Project, change: Change) -> set[str]:
@@ -78,7 +78,7 @@ def _promoted_drafts(catalogue: Catalogue, project: Project, change: Change) -> 
         return set()
     config = project.config
     with suppress(UsageError):
-        config = _config(catalogue, change.before, project.memo, Options())
+        config = read_config(catalogue, change.before, project.memo)
     excluded = {new for old, new in moved.items() if matches_any(old, config.exclude)}
     for kind in catalogue.kinds:
         found = set(filter(kind.may_be_record, kind.find(change.before, config)))
@@ -87,7 +87,10 @@ def _promoted_drafts(catalogue: Catalogue, project: Project, change: Change) -> 
 
 
 def _sees_ignored_files(project: Project, options: Options) -> bool:
-    """A run on commits is in the author's own clone only in a hook, or beside a record that is not committed yet."""
+    """Whether the run is in the author's own clone, which has the files that git ignores.
+
+    With `--base` or a commit to check, that is known only in a hook, for the index, or from an uncommitted record.
+    """
     if not options.head and (not options.base or options.view == "uncommitted"):
         return True
     if options.in_ci or options.hook or options.view == "index" or project.tree.git is None:
@@ -96,21 +99,21 @@ def _sees_ignored_files(project: Project, options: Options) -> bool:
     return bool(added) and len(project.tree.git.existed(added)) < len(added)
 
 
-def _need_git(root: str, git: Git | None) -> Git:
+def _require_git(root: str, git: Git | None) -> Git:
     if git is None:
         raise UsageError(say("--staged, --base and --hook need git, and {root} is in no git repository", root=root))
     return git
 
 
 def nested_tree(outer: Project, folder: str, options: Options) -> Tree:
-    """The folder need not be on disk: it may be on another branch, or outside a sparse checkout."""
+    """A nested project's tree. It need not be on disk: it may be on a branch, or outside a sparse checkout."""
     return _open_tree(os.path.join(outer.tree.root, *folder.split("/")), options)
 
 
 def _open_tree(root: str, options: Options) -> Tree:
     if options.head is None and options.view in ("disk", "uncommitted"):
         return working_tree(root)
-    git = _need_git(root, Git.around(root))
+    git = _require_git(root, Git.around(root))
     if options.head:
         return Snapshot(root, git, git.entries_at(resolve(git, options.head)))
     return (Snapshot if options.view == "index" else CheckedOutIndex)(root, git, git.staged_entries())
@@ -119,20 +122,23 @@ def _open_tree(root: str, options: Options) -> Tree:
 def _change(tree: Tree, options: Options) -> Change | None:
     if options.base is None and (options.view == "disk" or (options.view == "uncommitted" and tree.git is None)):
         return None
-    git = _need_git(tree.root, tree.git)
+    git = _require_git(tree.root, tree.git)
     head = resolve(git, options.head) if options.head else None
     return Change(tree, git, options.base, head, base_is_start=options.base_is_start)
 
 
-def _config(catalogue: Catalogue, tree: Tree, memo: Memo, options: Options) -> Config:
+def read_config(catalogue: Catalogue, tree: Tree, memo: Memo) -> Config:
+    """The config as the tree has it, with no options applied."""
+    return load_config(tree, memo, [*all_rules(catalogue), *RETIRED_RULES], [kind.name for kind in catalogue.kinds])
+
+
+def _config_with_options(catalogue: Catalogue, tree: Tree, memo: Memo, options: Options) -> Config:
     with language.speaking(options.language or language.from_locale()):
-        config = load_config(
-            tree, memo, [*all_rules(catalogue), *RETIRED_RULES], [kind.name for kind in catalogue.kinds]
-        )
+        config = read_config(catalogue, tree, memo)
     return config._replace(metrics_optional=config.metrics_optional or options.metrics_optional)
 
 
-def _with_records(
+def _load_records(
     catalogue: Catalogue, tree: Tree, config: Config, change: Change | None, paths: Sequence[str], loader: Loader
 ) -> Project:
     kinds = {kind.name: kind for kind in catalogue.kinds}
@@ -179,15 +185,13 @@ def _inherited_readings(catalogue: Catalogue, outer: Tree, folder: str, loader: 
     """The folder's own config says where its records are, and how they are read."""
     tree, prefix = inherited_tree(outer, folder), folder + "/"
     try:
-        config = _config(catalogue, tree, loader.memo, Options(language=language.current()))
+        config = read_config(catalogue, tree, loader.memo)
     except UsageError as error:
         raise UsageError(f"{folder}: {error}") from None
     kinds = [kind for kind in catalogue.kinds if kind.is_inheritable]
     found = {kind.name: tuple(kind.find(tree, config)) for kind in kinds}
-    readers = {
-        prefix + path: it for path, it in files_to_read(kinds, tree, boundary_of(tree, config), found, ()).items()
-    }
-    readings = loader.with_settings(config.for_readers).load(outer, readers)
+    readers = files_to_read(kinds, tree, boundary_of(tree, config), found, ())
+    readings = loader.with_settings(config.for_readers).load(outer, {prefix + path: it for path, it in readers.items()})
     records = [it.record._replace(path=path.removeprefix(prefix)) for path, it in readings.items() if it.record]
     for path in _not_records(kinds, tree, config, records):
         readings.pop(prefix + path, None)
@@ -196,7 +200,7 @@ def _inherited_readings(catalogue: Catalogue, outer: Tree, folder: str, loader: 
     return readings
 
 
-def _with_companions(project: Project, kinds: Sequence[Kind], loader: Loader) -> Project:
+def _load_companions(project: Project, kinds: Sequence[Kind], loader: Loader) -> Project:
     declared = (companion for kind in kinds for companion in kind.companions(project))
     companions = {companion.path: companion for companion in declared if companion.path not in project.records}
     ready = {path: other.read for path, other in companions.items() if isinstance(other.read, Reading)}

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from magi_lint.core.project import Progress
 
-#: Which files to judge. `disk` has no change unless a base is given; `uncommitted` is the disk with its change from
+#: Which files to check. `disk` has no change unless a base is given; `uncommitted` is the disk with its change from
 #: HEAD; `checked-out` is the index's files with the disk's content, for a run under pre-commit.
 View = Literal["disk", "uncommitted", "index", "checked-out"]
 
@@ -21,7 +21,7 @@ class Options(NamedTuple):
     base: str | None = None
     #: Compare with `base` itself, and not with the commit that the two sides share.
     base_is_start: bool = False
-    #: A commit to judge in place of the view. With no `base`, all of it is new.
+    #: A commit to check in place of the view. With no `base`, all of it is new.
     head: str | None = None
     use_baseline: bool = True
     #: Report history too and, in a hook, old warnings.
@@ -30,7 +30,7 @@ class Options(NamedTuple):
     language: str | None = None
     #: Check the projects in sub-folders too, and report on all as one.
     nested: bool = False
-    #: A hook runs unasked, so it keeps to what the change involves where it can.
+    #: The run is a git hook's, so it reports only what the change involves where it can.
     hook: bool = False
     #: Whether the run is on a CI machine, where nothing is uncommitted.
     in_ci: bool = False

@@ -19,23 +19,22 @@ from magi_lint.markup.text import LONGEST
 
 _DIRECTIVE = pattern(r"(?is)magi-lint ?[:：] ?(\S*)(.*)")
 _REASON_MARK = pattern(r" --+|[—–―]+|-- ")
-#: Below this, starting the workers costs more than they save. Where they are not forked, each imports all anew.
+#: Below this, starting the workers costs more than they save. Where they are not forked, each imports it all.
 _BYTES_WORTH_WORKERS = 300_000 if sys.platform == "linux" else 1_000_000
 
 
-def read_stored(
+def read_serialised(
     contents: Mapping[str, bytes], readers: Mapping[str, Readers], settings: ReaderSettings, workers: int
 ) -> Iterator[str]:
     """The reading of each of `contents`, in order, as the cache holds it."""
     is_large = len(contents) > 1 and sum(map(len, contents.values())) > _BYTES_WORTH_WORKERS
     work = partial(_read_as_json, language.current(), settings)
-    return parallel_map(
-        workers if is_large else 1, work, contents, contents.values(), map(readers.__getitem__, contents)
-    )
+    cores = workers if is_large else 1
+    return parallel_map(cores, work, contents, contents.values(), [readers[path] for path in contents])
 
 
-def _read_as_json(spoken: str, settings: ReaderSettings, path: str, data: bytes, readers: Readers) -> str:
-    with language.speaking(spoken):
+def _read_as_json(message_language: str, settings: ReaderSettings, path: str, data: bytes, readers: Readers) -> str:
+    with language.speaking(message_language):
         return storage.dumps(read(path, data, readers, settings))
 
 
@@ -62,6 +61,7 @@ def read(path: str, data: bytes, readers: Readers, settings: ReaderSettings) -> 
 
 
 def read_waivers(document: Document) -> tuple[Waiver, ...]:
+    """Each waiver comment, with the lines that it covers: its heading's section, its own block, or the next."""
     if "magi-lint" not in document.text.lower():
         return ()
     found = [
@@ -69,29 +69,33 @@ def read_waivers(document: Document) -> tuple[Waiver, ...]:
         for comment in document.comments
         if comment.closed and (directive := _DIRECTIVE.match(" ".join(comment.text[:LONGEST].split())))
     ]
-    starts, ends = [block.line for block in document.blocks], _ends(document)
+    starts, ends = [block.line for block in document.blocks], _block_range_ends(document)
     waivers = []
     for comment, directive in found:
         verb = directive[1].lower()
         names, reason = (*_REASON_MARK.split(directive[2], 1), "")[:2]
-        place = bisect_right(starts, comment.end)
-        within = document.blocks[place - 1] if place and document.blocks[place - 1].end >= comment.end else None
+        next_block = bisect_right(starts, comment.end)
+        within = (
+            document.blocks[next_block - 1]
+            if next_block and document.blocks[next_block - 1].end >= comment.end
+            else None
+        )
         if verb == "ignore-file":
             first, last = 1, len(document.lines)
         elif within and within.kind == "heading":
-            first, last = within.line, ends[place - 1]
+            first, last = within.line, ends[next_block - 1]
         elif within and comment.inline:
             is_header = within.kind == "table" and comment.end == within.line
             first, last = comment.line, within.end if is_header else comment.end
         elif within and within.end > comment.end:
             first, last = comment.line, within.end
         else:
-            first, last = comment.line, ends[place] if place < len(ends) else comment.end
+            first, last = comment.line, ends[next_block] if next_block < len(ends) else comment.end
         waivers.append(Waiver(comment.line, verb, tuple(names.replace(",", " ").split()), reason.strip(), first, last))
     return tuple(waivers)
 
 
-def _ends(document: Document) -> list[int]:
+def _block_range_ends(document: Document) -> list[int]:
     """For each block, the last line of the section, list or quote that it starts; else its own."""
     sections = {section.line: section.end for section in document.sections}
     ends: list[int] = []
@@ -101,7 +105,9 @@ def _ends(document: Document) -> list[int]:
             ends.append(sections.get(block.line, block.end))
             following = None
             continue
-        runs_on = following is not None and ((block.level and following.level) or (block.quoted and following.quoted))
-        ends.append(ends[-1] if runs_on else block.end)
+        is_continued = following is not None and (
+            (block.level and following.level) or (block.quoted and following.quoted)
+        )
+        ends.append(ends[-1] if is_continued else block.end)
         following = block
     return ends[::-1]

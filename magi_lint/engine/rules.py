@@ -15,7 +15,7 @@ from magi_lint.engine.suppression import Suppressions
 from magi_lint.markup.syntax import syntax_of
 
 EARLY_RULES = RuleSet()
-#: These run last, on what the others left unmatched.
+#: These run last, and are given the `Suppressions`: they report waivers and baseline entries.
 LATE_RULES = RuleSet()
 
 
@@ -113,25 +113,26 @@ def stale_baseline(suppressions: Suppressions) -> Faults:
     lines = {entry.key: entry.line for entry in project.derive(baseline_entries)} if stale else {}
     for key in stale:
         new = moved.get(key) or (project.change.renamed.get(key.path) if project.change else None)
+        if key in moved:
+            message = say(
+                "the entry for {rule} names {path}, which is now {new}", rule=key.rule, path=key.path, new=new
+            )
+        else:
+            message = say("the entry for {rule} in {path} no longer matches a fault", rule=key.rule, path=key.path)
+        if project.tree.exists(key.path):
+            help = say("run `magi-lint baseline --prune`")
+        else:
+            help = say("if the file was renamed, run `magi-lint check --fix`; else `magi-lint baseline --prune`")
+        # For a renamed record, `--fix` updates the baseline as `mv` does.
+        fixes = (
+            tuple(_rename_in_entry(project, key.path, new, lines[key])) if new and new not in project.records else ()
+        )
         yield Fault(
-            project.config.baseline,
-            lines[key],
-            say("the entry for {rule} names {path}, which is now {new}", rule=key.rule, path=key.path, new=new)
-            if key in moved
-            else say("the entry for {rule} in {path} no longer matches a fault", rule=key.rule, path=key.path),
-            say("run `magi-lint baseline --prune`")
-            if project.tree.exists(key.path)
-            else say("if the file was renamed, run `magi-lint check --fix`; else `magi-lint baseline --prune`"),
-            " ".join(key),
-            involves=(key.path,),
-            # A renamed record is followed as `mv` would follow it.
-            fixes=tuple(_follow_rename(project, key.path, new, lines[key]))
-            if new and new not in project.records
-            else (),
+            project.config.baseline, lines[key], message, help, " ".join(key), involves=(key.path,), fixes=fixes
         )
 
 
-def _follow_rename(project: Project, old: str, new: str, line: int) -> Iterator[Fix]:
+def _rename_in_entry(project: Project, old: str, new: str, line: int) -> Iterator[Fix]:
     baseline = project.config.baseline
     written, wanted = (f'"path": {json.dumps(path, ensure_ascii=False)}' for path in (old, path_key(new)))
     if project.change and (start := split_lines(project.change.text(baseline))[line - 1].find(written)) >= 0:

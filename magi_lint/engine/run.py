@@ -3,6 +3,7 @@
 import inspect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -10,11 +11,11 @@ from magi_lint.base import language
 from magi_lint.base.errors import InternalError, UsageError
 from magi_lint.base.language import say
 from magi_lint.config.settings import check_rule_names
-from magi_lint.core.finding import Finding, LetOff, NotChecked, Related, Report, Summary
+from magi_lint.core.finding import Finding, NotChecked, Related, Report, Summary, SuppressedFinding
 from magi_lint.core.kind import Catalogue, Count
 from magi_lint.core.project import Project
 from magi_lint.core.rule import RETIRED_RULES, Fault, Rule
-from magi_lint.engine.findings import Locator, folded, with_nested
+from magi_lint.engine.findings import FindingBuilder, fold_findings, merge_nested_report
 from magi_lint.engine.loosening import loosenings
 from magi_lint.engine.not_checked import (
     INHERITED_FILE,
@@ -29,8 +30,8 @@ from magi_lint.engine.rules import LATE_RULES
 from magi_lint.engine.suppression import Suppression, Suppressions
 from magi_lint.repository.change import Change
 
-#: This many old findings of one rule and group are a flood, and are reported as one.
-_FLOOD = 3
+#: This many old findings of one rule and group are folded into one.
+_FEWEST_TO_FOLD = 3
 
 
 class Outcome(NamedTuple):
@@ -40,8 +41,9 @@ class Outcome(NamedTuple):
     suppressible: list[Finding]
 
 
-class _Result(NamedTuple):
-    """A fault, and what the engine has decided about it."""
+@dataclass(eq=False)
+class _Result:
+    """A fault, and what the engine has decided about it. Two equal faults are still two results."""
 
     rule: Rule
     fault: Fault
@@ -49,7 +51,8 @@ class _Result(NamedTuple):
     suppression: Suppression | None
 
     @property
-    def is_spared_as_old(self) -> bool:
+    def is_excused_as_old(self) -> bool:
+        """Whether it is suppressed, or is only a warning, just because it is not new."""
         if self.suppression:
             return self.suppression.by == "history" and not self.fault.history
         return self.rule.error_when_new and not self.new
@@ -60,7 +63,7 @@ def lint_with_nested(catalogue: Catalogue, project: Project, options: Options) -
     report = lint(catalogue, project, options).report
     for folder in project.nested_roots if options.nested and not options.paths else ():
         with open_project(catalogue, options, nested_tree(project, folder, options)) as inner:
-            report = with_nested(report, folder, lint(catalogue, inner, options).report)
+            report = merge_nested_report(report, folder, lint(catalogue, inner, options).report)
     return report
 
 
@@ -71,15 +74,15 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     gaps = [item for item in surveyed if isinstance(item, NotChecked)]
     results, suppressions = _run_rules(project, enabled, options, gaps)
     results = [result for result in results if project.in_scope(*result.fault.paths)]
-    for index in _brought_by_edits(catalogue, project, options, results):
-        results[index] = results[index]._replace(new=True, suppression=None)
+    for result in _caused_by_edits(catalogue, project, options, results):
+        result.new, result.suppression = True, None
     results = [result for result in results if result.new or not result.fault.only_when_new]
     gaps = [gap for gap in gaps if not is_about_inherited_files(project, gap)]
     gaps += shallow_clone_gap(sorted(filter(project.in_scope, suppressions.undated)))
     if options.hook and not options.show_history:
         old = _old_warnings(catalogue, project, options, results)
-        gaps += old_warnings_gap(len(_floods([results[index] for index in old])))
-        results = [result for index, result in enumerate(results) if index not in old]
+        gaps += old_warnings_gap(len(_group_for_folding([result for result in results if result in old])))
+        results = [result for result in results if result not in old]
 
     findings, let_off, suppressible = _findings(project, results)
     severities = Counter(finding.severity for finding in findings)
@@ -114,20 +117,22 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     return Outcome(report, suppressions, suppressible)
 
 
-def _findings(project: Project, results: Sequence[_Result]) -> tuple[list[Finding], list[LetOff], list[Finding]]:
-    """Those to report, with floods folded; those that are suppressed; and those that a baseline may hold."""
+def _findings(
+    project: Project, results: Sequence[_Result]
+) -> tuple[list[Finding], list[SuppressedFinding], list[Finding]]:
+    """The findings to report, with repeats folded; the suppressed ones; and those that a baseline may hold."""
     reported = [result for result in results if result.suppression is None]
-    locator = Locator(project, [result.fault for result in reported])
-    findings, let_off, suppressible = [], [], []
-    for rule, fault, new, suppression in results:
-        finding = locator.finding(rule.name, rule.severity(project.config, new=new), fault, new=new)
-        if suppression:
-            let_off.append(LetOff(finding, *suppression))
-            continue
-        findings.append(finding)
-        if rule.suppressible and fault.suppressible and not rule.needs_change:
-            suppressible.append(finding)
-    return [folded([findings[index] for index in flood]) for flood in _floods(reported)], let_off, suppressible
+    builder = FindingBuilder(project, [result.fault for result in reported])
+    findings = {it: builder.finding(it.rule, it.fault, new=it.new) for it in results}
+    return (
+        [fold_findings([findings[it] for it in group]) for group in _group_for_folding(reported)],
+        [SuppressedFinding(findings[it], *it.suppression) for it in results if it.suppression],
+        [
+            findings[it]
+            for it in reported
+            if it.rule.suppressible and it.fault.suppressible and not it.rule.needs_change
+        ],
+    )
 
 
 def _enabled_rules(project: Project, options: Options) -> list[Rule]:
@@ -154,11 +159,9 @@ def _run_rules(
     faults = [(rule, fault) for rule, fault in faults if not fault.is_unreadable]
     faults += [(rule, fault) for rule in rules if rule.name == "file/unreadable" for fault in unreadable.values()]
     suppressions = Suppressions(project, {rule.name for rule in rules}, gaps, use_baseline=options.use_baseline)
-    results = [_judge(rule, fault, suppressions, options) for rule, fault in _without_inherited(project, faults, gaps)]
+    results = [_classify(*found, suppressions, options) for found in _without_inherited(project, faults, gaps)]
     late_faults = _faults((rule for rule in rules if rule in LATE_RULES), suppressions, gaps)
-    results += [
-        _judge(rule, fault, suppressions, options) for rule, fault in _without_inherited(project, late_faults, gaps)
-    ]
+    results += [_classify(*found, suppressions, options) for found in _without_inherited(project, late_faults, gaps)]
     return sorted(results, key=lambda result: (result.fault.path, result.fault.line, result.rule.name)), suppressions
 
 
@@ -178,6 +181,7 @@ def _without_inherited(
 
 
 def _faults(rules: Iterable[Rule], argument: object, gaps: list[NotChecked]) -> Iterator[tuple[Rule, Fault]]:
+    """Calls each rule on `argument`. What a rule could not check is added to `gaps`."""
     for rule in rules:
         try:
             results = list(rule.check(argument))
@@ -190,6 +194,7 @@ def _faults(rules: Iterable[Rule], argument: object, gaps: list[NotChecked]) -> 
 
 
 def _file_in_traceback() -> str:
+    """`, on PATH` for the record that a crashed rule was looking at, found among its local variables."""
     values = (value for step in inspect.trace(0) for value in step.frame.f_locals.values())
     paths = [
         path for value in values if isinstance(value, tuple) and isinstance(path := getattr(value, "path", 0), str)
@@ -197,7 +202,7 @@ def _file_in_traceback() -> str:
     return f", on {paths[-1]}" if paths else ""
 
 
-def _judge(rule: Rule, fault: Fault, suppressions: Suppressions, options: Options) -> _Result:
+def _classify(rule: Rule, fault: Fault, suppressions: Suppressions, options: Options) -> _Result:
     """Decides whether the fault is new, and whether something suppresses it."""
     project = suppressions.project
     new = fault.new or rule.needs_change or any(project.adds_line(*place) for place in fault.places)
@@ -210,79 +215,79 @@ def _judge(rule: Rule, fault: Fault, suppressions: Suppressions, options: Option
     return _Result(rule, fault, new, suppression)
 
 
-def _floods(results: Sequence[_Result]) -> list[list[int]]:
-    """The indexes in `results`, with those of a flood of old findings gathered in one list and the others alone."""
-    groups: dict[object, list[int]] = {}
-    for index, (rule, fault, new, _) in enumerate(results):
-        may_fold = fault.group and (fault.is_always_folded or not new)
-        groups.setdefault((rule.name, fault.group) if may_fold else index, []).append(index)
-    floods = {key: it for key, it in groups.items() if len(it) >= _FLOOD or results[it[0]].fault.is_always_folded}
-    return sorted([*floods.values(), *([index] for key, it in groups.items() if key not in floods for index in it)])
+def _group_for_folding(results: Sequence[_Result]) -> list[list[_Result]]:
+    """One list for each finding to report, in order: results that are folded together, or a single one."""
+    similar: dict[tuple[str, str], list[_Result]] = {}
+    for result in results:
+        if result.fault.group and (result.fault.is_always_folded or not result.new):
+            similar.setdefault((result.rule.name, result.fault.group), []).append(result)
+    groups = {result: [result] for result in results}
+    for first, *rest in similar.values():
+        if 1 + len(rest) >= _FEWEST_TO_FOLD or first.fault.is_always_folded:
+            for result in rest:
+                groups[first] += groups.pop(result)
+    return list(groups.values())
 
 
-def _old_warnings(catalogue: Catalogue, project: Project, options: Options, results: Sequence[_Result]) -> set[int]:
-    """The indexes in `results` of the warnings that are not new, and that the change does not cause."""
+def _old_warnings(catalogue: Catalogue, project: Project, options: Options, results: Sequence[_Result]) -> set[_Result]:
+    """The warnings that are not new, and that the change does not cause."""
     change = project.change
-    old = {
-        index
-        for index, (rule, _, new, suppression) in enumerate(results)
-        if not (new or suppression) and rule.severity(project.config) == "warning"
-    }
+    old = [it for it in results if not (it.new or it.suppression) and it.rule.severity(project.config) == "warning"]
     if change is None or not old:
         return set()
-    # A removal or a new setting can bring a warning to any file; an edit, only to one that names the edited file.
+    # A removal or a new setting can cause a warning in any file; an edit, only one that involves the edited file.
     settings = (project.config.source, project.config.baseline)
-    is_wide = any(found.status in "DR" or found.path in settings for found in change.differences)
-    suspects = sorted(index for index in old if is_wide or not change.paths.isdisjoint(results[index].fault.paths))
-    before, _ = _run_before(catalogue, project, options, [results[index].rule for index in suspects])
-    return old - _not_among(change, [result for result in before if result.suppression is None], results, suspects)
+    affects_any_file = any(found.status in "DR" or found.path in settings for found in change.differences)
+    suspects = [it for it in old if affects_any_file or not change.paths.isdisjoint(it.fault.paths)]
+    before, _ = _run_before(catalogue, project, options, [it.rule for it in suspects])
+    return set(old) - _absent_before(change, suspects, [it for it in before if it.suppression is None])
 
 
-def _brought_by_edits(catalogue: Catalogue, project: Project, options: Options, results: Sequence[_Result]) -> set[int]:
-    """The indexes of the faults that would pass for old, but that came with an edit of their file, as a deletion."""
+def _caused_by_edits(catalogue: Catalogue, project: Project, options: Options, results: list[_Result]) -> set[_Result]:
+    """The faults that lie on no added line, but that came with an edit of their file, such as a deleted line."""
     change = project.change
     if change is None:
         return set()
-    edits = cache(change.edits)
-    suspects = [index for index, it in enumerate(results) if it.is_spared_as_old and edits(it.fault.path)]
-    rules = [results[index].rule for index in suspects]
+    is_edited = cache(change.edits)
+    suspects = [it for it in results if it.is_excused_as_old and is_edited(it.fault.path)]
+    rules = [it.rule for it in suspects]
     before, earlier = _run_before(catalogue, project, options._replace(select=[rule.name for rule in rules]), rules)
     old_paths = {new: old for old, new in change.renamed.items()}
 
-    def was_judged(result: _Result) -> bool:
-        """Otherwise the fault may have been there all along."""
+    def was_checked_before(result: _Result) -> bool:
+        """If not, the fault may have been there all along."""
         path = old_paths.get(result.fault.path, result.fault.path)
         return earlier is not None and path in earlier.project.records and earlier.was_judged(result.rule.name, path)
 
-    return _not_among(change, before, results, [index for index in suspects if was_judged(results[index])])
+    return _absent_before(change, filter(was_checked_before, suspects), before)
 
 
-def _not_among(change: Change, before: Iterable[_Result], results: Sequence[_Result], indexes: list[int]) -> set[int]:
-    """Those of the indexes in `results` whose fault was not there before the change."""
+def _absent_before(change: Change, results: Iterable[_Result], before: Iterable[_Result]) -> set[_Result]:
+    """The results that have no counterpart in `before`, by rule, path and subject."""
     known = Counter((it.rule.name, change.renamed.get(it.fault.path, it.fault.path), it.fault.subject) for it in before)
     absent = set()
-    for index in indexes:
-        rule, fault = results[index][:2]
-        known[key := (rule.name, fault.path, fault.subject)] -= 1
+    for result in results:
+        key = (result.rule.name, result.fault.path, result.fault.subject)
+        known[key] -= 1
         if known[key] < 0:
-            absent.add(index)
+            absent.add(result)
     return absent
 
 
 def _run_before(
     catalogue: Catalogue, project: Project, options: Options, rules: Sequence[Rule]
 ) -> tuple[list[_Result], Suppressions | None]:
-    """As `_run_rules`, where the change starts. None if nothing can be run there."""
+    """As `_run_rules`, on the project as it was before the change. `([], None)` if nothing can be run there."""
     change = project.change
     if not rules or change is None or change.start is None:
         return [], None
     at_start = options._replace(paths=(), base=change.start, base_is_start=True, head=change.start, progress=None)
-    # The late rules judge what all the others leave unmatched.
+    # The late rules report the waivers and baseline entries that no other rule used, so they need all to run.
     names = project.rules if any(rule in LATE_RULES for rule in rules) else {rule.name for rule in rules}
     try:
         with open_project(catalogue, at_start, change.before, project.memo) as before:
             enabled = [rule for rule in _enabled_rules(before, options) if rule.name in names]
             gaps = [it for kind in catalogue.kinds for it in kind.survey(before) if isinstance(it, NotChecked)]
             return _run_rules(before, enabled, options, gaps)
-    except UsageError:  # the change mends a broken config or baseline
+    except UsageError:  # the change repairs a broken config or baseline
         return [], None

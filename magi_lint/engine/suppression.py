@@ -1,4 +1,4 @@
-"""What lets a fault off: a waiver, a `since` date, the baseline, or git's proof that it is history."""
+"""What suppresses a fault: a waiver, a `since` date, the baseline, or a record that is older than the rule."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -30,11 +30,14 @@ def _baseline_keys(rule: Rule, fault: Fault) -> Iterator[BaselineKey]:
 
 
 class Suppressions:
+    """Finds what suppresses each fault, and keeps track of the waivers and baseline entries that were used."""
+
     def __init__(self, project: Project, ran: set[str], gaps: list[NotChecked], *, use_baseline: bool) -> None:
         self.project = project
         self._ran = ran
+        #: Each (rule, path) that went unchecked. An empty path stands for every file.
         self._unchecked = {(rule, path) for gap in gaps for rule in gap.rules for path in gap.paths or ("",)}
-        #: A waiver that both a reader and a rule have met is there twice, since each gives it its own reach.
+        #: A waiver that both a reader and a rule found is there twice, since each gives it its own range of lines.
         self._waivers = {path: list(reading.waivers) for path, reading in project.readings.items() if reading.waivers}
         for find in dict.fromkeys(filter(None, (project.rules[name].waivers for name in ran))):
             for path, waivers in find(project).items():
@@ -46,19 +49,19 @@ class Suppressions:
             if (flaw := waiver.flaw(project.rules, project.config.unwaivable))
         }
         self._used: set[tuple[str, Waiver]] = set()
-        #: The baseline's entries that have let a fault off, and the others.
+        #: The baseline's entries that have suppressed a fault, and the others.
         self.matched = Counter[BaselineKey]()
         self.unmatched = load_baseline(project) if use_baseline else Counter[BaselineKey]()
         #: The matched entries whose file has been renamed, with its present path.
         self.moved: dict[BaselineKey, str] = {}
-        #: The records that may be history, for all that a shallow clone can tell.
+        #: The records that may be older than a rule, but whose first commit a shallow clone lacks.
         self.undated: set[str] = set()
 
     def by_user(self, rule: Rule, fault: Fault) -> Suppression | None:
-        """What the user wrote down that lets the fault off."""
+        """The waiver, `since` date or baseline entry that suppresses the fault. A baseline entry is used up."""
         if not (rule.suppressible and fault.suppressible):
             return None
-        for path, waiver in self._covering(rule, fault):
+        for path, waiver in self._covering_waivers(rule, fault):
             if not (rule.refuses_new_waivers and (path, waiver) in self.new_waivers):
                 return Suppression("waiver", waiver.reason)
         if rule.needs_change:
@@ -74,7 +77,7 @@ class Suppressions:
                 return Suppression("baseline")
         return None
 
-    def _covering(self, rule: Rule, fault: Fault) -> list[tuple[str, Waiver]]:
+    def _covering_waivers(self, rule: Rule, fault: Fault) -> list[tuple[str, Waiver]]:
         """The valid waivers over any of the fault's places. They count as used."""
         if not self._waivers or not may_be_waived(rule, self.project.config.unwaivable):
             return []
@@ -89,15 +92,17 @@ class Suppressions:
 
     def refused_waivers(self, rule: Rule, fault: Fault) -> list[tuple[str, Waiver]]:
         """The waivers that would silence the fault, had they been committed before."""
-        covering = self._covering(rule, fault) if rule.refuses_new_waivers else []
+        covering = self._covering_waivers(rule, fault) if rule.refuses_new_waivers else []
         return [found for found in dict.fromkeys(covering) if found in self.new_waivers]
 
     @cached_property
     def new_waivers(self) -> set[tuple[str, Waiver]]:
         """The valid waivers that the change adds. One that is only moved, or given another reason, is not new."""
-        change, new = self.project.change, set[tuple[str, Waiver]]()
-        for path in change.authored.intersection(self._waivers) if change and self._waivers else ():
-            assert change is not None
+        change = self.project.change
+        if change is None or not self._waivers:
+            return set()
+        new: set[tuple[str, Waiver]] = set()
+        for path in change.authored.intersection(self._waivers):
             if (old_texts := change.old_texts(path)) is None:
                 continue
             text, valid = change.text(path), [it for it in self._waivers[path] if (path, it) not in self.flaws]
@@ -129,15 +134,10 @@ class Suppressions:
         return None if later else Suppression("history", rule.introduced)
 
     def was_judged(self, rule: str, path: str) -> bool:
-        """Whether the rule's silence about the file means that the file is sound."""
+        """Whether the rule did check the file, so that no fault means that there is none."""
         reading = self.project.readings.get(path)
         unread = reading is not None and bool(reading.cause) and rule != "file/unreadable"
-        return (
-            rule in self._ran
-            and not unread
-            and (rule, "") not in self._unchecked
-            and (rule, path) not in self._unchecked
-        )
+        return rule in self._ran and not unread and self._unchecked.isdisjoint([(rule, ""), (rule, path)])
 
     def unused_waivers(self) -> Iterator[tuple[str, Waiver]]:
         for path, reading in self.project.readings.items():
@@ -145,12 +145,12 @@ class Suppressions:
                 rules = [rule for rule in self.project.rules.values() if rule.is_named_by(waiver.names)]
                 if (path, waiver) in self.flaws or any(rule.reads_any_file for rule in rules):
                     continue
-                # A rule of the change is silent once the change is committed, so its silence proves nothing.
+                # Such a rule reports nothing once the change is committed, so its waiver would always look unused.
                 if any(rule.needs_change and rule.name in waiver.names for rule in rules):
                     continue
-                # A family is judged by its rules that ran; a rule named outright must have run.
-                due = [rule.name for rule in rules if rule.name in waiver.names or rule.name in self._ran]
-                if (path, waiver) not in self._used and due and all(self.was_judged(name, path) for name in due):
+                # Of a family, only the rules that ran count; a rule that is named itself must have run.
+                waived = [rule.name for rule in rules if rule.name in waiver.names or rule.name in self._ran]
+                if (path, waiver) not in self._used and waived and all(self.was_judged(name, path) for name in waived):
                     yield path, waiver
 
     def stale_entries(self) -> list[BaselineKey]:

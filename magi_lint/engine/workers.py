@@ -25,15 +25,15 @@ def parallel_map(cores: int, work: Callable[..., _T], *columns: Iterable[object]
     size = 1 + len(rows) // (cores * _CHUNKS_FOR_EACH_CORE)
     chunks = [rows[start : start + size] for start in range(0, len(rows), size)]
     try:
-        handed_over = [pool.submit(_work_through, work, chunk) for chunk in reversed(chunks)]
+        submitted = [pool.submit(_run_chunk, work, chunk) for chunk in reversed(chunks)]
         for chunk in chunks:
-            future = handed_over.pop()
+            future = submitted.pop()
             yield from starmap(work, chunk) if future.cancel() else future.result()
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _work_through(work: Callable[..., _T], rows: Iterable[tuple[object, ...]]) -> list[_T]:
+def _run_chunk(work: Callable[..., _T], rows: Iterable[tuple[object, ...]]) -> list[_T]:
     return list(starmap(work, rows))
 
 

@@ -111,7 +111,7 @@ def test_two_installs_share_the_cache_until_their_code_differs(faulty, cache, tm
 
 
 def test_unused_entries_are_kept_only_up_to_a_size(folder, cache, monkeypatch):
-    monkeypatch.setattr("magi_lint.engine.cache._SPARE_BYTES", 2500)
+    monkeypatch.setattr("magi_lint.engine.cache._MOST_UNUSED_BYTES", 2500)
     for number in range(5):
         run = Cache(str(folder.path))
         run.put(digest(str(number)), "x" * 1000)
