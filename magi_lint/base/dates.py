@@ -9,10 +9,10 @@ from magi_lint.base.folding import fold
 from magi_lint.base.pattern import pattern
 
 #: A date stands near the start of the value that states it.
-_SEARCHED = 200
+_CHARACTERS_SEARCHED = 200
 _SHORTEST_NAME = 3
 _LONGEST_MISSPELLING = 9
-_ENGLISH = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_ENGLISH_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 _LETTER = r"(?u:[^\W\d_])"
 _MONTH = rf"(?P<name>{_LETTER}{{2,15}})\.?"
@@ -23,7 +23,7 @@ _GAP = r"[ ,./-]{1,3}"
 _WORDY_GAP = rf"(?: (?:of|de|del))?{_GAP}"
 _FORMS = (
     pattern(
-        # A five-digit year at the start is a slip of the finger, and is read so that it can be reported.
+        # A five-digit year at the start is a typo, and is read so that it can be reported.
         rf"(?<!\d)(?P<year>\d{{4}}|^\d{{5}}) ?(?:[-/.年‐–−]|{fold('년')}) ?(?P<month>\d{{1,2}}) ?"
         rf"(?:[-/.月‐–−]|{fold('월')}) ?(?P<day>\d{{1,2}})(?!\d)"
     ),
@@ -34,7 +34,7 @@ _FORMS = (
     pattern(r"^(?P<year>(?:19|20)\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)(?!\d)"),
 )
 
-#: By its folded name, each month's number.
+#: Each month's number, by its folded name.
 Months = Mapping[str, int]
 
 
@@ -61,23 +61,23 @@ def month_names(calendars: Iterable[Sequence[str]]) -> Months:
 
 def first_date(text: str, months: Months | None = None) -> Day:
     """The first date in a plain text. English months are always known."""
-    text = fold(text[:_SEARCHED])
-    if opening := _FORMS[0].match(text):
-        return _day(opening, int(opening["month"]))
-    dated = ((found, month) for form in _FORMS for found, month in _dated(form, text, months or {}))
+    text = fold(text[:_CHARACTERS_SEARCHED])
+    if at_start := _FORMS[0].match(text):
+        return _day(at_start, int(at_start["month"]))
+    dated = ((found, month) for form in _FORMS for found, month in _matches_with_month(form, text, months or {}))
     first = min(dated, key=lambda pair: pair[0].start(), default=None)
     return _day(*first) if first else Day()
 
 
-def _dated(form: re.Pattern[str], text: str, months: Months) -> Iterator[tuple[re.Match[str], int]]:
+def _matches_with_month(form: re.Pattern[str], text: str, months: Months) -> Iterator[tuple[re.Match[str], int]]:
     for found in form.finditer(text):
         parts = found.groupdict()
         if (name := parts.get("name")) is None:
             yield found, int(parts.get("month") or found["either"])
         elif name in months:
             yield found, months[name]
-        elif name[:_SHORTEST_NAME] in _ENGLISH and len(name) <= _LONGEST_MISSPELLING:
-            yield found, _ENGLISH.index(name[:_SHORTEST_NAME]) + 1
+        elif name[:_SHORTEST_NAME] in _ENGLISH_MONTHS and len(name) <= _LONGEST_MISSPELLING:
+            yield found, _ENGLISH_MONTHS.index(name[:_SHORTEST_NAME]) + 1
 
 
 def _day(found: re.Match[str], month: int) -> Day:

@@ -12,13 +12,14 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "gb180
 #: A few words in one East Asian encoding are valid in the others too, and score below this.
 _LEAST_CONFIDENCE = 0.1
 #: For writing into the middle of a file that starts with one of these.
-_AFTER_MARK = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_ENCODING_AFTER_BOM = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _KEEP_ENDS = pattern(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 class Decoded(NamedTuple):
     text: str
     encoding: str = "utf-8"
+    #: The byte-order mark, if any.
     mark: bytes = b""
     #: The bytes would fit another encoding about as well, so the user should be told which was taken.
     is_guess: bool = False
@@ -26,7 +27,7 @@ class Decoded(NamedTuple):
     def encode(self, text: str) -> bytes:
         """Text in this file's encoding. Raises UsageError for a character that the encoding lacks."""
         try:
-            return text.encode(_AFTER_MARK.get(self.mark, self.encoding))
+            return text.encode(_ENCODING_AFTER_BOM.get(self.mark, self.encoding))
         except UnicodeEncodeError as error:
             message = say(
                 "{text} cannot be written to a file in {encoding}; save the file as UTF-8 first",

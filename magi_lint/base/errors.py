@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 
 class UsageError(Exception):
-    """The run itself is wrong: a bad flag, config, path or ref. The message says how to mend it."""
+    """The run itself is wrong: a bad flag, config, path or ref. The message says how to fix it."""
 
 
 class InternalError(Exception):
-    """A fault in magi-lint's own code. The message names the file or rule that met it."""
+    """A bug in magi-lint. The message names the file or rule that hit it."""
 
 
 class Unreadable(Exception):
@@ -22,6 +22,6 @@ class Unreadable(Exception):
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The choice that `word` was most likely meant to be."""
-    import difflib  # noqa: PLC0415  (only for a message on a slip)
+    import difflib  # noqa: PLC0415  (only for a message about a typo)
 
     return next(iter(difflib.get_close_matches(word[:300], list(choices), 1, cutoff)), None)

@@ -10,7 +10,7 @@ class Order:
 
     def __init__(self, nodes: Iterable[str], edges: Iterable[tuple[str, str]]) -> None:
         self.after: dict[str, list[str]] = {node: [] for node in nodes}
-        self._place = {node: place for place, node in enumerate(self.after)}
+        self._position = {node: position for position, node in enumerate(self.after)}
         for earlier, later in edges:
             self.after[earlier].append(later)
 
@@ -42,18 +42,18 @@ class Order:
                     fresh = seen.intersection(before[member])
                     seen -= fresh
                     members.extend(fresh)
-                components.append(sorted(members, key=self._place.__getitem__))
+                components.append(sorted(members, key=self._position.__getitem__))
         return components
 
     @cached_property
     def cycles(self) -> list[list[str]]:
-        """Each knot of circles once, its members in the order given."""
-        knots = [nodes for nodes in self._components if len(nodes) > 1 or nodes[0] in self.after[nodes[0]]]
-        return sorted(knots, key=lambda nodes: self._place[nodes[0]])
+        """Each group of nodes that lie on cycles together, its members in the order given."""
+        groups = [nodes for nodes in self._components if len(nodes) > 1 or nodes[0] in self.after[nodes[0]]]
+        return sorted(groups, key=lambda nodes: self._position[nodes[0]])
 
     @cached_property
     def depth(self) -> dict[str, int | None]:
-        """The longest path to each node, from 0; None in a circle and behind one."""
+        """The longest path to each node, from 0; None for a node in or after a cycle."""
         depth: dict[str, int | None] = dict.fromkeys(self.after, 0)
         depth.update((node, None) for cycle in self.cycles for node in cycle)
         for component in self._components:
@@ -70,14 +70,14 @@ class Order:
         for component in reversed(self._components):
             bits = 0
             for node in component:
-                bits |= 1 << self._place[node]
+                bits |= 1 << self._position[node]
                 for later in self.after[node]:
                     bits |= reach.get(later, 0)
             reach.update(dict.fromkeys(component, bits))
         return reach
 
     def leads_to(self, earlier: str, later: str) -> bool:
-        return bool(self._reach[earlier] >> self._place[later] & 1)
+        return bool(self._reach[earlier] >> self._position[later] & 1)
 
     def ordered(self, one: str, other: str) -> bool:
         return self.leads_to(one, other) or self.leads_to(other, one)
@@ -85,8 +85,8 @@ class Order:
     def unordered_among(self, nodes: Iterable[str]) -> list[str]:
         """Those of `nodes` that have no order with a neighbour; empty exactly when all form one chain."""
         chain = sorted(nodes, key=lambda node: -self._reach[node].bit_count())
-        loose = {node for pair in pairwise(chain) if not self.leads_to(*pair) for node in pair}
-        return sorted(loose, key=self._place.__getitem__)
+        unordered = {node for pair in pairwise(chain) if not self.leads_to(*pair) for node in pair}
+        return sorted(unordered, key=self._position.__getitem__)
 
     def waves(self) -> list[list[str]]:
         by_depth: dict[int, list[str]] = {}

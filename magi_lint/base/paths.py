@@ -87,7 +87,7 @@ def is_foreign(folder: str) -> bool:
 
 
 def matches_any(path: str, globs: Iterable[str]) -> bool:
-    """Whether a glob names the path or a folder above it, as a pattern or to the letter. `*` crosses folders."""
+    """Whether a glob names the path or a folder above it, as a pattern or literally. `*` crosses folders."""
     return _any_of(tuple(globs)).match(path_key(path)) is not None
 
 

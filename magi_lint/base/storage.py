@@ -44,7 +44,7 @@ def digest(*parts: bytes | str) -> str:
 
 
 class Memo(Protocol):
-    """It may forget anything at any time. A key is a digest, and a value is one line of ASCII."""
+    """A cache, which may drop any entry at any time. A key is a digest, and a value is one line of ASCII."""
 
     def get(self, key: str) -> str | None: ...
 

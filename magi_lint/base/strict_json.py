@@ -1,4 +1,4 @@
-"""JSON as its standard has it: Python's reader also takes NaN, and keeps the last of two equal keys in silence."""
+"""JSON as its standard has it: Python's reader also takes NaN, and keeps the last of two equal keys silently."""
 
 import json
 from typing import Any

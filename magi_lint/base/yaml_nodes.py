@@ -1,6 +1,7 @@
 """YAML with every scalar kept as written, and with lines: `010` is not 8, and `off` is not false."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -28,15 +29,19 @@ class InvalidYaml(Exception):
         self.line = line
 
 
+def events(text: str) -> Iterator[yaml.Event]:
+    # PyYAML takes these for line ends; a space keeps every position.
+    text = text.replace("\u2028", " ").replace("\u2029", " ").replace("\x85", " ")
+    return yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+
+
 def load(lines: list[str], first_line: int = 1) -> Node:
     """Raises InvalidYaml for what is not YAML, and Unreadable past a limit."""
     text = "\n".join(lines)
     limits.enforce(len(text), limits.YAML_CHARACTERS, say("characters of YAML"), first_line)
     builder = _Builder(list(accumulate((len(line) + 1 for line in lines), initial=0)), first_line)
-    # PyYAML takes these for line ends; a space keeps every position.
-    text = text.replace("\u2028", " ").replace("\u2029", " ").replace("\x85", " ")
     try:
-        for event in yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+        for event in events(text):
             builder.take(event)
     except yaml.MarkedYAMLError as error:
         unfinished = (
@@ -62,6 +67,8 @@ def _cause(problem: str, line: str) -> str:
 
 
 class _Builder:
+    """Builds nodes from the parser's events, and counts values so that aliases cannot expand without limit."""
+
     def __init__(self, starts: list[int], first_line: int) -> None:
         self.result = Node(None, first_line)
         self._starts = starts

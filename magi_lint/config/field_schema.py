@@ -18,28 +18,28 @@ _Path = tuple[str, ...]
 
 _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 #: The keywords whose value is no schema, and those whose value maps names to schemas.
-_DATA = ("enum", "const", "default", "examples", "required", "dependentRequired")
-_BY_NAME = ("properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions")
+_DATA_KEYWORDS = ("enum", "const", "default", "examples", "required", "dependentRequired")
+_MAPPING_KEYWORDS = ("properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions")
 _KEYWORDS = {
     *jsonschema.Draft7Validator.VALIDATORS,
     *jsonschema.Draft202012Validator.VALIDATORS,
-    *_DATA,
-    *_BY_NAME,
+    *_DATA_KEYWORDS,
+    *_MAPPING_KEYWORDS,
     *("then", "else", "title", "description", "deprecated", "minContains", "maxContains"),
 }
-#: A word this near a keyword is a slip, which JSON Schema would pass over in silence.
-_SLIP = 0.8
+#: A word this near a keyword is a typo, which JSON Schema would silently ignore.
+_TYPO_SIMILARITY = 0.8
 _LONGEST_SHOWN = 100
 _LITERAL = re.compile(r"true|false|-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,17})?")
 _BETWEEN_ITEMS = re.compile(r"\s*[,、，;]\s*")
 
 
 def literal(text: str) -> Any:
-    """The number or truth value that a text spells, else the text."""
+    """The number or boolean that a text spells, else the text."""
     return json.loads(text.lower()) if _LITERAL.fullmatch(text.lower()) else text
 
 
-def _draft(schema: Schema) -> Any:
+def _validator_class(schema: Schema) -> Any:
     return jsonschema.validators.validator_for(schema, default=jsonschema.Draft202012Validator)
 
 
@@ -50,10 +50,10 @@ def _subschemas(schema: Any, path: _Path = ()) -> Iterator[tuple[_Path, Schema]]
     elif isinstance(schema, dict):
         yield path, schema
         for keyword, value in schema.items():
-            if keyword in _BY_NAME and isinstance(value, dict):
+            if keyword in _MAPPING_KEYWORDS and isinstance(value, dict):
                 for name, item in value.items():
                     yield from _subschemas(item, (*path, keyword, name))
-            elif keyword not in _DATA:
+            elif keyword not in _DATA_KEYWORDS:
                 yield from _subschemas(value, (*path, keyword))
 
 
@@ -69,14 +69,16 @@ def names(schema: Schema) -> list[str]:
 
 def flaws(schema: Schema) -> list[tuple[_Path, str]]:
     """Why it cannot be used, each with the path to the place."""
-    return list(_addresses(schema)) or list(_invalid(schema)) or list(_slips(schema)) or list(_dead_ends(schema))
+    # Each test relies on the schema having passed those before it.
+    tests = (_external_references, _invalid, _misspelt_keywords, _broken_references)
+    return next((found for test in tests if (found := list(test(schema)))), [])
 
 
-def _addresses(schema: Schema) -> Iterator[tuple[_Path, str]]:
+def _external_references(schema: Schema) -> Iterator[tuple[_Path, str]]:
     for path, part in _subschemas(schema):
         outside = [key for key in _REFERENCES if key in part and not str(part[key]).startswith("#")]
         outside += ["$id"] if path and "$id" in part else []
-        if "$schema" in part and (path or not _is_draft(part["$schema"])):
+        if "$schema" in part and (path or not _is_known_draft(part["$schema"])):
             outside.append("$schema")
         for key in outside:
             message = say(
@@ -87,29 +89,29 @@ def _addresses(schema: Schema) -> Iterator[tuple[_Path, str]]:
             yield (*path, key), message
 
 
-def _is_draft(address: Any) -> bool:
+def _is_known_draft(address: Any) -> bool:
     drafts = (jsonschema.Draft4Validator, jsonschema.Draft6Validator, jsonschema.Draft7Validator)
     known = (*drafts, jsonschema.Draft201909Validator, jsonschema.Draft202012Validator)
     return any(str(address).rstrip("#") == draft.META_SCHEMA["$schema"].rstrip("#") for draft in known)
 
 
 def _invalid(schema: Schema) -> Iterator[tuple[_Path, str]]:
-    draft = _draft(schema)
+    draft = _validator_class(schema)
     errors = draft(draft.META_SCHEMA, format_checker=jsonschema.FormatChecker(["regex"])).iter_errors(schema)
     for path, value in {tuple(map(str, error.absolute_path)): error.instance for error in errors}.items():
         yield path, say("{value} is not valid at `{key}` in a JSON Schema", key=".".join(path), value=_shown(value))
 
 
-def _slips(schema: Schema) -> Iterator[tuple[_Path, str]]:
+def _misspelt_keywords(schema: Schema) -> Iterator[tuple[_Path, str]]:
     for path, part in _subschemas(schema):
         for key in part:
-            # A field's name at the top is a `properties` left out.
+            # A field's name at the top is a sign that `properties` was left out.
             is_misplaced = not path and isinstance(part[key], dict) and not key.startswith(("$", "x-"))
-            if key not in _KEYWORDS and (is_misplaced or nearest(key, _KEYWORDS, _SLIP)):
+            if key not in _KEYWORDS and (is_misplaced or nearest(key, _KEYWORDS, _TYPO_SIMILARITY)):
                 yield (*path, key), say("`{key}` is no keyword of JSON Schema", key=key) + suggestion(key, _KEYWORDS)
 
 
-def _dead_ends(schema: Schema) -> Iterator[tuple[_Path, str]]:
+def _broken_references(schema: Schema) -> Iterator[tuple[_Path, str]]:
     validator = _validator(schema)
     for path, part in _subschemas(schema):
         for key in filter(part.__contains__, _REFERENCES):
@@ -122,7 +124,7 @@ def _dead_ends(schema: Schema) -> Iterator[tuple[_Path, str]]:
 
 def _validator(schema: Schema) -> Any:
     # With an empty registry, nothing can be fetched.
-    draft = _draft(schema)
+    draft = _validator_class(schema)
     return draft(schema, registry=referencing.Registry(), format_checker=jsonschema.FormatChecker())
 
 
@@ -139,7 +141,7 @@ def faults(schema: Schema, fields: dict[str, Any]) -> list[tuple[str, int, str]]
 
 
 def _retyped(value: Any, errors: list[Any], path: tuple[Any, ...] = ()) -> Any:
-    """A record has only texts. Where the schema asks for a list, a number or a truth value, the text is read so."""
+    """A record's fields are all text. Converts each for which the schema asks a list, a number or a boolean."""
     own = [it for error in errors for it in (error, *error.context) if tuple(it.absolute_path) == path]
     types = [it.validator_value for it in own if it.validator == "type"]
     wanted = {name for given in types for name in ([given] if isinstance(given, str) else given)}

@@ -30,13 +30,13 @@ def parse_config(name: str, data: bytes, rules: Sequence[str], kinds: Sequence[s
     file = _File(name)
     if (settings := file.load(data, _SCHEMA, _OUR_TABLE)) is None:
         return None
-    file.refuse(_wrong_places(settings, kinds))
+    file.raise_for(_invalid_paths(settings, kinds))
     for key in ("rules", "since", "unwaivable"):
         for rule in settings.get(key, ()):
             check_rule_names([rule], rules, file.where((key, rule)))
     for place, template in settings.get("adr-templates", {}).items():
         schema = template.get("fields", {})
-        file.refuse((("adr-templates", place, "fields", *path), flaw) for path, flaw in field_schema.flaws(schema))
+        file.raise_for((("adr-templates", place, "fields", *path), flaw) for path, flaw in field_schema.flaws(schema))
         template["field_names"] = field_schema.names(schema)
     settings["since"] = {rule: date.fromisoformat(day).isoformat() for rule, day in settings.get("since", {}).items()}
     languages = enumerate(settings.get("adr-languages", ()))
@@ -73,19 +73,20 @@ class _File:
         except Unreadable as problem:
             raise UsageError(f"{self._name}:{problem.line}: {problem.cause}") from None
         if values is not None:
-            self.refuse((fault.path, fault.message) for fault in validation.faults(schema, values))
+            self.raise_for((fault.path, fault.message) for fault in validation.faults(schema, values))
         return values
 
     def where(self, path: _Path) -> str:
+        """`file:line` of the key, or of the nearest key above it."""
         known = (self._lines[path[:end]] for end in range(len(path), 0, -1) if path[:end] in self._lines)
         return f"{self._name}:{next(known, 1)}"
 
-    def refuse(self, problems: Iterable[tuple[_Path, str]]) -> None:
+    def raise_for(self, problems: Iterable[tuple[_Path, str]]) -> None:
         if lines := [f"{self.where(path)}: {message}" for path, message in problems]:
             raise UsageError("\n".join(lines))
 
 
-def _wrong_places(settings: dict[str, Any], kinds: Sequence[str]) -> Iterator[tuple[_Path, str]]:
+def _invalid_paths(settings: dict[str, Any], kinds: Sequence[str]) -> Iterator[tuple[_Path, str]]:
     paths: list[tuple[_Path, str]] = [(("metrics", "path"), settings.get("metrics", {}).get("path", ""))]
     paths.append((("baseline",), settings.get("baseline", "")))
     paths += [((key,), path) for key in ("adr-languages", "inherit") for path in settings.get(key, ())]
@@ -100,14 +101,10 @@ def _wrong_places(settings: dict[str, Any], kinds: Sequence[str]) -> Iterator[tu
     for key, path in paths:
         if leaves_root(tidy(path)) or path[1:2] == ":" or not path.replace("\u3000", " ").isprintable():
             field = ".".join(key)
-            yield (
-                key,
-                say(
-                    "`{field}` is {path}, but must be a path inside the root, relative to it",
-                    field=field,
-                    path=repr(path),
-                ),
+            message = say(
+                "`{field}` is {path}, but must be a path inside the root, relative to it", field=field, path=repr(path)
             )
+            yield key, message
 
 
 def _from_yaml(text: list[str], schema: str, lines: dict[_Path, int]) -> Any:
@@ -121,7 +118,7 @@ def _from_yaml(text: list[str], schema: str, lines: dict[_Path, int]) -> Any:
 
 
 def _typed(node: Node, schema: Any, path: _Path, lines: dict[_Path, int]) -> Any:
-    """Scalars take the type that the schema asks for, so `off` stays a word where a word is due."""
+    """Scalars take the type that the schema asks for, so `off` stays a string where a string is expected."""
     lines[path] = node.line
     if schema.get("x-json"):
         return _as_json(node, path, lines)
@@ -144,7 +141,7 @@ def _typed(node: Node, schema: Any, path: _Path, lines: dict[_Path, int]) -> Any
 
 
 def _as_json(node: Node, path: _Path, lines: dict[_Path, int]) -> Any:
-    """Within a team's own schema nothing says what is due, so a scalar is what it would be in JSON."""
+    """Nothing gives the types inside a team's own schema, so a scalar is read as JSON would read it."""
     lines[path] = node.line
     if isinstance(node.value, dict):
         return {key: _as_json(item, (*path, key), lines) for key, item in node.value.items()}

@@ -10,7 +10,7 @@ from magi_lint.base.language import say
 from magi_lint.base.paths import path_key, tidy
 from magi_lint.base.storage import Memo, cached, digest
 from magi_lint.config.settings import AdrTemplate, Config
-from magi_lint.repository.root import CONFIG_NAMES, configures_us
+from magi_lint.repository.root import CONFIG_NAMES, mentions_our_table
 from magi_lint.repository.tree import Tree
 
 _ADR_DIR = ".adr-dir"
@@ -41,7 +41,7 @@ def _load(tree: Tree, memo: Memo, format: str, path: str, shown: str, *more: Seq
 
 
 def _parse(format: str, path: str, data: bytes, *more: Sequence[str]) -> Any:
-    if (format, path) == ("config", "pyproject.toml") and not configures_us(data):
+    if (format, path) == ("config", "pyproject.toml") and not mentions_our_table(data):
         return None
     from magi_lint.config.file import PARSERS  # noqa: PLC0415  (on the first cache miss)
 

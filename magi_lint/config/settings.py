@@ -61,7 +61,7 @@ class Config(NamedTuple):
     inherit: Sequence[str] = ()
 
     def template_for(self, path: str) -> AdrTemplate | None:
-        """Of several that fit, the one with the longest key, which is the most particular."""
+        """Of several that fit, the one with the longest key, which is the most specific."""
         fitting = [place for place in self.adr_templates if matches_any(path, [place])]
         return self.adr_templates[max(fitting, key=len)] if fitting else None
 
@@ -75,9 +75,8 @@ def check_rule_names(names: Iterable[str], rules: Sequence[str], where: str) -> 
     known = {*rules, *(rule.partition("/")[0] for rule in rules)}
     for name in names:
         if name not in known:
-            guess = next((rule for rule in rules if rule.endswith("/" + name)), None) or nearest(
-                name, known, _NEAR_ENOUGH
-            )
+            with_family = next((rule for rule in rules if rule.endswith("/" + name)), None)
+            guess = with_family or nearest(name, known, _NEAR_ENOUGH)
             advice = say("Did you mean `{name}`? ", name=guess) if guess else ""
             message = say(
                 "there is no rule or family `{name}`. {advice}`magi-lint rules` lists them.", name=name, advice=advice

@@ -210,8 +210,8 @@ def _load_companions(project: Project, kinds: Sequence[Kind], loader: Loader) ->
 
 
 def _notices(tree: Tree, config: Config) -> Iterator[str]:
-    if isinstance(tree, DiskTree) and tree.git_trouble:
-        yield say("read as a plain folder, because {trouble}", trouble=tree.git_trouble)
+    if isinstance(tree, DiskTree) and tree.git_error:
+        yield say("read as a plain folder, because {trouble}", trouble=tree.git_error)
     for name in (*CONFIG_NAMES, config.baseline) if tree.is_snapshot else ():
         if not tree.has(name) and os.path.exists(os.path.join(tree.root, name)):
             yield say("{path} is not staged, so it does not count; `git add` it", path=name)

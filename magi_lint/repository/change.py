@@ -44,31 +44,34 @@ class Change:
         self._from_nothing = base == NO_COMMIT or (base is None and head is not None)
         self._base = None if base == NO_COMMIT else base
         self.head = head
+        #: How to tell `git diff` where the change ends; empty for the working tree.
         self._end = [head] if head else ["--cached"] if tree.is_snapshot else []
-        self._fork = None
+        #: The commit that it starts at, if `base` names one.
+        self._base_commit = None
         #: Renamed files that count as added all the same: drafts that the rename made records.
         self.promoted: set[str] = set()
         self._added_lines: dict[str, set[int] | None] = {}
         if self._base is not None and base_is_start:
-            self._fork = resolve(git, self._base)
+            self._base_commit = resolve(git, self._base)
         elif self._base is not None:
-            self._fork = git.merge_base(resolve(git, self._base), head or resolve(git, "HEAD"))
-            if self._fork is None:
+            self._base_commit = git.merge_base(resolve(git, self._base), head or resolve(git, "HEAD"))
+            if self._base_commit is None:
                 raise _missing_history(say("this clone holds no commit that {name} and HEAD share.", name=repr(base)))
 
     @cached_property
     def tip(self) -> Tip:
-        """Its last commit, or the one that it builds on."""
+        """`head`, or else HEAD."""
         return self._git.tip(self.head or "HEAD")
 
     @cached_property
     def start(self) -> str | None:
-        return self._fork or (None if self._from_nothing else self.tip.commit)
+        """The commit that it is compared with; None if every file is new."""
+        return self._base_commit or (None if self._from_nothing else self.tip.commit)
 
     @property
     def has_commits(self) -> bool:
         """Whether it spans any commit, and not only uncommitted work."""
-        return self._from_nothing or self._fork not in (None, self.tip.commit)
+        return self._from_nothing or self._base_commit not in (None, self.tip.commit)
 
     @cached_property
     def merged(self) -> str | None:
@@ -84,12 +87,12 @@ class Change:
 
     @cached_property
     def differences(self) -> list[Difference]:
-        if self._end == ["--cached"] and not (self._fork or self._from_nothing):
+        if self._end == ["--cached"] and not (self._base_commit or self._from_nothing):
             # With no commit named, this also works before the first one.
             return self._git.differences("--cached")
-        return self._against(self.start)
+        return self._differences_from(self.start)
 
-    def _against(self, commit: str | None) -> list[Difference]:
+    def _differences_from(self, commit: str | None) -> list[Difference]:
         if commit is None:
             return [Difference("A", path, path) for path in self._tree.files if self._tree.has(path)]
         tracked = self._git.differences(commit, *self._end)
@@ -129,7 +132,7 @@ class Change:
     @cached_property
     def _by_parent(self) -> list[dict[str, Difference]]:
         """The differences by path: from the start and, in a merge, from the other parent."""
-        sides = [self.differences, *([self._against(self.merged)] if self.merged else [])]
+        sides = [self.differences, *([self._differences_from(self.merged)] if self.merged else [])]
         return [{found.path: found for found in differences} for differences in sides]
 
     @cached_property
@@ -162,14 +165,15 @@ class Change:
 
     def edits(self, path: str) -> bool:
         """Whether it changes the text of a file that was there before. False if git lacks the old file."""
-        old_texts = self.old_texts(path) if path in self.authored else None
-        return bool(old_texts) and self.text(path) not in (old_texts or ())
+        if path not in self.authored or not (old_texts := self.old_texts(path)):
+            return False
+        return self.text(path) not in old_texts
 
     def old_name(self, path: str) -> str | None:
         """The path of a file that the change renames, as it was and from the top of the repository."""
-        return (
-            next((name.partition(":")[2] for name in self._old_objects(path)), None) if path in self.authored else None
-        )
+        if path not in self.authored:
+            return None
+        return next((name.partition(":")[2] for name in self._old_objects(path)), None)
 
     def old_texts(self, path: str) -> list[str] | None:
         """Each parent's version of an authored file. None if git lacks one, as a partial clone may."""
@@ -206,7 +210,7 @@ class Change:
         name = self._base or self._git.default_branch()
         if self.start is None:
             return "", []
-        fork = self._fork or (name and self._git.merge_base(name, self.start))
+        fork = self._base_commit or (name and self._git.merge_base(name, self.start))
         if not name or not fork:
             return None
         return name, [found.path for found in self._git.differences(fork, name) if found.status == "A"]
@@ -241,10 +245,10 @@ def _lines_not_in(lines: Sequence[str], before: Sequence[str]) -> set[int]:
 
 def _renames(before: Tree, deleted: list[str], tree: Tree, untracked: list[str]) -> Iterator[tuple[str, str]]:
     """Pairs files of one suffix that share at least half their bytes, as git will once both are staged."""
-    is_small = len(deleted) * len(untracked) <= _MOST_RENAME_PAIRS
+    are_few = len(deleted) * len(untracked) <= _MOST_RENAME_PAIRS
 
     def group(path: str) -> str:
-        return posixpath.splitext(path)[1] if is_small else posixpath.basename(path)
+        return posixpath.splitext(path)[1] if are_few else posixpath.basename(path)
 
     groups: dict[str, list[str]] = {}
     for path in untracked:

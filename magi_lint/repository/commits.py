@@ -7,19 +7,19 @@ from datetime import date
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from magi_lint.base.storage import Memo, digest
+from magi_lint.base.storage import Memo, cached, digest
 from magi_lint.repository.change import NO_COMMIT, Change
 from magi_lint.repository.git import Git, Tip
 from magi_lint.repository.history import History
 
+_MOST_BRANCHES = 200
+_MOST_REFLOG_ENTRIES = 1000
+
 
 def newest_commit_day(git: Git) -> date | None:
-    head = git.commit("HEAD")
-    return (
-        date.fromisoformat(git.run("log", "-1", "--no-show-signature", "--format=%cs", head).decode().strip())
-        if head
-        else None
-    )
+    if (head := git.commit("HEAD")) is None:
+        return None
+    return date.fromisoformat(git.run("log", "-1", "--no-show-signature", "--format=%cs", head).decode().strip())
 
 
 class FirstCommits:
@@ -33,8 +33,7 @@ class FirstCommits:
         self._memo = memo
         self._change = change
         self._history = History(self._git, memo, Tip(history.tip, history.is_shallow)) if git.prefix else history
-        self._days: dict[str, str] = {}
-        self._steps = cache(self._count_steps)
+        self._commits_gained = cache(self._count_commits_gained)
 
     @property
     def is_incomplete(self) -> bool:
@@ -42,7 +41,7 @@ class FirstCommits:
 
     @cached_property
     def _oldest_additions(self) -> dict[str, int]:
-        """For each path, the place among the commits of the oldest that added it."""
+        """For each path, the index in `History.commits` of the oldest commit that added it."""
         return {path: place for place, commit in enumerate(self._history.commits) for path in commit.added}
 
     def _additions(self, path: str) -> Iterator[tuple[str, str]]:
@@ -63,51 +62,45 @@ class FirstCommits:
         return min((self._day_of(commit) for _, commit in self._additions(path)), default=None)
 
     def ages(self, paths: Sequence[str], counts: Callable[[str], bool]) -> dict[str, int]:
-        """For how many commits of the main line each record has had a name that counts. A branch's own are none."""
+        """Each record's age in first-parent commits, since it first had a name that `counts` accepts.
+
+        A record that no commit holds is left out, and the result is empty if all are of one age.
+        """
         first = {path: commit for path in paths for name, commit in self._additions(path) if counts(name)}
         if not first or (len(first) == len(paths) and len(set(first.values())) == 1):
-            return {}  # they are of one age
+            return {}
         tip, key = str(self._history.tip), digest("ages at a tip", *first.values())
         known_tip, ages = json.loads(self._memo.get(key) or '["", []]')
         if known_tip != tip:
-            if known_tip and (steps := self._steps(known_tip, tip)):
-                ages = [age + steps for age in ages]
+            if known_tip and (gained := self._commits_gained(known_tip, tip)):
+                ages = [age + gained for age in ages]
             else:
-                main_line = set(self._git.run("rev-list", "--first-parent", tip).split())
-                later = (
-                    self._git.run("rev-list", "--ancestry-path", f"{it}..{tip}") + it.encode() for it in first.values()
-                )
-                ages = [len(main_line.intersection(it.split())) for it in later]
+                main_line = set(self._git.words("rev-list", "--first-parent", tip))
+                later = ([it, *self._git.words("rev-list", "--ancestry-path", f"{it}..{tip}")] for it in first.values())
+                ages = [len(main_line.intersection(commits)) for commits in later]
             # A shallow clone can grow at its far end, under the same tip.
             if not self._history.is_shallow:
                 self._memo.put(key, json.dumps([tip, ages]))
         return dict(zip(first, ages, strict=True))
 
-    def _count_steps(self, earlier: str, tip: str) -> int:
-        """How many commits the main line has gained since `earlier`; none if it does not pass through that."""
+    def _count_commits_gained(self, earlier: str, tip: str) -> int:
+        """How many commits the main line has gained since `earlier`; 0 if it does not pass through that."""
         asked = ("--ignore-missing", "--first-parent", "--parents", tip, f"^{earlier}", "--")
         gained = self._git.run("rev-list", *asked).decode().splitlines()
         return len(gained) if gained and gained[-1].split()[1:2] == [earlier] else 0
 
     def _day_of(self, commit: str) -> str:
-        key = digest("commit day", commit)
-        if commit not in self._days and (stored := self._memo.get(key)):
-            return stored
-        if not self._days:
-            # One process for all: a project with one old record has many.
-            feed = "".join(it.id + "\n" for it in self._history.commits if it.added).encode()
-            options = ("--no-walk", "--stdin", "--no-show-signature", "--format=%H %cs")
-            fields = self._git.run("log", *options, feed=feed).decode().split()
-            self._days = dict(zip(fields[::2], fields[1::2], strict=True))
-        self._memo.put(key, self._days[commit])
-        return self._days[commit]
+        return str(cached(self._memo, digest("commit day", commit), lambda: self._days[commit]))
+
+    @cached_property
+    def _days(self) -> dict[str, str]:
+        """The date of each commit that adds a document. One process for all: a project with one old record has many."""
+        feed = "".join(it.id + "\n" for it in self._history.commits if it.added).encode()
+        words = self._git.words("log", "--no-walk", "--stdin", "--no-show-signature", "--format=%H %cs", feed=feed)
+        return dict(zip(words[::2], words[1::2], strict=True))
 
 
-_MOST_BRANCHES = 200
-_MOST_MOVES = 1000
-
-
-class Committed(NamedTuple):
+class NewCommits(NamedTuple):
     #: The commit that the new ones build on, or `NO_COMMIT`; None if there are no new ones.
     base: str | None
     paths: set[str]
@@ -116,7 +109,7 @@ class Committed(NamedTuple):
 def tips(git: Git) -> list[str]:
     """HEAD, and the tips of the branches most lately worked on: checking one of those out makes no commit new."""
     newest = ("--sort=-committerdate", f"--count={_MOST_BRANCHES}", "--format=%(objectname)")
-    branches = git.run("for-each-ref", *newest, "refs/heads", "refs/remotes").decode().split()
+    branches = git.words("for-each-ref", *newest, "refs/heads", "refs/remotes")
     return sorted({*branches, *filter(None, [git.commit("HEAD")])})
 
 
@@ -128,17 +121,17 @@ def branches_left(git: Git, earlier_tips: Sequence[str]) -> list[str]:
     moved = {name: tip for name, tip in (line.split(" ") for line in listed) if tip not in earlier_tips}
     if not moved:
         return []
-    visited = git.run("rev-list", "--walk-reflogs", f"--max-count={_MOST_MOVES}", "HEAD", "--").decode().split()
+    visited = git.words("rev-list", "--walk-reflogs", f"--max-count={_MOST_REFLOG_ENTRIES}", "HEAD", "--")
     return [name for name, tip in moved.items() if tip in visited]
 
 
-def committed_since(git: Git, earlier_tips: Sequence[str], tip: str = "HEAD") -> Committed:
+def committed_since(git: Git, earlier_tips: Sequence[str], tip: str = "HEAD") -> NewCommits:
     """What is reachable from `tip` and from none of the earlier tips. An amended or rebased commit is new."""
     new = ("--ignore-missing", tip, "--not", *earlier_tips)
     line = git.run("rev-list", "--first-parent", "--parents", *new, "--").decode().splitlines()
     if not line:
-        return Committed(None, set())
+        return NewCommits(None, set())
     _, *parents = line[-1].split()
     listing = ("--name-only", "--no-renames", "--root", "-c", "--format=")
     paths = git.local(field.lstrip("\n") for field in git.log(*listing, *new))
-    return Committed(parents[0] if parents else NO_COMMIT, set(filter(None, paths)))
+    return NewCommits(parents[0] if parents else NO_COMMIT, set(filter(None, paths)))

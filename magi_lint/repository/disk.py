@@ -25,7 +25,7 @@ def stays_inside(root: str, path: str) -> bool:
 
 class DiskTree(Tree):
     #: Why git was not consulted, though the root lies in a repository.
-    git_trouble = ""
+    git_error = ""
 
     def __init__(self, root: str, git: Git | None) -> None:
         super().__init__(root, git)
@@ -38,15 +38,15 @@ class DiskTree(Tree):
             if self.git and not listed and self.git.prefix and self.git.ignored([""]):
                 self.git = None  # a folder that an outer repository ignores is a plain folder
         except GitError as error:
-            self.git, self.git_trouble = None, str(error)
+            self.git, self.git_error = None, str(error)
         if self.git is None:
-            return sorted(self._walk(".", set(), follow_links=False))
+            return sorted(self._walk(".", follow_links=False))
         return sorted({path for path in listed if not path.endswith("/")})
 
     def under(self, folder: str) -> list[str]:
         if not stays_inside(self.root, folder) or not os.path.isdir(os.path.join(self.root, folder)):
             return [folder + "/"] if os.path.islink(os.path.join(self.root, folder)) or self.has(folder) else []
-        return sorted(map(self._as_tracked, self._walk(folder, set(), follow_links=True)))
+        return sorted(map(self._as_tracked, self._walk(folder, follow_links=True)))
 
     def _as_tracked(self, path: str) -> str:
         """Where case is ignored, git keeps a file's name when only its case changes on disk."""
@@ -62,8 +62,8 @@ class DiskTree(Tree):
     def _tracked_by_lower_case(self) -> dict[str, str]:
         return {path.lower(): path for path in self.git.index} if self.git else {}
 
-    def _walk(self, top: str, visited: set[str], *, follow_links: bool) -> Iterator[str]:
-        pending = [top]
+    def _walk(self, top: str, *, follow_links: bool) -> Iterator[str]:
+        pending, visited = [top], set()
         for folder in pending:
             real = os.path.realpath(os.path.join(self.root, folder))
             if real in visited:
@@ -138,7 +138,7 @@ class DiskTree(Tree):
 
 
 class _SparseCheckout(DiskTree):
-    """What was left out is not gone, so it is read from the index."""
+    """A file that the checkout leaves out is not deleted, so it is read from the index."""
 
     def __init__(self, left_out: Snapshot) -> None:
         super().__init__(left_out.root, left_out.git)

@@ -35,6 +35,8 @@ class GitError(UsageError):
 
 
 class Entry(NamedTuple):
+    """A file in the index or in a commit."""
+
     mode: str
     blob: str
     unmerged: bool = False
@@ -68,7 +70,7 @@ def blob_id(content: bytes) -> str:
     return sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
-def _top_above(folder: str) -> str | None:
+def _work_tree_above(folder: str) -> str | None:
     while not os.path.exists(os.path.join(folder, ".git")):
         folder, name = os.path.split(folder)
         if not name:
@@ -79,6 +81,11 @@ def _top_above(folder: str) -> str | None:
 def split_fields(output: bytes) -> list[str]:
     """The output of a command that was given `-z`."""
     return os.fsdecode(output).split("\0")[:-1]
+
+
+def join_fields(fields: Iterable[str]) -> bytes:
+    """The input for a command that is given `-z`."""
+    return b"".join(os.fsencode(field) + b"\0" for field in fields)
 
 
 def _in_batches(names: Iterable[str]) -> Iterator[list[bytes]]:
@@ -107,28 +114,31 @@ def _next_blob(output: IO[bytes], limit: int) -> bytes | None:
 
 
 class Git:
+    """A repository, seen from a project in it. `top` is its work tree, and `prefix` the project's folder there."""
+
     def __init__(self, top: str, root: str) -> None:
         self.top = top
         self.prefix = "" if root == top else os.path.relpath(root, top).replace(os.sep, "/") + "/"
         # Into a pipe, `git log` would otherwise flush after each commit.
         self._environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_FLUSH": "0"}
         # A hook's variables name the index of this very commit, but only for the repository it runs in.
-        if _top_above(os.path.realpath(os.getcwd())) != top:
+        if _work_tree_above(os.path.realpath(os.getcwd())) != top:
             for name in _REPOSITORY_VARIABLES:
                 self._environment.pop(name, None)
 
     @classmethod
     def around(cls, root: str) -> "Git | None":
-        top = _top_above(root)
+        """The repository that holds a folder, if any."""
+        top = _work_tree_above(root)
         return None if top is None else cls(top, root)
 
     @cached_property
     def offline(self) -> "Git":
         """The same repository, in which a partial clone's missing objects are not fetched."""
-        twin = copy(self)
+        offline = copy(self)
         # Git before 2.45 knows only the second.
-        twin._environment = self._environment | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
-        return twin
+        offline._environment = self._environment | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+        return offline
 
     def at_top(self) -> "Git":
         """The same repository, with paths from its top."""
@@ -145,10 +155,14 @@ class Git:
 
     def run(self, *arguments: str, feed: bytes = b"", allowed: Sequence[int] = (0,)) -> bytes:
         with self.start(*arguments) as process:
-            output, complaint = process.communicate(feed)
+            output, errors = process.communicate(feed)
         if process.returncode not in allowed:
-            raise GitError(say("git failed: {cause}", cause=complaint.decode(errors="replace").strip()))
+            raise GitError(say("git failed: {cause}", cause=errors.decode(errors="replace").strip()))
         return output
+
+    def words(self, *arguments: str, feed: bytes = b"", allowed: Sequence[int] = (0,)) -> list[str]:
+        """The output split at white space, for a command that prints commit ids."""
+        return self.run(*arguments, feed=feed, allowed=allowed).decode().split()
 
     def fields(self, *arguments: str, paths: Iterable[str] = ()) -> list[str]:
         """The NUL-separated output of a command that is limited to `paths`, or else to the project."""
@@ -160,13 +174,14 @@ class Git:
         pathspecs = ("--", *self._pathspecs(paths))
         if any("\n" in path for path in pathspecs):
             return split_fields(self.run(*asked, *pathspecs))
-        # It may be asked about every record, and Windows limits a command to 32,767 characters.
+        # The paths may be those of every record, and Windows limits a command to 32,767 characters.
         return split_fields(self.run(*asked, "--stdin", feed=os.fsencode("".join(line + "\n" for line in pathspecs))))
 
     def _pathspecs(self, paths: Iterable[str]) -> list[str]:
         return [self.prefix + path for path in paths] or [self.prefix or "."]
 
     def local(self, paths: Iterable[str]) -> list[str]:
+        """Paths from the top of the repository, made relative to the project root."""
         return [path.removeprefix(self.prefix) for path in paths]
 
     def visible_files(self) -> list[str]:
@@ -182,8 +197,8 @@ class Git:
     def index(self) -> dict[str, Entry]:
         entries = {}
         for field in self.fields("ls-files", "-z", "--stage", "-v"):
-            facts, path = field.split("\t", 1)
-            tag, mode, blob, stage = facts.split()
+            details, path = field.split("\t", 1)
+            tag, mode, blob, stage = details.split()
             entries[path.removeprefix(self.prefix)] = Entry(mode, blob, stage != "0", tag in "Ss", tag.islower())
         return entries
 
@@ -197,8 +212,8 @@ class Git:
     def entries_at(self, commit: str) -> dict[str, Entry]:
         entries = {}
         for field in self.fields("ls-tree", "-rz", commit):
-            facts, path = field.split("\t", 1)
-            mode, _, blob = facts.split()
+            details, path = field.split("\t", 1)
+            mode, _, blob = details.split()
             entries[path.removeprefix(self.prefix)] = Entry(mode, blob)
         return entries
 
@@ -228,14 +243,13 @@ class Git:
         return found
 
     def commit(self, name: str) -> str | None:
-        found = self.run(
-            "rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}", allowed=(0, 1, 128)
-        )
-        return found.decode().strip() or None
+        """The id of the commit that a ref names; None if there is none."""
+        asked = ("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}")
+        return self.run(*asked, allowed=(0, 1, 128)).decode().strip() or None
 
     def tip(self, name: str = "HEAD") -> Tip:
         asked = ("rev-parse", "--is-shallow-repository", "--verify", "--quiet", "--end-of-options", name + "^{commit}")
-        shallow, commit, *_ = (*self.run(*asked, allowed=(0, 1, 128)).decode().split(), None, None)
+        shallow, commit, *_ = (*self.words(*asked, allowed=(0, 1, 128)), None, None)
         return Tip(commit, shallow == "true")
 
     def merge_base(self, one: str, other: str) -> str | None:
@@ -259,7 +273,7 @@ class Git:
         return os.path.realpath(os.path.join(self.top, os.fsdecode(self.run("rev-parse", *option)).rstrip("\n")))
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        feed = b"".join(os.fsencode(f"./{self.prefix}{path}") + b"\0" for path in paths if not leaves_root(path))
+        feed = join_fields(f"./{self.prefix}{path}" for path in paths if not leaves_root(path))
         # 128 is git's answer for a path behind a symbolic link or inside a submodule.
         output = self.run("check-ignore", "-z", "--stdin", feed=feed, allowed=(0, 1, 128))
         return set(self.local(path.removeprefix("./") for path in split_fields(output)))

@@ -12,14 +12,14 @@ from magi_lint.repository import provenance
 from magi_lint.repository.git import Git, GitError, Tip, split_fields
 
 #: Whatever the user's config says, these give the plain list that is parsed here.
-_PLAIN = ("-z", "--name-status", "--no-relative", "--no-ext-diff", "--no-color", "--ignore-submodules=none")
-_LOG = ("--no-renames", "--diff-filter=AD", "--root", "--date-order", "--left-right", "--no-show-signature")
+_PLAIN_OUTPUT = ("-z", "--name-status", "--no-relative", "--no-ext-diff", "--no-color", "--ignore-submodules=none")
+_LOG_OPTIONS = ("--no-renames", "--diff-filter=AD", "--root", "--date-order", "--left-right", "--no-show-signature")
 
 
 class Commit(NamedTuple):
     id: str
     removed: list[str]
-    #: Documents alone, since only records are traced to their start.
+    #: Only markup files, since only records are traced to their first commit.
     added: list[str]
 
 
@@ -46,7 +46,7 @@ class History:
         if known_tip == self.tip:
             return known
         try:
-            commits = self._caught_up(known_tip, known)
+            commits = self._updated(known_tip, known)
         except GitError:
             self.is_incomplete = True
             return []
@@ -54,7 +54,8 @@ class History:
             self._memo.put(key, json.dumps([self.tip, commits], separators=(",", ":")))
         return commits
 
-    def _caught_up(self, known_tip: str, known: list[Commit]) -> list[Commit]:
+    def _updated(self, known_tip: str, known: list[Commit]) -> list[Commit]:
+        """The commits up to the tip, given those up to another. Git lists only where the two differ."""
         if known_tip:
             with suppress(GitError):  # after a rebase, that commit may have been pruned
                 sides = list(self._log(f"{known_tip}...{self.tip}"))
@@ -65,7 +66,7 @@ class History:
     def _log(self, revisions: str) -> Iterator[tuple[str, Commit]]:
         limit = ("--full-history", "--", self._git.prefix) if self._git.prefix else ("--",)
         settings = ("--literal-pathspecs", "-c", "log.follow=false")
-        output = self._git.run(*settings, "log", *_PLAIN, *_LOG, "--format=%m%H", revisions, *limit)
+        output = self._git.run(*settings, "log", *_PLAIN_OUTPUT, *_LOG_OPTIONS, "--format=%m%H", revisions, *limit)
         fields = iter(split_fields(output))
         found: list[tuple[str, Commit]] = []
         for field in fields:
@@ -97,8 +98,17 @@ class History:
                     self._moves[commit] = renames
                     self._memo.put(keys[commit], json.dumps(renames))
 
-    def _renames(self, commits: Sequence[str], likeness: str) -> dict[str, dict[str, str]]:
-        asked = ("diff-tree", "--stdin", "-r", *_PLAIN, likeness, "--diff-filter=R", "--", self._git.prefix or ".")
+    def _renames(self, commits: Sequence[str], rename_option: str) -> dict[str, dict[str, str]]:
+        asked = (
+            "diff-tree",
+            "--stdin",
+            "-r",
+            *_PLAIN_OUTPUT,
+            rename_option,
+            "--diff-filter=R",
+            "--",
+            self._git.prefix or ".",
+        )
         output = self._git.run("--literal-pathspecs", *asked, feed="".join(it + "\n" for it in commits).encode())
         found: dict[str, dict[str, str]] = {commit: {} for commit in commits}
         fields, renames = iter(split_fields(output)), found[commits[0]]
@@ -114,17 +124,18 @@ class History:
         """For a file that no listed commit adds: the merge that gave it its name, and any name before that."""
         key = digest("named in merge", self._git.prefix, path)
         if (stored := self._memo.get(key)) is None:
-            commits = self._git.run("--literal-pathspecs", "rev-list", str(self.tip), "--", self._git.prefix + path)
-            if not (merge := commits.decode().split()[-1:]):
+            commits = self._git.words("--literal-pathspecs", "rev-list", str(self.tip), "--", self._git.prefix + path)
+            if not commits:
                 return "", ""
-            parents = provenance.parents(self._git, merge[0])
+            merge = commits[-1]
+            parents = provenance.parents(self._git, merge)
             try:
-                renames = [it for parent in parents for it in self._git.differences(parent, merge[0])]
+                renames = [it for parent in parents for it in self._git.differences(parent, merge)]
             except GitError:
                 self.is_incomplete = True
-                return merge[0], ""
+                return merge, ""
             old_path = next((it.old_path for it in renames if it.status == "R" and it.path == path), "")
-            self._memo.put(key, stored := json.dumps([merge[0], old_path]))
+            self._memo.put(key, stored := json.dumps([merge, old_path]))
         commit, old_path = json.loads(stored)
         return commit, old_path
 

@@ -3,11 +3,12 @@
 import os
 import posixpath
 import re
+from itertools import dropwhile
 from typing import NamedTuple
 
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, leaves_root
-from magi_lint.repository.git import Git, split_fields
+from magi_lint.repository.git import Git, join_fields, split_fields
 
 _IGNORE_FILE = ".gitignore"
 _GLOB_SYNTAX = re.compile(r"[\\*?\[]| $")
@@ -21,11 +22,13 @@ class Addition(NamedTuple):
 
 
 class Ignoring(NamedTuple):
+    """The pattern that makes git ignore a file, and how to override it."""
+
     #: The file that holds the pattern: relative to the project root, or absolute.
     source: str
     line: int
     pattern: str
-    #: They bring this one file back, and leave its neighbours ignored.
+    #: They un-ignore this one file, and leave its neighbours ignored.
     additions: tuple[Addition, ...]
 
     @property
@@ -61,19 +64,20 @@ def why_ignored(git: Git, path: str) -> Ignoring | None:
     if file not in matches:
         return None
     matches |= _matches(git, [name for folder in folders for name in (folder, folder + "/")], "--no-index")
-    # Git never looks into an ignored folder, so each one from the outermost down must be opened.
-    first = next((place for place, folder in enumerate(folders) if _is_shut(git, folder, matches)), len(folders))
-    shut, match = folders[first:], matches[file]
-    home = _home(git, match.source, [*shut, file][0])
-    homes = [home, *(folder for folder in folders if shut and len(folder) > len(home) and _has_rules(git, folder))]
+    # Git never looks into an ignored folder, so each one from the outermost down must be un-ignored.
+    ignored = list(dropwhile(lambda folder: not _is_ignored(git, folder, matches), folders))
+    match = matches[file]
+    outermost = _overriding_folder(git, match.source, [*ignored, file][0])
+    deeper = [folder for folder in folders if ignored and len(folder) > len(outermost) and _has_gitignore(git, folder)]
     additions = (
-        Addition(_from_root(git, posixpath.join(folder, _IGNORE_FILE)), _lines(folder, shut, file)) for folder in homes
+        Addition(_from_root(git, posixpath.join(folder, _IGNORE_FILE)), _unignoring_lines(folder, ignored, file))
+        for folder in (outermost, *deeper)
     )
     return Ignoring(_from_root(git, match.source), int(match.line), match.pattern, tuple(additions))
 
 
 def _matches(git: Git, paths: list[str], *options: str) -> dict[str, _Match]:
-    feed = b"".join(os.fsencode("./" + path) + b"\0" for path in paths)
+    feed = join_fields("./" + path for path in paths)
     # 128 is git's answer for a path behind a symbolic link or inside a submodule.
     output = git.run("check-ignore", "--verbose", "-z", "--stdin", *options, feed=feed, allowed=(0, 1, 128))
     fields = iter(split_fields(output))
@@ -84,7 +88,7 @@ def _matches(git: Git, paths: list[str], *options: str) -> dict[str, _Match]:
     }
 
 
-def _is_shut(git: Git, folder: str, matches: dict[str, _Match]) -> bool:
+def _is_ignored(git: Git, folder: str, matches: dict[str, _Match]) -> bool:
     if os.path.isdir(os.path.join(git.top, folder)):
         return folder in matches
     # Only a final slash tells git that an absent name is a folder, but then `folder/*` matches it too.
@@ -92,7 +96,7 @@ def _is_shut(git: Git, folder: str, matches: dict[str, _Match]) -> bool:
     return match is not None and (match.pattern.endswith("/") or match == matches.get(folder))
 
 
-def _home(git: Git, source: str, ignored: str) -> str:
+def _overriding_folder(git: Git, source: str, ignored: str) -> str:
     """The folder whose `.gitignore` outranks the pattern. Any of them outranks info/exclude and the global file."""
     folder, name = posixpath.split(source)
     if name == _IGNORE_FILE and (not folder or is_under(ignored, folder)):
@@ -100,16 +104,16 @@ def _home(git: Git, source: str, ignored: str) -> str:
     return git.prefix.rstrip("/") if ignored.startswith(git.prefix) else ""
 
 
-def _has_rules(git: Git, folder: str) -> bool:
+def _has_gitignore(git: Git, folder: str) -> bool:
     return os.path.isfile(os.path.join(git.top, folder, _IGNORE_FILE))
 
 
-def _lines(home: str, shut: list[str], file: str) -> tuple[str, ...]:
+def _unignoring_lines(base: str, ignored_folders: list[str], file: str) -> tuple[str, ...]:
     def pattern(path: str) -> str:
-        inner = _GLOB_SYNTAX.sub(r"\\\g<0>", path[len(home) :].lstrip("/"))
+        inner = _GLOB_SYNTAX.sub(r"\\\g<0>", path[len(base) :].lstrip("/"))
         return inner if "/" in inner else "/" + inner
 
-    below = [pattern(folder) for folder in shut if len(folder) > len(home)]
+    below = [pattern(folder) for folder in ignored_folders if len(folder) > len(base)]
     return (*(line for folder in below for line in (f"!{folder}/", f"{folder}/*")), "!" + pattern(file))
 
 

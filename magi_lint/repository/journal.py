@@ -1,7 +1,7 @@
 """The record of a transaction under way, from which it is undone if it is cut short.
 
-A transaction is a list of renames. The list is stored under one name while the drafts are made, under another while
-the renames are done, and under the first again while the drafts are cleared away.
+A transaction is a list of renames. New contents are first written to temporary files, the drafts. The list is stored
+as `drafts.json` while those are written or cleared away, and as `journal.json` while the renames are done.
 """
 
 import hashlib
@@ -14,7 +14,7 @@ from typing import NamedTuple
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import listing, say
 from magi_lint.repository.disk import stays_inside
-from magi_lint.repository.writing import UNSEEN, write_draft
+from magi_lint.repository.writing import HIDDEN_FROM_GIT, write_draft
 
 WORK_FOLDER = ".magi-lint-work"
 _VERSION = 1
@@ -22,7 +22,7 @@ _UNWRITTEN, _IDLE, _RENAMING = "journal.part", "drafts.json", "journal.json"
 
 
 def work_file(root: str, name: str) -> str:
-    return os.path.join(root, WORK_FOLDER, UNSEEN, name)
+    return os.path.join(root, WORK_FOLDER, HIDDEN_FROM_GIT, name)
 
 
 def fingerprint(data: bytes) -> str:
@@ -36,7 +36,7 @@ def content_at(path: str) -> bytes | None:
         return file.read()
 
 
-def _place(root: str) -> int:
+def _work_folder_inode(root: str) -> int:
     """Tells a journal that was written here from one that was copied here, or came in an archive."""
     return os.stat(os.path.join(root, WORK_FOLDER)).st_ino
 
@@ -65,14 +65,14 @@ class Journal(NamedTuple):
         return os.path.join(self.root, path)
 
     def store(self) -> None:
-        facts = {
+        stored = {
             "version": _VERSION,
-            "place": _place(self.root),
+            "place": _work_folder_inode(self.root),
             "steps": self.steps,
             "scratch_folders": self.scratch_folders,
             "new_folders": self.new_folders,
         }
-        write_draft(work_file(self.root, _UNWRITTEN), json.dumps(facts).encode())
+        write_draft(work_file(self.root, _UNWRITTEN), json.dumps(stored).encode())
         self._rename(_UNWRITTEN, _IDLE)
 
     def begin(self) -> None:
@@ -111,7 +111,7 @@ class Journal(NamedTuple):
         """Puts back what was renamed. Returns the files that were edited since, which are left as they are."""
         edited = []
         for step in reversed(self.done()):
-            if step.fingerprint is not None and not self._holds(step.target, step.fingerprint):
+            if step.fingerprint is not None and not self._has_content(step.target, step.fingerprint):
                 edited.append(step.path)
             elif step.backup is not None:
                 os.replace(self.full(step.backup), self.full(step.target))
@@ -119,7 +119,7 @@ class Journal(NamedTuple):
                 os.replace(self.full(step.target), self.full(step.source))
         return edited
 
-    def _holds(self, path: str, expected: str) -> bool:
+    def _has_content(self, path: str, expected: str) -> bool:
         return (content := content_at(self.full(path))) is not None and fingerprint(content) == expected
 
 
@@ -134,7 +134,7 @@ def _load(root: str, name: str) -> Journal | None:
         paths = (*renamed, *journal.scratch_folders, *journal.new_folders)
         if (
             stored["version"] == _VERSION
-            and (stored["place"] == _place(root) or all(stays_inside(root, path) for path in paths))
+            and (stored["place"] == _work_folder_inode(root) or all(stays_inside(root, path) for path in paths))
             and all(os.path.basename(folder).startswith(".magi-lint-") for folder in journal.scratch_folders)
         ):
             return journal

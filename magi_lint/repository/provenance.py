@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections.abc import Iterable, Sequence
 
-from magi_lint.repository.git import Git, split_fields
+from magi_lint.repository.git import Git, join_fields, split_fields
 
 
 def blame(git: Git, path: str, content: bytes) -> dict[int, str]:
@@ -25,19 +25,19 @@ def blame(git: Git, path: str, content: bytes) -> dict[int, str]:
 
 
 def parents(git: Git, commit: str) -> list[str]:
-    return git.run("rev-parse", f"{commit}^@").decode().split()
+    return git.words("rev-parse", f"{commit}^@")
 
 
 def merges_of(git: Git, paths: Iterable[str]) -> list[list[str]]:
     """The parents of each merge that combined different states of these files, the one under way included."""
     asked = ("--literal-pathspecs", "rev-list", "--merges", "HEAD", "--", *(git.prefix + path for path in paths))
-    merges = [parents(git, commit) for commit in git.run(*asked).decode().split()]
+    merges = [parents(git, commit) for commit in git.words(*asked)]
     return [*merges, ["HEAD", other]] if (other := git.merging()) else merges
 
 
 def commits_only_in(git: Git, tip: str, tips: Sequence[str]) -> set[str]:
     """The commits that `tip` has and the other `tips` lack."""
-    return set(git.run("rev-list", tip, *(f"^{other}" for other in tips if other != tip), "--").decode().split())
+    return set(git.words("rev-list", tip, *(f"^{other}" for other in tips if other != tip), "--"))
 
 
 def files_in(git: Git, commit: str, folder: str) -> list[str]:
@@ -76,11 +76,8 @@ def files_ever_under(git: Git, folder: str) -> list[str]:
 
 def generated_or_vendored(git: Git, paths: Iterable[str]) -> set[str]:
     """Those that `.gitattributes` marks so for GitHub's Linguist."""
-    feed = b"".join(os.fsencode(git.prefix + path) + b"\0" for path in paths)
-    output = git.run(
-        "check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored", feed=feed, allowed=(0, 128)
-    )
-    fields = os.fsdecode(output).split("\0")
-    return set(
-        git.local(path for path, value in zip(fields[::3], fields[2::3], strict=False) if value in ("set", "true"))
-    )
+    feed = join_fields(git.prefix + path for path in paths)
+    asked = ("check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored")
+    fields = split_fields(git.run(*asked, feed=feed, allowed=(0, 128)))
+    marked = (path for path, value in zip(fields[::3], fields[2::3], strict=False) if value in ("set", "true"))
+    return set(git.local(marked))

@@ -13,7 +13,8 @@ from magi_lint.base.paths import path_key
 CONFIG_NAMES = (".magi-lint.yaml", ".magi-lint.yml")
 
 
-def configures_us(pyproject: bytes) -> bool:
+def mentions_our_table(pyproject: bytes) -> bool:
+    """A quick test that spares parsing the TOML. It may be true of a file that only mentions the table."""
     return b"tool.magi-lint" in pyproject or b'tool."magi-lint"' in pyproject
 
 
@@ -23,17 +24,18 @@ def _upwards(folder: str) -> Iterator[str]:
         yield (folder := parent)
 
 
-def _is_marked(folder: str) -> bool:
+def _has_root_marker(folder: str) -> bool:
     if any(os.path.lexists(os.path.join(folder, name)) for name in (*CONFIG_NAMES, ".git")):
         return True
     pyproject = os.path.join(folder, "pyproject.toml")
     if not os.path.isfile(pyproject) or not os.access(pyproject, os.R_OK):
         return False
     with open(pyproject, "rb") as file:
-        return configures_us(file.read(limits.RECORD_BYTES))
+        return mentions_our_table(file.read(limits.RECORD_BYTES))
 
 
 def find_root(given: str | None, paths: Sequence[str] = ()) -> str:
+    """`--root`; else the nearest folder with a config or `.git`; else one that holds `docs/` or `.planning/`."""
     if given is not None:
         if not os.path.isdir(given):
             raise UsageError(
@@ -45,11 +47,13 @@ def find_root(given: str | None, paths: Sequence[str] = ()) -> str:
     except ValueError:
         raise UsageError(say("the paths lie on different drives; check one project at a time")) from None
     folders = list(_upwards(start if os.path.isdir(start) else os.path.dirname(start)))
-    marked = next(filter(_is_marked, folders), None)
+    marked = next(filter(_has_root_marker, folders), None)
     if marked is None:
-        holders = (os.path.dirname(folder) for folder in folders if os.path.basename(folder) in ("docs", ".planning"))
+        above_records = (
+            os.path.dirname(folder) for folder in folders if os.path.basename(folder) in ("docs", ".planning")
+        )
         holds_records = any(os.path.isdir(os.path.join(folders[0], name)) for name in ("docs", ".planning"))
-        marked = folders[0] if holds_records else next(holders, None)
+        marked = folders[0] if holds_records else next(above_records, None)
     if marked is None:
         marked = os.getcwd() if os.getcwd() in folders else folders[0]
     return os.path.realpath(marked)

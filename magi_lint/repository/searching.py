@@ -1,7 +1,7 @@
 """Which files need reading to search a tree. Nothing here makes git fetch."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from magi_lint.base.errors import Unreadable
@@ -21,9 +21,8 @@ class Tracked:
         self._tree = tree
         self._git = git
         self._follows_disk = isinstance(tree, CheckedOutIndex) or not isinstance(tree, Snapshot)
-        self._unsaved: Collection[str] = getattr(tree, "unsaved", ())
         self._entries: Mapping[str, Entry] = tree.entries if isinstance(tree, Snapshot) else git.index
-        edited = {*self._unsaved, *(self._git.modified if self._follows_disk else ())}
+        edited = {*tree.unsaved, *(git.modified if self._follows_disk else ())}
         #: The blob of each file. One that was edited since it was staged has none yet.
         self.blobs = {path: entry.blob for path, entry in self._entries.items() if entry.mode not in (LINK, SUBMODULE)}
         for path in edited.intersection(self.blobs):
@@ -35,21 +34,21 @@ class Tracked:
     def _is_on_disk(self, path: str) -> bool:
         """Whether the disk has the very content that the tree has."""
         entry = self._git.index.get(path)
-        if entry is None or entry.skipped or path in self._unsaved:
+        if entry is None or entry.skipped or path in self._tree.unsaved:
             return False
         return self._follows_disk or (entry.blob == self._entries[path].blob and path not in self._git.modified)
 
     def lacking(self, paths: Sequence[str], needles: Sequence[str], limit: int) -> set[str]:
-        """Those that are surely text within the limit, with none of the needles in any case.
+        """The paths that are surely text within the size limit, and that hold none of the needles, ignoring case.
 
         Git searches the checkout, which is faster than the object store and has no missing blobs.
         """
         sizes = {path: size_on_disk(self._tree, path) for path in paths if self._is_on_disk(path)}
         huge = [path for path, size in sizes.items() if size > limit]
-        limits = [f":(literal){self._git.prefix or '.'}"]
-        limits += [f":(literal,exclude){self._git.prefix}{path}" for path in huge[:_MOST_EXCLUDED]]
+        pathspecs = [f":(literal){self._git.prefix or '.'}"]
+        pathspecs += [f":(literal,exclude){self._git.prefix}{path}" for path in huge[:_MOST_EXCLUDED]]
         patterns = [part for needle in needles for part in ("-e", needle)]
-        asked = ("grep", "-zILiF", "--no-color", "--no-recurse-submodules", *patterns, "--", *limits)
+        asked = ("grep", "-zILiF", "--no-color", "--no-recurse-submodules", *patterns, "--", *pathspecs)
         listed = split_fields(self._git.offline.run("--no-literal-pathspecs", *asked, allowed=(0, 1)))
         return set(self._git.local(listed)).intersection(sizes).difference(huge)
 
@@ -69,8 +68,8 @@ class Tracked:
             stored = stored[done:]
 
     def _is_stored(self, path: str) -> bool:
-        """Whether its content is to be had from git alone."""
-        if not self.blobs.get(path) or path in self._unsaved:
+        """Whether its content must be read from git, and not from the disk."""
+        if not self.blobs.get(path):
             return False
         return not (self._follows_disk and os.path.lexists(f"{self._tree.root}/{path}"))
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Mapping
 
-from magi_lint.repository.git import Git
+from magi_lint.repository.git import Git, join_fields
 
 
 def unstaged(git: Git, paths: Collection[str]) -> set[str]:
@@ -26,7 +26,7 @@ def is_on_github(git: Git) -> bool:
 
 
 def stage_renames(git: Git, names: Mapping[str, str]) -> None:
-    """Each entry moves to its new name with the content that it had. A file in conflict is left to its owner.
+    """Each entry moves to its new name with the content that it had. A file in conflict is left as it is.
 
     `git add --intent-to-add` will not do: pre-commit empties such a file when it puts unstaged changes aside.
     """
@@ -35,4 +35,4 @@ def stage_renames(git: Git, names: Mapping[str, str]) -> None:
         if (entry := entries.get(old)) and not entry.unmerged:
             lines += [f"0 {entry.blob}\t{git.prefix}{old}", f"{entry.mode} {entry.blob}\t{git.prefix}{new}"]
     if lines:
-        git.run("update-index", "-z", "--index-info", feed=os.fsencode("\0".join(lines) + "\0"))
+        git.run("update-index", "-z", "--index-info", feed=join_fields(lines))

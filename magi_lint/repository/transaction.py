@@ -14,7 +14,7 @@ from magi_lint.base.language import say
 from magi_lint.repository.journal import WORK_FOLDER, Journal, Step, content_at, fingerprint, recover, work_file
 from magi_lint.repository.root import as_on_disk
 from magi_lint.repository.writing import (
-    UNSEEN,
+    HIDDEN_FROM_GIT,
     inside,
     naming_errors,
     refuse_existing,
@@ -25,7 +25,7 @@ from magi_lint.repository.writing import (
     write_draft,
 )
 
-_PATIENCE_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 _RETRY_SECONDS = 0.02
 _MOST_RACES = 25
 #: On Windows, a lock that another process holds does not always come with the error number that says so.
@@ -58,19 +58,19 @@ class Lock(NamedTuple):
 
 @contextmanager
 def project_lock(root: str) -> Iterator[Lock]:
-    """Waits for other writers. The system frees the lock if the process dies. It cannot be taken twice over."""
+    """Waits for other writers. The system frees the lock if the process dies. It is not re-entrant."""
     if os.path.islink(folder := os.path.join(root, WORK_FOLDER)):
         refuse_existing(folder, WORK_FOLDER)
     with ExitStack() as stack:
         with naming_errors(folder):
-            stack.enter_context(_holding(work_file(root, "lock")))
+            stack.enter_context(_locked(work_file(root, "lock")))
             notices = recover(root)
         yield Lock(root, notices)
 
 
 @contextmanager
-def _holding(path: str) -> Iterator[None]:
-    deadline, races = time.monotonic() + _PATIENCE_SECONDS, 0
+def _locked(path: str) -> Iterator[None]:
+    deadline, races = time.monotonic() + _TIMEOUT_SECONDS, 0
     while time.monotonic() < deadline:
         with ExitStack() as stack:
             # These run once the file is closed: Windows removes no open file, and NFS keeps it under another name.
@@ -94,26 +94,26 @@ def _holding(path: str) -> Iterator[None]:
                 yield
                 return
         time.sleep(_RETRY_SECONDS)
-    raise UsageError(say("another magi-lint has held the lock for {n} s; nothing was written", n=_PATIENCE_SECONDS))
+    raise UsageError(say("another magi-lint has held the lock for {n} s; nothing was written", n=_TIMEOUT_SECONDS))
 
 
 def vet(root: str, changes: Iterable[FileChange]) -> list[FileChange]:
-    """The changes that do something. Raises what `commit` would refuse them with, so that a dry run can too."""
+    """Drops the changes that do nothing, and raises for any that `commit` would refuse. A dry run calls it too."""
     by_file: dict[str, FileChange] = {}
     for change in changes:
         if change.before == change.after and change.moved_to is None:
             continue
         with naming_errors(change.path):
-            _vet(root, change)
+            _check_applies(root, change)
         for path in filter(None, (change.path, change.moved_to)):
-            first = by_file.setdefault(_real(root, path), change)
+            first = by_file.setdefault(_real_path(root, path), change)
             if first[1:] != change[1:]:
                 message = say("{one} and {other} are one file; nothing was written", one=first.path, other=path)
                 raise UsageError(message)
     return list(dict.fromkeys(by_file.values()))
 
 
-def _vet(root: str, change: FileChange) -> None:
+def _check_applies(root: str, change: FileChange) -> None:
     full = change.path if os.path.isabs(change.path) else inside(root, change.path)
     if change.before is None:
         refuse_existing(full, change.path)
@@ -136,12 +136,12 @@ def _vet(root: str, change: FileChange) -> None:
             raise UsageError(message)
 
 
-def _real(root: str, path: str) -> str:
+def _real_path(root: str, path: str) -> str:
     return os.path.realpath(os.path.join(root, path)).removeprefix(os.path.join(root, "")).replace(os.sep, "/")
 
 
 class _DraftLayout:
-    """Where the drafts go: beside their files, since a rename cannot cross from one mount to another."""
+    """Where the temporary files go: beside their targets, since a rename cannot cross from one mount to another."""
 
     def __init__(self, root: str) -> None:
         self._root = root
@@ -156,10 +156,10 @@ class _DraftLayout:
             folder = posixpath.dirname(folder)
         self.new_folders.update(dict.fromkeys(reversed(missing)))
         self.scratch_folders[scratch := posixpath.join(folder, self._name)] = None
-        return f"{scratch}/{UNSEEN}/{name}"
+        return f"{scratch}/{HIDDEN_FROM_GIT}/{name}"
 
     def steps(self, number: int, change: FileChange) -> Iterator[Step]:
-        path, real = change.path, _real(self._root, change.path)
+        path, real = change.path, _real_path(self._root, change.path)
         if change.after is None:
             yield Step(path, path, self.beside(path.replace(os.sep, "/"), f"{number}.old"))
         elif change.after != change.before:
@@ -179,8 +179,8 @@ def _write_all(root: str, changes: Sequence[FileChange]) -> None:
             journal.store()
         for change, step in planned:
             with naming_errors(step.path):
-                _prepare(journal, change, step)
-        vet(root, changes)  # drafting takes time, and an editor takes no lock
+                _write_drafts(journal, change, step)
+        vet(root, changes)  # writing the drafts takes time, and an editor takes no lock
         with naming_errors(changes[0].path):
             journal.begin()
     except BaseException:
@@ -198,7 +198,7 @@ def _write_all(root: str, changes: Sequence[FileChange]) -> None:
         journal.close()
 
 
-def _prepare(journal: Journal, change: FileChange, step: Step) -> None:
+def _write_drafts(journal: Journal, change: FileChange, step: Step) -> None:
     """All that needs room on the disk is done here, before any file is touched."""
     source, target = journal.full(step.source), journal.full(step.target)
     os.makedirs(os.path.dirname(target), exist_ok=True)

@@ -16,7 +16,7 @@ _LONGEST_PATH = 1000
 
 
 class Version(NamedTuple):
-    """A file's content, as an id and the means to get it."""
+    """A file's blob id, and a function that reads its content."""
 
     id: str
     read: Callable[[], bytes]

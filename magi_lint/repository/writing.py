@@ -14,7 +14,7 @@ from magi_lint.repository.disk import DiskTree, stays_inside
 _STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2, "/dev/fd/1": 1, "/dev/fd/2": 2}
 #: Git neither shows nor commits what lies in a folder of this name, from the instant that it is made.
 #: A `.gitignore` of ours would itself be seen if the process were killed while writing it.
-UNSEEN = ".git"
+HIDDEN_FROM_GIT = ".git"
 _ANY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
@@ -26,7 +26,7 @@ def inside(root: str, path: str) -> str:
 
 
 def current_content(root: str, path: str, limit: int) -> bytes:
-    """What a file holds before it is added to; nothing if it is absent."""
+    """The content of a file that is about to be appended to; empty if it is absent."""
     disk = DiskTree(root, None)
     try:
         return disk.read(path, limit) if disk.has(path) else b""
@@ -66,7 +66,7 @@ def scratch_name() -> str:
 
 
 def write_draft(draft: str, data: bytes, *, like: str | None = None, durable: bool = True) -> None:
-    """A new file, with the mode and, as far as we may give it away, the owner of the file `like`."""
+    """Writes a new temporary file, with the mode of the file `like`, and with its owner where that is permitted."""
     os.makedirs(os.path.dirname(draft), exist_ok=True)
     with open(draft, "xb") as file:
         if like is not None and os.path.exists(like):
@@ -89,7 +89,7 @@ def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
                 device.write(data)
             return
         refuse_read_only(real := os.path.realpath(path), path)
-        draft = os.path.join(os.path.dirname(real), scratch_name(), UNSEEN, "draft")
+        draft = os.path.join(os.path.dirname(real), scratch_name(), HIDDEN_FROM_GIT, "draft")
         try:
             write_draft(draft, data, like=real, durable=durable)
             os.replace(draft, real)
@@ -103,8 +103,8 @@ def remove_file(path: str) -> None:
         os.unlink(path)
 
 
-def remove_empty_folders(unseen: str) -> None:
-    """Removes an `UNSEEN` folder and the one above it, each only if it is empty."""
-    for folder in (unseen, os.path.dirname(unseen)):
+def remove_empty_folders(hidden: str) -> None:
+    """Removes a `HIDDEN_FROM_GIT` folder and the one above it, each only if it is empty."""
+    for folder in (hidden, os.path.dirname(hidden)):
         with suppress(OSError):
             os.rmdir(folder)

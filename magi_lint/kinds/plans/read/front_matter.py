@@ -10,7 +10,7 @@ import yaml
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
-from magi_lint.base.yaml_nodes import InvalidYaml, Node, load
+from magi_lint.base.yaml_nodes import InvalidYaml, Node, events, load
 from magi_lint.kinds.plans import vocabulary
 from magi_lint.kinds.plans.model import FrontMatterProblem
 from magi_lint.markup.document import Document
@@ -21,8 +21,6 @@ _FENCE = "---"
 _LONGEST_PREAMBLE = 20
 
 _MAY_HAVE_PROPERTY = pattern(r"(?<![^\s\[{,])[&!]")
-#: PyYAML takes these for line ends, and GSD does not.
-_NO_LINE_ENDS = str.maketrans("\u2028\u2029\x85", "   ")
 _SURROGATE = pattern(r"(?<=\\)u[dD][89a-fA-F][0-9a-fA-F]{2}")
 _TAGS_OF_TEXT = (None, "!", *(f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map")))
 #: GSD tries a second time, with each such top-level value taken as plain text.
@@ -140,13 +138,9 @@ def _read_block(block: list[str], first_line: int) -> FrontMatter:
     return FrontMatter(_salvage(block, first_line), problem)
 
 
-def _events(block: list[str]) -> Iterator[yaml.Event]:
-    return yaml.parse("\n".join(block).translate(_NO_LINE_ENDS), Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-
-
 def _refused(block: list[str], first_line: int) -> Stated | None:
     """The first piece of sound YAML that GSD refuses."""
-    for event in _events(block):
+    for event in events("\n".join(block)):
         line = first_line + (event.start_mark.line if event.start_mark else 0)
         if getattr(event, "anchor", None):
             return Stated(say("GSD refuses YAML anchors; write the value out, or quote one that starts with &"), line)
@@ -168,11 +162,11 @@ def _gsd_reads(block: list[str]) -> bool:
 
 
 def _is_one_mapping(block: list[str]) -> bool:
-    events = list(_events(block))
-    roots = [root for event, root in pairwise(events) if isinstance(event, yaml.DocumentStartEvent)]
-    aliases = {event.anchor for event in events if isinstance(event, yaml.AliasEvent)}
-    anchors = {getattr(event, "anchor", None) for event in events if not isinstance(event, yaml.AliasEvent)}
-    is_text = all(getattr(event, "tag", None) in _TAGS_OF_TEXT for event in events)
+    parsed = list(events("\n".join(block)))
+    roots = [root for event, root in pairwise(parsed) if isinstance(event, yaml.DocumentStartEvent)]
+    aliases = {event.anchor for event in parsed if isinstance(event, yaml.AliasEvent)}
+    anchors = {getattr(event, "anchor", None) for event in parsed if not isinstance(event, yaml.AliasEvent)}
+    is_text = all(getattr(event, "tag", None) in _TAGS_OF_TEXT for event in parsed)
     return list(map(type, roots)) == [yaml.MappingStartEvent] and aliases <= anchors and is_text
 
 
