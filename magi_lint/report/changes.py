@@ -8,7 +8,7 @@ from magi_lint.base.decoding import decode, lines_with_ends, split_lines
 from magi_lint.base.language import say
 from magi_lint.repository.transaction import FileChange
 
-_EXCERPT = 100
+_EXCERPT_LENGTH = 100
 
 
 class Left(NamedTuple):
@@ -35,7 +35,9 @@ class Changed(NamedTuple):
 
 def _diff(change: FileChange) -> str:
     old, new = change.path, change.moved_to
-    patch = _unified(old, change.before or b"", change.after or b"")
+    before, after = (lines_with_ends(decode(data or b"").text) for data in (change.before, change.after))
+    lines = difflib.unified_diff(before, after, f"a/{old}", f"b/{old}")
+    patch = "".join(line if line[-1] in "\r\n" else line + "\n\\ No newline at end of file\n" for line in lines)
     if new is None:
         return patch
     header = f"diff --git a/{old} b/{new}\nrename from {old}\nrename to {new}\n"
@@ -75,8 +77,8 @@ def _changed_lines(before: bytes, after: bytes) -> Iterator[tuple[int, str]]:
 def _excerpt(old: str, new: str) -> str:
     """The line, or the part of a long one around its first change."""
     same = next((n for n, (was, now) in enumerate(zip(old, new, strict=False)) if was != now), len(old))
-    start = max(same - _EXCERPT // 2, 0) if len(new) > _EXCERPT else 0
-    return "…" * bool(start) + new[start : start + _EXCERPT].strip() + "…" * (len(new) > start + _EXCERPT)
+    start = max(same - _EXCERPT_LENGTH // 2, 0) if len(new) > _EXCERPT_LENGTH else 0
+    return "…" * bool(start) + new[start : start + _EXCERPT_LENGTH].strip() + "…" * (len(new) > start + _EXCERPT_LENGTH)
 
 
 def left_lines(changed: Changed) -> Iterator[str]:
@@ -91,9 +93,3 @@ def lines(changed: Changed) -> Iterator[str]:
     if not changed.changes:
         yield say("Nothing to change.")
     yield from left_lines(changed)
-
-
-def _unified(path: str, before: bytes, after: bytes) -> str:
-    old, new = (lines_with_ends(decode(data).text) for data in (before, after))
-    lines = difflib.unified_diff(old, new, f"a/{path}", f"b/{path}")
-    return "".join(line if line[-1] in "\r\n" else line + "\n\\ No newline at end of file\n" for line in lines)

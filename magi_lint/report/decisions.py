@@ -1,12 +1,12 @@
 """The output of `list` and `search`, and the lines that `why` shares with them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from magi_lint.base.language import count, listing, say
-from magi_lint.core.finding import NotChecked
 from magi_lint.decisions.entries import ListedDecision, Listing, attention_name, guard_name, kind_name, state_name
-from magi_lint.report.safety import inert, json_text
+from magi_lint.report.safety import as_lines, inert, json_text
+from magi_lint.report.summary import gap_lines, gaps_json
 from magi_lint.report.text import width
 
 if TYPE_CHECKING:
@@ -25,21 +25,8 @@ def heading(decision: "Decision | SearchResult", quotation: str = "") -> str:
     """Its title. A `D-nn` has its id too, and only that where its title is just the start of the quotation."""
     if decision.kind != "plan" or decision.id == decision.title:
         return decision.title
-    return (
-        decision.id if quotation.startswith(decision.title.removesuffix("...")) else f"{decision.id}: {decision.title}"
-    )
-
-
-def gap_lines(gaps: Iterable[NotChecked]) -> Iterator[str]:
-    return (say("Not checked: {what}.", what=gap.message) for gap in gaps)
-
-
-def gaps_json(gaps: Iterable[NotChecked]) -> list[dict[str, object]]:
-    return [{"reason": gap.reason, "count": gap.count, "message": gap.message} for gap in gaps]
-
-
-def as_lines(*lines: str) -> str:
-    return "".join(inert(line) + "\n" for line in lines)
+    is_repeated = quotation.startswith(decision.title.removesuffix("..."))
+    return decision.id if is_repeated else f"{decision.id}: {decision.title}"
 
 
 def list_text(listed: Listing, *, quotations: bool = False) -> str:
@@ -58,13 +45,18 @@ def _table(rows: Sequence[ListedDecision], *, quotations: bool) -> Iterator[str]
     widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
     for row, own in zip(rows, cells, strict=True):
         start = "  " + "".join(it + " " * (room - width(it) + 2) for it, room in zip(own, widths, strict=True) if room)
-        notes = dict.fromkeys(
-            [guard_name(row.guard)] * (row.guard != "none") + list(map(attention_name, row.attention))
-        )
-        notes |= dict.fromkeys([status_label(row)] * bool(row.successors))
+        notes = dict.fromkeys(_notes(row))
         yield start + row.title + (f"  [{say(', ').join(notes)}]" if notes else "")
         if quotations and row.beyond_title:
             yield f"      {row.beyond_title}"
+
+
+def _notes(row: ListedDecision) -> Iterator[str]:
+    if row.guard != "none":
+        yield guard_name(row.guard)
+    yield from map(attention_name, row.attention)
+    if row.successors:
+        yield status_label(row)
 
 
 def _cells(row: ListedDecision) -> tuple[str, str, str]:

@@ -70,7 +70,7 @@ def _drawing(boxes: list[Box], curves: list[Curve], beneath: int) -> Drawing:
 def draw_relations(graph: Graph) -> Drawing | None:
     """Records that have a relation, in their order, joined by arcs on the left; the logs stand on the right.
 
-    Citations make a web that no layout in columns shows well. The loosest kinds are left out until the rest fit.
+    Citations make a web that no layout in columns shows well. The weakest kinds are left out until the rest fit.
     """
     edges = list(graph.edges)
     for kind in reversed(KINDS):
@@ -106,7 +106,7 @@ def _arc(start: Box, end: Box, step: float) -> str:
     if end.x > start.x:
         x, y1, y2 = start.x + start.width, start.y + BOX_HEIGHT // 2, end.y + BOX_HEIGHT // 2
         return f"M{x},{y1} C{x + _GAP // 2},{y1} {x + _GAP // 2},{y2} {end.x},{y2}"
-    # Arcs leave a box above its middle and arrive below it, so that two ways between one pair stay apart.
+    # Arcs leave a box above its middle and arrive below it, so that two arcs between one pair stay apart.
     y1, y2 = start.y + BOX_HEIGHT // 3, end.y + 2 * BOX_HEIGHT // 3
     x = round(start.x - 4 / 3 * (_NARROWEST_ARC + abs(end.y - start.y) / _LIST_ROW * step))
     return f"M{start.x},{y1} C{x},{y1} {x},{y2} {end.x},{y2}"

@@ -7,8 +7,7 @@ from magi_lint.base.language import count, say
 from magi_lint.decisions.entries import attention_name, guard_name, state_name
 from magi_lint.decisions.statistics import INCONCLUSIVE_LIMIT, AdrCounts, Figures, Statistics
 from magi_lint.decisions.writes import Audit, Declared
-from magi_lint.report.decisions import as_lines
-from magi_lint.report.safety import json_text
+from magi_lint.report.safety import as_lines, json_text
 from magi_lint.report.text import width
 
 _NAME_CELLS, _FIGURE_CELLS = 30, 10
@@ -22,8 +21,8 @@ def stats_json(adrs: AdrCounts, stats: Statistics) -> str:
             "since": stats.since,
             "until": stats.until,
             "metrics": {"path": stats.metrics_path, "state": stats.metrics_state},
-            "months": [{"month": month, **_described(figures)} for month, figures in stats.months.items()],
-            "total": _described(stats.total),
+            "months": [{"month": month, **_figures_json(figures)} for month, figures in stats.months.items()],
+            "total": _figures_json(stats.total),
             "invalid_lines": [{"line": line.number, "message": line.flaw} for line in stats.invalid_lines],
             "undated_probes": stats.undated_probes,
             "unreadable": stats.unreadable,
@@ -31,7 +30,7 @@ def stats_json(adrs: AdrCounts, stats: Statistics) -> str:
     )
 
 
-def _described(figures: Figures) -> dict[str, Any]:
+def _figures_json(figures: Figures) -> dict[str, Any]:
     return {
         **figures.recorded._asdict(),
         "review_rubric": figures.review_rubric,

@@ -4,7 +4,7 @@ from magi_lint.base.language import say, shorten, speaking
 from magi_lint.core.finding import Finding, Report
 from magi_lint.decisions.why import Answer
 from magi_lint.report.safety import inert, markdown_text
-from magi_lint.report.summary import Style, summary_lines, unreported_loosenings
+from magi_lint.report.summary import Style, missing_inputs, summary_lines, unreported_loosenings
 from magi_lint.report.why import as_markdown
 
 #: GitHub drops a larger summary whole.
@@ -15,25 +15,22 @@ _LOOSENING_CHARACTERS = 500
 _MOST_LOOSENINGS = 50
 
 
-def _data(text: str) -> str:
+def _escape_data(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
 
-def _property(text: str) -> str:
-    return _data(inert(text)).replace(":", "%3A").replace(",", "%2C")
+def _escape_property(text: str) -> str:
+    return _escape_data(inert(text)).replace(":", "%3A").replace(",", "%2C")
 
 
 def _annotation(finding: Finding, prefix: str) -> str:
     path = prefix + finding.path
-    where = f"file={_property(path)},line={finding.line},endLine={finding.line}"
+    where = f"file={_escape_property(path)},line={finding.line},endLine={finding.line}"
     where += f",col={finding.column},endColumn={finding.end_column}"
     # A step shows ten annotations of a kind; the rest are read in the log, which shows the message alone.
-    message = (
-        f"{inert(path)}:{finding.line}: [{finding.rule}] {inert(finding.message)}\n{say('help')}: {inert(finding.help)}"
-    )
-    return (
-        f"::{finding.severity} {where},title={_property(finding.rule)}::{_data(shorten(message, _MESSAGE_CHARACTERS))}"
-    )
+    message = f"{inert(path)}:{finding.line}: [{finding.rule}] {inert(finding.message)}"
+    text = shorten(f"{message}\n{say('help')}: {inert(finding.help)}", _MESSAGE_CHARACTERS)
+    return f"::{finding.severity} {where},title={_escape_property(finding.rule)}::{_escape_data(text)}"
 
 
 def _new_first(findings: list[Finding]) -> list[Finding]:
@@ -42,12 +39,12 @@ def _new_first(findings: list[Finding]) -> list[Finding]:
 
 
 def render(report: Report, style: Style) -> str:
-    gaps = (gap for gap in report.summary.not_checked if gap.rules and not gap.routine)
-    lines = [f"::warning title=magi-lint::{_data(inert(gap.message))}" for gap in gaps]
+    lines = [f"::warning title=magi-lint::{_escape_data(inert(gap.message))}" for gap in missing_inputs(report)]
     for item in unreported_loosenings(report) if style.shows_loosening else ():
-        where = f"file={_property(report.prefix + item.path)},line={item.line}"
+        where = f"file={_escape_property(report.prefix + item.path)},line={item.line}"
         message = f"{report.prefix}{item.path}:{item.line}: {item.message}"
-        lines.append(f"::warning {where},title={_property(say('Loosens the guard'))}::{_data(inert(message))}")
+        title = _escape_property(say("Loosens the guard"))
+        lines.append(f"::warning {where},title={title}::{_escape_data(inert(message))}")
     lines += [_annotation(finding, report.prefix) for finding in _new_first(report.findings)]
     return "".join(line + "\n" for line in (*lines, *map(inert, summary_lines(report))))
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from magi_lint.base.language import say
 from magi_lint.decisions.graphs import CITES, DECIDED_IN, SUPERSEDES, Arrow, Graph, Node
-from magi_lint.report.safety import inert, json_text
+from magi_lint.report.safety import as_lines, inert, json_text
 
 _RED, _GREY = "#d1242f", "#818b98"
 
 
-def _text(graph: Graph) -> Iterator[str]:
+def _text_lines(graph: Graph) -> Iterator[str]:
     def names(*nodes: str) -> str:
         return say(", ").join(graph.nodes[node].name for node in nodes)
 
@@ -33,8 +33,7 @@ def _text(graph: Graph) -> Iterator[str]:
 
 
 def as_text(graphs: Sequence[Graph]) -> str:
-    pages = ([graph.title, *(f"  {line}" for line in _text(graph))] for graph in graphs)
-    return "\n".join("".join(inert(line) + "\n" for line in page) for page in pages)
+    return "\n".join(as_lines(graph.title, *(f"  {line}" for line in _text_lines(graph))) for graph in graphs)
 
 
 def as_json(graphs: Sequence[Graph]) -> str:
@@ -45,7 +44,7 @@ def as_json(graphs: Sequence[Graph]) -> str:
                 {"id": id, "label": node.label, "kind": node.kind, "status": node.status}
                 for id, node in graph.nodes.items()
             ],
-            "edges": list(map(_described, graph.edges)),
+            "edges": list(map(_edge_json, graph.edges)),
             "overlaps": [found._asdict() for found in graph.overlaps],
         }
         for graph in graphs
@@ -53,7 +52,7 @@ def as_json(graphs: Sequence[Graph]) -> str:
     return json_text({"version": 1, "graphs": described})
 
 
-def _described(edge: Arrow) -> dict[str, object]:
+def _edge_json(edge: Arrow) -> dict[str, object]:
     return {
         "from": edge.earlier,
         "to": edge.later,
@@ -83,7 +82,7 @@ class _Link(NamedTuple):
     stroke: _Stroke
 
 
-def _drawn(graph: Graph, number: int) -> tuple[dict[str, Node], list[_Link]]:
+def _nodes_and_links(graph: Graph, number: int) -> tuple[dict[str, Node], list[_Link]]:
     ids = {node: f"g{number}n{place}" for place, node in enumerate(graph.nodes)}
     links = [
         _Link(
@@ -101,42 +100,42 @@ def _drawn(graph: Graph, number: int) -> tuple[dict[str, Node], list[_Link]]:
     return {ids[id]: node for id, node in graph.nodes.items()}, links
 
 
-def _mermaid(text: str) -> str:
+def _mermaid_string(text: str) -> str:
     return '"' + re.sub(r"[!-'*+;-@\[-`{-~]|:(?=\S)", lambda found: f"#{ord(found[0])};", inert(text) or " ") + '"'
 
 
 def as_mermaid(graphs: Sequence[Graph]) -> str:
     lines, drawn = ["flowchart LR"], 0
     for number, graph in enumerate(graphs):
-        nodes, links = _drawn(graph, number)
-        lines.append(f"  subgraph g{number}[{_mermaid(graph.title)}]")
+        nodes, links = _nodes_and_links(graph, number)
+        lines.append(f"  subgraph g{number}[{_mermaid_string(graph.title)}]")
         for id, node in nodes.items():
-            box = f"[{_mermaid(node.label)}]"
+            box = f"[{_mermaid_string(node.label)}]"
             lines.append(f"    {id}({box})" if node.kind == "log" else f"    {id}{box}")
         lines.append("  end")
         lines += [f"  style {id} color:{_GREY},stroke-dasharray:4" for id, node in nodes.items() if node.is_retired]
         for link in links:
-            lines.append(f"  {link.start} {link.stroke.mermaid}|{_mermaid(link.label)}| {link.end}")
+            lines.append(f"  {link.start} {link.stroke.mermaid}|{_mermaid_string(link.label)}| {link.end}")
             lines += [f"  linkStyle {drawn} stroke:{_RED},stroke-width:3px"] * link.in_cycle
             drawn += 1
     return "\n".join(lines) + "\n"
 
 
-def _dot(text: str) -> str:
+def _dot_string(text: str) -> str:
     return '"' + inert(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
 
 
 def as_dot(graphs: Sequence[Graph]) -> str:
     lines = ["digraph records {", "  rankdir=LR;", "  node [shape=box];"]
     for number, graph in enumerate(graphs):
-        nodes, links = _drawn(graph, number)
-        lines += [f"  subgraph cluster_{number} {{", f"    label={_dot(graph.title)};"]
+        nodes, links = _nodes_and_links(graph, number)
+        lines += [f"  subgraph cluster_{number} {{", f"    label={_dot_string(graph.title)};"]
         for id, node in nodes.items():
             style = ", shape=note" * (node.kind == "log") + f', style=dashed, fontcolor="{_GREY}"' * node.is_retired
-            lines.append(f"    {id} [label={_dot(node.label)}{style}];")
+            lines.append(f"    {id} [label={_dot_string(node.label)}{style}];")
         for link in links:
             style = f', color="{_RED}", penwidth=3' * link.in_cycle + link.stroke.dot
-            lines.append(f"    {link.start} -> {link.end} [label={_dot(link.label)}{style}];")
+            lines.append(f"    {link.start} -> {link.end} [label={_dot_string(link.label)}{style}];")
         lines.append("  }")
     return "\n".join([*lines, "}"]) + "\n"
 

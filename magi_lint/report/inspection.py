@@ -9,7 +9,7 @@ from magi_lint.core.finding import NotChecked
 from magi_lint.core.kind import NOT_A_RECORD
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Reading, Record
-from magi_lint.report.safety import inert, json_text
+from magi_lint.report.safety import as_lines, json_text
 
 
 class Inspected(NamedTuple):
@@ -54,4 +54,4 @@ def as_text(inspection: Inspection) -> str:
     for path, reading in inspection.unreadable.items():
         lines.append(say("{path}:{line}: cannot be read: {cause}", path=path, line=reading.line, cause=reading.cause))
     lines += [say("{path}: not taken for a record", path=path) for path in inspection.passed_over]
-    return "".join(inert(line) + "\n" for line in lines)
+    return as_lines(*lines)

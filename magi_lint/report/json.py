@@ -4,25 +4,21 @@ from collections import Counter
 
 from magi_lint.core.finding import Report
 from magi_lint.report.safety import inert, json_text
-from magi_lint.report.summary import Style
+from magi_lint.report.summary import Style, gaps_json
 
-_KEYS = ("rule", "severity", "path", "line", "column", "end_column", "message", "help", "fingerprint", "new")
+_FINDING_KEYS = ("rule", "severity", "path", "line", "column", "end_column", "message", "help", "fingerprint", "new")
+_TOTAL_KEYS = ("errors", "warnings", "waived", "baselined", "before_since", "history", "older_than_rule")
 _LOOSENING_KEYS = ("kind", "path", "line", "message")
 
 
 def render(report: Report, style: Style) -> str:
     summary = report.summary
     findings = [
-        {key: getattr(finding, key) for key in _KEYS}
+        {key: getattr(finding, key) for key in _FINDING_KEYS}
         | {"related": [{"path": other.path, "line": other.line, "message": other.message} for other in finding.related]}
         | {"fixable": bool(finding.fixes)}
         for finding in report.findings
     ]
-    totals = {
-        key: getattr(summary, key)
-        for key in ("errors", "warnings", "waived", "baselined", "before_since", "history", "older_than_rule")
-    }
-    gaps = [{"reason": gap.reason, "count": gap.count, "message": gap.message} for gap in summary.not_checked]
     by_rule = dict(Counter(finding.rule for finding in report.findings).most_common())
     return json_text(
         {
@@ -32,8 +28,8 @@ def render(report: Report, style: Style) -> str:
             "summary": {
                 "records": summary.records,
                 **summary.counts,
-                **totals,
-                "not_checked": gaps,
+                **{key: getattr(summary, key) for key in _TOTAL_KEYS},
+                "not_checked": gaps_json(summary.not_checked),
                 "by_rule": by_rule,
             },
         }

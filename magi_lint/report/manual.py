@@ -36,7 +36,7 @@ def translated_manual(rule: Rule) -> Manual:
     return manual._replace(summary=translated(manual.summary), why=translated(manual.why))
 
 
-def _needs(rule: Rule) -> str:
+def _traits(rule: Rule) -> str:
     notes = [
         (True, say("Default: {severity}", severity=rule.default)),
         (rule.error_when_new, say("an error when new")),
@@ -56,7 +56,7 @@ def _wrapped(text: str) -> str:
 
 def explanation(rule: Rule) -> str:
     manual = translated_manual(rule)
-    paragraphs = [rule.name, *map(_wrapped, (manual.summary, manual.why, _needs(rule)))]
+    paragraphs = [rule.name, *map(_wrapped, (manual.summary, manual.why, _traits(rule)))]
     samples = ((say("Bad:"), manual.bad), (say("Good:"), manual.good))
     return "\n\n".join(paragraphs + [f"{label}\n\n{textwrap.indent(text, '    ')}" for label, text in samples]) + "\n"
 
@@ -76,6 +76,7 @@ def _fenced(sample: str) -> str:
 
 
 def reference(rules: Iterable[Rule]) -> str:
+    """The text of docs/rules.md."""
     rules = list(rules)
     parts = [
         "# Rules",
@@ -93,6 +94,6 @@ def reference(rules: Iterable[Rule]) -> str:
         parts.append(f"## {family}")
         for rule in members:
             manual = manual_of(rule)
-            parts += [f"### {rule.name}", f"{manual.summary} {manual.why}", _needs(rule)]
+            parts += [f"### {rule.name}", f"{manual.summary} {manual.why}", _traits(rule)]
             parts += ["Bad:", _fenced(manual.bad), "Good:", _fenced(manual.good)]
     return "\n\n".join(parts) + "\n"

@@ -64,7 +64,7 @@ class Row(NamedTuple):
 
 
 class Article(NamedTuple):
-    """A file's own view."""
+    """The part of the page that shows one file."""
 
     path: str
     title: str
@@ -81,7 +81,7 @@ class Article(NamedTuple):
     case: Case | None
 
 
-def _paths(project: Project) -> list[str]:
+def _shown_paths(project: Project) -> list[str]:
     """The records, and the other files that hold decisions."""
     paths = (*(entry.path for entry in project.derive(all_decisions)), *project.records)
     return [path for path in dict.fromkeys(paths) if is_markup(path)]
@@ -90,7 +90,7 @@ def _paths(project: Project) -> list[str]:
 def untracked_records(project: Project) -> list[str]:
     """Those that git does not track, and that may be private: the page shows their names and none of their text."""
     tracked = project.derive(_tracked_files)
-    return [] if tracked is None else [path for path in project.derive(_paths) if path not in tracked]
+    return [] if tracked is None else [path for path in project.derive(_shown_paths) if path not in tracked]
 
 
 def _tracked_files(project: Project) -> set[str] | None:
@@ -117,7 +117,7 @@ def _rows(project: Project, texts: Mapping[str, str]) -> Iterator[Row]:
             yield Row(decision, name, address(entry.path, entry.line), (entry.line, entry.end), own_text)
 
 
-def _parsed(texts: Mapping[str, str], rows: Sequence[Row]) -> dict[str, RecordText]:
+def _parse_texts(texts: Mapping[str, str], rows: Sequence[Row]) -> dict[str, RecordText]:
     marked: defaultdict[str, list[int]] = defaultdict(list)
     for row in rows:
         marked[row.decision.path] += row.lines[:1] if row.lines else ()
@@ -126,7 +126,7 @@ def _parsed(texts: Mapping[str, str], rows: Sequence[Row]) -> dict[str, RecordTe
         try:
             parsed[path] = RecordText(path, text, marked[path])
         except Unreadable:
-            continue  # its view says so
+            continue  # its article says so
     return parsed
 
 
@@ -144,7 +144,7 @@ def _links(project: Project, path: str, text: str, known: Mapping[str, object]) 
 
 
 def _articles(project: Project, texts: Mapping[str, str], rows: Sequence[Row]) -> Iterator[Article]:
-    parsed, paths = _parsed(texts, rows), dict.fromkeys(project.derive(_paths))
+    parsed, paths = _parse_texts(texts, rows), dict.fromkeys(project.derive(_shown_paths))
     ids = {path: text.ids for path, text in parsed.items()}
     whole = {row.decision.path: row for row in rows if row.lines is None}
     cases = {case.path: case for case in project.derive(ledger).cases if case.path in texts}
@@ -157,7 +157,7 @@ def _articles(project: Project, texts: Mapping[str, str], rows: Sequence[Row]) -
                 f"{name} {whole[two].decision.title}" if is_titled else name
             )
     for path in paths:
-        row, text, tied = whole.get(path), parsed.get(path), project.derive(files_of_adrs).get(path)
+        row, text, adr_files = whole.get(path), parsed.get(path), project.derive(files_of_adrs).get(path)
         title = row.decision.title if row else path.rpartition("/")[2]
         related = {other for others in relations[path].values() for other in others}
         yield Article(
@@ -167,8 +167,12 @@ def _articles(project: Project, texts: Mapping[str, str], rows: Sequence[Row]) -
             text=text,
             html=text.html(_links(project, path, texts[path], paths), ids, title) if text else "",
             relations=relations[path],
-            bears_on=tied.bears_on if tied and path in texts else (),
-            cited_by=[f"{it.path}:{it.span.line}" for it in (tied.cited_by if tied else ()) if it.path not in related],
+            bears_on=adr_files.bears_on if adr_files and path in texts else (),
+            cited_by=[
+                f"{it.path}:{it.span.line}"
+                for it in (adr_files.cited_by if adr_files else ())
+                if it.path not in related
+            ],
             case=cases.get(path),
         )
 
@@ -179,7 +183,7 @@ def _without_text(graph: Graph, untracked: set[str]) -> Graph:
 
 
 def _publishable(tracked: set[str] | None, untracked: set[str], finding: Finding) -> Finding:
-    """A message may quote its file, or a record that it involves."""
+    """Drops the message if it involves an untracked file, since it may quote that file."""
     is_private = tracked is not None and (finding.path not in tracked or not untracked.isdisjoint(finding.involves))
     return finding._replace(message="", help="") if is_private else finding
 
@@ -215,7 +219,7 @@ def _environment() -> jinja2.Environment:
 
 def render_page(project: Project, report: Report) -> str:
     book, figures, untracked = project.derive(ledger), statistics(project), set(untracked_records(project))
-    texts = record_text(project, (path for path in project.derive(_paths) if path not in untracked))
+    texts = record_text(project, (path for path in project.derive(_shown_paths) if path not in untracked))
     rows = list(_rows(project, texts))
     articles = {article.path: article for article in _articles(project, texts, rows)}
     publishable = partial(_publishable, project.derive(_tracked_files), untracked)

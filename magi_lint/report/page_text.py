@@ -36,7 +36,7 @@ class Links(NamedTuple):
 
 
 def address(path: str, part: str | int = "") -> str:
-    """The id of a record on the page, or of a heading or line in it. It stays the same when other records come."""
+    """The id of a record on the page, or of a heading or line in it. It does not depend on the other records."""
     # Not `%20`: a browser would decode that along with the Japanese in the address, and then find no such id.
     name = _NOT_IN_AN_ID.sub(lambda found: f"~{ord(found[0]):02x}", path)
     # A file at the root must not take the id of one of the page's own parts.
@@ -162,7 +162,7 @@ def _html(content: str) -> Token:
 
 
 def _link(target: str | None, written: str) -> tuple[str, str]:
-    """The opening and closing tag. A link to a file that the page lacks only tells its destination."""
+    """The opening and closing tag. A link to a file that the page lacks only shows its destination."""
     if target is None:
         return f'<span class="file" title="{escape(unquote(written)[:200])}">', "</span>"
     return f'<a href="{escape(target)}">', "</a>"

@@ -26,6 +26,11 @@ def inert_lines(text: str) -> str:
     return "\n".join(map(inert, text.split("\n")))
 
 
+def as_lines(*lines: str) -> str:
+    """The lines as output: each made inert, and ended with a line break."""
+    return "".join(inert(line) + "\n" for line in lines)
+
+
 def markdown_text(text: str) -> str:
     """With a backslash before all that could be markup, in a table cell or out of one."""
     return _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", inert(text).strip()))

@@ -57,15 +57,14 @@ def _result(finding: Finding, index: int, prefix: str) -> dict[str, Any]:
 
 
 def render(report: Report, style: Style) -> str:
-    rules = RULES
-    index = {name: place for place, name in enumerate(rules)}
+    index = {name: place for place, name in enumerate(RULES)}
     notes = [gap.message for gap in report.summary.not_checked if not gap.routine]
     findings = report.findings
     if len(findings) > _MOST_RESULTS:
         notes.append(f"{len(findings) - _MOST_RESULTS} findings are left out: code scanning takes {_MOST_RESULTS}")
         findings = sorted(findings, key=lambda finding: finding.severity)[:_MOST_RESULTS]
     run = {
-        "tool": {"driver": {"name": "magi-lint", "version": __version__, "rules": list(map(_rule, rules.values()))}},
+        "tool": {"driver": {"name": "magi-lint", "version": __version__, "rules": list(map(_rule, RULES.values()))}},
         "columnKind": "unicodeCodePoints",
         "invocations": [
             {

@@ -1,19 +1,19 @@
 """The closing summary of a check, and the style that its formats share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from magi_lint.base.language import count, say
 from magi_lint.catalogue import KINDS
-from magi_lint.core.finding import Loosening, Report
+from magi_lint.core.finding import Loosening, NotChecked, Report
 from magi_lint.engine.not_checked import OLD_WARNINGS
 
 
 class Style(NamedTuple):
     colour: bool = False
-    #: Say nothing when there is nothing to say.
+    #: Print no summary unless there is a finding, or a rule lacked its input.
     quiet: bool = False
-    #: List how the change loosens the guard: for a commit or a review, and not while the author is at work.
+    #: List how the change weakens the checks: for a commit or a review, and not while the author is at work.
     shows_loosening: bool = False
 
 
@@ -30,10 +30,8 @@ def summary_lines(report: Report) -> Iterator[str]:
     ]
     others = say("the named files") if report.checked_citations else say("no records")
     yield say("Checked {things}.", things=comma.join(checked) or others)
-    for gap in summary.not_checked:
-        if not gap.routine and gap.reason != OLD_WARNINGS:
-            yield say("Not checked: {what}.", what=gap.message)
-    let_off = [
+    yield from gap_lines(gap for gap in summary.not_checked if not gap.routine and gap.reason != OLD_WARNINGS)
+    suppressed = [
         phrase
         for number, phrase in (
             (summary.waived, say("{n} waived", n=summary.waived)),
@@ -43,16 +41,22 @@ def summary_lines(report: Report) -> Iterator[str]:
         )
         if number
     ]
-    if let_off:
-        yield say("Let off: {things}.", things=comma.join(let_off))
-    errors, warnings = (
-        count(summary.errors, "{n} error", "{n} errors"),
-        count(summary.warnings, "{n} warning", "{n} warnings"),
-    )
+    if suppressed:
+        yield say("Let off: {things}.", things=comma.join(suppressed))
+    errors = count(summary.errors, "{n} error", "{n} errors")
+    warnings = count(summary.warnings, "{n} warning", "{n} warnings")
     yield say("Found {errors} and {warnings}.", errors=errors, warnings=warnings)
     if fixable := sum(bool(finding.fixes) for finding in report.findings):
         yield say("`magi-lint check --fix` can mend {n} of them.", n=fixable)
     yield from old_warnings_line(report)
+
+
+def gap_lines(gaps: Iterable[NotChecked]) -> Iterator[str]:
+    return (say("Not checked: {what}.", what=gap.message) for gap in gaps)
+
+
+def gaps_json(gaps: Iterable[NotChecked]) -> list[dict[str, object]]:
+    return [{"reason": gap.reason, "count": gap.count, "message": gap.message} for gap in gaps]
 
 
 def old_warnings_line(report: Report) -> list[str]:
@@ -60,10 +64,10 @@ def old_warnings_line(report: Report) -> list[str]:
 
 
 def unreported_loosenings(report: Report) -> list[Loosening]:
-    """Those that are not among the findings already."""
+    """Those that are not among the findings already, whose `kind` is a rule's name."""
     return [item for item in report.loosenings if "/" not in item.kind]
 
 
-def has_news(report: Report) -> bool:
-    """Whether a hook should print its summary: there is a finding, or a rule lacked its input."""
-    return bool(report.findings or any(gap.rules and not gap.routine for gap in report.summary.not_checked))
+def missing_inputs(report: Report) -> list[NotChecked]:
+    """The gaps in which a rule lacked its input. Even a quiet run reports these."""
+    return [gap for gap in report.summary.not_checked if gap.rules and not gap.routine]

@@ -1,16 +1,17 @@
 """Findings for a terminal: with the source line and a caret, one line each, or counted by rule."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import click
 
 from magi_lint.base.language import say
-from magi_lint.core.finding import Finding, Report, Severity
+from magi_lint.core.finding import Finding, Report
 from magi_lint.report.safety import inert
-from magi_lint.report.summary import Style, has_news, old_warnings_line, summary_lines, unreported_loosenings
+from magi_lint.report.summary import Style, missing_inputs, old_warnings_line, summary_lines, unreported_loosenings
 
 _COLOURS = {"error": "red", "warning": "yellow", "frame": "blue", "bold": None}
+#: How many cells of a source line are shown before, in and after the underlined part.
 _BEFORE, _MARKED, _AFTER = 40, 80, 50
 _MOST_RELATED = 10
 
@@ -42,30 +43,33 @@ def _excerpt(finding: Finding) -> tuple[str, int, int]:
     before = clip(finding.source[:start][::-1], _BEFORE)[::-1]
     marked = clip(finding.source[start:stop], _MARKED)
     after = clip(finding.source[stop:], _AFTER) if len(marked) == stop - start else ""
+    # The `|` stands for the margin: `inert` would otherwise take the source for the start of a line.
     offset = width(inert("|" + before)) - 1
     return inert("|" + before + marked + after)[1:], offset, max(width(inert("|" + before + marked)) - 1 - offset, 1)
 
 
+def _label(finding: Finding, style: Style) -> str:
+    return paint(f"{finding.severity}[{finding.rule}]", finding.severity, style)
+
+
 def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
-    near = [
+    quoted = [
         other for other in finding.related if other.path == finding.path and other.source and other.line != finding.line
     ]
-    margin = " " * len(str(max([finding.line, *(other.line for other in near)])))
+    margin = " " * len(str(max([finding.line, *(other.line for other in quoted)])))
     bar = paint(f"{margin} |", "frame", style)
 
     def numbered(line: int) -> str:
         return paint(f"{line:>{len(margin)}} |", "frame", style)
 
-    yield paint(f"{finding.severity}[{finding.rule}]", finding.severity, style) + paint(
-        f": {inert(finding.message)}", "bold", style
-    )
+    yield _label(finding, style) + paint(f": {inert(finding.message)}", "bold", style)
     yield f"{margin}{paint('-->', 'frame', style)} {inert(finding.path)}:{finding.line}:{finding.column}"
     shown = {
         other.line: [
             f"{numbered(other.line)} {inert(clip(other.source, _MARKED))}",
             f"{bar} {paint('- ' + inert(other.message), 'frame', style)}",
         ]
-        for other in near
+        for other in quoted
     }
     if finding.source.strip():
         source, offset, length = _excerpt(finding)
@@ -76,54 +80,46 @@ def finding_lines(finding: Finding, style: Style) -> Iterator[str]:
     if shown:
         yield bar
         yield from (text for line in sorted(shown) for text in shown[line])
-    far = [other for other in finding.related if other not in near]
-    for other in far[:_MOST_RELATED]:
+    listed = [other for other in finding.related if other not in quoted]
+    for other in listed[:_MOST_RELATED]:
         yield f"{margin} = {say('see')}: {inert(other.path)}:{other.line}: {inert(other.message)}"
-    if len(far) > _MOST_RELATED:
-        yield f"{margin} = {say('see')}: {say('{n} more places in `--format json`', n=len(far) - _MOST_RELATED)}"
+    if len(listed) > _MOST_RELATED:
+        yield f"{margin} = {say('see')}: {say('{n} more places in `--format json`', n=len(listed) - _MOST_RELATED)}"
     yield f"{margin} = {paint(say('help'), 'bold', style)}: {inert(finding.help)}"
     yield ""
 
 
-def _closing_lines(report: Report, style: Style) -> list[str]:
-    lines = []
+def _with_summary(body: Iterable[str], report: Report, style: Style) -> str:
+    lines = list(body)
     if style.shows_loosening and (loosenings := unreported_loosenings(report)):
         lines.append(paint(say("This change loosens the guard:"), "warning", style))
         lines += [inert(f"  {item.path}:{item.line}: {item.message}") for item in loosenings]
-    is_silent = style.quiet and not has_news(report)
-    return [*lines, *map(inert, old_warnings_line(report) if is_silent else summary_lines(report))]
+    is_silent = style.quiet and not (report.findings or missing_inputs(report))
+    lines += map(inert, old_warnings_line(report) if is_silent else summary_lines(report))
+    return "".join(line + "\n" for line in lines)
 
 
 def render(report: Report, style: Style) -> str:
-    lines = [line for finding in report.findings for line in finding_lines(finding, style)]
-    return "".join(line + "\n" for line in lines + _closing_lines(report, style))
+    return _with_summary((line for it in report.findings for line in finding_lines(it, style)), report, style)
 
 
 def _one_line(finding: Finding, style: Style) -> str:
-    label = paint(f"{finding.severity}[{finding.rule}]", finding.severity, style)
-    return f"{inert(finding.path)}:{finding.line}:{finding.column}: {label}: {inert(finding.message)}"
+    return f"{inert(finding.path)}:{finding.line}:{finding.column}: {_label(finding, style)}: {inert(finding.message)}"
 
 
 def render_concise(report: Report, style: Style) -> str:
-    return "".join(
-        line + "\n"
-        for line in [*(_one_line(finding, style) for finding in report.findings), *_closing_lines(report, style)]
-    )
-
-
-def _counts_by_rule(report: Report) -> list[tuple[tuple[str, Severity], int]]:
-    """The most frequent first."""
-    counts = Counter((finding.rule, finding.severity) for finding in report.findings)
-    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    return _with_summary((_one_line(finding, style) for finding in report.findings), report, style)
 
 
 def statistics_rows(report: Report, style: Style) -> list[str]:
+    """The number of findings for each rule, the most frequent first."""
+    counts = Counter((finding.rule, finding.severity) for finding in report.findings)
     digits = len(str(len(report.findings)))
     return [
         f"{number:>{digits}}  {paint(f'{severity:<7}', severity, style)}  {rule}"
-        for (rule, severity), number in _counts_by_rule(report)
+        for (rule, severity), number in sorted(counts.items(), key=lambda item: (-item[1], item[0]))
     ]
 
 
 def render_statistics(report: Report, style: Style) -> str:
-    return "".join(line + "\n" for line in (*statistics_rows(report, style), *_closing_lines(report, style)))
+    return _with_summary(statistics_rows(report, style), report, style)

@@ -6,8 +6,9 @@ from magi_lint.base.language import count, listing, say
 from magi_lint.base.pattern import pattern
 from magi_lint.decisions.ties import STRONGEST_FIRST
 from magi_lint.decisions.why import Answer, Decision, DecisionChange
-from magi_lint.report.decisions import as_lines, gap_lines, gaps_json, heading, status_label
-from magi_lint.report.safety import inert, json_text, markdown_text
+from magi_lint.report.decisions import heading, status_label
+from magi_lint.report.safety import as_lines, inert, json_text, markdown_text
+from magi_lint.report.summary import gap_lines, gaps_json
 
 #: The decisions shown for a file, unless all are asked for.
 MOST_DECISIONS = 5
@@ -17,7 +18,7 @@ _CLOSING_BYTES = 200
 _CODE_SPAN = pattern(r"(?<!`)(`[^`]+`)(?!`)")
 
 
-def _tie(decision: Decision) -> str:
+def _why_it_applies(decision: Decision) -> str:
     if decision.named_as:
         return say("names {name}", name=decision.named_as)
     return {
@@ -44,7 +45,7 @@ def _effect(change: DecisionChange) -> str:
     }[change.change]
 
 
-def _place(change: DecisionChange, mark: str = "") -> str:
+def _paths_text(change: DecisionChange, mark: str = "") -> str:
     """The record and the places that the change involves, each between a pair of `mark`."""
     path = mark + change.path + mark
     if not change.others:
@@ -60,7 +61,7 @@ def _place(change: DecisionChange, mark: str = "") -> str:
 def as_text(answer: Answer, most: int | None = MOST_DECISIONS) -> str:
     lines = [say("What the change does to the decisions")] if answer.changes else []
     for change in answer.changes:
-        lines += [f"  {_effect(change)}: {change.title}", f"    {_place(change)}"]
+        lines += [f"  {_effect(change)}: {change.title}", f"    {_paths_text(change)}"]
     for path, decisions in answer.paths:
         lines.append(path)
         lines += [line for decision in decisions[:most] for line in _decision_lines(decision, "  ")]
@@ -76,11 +77,11 @@ def as_text(answer: Answer, most: int | None = MOST_DECISIONS) -> str:
 
 def _decision_lines(decision: Decision, indent: str) -> Iterator[str]:
     yield f"{indent}{heading(decision, decision.opening)} ({status_label(decision)})"
-    for line in (f"{decision.path}:{decision.line}: {_tie(decision)}", *_what_it_says(decision)):
+    for line in (f"{decision.path}:{decision.line}: {_why_it_applies(decision)}", *_decision_and_checks(decision)):
         yield f"{indent}  {line}"
 
 
-def _what_it_says(decision: Decision) -> Iterator[str]:
+def _decision_and_checks(decision: Decision) -> Iterator[str]:
     if decision.opening:
         yield decision.opening
     yield from (say("Check: {words}", words=check) for check in decision.checks)
@@ -102,19 +103,19 @@ def as_json(answer: Answer) -> str:
 def as_markdown(answer: Answer, most_bytes: int | None = None, most: int | None = MOST_DECISIONS) -> str:
     """By decision, since a pull request has many files for each. Past `most_bytes` the rest are counted."""
     changes = [
-        f"- {_effect(it)}: **{_markdown(it.title)}**, {_markdown(_place(it, mark='`'))}\n" for it in answer.changes
+        f"- {_effect(it)}: **{_markdown(it.title)}**, {_markdown(_paths_text(it, mark='`'))}\n" for it in answer.changes
     ]
-    tied = {(it.path, it.id) for _, decisions in answer.paths for it in decisions}
+    applying = {(it.path, it.id) for _, decisions in answer.paths for it in decisions}
     shown = _by_decision([(path, it) for path, decisions in answer.paths for it in decisions[:most]])
     related = _by_decision(
-        [(path, it) for path, found in answer.related.items() for it in found if (it.path, it.id) not in tied]
+        [(path, it) for path, found in answer.related.items() for it in found if (it.path, it.id) not in applying]
     )[:most]
     closing = "".join(f"\n{markdown_text(gap)}\n" for gap in gap_lines(answer.not_checked))
     room = float("inf") if most_bytes is None else most_bytes - len(closing.encode()) - _CLOSING_BYTES
     sections: list[str] = []
     for title, items, total in (
         (say("What the change does to the decisions"), changes, len(changes)),
-        (say("Decisions that bear on these files"), shown, len(tied)),
+        (say("Decisions that bear on these files"), shown, len(applying)),
         (say("Perhaps related, by their words"), related, len(related)),
     ):
         if items:
@@ -126,7 +127,7 @@ def as_markdown(answer: Answer, most_bytes: int | None = None, most: int | None 
 
 
 def _markdown(text: str) -> str:
-    """The text escaped, but for its code spans, inside which nothing is markup."""
+    """The text escaped, except for its code spans, inside which nothing is markup."""
     parts = _CODE_SPAN.split(inert(text).strip())
     parts[::2] = [part.replace(part.strip(), markdown_text(part), 1) for part in parts[::2]]
     return "".join(parts)
@@ -149,14 +150,13 @@ def _by_decision(ties: Sequence[tuple[str, Decision]]) -> list[str]:
     groups: dict[tuple[str, str], list[tuple[str, Decision]]] = {}
     for path, decision in sorted(ties, key=lambda it: (it[1].retired, STRONGEST_FIRST.index(it[1].via))):
         groups.setdefault((decision.path, decision.id), []).append((path, decision))
-    return list(map(_item, groups.values()))
+    return list(map(_list_item, groups.values()))
 
 
-def _item(ties: list[tuple[str, Decision]]) -> str:
+def _list_item(ties: list[tuple[str, Decision]]) -> str:
     decision = ties[0][1]
-    says = dict.fromkeys(line for _, tie in ties for line in _what_it_says(tie))
-    files = listing((f"`{path}` ({_tie(tie)})" for path, tie in ties), _FILES_SHOWN)
-    title, status, path = map(
-        _markdown, (heading(decision, decision.opening), status_label(decision), f"`{decision.path}`")
-    )
-    return f"- **{title}** ({status}), {path}\n" + "".join(f"  - {_markdown(it)}\n" for it in (*says, files))
+    statements = dict.fromkeys(line for _, tie in ties for line in _decision_and_checks(tie))
+    files = listing((f"`{path}` ({_why_it_applies(tie)})" for path, tie in ties), _FILES_SHOWN)
+    title, status = _markdown(heading(decision, decision.opening)), _markdown(status_label(decision))
+    path = _markdown(f"`{decision.path}`")
+    return f"- **{title}** ({status}), {path}\n" + "".join(f"  - {_markdown(it)}\n" for it in (*statements, files))
