@@ -92,7 +92,7 @@ def id_of(full: str, folder: str = "") -> Id:
     """Split a full id. The folder's name tells whether `02-03-01` is plan 03 or plan 01."""
     found = _ID.match(full)
     if found is None:
-        numbered = _PLAN_NUMBER.search(as_meant(full))
+        numbered = _PLAN_NUMBER.search(normalise_name(full))
         return Id(full, full, numbered[1] or numbered[2] if numbered else "")
     phase, number, third = found.groups()
     if third and unpadded(without_code(f"{phase}-{number}")) in folder_numbers(folder):
@@ -120,7 +120,7 @@ def summary_names(name: str) -> list[str]:
     return [summary for stem in dict.fromkeys(stems) if is_summary(summary := f"{nested}{stem}.md")]
 
 
-def as_meant(text: str) -> str:
+def normalise_name(text: str) -> str:
     """Normalise a loosely written plan name: `Plan 03-01 (the API)` and `03-01-PLAN.md` both give `3-1`."""
     name = normalize("NFKC", text[:_LONGEST_NAME]).lower().translate(_DASHES).strip()
     name = _IN_A_PHASE.sub(r"\1-\2", name)
@@ -128,25 +128,25 @@ def as_meant(text: str) -> str:
     return unpadded(_FILE_PARTS.sub("", _BEFORE_THE_ID.sub("", split(name)[1])))
 
 
-def whole_phase(text: str, numbers: Container[str] = ()) -> str | None:
+def phase_named_by(text: str, numbers: Container[str] = ()) -> str | None:
     """The number of the phase that the text names: as `Phase 3`, or as `3` or `03-auth` if that is among `numbers`."""
     found = _WHOLE_PHASE.fullmatch(normalize("NFKC", text[:_LONGEST_NAME]).strip())
     number = unpadded(without_code(found["number"])) if found else None
     return number if found and (found["word"] or number in numbers) else None
 
 
-class Names:
+class PlanResolver:
     """Finds the plans of one folder by name."""
 
-    def __init__(self, folder: str, ids: Mapping[str, Id], live: list[str]) -> None:
-        """`ids` has every plan by its path. `live` are the paths that GSD resolves names to."""
+    def __init__(self, folder: str, ids: Mapping[str, Id], runnable: list[str]) -> None:
+        """`ids` has every plan by its path. `runnable` are the paths that GSD resolves names to."""
         self._folder = folder
         self._ids = ids
-        self._live = live
+        self._runnable = runnable
 
     @cached_property
     def _short_ids(self) -> dict[str, list[str]]:
-        return users({path: [gsd_short_id(self._ids[path].full).lower()] for path in sorted(self._live)})
+        return users({path: [gsd_short_id(self._ids[path].full).lower()] for path in sorted(self._runnable)})
 
     @cached_property
     def _known_to_gsd(self) -> dict[str, str]:
@@ -157,7 +157,7 @@ class Names:
             if phase and number.isascii() and number.isdigit():
                 numbers.setdefault(number, paths[0])
         short_ids = {short: paths[-1] for short, paths in self._short_ids.items()}
-        return numbers | short_ids | {self._ids[path].full.lower(): path for path in self._live}
+        return numbers | short_ids | {self._ids[path].full.lower(): path for path in self._runnable}
 
     def by_gsd(self, text: str) -> str | None:
         """The path of the plan that GSD resolves this entry of `depends_on` to."""
@@ -165,30 +165,30 @@ class Names:
 
     def _aliases(self, found: Id) -> Iterator[str]:
         """The names that an author may use for a plan, the most exact first."""
-        meant, phase = as_meant(found.full), phase_number(split(self._folder)[1])
-        short = id_of(meant, self._folder).short
-        yield from (meant, short, without_code(meant), without_code(short), unpadded(found.number))
+        normalised, phase = normalise_name(found.full), phase_number(split(self._folder)[1])
+        short = id_of(normalised, self._folder).short
+        yield from (normalised, short, without_code(normalised), without_code(short), unpadded(found.number))
         for prefix in (phase, without_code(phase or "")):
             yield f"{prefix}-{unpadded(found.number)}" if prefix and found.number else ""
-        yield meant.removeprefix(short).removeprefix("-")  # the slug
+        yield normalised.removeprefix(short).removeprefix("-")  # the slug
 
     @cached_property
     def _by_alias(self) -> dict[str, list[str]]:
-        live = set(self._live)
+        runnable = set(self._runnable)
         ranked: dict[str, dict[tuple[int, bool], list[str]]] = {}
         for path, found in self._ids.items():
             for rank, alias in enumerate(self._aliases(found)):
-                ranked.setdefault(alias, {}).setdefault((rank, path not in live), []).append(path)
+                ranked.setdefault(alias, {}).setdefault((rank, path not in runnable), []).append(path)
         return {alias: ranks[min(ranks)] for alias, ranks in ranked.items() if alias}
 
-    def as_meant(self, text: str) -> list[str]:
-        """The plans that fit best; more than one if the text is ambiguous."""
-        meant = as_meant(text)
-        return self._by_alias.get(meant) or self._by_alias.get(id_of(meant, self._folder).short) or []
+    def best_matches(self, text: str) -> list[str]:
+        """The plans that the text's author most likely means; more than one if it is ambiguous."""
+        normalised = normalise_name(text)
+        return self._by_alias.get(normalised) or self._by_alias.get(id_of(normalised, self._folder).short) or []
 
     def find(self, text: str) -> str | None:
         """The path of the plan that GSD resolves the text to, or else of the one that its author most likely means."""
-        return self.by_gsd(text) or next(iter(self.as_meant(text)), None)
+        return self.by_gsd(text) or next(iter(self.best_matches(text)), None)
 
     def entry_for(self, path: str) -> str | None:
         """The shortest usual entry of `depends_on` that GSD resolves to this plan, and to no other."""

@@ -99,9 +99,9 @@ def read(source: Source) -> Plan | None:
 
 
 def read_companion(source: Source) -> object:
-    from magi_lint.kinds.plans.read.companions import read_by_name  # noqa: PLC0415  (on the first cache miss)
+    from magi_lint.kinds.plans.read.companions import read_companion_file  # noqa: PLC0415  (on the first cache miss)
 
-    return read_by_name(source)
+    return read_companion_file(source)
 
 
 def _companions(project: Project) -> Iterator[Companion]:
@@ -133,34 +133,38 @@ def home(path: str) -> str | None:
     return folder if found and locate(path)[0].kind != "other" and is_run(path) else None
 
 
-def _unread(project: Project) -> Iterator[NotChecked]:
+def _unreadable_gaps(project: Project) -> Iterator[NotChecked]:
     """A gap for each sort of optional file that could not be read: roadmaps, summaries, and a phase's other files."""
     optional = [other for path in project.unreadable if (other := project.companions.get(path)) and other.optional]
     if not (wanted := {other.path for other in optional if project.in_scope(other.path, *other.records)}):
         return
 
-    def gap(reason: str, paths: list[str], loss: str, rules: tuple[str, ...], around: Iterable[str] = ()) -> NotChecked:
-        message = say("{names} could not be read, so {loss}", names=listing(paths, _NAMES_SHOWN), loss=loss)
-        return NotChecked(reason, len(paths), message, rules, (*paths, *dict.fromkeys(around)))
+    def gap(
+        reason: str, paths: list[str], consequence: str, rules: tuple[str, ...], affected: Iterable[str] = ()
+    ) -> NotChecked:
+        message = say("{names} could not be read, so {loss}", names=listing(paths, _NAMES_SHOWN), loss=consequence)
+        return NotChecked(reason, len(paths), message, rules, (*paths, *dict.fromkeys(affected)))
 
     if roadmaps := [path for path in project.found["plan"] if roadmap_area(path) and path in wanted]:
         plans = (plan for path in roadmaps for plan in project.companions[path].records)
         yield gap("roadmap-unreadable", roadmaps, say("plans were not held against a roadmap"), _NEED_ROADMAPS, plans)
-    lacking = [phase for phase in phases(project) if not wanted.isdisjoint(phase.files.summaries)]
-    if summaries := [path for phase in lacking for path in phase.files.summaries if path in wanted]:
-        around = (path for phase in lacking for path in (*phase.by_path, *(found.path for found in phase.listings)))
-        loss = say("a plan counts as finished, and what it wrote is not known")
-        yield gap("summary-unreadable", summaries, loss, _NEED_SUMMARIES, around)
+    incomplete = [phase for phase in phases(project) if not wanted.isdisjoint(phase.files.summaries)]
+    if summaries := [path for phase in incomplete for path in phase.files.summaries if path in wanted]:
+        affected = (
+            path for phase in incomplete for path in (*phase.by_path, *(found.path for found in phase.listings))
+        )
+        consequence = say("a plan counts as finished, and what it wrote is not known")
+        yield gap("summary-unreadable", summaries, consequence, _NEED_SUMMARIES, affected)
     if others := [path for phase in phases(project) for path in phase.files.others if path in wanted]:
-        loss = say("a plan that GSD does not run may have been missed")
-        yield gap("phase-file-unreadable", others, loss, ("plan/not-scheduled",))
+        consequence = say("a plan that GSD does not run may have been missed")
+        yield gap("phase-file-unreadable", others, consequence, ("plan/not-scheduled",))
 
 
 def survey(project: Project) -> Iterator[NotChecked]:
     known = {*project.records, *project.unreadable, *project.companions_of(Plan)}
-    near = (path for path in project.found["plan"] if path not in known and is_plan_like(split(path)[1]))
-    yield from passed_over(project, filter(project.includes, near))
-    yield from _unread(project)
+    plan_like = (path for path in project.found["plan"] if path not in known and is_plan_like(split(path)[1]))
+    yield from passed_over(project, filter(project.includes, plan_like))
+    yield from _unreadable_gaps(project)
 
 
 PLANS = Kind(

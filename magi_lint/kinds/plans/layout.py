@@ -13,7 +13,7 @@ _REMEMBERED_FOLDERS = 256
 
 _NESTED_PLAN = pattern(r"(?i)(?:^|-)PLAN-\d.*\.md$")
 _NESTED_SUMMARY = pattern(r"(?i)(?:^|-)SUMMARY-\d.*\.md$")
-_DERIVATIVE = pattern(rf"(?i)(?:{vocabulary.DERIVATIVES})\.md$")
+_DRAFT_OR_BACKUP = pattern(rf"(?i)(?:{vocabulary.DRAFTS_AND_BACKUPS})\.md$")
 _DOCUMENT = pattern(rf"(?:^|[-_])(?:{vocabulary.DOCUMENTS})\.md$")
 _ANY_SUMMARY = pattern(r"(?:^|[-_])SUMMARY(?:-.*)?\.md$|\d-summary\.md$")
 _TEXT_FILE = pattern(r"(?i)\.(?:md|markdown|mdx|txt)$")
@@ -73,7 +73,7 @@ def is_run(path: str) -> bool:
     area, name = locate(path)
     if area.kind == "phase" and area_of(split(area.folder)[0]).kind != "phase":
         return False  # it lies in `phases/` itself
-    return _is_named(name, "PLAN") or bool(_NESTED_PLAN.search(_nested(name)) and not _DERIVATIVE.search(name))
+    return _is_named(name, "PLAN") or bool(_NESTED_PLAN.search(_nested(name)) and not _DRAFT_OR_BACKUP.search(name))
 
 
 def is_summary(name: str) -> bool:
@@ -88,7 +88,9 @@ def may_be_stray(path: str) -> bool:
     """Whether a file that GSD does not run lies in a phase, and could hold a plan."""
     folder, name = split(path)
     is_other = (
-        _ANY_SUMMARY.search(name) or _DERIVATIVE.search(name) or (_DOCUMENT.search(name) and not is_plan_like(name))
+        _ANY_SUMMARY.search(name)
+        or _DRAFT_OR_BACKUP.search(name)
+        or (_DOCUMENT.search(name) and not is_plan_like(name))
     )
     return area_of(folder).kind == "phase" and bool(_TEXT_FILE.search(name)) and not is_other
 
@@ -98,12 +100,12 @@ def is_plan_like(name: str) -> bool:
     return name.upper().endswith("PLAN.MD") or bool(_NESTED_PLAN.search(name) and not _ANY_SUMMARY.search(name))
 
 
-def says_plan(path: str) -> bool:
+def has_plan_in_name(path: str) -> bool:
     return bool(_SAYS_PLAN.search(split(path)[1]))
 
 
 def may_be_plan(path: str) -> bool:
-    return says_plan(path) and (is_run(path) or may_be_stray(path))
+    return has_plan_in_name(path) and (is_run(path) or may_be_stray(path))
 
 
 def is_workstream(folder: str) -> bool:

@@ -48,6 +48,7 @@ class DependsOn(NamedTuple):
 @storable
 class FrontMatterProblem(NamedTuple):
     cause: Stated
+    #: Whether it is valid YAML all the same.
     is_yaml: bool
     #: Whether GSD reads the front matter as empty.
     is_dropped: bool
@@ -61,7 +62,7 @@ class Plan(NamedTuple):
     #: The phase's folder, which is not the parent of a plan under `plans/`.
     folder: str
     is_quick: bool
-    #: A stray lies in a phase, under a name or in a place that GSD does not run.
+    #: It lies in a phase, under a name or in a place that GSD does not run.
     is_stray: bool
     has_front_matter: bool
     front_matter_problem: FrontMatterProblem | None
@@ -72,8 +73,9 @@ class Plan(NamedTuple):
     starts_at_zero: bool
     depends_on: tuple[DependsOn, ...]
     #: What each entry of `coupling_justified` starts with, which should be a plan's id.
-    coupled: tuple[str, ...]
+    coupling_justified: tuple[str, ...]
     files_modified: tuple[str, ...]
+    #: The line of `files_modified`.
     files_line: int
     #: Files, globs, and folders with a final `/`.
     writes: tuple[Stated, ...]
@@ -82,7 +84,8 @@ class Plan(NamedTuple):
     reads: tuple[Stated, ...]
     superseded: bool
     gap_closure: bool
-    attended: bool
+    #: It says `autonomous: false`.
+    needs_person: bool
     checkpoint: Span | None
     requirements: tuple[Stated, ...]
     #: The decision ids that it cites, unpadded and in lower case, with ranges expanded.
@@ -118,7 +121,7 @@ class PhaseMention(NamedTuple):
     title: str = ""
     milestone: str = ""
     #: It stands inside `<details>`, where GSD puts shipped milestones. A later one may use its number again.
-    is_folded: bool = False
+    is_collapsed: bool = False
 
 
 @storable
@@ -153,7 +156,7 @@ class Roadmap(NamedTuple):
     phases: tuple[PhaseMention, ...]
 
 
-class Listing(NamedTuple):
+class RoadmapListing(NamedTuple):
     """What one roadmap says of one phase."""
 
     path: str
@@ -182,7 +185,7 @@ class PhaseDecision(NamedTuple):
 
 
 @storable
-class Context(NamedTuple):
+class PhaseContext(NamedTuple):
     """A phase's CONTEXT.md."""
 
     decisions: tuple[PhaseDecision, ...]
@@ -194,7 +197,7 @@ class Requirements(NamedTuple):
 
 
 @storable
-class Settings(NamedTuple):
+class GsdConfig(NamedTuple):
     """What one config.json says of `parallelization`."""
 
     #: None where it says nothing.

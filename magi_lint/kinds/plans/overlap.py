@@ -13,8 +13,8 @@ from magi_lint.kinds.plans.model import WILDCARD, is_glob
 from magi_lint.markup.text import Stated
 from magi_lint.repository.tree import Tree
 
-#: A glob is filed under a piece of its literal text that is this long.
-_PIECE = 4
+#: A glob is indexed by a substring of its literal text that is this long.
+_SUBSTRING_LENGTH = 4
 _ROOT = "."
 
 
@@ -38,8 +38,8 @@ class Overlap(NamedTuple):
         return is_file and all(write.entry.text == self.file and not write.summary for write in self[1:])
 
 
-def _pieces(text: str) -> list[str]:
-    return [text[start : start + _PIECE] for start in range(len(text) - _PIECE + 1)]
+def _substrings(text: str) -> list[str]:
+    return [text[start : start + _SUBSTRING_LENGTH] for start in range(len(text) - _SUBSTRING_LENGTH + 1)]
 
 
 def _matcher(glob: str) -> Callable[[str], bool]:
@@ -51,23 +51,25 @@ def _matcher(glob: str) -> Callable[[str], bool]:
 
 
 class _Globs:
-    """Trying every glob on every path is quadratic, so each is filed under its rarest piece of literal text."""
+    """Trying every glob on every path is quadratic, so each is indexed by its rarest literal substring."""
 
     def __init__(self, globs: Sequence[str]) -> None:
         self._literals = {glob: WILDCARD.split(f"\n{glob}\n") for glob in globs}
-        pieces = {glob: [piece for text in self._literals[glob] for piece in _pieces(text)] for glob in globs}
-        counts = Counter(piece for own in pieces.values() for piece in own)
-        self._filed = users({glob: [min(own, key=counts.__getitem__, default="")] for glob, own in pieces.items()})
+        substrings = {glob: [part for text in self._literals[glob] for part in _substrings(text)] for glob in globs}
+        counts = Counter(part for own in substrings.values() for part in own)
+        self._by_substring = users(
+            {glob: [min(own, key=counts.__getitem__, default="")] for glob, own in substrings.items()}
+        )
         self._matcher = cache(_matcher)
 
     def matching(self, path: str) -> list[str]:
-        if not self._filed:
+        if not self._by_substring:
             return []
         anchored = f"\n{path}\n"
         return [
             glob
-            for piece in dict.fromkeys(("", *_pieces(anchored)))
-            for glob in self._filed.get(piece, ())
+            for part in dict.fromkeys(("", *_substrings(anchored)))
+            for glob in self._by_substring.get(part, ())
             if glob != path and all(map(anchored.__contains__, self._literals[glob])) and self._matcher(glob)(path)
         ]
 
@@ -117,13 +119,18 @@ class Writers:
             covers = self._covering(name)
             for plan in plans:
                 write = self.by_plan[plan][name]
-                rivals = [name] * bool(write.summary) + [cover for cover in covers if cover not in self.by_plan[plan]]
-                yield from ((write.entry.text, plan, name, self._neighbour(plan, rival), rival) for rival in rivals)
+                other_names = [name] * bool(write.summary) + [
+                    cover for cover in covers if cover not in self.by_plan[plan]
+                ]
+                yield from (
+                    (write.entry.text, plan, name, self._neighbour(plan, other_name), other_name)
+                    for other_name in other_names
+                )
         for path in self._files_near_globs(tree) if tree else ():
-            for name, rival in pairwise(self._covering(path)):
-                if rival not in self._covering(name) and name not in self._covering(rival):
+            for name, other_name in pairwise(self._covering(path)):
+                if other_name not in self._covering(name) and name not in self._covering(other_name):
                     plan = self.by_name[name][0]
-                    yield path, plan, name, self._neighbour(plan, rival), rival
+                    yield path, plan, name, self._neighbour(plan, other_name), other_name
 
     def _files_near_globs(self, tree: Tree) -> list[str]:
         """The existing files under the globs' folders: two globs may overlap only in one of those."""

@@ -11,9 +11,9 @@ from magi_lint.base.ordering import Order
 from magi_lint.base.pattern import pattern
 from magi_lint.config.settings import Config
 from magi_lint.core.project import Project
-from magi_lint.kinds.plans.ids import Id, Names, folder_numbers, full_id, id_of, summary_names, whole_phase
+from magi_lint.kinds.plans.ids import Id, PlanResolver, folder_numbers, full_id, id_of, phase_named_by, summary_names
 from magi_lint.kinds.plans.layout import FOLDERS, Area, is_context, is_run, is_summary, locate, may_be_stray, split
-from magi_lint.kinds.plans.model import DependsOn, Listing, Plan, PlanSummary
+from magi_lint.kinds.plans.model import DependsOn, Plan, PlanSummary, RoadmapListing
 from magi_lint.kinds.plans.overlap import Overlap, Write, Writers
 from magi_lint.repository.tree import Tree
 
@@ -74,7 +74,7 @@ def folders(project: Project) -> dict[str, Folder]:
     return {area.folder: _folder(area, files[area]) for area in sorted(files, key=lambda area: area.folder)}
 
 
-class Resolved(NamedTuple):
+class ResolvedDependency(NamedTuple):
     dependency: DependsOn
     #: The file in the same phase that it names, as its author meant it.
     path: str | None
@@ -104,12 +104,14 @@ def _waves(order: Order, plans: Iterable[Plan]) -> dict[str, int]:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Phase:
+    """A folder of plans, with the dependencies, waves and write conflicts that follow from them."""
+
     files: Folder
     #: Every plan that was read in it, strays too.
-    found: Sequence[Plan]
+    all_plans: Sequence[Plan]
     #: The summaries that could be read.
     summaries: Mapping[str, PlanSummary]
-    listings: Sequence[Listing]
+    listings: Sequence[RoadmapListing]
     #: The numbers of all the project's phases.
     phase_numbers: frozenset[str]
     parallel: bool
@@ -124,18 +126,18 @@ class Phase:
         """The number in the folder's name, with no padding or project code; empty if there is none."""
         return next(iter(folder_numbers(self.folder)), "")
 
-    def may_follow(self, number: str) -> bool:
+    def may_have_phase(self, number: str) -> bool:
         """Whether a phase of this number exists, or may have: GSD clears the folders of a finished milestone."""
         return number in self.phase_numbers or _natural_key(number) < _natural_key(self.number)
 
     @cached_property
     def plans(self) -> list[Plan]:
-        return sorted((plan for plan in self.found if not plan.is_stray), key=lambda plan: _natural_key(plan.id))
+        return sorted((plan for plan in self.all_plans if not plan.is_stray), key=lambda plan: _natural_key(plan.id))
 
     @cached_property
     def strays(self) -> list[Plan]:
         """The plans that GSD does not run because of their name or place."""
-        return [plan for plan in self.found if plan.is_stray and not plan.superseded]
+        return [plan for plan in self.all_plans if plan.is_stray and not plan.superseded]
 
     @cached_property
     def by_path(self) -> dict[str, Plan]:
@@ -153,12 +155,14 @@ class Phase:
     @cached_property
     def ids(self) -> dict[str, Id]:
         full = {path: full_id(name) for path, name in self.files.plans.items()}
-        full.update((plan.path, plan.id) for plan in self.found)
+        full.update((plan.path, plan.id) for plan in self.all_plans)
         return {path: id_of(name, self.folder) for path, name in full.items()}
 
     @cached_property
-    def names(self) -> Names:
-        return Names(self.folder, self.ids, [*(plan.path for plan in self.plans if not plan.superseded), *self.unread])
+    def names(self) -> PlanResolver:
+        return PlanResolver(
+            self.folder, self.ids, [*(plan.path for plan in self.plans if not plan.superseded), *self.unread]
+        )
 
     @cached_property
     def finished(self) -> dict[str, str]:
@@ -170,65 +174,67 @@ class Phase:
             if (summary := next((other for other in summaries if other not in blocked), None))
         }
 
-    def _resolve(self, plan: Plan, dependency: DependsOn) -> Resolved:
+    def _resolve(self, plan: Plan, dependency: DependsOn) -> ResolvedDependency:
         if path := self.names.by_gsd(dependency.text):
-            return Resolved(dependency, path, dependency.is_entry)
+            return ResolvedDependency(dependency, path, dependency.is_entry)
         path = self.names.find(dependency.text)
-        return Resolved(dependency, None if path and self._means_a_phase(plan, dependency.text, path) else path, False)
+        return ResolvedDependency(
+            dependency, None if path and self._means_a_phase(plan, dependency.text, path) else path, False
+        )
 
     def _means_a_phase(self, plan: Plan, text: str, path: str) -> bool:
         """Whether an entry that could mean the plan at `path` means a whole phase instead."""
-        if whole_phase(text):
+        if phase_named_by(text):
             return True
-        if not whole_phase(text, self.phase_numbers):
+        if not phase_named_by(text, self.phase_numbers):
             return False
         if text.isdigit():  # a plan does not wait for itself, nor as a rule for a later one
             return path in self.by_path and _natural_key(self.by_path[path].id) >= _natural_key(plan.id)
         return f"{split(self.folder)[0]}/{text.rstrip('/')}" in self.tree.folders
 
     @cached_property
-    def dependencies(self) -> dict[str, list[Resolved]]:
-        return {plan.path: [self._resolve(plan, entry) for entry in plan.depends_on] for plan in self.found}
+    def dependencies(self) -> dict[str, list[ResolvedDependency]]:
+        return {plan.path: [self._resolve(plan, entry) for entry in plan.depends_on] for plan in self.all_plans}
 
-    def _order(self, plans: Iterable[Plan], *, as_meant: bool) -> Order:
-        live = dict.fromkeys((*(plan.path for plan in self.scheduled), *self.unread))
+    def _order(self, plans: Iterable[Plan], *, with_dropped: bool) -> Order:
+        runnable = dict.fromkeys((*(plan.path for plan in self.scheduled), *self.unread))
         edges = (
             (found.path, plan.path)
             for plan in plans
             for found in self.dependencies[plan.path]
-            if found.path and found.path in live and (as_meant or found.honoured)
+            if found.path and found.path in runnable and (with_dropped or found.honoured)
         )
-        return Order(live, dict.fromkeys(edges))
+        return Order(runnable, dict.fromkeys(edges))
 
     @cached_property
     def order(self) -> Order:
-        """The order that the author meant, with the dependencies that GSD drops, so that each gives one finding."""
-        return self._order(self.scheduled, as_meant=True)
+        """The order that the author meant, with the dependencies that GSD drops, since those are reported apart."""
+        return self._order(self.scheduled, with_dropped=True)
 
     @cached_property
     def waves(self) -> dict[str, int]:
-        """Each plan's computed wave. A plan has none if it is out of the schedule, in a cycle, or behind one."""
+        """Each plan's computed wave. A plan has none if it is out of the schedule, in a cycle, or after one."""
         return _waves(self.order, self.scheduled)
 
     @cached_property
     def gsd_waves(self) -> dict[str, int]:
         """Each plan's wave as GSD computes it, without the dependencies that it drops; empty if it finds a cycle."""
-        legible = [plan for plan in self.scheduled if not plan.is_blank_to_gsd]
-        order = self._order(legible, as_meant=False)
-        return {} if order.cycles else _waves(order, legible)
+        readable = [plan for plan in self.scheduled if not plan.is_blank_to_gsd]
+        order = self._order(readable, with_dropped=False)
+        return {} if order.cycles else _waves(order, readable)
 
     @cached_property
     def rounds(self) -> dict[str, int]:
-        """The planning round of each plan, from 0."""
+        """The planning round of each plan, from 0. A round starts where waves restart, or `gap_closure` changes."""
         rounds, number, last_wave = {plan.path: 0 for plan in self.scheduled}, 0, 0
         for before, plan in pairwise(self.scheduled):
             last_wave = last_wave if before.wave is None else before.wave
-            falls_back = plan.wave is not None and plan.wave <= 1 and plan.wave < last_wave
-            number += falls_back or plan.gap_closure != before.gap_closure
+            restarts = plan.wave is not None and plan.wave <= 1 and plan.wave < last_wave
+            number += restarts or plan.gap_closure != before.gap_closure
             rounds[plan.path] = number
         if not number:
             return rounds
-        # Rounds that a roadmap's wave joins are one: with a link each way, they are the cycles of this order.
+        # Rounds that share a wave in a roadmap are merged. With an edge each way, each such group is a cycle.
         links = [(str(rounds[one]), str(rounds[other])) for one, other in self._listed_together()]
         joined = Order(map(str, range(number + 1)), [*links, *(link[::-1] for link in links)]).cycles
         first = {int(member): int(members[0]) for members in joined for member in members}
@@ -245,7 +251,7 @@ class Phase:
         return (pair for paths in waves.values() for pair in pairwise(paths))
 
     @cached_property
-    def _declared(self) -> set[str]:
+    def _declared_writes(self) -> set[str]:
         return {entry.text for plan in self.plans for entry in plan.writes}
 
     @cached_property
@@ -256,14 +262,16 @@ class Phase:
         """What the plan declares that it writes, and then what its summary says that it wrote."""
         yield from map(Write, plan.writes)
         for entry in plan.may_write:
-            if entry.text in self._declared or (self.tree.has(entry.text) and entry.text not in self.tree.folders):
+            if entry.text in self._declared_writes or (
+                self.tree.has(entry.text) and entry.text not in self.tree.folders
+            ):
                 yield Write(entry)
         path = self.finished.get(plan.path, "")
         # A summary of two plans does not say which of them wrote what.
         if path in self.summaries and self._plans_finished_by[path] == 1:
             yield from (Write(entry, path) for entry in self.summaries[path].written)
 
-    def _peers(self, *, finished: bool) -> list[Writers]:
+    def _writers_by_wave(self, *, finished: bool) -> list[Writers]:
         """The writes of each group of finished, or of unfinished, plans that share a wave."""
         groups: dict[tuple[int, int], list[Plan]] = {}
         for plan in self.scheduled if self.parallel else ():
@@ -277,9 +285,9 @@ class Phase:
     @cached_property
     def unfinished_waves(self) -> list[Writers]:
         """The writes of each group of unfinished plans that will run side by side."""
-        return self._peers(finished=False)
+        return self._writers_by_wave(finished=False)
 
     def conflicts(self, *, finished: bool) -> Iterator[Conflict]:
-        for writers in self._peers(finished=True) if finished else self.unfinished_waves:
+        for writers in self._writers_by_wave(finished=True) if finished else self.unfinished_waves:
             for (one, other), overlaps in writers.overlaps(None if finished else self.tree).items():
                 yield Conflict(self.by_path[one], self.by_path[other], overlaps)

@@ -1,4 +1,4 @@
-"""All the phases of a project, and which folder each line of a roadmap speaks of."""
+"""All the phases of a project, and which folder each line of a roadmap refers to."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -8,17 +8,17 @@ from magi_lint.base.ordering import users
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.core.project import Project
 from magi_lint.kinds.plans import vocabulary
-from magi_lint.kinds.plans.ids import as_meant, folder_numbers, folder_title, id_of, unpadded, without_code
+from magi_lint.kinds.plans.ids import folder_numbers, folder_title, id_of, normalise_name, unpadded, without_code
 from magi_lint.kinds.plans.layout import Area, roadmap_area, split
 from magi_lint.kinds.plans.model import (
-    Context,
-    Listing,
+    GsdConfig,
+    PhaseContext,
     PhaseDecision,
     PhaseMention,
     Plan,
     PlanSummary,
     Roadmap,
-    Settings,
+    RoadmapListing,
 )
 from magi_lint.kinds.plans.phase import Phase, folders
 
@@ -29,7 +29,7 @@ def _words(title: str) -> set[str]:
     return set(_WORD.findall(title.lower())) - vocabulary.FILLER_WORDS
 
 
-def _agree(title: str, other: str) -> bool:
+def _titles_agree(title: str, other: str) -> bool:
     """Whether more than half of the shorter title's words are in the other."""
     one, two = _words(title), _words(other)
     return 2 * len(one & two) > min(len(one), len(two))
@@ -46,11 +46,13 @@ def _reused_numbers(mentions: Iterable[PhaseMention]) -> set[str]:
         mention.number
         for mention in mentions
         if (other := first.setdefault(mention.number, mention)).milestone != mention.milestone
-        or (_words(other.title) and _words(mention.title) and not _agree(other.title, mention.title))
+        or (_words(other.title) and _words(mention.title) and not _titles_agree(other.title, mention.title))
     }
 
 
-def _listings_of(path: str, roadmap: Roadmap, place: Area, phases: list[Area], shipped: set[str]) -> dict[str, Listing]:
+def _listings_of(
+    path: str, roadmap: Roadmap, origin: Area, phases: list[Area], shipped: set[str]
+) -> dict[str, RoadmapListing]:
     """What one roadmap says of each phase, by the phase's folder. `shipped` has the archived milestones' versions."""
     by_folder = {area.folder: area for area in phases}
     by_number = users({folder: folder_numbers(folder) for folder in by_folder})
@@ -60,20 +62,20 @@ def _listings_of(path: str, roadmap: Roadmap, place: Area, phases: list[Area], s
     def folder_for(mention: PhaseMention) -> str | None:
         """The one folder that fits. A number alone does not name it, since a milestone may start again at 1."""
         areas = [by_folder[folder] for folder in by_number.get(mention.number, ())]
-        version = _version(mention.milestone or place.milestone)
+        version = _version(mention.milestone or origin.milestone)
         archived = [area for area in areas if version and _version(area.milestone) == version]
         if mention.milestone:
             areas = archived or [area for area in areas if not area.milestone]
-        is_old = mention.is_folded or version in shipped
+        is_old = mention.is_collapsed or version in shipped
         expected = archived or [area for area in areas if bool(area.milestone) == is_old]
-        named = [area for area in areas if _agree(mention.title, folder_title(area.folder))]
+        named = [area for area in areas if _titles_agree(mention.title, folder_title(area.folder))]
         # A title may be reworded, so the number decides alone where nothing else could be meant.
-        is_plain = bool(archived) or not (is_old or mention.number in reused)
-        found = [area for area in named if area in expected] or named or (expected if is_plain else [])
+        is_unambiguous = bool(archived) or not (is_old or mention.number in reused)
+        found = [area for area in named if area in expected] or named or (expected if is_unambiguous else [])
         return found[0].folder if len(found) == 1 else None
 
-    is_current = not place.milestone and "milestones" not in place.folder.split("/")
-    listings: dict[str | None, Listing] = defaultdict(lambda: Listing(path, is_current, [], []))
+    is_current = not origin.milestone and "milestones" not in origin.folder.split("/")
+    listings: dict[str | None, RoadmapListing] = defaultdict(lambda: RoadmapListing(path, is_current, [], []))
     for plan in roadmap.plans:
         listings[folder_for(plan.phase)].plans.append(plan)
     for row in roadmap.rows:
@@ -81,18 +83,18 @@ def _listings_of(path: str, roadmap: Roadmap, place: Area, phases: list[Area], s
     return {folder: listing for folder, listing in listings.items() if folder}
 
 
-def _listings(roadmaps: Mapping[str, Roadmap], phases: list[Area]) -> list[dict[str, Listing]]:
-    """The listings of each roadmap. One speaks only of the phases of its own project or workstream."""
-    places = {path: area for path in roadmaps if (area := roadmap_area(path))}
+def _listings(roadmaps: Mapping[str, Roadmap], phases: list[Area]) -> list[dict[str, RoadmapListing]]:
+    """The listings of each roadmap. A roadmap covers only the phases of its own project or workstream."""
+    origins = {path: area for path in roadmaps if (area := roadmap_area(path))}
     found = []
-    for path, place in places.items():
-        own = [area for area in phases if area.home == place.home]
-        shipped = {_version(area.milestone) for area in (*own, *places.values()) if area.home == place.home} - {""}
-        found.append(_listings_of(path, roadmaps[path], place, own, shipped))
+    for path, origin in origins.items():
+        own = [area for area in phases if area.home == origin.home]
+        shipped = {_version(area.milestone) for area in (*own, *origins.values()) if area.home == origin.home} - {""}
+        found.append(_listings_of(path, roadmaps[path], origin, own, shipped))
     return found
 
 
-def _is_parallel(folder: str, configs: Mapping[str, Settings]) -> bool:
+def _is_parallel(folder: str, configs: Mapping[str, GsdConfig]) -> bool:
     """Whether GSD runs this folder's plans in parallel. A workstream's own setting wins over the root's."""
     parallel, is_object = True, False
     for path in sorted(configs, key=len):
@@ -110,7 +112,7 @@ class Schedule:
 
     def __init__(self, project: Project) -> None:
         files, roadmaps = project.derive(folders), project.companions_of(Roadmap)
-        summaries, configs = project.companions_of(PlanSummary), project.companions_of(Settings)
+        summaries, configs = project.companions_of(PlanSummary), project.companions_of(GsdConfig)
         plans: dict[str, list[Plan]] = {}
         for plan in (*project.of(Plan), *project.companions_of(Plan).values()):
             plans.setdefault(plan.folder, []).append(plan)
@@ -124,7 +126,7 @@ class Schedule:
         self.phases = {
             path: Phase(
                 files=folder,
-                found=plans.get(path, ()),
+                all_plans=plans.get(path, ()),
                 summaries={name: summaries[name] for name in folder.summaries if name in summaries},
                 listings=[listed[path] for listed in listings if path in listed],
                 phase_numbers=numbers,
@@ -142,14 +144,18 @@ class Schedule:
                 names.add(unpadded(split(folder)[1]))
             numbers = folder_numbers(folder) if phase.files.area.kind == "phase" else []
             for found in phase.ids.values():
-                names |= {as_meant(found.full), as_meant(found.short), without_code(as_meant(found.short))}
+                names |= {
+                    normalise_name(found.full),
+                    normalise_name(found.short),
+                    without_code(normalise_name(found.short)),
+                }
                 names |= {f"{number}-{unpadded(found.number)}" for number in numbers[-1:] if found.number}
         return names
 
     def has_plan(self, name: str) -> bool:
         """Whether the name could mean a plan of any phase, or a quick task."""
-        meant = as_meant(name)
-        return bool(meant) and not self._plan_names.isdisjoint((meant, id_of(meant).short))
+        normalised = normalise_name(name)
+        return bool(normalised) and not self._plan_names.isdisjoint((normalised, id_of(normalised).short))
 
 
 def phases(project: Project) -> list[Phase]:
@@ -158,7 +164,7 @@ def phases(project: Project) -> list[Phase]:
 
 def phase_decisions(project: Project) -> list[tuple[str, Phase, PhaseDecision]]:
     """Every `D-nn`, with the path of its CONTEXT file and its phase."""
-    contexts = project.companions_of(Context)
+    contexts = project.companions_of(PhaseContext)
     return [
         (path, phase, decision)
         for phase in phases(project)

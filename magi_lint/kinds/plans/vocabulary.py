@@ -7,8 +7,8 @@ FILES_DELETED = ("files_deleted", "files-deleted")
 #: What a plan's front matter has, and that of a summary or a note seldom does.
 SCHEDULING_KEYS = frozenset({"wave", DEPENDS_ON, *FILES_MODIFIED})
 PLAN_KEYS = SCHEDULING_KEYS | {"phase", "plan", "status", "autonomous"}
-#: Spellings of `depends_on` that GSD passes over.
-MISSPELT_DEPENDS_ON = frozenset({"depends_on", "depends-on", "dependson", "depends on", "depends"})
+#: How authors spell `depends_on`. GSD ignores all but that one.
+DEPENDS_ON_SPELLINGS = frozenset({"depends_on", "depends-on", "dependson", "depends on", "depends"})
 DATE_KEYS = ("date", "created")
 #: The key that holds the name, where an item of a list is a mapping.
 NAMING_KEYS = ("plan", "id", "path", "file")
@@ -22,7 +22,7 @@ UNDECIDED = frozenset({"tbd", "todo", "various", "unknown", "未定"})
 # A summary.
 KEY_FILES = ("key-files", "key_files")
 WRITTEN = ("created", "modified", "deleted")
-#: GSD itself brings these up to date after every plan.
+#: GSD itself updates these after every plan.
 BOOKKEEPING = frozenset({"STATE.md", "ROADMAP.md", "REQUIREMENTS.md"})
 
 # A plan's body.
@@ -69,6 +69,6 @@ FILLER_WORDS = frozenset({"a", "and", "the", "of", "for", "to", "inserted"})
 #: What GSD and its agents keep beside the plans. They are not searched for a plan's front matter.
 DOCUMENTS = r"SUMMARY|CONTEXT|RESEARCH|VERIFICATION|VALIDATION|REVIEWS?|REVIEW-FIX|UAT|SPEC|SECURITY|PATTERNS|LOG"
 #: Drafts and backups of a plan, which GSD makes itself and does not mean to run.
-DERIVATIVES = r"-OUTLINE|\.pre-bounce|-PLAN-REVIEW"
+DRAFTS_AND_BACKUPS = r"-OUTLINE|\.pre-bounce|-PLAN-REVIEW"
 STATE_LOCK = "STATE.md.lock"
 FOLDER_LOCKS = (".lock", "milestone.lock")

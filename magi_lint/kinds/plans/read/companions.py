@@ -15,24 +15,24 @@ from magi_lint.kinds.plans import vocabulary
 from magi_lint.kinds.plans.ids import PHASE, unpadded, without_code
 from magi_lint.kinds.plans.layout import FOLDERS, split
 from magi_lint.kinds.plans.model import (
-    Context,
+    GsdConfig,
     ListedPlan,
+    PhaseContext,
     PhaseDecision,
     PhaseMention,
     PlanSummary,
     ProgressRow,
     Requirements,
     Roadmap,
-    Settings,
 )
 from magi_lint.kinds.plans.read.front_matter import items_of, names_in, read_front_matter
-from magi_lint.kinds.plans.read.paths import declared_paths, first_of_each
-from magi_lint.kinds.plans.read.plan import REQUIREMENT_ID, live_text
+from magi_lint.kinds.plans.read.paths import declared_paths, unique_paths
+from magi_lint.kinds.plans.read.plan import REQUIREMENT_ID, blank_code_and_comments
 from magi_lint.markup.blocks import cell_slices
 from magi_lint.markup.text import LONGEST, Stated, key, plain, undecorated, without_remarks
 
 #: How far after a decision's bold label its tag may stand.
-_TAG_REACH = 30
+_TAG_DISTANCE = 30
 #: In lines.
 _LONGEST_DECISION = 60
 
@@ -66,9 +66,9 @@ _COMPLETE = unicode_pattern(rf"(?i)[\W_]{{0,20}}(?:\[x\] *)?({vocabulary.COMPLET
 _PROGRESS = pattern(r"(?<![\d/])(\d{1,6}) ?/ ?(?:(\d{1,6})(?![\d/+])|\d+\+|[^\s\d*_`|()]+)")
 
 
-def read_by_name(source: Source) -> Settings | Requirements | Roadmap | Context | PlanSummary:
+def read_companion_file(source: Source) -> GsdConfig | Requirements | Roadmap | PhaseContext | PlanSummary:
     if source.path.endswith("config.json"):
-        return read_settings(source)
+        return read_gsd_config(source)
     if source.path.endswith("REQUIREMENTS.md"):
         return read_requirements(source)
     if source.path.endswith("ROADMAP.md"):
@@ -82,7 +82,7 @@ def read_summary(source: Source) -> PlanSummary:
     paths = (path for item in items for name in names_in(item) for path in declared_paths(name, may_list=True))
     return PlanSummary(
         blocked=front.has_status(vocabulary.BLOCKED),
-        written=first_of_each(path for path in paths if not _is_bookkeeping(path.text)),
+        written=unique_paths(path for path in paths if not _is_bookkeeping(path.text)),
     )
 
 
@@ -102,14 +102,14 @@ def _is_bookkeeping(path: str) -> bool:
     return name in vocabulary.BOOKKEEPING and (not folder or not set(FOLDERS).isdisjoint(folder.split("/")))
 
 
-def _live_lines(source: Source) -> list[str]:
-    return live_text(source.document.lines, source.document.front_matter.stop).split("\n")
+def _prose_lines(source: Source) -> list[str]:
+    return blank_code_and_comments(source.document.lines, source.document.front_matter.stop).split("\n")
 
 
-def read_context(source: Source) -> Context:
+def read_context(source: Source) -> PhaseContext:
     tagged, decisions = False, []
     headings: dict[int, str] = {}
-    for number, text in enumerate(_live_lines(source), 1):
+    for number, text in enumerate(_prose_lines(source), 1):
         if text.lstrip().startswith(("<decisions>", "<decisions ", "</decisions>")):
             tagged, headings = "</decisions>" not in text, {}
         elif heading := _HEADING.match(text):
@@ -118,7 +118,7 @@ def read_context(source: Source) -> Context:
         elif (found := _DECISION.match(text)) and (tagged or any(map(_DECISIONS_HEADING.search, headings.values()))):
             optional = any(_OPTIONAL_HEADING.search(title) for level, title in headings.items() if level > 1)
             decisions.append(_decision(found, number, source.document.lines, is_optional=optional))
-    return Context(tuple(decisions))
+    return PhaseContext(tuple(decisions))
 
 
 def _decision(found: Match[str], line: int, lines: list[str], *, is_optional: bool) -> PhaseDecision:
@@ -128,7 +128,7 @@ def _decision(found: Match[str], line: int, lines: list[str], *, is_optional: bo
     while not parts[-1].strip() and parts[1:]:
         parts.pop()
     label, _, text = " ".join(" ".join(parts).split())[:LONGEST].partition("**")
-    tag = _NEEDS_NO_PLAN.search(label + text[:_TAG_REACH])
+    tag = _NEEDS_NO_PLAN.search(label + text[:_TAG_DISTANCE])
     return PhaseDecision(
         id=Stated.at(found[1], Span(line, *found.span(1))),
         title=label.strip(" :：—–-"),
@@ -150,33 +150,33 @@ def read_requirements(source: Source) -> Requirements:
     return Requirements(tuple(dict.fromkeys(REQUIREMENT_ID.findall(source.document.text))))
 
 
-def read_settings(source: Source) -> Settings:
+def read_gsd_config(source: Source) -> GsdConfig:
     try:
         settings = json.loads(source.document.text)
     except (ValueError, RecursionError) as error:
         raise Unreadable(say("it is not JSON"), getattr(error, "lineno", 1)) from None
     if not isinstance(settings, dict) or "parallelization" not in settings:
-        return Settings(parallel=None, is_object=False)
+        return GsdConfig(parallel=None, is_object=False)
     value = settings["parallelization"]
     if isinstance(value, dict):
-        return Settings(parallel=bool(value["enabled"]) if "enabled" in value else None, is_object=True)
-    return Settings(parallel=value is not False, is_object=False)
+        return GsdConfig(parallel=bool(value["enabled"]) if "enabled" in value else None, is_object=True)
+    return GsdConfig(parallel=value is not False, is_object=False)
 
 
 def read_roadmap(source: Source) -> Roadmap:
-    lines = _with_folding(_live_lines(source))
-    lists = _PlanLists()
+    lines = _with_collapsed_state(_prose_lines(source))
+    scanner = _RoadmapScanner()
     rows: list[ProgressRow] = []
     for is_table, group in groupby(lines, lambda line: "|" in line[1] and not _has_marker(line[1])):
         block = list(group)
         if is_table:
             rows += _progress_rows(block)
-        for number, text, is_folded in () if is_table and block[1:] else block:
-            lists.take(number, text, is_folded=is_folded)
-    return Roadmap(plans=tuple(lists.plans), rows=tuple(rows), phases=tuple(lists.phases))
+        for number, text, is_collapsed in () if is_table and block[1:] else block:
+            scanner.take(number, text, is_collapsed=is_collapsed)
+    return Roadmap(plans=tuple(scanner.plans), rows=tuple(rows), phases=tuple(scanner.phases))
 
 
-def _with_folding(lines: list[str]) -> Iterator[tuple[int, str, bool]]:
+def _with_collapsed_state(lines: list[str]) -> Iterator[tuple[int, str, bool]]:
     """Each line with its number, and whether it stands inside `<details>`."""
     depth = 0
     for number, text in enumerate(lines, 1):
@@ -189,16 +189,16 @@ def _has_marker(text: str) -> bool:
     return bool(marker and marker[0].strip())
 
 
-def _mention(number: str, title: str = "", *, milestone: str = "", is_folded: bool) -> PhaseMention:
+def _mention(number: str, title: str = "", *, milestone: str = "", is_collapsed: bool) -> PhaseMention:
     return PhaseMention(
         number=unpadded(without_code(number)),
         title=without_remarks(_END_OF_TITLE.split(title.lstrip(" .:)—–-"), 1)[0]),
         milestone=milestone,
-        is_folded=is_folded,
+        is_collapsed=is_collapsed,
     )
 
 
-class _PlanLists:
+class _RoadmapScanner:
     """Collects a roadmap's phases and listed plans, keeping track of the phase and wave that a line is under."""
 
     def __init__(self) -> None:
@@ -208,7 +208,7 @@ class _PlanLists:
         self._wave: int | None = None
         self._label_line = 0
 
-    def take(self, number: int, text: str, *, is_folded: bool) -> None:
+    def take(self, number: int, text: str, *, is_collapsed: bool) -> None:
         marker = _MARKER.match(text)
         if marker is None or not text.strip():
             return
@@ -216,21 +216,21 @@ class _PlanLists:
         words = undecorated(plain(text[marker.end() :]))
         is_label = bool(heading) or text.startswith("**") or (not bullet and words.endswith(":"))
         if bullet and (name := _PLAN_NAME.match(text, marker.end())):
-            self._list(number, name, is_ticked=tick in ("x", "X"), is_folded=is_folded)
+            self._add_plan(number, name, is_ticked=tick in ("x", "X"), is_collapsed=is_collapsed)
         elif wave := _WAVE.match(words):
             self._wave, self._label_line = int(wave[1]), number
         elif (is_label or tick) and (title := _PHASE_TITLE.match(words)):
-            self._phase = _mention(title[1], title[2], is_folded=is_folded)
+            self._phase = _mention(title[1], title[2], is_collapsed=is_collapsed)
             self._wave, self._label_line = None, number
             self.phases.append(self._phase)
         elif is_label and not _PLANS_LABEL.fullmatch(words):
             self._wave, self._label_line = None, number
 
-    def _list(self, number: int, found: Match[str], *, is_ticked: bool, is_folded: bool) -> None:
+    def _add_plan(self, number: int, found: Match[str], *, is_ticked: bool, is_collapsed: bool) -> None:
         name, first, second, third = found.groups()
         phase = self._phase
         if first and not (phase and unpadded(without_code(name)).startswith(phase.number + "-")):
-            phase = _mention(f"{first}-{second}" if third else first, is_folded=is_folded)
+            phase = _mention(f"{first}-{second}" if third else first, is_collapsed=is_collapsed)
         own_wave = _WAVE_OF_ITEM.search(found.string[found.end() :])
         if phase and not _OTHER_DOCUMENT.search(name):
             self.plans.append(
@@ -253,7 +253,7 @@ def _progress_rows(table: list[tuple[int, str, bool]]) -> Iterator[ProgressRow]:
 
     counts = next((place for place, title in enumerate(titles) if _PROGRESS_COLUMN.fullmatch(title)), None)
     status = column(vocabulary.STATUS_COLUMNS)
-    for number, text, is_folded in table[1:] if counts is not None else ():
+    for number, text, is_collapsed in table[1:] if counts is not None else ():
         slices = dict(enumerate(cell_slices(text)))
         cells: dict[int | None, str] = {place: plain(text[start:end]) for place, (start, end) in slices.items()}
         phase = _PHASE_CELL.match(undecorated(cells.get(column(vocabulary.PHASE_COLUMNS), "")))
@@ -265,7 +265,7 @@ def _progress_rows(table: list[tuple[int, str, bool]]) -> Iterator[ProgressRow]:
                     phase[1],
                     cells.get(column(vocabulary.TITLE_COLUMNS)) or phase[2],
                     milestone=undecorated(cells.get(column(vocabulary.MILESTONE_COLUMNS), "")).partition(" ")[0],
-                    is_folded=is_folded,
+                    is_collapsed=is_collapsed,
                 ),
                 cell=Stated.at(found[0], Span(number, *found.span())) if found else None,
                 finished=int(found[1]) if found else None,

@@ -17,7 +17,7 @@ from magi_lint.markup.document import Document
 from magi_lint.markup.text import Stated
 
 _FENCE = "---"
-#: How far down a displaced front matter is looked for.
+#: How far down a front matter that is not at the top is looked for.
 _LONGEST_PREAMBLE = 20
 
 _MAY_HAVE_PROPERTY = pattern(r"(?<![^\s\[{,])[&!]")
@@ -27,7 +27,7 @@ _TAGS_OF_TEXT = (None, "!", *(f"tag:yaml.org,2002:{name}" for name in ("str", "s
 _VALUE_WITH_COLON = pattern(r"(\w[\w-]*):[ \t](?![\"'\[{]).*:(?:[ \t]|$)")
 
 #: How many levels of invalid YAML are read: `key-files:`, `created:`, and its items.
-_DEEPEST = 3
+_DEEPEST_SALVAGED = 3
 
 _KEY = pattern(r" *([^\s#:：<>*|`-][^:：]{0,80})[:：] *")
 _ITEM = pattern(r" *- +")
@@ -88,7 +88,7 @@ def names_in(item: Node) -> Iterator[Stated]:
 
 def read_front_matter(document: Document) -> FrontMatter:
     lines = document.lines
-    opener = _opener(lines)
+    opener = _opening_fence(lines)
     if opener is None:
         return FrontMatter({}, present=False)
     closer = next((place for place in range(opener + 1, len(lines)) if lines[place].startswith(_FENCE)), None)
@@ -102,7 +102,7 @@ def read_front_matter(document: Document) -> FrontMatter:
     block = [_SURROGATE.sub("ufffd", line.replace("\0", "\ufffd")) for line in lines[opener + 1 : closer]]
     front = _read_block(block, opener + 2)
     if not front.values and any(line.strip() and line[0] != "#" for line in block):
-        return FrontMatter({}, present=False)  # two rules across the page, with prose between them
+        return FrontMatter({}, present=False)  # two horizontal rules, with prose between them
     if document.text.startswith((_FENCE + "\n", _FENCE + "\r\n")):
         return front
     if not any(map(str.strip, lines[:opener])) or vocabulary.PLAN_KEYS & front.values.keys():
@@ -113,7 +113,7 @@ def read_front_matter(document: Document) -> FrontMatter:
     return FrontMatter({}, present=False)
 
 
-def _opener(lines: list[str]) -> int | None:
+def _opening_fence(lines: list[str]) -> int | None:
     """The index of the `---` that opens the front matter, even if something stands before it."""
     for place, line in enumerate(lines[:_LONGEST_PREAMBLE]):
         if line.strip(" \t\u3000\ufeff\u200b") == _FENCE:
@@ -130,7 +130,7 @@ def _read_block(block: list[str], first_line: int) -> FrontMatter:
         cause = Stated(error.cause, error.line)
     else:
         if root.value is None or isinstance(root.value, dict):
-            refused = _refused(block, first_line) if any(map(_MAY_HAVE_PROPERTY.search, block)) else None
+            refused = _refused_by_gsd(block, first_line) if any(map(_MAY_HAVE_PROPERTY.search, block)) else None
             problem = FrontMatterProblem(refused, is_yaml=True, is_dropped=True) if refused else None
             return FrontMatter(root.value or {}, problem, length=first_line + len(block))
         cause = Stated(say("a key needs a plain colon and a plain space after it"), root.line)
@@ -138,8 +138,8 @@ def _read_block(block: list[str], first_line: int) -> FrontMatter:
     return FrontMatter(_salvage(block, first_line), problem)
 
 
-def _refused(block: list[str], first_line: int) -> Stated | None:
-    """The first piece of sound YAML that GSD refuses."""
+def _refused_by_gsd(block: list[str], first_line: int) -> Stated | None:
+    """The first piece of valid YAML that GSD refuses."""
     for event in events("\n".join(block)):
         line = first_line + (event.start_mark.line if event.start_mark else 0)
         if getattr(event, "anchor", None):
@@ -152,7 +152,7 @@ def _refused(block: list[str], first_line: int) -> Stated | None:
 def _gsd_reads(block: list[str]) -> bool:
     """Whether GSD reads a block that is not YAML. It accepts a repeated key, and a colon in a top-level value."""
     try:
-        return not _refused(block, 1) and _is_one_mapping(block)
+        return not _refused_by_gsd(block, 1) and _is_one_mapping(block)
     except (yaml.YAMLError, UnicodeError):
         repaired = [f"{found[1]}: text" if (found := _VALUE_WITH_COLON.match(line)) else line for line in block]
     try:
@@ -173,7 +173,7 @@ def _is_one_mapping(block: list[str]) -> bool:
 def _salvage(lines: list[str], first_line: int) -> dict[str, Node]:
     """Read invalid YAML one entry at a time. Of a repeated key the last counts, as it does for GSD."""
     spaced = [_INDENT.sub(lambda indent: " " * len(indent[0]), line) for line in lines]
-    return _mapping(spaced, first_line, _DEEPEST)
+    return _mapping(spaced, first_line, _DEEPEST_SALVAGED)
 
 
 def _entries(lines: list[str], first_line: int, start: Pattern[str]) -> Iterator[tuple[Match[str], list[str], int]]:

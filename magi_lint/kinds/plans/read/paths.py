@@ -13,7 +13,7 @@ from magi_lint.markup.text import Stated
 
 _LONGEST_ITEM = 1_000
 #: Stands for a separator inside brackets while a line is split, so that every column stays.
-_KEPT = "\x1f"
+_MASK = "\x1f"
 
 _WORD = pattern(r"[^\s\u3000]+")
 _ITEM = pattern(r"[^,、，;]+")
@@ -24,7 +24,7 @@ _NAMES_A_FILE = pattern(rf"\.[A-Za-z][A-Za-z0-9_]{{0,15}}$|(?:^|/)(?:{vocabulary
 _SLASHED_WORDS = pattern(vocabulary.SLASHED_WORDS)
 _REMARK = pattern(r"\s(?:\(|\[[A-Za-z ]{1,20}\]\s*$|[—–#-]+\s)|（|:\s")
 _BRACKETED = pattern(r"(?:(?<!\S)\(|（)[^()（）]{0,300}[)）]|\{[^{}]{0,200}\}")
-_LEAD = pattern(rf"\s*(?:[-*+] +|\d{{1,3}}\. +|・)?(?:(?i:{vocabulary.WRITING_VERBS})(?:: |：))?\s*")
+_BULLET_AND_VERB = pattern(rf"\s*(?:[-*+] +|\d{{1,3}}\. +|・)?(?:(?i:{vocabulary.WRITING_VERBS})(?:: |：))?\s*")
 _NOT_WRITTEN = pattern(rf"(?i)[(（](?:{vocabulary.NOT_WRITTEN})")
 _PLACE_IN_FILE = pattern(r":L?\d[\d:L-]*$|#L\d.*|::.*")
 _BOLD = pattern(r"^\*\*(?![/.*])(.+)(?<!/)\*\*$")
@@ -32,7 +32,7 @@ _BOLD = pattern(r"^\*\*(?![/.*])(.+)(?<!/)\*\*$")
 _DIVIDER = pattern(r"<file\s[^<>]{0,100}?path=|</?file\b[^<>]{0,100}>|(?<=[\"'])\s*/?>|\s(?:->|→)\s")
 
 
-def first_of_each(paths: Iterable[Stated]) -> tuple[Stated, ...]:
+def unique_paths(paths: Iterable[Stated]) -> tuple[Stated, ...]:
     """The paths without repeats. `src` and `src/` are one."""
     first: dict[str, Stated] = {}
     for path in paths:
@@ -40,17 +40,17 @@ def first_of_each(paths: Iterable[Stated]) -> tuple[Stated, ...]:
     return tuple(first.values())
 
 
-def _part(whole: Stated, start: int, text: str) -> Stated:
+def _slice(whole: Stated, start: int, text: str) -> Stated:
     """A piece of a text. Where escapes make the source longer than the text, the span stays that of the whole."""
     span = whole.span
     is_verbatim = span is not None and span.end - span.start == len(whole.text)
     return Stated(text, whole.line, span.part(start, start + len(text)) if span and is_verbatim else span)
 
 
-def _bare(word: Stated) -> Stated:
+def _unquoted(word: Stated) -> Stated:
     """The word without quotes, code marks and bold."""
     text = _BOLD.sub(r"\1", word.text.strip().removesuffix(":")).strip("`'\" ")
-    return _part(word, word.text.find(text), text)
+    return _slice(word, word.text.find(text), text)
 
 
 def _normalised(path: str) -> str:
@@ -81,13 +81,13 @@ def _has_path_shape(path: str) -> bool:
 
 def _items(line: Stated) -> Iterator[Stated]:
     """Split at the commas that stand outside remarks and braces."""
-    masked = _BRACKETED.sub(lambda inside: _SEPARATOR.sub(_KEPT, inside[0]), line.text)
-    return (_part(line, found.start(), line.text[found.start() : found.end()]) for found in _ITEM.finditer(masked))
+    masked = _BRACKETED.sub(lambda inside: _SEPARATOR.sub(_MASK, inside[0]), line.text)
+    return (_slice(line, found.start(), line.text[found.start() : found.end()]) for found in _ITEM.finditer(masked))
 
 
 def _without_remark(item: Stated) -> Stated:
-    start = lead.end() if (lead := _LEAD.match(item.text)) else 0
-    return _bare(_part(item, start, _REMARK.split(item.text[start:_LONGEST_ITEM], 1)[0]))
+    start = lead.end() if (lead := _BULLET_AND_VERB.match(item.text)) else 0
+    return _unquoted(_slice(item, start, _REMARK.split(item.text[start:_LONGEST_ITEM], 1)[0]))
 
 
 def declared_paths(item: Stated, *, may_list: bool) -> Iterator[Stated]:
@@ -95,7 +95,7 @@ def declared_paths(item: Stated, *, may_list: bool) -> Iterator[Stated]:
 
     Only with `may_list` can a comma separate two paths.
     """
-    whole, head = _bare(_part(item, 0, item.text[:_LONGEST_ITEM])), _without_remark(item)
+    whole, head = _unquoted(_slice(item, 0, item.text[:_LONGEST_ITEM])), _without_remark(item)
     listed = [_without_remark(part) for part in _items(whole)] if may_list and ", " in whole.text else []
     if listed[1:] and all(_has_path_shape(part.text) for part in listed):
         paths = listed  # a list that lacks its brackets
@@ -106,25 +106,27 @@ def declared_paths(item: Stated, *, may_list: bool) -> Iterator[Stated]:
     return (form for path in paths if not _names_nothing(path.text) for form in _expanded(path))
 
 
-def _blank(found: Match[str]) -> str:
+def _padded_comma(found: Match[str]) -> str:
     return ",".ljust(len(found[0]))
 
 
-def tagged_paths(line: Stated, whole: Sequence[str], *, is_read: bool) -> Iterator[tuple[Stated, bool]]:
-    """Each path in a line of a tag, and whether it surely is one. `whole` are listed paths that must not be split."""
+def tagged_paths(line: Stated, unsplit: Sequence[str], *, is_read: bool) -> Iterator[tuple[Stated, bool]]:
+    """Each path in a line of a tag, and whether it surely is one. `unsplit` are known paths, which are skipped."""
     text = line.text
-    for path in whole:
+    for path in unsplit:
         text = text.replace(f"./{path}", " " * (len(path) + 2)).replace(path, " " * len(path))
     # What follows a dash is prose, whatever paths it mentions.
-    for item in _items(_part(line, 0, _DIVIDER.sub(_blank, text).partition(" — ")[0])):
+    for item in _items(_slice(line, 0, _DIVIDER.sub(_padded_comma, text).partition(" — ")[0])):
         if not is_read and _NOT_WRITTEN.search(item.text):
             continue
         head = _without_remark(item)
         if _names_nothing(head.text) or "://" in head.text:
             continue
-        spaced = BRACES.sub(lambda braces: braces[0].replace(" ", _KEPT), head.text)
-        words = [_part(head, found.start(), head.text[found.start() : found.end()]) for found in _WORD.finditer(spaced)]
-        bare = map(_bare, words[:1] if is_read else words)
+        spaced = BRACES.sub(lambda braces: braces[0].replace(" ", _MASK), head.text)
+        words = [
+            _slice(head, found.start(), head.text[found.start() : found.end()]) for found in _WORD.finditer(spaced)
+        ]
+        bare = map(_unquoted, words[:1] if is_read else words)
         paths = [form for word in bare for form in _expanded(word._replace(text=word.text.removeprefix("@")))]
         is_path = _has_path_shape if is_read or not words[1:] else _names_a_file
         if all(is_path(path.text) for path in paths):

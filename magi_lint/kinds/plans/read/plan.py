@@ -9,13 +9,13 @@ from magi_lint.base.span import Span
 from magi_lint.core.reading import Source
 from magi_lint.kinds.plans import vocabulary
 from magi_lint.kinds.plans.ids import full_id, phase_number, unpadded
-from magi_lint.kinds.plans.layout import is_run, locate, may_be_stray, says_plan
+from magi_lint.kinds.plans.layout import has_plan_in_name, is_run, locate, may_be_stray
 from magi_lint.kinds.plans.model import DependsOn, Plan, is_glob
 from magi_lint.kinds.plans.read.front_matter import FrontMatter, items_of, names_in, read_front_matter, stated
-from magi_lint.kinds.plans.read.paths import declared_paths, first_of_each, tagged_paths
+from magi_lint.kinds.plans.read.paths import declared_paths, tagged_paths, unique_paths
 from magi_lint.markup.text import LONGEST, Stated, mask_remarks
 
-_MOST_WHOLE_PATHS = 50
+_MOST_UNSPLIT_PATHS = 50
 _WIDEST_RANGE, _MOST_CITATIONS = 1_000, 100_000
 #: A quick task's id starts with the date, less the century.
 _CENTURY = "20"
@@ -58,15 +58,14 @@ def read_plan(source: Source) -> Plan | None:
     if (is_stray or area.kind == "other") and not _has_plan_front_matter(source, front):
         return None
     plan_id = full_id(name)
-    body = live_text(source.document.lines, front.length)
+    body = blank_code_and_comments(source.document.lines, front.length)
     modified = [stated(item) for item in front.items(*vocabulary.FILES_MODIFIED) if isinstance(item.value, str)]
     declared = list(_declared_writes(front))
     # Splitting a tag's text at commas and spaces would break these. The longest come first.
-    whole = sorted(
-        {path.text for path in declared if "," in path.text or " " in path.text}, key=lambda it: (-len(it), it)
-    )
-    in_tasks = _tagged(body, vocabulary.WRITES_TAG, whole[:_MOST_WHOLE_PATHS])
-    reads = (path for path, is_sure in _tagged(body, vocabulary.READS_TAG, whole[:_MOST_WHOLE_PATHS]) if is_sure)
+    with_separators = {path.text for path in declared if "," in path.text or " " in path.text}
+    unsplit = sorted(with_separators, key=lambda it: (-len(it), it))[:_MOST_UNSPLIT_PATHS]
+    in_tasks = _paths_in_tag(body, vocabulary.WRITES_TAG, unsplit)
+    reads = (path for path, is_sure in _paths_in_tag(body, vocabulary.READS_TAG, unsplit) if is_sure)
     wave, date = front.scalar("wave"), front.scalar(*vocabulary.DATE_KEYS)
     dated_by = date.text if date else _CENTURY + plan_id if area.kind == "quick" else ""
     number = _WAVE.match(wave.text) if wave else None
@@ -84,15 +83,15 @@ def read_plan(source: Source) -> Plan | None:
         wave_place=wave.place if wave else 1,
         starts_at_zero=bool(wave and _WAVE_ZERO.match(wave.text)),
         depends_on=tuple(_dependencies(front, source.document.lines)),
-        coupled=tuple(_coupled(front)),
+        coupling_justified=tuple(_justified_couplings(front)),
         files_modified=tuple(item.text for item in modified),
         files_line=next((front.values[key].line for key in vocabulary.FILES_MODIFIED if key in front.values), 1),
-        writes=first_of_each([*declared, *(path for path, is_sure in in_tasks if is_sure)]),
-        may_write=first_of_each(path for path, is_sure in in_tasks if not is_sure),
-        reads=first_of_each(path for path in reads if not path.text.endswith("/") and not is_glob(path.text)),
+        writes=unique_paths([*declared, *(path for path, is_sure in in_tasks if is_sure)]),
+        may_write=unique_paths(path for path, is_sure in in_tasks if not is_sure),
+        reads=unique_paths(path for path in reads if not path.text.endswith("/") and not is_glob(path.text)),
         superseded=front.has_status(vocabulary.SUPERSEDED),
         gap_closure=front.word("gap_closure") in vocabulary.YES,
-        attended=front.word("autonomous") in vocabulary.NO,
+        needs_person=front.word("autonomous") in vocabulary.NO,
         checkpoint=_checkpoint(body),
         requirements=tuple(_requirements(front)),
         cited=tuple(dict.fromkeys(islice(_citations(source.document.text), _MOST_CITATIONS))),
@@ -104,7 +103,7 @@ def _has_plan_front_matter(source: Source, front: FrontMatter) -> bool:
     keys = len(vocabulary.SCHEDULING_KEYS & front.values.keys())
     has_tasks = any(tag in source.document.text for tag in vocabulary.PLAN_TAGS)
     is_numbered = {"phase", "plan"} <= front.values.keys()
-    return keys + says_plan(source.path) + has_tasks > 1 if keys else is_numbered and has_tasks
+    return keys + has_plan_in_name(source.path) + has_tasks > 1 if keys else is_numbered and has_tasks
 
 
 def _declared_writes(front: FrontMatter) -> Iterator[Stated]:
@@ -114,10 +113,10 @@ def _declared_writes(front: FrontMatter) -> Iterator[Stated]:
             yield from declared_paths(name, may_list=isinstance(front.values[key].value, str))
 
 
-def _tagged(body: str, tag: str, whole: list[str]) -> list[tuple[Stated, bool]]:
+def _paths_in_tag(body: str, tag: str, unsplit: list[str]) -> list[tuple[Stated, bool]]:
     """Each path in the elements with this tag, and whether it surely is one."""
     is_read = tag == vocabulary.READS_TAG
-    return [found for line in _lines_within(body, tag) for found in tagged_paths(line, whole, is_read=is_read)]
+    return [found for line in _lines_within(body, tag) for found in tagged_paths(line, unsplit, is_read=is_read)]
 
 
 def _split_names(entry: Stated) -> Iterator[Stated]:
@@ -133,7 +132,7 @@ def _split_names(entry: Stated) -> Iterator[Stated]:
 
 def _dependencies(front: FrontMatter, lines: list[str]) -> Iterator[DependsOn]:
     for key, node in front.values.items():
-        if key.lower() not in vocabulary.MISSPELT_DEPENDS_ON:
+        if key.lower() not in vocabulary.DEPENDS_ON_SPELLINGS:
             continue
         for item in items_of(node):
             for text, line, span in (name for entry in names_in(item) for name in _split_names(entry)):
@@ -142,7 +141,7 @@ def _dependencies(front: FrontMatter, lines: list[str]) -> Iterator[DependsOn]:
                 yield DependsOn(text=text, line=line, span=span if is_verbatim else None, is_entry=is_entry)
 
 
-def _coupled(front: FrontMatter) -> Iterator[str]:
+def _justified_couplings(front: FrontMatter) -> Iterator[str]:
     for entry in (name for item in front.items("coupling_justified") for name in names_in(item)):
         if entry.text.lower() not in vocabulary.NO:
             yield from (name.text for name in _split_names(Stated(entry.text.partition(":")[0], entry.line)))
@@ -165,7 +164,7 @@ def _citations(text: str) -> Iterator[str]:
         yield from (unpadded(series + number) for number in (*numbers, last) if number)
 
 
-def live_text(source: list[str], skipped: int = 0) -> str:
+def blank_code_and_comments(source: list[str], skipped: int = 0) -> str:
     """The text with its first lines, closed code fences and comments blanked. All else keeps its line and column."""
     lines = [""] * skipped + source[skipped:]
     opened: tuple[int, str] | None = None

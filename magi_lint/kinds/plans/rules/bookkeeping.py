@@ -7,7 +7,7 @@ from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.plans import vocabulary
 from magi_lint.kinds.plans.ids import NUMBERED_SUMMARY, full_id, summary_names, unpadded
 from magi_lint.kinds.plans.layout import is_workstream, split
-from magi_lint.kinds.plans.model import Context, Listing, ProgressRow, Requirements
+from magi_lint.kinds.plans.model import PhaseContext, ProgressRow, Requirements, RoadmapListing
 from magi_lint.kinds.plans.phase import Phase, planning_roots
 from magi_lint.kinds.plans.rules import subject_of
 from magi_lint.kinds.plans.schedule import phase_decisions, phases
@@ -18,7 +18,7 @@ RULES = RuleSet()
 _TICKS_SHOWN = 6
 
 
-def _unclaimed(phase: Phase, path: str, name: str) -> Fault | None:
+def _orphan_fault(phase: Phase, path: str, name: str) -> Fault | None:
     """The fault of a summary that finishes no plan; None for a free-form note."""
     stem = name.removesuffix("-SUMMARY.md")
     plan = phase.names.find(name.replace("SUMMARY", "PLAN"))
@@ -53,7 +53,7 @@ def orphan_summary(project: Project) -> Faults:
     for phase in phases(project):
         claimed = {path for paths in phase.files.summaries_of.values() for path in paths}
         for path, name in phase.files.summaries.items() if phase.files.area.kind == "phase" else ():
-            if path not in claimed and project.includes(path) and (fault := _unclaimed(phase, path, name)):
+            if path not in claimed and project.includes(path) and (fault := _orphan_fault(phase, path, name)):
                 yield fault
 
 
@@ -119,7 +119,7 @@ def uncovered_decision(project: Project) -> Faults:
         ## Decisions
         - **D-01:** Export as CSV.
     """
-    contexts = project.companions_of(Context)
+    contexts = project.companions_of(PhaseContext)
     for phase in phases(project):
         if phase.finished or phase.unread or not phase.scheduled:
             continue
@@ -172,7 +172,7 @@ def _wrong_rows(phase: Phase, rows: list[ProgressRow], finished: int) -> list[St
     return [row.cell for row in rows if row.cell and (row.finished != finished or row.total not in (None, total))]
 
 
-def _drift(phase: Phase, roadmap: Listing) -> Fault | None:
+def _drift_fault(phase: Phase, roadmap: RoadmapListing) -> Fault | None:
     unfinished = {plan.path for plan in phase.scheduled if plan.path not in phase.finished}
     finished, folder = len(phase.scheduled) - len(unfinished), split(phase.folder)[1]
     ticks = [plan.name for plan in roadmap.plans if plan.is_ticked and phase.names.find(plan.name.text) in unfinished]
@@ -238,5 +238,5 @@ def roadmap_drift(project: Project) -> Faults:
     """
     for phase in phases(project):
         for roadmap in phase.listings if phase.scheduled else ():
-            if roadmap.is_current and (fault := _drift(phase, roadmap)):
+            if roadmap.is_current and (fault := _drift_fault(phase, roadmap)):
                 yield fault

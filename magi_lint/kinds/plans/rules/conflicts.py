@@ -20,7 +20,7 @@ def _stated_in(plan: Plan, write: Write) -> Related:
     return Related(plan.path, write.entry.line, say("also listed here"))
 
 
-def _conflict(conflict: Conflict, message: str, help: str) -> Fault:
+def _conflict_fault(conflict: Conflict, message: str, help: str) -> Fault:
     earlier, later, overlaps = conflict
     # The subject has the files that both plans list, so a summary that adds one does not make a new finding.
     main = [overlap for overlap in overlaps if overlap.is_named_by_both] or overlaps
@@ -48,7 +48,7 @@ def _message_values(phase: Phase, conflict: Conflict) -> dict[str, object]:
     }
 
 
-def _how_to_order(phase: Phase, first: Plan, then: Plan) -> str:
+def _ordering_help(phase: Phase, first: Plan, then: Plan) -> str:
     if entry := phase.names.entry_for(first.path):
         return say('add "{entry}" to `depends_on` of {other}', entry=entry, other=then.name)
     return say(
@@ -89,7 +89,7 @@ def write_conflict(project: Project) -> Faults:
             message = say(
                 "{one} and {other} both run in wave {wave}, and both write {files}", **_message_values(phase, conflict)
             )
-            yield _conflict(conflict, message, _how_to_order(phase, conflict.earlier, conflict.later))
+            yield _conflict_fault(conflict, message, _ordering_help(phase, conflict.earlier, conflict.later))
 
 
 @RULES.add("plan/past-write-conflict", "warning")
@@ -128,12 +128,12 @@ def past_write_conflict(project: Project) -> Faults:
                 "{one} and {other} share wave {wave}, and both list {files}", **_message_values(phase, conflict)
             )
             help = say("nothing orders the two plans; check that the file holds both changes")
-            yield _conflict(conflict, message, help)._replace(history=True)
+            yield _conflict_fault(conflict, message, help)._replace(history=True)
 
 
-def _accepts(phase: Phase, plan: Plan, other: Plan) -> bool:
+def _justifies_coupling(phase: Phase, plan: Plan, other: Plan) -> bool:
     """Whether an entry of `coupling_justified` names the other plan, or gives a reason and names no plan."""
-    found = ((name, phase.names.find(name)) for name in plan.coupled)
+    found = ((name, phase.names.find(name)) for name in plan.coupling_justified)
     return any(path == other.path or not (path or name[:1].isdigit()) for name, path in found)
 
 
@@ -144,7 +144,7 @@ def _unordered_reads(phase: Phase, plan: Plan, writers: Writers) -> dict[str, li
         names = writers.names_for(read.text)
         if writers.by_plan[plan.path].keys().isdisjoint(names):  # else it has `plan/write-conflict`
             for writer, name in ((phase.by_path[path], it) for it in names for path in writers.by_name[it]):
-                if not _accepts(phase, plan, writer) and not _accepts(phase, writer, plan):
+                if not _justifies_coupling(phase, plan, writer) and not _justifies_coupling(phase, writer, plan):
                     found.setdefault(writer.path, []).append((read, writers.by_plan[writer.path][name]))
                     break
     return found
@@ -188,5 +188,5 @@ def undeclared_dependency(project: Project) -> Faults:
                     writer=writer.name,
                 )
                 related = (Related(writer.path, write.entry.line, say("written here")),)
-                help = _how_to_order(phase, writer, plan)
+                help = _ordering_help(phase, writer, plan)
                 yield Fault(plan.path, first.place, message, help, subject=writer.id, related=related)

@@ -6,7 +6,7 @@ from magi_lint.base.span import line_of
 from magi_lint.core.finding import Fix, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
-from magi_lint.kinds.plans.ids import whole_phase
+from magi_lint.kinds.plans.ids import phase_named_by
 from magi_lint.kinds.plans.model import DependsOn, Plan
 from magi_lint.kinds.plans.phase import Phase
 from magi_lint.kinds.plans.rules import subject_of
@@ -16,23 +16,23 @@ RULES = RuleSet()
 
 _MOST_IDS_OFFERED = 100
 _MEMBERS_SHOWN = 6
-#: What means the same in YAML with quotes and without.
+#: An entry that YAML reads the same with quotes and without.
 _PLAIN_ENTRY = unicode_pattern(r"\w[\w./-]*")
 
 
-def _how_to_name(phase: Phase, plan: Plan) -> str:
+def _naming_help(phase: Phase, plan: Plan) -> str:
     others = phase.scheduled if len(phase.ids) < _MOST_IDS_OFFERED else []
     if entries := listing(filter(None, (phase.names.entry_for(other.path) for other in others if other is not plan))):
         return say("name a plan of this folder: {ids}", ids=entries)
     return say("correct the id, or remove it")
 
 
-def _found_elsewhere(project: Project, phase: Phase, dependency: DependsOn) -> str | None:
+def _other_phase_message(project: Project, phase: Phase, dependency: DependsOn) -> str | None:
     """The message for an entry that names a plan of another phase, or a whole phase; None if it names neither."""
     name = shorten(dependency.text)
     if project.derive(Schedule).has_plan(dependency.text):
         return say("{name} is a plan of another phase, and GSD drops this dependency", name=name)
-    if (number := whole_phase(dependency.text, phase.phase_numbers)) and phase.may_follow(number):
+    if (number := phase_named_by(dependency.text, phase.phase_numbers)) and phase.may_have_phase(number):
         return say("{name} is a whole phase, and GSD drops this dependency", name=name)
     return None
 
@@ -56,9 +56,9 @@ def unknown_dependency(project: Project) -> Faults:
     for phase in phases(project):
         for plan in (plan for plan in phase.plans if not plan.superseded):
             for dependency, path, _ in phase.dependencies[plan.path]:
-                if path is None and not _found_elsewhere(project, phase, dependency):
+                if path is None and not _other_phase_message(project, phase, dependency):
                     name = shorten(dependency.text)
-                    message, help = say("there is no plan {name}", name=name), _how_to_name(phase, plan)
+                    message, help = say("there is no plan {name}", name=name), _naming_help(phase, plan)
                     is_finished = plan.path in phase.finished
                     yield Fault(plan.path, dependency.place, message, help, name, pending=True, history=is_finished)
 
@@ -66,13 +66,13 @@ def unknown_dependency(project: Project) -> Faults:
 def _fixes(phase: Phase, plan: Plan, dependency: DependsOn, entry: str) -> tuple[Fix, ...]:
     """The fix that writes `entry`; none if that would guess, lose text or give GSD a cycle."""
     is_whole = dependency.is_entry and " " not in dependency.text and not plan.is_blank_to_gsd
-    is_clear = len(phase.names.as_meant(dependency.text)) == 1 and plan.path in phase.waves
+    is_clear = len(phase.names.best_matches(dependency.text)) == 1 and plan.path in phase.waves
     if dependency.span and is_whole and is_clear and _PLAIN_ENTRY.fullmatch(entry):
         return (Fix(plan.path, dependency.span, entry),)
     return ()
 
 
-def _dropped(phase: Phase, plan: Plan, dependency: DependsOn, path: str) -> Fault:
+def _dropped_dependency(phase: Phase, plan: Plan, dependency: DependsOn, path: str) -> Fault:
     name, fixes = shorten(dependency.text), tuple[Fix, ...]()
     message = say("GSD does not understand `{name}` as it is written here, and drops this dependency", name=name)
     if path not in phase.files.plans:
@@ -115,8 +115,8 @@ def ignored_dependency(project: Project) -> Faults:
         for plan in phase.scheduled:
             for dependency, path, honoured in phase.dependencies[plan.path]:
                 if path is not None and not honoured:
-                    yield _dropped(phase, plan, dependency, path)
-                elif path is None and (message := _found_elsewhere(project, phase, dependency)):
+                    yield _dropped_dependency(phase, plan, dependency, path)
+                elif path is None and (message := _other_phase_message(project, phase, dependency)):
                     help, name = say("remove it; phases are ordered in the roadmap"), shorten(dependency.text)
                     yield Fault(plan.path, dependency.place, message, help, name, history=plan.path in phase.finished)
 

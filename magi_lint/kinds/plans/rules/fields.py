@@ -125,7 +125,7 @@ def unattended_checkpoint(project: Project) -> Faults:
         <task type="checkpoint:human-verify">
     """
     for plan, is_finished in _plans(project):
-        if plan.checkpoint and not plan.attended and not plan.superseded and plan.has_front_matter:
+        if plan.checkpoint and not plan.needs_person and not plan.superseded and plan.has_front_matter:
             message = say("this checkpoint needs a person, but the plan is not `autonomous: false`")
             help = say("set `autonomous: false` in the front matter")
             yield Fault(plan.path, plan.checkpoint, message, help, history=is_finished)
