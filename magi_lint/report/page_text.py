@@ -151,9 +151,8 @@ class RecordText:
 def _is_label(tokens: Sequence[Token]) -> bool:
     """Whether a line starts as `**Date**:` does. Records put one such field on a line, and mean the line break."""
     shown = [token for token in tokens if token.content or token.type != "text"]
-    has_colon = any(
-        token.content.strip()[:1] in ":：" or token.content[-1] in ":：" for token in shown if token.content
-    )
+    colons = (":", "：")
+    has_colon = any(token.content.lstrip().startswith(colons) or token.content.endswith(colons) for token in shown)
     return has_colon and shown[0].type == "strong_open"
 
 

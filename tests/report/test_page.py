@@ -58,6 +58,7 @@ def test_a_record_has_its_status_guard_relations_and_files(related):
         ('```" onclick="f()\n</pre>\n```', "<pre><code>&lt;/pre&gt;\n</code></pre>"),
         ("> [NOTE]: 古い。", "[NOTE]: 古い。"),
         ("**Date**: today\n**By**: us", "today<br>\n<strong>By</strong>"),
+        ("It uses\n**the new** `queue` now.", "uses\n<strong>the new</strong>"),
         ("a\u202eb", "a\\u202eb"),
     ],
 )
