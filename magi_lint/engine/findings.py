@@ -58,13 +58,17 @@ class FindingBuilder:
             help=fault.help,
             related=tuple(sourced),
             subject=fault.subject,
-            fingerprint=sha256(f"{identity}\0{self._seen[identity]}".encode(errors="backslashreplace")).hexdigest(),
+            fingerprint=_fingerprint(identity, str(self._seen[identity])),
             source=source,
             pending=fault.pending,
             involves=fault.paths,
             fixes=fault.fixes,
             new=new,
         )
+
+
+def _fingerprint(*parts: str) -> str:
+    return sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()
 
 
 def _text_of_line(line: int, source: str) -> Span:
@@ -114,6 +118,8 @@ def _with_prefix(folder: str, finding: Finding) -> Finding:
     """A nested project's finding, with its paths from the outer root."""
     return finding._replace(
         path=f"{folder}/{finding.path}",
+        # Two projects may have the same fault in a file of the same name.
+        fingerprint=_fingerprint(path_key(folder), finding.fingerprint),
         related=tuple(other._replace(path=f"{folder}/{other.path}") for other in finding.related),
         involves=tuple(f"{folder}/{path}" for path in finding.involves),
         fixes=tuple(fix._replace(path=f"{folder}/{fix.path}") for fix in finding.fixes),

@@ -46,3 +46,11 @@ def test_no_output_takes_the_place_of_a_record_outside_the_sparse_checkout(repo,
     repo.commit().git("sparse-checkout", "set", "docs")
     ran = repo.cli("--output", f"apps/clinic/{LOG}")
     assert (ran.status, "is a file that magi-lint reads" in ran.err) == (2, True)
+
+
+def test_one_fault_in_two_projects_has_two_fingerprints(repo):
+    for name in ("clinic", "shop"):
+        Folder(repo.path / "apps" / name).copy_example("healthy").write(NEW_LOG, log(SYNTHESIS))
+    repo.stage()
+    findings = repo.cli("--hook", "--format", "json").json["findings"]
+    assert len({it["fingerprint"] for it in findings if it["rule"] == "probe/missing"}) == 2
