@@ -75,11 +75,8 @@ def read_waivers(document: Document) -> tuple[Waiver, ...]:
         verb = directive[1].lower()
         names, reason = (*_REASON_MARK.split(directive[2], 1), "")[:2]
         next_block = bisect_right(starts, comment.end)
-        within = (
-            document.blocks[next_block - 1]
-            if next_block and document.blocks[next_block - 1].end >= comment.end
-            else None
-        )
+        above = document.blocks[next_block - 1] if next_block else None
+        within = above if above and above.end >= comment.end else None
         if verb == "ignore-file":
             first, last = 1, len(document.lines)
         elif within and within.kind == "heading":
@@ -105,9 +102,7 @@ def _block_range_ends(document: Document) -> list[int]:
             ends.append(sections.get(block.line, block.end))
             following = None
             continue
-        is_continued = following is not None and (
-            (block.level and following.level) or (block.quoted and following.quoted)
-        )
-        ends.append(ends[-1] if is_continued else block.end)
+        continues = following and ((block.level and following.level) or (block.quoted and following.quoted))
+        ends.append(ends[-1] if continues else block.end)
         following = block
     return ends[::-1]

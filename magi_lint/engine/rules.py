@@ -124,15 +124,13 @@ def stale_baseline(suppressions: Suppressions) -> Faults:
         else:
             help = say("if the file was renamed, run `magi-lint check --fix`; else `magi-lint baseline --prune`")
         # For a renamed record, `--fix` updates the baseline as `mv` does.
-        fixes = (
-            tuple(_rename_in_entry(project, key.path, new, lines[key])) if new and new not in project.records else ()
-        )
+        fixes = tuple(_rename_fix(project, key.path, new, lines[key])) if new and new not in project.records else ()
         yield Fault(
             project.config.baseline, lines[key], message, help, " ".join(key), involves=(key.path,), fixes=fixes
         )
 
 
-def _rename_in_entry(project: Project, old: str, new: str, line: int) -> Iterator[Fix]:
+def _rename_fix(project: Project, old: str, new: str, line: int) -> Iterator[Fix]:
     baseline = project.config.baseline
     written, wanted = (f'"path": {json.dumps(path, ensure_ascii=False)}' for path in (old, path_key(new)))
     if project.change and (start := split_lines(project.change.text(baseline))[line - 1].find(written)) >= 0:

@@ -51,6 +51,10 @@ class _Result:
     suppression: Suppression | None
 
     @property
+    def may_be_baselined(self) -> bool:
+        return self.rule.suppressible and self.fault.suppressible and not self.rule.needs_change
+
+    @property
     def is_excused_as_old(self) -> bool:
         """Whether it is suppressed, or is only a warning, just because it is not new."""
         if self.suppression:
@@ -127,11 +131,7 @@ def _findings(
     return (
         [fold_findings([findings[it] for it in group]) for group in _group_for_folding(reported)],
         [SuppressedFinding(findings[it], *it.suppression) for it in results if it.suppression],
-        [
-            findings[it]
-            for it in reported
-            if it.rule.suppressible and it.fault.suppressible and not it.rule.needs_change
-        ],
+        [findings[it] for it in reported if it.may_be_baselined],
     )
 
 

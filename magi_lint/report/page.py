@@ -160,6 +160,7 @@ def _articles(project: Project, texts: Mapping[str, str], rows: Sequence[Row]) -
         row, text, adr_files = whole.get(path), parsed.get(path), project.derive(files_of_adrs).get(path)
         title = row.decision.title if row else path.rpartition("/")[2]
         related = {other for others in relations[path].values() for other in others}
+        citations = adr_files.cited_by if adr_files else ()
         yield Article(
             path=path,
             title=title,
@@ -168,11 +169,7 @@ def _articles(project: Project, texts: Mapping[str, str], rows: Sequence[Row]) -
             html=text.html(_links(project, path, texts[path], paths), ids, title) if text else "",
             relations=relations[path],
             bears_on=adr_files.bears_on if adr_files and path in texts else (),
-            cited_by=[
-                f"{it.path}:{it.span.line}"
-                for it in (adr_files.cited_by if adr_files else ())
-                if it.path not in related
-            ],
+            cited_by=[f"{it.path}:{it.span.line}" for it in citations if it.path not in related],
             case=cases.get(path),
         )
 

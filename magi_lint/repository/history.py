@@ -99,17 +99,9 @@ class History:
                     self._memo.put(keys[commit], json.dumps(renames))
 
     def _renames(self, commits: Sequence[str], rename_option: str) -> dict[str, dict[str, str]]:
-        asked = (
-            "diff-tree",
-            "--stdin",
-            "-r",
-            *_PLAIN_OUTPUT,
-            rename_option,
-            "--diff-filter=R",
-            "--",
-            self._git.prefix or ".",
-        )
-        output = self._git.run("--literal-pathspecs", *asked, feed="".join(it + "\n" for it in commits).encode())
+        asked = ("--literal-pathspecs", "diff-tree", "--stdin", "-r", *_PLAIN_OUTPUT, rename_option, "--diff-filter=R")
+        feed = "".join(it + "\n" for it in commits).encode()
+        output = self._git.run(*asked, "--", self._git.prefix or ".", feed=feed)
         found: dict[str, dict[str, str]] = {commit: {} for commit in commits}
         fields, renames = iter(split_fields(output)), found[commits[0]]
         for field in fields:

@@ -84,11 +84,9 @@ class Hook(NamedTuple):
 
     def checks(self, folder: str) -> bool:
         """Whether the script itself runs magi-lint on the project in a folder."""
-        lines = (
-            []
-            if _FRAMEWORK_SCRIPT.search(self.script or "")
-            else list(map(shell_words, (self.script or "").splitlines()))
-        )
+        if not self.script or _FRAMEWORK_SCRIPT.search(self.script):
+            return False
+        lines = list(map(shell_words, self.script.splitlines()))
         mentions = [words for words in lines if any(map(_OUR_NAME.search, words))]
         calls = [words for words in lines if "--hook" in words] or mentions
         return bool(mentions) and any(covers(words, folder) for words in calls)

@@ -49,11 +49,9 @@ def find_root(given: str | None, paths: Sequence[str] = ()) -> str:
     folders = list(_upwards(start if os.path.isdir(start) else os.path.dirname(start)))
     marked = next(filter(_has_root_marker, folders), None)
     if marked is None:
-        above_records = (
-            os.path.dirname(folder) for folder in folders if os.path.basename(folder) in ("docs", ".planning")
-        )
+        parents = (os.path.dirname(folder) for folder in folders if os.path.basename(folder) in ("docs", ".planning"))
         holds_records = any(os.path.isdir(os.path.join(folders[0], name)) for name in ("docs", ".planning"))
-        marked = folders[0] if holds_records else next(above_records, None)
+        marked = folders[0] if holds_records else next(parents, None)
     if marked is None:
         marked = os.getcwd() if os.getcwd() in folders else folders[0]
     return os.path.realpath(marked)

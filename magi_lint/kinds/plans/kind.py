@@ -148,11 +148,9 @@ def _unreadable_gaps(project: Project) -> Iterator[NotChecked]:
     if roadmaps := [path for path in project.found["plan"] if roadmap_area(path) and path in wanted]:
         plans = (plan for path in roadmaps for plan in project.companions[path].records)
         yield gap("roadmap-unreadable", roadmaps, say("plans were not held against a roadmap"), _NEED_ROADMAPS, plans)
-    incomplete = [phase for phase in phases(project) if not wanted.isdisjoint(phase.files.summaries)]
-    if summaries := [path for phase in incomplete for path in phase.files.summaries if path in wanted]:
-        affected = (
-            path for phase in incomplete for path in (*phase.by_path, *(found.path for found in phase.listings))
-        )
+    lacking = [phase for phase in phases(project) if not wanted.isdisjoint(phase.files.summaries)]
+    if summaries := [path for phase in lacking for path in phase.files.summaries if path in wanted]:
+        affected = (path for phase in lacking for path in (*phase.by_path, *(found.path for found in phase.listings)))
         consequence = say("a plan counts as finished, and what it wrote is not known")
         yield gap("summary-unreadable", summaries, consequence, _NEED_SUMMARIES, affected)
     if others := [path for phase in phases(project) for path in phase.files.others if path in wanted]:

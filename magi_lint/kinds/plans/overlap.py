@@ -57,9 +57,8 @@ class _Globs:
         self._literals = {glob: WILDCARD.split(f"\n{glob}\n") for glob in globs}
         substrings = {glob: [part for text in self._literals[glob] for part in _substrings(text)] for glob in globs}
         counts = Counter(part for own in substrings.values() for part in own)
-        self._by_substring = users(
-            {glob: [min(own, key=counts.__getitem__, default="")] for glob, own in substrings.items()}
-        )
+        rarest = {glob: [min(own, key=counts.__getitem__, default="")] for glob, own in substrings.items()}
+        self._by_substring = users(rarest)
         self._matcher = cache(_matcher)
 
     def matching(self, path: str) -> list[str]:
@@ -119,13 +118,10 @@ class Writers:
             covers = self._covering(name)
             for plan in plans:
                 write = self.by_plan[plan][name]
-                other_names = [name] * bool(write.summary) + [
-                    cover for cover in covers if cover not in self.by_plan[plan]
-                ]
-                yield from (
-                    (write.entry.text, plan, name, self._neighbour(plan, other_name), other_name)
-                    for other_name in other_names
-                )
+                other_names = [name] if write.summary else []
+                other_names += [cover for cover in covers if cover not in self.by_plan[plan]]
+                for other_name in other_names:
+                    yield write.entry.text, plan, name, self._neighbour(plan, other_name), other_name
         for path in self._files_near_globs(tree) if tree else ():
             for name, other_name in pairwise(self._covering(path)):
                 if other_name not in self._covering(name) and name not in self._covering(other_name):

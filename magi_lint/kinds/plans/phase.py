@@ -160,9 +160,8 @@ class Phase:
 
     @cached_property
     def names(self) -> PlanResolver:
-        return PlanResolver(
-            self.folder, self.ids, [*(plan.path for plan in self.plans if not plan.superseded), *self.unread]
-        )
+        runnable = [*(plan.path for plan in self.plans if not plan.superseded), *self.unread]
+        return PlanResolver(self.folder, self.ids, runnable)
 
     @cached_property
     def finished(self) -> dict[str, str]:
@@ -178,9 +177,8 @@ class Phase:
         if path := self.names.by_gsd(dependency.text):
             return ResolvedDependency(dependency, path, dependency.is_entry)
         path = self.names.find(dependency.text)
-        return ResolvedDependency(
-            dependency, None if path and self._means_a_phase(plan, dependency.text, path) else path, False
-        )
+        is_phase = path and self._means_a_phase(plan, dependency.text, path)
+        return ResolvedDependency(dependency, None if is_phase else path, honoured=False)
 
     def _means_a_phase(self, plan: Plan, text: str, path: str) -> bool:
         """Whether an entry that could mean the plan at `path` means a whole phase instead."""

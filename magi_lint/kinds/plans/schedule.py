@@ -144,11 +144,8 @@ class Schedule:
                 names.add(unpadded(split(folder)[1]))
             numbers = folder_numbers(folder) if phase.files.area.kind == "phase" else []
             for found in phase.ids.values():
-                names |= {
-                    normalise_name(found.full),
-                    normalise_name(found.short),
-                    without_code(normalise_name(found.short)),
-                }
+                short = normalise_name(found.short)
+                names |= {normalise_name(found.full), short, without_code(short)}
                 names |= {f"{number}-{unpadded(found.number)}" for number in numbers[-1:] if found.number}
         return names
 

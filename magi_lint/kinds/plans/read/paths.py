@@ -123,9 +123,7 @@ def tagged_paths(line: Stated, unsplit: Sequence[str], *, is_read: bool) -> Iter
         if _names_nothing(head.text) or "://" in head.text:
             continue
         spaced = BRACES.sub(lambda braces: braces[0].replace(" ", _MASK), head.text)
-        words = [
-            _slice(head, found.start(), head.text[found.start() : found.end()]) for found in _WORD.finditer(spaced)
-        ]
+        words = [_slice(head, it.start(), head.text[it.start() : it.end()]) for it in _WORD.finditer(spaced)]
         bare = map(_unquoted, words[:1] if is_read else words)
         paths = [form for word in bare for form in _expanded(word._replace(text=word.text.removeprefix("@")))]
         is_path = _has_path_shape if is_read or not words[1:] else _names_a_file
