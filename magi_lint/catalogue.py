@@ -11,5 +11,5 @@ from magi_lint.kinds.magi.kind import MAGI
 from magi_lint.kinds.plans.kind import PLANS
 
 KINDS = (MAGI, ADR, PLANS, DEBATES)
-CATALOGUE = Catalogue(KINDS, across=[*logs.RULES, *references.RULES, *enforce.RULES])
+CATALOGUE = Catalogue(KINDS, shared_rules=[*logs.RULES, *references.RULES, *enforce.RULES])
 RULES = all_rules(CATALOGUE)

@@ -96,7 +96,7 @@ class Order:
         return [by_depth[depth] for depth in sorted(by_depth)]
 
 
-def users(sets: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
+def invert(sets: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
     """Turn "node: its items" into "item: the nodes that have it"."""
     by_item: dict[str, list[str]] = {}
     for node, items in sets.items():
@@ -110,7 +110,7 @@ def overlaps(
 ) -> dict[tuple[str, ...], list[str]]:
     """Groups of nodes that write the same items. `clashing` narrows an item's writers to those that collide."""
     groups: dict[tuple[str, ...], list[str]] = {}
-    for item, writers in users(writes).items():
+    for item, writers in invert(writes).items():
         if len(writers) > 1 and len(group := clashing(writers)) > 1:
             groups.setdefault(tuple(group), []).append(item)
     return groups

@@ -34,7 +34,7 @@ def path_key(path: str) -> str:
     return unicodedata.normalize("NFC", path)
 
 
-def tidy(path: str) -> str:
+def normalise_path(path: str) -> str:
     return posixpath.normpath(path.replace("\\", "/"))
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import click
 
 from magi_lint.base.errors import UsageError
-from magi_lint.base.language import say, speaking
+from magi_lint.base.language import say, use_language
 from magi_lint.cli import options, terminal
 from magi_lint.commands.projects import check, refuse_empty
 from magi_lint.core.finding import Report
@@ -81,7 +81,7 @@ def command(**given: Any) -> int:
     report = check(run_options, filter(None, (flags.output, flags.sarif_file)))
     if not (flags.allow_empty or flags.hook):
         refuse_empty(report)
-    with speaking(report.language):
+    with use_language(report.language):
         if flags.fix or flags.diff:
             from magi_lint.cli import refactor  # noqa: PLC0415  (only for --fix and --diff)
 

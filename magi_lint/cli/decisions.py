@@ -4,7 +4,7 @@ import os
 
 import click
 
-from magi_lint.base.language import speaking
+from magi_lint.base.language import use_language
 from magi_lint.base.pattern import pattern
 from magi_lint.cli import options, terminal
 from magi_lint.commands import decisions
@@ -51,7 +51,7 @@ def list_decisions(
     run_options = options.for_command_line(Options(root=root, paths=paths, language=lang))
     statuses, wanted_kinds, tags = map(options.comma_separated, (status, kinds, tag))
     listed = decisions.list_decisions(run_options, statuses, wanted_kinds, tags, attention)
-    with speaking(listed.language):
+    with use_language(listed.language):
         terminal.emit(list_json(listed) if format == "json" else list_text(listed, quotations=long))
 
 
@@ -78,7 +78,7 @@ def search(
     """
     run_options = options.for_command_line(Options(root=root, language=lang))
     answer = decisions.search(run_options, " ".join(words), limit, options.comma_separated(kinds))
-    with speaking(answer.language):
+    with use_language(answer.language):
         terminal.emit(search_json(answer) if format == "json" else search_text(answer))
 
 
@@ -103,7 +103,7 @@ def why(
     run_options = Options(root=root, paths=paths, view="index" if staged else "disk", base=base, language=lang)
     answer = answer_why(options.for_command_line(run_options), seen_from=os.getcwd())
     most = None if show_all else MOST_DECISIONS
-    with speaking(answer.language):
+    with use_language(answer.language):
         if format == "json":
             terminal.emit(as_json(answer))
         else:

@@ -2,7 +2,7 @@
 
 import click
 
-from magi_lint.base.language import speaking
+from magi_lint.base.language import use_language
 from magi_lint.catalogue import RULES
 from magi_lint.cli import options, terminal
 from magi_lint.commands.projects import language_of, require_records
@@ -17,7 +17,7 @@ from magi_lint.report import inspection, manual
 def rules(format: str, lang: str | None) -> None:
     """List the rules, with their default severity."""
     render = {"text": manual.listed, "json": manual.as_json, "markdown": manual.reference}[format]
-    with speaking(language_of(Options(language=lang)) if format == "text" else "en"):
+    with use_language(language_of(Options(language=lang)) if format == "text" else "en"):
         terminal.emit(render(RULES.values()))
 
 
@@ -27,7 +27,7 @@ def rules(format: str, lang: str | None) -> None:
 @options.root
 def explain(name: str, lang: str | None, root: str | None) -> None:
     """Show a rule's reason, a failing example and the mended one."""
-    with speaking(language_of(Options(root, language=lang))):
+    with use_language(language_of(Options(root, language=lang))):
         check_rule_names([name], list(RULES), "explain")
         terminal.emit("\n".join(manual.explanation(rule) for rule in RULES.values() if rule.is_named_by([name])))
 

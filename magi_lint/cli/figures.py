@@ -4,7 +4,7 @@ from datetime import datetime
 
 import click
 
-from magi_lint.base.language import current, say, speaking
+from magi_lint.base.language import current, say, use_language
 from magi_lint.cli import options, terminal
 from magi_lint.commands import decisions
 from magi_lint.commands.projects import require_records
@@ -39,7 +39,7 @@ def graph(paths: tuple[str, ...], root: str | None, format: str, lang: str | Non
     """Show the derived order of a log's atoms or a GSD phase's plans, or the relations of the ADRs."""
     with options.project_at(root, paths, language=lang) as project:
         require_records(project)
-        with speaking("en" if format == "json" else current()):  # programs match on an edge's `reason`
+        with use_language("en" if format == "json" else current()):  # programs match on an edge's `reason`
             found = list(graphs(project))
         unread = project.unread_in_scope()
         for notice in project.skipped():

@@ -7,7 +7,7 @@ from importlib import import_module
 import click
 
 from magi_lint.base.errors import InternalError, UsageError, nearest
-from magi_lint.base.language import from_locale, speaking
+from magi_lint.base.language import from_locale, use_language
 from magi_lint.base.version import __version__
 from magi_lint.cli import terminal
 
@@ -81,7 +81,7 @@ def exit_status_of(arguments: Sequence[str]) -> int:
     """Runs the command, and turns every way of ending into an exit status."""
     terminal.use_utf8()
     try:
-        with speaking(from_locale()):
+        with use_language(from_locale()):
             return int(group.main(list(arguments), "magi-lint", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from magi_lint.base.language import listing, say, speaking
+from magi_lint.base.language import listing, say, use_language
 from magi_lint.cli import options, terminal
 from magi_lint.commands.baseline import write_baseline
 from magi_lint.commands.init.agents import AGENTS, agent_flag
@@ -58,7 +58,7 @@ def init(
         ask=_ask if _is_terminal() and not dry_run else None,
     )
     result = set_up(options.for_command_line(Options(root, language=lang)), choices, repo, rev, dry_run=dry_run)
-    with speaking(result.language):
+    with use_language(result.language):
         terminal.show("\n".join(filter(None, _lines(result, dry_run))))
 
 
@@ -101,7 +101,7 @@ def baseline(
     """Write today's faults to the baseline, so that `check` reports only new ones."""
     run_options = options.for_command_line(Options(root, metrics_optional=metrics_optional, language=lang))
     result = write_baseline(run_options, prune=prune, allow_empty=allow_empty, dry_run=dry_run)
-    with speaking(result.language):
+    with use_language(result.language):
         for notice in result.notices:
             terminal.notify(notice)
         written = say("Would write {path}.", path=result.path) if dry_run else say("Wrote {path}.", path=result.path)

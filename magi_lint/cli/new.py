@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from magi_lint.base.language import speaking
+from magi_lint.base.language import use_language
 from magi_lint.cli import options, terminal
 from magi_lint.commands.new.adr import new_adr
 from magi_lint.commands.new.logs import new_debate, new_log
 from magi_lint.engine.options import Options
-from magi_lint.report.changes import Changed, change_lines, left_lines
+from magi_lint.report.changes import WriteResult, change_lines, left_lines
 
 _title = click.argument("words", nargs=-1, required=True, metavar="TITLE")
 
@@ -24,12 +24,12 @@ def _options(root: str | None, lang: str | None) -> Options:
     return options.for_command_line(Options(root=root, language=lang))
 
 
-def _show(changed: Changed) -> None:
+def _show(changed: WriteResult) -> None:
     """Standard output holds the new file's path alone, for a script or an editor to open."""
     created, *others = changed.changes
     full = Path(changed.root, created.path)
     terminal.show((full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full).as_posix())
-    with speaking(changed.language):
+    with use_language(changed.language):
         listed = changed.changes if changed.dry_run else others
         edits = [line for change in listed for line in change_lines(change, dry_run=changed.dry_run)]
         for line in (*edits, *changed.notices, *left_lines(changed)):

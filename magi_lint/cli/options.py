@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from magi_lint.base.language import LANGUAGES, speaking
+from magi_lint.base.language import LANGUAGES, use_language
 from magi_lint.cli import terminal
 from magi_lint.commands.projects import open_project
 from magi_lint.core.project import Project
@@ -20,7 +20,7 @@ _MOST_WORKERS = 8
 def _set_language(context: click.Context, _: click.Parameter, language: str | None) -> str | None:
     """Takes effect at once, so that errors from before the project is open are translated too."""
     if language:
-        context.with_resource(speaking(language))
+        context.with_resource(use_language(language))
     return language
 
 

@@ -6,7 +6,7 @@ from typing import IO, Any
 import click
 
 from magi_lint.base import limits
-from magi_lint.base.language import from_locale, say, speaking
+from magi_lint.base.language import from_locale, say, use_language
 from magi_lint.cli import options, terminal
 from magi_lint.commands.probe.answer import read_answer
 from magi_lint.commands.probe.log import Target
@@ -55,7 +55,7 @@ def _record(
     phase: str = "",
 ) -> None:
     tree, config = open_root(Options(root, [log], language=lang))
-    with speaking(lang or config.language or from_locale()):
+    with use_language(lang or config.language or from_locale()):
         target = Target(tree, config, relative_to(tree.root, log), session_id, phase)
         recorded = action(target)
         for notice in recorded.notices:

@@ -4,20 +4,20 @@ from datetime import date
 
 import click
 
-from magi_lint.base.language import count, say, speaking
+from magi_lint.base.language import count, say, use_language
 from magi_lint.cli import options, terminal
 from magi_lint.commands.projects import check
 from magi_lint.commands.refactor import fix, indexes, move, status
 from magi_lint.core.finding import Report
 from magi_lint.engine.options import Options
-from magi_lint.report.changes import Changed, change_lines, left_lines, lines
+from magi_lint.report.changes import WriteResult, change_lines, left_lines, lines
 from magi_lint.report.safety import inert_patch
 from magi_lint.report.summary import summary_lines
 from magi_lint.repository.root import find_root, relative_to
 
 
-def show(changed: Changed) -> None:
-    with speaking(changed.language):
+def show(changed: WriteResult) -> None:
+    with use_language(changed.language):
         for notice in changed.notices:
             terminal.notify(notice)
         for line in lines(changed):

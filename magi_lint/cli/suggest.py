@@ -6,7 +6,7 @@ from itertools import groupby
 
 import click
 
-from magi_lint.base.language import count, say, shorten, speaking
+from magi_lint.base.language import count, say, shorten, use_language
 from magi_lint.cli import options, terminal
 from magi_lint.cli.refactor import show
 from magi_lint.commands.suggest import Suggested, as_yaml, suggest, write_suggestions
@@ -39,7 +39,7 @@ def command(
         found = write_suggestions(run_options, adrs, beside=beside, dry_run=dry_run)
     else:
         found = suggest(run_options, adrs)
-    with speaking(found.language):
+    with use_language(found.language):
         if format == "json":
             terminal.emit(_json(found))
             for line in (*found.changed.notices, *left_lines(found.changed)) if found.changed else ():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.folding import fold
-from magi_lint.base.ordering import users
+from magi_lint.base.ordering import invert
 from magi_lint.base.paths import is_foreign, is_markup
 from magi_lint.base.pattern import pattern
 from magi_lint.code.enforce.checks import Checks
@@ -290,7 +290,7 @@ class _Drafter:
         return self._packages.get(_comparable(found["name"])) or (found["name"] if found["code"] else None)
 
     def _required_files(self, adr: Adr, sentences: list[_Sentence]) -> Iterator[Suggestion]:
-        retold = {named.text for named in adr.ties.named if named.is_retold or named.is_removed}
+        retold = {named.text for named in adr.ties.named if named.is_historical or named.is_removed}
         paths = {named.text for named in adr.ties.named} - retold
         for sentence in sentences:
             for found in _NAME.finditer(sentence.text):
@@ -333,7 +333,7 @@ class _Drafter:
         tree = self._project.tree
         paths = [path for path in tree.files if _TEST_FILE.search(path) and not is_markup(path)]
         texts = ((path, content.decode(errors="replace")) for path, content in read_files(tree, paths))
-        return users({path: _TEST_DEFINITION.findall(text) for path, text in texts})
+        return invert({path: _TEST_DEFINITION.findall(text) for path, text in texts})
 
 
 def _sentences(document: Document) -> Iterator[_Sentence]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from magi_lint.base import limits
 from magi_lint.base.errors import UsageError
-from magi_lint.base.language import speaking
+from magi_lint.base.language import use_language
 from magi_lint.commands.projects import language_of, lint, open_project, refuse_empty
 from magi_lint.core.finding import Finding
 from magi_lint.core.project import Project
@@ -17,7 +17,7 @@ from magi_lint.engine.baseline import BaselineKey, load_baseline, render_baselin
 from magi_lint.engine.options import Options
 from magi_lint.engine.run import Outcome
 from magi_lint.repository.root import find_root
-from magi_lint.repository.transaction import FileChange, project_lock, vet
+from magi_lint.repository.transaction import FileChange, project_lock, validate_changes
 from magi_lint.repository.tree import Content, Tree
 from magi_lint.repository.writing import current_content
 
@@ -79,7 +79,7 @@ def unsuppressible_errors(outcome: Outcome) -> list[Finding]:
 def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run: bool) -> BaselineResult:
     root, options = find_root(options.root), options._replace(view="uncommitted")
     with (
-        speaking(language_of(options)),
+        use_language(language_of(options)),
         nullcontext() if dry_run else project_lock(root) as lock,
         open_project(options) as project,
     ):
@@ -93,7 +93,7 @@ def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run:
             {
                 key: number
                 for key, number in old.items()
-                if key.rule in project.rules and not outcome.suppressions.was_judged(key.rule, key.path)
+                if key.rule in project.rules and not outcome.suppressions.was_checked(key.rule, key.path)
             }
         )
         # A shallow clone cannot date a record, so it still needs the entries of faults that are let off as history.
@@ -102,7 +102,7 @@ def write_baseline(options: Options, *, prune: bool, allow_empty: bool, dry_run:
         needed = (found & old) | lint(project).suppressions.matched if prune else found
         entries = needed | unchecked | (history & old)
         before = current_content(root, path, limits.METRICS_BYTES) if project.tree.has(path) else None
-        changes = vet(root, [FileChange(path, before, render_baseline(entries))])
+        changes = validate_changes(root, [FileChange(path, before, render_baseline(entries))])
         if lock:
             lock.commit(changes)
         return BaselineResult(

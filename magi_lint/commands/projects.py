@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, suppress
 
 from magi_lint.base.errors import UsageError
-from magi_lint.base.language import from_locale, say, speaking
+from magi_lint.base.language import from_locale, say, use_language
 from magi_lint.base.paths import is_under, path_key
 from magi_lint.base.storage import Memo
 from magi_lint.catalogue import CATALOGUE
@@ -67,7 +67,7 @@ def refuse_empty(report: Report) -> None:
     if report.is_empty:
         gaps = (gap.message for gap in report.summary.not_checked if gap.reason != NO_CHANGE)
         warnings = (f"{finding.path}:{finding.line}: {finding.message}" for finding in report.findings)
-        with speaking(report.language):
+        with use_language(report.language):
             raise _nothing_found(report.root, (*report.notices, *gaps, *warnings))
 
 

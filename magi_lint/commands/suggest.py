@@ -25,7 +25,7 @@ from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.markup.document import open_document
 from magi_lint.markup.syntax import syntax_of
-from magi_lint.report.changes import Changed
+from magi_lint.report.changes import WriteResult
 
 _PLAIN_SCALAR = pattern(r"[A-Za-z_][\w./@-]*(?:::?[\w./-]+)*")
 _YAML_KEYWORDS = frozenset({"true", "false", "null", "yes", "no", "on", "off"})
@@ -38,7 +38,7 @@ class Suggested(NamedTuple):
     #: How many ADRs were read for suggestions.
     records: int
     suggestions: list[Suggestion]
-    changed: Changed | None = None
+    changed: WriteResult | None = None
 
 
 def suggest(options: Options, names: Sequence[str]) -> Suggested:

@@ -8,7 +8,7 @@ from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.paths import is_under, leaves_root
-from magi_lint.code.references.search import passed_over
+from magi_lint.code.references.search import skipped_gaps
 from magi_lint.commands.projects import absolute_path, open_project, relative_path, roots_above
 from magi_lint.core.finding import NotChecked
 from magi_lint.core.project import Project
@@ -73,7 +73,7 @@ def _in_project(project: Project, paths: Sequence[str], *, related: bool, change
     files = {path: _files_in(project, path) for path in paths}
     ties = DecisionsForFiles(project, sorted({file for inside in files.values() for file in inside}))
     found = [Reasons(path, ranked(tie for file in inside for tie in ties.of(file))) for path, inside in files.items()]
-    gaps = [*passed_over(ties.passed_over), *unreadable_records(project)]
+    gaps = [*skipped_gaps(ties.skipped), *unreadable_records(project)]
     if not project.derive(all_decisions) and not project.records and not project.unreadable:
         gaps.append(NotChecked("no-records", 0, say("the decisions, since no record was found")))
     effects = []

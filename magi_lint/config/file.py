@@ -11,7 +11,7 @@ from magi_lint.base import validation
 from magi_lint.base.decoding import decode, split_lines
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
-from magi_lint.base.paths import leaves_root, tidy
+from magi_lint.base.paths import leaves_root, normalise_path
 from magi_lint.base.yaml_nodes import InvalidYaml, Node, load
 from magi_lint.config import field_schema
 from magi_lint.config.settings import check_rule_names
@@ -40,7 +40,9 @@ def parse_config(name: str, data: bytes, rules: Sequence[str], kinds: Sequence[s
         template["field_names"] = field_schema.names(schema)
     settings["since"] = {rule: date.fromisoformat(day).isoformat() for rule, day in settings.get("since", {}).items()}
     languages = enumerate(settings.get("adr-languages", ()))
-    settings["adr-languages"] = {tidy(path): file.where(("adr-languages", str(place))) for place, path in languages}
+    settings["adr-languages"] = {
+        normalise_path(path): file.where(("adr-languages", str(place))) for place, path in languages
+    }
     return dict(settings)
 
 
@@ -50,7 +52,7 @@ def parse_language(name: str, data: bytes) -> Any:
 
 def parse_folder(name: str, data: bytes) -> str:
     """The folder on the first line of `.adr-dir`. Raises Unreadable."""
-    folder = tidy(decode(data).text.strip().partition("\n")[0].strip())
+    folder = normalise_path(decode(data).text.strip().partition("\n")[0].strip())
     return name if leaves_root(folder) or not folder.isprintable() else folder
 
 
@@ -91,7 +93,7 @@ def _invalid_paths(settings: dict[str, Any], kinds: Sequence[str]) -> Iterator[t
     paths.append((("baseline",), settings.get("baseline", "")))
     paths += [((key,), path) for key in ("adr-languages", "inherit") for path in settings.get(key, ())]
     paths += [(("adr-templates", place), place.lstrip("/")) for place in settings.get("adr-templates", ())]
-    if "." in map(tidy, settings.get("inherit", ())):
+    if "." in map(normalise_path, settings.get("inherit", ())):
         yield ("inherit",), say("`inherit` names the root, but must name a folder inside it")
     for kind, folders in settings.get("folders", {}).items():
         if kind not in kinds:
@@ -99,7 +101,7 @@ def _invalid_paths(settings: dict[str, Any], kinds: Sequence[str]) -> Iterator[t
             yield ("folders", kind), f"{message} ({', '.join(kinds)})"
         paths += [(("folders", kind), folder) for folder in folders]
     for key, path in paths:
-        if leaves_root(tidy(path)) or path[1:2] == ":" or not path.replace("\u3000", " ").isprintable():
+        if leaves_root(normalise_path(path)) or path[1:2] == ":" or not path.replace("\u3000", " ").isprintable():
             field = ".".join(key)
             message = say(
                 "`{field}` is {path}, but must be a path inside the root, relative to it", field=field, path=repr(path)

@@ -7,7 +7,7 @@ from typing import Any
 from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable, UsageError
 from magi_lint.base.language import say
-from magi_lint.base.paths import path_key, tidy
+from magi_lint.base.paths import normalise_path, path_key
 from magi_lint.base.storage import Memo, cached, digest
 from magi_lint.config.settings import AdrTemplate, Config
 from magi_lint.repository.root import CONFIG_NAMES, mentions_our_table
@@ -59,7 +59,7 @@ def _build(source: str, settings: dict[str, Any]) -> Config:
     default = Config()
     metrics = settings.get("metrics", {})
     templates = {
-        path_key(tidy(place)).lstrip("/"): AdrTemplate(**template)
+        path_key(normalise_path(place)).lstrip("/"): AdrTemplate(**template)
         for place, template in settings.get("adr-templates", {}).items()
     }
     levels, required_sections = settings.get("rules", {}), settings.get("required-sections", ())
@@ -69,20 +69,25 @@ def _build(source: str, settings: dict[str, Any]) -> Config:
     return Config(
         source=source,
         language=settings.get("lang"),
-        folders={kind: [tidy(folder) for folder in folders] for kind, folders in settings.get("folders", {}).items()},
-        exclude=[path_key(tidy(glob)).lstrip("/") for glob in settings.get("exclude", ())],
-        metrics_path=tidy(metrics.get("path", default.metrics_path)),
+        folders={
+            kind: [normalise_path(folder) for folder in folders]
+            for kind, folders in settings.get("folders", {}).items()
+        },
+        exclude=[path_key(normalise_path(glob)).lstrip("/") for glob in settings.get("exclude", ())],
+        metrics_path=normalise_path(metrics.get("path", default.metrics_path)),
         metrics_optional=metrics.get("optional", False),
         timeout_seconds=metrics.get("timeout-seconds", default.timeout_seconds),
         rules=levels,
         since=settings.get("since", {}),
         unwaivable=settings.get("unwaivable", ()),
-        baseline=tidy(settings.get("baseline", default.baseline)),
-        deleted_logs={path_key(tidy(path)): reason for path, reason in settings.get("deleted-logs", {}).items()},
+        baseline=normalise_path(settings.get("baseline", default.baseline)),
+        deleted_logs={
+            path_key(normalise_path(path)): reason for path, reason in settings.get("deleted-logs", {}).items()
+        },
         required_sections=required_sections,
         adr_templates=templates,
         proposal_days=settings.get("proposal-days", default.proposal_days),
-        inherit=[tidy(folder) for folder in settings.get("inherit", ())],
+        inherit=[normalise_path(folder) for folder in settings.get("inherit", ())],
         other_projects=settings.get("other-projects", ()),
         vocabulary=settings.get("vocabulary", {}),
     )

@@ -35,11 +35,11 @@ class Kind(NamedTuple):
     #: Puts a count into words for the summary, such as "3 logs". It is given the kind's name or one of `counts`.
     phrase: Callable[[str, int], str]
     #: Yields this kind's counts and gaps for the summary.
-    survey: Callable[[Project], Iterable[Count | NotChecked]] = lambda project: ()
-    #: The keys that `survey` counts.
+    summarise: Callable[[Project], Iterable[Count | NotChecked]] = lambda project: ()
+    #: The keys that `summarise` counts.
     counts: Sequence[str] = ()
     #: For a path that can only be a record in the standard layout, the root of its project.
-    home: Callable[[str], str | None] = lambda path: None
+    project_root: Callable[[str], str | None] = lambda path: None
     #: Whether a file that `find` gave is to be read as a record.
     may_be_record: Callable[[str], bool] = lambda path: True
     #: Given all the records that were read, the paths to drop, such as a review named after its ADR.
@@ -55,13 +55,13 @@ class Catalogue(NamedTuple):
 
     kinds: Sequence[Kind]
     #: The rules that belong to no one kind.
-    across: Sequence[Rule] = ()
+    shared_rules: Sequence[Rule] = ()
 
     def kind_of(self, record: Record) -> Kind:
         return next(kind for kind in self.kinds if isinstance(record, kind.record_type))
 
 
-def passed_over(project: Project, paths: Iterable[str]) -> Iterator[NotChecked]:
+def unrecognised_files(project: Project, paths: Iterable[str]) -> Iterator[NotChecked]:
     """The gap for files in a kind's folders that were not recognised as records."""
     if paths := tuple(filter(project.in_scope, paths)):
         message = count(

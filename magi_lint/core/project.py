@@ -67,7 +67,7 @@ class Project:
     readings: Mapping[str, Reading]
     records: Mapping[str, Record]
     #: Given a kind's name and some paths, reads them as they were before the change under check.
-    earlier: Callable[[str, Sequence[str]], Mapping[str, Reading]]
+    read_before_change: Callable[[str, Sequence[str]], Mapping[str, Reading]]
     #: The cache, for results that are worth keeping between runs.
     memo: Memo
     #: Like `map`, in worker processes. The function must be module-level, and the work large enough to pay off.

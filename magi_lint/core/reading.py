@@ -24,7 +24,7 @@ class Source(NamedTuple):
     document: Document
     settings: ReaderSettings
     #: False for a file that the user named outside the kind's folders: only its content can tell what it is.
-    placed: bool = True
+    in_record_folder: bool = True
 
 
 #: Gives a `@storable` value, or None for a file that is not of its kind. It is a pure function of the source.

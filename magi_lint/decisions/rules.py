@@ -97,15 +97,11 @@ def _is_planned(cited: Citation, log: Log, next_number: int) -> bool:
     """Whether it is an ADR that the log is to produce: an atom writes it, or the synthesis gives the next number."""
     if cited.number == next_number and log.synthesis and cited.span.line >= log.synthesis.line:
         return True
-    return any(atom.writes and cited.written in atom.writes.text for atom in _atoms(log))
-
-
-def _atoms(log: Log) -> Iterator[Atom]:
-    return (atom for table in log.deliberation.tables for atom in table.atoms)
+    return any(atom.writes and cited.written in atom.writes.text for atom in log.deliberation.atoms)
 
 
 def _is_read_in(log: Log, mention: Mention) -> bool:
-    return any(atom.reads and mention.written in atom.reads.text for atom in _atoms(log))
+    return any(atom.reads and mention.written in atom.reads.text for atom in log.deliberation.atoms)
 
 
 def _read_by(atom: Atom, citations: Sequence[Citation], collection: AdrCollection) -> Iterator[Adr]:
@@ -140,10 +136,10 @@ def retired_adr(project: Project) -> Faults:
         Status: Accepted
     """
     collection = project.derive(AdrCollection)
-    logs = [log for log in project.of(Log) if any(_atoms(log))]
+    logs = [log for log in project.of(Log) if any(log.deliberation.atoms)]
     for log in logs if logs and any(map(collection.is_retired, collection.adrs)) else ():
         citations = _cited_ids(project, log, partial(_is_read_in, log))
-        for atom in _atoms(log):
+        for atom in log.deliberation.atoms:
             read = list(_read_by(atom, citations, collection))
             for adr in read:
                 successors = [

@@ -10,7 +10,7 @@ from typing import NamedTuple, get_args
 
 from magi_lint.core.project import Project
 from magi_lint.decisions.entries import STATUSES, Attention, Guard, listed_decisions
-from magi_lint.kinds.deliberation.ledger import Judged, ledger
+from magi_lint.kinds.deliberation.ledger import JudgedProbe, ledger
 from magi_lint.kinds.deliberation.metrics import Line
 from magi_lint.kinds.deliberation.verdicts import BY_ACTION, VERDICTS
 
@@ -122,7 +122,7 @@ def _probe_counts(lines: Sequence[Line]) -> ProbeCounts:
     )
 
 
-def _figures(lines: Sequence[Line], probes: Sequence[Judged], *, has_file: bool) -> Figures:
+def _figures(lines: Sequence[Line], probes: Sequence[JudgedProbe], *, has_file: bool) -> Figures:
     covered = [judged.line for judged in probes if judged.line]
     return Figures(
         recorded=_probe_counts([line for line in lines if not line.run.backfilled]),
@@ -145,7 +145,7 @@ def statistics(project: Project, since: str | None = None, until: str | None = N
     metrics = project.derive(ledger)
     lines = [line for line in metrics.lines if not line.flaw and in_range(line.date)]
     dated = [(project.records[case.path].date, judged) for case in metrics.cases for judged in case.probes]
-    months: defaultdict[str, tuple[list[Line], list[Judged]]] = defaultdict(lambda: ([], []))
+    months: defaultdict[str, tuple[list[Line], list[JudgedProbe]]] = defaultdict(lambda: ([], []))
     for line in lines:
         months[_month(str(line.date))][0].append(line)
     for date, judged in dated:

@@ -116,7 +116,7 @@ class DecisionsForFiles:
         self._resolver = project.derive(Resolver)
         search = Search(project, self._resolver.settings).among(paths)
         #: The files that could not be searched for citations, and why.
-        self.passed_over = search.passed_over
+        self.skipped = search.skipped
         self._scans = search.scans
         self._log_matcher = glob_matcher(write.form for write in project.derive(declared_writes))
         if project.change and (removed := [path for path in paths if not project.tree.has(path)]):
@@ -135,9 +135,7 @@ class DecisionsForFiles:
     def texts(self, paths: Iterable[str], encoding: str = "") -> Iterator[tuple[str, str]]:
         """The path and text of each file that exists, and is neither binary nor too large."""
         tree = self._project.tree
-        present = [
-            path for path in paths if path not in self.passed_over and path not in tree.folders and tree.has(path)
-        ]
+        present = [path for path in paths if path not in self.skipped and path not in tree.folders and tree.has(path)]
         for path, content in read_files(tree, present):
             known = encoding if encoding and b"\0" not in content else encoding_of(content, self._project.memo)
             yield path, text_of(content, known) or ""

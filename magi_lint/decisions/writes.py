@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from magi_lint.base.language import say
-from magi_lint.base.paths import is_under, path_key, tidy
+from magi_lint.base.paths import is_under, normalise_path, path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.code.files import FileIndex
 from magi_lint.core.project import Project
@@ -37,7 +37,7 @@ def _paths_in(item: str, cell: Cell, project: Project) -> list[str]:
     whole = [item] if "/" in item and " " not in item and _FILE_NAME.fullmatch(item) else []
     words = (_LINES.sub("", word.rstrip(".,")) for word in spans or whole or _WORD.findall(item))
     return [
-        tidy(word).lstrip("/")
+        normalise_path(word).lstrip("/")
         for word in words
         if word.strip("./*")
         and (
@@ -113,7 +113,7 @@ def declares_writes(record: Record) -> bool:
 def _declarations(project: Project, record: Record) -> tuple[list[Declared], list[Declared]]:
     """The declared paths, and the items of write cells that name no path."""
     if isinstance(record, Plan):
-        return [Declared(tidy(file.text), record.name, file.line) for file in record.writes], []
+        return [Declared(normalise_path(file.text), record.name, file.line) for file in record.writes], []
     declared, prose = [], []
     for atom in _atoms(record):
         if not atom.writes:

@@ -180,7 +180,7 @@ class Loader:
             yield from self._read_uncached(missed, readers, keys)
 
     def _key(self, path: str, blob: str, readers: Readers) -> str:
-        names = (f"{reader.__module__}.{reader.__name__} {placed}" for reader, placed in readers)
+        names = (f"{reader.__module__}.{reader.__name__} {is_own}" for reader, is_own in readers)
         return digest(" ".join((self._context, *names, blob, path)))
 
     def parallel_map(

@@ -44,7 +44,7 @@ def files_to_read(
 def nested_roots(kinds: Sequence[Kind], tree: Tree, boundary: Boundary, read: Collection[str]) -> tuple[str, ...]:
     """The sub-folders that are projects of their own: each has a config, or records in the standard layout."""
     unread = [path for path in tree.files if path.endswith(".md") and path not in read and boundary.includes(path)]
-    homes = {home for kind in kinds for home in map(kind.home, unread) if home}
+    homes = {home for kind in kinds for home in map(kind.project_root, unread) if home}
     roots = sorted({*filter(may_be_a_project, homes), *boundary.with_own_config})
     return tuple(root for root in roots if not (is_foreign(root) or boundary.excludes(root) or boundary.inherits(root)))
 

@@ -30,7 +30,7 @@ from magi_lint.repository.tree import Tree
 
 
 def all_rules(catalogue: Catalogue) -> dict[str, Rule]:
-    rules = [*GENERAL_RULES, *catalogue.across, *(rule for kind in catalogue.kinds for rule in kind.rules)]
+    rules = [*GENERAL_RULES, *catalogue.shared_rules, *(rule for kind in catalogue.kinds for rule in kind.rules)]
     return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}
 
 
@@ -55,7 +55,7 @@ def open_project(
             memo = Cache(tree.root if options.use_cache else None, tree.git.top if tree.git else tree.root)
             cleanup.callback(memo.save)
         config = _config_with_options(catalogue, tree, memo, options)
-        cleanup.enter_context(language.speaking(options.language or config.language or language.from_locale()))
+        cleanup.enter_context(language.use_language(options.language or config.language or language.from_locale()))
         change = _change(tree, options)
         loader = Loader(config.for_readers, memo, options.workers, options.progress)
         project = _load_records(catalogue, tree, config, change, options.paths, loader)
@@ -82,7 +82,7 @@ def _promoted_drafts(catalogue: Catalogue, project: Project, change: Change) -> 
     excluded = {new for old, new in moved.items() if matches_any(old, config.exclude)}
     for kind in catalogue.kinds:
         found = set(filter(kind.may_be_record, kind.find(change.before, config)))
-        moved = {old: new for old, new in moved.items() if old not in found and kind.home(old) is None}
+        moved = {old: new for old, new in moved.items() if old not in found and kind.project_root(old) is None}
     return excluded | set(moved.values())
 
 
@@ -133,7 +133,7 @@ def read_config(catalogue: Catalogue, tree: Tree, memo: Memo) -> Config:
 
 
 def _config_with_options(catalogue: Catalogue, tree: Tree, memo: Memo, options: Options) -> Config:
-    with language.speaking(options.language or language.from_locale()):
+    with language.use_language(options.language or language.from_locale()):
         config = read_config(catalogue, tree, memo)
     return config._replace(metrics_optional=config.metrics_optional or options.metrics_optional)
 
@@ -154,7 +154,7 @@ def _load_records(
         readings |= inherited
         records |= {path: reading.record for path, reading in inherited.items() if reading.record is not None}
 
-    def earlier(kind: str, paths: Sequence[str]) -> Mapping[str, Reading]:
+    def read_before_change(kind: str, paths: Sequence[str]) -> Mapping[str, Reading]:
         readers = {path: [(kinds[kind].read, True)] for path in paths}
         return loader.load(change.before, readers) if change and readers else {}
 
@@ -168,7 +168,7 @@ def _load_records(
         found=MappingProxyType(found),
         readings=MappingProxyType(readings),
         records=MappingProxyType(dict(sorted(records.items()))),
-        earlier=earlier,
+        read_before_change=read_before_change,
         memo=loader.memo,
         parallel_map=loader.parallel_map,
         nested_roots=nested_roots(catalogue.kinds, tree, boundary, readings),

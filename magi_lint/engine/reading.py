@@ -34,7 +34,7 @@ def read_serialised(
 
 
 def _read_as_json(message_language: str, settings: ReaderSettings, path: str, data: bytes, readers: Readers) -> str:
-    with language.speaking(message_language):
+    with language.use_language(message_language):
         return storage.dumps(read(path, data, readers, settings))
 
 
@@ -42,8 +42,8 @@ def read(path: str, data: bytes, readers: Readers, settings: ReaderSettings) -> 
     try:
         decoded = decode(data)
         document = open_document(path, decoded.text)
-        for reader, placed in readers:
-            if (record := reader(Source(path, document, settings, placed))) is not None:
+        for reader, in_record_folder in readers:
+            if (record := reader(Source(path, document, settings, in_record_folder))) is not None:
                 document.refuse_conflict()
                 waivers = read_waivers(document)
                 return Reading(

@@ -74,8 +74,8 @@ def lint_with_nested(catalogue: Catalogue, project: Project, options: Options) -
 def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     """Runs the rules on one project, and reports the faults that nothing suppresses."""
     enabled = _enabled_rules(project, options)
-    surveyed = [item for kind in catalogue.kinds for item in kind.survey(project)]
-    gaps = [item for item in surveyed if isinstance(item, NotChecked)]
+    summarised = [item for kind in catalogue.kinds for item in kind.summarise(project)]
+    gaps = [item for item in summarised if isinstance(item, NotChecked)]
     results, suppressions = _run_rules(project, enabled, options, gaps)
     results = [result for result in results if project.in_scope(*result.fault.paths)]
     for result in _caused_by_edits(catalogue, project, options, results):
@@ -95,7 +95,7 @@ def lint(catalogue: Catalogue, project: Project, options: Options) -> Outcome:
     dated = ((it.fault, it.rule.introduced) for it in results if it.rule.introduced and it.suppression is None)
     summary = Summary(
         records={kind.name: kinds[kind.name] for kind in catalogue.kinds},
-        counts={item.key: item.number for item in surveyed if isinstance(item, Count)},
+        counts={item.key: item.number for item in summarised if isinstance(item, Count)},
         errors=severities["error"],
         warnings=severities["warning"],
         waived=suppressed["waiver"],
@@ -257,7 +257,7 @@ def _caused_by_edits(catalogue: Catalogue, project: Project, options: Options, r
     def was_checked_before(result: _Result) -> bool:
         """If not, the fault may have been there all along."""
         path = old_paths.get(result.fault.path, result.fault.path)
-        return earlier is not None and path in earlier.project.records and earlier.was_judged(result.rule.name, path)
+        return earlier is not None and path in earlier.project.records and earlier.was_checked(result.rule.name, path)
 
     return _absent_before(change, filter(was_checked_before, suspects), before)
 
@@ -287,7 +287,7 @@ def _run_before(
     try:
         with open_project(catalogue, at_start, change.before, project.memo) as before:
             enabled = [rule for rule in _enabled_rules(before, options) if rule.name in names]
-            gaps = [it for kind in catalogue.kinds for it in kind.survey(before) if isinstance(it, NotChecked)]
+            gaps = [it for kind in catalogue.kinds for it in kind.summarise(before) if isinstance(it, NotChecked)]
             return _run_rules(before, enabled, options, gaps)
     except UsageError:  # the change repairs a broken config or baseline
         return [], None

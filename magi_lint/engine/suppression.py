@@ -133,7 +133,7 @@ class Suppressions:
             self.undated.update(later)
         return None if later else Suppression("history", rule.introduced)
 
-    def was_judged(self, rule: str, path: str) -> bool:
+    def was_checked(self, rule: str, path: str) -> bool:
         """Whether the rule did check the file, so that no fault means that there is none."""
         reading = self.project.readings.get(path)
         unread = reading is not None and bool(reading.cause) and rule != "file/unreadable"
@@ -150,12 +150,12 @@ class Suppressions:
                     continue
                 # Of a family, only the rules that ran count; a rule that is named itself must have run.
                 waived = [rule.name for rule in rules if rule.name in waiver.names or rule.name in self._ran]
-                if (path, waiver) not in self._used and waived and all(self.was_judged(name, path) for name in waived):
+                if (path, waiver) not in self._used and waived and all(self.was_checked(name, path) for name in waived):
                     yield path, waiver
 
     def stale_entries(self) -> list[BaselineKey]:
         return [
             key
             for key in +self.unmatched
-            if key.rule not in (*self.project.rules, *RETIRED_RULES) or self.was_judged(key.rule, key.path)
+            if key.rule not in (*self.project.rules, *RETIRED_RULES) or self.was_checked(key.rule, key.path)
         ]

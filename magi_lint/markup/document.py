@@ -252,7 +252,7 @@ def _parse(format: Markup, function: str, lines: list[str]) -> tuple[list[Block]
     return parse(lines)
 
 
-def unfilled(document: Document) -> Iterator[Stated]:
+def fill_in_marks(document: Document) -> Iterator[Stated]:
     """The `[fill in: ...]` marks outside code, at most one for each line."""
     if "[fill in" in document.text or "[記入" in document.text:
         for line in prose(document.blocks, ("heading", "text", "table", "definition")):

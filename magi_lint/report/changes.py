@@ -11,7 +11,7 @@ from magi_lint.repository.transaction import FileChange
 _EXCERPT_LENGTH = 100
 
 
-class Left(NamedTuple):
+class ManualStep(NamedTuple):
     """A line that may need a change, which the command did not make."""
 
     path: str
@@ -19,12 +19,12 @@ class Left(NamedTuple):
     reason: str
 
 
-class Changed(NamedTuple):
+class WriteResult(NamedTuple):
     root: str
     language: str
     #: In the order in which they were made, so a new record comes first.
     changes: Sequence[FileChange]
-    left: Sequence[Left]
+    left: Sequence[ManualStep]
     notices: Sequence[str]
     dry_run: bool = False
 
@@ -81,13 +81,13 @@ def _excerpt(old: str, new: str) -> str:
     return "…" * bool(start) + new[start : start + _EXCERPT_LENGTH].strip() + "…" * (len(new) > start + _EXCERPT_LENGTH)
 
 
-def left_lines(changed: Changed) -> Iterator[str]:
+def left_lines(changed: WriteResult) -> Iterator[str]:
     if changed.left:
         yield say("Left for you:")
         yield from (f"  {left.path}:{left.line}: {left.reason}" for left in changed.left)
 
 
-def lines(changed: Changed) -> Iterator[str]:
+def lines(changed: WriteResult) -> Iterator[str]:
     for change in changed.changes:
         yield from change_lines(change, dry_run=changed.dry_run)
     if not changed.changes:

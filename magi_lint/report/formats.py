@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from magi_lint.base.language import speaking
+from magi_lint.base.language import use_language
 from magi_lint.core.finding import Report
 from magi_lint.report.summary import Style
 
@@ -19,5 +19,5 @@ FORMATS = {
 
 def render(format: str, report: Report, style: Style) -> str:
     module, _, function = FORMATS[format].partition(":")
-    with speaking(report.language):
+    with use_language(report.language):
         return str(getattr(import_module(f"magi_lint.report.{module}"), function)(report, style))

@@ -1,6 +1,6 @@
 """GitHub Actions: annotations, and the job summary."""
 
-from magi_lint.base.language import say, shorten, speaking
+from magi_lint.base.language import say, shorten, use_language
 from magi_lint.core.finding import Finding, Report
 from magi_lint.decisions.why import Answer
 from magi_lint.report.safety import inert, markdown_text
@@ -61,7 +61,7 @@ def _loosening_section(report: Report) -> str:
 
 def job_summary(report: Report, room: int = SUMMARY_BYTES, decisions: Answer | None = None) -> bytes:
     """The findings, then the decisions that the change touches, which get at most a quarter of the room."""
-    with speaking(report.language):
+    with use_language(report.language):
         tail = as_markdown(decisions, room // 4).encode(errors="backslashreplace") if decisions else b""
         head = "## magi-lint\n\n" + "".join(f"- {markdown_text(line)}\n" for line in summary_lines(report))
         head += _loosening_section(report)

@@ -23,15 +23,15 @@ class Inspection(NamedTuple):
     records: Sequence[Inspected]
     unreadable: Mapping[str, Reading]
     #: Files in a kind's own folders that were not taken for records.
-    passed_over: Sequence[str]
+    not_records: Sequence[str]
 
 
 def inspect(project: Project) -> Inspection:
-    gaps = (gap for kind in CATALOGUE.kinds for gap in kind.survey(project) if isinstance(gap, NotChecked))
+    gaps = (gap for kind in CATALOGUE.kinds for gap in kind.summarise(project) if isinstance(gap, NotChecked))
     return Inspection(
         records=[_inspected(project, record) for record in project.records_in_scope()],
         unreadable=project.unread_in_scope(),
-        passed_over=[path for gap in gaps if gap.reason == NOT_A_RECORD for path in gap.paths],
+        not_records=[path for gap in gaps if gap.reason == NOT_A_RECORD for path in gap.paths],
     )
 
 
@@ -44,7 +44,7 @@ def _inspected(project: Project, record: Record) -> Inspected:
 def as_json(inspection: Inspection) -> str:
     records = [{"kind": record.kind, "path": record.path, **record.facts} for record in inspection.records]
     unread = [{"path": path, "line": read.line, "cause": read.cause} for path, read in inspection.unreadable.items()]
-    return json_text({"version": 1, "records": records, "unreadable": unread, "not_records": inspection.passed_over})
+    return json_text({"version": 1, "records": records, "unreadable": unread, "not_records": inspection.not_records})
 
 
 def as_text(inspection: Inspection) -> str:
@@ -53,5 +53,5 @@ def as_text(inspection: Inspection) -> str:
         lines += [f"{record.path} ({record.kind})", *(f"{line:>6}  {text}" for line, text in record.outline)]
     for path, reading in inspection.unreadable.items():
         lines.append(say("{path}:{line}: cannot be read: {cause}", path=path, line=reading.line, cause=reading.cause))
-    lines += [say("{path}: not taken for a record", path=path) for path in inspection.passed_over]
+    lines += [say("{path}: not taken for a record", path=path) for path in inspection.not_records]
     return as_lines(*lines)

@@ -36,7 +36,7 @@ from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import STATES
 from magi_lint.kinds.adr.names import stem
 from magi_lint.kinds.deliberation.ledger import Case, ledger
-from magi_lint.kinds.deliberation.verdicts import cause_of, deed
+from magi_lint.kinds.deliberation.verdicts import cause_of, outcome_as_verb
 from magi_lint.kinds.plans.schedule import phases
 from magi_lint.markup.links import file_target
 from magi_lint.report import drawing
@@ -198,7 +198,7 @@ def _environment() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         finalize=lambda value: inert(value) if type(value) is str else value,
     )
-    helpers = (say, count, address, table_graph, cause_of, deed, percent)
+    helpers = (say, count, address, table_graph, cause_of, outcome_as_verb, percent)
     names = (state_name, kind_name, guard_name, attention_name)
     environment.globals.update({function.__name__: function for function in (*helpers, *names)})
     environment.globals.update(

@@ -113,7 +113,7 @@ def tips(git: Git) -> list[str]:
     return sorted({*branches, *filter(None, [git.commit("HEAD")])})
 
 
-def branches_left(git: Git, earlier_tips: Sequence[str]) -> list[str]:
+def unmerged_branches(git: Git, earlier_tips: Sequence[str]) -> list[str]:
     """The branches that gained commits in this work tree, and that are neither checked out nor merged."""
     # 128 is git's answer where HEAD has no commit yet.
     unmerged = ("--no-merged=HEAD", "--format=%(refname) %(objectname)", "refs/heads")

@@ -21,7 +21,7 @@ class Addition(NamedTuple):
     lines: tuple[str, ...]
 
 
-class Ignoring(NamedTuple):
+class IgnoreRule(NamedTuple):
     """The pattern that makes git ignore a file, and how to override it."""
 
     #: The file that holds the pattern: relative to the project root, or absolute.
@@ -53,7 +53,7 @@ class _Match(NamedTuple):
     pattern: str
 
 
-def why_ignored(git: Git, path: str) -> Ignoring | None:
+def why_ignored(git: Git, path: str) -> IgnoreRule | None:
     """None if git tracks the file, or would. Neither it nor its folder need exist."""
     if leaves_root(path):
         return None
@@ -73,7 +73,7 @@ def why_ignored(git: Git, path: str) -> Ignoring | None:
         Addition(_from_root(git, posixpath.join(folder, _IGNORE_FILE)), _unignoring_lines(folder, ignored, file))
         for folder in (outermost, *deeper)
     )
-    return Ignoring(_from_root(git, match.source), int(match.line), match.pattern, tuple(additions))
+    return IgnoreRule(_from_root(git, match.source), int(match.line), match.pattern, tuple(additions))
 
 
 def _matches(git: Git, paths: list[str], *options: str) -> dict[str, _Match]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import listing, say
 from magi_lint.repository.disk import stays_inside
-from magi_lint.repository.writing import HIDDEN_FROM_GIT, write_draft
+from magi_lint.repository.writing import HIDDEN_FROM_GIT, write_temporary
 
 WORK_FOLDER = ".magi-lint-work"
 _VERSION = 1
@@ -72,7 +72,7 @@ class Journal(NamedTuple):
             "scratch_folders": self.scratch_folders,
             "new_folders": self.new_folders,
         }
-        write_draft(work_file(self.root, _UNWRITTEN), json.dumps(stored).encode())
+        write_temporary(work_file(self.root, _UNWRITTEN), json.dumps(stored).encode())
         self._rename(_UNWRITTEN, _IDLE)
 
     def begin(self) -> None:

@@ -22,7 +22,7 @@ from magi_lint.repository.writing import (
     remove_empty_folders,
     remove_file,
     scratch_name,
-    write_draft,
+    write_temporary,
 )
 
 _TIMEOUT_SECONDS = 120
@@ -52,7 +52,7 @@ class Lock(NamedTuple):
 
     def commit(self, changes: Iterable[FileChange]) -> None:
         """Makes every change, or raises `UsageError` and has made none."""
-        if vetted := vet(self.root, changes):
+        if vetted := validate_changes(self.root, changes):
             _write_all(self.root, vetted)
 
 
@@ -97,7 +97,7 @@ def _locked(path: str) -> Iterator[None]:
     raise UsageError(say("another magi-lint has held the lock for {n} s; nothing was written", n=_TIMEOUT_SECONDS))
 
 
-def vet(root: str, changes: Iterable[FileChange]) -> list[FileChange]:
+def validate_changes(root: str, changes: Iterable[FileChange]) -> list[FileChange]:
     """Drops the changes that do nothing, and raises for any that `commit` would refuse. A dry run calls it too."""
     by_file: dict[str, FileChange] = {}
     for change in changes:
@@ -180,7 +180,7 @@ def _write_all(root: str, changes: Sequence[FileChange]) -> None:
         for change, step in planned:
             with naming_errors(step.path):
                 _write_drafts(journal, change, step)
-        vet(root, changes)  # writing the drafts takes time, and an editor takes no lock
+        validate_changes(root, changes)  # writing the drafts takes time, and an editor takes no lock
         with naming_errors(changes[0].path):
             journal.begin()
     except BaseException:
@@ -203,8 +203,8 @@ def _write_drafts(journal: Journal, change: FileChange, step: Step) -> None:
     source, target = journal.full(step.source), journal.full(step.target)
     os.makedirs(os.path.dirname(target), exist_ok=True)
     if step.fingerprint is not None and change.after is not None:
-        write_draft(source, change.after, like=target)
+        write_temporary(source, change.after, like=target)
         if change.before is None and change.mode is not None:
             os.chmod(source, change.mode)
     if step.backup is not None and change.before is not None:
-        write_draft(journal.full(step.backup), change.before, like=target)
+        write_temporary(journal.full(step.backup), change.before, like=target)

@@ -65,7 +65,7 @@ def scratch_name() -> str:
     return f".magi-lint-{os.urandom(6).hex()}"
 
 
-def write_draft(draft: str, data: bytes, *, like: str | None = None, durable: bool = True) -> None:
+def write_temporary(draft: str, data: bytes, *, like: str | None = None, durable: bool = True) -> None:
     """Writes a new temporary file, with the mode of the file `like`, and with its owner where that is permitted."""
     os.makedirs(os.path.dirname(draft), exist_ok=True)
     with open(draft, "xb") as file:
@@ -91,7 +91,7 @@ def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
         refuse_read_only(real := os.path.realpath(path), path)
         draft = os.path.join(os.path.dirname(real), scratch_name(), HIDDEN_FROM_GIT, "draft")
         try:
-            write_draft(draft, data, like=real, durable=durable)
+            write_temporary(draft, data, like=real, durable=durable)
             os.replace(draft, real)
         finally:
             remove_file(draft)

@@ -7,7 +7,7 @@ from operator import eq
 from lsprotocol import types
 
 from magi_lint.base.decoding import decode, lines_with_ends
-from magi_lint.base.language import count, listing, say, shorten, speaking
+from magi_lint.base.language import count, listing, say, shorten, use_language
 from magi_lint.commands.editor.actions import PlannedFixes, WaiverEdit, text_of, waiver_for
 from magi_lint.commands.editor.workspace import CheckResult, ProjectFile
 from magi_lint.commands.projects import absolute_path
@@ -38,7 +38,7 @@ def code_actions(
     findings = [finding for finding in checked.outcome.report.findings if finding.path == path]
     here = [finding for finding in findings if finding.line in lines]
     fixable = [finding for finding in findings if finding.fixes]
-    with speaking(checked.language):
+    with use_language(checked.language):
         actions = list(_quick_fixes(files, checked, here)) if wanted(QUICK_FIX) else []
         # Planning it costs a check, so it waits until it is asked for or the cursor is on such a finding.
         if fixable and wanted(FIX_ALL) and (only or any(finding.fixes for finding in here)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from magi_lint.base.decoding import split_lines
-from magi_lint.base.language import say, speaking
+from magi_lint.base.language import say, use_language
 from magi_lint.base.paths import is_markup
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.commands.editor.definitions import Definition, Reference
@@ -29,7 +29,7 @@ def diagnostic(files: ClientFiles, checked: CheckResult, finding: Finding) -> ty
         )
         for other in finding.related
     ]
-    with speaking(checked.language):
+    with use_language(checked.language):
         message = f"{inert(finding.message)}\n{say('help')}: {inert(finding.help)}"
     return types.Diagnostic(
         range=files.range(absolute_path(root, finding.path), span, finding.source),

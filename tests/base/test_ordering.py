@@ -7,7 +7,7 @@ def test_waves_follow_the_longest_path():
     assert Order("abcd", ["ab", "bc", "ac"]).waves() == [["a", "d"], ["b"], ["c"]]
 
 
-def test_a_knot_is_one_circle_and_nothing_behind_it_has_a_wave():
+def test_a_tangle_is_one_cycle_and_nothing_behind_it_has_a_wave():
     order = Order("abcdes", ["ab", "ba", "bc", "cb", "cd", "ss"])
     assert order.cycles == [["a", "b", "c"], ["s"]]
     assert order.waves() == [["e"]]

@@ -2,7 +2,7 @@ import pytest
 
 from magi_lint.base.errors import Unreadable
 from magi_lint.engine.reading import read_waivers
-from magi_lint.markup.document import unfilled
+from magi_lint.markup.document import fill_in_marks
 from magi_lint.markup.links import links, retarget
 from magi_lint.markup.near_misses import near_misses
 from tests.markup.reading import at, linked, opened, shape, table
@@ -181,7 +181,7 @@ def test_waivers_in_both_kinds_of_comment():
 
 def test_a_placeholder_is_no_attribute_list():
     document = adoc("== Context\n[fill in: the forces, briefly]\nMore.")
-    assert [at(document, found.span) for found in unfilled(document)] == ["[fill in: the forces, briefly]"]
+    assert [at(document, found.span) for found in fill_in_marks(document)] == ["[fill in: the forces, briefly]"]
 
 
 def test_a_title_with_no_space_is_a_near_miss():

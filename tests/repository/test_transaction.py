@@ -9,7 +9,7 @@ import pytest
 from magi_lint.base.errors import UsageError
 from magi_lint.repository.journal import interruption, work_file
 from magi_lint.repository.transaction import FileChange, project_lock
-from magi_lint.repository.writing import write_atomically, write_draft
+from magi_lint.repository.writing import write_atomically, write_temporary
 from tests.support import Folder
 
 BEFORE = {"a.md": b"a", "docs/b.md": b"b", "docs/c.md": b"c"}
@@ -154,7 +154,7 @@ def test_one_refused_change_stops_all(files, change, message):
 def test_an_edit_made_while_the_drafts_are_written_is_kept(files, monkeypatch):
     def with_an_editor_saving(*arguments, **options):
         files.write("docs/b.md", "mine")
-        write_draft(*arguments, **options)
+        write_temporary(*arguments, **options)
 
     monkeypatch.setattr("magi_lint.repository.transaction.write_draft", with_an_editor_saving)
     with pytest.raises(UsageError, match=r"docs/b\.md was changed meanwhile"):

@@ -61,7 +61,7 @@ def former_adrs(project: Project) -> list[tuple[Adr, list[str]]]:
     if project.derive(has_checks):
         touched.update(old_paths.get(path, path) for path in project.derive(newly_retired))
     found = []
-    for path, reading in project.earlier("adr", sorted(touched)).items() if touched else ():
+    for path, reading in project.read_before_change("adr", sorted(touched)).items() if touched else ():
         beside = [it for it in check_files_of(path) if it in edited or (project.tree.has(it) and not project.adds(it))]
         if isinstance(reading.record, Adr) and (reading.record.yaml_blocks or beside):
             found.append((reading.record, beside))

@@ -296,7 +296,7 @@ class Examiner:
         )
 
     def __call__(self, path: str, positions: tuple[int, ...], data: bytes) -> Outcome:
-        with language.speaking(self._language):
+        with language.use_language(self._language):
             return self.examine(path, positions, data)
 
     def _pattern(self, source: str) -> TextPattern:

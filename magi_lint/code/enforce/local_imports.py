@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from magi_lint.base.errors import Unreadable
-from magi_lint.base.paths import VENDORED, is_foreign, leaves_root, path_key, tidy
+from magi_lint.base.paths import VENDORED, is_foreign, leaves_root, normalise_path, path_key
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.code.enforce.imports import SCRIPT_LANGUAGES, Import, covers, matched_length
 from magi_lint.code.enforce.manifests import parse_data
@@ -32,7 +32,7 @@ _COMPILED_SUFFIX = pattern(r"\.[cm]?jsx?$")
 
 
 def _join(*parts: str) -> str:
-    return tidy(posixpath.join(*parts))
+    return normalise_path(posixpath.join(*parts))
 
 
 def _folder(path: str) -> str:
@@ -232,7 +232,9 @@ class LocalImports:
 
     def _config_named(self, config: str, name: str) -> str | None:
         stems = (_join(_folder(config), name), *self._in_workspace(name))
-        return self._first_file(tidy(stem + suffix) for stem in stems for suffix in ("", ".json", "/tsconfig.json"))
+        return self._first_file(
+            normalise_path(stem + suffix) for stem in stems for suffix in ("", ".json", "/tsconfig.json")
+        )
 
     @cached_property
     def _workspaces(self) -> dict[str, str]:
@@ -346,4 +348,4 @@ def part_named(entry: str, path: str) -> str | None:
 
 @cache
 def _steps(entry: str) -> list[str]:
-    return [step for step in path_key(tidy(entry)).split("/") if step != "."]
+    return [step for step in path_key(normalise_path(entry)).split("/") if step != "."]

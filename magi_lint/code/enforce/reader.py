@@ -9,7 +9,7 @@ from magi_lint.base import validation, yaml_nodes
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import say, shorten
-from magi_lint.base.paths import leaves_root, tidy
+from magi_lint.base.paths import leaves_root, normalise_path
 from magi_lint.base.pattern import pattern, unicode_pattern
 from magi_lint.base.yaml_nodes import InvalidYaml, Node
 from magi_lint.code.enforce.config_values import typed
@@ -129,7 +129,9 @@ def _check(node: Node) -> Check:
     values = list(dict.fromkeys(values))
     files = [parse_glob(value, node.line) for value in values] if kind in BY_NAME_KINDS else []
     if kind == "tested-by":
-        files = [Glob(path, node.line, tidy(path), "") for path in (value.partition("::")[0] for value in values)]
+        files = [
+            Glob(path, node.line, normalise_path(path), "") for path in (value.partition("::")[0] for value in values)
+        ]
     excepted = (parse_glob(text, node.line)._replace(negated=True) for text in listed("except"))
     return Check(
         kind=kind,

@@ -224,7 +224,7 @@ def _removed_records(project: Project, folders: RecordFolders) -> dict[str, str 
     }
     for kind, places in homes.items():
         unsure = [path for path in gone if path not in records and any(is_under(path, home) for home in places)]
-        records.update(path for path, reading in project.earlier(kind, unsure).items() if reading.record)
+        records.update(path for path, reading in project.read_before_change(kind, unsure).items() if reading.record)
     return {path: new for path, new in gone.items() if path in records and project.includes(path)}
 
 
@@ -237,7 +237,7 @@ class Citations:
         search = Search(project, self._resolver.settings)
         if self._resolver.before.by_key or self._resolver.logged or self._resolver.logged_before:
             search.everywhere()
-        self.passed_over = search.passed_over
+        self.skipped = search.skipped
         self.scans = dict(sorted(search.scans.items()))
 
     def candidates_in(self, path: str) -> list[Citation]:

@@ -86,7 +86,7 @@ def _absent_paths(project: Project, adr: Adr) -> Iterator[list[NamedPath]]:
     to_be_removed = {named.text.strip("/") for named in adr.ties.named if named.is_removed}
     by_text: dict[str, list[NamedPath]] = {}
     for named in adr.ties.named:
-        if not named.is_retold:
+        if not named.is_historical:
             by_text.setdefault(named.text.rstrip("/"), []).append(named)
     for text, occurrences in by_text.items():
         # Few names were ever removed, so asking history first is cheaper than trying each possible path.
@@ -138,7 +138,7 @@ def _mentioned_removals(project: Project) -> dict[str, list[tuple[Adr, NamedPath
     """The paths whose removal an ADR orders or describes, by their base name."""
     found: dict[str, list[tuple[Adr, NamedPath]]] = {}
     for adr in (adr for adr in project.of(Adr) if adr.has_taken_effect and not project.is_inherited(adr.path)):
-        for named in (named for named in adr.ties.named if named.is_retold):
+        for named in (named for named in adr.ties.named if named.is_historical):
             found.setdefault(named.text.rstrip("/").rpartition("/")[2], []).append((adr, named))
     return found
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from magi_lint.base.ordering import users
+from magi_lint.base.ordering import invert
 from magi_lint.base.paths import (
     is_foreign,
     is_markdown,
@@ -21,6 +21,7 @@ from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.debate.kind import OWN_FOLDER
+from magi_lint.kinds.deliberation.protocol import LOG_FOLDERS
 from magi_lint.kinds.magi import model as logs
 from magi_lint.kinds.plans import layout
 
@@ -46,7 +47,7 @@ class RecordFolders:
         self.records = list(dict.fromkeys((*collection.named, *project.records, *project.unreadable)))
         self.folders = {path.rpartition("/")[0] for path in self.records}
         self.adr_folders = {path.rpartition("/")[0] for path in collection.named} | set(folders.get("adr", ()))
-        self.log_folders = folders.get("magi", logs.FOLDERS)
+        self.log_folders = folders.get("magi", LOG_FOLDERS)
         self.debate_folders = [it for it in folders.get("debate", [OWN_FOLDER]) if it not in self.log_folders]
         self.plan_folders = folders.get("plan", layout.FOLDERS)
         self._is_inherited = project.is_inherited
@@ -62,7 +63,7 @@ class RecordFolders:
         if logs.date_in_name(path):
             return "magi" if any(is_under(path, home) for home in self.log_folders) else None
         if any(is_under(path, home) for home in self.plan_folders):
-            return "plan" if layout.is_run(path) else None
+            return "plan" if layout.is_run_by_gsd(path) else None
         if any(is_under(path, home) for home in self.debate_folders):
             return "debate" if is_markdown(name) and name.lower() not in names.INDEX_NAMES else None
         if leaves_root(path):
@@ -112,7 +113,7 @@ class RecordIndex:
         self._by_id: dict[Id, list[str]] = {}
         for path, found in self.ids.items():
             self._by_id.setdefault(found, []).append(path)
-        self.by_stem = users({path: [names.stem(key)] for key, path in self.by_key.items()})
+        self.by_stem = invert({path: [names.stem(key)] for key, path in self.by_key.items()})
 
     def holders(self, cited: Id) -> list[str]:
         """Every record with this id. `ADR-7` means `ARCH-007` where no record is called `ADR`."""

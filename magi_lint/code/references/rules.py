@@ -13,7 +13,7 @@ from magi_lint.code.references.gone_paths import GonePath, accepted_adrs, gone_p
 from magi_lint.code.references.mentions import is_waived
 from magi_lint.code.references.path_history import history_gaps
 from magi_lint.code.references.record_index import id_of
-from magi_lint.code.references.search import passed_over
+from magi_lint.code.references.search import skipped_gaps
 from magi_lint.code.references.stale_citations import (
     DeadCitation,
     DeadCitations,
@@ -28,7 +28,7 @@ from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import RETIRED
 from magi_lint.kinds.adr.names import stem
-from magi_lint.kinds.plans.layout import is_run
+from magi_lint.kinds.plans.layout import is_run_by_gsd
 from magi_lint.kinds.plans.model import Plan
 
 RULES = RuleSet()
@@ -40,8 +40,8 @@ _MANY_ADRS = 5
 
 def _unsearched(project: Project) -> Iterator[NotChecked]:
     citations = project.derive(Citations)
-    skipped = citations.passed_over.items()
-    return passed_over({path: it for path, it in skipped if project.in_scope(path) and citations.is_living(path)})
+    skipped = citations.skipped.items()
+    return skipped_gaps({path: it for path, it in skipped if project.in_scope(path) and citations.is_living(path)})
 
 
 def _name(citation: Citation) -> str:
@@ -163,7 +163,7 @@ def _is_archived_plan(project: Project, dead: DeadCitation) -> bool:
     """Whether it is one of GSD's own notes that cites a plan, which GSD has since moved to a finished milestone."""
     home, is_archived, _ = (dead.new_path or "").partition("/milestones/")
     is_note = is_under(dead.citation.path, home) and not isinstance(project.records.get(dead.citation.path), Plan)
-    return bool(is_archived) and is_note and is_run(str(dead.new_path))
+    return bool(is_archived) and is_note and is_run_by_gsd(str(dead.new_path))
 
 
 def _closest_record(project: Project, citation: Citation) -> str | None:

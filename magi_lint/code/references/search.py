@@ -8,7 +8,7 @@ from typing import Any, Literal
 from magi_lint.base import limits
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import count, listing, say
-from magi_lint.base.ordering import users
+from magi_lint.base.ordering import invert
 from magi_lint.base.storage import cached, digest
 from magi_lint.code.files import UTF_16_MARKS, is_binary, text_of, tracked_files
 from magi_lint.code.references.mentions import Mention, Scan, ScanSettings, scan
@@ -59,7 +59,7 @@ class Search:
         self._settings = settings
         #: Only the files that have a mention or a waiver.
         self.scans: dict[str, Scan] = {}
-        self.passed_over: dict[str, SkipReason] = {}
+        self.skipped: dict[str, SkipReason] = {}
 
     def everywhere(self) -> None:
         """Searches the tracked files, the records, and any other file that the user named, added or is editing."""
@@ -82,7 +82,7 @@ class Search:
 
     def _keep(self, path: str, result: Any) -> None:
         if isinstance(result, str):
-            self.passed_over[path] = result  # type: ignore[assignment]
+            self.skipped[path] = result  # type: ignore[assignment]
         elif result:
             mentions, waivers = result
             restored = [waiver._replace(names=tuple(waiver.names)) for waiver in map(Waiver._make, waivers)]
@@ -142,9 +142,9 @@ class Search:
         return cached(self._project.memo, digest("mentions", repr(self._settings), content), scan_it)
 
 
-def passed_over(reasons: Mapping[str, str]) -> Iterator[NotChecked]:
+def skipped_gaps(reasons: Mapping[str, str]) -> Iterator[NotChecked]:
     """A `NotChecked` for each reason that files could not be searched."""
-    found = users({path: [reasons[path]] for path in sorted(reasons)})
+    found = invert({path: [reasons[path]] for path in sorted(reasons)})
     causes = {"binary": say("binary"), "huge": say("too large"), "missing": say("content missing")}
     for reason, paths in sorted(found.items()):
         message = count(

@@ -220,7 +220,9 @@ def newly_retired(project: Project) -> list[str]:
         return []
     old_paths = {new: old for old, new in change.renamed.items()}
     touched = change.paths.intersection(collection.adrs)
-    earlier = project.earlier("adr", [old_paths.get(path, path) for path in touched if path not in change.added])
+    earlier = project.read_before_change(
+        "adr", [old_paths.get(path, path) for path in touched if path not in change.added]
+    )
     records = {path: record for path, record in project.records.items() if path not in touched}
     for old_path, reading in earlier.items():
         if reading.record:

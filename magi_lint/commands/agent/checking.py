@@ -14,7 +14,7 @@ from magi_lint.engine.opening import nested_tree
 from magi_lint.engine.options import Options
 from magi_lint.engine.run import lint_with_nested
 from magi_lint.repository.change import Change
-from magi_lint.repository.commits import branches_left, committed_since
+from magi_lint.repository.commits import committed_since, unmerged_branches
 from magi_lint.repository.disk import working_tree
 from magi_lint.repository.root import is_within
 
@@ -100,7 +100,7 @@ class AgentChange:
         """The problems in what the agent committed on branches that are no longer checked out."""
         if not (self._start_tips and (git := self._tree.git)):
             return
-        for branch in branches_left(git, self._start_tips):
+        for branch in unmerged_branches(git, self._start_tips):
             if (committed := committed_since(git, self._start_tips, branch)).paths:
                 options = self._options._replace(base=committed.base, head=branch)
                 with open_project(options) as project:

@@ -5,7 +5,7 @@ import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from magi_lint.base.language import count, listing, say, shorten, speaking
+from magi_lint.base.language import count, listing, say, shorten, use_language
 from magi_lint.catalogue import CATALOGUE
 from magi_lint.commands.agent.checking import Problems
 from magi_lint.core.project import Project
@@ -67,7 +67,7 @@ def problems(projects: Sequence[Problems]) -> str:
     faulty = [project for project in projects if project.errors or project.loosenings]
     parts: list[str] = []
     for project in faulty:
-        with speaking(project.language):
+        with use_language(project.language):
             place = say("{root}, on the branch {name}", root=project.root, name=project.branch)
             place = inert(place if project.branch else project.root)
             parts += _errors(project, place, _BYTES_FOR_ERRORS // len(faulty)) if project.errors else ()
@@ -94,7 +94,7 @@ def _loosenings(project: Problems, place: str, budget: int) -> Iterator[str]:
 
 
 def for_subagent(text: str, language: str) -> str:
-    with speaking(language):
+    with use_language(language):
         reminder = say(
             "Only your last message reaches the agent that started you, so end with your whole answer again."
         )
@@ -105,7 +105,7 @@ def unresolved(projects: Sequence[Problems]) -> str:
     """For the user, when an agent that was sent back stops all the same."""
     lines = []
     for project in projects:
-        with speaking(project.language):
+        with use_language(project.language):
             if project.errors:
                 lines.append(
                     count(
@@ -154,7 +154,7 @@ def _decision(decision: Decision) -> str:
 
 
 def notes(parts: Sequence[str], language: str) -> str:
-    with speaking(language):
+    with use_language(language):
         return "\n\n".join(_within_budget(parts, _BYTES_FOR_NOTES, _more_files))
 
 

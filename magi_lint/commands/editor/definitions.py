@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from magi_lint.base.decoding import split_lines
-from magi_lint.base.language import listing, say, speaking
+from magi_lint.base.language import listing, say, use_language
 from magi_lint.base.span import Span
 from magi_lint.code.references.citations import citations_in
 from magi_lint.commands.editor.workspace import ProjectFile
@@ -33,7 +33,7 @@ class Reference(NamedTuple):
 def reference_at(project_file: ProjectFile, text: str, line: int, column: int) -> Reference | None:
     checked, path = project_file
     project, source = checked.project, split_lines(text)[line - 1]
-    with speaking(checked.language):
+    with use_language(checked.language):
         return _record_at(project, path, text, line, column) or _atom_at(project, path, source, line, column)
 
 

@@ -74,7 +74,7 @@ class CheckResult(NamedTuple):
     def not_checked_lines(self) -> list[str]:
         """The summary's lines on what was not checked."""
         report = self.outcome.report
-        with language.speaking(report.language):
+        with language.use_language(report.language):
             return [
                 *report.notices,
                 *(say("Not checked: {what}.", what=gap.message) for gap in report.summary.not_checked),
@@ -140,7 +140,7 @@ class OpenProject:
 
     def _failure_of(self, error: Exception, unsaved: Mapping[str, bytes]) -> CheckFailure:
         if not isinstance(error, UsageError):
-            with language.speaking(self._options.language or language.from_locale()):
+            with language.use_language(self._options.language or language.from_locale()):
                 detail = error if isinstance(error, InternalError) else repr(error)
                 return CheckFailure(say("internal error {detail}. This is a bug in magi-lint.", detail=detail), None, 1)
         place = _FILE_AND_LINE.match(str(error))

@@ -11,7 +11,7 @@ from magi_lint.commands.init.draft import Draft, config_path, ensure_config
 from magi_lint.commands.probe.metrics_file import appended, backfill
 from magi_lint.core.project import Project
 from magi_lint.kinds.deliberation.ledger import ledger
-from magi_lint.repository.ignoring import Ignoring, why_ignored
+from magi_lint.repository.ignoring import IgnoreRule, why_ignored
 from magi_lint.repository.staging import merges_by_union
 
 #: The two values of `--metrics`, as `Choices` knows them.
@@ -47,7 +47,7 @@ def plan_metrics(project: Project, draft: Draft, choices: Choices) -> None:
             _merge_by_union(project, draft)
 
 
-def _track_or_allow_absence(project: Project, draft: Draft, choices: Choices, ignoring: Ignoring) -> None:
+def _track_or_allow_absence(project: Project, draft: Draft, choices: Choices, ignoring: IgnoreRule) -> None:
     name = project.config.metrics_path
     shown = draft.shown(Path(project.tree.root, name))
     fact = say("Git ignores {path} ({cause}), so CI and colleagues do not have it.", path=shown, cause=ignoring.cause)
@@ -84,7 +84,7 @@ def _allow_absence(project: Project, draft: Draft) -> None:
         )
 
 
-def _track(project: Project, draft: Draft, ignoring: Ignoring | None) -> None:
+def _track(project: Project, draft: Draft, ignoring: IgnoreRule | None) -> None:
     root = Path(project.tree.root)
     path, lacking = root / project.config.metrics_path, backfill(project, dry_run=True)
     draft.put(path, appended(draft.read(path), lacking.entries) if lacking.entries else draft.read(path))

@@ -22,7 +22,7 @@ from magi_lint.core.project import Project
 from magi_lint.engine.options import Options
 from magi_lint.repository.git import Git
 from magi_lint.repository.staging import stage, unstaged
-from magi_lint.repository.transaction import Lock, project_lock, vet
+from magi_lint.repository.transaction import Lock, project_lock, validate_changes
 
 _SHARED_CONFIG = "pyproject.toml"
 
@@ -51,7 +51,7 @@ class _Plan(NamedTuple):
 
 
 def set_up(options: Options, choices: Choices, repo: str | None, rev: str | None, *, dry_run: bool) -> InitResult:
-    with language.speaking(language_of(options)), ExitStack() as stack:
+    with language.use_language(language_of(options)), ExitStack() as stack:
         origin, options = find_origin(repo, rev), options._replace(language=language.current())
         tree, _ = open_root(options)
         if choices.is_interactive:
@@ -67,7 +67,7 @@ def set_up(options: Options, choices: Choices, repo: str | None, rev: str | None
         lock(Path(tree.root))
         draft, activation, to_stage = _plan(options, choices, origin, lock)
         if dry_run:
-            vet(str(draft.top), draft.files.values())
+            validate_changes(str(draft.top), draft.files.values())
         else:
             locks[draft.top].commit(draft.files.values())
             if draft.git:

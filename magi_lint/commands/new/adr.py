@@ -10,7 +10,7 @@ from statistics import mode
 from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
-from magi_lint.base.paths import is_markup, is_under, markup_of, tidy
+from magi_lint.base.paths import is_markup, is_under, markup_of, normalise_path
 from magi_lint.commands.new.adr_draft import AdrDrafter, NewAdr
 from magi_lint.commands.new.logs import slug
 from magi_lint.commands.refactor.indexes import add_entry
@@ -24,7 +24,7 @@ from magi_lint.engine.options import Options
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import Adr
-from magi_lint.report.changes import Changed
+from magi_lint.report.changes import WriteResult
 from magi_lint.report.decisions import nearest_lines
 from magi_lint.repository.root import as_on_disk
 
@@ -40,7 +40,7 @@ def new_adr(
     folder: str | None = None,
     supersedes: Sequence[str] = (),
     dry_run: bool = False,
-) -> Changed:
+) -> WriteResult:
     def plan(revision: Revision) -> None:
         project = revision.project
         old = list(dict.fromkeys(find_adr(project, name, folder) for name in supersedes))
@@ -75,12 +75,12 @@ def _folder(project: Project, given: str | None, old: Sequence[Adr]) -> str:
     """The given folder; else that of a superseded ADR, the configured one, or the one with most ADRs."""
     collection, adr_folders = project.derive(AdrCollection), names.folders(project.tree, project.config)
     if given is not None:
-        folder = "" if tidy(given) == "." else as_on_disk(project.tree.root, tidy(given))
+        folder = "" if normalise_path(given) == "." else as_on_disk(project.tree.root, normalise_path(given))
         is_known = folder in collection.by_folder or any(is_under(folder, adr_folder) for adr_folder in adr_folders)
         if not is_known and names.FOLDER_NAMES.isdisjoint(folder.lower().split("/")):
             raise UsageError(say("{path} is no ADR folder; add it to `folders.adr` in the config first", path=given))
         return folder
-    declared = names.declared_folders(project.tree, project.config)
+    declared = names.declared_folders(project.config)
     sizes = Counter(unarchived_folder(adr.folder) for adr in collection.adrs.values())
     by_size = (folder for folder, _ in sizes.most_common())
     choices = (*(unarchived_folder(adr.folder) for adr in old), *declared, *by_size, *adr_folders, _DEFAULT_FOLDER)

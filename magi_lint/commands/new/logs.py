@@ -7,7 +7,7 @@ from datetime import date
 from magi_lint.base import language
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
-from magi_lint.base.paths import tidy
+from magi_lint.base.paths import normalise_path
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.commands.probe.sections import blank_turns
 from magi_lint.commands.refactor.revision import Revision, revise
@@ -17,8 +17,8 @@ from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.indexes import link_to
 from magi_lint.kinds.adr.model import Adr
 from magi_lint.kinds.debate.kind import OWN_FOLDER
-from magi_lint.kinds.magi.model import FOLDERS
-from magi_lint.report.changes import Changed
+from magi_lint.kinds.deliberation.protocol import LOG_FOLDERS
+from magi_lint.report.changes import WriteResult
 from magi_lint.report.decisions import nearest_lines
 
 _ATOMS = ("A1", "A2")
@@ -94,9 +94,9 @@ def _folder(revision: Revision, kind: str, default: str) -> str:
     return next(iter(revision.project.config.folders.get(kind, ())), default)
 
 
-def new_log(options: Options, title: str, day: date, mode: str, *, dry_run: bool = False) -> Changed:
+def new_log(options: Options, title: str, day: date, mode: str, *, dry_run: bool = False) -> WriteResult:
     def plan(revision: Revision) -> None:
-        path = tidy(f"{_folder(revision, 'magi', FOLDERS[0])}/{day}-magi-{slug(title)}.md")
+        path = normalise_path(f"{_folder(revision, 'magi', LOG_FOLDERS[0])}/{day}-magi-{slug(title)}.md")
         nearest = nearest_decisions(revision.project, title)
         scan = _adr_scan(path, nearest, has_adrs=bool(revision.project.of(Adr)))
         revision.create(path, _log_skeleton(path, title, day, mode, scan).encode())
@@ -107,10 +107,10 @@ def new_log(options: Options, title: str, day: date, mode: str, *, dry_run: bool
 
 def new_debate(
     options: Options, title: str, day: date, participants: Sequence[str], *, dry_run: bool = False
-) -> Changed:
+) -> WriteResult:
     def plan(revision: Revision) -> None:
         # With `magi-` after its date, it would be taken for a log.
-        path = tidy(f"{_folder(revision, 'debate', OWN_FOLDER)}/{day}-{slug(title).removeprefix('magi-')}.md")
+        path = normalise_path(f"{_folder(revision, 'debate', OWN_FOLDER)}/{day}-{slug(title).removeprefix('magi-')}.md")
         revision.create(path, _debate_skeleton(title, participants).encode())
 
     return revise(options, plan, dry_run=dry_run)

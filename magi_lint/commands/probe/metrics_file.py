@@ -10,7 +10,7 @@ from magi_lint.base.language import say
 from magi_lint.base.storage import Memo
 from magi_lint.commands.text import with_lines_appended
 from magi_lint.core.project import Project
-from magi_lint.kinds.deliberation.ledger import Case, Judged, ledger
+from magi_lint.kinds.deliberation.ledger import Case, JudgedProbe, ledger
 from magi_lint.kinds.deliberation.metrics import SCHEMA, Line, as_line, summary_of
 from magi_lint.kinds.deliberation.read.metrics import read_metrics
 from magi_lint.repository.transaction import FileChange, project_lock
@@ -83,7 +83,7 @@ def _skipped(place: str, reason: str) -> str:
     return say("{place}: not backfilled: {reason}", place=place, reason=reason)
 
 
-def _entry(case: Case, judged: Judged, date: str | None) -> dict[str, Any] | str:
+def _entry(case: Case, judged: JudgedProbe, date: str | None) -> dict[str, Any] | str:
     """The probe's line, or the reason why it can have none."""
     if judged.branch is None:
         return say("its verdict and severity cannot be read")

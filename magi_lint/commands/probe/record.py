@@ -16,7 +16,7 @@ from magi_lint.commands.probe.metrics_file import appended, load_metrics, new_en
 from magi_lint.commands.text import one_line
 from magi_lint.engine.cache import Cache
 from magi_lint.kinds.deliberation.atom_ids import IS_ID, stem
-from magi_lint.kinds.deliberation.ledger import Case, Judged
+from magi_lint.kinds.deliberation.ledger import Case, JudgedProbe
 from magi_lint.kinds.deliberation.metrics import summary_of
 from magi_lint.kinds.deliberation.model import Output
 from magi_lint.kinds.deliberation.verdicts import TIMEOUT, Branch, Situation, branch_for, next_step
@@ -146,7 +146,7 @@ def _notes_on(answer: Answer, case: Case, *, is_late: bool) -> Iterator[str]:
         )
 
 
-def _written_by_hand(case: Case, output: Output, failure: str | None) -> Judged | None:
+def _written_by_hand(case: Case, output: Output, failure: str | None) -> JudgedProbe | None:
     """The probe of the log that states this result, and has no line yet."""
     alike = [
         judged
@@ -161,7 +161,7 @@ def _written_by_hand(case: Case, output: Output, failure: str | None) -> Judged 
     return next(iter(same or last), None)
 
 
-def _notes_on_hand_written(case: Case, judged: Judged, output: Output) -> Iterator[str]:
+def _notes_on_hand_written(case: Case, judged: JudgedProbe, output: Output) -> Iterator[str]:
     place = f"{case.path}:{judged.probe.line}"
     yield say("{place} states this probe already, so only its metrics line was added.", place=place)
     for field, stated, given in judged.probe.stated.differences(output):

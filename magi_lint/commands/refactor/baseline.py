@@ -62,7 +62,7 @@ def _successors(renamed: Mapping[str, str], before: Outcome, after: Outcome) -> 
         successor: BaselineKey | None = (same := key_after(finding))
         if remaining[same] > 0:
             remaining[same] -= 1
-        elif after.suppressions.was_judged(same.rule, same.path):
+        elif after.suppressions.was_checked(same.rule, same.path):
             candidates = map(key_after, _possible_successors(finding, same, present))
             successor = next((it for it in candidates if fresh[it] > 0), None)
             fresh.subtract(filter(None, [successor]))

@@ -14,7 +14,7 @@ from magi_lint.commands.refactor.revision import Revision, revise
 from magi_lint.core.finding import Finding, Report
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.names import stem
-from magi_lint.report.changes import Changed
+from magi_lint.report.changes import WriteResult
 
 #: The rules that report references to an old name. If `--select` names none of them, no rename is followed.
 STALE_REFERENCE_RULES = ("ref/broken-by-change", "ref/missing-record", "baseline/stale", "metrics/orphan-line")
@@ -22,7 +22,7 @@ STALE_REFERENCE_RULES = ("ref/broken-by-change", "ref/missing-record", "baseline
 _RENAMED_RECORD_RULES = ("adr/number-mismatch", "adr/broken-link", "adr/unknown-record", "metrics/probe-unlogged")
 
 
-def fix_project(options: Options, *, dry_run: bool = False) -> Changed:
+def fix_project(options: Options, *, dry_run: bool = False) -> WriteResult:
     def plan(revision: Revision) -> None:
         report = lint(revision.project, options).report
         unsure = {rename.old for rename in follow_renames(revision, report) if not rename.is_sure}

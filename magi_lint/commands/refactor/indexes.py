@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
-from magi_lint.base.paths import is_markdown, is_markup, is_under, tidy
+from magi_lint.base.paths import is_markdown, is_markup, is_under, normalise_path
 from magi_lint.base.span import Span
 from magi_lint.code.living import is_generated
 from magi_lint.commands.refactor.revision import Revision, revise
@@ -20,15 +20,17 @@ from magi_lint.kinds.adr.indexes import checked_indexes, missing_rows, status_fi
 from magi_lint.kinds.adr.model import Adr, Index, IndexEntry, Status
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
 from magi_lint.markup.syntax import syntax_of
-from magi_lint.report.changes import Changed
+from magi_lint.report.changes import WriteResult
 
 
-def write_indexes(options: Options, folder: str | None, *, dry_run: bool = False) -> Changed:
+def write_indexes(options: Options, folder: str | None, *, dry_run: bool = False) -> WriteResult:
     """Writes an index for `folder`, which is a path from the root, or for each ADR folder that has none."""
 
     def plan(revision: Revision) -> None:
         collection = revision.project.derive(AdrCollection)
-        adr_folders = [it for it in collection.by_folder if folder is None or tidy(it) == tidy(folder)]
+        adr_folders = [
+            it for it in collection.by_folder if folder is None or normalise_path(it) == normalise_path(folder)
+        ]
         adr_folders = [it for it in adr_folders if not revision.project.is_inherited(it)]
         if not adr_folders:
             raise UsageError(say("there is no ADR in {path}", path=folder or revision.project.tree.root))

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
-from magi_lint.base.paths import leaves_root, markup_of, path_key, tidy
+from magi_lint.base.paths import leaves_root, markup_of, normalise_path, path_key
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.catalogue import CATALOGUE
 from magi_lint.code.enforce.check_files import check_files_of
@@ -25,19 +25,19 @@ from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.names import name_of, stem
 from magi_lint.kinds.plans.ids import Id, full_id, id_of, summary_names
-from magi_lint.kinds.plans.layout import is_run, locate
+from magi_lint.kinds.plans.layout import is_run_by_gsd, locate
 from magi_lint.kinds.plans.phase import Phase
 from magi_lint.kinds.plans.schedule import phases
 from magi_lint.markup.front_matter import front_matter
 from magi_lint.markup.syntax import syntax_of
-from magi_lint.report.changes import Changed
+from magi_lint.report.changes import WriteResult
 from magi_lint.repository.git import Git, GitError
 from magi_lint.repository.root import as_on_disk, is_within, relative_to
 from magi_lint.repository.staging import stage_renames
 from magi_lint.repository.writing import cannot_read
 
 
-def move(options: Options, old: str, new: str, *, dry_run: bool = False) -> Changed:
+def move(options: Options, old: str, new: str, *, dry_run: bool = False) -> WriteResult:
     """`old` and `new` are as the user gave them."""
 
     def plan(revision: Revision) -> None:
@@ -48,7 +48,7 @@ def move(options: Options, old: str, new: str, *, dry_run: bool = False) -> Chan
     return _with_renames_staged(revise(options, plan, dry_run=dry_run))
 
 
-def renumber(options: Options, record: str, number: int | None, *, dry_run: bool = False) -> Changed:
+def renumber(options: Options, record: str, number: int | None, *, dry_run: bool = False) -> WriteResult:
     """With no `number`, the ADR gets the next free one."""
 
     def plan(revision: Revision) -> None:
@@ -135,7 +135,7 @@ def _target(root: str, old: str, source: str, new: str) -> str:
     if new.endswith(("/", os.sep)) or os.path.isdir(full):
         full = os.path.join(full, posixpath.basename(source))
     full = with_real_folder(full)
-    if not is_within(full, root) or leaves_root(target := tidy(os.path.relpath(full, root))):
+    if not is_within(full, root) or leaves_root(target := normalise_path(os.path.relpath(full, root))):
         raise UsageError(say("{path} leads out of the root {root}; nothing was written", path=new, root=root))
     target = posixpath.join(as_on_disk(root, posixpath.dirname(target)), posixpath.basename(target))
     if target == source:
@@ -175,7 +175,7 @@ def _refuse_symlinks(project: Project, moving: Collection[str]) -> None:
             raise UsageError(message)
 
 
-def _with_renames_staged(changed: Changed) -> Changed:
+def _with_renames_staged(changed: WriteResult) -> WriteResult:
     """Stages the renames and none of the edits, as `git mv` does, so that `git commit -a` is no deletion."""
     if not changed.dry_run and (git := Git.around(changed.root)):
         with suppress(GitError):  # the files are right; `git add` does the same
@@ -189,7 +189,7 @@ def _summary_moves(before: Project, moves: Mapping[str, str]) -> dict[str, str]:
     for phase in phases(before):
         finishing = Counter(phase.finished.values())
         for plan, summaries in phase.files.summaries_of.items():
-            if plan in moves and is_run(moves[plan]) and summaries and finishing[summaries[0]] <= 1:
+            if plan in moves and is_run_by_gsd(moves[plan]) and summaries and finishing[summaries[0]] <= 1:
                 area, name = locate(moves[plan])
                 found[summaries[0]] = posixpath.join(area.folder, summary_names(name)[0])
     return found

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import listing, say
-from magi_lint.base.paths import is_markup, is_under, tidy
+from magi_lint.base.paths import is_markup, is_under, normalise_path
 from magi_lint.core.project import Project
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
@@ -159,9 +159,11 @@ def find_adr(project: Project, given: str, folder: str | None = None) -> Adr:
     numbered = collection.by_number.get(int(digits), []) if 0 < len(digits) <= _MOST_DIGITS else []
     series = names.series_key(prefix)
     found = [it for it in numbered if collection.named[it].series == series] or ([] if series else numbered)
-    found += [it for it in collection.named if tidy(given) in (it, names.stem(it), posixpath.basename(it))]
+    found += [it for it in collection.named if normalise_path(given) in (it, names.stem(it), posixpath.basename(it))]
     found = [collection.original(it) for it in [it for it in found if not project.is_inherited(it)] or found]
-    found = list(dict.fromkeys([it for it in found if folder and posixpath.dirname(it) == tidy(folder)] or found))
+    found = list(
+        dict.fromkeys([it for it in found if folder and posixpath.dirname(it) == normalise_path(folder)] or found)
+    )
     if len(found) > 1:
         raise UsageError(say("{name} could be {paths}; give the path", name=given, paths=listing(found)))
     if not found:

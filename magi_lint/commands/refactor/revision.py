@@ -21,11 +21,11 @@ from magi_lint.engine.options import Options
 from magi_lint.engine.run import Outcome
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.markup.document import Document, open_document
-from magi_lint.report.changes import Changed, Left
+from magi_lint.report.changes import ManualStep, WriteResult
 from magi_lint.repository.buffers import Buffers
 from magi_lint.repository.journal import interruption
 from magi_lint.repository.provenance import generated_or_vendored
-from magi_lint.repository.transaction import FileChange, project_lock, vet
+from magi_lint.repository.transaction import FileChange, project_lock, validate_changes
 from magi_lint.repository.writing import cannot_read
 
 #: These rules ask git about the code, and git knows nothing of a change that is still in memory.
@@ -100,11 +100,11 @@ class Revision:
         return self._changes.get(path) or FileChange(path, content := self.read(path), content)
 
     def create(self, path: str, content: bytes) -> None:
-        vet(self.original.tree.root, [change := FileChange(path, None, content)])
+        validate_changes(self.original.tree.root, [change := FileChange(path, None, content)])
         self._put(path, change)
 
     def move(self, old: str, new: str) -> None:
-        vet(self.original.tree.root, [change := self._change_of(old)._replace(moved_to=new)])
+        validate_changes(self.original.tree.root, [change := self._change_of(old)._replace(moved_to=new)])
         self._changes.pop(old, None)
         self._put(new, change)
 
@@ -154,8 +154,8 @@ class Revision:
         self._left.setdefault((path, line), reason)
 
     @property
-    def left(self) -> list[Left]:
-        return [Left(path, line, reason) for (path, line), reason in sorted(self._left.items())]
+    def left(self) -> list[ManualStep]:
+        return [ManualStep(path, line, reason) for (path, line), reason in sorted(self._left.items())]
 
     @property
     def changes(self) -> list[FileChange]:
@@ -170,25 +170,25 @@ def _skipped_edit_message(fix: Fix, objection: str) -> str:
     return say("should have {text}, but {objection}", text=" ".join(fix.text.split()), objection=objection)
 
 
-def revise(options: Options, plan: Callable[[Revision], None], *, dry_run: bool = False) -> Changed:
+def revise(options: Options, plan: Callable[[Revision], None], *, dry_run: bool = False) -> WriteResult:
     """Runs `plan` under the project's lock. Raises `UsageError`, with nothing written, if the result is unsound."""
     tree, config = open_root(options)
     message_language = options.language or config.language or language.from_locale()
     with ExitStack() as stack:
-        stack.enter_context(language.speaking(message_language))
+        stack.enter_context(language.use_language(message_language))
         lock = None if dry_run else stack.enter_context(project_lock(tree.root))
         notices = list(lock.notices if lock else filter(None, [interruption(tree.root)]))
         try:
             revision = Revision(stack.enter_context(open_project(options)), options._replace(root=tree.root))
             plan(revision)
             verify(revision)
-            changes = vet(tree.root, revision.changes)
+            changes = validate_changes(tree.root, revision.changes)
             if lock:
                 lock.commit(changes)
         except UsageError as error:
             # The notices tell of an interrupted command that was rolled back, which may be the cause.
             raise UsageError("\n".join([str(error), *notices])) from None
-    return Changed(tree.root, message_language, changes, revision.left, [*notices, *revision.notices], dry_run)
+    return WriteResult(tree.root, message_language, changes, revision.left, [*notices, *revision.notices], dry_run)
 
 
 def verify(revision: Revision) -> None:

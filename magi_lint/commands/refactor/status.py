@@ -15,10 +15,10 @@ from magi_lint.engine.options import Options
 from magi_lint.kinds.adr.collection import AdrCollection
 from magi_lint.kinds.adr.model import RETIRED
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
-from magi_lint.report.changes import Changed
+from magi_lint.report.changes import WriteResult
 
 
-def supersede(options: Options, old: str, new: str, day: date, *, dry_run: bool = False) -> Changed:
+def supersede(options: Options, old: str, new: str, day: date, *, dry_run: bool = False) -> WriteResult:
     """`old` and `new` are numbers or paths. `day` dates the new entry of a status history."""
 
     def plan(revision: Revision) -> None:
@@ -37,7 +37,7 @@ def supersede(options: Options, old: str, new: str, day: date, *, dry_run: bool 
     return revise(options, plan, dry_run=dry_run)
 
 
-def set_status(options: Options, record: str, state: str, day: date, *, dry_run: bool = False) -> Changed:
+def set_status(options: Options, record: str, state: str, day: date, *, dry_run: bool = False) -> WriteResult:
     """`state` is `proposed`, `accepted`, `rejected` or `deprecated`."""
 
     def plan(revision: Revision) -> None:

@@ -15,7 +15,7 @@ from magi_lint.base.paths import is_markup
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import Span
 from magi_lint.core.project import Project
-from magi_lint.kinds.adr.links import files_meant
+from magi_lint.kinds.adr.links import candidate_files
 from magi_lint.markup.document import Document, open_document
 from magi_lint.markup.links import Link, file_target, links
 from magi_lint.markup.text import without_links
@@ -112,7 +112,7 @@ def overlap(one: Span, other: Span) -> bool:
 
 
 def link_target(project: Project, link: Link) -> str | None:
-    return next(filter(project.tree.exists, files_meant(link)), None)
+    return next(filter(project.tree.exists, candidate_files(link)), None)
 
 
 def is_symlink(project: Project, path: str) -> bool:

@@ -11,7 +11,7 @@ from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.paths import is_foreign, is_markup
 from magi_lint.core.finding import ONE_FILE_LOG, NotChecked
-from magi_lint.core.kind import Kind, passed_over
+from magi_lint.core.kind import Kind, unrecognised_files
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Source
 from magi_lint.kinds.adr import names
@@ -24,7 +24,7 @@ from magi_lint.markup.document import open_document
 
 
 def read(source: Source) -> Adr | None:
-    if not names.may_be_record(source.path) or not (source.placed or names.name_of(source.path)):
+    if not names.may_be_record(source.path) or not (source.in_record_folder or names.name_of(source.path)):
         return None
     from magi_lint.kinds.adr.read.record import read_adr  # noqa: PLC0415  (on the first cache miss)
 
@@ -53,7 +53,7 @@ def logged_before(project: Project) -> Iterator[tuple[str, str, int]]:
     logs = [it for it in logs if project.includes(it) and not (is_foreign(dirname(it)) or names.is_template(it))]
     if not logs:
         return
-    records = project.earlier("adr", [path for path in logs if path not in pages])
+    records = project.read_before_change("adr", [path for path in logs if path not in pages])
     logs = [path for path in logs if not (path in records and records[path].record)]
     for path, content in zip(logs, change.before.read_all(logs, limits.RECORD_BYTES), strict=True):
         if isinstance(content, bytes):
@@ -115,11 +115,11 @@ def _is_known_not_to_be_a_record(project: Project, path: str) -> bool:
     )
 
 
-def survey(project: Project) -> Iterator[NotChecked]:
+def summarise(project: Project) -> Iterator[NotChecked]:
     collection = project.derive(AdrCollection)
     known = {path for path in collection.others if _is_known_not_to_be_a_record(project, path)}
-    yield from passed_over(project, (path for path in collection.others if path not in known))
-    yield from (gap._replace(routine=True) for gap in passed_over(project, sorted(known)))
+    yield from unrecognised_files(project, (path for path in collection.others if path not in known))
+    yield from (gap._replace(routine=True) for gap in unrecognised_files(project, sorted(known)))
     if cut := tuple(it.path for it in project.of(Adr) if it.has_unread_relations and project.in_scope(it.path)):
         message = count(
             len(cut),
@@ -157,7 +157,7 @@ ADR = Kind(
     describe=describe,
     outline=outline,
     phrase=lambda key, number: count(number, "{n} ADR", "{n} ADRs"),
-    survey=survey,
+    summarise=summarise,
     may_be_record=names.may_be_record,
     not_records=not_records,
     is_inheritable=True,

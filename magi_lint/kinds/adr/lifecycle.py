@@ -69,7 +69,7 @@ def accepted_before(project: Project) -> list[tuple[Adr, Adr | None]]:
             old,
             collection.adrs[edited[path]] if path in edited else next((it for it in added if _is_moved(old, it)), None),
         )
-        for path, reading in project.earlier("adr", [*edited, *gone]).items()
+        for path, reading in project.read_before_change("adr", [*edited, *gone]).items()
         if (old := reading.record) and old.standing == "accepted"
     ]
 

@@ -75,10 +75,10 @@ def missing_records(project: Project, adr: Adr) -> Iterator[Reference]:
 
 
 def leads_somewhere(project: Project, link: Link, source: str) -> bool:
-    return any(map(project.tree.exists, files_meant(link))) or project.derive(Site).serves(link, source)
+    return any(map(project.tree.exists, candidate_files(link))) or project.derive(Site).serves(link, source)
 
 
-def files_meant(link: Link) -> tuple[str, ...]:
+def candidate_files(link: Link) -> tuple[str, ...]:
     """Site generators serve `page.md` as `page` or `page.html`, and editors open `code.py:12`."""
     pages = (link.path.removesuffix(".html") + suffix for suffix in MARKUP_SUFFIXES)
     return link.path, *pages, _LINE_NUMBER.sub("", link.path), *link.alternatives

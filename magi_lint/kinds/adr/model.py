@@ -39,7 +39,7 @@ class NamedPath(NamedTuple):
     text: str
     span: Span
     #: Whether its sentence orders or recalls its removal, or it belongs to a rejected option or a list of work.
-    is_retold: bool = False
+    is_historical: bool = False
     #: Whether this very path is said to be removed. Its other mentions in the ADR are then no fault either.
     is_removed: bool = False
 

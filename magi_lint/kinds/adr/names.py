@@ -207,10 +207,10 @@ def name_of(path: str) -> Name | None:
 def folders(tree: Tree, config: Config) -> list[str]:
     """The ADR folders: those with such a name, and those that the config or `.adr-dir` names."""
     named = [it for it in tree.folders if it.rpartition("/")[2].lower() in FOLDER_NAMES and not is_foreign(it)]
-    return sorted({*named, *declared_folders(tree, config)})
+    return sorted({*named, *declared_folders(config)})
 
 
-def declared_folders(tree: Tree, config: Config) -> list[str]:
+def declared_folders(config: Config) -> list[str]:
     return [*config.folders.get("adr", ()), *filter(None, [config.adr_dir])]
 
 
@@ -228,7 +228,7 @@ def files(tree: Tree, config: Config) -> list[str]:
     written_in = {home_of(path) for path in inside if is_document(path)}
     found = {path for path in inside if home_of(path) in written_in}
     linked = [path for path in tree.files if path.rpartition("/")[2] in FOLDER_NAMES and not is_foreign(path)]
-    for folder in (*declared_folders(tree, config), *linked):
+    for folder in (*declared_folders(config), *linked):
         found.update(path for path in tree.under(folder) if folder not in linked or path != folder + "/")
     return sorted(path for path in {*found, *_loose(tree)} if tree.has(path.rstrip("/")))
 

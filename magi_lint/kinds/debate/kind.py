@@ -6,7 +6,7 @@ from typing import Any
 from magi_lint.base.language import count, listing, say
 from magi_lint.config.settings import Config
 from magi_lint.core.finding import NotChecked
-from magi_lint.core.kind import Kind, markdown_under, passed_over
+from magi_lint.core.kind import Kind, markdown_under, unrecognised_files
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Source
 from magi_lint.kinds.debate import vocabulary as words
@@ -51,7 +51,7 @@ def outline(project: Project, debate: Debate) -> Iterator[tuple[int, str]]:
             yield entry.line, f"  {name}: {entry.stance}" if entry.stance else f"  {name}"
 
 
-def survey(project: Project) -> Iterator[NotChecked]:
+def summarise(project: Project) -> Iterator[NotChecked]:
     """Unchecked entries, and the files in a debate folder that are no debate. The logs' folder may hold anything."""
     for debate in project.of(Debate):
         if project.in_scope(debate.path):
@@ -59,7 +59,7 @@ def survey(project: Project) -> Iterator[NotChecked]:
     shared = project.config.folders.get("magi", LOG_FOLDERS)
     own = tuple(f"{folder}/" for folder in project.config.folders.get("debate", FOLDERS) if folder not in shared)
     others = (path for path, reading in project.readings.items() if not reading.record and not reading.cause)
-    yield from passed_over(project, (path for path in others if path.startswith(own)))
+    yield from unrecognised_files(project, (path for path in others if path.startswith(own)))
 
 
 def _unchecked_entries(debate: Debate) -> Iterator[NotChecked]:
@@ -86,5 +86,5 @@ DEBATES = Kind(
     describe=describe,
     outline=outline,
     phrase=lambda key, number: count(number, "{n} debate", "{n} debates"),
-    survey=survey,
+    summarise=summarise,
 )

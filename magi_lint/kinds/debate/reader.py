@@ -9,7 +9,7 @@ from magi_lint.kinds.debate import vocabulary as words
 from magi_lint.kinds.debate.entries import read_entries, rest_of, without_asides
 from magi_lint.kinds.debate.model import Debate, HiddenPart, Part
 from magi_lint.markup.blocks import Block
-from magi_lint.markup.document import FILL_IN, Document, Line, Section, outline, prose, unfilled
+from magi_lint.markup.document import FILL_IN, Document, Line, Section, fill_in_marks, outline, prose
 from magi_lint.markup.near_misses import near_misses
 from magi_lint.markup.text import (
     LONGEST,
@@ -124,7 +124,7 @@ def _placeholders(document: Document, lines: list[Line]) -> tuple[Stated, ...]:
         for line in lines
         if (found := words.TEMPLATE_TEXT.search(line.text))
     )
-    by_line = {mark.line: mark for mark in (*marks, *unfilled(document))}
+    by_line = {mark.line: mark for mark in (*marks, *fill_in_marks(document))}
     return tuple(by_line[line] for line in sorted(by_line))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from magi_lint.base.language import listing, say, shorten
 from magi_lint.core.project import Project
-from magi_lint.kinds.deliberation.ledger import Case, Judged, cases
+from magi_lint.kinds.deliberation.ledger import Case, JudgedProbe, cases
 from magi_lint.kinds.deliberation.model import Ending, Handling
 from magi_lint.kinds.deliberation.verdicts import cause_of
 
@@ -28,7 +28,7 @@ def describe_deliberation(project: Project, path: str) -> dict[str, Any]:
     return {"atom_tables": tables, "probes": probes}
 
 
-def _facts(judged: Judged) -> dict[str, Any]:
+def _facts(judged: JudgedProbe) -> dict[str, Any]:
     stated = judged.probe.stated
     return {
         "verdict": stated.verdict,
@@ -42,19 +42,19 @@ def _facts(judged: Judged) -> dict[str, Any]:
     }
 
 
-def _ending_if_escalated(case: Case, judged: Judged) -> Ending:
+def _ending_if_escalated(case: Case, judged: JudgedProbe) -> Ending:
     """The log's ending if this is its last probe and calls for escalation; otherwise an empty one."""
     escalates = judged is case.probes[-1] and judged.due_outcome == "escalate"
     return case.deliberation.ending if escalates else Ending()
 
 
-def _fields_from_elsewhere(judged: Judged) -> list[str]:
+def _fields_from_elsewhere(judged: JudgedProbe) -> list[str]:
     """The fields that decide the branch, and that the probe's own section omits."""
     names = ("severity", "recommended_action")
     return [name for name in names if getattr(judged.output, name) and not getattr(judged.probe.output, name)]
 
 
-def _evidence(case: Case, judged: Judged) -> dict[str, Any]:
+def _evidence(case: Case, judged: JudgedProbe) -> dict[str, Any]:
     """The lines and words from which a probe's branch and outcome were read."""
     probe, handling, ending = judged.probe, judged.probe.handling, _ending_if_escalated(case, judged)
     return {
@@ -100,7 +100,7 @@ def outline_deliberation(project: Project, path: str) -> Iterator[tuple[int, str
         yield from ((line, text) for line, text in events if line)
 
 
-def _outline_probe(judged: Judged) -> Iterator[tuple[int, str]]:
+def _outline_probe(judged: JudgedProbe) -> Iterator[tuple[int, str]]:
     probe, number = judged.probe, judged.round + 1
     facts = ", ".join(
         f"{name} [{' '.join(value)}]" if isinstance(value, tuple) else f"{name} {value}"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from magi_lint.base import limits, validation
 from magi_lint.base.errors import Unreadable
 from magi_lint.base.language import current
-from magi_lint.base.paths import path_key, tidy
+from magi_lint.base.paths import normalise_path, path_key
 from magi_lint.base.storage import cached_record, digest
 from magi_lint.base.validation import SchemaFault
 from magi_lint.core.project import Project
@@ -24,7 +24,7 @@ _STATED_OUTPUT = "gabriel-output.schema.json#/definitions/stated"
 _DEEPEST_PATH = 40
 
 
-class Judged(NamedTuple):
+class JudgedProbe(NamedTuple):
     """A probe with its metrics line, the branch that the verdict table demands, and the outcome that was stated."""
 
     probe: Probe
@@ -49,7 +49,7 @@ class Judged(NamedTuple):
         return f"probe {self.round + 1} ({self.probe.output.verdict})"
 
 
-def judge(probe: Probe, round: int, line: Line | None) -> Judged:
+def judge(probe: Probe, round: int, line: Line | None) -> JudgedProbe:
     """Look a probe up in the verdict table, and compare the due branch with its handling."""
     output, failure = probe.stated, probe.failure
     if line is not None and not line.flaw:
@@ -64,7 +64,7 @@ def judge(probe: Probe, round: int, line: Line | None) -> Judged:
     branch = branch_for(situation) if known else None
     due = branch.outcome if branch else None
     stated, is_wrong = stated_outcome(probe.handling, due) if probe.handling else (None, False)
-    return Judged(probe, round, line, output, branch, stated, is_wrong)
+    return JudgedProbe(probe, round, line, output, branch, stated, is_wrong)
 
 
 def stated_outcome(handling: Handling, due: str | None) -> tuple[str | None, bool]:
@@ -92,7 +92,7 @@ class Case(NamedTuple):
     path: str
     record: Any
     deliberation: Deliberation
-    probes: list[Judged]
+    probes: list[JudgedProbe]
     #: Its invoked lines that are paired with no probe.
     surplus: list[Line]
 
@@ -104,11 +104,11 @@ class Case(NamedTuple):
     def is_lightweight(self) -> bool:
         return self.deliberation.is_lightweight
 
-    def probe_after(self, judged: Judged) -> Judged | None:
+    def probe_after(self, judged: JudgedProbe) -> JudgedProbe | None:
         return self.probes[judged.round + 1] if judged.round + 1 < len(self.probes) else None
 
     @property
-    def escalation(self) -> Judged | None:
+    def escalation(self) -> JudgedProbe | None:
         """The last probe, if it sent the decision to a person and no ruling is recorded."""
         last = self.probes[-1] if self.probes else None
         if last is None or last.due_outcome != "escalate" or last.took_wrong_branch:
@@ -146,8 +146,8 @@ class Ledger(NamedTuple):
 
 def anchored_path(anchor: str, tree: Tree, records: Collection[str]) -> str:
     """The `path_key` of the file that an anchor names, whether or not it exists. `records` are such keys too."""
-    whole = path_key(tidy(anchor.strip()))
-    for path in (whole, path_key(tidy(anchor.strip().partition("#")[0]))):
+    whole = path_key(normalise_path(anchor.strip()))
+    for path in (whole, path_key(normalise_path(anchor.strip().partition("#")[0]))):
         if path in records:
             return path
     if path.startswith(("/", "~/", "file:")) or path[1:3] == ":/":

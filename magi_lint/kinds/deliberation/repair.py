@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from magi_lint.base import validation
 from magi_lint.base.paths import path_key
 from magi_lint.core.project import Project
-from magi_lint.kinds.deliberation.ledger import Case, Judged, anchored_path, ledger
+from magi_lint.kinds.deliberation.ledger import Case, JudgedProbe, anchored_path, ledger
 from magi_lint.kinds.deliberation.metrics import SCHEMA, as_line, summary_of
 from magi_lint.kinds.deliberation.read.metrics import flaws_of, implied_invoked, normalised_entry, parse_line, run_of
 from magi_lint.kinds.deliberation.verdicts import FORMAT_ERROR
@@ -40,7 +40,7 @@ def repairs(project: Project) -> dict[int, Repair]:
     return found
 
 
-def _repaired(written: _Entry, case: Case | None, judged: Judged | None, limit_seconds: int) -> _Entry:
+def _repaired(written: _Entry, case: Case | None, judged: JudgedProbe | None, limit_seconds: int) -> _Entry:
     normalised = normalised_entry(written)
     entry = dict(normalised)
     for key in validation.schema(SCHEMA)["properties"]:
@@ -95,7 +95,7 @@ def _from_the_line(normalised: _Entry) -> Iterator[tuple[str, object]]:
         yield "phase", "AUTONOMOUS" if "autonom" in str(normalised["phase"]).lower() else "standard"
 
 
-def _from_the_log(case: Case, judged: Judged | None) -> Iterator[tuple[str, object]]:
+def _from_the_log(case: Case, judged: JudgedProbe | None) -> Iterator[tuple[str, object]]:
     yield "timestamp", case.record.date
     yield "mode", "lightweight" if case.is_lightweight else "aot"
     if judged or not case.probes:
@@ -104,7 +104,7 @@ def _from_the_log(case: Case, judged: Judged | None) -> Iterator[tuple[str, obje
         yield "gabriel_output", summary_of(judged.output)
 
 
-def _due_action(entry: _Entry, judged: Judged | None, limit_seconds: int) -> str | None:
+def _due_action(entry: _Entry, judged: JudgedProbe | None, limit_seconds: int) -> str | None:
     """The table's action for the line's values. Where they allow several, its probe in the log decides."""
     run = run_of(entry)
     run = run._replace(round=judged.round) if judged and run.round is None else run

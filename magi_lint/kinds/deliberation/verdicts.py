@@ -88,7 +88,7 @@ def demand(outcome: str) -> str:
     }[outcome]
 
 
-def deed(outcome: str) -> str:
+def outcome_as_verb(outcome: str) -> str:
     """An outcome as a verb phrase, for "the log ..."."""
     return {
         "finalise": say("finalises"),

@@ -13,7 +13,7 @@ from magi_lint.kinds.deliberation.ledger import anchored_path, ledger
 from magi_lint.kinds.deliberation.metrics import Line
 from magi_lint.kinds.deliberation.protocol import LOG_FOLDERS
 from magi_lint.kinds.deliberation.read.metrics import parse_line, text_lines
-from magi_lint.kinds.magi.model import date_in_name, home
+from magi_lint.kinds.magi.model import date_in_name, project_root
 from magi_lint.repository.change import Change
 
 #: A longer anchor is shortened, in messages and in the baseline.
@@ -21,7 +21,7 @@ LONGEST_ANCHOR = 200
 
 
 def _were_logs(project: Project, paths: list[str]) -> list[str]:
-    readings = project.earlier("magi", paths)
+    readings = project.read_before_change("magi", paths)
     return [path for path, reading in readings.items() if reading.record or date_in_name(path)]
 
 
@@ -31,7 +31,7 @@ def _is_in_log_folder(project: Project, path: str) -> bool:
         return False
     if any(is_under(path, folder) for folder in project.config.folders.get("magi", LOG_FOLDERS)):
         return True
-    folder = home(path)
+    folder = project_root(path)
     return bool(folder and may_be_a_project(folder) and folder not in project.nested_roots)
 
 

@@ -13,7 +13,7 @@ from magi_lint.kinds.deliberation.inspection import describe_deliberation, outli
 from magi_lint.kinds.deliberation.ledger import ledger, metrics_companion
 from magi_lint.kinds.deliberation.protocol import LOG_FOLDERS, may_deliberate
 from magi_lint.kinds.deliberation.rules import probe, state, tables, verdict
-from magi_lint.kinds.magi.model import Log, date_in_name, home
+from magi_lint.kinds.magi.model import Log, date_in_name, project_root
 from magi_lint.kinds.magi.rules import coverage, history, log, metrics, steps
 from magi_lint.repository.tree import Tree
 
@@ -26,7 +26,7 @@ def find(tree: Tree, config: Config) -> list[str]:
 
 
 def read(source: Source) -> Log | None:
-    if date_in_name(source.path) is None and source.placed and not may_deliberate(source.document.text):
+    if date_in_name(source.path) is None and source.in_record_folder and not may_deliberate(source.document.text):
         return None
     from magi_lint.kinds.magi.read import read_log  # noqa: PLC0415  (on the first cache miss)
 
@@ -42,7 +42,7 @@ def phrase(key: str, number: int) -> str:
     }[key]
 
 
-def survey(project: Project) -> Iterator[Count | NotChecked]:
+def summarise(project: Project) -> Iterator[Count | NotChecked]:
     metrics_file = project.derive(ledger)
     asked = {record.path for record in project.records_in_scope()}
     cases = [case for case in metrics_file.cases if case.path in asked]
@@ -94,8 +94,8 @@ MAGI = Kind(
     describe=describe,
     outline=outline,
     phrase=phrase,
-    survey=survey,
+    summarise=summarise,
     counts=("atoms", "probes", "metrics_lines"),
-    home=home,
+    project_root=project_root,
     companions=metrics_companion,
 )

@@ -10,7 +10,6 @@ from magi_lint.kinds.deliberation.protocol import LOG_FOLDERS
 from magi_lint.markup.text import Stated
 
 LOG_NAME = pattern(r"(\d{4}-\d\d-\d\d)-magi-.+\.md")
-FOLDERS = LOG_FOLDERS
 
 
 def date_in_name(path: str) -> str | None:
@@ -19,9 +18,9 @@ def date_in_name(path: str) -> str | None:
     return found[1] if found else None
 
 
-def home(path: str) -> str | None:
+def project_root(path: str) -> str | None:
     """The root of the nested project that a log belongs to, if it lies in that project's standard folder."""
-    folder, found, _ = path.rpartition(f"/{FOLDERS[0]}/")
+    folder, found, _ = path.rpartition(f"/{LOG_FOLDERS[0]}/")
     return folder if found and date_in_name(path) else None
 
 

@@ -14,7 +14,7 @@ from magi_lint.kinds.deliberation.read.lines import TextLine, between, index_of,
 from magi_lint.kinds.deliberation.read.structure import Structure
 from magi_lint.kinds.magi.header import read_header, signs_of_aot
 from magi_lint.kinds.magi.model import Log, date_in_name
-from magi_lint.markup.document import Document, Section, prose, rows, unfilled
+from magi_lint.markup.document import Document, Section, fill_in_marks, prose, rows
 from magi_lint.markup.text import Stated, key, mask_code, split_label, without_emphasis
 
 _MOST_LINES_QUOTED = 8
@@ -26,7 +26,7 @@ def read_log(source: Source) -> Log | None:
     """None for a file that is not named like a log, unless two voices speak and it has a table or a mode."""
     document, structure = source.document, Structure(source)
     header, voices = read_header(document, structure), {turn.voice for turn in structure.turns}
-    has_deliberation = structure.tables or structure.broken_tables or (header.mode and not source.placed)
+    has_deliberation = structure.tables or structure.broken_tables or (header.mode and not source.in_record_folder)
     if date_in_name(source.path) is None and (len(voices) < 2 or not has_deliberation):
         return None
     deliberation = structure.deliberation(header.mode)
@@ -178,7 +178,7 @@ def _todo_values(
 
 def _placeholders(document: Document, todo_values: Iterable[Stated]) -> Iterator[Stated]:
     """The template text that is left in, at most once for each line."""
-    found_at = {stated.line: stated for stated in (*todo_values, *unfilled(document))}
+    found_at = {stated.line: stated for stated in (*todo_values, *fill_in_marks(document))}
     for line in prose(document.blocks, ("text", "heading", "definition")):
         if line.text.endswith(("]", "...", "XX", "DD")) and (found := _PROMPT.search(mask_code(line.text, "`"))):
             is_value = found.start(1) > 0 or line.block.starts_item

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 from unicodedata import normalize
 
-from magi_lint.base.ordering import users
+from magi_lint.base.ordering import invert
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.plans import vocabulary
 from magi_lint.kinds.plans.layout import NESTED, is_summary, split
@@ -146,7 +146,7 @@ class PlanResolver:
 
     @cached_property
     def _short_ids(self) -> dict[str, list[str]]:
-        return users({path: [gsd_short_id(self._ids[path].full).lower()] for path in sorted(self._runnable)})
+        return invert({path: [gsd_short_id(self._ids[path].full).lower()] for path in sorted(self._runnable)})
 
     @cached_property
     def _known_to_gsd(self) -> dict[str, str]:

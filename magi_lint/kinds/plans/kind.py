@@ -6,13 +6,13 @@ from typing import Any
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.span import line_of
 from magi_lint.core.finding import NotChecked
-from magi_lint.core.kind import Kind, passed_over
+from magi_lint.core.kind import Kind, unrecognised_files
 from magi_lint.core.project import Project
 from magi_lint.core.reading import Companion, Source
 from magi_lint.kinds.plans.layout import (
     FOLDERS,
     is_plan_like,
-    is_run,
+    is_run_by_gsd,
     is_workstream,
     locate,
     may_be_plan,
@@ -128,9 +128,9 @@ def _companions(project: Project) -> Iterator[Companion]:
             yield Companion(path, read_companion, homes[area.home], optional=True)
 
 
-def home(path: str) -> str | None:
+def project_root(path: str) -> str | None:
     folder, found, _ = path.partition(f"/{FOLDERS[0]}/")
-    return folder if found and locate(path)[0].kind != "other" and is_run(path) else None
+    return folder if found and locate(path)[0].kind != "other" and is_run_by_gsd(path) else None
 
 
 def _unreadable_gaps(project: Project) -> Iterator[NotChecked]:
@@ -158,10 +158,10 @@ def _unreadable_gaps(project: Project) -> Iterator[NotChecked]:
         yield gap("phase-file-unreadable", others, consequence, ("plan/not-scheduled",))
 
 
-def survey(project: Project) -> Iterator[NotChecked]:
+def summarise(project: Project) -> Iterator[NotChecked]:
     known = {*project.records, *project.unreadable, *project.companions_of(Plan)}
     plan_like = (path for path in project.found["plan"] if path not in known and is_plan_like(split(path)[1]))
-    yield from passed_over(project, filter(project.includes, plan_like))
+    yield from unrecognised_files(project, filter(project.includes, plan_like))
     yield from _unreadable_gaps(project)
 
 
@@ -174,8 +174,8 @@ PLANS = Kind(
     describe=describe,
     outline=outline,
     phrase=lambda key, number: count(number, "{n} plan", "{n} plans"),
-    survey=survey,
-    home=home,
+    summarise=summarise,
+    project_root=project_root,
     may_be_record=may_be_plan,
     companions=lambda project: (found for found in _companions(project) if project.includes(found.path)),
 )

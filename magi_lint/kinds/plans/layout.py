@@ -68,7 +68,7 @@ def _nested(name: str) -> str:
     return name.removeprefix(NESTED) if name.startswith(NESTED) and name.count("/") == 1 else ""
 
 
-def is_run(path: str) -> bool:
+def is_run_by_gsd(path: str) -> bool:
     """Whether GSD takes a file of this name, in this place, for a plan."""
     area, name = locate(path)
     if area.kind == "phase" and area_of(split(area.folder)[0]).kind != "phase":
@@ -105,7 +105,7 @@ def has_plan_in_name(path: str) -> bool:
 
 
 def may_be_plan(path: str) -> bool:
-    return has_plan_in_name(path) and (is_run(path) or may_be_stray(path))
+    return has_plan_in_name(path) and (is_run_by_gsd(path) or may_be_stray(path))
 
 
 def is_workstream(folder: str) -> bool:

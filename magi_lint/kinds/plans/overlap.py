@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from magi_lint.base.ordering import users
+from magi_lint.base.ordering import invert
 from magi_lint.base.paths import path_key
 from magi_lint.kinds.plans.model import WILDCARD, is_glob
 from magi_lint.markup.text import Stated
@@ -58,7 +58,7 @@ class _Globs:
         substrings = {glob: [part for text in self._literals[glob] for part in _substrings(text)] for glob in globs}
         counts = Counter(part for own in substrings.values() for part in own)
         rarest = {glob: [min(own, key=counts.__getitem__, default="")] for glob, own in substrings.items()}
-        self._by_substring = users(rarest)
+        self._by_substring = invert(rarest)
         self._matcher = cache(_matcher)
 
     def matching(self, path: str) -> list[str]:
@@ -88,7 +88,7 @@ class Writers:
         for plan, own in writes.items():
             for write in own:
                 self.by_plan[plan].setdefault(write.entry.text.rstrip("/"), write)
-        self.by_name = users(self.by_plan)
+        self.by_name = invert(self.by_plan)
         self._position = {plan: position for position, plan in enumerate(writes)}
         self._glob_names = list(filter(is_glob, self.by_name))
         self._globs = _Globs(self._glob_names)

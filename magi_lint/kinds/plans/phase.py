@@ -12,7 +12,16 @@ from magi_lint.base.pattern import pattern
 from magi_lint.config.settings import Config
 from magi_lint.core.project import Project
 from magi_lint.kinds.plans.ids import Id, PlanResolver, folder_numbers, full_id, id_of, phase_named_by, summary_names
-from magi_lint.kinds.plans.layout import FOLDERS, Area, is_context, is_run, is_summary, locate, may_be_stray, split
+from magi_lint.kinds.plans.layout import (
+    FOLDERS,
+    Area,
+    is_context,
+    is_run_by_gsd,
+    is_summary,
+    locate,
+    may_be_stray,
+    split,
+)
 from magi_lint.kinds.plans.model import DependsOn, Plan, PlanSummary, RoadmapListing
 from magi_lint.kinds.plans.overlap import Overlap, Write, Writers
 from magi_lint.repository.tree import Tree
@@ -44,7 +53,7 @@ class Folder(NamedTuple):
 
 
 def _folder(area: Area, names: dict[str, str]) -> Folder:
-    plans = {path: name for path, name in names.items() if is_run(path)}
+    plans = {path: name for path, name in names.items() if is_run_by_gsd(path)}
     summaries = {path: name for path, name in names.items() if is_summary(name)}
     by_name = {name: path for path, name in summaries.items()}
 

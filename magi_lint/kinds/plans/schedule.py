@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 
-from magi_lint.base.ordering import users
+from magi_lint.base.ordering import invert
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.core.project import Project
 from magi_lint.kinds.plans import vocabulary
@@ -55,7 +55,7 @@ def _listings_of(
 ) -> dict[str, RoadmapListing]:
     """What one roadmap says of each phase, by the phase's folder. `shipped` has the archived milestones' versions."""
     by_folder = {area.folder: area for area in phases}
-    by_number = users({folder: folder_numbers(folder) for folder in by_folder})
+    by_number = invert({folder: folder_numbers(folder) for folder in by_folder})
     reused = _reused_numbers(roadmap.phases) | _reused_numbers(row.phase for row in roadmap.rows)
 
     @cache

@@ -120,7 +120,10 @@ def test_options_that_are_listed_in_the_decision_itself():
 
 def test_a_path_in_a_heading_is_named():
     named = adr("# A\n\n### Table in `src/a.py`\n\n### Remove `src/b.py`\n").ties.named
-    assert [(it.text, it.span.line, it.is_retold) for it in named] == [("src/a.py", 3, False), ("src/b.py", 5, True)]
+    assert [(it.text, it.span.line, it.is_historical) for it in named] == [
+        ("src/a.py", 3, False),
+        ("src/b.py", 5, True),
+    ]
 
 
 def test_the_chosen_option_is_rejected_in_neither_of_its_wordings():

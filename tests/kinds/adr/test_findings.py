@@ -114,7 +114,7 @@ def test_supersession_cycle(collection):
             "adr/supersession-cycle",
             collection.line("status"),
             "ADR-2",
-            "0001-a, 0002-b supersede each other in a circle",
+            "0001-a, 0002-b supersede each other in a cycle",
         )
     ]
 

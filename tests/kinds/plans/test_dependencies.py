@@ -107,7 +107,7 @@ def test_what_is_no_entry_of_its_own_is_reported_and_not_rewritten(folder, front
     assert folder.facts(path_of(3))["computed_wave"] == 1 + bool(marks)
 
 
-def test_nothing_is_rewritten_on_a_guess_or_into_a_circle(folder):
+def test_nothing_is_rewritten_on_a_guess_or_into_a_cycle(folder):
     write(folder, plan("2"), plan("01"), plan("api")).write(f"{PHASE}/01-04-api-PLAN.md", plan())
     findings = folder.write(f"{PHASE}/01-05-api-PLAN.md", plan()).check(select=[IGNORED])
     assert [finding.fixes for finding in findings] == [(), ()]
@@ -154,10 +154,10 @@ def test_a_plan_that_cannot_be_read_can_be_depended_on(folder):
     assert folder.rules() == ["file/unreadable"]
 
 
-def test_a_circle_is_one_finding(folder):
+def test_a_cycle_is_one_finding(folder):
     (finding,) = write(folder, *(plan(other, "a.py", "wave: 1") for other in ("02", "03", "01", "01"))).check()
     assert (marked(finding), finding.subject) == (("plan/cycle", 2, "02"), "01-01 01-02 01-03")
-    assert finding.message == "01-01, 01-02, 01-03 depend on each other in a circle"
+    assert finding.message == "01-01, 01-02, 01-03 depend on each other in a cycle"
     assert [other.path for other in finding.related] == [path_of(2), path_of(3)]
 
 

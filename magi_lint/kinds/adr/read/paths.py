@@ -81,7 +81,7 @@ def read_related_files(
     named = tuple(_named_paths(document, rejected, lexicon))
     if not scope:
         return RelatedFiles((), named)
-    retold = {(it.span.line, it.text.strip("/")) for it in named if it.is_retold}
+    retold = {(it.span.line, it.text.strip("/")) for it in named if it.is_historical}
     # Under a heading such as Files, the list may say which of them the decision removes.
     scope = tuple(it._replace(is_path=False) if (line_of(it.place), it.head) in retold else it for it in scope)
     return RelatedFiles(scope, tuple(it for it in named if (it.span.line, it.text.strip("/")) not in declared))
@@ -108,8 +108,8 @@ def _named_paths(document: Document, rejected: Sequence[Lines], lexicon: Lexicon
                 is_work = lexicon.has(fold(label), "headings", "work") and opens_with_label(block.lines[0])
                 is_listed = is_work or any(map(lists_past_paths, heads))
                 for named in found:
-                    is_retold = is_listed or any(first <= named.span.line <= last for first, last in rejected)
-                    yield named._replace(is_retold=True) if is_retold else named
+                    is_historical = is_listed or any(first <= named.span.line <= last for first, last in rejected)
+                    yield named._replace(is_historical=True) if is_historical else named
             if block.lines[-1].rstrip("*_ ").endswith((":", "：")):
                 lead_ins[block.level] = SENTENCE_END.split(" ".join(block.lines)[-LONGEST:])[-1]
 
@@ -125,11 +125,11 @@ def _in_block(block: Block, lexicon: Lexicon) -> list[NamedPath]:
     found, offset = [], 0
     for number, line in enumerate(block.lines, block.line):
         for start, end in spans[number - block.line]:
-            is_retold = is_removed = False
+            is_historical = is_removed = False
             if mentions_removal:
                 before, after = _sentence(prose, offset + start, offset + end, is_row=is_table)
-                is_retold, is_removed = _removal(before, after, lexicon)
-            found.append(NamedPath(line[start:end], block.span(number, start, end), is_retold, is_removed))
+                is_historical, is_removed = _removal(before, after, lexicon)
+            found.append(NamedPath(line[start:end], block.span(number, start, end), is_historical, is_removed))
         offset += len(line) + 1
     return found
 

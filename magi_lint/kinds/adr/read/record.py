@@ -22,7 +22,7 @@ from magi_lint.kinds.adr.read.status import QUOTED, read_statuses
 from magi_lint.kinds.adr.read.title import read_title, split_id
 from magi_lint.kinds.deliberation.model import Deliberation
 from magi_lint.kinds.deliberation.protocol import may_deliberate
-from magi_lint.markup.document import Document, code_block, prose, unfilled
+from magi_lint.markup.document import Document, code_block, fill_in_marks, prose
 from magi_lint.markup.front_matter import FrontMatter, front_matter
 from magi_lint.markup.links import INLINE_LINK, Link, anchors, has_anchor, links
 from magi_lint.markup.near_misses import near_misses
@@ -54,7 +54,7 @@ def read_adr(source: Source) -> Adr | None:
         return None
     head = Head(source, front_matter(document))
     statuses = read_statuses(head)
-    if not source.placed and not (statuses and statuses[0].known):
+    if not source.in_record_folder and not (statuses and statuses[0].known):
         return None
     adr = _adr(source, head, statuses)
     return adr if has_id or _is_record_without_id(adr, document) else None
@@ -235,7 +235,7 @@ def _is_template_date(text: str, lexicon: Lexicon) -> bool:
 def _placeholders(
     document: Document, title: Stated | None, status: Status | None, date: Stated | None, lexicon: Lexicon
 ) -> tuple[Stated, ...]:
-    found = {stated.line: stated for stated in unfilled(document)}
+    found = {stated.line: stated for stated in fill_in_marks(document)}
     if title:
         text = key(title.text)
         is_bracketed = text[:1] + text[-1:] in ("{}", "[]", "<>") and text.count(text[0]) == 1

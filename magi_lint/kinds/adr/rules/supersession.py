@@ -60,7 +60,7 @@ def no_successor(project: Project) -> Faults:
 
 @RULES.add("adr/supersession-cycle", "error")
 def supersession_cycle(project: Project) -> Faults:
-    """Records supersede each other in a circle.
+    """Records supersede each other in a cycle.
 
     None of them is the one that holds.
 
@@ -83,10 +83,10 @@ def supersession_cycle(project: Project) -> Faults:
         yield Fault(
             first[0],
             places[first],
-            say("{records} supersede each other in a circle", records=listing(map(stem, cycle))),
+            say("{records} supersede each other in a cycle", records=listing(map(stem, cycle))),
             say("check the direction: the old record is `superseded by` the new, and the new `supersedes` the old"),
             " ".join(map(stem, cycle[:MOST_IN_A_SUBJECT])),
-            related=tuple(Related(*place, say("part of the circle")) for place in rest[:MOST_RELATED]),
+            related=tuple(Related(*place, say("part of the cycle")) for place in rest[:MOST_RELATED]),
             involves=tuple(cycle),
         )
 

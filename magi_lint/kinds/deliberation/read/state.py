@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from magi_lint.base import limits
 from magi_lint.base.language import say
-from magi_lint.base.ordering import Order, users
+from magi_lint.base.ordering import Order, invert
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.atom_ids import ID_LIST, IS_ID, mentions
@@ -160,7 +160,7 @@ def _derive_edges(atoms: Sequence[Atom], line: int) -> tuple[Edge, ...]:
             if name in ids and name != atom.id:
                 add(name, atom.id, None)
     named = Order(ids, edges)
-    writers = users({atom.id: map(_folded, atom.writes.items) for atom in atoms if atom.writes})
+    writers = invert({atom.id: map(_folded, atom.writes.items) for atom in atoms if atom.writes})
     for atom in atoms:
         for item in dict.fromkeys(atom.reads.items if atom.reads else ()):
             for writer in writers.get(_folded(item), ()):

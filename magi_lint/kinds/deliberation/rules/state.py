@@ -5,7 +5,7 @@ from itertools import permutations
 
 from magi_lint.base.language import count, listing, say
 from magi_lint.base.ordering import overlaps
-from magi_lint.base.paths import leaves_root, tidy
+from magi_lint.base.paths import leaves_root, normalise_path
 from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
@@ -255,7 +255,7 @@ def missing_path(project: Project) -> Faults:
             yield NotChecked("no-history", len(unknown), message, ("atoms/missing-path",))
             missing = [item for item in missing if item[0] not in commits]
     for record, atom, path in missing:
-        place = next(named.place for named in atom.named_paths if tidy(named.text) == path)
+        place = next(named.place for named in atom.named_paths if normalise_path(named.text) == path)
         message = say("{atom} reads {path}, which does not exist", atom=atom.id, path=path)
         yield Fault(record, place, message, say("correct the path"), f"{atom.id} {path}")
 
@@ -264,14 +264,14 @@ def _absent_paths(project: Project) -> Iterator[tuple[str, Atom, str]]:
     for case in cases(project):
         atoms = case.deliberation.atoms
         written = {
-            tidy(word)
+            normalise_path(word)
             for atom in atoms
             if atom.writes
             for item in atom.writes.items
             for word in item.replace("(", " ").split()
         }
         for atom in atoms:
-            for path in map(tidy, atom.paths):
+            for path in map(normalise_path, atom.paths):
                 folders = (path[:place] for place, character in enumerate(path + "/") if character == "/")
                 if not leaves_root(path) and not project.tree.exists(path) and written.isdisjoint(folders):
                     if path.partition("/")[0] in project.tree.folders:

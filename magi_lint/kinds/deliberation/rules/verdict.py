@@ -7,15 +7,15 @@ from magi_lint.core.finding import Fix, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import protocol
-from magi_lint.kinds.deliberation.ledger import Case, Judged, cases
-from magi_lint.kinds.deliberation.verdicts import TIMEOUT, Branch, cause_of, deed, demand, next_step
+from magi_lint.kinds.deliberation.ledger import Case, JudgedProbe, cases
+from magi_lint.kinds.deliberation.verdicts import TIMEOUT, Branch, cause_of, demand, next_step, outcome_as_verb
 
 RULES = RuleSet()
 #: The protocol's table asks for these two. The others are only in its templates.
 _NOTICES_DUE = ("WARNING", "NOTE")
 
 
-def _branches(project: Project) -> Iterator[tuple[Case, Judged, Branch]]:
+def _branches(project: Project) -> Iterator[tuple[Case, JudgedProbe, Branch]]:
     for case in cases(project):
         if not case.is_lightweight:
             yield from ((case, judged, judged.branch) for judged in case.probes if judged.branch)
@@ -49,7 +49,9 @@ def wrong_branch(project: Project) -> Faults:
                     "{cause} calls for {demand}, but the log {deed}",
                     cause=cause_of(branch),
                     demand=demand(branch.outcome),
-                    deed=deed(judged.stated_outcome) if judged.stated_outcome else say("does not take that branch"),
+                    deed=outcome_as_verb(judged.stated_outcome)
+                    if judged.stated_outcome
+                    else say("does not take that branch"),
                 ),
                 say("{step}, or waive this with the user's reason", step=next_step(branch.outcome)),
                 f"{judged.name} {judged.stated_outcome}",
@@ -225,7 +227,7 @@ def unstated_branch(project: Project) -> Faults:
             yield Fault(case.path, line, message, help, subject, pending=True)
 
 
-def _state_the_branch(case: Case, judged: Judged, branch: Branch) -> tuple[Fix, ...]:
+def _state_the_branch(case: Case, judged: JudgedProbe, branch: Branch) -> tuple[Fix, ...]:
     """For a probe with no handling: its notice or its action's name, where the rest of the log shows that branch."""
     probe, ending, following = judged.probe, case.deliberation.ending, case.probe_after(judged)
     if branch.outcome == "re-magi":
@@ -244,7 +246,7 @@ def _state_the_branch(case: Case, judged: Judged, branch: Branch) -> tuple[Fix, 
     return (Fix.below(case.path, probe.end, f"\n**{label}**: `{branch.action}`"),)
 
 
-def _write_notice(case: Case, judged: Judged, branch: Branch) -> tuple[Fix, ...]:
+def _write_notice(case: Case, judged: JudgedProbe, branch: Branch) -> tuple[Fix, ...]:
     """With no reasoning, a NOTE only repeats the verdict. An objection is never made up."""
     verdict = f"inconclusive ({branch.when.failure})" if branch.when.failure else "inconclusive"
     text = judged.probe.reasoning or (verdict if branch.notice == "NOTE" else "")

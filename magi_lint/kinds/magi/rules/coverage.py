@@ -6,7 +6,7 @@ from magi_lint.core.finding import NotChecked, Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
 from magi_lint.kinds.deliberation import protocol
-from magi_lint.kinds.deliberation.ledger import Case, Judged, Ledger, contract_breaches, ledger
+from magi_lint.kinds.deliberation.ledger import Case, JudgedProbe, Ledger, contract_breaches, ledger
 from magi_lint.kinds.deliberation.metrics import comparisons
 from magi_lint.kinds.magi.history import LONGEST_ANCHOR, dangling_anchors
 from magi_lint.repository.ignoring import why_ignored
@@ -143,7 +143,7 @@ def probe_unlogged(project: Project) -> Faults:
         yield NotChecked("metrics-encoding", len(unchecked), message, rules, tuple(dict.fromkeys(unchecked)))
 
 
-def _unlogged(project: Project, metrics: Ledger, case: Case) -> list[Judged]:
+def _unlogged(project: Project, metrics: Ledger, case: Case) -> list[JudgedProbe]:
     """The probes that need a line and have none."""
     lacking = [judged for judged in case.probes if judged.line is None and judged.probe.is_readable]
     if metrics.must_cover(case):

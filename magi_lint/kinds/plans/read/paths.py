@@ -5,7 +5,7 @@ from re import Match
 
 from magi_lint.base import limits
 from magi_lint.base.language import say
-from magi_lint.base.paths import path_key, tidy
+from magi_lint.base.paths import normalise_path, path_key
 from magi_lint.base.pattern import pattern
 from magi_lint.kinds.plans import vocabulary
 from magi_lint.kinds.plans.model import BRACES, MOST_STARS, expand_braces, is_glob
@@ -56,7 +56,7 @@ def _unquoted(word: Stated) -> Stated:
 def _normalised(path: str) -> str:
     text = _PLACE_IN_FILE.sub("", path).replace("\\", "/")
     suffix = "" if not text.endswith("/") else "/**" if is_glob(text) else "/"
-    return path_key(tidy(text)) + suffix
+    return path_key(normalise_path(text)) + suffix
 
 
 def _expanded(path: Stated) -> Iterator[Stated]:

@@ -9,7 +9,7 @@ from magi_lint.base.span import Span
 from magi_lint.core.reading import Source
 from magi_lint.kinds.plans import vocabulary
 from magi_lint.kinds.plans.ids import full_id, phase_number, unpadded
-from magi_lint.kinds.plans.layout import has_plan_in_name, is_run, locate, may_be_stray
+from magi_lint.kinds.plans.layout import has_plan_in_name, is_run_by_gsd, locate, may_be_stray
 from magi_lint.kinds.plans.model import DependsOn, Plan, is_glob
 from magi_lint.kinds.plans.read.front_matter import FrontMatter, items_of, names_in, read_front_matter, stated
 from magi_lint.kinds.plans.read.paths import declared_paths, tagged_paths, unique_paths
@@ -51,7 +51,7 @@ _TAGS = {
 
 def read_plan(source: Source) -> Plan | None:
     area, name = locate(source.path)
-    is_stray = not is_run(source.path)
+    is_stray = not is_run_by_gsd(source.path)
     if is_stray and not may_be_stray(source.path):
         return None
     front = read_front_matter(source.document)

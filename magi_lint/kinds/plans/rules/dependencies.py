@@ -123,9 +123,9 @@ def ignored_dependency(project: Project) -> Faults:
 
 @RULES.add("plan/cycle", "error")
 def cycle(project: Project) -> Faults:
-    """Plans depend on each other in a circle.
+    """Plans depend on each other in a cycle.
 
-    None of them can start, and GSD refuses to schedule a phase in which it finds a circle.
+    None of them can start, and GSD refuses to schedule a phase in which it finds a cycle.
 
     Bad:
         ---
@@ -156,12 +156,12 @@ def cycle(project: Project) -> Faults:
             yield Fault(
                 path,
                 entry.place,
-                say("{plans} depend on each other in a circle", plans=listing(names))
+                say("{plans} depend on each other in a cycle", plans=listing(names))
                 if rest
                 else say("{plan} depends on itself", plan=names[0]),
                 say("remove one of these dependencies, or merge the plans"),
                 subject=subject_of(names),
-                related=tuple(Related(other, its.line, say("part of the circle")) for other, its in rest),
+                related=tuple(Related(other, its.line, say("part of the cycle")) for other, its in rest),
                 involves=tuple(paths),
                 # A cycle stops GSD from running any plan of the phase.
                 history=all(plan.path in phase.finished for plan in phase.scheduled),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from magi_lint.base.language import say, shorten
-from magi_lint.base.ordering import users
+from magi_lint.base.ordering import invert
 from magi_lint.core.finding import Related
 from magi_lint.core.project import Project
 from magi_lint.core.rule import Fault, Faults, RuleSet
@@ -97,7 +97,7 @@ def duplicate_id(project: Project) -> Faults:
         --- .planning/phases/01-base/01-02-cli-PLAN.md
     """
     for phase in phases(project):
-        for first, *rest in users({plan.path: [phase.ids[plan.path].key] for plan in phase.scheduled}).values():
+        for first, *rest in invert({plan.path: [phase.ids[plan.path].key] for plan in phase.scheduled}).values():
             for path in rest:
                 short = phase.ids[path].short.lower()
                 message = say("the id {id} is also that of {other}", id=short, other=split(first)[1])
