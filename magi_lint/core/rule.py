@@ -34,6 +34,8 @@ class Fault(NamedTuple):
     date: str | None = None
     #: Another path under which the baseline may hold it: the file's former name, or an earlier release's choice.
     baseline_path: str | None = None
+    #: For a subject that ends in a renamed file's path: the path that the baseline has, and the present one.
+    renamed_in_subject: tuple[str, str] | None = None
     #: See `Finding.pending`.
     pending: bool = False
     #: False when suppressing it would hide every later fault too.

@@ -76,7 +76,11 @@ def _new_baseline_entries(project: Project, change: Change, old_config: Config) 
     added, dropped = now - before, before - now
     renamed = {path_key(old): path_key(new) for old, new in change.renamed.items()}
     for old in dropped.elements():
-        moved = (key for key in +added if (key.path, key.rule) == (renamed.get(old.path), old.rule))
+        subjects = [old.subject.removesuffix(it) + renamed[it] for it in renamed if old.subject.endswith(f" {it}")]
+        alike = (key for key in +added if key.rule == old.rule)
+        moved = (
+            it for it in alike if it.path == renamed.get(old.path) or (it.path == old.path and it.subject in subjects)
+        )
         if same := next(moved, None):
             added[same] -= 1
     lines = {entry.key: entry.line for entry in project.derive(baseline_entries)}

@@ -1,6 +1,7 @@
 """The rules that hold for every kind of record."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from magi_lint.base.decoding import split_lines
@@ -112,19 +113,17 @@ def stale_baseline(suppressions: Suppressions) -> Faults:
     stale = dict.fromkeys((*suppressions.stale_entries(), *moved))
     lines = {entry.key: entry.line for entry in project.derive(baseline_entries)} if stale else {}
     for key in stale:
-        new = moved.get(key) or (project.change.renamed.get(key.path) if project.change else None)
+        old, new = moved.get(key) or (key.path, project.change.renamed.get(key.path) if project.change else None)
         if key in moved:
-            message = say(
-                "the entry for {rule} names {path}, which is now {new}", rule=key.rule, path=key.path, new=new
-            )
+            message = say("the entry for {rule} names {path}, which is now {new}", rule=key.rule, path=old, new=new)
         else:
             message = say("the entry for {rule} in {path} no longer matches a fault", rule=key.rule, path=key.path)
-        if project.tree.exists(key.path):
+        if project.tree.exists(old):
             help = say("run `magi-lint baseline --prune`")
         else:
             help = say("if the file was renamed, run `magi-lint check --fix`; else `magi-lint baseline --prune`")
         # For a renamed record, `--fix` updates the baseline as `mv` does.
-        fixes = tuple(_rename_fix(project, key.path, new, lines[key])) if new and new not in project.records else ()
+        fixes = tuple(_rename_fix(project, old, new, lines[key])) if new and new not in project.records else ()
         yield Fault(
             project.config.baseline, lines[key], message, help, " ".join(key), involves=(key.path,), fixes=fixes
         )
@@ -132,9 +131,11 @@ def stale_baseline(suppressions: Suppressions) -> Faults:
 
 def _rename_fix(project: Project, old: str, new: str, line: int) -> Iterator[Fix]:
     baseline = project.config.baseline
-    written, wanted = (f'"path": {json.dumps(path, ensure_ascii=False)}' for path in (old, path_key(new)))
-    if project.change and (start := split_lines(project.change.text(baseline))[line - 1].find(written)) >= 0:
-        yield Fix(baseline, Span(line, start, start + len(written)), wanted)
+    written, wanted = (json.dumps(path, ensure_ascii=False)[1:] for path in (old, path_key(new)))
+    text = split_lines(project.change.text(baseline))[line - 1] if project.change else ""
+    # It is the entry's path, or the last word of its subject.
+    if found := re.search(rf'(?:"path": "|"subject": ".* )({re.escape(written)})', text):
+        yield Fix(baseline, Span(line, *found.span(1)), wanted)
 
 
 GENERAL_RULES = [*EARLY_RULES, *LATE_RULES]

@@ -23,6 +23,9 @@ def _baseline_keys(rule: Rule, fault: Fault) -> Iterator[BaselineKey]:
     yield BaselineKey.of(fault.path, rule.name, fault.subject)
     if fault.baseline_path:
         yield BaselineKey.of(fault.baseline_path, rule.name, fault.subject)
+    if fault.renamed_in_subject:
+        old, new = fault.renamed_in_subject
+        yield BaselineKey.of(fault.path, rule.name, fault.subject.removesuffix(new) + old)
     for retired, successor in RETIRED_RULES.items():
         if successor == rule.name:
             # A successor adds its details to the subject after a colon.
@@ -52,8 +55,8 @@ class Suppressions:
         #: The baseline's entries that have suppressed a fault, and the others.
         self.matched = Counter[BaselineKey]()
         self.unmatched = load_baseline(project) if use_baseline else Counter[BaselineKey]()
-        #: The matched entries whose file has been renamed, with its present path.
-        self.moved: dict[BaselineKey, str] = {}
+        #: The matched entries whose file has been renamed, with its old and its present path.
+        self.moved: dict[BaselineKey, tuple[str, str]] = {}
         #: The records that may be older than a rule, but whose first commit a shallow clone lacks.
         self.undated: set[str] = set()
 
@@ -73,7 +76,9 @@ class Suppressions:
                 self.unmatched[key] -= 1
                 self.matched[key] += 1
                 if not self.project.tree.exists(key.path):
-                    self.moved[key] = fault.path
+                    self.moved[key] = (key.path, fault.path)
+                elif fault.renamed_in_subject and key.subject.endswith(f" {fault.renamed_in_subject[0]}"):
+                    self.moved[key] = fault.renamed_in_subject
                 return Suppression("baseline")
         return None
 

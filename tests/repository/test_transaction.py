@@ -156,7 +156,7 @@ def test_an_edit_made_while_the_drafts_are_written_is_kept(files, monkeypatch):
         files.write("docs/b.md", "mine")
         write_temporary(*arguments, **options)
 
-    monkeypatch.setattr("magi_lint.repository.transaction.write_draft", with_an_editor_saving)
+    monkeypatch.setattr("magi_lint.repository.transaction.write_temporary", with_an_editor_saving)
     with pytest.raises(UsageError, match=r"docs/b\.md was changed meanwhile"):
         commit(files)
     assert (files.contents(), leftovers(files)) == (BEFORE | {"docs/b.md": b"mine"}, [])

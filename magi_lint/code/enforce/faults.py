@@ -30,8 +30,7 @@ def violated(project: Project) -> Faults:
     for verdict in results.verdicts:
         faults = [_violation(project, verdict.declared, it) for it in verdict.violations]
         # The baseline lets off the first so many of a file's violations, which should be the old ones.
-        for fault in sorted(faults, key=lambda fault: project.adds_line(fault.path, fault.line)):
-            yield fault._replace(baseline_path=project.derive(_baselined_names).get(fault.path))
+        yield from sorted(faults, key=lambda fault: project.adds_line(fault.path, fault.line))
     for path, problem in sorted(results.unparsed.items()):
         message = say("it cannot be parsed: {cause}", cause=problem.cause)
         yield Fault(path, problem.line, message, say("mend it, or leave it out with `except`"), is_unreadable=True)
@@ -41,9 +40,13 @@ def violated(project: Project) -> Faults:
 def _baselined_names(project: Project) -> dict[str | None, str]:
     """Maps a renamed file's present path to the one under which the baseline holds its violations."""
     try:
-        paths = {it.key.path for it in project.derive(baseline_entries) if it.key.rule == "enforce/violated"}
+        keys = [it.key for it in project.derive(baseline_entries) if it.key.rule == "enforce/violated"]
     except UsageError:
         return {}  # the engine reports a corrupt baseline, unless it is about to be written anew
+    paths = {key.path for key in keys}
+    # What a file lacks is reported at the check, and the file's path ends the subject.
+    for words in (key.subject.split(" ") for key in keys if key.subject.startswith(("require-text", "require-value"))):
+        paths.update(" ".join(words[start:]) for start in range(2, len(words)))
     return {project.derive(PathHistory).destination(path): path for path in paths if not project.tree.exists(path)}
 
 
@@ -127,7 +130,7 @@ def _violation(project: Project, declared: AdrCheck, violation: Violation) -> Fa
     else:
         related = (Related(violation.path, 1, say("this file lacks it")),) if violation.path else ()
         subject = subject_of(check.kind, violation.value, violation.path).strip()
-    changed = _causes(project, declared, violation)
+    changed, old_name = _causes(project, declared, violation), project.derive(_baselined_names).get(violation.path)
     return Fault(
         path=path,
         place=violation.span or line,
@@ -137,6 +140,8 @@ def _violation(project: Project, declared: AdrCheck, violation: Violation) -> Fa
         related=related,
         involves=(declared.adr, *changed),
         new=bool(changed),
+        baseline_path=project.derive(_baselined_names).get(path),
+        renamed_in_subject=(old_name, violation.path) if old_name and path != violation.path else None,
     )
 
 

@@ -468,6 +468,16 @@ def test_a_baseline_entry_follows_its_renamed_source_file(guarded):
     assert (ran.status, guarded.commit().rules()) == (0, []), ran.text
 
 
+@pytest.mark.parametrize("check", ["require-text: Copyright me", "require-value: {at: a, is: 1}"])
+def test_a_baseline_entry_follows_a_renamed_file_that_lacks_something(folder, check):
+    project(folder, f"{{{check}, in: 'src/*'}}", {"src/a b.json": "{}"}).init().commit().cli("baseline")
+    folder.commit().git("mv", "src/a b.json", "src/c.json")
+    assert folder.rules() == folder.commit().rules() == ["baseline/stale"]
+    assert folder.cli("--fix").status == 0
+    assert folder.rules() == []
+    assert folder.write("src/d.json", "{}").rules() == ["enforce/violated"]
+
+
 def test_a_remark_that_starts_with_via_hides_no_dependency(folder):
     project(folder, "forbid-dependency: redis", {"requirements.txt": "redis==5.0  # via the ops team\n"})
     assert places(folder) == [("violated", "requirements.txt", 1)]
