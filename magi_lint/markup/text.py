@@ -73,7 +73,12 @@ def plain(text: str) -> str:
 
 
 def key(text: str) -> str:
-    return plain(text).lower()
+    return lower(plain(text))
+
+
+def lower(text: str) -> str:
+    """In lower case, and of the same length: İ alone would become two characters."""
+    return text.replace("İ", "i").lower()
 
 
 def slice_of(part: str, text: str, start: int = 0) -> tuple[int, int] | None:

@@ -55,7 +55,7 @@ def test_a_noted_failure(healthy, note, dropped):
     assert healthy.replace(DEBATE, DEFENCE, note).rules() == ["debate/dropped-participant"] * dropped
 
 
-@pytest.mark.parametrize("names", [("Failsafe", "R1-Distill"), ("llama3:70b", "llama3:8b")])
+@pytest.mark.parametrize("names", [("Failsafe", "R1-Distill"), ("llama3:70b", "llama3:8b"), ("İpek", "Codex")])
 def test_a_participant_may_have_any_name(healthy, names):
     healthy.write(DEBATE, healthy.read(DEBATE).replace("Gemini", names[0]).replace("Codex", names[1]))
     assert (healthy.rules(), healthy.facts(DEBATE)["rounds"][0]) == ([], list(names))

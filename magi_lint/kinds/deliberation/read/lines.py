@@ -12,7 +12,7 @@ from magi_lint.kinds.deliberation import vocabulary as words
 from magi_lint.kinds.deliberation.verdicts import VERDICTS
 from magi_lint.markup.blocks import Block
 from magi_lint.markup.document import Section, prose, rows
-from magi_lint.markup.text import Stated, mask_remarks, plain, split_label, undecorated, without_remarks
+from magi_lint.markup.text import Stated, lower, mask_remarks, plain, split_label, undecorated, without_remarks
 
 _STRUCK = pattern(r"~~.{1,2000}?~~|<(s|del|strike)>.{0,2000}?</\1>")
 _STATEMENT_END = pattern(r"[。;:—()]|\.(?: |$)| [-/] ")
@@ -37,8 +37,7 @@ class TextLine:
         self.text, self.source = text, source
         self.line, self.block, self.section = line, block, section
         self.is_heading, self.is_code = block.kind == "heading", block.kind in ("fence", "code")
-        # Offsets into `lowered` must hold for `text`, and İ alone would become two characters.
-        self.lowered = text.replace("İ", "i").lower()
+        self.lowered = lower(text)
         label = split_label(self.lowered)[0] if ":" in text else ""
         #: In lower case, without remarks. Empty if the line has none.
         self.label = label if len(label) <= _LONGEST_LABEL and "。" not in label else ""
