@@ -5,7 +5,6 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NoReturn
 
 
@@ -19,12 +18,14 @@ def main() -> NoReturn:
 
 
 def _skip_teardown(exit_status: Sequence[int]) -> None:
-    """Ends the process without freeing its objects one by one. If anything went wrong, Python ends it as usual."""
-    with suppress(OSError):
-        for status in exit_status:
+    """Ends the process without freeing its objects one by one, unless the run ended in a traceback."""
+    for status in exit_status:
+        try:
             for stream in filter(None, (sys.stdout, sys.stderr)):
                 stream.flush()
-            os._exit(status)
+        except OSError:
+            os._exit(2)
+        os._exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

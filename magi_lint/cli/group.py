@@ -81,6 +81,13 @@ def exit_status_of(arguments: Sequence[str]) -> int:
     """Runs the command, and turns every way of ending into an exit status."""
     terminal.use_utf8()
     try:
+        return _run(arguments)
+    except OSError:  # not even the error could be written
+        return 2
+
+
+def _run(arguments: Sequence[str]) -> int:
+    try:
         with use_language(from_locale()):
             return int(group.main(list(arguments), "magi-lint", standalone_mode=False) or 0)
     except click.ClickException as error:

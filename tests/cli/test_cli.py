@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -197,3 +198,14 @@ def test_output_to_a_redirected_stream_keeps_what_else_is_written(healthy):
 def test_a_refusal_is_in_the_language_that_was_asked_for(repo, flags):
     ran = repo.cli("check", *flags, "--lang", "ja")
     assert (ran.status, ran.err.isascii(), " or " in ran.err) == (2, False, False)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("redirections", [">/dev/full 2>&1", "--format sarif >/dev/null 2>/dev/full"])
+def test_output_that_cannot_be_written_is_not_taken_for_findings(healthy, redirections):
+    assert healthy.run("bash", "-c", f"magi-lint check {redirections}").status == 2
+
+
+def test_python_m_runs_no_module_of_the_project(healthy):
+    ran = healthy.write("click.py", "raise SystemExit(7)\n").run(sys.executable, "-m", "magi_lint")
+    assert (ran.status, "Checked" in ran.text) == (0, True)
