@@ -125,8 +125,7 @@ def read_texts(project: Project, paths: Iterable[str]) -> Iterator[TextFile]:
 
 def search(project: Project, is_match: Callable[[str], bool]) -> tuple[dict[str, TextFile], list[str]]:
     """The files that have a match, and those that could not be opened. What git ignores is not searched."""
-    own = (project.config.baseline, project.config.metrics_path)
-    paths = (path for path in dict.fromkeys((*project.tree.files, *project.readings)) if path not in own)
+    paths = dict.fromkeys((*project.tree.files, *project.readings))
     found, unread = {}, []
     for path, data in _contents(project, paths):
         if not isinstance(data, bytes):
@@ -139,9 +138,10 @@ def search(project: Project, is_match: Callable[[str], bool]) -> tuple[dict[str,
 
 
 def _contents(project: Project, paths: Iterable[str]) -> Iterator[tuple[str, Content]]:
-    """A symbolic link is skipped, since its target is read."""
-    tree = project.tree
-    paths = [path for path in paths if tree.has(path) and (path in project.records or not is_symlink(project, path))]
+    """The baseline and the metrics file are skipped, which are updated apart; so is a link, whose target is read."""
+    tree, own = project.tree, (project.config.baseline, project.config.metrics_path)
+    present = (path for path in paths if path not in own and tree.has(path))
+    paths = [path for path in present if path in project.records or not is_symlink(project, path)]
     return zip(paths, tree.read_all(paths, limits.METRICS_BYTES), strict=True)
 
 

@@ -260,3 +260,9 @@ def test_a_changelog_is_no_index(repo):
     repo.write(QUEUE, adr(2)).write("docs/adr/0003-bus.md", adr(3, "Bus")).write("CHANGELOG.md", text)
     repo.write("list.md", text).commit().cli("check", "--fix")
     assert (repo.read("CHANGELOG.md"), "0003-bus.md" in repo.read("list.md")) == (text, True)
+
+
+def test_a_baseline_entry_that_follows_its_record_is_not_left_to_the_user(repo):
+    repo.write(QUEUE, adr(2) + "\nDate: 2026-02-30\n[x](../gone.md)\n").commit().cli("baseline")
+    ran = repo.commit().cli("renumber", "2", "7")
+    assert ("0007-queue" in repo.read(BASELINE), "Left for you" in ran.text) == (True, False), ran.text
