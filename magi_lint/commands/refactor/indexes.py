@@ -16,7 +16,7 @@ from magi_lint.engine.fixing import replace_lines
 from magi_lint.engine.options import Options
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.kinds.adr.indexes import checked_indexes, missing_rows, status_fix
+from magi_lint.kinds.adr.indexes import IndexOrder, checked_indexes, missing_rows, status_fix
 from magi_lint.kinds.adr.model import Adr, Index, IndexEntry, Status
 from magi_lint.kinds.adr.read.lexicon import lexicon_for
 from magi_lint.markup.syntax import syntax_of
@@ -101,7 +101,8 @@ def update_status(revision: Revision, path: str) -> None:
         revision.edit(filter(None, (_status_fix(revision, index, entry, status) for entry in stale)))
         revision.edit(fix for entry in entries for fix in _blank_cell_fix(revision, index, entry, status))
         if misplaced := next((it for it in entries if it.group and it.group.differs_from(status)), None):
-            _move_to_status_group(revision, index, misplaced, status)
+            _move_to_status_group(revision, index, misplaced, path, status)
+    add_entry(revision, path)  # an index may have had no place for its old status
 
 
 def _status_fix(revision: Revision, index: Index, entry: IndexEntry, status: Status) -> Fix | None:
@@ -118,11 +119,13 @@ def _blank_cell_fix(revision: Revision, index: Index, entry: IndexEntry, status:
             yield Fix(index.path, Span(line, start, end), f" {status.word} ")
 
 
-def _move_to_status_group(revision: Revision, index: Index, entry: IndexEntry, status: Status) -> None:
-    """Moves an entry to the end of those under its status's heading, if the index has one."""
+def _move_to_status_group(revision: Revision, index: Index, entry: IndexEntry, path: str, status: Status) -> None:
+    """Moves a record's entry among those under its status's heading, if the index has one."""
     peers = [it for it in index.entries if it.group and it.group.value == status.value and it.is_row == entry.is_row]
     if peers and is_markup(index.path) and not is_generated(index.path, revision.document(index.path).text):
-        first, after = entry.line - len(entry.source) + 1, peers[-1].line
+        checked = revision.project.derive(checked_indexes).get(index.path)
+        after = IndexOrder(checked).line_above(path, peers) if checked else peers[-1].line
+        first = entry.line - len(entry.source) + 1
         lines = revision.document(index.path).lines
         start, stop = min(first - 1, after), max(entry.line, after)
         moved = lines[first - 1 : entry.line]

@@ -5,19 +5,21 @@ import posixpath
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from magi_lint.base.dates import first_date
 from magi_lint.base.folding import fold
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import LINE_END, Span
-from magi_lint.commands.refactor.adr_text import AdrText
+from magi_lint.commands.refactor.adr_text import CHECKBOX, AdrText
 from magi_lint.commands.refactor.numbering import padded
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.indexes import link_to
 from magi_lint.kinds.adr.model import Adr, FieldValue, Status, StatusHistory
+from magi_lint.kinds.adr.read.head import Passage
 from magi_lint.kinds.adr.read.lexicon import Lexicon, Spelling
+from magi_lint.kinds.adr.read.status import read_status
 from magi_lint.markup.syntax import syntax_of
 from magi_lint.markup.text import LINK_TAIL, Stated, key, without_remarks
 
@@ -71,7 +73,30 @@ class StatusWriter:
         if not text.adr.statuses:
             return _with_first_status(text, word, spelling)
         outdated = (status for status in text.adr.statuses if status.value != state)
-        return text.edited(edit for it in outdated for edit in _status_edit(text, it, word, spelling, self._day))
+        return text.edited(edit for it in outdated for edit in self._edits(text, it, word, state))
+
+    def _edits(self, text: AdrText, status: Status, new: str, state: str) -> list[tuple[Span, str]]:
+        if not status.history and len(lines := text.checklist(status.line)) > 1:
+            return list(self._ticks(text, lines, cased(new, status.word), state))
+        return _status_edit(text, status, new, self._spelling(text), self._day)
+
+    def _ticks(self, text: AdrText, lines: list[int], new: str, state: str) -> Iterator[tuple[Span, str]]:
+        """Ticks the state's box, or adds one. Where several are ticked, the earlier stages stay ticked."""
+        boxes = {line: box for line in lines if (box := CHECKBOX.search(text.line(line)))}
+        labels = {line: Passage(box.string[box.end() :], line) for line, box in boxes.items()}
+        statuses = {line: it for line in boxes if (it := read_status(labels[line], self._lexicon)) and it.known}
+        ticked = [line for line in statuses if boxes[line][1] != " "]
+        own = next((line for line, status in statuses.items() if status.value == state), None)
+        for line in ticked:
+            if line != own and (len(ticked) == 1 or statuses[line].stage >= Status(line, state, new).stage):
+                yield Span(line, *boxes[line].span(1)), " "
+        if own is None:
+            last = boxes[lines[-1]]
+            yield Span(text.block_end(lines[-1]), LINE_END, LINE_END), f"\n{last.string[: last.start()]}[x] {new}"
+            return
+        yield Span(own, *boxes[own].span(1)), "x"
+        if state == "superseded":  # its label is a mere word, or has a blank for the successor
+            yield Span(own, boxes[own].end(), LINE_END), new
 
     def _word_for(self, state: str, spelling: Spelling, old: Status | None) -> str:
         """The team's word for a state, else the one that the folder uses in this language, else the usual one."""
@@ -115,7 +140,7 @@ class StatusWriter:
                 new = spelling.superseded_by.format(link=linked)
             else:
                 new = "Superseded" if has_key else spelling.superseded_by.format(link=plain)
-            edits += _status_edit(text, status, new, spelling, self._day)
+            edits += self._edits(text, status, new, "superseded")
         if not text.adr.statuses:
             status_text = spelling.superseded_by.format(link=plain if text.document.front_matter else linked)
             text = _with_first_status(text, status_text, spelling)

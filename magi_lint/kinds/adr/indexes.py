@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from magi_lint.base.paths import is_markup, is_under, leaves_root, markup_of, matches_any
@@ -20,7 +21,6 @@ from magi_lint.markup.syntax import syntax_of
 
 #: Where no page lists half of a folder, a README beside the records is their index if it lists this many.
 _FEWEST_IN_A_README = 3
-_FEWEST_THAT_SHOW_AN_ORDER = 3
 _NUMBERED = pattern(r"(\D{0,30}?)(\d{1,7})(\W{0,4})(.*)")
 _MARKDOWN_MARKUP = pattern(r"[\[\]|<]")
 _COLUMN = pattern(r"[-=]+")
@@ -149,33 +149,37 @@ def missing_rows(project: Project, index: Index) -> Iterator[tuple[str, Fix]]:
         lists.setdefault((folder, entry.group.value if entry.group else None), []).append(entry)
         if path in collection.adrs and any(slot.role == "badge" for slot in entry.slots):
             last_of_state[folder, collection.adrs[path].state] = entry
-    by_list: dict[tuple[str, str | None], list[Adr]] = {}
-    for adr in sorted((adr for adr in checked.missing if _can_copy(project, adr, index)), key=_order_key):
-        by_list.setdefault((adr.folder, adr.state if (adr.folder, adr.state) in lists else None), []).append(adr)
-    for key in filter(lists.__contains__, by_list):
-        entries = lists[key]
-        is_reversed = _is_newest_first(collection, index, entries)
-        line = _first_line(entries[0]) - 1 if is_reversed else entries[-1].line
-        for adr in by_list[key][:: -1 if is_reversed else 1]:
+    order = IndexOrder(checked)
+    for adr in order.sorted(adr for adr in checked.missing if _can_copy(project, adr, index)):
+        if entries := lists.get((adr.folder, adr.state)) or lists.get((adr.folder, None)):
             alike = last_of_state.get((adr.folder, adr.state))
-            model = alike or entries[0 if is_reversed else -1]
+            model = alike or entries[0 if order.is_newest_first else -1]
             if row := _RowCopy(model, adr, index.path, same_status=alike is not None).text():
-                at_top = Fix(index.path, Span(1, 0, 0), row + "\n")
+                line, at_top = order.line_above(adr.path, entries), Fix(index.path, Span(1, 0, 0), row + "\n")
                 yield adr.path, Fix.below(index.path, line, row) if line else at_top
 
 
-def _order_key(adr: Adr) -> tuple[int, str]:
-    return adr.number or 0, adr.path
+class IndexOrder:
+    """Where a new entry belongs: at the end of its list, unless the index lists the newest first."""
+
+    def __init__(self, index: CheckedIndex) -> None:
+        self._keys = {entry: _order_key(path) for entry, path in index.listed}
+        pairs = [(one, other) for one, other in pairwise(self._keys) if one.group == other.group]
+        self.is_newest_first = len(pairs) > 1 and all(self._keys[one] > self._keys[other] for one, other in pairs)
+
+    def sorted(self, adrs: Iterable[Adr]) -> list[Adr]:
+        return sorted(adrs, key=lambda adr: _order_key(adr.path), reverse=self.is_newest_first)
+
+    def line_above(self, record: str, entries: Sequence[IndexEntry]) -> int:
+        """The line below which the record goes in a list of these entries; 0 for the top of the page."""
+        key = _order_key(record)
+        if above := [it for it in entries if not self.is_newest_first or self._keys.get(it, key) > key]:
+            return above[-1].line
+        return entries[0].line - len(entries[0].source) if entries[0].is_row else entries[0].reference.line - 1
 
 
-def _is_newest_first(collection: AdrCollection, index: Index, entries: list[IndexEntry]) -> bool:
-    paths = (collection.resolve(entry.reference, index.path)[0] for entry in entries)
-    keys = [_order_key(collection.adrs[path]) for path in paths if path in collection.adrs]
-    return len(set(keys)) >= _FEWEST_THAT_SHOW_AN_ORDER and keys == sorted(keys, reverse=True)
-
-
-def _first_line(entry: IndexEntry) -> int:
-    return entry.line - len(entry.source) + 1 if entry.is_row else entry.reference.line
+def _order_key(path: str) -> tuple[int, str]:
+    return names.record_name(path).number or 0, path
 
 
 def _can_copy(project: Project, adr: Adr, index: Index) -> bool:

@@ -35,6 +35,51 @@ def test_a_history_is_added_to_and_a_badge_is_kept(folder, before, after, comman
     assert folder.facts(OLD)["status"] == new.split()[0].lower()
 
 
+def checklist(ticks, *labels):
+    return "\n".join(f"- [{tick}] {label}" for tick, label in zip(ticks, labels, strict=True))
+
+
+STAGES = ("Proposed", "Accepted", "Deprecated", "Superseded by ADR-XXXX")
+
+
+@pytest.mark.parametrize(
+    ("before", "command", "after"),
+    [
+        ("xx  ", ("set-status", 1, "deprecated"), checklist("xxx ", *STAGES)),
+        (" x  ", ("set-status", 1, "deprecated"), checklist("  x ", *STAGES)),
+        ("xxx ", ("set-status", 1, "accepted"), checklist("xx  ", *STAGES)),
+        ("x   ", ("set-status", 1, "rejected"), checklist("    x", *STAGES, "Rejected")),
+        ("xx  ", ("supersede", 1, 2), checklist("xx x", *STAGES[:3], BY)),
+    ],
+)
+def test_a_checklist_of_statuses_is_ticked(folder, before, command, after):
+    successor = checklist("xx  ", *STAGES)
+    folder.write(OLD, adr("1. A", checklist(before, *STAGES))).write("adr/0002-b.md", adr("2. B", successor))
+    ran = folder.cli(*command)
+    assert (ran.status, folder.read(OLD)) == (0, adr("1. A", after)), ran.text
+    assert successor in folder.read("adr/0002-b.md")
+
+
+def test_an_index_by_status_keeps_its_newest_first(folder):
+    def index(accepted, proposed):
+        lists = ("".join(f"- [{n}. T](000{n}-t.md)\n" for n in numbers) for numbers in (accepted, proposed))
+        return "## Accepted ADRs\n\n{}\n## Proposed ADRs\n\n{}".format(*lists)
+
+    for number in range(1, 6):
+        folder.write(f"adr/000{number}-t.md", adr(f"{number}. T", "Proposed" if number in (3, 5) else "Accepted"))
+    folder.write(INDEX, index((4, 2, 1), (5, 3))).cli("new", "adr", "T")
+    assert folder.read(INDEX) == index((4, 2, 1), (6, 5, 3))
+    for number in (3, 6):
+        folder.cli("set-status", number, "accepted")
+    assert folder.read(INDEX) == index((6, 4, 3, 2, 1), (5,))
+
+
+def test_a_record_joins_the_page_of_its_new_status(folder):
+    folder.write(OLD, adr("1. A")).write("adr/0002-b.md", adr("2. B", "Proposed"))
+    folder.write(INDEX, index := "# Accepted ADRs\n\n- [1. A](0001-a.md)\n").cli("set-status", 2, "accepted")
+    assert folder.read(INDEX) == index + "- [2. B](0002-b.md)\n"
+
+
 def test_fix_leaves_an_index_that_shows_the_end_of_a_history(folder):
     index = "| ADR | Status |\n|--|--|\n| [1](0001-a.md) | Accepted |\n"
     folder.write(OLD, adr("1. A", "Proposed → Accepted")).write(INDEX, index).cli("--fix")
