@@ -33,7 +33,7 @@ def open_root(options: Options, tree: Tree | None = None) -> tuple[Tree, Config]
 
 
 def lint(project: Project, options: Options = _DEFAULT_OPTIONS) -> run.Outcome:
-    """Runs the rules. Only `select`, `ignore` and `use_baseline` are read from the options."""
+    """Runs the rules on an open project."""
     return run.lint(CATALOGUE, project, options)
 
 

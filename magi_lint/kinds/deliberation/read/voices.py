@@ -125,21 +125,21 @@ def _speakers_by_atom(
         last_turn = line if own else last_turn
         # A voice in a table speaks in its own row alone.
         is_speaking = last_turn and (last_turn.block.kind != "table" or last_turn.line == line.line)
-        use_language = voices[last_turn] if last_turn and is_speaking else set()
-        yield from ((owner.line, headings[owner], use_language) for owner in owners if own or line.section in headings)
+        speakers = voices[last_turn] if last_turn and is_speaking else set()
+        yield from ((owner.line, headings[owner], speakers) for owner in owners if own or line.section in headings)
         if line.block.kind == "table" or not owners:
             led = _LEADING_ATOMS.match(undecorated(line.text))
-            is_led = led and not (use_language and last_turn and last_turn.is_heading)
-            text = (led[1] or led[2]) if led and is_led else line.text if use_language or line.is_heading else ""
+            is_led = led and not (speakers and last_turn and last_turn.is_heading)
+            text = (led[1] or led[2]) if led and is_led else line.text if speakers or line.is_heading else ""
             ids = tuple(name for name in mentions(text, known) if name in known)
             item = (line, ids) if ids and (led or line.is_heading) else item
-            if ids and use_language:
-                yield line.line, ids, use_language
+            if ids and speakers:
+                yield line.line, ids, speakers
             if item and own and _is_under(line, item[0]):
                 yield item[0].line, item[1], own
-            elif use_language and not (led or owners or IS_ID.search(line.label)) and line.block.kind == "text":
+            elif speakers and not (led or owners or IS_ID.search(line.label)) and line.block.kind == "text":
                 if line not in voices or any(rest for _, rest in _speakers(line)):
-                    yield line.line, (), use_language
+                    yield line.line, (), speakers
 
 
 def _is_under(line: TextLine, item: TextLine) -> bool:
