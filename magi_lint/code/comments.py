@@ -105,7 +105,7 @@ class Regions:
 
     @property
     def _may_hold_jsx(self) -> bool:
-        return self._path.endswith(_MAY_HOLD_JSX) and "</" in self._text
+        return self._path.endswith(_MAY_HOLD_JSX) and ("</" in self._text or "/>" in self._text)
 
     @cached_property
     def _jsx_runs(self) -> list[tuple[int, Region]] | None:

@@ -227,6 +227,11 @@ class _File:
     def code_lines(self) -> list[str]:
         return self.regions.without_comments()
 
+    def is_in_directive(self, line: int, column: int) -> bool:
+        """Whether this place is in a comment that opens with a directive, and not in one that only tells of some."""
+        start, _ = self.regions.run_on_line(line, column)
+        return self.regions.at(line, column) == "comment" and patterns.opens_directive(self.lines[line - 1], start)
+
     def waivers(self) -> Iterator[Waiver]:
         """The waivers in its comments."""
         own = Regions(self.path, self.text)
@@ -328,9 +333,9 @@ class Examiner:
         """The matches outside comments. The file is lexed only if some line matches with its comments in place."""
         forms = dict.fromkeys((source, patterns.allowing_a_comment(source)))
         for number in sorted({it for form in forms for it in self._pattern(form).matching_lines(file.text)}):
-            line = (file.lines if patterns.names_directive(source, file.lines[number - 1]) else file.code_lines)[
-                number - 1
-            ]
+            directives = patterns.named_directives(source, file.lines[number - 1])
+            is_named = any(file.is_in_directive(number, column) for column in directives)
+            line = (file.lines if is_named else file.code_lines)[number - 1]
             # A comment is blanked out, and those blanks are not the line's own.
             line = line if line == file.lines[number - 1] else line.rstrip()
             if found := self._pattern(source).search(line):

@@ -335,15 +335,18 @@ class LocalImports:
 def part_named(entry: str, path: str) -> str | None:
     """The folder above a path, or the file itself, that a `./` entry names; None if it names neither.
 
-    A file may be named without its suffix. Files that a wildcard names together are given as their folder.
+    A file may be named without its suffix. The files that a wildcard names are given as their folder, except in
+    Rust and Ruby, where `cart.rs` is the head of the module `cart`.
     """
     wanted, parts = _steps(entry), path_key(path).split("/")
     forms = (parts, [*parts[:-1], posixpath.splitext(parts[-1])[0]])
     length = next((it for form in forms if (it := matched_length(form, wanted)) is not None), None)
     if length is None or leaves_root(path):
         return None
-    is_one_of_several = length == len(parts) and "*" in wanted[-1] and "." in parts[-1]
-    return "/".join(parts[: length - is_one_of_several])
+    if length < len(parts) or "*" not in wanted[-1] or "." not in parts[-1]:
+        return "/".join(parts[:length])
+    heads_a_module = wanted[-1] == "*" and path.endswith((".rs", ".rb")) and parts[-1] != "mod.rs"
+    return "/".join(forms[1] if heads_a_module else parts[:-1])
 
 
 @cache

@@ -54,7 +54,7 @@ _GO_MAJOR = pattern(r"[./]v\d+$")
 _PROPERTY = pattern(r"\$\{([^{}]*)\}")
 _GRADLE_TOKEN = pattern(
     rf"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|{_LONG_STRING}|\b(?:exclude|because|project|files|fileTree)\b[^\n{{}})]*"
-    r"""|(?:\bgroup\s*[:=]|(?<=\w)\((?=\s*"[\w.-]+"\s*,\s*"))\s*["'](?P<group>[\w.-]+)["']"""
+    r"""|(?:\bgroup\s*[:=]|(?:[iI]mplementation|\b(?:api|kapt|ksp)|Api|Only|Processor)\()\s*["'](?P<group>[\w.-]+)["']"""
     r"""\s*,\s*(?:name\s*[:=]\s*)?["'](?P<name>[\w.-]+)["']"""
     r"""|\bkotlin\("(?P<kotlin>[\w-]+)"|["'](?P<both>[\w.-]+:[\w.-]+)(?:[:@_$][^"'\n]*)?["']"""
     rf"|{_STRING}|'[^'\n]*'|(?:\b(?P<block>\w++)\s*+)?(?P<open>\{{)|(?P<close>\}})"

@@ -32,7 +32,8 @@ _SEES_LINE_ENDS = pattern(r"\(\?<?!|\\[AZzG]|\(\?>|[*+?}]\+|\(\?[a-z]*-")
 _PLAIN_START = pattern(r"(?:[\w :/=<>@\"'-](?![?*{]))*")
 _END_OR_COMMENT = r"(?:$|[ \t]*(?:#|//|/\*|--|;|<!--))"
 _DIRECTIVE = pattern(
-    r"(?://|/\*+|#|<!--) *(@ts-[a-z-]+|go:[a-z]+|[a-z]+(?:-|: ?)(?:disable|ignore)\b|(?i:no(?:qa|lint|sec|sonar))\b)"
+    r"(?://|/\*+|#|<!--) *(@ts-[a-z-]+|go:[a-z]+|\$Flow\w+|pragma: no|fmt: ?(?:off|skip)|rubocop:todo"
+    r"|(?:[a-z]+(?:-|: ?)|(?:istanbul|[cv]8|shellcheck) )(?:disable|ignore)\b|(?i:no(?:qa|lint|sec|sonar))[A-Z]*\b)"
 )
 _LETTERS = pattern("[A-Za-z]+")
 #: In these languages a statement is parsed as one only inside a function: alone, `f(x)` is a conversion in Go.
@@ -49,7 +50,8 @@ _CONTEXTS = {
     "hcl": ("a = ", "\n"),
 }
 _VARIABLE = pattern(r"\$+[A-Z_][A-Z0-9_]*|\$\$\$")
-_ANY_ARGUMENTS = pattern(r"(?<=[\w?!])\(\$\$\$\w*\)$")
+_ANY_CALL = pattern(r"(?s)(.*[\w?!])\(\$\$\$\w*\)")
+_BRACKETS, _CALLEE_END = pattern(r"\([^()]*\)"), pattern(r"[\w>\]!?]$")
 _FURTHER_ARGUMENTS = pattern(r",\s*\$\$\$\w*(?=\s*[)\]}])")
 _WORD = pattern(r"[A-Za-z_]\w*")
 
@@ -128,10 +130,14 @@ def plain_start(source: str) -> str:
     return found[0] if found else ""
 
 
-def names_directive(source: str, line: str) -> bool:
-    """Whether the line has a comment that a tool obeys, such as `// @ts-ignore`, and the pattern spells it out."""
+def named_directives(source: str, line: str) -> list[int]:
+    """The columns of the comments that a tool obeys, such as `// @ts-ignore`, which the pattern spells out."""
     words = set(_LETTERS.findall(re.sub(r"\\.", " ", source)))
-    return any(words.issuperset(_LETTERS.findall(found[1])) for found in _DIRECTIVE.finditer(line))
+    return [found.start() for found in _DIRECTIVE.finditer(line) if words.issuperset(_LETTERS.findall(found[1]))]
+
+
+def opens_directive(line: str, column: int) -> bool:
+    return _DIRECTIVE.match(line, column) is not None
 
 
 @cache
@@ -148,11 +154,25 @@ def words_of(source: str) -> list[str]:
 def spellings(source: str, language: str) -> list[str]:
     """A pattern, and the others that its author means by it and that ast-grep tells apart.
 
-    A final `;` would make it a statement, the comma in `, $$$)` would have to be there, and so would Ruby's brackets.
+    A final `;` would make it a statement, and the comma in `, $$$)` would have to be there. Ruby leaves out empty
+    brackets, and Kotlin those before a lambda.
     """
     bare = source.rstrip().removesuffix(";") or source
-    in_ruby = [_ANY_ARGUMENTS.sub(" $$$", bare)] if language == "ruby" else []
-    return list(dict.fromkeys((source, bare, _FURTHER_ARGUMENTS.sub("", bare), *in_ruby)))
+    found = [source, bare, _FURTHER_ARGUMENTS.sub(_unless_in_tuple, bare)]
+    if (call := _ANY_CALL.fullmatch(bare)) and language == "kotlin":
+        found.append(call[1] + " { $$$ }")
+    elif call and language == "ruby" and "." in call[1]:  # a lone name may be a variable
+        found.append(call[1])
+    return list(dict.fromkeys(found))
+
+
+def _unless_in_tuple(rest: re.Match[str]) -> str:
+    """Without its comma, `(a, $$$)` would be no tuple."""
+    before = rest.string[: rest.start()]
+    while (shorter := _BRACKETS.sub("_", before)) != before:
+        before = shorter
+    is_call = _CALLEE_END.search(before.rpartition("(")[0])
+    return rest[0] if rest.string[rest.end() :].lstrip().startswith(")") and not is_call else ""
 
 
 @cache

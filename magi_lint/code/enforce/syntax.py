@@ -92,13 +92,26 @@ def with_macros_parsed(root: "SgNode", language: str) -> Iterator["SgNode"]:
 
 
 def with_plain_calls(root: "SgNode", language: str) -> "SgNode | None":
-    """The tree with `a?.get<T>(x)` as `a.get(x)`, in the same lines and columns. None if that changes nothing."""
+    """The tree with `a?.get<T>(x)` and Ruby's `a.get x` as `a.get(x)`, on the same lines. None if nothing changes."""
     types = root.find_all(kind=_TYPE_ARGUMENTS[language]) if language in _TYPE_ARGUMENTS else []
     turbofish = (before for node in types if (before := node.prev()) and before.kind() == "::")
     text = root.commit_edits([node.replace(_blank(node.text())) for node in (*types, *turbofish)])
+    if language == "ruby":
+        text = _with_brackets(root)
     if language in _NULL_MARKS:
         text = _NULL_MARKS[language].sub(lambda mark: _blank(mark[0]), text)
     return None if text == root.text() else _parse_in_place(root, text, language)
+
+
+def _with_brackets(root: "SgNode") -> str:
+    """The text of a Ruby tree, with brackets around each call's arguments."""
+    characters, offset = list(root.text()), root.range().start.index
+    for arguments in root.find_all(kind="argument_list"):
+        start, end = arguments.range().start.index - offset, arguments.range().end.index - offset
+        if not arguments.text().startswith("(") and characters[start - 1] == " ":
+            characters[start - 1] = "("
+            characters[end - 1] += ")"
+    return "".join(characters)
 
 
 def _blank(text: str) -> str:

@@ -86,7 +86,11 @@ CATALOG = '[libraries]\none = "a:b:1"\ntwo = { module = "c:d" }\nthree = { group
         ("app/build.gradle.kts", GRADLE, "a.b:one=4 a.b:two=5 a.b:three=6 org.jetbrains.kotlin:kotlin-test=7"),
         ("gradle/libs.versions.toml", CATALOG, "a:b=2 c:d=3 e:f=4"),
         ("Gemfile", GEMFILE, "rails=2 rspec=6"),
-        ("build.gradle.kts", 'dependencies {\napi("a", "b", "1")\napi("c:d:1", "e:f:1")\n}', "a:b=2 c:d=3 e:f=3"),
+        (
+            "build.gradle.kts",
+            'dependencies {\napi("a", "b", "1")\napi("c:d:1", "e:f:1")\nlistOf("g", "h")}',
+            "a:b=2 c:d=3 e:f=3",
+        ),
         ("App.csproj", CSPROJ, "A.B=3"),
         ("Old.csproj", '<Project><ItemGroup>\n<Reference Include="A.B, Version=1.0" /></ItemGroup></Project>', "A.B=2"),
     ],

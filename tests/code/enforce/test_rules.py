@@ -86,7 +86,20 @@ def test_a_violation_stands_at_its_line_and_names_the_decision(guarded):
         (GET, "a.kt", "\n\nfun f() {\napi?.get<A>(1)\napi!!.get(1)\n}", [4, 5]),
         (GET, "a.cs", "class A { void F() {\napi?.get<A>(1);\n} }", [2]),
         (GET, "a.rs", "fn f() {\napi.get::<A>(1);\napi?.get(1);\nm!(api.get::<B>());\n}", [2, 4]),
-        (GET, "a.rb", "api.get 1, 2\napi&.get(1)\napi?.get(1)\napi.get", [1, 2]),
+        (GET, "a.rb", "api.get 1, 2\napi&.get(1)\napi?.get(1)\napi.get\n", [1, 2, 4]),
+        (PRINT, "a.rb", "xs.each { |print| print.save }\nputs print 'é', 2\nprint <<~A\n  print 1\nA", [2, 3]),
+        ("{forbid-code: '$A.set($B, $$$)', example: a.set(1)}", "a.rb", "u.set :a, 1\nu.set", [1]),
+        (GET, "a.kt", "fun f() {\napi.get { a() }\napi.get<A> { }\napi.gets { }\n}", [2, 3]),
+        ("{forbid-code: 'assert ($A, $$$)', example: 'assert (a, b)'}", "a.py", "assert (a)\nassert (a, b)", [2]),
+        ("forbid-text: old", "a.tsx", "<A\n// don't use old\nb={old}\n/>", [3]),
+        ("forbid-text: 'type: ignore'", "a.py", '"""No # type: ignore"""\na = 1  # noqa # type: ignore', [2]),
+        (
+            "forbid-text: '@ts-ignore'",
+            "a.ts",
+            "// We cut the // @ts-ignore\n/*\n * // @ts-ignore\n*/\n/* @ts-ignore */",
+            [5],
+        ),
+        ("forbid-text: ['pragma: no cover', 'fmt: off']", "a.py", "a = 1  # pragma: no cover\n# fmt: off", [1, 2]),
         ("{forbid-code: new L(), example: new L()}", "A.java", "class A { L a = new L<>();\nL b = new L(); }", [2]),
         (
             "{forbid-code: 'get($$$, verify=False, $$$)', example: get(verify=False)}",
@@ -760,3 +773,13 @@ def test_prose_with_a_name_like_a_manifests_is_no_error(folder, path):
     project(folder, "require-dependency: click", {path: "It must run on Linux.", "requirements.txt": "rich"})
     assert places(folder) == [("violated", ONE, CHECK_LINE)]
     assert f"could not be read: {path}" in folder.cli().out
+
+
+def test_a_rust_module_is_one_part_with_its_folder(folder):
+    files = {
+        "src/lib.rs": "mod parts;",
+        "src/parts/cart.rs": "mod item;\nuse self::item::Item;\nuse crate::parts::user::User;",
+        "src/parts/cart/item.rs": "use super::Cart;",
+        "src/parts/user.rs": "pub struct User;",
+    }
+    assert places(project(folder, "forbid-import: ./src/parts/*", files)) == [("violated", "src/parts/cart.rs", 3)]
