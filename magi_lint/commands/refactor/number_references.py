@@ -19,7 +19,7 @@ from magi_lint.commands.refactor.renames import find_renames
 from magi_lint.commands.refactor.text_files import TextFile, link_target, overlap
 from magi_lint.core.finding import Fix
 from magi_lint.kinds.adr.collection import AdrCollection
-from magi_lint.kinds.adr.names import name_of, stem
+from magi_lint.kinds.adr.names import name_of, record_name, stem
 from magi_lint.kinds.plans.model import Plan
 from magi_lint.markup.links import Link
 from magi_lint.markup.text import without_links
@@ -111,7 +111,12 @@ class _Renumbering:
         adr = self._collection.adrs.get(path)
         if adr is None or not adr.has_bare_number or line != adr.title_line:
             return False
-        return not self._collection.is_bare_number_an_id(adr)
+        # A slug that starts as the rest of the title does shows that the number is no part of it.
+        first_word = squeeze((self._collection.title_of(adr) or "").partition(" ")[0])
+        is_confirmed = self._collection.has_bare_ids_beside(adr) or squeeze(record_name(path).slug).startswith(
+            first_word
+        )
+        return not (is_confirmed and self._collection.is_bare_number_an_id(adr))
 
     def _in_texts(self) -> Iterator[_NumberCitation]:
         for text in self._moves.texts.values():

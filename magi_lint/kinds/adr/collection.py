@@ -229,11 +229,17 @@ class AdrCollection:
 
     def is_bare_number_an_id(self, adr: Adr) -> bool:
         """Whether the number that opens its title is an id, and no count as in "3 tiers". Its neighbours tell."""
+        number = adr.loose_number.text if adr.loose_number else str(adr.number)
+        if names.record_name(adr.path).slug.startswith(number):
+            return False
         others = [other for other in self.by_folder[adr.folder] if other.path != adr.path]
-        if 2 * sum(other.has_bare_number for other in others) > len(others):
-            return True
         has_ids = any(it.line == other.title_line for other in others for it in other.stated_numbers)
-        return has_ids and (self.title_of(adr) or "")[:1].isupper()
+        return self.has_bare_ids_beside(adr) or (has_ids and (self.title_of(adr) or "")[:1].isupper())
+
+    def has_bare_ids_beside(self, adr: Adr) -> bool:
+        """Whether most other titles in its folder open with their number and no mark."""
+        others = [other.has_bare_number for other in self.by_folder[adr.folder] if other.path != adr.path]
+        return 2 * sum(others) > len(others)
 
     def title_of(self, adr: Adr) -> str | None:
         number = self.title_id(adr)

@@ -55,7 +55,8 @@ def test_a_count_of_records_is_no_number_of_one(repo, move):
         ("1. 保存先", "2 段階認証", "2 段階認証"),
         ("Storage", "2 Factor Login", "2 Factor Login"),
         ("1. Storage", "2 queues", "2 queues"),
-        ("1. Storage", "2 Use one queue", "7 Use one queue"),
+        ("1. Storage", "2 Factor Login", "2 Factor Login"),
+        ("1. Storage", "2 Queue each job", "7 Queue each job"),
         ("1 保存先", "2 キューを使う", "7 キューを使う"),
     ],
 )
