@@ -7,6 +7,8 @@ from typing import NamedTuple
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 
+#: Opens an item of a checklist.
+CHECKBOX = pattern(r"\[[ xX]\] ")
 _CELL_BORDER = pattern(r"(?<!\\)\|")
 
 

@@ -73,7 +73,7 @@ class DeadCitations:
         """The other dead citations for which there is evidence of a fault."""
         unresolved = (it for it in self._at_risk if not (it.records or self._by_change(it)))
         judged = (self._by_number(it, it.id) if it.id else self._by_path(it) for it in unresolved)
-        rows = {(path, entry.line) for path, index in self._collection.indexes.items() for entry in index.entries}
+        rows = {(path, it.reference.line) for path, index in self._collection.indexes.items() for it in index.entries}
         found = self._confirmed(
             dead for dead in judged if dead and (dead.citation.path, dead.citation.span.line) not in rows
         )

@@ -12,6 +12,7 @@ from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import LINE_END, Span
 from magi_lint.commands.new.adr_outline import RELATIONS, Heading, Outline
 from magi_lint.commands.refactor.adr_text import AdrText
+from magi_lint.commands.refactor.checklist import Checklist
 from magi_lint.commands.refactor.numbering import padded
 from magi_lint.commands.refactor.revision import Revision
 from magi_lint.commands.refactor.status_text import cased
@@ -210,6 +211,8 @@ class AdrDrafter:
         # Among a template's choices, the first shows whether statuses start with a capital.
         first = re.sub(r"^\W*(\w?).*", r"\1x", stated.word) if stated else "Xx"
         word = self._status_word(stated.word if stated and stated.value and stated.known else newest or first)
+        if not is_in_front and (checklist := Checklist(text, self._lexicon)):
+            return text.edited(checklist.tick(self._request.state, word))
         if stated is None or stated.span is None or is_in_front:
             return text.with_value(field, word)
         line = text.line(stated.line)

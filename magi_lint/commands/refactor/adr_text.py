@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import groupby
+from itertools import takewhile
 
 from magi_lint.base.decoding import decode
 from magi_lint.base.errors import Unreadable, UsageError
@@ -26,7 +26,6 @@ _KEY = unicode_pattern(r"[^:=]*[:=][ \t]*")
 #: A title's underline or overline, or a table's border.
 _BORDER = unicode_pattern(r"\s*[|+]?([-=~^#*+\"'`])\1{2}[-=~^#*+\"'` ]*")
 _ANCHOR = unicode_pattern(r"(?i)(?:\.\. _|\[\[|\[#)adr[-_ ]?\d+(?::|\]\]?)\s*")
-CHECKBOX = unicode_pattern(r"\[([ xX])\] *")
 _TRAILING_COMMENT = unicode_pattern(r"\s*<!--.*-->\s*$")
 
 
@@ -78,12 +77,6 @@ class AdrText:
         has_blank_below = not "".join(self.document.lines[line : line + 1]).strip()
         return self.below(line, "\n" * bool(line) + text + "\n" * (not has_blank_below))
 
-    def checklist(self, line: int) -> list[int]:
-        """The first lines of the items of the checklist in which an item starts on this line."""
-        items = groupby(self.document.blocks, lambda it: it.starts_item and bool(CHECKBOX.match(it.lines[0])))
-        lists = ([block.line for block in blocks] for are_boxes, blocks in items if are_boxes)
-        return next((lines for lines in lists if line in lines), [])
-
     def block_end(self, line: int) -> int:
         """The last line of the block that holds a line, with what is nested in it and its underline or border."""
         blocks, lines = self.document.blocks, self.document.lines
@@ -98,6 +91,15 @@ class AdrText:
         while end < len(lines) and _BORDER.fullmatch(lines[end]):
             end += 1
         return end
+
+    def _list_end(self, line: int) -> int:
+        """As `block_end`, but for an item, the last line of its whole list."""
+        items = list(
+            takewhile(
+                lambda it: it.level and it.kind != "heading", self.document.between(line, len(self.document.lines))
+            )
+        )
+        return self.block_end(items[-1].line if items else line)
 
     def block_start(self, line: int) -> int:
         """The first line of the block at a line, counting its overline or border."""
@@ -168,7 +170,7 @@ class AdrText:
         if model is None or model.form == "section":
             if model and sentence and model.name == "status":
                 last = self.adr.statuses[-1].line if self.adr.statuses else model.label.line
-                return self.paragraph_below(self.block_end(max(self.checklist(last), default=last)), sentence)
+                return self.paragraph_below(self._list_end(last), sentence)
             title = self.block_end(self.adr.title_line) if self.adr.title else 0
             plain = f"{label}: {text}" if self.document.format == "markdown" else self.syntax.field(label, text)
             return self.paragraph_below(title, plain)

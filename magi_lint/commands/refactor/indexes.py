@@ -125,7 +125,7 @@ def _move_to_status_group(revision: Revision, index: Index, entry: IndexEntry, p
     if peers and is_markup(index.path) and not is_generated(index.path, revision.document(index.path).text):
         checked = revision.project.derive(checked_indexes).get(index.path)
         after = IndexOrder(checked).line_above(path, peers) if checked else peers[-1].line
-        first = entry.line - len(entry.source) + 1
+        first = entry.first_line
         lines = revision.document(index.path).lines
         start, stop = min(first - 1, after), max(entry.line, after)
         moved = lines[first - 1 : entry.line]

@@ -5,21 +5,20 @@ import posixpath
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from magi_lint.base.dates import first_date
 from magi_lint.base.folding import fold
 from magi_lint.base.pattern import unicode_pattern
 from magi_lint.base.span import LINE_END, Span
-from magi_lint.commands.refactor.adr_text import CHECKBOX, AdrText
+from magi_lint.commands.refactor.adr_text import AdrText
+from magi_lint.commands.refactor.checklist import Checklist
 from magi_lint.commands.refactor.numbering import padded
 from magi_lint.kinds.adr import names
 from magi_lint.kinds.adr.indexes import link_to
 from magi_lint.kinds.adr.model import Adr, FieldValue, Status, StatusHistory
-from magi_lint.kinds.adr.read.head import Passage
 from magi_lint.kinds.adr.read.lexicon import Lexicon, Spelling
-from magi_lint.kinds.adr.read.status import read_status
 from magi_lint.markup.syntax import syntax_of
 from magi_lint.markup.text import LINK_TAIL, Stated, key, without_remarks
 
@@ -71,32 +70,20 @@ class StatusWriter:
         spelling = self._spelling(text)
         word = self._word_for(state, spelling, text.adr.status)
         if not text.adr.statuses:
-            return _with_first_status(text, word, spelling)
+            return self._with_first_status(text, word, state)
         outdated = (status for status in text.adr.statuses if status.value != state)
         return text.edited(edit for it in outdated for edit in self._edits(text, it, word, state))
 
     def _edits(self, text: AdrText, status: Status, new: str, state: str) -> list[tuple[Span, str]]:
-        if not status.history and len(lines := text.checklist(status.line)) > 1:
-            return list(self._ticks(text, lines, cased(new, status.word), state))
+        if status.form != "front matter" and (checklist := Checklist(text, self._lexicon)):
+            return list(checklist.tick(state, cased(new, status.word)))
         return _status_edit(text, status, new, self._spelling(text), self._day)
 
-    def _ticks(self, text: AdrText, lines: list[int], new: str, state: str) -> Iterator[tuple[Span, str]]:
-        """Ticks the state's box, or adds one. Where several are ticked, the earlier stages stay ticked."""
-        boxes = {line: box for line in lines if (box := CHECKBOX.search(text.line(line)))}
-        labels = {line: Passage(box.string[box.end() :], line) for line, box in boxes.items()}
-        statuses = {line: it for line in boxes if (it := read_status(labels[line], self._lexicon)) and it.known}
-        ticked = [line for line in statuses if boxes[line][1] != " "]
-        own = next((line for line, status in statuses.items() if status.value == state), None)
-        for line in ticked:
-            if line != own and (len(ticked) == 1 or statuses[line].stage >= Status(line, state, new).stage):
-                yield Span(line, *boxes[line].span(1)), " "
-        if own is None:
-            last = boxes[lines[-1]]
-            yield Span(text.block_end(lines[-1]), LINE_END, LINE_END), f"\n{last.string[: last.start()]}[x] {new}"
-            return
-        yield Span(own, *boxes[own].span(1)), "x"
-        if state == "superseded":  # its label is a mere word, or has a blank for the successor
-            yield Span(own, boxes[own].end(), LINE_END), new
+    def _with_first_status(self, text: AdrText, new: str, state: str) -> AdrText:
+        if checklist := Checklist(text, self._lexicon):
+            return text.edited(checklist.tick(state, new))
+        new, empty = cased(new, "a" if text.document.front_matter else "Aa"), text.field("status")
+        return text.with_value(empty, new) if empty else text.with_field(self._spelling(text).status, new)
 
     def _word_for(self, state: str, spelling: Spelling, old: Status | None) -> str:
         """The team's word for a state, else the one that the folder uses in this language, else the usual one."""
@@ -143,7 +130,7 @@ class StatusWriter:
             edits += self._edits(text, status, new, "superseded")
         if not text.adr.statuses:
             status_text = spelling.superseded_by.format(link=plain if text.document.front_matter else linked)
-            text = _with_first_status(text, status_text, spelling)
+            text = self._with_first_status(text, status_text, "superseded")
         text = text.edited(edits)
         needs_field = (own_field or has_key) and not is_named
         return self._with_relation(text, "superseded_by", successor) if needs_field else text
@@ -192,11 +179,6 @@ def _with_added_value(text: AdrText, field: FieldValue, other: str) -> AdrText:
     # In front, since a remark may follow the others.
     span = field.values[0].span or Span(last.line, 0, 0)
     return text.edited([(span._replace(end=span.start), f"{other}, ")])
-
-
-def _with_first_status(text: AdrText, new: str, spelling: Spelling) -> AdrText:
-    new, empty = cased(new, "a" if text.document.front_matter else "Aa"), text.field("status")
-    return text.with_value(empty, new) if empty else text.with_field(spelling.status, new)
 
 
 def _status_edit(text: AdrText, status: Status, new: str, spelling: Spelling, day: date) -> list[tuple[Span, str]]:

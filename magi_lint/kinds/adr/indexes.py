@@ -164,22 +164,26 @@ class IndexOrder:
 
     def __init__(self, index: CheckedIndex) -> None:
         self._keys = {entry: _order_key(path) for entry, path in index.listed}
-        pairs = [(one, other) for one, other in pairwise(self._keys) if one.group == other.group]
-        self.is_newest_first = len(pairs) > 1 and all(self._keys[one] > self._keys[other] for one, other in pairs)
+        pairs = [
+            (self._keys[one], self._keys[other]) for one, other in pairwise(self._keys) if one.group == other.group
+        ]
+        descents = [one > other for one, other in pairs if one != other]
+        self.is_newest_first = len(descents) > 1 and all(descents)
 
     def sorted(self, adrs: Iterable[Adr]) -> list[Adr]:
-        return sorted(adrs, key=lambda adr: _order_key(adr.path), reverse=self.is_newest_first)
+        return sorted(adrs, key=lambda adr: (_order_key(adr.path), adr.path), reverse=self.is_newest_first)
 
     def line_above(self, record: str, entries: Sequence[IndexEntry]) -> int:
         """The line below which the record goes in a list of these entries; 0 for the top of the page."""
         key = _order_key(record)
         if above := [it for it in entries if not self.is_newest_first or self._keys.get(it, key) > key]:
             return above[-1].line
-        return entries[0].line - len(entries[0].source) if entries[0].is_row else entries[0].reference.line - 1
+        return entries[0].first_line - 1
 
 
 def _order_key(path: str) -> tuple[int, str]:
-    return names.record_name(path).number or 0, path
+    name = names.record_name(path)
+    return name.number or 0, name.day or name.date
 
 
 def _can_copy(project: Project, adr: Adr, index: Index) -> bool:

@@ -327,8 +327,9 @@ class Slot(NamedTuple):
 @storable
 class IndexEntry(NamedTuple):
     reference: Reference
-    #: Its lines, with the border or blank line that sets it apart, and the number of the last.
+    #: An item's first line; or a row's lines, with the border or blank line that sets it apart.
     source: tuple[str, ...]
+    #: The number of its last line.
     line: int
     link: Link | None
     #: Empty if no entry can safely be made in its form.
@@ -341,6 +342,10 @@ class IndexEntry(NamedTuple):
     border: str = ""
     #: The status that its heading names, in an index that is grouped by status.
     group: Status | None = None
+
+    @property
+    def first_line(self) -> int:
+        return self.line - len(self.source) + 1 if self.is_row else self.reference.line
 
 
 @storable

@@ -60,6 +60,63 @@ def test_a_checklist_of_statuses_is_ticked(folder, before, command, after):
     assert successor in folder.read("adr/0002-b.md")
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "- [x] Proposed\n  - [x] Approved by ops\n- [ ] Accepted",
+            "- [ ] Proposed\n  - [x] Approved by ops\n- [x] Accepted",
+        ),
+        ("- [x] Proposed\n  - see the RFC\n- [ ] Accepted", "- [ ] Proposed\n  - see the RFC\n- [x] Accepted"),
+        ("- [x] Proposed 2020-01-01\n- [ ] Accepted", "- [ ] Proposed 2020-01-01\n- [x] Accepted"),
+        ("Proposed\n\n- [x] Draft sent\n- [ ] Approved by ops", "Accepted\n\n- [x] Draft sent\n- [ ] Approved by ops"),
+        ("* [ ] Proposed\n* [ ] Accepted", "* [ ] Proposed\n* [x] Accepted"),
+    ],
+)
+def test_only_the_ticks_of_a_checklist_change(folder, before, after):
+    ran = folder.write(OLD, adr("1. A", before)).cli("set-status", 1, "accepted")
+    assert folder.read(OLD) == adr("1. A", after), ran.text
+
+
+def test_a_remark_on_the_superseded_box_is_kept(folder):
+    folder.write(OLD, adr("1. A", "- [x] Accepted\n- [ ] Superseded (keep the log)")).write(
+        "adr/0002-b.md", adr("2. B")
+    )
+    folder.cli("supersede", 1, 2)
+    assert folder.read(OLD) == adr("1. A", f"- [ ] Accepted\n- [x] {BY} (keep the log)")
+
+
+@pytest.mark.parametrize("ticks", ["x   ", "    "])
+def test_a_new_record_ticks_its_templates_box(folder, ticks):
+    folder.write("adr/template.md", adr("NUMBER. TITLE", checklist(ticks, *STAGES))).write(OLD, adr("1. A"))
+    ran = folder.cli("new", "adr", "B", "--supersedes", 1)
+    assert checklist(" x  ", *STAGES) + "\n\nSupersedes" in folder.read("adr/0002-b.md"), ran.text
+
+
+@pytest.mark.parametrize("rest", [": a long\n  summary.", "\n  - About it.", "\n\n  About it."])
+def test_an_item_of_an_index_stays_whole(folder, rest):
+    one, two = f"- [1. A](0001-a.md){rest}\n", f"- [2. B](0002-b.md){rest}\n"
+    folder.write(OLD, adr("1. A")).write("adr/0002-b.md", adr("2. B", "Proposed"))
+    folder.write(INDEX, f"## Accepted\n\n{one}\n## Proposed\n\n{two}").cli("new", "adr", "C")
+    folder.cli("set-status", 2, "accepted")
+    assert folder.read(INDEX) == f"## Accepted\n\n{one}{two}\n## Proposed\n\n- [3. C](0003-c.md)\n"
+
+
+@pytest.mark.parametrize(
+    "days",
+    [
+        ("2020-04-01-a", "2020-03-20-a", "2020-03-20-x", "2020-02-03-x", "2020-01-15-x"),
+        ("13-04-2020-a", "20-03-2020-a", "23-02-2020-a", "15-01-2020-a"),
+    ],
+)
+def test_an_index_of_dated_records_keeps_its_newest_first(folder, days):
+    for day in days:
+        folder.write(f"adr/{day}.md", adr("T"))
+    items = [f"- [T]({day}.md)\n" for day in days]
+    folder.write(INDEX, "".join(items[1:])).cli("--fix")
+    assert folder.read(INDEX) == "".join(items)
+
+
 def test_an_index_by_status_keeps_its_newest_first(folder):
     def index(accepted, proposed):
         lists = ("".join(f"- [{n}. T](000{n}-t.md)\n" for n in numbers) for numbers in (accepted, proposed))

@@ -14,7 +14,7 @@ from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.model import Form
 from magi_lint.kinds.adr.read.lexicon import Lexicon, lexicon_for
-from magi_lint.markup.blocks import Block
+from magi_lint.markup.blocks import CHECKBOX, Block
 from magi_lint.markup.document import Document, Row, Section, rows
 from magi_lint.markup.front_matter import FrontMatter
 from magi_lint.markup.text import LONGEST, Stated, heading_key, key, plain, undecorated, without_remarks
@@ -218,7 +218,7 @@ class Head:
             return None
         heading = Passage.heading(self.document, section)
         parts = [heading.cut(split.end())] if split and section.title[split.end() :].strip("*_ ") else []
-        for block in section.blocks[:_MOST_PARTS]:
+        for block in _without_nested_boxes(section.blocks[:_MOST_PARTS]):
             if block.kind == "table":
                 parts += self._table_values(block, name)
             elif block.kind in ("text", "html") and not block.lines[0].startswith("[ ]"):
@@ -311,7 +311,7 @@ class Head:
             value = Passage.of(block, offset + 1, offset + length)
         items: list[Passage] = []
         if stop is None and offset + length == len(block.lines):
-            for other in below:
+            for other in _without_nested_boxes(below):
                 if other.kind != "text" or other.level <= block.level or (value.text and not block.level):
                     break
                 items.append(Passage.of(other))
@@ -329,3 +329,9 @@ def is_standard_section(section: Section, lexicon: Lexicon) -> bool:
     """Whether its heading is one that many records have, and so no title."""
     folded = fold(section.key)
     return bool(lexicon.pattern("headings", "body", "decision").fullmatch(folded) or lexicon.field_name(folded))
+
+
+def _without_nested_boxes(blocks: list[Block]) -> list[Block]:
+    """Less the boxes that are nested in another, such as the sign-offs under "Proposed"."""
+    boxes = [block for block in blocks if block.starts_item and CHECKBOX.match(block.lines[0])]
+    return [block for block in blocks if not (block in boxes and block.level > boxes[0].level)]

@@ -94,8 +94,8 @@ class _IndexReader:
         groups = {it: self._status(Passage(it.title, it.line), whole=True) for it in self._document.sections}
         titles = self._document.sections[0].children
         for section, group in groups.items():
-            for block in section.blocks:
-                found = self._table(block) if block.kind == "table" else self._item(block)
+            for block, end in zip(section.blocks, _item_ends(section.blocks), strict=True):
+                found = self._table(block) if block.kind == "table" else self._item(block, end)
                 entries += (entry._replace(group=group) for entry in found)
         blocks = self._document.blocks
         return Index(
@@ -115,7 +115,7 @@ class _IndexReader:
         rest = key(status.text).removeprefix(key(status.word)).lstrip(" の")
         return status if not whole or status.value == "superseded" or rest in ("", *FOLDER_NAMES) else None
 
-    def _item(self, block: Block) -> Iterator[IndexEntry]:
+    def _item(self, block: Block, last_line: int) -> Iterator[IndexEntry]:
         if block.kind != "text" or not block.starts_item:
             return
         line = Passage.of(block, 0, 1)
@@ -142,7 +142,7 @@ class _IndexReader:
         yield IndexEntry(
             reference=mention.reference,
             source=(source,),
-            line=block.end,
+            line=last_line,
             link=link if is_own else None,
             slots=tuple(slots),
             status=status,
@@ -229,3 +229,16 @@ class _IndexReader:
 
 def _first_with_path(mentions: list[Mention]) -> Mention | None:
     return next((mention for mention in mentions if mention.reference.path), None)
+
+
+def _item_ends(blocks: list[Block]) -> list[int]:
+    """For each block that starts a list item, the item's last line, with its further paragraphs and nested items."""
+    ends = [block.end for block in blocks]
+    open_items: list[int] = []
+    for place, block in enumerate(blocks):
+        open_items = [it for it in open_items if blocks[it].level + block.starts_item <= block.level]
+        for item in open_items:
+            ends[item] = block.end
+        if block.starts_item and block.level:
+            open_items.append(place)
+    return ends
