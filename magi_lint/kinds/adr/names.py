@@ -80,6 +80,8 @@ class Name(NamedTuple):
     @property
     def day(self) -> str | None:
         """Its date, less any time of day."""
+        if not self.date:
+            return None
         if self.date[2:3] == "-":
             return first_date(self.date).iso
         return first_date(self.date.replace("_", "").replace("-", "").replace(".", "")[: len("YYYYMMDD")]).iso
