@@ -1,14 +1,13 @@
 """The blocks and comments of a text, the same for every format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from magi_lint.base.pattern import pattern
 from magi_lint.base.span import Span
 
-#: Opens an item of a checklist.
-CHECKBOX = pattern(r"\[[ xX]\] ")
+_CHECKBOX = pattern(r"\[[ xX]\] ")
 _CELL_BORDER = pattern(r"(?<!\\)\|")
 
 
@@ -56,6 +55,11 @@ class Block(NamedTuple):
             return text
         origins = self.origins[line - self.line][start:end]
         return "".join(character for character, origin in zip(text, origins, strict=True) if origin >= 0)
+
+
+def checkboxes(blocks: Iterable[Block]) -> list[Block]:
+    """The list items that open with `[ ]` or `[x]`."""
+    return [block for block in blocks if block.starts_item and _CHECKBOX.match(block.lines[0])]
 
 
 def span_of(line: int, origins: Sequence[int], start: int = 0, end: int | None = None) -> Span | None:

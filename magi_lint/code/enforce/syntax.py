@@ -8,6 +8,7 @@ from magi_lint.base.decoding import split_lines
 from magi_lint.base.errors import UsageError
 from magi_lint.base.language import say
 from magi_lint.base.pattern import pattern
+from magi_lint.markup.text import blanks
 
 if TYPE_CHECKING:
     from ast_grep_py import Edit, SgNode
@@ -99,7 +100,7 @@ def with_plain_calls(root: "SgNode", language: str) -> "SgNode | None":
     if language == "ruby":
         text = _with_brackets(root)
     if language in _NULL_MARKS:
-        text = _NULL_MARKS[language].sub(lambda mark: _blank(mark[0]), text)
+        text = _NULL_MARKS[language].sub(blanks, text)
     return None if text == root.text() else _parse_in_place(root, text, language)
 
 

@@ -10,14 +10,14 @@ from magi_lint.kinds.adr.model import Status
 from magi_lint.kinds.adr.read.head import Passage
 from magi_lint.kinds.adr.read.lexicon import Lexicon
 from magi_lint.kinds.adr.read.status import read_status
-from magi_lint.markup.blocks import CHECKBOX, Block
+from magi_lint.markup.blocks import Block, checkboxes
 
 #: After the word "Superseded" in a template, this stands for the successor.
 _BLANK = unicode_pattern(r"(?i)x{3}|n{3}|_{3}|…|\.{3}|[{<]|\bby\W*$")
 
 
 class Checklist:
-    """The boxes under an ADR's status label. It is false unless they are statuses, and none is stated apart."""
+    """The boxes under an ADR's status label."""
 
     def __init__(self, text: AdrText, lexicon: Lexicon) -> None:
         self._text = text
@@ -26,12 +26,9 @@ class Checklist:
         self._statuses = {box: status for box, status in read if status and status.known}
 
     def __bool__(self) -> bool:
+        """Whether the boxes are how the body states its status: several name one, and no other line does."""
         stated = {status.line for status in self._text.adr.statuses if status.form != "front matter"}
         return len(self._statuses) > 1 and stated <= {box.line for box in self._boxes}
-
-    @property
-    def end(self) -> int:
-        return self._text.block_end(self._boxes[-1].line)
 
     def tick(self, state: str, label: str) -> Iterator[tuple[Span, str]]:
         """The edits that tick a state's box, or add one. Where several are ticked, the earlier stages stay ticked."""
@@ -43,7 +40,7 @@ class Checklist:
         if own is None:
             last = self._boxes[-1]
             marker = self._text.line(last.line)[: last.span(last.line).start]
-            yield Span(self.end, LINE_END, LINE_END), f"\n{marker}[x] {label}"
+            yield Span(self._text.block_end(last.line), LINE_END, LINE_END), f"\n{marker}[x] {label}"
             return
         yield own.span(own.line, 1, 2), "x"
         if state == "superseded" and (word := self._statuses[own].span):  # its label names the successor
@@ -58,5 +55,5 @@ def _boxes(text: AdrText) -> list[Block]:
         return []
     below = text.document.between(field.label.line + 1, len(text.document.lines))
     own = takewhile(lambda it: it.kind != "heading" and (field.form == "section" or it.level), below)
-    boxes = [block for block in own if block.starts_item and CHECKBOX.match(block.lines[0])]
+    boxes = checkboxes(own)
     return [box for box in boxes if box.level == boxes[0].level]

@@ -14,7 +14,7 @@ from magi_lint.base.yaml_nodes import Node
 from magi_lint.core.reading import Source
 from magi_lint.kinds.adr.model import Form
 from magi_lint.kinds.adr.read.lexicon import Lexicon, lexicon_for
-from magi_lint.markup.blocks import CHECKBOX, Block
+from magi_lint.markup.blocks import Block, checkboxes
 from magi_lint.markup.document import Document, Row, Section, rows
 from magi_lint.markup.front_matter import FrontMatter
 from magi_lint.markup.text import LONGEST, Stated, heading_key, key, plain, undecorated, without_remarks
@@ -332,6 +332,6 @@ def is_standard_section(section: Section, lexicon: Lexicon) -> bool:
 
 
 def _without_nested_boxes(blocks: list[Block]) -> list[Block]:
-    """Less the boxes that are nested in another, such as the sign-offs under "Proposed"."""
-    boxes = [block for block in blocks if block.starts_item and CHECKBOX.match(block.lines[0])]
+    """The blocks, without checkboxes that are nested in another, such as the sign-offs under "Proposed"."""
+    boxes = checkboxes(blocks)
     return [block for block in blocks if not (block in boxes and block.level > boxes[0].level)]
